@@ -1,0 +1,8 @@
+/**
+ * Evaluates expressions a batch at a time. Start with {@link
+ * dev.coppice.engine.expression.Evaluator}.
+ */
+@NullMarked
+package dev.coppice.engine.expression;
+
+import org.jspecify.annotations.NullMarked;

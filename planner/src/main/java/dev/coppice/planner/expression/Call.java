@@ -1,0 +1,13 @@
+package dev.coppice.planner.expression;
+
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+
+/** A scalar function or operator of the {@link FunctionLibrary}. */
+public record Call(String function, List<Expression> operands, DataType type)
+    implements Expression {
+  @Override
+  public Expression withOperands(List<Expression> operands) {
+    return new Call(function, operands, type);
+  }
+}

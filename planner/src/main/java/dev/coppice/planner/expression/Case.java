@@ -1,0 +1,32 @@
+package dev.coppice.planner.expression;
+
+import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A searched CASE. Each part is evaluated only for the rows that reach it. */
+public record Case(List<When> branches, Expression otherwise, DataType type) implements Expression {
+  /** One {@code WHEN condition THEN result}. */
+  public record When(Expression condition, Expression result) {}
+
+  @Override
+  public List<Expression> operands() {
+    List<Expression> operands = new ArrayList<>();
+    for (When branch : branches) {
+      operands.add(branch.condition());
+      operands.add(branch.result());
+    }
+    operands.add(otherwise);
+    return operands;
+  }
+
+  @Override
+  public Expression withOperands(List<Expression> operands) {
+    List<When> replaced =
+        IntStream.range(0, branches.size())
+            .mapToObj(branch -> new When(operands.get(2 * branch), operands.get(2 * branch + 1)))
+            .toList();
+    return new Case(replaced, operands.get(operands.size() - 1), type);
+  }
+}

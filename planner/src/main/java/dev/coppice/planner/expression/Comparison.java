@@ -1,0 +1,59 @@
+package dev.coppice.planner.expression;
+
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+
+/** Compares two values in the wider of their types. */
+public record Comparison(Operator operator, Expression left, Expression right)
+    implements Expression {
+  /** The ways to compare. Only {@link #NOT_DISTINCT} is never NULL. */
+  public enum Operator {
+    EQUAL("="),
+    NOT_EQUAL("<>"),
+    LESS("<"),
+    LESS_OR_EQUAL("<="),
+    GREATER(">"),
+    GREATER_OR_EQUAL(">="),
+    NOT_DISTINCT("IS NOT DISTINCT FROM");
+
+    private final String symbol;
+
+    Operator(String symbol) {
+      this.symbol = symbol;
+    }
+
+    public String symbol() {
+      return symbol;
+    }
+
+    /** The operator that means the same with its operands swapped. */
+    public Operator mirrored() {
+      return switch (this) {
+        case LESS -> GREATER;
+        case LESS_OR_EQUAL -> GREATER_OR_EQUAL;
+        case GREATER -> LESS;
+        case GREATER_OR_EQUAL -> LESS_OR_EQUAL;
+        case EQUAL, NOT_EQUAL, NOT_DISTINCT -> this;
+      };
+    }
+  }
+
+  public Comparison mirrored() {
+    return new Comparison(operator.mirrored(), right, left);
+  }
+
+  @Override
+  public DataType type() {
+    return DataType.BOOLEAN;
+  }
+
+  @Override
+  public List<Expression> operands() {
+    return List.of(left, right);
+  }
+
+  @Override
+  public Expression withOperands(List<Expression> operands) {
+    return new Comparison(operator, operands.get(0), operands.get(1));
+  }
+}

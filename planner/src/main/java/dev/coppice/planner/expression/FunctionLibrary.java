@@ -1,0 +1,54 @@
+package dev.coppice.planner.expression;
+
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the planner needs to know of functions. The engine implements it, with each function's name,
+ * types and kernel in one place, so planning and running cannot disagree.
+ *
+ * <p>Names are in upper case. Operators go by their symbols: {@code + - * / ||}, where {@code -}
+ * also takes one argument. Other special syntax is a call too: {@code LIKE(text, pattern[,
+ * escape])}, {@code EXTRACT('YEAR', date)}, {@code TRIM(text[, characters])} with {@code LTRIM} and
+ * {@code RTRIM}, {@code SUBSTRING(text, from[, count])}, {@code POSITION(needle, text)}, and {@code
+ * SYSDATE()}, {@code CURRENT_DATE()}, {@code CURRENT_TIMESTAMP()} and {@code USER()}.
+ */
+public interface FunctionLibrary {
+  /** What kind of thing a function is. */
+  enum Nature {
+    /** Its result depends on its arguments alone. */
+    PURE,
+    /** It reads the clock or the session: constant for one run, but not while planning. */
+    STABLE,
+    AGGREGATE
+  }
+
+  /**
+   * An argument, as far as types depend on it.
+   *
+   * @param literal its value if it is a literal, as the mask of TO_DATE is
+   */
+  record Argument(DataType type, @Nullable Object literal) {}
+
+  /** Every function by name. */
+  Map<String, Nature> functions();
+
+  /**
+   * The declared type of a call.
+   *
+   * @throws CoppiceException if the function does not take such arguments
+   */
+  DataType resultType(String function, List<Argument> arguments);
+
+  /** Whether a value of the first type can be cast, or assigned, to the second. */
+  boolean canCast(DataType from, DataType to);
+
+  /**
+   * The value of an expression of literals and pure functions, at its declared type.
+   *
+   * @throws CoppiceException if evaluating it fails
+   */
+  @Nullable Object fold(Expression constant);
+}

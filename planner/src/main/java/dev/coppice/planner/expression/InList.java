@@ -1,0 +1,23 @@
+package dev.coppice.planner.expression;
+
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** {@code value IN (items)}: unknown for a miss when an item is NULL. */
+public record InList(Expression value, List<Expression> items) implements Expression {
+  @Override
+  public DataType type() {
+    return DataType.BOOLEAN;
+  }
+
+  @Override
+  public List<Expression> operands() {
+    return Stream.concat(Stream.of(value), items.stream()).toList();
+  }
+
+  @Override
+  public Expression withOperands(List<Expression> operands) {
+    return new InList(operands.get(0), operands.subList(1, operands.size()));
+  }
+}

@@ -1,0 +1,15 @@
+package dev.coppice.planner.expression;
+
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
+import org.jspecify.annotations.Nullable;
+
+/** A value that is known while planning, in the form that {@link Values} describes. */
+public record Literal(@Nullable Object value, DataType type) implements Expression {
+  public static final Literal TRUE = of(true);
+  public static final Literal FALSE = of(false);
+
+  public static Literal of(@Nullable Object value) {
+    return new Literal(value, Values.typeOf(value));
+  }
+}

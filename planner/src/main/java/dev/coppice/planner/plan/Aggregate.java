@@ -1,0 +1,24 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Variable;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Groups rows. With no keys it returns exactly one row; with no calls it is DISTINCT. */
+public record Aggregate(Plan input, List<Variable> keys, List<AggregateCall> calls)
+    implements Plan {
+  @Override
+  public List<Variable> outputs() {
+    return Stream.concat(keys.stream(), calls.stream().map(AggregateCall::output)).toList();
+  }
+
+  @Override
+  public List<Plan> inputs() {
+    return List.of(input);
+  }
+
+  @Override
+  public Plan withInputs(List<Plan> inputs) {
+    return new Aggregate(inputs.get(0), keys, calls);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hash join, or a nested loop when it has no keys. The right input is the build side: it is read
+ * whole before anything in the left input starts, so its keys can restrict any scan there.
+ *
+ * @param residual the rest of the condition, over both inputs
+ * @param mark the column that a mark join adds
+ * @param outputs those of the inputs' columns, and the mark, that are needed above
+ */
+public record Join(
+    JoinKind kind,
+    Plan left,
+    Plan right,
+    List<JoinKey> keys,
+    Expression residual,
+    @Nullable Variable mark,
+    List<Variable> outputs)
+    implements Plan {
+  @Override
+  public List<Plan> inputs() {
+    return List.of(left, right);
+  }
+
+  @Override
+  public Plan withInputs(List<Plan> inputs) {
+    return new Join(kind, inputs.get(0), inputs.get(1), keys, residual, mark, outputs);
+  }
+}

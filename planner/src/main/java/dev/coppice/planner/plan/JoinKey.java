@@ -1,0 +1,23 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Expression;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An equality between an expression over a join's left input and one over its right. Their types
+ * mix, and they are compared in the wider.
+ *
+ * @param nullsMatch whether NULL equals NULL, as in IS NOT DISTINCT FROM
+ * @param feed present if the right side's keys restrict scans in the left input
+ */
+public record JoinKey(Expression left, Expression right, boolean nullsMatch, @Nullable Feed feed) {
+  /**
+   * Connects a join's keys to the scans that they restrict. The types of the two columns are such
+   * as {@link KeySet#of} takes.
+   *
+   * @param id unique within a statement
+   * @param isComplete whether the scans let only matching keys reach the join, with no outer join
+   *     on the way to add NULLs. A join that adds no column may then have nothing left to do.
+   */
+  public record Feed(int id, boolean isComplete) {}
+}

@@ -1,0 +1,42 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Variable;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A step of a query, and those below it. The binder makes a plain tree of these; the optimizer
+ * orders its joins, drops its unused columns and restricts its scans.
+ *
+ * <p>Rows come in no particular order, except from a {@link Sort} and through the {@link Project},
+ * {@link Filter} and {@link Limit} steps above it.
+ */
+public sealed interface Plan
+    permits Scan,
+        SystemScan,
+        Series,
+        ValueRows,
+        Filter,
+        Project,
+        Join,
+        Aggregate,
+        Sort,
+        Limit,
+        Union {
+  /** The columns of its rows, each once. */
+  List<Variable> outputs();
+
+  default List<Plan> inputs() {
+    return List.of();
+  }
+
+  /** The same step over other inputs, given in the order of {@link #inputs}. */
+  default Plan withInputs(List<Plan> inputs) {
+    return this;
+  }
+
+  /** This step and all those below it. */
+  default Stream<Plan> flatten() {
+    return Stream.concat(Stream.of(this), inputs().stream().flatMap(Plan::flatten));
+  }
+}

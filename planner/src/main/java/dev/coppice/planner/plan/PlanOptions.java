@@ -1,0 +1,26 @@
+package dev.coppice.planner.plan;
+
+import java.util.OptionalInt;
+import java.util.Set;
+
+/**
+ * The session's switches and the statement's hints. They change the plan, never the answer.
+ *
+ * @param fullScans the aliases of the tables that must not use an index
+ */
+public record PlanOptions(
+    boolean partitionPruning,
+    StarTransformation starTransformation,
+    Set<String> fullScans,
+    OptionalInt maxThreads) {
+  public static final PlanOptions DEFAULT =
+      new PlanOptions(true, StarTransformation.ADAPTIVE, Set.of(), OptionalInt.empty());
+
+  /** Whether the keys of dimensions are looked up in the fact table's indexes. */
+  public enum StarTransformation {
+    OFF,
+    /** Where they beat testing the column, decided for each segment as it is read. */
+    ADAPTIVE,
+    FORCED
+  }
+}

@@ -1,0 +1,19 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Variable;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * A planned query. It holds no data, and can run any number of times, on any snapshot in which its
+ * tables have the same definitions.
+ *
+ * @param columns the result's columns; a variable may stand in several
+ * @param maxThreads what a PARALLEL hint asked for
+ * @param notes for the last section of EXPLAIN
+ */
+public record QueryPlan(
+    Plan root, List<ResultColumn> columns, OptionalInt maxThreads, List<String> notes) {
+  /** A column of the result, under the name that users see. */
+  public record ResultColumn(String name, Variable variable) {}
+}

@@ -1,0 +1,30 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values that one column of a scan may have. When the scan runs it becomes a {@link ValueSet}.
+ */
+public sealed interface Restriction {
+  Variable column();
+
+  /** The index that may answer this restriction, or null if only the column is to be tested. */
+  @Nullable String index();
+
+  /**
+   * A condition on the column alone, against literals, binds and the clock.
+   *
+   * @param condition one that {@code ColumnConditions} turns into a set
+   */
+  record ByCondition(Variable column, Expression condition, @Nullable String index)
+      implements Restriction {}
+
+  /**
+   * The keys of the build side of a join above the scan.
+   *
+   * @param feed the {@link JoinKey.Feed#id} of that join's key
+   */
+  record ByJoin(Variable column, int feed, @Nullable String index) implements Restriction {}
+}

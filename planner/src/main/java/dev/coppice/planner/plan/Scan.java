@@ -1,0 +1,33 @@
+package dev.coppice.planner.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.expression.Variable;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a table. Partitions are chosen when it runs, so a cached plan stays right as they change.
+ *
+ * @param alias the name that the query, and so a hint, calls the table by
+ * @param partition the one partition that the query names, if it does
+ * @param positions where in the table each output and each restricted column is
+ * @param restrictions what every row that comes out satisfies. The scan applies them exactly.
+ * @param prunes whether restrictions may skip partitions, segments and blocks
+ * @param forcesBitmaps whether a restriction that names an index must use it, whatever it costs
+ */
+public record Scan(
+    String table,
+    String alias,
+    @Nullable String partition,
+    Map<Variable, Integer> positions,
+    List<Variable> outputs,
+    List<Restriction> restrictions,
+    boolean prunes,
+    boolean forcesBitmaps)
+    implements Plan {
+  public int positionOf(Variable column) {
+    return requireNonNull(positions.get(column));
+  }
+}

@@ -1,0 +1,14 @@
+package dev.coppice.storage.catalog;
+
+import dev.coppice.storage.set.Range;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is recorded of a column as its segment is written.
+ *
+ * @param range encloses every value; null if all rows are NULL. Its ends are the least and the
+ *     greatest value, except that long text is cut short and may leave the upper end open.
+ * @param scale the decimal places that the values really need
+ */
+public record ColumnStatistics(
+    @Nullable Range range, int nullCount, int scale, DistinctSketch distinct) {}

@@ -1,0 +1,23 @@
+package dev.coppice.storage.catalog;
+
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.set.Overlap;
+import dev.coppice.storage.set.ValueSet;
+import java.util.List;
+
+/**
+ * Up to a million rows in one file. It knows nothing of its table, and so can move to another.
+ *
+ * @param columns one for each column of the table, in the table's order
+ */
+public record Segment(DataFile file, int rowCount, List<SegmentColumn> columns) {
+  public SegmentColumn column(int position) {
+    return columns.get(position);
+  }
+
+  /** How much of the segment the set admits in one column, judged without opening the file. */
+  public Overlap overlap(int position, ValueSet values) {
+    ColumnStatistics statistics = column(position).statistics();
+    return values.overlap(statistics.range(), statistics.nullCount() > 0);
+  }
+}

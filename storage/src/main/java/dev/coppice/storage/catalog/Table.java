@@ -1,0 +1,96 @@
+package dev.coppice.storage.catalog;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.set.Overlap;
+import dev.coppice.storage.set.Range;
+import dev.coppice.storage.set.ValueSet;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+
+/**
+ * A table: its definition and its data.
+ *
+ * @param definitionVersion changes with the columns and indexes, but not with rows or partitions
+ * @param partitionKey the position of the range key, if the table is partitioned
+ * @param partitions in ascending order of bound; an unpartitioned table has one, with no bound
+ */
+public record Table(
+    long id,
+    String name,
+    long definitionVersion,
+    List<Column> columns,
+    OptionalInt partitionKey,
+    List<Partition> partitions,
+    List<Index> indexes) {
+  public boolean isPartitioned() {
+    return partitionKey.isPresent();
+  }
+
+  public long rowCount() {
+    return partitions.stream().mapToLong(Partition::rowCount).sum();
+  }
+
+  public List<Segment> segments() {
+    return partitions.stream().flatMap(partition -> partition.segments().stream()).toList();
+  }
+
+  public OptionalInt findColumn(String columnName) {
+    return IntStream.range(0, columns.size())
+        .filter(at -> columns.get(at).name().equals(columnName))
+        .findFirst();
+  }
+
+  public Optional<Index> indexOn(int column) {
+    return indexes.stream().filter(index -> index.columns().contains(column)).findFirst();
+  }
+
+  /** The position, from 0, of a partition that a statement names. */
+  public int positionOf(String partitionName) {
+    if (!isPartitioned()) {
+      throw new CoppiceException(
+          ErrorCode.NOT_PARTITIONED,
+          "table %s is not partitioned, so it has no partition %s".formatted(name, partitionName));
+    }
+    return IntStream.range(0, partitions.size())
+        .filter(at -> partitions.get(at).name().equals(partitionName))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new CoppiceException(
+                    ErrorCode.NO_SUCH_PARTITION,
+                    "table %s has no partition %s; USER_TAB_PARTITIONS lists those it has"
+                        .formatted(name, partitionName)));
+  }
+
+  /** The keys of a partition, NULL aside: from the bound before it, up to its own. */
+  public Range keysOf(int position) {
+    Object low = position == 0 ? null : partitions.get(position - 1).bound();
+    return new Range(low, low != null, partitions.get(position).bound(), false);
+  }
+
+  /** The positions of the partitions whose bounds admit any of these keys. Opens no file. */
+  public BitSet partitionsAdmitting(ValueSet keys) {
+    BitSet admitting = new BitSet();
+    collectAdmitting(keys, 0, partitions.size() - 1, admitting);
+    return admitting;
+  }
+
+  /** Halves the run of partitions, so that one key costs the logarithm of their number. */
+  private void collectAdmitting(ValueSet keys, int first, int last, BitSet admitting) {
+    Range lowest = keysOf(first);
+    Object bound = partitions.get(last).bound();
+    Overlap overlap =
+        keys.overlap(new Range(lowest.low(), lowest.includesLow(), bound, false), bound == null);
+    if (overlap == Overlap.SOME && first < last) {
+      int middle = (first + last) >>> 1;
+      collectAdmitting(keys, first, middle, admitting);
+      collectAdmitting(keys, middle + 1, last, admitting);
+    } else if (overlap != Overlap.NONE) {
+      admitting.set(first, last + 1);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.coppice.storage.error;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/** A failure whose message is fit for users: it names the object, the value and the way out. */
+public final class CoppiceException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final ErrorCode code;
+
+  public CoppiceException(ErrorCode code, String message) {
+    this(code, message, null);
+  }
+
+  public CoppiceException(ErrorCode code, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.code = code;
+  }
+
+  public ErrorCode code() {
+    return code;
+  }
+
+  @Override
+  public String getMessage() {
+    return requireNonNull(super.getMessage());
+  }
+
+  /** The same failure, with the place where it happened in front: {@code line 3:8: ...}. */
+  public CoppiceException at(String place) {
+    return new CoppiceException(code, place + ": " + getMessage(), this);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.coppice.storage.error;
+
+/** Why something failed: an SQLState, and Oracle's error number where Oracle has one. */
+public enum ErrorCode {
+  // The statement's text
+  SYNTAX("42601", 900),
+  INVALID_QUERY("42000", 0),
+  UNSUPPORTED("0A000", 3001),
+  TYPE_MISMATCH("42804", 932),
+  NO_SUCH_TABLE("42S02", 942),
+  NO_SUCH_COLUMN("42S22", 904),
+  NO_SUCH_FUNCTION("42883", 904),
+  NO_SUCH_INDEX("42S12", 1418),
+  AMBIGUOUS_COLUMN("42702", 918),
+  NOT_GROUPED("42803", 979),
+  TOO_MANY_VALUES("21S01", 913),
+  TOO_FEW_VALUES("21S01", 947),
+  UNBOUND_PARAMETER("07001", 1008),
+
+  // Definitions
+  NAME_TAKEN("42S01", 955),
+  DUPLICATE_COLUMN("42S21", 957),
+  ALREADY_INDEXED("42S11", 1408),
+  INVALID_TYPE("42611", 1727),
+
+  // Partitions
+  NO_SUCH_PARTITION("42704", 2149),
+  NOT_PARTITIONED("42809", 14501),
+  DUPLICATE_PARTITION("42710", 14013),
+  INVALID_BOUND("42P17", 14019),
+  BOUNDS_OUT_OF_ORDER("42P17", 14037),
+  BOUND_NOT_HIGHEST("42P17", 14074),
+  ONLY_PARTITION("42809", 14083),
+  NO_PARTITION_FOR_KEY("23514", 14400),
+  KEY_OUTSIDE_PARTITION("23514", 14401),
+  EXCHANGE_TABLE_PARTITIONED("42809", 14095),
+  EXCHANGE_COLUMN_COUNT("42804", 14096),
+  EXCHANGE_COLUMN_TYPE("42804", 14097),
+  EXCHANGE_INDEXES("42809", 14098),
+  EXCHANGE_ROWS("23514", 14099),
+
+  // Values
+  NULL_NOT_ALLOWED("23502", 1400),
+  NUMBER_TOO_LARGE("22003", 1438),
+  OVERFLOW("22003", 1426),
+  DIVISION_BY_ZERO("22012", 1476),
+  TEXT_TOO_LONG("22001", 12899),
+  INVALID_NUMBER("22018", 1722),
+  INVALID_DATE("22007", 1861),
+  DATE_OUT_OF_RANGE("22008", 1841),
+  INVALID_ARGUMENT("22023", 1428),
+  MORE_THAN_ONE_ROW("21000", 1427),
+  BAD_INPUT_FILE("22P04", 29913),
+
+  // Connections and transactions
+  CANNOT_OPEN("08001", 0),
+  CLOSED("08003", 0),
+  INVALID_SETTING("22023", 2248),
+  INVALID_CALL("HY010", 0),
+  READ_ONLY("25006", 16000),
+  TRANSACTION_STATE("25000", 0),
+  NOT_PERMITTED("42501", 1031),
+  CONFLICT("40001", 8177),
+  LOCK_TIMEOUT("HYT00", 30006),
+  COMMIT_UNKNOWN("40003", 0),
+  CANCELLED("57014", 1013),
+  TIMEOUT("HYT00", 1013),
+
+  // Resources and faults
+  OUT_OF_MEMORY("53200", 4036),
+  LIMIT_EXCEEDED("54000", 0),
+  IO("58030", 0),
+  DAMAGED_FILE("XX001", 1578),
+  INTERNAL("XX000", 600);
+
+  private final String sqlState;
+  private final int oracleNumber;
+
+  ErrorCode(String sqlState, int oracleNumber) {
+    this.sqlState = sqlState;
+    this.oracleNumber = oracleNumber;
+  }
+
+  public String sqlState() {
+    return sqlState;
+  }
+
+  /** The number after {@code ORA-}, or 0. */
+  public int oracleNumber() {
+    return oracleNumber;
+  }
+}

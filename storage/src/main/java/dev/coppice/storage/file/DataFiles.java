@@ -1,0 +1,24 @@
+package dev.coppice.storage.file;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Function;
+
+/** The data directory, as one transaction sees it. Any number of threads may call it at once. */
+public interface DataFiles {
+  /**
+   * Writes and syncs a new file. It is deleted again unless the transaction commits a change that
+   * names it.
+   *
+   * @return the file's name
+   */
+  String write(String extension, List<ByteBuffer> content);
+
+  /**
+   * Maps a file, or finds it mapped.
+   *
+   * @param reader makes sense of the file's bytes. It runs once for each mapping, and what it
+   *     returns is shared by all leases of that mapping.
+   */
+  <T> Lease<T> open(DataFile file, Class<T> type, Function<ByteBuffer, T> reader);
+}

@@ -1,0 +1,69 @@
+package dev.coppice.storage.set;
+
+import java.util.Arrays;
+
+/** An immutable set of longs, in the form that makes testing rows against it cheapest. */
+public sealed interface LongSet permits BitRange, RunList {
+  boolean contains(long value);
+
+  /** How much of {@code [first, last]} is in the set. */
+  Overlap overlap(long first, long last);
+
+  /** How many members lie in {@code [first, last]}. */
+  double count(long first, long last);
+
+  /** Visits the members in {@code [first, last]}, ascending, as runs of consecutive values. */
+  void forEachRun(long first, long last, RunVisitor visitor);
+
+  /** Receives runs; both ends are included. */
+  interface RunVisitor {
+    /** Returns whether to go on. */
+    boolean visit(long first, long last);
+  }
+
+  /** The distinct values among the first {@code count}. */
+  static LongSet of(long[] values, int count) {
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      least = Math.min(least, values[i]);
+      greatest = Math.max(greatest, values[i]);
+    }
+    if (count > 0 && BitRange.suits(least, greatest, count)) {
+      return BitRange.ofValues(values, count, least, greatest);
+    }
+    long[] sorted = Arrays.copyOf(values, count);
+    Arrays.sort(sorted);
+    Runs runs = new Runs();
+    for (long value : sorted) {
+      runs.add(value, value);
+    }
+    return runs.build();
+  }
+
+  /** Collects runs in ascending order. */
+  final class Runs {
+    private long[] firsts = new long[4];
+    private long[] lasts = new long[4];
+    private int size;
+
+    public void add(long first, long last) {
+      if (size > 0 && (first <= lasts[size - 1] || first - 1 == lasts[size - 1])) {
+        lasts[size - 1] = last;
+        return;
+      }
+      if (size == firsts.length) {
+        firsts = Arrays.copyOf(firsts, 2 * size);
+        lasts = Arrays.copyOf(lasts, 2 * size);
+      }
+      firsts[size] = first;
+      lasts[size++] = last;
+    }
+
+    public LongSet build() {
+      return size > 1 && BitRange.suits(firsts[0], lasts[size - 1], size)
+          ? BitRange.ofRuns(firsts, lasts, size)
+          : new RunList(Arrays.copyOf(firsts, size), Arrays.copyOf(lasts, size));
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.coppice.storage.set;
+
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+
+/** Puts ranges on the number line of a discrete type, where no integer lies between 19 and 20. */
+final class NumberLine {
+  static final BigDecimal LEAST_LONG = BigDecimal.valueOf(Long.MIN_VALUE);
+  static final BigDecimal GREATEST_LONG = BigDecimal.valueOf(Long.MAX_VALUE);
+
+  /** Beyond every value of every type, at every scale. */
+  private static final BigDecimal FAR = BigDecimal.TEN.pow(100);
+
+  /** A decimal of this many digits is the only one that rounds to its double. */
+  private static final MathContext DOUBLE_DIGITS = new MathContext(15);
+
+  private NumberLine() {}
+
+  /** The least whole {@code n} for which {@code n / 10^scale} is in the range. */
+  static BigDecimal first(Range range, DataType type, int scale) {
+    if (range.low() == null) {
+      return FAR.negate();
+    }
+    BigDecimal low = place(range.low(), type).scaleByPowerOfTen(scale);
+    return range.includesLow()
+        ? low.setScale(0, RoundingMode.CEILING)
+        : low.setScale(0, RoundingMode.FLOOR).add(BigDecimal.ONE);
+  }
+
+  /** The greatest whole {@code n} for which {@code n / 10^scale} is in the range. */
+  static BigDecimal last(Range range, DataType type, int scale) {
+    if (range.high() == null) {
+      return FAR;
+    }
+    BigDecimal high = place(range.high(), type).scaleByPowerOfTen(scale);
+    return range.includesHigh()
+        ? high.setScale(0, RoundingMode.FLOOR)
+        : high.setScale(0, RoundingMode.CEILING).subtract(BigDecimal.ONE);
+  }
+
+  /**
+   * The same values of the type, between ends that are counts of its unit and are included. The
+   * result is empty if the range has no such value.
+   */
+  static Range inUnits(Range range, DataType type) {
+    return new Range(
+        range.low() == null ? null : first(range, type, type.scale()), range.low() != null,
+        range.high() == null ? null : last(range, type, type.scale()), range.high() != null);
+  }
+
+  private static BigDecimal place(Object value, DataType type) {
+    if (!(value instanceof Double inexact)) {
+      return Values.toNumber(value, type);
+    }
+    if (!Double.isFinite(inexact)) {
+      return inexact < 0 ? FAR.negate() : FAR;
+    }
+    BigDecimal exact = new BigDecimal(inexact);
+    BigDecimal rounded = exact.round(DOUBLE_DIGITS);
+    return rounded.doubleValue() == inexact ? rounded : exact;
+  }
+}

@@ -1,0 +1,166 @@
+package dev.coppice.storage.set;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Vector;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The values of one type that lie in some ranges.
+ *
+ * <p>The ends may be of any type that mixes with the set's, and are never narrowed: {@code > 19.5}
+ * over INTEGER is the integers from 20 up. A DOUBLE end is exact only for types of at most 15
+ * digits, since longer numbers that differ can be equal as doubles.
+ */
+public final class RangeSet implements ValueSet {
+  private final DataType type;
+
+  /** Ascending, with gaps between them. For a discrete type they are closed, and count its unit. */
+  private final List<Range> ranges;
+
+  private final boolean containsNull;
+
+  private RangeSet(DataType type, List<Range> ranges, boolean containsNull) {
+    this.type = type;
+    this.ranges = merged(ranges, type.isDiscrete());
+    this.containsNull = containsNull;
+  }
+
+  /** The values in any of the ranges, without NULL. */
+  public static RangeSet of(DataType type, List<Range> ranges) {
+    return new RangeSet(type, ranges.stream().map(range -> canonical(range, type)).toList(), false);
+  }
+
+  public static RangeSet of(DataType type, Range range) {
+    return of(type, List.of(range));
+  }
+
+  public static RangeSet none(DataType type) {
+    return of(type, List.of());
+  }
+
+  /** Every value, and NULL. */
+  public static RangeSet all(DataType type) {
+    return none(type).complement();
+  }
+
+  public RangeSet withNull(boolean contained) {
+    return new RangeSet(type, ranges, contained);
+  }
+
+  public static RangeSet union(DataType type, List<RangeSet> sets) {
+    return new RangeSet(
+        type,
+        sets.stream().flatMap(set -> set.ranges.stream()).toList(),
+        sets.stream().anyMatch(RangeSet::containsNull));
+  }
+
+  public RangeSet union(RangeSet other) {
+    return union(type, List.of(this, other));
+  }
+
+  public RangeSet intersect(RangeSet other) {
+    return complement().union(other.complement()).complement();
+  }
+
+  /** Everything else, NULL included if this set lacks it. SQL's NOT is not the complement. */
+  public RangeSet complement() {
+    List<Range> gaps = new ArrayList<>();
+    Range after = Range.ALL;
+    for (Range range : ranges) {
+      if (range.low() != null) {
+        gaps.add(new Range(after.low(), after.includesLow(), range.low(), !range.includesLow()));
+      }
+      after = new Range(range.high(), !range.includesHigh(), null, false);
+    }
+    if (ranges.isEmpty() || after.low() != null) {
+      gaps.add(after);
+    }
+    if (type.isDiscrete()) {
+      gaps.replaceAll(gap -> NumberLine.inUnits(gap, DataType.BIGINT));
+    }
+    return new RangeSet(type, gaps, !containsNull);
+  }
+
+  public boolean isEmpty() {
+    return ranges.isEmpty() && !containsNull;
+  }
+
+  /**
+   * The set's ranges, ascending. For a discrete type the ends are included, and are {@link
+   * BigDecimal} counts of its unit.
+   */
+  public List<Range> ranges() {
+    return ranges;
+  }
+
+  @Override
+  public boolean containsNull() {
+    return containsNull;
+  }
+
+  @Override
+  public Overlap overlap(Range range) {
+    Range asked = canonical(range, type);
+    int first = Search.first(ranges.size(), at -> !ranges.get(at).endsBefore(asked));
+    if (asked.isEmpty() || first == ranges.size() || asked.endsBefore(ranges.get(first))) {
+      return Overlap.NONE;
+    }
+    return ranges.get(first).encloses(asked) ? Overlap.ALL : Overlap.SOME;
+  }
+
+  @Override
+  public boolean contains(Vector values, int row) {
+    return overlap(Range.point(requireNonNull(values.get(row)))) != Overlap.NONE;
+  }
+
+  @Override
+  public LongSet atScale(int scale) {
+    LongSet.Runs runs = new LongSet.Runs();
+    for (Range range : ranges) {
+      BigDecimal first =
+          NumberLine.first(range, DataType.BIGINT, scale - type.scale()).max(NumberLine.LEAST_LONG);
+      BigDecimal last =
+          NumberLine.last(range, DataType.BIGINT, scale - type.scale())
+              .min(NumberLine.GREATEST_LONG);
+      if (first.compareTo(last) <= 0) {
+        runs.add(first.longValueExact(), last.longValueExact());
+      }
+    }
+    return runs.build();
+  }
+
+  @Override
+  public String toString() {
+    return ranges + (containsNull ? " or NULL" : "");
+  }
+
+  private static Range canonical(Range range, DataType type) {
+    return type.isDiscrete() ? NumberLine.inUnits(range, type) : range;
+  }
+
+  private static List<Range> merged(List<Range> ranges, boolean discrete) {
+    List<Range> merged = new ArrayList<>();
+    for (Range range :
+        ranges.stream().filter(each -> !each.isEmpty()).sorted(Range::compareLows).toList()) {
+      Range last = merged.isEmpty() ? null : merged.get(merged.size() - 1);
+      if (last == null || !(discrete ? upToNextUnit(last) : last).reaches(range)) {
+        merged.add(range);
+      } else if (range.compareHighs(last) > 0) {
+        merged.set(
+            merged.size() - 1,
+            new Range(last.low(), last.includesLow(), range.high(), range.includesHigh()));
+      }
+    }
+    return List.copyOf(merged);
+  }
+
+  private static Range upToNextUnit(Range range) {
+    return range.high() instanceof BigDecimal high
+        ? Range.lessThan(high.add(BigDecimal.ONE))
+        : range;
+  }
+}

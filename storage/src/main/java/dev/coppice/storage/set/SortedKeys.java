@@ -1,0 +1,46 @@
+package dev.coppice.storage.set;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.storage.vector.Ranking;
+import dev.coppice.storage.vector.Vector;
+
+/** Keys that are text or doubles, in ascending order. */
+final class SortedKeys implements KeySet {
+  private final Vector keys;
+  private final boolean containsNull;
+
+  SortedKeys(Vector unsorted, boolean containsNull) {
+    this.keys = Ranking.of(unsorted).distinctValues();
+    this.containsNull = containsNull;
+  }
+
+  @Override
+  public boolean containsNull() {
+    return containsNull;
+  }
+
+  @Override
+  public Overlap overlap(Range range) {
+    int first = Search.first(keys.size(), at -> !key(at).endsBefore(range));
+    if (first == keys.size() || range.endsBefore(key(first))) {
+      return Overlap.NONE;
+    }
+    return range.isPoint() ? Overlap.ALL : Overlap.SOME;
+  }
+
+  @Override
+  public boolean contains(Vector values, int row) {
+    int first = Search.first(keys.size(), at -> keys.compare(at, values, row) >= 0);
+    return first < keys.size() && keys.compare(first, values, row) == 0;
+  }
+
+  @Override
+  public LongSet atScale(int scale) {
+    throw new IllegalStateException(keys.type() + " is not discrete");
+  }
+
+  private Range key(int position) {
+    return Range.point(requireNonNull(keys.get(position)));
+  }
+}

@@ -1,0 +1,149 @@
+package dev.coppice.storage.type;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import java.util.EnumSet;
+import java.util.Optional;
+
+/**
+ * A SQL type. Every type admits NULL.
+ *
+ * @param precision the digits of an exact number, or the characters of a text (0 for no limit)
+ * @param scale the digits after the point of a decimal
+ */
+public record DataType(Kind kind, int precision, int scale) {
+  public static final int MAX_PRECISION = 38;
+
+  public static final DataType NULL = of(Kind.NULL);
+  public static final DataType BOOLEAN = of(Kind.BOOLEAN);
+  public static final DataType SMALLINT = new DataType(Kind.SMALLINT, 5, 0);
+  public static final DataType INTEGER = new DataType(Kind.INTEGER, 10, 0);
+  public static final DataType BIGINT = new DataType(Kind.BIGINT, 19, 0);
+  public static final DataType NUMBER = new DataType(Kind.NUMBER, MAX_PRECISION, 10);
+  public static final DataType DOUBLE = of(Kind.DOUBLE);
+  public static final DataType TEXT = of(Kind.VARCHAR);
+  public static final DataType DATE = of(Kind.DATE);
+  public static final DataType TIMESTAMP = of(Kind.TIMESTAMP);
+  public static final DataType MONTH_INTERVAL = of(Kind.MONTH_INTERVAL);
+  public static final DataType DAY_INTERVAL = of(Kind.DAY_INTERVAL);
+  public static final DataType TIME_INTERVAL = of(Kind.TIME_INTERVAL);
+
+  private static DataType of(Kind kind) {
+    return new DataType(kind, 0, 0);
+  }
+
+  public static DataType decimal(int precision, int scale) {
+    if (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_TYPE,
+          "DECIMAL(%s,%s) is not a type: the precision must be 1 to 38, and the scale 0 to the precision"
+              .formatted(precision, scale));
+    }
+    return new DataType(Kind.DECIMAL, precision, scale);
+  }
+
+  public static DataType varchar(int length) {
+    return new DataType(Kind.VARCHAR, length, 0);
+  }
+
+  public static DataType character(int length) {
+    return new DataType(Kind.CHAR, length, 0);
+  }
+
+  public boolean isInteger() {
+    return kind == Kind.SMALLINT || kind == Kind.INTEGER || kind == Kind.BIGINT;
+  }
+
+  public boolean isDecimal() {
+    return kind == Kind.DECIMAL || kind == Kind.NUMBER;
+  }
+
+  public boolean isExactNumber() {
+    return isInteger() || isDecimal();
+  }
+
+  public boolean isNumber() {
+    return isExactNumber() || kind == Kind.DOUBLE;
+  }
+
+  public boolean isText() {
+    return kind == Kind.CHAR || kind == Kind.VARCHAR;
+  }
+
+  public boolean isDatetime() {
+    return kind == Kind.DATE || kind == Kind.TIMESTAMP;
+  }
+
+  public boolean isInterval() {
+    return kind == Kind.MONTH_INTERVAL || kind == Kind.DAY_INTERVAL || kind == Kind.TIME_INTERVAL;
+  }
+
+  /** Whether values are counts of some unit, so that each has a next one. */
+  public boolean isDiscrete() {
+    return !isText() && kind != Kind.DOUBLE;
+  }
+
+  /**
+   * This decimal with fewer places, for data that is known to need no more. Integers in a bare
+   * NUMBER column run at scale 0, and so as fast as BIGINT. Any other type is returned as it is.
+   */
+  public DataType narrowedToScale(int places) {
+    return isDecimal() && places < scale
+        ? new DataType(kind, Math.max(1, precision - scale + places), places)
+        : this;
+  }
+
+  /**
+   * The type that holds the values of both, as CASE, UNION and comparisons need; empty if the two
+   * do not mix. Past 38 digits the scale is kept, so that a value overflows and is never rounded.
+   */
+  public Optional<DataType> commonWith(DataType other) {
+    if (equals(other) || other.kind == Kind.NULL) {
+      return Optional.of(this);
+    }
+    if (kind == Kind.NULL) {
+      return Optional.of(other);
+    }
+    if (isNumber() && other.isNumber()) {
+      return Optional.of(commonNumber(other));
+    }
+    if (isText() && other.isText()) {
+      boolean unlimited = precision == 0 || other.precision == 0;
+      return Optional.of(unlimited ? TEXT : varchar(Math.max(precision, other.precision)));
+    }
+    if (isDatetime() && other.isDatetime()) {
+      return Optional.of(TIMESTAMP);
+    }
+    if (EnumSet.of(kind, other.kind).equals(EnumSet.of(Kind.DAY_INTERVAL, Kind.TIME_INTERVAL))) {
+      return Optional.of(TIME_INTERVAL);
+    }
+    return Optional.empty();
+  }
+
+  private DataType commonNumber(DataType other) {
+    if (kind == Kind.DOUBLE || other.kind == Kind.DOUBLE) {
+      return DOUBLE;
+    }
+    if (isInteger() && other.isInteger()) {
+      return precision >= other.precision ? this : other;
+    }
+    int places = Math.max(scale, other.scale);
+    int wholeDigits = Math.max(precision - scale, other.precision - other.scale);
+    boolean bare = kind == Kind.NUMBER || other.kind == Kind.NUMBER;
+    return new DataType(
+        bare ? Kind.NUMBER : Kind.DECIMAL, Math.min(MAX_PRECISION, wholeDigits + places), places);
+  }
+
+  /** The type as SQL spells it. */
+  @Override
+  public String toString() {
+    return switch (kind) {
+      case DECIMAL -> "DECIMAL(" + precision + "," + scale + ")";
+      case CHAR, VARCHAR -> precision == 0 ? kind.name() : kind + "(" + precision + ")";
+      case MONTH_INTERVAL -> "INTERVAL YEAR TO MONTH";
+      case DAY_INTERVAL -> "INTERVAL DAY";
+      case TIME_INTERVAL -> "INTERVAL DAY TO SECOND";
+      default -> kind.name();
+    };
+  }
+}

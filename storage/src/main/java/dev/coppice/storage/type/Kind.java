@@ -1,0 +1,25 @@
+package dev.coppice.storage.type;
+
+/** A type without its precision, scale or length. */
+public enum Kind {
+  /** The type of a bare {@code NULL}, in expressions only. */
+  NULL,
+  BOOLEAN,
+  SMALLINT,
+  INTEGER,
+  BIGINT,
+  DECIMAL,
+  /** A decimal declared as bare {@code NUMBER}, which is shown without trailing zeros. */
+  NUMBER,
+  DOUBLE,
+  CHAR,
+  VARCHAR,
+  DATE,
+  TIMESTAMP,
+  /** Whole months, in expressions only. */
+  MONTH_INTERVAL,
+  /** Whole days, in expressions only. A DATE plus one of these is still a DATE. */
+  DAY_INTERVAL,
+  /** Microseconds, in expressions only. */
+  TIME_INTERVAL
+}

@@ -1,0 +1,46 @@
+package dev.coppice.storage.vector;
+
+import org.jspecify.annotations.Nullable;
+
+/** Lists of row numbers, and NULL masks. */
+public final class Rows {
+  private Rows() {}
+
+  /** The numbers {@code from, from + 1, ...}. */
+  public static int[] range(int from, int count) {
+    int[] rows = new int[count];
+    for (int i = 0; i < count; i++) {
+      rows[i] = from + i;
+    }
+    return rows;
+  }
+
+  public static int[] take(int[] values, int[] rows, int count) {
+    int[] taken = new int[count];
+    for (int i = 0; i < count; i++) {
+      taken[i] = values[rows[i]];
+    }
+    return taken;
+  }
+
+  public static long[] take(long[] values, int[] rows, int count) {
+    long[] taken = new long[count];
+    for (int i = 0; i < count; i++) {
+      taken[i] = values[rows[i]];
+    }
+    return taken;
+  }
+
+  /** The rows that are NULL in either mask. The result may be one of the two. */
+  public static boolean @Nullable [] eitherNull(
+      boolean @Nullable [] left, boolean @Nullable [] right, int count) {
+    if (left == null || right == null) {
+      return left == null ? right : left;
+    }
+    boolean[] either = new boolean[count];
+    for (int row = 0; row < count; row++) {
+      either[row] = left[row] | right[row];
+    }
+    return either;
+  }
+}

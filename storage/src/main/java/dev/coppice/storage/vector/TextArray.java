@@ -1,0 +1,73 @@
+package dev.coppice.storage.vector;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** An immutable array of UTF-8 strings, laid end to end. Byte order is code point order. */
+public final class TextArray {
+  private final byte[] bytes;
+  private final int[] offsets;
+  private final int size;
+
+  /** Entry {@code i} is {@code bytes[offsets[i], offsets[i + 1])}, and the first offset is 0. */
+  public TextArray(byte[] bytes, int[] offsets, int size) {
+    this.bytes = bytes;
+    this.offsets = offsets;
+    this.size = size;
+  }
+
+  public static TextArray of(String... strings) {
+    TextBuilder builder = new TextBuilder(strings.length);
+    for (String string : strings) {
+      builder.add(string);
+    }
+    return builder.build();
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int byteCount() {
+    return offsets[size];
+  }
+
+  public int start(int entry) {
+    return offsets[entry];
+  }
+
+  public int end(int entry) {
+    return offsets[entry + 1];
+  }
+
+  public int length(int entry) {
+    return end(entry) - start(entry);
+  }
+
+  public String string(int entry) {
+    return new String(bytes, start(entry), length(entry), StandardCharsets.UTF_8);
+  }
+
+  public int compare(int entry, TextArray other, int otherEntry) {
+    return Arrays.compareUnsigned(
+        bytes,
+        start(entry),
+        end(entry),
+        other.bytes,
+        other.start(otherEntry),
+        other.end(otherEntry));
+  }
+
+  /** A copy of the given entries, in that order. */
+  public TextArray take(int[] entries, int count) {
+    TextBuilder builder = new TextBuilder(count);
+    for (int i = 0; i < count; i++) {
+      builder.add(this, entries[i]);
+    }
+    return builder.build();
+  }
+}

@@ -1,0 +1,121 @@
+package dev.coppice.storage.vector;
+
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers distinct texts from 0, in order of arrival. Once filled, many threads may search it. */
+public final class TextInterner {
+  /** The id of a text that was looked for and is not there. */
+  public static final int ABSENT = -1;
+
+  private static final Hasher64 HASHER = Hashing.komihash5_0();
+
+  private final TextBuilder entries = new TextBuilder(8);
+
+  /** The text's hash in the upper half, and its id plus one in the lower; 0 is a free slot. */
+  private long[] slots = new long[16];
+
+  public static long hash(TextArray texts, int entry) {
+    return HASHER.hashBytesToLong(texts.bytes(), texts.start(entry), texts.length(entry));
+  }
+
+  public int size() {
+    return entries.size();
+  }
+
+  /** The texts so far, by id. */
+  public TextArray entries() {
+    return entries.build();
+  }
+
+  public long bytes() {
+    return entries.bytes() + 8L * slots.length;
+  }
+
+  private int idOf(TextArray texts, int entry, boolean adding) {
+    int hash = (int) hash(texts, entry);
+    int mask = slots.length - 1;
+    int at = hash & mask;
+    for (; slots[at] != 0; at = (at + 1) & mask) {
+      int id = (int) slots[at] - 1;
+      if ((int) (slots[at] >>> 32) == hash && entries.matches(id, texts, entry)) {
+        return id;
+      }
+    }
+    if (!adding) {
+      return ABSENT;
+    }
+    entries.add(texts, entry);
+    slots[at] = (long) hash << 32 | size();
+    if (2 * size() > slots.length) {
+      grow();
+    }
+    return size() - 1;
+  }
+
+  private void grow() {
+    long[] old = slots;
+    slots = new long[2 * old.length];
+    int mask = slots.length - 1;
+    for (long slot : old) {
+      if (slot != 0) {
+        int at = (int) (slot >>> 32) & mask;
+        while (slots[at] != 0) {
+          at = (at + 1) & mask;
+        }
+        slots[at] = slot;
+      }
+    }
+  }
+
+  /**
+   * Turns vectors into ids, for one thread. It remembers the ids of the entries that it last saw,
+   * so a run of batches from one dictionary hashes each text once.
+   */
+  public static final class Translator {
+    private static final int UNSEEN = -2;
+
+    private final TextInterner interner;
+    private @Nullable TextArray remembered;
+    private int[] idOfEntry = new int[0];
+
+    public Translator(TextInterner interner) {
+      this.interner = interner;
+    }
+
+    /** Each row's id, adding the texts that are new. NULL rows get 0. */
+    public int[] intern(TextVector text) {
+      return translate(text, true);
+    }
+
+    /** Each row's id, or {@link #ABSENT}. NULL rows get 0. */
+    public int[] find(TextVector text) {
+      return translate(text, false);
+    }
+
+    private int[] translate(TextVector text, boolean adding) {
+      TextArray entries = text.entries();
+      if (entries != remembered) {
+        remembered = entries;
+        idOfEntry = new int[entries.size()];
+        Arrays.fill(idOfEntry, UNSEEN);
+      }
+      int[] known = idOfEntry;
+      int[] codes = text.codes();
+      int[] ids = new int[text.size()];
+      for (int row = 0; row < ids.length; row++) {
+        if (!text.isNull(row)) {
+          int id = known[codes[row]];
+          if (id == UNSEEN) {
+            id = interner.idOf(entries, codes[row], adding);
+            known[codes[row]] = id;
+          }
+          ids[row] = id;
+        }
+      }
+      return ids;
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.coppice.storage.vector;
+
+import dev.coppice.storage.type.DataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Text, as a code for each row into an array of entries. Filters and joins move only the codes, and
+ * a kernel can do its work once for each entry when many rows share few of them.
+ *
+ * <p>Entries need not be distinct, nor all in use. Every code is valid, at NULL rows too.
+ */
+public final class TextVector extends Vector {
+  private final TextArray entries;
+  private final int[] codes;
+
+  public TextVector(
+      DataType type, TextArray entries, int[] codes, int size, boolean @Nullable [] nulls) {
+    super(type, size, nulls);
+    this.entries = entries;
+    this.codes = codes;
+  }
+
+  /** A vector with one row for each entry. */
+  public static TextVector plain(DataType type, TextArray entries, boolean @Nullable [] nulls) {
+    return new TextVector(type, entries, Rows.range(0, entries.size()), entries.size(), nulls);
+  }
+
+  public TextArray entries() {
+    return entries;
+  }
+
+  public int[] codes() {
+    return codes;
+  }
+
+  @Override
+  Object valueAt(int row) {
+    return entries.string(codes[row]);
+  }
+
+  @Override
+  public TextVector take(int[] rows, int count) {
+    return new TextVector(
+        type(), entries, Rows.take(codes, rows, count), count, takeNulls(rows, count));
+  }
+
+  @Override
+  public TextVector withNulls(boolean @Nullable [] nulls) {
+    return new TextVector(type(), entries, codes, size(), nulls);
+  }
+
+  @Override
+  public int compare(int row, Vector other, int otherRow) {
+    TextVector text = (TextVector) other;
+    return entries.compare(codes[row], text.entries, text.codes[otherRow]);
+  }
+
+  /**
+   * Counts only this vector's share of entries that outnumber its rows, as others hold them too.
+   */
+  @Override
+  public long bytes() {
+    long used = Math.min(size(), entries.size());
+    return 5L * size() + used * (4 + entries.byteCount() / Math.max(1, entries.size()));
+  }
+}

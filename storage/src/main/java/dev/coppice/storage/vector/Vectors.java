@@ -1,0 +1,153 @@
+package dev.coppice.storage.vector;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.type.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Makes vectors from single values, and from other vectors. */
+public final class Vectors {
+  private Vectors() {}
+
+  /** A vector of the given values, each of which is already a value of the type. */
+  public static Vector of(DataType type, List<? extends @Nullable Object> values) {
+    int size = values.size();
+    boolean[] mask = new boolean[size];
+    boolean anyNull = false;
+    for (int row = 0; row < size; row++) {
+      mask[row] = values.get(row) == null;
+      anyNull |= mask[row];
+    }
+    boolean[] nulls = anyNull ? mask : null;
+    if (type.isText()) {
+      TextBuilder entries = new TextBuilder(size);
+      for (Object value : values) {
+        entries.add(value == null ? "" : (String) value);
+      }
+      return TextVector.plain(type, entries.build(), nulls);
+    }
+    if (type.kind() == Kind.DOUBLE) {
+      double[] doubles = new double[size];
+      Arrays.setAll(doubles, row -> values.get(row) instanceof Double value ? value : 0);
+      return new DoubleVector(doubles, size, nulls);
+    }
+    long[] highs = new long[size];
+    long[] lows = new long[size];
+    for (int row = 0; row < size; row++) {
+      Object value = values.get(row);
+      if (value instanceof BigDecimal decimal) {
+        BigInteger units = decimal.setScale(type.scale(), RoundingMode.UNNECESSARY).unscaledValue();
+        highs[row] = Decimals.highBits(units);
+        lows[row] = units.longValue();
+      } else if (value != null) {
+        lows[row] = Values.toUnits(value, type);
+        highs[row] = lows[row] >> 63;
+      }
+    }
+    return new WideVector(type, highs, lows, size, nulls).narrowed();
+  }
+
+  /** One value, or NULL, in every row. */
+  public static Vector repeat(DataType type, @Nullable Object value, int size) {
+    return of(type, Collections.<@Nullable Object>singletonList(value)).take(new int[size], size);
+  }
+
+  /** The rows of all the pieces, in order. They have the working scale of the given type. */
+  public static Vector concat(DataType type, List<Vector> pieces) {
+    if (pieces.size() == 1) {
+      return pieces.get(0);
+    }
+    int size = checkedSize(pieces.stream().mapToLong(Vector::size).sum());
+    boolean[] nulls = null;
+    if (pieces.stream().anyMatch(piece -> piece.nulls() != null)) {
+      nulls =
+          join(
+              new boolean[size],
+              pieces,
+              piece -> piece.nulls() == null ? new boolean[piece.size()] : piece.nulls());
+    }
+    if (type.isText()) {
+      return concatText(type, pieces, size, nulls);
+    }
+    if (type.kind() == Kind.DOUBLE) {
+      return new DoubleVector(
+          join(new double[size], pieces, piece -> ((DoubleVector) piece).values()), size, nulls);
+    }
+    if (pieces.stream().anyMatch(piece -> piece instanceof WideVector)) {
+      long[] highs = join(new long[size], pieces, piece -> WideVector.of(piece).highs());
+      long[] lows = join(new long[size], pieces, piece -> WideVector.of(piece).lows());
+      return new WideVector(type, highs, lows, size, nulls);
+    }
+    return new LongVector(
+        type, join(new long[size], pieces, piece -> ((LongVector) piece).values()), size, nulls);
+  }
+
+  static int checkedSize(long rows) {
+    if (rows > 1 << 30) {
+      throw new CoppiceException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "an intermediate result of " + rows + " rows is too large to hold; the limit is 2^30");
+    }
+    return (int) rows;
+  }
+
+  private static <A> A join(A target, List<Vector> pieces, Function<Vector, A> array) {
+    int at = 0;
+    for (Vector piece : pieces) {
+      System.arraycopy(array.apply(piece), 0, target, at, piece.size());
+      at += piece.size();
+    }
+    return target;
+  }
+
+  /** Keeps the codes into entries that the rows use well, and copies out the text of the others. */
+  private static Vector concatText(
+      DataType type, List<Vector> pieces, int size, boolean @Nullable [] nulls) {
+    IdentityHashMap<TextArray, Integer> rowsUsing = new IdentityHashMap<>();
+    pieces.forEach(
+        piece -> rowsUsing.merge(((TextVector) piece).entries(), piece.size(), Integer::sum));
+    if (rowsUsing.size() == 1) {
+      int[] codes = join(new int[size], pieces, piece -> ((TextVector) piece).codes());
+      return new TextVector(type, ((TextVector) pieces.get(0)).entries(), codes, size, nulls);
+    }
+    IdentityHashMap<TextArray, Integer> firstCodes = new IdentityHashMap<>();
+    TextBuilder entries = new TextBuilder(0);
+    int[] codes = new int[size];
+    int at = 0;
+    for (Vector piece : pieces) {
+      TextArray source = ((TextVector) piece).entries();
+      int[] sourceCodes = ((TextVector) piece).codes();
+      if (source.size() > rowsUsing.getOrDefault(source, 0)) {
+        for (int row = 0; row < piece.size(); row++) {
+          codes[at++] = entries.size();
+          entries.add(source, sourceCodes[row]);
+        }
+      } else {
+        int first = firstCodes.computeIfAbsent(source, shared -> addAll(entries, shared));
+        for (int row = 0; row < piece.size(); row++) {
+          codes[at++] = first + sourceCodes[row];
+        }
+      }
+    }
+    return new TextVector(type, entries.build(), codes, size, nulls);
+  }
+
+  private static int addAll(TextBuilder entries, TextArray source) {
+    int first = entries.size();
+    for (int entry = 0; entry < source.size(); entry++) {
+      entries.add(source, entry);
+    }
+    return first;
+  }
+}
