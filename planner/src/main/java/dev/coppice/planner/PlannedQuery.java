@@ -1,0 +1,12 @@
+package dev.coppice.planner;
+
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+
+/**
+ * A plan, and the types that it expects.
+ *
+ * @param parameterTypes those that were given or, if none were, those that the context suggests
+ */
+public record PlannedQuery(QueryPlan plan, List<DataType> parameterTypes) {}

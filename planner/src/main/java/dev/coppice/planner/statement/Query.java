@@ -1,0 +1,7 @@
+package dev.coppice.planner.statement;
+
+/** A query or a constant as it was parsed. Only the planner looks inside. */
+public interface Query {
+  /** The text of the whole statement that it is part of. */
+  String statementText();
+}
