@@ -49,6 +49,11 @@ public sealed interface Expression
     return variables;
   }
 
+  /** Whether it reads no variable, and so has one value for a whole run. */
+  default boolean isConstant() {
+    return !(this instanceof Variable) && operands().stream().allMatch(Expression::isConstant);
+  }
+
   /** Applies a rewrite to every node, operands first. */
   default Expression rewrite(UnaryOperator<Expression> rewrite) {
     return rewrite.apply(

@@ -1,0 +1,181 @@
+package dev.coppice.planner.prune;
+
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Comparison.Operator;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.InList;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Logical.Connective;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.set.Range;
+import dev.coppice.storage.set.RangeSet;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Conditions that say no more and no less than "this column's value is in that set".
+ *
+ * <p>A condition is true for some values, false for others and unknown for the rest, so NOT is not
+ * the complement: neither {@code k = 1} nor {@code NOT k = 1} admits NULL. Each form therefore has
+ * two sets, and NOT chooses the other.
+ *
+ * <pre>
+ * condition                   true for            false for
+ * k &lt; 5                       below 5             from 5 up
+ * k &lt; NULL                    nothing             nothing
+ * k IN (1, NULL)              1                   nothing
+ * k IS NOT DISTINCT FROM 1    1                   all but 1, NULL included
+ * a AND b                     both true sets      either false set
+ * a OR b                      either true set     both false sets
+ * </pre>
+ */
+public final class ColumnConditions {
+  /** Two exact numbers that are longer can differ, and yet be equal as doubles. */
+  private static final int DOUBLE_DIGITS = 15;
+
+  private final DataType type;
+  private final Function<Expression, @Nullable Object> constants;
+
+  private ColumnConditions(DataType type, Function<Expression, @Nullable Object> constants) {
+    this.type = type;
+    this.constants = constants;
+  }
+
+  /** The column of a condition that {@link #valuesOf} takes; empty for any other condition. */
+  public static Optional<Variable> columnOf(Expression condition) {
+    Set<Variable> variables = condition.variables();
+    return variables.size() == 1 && isValueSet(condition)
+        ? variables.stream().findFirst()
+        : Optional.empty();
+  }
+
+  /**
+   * Exactly the values of its column for which a condition is true.
+   *
+   * @param constants evaluates an expression that has no variables
+   */
+  public static RangeSet valuesOf(
+      Expression condition, DataType columnType, Function<Expression, @Nullable Object> constants) {
+    return new ColumnConditions(columnType, constants).valuesMaking(true, condition);
+  }
+
+  private static boolean isValueSet(Expression condition) {
+    if (condition instanceof Variable || condition.isConstant()) {
+      return true;
+    } else if (condition instanceof Logical || condition instanceof Not) {
+      return condition.operands().stream().allMatch(ColumnConditions::isValueSet);
+    } else if (condition instanceof IsNull test) {
+      return test.operand() instanceof Variable;
+    } else if (condition instanceof Comparison comparison) {
+      return comparesExactly(comparison.left(), comparison.right())
+          || comparesExactly(comparison.right(), comparison.left());
+    } else if (condition instanceof InList list) {
+      return list.items().stream().allMatch(item -> comparesExactly(list.value(), item));
+    }
+    return LikePrefix.of(condition).filter(LikePrefix::isExact).isPresent();
+  }
+
+  private static boolean comparesExactly(Expression column, Expression constant) {
+    boolean rounded =
+        constant.type().kind() == Kind.DOUBLE && column.type().precision() > DOUBLE_DIGITS;
+    return column instanceof Variable && constant.isConstant() && !rounded;
+  }
+
+  private RangeSet valuesMaking(boolean truth, Expression condition) {
+    if (condition instanceof Not not) {
+      return valuesMaking(!truth, not.operand());
+    } else if (condition instanceof Logical logical) {
+      return ofLogical(truth, logical);
+    } else if (condition.isConstant()) {
+      return is(truth, condition) ? RangeSet.all(type) : RangeSet.none(type);
+    } else if (condition instanceof Variable) {
+      return RangeSet.of(type, Range.point(truth));
+    } else if (condition instanceof IsNull) {
+      return twoValued(truth, RangeSet.none(type).withNull(true));
+    } else if (condition instanceof Comparison comparison) {
+      return ofComparison(
+          truth, comparison.left() instanceof Variable ? comparison : comparison.mirrored());
+    } else if (condition instanceof InList list) {
+      return ofList(truth, list);
+    }
+    return threeValued(truth, List.of(LikePrefix.of(condition).orElseThrow().range()));
+  }
+
+  private RangeSet ofLogical(boolean truth, Logical logical) {
+    boolean deciding = logical.connective() == Connective.OR;
+    List<RangeSet> sets = new ArrayList<>();
+    for (Expression term : logical.operands()) {
+      sets.add(valuesMaking(truth, term));
+      // :n = 0 OR k > 10 / :n must not divide by zero.
+      if (term.isConstant() && is(deciding, term)) {
+        break;
+      }
+    }
+    return truth == deciding
+        ? RangeSet.union(type, sets)
+        : RangeSet.union(type, sets.stream().map(RangeSet::complement).toList()).complement();
+  }
+
+  private RangeSet ofComparison(boolean truth, Comparison comparison) {
+    Object value = valueOf(comparison.right());
+    if (value == null) {
+      return comparison.operator() == Operator.NOT_DISTINCT
+          ? twoValued(truth, RangeSet.none(type).withNull(true))
+          : RangeSet.none(type);
+    }
+    return switch (comparison.operator()) {
+      case EQUAL -> threeValued(truth, List.of(Range.point(value)));
+      case NOT_EQUAL -> threeValued(!truth, List.of(Range.point(value)));
+      case LESS -> threeValued(truth, List.of(Range.lessThan(value)));
+      case LESS_OR_EQUAL -> threeValued(truth, List.of(Range.atMost(value)));
+      case GREATER -> threeValued(truth, List.of(Range.greaterThan(value)));
+      case GREATER_OR_EQUAL -> threeValued(truth, List.of(Range.atLeast(value)));
+      case NOT_DISTINCT -> twoValued(truth, RangeSet.of(type, Range.point(value)));
+    };
+  }
+
+  private RangeSet ofList(boolean truth, InList list) {
+    List<Range> points = new ArrayList<>();
+    for (Expression item : list.items()) {
+      Object value = valueOf(item);
+      if (value != null) {
+        points.add(Range.point(value));
+      } else if (!truth) {
+        return RangeSet.none(type);
+      }
+    }
+    return threeValued(truth, points);
+  }
+
+  /** For a condition that is true in the set, and false everywhere else. */
+  private static RangeSet twoValued(boolean truth, RangeSet whereTrue) {
+    return truth ? whereTrue : whereTrue.complement();
+  }
+
+  /** For a condition that is true in the ranges, unknown for NULL, and false everywhere else. */
+  private RangeSet threeValued(boolean truth, List<Range> whereTrue) {
+    return twoValued(truth, RangeSet.of(type, whereTrue)).withNull(false);
+  }
+
+  private boolean is(boolean truth, Expression constant) {
+    return valueOf(constant) instanceof Boolean value && value == truth;
+  }
+
+  private @Nullable Object valueOf(Expression constant) {
+    Object value =
+        constant instanceof Literal literal ? literal.value() : constants.apply(constant);
+    if (type.kind() == Kind.DOUBLE && value instanceof Number number) {
+      return number.doubleValue();
+    }
+    return value;
+  }
+}
