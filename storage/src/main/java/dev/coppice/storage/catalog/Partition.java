@@ -1,6 +1,8 @@
 package dev.coppice.storage.catalog;
 
+import dev.coppice.storage.type.Values;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,5 +17,27 @@ public record Partition(
     long id, String name, @Nullable Object bound, long dataVersion, List<Segment> segments) {
   public long rowCount() {
     return segments.stream().mapToLong(Segment::rowCount).sum();
+  }
+
+  /** A partition with a new id and no rows. */
+  public static Partition empty(String name, @Nullable Object bound) {
+    return new Partition(Ids.next(), name, bound, 0, List.of());
+  }
+
+  public String boundAsSql() {
+    return bound == null ? "MAXVALUE" : Values.toSql(bound);
+  }
+
+  boolean liesAbove(Partition lower) {
+    return lower.bound != null && (bound == null || Values.compare(bound, lower.bound) > 0);
+  }
+
+  Partition withRows(long nextId, List<Segment> next) {
+    return new Partition(nextId, name, bound, dataVersion + 1, List.copyOf(next));
+  }
+
+  /** The same rows, described differently. */
+  Partition withEachSegment(UnaryOperator<Segment> edit) {
+    return new Partition(id, name, bound, dataVersion, segments.stream().map(edit).toList());
   }
 }

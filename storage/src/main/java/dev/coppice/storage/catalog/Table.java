@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -92,5 +93,23 @@ public record Table(
     } else if (overlap != Overlap.NONE) {
       admitting.set(first, last + 1);
     }
+  }
+
+  Partition partition(String partitionName) {
+    return partitions.get(positionOf(partitionName));
+  }
+
+  Table withPartitions(List<Partition> next) {
+    return new Table(
+        id, name, definitionVersion, columns, partitionKey, List.copyOf(next), indexes);
+  }
+
+  Table withIndexes(List<Index> next, long nextDefinitionVersion) {
+    return new Table(id, name, nextDefinitionVersion, columns, partitionKey, partitions, next);
+  }
+
+  Table withEachSegment(UnaryOperator<Segment> edit) {
+    return withPartitions(
+        partitions.stream().map(partition -> partition.withEachSegment(edit)).toList());
   }
 }

@@ -1,0 +1,114 @@
+package dev.coppice.storage.catalog;
+
+import dev.coppice.storage.file.DataFile;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function from one snapshot to the next. The static methods make changes, drawing the ids that
+ * they need, so that applying a change gives the same result in every process that replays it.
+ */
+public sealed interface Change
+    permits CreateTable,
+        DropTable,
+        CreateIndex,
+        DropIndex,
+        Append,
+        AddPartition,
+        DropPartition,
+        ExchangePartition {
+  /** The snapshot after this change, at the same version. It shares all that stays the same. */
+  Snapshot applyTo(Snapshot snapshot);
+
+  /**
+   * Throws if other transactions have committed something that this change must not pass over.
+   *
+   * @param seen the snapshot that the change was made for
+   * @param newest the snapshot that it is about to be applied to
+   */
+  void checkConflicts(Snapshot seen, Snapshot newest);
+
+  /** The files that the change carries. */
+  default Stream<DataFile> namedFiles() {
+    return Stream.empty();
+  }
+
+  /** The files of this snapshot that the next one no longer needs. */
+  default Stream<DataFile> releasedFiles(Snapshot before) {
+    return Stream.empty();
+  }
+
+  /** Creates a table that is not partitioned. */
+  static Change createTable(String name, List<Column> columns) {
+    return createTable(name, columns, OptionalInt.empty(), List.of(Partition.empty(name, null)));
+  }
+
+  /**
+   * Creates a table.
+   *
+   * @param partitionKey the position of the range key among the columns
+   * @param partitions from {@link Partition#empty}, with bounds of the key's type
+   */
+  static Change createTable(
+      String name, List<Column> columns, OptionalInt partitionKey, List<Partition> partitions) {
+    return new CreateTable(
+        new Table(
+            Ids.next(),
+            name,
+            Ids.next(),
+            List.copyOf(columns),
+            partitionKey,
+            List.copyOf(partitions),
+            List.of()));
+  }
+
+  static Change dropTable(String name) {
+    return new DropTable(name);
+  }
+
+  /**
+   * Creates an index. Applying it with no segments tries the definition before any file is built.
+   *
+   * @param indexed the table's segments, with files for the index's columns where they need them
+   */
+  static Change createIndex(String table, Index index, List<Segment> indexed) {
+    return new CreateIndex(table, index, Ids.next(), CreateIndex.filesOf(index, indexed));
+  }
+
+  static Change dropIndex(String name) {
+    return new DropIndex(name, Ids.next());
+  }
+
+  /** Adds segments, given by the id of their partition. */
+  static Change append(String table, Map<Long, List<Segment>> segments) {
+    return new Append(table, segments);
+  }
+
+  /** Adds a partition above all others. A null bound is MAXVALUE. */
+  static Change addPartition(String table, String partition, @Nullable Object bound) {
+    return new AddPartition(table, Partition.empty(partition, bound));
+  }
+
+  static Change dropPartition(String table, String partition) {
+    return new DropPartition(table, partition);
+  }
+
+  /**
+   * Swaps the rows of a partition with those of a plain table. The caller has checked that the
+   * columns, indexes and rows fit.
+   *
+   * @param incoming the plain table's segments, with the index files that the partition needs
+   * @param outgoing the partition's segments, with the index files that the plain table needs
+   */
+  static Change exchangePartition(
+      String table,
+      String partition,
+      String plainTable,
+      List<Segment> incoming,
+      List<Segment> outgoing) {
+    return new ExchangePartition(table, partition, plainTable, Ids.next(), incoming, outgoing);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.coppice.storage.catalog;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataFile;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Adds an index to a table.
+ *
+ * @param files the index files, by the name of their segment's file and then by column
+ */
+public record CreateIndex(
+    String table, Index index, long definitionVersion, Map<String, Map<Integer, DataFile>> files)
+    implements Change {
+  static Map<String, Map<Integer, DataFile>> filesOf(Index index, List<Segment> segments) {
+    Map<String, Map<Integer, DataFile>> files = new HashMap<>();
+    for (Segment segment : segments) {
+      for (int column : index.columns()) {
+        DataFile file = segment.column(column).indexFile();
+        if (file != null) {
+          files.computeIfAbsent(segment.file().name(), name -> new HashMap<>()).put(column, file);
+        }
+      }
+    }
+    return files;
+  }
+
+  @Override
+  public Snapshot applyTo(Snapshot snapshot) {
+    Table target = snapshot.table(table);
+    Optional<Table> holder = snapshot.findTableWithIndex(index.name());
+    if (holder.isPresent()) {
+      throw new CoppiceException(
+          ErrorCode.NAME_TAKEN,
+          "there is already an index %s, on table %s; drop it or choose another name"
+              .formatted(index.name(), holder.get().name()));
+    }
+    requireNewColumnList(target);
+    List<Index> indexes = Stream.concat(target.indexes().stream(), Stream.of(index)).toList();
+    return snapshot.with(
+        target.withIndexes(indexes, definitionVersion).withEachSegment(this::indexed));
+  }
+
+  private void requireNewColumnList(Table target) {
+    List<String> names =
+        index.columns().stream().map(column -> target.columns().get(column).name()).toList();
+    for (String name : names) {
+      if (Collections.frequency(names, name) > 1) {
+        throw new CoppiceException(
+            ErrorCode.DUPLICATE_COLUMN,
+            "index %s names column %s twice; name it once".formatted(index.name(), name));
+      }
+    }
+    for (Index other : target.indexes()) {
+      if (other.columns().equals(index.columns())) {
+        throw new CoppiceException(
+            ErrorCode.ALREADY_INDEXED,
+            "index %s already covers (%s) of table %s; use it, or drop it first"
+                .formatted(other.name(), String.join(", ", names), table));
+      }
+    }
+  }
+
+  private Segment indexed(Segment segment) {
+    Map<Integer, DataFile> built = files.getOrDefault(segment.file().name(), Map.of());
+    return segment.withIndexFiles(
+        column ->
+            Optional.ofNullable(built.getOrDefault(column, segment.column(column).indexFile())));
+  }
+
+  @Override
+  public void checkConflicts(Snapshot seen, Snapshot newest) {
+    Race race = Race.over(table, seen, newest);
+    race.requireSameDefinition();
+    race.requireSameRows();
+    if (newest.findTableWithIndex(index.name()).isPresent()) {
+      throw Race.lost("created an index " + index.name());
+    }
+  }
+
+  @Override
+  public Stream<DataFile> namedFiles() {
+    return files.values().stream().flatMap(byColumn -> byColumn.values().stream());
+  }
+
+  @Override
+  public Stream<DataFile> releasedFiles(Snapshot before) {
+    return before.table(table).segments().stream()
+        .flatMap(segment -> segment.filesMissingFrom(indexed(segment)));
+  }
+}

@@ -1,0 +1,49 @@
+package dev.coppice.storage.catalog;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataFile;
+import java.util.stream.Stream;
+
+/** Removes an index, and the files of those of its columns that no other index covers. */
+public record DropIndex(String index, long definitionVersion) implements Change {
+  @Override
+  public Snapshot applyTo(Snapshot snapshot) {
+    Table table = withoutIndex(snapshot);
+    return snapshot.with(table.withEachSegment(segment -> trimmed(segment, table)));
+  }
+
+  private Table withoutIndex(Snapshot snapshot) {
+    Table table =
+        snapshot
+            .findTableWithIndex(index)
+            .orElseThrow(
+                () ->
+                    new CoppiceException(
+                        ErrorCode.NO_SUCH_INDEX,
+                        "there is no index %s; USER_INDEXES lists those there are"
+                            .formatted(index)));
+    return table.withIndexes(
+        table.indexes().stream().filter(other -> !other.name().equals(index)).toList(),
+        definitionVersion);
+  }
+
+  private static Segment trimmed(Segment segment, Table table) {
+    return segment.withIndexFiles(
+        column -> table.indexOn(column).map(covering -> segment.column(column).indexFile()));
+  }
+
+  @Override
+  public void checkConflicts(Snapshot seen, Snapshot newest) {
+    Race race = Race.over(withoutIndex(seen).name(), seen, newest);
+    race.requireSameDefinition();
+    race.requireSameRows();
+  }
+
+  @Override
+  public Stream<DataFile> releasedFiles(Snapshot before) {
+    Table table = withoutIndex(before);
+    return table.segments().stream()
+        .flatMap(segment -> segment.filesMissingFrom(trimmed(segment, table)));
+  }
+}
