@@ -1,0 +1,131 @@
+package dev.coppice.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.bench.harness.Loader;
+import dev.coppice.bench.harness.Race;
+import dev.coppice.bench.harness.Report;
+import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.ssb.StarSchemaSuite;
+import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.Suite;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code coppice bench}. */
+@Command(
+    name = "coppice bench",
+    description = "Runs a benchmark on Coppice and on DuckDB, and compares every answer.",
+    sortOptions = false)
+public final class Main implements Callable<Integer> {
+  private enum SuiteName {
+    SSB
+  }
+
+  @Spec private @Nullable CommandSpec spec;
+
+  @Parameters(paramLabel = "SUITE", description = "ssb: the Star Schema Benchmark.")
+  private SuiteName suiteName = SuiteName.SSB;
+
+  @Option(
+      names = "--scale",
+      paramLabel = "N",
+      description = "Scale factor, such as 0.1 or 10 (default: 1).")
+  private BigDecimal scale = BigDecimal.ONE;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "Threads for each engine (default: all).")
+  private int threads = Runtime.getRuntime().availableProcessors();
+
+  @Option(
+      names = "--runs",
+      paramLabel = "N",
+      description = "Timed runs of each query (default: 7).")
+  private int runs = 7;
+
+  @Option(
+      names = "--only",
+      paramLabel = "QUERY",
+      split = ",",
+      description = "Run just these queries.")
+  private List<String> only = new ArrayList<>();
+
+  @Option(
+      names = "--dir",
+      paramLabel = "DIR",
+      description = "Keep the loaded databases here, and reuse them.")
+  private @Nullable Path directory;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  public static void main(String[] arguments) {
+    System.exit(commandLine().execute(arguments));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> {
+              if (!(failure instanceof SQLException || failure instanceof IOException)) {
+                throw failure;
+              }
+              command.getErr().println("error: " + failure);
+              return 1;
+            });
+  }
+
+  @Override
+  public Integer call() throws IOException, SQLException, InterruptedException {
+    CommandLine command = requireNonNull(spec).commandLine();
+    if (scale.signum() <= 0 || threads < 1 || runs < 1) {
+      throw new ParameterException(command, "--scale, --threads and --runs must be above zero");
+    }
+    Suite suite =
+        switch (suiteName) {
+          case SSB -> new StarSchemaSuite(scale);
+        };
+    List<Query> queries = chosenOf(suite.queries(), command);
+    PrintWriter out = command.getOut();
+    try (Workspace workspace = Workspace.of(suite, directory, threads)) {
+      new Loader(workspace, out).loadUnlessPresent(suite);
+      Report report = new Report(out);
+      report.heading(suite, threads, runs);
+      new Race(workspace, runs).run(queries, report::add);
+      report.summary();
+      return report.allMatch() ? 0 : 1;
+    }
+  }
+
+  private List<Query> chosenOf(List<Query> queries, CommandLine command) {
+    List<String> names = queries.stream().map(Query::name).toList();
+    for (String name : only) {
+      if (!names.contains(name)) {
+        throw new ParameterException(
+            command,
+            "no query is called %s; choose from %s".formatted(name, String.join(", ", names)));
+      }
+    }
+    return queries.stream().filter(query -> only.isEmpty() || only.contains(query.name())).toList();
+  }
+}

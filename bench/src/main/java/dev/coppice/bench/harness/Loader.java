@@ -1,0 +1,131 @@
+package dev.coppice.bench.harness;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.coppice.bench.suite.Dataset;
+import dev.coppice.bench.suite.Suite;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.Locale;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Gives both engines the same CSV files, a chunk at a time. Coppice reads earlier chunks in the
+ * background while the next is generated and read by DuckDB, so only a few are ever on disk.
+ */
+public final class Loader {
+  private final Workspace workspace;
+  private final PrintWriter out;
+
+  public Loader(Workspace workspace, PrintWriter out) {
+    this.workspace = workspace;
+    this.out = out;
+  }
+
+  public void loadUnlessPresent(Suite suite)
+      throws IOException, SQLException, InterruptedException {
+    if (workspace.isLoaded()) {
+      out.println("Using the databases in " + workspace.directory());
+      return;
+    }
+    workspace.prepareForLoad();
+    ExecutorService background = Executors.newFixedThreadPool(workspace.threads());
+    try (Connection coppice = workspace.connectToCoppice();
+        Connection duckDb = workspace.connectToDuckDb()) {
+      for (Dataset table : suite.tables()) {
+        out.printf(Locale.ROOT, "Loading %-10s", table.name());
+        out.flush();
+        long start = System.nanoTime();
+        create(table, coppice, duckDb);
+        long rows = fill(table, duckDb, background);
+        out.printf(Locale.ROOT, "%,14d rows %7.1f s%n", rows, (System.nanoTime() - start) / 1e9);
+      }
+      execute(duckDb, "CHECKPOINT");
+    } finally {
+      background.shutdownNow();
+      background.awaitTermination(1, TimeUnit.MINUTES);
+    }
+    workspace.markLoaded();
+  }
+
+  private static void create(Dataset table, Connection coppice, Connection duckDb)
+      throws SQLException {
+    String create =
+        "CREATE TABLE %s (%s)".formatted(table.name(), String.join(", ", table.columns()));
+    execute(duckDb, create);
+    execute(coppice, create + " " + table.partitioning());
+    for (String column : table.indexed()) {
+      execute(
+          coppice,
+          "CREATE BITMAP INDEX %s_bix ON %s (%s) LOCAL".formatted(column, table.name(), column));
+    }
+  }
+
+  private long fill(Dataset table, Connection duckDb, ExecutorService background)
+      throws IOException, SQLException, InterruptedException {
+    Deque<Future<Long>> running = new ArrayDeque<>();
+    long rows = 0;
+    for (Dataset.Chunk chunk : table.chunks()) {
+      Path file = stage(table, chunk);
+      String copy = "COPY %s FROM '%s'".formatted(table.name(), file.toString().replace("'", "''"));
+      execute(duckDb, copy + " (FORMAT csv, HEADER, AUTO_DETECT false)");
+      running.add(background.submit(() -> copyIntoCoppice(copy, file)));
+      if (running.size() > workspace.threads()) {
+        rows += await(running.remove());
+      }
+    }
+    for (Future<Long> copy : running) {
+      rows += await(copy);
+    }
+    return rows;
+  }
+
+  private Path stage(Dataset table, Dataset.Chunk chunk) throws IOException {
+    Path file = Files.createTempFile(workspace.stagingDirectory(), table.name(), ".csv");
+    try (CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(file)) {
+      csv.writeRecord(table.columnNames());
+      String[] fields = new String[table.columns().size()];
+      chunk.generate(
+          values -> {
+            Arrays.setAll(fields, column -> values[column].toString());
+            csv.writeRecord(fields);
+          });
+    }
+    return file;
+  }
+
+  private long copyIntoCoppice(String copy, Path file) throws IOException, SQLException {
+    try (Connection coppice = workspace.connectToCoppice();
+        Statement statement = coppice.createStatement()) {
+      return statement.executeLargeUpdate(copy);
+    } finally {
+      Files.delete(file);
+    }
+  }
+
+  private static long await(Future<Long> copy) throws SQLException, InterruptedException {
+    try {
+      return copy.get();
+    } catch (ExecutionException e) {
+      throw new SQLException("loading Coppice failed: " + e.getCause(), e);
+    }
+  }
+
+  private static void execute(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+}

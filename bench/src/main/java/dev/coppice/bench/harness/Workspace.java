@@ -1,0 +1,95 @@
+package dev.coppice.bench.harness;
+
+import dev.coppice.bench.suite.Suite;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The directory that holds a suite's two databases. */
+public final class Workspace implements AutoCloseable {
+  private final Path directory;
+  private final boolean temporary;
+  private final int threads;
+
+  private Workspace(Path directory, boolean temporary, int threads) {
+    this.directory = directory.toAbsolutePath();
+    this.temporary = temporary;
+    this.threads = threads;
+  }
+
+  /** A workspace under {@code keptIn}, or without that one which is deleted when closed. */
+  public static Workspace of(Suite suite, @Nullable Path keptIn, int threads) throws IOException {
+    return keptIn == null
+        ? new Workspace(Files.createTempDirectory("coppice-bench"), true, threads)
+        : new Workspace(Files.createDirectories(keptIn.resolve(suite.name())), false, threads);
+  }
+
+  Path directory() {
+    return directory;
+  }
+
+  int threads() {
+    return threads;
+  }
+
+  Connection connectToCoppice() throws SQLException {
+    return connect("jdbc:coppice:" + directory.resolve("coppice"));
+  }
+
+  Connection connectToDuckDb() throws SQLException {
+    return connect("jdbc:duckdb:" + directory.resolve("duckdb/data.db"));
+  }
+
+  private Connection connect(String url) throws SQLException {
+    Properties properties = new Properties();
+    properties.setProperty("threads", Integer.toString(threads));
+    return DriverManager.getConnection(url, properties);
+  }
+
+  /** Where rows wait, as CSV, until both engines have read them. */
+  Path stagingDirectory() {
+    return directory.resolve("staging");
+  }
+
+  boolean isLoaded() {
+    return Files.exists(directory.resolve("loaded"));
+  }
+
+  void markLoaded() throws IOException {
+    deleteTree(stagingDirectory());
+    Files.createFile(directory.resolve("loaded"));
+  }
+
+  /** Clears away what an interrupted load left, and nothing else. */
+  void prepareForLoad() throws IOException {
+    for (String name : List.of("coppice", "duckdb", "staging")) {
+      deleteTree(directory.resolve(name));
+      Files.createDirectory(directory.resolve(name));
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (temporary) {
+      deleteTree(directory);
+    }
+  }
+
+  private static void deleteTree(Path root) throws IOException {
+    if (Files.exists(root)) {
+      try (Stream<Path> paths = Files.walk(root)) {
+        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(path);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Runs a suite on Coppice and DuckDB through JDBC. {@code Loader} fills the two databases of a
+ * {@code Workspace}, {@code Race} times and compares the queries, and {@code Report} prints.
+ */
+@NullMarked
+package dev.coppice.bench.harness;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,58 @@
+package dev.coppice.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MainTest {
+  @TempDir Path directory;
+
+  private record Result(int status, String output) {}
+
+  @Test
+  void aTinyRunMatchesDuckDbAndAWrongAnswerFails() throws SQLException {
+    Result first = bench("--runs", "1");
+    assertThat(first.output())
+        .contains("Loading lineorder")
+        .containsPattern(
+            "\n13 of 13 match, geometric mean \\d+\\.\\d\\dx, worst \\d+\\.\\d\\dx\\R$");
+    assertThat(first.status()).isZero();
+
+    try (Connection coppice =
+            DriverManager.getConnection("jdbc:coppice:" + directory.resolve("ssb-0.01/coppice"));
+        Statement statement = coppice.createStatement()) {
+      statement.execute("ALTER TABLE lineorder DROP PARTITION p199306");
+    }
+    Result second = bench("--only", "1.1,1.2");
+    assertThat(second.output()).contains("Using the databases", "WRONG: row", "1 of 2 match");
+    assertThat(second.status()).isEqualTo(1);
+  }
+
+  @Test
+  void badOptionsAreRefusedBeforeLoading() {
+    assertThat(bench("--only", "9.9").output()).contains("no query is called 9.9");
+    assertThat(bench("--runs", "0").status()).isEqualTo(2);
+    assertThat(directory).isEmptyDirectory();
+  }
+
+  private Result bench(String... options) {
+    String[] arguments =
+        Stream.concat(
+                Stream.of("ssb", "--scale", "0.01", "--dir", directory.toString()),
+                Stream.of(options))
+            .toArray(String[]::new);
+    StringWriter output = new StringWriter();
+    PrintWriter writer = new PrintWriter(output);
+    int status = Main.commandLine().setOut(writer).setErr(writer).execute(arguments);
+    return new Result(status, output.toString());
+  }
+}
