@@ -1,0 +1,183 @@
+package dev.coppice.cli.demo;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.parse.Script;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+
+/** Builds the warehouse and walks through it. Every plan, row and time comes from this run. */
+public final class Demo {
+  private static final int WARM_UP_RUNS = 20;
+  private static final int TIMED_RUNS = 15;
+
+  private static final String BY_DATES =
+      """
+      SELECT COUNT(*) AS sales, SUM(amount) AS revenue
+      FROM sales
+      WHERE day BETWEEN DATE '2024-04-01' AND DATE '2024-06-30'""";
+
+  private static final String BY_CALENDAR =
+      """
+      SELECT c.year, SUM(s.amount) AS revenue
+      FROM sales s JOIN calendar c ON s.day = c.day
+      WHERE c.month = 12
+      GROUP BY c.year ORDER BY c.year""";
+
+  private static final String BY_BRAND =
+      """
+      SELECT t.format, COUNT(*) AS sales, SUM(s.amount) AS revenue
+      FROM sales s
+      JOIN products p ON s.product_id = p.product_id
+      JOIN stores t ON s.store_id = t.store_id
+      WHERE p.brand = 'Brand 042' AND t.region = 'North'
+      GROUP BY t.format ORDER BY t.format""";
+
+  private static final String EXTENT =
+      "SELECT MIN(day) AS first_day, MAX(day) AS last_day, COUNT(*) AS sales FROM sales";
+
+  private final Connection connection;
+  private final Page page;
+
+  public Demo(Connection connection, Writer out, boolean colored) {
+    this.connection = connection;
+    this.page = new Page(out, colored);
+  }
+
+  public void run() throws IOException, SQLException {
+    buildWarehouse();
+    pruneByLiterals();
+    pruneThroughJoin();
+    useBitmaps();
+    rollWindow();
+    page.say("To explore the same data, load it into a directory and open the shell there:");
+    page.sql("./coppice shop -f cli/src/main/resources/demo/warehouse.sql\n./coppice shop");
+  }
+
+  private void buildWarehouse() throws IOException, SQLException {
+    page.heading("A retail warehouse");
+    page.say(
+        """
+        SALES has a partition for each month of 2023 and 2024, and a bitmap index on each key.
+        CALENDAR, PRODUCTS and STORES describe it. Loading...""");
+    double millis = runScript("warehouse.sql");
+    show(EXTENT);
+    page.say("Generated, indexed and synced to disk in " + Page.duration(millis) + ".");
+  }
+
+  private void pruneByLiterals() throws IOException, SQLException {
+    page.heading("Dates in the query choose the partitions");
+    page.sql(BY_DATES);
+    show(BY_DATES);
+    page.say("The planner can tell which months those are. Pstart and Pstop give their positions:");
+    show("EXPLAIN " + BY_DATES);
+  }
+
+  private void pruneThroughJoin() throws IOException, SQLException {
+    page.heading("A join chooses them too");
+    page.sql(BY_CALENDAR);
+    page.say(
+        """
+        This query names no date. KEY(SQ) means that the calendar is read first, and that its
+        keys pick the partitions as the query runs:""");
+    show("EXPLAIN " + BY_CALENDAR);
+    show(BY_CALENDAR);
+    page.say("The keys are exact, so the months between the two Decembers are not read:");
+    String partitionsRead =
+        "SELECT partition_name, rows_read FROM v$sql_partitions WHERE table_name = 'SALES'";
+    page.sql(partitionsRead);
+    show(partitionsRead);
+
+    double pruned = medianMillis(BY_CALENDAR);
+    execute("ALTER SESSION SET partition_pruning_enabled = FALSE");
+    double unpruned = medianMillis(BY_CALENDAR);
+    execute("ALTER SESSION SET partition_pruning_enabled = TRUE");
+    page.say(
+        "The median of "
+            + TIMED_RUNS
+            + " runs, and the same with partition_pruning_enabled = FALSE:");
+    page.comparison("pruning on", pruned, "pruning off", unpruned);
+  }
+
+  private void useBitmaps() throws IOException, SQLException {
+    page.heading("Bitmaps find the few rows that matter");
+    page.sql(BY_BRAND);
+    show(BY_BRAND);
+    double withBitmaps = medianMillis(BY_BRAND);
+    double fullScan = medianMillis(BY_BRAND.replace("SELECT", "SELECT /*+ FULL(s) */"));
+    page.say(
+        """
+        No month can be skipped here, but the brand is one in a thousand. The star transformation
+        looks each dimension's keys up in its index, wherever that beats testing the column.
+        EXPLAIN ANALYZE shows what ran:""");
+    show("EXPLAIN ANALYZE " + BY_BRAND);
+    page.say("The same query with the hint /*+ FULL(s) */, which forbids the indexes:");
+    page.comparison("bitmaps", withBitmaps, "full scan", fullScan);
+  }
+
+  private void rollWindow() throws IOException, SQLException {
+    page.heading("A month rolls in, and a month rolls out");
+    double millis = runScript("next-month.sql");
+    page.say(
+        "January 2025 was loaded and indexed on the side, in NEW_SALES, in "
+            + Page.duration(millis)
+            + ".\nAn exchange copies no rows: it changes which table owns the files.");
+    showTimed("ALTER TABLE sales ADD PARTITION jan_2025 VALUES LESS THAN (DATE '2025-02-01')");
+    showTimed(
+        "ALTER TABLE sales EXCHANGE PARTITION jan_2025 WITH TABLE new_sales INCLUDING INDEXES");
+    showTimed("ALTER TABLE sales DROP PARTITION jan_2023");
+    show(EXTENT);
+  }
+
+  private double runScript(String name) throws IOException, SQLException {
+    String text;
+    try (InputStream script = Demo.class.getResourceAsStream("/demo/" + name)) {
+      text = new String(requireNonNull(script, name).readAllBytes(), StandardCharsets.UTF_8);
+    }
+    double millis = 0;
+    for (Script.Piece statement : Script.split(text).statements()) {
+      millis += execute(statement.text());
+    }
+    return millis;
+  }
+
+  private void show(String query) throws IOException, SQLException {
+    try (Statement statement = connection.createStatement()) {
+      page.result(statement.executeQuery(query));
+    }
+  }
+
+  private void showTimed(String sql) throws IOException, SQLException {
+    page.timedSql(sql, execute(sql));
+  }
+
+  private double medianMillis(String query) throws SQLException {
+    double[] millis = new double[WARM_UP_RUNS + TIMED_RUNS];
+    for (int run = 0; run < millis.length; run++) {
+      millis[run] = execute(query);
+    }
+    Arrays.sort(millis, WARM_UP_RUNS, millis.length);
+    return millis[WARM_UP_RUNS + TIMED_RUNS / 2];
+  }
+
+  /** Runs a statement to its last row, and returns the milliseconds that took. */
+  private double execute(String sql) throws SQLException {
+    long start = System.nanoTime();
+    try (Statement statement = connection.createStatement()) {
+      if (statement.execute(sql)) {
+        ResultSet result = statement.getResultSet();
+        while (result.next()) {
+          result.getObject(1);
+        }
+      }
+    }
+    return (System.nanoTime() - start) / 1e6;
+  }
+}
