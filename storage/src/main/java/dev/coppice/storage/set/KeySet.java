@@ -7,10 +7,12 @@ import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** The exact keys of a join's build side, as values of the column that they will filter. */
 public sealed interface KeySet extends ValueSet permits WholeKeys, SortedKeys {
+  /** How many distinct keys there are, NULL aside. */
+  int size();
+
   /**
    * The set of the given keys.
    *
@@ -19,22 +21,14 @@ public sealed interface KeySet extends ValueSet permits WholeKeys, SortedKeys {
    * @param nullsMatch whether a NULL among the keys admits NULL, as in IS NOT DISTINCT FROM
    */
   static ValueSet of(Vector keys, DataType column, boolean nullsMatch) {
-    Vector present = keys;
-    if (keys.nulls() != null) {
-      int[] rows = IntStream.range(0, keys.size()).filter(row -> !keys.isNull(row)).toArray();
-      present = keys.take(rows, rows.length);
-    }
+    Vector present = keys.withoutNulls();
     boolean containsNull = nullsMatch && present.size() < keys.size();
     if (!column.isDiscrete()) {
       return new SortedKeys(present, containsNull);
     }
     boolean sameLine = column.isExactNumber() || column.kind() == keys.type().kind();
     if (sameLine && present instanceof LongVector whole) {
-      return new WholeKeys(
-          LongSet.of(whole.values(), whole.size()),
-          keys.type(),
-          column.scale() > keys.type().scale(),
-          containsNull);
+      return new WholeKeys(whole, column, containsNull);
     }
     List<Range> points = new ArrayList<>();
     for (int row = 0; row < present.size(); row++) {

@@ -1,5 +1,6 @@
 package dev.coppice.storage.set;
 
+import dev.coppice.storage.vector.Extent;
 import java.util.Arrays;
 
 /** An immutable set of longs, in the form that makes testing rows against it cheapest. */
@@ -23,14 +24,9 @@ public sealed interface LongSet permits BitRange, RunList {
 
   /** The distinct values among the first {@code count}. */
   static LongSet of(long[] values, int count) {
-    long least = Long.MAX_VALUE;
-    long greatest = Long.MIN_VALUE;
-    for (int i = 0; i < count; i++) {
-      least = Math.min(least, values[i]);
-      greatest = Math.max(greatest, values[i]);
-    }
-    if (count > 0 && BitRange.suits(least, greatest, count)) {
-      return BitRange.ofValues(values, count, least, greatest);
+    Extent extent = Extent.of(values, null, 0, count);
+    if (count > 0 && BitRange.suits(extent.least(), extent.greatest(), count)) {
+      return BitRange.ofValues(values, count, extent.least(), extent.greatest());
     }
     long[] sorted = Arrays.copyOf(values, count);
     Arrays.sort(sorted);

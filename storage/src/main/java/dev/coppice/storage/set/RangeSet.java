@@ -7,6 +7,9 @@ import dev.coppice.storage.vector.Vector;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of one type that lie in some ranges.
@@ -22,6 +25,8 @@ public final class RangeSet implements ValueSet {
   private final List<Range> ranges;
 
   private final boolean containsNull;
+  private final Map<Integer, LongSet> byScale = new ConcurrentHashMap<>();
+  private volatile @Nullable RangeEnds ends;
 
   private RangeSet(DataType type, List<Range> ranges, boolean containsNull) {
     this.type = type;
@@ -114,11 +119,21 @@ public final class RangeSet implements ValueSet {
 
   @Override
   public boolean contains(Vector values, int row) {
-    return overlap(Range.point(requireNonNull(values.get(row)))) != Overlap.NONE;
+    if (type.isDiscrete()) {
+      return overlap(Range.point(requireNonNull(values.get(row)))) != Overlap.NONE;
+    }
+    if (ends == null) {
+      ends = new RangeEnds(type, ranges);
+    }
+    return ends.contain(values, row);
   }
 
   @Override
   public LongSet atScale(int scale) {
+    return byScale.computeIfAbsent(scale, this::rescale);
+  }
+
+  private LongSet rescale(int scale) {
     LongSet.Runs runs = new LongSet.Runs();
     for (Range range : ranges) {
       BigDecimal first =

@@ -16,6 +16,11 @@ final class SortedKeys implements KeySet {
   }
 
   @Override
+  public int size() {
+    return keys.size();
+  }
+
+  @Override
   public boolean containsNull() {
     return containsNull;
   }

@@ -1,6 +1,8 @@
 package dev.coppice.storage.set;
 
 import dev.coppice.storage.vector.Vector;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,5 +38,16 @@ public sealed interface ValueSet permits RangeSet, KeySet {
       return hasNulls ? ofNulls : Overlap.NONE;
     }
     return hasNulls ? overlap(range).and(ofNulls) : overlap(range);
+  }
+
+  /**
+   * Visits the runs of positions, in an ascending list of distinct values, whose value is in the
+   * set. Halving the list finds a few values among many in logarithmic time.
+   *
+   * @param isMember the quick way to ask about one position
+   */
+  default void forEachRunIn(
+      int size, IntFunction<Object> valueAt, IntPredicate isMember, LongSet.RunVisitor visitor) {
+    new Bisection(this, valueAt, isMember, visitor).visit(0, size - 1);
   }
 }

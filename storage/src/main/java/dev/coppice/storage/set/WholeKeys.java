@@ -4,17 +4,40 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import java.math.BigDecimal;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * Keys that are counts of their type's unit.
- *
- * @param columnIsFiner whether the column has values between two such counts, so that the keys 1
- *     and 2 do not cover the range from 1 to 2
- */
-record WholeKeys(LongSet keys, DataType type, boolean columnIsFiner, boolean containsNull)
-    implements KeySet {
+/** Keys that are counts of their type's unit. */
+final class WholeKeys implements KeySet {
+  private final LongSet keys;
+  private final DataType type;
+  private final boolean containsNull;
+
+  /** Whether the column has values between two counts, so that keys 1 and 2 do not cover [1, 2]. */
+  private final boolean columnIsFiner;
+
+  private final Map<Integer, LongSet> byScale = new ConcurrentHashMap<>();
+
+  WholeKeys(LongVector keys, DataType column, boolean containsNull) {
+    this.keys = LongSet.of(keys.values(), keys.size());
+    this.type = keys.type();
+    this.containsNull = containsNull;
+    this.columnIsFiner = column.scale() > type.scale();
+  }
+
+  @Override
+  public int size() {
+    return (int) keys.count(Long.MIN_VALUE, Long.MAX_VALUE);
+  }
+
+  @Override
+  public boolean containsNull() {
+    return containsNull;
+  }
+
   @Override
   public Overlap overlap(Range range) {
     BigDecimal first = NumberLine.first(range, type, type.scale());
@@ -36,10 +59,11 @@ record WholeKeys(LongSet keys, DataType type, boolean columnIsFiner, boolean con
 
   @Override
   public LongSet atScale(int scale) {
+    return scale == type.scale() ? keys : byScale.computeIfAbsent(scale, this::rescale);
+  }
+
+  private LongSet rescale(int scale) {
     int shift = scale - type.scale();
-    if (shift == 0) {
-      return keys;
-    }
     LongSet.Runs shifted = new LongSet.Runs();
     if (Math.abs(shift) > Decimals.LONG_DIGITS) {
       if (keys.contains(0)) {

@@ -10,6 +10,9 @@ public record Batch(List<Vector> columns, int size) {
   /** How many rows a batch aims for, so that a few columns of it stay in the processor's cache. */
   public static final int TARGET_SIZE = 2048;
 
+  /** No rows, of any columns. */
+  public static final Batch EMPTY = new Batch(List.of(), 0);
+
   /** A batch from rows of single values, each of which is already a value of its column's type. */
   public static Batch ofRows(
       List<DataType> types, List<? extends List<? extends @Nullable Object>> rows) {
@@ -60,6 +63,22 @@ public record Batch(List<Vector> columns, int size) {
       selected.add(columns.get(position));
     }
     return new Batch(selected, size);
+  }
+
+  /** These columns, and then some more. */
+  public Batch plus(List<Vector> more) {
+    List<Vector> all = new ArrayList<>(columns);
+    all.addAll(more);
+    return new Batch(all, size);
+  }
+
+  /** The same rows, no longer holding on to text that they mostly do not use. */
+  public Batch compacted() {
+    return new Batch(
+        columns.stream()
+            .map(column -> column instanceof TextVector text ? text.compacted() : column)
+            .toList(),
+        size);
   }
 
   public long bytes() {

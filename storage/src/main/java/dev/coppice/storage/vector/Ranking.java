@@ -1,7 +1,5 @@
 package dev.coppice.storage.vector;
 
-import java.util.stream.IntStream;
-
 /**
  * A vector's values replaced by their places in ascending order: equal values have equal ranks,
  * with no gaps. Sorting, sorted dictionaries and indexes all start from this.
@@ -19,11 +17,13 @@ public final class Ranking {
     if (values instanceof TextVector text) {
       return ofText(text);
     }
-    int[] order =
-        values.nulls() == null
-            ? Rows.range(0, values.size())
-            : IntStream.range(0, values.size()).filter(row -> !values.isNull(row)).toArray();
-    return ofSorted(values, RowSorter.ascending(values, order));
+    if (values instanceof LongVector longs) {
+      Extent extent = Extent.of(longs, 0, longs.size());
+      if (extent.spansAtMost(4L * longs.size())) {
+        return ofDense(longs, extent);
+      }
+    }
+    return ofSorted(values, RowSorter.ascending(values, Rows.notNull(values)));
   }
 
   /** Each row's rank. A NULL row has the rank after the greatest value's. */
@@ -50,6 +50,31 @@ public final class Ranking {
       ranks[row] = values.isNull(row) ? distinct : ranks[row];
     }
     return new Ranking(ranks, values.take(firstRows, distinct));
+  }
+
+  /** Needs no sort: the values lie so close together that each can have a place in an array. */
+  private static Ranking ofDense(LongVector longs, Extent extent) {
+    long[] values = longs.values();
+    long least = extent.least();
+    int[] rankOf = new int[(int) (extent.greatest() - least) + 1];
+    for (int row = 0; row < longs.size(); row++) {
+      if (!longs.isNull(row)) {
+        rankOf[(int) (values[row] - least)] = 1;
+      }
+    }
+    long[] distinctValues = new long[Math.min(rankOf.length, longs.size())];
+    int distinct = 0;
+    for (int offset = 0; offset < rankOf.length; offset++) {
+      if (rankOf[offset] != 0) {
+        distinctValues[distinct] = least + offset;
+        rankOf[offset] = distinct++;
+      }
+    }
+    int[] ranks = new int[longs.size()];
+    for (int row = 0; row < ranks.length; row++) {
+      ranks[row] = longs.isNull(row) ? distinct : rankOf[(int) (values[row] - least)];
+    }
+    return new Ranking(ranks, new LongVector(longs.type(), distinctValues, distinct, null));
   }
 
   /** Compares only distinct texts, which are usually few. */

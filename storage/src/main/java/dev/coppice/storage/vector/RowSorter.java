@@ -31,6 +31,26 @@ public final class RowSorter {
     return byKey(keys, rows);
   }
 
+  /**
+   * All rows in ascending order of slot, a small number.
+   *
+   * @param starts zeros, one more than there are slots; receives where each slot's rows start
+   */
+  public static int[] bySlot(int[] slotOfRow, int[] starts) {
+    for (int slot : slotOfRow) {
+      starts[slot + 1]++;
+    }
+    for (int slot = 1; slot < starts.length; slot++) {
+      starts[slot] += starts[slot - 1];
+    }
+    int[] next = starts.clone();
+    int[] rows = new int[slotOfRow.length];
+    for (int row = 0; row < rows.length; row++) {
+      rows[next[slotOfRow[row]]++] = row;
+    }
+    return rows;
+  }
+
   /** A long that orders, and equals, as the double does in SQL. */
   public static long orderedBits(double value) {
     long bits = Double.doubleToLongBits(value + 0.0);

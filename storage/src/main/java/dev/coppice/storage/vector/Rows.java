@@ -1,5 +1,6 @@
 package dev.coppice.storage.vector;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Lists of row numbers, and NULL masks. */
@@ -13,6 +14,23 @@ public final class Rows {
       rows[i] = from + i;
     }
     return rows;
+  }
+
+  /** The rows that have a value. */
+  public static int[] notNull(Vector values) {
+    boolean[] nulls = values.nulls();
+    return nulls == null ? range(0, values.size()) : where(nulls, false, values.size());
+  }
+
+  /** The rows whose flag has the wanted value. */
+  public static int[] where(boolean[] flags, boolean wanted, int count) {
+    int[] rows = new int[count];
+    int found = 0;
+    for (int row = 0; row < count; row++) {
+      rows[found] = row;
+      found += flags[row] == wanted ? 1 : 0;
+    }
+    return Arrays.copyOf(rows, found);
   }
 
   public static int[] take(int[] values, int[] rows, int count) {
@@ -39,7 +57,7 @@ public final class Rows {
     }
     boolean[] either = new boolean[count];
     for (int row = 0; row < count; row++) {
-      either[row] = left[row] | right[row];
+      either[row] = left[row] || right[row];
     }
     return either;
   }

@@ -1,6 +1,7 @@
 package dev.coppice.storage.vector;
 
 import dev.coppice.storage.type.DataType;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,17 @@ public final class TextVector extends Vector {
 
   public int[] codes() {
     return codes;
+  }
+
+  /** The same rows over a copy of just their text, if that is much less than all the entries. */
+  Vector compacted() {
+    if (entries.size() <= 2 * size()) {
+      return this;
+    }
+    int[] used = Arrays.stream(codes, 0, size()).sorted().distinct().toArray();
+    int[] newCodes = new int[size()];
+    Arrays.setAll(newCodes, row -> Arrays.binarySearch(used, codes[row]));
+    return new TextVector(type(), entries.take(used, used.length), newCodes, size(), nulls());
   }
 
   @Override

@@ -66,6 +66,15 @@ public abstract sealed class Vector permits LongVector, WideVector, DoubleVector
     return from == 0 && count == size ? this : take(Rows.range(from, count), count);
   }
 
+  /** The rows that have a value. */
+  public final Vector withoutNulls() {
+    if (nulls == null) {
+      return this;
+    }
+    int[] rows = Rows.notNull(this);
+    return take(rows, rows.length);
+  }
+
   final boolean @Nullable [] takeNulls(int[] rows, int count) {
     if (nulls == null) {
       return null;

@@ -1,0 +1,72 @@
+package dev.coppice.storage.column;
+
+import dev.coppice.storage.arrow.ArrowColumn;
+import dev.coppice.storage.set.LongSet;
+import dev.coppice.storage.set.ValueSet;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.WideVector;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Values of a discrete type, less a common power of ten: 1500 and 2500 are 15 and 25 at scale -2.
+ */
+final class NumberColumn extends CodedColumn {
+  private final int scale;
+
+  NumberColumn(ArrowColumn arrow, int rowCount) {
+    super(arrow, rowCount);
+    scale = Integer.parseInt(arrow.property(SCALE));
+  }
+
+  static Encoding encode(LongVector values) {
+    int zeros = commonZeros(values);
+    LongVector numbers = values;
+    if (zeros > 0) {
+      long[] divided = new long[values.size()];
+      long divisor = Decimals.powerOfTen(zeros);
+      Arrays.setAll(divided, row -> values.values()[row] / divisor);
+      numbers = new LongVector(values.type(), divided, values.size(), values.nulls());
+    }
+    return encode(
+        numbers, Map.of(SCALE, Integer.toString(values.type().scale() - zeros)), List.of());
+  }
+
+  private static int commonZeros(LongVector values) {
+    int zeros = Decimals.LONG_DIGITS;
+    for (int row = 0; zeros > 0 && row < values.size(); row++) {
+      while (!values.isNull(row) && values.values()[row] % Decimals.powerOfTen(zeros) != 0) {
+        zeros--;
+      }
+    }
+    return zeros;
+  }
+
+  @Override
+  public LongSet numbersOf(ValueSet set, DataType type) {
+    return set.atScale(scale);
+  }
+
+  @Override
+  public Vector read(RowList rows, DataType type) {
+    // Only a column of zeros and NULLs is stored at a scale that it does not need.
+    int shift = Math.max(0, type.scale() - scale);
+    if (shift <= Decimals.LONG_DIGITS && fitsLong(Decimals.powerOfTen(shift))) {
+      return new LongVector(
+          type,
+          codes().readLongs(rows, base(), Decimals.powerOfTen(shift)),
+          rows.size(),
+          validity().nullsAt(rows));
+    }
+    return WideColumn.shift(WideVector.of(numbers(rows)), shift, type);
+  }
+
+  private boolean fitsLong(long factor) {
+    return extent().least() >= Long.MIN_VALUE / factor
+        && extent().greatest() <= Long.MAX_VALUE / factor;
+  }
+}

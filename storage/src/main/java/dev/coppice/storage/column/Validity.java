@@ -1,0 +1,44 @@
+package dev.coppice.storage.column;
+
+import dev.coppice.storage.vector.Vector;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Arrow's bit for each row that has a value. With no bytes, every row has one. */
+final class Validity {
+  private final ByteBuffer bits;
+
+  Validity(ByteBuffer bits) {
+    this.bits = bits;
+  }
+
+  static ByteBuffer encode(Vector values, int nullCount) {
+    byte[] bits = new byte[nullCount == 0 ? 0 : (values.size() + 7) / 8];
+    for (int row = 0; nullCount > 0 && row < values.size(); row++) {
+      if (!values.isNull(row)) {
+        bits[row >>> 3] |= (byte) (1 << (row & 7));
+      }
+    }
+    return ByteBuffer.wrap(bits);
+  }
+
+  boolean hasNulls() {
+    return bits.limit() > 0;
+  }
+
+  /** May be asked only if there are NULLs. */
+  boolean isNull(int row) {
+    return ((bits.get(row >>> 3) >> (row & 7)) & 1) == 0;
+  }
+
+  boolean @Nullable [] nullsAt(RowList rows) {
+    if (!hasNulls()) {
+      return null;
+    }
+    boolean[] nulls = new boolean[rows.size()];
+    for (int position = 0; position < nulls.length; position++) {
+      nulls[position] = isNull(rows.row(position));
+    }
+    return nulls;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.coppice.storage.column;
+
+import dev.coppice.storage.arrow.ArrowColumn;
+import dev.coppice.storage.arrow.ArrowType;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.WideVector;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+
+/** Decimals that need more than a long even without their common trailing zeros. */
+final class WideColumn extends StoredColumn {
+  private final ByteBuffer values;
+  private final int scale;
+
+  WideColumn(ArrowColumn arrow, int rowCount) {
+    super(arrow, rowCount);
+    values = arrow.buffers().get(1);
+    scale = Integer.parseInt(arrow.property(SCALE));
+  }
+
+  /** The same decimals at the least scale that holds them, as longs if they then fit. */
+  static Vector withoutSparePlaces(WideVector values) {
+    int spare = values.type().scale();
+    BigInteger divisor = BigInteger.TEN.pow(spare);
+    for (int row = 0; spare > 0 && row < values.size(); row++) {
+      while (!values.isNull(row) && values.unscaled(row).remainder(divisor).signum() != 0) {
+        divisor = BigInteger.TEN.pow(--spare);
+      }
+    }
+    return shift(values, -spare, values.type().narrowedToScale(values.type().scale() - spare));
+  }
+
+  static Encoding encode(WideVector decimals) {
+    ByteBuffer encoded = ArrowColumn.allocate(16 * decimals.size());
+    for (int row = 0; row < decimals.size(); row++) {
+      if (!decimals.isNull(row)) {
+        encoded
+            .putLong(16 * row, decimals.lows()[row])
+            .putLong(16 * row + 8, decimals.highs()[row]);
+      }
+    }
+    return new Encoding(
+        ArrowType.DECIMAL128,
+        Map.of(SCALE, Integer.toString(decimals.type().scale())),
+        List.of(encoded),
+        List.of());
+  }
+
+  /** The counts times {@code 10^places}, which must come out whole, as a vector of the type. */
+  static Vector shift(WideVector counts, int places, DataType type) {
+    long[] highs = counts.highs();
+    long[] lows = counts.lows();
+    if (places != 0) {
+      highs = new long[counts.size()];
+      lows = new long[counts.size()];
+      BigInteger factor = BigInteger.TEN.pow(Math.abs(places));
+      for (int row = 0; row < counts.size(); row++) {
+        BigInteger count = counts.unscaled(row);
+        BigInteger shifted = places > 0 ? count.multiply(factor) : count.divide(factor);
+        highs[row] = Decimals.highBits(shifted);
+        lows[row] = shifted.longValue();
+      }
+    }
+    return new WideVector(type, highs, lows, counts.size(), counts.nulls()).narrowed();
+  }
+
+  @Override
+  public Vector read(RowList rows, DataType type) {
+    long[] highs = new long[rows.size()];
+    long[] lows = new long[rows.size()];
+    for (int i = 0; i < lows.length; i++) {
+      lows[i] = values.getLong(16 * rows.row(i));
+      highs[i] = values.getLong(16 * rows.row(i) + 8);
+    }
+    return shift(
+        new WideVector(type, highs, lows, lows.length, validity().nullsAt(rows)),
+        type.scale() - scale,
+        type);
+  }
+}

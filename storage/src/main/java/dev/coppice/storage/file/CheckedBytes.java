@@ -1,0 +1,37 @@
+package dev.coppice.storage.file;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** A data file's bytes, which are handed out only in pieces whose checksums hold. */
+public record CheckedBytes(String fileName, ByteBuffer bytes) {
+  public static int checksum(ByteBuffer buffer) {
+    CRC32C crc = new CRC32C();
+    crc.update(buffer.duplicate());
+    return (int) crc.getValue();
+  }
+
+  /** A little-endian view of a piece of the file. */
+  public ByteBuffer piece(long offset, long length, int checksum) {
+    if (offset < 0 || length < 0 || length > bytes.limit() - offset) {
+      throw damaged(null);
+    }
+    ByteBuffer piece = bytes.slice((int) offset, (int) length).order(ByteOrder.LITTLE_ENDIAN);
+    if (checksum(piece) != checksum) {
+      throw damaged(null);
+    }
+    return piece;
+  }
+
+  public CoppiceException damaged(@Nullable Throwable cause) {
+    return new CoppiceException(
+        ErrorCode.DAMAGED_FILE,
+        "data file %s is damaged: its bytes do not match their checksum; restore it from a backup, or drop its partition"
+            .formatted(fileName),
+        cause);
+  }
+}

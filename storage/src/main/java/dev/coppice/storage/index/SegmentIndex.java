@@ -1,0 +1,122 @@
+package dev.coppice.storage.index;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.storage.column.StoredColumn;
+import dev.coppice.storage.file.CheckedBytes;
+import dev.coppice.storage.set.ValueSet;
+import dev.coppice.storage.type.DataType;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import org.roaringbitmap.BatchIterator;
+import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
+
+/**
+ * The rows of one segment, by the value of one column.
+ *
+ * <p>Each key has a <em>slot</em>, in ascending order, with NULL last. Running counts tell how many
+ * rows any run of slots has without touching the rows, so a scan knows what the index would save
+ * before it commits to it. A frequent key's rows are a Roaring bitmap. A rare key's are a plain
+ * list, as a bitmap for a row or two is twice the size and several times slower to read.
+ */
+public final class SegmentIndex {
+  private final LongBuffer keys;
+  private final IntBuffer runningCounts;
+  private final IntBuffer rowLists;
+  private final ByteBuffer bitmaps;
+  private final int[] frequentSlots;
+  private final int[] bitmapOffsets;
+
+  /** How many rows the frequent keys before each have, which the row lists leave out. */
+  private final int[] rowsInBitmaps;
+
+  public SegmentIndex(String fileName, int footerChecksum, ByteBuffer bytes) {
+    CheckedBytes file = new CheckedBytes(fileName, bytes);
+    ByteBuffer footer =
+        file.piece(
+            (long) bytes.limit() - Section.FOOTER_BYTES, Section.FOOTER_BYTES, footerChecksum);
+    Map<Section, ByteBuffer> sections = new EnumMap<>(Section.class);
+    for (Section section : Section.values()) {
+      sections.put(
+          section,
+          file.piece(footer.getInt(), footer.getInt(), footer.getInt())
+              .asReadOnlyBuffer()
+              .order(ByteOrder.LITTLE_ENDIAN));
+    }
+    keys = requireNonNull(sections.get(Section.KEYS)).asLongBuffer();
+    runningCounts = requireNonNull(sections.get(Section.RUNNING_COUNTS)).asIntBuffer();
+    rowLists = requireNonNull(sections.get(Section.ROW_LISTS)).asIntBuffer();
+    bitmaps = requireNonNull(sections.get(Section.BITMAPS));
+    IntBuffer frequent = requireNonNull(sections.get(Section.FREQUENT_KEYS)).asIntBuffer();
+    frequentSlots = new int[frequent.limit() / 2];
+    bitmapOffsets = new int[frequentSlots.length + 1];
+    rowsInBitmaps = new int[frequentSlots.length + 1];
+    for (int at = 0; at < frequentSlots.length; at++) {
+      frequentSlots[at] = frequent.get();
+      bitmapOffsets[at + 1] = frequent.get();
+      rowsInBitmaps[at + 1] = rowsInBitmaps[at] + rowsIn(frequentSlots[at], frequentSlots[at] + 1);
+    }
+  }
+
+  /**
+   * The rows whose value is in the set, unless they are more than the limit. It also gives up when
+   * so many keys would have to be looked up that the rows are very likely too many.
+   *
+   * @param column the column that this index was built from
+   */
+  public Optional<Postings> find(StoredColumn column, ValueSet set, DataType type, int limit) {
+    return new KeyLookup(this, limit).find(column, set, type);
+  }
+
+  int nullSlot() {
+    return runningCounts.limit() - 2;
+  }
+
+  LongBuffer keys() {
+    return keys;
+  }
+
+  /** How many rows the slots in {@code [first, end)} have. */
+  int rowsIn(int first, int end) {
+    return runningCounts.get(end) - runningCounts.get(first);
+  }
+
+  /** Adds the rows of runs of slots, given as ascending pairs of first and end. */
+  void addRows(int[] runs, int runCount, RowBits target) {
+    int frequent = 0;
+    for (int run = 0; run < runCount; run++) {
+      int slot = runs[2 * run];
+      int end = runs[2 * run + 1];
+      while (frequent < frequentSlots.length && frequentSlots[frequent] < slot) {
+        frequent++;
+      }
+      int from = runningCounts.get(slot) - rowsInBitmaps[frequent];
+      for (; frequent < frequentSlots.length && frequentSlots[frequent] < end; frequent++) {
+        addBitmap(frequent, target);
+      }
+      int to = runningCounts.get(end) - rowsInBitmaps[frequent];
+      for (int at = from; at < to; at++) {
+        target.add(rowLists.get(at));
+      }
+    }
+  }
+
+  private void addBitmap(int frequent, RowBits target) {
+    int offset = bitmapOffsets[frequent];
+    BatchIterator rows =
+        new ImmutableRoaringBitmap(bitmaps.slice(offset, bitmapOffsets[frequent + 1] - offset))
+            .getBatchIterator();
+    int[] batch = new int[1024];
+    while (rows.hasNext()) {
+      int count = rows.nextBatch(batch);
+      for (int at = 0; at < count; at++) {
+        target.add(batch[at]);
+      }
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.coppice.storage.segment;
+
+import dev.coppice.storage.arrow.ArrowColumn;
+import dev.coppice.storage.arrow.ArrowWriter;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.ColumnStatistics;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.SegmentColumn;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.column.EncodedColumn;
+import dev.coppice.storage.column.StoredColumn;
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.file.FileImage;
+import dev.coppice.storage.index.IndexWriter;
+import dev.coppice.storage.set.Range;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes segment files and index files. */
+public final class SegmentWriter {
+  public static final int MAX_ROWS = 1_000_000;
+
+  /** Of the rows in memory. The file is smaller, and so stays well within one mapping. */
+  public static final long MAX_BYTES = 256L << 20;
+
+  /** Up to here an index is quicker to build in memory when needed than to sync to disk. */
+  private static final int TINY_ROWS = 4096;
+
+  private SegmentWriter() {}
+
+  /** Writes the rows of the batches, which have the table's columns, with the table's indexes. */
+  public static Segment write(Table table, List<Batch> batches, DataFiles files) {
+    int rowCount = batches.stream().mapToInt(Batch::size).sum();
+    List<ArrowColumn> fields = new ArrayList<>();
+    List<SegmentColumn> columns = new ArrayList<>();
+    for (Column column : table.columns()) {
+      int slot = columns.size();
+      List<Vector> pieces = batches.stream().map(batch -> batch.column(slot)).toList();
+      EncodedColumn encoded =
+          EncodedColumn.of(column, Vectors.concat(pieces.get(0).type(), pieces));
+      DataFile indexFile =
+          table.indexOn(slot).isPresent() && needsIndexFiles(rowCount)
+              ? writeIndex(StoredColumn.of(encoded.arrow(), rowCount), encoded.statistics(), files)
+              : null;
+      fields.add(encoded.arrow());
+      columns.add(new SegmentColumn(slot, encoded.statistics(), indexFile));
+    }
+    return new Segment(
+        ArrowWriter.write(rowCount, fields).writeTo(files, "arrow"),
+        rowCount,
+        List.copyOf(columns));
+  }
+
+  public static boolean needsIndexFiles(int rowCount) {
+    return rowCount > TINY_ROWS;
+  }
+
+  public static DataFile writeIndex(
+      StoredColumn column, ColumnStatistics statistics, DataFiles files) {
+    return buildIndex(column, statistics).writeTo(files, "index");
+  }
+
+  /** An index depends only on the order of the values, which any type of their family gives. */
+  static FileImage buildIndex(StoredColumn column, ColumnStatistics statistics) {
+    Range range = statistics.range();
+    Object sample = range == null ? null : range.low();
+    DataType type =
+        sample instanceof BigDecimal
+            ? DataType.decimal(DataType.MAX_PRECISION, statistics.scale())
+            : Values.typeOf(sample);
+    return IndexWriter.write(column, type);
+  }
+}
