@@ -1,0 +1,130 @@
+package dev.coppice.tests.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.coppice.tests.support.Jdbc;
+import dev.coppice.tests.support.Strategy;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Random star queries on random warehouses give DuckDB's answer under every {@link Strategy}.
+ * {@code -Dseeds=N} runs the seeds 1 to N, and {@code -Dseed=N} just that one.
+ */
+class StarQueryPropertyTest {
+  private static final int DEFAULT_SEEDS = 24;
+  private static final int QUERIES_PER_SEED = 25;
+
+  @TempDir Path directory;
+
+  @TestFactory
+  Stream<DynamicTest> coppiceAgreesWithDuckDb() {
+    Integer only = Integer.getInteger("seed");
+    IntStream seeds =
+        only != null
+            ? IntStream.of(only)
+            : IntStream.rangeClosed(1, Integer.getInteger("seeds", DEFAULT_SEEDS));
+    return seeds.mapToObj(seed -> dynamicTest("seed " + seed, () -> check(seed)));
+  }
+
+  private void check(int seed) throws IOException {
+    Dice dice = new Dice(seed);
+    String doing = "loading";
+    try (Connection coppice = DriverManager.getConnection("jdbc:coppice:");
+        Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
+      Jdbc.execute(duckDb, "SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
+      Warehouse warehouse = new Warehouse(dice, coppice, duckDb, directory.resolve("rows.csv"));
+      fill(warehouse, seed, dice);
+      for (int i = 0; i < QUERIES_PER_SEED; i++) {
+        StarQuery query = new QueryBuilder(dice, warehouse.links()).build();
+        doing = "on DuckDB:\n" + query.withLiterals();
+        List<String> expected = answer(duckDb, query.withLiterals(), List.of(), query.ordered());
+        for (Strategy strategy : Strategy.values()) {
+          String sql = strategy.prepare(coppice, query.withMarkers());
+          doing =
+              "%s:%n%s%nwith binds %s, on%n%s"
+                  .formatted(strategy, sql, query.binds(), warehouse.definitions());
+          assertSameRows(answer(coppice, sql, query.binds(), query.ordered()), expected);
+        }
+      }
+    } catch (SQLException | AssertionError failure) {
+      String repeat =
+          "mvn test -pl tests -am -Dsurefire.failIfNoSpecifiedTests=false -Dtest=StarQueryPropertyTest -Dseed="
+              + seed;
+      throw new AssertionError(
+          "seed %s, %s%n%s%nRepeat it with: %s"
+              .formatted(seed, doing, failure.getMessage(), repeat),
+          failure);
+    }
+  }
+
+  /** A segment has index files above 4,096 rows, and several morsels above 131,072. */
+  private static void fill(Warehouse warehouse, int seed, Dice dice)
+      throws IOException, SQLException {
+    if (seed % 8 == 0) {
+      warehouse.build(List.of(dice.between(280_000, 320_000), dice.between(9_000, 20_000), 40), 2);
+    } else if (seed % 2 == 0) {
+      warehouse.build(List.of(dice.between(25_000, 40_000), 50, dice.between(25_000, 40_000)), 6);
+    } else {
+      warehouse.build(
+          List.of(dice.between(1, 60), dice.between(1, 3_000), dice.between(1, 60)), 12);
+    }
+  }
+
+  /** Names the first difference alone, as an answer may have many thousand rows. */
+  private static void assertSameRows(List<String> actual, List<String> expected) {
+    for (int row = 0; row < Math.min(actual.size(), expected.size()); row++) {
+      assertThat(actual.get(row)).as("row %s", row + 1).isEqualTo(expected.get(row));
+    }
+    assertThat(actual.size()).as("rows").isEqualTo(expected.size());
+  }
+
+  private static List<String> answer(
+      Connection connection, String sql, List<Object> binds, boolean ordered) throws SQLException {
+    List<String> rows = new ArrayList<>();
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int i = 0; i < binds.size(); i++) {
+        statement.setObject(i + 1, binds.get(i));
+      }
+      ResultSet result = statement.executeQuery();
+      while (result.next()) {
+        StringJoiner row = new StringJoiner(" | ");
+        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+          row.add(cell(result, column));
+        }
+        rows.add(row.toString());
+      }
+    }
+    return ordered ? rows : rows.stream().sorted().toList();
+  }
+
+  private static String cell(ResultSet result, int column) throws SQLException {
+    Object value =
+        switch (result.getMetaData().getColumnType(column)) {
+          case Types.DATE -> result.getObject(column, LocalDate.class);
+          case Types.TIMESTAMP -> result.getObject(column, LocalDateTime.class);
+          default -> result.getObject(column);
+        };
+    return value instanceof Number
+        ? new BigDecimal(value.toString()).stripTrailingZeros().toPlainString()
+        : String.valueOf(value);
+  }
+}

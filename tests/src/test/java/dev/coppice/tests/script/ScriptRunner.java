@@ -1,0 +1,142 @@
+package dev.coppice.tests.script;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.coppice.tests.support.Jdbc;
+import dev.coppice.tests.support.PlanText;
+import dev.coppice.tests.support.Strategy;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Runs the steps of one script, in order, on a database of its own. */
+final class ScriptRunner implements AutoCloseable {
+  private final Path directory;
+  private Connection connection;
+
+  ScriptRunner(Path directory) {
+    this.directory = directory;
+  }
+
+  void run(Step step) throws SQLException {
+    if (connection == null) {
+      connection = Jdbc.open(directory);
+    }
+    List<String> errors = step.argumentsOf("error");
+    if (errors.isEmpty()) {
+      if (!step.has("unbound")) {
+        checkResult(step);
+      }
+      checkPartitionsRead(step);
+      checkPlan(step);
+    }
+    for (String error : errors) {
+      checkError(step, error);
+    }
+    if (step.has("restart")) {
+      close();
+    }
+  }
+
+  private void checkResult(Step step) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      boolean expectsRows = !step.rows().isEmpty() || step.has("no rows");
+      assertThat(statement.execute(step.sql())).as("has a result set").isEqualTo(expectsRows);
+      if (expectsRows) {
+        assertThat(Jdbc.rows(statement.getResultSet())).isEqualTo(step.rows());
+        if (!step.has("once")) {
+          checkEveryStrategy(step);
+        }
+      }
+      for (String count : step.argumentsOf("count")) {
+        assertThat(statement.getUpdateCount()).isEqualTo(Integer.parseInt(count));
+      }
+    }
+  }
+
+  /** On a second connection, so that the script's own keeps its switches and its last statement. */
+  private void checkEveryStrategy(Step step) throws SQLException {
+    try (Connection other = Jdbc.open(directory)) {
+      for (Strategy strategy : Strategy.values()) {
+        assertThat(Jdbc.query(other, strategy.prepare(other, step.sql())))
+            .as(strategy.name())
+            .isEqualTo(step.rows());
+      }
+    }
+  }
+
+  private void checkPartitionsRead(Step step) throws SQLException {
+    for (String reads : step.argumentsOf("reads")) {
+      List<String> words = List.of(reads.split(":? +|:$"));
+      assertThat(Jdbc.partitionsRead(connection, words.get(0)))
+          .as("partitions read")
+          .containsExactlyInAnyOrderElementsOf(words.subList(1, words.size()));
+    }
+  }
+
+  private void checkPlan(Step step) throws SQLException {
+    if (Stream.of("plan", "never", "explains").allMatch(word -> step.argumentsOf(word).isEmpty())) {
+      return;
+    }
+    PlanText plan = new PlanText(Jdbc.query(connection, "EXPLAIN " + step.sql()));
+    List<String> unclaimed = new ArrayList<>(plan.steps("Operation", "Name", "Pstart", "Pstop"));
+    for (String forbidden : step.argumentsOf("never")) {
+      assertThat(unclaimed).as("%s in%n%s", forbidden, plan).noneMatch(matching(forbidden));
+    }
+    for (String wanted : step.argumentsOf("plan")) {
+      Optional<String> match = unclaimed.stream().filter(matching(wanted)).findFirst();
+      assertThat(match).as("%s in%n%s", wanted, plan).isPresent();
+      unclaimed.remove(match.orElseThrow());
+    }
+    step.argumentsOf("explains").forEach(parts -> assertMentions(plan.toString(), parts));
+  }
+
+  private static Predicate<String> matching(String pattern) {
+    return Pattern.compile(Pattern.quote(pattern).replace("*", "\\E[^|]*\\Q") + "(\\|.*)?")
+        .asMatchPredicate();
+  }
+
+  private void checkError(Step step, String expected) {
+    String[] stateAndParts = expected.split(": ", 2);
+    assertThatExceptionOfType(SQLException.class)
+        .isThrownBy(() -> drain(step.sql()))
+        .satisfies(
+            failure -> {
+              assertThat(failure.getSQLState())
+                  .as(failure.getMessage())
+                  .isEqualTo(stateAndParts[0]);
+              assertMentions(failure.getMessage(), stateAndParts[1]);
+              assertThat(failure.getMessage()).doesNotContain("Exception", "calcite", "java.");
+            });
+  }
+
+  private void drain(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      if (statement.execute(sql)) {
+        Jdbc.rows(statement.getResultSet());
+      }
+    }
+  }
+
+  private static void assertMentions(String text, String parts) {
+    for (String part : parts.split(" & ", -1)) {
+      assertThat(text).containsIgnoringCase(part);
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    if (connection != null) {
+      connection.close();
+      connection = null;
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package dev.coppice.tests.support;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** The ways to run a query, all of which must give the same answer. */
+public enum Strategy {
+  DEFAULT(true, true),
+  WITHOUT_PRUNING(false, true),
+  WITHOUT_BITMAPS(true, false),
+  WITHOUT_EITHER(false, false),
+  FORCED_BITMAPS(true, true);
+
+  private final boolean pruning;
+  private final boolean bitmaps;
+
+  Strategy(boolean pruning, boolean bitmaps) {
+    this.pruning = pruning;
+    this.bitmaps = bitmaps;
+  }
+
+  /** Sets the session's switches, and returns the query with any hint that it needs. */
+  public String prepare(Connection connection, String query) throws SQLException {
+    Jdbc.execute(
+        connection,
+        "ALTER SESSION SET partition_pruning_enabled = " + pruning,
+        "ALTER SESSION SET star_transformation_enabled = " + bitmaps);
+    return this == FORCED_BITMAPS
+        ? query.replaceFirst("(?s)SELECT( /\\*\\+.*?\\*/)?", "SELECT /*+ STAR_TRANSFORMATION */")
+        : query;
+  }
+}
