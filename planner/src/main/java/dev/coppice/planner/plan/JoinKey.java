@@ -20,4 +20,9 @@ public record JoinKey(Expression left, Expression right, boolean nullsMatch, @Nu
    *     on the way to add NULLs. A join that adds no column may then have nothing left to do.
    */
   public record Feed(int id, boolean isComplete) {}
+
+  /** The same equality for swapped inputs. A feed runs one way, so it has none. */
+  public JoinKey mirrored() {
+    return new JoinKey(right, left, nullsMatch, null);
+  }
 }

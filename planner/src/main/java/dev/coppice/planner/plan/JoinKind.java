@@ -1,5 +1,7 @@
 package dev.coppice.planner.plan;
 
+import java.util.Optional;
+
 /** Which rows a join returns. */
 public enum JoinKind {
   INNER,
@@ -28,6 +30,40 @@ public enum JoinKind {
     return switch (this) {
       case INNER, RIGHT, LEFT_SEMI, RIGHT_SEMI, RIGHT_ANTI -> true;
       case LEFT, FULL, LEFT_ANTI, MARK_EXISTS, MARK_IN -> false;
+    };
+  }
+
+  /**
+   * Whether a right row with no match leaves no trace. For IN, even an unknown match leaves one.
+   */
+  public boolean discardsUnmatchedRight() {
+    return switch (this) {
+      case INNER, LEFT, LEFT_SEMI, LEFT_ANTI, RIGHT_SEMI, MARK_EXISTS -> true;
+      case RIGHT, FULL, RIGHT_ANTI, MARK_IN -> false;
+    };
+  }
+
+  /** Whether it fills the left columns with NULLs, for a right row with no match. */
+  public boolean padsLeft() {
+    return this == RIGHT || this == FULL;
+  }
+
+  /** Whether it fills the right columns with NULLs, for a left row with no match. */
+  public boolean padsRight() {
+    return this == LEFT || this == FULL;
+  }
+
+  /** The kind that gives the same rows with the inputs swapped, if there is one. */
+  public Optional<JoinKind> mirrored() {
+    return switch (this) {
+      case INNER, FULL -> Optional.of(this);
+      case LEFT -> Optional.of(RIGHT);
+      case RIGHT -> Optional.of(LEFT);
+      case LEFT_SEMI -> Optional.of(RIGHT_SEMI);
+      case RIGHT_SEMI -> Optional.of(LEFT_SEMI);
+      case LEFT_ANTI -> Optional.of(RIGHT_ANTI);
+      case RIGHT_ANTI -> Optional.of(LEFT_ANTI);
+      case MARK_EXISTS, MARK_IN -> Optional.empty();
     };
   }
 }

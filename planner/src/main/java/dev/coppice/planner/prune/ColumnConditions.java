@@ -68,6 +68,13 @@ public final class ColumnConditions {
     return new ColumnConditions(columnType, constants).valuesMaking(true, condition);
   }
 
+  /** The values of a condition that needs nothing from the run, such as a bind or the clock. */
+  public static Optional<RangeSet> literalValuesOf(Expression condition, DataType columnType) {
+    return condition.flatten().allMatch(node -> node instanceof Literal || !node.isConstant())
+        ? Optional.of(valuesOf(condition, columnType, literal -> ((Literal) literal).value()))
+        : Optional.empty();
+  }
+
   private static boolean isValueSet(Expression condition) {
     if (condition instanceof Variable || condition.isConstant()) {
       return true;

@@ -1,0 +1,206 @@
+package dev.coppice.planner.estimate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.Limit;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Restriction;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Estimates the steps of one statement's plans, each step once. It takes a join's build side first,
+ * as the engine does, so that the scans which its keys restrict are estimated with them.
+ */
+public final class Estimator {
+  /** For rows that are known only when the query runs. */
+  private static final double UNKNOWN_ROWS = 1000;
+
+  private final Snapshot snapshot;
+  private final IdentityHashMap<Plan, Estimate> estimates = new IdentityHashMap<>();
+  private final Map<Integer, Keys> feeds = new HashMap<>();
+
+  private record Keys(double distinct, boolean isFiltered) {}
+
+  public Estimator(Snapshot snapshot) {
+    this.snapshot = snapshot;
+  }
+
+  /** For a plan whose feeds are its own, or were made known to this estimator. */
+  public Estimate of(Plan plan) {
+    Estimate estimate = estimates.get(plan);
+    if (estimate == null) {
+      estimate = compute(plan);
+      estimates.put(plan, estimate);
+    }
+    return estimate;
+  }
+
+  /** Makes the feeds of a join known, before the scans that they restrict are estimated. */
+  public void noteFeeds(List<JoinKey> keys, Plan build) {
+    for (JoinKey key : keys) {
+      if (key.feed() != null) {
+        feeds.put(key.feed().id(), new Keys(of(build).distinct(key.right()), isFiltered(build)));
+      }
+    }
+  }
+
+  /** Whether the query picks out these rows, however many, as opposed to taking whole tables. */
+  public boolean isFiltered(Plan plan) {
+    if (plan instanceof Scan scan) {
+      return scan.partition() != null || scan.restrictions().stream().anyMatch(this::isFiltering);
+    }
+    return plan instanceof Filter
+        || plan instanceof Limit
+        || plan.inputs().isEmpty()
+        || (plan instanceof Aggregate aggregate && aggregate.keys().isEmpty())
+        || plan.inputs().stream().anyMatch(this::isFiltered);
+  }
+
+  /** False only for the keys of a whole table. */
+  public boolean isFiltering(Restriction restriction) {
+    return !(restriction instanceof Restriction.ByJoin join) || keysOf(join).isFiltered();
+  }
+
+  /** The share of the table's rows that one of a scan's restrictions keeps, on its own. */
+  public double shareKept(Scan scan, Restriction restriction) {
+    return shareKept(restriction, unrestricted(scan));
+  }
+
+  private double shareKept(Restriction restriction, Estimate input) {
+    return restriction instanceof Restriction.ByJoin join
+        ? Math.min(1, keysOf(join).distinct() / input.distinct(join.column()))
+        : Selectivity.of(((Restriction.ByCondition) restriction).condition(), input);
+  }
+
+  private Keys keysOf(Restriction.ByJoin restriction) {
+    return requireNonNull(feeds.get(restriction.feed()));
+  }
+
+  private Estimate compute(Plan plan) {
+    if (plan instanceof Scan scan) {
+      Estimate estimate = unrestricted(scan);
+      for (Restriction restriction : scan.restrictions()) {
+        estimate = estimate.narrowed(restriction.column(), shareKept(restriction, estimate));
+      }
+      return estimate;
+    } else if (plan instanceof Filter filter) {
+      Estimate input = of(filter.input());
+      return input.thinned(Selectivity.of(filter.condition(), input));
+    } else if (plan instanceof Project project) {
+      return ofProject(project);
+    } else if (plan instanceof Join join) {
+      return ofJoin(join);
+    } else if (plan instanceof Aggregate aggregate) {
+      Estimate input = of(aggregate.input());
+      return input.withRows(input.combinations(aggregate.keys()));
+    } else if (plan instanceof Sort sort) {
+      return of(sort.input());
+    } else if (plan instanceof Limit limit) {
+      Estimate input = of(limit.input());
+      double left = input.rows() - numberOr(0, limit.offset());
+      return input.withRows(Math.min(left, numberOr(left, limit.count())));
+    } else if (plan instanceof Union union) {
+      return ofUnion(union);
+    } else if (plan instanceof Series series) {
+      double span = numberOr(Double.NaN, series.last()) - numberOr(Double.NaN, series.first());
+      double count = Math.floor(span / numberOr(1, series.step())) + 1;
+      return new Estimate(Double.isFinite(count) ? count : UNKNOWN_ROWS, Map.of());
+    }
+    return new Estimate(
+        plan instanceof ValueRows values ? values.rows().size() : UNKNOWN_ROWS, Map.of());
+  }
+
+  private Estimate unrestricted(Scan scan) {
+    Table table = snapshot.table(scan.table());
+    Map<Variable, ColumnEstimate> columns = new HashMap<>();
+    scan.positions()
+        .forEach((column, at) -> columns.put(column, TableStatistics.column(table, at)));
+    long rows =
+        scan.partition() == null
+            ? table.rowCount()
+            : table.partitions().get(table.positionOf(scan.partition())).rowCount();
+    return new Estimate((double) rows, columns);
+  }
+
+  private Estimate ofProject(Project project) {
+    Estimate input = of(project.input());
+    Map<Variable, ColumnEstimate> columns = new HashMap<>();
+    for (int at = 0; at < project.outputs().size(); at++) {
+      columns.put(project.outputs().get(at), input.column(project.expressions().get(at)));
+    }
+    return new Estimate(input.rows(), columns);
+  }
+
+  private Estimate ofUnion(Union union) {
+    Map<Variable, ColumnEstimate> columns = new HashMap<>();
+    for (int at = 0; at < union.outputs().size(); at++) {
+      double distinct = 0;
+      for (int branch = 0; branch < union.inputs().size(); branch++) {
+        distinct += of(union.inputs().get(branch)).distinct(union.columns().get(branch).get(at));
+      }
+      columns.put(union.outputs().get(at), ColumnEstimate.ofDistinct(distinct));
+    }
+    return new Estimate(
+        union.inputs().stream().mapToDouble(each -> of(each).rows()).sum(), columns);
+  }
+
+  private Estimate ofJoin(Join join) {
+    Estimate right = of(join.right());
+    noteFeeds(join.keys(), join.right());
+    Estimate left = of(join.left());
+    Estimate pairs = left.crossedWith(right);
+    double residual = Selectivity.of(join.residual(), pairs);
+    double matches = pairs.rows() * Selectivity.ofKeys(join.keys(), left, right) * residual;
+    double leftMatched = Math.min(1, matches / left.rows());
+    double rightMatched = Math.min(1, matches / right.rows());
+    for (JoinKey key : join.keys()) {
+      double ratio = right.distinct(key.right()) / left.distinct(key.left());
+      leftMatched = Math.min(leftMatched, ratio);
+      rightMatched = Math.min(rightMatched, 1 / ratio);
+    }
+    double leftAlone = left.rows() * (1 - leftMatched);
+    double rightAlone = right.rows() * (1 - rightMatched);
+    return switch (join.kind()) {
+      case INNER ->
+          left.thinned(leftMatched).crossedWith(right.thinned(rightMatched)).withRows(matches);
+      case LEFT -> pairs.withRows(matches + leftAlone);
+      case RIGHT -> pairs.withRows(matches + rightAlone);
+      case FULL -> pairs.withRows(matches + leftAlone + rightAlone);
+      case LEFT_SEMI -> left.thinned(leftMatched);
+      case RIGHT_SEMI -> right.thinned(rightMatched);
+      case LEFT_ANTI -> left.thinned(unmatched(leftMatched));
+      case RIGHT_ANTI -> right.thinned(unmatched(rightMatched));
+      case MARK_EXISTS, MARK_IN -> left;
+    };
+  }
+
+  /** Counts of values often say that every row matches, but then nobody would ask for the rest. */
+  private static double unmatched(double matched) {
+    return Math.max(0.1, 1 - matched);
+  }
+
+  private static double numberOr(double unknown, @Nullable Expression constant) {
+    return constant instanceof Literal literal && literal.value() instanceof Number number
+        ? number.doubleValue()
+        : unknown;
+  }
+}

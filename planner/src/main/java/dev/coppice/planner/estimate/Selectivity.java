@@ -1,0 +1,116 @@
+package dev.coppice.planner.estimate;
+
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.InList;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.prune.ColumnConditions;
+import dev.coppice.storage.set.Range;
+import dev.coppice.storage.set.RangeSet;
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The share of rows that a condition keeps, supposing even values and unrelated columns. */
+public final class Selectivity {
+  private static final double ONE_SIDED = 1.0 / 3;
+
+  /** For a range with two ends that cannot be measured, and for a function such as LIKE. */
+  private static final double NARROW = 0.1;
+
+  private Selectivity() {}
+
+  public static double of(Expression condition, Estimate input) {
+    if (condition.isConstant()) {
+      return condition instanceof Literal && !condition.equals(Literal.TRUE) ? 0 : 1;
+    }
+    Optional<Variable> column = ColumnConditions.columnOf(condition);
+    Optional<RangeSet> values =
+        column.flatMap(each -> ColumnConditions.literalValuesOf(condition, each.type()));
+    if (column.isPresent() && values.isPresent()) {
+      return ofSet(values.get(), column.get().type(), input.column(column.get()));
+    } else if (condition instanceof Logical logical) {
+      return ofLogical(logical, input);
+    } else if (condition instanceof Not not) {
+      return 1 - of(not.operand(), input);
+    } else if (condition instanceof Comparison comparison) {
+      double equal =
+          1 / Math.max(input.distinct(comparison.left()), input.distinct(comparison.right()));
+      return switch (comparison.operator()) {
+        case EQUAL, NOT_DISTINCT -> equal;
+        case NOT_EQUAL -> Math.max(ONE_SIDED, 1 - equal);
+        case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> ONE_SIDED;
+      };
+    } else if (condition instanceof InList list) {
+      return Math.min(1, list.items().size() / input.distinct(list.value()));
+    }
+    return NARROW;
+  }
+
+  /**
+   * The share of all pairs of rows whose keys are equal. The side with fewer values is supposed to
+   * have none that the other lacks, and several keys to name a row of the smaller side together.
+   */
+  public static double ofKeys(List<JoinKey> keys, Estimate left, Estimate right) {
+    double most = 1;
+    double combinations = 1;
+    for (JoinKey key : keys) {
+      double values = Math.max(left.distinct(key.left()), right.distinct(key.right()));
+      most = Math.max(most, values);
+      combinations *= values;
+    }
+    return 1 / Math.max(most, Math.min(combinations, Math.min(left.rows(), right.rows())));
+  }
+
+  private static double ofLogical(Logical logical, Estimate input) {
+    boolean all = logical.connective() == Logical.Connective.AND;
+    double product = 1;
+    for (Expression term : logical.operands()) {
+      product *= all ? of(term, input) : 1 - of(term, input);
+    }
+    return all ? product : 1 - product;
+  }
+
+  private static double ofSet(RangeSet values, DataType type, ColumnEstimate column) {
+    List<Range> gaps = values.complement().ranges();
+    double share =
+        gaps.stream().allMatch(Range::isPoint)
+            ? 1 - ofRanges(gaps, type, column)
+            : ofRanges(values.ranges(), type, column);
+    return share * (1 - column.nullShare()) + (values.containsNull() ? column.nullShare() : 0);
+  }
+
+  private static double ofRanges(List<Range> ranges, DataType type, ColumnEstimate column) {
+    List<Range> known =
+        RangeSet.of(type, Objects.requireNonNullElse(column.range(), Range.ALL)).ranges();
+    Range whole = known.isEmpty() ? Range.ALL : known.get(0);
+    return Math.min(
+        1,
+        ranges.stream()
+            .filter(range -> !range.endsBefore(whole) && !whole.endsBefore(range))
+            .mapToDouble(range -> Math.max(1 / column.distinct(), measure(range, whole, type)))
+            .sum());
+  }
+
+  private static double measure(Range range, Range whole, DataType type) {
+    if (range.isPoint()) {
+      return 0;
+    } else if (range.encloses(whole)) {
+      return 1;
+    } else if (whole.low() instanceof Number least && whole.high() instanceof Number greatest) {
+      double from = least.doubleValue();
+      double to = greatest.doubleValue();
+      double low = range.low() instanceof Number end ? Math.max(from, end.doubleValue()) : from;
+      double high = range.high() instanceof Number end ? Math.min(to, end.doubleValue()) : to;
+      double unit = type.isDiscrete() ? 1 : 0;
+      double share = (high - low + unit) / (to - from + unit);
+      return Double.isFinite(share) ? share : ONE_SIDED;
+    }
+    return range.low() == null || range.high() == null ? ONE_SIDED : NARROW;
+  }
+}

@@ -1,0 +1,104 @@
+package dev.coppice.planner.optimize;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.prune.ColumnConditions;
+import dev.coppice.planner.prune.LikePrefix;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * Adds the weaker conditions that a condition implies on one column or one table, because those can
+ * go down to a scan where the whole cannot. The original stays.
+ *
+ * <pre>
+ * (k = 3 AND shop = 1) OR (k = 15 AND shop = 2)    implies    k = 3 OR k = 15
+ * name LIKE 'ab%z'                                 implies    name &gt;= 'ab' AND name &lt; 'ac'
+ * </pre>
+ */
+final class DeriveConditions {
+  private final List<Set<Variable>> tables;
+
+  private DeriveConditions(Plan root) {
+    tables =
+        root.flatten()
+            .filter(Scan.class::isInstance)
+            .map(scan -> Set.copyOf(scan.outputs()))
+            .toList();
+  }
+
+  static Plan apply(Plan root) {
+    return new DeriveConditions(root).rewrite(root);
+  }
+
+  private Plan rewrite(Plan step) {
+    Plan plan = Plans.mapInputs(step, this::rewrite);
+    if (plan instanceof Filter filter) {
+      return new Filter(filter.input(), withImplied(filter.condition()));
+    }
+    // An implied term can turn unknown into false, and the mark of IN tells the two apart.
+    if (plan instanceof Join join && join.kind() != JoinKind.MARK_IN) {
+      return Plans.withResidual(join, withImplied(join.residual()));
+    }
+    return plan;
+  }
+
+  private Expression withImplied(Expression condition) {
+    List<Expression> terms = new ArrayList<>();
+    for (Expression conjunct : Logical.conjuncts(condition)) {
+      if (ColumnConditions.columnOf(conjunct).isEmpty()) {
+        terms.addAll(impliedBy(conjunct));
+      }
+      terms.add(conjunct);
+    }
+    return Logical.and(terms.stream().distinct().toList());
+  }
+
+  private List<Expression> impliedBy(Expression conjunct) {
+    Set<Variable> columns = conjunct.variables();
+    List<Expression> implied = new ArrayList<>();
+    for (Variable column : columns) {
+      implied.add(weaken(conjunct, term -> onColumn(term, column)));
+    }
+    for (Set<Variable> table : tables) {
+      if (!Collections.disjoint(table, columns) && !table.containsAll(columns)) {
+        implied.add(weaken(conjunct, term -> onTable(term, table)));
+      }
+    }
+    return implied;
+  }
+
+  /** Replaces each term under the ANDs and ORs by one that it implies. */
+  private static Expression weaken(Expression condition, UnaryOperator<Expression> implied) {
+    return condition instanceof Logical logical
+        ? SimplifyLogic.apply(
+            logical.withOperands(
+                logical.operands().stream().map(term -> weaken(term, implied)).toList()))
+        : implied.apply(condition);
+  }
+
+  private static Expression onColumn(Expression term, Variable column) {
+    if (ColumnConditions.columnOf(term).filter(column::equals).isPresent()) {
+      return term;
+    }
+    return LikePrefix.of(term)
+        .filter(prefix -> prefix.column().equals(column) && !prefix.text().isEmpty())
+        .map(prefix -> Logical.and(prefix.impliedComparisons()))
+        .orElse(Literal.TRUE);
+  }
+
+  private static Expression onTable(Expression term, Set<Variable> table) {
+    // In (d.n = f.n AND 10 / f.n > 1) OR ..., the division sees only rows that d lets through.
+    return table.containsAll(term.variables()) && !Expressions.canFail(term) ? term : Literal.TRUE;
+  }
+}

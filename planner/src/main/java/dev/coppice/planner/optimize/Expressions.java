@@ -1,0 +1,35 @@
+package dev.coppice.planner.optimize;
+
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.prune.LikePrefix;
+import java.util.Map;
+
+/** Questions about expressions, and edits to them, that several passes share. */
+final class Expressions {
+  private Expressions() {}
+
+  static Expression substitute(Expression expression, Map<Variable, ? extends Expression> values) {
+    return expression.rewrite(
+        node -> {
+          Expression value = node instanceof Variable variable ? values.get(variable) : null;
+          return value == null ? node : value;
+        });
+  }
+
+  /**
+   * Whether some row could make it fail. If so it must not move ahead of the terms that guard it,
+   * as in {@code n <> 0 AND 10 / n > 1}.
+   */
+  static boolean canFail(Expression expression) {
+    return expression
+        .flatten()
+        .anyMatch(
+            node ->
+                (node instanceof Call || node instanceof Cast)
+                    && !node.isConstant()
+                    && LikePrefix.of(node).isEmpty());
+  }
+}

@@ -1,0 +1,85 @@
+package dev.coppice.planner.optimize;
+
+import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.Restriction;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.prune.KeyRoute;
+import dev.coppice.storage.catalog.Snapshot;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Lets the keys of each join's build side restrict the scans below it: dynamic pruning, KEY(SQ).
+ * {@link KeyRoute} says where that is safe; this pass says where it is worth the test on each row.
+ */
+final class FeedKeys {
+  private static final double MUCH_SMALLER = 0.25;
+
+  private final Snapshot snapshot;
+  private final PlanOptions options;
+  private final Estimator estimator;
+  private final IdentityHashMap<Scan, Set<Restriction>> pending = new IdentityHashMap<>();
+  private int feeds;
+
+  FeedKeys(Snapshot snapshot, PlanOptions options, Estimator estimator) {
+    this.snapshot = snapshot;
+    this.options = options;
+    this.estimator = estimator;
+  }
+
+  Plan apply(Plan plan) {
+    if (plan instanceof Scan scan) {
+      List<Restriction> restrictions = new ArrayList<>(scan.restrictions());
+      restrictions.addAll(pending.getOrDefault(scan, Set.of()));
+      return Plans.withRestrictions(scan, List.copyOf(restrictions));
+    } else if (!(plan instanceof Join)) {
+      return Plans.mapInputs(plan, this::apply);
+    }
+    Join join = (Join) plan;
+    // The build side comes first: keys from a join above may be all that filters it.
+    Plan build = apply(join.right());
+    List<JoinKey> keys = join.keys().stream().map(key -> withFeed(key, join, build)).toList();
+    estimator.noteFeeds(keys, build);
+    return new Join(
+        join.kind(), apply(join.left()), build, keys, join.residual(), join.mark(), join.outputs());
+  }
+
+  private JoinKey withFeed(JoinKey key, Join join, Plan build) {
+    // f LEFT JOIN d, NOT EXISTS and NOT IN all return rows of f that d has no key for.
+    if (!join.kind().discardsUnmatchedLeft()) {
+      return key;
+    }
+    KeyRoute route = KeyRoute.of(key, join.left());
+    if (route.targets().stream().noneMatch(target -> isWorthwhile(target, join, build))) {
+      return key;
+    }
+    int id = feeds++;
+    for (KeyRoute.Target target : route.targets()) {
+      pending
+          .computeIfAbsent(target.scan(), unused -> new LinkedHashSet<>())
+          .add(new Restriction.ByJoin(target.column(), id, null));
+    }
+    // With keys (1, 1) and (2, 2), the row (1, 2) passes the test of each column, and joins
+    // nothing.
+    boolean isComplete = route.isComplete() && join.keys().size() == 1;
+    return new JoinKey(key.left(), key.right(), key.nullsMatch(), new JoinKey.Feed(id, isComplete));
+  }
+
+  private boolean isWorthwhile(KeyRoute.Target target, Join join, Plan build) {
+    boolean forced = options.starTransformation() == PlanOptions.StarTransformation.FORCED;
+    return target.isPartitionKey(snapshot)
+        || target.isBuilt()
+        || (forced && target.isIndexed(snapshot))
+        || estimator.isFiltered(build)
+        || Collections.disjoint(join.outputs(), build.outputs())
+        || estimator.of(build).rows() <= MUCH_SMALLER * estimator.of(target.scan()).rows();
+  }
+}

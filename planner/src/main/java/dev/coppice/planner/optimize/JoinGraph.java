@@ -1,0 +1,180 @@
+package dev.coppice.planner.optimize;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.estimate.Estimate;
+import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.estimate.Selectivity;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** The inputs of a region of inner joins, and the conditions that link them. */
+final class JoinGraph {
+  private final List<Plan> relations;
+  private final List<Expression> conjuncts;
+  private final Estimator estimator;
+  private final List<Link> links = new ArrayList<>();
+  private final List<Demand> demands = new ArrayList<>();
+
+  /**
+   * One condition, or all the keys between two relations.
+   *
+   * @param hashes whether it is an equality
+   */
+  private record Link(BitSet relations, double selectivity, boolean hashes) {}
+
+  /** The first relation should stream where it meets the second. */
+  private record Demand(int streaming, int built) {}
+
+  private record Pair(int left, int right) {}
+
+  JoinGraph(List<Plan> relations, List<Expression> conjuncts, KeyDemand.Judge judge) {
+    this.relations = relations;
+    this.conjuncts = conjuncts;
+    this.estimator = judge.estimator();
+    Map<Pair, List<JoinKey>> keys = new LinkedHashMap<>();
+    for (Expression conjunct : conjuncts) {
+      BitSet read = relationsOf(conjunct);
+      Pair ends = new Pair(read.nextSetBit(0), read.length() - 1);
+      Optional<JoinKey> key =
+          read.cardinality() == 2
+              ? ExtractKeys.keyOf(conjunct, relations.get(ends.left), relations.get(ends.right))
+              : Optional.empty();
+      key.ifPresentOrElse(
+          found -> keys.computeIfAbsent(ends, unused -> new ArrayList<>()).add(found),
+          () -> linkByCondition(conjunct, read));
+    }
+    keys.forEach(this::linkByKeys);
+    findDemands(keys, judge);
+  }
+
+  /** Each relation as a tree of its own. */
+  List<JoinTree> leaves() {
+    return IntStream.range(0, relations.size())
+        .mapToObj(at -> JoinTree.leaf(at, JoinSide.of(relations.get(at), estimator)))
+        .toList();
+  }
+
+  /** Prices the join that streams one tree past another. */
+  JoinTree join(JoinTree streaming, JoinTree built) {
+    BitSet outside = new BitSet();
+    outside.set(0, relations.size());
+    outside.andNot(streaming.relations());
+    outside.andNot(built.relations());
+    double pairs = streaming.side().rows() * built.side().rows();
+    double rows = pairs;
+    boolean linked = false;
+    boolean hashes = false;
+    for (Link link : links) {
+      if (link.relations.intersects(streaming.relations())
+          && link.relations.intersects(built.relations())
+          && !link.relations.intersects(outside)) {
+        rows *= link.selectivity;
+        linked = true;
+        hashes |= link.hashes;
+      }
+    }
+    int unmet = 0;
+    for (Demand demand : demands) {
+      if (built.relations().get(demand.streaming) && streaming.relations().get(demand.built)) {
+        unmet++;
+      }
+    }
+    double work = streaming.side().costOfProbing(built.side(), rows) + (hashes ? rows : pairs);
+    return JoinTree.of(streaming, built, rows, new JoinTree.Cost(linked ? 0 : 1, unmet, work));
+  }
+
+  /** The joins of a tree over all the relations, each condition in the lowest that can test it. */
+  Plan toPlan(JoinTree tree) {
+    return toPlan(tree, new ArrayList<>(conjuncts));
+  }
+
+  private Plan toPlan(JoinTree tree, List<Expression> unplaced) {
+    if (tree.inputs().isEmpty()) {
+      return relations.get(tree.relations().nextSetBit(0));
+    }
+    Plan left = toPlan(tree.inputs().get(0), unplaced);
+    Plan right = toPlan(tree.inputs().get(1), unplaced);
+    Join join = Plans.join(JoinKind.INNER, left, right, Literal.TRUE, null);
+    List<Expression> here = unplaced.stream().filter(each -> Plans.covers(join, each)).toList();
+    unplaced.removeAll(here);
+    return ExtractKeys.apply(Plans.withResidual(join, Logical.and(here)));
+  }
+
+  private BitSet relationsOf(Expression conjunct) {
+    Set<Variable> columns = conjunct.variables();
+    BitSet read = new BitSet();
+    for (int at = 0; at < relations.size(); at++) {
+      read.set(at, !Collections.disjoint(columns, relations.get(at).outputs()));
+    }
+    return read;
+  }
+
+  private void linkByCondition(Expression conjunct, BitSet read) {
+    read.stream()
+        .mapToObj(this::estimate)
+        .reduce(Estimate::crossedWith)
+        .map(rows -> Selectivity.of(conjunct, rows))
+        .map(share -> new Link(read, share, ExtractKeys.equalityOf(conjunct).isPresent()))
+        .ifPresent(links::add);
+  }
+
+  private void linkByKeys(Pair ends, List<JoinKey> keys) {
+    BitSet both = new BitSet();
+    both.set(ends.left);
+    both.set(ends.right);
+    links.add(
+        new Link(both, Selectivity.ofKeys(keys, estimate(ends.left), estimate(ends.right)), true));
+  }
+
+  private void findDemands(Map<Pair, List<JoinKey>> keys, KeyDemand.Judge judge) {
+    Map<Pair, List<JoinKey>> bothWays = new LinkedHashMap<>(keys);
+    keys.forEach(
+        (ends, between) ->
+            bothWays.put(
+                new Pair(ends.right, ends.left), between.stream().map(JoinKey::mirrored).toList()));
+    int[] indexedJoins = new int[relations.size()];
+    bothWays.forEach(
+        (ends, between) -> {
+          if (judge.reachesIndex(between, relations.get(ends.left))) {
+            indexedJoins[ends.left]++;
+          }
+        });
+    Map<Pair, KeyDemand> strongest = new LinkedHashMap<>();
+    bothWays.forEach(
+        (ends, between) ->
+            strongest.put(
+                ends,
+                judge.of(
+                    between,
+                    relations.get(ends.left),
+                    relations.get(ends.right),
+                    indexedJoins[ends.left] > 1)));
+    strongest.forEach(
+        (ends, demand) -> {
+          KeyDemand opposed = requireNonNull(strongest.get(new Pair(ends.right, ends.left)));
+          if (demand.compareTo(opposed) > 0) {
+            demands.add(new Demand(ends.left, ends.right));
+          }
+        });
+  }
+
+  private Estimate estimate(int relation) {
+    return estimator.of(relations.get(relation));
+  }
+}

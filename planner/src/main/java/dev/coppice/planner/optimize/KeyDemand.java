@@ -1,0 +1,61 @@
+package dev.coppice.planner.optimize;
+
+import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.prune.KeyRoute;
+import dev.coppice.storage.catalog.Snapshot;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * How much one side of a join's key needs to stream, so that the other side's keys reach its scan.
+ * A demand outranks cost: sizes are guesses, and a plan made for an empty fact table must still
+ * prune once it is loaded.
+ */
+enum KeyDemand {
+  NONE,
+  /** The column is indexed, in the fact table of a star. */
+  BITMAPS,
+  /** The column is a partition key. */
+  PARTITIONS;
+
+  /** So many rows are built in about a millisecond, however small the other side is. */
+  static final double CHEAP_BUILD = 100_000;
+
+  /** A star's filtered dimension is built up to this size, since filters are the worst guessed. */
+  private static final double LARGE_DIMENSION = 1_000_000;
+
+  private static final double FAR_LARGER = 2;
+
+  /** Judges the demands of one statement. */
+  record Judge(Snapshot snapshot, PlanOptions options, Estimator estimator) {
+    /**
+     * The demand of the side that the keys' left expressions read.
+     *
+     * @param isStar whether that side joins others on several indexed columns
+     */
+    KeyDemand of(List<JoinKey> keys, Plan side, Plan other, boolean isStar) {
+      double built = estimator.of(other).rows();
+      boolean affordable = built <= Math.max(CHEAP_BUILD, FAR_LARGER * estimator.of(side).rows());
+      if (affordable && targets(keys, side).anyMatch(target -> target.isPartitionKey(snapshot))) {
+        return PARTITIONS;
+      }
+      boolean wanted =
+          isStar || options.starTransformation() == PlanOptions.StarTransformation.FORCED;
+      boolean isDimension = affordable || (built <= LARGE_DIMENSION && estimator.isFiltered(other));
+      return wanted && isDimension && reachesIndex(keys, side) ? BITMAPS : NONE;
+    }
+
+    boolean reachesIndex(List<JoinKey> keys, Plan side) {
+      return targets(keys, side)
+          .anyMatch(
+              target -> target.isIndexed(snapshot) && OfferIndexes.allows(options, target.scan()));
+    }
+
+    private static Stream<KeyRoute.Target> targets(List<JoinKey> keys, Plan side) {
+      return keys.stream().flatMap(key -> KeyRoute.of(key, side).targets().stream());
+    }
+  }
+}

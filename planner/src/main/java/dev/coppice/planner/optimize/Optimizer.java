@@ -1,0 +1,62 @@
+package dev.coppice.planner.optimize;
+
+import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.plan.QueryPlan.ResultColumn;
+import dev.coppice.storage.catalog.Snapshot;
+import java.util.List;
+
+/** Runs the passes. Each keeps the answer, and needs only what those before it have done. */
+public final class Optimizer {
+  private Optimizer() {}
+
+  /**
+   * The plan to run.
+   *
+   * @param root as the binder makes it: no scan is restricted, and no join has keys
+   */
+  public static QueryPlan optimize(
+      Plan root,
+      List<ResultColumn> columns,
+      Snapshot snapshot,
+      PlanOptions options,
+      FunctionLibrary functions) {
+    RemoveRenames renames = new RemoveRenames();
+    Plan plan = renames.apply(root);
+    List<ResultColumn> results =
+        columns.stream()
+            .map(column -> new ResultColumn(column.name(), renames.original(column.variable())))
+            .toList();
+    List<Variable> needed = results.stream().map(ResultColumn::variable).toList();
+
+    FoldConstants folder = new FoldConstants(functions);
+    PushFilters pusher = new PushFilters(folder);
+    plan = folder.apply(plan);
+    plan = DeriveConditions.apply(plan);
+    plan = TightenOuterJoins.apply(plan);
+    plan = pusher.apply(plan);
+    plan = new CarryConditions(pusher).apply(plan);
+    plan = new RestrictScans(snapshot, options, folder).apply(plan);
+
+    // Trimmed once so that only useful columns are estimated, and again for the new joins.
+    plan = TrimColumns.apply(plan, needed);
+    plan = new OrderJoins(snapshot, options).apply(plan);
+    plan = TrimColumns.apply(plan, needed);
+
+    Estimator estimator = new Estimator(snapshot);
+    plan = new FeedKeys(snapshot, options, estimator).apply(plan);
+    plan = new OfferIndexes(snapshot, options, estimator).apply(plan);
+    return new QueryPlan(plan, results, options.maxThreads(), notes(options));
+  }
+
+  /** What the plan's own steps cannot tell. */
+  private static List<String> notes(PlanOptions options) {
+    return options.starTransformation() == PlanOptions.StarTransformation.OFF
+        ? List.of("star transformation is switched off, so no index is used")
+        : List.of();
+  }
+}

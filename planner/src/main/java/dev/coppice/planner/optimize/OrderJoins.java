@@ -1,0 +1,140 @@
+package dev.coppice.planner.optimize;
+
+import dev.coppice.planner.estimate.Estimate;
+import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.estimate.Selectivity;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.storage.catalog.Snapshot;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * Orders each region of inner joins, chooses the build side of every other join, and gives them all
+ * their keys.
+ */
+final class OrderJoins {
+  private final Estimator estimator;
+  private final KeyDemand.Judge judge;
+
+  OrderJoins(Snapshot snapshot, PlanOptions options) {
+    this.estimator = new Estimator(snapshot);
+    this.judge = new KeyDemand.Judge(snapshot, options, estimator);
+  }
+
+  Plan apply(Plan plan) {
+    if (!(plan instanceof Join join)) {
+      return Plans.mapInputs(plan, this::apply);
+    } else if (join.kind() == JoinKind.INNER || join.kind() == JoinKind.LEFT_SEMI) {
+      return new Region(join).ordered();
+    }
+    return withBuildSideChosen(
+        Plans.join(
+            join.kind(), apply(join.left()), apply(join.right()), join.residual(), join.mark()));
+  }
+
+  private Plan withBuildSideChosen(Join written) {
+    Join join = ExtractKeys.apply(written);
+    Optional<JoinKind> mirrored = join.kind().mirrored();
+    if (mirrored.isEmpty() || join.keys().isEmpty()) {
+      return join;
+    }
+    Join swapped =
+        ExtractKeys.apply(
+            Plans.join(mirrored.get(), join.right(), join.left(), written.residual(), null));
+    int byDemand = demandOfLeft(join).compareTo(demandOfLeft(swapped));
+    return byDemand > 0 || (byDemand == 0 && cost(join) <= cost(swapped)) ? join : swapped;
+  }
+
+  private KeyDemand demandOfLeft(Join join) {
+    return join.kind().discardsUnmatchedLeft()
+        ? judge.of(join.keys(), join.left(), join.right(), actsAsDimension(join))
+        : KeyDemand.NONE;
+  }
+
+  /** {@code a IN (...) AND b IN (...)} is a star too, though no join graph shows it. */
+  private boolean actsAsDimension(Join join) {
+    return join.kind() == JoinKind.LEFT_SEMI && estimator.isFiltered(join.right());
+  }
+
+  private double cost(Join join) {
+    Estimate left = estimator.of(join.left());
+    Estimate right = estimator.of(join.right());
+    double matches = left.rows() * right.rows() * Selectivity.ofKeys(join.keys(), left, right);
+    JoinSide built =
+        join.kind().discardsUnmatchedRight()
+            ? JoinSide.of(join.right(), estimator)
+            : new JoinSide(right.rows(), 0);
+    return JoinSide.of(join.left(), estimator).costOfProbing(built, matches);
+  }
+
+  /** Inner joins, which may run in any order, and the semi joins among them, which only filter. */
+  private final class Region {
+    private final List<Plan> relations = new ArrayList<>();
+    private final List<Expression> conjuncts = new ArrayList<>();
+    private final List<Join> semiJoins = new ArrayList<>();
+
+    Region(Join top) {
+      collect(top);
+    }
+
+    private void collect(Plan plan) {
+      if (plan instanceof Join join && join.kind() == JoinKind.INNER) {
+        collect(join.left());
+        collect(join.right());
+        conjuncts.addAll(Logical.conjuncts(join.residual()));
+      } else if (plan instanceof Join join && join.kind() == JoinKind.LEFT_SEMI) {
+        collect(join.left());
+        semiJoins.add(join);
+      } else {
+        relations.add(apply(plan));
+      }
+    }
+
+    Plan ordered() {
+      List<UnaryOperator<Plan>> afterwards = new ArrayList<>();
+      for (Join semi : semiJoins) {
+        Plan subquery = apply(semi.right());
+        UnaryOperator<Plan> filter =
+            input ->
+                withBuildSideChosen(
+                    Plans.join(JoinKind.LEFT_SEMI, input, subquery, semi.residual(), null));
+        relationToFilter(semi.residual(), subquery)
+            .ifPresentOrElse(
+                at -> relations.set(at, filter.apply(relations.get(at))),
+                () -> afterwards.add(filter));
+      }
+      JoinGraph graph = new JoinGraph(relations, conjuncts, judge);
+      Plan plan = graph.toPlan(JoinSearch.cheapest(graph));
+      for (UnaryOperator<Plan> filter : afterwards) {
+        plan = filter.apply(plan);
+      }
+      return plan;
+    }
+
+    /**
+     * A subquery filters its one relation early, unless it is the larger: then the joins go first.
+     */
+    private OptionalInt relationToFilter(Expression condition, Plan subquery) {
+      Set<Variable> outer = new HashSet<>(condition.variables());
+      subquery.outputs().forEach(outer::remove);
+      double rows = estimator.of(subquery).rows();
+      return IntStream.range(0, relations.size())
+          .filter(at -> relations.get(at).outputs().containsAll(outer))
+          .filter(
+              at -> rows <= Math.max(KeyDemand.CHEAP_BUILD, estimator.of(relations.get(at)).rows()))
+          .findFirst();
+    }
+  }
+}

@@ -1,0 +1,201 @@
+package dev.coppice.planner.optimize;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.prune.ColumnConditions;
+import dev.coppice.planner.prune.KeyRoute;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Moves each conjunct as far down as it means the same. Conjuncts that end up together keep their
+ * order, those from lower in the query first, so that one still guards the next.
+ */
+final class PushFilters {
+  /** Nested subqueries could otherwise double a condition at each level. */
+  private static final int LARGEST_INLINED = 64;
+
+  private final FoldConstants folder;
+
+  PushFilters(FoldConstants folder) {
+    this.folder = folder;
+  }
+
+  Plan apply(Plan root) {
+    return push(root, List.of());
+  }
+
+  /** The plan's rows that satisfy all the conjuncts. */
+  Plan push(Plan plan, List<Expression> conjuncts) {
+    if (plan instanceof Filter filter) {
+      return push(filter.input(), concat(Logical.conjuncts(filter.condition()), conjuncts));
+    } else if (plan instanceof Join join) {
+      return intoJoin(join, conjuncts);
+    }
+    Map<Boolean, List<Expression>> passing =
+        conjuncts.stream().collect(Collectors.partitioningBy(conjunct -> passes(plan, conjunct)));
+    List<Expression> below = passing.getOrDefault(true, List.of());
+    List<Plan> inputs = new ArrayList<>();
+    for (Plan input : plan.inputs()) {
+      inputs.add(push(input, restated(below, sources(plan, inputs.size()))));
+    }
+    return Plans.filter(plan.withInputs(inputs), passing.getOrDefault(false, List.of()));
+  }
+
+  private static boolean passes(Plan plan, Expression conjunct) {
+    if (plan instanceof Aggregate aggregate) {
+      // SELECT COUNT(*) FROM t HAVING 1 = 0 has no row, but a count of no rows has one.
+      return !aggregate.keys().isEmpty() && aggregate.keys().containsAll(conjunct.variables());
+    } else if (plan instanceof Project || plan instanceof Union) {
+      return IntStream.range(0, plan.inputs().size())
+          .allMatch(input -> canRestate(conjunct, sources(plan, input)));
+    }
+    // A filter under a limit would let later rows in.
+    return plan instanceof Sort;
+  }
+
+  /** What each output of a projection or a union is, in terms of one input. */
+  private static Map<Variable, Expression> sources(Plan plan, int input) {
+    List<? extends Expression> values = List.of();
+    if (plan instanceof Project project) {
+      values = project.expressions();
+    } else if (plan instanceof Union union) {
+      values = union.columns().get(input);
+    }
+    Map<Variable, Expression> sources = new HashMap<>();
+    for (int at = 0; at < values.size(); at++) {
+      sources.put(plan.outputs().get(at), values.get(at));
+    }
+    return sources;
+  }
+
+  private static boolean canRestate(Expression conjunct, Map<Variable, Expression> sources) {
+    // A comparison is blind to an exact widening, but CAST(n AS TEXT) and n * n are not.
+    boolean onlyCompares = ColumnConditions.columnOf(conjunct).isPresent();
+    for (Variable column : conjunct.variables()) {
+      Expression source = requireNonNull(sources.get(column));
+      boolean same =
+          source.type().equals(column.type())
+              || (onlyCompares && KeyRoute.comparesExactly(source.type(), column.type()));
+      if (!same || (!(source instanceof Variable) && isLarge(conjunct, source))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isLarge(Expression conjunct, Expression source) {
+    return !source.isConstant()
+        && conjunct.flatten().filter(Variable.class::isInstance).count() * source.flatten().count()
+            > LARGEST_INLINED;
+  }
+
+  private List<Expression> restated(List<Expression> conjuncts, Map<Variable, Expression> sources) {
+    return Logical.conjuncts(folder.fold(Expressions.substitute(Logical.and(conjuncts), sources)));
+  }
+
+  private Plan intoJoin(Join join, List<Expression> conjuncts) {
+    Optional<Plan> decided = withMarkDecided(join, conjuncts);
+    if (decided.isPresent()) {
+      return push(decided.get(), conjuncts);
+    }
+    JoinKind kind = join.kind();
+    boolean inner = kind == JoinKind.INNER;
+    List<Expression> matching = Logical.conjuncts(join.residual());
+    Sides sides = new Sides(join);
+    // f LEFT JOIN d ON f.v > 0 still returns the rows of f where v is 0.
+    List<Expression> residual =
+        sides.take(
+            inner ? concat(matching, conjuncts) : matching,
+            kind.discardsUnmatchedLeft(),
+            kind.discardsUnmatchedRight());
+    // f LEFT JOIN d ... WHERE d.tag IS NULL must see the NULLs that the join adds.
+    boolean returnsRight = kind == JoinKind.RIGHT_SEMI || kind == JoinKind.RIGHT_ANTI;
+    List<Expression> above =
+        sides.take(
+            inner ? List.of() : conjuncts,
+            !returnsRight && !kind.padsLeft(),
+            returnsRight || kind == JoinKind.RIGHT);
+    Plan pushed =
+        Plans.join(
+            kind,
+            push(join.left(), sides.left),
+            push(join.right(), sides.right),
+            Logical.and(residual.stream().distinct().toList()),
+            join.mark());
+    return Plans.filter(pushed, above);
+  }
+
+  /** A mark join whose mark must be true is a semi join, which can prune. */
+  private static Optional<Plan> withMarkDecided(Join join, List<Expression> conjuncts) {
+    Variable mark = join.mark();
+    if (mark == null) {
+      return Optional.empty();
+    }
+    boolean matches = conjuncts.contains(mark);
+    // NOT IN is no anti join: one NULL in the subquery makes every miss unknown.
+    if (!matches && !(join.kind() == JoinKind.MARK_EXISTS && conjuncts.contains(new Not(mark)))) {
+      return Optional.empty();
+    }
+    JoinKind kind = matches ? JoinKind.LEFT_SEMI : JoinKind.LEFT_ANTI;
+    Plan decided = Plans.join(kind, join.left(), join.right(), join.residual(), null);
+    List<Expression> values =
+        join.outputs().stream()
+            .<Expression>map(column -> column.equals(mark) ? Literal.of(matches) : column)
+            .toList();
+    return Optional.of(new Project(decided, join.outputs(), values));
+  }
+
+  private static List<Expression> concat(List<Expression> first, List<Expression> then) {
+    return Stream.concat(first.stream(), then.stream()).toList();
+  }
+
+  /** The conjuncts that are bound for each input of a join. */
+  private static final class Sides {
+    private final Join join;
+    private final List<Expression> left = new ArrayList<>();
+    private final List<Expression> right = new ArrayList<>();
+
+    Sides(Join join) {
+      this.join = join;
+    }
+
+    /** Gives each conjunct to the open sides that have its columns, and returns the rest. */
+    List<Expression> take(List<Expression> conjuncts, boolean leftIsOpen, boolean rightIsOpen) {
+      List<Expression> rest = new ArrayList<>();
+      for (Expression conjunct : conjuncts) {
+        boolean toLeft = leftIsOpen && Plans.covers(join.left(), conjunct);
+        boolean toRight = rightIsOpen && Plans.covers(join.right(), conjunct);
+        if (toLeft) {
+          left.add(conjunct);
+        }
+        if (toRight) {
+          right.add(conjunct);
+        }
+        if (!toLeft && !toRight) {
+          rest.add(conjunct);
+        }
+      }
+      return rest;
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package dev.coppice.planner.optimize;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Restriction;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.SystemScan;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.ValueRows;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Drops what nothing above reads. Every step comes out as a new object, used in one place. */
+final class TrimColumns {
+  private TrimColumns() {}
+
+  /** A plan that gives the needed columns, and as few others as it can. */
+  static Plan apply(Plan plan, Collection<Variable> columns) {
+    Set<Variable> needed = new HashSet<>(columns);
+    if (plan instanceof Scan scan) {
+      return trimScan(scan, needed);
+    } else if (plan instanceof Project project) {
+      return trimProject(project, needed);
+    } else if (plan instanceof Join join) {
+      return trimJoin(join, needed);
+    } else if (plan instanceof Aggregate aggregate) {
+      return trimAggregate(aggregate, needed);
+    } else if (plan instanceof Union union) {
+      return trimUnion(union, needed);
+    } else if (plan instanceof ValueRows values) {
+      List<Integer> kept = positionsOf(needed, values);
+      return new ValueRows(
+          pick(values.outputs(), kept),
+          values.rows().stream().map(row -> pick(row, kept)).toList());
+    } else if (plan instanceof Series series) {
+      return new Series(series.output(), series.first(), series.last(), series.step());
+    } else if (plan instanceof SystemScan scan) {
+      return new SystemScan(scan.name(), scan.arguments(), scan.outputs());
+    } else if (plan instanceof Filter filter) {
+      needed.addAll(filter.condition().variables());
+    } else if (plan instanceof Sort sort) {
+      sort.keys().forEach(key -> needed.add(key.column()));
+    }
+    return Plans.mapInputs(plan, input -> apply(input, needed));
+  }
+
+  private static Plan trimScan(Scan scan, Set<Variable> needed) {
+    List<Variable> outputs = pick(scan.outputs(), positionsOf(needed, scan));
+    Map<Variable, Integer> positions = new LinkedHashMap<>();
+    Stream.concat(outputs.stream(), scan.restrictions().stream().map(Restriction::column))
+        .forEach(column -> positions.put(column, scan.positionOf(column)));
+    return new Scan(
+        scan.table(),
+        scan.alias(),
+        scan.partition(),
+        Collections.unmodifiableMap(positions),
+        outputs,
+        scan.restrictions(),
+        scan.prunes(),
+        scan.forcesBitmaps());
+  }
+
+  private static Plan trimProject(Project project, Set<Variable> needed) {
+    List<Integer> kept = positionsOf(needed, project);
+    List<Variable> outputs = pick(project.outputs(), kept);
+    List<Expression> expressions = pick(project.expressions(), kept);
+    Plan input =
+        apply(
+            project.input(),
+            expressions.stream().flatMap(expression -> expression.variables().stream()).toList());
+    return expressions.equals(outputs) ? input : new Project(input, outputs, expressions);
+  }
+
+  private static Plan trimJoin(Join join, Set<Variable> needed) {
+    List<Variable> outputs = pick(join.outputs(), positionsOf(needed, join));
+    Set<Variable> read = new HashSet<>(outputs);
+    read.addAll(join.residual().variables());
+    for (JoinKey key : join.keys()) {
+      read.addAll(key.left().variables());
+      read.addAll(key.right().variables());
+    }
+    return new Join(
+        join.kind(),
+        apply(join.left(), read),
+        apply(join.right(), read),
+        join.keys(),
+        join.residual(),
+        join.mark(),
+        outputs);
+  }
+
+  /** The keys stay, read or not, because they decide how many rows there are. */
+  private static Plan trimAggregate(Aggregate aggregate, Set<Variable> needed) {
+    List<AggregateCall> calls =
+        aggregate.calls().stream().filter(call -> needed.contains(call.output())).toList();
+    List<Variable> read = new ArrayList<>(aggregate.keys());
+    for (AggregateCall call : calls) {
+      read.addAll(call.arguments());
+      Stream.ofNullable(call.filter()).forEach(read::add);
+    }
+    return new Aggregate(apply(aggregate.input(), read), aggregate.keys(), calls);
+  }
+
+  private static Plan trimUnion(Union union, Set<Variable> needed) {
+    List<Integer> kept = positionsOf(needed, union);
+    List<List<Variable>> columns = union.columns().stream().map(each -> pick(each, kept)).toList();
+    List<Plan> inputs =
+        IntStream.range(0, columns.size())
+            .mapToObj(branch -> apply(union.inputs().get(branch), columns.get(branch)))
+            .toList();
+    return new Union(inputs, columns, pick(union.outputs(), kept));
+  }
+
+  private static List<Integer> positionsOf(Set<Variable> needed, Plan plan) {
+    List<Variable> outputs = plan.outputs();
+    return IntStream.range(0, outputs.size())
+        .filter(at -> needed.contains(outputs.get(at)))
+        .boxed()
+        .toList();
+  }
+
+  private static <T> List<T> pick(List<T> items, List<Integer> positions) {
+    return positions.stream().map(items::get).toList();
+  }
+}

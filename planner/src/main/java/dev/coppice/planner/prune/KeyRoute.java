@@ -1,0 +1,156 @@
+package dev.coppice.planner.prune;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The scans that a join's build keys may restrict, found by following the key's column down the
+ * join's streaming input.
+ *
+ * <h2>Why it is safe</h2>
+ *
+ * <p>Let K be the build side's keys. The join discards each streaming row whose key is not in K, so
+ * its input may change in any way as long as <em>the rows whose key is in K stay exactly the
+ * same</em>. Other rows may vanish, change or appear. That is the promise that each step on the
+ * route makes to the one above. A scan keeps it by dropping the other rows. Any other step is on
+ * the route only if it can keep the promise whenever its input does:
+ *
+ * <ul>
+ *   <li>A filter, a sort, a union and a projection that passes the column through judge each row on
+ *       its own.
+ *   <li>An aggregate that groups by the column makes each group from the rows of one key.
+ *   <li>A join makes the rows that carry a value of the column from the input rows with that value,
+ *       and from its other input. Taking rows from the optional side of an outer join can also make
+ *       new rows, filled with NULLs; that is within the promise only if NULL is not in K.
+ *   <li>Where an inner or semi join equates the column with one of its other input, rows in K meet
+ *       only rows in K, so the route forks.
+ * </ul>
+ *
+ * <p>A limit is not on the list: which rows it keeps depends on all the others. Nor is any step
+ * that this class does not name, so a new kind of step costs pruning, and never an answer.
+ *
+ * <p>The keys are always ready in time. A join reads its build side before anything in its
+ * streaming input starts, the build sides of the joins down there included. That is how a filter
+ * crosses a snowflake: the season restricts the days, and the days that remain restrict the facts.
+ *
+ * @param isComplete whether, with every target restricted, only rows in K reach the join
+ */
+public record KeyRoute(List<Target> targets, boolean isComplete) {
+  private static final KeyRoute NONE = new KeyRoute(List.of(), false);
+
+  /**
+   * A column of a scan that the keys may restrict.
+   *
+   * @param isBuilt whether the scan is on the build side of a join along the route
+   */
+  public record Target(Scan scan, Variable column, boolean isBuilt) {
+    public boolean isPartitionKey(Snapshot snapshot) {
+      return snapshot.table(scan.table()).partitionKey().orElse(-1) == scan.positionOf(column);
+    }
+
+    public boolean isIndexed(Snapshot snapshot) {
+      return snapshot.table(scan.table()).indexOn(scan.positionOf(column)).isPresent();
+    }
+  }
+
+  /** The route of a key down the input that its left expression reads. */
+  public static KeyRoute of(JoinKey key, Plan input) {
+    return follow(key, key.left(), input);
+  }
+
+  /** Whether values of two types are compared with no rounding, as {@link KeySet} needs. */
+  public static boolean comparesExactly(DataType one, DataType other) {
+    return (one.kind() == other.kind() && one.kind() != Kind.NULL)
+        || (one.isExactNumber() && other.isExactNumber())
+        || (one.isText() && other.isText())
+        || (one.isDatetime() && other.isDatetime());
+  }
+
+  private static KeyRoute follow(JoinKey key, Expression value, Plan plan) {
+    // Asked at every step: a UNION may widen a BIGINT to DOUBLE, where 2^53 + 1 equals 2^53.
+    if (!(value instanceof Variable column)
+        || !comparesExactly(column.type(), key.right().type())) {
+      return NONE;
+    } else if (plan instanceof Scan scan) {
+      return new KeyRoute(List.of(new Target(scan, column, false)), true);
+    } else if (plan instanceof Filter || plan instanceof Sort) {
+      return follow(key, column, plan.inputs().get(0));
+    } else if (plan instanceof Project project) {
+      Expression source = project.expressions().get(project.outputs().indexOf(column));
+      return follow(key, source, project.input());
+    } else if (plan instanceof Aggregate aggregate) {
+      // SELECT shop, MAX(k) AS k ... GROUP BY shop would find another maximum among fewer rows.
+      return aggregate.keys().contains(column) ? follow(key, column, aggregate.input()) : NONE;
+    } else if (plan instanceof Union union) {
+      return throughUnion(key, column, union);
+    } else if (plan instanceof Join join) {
+      return throughJoin(key, column, join);
+    }
+    // SELECT ... ORDER BY v LIMIT 4 would fill up with rows that come later.
+    return NONE;
+  }
+
+  private static KeyRoute throughUnion(JoinKey key, Variable column, Union union) {
+    int position = union.outputs().indexOf(column);
+    List<KeyRoute> branches =
+        IntStream.range(0, union.inputs().size())
+            .mapToObj(
+                at -> follow(key, union.columns().get(at).get(position), union.inputs().get(at)))
+            .toList();
+    return new KeyRoute(targetsOf(branches), branches.stream().allMatch(KeyRoute::isComplete));
+  }
+
+  private static KeyRoute throughJoin(JoinKey key, Variable column, Join join) {
+    // A mark says whether the right side has a match, so it depends on all of that side's rows.
+    if (column.equals(join.mark())) {
+      return NONE;
+    }
+    boolean onLeft = join.left().outputs().contains(column);
+    KeyRoute direct = intoSide(key, column, join, onLeft);
+    if (onLeft ? join.kind().padsLeft() : join.kind().padsRight()) {
+      // (a LEFT JOIN b) JOIN d ON b.k IS NOT DISTINCT FROM d.k: a row of a that loses its match
+      // would come back with a NULL key, and join d's NULL.
+      return key.nullsMatch() ? NONE : new KeyRoute(direct.targets, false);
+    }
+    List<KeyRoute> forks = new ArrayList<>(List.of(direct));
+    // k NOT IN (SELECT ...) depends on a NULL in the subquery, which K would remove.
+    if (join.kind().discardsUnmatchedLeft() && join.kind().discardsUnmatchedRight()) {
+      for (JoinKey equality : join.keys()) {
+        JoinKey facing = onLeft ? equality : equality.mirrored();
+        if (facing.left().equals(column)) {
+          forks.add(intoSide(key, facing.right(), join, !onLeft));
+        }
+      }
+    }
+    return new KeyRoute(targetsOf(forks), forks.stream().anyMatch(KeyRoute::isComplete));
+  }
+
+  private static KeyRoute intoSide(JoinKey key, Expression value, Join join, boolean left) {
+    if (left) {
+      return follow(key, value, join.left());
+    }
+    KeyRoute route = follow(key, value, join.right());
+    return new KeyRoute(
+        route.targets.stream().map(each -> new Target(each.scan, each.column, true)).toList(),
+        route.isComplete);
+  }
+
+  private static List<Target> targetsOf(List<KeyRoute> routes) {
+    return routes.stream().flatMap(route -> route.targets.stream()).toList();
+  }
+}
