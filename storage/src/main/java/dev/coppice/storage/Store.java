@@ -1,32 +1,73 @@
 package dev.coppice.storage;
 
+import dev.coppice.storage.commit.Database;
+import dev.coppice.storage.commit.Databases;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.Disk;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
 
-/** A handle on a database directory. */
+/**
+ * A handle on a database directory, for any number of threads. The stores of one directory share
+ * one open database, which closes with the last of them, their transactions and the snapshots
+ * retained from those.
+ */
 public final class Store implements AutoCloseable {
-  private Store() {}
+  private final Database database;
+  private final boolean readOnly;
+  private final AtomicBoolean closed = new AtomicBoolean();
 
+  private Store(Database database, boolean readOnly) {
+    this.database = database;
+    this.readOnly = readOnly;
+  }
+
+  /** Opens a database. A writer creates it if the directory is missing or empty. */
   public static Store open(Path directory, boolean readOnly) {
-    throw new UnsupportedOperationException();
+    return open(Disk.local(), directory, readOnly);
   }
 
+  /** Opens a database through the given disk, unless this JVM has it open through another. */
+  public static Store open(Disk disk, Path directory, boolean readOnly) {
+    return new Store(Databases.open(disk, directory, readOnly), readOnly);
+  }
+
+  /** A private, empty database that never syncs, and is removed when it closes or the JVM exits. */
   public static Store temporary() {
-    throw new UnsupportedOperationException();
+    return new Store(Databases.temporary(), false);
   }
 
+  /** Begins a transaction on the newest snapshot. It never waits for a writer. */
   public Transaction begin() {
-    throw new UnsupportedOperationException();
+    if (closed.get()) {
+      throw new CoppiceException(ErrorCode.CLOSED, "the database " + directory() + " is closed");
+    }
+    return new Transaction(database.begin(readOnly));
   }
 
   public boolean isReadOnly() {
-    throw new UnsupportedOperationException();
+    return readOnly;
   }
 
-  /** Whether a path, which need not exist, leads into the database directory. */
+  /** The real path of the database directory. */
+  public Path directory() {
+    return database.directory();
+  }
+
+  /**
+   * Whether a path, which need not exist, leads into the database directory. Nothing else in the
+   * process may open such a file: merely closing the lock file again would free all its locks.
+   */
   public boolean contains(Path path) {
-    throw new UnsupportedOperationException();
+    return database.contains(path);
   }
 
+  /** May be called more than once. */
   @Override
-  public void close() {}
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      database.release();
+    }
+  }
 }

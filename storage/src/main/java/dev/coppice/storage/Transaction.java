@@ -2,41 +2,126 @@ package dev.coppice.storage;
 
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.commit.Workspace;
 import dev.coppice.storage.file.DataFiles;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A pinned snapshot and the changes made to it. Committing ends it, also when that fails. */
+/**
+ * A pinned snapshot and the changes made to it, which commit together or not at all. It is for one
+ * thread at a time, but its {@link #files} are for any number.
+ */
 public final class Transaction implements AutoCloseable {
-  /** A moment in a transaction that it can go back to. */
-  public static final class Mark {}
+  /** A moment that a transaction can go back to. */
+  public static final class Mark {
+    private final Transaction transaction;
+    private final Snapshot snapshot;
+    private final @Nullable Step lastStep;
+    private final int fileCount;
 
+    private Mark(Transaction transaction) {
+      this.transaction = transaction;
+      snapshot = transaction.snapshot;
+      lastStep = transaction.lastStep;
+      fileCount = transaction.workspace.writtenCount();
+    }
+  }
+
+  /** A change, linked to those before it, so that a mark holds them all by holding the last. */
+  private static final class Step {
+    private final Change change;
+    private final @Nullable Step previous;
+
+    Step(Change change, @Nullable Step previous) {
+      this.change = change;
+      this.previous = previous;
+    }
+  }
+
+  private final Workspace workspace;
+  private Snapshot snapshot;
+  private @Nullable Step lastStep;
+
+  Transaction(Workspace workspace) {
+    this.workspace = workspace;
+    this.snapshot = workspace.base();
+  }
+
+  /** The snapshot that the transaction began with, and its own changes. */
   public Snapshot snapshot() {
-    throw new UnsupportedOperationException();
+    return snapshot;
   }
 
   public DataFiles files() {
-    throw new UnsupportedOperationException();
+    return workspace;
   }
 
+  /** Makes a change, which others see after the commit. If it throws, nothing has changed. */
   public void apply(Change change) {
-    throw new UnsupportedOperationException();
+    workspace.requireWritable();
+    snapshot = change.applyTo(snapshot);
+    lastStep = new Step(change, lastStep);
   }
 
   public Mark mark() {
-    throw new UnsupportedOperationException();
+    return new Mark(this);
   }
 
+  /**
+   * Takes back the changes made since a mark, and deletes the files written since, as soon as no
+   * retained snapshot is open. The mark stays good; later ones do not.
+   */
   public void undoTo(Mark mark) {
-    throw new UnsupportedOperationException();
+    Step step = lastStep;
+    while (step != null && step != mark.lastStep) {
+      step = step.previous;
+    }
+    if (mark.transaction != this || step != mark.lastStep) {
+      throw new IllegalArgumentException("the mark is not in this transaction's past");
+    }
+    workspace.discardAfter(mark.fileCount);
+    snapshot = mark.snapshot;
+    lastStep = step;
   }
 
+  /**
+   * Keeps the present snapshot readable, uncommitted files included, past the transaction's end.
+   */
   public RetainedSnapshot retain() {
-    throw new UnsupportedOperationException();
+    workspace.retain();
+    return new RetainedSnapshot(snapshot, workspace, workspace::release);
   }
 
+  /**
+   * Commits durably and ends the transaction. If it throws, the transaction is rolled back, unless
+   * the code is {@link ErrorCode#COMMIT_UNKNOWN}. After {@link ErrorCode#CONFLICT} the same work
+   * may well succeed in a new transaction.
+   */
   public void commit() {
-    throw new UnsupportedOperationException();
+    try {
+      workspace.requireOpen();
+      if (lastStep != null) {
+        workspace.commit(changes());
+      }
+    } finally {
+      workspace.end();
+    }
   }
 
+  private List<Change> changes() {
+    List<Change> changes = new ArrayList<>();
+    for (Step step = lastStep; step != null; step = step.previous) {
+      changes.add(step.change);
+    }
+    Collections.reverse(changes);
+    return changes;
+  }
+
+  /** Rolls back, unless the transaction has ended. */
   @Override
-  public void close() {}
+  public void close() {
+    workspace.end();
+  }
 }

@@ -1,0 +1,66 @@
+package dev.coppice.storage.commit;
+
+import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.file.DataDirectory;
+import dev.coppice.storage.file.Failures;
+import dev.coppice.storage.log.Commit;
+import dev.coppice.storage.log.LogWriter;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * The one path by which anything is committed. With {@link Janitor} it keeps these invariants:
+ *
+ * <ol>
+ *   <li>A record names only files that are synced, and whose directory is synced.
+ *   <li>Only the holder of the commit lock writes to the log, and only after reading it to its end.
+ *   <li>A record is written only if its changes pass their conflict checks and apply to the newest
+ *       snapshot, so replaying the log cannot fail.
+ *   <li>A commit is acknowledged only when its record is synced, and no later trouble fails it.
+ *   <li>A whole record is never cut off.
+ *   <li>When the outcome of a commit is unknown, its files stay and this process stops writing.
+ *   <li>A file is deleted on the log's word only when the log is synced, and only if no pin and no
+ *       living owner can need it.
+ * </ol>
+ */
+final class Committer {
+  static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
+
+  private final LockFile locks;
+  private final LogWriter log;
+  private final DataDirectory data;
+
+  Committer(LockFile locks, LogWriter log, DataDirectory data) {
+    this.locks = locks;
+    this.log = log;
+    this.data = data;
+  }
+
+  /** Commits changes that were made, one after the other, to the base snapshot. */
+  void commit(Snapshot base, List<Change> changes) throws IOException {
+    if (changes.stream().flatMap(Change::namedFiles).findAny().isPresent()) {
+      data.sync();
+    }
+    try (LockFile.Held unused = locks.lockCommits(LOCK_PATIENCE)) {
+      Snapshot newest = log.prepare();
+      if (newest.version() != base.version()) {
+        checkConflicts(changes, base, newest);
+      }
+      log.append(new Commit(base.version(), changes));
+      Failures.tolerate(log::checkpointIfDue);
+    }
+  }
+
+  /** Replays the changes on both snapshots, so that the two differ only by what others did. */
+  private static void checkConflicts(List<Change> changes, Snapshot base, Snapshot newest) {
+    Snapshot seen = base;
+    Snapshot rebased = newest;
+    for (Change change : changes) {
+      change.checkConflicts(seen, rebased);
+      seen = change.applyTo(seen);
+      rebased = change.applyTo(rebased);
+    }
+  }
+}

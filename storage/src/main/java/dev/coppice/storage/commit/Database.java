@@ -1,0 +1,176 @@
+package dev.coppice.storage.commit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataDirectory;
+import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.file.Failures;
+import dev.coppice.storage.log.Log;
+import dev.coppice.storage.log.LogWriter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** An open database directory. It stays open while it has users: stores and their workspaces. */
+public final class Database {
+  private record Writing(Owner owner, LogWriter logWriter, Committer committer) {}
+
+  private final DirectoryLayout layout;
+  private final String identity;
+  private final Runnable afterClosing;
+  private final LockFile locks;
+  private final Log log;
+  private final DataDirectory data;
+  private final Janitor janitor;
+  private final AtomicInteger users = new AtomicInteger(1);
+
+  /** Null for as long as it has been opened for reading only. */
+  private volatile @Nullable Writing writing;
+
+  Database(DirectoryLayout layout, String identity, Runnable afterClosing) {
+    this.layout = layout;
+    this.identity = identity;
+    this.afterClosing = afterClosing;
+    locks = layout.newLockFile();
+    log = new Log(layout.logs());
+    data = layout.data();
+    janitor = new Janitor(log, locks, data);
+  }
+
+  void load(boolean readOnly) throws IOException {
+    if (!layout.holdsDatabase()) {
+      if (readOnly) {
+        throw new CoppiceException(
+            ErrorCode.CANNOT_OPEN,
+            "there is no database in %s; open it without read_only to create one"
+                .formatted(layout.root()));
+      }
+      layout.createDatabase();
+    }
+    log.catchUp();
+    locks.openForReading();
+    janitor.start();
+  }
+
+  void allowWriting() throws IOException {
+    if (writing == null) {
+      locks.openForWriting();
+      layout.createDataIfMissing();
+      Owner owner = Owner.claim(locks);
+      LogWriter logWriter = new LogWriter(layout.logs(), log);
+      writing = new Writing(owner, logWriter, new Committer(locks, logWriter, data));
+      janitor.allowDeleting(owner, logWriter);
+    }
+  }
+
+  /** The real path of the directory. */
+  public Path directory() {
+    return layout.root();
+  }
+
+  /** Whether a path leads into the directory, or is another name of the lock file. */
+  public boolean contains(Path path) {
+    Disk disk = layout.disk();
+    Path lockFile = directory().resolve(LockFile.NAME);
+    try {
+      return disk.resolve(path).startsWith(directory())
+          || (disk.exists(path)
+              && disk.exists(lockFile)
+              && disk.identity(path).equals(disk.identity(lockFile)));
+    } catch (IOException e) {
+      throw Failures.cannot("resolve", path, e);
+    }
+  }
+
+  /** Pins the newest snapshot. */
+  public Workspace begin(boolean readOnly) {
+    if (!tryRetain()) {
+      throw new CoppiceException(ErrorCode.CLOSED, "the database " + directory() + " is closed");
+    }
+    try {
+      return new Workspace(this, data, pinNewest(), readOnly);
+    } catch (IOException e) {
+      release();
+      throw Failures.cannot("lock a snapshot of", directory(), e);
+    } catch (RuntimeException e) {
+      release();
+      throw e;
+    }
+  }
+
+  /** Looks at the log a second time, because a version's files may go before its pin is taken. */
+  private Snapshot pinNewest() throws IOException {
+    Snapshot newest = log.catchUp();
+    while (true) {
+      long version = newest.version();
+      boolean pinned = locks.tryPin(version);
+      boolean stillNewest = false;
+      try {
+        newest = log.catchUp();
+        stillNewest = newest.version() == version;
+      } finally {
+        if (pinned && !stillNewest) {
+          locks.unpin(version);
+        }
+      }
+      if (stillNewest && pinned) {
+        return newest;
+      } else if (stillNewest) {
+        throw new IOException("another program has locked " + LockFile.NAME);
+      }
+    }
+  }
+
+  String newFileName(String extension) {
+    return requireNonNull(writing).owner().newFileName(extension);
+  }
+
+  void commit(Snapshot base, List<Change> changes) {
+    try {
+      requireNonNull(writing).committer().commit(base, changes);
+    } catch (IOException e) {
+      throw Failures.cannot("commit to", directory(), e);
+    }
+  }
+
+  void unpin(Snapshot snapshot) {
+    locks.unpin(snapshot.version());
+  }
+
+  void clearRetiredFiles() {
+    janitor.clearRetired();
+  }
+
+  String identity() {
+    return identity;
+  }
+
+  boolean tryRetain() {
+    return users.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+  }
+
+  /** Gives up one use. The last one closes the database. */
+  public void release() {
+    if (users.decrementAndGet() == 0) {
+      Databases.close(this);
+    }
+  }
+
+  void close() {
+    janitor.close();
+    data.unmapAll();
+    Writing last = writing;
+    if (last != null) {
+      Failures.tolerate(last.logWriter()::close);
+    }
+    Failures.tolerate(log::close);
+    Failures.tolerate(locks::close);
+    afterClosing.run();
+  }
+}

@@ -1,0 +1,102 @@
+package dev.coppice.storage.commit;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataDirectory;
+import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.log.LogDirectory;
+import java.io.IOException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Where things are in a database directory, and how a directory comes to be one. */
+record DirectoryLayout(Disk disk, Path root) {
+  private static final String LOG = "log";
+  private static final String DATA = "data";
+
+  LogDirectory logs() {
+    return new LogDirectory(disk, root.resolve(LOG));
+  }
+
+  DataDirectory data() {
+    return new DataDirectory(disk, root.resolve(DATA));
+  }
+
+  LockFile newLockFile() {
+    return new LockFile(disk, root);
+  }
+
+  void createRootIfMissing() throws IOException {
+    createDurably(root);
+  }
+
+  /** A copy made with a tool that skips empty directories lacks it. */
+  void createDataIfMissing() throws IOException {
+    createDurably(root.resolve(DATA));
+  }
+
+  private void createDurably(Path directory) throws IOException {
+    Path parent = directory.getParent();
+    if (parent != null && !disk.exists(directory)) {
+      createDurably(parent);
+      disk.createDirectories(directory);
+      disk.syncDirectory(parent);
+    }
+  }
+
+  /** Whether there is a database. If not, the directory is fit to become one, or is refused. */
+  boolean holdsDatabase() throws IOException {
+    List<String> names = disk.list(root);
+    if (names.contains(LOG) && hasLog()) {
+      return true;
+    }
+    // Creation begins with the lock file, which tells its remains from a stranger's "data".
+    Set<String> own =
+        disk.exists(root.resolve(LockFile.NAME)) ? Set.of(LockFile.NAME, LOG, DATA) : Set.of();
+    Optional<String> foreign =
+        names.stream().filter(name -> !own.contains(name)).sorted().findFirst();
+    if (foreign.isPresent()) {
+      throw new CoppiceException(
+          ErrorCode.CANNOT_OPEN,
+          "%s is not a Coppice database, and is not empty: it holds %s; name a new or empty directory"
+              .formatted(root, foreign.get()));
+    }
+    return false;
+  }
+
+  private boolean hasLog() throws IOException {
+    try {
+      return logs().hasLog();
+    } catch (NotDirectoryException e) {
+      return false;
+    }
+  }
+
+  /** Creates an empty database, unless another process is quicker. */
+  void createDatabase() throws IOException {
+    try (LockFile locks = newLockFile()) {
+      locks.openForWriting();
+      try (LockFile.Held unused = locks.lockCommits(Committer.LOCK_PATIENCE)) {
+        if (!hasLog()) {
+          requireNoData();
+          disk.createDirectories(root.resolve(LOG));
+          disk.createDirectories(root.resolve(DATA));
+          disk.syncDirectory(root);
+          logs().createFirstLog();
+        }
+      }
+    }
+  }
+
+  /** A new log would make orphans of all the files. */
+  private void requireNoData() throws IOException {
+    if (disk.exists(root.resolve(DATA)) && !data().list().isEmpty()) {
+      throw new CoppiceException(
+          ErrorCode.DAMAGED_FILE,
+          "the database %s has data files but no log; restore it from a backup".formatted(root));
+    }
+  }
+}

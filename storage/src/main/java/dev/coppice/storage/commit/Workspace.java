@@ -1,0 +1,167 @@
+package dev.coppice.storage.commit;
+
+import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataDirectory;
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.file.Lease;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * What one transaction holds in a database: the pin on its snapshot, and the files it has written.
+ * The pin goes, and the files that no commit took go, when the transaction has ended and no reader
+ * retains the workspace. Any thread may call it.
+ */
+public final class Workspace implements DataFiles {
+  private final Database database;
+  private final DataDirectory data;
+  private final Snapshot base;
+  private final boolean readOnly;
+  private final List<String> written = new ArrayList<>();
+  private final List<String> discarded = new ArrayList<>();
+  private int readers;
+  private boolean ended;
+  private boolean committed;
+
+  /** Once set, nothing keeps the snapshot's files. */
+  private volatile boolean released;
+
+  Workspace(Database database, DataDirectory data, Snapshot base, boolean readOnly) {
+    this.database = database;
+    this.data = data;
+    this.base = base;
+    this.readOnly = readOnly;
+  }
+
+  /** The snapshot that is pinned. */
+  public Snapshot base() {
+    return base;
+  }
+
+  @Override
+  public String write(String extension, List<ByteBuffer> content) {
+    requireWritable();
+    String name = database.newFileName(extension);
+    data.write(name, content);
+    synchronized (this) {
+      if (!ended) {
+        written.add(name);
+        return name;
+      }
+    }
+    data.delete(name);
+    throw hasEnded();
+  }
+
+  @Override
+  public <T> Lease<T> open(DataFile file, Class<T> type, Function<ByteBuffer, T> reader) {
+    if (released) {
+      throw hasEnded();
+    }
+    return data.open(file, type, reader);
+  }
+
+  public synchronized void requireOpen() {
+    if (ended) {
+      throw hasEnded();
+    }
+  }
+
+  public void requireWritable() {
+    requireOpen();
+    if (readOnly) {
+      throw new CoppiceException(
+          ErrorCode.READ_ONLY,
+          "the database %s is open for reading only; open it without read_only to change it"
+              .formatted(database.directory()));
+    }
+  }
+
+  private static CoppiceException hasEnded() {
+    return new CoppiceException(
+        ErrorCode.TRANSACTION_STATE, "the transaction has ended; begin another");
+  }
+
+  public synchronized int writtenCount() {
+    return written.size();
+  }
+
+  /** Gives up all but this many of the files written, keeping the earliest. */
+  public synchronized void discardAfter(int count) {
+    requireOpen();
+    discard(count);
+    tidy();
+  }
+
+  private void discard(int keptCount) {
+    List<String> later = written.subList(Math.min(keptCount, written.size()), written.size());
+    discarded.addAll(later);
+    later.clear();
+  }
+
+  /** Commits, and hands the files that the changes name over to the database. */
+  public synchronized void commit(List<Change> changes) {
+    requireWritable();
+    Set<String> named =
+        changes.stream()
+            .flatMap(Change::namedFiles)
+            .map(DataFile::name)
+            .collect(Collectors.toSet());
+    List<String> handedOver = written.stream().filter(named::contains).toList();
+    // They are given away first, and taken back only on a failure that is known to be one.
+    written.removeIf(named::contains);
+    try {
+      database.commit(base, changes);
+      committed = true;
+    } catch (CoppiceException e) {
+      if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
+        written.addAll(handedOver);
+      }
+      throw e;
+    }
+  }
+
+  /** Keeps the snapshot and every file written so far readable, until {@link #release}. */
+  public synchronized void retain() {
+    requireOpen();
+    readers++;
+  }
+
+  public synchronized void release() {
+    readers--;
+    tidy();
+  }
+
+  /** May be called more than once. */
+  public synchronized void end() {
+    if (!ended) {
+      ended = true;
+      discard(0);
+      tidy();
+    }
+  }
+
+  private void tidy() {
+    if (readers > 0) {
+      return;
+    }
+    discarded.forEach(data::delete);
+    discarded.clear();
+    if (ended) {
+      released = true;
+      database.unpin(base);
+      if (committed) {
+        database.clearRetiredFiles();
+      }
+      database.release();
+    }
+  }
+}

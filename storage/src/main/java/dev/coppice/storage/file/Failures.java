@@ -1,0 +1,61 @@
+package dev.coppice.storage.file;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/** What becomes of a failure of the disk. */
+public final class Failures {
+  /** Work on files. */
+  public interface Chore {
+    void run() throws IOException;
+  }
+
+  private Failures() {}
+
+  /** A failure for users: "cannot", the action, the path and the reason. */
+  public static CoppiceException cannot(String action, Path path, IOException cause) {
+    return new CoppiceException(
+        ErrorCode.IO, "cannot " + action + " " + path + ": " + reason(cause), cause);
+  }
+
+  /** The operating system's reason, without the path or the exception's name. */
+  public static String reason(IOException failure) {
+    if (failure instanceof NoSuchFileException) {
+      return "it does not exist";
+    } else if (failure instanceof AccessDeniedException) {
+      return "permission denied";
+    } else if (failure instanceof NotDirectoryException) {
+      return "it is not a directory";
+    } else if (failure instanceof FileAlreadyExistsException) {
+      return "a file is in the way";
+    }
+    String reason =
+        failure instanceof FileSystemException named ? named.getReason() : failure.getMessage();
+    return Objects.requireNonNullElse(reason, "the system gave no reason");
+  }
+
+  /**
+   * Runs a chore whose failure must not fail the caller, such as tidying up after a commit that is
+   * already durable. The failure is logged at a level that is off by default.
+   *
+   * @return whether it succeeded
+   */
+  public static boolean tolerate(Chore chore) {
+    try {
+      chore.run();
+      return true;
+    } catch (IOException | CoppiceException e) {
+      System.getLogger(Failures.class.getPackageName())
+          .log(System.Logger.Level.DEBUG, "housekeeping failed", e);
+      return false;
+    }
+  }
+}

@@ -1,0 +1,230 @@
+package dev.coppice.storage.file;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The local file system, through {@link RandomAccessFile} and {@link AsynchronousFileChannel},
+ * which an interrupt does not close as it does a {@link FileChannel}.
+ */
+final class LocalDisk implements Disk {
+  static final Disk DURABLE = new LocalDisk(true);
+  static final Disk NEVER_SYNCING = new LocalDisk(false);
+
+  private static final boolean CAN_SYNC_DIRECTORIES =
+      !System.getProperty("os.name", "").startsWith("Windows");
+
+  /** Bounds the native buffer that each write is copied through. */
+  private static final int WRITE_BYTES = 64 << 10;
+
+  private final boolean syncs;
+
+  private LocalDisk(boolean syncs) {
+    this.syncs = syncs;
+  }
+
+  @Override
+  public Path resolve(Path path) throws IOException {
+    return path.toFile().getCanonicalFile().toPath();
+  }
+
+  @Override
+  public boolean exists(Path path) {
+    return Files.exists(path);
+  }
+
+  @Override
+  public String identity(Path path) throws IOException {
+    Object key = Files.readAttributes(path, BasicFileAttributes.class).fileKey();
+    return String.valueOf(key == null ? path.toRealPath() : key);
+  }
+
+  @Override
+  public List<String> list(Path directory) throws IOException {
+    try (Stream<Path> entries = Files.list(directory)) {
+      return entries.map(entry -> String.valueOf(entry.getFileName())).toList();
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    }
+  }
+
+  @Override
+  public void createDirectories(Path directory) throws IOException {
+    Files.createDirectories(directory);
+  }
+
+  @Override
+  public void syncDirectory(Path directory) throws IOException {
+    if (syncs && CAN_SYNC_DIRECTORIES) {
+      try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(directory)) {
+        channel.force(true);
+      }
+    }
+  }
+
+  @Override
+  public void rename(Path from, Path to) throws IOException {
+    Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  @Override
+  public void delete(Path file) throws IOException {
+    Files.deleteIfExists(file);
+  }
+
+  @Override
+  public void create(Path file, List<ByteBuffer> content) throws IOException {
+    try (OpenFile created = openForWriting(Files.createFile(file))) {
+      long offset = 0;
+      for (ByteBuffer piece : content) {
+        created.write(offset, piece);
+        offset += piece.remaining();
+      }
+      created.sync();
+    }
+  }
+
+  @Override
+  public OpenFile openForReading(Path file) throws IOException {
+    return open(file, "r");
+  }
+
+  @Override
+  public OpenFile openForWriting(Path file) throws IOException {
+    return open(file, "rw");
+  }
+
+  private OpenFile open(Path file, String mode) throws IOException {
+    try {
+      return new LocalFile(new RandomAccessFile(file.toFile(), mode));
+    } catch (FileNotFoundException e) {
+      // RandomAccessFile has the one exception for every reason.
+      if (Files.notExists(file)) {
+        throw new NoSuchFileException(file.toString());
+      }
+      throw Files.isReadable(file) ? e : new AccessDeniedException(file.toString());
+    }
+  }
+
+  @Override
+  public Mapped map(Path file, int length) throws IOException {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        interrupted |= Thread.interrupted();
+        try (FileChannel channel = FileChannel.open(file)) {
+          return Mapper.map(channel, length);
+        } catch (ClosedByInterruptException e) {
+          // Only a FileChannel maps. This one is private, so nothing is lost by trying again.
+          interrupted = true;
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  @Override
+  public Locks openSharedLocks(Path file) throws IOException {
+    return new LocalLocks(AsynchronousFileChannel.open(file, StandardOpenOption.READ));
+  }
+
+  @Override
+  public Locks openLocks(Path file) throws IOException {
+    return new LocalLocks(
+        AsynchronousFileChannel.open(
+            file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.CREATE));
+  }
+
+  private record LocalLocks(AsynchronousFileChannel channel) implements Locks {
+    @Override
+    public Optional<Closeable> tryLock(long offset, long length, boolean shared)
+        throws IOException {
+      return Optional.ofNullable(channel.tryLock(offset, length, shared))
+          .map(lock -> lock::release);
+    }
+
+    @Override
+    public void close() throws IOException {
+      channel.close();
+    }
+  }
+
+  private final class LocalFile implements OpenFile {
+    private final RandomAccessFile file;
+
+    LocalFile(RandomAccessFile file) {
+      this.file = file;
+    }
+
+    @Override
+    public long length() throws IOException {
+      return file.length();
+    }
+
+    @Override
+    public ByteBuffer read(long offset, int length) throws IOException {
+      byte[] bytes = new byte[length];
+      file.seek(offset);
+      int filled = 0;
+      while (filled < length) {
+        int count = file.read(bytes, filled, length - filled);
+        if (count < 0) {
+          break;
+        }
+        filled += count;
+      }
+      return ByteBuffer.wrap(bytes, 0, filled).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    @Override
+    public void write(long offset, ByteBuffer content) throws IOException {
+      byte[] chunk = new byte[Math.min(content.remaining(), WRITE_BYTES)];
+      file.seek(offset);
+      for (int at = content.position(); at < content.limit(); at += chunk.length) {
+        int count = Math.min(chunk.length, content.limit() - at);
+        content.get(at, chunk, 0, count);
+        file.write(chunk, 0, count);
+      }
+    }
+
+    @Override
+    public void truncate(long length) throws IOException {
+      file.setLength(length);
+    }
+
+    @Override
+    public void sync() throws IOException {
+      if (syncs) {
+        file.getFD().sync();
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      file.close();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.coppice.storage.log;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link Encoder} wrote. Anything else makes it throw an unchecked exception. */
+final class Decoder {
+  private final ByteBuffer in;
+
+  Decoder(ByteBuffer in) {
+    this.in = in;
+  }
+
+  char tag() {
+    return (char) in.get();
+  }
+
+  boolean flag() {
+    return in.get() != 0;
+  }
+
+  long number() {
+    long zigzag = 0;
+    for (int shift = 0; ; shift += 7) {
+      byte next = in.get();
+      zigzag |= (next & 0x7FL) << shift;
+      if (next >= 0) {
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+      }
+    }
+  }
+
+  int integer() {
+    return Math.toIntExact(number());
+  }
+
+  String text() {
+    byte[] bytes = new byte[integer()];
+    in.get(bytes);
+    return new String(bytes, StandardCharsets.UTF_8);
+  }
+
+  byte[] sparseBytes() {
+    byte[] bytes = new byte[integer()];
+    int at = 0;
+    while (at < bytes.length) {
+      bytes[at] = in.get();
+      at += bytes[at] == 0 ? integer() : 1;
+    }
+    return bytes;
+  }
+
+  <T> List<T> list(Function<Decoder, T> reader) {
+    List<T> items = new ArrayList<>();
+    for (int left = integer(); left > 0; left--) {
+      items.add(reader.apply(this));
+    }
+    return List.copyOf(items);
+  }
+
+  /** A new map, in the order written. */
+  <K, V> Map<K, V> map(Function<Decoder, K> keyReader, Function<Decoder, V> valueReader) {
+    Map<K, V> map = new LinkedHashMap<>();
+    for (int left = integer(); left > 0; left--) {
+      map.put(keyReader.apply(this), valueReader.apply(this));
+    }
+    return map;
+  }
+
+  <T> @Nullable T optional(Function<Decoder, T> reader) {
+    return flag() ? reader.apply(this) : null;
+  }
+}

@@ -1,0 +1,101 @@
+package dev.coppice.storage.log;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.Values;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.Collection;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the primitives that log records are made of. {@link Decoder} reads them. */
+final class Encoder {
+  private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+
+  ByteBuffer toBuffer() {
+    return ByteBuffer.wrap(out.toByteArray());
+  }
+
+  void tag(char tag) {
+    out.write(tag);
+  }
+
+  void flag(boolean flag) {
+    out.write(flag ? 1 : 0);
+  }
+
+  /** Zigzag, then seven bits a byte from the lowest, so that small numbers are short. */
+  void number(long number) {
+    long rest = (number << 1) ^ (number >> 63);
+    while ((rest & ~0x7FL) != 0) {
+      out.write((int) rest | 0x80);
+      rest >>>= 7;
+    }
+    out.write((int) rest);
+  }
+
+  void integer(int number) {
+    number(number);
+  }
+
+  /** Refuses half a surrogate pair, which would come back as another name or bound. */
+  void text(String text) {
+    try {
+      ByteBuffer encoded = StandardCharsets.UTF_8.newEncoder().encode(CharBuffer.wrap(text));
+      byte[] bytes = new byte[encoded.remaining()];
+      encoded.get(bytes);
+      number(bytes.length);
+      out.writeBytes(bytes);
+    } catch (CharacterCodingException e) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ARGUMENT,
+          "cannot store "
+              + Values.toSql(text)
+              + ", because it is not valid Unicode; remove the lone surrogate",
+          e);
+    }
+  }
+
+  /** Bytes with each run of zeros shortened. The sketch of a few rows is nearly all zeros. */
+  void sparseBytes(byte[] bytes) {
+    number(bytes.length);
+    int at = 0;
+    while (at < bytes.length) {
+      int start = at++;
+      out.write(bytes[start]);
+      if (bytes[start] == 0) {
+        while (at < bytes.length && bytes[at] == 0) {
+          at++;
+        }
+        number(at - start);
+      }
+    }
+  }
+
+  <T> void list(Collection<T> items, BiConsumer<Encoder, T> writer) {
+    number(items.size());
+    items.forEach(item -> writer.accept(this, item));
+  }
+
+  <K, V> void map(
+      Map<K, V> map, BiConsumer<Encoder, K> keyWriter, BiConsumer<Encoder, V> valueWriter) {
+    number(map.size());
+    map.forEach(
+        (key, value) -> {
+          keyWriter.accept(this, key);
+          valueWriter.accept(this, value);
+        });
+  }
+
+  <T> void optional(@Nullable T item, BiConsumer<Encoder, T> writer) {
+    flag(item != null);
+    if (item != null) {
+      writer.accept(this, item);
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package dev.coppice.storage.log;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.file.Failures;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** The directory of numbered logs, and the way that each of them begins. */
+public final class LogDirectory {
+  /** The version of the whole database format: logs, segments and indexes. */
+  static final int FORMAT_VERSION = 1;
+
+  /** The magic, the format version, and the checksum of the two. */
+  static final int PREAMBLE_BYTES = 16;
+
+  private static final byte[] MAGIC = "COPPICE\n".getBytes(StandardCharsets.US_ASCII);
+  private static final int PREAMBLE_CHECKSUM = 12;
+  private static final Pattern LOG_NAME = Pattern.compile("([0-9]{10})\\.commits");
+  private static final String DRAFT_NAME = "next.tmp";
+
+  private final Disk disk;
+  private final Path path;
+
+  public LogDirectory(Disk disk, Path path) {
+    this.disk = disk;
+    this.path = path;
+  }
+
+  public boolean hasLog() throws IOException {
+    return disk.exists(path) && highest() > 0;
+  }
+
+  /** Writes the log of an empty database. The caller holds the commit lock. */
+  public void createFirstLog() throws IOException {
+    writeDraft(new State());
+    publishDraft(1);
+  }
+
+  Disk disk() {
+    return disk;
+  }
+
+  Path path() {
+    return path;
+  }
+
+  Path pathOf(long number) {
+    return path.resolve(String.format(Locale.ROOT, "%010d.commits", number));
+  }
+
+  /** The number of the newest log, or 0 if there is none. */
+  long highest() throws IOException {
+    return numbers().max().orElse(0);
+  }
+
+  private LongStream numbers() throws IOException {
+    return disk.list(path).stream()
+        .map(LOG_NAME::matcher)
+        .filter(Matcher::matches)
+        .mapToLong(name -> Long.parseLong(name.group(1)));
+  }
+
+  /** Writes and syncs the next log, under a name that readers ignore. */
+  void writeDraft(State state) throws IOException {
+    ByteBuffer preamble = ByteBuffer.allocate(PREAMBLE_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    preamble
+        .put(MAGIC)
+        .putInt(FORMAT_VERSION)
+        .putInt(Frames.checksum(preamble.slice(0, PREAMBLE_CHECKSUM)));
+    Path draft = path.resolve(DRAFT_NAME);
+    disk.delete(draft);
+    try {
+      disk.create(
+          draft, List.of(preamble.flip(), Frames.frame(PREAMBLE_BYTES, state.toCheckpoint())));
+    } catch (IOException e) {
+      Failures.tolerate(() -> disk.delete(draft));
+      throw e;
+    }
+  }
+
+  /** Makes the draft the newest log, durably, and then deletes the older ones. */
+  void publishDraft(long number) throws IOException {
+    disk.rename(path.resolve(DRAFT_NAME), pathOf(number));
+    disk.syncDirectory(path);
+    numbers()
+        .filter(older -> older < number)
+        .forEach(older -> Failures.tolerate(() -> disk.delete(pathOf(older))));
+  }
+
+  /** Refuses a log that does not begin as those of this format do. */
+  void checkPreamble(long number, ByteBuffer preamble) {
+    if (preamble.limit() < PREAMBLE_BYTES
+        || !preamble.slice(0, MAGIC.length).equals(ByteBuffer.wrap(MAGIC))
+        || preamble.getInt(PREAMBLE_CHECKSUM)
+            != Frames.checksum(preamble.slice(0, PREAMBLE_CHECKSUM))) {
+      throw damaged(number, 0, null);
+    }
+    int version = preamble.getInt(MAGIC.length);
+    if (version != FORMAT_VERSION) {
+      throw new CoppiceException(
+          ErrorCode.CANNOT_OPEN,
+          "%s has format version %s, but this Coppice reads only version %s; open it with a newer Coppice"
+              .formatted(pathOf(number), version, FORMAT_VERSION));
+    }
+  }
+
+  CoppiceException damaged(long number, long offset, @Nullable Throwable cause) {
+    return new CoppiceException(
+        ErrorCode.DAMAGED_FILE,
+        "the log %s is damaged at byte %s; restore the database from a backup"
+            .formatted(pathOf(number), offset),
+        cause);
+  }
+}

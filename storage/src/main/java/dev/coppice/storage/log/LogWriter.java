@@ -1,0 +1,162 @@
+package dev.coppice.storage.log;
+
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.file.Failures;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Appends to the log and replaces it by checkpoints. Its caller holds the commit lock. */
+public final class LogWriter implements Closeable {
+  /** Keeps a small database from writing a checkpoint every few commits. */
+  private static final long MIN_BYTES_BETWEEN_CHECKPOINTS = 256 << 10;
+
+  private final LogDirectory directory;
+  private final Log log;
+  private Disk.@Nullable OpenFile file;
+  private long fileNumber;
+
+  /** Set for good once a sync has failed: the system may have dropped what it could not write. */
+  private @Nullable IOException fatalFailure;
+
+  public LogWriter(LogDirectory directory, Log log) {
+    this.directory = directory;
+    this.log = log;
+  }
+
+  /** Mends what a dead writer left half done, and returns the newest snapshot. */
+  public Snapshot prepare() throws IOException {
+    if (fatalFailure != null) {
+      throw new CoppiceException(
+          ErrorCode.IO,
+          "writing has stopped, because the log in %s failed (%s); close every connection to the database and open it again"
+              .formatted(directory.path(), Failures.reason(fatalFailure)),
+          fatalFailure);
+    }
+    Snapshot newest = log.catchUp();
+    if (log.position().sealed()) {
+      checkpoint();
+    }
+    cutTornTail();
+    return newest;
+  }
+
+  private void cutTornTail() throws IOException {
+    Disk.OpenFile current = current();
+    long end = log.position().end();
+    long length = current.length();
+    if (length > end) {
+      // A damaged last record looks just like a torn one, so its bytes are kept.
+      ByteBuffer tail = current.read(end, Math.toIntExact(length - end));
+      Path copy =
+          directory
+              .path()
+              .resolve("%s-%s-%08x.torn".formatted(fileNumber, end, Frames.checksum(tail)));
+      directory.disk().delete(copy);
+      directory.disk().create(copy, List.of(tail));
+      directory.disk().syncDirectory(directory.path());
+      current.truncate(end);
+      sync();
+    }
+  }
+
+  /**
+   * Appends and syncs a commit, after {@link #prepare}.
+   *
+   * @throws IOException if the commit has certainly not happened
+   * @throws CoppiceException with {@link ErrorCode#COMMIT_UNKNOWN} if it may have
+   */
+  public void append(Commit commit) throws IOException {
+    ByteBuffer payload = commit.toPayload();
+    try {
+      write(payload);
+      sync();
+    } catch (IOException e) {
+      if (fatalFailure == null) {
+        throw e;
+      }
+      throw new CoppiceException(
+          ErrorCode.COMMIT_UNKNOWN,
+          "the commit may or may not have happened, because the log in %s failed (%s); close every connection to the database, open it again and look"
+              .formatted(directory.path(), Failures.reason(e)),
+          e);
+    }
+  }
+
+  private void write(ByteBuffer payload) throws IOException {
+    Disk.OpenFile current = current();
+    long end = log.position().end();
+    ByteBuffer record = Frames.frame(end, payload);
+    try {
+      current.write(end, record);
+    } catch (IOException e) {
+      // A whole record is never cut off, since a reader may have seen it.
+      fatalFailure = e;
+      if (current.length() < end + record.remaining()) {
+        fatalFailure = null;
+        Failures.tolerate(() -> current.truncate(end));
+      }
+      throw e;
+    }
+  }
+
+  /** Makes every record that can be read durable, whoever wrote it. */
+  public void sync() throws IOException {
+    Disk.OpenFile current = current();
+    try {
+      current.sync();
+    } catch (IOException e) {
+      fatalFailure = e;
+      throw e;
+    }
+  }
+
+  /** Starts a new log once the commits outweigh the checkpoint, which amortizes its cost. */
+  public void checkpointIfDue() throws IOException {
+    log.catchUp();
+    Log.Position position = log.position();
+    if (position.end() - position.checkpointEnd()
+        > Math.max(position.checkpointEnd(), MIN_BYTES_BETWEEN_CHECKPOINTS)) {
+      checkpoint();
+    }
+  }
+
+  /** The draft comes before the seal, so that a full disk leaves the old log open for a DROP. */
+  private void checkpoint() throws IOException {
+    Log.Position position = log.position();
+    directory.writeDraft(log.copyState());
+    if (!position.sealed()) {
+      write(ByteBuffer.wrap(new byte[] {Log.SEAL_TAG}));
+    }
+    sync();
+    directory.publishDraft(position.number() + 1);
+    log.catchUp();
+  }
+
+  private Disk.OpenFile current() throws IOException {
+    long number = log.position().number();
+    if (file == null || fileNumber != number) {
+      close();
+      // Whoever renamed this log into place may have died before syncing the directory.
+      directory.disk().syncDirectory(directory.path());
+      file = directory.disk().openForWriting(directory.pathOf(number));
+      fileNumber = number;
+    }
+    return file;
+  }
+
+  @Override
+  public void close() throws IOException {
+    Disk.OpenFile open = file;
+    file = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+}

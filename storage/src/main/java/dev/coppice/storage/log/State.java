@@ -1,0 +1,126 @@
+package dev.coppice.storage.log;
+
+import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.file.DataFile;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What the log adds up to: the newest snapshot, and every file that some snapshot may need. */
+final class State {
+  private static final char CHECKPOINT_TAG = 'K';
+
+  private Snapshot snapshot;
+
+  /** The files of the newest snapshot, with the first version that may need each. */
+  private final Map<String, Long> live;
+
+  /** The files that only older snapshots have, until they are known to be deleted. */
+  private final Map<Lifetime, Set<String>> retired;
+
+  /** The state of a new database. */
+  State() {
+    this(new Snapshot(0, Map.of()), new HashMap<>(), new HashMap<>());
+  }
+
+  private State(Snapshot snapshot, Map<String, Long> live, Map<Lifetime, Set<String>> retired) {
+    this.snapshot = snapshot;
+    this.live = live;
+    this.retired = retired;
+  }
+
+  Snapshot snapshot() {
+    return snapshot;
+  }
+
+  /** Changes nothing if it throws. */
+  void apply(Commit commit) {
+    Snapshot next = snapshot;
+    List<DataFile> released = new ArrayList<>();
+    for (Change change : commit.changes()) {
+      change.releasedFiles(next).forEach(released::add);
+      next = change.applyTo(next);
+    }
+    commit.changes().stream()
+        .flatMap(Change::namedFiles)
+        .forEach(file -> live.putIfAbsent(file.name(), commit.baseVersion()));
+    for (DataFile file : released) {
+      Long first = live.remove(file.name());
+      if (first != null) {
+        retire(file.name(), new Lifetime(first, snapshot.version()));
+      }
+    }
+    snapshot = new Snapshot(snapshot.version() + 1, next.tables());
+  }
+
+  private void retire(String name, Lifetime lifetime) {
+    retired.computeIfAbsent(lifetime, unused -> new HashSet<>()).add(name);
+  }
+
+  /** Retires the files that went in the logs between the two states, so that they get unmapped. */
+  void succeed(State older) {
+    Set<String> gone = older.knownFiles();
+    gone.removeAll(knownFiles());
+    long version = older.snapshot.version();
+    gone.forEach(name -> retire(name, new Lifetime(version, version)));
+  }
+
+  Set<String> knownFiles() {
+    Set<String> known = new HashSet<>(live.keySet());
+    retired.values().forEach(known::addAll);
+    return known;
+  }
+
+  Set<Lifetime> retiredLifetimes() {
+    return Set.copyOf(retired.keySet());
+  }
+
+  List<String> retiredFiles(Lifetime lifetime) {
+    return List.copyOf(retired.getOrDefault(lifetime, Set.of()));
+  }
+
+  void forget(Lifetime lifetime, String name) {
+    Set<String> names = retired.get(lifetime);
+    if (names != null && names.remove(name) && names.isEmpty()) {
+      retired.remove(lifetime);
+    }
+  }
+
+  /** A copy, to be encoded while this one moves on. */
+  State copy() {
+    Map<Lifetime, Set<String>> retiredCopy = new HashMap<>();
+    retired.forEach((lifetime, names) -> retiredCopy.put(lifetime, new HashSet<>(names)));
+    return new State(snapshot, new HashMap<>(live), retiredCopy);
+  }
+
+  ByteBuffer toCheckpoint() {
+    Encoder out = new Encoder();
+    out.tag(CHECKPOINT_TAG);
+    CatalogCodec.writeSnapshot(out, snapshot);
+    out.map(live, Encoder::text, Encoder::number);
+    out.map(retired, State::writeLifetime, (same, names) -> same.list(names, Encoder::text));
+    return out.toBuffer();
+  }
+
+  static State fromCheckpoint(Decoder in) {
+    if (in.tag() != CHECKPOINT_TAG) {
+      throw new IllegalArgumentException("not a checkpoint");
+    }
+    return new State(
+        CatalogCodec.readSnapshot(in),
+        in.map(Decoder::text, Decoder::number),
+        in.map(
+            same -> new Lifetime(same.number(), same.number()),
+            same -> new HashSet<>(same.list(Decoder::text))));
+  }
+
+  private static void writeLifetime(Encoder out, Lifetime lifetime) {
+    out.number(lifetime.first());
+    out.number(lifetime.last());
+  }
+}
