@@ -51,15 +51,15 @@ final class Conditions {
 
   private String on(String column, int span, IntFunction<Object> valueAt) {
     Supplier<String> another = () -> on(column, span, valueAt);
-    Supplier<String> operand = () -> operand(valueAt.apply(dice.between(-1, span + 1)));
+    Supplier<String> operand = () -> operand(valueAt.apply(dice.between(0, span)));
     String not = dice.percent(20) ? " NOT" : "";
     return switch (dice.between(0, 11)) {
-      case 0, 1 -> column + " = " + operand.get();
-      case 2, 3, 4 -> column + dice.oneOf(" < ", " <= ", " > ", " >= ", " <> ") + operand.get();
+      case 0 -> column + " = " + operand.get();
+      case 1, 2, 3, 4 -> column + dice.oneOf(" < ", " <= ", " > ", " >= ", " <> ") + operand.get();
       case 5 -> operand.get() + dice.oneOf(" < ", " <= ", " > ", " >= ") + column;
       case 6, 7 -> {
         int low = dice.between(-1, span);
-        int high = low + dice.between(0, span / 4 + 1) - (dice.percent(5) ? 2 : 0);
+        int high = low + dice.between(0, span / 2 + 1) - (dice.percent(5) ? 2 : 0);
         yield column
             + not
             + " BETWEEN "
@@ -71,14 +71,14 @@ final class Conditions {
           Stream.generate(operand)
               .limit(dice.between(1, 6))
               .collect(Collectors.joining(", ", column + not + " IN (", ")"));
-      case 9 -> column + dice.oneOf(" IS NULL", " IS NOT NULL");
+      case 9 -> column + dice.oneOf(" IS NULL", " IS NOT NULL", " IS NOT NULL");
       case 10 -> "NOT (" + another.get() + ")";
       default -> "(" + another.get() + dice.oneOf(" OR ", " OR ", " AND ") + another.get() + ")";
     };
   }
 
   private String operand(Object value) {
-    Object chosen = dice.percent(2) ? null : value;
+    Object chosen = dice.percent(1) ? null : value;
     if (dice.percent(30)) {
       boundValues.add(chosen);
       return "#" + (boundValues.size() - 1);

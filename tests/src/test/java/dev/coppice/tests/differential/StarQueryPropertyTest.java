@@ -54,7 +54,8 @@ class StarQueryPropertyTest {
       Warehouse warehouse = new Warehouse(dice, coppice, duckDb, directory.resolve("rows.csv"));
       fill(warehouse, seed, dice);
       for (int i = 0; i < QUERIES_PER_SEED; i++) {
-        StarQuery query = new QueryBuilder(dice, warehouse.links()).build();
+        doing = "drawing a query for DuckDB";
+        StarQuery query = draw(dice, warehouse, duckDb);
         doing = "on DuckDB:\n" + query.withLiterals();
         List<String> expected = answer(duckDb, query.withLiterals(), List.of(), query.ordered());
         for (Strategy strategy : Strategy.values()) {
@@ -86,6 +87,18 @@ class StarQueryPropertyTest {
     } else {
       warehouse.build(
           List.of(dice.between(1, 60), dice.between(1, 3_000), dice.between(1, 60)), 12);
+    }
+  }
+
+  /** Many random queries keep no row. Those prove little, so most are drawn again. */
+  private static StarQuery draw(Dice dice, Warehouse warehouse, Connection duckDb)
+      throws SQLException {
+    while (true) {
+      StarQuery query = new QueryBuilder(dice, warehouse.links()).build();
+      List<String> rows = Jdbc.query(duckDb, query.withLiterals());
+      if (dice.percent(15) || rows.stream().anyMatch(row -> !row.startsWith("0 | NULL"))) {
+        return query;
+      }
     }
   }
 
