@@ -1,0 +1,139 @@
+package dev.coppice.storage.catalog;
+
+import static dev.coppice.storage.Fixtures.COLUMNS;
+import static dev.coppice.storage.Fixtures.assertFails;
+import static dev.coppice.storage.Fixtures.createSales;
+import static dev.coppice.storage.Fixtures.segment;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.set.Range;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.junit.jupiter.api.Test;
+
+class ChangeTest {
+  private static final Snapshot EMPTY = new Snapshot(0, Map.of());
+  private static final Snapshot TABLES =
+      after(
+          EMPTY, createSales(), Change.createTable("STAGE", COLUMNS), index("SALES", "BY_DAY", 0));
+
+  private static Snapshot after(Snapshot snapshot, Change... changes) {
+    Snapshot next = snapshot;
+    for (Change change : changes) {
+      next = change.applyTo(next);
+    }
+    return next;
+  }
+
+  private static Change index(String table, String name, Integer... columns) {
+    return Change.createIndex(table, new Index(name, List.of(columns)), List.of());
+  }
+
+  private static Change partitioned(Partition... partitions) {
+    return Change.createTable("T", COLUMNS, OptionalInt.of(0), List.of(partitions));
+  }
+
+  private static void assertRefused(ErrorCode code, String message, Change... changes) {
+    assertFails(code, message, () -> after(TABLES, changes));
+  }
+
+  @Test
+  void badTablesNameTheCulprit() {
+    Partition ten = Partition.empty("TEN", 10L);
+    Partition rest = Partition.empty("REST", null);
+    assertRefused(ErrorCode.NAME_TAKEN, "already a table SALES", createSales());
+    assertRefused(
+        ErrorCode.DUPLICATE_COLUMN,
+        "column DAY twice",
+        Change.createTable("T", List.of(COLUMNS.get(0), COLUMNS.get(0))));
+    assertRefused(
+        ErrorCode.DUPLICATE_PARTITION,
+        "partition TEN twice",
+        partitioned(ten, Partition.empty("TEN", 20L)));
+    assertRefused(
+        ErrorCode.BOUNDS_OUT_OF_ORDER,
+        "partition SAME of table T, 10, is not above",
+        partitioned(ten, Partition.empty("SAME", 10L)));
+    assertRefused(
+        ErrorCode.BOUNDS_OUT_OF_ORDER, "partition REST, MAXVALUE", partitioned(rest, ten));
+    assertRefused(ErrorCode.NO_SUCH_TABLE, "NOPE", Change.dropTable("NOPE"));
+  }
+
+  @Test
+  void badIndexesNameTheCulprit() {
+    assertRefused(
+        ErrorCode.NAME_TAKEN, "index BY_DAY, on table SALES", index("STAGE", "BY_DAY", 0));
+    assertRefused(
+        ErrorCode.ALREADY_INDEXED, "BY_DAY already covers (DAY)", index("SALES", "AGAIN", 0));
+    assertRefused(ErrorCode.DUPLICATE_COLUMN, "column STORE twice", index("SALES", "TWICE", 1, 1));
+    assertRefused(ErrorCode.NO_SUCH_INDEX, "no index NOPE", Change.dropIndex("NOPE"));
+  }
+
+  @Test
+  void badPartitionMaintenanceNamesTheCulprit() {
+    assertRefused(
+        ErrorCode.NOT_PARTITIONED,
+        "STAGE is not partitioned",
+        Change.addPartition("STAGE", "P", 1L));
+    assertRefused(
+        ErrorCode.DUPLICATE_PARTITION,
+        "has a partition P1",
+        Change.addPartition("SALES", "P1", 30L));
+    assertRefused(
+        ErrorCode.BOUND_NOT_HIGHEST, "partition P2, 20", Change.addPartition("SALES", "P3", 20L));
+    assertRefused(
+        ErrorCode.BOUND_NOT_HIGHEST,
+        "partition REST, MAXVALUE",
+        Change.addPartition("SALES", "REST", null),
+        Change.addPartition("SALES", "P3", 30L));
+    assertRefused(
+        ErrorCode.NO_SUCH_PARTITION, "no partition P9", Change.dropPartition("SALES", "P9"));
+    assertRefused(
+        ErrorCode.ONLY_PARTITION,
+        "P2 is the only",
+        Change.dropPartition("SALES", "P1"),
+        Change.dropPartition("SALES", "P2"));
+    assertRefused(
+        ErrorCode.EXCHANGE_TABLE_PARTITIONED,
+        "SALES is partitioned",
+        Change.exchangePartition("SALES", "P1", "SALES", List.of(), List.of()));
+  }
+
+  @Test
+  void theNextHigherPartitionInheritsADroppedRange() {
+    Table sales = after(TABLES, Change.dropPartition("SALES", "P1")).table("SALES");
+    assertThat(sales.keysOf(sales.positionOf("P2"))).isEqualTo(Range.lessThan(20L));
+  }
+
+  @Test
+  void anAppendSharesAllThatItLeavesAlone() {
+    Table before = TABLES.table("SALES");
+    Segment segment = segment(new DataFile("f", 1, 0));
+    Snapshot next =
+        after(
+            TABLES,
+            Change.append("SALES", Map.of(before.partitions().get(0).id(), List.of(segment))));
+    Table sales = next.table("SALES");
+    assertThat(sales.segments()).containsExactly(segment);
+    assertThat(sales.definitionVersion()).isEqualTo(before.definitionVersion());
+    assertThat(sales.partitions().get(1)).isSameAs(before.partitions().get(1));
+    assertThat(next.table("STAGE")).isSameAs(TABLES.table("STAGE"));
+  }
+
+  @Test
+  void idsAndDefinitionVersionsAreNotReused() {
+    assertThat(after(TABLES, Change.dropTable("SALES"), createSales()).table("SALES").id())
+        .isNotEqualTo(TABLES.table("SALES").id());
+    assertThat(
+            List.of(
+                TABLES,
+                after(TABLES, index("SALES", "A", 1)),
+                after(TABLES, index("SALES", "A", 1)),
+                after(TABLES, Change.dropIndex("BY_DAY"))))
+        .extracting(snapshot -> snapshot.table("SALES").definitionVersion())
+        .doesNotHaveDuplicates();
+  }
+}
