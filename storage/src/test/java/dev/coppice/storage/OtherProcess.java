@@ -101,6 +101,6 @@ public final class OtherProcess implements AutoCloseable {
   /** Holds the commit byte for good, as a process does that is suspended in mid-commit. */
   private static void stallInCommit(Path directory) throws IOException {
     stalled = Disk.local().openLocks(directory.resolve("coppice.lock"));
-    stalled.tryLock(0, 1, false).orElseThrow();
+    assertThat(stalled.tryLock(0, 1, false)).isPresent();
   }
 }

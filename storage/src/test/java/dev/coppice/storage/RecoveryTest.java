@@ -113,7 +113,7 @@ class RecoveryTest {
   }
 
   @Test
-  void syncsComeInTheOrderOfInvariants1And4And7() {
+  void syncsComeInTheOrderOfInvariants1And4() {
     try (Store store = openWithTables(watched.disk(), directory)) {
       watched.takeCalls();
       DataFile file = append(store, "row");

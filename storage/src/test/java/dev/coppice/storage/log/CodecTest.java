@@ -91,8 +91,8 @@ class CodecTest {
   void aRecordHasTheDocumentedBytes() {
     ByteBuffer record =
         Frames.frame(300, new Commit(5, List.of(Change.dropPartition("T", "P1"))).toPayload());
-    assertThat(HexFormat.of().formatHex(record.array()))
-        .isEqualTo(
-            "2c01000000000000" + "09000000" + "f42cf4af" + "d269b240" + "430a020e0254045031");
+    String expected = "2c01000000000000 09000000 f42cf4af d269b240 43 0a 02 0e 0254 045031";
+    assertThat(record)
+        .isEqualTo(ByteBuffer.wrap(HexFormat.of().parseHex(expected.replace(" ", ""))));
   }
 }
