@@ -68,11 +68,16 @@ public final class ColumnConditions {
     return new ColumnConditions(columnType, constants).valuesMaking(true, condition);
   }
 
-  /** The values of a condition that needs nothing from the run, such as a bind or the clock. */
+  /** Whether a folded condition needs a value from the run, such as a bind or the clock. */
+  public static boolean dependsOnRun(Expression condition) {
+    return condition.flatten().anyMatch(node -> !(node instanceof Literal) && node.isConstant());
+  }
+
+  /** The values of a folded condition, unless it depends on the run. */
   public static Optional<RangeSet> literalValuesOf(Expression condition, DataType columnType) {
-    return condition.flatten().allMatch(node -> node instanceof Literal || !node.isConstant())
-        ? Optional.of(valuesOf(condition, columnType, literal -> ((Literal) literal).value()))
-        : Optional.empty();
+    return dependsOnRun(condition)
+        ? Optional.empty()
+        : Optional.of(valuesOf(condition, columnType, literal -> ((Literal) literal).value()));
   }
 
   private static boolean isValueSet(Expression condition) {

@@ -1,0 +1,76 @@
+package dev.coppice.planner.explain;
+
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.storage.catalog.Snapshot;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What EXPLAIN shows.
+ *
+ * @param steps each before its inputs, a join's build side first; a step's id is its position
+ * @param partitionsRead one for each scan of a partitioned table, if the query ran
+ */
+public record Explanation(
+    List<Step> steps, List<PartitionsRead> partitionsRead, List<String> notes) {
+  /**
+   * One row of PLAN_TABLE.
+   *
+   * @param parent null for the statement itself
+   * @param operation such as {@code PARTITION RANGE}
+   * @param options such as {@code SINGLE}
+   * @param rows the estimate
+   * @param accessPredicates the condition that finds rows, in an index or a hash table
+   * @param filterPredicates the condition that discards rows
+   * @param actual null unless the query ran
+   */
+  public record Step(
+      int id,
+      @Nullable Integer parent,
+      int depth,
+      String operation,
+      @Nullable String options,
+      @Nullable String objectName,
+      @Nullable String objectAlias,
+      @Nullable Long rows,
+      @Nullable String partitionStart,
+      @Nullable String partitionStop,
+      @Nullable String accessPredicates,
+      @Nullable String filterPredicates,
+      @Nullable Actual actual) {}
+
+  /**
+   * What a step did. A figure that is not counted for such a step is null.
+   *
+   * @param time processor time in the step and those below it
+   */
+  public record Actual(long starts, @Nullable Long rows, @Nullable Duration time) {}
+
+  /**
+   * The partitions that one scan read.
+   *
+   * @param step the id of the table's step
+   * @param total how many partitions the table has
+   */
+  public record PartitionsRead(
+      int step, String table, List<Profile.PartitionCounts> read, int total) {}
+
+  /** The plan as it would run on this snapshot. */
+  public static Explanation of(QueryPlan plan, Snapshot snapshot, FunctionLibrary functions) {
+    return new PlanDescriber(plan, snapshot, functions, null).describe();
+  }
+
+  /** The plan beside what it did on this snapshot. */
+  public static Explanation analyzed(
+      QueryPlan plan, Snapshot snapshot, FunctionLibrary functions, Profile profile) {
+    return new PlanDescriber(plan, snapshot, functions, profile).describe();
+  }
+
+  /** The table of steps, their predicates, the partitions read and the notes. */
+  public List<String> lines() {
+    return PlanText.of(this);
+  }
+}

@@ -1,0 +1,281 @@
+package dev.coppice.planner.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Limit;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.plan.Restriction;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.SystemScan;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Turns each step of a plan into the operations that EXPLAIN lists for it. */
+final class PlanDescriber {
+  private final QueryPlan query;
+  private final Snapshot snapshot;
+  private final @Nullable Profile profile;
+  private final Estimator estimator;
+  private final PredicateText text;
+  private final Feeds feeds;
+
+  /** Where each scan and join is listed, apart from the repeats under bitmap branches. */
+  private final IdentityHashMap<Plan, Operation> listed = new IdentityHashMap<>();
+
+  /** A build side is listed under its join, and again under each bitmap branch that it serves. */
+  private enum Listing {
+    FIRST,
+    REPEAT,
+    /** Under a branch that never ran. */
+    IDLE_REPEAT
+  }
+
+  PlanDescriber(
+      QueryPlan query, Snapshot snapshot, FunctionLibrary functions, @Nullable Profile profile) {
+    this.query = query;
+    this.snapshot = snapshot;
+    this.profile = profile;
+    this.estimator = new Estimator(snapshot);
+    this.text = new PredicateText(query.root(), snapshot, functions);
+    this.feeds = new Feeds(query.root());
+  }
+
+  Explanation describe() {
+    Plan root = query.root();
+    // The root is estimated first, which makes every feed known before a scan is asked about.
+    Operation statement = counted(new Operation("SELECT STATEMENT", null), root, Listing.FIRST);
+    List<Explanation.Step> steps = statement.over(describe(root, Listing.FIRST)).numbered();
+    Map<Integer, Plan> byId = new TreeMap<>();
+    listed.forEach((plan, operation) -> byId.put(operation.id(), plan));
+
+    List<String> notes = new ArrayList<>();
+    if (byId.values().stream().anyMatch(PlanDescriber::isStarTransformed)) {
+      notes.add("star transformation used for this statement");
+    }
+    notes.addAll(query.notes());
+    notes.addAll(PruningNotes.of(root, snapshot, text));
+    if (profile == null) {
+      return new Explanation(steps, List.of(), List.copyOf(notes));
+    }
+    RunReport report = new RunReport(byId, snapshot, profile);
+    notes.addAll(report.notes());
+    return new Explanation(steps, report.partitionsRead(), List.copyOf(notes));
+  }
+
+  private static boolean isStarTransformed(Plan plan) {
+    return plan instanceof Scan scan
+        && scan.restrictions().stream()
+            .anyMatch(each -> each instanceof Restriction.ByJoin && each.index() != null);
+  }
+
+  private Operation describe(Plan plan, Listing listing) {
+    if (plan instanceof Project project) {
+      return describe(project.input(), listing);
+    } else if (plan instanceof Scan scan) {
+      return describeScan(scan, listing);
+    } else if (plan instanceof Join join) {
+      return listedAs(counted(ofJoin(join), join, listing), join, listing)
+          .over(describe(join.right(), listing))
+          .over(describe(join.left(), listing));
+    } else if (plan instanceof Limit limit
+        && limit.count() != null
+        && limit.input() instanceof Sort sort) {
+      Operation top = counted(new Operation("SORT", "ORDER BY STOPKEY"), sort, listing);
+      return counted(operationOf(limit), limit, listing)
+          .over(top.over(describe(sort.input(), listing)));
+    }
+    Operation operation = counted(operationOf(plan), plan, listing);
+    plan.inputs().forEach(input -> operation.over(describe(input, listing)));
+    return operation;
+  }
+
+  private Operation operationOf(Plan plan) {
+    if (plan instanceof Filter filter) {
+      return new Operation("FILTER", null).filtering(text.of(filter.condition()));
+    } else if (plan instanceof Aggregate aggregate) {
+      return aggregate.keys().isEmpty()
+          ? new Operation("SORT", "AGGREGATE")
+          : new Operation("HASH", aggregate.calls().isEmpty() ? "UNIQUE" : "GROUP BY");
+    } else if (plan instanceof Sort) {
+      return new Operation("SORT", "ORDER BY");
+    } else if (plan instanceof Limit limit) {
+      return new Operation("COUNT", limit.count() == null ? null : "STOPKEY");
+    } else if (plan instanceof Union) {
+      return new Operation("UNION-ALL", null);
+    } else if (plan instanceof Series) {
+      return new Operation("COLLECTION ITERATOR", null).on("GENERATE_SERIES", null);
+    } else if (plan instanceof SystemScan scan) {
+      return new Operation("FIXED TABLE", "FULL").on(scan.name(), null);
+    }
+    ValueRows values = (ValueRows) plan;
+    return values.outputs().isEmpty() && values.rows().size() == 1
+        ? new Operation("FAST DUAL", null)
+        : new Operation("VALUES SCAN", null);
+  }
+
+  private Operation ofJoin(Join join) {
+    // The build side is listed first, so RIGHT says that it is the second input whose rows count.
+    String options =
+        switch (join.kind()) {
+          case INNER -> null;
+          case LEFT -> "RIGHT OUTER";
+          case RIGHT -> "OUTER";
+          case FULL -> "FULL OUTER";
+          case LEFT_SEMI -> "RIGHT SEMI";
+          case RIGHT_SEMI -> "SEMI";
+          case LEFT_ANTI -> "RIGHT ANTI";
+          case RIGHT_ANTI -> "ANTI";
+          case MARK_EXISTS -> "RIGHT MARK";
+          case MARK_IN -> "RIGHT MARK NA";
+        };
+    Expression keys = Logical.and(join.keys().stream().map(PredicateText::asComparison).toList());
+    return new Operation(join.keys().isEmpty() ? "NESTED LOOPS" : "HASH JOIN", options)
+        .accessing(join.keys().isEmpty() ? null : text.of(keys))
+        .filtering(join.residual().equals(Literal.TRUE) ? null : text.of(join.residual()));
+  }
+
+  private Operation describeScan(Scan scan, Listing listing) {
+    Table table = snapshot.table(scan.table());
+    PartitionChoice partitions =
+        table.isPartitioned() ? PartitionChoice.of(scan, table, feeds) : null;
+    List<String> tests = new ArrayList<>();
+    List<Operation> branches = new ArrayList<>();
+    for (int at = 0; at < scan.restrictions().size(); at++) {
+      Restriction restriction = scan.restrictions().get(at);
+      if (restriction.index() == null) {
+        tests.add(predicateOf(restriction, scan.restrictions().size() > 1));
+      } else {
+        branches.add(describeBranch(scan, at, partitions, listing));
+      }
+    }
+    String path = table.isPartitioned() ? "BY LOCAL INDEX ROWID" : "BY INDEX ROWID";
+    Operation access =
+        counted(new Operation("TABLE ACCESS", branches.isEmpty() ? "FULL" : path), scan, listing)
+            .on(scan.table(), scan.alias())
+            .within(partitions)
+            .filtering(tests.isEmpty() ? null : String.join(" AND ", tests));
+    if (!branches.isEmpty()) {
+      access.over(combined(branches, scan, listing));
+    }
+    if (partitions == null) {
+      return listedAs(access, scan, listing);
+    }
+    // The partition step starts the table's once for each partition.
+    Operation perPartition =
+        access.did(
+            actual(listing, run -> timed(run.ofScan(scan).partitions().size(), run.of(scan))));
+    return counted(new Operation("PARTITION RANGE", partitions.option()), scan, listing)
+        .within(partitions)
+        .over(listedAs(perPartition, scan, listing));
+  }
+
+  private Operation combined(List<Operation> branches, Scan scan, Listing listing) {
+    Explanation.Actual actual =
+        actual(
+            listing,
+            run ->
+                new Explanation.Actual(
+                    run.ofScan(scan).segmentsByBitmap(), run.ofScan(scan).bitmapRows(), null));
+    Operation and = new Operation("BITMAP AND", null).did(actual);
+    branches.forEach(and::over);
+    return new Operation("BITMAP CONVERSION", "TO ROWIDS")
+        .did(actual)
+        .over(branches.size() == 1 ? branches.get(0) : and);
+  }
+
+  private Operation describeBranch(
+      Scan scan, int position, @Nullable PartitionChoice partitions, Listing listing) {
+    Restriction restriction = scan.restrictions().get(position);
+    Explanation.Actual actual = actual(listing, run -> ofBranch(run.ofScan(scan), position));
+    boolean single =
+        restriction instanceof Restriction.ByCondition by
+            && PartitionChoice.isEquality(by.condition());
+    Operation index =
+        new Operation("BITMAP INDEX", single ? "SINGLE VALUE" : "RANGE SCAN")
+            .on(requireNonNull(restriction.index()), null)
+            .within(partitions)
+            .accessing(predicateOf(restriction, false))
+            .did(actual);
+    Operation merge = new Operation("BITMAP MERGE", null).did(actual);
+    if (!(restriction instanceof Restriction.ByJoin join)) {
+      return single ? index : merge.over(index);
+    }
+    Plan build = feeds.sourceOf(join).build();
+    Listing repeat = actual != null && actual.starts() == 0 ? Listing.IDLE_REPEAT : Listing.REPEAT;
+    Operation keys = counted(new Operation("BUFFER", "SORT"), build, repeat);
+    // Repeats within repeats would double the plan at each level of a snowflake.
+    if (listing == Listing.FIRST) {
+      keys.over(describe(build, repeat));
+    }
+    return merge.over(
+        new Operation("BITMAP KEY ITERATION", null).did(actual).over(keys).over(index));
+  }
+
+  /** A scan that never started may have counted no branch. */
+  private static Explanation.Actual ofBranch(Profile.ScanCounts scan, int position) {
+    Profile.BranchCounts branch =
+        scan.branches().isEmpty() ? new Profile.BranchCounts(0, 0) : scan.branches().get(position);
+    return new Explanation.Actual(branch.segments(), branch.rows(), null);
+  }
+
+  private String predicateOf(Restriction restriction, boolean amongOthers) {
+    if (restriction instanceof Restriction.ByJoin join) {
+      return "%s IN KEYS(%s)"
+          .formatted(text.of(join.column()), text.of(feeds.sourceOf(join).value()));
+    }
+    Expression condition = ((Restriction.ByCondition) restriction).condition();
+    return amongOthers && Logical.disjuncts(condition).size() > 1
+        ? "(" + text.of(condition) + ")"
+        : text.of(condition);
+  }
+
+  private Operation listedAs(Operation operation, Plan plan, Listing listing) {
+    if (listing == Listing.FIRST) {
+      listed.put(plan, operation);
+    }
+    return operation;
+  }
+
+  private Operation counted(Operation operation, Plan plan, Listing listing) {
+    return operation
+        .expecting(estimator.of(plan).rows())
+        .did(actual(listing, run -> timed(run.of(plan).starts(), run.of(plan))));
+  }
+
+  private Explanation.@Nullable Actual actual(
+      Listing listing, Function<Profile, Explanation.Actual> counts) {
+    if (profile == null) {
+      return null;
+    }
+    return listing == Listing.IDLE_REPEAT
+        ? new Explanation.Actual(0, 0L, null)
+        : counts.apply(profile);
+  }
+
+  private static Explanation.Actual timed(long starts, Profile.StepCounts counts) {
+    return new Explanation.Actual(starts, counts.rows(), Duration.ofNanos(counts.nanos()));
+  }
+}

@@ -1,0 +1,210 @@
+package dev.coppice.planner.explain;
+
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.Limit;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Restriction;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.prune.ColumnConditions;
+import dev.coppice.planner.prune.KeyRoute;
+import dev.coppice.planner.prune.LikePrefix;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.type.Kind;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Says why a predicate or a join that touches a partition key does not prune, by following the key
+ * from its scan up to the root.
+ */
+final class PruningNotes {
+  private static final String FUNCTION = "it applies a function to the partition key";
+  private static final String TYPES = "it compares the partition key as a DOUBLE, which may round";
+  private static final String KEPT = "the join also keeps the rows that have no match";
+  private static final String LIMITED = "a row limit must choose its rows first";
+
+  private final Scan scan;
+  private final PredicateText text;
+  private final List<Restriction> onKey;
+  private final List<String> notes = new ArrayList<>();
+
+  /** The columns that hold the key, and those that are computed from it. */
+  private final Set<Variable> key = new HashSet<>();
+
+  private final Set<Variable> derived = new HashSet<>();
+  private boolean isLimited;
+
+  private PruningNotes(Scan scan, Table table, PredicateText text) {
+    this.scan = scan;
+    this.text = text;
+    this.onKey = PartitionChoice.onKey(scan, table);
+    scan.outputs().stream()
+        .filter(column -> scan.positionOf(column) == table.partitionKey().orElse(-1))
+        .forEach(key::add);
+  }
+
+  static List<String> of(Plan root, Snapshot snapshot, PredicateText text) {
+    return below(root, new ArrayDeque<>(), snapshot, text).stream().distinct().toList();
+  }
+
+  private static List<String> below(
+      Plan plan, Deque<Plan> ancestors, Snapshot snapshot, PredicateText text) {
+    if (plan instanceof Scan scan) {
+      return new PruningNotes(scan, snapshot.table(scan.table()), text).climb(ancestors);
+    }
+    List<String> notes = new ArrayList<>();
+    ancestors.push(plan);
+    plan.inputs().forEach(input -> notes.addAll(below(input, ancestors, snapshot, text)));
+    ancestors.pop();
+    return notes;
+  }
+
+  private List<String> climb(Iterable<Plan> ancestors) {
+    if (!scan.prunes() && !onKey.isEmpty()) {
+      return List.of(
+          "%s is not pruned: partition_pruning_enabled is FALSE".formatted(scan.table()));
+    }
+    for (Plan step : ancestors) {
+      if (step instanceof Filter filter) {
+        touching(filter.condition()).forEach(this::explainFilter);
+      } else if (step instanceof Join join) {
+        explainJoin(join);
+      } else if (step instanceof Project project) {
+        follow(project.expressions(), project.outputs());
+      } else if (step instanceof Union union) {
+        union.columns().forEach(columns -> follow(columns, union.outputs()));
+      }
+      isLimited |= step instanceof Limit;
+    }
+    return notes;
+  }
+
+  private void follow(List<? extends Expression> sources, List<Variable> outputs) {
+    for (int at = 0; at < sources.size(); at++) {
+      if (touches(sources.get(at))) {
+        (isKey(sources.get(at)) ? key : derived).add(outputs.get(at));
+      }
+    }
+  }
+
+  private void explainFilter(Expression conjunct) {
+    if (isLimited) {
+      note(conjunct, LIMITED);
+    } else if (!mayHavePruned(conjunct)) {
+      note(conjunct, obstacle(conjunct));
+    }
+  }
+
+  private String obstacle(Expression conjunct) {
+    boolean hasOtherColumns = conjunct.variables().size() > 1;
+    if (hasOtherColumns && conjunct instanceof Logical) {
+      return "it ORs the partition key with another column";
+    } else if (hidesKey(conjunct)) {
+      return FUNCTION;
+    } else if (hasOtherColumns) {
+      return "it compares the partition key with another column, and is not a join's equality";
+    } else if (conjunct.flatten().anyMatch(node -> node.type().kind() == Kind.DOUBLE)) {
+      return TYPES;
+    }
+    return ColumnConditions.columnOf(conjunct).isPresent()
+        ? "it has to be tested after the rows are read or joined"
+        : "it is not a comparison of the partition key with constants";
+  }
+
+  /** An OR and a LIKE stay in their filter, but can lend the scan a weaker condition. */
+  private boolean mayHavePruned(Expression conjunct) {
+    boolean lends =
+        conjunct instanceof Logical
+            ? Logical.disjuncts(conjunct).stream().allMatch(this::touches)
+            : LikePrefix.of(conjunct).filter(prefix -> !prefix.text().isEmpty()).isPresent();
+    return lends && onKey.stream().anyMatch(Restriction.ByCondition.class::isInstance);
+  }
+
+  private void explainJoin(Join join) {
+    boolean streams = join.left().outputs().stream().anyMatch(this::touches);
+    boolean isKept =
+        !(streams ? join.kind().discardsUnmatchedLeft() : join.kind().discardsUnmatchedRight());
+    for (JoinKey equality : join.keys()) {
+      JoinKey facing = streams ? equality : equality.mirrored();
+      if (touches(facing.left()) && !isFedBy(equality)) {
+        (isKept ? Optional.of(KEPT) : obstacle(facing, streams))
+            .ifPresent(reason -> note(PredicateText.asComparison(equality), reason));
+      }
+    }
+    for (Expression conjunct : touching(join.residual())) {
+      if (isKept) {
+        note(conjunct, KEPT);
+      } else {
+        explainFilter(conjunct);
+      }
+    }
+  }
+
+  private Optional<String> obstacle(JoinKey facing, boolean streams) {
+    if (!isKey(facing.left())) {
+      return Optional.of(FUNCTION);
+    } else if (!KeyRoute.comparesExactly(facing.left().type(), facing.right().type())) {
+      return Optional.of(TYPES);
+    } else if (isLimited) {
+      return Optional.of(LIMITED);
+    } else if (streams) {
+      return Optional.of(
+          facing.nullsMatch() ? "it would match the NULLs that an outer join adds" : TYPES);
+    }
+    return onKey.stream().anyMatch(Restriction.ByJoin.class::isInstance)
+        ? Optional.empty()
+        : Optional.of("the table is on the join's build side, which is read first");
+  }
+
+  private boolean isFedBy(JoinKey equality) {
+    JoinKey.Feed feed = equality.feed();
+    return feed != null
+        && onKey.stream()
+            .anyMatch(each -> each instanceof Restriction.ByJoin by && by.feed() == feed.id());
+  }
+
+  private boolean hidesKey(Expression conjunct) {
+    return !Collections.disjoint(derived, conjunct.variables())
+        || conjunct
+            .flatten()
+            .anyMatch(
+                node ->
+                    (node instanceof Call || node instanceof Cast || node instanceof Case)
+                        && LikePrefix.of(node).isEmpty()
+                        && touches(node));
+  }
+
+  private List<Expression> touching(Expression condition) {
+    return Logical.conjuncts(condition).stream().filter(this::touches).toList();
+  }
+
+  private boolean touches(Expression expression) {
+    return expression.variables().stream()
+        .anyMatch(each -> key.contains(each) || derived.contains(each));
+  }
+
+  private boolean isKey(Expression expression) {
+    return expression instanceof Variable column && key.contains(column);
+  }
+
+  private void note(Expression condition, String reason) {
+    notes.add("%s cannot prune %s: %s".formatted(text.of(condition), scan.table(), reason));
+  }
+}

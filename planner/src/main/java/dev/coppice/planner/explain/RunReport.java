@@ -1,0 +1,49 @@
+package dev.coppice.planner.explain;
+
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.storage.catalog.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a run did that the table of steps has no column for.
+ *
+ * @param steps the scans and joins, by ascending id
+ */
+record RunReport(Map<Integer, Plan> steps, Snapshot snapshot, Profile profile) {
+  List<Explanation.PartitionsRead> partitionsRead() {
+    List<Explanation.PartitionsRead> scans = new ArrayList<>();
+    steps.forEach(
+        (id, plan) -> {
+          if (plan instanceof Scan scan && snapshot.table(scan.table()).isPartitioned()) {
+            int total = snapshot.table(scan.table()).partitions().size();
+            scans.add(
+                new Explanation.PartitionsRead(
+                    id, scan.table(), profile.ofScan(scan).partitions(), total));
+          }
+        });
+    return List.copyOf(scans);
+  }
+
+  List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    steps.forEach(
+        (id, plan) -> {
+          if (plan instanceof Scan scan
+              && scan.restrictions().stream().anyMatch(each -> each.index() != null)) {
+            Profile.ScanCounts counts = profile.ofScan(scan);
+            notes.add(
+                "step %s used bitmaps in %s of the %s segments that it read"
+                    .formatted(id, counts.segmentsByBitmap(), counts.segmentsRead()));
+          } else if (plan instanceof Join && profile.of(plan).finishedByScan()) {
+            notes.add(
+                "the join at step %s probed nothing: the scan's filter finished it".formatted(id));
+          }
+        });
+    return notes;
+  }
+}
