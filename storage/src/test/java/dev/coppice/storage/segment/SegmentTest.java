@@ -1,0 +1,195 @@
+package dev.coppice.storage.segment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Index;
+import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.column.RowList;
+import dev.coppice.storage.column.RowTest;
+import dev.coppice.storage.column.StoredColumn;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.index.Postings;
+import dev.coppice.storage.set.KeySet;
+import dev.coppice.storage.set.Overlap;
+import dev.coppice.storage.set.Range;
+import dev.coppice.storage.set.RangeSet;
+import dev.coppice.storage.set.ValueSet;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.RandomColumn;
+import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class SegmentTest {
+  private final MemoryFiles files = new MemoryFiles();
+
+  static IntStream seeds() {
+    return IntStream.range(0, 150);
+  }
+
+  static Table tableOf(DataType... types) {
+    List<Column> columns =
+        IntStream.range(0, types.length)
+            .mapToObj(at -> new Column("C" + at, types[at], true))
+            .toList();
+    return new Table(
+        1,
+        "T",
+        1,
+        columns,
+        OptionalInt.empty(),
+        List.of(new Partition(2, "T", null, 0, List.of())),
+        List.of(new Index("I", List.of(0))));
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void statisticsTestsAndIndexAgreeWithTheValues(int seed) {
+    Random random = new Random(seed);
+    DataType type = RandomColumn.TYPES.get(seed % RandomColumn.TYPES.size());
+    RandomColumn source = new RandomColumn(random, type);
+    List<Object> values = source.values(1 + random.nextInt(random.nextBoolean() ? 200 : 20_000));
+    Segment segment = write(type, values);
+
+    try (OpenSegment open = new OpenSegment(segment, files)) {
+      StoredColumn column = open.column(0);
+      for (DataType working :
+          List.of(type, type.narrowedToScale(segment.column(0).statistics().scale()))) {
+        Vector read = column.read(RowList.ofRun(0, values.size()), working);
+        assertThat(
+                IntStream.range(0, values.size())
+                    .filter(
+                        row ->
+                            Objects.compare(
+                                    read.get(row),
+                                    values.get(row),
+                                    Comparator.nullsLast(Values::compare))
+                                != 0))
+            .isEmpty();
+      }
+      for (int round = 0; round < 6; round++) {
+        boolean withNull = random.nextBoolean();
+        TreeSet<Object> keys = new TreeSet<>(Values::compare);
+        Stream.generate(source::value)
+            .limit(round % 2 == 0 ? 2 : 1 + random.nextInt(2000))
+            .forEach(keys::add);
+        List<Object> keyRows = new ArrayList<>(keys);
+        keyRows.add(null);
+        boolean isRange = round % 2 == 0;
+        ValueSet set =
+            isRange
+                ? RangeSet.of(type, new Range(keys.first(), true, keys.last(), false))
+                    .withNull(withNull)
+                : KeySet.of(Vectors.of(type, keyRows), type, withNull);
+        Predicate<Object> member =
+            isRange
+                ? value ->
+                    Values.compare(value, keys.first()) >= 0
+                        && Values.compare(value, keys.last()) < 0
+                : keys::contains;
+        int[] expected =
+            IntStream.range(0, values.size())
+                .filter(row -> values.get(row) == null ? withNull : member.test(values.get(row)))
+                .toArray();
+
+        assertThat(segment.overlap(0, set)).isIn(possibleAnswers(expected.length, values.size()));
+        assertThat(tested(column.test(set, type), values.size())).isEqualTo(expected);
+        Postings postings = open.index(0).find(column, set, type, values.size()).orElseThrow();
+        assertThat(postings.rowCount()).isEqualTo(expected.length);
+        assertThat(postings.merge(values.size()).toRows()).isEqualTo(expected);
+      }
+    }
+  }
+
+  @Test
+  void aColumnTakesTheNarrowestWidthAfterScaleAndBase() {
+    List<Object> prices =
+        LongStream.range(0, 100_000)
+            .<Object>mapToObj(n -> BigDecimal.valueOf(7_000_000 + n % 256 * 1000))
+            .toList();
+    Segment segment = write(DataType.NUMBER, prices);
+    assertThat(segment.file().length()).isBetween(100_000L, 103_000L);
+    assertThat(segment.column(0).statistics().scale()).isZero();
+    assertThat(segment.column(0).statistics().distinct().estimate()).isBetween(220.0, 290.0);
+  }
+
+  @Test
+  void anIndexGivesUpPastItsLimit() {
+    Segment segment =
+        write(DataType.BIGINT, LongStream.range(0, 10_000).<Object>mapToObj(n -> n % 100).toList());
+    ValueSet threeKeys = RangeSet.of(DataType.BIGINT, Range.lessThan(3L));
+    try (OpenSegment open = new OpenSegment(segment, files)) {
+      assertThat(open.index(0).find(open.column(0), threeKeys, DataType.BIGINT, 299)).isEmpty();
+      assertThat(open.index(0).find(open.column(0), threeKeys, DataType.BIGINT, 300)).isPresent();
+    }
+  }
+
+  @Test
+  void aFlippedByteIsAnErrorThatNamesTheFileOrDoesNoHarm() {
+    List<Object> values = Arrays.asList("oak", null, "ash", "oak", "oak", "ash");
+    Segment segment = write(DataType.TEXT, values);
+    byte[] bytes = files.bytesOf(segment.file());
+    int caught = 0;
+    for (int at = 0; at < bytes.length; at++) {
+      bytes[at] ^= 0x55;
+      try (OpenSegment open = new OpenSegment(segment, files)) {
+        Vector read = open.column(0).read(RowList.ofRun(0, values.size()), DataType.TEXT);
+        assertThat(IntStream.range(0, read.size()).mapToObj(read::get))
+            .containsExactlyElementsOf(values);
+      } catch (CoppiceException e) {
+        assertThat(e).hasMessageContaining(segment.file().name());
+        caught++;
+      }
+      bytes[at] ^= 0x55;
+    }
+    assertThat(caught).isGreaterThan(100);
+  }
+
+  private Segment write(DataType type, List<Object> values) {
+    return SegmentWriter.write(
+        tableOf(type), List.of(new Batch(List.of(Vectors.of(type, values)), values.size())), files);
+  }
+
+  private static List<Overlap> possibleAnswers(int matching, int rows) {
+    return List.of(
+        Overlap.SOME, matching == 0 ? Overlap.NONE : matching == rows ? Overlap.ALL : Overlap.SOME);
+  }
+
+  /** Tests each block as a run, and then again as a list, which must change nothing. */
+  private static int[] tested(RowTest test, int rowCount) {
+    RowList all = new RowList(rowCount);
+    for (int first = 0; first < rowCount; first += RowTest.BLOCK_ROWS) {
+      int count = Math.min(RowTest.BLOCK_ROWS, rowCount - first);
+      RowList run = RowList.ofRun(first, count);
+      test.narrow(run);
+      RowList listed = new RowList(count);
+      listed.setListed(Rows.range(first, count), 0, count);
+      test.narrow(listed);
+      assertThat(listed.size()).isEqualTo(run.size());
+      assertThat(test.overlapOfBlockAt(first)).isIn(possibleAnswers(run.size(), count));
+      all.addAll(run);
+    }
+    return IntStream.range(0, all.size()).map(all::row).toArray();
+  }
+}
