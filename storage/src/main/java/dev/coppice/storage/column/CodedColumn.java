@@ -49,7 +49,8 @@ public abstract sealed class CodedColumn extends StoredColumn
   static Encoding encode(
       LongVector numbers, Map<String, String> properties, List<ByteBuffer> dictionary) {
     int blockCount = (numbers.size() + RowTest.BLOCK_ROWS - 1) / RowTest.BLOCK_ROWS;
-    ByteBuffer ends = ArrowColumn.allocate(16 * blockCount);
+    ByteBuffer ends = ByteBuffer.allocate(16 * blockCount);
+    ends.order(ByteOrder.LITTLE_ENDIAN);
     Extent whole = Extent.EMPTY;
     for (int first = 0; first < numbers.size(); first += RowTest.BLOCK_ROWS) {
       Extent block =
