@@ -88,7 +88,8 @@ final class DeriveConditions {
   }
 
   private static Expression onColumn(Expression term, Variable column) {
-    if (ColumnConditions.columnOf(term).filter(column::equals).isPresent()) {
+    // A constant stays because it may be a guard, as in :n <> 0 AND k > 10 / :n.
+    if (term.isConstant() || ColumnConditions.columnOf(term).filter(column::equals).isPresent()) {
       return term;
     }
     return LikePrefix.of(term)

@@ -1,5 +1,7 @@
 package dev.coppice.planner.optimize;
 
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
@@ -12,9 +14,11 @@ import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Moves the conjuncts that are sets of one column's values from a filter into the scan below it,
@@ -41,21 +45,32 @@ final class RestrictScans {
   }
 
   private Plan restrict(Scan scan, List<Expression> conjuncts) {
-    Map<Variable, List<Expression>> byColumn = new LinkedHashMap<>();
+    Map<Variable, Set<Expression>> byColumn = new LinkedHashMap<>();
     List<Expression> rest = new ArrayList<>();
+    Set<Expression> guards = new LinkedHashSet<>();
     for (Expression conjunct : conjuncts) {
+      Optional<Variable> column = columnOf(scan, conjunct);
       // A set is computed before any row is read, and k > 1 / 0 must fail only if a row gets there.
-      Optional<Variable> column =
-          columnOf(scan, conjunct).filter(unused -> !folder.hasFailingConstant(conjunct));
-      column
-          .map(each -> byColumn.computeIfAbsent(each, unused -> new ArrayList<>()))
-          .orElse(rest)
-          .add(conjunct);
+      if (column.isEmpty() || folder.hasFailingConstant(conjunct)) {
+        rest.add(conjunct);
+        continue;
+      }
+      Set<Expression> terms =
+          byColumn.computeIfAbsent(column.get(), unused -> new LinkedHashSet<>());
+      // Each set is computed on its own, so in :n <> 0 AND shop > 10 / :n the guard comes along.
+      if (conjunct.flatten().anyMatch(node -> node instanceof Call || node instanceof Cast)) {
+        terms.addAll(guards);
+      }
+      terms.add(conjunct);
+      if (conjunct.isConstant()) {
+        guards.add(conjunct);
+      }
     }
     List<Restriction> restrictions = new ArrayList<>();
     byColumn.forEach(
         (column, terms) ->
-            restrictions.add(new Restriction.ByCondition(column, Logical.and(terms), null)));
+            restrictions.add(
+                new Restriction.ByCondition(column, Logical.and(List.copyOf(terms)), null)));
     return Plans.filter(
         new Scan(
             scan.table(),
