@@ -116,7 +116,7 @@ record PartitionChoice(String option, String start, String stop) {
   }
 
   private static boolean isScalar(Plan plan) {
-    return plan instanceof Project || plan instanceof Filter
+    return (plan instanceof Project || plan instanceof Filter)
         ? isScalar(plan.inputs().get(0))
         : plan instanceof Aggregate aggregate && aggregate.keys().isEmpty();
   }

@@ -39,7 +39,7 @@ public record Comparison(Operator operator, Expression left, Expression right)
   }
 
   public Comparison mirrored() {
-    return new Comparison(operator.mirrored(), right, left);
+    return new Comparison(operator.mirrored(), /* left= */ right, /* right= */ left);
   }
 
   @Override

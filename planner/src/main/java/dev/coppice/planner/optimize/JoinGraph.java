@@ -41,7 +41,11 @@ final class JoinGraph {
   /** The first relation should stream where it meets the second. */
   private record Demand(int streaming, int built) {}
 
-  private record Pair(int left, int right) {}
+  private record Pair(int left, int right) {
+    Pair mirrored() {
+      return new Pair(/* left= */ right, /* right= */ left);
+    }
+  }
 
   JoinGraph(List<Plan> relations, List<Expression> conjuncts, KeyDemand.Judge judge) {
     this.relations = relations;
@@ -146,8 +150,7 @@ final class JoinGraph {
     Map<Pair, List<JoinKey>> bothWays = new LinkedHashMap<>(keys);
     keys.forEach(
         (ends, between) ->
-            bothWays.put(
-                new Pair(ends.right, ends.left), between.stream().map(JoinKey::mirrored).toList()));
+            bothWays.put(ends.mirrored(), between.stream().map(JoinKey::mirrored).toList()));
     int[] indexedJoins = new int[relations.size()];
     bothWays.forEach(
         (ends, between) -> {
@@ -167,7 +170,7 @@ final class JoinGraph {
                     indexedJoins[ends.left] > 1)));
     strongest.forEach(
         (ends, demand) -> {
-          KeyDemand opposed = requireNonNull(strongest.get(new Pair(ends.right, ends.left)));
+          KeyDemand opposed = requireNonNull(strongest.get(ends.mirrored()));
           if (demand.compareTo(opposed) > 0) {
             demands.add(new Demand(ends.left, ends.right));
           }

@@ -52,7 +52,12 @@ final class OrderJoins {
     }
     Join swapped =
         ExtractKeys.apply(
-            Plans.join(mirrored.get(), join.right(), join.left(), written.residual(), null));
+            Plans.join(
+                mirrored.get(),
+                /* left= */ join.right(),
+                /* right= */ join.left(),
+                written.residual(),
+                null));
     int byDemand = demandOfLeft(join).compareTo(demandOfLeft(swapped));
     return byDemand > 0 || (byDemand == 0 && cost(join) <= cost(swapped)) ? join : swapped;
   }

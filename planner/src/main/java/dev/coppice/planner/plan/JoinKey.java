@@ -23,6 +23,6 @@ public record JoinKey(Expression left, Expression right, boolean nullsMatch, @Nu
 
   /** The same equality for swapped inputs. A feed runs one way, so it has none. */
   public JoinKey mirrored() {
-    return new JoinKey(right, left, nullsMatch, null);
+    return new JoinKey(/* left= */ right, /* right= */ left, nullsMatch, null);
   }
 }
