@@ -1,6 +1,6 @@
 /**
  * Evaluates expressions a batch at a time. Start with {@link
- * dev.coppice.engine.expression.Evaluator}.
+ * dev.coppice.engine.expression.ExpressionCompiler}.
  */
 @NullMarked
 package dev.coppice.engine.expression;

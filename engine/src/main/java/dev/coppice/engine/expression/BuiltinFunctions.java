@@ -1,0 +1,46 @@
+package dev.coppice.engine.expression;
+
+import dev.coppice.engine.function.Functions;
+import dev.coppice.engine.kernel.Conversion;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.storage.type.DataType;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The engine's functions as the planner sees them. Constants are folded by the kernels that run.
+ */
+public final class BuiltinFunctions implements FunctionLibrary {
+  public static final FunctionLibrary LIBRARY = new BuiltinFunctions();
+
+  /** What is folded reads neither binds nor the clock. */
+  private static final Bindings NOTHING_BOUND =
+      new Bindings(List.of(), LocalDate.EPOCH.atStartOfDay());
+
+  private final Map<String, Nature> natures = Functions.BUILT_IN.natures();
+
+  private BuiltinFunctions() {}
+
+  @Override
+  public Map<String, Nature> functions() {
+    return natures;
+  }
+
+  @Override
+  public DataType resultType(String function, List<Argument> arguments) {
+    return Functions.BUILT_IN.resultType(function, arguments);
+  }
+
+  @Override
+  public boolean canCast(DataType from, DataType to) {
+    return Conversion.isPossible(from, to);
+  }
+
+  @Override
+  public @Nullable Object fold(Expression constant) {
+    return new ExpressionCompiler(NOTHING_BOUND).constant(constant);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.coppice.engine.expression;
+
+import dev.coppice.engine.kernel.Limits;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * CASE. Each result is computed for its own rows, and the pieces are put back in row order.
+ *
+ * @param results one for each condition, and then that of ELSE
+ */
+record Choice(DataType type, List<Part<Selector>> conditions, List<Part<Evaluator>> results)
+    implements Evaluator {
+  static Choice of(
+      DataType declared, List<Part<Selector>> conditions, List<Part<Evaluator>> results) {
+    int scale =
+        results.stream().mapToInt(result -> result.compiled().type().scale()).max().orElse(0);
+    DataType type = Limits.narrow(declared, scale);
+    return new Choice(
+        type,
+        conditions,
+        results.stream()
+            .map(result -> result.map(value -> Evaluators.widened(value, type)))
+            .toList());
+  }
+
+  @Override
+  public Vector evaluate(Batch batch) {
+    if (batch.size() == 0) {
+      return Evaluators.empty(type);
+    }
+    OpenRows open = new OpenRows(batch);
+    List<Vector> pieces = new ArrayList<>();
+    int[] placeOfRow = new int[batch.size()];
+    int placed = 0;
+    for (int branch = 0; placed < batch.size(); branch++) {
+      boolean isElse = branch == conditions.size();
+      int count = isElse ? open.count() : open.claim(conditions.get(branch));
+      int[] rows = isElse ? open.rows() : open.claimed();
+      if (count > 0) {
+        Part<Evaluator> result = results.get(branch);
+        pieces.add(result.compiled().evaluate(result.input(batch, rows, count)));
+        for (int i = 0; i < count; i++) {
+          placeOfRow[rows[i]] = placed + i;
+        }
+        placed += count;
+      }
+    }
+    return pieces.size() == 1
+        ? pieces.get(0)
+        : Vectors.concat(type, pieces).take(placeOfRow, batch.size());
+  }
+}

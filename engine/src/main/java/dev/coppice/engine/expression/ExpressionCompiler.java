@@ -1,0 +1,40 @@
+package dev.coppice.engine.expression;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns expressions into trees of vector kernels, for one run of a statement. The compiler may be
+ * shared between threads; what it returns may not.
+ *
+ * <p>An evaluator's working type depends only on the expression, the layout and the bindings, so
+ * all threads agree on it.
+ */
+public final class ExpressionCompiler {
+  private final Bindings bindings;
+
+  public ExpressionCompiler(Bindings bindings) {
+    this.bindings = bindings;
+  }
+
+  public Evaluator compile(Expression expression, Layout layout) {
+    return new Scope(bindings, layout).evaluator(expression);
+  }
+
+  /** An evaluator whose results are widened, without loss, to the given working type. */
+  public Evaluator compile(Expression expression, Layout layout, DataType workingType) {
+    return Evaluators.widened(compile(expression, layout), workingType);
+  }
+
+  public Selector selector(Expression condition, Layout layout) {
+    return new Scope(bindings, layout).selector(condition);
+  }
+
+  /** The value of an expression without variables, at its declared type. */
+  public @Nullable Object constant(Expression expression) {
+    Object value = compile(expression, Layout.EMPTY).evaluate(Constant.ONE_ROW).get(0);
+    return value == null ? null : Values.asDeclared(value, expression.type());
+  }
+}

@@ -1,0 +1,138 @@
+package dev.coppice.engine.expression;
+
+import dev.coppice.storage.set.LongSet;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.TextInterner;
+import dev.coppice.storage.vector.TextVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.vector.WideVector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** IN with a list of constants, which become a set when the first row arrives. */
+final class InConstants implements Evaluator {
+  private final Evaluator operand;
+  private final List<Evaluator> items;
+
+  /** Gives 1 for each row whose value is listed, and 0 for the others. */
+  private @Nullable Function<Vector, long[]> lookUp;
+
+  private boolean listsNull;
+
+  InConstants(Evaluator operand, List<Evaluator> items) {
+    DataType common =
+        items.stream().map(Evaluator::type).reduce(operand.type(), Evaluators::commonType);
+    this.operand = Evaluators.comparable(operand, common);
+    this.items = items.stream().map(item -> Evaluators.comparable(item, common)).toList();
+  }
+
+  @Override
+  public DataType type() {
+    return DataType.BOOLEAN;
+  }
+
+  @Override
+  public Vector evaluate(Batch batch) {
+    if (batch.size() == 0) {
+      return Evaluators.empty(type());
+    }
+    if (lookUp == null) {
+      lookUp = buildSet();
+    }
+    Vector values = operand.evaluate(batch);
+    long[] truths = lookUp.apply(values);
+    boolean[] nulls = values.nulls();
+    if (listsNull) {
+      nulls = new boolean[truths.length];
+      for (int row = 0; row < truths.length; row++) {
+        nulls[row] = truths[row] == 0 || values.isNull(row);
+      }
+    }
+    return new LongVector(type(), truths, truths.length, nulls);
+  }
+
+  private Function<Vector, long[]> buildSet() {
+    List<Object> listed = new ArrayList<>();
+    for (Evaluator item : items) {
+      Object value = item.evaluate(Constant.ONE_ROW).get(0);
+      if (value == null) {
+        listsNull = true;
+      } else {
+        listed.add(value);
+      }
+    }
+    DataType type = operand.type();
+    if (type.isText()) {
+      return textSet(listed);
+    }
+    if (type.kind() == Kind.DOUBLE) {
+      LongSet set = LongSet.of(bitsOf(Vectors.of(type, listed)), listed.size());
+      return values -> members(set, bitsOf(values), values.size());
+    }
+    return discreteSet(listed, type);
+  }
+
+  private static Function<Vector, long[]> textSet(List<Object> listed) {
+    TextInterner interner = new TextInterner();
+    new TextInterner.Translator(interner).intern((TextVector) Vectors.of(DataType.TEXT, listed));
+    TextInterner.Translator finder = new TextInterner.Translator(interner);
+    return values -> {
+      int[] ids = finder.find((TextVector) values);
+      long[] truths = new long[ids.length];
+      for (int row = 0; row < truths.length; row++) {
+        truths[row] = ids[row] == TextInterner.ABSENT ? 0 : 1;
+      }
+      return truths;
+    };
+  }
+
+  private static Function<Vector, long[]> discreteSet(List<Object> listed, DataType type) {
+    Set<BigInteger> units =
+        listed.stream()
+            .map(value -> Units.of(value, type))
+            .filter(count -> count.stripTrailingZeros().scale() <= 0)
+            .map(BigDecimal::toBigInteger)
+            .collect(Collectors.toSet());
+    long[] small =
+        units.stream()
+            .filter(count -> count.bitLength() < Long.SIZE)
+            .mapToLong(BigInteger::longValue)
+            .toArray();
+    LongSet set = LongSet.of(small, small.length);
+    return values ->
+        values instanceof WideVector wide
+            ? IntStream.range(0, wide.size())
+                .mapToLong(row -> units.contains(wide.unscaled(row)) ? 1 : 0)
+                .toArray()
+            : members(set, ((LongVector) values).values(), values.size());
+  }
+
+  private static long[] members(LongSet set, long[] values, int size) {
+    long[] truths = new long[size];
+    for (int row = 0; row < size; row++) {
+      truths[row] = set.contains(values[row]) ? 1 : 0;
+    }
+    return truths;
+  }
+
+  /** Equal doubles get equal bits: both zeros, and every NaN. */
+  private static long[] bitsOf(Vector doubles) {
+    double[] values = ((DoubleVector) doubles).values();
+    long[] bits = new long[doubles.size()];
+    Arrays.setAll(bits, row -> Double.doubleToLongBits(values[row] + 0.0));
+    return bits;
+  }
+}

@@ -1,0 +1,201 @@
+package dev.coppice.engine.expression;
+
+import dev.coppice.engine.function.Functions;
+import dev.coppice.engine.function.Overload;
+import dev.coppice.engine.kernel.Conversion;
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Comparison.Operator;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.InList;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Parameter;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compiles expressions over one layout. Each is evaluated as seldom as its variables allow: once if
+ * it has none, once for each dictionary entry if it reads only one text column, else for each row.
+ *
+ * @param withinEntries whether an enclosing expression already works entry by entry
+ */
+record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
+  Scope(Bindings bindings, Layout layout) {
+    this(bindings, layout, false);
+  }
+
+  Evaluator evaluator(Expression expression) {
+    if (expression instanceof Variable variable) {
+      int position = layout.positionOf(variable);
+      return Evaluators.of(layout.types().get(position), batch -> batch.column(position));
+    }
+    List<Variable> variables = variablesOf(expression);
+    if (variables.isEmpty()) {
+      return Constant.of(rowByRow(expression));
+    }
+    if (suitsEntries(expression, variables)) {
+      Scope entries = new Scope(bindings, layout.select(variables), true);
+      return new PerEntry(layout.positionOf(variables.get(0)), entries.rowByRow(expression));
+    }
+    return rowByRow(expression);
+  }
+
+  Selector selector(Expression condition) {
+    List<Variable> variables = variablesOf(condition);
+    if (!variables.isEmpty() && !suitsEntries(condition, variables)) {
+      if (condition instanceof Logical logical) {
+        List<Part<Selector>> terms = parts(logical.operands(), Scope::selector);
+        return logical.connective() == Logical.Connective.AND ? new AllOf(terms) : new AnyOf(terms);
+      }
+      if (condition instanceof Comparison comparison
+          && comparison.operator() != Operator.NOT_DISTINCT) {
+        return comparisonSelector(comparison);
+      }
+    }
+    return Selections.whereTrue(truth(condition));
+  }
+
+  private Selector comparisonSelector(Comparison comparison) {
+    Evaluator left = evaluator(comparison.left());
+    Evaluator right = evaluator(comparison.right());
+    Operator operator = comparison.operator();
+    Selector general = Selections.whereTrue(Evaluators.comparison(left, operator, right));
+    if (!Units.shareLine(left.type(), right.type())) {
+      return general;
+    }
+    if (right instanceof Constant bound) {
+      return new WithinRange(left, operator, bound);
+    }
+    return left instanceof Constant bound
+        ? new WithinRange(right, operator.mirrored(), bound)
+        : general;
+  }
+
+  private Evaluator rowByRow(Expression expression) {
+    if (expression instanceof Literal literal) {
+      return Evaluators.value(literal.value(), literal.type());
+    } else if (expression instanceof Parameter parameter) {
+      return Evaluators.value(bindings.parameters().get(parameter.index()), parameter.type());
+    } else if (expression instanceof Call call) {
+      return call(call);
+    } else if (expression instanceof Cast cast) {
+      return converted(cast.operand(), cast.type(), isToday(cast) ? null : cast.column());
+    } else if (expression instanceof Comparison comparison) {
+      return Evaluators.comparison(
+          evaluator(comparison.left()), comparison.operator(), evaluator(comparison.right()));
+    } else if (expression instanceof InList list) {
+      return inList(list);
+    } else if (expression instanceof IsNull test) {
+      return Evaluators.isNull(evaluator(test.operand()));
+    } else if (expression instanceof Not not) {
+      return Evaluators.not(truth(not.operand()));
+    } else if (expression instanceof Logical logical) {
+      return new Junction(logical.connective(), parts(logical.operands(), Scope::truth));
+    }
+    return choice((Case) expression);
+  }
+
+  private Evaluator call(Call call) {
+    List<DataType> declared = call.operands().stream().map(Expression::type).toList();
+    Overload overload = Functions.BUILT_IN.resolve(call.function(), declared);
+    List<Evaluator> operands = new ArrayList<>();
+    for (Expression operand : call.operands()) {
+      operands.add(converted(operand, overload.operandType(operands.size(), operand.type()), null));
+    }
+    DataType type =
+        overload.workingType(call.type(), operands.stream().map(Evaluator::type).toList());
+    return Evaluators.call(overload.kernel(), operands, type, bindings.now());
+  }
+
+  private Evaluator converted(Expression expression, DataType type, @Nullable String column) {
+    Evaluator operand = evaluator(expression);
+    if (expression.type().equals(type)) {
+      return operand;
+    }
+    Conversion conversion = new Conversion(expression.type(), type, column);
+    DataType working = conversion.workingType(operand.type());
+    return Evaluators.mapped(operand, working, values -> conversion.apply(values, working));
+  }
+
+  /** The clock is the one timestamp that a DATE column takes without TRUNC. */
+  private static boolean isToday(Cast cast) {
+    return cast.type().kind() == Kind.DATE
+        && cast.operand() instanceof Call call
+        && call.operands().isEmpty()
+        && call.type().isDatetime();
+  }
+
+  private Evaluator inList(InList list) {
+    if (list.items().stream().allMatch(item -> variablesOf(item).isEmpty())) {
+      return new InConstants(
+          evaluator(list.value()), list.items().stream().map(this::evaluator).toList());
+    }
+    return evaluator(
+        Logical.or(
+            list.items().stream()
+                .<Expression>map(item -> new Comparison(Operator.EQUAL, list.value(), item))
+                .toList()));
+  }
+
+  private Evaluator choice(Case choice) {
+    List<Expression> conditions = choice.branches().stream().map(Case.When::condition).toList();
+    List<Expression> results =
+        Stream.concat(
+                choice.branches().stream().map(Case.When::result), Stream.of(choice.otherwise()))
+            .toList();
+    return Choice.of(
+        choice.type(), parts(conditions, Scope::selector), parts(results, Scope::evaluator));
+  }
+
+  /** A condition may be a bare NULL. */
+  private Evaluator truth(Expression condition) {
+    return Evaluators.widened(evaluator(condition), DataType.BOOLEAN);
+  }
+
+  /** Compiles each expression over just the columns that it reads. */
+  private <T> List<Part<T>> parts(
+      List<Expression> expressions, BiFunction<Scope, Expression, T> compile) {
+    List<Part<T>> parts = new ArrayList<>();
+    for (Expression expression : expressions) {
+      List<Variable> variables = variablesOf(expression);
+      Scope narrow = new Scope(bindings, layout.select(variables), withinEntries);
+      parts.add(new Part<>(compile.apply(narrow, expression), layout.positionsOf(variables)));
+    }
+    return parts;
+  }
+
+  private boolean suitsEntries(Expression expression, List<Variable> variables) {
+    return !withinEntries
+        && variables.size() == 1
+        && layout.typeOf(variables.get(0)).isText()
+        && !(expression instanceof IsNull)
+        && !(expression instanceof Not);
+  }
+
+  private static List<Variable> variablesOf(Expression expression) {
+    List<Variable> variables = new ArrayList<>();
+    collectVariables(expression, variables);
+    return variables;
+  }
+
+  // Asked at every node on every run, where the streams of Expression.variables() are too slow.
+  private static void collectVariables(Expression expression, List<Variable> found) {
+    if (expression instanceof Variable variable && !found.contains(variable)) {
+      found.add(variable);
+    }
+    for (Expression operand : expression.operands()) {
+      collectVariables(operand, found);
+    }
+  }
+}

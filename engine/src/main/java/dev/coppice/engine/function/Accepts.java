@@ -1,0 +1,65 @@
+package dev.coppice.engine.function;
+
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+
+/** What a parameter takes, and the type in which the kernel gets it. Each takes a bare NULL. */
+enum Accepts {
+  INTEGER("integer"),
+  /** An integer or a decimal, at its working scale. */
+  EXACT("number"),
+  /** Any number, rounded to a BIGINT: a count or a position. */
+  COUNT("number"),
+  /** Any number. */
+  DOUBLE("number"),
+  TEXT("text"),
+  /** Anything, cast to text. */
+  PRINTABLE("text"),
+  DATE("date"),
+  /** A date or a timestamp. */
+  TIMESTAMP("date"),
+  MONTHS("interval"),
+  DAYS("interval"),
+  /** An interval of days or of time. */
+  TIME("interval");
+
+  private final String description;
+
+  Accepts(String description) {
+    this.description = description;
+  }
+
+  String description() {
+    return description;
+  }
+
+  boolean admits(DataType type) {
+    return type.kind() == Kind.NULL
+        || switch (this) {
+          case INTEGER -> type.isInteger();
+          case EXACT -> type.isExactNumber();
+          case COUNT, DOUBLE -> type.isNumber();
+          case TEXT -> type.isText();
+          case PRINTABLE -> true;
+          case DATE -> type.kind() == Kind.DATE;
+          case TIMESTAMP -> type.isDatetime();
+          case MONTHS -> type.kind() == Kind.MONTH_INTERVAL;
+          case DAYS -> type.kind() == Kind.DAY_INTERVAL;
+          case TIME -> type.kind() == Kind.DAY_INTERVAL || type.kind() == Kind.TIME_INTERVAL;
+        };
+  }
+
+  DataType target(DataType given) {
+    return switch (this) {
+      case INTEGER, EXACT -> given.isExactNumber() ? given : DataType.INTEGER;
+      case COUNT -> DataType.BIGINT;
+      case DOUBLE -> DataType.DOUBLE;
+      case TEXT, PRINTABLE -> given.isText() ? given : DataType.TEXT;
+      case DATE -> DataType.DATE;
+      case TIMESTAMP -> DataType.TIMESTAMP;
+      case MONTHS -> DataType.MONTH_INTERVAL;
+      case DAYS -> DataType.DAY_INTERVAL;
+      case TIME -> DataType.TIME_INTERVAL;
+    };
+  }
+}

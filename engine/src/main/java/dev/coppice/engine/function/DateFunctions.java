@@ -1,0 +1,144 @@
+package dev.coppice.engine.function;
+
+import static dev.coppice.engine.function.Accepts.DATE;
+import static dev.coppice.engine.function.Accepts.PRINTABLE;
+import static dev.coppice.engine.function.Accepts.TEXT;
+import static dev.coppice.engine.function.Accepts.TIMESTAMP;
+
+import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.kernel.DateMask;
+import dev.coppice.engine.kernel.DateUnit;
+import dev.coppice.engine.kernel.Days;
+import dev.coppice.planner.expression.FunctionLibrary.Argument;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Vector;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** The clock, the parts of dates, and dates as text. */
+final class DateFunctions {
+  private DateFunctions() {}
+
+  static void register(Functions functions) {
+    functions
+        .define("CURRENT_DATE")
+        .stable()
+        .returning(DataType.DATE)
+        .as(in -> in.constant(in.now().toLocalDate()));
+    functions
+        .define("CURRENT_TIMESTAMP")
+        .stable()
+        .returning(DataType.TIMESTAMP)
+        .as(in -> in.constant(in.now()));
+    functions.alias("SYSDATE", "CURRENT_TIMESTAMP");
+
+    for (Accepts datetime : List.of(DATE, TIMESTAMP)) {
+      functions
+          .define("EXTRACT", TEXT, datetime)
+          .returning(arguments -> DatePart.named(arguments.get(0).literal()).type())
+          .as(in -> in.result(DatePart.named(in.get(0).get(0)).of((LongVector) in.get(1))));
+      for (DatePart part : List.of(DatePart.YEAR, DatePart.QUARTER, DatePart.MONTH, DatePart.DAY)) {
+        functions
+            .define(part.name(), datetime)
+            .returning(part.type())
+            .as(in -> in.result(part.of((LongVector) in.get(0))));
+      }
+      functions
+          .define("TRUNC", datetime)
+          .optional(TEXT)
+          .returning(DateFunctions::cutType)
+          .as(in -> cut(in, DateUnit::truncate));
+      functions
+          .define("ROUND", datetime)
+          .optional(TEXT)
+          .returning(DateFunctions::cutType)
+          .as(in -> cut(in, DateUnit::round));
+    }
+
+    functions.define("TO_DATE", PRINTABLE).returning(DataType.DATE).as(DateFunctions::isoDate);
+    functions
+        .define("TO_DATE", PRINTABLE, TEXT)
+        .optional(TEXT)
+        .returning(DateFunctions::readType)
+        .as(DateFunctions::read);
+    functions
+        .define("TO_TIMESTAMP", PRINTABLE)
+        .returning(DataType.TIMESTAMP)
+        .as(in -> Conversions.widen(in.get(0), in.type()));
+    functions
+        .define("TO_TIMESTAMP", PRINTABLE, TEXT)
+        .optional(TEXT)
+        .returning(DataType.TIMESTAMP)
+        .as(DateFunctions::read);
+    functions
+        .define("TO_CHAR", TIMESTAMP, TEXT)
+        .optional(TEXT)
+        .returning(DataType.TEXT)
+        .as(DateFunctions::write);
+  }
+
+  private interface Cut {
+    long apply(DateUnit unit, long micros);
+  }
+
+  /** A DATE, unless a time of day may remain. */
+  private static DataType cutType(List<Argument> arguments) {
+    boolean wholeDays =
+        arguments.size() == 1
+            || (arguments.get(1).literal() instanceof String unit
+                && DateUnit.named(unit).isWholeDays());
+    return wholeDays ? DataType.DATE : arguments.get(0).type();
+  }
+
+  private static Vector cut(Operands in, Cut cut) {
+    long[] micros = ((LongVector) Conversions.widen(in.get(0), DataType.TIMESTAMP)).values();
+    IntFunction<DateUnit> units =
+        in.prepared(
+            1, row -> in.count() > 1 ? DateUnit.named(in.text(1, row).toString()) : DateUnit.DAY);
+    return Days.check(
+        in.mapToLong(row -> inUnitsOf(in.type(), cut.apply(units.apply(row), micros[row]))),
+        row -> in.sql(0, row) + ", rounded,");
+  }
+
+  private static Vector isoDate(Operands in) {
+    LongVector timestamps = (LongVector) Conversions.widen(in.get(0), DataType.TIMESTAMP);
+    return in.mapToLong(
+        row -> {
+          if (Days.microOfDay(timestamps.values()[row]) != 0) {
+            throw new CoppiceException(
+                ErrorCode.TIME_OF_DAY_IN_DATE,
+                in.sql(0, row)
+                    + " has a time of day; use TO_TIMESTAMP, and TRUNC to drop the time");
+          }
+          return Days.ofTimestamp(timestamps.values()[row]);
+        });
+  }
+
+  private static DataType readType(List<Argument> arguments) {
+    return arguments.get(1).literal() instanceof String mask
+            && !DateMask.forReading(mask).hasTimeFields()
+        ? DataType.DATE
+        : DataType.TIMESTAMP;
+  }
+
+  private static Vector read(Operands in) {
+    IntFunction<DateMask> masks =
+        in.prepared(1, row -> DateMask.forReading(in.text(1, row).toString()));
+    return in.mapToLong(row -> inUnitsOf(in.type(), masks.apply(row).read(in.text(0, row))));
+  }
+
+  private static Vector write(Operands in) {
+    IntFunction<DateMask> masks =
+        in.prepared(1, row -> DateMask.forWriting(in.text(1, row).toString()));
+    long[] micros = in.longs(0);
+    return in.writeText((row, out) -> masks.apply(row).write(micros[row], out));
+  }
+
+  private static long inUnitsOf(DataType type, long micros) {
+    return type.kind() == Kind.DATE ? Days.ofTimestamp(micros) : micros;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.coppice.engine.function;
+
+import dev.coppice.engine.kernel.Limits;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+import java.util.List;
+
+/** The declared types of arithmetic on exact numbers. */
+final class ExactTypes {
+  /** The places of a quotient, and the most that a product keeps, unless an operand has more. */
+  static final int PLACES = 16;
+
+  private ExactTypes() {}
+
+  static DataType sum(DataType left, DataType right) {
+    int wholeDigits = Math.max(Limits.wholeDigits(left), Limits.wholeDigits(right)) + 1;
+    return left.isInteger() && right.isInteger()
+        ? DataType.BIGINT
+        : decimal(left, right, wholeDigits, Math.max(left.scale(), right.scale()));
+  }
+
+  static DataType product(DataType left, DataType right) {
+    int exactPlaces = left.scale() + right.scale();
+    int places = Math.min(exactPlaces, mostPlaces(left, right));
+    int carry = places < exactPlaces ? 1 : 0;
+    return left.isInteger() && right.isInteger()
+        ? DataType.BIGINT
+        : decimal(
+            left, right, Limits.wholeDigits(left) + Limits.wholeDigits(right) + carry, places);
+  }
+
+  static DataType quotient(DataType left, DataType right) {
+    return decimal(left, right, DataType.MAX_PRECISION, mostPlaces(left, right));
+  }
+
+  /** Rounding may carry into one more digit. */
+  static DataType rounded(DataType operand, long places) {
+    int kept = (int) Math.max(0, Math.min(operand.scale(), places));
+    return operand.isInteger()
+        ? DataType.BIGINT
+        : decimal(operand, operand, Limits.wholeDigits(operand) + 1, kept);
+  }
+
+  static int largestScale(List<DataType> operands) {
+    int scale = 0;
+    for (DataType operand : operands) {
+      scale = Math.max(scale, operand.scale());
+    }
+    return scale;
+  }
+
+  private static int mostPlaces(DataType left, DataType right) {
+    return Math.max(PLACES, Math.max(left.scale(), right.scale()));
+  }
+
+  private static DataType decimal(DataType left, DataType right, int wholeDigits, int places) {
+    boolean bare = left.kind() == Kind.NUMBER || right.kind() == Kind.NUMBER;
+    return new DataType(
+        bare ? Kind.NUMBER : Kind.DECIMAL,
+        Math.min(DataType.MAX_PRECISION, wholeDigits + places),
+        places);
+  }
+}

@@ -1,0 +1,177 @@
+package dev.coppice.engine.function;
+
+import dev.coppice.engine.kernel.Utf8;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.vector.TextBuilder;
+import dev.coppice.storage.vector.TextVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a kernel is given: the arguments for one batch, and ways to build a result that is NULL
+ * wherever an argument is. The builders that take a function call it for the other rows only.
+ */
+public final class Operands {
+  private final List<Vector> vectors;
+  private final int size;
+  private final DataType type;
+  private final LocalDateTime now;
+
+  /** The type is the working type of the result. */
+  public Operands(List<Vector> vectors, int size, DataType type, LocalDateTime now) {
+    this.vectors = vectors;
+    this.size = size;
+    this.type = type;
+    this.now = now;
+  }
+
+  int count() {
+    return vectors.size();
+  }
+
+  int size() {
+    return size;
+  }
+
+  DataType type() {
+    return type;
+  }
+
+  LocalDateTime now() {
+    return now;
+  }
+
+  Vector get(int position) {
+    return vectors.get(position);
+  }
+
+  long[] longs(int position) {
+    return ((LongVector) get(position)).values();
+  }
+
+  DoubleVector doubles(int position) {
+    return (DoubleVector) get(position);
+  }
+
+  Utf8 text(int position, int row) {
+    return Utf8.at((TextVector) get(position), row);
+  }
+
+  /** An optional argument. */
+  Utf8 text(int position, int row, Utf8 otherwise) {
+    return position < count() ? text(position, row) : otherwise;
+  }
+
+  /** An argument's value at one row, for messages. */
+  String sql(int position, int row) {
+    return Values.toSql(get(position).get(row));
+  }
+
+  /**
+   * Something made from the text arguments from a position on, such as a mask or a pattern. It is
+   * made again only at a row where they change.
+   */
+  <T> IntFunction<T> prepared(int firstPosition, IntFunction<T> prepare) {
+    return new IntFunction<>() {
+      private @Nullable T prepared;
+      private int preparedAt;
+
+      @Override
+      public T apply(int row) {
+        if (prepared == null || !sameText(firstPosition, preparedAt, row)) {
+          prepared = prepare.apply(row);
+          preparedAt = row;
+        }
+        return prepared;
+      }
+    };
+  }
+
+  private boolean sameText(int firstPosition, int row, int otherRow) {
+    for (int position = firstPosition; position < count(); position++) {
+      TextVector text = (TextVector) get(position);
+      if (text.codes()[row] != text.codes()[otherRow] && text.compare(row, text, otherRow) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  Operands swapped() {
+    return new Operands(List.of(get(1), get(0)), size, type, now);
+  }
+
+  /** The rows at which any argument is NULL. */
+  boolean @Nullable [] nulls() {
+    boolean[] nulls = null;
+    for (Vector vector : vectors) {
+      nulls = Rows.eitherNull(nulls, vector.nulls(), size);
+    }
+    return nulls;
+  }
+
+  Vector constant(Object value) {
+    return Vectors.repeat(type, value, size);
+  }
+
+  LongVector result(long[] values) {
+    return new LongVector(type, values, size, nulls());
+  }
+
+  LongVector mapToLong(IntToLongFunction valueAt) {
+    long[] values = new long[size];
+    LongVector result = result(values);
+    for (int row = 0; row < size; row++) {
+      if (!result.isNull(row)) {
+        values[row] = valueAt.applyAsLong(row);
+      }
+    }
+    return result;
+  }
+
+  DoubleVector mapToDouble(IntToDoubleFunction valueAt) {
+    double[] values = new double[size];
+    DoubleVector result = new DoubleVector(values, size, nulls());
+    for (int row = 0; row < size; row++) {
+      if (!result.isNull(row)) {
+        values[row] = valueAt.applyAsDouble(row);
+      }
+    }
+    return result;
+  }
+
+  TextVector mapToText(IntFunction<Utf8> valueAt) {
+    return writeText((row, out) -> valueAt.apply(row).appendTo(out));
+  }
+
+  TextVector writeText(TextWriter writer) {
+    return writeText(nulls(), writer);
+  }
+
+  /** For a function with its own rule on NULL. */
+  TextVector writeText(boolean @Nullable [] nulls, TextWriter writer) {
+    TextBuilder out = new TextBuilder(size);
+    for (int row = 0; row < size; row++) {
+      if (nulls == null || !nulls[row]) {
+        writer.write(row, out);
+      }
+      out.endEntry();
+    }
+    return TextVector.plain(type, out.build(), nulls);
+  }
+
+  /** Appends the pieces of one row's text. */
+  interface TextWriter {
+    void write(int row, TextBuilder out);
+  }
+}

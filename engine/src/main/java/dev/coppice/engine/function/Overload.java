@@ -1,0 +1,150 @@
+package dev.coppice.engine.function;
+
+import dev.coppice.engine.kernel.Limits;
+import dev.coppice.planner.expression.FunctionLibrary.Argument;
+import dev.coppice.planner.expression.FunctionLibrary.Nature;
+import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
+/** One form of a scalar function. */
+public final class Overload {
+  private final Nature nature;
+  private final List<Accepts> parameters;
+  private final int required;
+  private final boolean repeats;
+  private final Function<List<Argument>, DataType> resultType;
+  private final ToIntFunction<List<DataType>> workingScale;
+  private final Kernel kernel;
+
+  private Overload(Builder builder, List<Accepts> parameters, Kernel kernel) {
+    this.nature = builder.nature;
+    this.parameters = List.copyOf(parameters);
+    this.required = builder.required;
+    this.repeats = builder.repeats;
+    this.resultType = builder.resultType;
+    this.workingScale = builder.workingScale;
+    this.kernel = kernel;
+  }
+
+  public Nature nature() {
+    return nature;
+  }
+
+  public Kernel kernel() {
+    return kernel;
+  }
+
+  /** The type to which an argument is cast for the kernel. */
+  public DataType operandType(int position, DataType given) {
+    return parameter(position).target(given);
+  }
+
+  /** The declared type of a call, at the scale that operands of these working types need. */
+  public DataType workingType(DataType declared, List<DataType> operands) {
+    return Limits.narrow(declared, workingScale.applyAsInt(operands));
+  }
+
+  DataType resultType(List<Argument> arguments) {
+    return resultType.apply(
+        IntStream.range(0, arguments.size())
+            .mapToObj(
+                at ->
+                    new Argument(
+                        operandType(at, arguments.get(at).type()), arguments.get(at).literal()))
+            .toList());
+  }
+
+  boolean admits(List<DataType> types) {
+    if (types.size() < required || (types.size() > parameters.size() && !repeats)) {
+      return false;
+    }
+    for (int position = 0; position < types.size(); position++) {
+      if (!parameter(position).admits(types.get(position))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The parameters as messages show them: {@code (text, number[, number])}. */
+  String usage() {
+    StringBuilder usage = new StringBuilder("(");
+    for (int position = 0; position < parameters.size(); position++) {
+      String parameter = (position == 0 ? "" : ", ") + parameters.get(position).description();
+      usage.append(position < required ? parameter : "[" + parameter + "]");
+    }
+    return usage.append(repeats ? ", ...)" : ")").toString();
+  }
+
+  private Accepts parameter(int position) {
+    return parameters.get(Math.min(position, parameters.size() - 1));
+  }
+
+  /** Describes a form step by step; {@link #as} gives the kernel and registers it. */
+  static final class Builder {
+    private final Consumer<Overload> registry;
+    private final List<Accepts> parameters;
+    private final int required;
+    private Nature nature = Nature.PURE;
+    private boolean repeats;
+    private boolean commutes;
+    private Function<List<Argument>, DataType> resultType = arguments -> arguments.get(0).type();
+    private ToIntFunction<List<DataType>> workingScale = operands -> DataType.MAX_PRECISION;
+
+    Builder(Consumer<Overload> registry, List<Accepts> parameters) {
+      this.registry = registry;
+      this.parameters = new ArrayList<>(parameters);
+      this.required = parameters.size();
+    }
+
+    Builder optional(Accepts... more) {
+      parameters.addAll(List.of(more));
+      return this;
+    }
+
+    Builder repeatingLast() {
+      repeats = true;
+      return this;
+    }
+
+    /** The two arguments may come in the other order too. The result type must be a fixed one. */
+    Builder inEitherOrder() {
+      commutes = true;
+      return this;
+    }
+
+    Builder stable() {
+      nature = Nature.STABLE;
+      return this;
+    }
+
+    /** Without this, the result has the type of the first argument. */
+    Builder returning(DataType type) {
+      return returning(arguments -> type);
+    }
+
+    Builder returning(Function<List<Argument>, DataType> rule) {
+      resultType = rule;
+      return this;
+    }
+
+    /** How many places a decimal result can have, given its operands' working types. */
+    Builder atScale(ToIntFunction<List<DataType>> rule) {
+      workingScale = rule;
+      return this;
+    }
+
+    void as(Kernel kernel) {
+      registry.accept(new Overload(this, parameters, kernel));
+      if (commutes) {
+        List<Accepts> swapped = List.of(parameters.get(1), parameters.get(0));
+        registry.accept(new Overload(this, swapped, operands -> kernel.apply(operands.swapped())));
+      }
+    }
+  }
+}

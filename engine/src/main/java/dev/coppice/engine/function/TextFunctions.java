@@ -1,0 +1,176 @@
+package dev.coppice.engine.function;
+
+import static dev.coppice.engine.function.Accepts.COUNT;
+import static dev.coppice.engine.function.Accepts.PRINTABLE;
+import static dev.coppice.engine.function.Accepts.TEXT;
+
+import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.kernel.LikePattern;
+import dev.coppice.engine.kernel.Utf8;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.TextBuilder;
+import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+
+/** Functions of text. They count characters from 1, and an empty result is not NULL. */
+final class TextFunctions {
+  private static final Utf8 EMPTY = Utf8.of("");
+  private static final Utf8 BLANK = Utf8.of(" ");
+  private static final int MAX_PADDED_LENGTH = 1_000_000;
+
+  private TextFunctions() {}
+
+  static void register(Functions functions) {
+    text(functions, "||", PRINTABLE).as(in -> in.writeText((row, out) -> appendAll(in, row, out)));
+    text(functions, "CONCAT").repeatingLast().as(TextFunctions::concat);
+    text(functions, "TO_CHAR").as(in -> Conversions.widen(in.get(0), in.type()));
+    text(functions, "UPPER").as(in -> in.mapToText(row -> in.text(0, row).toUpperCase()));
+    text(functions, "LOWER").as(in -> in.mapToText(row -> in.text(0, row).toLowerCase()));
+    text(functions, "SUBSTR", COUNT).optional(COUNT).as(in -> in.mapToText(row -> substr(in, row)));
+    text(functions, "SUBSTRING", COUNT)
+        .optional(COUNT)
+        .as(in -> in.mapToText(row -> substring(in, row)));
+    text(functions, "LTRIM")
+        .optional(PRINTABLE)
+        .as(in -> in.mapToText(row -> in.text(0, row).trimStart(in.text(1, row, BLANK))));
+    text(functions, "RTRIM")
+        .optional(PRINTABLE)
+        .as(in -> in.mapToText(row -> in.text(0, row).trimEnd(in.text(1, row, BLANK))));
+    text(functions, "TRIM").optional(PRINTABLE).as(in -> in.mapToText(row -> trim(in, row)));
+    text(functions, "REPLACE", PRINTABLE).optional(PRINTABLE).as(TextFunctions::replace);
+    text(functions, "LPAD", COUNT).optional(PRINTABLE).as(TextFunctions::padLeft);
+    text(functions, "RPAD", COUNT).optional(PRINTABLE).as(TextFunctions::padRight);
+
+    functions
+        .define("LENGTH", PRINTABLE)
+        .returning(DataType.INTEGER)
+        .as(in -> in.mapToLong(row -> in.text(0, row).length()));
+    functions.alias("CHAR_LENGTH", "LENGTH");
+    functions.alias("CHARACTER_LENGTH", "LENGTH");
+    functions
+        .define("POSITION", PRINTABLE, PRINTABLE)
+        .returning(DataType.INTEGER)
+        .as(in -> in.mapToLong(row -> in.text(1, row).positionOf(in.text(0, row))));
+    functions
+        .define("LIKE", PRINTABLE, TEXT)
+        .optional(TEXT)
+        .returning(DataType.BOOLEAN)
+        .as(TextFunctions::like);
+    functions.define("USER").stable().returning(DataType.TEXT).as(in -> in.constant("MAIN"));
+  }
+
+  /** A function from a text, and further arguments, to a text. */
+  private static Overload.Builder text(Functions functions, String name, Accepts... further) {
+    Accepts[] parameters =
+        Stream.concat(Stream.of(PRINTABLE), Stream.of(further)).toArray(Accepts[]::new);
+    return functions.define(name, parameters).returning(DataType.TEXT);
+  }
+
+  /** Unlike {@code ||} it passes over NULLs, and is NULL only if all its arguments are. */
+  private static Vector concat(Operands in) {
+    boolean[] allNull = null;
+    if (in.get(0).nulls() != null) {
+      allNull = new boolean[in.size()];
+      Arrays.fill(allNull, true);
+      for (int position = 0; position < in.count(); position++) {
+        for (int row = 0; row < in.size(); row++) {
+          allNull[row] &= in.get(position).isNull(row);
+        }
+      }
+    }
+    return in.writeText(allNull, (row, out) -> appendAll(in, row, out));
+  }
+
+  private static void appendAll(Operands in, int row, TextBuilder out) {
+    for (int position = 0; position < in.count(); position++) {
+      if (!in.get(position).isNull(row)) {
+        in.text(position, row).appendTo(out);
+      }
+    }
+  }
+
+  /** Oracle's: position 0 is the first character, and a negative one counts from the end. */
+  private static Utf8 substr(Operands in, int row) {
+    Utf8 text = in.text(0, row);
+    long position = in.longs(1)[row];
+    long skipped = position < 0 ? text.length() + position : Math.max(0, position - 1);
+    if (skipped < 0) {
+      return EMPTY;
+    }
+    return in.count() > 2 ? text.skip(skipped).first(in.longs(2)[row]) : text.skip(skipped);
+  }
+
+  /** The standard's: positions before the first character count, but hold nothing. */
+  private static Utf8 substring(Operands in, int row) {
+    long position = in.longs(1)[row];
+    Utf8 rest = in.text(0, row).skip(Math.max(position, 1) - 1);
+    if (in.count() == 2) {
+      return rest;
+    }
+    long count = in.longs(2)[row];
+    if (count < 0) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ARGUMENT,
+          "SUBSTRING cannot take " + count + " characters; give 0 or more");
+    }
+    return rest.first(position < 1 ? Math.max(count + position, 1) - 1 : count);
+  }
+
+  private static Utf8 trim(Operands in, int row) {
+    Utf8 characters = in.text(1, row, BLANK);
+    return in.text(0, row).trimStart(characters).trimEnd(characters);
+  }
+
+  private static Vector replace(Operands in) {
+    return in.writeText(
+        (row, out) ->
+            in.text(0, row).appendReplacing(in.text(1, row), in.text(2, row, EMPTY), out));
+  }
+
+  private static Vector padLeft(Operands in) {
+    return in.writeText(
+        (row, out) -> {
+          appendPadding(in, row, out);
+          in.text(0, row).first(in.longs(1)[row]).appendTo(out);
+        });
+  }
+
+  private static Vector padRight(Operands in) {
+    return in.writeText(
+        (row, out) -> {
+          in.text(0, row).first(in.longs(1)[row]).appendTo(out);
+          appendPadding(in, row, out);
+        });
+  }
+
+  private static void appendPadding(Operands in, int row, TextBuilder out) {
+    long width = Math.max(0, in.longs(1)[row]);
+    if (width > MAX_PADDED_LENGTH) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ARGUMENT,
+          "cannot pad a text to " + width + " characters; the most is " + MAX_PADDED_LENGTH);
+    }
+    Utf8 padding = in.text(2, row, BLANK);
+    int length = padding.length();
+    for (long missing = width - in.text(0, row).length();
+        missing > 0 && length > 0;
+        missing -= length) {
+      padding.first(missing).appendTo(out);
+    }
+  }
+
+  private static Vector like(Operands in) {
+    IntFunction<LikePattern> patterns =
+        in.prepared(
+            1,
+            row ->
+                new LikePattern(
+                    in.text(1, row).toString(),
+                    in.count() > 2 ? in.text(2, row).toString() : null));
+    return in.mapToLong(row -> patterns.apply(row).matches(in.text(0, row)) ? 1 : 0);
+  }
+}

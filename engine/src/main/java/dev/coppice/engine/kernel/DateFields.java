@@ -1,0 +1,90 @@
+package dev.coppice.engine.kernel;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.Values;
+
+/** The parts of a timestamp as they are read from text. Those not read are of 1970-01-01 00:00. */
+final class DateFields {
+  int year = 1970;
+  int month = 1;
+  int day = 1;
+  int hour;
+  int minute;
+  int second;
+  long micro;
+
+  /** Reads {@code YYYY-MM-DD}, which a blank or a T and {@code HH:MI[:SS[.FF]]} may follow. */
+  static long parseIso(Utf8 text) {
+    DateFields fields = new DateFields();
+    if (!fields.readIso(new TextCursor(text))) {
+      throw invalid(
+          ErrorCode.INVALID_DATE,
+          text,
+          "write YYYY-MM-DD or YYYY-MM-DD HH24:MI:SS, or give TO_DATE a mask");
+    }
+    return fields.toTimestamp(text);
+  }
+
+  private boolean readIso(TextCursor in) {
+    year = (int) in.digits(4);
+    if (in.digitsRead() < 4) {
+      return false;
+    }
+    month = twoDigitsAfter('-', in);
+    day = twoDigitsAfter('-', in);
+    if (in.accept(' ') || in.accept('T')) {
+      hour = twoDigits(in);
+      minute = twoDigitsAfter(':', in);
+      second = in.atEnd() ? 0 : twoDigitsAfter(':', in);
+      micro = in.accept('.') ? in.micros() : 0;
+    }
+    return in.atEnd() && (month | day | hour | minute | second) >= 0;
+  }
+
+  private static int twoDigitsAfter(char separator, TextCursor in) {
+    return in.accept(separator) ? twoDigits(in) : -1;
+  }
+
+  /** One digit will do; none gives -1. */
+  private static int twoDigits(TextCursor in) {
+    int value = (int) in.digits(2);
+    return in.digitsRead() == 0 ? -1 : value;
+  }
+
+  /** Checks the parts, which came from the given text. */
+  long toTimestamp(Utf8 text) {
+    require(year >= 1, ErrorCode.DATE_OUT_OF_RANGE, text, "the year must be 1 to 9999");
+    require(month >= 1 && month <= 12, ErrorCode.INVALID_MONTH, text, "the month must be 1 to 12");
+    require(day >= 1 && day <= 31, ErrorCode.INVALID_DAY, text, "the day must be 1 to 31");
+    if (day > 28 && day > Days.lengthOfMonth(year, month)) {
+      throw invalid(
+          ErrorCode.DAY_NOT_IN_MONTH,
+          text,
+          "that month has " + Days.lengthOfMonth(year, month) + " days");
+    }
+    require(hour < 24, ErrorCode.INVALID_HOUR, text, "the hour must be 0 to 23");
+    require(minute < 60, ErrorCode.INVALID_MINUTE, text, "the minute must be 0 to 59");
+    require(second < 60, ErrorCode.INVALID_SECOND, text, "the second must be 0 to 59");
+    long micros =
+        Days.of(year, month, day) * Values.MICROS_PER_DAY
+            + ((hour * 60L + minute) * 60 + second) * Values.MICROS_PER_SECOND
+            + micro;
+    require(
+        Days.ofTimestamp(micros) <= Days.LAST,
+        ErrorCode.DATE_OUT_OF_RANGE,
+        text,
+        "it rounds to the year 10000");
+    return micros;
+  }
+
+  private static void require(boolean holds, ErrorCode code, Utf8 text, String rule) {
+    if (!holds) {
+      throw invalid(code, text, rule);
+    }
+  }
+
+  static CoppiceException invalid(ErrorCode code, Utf8 text, String reason) {
+    return new CoppiceException(code, text.quoted() + " is not a valid date: " + reason);
+  }
+}

@@ -1,0 +1,216 @@
+package dev.coppice.engine.kernel;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.WideVector;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Arithmetic on integers, decimals and intervals. A batch runs in longs if it can and in 128 bits
+ * if not; only a row whose intermediate value outgrows those goes through {@link BigDecimal}.
+ *
+ * <p>Operands may have any scales. A result has the given type, is rounded half away from zero, and
+ * is NULL where either operand is.
+ */
+public final class ExactArithmetic {
+  private ExactArithmetic() {}
+
+  /** The type has at least the scale of each operand. */
+  public static Vector add(Vector left, Vector right, DataType type) {
+    return sum(new Operation(left, "+", right, type), false);
+  }
+
+  /** The type has at least the scale of each operand. */
+  public static Vector subtract(Vector left, Vector right, DataType type) {
+    return sum(new Operation(left, "-", right, type), true);
+  }
+
+  private static Vector sum(Operation operation, boolean subtracting) {
+    int size = operation.size();
+    int scale = operation.type.scale();
+    long[] lefts = LongLoops.atScale(operation.left, scale);
+    long[] rights = LongLoops.atScale(operation.right, scale);
+    if (lefts != null && rights != null) {
+      long[] sums =
+          subtracting
+              ? LongLoops.subtract(lefts, rights, size)
+              : LongLoops.add(lefts, rights, size);
+      if (sums != null) {
+        return operation.result(
+            sums, Math.max(digits(operation.left), digits(operation.right)) + 1);
+      }
+    }
+    return wideSum(operation, subtracting);
+  }
+
+  private static Vector wideSum(Operation operation, boolean subtracting) {
+    WideVector left = WideVector.of(operation.left);
+    WideVector right = WideVector.of(operation.right);
+    int leftShift = operation.type.scale() - left.type().scale();
+    int rightShift = operation.type.scale() - right.type().scale();
+    ExactBuilder result = operation.builder();
+    Int128 sum = new Int128();
+    Int128 term = new Int128();
+    for (int row = 0; row < left.size(); row++) {
+      if (result.wants(row)) {
+        term.set(right, row).shift(rightShift);
+        if (subtracting) {
+          term.negate();
+        }
+        sum.set(left, row).shift(leftShift).add(term);
+        if (sum.overflowed()) {
+          BigDecimal other = decimal(right, row);
+          result.set(row, decimal(left, row).add(subtracting ? other.negate() : other));
+        } else {
+          result.set(row, sum);
+        }
+      }
+    }
+    return result.build();
+  }
+
+  public static Vector multiply(Vector left, Vector right, DataType type) {
+    Operation operation = new Operation(left, "*", right, type);
+    int shift = type.scale() - left.type().scale() - right.type().scale();
+    if (shift == 0 && left instanceof LongVector lefts && right instanceof LongVector rights) {
+      long[] products = LongLoops.multiply(lefts.values(), rights.values(), left.size());
+      if (products != null) {
+        return operation.result(products, digits(left) + digits(right));
+      }
+    }
+    return wideProduct(WideVector.of(left), WideVector.of(right), shift, operation.builder());
+  }
+
+  private static Vector wideProduct(
+      WideVector left, WideVector right, int shift, ExactBuilder result) {
+    Int128 product = new Int128();
+    for (int row = 0; row < left.size(); row++) {
+      if (result.wants(row)) {
+        product.set(left, row).multiply(right.highs()[row], right.lows()[row]);
+        if (product.overflowed()) {
+          result.set(row, decimal(left, row).multiply(decimal(right, row)));
+        } else {
+          result.set(row, product.shift(shift));
+        }
+      }
+    }
+    return result.build();
+  }
+
+  /** The quotients, as {@code /} and AVG give them. A divisor of zero is an error. */
+  public static Vector divide(Vector dividends, Vector divisors, DataType type) {
+    ExactBuilder result = new Operation(dividends, "/", divisors, type).builder();
+    WideVector left = WideVector.of(dividends);
+    WideVector right = WideVector.of(divisors);
+    int shift = type.scale() - left.type().scale() + right.type().scale();
+    Int128 quotient = new Int128();
+    for (int row = 0; row < left.size(); row++) {
+      if (!result.wants(row)) {
+        continue;
+      }
+      long divisor = right.lows()[row];
+      if ((divisor | right.highs()[row]) == 0) {
+        throw Limits.divisionByZero(Values.toSql(left.get(row)));
+      }
+      boolean small = Decimals.fitsLong(right.highs()[row], divisor) && divisor != Long.MIN_VALUE;
+      if (small && shift >= 0 && !quotient.set(left, row).shift(shift).overflowed()) {
+        if (divisor < 0) {
+          quotient.negate();
+        }
+        quotient.divide(Math.abs(divisor), Rounding.NEAREST);
+        result.set(row, quotient);
+      } else {
+        result.set(
+            row,
+            decimal(left, row).divide(decimal(right, row), type.scale(), RoundingMode.HALF_UP));
+      }
+    }
+    return result.build();
+  }
+
+  /** Remainders with the dividend's sign. The type has at least the scale of each operand. */
+  public static Vector remainder(Vector dividends, Vector divisors, DataType type) {
+    Operation operation = new Operation(dividends, "MOD", divisors, type);
+    long[] lefts = LongLoops.atScale(dividends, type.scale());
+    long[] rights = LongLoops.atScale(divisors, type.scale());
+    if (lefts == null || rights == null) {
+      return wideRemainder(WideVector.of(dividends), WideVector.of(divisors), operation.builder());
+    }
+    long[] remainders = new long[operation.size()];
+    for (int row = 0; row < remainders.length; row++) {
+      if (rights[row] != 0) {
+        remainders[row] = lefts[row] % rights[row];
+      } else if (!dividends.isNull(row) && !divisors.isNull(row)) {
+        throw Limits.divisionByZero(Values.toSql(dividends.get(row)));
+      }
+    }
+    return new LongVector(type, remainders, remainders.length, operation.nulls());
+  }
+
+  private static Vector wideRemainder(WideVector left, WideVector right, ExactBuilder result) {
+    for (int row = 0; row < left.size(); row++) {
+      if (result.wants(row)) {
+        BigDecimal divisor = decimal(right, row);
+        if (divisor.signum() == 0) {
+          throw Limits.divisionByZero(Values.toSql(left.get(row)));
+        }
+        result.set(row, decimal(left, row).remainder(divisor));
+      }
+    }
+    return result.build();
+  }
+
+  /** -1, 0 or 1, as an INTEGER. */
+  public static Vector sign(Vector numbers) {
+    WideVector wide = WideVector.of(numbers);
+    long[] highs = wide.highs();
+    long[] lows = wide.lows();
+    long[] signs = new long[numbers.size()];
+    for (int row = 0; row < signs.length; row++) {
+      signs[row] = (highs[row] >> 63) | ((highs[row] | lows[row]) != 0 ? 1 : 0);
+    }
+    return new LongVector(DataType.INTEGER, signs, signs.length, numbers.nulls());
+  }
+
+  private static BigDecimal decimal(WideVector numbers, int row) {
+    return new BigDecimal(numbers.unscaled(row), numbers.type().scale());
+  }
+
+  private static int digits(Vector numbers) {
+    return Limits.wholeDigits(numbers.type());
+  }
+
+  private record Operation(Vector left, String symbol, Vector right, DataType type) {
+    int size() {
+      return left.size();
+    }
+
+    boolean @Nullable [] nulls() {
+      return Rows.eitherNull(left.nulls(), right.nulls(), size());
+    }
+
+    /** Skips the range check if the type has all the digits that the result can need. */
+    Vector result(long[] units, int wholeDigitsNeeded) {
+      Vector result = new LongVector(type, units, size(), nulls());
+      return type.isDecimal() && Limits.wholeDigits(type) >= wholeDigitsNeeded
+          ? result
+          : Limits.check(result, this::overflow);
+    }
+
+    ExactBuilder builder() {
+      return new ExactBuilder(type, size(), nulls(), this::overflow);
+    }
+
+    CoppiceException overflow(int row) {
+      return Limits.overflow(
+          Values.toSql(left.get(row)) + " " + symbol + " " + Values.toSql(right.get(row)), type);
+    }
+  }
+}

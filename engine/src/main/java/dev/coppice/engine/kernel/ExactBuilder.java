@@ -1,0 +1,62 @@
+package dev.coppice.engine.kernel;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.WideVector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Collects exact results in 128 bits, checks them, and narrows them to longs if they all fit. */
+final class ExactBuilder {
+  private final DataType type;
+  private final long[] highs;
+  private final long[] lows;
+  private final boolean @Nullable [] nulls;
+  private final IntFunction<CoppiceException> tooLarge;
+
+  ExactBuilder(
+      DataType type, int size, boolean @Nullable [] nulls, IntFunction<CoppiceException> tooLarge) {
+    this.type = type;
+    this.highs = new long[size];
+    this.lows = new long[size];
+    this.nulls = nulls;
+    this.tooLarge = tooLarge;
+  }
+
+  /** Whether the row needs a value, because it is not NULL. */
+  boolean wants(int row) {
+    return nulls == null || !nulls[row];
+  }
+
+  void set(int row, Int128 units) {
+    if (units.overflowed()) {
+      throw tooLarge.apply(row);
+    }
+    highs[row] = units.high();
+    lows[row] = units.low();
+  }
+
+  /** Rounds the value to the type's scale. */
+  void set(int row, BigDecimal value) {
+    // Scaling 1e999999999 or 1e-999999999 would take minutes.
+    long wholeDigits = (long) value.precision() - value.scale();
+    if (value.signum() == 0 || wholeDigits < -type.scale()) {
+      return;
+    }
+    if (wholeDigits > DataType.MAX_PRECISION - type.scale()) {
+      throw tooLarge.apply(row);
+    }
+    BigInteger units = value.setScale(type.scale(), RoundingMode.HALF_UP).unscaledValue();
+    highs[row] = Decimals.highBits(units);
+    lows[row] = units.longValue();
+  }
+
+  Vector build() {
+    return Limits.check(new WideVector(type, highs, lows, lows.length, nulls).narrowed(), tooLarge);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.coppice.engine.kernel;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.Values;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pattern of LIKE, matched on bytes. After a mismatch only the latest {@code %} takes more text,
+ * as no earlier one can do better; so the time is at most the product of the two lengths.
+ */
+public final class LikePattern {
+  private static final int ANY_TEXT = 256;
+  private static final int ANY_CHARACTER = 257;
+
+  /** Each is a byte or a wildcard. */
+  private final int[] tokens;
+
+  /** The escape is one character, or null for none. */
+  public LikePattern(String pattern, @Nullable String escape) {
+    if (escape != null && escape.codePointCount(0, escape.length()) != 1) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ESCAPE,
+          "the ESCAPE of LIKE must be one character, not " + Values.toSql(escape));
+    }
+    int escapeCharacter = escape == null ? -1 : escape.codePointAt(0);
+    int[] characters = pattern.codePoints().toArray();
+    IntStream.Builder found = IntStream.builder();
+    for (int at = 0; at < characters.length; at++) {
+      int character = characters[at];
+      boolean escaped = character == escapeCharacter;
+      if (escaped) {
+        character = ++at < characters.length ? characters[at] : -1;
+        if (character != '%' && character != '_' && character != escapeCharacter) {
+          throw new CoppiceException(
+              ErrorCode.INVALID_ESCAPE_SEQUENCE,
+              "in the pattern %s, the escape character %s must be followed by %%, _ or itself"
+                  .formatted(Values.toSql(pattern), Values.toSql(escape)));
+        }
+      }
+      if (!escaped && (character == '%' || character == '_')) {
+        found.add(character == '%' ? ANY_TEXT : ANY_CHARACTER);
+      } else {
+        for (byte unit : Character.toString(character).getBytes(StandardCharsets.UTF_8)) {
+          found.add(unit);
+        }
+      }
+    }
+    tokens = found.build().toArray();
+  }
+
+  public boolean matches(Utf8 text) {
+    byte[] bytes = text.bytes;
+    int at = text.from;
+    int token = 0;
+    int retryAt = 0;
+    int retryToken = -1;
+    while (at < text.to) {
+      if (token < tokens.length && tokens[token] == bytes[at]) {
+        token++;
+        at++;
+      } else if (token < tokens.length && tokens[token] == ANY_CHARACTER) {
+        token++;
+        at = text.advance(at, 1);
+      } else if (token < tokens.length && tokens[token] == ANY_TEXT) {
+        if (++token == tokens.length) {
+          return true;
+        }
+        retryToken = token;
+        retryAt = at = nextCandidate(text, at, tokens[token]);
+      } else if (retryToken >= 0) {
+        token = retryToken;
+        retryAt = at = nextCandidate(text, text.advance(retryAt, 1), tokens[token]);
+      } else {
+        return false;
+      }
+    }
+    while (token < tokens.length && tokens[token] == ANY_TEXT) {
+      token++;
+    }
+    return token == tokens.length;
+  }
+
+  private static int nextCandidate(Utf8 text, int start, int token) {
+    int at = start;
+    if (token < ANY_TEXT) {
+      while (at < text.to && text.bytes[at] != token) {
+        at++;
+      }
+    }
+    return at;
+  }
+}

@@ -1,0 +1,113 @@
+package dev.coppice.engine.kernel;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.WideVector;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** The range of each exact type, and the errors for leaving it. */
+public final class Limits {
+  /** The greatest count of units that has each number of digits. */
+  private static final List<BigInteger> ALL_NINES =
+      IntStream.rangeClosed(0, DataType.MAX_PRECISION)
+          .mapToObj(digits -> BigInteger.TEN.pow(digits).subtract(BigInteger.ONE))
+          .toList();
+
+  private Limits() {}
+
+  /** The digits that an exact number may have before the point. */
+  public static int wholeDigits(DataType type) {
+    return type.precision() - type.scale();
+  }
+
+  /**
+   * The declared type at a working scale, with the same limit on its values. A type has at least
+   * one digit, so one with none before the point keeps one after it.
+   */
+  public static DataType narrow(DataType declared, int scale) {
+    return declared.narrowedToScale(Math.max(scale, wholeDigits(declared) == 0 ? 1 : 0));
+  }
+
+  public static CoppiceException divisionByZero(String dividend) {
+    return new CoppiceException(
+        ErrorCode.DIVISION_BY_ZERO,
+        "division by zero: cannot divide "
+            + dividend
+            + " by 0; NULLIF(divisor, 0) gives NULL instead");
+  }
+
+  static CoppiceException overflow(String calculation, DataType type) {
+    return new CoppiceException(
+        ErrorCode.OVERFLOW,
+        "numeric overflow: "
+            + calculation
+            + (type.isDecimal()
+                ? " has more than "
+                    + wholeDigits(type)
+                    + " digits before the point; cast to DOUBLE or to fewer places first"
+                : " is out of range for "
+                    + type
+                    + (type.isInteger() ? "; cast to DECIMAL(38,0) first" : "")));
+  }
+
+  /** Returns the numbers if all of them are values of their type. */
+  static Vector check(Vector numbers, IntFunction<CoppiceException> failure) {
+    DataType type = numbers.type();
+    BigInteger greatest = greatest(type);
+    BigInteger least = type.isDecimal() ? greatest.negate() : greatest.not();
+    int outside =
+        numbers instanceof LongVector longs
+            ? greatest.bitLength() >= 63
+                ? -1
+                : firstOutside(longs, least.longValue(), greatest.longValue())
+            : firstOutside((WideVector) numbers, least, greatest);
+    if (outside >= 0) {
+      throw failure.apply(outside);
+    }
+    return numbers;
+  }
+
+  private static BigInteger greatest(DataType type) {
+    return switch (type.kind()) {
+      case DECIMAL, NUMBER -> ALL_NINES.get(type.precision());
+      case SMALLINT -> BigInteger.valueOf(Short.MAX_VALUE);
+      case INTEGER, MONTH_INTERVAL, DAY_INTERVAL -> BigInteger.valueOf(Integer.MAX_VALUE);
+      default -> BigInteger.valueOf(Long.MAX_VALUE);
+    };
+  }
+
+  /** The first row that is neither NULL nor within the bounds, or -1. */
+  static int firstOutside(LongVector numbers, long least, long greatest) {
+    long[] values = numbers.values();
+    for (int row = 0; row < numbers.size(); row++) {
+      if ((values[row] < least || values[row] > greatest) && !numbers.isNull(row)) {
+        return row;
+      }
+    }
+    return -1;
+  }
+
+  private static int firstOutside(WideVector numbers, BigInteger least, BigInteger greatest) {
+    long leastHigh = Decimals.highBits(least);
+    long leastLow = least.longValue();
+    long greatestHigh = Decimals.highBits(greatest);
+    long greatestLow = greatest.longValue();
+    long[] highs = numbers.highs();
+    long[] lows = numbers.lows();
+    for (int row = 0; row < numbers.size(); row++) {
+      if ((Decimals.compare(highs[row], lows[row], leastHigh, leastLow) < 0
+              || Decimals.compare(highs[row], lows[row], greatestHigh, greatestLow) > 0)
+          && !numbers.isNull(row)) {
+        return row;
+      }
+    }
+    return -1;
+  }
+}

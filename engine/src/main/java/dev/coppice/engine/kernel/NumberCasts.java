@@ -1,0 +1,93 @@
+package dev.coppice.engine.kernel;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.WideVector;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.function.IntFunction;
+
+/** Casts between numbers. They round half away from zero. */
+final class NumberCasts {
+  /** A double holds every whole number up to this one. */
+  private static final long EXACT_IN_DOUBLE = 1L << 53;
+
+  private NumberCasts() {}
+
+  static Vector rescale(Vector numbers, DataType type, IntFunction<CoppiceException> tooLarge) {
+    long[] units = LongLoops.atScale(numbers, type.scale());
+    if (units != null) {
+      Vector result = new LongVector(type, units, numbers.size(), numbers.nulls());
+      return holdsAll(type, numbers.type()) ? result : Limits.check(result, tooLarge);
+    }
+    WideVector wide = WideVector.of(numbers);
+    int shift = type.scale() - numbers.type().scale();
+    ExactBuilder result = new ExactBuilder(type, numbers.size(), numbers.nulls(), tooLarge);
+    Int128 value = new Int128();
+    for (int row = 0; row < numbers.size(); row++) {
+      if (result.wants(row)) {
+        result.set(row, value.set(wide, row).shift(shift));
+      }
+    }
+    return result.build();
+  }
+
+  private static boolean holdsAll(DataType type, DataType source) {
+    return (type.isDecimal() || source.isInteger())
+        && type.scale() >= source.scale()
+        && Limits.wholeDigits(type) >= Limits.wholeDigits(source);
+  }
+
+  static Vector toDouble(Vector numbers) {
+    int scale = numbers.type().scale();
+    double[] values = new double[numbers.size()];
+    if (numbers instanceof LongVector longs) {
+      long[] units = longs.values();
+      for (int row = 0; row < values.length; row++) {
+        values[row] = toDouble(units[row], scale);
+      }
+    } else {
+      WideVector wide = (WideVector) numbers;
+      Arrays.setAll(values, row -> new BigDecimal(wide.unscaled(row), scale).doubleValue());
+    }
+    return new DoubleVector(values, values.length, numbers.nulls());
+  }
+
+  /** The nearest double. One division finds it as long as both of its operands are exact. */
+  static double toDouble(long units, int scale) {
+    if (scale == 0) {
+      return (double) units;
+    }
+    return scale <= Decimals.LONG_DIGITS && units >= -EXACT_IN_DOUBLE && units <= EXACT_IN_DOUBLE
+        ? (double) units / (double) Decimals.powerOfTen(scale)
+        : BigDecimal.valueOf(units, scale).doubleValue();
+  }
+
+  /** Takes each double as it is written, so that 0.1 stays 0.1 and 1.005 rounds to 1.01. */
+  static Vector fromDouble(
+      DoubleVector numbers, DataType type, IntFunction<CoppiceException> tooLarge) {
+    ExactBuilder result = new ExactBuilder(type, numbers.size(), numbers.nulls(), tooLarge);
+    double unitsInOne = BigDecimal.ONE.movePointRight(type.scale()).doubleValue();
+    Int128 units = new Int128();
+    for (int row = 0; row < numbers.size(); row++) {
+      if (result.wants(row)) {
+        double value = numbers.values()[row];
+        double scaled = value * unitsInOne;
+        double nearest = Math.rint(scaled);
+        // Small, and far from a half: the error of the multiplication cannot change the result.
+        if (Math.abs(scaled) < 1e14 && Math.abs(scaled - nearest) < 0.45) {
+          result.set(row, units.set((long) nearest));
+        } else if (Double.isFinite(value)) {
+          result.set(row, BigDecimal.valueOf(value));
+        } else {
+          throw tooLarge.apply(row);
+        }
+      }
+    }
+    return result.build();
+  }
+}

@@ -1,0 +1,83 @@
+package dev.coppice.engine.kernel;
+
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.WideVector;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
+
+/** Where a number goes when it loses digits. */
+public enum Rounding {
+  /** Halves go away from zero. */
+  NEAREST(RoundingMode.HALF_UP),
+  TOWARDS_ZERO(RoundingMode.DOWN),
+  FLOOR(RoundingMode.FLOOR),
+  CEILING(RoundingMode.CEILING);
+
+  /** No DOUBLE and no decimal has a digit further than this from the point. */
+  private static final int FARTHEST_PLACE = 400;
+
+  private final RoundingMode mode;
+
+  Rounding(RoundingMode mode) {
+    this.mode = mode;
+  }
+
+  /** Whether a quotient's magnitude goes up by one. The remainder is that of the magnitudes. */
+  boolean goesOutwards(boolean negative, long remainder, long divisor) {
+    return switch (this) {
+      case NEAREST -> remainder >= divisor - remainder;
+      case TOWARDS_ZERO -> false;
+      case FLOOR -> negative && remainder != 0;
+      case CEILING -> !negative && remainder != 0;
+    };
+  }
+
+  /**
+   * Rounds exact numbers.
+   *
+   * @param places how many to keep at each row; fewer than none rounds to tens, hundreds and so on
+   * @param type has room for the places that are kept
+   */
+  public Vector exact(Vector numbers, long[] places, boolean @Nullable [] nulls, DataType type) {
+    WideVector wide = WideVector.of(numbers);
+    int scale = numbers.type().scale();
+    ExactBuilder result =
+        new ExactBuilder(
+            type,
+            numbers.size(),
+            nulls,
+            row -> Limits.overflow(Values.toSql(numbers.get(row)) + ", rounded,", type));
+    Int128 value = new Int128();
+    for (int row = 0; row < numbers.size(); row++) {
+      if (result.wants(row)) {
+        int kept = Math.min(scale, clamp(places[row]));
+        value.set(wide, row).dropDigits(scale - kept, this);
+        result.set(row, value.shift(type.scale() - kept));
+      }
+    }
+    return result.build();
+  }
+
+  /** Rounds a DOUBLE as it is written, so that 1.005 goes to 1.01. */
+  public double approximate(double value, long places) {
+    if (places == 0) {
+      double whole = value < 0 ? Math.ceil(value) : Math.floor(value);
+      return switch (this) {
+        case NEAREST -> Math.abs(value - whole) >= 0.5 ? whole + Math.signum(value) : whole;
+        case TOWARDS_ZERO -> whole;
+        case FLOOR -> Math.floor(value);
+        case CEILING -> Math.ceil(value);
+      };
+    }
+    return Double.isFinite(value)
+        ? BigDecimal.valueOf(value).setScale(clamp(places), mode).doubleValue()
+        : value;
+  }
+
+  private static int clamp(long places) {
+    return (int) Math.max(-FARTHEST_PLACE, Math.min(FARTHEST_PLACE, places));
+  }
+}

@@ -1,0 +1,93 @@
+package dev.coppice.engine.kernel;
+
+import dev.coppice.storage.type.Decimals;
+
+/** Reads a text from left to right, without the blanks around it. */
+final class TextCursor {
+  private final byte[] bytes;
+  private int at;
+  private int end;
+  private int digitsRead;
+
+  TextCursor(Utf8 text) {
+    bytes = text.bytes;
+    at = text.from;
+    end = text.to;
+    skipBlanks();
+    while (end > at && isBlank(bytes[end - 1])) {
+      end--;
+    }
+  }
+
+  boolean atEnd() {
+    return at == end;
+  }
+
+  /** Passes the character if it comes next. */
+  boolean accept(char expected) {
+    if (at < end && bytes[at] == expected) {
+      at++;
+      return true;
+    }
+    return false;
+  }
+
+  /** Passes the word if it comes next, in either case of its ASCII letters. */
+  boolean accept(Utf8 word) {
+    int length = word.to - word.from;
+    if (length > end - at) {
+      return false;
+    }
+    for (int i = 0; i < length; i++) {
+      if (lowerCase(bytes[at + i]) != lowerCase(word.bytes[word.from + i])) {
+        return false;
+      }
+    }
+    at += length;
+    return true;
+  }
+
+  void skipBlanks() {
+    while (at < end && isBlank(bytes[at])) {
+      at++;
+    }
+  }
+
+  /** Passes blanks and punctuation. */
+  void skipSeparators() {
+    while (at < end && bytes[at] >= 0 && !Character.isLetterOrDigit(bytes[at])) {
+      at++;
+    }
+  }
+
+  /** Reads as many digits as there are, up to a limit of at most 18. */
+  long digits(int limit) {
+    int start = at;
+    int stop = at + Math.min(limit, end - at);
+    long value = 0;
+    while (at < stop && bytes[at] >= '0' && bytes[at] <= '9') {
+      value = 10 * value + bytes[at++] - '0';
+    }
+    digitsRead = at - start;
+    return value;
+  }
+
+  /** How many digits the last call of {@link #digits} found. */
+  int digitsRead() {
+    return digitsRead;
+  }
+
+  /** Reads up to nine digits as a fraction of a second, rounded to microseconds. */
+  long micros() {
+    long fraction = digits(9);
+    return (fraction * Decimals.powerOfTen(9 - digitsRead) + 500) / 1000;
+  }
+
+  private static boolean isBlank(byte unit) {
+    return unit == ' ' || (unit >= '\t' && unit <= '\r');
+  }
+
+  private static int lowerCase(byte unit) {
+    return unit >= 'A' && unit <= 'Z' ? unit + ('a' - 'A') : unit;
+  }
+}

@@ -1,0 +1,150 @@
+package dev.coppice.engine.kernel;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.TextVector;
+import dev.coppice.storage.vector.Vector;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Casts from text. Blanks around a value are ignored. */
+final class TextParsing {
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-]?(\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d{1,9})?");
+  private static final List<Utf8> TRUE_WORDS =
+      Stream.of("true", "t", "yes", "y", "on", "1").map(Utf8::of).toList();
+  private static final List<Utf8> FALSE_WORDS =
+      Stream.of("false", "f", "no", "n", "off", "0").map(Utf8::of).toList();
+
+  private final Conversion conversion;
+  private final TextVector text;
+
+  /** The last number that {@link #readPlainNumber} accepted, as digits and places. */
+  private long digits;
+
+  private int places;
+
+  TextParsing(Conversion conversion, TextVector text) {
+    this.conversion = conversion;
+    this.text = text;
+  }
+
+  Vector toExact(DataType type) {
+    ExactBuilder result =
+        new ExactBuilder(type, text.size(), text.nulls(), row -> conversion.tooLarge(text, row));
+    Int128 units = new Int128();
+    for (int row = 0; row < text.size(); row++) {
+      if (result.wants(row)) {
+        Utf8 value = Utf8.at(text, row);
+        if (readPlainNumber(value)) {
+          result.set(row, units.set(digits).shift(type.scale() - places));
+        } else {
+          result.set(row, new BigDecimal(checkedNumber(value)));
+        }
+      }
+    }
+    return result.build();
+  }
+
+  Vector toDouble() {
+    double[] values = new double[text.size()];
+    for (int row = 0; row < values.length; row++) {
+      if (!text.isNull(row)) {
+        Utf8 value = Utf8.at(text, row);
+        values[row] =
+            readPlainNumber(value)
+                ? NumberCasts.toDouble(digits, places)
+                : unusualDouble(value, row);
+      }
+    }
+    return new DoubleVector(values, values.length, text.nulls());
+  }
+
+  private double unusualDouble(Utf8 value, int row) {
+    return switch (value.toString().strip().toLowerCase(Locale.ROOT)) {
+      case "nan" -> Double.NaN;
+      case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
+      case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
+      default -> {
+        double parsed = Double.parseDouble(checkedNumber(value));
+        if (Double.isInfinite(parsed)) {
+          throw conversion.tooLarge(text, row);
+        }
+        yield parsed;
+      }
+    };
+  }
+
+  /** Accepts up to 18 digits with a sign and a point, which is nearly every number. */
+  private boolean readPlainNumber(Utf8 value) {
+    TextCursor in = new TextCursor(value);
+    boolean negative = !in.accept('+') && in.accept('-');
+    long magnitude = in.digits(Decimals.LONG_DIGITS);
+    int wholeDigits = in.digitsRead();
+    places = 0;
+    if (in.accept('.')) {
+      long fraction = in.digits(Decimals.LONG_DIGITS - wholeDigits);
+      places = in.digitsRead();
+      magnitude = magnitude * Decimals.powerOfTen(places) + fraction;
+    }
+    digits = negative ? -magnitude : magnitude;
+    return in.atEnd() && wholeDigits + places > 0;
+  }
+
+  private String checkedNumber(Utf8 value) {
+    String number = value.toString().strip();
+    if (!NUMBER.matcher(number).matches()) {
+      throw conversion.failure(
+          ErrorCode.INVALID_NUMBER,
+          value.quoted() + " is not a number; write it like -1234.5 or 1.2e3");
+    }
+    return number;
+  }
+
+  LongVector toTimestamp() {
+    long[] micros = new long[text.size()];
+    try {
+      for (int row = 0; row < micros.length; row++) {
+        if (!text.isNull(row)) {
+          micros[row] = DateFields.parseIso(Utf8.at(text, row));
+        }
+      }
+    } catch (CoppiceException invalid) {
+      throw conversion.failure(invalid.code(), invalid.getMessage());
+    }
+    return new LongVector(DataType.TIMESTAMP, micros, micros.length, text.nulls());
+  }
+
+  Vector toBoolean() {
+    long[] truths = new long[text.size()];
+    for (int row = 0; row < truths.length; row++) {
+      if (!text.isNull(row)) {
+        Utf8 value = Utf8.at(text, row);
+        if (isAmong(value, TRUE_WORDS)) {
+          truths[row] = 1;
+        } else if (!isAmong(value, FALSE_WORDS)) {
+          throw conversion.failure(
+              ErrorCode.INVALID_BOOLEAN, value.quoted() + " is not a BOOLEAN; write true or false");
+        }
+      }
+    }
+    return new LongVector(DataType.BOOLEAN, truths, truths.length, text.nulls());
+  }
+
+  private static boolean isAmong(Utf8 value, List<Utf8> words) {
+    for (Utf8 word : words) {
+      TextCursor in = new TextCursor(value);
+      if (in.accept(word) && in.atEnd()) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,168 @@
+package dev.coppice.engine.kernel;
+
+import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.TextArray;
+import dev.coppice.storage.vector.TextBuilder;
+import dev.coppice.storage.vector.TextVector;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
+
+/** A view of one text's bytes. Counts are in characters, which are code points. */
+public final class Utf8 {
+  final byte[] bytes;
+  final int from;
+  final int to;
+
+  private Utf8(byte[] bytes, int from, int to) {
+    this.bytes = bytes;
+    this.from = from;
+    this.to = to;
+  }
+
+  public static Utf8 of(String text) {
+    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    return new Utf8(bytes, 0, bytes.length);
+  }
+
+  public static Utf8 at(TextVector text, int row) {
+    TextArray entries = text.entries();
+    int entry = text.codes()[row];
+    return new Utf8(entries.bytes(), entries.start(entry), entries.end(entry));
+  }
+
+  public boolean isEmpty() {
+    return from == to;
+  }
+
+  public int length() {
+    int length = 0;
+    for (int at = from; at < to; at++) {
+      length += startsCharacter(bytes[at]) ? 1 : 0;
+    }
+    return length;
+  }
+
+  /** The first characters, or all if there are fewer. */
+  public Utf8 first(long count) {
+    return new Utf8(bytes, from, advance(from, count));
+  }
+
+  /** All but the first characters. */
+  public Utf8 skip(long count) {
+    return new Utf8(bytes, advance(from, count), to);
+  }
+
+  /** Where the needle first occurs, counted from 1; 0 if it does not. */
+  public int positionOf(Utf8 needle) {
+    int at = find(needle, from);
+    return at < 0 ? 0 : new Utf8(bytes, from, at).length() + 1;
+  }
+
+  /** Without the leading characters that occur among the given ones. */
+  public Utf8 trimStart(Utf8 characters) {
+    int start = from;
+    while (start < to && characters.find(characterAt(start), characters.from) >= 0) {
+      start = advance(start, 1);
+    }
+    return new Utf8(bytes, start, to);
+  }
+
+  /** Without the trailing characters that occur among the given ones. */
+  public Utf8 trimEnd(Utf8 characters) {
+    int end = to;
+    for (int at = to - 1; at >= from; at--) {
+      if (startsCharacter(bytes[at])) {
+        if (characters.find(characterAt(at), characters.from) < 0) {
+          break;
+        }
+        end = at;
+      }
+    }
+    return new Utf8(bytes, from, end);
+  }
+
+  public Utf8 toUpperCase() {
+    return changeCase('a', 'z', Character::toUpperCase);
+  }
+
+  public Utf8 toLowerCase() {
+    return changeCase('A', 'Z', Character::toLowerCase);
+  }
+
+  public void appendTo(TextBuilder out) {
+    out.append(bytes, from, to);
+  }
+
+  /** Appends this text with each occurrence of the target replaced. */
+  public void appendReplacing(Utf8 target, Utf8 replacement, TextBuilder out) {
+    int done = from;
+    if (!target.isEmpty()) {
+      for (int at = find(target, done); at >= 0; at = find(target, done)) {
+        out.append(bytes, done, at);
+        replacement.appendTo(out);
+        done = at + target.to - target.from;
+      }
+    }
+    out.append(bytes, done, to);
+  }
+
+  @Override
+  public String toString() {
+    return new String(bytes, from, to - from, StandardCharsets.UTF_8);
+  }
+
+  /** The text in quotes for a message, cut short if it is long. */
+  String quoted() {
+    Utf8 start = first(100);
+    return Values.toSql(start.to < to ? start + "..." : toString());
+  }
+
+  /** The offset of the byte that lies some characters after another, or of the end. */
+  int advance(int offset, long characters) {
+    int at = offset;
+    for (long left = characters; left > 0 && at < to; left--) {
+      do {
+        at++;
+      } while (at < to && !startsCharacter(bytes[at]));
+    }
+    return at;
+  }
+
+  private Utf8 characterAt(int offset) {
+    return new Utf8(bytes, offset, advance(offset, 1));
+  }
+
+  private int find(Utf8 needle, int start) {
+    int length = needle.to - needle.from;
+    if (length == 0) {
+      return start;
+    }
+    byte first = needle.bytes[needle.from];
+    for (int at = start; at <= to - length; at++) {
+      if (bytes[at] == first
+          && Arrays.equals(bytes, at, at + length, needle.bytes, needle.from, needle.to)) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  private Utf8 changeCase(char firstLetter, char lastLetter, IntUnaryOperator beyondAscii) {
+    byte[] changed = Arrays.copyOfRange(bytes, from, to);
+    for (int at = 0; at < changed.length; at++) {
+      if (changed[at] < 0) {
+        int[] characters = toString().codePoints().map(beyondAscii).toArray();
+        return of(new String(characters, 0, characters.length));
+      }
+      if (changed[at] >= firstLetter && changed[at] <= lastLetter) {
+        changed[at] = (byte) (changed[at] ^ ('a' - 'A'));
+      }
+    }
+    return new Utf8(changed, 0, changed.length);
+  }
+
+  private static boolean startsCharacter(byte unit) {
+    return (unit & 0xC0) != 0x80;
+  }
+}
