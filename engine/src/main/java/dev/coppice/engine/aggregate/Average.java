@@ -1,0 +1,59 @@
+package dev.coppice.engine.aggregate;
+
+import dev.coppice.engine.kernel.ExactArithmetic;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+
+/** AVG: a sum and a count. */
+final class Average implements Accumulator {
+  private final DataType type;
+  private final Accumulator sum;
+  private final Count count = new Count();
+
+  Average(DataType argument, DataType type) {
+    this.type = type;
+    this.sum =
+        argument.kind() == Kind.DOUBLE
+            ? new DoubleSum()
+            : new ExactSum(DataType.decimal(DataType.MAX_PRECISION, argument.scale()));
+  }
+
+  @Override
+  public DataType type() {
+    return type;
+  }
+
+  @Override
+  public void add(Groups groups, List<Vector> arguments) {
+    sum.add(groups, arguments);
+    count.add(groups, arguments);
+  }
+
+  @Override
+  public void merge(Groups groups, Accumulator other) {
+    sum.merge(groups, ((Average) other).sum);
+    count.merge(groups, ((Average) other).count);
+  }
+
+  @Override
+  public Vector result(int groupCount) {
+    Vector sums = sum.result(groupCount);
+    LongVector counts = count.result(groupCount);
+    if (sums instanceof DoubleVector doubles) {
+      double[] means = new double[groupCount];
+      Arrays.setAll(means, group -> doubles.values()[group] / counts.values()[group]);
+      return new DoubleVector(means, groupCount, sums.nulls());
+    }
+    return ExactArithmetic.divide(sums, counts, type);
+  }
+
+  @Override
+  public long bytes() {
+    return sum.bytes() + count.bytes();
+  }
+}

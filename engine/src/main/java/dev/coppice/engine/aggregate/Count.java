@@ -1,0 +1,48 @@
+package dev.coppice.engine.aggregate;
+
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+
+/** COUNT. */
+final class Count implements Accumulator {
+  private long[] counts = new long[0];
+
+  @Override
+  public DataType type() {
+    return DataType.BIGINT;
+  }
+
+  @Override
+  public void add(Groups groups, List<Vector> arguments) {
+    counts = groups.fit(counts);
+    if (groups.isSingle()) {
+      counts[0] += groups.ids().length;
+      return;
+    }
+    for (int group : groups.ids()) {
+      counts[group]++;
+    }
+  }
+
+  @Override
+  public void merge(Groups groups, Accumulator other) {
+    counts = groups.fit(counts);
+    long[] theirs = ((Count) other).counts;
+    for (int group = 0; group < Math.min(theirs.length, groups.ids().length); group++) {
+      counts[groups.ids()[group]] += theirs[group];
+    }
+  }
+
+  @Override
+  public LongVector result(int groupCount) {
+    return new LongVector(DataType.BIGINT, Arrays.copyOf(counts, groupCount), groupCount, null);
+  }
+
+  @Override
+  public long bytes() {
+    return 8L * counts.length;
+  }
+}

@@ -1,0 +1,131 @@
+package dev.coppice.engine.aggregate;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.WideVector;
+import java.math.BigInteger;
+import java.util.List;
+
+/**
+ * SUM of exact numbers. A group's total is {@code carries * 2^64 + sums}: the sum wraps around, and
+ * the rare wrap is counted, so that a 128-bit total costs one addition for each row.
+ */
+final class ExactSum implements Accumulator {
+  private final DataType type;
+  private long[] sums = new long[0];
+  private long[] carries = new long[0];
+  private boolean[] seen = new boolean[0];
+
+  ExactSum(DataType type) {
+    this.type = type;
+  }
+
+  @Override
+  public DataType type() {
+    return type;
+  }
+
+  @Override
+  public void add(Groups groups, List<Vector> arguments) {
+    fit(groups);
+    int[] ids = groups.ids();
+    if (arguments.get(0) instanceof WideVector wide) {
+      for (int row = 0; row < ids.length; row++) {
+        add(ids[row], wide.lows()[row]);
+        carry(ids[row], wide.highs()[row] + (wide.lows()[row] >>> 63));
+      }
+      return;
+    }
+    long[] values = ((LongVector) arguments.get(0)).values();
+    if (groups.isSingle()) {
+      addAll(values, ids.length);
+    } else {
+      for (int row = 0; row < ids.length; row++) {
+        add(ids[row], values[row]);
+      }
+    }
+  }
+
+  /** Totals the values' upper and lower halves apart, as neither total can overflow. */
+  private void addAll(long[] values, int count) {
+    long uppers = 0;
+    long lowers = 0;
+    for (int row = 0; row < count; row++) {
+      uppers += values[row] >> 32;
+      lowers += values[row] & 0xFFFF_FFFFL;
+    }
+    add(0, lowers);
+    add(0, uppers << 32);
+    carry(0, (uppers >> 32) + ((uppers << 32) >>> 63));
+  }
+
+  private void add(int group, long value) {
+    long before = sums[group];
+    long after = before + value;
+    sums[group] = after;
+    seen[group] = true;
+    if (((before ^ after) & (value ^ after)) < 0) {
+      carry(group, Long.signum(value));
+    }
+  }
+
+  private void carry(int group, long amount) {
+    try {
+      carries[group] = Math.addExact(carries[group], amount);
+    } catch (ArithmeticException e) {
+      throw overflow();
+    }
+  }
+
+  @Override
+  public void merge(Groups groups, Accumulator other) {
+    fit(groups);
+    ExactSum theirs = (ExactSum) other;
+    for (int group = 0; group < theirs.seen.length; group++) {
+      if (theirs.seen[group]) {
+        add(groups.ids()[group], theirs.sums[group]);
+        carry(groups.ids()[group], theirs.carries[group]);
+      }
+    }
+  }
+
+  @Override
+  public Vector result(int groupCount) {
+    fit(new Groups(new int[0], groupCount));
+    BigInteger limit = BigInteger.TEN.pow(type.precision());
+    boolean[] nulls = new boolean[groupCount];
+    for (int group = 0; group < groupCount; group++) {
+      nulls[group] = !seen[group];
+      boolean wide = carries[group] != 0;
+      carry(group, sums[group] >> 63);
+      if (wide
+          && (type.isInteger()
+              || Decimals.toBigInteger(carries[group], sums[group]).abs().compareTo(limit) >= 0)) {
+        throw overflow();
+      }
+    }
+    return new WideVector(type, carries, sums, groupCount, nulls).narrowed();
+  }
+
+  @Override
+  public long bytes() {
+    return 17L * sums.length;
+  }
+
+  private void fit(Groups groups) {
+    sums = groups.fit(sums);
+    carries = groups.fit(carries);
+    seen = groups.fit(seen);
+  }
+
+  private CoppiceException overflow() {
+    return new CoppiceException(
+        ErrorCode.OVERFLOW,
+        "numeric overflow: a SUM has more than %s digits before the point; cast its argument to %s"
+            .formatted(type.precision() - type.scale(), type.isInteger() ? "BIGINT" : "DOUBLE"));
+  }
+}

@@ -1,0 +1,101 @@
+package dev.coppice.engine.aggregate;
+
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.vector.Vector;
+import java.util.List;
+
+/** MIN or MAX. Longs have an array of their own; values of other kinds go to {@link Survivors}. */
+final class Extreme implements Accumulator {
+  private final Survivors others;
+
+  /** 0 for MAX. For MIN it is -1, which reverses the order of the longs that it is XORed with. */
+  private final long flip;
+
+  private long[] greatest = new long[0];
+  private boolean[] seen = new boolean[0];
+
+  private Extreme(DataType type, long flip, Survivors.Duel duel) {
+    this.flip = flip;
+    this.others = new Survivors(type, duel);
+  }
+
+  static Extreme min(DataType type) {
+    return new Extreme(
+        type, -1, (values, challenger, holder) -> values.compare(challenger, values, holder) < 0);
+  }
+
+  static Extreme max(DataType type) {
+    return new Extreme(
+        type, 0, (values, challenger, holder) -> values.compare(challenger, values, holder) > 0);
+  }
+
+  @Override
+  public DataType type() {
+    return others.type();
+  }
+
+  @Override
+  public void add(Groups groups, List<Vector> arguments) {
+    if (!(arguments.get(0) instanceof LongVector longs)) {
+      others.add(groups, arguments);
+      return;
+    }
+    fit(groups);
+    int[] ids = groups.ids();
+    long[] values = longs.values();
+    for (int row = 0; row < ids.length; row++) {
+      offer(ids[row], values[row] ^ flip);
+    }
+  }
+
+  private void offer(int group, long value) {
+    if (value > greatest[group] || !seen[group]) {
+      greatest[group] = value;
+      seen[group] = true;
+    }
+  }
+
+  @Override
+  public void merge(Groups groups, Accumulator other) {
+    fit(groups);
+    Extreme theirs = (Extreme) other;
+    for (int group = 0; group < theirs.seen.length; group++) {
+      if (theirs.seen[group]) {
+        offer(groups.ids()[group], theirs.greatest[group]);
+      }
+    }
+    others.merge(groups, theirs.others);
+  }
+
+  @Override
+  public Vector result(int groupCount) {
+    if (!type().isDiscrete()) {
+      return others.result(groupCount);
+    }
+    Groups all = new Groups(Rows.range(0, groupCount), groupCount);
+    fit(all);
+    boolean[] nulls = new boolean[groupCount];
+    for (int group = 0; group < groupCount; group++) {
+      nulls[group] = !seen[group];
+      greatest[group] ^= flip;
+    }
+    Vector longs = new LongVector(type(), greatest, groupCount, nulls);
+    if (others.isEmpty()) {
+      return longs;
+    }
+    others.add(all.take(Rows.notNull(longs)), List.of(longs.withoutNulls()));
+    return others.result(groupCount);
+  }
+
+  @Override
+  public long bytes() {
+    return 9L * greatest.length + others.bytes();
+  }
+
+  private void fit(Groups groups) {
+    greatest = groups.fit(greatest);
+    seen = groups.fit(seen);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.coppice.engine.aggregate;
+
+import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.hash.KeyTable;
+import dev.coppice.engine.pipeline.Sink;
+import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
+
+/** The groups that one thread has met, with the state of each aggregate call. */
+final class GroupTable implements Sink {
+  private final int[] keyPositions;
+  private final KeyTable keys;
+  private final List<Feeder> feeders;
+  private final MemoryAccount.Reservation reservation;
+
+  GroupTable(Aggregate aggregate, Layout input, MemoryAccount memory) {
+    keyPositions = input.positionsOf(aggregate.keys());
+    keys = new KeyTable(input.select(aggregate.keys()).types(), memory.reserveFor("a GROUP BY"));
+    feeders = aggregate.calls().stream().map(call -> new Feeder(call, input, memory)).toList();
+    reservation = memory.reserveFor("a GROUP BY");
+    if (keyPositions.length == 0) {
+      // With no keys there is one group, even of no rows.
+      keys.insert(new Batch(List.of(), 1));
+    }
+  }
+
+  @Override
+  public void accept(Batch batch, int morsel) {
+    Groups groups = groupsOf(batch.select(keyPositions));
+    for (Feeder feeder : feeders) {
+      feeder.add(batch, groups);
+    }
+    reserve();
+  }
+
+  /** Takes in another thread's groups, and frees them. */
+  void absorb(GroupTable other) {
+    Groups groups = groupsOf(other.keys.keys());
+    for (int call = 0; call < feeders.size(); call++) {
+      feeders.get(call).accumulator().merge(groups, other.feeders.get(call).accumulator());
+    }
+    reserve();
+    other.keys.release();
+    other.reservation.resize(0);
+  }
+
+  List<DataType> resultTypes() {
+    return feeders.stream().map(feeder -> feeder.accumulator().type()).toList();
+  }
+
+  /** A row for each group: its keys, and then the result of each call. */
+  Batch result() {
+    return keys.keys()
+        .plus(feeders.stream().map(feeder -> feeder.accumulator().result(keys.size())).toList());
+  }
+
+  private Groups groupsOf(Batch keyColumns) {
+    int[] ids = keyPositions.length == 0 ? new int[keyColumns.size()] : keys.insert(keyColumns);
+    return new Groups(ids, keys.size());
+  }
+
+  private void reserve() {
+    long bytes = 0;
+    for (Feeder feeder : feeders) {
+      bytes += feeder.accumulator().bytes();
+    }
+    reservation.resize(bytes);
+  }
+}

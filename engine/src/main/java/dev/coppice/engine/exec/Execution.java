@@ -1,0 +1,91 @@
+package dev.coppice.engine.exec;
+
+import dev.coppice.engine.expression.Bindings;
+import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.pipeline.Cursor;
+import dev.coppice.engine.pipeline.Runner;
+import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.vector.Batch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a query. Nothing happens until the first batch is asked for; then whatever must see
+ * all its input is run, and the rest streams. The snapshot must stay pinned until it is closed.
+ */
+public final class Execution implements AutoCloseable {
+  private final QueryPlan plan;
+  private final MemoryAccount memory;
+  private final Runner runner;
+  private final Recorder recorder;
+  private final Operators operators;
+  private @Nullable Cursor rows;
+  private boolean closed;
+
+  /**
+   * Prepares a run.
+   *
+   * @param timed whether to time each step, as EXPLAIN ANALYZE does
+   */
+  public Execution(
+      QueryPlan plan,
+      Snapshot snapshot,
+      DataFiles files,
+      Bindings bindings,
+      SystemRows systemRows,
+      StatementControl control,
+      boolean timed) {
+    this.plan = plan;
+    this.memory = new MemoryAccount(control.memory());
+    this.runner = new Runner(control, memory, plan.maxThreads().orElse(Integer.MAX_VALUE));
+    this.recorder = new Recorder(runner, timed);
+    ExpressionCompiler compiler = new ExpressionCompiler(bindings);
+    this.operators =
+        new Operators(
+            new Sources(snapshot, files, systemRows, compiler), compiler, runner, recorder);
+  }
+
+  /** The next rows of the plan's result columns, at their working types, or null at the end. */
+  public synchronized @Nullable Batch next() {
+    if (closed) {
+      return null;
+    }
+    Batch batch = null;
+    try {
+      if (rows == null) {
+        rows =
+            runner.open(
+                operators
+                    .open(plan.root())
+                    .select(
+                        plan.columns().stream().map(QueryPlan.ResultColumn::variable).toList()));
+      }
+      batch = rows.next();
+      return batch;
+    } finally {
+      if (batch == null) {
+        close();
+      }
+    }
+  }
+
+  /** What has happened so far. */
+  public Profile profile() {
+    return recorder;
+  }
+
+  /** Waits for the morsels that are under way, so that no thread reads a file afterwards. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    if (rows != null) {
+      rows.close();
+      rows = null;
+    }
+    memory.close();
+  }
+}

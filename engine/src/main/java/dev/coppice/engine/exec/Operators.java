@@ -1,0 +1,214 @@
+package dev.coppice.engine.exec;
+
+import dev.coppice.engine.aggregate.Aggregation;
+import dev.coppice.engine.expression.Evaluator;
+import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.expression.Selector;
+import dev.coppice.engine.join.BuildKeys;
+import dev.coppice.engine.join.HashJoin;
+import dev.coppice.engine.pipeline.Cursor;
+import dev.coppice.engine.pipeline.Flow;
+import dev.coppice.engine.pipeline.Runner;
+import dev.coppice.engine.pipeline.Stage;
+import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.engine.sort.Sorting;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Limit;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.SystemScan;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Turns each step of a plan into the flow of its rows, running what must be run first. */
+final class Operators {
+  private static final long ALL_ROWS = Long.MAX_VALUE;
+
+  private final Sources sources;
+  private final ExpressionCompiler compiler;
+  private final Runner runner;
+  private final Recorder recorder;
+
+  /** The keys of the joins whose probe sides are being opened. */
+  private final Map<Integer, BuildKeys> feeds = new HashMap<>();
+
+  Operators(Sources sources, ExpressionCompiler compiler, Runner runner, Recorder recorder) {
+    this.sources = sources;
+    this.compiler = compiler;
+    this.runner = runner;
+    this.recorder = recorder;
+  }
+
+  Flow open(Plan step) {
+    return open(step, ALL_ROWS);
+  }
+
+  /** Opens a step of which at most so many rows will be read. */
+  private Flow open(Plan step, long rowsNeeded) {
+    runner.checkCancelled();
+    return recorder.record(step, () -> flowOf(step, rowsNeeded));
+  }
+
+  private Flow flowOf(Plan step, long rowsNeeded) {
+    if (step instanceof Scan scan) {
+      return sources.table(scan, feeds, recorder.countersOf(scan)).flow(runner.threads());
+    } else if (step instanceof Filter filter) {
+      return filter(filter, open(filter.input()));
+    } else if (step instanceof Project project) {
+      return project(project, open(project.input(), rowsNeeded));
+    } else if (step instanceof Join join) {
+      return join(join);
+    } else if (step instanceof Aggregate aggregate) {
+      return Aggregation.aggregate(aggregate, open(aggregate.input()), runner);
+    } else if (step instanceof Sort sort) {
+      return Sorting.sort(sort, open(sort.input()), rowsNeeded, runner);
+    } else if (step instanceof Limit limit) {
+      return limit(limit);
+    } else if (step instanceof Union union) {
+      return union(union);
+    } else if (step instanceof Series series) {
+      return sources.series(series);
+    } else if (step instanceof ValueRows values) {
+      return sources.values(values);
+    }
+    return sources.system((SystemScan) step);
+  }
+
+  private Flow filter(Filter filter, Flow input) {
+    return input.map(
+        input.layout(),
+        () -> {
+          Selector selector = compiler.selector(filter.condition(), input.layout());
+          return batch -> {
+            int[] rows = new int[batch.size()];
+            int count = selector.select(batch, rows);
+            return count == batch.size() ? batch : batch.take(rows, count);
+          };
+        });
+  }
+
+  private Flow project(Project project, Flow input) {
+    Supplier<List<Evaluator>> compile =
+        () ->
+            project.expressions().stream()
+                .map(expression -> compiler.compile(expression, input.layout()))
+                .toList();
+    return evaluate(
+        input,
+        new Layout(project.outputs(), compile.get().stream().map(Evaluator::type).toList()),
+        compile);
+  }
+
+  private static Flow evaluate(Flow input, Layout result, Supplier<List<Evaluator>> compile) {
+    return input.map(
+        result,
+        () -> {
+          List<Evaluator> evaluators = compile.get();
+          return batch -> {
+            List<Vector> columns = new ArrayList<>(evaluators.size());
+            for (Evaluator evaluator : evaluators) {
+              columns.add(evaluator.evaluate(batch));
+            }
+            return new Batch(columns, batch.size());
+          };
+        });
+  }
+
+  private Flow join(Join join) {
+    HashJoin hashJoin = new HashJoin(join, open(join.right()), compiler, runner);
+    feeds.putAll(hashJoin.feeds());
+    Flow probe = open(join.left());
+    feeds.keySet().removeAll(hashJoin.feeds().keySet());
+    if (hashJoin.isFinishedByScan()) {
+      recorder.noteFinishedByScan(join);
+    }
+    return hashJoin.probe(probe);
+  }
+
+  private Flow limit(Limit limit) {
+    long skip = rowCount(limit.offset(), "OFFSET", 0);
+    long keep = limit.count() == null ? ALL_ROWS : rowCount(limit.count(), "LIMIT", ALL_ROWS);
+    Flow input = open(limit.input(), keep > ALL_ROWS - skip ? ALL_ROWS : skip + keep);
+    MemoryAccount.Reservation reservation = runner.memory().reserveFor("a LIMIT");
+    List<Batch> kept = new ArrayList<>();
+    try (Cursor cursor = runner.open(input)) {
+      for (Batch batch; keep > 0 && (batch = cursor.next()) != null; ) {
+        int from = (int) Math.min(skip, batch.size());
+        int count = (int) Math.min(keep, batch.size() - from);
+        skip -= from;
+        keep -= count;
+        if (count > 0) {
+          kept.add(batch.slice(from, count));
+          reservation.grow(batch.bytes());
+        }
+      }
+    }
+    return new Flow(input.layout(), Stage.of(kept));
+  }
+
+  private long rowCount(Expression constant, String clause, long ifNull) {
+    long count = sources.wholeNumber(constant, clause).orElse(ifNull);
+    if (count < 0) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ARGUMENT, clause + " cannot be negative, but is " + count);
+    }
+    return count;
+  }
+
+  private Flow union(Union union) {
+    List<Flow> inputs = new ArrayList<>();
+    for (Plan input : union.inputs()) {
+      inputs.add(open(input).select(union.columns().get(inputs.size())));
+    }
+    List<DataType> types = new ArrayList<>();
+    for (Variable output : union.outputs()) {
+      int position = types.size();
+      types.add(
+          output
+              .type()
+              .narrowedToScale(
+                  inputs.stream()
+                      .mapToInt(input -> input.layout().types().get(position).scale())
+                      .max()
+                      .orElse(0)));
+    }
+    Layout layout = new Layout(union.outputs(), types);
+    List<Stage> stages = new ArrayList<>();
+    for (Flow input : inputs) {
+      stages.addAll(
+          evaluate(
+                  input,
+                  layout,
+                  () ->
+                      IntStream.range(0, types.size())
+                          .mapToObj(
+                              at ->
+                                  compiler.compile(
+                                      input.layout().variables().get(at),
+                                      input.layout(),
+                                      types.get(at)))
+                          .toList())
+              .stages());
+    }
+    return new Flow(layout, stages);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.coppice.engine.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.pipeline.Flow;
+import dev.coppice.engine.pipeline.Runner;
+import dev.coppice.engine.scan.ScanCounters;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.Scan;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+
+/** Keeps the counts of one run, step by step. */
+final class Recorder implements Profile {
+  private static final class Step {
+    private final LongAdder rows = new LongAdder();
+    private final LongAdder nanos = new LongAdder();
+    private volatile boolean finishedByScan;
+  }
+
+  private final Runner runner;
+  private final boolean timed;
+  private final Map<Plan, Step> steps = Collections.synchronizedMap(new IdentityHashMap<>());
+  private final Map<Scan, ScanCounters> scans =
+      Collections.synchronizedMap(new IdentityHashMap<>());
+
+  Recorder(Runner runner, boolean timed) {
+    this.runner = runner;
+    this.timed = timed;
+  }
+
+  /** Opens a step, and returns its flow with counters attached. */
+  Flow record(Plan plan, Supplier<Flow> open) {
+    Step step = new Step();
+    steps.put(plan, step);
+    long before = runner.workNanos();
+    Flow flow = open.get();
+    step.nanos.add(runner.workNanos() - before);
+    return flow.observe(timed ? step.nanos : null, step.rows);
+  }
+
+  ScanCounters countersOf(Scan scan) {
+    return scans.computeIfAbsent(scan, ScanCounters::new);
+  }
+
+  void noteFinishedByScan(Join join) {
+    requireNonNull(steps.get(join)).finishedByScan = true;
+  }
+
+  @Override
+  public StepCounts of(Plan plan) {
+    Step step = steps.get(plan);
+    return step == null
+        ? new StepCounts(0, 0, 0, false)
+        : new StepCounts(1, step.rows.sum(), step.nanos.sum(), step.finishedByScan);
+  }
+
+  @Override
+  public ScanCounts ofScan(Scan scan) {
+    return countersOf(scan).counts();
+  }
+}

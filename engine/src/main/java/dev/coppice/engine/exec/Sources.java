@@ -1,0 +1,145 @@
+package dev.coppice.engine.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.join.BuildKeys;
+import dev.coppice.engine.pipeline.Flow;
+import dev.coppice.engine.pipeline.Stage;
+import dev.coppice.engine.scan.ScanCounters;
+import dev.coppice.engine.scan.TableScan;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Restriction;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.SystemScan;
+import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.prune.ColumnConditions;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.set.ValueSet;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the steps of a plan that have no input. */
+record Sources(
+    Snapshot snapshot, DataFiles files, SystemRows systemRows, ExpressionCompiler compiler) {
+  TableScan table(Scan scan, Map<Integer, BuildKeys> feeds, ScanCounters counters) {
+    List<ValueSet> sets =
+        scan.restrictions().stream().map(restriction -> valuesOf(restriction, feeds)).toList();
+    return new TableScan(scan, snapshot.table(scan.table()), sets, files, counters);
+  }
+
+  private ValueSet valuesOf(Restriction restriction, Map<Integer, BuildKeys> feeds) {
+    DataType type = restriction.column().type();
+    return restriction instanceof Restriction.ByJoin byJoin
+        ? requireNonNull(feeds.get(byJoin.feed())).asValuesOf(type)
+        : ColumnConditions.valuesOf(
+            ((Restriction.ByCondition) restriction).condition(), type, compiler::constant);
+  }
+
+  Flow series(Series series) {
+    Layout layout = new Layout(series.outputs(), List.of(DataType.BIGINT));
+    OptionalLong first = wholeNumber(series.first(), "generate_series");
+    OptionalLong last = wholeNumber(series.last(), "generate_series");
+    OptionalLong step = wholeNumber(series.step(), "generate_series");
+    if (first.isEmpty() || last.isEmpty() || step.isEmpty()) {
+      return new Flow(layout, List.of());
+    }
+    long start = first.getAsLong();
+    long stride = step.getAsLong();
+    return new Flow(
+        layout,
+        Stage.ofRows(
+            length(start, last.getAsLong(), stride),
+            (from, count) -> {
+              long[] values = new long[count];
+              for (int row = 0; row < count; row++) {
+                values[row] = start + (from + row) * stride;
+              }
+              return new Batch(
+                  List.of(new LongVector(DataType.BIGINT, values, count, null)), count);
+            }));
+  }
+
+  /** A series too long to count is cut where no query will ever get to. */
+  private static long length(long first, long last, long step) {
+    if (step == 0) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ARGUMENT, "the step of generate_series cannot be 0");
+    }
+    BigInteger distance = BigInteger.valueOf(last).subtract(BigInteger.valueOf(first));
+    return distance.signum() == -Long.signum(step)
+        ? 0
+        : distance
+                .divide(BigInteger.valueOf(step))
+                .min(BigInteger.valueOf(Long.MAX_VALUE - 1))
+                .longValue()
+            + 1;
+  }
+
+  Flow values(ValueRows values) {
+    List<DataType> types = new ArrayList<>();
+    List<Vector> columns = new ArrayList<>();
+    for (Variable output : values.outputs()) {
+      List<@Nullable Object> cells = new ArrayList<>();
+      int scale = 0;
+      for (List<Expression> row : values.rows()) {
+        Object cell = valueAs(row.get(types.size()), output.type());
+        cells.add(cell);
+        scale =
+            cell instanceof BigDecimal decimal
+                ? Math.max(scale, decimal.stripTrailingZeros().scale())
+                : scale;
+      }
+      types.add(output.type().narrowedToScale(scale));
+      columns.add(Vectors.of(output.type().narrowedToScale(scale), cells));
+    }
+    return Flow.of(new Layout(values.outputs(), types), new Batch(columns, values.rows().size()));
+  }
+
+  private @Nullable Object valueAs(Expression constant, DataType type) {
+    return compiler.constant(
+        constant.type().equals(type) ? constant : new Cast(constant, type, null));
+  }
+
+  Flow system(SystemScan scan) {
+    List<@Nullable Object> arguments = new ArrayList<>();
+    scan.arguments().forEach(argument -> arguments.add(compiler.constant(argument)));
+    Batch rows = systemRows.read(scan.name(), arguments);
+    return Flow.of(
+        new Layout(scan.outputs(), rows.columns().stream().map(Vector::type).toList()), rows);
+  }
+
+  /** The value of a constant that must be a whole number; empty for NULL. */
+  OptionalLong wholeNumber(Expression constant, String user) {
+    Object value = compiler.constant(constant);
+    if (value == null) {
+      return OptionalLong.empty();
+    }
+    try {
+      return OptionalLong.of(new BigDecimal(Values.toText(value).strip()).longValueExact());
+    } catch (ArithmeticException | NumberFormatException e) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ARGUMENT,
+          user + " needs a whole number that fits BIGINT, not " + Values.toSql(value),
+          e);
+    }
+  }
+}

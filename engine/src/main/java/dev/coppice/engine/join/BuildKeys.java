@@ -1,0 +1,35 @@
+package dev.coppice.engine.join;
+
+import dev.coppice.storage.set.KeySet;
+import dev.coppice.storage.set.ValueSet;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.vector.Vector;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One key column of a join's build side, as the scans that it feeds ask for it. */
+public final class BuildKeys {
+  private final Vector keys;
+  private final boolean nullsMatch;
+  private final Map<DataType, ValueSet> setsByColumnType = new HashMap<>();
+
+  BuildKeys(Vector keys, boolean nullsMatch) {
+    this.keys = keys;
+    this.nullsMatch = nullsMatch;
+  }
+
+  /** The values that a column of this type must have to find a match. */
+  public ValueSet asValuesOf(DataType column) {
+    return setsByColumnType.computeIfAbsent(column, type -> KeySet.of(keys, type, nullsMatch));
+  }
+
+  /** Whether a set that a scan asked for shows that no two rows have the same key. */
+  boolean areKnownUnique() {
+    int present = keys.nulls() == null ? keys.size() : Rows.notNull(keys).length;
+    boolean nullRepeats = nullsMatch && keys.size() - present > 1;
+    return !nullRepeats
+        && setsByColumnType.values().stream()
+            .anyMatch(set -> set instanceof KeySet distinct && distinct.size() == present);
+  }
+}

@@ -1,0 +1,146 @@
+package dev.coppice.engine.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.pipeline.Flow;
+import dev.coppice.engine.pipeline.Runner;
+import dev.coppice.engine.pipeline.Stage;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * One run of a {@link Join}, in two steps. The build side is read, and its keys are offered to the
+ * scans of the probe side; then the probe side, so narrowed, streams past it. A dimension is thus
+ * read once, and serves the pruning, the bitmaps and the join.
+ */
+public final class HashJoin {
+  private final Join join;
+  private final ExpressionCompiler compiler;
+  private final Runner runner;
+  private final Layout buildLayout;
+  private final Batch buildRows;
+  private final List<JoinKey> keys;
+  private final Expression residual;
+  private final List<Vector> buildKeys = new ArrayList<>();
+  private final Map<Integer, BuildKeys> feeds = new HashMap<>();
+
+  /** Reads the build side. */
+  public HashJoin(Join join, Flow build, ExpressionCompiler compiler, Runner runner) {
+    this.join = join;
+    this.compiler = compiler;
+    this.runner = runner;
+    this.buildLayout = build.layout();
+    this.buildRows = runner.collect(build, "the build side of a join");
+
+    // A hash lookup cannot tell false from unknown. For one key the NULLs on either side tell it;
+    // otherwise the equalities that can be unknown have to be evaluated pair by pair.
+    boolean byPairs =
+        join.kind() == JoinKind.MARK_IN
+            && !(join.keys().size() == 1 && join.residual().equals(Literal.TRUE));
+    List<Expression> conditions = new ArrayList<>();
+    keys = new ArrayList<>();
+    for (JoinKey key : join.keys()) {
+      if (byPairs && !key.nullsMatch()) {
+        conditions.add(new Comparison(Comparison.Operator.EQUAL, key.left(), key.right()));
+        continue;
+      }
+      Vector values = compiler.compile(key.right(), buildLayout).evaluate(buildRows);
+      keys.add(key);
+      buildKeys.add(values);
+      if (key.feed() != null) {
+        feeds.put(key.feed().id(), new BuildKeys(values, key.nullsMatch()));
+      }
+    }
+    conditions.add(join.residual());
+    residual = Logical.and(conditions);
+  }
+
+  /** The keys for the probe side's scans, by feed. */
+  public Map<Integer, BuildKeys> feeds() {
+    return feeds;
+  }
+
+  /**
+   * Whether every probe row that the scans let through matches exactly once, and gains no column.
+   * To be asked after the probe side has been opened.
+   */
+  public boolean isFinishedByScan() {
+    JoinKey.Feed feed = keys.size() == 1 ? keys.get(0).feed() : null;
+    if (feed == null
+        || !feed.isComplete()
+        || !residual.equals(Literal.TRUE)
+        || join.outputs().stream().anyMatch(buildLayout::contains)) {
+      return false;
+    }
+    return join.kind() == JoinKind.LEFT_SEMI
+        || (join.kind() == JoinKind.INNER && requireNonNull(feeds.get(feed.id())).areKnownUnique());
+  }
+
+  public Flow probe(Flow probe) {
+    if (isFinishedByScan()) {
+      return probe.select(join.outputs());
+    }
+    JoinOutput output = new JoinOutput(join, probe.layout(), buildLayout, buildRows);
+    if (buildRows.size() == 0 && join.kind().discardsUnmatchedLeft()) {
+      return new Flow(output.layout(), List.of());
+    }
+    List<DataType> keyTypes = new ArrayList<>();
+    List<Vector> widened = new ArrayList<>();
+    for (JoinKey key : keys) {
+      Vector values = buildKeys.get(widened.size());
+      DataType type =
+          compiler
+              .compile(key.left(), probe.layout())
+              .type()
+              .commonWith(values.type())
+              .orElseThrow();
+      keyTypes.add(type);
+      widened.add(Conversions.widen(values, type));
+    }
+    JoinTable table = new JoinTable(new Batch(widened, buildRows.size()), runner.memory());
+    BuildMatches matches = new BuildMatches(table, !residual.equals(Literal.TRUE));
+
+    Flow joined =
+        probe.expand(
+            output.layout(),
+            () -> {
+              ProbeKeys lookup = new ProbeKeys(keys, keyTypes, probe.layout(), table, compiler);
+              PairFilter filter =
+                  residual.equals(Literal.TRUE)
+                      ? null
+                      : new PairFilter(residual, probe.layout(), buildLayout, buildRows, compiler);
+              return new Prober(join.kind(), lookup, table, filter, matches, output);
+            });
+    return switch (join.kind()) {
+      case RIGHT, FULL, RIGHT_ANTI -> joined.then(buildRowsThatMatched(false, matches, output));
+      case RIGHT_SEMI -> joined.then(buildRowsThatMatched(true, matches, output));
+      case INNER, LEFT, LEFT_SEMI, LEFT_ANTI, MARK_EXISTS, MARK_IN -> joined;
+    };
+  }
+
+  private Stage buildRowsThatMatched(boolean wanted, BuildMatches matches, JoinOutput output) {
+    return Stage.ofRows(
+        buildRows.size(),
+        (first, count) ->
+            output.buildRowsAlone(
+                IntStream.range((int) first, (int) first + count)
+                    .filter(row -> matches.matched(row) == wanted)
+                    .toArray()));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.coppice.engine.join;
+
+import dev.coppice.engine.expression.Layout;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import java.util.List;
+
+/** Assembles a join's output rows from the numbers of probe and build rows. */
+final class JoinOutput {
+  private final Layout layout;
+  private final Layout probeLayout;
+  private final Layout buildLayout;
+  private final int[] probeColumns;
+  private final Batch buildColumns;
+
+  /** Where each output is among the probe columns, the build columns and the mark. */
+  private final int[] order;
+
+  JoinOutput(Join join, Layout probe, Layout build, Batch buildRows) {
+    probeLayout = probe.select(join.outputs().stream().filter(probe::contains).toList());
+    buildLayout = build.select(join.outputs().stream().filter(build::contains).toList());
+    probeColumns = probe.positionsOf(probeLayout.variables());
+    buildColumns = buildRows.select(build.positionsOf(buildLayout.variables()));
+    Layout all = probeLayout.plus(buildLayout);
+    if (join.mark() != null) {
+      all = all.plus(new Layout(List.of(join.mark()), List.of(DataType.BOOLEAN)));
+    }
+    layout = all.select(join.outputs());
+    order = all.positionsOf(join.outputs());
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  Batch pairs(Batch probe, int[] probeRows, int[] buildRows, int count) {
+    return assemble(
+        probe.select(probeColumns).take(probeRows, count),
+        buildColumns.take(buildRows, count).columns());
+  }
+
+  /** Every probe row with one build row, so that the probe columns need no copying. */
+  Batch eachWithOne(Batch probe, int[] buildRows) {
+    return assemble(
+        probe.select(probeColumns), buildColumns.take(buildRows, probe.size()).columns());
+  }
+
+  Batch probeRowsAlone(Batch probe, int[] rows) {
+    return assemble(
+        probe.select(probeColumns).take(rows, rows.length), nulls(buildLayout, rows.length));
+  }
+
+  Batch buildRowsAlone(int[] rows) {
+    return assemble(
+        new Batch(nulls(probeLayout, rows.length), rows.length),
+        buildColumns.take(rows, rows.length).columns());
+  }
+
+  Batch marked(Batch probe, Vector mark) {
+    return assemble(probe.select(probeColumns), List.of(mark));
+  }
+
+  private Batch assemble(Batch probe, List<Vector> rest) {
+    return probe.plus(rest).select(order);
+  }
+
+  private static List<Vector> nulls(Layout columns, int count) {
+    return columns.types().stream().map(type -> Vectors.repeat(type, null, count)).toList();
+  }
+}

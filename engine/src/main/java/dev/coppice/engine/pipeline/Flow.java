@@ -1,0 +1,167 @@
+package dev.coppice.engine.pipeline;
+
+import dev.coppice.engine.expression.Layout;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a plan step, not yet made.
+ *
+ * <p>An operator that streams, such as a filter or a join's probe, makes a new flow by wrapping the
+ * readers of its input's. One that must see all its input, such as a sort, has a {@link Runner}
+ * drain the flow and then offers its result as another. Stages run one after the other, so a stage
+ * may depend on all before it having ended, as the unmatched rows of a right join do.
+ */
+public record Flow(Layout layout, List<Stage> stages) {
+  public Flow(Layout layout, Stage stage) {
+    this(layout, List.of(stage));
+  }
+
+  /** The rows of one large batch, handed out in small ones. */
+  public static Flow of(Layout layout, Batch rows) {
+    return new Flow(
+        layout, Stage.ofRows(rows.size(), (first, count) -> rows.slice((int) first, count)));
+  }
+
+  /** Turns each batch into another. Each thread gets an operator of its own. */
+  public Flow map(Layout result, Supplier<UnaryOperator<Batch>> operators) {
+    return wrap(
+        result,
+        () -> {
+          UnaryOperator<Batch> operator = operators.get();
+          return input ->
+              () -> {
+                Batch batch = input.next();
+                return batch == null || batch.size() == 0 ? batch : operator.apply(batch);
+              };
+        });
+  }
+
+  /** Turns each batch into any number of others. Each thread gets an operator of its own. */
+  public Flow expand(Layout result, Supplier<Function<Batch, BatchStream>> operators) {
+    return wrap(
+        result,
+        () -> {
+          Function<Batch, BatchStream> operator = operators.get();
+          return input -> new Expansion(input, operator);
+        });
+  }
+
+  /** The given columns, in that order. */
+  public Flow select(List<Variable> columns) {
+    int[] positions = layout.positionsOf(columns);
+    return columns.equals(layout.variables())
+        ? this
+        : map(layout.select(columns), () -> batch -> batch.select(positions));
+  }
+
+  /** These rows, and then those of another stage. */
+  public Flow then(Stage stage) {
+    return new Flow(layout, Stream.concat(stages.stream(), Stream.of(stage)).toList());
+  }
+
+  /** The same rows, counted; and timed too, if there is a timer to add the nanoseconds to. */
+  public Flow observe(@Nullable LongAdder timer, LongAdder rows) {
+    return new Flow(
+        layout,
+        stages.stream()
+            .map(
+                stage ->
+                    new Stage(
+                        stage.morselCount(),
+                        () -> new Observed(stage.readers().get(), timer, rows)))
+            .toList());
+  }
+
+  /** Wraps the stream of every morsel. Each thread gets a wrapper of its own. */
+  private Flow wrap(Layout result, Supplier<UnaryOperator<BatchStream>> wrappers) {
+    return new Flow(
+        result,
+        stages.stream()
+            .map(
+                stage ->
+                    new Stage(
+                        stage.morselCount(),
+                        () -> new Wrapped(wrappers.get(), stage.readers().get())))
+            .toList());
+  }
+
+  private record Wrapped(UnaryOperator<BatchStream> wrapper, MorselReader input)
+      implements MorselReader {
+    @Override
+    public BatchStream read(int morsel) {
+      return wrapper.apply(input.read(morsel));
+    }
+
+    @Override
+    public void close() {
+      input.close();
+    }
+  }
+
+  private record Observed(MorselReader input, @Nullable LongAdder timer, LongAdder rows)
+      implements MorselReader {
+    @Override
+    public BatchStream read(int morsel) {
+      long opened = startTiming();
+      BatchStream stream = input.read(morsel);
+      stopTiming(opened);
+      return () -> {
+        long start = startTiming();
+        Batch batch = stream.next();
+        stopTiming(start);
+        rows.add(batch == null ? 0 : batch.size());
+        return batch;
+      };
+    }
+
+    @Override
+    public void close() {
+      input.close();
+    }
+
+    private long startTiming() {
+      return timer == null ? 0 : System.nanoTime();
+    }
+
+    private void stopTiming(long start) {
+      if (timer != null) {
+        timer.add(System.nanoTime() - start);
+      }
+    }
+  }
+
+  private static final class Expansion implements BatchStream {
+    private final BatchStream input;
+    private final Function<Batch, BatchStream> operator;
+    private BatchStream current = BatchStream.NONE;
+
+    Expansion(BatchStream input, Function<Batch, BatchStream> operator) {
+      this.input = input;
+      this.operator = operator;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      Batch output = current.next();
+      if (output != null) {
+        return output;
+      }
+      current = BatchStream.NONE;
+      Batch batch = input.next();
+      if (batch == null || batch.size() == 0) {
+        return batch;
+      }
+      current = operator.apply(batch);
+      return Objects.requireNonNullElse(current.next(), Batch.EMPTY);
+    }
+  }
+}

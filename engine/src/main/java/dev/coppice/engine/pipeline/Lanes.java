@@ -1,0 +1,141 @@
+package dev.coppice.engine.pipeline;
+
+import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one stage on several threads. Each <em>lane</em> claims morsels until none is left, and goes
+ * to the back of the scheduler's queue every few milliseconds.
+ */
+final class Lanes {
+  private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+  /** Takes what one lane makes. */
+  interface Outlet extends Sink {
+    default void endMorsel(int morsel) {}
+
+    /** Whether the lane must wait. If so, the outlet is to run {@code resume} when it may go on. */
+    default boolean holdsBack(int morsel, Runnable resume) {
+      return false;
+    }
+  }
+
+  private final Stage stage;
+  private final StatementControl control;
+  private final Executor executor;
+  private final AtomicInteger nextMorsel = new AtomicInteger();
+  private final AtomicInteger unfinished = new AtomicInteger();
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+  private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
+  private final LongAdder nanos = new LongAdder();
+  private final Runnable onFailure;
+  private volatile boolean stopped;
+
+  Lanes(Stage stage, StatementControl control, Executor executor, Runnable onFailure) {
+    this.stage = stage;
+    this.control = control;
+    this.executor = executor;
+    this.onFailure = onFailure;
+  }
+
+  /** Starts a lane for each outlet. */
+  void start(List<? extends Outlet> outlets) {
+    unfinished.set(outlets.size());
+    outlets.forEach(outlet -> executor.execute(new Lane(outlet)));
+  }
+
+  /** Makes the lanes end at their next batch. */
+  void stop() {
+    stopped = true;
+  }
+
+  /** Waits until no lane touches a file any more, and returns the processor time that they took. */
+  long awaitEnd() {
+    finished.join();
+    return nanos.sum();
+  }
+
+  void throwIfFailed() {
+    Throwable first = failure.get();
+    if (first instanceof Error error) {
+      throw error;
+    } else if (first != null) {
+      throw (RuntimeException) first;
+    }
+  }
+
+  private final class Lane implements Runnable {
+    private final Outlet outlet;
+    private @Nullable MorselReader reader;
+    private @Nullable BatchStream stream;
+    private int morsel;
+
+    Lane(Outlet outlet) {
+      this.outlet = outlet;
+    }
+
+    @Override
+    public void run() {
+      long start = System.nanoTime();
+      try {
+        while (!stopped && step()) {
+          if (outlet.holdsBack(morsel, this)) {
+            return;
+          }
+          if (System.nanoTime() - start > SLICE_NANOS) {
+            executor.execute(this);
+            return;
+          }
+        }
+      } catch (RuntimeException | Error e) {
+        failure.compareAndSet(null, e);
+        stopped = true;
+        onFailure.run();
+      } finally {
+        nanos.add(System.nanoTime() - start);
+      }
+      end();
+    }
+
+    /** Moves one batch, and returns whether there may be more. */
+    private boolean step() {
+      control.check();
+      if (stream == null) {
+        morsel = nextMorsel.getAndIncrement();
+        if (morsel >= stage.morselCount()) {
+          return false;
+        }
+        reader = reader == null ? stage.readers().get() : reader;
+        stream = reader.read(morsel);
+      }
+      Batch batch = stream.next();
+      if (batch == null) {
+        stream = null;
+        outlet.endMorsel(morsel);
+      } else if (batch.size() > 0) {
+        outlet.accept(batch, morsel);
+      }
+      return true;
+    }
+
+    private void end() {
+      try {
+        if (reader != null) {
+          reader.close();
+        }
+      } finally {
+        if (unfinished.decrementAndGet() == 0) {
+          finished.complete(true);
+        }
+      }
+    }
+  }
+}

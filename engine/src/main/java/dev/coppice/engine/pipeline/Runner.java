@@ -1,0 +1,140 @@
+package dev.coppice.engine.pipeline;
+
+import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.engine.schedule.Scheduler;
+import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the flows of one statement. It is called from the statement's own thread, and blocks it. */
+public final class Runner {
+  private final StatementControl control;
+  private final MemoryAccount memory;
+  private final Executor executor;
+  private final int threads;
+  private final WorkClock clock = new WorkClock();
+
+  public Runner(StatementControl control, MemoryAccount memory, int maxThreads) {
+    this.control = control;
+    this.memory = memory;
+    this.executor = Scheduler.shared().executor(control);
+    this.threads =
+        Math.max(
+            1, Math.min(Math.min(maxThreads, control.maxThreads()), Scheduler.shared().size()));
+  }
+
+  public int threads() {
+    return threads;
+  }
+
+  public MemoryAccount memory() {
+    return memory;
+  }
+
+  public void checkCancelled() {
+    control.check();
+  }
+
+  /** A clock that advances by the processor time of all the statement's threads. */
+  public long workNanos() {
+    return clock.nanos();
+  }
+
+  /** Pours a flow into sinks, one for each thread and at least one, and returns them. */
+  public <S extends Sink> List<S> drain(Flow flow, Supplier<S> newSink) {
+    int laneCount = flow.stages().stream().mapToInt(this::lanesFor).max().orElse(1);
+    List<S> sinks = Stream.generate(newSink).limit(laneCount).toList();
+    int firstMorsel = 0;
+    for (Stage stage : flow.stages()) {
+      drain(stage, sinks.subList(0, lanesFor(stage)), firstMorsel);
+      firstMorsel += stage.morselCount();
+    }
+    return sinks;
+  }
+
+  /** All of a flow's rows, in order, in one batch whose memory is reserved. */
+  public Batch collect(Flow flow, String purpose) {
+    record Piece(Batch batch, int morsel) {}
+    List<Piece> pieces = Collections.synchronizedList(new ArrayList<>());
+    MemoryAccount.Reservation reservation = memory.reserveFor(purpose);
+    drain(
+        flow,
+        () ->
+            (batch, morsel) -> {
+              synchronized (reservation) {
+                // Twice, as the pieces are still there while they are copied into one.
+                reservation.grow(2 * batch.bytes());
+              }
+              pieces.add(new Piece(batch, morsel));
+            });
+    pieces.sort(Comparator.comparingInt(Piece::morsel));
+    Batch all = Batch.concat(flow.layout().types(), pieces.stream().map(Piece::batch).toList());
+    reservation.resize(all.bytes());
+    return all;
+  }
+
+  /** Streams a flow's rows in order. */
+  public Cursor open(Flow flow) {
+    Iterator<Stage> stages = flow.stages().iterator();
+    return new Cursor() {
+      private @Nullable Cursor current;
+
+      @Override
+      public @Nullable Batch next() {
+        while (current != null || stages.hasNext()) {
+          current = current == null ? open(stages.next()) : current;
+          Batch batch = current.next();
+          if (batch != null) {
+            return batch;
+          }
+          close();
+        }
+        return null;
+      }
+
+      @Override
+      public void close() {
+        if (current != null) {
+          current.close();
+          current = null;
+        }
+      }
+    };
+  }
+
+  private Cursor open(Stage stage) {
+    return stage.morselCount() <= 1
+        ? new InlineCursor(stage, control)
+        : new OrderedCursor(stage, lanesFor(stage), control, executor, clock);
+  }
+
+  private void drain(Stage stage, List<? extends Sink> sinks, int firstMorsel) {
+    if (stage.morselCount() <= 1) {
+      try (Cursor cursor = open(stage)) {
+        for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
+          sinks.get(0).accept(batch, firstMorsel);
+        }
+      }
+      return;
+    }
+    Lanes lanes = new Lanes(stage, control, executor, () -> {});
+    lanes.start(
+        sinks.stream()
+            .<Lanes.Outlet>map(sink -> (batch, morsel) -> sink.accept(batch, firstMorsel + morsel))
+            .toList());
+    clock.waitFor(() -> clock.add(lanes.awaitEnd()));
+    lanes.throwIfFailed();
+  }
+
+  private int lanesFor(Stage stage) {
+    return Math.max(1, Math.min(threads, stage.morselCount()));
+  }
+}

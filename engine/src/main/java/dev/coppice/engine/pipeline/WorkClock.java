@@ -1,0 +1,20 @@
+package dev.coppice.engine.pipeline;
+
+/** The processor time of a statement: its own thread's while not waiting, plus its lanes'. */
+final class WorkClock {
+  private long correction;
+
+  long nanos() {
+    return System.nanoTime() + correction;
+  }
+
+  void add(long laneNanos) {
+    correction += laneNanos;
+  }
+
+  void waitFor(Runnable wait) {
+    long start = System.nanoTime();
+    wait.run();
+    correction -= System.nanoTime() - start;
+  }
+}

@@ -1,0 +1,195 @@
+package dev.coppice.engine.scan;
+
+import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.pipeline.BatchStream;
+import dev.coppice.engine.pipeline.Flow;
+import dev.coppice.engine.pipeline.MorselReader;
+import dev.coppice.engine.pipeline.Stage;
+import dev.coppice.planner.plan.Restriction;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.segment.OpenSegment;
+import dev.coppice.storage.set.Overlap;
+import dev.coppice.storage.set.ValueSet;
+import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a {@link Scan}.
+ *
+ * <p>Each restriction's set of values is asked about ever smaller pieces. Here, from the catalog
+ * alone: the partitions' bounds, then each segment's least and greatest value. In {@link
+ * SegmentScan}, with the file open: each block's, and then the index or the rows.
+ */
+public final class TableScan {
+  /**
+   * A segment that may have matching rows.
+   *
+   * @param criteria those that some of its rows may fail
+   */
+  record Target(Segment segment, List<Criterion> criteria, LongAdder rowsRead) {}
+
+  private record Morsel(Target target, int from, int to) {}
+
+  private final Scan scan;
+  private final Table table;
+  private final DataFiles files;
+  private final ScanCounters counters;
+  private final List<Criterion> criteria = new ArrayList<>();
+
+  /**
+   * Prepares a scan.
+   *
+   * @param sets the values that each of its restrictions admits
+   */
+  public TableScan(
+      Scan scan, Table table, List<ValueSet> sets, DataFiles files, ScanCounters counters) {
+    this.scan = scan;
+    this.table = table;
+    this.files = files;
+    this.counters = counters;
+    for (Restriction restriction : scan.restrictions()) {
+      int position = scan.positionOf(restriction.column());
+      criteria.add(
+          new Criterion(
+              criteria.size(),
+              position,
+              table.columns().get(position).type(),
+              sets.get(criteria.size()),
+              restriction.index() != null));
+    }
+  }
+
+  public Flow flow(int threads) {
+    List<Target> targets = targets();
+    int[] positions = scan.outputs().stream().mapToInt(scan::positionOf).toArray();
+    List<DataType> types =
+        Arrays.stream(positions).mapToObj(position -> workingType(position, targets)).toList();
+    List<Morsel> morsels = morsels(targets, threads);
+    return new Flow(
+        new Layout(scan.outputs(), types),
+        new Stage(morsels.size(), () -> new Reader(morsels, positions, types)));
+  }
+
+  private BitSet partitions() {
+    BitSet chosen = new BitSet();
+    if (scan.partition() == null) {
+      chosen.set(0, table.partitions().size());
+    } else {
+      chosen.set(table.positionOf(scan.partition()));
+    }
+    for (Criterion criterion : criteria) {
+      if (scan.prunes() && table.partitionKey().equals(OptionalInt.of(criterion.position()))) {
+        chosen.and(table.partitionsAdmitting(criterion.values()));
+      }
+    }
+    return chosen;
+  }
+
+  private List<Target> targets() {
+    List<Target> targets = new ArrayList<>();
+    for (int position : partitions().stream().toArray()) {
+      Partition partition = table.partitions().get(position);
+      if (!partition.segments().isEmpty()) {
+        LongAdder rowsRead = counters.addPartition(partition.name(), position);
+        for (Segment segment : partition.segments()) {
+          openCriteria(segment).ifPresent(open -> targets.add(new Target(segment, open, rowsRead)));
+        }
+      }
+    }
+    return targets;
+  }
+
+  /** The criteria that the segment's statistics leave open; empty if they rule the segment out. */
+  private Optional<List<Criterion>> openCriteria(Segment segment) {
+    List<Criterion> open = new ArrayList<>();
+    for (Criterion criterion : criteria) {
+      Overlap overlap =
+          scan.prunes() ? segment.overlap(criterion.position(), criterion.values()) : Overlap.SOME;
+      if (overlap == Overlap.NONE) {
+        return Optional.empty();
+      }
+      if (overlap == Overlap.SOME || (scan.forcesBitmaps() && criterion.indexed())) {
+        open.add(criterion);
+      }
+    }
+    return Optional.of(open);
+  }
+
+  private DataType workingType(int position, List<Target> targets) {
+    int scale =
+        targets.stream()
+            .mapToInt(target -> target.segment().column(position).statistics().scale())
+            .max()
+            .orElse(0);
+    return table.columns().get(position).type().narrowedToScale(scale);
+  }
+
+  /**
+   * Each thread that enters a segment looks its keys up in the index. So a segment that may be read
+   * by bitmap is one morsel, except for the last few, which are cut so that the threads end
+   * together.
+   */
+  private static List<Morsel> morsels(List<Target> targets, int threads) {
+    List<Morsel> morsels = new ArrayList<>();
+    for (int at = 0; at < targets.size(); at++) {
+      Target target = targets.get(at);
+      int rowCount = target.segment().rowCount();
+      boolean whole =
+          at < targets.size() - threads && target.criteria().stream().anyMatch(Criterion::indexed);
+      int step = whole ? rowCount : Stage.MORSEL_ROWS;
+      for (int from = 0; from < rowCount; from += step) {
+        morsels.add(new Morsel(target, from, Math.min(rowCount, from + step)));
+      }
+    }
+    return morsels;
+  }
+
+  /** Keeps its segment open from one morsel to the next. */
+  private final class Reader implements MorselReader {
+    private final List<Morsel> morsels;
+    private final SegmentScan.Workspace workspace;
+    private @Nullable Segment segment;
+    private @Nullable OpenSegment open;
+    private @Nullable SegmentScan current;
+
+    Reader(List<Morsel> morsels, int[] positions, List<DataType> types) {
+      this.morsels = morsels;
+      this.workspace = new SegmentScan.Workspace(scan, positions, types);
+    }
+
+    @Override
+    public BatchStream read(int number) {
+      Morsel morsel = morsels.get(number);
+      Target target = morsel.target();
+      if (current == null || segment == null || !segment.file().equals(target.segment().file())) {
+        close();
+        segment = target.segment();
+        open = new OpenSegment(segment, files);
+        current = new SegmentScan(target, open, workspace);
+      }
+      if (morsel.from() == 0) {
+        counters.addSegment(current.bitmaps());
+      }
+      return current.rows(morsel.from(), morsel.to());
+    }
+
+    @Override
+    public void close() {
+      current = null;
+      if (open != null) {
+        open.close();
+      }
+    }
+  }
+}
