@@ -1,23 +1,47 @@
 package dev.coppice.planner;
 
+import com.google.common.base.Throwables;
+import dev.coppice.planner.bind.Binder;
+import dev.coppice.planner.bind.BoundQuery;
+import dev.coppice.planner.bind.Bounds;
 import dev.coppice.planner.bind.SystemTables;
 import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.optimize.Optimizer;
+import dev.coppice.planner.parse.ParsedQuery;
+import dev.coppice.planner.parse.StatementParser;
 import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Parses and plans the statements of one database, and remembers its plans. Thread-safe. */
 public final class Planner {
-  public Planner(FunctionLibrary functions, SystemTables systemTables) {}
+  private final FunctionLibrary functions;
+  private final SystemTables systemTables;
+  private final PlanCache cache = new PlanCache();
 
-  /** Parses one statement. The text of a query that was seen lately is not parsed again. */
+  public Planner(FunctionLibrary functions, SystemTables systemTables) {
+    this.functions = functions;
+    this.systemTables = systemTables;
+  }
+
+  /** Parses one statement. A text that was seen lately is not parsed again. */
   public ParsedStatement parse(String sql) {
-    throw new UnsupportedOperationException();
+    return cache.findStatement(sql).orElseGet(() -> guarded(() -> parseAnew(sql)));
+  }
+
+  private ParsedStatement parseAnew(String sql) {
+    ParsedStatement parsed = StatementParser.parse(sql);
+    cache.putStatement(sql, parsed);
+    return parsed;
   }
 
   /**
@@ -32,11 +56,58 @@ public final class Planner {
       Snapshot snapshot,
       PlanOptions options,
       @Nullable List<DataType> parameterTypes) {
-    throw new UnsupportedOperationException();
+    PlanCache.Key key =
+        new PlanCache.Key(
+            source.query().statementText(),
+            options,
+            parameterTypes == null ? null : List.copyOf(parameterTypes));
+    return cache
+        .findPlan(key, snapshot)
+        .orElseGet(() -> guarded(() -> planAnew(source, snapshot, key)));
+  }
+
+  private PlannedQuery planAnew(Statement.RowSource source, Snapshot snapshot, PlanCache.Key key) {
+    ParsedQuery query = (ParsedQuery) source.query();
+    BoundQuery bound =
+        new Binder(query, snapshot, functions, systemTables, key.parameterTypes()).bind(source);
+    QueryPlan plan =
+        Optimizer.optimize(
+            bound.root(), bound.columns(), snapshot, query.withHints(key.options()), functions);
+    PlannedQuery planned = new PlannedQuery(plan, bound.parameterTypes());
+    cache.putPlan(key, planned, bound.lookups(), snapshot);
+    return planned;
   }
 
   /** A partition's bound as a value of the key's type, or null for MAXVALUE. */
   public @Nullable Object boundOf(PartitionDefinition partition, DataType keyType) {
-    throw new UnsupportedOperationException();
+    return partition.bound() instanceof ParsedQuery bound
+        ? guarded(() -> Bounds.evaluate(partition.name(), bound, keyType, functions, systemTables))
+        : null;
+  }
+
+  /** Lets no failure out but our own. Calcite reports its faults as assertion errors too. */
+  private static <T> T guarded(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (StackOverflowError tooDeep) {
+      throw tooDeep();
+    } catch (RuntimeException | AssertionError failure) {
+      for (Throwable cause : Throwables.getCausalChain(failure)) {
+        if (cause instanceof CoppiceException ours) {
+          throw ours;
+        } else if (cause instanceof StackOverflowError) {
+          throw tooDeep();
+        }
+      }
+      throw new CoppiceException(
+          ErrorCode.INTERNAL,
+          "the statement could not be planned; please report it, and try writing it another way",
+          failure);
+    }
+  }
+
+  private static CoppiceException tooDeep() {
+    return new CoppiceException(
+        ErrorCode.LIMIT_EXCEEDED, "the statement nests too deeply; simplify it");
   }
 }

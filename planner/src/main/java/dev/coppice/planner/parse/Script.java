@@ -1,7 +1,12 @@
 package dev.coppice.planner.parse;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A text cut into statements at its semicolons, leaving alone those in strings and comments.
@@ -18,6 +23,27 @@ public record Script(List<Piece> statements, Optional<Piece> unfinished) {
   public record Piece(String text, int line) {}
 
   public static Script split(String text) {
-    throw new UnsupportedOperationException();
+    CoppiceLexer lexer = new CoppiceLexer(CharStreams.fromString(text));
+    List<Piece> statements = new ArrayList<>();
+    Token first = null;
+    Token token = lexer.nextToken();
+    for (; token.getType() != Token.EOF; token = lexer.nextToken()) {
+      if (token.getType() == CoppiceLexer.SEMICOLON) {
+        pieceBetween(first, token).ifPresent(statements::add);
+        first = null;
+      } else if (first == null && token.getChannel() == Token.DEFAULT_CHANNEL) {
+        first = token;
+      }
+    }
+    return new Script(List.copyOf(statements), pieceBetween(first, token));
+  }
+
+  private static Optional<Piece> pieceBetween(@Nullable Token first, Token end) {
+    if (first == null) {
+      return Optional.empty();
+    }
+    Interval span = Interval.of(first.getStartIndex(), end.getStartIndex() - 1);
+    return Optional.of(
+        new Piece(first.getInputStream().getText(span).stripTrailing(), first.getLine()));
   }
 }

@@ -1,0 +1,133 @@
+package dev.coppice.planner;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.coppice.planner.bind.BoundQuery;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.statement.ParsedStatement;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Index;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.type.DataType;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements and plans that were used lately. A plan holds no data and resolves its partitions
+ * when it runs, so it stays right until a definition changes, and good until a table's size does.
+ */
+final class PlanCache {
+  /** In characters of SQL text, as trees and plans grow with it. */
+  private static final long CAPACITY = 1 << 20;
+
+  /** What even the shortest statement weighs, which keeps the entries to about a thousand. */
+  private static final int LEAST_WEIGHT = 1 << 10;
+
+  private static final int GROWTH_FACTOR = 4;
+
+  /** Among tables with fewer rows than this, size does not matter to a plan. */
+  private static final long FEW_ROWS = 16;
+
+  /** Everything that a plan depends on, but for the tables. */
+  record Key(String sql, PlanOptions options, @Nullable List<DataType> parameterTypes) {}
+
+  /**
+   * What a plan knew of a table. The columns and indexes are here too, because a transaction that
+   * is rolled back may leave its ids and versions to other definitions.
+   */
+  private record Definition(
+      long id, long version, List<Column> columns, OptionalInt partitionKey, List<Index> indexes) {
+    static Definition of(Table table) {
+      return new Definition(
+          table.id(),
+          table.definitionVersion(),
+          table.columns(),
+          table.partitionKey(),
+          table.indexes());
+    }
+  }
+
+  /** The definition is absent where the name stood for one of the system's tables. */
+  private record Assumption(BoundQuery.Lookup lookup, Optional<Definition> definition, long rows) {
+    static Assumption of(BoundQuery.Lookup lookup, Snapshot snapshot) {
+      Optional<Table> table = snapshot.findTable(lookup.table());
+      return new Assumption(
+          lookup, table.map(Definition::of), table.map(Table::rowCount).orElse(0L));
+    }
+
+    boolean holdsIn(Snapshot snapshot) {
+      Optional<Table> table = snapshot.findTable(lookup.table());
+      return table.map(Definition::of).equals(definition)
+          && table.map(found -> hasSimilarSize(found) && hasNamedPartition(found)).orElse(true);
+    }
+
+    private boolean hasSimilarSize(Table table) {
+      long before = Math.max(rows, FEW_ROWS);
+      long now = Math.max(table.rowCount(), FEW_ROWS);
+      return Math.max(before, now) < GROWTH_FACTOR * Math.min(before, now);
+    }
+
+    private boolean hasNamedPartition(Table table) {
+      return lookup.partition() == null
+          || table.partitions().stream().anyMatch(each -> each.name().equals(lookup.partition()));
+    }
+  }
+
+  private static final class Entry {
+    final PlannedQuery planned;
+    final List<Assumption> assumptions;
+
+    /** Between commits every statement sees the same snapshot, which needs checking only once. */
+    private volatile WeakReference<Snapshot> checked;
+
+    Entry(PlannedQuery planned, Set<BoundQuery.Lookup> lookups, Snapshot snapshot) {
+      this.planned = planned;
+      assumptions = lookups.stream().map(lookup -> Assumption.of(lookup, snapshot)).toList();
+      checked = new WeakReference<>(snapshot);
+    }
+
+    boolean suits(Snapshot snapshot) {
+      if (!checked.refersTo(snapshot)) {
+        if (!assumptions.stream().allMatch(assumption -> assumption.holdsIn(snapshot))) {
+          return false;
+        }
+        checked = new WeakReference<>(snapshot);
+      }
+      return true;
+    }
+  }
+
+  private final Cache<String, ParsedStatement> statements = newCache(sql -> sql);
+  private final Cache<Key, Entry> plans = newCache(Key::sql);
+
+  private static <K, V> Cache<K, V> newCache(Function<K, String> text) {
+    return CacheBuilder.newBuilder()
+        .maximumWeight(CAPACITY)
+        .<K, V>weigher((key, value) -> Math.max(LEAST_WEIGHT, text.apply(key).length()))
+        .build();
+  }
+
+  Optional<ParsedStatement> findStatement(String sql) {
+    return Optional.ofNullable(statements.getIfPresent(sql));
+  }
+
+  void putStatement(String sql, ParsedStatement statement) {
+    statements.put(sql, statement);
+  }
+
+  Optional<PlannedQuery> findPlan(Key key, Snapshot snapshot) {
+    return Optional.ofNullable(plans.getIfPresent(key))
+        .filter(entry -> entry.suits(snapshot))
+        .map(entry -> entry.planned);
+  }
+
+  void putPlan(Key key, PlannedQuery planned, Set<BoundQuery.Lookup> lookups, Snapshot snapshot) {
+    plans.put(key, new Entry(planned, lookups, snapshot));
+  }
+}

@@ -1,0 +1,22 @@
+package dev.coppice.planner.bind;
+
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plain plan, not yet optimized.
+ *
+ * @param lookups every table name that it depends on
+ */
+public record BoundQuery(
+    Plan root,
+    List<QueryPlan.ResultColumn> columns,
+    List<DataType> parameterTypes,
+    Set<Lookup> lookups) {
+  /** A name that was looked for among the user's tables, whether or not it was found there. */
+  public record Lookup(String table, @Nullable String partition) {}
+}

@@ -1,0 +1,129 @@
+package dev.coppice.planner.bind;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.SystemScan;
+import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.tree.Catalog;
+import dev.coppice.planner.tree.Source;
+import dev.coppice.planner.typing.Spelling;
+import dev.coppice.planner.typing.Typing;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a name among the user's tables, then among the system's, and notes what was asked. */
+final class SnapshotCatalog implements Catalog {
+  private static final String SERIES = "GENERATE_SERIES";
+  private static final Source DUAL =
+      new Source(
+          List.of(new Column("DUMMY", DataType.varchar(1), true)),
+          outputs ->
+              new ValueRows(outputs, List.of(List.of(new Literal("X", DataType.varchar(1))))));
+
+  private final Snapshot snapshot;
+  private final SystemTables systemTables;
+  private final Typing typing;
+  private final Set<BoundQuery.Lookup> lookups = new HashSet<>();
+
+  SnapshotCatalog(Snapshot snapshot, SystemTables systemTables, Typing typing) {
+    this.snapshot = snapshot;
+    this.systemTables = systemTables;
+    this.typing = typing;
+  }
+
+  Set<BoundQuery.Lookup> lookups() {
+    return Set.copyOf(lookups);
+  }
+
+  Table userTable(String name, @Nullable String partition) {
+    lookups.add(new BoundQuery.Lookup(name, partition));
+    Table table = snapshot.findTable(name).orElseThrow(() -> missing(name));
+    if (partition != null) {
+      table.positionOf(partition);
+    }
+    return table;
+  }
+
+  private CoppiceException missing(String name) {
+    return systemTable(name).isPresent()
+        ? new CoppiceException(
+            ErrorCode.NOT_PERMITTED, name + " belongs to the system, and can only be read whole")
+        : new CoppiceException(
+            ErrorCode.NO_SUCH_TABLE,
+            "there is no table " + name + Spelling.suggestion(name, snapshot.tables().keySet()));
+  }
+
+  @Override
+  public Source table(String name, @Nullable String partition, String alias) {
+    if (partition == null && snapshot.findTable(name).isEmpty()) {
+      lookups.add(new BoundQuery.Lookup(name, null));
+      return systemTable(name).orElseThrow(() -> missing(name));
+    }
+    return new Source(
+        userTable(name, partition).columns(),
+        outputs ->
+            new Scan(
+                name, alias, partition, positionsOf(outputs), outputs, List.of(), true, false));
+  }
+
+  private static Map<Variable, Integer> positionsOf(List<Variable> columns) {
+    Map<Variable, Integer> positions = new LinkedHashMap<>();
+    columns.forEach(column -> positions.put(column, positions.size()));
+    return Collections.unmodifiableMap(positions);
+  }
+
+  private Optional<Source> systemTable(String name) {
+    return name.equals("DUAL")
+        ? Optional.of(DUAL)
+        : systemTables.view(name).map(columns -> systemScan(name, List.of(), columns));
+  }
+
+  private static Source systemScan(String name, List<Expression> arguments, List<Column> columns) {
+    return new Source(columns, outputs -> new SystemScan(name, arguments, outputs));
+  }
+
+  @Override
+  public Source function(String name, List<Expression> arguments, String alias) {
+    if (name.equals(SERIES)) {
+      return series(arguments, alias);
+    }
+    return systemTables
+        .function(name)
+        .map(columns -> systemScan(name, arguments, columns))
+        .orElseThrow(
+            () ->
+                new CoppiceException(
+                    ErrorCode.NO_SUCH_FUNCTION, "there is no table function " + name));
+  }
+
+  private Source series(List<Expression> arguments, String alias) {
+    if (arguments.size() != 2 && arguments.size() != 3) {
+      throw new CoppiceException(
+          ErrorCode.TYPE_MISMATCH,
+          SERIES + " takes a first number, a last number and perhaps a step");
+    }
+    List<Expression> numbers =
+        arguments.stream()
+            .map(each -> typing.wholeNumber(each, "an argument of " + SERIES))
+            .toList();
+    Expression step = numbers.size() == 3 ? numbers.get(2) : new Literal(1L, DataType.BIGINT);
+    return new Source(
+        List.of(new Column(alias, DataType.BIGINT, true)),
+        outputs -> new Series(outputs.get(0), numbers.get(0), numbers.get(1), step));
+  }
+}

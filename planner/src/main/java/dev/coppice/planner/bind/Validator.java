@@ -1,0 +1,203 @@
+package dev.coppice.planner.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.tree.Nodes;
+import dev.coppice.planner.tree.Positions;
+import dev.coppice.planner.tree.Types;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.apache.calcite.sql.validate.SqlDelegatingConformance;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Calcite's validator, left with names and grouping: the types are decided by our operators. */
+final class Validator extends SqlValidatorImpl {
+  private static final Config CONFIG =
+      Config.DEFAULT
+          .withIdentifierExpansion(true)
+          .withTypeCoercionEnabled(false)
+          .withConformance(
+              new SqlDelegatingConformance(SqlConformanceEnum.DEFAULT) {
+                @Override
+                public boolean isGroupByAlias() {
+                  return true;
+                }
+
+                @Override
+                public boolean isGroupByOrdinal() {
+                  return true;
+                }
+
+                @Override
+                public boolean isHavingAlias() {
+                  return true;
+                }
+              });
+
+  private final CalciteCatalogReader catalog;
+  private final Nodes nodes;
+
+  /** The queries being validated, innermost first. After a failure, the first is where it was. */
+  private final Deque<SqlSelect> open = new ArrayDeque<>();
+
+  /** The true names of the columns that {@code *} had to rename to keep them apart. */
+  private final IdentityHashMap<SqlNode, Map<String, String>> renamed = new IdentityHashMap<>();
+
+  private Validator(CalciteCatalogReader catalog, Nodes nodes) {
+    super(SqlStdOperatorTable.instance(), catalog, Types.FACTORY, CONFIG);
+    this.catalog = catalog;
+    this.nodes = nodes;
+  }
+
+  static Validator over(Nodes nodes) {
+    CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
+    nodes.sources().forEach(schema::add);
+    return new Validator(
+        new CalciteCatalogReader(schema, List.of(), Types.FACTORY, CalciteConnectionConfig.DEFAULT),
+        nodes);
+  }
+
+  CalciteCatalogReader catalog() {
+    return catalog;
+  }
+
+  SqlNode check(SqlNode query) {
+    try {
+      return validate(query);
+    } catch (CalciteContextException failure) {
+      throw ValidationErrors.describe(failure, visibleColumns());
+    }
+  }
+
+  /** The columns of each table of the query that failed. */
+  private Map<String, List<String>> visibleColumns() {
+    Map<String, List<String>> columns = new LinkedHashMap<>();
+    SelectScope scope = open.isEmpty() ? null : getRawSelectScope(open.peek());
+    if (scope != null) {
+      for (SqlValidatorNamespace table : scope.getChildren()) {
+        try {
+          String alias = SqlValidatorUtil.alias(requireNonNull(table.getEnclosingNode()), 0);
+          columns.put(alias, table.getRowType().getFieldNames());
+        } catch (CalciteContextException | CoppiceException | AssertionError faulty) {
+          // A table that has a fault of its own has no columns to suggest.
+        }
+      }
+    }
+    return columns;
+  }
+
+  List<String> columnNames(SqlNode validated) {
+    SqlNode first = validated;
+    while (!(first instanceof SqlSelect)) {
+      first = first instanceof SqlWith with ? with.body : ((SqlCall) first).operand(0);
+    }
+    Map<String, String> trueNames = renamed.getOrDefault(first, Map.of());
+    return getValidatedNodeType(validated).getFieldNames().stream()
+        .map(name -> trueNames.getOrDefault(name, name))
+        .toList();
+  }
+
+  @Override
+  protected void addToSelectList(
+      List<SqlNode> list,
+      Set<String> aliases,
+      List<Map.Entry<String, RelDataType>> fields,
+      SqlNode column,
+      SelectScope scope,
+      boolean includeSystemVars) {
+    super.addToSelectList(list, aliases, fields, column, scope, includeSystemVars);
+    renamed
+        .computeIfAbsent(scope.getNode(), absent -> new HashMap<>())
+        .put(fields.get(fields.size() - 1).getKey(), SqlValidatorUtil.alias(column, 0));
+  }
+
+  @Override
+  protected void validateSelect(SqlSelect select, RelDataType targetRowType) {
+    open.push(select);
+    new CommonColumns(this, nodes).spellOut(select);
+    super.validateSelect(select, targetRowType);
+    open.pop();
+  }
+
+  @Override
+  protected void validateOrderList(SqlSelect select) {
+    SqlNodeList keys = select.getOrderList();
+    if (keys != null) {
+      keys.replaceAll(new ColumnsBeforeAliases(this, select)::inSortKey);
+    }
+    super.validateOrderList(select);
+  }
+
+  /** A name such as PI is a column, never one of Calcite's functions. */
+  @Override
+  public @Nullable SqlCall makeNullaryCall(SqlIdentifier identifier) {
+    return null;
+  }
+
+  /** NULL and bind variables come with their types. */
+  @Override
+  protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {}
+
+  @Override
+  public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    if (!(node instanceof SqlCall call)
+        || !call.isA(EnumSet.of(SqlKind.IN, SqlKind.SOME, SqlKind.SCALAR_QUERY))) {
+      return super.deriveType(scope, node);
+    }
+    DataType type = onlyColumn(scope, call.operand(call.operandCount() - 1));
+    if (call.getKind() != SqlKind.SCALAR_QUERY) {
+      SqlNode value = call.operand(0);
+      Expression left =
+          Nodes.constantOf(value)
+              .orElseGet(() -> new Variable(0, "", Types.fromCalcite(deriveType(scope, value))));
+      List<Expression> compared = List.of(left, new Variable(1, "", type));
+      Positions.at(call.getParserPosition(), () -> nodes.typing().mix(compared));
+      type = DataType.BOOLEAN;
+    }
+    setValidatedNodeType(call, Types.toCalcite(type));
+    return Types.toCalcite(type);
+  }
+
+  private DataType onlyColumn(SqlValidatorScope scope, SqlNode subquery) {
+    List<RelDataTypeField> columns = deriveType(scope, subquery).getFieldList();
+    if (columns.size() != 1) {
+      throw Positions.error(
+          subquery.getParserPosition(),
+          ErrorCode.TOO_MANY_VALUES,
+          "this subquery must return one column, not " + columns.size());
+    }
+    return Types.fromCalcite(columns.get(0).getType());
+  }
+}

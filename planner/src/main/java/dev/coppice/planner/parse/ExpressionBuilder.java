@@ -1,0 +1,325 @@
+package dev.coppice.planner.parse;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.parse.CoppiceParser.BinaryContext;
+import dev.coppice.planner.parse.CoppiceParser.CallContext;
+import dev.coppice.planner.parse.CoppiceParser.CaseContext;
+import dev.coppice.planner.parse.CoppiceParser.CastContext;
+import dev.coppice.planner.parse.CoppiceParser.ConjunctionContext;
+import dev.coppice.planner.parse.CoppiceParser.DataTypeContext;
+import dev.coppice.planner.parse.CoppiceParser.DatetimeContext;
+import dev.coppice.planner.parse.CoppiceParser.ExistsContext;
+import dev.coppice.planner.parse.CoppiceParser.ExpressionContext;
+import dev.coppice.planner.parse.CoppiceParser.ExpressionsContext;
+import dev.coppice.planner.parse.CoppiceParser.ExtractContext;
+import dev.coppice.planner.parse.CoppiceParser.IntervalContext;
+import dev.coppice.planner.parse.CoppiceParser.NumberContext;
+import dev.coppice.planner.parse.CoppiceParser.ParameterContext;
+import dev.coppice.planner.parse.CoppiceParser.ParenthesizedContext;
+import dev.coppice.planner.parse.CoppiceParser.PositionContext;
+import dev.coppice.planner.parse.CoppiceParser.PostfixCastContext;
+import dev.coppice.planner.parse.CoppiceParser.PredicateContext;
+import dev.coppice.planner.parse.CoppiceParser.QueryContext;
+import dev.coppice.planner.parse.CoppiceParser.ReferenceContext;
+import dev.coppice.planner.parse.CoppiceParser.SessionValueContext;
+import dev.coppice.planner.parse.CoppiceParser.SignedContext;
+import dev.coppice.planner.parse.CoppiceParser.SpelledIntervalContext;
+import dev.coppice.planner.parse.CoppiceParser.StringContext;
+import dev.coppice.planner.parse.CoppiceParser.SubqueryContext;
+import dev.coppice.planner.parse.CoppiceParser.SubstringContext;
+import dev.coppice.planner.parse.CoppiceParser.TestContext;
+import dev.coppice.planner.parse.CoppiceParser.TrimContext;
+import dev.coppice.planner.parse.CoppiceParser.TruthValueContext;
+import dev.coppice.planner.parse.CoppiceParser.ValueContext;
+import dev.coppice.planner.tree.Nodes;
+import dev.coppice.planner.tree.Positions;
+import dev.coppice.planner.typing.Form;
+import dev.coppice.planner.typing.Intervals;
+import dev.coppice.planner.typing.Literals;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the parse tree of an expression into Calcite's nodes. */
+final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
+  private final StatementText text;
+  private final Nodes nodes;
+  private final Function<QueryContext, SqlNode> queries;
+  private final PredicateBuilder predicates;
+  private final CallBuilder calls;
+  private int depth;
+
+  ExpressionBuilder(StatementText text, Nodes nodes, Function<QueryContext, SqlNode> queries) {
+    this.text = text;
+    this.nodes = nodes;
+    this.queries = queries;
+    predicates = new PredicateBuilder(nodes, this, queries);
+    calls = new CallBuilder(nodes, this);
+  }
+
+  @Override
+  public SqlNode visit(ParseTree tree) {
+    if (!(tree instanceof ValueContext value)) {
+      return tree.accept(this);
+    }
+    if (++depth > StatementParser.MAX_DEPTH) {
+      throw SyntaxErrors.tooDeep(value.getStart());
+    }
+    SqlNode node = tree.accept(this);
+    depth--;
+    return node;
+  }
+
+  List<SqlNode> each(List<? extends ParseTree> trees) {
+    List<SqlNode> built = new ArrayList<>();
+    for (ParseTree tree : trees) {
+      built.add(visit(tree));
+    }
+    return built;
+  }
+
+  List<SqlNode> list(@Nullable ExpressionsContext list) {
+    return list == null ? List.of() : each(list.expression());
+  }
+
+  SqlNode condition(ExpressionContext condition) {
+    return nodes.scalar(Form.Syntax.CONDITION, Tokens.position(condition), visit(condition));
+  }
+
+  Expression constant(ParserRuleContext context, String role) {
+    return Nodes.constantOf(visit(context))
+        .orElseThrow(
+            () ->
+                SyntaxErrors.unsupported(context.getStart(), "a column or a subquery as " + role));
+  }
+
+  @Override
+  public SqlNode visitExpression(ExpressionContext context) {
+    return connect(Form.Syntax.OR, context.conjunction());
+  }
+
+  @Override
+  public SqlNode visitConjunction(ConjunctionContext context) {
+    return connect(Form.Syntax.AND, context.predicate());
+  }
+
+  private SqlNode connect(Form connective, List<? extends ParserRuleContext> terms) {
+    return terms.size() == 1
+        ? visit(terms.get(0))
+        : nodes.scalar(connective, Tokens.position(terms.get(0)), each(terms));
+  }
+
+  @Override
+  public SqlNode visitPredicate(PredicateContext context) {
+    if (context.getChildCount() > StatementParser.MAX_DEPTH - depth + 1) {
+      throw SyntaxErrors.tooDeep(context.getStart());
+    }
+    SqlNode node = visit(context.value());
+    for (TestContext test : context.test()) {
+      node = predicates.apply(node, test);
+    }
+    for (Token not : context.nots) {
+      node = nodes.scalar(Form.Syntax.NOT, Tokens.position(not), node);
+    }
+    return node;
+  }
+
+  private SqlNode literal(ParserRuleContext context, Supplier<Expression> value) {
+    SqlParserPos position = Tokens.position(context);
+    return nodes.constant(Positions.at(position, value), position);
+  }
+
+  @Override
+  public SqlNode visitNumber(NumberContext context) {
+    return literal(context, () -> Literals.number(context.getText()));
+  }
+
+  @Override
+  public SqlNode visitString(StringContext context) {
+    return literal(context, () -> Literal.of(Tokens.string(context.STRING())));
+  }
+
+  @Override
+  public SqlNode visitTruthValue(TruthValueContext context) {
+    String word = Tokens.word(context.word);
+    return literal(context, () -> Literal.of(word.equals("NULL") ? null : word.equals("TRUE")));
+  }
+
+  @Override
+  public SqlNode visitDatetime(DatetimeContext context) {
+    DataType type = Tokens.word(context.type).equals("DATE") ? DataType.DATE : DataType.TIMESTAMP;
+    return literal(context, () -> datetime(Tokens.string(context.STRING()), type));
+  }
+
+  private Literal datetime(String spelling, DataType type) {
+    Literal literal = Literals.datetime(spelling, type, nodes.typing().library());
+    if (!literal.type().equals(type)) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_DATE,
+          "DATE %s has a time of day; write TIMESTAMP instead".formatted(Values.toSql(spelling)));
+    }
+    return literal;
+  }
+
+  @Override
+  public SqlNode visitInterval(IntervalContext context) {
+    TerminalNode number = context.INTEGER() != null ? context.INTEGER() : context.DECIMAL();
+    String amount =
+        number == null
+            ? Tokens.string(context.STRING())
+            : (context.minus == null ? "" : "-") + number.getText();
+    String first = context.unit(0).word.getText();
+    String last = context.unit(context.unit().size() - 1).word.getText();
+    return literal(context, () -> Intervals.of(amount, first, last));
+  }
+
+  @Override
+  public SqlNode visitSpelledInterval(SpelledIntervalContext context) {
+    return literal(context, () -> Intervals.spelled(Tokens.string(context.STRING())));
+  }
+
+  @Override
+  public SqlNode visitParameter(ParameterContext context) {
+    return literal(context, () -> nodes.typing().parameters().at(text.indexOf(context.getStart())));
+  }
+
+  @Override
+  public SqlNode visitSessionValue(SessionValueContext context) {
+    String word = Tokens.word(context.word);
+    return calls.library(
+        word.endsWith("TIMESTAMP") ? "CURRENT_TIMESTAMP" : word, context.word, List.of());
+  }
+
+  @Override
+  public SqlNode visitCase(CaseContext context) {
+    List<SqlNode> operands = new ArrayList<>();
+    if (context.subject != null) {
+      operands.add(visit(context.subject));
+    }
+    operands.addAll(each(context.parts));
+    operands.add(
+        context.otherwise == null
+            ? literal(context, () -> Literal.of(null))
+            : visit(context.otherwise));
+    Form form = context.subject == null ? Form.Syntax.SEARCHED_CASE : Form.Syntax.SIMPLE_CASE;
+    return nodes.scalar(form, Tokens.position(context), operands);
+  }
+
+  @Override
+  public SqlNode visitCast(CastContext context) {
+    return cast(context.expression(), context.dataType());
+  }
+
+  @Override
+  public SqlNode visitPostfixCast(PostfixCastContext context) {
+    return cast(context.value(), context.dataType());
+  }
+
+  private SqlNode cast(ParserRuleContext operand, DataTypeContext type) {
+    return nodes.scalar(
+        new Form.CastTo(TypeNames.resolve(type)), Tokens.position(operand), visit(operand));
+  }
+
+  @Override
+  public SqlNode visitExtract(ExtractContext context) {
+    SqlNode field =
+        literal(context.name(), () -> Literal.of(Tokens.word(context.name().getStart())));
+    return calls.library(
+        "EXTRACT", context.getStart(), List.of(field, visit(context.expression())));
+  }
+
+  @Override
+  public SqlNode visitPosition(PositionContext context) {
+    return calls.library("POSITION", context.getStart(), each(context.value()));
+  }
+
+  @Override
+  public SqlNode visitSubstring(SubstringContext context) {
+    return calls.library("SUBSTRING", context.getStart(), each(context.value()));
+  }
+
+  @Override
+  public SqlNode visitTrim(TrimContext context) {
+    String function =
+        switch (context.side == null ? "BOTH" : Tokens.word(context.side)) {
+          case "LEADING" -> "LTRIM";
+          case "TRAILING" -> "RTRIM";
+          default -> "TRIM";
+        };
+    List<ValueContext> operands =
+        context.characters == null
+            ? List.of(context.trimmed)
+            : List.of(context.trimmed, context.characters);
+    return calls.library(function, context.getStart(), each(operands));
+  }
+
+  @Override
+  public SqlNode visitCall(CallContext context) {
+    return calls.call(context);
+  }
+
+  @Override
+  public SqlNode visitExists(ExistsContext context) {
+    return SqlStdOperatorTable.EXISTS.createCall(
+        Tokens.position(context), queries.apply(context.query()));
+  }
+
+  @Override
+  public SqlNode visitSubquery(SubqueryContext context) {
+    return SqlStdOperatorTable.SCALAR_QUERY.createCall(
+        Tokens.position(context), queries.apply(context.query()));
+  }
+
+  @Override
+  public SqlNode visitReference(ReferenceContext context) {
+    List<String> names = context.name().stream().map(Tokens::name).toList();
+    if (names.size() == 3 && names.get(0).equals(Tokens.SCHEMA)) {
+      names = names.subList(1, 3);
+    }
+    if (names.size() > 2) {
+      throw SyntaxErrors.error(
+          context.getStart(),
+          ErrorCode.NO_SUCH_COLUMN,
+          "there is no column " + String.join(".", names));
+    }
+    return new SqlIdentifier(names, Tokens.position(context));
+  }
+
+  @Override
+  public SqlNode visitParenthesized(ParenthesizedContext context) {
+    return visit(context.expression());
+  }
+
+  @Override
+  public SqlNode visitSigned(SignedContext context) {
+    if (context.value() instanceof NumberContext) {
+      return literal(context, () -> Literals.number(context.getText()));
+    }
+    SqlNode operand = visit(context.value());
+    return context.sign.getText().equals("+")
+        ? operand
+        : calls.library("-", context.sign, List.of(operand));
+  }
+
+  @Override
+  public SqlNode visitBinary(BinaryContext context) {
+    String symbol = context.operator.getText();
+    return calls.library(
+        symbol.equals("%") ? "MOD" : symbol, context.operator, each(context.value()));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.coppice.planner.parse;
+
+import dev.coppice.planner.parse.CoppiceParser.QueryContext;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.statement.Query;
+import dev.coppice.planner.tree.Catalog;
+import dev.coppice.planner.tree.Nodes;
+import java.util.List;
+import java.util.Optional;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** The parse tree behind a {@link Query}. Calcite changes its nodes, so each plan gets new ones. */
+public final class ParsedQuery implements Query {
+  private final StatementText text;
+  private final ParserRuleContext tree;
+
+  /** The tree is that of a query, or of an expression. */
+  ParsedQuery(StatementText text, ParserRuleContext tree) {
+    this.text = text;
+    this.tree = tree;
+  }
+
+  @Override
+  public String statementText() {
+    return text.sql();
+  }
+
+  public int parameterCount() {
+    return text.parameterNames().size();
+  }
+
+  public PlanOptions withHints(PlanOptions options) {
+    return text.withHints(options);
+  }
+
+  public SqlParserPos position() {
+    return Tokens.position(tree);
+  }
+
+  public SqlNode toNode(Nodes nodes, Catalog catalog) {
+    QueryBuilder builder = new QueryBuilder(text, nodes, catalog);
+    return tree instanceof QueryContext query
+        ? builder.query(query)
+        : builder.expressions().visit(tree);
+  }
+
+  /** The rows, if the query is VALUES and nothing more. */
+  public Optional<List<SqlNodeList>> toRows(Nodes nodes, Catalog catalog) {
+    return tree instanceof QueryContext query
+            && query.getChildCount() == 1
+            && query.queryTerm(0).values() != null
+        ? Optional.of(new QueryBuilder(text, nodes, catalog).rows(query.queryTerm(0).values()))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,99 @@
+package dev.coppice.planner.parse;
+
+import com.google.common.base.Ascii;
+import dev.coppice.planner.tree.Positions;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.antlr.v4.runtime.NoViableAltException;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.IntervalSet;
+
+/** The words for what the parser cannot take. */
+final class SyntaxErrors {
+  private static final int LONGEST_QUOTATION = 40;
+  private static final int MOST_ALTERNATIVES = 4;
+
+  private SyntaxErrors() {}
+
+  /** Called by the grammar. A feature that is a phrase starts with "a" or "the". */
+  static void refuse(Token token, String feature) {
+    String name =
+        Pattern.compile("^(a|an|the) | (partitioning|tables)$").matcher(feature).find()
+            ? feature
+            : feature.toUpperCase(Locale.ROOT);
+    throw unsupported(token, name);
+  }
+
+  static CoppiceException unsupported(Token token, String feature) {
+    return error(token, ErrorCode.UNSUPPORTED, feature + " is not supported");
+  }
+
+  static CoppiceException tooDeep(Token token) {
+    return error(
+        token,
+        ErrorCode.LIMIT_EXCEEDED,
+        "the statement nests more than %s levels deep; simplify it"
+            .formatted(StatementParser.MAX_DEPTH));
+  }
+
+  static CoppiceException error(Token token, ErrorCode code, String message) {
+    return Positions.error(Tokens.position(token), code, message);
+  }
+
+  static CoppiceException describe(RecognitionException failure) {
+    Token found = failure.getOffendingToken();
+    String message =
+        switch (found.getType()) {
+          case CoppiceLexer.UNCLOSED ->
+              "the " + unclosedKind(found) + " that starts here never ends";
+          case Token.EOF -> "the statement ends too soon" + expectation(failure);
+          default -> "unexpected " + quotation(found) + expectation(failure);
+        };
+    return error(found, ErrorCode.SYNTAX, "syntax error: " + message);
+  }
+
+  private static String unclosedKind(Token token) {
+    return switch (token.getText().charAt(0)) {
+      case '\'' -> "string";
+      case '"' -> "quoted name";
+      default -> "comment";
+    };
+  }
+
+  private static String quotation(Token token) {
+    String text = token.getText();
+    return '"' + Ascii.truncate(text, LONGEST_QUOTATION, "...") + '"';
+  }
+
+  private static String expectation(RecognitionException failure) {
+    // After looking ahead, the parser knows only what it expected where it started to look.
+    if (failure instanceof NoViableAltException ahead
+        && !ahead.getStartToken().equals(ahead.getOffendingToken())) {
+      return "";
+    }
+    IntervalSet expected = failure.getExpectedTokens();
+    if (expected.contains(CoppiceLexer.PARAMETER)) {
+      return "; expected an expression";
+    } else if (expected.contains(CoppiceLexer.WORD)) {
+      return "; expected a name";
+    } else if (expected.contains(Token.EOF) || expected.size() > MOST_ALTERNATIVES) {
+      return "";
+    }
+    return expected.toList().stream()
+        .map(SyntaxErrors::tokenName)
+        .collect(Collectors.joining(" or ", "; expected ", ""));
+  }
+
+  private static String tokenName(int type) {
+    return switch (type) {
+      case CoppiceLexer.STRING -> "a string";
+      case CoppiceLexer.INTEGER -> "a whole number";
+      case CoppiceLexer.DECIMAL -> "a decimal";
+      default -> CoppiceLexer.VOCABULARY.getDisplayName(type).replace('\'', '"');
+    };
+  }
+}

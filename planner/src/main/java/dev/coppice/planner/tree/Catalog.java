@@ -1,0 +1,13 @@
+package dev.coppice.planner.tree;
+
+import dev.coppice.planner.expression.Expression;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what the names in FROM stand for, or throws a {@code CoppiceException}. */
+public interface Catalog {
+  Source table(String name, @Nullable String partition, String alias);
+
+  /** A table function. A column that has no name of its own takes the alias. */
+  Source function(String name, List<Expression> arguments, String alias);
+}

@@ -1,0 +1,105 @@
+package dev.coppice.planner.tree;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.typing.Typing;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.error.ErrorCode;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the queries that are not written as a SELECT. */
+public final class QueryNodes {
+  private QueryNodes() {}
+
+  public static SqlSelect select(
+      SqlParserPos position, List<SqlNode> items, @Nullable SqlNode from) {
+    SqlNodeList list = new SqlNodeList(items, position);
+    return new SqlSelect(
+        position, null, list, from, null, null, null, null, null, null, null, null, null);
+  }
+
+  public static SqlNode as(SqlNode node, String alias) {
+    SqlParserPos position = node.getParserPosition();
+    return SqlStdOperatorTable.AS.createCall(position, node, new SqlIdentifier(alias, position));
+  }
+
+  /** A balanced tree, so that a long UNION ALL is not a deep one. */
+  public static SqlNode unionAll(List<SqlNode> queries) {
+    if (queries.size() == 1) {
+      return queries.get(0);
+    }
+    int half = queries.size() / 2;
+    return SqlStdOperatorTable.UNION_ALL.createCall(
+        queries.get(half).getParserPosition(),
+        unionAll(queries.subList(0, half)),
+        unionAll(queries.subList(half, queries.size())));
+  }
+
+  /** The rows of VALUES, if they are all constants. */
+  public static Optional<List<List<Expression>>> constantRows(List<SqlNodeList> rows) {
+    List<List<Expression>> constants =
+        rows.stream()
+            .map(row -> row.stream().map(Nodes::constantOf).flatMap(Optional::stream).toList())
+            .toList();
+    boolean complete =
+        IntStream.range(0, rows.size())
+            .allMatch(row -> constants.get(row).size() == rows.get(row).size());
+    return complete ? Optional.of(constants) : Optional.empty();
+  }
+
+  /** VALUES, with the columns COLUMN1, COLUMN2 and so on. */
+  public static SqlNode values(List<SqlNodeList> rows, Nodes nodes) {
+    int width = rows.get(0).size();
+    for (SqlNodeList row : rows) {
+      if (row.size() != width) {
+        throw Positions.error(
+            row.getParserPosition(),
+            row.size() > width ? ErrorCode.TOO_MANY_VALUES : ErrorCode.TOO_FEW_VALUES,
+            "this row has %s values, but the first has %s".formatted(row.size(), width));
+      }
+    }
+    SqlParserPos position = rows.get(0).getParserPosition();
+    Optional<List<List<Expression>>> constants = constantRows(rows);
+    if (constants.isEmpty()) {
+      return unionAll(rows.stream().map(QueryNodes::selectRow).toList());
+    }
+    Source source = Positions.at(position, () -> sourceOf(constants.get(), nodes.typing()));
+    SqlNode from = as(nodes.source(source, position), "VALUES");
+    return select(position, List.of(SqlIdentifier.star(position)), from);
+  }
+
+  private static SqlNode selectRow(SqlNodeList row) {
+    List<SqlNode> items =
+        IntStream.range(0, row.size()).mapToObj(at -> as(row.get(at), columnName(at))).toList();
+    return select(row.getParserPosition(), items, null);
+  }
+
+  private static Source sourceOf(List<List<Expression>> rows, Typing typing) {
+    List<Typing.Mixed> mixed =
+        IntStream.range(0, rows.get(0).size())
+            .mapToObj(column -> typing.mix(rows.stream().map(row -> row.get(column)).toList()))
+            .toList();
+    List<Column> columns =
+        IntStream.range(0, mixed.size())
+            .mapToObj(column -> new Column(columnName(column), mixed.get(column).type(), true))
+            .toList();
+    List<List<Expression>> mixedRows =
+        IntStream.range(0, rows.size())
+            .mapToObj(row -> mixed.stream().map(column -> column.operands().get(row)).toList())
+            .toList();
+    return new Source(columns, outputs -> new ValueRows(outputs, mixedRows));
+  }
+
+  private static String columnName(int position) {
+    return "COLUMN" + (position + 1);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.coppice.planner.tree;
+
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.impl.AbstractTable;
+
+/** Anything in FROM that needs no other rows: a table, a view of the system, a series, VALUES. */
+public final class Source extends AbstractTable {
+  private final List<Column> columns;
+  private final Function<List<Variable>, Plan> reader;
+
+  /** The reader makes the step that returns these columns in the given variables. */
+  public Source(List<Column> columns, Function<List<Variable>, Plan> reader) {
+    this.columns = columns;
+    this.reader = reader;
+  }
+
+  /** A new step each time, as a WITH query is planned once for each use. */
+  public Plan read(BiFunction<String, DataType, Variable> newVariable) {
+    return reader.apply(
+        columns.stream().map(column -> newVariable.apply(column.name(), column.type())).toList());
+  }
+
+  @Override
+  public RelDataType getRowType(RelDataTypeFactory factory) {
+    RelDataTypeFactory.Builder row = factory.builder();
+    columns.forEach(column -> row.add(column.name(), Types.toCalcite(column.type())));
+    return row.build();
+  }
+}

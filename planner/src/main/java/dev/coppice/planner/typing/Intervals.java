@@ -1,0 +1,112 @@
+package dev.coppice.planner.typing;
+
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.type.Values;
+import java.math.BigDecimal;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads interval literals. */
+public final class Intervals {
+  private static final Pattern SPELLED = Pattern.compile("\\s*(\\S+)\\s+(\\p{Alpha}+)\\s*");
+  private static final Pattern FIELDS =
+      Pattern.compile("([+-]?)(\\d+(?:[-: ]\\d+)*(?:\\.\\d{1,6})?)");
+
+  /** A field of an interval, as a multiple of the unit of the type that it belongs to. */
+  private enum Unit {
+    YEAR(12),
+    QUARTER(3),
+    MONTH(1),
+    WEEK(7 * Values.MICROS_PER_DAY),
+    DAY(Values.MICROS_PER_DAY),
+    HOUR(3600 * Values.MICROS_PER_SECOND),
+    MINUTE(60 * Values.MICROS_PER_SECOND),
+    SECOND(Values.MICROS_PER_SECOND);
+
+    final long size;
+
+    Unit(long size) {
+      this.size = size;
+    }
+
+    DataType type() {
+      return switch (this) {
+        case YEAR, QUARTER, MONTH -> DataType.MONTH_INTERVAL;
+        case WEEK, DAY -> DataType.DAY_INTERVAL;
+        case HOUR, MINUTE, SECOND -> DataType.TIME_INTERVAL;
+      };
+    }
+  }
+
+  private Intervals() {}
+
+  /** {@code INTERVAL '3 days'}. */
+  public static Literal spelled(String text) {
+    Matcher parts = SPELLED.matcher(text);
+    if (!parts.matches()) {
+      throw invalid(text, "write a number and a unit, as in INTERVAL '3' DAY");
+    }
+    return of(parts.group(1), parts.group(2), parts.group(2));
+  }
+
+  /** {@code INTERVAL 'text' first TO last}, where the two units may be the same. */
+  public static Literal of(String text, String first, String last) {
+    List<Unit> units = unitsBetween(unit(first, text), unit(last, text), text);
+    Unit finest = units.get(units.size() - 1);
+    Matcher matcher = FIELDS.matcher(text.strip());
+    String[] fields = matcher.matches() ? matcher.group(2).split("[-: ]", -1) : new String[0];
+    if (fields.length != units.size() || (text.contains(".") && finest != Unit.SECOND)) {
+      throw invalid(text, "it needs one whole number for each of " + units);
+    }
+    BigDecimal total = BigDecimal.ZERO;
+    for (int field = 0; field < fields.length; field++) {
+      BigDecimal amount =
+          new BigDecimal(fields[field]).multiply(BigDecimal.valueOf(units.get(field).size));
+      if (field > 0 && amount.compareTo(BigDecimal.valueOf(units.get(field - 1).size)) >= 0) {
+        throw invalid(text, "its %s field is too large".formatted(units.get(field)));
+      }
+      total = total.add(amount);
+    }
+    DataType type = finest.type();
+    try {
+      long count = total.longValueExact() / (type.kind() == Kind.DAY_INTERVAL ? Unit.DAY.size : 1);
+      return new Literal(
+          Values.fromUnits(matcher.group(1).equals("-") ? -count : count, type), type);
+    } catch (ArithmeticException tooLong) {
+      throw invalid(text, "it is too long");
+    }
+  }
+
+  private static Unit unit(String word, String text) {
+    String name = word.toUpperCase(Locale.ROOT);
+    return Stream.of(Unit.values())
+        .filter(unit -> name.equals(unit.name()) || name.equals(unit + "S"))
+        .findFirst()
+        .orElseThrow(() -> invalid(text, "the units are " + List.of(Unit.values())));
+  }
+
+  private static List<Unit> unitsBetween(Unit first, Unit last, String text) {
+    if (first == last) {
+      return List.of(first);
+    } else if (first == Unit.YEAR && last == Unit.MONTH) {
+      return List.of(first, last);
+    } else if (first.compareTo(Unit.DAY) >= 0 && first.compareTo(last) < 0) {
+      return List.copyOf(EnumSet.range(first, last));
+    }
+    throw invalid(text, "there is no interval %s TO %s".formatted(first, last));
+  }
+
+  private static CoppiceException invalid(String text, String reason) {
+    return new CoppiceException(
+        ErrorCode.INVALID_ARGUMENT,
+        "%s is not an interval: %s".formatted(Values.toSql(text), reason));
+  }
+}

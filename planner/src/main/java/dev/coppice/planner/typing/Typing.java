@@ -1,0 +1,203 @@
+package dev.coppice.planner.typing;
+
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Parameter;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The type rules, for one statement. Nothing is narrowed, except where the statement says so. */
+public final class Typing {
+  /** Holds every BIGINT and as many places as are left, for text that is bound to a number. */
+  private static final int PLACES_OF_BOUND_TEXT = 18;
+
+  private static final List<DataType> GUESSES =
+      List.of(DataType.TEXT, DataType.NUMBER, DataType.BIGINT, DataType.DATE);
+
+  /** Operands whose types mix, and the type that holds them all. */
+  public record Mixed(List<Expression> operands, DataType type) {}
+
+  private final FunctionLibrary library;
+  private final Parameters parameters;
+
+  public Typing(FunctionLibrary library, Parameters parameters) {
+    this.library = library;
+    this.parameters = parameters;
+  }
+
+  public FunctionLibrary library() {
+    return library;
+  }
+
+  public Parameters parameters() {
+    return parameters;
+  }
+
+  public Comparison compare(Comparison.Operator operator, Expression left, Expression right) {
+    List<Expression> mixed = mix(List.of(left, right)).operands();
+    return new Comparison(operator, mixed.get(0), mixed.get(1));
+  }
+
+  /**
+   * Checks that operands mix. Beside numbers or dates, text literals and binds are read as such.
+   */
+  public Mixed mix(List<Expression> operands) {
+    DataType common = DataType.NULL;
+    for (Expression operand : operands) {
+      if (!isTextConstant(operand)) {
+        common = commonType(common, operand.type());
+      }
+    }
+    List<Expression> converted = new ArrayList<>();
+    DataType anchor = common;
+    for (Expression operand : operands) {
+      Expression read = isTextConstant(operand) ? readAs(operand, anchor) : operand;
+      common = commonType(common, read.type());
+      converted.add(read);
+    }
+    DataType type = common;
+    converted.replaceAll(operand -> parameters.suggest(operand, type));
+    return new Mixed(List.copyOf(converted), type);
+  }
+
+  private static boolean isTextConstant(Expression operand) {
+    return operand.type().isText() && (operand instanceof Literal || operand instanceof Parameter);
+  }
+
+  private static DataType commonType(DataType one, DataType other) {
+    return one.commonWith(other)
+        .orElseThrow(
+            () -> mismatch("%s and %s do not mix; CAST one to the other".formatted(one, other)));
+  }
+
+  private Expression readAs(Expression text, DataType other) {
+    String spelling = text instanceof Literal literal ? (String) literal.value() : null;
+    if (other.isDatetime()) {
+      return spelling == null
+          ? new Cast(text, DataType.TIMESTAMP, null)
+          : Literals.datetime(spelling, other, library);
+    } else if (other.isExactNumber()) {
+      int places = Math.max(other.scale(), PLACES_OF_BOUND_TEXT);
+      return spelling == null
+          ? new Cast(text, DataType.decimal(DataType.MAX_PRECISION, places), null)
+          : Literals.exactNumber(spelling);
+    }
+    return other.isNumber() ? new Cast(text, DataType.DOUBLE, null) : text;
+  }
+
+  Expression condition(Expression operand) {
+    Expression typed = parameters.suggest(operand, DataType.BOOLEAN);
+    return switch (typed.type().kind()) {
+      case BOOLEAN -> typed;
+      case NULL -> new Cast(typed, DataType.BOOLEAN, null);
+      default -> throw mismatch("a condition must be BOOLEAN, not " + typed.type());
+    };
+  }
+
+  Call call(String function, List<Expression> operands) {
+    List<Expression> typed = operands;
+    if (operands.stream().anyMatch(parameters::lacksType)) {
+      DataType guess =
+          GUESSES.stream()
+              .filter(type -> accepts(function, operands, type))
+              .findFirst()
+              .orElse(DataType.NULL);
+      typed = operands.stream().map(operand -> parameters.suggest(operand, guess)).toList();
+    }
+    List<FunctionLibrary.Argument> arguments = typed.stream().map(Typing::argument).toList();
+    return new Call(function, typed, library.resultType(function, arguments));
+  }
+
+  private boolean accepts(String function, List<Expression> operands, DataType guess) {
+    FunctionLibrary.Argument guessed = new FunctionLibrary.Argument(guess, null);
+    try {
+      library.resultType(
+          function,
+          operands.stream()
+              .map(each -> parameters.lacksType(each) ? guessed : argument(each))
+              .toList());
+      return true;
+    } catch (CoppiceException refused) {
+      return false;
+    }
+  }
+
+  private static FunctionLibrary.Argument argument(Expression operand) {
+    return new FunctionLibrary.Argument(
+        operand.type(), operand instanceof Literal literal ? literal.value() : null);
+  }
+
+  Cast cast(Expression operand, DataType type) {
+    Expression typed = parameters.suggest(operand, type);
+    if (!library.canCast(typed.type(), type)) {
+      throw mismatch("%s cannot be cast to %s".formatted(typed.type(), type));
+    }
+    return new Cast(typed, type, null);
+  }
+
+  /**
+   * A value on its way into a column.
+   *
+   * @param origins what the value's variables are computed from, as far as that is known
+   */
+  public Cast assign(
+      Expression value, String table, Column column, Map<Variable, List<Expression>> origins) {
+    String target = table + "." + column.name();
+    Expression typed = parameters.suggest(value, column.type());
+    if (!library.canCast(typed.type(), column.type())) {
+      throw mismatch(
+          "column %s is %s, and cannot take a value of type %s"
+              .formatted(target, column.type(), typed.type()));
+    }
+    boolean meansTheDay = column.type().kind() == Kind.DATE && isClock(typed, origins);
+    return new Cast(meansTheDay ? cast(typed, DataType.DATE) : typed, column.type(), target);
+  }
+
+  /** Whether this is a timestamp whose time of day comes from the clock and from nowhere else. */
+  private boolean isClock(Expression value, Map<Variable, List<Expression>> origins) {
+    if (value.type().kind() != Kind.TIMESTAMP) {
+      return false;
+    } else if (isStableCall(value)) {
+      return true;
+    }
+    List<Expression> sources =
+        value instanceof Variable ? origins.getOrDefault(value, List.of()) : value.operands();
+    List<Expression> times =
+        sources.stream().filter(each -> each.type().kind() == Kind.TIMESTAMP).toList();
+    return !times.isEmpty() && times.stream().allMatch(each -> isClock(each, origins));
+  }
+
+  /** Whether this very node reads the clock or the session. */
+  public boolean isStableCall(Expression node) {
+    return node instanceof Call call
+        && library.functions().get(call.function()) == FunctionLibrary.Nature.STABLE;
+  }
+
+  /** A count or a bound of a series, as a BIGINT. A fraction is refused rather than rounded. */
+  public Expression wholeNumber(Expression operand, String role) {
+    Expression typed = parameters.suggest(operand, DataType.BIGINT);
+    if (typed instanceof Literal literal && literal.value() instanceof Long) {
+      return new Literal(literal.value(), DataType.BIGINT);
+    }
+    DataType type = typed.type();
+    if (!(type.isExactNumber() && type.scale() == 0) && type.kind() != Kind.NULL) {
+      throw mismatch("%s must be a whole number, not %s; CAST it to BIGINT".formatted(role, type));
+    }
+    return type.equals(DataType.BIGINT) ? typed : new Cast(typed, DataType.BIGINT, null);
+  }
+
+  private static CoppiceException mismatch(String message) {
+    return new CoppiceException(ErrorCode.TYPE_MISMATCH, message);
+  }
+}
