@@ -131,6 +131,7 @@ public final class DateMask {
     if (in.atEnd()) {
       throw mismatch(ErrorCode.DATE_TEXT_TOO_SHORT, text, "it is too short for");
     }
+    boolean runTogether = false;
     for (int i = 0; i < elements.size(); i++) {
       Element element = elements.get(i);
       if (element instanceof Digits digits) {
@@ -141,7 +142,13 @@ public final class DateMask {
           throw mismatch(ErrorCode.INVALID_DATE, text, "it does not match");
         }
       } else {
-        in.skipSeparators();
+        boolean blank = in.skipBlanks();
+        boolean punctuation = in.skipSeparators();
+        // Otherwise DD-MM-YYYY would read '2007-01' as 20 July of the year 1.
+        if (runTogether && punctuation) {
+          throw mismatch(ErrorCode.INVALID_DATE, text, "it does not match");
+        }
+        runTogether = i > 0 && !blank && !punctuation;
       }
     }
     if (!in.atEnd()) {

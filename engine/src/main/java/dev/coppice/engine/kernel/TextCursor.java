@@ -47,17 +47,22 @@ final class TextCursor {
     return true;
   }
 
-  void skipBlanks() {
+  /** Returns whether there were any. */
+  boolean skipBlanks() {
+    int start = at;
     while (at < end && isBlank(bytes[at])) {
       at++;
     }
+    return at > start;
   }
 
-  /** Passes blanks and punctuation. */
-  void skipSeparators() {
+  /** Passes blanks and punctuation, and returns whether there were any. */
+  boolean skipSeparators() {
+    int start = at;
     while (at < end && bytes[at] >= 0 && !Character.isLetterOrDigit(bytes[at])) {
       at++;
     }
+    return at > start;
   }
 
   /** Reads as many digits as there are, up to a limit of at most 18. */
