@@ -351,9 +351,9 @@ HINT : ('/*+' COMMENT_TEXT '*'+ '/' | '--+' ~[\r\n]*) -> channel(HIDDEN) ;
 COMMENT : ('/*' COMMENT_TEXT '*'+ '/' | '--' ~[\r\n]*) -> skip ;
 BLANK : [\p{White_Space}\uFEFF]+ -> skip ;
 
-// No rule of the parser takes these, so the lexer itself never fails.
+// Mistakes become tokens that the parser rejects, so the lexer itself never fails.
 UNCLOSED : '\'' (~'\'' | '\'\'')* | '"' (~'"' | '""')* | '/*' COMMENT_TEXT '*'* ;
-NUMBER_WITH_LETTERS : DIGIT+ '_' (LETTER | DIGIT)* | '0' [XB] DIGIT (LETTER | DIGIT)* ;
+NUMBER_WITH_LETTERS : DIGIT+ LETTER (LETTER | DIGIT)* ;
 STRAY : . ;
 
 fragment COMMENT_TEXT : (~'*' | '*'+ ~[*/])* ;

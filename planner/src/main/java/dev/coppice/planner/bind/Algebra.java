@@ -51,7 +51,11 @@ final class Algebra {
     }
 
     RelNode convert(SqlNode query) {
-      return convertQueryRecursive(query, false, null).rel;
+      try {
+        return convertQueryRecursive(query, false, null).rel;
+      } catch (AssertionError failure) {
+        throw ValidationErrors.describe(failure).orElseThrow(() -> failure);
+      }
     }
   }
 

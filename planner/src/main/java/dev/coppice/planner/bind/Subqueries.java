@@ -2,6 +2,8 @@ package dev.coppice.planner.bind;
 
 import com.google.common.collect.ImmutableSet;
 import dev.coppice.planner.tree.Convertlets;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -77,8 +79,25 @@ final class Subqueries {
       RexNode factored =
           RexUtil.flatten(builder, RexUtil.pullFactors(builder, filter.getCondition()));
       return SemiJoins.rewrite(filter.copy(filter.getTraitSet(), filter.getInput(), factored));
+    } else if (node instanceof Aggregate aggregate && aggregatesOuterColumns(aggregate)) {
+      throw new CoppiceException(
+          ErrorCode.UNSUPPORTED,
+          "an aggregate of the outer query's columns is not supported in a subquery; compute it outside");
     }
     return node;
+  }
+
+  /** By the standard such a call belongs to the outer query, but Calcite would leave it here. */
+  private static boolean aggregatesOuterColumns(Aggregate aggregate) {
+    return aggregate.getInput() instanceof Project arguments
+        && aggregate.getAggCallList().stream()
+            .flatMap(call -> call.getArgList().stream())
+            .map(arguments.getProjects()::get)
+            .anyMatch(
+                each ->
+                    RexUtil.SubQueryFinder.find(each) == null
+                        && RexUtil.containsCorrelation(each)
+                        && !RexUtil.containsInputRef(each));
   }
 
   private RelNode guard(RelNode node) {

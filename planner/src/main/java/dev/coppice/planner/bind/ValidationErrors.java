@@ -9,6 +9,8 @@ import dev.coppice.storage.error.ErrorCode;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.runtime.CalciteContextException;
@@ -28,6 +30,8 @@ final class ValidationErrors {
       Pattern.compile(
           "(?:Column|Unknown identifier|Unknown field) '(.*?)'(?: not found in (?:any table|table '(.*?)').*)?",
           Pattern.DOTALL);
+
+  private static final Pattern UNGROUPED = Pattern.compile("Identifier '(.*)' is not a group expr");
 
   private static final List<Wording> WORDINGS =
       List.of(
@@ -88,7 +92,7 @@ final class ValidationErrors {
 
   /** The columns are those of each table in the query that has the fault. */
   static CoppiceException describe(
-      CalciteContextException failure, Map<String, List<String>> columns) {
+      CalciteContextException failure, Supplier<Map<String, List<String>>> columns) {
     SqlParserPos position =
         new SqlParserPos(Math.max(1, failure.getPosLine()), Math.max(1, failure.getPosColumn()));
     String message = String.valueOf(requireNonNull(failure.getCause()).getMessage());
@@ -102,7 +106,7 @@ final class ValidationErrors {
           : Positions.error(
               position,
               ErrorCode.NO_SUCH_COLUMN,
-              noColumn(noColumn.group(1), noColumn.group(2), columns));
+              noColumn(noColumn.group(1), noColumn.group(2), columns.get()));
     }
     for (Wording wording : WORDINGS) {
       Matcher matcher = wording.theirs().matcher(message);
@@ -115,6 +119,17 @@ final class ValidationErrors {
             position, ErrorCode.INVALID_QUERY, "this part of the query is not valid here");
     vague.addSuppressed(failure);
     return vague;
+  }
+
+  /** Calcite notices only while converting that a subquery uses a column that is not grouped. */
+  static Optional<CoppiceException> describe(AssertionError failure) {
+    Matcher ungrouped = UNGROUPED.matcher(String.valueOf(failure.getMessage()));
+    return ungrouped.matches()
+        ? Optional.of(
+            new CoppiceException(
+                ErrorCode.NOT_GROUPED,
+                ungrouped.replaceFirst("column $1 must be in GROUP BY for a subquery to use it")))
+        : Optional.empty();
   }
 
   private static String noColumn(

@@ -97,7 +97,7 @@ final class Validator extends SqlValidatorImpl {
     try {
       return validate(query);
     } catch (CalciteContextException failure) {
-      throw ValidationErrors.describe(failure, visibleColumns());
+      throw ValidationErrors.describe(failure, this::visibleColumns);
     }
   }
 
@@ -110,7 +110,7 @@ final class Validator extends SqlValidatorImpl {
         try {
           String alias = SqlValidatorUtil.alias(requireNonNull(table.getEnclosingNode()), 0);
           columns.put(alias, table.getRowType().getFieldNames());
-        } catch (CalciteContextException | CoppiceException | AssertionError faulty) {
+        } catch (CalciteContextException | CoppiceException faulty) {
           // A table that has a fault of its own has no columns to suggest.
         }
       }

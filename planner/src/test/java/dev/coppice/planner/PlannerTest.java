@@ -1,0 +1,126 @@
+package dev.coppice.planner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.coppice.planner.bind.SampleSchema;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.statement.ParsedStatement;
+import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.type.DataType;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PlannerTest {
+  private static final String QUERY = "SELECT k FROM f PARTITION (p1) WHERE k > ?";
+
+  private final Planner planner = new Planner(SampleSchema.FUNCTIONS, SampleSchema.SYSTEM);
+
+  private PlannedQuery plan(String sql, Snapshot snapshot, DataType... types) {
+    return planner.plan(
+        (Statement.RowSource) planner.parse(sql).statement(),
+        snapshot,
+        PlanOptions.DEFAULT,
+        List.of(types));
+  }
+
+  private static Snapshot facts(long id, long version, String firstPartition) {
+    Table table = SampleSchema.FACTS;
+    List<Partition> partitions =
+        List.of(new Partition(1, firstPartition, 10L, 1, List.of()), table.partitions().get(1));
+    return SampleSchema.snapshot(
+        new Table(id, "F", version, table.columns(), table.partitionKey(), partitions, List.of()));
+  }
+
+  @Test
+  void reusesTheStatementAndItsPlanInALaterSnapshot() {
+    assertThat(planner.parse(QUERY)).isSameAs(planner.parse(QUERY));
+    assertThat(plan(QUERY, facts(1, 1, "P1"), DataType.INTEGER))
+        .isSameAs(plan(QUERY, facts(1, 1, "P1"), DataType.INTEGER));
+  }
+
+  @Test
+  void plansAgainForOtherTypesOrOptions() {
+    PlannedQuery first = plan(QUERY, SampleSchema.SNAPSHOT, DataType.INTEGER);
+    PlanOptions unpruned =
+        new PlanOptions(false, PlanOptions.StarTransformation.OFF, Set.of(), OptionalInt.empty());
+    Statement.Select select = (Statement.Select) planner.parse(QUERY).statement();
+
+    assertThat(plan(QUERY, SampleSchema.SNAPSHOT, DataType.DOUBLE)).isNotSameAs(first);
+    assertThat(planner.plan(select, SampleSchema.SNAPSHOT, unpruned, List.of(DataType.INTEGER)))
+        .isNotSameAs(first);
+  }
+
+  @Test
+  void plansAgainWhenTheDefinitionChanges() {
+    PlannedQuery first = plan(QUERY, facts(1, 1, "P1"), DataType.INTEGER);
+    PlannedQuery altered = plan(QUERY, facts(1, 2, "P1"), DataType.INTEGER);
+
+    assertThat(altered).isNotSameAs(first);
+    assertThat(plan(QUERY, facts(7, 2, "P1"), DataType.INTEGER)).isNotSameAs(altered);
+    assertThatThrownBy(() -> plan(QUERY, facts(7, 2, "P0"), DataType.INTEGER))
+        .hasMessageContaining("no partition P1");
+  }
+
+  @Test
+  void aNewTableHidesTheSystemsView() {
+    String sql = "SELECT * FROM user_tables";
+    Snapshot hiding =
+        SampleSchema.snapshot(
+            SampleSchema.table(9, "USER_TABLES", SampleSchema.column("MINE", DataType.TEXT)));
+
+    assertThat(plan(sql, SampleSchema.SNAPSHOT).plan().columns().get(0).name())
+        .isEqualTo("TABLE_NAME");
+    assertThat(plan(sql, hiding).plan().columns().get(0).name()).isEqualTo("MINE");
+  }
+
+  @Test
+  void forgetsOldStatements() {
+    ParsedStatement first = planner.parse("SELECT 0");
+    IntStream.range(1, 5000).forEach(each -> planner.parse("SELECT " + each));
+
+    assertThat(planner.parse("SELECT 0")).isNotSameAs(first);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"- ", "NOT ", "1 + ", "CASE WHEN TRUE THEN "})
+  void refusesWhatNestsTooDeeply(String level) {
+    assertThatThrownBy(() -> plan("SELECT " + level.repeat(50_000) + "1", SampleSchema.SNAPSHOT))
+        .isInstanceOf(CoppiceException.class)
+        .hasMessageContaining("nests");
+  }
+
+  private Object bound(String text, DataType keyType) {
+    String sql = "ALTER TABLE f ADD PARTITION p VALUES LESS THAN (" + text + ")";
+    return planner.boundOf(
+        ((Statement.AddPartitions) planner.parse(sql).statement()).partitions().get(0), keyType);
+  }
+
+  @Test
+  void evaluatesABoundAtTheKeysType() {
+    assertThat(bound("10.0", DataType.INTEGER)).isEqualTo(10L);
+    assertThat(bound("'2020-02-01'", DataType.DATE)).isEqualTo(LocalDate.of(2020, 2, 1));
+    assertThat(bound("MAXVALUE", DataType.DATE)).isNull();
+  }
+
+  @Test
+  void refusesABoundThatTheKeyCannotHold() {
+    assertThatThrownBy(() -> bound("10.5", DataType.INTEGER))
+        .hasMessageContaining("cannot hold 10.5 exactly");
+    assertThatThrownBy(() -> bound("'2020-02-01 12:00'", DataType.DATE))
+        .hasMessageContaining("exactly");
+    assertThatThrownBy(() -> bound("SYSDATE", DataType.DATE))
+        .hasMessageContaining("must be a constant");
+    assertThatThrownBy(() -> bound("NULL", DataType.DATE)).hasMessageContaining("it is NULL");
+  }
+}

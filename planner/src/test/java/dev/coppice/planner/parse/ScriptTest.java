@@ -1,0 +1,30 @@
+package dev.coppice.planner.parse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ScriptTest {
+  @Test
+  void cutsAtSemicolonsOutsideStringsNamesAndComments() {
+    Script script =
+        Script.split("-- a;\nSELECT '😀;' \"b;\" /* ; */ FROM t;;\n\n  COMMIT ; -- done");
+
+    assertThat(script.statements())
+        .containsExactly(
+            new Script.Piece("SELECT '😀;' \"b;\" /* ; */ FROM t", 2),
+            new Script.Piece("COMMIT", 4));
+    assertThat(script.unfinished()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"SELECT 1", "SELECT 'it''s;", "SELECT \"a;", "/* a; *"})
+  void keepsWhatIsUnfinished(String rest) {
+    Script script = Script.split("COMMIT;\n" + rest);
+
+    assertThat(script.statements()).hasSize(1);
+    assertThat(script.unfinished()).contains(new Script.Piece(rest, 2));
+  }
+}

@@ -1,0 +1,181 @@
+package dev.coppice.planner.parse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.statement.PartitionDefinition;
+import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StatementParserTest {
+  private static Statement parse(String sql) {
+    return StatementParser.parse(sql).statement();
+  }
+
+  private static void assertFails(String sql, ErrorCode code, String message) {
+    assertThatThrownBy(() -> parse(sql))
+        .hasMessageContaining(message)
+        .isInstanceOfSatisfying(
+            CoppiceException.class, failure -> assertThat(failure.code()).isEqualTo(code));
+  }
+
+  @Test
+  void readsATableAsADumpWritesIt() {
+    Statement.CreateTable table =
+        (Statement.CreateTable)
+            parse(
+                """
+                create table if not exists "MAIN".date (
+                  year NUMBER(4) NOT NULL ENABLE, value number, "low" VARCHAR2(30 BYTE) NULL,
+                  level$# double precision, type NUMBER(*,2), name character varying, date DATE)
+                PCTFREE 0 NOLOGGING STORAGE(INITIAL 8M BUFFER_POOL DEFAULT) TABLESPACE "USERS"
+                PARTITION BY RANGE (year) (
+                  PARTITION old VALUES LESS THAN (2000) SEGMENT CREATION DEFERRED COMPRESS FOR QUERY HIGH,
+                  PARTITION rest VALUES LESS THAN (MAXVALUE) ROW STORE COMPRESS ADVANCED
+                ) PARALLEL (DEGREE 4 INSTANCES 1) ENABLE ROW MOVEMENT;
+                """);
+
+    assertThat(table.table()).isEqualTo("DATE");
+    assertThat(table.ifNotExists()).isTrue();
+    assertThat(table.columns())
+        .containsExactly(
+            new Column("YEAR", DataType.decimal(4, 0), false),
+            new Column("VALUE", DataType.NUMBER, true),
+            new Column("low", DataType.varchar(30), true),
+            new Column("LEVEL$#", DataType.DOUBLE, true),
+            new Column("TYPE", DataType.decimal(38, 2), true),
+            new Column("NAME", DataType.TEXT, true),
+            new Column("DATE", DataType.DATE, true));
+    assertThat(table.partitionKey()).isEqualTo("YEAR");
+    assertThat(table.partitions().get(0).bound()).isNotNull();
+    assertThat(table.partitions().get(1)).isEqualTo(new PartitionDefinition("REST", null));
+  }
+
+  @Test
+  void readsTheOtherStatements() {
+    assertThat(
+            parse(
+                "CREATE BITMAP INDEX i ON t (a, b DESC) NOLOGGING LOCAL (PARTITION p TABLESPACE x)"))
+        .isEqualTo(new Statement.CreateIndex("I", false, "T", List.of("A", "B"), true));
+    assertThat(parse("DROP TABLE IF EXISTS t CASCADE CONSTRAINTS PURGE"))
+        .isEqualTo(new Statement.DropTable("T", true));
+    assertThat(parse("DROP INDEX i")).isEqualTo(new Statement.DropIndex("I", false));
+    assertThat(
+            parse(
+                "ALTER TABLE t ADD PARTITION p VALUES LESS THAN (MAXVALUE) TABLESPACE x UPDATE INDEXES"))
+        .isEqualTo(new Statement.AddPartitions("T", List.of(new PartitionDefinition("P", null))));
+    assertThat(parse("ALTER TABLE t DROP PARTITION p, q UPDATE GLOBAL INDEXES"))
+        .isEqualTo(new Statement.DropPartitions("T", List.of("P", "Q")));
+    assertThat(
+            parse(
+                "ALTER TABLE t EXCHANGE PARTITION p WITH TABLE s INCLUDING INDEXES WITHOUT VALIDATION"))
+        .isEqualTo(new Statement.ExchangePartition("T", "P", "S", true));
+    assertThat(parse("COPY t (a) FROM 'it''s.csv' (delimiter '|', header, null 'n/a', format csv)"))
+        .isEqualTo(
+            new Statement.Copy(
+                "T",
+                List.of("A"),
+                "it's.csv",
+                Map.of("DELIMITER", "|", "HEADER", "TRUE", "NULL", "n/a", "FORMAT", "CSV")));
+    assertThat(parse("ALTER SESSION SET a = false b = 2"))
+        .isEqualTo(new Statement.AlterSession(Map.of("A", "FALSE", "B", "2")));
+    assertThat(parse("START TRANSACTION")).isEqualTo(new Statement.Begin());
+    assertThat(parse("ROLLBACK WORK;")).isEqualTo(new Statement.Rollback());
+  }
+
+  @Test
+  void explainsAnInsert() {
+    Statement.Explain explain =
+        (Statement.Explain)
+            parse(
+                "EXPLAIN PLAN SET STATEMENT_ID = 'x' FOR INSERT INTO t PARTITION (p) (a) SELECT 1");
+
+    assertThat(explain.mode()).isEqualTo(Statement.Explain.Mode.STORE);
+    assertThat(explain.statementId()).isEqualTo("x");
+    assertThat(explain.subject())
+        .isEqualTo(new Statement.Insert("T", "P", List.of("A"), explain.subject().query()));
+  }
+
+  @Test
+  void aNameThatIsBoundTwiceIsOneParameter() {
+    assertThat(StatementParser.parse("SELECT :a, ?, :B, ':c', :A::int, ?").parameters())
+        .containsExactly("A", "?", "B", "?");
+  }
+
+  @Test
+  void laysHintsOverTheSessionsOptions() {
+    assertThat(hinted("SELECT /*+ star_transformation FULL(f) nonsense(3) PARALLEL(f, 4) */ 1"))
+        .isEqualTo(
+            new PlanOptions(
+                true, PlanOptions.StarTransformation.FORCED, Set.of("F"), OptionalInt.of(4)));
+    assertThat(hinted("SELECT --+ NO_STAR_TRANSFORMATION\n 1").starTransformation())
+        .isEqualTo(PlanOptions.StarTransformation.OFF);
+    assertThat(hinted("SELECT 1 /*+ FULL(f) */")).isEqualTo(PlanOptions.DEFAULT);
+  }
+
+  private static PlanOptions hinted(String sql) {
+    return ((ParsedQuery) ((Statement.Select) parse(sql)).query()).withHints(PlanOptions.DEFAULT);
+  }
+
+  @Test
+  void saysWhereTheSyntaxIsWrong() {
+    assertFails(
+        "SELECT a,\n  b,\n       FROM t",
+        ErrorCode.SYNTAX,
+        "line 3:8: syntax error: unexpected \"FROM\"; expected an expression");
+    assertFails(
+        "SELECT (1", ErrorCode.SYNTAX, "line 1:10: syntax error: the statement ends too soon");
+    assertFails(
+        "SELECT 'abc",
+        ErrorCode.SYNTAX,
+        "line 1:8: syntax error: the string that starts here never ends");
+    assertFails("SELECT 1_000", ErrorCode.SYNTAX, "line 1:8: syntax error: unexpected \"1_000\"");
+    assertFails("SELECT 1; SELECT 2", ErrorCode.SYNTAX, "line 1:11:");
+    assertFails("", ErrorCode.SYNTAX, "line 1:1:");
+    assertFails(
+        "CREATE TABLE t (a NUMBER(39))", ErrorCode.INVALID_TYPE, "line 1:19: DECIMAL(39,0)");
+    assertFails(
+        "SELECT " + "(".repeat(5000) + "1", ErrorCode.LIMIT_EXCEEDED, "nests more than 200");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          update t set a = 1                                           | line 1:1: UPDATE
+          DELETE FROM t                                                | DELETE
+          CREATE OR REPLACE VIEW v AS SELECT 1                         | CREATE VIEW
+          CREATE TABLE t (a INT PRIMARY KEY)                           | a PRIMARY KEY constraint
+          CREATE TABLE t (a INT, PRIMARY KEY (a))                      | a PRIMARY KEY constraint
+          CREATE TABLE t (a INT DEFAULT 1)                             | line 1:23: DEFAULT
+          CREATE TABLE t AS SELECT 1                                   | CREATE TABLE AS
+          CREATE TABLE t (a INT) PARTITION BY HASH (a) PARTITIONS 4    | HASH partitioning
+          CREATE TABLE t (a INT) PARTITION BY RANGE (a) INTERVAL (1)   | INTERVAL partitioning
+          CREATE UNIQUE INDEX i ON t (a)                               | CREATE UNIQUE INDEX
+          ALTER TABLE t SPLIT PARTITION p AT (1)                       | ALTER TABLE SPLIT
+          ALTER TABLE t ADD c INT                                      | ALTER TABLE ADD
+          COPY t TO 'x.csv'                                            | COPY TO
+          SELECT SUM(a) OVER (ORDER BY a) FROM t                       | a window function
+          SELECT a FROM t GROUP BY ROLLUP (a)                          | ROLLUP
+          SELECT a FROM t MINUS SELECT 1                               | MINUS
+          SELECT a FROM t, u WHERE a = b(+)                            | the outer join mark (+)
+          SELECT a FROM t CONNECT BY a = 1                             | CONNECT BY
+          SELECT a FROM t PIVOT (SUM(a) FOR b IN (1))                  | PIVOT
+          WITH RECURSIVE r AS (SELECT 1) SELECT * FROM r               | WITH RECURSIVE
+          """)
+  void refusesByNameWhatIsNotBuilt(String sql, String feature) {
+    assertFails(sql, ErrorCode.UNSUPPORTED, feature + " is not supported");
+  }
+}
