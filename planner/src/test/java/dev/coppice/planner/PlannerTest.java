@@ -8,9 +8,11 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.type.DataType;
 import java.time.LocalDate;
 import java.util.List;
@@ -70,6 +72,22 @@ class PlannerTest {
     assertThat(plan(QUERY, facts(7, 2, "P1"), DataType.INTEGER)).isNotSameAs(altered);
     assertThatThrownBy(() -> plan(QUERY, facts(7, 2, "P0"), DataType.INTEGER))
         .hasMessageContaining("no partition P1");
+  }
+
+  private static Snapshot withRows(int rows) {
+    Segment segment = new Segment(new DataFile("rows", 1, 1), rows, List.of());
+    List<Partition> whole = List.of(new Partition(1, "T", null, 1, List.of(segment)));
+    return SampleSchema.snapshot(
+        new Table(1, "T", 1, SampleSchema.FACTS.columns(), OptionalInt.empty(), whole, List.of()));
+  }
+
+  @Test
+  void plansAgainWhenTheRowCountShiftsWidely() {
+    String sql = "INSERT INTO t (k) VALUES (1)";
+    PlannedQuery first = plan(sql, withRows(1000));
+
+    assertThat(plan(sql, withRows(3000))).isSameAs(first);
+    assertThat(plan(sql, withRows(5000))).isNotSameAs(first);
   }
 
   @Test

@@ -33,7 +33,7 @@ statement
 rowSource
     : query
     | insert
-    | verb=('UPDATE' | 'DELETE' | 'MERGE') refused[$verb.text]
+    | verb=('UPDATE' | 'DELETE' | 'MERGE') refused[Tokens.word($verb)]
     ;
 
 insert
@@ -44,28 +44,25 @@ insert
 
 refusedStatement
     : verb=('TRUNCATE' | 'GRANT' | 'REVOKE' | 'COMMENT' | 'RENAME' | 'ANALYZE' | 'CALL' | 'EXEC'
-      | 'EXECUTE' | 'SAVEPOINT' | 'LOCK' | 'SET' | 'DECLARE') refused[$verb.text]
+      | 'EXECUTE' | 'SAVEPOINT' | 'LOCK' | 'SET' | 'DECLARE') refused[Tokens.word($verb)]
     | 'ROLLBACK' 'WORK'? 'TO' refused["ROLLBACK TO SAVEPOINT"]
     | 'CREATE' 'UNIQUE' refused["CREATE UNIQUE INDEX"]
     | 'CREATE' 'GLOBAL'? ('TEMPORARY' | 'TEMP') refused["CREATE TEMPORARY TABLE"]
     | 'CREATE' 'OR' 'REPLACE' 'TABLE' refused["CREATE OR REPLACE TABLE"]
     | verb=('CREATE' | 'ALTER' | 'DROP') ('OR' 'REPLACE')? objectKind
-      refused[$verb.text + " " + $objectKind.text]
-    | 'ALTER' what=('INDEX' | 'SYSTEM') refused["ALTER " + $what.text]
-    | 'ALTER' 'TABLE' objectName tableChange refused["ALTER TABLE " + $tableChange.text]
+      refused[Tokens.word($verb) + " " + Tokens.words($objectKind.ctx)]
+    | 'ALTER' what=('INDEX' | 'SYSTEM') refused["ALTER " + Tokens.word($what)]
+    | 'ALTER' 'TABLE' objectName verb=('ADD' | 'DROP') ~('PARTITION' | 'PARTITIONS')
+      refused["ALTER TABLE " + Tokens.word($verb) + " of a column or a constraint"]
+    | 'ALTER' 'TABLE' objectName verb=('MODIFY' | 'ALTER' | 'RENAME' | 'TRUNCATE' | 'SPLIT'
+      | 'MERGE' | 'MOVE' | 'COALESCE' | 'SET' | 'ENABLE' | 'DISABLE')
+      refused["ALTER TABLE " + Tokens.word($verb)]
     | 'COPY' (objectName names? | '(' query ')') 'TO' refused["COPY TO"]
     ;
 
 objectKind
     : 'MATERIALIZED'? 'VIEW' | 'SCHEMA' | 'SEQUENCE' | 'SYNONYM' | 'TRIGGER' | 'PROCEDURE'
     | 'FUNCTION' | 'USER' | 'TABLESPACE'
-    ;
-
-tableChange
-    : ('ADD' | 'DROP') ('COLUMN' | 'CONSTRAINT' | 'PRIMARY' | 'FOREIGN' | 'UNIQUE' | 'CHECK' | '(')
-    | 'ADD' ~'PARTITION'
-    | 'MODIFY' | 'ALTER' | 'RENAME' | 'TRUNCATE' | 'SPLIT' | 'MERGE' | 'MOVE' | 'COALESCE' | 'SET'
-    | 'ENABLE' | 'DISABLE'
     ;
 
 refused[String feature] : {SyntaxErrors.refuse(_input.LT(-1), $feature);} .*? ;
@@ -115,7 +112,8 @@ partitioning
     : 'PARTITION' 'BY' 'RANGE' '(' name (',' refused["a partition key of several columns"])? ')'
       ('INTERVAL' refused["INTERVAL partitioning"] | 'SUBPARTITION' refused["SUBPARTITION BY"])?
       '(' partition (',' partition)* ')'
-    | 'PARTITION' 'BY' method=('LIST' | 'HASH' | 'REFERENCE') refused[$method.text + " partitioning"]
+    | 'PARTITION' 'BY' method=('LIST' | 'HASH' | 'REFERENCE')
+      refused[Tokens.word($method) + " partitioning"]
     ;
 
 partition
@@ -174,7 +172,7 @@ withItem : name names? 'AS' '(' query ')' ;
 
 setOperator
     : 'UNION' (all='ALL' | 'DISTINCT')?
-    | word=('INTERSECT' | 'EXCEPT' | 'MINUS') refused[$word.text]
+    | word=('INTERSECT' | 'EXCEPT' | 'MINUS') refused[Tokens.word($word)]
     ;
 
 queryTerm : select | values | '(' query ')' ;
@@ -187,14 +185,14 @@ select
       (('CONNECT' 'BY' | 'START' 'WITH') refused["CONNECT BY"])?
       ('GROUP' 'BY' groupKey (',' groupKey)*)?
       ('HAVING' having=expression)?
-      (word=('QUALIFY' | 'WINDOW') refused[$word.text])?
+      (word=('QUALIFY' | 'WINDOW') refused[Tokens.word($word)])?
     ;
 
 selectItem : (objectName '.')? star='*' | expression ('AS'? name)? ;
 
 groupKey
     : '(' ')'
-    | word=('ROLLUP' | 'CUBE') '(' refused[$word.text]
+    | word=('ROLLUP' | 'CUBE') '(' refused[Tokens.word($word)]
     | 'GROUPING' 'SETS' refused["GROUPING SETS"]
     | 'ALL' refused["GROUP BY ALL"]
     | expression
@@ -221,7 +219,7 @@ join
     | natural='NATURAL' joinKind table
     | joinKind table ('ON' expression | 'USING' names)
     | ('CROSS' | 'OUTER') 'APPLY' refused["APPLY"]
-    | word=('PIVOT' | 'UNPIVOT' | 'SAMPLE' | 'TABLESAMPLE') refused[$word.text]
+    | word=('PIVOT' | 'UNPIVOT' | 'SAMPLE' | 'TABLESAMPLE') refused[Tokens.word($word)]
     ;
 
 joinKind : ('INNER' | side=('LEFT' | 'RIGHT' | 'FULL') 'OUTER'?)? 'JOIN' ;
@@ -283,7 +281,7 @@ value
     | name ('.' name)* ('(+)' refused["the outer join mark (+)"])?  # reference
     | '(' query ')'                                                 # subquery
     | '(' expression (',' refused["a row of several values"])? ')'  # parenthesized
-    | word=('ROWNUM' | 'DEFAULT') refused[$word.text]               # refusedValue
+    | word=('ROWNUM' | 'DEFAULT') refused[Tokens.word($word)]               # refusedValue
     | value '::' dataType                                           # postfixCast
     | sign=('+' | '-') value                                        # signed
     | value operator=('*' | '/' | '%') value                        # binary

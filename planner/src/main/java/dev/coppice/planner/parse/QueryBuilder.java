@@ -25,7 +25,6 @@ import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
@@ -168,8 +167,7 @@ final class QueryBuilder {
     } else if (value instanceof SqlIdentifier) {
       return value;
     }
-    String text = Tokens.source(item.expression());
-    return QueryNodes.as(value, text.replaceAll("\\s+", " ").toUpperCase(Locale.ROOT));
+    return QueryNodes.as(value, Tokens.words(item.expression()));
   }
 
   private SqlNode groupKey(GroupKeyContext key) {

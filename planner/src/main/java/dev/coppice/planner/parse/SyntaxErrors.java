@@ -4,8 +4,6 @@ import com.google.common.base.Ascii;
 import dev.coppice.planner.tree.Positions;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
-import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.NoViableAltException;
 import org.antlr.v4.runtime.RecognitionException;
@@ -19,13 +17,9 @@ final class SyntaxErrors {
 
   private SyntaxErrors() {}
 
-  /** Called by the grammar. A feature that is a phrase starts with "a" or "the". */
+  /** Called by the grammar. */
   static void refuse(Token token, String feature) {
-    String name =
-        Pattern.compile("^(a|an|the) | (partitioning|tables)$").matcher(feature).find()
-            ? feature
-            : feature.toUpperCase(Locale.ROOT);
-    throw unsupported(token, name);
+    throw unsupported(token, feature);
   }
 
   static CoppiceException unsupported(Token token, String feature) {

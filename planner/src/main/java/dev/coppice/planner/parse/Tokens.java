@@ -33,8 +33,12 @@ final class Tokens {
     return token.getText().toUpperCase(Locale.ROOT);
   }
 
-  /** The text as it was written, blanks included. */
-  static String source(ParserRuleContext context) {
+  /** The text in upper case, with one blank for each run of them. */
+  static String words(ParserRuleContext context) {
+    return source(context).replaceAll("\\s+", " ").toUpperCase(Locale.ROOT);
+  }
+
+  private static String source(ParserRuleContext context) {
     Token start = context.getStart();
     return start
         .getInputStream()

@@ -6,7 +6,6 @@ import dev.coppice.planner.tree.Positions;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
-import java.util.Locale;
 import org.antlr.v4.runtime.Token;
 
 /** The names of the types, with their synonyms. */
@@ -20,7 +19,7 @@ final class TypeNames {
   }
 
   private static DataType typeOf(DataTypeContext type) {
-    String name = Tokens.source(type.typeName()).toUpperCase(Locale.ROOT).replaceAll("\\s+", " ");
+    String name = Tokens.words(type.typeName());
     return switch (name) {
       case "BOOLEAN", "BOOL" -> plain(DataType.BOOLEAN, type);
       case "SMALLINT", "TINYINT", "INT2" -> plain(DataType.SMALLINT, type);
@@ -68,7 +67,7 @@ final class TypeNames {
 
   private static DataType withoutScale(DataType result, DataTypeContext type) {
     if (type.scale != null || type.anyPrecision != null) {
-      throw invalid("%s is not a type".formatted(Tokens.source(type)));
+      throw invalid("%s is not a type".formatted(Tokens.words(type)));
     }
     return result;
   }
@@ -95,7 +94,7 @@ final class TypeNames {
         || type.anyPrecision != null
         || (type.precision != null && number(type.precision) == 0)) {
       throw invalid(
-          "%s is not a type: give one length, of 1 or more".formatted(Tokens.source(type)));
+          "%s is not a type: give one length, of 1 or more".formatted(Tokens.words(type)));
     }
     return type.precision == null ? otherwise : number(type.precision);
   }

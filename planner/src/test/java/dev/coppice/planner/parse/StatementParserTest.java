@@ -165,7 +165,7 @@ class StatementParserTest {
           CREATE TABLE t (a INT) PARTITION BY RANGE (a) INTERVAL (1)   | INTERVAL partitioning
           CREATE UNIQUE INDEX i ON t (a)                               | CREATE UNIQUE INDEX
           ALTER TABLE t SPLIT PARTITION p AT (1)                       | ALTER TABLE SPLIT
-          ALTER TABLE t ADD c INT                                      | ALTER TABLE ADD
+          ALTER TABLE t ADD c INT                                      | ALTER TABLE ADD of a column or a constraint
           COPY t TO 'x.csv'                                            | COPY TO
           SELECT SUM(a) OVER (ORDER BY a) FROM t                       | a window function
           SELECT a FROM t GROUP BY ROLLUP (a)                          | ROLLUP
