@@ -101,7 +101,8 @@ class ConditionsTest {
     assertThat(run.apply(new int[100], null).entries().size()).isEqualTo(1);
     assertThat(Sql.values(run.apply(new int[] {2, 1, 0}, new boolean[] {false, true, false})))
         .containsExactly("#23", "none", "#2");
-    assertFails(() -> run.apply(new int[] {3, 1}, null), ErrorCode.INVALID_NUMBER, "oops");
+    assertFails(
+        () -> Sql.values(run.apply(new int[] {3, 1}, null)), ErrorCode.INVALID_NUMBER, "oops");
     TextVector first = run.apply(new int[] {3, 0}, null);
     assertThat(Sql.values(first)).containsExactly("#334", "#2");
     assertThat(run.apply(new int[] {0, 3, 3}, null).entries()).isSameAs(first.entries());

@@ -223,11 +223,12 @@ class ExactNumbersTest {
             Operator.LESS_OR_EQUAL, order -> order <= 0,
             Operator.GREATER, order -> order > 0,
             Operator.GREATER_OR_EQUAL, order -> order >= 0);
+    List<Operator> operators = rules.keySet().stream().sorted().toList();
     forSamples(
         sample -> {
           Variable source = sample.random.nextBoolean() ? sample.left : sample.right;
           Expression constant = new Literal(sample.input.evaluate(source).get(0), source.type());
-          Operator operator = Operator.values()[sample.random.nextInt(rules.size())];
+          Operator operator = operators.get(sample.random.nextInt(operators.size()));
           for (Expression other : List.of(sample.right, constant)) {
             List<Boolean> expected =
                 sample.expect(
