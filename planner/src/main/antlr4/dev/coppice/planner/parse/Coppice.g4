@@ -65,7 +65,11 @@ objectKind
     | 'FUNCTION' | 'USER' | 'TABLESPACE'
     ;
 
-refused[String feature] : {SyntaxErrors.refuse(_input.LT(-1), $feature);} .*? ;
+// The wildcard keeps this way open while the parser looks ahead. The `if` only stops javac from
+// finding the wildcard's code unreachable.
+refused[String feature]
+    : {if ($feature != null) throw SyntaxErrors.unsupported(_input.LT(-1), $feature);} .*?
+    ;
 
 // Definitions
 

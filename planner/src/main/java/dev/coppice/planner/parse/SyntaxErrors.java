@@ -17,11 +17,6 @@ final class SyntaxErrors {
 
   private SyntaxErrors() {}
 
-  /** Called by the grammar. */
-  static void refuse(Token token, String feature) {
-    throw unsupported(token, feature);
-  }
-
   static CoppiceException unsupported(Token token, String feature) {
     return error(token, ErrorCode.UNSUPPORTED, feature + " is not supported");
   }

@@ -27,6 +27,7 @@ abstract class NumberedOperator extends SqlOperator {
 
   /** A call stays where its own token is, which Calcite would widen to take in the operands. */
   @Override
+  @SuppressWarnings("NullAway") // It reads Calcite's nullable elements as a nullable array.
   public SqlCall createCall(
       @Nullable SqlLiteral quantifier, SqlParserPos position, @Nullable SqlNode... operands) {
     return new SqlBasicCall(this, Arrays.asList(operands), position, quantifier);
