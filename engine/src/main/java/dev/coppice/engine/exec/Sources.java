@@ -35,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the steps of a plan that have no input. */
@@ -48,10 +49,12 @@ record Sources(
 
   private ValueSet valuesOf(Restriction restriction, Map<Integer, BuildKeys> feeds) {
     DataType type = restriction.column().type();
-    return restriction instanceof Restriction.ByJoin byJoin
-        ? requireNonNull(feeds.get(byJoin.feed())).asValuesOf(type)
-        : ColumnConditions.valuesOf(
-            ((Restriction.ByCondition) restriction).condition(), type, compiler::constant);
+    if (restriction instanceof Restriction.ByJoin byJoin) {
+      return requireNonNull(feeds.get(byJoin.feed())).asValuesOf(type);
+    }
+    Function<Expression, @Nullable Object> constants = compiler::constant;
+    return ColumnConditions.valuesOf(
+        ((Restriction.ByCondition) restriction).condition(), type, constants);
   }
 
   Flow series(Series series) {

@@ -1,6 +1,5 @@
 package dev.coppice.engine.expression;
 
-import dev.coppice.engine.kernel.Limits;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
@@ -19,7 +18,7 @@ record Choice(DataType type, List<Part<Selector>> conditions, List<Part<Evaluato
       DataType declared, List<Part<Selector>> conditions, List<Part<Evaluator>> results) {
     int scale =
         results.stream().mapToInt(result -> result.compiled().type().scale()).max().orElse(0);
-    DataType type = Limits.narrow(declared, scale);
+    DataType type = declared.narrowedToScale(scale);
     return new Choice(
         type,
         conditions,

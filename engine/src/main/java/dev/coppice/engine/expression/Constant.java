@@ -1,6 +1,5 @@
 package dev.coppice.engine.expression;
 
-import dev.coppice.engine.kernel.Limits;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
@@ -40,7 +39,7 @@ final class Constant implements Evaluator {
           value instanceof BigDecimal decimal
               ? Math.max(0, decimal.stripTrailingZeros().scale())
               : 0;
-      return new Constant(Evaluators.value(value, Limits.narrow(source.type(), places)));
+      return new Constant(Evaluators.value(value, source.type().narrowedToScale(places)));
     } catch (CoppiceException raisedAgainIfNeeded) {
       return new Constant(source);
     }

@@ -1,6 +1,5 @@
 package dev.coppice.engine.function;
 
-import dev.coppice.engine.kernel.Limits;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.expression.FunctionLibrary.Nature;
 import dev.coppice.storage.type.DataType;
@@ -46,7 +45,7 @@ public final class Overload {
 
   /** The declared type of a call, at the scale that operands of these working types need. */
   public DataType workingType(DataType declared, List<DataType> operands) {
-    return Limits.narrow(declared, workingScale.applyAsInt(operands));
+    return declared.narrowedToScale(workingScale.applyAsInt(operands));
   }
 
   DataType resultType(List<Argument> arguments) {

@@ -8,24 +8,48 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys of some rows, column by column, as {@link KeyCoder} codes them. It can grow. */
 final class CodedKeys {
-  private final long[][] codes;
-  private final boolean[] @Nullable [] nulls;
+  private static final class Column {
+    private long[] codes;
+    private boolean @Nullable [] nulls;
+
+    Column(long[] codes, boolean @Nullable [] nulls) {
+      this.codes = codes;
+      this.nulls = nulls;
+    }
+
+    boolean isNull(int row) {
+      return nulls != null && nulls[row];
+    }
+
+    void set(int row, Column source, int sourceRow) {
+      if (row == codes.length) {
+        codes = Arrays.copyOf(codes, 2 * row);
+        nulls = nulls == null ? null : Arrays.copyOf(nulls, 2 * row);
+      }
+      if (source.isNull(sourceRow)) {
+        nulls = nulls == null ? new boolean[codes.length] : nulls;
+        nulls[row] = true;
+      } else {
+        codes[row] = source.codes[sourceRow];
+      }
+    }
+  }
+
+  private final Column[] columns;
   private int size;
 
   /** No rows yet. */
-  CodedKeys(int columns) {
-    codes = new long[columns][16];
-    nulls = new boolean[columns][];
+  CodedKeys(int columnCount) {
+    columns = new Column[columnCount];
+    Arrays.setAll(columns, column -> new Column(new long[16], null));
   }
 
   CodedKeys(List<KeyCoder> coders, List<Vector> keys, int size, boolean adding) {
-    this.codes = new long[keys.size()][];
-    this.nulls = new boolean[keys.size()][];
     this.size = size;
-    for (int column = 0; column < codes.length; column++) {
-      codes[column] = coders.get(column).encode(keys.get(column), adding);
-      nulls[column] = keys.get(column).nulls();
-    }
+    this.columns = new Column[keys.size()];
+    Arrays.setAll(
+        columns,
+        at -> new Column(coders.get(at).encode(keys.get(at), adding), keys.get(at).nulls()));
   }
 
   int size() {
@@ -33,57 +57,43 @@ final class CodedKeys {
   }
 
   int columns() {
-    return codes.length;
+    return columns.length;
   }
 
   long[] codes(int column) {
-    return codes[column];
+    return columns[column].codes;
   }
 
   boolean @Nullable [] nulls(int column) {
-    return nulls[column];
+    return columns[column].nulls;
   }
 
   Extent extent(int column) {
-    return Extent.of(codes[column], nulls[column], 0, size);
+    return Extent.of(codes(column), nulls(column), 0, size);
   }
 
   long bytes() {
-    return codes.length == 0 ? 0 : 9L * codes.length * codes[0].length;
+    return columns.length == 0 ? 0 : 9L * columns.length * codes(0).length;
   }
 
   /** Adds a row of another, with code 0 where it is NULL, and returns its number. */
   int append(CodedKeys source, int row) {
-    for (int column = 0; column < codes.length; column++) {
-      if (size == codes[column].length) {
-        codes[column] = Arrays.copyOf(codes[column], 2 * size);
-        nulls[column] = nulls[column] == null ? null : Arrays.copyOf(nulls[column], 2 * size);
-      }
-      if (source.isNull(column, row)) {
-        if (nulls[column] == null) {
-          nulls[column] = new boolean[codes[column].length];
-        }
-        nulls[column][size] = true;
-      } else {
-        codes[column][size] = source.codes[column][row];
-      }
+    for (int at = 0; at < columns.length; at++) {
+      columns[at].set(size, source.columns[at], row);
     }
     return size++;
   }
 
   boolean matches(int row, CodedKeys other, int otherRow) {
-    for (int column = 0; column < codes.length; column++) {
-      boolean isNull = isNull(column, row);
-      if (isNull != other.isNull(column, otherRow)
-          || (!isNull && codes[column][row] != other.codes[column][otherRow])) {
+    for (int at = 0; at < columns.length; at++) {
+      Column ours = columns[at];
+      Column theirs = other.columns[at];
+      boolean isNull = ours.isNull(row);
+      if (isNull != theirs.isNull(otherRow)
+          || (!isNull && ours.codes[row] != theirs.codes[otherRow])) {
         return false;
       }
     }
     return true;
-  }
-
-  private boolean isNull(int column, int row) {
-    boolean[] mask = nulls[column];
-    return mask != null && mask[row];
   }
 }

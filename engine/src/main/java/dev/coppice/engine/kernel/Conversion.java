@@ -37,7 +37,7 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
   public DataType workingType(DataType operand) {
     return operand.isText() || operand.kind() == Kind.DOUBLE
         ? to
-        : Limits.narrow(to, operand.scale());
+        : to.narrowedToScale(operand.scale());
   }
 
   /** Converts to the given working type. */

@@ -27,14 +27,6 @@ public final class Limits {
     return type.precision() - type.scale();
   }
 
-  /**
-   * The declared type at a working scale, with the same limit on its values. A type has at least
-   * one digit, so one with none before the point keeps one after it.
-   */
-  public static DataType narrow(DataType declared, int scale) {
-    return declared.narrowedToScale(Math.max(scale, wholeDigits(declared) == 0 ? 1 : 0));
-  }
-
   public static CoppiceException divisionByZero(String dividend) {
     return new CoppiceException(
         ErrorCode.DIVISION_BY_ZERO,

@@ -15,10 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The plan only offers indexes. An index counts the rows of a set of keys without reading them,
  * so each segment is read by bitmap just where that beats testing the column.
- *
- * @param rows ascending; they satisfy the criteria of all the branches
  */
-record BitmapAccess(int[] rows, List<Branch> branches) {
+final class BitmapAccess {
   /** Testing a column's codes is so quick that an index wins only below one row in this many. */
   private static final int BREAK_EVEN = 20;
 
@@ -29,6 +27,14 @@ record BitmapAccess(int[] rows, List<Branch> branches) {
 
   /** A criterion that an index answers. */
   record Branch(Criterion criterion, Postings postings) {}
+
+  private final int[] rows;
+  private final List<Branch> branches;
+
+  private BitmapAccess(int[] rows, List<Branch> branches) {
+    this.rows = rows;
+    this.branches = branches;
+  }
 
   /**
    * Uses the branches that pay, or all of them if forced; null if none is used.
@@ -63,6 +69,15 @@ record BitmapAccess(int[] rows, List<Branch> branches) {
       rows.and(offers.get(used++).postings().merge(segment.rowCount()));
     }
     return new BitmapAccess(rows.toRows(), offers.subList(0, used));
+  }
+
+  /** The rows that satisfy the criteria of all the branches, ascending. */
+  int[] rows() {
+    return rows;
+  }
+
+  List<Branch> branches() {
+    return branches;
   }
 
   boolean answers(Criterion criterion) {

@@ -7,7 +7,6 @@ import static dev.coppice.engine.expression.Sql.compare;
 import static dev.coppice.engine.expression.Sql.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.engine.kernel.Limits;
 import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
@@ -68,7 +67,7 @@ class ExactNumbersTest {
 
     private Variable addColumn() {
       DataType declared = type();
-      DataType working = Limits.narrow(declared, random.nextInt(2 * declared.scale() + 1));
+      DataType working = declared.narrowedToScale(random.nextInt(2 * declared.scale() + 1));
       int bits = 1 + random.nextInt(random.nextBoolean() ? 40 : 127);
       long[] highs = new long[ROWS];
       long[] lows = new long[ROWS];

@@ -31,7 +31,8 @@ final class WideColumn extends StoredColumn {
         divisor = BigInteger.TEN.pow(--spare);
       }
     }
-    return shift(values, -spare, values.type().narrowedToScale(values.type().scale() - spare));
+    DataType narrowed = values.type().narrowedToScale(values.type().scale() - spare);
+    return shift(values, narrowed.scale() - values.type().scale(), narrowed);
   }
 
   static Encoding encode(WideVector decimals) {

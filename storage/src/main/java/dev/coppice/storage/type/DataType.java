@@ -88,9 +88,9 @@ public record DataType(Kind kind, int precision, int scale) {
    * NUMBER column run at scale 0, and so as fast as BIGINT. Any other type is returned as it is.
    */
   public DataType narrowedToScale(int places) {
-    return isDecimal() && places < scale
-        ? new DataType(kind, Math.max(1, precision - scale + places), places)
-        : this;
+    // A type has at least one digit, so one with none before the point keeps one after it.
+    int kept = Math.max(places, precision == scale ? 1 : 0);
+    return isDecimal() && kept < scale ? new DataType(kind, precision - scale + kept, kept) : this;
   }
 
   /**
