@@ -1,0 +1,82 @@
+package dev.coppice.engine.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.error.CoppiceException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Hands each statement to its command. */
+public final class Commands {
+  private Commands() {}
+
+  /** Runs one statement. The binds are null only for an EXPLAIN that leaves parameters unbound. */
+  public static Outcome run(Statement statement, @Nullable List<Literal> binds, Context context) {
+    if (statement instanceof Statement.Explain explain) {
+      return ExplainCommand.run(explain, binds, context);
+    } else if (statement instanceof Statement.Select select) {
+      QueryPlan plan = context.plan(select, Context.typesOf(requireNonNull(binds)));
+      return QueryCursor.open(plan, binds, context);
+    }
+    return new Outcome.RowCount(change(statement, requireNonNull(binds), context));
+  }
+
+  /**
+   * Runs statements that change the database, each with its binds, and returns their row counts.
+   */
+  public static long[] runAll(
+      List<Statement> statements, List<List<Literal>> binds, Context context) {
+    if (statements.get(0) instanceof Statement.Insert insert
+        && statements.stream().allMatch(insert::equals)) {
+      Optional<long[]> counts = BatchInsertCommand.tryRun(insert, binds, context);
+      if (counts.isPresent()) {
+        return counts.get();
+      }
+    }
+    long[] counts = new long[statements.size()];
+    for (int entry = 0; entry < counts.length; entry++) {
+      try {
+        counts[entry] = change(statements.get(entry), binds.get(entry), context);
+      } catch (CoppiceException e) {
+        throw e.at("batch entry " + (entry + 1));
+      }
+    }
+    return counts;
+  }
+
+  private static long change(Statement statement, List<Literal> binds, Context context) {
+    context.control().check();
+    if (statement instanceof Statement.Insert insert) {
+      return InsertCommand.run(insert, binds, context);
+    } else if (statement instanceof Statement.Copy copy) {
+      return CopyCommand.run(copy, context);
+    } else if (statement instanceof Statement.CreateTable create) {
+      CreateTableCommand.run(create, context);
+    } else if (statement instanceof Statement.DropTable drop) {
+      DropTableCommand.run(drop, context);
+    } else if (statement instanceof Statement.CreateIndex create) {
+      CreateIndexCommand.run(create, context);
+    } else if (statement instanceof Statement.DropIndex drop) {
+      DropIndexCommand.run(drop, context);
+    } else if (statement instanceof Statement.AddPartitions add) {
+      AddPartitionsCommand.run(add, context);
+    } else if (statement instanceof Statement.DropPartitions drop) {
+      DropPartitionsCommand.run(drop, context);
+    } else if (statement instanceof Statement.ExchangePartition exchange) {
+      ExchangeCommand.run(exchange, context);
+    } else {
+      throw new IllegalArgumentException("no command for " + statement);
+    }
+    return 0;
+  }
+
+  /** The columns of a plan's result. */
+  public static List<Column> columnsOf(QueryPlan plan) {
+    return QueryCursor.columnsOf(plan);
+  }
+}

@@ -1,0 +1,71 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.engine.copy.FileAccess;
+import dev.coppice.engine.dictionary.Dictionary;
+import dev.coppice.engine.expression.Bindings;
+import dev.coppice.engine.schedule.Scheduler;
+import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.planner.Planner;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.Transaction;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.type.DataType;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a session lends to a command.
+ *
+ * @param memoryLimit in bytes
+ * @param openCursors where a streaming result lists itself, so that closing the session closes it
+ */
+public record Context(
+    Transaction transaction,
+    Planner planner,
+    PlanOptions options,
+    StatementControl control,
+    long memoryLimit,
+    FileAccess fileAccess,
+    Dictionary dictionary,
+    Set<Cursor> openCursors) {
+
+  Snapshot snapshot() {
+    return transaction.snapshot();
+  }
+
+  Executor executor() {
+    return Scheduler.shared().executor(control);
+  }
+
+  /** With no types, the parameters get those that their context suggests. */
+  QueryPlan plan(Statement.RowSource source, @Nullable List<DataType> parameterTypes) {
+    return planner.plan(source, snapshot(), options, parameterTypes).plan();
+  }
+
+  static List<DataType> typesOf(List<Literal> binds) {
+    return binds.stream().map(Literal::type).toList();
+  }
+
+  static List<@Nullable Object> valuesOf(List<Literal> binds) {
+    List<@Nullable Object> values = new ArrayList<>(binds.size());
+    binds.forEach(bind -> values.add(bind.value()));
+    return values;
+  }
+
+  static Bindings bindingsOf(List<Literal> binds) {
+    return new Bindings(valuesOf(binds), now());
+  }
+
+  static LocalDateTime now() {
+    return LocalDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.MICROS);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.coppice.engine.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.dictionary.Dictionary;
+import dev.coppice.engine.expression.BuiltinFunctions;
+import dev.coppice.planner.explain.Explanation;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.statement.Statement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** EXPLAIN in its three forms. Of an INSERT it explains, or runs, the query alone. */
+final class ExplainCommand {
+  private ExplainCommand() {}
+
+  static Outcome run(Statement.Explain explain, @Nullable List<Literal> binds, Context context) {
+    QueryPlan plan = context.plan(explain.subject(), binds == null ? null : Context.typesOf(binds));
+    return switch (explain.mode()) {
+      case SHOW -> show(describe(plan, context));
+      case ANALYZE -> show(analyze(plan, requireNonNull(binds), context));
+      case STORE -> {
+        context.dictionary().store(describe(plan, context), explain.statementId(), Context.now());
+        yield new Outcome.RowCount(0);
+      }
+    };
+  }
+
+  private static Explanation describe(QueryPlan plan, Context context) {
+    return Explanation.of(plan, context.snapshot(), BuiltinFunctions.LIBRARY);
+  }
+
+  private static Explanation analyze(QueryPlan plan, List<Literal> binds, Context context) {
+    try (QueryRun run = QueryRun.startTimed(plan, binds, context)) {
+      while (run.next() != null) {
+        context.control().check();
+      }
+      return Explanation.analyzed(
+          plan, context.snapshot(), BuiltinFunctions.LIBRARY, run.profile());
+    }
+  }
+
+  private static Cursor show(Explanation explanation) {
+    return Cursor.over(Dictionary.PLAN_OUTPUT, Dictionary.planOutput(explanation.lines()));
+  }
+}

@@ -1,0 +1,25 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
+
+/** INSERT: streams the rows of a query into a table. */
+final class InsertCommand {
+  private InsertCommand() {}
+
+  static long run(Statement.Insert insert, List<Literal> binds, Context context) {
+    QueryPlan plan = context.plan(insert, Context.typesOf(binds));
+    Table table = context.snapshot().table(insert.table());
+    try (TableLoad load = new TableLoad(table, insert.partition(), context);
+        QueryRun source = QueryRun.start(plan, binds, context)) {
+      for (Batch batch = source.next(); batch != null; batch = source.next()) {
+        load.add(batch);
+      }
+      return load.finish();
+    }
+  }
+}

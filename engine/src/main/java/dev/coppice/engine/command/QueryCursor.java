@@ -1,0 +1,100 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The streaming result of a query. It lets go of its run at the last row, or at the first error.
+ */
+final class QueryCursor implements Cursor {
+  private final List<Column> columns;
+  private final StatementControl control;
+  private final Set<Cursor> openCursors;
+  private @Nullable QueryRun run;
+  private @Nullable Batch first;
+  private @Nullable Throwable failure;
+
+  private QueryCursor(List<Column> columns, QueryRun run, Context context) {
+    this.columns = columns;
+    this.run = run;
+    this.control = context.control();
+    this.openCursors = context.openCursors();
+  }
+
+  /** Starts the query and waits for its first rows, so that most errors come from this call. */
+  static Cursor open(QueryPlan plan, List<Literal> binds, Context context) {
+    QueryCursor cursor =
+        new QueryCursor(columnsOf(plan), QueryRun.start(plan, binds, context), context);
+    context.openCursors().add(cursor);
+    cursor.first = cursor.next();
+    return cursor;
+  }
+
+  static List<Column> columnsOf(QueryPlan plan) {
+    return plan.columns().stream()
+        .map(column -> new Column(column.name(), column.variable().type(), true))
+        .toList();
+  }
+
+  @Override
+  public List<Column> columns() {
+    return columns;
+  }
+
+  @Override
+  public synchronized @Nullable Batch next() {
+    Batch batch = first;
+    first = null;
+    if (batch != null) {
+      return batch;
+    }
+    if (failure != null) {
+      // Returning null here would pass off a part of the answer as the whole.
+      throw failure instanceof CoppiceException known
+          ? known
+          : new CoppiceException(
+              ErrorCode.INVALID_CALL, "the query has failed, and has no more rows", failure);
+    }
+    try {
+      batch = run == null ? null : run.next();
+      return batch;
+    } catch (RuntimeException | Error e) {
+      failure = e;
+      throw e;
+    } finally {
+      if (batch == null) {
+        release();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    // Ends the wait of a thread that is in next().
+    control.cancel();
+    synchronized (this) {
+      if (run != null) {
+        failure =
+            new CoppiceException(ErrorCode.CANCELLED, "the result was closed before its last row");
+      }
+      release();
+    }
+  }
+
+  private void release() {
+    QueryRun ending = run;
+    run = null;
+    openCursors.remove(this);
+    if (ending != null) {
+      ending.close();
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.engine.dictionary.PartitionsRead;
+import dev.coppice.engine.exec.Execution;
+import dev.coppice.engine.exec.SystemRows;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.storage.RetainedSnapshot;
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a plan. It holds its snapshot, so it can outlast the transaction, and it tells the
+ * dictionary which partitions it reads.
+ */
+final class QueryRun implements AutoCloseable {
+  private final RetainedSnapshot snapshot;
+  private final Execution execution;
+  private final PartitionsRead partitionsRead;
+
+  private QueryRun(QueryPlan plan, List<Literal> binds, Context context, boolean timed) {
+    // Taken first, so that the query itself sees the partitions of the statement before it.
+    SystemRows systemRows = context.dictionary().rowsAt(context.snapshot());
+    this.snapshot = context.transaction().retain();
+    try {
+      this.execution =
+          new Execution(
+              plan,
+              snapshot.snapshot(),
+              snapshot.files(),
+              Context.bindingsOf(binds),
+              systemRows,
+              context.control(),
+              timed);
+    } catch (RuntimeException | Error e) {
+      snapshot.close();
+      throw e;
+    }
+    this.partitionsRead = context.dictionary().watch(plan, snapshot.snapshot(), execution::profile);
+  }
+
+  static QueryRun start(QueryPlan plan, List<Literal> binds, Context context) {
+    return new QueryRun(plan, binds, context, false);
+  }
+
+  /** Also measures the time of each step. */
+  static QueryRun startTimed(QueryPlan plan, List<Literal> binds, Context context) {
+    return new QueryRun(plan, binds, context, true);
+  }
+
+  @Nullable Batch next() {
+    return execution.next();
+  }
+
+  Profile profile() {
+    return execution.profile();
+  }
+
+  @Override
+  public void close() {
+    try (snapshot) {
+      execution.close();
+      partitionsRead.freeze();
+    }
+  }
+}

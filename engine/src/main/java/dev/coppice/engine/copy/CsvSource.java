@@ -1,0 +1,156 @@
+package dev.coppice.engine.copy;
+
+import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.TextVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A CSV file as batches that a table accepts: its columns in order, cast and checked. */
+public final class CsvSource implements AutoCloseable {
+  private final CsvFile file;
+  private final Table table;
+  private final FieldMapping mapping;
+  private @Nullable Batch firstRow;
+
+  private CsvSource(CsvFile file, CsvOptions options, Table table, List<Integer> listed) {
+    this.file = file;
+    this.table = table;
+    Batch first = file.readFirst();
+    if (first.size() == 0) {
+      this.mapping = new FieldMapping(List.of(), false);
+      return;
+    }
+    List<String> fields =
+        first.columns().stream().map(field -> Objects.toString(field.get(0), "")).toList();
+    try {
+      this.mapping = FieldMapping.of(fields, options.header(), table, listed);
+    } catch (CoppiceException e) {
+      throw e.at(file.placeOf(0));
+    }
+    this.firstRow = mapping.hasHeader() ? null : first;
+  }
+
+  /**
+   * Opens a file and reads its header, if it has one.
+   *
+   * @param listed the positions of the columns that the statement lists; empty for all
+   */
+  public static CsvSource open(Path path, CsvOptions options, Table table, List<Integer> listed) {
+    CsvFile file = new CsvFile(path, options);
+    try {
+      return new CsvSource(file, options, table, listed);
+    } catch (RuntimeException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  /** Some more rows, or null after the last. */
+  public @Nullable Batch next() {
+    Batch fields = firstRow == null ? file.readMore() : firstRow;
+    firstRow = null;
+    if (fields.size() == 0) {
+      return null;
+    }
+    try {
+      return convert(fields);
+    } catch (CoppiceException e) {
+      throw locate(fields).orElse(e);
+    }
+  }
+
+  /**
+   * Kernels work on whole columns and do not say which row failed, so the rows are tried singly.
+   */
+  private Optional<CoppiceException> locate(Batch fields) {
+    for (int row = 0; row < fields.size(); row++) {
+      try {
+        convert(fields.slice(row, 1));
+      } catch (CoppiceException e) {
+        return Optional.of(e.at(file.placeOf(row)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Batch convert(Batch fields) {
+    List<Vector> columns = new ArrayList<>();
+    for (int position = 0; position < table.columns().size(); position++) {
+      Column column = table.columns().get(position);
+      String name = table.name() + "." + column.name();
+      int field = mapping.columns().indexOf(position);
+      Vector values =
+          field < 0
+              ? Vectors.repeat(column.type(), null, fields.size())
+              : cast((TextVector) fields.column(field), column.type(), name);
+      if (!column.nullable() && IntStream.range(0, values.size()).anyMatch(values::isNull)) {
+        throw new CoppiceException(
+            ErrorCode.NULL_NOT_ALLOWED,
+            "column %s is NOT NULL, but the row has no value for it".formatted(name));
+      }
+      columns.add(values);
+    }
+    table.partitionKey().ifPresent(key -> checkKeys(columns.get(key)));
+    return new Batch(columns, fields.size());
+  }
+
+  private static Vector cast(TextVector text, DataType type, String column) {
+    return Conversions.widen(
+        Conversions.assign(type.isText() ? text : emptyAsNull(text), type, column), type);
+  }
+
+  /** Files that quote every field write {@code ""} for a missing number or date. */
+  private static TextVector emptyAsNull(TextVector text) {
+    boolean[] nulls = new boolean[text.size()];
+    boolean any = false;
+    for (int row = 0; row < nulls.length; row++) {
+      nulls[row] = text.entries().length(text.codes()[row]) == 0;
+      any |= nulls[row];
+    }
+    return any ? text.withNulls(nulls) : text;
+  }
+
+  /** The writer would refuse such a key too, but could not name its line. */
+  private void checkKeys(Vector keys) {
+    Partition highest = table.partitions().get(table.partitions().size() - 1);
+    if (highest.bound() == null) {
+      return;
+    }
+    Vector bound = Vectors.repeat(keys.type(), highest.bound(), 1);
+    for (int row = 0; row < keys.size(); row++) {
+      if (keys.isNull(row) || keys.compare(row, bound, 0) >= 0) {
+        Column key = table.columns().get(table.partitionKey().getAsInt());
+        Object value = keys.get(row);
+        throw new CoppiceException(
+            ErrorCode.NO_PARTITION_FOR_KEY,
+            "the key %s of column %s.%s fits no partition, as the highest, %s, ends below %s; add a partition for it"
+                .formatted(
+                    Values.toSql(value == null ? null : Values.asDeclared(value, key.type())),
+                    table.name(),
+                    key.name(),
+                    highest.name(),
+                    highest.boundAsSql()));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    file.close();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.coppice.engine.dictionary;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.exec.SystemRows;
+import dev.coppice.planner.bind.SystemTables;
+import dev.coppice.planner.explain.Explanation;
+import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.SystemScan;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.vector.Batch;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One session's dictionary: the catalog's views, its last statement's partitions, and its plans.
+ */
+public final class Dictionary {
+  /** What a query on the dictionary sees, fixed when it starts. */
+  private record Moment(Snapshot snapshot, PartitionsRead partitionsRead, PlanTable plans) {}
+
+  private record Source(List<Column> columns, Function<Moment, Batch> rows) {
+    static <T> Source of(View<T> view, Function<Moment, List<T>> subjects) {
+      return new Source(view.columns(), moment -> view.rowsOf(subjects.apply(moment)));
+    }
+  }
+
+  private static final Map<String, Source> VIEWS =
+      Map.of(
+          "USER_TABLES", Source.of(CatalogViews.TABLES, at -> CatalogViews.tables(at.snapshot())),
+          "USER_TAB_PARTITIONS",
+              Source.of(CatalogViews.PARTITIONS, at -> CatalogViews.partitions(at.snapshot())),
+          "USER_INDEXES",
+              Source.of(CatalogViews.INDEXES, at -> CatalogViews.indexes(at.snapshot())),
+          "V$SQL_PARTITIONS", Source.of(PartitionsRead.VIEW, at -> at.partitionsRead().entries()),
+          "PLAN_TABLE", Source.of(PlanTable.VIEW, at -> at.plans().rows()));
+
+  private static final String DISPLAY = "DBMS_XPLAN.DISPLAY";
+  private static final View<String> PLAN_LINES =
+      new View<String>().text("PLAN_TABLE_OUTPUT", line -> line);
+
+  /** The one column in which a plan is shown. */
+  public static final List<Column> PLAN_OUTPUT = PLAN_LINES.columns();
+
+  /** The views and functions, as the planner needs to know them. */
+  public static final SystemTables TABLES =
+      new SystemTables() {
+        @Override
+        public Optional<List<Column>> view(String name) {
+          return Optional.ofNullable(VIEWS.get(name)).map(Source::columns);
+        }
+
+        @Override
+        public Optional<List<Column>> function(String name) {
+          return name.equals(DISPLAY) ? Optional.of(PLAN_OUTPUT) : Optional.empty();
+        }
+      };
+
+  private PartitionsRead partitionsRead = new PartitionsRead();
+  private PlanTable plans = PlanTable.EMPTY;
+
+  /** The lines of a plan, as rows of {@link #PLAN_OUTPUT}. */
+  public static Batch planOutput(List<String> lines) {
+    return PLAN_LINES.rowsOf(lines);
+  }
+
+  /** The dictionary as it is now, for a query on this snapshot. */
+  public SystemRows rowsAt(Snapshot snapshot) {
+    Moment now = new Moment(snapshot, partitionsRead, plans);
+    return (name, arguments) ->
+        name.equals(DISPLAY)
+            ? planOutput(now.plans().display(arguments))
+            : requireNonNull(VIEWS.get(name)).rows().apply(now);
+  }
+
+  /** Empties V$SQL_PARTITIONS. */
+  public void startStatement() {
+    partitionsRead = new PartitionsRead();
+  }
+
+  /** Makes V$SQL_PARTITIONS follow a query, unless that reads the dictionary and no table. */
+  public PartitionsRead watch(QueryPlan plan, Snapshot snapshot, Supplier<Profile> profile) {
+    PartitionsRead read = new PartitionsRead(plan, snapshot, profile);
+    if (plan.root().flatten().anyMatch(Scan.class::isInstance)
+        || plan.root().flatten().noneMatch(SystemScan.class::isInstance)) {
+      partitionsRead = read;
+    }
+    return read;
+  }
+
+  /** Adds a plan to PLAN_TABLE. */
+  public void store(Explanation explanation, @Nullable String statementId, LocalDateTime now) {
+    plans = plans.with(explanation, statementId, now);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.coppice.engine.dictionary;
+
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.storage.catalog.Snapshot;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** The partitions that one query reads, as V$SQL_PARTITIONS lists them: so far, while it runs. */
+public final class PartitionsRead {
+  record Entry(String table, int position, String partition, long rowsRead) {}
+
+  static final View<Entry> VIEW =
+      new View<Entry>()
+          .text("TABLE_NAME", Entry::table)
+          .text("PARTITION_NAME", Entry::partition)
+          .count("ROWS_READ", Entry::rowsRead);
+
+  private volatile Supplier<List<Entry>> entries;
+
+  /** Those of a statement that reads none. */
+  PartitionsRead() {
+    entries = List::of;
+  }
+
+  PartitionsRead(QueryPlan plan, Snapshot snapshot, Supplier<Profile> profile) {
+    entries = () -> collect(plan, snapshot, profile.get());
+  }
+
+  List<Entry> entries() {
+    return entries.get();
+  }
+
+  /** Keeps the counts as they are now, and lets go of the query. */
+  public void freeze() {
+    List<Entry> last = entries();
+    entries = () -> last;
+  }
+
+  /** A partition that several scans read is listed once, with the sum of their rows. */
+  private static List<Entry> collect(QueryPlan plan, Snapshot snapshot, Profile profile) {
+    Map<Entry, Long> rows =
+        new TreeMap<>(Comparator.comparing(Entry::table).thenComparingInt(Entry::position));
+    for (Plan step : plan.root().flatten().toList()) {
+      if (step instanceof Scan scan && snapshot.table(scan.table()).isPartitioned()) {
+        for (Profile.PartitionCounts counts : profile.ofScan(scan).partitions()) {
+          rows.merge(
+              new Entry(scan.table(), counts.position(), counts.name(), 0),
+              counts.rowsRead(),
+              Long::sum);
+        }
+      }
+    }
+    List<Entry> entries = new ArrayList<>();
+    rows.forEach(
+        (key, sum) -> entries.add(new Entry(key.table(), key.position(), key.partition(), sum)));
+    return entries;
+  }
+}

@@ -1,0 +1,144 @@
+package dev.coppice.engine.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.sql.Date;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Java objects as SQL values. A statement is planned for the types of its binds, so the type
+ * follows the Java class (and a decimal's scale), and not the size of the value.
+ */
+final class Binds {
+  private static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
+  private static final LocalDateTime LATEST =
+      LocalDateTime.of(9999, 12, 31, 23, 59, 59, 999_999_499);
+
+  private Binds() {}
+
+  static Literal of(@Nullable Object value) {
+    if (value == null || value instanceof Boolean || value instanceof Double) {
+      return Literal.of(value);
+    } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
+      return new Literal(((Number) value).longValue(), DataType.INTEGER);
+    } else if (value instanceof Long) {
+      return new Literal(value, DataType.BIGINT);
+    } else if (value instanceof Float) {
+      // By its digits, so that 0.1f is 0.1 and not 0.10000000149.
+      return Literal.of(Double.valueOf(value.toString()));
+    } else if (value instanceof BigDecimal decimal) {
+      return decimal(decimal);
+    } else if (value instanceof BigInteger whole) {
+      return decimal(new BigDecimal(whole));
+    } else if (value instanceof CharSequence || value instanceof Character) {
+      return text(value.toString());
+    } else if (value instanceof LocalDate day) {
+      checkYear(day.atStartOfDay());
+      return Literal.of(day);
+    } else if (value instanceof LocalDateTime time) {
+      checkYear(time);
+      return Literal.of(time.plusNanos(500).truncatedTo(ChronoUnit.MICROS));
+    } else if (value instanceof Date day) {
+      return of(LegacyTime.fieldsOf(day, null).toLocalDate());
+    } else if (value instanceof Timestamp time) {
+      return of(LegacyTime.fieldsOf(time, null).withNano(time.getNanos()));
+    } else if (value instanceof java.util.Date time && !(value instanceof Time)) {
+      return of(LegacyTime.fieldsOf(time, null));
+    }
+    throw new CoppiceException(
+        ErrorCode.UNSUPPORTED,
+        "a %s cannot be bound; use a number, String, Boolean, LocalDate or LocalDateTime"
+            .formatted(value.getClass().getName()));
+  }
+
+  /** The value converted to one of {@link Types}, which it must fit without loss. */
+  static Literal of(@Nullable Object value, int sqlType) {
+    Object plain = of(value).value();
+    if (plain == null) {
+      return of(null);
+    }
+    return of(
+        switch (sqlType) {
+          case Types.BIT, Types.BOOLEAN -> Coercions.to(Boolean.class, plain);
+          case Types.TINYINT, Types.SMALLINT, Types.INTEGER -> Coercions.to(Integer.class, plain);
+          case Types.BIGINT -> Coercions.to(Long.class, plain);
+          case Types.DECIMAL, Types.NUMERIC -> Coercions.to(BigDecimal.class, plain);
+          case Types.REAL, Types.FLOAT, Types.DOUBLE -> Coercions.to(Double.class, plain);
+          case Types.CHAR,
+              Types.VARCHAR,
+              Types.LONGVARCHAR,
+              Types.NCHAR,
+              Types.NVARCHAR,
+              Types.LONGNVARCHAR ->
+              Coercions.to(String.class, plain);
+          case Types.DATE -> Coercions.to(LocalDate.class, plain);
+          case Types.TIMESTAMP -> Coercions.to(LocalDateTime.class, plain);
+          case Types.OTHER, Types.JAVA_OBJECT -> value;
+          default ->
+              throw new CoppiceException(
+                  ErrorCode.UNSUPPORTED, "no SQL type here matches java.sql.Types code " + sqlType);
+        });
+  }
+
+  /** Likewise, with a decimal rounded to the scale. */
+  static Literal of(@Nullable Object value, int sqlType, int scale) {
+    if (value == null || (sqlType != Types.DECIMAL && sqlType != Types.NUMERIC)) {
+      return of(value, sqlType);
+    }
+    Object number = value instanceof BigDecimal ? value : requireNonNull(of(value).value());
+    return decimal(Coercions.to(BigDecimal.class, number).setScale(scale, RoundingMode.HALF_UP));
+  }
+
+  private static Literal decimal(BigDecimal given) {
+    BigDecimal value = digits(given) > DataType.MAX_PRECISION ? given.stripTrailingZeros() : given;
+    long digits = digits(value);
+    if (digits > DataType.MAX_PRECISION) {
+      throw new CoppiceException(
+          ErrorCode.NUMBER_TOO_LARGE,
+          given + " has more than 38 digits; round it, or bind a double");
+    }
+    int scale = Math.max(0, value.scale());
+    int precision = digits <= Decimals.LONG_DIGITS ? Decimals.LONG_DIGITS : DataType.MAX_PRECISION;
+    return new Literal(
+        value.setScale(scale, RoundingMode.UNNECESSARY), DataType.decimal(precision, scale));
+  }
+
+  private static long digits(BigDecimal value) {
+    return Math.max(0, (long) value.precision() - value.scale()) + Math.max(0, value.scale());
+  }
+
+  private static Literal text(String text) {
+    for (int at = 0; at < text.length(); ) {
+      int codePoint = text.codePointAt(at);
+      if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
+        throw new CoppiceException(
+            ErrorCode.INVALID_ARGUMENT,
+            "the text is not valid Unicode: it has half a surrogate pair at index " + at);
+      }
+      at += Character.charCount(codePoint);
+    }
+    return Literal.of(text);
+  }
+
+  private static void checkYear(LocalDateTime time) {
+    if (time.isBefore(EARLIEST) || time.isAfter(LATEST)) {
+      throw new CoppiceException(
+          ErrorCode.DATE_OUT_OF_RANGE, Values.toText(time) + " is outside the years 1 to 9999");
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.coppice.engine.jdbc;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.Date;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeParseException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * A SQL value (see {@link Values}) as the Java class that a caller asks for. Nothing is cut off:
+ * what does not fit is an error. Only float and double take the nearest value.
+ */
+final class Coercions {
+  private static final Map<Class<?>, Function<Object, Object>> CONVERSIONS =
+      Map.ofEntries(
+          Map.entry(String.class, Values::toText),
+          Map.entry(Boolean.class, Coercions::toBoolean),
+          Map.entry(Byte.class, value -> toDecimal(value).byteValueExact()),
+          Map.entry(Short.class, value -> toDecimal(value).shortValueExact()),
+          Map.entry(Integer.class, value -> toDecimal(value).intValueExact()),
+          Map.entry(Long.class, value -> toDecimal(value).longValueExact()),
+          Map.entry(BigInteger.class, value -> toDecimal(value).toBigIntegerExact()),
+          Map.entry(BigDecimal.class, Coercions::toDecimal),
+          Map.entry(Float.class, Coercions::toFloat),
+          Map.entry(Double.class, Coercions::toDouble),
+          Map.entry(LocalDate.class, Coercions::toDay),
+          Map.entry(LocalDateTime.class, Coercions::toTime),
+          Map.entry(Date.class, value -> LegacyTime.toDate(toDay(value), null)),
+          Map.entry(Timestamp.class, value -> LegacyTime.toTimestamp(toTime(value), null)));
+
+  private Coercions() {}
+
+  static <T> T to(Class<T> target, Object value) {
+    if (target.isInstance(value)) {
+      return target.cast(value);
+    }
+    Function<Object, Object> conversion = CONVERSIONS.get(target);
+    if (conversion == null) {
+      throw mismatch(value, "a " + target.getName());
+    }
+    try {
+      return target.cast(conversion.apply(value));
+    } catch (ArithmeticException e) {
+      throw new CoppiceException(
+          ErrorCode.NUMBER_TOO_LARGE,
+          "%s does not fit a Java %s exactly; use BigDecimal, or round it"
+              .formatted(Values.toSql(value), target.getSimpleName()),
+          e);
+    }
+  }
+
+  private static BigDecimal toDecimal(Object value) {
+    if (value instanceof String || value instanceof Double) {
+      try {
+        return new BigDecimal(value.toString().strip());
+      } catch (NumberFormatException e) {
+        throw new CoppiceException(
+            ErrorCode.INVALID_NUMBER, Values.toSql(value) + " is not an exact number", e);
+      }
+    }
+    if (value instanceof Number || value instanceof Boolean) {
+      return Values.toNumber(value, DataType.NUMBER);
+    }
+    throw mismatch(value, "a number");
+  }
+
+  private static double toDouble(Object value) {
+    return value instanceof Double real ? real : toDecimal(value).doubleValue();
+  }
+
+  private static float toFloat(Object value) {
+    double real = toDouble(value);
+    if (Double.isFinite(real) && Math.abs(real) > Float.MAX_VALUE) {
+      throw new CoppiceException(
+          ErrorCode.NUMBER_TOO_LARGE,
+          Values.toSql(value) + " is too large for a Java float; use double");
+    }
+    return (float) real;
+  }
+
+  private static boolean toBoolean(Object value) {
+    String text =
+        value instanceof Number
+            ? toDecimal(value).stripTrailingZeros().toString()
+            : value.toString().strip().toLowerCase(Locale.ROOT);
+    return switch (text) {
+      case "true", "1" -> true;
+      case "false", "0" -> false;
+      default -> throw mismatch(value, "a boolean");
+    };
+  }
+
+  private static LocalDate toDay(Object value) {
+    LocalDateTime time = toTime(value);
+    if (!time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_DATE,
+          Values.toSql(value)
+              + " has a time of day, which a date would lose; use a timestamp, or TRUNC");
+    }
+    return time.toLocalDate();
+  }
+
+  private static LocalDateTime toTime(Object value) {
+    if (value instanceof LocalDateTime time) {
+      return time;
+    } else if (value instanceof LocalDate day) {
+      return day.atStartOfDay();
+    } else if (value instanceof String text) {
+      String iso = text.strip().replace(' ', 'T');
+      try {
+        return iso.contains("T") ? LocalDateTime.parse(iso) : LocalDate.parse(iso).atStartOfDay();
+      } catch (DateTimeParseException e) {
+        throw new CoppiceException(
+            ErrorCode.INVALID_DATE,
+            Values.toSql(text) + " is not a date of the form YYYY-MM-DD [HH:MI:SS]",
+            e);
+      }
+    }
+    throw mismatch(value, "a date");
+  }
+
+  private static CoppiceException mismatch(Object value, String wanted) {
+    return new CoppiceException(
+        ErrorCode.INVALID_CONVERSION,
+        "%s cannot be taken as %s".formatted(Values.toSql(value), wanted));
+  }
+}

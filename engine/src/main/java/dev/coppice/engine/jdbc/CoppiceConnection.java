@@ -1,0 +1,114 @@
+package dev.coppice.engine.jdbc;
+
+import dev.coppice.engine.session.Session;
+import dev.coppice.planner.statement.ParsedStatement;
+import dev.coppice.storage.error.ErrorCode;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** A connection: one session. */
+final class CoppiceConnection extends BasicConnection {
+  private final String url;
+  private final Session session;
+
+  CoppiceConnection(String url, Session session) {
+    this.url = url;
+    this.session = session;
+  }
+
+  String url() {
+    return url;
+  }
+
+  Session session() {
+    return session;
+  }
+
+  ParsedStatement parse(@Nullable String sql) throws SQLException {
+    checkOpen();
+    if (sql == null) {
+      throw Failures.misuse("the SQL text is null");
+    }
+    return Failures.call(() -> session.parse(sql));
+  }
+
+  @Override
+  public Statement createStatement() throws SQLException {
+    checkOpen();
+    return new CoppiceStatement(this);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql) throws SQLException {
+    return new CoppicePreparedStatement(this, parse(sql));
+  }
+
+  @Override
+  public DatabaseMetaData getMetaData() throws SQLException {
+    checkOpen();
+    return new CoppiceDatabaseMetaData(this);
+  }
+
+  @Override
+  public boolean getAutoCommit() throws SQLException {
+    checkOpen();
+    return session.isAutoCommit();
+  }
+
+  @Override
+  public void setAutoCommit(boolean autoCommit) throws SQLException {
+    Failures.run(() -> session.setAutoCommit(autoCommit));
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    checkInTransaction("commit");
+    Failures.run(session::commit);
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    checkInTransaction("rollback");
+    Failures.run(session::rollback);
+  }
+
+  private void checkInTransaction(String call) throws SQLException {
+    checkOpen();
+    if (!session.isInTransaction()) {
+      throw Failures.of(
+          ErrorCode.TRANSACTION_STATE,
+          call + "() needs a transaction, but autocommit is on; call setAutoCommit(false) first");
+    }
+  }
+
+  @Override
+  public boolean isReadOnly() throws SQLException {
+    checkOpen();
+    return session.isReadOnly();
+  }
+
+  @Override
+  public void setReadOnly(boolean readOnly) throws SQLException {
+    Failures.run(() -> session.setReadOnly(readOnly));
+  }
+
+  @Override
+  public boolean isClosed() {
+    return session.isClosed();
+  }
+
+  @Override
+  public void close() throws SQLException {
+    Failures.run(session::close);
+  }
+
+  @Override
+  public void abort(Executor executor) throws SQLException {
+    session.abandon();
+    executor.execute(session::close);
+  }
+}

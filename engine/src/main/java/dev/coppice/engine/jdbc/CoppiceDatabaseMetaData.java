@@ -1,0 +1,266 @@
+package dev.coppice.engine.jdbc;
+
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Index;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.type.DataType;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The tables, columns, indexes and types, as the connection's transaction sees them. */
+final class CoppiceDatabaseMetaData extends AbsentObjects {
+  private static final String SCHEMA = BasicConnection.SCHEMA;
+  private static final String TABLE = "TABLE";
+
+  /** Those that a column can have, each at its widest, in order of their JDBC codes. */
+  private static final List<DataType> COLUMN_TYPES =
+      List.of(
+          DataType.BIGINT,
+          DataType.character(0),
+          DataType.NUMBER,
+          DataType.decimal(DataType.MAX_PRECISION, DataType.MAX_PRECISION),
+          DataType.INTEGER,
+          DataType.SMALLINT,
+          DataType.DOUBLE,
+          DataType.TEXT,
+          DataType.BOOLEAN,
+          DataType.DATE,
+          DataType.TIMESTAMP);
+
+  private final CoppiceConnection connection;
+
+  CoppiceDatabaseMetaData(CoppiceConnection connection) {
+    this.connection = connection;
+  }
+
+  @Override
+  public Connection getConnection() {
+    return connection;
+  }
+
+  @Override
+  public String getURL() {
+    return connection.url();
+  }
+
+  @Override
+  public boolean isReadOnly() throws SQLException {
+    return connection.isReadOnly();
+  }
+
+  @Override
+  public ResultSet getSchemas() {
+    return getSchemas(null, null);
+  }
+
+  @Override
+  public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern) {
+    Listing schemas = new Listing("TABLE_SCHEM TABLE_CATALOG");
+    if (includesSchema(catalog, schemaPattern)) {
+      schemas.row().set("TABLE_SCHEM", SCHEMA);
+    }
+    return schemas.toResultSet();
+  }
+
+  @Override
+  public ResultSet getTableTypes() {
+    return new Listing("TABLE_TYPE").row().set("TABLE_TYPE", TABLE).toResultSet();
+  }
+
+  @Override
+  public ResultSet getTables(
+      @Nullable String catalog,
+      @Nullable String schemaPattern,
+      @Nullable String tablePattern,
+      String @Nullable [] types)
+      throws SQLException {
+    Listing tables =
+        new Listing(
+            """
+            TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
+            SELF_REFERENCING_COL_NAME REF_GENERATION
+            """);
+    if (types == null || Arrays.asList(types).contains(TABLE)) {
+      for (Table table : tables(catalog, schemaPattern, like(tablePattern))) {
+        rowFor(table, tables).set("TABLE_TYPE", TABLE);
+      }
+    }
+    return tables.toResultSet();
+  }
+
+  @Override
+  public ResultSet getColumns(
+      @Nullable String catalog,
+      @Nullable String schemaPattern,
+      @Nullable String tablePattern,
+      @Nullable String columnPattern)
+      throws SQLException {
+    Listing columns =
+        new Listing(
+            """
+            TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE:INTEGER TYPE_NAME
+            COLUMN_SIZE:INTEGER BUFFER_LENGTH:INTEGER DECIMAL_DIGITS:INTEGER
+            NUM_PREC_RADIX:INTEGER NULLABLE:INTEGER REMARKS COLUMN_DEF SQL_DATA_TYPE:INTEGER
+            SQL_DATETIME_SUB:INTEGER CHAR_OCTET_LENGTH:INTEGER ORDINAL_POSITION:INTEGER
+            IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE SOURCE_DATA_TYPE:SMALLINT
+            IS_AUTOINCREMENT IS_GENERATEDCOLUMN
+            """);
+    Predicate<String> wanted = like(columnPattern);
+    for (Table table : tables(catalog, schemaPattern, like(tablePattern))) {
+      for (int position = 0; position < table.columns().size(); position++) {
+        Column column = table.columns().get(position);
+        if (wanted.test(column.name())) {
+          describe(column, rowFor(table, columns).set("ORDINAL_POSITION", position + 1));
+        }
+      }
+    }
+    return columns.toResultSet();
+  }
+
+  private static void describe(Column column, Listing row) {
+    JdbcType type = JdbcType.of(column.type());
+    row.set("COLUMN_NAME", column.name())
+        .set("DATA_TYPE", type.code())
+        .set("TYPE_NAME", type.name())
+        .set("COLUMN_SIZE", type.precision())
+        .set("NULLABLE", column.nullable() ? columnNullable : columnNoNulls)
+        .set("IS_NULLABLE", column.nullable() ? "YES" : "NO")
+        .set("IS_AUTOINCREMENT", "NO")
+        .set("IS_GENERATEDCOLUMN", "NO");
+    if (column.type().isExactNumber() || type.code() == Types.TIMESTAMP) {
+      row.set("DECIMAL_DIGITS", type.scale());
+    }
+    if (column.type().isNumber()) {
+      row.set("NUM_PREC_RADIX", 10);
+    }
+    if (column.type().isText()) {
+      row.set("CHAR_OCTET_LENGTH", BasicStatement.saturated(4L * type.precision()));
+    }
+  }
+
+  @Override
+  public ResultSet getIndexInfo(
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String tableName,
+      boolean onlyUnique,
+      boolean approximate)
+      throws SQLException {
+    Listing indexes =
+        new Listing(
+            """
+            TABLE_CAT TABLE_SCHEM TABLE_NAME NON_UNIQUE:BOOLEAN INDEX_QUALIFIER INDEX_NAME
+            TYPE:SMALLINT ORDINAL_POSITION:SMALLINT COLUMN_NAME ASC_OR_DESC CARDINALITY:BIGINT
+            PAGES:BIGINT FILTER_CONDITION
+            """);
+    if (onlyUnique) {
+      return indexes.toResultSet();
+    }
+    for (Table table :
+        tables(catalog, schema, name -> tableName == null || tableName.equals(name))) {
+      for (Index index :
+          table.indexes().stream().sorted(Comparator.comparing(Index::name)).toList()) {
+        for (int position = 0; position < index.columns().size(); position++) {
+          rowFor(table, indexes)
+              .set("NON_UNIQUE", true)
+              .set("INDEX_NAME", index.name())
+              .set("TYPE", tableIndexOther)
+              .set("ORDINAL_POSITION", position + 1)
+              .set("COLUMN_NAME", table.columns().get(index.columns().get(position)).name());
+        }
+      }
+    }
+    return indexes.toResultSet();
+  }
+
+  @Override
+  public ResultSet getTypeInfo() {
+    Listing types =
+        new Listing(
+            """
+            TYPE_NAME DATA_TYPE:INTEGER PRECISION:INTEGER LITERAL_PREFIX LITERAL_SUFFIX
+            CREATE_PARAMS NULLABLE:SMALLINT CASE_SENSITIVE:BOOLEAN SEARCHABLE:SMALLINT
+            UNSIGNED_ATTRIBUTE:BOOLEAN FIXED_PREC_SCALE:BOOLEAN AUTO_INCREMENT:BOOLEAN
+            LOCAL_TYPE_NAME MINIMUM_SCALE:SMALLINT MAXIMUM_SCALE:SMALLINT SQL_DATA_TYPE:INTEGER
+            SQL_DATETIME_SUB:INTEGER NUM_PREC_RADIX:INTEGER
+            """);
+    for (DataType type : COLUMN_TYPES) {
+      JdbcType described = JdbcType.of(type);
+      types
+          .row()
+          .set("TYPE_NAME", described.name())
+          .set("DATA_TYPE", described.code())
+          .set("PRECISION", described.precision())
+          .set("NULLABLE", typeNullable)
+          .set("CASE_SENSITIVE", type.isText())
+          .set("SEARCHABLE", type.isText() ? typeSearchable : typePredBasic)
+          .set("UNSIGNED_ATTRIBUTE", false)
+          .set("FIXED_PREC_SCALE", false)
+          .set("AUTO_INCREMENT", false)
+          .set("MINIMUM_SCALE", 0)
+          .set("MAXIMUM_SCALE", type.isDecimal() ? DataType.MAX_PRECISION : described.scale())
+          .set("NUM_PREC_RADIX", 10);
+      if (type.isText()) {
+        types.set("LITERAL_PREFIX", "'").set("LITERAL_SUFFIX", "'").set("CREATE_PARAMS", "length");
+      } else if (type.isDatetime()) {
+        types.set("LITERAL_PREFIX", described.name() + " '").set("LITERAL_SUFFIX", "'");
+      } else if (type.isDecimal()) {
+        types.set("CREATE_PARAMS", "precision,scale");
+      }
+    }
+    return types.toResultSet();
+  }
+
+  private static Listing rowFor(Table table, Listing listing) {
+    return listing.row().set("TABLE_SCHEM", SCHEMA).set("TABLE_NAME", table.name());
+  }
+
+  private List<Table> tables(
+      @Nullable String catalog, @Nullable String schemaPattern, Predicate<String> wanted)
+      throws SQLException {
+    Snapshot snapshot = Failures.call(connection.session()::snapshot);
+    if (!includesSchema(catalog, schemaPattern)) {
+      return List.of();
+    }
+    return snapshot.tables().values().stream()
+        .filter(table -> wanted.test(table.name()))
+        .sorted(Comparator.comparing(Table::name))
+        .toList();
+  }
+
+  private static boolean includesSchema(@Nullable String catalog, @Nullable String schemaPattern) {
+    return (catalog == null || catalog.isEmpty()) && like(schemaPattern).test(SCHEMA);
+  }
+
+  /** The names that a search pattern matches: all of them, if there is no pattern. */
+  private static Predicate<String> like(@Nullable String pattern) {
+    if (pattern == null) {
+      return name -> true;
+    }
+    String regex =
+        Pattern.compile("\\\\(.)|.", Pattern.DOTALL)
+            .matcher(pattern)
+            .replaceAll(
+                piece ->
+                    switch (piece.group()) {
+                      case "%" -> ".*";
+                      case "_" -> ".";
+                      default ->
+                          Matcher.quoteReplacement(
+                              Pattern.quote(
+                                  Objects.requireNonNullElse(piece.group(1), piece.group())));
+                    });
+    return Pattern.compile(regex, Pattern.DOTALL).asMatchPredicate();
+  }
+}

@@ -1,0 +1,120 @@
+package dev.coppice.engine.jdbc;
+
+import dev.coppice.engine.session.Invocation;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.statement.ParsedStatement;
+import dev.coppice.storage.error.CoppiceException;
+import java.sql.ParameterMetaData;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement that is parsed once. It is planned when it runs, for the types of the bound values.
+ */
+final class CoppicePreparedStatement extends TypedSetters {
+  private final ParsedStatement parsed;
+  private final @Nullable Literal[] binds;
+
+  CoppicePreparedStatement(CoppiceConnection connection, ParsedStatement parsed) {
+    super(connection);
+    this.parsed = parsed;
+    this.binds = new Literal[parsed.parameters().size()];
+  }
+
+  @Override
+  public void setObject(int parameter, @Nullable Object value) throws SQLException {
+    bind(parameter, () -> Binds.of(value));
+  }
+
+  @Override
+  public void setObject(int parameter, @Nullable Object value, int sqlType) throws SQLException {
+    bind(parameter, () -> Binds.of(value, sqlType));
+  }
+
+  @Override
+  public void setObject(int parameter, @Nullable Object value, int sqlType, int scale)
+      throws SQLException {
+    bind(parameter, () -> Binds.of(value, sqlType, scale));
+  }
+
+  private void bind(int parameter, Supplier<Literal> value) throws SQLException {
+    checkOpen();
+    int offset = Failures.offsetOf(parameter, binds.length, "parameter");
+    // A refused value must not leave the one before it in force.
+    binds[offset] = null;
+    try {
+      binds[offset] = value.get();
+    } catch (CoppiceException e) {
+      throw Failures.translate(e.at("parameter " + parameter));
+    }
+  }
+
+  @Override
+  public void clearParameters() throws SQLException {
+    checkOpen();
+    Arrays.fill(binds, null);
+  }
+
+  @Override
+  public boolean execute() throws SQLException {
+    return run(invocation());
+  }
+
+  @Override
+  public ResultSet executeQuery() throws SQLException {
+    return query(invocation());
+  }
+
+  @Override
+  public int executeUpdate() throws SQLException {
+    return saturated(executeLargeUpdate());
+  }
+
+  @Override
+  public long executeLargeUpdate() throws SQLException {
+    return update(invocation());
+  }
+
+  @Override
+  public void addBatch() throws SQLException {
+    enqueue(invocation());
+  }
+
+  /** With the values up to the first that is missing, which the session names if it matters. */
+  private Invocation invocation() throws SQLException {
+    checkOpen();
+    List<Literal> bound = new ArrayList<>(binds.length);
+    for (Literal bind : binds) {
+      if (bind == null) {
+        break;
+      }
+      bound.add(bind);
+    }
+    return new Invocation(parsed, bound);
+  }
+
+  @Override
+  Invocation invocationOf(String sql) throws SQLException {
+    throw Failures.misuse("a prepared statement takes no other SQL text; use createStatement");
+  }
+
+  @Override
+  public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+    Invocation invocation = invocation();
+    return invocation.returnsRows()
+        ? new CoppiceResultSetMetaData(Failures.call(() -> session().resultColumns(invocation)))
+        : null;
+  }
+
+  @Override
+  public ParameterMetaData getParameterMetaData() throws SQLException {
+    checkOpen();
+    return new CoppiceParameterMetaData(binds.length, () -> session().parameterTypes(parsed));
+  }
+}

@@ -1,0 +1,260 @@
+package dev.coppice.engine.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.command.Cursor;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Vector;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Steps through the batches of a cursor, holding one at a time. */
+final class CoppiceResultSet extends LabelledGetters {
+  private static final Batch NO_ROWS = new Batch(List.of(), 0);
+
+  private final @Nullable CoppiceStatement statement;
+  private final Cursor cursor;
+  private final List<Column> columns;
+  private final long maxRows;
+  private final Map<String, Integer> columnsByLabel = new HashMap<>();
+  private Batch batch = NO_ROWS;
+  private int row = -1;
+  private long rowNumber;
+  private boolean wasNull;
+  private boolean finished;
+  private boolean closed;
+
+  /**
+   * Takes over a cursor.
+   *
+   * @param statement null for metadata
+   * @param maxRows 0 for all
+   */
+  CoppiceResultSet(@Nullable CoppiceStatement statement, Cursor cursor, long maxRows) {
+    this.statement = statement;
+    this.cursor = cursor;
+    this.columns = cursor.columns();
+    this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
+  }
+
+  @Override
+  public boolean next() throws SQLException {
+    checkOpen();
+    if (!hasNext()) {
+      return false;
+    }
+    row++;
+    rowNumber++;
+    return true;
+  }
+
+  /** Leaves the current row, unless the same batch has another. */
+  private boolean hasNext() throws SQLException {
+    if (row + 1 < batch.size() && rowNumber < maxRows) {
+      return true;
+    }
+    batch = NO_ROWS;
+    row = -1;
+    Batch fetched = finished || rowNumber == maxRows ? null : Failures.call(cursor::next);
+    if (fetched == null) {
+      finished = true;
+      Failures.run(cursor::close);
+      return false;
+    }
+    batch = fetched;
+    return true;
+  }
+
+  /** The vector that holds a column of the current row. Notes whether the value is NULL. */
+  private Vector read(int column) throws SQLException {
+    checkOpen();
+    int offset = Failures.offsetOf(column, columns.size(), "column");
+    if (row < 0) {
+      throw Failures.of(
+          ErrorCode.NO_CURRENT_ROW,
+          "the result set is not on a row; call next(), and read only if it returns true");
+    }
+    Vector vector = batch.column(offset);
+    wasNull = vector.isNull(row);
+    return vector;
+  }
+
+  @Override
+  public long getLong(int column) throws SQLException {
+    Vector vector = read(column);
+    if (wasNull) {
+      return 0;
+    }
+    return vector instanceof LongVector longs && holdsWholeNumbers(longs)
+        ? longs.values()[row]
+        : convert(vector, column, Long.class);
+  }
+
+  @Override
+  public int getInt(int column) throws SQLException {
+    Vector vector = read(column);
+    if (wasNull) {
+      return 0;
+    }
+    if (vector instanceof LongVector longs && holdsWholeNumbers(longs)) {
+      long value = longs.values()[row];
+      if (value == (int) value) {
+        return (int) value;
+      }
+    }
+    return convert(vector, column, Integer.class);
+  }
+
+  @Override
+  public double getDouble(int column) throws SQLException {
+    Vector vector = read(column);
+    if (wasNull) {
+      return 0;
+    }
+    if (vector instanceof DoubleVector doubles) {
+      return doubles.values()[row];
+    }
+    if (vector instanceof LongVector longs && longs.type().isExactNumber()) {
+      long units = longs.values()[row];
+      int scale = longs.type().scale();
+      // Both operands are exact as doubles, so the quotient is rounded just once.
+      if (-(1L << 53) <= units && units <= 1L << 53 && scale <= Decimals.LONG_DIGITS) {
+        return (double) units / (double) Decimals.powerOfTen(scale);
+      }
+    }
+    return convert(vector, column, Double.class);
+  }
+
+  private static boolean holdsWholeNumbers(LongVector vector) {
+    return vector.type().isExactNumber() && vector.type().scale() == 0;
+  }
+
+  @Override
+  public @Nullable String getString(int column) throws SQLException {
+    return getObject(column, String.class);
+  }
+
+  @Override
+  public @Nullable Object getObject(int column) throws SQLException {
+    Vector vector = read(column);
+    if (wasNull) {
+      return null;
+    }
+    Class<?> type = JdbcType.of(columns.get(column - 1).type()).javaClass();
+    return type == Integer.class ? Integer.valueOf(getInt(column)) : convert(vector, column, type);
+  }
+
+  @Override
+  public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
+    if (type == Object.class || type == Number.class) {
+      Object value = getObject(column);
+      return value == null ? null : Failures.call(() -> Coercions.to(type, value));
+    }
+    Vector vector = read(column);
+    return wasNull ? null : convert(vector, column, type);
+  }
+
+  private <T> T convert(Vector vector, int column, Class<T> type) throws SQLException {
+    Column declared = columns.get(column - 1);
+    try {
+      return Coercions.to(
+          type, Values.asDeclared(requireNonNull(vector.get(row)), declared.type()));
+    } catch (CoppiceException e) {
+      throw Failures.translate(e.at("column " + declared.name()));
+    } catch (RuntimeException e) {
+      throw Failures.translate(e);
+    }
+  }
+
+  /** The first column with exactly this label, or else the first that differs only in case. */
+  @Override
+  public int findColumn(String label) throws SQLException {
+    checkOpen();
+    Integer known = columnsByLabel.get(label);
+    if (known != null) {
+      return known;
+    }
+    List<String> labels = columns.stream().map(Column::name).toList();
+    int offset = labels.indexOf(label);
+    for (int at = 0; offset < 0 && at < labels.size(); at++) {
+      if (labels.get(at).equalsIgnoreCase(label)) {
+        offset = at;
+      }
+    }
+    if (offset < 0) {
+      throw Failures.of(
+          ErrorCode.NO_SUCH_COLUMN,
+          "the result has no column %s; it has %s".formatted(label, String.join(", ", labels)));
+    }
+    columnsByLabel.put(label, offset + 1);
+    return offset + 1;
+  }
+
+  @Override
+  public boolean wasNull() throws SQLException {
+    checkOpen();
+    return wasNull;
+  }
+
+  @Override
+  public int getRow() throws SQLException {
+    checkOpen();
+    return row < 0 ? 0 : BasicStatement.saturated(rowNumber);
+  }
+
+  @Override
+  public boolean isBeforeFirst() throws SQLException {
+    checkOpen();
+    return rowNumber == 0 && hasNext();
+  }
+
+  @Override
+  public boolean isFirst() throws SQLException {
+    return getRow() == 1;
+  }
+
+  @Override
+  public boolean isAfterLast() throws SQLException {
+    checkOpen();
+    return finished && rowNumber > 0;
+  }
+
+  @Override
+  public ResultSetMetaData getMetaData() throws SQLException {
+    checkOpen();
+    return new CoppiceResultSetMetaData(columns);
+  }
+
+  @Override
+  public @Nullable Statement getStatement() throws SQLException {
+    checkOpen();
+    return statement;
+  }
+
+  @Override
+  public boolean isClosed() {
+    return closed || (statement != null && statement.isClosed());
+  }
+
+  @Override
+  public void close() throws SQLException {
+    closed = true;
+    batch = NO_ROWS;
+    Failures.run(cursor::close);
+    if (statement != null) {
+      statement.resultsClosed(this);
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.coppice.engine.jdbc;
+
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.List;
+
+/** The names and types of a result's columns. */
+final class CoppiceResultSetMetaData extends PlainWrapper implements ResultSetMetaData {
+  /** As in {@code -1.2345678901234567E-308}. */
+  private static final int DOUBLE_WIDTH = 24;
+
+  private final List<Column> columns;
+
+  CoppiceResultSetMetaData(List<Column> columns) {
+    this.columns = columns;
+  }
+
+  private Column column(int column) throws SQLException {
+    return columns.get(Failures.offsetOf(column, columns.size(), "column"));
+  }
+
+  private JdbcType jdbcType(int column) throws SQLException {
+    return JdbcType.of(column(column).type());
+  }
+
+  @Override
+  public int getColumnCount() {
+    return columns.size();
+  }
+
+  @Override
+  public String getColumnLabel(int column) throws SQLException {
+    return column(column).name();
+  }
+
+  @Override
+  public String getColumnName(int column) throws SQLException {
+    return column(column).name();
+  }
+
+  @Override
+  public int getColumnType(int column) throws SQLException {
+    return jdbcType(column).code();
+  }
+
+  @Override
+  public String getColumnTypeName(int column) throws SQLException {
+    return jdbcType(column).name();
+  }
+
+  @Override
+  public String getColumnClassName(int column) throws SQLException {
+    return jdbcType(column).javaClass().getName();
+  }
+
+  @Override
+  public int getPrecision(int column) throws SQLException {
+    return jdbcType(column).precision();
+  }
+
+  @Override
+  public int getScale(int column) throws SQLException {
+    return jdbcType(column).scale();
+  }
+
+  @Override
+  public int getColumnDisplaySize(int column) throws SQLException {
+    DataType type = column(column).type();
+    if (type.isExactNumber()) {
+      int wholeDigits = Math.max(1, type.precision() - type.scale());
+      return 1 + wholeDigits + (type.scale() > 0 ? 1 + type.scale() : 0);
+    }
+    return type.kind() == Kind.DOUBLE ? DOUBLE_WIDTH : getPrecision(column);
+  }
+
+  @Override
+  public boolean isSigned(int column) throws SQLException {
+    return column(column).type().isNumber();
+  }
+
+  @Override
+  public boolean isCaseSensitive(int column) throws SQLException {
+    return column(column).type().isText();
+  }
+
+  @Override
+  public int isNullable(int column) {
+    return columnNullableUnknown;
+  }
+
+  @Override
+  public String getSchemaName(int column) {
+    return "";
+  }
+
+  @Override
+  public String getTableName(int column) {
+    return "";
+  }
+
+  @Override
+  public String getCatalogName(int column) {
+    return "";
+  }
+
+  @Override
+  public boolean isSearchable(int column) {
+    return true;
+  }
+
+  @Override
+  public boolean isReadOnly(int column) {
+    return true;
+  }
+
+  @Override
+  public boolean isAutoIncrement(int column) {
+    return false;
+  }
+
+  @Override
+  public boolean isCurrency(int column) {
+    return false;
+  }
+
+  @Override
+  public boolean isWritable(int column) {
+    return false;
+  }
+
+  @Override
+  public boolean isDefinitelyWritable(int column) {
+    return false;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.coppice.engine.jdbc;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLIntegrityConstraintViolationException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLNonTransientException;
+import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLTimeoutException;
+import java.sql.SQLTransactionRollbackException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The one place where a failure becomes an SQLException. */
+final class Failures {
+  private Failures() {}
+
+  static <T extends @Nullable Object> T call(Supplier<T> action) throws SQLException {
+    try {
+      return action.get();
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+      throw translate(e);
+    }
+  }
+
+  static void run(Runnable action) throws SQLException {
+    try {
+      action.run();
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+      throw translate(e);
+    }
+  }
+
+  static SQLException translate(Throwable failure) {
+    SQLException translated;
+    if (failure instanceof CoppiceException known) {
+      translated = of(known.code(), known.getMessage());
+    } else if (failure instanceof StackOverflowError) {
+      translated =
+          of(
+              ErrorCode.LIMIT_EXCEEDED,
+              "the statement is nested too deeply; simplify it, or give the thread a larger stack (-Xss)");
+    } else if (failure instanceof OutOfMemoryError) {
+      translated =
+          of(ErrorCode.OUT_OF_MEMORY, "the Java heap is full; raise -Xmx, or lower memory_limit");
+    } else {
+      translated =
+          of(
+              ErrorCode.INTERNAL,
+              "internal error in Coppice; please report it with the statement and this error's cause");
+    }
+    translated.initCause(failure);
+    return translated;
+  }
+
+  /** An exception of the subclass that JDBC gives to the code's class of SQLState. */
+  static SQLException of(ErrorCode code, String message) {
+    String state = code.sqlState();
+    int number = code.oracleNumber();
+    if (code == ErrorCode.COMMIT_UNKNOWN) {
+      // Its class, 40, would promise a rollback and invite a retry.
+      return new SQLNonTransientException(message, state, number);
+    }
+    if (code == ErrorCode.TIMEOUT || code == ErrorCode.LOCK_TIMEOUT) {
+      return new SQLTimeoutException(message, state, number);
+    }
+    return switch (state.substring(0, 2)) {
+      case "08" -> new SQLNonTransientConnectionException(message, state, number);
+      case "0A" -> new SQLFeatureNotSupportedException(message, state, number);
+      case "22" -> new SQLDataException(message, state, number);
+      case "23" -> new SQLIntegrityConstraintViolationException(message, state, number);
+      case "40" -> new SQLTransactionRollbackException(message, state, number);
+      case "42" -> new SQLSyntaxErrorException(message, state, number);
+      default -> new SQLException(message, state, number);
+    };
+  }
+
+  static SQLFeatureNotSupportedException unsupported(String feature) {
+    return (SQLFeatureNotSupportedException)
+        of(ErrorCode.UNSUPPORTED, "the driver does not support " + feature);
+  }
+
+  /** A call that JDBC does not allow with these arguments, or at this moment. */
+  static SQLException misuse(String message) {
+    return of(ErrorCode.INVALID_CALL, message);
+  }
+
+  static void requireNotNegative(long value, String what) throws SQLException {
+    if (value < 0) {
+      throw misuse(what + " cannot be negative, but is " + value);
+    }
+  }
+
+  /** The place in a list of what JDBC numbers from 1. */
+  static int offsetOf(int number, int count, String what) throws SQLException {
+    if (number < 1 || number > count) {
+      throw of(
+          ErrorCode.INVALID_INDEX,
+          "there is no %s %s; %s"
+              .formatted(
+                  what,
+                  number,
+                  count == 0 ? "there are none" : "they are numbered from 1 to " + count));
+    }
+    return number - 1;
+  }
+}

@@ -1,0 +1,109 @@
+package dev.coppice.engine.jdbc;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.Values;
+import java.sql.Date;
+import java.sql.Timestamp;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.Locale;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * To and from {@code java.sql.Date} and {@code Timestamp}, which are instants, by their calendar
+ * fields. Their calendar is Julian before October 1582 and has a zone's gaps, so some of our values
+ * have no such instant and some of their instants no value; both are errors.
+ */
+final class LegacyTime {
+  private LegacyTime() {}
+
+  /** What the calendar's clock, or the JVM's, shows at that instant, to the millisecond. */
+  static LocalDateTime fieldsOf(java.util.Date instant, @Nullable Calendar calendar) {
+    return fieldsOf(millisOf(instant), calendarLike(calendar));
+  }
+
+  @SuppressWarnings("JavaUtilDate") // JDBC's types extend it.
+  private static long millisOf(java.util.Date instant) {
+    return instant.getTime();
+  }
+
+  private static LocalDateTime fieldsOf(long millis, Calendar fields) {
+    fields.setTimeInMillis(millis);
+    int year =
+        fields.get(Calendar.ERA) == GregorianCalendar.AD
+            ? fields.get(Calendar.YEAR)
+            : 1 - fields.get(Calendar.YEAR);
+    int month = fields.get(Calendar.MONTH) + 1;
+    int day = fields.get(Calendar.DAY_OF_MONTH);
+    try {
+      return LocalDateTime.of(
+          year,
+          month,
+          day,
+          fields.get(Calendar.HOUR_OF_DAY),
+          fields.get(Calendar.MINUTE),
+          fields.get(Calendar.SECOND),
+          fields.get(Calendar.MILLISECOND) * 1_000_000);
+    } catch (DateTimeException e) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_DATE,
+          "%s-%s-%s is a day of the Julian calendar only; bind a LocalDate"
+              .formatted(year, month, day),
+          e);
+    }
+  }
+
+  static Date toDate(LocalDate day, @Nullable Calendar calendar) {
+    Calendar fields = calendarLike(calendar);
+    long millis = millisAt(day.atStartOfDay(), fields);
+    if (!fieldsOf(millis, fields).toLocalDate().equals(day)) {
+      throw missing(day, "Date", fields);
+    }
+    return new Date(millis);
+  }
+
+  static Timestamp toTimestamp(LocalDateTime time, @Nullable Calendar calendar) {
+    Calendar fields = calendarLike(calendar);
+    long millis = millisAt(time, fields);
+    if (!fieldsOf(millis, fields).equals(time.withNano(0))) {
+      throw missing(time, "Timestamp", fields);
+    }
+    Timestamp timestamp = new Timestamp(millis);
+    timestamp.setNanos(time.getNano());
+    return timestamp;
+  }
+
+  private static long millisAt(LocalDateTime time, Calendar fields) {
+    fields.clear();
+    fields.set(
+        time.getYear(),
+        time.getMonthValue() - 1,
+        time.getDayOfMonth(),
+        time.getHour(),
+        time.getMinute(),
+        time.getSecond());
+    return fields.getTimeInMillis();
+  }
+
+  /** Only the zone is taken over, as a locale's calendar may count years from another era. */
+  private static Calendar calendarLike(@Nullable Calendar calendar) {
+    return new GregorianCalendar(
+        calendar == null ? TimeZone.getDefault() : calendar.getTimeZone(), Locale.ROOT);
+  }
+
+  private static CoppiceException missing(Object value, String legacyClass, Calendar fields) {
+    return new CoppiceException(
+        ErrorCode.DATE_OUT_OF_RANGE,
+        "java.sql.%s cannot hold %s in time zone %s; use getObject(column, %s.class) or getString"
+            .formatted(
+                legacyClass,
+                Values.toText(value),
+                fields.getTimeZone().getID(),
+                value.getClass().getSimpleName()));
+  }
+}

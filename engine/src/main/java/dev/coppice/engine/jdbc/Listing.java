@@ -1,0 +1,68 @@
+package dev.coppice.engine.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.command.Cursor;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import java.sql.ResultSet;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A result that the driver makes up itself, as {@link DatabaseMetaData} returns them. */
+final class Listing {
+  private static final Map<String, DataType> TYPES =
+      Map.of(
+          "SMALLINT",
+          DataType.SMALLINT,
+          "INTEGER",
+          DataType.INTEGER,
+          "BIGINT",
+          DataType.BIGINT,
+          "BOOLEAN",
+          DataType.BOOLEAN);
+
+  private final List<Column> columns;
+  private final List<Map<String, Object>> rows = new ArrayList<>();
+
+  /** The heading is names between blanks, each with {@code :TYPE} unless it is text. */
+  Listing(String heading) {
+    columns = Pattern.compile("\\s+").splitAsStream(heading.strip()).map(Listing::column).toList();
+  }
+
+  private static Column column(String entry) {
+    int colon = entry.indexOf(':');
+    return colon < 0
+        ? new Column(entry, DataType.TEXT, true)
+        : new Column(
+            entry.substring(0, colon), requireNonNull(TYPES.get(entry.substring(colon + 1))), true);
+  }
+
+  /** Starts a row in which every column is NULL. */
+  Listing row() {
+    rows.add(new HashMap<>());
+    return this;
+  }
+
+  Listing set(String column, Object value) {
+    rows.get(rows.size() - 1)
+        .put(column, value instanceof Number number ? Long.valueOf(number.longValue()) : value);
+    return this;
+  }
+
+  ResultSet toResultSet() {
+    List<List<@Nullable Object>> values = new ArrayList<>();
+    for (Map<String, Object> row : rows) {
+      List<@Nullable Object> cells = new ArrayList<>();
+      columns.forEach(column -> cells.add(row.get(column.name())));
+      values.add(cells);
+    }
+    Batch batch = Batch.ofRows(columns.stream().map(Column::type).toList(), values);
+    return new CoppiceResultSet(null, Cursor.over(columns, batch), 0);
+  }
+}

@@ -1,0 +1,283 @@
+package dev.coppice.engine.jdbc;
+
+import java.io.InputStream;
+import java.io.Reader;
+import java.math.BigDecimal;
+import java.net.URL;
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.Clob;
+import java.sql.Date;
+import java.sql.NClob;
+import java.sql.PreparedStatement;
+import java.sql.Ref;
+import java.sql.RowId;
+import java.sql.SQLException;
+import java.sql.SQLType;
+import java.sql.SQLXML;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.util.Calendar;
+import org.jspecify.annotations.Nullable;
+
+/** The setters of a prepared statement that come down to {@code setObject}, or are refused. */
+abstract class TypedSetters extends CoppiceStatement implements PreparedStatement {
+  TypedSetters(CoppiceConnection connection) {
+    super(connection);
+  }
+
+  @Override
+  public abstract void setObject(int parameter, @Nullable Object value) throws SQLException;
+
+  @Override
+  public void setNull(int parameter, int sqlType) throws SQLException {
+    setObject(parameter, null);
+  }
+
+  @Override
+  public void setNull(int parameter, int sqlType, String typeName) throws SQLException {
+    setObject(parameter, null);
+  }
+
+  @Override
+  public void setBoolean(int parameter, boolean value) throws SQLException {
+    setObject(parameter, value);
+  }
+
+  @Override
+  public void setByte(int parameter, byte value) throws SQLException {
+    setObject(parameter, value);
+  }
+
+  @Override
+  public void setShort(int parameter, short value) throws SQLException {
+    setObject(parameter, value);
+  }
+
+  @Override
+  public void setInt(int parameter, int value) throws SQLException {
+    setObject(parameter, value);
+  }
+
+  @Override
+  public void setLong(int parameter, long value) throws SQLException {
+    setObject(parameter, value);
+  }
+
+  @Override
+  public void setFloat(int parameter, float value) throws SQLException {
+    setObject(parameter, value);
+  }
+
+  @Override
+  public void setDouble(int parameter, double value) throws SQLException {
+    setObject(parameter, value);
+  }
+
+  @Override
+  public void setBigDecimal(int parameter, BigDecimal value) throws SQLException {
+    setObject(parameter, value);
+  }
+
+  @Override
+  public void setString(int parameter, String value) throws SQLException {
+    setObject(parameter, value);
+  }
+
+  @Override
+  public void setDate(int parameter, Date value) throws SQLException {
+    setObject(parameter, value);
+  }
+
+  @Override
+  public void setTimestamp(int parameter, Timestamp value) throws SQLException {
+    setObject(parameter, value);
+  }
+
+  @Override
+  public void setNString(int parameter, String value) throws SQLException {
+    setObject(parameter, value);
+  }
+
+  @Override
+  public void setDate(int parameter, @Nullable Date value, @Nullable Calendar calendar)
+      throws SQLException {
+    setObject(
+        parameter,
+        value == null || calendar == null
+            ? value
+            : Failures.call(() -> LegacyTime.fieldsOf(value, calendar).toLocalDate()));
+  }
+
+  @Override
+  public void setTimestamp(int parameter, @Nullable Timestamp value, @Nullable Calendar calendar)
+      throws SQLException {
+    setObject(
+        parameter,
+        value == null || calendar == null
+            ? value
+            : Failures.call(() -> LegacyTime.fieldsOf(value, calendar).withNano(value.getNanos())));
+  }
+
+  @Override
+  public void setObject(int parameter, @Nullable Object value, SQLType type) throws SQLException {
+    setObject(parameter, value, type.getVendorTypeNumber());
+  }
+
+  @Override
+  public void setObject(int parameter, @Nullable Object value, SQLType type, int scale)
+      throws SQLException {
+    setObject(parameter, value, type.getVendorTypeNumber(), scale);
+  }
+
+  @Override
+  public void setTime(int parameter, Time value) throws SQLException {
+    throw Failures.unsupported("TIME values; use a timestamp");
+  }
+
+  @Override
+  public void setTime(int parameter, Time value, Calendar cal) throws SQLException {
+    throw Failures.unsupported("TIME values; use a timestamp");
+  }
+
+  @Override
+  public void setAsciiStream(int parameter, InputStream value, int length) throws SQLException {
+    throw Failures.unsupported("streams as values; use setString");
+  }
+
+  @Deprecated
+  @Override
+  public void setUnicodeStream(int parameter, InputStream value, int length) throws SQLException {
+    throw Failures.unsupported("streams as values; use setString");
+  }
+
+  @Override
+  public void setBinaryStream(int parameter, InputStream value, int length) throws SQLException {
+    throw Failures.unsupported("streams as values; use setString");
+  }
+
+  @Override
+  public void setCharacterStream(int parameter, Reader reader, int length) throws SQLException {
+    throw Failures.unsupported("streams as values; use setString");
+  }
+
+  @Override
+  public void setNCharacterStream(int parameter, Reader value, long length) throws SQLException {
+    throw Failures.unsupported("streams as values; use setString");
+  }
+
+  @Override
+  public void setAsciiStream(int parameter, InputStream value, long length) throws SQLException {
+    throw Failures.unsupported("streams as values; use setString");
+  }
+
+  @Override
+  public void setBinaryStream(int parameter, InputStream value, long length) throws SQLException {
+    throw Failures.unsupported("streams as values; use setString");
+  }
+
+  @Override
+  public void setCharacterStream(int parameter, Reader reader, long length) throws SQLException {
+    throw Failures.unsupported("streams as values; use setString");
+  }
+
+  @Override
+  public void setAsciiStream(int parameter, InputStream value) throws SQLException {
+    throw Failures.unsupported("streams as values; use setString");
+  }
+
+  @Override
+  public void setBinaryStream(int parameter, InputStream value) throws SQLException {
+    throw Failures.unsupported("streams as values; use setString");
+  }
+
+  @Override
+  public void setCharacterStream(int parameter, Reader reader) throws SQLException {
+    throw Failures.unsupported("streams as values; use setString");
+  }
+
+  @Override
+  public void setNCharacterStream(int parameter, Reader value) throws SQLException {
+    throw Failures.unsupported("streams as values; use setString");
+  }
+
+  @Override
+  public void setBytes(int parameter, byte[] value) throws SQLException {
+    throw noSuchType();
+  }
+
+  @Override
+  public void setRef(int parameter, Ref value) throws SQLException {
+    throw noSuchType();
+  }
+
+  @Override
+  public void setBlob(int parameter, Blob value) throws SQLException {
+    throw noSuchType();
+  }
+
+  @Override
+  public void setClob(int parameter, Clob value) throws SQLException {
+    throw noSuchType();
+  }
+
+  @Override
+  public void setArray(int parameter, Array value) throws SQLException {
+    throw noSuchType();
+  }
+
+  @Override
+  public void setURL(int parameter, URL value) throws SQLException {
+    throw noSuchType();
+  }
+
+  @Override
+  public void setRowId(int parameter, RowId value) throws SQLException {
+    throw noSuchType();
+  }
+
+  @Override
+  public void setNClob(int parameter, NClob value) throws SQLException {
+    throw noSuchType();
+  }
+
+  @Override
+  public void setClob(int parameter, Reader reader, long length) throws SQLException {
+    throw noSuchType();
+  }
+
+  @Override
+  public void setBlob(int parameter, InputStream inputStream, long length) throws SQLException {
+    throw noSuchType();
+  }
+
+  @Override
+  public void setNClob(int parameter, Reader reader, long length) throws SQLException {
+    throw noSuchType();
+  }
+
+  @Override
+  public void setSQLXML(int parameter, SQLXML xmlObject) throws SQLException {
+    throw noSuchType();
+  }
+
+  @Override
+  public void setClob(int parameter, Reader reader) throws SQLException {
+    throw noSuchType();
+  }
+
+  @Override
+  public void setBlob(int parameter, InputStream inputStream) throws SQLException {
+    throw noSuchType();
+  }
+
+  @Override
+  public void setNClob(int parameter, Reader reader) throws SQLException {
+    throw noSuchType();
+  }
+
+  private static SQLException noSuchType() {
+    return Failures.unsupported(
+        "values of this type; bind a number, text, boolean, date or timestamp");
+  }
+}

@@ -1,0 +1,37 @@
+package dev.coppice.engine.session;
+
+import dev.coppice.engine.schedule.MemoryBudget;
+import dev.coppice.engine.schedule.StatementControl;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Lets a time-out or another thread stop one call, before, while and after it starts its work. */
+public final class Cancellation {
+  private final Duration timeout;
+  private @Nullable StatementControl control;
+  private boolean cancelled;
+
+  /** A time-out of zero is none. */
+  public Cancellation(Duration timeout) {
+    this.timeout = timeout;
+  }
+
+  public synchronized void cancel() {
+    cancelled = true;
+    if (control != null) {
+      control.cancel();
+    }
+  }
+
+  synchronized StatementControl newControl(int threads, MemoryBudget budget) {
+    StatementControl fresh = new StatementControl(threads, budget);
+    if (!timeout.isZero()) {
+      fresh.setTimeout(timeout);
+    }
+    if (cancelled) {
+      fresh.cancel();
+    }
+    control = fresh;
+    return fresh;
+  }
+}

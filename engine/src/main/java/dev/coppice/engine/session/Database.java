@@ -1,0 +1,67 @@
+package dev.coppice.engine.session;
+
+import dev.coppice.engine.dictionary.Dictionary;
+import dev.coppice.engine.expression.BuiltinFunctions;
+import dev.coppice.engine.schedule.MemoryBudget;
+import dev.coppice.planner.Planner;
+import dev.coppice.storage.Store;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the sessions of one directory share: its store, cached plans and memory. */
+final class Database {
+  private record Key(Path directory, boolean readOnly) {}
+
+  /** Its monitor also guards each database's count of sessions. */
+  private static final Map<Key, Database> OPEN = new HashMap<>();
+
+  private final Store store;
+  private final Planner planner = new Planner(BuiltinFunctions.LIBRARY, Dictionary.TABLES);
+  private final Map<Long, MemoryBudget> budgets = new ConcurrentHashMap<>();
+  private int sessions;
+
+  private Database(Store store) {
+    this.store = store;
+  }
+
+  /**
+   * The database in a directory, or a private temporary one. The caller must {@link #release} it.
+   */
+  static Database acquire(@Nullable Path directory, boolean readOnly) {
+    synchronized (OPEN) {
+      Database database =
+          directory == null
+              ? new Database(Store.temporary())
+              : OPEN.computeIfAbsent(
+                  new Key(directory.toAbsolutePath(), readOnly),
+                  key -> new Database(Store.open(directory, readOnly)));
+      database.sessions++;
+      return database;
+    }
+  }
+
+  void release() {
+    synchronized (OPEN) {
+      if (--sessions == 0) {
+        OPEN.values().remove(this);
+        store.close();
+      }
+    }
+  }
+
+  Store store() {
+    return store;
+  }
+
+  Planner planner() {
+    return planner;
+  }
+
+  /** The one budget of all the sessions that ask for this limit. */
+  MemoryBudget budget(long limit) {
+    return budgets.computeIfAbsent(limit, MemoryBudget::new);
+  }
+}

@@ -1,0 +1,266 @@
+package dev.coppice.engine.session;
+
+import dev.coppice.engine.command.Commands;
+import dev.coppice.engine.command.Context;
+import dev.coppice.engine.command.Cursor;
+import dev.coppice.engine.command.Outcome;
+import dev.coppice.engine.copy.FileAccess;
+import dev.coppice.engine.dictionary.Dictionary;
+import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.planner.PlannedQuery;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.statement.ParsedStatement;
+import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.Transaction;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's use of a database. It runs one statement at a time, but any number of its
+ * results can be open, each on the snapshot that it started with.
+ */
+public final class Session implements AutoCloseable {
+  private static final Outcome NO_ROWS = new Outcome.RowCount(0);
+
+  private final Database database;
+  private final Settings settings;
+  private final Transactions transactions;
+  private final Dictionary dictionary = new Dictionary();
+  private final Set<Cursor> openCursors = ConcurrentHashMap.newKeySet();
+  private PlanOptions options = PlanOptions.DEFAULT;
+  private volatile boolean readOnly;
+  private volatile @Nullable Cancellation running;
+  private volatile boolean closed;
+  private boolean released;
+
+  private Session(Database database, Settings settings) {
+    this.database = database;
+    this.settings = settings;
+    this.transactions = new Transactions(database.store());
+    this.readOnly = settings.readOnly();
+  }
+
+  /** Opens the database in a directory or, with none, a private temporary one. */
+  public static Session open(@Nullable Path directory, Settings settings) {
+    return new Session(Database.acquire(directory, settings.readOnly()), settings);
+  }
+
+  public ParsedStatement parse(String sql) {
+    return database.planner().parse(sql);
+  }
+
+  /** Runs a statement. The caller closes the outcome if it is a {@link Cursor}. */
+  public synchronized Outcome execute(Invocation invocation, Cancellation cancellation) {
+    start(cancellation);
+    invocation.requireBinds();
+    Statement statement = invocation.statement();
+    if (!(statement instanceof Statement.Select)) {
+      dictionary.startStatement();
+    }
+    Optional<Runnable> control = sessionControl(statement);
+    if (control.isPresent()) {
+      control.get().run();
+      return NO_ROWS;
+    }
+    StatementControl limits = newControl(cancellation);
+    Function<Transaction, Outcome> work =
+        transaction ->
+            Commands.run(statement, invocation.bindsIfComplete(), context(transaction, limits));
+    if (invocation.writes()) {
+      checkWritable();
+      return transactions.write(work);
+    }
+    return transactions.read(work);
+  }
+
+  /** What a statement does, if it is about the session and not the database. */
+  private Optional<Runnable> sessionControl(Statement statement) {
+    if (statement instanceof Statement.Begin) {
+      return Optional.of(transactions::begin);
+    } else if (statement instanceof Statement.Commit) {
+      return Optional.of(transactions::commit);
+    } else if (statement instanceof Statement.Rollback) {
+      return Optional.of(transactions::rollback);
+    } else if (statement instanceof Statement.AlterSession alter) {
+      return Optional.of(() -> options = Switches.apply(alter.settings(), options));
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * Runs statements that change the database, all of them or none.
+   *
+   * @return the row count of each
+   */
+  public synchronized long[] executeBatch(List<Invocation> batch, Cancellation cancellation) {
+    start(cancellation);
+    if (batch.isEmpty()) {
+      return new long[0];
+    }
+    for (Invocation invocation : batch) {
+      if (!invocation.writes() || sessionControl(invocation.statement()).isPresent()) {
+        throw new CoppiceException(
+            ErrorCode.INVALID_CALL,
+            "a batch can only change tables; run queries, EXPLAIN, ALTER SESSION, BEGIN, COMMIT and ROLLBACK by themselves");
+      }
+      invocation.requireBinds();
+    }
+    checkWritable();
+    dictionary.startStatement();
+    StatementControl limits = newControl(cancellation);
+    List<Statement> statements = batch.stream().map(Invocation::statement).toList();
+    List<List<Literal>> binds = batch.stream().map(Invocation::binds).toList();
+    return transactions.write(
+        transaction -> Commands.runAll(statements, binds, context(transaction, limits)));
+  }
+
+  private void start(Cancellation cancellation) {
+    running = cancellation;
+    checkOpen();
+  }
+
+  private StatementControl newControl(Cancellation cancellation) {
+    return cancellation.newControl(settings.threads(), database.budget(settings.memoryLimit()));
+  }
+
+  private Context context(Transaction transaction, StatementControl control) {
+    return new Context(
+        transaction,
+        database.planner(),
+        options,
+        control,
+        settings.memoryLimit(),
+        new FileAccess(settings.fileAccess(), database.store()),
+        dictionary,
+        openCursors);
+  }
+
+  /** The columns that a statement which returns rows would return. */
+  public synchronized List<Column> resultColumns(Invocation invocation) {
+    if (invocation.statement() instanceof Statement.Select select) {
+      return Commands.columnsOf(describe(select, invocation.bindsIfComplete()).plan());
+    }
+    return Dictionary.PLAN_OUTPUT;
+  }
+
+  /** The types that the context suggests for a statement's parameters. */
+  public synchronized List<DataType> parameterTypes(ParsedStatement parsed) {
+    Statement statement =
+        parsed.statement() instanceof Statement.Explain explain
+            ? explain.subject()
+            : parsed.statement();
+    return statement instanceof Statement.RowSource source
+        ? describe(source, null).parameterTypes()
+        : Collections.nCopies(parsed.parameters().size(), DataType.NULL);
+  }
+
+  private PlannedQuery describe(Statement.RowSource source, @Nullable List<Literal> binds) {
+    return database
+        .planner()
+        .plan(
+            source,
+            snapshot(),
+            options,
+            binds == null ? null : binds.stream().map(Literal::type).toList());
+  }
+
+  /** The catalog as the next statement would see it. */
+  public synchronized Snapshot snapshot() {
+    checkOpen();
+    return transactions.snapshot();
+  }
+
+  public synchronized boolean isAutoCommit() {
+    return transactions.isAutoCommit();
+  }
+
+  /** Switching it on commits. */
+  public synchronized void setAutoCommit(boolean enabled) {
+    checkOpen();
+    transactions.setAutoCommit(enabled);
+  }
+
+  public synchronized boolean isInTransaction() {
+    return transactions.isInTransaction();
+  }
+
+  public synchronized void commit() {
+    checkOpen();
+    transactions.commit();
+  }
+
+  public synchronized void rollback() {
+    checkOpen();
+    transactions.rollback();
+  }
+
+  public boolean isReadOnly() {
+    return readOnly;
+  }
+
+  /** A session that was opened with {@code read_only} stays so. */
+  public void setReadOnly(boolean enabled) {
+    checkOpen();
+    readOnly = enabled || settings.readOnly();
+  }
+
+  private void checkWritable() {
+    if (readOnly) {
+      throw new CoppiceException(
+          ErrorCode.READ_ONLY,
+          "the connection is read-only; to change the database, "
+              + (settings.readOnly() ? "connect without read_only" : "call setReadOnly(false)"));
+    }
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new CoppiceException(ErrorCode.CLOSED, "the connection is closed");
+    }
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  /** Refuses further work and cancels the running statement, without waiting for it. */
+  public void abandon() {
+    closed = true;
+    Cancellation cancellation = running;
+    if (cancellation != null) {
+      cancellation.cancel();
+    }
+  }
+
+  /**
+   * Closes the open results and rolls back the open transaction. Any thread may call it, and again.
+   */
+  @Override
+  public void close() {
+    abandon();
+    synchronized (this) {
+      if (released) {
+        return;
+      }
+      released = true;
+      try {
+        List.copyOf(openCursors).forEach(Cursor::close);
+        transactions.discard();
+      } finally {
+        database.release();
+      }
+    }
+  }
+}

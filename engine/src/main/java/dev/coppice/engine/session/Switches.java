@@ -1,0 +1,40 @@
+package dev.coppice.engine.session;
+
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.PlanOptions.StarTransformation;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import java.util.Map;
+
+/** What ALTER SESSION can set. */
+final class Switches {
+  private Switches() {}
+
+  static PlanOptions apply(Map<String, String> settings, PlanOptions options) {
+    boolean pruning = options.partitionPruning();
+    StarTransformation star = options.starTransformation();
+    for (Map.Entry<String, String> setting : settings.entrySet()) {
+      String name = setting.getKey();
+      String value = setting.getValue();
+      switch (name) {
+        case "PARTITION_PRUNING_ENABLED" -> pruning = Settings.parseSwitch(name, value);
+        case "STAR_TRANSFORMATION_ENABLED" ->
+            star =
+                isStarEnabled(name, value) ? StarTransformation.ADAPTIVE : StarTransformation.OFF;
+        // There are no materialized views, so neither value changes a plan.
+        case "QUERY_REWRITE_ENABLED" -> Settings.parseSwitch(name, value);
+        default ->
+            throw new CoppiceException(
+                ErrorCode.INVALID_SETTING,
+                "there is no session setting %s; the settings are STAR_TRANSFORMATION_ENABLED, PARTITION_PRUNING_ENABLED and QUERY_REWRITE_ENABLED"
+                    .formatted(name));
+      }
+    }
+    return new PlanOptions(pruning, star, options.fullScans(), options.maxThreads());
+  }
+
+  /** Oracle's TEMP_DISABLE means on, without temporary tables. */
+  private static boolean isStarEnabled(String name, String value) {
+    return value.equalsIgnoreCase("TEMP_DISABLE") || Settings.parseSwitch(name, value);
+  }
+}

@@ -1,0 +1,134 @@
+package dev.coppice.engine.session;
+
+import dev.coppice.storage.Store;
+import dev.coppice.storage.Transaction;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session's transaction, and the rule that a statement happens wholly or not at all. The session
+ * keeps its callers to one at a time.
+ */
+final class Transactions {
+  /** How often work that commits by itself is tried, while it loses to other transactions. */
+  private static final int ATTEMPTS = 5;
+
+  private final Store store;
+  private boolean autoCommit = true;
+  private @Nullable Transaction open;
+
+  Transactions(Store store) {
+    this.store = store;
+  }
+
+  boolean isAutoCommit() {
+    return autoCommit;
+  }
+
+  void setAutoCommit(boolean enabled) {
+    if (enabled && !autoCommit) {
+      commit();
+    }
+    autoCommit = enabled;
+  }
+
+  /**
+   * In manual mode there always is a transaction, though its first statement takes the snapshot.
+   */
+  boolean isInTransaction() {
+    return open != null || !autoCommit;
+  }
+
+  void begin() {
+    if (open != null) {
+      throw new CoppiceException(
+          ErrorCode.TRANSACTION_STATE,
+          "a transaction is already open; COMMIT or ROLLBACK it first");
+    }
+    open = store.begin();
+  }
+
+  void commit() {
+    try (Transaction ending = open) {
+      open = null;
+      if (ending != null) {
+        ending.commit();
+      }
+    }
+  }
+
+  void rollback() {
+    if (!isInTransaction()) {
+      throw new CoppiceException(
+          ErrorCode.TRANSACTION_STATE,
+          "there is no transaction to roll back, as each statement has committed by itself; open one with BEGIN");
+    }
+    discard();
+  }
+
+  void discard() {
+    Transaction ending = open;
+    open = null;
+    if (ending != null) {
+      ending.close();
+    }
+  }
+
+  /** What the next statement would see. Asking opens no transaction. */
+  Snapshot snapshot() {
+    if (open != null) {
+      return open.snapshot();
+    }
+    try (Transaction brief = store.begin()) {
+      return brief.snapshot();
+    }
+  }
+
+  <T> T read(Function<Transaction, T> work) {
+    if (isInTransaction()) {
+      return work.apply(current());
+    }
+    try (Transaction own = store.begin()) {
+      return work.apply(own);
+    }
+  }
+
+  /** Does all of the work or none. Outside a transaction it commits, and may be run again. */
+  <T> T write(Function<Transaction, T> work) {
+    return isInTransaction() ? writeWithin(current(), work) : writeAndCommit(work);
+  }
+
+  private Transaction current() {
+    if (open == null) {
+      open = store.begin();
+    }
+    return open;
+  }
+
+  private static <T> T writeWithin(Transaction transaction, Function<Transaction, T> work) {
+    Transaction.Mark start = transaction.mark();
+    try {
+      return work.apply(transaction);
+    } catch (RuntimeException | Error e) {
+      transaction.undoTo(start);
+      throw e;
+    }
+  }
+
+  private <T> T writeAndCommit(Function<Transaction, T> work) {
+    for (int attempt = 1; ; attempt++) {
+      try (Transaction own = store.begin()) {
+        T result = work.apply(own);
+        own.commit();
+        return result;
+      } catch (CoppiceException e) {
+        if (e.code() != ErrorCode.CONFLICT || attempt == ATTEMPTS) {
+          throw e;
+        }
+      }
+    }
+  }
+}
