@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a session lends to a command.
  *
- * @param memoryLimit in bytes
  * @param openCursors where a streaming result lists itself, so that closing the session closes it
  */
 public record Context(
@@ -33,7 +32,6 @@ public record Context(
     Planner planner,
     PlanOptions options,
     StatementControl control,
-    long memoryLimit,
     FileAccess fileAccess,
     Dictionary dictionary,
     Set<Cursor> openCursors) {

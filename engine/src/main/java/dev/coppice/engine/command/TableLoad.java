@@ -27,7 +27,7 @@ final class TableLoad implements AutoCloseable {
             table,
             context.transaction().files(),
             context.executor(),
-            context.memoryLimit() / BUFFER_DIVISOR,
+            context.control().memory().limit() / BUFFER_DIVISOR,
             onlyPartition);
   }
 

@@ -141,7 +141,6 @@ public final class Session implements AutoCloseable {
         database.planner(),
         options,
         control,
-        settings.memoryLimit(),
         new FileAccess(settings.fileAccess(), database.store()),
         dictionary,
         openCursors);

@@ -42,7 +42,7 @@ class DatabaseMetaDataTest extends JdbcFixture {
   void everyListedTypeMakesAColumnOfThatType() throws SQLException {
     DatabaseMetaData database = connection.getMetaData();
     for (String type : rows(database.getTypeInfo(), "TYPE_NAME")) {
-      run("CREATE TABLE t (c " + type + ")");
+      run("CREATE TABLE t (c %s%s)".formatted(type, type.equals("DECIMAL") ? "(9,2)" : ""));
       assertThat(rows(database.getColumns(null, null, "T", null), "TYPE_NAME"))
           .containsExactly(type);
       run("DROP TABLE t");
