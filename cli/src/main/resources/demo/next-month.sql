@@ -8,7 +8,6 @@ CREATE TABLE new_sales (
   amount     DECIMAL(9,2)
 );
 
-CREATE BITMAP INDEX new_sales_day ON new_sales (day);
 CREATE BITMAP INDEX new_sales_product ON new_sales (product_id);
 CREATE BITMAP INDEX new_sales_store ON new_sales (store_id);
 

@@ -61,7 +61,6 @@ CREATE TABLE sales (
 );
 
 -- LOCAL: each partition has its own part of the index, which comes and goes with it.
-CREATE BITMAP INDEX sales_day ON sales (day) LOCAL;
 CREATE BITMAP INDEX sales_product ON sales (product_id) LOCAL;
 CREATE BITMAP INDEX sales_store ON sales (store_id) LOCAL;
 

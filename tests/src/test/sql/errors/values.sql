@@ -23,7 +23,7 @@ INSERT INTO orders (id, items) VALUES (1, 'some');
 --> error 22018: ITEMS & some
 
 INSERT INTO orders (id, placed) VALUES (1, TIMESTAMP '2024-01-01 09:30:00');
---> error 22007: PLACED & TIMESTAMP & TRUNC
+--> error 22008: PLACED & TIMESTAMP & TRUNC
 
 SELECT 1 / id FROM orders;
 --> error 22012: zero
@@ -35,7 +35,7 @@ SELECT CAST(code AS INTEGER) FROM orders;
 --> error 22018: abc
 
 SELECT TO_DATE('2023-02-29', 'YYYY-MM-DD') FROM orders;
---> error 22007: 2023-02-29
+--> error 22008: 2023-02-29
 --> restart
 
 SELECT id, code FROM orders;

@@ -20,9 +20,12 @@ WHERE table_name = 'VISITS' AND partition_position > 3 ORDER BY 1;
 SELECT index_name, index_type, table_name FROM user_indexes;
 --| VISITS_ROOM | BITMAP | VISITS
 
+SELECT SUM(bit) FROM visits WHERE week BETWEEN 20 AND 30;
+--| 24
+--> explains Predicate Information & "WEEK"
+
 SELECT SUM(bit) FROM visits WHERE week BETWEEN 14 AND 39;
 --| 60
---> explains Predicate Information & "WEEK"
 
 -- A query on the dictionary leaves the record of the statement before it alone.
 SELECT COUNT(*) FROM user_tables;

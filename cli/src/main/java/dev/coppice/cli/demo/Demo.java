@@ -65,8 +65,8 @@ public final class Demo {
     page.heading("A retail warehouse");
     page.say(
         """
-        SALES has a partition for each month of 2023 and 2024, and a bitmap index on each key.
-        CALENDAR, PRODUCTS and STORES describe it. Loading...""");
+        SALES has a partition for each month of 2023 and 2024, and bitmap indexes on its product
+        and its store. CALENDAR, PRODUCTS and STORES describe it. Loading...""");
     double millis = runScript("warehouse.sql");
     show(EXTENT);
     page.say("Generated, indexed and synced to disk in " + Page.duration(millis) + ".");
