@@ -13,6 +13,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.Objects;
 
 /**
  * The records of a UTF-8 CSV file, as batches of text. All must have as many fields as the first.
@@ -22,6 +23,7 @@ final class CsvFile implements AutoCloseable {
 
   private final Path path;
   private final FieldCollector collector;
+  private final boolean takesEmptyRows;
   private final BufferedReader text;
   private final Iterator<FieldCollector> records;
   private final long[] lines = new long[Batch.TARGET_SIZE];
@@ -29,7 +31,8 @@ final class CsvFile implements AutoCloseable {
 
   CsvFile(Path path, CsvOptions options) {
     this.path = path;
-    this.collector = new FieldCollector(options.nullText());
+    this.collector = new FieldCollector(Objects.requireNonNullElse(options.nullText(), ""));
+    this.takesEmptyRows = options.nullText() != null;
     try {
       // The library's own decoding would put U+FFFD in the place of bad bytes, and go on.
       this.text = Files.newBufferedReader(path);
@@ -89,6 +92,12 @@ final class CsvFile implements AutoCloseable {
     if (collector.sawNul()) {
       throw failure(
           row, "a field holds a NUL character, so the file is binary or UTF-16; save it as UTF-8");
+    }
+    // A spreadsheet writes its empty rows so, and a database its rows of NULLs.
+    if (collector.hasOnlyDelimiters() && !takesEmptyRows) {
+      throw failure(
+          row,
+          "the row has nothing but delimiters; delete it, or give (NULL '') to load such rows as NULLs");
     }
     int fields = collector.getFieldCount();
     if (fields > FieldCollector.MAX_FIELDS) {

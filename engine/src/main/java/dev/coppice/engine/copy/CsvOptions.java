@@ -5,13 +5,15 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.Values;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The options of COPY.
  *
- * @param nullText what an unquoted field says for NULL, besides nothing at all
+ * @param nullText what an unquoted field says for NULL, besides nothing at all; null if the option
+ *     is not given
  */
-public record CsvOptions(char delimiter, Header header, String nullText) {
+public record CsvOptions(char delimiter, Header header, @Nullable String nullText) {
   /** Whether the first row names the columns. */
   public enum Header {
     PRESENT,
@@ -23,7 +25,7 @@ public record CsvOptions(char delimiter, Header header, String nullText) {
   public static CsvOptions parse(Map<String, String> options) {
     char delimiter = ',';
     Header header = Header.BY_NAMES;
-    String nullText = "";
+    String nullText = null;
     for (Map.Entry<String, String> option : options.entrySet()) {
       String value = option.getValue();
       switch (option.getKey()) {

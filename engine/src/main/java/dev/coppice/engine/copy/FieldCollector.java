@@ -27,6 +27,7 @@ final class FieldCollector extends CsvCallbackHandler<FieldCollector> {
   private long line;
   private int fields;
   private boolean blank;
+  private boolean onlyDelimiters;
   private boolean sawNul;
 
   FieldCollector(String nullText) {
@@ -36,6 +37,11 @@ final class FieldCollector extends CsvCallbackHandler<FieldCollector> {
   /** Where the latest record starts. */
   long line() {
     return line;
+  }
+
+  /** Whether the latest record has nothing in any field, not even quotes. */
+  boolean hasOnlyDelimiters() {
+    return onlyDelimiters;
   }
 
   /** Whether any field held the character U+0000. */
@@ -65,6 +71,7 @@ final class FieldCollector extends CsvCallbackHandler<FieldCollector> {
     line = startingLine;
     fields = 0;
     blank = false;
+    onlyDelimiters = true;
   }
 
   @Override
@@ -77,6 +84,7 @@ final class FieldCollector extends CsvCallbackHandler<FieldCollector> {
       texts.add(new TextBuilder(0));
       nulls.add(NO_NULLS);
     }
+    onlyDelimiters &= length == 0 && !quoted;
     TextBuilder text = texts.get(fields);
     if (!quoted
         && (length == 0

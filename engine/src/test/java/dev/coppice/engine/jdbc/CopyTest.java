@@ -61,6 +61,14 @@ class CopyTest extends JdbcFixture {
   }
 
   @Test
+  void aRowOfDelimitersLoadsOnlyOnRequest() throws Exception {
+    run("DROP TABLE t", "CREATE TABLE t (id INTEGER, note TEXT)");
+    assertRefused("22P04", "1,a\n,\n", "line 2", "NULL ''");
+    copy("1,a\n,\n", "(NULL '')");
+    assertThat(loaded()).containsExactly("1|a", "null|null");
+  }
+
+  @Test
   void fillsTheListedColumns() throws Exception {
     run(
         "COPY t (price, id) FROM '%s'"

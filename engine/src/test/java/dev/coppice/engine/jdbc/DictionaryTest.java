@@ -62,6 +62,12 @@ class DictionaryTest extends JdbcFixture {
             query(
                 "SELECT options, partition_start FROM plan_table WHERE statement_id = 'one' AND operation = 'PARTITION RANGE'"))
         .containsExactly("SINGLE|KEY");
+    assertThat(
+            String.join(
+                "\n",
+                query("SELECT * FROM TABLE(DBMS_XPLAN.DISPLAY(NULL, 'one', 'basic +partition'))")))
+        .contains("KEY")
+        .doesNotContain("Predicate");
     assertFails("22023", () -> query("SELECT * FROM TABLE(DBMS_XPLAN.DISPLAY(NULL, 'two'))"))
         .hasMessageContaining("'two'");
     try (Connection other = connect("")) {

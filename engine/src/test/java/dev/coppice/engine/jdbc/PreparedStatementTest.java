@@ -108,6 +108,24 @@ class PreparedStatementTest extends JdbcFixture {
   }
 
   @Test
+  void aBatchTakesSeveralRowsAnEntry() throws SQLException {
+    run("CREATE TABLE t (day DATE, n NUMBER(4,1))");
+    try (PreparedStatement insert =
+        connection.prepareStatement("INSERT INTO t VALUES (TO_DATE(?, ?), 1), (NULL, ?)")) {
+      for (String mask : List.of("DD/MM/YYYY", "MM/DD/YYYY")) {
+        insert.setString(1, "01/02/2024");
+        insert.setString(2, mask);
+        insert.setBigDecimal(3, new BigDecimal("2.25"));
+        insert.addBatch();
+      }
+      assertThat(insert.executeBatch()).containsExactly(2, 2);
+    }
+    assertThat(query("SELECT * FROM t ORDER BY 1"))
+        .containsExactly("2024-01-02|1.0", "2024-02-01|1.0", "null|2.3", "null|2.3");
+    assertThat(query("SELECT segment_count FROM user_tables")).containsExactly("1");
+  }
+
+  @Test
   void aBatchThatFailsAddsNothing() throws SQLException {
     run("CREATE TABLE t (note VARCHAR(3))");
     try (PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?)")) {
