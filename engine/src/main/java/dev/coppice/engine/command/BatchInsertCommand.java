@@ -2,24 +2,30 @@ package dev.coppice.engine.command;
 
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** A batch of one {@code INSERT ... VALUES}, whose rows share their segments. */
 final class BatchInsertCommand {
-  /** The entries {@code [from, to)}, whose binds one template takes. */
-  private record Stretch(int from, int to, RowTemplate template) {}
+  private final Table table;
+  private final List<List<Literal>> entries;
 
-  private BatchInsertCommand() {}
+  /** For each entry, the template that takes the types of its binds. */
+  private final List<RowTemplate> templates = new ArrayList<>();
+
+  private BatchInsertCommand(Table table, List<List<Literal>> entries) {
+    this.table = table;
+    this.entries = entries;
+  }
 
   /**
    * Returns the row count of each entry. Returns nothing, and does nothing, for an INSERT of a
@@ -27,68 +33,87 @@ final class BatchInsertCommand {
    */
   static Optional<long[]> tryRun(
       Statement.Insert insert, List<List<Literal>> entries, Context context) {
-    Table table = context.snapshot().table(insert.table());
-    Map<List<DataType>, Optional<RowTemplate>> templates = new HashMap<>();
-    List<Stretch> stretches = new ArrayList<>();
-    List<DataType> types = Context.typesOf(entries.get(0));
-    for (int from = 0; from < entries.size(); ) {
-      types = retyped(types, entries.get(from));
-      int to = from + 1;
-      while (to < entries.size() && to - from < Batch.TARGET_SIZE && fits(entries.get(to), types)) {
-        to++;
-      }
-      Optional<RowTemplate> template =
-          templates.computeIfAbsent(
-              types, bound -> RowTemplate.compile(context.plan(insert, bound), bound, table));
-      if (template.isEmpty()) {
-        return Optional.empty();
-      }
-      stretches.add(new Stretch(from, to, template.get()));
-      from = to;
+    BatchInsertCommand batch =
+        new BatchInsertCommand(context.snapshot().table(insert.table()), entries);
+    if (!batch.compile(insert, context)) {
+      return Optional.empty();
     }
-    long[] counts = new long[entries.size()];
-    try (TableLoad load = new TableLoad(table, insert.partition(), context)) {
-      for (Stretch stretch : stretches) {
-        add(stretch, entries, load);
-        Arrays.fill(counts, stretch.from(), stretch.to(), stretch.template().rows().size());
+    try (TableLoad load = new TableLoad(batch.table, insert.partition(), context)) {
+      for (int from = 0; from < entries.size(); from += Batch.TARGET_SIZE) {
+        batch.add(from, Math.min(entries.size(), from + Batch.TARGET_SIZE), load);
       }
       load.finish();
     }
-    return Optional.of(counts);
+    return Optional.of(batch.templates.stream().mapToLong(RowTemplate::rowCount).toArray());
   }
 
-  /**
-   * A NULL keeps the type that its parameter had before, or else each pattern of NULLs would need a
-   * plan.
-   */
-  private static List<DataType> retyped(List<DataType> before, List<Literal> binds) {
-    return IntStream.range(0, binds.size())
-        .mapToObj(at -> binds.get(at).value() == null ? before.get(at) : binds.get(at).type())
-        .toList();
-  }
-
-  private static boolean fits(List<Literal> binds, List<DataType> types) {
-    for (int at = 0; at < binds.size(); at++) {
-      if (binds.get(at).value() != null && !binds.get(at).type().equals(types.get(at))) {
+  private boolean compile(Statement.Insert insert, Context context) {
+    Map<List<DataType>, Optional<RowTemplate>> byTypes = new HashMap<>();
+    List<DataType> types = Context.typesOf(entries.get(0));
+    for (List<Literal> binds : entries) {
+      types = retyped(types, binds);
+      Optional<RowTemplate> template =
+          byTypes.computeIfAbsent(
+              types, bound -> RowTemplate.compile(context.plan(insert, bound), bound, table));
+      if (template.isEmpty()) {
         return false;
       }
+      templates.add(template.get());
     }
     return true;
   }
 
-  private static void add(Stretch stretch, List<List<Literal>> entries, TableLoad load) {
+  /**
+   * A NULL keeps the type that its parameter had before, or each pattern of NULLs would need a
+   * plan.
+   */
+  private static List<DataType> retyped(List<DataType> before, List<Literal> binds) {
+    List<DataType> types = new ArrayList<>(binds.size());
+    for (int at = 0; at < binds.size(); at++) {
+      types.add(binds.get(at).value() == null ? before.get(at) : binds.get(at).type());
+    }
+    return types;
+  }
+
+  private void add(int from, int to, TableLoad load) {
     try {
-      stretch.template().evaluate(entries.subList(stretch.from(), stretch.to())).forEach(load::add);
+      load.add(rowsOf(from, to));
     } catch (CoppiceException failure) {
       // The load is lost anyway, so it can take the entries again, singly, to show which one fails.
-      for (int entry = stretch.from(); entry < stretch.to(); entry++) {
+      for (int entry = from; entry < to; entry++) {
         try {
-          stretch.template().evaluate(List.of(entries.get(entry))).forEach(load::add);
+          load.add(rowsOf(entry, entry + 1));
         } catch (CoppiceException e) {
           throw e.at("batch entry " + (entry + 1));
         }
       }
       throw failure;
     }
+  }
+
+  /**
+   * Evaluates together the entries that share a template, and puts the rows back in their order.
+   */
+  private Batch rowsOf(int from, int to) {
+    Map<RowTemplate, List<Integer>> groups = new LinkedHashMap<>();
+    int[] firstRows = new int[to - from + 1];
+    for (int entry = from; entry < to; entry++) {
+      RowTemplate template = templates.get(entry);
+      groups.computeIfAbsent(template, unused -> new ArrayList<>()).add(entry);
+      firstRows[entry - from + 1] = firstRows[entry - from] + template.rowCount();
+    }
+    List<Batch> pieces = new ArrayList<>();
+    int[] order = new int[firstRows[to - from]];
+    int evaluated = 0;
+    for (Map.Entry<RowTemplate, List<Integer>> group : groups.entrySet()) {
+      pieces.addAll(group.getKey().evaluate(group.getValue().stream().map(entries::get).toList()));
+      for (int row = 0; row < group.getKey().rowCount(); row++) {
+        for (int entry : group.getValue()) {
+          order[firstRows[entry - from] + row] = evaluated++;
+        }
+      }
+    }
+    return Batch.concat(table.columns().stream().map(Column::type).toList(), pieces)
+        .take(order, order.length);
   }
 }

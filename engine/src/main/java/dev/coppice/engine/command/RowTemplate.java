@@ -28,10 +28,18 @@ import java.util.stream.IntStream;
 /**
  * The rows of an {@code INSERT ... VALUES}, compiled with its parameters as input columns, so that
  * many sets of binds are evaluated at once.
- *
- * @param rows for each row of the statement, what computes each column of the table
  */
-record RowTemplate(List<DataType> parameterTypes, List<List<Evaluator>> rows) {
+final class RowTemplate {
+  private final List<DataType> parameterTypes;
+
+  /** For each row of the statement, what computes each column of the table. */
+  private final List<List<Evaluator>> rows;
+
+  private RowTemplate(List<DataType> parameterTypes, List<List<Evaluator>> rows) {
+    this.parameterTypes = parameterTypes;
+    this.rows = rows;
+  }
+
   /** Empty if the plan is more than rows of expressions. */
   static Optional<RowTemplate> compile(QueryPlan plan, List<DataType> parameterTypes, Table table) {
     if (!plan.root()
@@ -94,6 +102,10 @@ record RowTemplate(List<DataType> parameterTypes, List<List<Evaluator>> rows) {
     return expression.rewrite(
         node ->
             node instanceof Variable variable ? requireNonNull(definitions.get(variable)) : node);
+  }
+
+  int rowCount() {
+    return rows.size();
   }
 
   /** For each row of the statement, a batch with one row for each set of binds. */

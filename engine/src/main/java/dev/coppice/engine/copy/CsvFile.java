@@ -110,7 +110,7 @@ final class CsvFile implements AutoCloseable {
     } else if (fields != width) {
       throw failure(
           row,
-          "expected %s fields, as in the first row, but found %s; quote the fields that hold the delimiter, or set another DELIMITER"
+          "expected as many fields as in the first row, %s, but found %s; quote the fields that hold the delimiter, or set another DELIMITER"
               .formatted(width, fields));
     }
   }

@@ -66,8 +66,8 @@ record FieldMapping(List<Integer> columns, boolean hasHeader) {
     }
     if (firstRow.size() != expected.size()) {
       throw fault(
-          "expected %s fields (%s), but found %s; if the fields are separated by something else, set DELIMITER, as in (DELIMITER ';')"
-              .formatted(expected.size(), names, firstRow.size()));
+          "expected %s field%s (%s), but found %s; if the fields are separated by something else, set DELIMITER, as in (DELIMITER ';')"
+              .formatted(expected.size(), expected.size() == 1 ? "" : "s", names, firstRow.size()));
     }
     return new FieldMapping(expected, header == CsvOptions.Header.PRESENT);
   }

@@ -94,7 +94,7 @@ class PreparedStatementTest extends JdbcFixture {
         connection.prepareStatement("INSERT INTO t VALUES (?, ?, ?, 2 * ?)")) {
       for (int n = 0; n < 5000; n++) {
         insert.setInt(1, n);
-        insert.setBigDecimal(2, n < 3000 ? BigDecimal.ONE : new BigDecimal("0.25"));
+        insert.setBigDecimal(2, n % 5 < 3 ? BigDecimal.ONE : new BigDecimal("0.25"));
         insert.setString(3, n % 5 == 0 ? null : "n" + n);
         insert.setInt(4, n);
         insert.addBatch();
@@ -120,8 +120,8 @@ class PreparedStatementTest extends JdbcFixture {
       }
       assertThat(insert.executeBatch()).containsExactly(2, 2);
     }
-    assertThat(query("SELECT * FROM t ORDER BY 1"))
-        .containsExactly("2024-01-02|1.0", "2024-02-01|1.0", "null|2.3", "null|2.3");
+    assertThat(query("SELECT * FROM t"))
+        .containsExactly("2024-02-01|1.0", "null|2.3", "2024-01-02|1.0", "null|2.3");
     assertThat(query("SELECT segment_count FROM user_tables")).containsExactly("1");
   }
 

@@ -193,7 +193,7 @@ final class Warehouse {
       }
     }
     String copy = "COPY %s FROM '%s'".formatted(table, csvFile);
-    Jdbc.execute(coppice, copy);
+    Jdbc.execute(coppice, copy + " (NULL '')");
     Jdbc.execute(duckDb, copy + " (HEADER, AUTO_DETECT false)");
   }
 }
