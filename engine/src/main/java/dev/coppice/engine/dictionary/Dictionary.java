@@ -75,7 +75,7 @@ public final class Dictionary {
   /** The dictionary as it is now, for a query on this snapshot. */
   public SystemRows rowsAt(Snapshot snapshot) {
     Moment now = new Moment(snapshot, partitionsRead, plans);
-    return (name, arguments) ->
+    return (String name, List<@Nullable Object> arguments) ->
         name.equals(DISPLAY)
             ? planOutput(now.plans().display(arguments))
             : requireNonNull(VIEWS.get(name)).rows().apply(now);

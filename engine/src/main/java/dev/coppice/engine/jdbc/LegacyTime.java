@@ -8,6 +8,7 @@ import java.sql.Timestamp;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
@@ -74,7 +75,7 @@ final class LegacyTime {
       throw missing(time, "Timestamp", fields);
     }
     Timestamp timestamp = new Timestamp(millis);
-    timestamp.setNanos(time.getNano());
+    timestamp.setNanos(time.get(ChronoField.NANO_OF_SECOND));
     return timestamp;
   }
 
