@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 
 /** Times queries on the two engines in turn, and compares the answers of every timed run. */
 public final class Race {
-  private static final int WARM_UP_PASSES = 3;
+  private static final int WARM_UP_PASSES = 5;
 
   private record Run(Answer answer, double millis) {}
 

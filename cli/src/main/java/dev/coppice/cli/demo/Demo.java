@@ -15,7 +15,7 @@ import java.util.Arrays;
 
 /** Builds the warehouse and walks through it. Every plan, row and time comes from this run. */
 public final class Demo {
-  private static final int WARM_UP_RUNS = 20;
+  private static final double WARM_UP_MILLIS = 800;
   private static final int TIMED_RUNS = 15;
 
   private static final String BY_DATES =
@@ -102,7 +102,7 @@ public final class Demo {
     page.say(
         "The median of "
             + TIMED_RUNS
-            + " runs, and the same with partition_pruning_enabled = FALSE:");
+            + " warm runs, and the same with partition_pruning_enabled = FALSE:");
     page.comparison("pruning on", pruned, "pruning off", unpruned);
   }
 
@@ -158,13 +158,18 @@ public final class Demo {
     page.timedSql(sql, execute(sql));
   }
 
+  /** The query first runs for a while untimed, so that the JIT has compiled its path. */
   private double medianMillis(String query) throws SQLException {
-    double[] millis = new double[WARM_UP_RUNS + TIMED_RUNS];
-    for (int run = 0; run < millis.length; run++) {
+    double warmUp = 0;
+    while (warmUp < WARM_UP_MILLIS) {
+      warmUp += execute(query);
+    }
+    double[] millis = new double[TIMED_RUNS];
+    for (int run = 0; run < TIMED_RUNS; run++) {
       millis[run] = execute(query);
     }
-    Arrays.sort(millis, WARM_UP_RUNS, millis.length);
-    return millis[WARM_UP_RUNS + TIMED_RUNS / 2];
+    Arrays.sort(millis);
+    return millis[TIMED_RUNS / 2];
   }
 
   /** Runs a statement to its last row, and returns the milliseconds that took. */

@@ -46,7 +46,7 @@ final class Page {
   void result(ResultSet result) throws IOException, SQLException {
     StringWriter table = new StringWriter();
     Format.TABLE.print(result, table);
-    paragraph(table.toString().indent(INDENT));
+    paragraph(table.toString().indent(INDENT).replaceAll("(?m) +$", ""));
   }
 
   /** Two times as bars of one scale, and how they compare. */
