@@ -2,10 +2,13 @@
 -- All rows come from arithmetic on generate_series, so they are the same every time.
 
 -- One row for each day from 2023 to 2025.
-CREATE TABLE calendar (day DATE NOT NULL, day_number INTEGER, year INTEGER, month INTEGER);
+CREATE TABLE calendar (
+  day DATE NOT NULL, day_number INTEGER, year INTEGER, month INTEGER, event VARCHAR(14));
 
 INSERT INTO calendar
-SELECT day, n, EXTRACT(YEAR FROM day), EXTRACT(MONTH FROM day)
+SELECT day, n, EXTRACT(YEAR FROM day), EXTRACT(MONTH FROM day),
+       CASE WHEN EXTRACT(MONTH FROM day) = 12 AND EXTRACT(DAY FROM day) BETWEEN 18 AND 24
+            THEN 'Christmas week' END
 FROM (SELECT n, DATE '2022-12-31' + n AS day FROM generate_series(1, 1096) AS g(n)) days;
 
 -- 20,000 products of 1,000 brands.

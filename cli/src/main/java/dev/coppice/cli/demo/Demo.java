@@ -28,7 +28,7 @@ public final class Demo {
       """
       SELECT c.year, SUM(s.amount) AS revenue
       FROM sales s JOIN calendar c ON s.day = c.day
-      WHERE c.month = 12
+      WHERE c.event = 'Christmas week'
       GROUP BY c.year ORDER BY c.year""";
 
   private static final String BY_BRAND =
