@@ -35,7 +35,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the steps of a plan that have no input. */
@@ -52,9 +51,8 @@ record Sources(
     if (restriction instanceof Restriction.ByJoin byJoin) {
       return requireNonNull(feeds.get(byJoin.feed())).asValuesOf(type);
     }
-    Function<Expression, @Nullable Object> constants = compiler::constant;
     return ColumnConditions.valuesOf(
-        ((Restriction.ByCondition) restriction).condition(), type, constants);
+        ((Restriction.ByCondition) restriction).condition(), type, compiler::constant);
   }
 
   Flow series(Series series) {

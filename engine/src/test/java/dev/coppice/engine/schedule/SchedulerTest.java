@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -42,7 +43,7 @@ class SchedulerTest {
                     CompletableFuture.supplyAsync(
                         () -> {
                           int together = running.incrementAndGet();
-                          Thread.yield();
+                          LockSupport.parkNanos(1000);
                           running.decrementAndGet();
                           return together;
                         },

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,13 +38,18 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class ColumnConditions {
+  /** Evaluates expressions that have no variables. */
+  public interface Constants {
+    @Nullable Object valueOf(Expression constant);
+  }
+
   /** Two exact numbers that are longer can differ, and yet be equal as doubles. */
   private static final int DOUBLE_DIGITS = 15;
 
   private final DataType type;
-  private final Function<Expression, @Nullable Object> constants;
+  private final Constants constants;
 
-  private ColumnConditions(DataType type, Function<Expression, @Nullable Object> constants) {
+  private ColumnConditions(DataType type, Constants constants) {
     this.type = type;
     this.constants = constants;
   }
@@ -58,13 +62,8 @@ public final class ColumnConditions {
         : Optional.empty();
   }
 
-  /**
-   * Exactly the values of its column for which a condition is true.
-   *
-   * @param constants evaluates an expression that has no variables
-   */
-  public static RangeSet valuesOf(
-      Expression condition, DataType columnType, Function<Expression, @Nullable Object> constants) {
+  /** Exactly the values of its column for which a condition is true. */
+  public static RangeSet valuesOf(Expression condition, DataType columnType, Constants constants) {
     return new ColumnConditions(columnType, constants).valuesMaking(true, condition);
   }
 
@@ -184,7 +183,7 @@ public final class ColumnConditions {
 
   private @Nullable Object valueOf(Expression constant) {
     Object value =
-        constant instanceof Literal literal ? literal.value() : constants.apply(constant);
+        constant instanceof Literal literal ? literal.value() : constants.valueOf(constant);
     if (type.kind() == Kind.DOUBLE && value instanceof Number number) {
       return number.doubleValue();
     }
