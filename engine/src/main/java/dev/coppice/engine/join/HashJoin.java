@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
-import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.Runner;
 import dev.coppice.engine.pipeline.Stage;
@@ -111,7 +110,7 @@ public final class HashJoin {
               .commonWith(values.type())
               .orElseThrow();
       keyTypes.add(type);
-      widened.add(Conversions.widen(values, type));
+      widened.add(KeyWidening.widen(values, type));
     }
     JoinTable table = new JoinTable(new Batch(widened, buildRows.size()), runner.memory());
     BuildMatches matches = new BuildMatches(table, !residual.equals(Literal.TRUE));

@@ -30,6 +30,7 @@ final class ProbeKeys {
   }
 
   private final List<JoinKey> keys;
+  private final List<DataType> types;
   private final List<Evaluator> evaluators = new ArrayList<>();
   private final KeyTable.Finder finder;
 
@@ -40,9 +41,10 @@ final class ProbeKeys {
       JoinTable table,
       ExpressionCompiler compiler) {
     this.keys = keys;
+    this.types = types;
     this.finder = table.finder();
     for (JoinKey key : keys) {
-      evaluators.add(compiler.compile(key.left(), layout, types.get(evaluators.size())));
+      evaluators.add(compiler.compile(key.left(), layout));
     }
   }
 
@@ -55,7 +57,8 @@ final class ProbeKeys {
     List<Vector> columns = new ArrayList<>(keys.size());
     boolean[] unknown = null;
     for (JoinKey key : keys) {
-      Vector column = evaluators.get(columns.size()).evaluate(batch);
+      int at = columns.size();
+      Vector column = KeyWidening.widen(evaluators.get(at).evaluate(batch), types.get(at));
       columns.add(column);
       unknown = key.nullsMatch() ? unknown : Rows.eitherNull(unknown, column.nulls(), batch.size());
     }
