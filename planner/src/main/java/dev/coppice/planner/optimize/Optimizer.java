@@ -40,6 +40,7 @@ public final class Optimizer {
     plan = TightenOuterJoins.apply(plan);
     plan = pusher.apply(plan);
     plan = new CarryConditions(pusher).apply(plan);
+    plan = LimitExistenceTests.apply(plan);
     plan = new RestrictScans(snapshot, options, folder).apply(plan);
 
     // Trimmed once so that only useful columns are estimated, and again for the new joins.
