@@ -53,15 +53,17 @@ final class CodedTest implements RowTest {
 
   private Consumer<RowList> chooseKernel() {
     Extent extent = column.extent();
-    List<Extent> runs = new ArrayList<>();
-    if (!extent.isEmpty()) {
-      numbers.forEachRun(
-          extent.least(),
-          extent.greatest(),
-          (first, last) -> runs.add(new Extent(first, last)) && runs.size() < 2);
-    }
-    if (runs.isEmpty()) {
+    if (extent.isEmpty()) {
       return RowList::clear;
+    }
+    List<Extent> runs = new ArrayList<>();
+    numbers.forEachRun(
+        extent.least(),
+        extent.greatest(),
+        (first, last) -> runs.add(new Extent(first, last)) && runs.size() < 2);
+    if (runs.isEmpty()) {
+      // Only a scan with pruning off gets this far, and it must not skip rows by their extent.
+      return column.codes().fitInts() ? rows -> keepInRange(rows, 1, 0) : this::keepInSet;
     }
     long base = column.base();
     if (runs.size() == 1 && column.codes().fitInts()) {
