@@ -131,9 +131,7 @@ public final class ColumnConditions {
         break;
       }
     }
-    return truth == deciding
-        ? RangeSet.union(type, sets)
-        : RangeSet.union(type, sets.stream().map(RangeSet::complement).toList()).complement();
+    return truth == deciding ? RangeSet.union(type, sets) : RangeSet.intersection(type, sets);
   }
 
   private RangeSet ofComparison(boolean truth, Comparison comparison) {

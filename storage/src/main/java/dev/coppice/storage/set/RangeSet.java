@@ -63,12 +63,8 @@ public final class RangeSet implements ValueSet {
         sets.stream().anyMatch(RangeSet::containsNull));
   }
 
-  public RangeSet union(RangeSet other) {
-    return union(type, List.of(this, other));
-  }
-
-  public RangeSet intersect(RangeSet other) {
-    return complement().union(other.complement()).complement();
+  public static RangeSet intersection(DataType type, List<RangeSet> sets) {
+    return union(type, sets.stream().map(RangeSet::complement).toList()).complement();
   }
 
   /** Everything else, NULL included if this set lacks it. SQL's NOT is not the complement. */

@@ -72,8 +72,8 @@ class ValueSetTest {
       BitSet rightBits = new BitSet();
       RangeSet left = draw(random, leftBits);
       RangeSet right = draw(random, rightBits);
-      LongSet both = left.intersect(right).atScale(0);
-      LongSet either = left.union(right).atScale(0);
+      LongSet both = RangeSet.intersection(DataType.INTEGER, List.of(left, right)).atScale(0);
+      LongSet either = RangeSet.union(DataType.INTEGER, List.of(left, right)).atScale(0);
       LongSet outside = left.complement().atScale(0);
       for (int value = 0; value < 70; value++) {
         assertThat(both.contains(value)).isEqualTo(leftBits.get(value) && rightBits.get(value));
