@@ -13,14 +13,19 @@ interface Accumulator {
   void add(Groups groups, List<Vector> arguments);
 
   /**
-   * Takes in the state of another thread's accumulator, which is of the same class.
+   * Takes in states of another accumulator of the same class, which is left as it is. That one gets
+   * no more rows, but may be merged from many times.
    *
-   * @param groups for each group there, the group here
+   * @param groups for each source, the group here that takes it in
+   * @param sources groups there; they may repeat, and may never have had a row
    */
-  void merge(Groups groups, Accumulator other);
+  void merge(Groups groups, Accumulator other, int[] sources);
 
   /** One value for each group, those that never had a row included. To be called once. */
   Vector result(int groupCount);
 
   long bytes();
+
+  /** Gives back any memory that it has reserved itself. */
+  default void release() {}
 }

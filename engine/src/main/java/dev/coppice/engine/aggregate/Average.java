@@ -35,9 +35,9 @@ final class Average implements Accumulator {
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other) {
-    sum.merge(groups, ((Average) other).sum);
-    count.merge(groups, ((Average) other).count);
+  public void merge(Groups groups, Accumulator other, int[] sources) {
+    sum.merge(groups, ((Average) other).sum, sources);
+    count.merge(groups, ((Average) other).count, sources);
   }
 
   @Override

@@ -28,11 +28,11 @@ final class Count implements Accumulator {
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other) {
+  public void merge(Groups groups, Accumulator other, int[] sources) {
     counts = groups.fit(counts);
     long[] theirs = ((Count) other).counts;
-    for (int group = 0; group < Math.min(theirs.length, groups.ids().length); group++) {
-      counts[groups.ids()[group]] += theirs[group];
+    for (int at = 0; at < sources.length; at++) {
+      counts[groups.ids()[at]] += sources[at] < theirs.length ? theirs[sources[at]] : 0;
     }
   }
 

@@ -4,12 +4,11 @@ import dev.coppice.engine.hash.KeyTable;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.Vector;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Collects each group's distinct arguments, and gives them to the function at the end. */
 final class Distinct implements Accumulator {
@@ -17,6 +16,8 @@ final class Distinct implements Accumulator {
 
   /** The group, and then the arguments. */
   private final KeyTable seen;
+
+  private @Nullable GroupedRows arranged;
 
   Distinct(Accumulator function, List<DataType> arguments, MemoryAccount memory) {
     this.function = function;
@@ -33,21 +34,26 @@ final class Distinct implements Accumulator {
 
   @Override
   public void add(Groups groups, List<Vector> arguments) {
-    long[] ids = new long[groups.ids().length];
-    Arrays.setAll(ids, row -> groups.ids()[row]);
-    seen.insert(
-        new Batch(List.of(new LongVector(DataType.BIGINT, ids, ids.length, null)), ids.length)
-            .plus(arguments));
+    seen.insert(new Batch(List.of(groups.asColumn()), groups.ids().length).plus(arguments));
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other) {
-    ((Distinct) other).replay((theirs, arguments) -> add(groups.take(theirs), arguments));
+  public void merge(Groups groups, Accumulator other, int[] sources) {
+    Distinct theirs = (Distinct) other;
+    if (theirs.arranged == null) {
+      Batch all = theirs.seen.keys();
+      theirs.arranged = new GroupedRows(Groups.idsIn(all.column(0)), argumentsOf(all));
+    }
+    theirs.arranged.addTo(this, groups, sources);
   }
 
   @Override
   public Vector result(int groupCount) {
-    replay((groups, arguments) -> function.add(new Groups(groups, groupCount), arguments));
+    Batch all = seen.keys();
+    if (all.size() > 0) {
+      function.add(new Groups(Groups.idsIn(all.column(0)), groupCount), argumentsOf(all).columns());
+    }
+    release();
     return function.result(groupCount);
   }
 
@@ -57,15 +63,12 @@ final class Distinct implements Accumulator {
     return 0;
   }
 
-  private void replay(BiConsumer<int[], List<Vector>> target) {
-    Batch all = seen.keys();
-    if (all.size() > 0) {
-      int[] groups =
-          Arrays.stream(((LongVector) all.column(0)).values(), 0, all.size())
-              .mapToInt(Math::toIntExact)
-              .toArray();
-      target.accept(groups, all.columns().subList(1, all.columns().size()));
-    }
+  @Override
+  public void release() {
     seen.release();
+  }
+
+  private static Batch argumentsOf(Batch keys) {
+    return keys.select(Rows.range(1, keys.columns().size() - 1));
   }
 }

@@ -43,13 +43,14 @@ final class DoubleSum implements Accumulator {
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other) {
+  public void merge(Groups groups, Accumulator other, int[] sources) {
     fit(groups);
     DoubleSum theirs = (DoubleSum) other;
-    for (int group = 0; group < theirs.seen.length; group++) {
-      if (theirs.seen[group]) {
-        add(groups.ids()[group], theirs.sums[group]);
-        errors[groups.ids()[group]] += theirs.errors[group];
+    for (int at = 0; at < sources.length; at++) {
+      int source = sources[at];
+      if (source < theirs.seen.length && theirs.seen[source]) {
+        add(groups.ids()[at], theirs.sums[source]);
+        errors[groups.ids()[at]] += theirs.errors[source];
       }
     }
   }

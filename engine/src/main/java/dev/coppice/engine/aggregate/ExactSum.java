@@ -82,13 +82,14 @@ final class ExactSum implements Accumulator {
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other) {
+  public void merge(Groups groups, Accumulator other, int[] sources) {
     fit(groups);
     ExactSum theirs = (ExactSum) other;
-    for (int group = 0; group < theirs.seen.length; group++) {
-      if (theirs.seen[group]) {
-        add(groups.ids()[group], theirs.sums[group]);
-        carry(groups.ids()[group], theirs.carries[group]);
+    for (int at = 0; at < sources.length; at++) {
+      int source = sources[at];
+      if (source < theirs.seen.length && theirs.seen[source]) {
+        add(groups.ids()[at], theirs.sums[source]);
+        carry(groups.ids()[at], theirs.carries[source]);
       }
     }
   }

@@ -58,15 +58,18 @@ final class Extreme implements Accumulator {
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other) {
+  public void merge(Groups groups, Accumulator other, int[] sources) {
     fit(groups);
     Extreme theirs = (Extreme) other;
-    for (int group = 0; group < theirs.seen.length; group++) {
-      if (theirs.seen[group]) {
-        offer(groups.ids()[group], theirs.greatest[group]);
+    for (int at = 0; at < sources.length; at++) {
+      int source = sources[at];
+      if (source < theirs.seen.length && theirs.seen[source]) {
+        offer(groups.ids()[at], theirs.greatest[source]);
       }
     }
-    others.merge(groups, theirs.others);
+    if (!theirs.others.isEmpty()) {
+      others.merge(groups, theirs.others, sources);
+    }
   }
 
   @Override

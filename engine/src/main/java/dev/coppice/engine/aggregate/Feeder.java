@@ -1,10 +1,9 @@
 package dev.coppice.engine.aggregate;
 
 import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.kernel.Limits;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.planner.plan.AggregateCall;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.vector.Batch;
@@ -44,9 +43,7 @@ final class Feeder {
           new Survivors(
               argument,
               (values, challenger, holder) -> {
-                throw new CoppiceException(
-                    ErrorCode.MORE_THAN_ONE_ROW,
-                    "a subquery that is used as a value returned more than one row; aggregate it, or add LIMIT 1");
+                throw Limits.moreThanOneRow();
               });
       default -> throw new IllegalArgumentException("no aggregate " + call.function());
     };

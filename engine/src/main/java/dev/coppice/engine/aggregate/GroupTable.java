@@ -4,9 +4,12 @@ import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.hash.KeyTable;
 import dev.coppice.engine.pipeline.Sink;
 import dev.coppice.engine.schedule.MemoryAccount;
-import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.vector.Vector;
 import java.util.List;
 
 /** The groups that one thread has met, with the state of each aggregate call. */
@@ -16,10 +19,11 @@ final class GroupTable implements Sink {
   private final List<Feeder> feeders;
   private final MemoryAccount.Reservation reservation;
 
-  GroupTable(Aggregate aggregate, Layout input, MemoryAccount memory) {
-    keyPositions = input.positionsOf(aggregate.keys());
-    keys = new KeyTable(input.select(aggregate.keys()).types(), memory.reserveFor("a GROUP BY"));
-    feeders = aggregate.calls().stream().map(call -> new Feeder(call, input, memory)).toList();
+  GroupTable(
+      List<Variable> keyColumns, List<AggregateCall> calls, Layout input, MemoryAccount memory) {
+    keyPositions = input.positionsOf(keyColumns);
+    keys = new KeyTable(input.select(keyColumns).types(), memory.reserveFor("a GROUP BY"));
+    feeders = calls.stream().map(call -> new Feeder(call, input, memory)).toList();
     reservation = memory.reserveFor("a GROUP BY");
     if (keyPositions.length == 0) {
       // With no keys there is one group, even of no rows.
@@ -36,25 +40,38 @@ final class GroupTable implements Sink {
     reserve();
   }
 
-  /** Takes in another thread's groups, and frees them. */
-  void absorb(GroupTable other) {
-    Groups groups = groupsOf(other.keys.keys());
+  /**
+   * Takes in the groups of a table with the same calls, and leaves that table as it is.
+   *
+   * @param keysThere where this table's keys are among the other's
+   */
+  void absorb(GroupTable other, int[] keysThere) {
+    Groups groups = groupsOf(other.keys().select(keysThere));
+    int[] sources = Rows.range(0, other.keys.size());
     for (int call = 0; call < feeders.size(); call++) {
-      feeders.get(call).accumulator().merge(groups, other.feeders.get(call).accumulator());
+      feeders.get(call).accumulator().merge(groups, other.feeders.get(call).accumulator(), sources);
     }
     reserve();
-    other.keys.release();
-    other.reservation.resize(0);
+  }
+
+  void release() {
+    keys.release();
+    feeders.forEach(feeder -> feeder.accumulator().release());
+    reservation.resize(0);
   }
 
   List<DataType> resultTypes() {
     return feeders.stream().map(feeder -> feeder.accumulator().type()).toList();
   }
 
-  /** A row for each group: its keys, and then the result of each call. */
-  Batch result() {
-    return keys.keys()
-        .plus(feeders.stream().map(feeder -> feeder.accumulator().result(keys.size())).toList());
+  /** A row for each group. */
+  Batch keys() {
+    return keys.keys();
+  }
+
+  /** For each call, a value for each group. */
+  List<Vector> results() {
+    return feeders.stream().map(feeder -> feeder.accumulator().result(keys.size())).toList();
   }
 
   private Groups groupsOf(Batch keyColumns) {

@@ -1,6 +1,9 @@
 package dev.coppice.engine.aggregate;
 
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.vector.Vector;
 import java.util.Arrays;
 
 /** Which group each row of a batch belongs to. */
@@ -30,6 +33,19 @@ final class Groups {
   /** If so, an accumulator can total the batch in a register. */
   boolean isSingle() {
     return groupCount == 1;
+  }
+
+  /** The ids, to be kept in a batch beside their rows. */
+  Vector asColumn() {
+    long[] column = new long[ids.length];
+    Arrays.setAll(column, row -> ids[row]);
+    return new LongVector(DataType.BIGINT, column, ids.length, null);
+  }
+
+  static int[] idsIn(Vector column) {
+    return Arrays.stream(((LongVector) column).values(), 0, column.size())
+        .mapToInt(Math::toIntExact)
+        .toArray();
   }
 
   Groups take(int[] rows) {

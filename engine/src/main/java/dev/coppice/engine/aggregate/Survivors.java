@@ -2,12 +2,12 @@ package dev.coppice.engine.aggregate;
 
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One value of any type for each group. Rows are kept as they come, and are thinned out to one a
@@ -24,6 +24,7 @@ final class Survivors implements Accumulator {
   private final List<Batch> pending = new ArrayList<>();
   private long pendingRows;
   private long bytes;
+  private @Nullable GroupedRows arranged;
 
   Survivors(DataType type, Duel duel) {
     this.type = type;
@@ -41,11 +42,7 @@ final class Survivors implements Accumulator {
 
   @Override
   public void add(Groups groups, List<Vector> arguments) {
-    long[] ids = Arrays.stream(groups.ids()).asLongStream().toArray();
-    keep(
-        new Batch(
-            List.of(arguments.get(0), new LongVector(DataType.BIGINT, ids, ids.length, null)),
-            ids.length));
+    keep(new Batch(List.of(arguments.get(0), groups.asColumn()), groups.ids().length));
     if (pendingRows > 2L * groups.groupCount()) {
       Batch all = takePending();
       int[] winners =
@@ -55,12 +52,13 @@ final class Survivors implements Accumulator {
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other) {
-    for (Batch batch : ((Survivors) other).pending) {
-      int[] theirs =
-          Arrays.stream(groupsOf(batch), 0, batch.size()).mapToInt(Math::toIntExact).toArray();
-      add(groups.take(theirs), batch.columns());
+  public void merge(Groups groups, Accumulator other, int[] sources) {
+    Survivors theirs = (Survivors) other;
+    if (theirs.arranged == null) {
+      Batch all = Batch.concat(List.of(type, DataType.BIGINT), theirs.pending);
+      theirs.arranged = new GroupedRows(Groups.idsIn(all.column(1)), all.select(new int[] {0}));
     }
+    theirs.arranged.addTo(this, groups, sources);
   }
 
   @Override
@@ -96,17 +94,13 @@ final class Survivors implements Accumulator {
     int[] winners = new int[groupCount];
     Arrays.fill(winners, -1);
     Vector values = all.column(0);
-    long[] groups = groupsOf(all);
+    int[] groups = Groups.idsIn(all.column(1));
     for (int row = 0; row < all.size(); row++) {
-      int group = (int) groups[row];
+      int group = groups[row];
       if (winners[group] < 0 || duel.challengerWins(values, row, winners[group])) {
         winners[group] = row;
       }
     }
     return winners;
-  }
-
-  private static long[] groupsOf(Batch batch) {
-    return ((LongVector) batch.column(1)).values();
   }
 }

@@ -1,7 +1,6 @@
 package dev.coppice.engine.exec;
 
 import dev.coppice.engine.expression.Bindings;
-import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.pipeline.Cursor;
 import dev.coppice.engine.pipeline.Runner;
 import dev.coppice.engine.schedule.MemoryAccount;
@@ -43,10 +42,8 @@ public final class Execution implements AutoCloseable {
     this.memory = new MemoryAccount(control.memory());
     this.runner = new Runner(control, memory, plan.maxThreads().orElse(Integer.MAX_VALUE));
     this.recorder = new Recorder(runner, timed);
-    ExpressionCompiler compiler = new ExpressionCompiler(bindings);
     this.operators =
-        new Operators(
-            new Sources(snapshot, files, systemRows, compiler), compiler, runner, recorder);
+        new Operators(new Sources(snapshot, files, systemRows, bindings), runner, recorder);
   }
 
   /** The next rows of the plan's result columns, at their working types, or null at the end. */

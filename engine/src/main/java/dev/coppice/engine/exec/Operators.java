@@ -7,26 +7,31 @@ import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.expression.Selector;
 import dev.coppice.engine.join.BuildKeys;
 import dev.coppice.engine.join.HashJoin;
-import dev.coppice.engine.pipeline.Cursor;
+import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.Runner;
-import dev.coppice.engine.pipeline.Stage;
-import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.sort.Sorting;
+import dev.coppice.engine.window.Windowing;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.With;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
@@ -49,13 +54,19 @@ final class Operators {
   private final Recorder recorder;
 
   /** The keys of the joins whose probe sides are being opened. */
-  private final Map<Integer, BuildKeys> feeds = new HashMap<>();
+  private final Map<Integer, BuildKeys> feeds;
 
-  Operators(Sources sources, ExpressionCompiler compiler, Runner runner, Recorder recorder) {
+  Operators(Sources sources, Runner runner, Recorder recorder) {
+    this(sources, runner, recorder, new HashMap<>());
+  }
+
+  private Operators(
+      Sources sources, Runner runner, Recorder recorder, Map<Integer, BuildKeys> feeds) {
     this.sources = sources;
-    this.compiler = compiler;
+    this.compiler = sources.compiler();
     this.runner = runner;
     this.recorder = recorder;
+    this.feeds = feeds;
   }
 
   Flow open(Plan step) {
@@ -85,6 +96,19 @@ final class Operators {
       return limit(limit);
     } else if (step instanceof Union union) {
       return union(union);
+    } else if (step instanceof GroupingSets grouping) {
+      return Aggregation.aggregate(grouping, open(grouping.input()), runner);
+    } else if (step instanceof Window window) {
+      return Windowing.compute(window, open(window.input()), runner);
+    } else if (step instanceof Generate generate) {
+      return InOrder.generate(
+          generate, open(generate.input(), rowsNeeded), sources.systemRows(), runner);
+    } else if (step instanceof With with) {
+      return with(with, rowsNeeded);
+    } else if (step instanceof Recursion recursion) {
+      return recursion(recursion, rowsNeeded);
+    } else if (step instanceof SharedScan shared) {
+      return sources.shared(shared);
     } else if (step instanceof Series series) {
       return sources.series(series);
     } else if (step instanceof ValueRows values) {
@@ -112,15 +136,8 @@ final class Operators {
             project.expressions().stream()
                 .map(expression -> compiler.compile(expression, input.layout()))
                 .toList();
-    return evaluate(
-        input,
-        new Layout(project.outputs(), compile.get().stream().map(Evaluator::type).toList()),
-        compile);
-  }
-
-  private static Flow evaluate(Flow input, Layout result, Supplier<List<Evaluator>> compile) {
     return input.map(
-        result,
+        new Layout(project.outputs(), compile.get().stream().map(Evaluator::type).toList()),
         () -> {
           List<Evaluator> evaluators = compile.get();
           return batch -> {
@@ -147,22 +164,8 @@ final class Operators {
   private Flow limit(Limit limit) {
     long skip = rowCount(limit.offset(), "OFFSET", 0);
     long keep = limit.count() == null ? ALL_ROWS : rowCount(limit.count(), "LIMIT", ALL_ROWS);
-    Flow input = open(limit.input(), keep > ALL_ROWS - skip ? ALL_ROWS : skip + keep);
-    MemoryAccount.Reservation reservation = runner.memory().reserveFor("a LIMIT");
-    List<Batch> kept = new ArrayList<>();
-    try (Cursor cursor = runner.open(input)) {
-      for (Batch batch; keep > 0 && (batch = cursor.next()) != null; ) {
-        int from = (int) Math.min(skip, batch.size());
-        int count = (int) Math.min(keep, batch.size() - from);
-        skip -= from;
-        keep -= count;
-        if (count > 0) {
-          kept.add(batch.slice(from, count));
-          reservation.grow(batch.bytes());
-        }
-      }
-    }
-    return new Flow(input.layout(), Stage.of(kept));
+    return InOrder.limit(
+        open(limit.input(), keep > ALL_ROWS - skip ? ALL_ROWS : skip + keep), skip, keep, runner);
   }
 
   private long rowCount(Expression constant, String clause, long ifNull) {
@@ -175,10 +178,8 @@ final class Operators {
   }
 
   private Flow union(Union union) {
-    List<Flow> inputs = new ArrayList<>();
-    for (Plan input : union.inputs()) {
-      inputs.add(open(input).select(union.columns().get(inputs.size())));
-    }
+    List<Flow> inputs =
+        IntStream.range(0, union.inputs().size()).mapToObj(at -> branch(union, at)).toList();
     List<DataType> types = new ArrayList<>();
     for (Variable output : union.outputs()) {
       int position = types.size();
@@ -192,23 +193,46 @@ final class Operators {
                       .orElse(0)));
     }
     Layout layout = new Layout(union.outputs(), types);
-    List<Stage> stages = new ArrayList<>();
-    for (Flow input : inputs) {
-      stages.addAll(
-          evaluate(
-                  input,
-                  layout,
-                  () ->
-                      IntStream.range(0, types.size())
-                          .mapToObj(
-                              at ->
-                                  compiler.compile(
-                                      input.layout().variables().get(at),
-                                      input.layout(),
-                                      types.get(at)))
-                          .toList())
-              .stages());
-    }
-    return new Flow(layout, stages);
+    return new Flow(
+        layout,
+        inputs.stream().flatMap(input -> widened(input, layout).stages().stream()).toList());
+  }
+
+  private Flow recursion(Recursion recursion, long rowsNeeded) {
+    Layout layout =
+        new Layout(recursion.outputs(), recursion.outputs().stream().map(Variable::type).toList());
+    return Rounds.run(
+        recursion,
+        widened(branch(recursion.union(), 0), layout),
+        last -> widened(sharing(recursion.id(), last).branch(recursion.union(), 1), layout),
+        rowsNeeded,
+        runner);
+  }
+
+  private Flow branch(Union union, int position) {
+    return open(union.inputs().get(position)).select(union.columns().get(position));
+  }
+
+  private static Flow widened(Flow input, Layout result) {
+    return input.map(
+        result,
+        () ->
+            batch ->
+                new Batch(
+                    IntStream.range(0, result.types().size())
+                        .mapToObj(at -> Conversions.widen(batch.column(at), result.types().get(at)))
+                        .toList(),
+                    batch.size()));
+  }
+
+  private Flow with(With with, long rowsNeeded) {
+    Batch rows =
+        runner.collect(open(with.definition()).select(with.columns()), "a WITH or a subquery");
+    return sharing(with.id(), rows).open(with.body(), rowsNeeded);
+  }
+
+  /** The operators for steps that may read these rows. */
+  private Operators sharing(int id, Batch rows) {
+    return new Operators(sources.sharing(id, rows), runner, recorder, feeds);
   }
 }

@@ -18,6 +18,7 @@ import java.util.function.Supplier;
 /** Keeps the counts of one run, step by step. */
 final class Recorder implements Profile {
   private static final class Step {
+    private final LongAdder starts = new LongAdder();
     private final LongAdder rows = new LongAdder();
     private final LongAdder nanos = new LongAdder();
     private volatile boolean finishedByScan;
@@ -36,8 +37,8 @@ final class Recorder implements Profile {
 
   /** Opens a step, and returns its flow with counters attached. */
   Flow record(Plan plan, Supplier<Flow> open) {
-    Step step = new Step();
-    steps.put(plan, step);
+    Step step = steps.computeIfAbsent(plan, unused -> new Step());
+    step.starts.increment();
     long before = runner.workNanos();
     Flow flow = open.get();
     step.nanos.add(runner.workNanos() - before);
@@ -57,7 +58,7 @@ final class Recorder implements Profile {
     Step step = steps.get(plan);
     return step == null
         ? new StepCounts(0, 0, 0, false)
-        : new StepCounts(1, step.rows.sum(), step.nanos.sum(), step.finishedByScan);
+        : new StepCounts(step.starts.sum(), step.rows.sum(), step.nanos.sum(), step.finishedByScan);
   }
 
   @Override

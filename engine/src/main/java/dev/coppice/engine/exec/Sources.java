@@ -2,6 +2,7 @@ package dev.coppice.engine.exec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.join.BuildKeys;
@@ -15,6 +16,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.prune.ColumnConditions;
@@ -38,8 +40,23 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the steps of a plan that have no input. */
-record Sources(
-    Snapshot snapshot, DataFiles files, SystemRows systemRows, ExpressionCompiler compiler) {
+record Sources(Snapshot snapshot, DataFiles files, SystemRows systemRows, Bindings bindings) {
+  ExpressionCompiler compiler() {
+    return new ExpressionCompiler(bindings);
+  }
+
+  Sources sharing(int id, Batch rows) {
+    return new Sources(snapshot, files, systemRows, bindings.withShared(id, rows));
+  }
+
+  Flow shared(SharedScan scan) {
+    return Flow.of(
+        scan.outputs(),
+        bindings
+            .sharedRows(scan.id())
+            .select(scan.positions().stream().mapToInt(Integer::intValue).toArray()));
+  }
+
   TableScan table(Scan scan, Map<Integer, BuildKeys> feeds, ScanCounters counters) {
     List<ValueSet> sets =
         scan.restrictions().stream().map(restriction -> valuesOf(restriction, feeds)).toList();
@@ -54,7 +71,7 @@ record Sources(
       return requireNonNull(feeds.get(byJoin.feed())).asValuesOf(type);
     }
     return ColumnConditions.valuesOf(
-        ((Restriction.ByCondition) restriction).condition(), type, compiler::constant);
+        ((Restriction.ByCondition) restriction).condition(), type, compiler()::constant);
   }
 
   Flow series(Series series) {
@@ -118,21 +135,19 @@ record Sources(
   }
 
   private @Nullable Object valueAs(Expression constant, DataType type) {
-    return compiler.constant(
-        constant.type().equals(type) ? constant : new Cast(constant, type, null));
+    return compiler()
+        .constant(constant.type().equals(type) ? constant : new Cast(constant, type, null));
   }
 
   Flow system(SystemScan scan) {
     List<@Nullable Object> arguments = new ArrayList<>();
-    scan.arguments().forEach(argument -> arguments.add(compiler.constant(argument)));
-    Batch rows = systemRows.read(scan.name(), arguments);
-    return Flow.of(
-        new Layout(scan.outputs(), rows.columns().stream().map(Vector::type).toList()), rows);
+    scan.arguments().forEach(argument -> arguments.add(compiler().constant(argument)));
+    return Flow.of(scan.outputs(), systemRows.read(scan.name(), arguments));
   }
 
   /** The value of a constant that must be a whole number; empty for NULL. */
   OptionalLong wholeNumber(Expression constant, String user) {
-    Object value = compiler.constant(constant);
+    Object value = compiler().constant(constant);
     if (value == null) {
       return OptionalLong.empty();
     }

@@ -1,5 +1,7 @@
 package dev.coppice.engine.exec;
 
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.vector.Batch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,4 +10,9 @@ import org.jspecify.annotations.Nullable;
 public interface SystemRows {
   /** All the rows, with all the columns. */
   Batch read(String name, List<@Nullable Object> arguments);
+
+  /** The next values of a sequence, which nobody will be given again. */
+  default long[] nextValues(String sequence, int count) {
+    throw new CoppiceException(ErrorCode.NO_SUCH_SEQUENCE, "there is no sequence " + sequence);
+  }
 }

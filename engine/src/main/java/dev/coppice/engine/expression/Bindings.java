@@ -1,7 +1,16 @@
 package dev.coppice.engine.expression;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.kernel.Limits;
+import dev.coppice.planner.expression.SharedValue;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
 import java.time.LocalDateTime;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,5 +18,35 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parameters the bound values, in the form that {@link Values} describes
  * @param now the clock, read once, in the JVM's zone
+ * @param shared the rows of the subqueries that have been computed so far, by id
  */
-public record Bindings(List<@Nullable Object> parameters, LocalDateTime now) {}
+public record Bindings(
+    List<@Nullable Object> parameters, LocalDateTime now, Map<Integer, Batch> shared) {
+  public Bindings(List<@Nullable Object> parameters, LocalDateTime now) {
+    this(parameters, now, Map.of());
+  }
+
+  public Bindings withShared(int id, Batch rows) {
+    Map<Integer, Batch> more = new HashMap<>(shared);
+    more.put(id, rows);
+    return new Bindings(parameters, now, more);
+  }
+
+  public Batch sharedRows(int id) {
+    return requireNonNull(shared.get(id));
+  }
+
+  Evaluator valueOf(SharedValue value) {
+    Vector column = sharedRows(value.id()).column(value.position());
+    return Evaluators.of(
+        column.type(),
+        batch -> {
+          if (column.size() > 1) {
+            throw Limits.moreThanOneRow();
+          }
+          return column.size() == 0
+              ? Vectors.repeat(column.type(), null, batch.size())
+              : column.take(new int[batch.size()], batch.size());
+        });
+  }
+}

@@ -15,6 +15,7 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Parameter;
+import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
@@ -87,6 +88,8 @@ record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
       return Evaluators.value(literal.value(), literal.type());
     } else if (expression instanceof Parameter parameter) {
       return Evaluators.value(bindings.parameters().get(parameter.index()), parameter.type());
+    } else if (expression instanceof SharedValue value) {
+      return bindings.valueOf(value);
     } else if (expression instanceof Call call) {
       return call(call);
     } else if (expression instanceof Cast cast) {

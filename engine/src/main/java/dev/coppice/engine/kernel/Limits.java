@@ -27,6 +27,12 @@ public final class Limits {
     return type.precision() - type.scale();
   }
 
+  public static CoppiceException moreThanOneRow() {
+    return new CoppiceException(
+        ErrorCode.MORE_THAN_ONE_ROW,
+        "a subquery that is used as a value returned more than one row; aggregate it, or add LIMIT 1");
+  }
+
   public static CoppiceException divisionByZero(String dividend) {
     return new CoppiceException(
         ErrorCode.DIVISION_BY_ZERO,

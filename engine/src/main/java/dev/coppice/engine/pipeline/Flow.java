@@ -3,6 +3,7 @@ package dev.coppice.engine.pipeline;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
@@ -29,6 +30,10 @@ public record Flow(Layout layout, List<Stage> stages) {
   public static Flow of(Layout layout, Batch rows) {
     return new Flow(
         layout, Stage.ofRows(rows.size(), (first, count) -> rows.slice((int) first, count)));
+  }
+
+  public static Flow of(List<Variable> columns, Batch rows) {
+    return of(new Layout(columns, rows.columns().stream().map(Vector::type).toList()), rows);
   }
 
   /** Turns each batch into another. Each thread gets an operator of its own. */

@@ -1,5 +1,6 @@
 package dev.coppice.engine.pipeline;
 
+import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.schedule.Scheduler;
 import dev.coppice.engine.schedule.StatementControl;
@@ -10,6 +11,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +81,32 @@ public final class Runner {
     Batch all = Batch.concat(flow.layout().types(), pieces.stream().map(Piece::batch).toList());
     reservation.resize(all.bytes());
     return all;
+  }
+
+  /**
+   * The rows that an operator makes of a flow's, which it takes in order. They are one morsel,
+   * which is always read on the statement's own thread; so the operator may wait for its input's
+   * lanes.
+   */
+  public Flow inOrder(Flow input, Layout result, Function<Cursor, BatchStream> operator) {
+    return new Flow(
+        result,
+        new Stage(
+            1,
+            () ->
+                new MorselReader() {
+                  private final Cursor rows = open(input);
+
+                  @Override
+                  public BatchStream read(int morsel) {
+                    return operator.apply(rows);
+                  }
+
+                  @Override
+                  public void close() {
+                    rows.close();
+                  }
+                }));
   }
 
   /** Streams a flow's rows in order. */

@@ -1,9 +1,6 @@
 package dev.coppice.engine.pipeline;
 
 import dev.coppice.storage.vector.Batch;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,21 +10,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Stage(int morselCount, Supplier<MorselReader> readers) {
   public static final int MORSEL_ROWS = 1 << 17;
-
-  /** The rows of batches that are already in memory. */
-  public static Stage of(List<Batch> batches) {
-    List<List<Batch>> morsels = new ArrayList<>();
-    int rows = MORSEL_ROWS;
-    for (Batch batch : batches) {
-      if (rows >= MORSEL_ROWS) {
-        morsels.add(new ArrayList<>());
-        rows = 0;
-      }
-      morsels.get(morsels.size() - 1).add(batch);
-      rows += batch.size();
-    }
-    return new Stage(morsels.size(), () -> morsel -> new ArrayDeque<>(morsels.get(morsel))::poll);
-  }
 
   /** Rows numbered from 0, of which any run can be made on demand. */
   public static Stage ofRows(long rowCount, RowRuns runs) {

@@ -2,8 +2,8 @@ package dev.coppice.engine.scan;
 
 import dev.coppice.planner.plan.Profile;
 import dev.coppice.planner.plan.Scan;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class ScanCounters {
   private record PartitionCounter(String name, int position, LongAdder rowsRead) {}
 
-  private final List<PartitionCounter> partitions = new ArrayList<>();
+  private final Map<Integer, PartitionCounter> partitions = new TreeMap<>();
   private final long[] branchSegments;
   private final long[] branchRows;
   private long segmentsRead;
@@ -26,9 +26,9 @@ public final class ScanCounters {
 
   /** Notes a partition that survived pruning, and returns the counter of its rows. */
   synchronized LongAdder addPartition(String name, int position) {
-    LongAdder rowsRead = new LongAdder();
-    partitions.add(new PartitionCounter(name, position, rowsRead));
-    return rowsRead;
+    return partitions
+        .computeIfAbsent(position, unused -> new PartitionCounter(name, position, new LongAdder()))
+        .rowsRead();
   }
 
   synchronized void addSegment(@Nullable BitmapAccess bitmaps) {
@@ -45,7 +45,7 @@ public final class ScanCounters {
 
   public synchronized Profile.ScanCounts counts() {
     return new Profile.ScanCounts(
-        partitions.stream()
+        partitions.values().stream()
             .map(
                 each ->
                     new Profile.PartitionCounts(

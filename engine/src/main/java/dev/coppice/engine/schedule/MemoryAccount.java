@@ -1,6 +1,7 @@
 package dev.coppice.engine.schedule;
 
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /** What one run of a plan has taken from the budget. Closing it gives everything back. */
 public final class MemoryAccount implements AutoCloseable {
@@ -18,6 +19,14 @@ public final class MemoryAccount implements AutoCloseable {
    */
   public Reservation reserveFor(String purpose) {
     return new Reservation(purpose);
+  }
+
+  /** Runs some work, and gives back all that it reserved. No other work may run meanwhile. */
+  public <T> T releasingAfter(Supplier<T> work) {
+    long before = total.get();
+    T result = work.get();
+    budget.reserve(before - total.getAndSet(before), "");
+    return result;
   }
 
   @Override

@@ -25,7 +25,8 @@ public sealed interface Expression
         IsNull,
         Not,
         Logical,
-        Case {
+        Case,
+        SharedValue {
   DataType type();
 
   default List<Expression> operands() {

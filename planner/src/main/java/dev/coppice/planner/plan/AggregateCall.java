@@ -2,6 +2,7 @@ package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Variable;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,10 +10,28 @@ import org.jspecify.annotations.Nullable;
  * a scalar subquery, and fails on a second row.
  *
  * @param filter a boolean column: only rows where it is true count
+ * @param order that of WITHIN GROUP, or of an ORDER BY among the arguments
  */
 public record AggregateCall(
     Variable output,
     String function,
     List<Variable> arguments,
     boolean distinct,
-    @Nullable Variable filter) {}
+    @Nullable Variable filter,
+    List<Sort.Key> order) {
+  public AggregateCall(
+      Variable output,
+      String function,
+      List<Variable> arguments,
+      boolean distinct,
+      @Nullable Variable filter) {
+    this(output, function, arguments, distinct, filter, List.of());
+  }
+
+  /** The columns that it reads. */
+  public Stream<Variable> variables() {
+    return Stream.of(
+            arguments.stream(), Stream.ofNullable(filter), order.stream().map(Sort.Key::column))
+        .flatMap(columns -> columns);
+  }
+}

@@ -22,7 +22,13 @@ public sealed interface Plan
         Aggregate,
         Sort,
         Limit,
-        Union {
+        Union,
+        Window,
+        GroupingSets,
+        With,
+        SharedScan,
+        Recursion,
+        Generate {
   /** The columns of its rows, each once. */
   List<Variable> outputs();
 

@@ -1,0 +1,42 @@
+package dev.coppice.engine.aggregate;
+
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.RowSorter;
+import java.util.Arrays;
+
+/** Rows of arguments with the group of each, arranged so that the rows of any group can be had. */
+final class GroupedRows {
+  private final Batch arguments;
+  private final int[] starts;
+  private final int[] rowsByGroup;
+
+  GroupedRows(int[] groupOfRow, Batch arguments) {
+    this.arguments = arguments;
+    starts = new int[Arrays.stream(groupOfRow).max().orElse(-1) + 2];
+    rowsByGroup = RowSorter.bySlot(groupOfRow, starts);
+  }
+
+  /** Adds the rows of each source group to the accumulator, in the group that takes it in. */
+  void addTo(Accumulator target, Groups groups, int[] sources) {
+    int[] rows = new int[Batch.TARGET_SIZE];
+    int[] ids = new int[rows.length];
+    int count = 0;
+    for (int at = 0; at < sources.length; at++) {
+      int end = starts[Math.min(sources[at] + 1, starts.length - 1)];
+      for (int next = starts[Math.min(sources[at], starts.length - 1)]; next < end; next++) {
+        rows[count] = rowsByGroup[next];
+        ids[count++] = groups.ids()[at];
+        if (count == rows.length) {
+          target.add(
+              new Groups(ids.clone(), groups.groupCount()), arguments.take(rows, count).columns());
+          count = 0;
+        }
+      }
+    }
+    if (count > 0) {
+      target.add(
+          new Groups(Arrays.copyOf(ids, count), groups.groupCount()),
+          arguments.take(rows, count).columns());
+    }
+  }
+}

@@ -1,0 +1,9 @@
+package dev.coppice.planner.expression;
+
+import dev.coppice.storage.type.DataType;
+
+/**
+ * A scalar subquery that is constant for one run: a column of the one row of a {@code With} step
+ * above. It is NULL if there is no row, and an error, when it is needed, if there are several.
+ */
+public record SharedValue(int id, int position, DataType type) implements Expression {}

@@ -1,0 +1,40 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Variable;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Groups rows in several ways at once, as ROLLUP and CUBE do. The input is grouped by all the keys,
+ * and each set is rolled up from those groups.
+ *
+ * @param keyOutputs for each key, its column in the result: NULL in the sets that leave it out
+ * @param sets each lists some of the keys. An empty one gives a row even if the input has none.
+ * @param setNumber an INTEGER: the place, from 0, of the row's set
+ */
+public record GroupingSets(
+    Plan input,
+    List<Variable> keys,
+    List<Variable> keyOutputs,
+    List<List<Variable>> sets,
+    Variable setNumber,
+    List<AggregateCall> calls)
+    implements Plan {
+  @Override
+  public List<Variable> outputs() {
+    return Stream.of(
+            keyOutputs.stream(), Stream.of(setNumber), calls.stream().map(AggregateCall::output))
+        .flatMap(columns -> columns)
+        .toList();
+  }
+
+  @Override
+  public List<Plan> inputs() {
+    return List.of(input);
+  }
+
+  @Override
+  public Plan withInputs(List<Plan> inputs) {
+    return new GroupingSets(inputs.get(0), keys, keyOutputs, sets, setNumber, calls);
+  }
+}

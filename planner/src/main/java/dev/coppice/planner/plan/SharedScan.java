@@ -1,0 +1,12 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Variable;
+import java.util.List;
+
+/**
+ * Reads the rows of a {@link With} above it, or those of the last round of a {@link Recursion}.
+ *
+ * @param positions where each output is among that step's columns
+ */
+public record SharedScan(int id, String name, List<Variable> outputs, List<Integer> positions)
+    implements Plan {}

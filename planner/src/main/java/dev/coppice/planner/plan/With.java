@@ -1,0 +1,29 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Variable;
+import java.util.List;
+
+/**
+ * Computes a subquery once, before the body starts, for the {@link SharedScan}s and {@link
+ * SharedValue}s in it. Its readers differ, so nothing that one of them knows may restrict it.
+ *
+ * @param id unique within a statement
+ * @param columns the definition's columns, which readers refer to by position
+ */
+public record With(int id, String name, Plan definition, List<Variable> columns, Plan body)
+    implements Plan {
+  @Override
+  public List<Variable> outputs() {
+    return body.outputs();
+  }
+
+  @Override
+  public List<Plan> inputs() {
+    return List.of(definition, body);
+  }
+
+  @Override
+  public Plan withInputs(List<Plan> inputs) {
+    return new With(id, name, inputs.get(0), columns, inputs.get(1));
+  }
+}
