@@ -4,6 +4,8 @@ grammar Coppice;
 
 options { caseInsensitive = true; }
 
+import Changes, Queries;
+
 singleStatement : statement SEMICOLON? EOF ;
 
 statement
@@ -28,18 +30,6 @@ statement
     | 'COMMIT' ('TRANSACTION' | 'WORK')?                                           # commit
     | 'ROLLBACK' ('TRANSACTION' | 'WORK')?                                         # rollback
     | refusedStatement                                                             # notBuilt
-    ;
-
-rowSource
-    : query
-    | insert
-    | verb=('UPDATE' | 'DELETE' | 'MERGE') refused[Tokens.word($verb)]
-    ;
-
-insert
-    : 'INSERT' 'INTO' objectName partitionName? names? query
-      ('RETURNING' refused["RETURNING"] | 'ON' refused["ON CONFLICT"])?
-    | 'INSERT' ('ALL' | 'FIRST') refused["INSERT into several tables"]
     ;
 
 refusedStatement
@@ -163,149 +153,6 @@ setting : name '=' optionValue ;
 
 optionValue : STRING | '-'? (INTEGER | DECIMAL) | name | 'TRUE' | 'FALSE' | 'ON' | 'DEFAULT' ;
 
-// Queries
-
-query
-    : with? queryTerm (setOperator queryTerm)* ('ORDER' 'BY' sortKey (',' sortKey)*)?
-      (limit offset? | offset limit?)? ('FOR' 'UPDATE' refused["FOR UPDATE"])?
-    ;
-
-with : 'WITH' (withItem (',' withItem)* | 'RECURSIVE' refused["WITH RECURSIVE"]) ;
-
-withItem : name names? 'AS' '(' query ')' ;
-
-setOperator
-    : 'UNION' (all='ALL' | 'DISTINCT')?
-    | word=('INTERSECT' | 'EXCEPT' | 'MINUS') refused[Tokens.word($word)]
-    ;
-
-queryTerm : select | values | '(' query ')' ;
-
-select
-    : 'SELECT' (distinct='DISTINCT' ('ON' refused["DISTINCT ON"])? | 'ALL')?
-      selectItem (',' selectItem)*
-      ('FROM' joinedTable (',' joinedTable)*)?
-      ('WHERE' where=expression)?
-      (('CONNECT' 'BY' | 'START' 'WITH') refused["CONNECT BY"])?
-      ('GROUP' 'BY' groupKey (',' groupKey)*)?
-      ('HAVING' having=expression)?
-      (word=('QUALIFY' | 'WINDOW') refused[Tokens.word($word)])?
-    ;
-
-selectItem : (objectName '.')? star='*' | expression ('AS'? name)? ;
-
-groupKey
-    : '(' ')'
-    | word=('ROLLUP' | 'CUBE') '(' refused[Tokens.word($word)]
-    | 'GROUPING' 'SETS' refused["GROUPING SETS"]
-    | 'ALL' refused["GROUP BY ALL"]
-    | expression
-    ;
-
-sortKey : expression ('ASC' | descending='DESC')? ('NULLS' (first='FIRST' | last='LAST'))? ;
-
-limit
-    : 'LIMIT' (value | all='ALL')
-    | 'FETCH' ('FIRST' | 'NEXT') value? ('PERCENT' refused["FETCH PERCENT"])? ('ROW' | 'ROWS')
-      ('ONLY' | 'WITH' refused["FETCH WITH TIES"])
-    ;
-
-offset : 'OFFSET' value ('ROW' | 'ROWS')? ;
-
-values : 'VALUES' row (',' row)* ;
-
-row : '(' expressions ')' ;
-
-joinedTable : table join* ;
-
-join
-    : cross='CROSS' 'JOIN' table
-    | natural='NATURAL' joinKind table
-    | joinKind table ('ON' expression | 'USING' names)
-    | ('CROSS' | 'OUTER') 'APPLY' refused["APPLY"]
-    | word=('PIVOT' | 'UNPIVOT' | 'SAMPLE' | 'TABLESAMPLE') refused[Tokens.word($word)]
-    ;
-
-joinKind : ('INNER' | side=('LEFT' | 'RIGHT' | 'FULL') 'OUTER'?)? 'JOIN' ;
-
-table
-    : objectName partitionName? alias?                        # namedTable
-    | objectName '(' expressions? ')' alias?                  # tableFunction
-    | 'TABLE' '(' objectName ('(' expressions? ')')? ')' alias? # tableFunction
-    | '(' query ')' alias?                                    # derivedTable
-    | '(' joinedTable ')'                                     # nestedJoin
-    | 'LATERAL' refused["LATERAL"]                            # lateralTable
-    ;
-
-alias : 'AS'? name names? ;
-
-// Expressions
-
-expressions : expression (',' expression)* ;
-
-expression : conjunction ('OR' conjunction)* ;
-
-conjunction : predicate ('AND' predicate)* ;
-
-predicate : nots+='NOT'* value test* ;
-
-test
-    : comparator quantifier=('ANY' | 'SOME' | 'ALL') '(' query ')'  # quantified
-    | comparator value                                              # comparison
-    | not='NOT'? 'BETWEEN' value 'AND' value                        # between
-    | not='NOT'? 'IN' '(' (query | expressions) ')'                 # in
-    | not='NOT'? 'LIKE' value ('ESCAPE' value)?                     # like
-    | 'IS' not='NOT'? what=('NULL' | 'UNKNOWN' | 'TRUE' | 'FALSE')  # is
-    | 'IS' not='NOT'? 'DISTINCT' 'FROM' value                       # distinctFrom
-    ;
-
-comparator : '=' | '<>' | '!=' | '^=' | '<' | '<=' | '>' | '>=' ;
-
-value
-    : (INTEGER | DECIMAL)                                           # number
-    | STRING                                                        # string
-    | word=('NULL' | 'TRUE' | 'FALSE')                              # truthValue
-    | type=('DATE' | 'TIMESTAMP') STRING                            # datetime
-    | 'INTERVAL' (STRING | minus='-'? (INTEGER | DECIMAL)) unit ('TO' unit)? # interval
-    | 'INTERVAL' STRING                                             # spelledInterval
-    | PARAMETER                                                     # parameter
-    | word=('SYSDATE' | 'SYSTIMESTAMP' | 'CURRENT_DATE' | 'CURRENT_TIMESTAMP' | 'LOCALTIMESTAMP'
-      | 'USER') ('(' ')')?                                          # sessionValue
-    | 'CASE' subject=expression? ('WHEN' parts+=expression 'THEN' parts+=expression)+
-      ('ELSE' otherwise=expression)? 'END'                          # case
-    | 'CAST' '(' expression 'AS' dataType ')'                       # cast
-    | 'EXTRACT' '(' name 'FROM' expression ')'                      # extract
-    | 'POSITION' '(' value 'IN' value ')'                           # position
-    | 'SUBSTRING' '(' value 'FROM' value ('FOR' value)? ')'         # substring
-    | 'TRIM' '(' (side=('LEADING' | 'TRAILING' | 'BOTH') characters=value? | characters=value)?
-      'FROM' trimmed=value ')'                                         # trim
-    | 'EXISTS' '(' query ')'                                        # exists
-    | functionName '(' (star='*' | (distinct='DISTINCT' | 'ALL')? expressions)? ')'
-      ('FILTER' '(' 'WHERE' expression ')')? analytic?              # call
-    | name ('.' name)* ('(+)' refused["the outer join mark (+)"])?  # reference
-    | '(' query ')'                                                 # subquery
-    | '(' expression (',' refused["a row of several values"])? ')'  # parenthesized
-    | word=('ROWNUM' | 'DEFAULT') refused[Tokens.word($word)]               # refusedValue
-    | value '::' dataType                                           # postfixCast
-    | sign=('+' | '-') value                                        # signed
-    | value operator=('*' | '/' | '%') value                        # binary
-    | value operator=('+' | '-') value                              # binary
-    | value operator='||' value                                     # binary
-    ;
-
-functionName : name | 'LEFT' | 'RIGHT' ;
-
-analytic
-    : 'OVER' ('(' | name) refused["a window function"]
-    | 'WITHIN' 'GROUP' refused["WITHIN GROUP"]
-    ;
-
-unit
-    : word=('YEAR' | 'YEARS' | 'QUARTER' | 'QUARTERS' | 'MONTH' | 'MONTHS' | 'WEEK' | 'WEEKS' | 'DAY'
-      | 'DAYS' | 'HOUR' | 'HOURS' | 'MINUTE' | 'MINUTES' | 'SECOND' | 'SECONDS')
-      ('(' INTEGER (',' INTEGER)? ')')?
-    ;
-
 // Names
 
 objectName : (qualifier=name '.')? last=name ;
@@ -314,31 +161,25 @@ names : '(' name (',' name)* ')' ;
 
 name : WORD | QUOTED_NAME | unreserved ;
 
-unreserved
-    : 'ADD' | 'ADVANCED' | 'ALTER' | 'ANALYZE' | 'ANY' | 'APPLY' | 'ASC' | 'BASIC' | 'BEGIN'
-    | 'BITMAP' | 'BOTH' | 'BY' | 'BYTE' | 'CACHE' | 'CALL' | 'CASCADE' | 'CAST' | 'CHAR'
-    | 'CHARACTER' | 'COALESCE' | 'COLUMN' | 'COMMENT' | 'COMMIT' | 'COMPRESS' | 'COMPUTE'
-    | 'CONNECT' | 'CONSTRAINTS' | 'COPY' | 'CREATION' | 'CUBE' | 'DATE' | 'DAY' | 'DAYS'
-    | 'DECLARE' | 'DEFERRED' | 'DEGREE' | 'DELETE' | 'DESC' | 'DISABLE' | 'DOUBLE' | 'DROP'
-    | 'ENABLE' | 'END' | 'ESCAPE' | 'EXCHANGE' | 'EXCLUDING' | 'EXEC' | 'EXECUTE' | 'EXPLAIN'
-    | 'EXTRACT' | 'FETCH' | 'FILTER' | 'FIRST' | 'FOREIGN' | 'FUNCTION' | 'GENERATED' | 'GLOBAL'
-    | 'GRANT' | 'GROUPING' | 'HASH' | 'HEAP' | 'HIGH' | 'HOUR' | 'HOURS' | 'IF' | 'IMMEDIATE'
-    | 'INCLUDING' | 'INDEX' | 'INDEXES' | 'INITRANS' | 'INMEMORY' | 'INSERT' | 'INTERVAL'
-    | 'INVALIDATE' | 'KEY' | 'LAST' | 'LEADING' | 'LESS' | 'LIST' | 'LOCAL' | 'LOCK' | 'LOGGING'
-    | 'LOW' | 'MATERIALIZED' | 'MAXTRANS' | 'MAXVALUE' | 'MERGE' | 'MINUTE' | 'MINUTES' | 'MODIFY'
-    | 'MONITORING' | 'MONTH' | 'MONTHS' | 'MOVE' | 'MOVEMENT' | 'NEXT' | 'NO' | 'NOCACHE'
-    | 'NOCOMPRESS' | 'NOLOGGING' | 'NOMONITORING' | 'NOPARALLEL' | 'NULLS' | 'OFFSET' | 'ONLINE'
-    | 'ONLY' | 'OPERATIONS' | 'ORGANIZATION' | 'OVER' | 'PARALLEL' | 'PARTITION' | 'PARTITIONS'
-    | 'PCTFREE' | 'PCTUSED' | 'PERCENT' | 'PIVOT' | 'PLAN' | 'POSITION' | 'PRECISION' | 'PRIMARY'
-    | 'PROCEDURE' | 'PURGE' | 'QUALIFY' | 'QUARTER' | 'QUARTERS' | 'RANGE' | 'RECURSIVE'
-    | 'REFERENCE' | 'REFERENCES' | 'RENAME' | 'REPLACE' | 'RETURNING' | 'REVOKE' | 'ROLLBACK'
-    | 'ROLLUP' | 'ROW' | 'ROWS' | 'SAMPLE' | 'SAVEPOINT' | 'SCHEMA' | 'SECOND' | 'SECONDS'
-    | 'SEGMENT' | 'SEQUENCE' | 'SESSION' | 'SET' | 'SETS' | 'SOME' | 'SPLIT' | 'START'
-    | 'STATEMENT_ID' | 'STATISTICS' | 'STORAGE' | 'STORE' | 'SUBPARTITION' | 'SUBSTRING'
-    | 'SYNONYM' | 'SYSTEM' | 'TABLESAMPLE' | 'TABLESPACE' | 'TEMP' | 'TEMPORARY' | 'THAN' | 'TIME'
-    | 'TIMESTAMP' | 'TO' | 'TRAILING' | 'TRANSACTION' | 'TRIGGER' | 'TRIM' | 'TRUNCATE'
-    | 'UNKNOWN' | 'UNPIVOT' | 'UPDATE' | 'VALIDATE' | 'VALIDATION' | 'VARYING' | 'VIEW' | 'WEEK'
-    | 'WEEKS' | 'WINDOW' | 'WITHIN' | 'WITHOUT' | 'WORK' | 'YEAR' | 'YEARS' | 'ZONE'
+unreserved : statementWord | changeWord | queryWord ;
+
+statementWord
+    : 'ADD' | 'ADVANCED' | 'ALTER' | 'ANALYZE' | 'BASIC' | 'BEGIN' | 'BITMAP' | 'BYTE' | 'CACHE'
+    | 'CALL' | 'CASCADE' | 'CHAR' | 'CHARACTER' | 'COALESCE' | 'COLUMN' | 'COMMENT' | 'COMMIT'
+    | 'COMPRESS' | 'COMPUTE' | 'CONSTRAINTS' | 'COPY' | 'CREATION' | 'DECLARE' | 'DEFERRED'
+    | 'DEGREE' | 'DISABLE' | 'DOUBLE' | 'DROP' | 'ENABLE' | 'EXCHANGE' | 'EXCLUDING' | 'EXEC'
+    | 'EXECUTE' | 'EXPLAIN' | 'FOREIGN' | 'FUNCTION' | 'GENERATED' | 'GLOBAL' | 'GRANT' | 'HASH'
+    | 'HEAP' | 'HIGH' | 'IF' | 'IMMEDIATE' | 'INCLUDING' | 'INDEX' | 'INDEXES' | 'INITRANS'
+    | 'INMEMORY' | 'INVALIDATE' | 'KEY' | 'LESS' | 'LIST' | 'LOCAL' | 'LOCK' | 'LOGGING' | 'LOW'
+    | 'MATERIALIZED' | 'MAXTRANS' | 'MAXVALUE' | 'MODIFY' | 'MONITORING' | 'MOVE' | 'MOVEMENT'
+    | 'NO' | 'NOCACHE' | 'NOCOMPRESS' | 'NOLOGGING' | 'NOMONITORING' | 'NOPARALLEL' | 'ONLINE'
+    | 'OPERATIONS' | 'ORGANIZATION' | 'PARALLEL' | 'PARTITION' | 'PARTITIONS' | 'PCTFREE'
+    | 'PCTUSED' | 'PLAN' | 'PRECISION' | 'PRIMARY' | 'PROCEDURE' | 'PURGE' | 'RANGE' | 'REFERENCE'
+    | 'REFERENCES' | 'RENAME' | 'REPLACE' | 'REVOKE' | 'ROLLBACK' | 'SAVEPOINT' | 'SCHEMA'
+    | 'SEGMENT' | 'SEQUENCE' | 'SESSION' | 'SET' | 'SPLIT' | 'STATEMENT_ID' | 'STATISTICS'
+    | 'STORAGE' | 'STORE' | 'SUBPARTITION' | 'SYNONYM' | 'SYSTEM' | 'TABLESPACE' | 'TEMP'
+    | 'TEMPORARY' | 'THAN' | 'TIME' | 'TRANSACTION' | 'TRIGGER' | 'TRUNCATE' | 'VALIDATE'
+    | 'VALIDATION' | 'VARYING' | 'VIEW' | 'WITHOUT' | 'WORK' | 'ZONE'
     ;
 
 SEMICOLON : ';' ;
