@@ -63,8 +63,6 @@ record Sources(Snapshot snapshot, DataFiles files, SystemRows systemRows, Bindin
     return new TableScan(scan, snapshot.table(scan.table()), sets, files, counters);
   }
 
-  // JDK 17 hides the @Nullable of a type argument in another module from NullAway.
-  @SuppressWarnings("NullAway")
   private ValueSet valuesOf(Restriction restriction, Map<Integer, BuildKeys> feeds) {
     DataType type = restriction.column().type();
     if (restriction instanceof Restriction.ByJoin byJoin) {

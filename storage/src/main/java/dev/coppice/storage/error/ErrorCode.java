@@ -24,6 +24,17 @@ public enum ErrorCode {
   ALREADY_INDEXED("42S11", 1408),
   INVALID_TYPE("42611", 1727),
 
+  // Schemas, views, sequences and constraints
+  NO_SUCH_SCHEMA("3F000", 1435),
+  OBJECT_IN_USE("2BP01", 2449),
+
+  // Changes of rows
+  DUPLICATE_KEY("23505", 1),
+  CHECK_VIOLATED("23514", 2290),
+  PARENT_MISSING("23503", 2291),
+  CHILD_EXISTS("23503", 2292),
+  UNSTABLE_MERGE("21000", 30926),
+
   // Partitions
   NO_SUCH_PARTITION("42704", 2149),
   NOT_PARTITIONED("42809", 14501),
