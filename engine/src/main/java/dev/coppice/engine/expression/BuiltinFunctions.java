@@ -2,8 +2,11 @@ package dev.coppice.engine.expression;
 
 import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.kernel.Conversion;
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.storage.type.DataType;
 import java.time.LocalDate;
 import java.util.List;
@@ -32,6 +35,25 @@ public final class BuiltinFunctions implements FunctionLibrary {
   @Override
   public DataType resultType(String function, List<Argument> arguments) {
     return Functions.BUILT_IN.resultType(function, arguments);
+  }
+
+  @Override
+  public Monotony monotony(Expression expression, int operand) {
+    if (expression instanceof Call call) {
+      List<DataType> types = call.operands().stream().map(Expression::type).toList();
+      List<Argument> arguments =
+          call.operands().stream()
+              .map(
+                  each ->
+                      new Argument(
+                          each.type(), each instanceof Literal literal ? literal.value() : null))
+              .toList();
+      return Functions.BUILT_IN.resolve(call.function(), types).monotony(arguments, operand);
+    }
+    return expression instanceof Cast cast
+            && new Conversion(cast.operand().type(), cast.type(), null).keepsOrder()
+        ? Monotony.NEVER_FALLS
+        : Monotony.NEITHER;
   }
 
   @Override

@@ -6,6 +6,7 @@ import static dev.coppice.engine.function.Accepts.EXACT;
 import dev.coppice.engine.kernel.DoubleArithmetic;
 import dev.coppice.engine.kernel.ExactArithmetic;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
+import dev.coppice.planner.expression.FunctionLibrary.Monotony;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
@@ -20,21 +21,28 @@ final class Arithmetic {
   static void register(Functions functions) {
     functions
         .define("+", EXACT, EXACT)
+        .risingWith(0)
+        .risingWith(1)
         .returning(fromBoth(ExactTypes::sum))
         .atScale(ExactTypes::largestScale)
         .as(in -> ExactArithmetic.add(in.get(0), in.get(1), in.type()));
     functions
         .define("-", EXACT, EXACT)
+        .risingWith(0)
+        .fallingWith(1)
         .returning(fromBoth(ExactTypes::sum))
         .atScale(ExactTypes::largestScale)
         .as(in -> ExactArithmetic.subtract(in.get(0), in.get(1), in.type()));
     functions
         .define("*", EXACT, EXACT)
+        .following(0, arguments -> scaledBy(arguments.get(1)))
+        .following(1, arguments -> scaledBy(arguments.get(0)))
         .returning(fromBoth(ExactTypes::product))
         .atScale(operands -> operands.get(0).scale() + operands.get(1).scale())
         .as(in -> ExactArithmetic.multiply(in.get(0), in.get(1), in.type()));
     functions
         .define("/", EXACT, EXACT)
+        .following(0, arguments -> scaledBy(arguments.get(1)))
         .returning(fromBoth(ExactTypes::quotient))
         .as(in -> ExactArithmetic.divide(in.get(0), in.get(1), in.type()));
     functions
@@ -44,10 +52,12 @@ final class Arithmetic {
         .as(in -> ExactArithmetic.remainder(in.get(0), in.get(1), in.type()));
     functions
         .define("-", EXACT)
+        .fallingWith(0)
         .returning(Arithmetic::withEitherSign)
         .atScale(ExactTypes::largestScale)
         .as(Arithmetic::negate);
 
+    // These keep no order: NaN stays the greatest DOUBLE when it is negated.
     functions
         .define("+", DOUBLE, DOUBLE)
         .as(in -> DoubleArithmetic.add(in.doubles(0), in.doubles(1)));
@@ -64,6 +74,13 @@ final class Arithmetic {
         .define("MOD", DOUBLE, DOUBLE)
         .as(in -> DoubleArithmetic.remainder(in.doubles(0), in.doubles(1)));
     functions.define("-", DOUBLE).as(in -> in.mapToDouble(row -> -in.doubles(0).values()[row]));
+  }
+
+  private static Monotony scaledBy(Argument factor) {
+    if (!(factor.literal() instanceof Number number)) {
+      return Monotony.NEITHER;
+    }
+    return number.doubleValue() < 0 ? Monotony.NEVER_RISES : Monotony.NEVER_FALLS;
   }
 
   /** The least INTEGER has no positive twin, so integers widen. */

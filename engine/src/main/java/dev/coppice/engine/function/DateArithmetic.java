@@ -39,10 +39,14 @@ final class DateArithmetic {
 
     functions
         .define("-", DATE, DATE)
+        .risingWith(0)
+        .fallingWith(1)
         .returning(DataType.BIGINT)
         .as(in -> in.result(plus(in, -1, in.longs(1))));
     functions
         .define("-", TIMESTAMP, TIMESTAMP)
+        .risingWith(0)
+        .fallingWith(1)
         .returning(FRACTIONAL_DAYS)
         .as(DateArithmetic::daysBetween);
 
@@ -69,12 +73,20 @@ final class DateArithmetic {
 
   private static void defineShift(
       Functions functions, Accepts datetime, Accepts amount, Shift shift) {
+    // A month after 30 January at noon is later than a month after 31 January at dawn.
+    boolean keepsOrder = datetime == DATE || amount != MONTHS;
     functions
         .define("+", datetime, amount)
+        .risingWith(0, any -> keepsOrder)
+        .risingWith(1)
         .inEitherOrder()
         .returning(datetime.target(DataType.NULL))
         .as(in -> checked(in, " + ", shift.apply(in, 1)));
-    functions.define("-", datetime, amount).as(in -> checked(in, " - ", shift.apply(in, -1)));
+    functions
+        .define("-", datetime, amount)
+        .risingWith(0, any -> keepsOrder)
+        .fallingWith(1)
+        .as(in -> checked(in, " - ", shift.apply(in, -1)));
   }
 
   private static Vector checked(Operands in, String operator, long[] values) {

@@ -39,21 +39,25 @@ final class DateFunctions {
     for (Accepts datetime : List.of(DATE, TIMESTAMP)) {
       functions
           .define("EXTRACT", TEXT, datetime)
+          .risingWith(1, arguments -> DatePart.named(arguments.get(0).literal()) == DatePart.YEAR)
           .returning(arguments -> DatePart.named(arguments.get(0).literal()).type())
           .as(in -> in.result(DatePart.named(in.get(0).get(0)).of((LongVector) in.get(1))));
       for (DatePart part : List.of(DatePart.YEAR, DatePart.QUARTER, DatePart.MONTH, DatePart.DAY)) {
         functions
             .define(part.name(), datetime)
+            .risingWith(0, any -> part == DatePart.YEAR)
             .returning(part.type())
             .as(in -> in.result(part.of((LongVector) in.get(0))));
       }
       functions
           .define("TRUNC", datetime)
+          .risingWith(0)
           .optional(TEXT)
           .returning(DateFunctions::cutType)
           .as(in -> cut(in, DateUnit::truncate));
       functions
           .define("ROUND", datetime)
+          .risingWith(0)
           .optional(TEXT)
           .returning(DateFunctions::cutType)
           .as(in -> cut(in, DateUnit::round));
@@ -76,6 +80,10 @@ final class DateFunctions {
         .as(DateFunctions::read);
     functions
         .define("TO_CHAR", TIMESTAMP, TEXT)
+        .risingWith(
+            0,
+            arguments ->
+                arguments.get(1).literal() instanceof String mask && DateMask.keepsOrder(mask))
         .optional(TEXT)
         .returning(DataType.TEXT)
         .as(DateFunctions::write);

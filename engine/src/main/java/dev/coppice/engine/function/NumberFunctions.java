@@ -43,12 +43,14 @@ final class NumberFunctions {
       Functions functions, String name, Rounding rounding, Accepts... optional) {
     functions
         .define(name, EXACT)
+        .risingWith(0)
         .optional(optional)
         .returning(NumberFunctions::roundedType)
         .atScale(ExactTypes::largestScale)
         .as(in -> rounding.exact(in.get(0), places(in), in.nulls(), in.type()));
     functions
         .define(name, DOUBLE)
+        .risingWith(0)
         .optional(optional)
         .as(
             in -> {

@@ -1,12 +1,17 @@
 package dev.coppice.engine.function;
 
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
+import dev.coppice.planner.expression.FunctionLibrary.Monotony;
 import dev.coppice.planner.expression.FunctionLibrary.Nature;
 import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
@@ -18,15 +23,17 @@ public final class Overload {
   private final boolean repeats;
   private final Function<List<Argument>, DataType> resultType;
   private final ToIntFunction<List<DataType>> workingScale;
+  private final Map<Integer, Function<List<Argument>, Monotony>> monotonies;
   private final Kernel kernel;
 
-  private Overload(Builder builder, List<Accepts> parameters, Kernel kernel) {
+  private Overload(Builder builder, Kernel kernel) {
     this.nature = builder.nature;
-    this.parameters = List.copyOf(parameters);
+    this.parameters = List.copyOf(builder.parameters);
     this.required = builder.required;
     this.repeats = builder.repeats;
     this.resultType = builder.resultType;
     this.workingScale = builder.workingScale;
+    this.monotonies = Map.copyOf(builder.monotonies);
     this.kernel = kernel;
   }
 
@@ -56,6 +63,11 @@ public final class Overload {
                     new Argument(
                         operandType(at, arguments.get(at).type()), arguments.get(at).literal()))
             .toList());
+  }
+
+  /** How the result follows the argument at a position. */
+  public Monotony monotony(List<Argument> arguments, int position) {
+    return monotonies.getOrDefault(position, any -> Monotony.NEITHER).apply(arguments);
   }
 
   boolean admits(List<DataType> types) {
@@ -89,6 +101,7 @@ public final class Overload {
     private final Consumer<Overload> registry;
     private final List<Accepts> parameters;
     private final int required;
+    private final Map<Integer, Function<List<Argument>, Monotony>> monotonies = new HashMap<>();
     private Nature nature = Nature.PURE;
     private boolean repeats;
     private boolean commutes;
@@ -138,11 +151,36 @@ public final class Overload {
       return this;
     }
 
+    /** The result never falls as the argument at a position rises. */
+    Builder risingWith(int position) {
+      return risingWith(position, arguments -> true);
+    }
+
+    Builder risingWith(int position, Predicate<List<Argument>> condition) {
+      return following(
+          position,
+          arguments -> condition.test(arguments) ? Monotony.NEVER_FALLS : Monotony.NEITHER);
+    }
+
+    Builder fallingWith(int position) {
+      return following(position, arguments -> Monotony.NEVER_RISES);
+    }
+
+    Builder following(int position, Function<List<Argument>, Monotony> rule) {
+      monotonies.put(position, rule);
+      return this;
+    }
+
     void as(Kernel kernel) {
-      registry.accept(new Overload(this, parameters, kernel));
+      registry.accept(new Overload(this, kernel));
       if (commutes) {
-        List<Accepts> swapped = List.of(parameters.get(1), parameters.get(0));
-        registry.accept(new Overload(this, swapped, operands -> kernel.apply(operands.swapped())));
+        Collections.reverse(parameters);
+        Map<Integer, Function<List<Argument>, Monotony>> rules = Map.copyOf(monotonies);
+        monotonies.clear();
+        rules.forEach(
+            (position, rule) ->
+                following(1 - position, both -> rule.apply(List.of(both.get(1), both.get(0)))));
+        registry.accept(new Overload(this, operands -> kernel.apply(operands.swapped())));
       }
     }
   }

@@ -7,12 +7,14 @@ import static dev.coppice.engine.function.Accepts.TEXT;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.LikePattern;
 import dev.coppice.engine.kernel.Utf8;
+import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.TextBuilder;
 import dev.coppice.storage.vector.Vector;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
@@ -30,8 +32,12 @@ final class TextFunctions {
     text(functions, "TO_CHAR").as(in -> Conversions.widen(in.get(0), in.type()));
     text(functions, "UPPER").as(in -> in.mapToText(row -> in.text(0, row).toUpperCase()));
     text(functions, "LOWER").as(in -> in.mapToText(row -> in.text(0, row).toLowerCase()));
-    text(functions, "SUBSTR", COUNT).optional(COUNT).as(in -> in.mapToText(row -> substr(in, row)));
+    text(functions, "SUBSTR", COUNT)
+        .risingWith(0, TextFunctions::isPrefix)
+        .optional(COUNT)
+        .as(in -> in.mapToText(row -> substr(in, row)));
     text(functions, "SUBSTRING", COUNT)
+        .risingWith(0, TextFunctions::isPrefix)
         .optional(COUNT)
         .as(in -> in.mapToText(row -> substring(in, row)));
     text(functions, "LTRIM")
@@ -68,6 +74,13 @@ final class TextFunctions {
     Accepts[] parameters =
         Stream.concat(Stream.of(PRINTABLE), Stream.of(further)).toArray(Accepts[]::new);
     return functions.define(name, parameters).returning(DataType.TEXT);
+  }
+
+  /** Whether the arguments are a text, which needs no cast, and its first position. */
+  private static boolean isPrefix(List<Argument> arguments) {
+    return arguments.get(0).type().isText()
+        && arguments.get(1).literal() instanceof Long position
+        && (position == 0 || position == 1);
   }
 
   /** Unlike {@code ||} it passes over NULLs, and is NULL only if all its arguments are. */

@@ -33,6 +33,13 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
     };
   }
 
+  /** Whether the result never falls as the value rises. */
+  public boolean keepsOrder() {
+    return (from.isNumber() && to.isNumber())
+        || (from.isDatetime() && to.isDatetime())
+        || ((from.isText() || from.kind() == Kind.DATE) && to.isText());
+  }
+
   /** The working type of the result: an exact number gains no places by being cast. */
   public DataType workingType(DataType operand) {
     return operand.isText() || operand.kind() == Kind.DOUBLE

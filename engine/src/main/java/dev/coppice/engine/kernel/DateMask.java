@@ -64,6 +64,10 @@ public final class DateMask {
                   .collect(Collectors.joining("|", "(?<field>", ")"))
               + "(?<width>(?<=FF)[1-9])?|\"(?<quoted>[^\"]*)\"|[\\s\\p{Punct}&&[^\"]]+",
           Pattern.CASE_INSENSITIVE);
+  private static final Pattern CHRONOLOGICAL =
+      Pattern.compile(
+          "~YYYY~(Q~|MM~(DD~(HH24~(MI~(SS~)?)?)?)?)?".replace("~", "(?:[-/.,: ]|\"[^\"]*\")*+"),
+          Pattern.CASE_INSENSITIVE);
   private static final List<Utf8> MONTH_NAMES =
       Arrays.stream(Month.values()).map(month -> Utf8.of(month.name())).toList();
 
@@ -117,6 +121,11 @@ public final class DateMask {
     }
     String quoted = matcher.group("quoted");
     return quoted != null ? new Quoted(Utf8.of(quoted)) : new Punctuation(Utf8.of(matcher.group()));
+  }
+
+  /** Whether a mask writes texts that sort as their timestamps do. */
+  public static boolean keepsOrder(String mask) {
+    return CHRONOLOGICAL.matcher(mask).matches();
   }
 
   public boolean hasTimeFields() {

@@ -32,6 +32,14 @@ public interface FunctionLibrary {
    */
   record Argument(DataType type, @Nullable Object literal) {}
 
+  /** What a result does as one argument rises and the others stay as they are. */
+  enum Monotony {
+    NEVER_FALLS,
+    NEVER_RISES,
+    /** It may do both, for all that is known. */
+    NEITHER
+  }
+
   /** Every function by name. */
   Map<String, Nature> functions();
 
@@ -41,6 +49,16 @@ public interface FunctionLibrary {
    * @throws CoppiceException if the function does not take such arguments
    */
   DataType resultType(String function, List<Argument> arguments);
+
+  /**
+   * How a {@link Call} or {@link Cast} follows one of its operands; NEITHER for other expressions.
+   * It holds for any fixed values of the operands that are not literals, and speaks only of values
+   * for which the expression does not fail. Where it is not NEITHER, the result is NULL exactly if
+   * an operand is.
+   */
+  default Monotony monotony(Expression expression, int operand) {
+    return Monotony.NEITHER;
+  }
 
   /** Whether a value of the first type can be cast, or assigned, to the second. */
   boolean canCast(DataType from, DataType to);
