@@ -9,6 +9,8 @@ import dev.coppice.bench.harness.Workspace;
 import dev.coppice.bench.ssb.StarSchemaSuite;
 import dev.coppice.bench.suite.Query;
 import dev.coppice.bench.suite.Suite;
+import dev.coppice.bench.tpc.TpcdsSuite;
+import dev.coppice.bench.tpc.TpchSuite;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -33,12 +35,14 @@ import picocli.CommandLine.Spec;
     sortOptions = false)
 public final class Main implements Callable<Integer> {
   private enum SuiteName {
-    SSB
+    SSB,
+    TPCH,
+    TPCDS
   }
 
   @Spec private @Nullable CommandSpec spec;
 
-  @Parameters(paramLabel = "SUITE", description = "ssb: the Star Schema Benchmark.")
+  @Parameters(paramLabel = "SUITE", description = "ssb (the Star Schema Benchmark), tpch or tpcds.")
   private SuiteName suiteName = SuiteName.SSB;
 
   @Option(
@@ -58,6 +62,18 @@ public final class Main implements Callable<Integer> {
       paramLabel = "N",
       description = "Timed runs of each query (default: 7).")
   private int runs = 7;
+
+  @Option(
+      names = "--warm-up",
+      paramLabel = "N",
+      description = "Untimed passes over the queries (default: 5).")
+  private int warmUps = 5;
+
+  @Option(
+      names = "--time-out",
+      paramLabel = "SECONDS",
+      description = "Give up on a query after this long (default: 300).")
+  private int timeOutSeconds = 300;
 
   @Option(
       names = "--only",
@@ -98,12 +114,18 @@ public final class Main implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, SQLException, InterruptedException {
     CommandLine command = requireNonNull(spec).commandLine();
-    if (scale.signum() <= 0 || threads < 1 || runs < 1) {
-      throw new ParameterException(command, "--scale, --threads and --runs must be above zero");
+    if (scale.signum() <= 0 || threads < 1 || runs < 1 || timeOutSeconds < 1) {
+      throw new ParameterException(
+          command, "--scale, --threads, --runs and --time-out must be above zero");
+    }
+    if (warmUps < 0) {
+      throw new ParameterException(command, "--warm-up must be zero or more");
     }
     Suite suite =
         switch (suiteName) {
           case SSB -> new StarSchemaSuite(scale);
+          case TPCH -> new TpchSuite(scale);
+          case TPCDS -> new TpcdsSuite(scale);
         };
     List<Query> queries = chosenOf(suite.queries(), command);
     PrintWriter out = command.getOut();
@@ -111,7 +133,7 @@ public final class Main implements Callable<Integer> {
       new Loader(workspace, out).loadUnlessPresent(suite);
       Report report = new Report(out);
       report.heading(suite, threads, runs);
-      new Race(workspace, runs).run(queries, report::add);
+      new Race(workspace, new Race.Rules(warmUps, runs, timeOutSeconds)).run(queries, report::add);
       report.summary();
       return report.allMatch() ? 0 : 1;
     }

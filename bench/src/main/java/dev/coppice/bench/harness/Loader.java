@@ -15,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -45,11 +46,14 @@ public final class Loader {
     try (Connection coppice = workspace.connectToCoppice();
         Connection duckDb = workspace.connectToDuckDb()) {
       for (Dataset table : suite.tables()) {
-        out.printf(Locale.ROOT, "Loading %-10s", table.name());
+        out.printf(Locale.ROOT, "Loading %-22s", table.name());
         out.flush();
         long start = System.nanoTime();
         create(table, coppice, duckDb);
-        long rows = fill(table, duckDb, background);
+        long rows =
+            table.sortKey().isPresent()
+                ? fillSorted(table, table.sortKey().get(), duckDb)
+                : fill(table, duckDb, background);
         out.printf(Locale.ROOT, "%,14d rows %7.1f s%n", rows, (System.nanoTime() - start) / 1e9);
       }
       execute(duckDb, "CHECKPOINT");
@@ -79,9 +83,8 @@ public final class Loader {
     long rows = 0;
     for (Dataset.Chunk chunk : table.chunks()) {
       Path file = stage(table, chunk);
-      String copy = "COPY %s FROM '%s'".formatted(table.name(), file.toString().replace("'", "''"));
-      execute(duckDb, copy + " (FORMAT csv, HEADER, AUTO_DETECT false)");
-      running.add(background.submit(() -> copyIntoCoppice(copy, file)));
+      copyIntoDuckDb(table.name(), file, duckDb);
+      running.add(background.submit(() -> copyIntoCoppice(table.name(), file)));
       if (running.size() > workspace.threads()) {
         rows += await(running.remove());
       }
@@ -92,6 +95,25 @@ public final class Loader {
     return rows;
   }
 
+  /** DuckDB does the sorting, and writes the sorted rows to the file that Coppice reads. */
+  private long fillSorted(Dataset table, String key, Connection duckDb)
+      throws IOException, SQLException {
+    execute(
+        duckDb, "CREATE TEMP TABLE unsorted (%s)".formatted(String.join(", ", table.columns())));
+    for (Dataset.Chunk chunk : table.chunks()) {
+      Path file = stage(table, chunk);
+      copyIntoDuckDb("unsorted", file, duckDb);
+      Files.delete(file);
+    }
+    execute(
+        duckDb,
+        "INSERT INTO %s SELECT * FROM unsorted ORDER BY %s, rowid".formatted(table.name(), key));
+    execute(duckDb, "DROP TABLE unsorted");
+    Path sorted = workspace.stagingDirectory().resolve(table.name() + ".csv");
+    execute(duckDb, "COPY %s TO %s (FORMAT csv, HEADER)".formatted(table.name(), literal(sorted)));
+    return copyIntoCoppice(table.name(), sorted);
+  }
+
   private Path stage(Dataset table, Dataset.Chunk chunk) throws IOException {
     Path file = Files.createTempFile(workspace.stagingDirectory(), table.name(), ".csv");
     try (CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(file)) {
@@ -99,20 +121,32 @@ public final class Loader {
       String[] fields = new String[table.columns().size()];
       chunk.generate(
           values -> {
-            Arrays.setAll(fields, column -> values[column].toString());
+            Arrays.setAll(fields, column -> Objects.toString(values[column], ""));
             csv.writeRecord(fields);
           });
     }
     return file;
   }
 
-  private long copyIntoCoppice(String copy, Path file) throws IOException, SQLException {
+  private static void copyIntoDuckDb(String table, Path file, Connection duckDb)
+      throws SQLException {
+    execute(
+        duckDb,
+        "COPY %s FROM %s (FORMAT csv, HEADER, AUTO_DETECT false)".formatted(table, literal(file)));
+  }
+
+  private long copyIntoCoppice(String table, Path file) throws IOException, SQLException {
     try (Connection coppice = workspace.connectToCoppice();
         Statement statement = coppice.createStatement()) {
-      return statement.executeLargeUpdate(copy);
+      return statement.executeLargeUpdate(
+          "COPY %s FROM %s (NULL '')".formatted(table, literal(file)));
     } finally {
       Files.delete(file);
     }
+  }
+
+  private static String literal(Path file) {
+    return "'" + file.toString().replace("'", "''") + "'";
   }
 
   private static long await(Future<Long> copy) throws SQLException, InterruptedException {

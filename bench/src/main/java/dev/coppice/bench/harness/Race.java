@@ -2,68 +2,97 @@ package dev.coppice.bench.harness;
 
 import dev.coppice.bench.suite.Query;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Times queries on the two engines in turn, and compares the answers of every timed run. */
 public final class Race {
-  private static final int WARM_UP_PASSES = 5;
+  /**
+   * How often and how long the queries run.
+   *
+   * @param warmUps untimed passes over all queries
+   * @param runs timed runs of each query
+   */
+  public record Rules(int warmUps, int runs, int timeOutSeconds) {}
 
   private record Run(Answer answer, double millis) {}
 
   private final Workspace workspace;
-  private final int runs;
+  private final Rules rules;
 
-  public Race(Workspace workspace, int runs) {
+  public Race(Workspace workspace, Rules rules) {
     this.workspace = workspace;
-    this.runs = runs;
+    this.rules = rules;
   }
 
+  /** A query that fails once is not run again, and the others go on. */
   public void run(List<Query> queries, Consumer<Outcome> outcomes) throws SQLException {
     try (Connection coppice = workspace.connectToCoppice();
         Connection duckDb = workspace.connectToDuckDb()) {
-      // Whole passes, so that the JIT has seen every query and cannot specialise for one.
-      for (int pass = 0; pass < WARM_UP_PASSES; pass++) {
-        for (Query query : queries) {
+      Map<Query, Outcome> failures = warmUp(queries, coppice, duckDb);
+      for (Query query : queries) {
+        Outcome failure = failures.get(query);
+        outcomes.accept(failure != null ? failure : measure(query, coppice, duckDb));
+      }
+    }
+  }
+
+  /** Whole passes, so that the JIT has seen every query and cannot specialise for one. */
+  private Map<Query, Outcome> warmUp(List<Query> queries, Connection coppice, Connection duckDb) {
+    Map<Query, Outcome> failures = new HashMap<>();
+    for (int pass = 0; pass < rules.warmUps(); pass++) {
+      for (Query query : queries.stream().filter(each -> !failures.containsKey(each)).toList()) {
+        try {
           time(coppice, query);
           time(duckDb, query);
+        } catch (SQLException failure) {
+          failures.put(query, failed(query, failure));
         }
       }
-      for (Query query : queries) {
-        outcomes.accept(measure(query, coppice, duckDb));
+    }
+    return failures;
+  }
+
+  private Outcome measure(Query query, Connection coppice, Connection duckDb) {
+    try {
+      List<Run> ours = new ArrayList<>();
+      List<Run> theirs = new ArrayList<>();
+      for (int run = 0; run < rules.runs(); run++) {
+        ours.add(time(coppice, query));
+        theirs.add(time(duckDb, query));
       }
+      Answer expected = theirs.get(0).answer();
+      Referee referee = new Referee(duckDb, query.sql(), expected, rules.timeOutSeconds());
+      Optional<String> fault = Optional.empty();
+      for (int run = 0; run < rules.runs() && fault.isEmpty(); run++) {
+        fault = referee.faultOf(ours.get(run).answer());
+      }
+      return new Outcome.Timed(
+          query.name(), expected.rows().size(), median(ours), median(theirs), fault);
+    } catch (SQLException failure) {
+      return failed(query, failure);
     }
   }
 
-  private Outcome measure(Query query, Connection coppice, Connection duckDb) throws SQLException {
-    List<Run> ours = new ArrayList<>();
-    List<Run> theirs = new ArrayList<>();
-    for (int run = 0; run < runs; run++) {
-      ours.add(time(coppice, query));
-      theirs.add(time(duckDb, query));
-    }
-    Answer expected = theirs.get(0).answer();
-    Optional<String> difference =
-        ours.stream()
-            .flatMap(run -> run.answer().differenceFrom(expected, query.sortColumns()).stream())
-            .findFirst();
-    return new Outcome(
-        query.name(), expected.rows().size(), median(ours), median(theirs), difference);
-  }
-
-  private static Run time(Connection connection, Query query) throws SQLException {
+  private Run time(Connection connection, Query query) throws SQLException {
     long start = System.nanoTime();
-    Answer answer;
-    try (Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(query.sql())) {
-      answer = Answer.fetch(result);
+    try {
+      Answer answer = Answer.fetch(connection, query.sql(), rules.timeOutSeconds());
+      return new Run(answer, (System.nanoTime() - start) / 1e6);
+    } catch (SQLException failure) {
+      String engine = connection.getMetaData().getDatabaseProductName();
+      throw new SQLException(engine + ": " + failure.getMessage(), failure);
     }
-    return new Run(answer, (System.nanoTime() - start) / 1e6);
+  }
+
+  private static Outcome failed(Query query, SQLException failure) {
+    return new Outcome.Failed(
+        query.name(), String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
   }
 
   private static double median(List<Run> runs) {

@@ -3,14 +3,16 @@ package dev.coppice.bench.harness;
 import dev.coppice.bench.suite.Suite;
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
 /** Prints a line for each query as it finishes, and then the summary. */
 public final class Report {
   private final PrintWriter out;
-  private final List<Outcome> outcomes = new ArrayList<>();
+  private final List<Double> speedUps = new ArrayList<>();
+  private int queries;
+  private int matches;
 
   public Report(PrintWriter out) {
     this.out = out;
@@ -24,33 +26,37 @@ public final class Report {
   }
 
   public void add(Outcome outcome) {
-    outcomes.add(outcome);
-    print(
-        "%-6s %7d %11.1f %11.1f %8.2fx  %s%n",
-        outcome.query(),
-        outcome.rows(),
-        outcome.coppiceMillis(),
-        outcome.duckDbMillis(),
-        outcome.speedUp(),
-        outcome.difference().map(difference -> "WRONG: " + difference).orElse("same"));
+    queries++;
+    if (outcome instanceof Outcome.Timed timed) {
+      speedUps.add(timed.speedUp());
+      matches += timed.fault().isEmpty() ? 1 : 0;
+      print(
+          "%-6s %7d %11.1f %11.1f %8.2fx  %s%n",
+          timed.query(),
+          timed.rows(),
+          timed.coppiceMillis(),
+          timed.duckDbMillis(),
+          timed.speedUp(),
+          timed.fault().map(fault -> "WRONG: " + fault).orElse("same"));
+    } else if (outcome instanceof Outcome.Failed failed) {
+      print("%-6s %41s  FAILED: %s%n", failed.query(), "", failed.reason());
+    }
   }
 
+  /** A query that failed counts as wrong, and has no speed-up. */
   public void summary() {
-    double[] speedUps = outcomes.stream().mapToDouble(Outcome::speedUp).toArray();
-    print(
-        "%n%d of %d match, geometric mean %.2fx, worst %.2fx%n",
-        matches(),
-        outcomes.size(),
-        Math.exp(Arrays.stream(speedUps).map(Math::log).average().orElseThrow()),
-        Arrays.stream(speedUps).min().orElseThrow());
+    print("%n%d of %d match", matches, queries);
+    if (!speedUps.isEmpty()) {
+      print(
+          ", geometric mean %.2fx, worst %.2fx",
+          Math.exp(speedUps.stream().mapToDouble(Math::log).average().orElseThrow()),
+          Collections.min(speedUps));
+    }
+    print("%n");
   }
 
   public boolean allMatch() {
-    return matches() == outcomes.size();
-  }
-
-  private long matches() {
-    return outcomes.stream().filter(outcome -> outcome.difference().isEmpty()).count();
+    return matches == queries;
   }
 
   private void print(String format, Object... values) {

@@ -41,15 +41,21 @@ public final class Workspace implements AutoCloseable {
   }
 
   Connection connectToCoppice() throws SQLException {
-    return connect("jdbc:coppice:" + directory.resolve("coppice"));
+    return connect("jdbc:coppice:" + directory.resolve("coppice"), new Properties());
   }
 
   Connection connectToDuckDb() throws SQLException {
-    return connect("jdbc:duckdb:" + directory.resolve("duckdb/data.db"));
+    return connect("jdbc:duckdb:" + directory.resolve("duckdb/data.db"), duckDbSettings());
   }
 
-  private Connection connect(String url) throws SQLException {
-    Properties properties = new Properties();
+  /** Makes DuckDB sort NULL as Coppice does. */
+  static Properties duckDbSettings() {
+    Properties settings = new Properties();
+    settings.setProperty("default_null_order", "nulls_last_on_asc_first_on_desc");
+    return settings;
+  }
+
+  private Connection connect(String url, Properties properties) throws SQLException {
     properties.setProperty("threads", Integer.toString(threads));
     return DriverManager.getConnection(url, properties);
   }

@@ -7,6 +7,7 @@ import java.time.YearMonth;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /** The LINEORDER facts in date order, a month to a chunk and to a partition. Money is in cents. */
@@ -67,7 +68,8 @@ final class LineOrders {
               .formatted(Dates.keyOf(first) / 100, Dates.keyOf(first.plusMonths(1))));
       chunks.add(sink -> addMonth(first, sink));
     }
-    return new Dataset("lineorder", COLUMNS, partitions.toString(), FOREIGN_KEYS, chunks);
+    return new Dataset(
+        "lineorder", COLUMNS, partitions.toString(), FOREIGN_KEYS, chunks, Optional.empty());
   }
 
   private void addMonth(LocalDate first, Dataset.RowSink sink) {

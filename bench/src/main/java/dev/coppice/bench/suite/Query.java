@@ -1,10 +1,22 @@
 package dev.coppice.bench.suite;
 
-import java.util.List;
+import static java.util.Objects.requireNonNull;
 
-/**
- * A query that both engines run.
- *
- * @param sortColumns the labels of the result columns that it orders by
- */
-public record Query(String name, String sql, List<String> sortColumns) {}
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+
+/** A query that both engines run. */
+public record Query(String name, String sql) {
+  /** One of the texts that the build unpacks, such as {@code /tpch/q1.sql}. */
+  public static Query read(String name, String resource) throws IOException {
+    try (InputStream text = requireNonNull(Query.class.getResourceAsStream(resource), resource)) {
+      return new Query(name, new String(text.readAllBytes(), StandardCharsets.UTF_8));
+    }
+  }
+
+  /** The query with every match of a regular expression replaced. */
+  public Query replacing(String pattern, String replacement) {
+    return new Query(name, sql.replaceAll(pattern, replacement));
+  }
+}

@@ -3,8 +3,6 @@ package dev.coppice.bench.ssb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.bench.suite.Dataset;
-import dev.coppice.bench.suite.Query;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,14 +43,6 @@ class StarSchemaSuiteTest {
     assertThat(rowsOf(Parts.table(20_000)).stream().map(row -> row.subList(2, 5)).distinct())
         .hasSize(1_000)
         .contains(List.of("MFGR#2", "MFGR#22", "MFGR#2221"));
-  }
-
-  @Test
-  void sortColumnsComeFromTheQueryText() throws IOException {
-    List<Query> queries = suite.queries();
-    assertThat(queries.get(0).sortColumns()).isEmpty();
-    assertThat(queries.get(6).sortColumns()).containsExactly("d_year", "revenue");
-    assertThat(queries.subList(3, 13)).allMatch(query -> query.sortColumns().size() >= 2);
   }
 
   private List<List<Object>> rowsOf(String name) {

@@ -1,0 +1,79 @@
+package dev.coppice.bench.tpc;
+
+import dev.coppice.bench.suite.Dataset;
+import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.Suite;
+import io.trino.tpch.TpchColumn;
+import io.trino.tpch.TpchEntity;
+import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+
+/** TPC-H at one scale. */
+public final class TpchSuite implements Suite {
+  private static final int QUERIES = 22;
+
+  private final BigDecimal scale;
+
+  public TpchSuite(BigDecimal scale) {
+    this.scale = scale;
+  }
+
+  @Override
+  public String name() {
+    return "tpch-" + scale.stripTrailingZeros().toPlainString();
+  }
+
+  @Override
+  public List<Dataset> tables() {
+    return List.of(
+        table(TpchTable.REGION),
+        table(TpchTable.NATION),
+        table(TpchTable.SUPPLIER),
+        table(TpchTable.CUSTOMER),
+        table(TpchTable.PART),
+        table(TpchTable.PART_SUPPLIER),
+        facts(TpchTable.ORDERS, "o_orderdate", "o_custkey"),
+        facts(TpchTable.LINE_ITEM, "l_shipdate", "l_partkey", "l_suppkey"));
+  }
+
+  @Override
+  public List<Query> queries() throws IOException {
+    List<Query> queries = new ArrayList<>();
+    for (int number = 1; number <= QUERIES; number++) {
+      queries.add(Query.read(Integer.toString(number), "/tpch/q" + number + ".sql"));
+    }
+    return queries;
+  }
+
+  private Dataset facts(TpchTable<?> table, String date, String... indexed) {
+    String partitioning = Months.partitioning(date, 1992, 1998, day -> "DATE '" + day + "'");
+    return table(table).asFacts(date, partitioning, List.of(indexed));
+  }
+
+  private Dataset table(TpchTable<?> table) {
+    return Dataset.plain(
+        table.getTableName(),
+        table.getColumns().stream()
+            .map(column -> column.getColumnName() + " " + typeOf(column))
+            .toList(),
+        sink -> {
+          for (TpchEntity row : table.createGenerator(scale.doubleValue(), 1, 1)) {
+            sink.add((Object[]) row.toLine().split("\\|"));
+          }
+        });
+  }
+
+  /** The generator calls prices and quantities DOUBLE, but prints them as exact decimals. */
+  private static String typeOf(TpchColumn<?> column) {
+    return switch (column.getType().getBase()) {
+      case IDENTIFIER -> "BIGINT";
+      case INTEGER -> "INTEGER";
+      case DOUBLE -> "DECIMAL(15,2)";
+      case DATE -> "DATE";
+      case VARCHAR -> "VARCHAR(" + column.getType().getPrecision().orElseThrow() + ")";
+    };
+  }
+}
