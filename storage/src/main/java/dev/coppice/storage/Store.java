@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class Store implements AutoCloseable {
   private final Database database;
   private final boolean readOnly;
+  private final SequenceValues sequences = new SequenceValues(this);
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private Store(Database database, boolean readOnly) {
@@ -43,7 +44,7 @@ public final class Store implements AutoCloseable {
     if (closed.get()) {
       throw new CoppiceException(ErrorCode.CLOSED, "the database " + directory() + " is closed");
     }
-    return new Transaction(database.begin(readOnly));
+    return new Transaction(database.begin(readOnly), sequences);
   }
 
   public boolean isReadOnly() {

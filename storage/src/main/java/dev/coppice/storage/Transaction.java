@@ -1,6 +1,7 @@
 package dev.coppice.storage;
 
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.commit.Workspace;
 import dev.coppice.storage.file.DataFiles;
@@ -41,10 +42,12 @@ public final class Transaction implements AutoCloseable {
   }
 
   private final Workspace workspace;
+  private final SequenceValues sequences;
   private Snapshot snapshot;
   private @Nullable Step lastStep;
 
-  Transaction(Workspace workspace) {
+  Transaction(Workspace workspace, SequenceValues sequences) {
+    this.sequences = sequences;
     this.workspace = workspace;
     this.snapshot = workspace.base();
   }
@@ -63,6 +66,14 @@ public final class Transaction implements AutoCloseable {
     workspace.requireWritable();
     snapshot = change.applyTo(snapshot);
     lastStep = new Step(change, lastStep);
+  }
+
+  /**
+   * Draws a sequence's next values, which no rollback gives back. Any thread may call it, also
+   * after the transaction's end.
+   */
+  public long[] nextValues(Sequence sequence, int count) {
+    return sequences.next(sequence, workspace.base().sequences().containsValue(sequence), count);
   }
 
   public Mark mark() {

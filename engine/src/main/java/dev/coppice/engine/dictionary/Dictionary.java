@@ -9,6 +9,7 @@ import dev.coppice.planner.plan.Profile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SystemScan;
+import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.vector.Batch;
@@ -72,13 +73,22 @@ public final class Dictionary {
     return PLAN_LINES.rowsOf(lines);
   }
 
-  /** The dictionary as it is now, for a query on this snapshot. */
-  public SystemRows rowsAt(Snapshot snapshot) {
-    Moment now = new Moment(snapshot, partitionsRead, plans);
-    return (String name, List<@Nullable Object> arguments) ->
-        name.equals(DISPLAY)
+  /** The dictionary as it is now, for a query in this transaction. */
+  public SystemRows rowsAt(Transaction transaction) {
+    Moment now = new Moment(transaction.snapshot(), partitionsRead, plans);
+    return new SystemRows() {
+      @Override
+      public Batch read(String name, List<@Nullable Object> arguments) {
+        return name.equals(DISPLAY)
             ? planOutput(now.plans().display(arguments))
             : requireNonNull(VIEWS.get(name)).rows().apply(now);
+      }
+
+      @Override
+      public long[] nextValues(String sequence, int count) {
+        return transaction.nextValues(now.snapshot().sequence(sequence), count);
+      }
+    };
   }
 
   /** Empties V$SQL_PARTITIONS. */

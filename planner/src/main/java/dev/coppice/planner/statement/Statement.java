@@ -100,7 +100,7 @@ public sealed interface Statement {
   record Rollback() implements Statement {}
 
   /** A statement that needs a plan for its rows. */
-  sealed interface RowSource extends Statement {
+  non-sealed interface RowSource extends Statement {
     Query query();
   }
 }

@@ -1,11 +1,13 @@
 package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.file.DataFile;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
 /**
  * A function from one snapshot to the next. The static methods make changes, drawing the ids that
@@ -19,7 +21,21 @@ public sealed interface Change
         Append,
         AddPartition,
         DropPartition,
-        ExchangePartition {
+        ExchangePartition,
+        DeleteRows,
+        Truncate,
+        Guard,
+        Redefine,
+        AddColumn,
+        DropColumn,
+        RenameTable,
+        CreateSchema,
+        DropSchema,
+        CreateView,
+        DropView,
+        CreateSequence,
+        DropSequence,
+        ReserveValues {
   /** The snapshot after this change, at the same version. It shares all that stays the same. */
   Snapshot applyTo(Snapshot snapshot);
 
@@ -110,5 +126,53 @@ public sealed interface Change
       List<Segment> incoming,
       List<Segment> outgoing) {
     return new ExchangePartition(table, partition, plainTable, Ids.next(), incoming, outgoing);
+  }
+
+  /**
+   * Deletes rows. The bitmaps must not change afterwards.
+   *
+   * @param rows the rows to delete, by the name of their segment's file
+   */
+  static Change deleteRows(Table table, Map<String, ? extends ImmutableRoaringBitmap> rows) {
+    Map<Long, Map<String, ImmutableRoaringBitmap>> byPartition = new HashMap<>();
+    for (Partition partition : table.partitions()) {
+      for (Segment segment : partition.segments()) {
+        ImmutableRoaringBitmap gone = rows.get(segment.file().name());
+        if (gone != null && !gone.isEmpty()) {
+          byPartition
+              .computeIfAbsent(partition.id(), id -> new HashMap<>())
+              .put(segment.file().name(), gone);
+        }
+      }
+    }
+    return new DeleteRows(table.name(), byPartition);
+  }
+
+  static Change truncate(String table) {
+    return new Truncate(table, Ids.next());
+  }
+
+  /** Gives the table of this name these columns, these constraints and this comment. */
+  static Change redefine(Table next) {
+    return new Redefine(
+        next.name(), Ids.next(), next.columns(), next.constraints(), next.comment());
+  }
+
+  /**
+   * Adds a column that holds one value in all the rows that there are.
+   *
+   * @param statistics those of a single row with the value
+   */
+  static Change addColumn(
+      String table, Column column, @Nullable Object value, ColumnStatistics statistics) {
+    return new AddColumn(table, Ids.next(), column, value, statistics);
+  }
+
+  static Change dropColumn(String table, int position) {
+    return new DropColumn(table, Ids.next(), position);
+  }
+
+  static Change renameTable(String table, String newName) {
+    return new RenameTable(table, Ids.next(), newName);
   }
 }

@@ -48,8 +48,7 @@ public record CreateIndex(
   }
 
   private void requireNewColumnList(Table target) {
-    List<String> names =
-        index.columns().stream().map(column -> target.columns().get(column).name()).toList();
+    List<String> names = target.columnNames(index.columns());
     for (String name : names) {
       if (Collections.frequency(names, name) > 1) {
         throw new CoppiceException(
@@ -76,9 +75,7 @@ public record CreateIndex(
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    Race race = Race.over(table, seen, newest);
-    race.requireSameDefinition();
-    race.requireSameRows();
+    Race.over(table, seen, newest).requireUntouched();
     if (newest.findTableWithIndex(index.name()).isPresent()) {
       throw Race.lost("created an index " + index.name());
     }

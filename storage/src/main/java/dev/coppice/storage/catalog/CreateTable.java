@@ -2,40 +2,17 @@ package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 
-/** Adds a table, which has no rows and no indexes. */
+/** Adds a table, which has no rows, indexes or constraints. */
 public record CreateTable(Table table) implements Change {
   @Override
   public Snapshot applyTo(Snapshot snapshot) {
-    if (snapshot.findTable(table.name()).isPresent()) {
-      throw new CoppiceException(
-          ErrorCode.NAME_TAKEN,
-          "there is already a table %s; drop it or choose another name".formatted(table.name()));
-    }
-    requireDistinct(
-        table.columns().stream().map(Column::name).toList(), "column", ErrorCode.DUPLICATE_COLUMN);
-    requireDistinct(
-        table.partitions().stream().map(Partition::name).toList(),
-        "partition",
-        ErrorCode.DUPLICATE_PARTITION);
+    snapshot.requireFreeName(table.name());
+    table.requireDistinctNames();
     for (int position = 1; position < table.partitions().size(); position++) {
       requireAscending(table.partitions().get(position - 1), table.partitions().get(position));
     }
     return snapshot.with(table);
-  }
-
-  private void requireDistinct(List<String> names, String kind, ErrorCode code) {
-    Set<String> taken = new HashSet<>();
-    for (String name : names) {
-      if (!taken.add(name)) {
-        throw new CoppiceException(
-            code,
-            "table %s names %s %s twice; rename one of them".formatted(table.name(), kind, name));
-      }
-    }
   }
 
   private void requireAscending(Partition lower, Partition upper) {
@@ -54,8 +31,6 @@ public record CreateTable(Table table) implements Change {
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    if (newest.findTable(table.name()).isPresent()) {
-      throw Race.lost("created a table " + table.name());
-    }
+    Race.requireFreeName(table.name(), newest);
   }
 }

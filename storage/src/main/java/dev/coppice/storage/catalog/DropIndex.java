@@ -35,9 +35,7 @@ public record DropIndex(String index, long definitionVersion) implements Change 
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    Race race = Race.over(withoutIndex(seen).name(), seen, newest);
-    race.requireSameDefinition();
-    race.requireSameRows();
+    Race.over(withoutIndex(seen).name(), seen, newest).requireUntouched();
   }
 
   @Override

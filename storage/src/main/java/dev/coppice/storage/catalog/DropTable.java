@@ -1,5 +1,7 @@
 package dev.coppice.storage.catalog;
 
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
 import java.util.stream.Stream;
 
@@ -7,14 +9,20 @@ import java.util.stream.Stream;
 public record DropTable(String table) implements Change {
   @Override
   public Snapshot applyTo(Snapshot snapshot) {
+    for (Reference reference : snapshot.referencesTo(table)) {
+      if (!reference.child().name().equals(table)) {
+        throw new CoppiceException(
+            ErrorCode.OBJECT_IN_USE,
+            "cannot drop table %s: foreign key %s of table %s refers to it; drop that first, or add CASCADE CONSTRAINTS"
+                .formatted(table, reference.key().name(), reference.child().name()));
+      }
+    }
     return snapshot.without(snapshot.table(table));
   }
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    Race race = Race.over(table, seen, newest);
-    race.requireSameDefinition();
-    race.requireSameRows();
+    Race.over(table, seen, newest).requireUntouched();
   }
 
   @Override

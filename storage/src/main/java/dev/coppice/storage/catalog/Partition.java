@@ -8,15 +8,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A range of a table's keys, and the segments that hold its rows.
  *
- * @param id changes whenever rows leave, so that a write to the old partition conflicts
+ * @param id changes whenever its rows leave all at once, so that a write to the old partition
+ *     conflicts
  * @param bound the key that all of its keys are less than, or null for MAXVALUE, which also takes
  *     the NULL keys
  * @param dataVersion changes whenever the rows do
  */
 public record Partition(
     long id, String name, @Nullable Object bound, long dataVersion, List<Segment> segments) {
+  /** The rows that are not deleted. */
   public long rowCount() {
-    return segments.stream().mapToLong(Segment::rowCount).sum();
+    return segments.stream().mapToLong(Segment::liveRows).sum();
   }
 
   /** A partition with a new id and no rows. */
@@ -32,7 +34,7 @@ public record Partition(
     return lower.bound != null && (bound == null || Values.compare(bound, lower.bound) > 0);
   }
 
-  Partition withRows(long nextId, List<Segment> next) {
+  public Partition withRows(long nextId, List<Segment> next) {
     return new Partition(nextId, name, bound, dataVersion + 1, List.copyOf(next));
   }
 

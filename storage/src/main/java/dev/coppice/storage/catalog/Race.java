@@ -2,11 +2,13 @@ package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataFile;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** One table as a transaction saw it and as it is now, and what a change may demand of the two. */
@@ -18,7 +20,23 @@ record Race(Table seen, Table newest) {
         .findTable(table)
         .filter(now -> now.id() == before.id())
         .map(now -> new Race(before, now))
-        .orElseThrow(() -> lost("dropped table " + table));
+        .orElseThrow(() -> lost("dropped or renamed table " + table));
+  }
+
+  static void requireFreeName(String name, Snapshot newest) {
+    Optional<String> kind = newest.kindOf(name);
+    if (kind.isPresent()) {
+      throw lost("created a " + kind.get() + " " + name);
+    }
+    if (!newest.schemas().contains(Names.schemaOf(name))) {
+      throw lost("dropped schema " + Names.schemaOf(name));
+    }
+  }
+
+  /** What a change of the definition demands. */
+  void requireUntouched() {
+    requireSameDefinition();
+    requireSameRows();
   }
 
   void requireSameDefinition() {
@@ -52,9 +70,38 @@ record Race(Table seen, Table newest) {
     newest.partitions().forEach(partition -> vanished.remove(partition.id()));
     for (Partition partition : seen.partitions()) {
       if (vanished.contains(partition.id())) {
-        throw lost("dropped or exchanged " + describe(partition));
+        throw lost("dropped, truncated or exchanged " + describe(partition));
       }
     }
+  }
+
+  void requireNoRowsAdded(Predicate<Partition> watched) {
+    Map<DataFile, Integer> before = liveRows(seen, watched);
+    for (Partition partition : newest.partitions()) {
+      if (watched.test(partition)
+          && partition.segments().stream()
+              .anyMatch(segment -> !before.containsKey(segment.file()))) {
+        throw lost("added rows to " + describe(partition));
+      }
+    }
+  }
+
+  void requireNoRowsRemoved(Predicate<Partition> watched) {
+    Map<DataFile, Integer> now = liveRows(newest, watched);
+    for (Partition partition : seen.partitions()) {
+      if (watched.test(partition)
+          && partition.segments().stream()
+              .anyMatch(segment -> now.getOrDefault(segment.file(), 0) < segment.liveRows())) {
+        throw lost("changed or removed rows of " + describe(partition));
+      }
+    }
+  }
+
+  private static Map<DataFile, Integer> liveRows(Table table, Predicate<Partition> watched) {
+    return table.partitions().stream()
+        .filter(watched)
+        .flatMap(partition -> partition.segments().stream())
+        .collect(Collectors.toMap(Segment::file, Segment::liveRows));
   }
 
   private String describe(Partition partition) {

@@ -8,13 +8,42 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
+import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /**
  * Up to a million rows in one file. It knows nothing of its table, and so can move to another.
  *
+ * @param rowCount the rows in the file, the deleted ones included
+ * @param deleted the numbers of the rows that no longer count
  * @param columns one for each column of the table, in the table's order
  */
-public record Segment(DataFile file, int rowCount, List<SegmentColumn> columns) {
+public record Segment(
+    DataFile file, int rowCount, List<SegmentColumn> columns, ImmutableRoaringBitmap deleted) {
+  /** A segment with no deleted rows. */
+  public Segment(DataFile file, int rowCount, List<SegmentColumn> columns) {
+    this(file, rowCount, columns, new MutableRoaringBitmap());
+  }
+
+  public int liveRows() {
+    return rowCount - deleted.getCardinality();
+  }
+
+  /** The same rows, described differently. */
+  public Segment withColumns(List<SegmentColumn> next) {
+    return new Segment(file, rowCount, List.copyOf(next), deleted);
+  }
+
+  public Segment withDeleted(ImmutableRoaringBitmap next) {
+    return new Segment(file, rowCount, columns, next);
+  }
+
+  Segment withoutRows(ImmutableRoaringBitmap rows) {
+    MutableRoaringBitmap all = ImmutableRoaringBitmap.or(deleted, rows);
+    all.runOptimize();
+    return withDeleted(all);
+  }
+
   public SegmentColumn column(int position) {
     return columns.get(position);
   }
@@ -37,9 +66,7 @@ public record Segment(DataFile file, int rowCount, List<SegmentColumn> columns) 
   }
 
   Segment withIndexFiles(IntFunction<Optional<DataFile>> fileOfColumn) {
-    return new Segment(
-        file,
-        rowCount,
+    return withColumns(
         IntStream.range(0, columns.size())
             .mapToObj(
                 position ->

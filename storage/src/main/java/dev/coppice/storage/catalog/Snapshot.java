@@ -2,26 +2,61 @@ package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
- * The whole catalog at one moment.
+ * The whole catalog at one moment. Tables, views and sequences are found by the keys that {@link
+ * Names} makes, and no two of them share one.
  *
  * @param version how many commits came before
- * @param tables by name
+ * @param schemas MAIN among them
+ * @param reserved by a sequence's id, how many of its values some process has taken
  */
-public record Snapshot(long version, Map<String, Table> tables) {
+public record Snapshot(
+    long version,
+    Set<String> schemas,
+    Map<String, Table> tables,
+    Map<String, View> views,
+    Map<String, Sequence> sequences,
+    Map<Long, Long> reserved) {
+  /** A catalog that has only these tables. */
+  public Snapshot(long version, Map<String, Table> tables) {
+    this(version, Set.of(Names.MAIN), tables, Map.of(), Map.of(), Map.of());
+  }
+
   public Optional<Table> findTable(String name) {
     return Optional.ofNullable(tables.get(name));
   }
 
   public Table table(String name) {
-    return findTable(name)
-        .orElseThrow(
-            () -> new CoppiceException(ErrorCode.NO_SUCH_TABLE, "there is no table " + name));
+    return findTable(name).orElseThrow(() -> missing(ErrorCode.NO_SUCH_TABLE, "table", name));
+  }
+
+  public Optional<View> findView(String name) {
+    return Optional.ofNullable(views.get(name));
+  }
+
+  public View view(String name) {
+    return findView(name).orElseThrow(() -> missing(ErrorCode.NO_SUCH_TABLE, "view", name));
+  }
+
+  public Optional<Sequence> findSequence(String name) {
+    return Optional.ofNullable(sequences.get(name));
+  }
+
+  public Sequence sequence(String name) {
+    return findSequence(name)
+        .orElseThrow(() -> missing(ErrorCode.NO_SUCH_SEQUENCE, "sequence", name));
   }
 
   public Optional<Table> findTableWithIndex(String indexName) {
@@ -30,15 +65,123 @@ public record Snapshot(long version, Map<String, Table> tables) {
         .findFirst();
   }
 
-  Snapshot with(Table table) {
-    Map<String, Table> next = new LinkedHashMap<>(tables);
-    next.put(table.name(), table);
-    return new Snapshot(version, Collections.unmodifiableMap(next));
+  /** The foreign keys that refer to a table, enforced or not, its own included. */
+  public List<Reference> referencesTo(String parent) {
+    return tables.values().stream()
+        .flatMap(
+            child ->
+                child.foreignKeys().stream()
+                    .filter(key -> key.parent().equals(parent))
+                    .map(key -> new Reference(child, key)))
+        .toList();
+  }
+
+  /** The keys of a schema's tables, views and sequences. */
+  public List<String> objectsIn(String schema) {
+    return Stream.of(tables.keySet(), views.keySet(), sequences.keySet())
+        .flatMap(Set::stream)
+        .filter(key -> Names.schemaOf(key).equals(schema))
+        .toList();
+  }
+
+  /** What has this name: "table", "view" or "sequence". */
+  public Optional<String> kindOf(String name) {
+    return findTable(name)
+        .map(table -> "table")
+        .or(() -> findView(name).map(view -> "view"))
+        .or(() -> findSequence(name).map(sequence -> "sequence"));
+  }
+
+  public void requireSchema(String schema) {
+    if (!schemas.contains(schema)) {
+      throw new CoppiceException(
+          ErrorCode.NO_SUCH_SCHEMA,
+          "there is no schema %s; CREATE SCHEMA makes one".formatted(schema));
+    }
+  }
+
+  public Snapshot atVersion(long next) {
+    return new Snapshot(next, schemas, tables, views, sequences, reserved);
+  }
+
+  /** Demands that an object can be given this name. */
+  void requireFreeName(String name) {
+    requireSchema(Names.schemaOf(name));
+    Optional<String> kind = kindOf(name);
+    if (kind.isPresent()) {
+      throw new CoppiceException(
+          ErrorCode.NAME_TAKEN,
+          "there is already a %s %s; drop it or choose another name".formatted(kind.get(), name));
+    }
+  }
+
+  private CoppiceException missing(ErrorCode code, String wanted, String name) {
+    return new CoppiceException(
+        code,
+        kindOf(name)
+            .map(kind -> "%s is a %s, not a %s".formatted(name, kind, wanted))
+            .orElse("there is no " + wanted + " " + name));
+  }
+
+  /** This catalog with a table added, or put in place of the one of its name. */
+  public Snapshot with(Table table) {
+    return withTables(next -> next.put(table.name(), table));
   }
 
   Snapshot without(Table table) {
-    Map<String, Table> next = new LinkedHashMap<>(tables);
-    next.remove(table.name());
-    return new Snapshot(version, Collections.unmodifiableMap(next));
+    return withTables(next -> next.remove(table.name()));
+  }
+
+  /** Edits the foreign keys that refer to a table, which redefines the tables that have them. */
+  Snapshot withReferencesTo(
+      String parent, UnaryOperator<Constraint.ForeignKey> edit, long definitionVersion) {
+    Snapshot next = this;
+    for (Reference reference : referencesTo(parent)) {
+      Table child = next.table(reference.child().name());
+      List<Constraint> constraints = new ArrayList<>(child.constraints());
+      constraints.set(constraints.indexOf(reference.key()), edit.apply(reference.key()));
+      next = next.with(child.withConstraints(constraints).atDefinition(definitionVersion));
+    }
+    return next;
+  }
+
+  /**
+   * Counts tables as redefined, so that a writer that has not seen their new children conflicts.
+   */
+  Snapshot withParentsOf(List<Constraint.ForeignKey> keys, long definitionVersion) {
+    Snapshot next = this;
+    for (Constraint.ForeignKey key : keys) {
+      next = next.with(next.table(key.parent()).atDefinition(definitionVersion));
+    }
+    return next;
+  }
+
+  Snapshot withSchemas(Consumer<Set<String>> edit) {
+    Set<String> next = new LinkedHashSet<>(schemas);
+    edit.accept(next);
+    return new Snapshot(
+        version, Collections.unmodifiableSet(next), tables, views, sequences, reserved);
+  }
+
+  private Snapshot withTables(Consumer<Map<String, Table>> edit) {
+    return new Snapshot(version, schemas, edited(tables, edit), views, sequences, reserved);
+  }
+
+  Snapshot withViews(Consumer<Map<String, View>> edit) {
+    return new Snapshot(version, schemas, tables, edited(views, edit), sequences, reserved);
+  }
+
+  Snapshot withSequences(Consumer<Map<String, Sequence>> edit) {
+    return new Snapshot(version, schemas, tables, views, edited(sequences, edit), reserved);
+  }
+
+  Snapshot withReserved(Consumer<Map<Long, Long>> edit) {
+    return new Snapshot(version, schemas, tables, views, sequences, edited(reserved, edit));
+  }
+
+  private static <K, V> Map<K, V> edited(Map<K, V> map, Consumer<Map<K, V>> edit) {
+    Map<K, V> next = new LinkedHashMap<>(map);
+    edit.accept(next);
+    return Collections.unmodifiableMap(next);
   }
 }

@@ -6,16 +6,21 @@ import dev.coppice.storage.set.Overlap;
 import dev.coppice.storage.set.Range;
 import dev.coppice.storage.set.ValueSet;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table: its definition and its data.
  *
- * @param definitionVersion changes with the columns and indexes, but not with rows or partitions
+ * @param definitionVersion changes with the columns, indexes and constraints, and with the foreign
+ *     keys that refer to it, but not with rows or partitions
  * @param partitionKey the position of the range key, if the table is partitioned
  * @param partitions in ascending order of bound; an unpartitioned table has one, with no bound
  */
@@ -26,11 +31,26 @@ public record Table(
     List<Column> columns,
     OptionalInt partitionKey,
     List<Partition> partitions,
-    List<Index> indexes) {
+    List<Index> indexes,
+    List<Constraint> constraints,
+    @Nullable String comment) {
+  /** A table with no constraints and no comment. */
+  public Table(
+      long id,
+      String name,
+      long definitionVersion,
+      List<Column> columns,
+      OptionalInt partitionKey,
+      List<Partition> partitions,
+      List<Index> indexes) {
+    this(id, name, definitionVersion, columns, partitionKey, partitions, indexes, List.of(), null);
+  }
+
   public boolean isPartitioned() {
     return partitionKey.isPresent();
   }
 
+  /** The rows that are not deleted. */
   public long rowCount() {
     return partitions.stream().mapToLong(Partition::rowCount).sum();
   }
@@ -43,6 +63,27 @@ public record Table(
     return IntStream.range(0, columns.size())
         .filter(at -> columns.get(at).name().equals(columnName))
         .findFirst();
+  }
+
+  /** The primary key and the unique ones, enforced or not. */
+  public List<Constraint.Key> keys() {
+    return constraintsOf(Constraint.Key.class);
+  }
+
+  public List<Constraint.Check> checks() {
+    return constraintsOf(Constraint.Check.class);
+  }
+
+  public List<Constraint.ForeignKey> foreignKeys() {
+    return constraintsOf(Constraint.ForeignKey.class);
+  }
+
+  private <C extends Constraint> List<C> constraintsOf(Class<C> kind) {
+    return constraints.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  public List<String> columnNames(List<Integer> positions) {
+    return positions.stream().map(position -> columns.get(position).name()).toList();
   }
 
   public Optional<Index> indexOn(int column) {
@@ -99,13 +140,82 @@ public record Table(
     return partitions.get(positionOf(partitionName));
   }
 
-  Table withPartitions(List<Partition> next) {
+  public Table withPartitions(List<Partition> next) {
     return new Table(
-        id, name, definitionVersion, columns, partitionKey, List.copyOf(next), indexes);
+        id,
+        name,
+        definitionVersion,
+        columns,
+        partitionKey,
+        List.copyOf(next),
+        indexes,
+        constraints,
+        comment);
   }
 
   Table withIndexes(List<Index> next, long nextDefinitionVersion) {
-    return new Table(id, name, nextDefinitionVersion, columns, partitionKey, partitions, next);
+    return new Table(
+        id,
+        name,
+        nextDefinitionVersion,
+        columns,
+        partitionKey,
+        partitions,
+        next,
+        constraints,
+        comment);
+  }
+
+  public Table withColumns(List<Column> next) {
+    return new Table(
+        id,
+        name,
+        definitionVersion,
+        List.copyOf(next),
+        partitionKey,
+        partitions,
+        indexes,
+        constraints,
+        comment);
+  }
+
+  public Table withConstraints(List<Constraint> next) {
+    return new Table(
+        id,
+        name,
+        definitionVersion,
+        columns,
+        partitionKey,
+        partitions,
+        indexes,
+        List.copyOf(next),
+        comment);
+  }
+
+  public Table withComment(@Nullable String next) {
+    return new Table(
+        id, name, definitionVersion, columns, partitionKey, partitions, indexes, constraints, next);
+  }
+
+  Table atDefinition(long version) {
+    return withIndexes(indexes, version);
+  }
+
+  void requireDistinctNames() {
+    requireDistinct(columns.stream().map(Column::name), "column", ErrorCode.DUPLICATE_COLUMN);
+    requireDistinct(constraints.stream().map(Constraint::name), "constraint", ErrorCode.NAME_TAKEN);
+    requireDistinct(
+        partitions.stream().map(Partition::name), "partition", ErrorCode.DUPLICATE_PARTITION);
+  }
+
+  private void requireDistinct(Stream<String> names, String kind, ErrorCode code) {
+    Set<String> taken = new HashSet<>();
+    for (String each : names.toList()) {
+      if (!taken.add(each)) {
+        throw new CoppiceException(
+            code, "table %s names %s %s twice; rename one of them".formatted(name, kind, each));
+      }
+    }
   }
 
   Table withEachSegment(UnaryOperator<Segment> edit) {

@@ -27,6 +27,10 @@ public enum ErrorCode {
   // Schemas, views, sequences and constraints
   NO_SUCH_SCHEMA("3F000", 1435),
   OBJECT_IN_USE("2BP01", 2449),
+  NO_SUCH_CONSTRAINT("42704", 2443),
+  INVALID_DEFINITION("42P16", 0),
+  NO_MATCHING_KEY("42830", 2270),
+  SEQUENCE_EXHAUSTED("2200H", 8004),
 
   // Changes of rows
   DUPLICATE_KEY("23505", 1),

@@ -1,23 +1,24 @@
 package dev.coppice.storage.log;
 
-import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.ColumnStatistics;
 import dev.coppice.storage.catalog.DistinctSketch;
 import dev.coppice.storage.catalog.Index;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.SegmentColumn;
+import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.set.Range;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Function;
 
 /** The bytes of the catalog's records. Each is its fields, in the order of their declaration. */
 final class CatalogCodec {
@@ -25,25 +26,40 @@ final class CatalogCodec {
 
   static void writeSnapshot(Encoder out, Snapshot snapshot) {
     out.number(snapshot.version());
+    out.list(snapshot.schemas(), Encoder::text);
     out.list(snapshot.tables().values(), CatalogCodec::writeTable);
+    out.list(snapshot.views().values(), DefinitionCodec::writeView);
+    out.list(snapshot.sequences().values(), DefinitionCodec::writeSequence);
+    out.map(snapshot.reserved(), Encoder::number, Encoder::number);
   }
 
   static Snapshot readSnapshot(Decoder in) {
-    long version = in.number();
-    Map<String, Table> tables = new LinkedHashMap<>();
-    in.list(CatalogCodec::readTable).forEach(table -> tables.put(table.name(), table));
-    return new Snapshot(version, Collections.unmodifiableMap(tables));
+    return new Snapshot(
+        in.number(),
+        Collections.unmodifiableSet(new LinkedHashSet<>(in.list(Decoder::text))),
+        byName(in.list(CatalogCodec::readTable), Table::name),
+        byName(in.list(DefinitionCodec::readView), View::name),
+        byName(in.list(DefinitionCodec::readSequence), Sequence::name),
+        Map.copyOf(in.map(Decoder::number, Decoder::number)));
+  }
+
+  private static <T> Map<String, T> byName(List<T> objects, Function<T, String> name) {
+    Map<String, T> map = new LinkedHashMap<>();
+    objects.forEach(object -> map.put(name.apply(object), object));
+    return Collections.unmodifiableMap(map);
   }
 
   static void writeTable(Encoder out, Table table) {
     out.number(table.id());
     out.text(table.name());
     out.number(table.definitionVersion());
-    out.list(table.columns(), CatalogCodec::writeColumn);
+    out.list(table.columns(), DefinitionCodec::writeColumn);
     out.flag(table.isPartitioned());
     table.partitionKey().ifPresent(out::number);
     out.list(table.partitions(), CatalogCodec::writePartition);
     out.list(table.indexes(), CatalogCodec::writeIndex);
+    out.list(table.constraints(), DefinitionCodec::writeConstraint);
+    out.optional(table.comment(), Encoder::text);
   }
 
   static Table readTable(Decoder in) {
@@ -51,23 +67,12 @@ final class CatalogCodec {
         in.number(),
         in.text(),
         in.number(),
-        in.list(CatalogCodec::readColumn),
+        in.list(DefinitionCodec::readColumn),
         in.flag() ? OptionalInt.of(in.integer()) : OptionalInt.empty(),
         in.list(CatalogCodec::readPartition),
-        in.list(CatalogCodec::readIndex));
-  }
-
-  private static void writeColumn(Encoder out, Column column) {
-    out.text(column.name());
-    out.text(column.type().kind().name());
-    out.number(column.type().precision());
-    out.number(column.type().scale());
-    out.flag(column.nullable());
-  }
-
-  private static Column readColumn(Decoder in) {
-    return new Column(
-        in.text(), new DataType(Kind.valueOf(in.text()), in.integer(), in.integer()), in.flag());
+        in.list(CatalogCodec::readIndex),
+        in.list(DefinitionCodec::readConstraint),
+        in.optional(Decoder::text));
   }
 
   static void writeIndex(Encoder out, Index index) {
@@ -104,30 +109,46 @@ final class CatalogCodec {
     writeFile(out, segment.file());
     out.number(segment.rowCount());
     out.list(segment.columns(), CatalogCodec::writeSegmentColumn);
+    out.rows(segment.deleted());
   }
 
   private static Segment readSegment(Decoder in) {
-    return new Segment(readFile(in), in.integer(), in.list(CatalogCodec::readSegmentColumn));
+    return new Segment(
+        readFile(in), in.integer(), in.list(CatalogCodec::readSegmentColumn), in.rows());
   }
 
   private static void writeSegmentColumn(Encoder out, SegmentColumn column) {
     out.number(column.slot());
     writeStatistics(out, column.statistics());
     out.optional(column.indexFile(), CatalogCodec::writeFile);
+    out.optional(column.constant(), CatalogCodec::writeConstant);
   }
 
   private static SegmentColumn readSegmentColumn(Decoder in) {
-    return new SegmentColumn(in.integer(), readStatistics(in), in.optional(CatalogCodec::readFile));
+    return new SegmentColumn(
+        in.integer(),
+        readStatistics(in),
+        in.optional(CatalogCodec::readFile),
+        in.optional(CatalogCodec::readConstant));
   }
 
-  private static void writeStatistics(Encoder out, ColumnStatistics statistics) {
+  private static void writeConstant(Encoder out, SegmentColumn.Constant constant) {
+    DefinitionCodec.writeType(out, constant.type());
+    out.optional(constant.value(), ValueCodec::write);
+  }
+
+  private static SegmentColumn.Constant readConstant(Decoder in) {
+    return new SegmentColumn.Constant(DefinitionCodec.readType(in), in.optional(ValueCodec::read));
+  }
+
+  static void writeStatistics(Encoder out, ColumnStatistics statistics) {
     out.optional(statistics.range(), CatalogCodec::writeRange);
     out.number(statistics.nullCount());
     out.number(statistics.scale());
     out.sparseBytes(statistics.distinct().toBytes());
   }
 
-  private static ColumnStatistics readStatistics(Decoder in) {
+  static ColumnStatistics readStatistics(Decoder in) {
     return new ColumnStatistics(
         in.optional(CatalogCodec::readRange),
         in.integer(),

@@ -1,15 +1,30 @@
 package dev.coppice.storage.log;
 
+import dev.coppice.storage.catalog.AddColumn;
 import dev.coppice.storage.catalog.AddPartition;
 import dev.coppice.storage.catalog.Append;
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.CreateIndex;
+import dev.coppice.storage.catalog.CreateSchema;
+import dev.coppice.storage.catalog.CreateSequence;
 import dev.coppice.storage.catalog.CreateTable;
+import dev.coppice.storage.catalog.CreateView;
+import dev.coppice.storage.catalog.DeleteRows;
+import dev.coppice.storage.catalog.DropColumn;
 import dev.coppice.storage.catalog.DropIndex;
 import dev.coppice.storage.catalog.DropPartition;
+import dev.coppice.storage.catalog.DropSchema;
+import dev.coppice.storage.catalog.DropSequence;
 import dev.coppice.storage.catalog.DropTable;
+import dev.coppice.storage.catalog.DropView;
 import dev.coppice.storage.catalog.ExchangePartition;
+import dev.coppice.storage.catalog.Guard;
+import dev.coppice.storage.catalog.Redefine;
+import dev.coppice.storage.catalog.RenameTable;
+import dev.coppice.storage.catalog.ReserveValues;
+import dev.coppice.storage.catalog.Truncate;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -71,7 +86,132 @@ final class ChangeCodec {
               },
               in -> new DropPartition(in.text(), in.text())),
           new Form<>(
-              8, ExchangePartition.class, ChangeCodec::writeExchange, ChangeCodec::readExchange));
+              8, ExchangePartition.class, ChangeCodec::writeExchange, ChangeCodec::readExchange),
+          new Form<>(
+              9,
+              DeleteRows.class,
+              (out, delete) -> {
+                out.text(delete.table());
+                out.map(
+                    delete.rows(),
+                    Encoder::number,
+                    (same, bySegment) -> same.map(bySegment, Encoder::text, Encoder::rows));
+              },
+              in ->
+                  new DeleteRows(
+                      in.text(),
+                      in.map(Decoder::number, same -> same.map(Decoder::text, Decoder::rows)))),
+          new Form<>(
+              10,
+              Truncate.class,
+              (out, truncate) -> {
+                out.text(truncate.table());
+                out.number(truncate.firstId());
+              },
+              in -> new Truncate(in.text(), in.number())),
+          new Form<>(
+              11,
+              Guard.class,
+              (out, guard) -> {
+                out.text(guard.table());
+                out.text(guard.against().name());
+                out.list(guard.partitions(), Encoder::number);
+              },
+              in ->
+                  new Guard(
+                      in.text(),
+                      Guard.Against.valueOf(in.text()),
+                      Set.copyOf(in.list(Decoder::number)))),
+          new Form<>(
+              12,
+              Redefine.class,
+              (out, redefine) -> {
+                out.text(redefine.table());
+                out.number(redefine.definitionVersion());
+                out.list(redefine.columns(), DefinitionCodec::writeColumn);
+                out.list(redefine.constraints(), DefinitionCodec::writeConstraint);
+                out.optional(redefine.comment(), Encoder::text);
+              },
+              in ->
+                  new Redefine(
+                      in.text(),
+                      in.number(),
+                      in.list(DefinitionCodec::readColumn),
+                      in.list(DefinitionCodec::readConstraint),
+                      in.optional(Decoder::text))),
+          new Form<>(
+              13,
+              AddColumn.class,
+              (out, add) -> {
+                out.text(add.table());
+                out.number(add.definitionVersion());
+                DefinitionCodec.writeColumn(out, add.column());
+                out.optional(add.value(), ValueCodec::write);
+                CatalogCodec.writeStatistics(out, add.statistics());
+              },
+              in ->
+                  new AddColumn(
+                      in.text(),
+                      in.number(),
+                      DefinitionCodec.readColumn(in),
+                      in.optional(ValueCodec::read),
+                      CatalogCodec.readStatistics(in))),
+          new Form<>(
+              14,
+              DropColumn.class,
+              (out, drop) -> {
+                out.text(drop.table());
+                out.number(drop.definitionVersion());
+                out.number(drop.position());
+              },
+              in -> new DropColumn(in.text(), in.number(), in.integer())),
+          new Form<>(
+              15,
+              RenameTable.class,
+              (out, rename) -> {
+                out.text(rename.table());
+                out.number(rename.definitionVersion());
+                out.text(rename.newName());
+              },
+              in -> new RenameTable(in.text(), in.number(), in.text())),
+          new Form<>(
+              16,
+              CreateSchema.class,
+              (out, create) -> out.text(create.schema()),
+              in -> new CreateSchema(in.text())),
+          new Form<>(
+              17,
+              DropSchema.class,
+              (out, drop) -> out.text(drop.schema()),
+              in -> new DropSchema(in.text())),
+          new Form<>(
+              18,
+              CreateView.class,
+              (out, create) -> DefinitionCodec.writeView(out, create.view()),
+              in -> new CreateView(DefinitionCodec.readView(in))),
+          new Form<>(
+              19,
+              DropView.class,
+              (out, drop) -> out.text(drop.view()),
+              in -> new DropView(in.text())),
+          new Form<>(
+              20,
+              CreateSequence.class,
+              (out, create) -> DefinitionCodec.writeSequence(out, create.sequence()),
+              in -> new CreateSequence(DefinitionCodec.readSequence(in))),
+          new Form<>(
+              21,
+              DropSequence.class,
+              (out, drop) -> out.text(drop.sequence()),
+              in -> new DropSequence(in.text())),
+          new Form<>(
+              22,
+              ReserveValues.class,
+              (out, reserve) -> {
+                out.number(reserve.sequenceId());
+                out.number(reserve.upTo());
+              },
+              in -> new ReserveValues(in.number(), in.number())));
 
   private ChangeCodec() {}
 

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
+import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /** Reads what {@link Encoder} wrote. Anything else makes it throw an unchecked exception. */
 final class Decoder {
@@ -75,5 +77,13 @@ final class Decoder {
 
   <T> @Nullable T optional(Function<Decoder, T> reader) {
     return flag() ? reader.apply(this) : null;
+  }
+
+  ImmutableRoaringBitmap rows() {
+    byte[] bytes = new byte[integer()];
+    in.get(bytes);
+    return bytes.length == 0
+        ? new MutableRoaringBitmap()
+        : new ImmutableRoaringBitmap(ByteBuffer.wrap(bytes)).toMutableRoaringBitmap();
   }
 }

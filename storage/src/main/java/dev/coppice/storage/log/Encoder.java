@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
 /** Writes the primitives that log records are made of. {@link Decoder} reads them. */
 final class Encoder {
@@ -97,5 +98,15 @@ final class Encoder {
     if (item != null) {
       writer.accept(this, item);
     }
+  }
+
+  /** A length, and then Roaring's portable format; only a length of 0 if there are no rows. */
+  void rows(ImmutableRoaringBitmap rows) {
+    ByteBuffer bytes = ByteBuffer.allocate(rows.isEmpty() ? 0 : rows.serializedSizeInBytes());
+    if (!rows.isEmpty()) {
+      rows.serialize(bytes);
+    }
+    number(bytes.capacity());
+    out.writeBytes(bytes.array());
   }
 }

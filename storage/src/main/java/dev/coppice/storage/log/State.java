@@ -55,7 +55,7 @@ final class State {
         retire(file.name(), new Lifetime(first, snapshot.version()));
       }
     }
-    snapshot = new Snapshot(snapshot.version() + 1, next.tables());
+    snapshot = next.atVersion(snapshot.version() + 1);
   }
 
   private void retire(String name, Lifetime lifetime) {

@@ -28,7 +28,7 @@ public final class OpenSegment implements AutoCloseable {
 
   /** The column at a position of the table. */
   public StoredColumn column(int position) {
-    return file.get().column(segment.column(position).slot());
+    return file.get().column(segment.column(position));
   }
 
   /** The index on the column at a position of the table. */

@@ -1,5 +1,6 @@
 package dev.coppice.storage.segment;
 
+import dev.coppice.storage.arrow.ArrowColumn;
 import dev.coppice.storage.arrow.ArrowReader;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.SegmentColumn;
@@ -9,13 +10,21 @@ import dev.coppice.storage.index.SegmentIndex;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** What is remembered of a segment for as long as its file is mapped. */
 final class SegmentFile {
   private final ArrowReader reader;
   private final int rowCount;
-  private final Map<Integer, StoredColumn> columns = new ConcurrentHashMap<>();
-  private final Map<Integer, SegmentIndex> indexesInMemory = new ConcurrentHashMap<>();
+  private final Map<Source, StoredColumn> columns = new ConcurrentHashMap<>();
+  private final Map<Source, SegmentIndex> indexesInMemory = new ConcurrentHashMap<>();
+
+  /** Where a column's values come from, whichever table and position it has. */
+  private record Source(int slot, SegmentColumn.@Nullable Constant constant) {
+    Source(SegmentColumn column) {
+      this(column.slot(), column.constant());
+    }
+  }
 
   SegmentFile(Segment segment, ByteBuffer bytes) {
     reader = new ArrowReader(segment.file(), bytes);
@@ -23,15 +32,24 @@ final class SegmentFile {
   }
 
   /** Checks the column's buffers the first time. */
-  StoredColumn column(int slot) {
-    return columns.computeIfAbsent(slot, unused -> StoredColumn.of(reader.column(slot), rowCount));
+  StoredColumn column(SegmentColumn column) {
+    return columns.computeIfAbsent(
+        new Source(column), source -> StoredColumn.of(load(source), rowCount));
+  }
+
+  /** A constant is encoded in memory like any column, so that no reader need tell it from one. */
+  private ArrowColumn load(Source source) {
+    SegmentColumn.Constant constant = source.constant();
+    return constant == null
+        ? reader.column(source.slot())
+        : SegmentWriter.encodeConstant(constant, rowCount).arrow();
   }
 
   SegmentIndex indexInMemory(SegmentColumn column) {
     return indexesInMemory.computeIfAbsent(
-        column.slot(),
-        slot -> {
-          FileImage image = SegmentWriter.buildIndex(column(slot), column.statistics());
+        new Source(column),
+        unused -> {
+          FileImage image = SegmentWriter.buildIndex(column(column), column.statistics());
           return new SegmentIndex("in memory", image.footerChecksum(), image.inMemory());
         });
   }

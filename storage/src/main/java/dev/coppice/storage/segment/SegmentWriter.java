@@ -58,6 +58,13 @@ public final class SegmentWriter {
         List.copyOf(columns));
   }
 
+  /** A column that holds one value in every row. */
+  public static EncodedColumn encodeConstant(SegmentColumn.Constant constant, int rowCount) {
+    return EncodedColumn.of(
+        new Column("constant", constant.type(), true),
+        Vectors.repeat(constant.type(), constant.value(), rowCount));
+  }
+
   public static boolean needsIndexFiles(int rowCount) {
     return rowCount > TINY_ROWS;
   }

@@ -30,6 +30,7 @@ public final class Indexer {
       int position = columns.size();
       DataFile file = indexed.contains(position) ? column.indexFile() : null;
       if (file == null
+          && column.constant() == null
           && indexed.contains(position)
           && SegmentWriter.needsIndexFiles(segment.rowCount())) {
         try (OpenSegment open = new OpenSegment(segment, files)) {
@@ -38,6 +39,6 @@ public final class Indexer {
       }
       columns.add(column.withIndexFile(file));
     }
-    return new Segment(segment.file(), segment.rowCount(), List.copyOf(columns));
+    return segment.withColumns(columns);
   }
 }

@@ -1,0 +1,50 @@
+package dev.coppice.storage.catalog;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replaces what is said about a table's columns, its constraints and its comment. The columns keep
+ * their number and order, and the caller has checked that the rows fit.
+ */
+public record Redefine(
+    String table,
+    long definitionVersion,
+    List<Column> columns,
+    List<Constraint> constraints,
+    @Nullable String comment)
+    implements Change {
+  @Override
+  public Snapshot applyTo(Snapshot snapshot) {
+    Table target = snapshot.table(table);
+    Table next = redefined(target);
+    next.requireDistinctNames();
+    return snapshot.with(next).withParentsOf(newForeignKeys(target), definitionVersion);
+  }
+
+  private Table redefined(Table target) {
+    return target
+        .withColumns(columns)
+        .withConstraints(constraints)
+        .withComment(comment)
+        .atDefinition(definitionVersion);
+  }
+
+  private List<Constraint.ForeignKey> newForeignKeys(Table target) {
+    return redefined(target).foreignKeys().stream()
+        .filter(key -> !target.constraints().contains(key))
+        .toList();
+  }
+
+  @Override
+  public void checkConflicts(Snapshot seen, Snapshot newest) {
+    Race.over(table, seen, newest).requireUntouched();
+    for (Constraint.ForeignKey key : newForeignKeys(seen.table(table))) {
+      Race parent = Race.over(key.parent(), seen, newest);
+      parent.requireSameDefinition();
+      if (key.enforced()) {
+        parent.requireNoRowsRemoved(partition -> true);
+      }
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package dev.coppice.storage.catalog;
+
+/** Gives a table another name. The foreign keys that refer to it follow. */
+public record RenameTable(String table, long definitionVersion, String newName) implements Change {
+  @Override
+  public Snapshot applyTo(Snapshot snapshot) {
+    Table old = snapshot.table(table);
+    snapshot.requireFreeName(newName);
+    Table renamed =
+        new Table(
+            old.id(),
+            newName,
+            definitionVersion,
+            old.columns(),
+            old.partitionKey(),
+            old.partitions(),
+            old.indexes(),
+            old.constraints(),
+            old.comment());
+    return snapshot
+        .without(old)
+        .with(renamed)
+        .withReferencesTo(
+            table, key -> key.withParent(newName, column -> column), definitionVersion);
+  }
+
+  @Override
+  public void checkConflicts(Snapshot seen, Snapshot newest) {
+    Race.over(table, seen, newest).requireUntouched();
+    Race.requireFreeName(newName, newest);
+  }
+}
