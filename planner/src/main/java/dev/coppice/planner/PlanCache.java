@@ -9,6 +9,7 @@ import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Index;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.type.DataType;
 import java.lang.ref.WeakReference;
 import java.util.List;
@@ -34,6 +35,9 @@ final class PlanCache {
   /** Among tables with fewer rows than this, size does not matter to a plan. */
   private static final long FEW_ROWS = 16;
 
+  /** A statement, and the schema that it is read in. */
+  record Text(String sql, String schema) {}
+
   /** Everything that a plan depends on, but for the tables. */
   record Key(String sql, PlanOptions options, @Nullable List<DataType> parameterTypes) {}
 
@@ -53,17 +57,22 @@ final class PlanCache {
     }
   }
 
-  /** The definition is absent where the name stood for one of the system's tables. */
-  private record Assumption(BoundQuery.Lookup lookup, Optional<Definition> definition, long rows) {
+  /** The definition is absent where the name stood for a view or one of the system's tables. */
+  private record Assumption(
+      BoundQuery.Lookup lookup, Optional<Definition> definition, Optional<View> view, long rows) {
     static Assumption of(BoundQuery.Lookup lookup, Snapshot snapshot) {
       Optional<Table> table = snapshot.findTable(lookup.table());
       return new Assumption(
-          lookup, table.map(Definition::of), table.map(Table::rowCount).orElse(0L));
+          lookup,
+          table.map(Definition::of),
+          snapshot.findView(lookup.table()),
+          table.map(Table::rowCount).orElse(0L));
     }
 
     boolean holdsIn(Snapshot snapshot) {
       Optional<Table> table = snapshot.findTable(lookup.table());
       return table.map(Definition::of).equals(definition)
+          && snapshot.findView(lookup.table()).equals(view)
           && table.map(found -> hasSimilarSize(found) && hasNamedPartition(found)).orElse(true);
     }
 
@@ -103,7 +112,7 @@ final class PlanCache {
     }
   }
 
-  private final Cache<String, ParsedStatement> statements = newCache(sql -> sql);
+  private final Cache<Text, ParsedStatement> statements = newCache(Text::sql);
   private final Cache<Key, Entry> plans = newCache(Key::sql);
 
   private static <K, V> Cache<K, V> newCache(Function<K, String> text) {
@@ -113,12 +122,12 @@ final class PlanCache {
         .build();
   }
 
-  Optional<ParsedStatement> findStatement(String sql) {
-    return Optional.ofNullable(statements.getIfPresent(sql));
+  Optional<ParsedStatement> findStatement(Text text) {
+    return Optional.ofNullable(statements.getIfPresent(text));
   }
 
-  void putStatement(String sql, ParsedStatement statement) {
-    statements.put(sql, statement);
+  void putStatement(Text text, ParsedStatement statement) {
+    statements.put(text, statement);
   }
 
   Optional<PlannedQuery> findPlan(Key key, Snapshot snapshot) {

@@ -14,6 +14,7 @@ import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
@@ -33,14 +34,20 @@ public final class Planner {
     this.systemTables = systemTables;
   }
 
-  /** Parses one statement. A text that was seen lately is not parsed again. */
+  /** Parses one statement of the schema MAIN. */
   public ParsedStatement parse(String sql) {
-    return cache.findStatement(sql).orElseGet(() -> guarded(() -> parseAnew(sql)));
+    return parse(sql, Names.MAIN);
   }
 
-  private ParsedStatement parseAnew(String sql) {
-    ParsedStatement parsed = StatementParser.parse(sql);
-    cache.putStatement(sql, parsed);
+  /** Parses one statement in a schema. A text that was seen there lately is not parsed again. */
+  public ParsedStatement parse(String sql, String schema) {
+    PlanCache.Text text = new PlanCache.Text(sql, schema);
+    return cache.findStatement(text).orElseGet(() -> guarded(() -> parseAnew(text)));
+  }
+
+  private ParsedStatement parseAnew(PlanCache.Text text) {
+    ParsedStatement parsed = StatementParser.parse(text.sql(), text.schema());
+    cache.putStatement(text, parsed);
     return parsed;
   }
 
@@ -59,6 +66,7 @@ public final class Planner {
     PlanCache.Key key =
         new PlanCache.Key(
             source.query().statementText(),
+            source.query().schema(),
             options,
             parameterTypes == null ? null : List.copyOf(parameterTypes));
     return cache

@@ -8,6 +8,10 @@ import Changes, Queries;
 
 singleStatement : statement SEMICOLON? EOF ;
 
+singleQuery : query EOF ;
+
+singleExpression : expression EOF ;
+
 statement
     : rowSource                                                                    # rows
     | 'EXPLAIN' analyze='ANALYZE'? rowSource                                       # explain

@@ -1,5 +1,6 @@
 package dev.coppice.planner.bind;
 
+import com.google.common.collect.Sets;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
@@ -12,8 +13,10 @@ import dev.coppice.planner.tree.Source;
 import dev.coppice.planner.typing.Spelling;
 import dev.coppice.planner.typing.Typing;
 import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
@@ -59,13 +62,27 @@ final class SnapshotCatalog implements Catalog {
     return table;
   }
 
+  /** The view that has this key, if any. A plan that asks depends on the answer. */
+  public Optional<View> view(String name) {
+    lookups.add(new BoundQuery.Lookup(name, null));
+    return snapshot.findView(name);
+  }
+
   private CoppiceException missing(String name) {
+    if (snapshot.findView(name).isPresent()) {
+      return new CoppiceException(
+          ErrorCode.NOT_PERMITTED,
+          name + " is a view, and can only be read whole; name its table instead");
+    }
     return systemTable(name).isPresent()
         ? new CoppiceException(
             ErrorCode.NOT_PERMITTED, name + " belongs to the system, and can only be read whole")
         : new CoppiceException(
             ErrorCode.NO_SUCH_TABLE,
-            "there is no table " + name + Spelling.suggestion(name, snapshot.tables().keySet()));
+            "there is no table "
+                + name
+                + Spelling.suggestion(
+                    name, Sets.union(snapshot.tables().keySet(), snapshot.views().keySet())));
   }
 
   @Override
@@ -87,7 +104,9 @@ final class SnapshotCatalog implements Catalog {
     return Collections.unmodifiableMap(positions);
   }
 
-  private Optional<Source> systemTable(String name) {
+  /** Every schema has the system's tables. */
+  private Optional<Source> systemTable(String key) {
+    String name = Names.nameOf(key);
     return name.equals("DUAL")
         ? Optional.of(DUAL)
         : systemTables.view(name).map(columns -> systemScan(name, List.of(), columns));

@@ -28,6 +28,11 @@ public final class ParsedQuery implements Query {
     return text.sql();
   }
 
+  @Override
+  public String schema() {
+    return text.schema();
+  }
+
   public int parameterCount() {
     return text.parameterNames().size();
   }

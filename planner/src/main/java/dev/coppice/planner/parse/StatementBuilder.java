@@ -52,7 +52,7 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
       return new Statement.Select(new ParsedQuery(text, context.query()));
     }
     return new Statement.Insert(
-        Tokens.objectName(insert.objectName()),
+        text.keyOf(insert.objectName()),
         insert.partitionName() == null ? null : Tokens.name(insert.partitionName().name()),
         Tokens.names(insert.names()),
         new ParsedQuery(text, insert.query()));
@@ -75,7 +75,7 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
   public Statement visitCreateTable(CreateTableContext context) {
     PartitioningContext partitioning = context.tableBody().partitioning();
     return new Statement.CreateTable(
-        Tokens.objectName(context.objectName()),
+        text.keyOf(context.objectName()),
         context.ifNotExists() != null,
         context.tableBody().column().stream().map(StatementBuilder::column).toList(),
         partitioning == null ? null : Tokens.name(partitioning.name()),
@@ -107,44 +107,41 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
   @Override
   public Statement visitCreateIndex(CreateIndexContext context) {
     return new Statement.CreateIndex(
-        Tokens.objectName(context.index),
+        text.keyOf(context.index),
         context.ifNotExists() != null,
-        Tokens.objectName(context.target),
+        text.keyOf(context.target),
         context.indexColumn().stream().map(each -> Tokens.name(each.name())).toList(),
         !context.local().isEmpty());
   }
 
   @Override
   public Statement visitDropTable(DropTableContext context) {
-    return new Statement.DropTable(
-        Tokens.objectName(context.objectName()), context.ifExists() != null);
+    return new Statement.DropTable(text.keyOf(context.objectName()), context.ifExists() != null);
   }
 
   @Override
   public Statement visitDropIndex(DropIndexContext context) {
-    return new Statement.DropIndex(
-        Tokens.objectName(context.objectName()), context.ifExists() != null);
+    return new Statement.DropIndex(text.keyOf(context.objectName()), context.ifExists() != null);
   }
 
   @Override
   public Statement visitAddPartitions(AddPartitionsContext context) {
     return new Statement.AddPartitions(
-        Tokens.objectName(context.objectName()), partitions(context.partition()));
+        text.keyOf(context.objectName()), partitions(context.partition()));
   }
 
   @Override
   public Statement visitDropPartitions(DropPartitionsContext context) {
     return new Statement.DropPartitions(
-        Tokens.objectName(context.objectName()),
-        context.name().stream().map(Tokens::name).toList());
+        text.keyOf(context.objectName()), context.name().stream().map(Tokens::name).toList());
   }
 
   @Override
   public Statement visitExchangePartition(ExchangePartitionContext context) {
     return new Statement.ExchangePartition(
-        Tokens.objectName(context.target),
+        text.keyOf(context.target),
         Tokens.name(context.name()),
-        Tokens.objectName(context.other),
+        text.keyOf(context.other),
         context.including != null);
   }
 
@@ -161,7 +158,7 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
                     each.optionValue(),
                     each));
     return new Statement.Copy(
-        Tokens.objectName(context.objectName()),
+        text.keyOf(context.objectName()),
         Tokens.names(context.names()),
         Tokens.string(context.STRING()),
         Collections.unmodifiableMap(options));

@@ -2,7 +2,9 @@ package dev.coppice.planner.parse;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.parse.CoppiceParser.ObjectNameContext;
 import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.storage.catalog.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,16 +12,20 @@ import java.util.Map;
 import java.util.Set;
 import org.antlr.v4.runtime.Token;
 
-/** What belongs to a statement as a whole: its text, its bind variables and its hints. */
+/**
+ * What belongs to a statement as a whole: its text, its schema, its bind variables and its hints.
+ */
 final class StatementText {
   private static final Set<String> HINTED_WORDS = Set.of("SELECT", "INSERT");
 
   private final String sql;
+  private final String schema;
   private final List<String> parameterNames = new ArrayList<>();
   private final Map<Token, Integer> parameterIndexes = new HashMap<>();
   private final List<String> hints = new ArrayList<>();
 
-  StatementText(String sql, List<Token> tokens) {
+  StatementText(String sql, String schema, List<Token> tokens) {
+    this.schema = schema;
     this.sql = sql;
     Map<String, Integer> named = new HashMap<>();
     for (int at = 0; at < tokens.size(); at++) {
@@ -41,6 +47,18 @@ final class StatementText {
 
   String sql() {
     return sql;
+  }
+
+  /** The schema of the names that give none. */
+  String schema() {
+    return schema;
+  }
+
+  /** The catalog's key of a table, index, view or sequence. */
+  String keyOf(ObjectNameContext object) {
+    return Names.key(
+        object.qualifier == null ? schema : Tokens.name(object.qualifier),
+        Tokens.name(object.last));
   }
 
   List<String> parameterNames() {

@@ -4,4 +4,7 @@ package dev.coppice.planner.statement;
 public interface Query {
   /** The text of the whole statement that it is part of. */
   String statementText();
+
+  /** The schema in which its unqualified names are resolved. */
+  String schema();
 }
