@@ -38,8 +38,9 @@ final class PlanCache {
   /** A statement, and the schema that it is read in. */
   record Text(String sql, String schema) {}
 
-  /** Everything that a plan depends on, but for the tables. */
-  record Key(String sql, PlanOptions options, @Nullable List<DataType> parameterTypes) {}
+  /** Everything that a plan depends on, but for the tables and views. */
+  record Key(
+      String sql, String schema, PlanOptions options, @Nullable List<DataType> parameterTypes) {}
 
   /**
    * What a plan knew of a table. The columns and indexes are here too, because a transaction that

@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
  * A named query.
  *
  * @param text the query, which is bound anew wherever the view is used
- * @param columns the names of the query's columns, in order
+ * @param columns the names that the view gives its columns
+ * @param sourceColumns the names that the query gave them when the view was created, by which a
+ *     {@code *} keeps to those columns
  * @param schema the one in which the text's unqualified names are resolved
  * @param columnComments by column name
  */
@@ -16,10 +18,11 @@ public record View(
     String name,
     String text,
     List<String> columns,
+    List<String> sourceColumns,
     String schema,
     @Nullable String comment,
     Map<String, String> columnComments) {
-  public View(String name, String text, List<String> columns, String schema) {
-    this(name, text, columns, schema, null, Map.of());
+  public View withComments(@Nullable String ofView, Map<String, String> ofColumns) {
+    return new View(name, text, columns, sourceColumns, schema, ofView, Map.copyOf(ofColumns));
   }
 }

@@ -93,6 +93,7 @@ final class DefinitionCodec {
     out.text(view.name());
     out.text(view.text());
     out.list(view.columns(), Encoder::text);
+    out.list(view.sourceColumns(), Encoder::text);
     out.text(view.schema());
     out.optional(view.comment(), Encoder::text);
     out.map(view.columnComments(), Encoder::text, Encoder::text);
@@ -102,6 +103,7 @@ final class DefinitionCodec {
     return new View(
         in.text(),
         in.text(),
+        in.list(Decoder::text),
         in.list(Decoder::text),
         in.text(),
         in.optional(Decoder::text),
