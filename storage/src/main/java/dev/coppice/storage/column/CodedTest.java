@@ -8,22 +8,19 @@ import dev.coppice.storage.vector.LongVector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Tests a column by its codes. The loops here are where a star query spends most of its time. */
 final class CodedTest implements RowTest {
-  /** Small enough that no sum of a code and an offset wraps around. */
-  private static final int SAFE_DISTANCE = 1 << 30;
-
   private final CodedColumn column;
   private final LongSet numbers;
   private final boolean admitsNull;
-  private final Consumer<RowList> kernel;
+  private @Nullable Consumer<RowList> kernel;
 
   CodedTest(CodedColumn column, LongSet numbers, boolean admitsNull) {
     this.column = column;
     this.numbers = numbers;
     this.admitsNull = admitsNull;
-    this.kernel = chooseKernel();
   }
 
   @Override
@@ -45,6 +42,7 @@ final class CodedTest implements RowTest {
       rows.keepPositions(at -> read.isNull(at) || numbers.contains(read.values()[at]));
       return;
     }
+    kernel = kernel == null ? chooseKernel() : kernel;
     kernel.accept(rows);
     if (validity.hasNulls()) {
       rows.keepPositions(at -> !validity.isNull(rows.row(at)));
@@ -53,30 +51,34 @@ final class CodedTest implements RowTest {
 
   private Consumer<RowList> chooseKernel() {
     Extent extent = column.extent();
-    if (extent.isEmpty()) {
-      return RowList::clear;
+    Codes codes = column.codes();
+    if (extent.isEmpty() || !codes.fitInts()) {
+      return this::keepInSet;
     }
     List<Extent> runs = new ArrayList<>();
     numbers.forEachRun(
         extent.least(),
         extent.greatest(),
         (first, last) -> runs.add(new Extent(first, last)) && runs.size() < 2);
-    if (runs.isEmpty()) {
-      // Only a scan with pruning off gets this far, and it must not skip rows by their extent.
-      return column.codes().fitInts() ? rows -> keepInRange(rows, 1, 0) : this::keepInSet;
+    if (runs.size() == 1) {
+      int low = (int) (runs.get(0).least() - column.base());
+      int high = (int) (runs.get(0).greatest() - column.base());
+      PackedRange packed = codes.width() <= 2 ? new PackedRange(codes, low, high) : null;
+      return rows -> {
+        if (packed != null && rows.suitsMask() && rows.runStart() % 8 == 0) {
+          packed.narrow(rows);
+        } else {
+          keepInRange(rows, low, high);
+        }
+      };
     }
-    long base = column.base();
-    if (runs.size() == 1 && column.codes().fitInts()) {
-      int low = (int) (runs.get(0).least() - base);
-      int high = (int) (runs.get(0).greatest() - base);
-      return rows -> keepInRange(rows, low, high);
+    BitRange bits =
+        numbers instanceof BitRange narrow ? narrow.covering(extent).orElse(null) : null;
+    if (bits == null) {
+      return this::keepInSet;
     }
-    if (numbers instanceof BitRange bits && extent.spansAtMost(SAFE_DISTANCE)) {
-      // The two overlap and neither spans more than 2^30, so the offset is within that too.
-      int offset = (int) (base - bits.least());
-      return rows -> keepInBits(rows, bits, offset);
-    }
-    return this::keepInSet;
+    int offset = (int) (column.base() - bits.least());
+    return rows -> keepInBits(rows, bits.words(), offset);
   }
 
   private void keepInRange(RowList rows, int low, int high) {
@@ -87,18 +89,26 @@ final class CodedTest implements RowTest {
             : listInRange(codes, rows.size(), low, high, rows.buffer()));
   }
 
-  private void keepInBits(RowList rows, BitRange bits, int offset) {
-    int[] codes = column.codes().readInts(rows, rows.codeScratch());
-    long[] words = bits.words();
-    Extent extent = column.extent();
-    if (extent.least() < bits.least() || extent.greatest() - bits.least() > bits.span()) {
-      clamp(codes, rows.size(), offset, bits.span());
-      offset = 0;
+  private void keepInBits(RowList rows, long[] words, int offset) {
+    Codes codes = column.codes();
+    int count = rows.size();
+    if (!rows.isRun()) {
+      rows.keepFirst(
+          listInBits(
+              codes.readInts(rows, rows.codeScratch()), count, words, offset, rows.buffer()));
+    } else if (codes.width() == 2) {
+      rows.keepFirst(
+          runInBits(codes.copyShorts(rows), count, words, offset, rows.row(0), rows.buffer()));
+    } else {
+      rows.keepFirst(
+          runInBits(
+              codes.readInts(rows, rows.codeScratch()),
+              count,
+              words,
+              offset,
+              rows.row(0),
+              rows.buffer()));
     }
-    rows.keepFirst(
-        rows.isRun()
-            ? runInBits(codes, rows.size(), words, offset, rows.row(0), rows.buffer())
-            : listInBits(codes, rows.size(), words, offset, rows.buffer()));
   }
 
   private void keepInSet(RowList rows) {
@@ -107,12 +117,13 @@ final class CodedTest implements RowTest {
   }
 
   // Each loop below stores every row and advances only past those that pass, so it never branches
-  // on the data.
+  // on the data. The arrays' lengths are powers of two: masking an index changes nothing, but lets
+  // C2 drop the bounds check.
 
   private static int runInRange(int[] codes, int count, int low, int high, int first, int[] rows) {
     int kept = 0;
     for (int i = 0; i < count; i++) {
-      rows[kept] = first + i;
+      rows[kept & (rows.length - 1)] = first + i;
       kept += ~((codes[i] - low) | (high - codes[i])) >>> 31;
     }
     return kept;
@@ -122,28 +133,28 @@ final class CodedTest implements RowTest {
     int kept = 0;
     for (int i = 0; i < count; i++) {
       int code = codes[i];
-      rows[kept] = rows[i];
+      rows[kept & (rows.length - 1)] = rows[i];
       kept += ~((code - low) | (high - code)) >>> 31;
     }
     return kept;
-  }
-
-  /**
-   * Turns codes into bit positions, sending strays to the clear bit at the end. C2 vectorizes it.
-   */
-  private static void clamp(int[] codes, int count, int offset, int span) {
-    for (int i = 0; i < count; i++) {
-      codes[i] = Math.min((codes[i] + offset) & Integer.MAX_VALUE, span);
-    }
   }
 
   private static int runInBits(
       int[] codes, int count, long[] words, int offset, int first, int[] rows) {
     int kept = 0;
     for (int i = 0; i < count; i++) {
-      int bit = codes[i] + offset;
-      rows[kept] = first + i;
-      kept += (int) (words[bit >>> 6] >>> bit) & 1;
+      rows[kept & (rows.length - 1)] = first + i;
+      kept += bitAt(words, codes[i] + offset);
+    }
+    return kept;
+  }
+
+  private static int runInBits(
+      short[] codes, int count, long[] words, int offset, int first, int[] rows) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      rows[kept & (rows.length - 1)] = first + i;
+      kept += bitAt(words, (codes[i] & 0xFFFF) + offset);
     }
     return kept;
   }
@@ -151,10 +162,14 @@ final class CodedTest implements RowTest {
   private static int listInBits(int[] codes, int count, long[] words, int offset, int[] rows) {
     int kept = 0;
     for (int i = 0; i < count; i++) {
-      int bit = codes[i] + offset;
-      rows[kept] = rows[i];
-      kept += (int) (words[bit >>> 6] >>> bit) & 1;
+      int code = codes[i];
+      rows[kept & (rows.length - 1)] = rows[i];
+      kept += bitAt(words, code + offset);
     }
     return kept;
+  }
+
+  private static int bitAt(long[] words, int bit) {
+    return (int) (words[(bit >>> 6) & (words.length - 1)] >>> bit) & 1;
   }
 }

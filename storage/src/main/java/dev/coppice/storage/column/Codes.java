@@ -6,6 +6,7 @@ import dev.coppice.storage.vector.LongVector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 
 /** Unsigned codes of 1, 2, 4 or 8 bytes, one for each row. */
@@ -38,6 +39,21 @@ final class Codes {
       }
     }
     return encoded;
+  }
+
+  int width() {
+    return width;
+  }
+
+  /** The codes as they are packed in the file, eight bytes at a time. */
+  LongBuffer asWords() {
+    return bytes.asLongBuffer();
+  }
+
+  /** Copies the two-byte codes of a run to its scratch array. */
+  short[] copyShorts(RowList run) {
+    shorts.get(run.row(0), run.shortScratch(), 0, run.size());
+    return run.shortScratch();
   }
 
   boolean fitInts() {
@@ -79,8 +95,7 @@ final class Codes {
     if (width == 4) {
       ints.get(first, codes, 0, count);
     } else if (width == 2) {
-      short[] narrow = run.shortScratch();
-      shorts.get(first, narrow, 0, count);
+      short[] narrow = copyShorts(run);
       for (int i = 0; i < count; i++) {
         codes[i] = narrow[i] & 0xFFFF;
       }

@@ -22,10 +22,13 @@ final class KeyLookup {
   /** Looking up this many keys costs little beside testing a segment's column. */
   private static final int FEW_KEYS = 1024;
 
+  private static final int UNCOUNTED_RUNS = 128;
+
   private final SegmentIndex index;
   private final int limit;
   private int[] runs = new int[32];
   private int runCount;
+  private int counted;
   private int rowCount;
 
   /** Where the search for the next key starts. */
@@ -45,6 +48,7 @@ final class KeyLookup {
     if (set.containsNull()) {
       add(index.nullSlot(), index.nullSlot() + 1);
     }
+    count();
     return rowCount > limit
         ? Optional.empty()
         : Optional.of(new Postings(index, runs, runCount, rowCount));
@@ -109,16 +113,29 @@ final class KeyLookup {
     return cursor;
   }
 
-  /** Returns whether the rows are still within the limit. */
+  /** Returns whether the rows that have been counted are still within the limit. */
   private boolean add(int first, int end) {
     if (2 * runCount == runs.length) {
       runs = Arrays.copyOf(runs, 2 * runs.length);
     }
-    int rows = index.rowsIn(first, end);
     runs[2 * runCount] = first;
     runs[2 * runCount + 1] = end;
-    runCount += Math.min(rows, 1);
-    rowCount += rows;
+    if (++runCount - counted == UNCOUNTED_RUNS) {
+      count();
+    }
     return rowCount <= limit;
+  }
+
+  /** Turns the newest runs from slots into running counts, and drops those without rows. */
+  private void count() {
+    index.toRunningCounts(runs, 2 * counted, 2 * runCount);
+    for (int run = counted; run < runCount; run++) {
+      int rows = runs[2 * run + 1] - runs[2 * run];
+      runs[2 * counted] = runs[2 * run];
+      runs[2 * counted + 1] = runs[2 * run + 1];
+      counted += -rows >>> 31;
+      rowCount += rows;
+    }
+    runCount = counted;
   }
 }

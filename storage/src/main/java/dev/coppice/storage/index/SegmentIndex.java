@@ -25,15 +25,20 @@ import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
  * list, as a bitmap for a row or two is twice the size and several times slower to read.
  */
 public final class SegmentIndex {
+  private static final int PLACES = 512;
+  private static final int SHORT_LIST = 4;
+
   private final LongBuffer keys;
   private final IntBuffer runningCounts;
   private final IntBuffer rowLists;
   private final ByteBuffer bitmaps;
-  private final int[] frequentSlots;
   private final int[] bitmapOffsets;
 
   /** How many rows the frequent keys before each have, which the row lists leave out. */
   private final int[] rowsInBitmaps;
+
+  /** The running count at each frequent key, and then one that no run reaches. */
+  private final int[] frequentCounts;
 
   public SegmentIndex(String fileName, int footerChecksum, ByteBuffer bytes) {
     CheckedBytes file = new CheckedBytes(fileName, bytes);
@@ -53,14 +58,17 @@ public final class SegmentIndex {
     rowLists = requireNonNull(sections.get(Section.ROW_LISTS)).asIntBuffer();
     bitmaps = requireNonNull(sections.get(Section.BITMAPS));
     IntBuffer frequent = requireNonNull(sections.get(Section.FREQUENT_KEYS)).asIntBuffer();
-    frequentSlots = new int[frequent.limit() / 2];
-    bitmapOffsets = new int[frequentSlots.length + 1];
-    rowsInBitmaps = new int[frequentSlots.length + 1];
-    for (int at = 0; at < frequentSlots.length; at++) {
-      frequentSlots[at] = frequent.get();
+    int frequentKeys = frequent.limit() / 2;
+    frequentCounts = new int[frequentKeys + 1];
+    bitmapOffsets = new int[frequentKeys + 1];
+    rowsInBitmaps = new int[frequentKeys + 1];
+    for (int at = 0; at < frequentKeys; at++) {
+      int slot = frequent.get();
+      frequentCounts[at] = runningCounts.get(slot);
       bitmapOffsets[at + 1] = frequent.get();
-      rowsInBitmaps[at + 1] = rowsInBitmaps[at] + rowsIn(frequentSlots[at], frequentSlots[at] + 1);
+      rowsInBitmaps[at + 1] = rowsInBitmaps[at] + runningCounts.get(slot + 1) - frequentCounts[at];
     }
+    frequentCounts[frequentKeys] = Integer.MAX_VALUE;
   }
 
   /**
@@ -81,28 +89,50 @@ public final class SegmentIndex {
     return keys;
   }
 
-  /** How many rows the slots in {@code [first, end)} have. */
-  int rowsIn(int first, int end) {
-    return runningCounts.get(end) - runningCounts.get(first);
+  /**
+   * Replaces each of some slots by how many rows the slots before it have. The loads do not depend
+   * on one another, so the processor waits for many cache misses at once.
+   */
+  void toRunningCounts(int[] slots, int from, int to) {
+    for (int at = from; at < to; at++) {
+      slots[at] = runningCounts.get(slots[at]);
+    }
   }
 
-  /** Adds the rows of runs of slots, given as ascending pairs of first and end. */
+  /** Adds the rows of runs of slots, given as ascending pairs of running counts. */
   void addRows(int[] runs, int runCount, RowBits target) {
+    int[] places = new int[2 * PLACES];
+    int count = 0;
     int frequent = 0;
     for (int run = 0; run < runCount; run++) {
-      int slot = runs[2 * run];
-      int end = runs[2 * run + 1];
-      while (frequent < frequentSlots.length && frequentSlots[frequent] < slot) {
+      while (frequentCounts[frequent] < runs[2 * run]) {
         frequent++;
       }
-      int from = runningCounts.get(slot) - rowsInBitmaps[frequent];
-      for (; frequent < frequentSlots.length && frequentSlots[frequent] < end; frequent++) {
+      int from = runs[2 * run] - rowsInBitmaps[frequent];
+      for (; frequentCounts[frequent] < runs[2 * run + 1]; frequent++) {
         addBitmap(frequent, target);
       }
-      int to = runningCounts.get(end) - rowsInBitmaps[frequent];
-      for (int at = from; at < to; at++) {
-        target.add(rowLists.get(at));
+      for (int to = runs[2 * run + 1] - rowsInBitmaps[frequent]; from < to; from += SHORT_LIST) {
+        // Most keys have a row or two. Writing a fixed number of places spares a wrong guess.
+        for (int step = 0; step < SHORT_LIST; step++) {
+          places[count + step] = from + step;
+        }
+        count += Math.min(SHORT_LIST, to - from);
+        if (count >= PLACES) {
+          addListed(places, count, target);
+          count = 0;
+        }
       }
+    }
+    addListed(places, count, target);
+  }
+
+  private void addListed(int[] places, int count, RowBits target) {
+    for (int at = 0; at < count; at++) {
+      places[at] = rowLists.get(places[at]);
+    }
+    for (int at = 0; at < count; at++) {
+      target.add(places[at]);
     }
   }
 

@@ -1,7 +1,10 @@
 package dev.coppice.storage.set;
 
+import dev.coppice.storage.vector.Extent;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A set whose members lie close together, with one bit for each value from the least up. */
 public final class BitRange implements LongSet {
@@ -14,6 +17,8 @@ public final class BitRange implements LongSet {
 
   /** How many members come before each word. */
   private final int[] ranks;
+
+  private volatile @Nullable BitRange widest;
 
   private BitRange(long least, int span, long[] words) {
     this.least = least;
@@ -56,10 +61,32 @@ public final class BitRange implements LongSet {
   }
 
   /**
-   * How many bits there are. Bit {@code span} exists too, and is clear: strays can be sent there.
+   * The same set with a bit for every value of an extent, in a number of words that is a power of
+   * two, so that a loop over such values needs no check. Empty if that would take too much room.
    */
-  public int span() {
-    return span;
+  public Optional<BitRange> covering(Extent values) {
+    Extent wanted = values.union(new Extent(least, least + span - 1));
+    if (!wanted.spansAtMost(Math.min(MAX_SPAN, Math.max(16L * ALWAYS_SMALL, 8L * span)))
+        || wanted.least() < Long.MIN_VALUE / 2
+        || wanted.greatest() > Long.MAX_VALUE / 2) {
+      return Optional.empty();
+    }
+    BitRange known = widest;
+    if (known != null
+        && known.least <= wanted.least()
+        && wanted.greatest() < known.least + known.span) {
+      return Optional.of(known);
+    }
+    // Whole words are added in front, and half of those to spare too, as the next segment's
+    // extent is often much like this one's.
+    int before = (int) (least - wanted.least() + 63) / 64;
+    int needed = before + Math.max(words.length, (int) (wanted.greatest() - least) / 64 + 2);
+    long[] padded = new long[Integer.highestOneBit(2 * needed - 1)];
+    before += (padded.length - needed) / 2;
+    System.arraycopy(words, 0, padded, before, words.length);
+    known = new BitRange(least - 64L * before, 64 * padded.length - 1, padded);
+    widest = known;
+    return Optional.of(known);
   }
 
   public long[] words() {
