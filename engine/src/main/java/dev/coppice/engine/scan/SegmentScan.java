@@ -9,8 +9,10 @@ import dev.coppice.storage.set.Overlap;
 import dev.coppice.storage.set.Search;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -114,6 +116,12 @@ final class SegmentScan {
     return bestFirst(needed);
   }
 
+  private Vector idsOf(RowList rows) {
+    long[] ids = new long[rows.size()];
+    Arrays.setAll(ids, at -> (long) target.place() << 32 | rows.row(at));
+    return new LongVector(DataType.BIGINT, ids, ids.length, null);
+  }
+
   private static List<Test> bestFirst(List<Test> tests) {
     tests.sort(Comparator.comparingDouble(test -> test.rate().value()));
     return tests;
@@ -158,7 +166,10 @@ final class SegmentScan {
       }
       List<Vector> columns = new ArrayList<>(workspace.positions.length);
       for (int position : workspace.positions) {
-        columns.add(open.column(position).read(survivors, workspace.types.get(columns.size())));
+        columns.add(
+            position == Scan.ROW_ID
+                ? idsOf(survivors)
+                : open.column(position).read(survivors, workspace.types.get(columns.size())));
       }
       return new Batch(columns, survivors.size());
     }

@@ -35,9 +35,10 @@ public final class TableScan {
   /**
    * A segment that may have matching rows.
    *
+   * @param place where it stands among all the segments of the table
    * @param criteria those that some of its rows may fail
    */
-  record Target(Segment segment, List<Criterion> criteria, LongAdder rowsRead) {}
+  record Target(Segment segment, int place, List<Criterion> criteria, LongAdder rowsRead) {}
 
   private record Morsel(Target target, int from, int to) {}
 
@@ -98,14 +99,21 @@ public final class TableScan {
 
   private List<Target> targets() {
     List<Target> targets = new ArrayList<>();
-    for (int position : partitions().stream().toArray()) {
+    BitSet chosen = partitions();
+    int place = 0;
+    for (int position = 0; position < chosen.length(); position++) {
       Partition partition = table.partitions().get(position);
-      if (!partition.segments().isEmpty()) {
+      if (chosen.get(position) && partition.rowCount() > 0) {
         LongAdder rowsRead = counters.addPartition(partition.name(), position);
-        for (Segment segment : partition.segments()) {
-          openCriteria(segment).ifPresent(open -> targets.add(new Target(segment, open, rowsRead)));
+        for (int at = 0; at < partition.segments().size(); at++) {
+          Segment segment = partition.segments().get(at);
+          Optional<List<Criterion>> open = openCriteria(segment);
+          if (open.isPresent()) {
+            targets.add(new Target(segment, place + at, open.get(), rowsRead));
+          }
         }
       }
+      place += partition.segments().size();
     }
     return targets;
   }
@@ -127,6 +135,9 @@ public final class TableScan {
   }
 
   private DataType workingType(int position, List<Target> targets) {
+    if (position == Scan.ROW_ID) {
+      return DataType.BIGINT;
+    }
     int scale =
         targets.stream()
             .mapToInt(target -> target.segment().column(position).statistics().scale())

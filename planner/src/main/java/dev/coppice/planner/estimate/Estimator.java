@@ -7,17 +7,23 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.With;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import java.util.HashMap;
@@ -38,7 +44,11 @@ public final class Estimator {
   private final IdentityHashMap<Plan, Estimate> estimates = new IdentityHashMap<>();
   private final Map<Integer, Keys> feeds = new HashMap<>();
 
+  private final Map<Integer, Shared> shared = new HashMap<>();
+
   private record Keys(double distinct, boolean isFiltered) {}
+
+  private record Shared(Estimate rows, List<Variable> columns, boolean isFiltered) {}
 
   public Estimator(Snapshot snapshot) {
     this.snapshot = snapshot;
@@ -63,10 +73,17 @@ public final class Estimator {
     }
   }
 
+  /** Makes a shared subquery known, before its readers are estimated. */
+  public void noteShared(With with, Plan definition) {
+    shared.put(with.id(), new Shared(of(definition), with.columns(), isFiltered(definition)));
+  }
+
   /** Whether the query picks out these rows, however many, as opposed to taking whole tables. */
   public boolean isFiltered(Plan plan) {
     if (plan instanceof Scan scan) {
       return scan.partition() != null || scan.restrictions().stream().anyMatch(this::isFiltering);
+    } else if (plan instanceof SharedScan scan && shared.containsKey(scan.id())) {
+      return shared.get(scan.id()).isFiltered();
     }
     return plan instanceof Filter
         || plan instanceof Limit
@@ -106,14 +123,29 @@ public final class Estimator {
       Estimate input = of(filter.input());
       return input.thinned(Selectivity.of(filter.condition(), input));
     } else if (plan instanceof Project project) {
-      return ofProject(project);
+      return renamed(of(project.input()), project.expressions(), project.outputs());
     } else if (plan instanceof Join join) {
       return ofJoin(join);
     } else if (plan instanceof Aggregate aggregate) {
       Estimate input = of(aggregate.input());
       return input.withRows(input.combinations(aggregate.keys()));
-    } else if (plan instanceof Sort sort) {
-      return of(sort.input());
+    } else if (plan instanceof GroupingSets grouping) {
+      Estimate input = of(grouping.input());
+      return renamed(input, grouping.keys(), grouping.keyOutputs())
+          .withRows(grouping.sets().stream().mapToDouble(input::combinations).sum());
+    } else if (plan instanceof Sort || plan instanceof Window || plan instanceof Generate) {
+      return of(plan.inputs().get(0));
+    } else if (plan instanceof With with) {
+      noteShared(with, with.definition());
+      return of(with.body());
+    } else if (plan instanceof SharedScan scan && shared.containsKey(scan.id())) {
+      Shared source = shared.get(scan.id());
+      return renamed(
+          source.rows(),
+          scan.positions().stream().map(source.columns()::get).toList(),
+          scan.outputs());
+    } else if (plan instanceof Recursion recursion) {
+      return ofUnion(recursion.union());
     } else if (plan instanceof Limit limit) {
       Estimate input = of(limit.input());
       double left = input.rows() - numberOr(0, limit.offset());
@@ -141,11 +173,11 @@ public final class Estimator {
     return new Estimate((double) rows, columns);
   }
 
-  private Estimate ofProject(Project project) {
-    Estimate input = of(project.input());
+  private static Estimate renamed(
+      Estimate input, List<? extends Expression> values, List<Variable> outputs) {
     Map<Variable, ColumnEstimate> columns = new HashMap<>();
-    for (int at = 0; at < project.outputs().size(); at++) {
-      columns.put(project.outputs().get(at), input.column(project.expressions().get(at)));
+    for (int at = 0; at < outputs.size(); at++) {
+      columns.put(outputs.get(at), input.column(values.get(at)));
     }
     return new Estimate(input.rows(), columns);
   }

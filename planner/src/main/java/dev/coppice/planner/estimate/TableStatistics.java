@@ -2,6 +2,7 @@ package dev.coppice.planner.estimate;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.ColumnStatistics;
 import dev.coppice.storage.catalog.DistinctSketch;
 import dev.coppice.storage.catalog.Table;
@@ -25,6 +26,9 @@ final class TableStatistics {
   private TableStatistics() {}
 
   static ColumnEstimate column(Table table, int position) {
+    if (position == Scan.ROW_ID) {
+      return ColumnEstimate.ofDistinct((double) table.rowCount());
+    }
     return SUMMED
         .asMap()
         .computeIfAbsent(table, unused -> new ConcurrentHashMap<>())

@@ -70,7 +70,7 @@ record PartitionChoice(String option, String start, String stop) {
   /** The scan's restrictions on its table's partition key. */
   static List<Restriction> onKey(Scan scan, Table table) {
     return scan.restrictions().stream()
-        .filter(each -> scan.positionOf(each.column()) == table.partitionKey().orElse(-1))
+        .filter(each -> scan.isPartitionKey(each.column(), table))
         .toList();
   }
 

@@ -7,21 +7,28 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Profile;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.With;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import java.time.Duration;
@@ -29,12 +36,15 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each step of a plan into the operations that EXPLAIN lists for it. */
 final class PlanDescriber {
+  private static final String TEMPORARY = "SYS_TEMP_";
+
   private final QueryPlan query;
   private final Snapshot snapshot;
   private final @Nullable Profile profile;
@@ -96,6 +106,8 @@ final class PlanDescriber {
       return describe(project.input(), listing);
     } else if (plan instanceof Scan scan) {
       return describeScan(scan, listing);
+    } else if (plan instanceof With with) {
+      return describeShared(with, listing);
     } else if (plan instanceof Join join) {
       return listedAs(counted(ofJoin(join), join, listing), join, listing)
           .over(describe(join.right(), listing))
@@ -112,6 +124,29 @@ final class PlanDescriber {
     return operation;
   }
 
+  /** Definitions that follow one another are listed side by side, and then their reader. */
+  private Operation describeShared(With first, Listing listing) {
+    Operation all = counted(new Operation("TEMP TABLE TRANSFORMATION", null), first, listing);
+    Plan plan = first;
+    while (plan instanceof With with) {
+      all.over(
+          counted(new Operation("LOAD AS SELECT", null), with.definition(), listing)
+              .on(TEMPORARY + with.name(), null)
+              .over(describe(with.definition(), listing)));
+      plan = with.body();
+    }
+    return all.over(describe(plan, listing));
+  }
+
+  private static String shapeOf(GroupingSets grouping) {
+    List<Set<Variable>> sets = grouping.sets().stream().map(Set::copyOf).distinct().toList();
+    boolean nested =
+        sets.stream()
+            .allMatch(one -> sets.stream().allMatch(o -> one.containsAll(o) || o.containsAll(one)));
+    int optional = grouping.keys().size() - grouping.keysInEverySet().size();
+    return nested ? "ROLLUP" : sets.size() == Math.pow(2, optional) ? "CUBE" : "GROUPING SETS";
+  }
+
   private Operation operationOf(Plan plan) {
     if (plan instanceof Filter filter) {
       return new Operation("FILTER", null).filtering(text.of(filter.condition()));
@@ -119,6 +154,27 @@ final class PlanDescriber {
       return aggregate.keys().isEmpty()
           ? new Operation("SORT", "AGGREGATE")
           : new Operation("HASH", aggregate.calls().isEmpty() ? "UNIQUE" : "GROUP BY");
+    } else if (plan instanceof GroupingSets grouping) {
+      return new Operation("HASH", "GROUP BY " + shapeOf(grouping));
+    } else if (plan instanceof Window) {
+      return new Operation("WINDOW", "SORT");
+    } else if (plan instanceof Recursion recursion) {
+      return new Operation(recursion.distinct() ? "UNION" : "UNION ALL", "(RECURSIVE WITH)")
+          .on(recursion.name(), null);
+    } else if (plan instanceof SharedScan scan) {
+      return query
+              .root()
+              .flatten()
+              .anyMatch(step -> step instanceof Recursion r && r.id() == scan.id())
+          ? new Operation("RECURSIVE WITH PUMP", null).on(scan.name(), null)
+          : new Operation("TABLE ACCESS", "FULL").on(TEMPORARY + scan.name(), null);
+    } else if (plan instanceof Generate generate) {
+      return switch (generate.source()) {
+        case ROWNUM -> new Operation("COUNT", null);
+        case RANDOM -> new Operation("RANDOM", null);
+        case SEQUENCE ->
+            new Operation("SEQUENCE", null).on(requireNonNull(generate.sequence()), null);
+      };
     } else if (plan instanceof Sort) {
       return new Operation("SORT", "ORDER BY");
     } else if (plan instanceof Limit limit) {

@@ -1,5 +1,7 @@
 package dev.coppice.planner.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
@@ -12,13 +14,17 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Parameter;
+import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.With;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.type.Values;
@@ -35,6 +41,7 @@ final class PredicateText {
   private final FunctionLibrary functions;
   private final Map<Variable, String> names = new HashMap<>();
   private final Map<Variable, Expression> definitions = new HashMap<>();
+  private final Map<Integer, List<Variable>> sharedColumns = new HashMap<>();
 
   PredicateText(Plan root, Snapshot snapshot, FunctionLibrary functions) {
     this.functions = functions;
@@ -44,21 +51,35 @@ final class PredicateText {
         String prefix = qualifies ? quoted(scan.alias()) + "." : "";
         List<Column> columns = snapshot.table(scan.table()).columns();
         scan.positions()
-            .forEach((each, at) -> names.put(each, prefix + quoted(columns.get(at).name())));
+            .forEach(
+                (each, at) ->
+                    names.put(
+                        each,
+                        prefix + (at == Scan.ROW_ID ? "ROWID" : quoted(columns.get(at).name()))));
       } else if (plan instanceof Project project) {
         for (int at = 0; at < project.outputs().size(); at++) {
-          if (!project.input().outputs().contains(project.outputs().get(at))) {
+          if (!project.input().outputs().contains(project.outputs().get(at))
+              && !(project.expressions().get(at) instanceof SharedValue)) {
             definitions.put(project.outputs().get(at), project.expressions().get(at));
           }
         }
       } else if (plan instanceof Aggregate aggregate) {
-        for (AggregateCall call : aggregate.calls()) {
-          definitions.put(
-              call.output(),
-              new Call(call.function(), List.copyOf(call.arguments()), call.output().type()));
-        }
+        aggregate.calls().forEach(this::define);
+      } else if (plan instanceof GroupingSets grouping) {
+        grouping.calls().forEach(this::define);
+      } else if (plan instanceof With with) {
+        sharedColumns.put(with.id(), with.columns());
+      } else if (plan instanceof SharedScan scan) {
+        scan.outputs()
+            .forEach(each -> names.put(each, quoted(scan.name()) + "." + quoted(each.name())));
       }
     }
+  }
+
+  private void define(AggregateCall call) {
+    definitions.put(
+        call.output(),
+        new Call(call.function(), List.copyOf(call.arguments()), call.output().type()));
   }
 
   /** Cut short if it is very long. */
@@ -96,6 +117,10 @@ final class PredicateText {
         text.append(Values.toSql(literal.value()));
       } else if (node instanceof Parameter parameter) {
         text.append(':').append(parameter.index() + 1);
+      } else if (node instanceof SharedValue value) {
+        text.append("(SELECT ");
+        write(requireNonNull(sharedColumns.get(value.id())).get(value.position()));
+        text.append(')');
       } else if (node instanceof Comparison comparison) {
         boolean isWords = comparison.operator() == Comparison.Operator.NOT_DISTINCT;
         String space = isWords ? " " : "";

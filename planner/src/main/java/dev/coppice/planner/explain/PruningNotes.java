@@ -7,14 +7,20 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.With;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.prune.KeyRoute;
 import dev.coppice.planner.prune.LikePrefix;
@@ -29,6 +35,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says why a predicate or a join that touches a partition key does not prune, by following the key
@@ -38,7 +45,6 @@ final class PruningNotes {
   private static final String FUNCTION = "it applies a function to the partition key";
   private static final String TYPES = "it compares the partition key as a DOUBLE, which may round";
   private static final String KEPT = "the join also keeps the rows that have no match";
-  private static final String LIMITED = "a row limit must choose its rows first";
 
   private final Scan scan;
   private final PredicateText text;
@@ -49,15 +55,15 @@ final class PruningNotes {
   private final Set<Variable> key = new HashSet<>();
 
   private final Set<Variable> derived = new HashSet<>();
-  private boolean isLimited;
+
+  /** Why nothing from here up can reach the scan, once a step on the way bars it. */
+  private @Nullable String barrier;
 
   private PruningNotes(Scan scan, Table table, PredicateText text) {
     this.scan = scan;
     this.text = text;
     this.onKey = PartitionChoice.onKey(scan, table);
-    scan.outputs().stream()
-        .filter(column -> scan.positionOf(column) == table.partitionKey().orElse(-1))
-        .forEach(key::add);
+    scan.outputs().stream().filter(column -> scan.isPartitionKey(column, table)).forEach(key::add);
   }
 
   static List<String> of(Plan root, Snapshot snapshot, PredicateText text) {
@@ -88,12 +94,46 @@ final class PruningNotes {
         explainJoin(join);
       } else if (step instanceof Project project) {
         follow(project.expressions(), project.outputs());
+      } else if (step instanceof GroupingSets grouping) {
+        follow(grouping.keys(), grouping.keyOutputs());
+      } else if (step instanceof Recursion recursion) {
+        recursion.union().columns().forEach(columns -> follow(columns, recursion.outputs()));
+      } else if (step instanceof With with && with.columns().stream().anyMatch(this::touches)) {
+        explainReaders(with);
       } else if (step instanceof Union union) {
         union.columns().forEach(columns -> follow(columns, union.outputs()));
       }
-      isLimited |= step instanceof Limit;
+      barrier = barrier == null ? barrierAt(step) : barrier;
     }
     return notes;
+  }
+
+  private @Nullable String barrierAt(Plan step) {
+    if (step instanceof Limit) {
+      return "a row limit must choose its rows first";
+    } else if (step instanceof Generate generate && generate.source() != Generate.Source.RANDOM) {
+      return "the rows must be numbered first";
+    } else if (step instanceof Window window
+        && window.partitionBy().stream().noneMatch(this::isKey)) {
+      return "a window that is not partitioned by the key must see all the rows";
+    } else if (step instanceof GroupingSets grouping
+        && grouping.keysInEverySet().values().stream().noneMatch(this::isKey)) {
+      return "a subtotal that leaves the key out must see all the rows";
+    }
+    return step instanceof Recursion ? "a recursion builds on the rows that it would remove" : null;
+  }
+
+  private void explainReaders(With with) {
+    for (Plan step : with.body().flatten().toList()) {
+      if (onKey.isEmpty()
+          && step instanceof Filter filter
+          && filter.input() instanceof SharedScan reader
+          && reader.id() == with.id()) {
+        follow(reader.positions().stream().map(with.columns()::get).toList(), reader.outputs());
+        touching(filter.condition())
+            .forEach(each -> note(each, with.name() + " is computed once, and has other readers"));
+      }
+    }
   }
 
   private void follow(List<? extends Expression> sources, List<Variable> outputs) {
@@ -105,8 +145,8 @@ final class PruningNotes {
   }
 
   private void explainFilter(Expression conjunct) {
-    if (isLimited) {
-      note(conjunct, LIMITED);
+    if (barrier != null) {
+      note(conjunct, barrier);
     } else if (!mayHavePruned(conjunct)) {
       note(conjunct, obstacle(conjunct));
     }
@@ -162,8 +202,8 @@ final class PruningNotes {
       return Optional.of(FUNCTION);
     } else if (!KeyRoute.comparesExactly(facing.left().type(), facing.right().type())) {
       return Optional.of(TYPES);
-    } else if (isLimited) {
-      return Optional.of(LIMITED);
+    } else if (barrier != null) {
+      return Optional.of(barrier);
     } else if (streams) {
       return Optional.of(
           facing.nullsMatch() ? "it would match the NULLs that an outer join adds" : TYPES);

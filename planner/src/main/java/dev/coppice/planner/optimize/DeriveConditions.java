@@ -9,6 +9,7 @@ import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.prune.LikePrefix;
 import java.util.ArrayList;
@@ -32,13 +33,18 @@ final class DeriveConditions {
   private DeriveConditions(Plan root) {
     tables =
         root.flatten()
-            .filter(Scan.class::isInstance)
+            .filter(step -> step instanceof Scan || step instanceof SharedScan)
             .map(scan -> Set.copyOf(scan.outputs()))
             .toList();
   }
 
   static Plan apply(Plan root) {
     return new DeriveConditions(root).rewrite(root);
+  }
+
+  /** The same for one condition on the rows of a plan. */
+  static Expression withImplied(Expression condition, Plan rows) {
+    return new DeriveConditions(rows).withImplied(condition);
   }
 
   private Plan rewrite(Plan step) {

@@ -7,6 +7,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.With;
 import dev.coppice.planner.prune.KeyRoute;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.ArrayList;
@@ -40,6 +41,10 @@ final class FeedKeys {
       List<Restriction> restrictions = new ArrayList<>(scan.restrictions());
       restrictions.addAll(pending.getOrDefault(scan, Set.of()));
       return Plans.withRestrictions(scan, List.copyOf(restrictions));
+    } else if (plan instanceof With with) {
+      Plan definition = apply(with.definition());
+      estimator.noteShared(with, definition);
+      return with.withInputs(List.of(definition, apply(with.body())));
     } else if (!(plan instanceof Join)) {
       return Plans.mapInputs(plan, this::apply);
     }

@@ -101,7 +101,7 @@ final class OfferIndexes {
     // One month of eighty is a small share of the table, but the whole of the partition to be read.
     if (restriction instanceof Restriction.ByCondition by
         && scan.prunes()
-        && table.partitionKey().orElse(-1) == scan.positionOf(by.column())) {
+        && scan.isPartitionKey(by.column(), table)) {
       long admitted =
           ColumnConditions.literalValuesOf(by.condition(), by.column().type())
               .map(keys -> table.partitionsAdmitting(keys).cardinality())

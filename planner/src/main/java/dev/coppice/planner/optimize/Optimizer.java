@@ -26,7 +26,7 @@ public final class Optimizer {
       PlanOptions options,
       FunctionLibrary functions) {
     RemoveRenames renames = new RemoveRenames();
-    Plan plan = renames.apply(root);
+    Plan plan = HoistShared.apply(ShareScalars.apply(renames.apply(root)));
     List<ResultColumn> results =
         columns.stream()
             .map(column -> new ResultColumn(column.name(), renames.original(column.variable())))
@@ -40,6 +40,7 @@ public final class Optimizer {
     plan = TightenOuterJoins.apply(plan);
     plan = pusher.apply(plan);
     plan = new CarryConditions(pusher).apply(plan);
+    plan = new FilterShared(pusher, folder).apply(plan);
     plan = LimitExistenceTests.apply(plan);
     plan = new RestrictScans(snapshot, options, folder).apply(plan);
 

@@ -10,6 +10,7 @@ import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.With;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -34,6 +35,11 @@ final class OrderJoins {
   }
 
   Plan apply(Plan plan) {
+    if (plan instanceof With with) {
+      Plan definition = apply(with.definition());
+      estimator.noteShared(with, definition);
+      return with.withInputs(List.of(definition, apply(with.body())));
+    }
     if (!(plan instanceof Join join)) {
       return Plans.mapInputs(plan, this::apply);
     } else if (join.kind() == JoinKind.INNER || join.kind() == JoinKind.LEFT_SEMI) {

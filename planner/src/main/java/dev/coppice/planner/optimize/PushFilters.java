@@ -9,12 +9,16 @@ import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.With;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.prune.KeyRoute;
 import java.util.ArrayList;
@@ -50,6 +54,8 @@ final class PushFilters {
       return push(filter.input(), concat(Logical.conjuncts(filter.condition()), conjuncts));
     } else if (plan instanceof Join join) {
       return intoJoin(join, conjuncts);
+    } else if (plan instanceof With with) {
+      return with.withInputs(List.of(apply(with.definition()), push(with.body(), conjuncts)));
     }
     Map<Boolean, List<Expression>> passing =
         conjuncts.stream().collect(Collectors.partitioningBy(conjunct -> passes(plan, conjunct)));
@@ -65,16 +71,28 @@ final class PushFilters {
     if (plan instanceof Aggregate aggregate) {
       // SELECT COUNT(*) FROM t HAVING 1 = 0 has no row, but a count of no rows has one.
       return !aggregate.keys().isEmpty() && aggregate.keys().containsAll(conjunct.variables());
+    } else if (plan instanceof GroupingSets grouping) {
+      return grouping.sets().stream().noneMatch(List::isEmpty)
+          && grouping.keysInEverySet().keySet().containsAll(conjunct.variables());
+    } else if (plan instanceof Window window) {
+      // Whole partitions may go, but a row's rank depends on the others in its own.
+      return window.partitionBy().containsAll(conjunct.variables());
+    } else if (plan instanceof Generate generate) {
+      return generate.source() == Generate.Source.RANDOM
+          && Plans.covers(generate.input(), conjunct);
     } else if (plan instanceof Project || plan instanceof Union) {
       return IntStream.range(0, plan.inputs().size())
           .allMatch(input -> canRestate(conjunct, sources(plan, input)));
     }
-    // A filter under a limit would let later rows in.
+    // A filter under a limit would let later rows in, and one in a recursion would end it early.
     return plan instanceof Sort;
   }
 
-  /** What each output of a projection or a union is, in terms of one input. */
+  /** What the outputs that a step names anew are, in terms of one input. */
   private static Map<Variable, Expression> sources(Plan plan, int input) {
+    if (plan instanceof GroupingSets grouping) {
+      return Map.copyOf(grouping.keysInEverySet());
+    }
     List<? extends Expression> values = List.of();
     if (plan instanceof Project project) {
       values = project.expressions();

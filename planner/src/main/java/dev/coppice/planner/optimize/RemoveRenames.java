@@ -5,11 +5,18 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Frame;
+import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.WindowCall;
+import dev.coppice.planner.plan.With;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,15 +48,24 @@ final class RemoveRenames {
           aggregate.input(),
           originals(aggregate.keys()).stream().distinct().toList(),
           aggregate.calls().stream().map(this::renamed).toList());
+    } else if (plan instanceof GroupingSets grouping) {
+      return renamed(grouping);
+    } else if (plan instanceof Window window) {
+      return new Window(
+          window.input(),
+          originals(window.partitionBy()),
+          renamed(window.order()),
+          window.calls().stream().map(this::renamed).toList());
     } else if (plan instanceof Sort sort) {
-      return new Sort(
-          sort.input(),
-          sort.keys().stream()
-              .map(key -> new Sort.Key(original(key.column()), key.descending(), key.nullsFirst()))
-              .toList());
+      return new Sort(sort.input(), renamed(sort.keys()));
     } else if (plan instanceof Union union) {
-      return new Union(
-          union.inputs(), union.columns().stream().map(this::originals).toList(), union.outputs());
+      return renamed(union);
+    } else if (plan instanceof Recursion recursion) {
+      return new Recursion(
+          recursion.id(), recursion.name(), renamed(recursion.union()), recursion.distinct());
+    } else if (plan instanceof With with) {
+      return new With(
+          with.id(), with.name(), with.definition(), originals(with.columns()), with.body());
     }
     return plan;
   }
@@ -79,7 +95,50 @@ final class RemoveRenames {
         call.function(),
         originals(call.arguments()),
         call.distinct(),
-        call.filter() == null ? null : original(call.filter()));
+        call.filter() == null ? null : original(call.filter()),
+        renamed(call.order()));
+  }
+
+  /** The keys keep their names: two may be one column, and a set have one without the other. */
+  private Plan renamed(GroupingSets grouping) {
+    List<Variable> outputs = new ArrayList<>(grouping.input().outputs());
+    List<Expression> values = new ArrayList<>(outputs);
+    for (Variable key : grouping.keys()) {
+      if (!outputs.contains(key)) {
+        outputs.add(key);
+        values.add(original(key));
+      }
+    }
+    return new GroupingSets(
+        new Project(grouping.input(), outputs, values),
+        grouping.keys(),
+        grouping.keyOutputs(),
+        grouping.sets(),
+        grouping.setNumber(),
+        grouping.calls().stream().map(this::renamed).toList());
+  }
+
+  private Union renamed(Union union) {
+    return new Union(
+        union.inputs(), union.columns().stream().map(this::originals).toList(), union.outputs());
+  }
+
+  private List<Sort.Key> renamed(List<Sort.Key> order) {
+    return order.stream()
+        .map(key -> new Sort.Key(original(key.column()), key.descending(), key.nullsFirst()))
+        .toList();
+  }
+
+  private WindowCall renamed(WindowCall call) {
+    Frame frame = call.frame();
+    return new WindowCall(
+        renamed(call.call()),
+        new Frame(frame.unit(), renamed(frame.start()), renamed(frame.end()), frame.exclusion()),
+        call.ignoresNulls());
+  }
+
+  private Frame.Edge renamed(Frame.Edge edge) {
+    return edge.offset() == null ? edge : new Frame.Edge(edge.side(), original(edge.offset()));
   }
 
   private Expression renamed(Expression expression) {

@@ -89,7 +89,8 @@ final class RestrictScans {
    */
   private Optional<Variable> columnOf(Scan scan, Expression conjunct) {
     if (!conjunct.isConstant()) {
-      return ColumnConditions.columnOf(conjunct);
+      return ColumnConditions.columnOf(conjunct)
+          .filter(column -> scan.positionOf(column) != Scan.ROW_ID);
     }
     int position = snapshot.table(scan.table()).partitionKey().orElse(0);
     return scan.outputs().stream()

@@ -5,18 +5,24 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
-import java.util.ArrayList;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.WindowCall;
+import dev.coppice.planner.plan.With;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -42,6 +48,23 @@ final class TrimColumns {
       return trimJoin(join, needed);
     } else if (plan instanceof Aggregate aggregate) {
       return trimAggregate(aggregate, needed);
+    } else if (plan instanceof GroupingSets grouping) {
+      return trimGroupingSets(grouping, needed);
+    } else if (plan instanceof Window window) {
+      return trimWindow(window, needed);
+    } else if (plan instanceof With with) {
+      return trimWith(with, needed);
+    } else if (plan instanceof SharedScan scan) {
+      List<Integer> kept = positionsOf(needed, scan);
+      return new SharedScan(
+          scan.id(), scan.name(), pick(scan.outputs(), kept), pick(scan.positions(), kept));
+    } else if (plan instanceof Recursion recursion) {
+      return recursion.withInputs(
+          trimUnion(recursion.union(), Set.copyOf(recursion.outputs())).inputs());
+    } else if (plan instanceof Generate generate
+        && generate.source() != Generate.Source.SEQUENCE
+        && !needed.contains(generate.output())) {
+      return apply(generate.input(), needed);
     } else if (plan instanceof Union union) {
       return trimUnion(union, needed);
     } else if (plan instanceof ValueRows values) {
@@ -108,14 +131,70 @@ final class TrimColumns {
 
   /** The keys stay, read or not, because they decide how many rows there are. */
   private static Plan trimAggregate(Aggregate aggregate, Set<Variable> needed) {
-    List<AggregateCall> calls =
-        aggregate.calls().stream().filter(call -> needed.contains(call.output())).toList();
-    List<Variable> read = new ArrayList<>(aggregate.keys());
-    for (AggregateCall call : calls) {
-      read.addAll(call.arguments());
-      Stream.ofNullable(call.filter()).forEach(read::add);
+    List<AggregateCall> calls = callsNeeded(aggregate.calls(), needed);
+    return new Aggregate(
+        inputFor(aggregate.keys(), calls, aggregate.input()), aggregate.keys(), calls);
+  }
+
+  private static Plan trimGroupingSets(GroupingSets grouping, Set<Variable> needed) {
+    List<AggregateCall> calls = callsNeeded(grouping.calls(), needed);
+    return new GroupingSets(
+        inputFor(grouping.keys(), calls, grouping.input()),
+        grouping.keys(),
+        grouping.keyOutputs(),
+        grouping.sets(),
+        grouping.setNumber(),
+        calls);
+  }
+
+  private static List<AggregateCall> callsNeeded(List<AggregateCall> calls, Set<Variable> needed) {
+    return calls.stream().filter(call -> needed.contains(call.output())).toList();
+  }
+
+  private static Plan inputFor(List<Variable> keys, List<AggregateCall> calls, Plan input) {
+    return apply(
+        input,
+        Stream.concat(keys.stream(), calls.stream().flatMap(AggregateCall::variables)).toList());
+  }
+
+  private static Plan trimWindow(Window window, Set<Variable> needed) {
+    List<WindowCall> calls =
+        window.calls().stream().filter(call -> needed.contains(call.call().output())).toList();
+    if (calls.isEmpty()) {
+      return apply(window.input(), needed);
     }
-    return new Aggregate(apply(aggregate.input(), read), aggregate.keys(), calls);
+    Set<Variable> read = new HashSet<>(needed);
+    read.addAll(window.partitionBy());
+    window.order().forEach(key -> read.add(key.column()));
+    calls.stream().flatMap(WindowCall::variables).forEach(read::add);
+    return new Window(apply(window.input(), read), window.partitionBy(), window.order(), calls);
+  }
+
+  private static Plan trimWith(With with, Set<Variable> needed) {
+    Plan body = apply(with.body(), needed);
+    if (Sharing.isReadAsValue(with.id(), body)) {
+      return with.withInputs(List.of(apply(with.definition(), with.columns()), body));
+    }
+    List<SharedScan> readers = Sharing.scansOf(with.id(), body);
+    if (readers.isEmpty()) {
+      return body;
+    }
+    List<Integer> kept =
+        readers.stream().flatMap(scan -> scan.positions().stream()).distinct().sorted().toList();
+    List<Variable> columns = pick(with.columns(), kept);
+    return new With(
+        with.id(),
+        with.name(),
+        apply(with.definition(), columns),
+        columns,
+        renumbered(body, with.id(), kept));
+  }
+
+  private static Plan renumbered(Plan plan, int id, List<Integer> kept) {
+    return plan instanceof SharedScan scan && scan.id() == id
+        ? new SharedScan(
+            id, scan.name(), scan.outputs(), scan.positions().stream().map(kept::indexOf).toList())
+        : Plans.mapInputs(plan, input -> renumbered(input, id, kept));
   }
 
   private static Plan trimUnion(Union union, Set<Variable> needed) {

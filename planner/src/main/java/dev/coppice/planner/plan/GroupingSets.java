@@ -1,7 +1,9 @@
 package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Variable;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -36,5 +38,17 @@ public record GroupingSets(
   @Override
   public Plan withInputs(List<Plan> inputs) {
     return new GroupingSets(inputs.get(0), keys, keyOutputs, sets, setNumber, calls);
+  }
+
+  /** The key behind each output that no set leaves out. */
+  public Map<Variable, Variable> keysInEverySet() {
+    Map<Variable, Variable> common = new HashMap<>();
+    for (int at = 0; at < keys.size(); at++) {
+      Variable key = keys.get(at);
+      if (sets.stream().allMatch(set -> set.contains(key))) {
+        common.put(keyOutputs.get(at), key);
+      }
+    }
+    return common;
   }
 }

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
  * orders its joins, drops its unused columns and restricts its scans.
  *
  * <p>Rows come in no particular order, except from a {@link Sort} and through the {@link Project},
- * {@link Filter} and {@link Limit} steps above it.
+ * {@link Filter}, {@link Limit} and {@link Generate} steps above it.
  */
 public sealed interface Plan
     permits Scan,

@@ -3,8 +3,10 @@ package dev.coppice.planner.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.catalog.Table;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,18 @@ public record Scan(
     boolean prunes,
     boolean forcesBitmaps)
     implements Plan {
+  /**
+   * The position of a BIGINT that names each row within one snapshot: its segment's place in {@link
+   * Table#segments} in the upper half, and its place in the segment in the lower. It cannot be
+   * restricted.
+   */
+  public static final int ROW_ID = -1;
+
+  /** Whether one of its columns is the partition key of the table. */
+  public boolean isPartitionKey(Variable column, Table table) {
+    return table.partitionKey().equals(OptionalInt.of(positionOf(column)));
+  }
+
   public int positionOf(Variable column) {
     return requireNonNull(positions.get(column));
   }

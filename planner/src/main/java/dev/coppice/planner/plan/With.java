@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * Computes a subquery once, before the body starts, for the {@link SharedScan}s and {@link
- * SharedValue}s in it. Its readers differ, so nothing that one of them knows may restrict it.
+ * SharedValue}s in it. Its readers differ, so only what all of them ask for may restrict it.
  *
  * @param id unique within a statement
  * @param columns the definition's columns, which readers refer to by position

@@ -4,6 +4,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.Plan;
@@ -11,6 +12,7 @@ import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.Window;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
@@ -33,7 +35,8 @@ import java.util.stream.IntStream;
  * <ul>
  *   <li>A filter, a sort, a union and a projection that passes the column through judge each row on
  *       its own.
- *   <li>An aggregate that groups by the column makes each group from the rows of one key.
+ *   <li>An aggregate that groups by the column makes each group from the rows of one key. So do
+ *       grouping sets that all have the column, and a window that is partitioned by it.
  *   <li>A join makes the rows that carry a value of the column from the input rows with that value,
  *       and from its other input. Taking rows from the optional side of an outer join can also make
  *       new rows, filled with NULLs; that is within the promise only if NULL is not in K.
@@ -41,8 +44,9 @@ import java.util.stream.IntStream;
  *       only rows in K, so the route forks.
  * </ul>
  *
- * <p>A limit is not on the list: which rows it keeps depends on all the others. Nor is any step
- * that this class does not name, so a new kind of step costs pruning, and never an answer.
+ * <p>A limit is not on the list: which rows it keeps depends on all the others. Nor is a shared
+ * subquery, which has other readers, or any other step that this class does not name, so a new kind
+ * of step costs pruning, and never an answer.
  *
  * <p>The keys are always ready in time. A join reads its build side before anything in its
  * streaming input starts, the build sides of the joins down there included. That is how a filter
@@ -60,7 +64,7 @@ public record KeyRoute(List<Target> targets, boolean isComplete) {
    */
   public record Target(Scan scan, Variable column, boolean isBuilt) {
     public boolean isPartitionKey(Snapshot snapshot) {
-      return snapshot.table(scan.table()).partitionKey().orElse(-1) == scan.positionOf(column);
+      return scan.isPartitionKey(column, snapshot.table(scan.table()));
     }
 
     public boolean isIndexed(Snapshot snapshot) {
@@ -87,7 +91,9 @@ public record KeyRoute(List<Target> targets, boolean isComplete) {
         || !comparesExactly(column.type(), key.right().type())) {
       return NONE;
     } else if (plan instanceof Scan scan) {
-      return new KeyRoute(List.of(new Target(scan, column, false)), true);
+      return scan.positionOf(column) == Scan.ROW_ID
+          ? NONE
+          : new KeyRoute(List.of(new Target(scan, column, false)), true);
     } else if (plan instanceof Filter || plan instanceof Sort) {
       return follow(key, column, plan.inputs().get(0));
     } else if (plan instanceof Project project) {
@@ -96,6 +102,13 @@ public record KeyRoute(List<Target> targets, boolean isComplete) {
     } else if (plan instanceof Aggregate aggregate) {
       // SELECT shop, MAX(k) AS k ... GROUP BY shop would find another maximum among fewer rows.
       return aggregate.keys().contains(column) ? follow(key, column, aggregate.input()) : NONE;
+    } else if (plan instanceof GroupingSets grouping) {
+      // The grand total of ROLLUP (k) counts the rows of every k.
+      Variable source = grouping.keysInEverySet().get(column);
+      return source == null ? NONE : follow(key, source, grouping.input());
+    } else if (plan instanceof Window window) {
+      // RANK() OVER (ORDER BY v) would rank a row among fewer others.
+      return window.partitionBy().contains(column) ? follow(key, column, window.input()) : NONE;
     } else if (plan instanceof Union union) {
       return throughUnion(key, column, union);
     } else if (plan instanceof Join join) {

@@ -27,13 +27,21 @@ import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.fixture.Arithmetic;
 import dev.coppice.planner.fixture.Interpreter;
+import dev.coppice.planner.fixture.Sql;
 import dev.coppice.planner.fixture.Warehouse;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Frame;
+import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.PlanOptions.StarTransformation;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.WindowCall;
+import dev.coppice.planner.plan.With;
 import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,6 +51,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -53,6 +62,7 @@ class SameAnswerTest {
 
   private Random random;
   private Warehouse warehouse;
+  private int lastShared;
 
   @Test
   void optimizingKeepsTheAnswer() {
@@ -98,7 +108,7 @@ class SameAnswerTest {
       return warehouse.scan(pick(TABLES));
     }
     Plan input = plan(depth - 1);
-    return switch (random.nextInt(12)) {
+    return switch (random.nextInt(15)) {
       case 0, 1, 2 -> where(input, condition(input.outputs(), 2));
       case 3 -> select(input, number(input), number(input), call("+", number(input), 1));
       case 4 ->
@@ -107,8 +117,53 @@ class SameAnswerTest {
               : max(input, number(input), number(input));
       case 5 ->
           random.nextBoolean() ? first(2, input) : unionWith(input, plan(random.nextInt(depth)));
+      case 6 -> window(input);
+      case 7 -> groupingSets(input);
+      case 8 -> readTwice(input);
       default -> joinWith(input, plan(random.nextInt(Math.min(depth, 3))));
     };
+  }
+
+  private Plan window(Plan input) {
+    List<Variable> partitionBy = random.nextBoolean() ? List.of(number(input)) : List.of();
+    return new Window(
+        input, partitionBy, List.of(), List.of(new WindowCall(maxOf(input), Frame.DEFAULT, false)));
+  }
+
+  private Plan groupingSets(Plan input) {
+    List<Variable> keys = Stream.of(number(input), number(input)).distinct().toList();
+    List<List<Variable>> sets =
+        Stream.of(keys, keys.subList(0, 1), List.<Variable>of())
+            .distinct()
+            .limit(1 + random.nextInt(3))
+            .toList();
+    return new GroupingSets(
+        input,
+        keys,
+        copiesOf(keys),
+        sets,
+        Sql.variable("SET", DataType.INTEGER),
+        List.of(maxOf(input)));
+  }
+
+  private Plan readTwice(Plan definition) {
+    int id = ++lastShared;
+    List<Variable> columns = List.of(number(definition), number(definition));
+    Supplier<Plan> reader =
+        () -> {
+          Plan scan = new SharedScan(id, "W", copiesOf(columns), List.of(0, 1));
+          return random.nextInt(4) == 0 ? scan : where(scan, condition(scan.outputs(), 1));
+        };
+    return new With(id, "W", definition, columns, joinWith(reader.get(), reader.get()));
+  }
+
+  private AggregateCall maxOf(Plan input) {
+    return new AggregateCall(
+        Sql.variable("MAX", DataType.INTEGER), "MAX", List.of(number(input)), false, null);
+  }
+
+  private static List<Variable> copiesOf(List<Variable> columns) {
+    return columns.stream().map(each -> Sql.variable(each.name(), each.type())).toList();
   }
 
   private Plan unionWith(Plan one, Plan other) {

@@ -1,0 +1,64 @@
+package dev.coppice.planner.optimize;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.With;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Computes only the rows of a shared subquery that some reader wants: those that satisfy the OR of
+ * the readers' conditions. Each reader still tests its own.
+ */
+final class FilterShared {
+  private final PushFilters pusher;
+  private final FoldConstants folder;
+
+  FilterShared(PushFilters pusher, FoldConstants folder) {
+    this.pusher = pusher;
+    this.folder = folder;
+  }
+
+  Plan apply(Plan plan) {
+    if (!(plan instanceof With with)) {
+      return plan;
+    }
+    // The definitions in the body come first, as they may be among this one's readers.
+    Plan body = apply(with.body());
+    List<Expression> wanted = new ArrayList<>();
+    for (Plan step : body.flatten().toList()) {
+      if (step instanceof Filter filter
+          && filter.input() instanceof SharedScan reader
+          && reader.id() == with.id()) {
+        wanted.add(restated(filter.condition(), reader, with));
+      }
+    }
+    Plan definition = with.definition();
+    if (wanted.size() == Sharing.scansOf(with.id(), body).size()
+        && !Sharing.isReadAsValue(with.id(), body)) {
+      Expression any = DeriveConditions.withImplied(folder.fold(Logical.or(wanted)), definition);
+      definition =
+          new CarryConditions(pusher).apply(pusher.push(definition, Logical.conjuncts(any)));
+    }
+    return with.withInputs(List.of(definition, body));
+  }
+
+  /** What is safe to test in the definition, where later subqueries have no value yet. */
+  private static Expression restated(Expression condition, SharedScan reader, With with) {
+    Map<Variable, Variable> columns = new HashMap<>();
+    for (int at = 0; at < reader.outputs().size(); at++) {
+      columns.put(reader.outputs().get(at), with.columns().get(reader.positions().get(at)));
+    }
+    List<Expression> safe =
+        Logical.conjuncts(condition).stream()
+            .filter(each -> !Expressions.canFail(each) && !Sharing.readsAnyValue(each))
+            .toList();
+    return Expressions.substitute(Logical.and(safe), columns);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.coppice.planner.optimize;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.SharedValue;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.With;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Turns a join to a subquery of exactly one row into constants of the run. {@code k = (SELECT
+ * MAX(...))} then restricts a scan as a bind would, whatever the operator.
+ */
+final class ShareScalars {
+  private int lastId;
+
+  private ShareScalars(Plan root) {
+    lastId = root.flatten().flatMapToInt(Sharing::idDefinedBy).max().orElse(0);
+  }
+
+  static Plan apply(Plan root) {
+    return new ShareScalars(root).rewrite(root);
+  }
+
+  private Plan rewrite(Plan step) {
+    Plan plan = Plans.mapInputs(step, this::rewrite);
+    if (!(plan instanceof Join join)) {
+      return plan;
+    }
+    boolean inner = join.kind() == JoinKind.INNER;
+    boolean alwaysMatches = join.kind() == JoinKind.LEFT && join.residual().equals(Literal.TRUE);
+    if ((inner || alwaysMatches) && hasOneRow(join.right())) {
+      return share(join.right(), join.left(), join.residual());
+    }
+    return inner && hasOneRow(join.left())
+        ? share(join.left(), join.right(), join.residual())
+        : join;
+  }
+
+  private static boolean hasOneRow(Plan plan) {
+    if (plan instanceof With with) {
+      return hasOneRow(with.body());
+    }
+    return plan instanceof Project project
+        ? hasOneRow(project.input())
+        : plan instanceof Aggregate aggregate && aggregate.keys().isEmpty();
+  }
+
+  private Plan share(Plan scalar, Plan rows, Expression condition) {
+    int id = ++lastId;
+    List<Variable> columns = scalar.outputs();
+    List<Variable> outputs = new ArrayList<>(rows.outputs());
+    List<Expression> values = new ArrayList<>(outputs);
+    for (int at = 0; at < columns.size(); at++) {
+      outputs.add(columns.get(at));
+      values.add(new SharedValue(id, at, columns.get(at).type()));
+    }
+    Plan body = Plans.filter(new Project(rows, outputs, values), Logical.conjuncts(condition));
+    return new With(id, "SUBQUERY_" + id, scalar, columns, body);
+  }
+}
