@@ -1,12 +1,17 @@
 package dev.coppice.engine.scan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.join.BuildKeys;
 import dev.coppice.engine.pipeline.BatchStream;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.MorselReader;
 import dev.coppice.engine.pipeline.Stage;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
@@ -19,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.LongAdder;
@@ -69,6 +75,31 @@ public final class TableScan {
               sets.get(criteria.size()),
               restriction.index() != null));
     }
+  }
+
+  /** Prepares a scan, given the keys of the joins above it by feed. */
+  public TableScan(
+      Scan scan,
+      Table table,
+      Map<Integer, BuildKeys> feeds,
+      ExpressionCompiler compiler,
+      DataFiles files,
+      ScanCounters counters) {
+    this(
+        scan,
+        table,
+        scan.restrictions().stream()
+            .map(
+                each ->
+                    each instanceof Restriction.ByJoin join
+                        ? requireNonNull(feeds.get(join.feed())).asValuesOf(each.column().type())
+                        : ColumnConditions.valuesOf(
+                            ((Restriction.ByCondition) each).condition(),
+                            each.column().type(),
+                            compiler::constant))
+            .toList(),
+        files,
+        counters);
   }
 
   public Flow flow(int threads) {
