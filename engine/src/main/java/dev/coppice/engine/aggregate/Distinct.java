@@ -1,5 +1,8 @@
 package dev.coppice.engine.aggregate;
 
+import dev.coppice.engine.accumulator.Accumulator;
+import dev.coppice.engine.accumulator.GroupedRows;
+import dev.coppice.engine.accumulator.Groups;
 import dev.coppice.engine.hash.KeyTable;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.storage.type.DataType;
@@ -61,6 +64,11 @@ final class Distinct implements Accumulator {
   @Override
   public long bytes() {
     return 0;
+  }
+
+  @Override
+  public boolean growsWithRows() {
+    return true;
   }
 
   @Override

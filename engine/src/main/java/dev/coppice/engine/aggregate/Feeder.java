@@ -1,52 +1,82 @@
 package dev.coppice.engine.aggregate;
 
+import dev.coppice.engine.accumulator.Accumulator;
+import dev.coppice.engine.accumulator.Groups;
 import dev.coppice.engine.expression.Layout;
-import dev.coppice.engine.kernel.Limits;
+import dev.coppice.engine.function.AggregateForm;
+import dev.coppice.engine.function.AggregateForm.OrderUse;
+import dev.coppice.engine.function.Functions;
+import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.engine.sort.RowOrder;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
-/** Gives one aggregate call's accumulator the rows that count for it. */
+/**
+ * Gives one aggregate call's accumulator the rows that count for it, in the types that it takes.
+ */
 final class Feeder {
-  private final int[] argumentPositions;
+  private final AggregateForm form;
+
+  /** Of the arguments, and then of any keys that order them. */
+  private final int[] positions;
+
   private final int filterPosition;
-  private final boolean skipsNulls;
+  private final List<UnaryOperator<Vector>> casts = new ArrayList<>();
   private final Accumulator accumulator;
 
   Feeder(AggregateCall call, Layout input, MemoryAccount memory) {
-    argumentPositions = input.positionsOf(call.arguments());
+    OrderUse use = Functions.BUILT_IN.orderUse(call.function());
+    List<Variable> columns = new ArrayList<>(call.arguments());
+    if (use != OrderUse.NONE) {
+      call.order().forEach(key -> columns.add(key.column()));
+    }
+    positions = input.positionsOf(columns);
     filterPosition = call.filter() == null ? -1 : input.positionOf(call.filter());
-    skipsNulls = !call.function().equals("SINGLE_VALUE");
-    List<DataType> arguments = input.select(call.arguments()).types();
+
+    List<DataType> given =
+        (use == OrderUse.ARGUMENT ? columns : call.arguments())
+            .stream().map(Variable::type).toList();
+    form = Functions.BUILT_IN.resolveAggregate(call.function(), given);
+    List<DataType> types = new ArrayList<>(input.select(columns).types());
+    for (DataType wanted : form.operandTypes(given)) {
+      int at = casts.size();
+      Conversion cast = new Conversion(given.get(at), wanted, null);
+      DataType working =
+          wanted.equals(given.get(at)) ? types.get(at) : cast.workingType(types.get(at));
+      types.set(at, working);
+      casts.add(values -> cast.apply(values, working));
+    }
+
+    List<Sort.Key> keys =
+        use == OrderUse.ARGUMENT && call.order().isEmpty()
+            ? List.of(new Sort.Key(columns.get(columns.size() - 1), false, false))
+            : call.order();
     Accumulator function =
-        accumulatorFor(call, arguments.isEmpty() ? DataType.NULL : arguments.get(0));
-    accumulator = call.distinct() ? new Distinct(function, arguments, memory) : function;
+        form.accumulator(
+            new AggregateForm.Setup(
+                types,
+                given.size(),
+                call.output().type(),
+                call.distinct(),
+                rows -> sort(rows, keys, input)));
+    accumulator = call.distinct() ? new Distinct(function, types, memory) : function;
   }
 
-  private static Accumulator accumulatorFor(AggregateCall call, DataType argument) {
-    DataType declared = call.output().type();
-    return switch (call.function()) {
-      case "COUNT" -> new Count();
-      case "SUM" ->
-          declared.kind() == Kind.DOUBLE
-              ? new DoubleSum()
-              : new ExactSum(declared.narrowedToScale(argument.scale()));
-      case "AVG" -> new Average(argument, declared);
-      case "MIN" -> Extreme.min(argument);
-      case "MAX" -> Extreme.max(argument);
-      case "SINGLE_VALUE" ->
-          new Survivors(
-              argument,
-              (values, challenger, holder) -> {
-                throw Limits.moreThanOneRow();
-              });
-      default -> throw new IllegalArgumentException("no aggregate " + call.function());
-    };
+  /** The keys are the last columns of the rows. */
+  private static int[] sort(Batch rows, List<Sort.Key> keys, Layout input) {
+    Layout layout = input.select(keys.stream().map(Sort.Key::column).toList());
+    Batch columns = rows.select(Rows.range(rows.columns().size() - keys.size(), keys.size()));
+    return new RowOrder(keys, layout).sort(columns, Rows.range(0, rows.size()), () -> {});
   }
 
   Accumulator accumulator() {
@@ -54,20 +84,30 @@ final class Feeder {
   }
 
   void add(Batch batch, Groups groups) {
-    Batch arguments = batch.select(argumentPositions);
+    Batch columns = batch.select(positions);
     boolean[] skipped =
         filterPosition < 0 ? null : notTrue((LongVector) batch.column(filterPosition));
-    for (int at = 0; skipsNulls && at < argumentPositions.length; at++) {
-      skipped = Rows.eitherNull(skipped, arguments.column(at).nulls(), batch.size());
+    for (int at = 0; at < casts.size(); at++) {
+      if (form.skipsNullsAt(at)) {
+        skipped = Rows.eitherNull(skipped, columns.column(at).nulls(), batch.size());
+      }
     }
     if (skipped == null) {
-      accumulator.add(groups, arguments.columns());
+      accumulator.add(groups, cast(columns));
       return;
     }
     int[] rows = Rows.where(skipped, false, batch.size());
     if (rows.length > 0) {
-      accumulator.add(groups.take(rows), arguments.take(rows, rows.length).columns());
+      accumulator.add(groups.take(rows), cast(columns.take(rows, rows.length)));
     }
+  }
+
+  private List<Vector> cast(Batch rows) {
+    List<Vector> columns = new ArrayList<>(rows.columns());
+    for (int at = 0; at < casts.size(); at++) {
+      columns.set(at, casts.get(at).apply(columns.get(at)));
+    }
+    return columns;
   }
 
   private static boolean[] notTrue(LongVector truths) {

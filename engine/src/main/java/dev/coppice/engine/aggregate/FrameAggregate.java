@@ -1,24 +1,38 @@
 package dev.coppice.engine.aggregate;
 
+import dev.coppice.engine.accumulator.Accumulator;
+import dev.coppice.engine.accumulator.Groups;
 import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.function.AggregateForm;
+import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /**
  * An aggregate function over any runs of a batch's rows, as window frames are.
  *
  * <p>Level 0 has the function's state for each row, and each further level for twice as many. A run
  * of any length is then merged from at most two states of each level, so a frame costs the
- * logarithm of its width, whatever the function.
+ * logarithm of its width, unless the state keeps every row, as that of MEDIAN does.
  */
 public final class FrameAggregate {
+  /** How many rows the frames that are computed together may hold, if their states keep rows. */
+  private static final int ROWS_AT_ONCE = 1 << 17;
+
+  private static final Variable POSITION = new Variable(-1, "position", DataType.BIGINT);
+
   private final AggregateCall call;
   private final Layout layout;
   private final Batch rows;
@@ -27,9 +41,26 @@ public final class FrameAggregate {
   private final List<Accumulator> levels = new ArrayList<>();
 
   public FrameAggregate(AggregateCall call, Layout layout, Batch rows, MemoryAccount memory) {
-    this.call = call;
-    this.layout = layout;
-    this.rows = rows;
+    if (Functions.BUILT_IN.orderUse(call.function()) == AggregateForm.OrderUse.SEQUENCE) {
+      // States are merged in no particular order, so each row carries its place in the window's.
+      List<Sort.Key> order = new ArrayList<>(call.order());
+      order.add(new Sort.Key(POSITION, false, false));
+      this.call =
+          new AggregateCall(
+              call.output(),
+              call.function(),
+              call.arguments(),
+              call.distinct(),
+              call.filter(),
+              order);
+      this.layout = layout.plus(new Layout(List.of(POSITION), List.of(POSITION.type())));
+      long[] positions = LongStream.range(0, rows.size()).toArray();
+      this.rows = rows.plus(List.of(new LongVector(POSITION.type(), positions, rows.size(), null)));
+    } else {
+      this.call = call;
+      this.layout = layout;
+      this.rows = rows;
+    }
     this.memory = memory;
     this.reservation = memory.reserveFor("a window function");
   }
@@ -51,6 +82,13 @@ public final class FrameAggregate {
   public Vector ofFrames(List<int[]> firsts, List<int[]> ends) {
     int count = firsts.get(0).length;
     Accumulator result = newState();
+    if (count > 1 && result.growsWithRows() && rowsIn(firsts, ends) > ROWS_AT_ONCE) {
+      return Vectors.concat(
+          result.type(),
+          List.of(
+              ofFrames(slices(firsts, 0, count / 2), slices(ends, 0, count / 2)),
+              ofFrames(slices(firsts, count / 2, count), slices(ends, count / 2, count))));
+    }
     for (int run = 0; run < firsts.size(); run++) {
       mergeRuns(result, firsts.get(run), ends.get(run));
     }
@@ -60,6 +98,20 @@ public final class FrameAggregate {
   public void release() {
     levels.forEach(Accumulator::release);
     reservation.resize(0);
+  }
+
+  private static long rowsIn(List<int[]> firsts, List<int[]> ends) {
+    long count = 0;
+    for (int run = 0; run < firsts.size(); run++) {
+      for (int frame = 0; frame < firsts.get(run).length; frame++) {
+        count += Math.max(0, ends.get(run)[frame] - firsts.get(run)[frame]);
+      }
+    }
+    return count;
+  }
+
+  private static List<int[]> slices(List<int[]> edges, int from, int to) {
+    return edges.stream().map(each -> Arrays.copyOfRange(each, from, to)).toList();
   }
 
   private void mergeRuns(Accumulator result, int[] firsts, int[] ends) {

@@ -1,5 +1,6 @@
 package dev.coppice.engine.aggregate;
 
+import dev.coppice.engine.accumulator.Groups;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.hash.KeyTable;
 import dev.coppice.engine.pipeline.Sink;

@@ -1,5 +1,5 @@
 /**
- * GROUP BY and the aggregate functions. Start with {@link
+ * GROUP BY, and aggregates over window frames. Start with {@link
  * dev.coppice.engine.aggregate.Aggregation}.
  */
 @NullMarked

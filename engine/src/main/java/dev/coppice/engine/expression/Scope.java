@@ -113,8 +113,8 @@ record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
     List<DataType> declared = call.operands().stream().map(Expression::type).toList();
     Overload overload = Functions.BUILT_IN.resolve(call.function(), declared);
     List<Evaluator> operands = new ArrayList<>();
-    for (Expression operand : call.operands()) {
-      operands.add(converted(operand, overload.operandType(operands.size(), operand.type()), null));
+    for (DataType wanted : overload.operandTypes(declared)) {
+      operands.add(converted(call.operands().get(operands.size()), wanted, null));
     }
     DataType type =
         overload.workingType(call.type(), operands.stream().map(Evaluator::type).toList());

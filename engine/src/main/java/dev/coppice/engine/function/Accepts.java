@@ -5,7 +5,15 @@ import dev.coppice.storage.type.Kind;
 
 /** What a parameter takes, and the type in which the kernel gets it. Each takes a bare NULL. */
 enum Accepts {
+  ANY("value"),
+  /** Anything, cast to the type that holds all the arguments. */
+  ALIKE("value"),
+  BOOLEAN("boolean"),
   INTEGER("integer"),
+  /** An integer or a decimal, rounded to a BIGINT. */
+  WHOLE("integer"),
+  /** Any number, as it is. */
+  NUMBER("number"),
   /** An integer or a decimal, at its working scale. */
   EXACT("number"),
   /** Any number, rounded to a BIGINT: a count or a position. */
@@ -37,10 +45,11 @@ enum Accepts {
     return type.kind() == Kind.NULL
         || switch (this) {
           case INTEGER -> type.isInteger();
-          case EXACT -> type.isExactNumber();
-          case COUNT, DOUBLE -> type.isNumber();
+          case BOOLEAN -> type.kind() == Kind.BOOLEAN;
+          case WHOLE, EXACT -> type.isExactNumber();
+          case NUMBER, COUNT, DOUBLE -> type.isNumber();
           case TEXT -> type.isText();
-          case PRINTABLE -> true;
+          case ANY, ALIKE, PRINTABLE -> true;
           case DATE -> type.kind() == Kind.DATE;
           case TIMESTAMP -> type.isDatetime();
           case MONTHS -> type.kind() == Kind.MONTH_INTERVAL;
@@ -52,7 +61,10 @@ enum Accepts {
   DataType target(DataType given) {
     return switch (this) {
       case INTEGER, EXACT -> given.isExactNumber() ? given : DataType.INTEGER;
-      case COUNT -> DataType.BIGINT;
+      case ANY, ALIKE -> given;
+      case BOOLEAN -> DataType.BOOLEAN;
+      case NUMBER -> given.isNumber() ? given : DataType.INTEGER;
+      case WHOLE, COUNT -> DataType.BIGINT;
       case DOUBLE -> DataType.DOUBLE;
       case TEXT, PRINTABLE -> given.isText() ? given : DataType.TEXT;
       case DATE -> DataType.DATE;

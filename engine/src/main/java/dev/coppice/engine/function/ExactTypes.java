@@ -33,6 +33,21 @@ final class ExactTypes {
     return decimal(left, right, DataType.MAX_PRECISION, mostPlaces(left, right));
   }
 
+  /** The type of SUM. */
+  static DataType total(DataType operand) {
+    return switch (operand.kind()) {
+      case DECIMAL, NUMBER -> new DataType(operand.kind(), DataType.MAX_PRECISION, operand.scale());
+      case BIGINT -> DataType.decimal(DataType.MAX_PRECISION, 0);
+      default -> DataType.BIGINT;
+    };
+  }
+
+  /** Room for more places, up to as many as a product keeps. */
+  static DataType withMorePlaces(DataType operand, int more) {
+    int places = Math.min(operand.scale() + more, mostPlaces(operand, operand));
+    return decimal(operand, operand, Limits.wholeDigits(operand), places);
+  }
+
   /** Rounding may carry into one more digit. */
   static DataType rounded(DataType operand, long places) {
     int kept = (int) Math.max(0, Math.min(operand.scale(), places));

@@ -1,7 +1,5 @@
 package dev.coppice.engine.function;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.expression.FunctionLibrary.Nature;
 import dev.coppice.storage.error.CoppiceException;
@@ -11,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Every built-in function. A call takes the first form of its name that admits its arguments. */
@@ -18,6 +17,8 @@ public final class Functions {
   public static final Functions BUILT_IN = builtIn();
 
   private final Map<String, List<Overload>> scalars = new HashMap<>();
+
+  private final Map<String, List<AggregateForm>> aggregates = new HashMap<>();
 
   private Functions() {}
 
@@ -28,59 +29,86 @@ public final class Functions {
     TextFunctions.register(functions);
     DateArithmetic.register(functions);
     DateFunctions.register(functions);
+    AggregateFunctions.register(functions);
     return functions;
   }
 
   Overload.Builder define(String name, Accepts... parameters) {
     return new Overload.Builder(
-        scalars.computeIfAbsent(name, first -> new ArrayList<>())::add, List.of(parameters));
+        scalars.computeIfAbsent(name, first -> new ArrayList<>())::add, Signature.of(parameters));
+  }
+
+  AggregateForm.Builder aggregate(String name, Accepts... parameters) {
+    return new AggregateForm.Builder(
+        aggregates.computeIfAbsent(name, first -> new ArrayList<>())::add,
+        Signature.of(parameters));
   }
 
   /** Gives a function a second name. */
   void alias(String alias, String name) {
-    scalars.put(alias, requireNonNull(scalars.get(name)));
+    if (aggregates.containsKey(name)) {
+      aggregates.put(alias, aggregates.get(name));
+    } else {
+      scalars.put(alias, formsOf(name, scalars));
+    }
   }
 
   public Map<String, Nature> natures() {
     Map<String, Nature> natures = new HashMap<>();
     scalars.forEach((name, forms) -> natures.put(name, forms.get(0).nature()));
-    AggregateTypes.NAMES.forEach(name -> natures.put(name, Nature.AGGREGATE));
+    aggregates.keySet().forEach(name -> natures.put(name, Nature.AGGREGATE));
     return Map.copyOf(natures);
   }
 
   /** The declared type of a call of a scalar or aggregate function. */
   public DataType resultType(String name, List<Argument> arguments) {
     List<DataType> types = arguments.stream().map(Argument::type).toList();
-    return AggregateTypes.NAMES.contains(name)
-        ? AggregateTypes.resultType(name, types)
+    return aggregates.containsKey(name)
+        ? resolveAggregate(name, types).resultType(types)
         : resolve(name, types).resultType(arguments);
   }
 
   /** The form of a scalar function for arguments of these declared types. */
   public Overload resolve(String name, List<DataType> types) {
-    List<Overload> forms = scalars.get(name);
+    return firstAdmitting(name, types, formsOf(name, scalars), Overload::signature);
+  }
+
+  /** The form of an aggregate function for arguments of these declared types. */
+  public AggregateForm resolveAggregate(String name, List<DataType> types) {
+    return firstAdmitting(name, types, formsOf(name, aggregates), AggregateForm::signature);
+  }
+
+  /** All the forms of an aggregate function agree on this. */
+  public AggregateForm.OrderUse orderUse(String name) {
+    return formsOf(name, aggregates).get(0).orderUse();
+  }
+
+  private static <F> List<F> formsOf(String name, Map<String, List<F>> functions) {
+    List<F> forms = functions.get(name);
     if (forms == null) {
       throw new CoppiceException(ErrorCode.NO_SUCH_FUNCTION, "there is no function " + name);
     }
-    for (Overload form : forms) {
-      if (form.admits(types)) {
+    return forms;
+  }
+
+  private static <F> F firstAdmitting(
+      String name, List<DataType> types, List<F> forms, Function<F, Signature> signature) {
+    for (F form : forms) {
+      if (signature.apply(form).admits(types)) {
         return form;
       }
     }
-    throw mismatch(
-        name,
-        types,
-        forms.stream().map(Overload::usage).distinct().collect(Collectors.joining(" or ")));
-  }
-
-  static CoppiceException mismatch(String name, List<DataType> types, String usage) {
-    return new CoppiceException(
+    throw new CoppiceException(
         ErrorCode.TYPE_MISMATCH,
         "%s %s cannot take (%s); it takes %s"
             .formatted(
                 Character.isLetter(name.charAt(0)) ? "function" : "operator",
                 name,
                 types.stream().map(DataType::toString).collect(Collectors.joining(", ")),
-                usage));
+                forms.stream()
+                    .map(signature)
+                    .map(Signature::usage)
+                    .distinct()
+                    .collect(Collectors.joining(" or "))));
   }
 }

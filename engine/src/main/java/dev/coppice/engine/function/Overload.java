@@ -4,8 +4,6 @@ import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.expression.FunctionLibrary.Monotony;
 import dev.coppice.planner.expression.FunctionLibrary.Nature;
 import dev.coppice.storage.type.DataType;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +16,7 @@ import java.util.stream.IntStream;
 /** One form of a scalar function. */
 public final class Overload {
   private final Nature nature;
-  private final List<Accepts> parameters;
-  private final int required;
-  private final boolean repeats;
+  private final Signature signature;
   private final Function<List<Argument>, DataType> resultType;
   private final ToIntFunction<List<DataType>> workingScale;
   private final Map<Integer, Function<List<Argument>, Monotony>> monotonies;
@@ -28,9 +24,7 @@ public final class Overload {
 
   private Overload(Builder builder, Kernel kernel) {
     this.nature = builder.nature;
-    this.parameters = List.copyOf(builder.parameters);
-    this.required = builder.required;
-    this.repeats = builder.repeats;
+    this.signature = builder.signature;
     this.resultType = builder.resultType;
     this.workingScale = builder.workingScale;
     this.monotonies = Map.copyOf(builder.monotonies);
@@ -45,9 +39,9 @@ public final class Overload {
     return kernel;
   }
 
-  /** The type to which an argument is cast for the kernel. */
-  public DataType operandType(int position, DataType given) {
-    return parameter(position).target(given);
+  /** The types to which arguments of these types are cast for the kernel. */
+  public List<DataType> operandTypes(List<DataType> given) {
+    return signature.operandTypes(given);
   }
 
   /** The declared type of a call, at the scale that operands of these working types need. */
@@ -56,12 +50,10 @@ public final class Overload {
   }
 
   DataType resultType(List<Argument> arguments) {
+    List<DataType> types = operandTypes(arguments.stream().map(Argument::type).toList());
     return resultType.apply(
-        IntStream.range(0, arguments.size())
-            .mapToObj(
-                at ->
-                    new Argument(
-                        operandType(at, arguments.get(at).type()), arguments.get(at).literal()))
+        IntStream.range(0, types.size())
+            .mapToObj(at -> new Argument(types.get(at), arguments.get(at).literal()))
             .toList());
   }
 
@@ -70,57 +62,33 @@ public final class Overload {
     return monotonies.getOrDefault(position, any -> Monotony.NEITHER).apply(arguments);
   }
 
-  boolean admits(List<DataType> types) {
-    if (types.size() < required || (types.size() > parameters.size() && !repeats)) {
-      return false;
-    }
-    for (int position = 0; position < types.size(); position++) {
-      if (!parameter(position).admits(types.get(position))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /** The parameters as messages show them: {@code (text, number[, number])}. */
-  String usage() {
-    StringBuilder usage = new StringBuilder("(");
-    for (int position = 0; position < parameters.size(); position++) {
-      String parameter = (position == 0 ? "" : ", ") + parameters.get(position).description();
-      usage.append(position < required ? parameter : "[" + parameter + "]");
-    }
-    return usage.append(repeats ? ", ...)" : ")").toString();
-  }
-
-  private Accepts parameter(int position) {
-    return parameters.get(Math.min(position, parameters.size() - 1));
+  Signature signature() {
+    return signature;
   }
 
   /** Describes a form step by step; {@link #as} gives the kernel and registers it. */
   static final class Builder {
     private final Consumer<Overload> registry;
-    private final List<Accepts> parameters;
-    private final int required;
+    private Signature signature;
     private final Map<Integer, Function<List<Argument>, Monotony>> monotonies = new HashMap<>();
     private Nature nature = Nature.PURE;
-    private boolean repeats;
+
     private boolean commutes;
     private Function<List<Argument>, DataType> resultType = arguments -> arguments.get(0).type();
     private ToIntFunction<List<DataType>> workingScale = operands -> DataType.MAX_PRECISION;
 
-    Builder(Consumer<Overload> registry, List<Accepts> parameters) {
+    Builder(Consumer<Overload> registry, Signature signature) {
       this.registry = registry;
-      this.parameters = new ArrayList<>(parameters);
-      this.required = parameters.size();
+      this.signature = signature;
     }
 
     Builder optional(Accepts... more) {
-      parameters.addAll(List.of(more));
+      signature = signature.withOptional(more);
       return this;
     }
 
     Builder repeatingLast() {
-      repeats = true;
+      signature = signature.repeatingLast();
       return this;
     }
 
@@ -174,7 +142,7 @@ public final class Overload {
     void as(Kernel kernel) {
       registry.accept(new Overload(this, kernel));
       if (commutes) {
-        Collections.reverse(parameters);
+        signature = signature.swapped();
         Map<Integer, Function<List<Argument>, Monotony>> rules = Map.copyOf(monotonies);
         monotonies.clear();
         rules.forEach(

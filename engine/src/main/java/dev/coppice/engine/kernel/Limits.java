@@ -41,7 +41,7 @@ public final class Limits {
             + " by 0; NULLIF(divisor, 0) gives NULL instead");
   }
 
-  static CoppiceException overflow(String calculation, DataType type) {
+  public static CoppiceException overflow(String calculation, DataType type) {
     return new CoppiceException(
         ErrorCode.OVERFLOW,
         "numeric overflow: "

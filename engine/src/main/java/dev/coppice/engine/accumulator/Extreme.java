@@ -1,4 +1,4 @@
-package dev.coppice.engine.aggregate;
+package dev.coppice.engine.accumulator;
 
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.LongVector;
@@ -7,7 +7,7 @@ import dev.coppice.storage.vector.Vector;
 import java.util.List;
 
 /** MIN or MAX. Longs have an array of their own; values of other kinds go to {@link Survivors}. */
-final class Extreme implements Accumulator {
+public final class Extreme implements Accumulator {
   private final Survivors others;
 
   /** 0 for MAX. For MIN it is -1, which reverses the order of the longs that it is XORed with. */
@@ -16,19 +16,17 @@ final class Extreme implements Accumulator {
   private long[] greatest = new long[0];
   private boolean[] seen = new boolean[0];
 
-  private Extreme(DataType type, long flip, Survivors.Duel duel) {
+  private Extreme(long flip, Survivors others) {
     this.flip = flip;
-    this.others = new Survivors(type, duel);
+    this.others = others;
   }
 
-  static Extreme min(DataType type) {
-    return new Extreme(
-        type, -1, (values, challenger, holder) -> values.compare(challenger, values, holder) < 0);
+  public static Extreme min(DataType type) {
+    return new Extreme(-1, Survivors.least(List.of(type)));
   }
 
-  static Extreme max(DataType type) {
-    return new Extreme(
-        type, 0, (values, challenger, holder) -> values.compare(challenger, values, holder) > 0);
+  public static Extreme max(DataType type) {
+    return new Extreme(0, Survivors.greatest(List.of(type)));
   }
 
   @Override

@@ -1,11 +1,11 @@
-package dev.coppice.engine.aggregate;
+package dev.coppice.engine.accumulator;
 
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Vector;
 import java.util.List;
 
 /** The state of one aggregate function for all the groups of one thread. */
-interface Accumulator {
+public interface Accumulator {
   /** The working type of the result. */
   DataType type();
 
@@ -25,6 +25,11 @@ interface Accumulator {
   Vector result(int groupCount);
 
   long bytes();
+
+  /** Whether a group's state may be as large as all of its rows. */
+  default boolean growsWithRows() {
+    return false;
+  }
 
   /** Gives back any memory that it has reserved itself. */
   default void release() {}

@@ -1,4 +1,4 @@
-package dev.coppice.engine.aggregate;
+package dev.coppice.engine.accumulator;
 
 import dev.coppice.engine.kernel.ExactArithmetic;
 import dev.coppice.storage.type.DataType;
@@ -10,12 +10,12 @@ import java.util.Arrays;
 import java.util.List;
 
 /** AVG: a sum and a count. */
-final class Average implements Accumulator {
+public final class Average implements Accumulator {
   private final DataType type;
   private final Accumulator sum;
   private final Count count = new Count();
 
-  Average(DataType argument, DataType type) {
+  public Average(DataType argument, DataType type) {
     this.type = type;
     this.sum =
         argument.kind() == Kind.DOUBLE

@@ -1,23 +1,23 @@
-package dev.coppice.engine.aggregate;
+package dev.coppice.engine.accumulator;
 
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.RowSorter;
 import java.util.Arrays;
 
 /** Rows of arguments with the group of each, arranged so that the rows of any group can be had. */
-final class GroupedRows {
+public final class GroupedRows {
   private final Batch arguments;
   private final int[] starts;
   private final int[] rowsByGroup;
 
-  GroupedRows(int[] groupOfRow, Batch arguments) {
+  public GroupedRows(int[] groupOfRow, Batch arguments) {
     this.arguments = arguments;
     starts = new int[Arrays.stream(groupOfRow).max().orElse(-1) + 2];
     rowsByGroup = RowSorter.bySlot(groupOfRow, starts);
   }
 
   /** Adds the rows of each source group to the accumulator, in the group that takes it in. */
-  void addTo(Accumulator target, Groups groups, int[] sources) {
+  public void addTo(Accumulator target, Groups groups, int[] sources) {
     int[] rows = new int[Batch.TARGET_SIZE];
     int[] ids = new int[rows.length];
     int count = 0;

@@ -1,4 +1,4 @@
-package dev.coppice.engine.aggregate;
+package dev.coppice.engine.accumulator;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
@@ -8,7 +8,7 @@ import dev.coppice.storage.vector.Vector;
 import java.util.List;
 
 /** SUM of doubles, with Neumaier's compensation, so that the order of the rows hardly matters. */
-final class DoubleSum implements Accumulator {
+public final class DoubleSum implements Accumulator {
   private double[] sums = new double[0];
   private double[] errors = new double[0];
   private boolean[] seen = new boolean[0];
@@ -57,7 +57,7 @@ final class DoubleSum implements Accumulator {
 
   @Override
   public DoubleVector result(int groupCount) {
-    fit(new Groups(new int[0], groupCount));
+    fit(Groups.none(groupCount));
     boolean[] nulls = new boolean[groupCount];
     for (int group = 0; group < groupCount; group++) {
       nulls[group] = !seen[group];

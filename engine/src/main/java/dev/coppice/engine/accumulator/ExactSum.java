@@ -1,4 +1,4 @@
-package dev.coppice.engine.aggregate;
+package dev.coppice.engine.accumulator;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
@@ -14,13 +14,13 @@ import java.util.List;
  * SUM of exact numbers. A group's total is {@code carries * 2^64 + sums}: the sum wraps around, and
  * the rare wrap is counted, so that a 128-bit total costs one addition for each row.
  */
-final class ExactSum implements Accumulator {
+public final class ExactSum implements Accumulator {
   private final DataType type;
   private long[] sums = new long[0];
   private long[] carries = new long[0];
   private boolean[] seen = new boolean[0];
 
-  ExactSum(DataType type) {
+  public ExactSum(DataType type) {
     this.type = type;
   }
 
@@ -96,7 +96,7 @@ final class ExactSum implements Accumulator {
 
   @Override
   public Vector result(int groupCount) {
-    fit(new Groups(new int[0], groupCount));
+    fit(Groups.none(groupCount));
     BigInteger limit = BigInteger.TEN.pow(type.precision());
     boolean[] nulls = new boolean[groupCount];
     for (int group = 0; group < groupCount; group++) {

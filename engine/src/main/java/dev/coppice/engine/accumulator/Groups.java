@@ -1,13 +1,15 @@
-package dev.coppice.engine.aggregate;
+package dev.coppice.engine.accumulator;
 
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.Vector;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
 
 /** Which group each row of a batch belongs to. */
-final class Groups {
+public final class Groups {
   private final int[] ids;
   private final int groupCount;
 
@@ -17,12 +19,17 @@ final class Groups {
    * @param ids one for each row, and no more
    * @param groupCount how many groups there are so far
    */
-  Groups(int[] ids, int groupCount) {
+  public Groups(int[] ids, int groupCount) {
     this.ids = ids;
     this.groupCount = groupCount;
   }
 
-  int[] ids() {
+  /** No rows, for fitting states to all the groups. */
+  static Groups none(int groupCount) {
+    return new Groups(new int[0], groupCount);
+  }
+
+  public int[] ids() {
     return ids;
   }
 
@@ -36,19 +43,19 @@ final class Groups {
   }
 
   /** The ids, to be kept in a batch beside their rows. */
-  Vector asColumn() {
+  public Vector asColumn() {
     long[] column = new long[ids.length];
     Arrays.setAll(column, row -> ids[row]);
     return new LongVector(DataType.BIGINT, column, ids.length, null);
   }
 
-  static int[] idsIn(Vector column) {
+  public static int[] idsIn(Vector column) {
     return Arrays.stream(((LongVector) column).values(), 0, column.size())
         .mapToInt(Math::toIntExact)
         .toArray();
   }
 
-  Groups take(int[] rows) {
+  public Groups take(int[] rows) {
     return new Groups(Rows.take(ids, rows, rows.length), groupCount);
   }
 
@@ -69,5 +76,11 @@ final class Groups {
     return state.length >= groupCount
         ? state
         : Arrays.copyOf(state, Math.max(groupCount, 2 * state.length));
+  }
+
+  <T> void fit(List<T> states, Supplier<T> empty) {
+    while (states.size() < groupCount) {
+      states.add(empty.get());
+    }
   }
 }

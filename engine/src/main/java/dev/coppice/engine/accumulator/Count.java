@@ -1,4 +1,4 @@
-package dev.coppice.engine.aggregate;
+package dev.coppice.engine.accumulator;
 
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.LongVector;
@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** COUNT. */
-final class Count implements Accumulator {
+public final class Count implements Accumulator {
   private long[] counts = new long[0];
 
   @Override

@@ -1,0 +1,68 @@
+package dev.coppice.engine.accumulator;
+
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.RowSorter;
+import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.vector.Vector;
+import java.util.List;
+import java.util.function.Function;
+
+/** Keeps every row, for a function that needs each group's rows in order. */
+public final class OrderedRows implements Accumulator {
+  /** Puts rows in the order that a call asks for. */
+  public interface Order {
+    int[] sort(Batch rows);
+  }
+
+  private final DataType type;
+  private final KeptRows rows;
+  private final Order order;
+  private final Function<SortedGroups, Vector> function;
+
+  public OrderedRows(
+      DataType type, List<DataType> columns, Order order, Function<SortedGroups, Vector> function) {
+    this.type = type;
+    this.rows = new KeptRows(columns);
+    this.order = order;
+    this.function = function;
+  }
+
+  @Override
+  public DataType type() {
+    return type;
+  }
+
+  @Override
+  public void add(Groups groups, List<Vector> arguments) {
+    rows.add(groups, arguments);
+  }
+
+  @Override
+  public void merge(Groups groups, Accumulator other, int[] sources) {
+    ((OrderedRows) other).rows.addTo(this, groups, sources);
+  }
+
+  @Override
+  public Vector result(int groupCount) {
+    KeptRows.Taken all = rows.takeAll();
+    int[] sorted = order.sort(all.arguments());
+    int[] starts = new int[groupCount + 1];
+    int[] byGroup = RowSorter.bySlot(Rows.take(all.groupOfRow(), sorted, sorted.length), starts);
+    return function.apply(
+        new SortedGroups(
+            all.arguments().take(Rows.take(sorted, byGroup, sorted.length), sorted.length),
+            starts));
+  }
+
+  /** Sorting the rows takes about twice as much again. */
+  @Override
+  public long bytes() {
+    return 3 * rows.bytes();
+  }
+
+  @Override
+  public boolean growsWithRows() {
+    return true;
+  }
+}

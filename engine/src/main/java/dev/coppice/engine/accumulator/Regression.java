@@ -1,0 +1,150 @@
+package dev.coppice.engine.accumulator;
+
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statistic of pairs {@code (y, x)} of doubles, kept as stably as {@link Spread} keeps one. */
+public final class Regression implements Accumulator {
+  /** The pairs of one group. The sums are of products of distances from the means. */
+  public static final class Pairs {
+    private static final int BYTES = 64;
+
+    private double count;
+    private double meanX;
+    private double meanY;
+    private double sumXx;
+    private double sumYy;
+    private double sumXy;
+
+    /** Moves the means towards those of some more pairs, whose own sums are added apart. */
+    private void add(double weight, double x, double y) {
+      double share = weight / (count + weight);
+      double dx = x - meanX;
+      double dy = y - meanY;
+      sumXx += count * share * dx * dx;
+      sumYy += count * share * dy * dy;
+      sumXy += count * share * dx * dy;
+      meanX += dx * share;
+      meanY += dy * share;
+      count += weight;
+    }
+
+    private void add(Pairs other) {
+      add(other.count, other.meanX, other.meanY);
+      sumXx += other.sumXx;
+      sumYy += other.sumYy;
+      sumXy += other.sumXy;
+    }
+
+    public double meanX() {
+      return meanX;
+    }
+
+    public double meanY() {
+      return meanY;
+    }
+
+    public double sumXx() {
+      return Spread.checked(sumXx);
+    }
+
+    public double sumYy() {
+      return Spread.checked(sumYy);
+    }
+
+    public double sumXy() {
+      return Spread.checked(sumXy);
+    }
+
+    public double populationCovariance() {
+      return sumXy() / count;
+    }
+
+    public @Nullable Double sampleCovariance() {
+      return count < 2 ? null : sumXy() / (count - 1);
+    }
+
+    public @Nullable Double correlation() {
+      return sumXx == 0 || sumYy == 0 ? null : pearson();
+    }
+
+    public @Nullable Double slope() {
+      return sumXx == 0 ? null : sumXy() / sumXx();
+    }
+
+    public @Nullable Double intercept() {
+      return sumXx == 0 ? null : meanY - meanX * (sumXy() / sumXx());
+    }
+
+    public @Nullable Double determination() {
+      if (sumXx == 0) {
+        return null;
+      }
+      return sumYy == 0 ? 1 : pearson() * pearson();
+    }
+
+    /** Rounding must not take it past 1. */
+    private double pearson() {
+      return Math.max(-1, Math.min(1, sumXy() / Math.sqrt(sumXx()) / Math.sqrt(sumYy())));
+    }
+  }
+
+  /** What is asked of a group that has a pair. */
+  public interface Statistic {
+    @Nullable Double of(Pairs pairs);
+  }
+
+  private final Statistic statistic;
+  private final List<Pairs> states = new ArrayList<>();
+
+  public Regression(Statistic statistic) {
+    this.statistic = statistic;
+  }
+
+  @Override
+  public DataType type() {
+    return DataType.DOUBLE;
+  }
+
+  @Override
+  public void add(Groups groups, List<Vector> arguments) {
+    groups.fit(states, Pairs::new);
+    int[] ids = groups.ids();
+    double[] ys = ((DoubleVector) arguments.get(0)).values();
+    double[] xs = ((DoubleVector) arguments.get(1)).values();
+    for (int row = 0; row < ids.length; row++) {
+      states.get(ids[row]).add(1, xs[row], ys[row]);
+    }
+  }
+
+  @Override
+  public void merge(Groups groups, Accumulator other, int[] sources) {
+    groups.fit(states, Pairs::new);
+    List<Pairs> theirs = ((Regression) other).states;
+    for (int at = 0; at < sources.length; at++) {
+      if (sources[at] < theirs.size() && theirs.get(sources[at]).count > 0) {
+        states.get(groups.ids()[at]).add(theirs.get(sources[at]));
+      }
+    }
+  }
+
+  @Override
+  public Vector result(int groupCount) {
+    Groups.none(groupCount).fit(states, Pairs::new);
+    List<@Nullable Double> results = new ArrayList<>(groupCount);
+    for (Pairs pairs : states) {
+      results.add(pairs.count == 0 ? null : statistic.of(pairs));
+    }
+    return Vectors.of(type(), results);
+  }
+
+  @Override
+  public long bytes() {
+    return (long) Pairs.BYTES * states.size();
+  }
+}

@@ -1,0 +1,189 @@
+package dev.coppice.engine.accumulator;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.kernel.Limits;
+import dev.coppice.engine.kernel.Utf8;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Ranking;
+import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.vector.TextBuilder;
+import dev.coppice.storage.vector.TextVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of all groups, one group after another and each in order, and the functions of those.
+ */
+public final class SortedGroups {
+  private static final BigDecimal HALF = new BigDecimal("0.5");
+
+  private final Batch rows;
+
+  /** Where each group's rows start, and then where the last one's end. */
+  private final int[] starts;
+
+  SortedGroups(Batch rows, int[] starts) {
+    this.rows = rows;
+    this.starts = starts;
+  }
+
+  /** The middle of the first column. */
+  public Vector median(DataType type) {
+    return interpolated(rows.column(0), group -> HALF, type);
+  }
+
+  /** The point that lies a fraction, the first column, of the way through the second. */
+  public Vector continuousPercentile(DataType type) {
+    return interpolated(rows.column(1), this::fraction, type);
+  }
+
+  /**
+   * The first value of the second column at which a fraction of the rows, the first, is reached.
+   */
+  public Vector discretePercentile() {
+    return pick(
+        rows.column(1),
+        group -> {
+          int reached =
+              fraction(group)
+                  .multiply(BigDecimal.valueOf(size(group)))
+                  .setScale(0, RoundingMode.CEILING)
+                  .intValue();
+          return starts[group] + Math.max(0, reached - 1);
+        });
+  }
+
+  /** The most frequent value of the first column; of several, the first. */
+  public Vector mode() {
+    Vector values = rows.column(0);
+    return pick(
+        values,
+        group -> {
+          int best = starts[group];
+          int longest = 0;
+          int first = best;
+          for (int row = first; row < starts[group + 1]; row++) {
+            first = values.compare(first, values, row) == 0 ? first : row;
+            if (row - first > longest) {
+              longest = row - first;
+              best = first;
+            }
+          }
+          return best;
+        });
+  }
+
+  /**
+   * The texts of the first column, joined.
+   *
+   * @param separators what goes before each row but a group's first
+   * @param distinct whether a text is left out when its group has had it
+   */
+  public Vector joined(Function<Batch, Vector> separators, boolean distinct) {
+    TextVector texts = (TextVector) rows.column(0);
+    TextVector between = (TextVector) separators.apply(rows);
+    int[] identities = distinct ? Ranking.of(texts).ranks() : Rows.range(0, rows.size());
+    int[] lastGroup = new int[rows.size()];
+    Arrays.fill(lastGroup, -1);
+    TextBuilder out = new TextBuilder(groupCount());
+    boolean[] nulls = new boolean[groupCount()];
+    for (int group = 0; group < groupCount(); group++) {
+      nulls[group] = size(group) == 0;
+      for (int row = starts[group]; row < starts[group + 1]; row++) {
+        if (lastGroup[identities[row]] != group) {
+          lastGroup[identities[row]] = group;
+          if (row > starts[group] && !between.isNull(row)) {
+            Utf8.at(between, row).appendTo(out);
+          }
+          Utf8.at(texts, row).appendTo(out);
+        }
+      }
+      out.endEntry();
+    }
+    return TextVector.plain(DataType.TEXT, out.build(), nulls);
+  }
+
+  private Vector interpolated(Vector values, IntFunction<BigDecimal> fractions, DataType type) {
+    List<@Nullable Object> results = new ArrayList<>(groupCount());
+    for (int group = 0; group < groupCount(); group++) {
+      if (size(group) == 0) {
+        results.add(null);
+        continue;
+      }
+      BigDecimal place = fractions.apply(group).multiply(BigDecimal.valueOf(size(group) - 1));
+      int row = starts[group] + place.intValue();
+      BigDecimal weight = place.subtract(BigDecimal.valueOf(place.intValue()));
+      Object next = requireNonNull(values.get(row + weight.signum()));
+      results.add(between(requireNonNull(values.get(row)), next, weight, type));
+    }
+    return Vectors.of(type, results);
+  }
+
+  private static Object between(Object from, Object to, BigDecimal weight, DataType type) {
+    if (from instanceof Double start && to instanceof Double end) {
+      return start.equals(end)
+          ? start
+          : start * (1 - weight.doubleValue()) + end * weight.doubleValue();
+    }
+    BigDecimal start = Values.toNumber(from, type);
+    BigDecimal point =
+        Values.toNumber(to, type)
+            .subtract(start)
+            .multiply(weight)
+            .add(start)
+            .setScale(type.scale(), RoundingMode.HALF_UP);
+    if (point.precision() > DataType.MAX_PRECISION) {
+      throw Limits.overflow("a percentile", type);
+    }
+    return Values.fromNumber(point, type);
+  }
+
+  private BigDecimal fraction(int group) {
+    Vector fractions = rows.column(0);
+    Number given = (Number) requireNonNull(fractions.get(starts[group]));
+    for (int row = starts[group] + 1; row < starts[group + 1]; row++) {
+      if (fractions.compare(row, fractions, starts[group]) != 0) {
+        throw new CoppiceException(
+            ErrorCode.INVALID_ARGUMENT,
+            "a percentile takes one fraction for all the rows of a group, not %s and %s"
+                .formatted(Values.toSql(given), Values.toSql(fractions.get(row))));
+      }
+    }
+    if (Values.compare(given, 0L) < 0 || Values.compare(given, 1L) > 0) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ARGUMENT,
+          "the fraction of a percentile must be 0 to 1, not " + Values.toSql(given));
+    }
+    return given instanceof Double value
+        ? BigDecimal.valueOf(value)
+        : Values.toNumber(given, fractions.type());
+  }
+
+  private Vector pick(Vector values, IntUnaryOperator rowOfGroup) {
+    int[] picked = new int[groupCount()];
+    Arrays.setAll(picked, group -> size(group) == 0 ? -1 : rowOfGroup.applyAsInt(group));
+    return Survivors.pick(values, picked);
+  }
+
+  private int groupCount() {
+    return starts.length - 1;
+  }
+
+  private int size(int group) {
+    return starts[group + 1] - starts[group];
+  }
+}

@@ -1,0 +1,202 @@
+package dev.coppice.engine.function;
+
+import static dev.coppice.engine.function.Accepts.ANY;
+import static dev.coppice.engine.function.Accepts.BOOLEAN;
+import static dev.coppice.engine.function.Accepts.DOUBLE;
+import static dev.coppice.engine.function.Accepts.EXACT;
+import static dev.coppice.engine.function.Accepts.NUMBER;
+import static dev.coppice.engine.function.Accepts.PRINTABLE;
+import static dev.coppice.engine.function.Accepts.TIMESTAMP;
+import static dev.coppice.engine.function.Accepts.WHOLE;
+
+import dev.coppice.engine.accumulator.Accumulator;
+import dev.coppice.engine.accumulator.Average;
+import dev.coppice.engine.accumulator.Count;
+import dev.coppice.engine.accumulator.DistinctEstimate;
+import dev.coppice.engine.accumulator.DoubleSum;
+import dev.coppice.engine.accumulator.ExactSum;
+import dev.coppice.engine.accumulator.Extreme;
+import dev.coppice.engine.accumulator.Fold;
+import dev.coppice.engine.accumulator.OrderedRows;
+import dev.coppice.engine.accumulator.Regression;
+import dev.coppice.engine.accumulator.Regression.Pairs;
+import dev.coppice.engine.accumulator.SortedGroups;
+import dev.coppice.engine.accumulator.Spread;
+import dev.coppice.engine.accumulator.Survivors;
+import dev.coppice.engine.function.AggregateForm.OrderUse;
+import dev.coppice.engine.function.AggregateForm.Setup;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import java.util.List;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
+import java.util.function.LongBinaryOperator;
+
+/**
+ * The aggregate functions. A row with a NULL argument is left out, unless a form says otherwise.
+ */
+final class AggregateFunctions {
+  private AggregateFunctions() {}
+
+  static void register(Functions functions) {
+    defineTotals(functions);
+    defineChoices(functions);
+    defineStatistics(functions);
+    definePercentiles(functions);
+    defineList(functions, "LISTAGG", "");
+    defineList(functions, "STRING_AGG", ",");
+    functions.alias("GROUP_CONCAT", "STRING_AGG");
+  }
+
+  private static void defineTotals(Functions functions) {
+    functions.aggregate("COUNT").optional(ANY).returning(DataType.BIGINT).as(setup -> new Count());
+    functions
+        .aggregate("COUNT_IF", BOOLEAN)
+        .returning(DataType.BIGINT)
+        .as(setup -> Fold.countingTruths());
+    functions
+        .aggregate("APPROX_COUNT_DISTINCT", ANY)
+        .returning(DataType.BIGINT)
+        .as(setup -> new DistinctEstimate());
+    functions
+        .aggregate("SUM", EXACT)
+        .returning(operands -> ExactTypes.total(operands.get(0)))
+        .as(setup -> new ExactSum(setup.declared().narrowedToScale(setup.first().scale())));
+    functions.aggregate("SUM", DOUBLE).as(setup -> new DoubleSum());
+    functions
+        .aggregate("AVG", EXACT)
+        .returning(operands -> ExactTypes.quotient(operands.get(0), DataType.BIGINT))
+        .as(setup -> new Average(setup.first(), setup.declared()));
+    functions.aggregate("AVG", DOUBLE).as(setup -> new Average(setup.first(), setup.declared()));
+
+    functions.aggregate("BOOL_AND", BOOLEAN).as(setup -> Extreme.min(DataType.BOOLEAN));
+    functions.aggregate("BOOL_OR", BOOLEAN).as(setup -> Extreme.max(DataType.BOOLEAN));
+    functions.alias("EVERY", "BOOL_AND");
+    defineBits(functions, "BIT_AND", (left, right) -> left & right);
+    defineBits(functions, "BIT_OR", (left, right) -> left | right);
+    defineBits(functions, "BIT_XOR", (left, right) -> left ^ right);
+  }
+
+  private static void defineBits(Functions functions, String name, LongBinaryOperator operator) {
+    functions.aggregate(name, WHOLE).as(setup -> Fold.of(setup.declared(), operator));
+  }
+
+  private static void defineChoices(Functions functions) {
+    functions.aggregate("MIN", ANY).as(setup -> Extreme.min(setup.first()));
+    functions.aggregate("MAX", ANY).as(setup -> Extreme.max(setup.first()));
+    // The least costs little more than any other, and does not depend on the threads.
+    functions.alias("ANY_VALUE", "MIN");
+    functions
+        .aggregate("MIN_BY", ANY, ANY)
+        .keepingNullsAt(0)
+        .as(setup -> Survivors.least(setup.columns()));
+    functions
+        .aggregate("MAX_BY", ANY, ANY)
+        .keepingNullsAt(0)
+        .as(setup -> Survivors.greatest(setup.columns()));
+    functions.alias("ARG_MIN", "MIN_BY");
+    functions.alias("ARG_MAX", "MAX_BY");
+    functions
+        .aggregate("SINGLE_VALUE", ANY)
+        .keepingNullsAt(0)
+        .as(setup -> Survivors.only(setup.columns()));
+  }
+
+  private static void defineStatistics(Functions functions) {
+    functions
+        .aggregate("VAR_SAMP", DOUBLE)
+        .as(setup -> Spread.ofSample(DoubleUnaryOperator.identity()));
+    functions
+        .aggregate("VAR_POP", DOUBLE)
+        .as(setup -> Spread.ofPopulation(DoubleUnaryOperator.identity()));
+    functions.aggregate("STDDEV_SAMP", DOUBLE).as(setup -> Spread.ofSample(Math::sqrt));
+    functions.aggregate("STDDEV_POP", DOUBLE).as(setup -> Spread.ofPopulation(Math::sqrt));
+    functions.alias("VARIANCE", "VAR_SAMP");
+    functions.alias("STDDEV", "STDDEV_SAMP");
+
+    functions
+        .aggregate("REGR_COUNT", NUMBER, NUMBER)
+        .returning(DataType.BIGINT)
+        .as(setup -> new Count());
+    defineOfPairs(functions, "COVAR_POP", Pairs::populationCovariance);
+    defineOfPairs(functions, "COVAR_SAMP", Pairs::sampleCovariance);
+    defineOfPairs(functions, "CORR", Pairs::correlation);
+    defineOfPairs(functions, "REGR_SLOPE", Pairs::slope);
+    defineOfPairs(functions, "REGR_INTERCEPT", Pairs::intercept);
+    defineOfPairs(functions, "REGR_R2", Pairs::determination);
+    defineOfPairs(functions, "REGR_AVGX", Pairs::meanX);
+    defineOfPairs(functions, "REGR_AVGY", Pairs::meanY);
+    defineOfPairs(functions, "REGR_SXX", Pairs::sumXx);
+    defineOfPairs(functions, "REGR_SYY", Pairs::sumYy);
+    defineOfPairs(functions, "REGR_SXY", Pairs::sumXy);
+  }
+
+  private static void defineOfPairs(
+      Functions functions, String name, Regression.Statistic statistic) {
+    functions.aggregate(name, DOUBLE, DOUBLE).as(setup -> new Regression(statistic));
+  }
+
+  private static void definePercentiles(Functions functions) {
+    for (Accepts value : List.of(NUMBER, TIMESTAMP)) {
+      functions
+          .aggregate("MEDIAN", value)
+          .usingOrderAs(OrderUse.ARGUMENT)
+          .returning(operands -> between(operands.get(0), DataType.decimal(1, 1)))
+          .as(setup -> ordered(setup, setup.declared(), groups -> groups.median(setup.declared())));
+      functions
+          .aggregate("PERCENTILE_CONT", NUMBER, value)
+          .usingOrderAs(OrderUse.ARGUMENT)
+          .returning(operands -> between(operands.get(1), operands.get(0)))
+          .as(
+              setup ->
+                  ordered(
+                      setup,
+                      setup.declared(),
+                      groups -> groups.continuousPercentile(setup.declared())));
+    }
+    functions
+        .aggregate("PERCENTILE_DISC", NUMBER, ANY)
+        .usingOrderAs(OrderUse.ARGUMENT)
+        .returning(operands -> operands.get(1))
+        .as(setup -> ordered(setup, setup.columns().get(1), SortedGroups::discretePercentile));
+    functions
+        .aggregate("MODE", ANY)
+        .usingOrderAs(OrderUse.ARGUMENT)
+        .as(setup -> ordered(setup, setup.first(), SortedGroups::mode));
+    functions.alias("STATS_MODE", "MODE");
+  }
+
+  /** The type of a point that lies a fraction of the way from one value to another. */
+  private static DataType between(DataType value, DataType fraction) {
+    return value.isExactNumber()
+        ? ExactTypes.withMorePlaces(
+            value, fraction.isExactNumber() ? fraction.scale() : ExactTypes.PLACES)
+        : value;
+  }
+
+  private static void defineList(Functions functions, String name, String defaultSeparator) {
+    functions
+        .aggregate(name, PRINTABLE)
+        .optional(PRINTABLE)
+        .keepingNullsAt(1)
+        .usingOrderAs(OrderUse.SEQUENCE)
+        .returning(DataType.TEXT)
+        .as(setup -> list(setup, defaultSeparator));
+  }
+
+  private static Accumulator list(Setup setup, String defaultSeparator) {
+    Function<Batch, Vector> separators =
+        rows ->
+            setup.operandCount() > 1
+                ? rows.column(1)
+                : Vectors.repeat(DataType.TEXT, defaultSeparator, rows.size());
+    return ordered(setup, DataType.TEXT, groups -> groups.joined(separators, setup.distinct()));
+  }
+
+  private static Accumulator ordered(
+      Setup setup, DataType type, Function<SortedGroups, Vector> function) {
+    return new OrderedRows(type, setup.columns(), setup.order(), function);
+  }
+}
