@@ -82,6 +82,9 @@ final class SegmentScan {
         tests.remove(at);
       }
     }
+    if (!target.segment().deleted().isEmpty()) {
+      tests.add(new Test(new LiveRows(target.segment()), new PassRate()));
+    }
   }
 
   @Nullable BitmapAccess bitmaps() {

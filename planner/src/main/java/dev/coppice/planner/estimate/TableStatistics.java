@@ -5,6 +5,7 @@ import com.google.common.cache.CacheBuilder;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.ColumnStatistics;
 import dev.coppice.storage.catalog.DistinctSketch;
+import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.set.Range;
 import dev.coppice.storage.type.Values;
@@ -38,7 +39,8 @@ final class TableStatistics {
   private static ColumnEstimate sum(Table table, int position) {
     List<ColumnStatistics> pieces =
         table.segments().stream().map(segment -> segment.column(position).statistics()).toList();
-    double rows = (double) table.rowCount();
+    // The statistics count deleted rows too.
+    double rows = table.segments().stream().mapToDouble(Segment::rowCount).sum();
     double nulls = pieces.stream().mapToDouble(ColumnStatistics::nullCount).sum();
     double distinct =
         DistinctSketch.union(pieces.stream().map(ColumnStatistics::distinct).toList()).estimate();

@@ -5,6 +5,7 @@ import dev.coppice.planner.plan.Profile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.catalog.Snapshot;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,29 @@ public record Explanation(
   public static Explanation analyzed(
       QueryPlan plan, Snapshot snapshot, FunctionLibrary functions, Profile profile) {
     return new PlanDescriber(plan, snapshot, functions, profile).describe();
+  }
+
+  /** The same plan as that of an INSERT, UPDATE, DELETE or MERGE on a table. */
+  public Explanation ofChange(String verb, String table) {
+    Step top = steps.get(0);
+    List<Step> renamed = new ArrayList<>(steps);
+    renamed.set(
+        0,
+        new Step(
+            0,
+            null,
+            0,
+            verb + " STATEMENT",
+            null,
+            table,
+            null,
+            top.rows(),
+            null,
+            null,
+            null,
+            null,
+            top.actual()));
+    return new Explanation(List.copyOf(renamed), partitionsRead, notes);
   }
 
   /** The table of steps, their predicates, the partitions read and the notes. */

@@ -1,11 +1,26 @@
 package dev.coppice.storage.index;
 
+import org.roaringbitmap.IntIterator;
+import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
+
 /** A bit for each row of a segment. Merging thousands of keys' rows into it needs no sorting. */
 public final class RowBits {
   private final long[] words;
 
   RowBits(int rowCount) {
     words = new long[(rowCount + 63) / 64];
+  }
+
+  public static RowBits of(ImmutableRoaringBitmap rows, int rowCount) {
+    RowBits bits = new RowBits(rowCount);
+    for (IntIterator each = rows.getIntIterator(); each.hasNext(); ) {
+      bits.add(each.next());
+    }
+    return bits;
+  }
+
+  public boolean contains(int row) {
+    return (words[row >>> 6] >>> row & 1) != 0;
   }
 
   void add(int row) {

@@ -1,0 +1,41 @@
+package dev.coppice.engine.scan;
+
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.column.RowList;
+import dev.coppice.storage.column.RowTest;
+import dev.coppice.storage.index.RowBits;
+import dev.coppice.storage.set.Overlap;
+import dev.coppice.storage.vector.Batch;
+import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
+
+/** Passes the rows of a segment that have not been deleted, for one thread. */
+final class LiveRows implements RowTest {
+  private final ImmutableRoaringBitmap deleted;
+  private final int rowCount;
+  private final RowBits isDeleted;
+  private final int[] live = new int[Batch.TARGET_SIZE];
+
+  LiveRows(Segment segment) {
+    deleted = segment.deleted();
+    rowCount = segment.rowCount();
+    isDeleted = RowBits.of(deleted, rowCount);
+  }
+
+  @Override
+  public Overlap overlapOfBlockAt(int row) {
+    int first = row - row % BLOCK_ROWS;
+    int end = Math.min(rowCount, first + BLOCK_ROWS);
+    long gone = deleted.rangeCardinality(first, end);
+    return gone == 0 ? Overlap.ALL : gone == end - first ? Overlap.NONE : Overlap.SOME;
+  }
+
+  @Override
+  public void narrow(RowList rows) {
+    int count = 0;
+    for (int at = 0; at < rows.size(); at++) {
+      live[count] = rows.row(at);
+      count += isDeleted.contains(live[count]) ? 0 : 1;
+    }
+    rows.setListed(live, 0, count);
+  }
+}
