@@ -121,7 +121,8 @@ value
     | name ('.' name)* ('(+)' refused["the outer join mark (+)"])?  # reference
     | '(' query ')'                                                 # subquery
     | '(' expression (',' refused["a row of several values"])? ')'  # parenthesized
-    | word=('ROWNUM' | 'DEFAULT') refused[Tokens.word($word)]               # refusedValue
+    | word='ROWNUM' refused[Tokens.word($word)]                     # refusedValue
+    | 'DEFAULT'                                                     # defaultValue
     | value '::' dataType                                           # postfixCast
     | sign=('+' | '-') value                                        # signed
     | value operator=('*' | '/' | '%') value                        # binary

@@ -5,6 +5,8 @@ import dev.coppice.planner.bind.Binder;
 import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.bind.Bounds;
 import dev.coppice.planner.bind.SystemTables;
+import dev.coppice.planner.bind.TableRules;
+import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.optimize.Optimizer;
 import dev.coppice.planner.parse.ParsedQuery;
@@ -16,6 +18,7 @@ import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
@@ -27,11 +30,13 @@ import org.jspecify.annotations.Nullable;
 public final class Planner {
   private final FunctionLibrary functions;
   private final SystemTables systemTables;
+  private final TableRules rules;
   private final PlanCache cache = new PlanCache();
 
   public Planner(FunctionLibrary functions, SystemTables systemTables) {
     this.functions = functions;
     this.systemTables = systemTables;
+    this.rules = new TableRules(functions, systemTables);
   }
 
   /** Parses one statement of the schema MAIN. */
@@ -91,6 +96,21 @@ public final class Planner {
     return partition.bound() instanceof ParsedQuery bound
         ? guarded(() -> Bounds.evaluate(partition.name(), bound, keyType, functions, systemTables))
         : null;
+  }
+
+  /** The condition of a CHECK, over variables whose ids are the positions of their columns. */
+  public Expression checkOf(Table table, String text, Snapshot snapshot) {
+    return guarded(() -> rules.checkOf(table, text, snapshot));
+  }
+
+  /** One row with the defaults of these columns. */
+  public QueryPlan defaultsOf(Table table, List<Integer> columns, Snapshot snapshot) {
+    return guarded(() -> rules.defaultsOf(table, columns, snapshot));
+  }
+
+  /** A new row: each given column is the parameter with its position, and the rest are defaults. */
+  public QueryPlan rowOf(Table table, List<Integer> given, Snapshot snapshot) {
+    return guarded(() -> rules.rowOf(table, given, snapshot));
   }
 
   /** Lets no failure out but our own. Calcite reports its faults as assertion errors too. */

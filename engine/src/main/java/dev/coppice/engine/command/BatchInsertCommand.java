@@ -54,7 +54,7 @@ final class BatchInsertCommand {
       types = retyped(types, binds);
       Optional<RowTemplate> template =
           byTypes.computeIfAbsent(
-              types, bound -> RowTemplate.compile(context.plan(insert, bound), bound, table));
+              types, bound -> RowTemplate.compile(context.plan(insert, bound), bound, context));
       if (template.isEmpty()) {
         return false;
       }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.error.CoppiceException;
@@ -53,6 +54,8 @@ public final class Commands {
     context.control().check();
     if (statement instanceof Statement.Insert insert) {
       return InsertCommand.run(insert, binds, context);
+    } else if (statement instanceof Modification modification) {
+      return ModifyCommand.run(modification, binds, context);
     } else if (statement instanceof Statement.Copy copy) {
       return CopyCommand.run(copy, context);
     } else if (statement instanceof Statement.CreateTable create) {

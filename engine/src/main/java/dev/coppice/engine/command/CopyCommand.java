@@ -7,6 +7,7 @@ import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.vector.Batch;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** COPY FROM: streams the rows of a CSV file into a table. */
 final class CopyCommand {
@@ -18,8 +19,9 @@ final class CopyCommand {
     List<Integer> columns = ColumnNames.positionsIn(table, copy.columns());
     try (CsvSource source = CsvSource.open(file, CsvOptions.parse(copy.options()), table, columns);
         TableLoad load = new TableLoad(table, null, context)) {
+      UnaryOperator<Batch> defaults = Defaults.filling(table, source.givenColumns(), context);
       for (Batch batch = source.next(); batch != null; batch = source.next()) {
-        load.add(batch);
+        load.add(defaults.apply(batch));
       }
       return load.finish();
     }

@@ -7,24 +7,37 @@ import dev.coppice.engine.expression.BuiltinFunctions;
 import dev.coppice.planner.explain.Explanation;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** EXPLAIN in its three forms. Of an INSERT it explains, or runs, the query alone. */
+/** EXPLAIN in its three forms. Of a change it explains, or runs, only the query for its rows. */
 final class ExplainCommand {
   private ExplainCommand() {}
 
   static Outcome run(Statement.Explain explain, @Nullable List<Literal> binds, Context context) {
     QueryPlan plan = context.plan(explain.subject(), binds == null ? null : Context.typesOf(binds));
-    return switch (explain.mode()) {
-      case SHOW -> show(describe(plan, context));
-      case ANALYZE -> show(analyze(plan, requireNonNull(binds), context));
-      case STORE -> {
-        context.dictionary().store(describe(plan, context), explain.statementId(), Context.now());
-        yield new Outcome.RowCount(0);
-      }
-    };
+    Explanation explanation =
+        headed(
+            explain.subject(),
+            explain.mode() == Statement.Explain.Mode.ANALYZE
+                ? analyze(plan, requireNonNull(binds), context)
+                : describe(plan, context));
+    if (explain.mode() != Statement.Explain.Mode.STORE) {
+      return show(explanation);
+    }
+    context.dictionary().store(explanation, explain.statementId(), Context.now());
+    return new Outcome.RowCount(0);
+  }
+
+  private static Explanation headed(Statement.RowSource subject, Explanation query) {
+    if (subject instanceof Statement.Insert insert) {
+      return query.ofChange("INSERT", insert.table());
+    }
+    return subject instanceof Modification change
+        ? query.ofChange(change.verb().name(), change.table())
+        : query;
   }
 
   private static Explanation describe(QueryPlan plan, Context context) {

@@ -10,20 +10,24 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.SplittableRandom;
 
 /**
  * The rows of an {@code INSERT ... VALUES}, compiled with its parameters as input columns, so that
@@ -31,58 +35,77 @@ import java.util.stream.IntStream;
  */
 final class RowTemplate {
   private final List<DataType> parameterTypes;
+  private final Context context;
 
-  /** For each row of the statement, what computes each column of the table. */
-  private final List<List<Evaluator>> rows;
+  /** The columns of the input: the parameters, and then one for each draw. */
+  private final List<Variable> inputs = new ArrayList<>();
 
-  private RowTemplate(List<DataType> parameterTypes, List<List<Evaluator>> rows) {
+  private final List<Generate> draws = new ArrayList<>();
+
+  /** For each row of the statement, what computes each column. */
+  private final List<List<Evaluator>> rows = new ArrayList<>();
+
+  private RowTemplate(QueryPlan plan, List<DataType> parameterTypes, Context context) {
     this.parameterTypes = parameterTypes;
-    this.rows = rows;
-  }
-
-  /** Empty if the plan is more than rows of expressions. */
-  static Optional<RowTemplate> compile(QueryPlan plan, List<DataType> parameterTypes, Table table) {
-    if (!plan.root()
-        .flatten()
-        .allMatch(
-            step ->
-                step instanceof ValueRows || step instanceof Project || step instanceof Union)) {
-      return Optional.empty();
-    }
-    List<Variable> inputs =
-        IntStream.range(0, parameterTypes.size())
-            .mapToObj(index -> new Variable(index, "?", parameterTypes.get(index)))
-            .toList();
-    Layout layout = new Layout(inputs, parameterTypes);
+    this.context = context;
+    parameterTypes.forEach(this::newInput);
+    List<Map<Variable, Expression>> definitions = rowsOf(plan.root());
+    Layout layout = new Layout(inputs, inputs.stream().map(Variable::type).toList());
     ExpressionCompiler compiler = new ExpressionCompiler(Context.bindingsOf(List.of()));
-    List<List<Evaluator>> rows = new ArrayList<>();
-    for (Map<Variable, Expression> row : rowsOf(plan.root())) {
+    for (Map<Variable, Expression> row : definitions) {
       List<Evaluator> columns = new ArrayList<>();
-      for (int column = 0; column < table.columns().size(); column++) {
+      for (QueryPlan.ResultColumn column : plan.columns()) {
         Expression value =
-            inline(plan.columns().get(column).variable(), row)
+            inline(column.variable(), row)
                 .rewrite(
                     node ->
                         node instanceof Parameter parameter ? inputs.get(parameter.index()) : node);
-        columns.add(compiler.compile(value, layout, table.columns().get(column).type()));
+        columns.add(compiler.compile(value, layout, column.variable().type()));
       }
       rows.add(columns);
     }
-    return Optional.of(new RowTemplate(parameterTypes, rows));
+  }
+
+  /** Empty if the plan is more than rows of expressions. */
+  static Optional<RowTemplate> compile(
+      QueryPlan plan, List<DataType> parameterTypes, Context context) {
+    return plan.root().flatten().allMatch(RowTemplate::isPlain)
+        ? Optional.of(new RowTemplate(plan, parameterTypes, context))
+        : Optional.empty();
+  }
+
+  private static boolean isPlain(Plan step) {
+    return step instanceof ValueRows
+        || step instanceof Project
+        || step instanceof Union
+        || (step instanceof Generate generate && generate.source() != Generate.Source.ROWNUM);
+  }
+
+  private Variable newInput(DataType type) {
+    inputs.add(new Variable(inputs.size(), "?", type));
+    return inputs.get(inputs.size() - 1);
   }
 
   /** Each row of a step, as the expression of each of its outputs. */
-  private static List<Map<Variable, Expression>> rowsOf(Plan step) {
+  private List<Map<Variable, Expression>> rowsOf(Plan step) {
     if (step instanceof ValueRows values) {
       return values.rows().stream().map(row -> define(step, row, Map.of())).toList();
+    } else if (step instanceof Generate generate) {
+      List<Map<Variable, Expression>> below = rowsOf(generate.input());
+      for (Map<Variable, Expression> row : below) {
+        draws.add(generate);
+        row.put(generate.output(), newInput(generate.output().type()));
+      }
+      return below;
     }
-    List<Map<Variable, Expression>> rows = new ArrayList<>();
+    List<Map<Variable, Expression>> defined = new ArrayList<>();
     for (int input = 0; input < step.inputs().size(); input++) {
       List<? extends Expression> expressions =
           step instanceof Union union ? union.columns().get(input) : ((Project) step).expressions();
-      rowsOf(step.inputs().get(input)).forEach(below -> rows.add(define(step, expressions, below)));
+      rowsOf(step.inputs().get(input))
+          .forEach(below -> defined.add(define(step, expressions, below)));
     }
-    return rows;
+    return defined;
   }
 
   private static Map<Variable, Expression> define(
@@ -110,12 +133,26 @@ final class RowTemplate {
 
   /** For each row of the statement, a batch with one row for each set of binds. */
   List<Batch> evaluate(List<List<Literal>> binds) {
-    Batch inputs = Batch.ofRows(parameterTypes, binds.stream().map(Context::valuesOf).toList());
+    return evaluate(Batch.ofRows(parameterTypes, binds.stream().map(Context::valuesOf).toList()));
+  }
+
+  /** The same, with a column for each parameter. */
+  List<Batch> evaluate(Batch binds) {
+    Batch input = binds.plus(draws.stream().map(step -> draw(step, binds.size())).toList());
     return rows.stream()
         .map(
             row ->
                 new Batch(
-                    row.stream().map(column -> column.evaluate(inputs)).toList(), inputs.size()))
+                    row.stream().map(column -> column.evaluate(input)).toList(), input.size()))
         .toList();
+  }
+
+  private Vector draw(Generate step, int count) {
+    if (step.source() == Generate.Source.RANDOM) {
+      return new DoubleVector(new SplittableRandom().doubles(count).toArray(), count, null);
+    }
+    Sequence sequence = context.snapshot().sequence(requireNonNull(step.sequence()));
+    return new LongVector(
+        DataType.BIGINT, context.transaction().nextValues(sequence, count), count, null);
   }
 }

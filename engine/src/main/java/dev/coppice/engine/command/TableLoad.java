@@ -1,5 +1,8 @@
 package dev.coppice.engine.command;
 
+import dev.coppice.engine.constraint.RowChange;
+import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.engine.schedule.MemoryBudget;
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
@@ -11,45 +14,60 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows on their way into a table. None is in it before {@link #finish}. */
 final class TableLoad implements AutoCloseable {
-  /** The part of the memory limit that rows may take while they wait for a segment to fill. */
+  /** The part of the free memory that rows may take while they wait for a segment to fill. */
   private static final int BUFFER_DIVISOR = 4;
 
   private final Table table;
   private final Context context;
+  private final long bufferLimit;
   private final TableWriter writer;
+  private final MemoryAccount memory;
+  private final MemoryAccount.Reservation buffer;
   private long rows;
+  private long bytes;
 
   TableLoad(Table table, @Nullable String onlyPartition, Context context) {
+    MemoryBudget budget = context.control().memory();
     this.table = table;
     this.context = context;
+    this.bufferLimit = Math.max(0, budget.limit() - budget.used()) / BUFFER_DIVISOR;
     this.writer =
         new TableWriter(
-            table,
-            context.transaction().files(),
-            context.executor(),
-            context.control().memory().limit() / BUFFER_DIVISOR,
-            onlyPartition);
+            table, context.transaction().files(), context.executor(), bufferLimit, onlyPartition);
+    this.memory = new MemoryAccount(budget);
+    this.buffer = memory.reserveFor("writing rows to " + table.name());
   }
 
   /** Takes all the table's columns in order, already cast to their types. */
   void add(Batch batch) {
     context.control().check();
+    bytes += batch.bytes();
+    buffer.resize(Math.min(bytes, bufferLimit));
     writer.write(batch);
     rows += batch.size();
   }
 
-  /** Adds the rows to the transaction, and returns their number. */
+  /** Adds the rows to the transaction, checks the constraints, and returns the number of rows. */
   long finish() {
+    Integrity.enforce(RowChange.moving(table.name(), append(), List.of()), context);
+    return rows;
+  }
+
+  /** Adds the rows to the transaction, and leaves the constraints to the caller. */
+  List<Segment> append() {
     Map<Long, List<Segment>> segments = writer.finish();
+    buffer.resize(0);
     context.control().check();
     if (rows > 0) {
       context.transaction().apply(Change.append(table.name(), segments));
     }
-    return rows;
+    return segments.values().stream().flatMap(List::stream).toList();
   }
 
   @Override
   public void close() {
-    writer.close();
+    try (memory) {
+      writer.close();
+    }
   }
 }

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,11 @@ public final class CsvSource implements AutoCloseable {
     }
   }
 
+  /** The positions of the columns that the file has fields for. The others are NULL. */
+  public List<Integer> givenColumns() {
+    return mapping.columns();
+  }
+
   /** Some more rows, or null after the last. */
   public @Nullable Batch next() {
     Batch fields = firstRow == null ? file.readMore() : firstRow;
@@ -98,14 +104,19 @@ public final class CsvSource implements AutoCloseable {
           field < 0
               ? Vectors.repeat(column.type(), null, fields.size())
               : cast((TextVector) fields.column(field), column.type(), name);
+      columns.add(values);
+      if (column.identity() != null || (field < 0 && column.defaultValue() != null)) {
+        continue; // The writer checks these, once they are filled in.
+      }
       if (!column.nullable() && IntStream.range(0, values.size()).anyMatch(values::isNull)) {
         throw new CoppiceException(
             ErrorCode.NULL_NOT_ALLOWED,
             "column %s is NOT NULL, but the row has no value for it".formatted(name));
       }
-      columns.add(values);
+      if (table.partitionKey().equals(OptionalInt.of(position))) {
+        checkKeys(values);
+      }
     }
-    table.partitionKey().ifPresent(key -> checkKeys(columns.get(key)));
     return new Batch(columns, fields.size());
   }
 

@@ -1,150 +1,155 @@
 package dev.coppice.planner.bind;
 
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.parse.ChangeTrees;
+import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
-import dev.coppice.planner.tree.Nodes;
 import dev.coppice.planner.tree.Positions;
+import dev.coppice.planner.tree.QueryNodes;
 import dev.coppice.planner.typing.Form;
-import dev.coppice.planner.typing.Spelling;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 
 /** Shapes the rows of an INSERT like those of its table: every column, in order, at its type. */
 final class Insertion {
   private final Table table;
-  private final List<Column> targets;
-  private final Nodes nodes;
-  private final Variables variables;
+  private final Binding binding;
 
-  /** For each column of the table, its position among the given values, or -1. */
-  private final int[] valuePositions;
-
-  Insertion(Table table, List<String> columnNames, Nodes nodes, Variables variables) {
+  Insertion(Table table, Binding binding) {
     this.table = table;
-    this.nodes = nodes;
-    this.variables = variables;
-    targets = columnNames.isEmpty() ? table.columns() : resolve(table, columnNames);
-    valuePositions = table.columns().stream().mapToInt(targets::indexOf).toArray();
+    this.binding = binding;
   }
 
-  private static List<Column> resolve(Table table, List<String> names) {
-    List<String> known = table.columns().stream().map(Column::name).toList();
-    List<Column> columns = new ArrayList<>();
-    for (String name : names) {
-      if (!known.contains(name)) {
-        throw new CoppiceException(
-            ErrorCode.NO_SUCH_COLUMN,
-            "no column %s in %s%s".formatted(name, table.name(), Spelling.suggestion(name, known)));
-      } else if (names.indexOf(name) < columns.size()) {
-        throw new CoppiceException(
-            ErrorCode.DUPLICATE_COLUMN, "the INSERT names column %s twice".formatted(name));
-      }
-      columns.add(table.columns().get(known.indexOf(name)));
+  Relation bind(List<String> columnNames, ParsedQuery query) {
+    List<Column> targets = ColumnValues.resolve(table, columnNames);
+    Optional<List<SqlNodeList>> rows =
+        new ChangeTrees(query, binding.nodes(), binding.catalog()).insertedRows();
+    if (rows.isPresent()) {
+      return ofValues(rows.get().get(0).isEmpty() ? List.of() : targets, rows.get());
     }
-    return columns;
+    Relation source = binding.translate(query.toNode(binding.nodes(), binding.catalog()));
+    return Positions.at(query.position(), () -> ofQuery(targets, source));
   }
 
-  /** VALUES without subqueries, which need nothing of Calcite. */
-  Relation ofConstants(List<SqlNodeList> rows) {
-    List<List<Expression>> assigned = new ArrayList<>();
-    for (SqlNodeList row : rows) {
-      List<Expression> values =
-          row.stream().map(value -> Nodes.constantOf(value).orElseThrow()).toList();
-      assigned.add(Positions.at(row.getParserPosition(), () -> tableRow(values, Map.of())));
-    }
-    List<Variable> outputs = newOutputs();
-    return new Relation(new ValueRows(outputs, assigned), outputs);
+  /** One row, in which each of the given columns is the parameter with its position. */
+  Relation ofParameters(List<Integer> given) {
+    List<Column> targets = given.stream().map(table.columns()::get).toList();
+    List<Expression> parameters =
+        given.stream()
+            .<Expression>map(at -> new Parameter(at, table.columns().get(at).type()))
+            .toList();
+    return ofQuery(
+        targets,
+        new Computation(Computation.ONE_ROW, parameters).computeAs(binding.variablesFor(targets)));
   }
 
-  /** Casts each value on its own, so that the rows' types need not mix. */
-  List<SqlNodeList> assigned(List<SqlNodeList> rows) {
-    List<SqlNodeList> assigned = new ArrayList<>();
-    for (SqlNodeList row : rows) {
-      SqlNodeList values = new SqlNodeList(row.getParserPosition());
-      for (Column target : Positions.at(row.getParserPosition(), () -> targetsOf(row.size()))) {
-        SqlNode value = row.get(values.size());
-        values.add(
-            nodes.scalar(new Form.Assign(table.name(), target), value.getParserPosition(), value));
-      }
-      assigned.add(values);
-    }
-    return assigned;
+  private Relation ofQuery(List<Column> targets, Relation source) {
+    ColumnValues.requireOneEach(table, targets, source.fields().size());
+    ColumnValues values = new ColumnValues(table, binding);
+    Map<Variable, List<Expression>> origins = ColumnValues.originsIn(source.plan());
+    return completed(source.plan(), targets, assigned(targets, source.fields(), values, origins));
   }
 
-  Relation ofQuery(Relation source) {
-    List<Expression> values = tableRow(source.fields(), originsIn(source.plan()));
-    List<Variable> outputs = newOutputs();
-    return new Relation(new Project(source.plan(), outputs, values), outputs);
-  }
-
-  private List<Variable> newOutputs() {
-    return table.columns().stream()
-        .map(column -> variables.create(column.name(), column.type()))
+  private static List<Expression> assigned(
+      List<Column> targets,
+      List<? extends Expression> row,
+      ColumnValues values,
+      Map<Variable, List<Expression>> origins) {
+    return IntStream.range(0, row.size())
+        .mapToObj(at -> values.assign(targets.get(at), row.get(at), origins))
         .toList();
   }
 
-  private List<Column> targetsOf(int valueCount) {
-    if (valueCount != targets.size()) {
-      throw new CoppiceException(
-          valueCount > targets.size() ? ErrorCode.TOO_MANY_VALUES : ErrorCode.TOO_FEW_VALUES,
-          "too %s values: %s for the columns (%s) of %s"
-              .formatted(
-                  valueCount > targets.size() ? "many" : "few",
-                  valueCount,
-                  targets.stream().map(Column::name).collect(Collectors.joining(", ")),
-                  table.name()));
-    }
-    return targets;
+  private Relation completed(Plan rows, List<Column> targets, List<? extends Expression> assigned) {
+    Map<Column, Expression> given = new HashMap<>();
+    IntStream.range(0, targets.size()).forEach(at -> given.put(targets.get(at), assigned.get(at)));
+    ColumnValues values = new ColumnValues(table, binding);
+    List<Expression> row = values.newRow(given);
+    return new Computation(values.withDraws(rows), row)
+        .computeAs(binding.variablesFor(table.columns()));
   }
 
-  private List<Expression> tableRow(
-      List<? extends Expression> values, Map<Variable, List<Expression>> origins) {
-    List<Column> columns = targetsOf(values.size());
-    List<Expression> row = new ArrayList<>();
-    for (int at : valuePositions) {
-      row.add(
-          at < 0
-              ? new Literal(null, table.columns().get(row.size()).type())
-              : nodes.typing().assign(values.get(at), table.name(), columns.get(at), origins));
+  /** Each run of rows that say DEFAULT in the same places is an INSERT without those columns. */
+  private Relation ofValues(List<Column> targets, List<SqlNodeList> rows) {
+    List<Relation> runs = new ArrayList<>();
+    List<SqlNodeList> run = new ArrayList<>();
+    List<Column> runColumns = List.of();
+    for (SqlNodeList row : rows) {
+      List<Column> columns =
+          Positions.at(row.getParserPosition(), () -> givenColumns(targets, row));
+      if (!run.isEmpty() && !columns.equals(runColumns)) {
+        runs.add(ofRun(runColumns, run));
+        run.clear();
+      }
+      runColumns = columns;
+      run.add(
+          new SqlNodeList(
+              row.stream().filter(value -> value.getKind() != SqlKind.DEFAULT).toList(),
+              row.getParserPosition()));
     }
-    return row;
+    runs.add(ofRun(runColumns, run));
+    if (runs.size() == 1) {
+      return runs.get(0);
+    }
+    List<Variable> outputs = binding.variablesFor(table.columns());
+    return new Relation(
+        new Union(
+            runs.stream().map(Relation::plan).toList(),
+            runs.stream().map(Relation::fields).toList(),
+            outputs),
+        outputs);
   }
 
-  /** What each computed column is made from, so that the clock is known wherever it is read. */
-  private static Map<Variable, List<Expression>> originsIn(Plan root) {
-    Map<Variable, List<Expression>> origins = new HashMap<>();
-    for (Plan step : root.flatten().toList()) {
-      List<? extends List<? extends Expression>> rows = List.of();
-      if (step instanceof Project project) {
-        rows = List.of(project.expressions());
-      } else if (step instanceof Union union) {
-        rows = union.columns();
-      } else if (step instanceof ValueRows values) {
-        rows = values.rows();
-      }
-      for (List<? extends Expression> row : rows) {
-        for (int column = 0; column < row.size(); column++) {
-          Variable output = step.outputs().get(column);
-          if (!output.equals(row.get(column))) {
-            origins.computeIfAbsent(output, absent -> new ArrayList<>()).add(row.get(column));
-          }
-        }
-      }
+  private List<Column> givenColumns(List<Column> targets, SqlNodeList row) {
+    ColumnValues.requireOneEach(table, targets, row.size());
+    return IntStream.range(0, row.size())
+        .filter(at -> row.get(at).getKind() != SqlKind.DEFAULT)
+        .mapToObj(targets::get)
+        .toList();
+  }
+
+  private Relation ofRun(List<Column> targets, List<SqlNodeList> rows) {
+    Optional<List<List<Expression>>> constants = QueryNodes.constantRows(rows);
+    if (constants.isEmpty()) {
+      List<SqlNodeList> cast = rows.stream().map(row -> castEach(targets, row)).toList();
+      return ofQuery(targets, binding.translate(QueryNodes.values(cast, binding.nodes())));
     }
-    return origins;
+    // VALUES without subqueries need nothing of Calcite.
+    ColumnValues values = new ColumnValues(table, binding);
+    List<List<Expression>> assigned = new ArrayList<>();
+    for (List<Expression> row : constants.get()) {
+      assigned.add(
+          Positions.at(
+              rows.get(assigned.size()).getParserPosition(),
+              () -> assigned(targets, row, values, Map.of())));
+    }
+    List<Variable> outputs = binding.variablesFor(targets);
+    return completed(new ValueRows(outputs, assigned), targets, outputs);
+  }
+
+  /** Casts each value on its own, so that the rows' types need not mix. */
+  private SqlNodeList castEach(List<Column> targets, SqlNodeList row) {
+    SqlNodeList values = new SqlNodeList(row.getParserPosition());
+    for (Column target : targets) {
+      SqlNode value = row.get(values.size());
+      values.add(
+          binding
+              .nodes()
+              .scalar(new Form.Assign(table.name(), target), value.getParserPosition(), value));
+    }
+    return values;
   }
 }

@@ -301,6 +301,14 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   }
 
   @Override
+  public SqlNode visitDefaultValue(CoppiceParser.DefaultValueContext context) {
+    throw SyntaxErrors.error(
+        context.getStart(),
+        ErrorCode.SYNTAX,
+        "DEFAULT can only be a whole value in INSERT ... VALUES or in SET");
+  }
+
+  @Override
   public SqlNode visitParenthesized(ParenthesizedContext context) {
     return visit(context.expression());
   }

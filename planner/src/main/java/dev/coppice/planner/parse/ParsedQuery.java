@@ -5,11 +5,8 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.tree.Catalog;
 import dev.coppice.planner.tree.Nodes;
-import java.util.List;
-import java.util.Optional;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** The parse tree behind a {@link Query}. Calcite changes its nodes, so each plan gets new ones. */
@@ -52,12 +49,11 @@ public final class ParsedQuery implements Query {
         : builder.expressions().visit(tree);
   }
 
-  /** The rows, if the query is VALUES and nothing more. */
-  public Optional<List<SqlNodeList>> toRows(Nodes nodes, Catalog catalog) {
-    return tree instanceof QueryContext query
-            && query.getChildCount() == 1
-            && query.queryTerm(0).values() != null
-        ? Optional.of(new QueryBuilder(text, nodes, catalog).rows(query.queryTerm(0).values()))
-        : Optional.empty();
+  StatementText text() {
+    return text;
+  }
+
+  ParserRuleContext tree() {
+    return tree;
   }
 }

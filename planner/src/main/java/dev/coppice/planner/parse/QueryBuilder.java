@@ -55,6 +55,10 @@ final class QueryBuilder {
     return expressions;
   }
 
+  FromBuilder from() {
+    return from;
+  }
+
   SqlNode query(QueryContext query) {
     if (query.with() == null) {
       return ordered(query);

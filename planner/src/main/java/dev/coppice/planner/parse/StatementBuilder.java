@@ -14,7 +14,6 @@ import dev.coppice.planner.parse.CoppiceParser.DropTableContext;
 import dev.coppice.planner.parse.CoppiceParser.ExchangePartitionContext;
 import dev.coppice.planner.parse.CoppiceParser.ExplainContext;
 import dev.coppice.planner.parse.CoppiceParser.ExplainPlanContext;
-import dev.coppice.planner.parse.CoppiceParser.InsertContext;
 import dev.coppice.planner.parse.CoppiceParser.OptionValueContext;
 import dev.coppice.planner.parse.CoppiceParser.PartitionContext;
 import dev.coppice.planner.parse.CoppiceParser.PartitioningContext;
@@ -47,15 +46,9 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
   }
 
   private Statement.RowSource rowSource(RowSourceContext context) {
-    InsertContext insert = context.insert();
-    if (insert == null) {
-      return new Statement.Select(new ParsedQuery(text, context.query()));
-    }
-    return new Statement.Insert(
-        text.keyOf(insert.objectName()),
-        insert.partitionName() == null ? null : Tokens.name(insert.partitionName().name()),
-        Tokens.names(insert.names()),
-        new ParsedQuery(text, insert.query()));
+    return context.query() != null
+        ? new Statement.Select(new ParsedQuery(text, context.query()))
+        : ChangeBuilder.statement(text, context);
   }
 
   @Override

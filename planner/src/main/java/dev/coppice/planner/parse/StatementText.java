@@ -16,7 +16,8 @@ import org.antlr.v4.runtime.Token;
  * What belongs to a statement as a whole: its text, its schema, its bind variables and its hints.
  */
 final class StatementText {
-  private static final Set<String> HINTED_WORDS = Set.of("SELECT", "INSERT");
+  private static final Set<String> HINTED_WORDS =
+      Set.of("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE");
 
   private final String sql;
   private final String schema;

@@ -1,0 +1,85 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.engine.constraint.Constraints;
+import dev.coppice.engine.constraint.RowChange;
+import dev.coppice.engine.exec.Execution;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.storage.catalog.Constraint;
+import dev.coppice.storage.catalog.Reference;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Keeps the constraints true, whichever command changes rows. */
+final class Integrity {
+  private Integrity() {}
+
+  /** Throws if a row that the table already has breaks the constraint. */
+  static void validate(Table table, Constraint constraint, Context context) {
+    constraints(context).check(table, constraint, table.segments());
+  }
+
+  /**
+   * Checks a table after whole segments arrived or left. That is no DELETE, so nothing cascades.
+   */
+  static void afterMove(Table table, List<Segment> arrived, List<Segment> left, Context context) {
+    constraints(context).check(RowChange.moving(table.name(), arrived, left));
+  }
+
+  /** Ends a statement: carries out what ON DELETE asks for, and then checks all that changed. */
+  static void enforce(RowChange first, Context context) {
+    List<RowChange> changes = new ArrayList<>(List.of(first));
+    for (int at = 0; at < changes.size(); at++) {
+      RowChange change = changes.get(at);
+      if (change.deleted().isEmpty()) {
+        continue;
+      }
+      for (Reference reference : context.snapshot().referencesTo(change.table())) {
+        Constraint.ForeignKey key = reference.key();
+        if (key.enforced() && key.onDelete() != Constraint.OnDelete.NO_ACTION) {
+          changes.add(follow(reference, change.deleted(), context));
+        }
+      }
+    }
+    changes.forEach(constraints(context)::check);
+  }
+
+  private static RowChange follow(Reference reference, List<Segment> deleted, Context context) {
+    Table child = context.snapshot().table(reference.child().name());
+    List<Integer> keyColumns = reference.key().columns();
+    boolean cascades = reference.key().onDelete() == Constraint.OnDelete.CASCADE;
+    List<Integer> wanted =
+        new ArrayList<>(
+            cascades ? keyColumns : IntStream.range(0, child.columns().size()).boxed().toList());
+    wanted.add(Scan.ROW_ID);
+    try (TableChange change = new TableChange(child, Set.copyOf(keyColumns), context);
+        Execution orphans = constraints(context).orphans(reference, deleted, wanted)) {
+      for (Batch batch = orphans.next(); batch != null; batch = orphans.next()) {
+        LongVector ids = (LongVector) batch.column(wanted.size() - 1);
+        if (cascades) {
+          change.delete(ids);
+        } else {
+          change.write(ids, withNulls(child, keyColumns, batch));
+        }
+      }
+      return change.apply();
+    }
+  }
+
+  private static Batch withNulls(Table table, List<Integer> columns, Batch rows) {
+    List<Vector> values = new ArrayList<>(rows.columns().subList(0, table.columns().size()));
+    columns.forEach(at -> values.set(at, Vectors.repeat(values.get(at).type(), null, rows.size())));
+    return new Batch(values, rows.size());
+  }
+
+  private static Constraints constraints(Context context) {
+    return new Constraints(context.transaction(), context.planner(), context.control());
+  }
+}

@@ -1,0 +1,79 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.engine.constraint.RowChange;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.statement.Modification;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.LongVector;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** UPDATE, DELETE and MERGE: streams the rows of their plan into a change of the table. */
+final class ModifyCommand {
+  private static final int ID = 0;
+  private static final int WRITES = 1;
+  private static final int FIRST_VALUE = 2;
+
+  private ModifyCommand() {}
+
+  static long run(Modification statement, List<Literal> binds, Context context) {
+    QueryPlan plan = context.plan(statement, Context.typesOf(binds));
+    Table table = context.snapshot().table(statement.table());
+    Set<Integer> setColumns =
+        Set.copyOf(ColumnNames.positionsIn(table, List.copyOf(statement.setColumns())));
+    RowChange applied;
+    long count;
+    try (TableChange change = new TableChange(table, setColumns, context);
+        QueryRun source = QueryRun.start(plan, binds, context)) {
+      for (Batch batch = source.next(); batch != null; batch = source.next()) {
+        if (statement.deletesAll()) {
+          change.deleteAll(segmentsOf(table, statement.partition()));
+        } else {
+          add(batch, change);
+        }
+        if (statement.verb() == Modification.Verb.MERGE && change.hasRepeats()) {
+          throw new CoppiceException(
+              ErrorCode.UNSTABLE_MERGE,
+              "several rows of the source would change one row of %s; make the source unique in the columns of ON"
+                  .formatted(table.name()));
+        }
+      }
+      count = change.rowCount();
+      applied = change.apply();
+    }
+    Integrity.enforce(applied, context);
+    return count;
+  }
+
+  private static List<Segment> segmentsOf(Table table, @Nullable String partition) {
+    return partition == null
+        ? table.segments()
+        : table.partitions().get(table.positionOf(partition)).segments();
+  }
+
+  private static void add(Batch batch, TableChange change) {
+    LongVector ids = (LongVector) batch.column(ID);
+    if (batch.columns().size() == 1) {
+      change.delete(ids);
+      return;
+    }
+    long[] writes = ((LongVector) batch.column(WRITES)).values();
+    Batch rows =
+        new Batch(batch.columns().subList(FIRST_VALUE, batch.columns().size()), batch.size());
+    int[] deleted = IntStream.range(0, batch.size()).filter(row -> writes[row] == 0).toArray();
+    if (deleted.length == 0) {
+      change.write(ids, rows);
+      return;
+    }
+    int[] written = IntStream.range(0, batch.size()).filter(row -> writes[row] != 0).toArray();
+    change.delete(ids.take(deleted, deleted.length));
+    change.write(ids.take(written, written.length), rows.take(written, written.length));
+  }
+}

@@ -1,0 +1,139 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.engine.constraint.RowChange;
+import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.LongVector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
+import org.roaringbitmap.buffer.MutableRoaringBitmap;
+
+/**
+ * The rows that one statement deletes from a table, replaces in it and adds to it. Nothing changes
+ * before {@link #apply}. A row that is named twice keeps the fate that it was given first.
+ */
+final class TableChange implements AutoCloseable {
+  private final Table table;
+  private final List<Segment> segments;
+  private final Set<Integer> setColumns;
+  private final Context context;
+  private final TableLoad load;
+
+  /** Row numbers, by their segment's place in the table. The removed include the replaced. */
+  private final Map<Integer, MutableRoaringBitmap> removed = new TreeMap<>();
+
+  private final Map<Integer, MutableRoaringBitmap> replaced = new TreeMap<>();
+  private long inserted;
+  private long repeats;
+
+  TableChange(Table table, Set<Integer> setColumns, Context context) {
+    this.table = table;
+    this.segments = table.segments();
+    this.setColumns = setColumns;
+    this.context = context;
+    this.load = new TableLoad(table, null, context);
+  }
+
+  void delete(LongVector ids) {
+    mark(ids, removed);
+  }
+
+  /** Deletes every row of these segments, and reads none. */
+  void deleteAll(List<Segment> doomed) {
+    Set<DataFile> files = doomed.stream().map(Segment::file).collect(Collectors.toSet());
+    for (int place = 0; place < segments.size(); place++) {
+      Segment segment = segments.get(place);
+      if (files.contains(segment.file())) {
+        removed.put(place, allBut(segment.deleted(), segment));
+      }
+    }
+  }
+
+  /** Writes rows, each in place of the one with its id. Where that is NULL, the row is new. */
+  void write(LongVector ids, Batch rows) {
+    int[] fresh = mark(ids, removed);
+    boolean allFresh = fresh.length == ids.size();
+    mark(allFresh ? ids : ids.take(fresh, fresh.length), replaced);
+    inserted += ids.size() - ids.withoutNulls().size();
+    load.add(allFresh ? rows : rows.take(fresh, fresh.length));
+  }
+
+  /** Marks rows, and returns the positions of the ids that are NULL or were not marked before. */
+  private int[] mark(LongVector ids, Map<Integer, MutableRoaringBitmap> marks) {
+    int[] fresh = new int[ids.size()];
+    int count = 0;
+    int place = -1;
+    MutableRoaringBitmap rows = new MutableRoaringBitmap();
+    for (int at = 0; at < ids.size(); at++) {
+      long id = ids.values()[at];
+      if (!ids.isNull(at) && id >>> Integer.SIZE != place) {
+        place = (int) (id >>> Integer.SIZE);
+        rows = marks.computeIfAbsent(place, unused -> new MutableRoaringBitmap());
+      }
+      if (ids.isNull(at) || rows.checkedAdd((int) id)) {
+        fresh[count++] = at;
+      }
+    }
+    repeats += ids.size() - count;
+    return Arrays.copyOf(fresh, count);
+  }
+
+  /** Whether some row has been named twice. */
+  boolean hasRepeats() {
+    return repeats > 0;
+  }
+
+  /** How many rows are deleted, replaced or added. */
+  long rowCount() {
+    return inserted
+        + removed.values().stream().mapToLong(MutableRoaringBitmap::getLongCardinality).sum();
+  }
+
+  /** Makes the change in the transaction, and leaves the constraints to the caller. */
+  RowChange apply() {
+    Map<String, MutableRoaringBitmap> byFile = new HashMap<>();
+    List<Segment> deletedRows = new ArrayList<>();
+    List<Segment> replacedRows = new ArrayList<>();
+    removed.forEach(
+        (place, rows) -> {
+          Segment segment = segments.get(place);
+          MutableRoaringBitmap updated = replaced.getOrDefault(place, new MutableRoaringBitmap());
+          rows.runOptimize();
+          byFile.put(segment.file().name(), rows);
+          only(ImmutableRoaringBitmap.andNot(rows, updated), segment).ifPresent(deletedRows::add);
+          only(updated, segment).ifPresent(replacedRows::add);
+        });
+    if (!byFile.isEmpty()) {
+      context.transaction().apply(Change.deleteRows(table, byFile));
+    }
+    return new RowChange(
+        table.name(), load.append(), deletedRows, replacedRows, setColumns, inserted > 0);
+  }
+
+  /** The segment with just these rows alive, unless they are none. */
+  private static Optional<Segment> only(ImmutableRoaringBitmap rows, Segment segment) {
+    return rows.isEmpty()
+        ? Optional.empty()
+        : Optional.of(segment.withDeleted(allBut(rows, segment)));
+  }
+
+  private static MutableRoaringBitmap allBut(ImmutableRoaringBitmap rows, Segment segment) {
+    return ImmutableRoaringBitmap.flip(rows, 0L, segment.rowCount());
+  }
+
+  @Override
+  public void close() {
+    load.close();
+  }
+}

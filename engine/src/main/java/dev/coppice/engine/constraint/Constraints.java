@@ -1,0 +1,196 @@
+package dev.coppice.engine.constraint;
+
+import dev.coppice.engine.constraint.Probe.Keyed;
+import dev.coppice.engine.exec.Execution;
+import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.planner.Planner;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.storage.Transaction;
+import dev.coppice.storage.catalog.Constraint;
+import dev.coppice.storage.catalog.Guard;
+import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.Reference;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataFile;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/**
+ * Judges the transaction's present state. The constraints held before the statement, so only the
+ * rows that it changed can break them.
+ *
+ * <p>A check sees one snapshot. Each check of keys therefore leaves a {@link Guard}, which fails
+ * the commit if another transaction has meanwhile done what would void it.
+ */
+public final class Constraints {
+  private final Transaction transaction;
+  private final Planner planner;
+  private final StatementControl control;
+
+  public Constraints(Transaction transaction, Planner planner, StatementControl control) {
+    this.transaction = transaction;
+    this.planner = planner;
+    this.control = control;
+  }
+
+  /** Throws if a change, which has been applied, broke an enforced constraint of any table. */
+  public void check(RowChange change) {
+    Table table = transaction.snapshot().table(change.table());
+    for (Constraint constraint : table.constraints()) {
+      if (constraint.enforced()) {
+        check(table, constraint, change.bringing(constraint.columns()));
+      }
+    }
+    if (change.deleted().isEmpty() && change.replaced().isEmpty()) {
+      return;
+    }
+    for (Reference reference : transaction.snapshot().referencesTo(table.name())) {
+      if (reference.key().enforced()) {
+        checkChildren(table, reference, change.losing(reference.key().parentColumns()));
+      }
+    }
+  }
+
+  /** Throws if any of these rows of the table breaks the constraint. */
+  public void check(Table table, Constraint constraint, List<Segment> rows) {
+    if (rows.isEmpty()) {
+      return;
+    }
+    if (constraint instanceof Constraint.Key key) {
+      checkKey(table, key, rows);
+    } else if (constraint instanceof Constraint.Check check) {
+      checkCondition(table, check, rows);
+    } else {
+      checkParents(table, (Constraint.ForeignKey) constraint, rows);
+    }
+  }
+
+  private void checkKey(Table table, Constraint.Key key, List<Segment> rows) {
+    Probe probe = newProbe();
+    Keyed candidates = probe.completeKeys(table, rows, key.columns());
+    if (rows.stream().mapToLong(Segment::liveRows).sum() < table.rowCount()
+        || !table.segments().containsAll(rows)) {
+      candidates = probe.matching(table, key.columns(), candidates, key.columns());
+    }
+    refuse(
+        probe.first(probe.repeated(candidates)),
+        ErrorCode.DUPLICATE_KEY,
+        value ->
+            "more than one row of %s would have %s, which its %s %s forbids"
+                .formatted(
+                    table.name(), value, key.primary() ? "primary key" : "unique key", key.name()));
+    boolean local =
+        table.isPartitioned() && key.columns().contains(table.partitionKey().getAsInt());
+    transaction.apply(
+        new Guard(
+            table.name(),
+            Guard.Against.ADDED_ROWS,
+            local ? partitionsHolding(table, rows) : Set.of()));
+  }
+
+  private static Set<Long> partitionsHolding(Table table, List<Segment> rows) {
+    Set<DataFile> files = rows.stream().map(Segment::file).collect(Collectors.toSet());
+    return table.partitions().stream()
+        .filter(
+            partition ->
+                partition.segments().stream().anyMatch(each -> files.contains(each.file())))
+        .map(Partition::id)
+        .collect(Collectors.toSet());
+  }
+
+  private void checkCondition(Table table, Constraint.Check check, List<Segment> rows) {
+    Expression condition = planner.checkOf(table, check.condition(), transaction.snapshot());
+    List<Integer> columns = condition.variables().stream().map(Variable::id).toList();
+    Probe probe = newProbe();
+    Keyed all = probe.rows(table, rows, columns);
+    Expression holds =
+        condition.rewrite(
+            node ->
+                node instanceof Variable column
+                    ? all.keys().get(columns.indexOf(column.id()))
+                    : node);
+    refuse(
+        probe.first(new Keyed(new Filter(all.plan(), new Not(holds)), all.keys())),
+        ErrorCode.CHECK_VIOLATED,
+        value ->
+            "a row of %s with %s breaks its constraint %s, CHECK (%s)"
+                .formatted(table.name(), value, check.name(), check.condition()));
+  }
+
+  private void checkParents(Table table, Constraint.ForeignKey key, List<Segment> rows) {
+    Table parent = transaction.snapshot().table(key.parent());
+    Probe probe = newProbe();
+    Keyed wanted = probe.distinct(probe.completeKeys(table, rows, key.columns()));
+    refuse(
+        probe.first(probe.absentFrom(parent, key.parentColumns(), wanted)),
+        ErrorCode.PARENT_MISSING,
+        value ->
+            "a row of %s has %s, but its foreign key %s finds no such key in %s (%s); add that row first"
+                .formatted(
+                    table.name(),
+                    value,
+                    key.name(),
+                    parent.name(),
+                    String.join(", ", parent.columnNames(key.parentColumns()))));
+    transaction.apply(new Guard(parent.name(), Guard.Against.REMOVED_ROWS, Set.of()));
+  }
+
+  private void checkChildren(Table parent, Reference reference, List<Segment> lost) {
+    if (lost.isEmpty()) {
+      return;
+    }
+    Table child = reference.child();
+    if (child.rowCount() > 0) {
+      Probe probe = newProbe();
+      refuse(
+          probe.first(orphans(probe, reference, lost, reference.key().columns())),
+          ErrorCode.CHILD_EXISTS,
+          value ->
+              "rows of %s with %s would lose their parent in %s, which foreign key %s forbids; delete or change them first"
+                  .formatted(child.name(), value, parent.name(), reference.key().name()));
+    }
+    transaction.apply(new Guard(child.name(), Guard.Against.ADDED_ROWS, Set.of()));
+  }
+
+  /**
+   * Starts a search for the rows whose parents were among the deleted ones.
+   *
+   * @param wanted the positions to return, {@link Scan#ROW_ID} and the key's columns among them
+   */
+  public Execution orphans(Reference reference, List<Segment> deleted, List<Integer> wanted) {
+    Probe probe = newProbe();
+    return probe.run(orphans(probe, reference, deleted, wanted));
+  }
+
+  private Keyed orphans(
+      Probe probe, Reference reference, List<Segment> lost, List<Integer> wanted) {
+    Constraint.ForeignKey key = reference.key();
+    Table parent = transaction.snapshot().table(key.parent());
+    // Another row may have the key by now, as after SET id = id + 1.
+    Keyed gone =
+        probe.absentFrom(
+            parent, key.parentColumns(), probe.completeKeys(parent, lost, key.parentColumns()));
+    Table child = transaction.snapshot().table(reference.child().name());
+    return probe.matching(child, key.columns(), gone, wanted);
+  }
+
+  private Probe newProbe() {
+    return new Probe(transaction.files(), control);
+  }
+
+  private static void refuse(
+      Optional<String> offender, ErrorCode code, UnaryOperator<String> message) {
+    if (offender.isPresent()) {
+      throw new CoppiceException(code, message.apply(offender.get()));
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package dev.coppice.engine.constraint;
+
+import dev.coppice.storage.catalog.Segment;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What a statement did to one table. Of each segment, only the live rows are meant.
+ *
+ * @param arrived the new rows, and the new versions of updated ones
+ * @param deleted the rows that are gone
+ * @param replaced the old versions of updated rows
+ * @param setColumns the positions in which the two versions of an updated row may differ
+ * @param inserts whether some of the arrived rows are not versions of older ones
+ */
+public record RowChange(
+    String table,
+    List<Segment> arrived,
+    List<Segment> deleted,
+    List<Segment> replaced,
+    Set<Integer> setColumns,
+    boolean inserts) {
+  /** Whole rows came, went, or both. */
+  public static RowChange moving(String table, List<Segment> arrived, List<Segment> left) {
+    return new RowChange(table, arrived, left, List.of(), Set.of(), true);
+  }
+
+  /** The rows that may have new values in these columns. */
+  List<Segment> bringing(List<Integer> columns) {
+    return inserts || sets(columns) ? arrived : List.of();
+  }
+
+  /** The rows whose values in these columns may be gone from the table. */
+  List<Segment> losing(List<Integer> columns) {
+    return sets(columns) ? Stream.concat(deleted.stream(), replaced.stream()).toList() : deleted;
+  }
+
+  private boolean sets(List<Integer> columns) {
+    return !Collections.disjoint(columns, setColumns);
+  }
+}

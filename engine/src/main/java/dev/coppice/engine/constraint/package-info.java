@@ -1,0 +1,9 @@
+/**
+ * Enforces PRIMARY KEY, UNIQUE, CHECK and FOREIGN KEY. A statement first makes its changes; {@link
+ * dev.coppice.engine.constraint.Constraints} then searches for a row that breaks a rule, with small
+ * plans that start from the changed rows. NOT NULL is the table writer's to check.
+ */
+@NullMarked
+package dev.coppice.engine.constraint;
+
+import org.jspecify.annotations.NullMarked;

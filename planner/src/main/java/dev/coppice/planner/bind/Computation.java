@@ -1,0 +1,39 @@
+package dev.coppice.planner.bind;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.ValueRows;
+import java.util.List;
+
+/**
+ * Values that are not computed yet, and the rows to compute them for. Until they are, they can be
+ * put under a condition or over other rows.
+ */
+record Computation(Plan input, List<Expression> values) {
+  static final Plan ONE_ROW = new ValueRows(List.of(), List.of(List.of()));
+
+  /** The fields of a relation, with the projections at its top undone. */
+  static Computation of(Relation relation) {
+    Plan input = relation.plan();
+    List<Expression> values = List.copyOf(relation.fields());
+    while (input instanceof Project project) {
+      values = values.stream().map(value -> inline(value, project)).toList();
+      input = project.input();
+    }
+    return new Computation(input, values);
+  }
+
+  private static Expression inline(Expression value, Project project) {
+    return value.rewrite(
+        node ->
+            node instanceof Variable variable && project.outputs().contains(variable)
+                ? project.expressions().get(project.outputs().indexOf(variable))
+                : node);
+  }
+
+  Relation computeAs(List<Variable> outputs) {
+    return new Relation(new Project(input, outputs, values), outputs);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.coppice.planner.bind;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.parse.ParsedQuery;
+import dev.coppice.planner.parse.StatementParser;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.tree.Nodes;
+import dev.coppice.planner.tree.QueryNodes;
+import dev.coppice.planner.tree.Source;
+import dev.coppice.planner.typing.Form;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Names;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the expressions that a table's definition keeps as text. */
+final class StoredExpressions {
+  private StoredExpressions() {}
+
+  /** A default: one value, over the steps that draw from sequences for it. */
+  static Computation defaultOf(Table table, Column column, String text, Binding binding) {
+    return within(
+        "the default of %s.%s".formatted(table.name(), column.name()),
+        () -> {
+          SqlNode node = nodeOf(table, text, binding);
+          Optional<Expression> constant = Nodes.constantOf(node);
+          Computation value =
+              constant.isPresent()
+                  ? new Computation(Computation.ONE_ROW, List.of(constant.get()))
+                  : select(node, null, binding);
+          if (!value.input().flatten().allMatch(StoredExpressions::suitsADefault)) {
+            throw invalid("it cannot hold a subquery, an aggregate or ROWNUM");
+          }
+          Expression assigned =
+              binding
+                  .nodes()
+                  .typing()
+                  .assign(value.values().get(0), table.name(), column, Map.of());
+          return new Computation(value.input(), List.of(assigned));
+        });
+  }
+
+  private static boolean suitsADefault(Plan step) {
+    return step instanceof ValueRows
+        || step instanceof Project
+        || (step instanceof Generate generate && generate.source() != Generate.Source.ROWNUM);
+  }
+
+  /** A CHECK, over variables whose ids are the positions of their columns. */
+  static Expression checkOf(Table table, String text, Binding binding) {
+    return within(
+        "CHECK (%s) of %s".formatted(text, table.name()),
+        () -> {
+          Nodes nodes = binding.nodes();
+          SqlNode node = nodeOf(table, text, binding);
+          Source row = new Source(table.columns(), outputs -> new ValueRows(outputs, List.of()));
+          Computation condition =
+              select(
+                  nodes.scalar(Form.Syntax.CONDITION, node.getParserPosition(), node),
+                  QueryNodes.as(
+                      nodes.source(row, node.getParserPosition()), Names.nameOf(table.name())),
+                  binding);
+          Expression value = condition.values().get(0);
+          if (!(condition.input() instanceof ValueRows columns)
+              || value.flatten().anyMatch(nodes.typing()::isStableCall)) {
+            throw invalid(
+                "it must depend on its row alone, with no subquery, aggregate, sequence, clock or USER");
+          }
+          return value.rewrite(
+              each ->
+                  each instanceof Variable column
+                      ? new Variable(
+                          columns.outputs().indexOf(column), column.name(), column.type())
+                      : each);
+        });
+  }
+
+  private static SqlNode nodeOf(Table table, String text, Binding binding) {
+    ParsedQuery parsed = StatementParser.parseExpression(text, Names.schemaOf(table.name()));
+    if (parsed.parameterCount() > 0) {
+      throw invalid("it cannot hold a bind variable");
+    }
+    return parsed.toNode(binding.nodes(), binding.catalog());
+  }
+
+  private static Computation select(SqlNode value, @Nullable SqlNode from, Binding binding) {
+    return Computation.of(
+        binding.translate(
+            QueryNodes.select(
+                value.getParserPosition(), List.of(QueryNodes.as(value, "VALUE")), from)));
+  }
+
+  private static <T> T within(String place, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (CoppiceException failure) {
+      throw failure.at(place);
+    }
+  }
+
+  private static CoppiceException invalid(String reason) {
+    return new CoppiceException(ErrorCode.INVALID_QUERY, reason);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.coppice.planner.parse;
+
+import dev.coppice.planner.parse.CoppiceParser.ChangedTableContext;
+import dev.coppice.planner.parse.CoppiceParser.DeleteContext;
+import dev.coppice.planner.parse.CoppiceParser.ExpressionContext;
+import dev.coppice.planner.parse.CoppiceParser.InsertContext;
+import dev.coppice.planner.parse.CoppiceParser.JoinedTableContext;
+import dev.coppice.planner.parse.CoppiceParser.MergeContext;
+import dev.coppice.planner.parse.CoppiceParser.UpdateContext;
+import dev.coppice.planner.parse.CoppiceParser.ValuesContext;
+import dev.coppice.planner.tree.Catalog;
+import dev.coppice.planner.tree.Nodes;
+import dev.coppice.planner.tree.QueryNodes;
+import dev.coppice.planner.tree.Source;
+import dev.coppice.storage.catalog.Table;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the parse tree of a statement that changes rows into Calcite's nodes. */
+public final class ChangeTrees {
+  private final ParserRuleContext tree;
+  private final Nodes nodes;
+  private final QueryBuilder queries;
+
+  public ChangeTrees(ParsedQuery query, Nodes nodes, Catalog catalog) {
+    this.tree = query.tree();
+    this.nodes = nodes;
+    this.queries = new QueryBuilder(query.text(), nodes, catalog);
+  }
+
+  /** The rows of an INSERT, if it has VALUES and nothing more. DEFAULT VALUES is one empty row. */
+  public Optional<List<SqlNodeList>> insertedRows() {
+    if (tree instanceof InsertContext) {
+      return Optional.of(List.of(new SqlNodeList(Tokens.position(tree))));
+    }
+    ParserRuleContext only = tree;
+    while (!(only instanceof ValuesContext values)) {
+      if (only.getChildCount() != 1 || !(only.getChild(0) instanceof ParserRuleContext child)) {
+        return Optional.empty();
+      }
+      only = child;
+    }
+    return Optional.of(
+        values.row().stream()
+            .map(
+                row ->
+                    new SqlNodeList(
+                        ClauseBuilder.values(row.expressions(), queries.expressions()),
+                        Tokens.position(row)))
+            .toList());
+  }
+
+  /**
+   * An UPDATE, a DELETE or a MERGE.
+   *
+   * @param target makes the table that it changes, with its row ids, given its alias
+   */
+  public ChangeTree change(Table table, Function<String, Source> target) {
+    ChangedTableContext changed = tree.getRuleContext(ChangedTableContext.class, 0);
+    String alias = Tokens.name(changed.name() == null ? changed.objectName().last : changed.name());
+    SqlNode rows =
+        QueryNodes.as(nodes.source(target.apply(alias), Tokens.position(changed)), alias);
+    ClauseBuilder clauses = new ClauseBuilder(table, alias, nodes, queries);
+    if (tree instanceof UpdateContext update) {
+      return new ChangeTree(
+          alias,
+          beside(rows, update.joinedTable()),
+          condition(update.where),
+          List.of(clauses.update(update.assignments())));
+    } else if (tree instanceof DeleteContext delete) {
+      return new ChangeTree(
+          alias,
+          beside(rows, delete.joinedTable()),
+          condition(delete.where),
+          List.of(clauses.delete(delete)));
+    }
+    MergeContext merge = (MergeContext) tree;
+    SqlNode source = queries.from().visit(merge.joinedTable());
+    String sourceAlias = source instanceof SqlJoin ? null : SqlValidatorUtil.alias(source);
+    boolean inserts = merge.mergeClause().stream().anyMatch(clause -> clause.not != null);
+    return new ChangeTree(
+        alias,
+        join(source, inserts ? JoinType.LEFT : JoinType.INNER, rows, condition(merge.on)),
+        null,
+        merge.mergeClause().stream()
+            .flatMap(clause -> clauses.merge(clause, sourceAlias).stream())
+            .toList());
+  }
+
+  private @Nullable SqlNode condition(@Nullable ExpressionContext condition) {
+    return condition == null ? null : queries.expressions().condition(condition);
+  }
+
+  private SqlNode beside(SqlNode target, List<JoinedTableContext> others) {
+    SqlNode from = target;
+    for (JoinedTableContext other : others) {
+      from = join(from, JoinType.COMMA, queries.from().visit(other), null);
+    }
+    return from;
+  }
+
+  private static SqlNode join(SqlNode left, JoinType type, SqlNode right, @Nullable SqlNode on) {
+    SqlParserPos position = right.getParserPosition();
+    return new SqlJoin(
+        position,
+        left,
+        SqlLiteral.createBoolean(false, position),
+        type.symbol(position),
+        right,
+        (on == null ? JoinConditionType.NONE : JoinConditionType.ON).symbol(position),
+        on);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.coppice.planner.statement;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * UPDATE, DELETE or MERGE. Its plan has a row for each row that it changes or adds, with these
+ * columns:
+ *
+ * <ol>
+ *   <li>the id of the old row, which is NULL for an inserted one. A DELETE has no more.
+ *   <li>whether a new row follows, as opposed to the old one being deleted
+ *   <li>all the table's columns in order, cast to their types
+ * </ol>
+ *
+ * @param setColumns those that an update assigns to
+ * @param deletesAll whether it is a DELETE with no condition, whose plan only counts the rows
+ */
+public record Modification(
+    Verb verb,
+    String table,
+    @Nullable String partition,
+    Set<String> setColumns,
+    boolean deletesAll,
+    Query query)
+    implements Statement.RowSource {
+  /** The statement's first word. */
+  public enum Verb {
+    UPDATE,
+    DELETE,
+    MERGE
+  }
+}
