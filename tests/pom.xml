@@ -62,4 +62,30 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The sqllogictest corpus is a large download, so only -Dcorpus=PATTERNS fetches it. -->
+    <profile>
+      <id>corpus</id>
+      <activation>
+        <property>
+          <name>corpus</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>net.hydromatic</groupId>
+          <artifactId>sql-logic-test</artifactId>
+          <version>0.3</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>
