@@ -18,18 +18,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parameters the bound values, in the form that {@link Values} describes
  * @param now the clock, read once, in the JVM's zone
+ * @param user the current schema
  * @param shared the rows of the subqueries that have been computed so far, by id
  */
 public record Bindings(
-    List<@Nullable Object> parameters, LocalDateTime now, Map<Integer, Batch> shared) {
+    List<@Nullable Object> parameters, LocalDateTime now, String user, Map<Integer, Batch> shared) {
   public Bindings(List<@Nullable Object> parameters, LocalDateTime now) {
-    this(parameters, now, Map.of());
+    this(parameters, now, "MAIN");
+  }
+
+  public Bindings(List<@Nullable Object> parameters, LocalDateTime now, String user) {
+    this(parameters, now, user, Map.of());
   }
 
   public Bindings withShared(int id, Batch rows) {
     Map<Integer, Batch> more = new HashMap<>(shared);
     more.put(id, rows);
-    return new Bindings(parameters, now, more);
+    return new Bindings(parameters, now, user, more);
   }
 
   public Batch sharedRows(int id) {

@@ -12,7 +12,6 @@ import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -54,7 +53,7 @@ final class Evaluators {
         : mapped(operand, type, values -> Conversions.widen(values, type));
   }
 
-  static Evaluator call(Kernel kernel, List<Evaluator> operands, DataType type, LocalDateTime now) {
+  static Evaluator call(Kernel kernel, List<Evaluator> operands, DataType type, Bindings bindings) {
     return of(
         type,
         batch -> {
@@ -65,7 +64,8 @@ final class Evaluators {
           for (Evaluator operand : operands) {
             vectors.add(operand.evaluate(batch));
           }
-          return kernel.apply(new Operands(vectors, batch.size(), type, now));
+          return kernel.apply(
+              new Operands(vectors, batch.size(), type, bindings.now(), bindings.user()));
         });
   }
 

@@ -118,7 +118,7 @@ record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
     }
     DataType type =
         overload.workingType(call.type(), operands.stream().map(Evaluator::type).toList());
-    return Evaluators.call(overload.kernel(), operands, type, bindings.now());
+    return Evaluators.call(overload.kernel(), operands, type, bindings);
   }
 
   private Evaluator converted(Expression expression, DataType type, @Nullable String column) {

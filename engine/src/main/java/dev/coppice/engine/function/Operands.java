@@ -26,13 +26,15 @@ public final class Operands {
   private final int size;
   private final DataType type;
   private final LocalDateTime now;
+  private final String user;
 
   /** The type is the working type of the result. */
-  public Operands(List<Vector> vectors, int size, DataType type, LocalDateTime now) {
+  public Operands(List<Vector> vectors, int size, DataType type, LocalDateTime now, String user) {
     this.vectors = vectors;
     this.size = size;
     this.type = type;
     this.now = now;
+    this.user = user;
   }
 
   int count() {
@@ -49,6 +51,10 @@ public final class Operands {
 
   LocalDateTime now() {
     return now;
+  }
+
+  String user() {
+    return user;
   }
 
   Vector get(int position) {
@@ -108,7 +114,7 @@ public final class Operands {
   }
 
   Operands swapped() {
-    return new Operands(List.of(get(1), get(0)), size, type, now);
+    return new Operands(List.of(get(1), get(0)), size, type, now, user);
   }
 
   /** The rows at which any argument is NULL. */

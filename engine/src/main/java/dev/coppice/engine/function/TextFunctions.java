@@ -66,7 +66,8 @@ final class TextFunctions {
         .optional(TEXT)
         .returning(DataType.BOOLEAN)
         .as(TextFunctions::like);
-    functions.define("USER").stable().returning(DataType.TEXT).as(in -> in.constant("MAIN"));
+    functions.define("USER").stable().returning(DataType.TEXT).as(in -> in.constant(in.user()));
+    functions.alias("CURRENT_SCHEMA", "USER");
   }
 
   /** A function from a text, and further arguments, to a text. */
