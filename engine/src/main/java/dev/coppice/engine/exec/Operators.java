@@ -5,7 +5,7 @@ import dev.coppice.engine.expression.Evaluator;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.expression.Selector;
-import dev.coppice.engine.join.BuildKeys;
+import dev.coppice.engine.join.BuildValues;
 import dev.coppice.engine.join.HashJoin;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.pipeline.Flow;
@@ -54,14 +54,14 @@ final class Operators {
   private final Recorder recorder;
 
   /** The keys of the joins whose probe sides are being opened. */
-  private final Map<Integer, BuildKeys> feeds;
+  private final Map<Integer, BuildValues> feeds;
 
   Operators(Sources sources, Runner runner, Recorder recorder) {
     this(sources, runner, recorder, new HashMap<>());
   }
 
   private Operators(
-      Sources sources, Runner runner, Recorder recorder, Map<Integer, BuildKeys> feeds) {
+      Sources sources, Runner runner, Recorder recorder, Map<Integer, BuildValues> feeds) {
     this.sources = sources;
     this.compiler = sources.compiler();
     this.runner = runner;

@@ -1,11 +1,10 @@
 package dev.coppice.engine.exec;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
-import dev.coppice.engine.join.BuildKeys;
+import dev.coppice.engine.join.BuildValues;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.Stage;
 import dev.coppice.engine.scan.ScanCounters;
@@ -13,18 +12,15 @@ import dev.coppice.engine.scan.TableScan;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.ValueRows;
-import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.set.ValueSet;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Batch;
@@ -57,19 +53,8 @@ record Sources(Snapshot snapshot, DataFiles files, SystemRows systemRows, Bindin
             .select(scan.positions().stream().mapToInt(Integer::intValue).toArray()));
   }
 
-  TableScan table(Scan scan, Map<Integer, BuildKeys> feeds, ScanCounters counters) {
-    List<ValueSet> sets =
-        scan.restrictions().stream().map(restriction -> valuesOf(restriction, feeds)).toList();
-    return new TableScan(scan, snapshot.table(scan.table()), sets, files, counters);
-  }
-
-  private ValueSet valuesOf(Restriction restriction, Map<Integer, BuildKeys> feeds) {
-    DataType type = restriction.column().type();
-    if (restriction instanceof Restriction.ByJoin byJoin) {
-      return requireNonNull(feeds.get(byJoin.feed())).asValuesOf(type);
-    }
-    return ColumnConditions.valuesOf(
-        ((Restriction.ByCondition) restriction).condition(), type, compiler()::constant);
+  TableScan table(Scan scan, Map<Integer, BuildValues> feeds, ScanCounters counters) {
+    return new TableScan(scan, snapshot.table(scan.table()), feeds, compiler(), files, counters);
   }
 
   Flow series(Series series) {

@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** One key column of a join's build side, as the scans that it feeds ask for it. */
-public final class BuildKeys {
+final class BuildKeys implements BuildValues {
   private final Vector keys;
   private final boolean nullsMatch;
   private final Map<DataType, ValueSet> setsByColumnType = new HashMap<>();
@@ -19,7 +19,7 @@ public final class BuildKeys {
     this.nullsMatch = nullsMatch;
   }
 
-  /** The values that a column of this type must have to find a match. */
+  @Override
   public ValueSet asValuesOf(DataType column) {
     return setsByColumnType.computeIfAbsent(column, type -> KeySet.of(keys, type, nullsMatch));
   }

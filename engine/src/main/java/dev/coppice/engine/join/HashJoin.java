@@ -1,7 +1,5 @@
 package dev.coppice.engine.join;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.pipeline.Flow;
@@ -11,16 +9,18 @@ import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -37,7 +37,8 @@ public final class HashJoin {
   private final List<JoinKey> keys;
   private final Expression residual;
   private final List<Vector> buildKeys = new ArrayList<>();
-  private final Map<Integer, BuildKeys> feeds = new HashMap<>();
+  private final List<Bound> bounds = new ArrayList<>();
+  private final Map<Integer, BuildValues> feeds = new HashMap<>();
 
   /** Reads the build side. */
   public HashJoin(Join join, Flow build, ExpressionCompiler compiler, Runner runner) {
@@ -68,10 +69,32 @@ public final class HashJoin {
     }
     conditions.add(join.residual());
     residual = Logical.and(conditions);
+    join.inequalities().forEach(this::addBound);
+    for (Inequality each : join.inequalities()) {
+      if (each.feed() != null) {
+        feeds.computeIfAbsent(each.feed(), this::rangesOf);
+      }
+    }
+  }
+
+  private void addBound(Inequality inequality) {
+    try {
+      bounds.add(
+          new Bound(
+              inequality, compiler.compile(inequality.right(), buildLayout).evaluate(buildRows)));
+    } catch (CoppiceException leftToTheResidual) {
+      // An earlier term may guard the expression. Without the bound there are only more pairs.
+    }
+  }
+
+  private BuildValues rangesOf(Integer feed) {
+    return new BuildRanges(
+        bounds.stream().filter(each -> feed.equals(each.inequality().feed())).toList(),
+        buildRows.size());
   }
 
   /** The keys for the probe side's scans, by feed. */
-  public Map<Integer, BuildKeys> feeds() {
+  public Map<Integer, BuildValues> feeds() {
     return feeds;
   }
 
@@ -88,7 +111,9 @@ public final class HashJoin {
       return false;
     }
     return join.kind() == JoinKind.LEFT_SEMI
-        || (join.kind() == JoinKind.INNER && requireNonNull(feeds.get(feed.id())).areKnownUnique());
+        || (join.kind() == JoinKind.INNER
+            && feeds.get(feed.id()) instanceof BuildKeys fed
+            && fed.areKnownUnique());
   }
 
   public Flow probe(Flow probe) {
@@ -99,38 +124,51 @@ public final class HashJoin {
     if (buildRows.size() == 0 && join.kind().discardsUnmatchedLeft()) {
       return new Flow(output.layout(), List.of());
     }
-    List<DataType> keyTypes = new ArrayList<>();
-    List<Vector> widened = new ArrayList<>();
-    for (JoinKey key : keys) {
-      Vector values = buildKeys.get(widened.size());
-      DataType type =
-          compiler
-              .compile(key.left(), probe.layout())
-              .type()
-              .commonWith(values.type())
-              .orElseThrow();
-      keyTypes.add(type);
-      widened.add(KeyWidening.widen(values, type));
-    }
-    JoinTable table = new JoinTable(new Batch(widened, buildRows.size()), runner.memory());
+    KeyedRows keyed =
+        new KeyedRows(
+            keys,
+            new Batch(buildKeys, buildRows.size()),
+            probe.layout(),
+            compiler,
+            runner.memory());
+    JoinTable table = keyed.table();
+    Supplier<Candidates.Sieve> sieves = sieves(probe.layout());
     BuildMatches matches = new BuildMatches(table, !residual.equals(Literal.TRUE));
 
     Flow joined =
         probe.expand(
             output.layout(),
             () -> {
-              ProbeKeys lookup = new ProbeKeys(keys, keyTypes, probe.layout(), table, compiler);
               PairFilter filter =
                   residual.equals(Literal.TRUE)
                       ? null
                       : new PairFilter(residual, probe.layout(), buildLayout, buildRows, compiler);
-              return new Prober(join.kind(), lookup, table, filter, matches, output);
+              return new Prober(
+                  join.kind(), keyed.lookup(), table, sieves.get(), filter, matches, output);
             });
     return switch (join.kind()) {
       case RIGHT, FULL, RIGHT_ANTI -> joined.then(buildRowsThatMatched(false, matches, output));
       case RIGHT_SEMI -> joined.then(buildRowsThatMatched(true, matches, output));
       case INNER, LEFT, LEFT_SEMI, LEFT_ANTI, MARK_EXISTS, MARK_IN -> joined;
     };
+  }
+
+  /** Spares the residual the pairs that the hash table cannot rule out. */
+  private Supplier<Candidates.Sieve> sieves(Layout probe) {
+    if (keys.size() < join.keys().size()) {
+      List<Vector> values =
+          join.keys().stream()
+              .map(key -> compiler.compile(key.right(), buildLayout).evaluate(buildRows))
+              .toList();
+      return new NullAwareKeys(
+              join.keys(), new Batch(values, buildRows.size()), probe, compiler, runner.memory())
+          ::sieve;
+    }
+    List<Bound> searched =
+        bounds.stream().filter(each -> join.searchedBounds().contains(each.inequality())).toList();
+    return searched.isEmpty()
+        ? () -> Candidates.Sieve.NONE
+        : new SortedBounds(searched, probe, compiler)::sieve;
   }
 
   private Stage buildRowsThatMatched(boolean wanted, BuildMatches matches, JoinOutput output) {

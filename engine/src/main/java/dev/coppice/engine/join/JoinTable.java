@@ -55,11 +55,19 @@ final class JoinTable {
     return keyOfRow[row];
   }
 
-  int rowCountOf(int key) {
-    return isUnique() ? 1 : starts[key + 1] - starts[key];
-  }
+  /** The rows of each of some keys, which may be absent. */
+  Candidates rowsOf(int[] ids) {
+    return new Candidates() {
+      @Override
+      public int count(int probeRow) {
+        int key = ids[probeRow];
+        return key == KeyTable.ABSENT ? 0 : isUnique() ? 1 : starts[key + 1] - starts[key];
+      }
 
-  int rowOf(int key, int nth) {
-    return isUnique() ? key : rowsByKey[starts[key] + nth];
+      @Override
+      public int buildRow(int probeRow, int nth) {
+        return isUnique() ? ids[probeRow] : rowsByKey[starts[ids[probeRow]] + nth];
+      }
+    };
   }
 }

@@ -15,9 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins probe batches with the build side, for one thread. */
 final class Prober implements Function<Batch, BatchStream> {
+  private static final int FIRST_TRY = 16;
+
   private final JoinKind kind;
   private final ProbeKeys keys;
   private final JoinTable table;
+  private final Candidates.Sieve sieve;
   private final @Nullable PairFilter filter;
   private final BuildMatches buildMatches;
   private final JoinOutput output;
@@ -30,12 +33,14 @@ final class Prober implements Function<Batch, BatchStream> {
       JoinKind kind,
       ProbeKeys keys,
       JoinTable table,
+      Candidates.Sieve sieve,
       @Nullable PairFilter filter,
       BuildMatches buildMatches,
       JoinOutput output) {
     this.kind = kind;
     this.keys = keys;
     this.table = table;
+    this.sieve = sieve;
     this.filter = filter;
     this.buildMatches = buildMatches;
     this.output = output;
@@ -74,6 +79,7 @@ final class Prober implements Function<Batch, BatchStream> {
   private final class Matching implements BatchStream {
     private final Batch batch;
     private final ProbeKeys.Found found;
+    private final Candidates candidates;
     private final boolean[] matched;
     private final boolean[] unknown;
     private int row;
@@ -86,6 +92,8 @@ final class Prober implements Function<Batch, BatchStream> {
     Matching(Batch batch, ProbeKeys.Found found) {
       this.batch = batch;
       this.found = found;
+      Candidates all = table.rowsOf(found.ids);
+      this.candidates = table.isUnique() ? all : sieve.narrow(batch, all);
       this.matched = new boolean[batch.size()];
       this.unknown = new boolean[kind == JoinKind.MARK_IN ? batch.size() : 0];
       if (filter == null) {
@@ -140,14 +148,16 @@ final class Prober implements Function<Batch, BatchStream> {
       boolean oneMatchSettles = !returnsPairs && !returnsBuildRowsLater;
       int count = 0;
       while (row < batch.size() && count < Batch.TARGET_SIZE) {
-        int key = found.ids[row];
-        int candidates =
-            key == KeyTable.ABSENT || (oneMatchSettles && matched[row]) ? 0 : table.rowCountOf(key);
-        for (; nth < candidates && count < Batch.TARGET_SIZE; nth++) {
+        int end = oneMatchSettles && matched[row] ? 0 : candidates.count(row);
+        // A few candidates first: one of them often settles the row, and spares the rest.
+        int stop = oneMatchSettles && nth == 0 && end > Batch.TARGET_SIZE ? FIRST_TRY : end;
+        for (; nth < stop && count < Batch.TARGET_SIZE; nth++) {
           probeRows[count] = row;
-          buildRows[count++] = table.rowOf(key, nth);
+          buildRows[count++] = candidates.buildRow(row, nth);
         }
-        if (nth >= candidates) {
+        if (stop < end) {
+          return count;
+        } else if (nth >= end) {
           row++;
           nth = 0;
         }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
-import dev.coppice.engine.join.BuildKeys;
+import dev.coppice.engine.join.BuildValues;
 import dev.coppice.engine.pipeline.BatchStream;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.MorselReader;
@@ -12,6 +12,7 @@ import dev.coppice.engine.pipeline.Stage;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.prune.ColumnConditions;
+import dev.coppice.planner.prune.Preimage;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
@@ -54,13 +55,14 @@ public final class TableScan {
   private final ScanCounters counters;
   private final List<Criterion> criteria = new ArrayList<>();
 
-  /**
-   * Prepares a scan.
-   *
-   * @param sets the values that each of its restrictions admits
-   */
+  /** Prepares a scan, given the values of the joins above it by feed. */
   public TableScan(
-      Scan scan, Table table, List<ValueSet> sets, DataFiles files, ScanCounters counters) {
+      Scan scan,
+      Table table,
+      Map<Integer, BuildValues> feeds,
+      ExpressionCompiler compiler,
+      DataFiles files,
+      ScanCounters counters) {
     this.scan = scan;
     this.table = table;
     this.files = files;
@@ -72,34 +74,23 @@ public final class TableScan {
               criteria.size(),
               position,
               table.columns().get(position).type(),
-              sets.get(criteria.size()),
+              valuesOf(restriction, feeds, compiler),
               restriction.index() != null));
     }
   }
 
-  /** Prepares a scan, given the keys of the joins above it by feed. */
-  public TableScan(
-      Scan scan,
-      Table table,
-      Map<Integer, BuildKeys> feeds,
-      ExpressionCompiler compiler,
-      DataFiles files,
-      ScanCounters counters) {
-    this(
-        scan,
-        table,
-        scan.restrictions().stream()
-            .map(
-                each ->
-                    each instanceof Restriction.ByJoin join
-                        ? requireNonNull(feeds.get(join.feed())).asValuesOf(each.column().type())
-                        : ColumnConditions.valuesOf(
-                            ((Restriction.ByCondition) each).condition(),
-                            each.column().type(),
-                            compiler::constant))
-            .toList(),
-        files,
-        counters);
+  private static ValueSet valuesOf(
+      Restriction restriction, Map<Integer, BuildValues> feeds, ExpressionCompiler compiler) {
+    if (restriction instanceof Restriction.ByJoin join) {
+      ValueSet keys = requireNonNull(feeds.get(join.feed())).asValuesOf(join.joined().type());
+      return join.joined().equals(join.column())
+          ? keys
+          : Preimage.of(join.joined(), keys, compiler::constant);
+    }
+    return ColumnConditions.valuesOf(
+        ((Restriction.ByCondition) restriction).condition(),
+        restriction.column().type(),
+        compiler::constant);
   }
 
   public Flow flow(int threads) {

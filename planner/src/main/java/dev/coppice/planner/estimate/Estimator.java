@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.Limit;
@@ -27,9 +29,11 @@ import dev.coppice.planner.plan.With;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,10 +69,16 @@ public final class Estimator {
   }
 
   /** Makes the feeds of a join known, before the scans that they restrict are estimated. */
-  public void noteFeeds(List<JoinKey> keys, Plan build) {
-    for (JoinKey key : keys) {
+  public void noteFeeds(Join join) {
+    Plan build = join.right();
+    for (JoinKey key : join.keys()) {
       if (key.feed() != null) {
         feeds.put(key.feed().id(), new Keys(of(build).distinct(key.right()), isFiltered(build)));
+      }
+    }
+    for (Inequality each : join.inequalities()) {
+      if (each.feed() != null) {
+        feeds.put(each.feed(), new Keys(Double.POSITIVE_INFINITY, isFiltered(build)));
       }
     }
   }
@@ -103,9 +113,27 @@ public final class Estimator {
   }
 
   private double shareKept(Restriction restriction, Estimate input) {
-    return restriction instanceof Restriction.ByJoin join
-        ? Math.min(1, keysOf(join).distinct() / input.distinct(join.column()))
-        : Selectivity.of(((Restriction.ByCondition) restriction).condition(), input);
+    if (restriction instanceof Restriction.ByJoin join) {
+      // The keys of a function, like ranges, are left for the join to count.
+      return join.joined().equals(join.column())
+          ? Math.min(1, keysOf(join).distinct() / input.distinct(join.column()))
+          : 1;
+    }
+    return Selectivity.of(((Restriction.ByCondition) restriction).condition(), input);
+  }
+
+  /** A filter's condition without the terms on a column that its scan is already restricted by. */
+  private static Expression uncounted(Filter filter) {
+    Set<Set<Variable>> counted = new HashSet<>();
+    if (filter.input() instanceof Scan scan) {
+      scan.restrictions().stream()
+          .filter(Restriction.ByCondition.class::isInstance)
+          .forEach(each -> counted.add(Set.of(each.column())));
+    }
+    return Logical.and(
+        Logical.conjuncts(filter.condition()).stream()
+            .filter(each -> !counted.contains(each.variables()))
+            .toList());
   }
 
   private Keys keysOf(Restriction.ByJoin restriction) {
@@ -121,7 +149,7 @@ public final class Estimator {
       return estimate;
     } else if (plan instanceof Filter filter) {
       Estimate input = of(filter.input());
-      return input.thinned(Selectivity.of(filter.condition(), input));
+      return input.thinned(Selectivity.of(uncounted(filter), input));
     } else if (plan instanceof Project project) {
       return renamed(of(project.input()), project.expressions(), project.outputs());
     } else if (plan instanceof Join join) {
@@ -197,7 +225,7 @@ public final class Estimator {
 
   private Estimate ofJoin(Join join) {
     Estimate right = of(join.right());
-    noteFeeds(join.keys(), join.right());
+    noteFeeds(join);
     Estimate left = of(join.left());
     Estimate pairs = left.crossedWith(right);
     double residual = Selectivity.of(join.residual(), pairs);

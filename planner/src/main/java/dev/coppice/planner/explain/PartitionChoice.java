@@ -5,6 +5,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
@@ -39,11 +40,11 @@ record PartitionChoice(String option, String start, String stop) {
     } else {
       admitted.set(table.positionOf(scan.partition()));
     }
-    List<Plan> builds = new ArrayList<>();
+    List<Restriction.ByJoin> joins = new ArrayList<>();
     List<Expression> conjuncts = new ArrayList<>();
     for (Restriction restriction : scan.prunes() ? onKey(scan, table) : List.<Restriction>of()) {
       if (restriction instanceof Restriction.ByJoin join) {
-        builds.add(feeds.sourceOf(join).build());
+        joins.add(join);
       } else {
         conjuncts.addAll(Logical.conjuncts(((Restriction.ByCondition) restriction).condition()));
       }
@@ -55,8 +56,10 @@ record PartitionChoice(String option, String start, String stop) {
     ColumnConditions.literalValuesOf(Logical.and(literal), type)
         .ifPresent(keys -> admitted.and(table.partitionsAdmitting(keys)));
 
-    if (!builds.isEmpty() && scan.partition() == null) {
-      return builds.stream().anyMatch(PartitionChoice::isScalar) ? SINGLE_KEY : SUBQUERY;
+    if (!joins.isEmpty() && scan.partition() == null) {
+      return joins.stream().anyMatch(join -> givesOneKey(join, feeds.sourceOf(join)))
+          ? SINGLE_KEY
+          : SUBQUERY;
     } else if (admitted.isEmpty()) {
       return EMPTY;
     } else if (scan.partition() != null) {
@@ -76,6 +79,9 @@ record PartitionChoice(String option, String start, String stop) {
 
   /** Whether a condition of this form admits one value at most. */
   static boolean isEquality(Expression conjunct) {
+    if (ColumnConditions.columnOf(conjunct).isEmpty()) {
+      return false;
+    }
     return conjunct instanceof IsNull
         || (conjunct instanceof InList list && list.items().size() == 1)
         || (conjunct instanceof Comparison comparison
@@ -108,11 +114,16 @@ record PartitionChoice(String option, String start, String stop) {
   /** Whether the conjunct limits the key on one side alone: below a value, or above one. */
   private static boolean bounds(Expression conjunct, Comparison.Operator side) {
     return conjunct instanceof Comparison comparison
+        && comparison.left() instanceof Variable
         && switch (comparison.operator()) {
           case LESS, LESS_OR_EQUAL -> side == Comparison.Operator.LESS;
           case GREATER, GREATER_OR_EQUAL -> side == Comparison.Operator.GREATER;
           case EQUAL, NOT_EQUAL, NOT_DISTINCT -> false;
         };
+  }
+
+  private static boolean givesOneKey(Restriction.ByJoin join, Feeds.Source source) {
+    return source.key() != null && join.joined().equals(join.column()) && isScalar(source.build());
   }
 
   private static boolean isScalar(Plan plan) {

@@ -12,6 +12,7 @@ import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
@@ -29,6 +30,7 @@ import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.prune.MonotoneFunctions;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import java.time.Duration;
@@ -39,6 +41,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each step of a plan into the operations that EXPLAIN lists for it. */
@@ -51,6 +54,7 @@ final class PlanDescriber {
   private final Estimator estimator;
   private final PredicateText text;
   private final Feeds feeds;
+  private final MonotoneFunctions monotone;
 
   /** Where each scan and join is listed, apart from the repeats under bitmap branches. */
   private final IdentityHashMap<Plan, Operation> listed = new IdentityHashMap<>();
@@ -71,6 +75,7 @@ final class PlanDescriber {
     this.estimator = new Estimator(snapshot);
     this.text = new PredicateText(query.root(), snapshot, functions);
     this.feeds = new Feeds(query.root());
+    this.monotone = new MonotoneFunctions(functions);
   }
 
   Explanation describe() {
@@ -86,7 +91,7 @@ final class PlanDescriber {
       notes.add("star transformation used for this statement");
     }
     notes.addAll(query.notes());
-    notes.addAll(PruningNotes.of(root, snapshot, text));
+    notes.addAll(PruningNotes.of(root, snapshot, text, monotone));
     if (profile == null) {
       return new Explanation(steps, List.of(), List.copyOf(notes));
     }
@@ -207,9 +212,14 @@ final class PlanDescriber {
           case MARK_EXISTS -> "RIGHT MARK";
           case MARK_IN -> "RIGHT MARK NA";
         };
-    Expression keys = Logical.and(join.keys().stream().map(PredicateText::asComparison).toList());
+    Expression access =
+        Logical.and(
+            Stream.concat(
+                    join.keys().stream().map(PredicateText::asComparison),
+                    join.searchedBounds().stream().map(Inequality::asComparison))
+                .toList());
     return new Operation(join.keys().isEmpty() ? "NESTED LOOPS" : "HASH JOIN", options)
-        .accessing(join.keys().isEmpty() ? null : text.of(keys))
+        .accessing(access.equals(Literal.TRUE) ? null : text.of(access))
         .filtering(join.residual().equals(Literal.TRUE) ? null : text.of(join.residual()));
   }
 
@@ -299,8 +309,7 @@ final class PlanDescriber {
 
   private String predicateOf(Restriction restriction, boolean amongOthers) {
     if (restriction instanceof Restriction.ByJoin join) {
-      return "%s IN KEYS(%s)"
-          .formatted(text.of(join.column()), text.of(feeds.sourceOf(join).value()));
+      return feeds.describe(join, text);
     }
     Expression condition = ((Restriction.ByCondition) restriction).condition();
     return amongOthers && Logical.disjuncts(condition).size() > 1

@@ -3,12 +3,15 @@ package dev.coppice.planner.explain;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.Limit;
@@ -24,6 +27,7 @@ import dev.coppice.planner.plan.With;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.prune.KeyRoute;
 import dev.coppice.planner.prune.LikePrefix;
+import dev.coppice.planner.prune.MonotoneFunctions;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.type.Kind;
@@ -42,12 +46,14 @@ import org.jspecify.annotations.Nullable;
  * from its scan up to the root.
  */
 final class PruningNotes {
-  private static final String FUNCTION = "it applies a function to the partition key";
+  private static final String FUNCTION =
+      "it applies a function that is not known to keep the order of the partition key";
   private static final String TYPES = "it compares the partition key as a DOUBLE, which may round";
   private static final String KEPT = "the join also keeps the rows that have no match";
 
   private final Scan scan;
   private final PredicateText text;
+  private final MonotoneFunctions monotone;
   private final List<Restriction> onKey;
   private final List<String> notes = new ArrayList<>();
 
@@ -59,25 +65,31 @@ final class PruningNotes {
   /** Why nothing from here up can reach the scan, once a step on the way bars it. */
   private @Nullable String barrier;
 
-  private PruningNotes(Scan scan, Table table, PredicateText text) {
+  private PruningNotes(Scan scan, Table table, PredicateText text, MonotoneFunctions monotone) {
     this.scan = scan;
     this.text = text;
+    this.monotone = monotone;
     this.onKey = PartitionChoice.onKey(scan, table);
     scan.outputs().stream().filter(column -> scan.isPartitionKey(column, table)).forEach(key::add);
   }
 
-  static List<String> of(Plan root, Snapshot snapshot, PredicateText text) {
-    return below(root, new ArrayDeque<>(), snapshot, text).stream().distinct().toList();
+  static List<String> of(
+      Plan root, Snapshot snapshot, PredicateText text, MonotoneFunctions monotone) {
+    return below(root, new ArrayDeque<>(), snapshot, text, monotone).stream().distinct().toList();
   }
 
   private static List<String> below(
-      Plan plan, Deque<Plan> ancestors, Snapshot snapshot, PredicateText text) {
+      Plan plan,
+      Deque<Plan> ancestors,
+      Snapshot snapshot,
+      PredicateText text,
+      MonotoneFunctions monotone) {
     if (plan instanceof Scan scan) {
-      return new PruningNotes(scan, snapshot.table(scan.table()), text).climb(ancestors);
+      return new PruningNotes(scan, snapshot.table(scan.table()), text, monotone).climb(ancestors);
     }
     List<String> notes = new ArrayList<>();
     ancestors.push(plan);
-    plan.inputs().forEach(input -> notes.addAll(below(input, ancestors, snapshot, text)));
+    plan.inputs().forEach(input -> notes.addAll(below(input, ancestors, snapshot, text, monotone)));
     ancestors.pop();
     return notes;
   }
@@ -159,21 +171,25 @@ final class PruningNotes {
     } else if (hidesKey(conjunct)) {
       return FUNCTION;
     } else if (hasOtherColumns) {
-      return "it compares the partition key with another column, and is not a join's equality";
+      return "it compares the partition key with another column, whose values are not known before the scan";
     } else if (conjunct.flatten().anyMatch(node -> node.type().kind() == Kind.DOUBLE)) {
       return TYPES;
     }
     return ColumnConditions.columnOf(conjunct).isPresent()
         ? "it has to be tested after the rows are read or joined"
-        : "it is not a comparison of the partition key with constants";
+        : "it is not a comparison with constants that rules out a range of keys";
   }
 
-  /** An OR and a LIKE stay in their filter, but can lend the scan a weaker condition. */
+  /**
+   * An OR, a LIKE and a function stay in their filter, but can lend the scan a weaker condition.
+   */
   private boolean mayHavePruned(Expression conjunct) {
     boolean lends =
         conjunct instanceof Logical
             ? Logical.disjuncts(conjunct).stream().allMatch(this::touches)
             : LikePrefix.of(conjunct).filter(prefix -> !prefix.text().isEmpty()).isPresent();
+    lends |=
+        key.stream().anyMatch(each -> !monotone.impliedOn(each, conjunct).equals(Literal.TRUE));
     return lends && onKey.stream().anyMatch(Restriction.ByCondition.class::isInstance);
   }
 
@@ -183,7 +199,7 @@ final class PruningNotes {
         !(streams ? join.kind().discardsUnmatchedLeft() : join.kind().discardsUnmatchedRight());
     for (JoinKey equality : join.keys()) {
       JoinKey facing = streams ? equality : equality.mirrored();
-      if (touches(facing.left()) && !isFedBy(equality)) {
+      if (touches(facing.left()) && !(equality.feed() != null && isFedBy(equality.feed().id()))) {
         (isKept ? Optional.of(KEPT) : obstacle(facing, streams))
             .ifPresent(reason -> note(PredicateText.asComparison(equality), reason));
       }
@@ -191,14 +207,14 @@ final class PruningNotes {
     for (Expression conjunct : touching(join.residual())) {
       if (isKept) {
         note(conjunct, KEPT);
-      } else {
+      } else if (join.inequalities().stream().noneMatch(each -> prunesBy(each, conjunct))) {
         explainFilter(conjunct);
       }
     }
   }
 
   private Optional<String> obstacle(JoinKey facing, boolean streams) {
-    if (!isKey(facing.left())) {
+    if (monotone.columnOf(facing.left()).filter(key::contains).isEmpty()) {
       return Optional.of(FUNCTION);
     } else if (!KeyRoute.comparesExactly(facing.left().type(), facing.right().type())) {
       return Optional.of(TYPES);
@@ -213,11 +229,16 @@ final class PruningNotes {
         : Optional.of("the table is on the join's build side, which is read first");
   }
 
-  private boolean isFedBy(JoinKey equality) {
-    JoinKey.Feed feed = equality.feed();
-    return feed != null
-        && onKey.stream()
-            .anyMatch(each -> each instanceof Restriction.ByJoin by && by.feed() == feed.id());
+  private boolean prunesBy(Inequality bound, Expression conjunct) {
+    Comparison comparison = bound.asComparison();
+    return bound.feed() != null
+        && isFedBy(bound.feed())
+        && (conjunct.equals(comparison) || conjunct.equals(comparison.mirrored()));
+  }
+
+  private boolean isFedBy(int feed) {
+    return onKey.stream()
+        .anyMatch(each -> each instanceof Restriction.ByJoin by && by.feed() == feed);
   }
 
   private boolean hidesKey(Expression conjunct) {
@@ -228,6 +249,7 @@ final class PruningNotes {
                 node ->
                     (node instanceof Call || node instanceof Cast || node instanceof Case)
                         && LikePrefix.of(node).isEmpty()
+                        && monotone.columnOf(node).isEmpty()
                         && touches(node));
   }
 

@@ -3,17 +3,26 @@ package dev.coppice.planner.optimize;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.storage.type.Kind;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Turns the equalities between a join's two sides into the keys of its hash table. */
 final class ExtractKeys {
+  private static final Set<Comparison.Operator> ORDERING =
+      EnumSet.range(Comparison.Operator.LESS, Comparison.Operator.GREATER_OR_EQUAL);
+
   private ExtractKeys() {}
 
   /** For a join whose whole condition is its residual. */
@@ -45,9 +54,7 @@ final class ExtractKeys {
 
   /** The conjunct as a key, whichever inputs its two operands turn out to read. */
   static Optional<JoinKey> equalityOf(Expression conjunct) {
-    if (!(conjunct instanceof Comparison comparison)
-        || comparison.operands().stream()
-            .anyMatch(operand -> operand.isConstant() || operand.type().kind() == Kind.NULL)) {
+    if (!(conjunct instanceof Comparison comparison) || !relatesColumns(comparison)) {
       return Optional.empty();
     }
     boolean nullsMatch = comparison.operator() == Comparison.Operator.NOT_DISTINCT;
@@ -60,5 +67,47 @@ final class ExtractKeys {
   private static boolean isGuarded(Expression operand, Plan side, List<Expression> earlier) {
     return Expressions.canFail(operand)
         && earlier.stream().anyMatch(guard -> Plans.covers(side, guard));
+  }
+
+  /** The inequalities between a join's sides, with those that bound a value at both ends first. */
+  static List<Inequality> inequalitiesOf(Join join) {
+    // A pair that fails a bound for want of a value still makes the mark of IN unknown.
+    if (join.kind() == JoinKind.MARK_IN) {
+      return List.of();
+    }
+    List<Inequality> all =
+        Logical.conjuncts(join.residual()).stream()
+            .flatMap(conjunct -> inequalityOf(conjunct, join.left(), join.right()).stream())
+            .toList();
+    Predicate<Inequality> isOneSided =
+        one ->
+            all.stream()
+                .noneMatch(
+                    other ->
+                        other.left().equals(one.left())
+                            && other.isLowerBound() != one.isLowerBound());
+    return all.stream().sorted(Comparator.comparing(isOneSided::test)).toList();
+  }
+
+  static Optional<Inequality> inequalityOf(Expression conjunct, Plan left, Plan right) {
+    if (!(conjunct instanceof Comparison comparison)
+        || !ORDERING.contains(comparison.operator())
+        || !relatesColumns(comparison)) {
+      return Optional.empty();
+    }
+    return Stream.of(comparison, comparison.mirrored())
+        .filter(each -> Plans.covers(left, each.left()) && Plans.covers(right, each.right()))
+        .map(each -> new Inequality(each.left(), each.operator(), each.right(), null))
+        .findFirst();
+  }
+
+  /** A key that takes the same route to the scans. */
+  static JoinKey asKey(Inequality inequality) {
+    return new JoinKey(inequality.left(), inequality.right(), false, null);
+  }
+
+  private static boolean relatesColumns(Comparison comparison) {
+    return comparison.operands().stream()
+        .noneMatch(operand -> operand.isConstant() || operand.type().kind() == Kind.NULL);
   }
 }

@@ -1,6 +1,9 @@
 package dev.coppice.planner.optimize;
 
 import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.Plan;
@@ -12,9 +15,11 @@ import dev.coppice.planner.prune.KeyRoute;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -24,13 +29,18 @@ import java.util.Set;
 final class FeedKeys {
   private static final double MUCH_SMALLER = 0.25;
 
+  /** Undoing a function for many keys can take as long as scanning this many rows. */
+  private static final double WORTH_A_SEARCH = 5_000_000;
+
   private final Snapshot snapshot;
   private final PlanOptions options;
   private final Estimator estimator;
+  private final FunctionLibrary functions;
   private final IdentityHashMap<Scan, Set<Restriction>> pending = new IdentityHashMap<>();
   private int feeds;
 
-  FeedKeys(Snapshot snapshot, PlanOptions options, Estimator estimator) {
+  FeedKeys(Snapshot snapshot, PlanOptions options, Estimator estimator, FunctionLibrary functions) {
+    this.functions = functions;
     this.snapshot = snapshot;
     this.options = options;
     this.estimator = estimator;
@@ -52,9 +62,50 @@ final class FeedKeys {
     // The build side comes first: keys from a join above may be all that filters it.
     Plan build = apply(join.right());
     List<JoinKey> keys = join.keys().stream().map(key -> withFeed(key, join, build)).toList();
-    estimator.noteFeeds(keys, build);
-    return new Join(
-        join.kind(), apply(join.left()), build, keys, join.residual(), join.mark(), join.outputs());
+    List<Inequality> inequalities = withFeeds(ExtractKeys.inequalitiesOf(join), join, build);
+    Join fed =
+        new Join(
+            join.kind(),
+            join.left(),
+            build,
+            keys,
+            join.residual(),
+            join.mark(),
+            join.outputs(),
+            inequalities);
+    estimator.noteFeeds(fed);
+    return fed.withInputs(List.of(apply(join.left()), build));
+  }
+
+  private List<Inequality> withFeeds(List<Inequality> inequalities, Join join, Plan build) {
+    Map<Expression, Integer> feedOfValue = new HashMap<>();
+    List<Inequality> useful = new ArrayList<>();
+    for (Inequality each : inequalities) {
+      KeyRoute route = KeyRoute.of(ExtractKeys.asKey(each), join.left(), functions);
+      // Beside a key, bounds seldom rule out enough to pay for testing anything but partitions.
+      boolean pays =
+          join.kind().discardsUnmatchedLeft()
+              && route.targets().stream()
+                  .anyMatch(
+                      target ->
+                          join.keys().isEmpty()
+                              ? isWorthwhile(target, join, build)
+                              : target.isPartitionKey(snapshot));
+      Integer feed = pays ? feedOfValue.computeIfAbsent(each.left(), unused -> feed(route)) : null;
+      if (pays || join.keys().isEmpty()) {
+        useful.add(new Inequality(each.left(), each.operator(), each.right(), feed));
+      }
+    }
+    return List.copyOf(useful);
+  }
+
+  private int feed(KeyRoute route) {
+    for (KeyRoute.Target target : route.targets()) {
+      pending
+          .computeIfAbsent(target.scan(), unused -> new LinkedHashSet<>())
+          .add(new Restriction.ByJoin(target.column(), feeds, null, target.joined()));
+    }
+    return feeds++;
   }
 
   private JoinKey withFeed(JoinKey key, Join join, Plan build) {
@@ -62,23 +113,22 @@ final class FeedKeys {
     if (!join.kind().discardsUnmatchedLeft()) {
       return key;
     }
-    KeyRoute route = KeyRoute.of(key, join.left());
+    KeyRoute route = KeyRoute.of(key, join.left(), functions);
     if (route.targets().stream().noneMatch(target -> isWorthwhile(target, join, build))) {
       return key;
-    }
-    int id = feeds++;
-    for (KeyRoute.Target target : route.targets()) {
-      pending
-          .computeIfAbsent(target.scan(), unused -> new LinkedHashSet<>())
-          .add(new Restriction.ByJoin(target.column(), id, null));
     }
     // With keys (1, 1) and (2, 2), the row (1, 2) passes the test of each column, and joins
     // nothing.
     boolean isComplete = route.isComplete() && join.keys().size() == 1;
-    return new JoinKey(key.left(), key.right(), key.nullsMatch(), new JoinKey.Feed(id, isComplete));
+    return new JoinKey(
+        key.left(), key.right(), key.nullsMatch(), new JoinKey.Feed(feed(route), isComplete));
   }
 
   private boolean isWorthwhile(KeyRoute.Target target, Join join, Plan build) {
+    if (!target.joined().equals(target.column())) {
+      return target.isPartitionKey(snapshot)
+          || (estimator.isFiltered(build) && estimator.of(target.scan()).rows() >= WORTH_A_SEARCH);
+    }
     boolean forced = options.starTransformation() == PlanOptions.StarTransformation.FORCED;
     return target.isPartitionKey(snapshot)
         || target.isBuilt()

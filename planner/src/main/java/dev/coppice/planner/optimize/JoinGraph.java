@@ -52,6 +52,7 @@ final class JoinGraph {
     this.conjuncts = conjuncts;
     this.estimator = judge.estimator();
     Map<Pair, List<JoinKey>> keys = new LinkedHashMap<>();
+    Map<Pair, List<JoinKey>> ranges = new LinkedHashMap<>();
     for (Expression conjunct : conjuncts) {
       BitSet read = relationsOf(conjunct);
       Pair ends = new Pair(read.nextSetBit(0), read.length() - 1);
@@ -62,8 +63,15 @@ final class JoinGraph {
       key.ifPresentOrElse(
           found -> keys.computeIfAbsent(ends, unused -> new ArrayList<>()).add(found),
           () -> linkByCondition(conjunct, read));
+      if (read.cardinality() == 2) {
+        ExtractKeys.inequalityOf(conjunct, relations.get(ends.left), relations.get(ends.right))
+            .map(ExtractKeys::asKey)
+            .ifPresent(
+                found -> ranges.computeIfAbsent(ends, unused -> new ArrayList<>()).add(found));
+      }
     }
     keys.forEach(this::linkByKeys);
+    ranges.forEach(keys::putIfAbsent);
     findDemands(keys, judge);
   }
 

@@ -1,6 +1,7 @@
 package dev.coppice.planner.optimize;
 
 import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
@@ -30,7 +31,8 @@ enum KeyDemand {
   private static final double FAR_LARGER = 2;
 
   /** Judges the demands of one statement. */
-  record Judge(Snapshot snapshot, PlanOptions options, Estimator estimator) {
+  record Judge(
+      Snapshot snapshot, PlanOptions options, Estimator estimator, FunctionLibrary functions) {
     /**
      * The demand of the side that the keys' left expressions read.
      *
@@ -54,8 +56,8 @@ enum KeyDemand {
               target -> target.isIndexed(snapshot) && OfferIndexes.allows(options, target.scan()));
     }
 
-    private static Stream<KeyRoute.Target> targets(List<JoinKey> keys, Plan side) {
-      return keys.stream().flatMap(key -> KeyRoute.of(key, side).targets().stream());
+    private Stream<KeyRoute.Target> targets(List<JoinKey> keys, Plan side) {
+      return keys.stream().flatMap(key -> KeyRoute.of(key, side, functions).targets().stream());
     }
   }
 }

@@ -113,7 +113,7 @@ final class OfferIndexes {
 
   private static Restriction withIndex(Restriction restriction, Index index) {
     return restriction instanceof Restriction.ByJoin join
-        ? new Restriction.ByJoin(join.column(), join.feed(), index.name())
+        ? new Restriction.ByJoin(join.column(), join.feed(), index.name(), join.joined())
         : new Restriction.ByCondition(
             restriction.column(),
             ((Restriction.ByCondition) restriction).condition(),

@@ -42,15 +42,15 @@ public final class Optimizer {
     plan = new CarryConditions(pusher).apply(plan);
     plan = new FilterShared(pusher, folder).apply(plan);
     plan = LimitExistenceTests.apply(plan);
-    plan = new RestrictScans(snapshot, options, folder).apply(plan);
+    plan = new RestrictScans(snapshot, options, functions).apply(plan);
 
     // Trimmed once so that only useful columns are estimated, and again for the new joins.
     plan = TrimColumns.apply(plan, needed);
-    plan = new OrderJoins(snapshot, options).apply(plan);
+    plan = new OrderJoins(snapshot, options, functions).apply(plan);
     plan = TrimColumns.apply(plan, needed);
 
     Estimator estimator = new Estimator(snapshot);
-    plan = new FeedKeys(snapshot, options, estimator).apply(plan);
+    plan = new FeedKeys(snapshot, options, estimator, functions).apply(plan);
     plan = new OfferIndexes(snapshot, options, estimator).apply(plan);
     return new QueryPlan(plan, results, options.maxThreads(), notes(options));
   }

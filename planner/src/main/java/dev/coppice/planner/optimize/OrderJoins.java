@@ -4,9 +4,11 @@ import dev.coppice.planner.estimate.Estimate;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.estimate.Selectivity;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
@@ -29,9 +31,9 @@ final class OrderJoins {
   private final Estimator estimator;
   private final KeyDemand.Judge judge;
 
-  OrderJoins(Snapshot snapshot, PlanOptions options) {
+  OrderJoins(Snapshot snapshot, PlanOptions options, FunctionLibrary functions) {
     this.estimator = new Estimator(snapshot);
-    this.judge = new KeyDemand.Judge(snapshot, options, estimator);
+    this.judge = new KeyDemand.Judge(snapshot, options, estimator, functions);
   }
 
   Plan apply(Plan plan) {
@@ -53,7 +55,7 @@ final class OrderJoins {
   private Plan withBuildSideChosen(Join written) {
     Join join = ExtractKeys.apply(written);
     Optional<JoinKind> mirrored = join.kind().mirrored();
-    if (mirrored.isEmpty() || join.keys().isEmpty()) {
+    if (mirrored.isEmpty() || linksOf(join).isEmpty()) {
       return join;
     }
     Join swapped =
@@ -68,9 +70,16 @@ final class OrderJoins {
     return byDemand > 0 || (byDemand == 0 && cost(join) <= cost(swapped)) ? join : swapped;
   }
 
+  /** What can carry the build side's values to a scan. */
+  private static List<JoinKey> linksOf(Join join) {
+    return join.keys().isEmpty()
+        ? ExtractKeys.inequalitiesOf(join).stream().map(ExtractKeys::asKey).toList()
+        : join.keys();
+  }
+
   private KeyDemand demandOfLeft(Join join) {
     return join.kind().discardsUnmatchedLeft()
-        ? judge.of(join.keys(), join.left(), join.right(), actsAsDimension(join))
+        ? judge.of(linksOf(join), join.left(), join.right(), actsAsDimension(join))
         : KeyDemand.NONE;
   }
 

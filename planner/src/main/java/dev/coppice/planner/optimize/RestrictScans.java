@@ -3,6 +3,8 @@ package dev.coppice.planner.optimize;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Filter;
@@ -11,6 +13,7 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.prune.ColumnConditions;
+import dev.coppice.planner.prune.MonotoneFunctions;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,11 +31,13 @@ final class RestrictScans {
   private final Snapshot snapshot;
   private final PlanOptions options;
   private final FoldConstants folder;
+  private final MonotoneFunctions monotone;
 
-  RestrictScans(Snapshot snapshot, PlanOptions options, FoldConstants folder) {
+  RestrictScans(Snapshot snapshot, PlanOptions options, FunctionLibrary functions) {
     this.snapshot = snapshot;
     this.options = options;
-    this.folder = folder;
+    this.folder = new FoldConstants(functions);
+    this.monotone = new MonotoneFunctions(functions);
   }
 
   Plan apply(Plan plan) {
@@ -51,18 +56,26 @@ final class RestrictScans {
     for (Expression conjunct : conjuncts) {
       Optional<Variable> column = columnOf(scan, conjunct);
       // A set is computed before any row is read, and k > 1 / 0 must fail only if a row gets there.
-      if (column.isEmpty() || folder.hasFailingConstant(conjunct)) {
+      if (folder.hasFailingConstant(conjunct)) {
         rest.add(conjunct);
         continue;
       }
-      Set<Expression> terms =
-          byColumn.computeIfAbsent(column.get(), unused -> new LinkedHashSet<>());
-      // Each set is computed on its own, so in :n <> 0 AND shop > 10 / :n the guard comes along.
-      if (conjunct.flatten().anyMatch(node -> node instanceof Call || node instanceof Cast)) {
-        terms.addAll(guards);
+      Map<Variable, Expression> sets =
+          column.isPresent() ? Map.of(column.get(), conjunct) : impliedBy(conjunct, scan);
+      sets.forEach(
+          (each, set) -> {
+            Set<Expression> terms = byColumn.computeIfAbsent(each, unused -> new LinkedHashSet<>());
+            // Each set is computed on its own, so in :n <> 0 AND shop > 10 / :n the guard comes
+            // along.
+            if (set.flatten().anyMatch(node -> node instanceof Call || node instanceof Cast)) {
+              terms.addAll(guards);
+            }
+            terms.add(set);
+          });
+      if (column.isEmpty()) {
+        rest.add(conjunct);
       }
-      terms.add(conjunct);
-      if (conjunct.isConstant()) {
+      if (column.isPresent() && conjunct.isConstant()) {
         guards.add(conjunct);
       }
     }
@@ -82,6 +95,18 @@ final class RestrictScans {
             options.partitionPruning(),
             false),
         rest);
+  }
+
+  /** What a conjunct that stays in the filter says of single columns, through their functions. */
+  private Map<Variable, Expression> impliedBy(Expression conjunct, Scan scan) {
+    Map<Variable, Expression> implied = new LinkedHashMap<>();
+    for (Variable column : conjunct.variables()) {
+      if (scan.positionOf(column) != Scan.ROW_ID) {
+        implied.put(column, monotone.impliedOn(column, conjunct));
+      }
+    }
+    implied.values().removeIf(Literal.TRUE::equals);
+    return implied;
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.coppice.planner.plan;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param residual the rest of the condition, over both inputs
  * @param mark the column that a mark join adds
  * @param outputs those of the inputs' columns, and the mark, that are needed above
+ * @param inequalities terms of the residual that spare it pairs, or restrict scans as keys do
  */
 public record Join(
     JoinKind kind,
@@ -20,8 +22,31 @@ public record Join(
     List<JoinKey> keys,
     Expression residual,
     @Nullable Variable mark,
-    List<Variable> outputs)
+    List<Variable> outputs,
+    List<Inequality> inequalities)
     implements Plan {
+  public Join(
+      JoinKind kind,
+      Plan left,
+      Plan right,
+      List<JoinKey> keys,
+      Expression residual,
+      @Nullable Variable mark,
+      List<Variable> outputs) {
+    this(kind, left, right, keys, residual, mark, outputs, List.of());
+  }
+
+  /** The bounds by which a join without keys finds its pairs: the first of each kind. */
+  public List<Inequality> searchedBounds() {
+    return Stream.of(true, false)
+        .flatMap(
+            lower ->
+                inequalities.stream()
+                    .filter(each -> keys.isEmpty() && each.isLowerBound() == lower)
+                    .limit(1))
+        .toList();
+  }
+
   @Override
   public List<Plan> inputs() {
     return List.of(left, right);
@@ -29,6 +54,7 @@ public record Join(
 
   @Override
   public Plan withInputs(List<Plan> inputs) {
-    return new Join(kind, inputs.get(0), inputs.get(1), keys, residual, mark, outputs);
+    return new Join(
+        kind, inputs.get(0), inputs.get(1), keys, residual, mark, outputs, inequalities);
   }
 }

@@ -16,7 +16,8 @@ public sealed interface Restriction {
   /**
    * A condition on the column alone, against literals, binds and the clock.
    *
-   * @param condition one that {@code ColumnConditions} turns into a set
+   * @param condition one that {@code ColumnConditions} turns into a set. If it applies a function
+   *     to the column, the set may be too large, and a filter above tests it again.
    */
   record ByCondition(Variable column, Expression condition, @Nullable String index)
       implements Restriction {}
@@ -24,7 +25,14 @@ public sealed interface Restriction {
   /**
    * The keys of the build side of a join above the scan.
    *
-   * @param feed the {@link JoinKey.Feed#id} of that join's key
+   * @param feed the {@link JoinKey.Feed#id} of that join's key, or the {@link Inequality#feed}
+   * @param joined what the join compares: the column, or a function that keeps or reverses its
+   *     order
    */
-  record ByJoin(Variable column, int feed, @Nullable String index) implements Restriction {}
+  record ByJoin(Variable column, int feed, @Nullable String index, Expression joined)
+      implements Restriction {
+    public ByJoin(Variable column, int feed, @Nullable String index) {
+      this(column, feed, index, column);
+    }
+  }
 }

@@ -10,6 +10,7 @@ import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Logical.Connective;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.set.Range;
 import dev.coppice.storage.set.RangeSet;
 import dev.coppice.storage.type.DataType;
@@ -62,7 +63,10 @@ public final class ColumnConditions {
         : Optional.empty();
   }
 
-  /** Exactly the values of its column for which a condition is true. */
+  /**
+   * The values of its column for which a condition is true: exactly those, unless it comes from
+   * {@link MonotoneFunctions#impliedOn} and has a function that may let others in.
+   */
   public static RangeSet valuesOf(Expression condition, DataType columnType, Constants constants) {
     return new ColumnConditions(columnType, constants).valuesMaking(true, condition);
   }
@@ -77,6 +81,21 @@ public final class ColumnConditions {
     return dependsOnRun(condition)
         ? Optional.empty()
         : Optional.of(valuesOf(condition, columnType, literal -> ((Literal) literal).value()));
+  }
+
+  /** The expression that a term compares with constants, unless it is a bare column. */
+  static Optional<Expression> functionTestedBy(Expression term) {
+    return MonotoneFunctions.soleVaryingOperand(term)
+        .filter(
+            operand ->
+                !(operand instanceof Variable || term instanceof Logical || term instanceof Not))
+        .filter(function -> isValueSet(withColumnFor(function, term)));
+  }
+
+  private static Expression withColumnFor(Expression function, Expression term) {
+    Variable result = new Variable(-1, "RESULT", function.type());
+    return term.withOperands(
+        term.operands().stream().map(each -> each.isConstant() ? each : result).toList());
   }
 
   private static boolean isValueSet(Expression condition) {
@@ -110,7 +129,24 @@ public final class ColumnConditions {
       return is(truth, condition) ? RangeSet.all(type) : RangeSet.none(type);
     } else if (condition instanceof Variable) {
       return RangeSet.of(type, Range.point(truth));
-    } else if (condition instanceof IsNull) {
+    }
+    return functionTestedBy(condition)
+        .map(function -> ofFunction(truth, function, condition))
+        .orElseGet(() -> ofColumn(truth, condition));
+  }
+
+  private RangeSet ofFunction(boolean truth, Expression function, Expression term) {
+    try {
+      ColumnConditions ofResult = new ColumnConditions(function.type(), constants);
+      return Preimage.of(
+          function, ofResult.ofColumn(truth, withColumnFor(function, term)), constants);
+    } catch (CoppiceException leftToTheFilter) {
+      return RangeSet.all(type);
+    }
+  }
+
+  private RangeSet ofColumn(boolean truth, Expression condition) {
+    if (condition instanceof IsNull) {
       return twoValued(truth, RangeSet.none(type).withNull(true));
     } else if (condition instanceof Comparison comparison) {
       return ofComparison(

@@ -1,6 +1,7 @@
 package dev.coppice.planner.prune;
 
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
@@ -48,6 +49,9 @@ import java.util.stream.IntStream;
  * subquery, which has other readers, or any other step that this class does not name, so a new kind
  * of step costs pruning, and never an answer.
  *
+ * <p>K may also be the ranges of an inequality, and the key a function of the column that {@link
+ * Preimage} can undo; all that the argument needs is that the column alone decides.
+ *
  * <p>The keys are always ready in time. A join reads its build side before anything in its
  * streaming input starts, the build sides of the joins down there included. That is how a filter
  * crosses a snowflake: the season restricts the days, and the days that remain restrict the facts.
@@ -60,9 +64,10 @@ public record KeyRoute(List<Target> targets, boolean isComplete) {
   /**
    * A column of a scan that the keys may restrict.
    *
+   * @param joined what must be among the keys: the column, or a function of it
    * @param isBuilt whether the scan is on the build side of a join along the route
    */
-  public record Target(Scan scan, Variable column, boolean isBuilt) {
+  public record Target(Scan scan, Variable column, Expression joined, boolean isBuilt) {
     public boolean isPartitionKey(Snapshot snapshot) {
       return scan.isPartitionKey(column, snapshot.table(scan.table()));
     }
@@ -73,8 +78,8 @@ public record KeyRoute(List<Target> targets, boolean isComplete) {
   }
 
   /** The route of a key down the input that its left expression reads. */
-  public static KeyRoute of(JoinKey key, Plan input) {
-    return follow(key, key.left(), input);
+  public static KeyRoute of(JoinKey key, Plan input, FunctionLibrary functions) {
+    return new Walk(key, new MonotoneFunctions(functions)).follow(key.left(), input);
   }
 
   /** Whether values of two types are compared with no rounding, as {@link KeySet} needs. */
@@ -85,85 +90,99 @@ public record KeyRoute(List<Target> targets, boolean isComplete) {
         || (one.isDatetime() && other.isDatetime());
   }
 
-  private static KeyRoute follow(JoinKey key, Expression value, Plan plan) {
-    // Asked at every step: a UNION may widen a BIGINT to DOUBLE, where 2^53 + 1 equals 2^53.
-    if (!(value instanceof Variable column)
-        || !comparesExactly(column.type(), key.right().type())) {
-      return NONE;
-    } else if (plan instanceof Scan scan) {
-      return scan.positionOf(column) == Scan.ROW_ID
-          ? NONE
-          : new KeyRoute(List.of(new Target(scan, column, false)), true);
-    } else if (plan instanceof Filter || plan instanceof Sort) {
-      return follow(key, column, plan.inputs().get(0));
-    } else if (plan instanceof Project project) {
-      Expression source = project.expressions().get(project.outputs().indexOf(column));
-      return follow(key, source, project.input());
-    } else if (plan instanceof Aggregate aggregate) {
-      // SELECT shop, MAX(k) AS k ... GROUP BY shop would find another maximum among fewer rows.
-      return aggregate.keys().contains(column) ? follow(key, column, aggregate.input()) : NONE;
-    } else if (plan instanceof GroupingSets grouping) {
-      // The grand total of ROLLUP (k) counts the rows of every k.
-      Variable source = grouping.keysInEverySet().get(column);
-      return source == null ? NONE : follow(key, source, grouping.input());
-    } else if (plan instanceof Window window) {
-      // RANK() OVER (ORDER BY v) would rank a row among fewer others.
-      return window.partitionBy().contains(column) ? follow(key, column, window.input()) : NONE;
-    } else if (plan instanceof Union union) {
-      return throughUnion(key, column, union);
-    } else if (plan instanceof Join join) {
-      return throughJoin(key, column, join);
-    }
-    // SELECT ... ORDER BY v LIMIT 4 would fill up with rows that come later.
-    return NONE;
-  }
-
-  private static KeyRoute throughUnion(JoinKey key, Variable column, Union union) {
-    int position = union.outputs().indexOf(column);
-    List<KeyRoute> branches =
-        IntStream.range(0, union.inputs().size())
-            .mapToObj(
-                at -> follow(key, union.columns().get(at).get(position), union.inputs().get(at)))
-            .toList();
-    return new KeyRoute(targetsOf(branches), branches.stream().allMatch(KeyRoute::isComplete));
-  }
-
-  private static KeyRoute throughJoin(JoinKey key, Variable column, Join join) {
-    // A mark says whether the right side has a match, so it depends on all of that side's rows.
-    if (column.equals(join.mark())) {
-      return NONE;
-    }
-    boolean onLeft = join.left().outputs().contains(column);
-    KeyRoute direct = intoSide(key, column, join, onLeft);
-    if (onLeft ? join.kind().padsLeft() : join.kind().padsRight()) {
-      // (a LEFT JOIN b) JOIN d ON b.k IS NOT DISTINCT FROM d.k: a row of a that loses its match
-      // would come back with a NULL key, and join d's NULL.
-      return key.nullsMatch() ? NONE : new KeyRoute(direct.targets, false);
-    }
-    List<KeyRoute> forks = new ArrayList<>(List.of(direct));
-    // k NOT IN (SELECT ...) depends on a NULL in the subquery, which K would remove.
-    if (join.kind().discardsUnmatchedLeft() && join.kind().discardsUnmatchedRight()) {
-      for (JoinKey equality : join.keys()) {
-        JoinKey facing = onLeft ? equality : equality.mirrored();
-        if (facing.left().equals(column)) {
-          forks.add(intoSide(key, facing.right(), join, !onLeft));
-        }
-      }
-    }
-    return new KeyRoute(targetsOf(forks), forks.stream().anyMatch(KeyRoute::isComplete));
-  }
-
-  private static KeyRoute intoSide(JoinKey key, Expression value, Join join, boolean left) {
-    if (left) {
-      return follow(key, value, join.left());
-    }
-    KeyRoute route = follow(key, value, join.right());
-    return new KeyRoute(
-        route.targets.stream().map(each -> new Target(each.scan, each.column, true)).toList(),
-        route.isComplete);
-  }
-
   private static List<Target> targetsOf(List<KeyRoute> routes) {
     return routes.stream().flatMap(route -> route.targets.stream()).toList();
+  }
+
+  private record Walk(JoinKey key, MonotoneFunctions monotone) {
+    KeyRoute follow(Expression value, Plan plan) {
+      Variable column = monotone.columnOf(value).orElse(null);
+      // Asked at every step: a UNION may widen a BIGINT to DOUBLE, where 2^53 + 1 equals 2^53.
+      if (column == null || !comparesExactly(value.type(), key.right().type())) {
+        return NONE;
+      } else if (plan instanceof Scan scan) {
+        return scan.positionOf(column) == Scan.ROW_ID
+            ? NONE
+            : new KeyRoute(List.of(new Target(scan, column, value, false)), value.equals(column));
+      } else if (plan instanceof Filter || plan instanceof Sort) {
+        return follow(value, plan.inputs().get(0));
+      } else if (plan instanceof Project project) {
+        Expression source = project.expressions().get(project.outputs().indexOf(column));
+        return followAs(source, value, project.input());
+      } else if (plan instanceof Aggregate aggregate) {
+        // SELECT shop, MAX(k) AS k ... GROUP BY shop would find another maximum among fewer rows.
+        return aggregate.keys().contains(column) ? follow(value, aggregate.input()) : NONE;
+      } else if (plan instanceof GroupingSets grouping) {
+        // The grand total of ROLLUP (k) counts the rows of every k.
+        Variable source = grouping.keysInEverySet().get(column);
+        return source == null ? NONE : followAs(source, value, grouping.input());
+      } else if (plan instanceof Window window) {
+        // RANK() OVER (ORDER BY v) would rank a row among fewer others.
+        return window.partitionBy().contains(column) ? follow(value, window.input()) : NONE;
+      } else if (plan instanceof Union union) {
+        return throughUnion(value, union.outputs().indexOf(column), union);
+      } else if (plan instanceof Join join) {
+        return throughJoin(value, column, join);
+      }
+      // SELECT ... ORDER BY v LIMIT 4 would fill up with rows that come later.
+      return NONE;
+    }
+
+    /** Follows a value into a plan in which its column is something else. */
+    private KeyRoute followAs(Expression source, Expression value, Plan plan) {
+      // A comparison is blind to an exact widening, but a function's type and rounding are not.
+      return value instanceof Variable
+              || value.variables().stream().allMatch(column -> column.type().equals(source.type()))
+          ? follow(value.rewrite(node -> node instanceof Variable ? source : node), plan)
+          : NONE;
+    }
+
+    private KeyRoute throughUnion(Expression value, int position, Union union) {
+      List<KeyRoute> branches =
+          IntStream.range(0, union.inputs().size())
+              .mapToObj(
+                  at ->
+                      followAs(
+                          union.columns().get(at).get(position), value, union.inputs().get(at)))
+              .toList();
+      return new KeyRoute(targetsOf(branches), branches.stream().allMatch(KeyRoute::isComplete));
+    }
+
+    private KeyRoute throughJoin(Expression value, Variable column, Join join) {
+      // A mark says whether the right side has a match, so it depends on all of that side's rows.
+      if (column.equals(join.mark())) {
+        return NONE;
+      }
+      boolean onLeft = join.left().outputs().contains(column);
+      KeyRoute direct = intoSide(column, value, join, onLeft);
+      if (onLeft ? join.kind().padsLeft() : join.kind().padsRight()) {
+        // (a LEFT JOIN b) JOIN d ON b.k IS NOT DISTINCT FROM d.k: a row of a that loses its match
+        // would come back with a NULL key, and join d's NULL.
+        return key.nullsMatch() ? NONE : new KeyRoute(direct.targets, false);
+      }
+      List<KeyRoute> forks = new ArrayList<>(List.of(direct));
+      // k NOT IN (SELECT ...) depends on a NULL in the subquery, which K would remove.
+      if (join.kind().discardsUnmatchedLeft() && join.kind().discardsUnmatchedRight()) {
+        for (JoinKey equality : join.keys()) {
+          JoinKey facing = onLeft ? equality : equality.mirrored();
+          if (facing.left().equals(column)) {
+            forks.add(intoSide(facing.right(), value, join, !onLeft));
+          }
+        }
+      }
+      return new KeyRoute(targetsOf(forks), forks.stream().anyMatch(KeyRoute::isComplete));
+    }
+
+    private KeyRoute intoSide(Expression source, Expression value, Join join, boolean left) {
+      if (left) {
+        return followAs(source, value, join.left());
+      }
+      KeyRoute route = followAs(source, value, join.right());
+      return new KeyRoute(
+          route.targets.stream()
+              .map(each -> new Target(each.scan, each.column, each.joined, true))
+              .toList(),
+          route.isComplete);
+    }
   }
 }

@@ -49,19 +49,19 @@ public record LikePrefix(Variable column, String text, String rest) {
   public List<Expression> impliedComparisons() {
     Expression from =
         new Comparison(Comparison.Operator.GREATER_OR_EQUAL, column, Literal.of(text));
-    String end = successor();
+    String end = successor(text);
     return end == null
         ? List.of(from)
         : List.of(from, new Comparison(Comparison.Operator.LESS, column, Literal.of(end)));
   }
 
   Range range() {
-    return rest.isEmpty() ? Range.point(text) : new Range(text, true, successor(), false);
+    return rest.isEmpty() ? Range.point(text) : new Range(text, true, successor(text), false);
   }
 
   /** The least text above all those that start with the prefix, if there is one. */
-  private @Nullable String successor() {
-    int[] codePoints = text.codePoints().toArray();
+  static @Nullable String successor(String prefix) {
+    int[] codePoints = prefix.codePoints().toArray();
     for (int last = codePoints.length - 1; last >= 0; last--) {
       if (codePoints[last] < Character.MAX_CODE_POINT) {
         int next = codePoints[last] + 1;

@@ -17,6 +17,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.fixture.Arithmetic;
 import dev.coppice.planner.fixture.Warehouse;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
@@ -125,10 +126,18 @@ class FeedsTest {
   void aComparisonInDoublesFeedsNoExactColumn() {
     Scan measures = warehouse.scan("MEASURES");
     Variable inexact = column(measures, "X");
-    assertThat(KeyRoute.of(new JoinKey(key, inexact, false, null), facts).targets()).isEmpty();
+    assertThat(
+            KeyRoute.of(new JoinKey(key, inexact, false, null), facts, Arithmetic.LIBRARY)
+                .targets())
+        .isEmpty();
 
     Plan widened = union(facts, key, measures, inexact);
-    assertThat(KeyRoute.of(new JoinKey(column(widened, "U"), day, false, null), widened).targets())
+    assertThat(
+            KeyRoute.of(
+                    new JoinKey(column(widened, "U"), day, false, null),
+                    widened,
+                    Arithmetic.LIBRARY)
+                .targets())
         .isEmpty();
   }
 

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.vector.Ranking;
 import dev.coppice.storage.vector.Vector;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Keys that are text or doubles, in ascending order. */
-final class SortedKeys implements KeySet {
+public final class SortedKeys implements KeySet {
   private final Vector keys;
   private final boolean containsNull;
 
@@ -43,6 +45,11 @@ final class SortedKeys implements KeySet {
   @Override
   public LongSet atScale(int scale) {
     throw new IllegalStateException(keys.type() + " is not discrete");
+  }
+
+  /** Each key as a range, ascending. */
+  public List<Range> points() {
+    return IntStream.range(0, keys.size()).mapToObj(this::key).toList();
   }
 
   private Range key(int position) {

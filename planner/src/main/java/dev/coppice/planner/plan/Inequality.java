@@ -1,0 +1,28 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A term of a join's residual that bounds an expression over the left input by one over the right.
+ *
+ * @param feed present if the right side's bounds restrict scans in the left input. A lower and an
+ *     upper bound of one expression share their feed, which is then a range for each right row.
+ */
+public record Inequality(
+    Expression left, Comparison.Operator operator, Expression right, @Nullable Integer feed) {
+  /** Whether the left expression must lie above the right one. */
+  public boolean isLowerBound() {
+    return operator == Comparison.Operator.GREATER
+        || operator == Comparison.Operator.GREATER_OR_EQUAL;
+  }
+
+  public boolean isStrict() {
+    return operator == Comparison.Operator.GREATER || operator == Comparison.Operator.LESS;
+  }
+
+  public Comparison asComparison() {
+    return new Comparison(operator, left, right);
+  }
+}
