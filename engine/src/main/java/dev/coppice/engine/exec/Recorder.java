@@ -46,7 +46,7 @@ final class Recorder implements Profile {
   }
 
   ScanCounters countersOf(Scan scan) {
-    return scans.computeIfAbsent(scan, ScanCounters::new);
+    return scans.computeIfAbsent(scan, unused -> new ScanCounters());
   }
 
   void noteFinishedByScan(Join join) {

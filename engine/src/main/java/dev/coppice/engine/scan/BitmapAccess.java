@@ -1,13 +1,13 @@
 package dev.coppice.engine.scan;
 
 import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.index.Postings;
 import dev.coppice.storage.index.RowBits;
 import dev.coppice.storage.segment.OpenSegment;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,15 +25,16 @@ final class BitmapAccess {
    */
   private static final int MERGES_PER_TEST = 2;
 
-  /** A criterion that an index answers. */
-  record Branch(Criterion criterion, Postings postings) {}
+  /** How many rows each criterion that was looked up gave, by ordinal. */
+  private final Map<Integer, Integer> given;
 
   private final int[] rows;
-  private final List<Branch> branches;
+  private final int rowCount;
 
-  private BitmapAccess(int[] rows, List<Branch> branches) {
+  private BitmapAccess(Map<Integer, Integer> given, int[] rows, int rowCount) {
+    this.given = given;
     this.rows = rows;
-    this.branches = branches;
+    this.rowCount = rowCount;
   }
 
   /**
@@ -45,43 +46,69 @@ final class BitmapAccess {
       TableScan.Target target, OpenSegment open, int rowsToTest, boolean forced) {
     Segment segment = target.segment();
     int limit = forced ? segment.rowCount() : rowsToTest / BREAK_EVEN;
-    List<Branch> offers = new ArrayList<>();
+    List<Criterion.Lookup> offers = new ArrayList<>();
     for (Criterion criterion : target.criteria()) {
-      int position = criterion.position();
-      if (criterion.indexed() && (forced || segment.column(position).indexFile() != null)) {
-        Optional<Postings> found =
-            open.index(position)
-                .find(open.column(position), criterion.values(), criterion.type(), limit);
-        if (found.isPresent()) {
-          offers.add(new Branch(criterion, found.get()));
-          limit = forced ? limit : Math.min(limit, MERGES_PER_TEST * found.get().rowCount());
+      if (criterion.indexed() && (forced || criterion.hasIndexFiles(segment))) {
+        Criterion.Lookup found = criterion.find(open, limit).orElse(null);
+        if (found != null && (forced || found.cost() <= limit)) {
+          offers.add(found);
+          limit = forced ? limit : (int) Math.min(limit, MERGES_PER_TEST * found.cost());
         }
       }
     }
     if (offers.isEmpty()) {
       return null;
     }
-    offers.sort(Comparator.comparingInt(offer -> offer.postings().rowCount()));
-    RowBits rows = offers.get(0).postings().merge(segment.rowCount());
-    int used = 1;
-    while (used < offers.size()
-        && (forced || offers.get(used).postings().rowCount() <= MERGES_PER_TEST * rows.count())) {
-      rows.and(offers.get(used++).postings().merge(segment.rowCount()));
+    offers.sort(Comparator.comparingLong(Criterion.Lookup::cost));
+    Map<Integer, Integer> given = new HashMap<>();
+    RowBits rows = offers.get(0).merge(segment.rowCount(), given);
+    for (Criterion.Lookup offer : offers.subList(1, offers.size())) {
+      if (!forced && offer.cost() > (long) MERGES_PER_TEST * rows.count()) {
+        break;
+      }
+      rows.and(offer.merge(segment.rowCount(), given));
     }
-    return new BitmapAccess(rows.toRows(), offers.subList(0, used));
+    int[] listed = rows.toRows();
+    return new BitmapAccess(given, listed, listed.length);
   }
 
-  /** The rows that satisfy the criteria of all the branches, ascending. */
+  /** Counts the live rows that satisfy all the criteria, and lists none; null if an index lacks. */
+  static @Nullable BitmapAccess count(TableScan.Target target, OpenSegment open, boolean forced) {
+    Segment segment = target.segment();
+    List<Criterion> criteria = target.criteria();
+    if (criteria.isEmpty()
+        || !(forced || criteria.stream().allMatch(each -> each.hasIndexFiles(segment)))) {
+      return null;
+    }
+    List<Criterion.Lookup> found =
+        criteria.stream().map(each -> each.find(open, segment.rowCount()).orElseThrow()).toList();
+    if (found.size() == 1
+        && criteria.get(0) instanceof ColumnCriterion only
+        && segment.deleted().isEmpty()) {
+      int count = (int) found.get(0).cost();
+      return new BitmapAccess(Map.of(only.ordinal(), count), new int[0], count);
+    }
+    Map<Integer, Integer> given = new HashMap<>();
+    RowBits rows = found.get(0).merge(segment.rowCount(), given);
+    found.stream().skip(1).forEach(each -> rows.and(each.merge(segment.rowCount(), given)));
+    rows.andNot(RowBits.of(segment.deleted(), segment.rowCount()));
+    return new BitmapAccess(given, new int[0], rows.count());
+  }
+
+  /** The rows that satisfy the criteria that it answers, ascending. */
   int[] rows() {
     return rows;
   }
 
-  List<Branch> branches() {
-    return branches;
+  int rowCount() {
+    return rowCount;
+  }
+
+  Map<Integer, Integer> given() {
+    return given;
   }
 
   boolean answers(Criterion criterion) {
-    return branches.stream()
-        .anyMatch(branch -> branch.criterion().ordinal() == criterion.ordinal());
+    return given.containsKey(criterion.ordinal());
   }
 }

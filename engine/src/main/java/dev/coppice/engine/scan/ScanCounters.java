@@ -1,11 +1,11 @@
 package dev.coppice.engine.scan;
 
 import dev.coppice.planner.plan.Profile;
-import dev.coppice.planner.plan.Scan;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Counts what a scan really does, as its threads do it. */
@@ -13,16 +13,10 @@ public final class ScanCounters {
   private record PartitionCounter(String name, int position, LongAdder rowsRead) {}
 
   private final Map<Integer, PartitionCounter> partitions = new TreeMap<>();
-  private final long[] branchSegments;
-  private final long[] branchRows;
+  private final List<Profile.BranchCounts> branches = new ArrayList<>();
   private long segmentsRead;
   private long segmentsByBitmap;
   private long bitmapRows;
-
-  public ScanCounters(Scan scan) {
-    branchSegments = new long[scan.restrictions().size()];
-    branchRows = new long[branchSegments.length];
-  }
 
   /** Notes a partition that survived pruning, and returns the counter of its rows. */
   synchronized LongAdder addPartition(String name, int position) {
@@ -35,12 +29,17 @@ public final class ScanCounters {
     segmentsRead++;
     if (bitmaps != null) {
       segmentsByBitmap++;
-      bitmapRows += bitmaps.rows().length;
-      for (BitmapAccess.Branch branch : bitmaps.branches()) {
-        branchSegments[branch.criterion().ordinal()]++;
-        branchRows[branch.criterion().ordinal()] += branch.postings().rowCount();
-      }
+      bitmapRows += bitmaps.rowCount();
+      bitmaps.given().forEach(this::addBranch);
     }
+  }
+
+  private void addBranch(int ordinal, int rows) {
+    while (branches.size() <= ordinal) {
+      branches.add(new Profile.BranchCounts(0, 0));
+    }
+    Profile.BranchCounts before = branches.get(ordinal);
+    branches.set(ordinal, new Profile.BranchCounts(before.segments() + 1, before.rows() + rows));
   }
 
   public synchronized Profile.ScanCounts counts() {
@@ -54,8 +53,6 @@ public final class ScanCounters {
         segmentsRead,
         segmentsByBitmap,
         bitmapRows,
-        IntStream.range(0, branchRows.length)
-            .mapToObj(at -> new Profile.BranchCounts(branchSegments[at], branchRows[at]))
-            .toList());
+        List.copyOf(branches));
   }
 }

@@ -14,7 +14,9 @@ import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,14 +35,12 @@ final class SegmentScan {
     private final List<DataType> types;
     private final RowList chunk = new RowList(Batch.TARGET_SIZE);
     private final RowList survivors = new RowList(2 * Batch.TARGET_SIZE);
-    private final PassRate[] passRates;
+    private final Map<Integer, PassRate> passRates = new HashMap<>();
 
     Workspace(Scan scan, int[] positions, List<DataType> types) {
       this.scan = scan;
       this.positions = positions;
       this.types = types;
-      this.passRates =
-          scan.restrictions().stream().map(unused -> new PassRate()).toArray(PassRate[]::new);
     }
   }
 
@@ -60,23 +60,29 @@ final class SegmentScan {
   private final OpenSegment open;
   private final Workspace workspace;
   private final @Nullable BitmapAccess bitmaps;
+  private final boolean isCounted;
   private final List<Test> tests = new ArrayList<>();
 
   SegmentScan(TableScan.Target target, OpenSegment open, Workspace workspace) {
     this.target = target;
     this.open = open;
     this.workspace = workspace;
+    boolean forced = workspace.scan.forcesBitmaps();
+    BitmapAccess counted =
+        workspace.scan.countsByIndex() ? BitmapAccess.count(target, open, forced) : null;
+    isCounted = counted != null;
+    if (isCounted) {
+      bitmaps = counted;
+      return;
+    }
     for (Criterion criterion : target.criteria()) {
       tests.add(
           new Test(
-              open.column(criterion.position()).test(criterion.values(), criterion.type()),
-              workspace.passRates[criterion.ordinal()]));
+              criterion.test(open),
+              workspace.passRates.computeIfAbsent(criterion.ordinal(), unused -> new PassRate())));
     }
     boolean offered = target.criteria().stream().anyMatch(Criterion::indexed);
-    bitmaps =
-        offered
-            ? BitmapAccess.choose(target, open, rowsToTest(), workspace.scan.forcesBitmaps())
-            : null;
+    bitmaps = offered ? BitmapAccess.choose(target, open, rowsToTest(), forced) : null;
     for (int at = tests.size() - 1; bitmaps != null && at >= 0; at--) {
       if (bitmaps.answers(target.criteria().get(at))) {
         tests.remove(at);
@@ -93,7 +99,24 @@ final class SegmentScan {
 
   /** The matching rows in {@code [from, to)}, which starts at a block. */
   BatchStream rows(int from, int to) {
-    return bitmaps == null ? new ByTesting(from, to) : new ByBitmap(bitmaps.rows(), from, to);
+    if (bitmaps == null) {
+      return new ByTesting(from, to);
+    }
+    // A segment that is counted is never cut into morsels.
+    return isCounted ? withoutColumns(bitmaps.rowCount()) : new ByBitmap(bitmaps.rows(), from, to);
+  }
+
+  private static BatchStream withoutColumns(int count) {
+    return new BatchStream() {
+      private int left = count;
+
+      @Override
+      public @Nullable Batch next() {
+        int size = Math.min(left, Batch.TARGET_SIZE);
+        left -= size;
+        return size == 0 ? null : new Batch(List.of(), size);
+      }
+    };
   }
 
   private int rowsToTest() {

@@ -1,7 +1,5 @@
 package dev.coppice.engine.scan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.join.BuildValues;
@@ -9,17 +7,13 @@ import dev.coppice.engine.pipeline.BatchStream;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.MorselReader;
 import dev.coppice.engine.pipeline.Stage;
-import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
-import dev.coppice.planner.prune.ColumnConditions;
-import dev.coppice.planner.prune.Preimage;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.segment.OpenSegment;
 import dev.coppice.storage.set.Overlap;
-import dev.coppice.storage.set.ValueSet;
 import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -53,7 +47,7 @@ public final class TableScan {
   private final Table table;
   private final DataFiles files;
   private final ScanCounters counters;
-  private final List<Criterion> criteria = new ArrayList<>();
+  private final List<Criterion> criteria;
 
   /** Prepares a scan, given the values of the joins above it by feed. */
   public TableScan(
@@ -67,30 +61,7 @@ public final class TableScan {
     this.table = table;
     this.files = files;
     this.counters = counters;
-    for (Restriction restriction : scan.restrictions()) {
-      int position = scan.positionOf(restriction.column());
-      criteria.add(
-          new Criterion(
-              criteria.size(),
-              position,
-              table.columns().get(position).type(),
-              valuesOf(restriction, feeds, compiler),
-              restriction.index() != null));
-    }
-  }
-
-  private static ValueSet valuesOf(
-      Restriction restriction, Map<Integer, BuildValues> feeds, ExpressionCompiler compiler) {
-    if (restriction instanceof Restriction.ByJoin join) {
-      ValueSet keys = requireNonNull(feeds.get(join.feed())).asValuesOf(join.joined().type());
-      return join.joined().equals(join.column())
-          ? keys
-          : Preimage.of(join.joined(), keys, compiler::constant);
-    }
-    return ColumnConditions.valuesOf(
-        ((Restriction.ByCondition) restriction).condition(),
-        restriction.column().type(),
-        compiler::constant);
+    this.criteria = Criteria.of(scan, table, feeds, compiler);
   }
 
   public Flow flow(int threads) {
@@ -112,8 +83,10 @@ public final class TableScan {
       chosen.set(table.positionOf(scan.partition()));
     }
     for (Criterion criterion : criteria) {
-      if (scan.prunes() && table.partitionKey().equals(OptionalInt.of(criterion.position()))) {
-        chosen.and(table.partitionsAdmitting(criterion.values()));
+      if (scan.prunes()
+          && criterion instanceof ColumnCriterion on
+          && table.partitionKey().equals(OptionalInt.of(on.position()))) {
+        chosen.and(table.partitionsAdmitting(on.values()));
       }
     }
     return chosen;
@@ -144,8 +117,7 @@ public final class TableScan {
   private Optional<List<Criterion>> openCriteria(Segment segment) {
     List<Criterion> open = new ArrayList<>();
     for (Criterion criterion : criteria) {
-      Overlap overlap =
-          scan.prunes() ? segment.overlap(criterion.position(), criterion.values()) : Overlap.SOME;
+      Overlap overlap = scan.prunes() ? criterion.overlap(segment) : Overlap.SOME;
       if (overlap == Overlap.NONE) {
         return Optional.empty();
       }
@@ -173,13 +145,14 @@ public final class TableScan {
    * by bitmap is one morsel, except for the last few, which are cut so that the threads end
    * together.
    */
-  private static List<Morsel> morsels(List<Target> targets, int threads) {
+  private List<Morsel> morsels(List<Target> targets, int threads) {
     List<Morsel> morsels = new ArrayList<>();
     for (int at = 0; at < targets.size(); at++) {
       Target target = targets.get(at);
       int rowCount = target.segment().rowCount();
       boolean whole =
-          at < targets.size() - threads && target.criteria().stream().anyMatch(Criterion::indexed);
+          (at < targets.size() - threads || scan.countsByIndex())
+              && target.criteria().stream().anyMatch(Criterion::indexed);
       int step = whole ? rowCount : Stage.MORSEL_ROWS;
       for (int from = 0; from < rowCount; from += step) {
         morsels.add(new Morsel(target, from, Math.min(rowCount, from + step)));

@@ -91,7 +91,9 @@ public final class Estimator {
   /** Whether the query picks out these rows, however many, as opposed to taking whole tables. */
   public boolean isFiltered(Plan plan) {
     if (plan instanceof Scan scan) {
-      return scan.partition() != null || scan.restrictions().stream().anyMatch(this::isFiltering);
+      return scan.partition() != null
+          || !scan.combinations().isEmpty()
+          || scan.restrictions().stream().anyMatch(this::isFiltering);
     } else if (plan instanceof SharedScan scan && shared.containsKey(scan.id())) {
       return shared.get(scan.id()).isFiltered();
     }
@@ -145,6 +147,9 @@ public final class Estimator {
       Estimate estimate = unrestricted(scan);
       for (Restriction restriction : scan.restrictions()) {
         estimate = estimate.narrowed(restriction.column(), shareKept(restriction, estimate));
+      }
+      for (Expression condition : scan.combinations()) {
+        estimate = estimate.thinned(Selectivity.of(condition, estimate));
       }
       return estimate;
     } else if (plan instanceof Filter filter) {

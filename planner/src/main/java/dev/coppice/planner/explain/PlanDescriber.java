@@ -47,6 +47,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns each step of a plan into the operations that EXPLAIN lists for it. */
 final class PlanDescriber {
   private static final String TEMPORARY = "SYS_TEMP_";
+  private static final Profile.ScanCounts NEVER_RAN =
+      new Profile.ScanCounts(List.of(), 0, 0, 0, List.of());
 
   private final QueryPlan query;
   private final Snapshot snapshot;
@@ -227,25 +229,7 @@ final class PlanDescriber {
     Table table = snapshot.table(scan.table());
     PartitionChoice partitions =
         table.isPartitioned() ? PartitionChoice.of(scan, table, feeds) : null;
-    List<String> tests = new ArrayList<>();
-    List<Operation> branches = new ArrayList<>();
-    for (int at = 0; at < scan.restrictions().size(); at++) {
-      Restriction restriction = scan.restrictions().get(at);
-      if (restriction.index() == null) {
-        tests.add(predicateOf(restriction, scan.restrictions().size() > 1));
-      } else {
-        branches.add(describeBranch(scan, at, partitions, listing));
-      }
-    }
-    String path = table.isPartitioned() ? "BY LOCAL INDEX ROWID" : "BY INDEX ROWID";
-    Operation access =
-        counted(new Operation("TABLE ACCESS", branches.isEmpty() ? "FULL" : path), scan, listing)
-            .on(scan.table(), scan.alias())
-            .within(partitions)
-            .filtering(tests.isEmpty() ? null : String.join(" AND ", tests));
-    if (!branches.isEmpty()) {
-      access.over(combined(branches, scan, listing));
-    }
+    Operation access = accessOf(scan, table, partitions, listing).within(partitions);
     if (partitions == null) {
       return listedAs(access, scan, listing);
     }
@@ -258,53 +242,41 @@ final class PlanDescriber {
         .over(listedAs(perPartition, scan, listing));
   }
 
-  private Operation combined(List<Operation> branches, Scan scan, Listing listing) {
-    Explanation.Actual actual =
-        actual(
-            listing,
-            run ->
-                new Explanation.Actual(
-                    run.ofScan(scan).segmentsByBitmap(), run.ofScan(scan).bitmapRows(), null));
-    Operation and = new Operation("BITMAP AND", null).did(actual);
-    branches.forEach(and::over);
-    return new Operation("BITMAP CONVERSION", "TO ROWIDS")
-        .did(actual)
-        .over(branches.size() == 1 ? branches.get(0) : and);
+  private Operation accessOf(
+      Scan scan, Table table, @Nullable PartitionChoice partitions, Listing listing) {
+    if (!scan.offersIndexes()) {
+      return tableAccess("FULL", scan, listing);
+    }
+    Profile.ScanCounts counts =
+        profile == null ? null : listing == Listing.IDLE_REPEAT ? NEVER_RAN : profile.ofScan(scan);
+    BitmapPath path = new BitmapPath(scan, table, partitions, feeds, text, counts);
+    Operation bitmap = path.bitmap((build, isIdle) -> describeKeys(build, isIdle, listing));
+    if (scan.countsByIndex()) {
+      return counted(new Operation("BITMAP CONVERSION", "COUNT"), scan, listing)
+          .on(scan.table(), scan.alias())
+          .over(bitmap);
+    }
+    return tableAccess(
+            table.isPartitioned() ? "BY LOCAL INDEX ROWID" : "BY INDEX ROWID", scan, listing)
+        .over(new Operation("BITMAP CONVERSION", "TO ROWIDS").did(path.overall()).over(bitmap));
   }
 
-  private Operation describeBranch(
-      Scan scan, int position, @Nullable PartitionChoice partitions, Listing listing) {
-    Restriction restriction = scan.restrictions().get(position);
-    Explanation.Actual actual = actual(listing, run -> ofBranch(run.ofScan(scan), position));
-    boolean single =
-        restriction instanceof Restriction.ByCondition by
-            && PartitionChoice.isEquality(by.condition());
-    Operation index =
-        new Operation("BITMAP INDEX", single ? "SINGLE VALUE" : "RANGE SCAN")
-            .on(requireNonNull(restriction.index()), null)
-            .within(partitions)
-            .accessing(predicateOf(restriction, false))
-            .did(actual);
-    Operation merge = new Operation("BITMAP MERGE", null).did(actual);
-    if (!(restriction instanceof Restriction.ByJoin join)) {
-      return single ? index : merge.over(index);
-    }
-    Plan build = feeds.sourceOf(join).build();
-    Listing repeat = actual != null && actual.starts() == 0 ? Listing.IDLE_REPEAT : Listing.REPEAT;
+  private Operation tableAccess(String options, Scan scan, Listing listing) {
+    List<String> tests =
+        scan.restrictions().stream()
+            .filter(each -> each.index() == null)
+            .map(each -> predicateOf(each, scan.restrictions().size() > 1))
+            .toList();
+    return counted(new Operation("TABLE ACCESS", options), scan, listing)
+        .on(scan.table(), scan.alias())
+        .filtering(tests.isEmpty() ? null : String.join(" AND ", tests));
+  }
+
+  private Operation describeKeys(Plan build, boolean isIdle, Listing listing) {
+    Listing repeat = isIdle ? Listing.IDLE_REPEAT : Listing.REPEAT;
     Operation keys = counted(new Operation("BUFFER", "SORT"), build, repeat);
     // Repeats within repeats would double the plan at each level of a snowflake.
-    if (listing == Listing.FIRST) {
-      keys.over(describe(build, repeat));
-    }
-    return merge.over(
-        new Operation("BITMAP KEY ITERATION", null).did(actual).over(keys).over(index));
-  }
-
-  /** A scan that never started may have counted no branch. */
-  private static Explanation.Actual ofBranch(Profile.ScanCounts scan, int position) {
-    Profile.BranchCounts branch =
-        scan.branches().isEmpty() ? new Profile.BranchCounts(0, 0) : scan.branches().get(position);
-    return new Explanation.Actual(branch.segments(), branch.rows(), null);
+    return listing == Listing.FIRST ? keys.over(describe(build, repeat)) : keys;
   }
 
   private String predicateOf(Restriction restriction, boolean amongOthers) {

@@ -70,7 +70,9 @@ final class PruningNotes {
     this.text = text;
     this.monotone = monotone;
     this.onKey = PartitionChoice.onKey(scan, table);
-    scan.outputs().stream().filter(column -> scan.isPartitionKey(column, table)).forEach(key::add);
+    scan.positions().keySet().stream()
+        .filter(column -> scan.isPartitionKey(column, table))
+        .forEach(key::add);
   }
 
   static List<String> of(
@@ -99,6 +101,7 @@ final class PruningNotes {
       return List.of(
           "%s is not pruned: partition_pruning_enabled is FALSE".formatted(scan.table()));
     }
+    scan.combinations().stream().filter(this::touches).forEach(this::explainFilter);
     for (Plan step : ancestors) {
       if (step instanceof Filter filter) {
         touching(filter.condition()).forEach(this::explainFilter);

@@ -33,8 +33,7 @@ record RunReport(Map<Integer, Plan> steps, Snapshot snapshot, Profile profile) {
     List<String> notes = new ArrayList<>();
     steps.forEach(
         (id, plan) -> {
-          if (plan instanceof Scan scan
-              && scan.restrictions().stream().anyMatch(each -> each.index() != null)) {
+          if (plan instanceof Scan scan && scan.offersIndexes()) {
             Profile.ScanCounts counts = profile.ofScan(scan);
             notes.add(
                 "step %s used bitmaps in %s of the %s segments that it read"

@@ -50,7 +50,7 @@ final class FeedKeys {
     if (plan instanceof Scan scan) {
       List<Restriction> restrictions = new ArrayList<>(scan.restrictions());
       restrictions.addAll(pending.getOrDefault(scan, Set.of()));
-      return Plans.withRestrictions(scan, List.copyOf(restrictions));
+      return scan.withRestrictions(List.copyOf(restrictions));
     } else if (plan instanceof With with) {
       Plan definition = apply(with.definition());
       estimator.noteShared(with, definition);

@@ -23,7 +23,8 @@ import java.util.Optional;
  * <p>Naming an index is an offer. The index knows exactly how many rows a set of keys matches, so
  * the scan decides for each segment whether bitmaps beat testing the column. A needless offer costs
  * that count; a missing one can cost a full scan. So a star always gets the offer, whatever the
- * statistics say, and a lone restriction gets it if it looks anywhere near selective.
+ * statistics say, and a lone restriction gets it if it looks anywhere near selective. A scan that
+ * only counts gets it if indexes can answer all of its restrictions.
  */
 final class OfferIndexes {
   /** Bitmaps win below about 5% of the rows; the rest is room for a bad guess. */
@@ -53,6 +54,9 @@ final class OfferIndexes {
 
   private Scan offer(Scan scan) {
     boolean forced = options.starTransformation() == StarTransformation.FORCED;
+    boolean counts =
+        scan.outputs().isEmpty()
+            && scan.restrictions().stream().allMatch(each -> indexFor(scan, each).isPresent());
     boolean isStar =
         scan.restrictions().stream()
                 .filter(each -> isFilteredDimension(each) && indexFor(scan, each).isPresent())
@@ -66,6 +70,7 @@ final class OfferIndexes {
                         .filter(
                             index ->
                                 forced
+                                    || counts
                                     || (isStar && isFilteredDimension(each))
                                     || looksSelective(scan, each))
                         .map(index -> withIndex(each, index))
@@ -79,7 +84,8 @@ final class OfferIndexes {
         scan.outputs(),
         restrictions,
         scan.prunes(),
-        forced);
+        forced,
+        scan.combinations());
   }
 
   private boolean isFilteredDimension(Restriction restriction) {

@@ -44,6 +44,7 @@ public final class Optimizer {
     plan = LimitExistenceTests.apply(plan);
     plan = new RestrictScans(snapshot, options, functions).apply(plan);
 
+    plan = new CombineIndexes(snapshot, options).apply(plan);
     // Trimmed once so that only useful columns are estimated, and again for the new joins.
     plan = TrimColumns.apply(plan, needed);
     plan = new OrderJoins(snapshot, options, functions).apply(plan);

@@ -8,8 +8,6 @@ import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Restriction;
-import dev.coppice.planner.plan.Scan;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -28,18 +26,6 @@ final class Plans {
   static Plan filter(Plan input, Collection<Expression> conjuncts) {
     Expression condition = Logical.and(conjuncts.stream().distinct().toList());
     return condition.equals(Literal.TRUE) ? input : new Filter(input, condition);
-  }
-
-  static Scan withRestrictions(Scan scan, List<Restriction> restrictions) {
-    return new Scan(
-        scan.table(),
-        scan.alias(),
-        scan.partition(),
-        scan.positions(),
-        scan.outputs(),
-        restrictions,
-        scan.prunes(),
-        scan.forcesBitmaps());
   }
 
   /** A join that has no keys yet, and gives every column that its kind can. */

@@ -1,6 +1,7 @@
 package dev.coppice.planner.optimize;
 
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
@@ -87,7 +88,11 @@ final class TrimColumns {
   private static Plan trimScan(Scan scan, Set<Variable> needed) {
     List<Variable> outputs = pick(scan.outputs(), positionsOf(needed, scan));
     Map<Variable, Integer> positions = new LinkedHashMap<>();
-    Stream.concat(outputs.stream(), scan.restrictions().stream().map(Restriction::column))
+    Stream.of(
+            outputs.stream(),
+            scan.restrictions().stream().map(Restriction::column),
+            Logical.and(scan.combinations()).variables().stream())
+        .flatMap(columns -> columns)
         .forEach(column -> positions.put(column, scan.positionOf(column)));
     return new Scan(
         scan.table(),
@@ -97,7 +102,8 @@ final class TrimColumns {
         outputs,
         scan.restrictions(),
         scan.prunes(),
-        scan.forcesBitmaps());
+        scan.forcesBitmaps(),
+        scan.combinations());
   }
 
   private static Plan trimProject(Project project, Set<Variable> needed) {

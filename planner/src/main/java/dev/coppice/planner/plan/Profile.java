@@ -24,7 +24,8 @@ public interface Profile {
    * @param segmentsRead those that their statistics could not rule out
    * @param segmentsByBitmap those of them in which any index was used
    * @param bitmapRows the rows that the bitmaps, combined, gave in those segments
-   * @param branches one for each restriction, in the scan's order
+   * @param branches one for each restriction, and then for each part of each combination, every
+   *     part before its terms. Those after the last that was used may be left off.
    */
   record ScanCounts(
       List<PartitionCounts> partitions,

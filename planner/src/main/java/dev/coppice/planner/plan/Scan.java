@@ -2,6 +2,7 @@ package dev.coppice.planner.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.catalog.Table;
 import java.util.List;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param restrictions what every row that comes out satisfies. The scan applies them exactly.
  * @param prunes whether restrictions may skip partitions, segments and blocks
  * @param forcesBitmaps whether a restriction that names an index must use it, whatever it costs
+ * @param combinations further conditions that it applies exactly: ORs and ANDs of conditions on
+ *     single columns, each of which has an index
  */
 public record Scan(
     String table,
@@ -27,7 +30,8 @@ public record Scan(
     List<Variable> outputs,
     List<Restriction> restrictions,
     boolean prunes,
-    boolean forcesBitmaps)
+    boolean forcesBitmaps,
+    List<Expression> combinations)
     implements Plan {
   /**
    * The position of a BIGINT that names each row within one snapshot: its segment's place in {@link
@@ -35,6 +39,48 @@ public record Scan(
    * restricted.
    */
   public static final int ROW_ID = -1;
+
+  public Scan(
+      String table,
+      String alias,
+      @Nullable String partition,
+      Map<Variable, Integer> positions,
+      List<Variable> outputs,
+      List<Restriction> restrictions,
+      boolean prunes,
+      boolean forcesBitmaps) {
+    this(
+        table,
+        alias,
+        partition,
+        positions,
+        outputs,
+        restrictions,
+        prunes,
+        forcesBitmaps,
+        List.of());
+  }
+
+  public Scan withRestrictions(List<Restriction> next) {
+    return new Scan(
+        table, alias, partition, positions, outputs, next, prunes, forcesBitmaps, combinations);
+  }
+
+  public Scan withCombinations(List<Expression> next) {
+    return new Scan(
+        table, alias, partition, positions, outputs, restrictions, prunes, forcesBitmaps, next);
+  }
+
+  public boolean offersIndexes() {
+    return !combinations.isEmpty() || restrictions.stream().anyMatch(each -> each.index() != null);
+  }
+
+  /** Whether it gives no column, and indexes alone can tell how many rows. */
+  public boolean countsByIndex() {
+    return outputs.isEmpty()
+        && offersIndexes()
+        && restrictions.stream().allMatch(each -> each.index() != null);
+  }
 
   /** Whether one of its columns is the partition key of the table. */
   public boolean isPartitionKey(Variable column, Table table) {

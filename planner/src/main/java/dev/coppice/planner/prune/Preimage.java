@@ -103,7 +103,7 @@ public final class Preimage {
   private void extendPrefixes() {
     List<Range> prefixes =
         results instanceof SortedKeys keys ? keys.points() : ((RangeSet) results).ranges();
-    if (prefixes.size() > MOST_EVALUATIONS) {
+    if (prefixes.size() > MOST_EVALUATIONS || resultFor("") == null) {
       kept.add(Range.ALL);
       return;
     }

@@ -134,7 +134,8 @@ class ExplanationTest {
   @Test
   void aNoteSaysWhyTheKeyDoesNotPrune() {
     assertThat(explain(where(facts, equal(call("/", key, 2), 3))).notes())
-        .containsExactly("\"K\"/2=3 cannot prune F: it applies a function to the partition key");
+        .containsExactly(
+            "\"K\"/2=3 cannot prune F: it applies a function that is not known to keep the order of the partition key");
     assertThat(noteOf(where(facts, or(equal(key, 3), equal(shop, 1)))))
         .contains("ORs the partition key");
     assertThat(noteOf(join(JoinKind.LEFT, facts, days, equal(key, day))))

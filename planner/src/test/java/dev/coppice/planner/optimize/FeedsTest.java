@@ -177,7 +177,9 @@ class FeedsTest {
   private KeyRoute routeOf(Plan plan, Variable column, boolean nullsMatch) {
     Plan keyed = plan instanceof Join join ? ExtractKeys.apply(join) : plan;
     return KeyRoute.of(
-        new JoinKey(column, variable("KEY", column.type()), nullsMatch, null), keyed);
+        new JoinKey(column, variable("KEY", column.type()), nullsMatch, null),
+        keyed,
+        Arithmetic.LIBRARY);
   }
 
   private static JoinKey topKey(QueryPlan plan) {

@@ -84,7 +84,7 @@ class SameAnswerTest {
           .as("seed %s", seed)
           .isEqualTo(new Interpreter(data).answer(plain, plain.outputs()));
       assertThat(Explanation.of(optimized, warehouse.snapshot(), Arithmetic.LIBRARY).steps())
-          .filteredOn(step -> step.operation().equals("TABLE ACCESS"))
+          .filteredOn(step -> step.objectAlias() != null)
           .hasSizeGreaterThanOrEqualTo(stepsOf(optimized, Scan.class).size());
     }
   }
@@ -177,6 +177,10 @@ class SameAnswerTest {
           random.nextInt(4) == 0
               ? notDistinct(number(left), number(right))
               : equal(number(left), number(right)));
+    }
+    for (int bounds = pick(List.of(0, 0, 0, 1, 2)); bounds > 0; bounds--) {
+      Expression value = random.nextBoolean() ? number(left) : call("+", number(left), 1);
+      conjuncts.add(compare(value, pick(List.of(Comparison.Operator.values())), number(right)));
     }
     if (random.nextInt(3) == 0) {
       conjuncts.add(condition(cross(left, right).outputs(), 2));

@@ -34,6 +34,18 @@ public final class RowBits {
     }
   }
 
+  public void or(RowBits other) {
+    for (int word = 0; word < words.length; word++) {
+      words[word] |= other.words[word];
+    }
+  }
+
+  public void andNot(RowBits other) {
+    for (int word = 0; word < words.length; word++) {
+      words[word] &= ~other.words[word];
+    }
+  }
+
   public int count() {
     int count = 0;
     for (long word : words) {

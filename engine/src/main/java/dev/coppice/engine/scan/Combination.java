@@ -1,0 +1,127 @@
+package dev.coppice.engine.scan;
+
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.column.RowList;
+import dev.coppice.storage.column.RowTest;
+import dev.coppice.storage.index.RowBits;
+import dev.coppice.storage.segment.OpenSegment;
+import dev.coppice.storage.set.Overlap;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * An OR or an AND of criteria on indexed columns. There is no NOT: the planner has moved it into
+ * the sets of values, which know that it does not admit NULL.
+ */
+record Combination(int ordinal, boolean isOr, List<Criterion> terms) implements Criterion {
+  @Override
+  public boolean indexed() {
+    return true;
+  }
+
+  @Override
+  public Overlap overlap(Segment segment) {
+    return combined(terms.stream().map(term -> term.overlap(segment)).toList());
+  }
+
+  private Overlap combined(List<Overlap> overlaps) {
+    Overlap deciding = isOr ? Overlap.ALL : Overlap.NONE;
+    return overlaps.contains(deciding)
+        ? deciding
+        : overlaps.stream().reduce(Overlap::and).orElseThrow();
+  }
+
+  @Override
+  public RowTest test(OpenSegment open) {
+    return new Test(this, terms.stream().map(term -> term.test(open)).toList());
+  }
+
+  @Override
+  public boolean hasIndexFiles(Segment segment) {
+    return terms.stream().allMatch(term -> term.hasIndexFiles(segment));
+  }
+
+  @Override
+  public Optional<Lookup> find(OpenSegment open, int limit) {
+    List<Lookup> found = new ArrayList<>();
+    for (Criterion term : terms) {
+      Optional<Lookup> lookup = term.find(open, limit);
+      if (lookup.isEmpty()) {
+        return lookup;
+      }
+      found.add(lookup.get());
+    }
+    return Optional.of(new Lookups(this, found));
+  }
+
+  private record Lookups(Combination of, List<Lookup> terms) implements Lookup {
+    @Override
+    public long cost() {
+      return terms.stream().mapToLong(Lookup::cost).sum();
+    }
+
+    @Override
+    public RowBits merge(int segmentRows, Map<Integer, Integer> given) {
+      RowBits rows = terms.get(0).merge(segmentRows, given);
+      for (Lookup term : terms.subList(1, terms.size())) {
+        if (of.isOr) {
+          rows.or(term.merge(segmentRows, given));
+        } else {
+          rows.and(term.merge(segmentRows, given));
+        }
+      }
+      given.put(of.ordinal, rows.count());
+      return rows;
+    }
+  }
+
+  private static final class Test implements RowTest {
+    private final Combination of;
+    private final List<RowTest> terms;
+    private final RowList copy = new RowList(Batch.TARGET_SIZE);
+    private final int[] kept = new int[Batch.TARGET_SIZE];
+    private final BitSet passed = new BitSet();
+
+    Test(Combination of, List<RowTest> terms) {
+      this.of = of;
+      this.terms = terms;
+    }
+
+    @Override
+    public Overlap overlapOfBlockAt(int row) {
+      return of.combined(terms.stream().map(term -> term.overlapOfBlockAt(row)).toList());
+    }
+
+    @Override
+    public void narrow(RowList rows) {
+      if (of.isOr) {
+        keepThosePassingAny(rows);
+        return;
+      }
+      for (int at = 0; at < terms.size() && rows.size() > 0; at++) {
+        terms.get(at).narrow(rows);
+      }
+    }
+
+    private void keepThosePassingAny(RowList rows) {
+      for (RowTest term : terms) {
+        copy.clear();
+        copy.addAll(rows);
+        term.narrow(copy);
+        for (int at = 0; at < copy.size(); at++) {
+          passed.set(copy.row(at));
+        }
+      }
+      int count = 0;
+      for (int at = 0; at < rows.size(); at++) {
+        kept[count] = rows.row(at);
+        count += passed.get(kept[count]) ? 1 : 0;
+      }
+      rows.setListed(kept, 0, count);
+    }
+  }
+}

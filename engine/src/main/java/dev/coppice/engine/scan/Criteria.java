@@ -1,0 +1,76 @@
+package dev.coppice.engine.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.join.BuildValues;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Restriction;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.prune.ColumnConditions;
+import dev.coppice.planner.prune.Preimage;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.set.ValueSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Works out the values that a scan's conditions admit in one run. */
+final class Criteria {
+  private final Scan scan;
+  private final Table table;
+  private final ExpressionCompiler compiler;
+  private int ordinals;
+
+  private Criteria(Scan scan, Table table, ExpressionCompiler compiler) {
+    this.scan = scan;
+    this.table = table;
+    this.compiler = compiler;
+  }
+
+  static List<Criterion> of(
+      Scan scan, Table table, Map<Integer, BuildValues> feeds, ExpressionCompiler compiler) {
+    Criteria maker = new Criteria(scan, table, compiler);
+    List<Criterion> criteria = new ArrayList<>();
+    for (Restriction each : scan.restrictions()) {
+      ValueSet values =
+          each instanceof Restriction.ByJoin join
+              ? maker.valuesOf(join, requireNonNull(feeds.get(join.feed())))
+              : maker.valuesOf(((Restriction.ByCondition) each).condition(), each.column());
+      criteria.add(maker.onColumn(each.column(), values, each.index() != null));
+    }
+    scan.combinations().forEach(each -> criteria.add(maker.combined(each)));
+    return criteria;
+  }
+
+  private Criterion combined(Expression condition) {
+    Optional<Variable> column = ColumnConditions.columnOf(condition);
+    if (column.isPresent()) {
+      return onColumn(column.get(), valuesOf(condition, column.get()), /* indexed= */ true);
+    }
+    return new Combination(
+        ordinals++,
+        ((Logical) condition).connective() == Logical.Connective.OR,
+        condition.operands().stream().map(this::combined).toList());
+  }
+
+  private Criterion onColumn(Variable column, ValueSet values, boolean indexed) {
+    int position = scan.positionOf(column);
+    return new ColumnCriterion(
+        ordinals++, position, table.columns().get(position).type(), values, indexed);
+  }
+
+  private ValueSet valuesOf(Expression condition, Variable column) {
+    return ColumnConditions.valuesOf(condition, column.type(), compiler::constant);
+  }
+
+  private ValueSet valuesOf(Restriction.ByJoin join, BuildValues feed) {
+    ValueSet keys = feed.asValuesOf(join.joined().type());
+    return join.joined().equals(join.column())
+        ? keys
+        : Preimage.of(join.joined(), keys, compiler::constant);
+  }
+}
