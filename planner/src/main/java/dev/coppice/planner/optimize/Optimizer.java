@@ -47,6 +47,7 @@ public final class Optimizer {
     plan = new CombineIndexes(snapshot, options).apply(plan);
     // Trimmed once so that only useful columns are estimated, and again for the new joins.
     plan = TrimColumns.apply(plan, needed);
+    plan = LiftProjections.apply(plan);
     plan = new OrderJoins(snapshot, options, functions).apply(plan);
     plan = TrimColumns.apply(plan, needed);
 
