@@ -23,6 +23,11 @@
       <artifactId>fastcsv</artifactId>
       <version>4.4.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
+    </dependency>
     <!-- Calcite logs through SLF4J. The driver jar has a private copy that stays silent. -->
     <dependency>
       <groupId>org.slf4j</groupId>

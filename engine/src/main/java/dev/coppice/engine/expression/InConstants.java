@@ -2,6 +2,7 @@ package dev.coppice.engine.expression;
 
 import dev.coppice.storage.set.LongSet;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
 import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.DoubleVector;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** IN with a list of constants, which become a set when the first row arrives. */
@@ -112,12 +112,25 @@ final class InConstants implements Evaluator {
             .mapToLong(BigInteger::longValue)
             .toArray();
     LongSet set = LongSet.of(small, small.length);
-    return values ->
-        values instanceof WideVector wide
-            ? IntStream.range(0, wide.size())
-                .mapToLong(row -> units.contains(wide.unscaled(row)) ? 1 : 0)
-                .toArray()
-            : members(set, ((LongVector) values).values(), values.size());
+    long[] lows = units.stream().mapToLong(BigInteger::longValue).distinct().toArray();
+    LongSet listedLows = LongSet.of(lows, lows.length);
+    return values -> {
+      if (!(values instanceof WideVector wide)) {
+        return members(set, ((LongVector) values).values(), values.size());
+      }
+      long[] truths = members(listedLows, wide.lows(), wide.size());
+      for (int row = 0; row < truths.length; row++) {
+        if (truths[row] == 1) {
+          long low = wide.lows()[row];
+          boolean found =
+              Decimals.fitsLong(wide.highs()[row], low)
+                  ? set.contains(low)
+                  : units.contains(wide.unscaled(row));
+          truths[row] = found ? 1 : 0;
+        }
+      }
+      return truths;
+    };
   }
 
   private static long[] members(LongSet set, long[] values, int size) {

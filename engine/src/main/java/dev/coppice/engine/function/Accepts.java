@@ -12,6 +12,8 @@ enum Accepts {
   INTEGER("integer"),
   /** An integer or a decimal, rounded to a BIGINT. */
   WHOLE("integer"),
+  /** Any number, as an exact one. */
+  AMOUNT("number"),
   /** Any number, as it is. */
   NUMBER("number"),
   /** An integer or a decimal, at its working scale. */
@@ -47,7 +49,7 @@ enum Accepts {
           case INTEGER -> type.isInteger();
           case BOOLEAN -> type.kind() == Kind.BOOLEAN;
           case WHOLE, EXACT -> type.isExactNumber();
-          case NUMBER, COUNT, DOUBLE -> type.isNumber();
+          case AMOUNT, NUMBER, COUNT, DOUBLE -> type.isNumber();
           case TEXT -> type.isText();
           case ANY, ALIKE, PRINTABLE -> true;
           case DATE -> type.kind() == Kind.DATE;
@@ -63,6 +65,7 @@ enum Accepts {
       case INTEGER, EXACT -> given.isExactNumber() ? given : DataType.INTEGER;
       case ANY, ALIKE -> given;
       case BOOLEAN -> DataType.BOOLEAN;
+      case AMOUNT -> given.isExactNumber() ? given : ExactTypes.FRACTIONAL;
       case NUMBER -> given.isNumber() ? given : DataType.INTEGER;
       case WHOLE, COUNT -> DataType.BIGINT;
       case DOUBLE -> DataType.DOUBLE;

@@ -1,8 +1,8 @@
 package dev.coppice.engine.function;
 
+import static dev.coppice.engine.function.Accepts.AMOUNT;
 import static dev.coppice.engine.function.Accepts.DATE;
 import static dev.coppice.engine.function.Accepts.DAYS;
-import static dev.coppice.engine.function.Accepts.EXACT;
 import static dev.coppice.engine.function.Accepts.INTEGER;
 import static dev.coppice.engine.function.Accepts.MONTHS;
 import static dev.coppice.engine.function.Accepts.TIME;
@@ -15,7 +15,6 @@ import dev.coppice.engine.kernel.ExactArithmetic;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
@@ -24,16 +23,13 @@ import java.util.List;
 
 /** The operators on dates, timestamps and intervals. A plain number counts days. */
 final class DateArithmetic {
-  private static final DataType FRACTIONAL_DAYS =
-      new DataType(Kind.NUMBER, DataType.MAX_PRECISION, ExactTypes.PLACES);
-
   private DateArithmetic() {}
 
   static void register(Functions functions) {
-    defineShift(functions, DATE, EXACT, (in, sign) -> plus(in, sign, wholeDays(in)));
+    defineShift(functions, DATE, AMOUNT, (in, sign) -> plus(in, sign, wholeDays(in)));
     defineShift(functions, DATE, DAYS, (in, sign) -> plus(in, sign, in.longs(1)));
     defineShift(functions, DATE, MONTHS, DateArithmetic::datePlusMonths);
-    defineShift(functions, TIMESTAMP, EXACT, (in, sign) -> plus(in, sign, daysAsMicros(in)));
+    defineShift(functions, TIMESTAMP, AMOUNT, (in, sign) -> plus(in, sign, daysAsMicros(in)));
     defineShift(functions, TIMESTAMP, TIME, (in, sign) -> plus(in, sign, in.longs(1)));
     defineShift(functions, TIMESTAMP, MONTHS, DateArithmetic::timestampPlusMonths);
 
@@ -47,7 +43,7 @@ final class DateArithmetic {
         .define("-", TIMESTAMP, TIMESTAMP)
         .risingWith(0)
         .fallingWith(1)
-        .returning(FRACTIONAL_DAYS)
+        .returning(ExactTypes.FRACTIONAL)
         .as(DateArithmetic::daysBetween);
 
     for (Accepts interval : List.of(MONTHS, DAYS, TIME)) {
@@ -58,11 +54,17 @@ final class DateArithmetic {
           .define("-", interval, interval)
           .as(in -> ExactArithmetic.subtract(in.get(0), in.get(1), in.type()));
       functions.define("-", interval).as(Arithmetic::negate);
+      // Days times a fraction are a time.
       functions
-          .define("*", interval, INTEGER)
+          .define("*", interval, interval == DAYS ? INTEGER : AMOUNT)
           .inEitherOrder()
           .returning(interval.target(DataType.NULL))
           .as(in -> ExactArithmetic.multiply(in.get(0), in.get(1), in.type()));
+    }
+    for (Accepts interval : List.of(MONTHS, TIME)) {
+      functions
+          .define("/", interval, AMOUNT)
+          .as(in -> ExactArithmetic.divide(in.get(0), in.get(1), in.type()));
     }
   }
 

@@ -7,19 +7,20 @@ import static dev.coppice.engine.function.Accepts.TIMESTAMP;
 
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.DateMask;
+import dev.coppice.engine.kernel.DateReader;
 import dev.coppice.engine.kernel.DateUnit;
 import dev.coppice.engine.kernel.Days;
+import dev.coppice.engine.kernel.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** The clock, the parts of dates, and dates as text. */
+/** The clock, dates cut to a period, and dates as text. */
 final class DateFunctions {
   private DateFunctions() {}
 
@@ -34,33 +35,23 @@ final class DateFunctions {
         .stable()
         .returning(DataType.TIMESTAMP)
         .as(in -> in.constant(in.now()));
-    functions.alias("SYSDATE", "CURRENT_TIMESTAMP");
+    for (String alias : List.of("SYSDATE", "SYSTIMESTAMP", "LOCALTIMESTAMP", "NOW")) {
+      functions.alias(alias, "CURRENT_TIMESTAMP");
+    }
 
     for (Accepts datetime : List.of(DATE, TIMESTAMP)) {
-      functions
-          .define("EXTRACT", TEXT, datetime)
-          .risingWith(1, arguments -> DatePart.named(arguments.get(0).literal()) == DatePart.YEAR)
-          .returning(arguments -> DatePart.named(arguments.get(0).literal()).type())
-          .as(in -> in.result(DatePart.named(in.get(0).get(0)).of((LongVector) in.get(1))));
-      for (DatePart part : List.of(DatePart.YEAR, DatePart.QUARTER, DatePart.MONTH, DatePart.DAY)) {
-        functions
-            .define(part.name(), datetime)
-            .risingWith(0, any -> part == DatePart.YEAR)
-            .returning(part.type())
-            .as(in -> in.result(part.of((LongVector) in.get(0))));
-      }
       functions
           .define("TRUNC", datetime)
           .risingWith(0)
           .optional(TEXT)
           .returning(DateFunctions::cutType)
-          .as(in -> cut(in, DateUnit::truncate));
+          .as(in -> cut("TRUNC", in, DateUnit::truncate));
       functions
           .define("ROUND", datetime)
           .risingWith(0)
           .optional(TEXT)
           .returning(DateFunctions::cutType)
-          .as(in -> cut(in, DateUnit::round));
+          .as(in -> cut("ROUND", in, DateUnit::round));
     }
 
     functions.define("TO_DATE", PRINTABLE).returning(DataType.DATE).as(DateFunctions::isoDate);
@@ -83,7 +74,8 @@ final class DateFunctions {
         .risingWith(
             0,
             arguments ->
-                arguments.get(1).literal() instanceof String mask && DateMask.keepsOrder(mask))
+                arguments.get(1).literal() instanceof String mask
+                    && new DateMask(mask).keepsOrder())
         .optional(TEXT)
         .returning(DataType.TEXT)
         .as(DateFunctions::write);
@@ -102,14 +94,12 @@ final class DateFunctions {
     return wholeDays ? DataType.DATE : arguments.get(0).type();
   }
 
-  private static Vector cut(Operands in, Cut cut) {
-    long[] micros = ((LongVector) Conversions.widen(in.get(0), DataType.TIMESTAMP)).values();
+  private static Vector cut(String function, Operands in, Cut cut) {
+    long[] micros = in.timestamps(0);
     IntFunction<DateUnit> units =
         in.prepared(
             1, row -> in.count() > 1 ? DateUnit.named(in.text(1, row).toString()) : DateUnit.DAY);
-    return Days.check(
-        in.mapToLong(row -> inUnitsOf(in.type(), cut.apply(units.apply(row), micros[row]))),
-        row -> in.sql(0, row) + ", rounded,");
+    return in.mapToDatetime(function, row -> cut.apply(units.apply(row), micros[row]));
   }
 
   private static Vector isoDate(Operands in) {
@@ -128,25 +118,23 @@ final class DateFunctions {
 
   private static DataType readType(List<Argument> arguments) {
     return arguments.get(1).literal() instanceof String mask
-            && !DateMask.forReading(mask).hasTimeFields()
+            && !new DateReader(new DateMask(mask)).readsTime()
         ? DataType.DATE
         : DataType.TIMESTAMP;
   }
 
   private static Vector read(Operands in) {
-    IntFunction<DateMask> masks =
-        in.prepared(1, row -> DateMask.forReading(in.text(1, row).toString()));
-    return in.mapToLong(row -> inUnitsOf(in.type(), masks.apply(row).read(in.text(0, row))));
+    IntFunction<DateReader> readers = in.prepared(1, row -> new DateReader(mask(in, row)));
+    return in.mapToDatetime("TO_DATE", row -> readers.apply(row).read(in.text(0, row)));
   }
 
   private static Vector write(Operands in) {
-    IntFunction<DateMask> masks =
-        in.prepared(1, row -> DateMask.forWriting(in.text(1, row).toString()));
+    IntFunction<DateMask> masks = in.prepared(1, row -> mask(in, row));
     long[] micros = in.longs(0);
     return in.writeText((row, out) -> masks.apply(row).write(micros[row], out));
   }
 
-  private static long inUnitsOf(DataType type, long micros) {
-    return type.kind() == Kind.DATE ? Days.ofTimestamp(micros) : micros;
+  private static DateMask mask(Operands in, int row) {
+    return new DateMask(in.string(1, row)).under(in.text(2, row, Utf8.EMPTY).toString());
   }
 }

@@ -2,26 +2,46 @@ package dev.coppice.engine.function;
 
 import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.engine.kernel.Days;
+import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.LongVector;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of EXTRACT. */
 enum DatePart {
   YEAR,
+  ISOYEAR,
   QUARTER,
   MONTH,
+  /** The ISO week. */
+  WEEK,
   DAY,
+  DOY,
+  /** From Sunday as 0. */
+  DOW,
+  /** From Monday as 1. */
+  ISODOW,
   HOUR,
   MINUTE,
   /** With its fraction. */
-  SECOND;
+  SECOND,
+  /** Seconds from 1970-01-01 00:00, or in an interval, with their fraction. */
+  EPOCH;
 
   private static final long MICROS_PER_MINUTE = 60 * Values.MICROS_PER_SECOND;
+
+  /** The field that the first argument names. */
+  static DatePart namedIn(List<Argument> arguments) {
+    return named(arguments.get(0).literal());
+  }
 
   static DatePart named(@Nullable Object name) {
     for (DatePart part : values()) {
@@ -31,13 +51,22 @@ enum DatePart {
     }
     throw new CoppiceException(
         ErrorCode.INVALID_ARGUMENT,
-        "cannot extract "
-            + name
-            + "; the fields are YEAR, QUARTER, MONTH, DAY, HOUR, MINUTE and SECOND");
+        "cannot extract %s; the fields are %s"
+            .formatted(
+                name == null ? "a field that is not a literal" : name,
+                Arrays.stream(values()).map(DatePart::name).collect(Collectors.joining(", "))));
   }
 
   DataType type() {
-    return this == SECOND ? DataType.decimal(8, 6) : DataType.INTEGER;
+    return switch (this) {
+      case SECOND -> DataType.decimal(8, 6);
+      case EPOCH -> DataType.decimal(19, 6);
+      default -> DataType.INTEGER;
+    };
+  }
+
+  boolean neverFalls() {
+    return this == YEAR || this == ISOYEAR || this == EPOCH;
   }
 
   /** This part of each date or timestamp. */
@@ -58,14 +87,44 @@ enum DatePart {
           parts[row] = Days.month(values[row]);
         }
       }
+      case ISOYEAR -> Arrays.setAll(parts, row -> Days.isoYear(values[row]));
       case QUARTER -> Arrays.setAll(parts, row -> (Days.month(values[row]) + 2) / 3);
+      case WEEK -> Arrays.setAll(parts, row -> Days.isoWeek(values[row]));
       case DAY -> Arrays.setAll(parts, row -> Days.dayOfMonth(values[row]));
+      case DOY -> Arrays.setAll(parts, row -> Days.dayOfYear(values[row]));
+      case DOW -> Arrays.setAll(parts, row -> Days.weekday(values[row]) % 7);
+      case ISODOW -> Arrays.setAll(parts, row -> Days.weekday(values[row]));
       case HOUR ->
           Arrays.setAll(parts, row -> Days.microOfDay(values[row]) / MICROS_PER_MINUTE / 60);
       case MINUTE ->
           Arrays.setAll(parts, row -> Days.microOfDay(values[row]) / MICROS_PER_MINUTE % 60);
       case SECOND -> Arrays.setAll(parts, row -> Math.floorMod(values[row], MICROS_PER_MINUTE));
+      case EPOCH -> Arrays.setAll(parts, row -> values[row]);
     }
     return parts;
+  }
+
+  /** How to get this part, with the interval's sign, from an interval of months or of time. */
+  LongUnaryOperator ofInterval(DataType interval) {
+    if (interval.kind() == Kind.MONTH_INTERVAL) {
+      return switch (this) {
+        case YEAR -> months -> months / 12;
+        case MONTH -> months -> months % 12;
+        default -> throw notIn(interval);
+      };
+    }
+    return switch (this) {
+      case DAY -> micros -> micros / Values.MICROS_PER_DAY;
+      case HOUR -> micros -> micros / MICROS_PER_MINUTE / 60 % 24;
+      case MINUTE -> micros -> micros / MICROS_PER_MINUTE % 60;
+      case SECOND -> micros -> micros % MICROS_PER_MINUTE;
+      case EPOCH -> micros -> micros;
+      default -> throw notIn(interval);
+    };
+  }
+
+  private CoppiceException notIn(DataType interval) {
+    return new CoppiceException(
+        ErrorCode.INVALID_ARGUMENT, "an " + interval + " has no field " + this);
   }
 }

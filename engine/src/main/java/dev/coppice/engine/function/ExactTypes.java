@@ -10,6 +10,9 @@ final class ExactTypes {
   /** The places of a quotient, and the most that a product keeps, unless an operand has more. */
   static final int PLACES = 16;
 
+  /** For days and months with a fraction. */
+  static final DataType FRACTIONAL = new DataType(Kind.NUMBER, DataType.MAX_PRECISION, PLACES);
+
   private ExactTypes() {}
 
   static DataType sum(DataType left, DataType right) {

@@ -26,9 +26,16 @@ public final class Functions {
     Functions functions = new Functions();
     Arithmetic.register(functions);
     NumberFunctions.register(functions);
+    RealFunctions.register(functions);
+    OrderFunctions.register(functions);
     TextFunctions.register(functions);
+    CharacterFunctions.register(functions);
+    SearchFunctions.register(functions);
+    RegexFunctions.register(functions);
     DateArithmetic.register(functions);
     DateFunctions.register(functions);
+    DatePartFunctions.register(functions);
+    CalendarFunctions.register(functions);
     AggregateFunctions.register(functions);
     return functions;
   }

@@ -3,16 +3,36 @@ package dev.coppice.engine.function;
 import static dev.coppice.engine.function.Accepts.COUNT;
 import static dev.coppice.engine.function.Accepts.DOUBLE;
 import static dev.coppice.engine.function.Accepts.EXACT;
+import static dev.coppice.engine.function.Accepts.INTEGER;
+import static dev.coppice.engine.function.Accepts.NUMBER;
+import static dev.coppice.engine.function.Accepts.PRINTABLE;
+import static dev.coppice.engine.function.Accepts.TEXT;
+import static dev.coppice.engine.function.Accepts.WHOLE;
+import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.DoubleArithmetic;
 import dev.coppice.engine.kernel.ExactArithmetic;
+import dev.coppice.engine.kernel.Limits;
+import dev.coppice.engine.kernel.NumberMask;
 import dev.coppice.engine.kernel.Rounding;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.Vector;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.LongBinaryOperator;
 
-/** Functions of numbers. */
+/** Functions of numbers that are exact for exact arguments, and numbers as text. */
 final class NumberFunctions {
+  /** Two to any greater power has over 38 digits. */
+  private static final int GREATEST_EXACT_EXPONENT = 126;
+
   private NumberFunctions() {}
 
   static void register(Functions functions) {
@@ -21,22 +41,59 @@ final class NumberFunctions {
         .returning(Arithmetic::withEitherSign)
         .atScale(ExactTypes::largestScale)
         .as(in -> ExactArithmetic.multiply(in.get(0), ExactArithmetic.sign(in.get(0)), in.type()));
-    functions.define("ABS", DOUBLE).as(ofDouble("ABS", (value, row) -> Math.abs(value)));
+    RealFunctions.define(functions, "ABS", Math::abs);
     functions
         .define("SIGN", EXACT)
         .returning(DataType.INTEGER)
         .as(in -> ExactArithmetic.sign(in.get(0)));
-    functions.define("SIGN", DOUBLE).as(ofDouble("SIGN", (value, row) -> Math.signum(value)));
-    functions.define("SQRT", DOUBLE).as(ofDouble("SQRT", (value, row) -> Math.sqrt(value)));
+    RealFunctions.define(functions, "SIGN", Math::signum);
+    functions
+        .define("POWER", EXACT, INTEGER)
+        .returning(NumberFunctions::powerType)
+        .as(NumberFunctions::power);
     functions
         .define("POWER", DOUBLE, DOUBLE)
         .as(in -> DoubleArithmetic.power(in.doubles(0), in.doubles(1)));
+    functions.alias("POW", "POWER");
+    functions
+        .define("REMAINDER", EXACT, EXACT)
+        .returning(
+            arguments -> arguments.get(0).type().commonWith(arguments.get(1).type()).orElseThrow())
+        .atScale(ExactTypes::largestScale)
+        .as(in -> in.mapToDecimal(row -> nearestRemainder(in.decimal(0, row), in.decimal(1, row))));
+    RealFunctions.defineOfTwo(functions, "REMAINDER", Math::IEEEremainder);
 
     defineRounding(functions, "ROUND", Rounding.NEAREST, COUNT);
     defineRounding(functions, "TRUNC", Rounding.TOWARDS_ZERO, COUNT);
     defineRounding(functions, "FLOOR", Rounding.FLOOR);
     defineRounding(functions, "CEIL", Rounding.CEILING);
     functions.alias("CEILING", "CEIL");
+
+    defineBits(functions, "BITAND", (left, right) -> left & right);
+    defineBits(functions, "BITOR", (left, right) -> left | right);
+    defineBits(functions, "BITXOR", (left, right) -> left ^ right);
+
+    functions
+        .define("TO_NUMBER", PRINTABLE)
+        .returning(DataType.NUMBER)
+        .as(in -> Conversions.widen(in.get(0), in.type()));
+    functions
+        .define("TO_NUMBER", PRINTABLE, TEXT)
+        .returning(DataType.NUMBER)
+        .as(
+            in -> {
+              IntFunction<NumberMask> masks = masks(in);
+              return in.mapToDecimal(row -> masks.apply(row).read(in.text(0, row)));
+            });
+    functions
+        .define("TO_CHAR", NUMBER, TEXT)
+        .returning(DataType.TEXT)
+        .as(
+            in -> {
+              IntFunction<NumberMask> masks = masks(in);
+              return in.mapToString(
+                  row -> masks.apply(row).write((Number) requireNonNull(in.get(0).get(row))));
+            });
   }
 
   private static void defineRounding(
@@ -54,10 +111,26 @@ final class NumberFunctions {
         .optional(optional)
         .as(
             in -> {
+              double[] values = in.doubles(0).values();
               long[] places = places(in);
-              return ofDouble(name, (value, row) -> rounding.approximate(value, places[row]))
-                  .apply(in);
+              return RealFunctions.finite(
+                  name, in, row -> rounding.approximate(values[row], places[row]));
             });
+  }
+
+  private static void defineBits(Functions functions, String name, LongBinaryOperator operator) {
+    functions
+        .define(name, WHOLE, WHOLE)
+        .as(
+            in -> {
+              long[] lefts = in.longs(0);
+              long[] rights = in.longs(1);
+              return in.mapToLong(row -> operator.applyAsLong(lefts[row], rights[row]));
+            });
+  }
+
+  private static IntFunction<NumberMask> masks(Operands in) {
+    return in.prepared(1, row -> new NumberMask(in.string(1, row)));
   }
 
   private static long[] places(Operands in) {
@@ -73,22 +146,49 @@ final class NumberFunctions {
         operand, arguments.get(1).literal() instanceof Long places ? places : operand.scale());
   }
 
-  /** A function of the first argument that must be finite wherever that is. */
-  private static Kernel ofDouble(String name, DoubleStep step) {
-    return in -> {
-      double[] values = in.doubles(0).values();
-      return in.mapToDouble(
-          row -> {
-            double result = step.apply(values[row], row);
-            if (!Double.isFinite(result) && Double.isFinite(values[row])) {
-              throw DoubleArithmetic.notFinite(name + " of " + values[row], result);
-            }
-            return result;
-          });
-    };
+  /** Exact if the exponent is a literal, and no base can give more digits than a product keeps. */
+  private static DataType powerType(List<Argument> arguments) {
+    if (!(arguments.get(1).literal() instanceof Long literal)
+        || literal < 1
+        || literal > GREATEST_EXACT_EXPONENT) {
+      return DataType.DOUBLE;
+    }
+    int exponent = literal.intValue();
+    DataType base = arguments.get(0).type();
+    int places = base.scale() * exponent;
+    int digits =
+        arguments.get(0).literal() instanceof Number value
+            ? Values.toNumber(value, base).pow(exponent).toBigInteger().abs().toString().length()
+                + places
+            : base.precision() * exponent;
+    return digits <= DataType.MAX_PRECISION && places <= ExactTypes.PLACES
+        ? new DataType(base.kind() == Kind.NUMBER ? Kind.NUMBER : Kind.DECIMAL, digits, places)
+        : DataType.DOUBLE;
   }
 
-  private interface DoubleStep {
-    double apply(double value, int row);
+  private static Vector power(Operands in) {
+    Vector base = in.get(0);
+    if (in.type().kind() == Kind.DOUBLE) {
+      return DoubleArithmetic.power(
+          (DoubleVector) Conversions.widen(base, in.type()),
+          (DoubleVector) Conversions.widen(in.get(1), in.type()));
+    }
+    Vector power = base;
+    for (long factors = 1; factors < in.longs(1)[0]; factors++) {
+      power =
+          ExactArithmetic.multiply(
+              power,
+              base,
+              DataType.decimal(DataType.MAX_PRECISION, power.type().scale() + base.type().scale()));
+    }
+    return Conversions.widen(power, in.type());
+  }
+
+  /** What is left from the nearest multiple; of two, from the even one. */
+  private static BigDecimal nearestRemainder(BigDecimal dividend, BigDecimal divisor) {
+    if (divisor.signum() == 0) {
+      throw Limits.divisionByZero(Values.toSql(dividend));
+    }
+    return dividend.subtract(dividend.divide(divisor, 0, RoundingMode.HALF_EVEN).multiply(divisor));
   }
 }

@@ -1,7 +1,15 @@
 package dev.coppice.engine.function;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.kernel.Days;
+import dev.coppice.engine.kernel.ExactArithmetic;
 import dev.coppice.engine.kernel.Utf8;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.LongVector;
@@ -10,11 +18,17 @@ import dev.coppice.storage.vector.TextBuilder;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
+import java.math.BigDecimal;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +79,30 @@ public final class Operands {
     return ((LongVector) get(position)).values();
   }
 
+  /** Dates or timestamps, in microseconds. */
+  long[] timestamps(int position) {
+    return ((LongVector) Conversions.widen(get(position), DataType.TIMESTAMP)).values();
+  }
+
+  /** An optional count, which has its least value if it is not given. */
+  long atLeast(long least, String role, int position, int row) {
+    long value = position < count() ? longs(position)[row] : least;
+    if (value < least) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ARGUMENT,
+          "the %s must be %s or more, not %s".formatted(role, least, value));
+    }
+    return value;
+  }
+
+  BigDecimal decimal(int position, int row) {
+    return Values.toNumber(requireNonNull(get(position).get(row)), get(position).type());
+  }
+
+  String string(int position, int row) {
+    return text(position, row).toString();
+  }
+
   DoubleVector doubles(int position) {
     return (DoubleVector) get(position);
   }
@@ -81,6 +119,13 @@ public final class Operands {
   /** An argument's value at one row, for messages. */
   String sql(int position, int row) {
     return Values.toSql(get(position).get(row));
+  }
+
+  /** A call with one row's values, for messages. */
+  String sql(String function, int row) {
+    return IntStream.range(0, count())
+        .mapToObj(position -> sql(position, row))
+        .collect(Collectors.joining(", ", function + "(", ")"));
   }
 
   /**
@@ -113,8 +158,22 @@ public final class Operands {
     return true;
   }
 
-  Operands swapped() {
-    return new Operands(List.of(get(1), get(0)), size, type, now, user);
+  /** The arguments at some positions, in that order. */
+  Operands select(int... positions) {
+    return new Operands(
+        Arrays.stream(positions).mapToObj(this::get).toList(), size, type, now, user);
+  }
+
+  /** The same arguments, but that an optional text is empty where it was NULL. */
+  Operands withNullAsEmpty(int position) {
+    if (position >= count() || get(position).nulls() == null) {
+      return this;
+    }
+    List<Vector> changed = new ArrayList<>(vectors);
+    TextVector given = (TextVector) get(position);
+    TextVector filled = writeText(given.nulls(), (row, out) -> text(position, row).appendTo(out));
+    changed.set(position, TextVector.plain(given.type(), filled.entries(), null));
+    return new Operands(changed, size, type, now, user);
   }
 
   /** The rows at which any argument is NULL. */
@@ -145,6 +204,23 @@ public final class Operands {
     return result;
   }
 
+  LongVector mapToBoolean(IntPredicate holdsAt) {
+    return mapToLong(row -> holdsAt.test(row) ? 1 : 0);
+  }
+
+  /** Dates or timestamps from microseconds. One outside the calendar is an error. */
+  LongVector mapToDatetime(String function, IntToLongFunction microsAt) {
+    boolean days = type.kind() == Kind.DATE;
+    return Days.check(
+        mapToLong(days ? row -> Days.ofTimestamp(microsAt.applyAsLong(row)) : microsAt),
+        row -> sql(function, row));
+  }
+
+  /** For what is too rare to be worth a loop without objects. */
+  Vector mapToDecimal(IntFunction<BigDecimal> valueAt) {
+    return ExactArithmetic.collect(type, size, nulls(), valueAt);
+  }
+
   DoubleVector mapToDouble(IntToDoubleFunction valueAt) {
     double[] values = new double[size];
     DoubleVector result = new DoubleVector(values, size, nulls());
@@ -158,6 +234,16 @@ public final class Operands {
 
   TextVector mapToText(IntFunction<Utf8> valueAt) {
     return writeText((row, out) -> valueAt.apply(row).appendTo(out));
+  }
+
+  /** A row is NULL also where the function gives null. */
+  TextVector mapToString(IntFunction<@Nullable String> valueAt) {
+    boolean[] nulls = nulls();
+    List<@Nullable String> values = new ArrayList<>(size);
+    for (int row = 0; row < size; row++) {
+      values.add(nulls != null && nulls[row] ? null : valueAt.apply(row));
+    }
+    return (TextVector) Vectors.of(type, values);
   }
 
   TextVector writeText(TextWriter writer) {

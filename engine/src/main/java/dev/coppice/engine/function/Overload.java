@@ -148,7 +148,7 @@ public final class Overload {
         rules.forEach(
             (position, rule) ->
                 following(1 - position, both -> rule.apply(List.of(both.get(1), both.get(0)))));
-        registry.accept(new Overload(this, operands -> kernel.apply(operands.swapped())));
+        registry.accept(new Overload(this, operands -> kernel.apply(operands.select(1, 0))));
       }
     }
   }

@@ -2,10 +2,8 @@ package dev.coppice.engine.function;
 
 import static dev.coppice.engine.function.Accepts.COUNT;
 import static dev.coppice.engine.function.Accepts.PRINTABLE;
-import static dev.coppice.engine.function.Accepts.TEXT;
 
 import dev.coppice.engine.kernel.Conversions;
-import dev.coppice.engine.kernel.LikePattern;
 import dev.coppice.engine.kernel.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.storage.error.CoppiceException;
@@ -15,12 +13,13 @@ import dev.coppice.storage.vector.TextBuilder;
 import dev.coppice.storage.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
-/** Functions of text. They count characters from 1, and an empty result is not NULL. */
+/**
+ * Functions that cut and join texts. They count characters from 1, and an empty result is not NULL.
+ */
 final class TextFunctions {
-  private static final Utf8 EMPTY = Utf8.of("");
+
   private static final Utf8 BLANK = Utf8.of(" ");
   private static final int MAX_PADDED_LENGTH = 1_000_000;
 
@@ -29,9 +28,8 @@ final class TextFunctions {
   static void register(Functions functions) {
     text(functions, "||", PRINTABLE).as(in -> in.writeText((row, out) -> appendAll(in, row, out)));
     text(functions, "CONCAT").repeatingLast().as(TextFunctions::concat);
+    text(functions, "CONCAT_WS", PRINTABLE).repeatingLast().as(TextFunctions::joined);
     text(functions, "TO_CHAR").as(in -> Conversions.widen(in.get(0), in.type()));
-    text(functions, "UPPER").as(in -> in.mapToText(row -> in.text(0, row).toUpperCase()));
-    text(functions, "LOWER").as(in -> in.mapToText(row -> in.text(0, row).toLowerCase()));
     text(functions, "SUBSTR", COUNT)
         .risingWith(0, TextFunctions::isPrefix)
         .optional(COUNT)
@@ -40,6 +38,16 @@ final class TextFunctions {
         .risingWith(0, TextFunctions::isPrefix)
         .optional(COUNT)
         .as(in -> in.mapToText(row -> substring(in, row)));
+    text(functions, "LEFT", COUNT)
+        .risingWith(
+            0,
+            arguments ->
+                arguments.get(0).type().isText()
+                    && arguments.get(1).literal() instanceof Long count
+                    && count >= 0)
+        .as(in -> in.mapToText(row -> left(in.text(0, row), in.longs(1)[row])));
+    text(functions, "RIGHT", COUNT)
+        .as(in -> in.mapToText(row -> right(in.text(0, row), in.longs(1)[row])));
     text(functions, "LTRIM")
         .optional(PRINTABLE)
         .as(in -> in.mapToText(row -> in.text(0, row).trimStart(in.text(1, row, BLANK))));
@@ -47,25 +55,13 @@ final class TextFunctions {
         .optional(PRINTABLE)
         .as(in -> in.mapToText(row -> in.text(0, row).trimEnd(in.text(1, row, BLANK))));
     text(functions, "TRIM").optional(PRINTABLE).as(in -> in.mapToText(row -> trim(in, row)));
+    functions.alias("BTRIM", "TRIM");
+    text(functions, "OVERLAY", PRINTABLE, COUNT).optional(COUNT).as(TextFunctions::overlay);
+    text(functions, "REPEAT", COUNT).as(TextFunctions::repeat);
     text(functions, "REPLACE", PRINTABLE).optional(PRINTABLE).as(TextFunctions::replace);
     text(functions, "LPAD", COUNT).optional(PRINTABLE).as(TextFunctions::padLeft);
     text(functions, "RPAD", COUNT).optional(PRINTABLE).as(TextFunctions::padRight);
 
-    functions
-        .define("LENGTH", PRINTABLE)
-        .returning(DataType.INTEGER)
-        .as(in -> in.mapToLong(row -> in.text(0, row).length()));
-    functions.alias("CHAR_LENGTH", "LENGTH");
-    functions.alias("CHARACTER_LENGTH", "LENGTH");
-    functions
-        .define("POSITION", PRINTABLE, PRINTABLE)
-        .returning(DataType.INTEGER)
-        .as(in -> in.mapToLong(row -> in.text(1, row).positionOf(in.text(0, row))));
-    functions
-        .define("LIKE", PRINTABLE, TEXT)
-        .optional(TEXT)
-        .returning(DataType.BOOLEAN)
-        .as(TextFunctions::like);
     functions.define("USER").stable().returning(DataType.TEXT).as(in -> in.constant(in.user()));
     functions.alias("CURRENT_SCHEMA", "USER");
   }
@@ -113,7 +109,7 @@ final class TextFunctions {
     long position = in.longs(1)[row];
     long skipped = position < 0 ? text.length() + position : Math.max(0, position - 1);
     if (skipped < 0) {
-      return EMPTY;
+      return Utf8.EMPTY;
     }
     return in.count() > 2 ? text.skip(skipped).first(in.longs(2)[row]) : text.skip(skipped);
   }
@@ -142,7 +138,7 @@ final class TextFunctions {
   private static Vector replace(Operands in) {
     return in.writeText(
         (row, out) ->
-            in.text(0, row).appendReplacing(in.text(1, row), in.text(2, row, EMPTY), out));
+            in.text(0, row).appendReplacing(in.text(1, row), in.text(2, row, Utf8.EMPTY), out));
   }
 
   private static Vector padLeft(Operands in) {
@@ -177,14 +173,57 @@ final class TextFunctions {
     }
   }
 
-  private static Vector like(Operands in) {
-    IntFunction<LikePattern> patterns =
-        in.prepared(
-            1,
-            row ->
-                new LikePattern(
-                    in.text(1, row).toString(),
-                    in.count() > 2 ? in.text(2, row).toString() : null));
-    return in.mapToLong(row -> patterns.apply(row).matches(in.text(0, row)) ? 1 : 0);
+  private static Vector repeat(Operands in) {
+    return in.writeText(
+        (row, out) -> {
+          Utf8 text = in.text(0, row);
+          long count = text.isEmpty() ? 0 : in.longs(1)[row];
+          if (count > 1 && count > MAX_PADDED_LENGTH / text.length()) {
+            throw new CoppiceException(
+                ErrorCode.INVALID_ARGUMENT,
+                "cannot repeat a text %s times; the result may have %s characters"
+                    .formatted(count, MAX_PADDED_LENGTH));
+          }
+          for (long done = 0; done < count; done++) {
+            text.appendTo(out);
+          }
+        });
+  }
+
+  private static Vector overlay(Operands in) {
+    return in.writeText(
+        (row, out) -> {
+          long kept = in.atLeast(1, "position", 2, row) - 1;
+          long dropped =
+              in.count() > 3 ? in.atLeast(0, "length", 3, row) : in.text(1, row).length();
+          in.text(0, row).first(kept).appendTo(out);
+          in.text(1, row).appendTo(out);
+          in.text(0, row).skip(kept).skip(dropped).appendTo(out);
+        });
+  }
+
+  /** A negative count is of the characters to leave out. */
+  private static Utf8 left(Utf8 text, long count) {
+    return text.first(count < 0 ? text.length() + count : count);
+  }
+
+  private static Utf8 right(Utf8 text, long count) {
+    return text.skip(count < 0 ? -Math.max(count, -Long.MAX_VALUE) : text.length() - count);
+  }
+
+  /** Passes over NULLs, and is NULL only if the separator is. */
+  private static Vector joined(Operands in) {
+    return in.writeText(
+        in.get(0).nulls(),
+        (row, out) -> {
+          Utf8 separator = Utf8.EMPTY;
+          for (int position = 1; position < in.count(); position++) {
+            if (!in.get(position).isNull(row)) {
+              separator.appendTo(out);
+              in.text(position, row).appendTo(out);
+              separator = in.text(0, row);
+            }
+          }
+        });
   }
 }

@@ -6,6 +6,8 @@ import dev.coppice.storage.type.Values;
 
 /** The parts of a timestamp as they are read from text. Those not read are of 1970-01-01 00:00. */
 final class DateFields {
+  private static final int ABSENT = -1;
+
   int year = 1970;
   int month = 1;
   int day = 1;
@@ -13,6 +15,16 @@ final class DateFields {
   int minute;
   int second;
   long micro;
+  int dayOfYear = ABSENT;
+
+  /** From Monday as 1. It is only checked. */
+  int weekday = ABSENT;
+
+  /** 1 to 12. */
+  int clockHour = ABSENT;
+
+  /** 1 before noon, and 2 from then on. */
+  int halfOfDay = ABSENT;
 
   /** Reads {@code YYYY-MM-DD}, which a blank or a T and {@code HH:MI[:SS[.FF]]} may follow. */
   static long parseIso(Utf8 text) {
@@ -52,9 +64,40 @@ final class DateFields {
     return in.digitsRead() == 0 ? -1 : value;
   }
 
+  void setDay(long epochDay, Utf8 text) {
+    require(
+        Days.isInCalendar(epochDay),
+        ErrorCode.DATE_OUT_OF_RANGE,
+        text,
+        "the year must be 1 to 9999");
+    year = Days.year(epochDay);
+    month = Days.month(epochDay);
+    day = Days.dayOfMonth(epochDay);
+  }
+
+  void setSecondOfDay(int seconds) {
+    hour = seconds / 3600;
+    minute = seconds / 60 % 60;
+    second = seconds % 60;
+  }
+
   /** Checks the parts, which came from the given text. */
   long toTimestamp(Utf8 text) {
     require(year >= 1, ErrorCode.DATE_OUT_OF_RANGE, text, "the year must be 1 to 9999");
+    if (dayOfYear != ABSENT) {
+      long epochDay = Days.of(year, 1, dayOfYear);
+      require(
+          Days.year(epochDay) == year, ErrorCode.INVALID_DAY, text, "that year has no such day");
+      setDay(epochDay, text);
+    }
+    if (clockHour != ABSENT) {
+      require(
+          clockHour >= 1 && clockHour <= 12,
+          ErrorCode.INVALID_HOUR,
+          text,
+          "the hour of HH must be 1 to 12; HH24 takes 0 to 23");
+      hour = halfOfDay == ABSENT ? clockHour : clockHour % 12 + 12 * (halfOfDay - 1);
+    }
     require(month >= 1 && month <= 12, ErrorCode.INVALID_MONTH, text, "the month must be 1 to 12");
     require(day >= 1 && day <= 31, ErrorCode.INVALID_DAY, text, "the day must be 1 to 31");
     if (day > 28 && day > Days.lengthOfMonth(year, month)) {
@@ -63,6 +106,11 @@ final class DateFields {
           text,
           "that month has " + Days.lengthOfMonth(year, month) + " days");
     }
+    require(
+        weekday == ABSENT || weekday == Days.weekday(Days.of(year, month, day)),
+        ErrorCode.INVALID_DATE,
+        text,
+        "it has the wrong day of the week");
     require(hour < 24, ErrorCode.INVALID_HOUR, text, "the hour must be 0 to 23");
     require(minute < 60, ErrorCode.INVALID_MINUTE, text, "the minute must be 0 to 59");
     require(second < 60, ErrorCode.INVALID_SECOND, text, "the second must be 0 to 59");

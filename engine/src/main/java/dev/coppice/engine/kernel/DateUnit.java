@@ -9,6 +9,9 @@ import java.util.Locale;
 
 /** The periods that TRUNC and ROUND cut time into, with Oracle's names for them. */
 public enum DateUnit {
+  /** From a year that ends in 01. */
+  CENTURY("CC", "SCC"),
+  ISO_YEAR("IYYY", "IYY", "IY", "I"),
   YEAR("YYYY", "SYYYY", "YEAR", "SYEAR", "YYY", "YY", "Y"),
   QUARTER("Q"),
   MONTH("MM", "MON", "MONTH", "RM"),
@@ -43,7 +46,7 @@ public enum DateUnit {
     throw new CoppiceException(
         ErrorCode.INVALID_DATE_MASK,
         Values.toSql(name)
-            + " is not a unit of time; use YYYY, Q, MM, WW, W, IW, DAY, DD, HH or MI");
+            + " is not a unit of time; use CC, YYYY, IYYY, Q, MM, WW, W, IW, DAY, DD, HH or MI");
   }
 
   public boolean isWholeDays() {
@@ -54,6 +57,8 @@ public enum DateUnit {
   public long truncate(long micros) {
     long day = Days.ofTimestamp(micros);
     return switch (this) {
+      case CENTURY -> midnight(Days.of((Days.year(day) - 1) / 100 * 100 + 1, 1, 1));
+      case ISO_YEAR -> startOfIsoYear(Days.isoYear(day));
       case YEAR -> midnight(Days.of(Days.year(day), 1, 1));
       case QUARTER -> midnight(Days.of(Days.year(day), (Days.month(day) - 1) / 3 * 3 + 1, 1));
       case MONTH -> midnight(day - Days.dayOfMonth(day) + 1);
@@ -72,6 +77,8 @@ public enum DateUnit {
     long start = truncate(micros);
     long next =
         switch (this) {
+          case CENTURY -> plusMonths(start, 1200);
+          case ISO_YEAR -> startOfIsoYear(Days.isoYear(Days.ofTimestamp(start)) + 1);
           case YEAR -> plusMonths(start, 12);
           case QUARTER -> plusMonths(start, 3);
           case MONTH -> plusMonths(start, 1);
@@ -83,12 +90,18 @@ public enum DateUnit {
         };
     long middle =
         switch (this) {
+          case CENTURY -> plusMonths(start, 600);
+          case ISO_YEAR -> midnight(Days.of(Days.isoYear(Days.ofTimestamp(start)), 7, 1));
           case YEAR -> plusMonths(start, 6);
           case QUARTER -> plusMonths(start, 1) + midnight(15);
           case MONTH -> start + midnight(15);
           default -> (start + next) / 2;
         };
     return micros < middle ? start : next;
+  }
+
+  private static long startOfIsoYear(int year) {
+    return startOfWeek(Days.of(year, 1, 4), A_MONDAY);
   }
 
   private static long startOfWeek(long day, long startOfAnyWeek) {

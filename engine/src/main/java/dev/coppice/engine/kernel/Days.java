@@ -49,7 +49,33 @@ public final class Days {
     return (int) (day - firstOfMonth(monthsFromYear0(day))) + 1;
   }
 
-  static int lengthOfMonth(int year, int month) {
+  public static int dayOfYear(long day) {
+    return (int) (day - of(year(day), 1, 1)) + 1;
+  }
+
+  /** From Monday as 1. */
+  public static int weekday(long day) {
+    return Math.floorMod(day - FIRST, 7) + 1;
+  }
+
+  /** An ISO week belongs to the year of its Thursday. */
+  public static int isoYear(long day) {
+    return year(day + 4 - weekday(day));
+  }
+
+  public static int isoWeek(long day) {
+    return (dayOfYear(day + 4 - weekday(day)) + 6) / 7;
+  }
+
+  public static long lastOfMonth(long day) {
+    return firstOfMonth(monthsFromYear0(day) + 1L) - 1;
+  }
+
+  public static boolean isInCalendar(long day) {
+    return day >= FIRST && day <= LAST;
+  }
+
+  public static int lengthOfMonth(int year, int month) {
     return (int) (of(year, month + 1, 1) - of(year, month, 1));
   }
 
@@ -74,7 +100,8 @@ public final class Days {
     return datetimes;
   }
 
-  private static int monthsFromYear0(long day) {
+  /** How many months lie between January of the year 0 and the day's month. */
+  public static int monthsFromYear0(long day) {
     int quarterDays = 4 * ((int) day - MARCH_OF_YEAR_0) + 3;
     int century = quarterDays / DAYS_IN_400_YEARS;
     int inCentury = (quarterDays % DAYS_IN_400_YEARS) | 3;

@@ -10,11 +10,13 @@ import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Arithmetic on integers, decimals and intervals. A batch runs in longs if it can and in 128 bits
- * if not; only a row whose intermediate value outgrows those goes through {@link BigDecimal}.
+ * if not, with products and quotients passing through 256. Only a row that outgrows those goes
+ * through {@link BigDecimal}.
  *
  * <p>Operands may have any scales. A result has the given type, is rounded half away from zero, and
  * is NULL where either operand is.
@@ -91,13 +93,18 @@ public final class ExactArithmetic {
   private static Vector wideProduct(
       WideVector left, WideVector right, int shift, ExactBuilder result) {
     Int128 product = new Int128();
+    Int128 factor = new Int128();
+    Int128 unit = new Int128().set(1).shift(Math.max(0, -shift));
+    LongDivision division = new LongDivision();
     for (int row = 0; row < left.size(); row++) {
       if (result.wants(row)) {
         product.set(left, row).multiply(right.highs()[row], right.lows()[row]);
-        if (product.overflowed()) {
-          result.set(row, decimal(left, row).multiply(decimal(right, row)));
-        } else {
+        if (!product.overflowed()) {
           result.set(row, product.shift(shift));
+        } else if (shift < 0 && !unit.overflowed()) {
+          result.set(row, division.scale(product.set(left, row), factor.set(right, row), unit));
+        } else {
+          result.set(row, decimal(left, row).multiply(decimal(right, row)));
         }
       }
     }
@@ -111,6 +118,9 @@ public final class ExactArithmetic {
     WideVector right = WideVector.of(divisors);
     int shift = type.scale() - left.type().scale() + right.type().scale();
     Int128 quotient = new Int128();
+    Int128 wideDivisor = new Int128();
+    Int128 unit = new Int128().set(1).shift(Math.max(0, shift));
+    LongDivision division = new LongDivision();
     for (int row = 0; row < left.size(); row++) {
       if (!result.wants(row)) {
         continue;
@@ -126,6 +136,8 @@ public final class ExactArithmetic {
         }
         quotient.divide(Math.abs(divisor), Rounding.NEAREST);
         result.set(row, quotient);
+      } else if (shift >= 0 && !unit.overflowed()) {
+        result.set(row, division.scale(quotient.set(left, row), unit, wideDivisor.set(right, row)));
       } else {
         result.set(
             row,
@@ -162,6 +174,20 @@ public final class ExactArithmetic {
           throw Limits.divisionByZero(Values.toSql(left.get(row)));
         }
         result.set(row, decimal(left, row).remainder(divisor));
+      }
+    }
+    return result.build();
+  }
+
+  /** A vector of values that are worked out one by one, for the rows that are not NULL. */
+  public static Vector collect(
+      DataType type, int size, boolean @Nullable [] nulls, IntFunction<BigDecimal> valueAt) {
+    ExactBuilder result =
+        new ExactBuilder(
+            type, size, nulls, row -> Limits.overflow(valueAt.apply(row).toString(), type));
+    for (int row = 0; row < size; row++) {
+      if (result.wants(row)) {
+        result.set(row, valueAt.apply(row));
       }
     }
     return result.build();

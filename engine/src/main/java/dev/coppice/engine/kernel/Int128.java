@@ -41,6 +41,19 @@ final class Int128 {
     return this;
   }
 
+  void set(long high, long low, boolean overflowed) {
+    this.high = high;
+    this.low = low;
+    this.overflowed = overflowed;
+  }
+
+  /** Adds one to a number that is not negative. */
+  void increment() {
+    if (++low == 0) {
+      overflowed |= ++high < 0;
+    }
+  }
+
   void negate() {
     high = ~high + (low == 0 ? 1 : 0);
     low = -low;
@@ -122,8 +135,8 @@ final class Int128 {
     }
     long remainder = low - quotient * divisor;
     low = quotient;
-    if (rounding.goesOutwards(negative, remainder, divisor) && ++low == 0) {
-      high++;
+    if (rounding.goesOutwards(negative, remainder, divisor)) {
+      increment();
     }
     if (negative) {
       negate();

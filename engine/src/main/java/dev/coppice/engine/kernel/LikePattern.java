@@ -3,7 +3,7 @@ package dev.coppice.engine.kernel;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.Values;
-import java.nio.charset.StandardCharsets;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +18,13 @@ public final class LikePattern {
   /** Each is a byte or a wildcard. */
   private final int[] tokens;
 
-  /** The escape is one character, or null for none. */
-  public LikePattern(String pattern, @Nullable String escape) {
+  /**
+   * Reads a pattern.
+   *
+   * @param escape one character, or null for none
+   * @param fold what has been done to the texts, such as a change of case
+   */
+  public LikePattern(String pattern, @Nullable String escape, UnaryOperator<Utf8> fold) {
     if (escape != null && escape.codePointCount(0, escape.length()) != 1) {
       throw new CoppiceException(
           ErrorCode.INVALID_ESCAPE,
@@ -43,8 +48,9 @@ public final class LikePattern {
       if (!escaped && (character == '%' || character == '_')) {
         found.add(character == '%' ? ANY_TEXT : ANY_CHARACTER);
       } else {
-        for (byte unit : Character.toString(character).getBytes(StandardCharsets.UTF_8)) {
-          found.add(unit);
+        Utf8 literal = fold.apply(Utf8.of(Character.toString(character)));
+        for (int unit = literal.from; unit < literal.to; unit++) {
+          found.add(literal.bytes[unit]);
         }
       }
     }

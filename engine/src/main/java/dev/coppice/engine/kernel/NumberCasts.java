@@ -16,6 +16,8 @@ final class NumberCasts {
   /** A double holds every whole number up to this one. */
   private static final long EXACT_IN_DOUBLE = 1L << 53;
 
+  private static final long PIECE = (1L << 43) - 1;
+
   private NumberCasts() {}
 
   static Vector rescale(Vector numbers, DataType type, IntFunction<CoppiceException> tooLarge) {
@@ -52,7 +54,7 @@ final class NumberCasts {
       }
     } else {
       WideVector wide = (WideVector) numbers;
-      Arrays.setAll(values, row -> new BigDecimal(wide.unscaled(row), scale).doubleValue());
+      Arrays.setAll(values, row -> toDouble(wide.highs()[row], wide.lows()[row], scale));
     }
     return new DoubleVector(values, values.length, numbers.nulls());
   }
@@ -64,7 +66,31 @@ final class NumberCasts {
     }
     return scale <= Decimals.LONG_DIGITS && units >= -EXACT_IN_DOUBLE && units <= EXACT_IN_DOUBLE
         ? (double) units / (double) Decimals.powerOfTen(scale)
-        : BigDecimal.valueOf(units, scale).doubleValue();
+        : toDouble(units >> 63, units, scale);
+  }
+
+  /** Divides in twice a double's precision, which settles all but results very near a half. */
+  private static double toDouble(long high, long low, int scale) {
+    if (scale <= Decimals.LONG_DIGITS) {
+      long magnitudeLow = high < 0 ? -low : low;
+      long magnitudeHigh = high < 0 ? ~high + (low == 0 ? 1 : 0) : high;
+      // Three pieces of at most 43 bits, each exact; then their sum, and what rounding took from
+      // it.
+      double top = (double) (magnitudeHigh >>> 22) * 0x1p86;
+      double middle = (double) ((magnitudeHigh << 21 | magnitudeLow >>> 43) & PIECE) * 0x1p43;
+      double upper = top + middle;
+      double lower = (middle - (upper - top)) + (double) (magnitudeLow & PIECE);
+      double sum = upper + lower;
+      double lost = lower - (sum - upper);
+      double unit = (double) Decimals.powerOfTen(scale);
+      double quotient = sum / unit;
+      double correction = (Math.fma(-quotient, unit, sum) + lost) / unit;
+      double nearest = quotient + correction * (1 + 1e-9);
+      if (nearest == quotient + correction * (1 - 1e-9)) {
+        return high < 0 ? -nearest : nearest;
+      }
+    }
+    return new BigDecimal(Decimals.toBigInteger(high, low), scale).doubleValue();
   }
 
   /** Takes each double as it is written, so that 0.1 stays 0.1 and 1.005 rounds to 1.01. */

@@ -1,6 +1,7 @@
 package dev.coppice.engine.kernel;
 
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
@@ -71,6 +72,18 @@ public enum Rounding {
         case FLOOR -> Math.floor(value);
         case CEILING -> Math.ceil(value);
       };
+    }
+    if (places > 0 && places <= Decimals.LONG_DIGITS && (this == NEAREST || this == TOWARDS_ZERO)) {
+      double unit = (double) Decimals.powerOfTen((int) places);
+      double magnitude = Math.abs(value);
+      // The product is inexact, so it only names the boundary. A boundary of up to 15 digits is
+      // how its nearest double is written, so comparing the doubles compares what is written.
+      double scaled = magnitude * unit;
+      if (scaled < 1e14) {
+        double below = this == NEAREST ? Math.floor(scaled) : Math.rint(scaled) - 1;
+        double boundary = (below + (this == NEAREST ? 0.5 : 1)) / unit;
+        return Math.copySign((magnitude >= boundary ? below + 1 : below) / unit, value) + 0.0;
+      }
     }
     return Double.isFinite(value)
         ? BigDecimal.valueOf(value).setScale(clamp(places), mode).doubleValue()

@@ -23,6 +23,15 @@ final class TextCursor {
     return at == end;
   }
 
+  boolean isAtLetter() {
+    return at < end && Character.isLetter(bytes[at]);
+  }
+
+  /** Whether a letter comes next or came last. */
+  boolean isBesideLetter() {
+    return isAtLetter() || (at > 0 && Character.isLetter(bytes[at - 1]));
+  }
+
   /** Passes the character if it comes next. */
   boolean accept(char expected) {
     if (at < end && bytes[at] == expected) {

@@ -15,7 +15,7 @@ import java.util.Arrays;
 
 /** Casts to text. */
 final class TextFormatting {
-  private static final DateMask ISO_DATE = DateMask.forWriting("YYYY-MM-DD");
+  private static final DateMask ISO_DATE = new DateMask("YYYY-MM-DD");
 
   private TextFormatting() {}
 

@@ -5,11 +5,15 @@ import dev.coppice.storage.vector.TextArray;
 import dev.coppice.storage.vector.TextBuilder;
 import dev.coppice.storage.vector.TextVector;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntUnaryOperator;
 
 /** A view of one text's bytes. Counts are in characters, which are code points. */
 public final class Utf8 {
+  public static final Utf8 EMPTY = of("");
+
   final byte[] bytes;
   final int from;
   final int to;
@@ -35,6 +39,10 @@ public final class Utf8 {
     return from == to;
   }
 
+  public int byteCount() {
+    return to - from;
+  }
+
   public int length() {
     int length = 0;
     for (int at = from; at < to; at++) {
@@ -53,10 +61,51 @@ public final class Utf8 {
     return new Utf8(bytes, advance(from, count), to);
   }
 
-  /** Where the needle first occurs, counted from 1; 0 if it does not. */
-  public int positionOf(Utf8 needle) {
-    int at = find(needle, from);
-    return at < 0 ? 0 : new Utf8(bytes, from, at).length() + 1;
+  public boolean startsWith(Utf8 needle) {
+    return occursAt(needle, from);
+  }
+
+  public boolean endsWith(Utf8 needle) {
+    return occursAt(needle, to - needle.byteCount());
+  }
+
+  public boolean contains(Utf8 needle) {
+    return find(needle, from) >= 0;
+  }
+
+  /**
+   * Where the needle occurs for the given time, counted from 1; 0 if it does not. Occurrences may
+   * overlap.
+   *
+   * @param start the first position to try; if negative, it counts from the end and the search goes
+   *     backwards
+   */
+  public int positionOf(Utf8 needle, long start, long occurrence) {
+    long skipped = start < 0 ? length() + start : start - 1;
+    if (skipped < 0 || (skipped > 0 && skipped > length())) {
+      return 0;
+    }
+    long left = occurrence;
+    for (int at = advance(from, skipped); at >= from && at <= to; at += start < 0 ? -1 : 1) {
+      if (occursAt(needle, at) && (at == to || startsCharacter(bytes[at])) && --left == 0) {
+        return new Utf8(bytes, from, at).length() + 1;
+      }
+    }
+    return 0;
+  }
+
+  /** The pieces between the occurrences of a delimiter. An empty one does not occur. */
+  public List<Utf8> split(Utf8 delimiter) {
+    List<Utf8> pieces = new ArrayList<>();
+    int done = from;
+    for (int at = find(delimiter, done);
+        at >= 0 && !delimiter.isEmpty();
+        at = find(delimiter, done)) {
+      pieces.add(new Utf8(bytes, done, at));
+      done = at + delimiter.byteCount();
+    }
+    pieces.add(new Utf8(bytes, done, to));
+    return pieces;
   }
 
   /** Without the leading characters that occur among the given ones. */
@@ -131,6 +180,13 @@ public final class Utf8 {
 
   private Utf8 characterAt(int offset) {
     return new Utf8(bytes, offset, advance(offset, 1));
+  }
+
+  private boolean occursAt(Utf8 needle, int offset) {
+    int end = offset + needle.byteCount();
+    return offset >= from
+        && end <= to
+        && Arrays.equals(bytes, offset, end, needle.bytes, needle.from, needle.to);
   }
 
   private int find(Utf8 needle, int start) {

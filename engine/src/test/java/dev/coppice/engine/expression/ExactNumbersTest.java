@@ -276,7 +276,7 @@ class ExactNumbersTest {
     assertFails(call("*", 1e308, 10), ErrorCode.OVERFLOW);
     assertFails(call("/", 1.0, 0), ErrorCode.DIVISION_BY_ZERO);
     assertFails(call("SQRT", -1), ErrorCode.INVALID_ARGUMENT);
-    assertThat(text("POWER", 2, 10)).isEqualTo("1024.0");
+    assertThat(text("POWER", 2.0, 10)).isEqualTo("1024.0");
     assertThat(text("ROUND", -2.5)).isEqualTo("-3.0");
     assertThat(text("ROUND", 1.005, 2)).isEqualTo("1.01");
     Sql.Input input = new Sql.Input();

@@ -1,0 +1,116 @@
+package dev.coppice.engine.function;
+
+import static dev.coppice.engine.function.Accepts.COUNT;
+import static dev.coppice.engine.function.Accepts.PRINTABLE;
+
+import dev.coppice.engine.kernel.Utf8;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Vector;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
+import org.apache.commons.codec.language.Soundex;
+
+/** Functions that count, change or encode the characters of a text. */
+final class CharacterFunctions {
+  private CharacterFunctions() {}
+
+  static void register(Functions functions) {
+    defineMeasure(functions, "LENGTH", Utf8::length);
+    functions.alias("CHAR_LENGTH", "LENGTH");
+    functions.alias("CHARACTER_LENGTH", "LENGTH");
+    defineMeasure(functions, "OCTET_LENGTH", Utf8::byteCount);
+    functions.alias("LENGTHB", "OCTET_LENGTH");
+    defineMeasure(
+        functions, "ASCII", text -> text.isEmpty() ? 0 : text.first(1).toString().codePointAt(0));
+    functions
+        .define("CHR", COUNT)
+        .returning(DataType.TEXT)
+        .as(in -> in.mapToString(row -> character(in.longs(0)[row])));
+
+    defineChange(functions, "UPPER", Utf8::toUpperCase);
+    functions.alias("UCASE", "UPPER");
+    defineChange(functions, "LOWER", Utf8::toLowerCase);
+    functions.alias("LCASE", "LOWER");
+    defineChange(functions, "INITCAP", CharacterFunctions::capitalized);
+    defineChange(
+        functions,
+        "REVERSE",
+        text -> Utf8.of(new StringBuilder(text.toString()).reverse().toString()));
+    defineChange(functions, "SOUNDEX", CharacterFunctions::sound);
+    functions
+        .define("TRANSLATE", PRINTABLE, PRINTABLE, PRINTABLE)
+        .returning(DataType.TEXT)
+        .as(CharacterFunctions::translate);
+    functions.define("MD5", PRINTABLE).returning(DataType.TEXT).as(CharacterFunctions::md5);
+  }
+
+  private static void defineMeasure(Functions functions, String name, ToIntFunction<Utf8> measure) {
+    functions
+        .define(name, PRINTABLE)
+        .returning(DataType.INTEGER)
+        .as(in -> in.mapToLong(row -> measure.applyAsInt(in.text(0, row))));
+  }
+
+  private static void defineChange(Functions functions, String name, UnaryOperator<Utf8> change) {
+    functions
+        .define(name, PRINTABLE)
+        .returning(DataType.TEXT)
+        .as(in -> in.mapToText(row -> change.apply(in.text(0, row))));
+  }
+
+  private static String character(long code) {
+    if (code < 0
+        || code > Character.MAX_CODE_POINT
+        || (code >= Character.MIN_SURROGATE && code <= Character.MAX_SURROGATE)) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ARGUMENT,
+          "CHR takes the code point of a Unicode character, not " + code);
+    }
+    return Character.toString((int) code);
+  }
+
+  private static Utf8 capitalized(Utf8 text) {
+    StringBuilder out = new StringBuilder();
+    boolean inWord = false;
+    for (int character : text.toString().codePoints().toArray()) {
+      out.appendCodePoint(
+          inWord ? Character.toLowerCase(character) : Character.toUpperCase(character));
+      inWord = Character.isLetterOrDigit(character);
+    }
+    return Utf8.of(out.toString());
+  }
+
+  /** Only the letters A to Z have a sound. */
+  private static Utf8 sound(Utf8 text) {
+    return Utf8.of(Soundex.US_ENGLISH.soundex(text.toString().replaceAll("[^A-Za-z]", "")));
+  }
+
+  private static Vector translate(Operands in) {
+    return in.writeText(
+        (row, out) -> {
+          for (Utf8 rest = in.text(0, row); !rest.isEmpty(); rest = rest.skip(1)) {
+            int position = in.text(1, row).positionOf(rest.first(1), 1, 1);
+            (position == 0 ? rest : in.text(2, row).skip(position - 1)).first(1).appendTo(out);
+          }
+        });
+  }
+
+  private static Vector md5(Operands in) {
+    try {
+      MessageDigest md5 = MessageDigest.getInstance("MD5");
+      return in.mapToString(
+          row ->
+              HexFormat.of()
+                  .formatHex(md5.digest(in.string(0, row).getBytes(StandardCharsets.UTF_8))));
+    } catch (NoSuchAlgorithmException e) {
+      throw new CoppiceException(
+          ErrorCode.UNSUPPORTED, "MD5 is switched off in this JVM's security providers");
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package dev.coppice.engine.function;
+
+import static dev.coppice.engine.function.Accepts.COUNT;
+import static dev.coppice.engine.function.Accepts.DATE;
+import static dev.coppice.engine.function.Accepts.MONTHS;
+import static dev.coppice.engine.function.Accepts.TEXT;
+import static dev.coppice.engine.function.Accepts.TIME;
+import static dev.coppice.engine.function.Accepts.TIMESTAMP;
+
+import dev.coppice.engine.kernel.DateMask;
+import dev.coppice.engine.kernel.Days;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Vector;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+
+/** Functions that take dates apart, and put them together. */
+final class DatePartFunctions {
+  private DatePartFunctions() {}
+
+  static void register(Functions functions) {
+    for (Accepts datetime : List.of(DATE, TIMESTAMP)) {
+      functions
+          .define("EXTRACT", TEXT, datetime)
+          .risingWith(1, arguments -> DatePart.namedIn(arguments).neverFalls())
+          .returning(arguments -> DatePart.namedIn(arguments).type())
+          .as(in -> in.result(DatePart.named(in.get(0).get(0)).of((LongVector) in.get(1))));
+      for (DatePart part :
+          List.of(
+              DatePart.YEAR,
+              DatePart.QUARTER,
+              DatePart.MONTH,
+              DatePart.WEEK,
+              DatePart.DAY,
+              DatePart.HOUR,
+              DatePart.MINUTE)) {
+        functions
+            .define(part.name(), datetime)
+            .risingWith(0, any -> part.neverFalls())
+            .returning(part.type())
+            .as(in -> in.result(part.of((LongVector) in.get(0))));
+      }
+    }
+    for (Accepts interval : List.of(MONTHS, TIME)) {
+      functions
+          .define("EXTRACT", TEXT, interval)
+          .returning(arguments -> DatePart.namedIn(arguments).type())
+          .as(DatePartFunctions::ofInterval);
+    }
+    functions.alias("DATE_PART", "EXTRACT");
+    functions.alias("DAYOFMONTH", "DAY");
+    defineAs(functions, "DAYOFYEAR", DatePart.DOY, day -> day);
+    defineAs(functions, "DAYOFWEEK", DatePart.DOW, day -> day + 1);
+    defineAs(functions, "SECOND", DatePart.SECOND, micros -> micros / Values.MICROS_PER_SECOND);
+    defineName(functions, "DAYNAME", new DateMask("FMDay"));
+    defineName(functions, "MONTHNAME", new DateMask("FMMonth"));
+    functions
+        .define("MAKE_DATE", COUNT, COUNT, COUNT)
+        .returning(DataType.DATE)
+        .as(in -> in.mapToLong(row -> makeDate(in, row)));
+  }
+
+  private static void defineAs(
+      Functions functions, String name, DatePart part, LongUnaryOperator step) {
+    functions
+        .define(name, TIMESTAMP)
+        .returning(DataType.INTEGER)
+        .as(
+            in -> {
+              long[] parts = part.of((LongVector) in.get(0));
+              return in.mapToLong(row -> step.applyAsLong(parts[row]));
+            });
+  }
+
+  private static void defineName(Functions functions, String name, DateMask mask) {
+    functions
+        .define(name, TIMESTAMP)
+        .returning(DataType.TEXT)
+        .as(in -> in.writeText((row, out) -> mask.write(in.longs(0)[row], out)));
+  }
+
+  private static Vector ofInterval(Operands in) {
+    LongUnaryOperator part = DatePart.named(in.get(0).get(0)).ofInterval(in.get(1).type());
+    long[] intervals = in.longs(1);
+    return in.mapToLong(row -> part.applyAsLong(intervals[row]));
+  }
+
+  private static long makeDate(Operands in, int row) {
+    long year = in.longs(0)[row];
+    long month = in.longs(1)[row];
+    long day = in.longs(2)[row];
+    if (year < 1
+        || year > 9999
+        || month < 1
+        || month > 12
+        || day < 1
+        || day > Days.lengthOfMonth((int) year, (int) month)) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_DATE,
+          in.sql("MAKE_DATE", row) + " is not a day of the years 1 to 9999");
+    }
+    return Days.of((int) year, (int) month, (int) day);
+  }
+}

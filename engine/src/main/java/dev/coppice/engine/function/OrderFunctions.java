@@ -1,0 +1,124 @@
+package dev.coppice.engine.function;
+
+import static dev.coppice.engine.function.Accepts.ALIKE;
+import static dev.coppice.engine.function.Accepts.COUNT;
+import static dev.coppice.engine.function.Accepts.DOUBLE;
+import static dev.coppice.engine.function.Accepts.EXACT;
+import static dev.coppice.engine.function.Accepts.TIMESTAMP;
+
+import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.kernel.ExactArithmetic;
+import dev.coppice.engine.kernel.Limits;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.vector.WideVector;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Functions that place values among others. */
+final class OrderFunctions {
+  private OrderFunctions() {}
+
+  static void register(Functions functions) {
+    defineExtreme(functions, "GREATEST", 1);
+    defineExtreme(functions, "LEAST", -1);
+    for (Accepts value : List.of(EXACT, TIMESTAMP)) {
+      functions
+          .define("WIDTH_BUCKET", value, value, value, COUNT)
+          .returning(DataType.BIGINT)
+          .as(OrderFunctions::exactBuckets);
+    }
+    functions
+        .define("WIDTH_BUCKET", DOUBLE, DOUBLE, DOUBLE, COUNT)
+        .returning(DataType.BIGINT)
+        .as(in -> in.mapToLong(row -> approximateBucket(in, row)));
+  }
+
+  private static void defineExtreme(Functions functions, String name, int sign) {
+    functions
+        .define(name, ALIKE)
+        .repeatingLast()
+        .risingWith(0)
+        .risingWith(1)
+        .atScale(ExactTypes::largestScale)
+        .as(in -> extreme(in, sign));
+  }
+
+  private static Vector extreme(Operands in, int sign) {
+    Vector all =
+        Vectors.concat(
+            in.type(),
+            IntStream.range(0, in.count())
+                .mapToObj(at -> Conversions.widen(in.get(at), in.type()))
+                .toList());
+    int[] winners = Rows.range(0, in.size());
+    for (int first = in.size(); first < all.size(); first += in.size()) {
+      for (int row = 0; row < winners.length; row++) {
+        if (sign * all.compare(first + row, all, winners[row]) > 0) {
+          winners[row] = first + row;
+        }
+      }
+    }
+    return all.take(winners, winners.length).withNulls(in.nulls());
+  }
+
+  /** Multiplies before it divides, so that a value on a bucket's edge is never put beside it. */
+  private static Vector exactBuckets(Operands in) {
+    DataType type =
+        DataType.decimal(
+            DataType.MAX_PRECISION,
+            ExactTypes.largestScale(List.of(in.get(0).type(), in.get(1).type(), in.get(2).type())));
+    Vector offsets = ExactArithmetic.subtract(in.get(0).withNulls(in.nulls()), in.get(1), type);
+    Vector spans = ExactArithmetic.subtract(in.get(2).withNulls(in.nulls()), in.get(1), type);
+    long[] sides = ((LongVector) ExactArithmetic.sign(offsets)).values();
+    long[] directions = ((LongVector) ExactArithmetic.sign(spans)).values();
+    for (int row = 0; row < in.size(); row++) {
+      if (directions[row] == 0 && !spans.isNull(row)) {
+        throw noRange(in, row);
+      }
+    }
+    Vector scaled = ExactArithmetic.multiply(offsets, in.get(3), type);
+    Vector multiples =
+        ExactArithmetic.subtract(scaled, ExactArithmetic.remainder(scaled, spans, type), type);
+    WideVector passed =
+        WideVector.of(
+            ExactArithmetic.divide(multiples, spans, DataType.decimal(DataType.MAX_PRECISION, 0)));
+    return in.mapToLong(
+        row -> {
+          long count = bucketCount(in, row);
+          boolean beyond = Decimals.compare(passed.highs()[row], passed.lows()[row], 0, count) > 0;
+          return sides[row] * directions[row] < 0 ? 0 : 1 + (beyond ? count : passed.lows()[row]);
+        });
+  }
+
+  private static long approximateBucket(Operands in, int row) {
+    long count = bucketCount(in, row);
+    double start = in.doubles(1).values()[row];
+    double span = in.doubles(2).values()[row] - start;
+    if (span == 0 || !Double.isFinite(span)) {
+      throw noRange(in, row);
+    }
+    double passed = (in.doubles(0).values()[row] - start) * (double) count / span;
+    return passed < 0 ? 0 : 1 + (passed < (double) count ? (long) passed : count);
+  }
+
+  private static long bucketCount(Operands in, int row) {
+    long count = in.atLeast(1, "number of buckets", 3, row);
+    if (count == Long.MAX_VALUE) {
+      throw Limits.overflow(count + " + 1", DataType.BIGINT);
+    }
+    return count;
+  }
+
+  private static CoppiceException noRange(Operands in, int row) {
+    return new CoppiceException(
+        ErrorCode.INVALID_ARGUMENT,
+        in.sql("WIDTH_BUCKET", row) + " needs finite bounds that differ");
+  }
+}

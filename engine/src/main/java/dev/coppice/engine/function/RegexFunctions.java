@@ -1,0 +1,112 @@
+package dev.coppice.engine.function;
+
+import static dev.coppice.engine.function.Accepts.COUNT;
+import static dev.coppice.engine.function.Accepts.PRINTABLE;
+import static dev.coppice.engine.function.Accepts.TEXT;
+
+import dev.coppice.engine.kernel.RegularExpression;
+import dev.coppice.engine.kernel.RegularExpression.Matches;
+import dev.coppice.engine.kernel.Utf8;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Vector;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+
+/** Functions of a text and a regular expression, with Oracle's arguments. */
+final class RegexFunctions {
+  private RegexFunctions() {}
+
+  static void register(Functions functions) {
+    functions
+        .define("REGEXP_LIKE", PRINTABLE, TEXT)
+        .optional(TEXT)
+        .returning(DataType.BOOLEAN)
+        .as(withFlagsAt(2, RegexFunctions::like));
+    functions
+        .define("REGEXP_COUNT", PRINTABLE, TEXT)
+        .optional(COUNT, TEXT)
+        .returning(DataType.INTEGER)
+        .as(withFlagsAt(3, RegexFunctions::count));
+    functions
+        .define("REGEXP_SUBSTR", PRINTABLE, TEXT)
+        .optional(COUNT, COUNT, TEXT, COUNT)
+        .returning(DataType.TEXT)
+        .as(withFlagsAt(4, RegexFunctions::substring));
+    functions
+        .define("REGEXP_INSTR", PRINTABLE, TEXT)
+        .optional(COUNT, COUNT, COUNT, TEXT, COUNT)
+        .returning(DataType.INTEGER)
+        .as(withFlagsAt(5, RegexFunctions::position));
+    functions
+        .define("REGEXP_REPLACE", PRINTABLE, TEXT)
+        .optional(PRINTABLE, COUNT, COUNT, TEXT)
+        .returning(DataType.TEXT)
+        .as(withFlagsAt(5, RegexFunctions::replace));
+  }
+
+  /** The matches in a row's text from a position on. */
+  private interface Search {
+    Matches from(long position, int row);
+  }
+
+  /** Flags that are NULL are none, as calls write NULL to reach the argument after them. */
+  private static Kernel withFlagsAt(int position, BiFunction<Operands, Search, Vector> body) {
+    return given -> {
+      Operands in = given.withNullAsEmpty(position);
+      Operands parts = position < in.count() ? in.select(1, position) : in.select(1);
+      IntFunction<RegularExpression> patterns =
+          parts.prepared(
+              0,
+              row ->
+                  new RegularExpression(
+                      parts.string(0, row), parts.text(1, row, Utf8.EMPTY).toString()));
+      return body.apply(in, (start, row) -> patterns.apply(row).in(in.string(0, row), start));
+    };
+  }
+
+  private static Vector like(Operands in, Search search) {
+    return in.mapToBoolean(row -> search.from(1, row).advance(1));
+  }
+
+  private static Vector count(Operands in, Search search) {
+    return in.mapToLong(
+        row -> {
+          Matches matches = search.from(in.atLeast(1, "position", 2, row), row);
+          long count = 0;
+          while (matches.advance(1)) {
+            count++;
+          }
+          return count;
+        });
+  }
+
+  private static Vector substring(Operands in, Search search) {
+    return in.mapToString(
+        row -> {
+          Matches matches = search.from(in.atLeast(1, "position", 2, row), row);
+          return matches.advance(in.atLeast(1, "occurrence", 3, row))
+              ? matches.group(in.atLeast(0, "group", 5, row))
+              : null;
+        });
+  }
+
+  private static Vector position(Operands in, Search search) {
+    return in.mapToLong(
+        row -> {
+          Matches matches = search.from(in.atLeast(1, "position", 2, row), row);
+          return matches.advance(in.atLeast(1, "occurrence", 3, row))
+              ? matches.position(
+                  in.atLeast(0, "group", 6, row), in.atLeast(0, "choice of end", 4, row) > 0)
+              : 0;
+        });
+  }
+
+  private static Vector replace(Operands in, Search search) {
+    return in.mapToString(
+        row ->
+            search
+                .from(in.atLeast(1, "position", 3, row), row)
+                .replaced(
+                    in.text(2, row, Utf8.EMPTY).toString(), in.atLeast(0, "occurrence", 4, row)));
+  }
+}

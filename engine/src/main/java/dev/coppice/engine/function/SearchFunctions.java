@@ -1,0 +1,97 @@
+package dev.coppice.engine.function;
+
+import static dev.coppice.engine.function.Accepts.COUNT;
+import static dev.coppice.engine.function.Accepts.PRINTABLE;
+import static dev.coppice.engine.function.Accepts.TEXT;
+
+import dev.coppice.engine.kernel.LikePattern;
+import dev.coppice.engine.kernel.Utf8;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Vector;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+
+/** Functions that look for one text in another. */
+final class SearchFunctions {
+  private SearchFunctions() {}
+
+  static void register(Functions functions) {
+    functions
+        .define("LIKE", PRINTABLE, TEXT)
+        .optional(TEXT)
+        .returning(DataType.BOOLEAN)
+        .as(in -> like(in, UnaryOperator.identity()));
+    functions
+        .define("ILIKE", PRINTABLE, TEXT)
+        .optional(TEXT)
+        .returning(DataType.BOOLEAN)
+        .as(in -> like(in, Utf8::toLowerCase));
+    defineTest(functions, "STARTS_WITH", Utf8::startsWith);
+    defineTest(functions, "ENDS_WITH", Utf8::endsWith);
+    defineTest(functions, "CONTAINS", Utf8::contains);
+
+    functions
+        .define("INSTR", PRINTABLE, PRINTABLE)
+        .optional(COUNT, COUNT)
+        .returning(DataType.INTEGER)
+        .as(SearchFunctions::position);
+    functions.alias("STRPOS", "INSTR");
+    functions
+        .define("POSITION", PRINTABLE, PRINTABLE)
+        .optional(COUNT)
+        .returning(DataType.INTEGER)
+        .as(
+            in ->
+                in.mapToLong(
+                    row ->
+                        in.text(1, row)
+                            .positionOf(in.text(0, row), in.atLeast(1, "position", 2, row), 1)));
+    functions.alias("LOCATE", "POSITION");
+    functions
+        .define("SPLIT_PART", PRINTABLE, PRINTABLE, COUNT)
+        .returning(DataType.TEXT)
+        .as(in -> in.mapToText(row -> part(in, row)));
+  }
+
+  private static void defineTest(Functions functions, String name, BiPredicate<Utf8, Utf8> test) {
+    functions
+        .define(name, PRINTABLE, PRINTABLE)
+        .returning(DataType.BOOLEAN)
+        .as(in -> in.mapToBoolean(row -> test.test(in.text(0, row), in.text(1, row))));
+  }
+
+  private static Vector like(Operands in, UnaryOperator<Utf8> fold) {
+    IntFunction<LikePattern> patterns =
+        in.prepared(
+            1,
+            row ->
+                new LikePattern(
+                    in.string(1, row), in.count() > 2 ? in.string(2, row) : null, fold));
+    return in.mapToBoolean(row -> patterns.apply(row).matches(fold.apply(in.text(0, row))));
+  }
+
+  private static Vector position(Operands in) {
+    return in.mapToLong(
+        row ->
+            in.text(0, row)
+                .positionOf(
+                    in.text(1, row),
+                    in.count() > 2 ? in.longs(2)[row] : 1,
+                    in.atLeast(1, "occurrence", 3, row)));
+  }
+
+  private static Utf8 part(Operands in, int row) {
+    long wanted = in.longs(2)[row];
+    if (wanted == 0) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ARGUMENT, "SPLIT_PART has no part 0; the first is 1 and the last -1");
+    }
+    List<Utf8> parts = in.text(0, row).split(in.text(1, row));
+    long at = wanted > 0 ? wanted - 1 : parts.size() + wanted;
+    return at >= 0 && at < parts.size() ? parts.get((int) at) : Utf8.EMPTY;
+  }
+}

@@ -1,0 +1,190 @@
+package dev.coppice.engine.kernel;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.Values;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A pattern with Oracle's flags. It runs on RE2, which finds a match in linear time. */
+public final class RegularExpression {
+  /** RE2 writes counted repeats out, and recurses through the result. */
+  private static final int MAX_SIZE = 5_000;
+
+  /** An escape, a bracketed class, a counted repeat or any other character. */
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          "\\\\[pPx]\\{\\w*\\}|\\\\.|\\[\\^?\\]?(?:\\[:\\w+:\\]|\\\\.|[^\\]])*\\]|\\{(?:\\d*,)?(\\d{1,4}),?\\}|.",
+          Pattern.DOTALL);
+
+  /** RE2's own POSIX classes know only ASCII. */
+  private static final Map<String, String> UNICODE_CLASSES =
+      Map.of(
+          "[:alpha:]",
+          "\\p{L}",
+          "[:alnum:]",
+          "\\p{L}0-9",
+          "[:upper:]",
+          "\\p{Lu}",
+          "[:lower:]",
+          "\\p{Ll}");
+
+  private final String source;
+  private final Pattern pattern;
+
+  public RegularExpression(String source, String flags) {
+    this.source = source;
+    try {
+      pattern = Pattern.compile(translated(flags.contains("x")), options(flags));
+    } catch (PatternSyntaxException e) {
+      throw invalid(
+          "is not understood at "
+              + Values.toSql(e.getPattern())
+              + "; brackets must pair, and back references and look-around are not supported");
+    }
+  }
+
+  private static int options(String flags) {
+    int options = 0;
+    for (char flag : flags.toCharArray()) {
+      switch (flag) {
+        case 'i' -> options |= Pattern.CASE_INSENSITIVE;
+        case 'c' -> options &= ~Pattern.CASE_INSENSITIVE;
+        case 'n' -> options |= Pattern.DOTALL;
+        case 'm' -> options |= Pattern.MULTILINE;
+        case 'x' -> {}
+        default ->
+            throw new CoppiceException(
+                ErrorCode.INVALID_ARGUMENT,
+                Values.toSql(flags)
+                    + " are not flags of a regular expression; use i, c, n, m and x");
+      }
+    }
+    return options;
+  }
+
+  private String translated(boolean dropsBlanks) {
+    StringBuilder out = new StringBuilder();
+    Deque<Long> sizeAtOpening = new ArrayDeque<>();
+    long size = 0;
+    long lastSize = 0;
+    for (Matcher tokens = TOKEN.matcher(source); tokens.find(); ) {
+      String token = tokens.group();
+      if (tokens.group(1) != null) {
+        long copies = lastSize * Math.max(0, Long.parseLong(tokens.group(1)) - 1);
+        size += copies;
+        lastSize += copies;
+      } else {
+        size++;
+        lastSize = token.equals(")") && !sizeAtOpening.isEmpty() ? size - sizeAtOpening.pop() : 1;
+      }
+      if (size > MAX_SIZE) {
+        throw invalid(
+            "has over "
+                + MAX_SIZE
+                + " parts when its repeats are written out; use * or + for them");
+      }
+      if (token.equals("(")) {
+        sizeAtOpening.push(size);
+      }
+      for (Map.Entry<String, String> posix : UNICODE_CLASSES.entrySet()) {
+        token =
+            token.equals(posix.getKey()) ? token : token.replace(posix.getKey(), posix.getValue());
+      }
+      out.append(dropsBlanks && token.isBlank() ? "" : token);
+    }
+    return out.toString();
+  }
+
+  /** The matches in a text from a position on, which counts characters from 1. */
+  public Matches in(String text, long position) {
+    boolean within = position - 1 <= text.codePointCount(0, text.length());
+    return new Matches(
+        text, within ? text.offsetByCodePoints(0, (int) position - 1) : text.length() + 1);
+  }
+
+  private CoppiceException invalid(String reason) {
+    return new CoppiceException(
+        ErrorCode.INVALID_PATTERN,
+        "the regular expression " + Utf8.of(source).quoted() + " " + reason);
+  }
+
+  /** Steps through matches that do not overlap. */
+  public final class Matches {
+    private final String text;
+    private final Matcher matcher;
+    private int from;
+
+    private Matches(String text, int from) {
+      this.text = text;
+      this.matcher = pattern.matcher(text);
+      this.from = from;
+    }
+
+    /** Moves on by some matches, and returns whether there were that many. */
+    public boolean advance(long count) {
+      for (long left = count; left > 0; left--) {
+        if (from > text.length() || !matcher.find(from)) {
+          return false;
+        }
+        from = matcher.end();
+        if (matcher.start() == from) {
+          from += from < text.length() ? Character.charCount(text.codePointAt(from)) : 1;
+        }
+      }
+      return true;
+    }
+
+    /** What a parenthesis matched, the whole match for 0, or null if it took no part. */
+    public @Nullable String group(long group) {
+      return group > matcher.groupCount() ? null : matcher.group((int) group);
+    }
+
+    /** The position at which a group starts, or the one after its end; 0 if it took no part. */
+    public int position(long group, boolean after) {
+      if (group(group) == null) {
+        return 0;
+      }
+      return text.codePointCount(0, after ? matcher.end((int) group) : matcher.start((int) group))
+          + 1;
+    }
+
+    /**
+     * The text with one match replaced, or all for an occurrence of 0. In the replacement {@code
+     * \1} to {@code \9} stand for groups, and {@code \\} for a backslash.
+     */
+    public String replaced(String replacement, long occurrence) {
+      StringBuilder out = new StringBuilder();
+      int done = 0;
+      for (boolean found = advance(Math.max(1, occurrence));
+          found;
+          found = occurrence == 0 && advance(1)) {
+        out.append(text, done, matcher.start());
+        expand(replacement, out);
+        done = matcher.end();
+      }
+      return out.append(text, done, text.length()).toString();
+    }
+
+    private void expand(String replacement, StringBuilder out) {
+      for (int at = 0; at < replacement.length(); at++) {
+        char next =
+            replacement.charAt(at) == '\\' && at + 1 < replacement.length()
+                ? replacement.charAt(at + 1)
+                : 0;
+        if (next >= '1' && next <= '9') {
+          out.append(Objects.requireNonNullElse(group(next - '0'), ""));
+          at++;
+        } else {
+          out.append(replacement.charAt(next == '\\' ? ++at : at));
+        }
+      }
+    }
+  }
+}
