@@ -28,6 +28,12 @@
       <artifactId>re2j</artifactId>
       <version>1.8</version>
     </dependency>
+    <!-- For SOUNDEX. Calcite brings this version in any case. -->
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.16.0</version>
+    </dependency>
     <!-- Calcite logs through SLF4J. The driver jar has a private copy that stays silent. -->
     <dependency>
       <groupId>org.slf4j</groupId>
