@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Column;
@@ -58,24 +59,10 @@ public final class Commands {
       return ModifyCommand.run(modification, binds, context);
     } else if (statement instanceof Statement.Copy copy) {
       return CopyCommand.run(copy, context);
-    } else if (statement instanceof Statement.CreateTable create) {
-      CreateTableCommand.run(create, context);
-    } else if (statement instanceof Statement.DropTable drop) {
-      DropTableCommand.run(drop, context);
-    } else if (statement instanceof Statement.CreateIndex create) {
-      CreateIndexCommand.run(create, context);
-    } else if (statement instanceof Statement.DropIndex drop) {
-      DropIndexCommand.run(drop, context);
-    } else if (statement instanceof Statement.AddPartitions add) {
-      AddPartitionsCommand.run(add, context);
-    } else if (statement instanceof Statement.DropPartitions drop) {
-      DropPartitionsCommand.run(drop, context);
-    } else if (statement instanceof Statement.ExchangePartition exchange) {
-      ExchangeCommand.run(exchange, context);
-    } else {
-      throw new IllegalArgumentException("no command for " + statement);
+    } else if (statement instanceof Definition definition) {
+      return Definitions.run(definition, binds, context);
     }
-    return 0;
+    throw new IllegalArgumentException("no command for " + statement);
   }
 
   /** The columns of a plan's result. */

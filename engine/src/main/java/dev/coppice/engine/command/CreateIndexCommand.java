@@ -1,8 +1,10 @@
 package dev.coppice.engine.command;
 
-import dev.coppice.planner.statement.Statement;
+import dev.coppice.planner.statement.ConstraintDefinition;
+import dev.coppice.planner.statement.Definition;
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.Index;
+import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
@@ -11,11 +13,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** CREATE INDEX. Every index is a bitmap index and is local, whichever of those words are there. */
+/**
+ * CREATE INDEX. Every index is a bitmap index and is local, whichever of those words are there. A
+ * unique one comes with a unique key of its name.
+ */
 final class CreateIndexCommand {
   private CreateIndexCommand() {}
 
-  static void run(Statement.CreateIndex create, Context context) {
+  static void run(Definition.CreateIndex create, Context context) {
     Snapshot snapshot = context.snapshot();
     if (create.ifNotExists() && snapshot.findTableWithIndex(create.index()).isPresent()) {
       return;
@@ -27,6 +32,17 @@ final class CreateIndexCommand {
         Change.createIndex(table.name(), index, List.of()).applyTo(snapshot).table(table.name());
     List<Segment> segments = indexedFor(indexed, table.segments(), context);
     context.transaction().apply(Change.createIndex(table.name(), index, segments));
+    if (create.unique()) {
+      TableConstraints constraints = new TableConstraints(table.name(), context);
+      ConstraintDefinition.Key key = new ConstraintDefinition.Key(create.columns(), false);
+      table
+          .keyOf(index)
+          .ifPresentOrElse(
+              declared -> constraints.setEnforced(declared, true, false),
+              () ->
+                  constraints.add(
+                      List.of(new ConstraintDefinition(Names.nameOf(index.name()), key, true))));
+    }
   }
 
   /** The segments with exactly the index files that the table's indexes need. */

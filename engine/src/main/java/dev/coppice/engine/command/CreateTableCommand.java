@@ -1,37 +1,123 @@
 package dev.coppice.engine.command;
 
-import dev.coppice.planner.statement.Statement;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.statement.ColumnDefinition;
+import dev.coppice.planner.statement.Definition;
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
-/** CREATE TABLE. */
+/** CREATE TABLE, empty or with the rows of a query. */
 final class CreateTableCommand {
-  private CreateTableCommand() {}
+  private final Definition.CreateTable create;
+  private final Context context;
 
-  static void run(Statement.CreateTable create, Context context) {
-    if (create.ifNotExists() && context.snapshot().findTable(create.table()).isPresent()) {
-      return;
+  private CreateTableCommand(Definition.CreateTable create, Context context) {
+    this.create = create;
+    this.context = context;
+  }
+
+  static long run(Definition.CreateTable create, List<Literal> binds, Context context) {
+    if (create.ifPresent() == Definition.IfPresent.KEEP
+        && context.snapshot().findTable(create.table()).isPresent()) {
+      return 0;
     }
+    CreateTableCommand command = new CreateTableCommand(create, context);
+    if (create.source() != null) {
+      return command.defineAndFill(context.plan(create.source(), Context.typesOf(binds)), binds);
+    }
+    if (create.columns().isEmpty()) {
+      throw command.invalid("it needs a column, or AS and a query");
+    }
+    command.define(create.columns().stream().map(TableColumns::plain).toList());
+    return 0;
+  }
+
+  /** The query starts first, so that it reads the table that is being replaced. */
+  private long defineAndFill(QueryPlan plan, List<Literal> binds) {
+    List<Column> columns = columnsFor(Commands.columnsOf(plan));
+    try (QueryRun source = QueryRun.start(plan, binds, context);
+        TableLoad load = new TableLoad(define(columns), null, context)) {
+      for (Batch batch = source.next(); batch != null; batch = source.next()) {
+        load.add(batch);
+      }
+      return load.finish();
+    }
+  }
+
+  private List<Column> columnsFor(List<Column> results) {
+    List<ColumnDefinition> listed = create.columns();
+    if (!listed.isEmpty() && listed.size() != results.size()) {
+      throw invalid(
+          "it lists %s columns and its query returns %s; give each column one name"
+              .formatted(listed.size(), results.size()));
+    }
+    for (ColumnDefinition column : listed) {
+      if (column.type() != null || column.identity() != null) {
+        throw invalid(
+            "column %s takes its type and values from the query; give only its name, and use CAST in the query"
+                .formatted(column.name()));
+      }
+    }
+    List<Column> columns = new ArrayList<>();
+    for (Column result : results) {
+      Column column =
+          listed.isEmpty() ? result : result.withName(listed.get(columns.size()).name());
+      if (column.type().kind() == Kind.NULL || column.type().isInterval()) {
+        throw invalid(
+            "column %s would have the type %s, which no table can hold; use CAST in the query"
+                .formatted(column.name(), column.type()));
+      }
+      columns.add(column);
+    }
+    return columns;
+  }
+
+  private Table define(List<Column> columns) {
+    String name = create.table();
+    if (create.ifPresent() == Definition.IfPresent.REPLACE
+        && context.snapshot().findTable(name).isPresent()) {
+      DropTableCommand.run(new Definition.DropTable(name, false, false), context);
+    }
+    context.transaction().apply(creation(columns));
+    new TableColumns(name, context).describe(create.columns());
+    new TableConstraints(name, context)
+        .add(
+            Stream.concat(
+                    create.columns().stream().flatMap(column -> column.constraints().stream()),
+                    create.constraints().stream())
+                .toList());
+    return context.snapshot().table(name);
+  }
+
+  private Change creation(List<Column> columns) {
     String keyName = create.partitionKey();
     if (keyName == null) {
-      context.transaction().apply(Change.createTable(create.table(), create.columns()));
-      return;
+      return Change.createTable(create.table(), columns);
     }
-    int key = ColumnNames.positionIn(create.table(), create.columns(), keyName);
-    DataType keyType = create.columns().get(key).type();
+    int key = ColumnNames.positionIn(create.table(), columns, keyName);
+    DataType keyType = columns.get(key).type();
     List<Partition> partitions =
         create.partitions().stream()
-            .map(
-                partition ->
-                    Partition.empty(
-                        partition.name(), context.planner().boundOf(partition, keyType)))
+            .map(each -> Partition.empty(each.name(), context.planner().boundOf(each, keyType)))
             .toList();
-    context
-        .transaction()
-        .apply(
-            Change.createTable(create.table(), create.columns(), OptionalInt.of(key), partitions));
+    return Change.createTable(create.table(), columns, OptionalInt.of(key), partitions);
+  }
+
+  private CoppiceException invalid(String reason) {
+    return new CoppiceException(
+        ErrorCode.INVALID_DEFINITION,
+        "cannot create table %s: %s".formatted(create.table(), reason));
   }
 }

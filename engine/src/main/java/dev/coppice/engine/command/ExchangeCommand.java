@@ -1,7 +1,8 @@
 package dev.coppice.engine.command;
 
-import dev.coppice.planner.statement.Statement;
+import dev.coppice.planner.statement.Alteration;
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Index;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
@@ -14,7 +15,6 @@ import dev.coppice.storage.table.KeyCheck;
 import dev.coppice.storage.type.DataType;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * ALTER TABLE EXCHANGE PARTITION. Only the catalog changes, unless an index has to be built. Rows
@@ -26,15 +26,15 @@ final class ExchangeCommand {
   private final Partition partition;
   private final Table plain;
 
-  private ExchangeCommand(Statement.ExchangePartition exchange, Snapshot snapshot) {
-    partitioned = snapshot.table(exchange.table());
+  private ExchangeCommand(Table table, Alteration.ExchangePartition exchange, Snapshot snapshot) {
+    partitioned = table;
     position = partitioned.positionOf(exchange.partition());
     partition = partitioned.partitions().get(position);
     plain = snapshot.table(exchange.otherTable());
   }
 
-  static void run(Statement.ExchangePartition statement, Context context) {
-    ExchangeCommand exchange = new ExchangeCommand(statement, context.snapshot());
+  static void run(Table table, Alteration.ExchangePartition statement, Context context) {
+    ExchangeCommand exchange = new ExchangeCommand(table, statement, context.snapshot());
     // A dry run, which refuses a second table that is partitioned.
     exchange.change(List.of(), List.of()).applyTo(context.snapshot());
     exchange.checkColumns();
@@ -46,12 +46,15 @@ final class ExchangeCommand {
   }
 
   private void swap(Context context) {
-    checkNulls(plain.segments(), "table " + plain.name(), partitioned);
-    checkNulls(partition.segments(), "partition " + partition.name(), plain);
-    checkKeys(context.transaction().files());
+    DataFiles files = context.transaction().files();
+    checkNulls(plain.segments(), "table " + plain.name(), partitioned, files);
+    checkNulls(partition.segments(), "partition " + partition.name(), plain, files);
+    checkKeys(files);
     List<Segment> incoming = CreateIndexCommand.indexedFor(partitioned, plain.segments(), context);
     List<Segment> outgoing = CreateIndexCommand.indexedFor(plain, partition.segments(), context);
     context.transaction().apply(change(incoming, outgoing));
+    Integrity.afterMove(partitioned, incoming, partition.segments(), context);
+    Integrity.afterMove(plain, outgoing, plain.segments(), context);
   }
 
   private Change change(List<Segment> incoming, List<Segment> outgoing) {
@@ -82,10 +85,7 @@ final class ExchangeCommand {
   private void checkIndexes(Table having, Table other) {
     for (Index index : having.indexes()) {
       if (other.indexes().stream().noneMatch(match -> match.columns().equals(index.columns()))) {
-        String columns =
-            index.columns().stream()
-                .map(column -> other.columns().get(column).name())
-                .collect(Collectors.joining(", "));
+        String columns = String.join(", ", other.columnNames(index.columns()));
         throw refusal(
             ErrorCode.EXCHANGE_INDEXES,
             "table %s has no index on (%s) to match index %s; create one, or leave out INCLUDING INDEXES to have it built"
@@ -94,16 +94,13 @@ final class ExchangeCommand {
     }
   }
 
-  private void checkNulls(List<Segment> moving, String source, Table target) {
+  private void checkNulls(List<Segment> moving, String source, Table target, DataFiles files) {
     for (int column = 0; column < target.columns().size(); column++) {
-      for (Segment segment : moving) {
-        if (!target.columns().get(column).nullable()
-            && segment.column(column).statistics().nullCount() > 0) {
-          throw refusal(
-              ErrorCode.NULL_NOT_ALLOWED,
-              "%s holds a NULL for %s, which is NOT NULL"
-                  .formatted(source, nameOf(target, column)));
-        }
+      Column declared = target.columns().get(column);
+      if (!declared.nullable() && LiveRows.anyNull(moving, column, declared.type(), files)) {
+        throw refusal(
+            ErrorCode.NULL_NOT_ALLOWED,
+            "%s holds a NULL for %s, which is NOT NULL".formatted(source, nameOf(target, column)));
       }
     }
   }

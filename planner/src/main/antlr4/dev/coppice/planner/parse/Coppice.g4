@@ -4,7 +4,7 @@ grammar Coppice;
 
 options { caseInsensitive = true; }
 
-import Changes, Queries;
+import Changes, Definitions, Queries;
 
 singleStatement : statement SEMICOLON? EOF ;
 
@@ -16,20 +16,11 @@ statement
     : rowSource                                                                    # rows
     | 'EXPLAIN' analyze='ANALYZE'? rowSource                                       # explain
     | 'EXPLAIN' 'PLAN' ('SET' 'STATEMENT_ID' '=' STRING)? 'FOR' rowSource          # explainPlan
-    | 'CREATE' 'TABLE' ifNotExists? objectName tableBody                           # createTable
-    | 'CREATE' 'BITMAP'? 'INDEX' ifNotExists? index=objectName 'ON' target=objectName
-      '(' indexColumn (',' indexColumn)* ')' (local | indexOption)*                # createIndex
-    | 'DROP' 'TABLE' ifExists? objectName ('CASCADE' 'CONSTRAINTS'?)? 'PURGE'?     # dropTable
-    | 'DROP' 'INDEX' ifExists? objectName 'ONLINE'? 'PURGE'?                       # dropIndex
-    | 'ALTER' 'TABLE' objectName 'ADD' partition (',' partition)* maintenance*     # addPartitions
-    | 'ALTER' 'TABLE' objectName 'DROP' ('PARTITION' | 'PARTITIONS')
-      (name (',' name)* | partitionFor) maintenance*                               # dropPartitions
-    | 'ALTER' 'TABLE' target=objectName 'EXCHANGE' 'PARTITION' (name | partitionFor)
-      'WITH' 'TABLE' other=objectName ((including='INCLUDING' | 'EXCLUDING') 'INDEXES')?
-      (('WITH' | 'WITHOUT') 'VALIDATION')? maintenance*                            # exchangePartition
+    | definition                                                                   # define
     | 'COPY' objectName names? 'FROM' STRING
       ('WITH'? '(' option (',' option)* ')')?                                      # copy
     | 'ALTER' 'SESSION' 'SET' setting (','? setting)*                              # alterSession
+    | 'SET' 'SCHEMA' (name | STRING)                                               # setSchema
     | ('BEGIN' ('TRANSACTION' | 'WORK')? | 'START' 'TRANSACTION')                  # begin
     | 'COMMIT' ('TRANSACTION' | 'WORK')?                                           # commit
     | 'ROLLBACK' ('TRANSACTION' | 'WORK')?                                         # rollback
@@ -37,26 +28,20 @@ statement
     ;
 
 refusedStatement
-    : verb=('TRUNCATE' | 'GRANT' | 'REVOKE' | 'COMMENT' | 'RENAME' | 'ANALYZE' | 'CALL' | 'EXEC'
-      | 'EXECUTE' | 'SAVEPOINT' | 'LOCK' | 'SET' | 'DECLARE') refused[Tokens.word($verb)]
+    : verb=('GRANT' | 'REVOKE' | 'ANALYZE' | 'CALL' | 'EXEC' | 'EXECUTE' | 'SAVEPOINT' | 'LOCK'
+      | 'SET' | 'DECLARE') refused[Tokens.word($verb)]
     | 'ROLLBACK' 'WORK'? 'TO' refused["ROLLBACK TO SAVEPOINT"]
-    | 'CREATE' 'UNIQUE' refused["CREATE UNIQUE INDEX"]
     | 'CREATE' 'GLOBAL'? ('TEMPORARY' | 'TEMP') refused["CREATE TEMPORARY TABLE"]
-    | 'CREATE' 'OR' 'REPLACE' 'TABLE' refused["CREATE OR REPLACE TABLE"]
     | verb=('CREATE' | 'ALTER' | 'DROP') ('OR' 'REPLACE')? objectKind
       refused[Tokens.word($verb) + " " + Tokens.words($objectKind.ctx)]
-    | 'ALTER' what=('INDEX' | 'SYSTEM') refused["ALTER " + Tokens.word($what)]
-    | 'ALTER' 'TABLE' objectName verb=('ADD' | 'DROP') ~('PARTITION' | 'PARTITIONS')
-      refused["ALTER TABLE " + Tokens.word($verb) + " of a column or a constraint"]
-    | 'ALTER' 'TABLE' objectName verb=('MODIFY' | 'ALTER' | 'RENAME' | 'TRUNCATE' | 'SPLIT'
-      | 'MERGE' | 'MOVE' | 'COALESCE' | 'SET' | 'ENABLE' | 'DISABLE')
-      refused["ALTER TABLE " + Tokens.word($verb)]
+    | 'ALTER' what=('INDEX' | 'SYSTEM' | 'VIEW' | 'SCHEMA' | 'SEQUENCE')
+      refused["ALTER " + Tokens.word($what)]
     | 'COPY' (objectName names? | '(' query ')') 'TO' refused["COPY TO"]
     ;
 
 objectKind
-    : 'MATERIALIZED'? 'VIEW' | 'SCHEMA' | 'SEQUENCE' | 'SYNONYM' | 'TRIGGER' | 'PROCEDURE'
-    | 'FUNCTION' | 'USER' | 'TABLESPACE'
+    : 'MATERIALIZED' 'VIEW' | 'SYNONYM' | 'TRIGGER' | 'PROCEDURE' | 'FUNCTION' | 'USER'
+    | 'TABLESPACE'
     ;
 
 // The wildcard keeps this way open while the parser looks ahead. The `if` only stops javac from
@@ -65,38 +50,7 @@ refused[String feature]
     : {if ($feature != null) throw SyntaxErrors.unsupported(_input.LT(-1), $feature);} .*?
     ;
 
-// Definitions
-
-ifExists : 'IF' 'EXISTS' ;
-
-ifNotExists : 'IF' 'NOT' 'EXISTS' ;
-
-tableBody
-    : '(' column (',' (column | constraint))* ')' physical* (partitioning physical*)? tableSource?
-    | names? physical* (partitioning physical*)? tableSource
-    ;
-
-tableSource
-    : 'AS' refused["CREATE TABLE AS"]
-    | 'FOR' refused["CREATE TABLE FOR EXCHANGE"]
-    ;
-
-column : name dataType (nullability | constraint | columnSource)* ;
-
-nullability : not='NOT'? 'NULL' 'ENABLE'? 'VALIDATE'? ('DISABLE' refused["DISABLE"])? ;
-
-constraint
-    : 'CONSTRAINT' refused["a named constraint"]
-    | 'PRIMARY' 'KEY' refused["a PRIMARY KEY constraint"]
-    | ('FOREIGN' 'KEY' | 'REFERENCES') refused["a FOREIGN KEY constraint"]
-    | 'UNIQUE' refused["a UNIQUE constraint"]
-    | 'CHECK' refused["a CHECK constraint"]
-    ;
-
-columnSource
-    : 'DEFAULT' refused["DEFAULT"]
-    | ('GENERATED' | 'AS') refused["a generated column"]
-    ;
+// Types, partitions and options
 
 dataType
     : typeName ('(' (precision=INTEGER | anyPrecision='*') (',' minus='-'? scale=INTEGER)?
@@ -106,50 +60,9 @@ dataType
 
 typeName : 'DOUBLE' 'PRECISION' | ('CHARACTER' | 'CHAR') 'VARYING' | name ;
 
-partitioning
-    : 'PARTITION' 'BY' 'RANGE' '(' name (',' refused["a partition key of several columns"])? ')'
-      ('INTERVAL' refused["INTERVAL partitioning"] | 'SUBPARTITION' refused["SUBPARTITION BY"])?
-      '(' partition (',' partition)* ')'
-    | 'PARTITION' 'BY' method=('LIST' | 'HASH' | 'REFERENCE')
-      refused[Tokens.word($method) + " partitioning"]
-    ;
-
-partition
-    : 'PARTITION' name 'VALUES' 'LESS' 'THAN'
-      ('(' ('MAXVALUE' | expression) ')' | 'MAXVALUE') physical*
-    ;
-
 partitionName : 'PARTITION' ('(' name ')' | partitionFor) ;
 
 partitionFor : 'FOR' refused["PARTITION FOR"] ;
-
-indexColumn
-    : name ('ASC' | 'DESC')?
-    | name '(' refused["an index on an expression"]
-    | name '.' refused["a bitmap join index"]
-    ;
-
-local : 'LOCAL' ('(' 'PARTITION' name? physical* (',' 'PARTITION' name? physical*)* ')')? ;
-
-indexOption : physical | 'ONLINE' | 'GLOBAL' refused["a GLOBAL index"] ;
-
-maintenance : ('UPDATE' | 'INVALIDATE') 'GLOBAL'? 'INDEXES' | physical ;
-
-// Accepted, and of no effect.
-physical
-    : 'SEGMENT' 'CREATION' ('IMMEDIATE' | 'DEFERRED')
-    | ('PCTFREE' | 'PCTUSED' | 'INITRANS' | 'MAXTRANS') INTEGER
-    | 'TABLESPACE' name
-    | 'STORE' 'IN' names
-    | 'STORAGE' '(' ~')'* ')'
-    | 'PARALLEL' (INTEGER | '(' 'DEGREE' ~')'* ')')?
-    | (('ROW' | 'COLUMN') 'STORE')? 'COMPRESS'
-      (INTEGER | 'BASIC' | 'ADVANCED' | 'FOR' ('ALL' | name) ('LOW' | 'HIGH' | 'OPERATIONS')?)?
-    | ('ENABLE' | 'DISABLE') 'ROW' 'MOVEMENT'
-    | 'COMPUTE' 'STATISTICS' | 'ORGANIZATION' 'HEAP' | 'NO'? 'INMEMORY'
-    | 'LOGGING' | 'NOLOGGING' | 'NOPARALLEL' | 'NOCOMPRESS' | 'CACHE' | 'NOCACHE'
-    | 'MONITORING' | 'NOMONITORING'
-    ;
 
 option : (name | 'NULL') ('='? optionValue)? ;
 
@@ -165,7 +78,7 @@ names : '(' name (',' name)* ')' ;
 
 name : WORD | QUOTED_NAME | unreserved ;
 
-unreserved : statementWord | changeWord | queryWord ;
+unreserved : statementWord | changeWord | definitionWord | queryWord ;
 
 statementWord
     : 'ADD' | 'ADVANCED' | 'ALTER' | 'ANALYZE' | 'BASIC' | 'BEGIN' | 'BITMAP' | 'BYTE' | 'CACHE'

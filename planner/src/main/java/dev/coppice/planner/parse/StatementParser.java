@@ -53,6 +53,10 @@ public final class StatementParser {
         parseTree(tokens, CoppiceParser::singleExpression).expression());
   }
 
+  static CoppiceParser.ExpressionContext expressionTree(String sql) {
+    return parseTree(tokensOf(sql), CoppiceParser::singleExpression).expression();
+  }
+
   private static CommonTokenStream tokensOf(String sql) {
     CommonTokenStream tokens = new CommonTokenStream(new CoppiceLexer(CharStreams.fromString(sql)));
     tokens.fill();

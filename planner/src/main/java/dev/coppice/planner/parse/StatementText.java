@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.planner.parse.CoppiceParser.ObjectNameContext;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.storage.catalog.Names;
+import dev.coppice.storage.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
 
 /**
  * What belongs to a statement as a whole: its text, its schema, its bind variables and its hints.
@@ -21,12 +24,14 @@ final class StatementText {
 
   private final String sql;
   private final String schema;
+  private final List<Token> tokens;
   private final List<String> parameterNames = new ArrayList<>();
   private final Map<Token, Integer> parameterIndexes = new HashMap<>();
   private final List<String> hints = new ArrayList<>();
 
   StatementText(String sql, String schema, List<Token> tokens) {
     this.schema = schema;
+    this.tokens = tokens;
     this.sql = sql;
     Map<String, Integer> named = new HashMap<>();
     for (int at = 0; at < tokens.size(); at++) {
@@ -60,6 +65,39 @@ final class StatementText {
     return Names.key(
         object.qualifier == null ? schema : Tokens.name(object.qualifier),
         Tokens.name(object.last));
+  }
+
+  /** The key of an object that must share the schema of another, as an index does its table's. */
+  String keyBeside(String other, ObjectNameContext object) {
+    String key = inSchemaOf(other).keyOf(object);
+    if (!Names.schemaOf(key).equals(Names.schemaOf(other))) {
+      throw SyntaxErrors.error(
+          object.getStart(),
+          ErrorCode.INVALID_DEFINITION,
+          "%s must be in the same schema as %s; leave the schema out".formatted(key, other));
+    }
+    return key;
+  }
+
+  /** The same text, read in the schema of an object. */
+  StatementText inSchemaOf(String object) {
+    return new StatementText(sql, Names.schemaOf(object), tokens);
+  }
+
+  /** The text of a part that the catalog is to keep, and that so outlives any bound value. */
+  String toKeep(ParserRuleContext part) {
+    Token start = part.getStart();
+    for (Token token : tokens.subList(start.getTokenIndex(), part.getStop().getTokenIndex() + 1)) {
+      if (token.getType() == CoppiceLexer.PARAMETER) {
+        throw SyntaxErrors.error(
+            token,
+            ErrorCode.INVALID_DEFINITION,
+            "a view, a default or a check cannot have a bind variable; write the value out");
+      }
+    }
+    return start
+        .getInputStream()
+        .getText(Interval.of(start.getStartIndex(), part.getStop().getStopIndex()));
   }
 
   List<String> parameterNames() {

@@ -1,12 +1,11 @@
 package dev.coppice.planner.statement;
 
-import dev.coppice.storage.catalog.Column;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One SQL statement. */
-public sealed interface Statement {
+/** One SQL statement: one of those here, or a {@link Definition}. */
+public interface Statement {
   /** A query. */
   record Select(Query query) implements RowSource {}
 
@@ -29,31 +28,6 @@ public sealed interface Statement {
   }
 
   /**
-   * CREATE TABLE.
-   *
-   * @param partitionKey the column of {@code PARTITION BY RANGE}; null, with no partitions, for a
-   *     plain table
-   */
-  record CreateTable(
-      String table,
-      boolean ifNotExists,
-      List<Column> columns,
-      @Nullable String partitionKey,
-      List<PartitionDefinition> partitions)
-      implements Statement {}
-
-  /** CREATE INDEX, with or without the word BITMAP. */
-  record CreateIndex(
-      String index, boolean ifNotExists, String table, List<String> columns, boolean local)
-      implements Statement {}
-
-  /** DROP TABLE. */
-  record DropTable(String table, boolean ifExists) implements Statement {}
-
-  /** DROP INDEX. */
-  record DropIndex(String index, boolean ifExists) implements Statement {}
-
-  /**
    * INSERT.
    *
    * @param partition the one partition that the rows must belong to, if the statement names it
@@ -61,17 +35,6 @@ public sealed interface Statement {
    */
   record Insert(String table, @Nullable String partition, List<String> columns, Query query)
       implements RowSource {}
-
-  /** ALTER TABLE ADD PARTITION, of one partition or more. */
-  record AddPartitions(String table, List<PartitionDefinition> partitions) implements Statement {}
-
-  /** ALTER TABLE DROP PARTITION, of one partition or more. */
-  record DropPartitions(String table, List<String> partitions) implements Statement {}
-
-  /** ALTER TABLE EXCHANGE PARTITION. Rows are checked with or without the word VALIDATION. */
-  record ExchangePartition(
-      String table, String partition, String otherTable, boolean includingIndexes)
-      implements Statement {}
 
   /**
    * COPY FROM.
@@ -84,7 +47,7 @@ public sealed interface Statement {
       implements Statement {}
 
   /**
-   * ALTER SESSION SET.
+   * ALTER SESSION SET. {@code SET SCHEMA} is a way to spell its CURRENT_SCHEMA.
    *
    * @param settings in the form of {@link Copy#options}
    */
@@ -100,7 +63,7 @@ public sealed interface Statement {
   record Rollback() implements Statement {}
 
   /** A statement that needs a plan for its rows. */
-  non-sealed interface RowSource extends Statement {
+  interface RowSource extends Statement {
     Query query();
   }
 }

@@ -78,6 +78,21 @@ public record Table(
     return constraintsOf(Constraint.ForeignKey.class);
   }
 
+  /** The key that makes an index unique: the one with its name and its columns. */
+  public Optional<Constraint.Key> keyOf(Index index) {
+    return keys().stream()
+        .filter(key -> key.name().equals(Names.nameOf(index.name())) && key.isOn(index.columns()))
+        .findFirst();
+  }
+
+  /** The key that a foreign key refers to in this table. An enforced one needs an enforced key. */
+  public Optional<Constraint.Key> keyFor(Constraint.ForeignKey reference) {
+    return keys().stream()
+        .filter(
+            key -> key.isOn(reference.parentColumns()) && (key.enforced() || !reference.enforced()))
+        .findFirst();
+  }
+
   private <C extends Constraint> List<C> constraintsOf(Class<C> kind) {
     return constraints.stream().filter(kind::isInstance).map(kind::cast).toList();
   }

@@ -22,6 +22,10 @@ public record View(
     String schema,
     @Nullable String comment,
     Map<String, String> columnComments) {
+  public View withName(String next) {
+    return new View(next, text, columns, sourceColumns, schema, comment, columnComments);
+  }
+
   public View withComments(@Nullable String ofView, Map<String, String> ofColumns) {
     return new View(name, text, columns, sourceColumns, schema, ofView, Map.copyOf(ofColumns));
   }

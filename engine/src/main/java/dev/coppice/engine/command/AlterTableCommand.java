@@ -1,0 +1,74 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.planner.statement.Alteration;
+import dev.coppice.planner.statement.Definition;
+import dev.coppice.planner.statement.PartitionDefinition;
+import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Table;
+import java.util.List;
+
+/** ALTER TABLE: takes its steps in order, each on the table that the one before left. */
+final class AlterTableCommand {
+  private AlterTableCommand() {}
+
+  static void run(Definition.AlterTable alter, Context context) {
+    if (alter.ifExists() && context.snapshot().kindOf(alter.table()).isEmpty()) {
+      return;
+    }
+    String name = context.snapshot().table(alter.table()).name();
+    for (Alteration step : alter.alterations()) {
+      if (step instanceof Alteration.RenameTable rename) {
+        context.transaction().apply(Change.renameTable(name, rename.newName()));
+        name = rename.newName();
+      } else {
+        take(step, context.snapshot().table(name), context);
+      }
+    }
+  }
+
+  private static void take(Alteration step, Table table, Context context) {
+    TableColumns columns = new TableColumns(table.name(), context);
+    TableConstraints constraints = new TableConstraints(table.name(), context);
+    if (step instanceof Alteration.AddPartition add) {
+      addPartition(table, add.partition(), context);
+    } else if (step instanceof Alteration.DropPartition drop) {
+      dropPartition(table, drop.partition(), context);
+    } else if (step instanceof Alteration.ExchangePartition exchange) {
+      ExchangeCommand.run(table, exchange, context);
+    } else if (step instanceof Alteration.AddColumn add) {
+      columns.add(add);
+    } else if (step instanceof Alteration.ModifyColumn modify) {
+      columns.modify(modify.column());
+    } else if (step instanceof Alteration.RenameColumn rename) {
+      columns.rename(rename);
+    } else if (step instanceof Alteration.DropColumns drop) {
+      columns.drop(drop);
+    } else if (step instanceof Alteration.AddConstraint add) {
+      constraints.add(List.of(add.constraint()));
+    } else if (step instanceof Alteration.DropConstraint drop) {
+      constraints.drop(drop);
+    } else if (step instanceof Alteration.SwitchConstraint change) {
+      constraints.change(change);
+    } else {
+      throw new IllegalArgumentException("no command for " + step);
+    }
+  }
+
+  private static void addPartition(Table table, PartitionDefinition partition, Context context) {
+    // A plain table has no key to give the bound a type, and the change refuses it.
+    Object bound =
+        table.isPartitioned()
+            ? context
+                .planner()
+                .boundOf(partition, table.columns().get(table.partitionKey().getAsInt()).type())
+            : null;
+    context.transaction().apply(Change.addPartition(table.name(), partition.name(), bound));
+  }
+
+  private static void dropPartition(Table table, String partition, Context context) {
+    List<Segment> leaving = table.partitions().get(table.positionOf(partition)).segments();
+    context.transaction().apply(Change.dropPartition(table.name(), partition));
+    Integrity.afterMove(table, List.of(), leaving, context);
+  }
+}

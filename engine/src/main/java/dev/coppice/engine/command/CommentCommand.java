@@ -1,0 +1,54 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.planner.statement.Definition;
+import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.CreateView;
+import dev.coppice.storage.catalog.DropView;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** COMMENT ON. */
+final class CommentCommand {
+  private CommentCommand() {}
+
+  static void run(Definition.Comment comment, Context context) {
+    Optional<View> view = context.snapshot().findView(comment.object());
+    if (view.isPresent()) {
+      context.transaction().apply(new DropView(comment.object()));
+      context.transaction().apply(new CreateView(commented(view.get(), comment)));
+    } else {
+      context
+          .transaction()
+          .apply(Change.redefine(commented(context.snapshot().table(comment.object()), comment)));
+    }
+  }
+
+  private static Table commented(Table table, Definition.Comment comment) {
+    if (comment.column() == null) {
+      return table.withComment(comment.text());
+    }
+    int position = ColumnNames.positionIn(table.name(), table.columns(), comment.column());
+    return TableColumns.with(
+        table, position, table.columns().get(position).withComment(comment.text()));
+  }
+
+  private static View commented(View view, Definition.Comment comment) {
+    if (comment.column() == null) {
+      return view.withComments(comment.text(), view.columnComments());
+    }
+    if (!view.columns().contains(comment.column())) {
+      throw new CoppiceException(
+          ErrorCode.NO_SUCH_COLUMN,
+          "view %s has no column %s; USER_TAB_COLUMNS lists those it has"
+              .formatted(view.name(), comment.column()));
+    }
+    Map<String, String> comments = new HashMap<>(view.columnComments());
+    comments.compute(comment.column(), (column, old) -> comment.text());
+    return view.withComments(view.comment(), comments);
+  }
+}

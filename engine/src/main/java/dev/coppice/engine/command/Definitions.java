@@ -1,0 +1,55 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.statement.Definition;
+import dev.coppice.storage.catalog.Change;
+import java.util.List;
+
+/** Hands each definition to its command. */
+final class Definitions {
+  private Definitions() {}
+
+  /** Returns the number of rows added, which only CREATE TABLE AS does. */
+  static long run(Definition definition, List<Literal> binds, Context context) {
+    if (definition instanceof Definition.CreateTable create) {
+      return CreateTableCommand.run(create, binds, context);
+    } else if (definition instanceof Definition.AlterTable alter) {
+      AlterTableCommand.run(alter, context);
+    } else if (definition instanceof Definition.Rename rename) {
+      rename(rename, context);
+    } else if (definition instanceof Definition.Truncate truncate) {
+      TruncateCommand.run(truncate, context);
+    } else if (definition instanceof Definition.DropTable drop) {
+      DropTableCommand.run(drop, context);
+    } else if (definition instanceof Definition.CreateIndex create) {
+      CreateIndexCommand.run(create, context);
+    } else if (definition instanceof Definition.DropIndex drop) {
+      DropIndexCommand.run(drop, context);
+    } else if (definition instanceof Definition.CreateView create) {
+      ViewCommands.create(create, context);
+    } else if (definition instanceof Definition.DropView drop) {
+      ViewCommands.drop(drop, context);
+    } else if (definition instanceof Definition.CreateSequence create) {
+      SequenceCommands.create(create, context);
+    } else if (definition instanceof Definition.DropSequence drop) {
+      SequenceCommands.drop(drop, context);
+    } else if (definition instanceof Definition.CreateSchema create) {
+      SchemaCommands.create(create, context);
+    } else if (definition instanceof Definition.DropSchema drop) {
+      SchemaCommands.drop(drop, context);
+    } else if (definition instanceof Definition.Comment comment) {
+      CommentCommand.run(comment, context);
+    } else {
+      throw new IllegalArgumentException("no command for " + definition);
+    }
+    return 0;
+  }
+
+  private static void rename(Definition.Rename rename, Context context) {
+    if (context.snapshot().findView(rename.object()).isPresent()) {
+      ViewCommands.rename(rename, context);
+    } else {
+      context.transaction().apply(Change.renameTable(rename.object(), rename.newName()));
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Reference;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+
+/** Says which types a column may be given. Its files stay as they are, so their values must fit. */
+final class TypeChange {
+  private TypeChange() {}
+
+  static void require(Table table, int position, DataType next, Snapshot snapshot) {
+    Column column = table.columns().get(position);
+    if (!widens(column.type(), next)) {
+      Optional<String> obstacle = obstacle(table, position, snapshot);
+      if (obstacle.isPresent()) {
+        throw new CoppiceException(
+            ErrorCode.INVALID_DEFINITION,
+            "cannot change column %s of table %s from %s to %s: %s, so its type can only be widened; add a column and fill it with UPDATE"
+                .formatted(column.name(), table.name(), column.type(), next, obstacle.get()));
+      }
+    }
+  }
+
+  private static boolean widens(DataType from, DataType to) {
+    if (from.isText() && to.isText()) {
+      return to.precision() == 0 || (from.precision() != 0 && to.precision() >= from.precision());
+    }
+    if (from.isExactNumber() && (to.isDecimal() || (from.isInteger() && to.isInteger()))) {
+      return to.scale() >= from.scale()
+          && to.precision() - to.scale() >= from.precision() - from.scale();
+    }
+    return from.equals(to);
+  }
+
+  private static Optional<String> obstacle(Table table, int position, Snapshot snapshot) {
+    if (!table.segments().isEmpty()) {
+      return Optional.of("the table has rows");
+    } else if (table.partitionKey().equals(OptionalInt.of(position))) {
+      return Optional.of("it is the partition key");
+    }
+    return Stream.concat(
+            table.foreignKeys().stream().filter(key -> key.columns().contains(position)),
+            snapshot.referencesTo(table.name()).stream()
+                .map(Reference::key)
+                .filter(key -> key.parentColumns().contains(position)))
+        .findFirst()
+        .map(key -> "foreign key " + key.name() + " uses it");
+  }
+}

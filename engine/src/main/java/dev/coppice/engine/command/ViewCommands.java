@@ -1,0 +1,84 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.planner.statement.Definition;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.CreateView;
+import dev.coppice.storage.catalog.DropView;
+import dev.coppice.storage.catalog.Names;
+import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** CREATE VIEW, DROP VIEW, and RENAME of a view. */
+final class ViewCommands {
+  /** What FORCE overlooks: the faults that a later definition can mend. */
+  private static final Set<ErrorCode> MENDABLE =
+      Set.of(
+          ErrorCode.NO_SUCH_TABLE,
+          ErrorCode.NO_SUCH_COLUMN,
+          ErrorCode.NO_SUCH_PARTITION,
+          ErrorCode.NO_SUCH_SCHEMA);
+
+  private ViewCommands() {}
+
+  static void create(Definition.CreateView create, Context context) {
+    String name = create.view();
+    Optional<View> old = context.snapshot().findView(name);
+    if (old.isPresent() && create.ifPresent() == Definition.IfPresent.KEEP) {
+      return;
+    }
+    if (old.isPresent() && create.ifPresent() == Definition.IfPresent.REPLACE) {
+      // Dropped before the new query is planned, so that one which leads back to it is refused.
+      context.transaction().apply(new DropView(name));
+    }
+    List<String> sourceColumns = columnsOfQuery(create, context);
+    List<String> columns = create.columns().isEmpty() ? sourceColumns : create.columns();
+    if (!sourceColumns.isEmpty() && columns.size() != sourceColumns.size()) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_DEFINITION,
+          "view %s lists %s columns and its query returns %s; give each column one name"
+              .formatted(name, columns.size(), sourceColumns.size()));
+    }
+    for (String column : columns) {
+      if (Collections.frequency(columns, column) > 1) {
+        throw new CoppiceException(
+            ErrorCode.DUPLICATE_COLUMN,
+            "view %s names column %s twice; rename one of them".formatted(name, column));
+      }
+    }
+    View view =
+        new View(name, create.text(), columns, sourceColumns, Names.schemaOf(name), null, Map.of());
+    context.transaction().apply(new CreateView(view));
+  }
+
+  /** None, for a view that is forced into being before its tables. */
+  private static List<String> columnsOfQuery(Definition.CreateView create, Context context) {
+    try {
+      return Commands.columnsOf(context.plan(create.query(), List.of())).stream()
+          .map(Column::name)
+          .toList();
+    } catch (CoppiceException e) {
+      if (create.force() && MENDABLE.contains(e.code())) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+
+  static void drop(Definition.DropView drop, Context context) {
+    if (!drop.ifExists() || context.snapshot().kindOf(drop.view()).isPresent()) {
+      context.transaction().apply(new DropView(drop.view()));
+    }
+  }
+
+  static void rename(Definition.Rename rename, Context context) {
+    View old = context.snapshot().view(rename.object());
+    context.transaction().apply(new CreateView(old.withName(rename.newName())));
+    context.transaction().apply(new DropView(old.name()));
+  }
+}

@@ -1,0 +1,147 @@
+package dev.coppice.planner.parse;
+
+import dev.coppice.planner.parse.CoppiceParser.AddElementsContext;
+import dev.coppice.planner.parse.CoppiceParser.AddPartitionsContext;
+import dev.coppice.planner.parse.CoppiceParser.AlterColumnContext;
+import dev.coppice.planner.parse.CoppiceParser.CascadeContext;
+import dev.coppice.planner.parse.CoppiceParser.ConstraintNameContext;
+import dev.coppice.planner.parse.CoppiceParser.DropColumnsContext;
+import dev.coppice.planner.parse.CoppiceParser.DropConstraintContext;
+import dev.coppice.planner.parse.CoppiceParser.DropPartitionsContext;
+import dev.coppice.planner.parse.CoppiceParser.ExchangePartitionContext;
+import dev.coppice.planner.parse.CoppiceParser.ModifyColumnsContext;
+import dev.coppice.planner.parse.CoppiceParser.ModifyConstraintContext;
+import dev.coppice.planner.parse.CoppiceParser.NoAlterationContext;
+import dev.coppice.planner.parse.CoppiceParser.RenameColumnContext;
+import dev.coppice.planner.parse.CoppiceParser.RenameTableContext;
+import dev.coppice.planner.parse.CoppiceParser.SwitchConstraintContext;
+import dev.coppice.planner.statement.Alteration;
+import dev.coppice.planner.statement.ColumnDefinition;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns each clause of ALTER TABLE into its steps. */
+final class AlterationBuilder extends CoppiceBaseVisitor<List<? extends Alteration>> {
+  private final StatementText text;
+  private final String table;
+  private final ElementBuilder elements;
+
+  AlterationBuilder(StatementText text, String table) {
+    this.text = text;
+    this.table = table;
+    elements = new ElementBuilder(text, table);
+  }
+
+  static boolean cascades(@Nullable CascadeContext cascade) {
+    return cascade != null && cascade.cascading != null;
+  }
+
+  @Override
+  public List<? extends Alteration> visitAddPartitions(AddPartitionsContext add) {
+    return add.partition().stream()
+        .map(elements::partition)
+        .map(Alteration.AddPartition::new)
+        .toList();
+  }
+
+  @Override
+  public List<? extends Alteration> visitDropPartitions(DropPartitionsContext drop) {
+    return drop.name().stream().map(Tokens::name).map(Alteration.DropPartition::new).toList();
+  }
+
+  @Override
+  public List<Alteration> visitExchangePartition(ExchangePartitionContext exchange) {
+    return List.of(
+        new Alteration.ExchangePartition(
+            Tokens.name(exchange.name()),
+            text.keyOf(exchange.objectName()),
+            exchange.including != null));
+  }
+
+  @Override
+  public List<Alteration> visitAddElements(AddElementsContext add) {
+    return Stream.<Alteration>concat(
+            elements.columns(add.tableElement()).stream()
+                .map(column -> new Alteration.AddColumn(column, add.ifNotExists() != null)),
+            elements.constraints(add.tableElement()).stream().map(Alteration.AddConstraint::new))
+        .toList();
+  }
+
+  @Override
+  public List<Alteration> visitDropConstraint(DropConstraintContext drop) {
+    return List.of(
+        new Alteration.DropConstraint(
+            nameOf(drop.constraintName()),
+            drop.constraintName().ifExists() != null,
+            cascades(drop.cascade())));
+  }
+
+  @Override
+  public List<Alteration> visitSwitchConstraint(SwitchConstraintContext change) {
+    return List.of(
+        new Alteration.SwitchConstraint(
+            nameOf(change.constraintName()), change.disable == null, cascades(change.cascade())));
+  }
+
+  @Override
+  public List<Alteration> visitModifyConstraint(ModifyConstraintContext change) {
+    return List.of(
+        new Alteration.SwitchConstraint(
+            nameOf(change.constraintName()),
+            ElementBuilder.enforced(change.constraintState()).orElse(null),
+            cascades(change.cascade())));
+  }
+
+  private static Alteration.ConstraintName nameOf(ConstraintNameContext constraint) {
+    return new Alteration.ConstraintName(
+        constraint.name() == null ? null : Tokens.name(constraint.name()),
+        Tokens.names(constraint.names()));
+  }
+
+  @Override
+  public List<Alteration> visitDropColumns(DropColumnsContext drop) {
+    List<String> columns =
+        drop.name() == null ? Tokens.names(drop.names()) : List.of(Tokens.name(drop.name()));
+    return List.of(
+        new Alteration.DropColumns(columns, drop.ifExists() != null, cascades(drop.cascade())));
+  }
+
+  @Override
+  public List<Alteration> visitRenameTable(RenameTableContext rename) {
+    return List.of(new Alteration.RenameTable(text.keyBeside(table, rename.objectName())));
+  }
+
+  @Override
+  public List<Alteration> visitRenameColumn(RenameColumnContext rename) {
+    return List.of(
+        new Alteration.RenameColumn(Tokens.name(rename.old), Tokens.name(rename.renamed)));
+  }
+
+  @Override
+  public List<? extends Alteration> visitModifyColumns(ModifyColumnsContext modify) {
+    return modify.column().stream()
+        .map(elements::column)
+        .map(Alteration.ModifyColumn::new)
+        .toList();
+  }
+
+  @Override
+  public List<Alteration> visitAlterColumn(AlterColumnContext alter) {
+    String defaultValue = alter.expression() == null ? null : text.toKeep(alter.expression());
+    return List.of(
+        new Alteration.ModifyColumn(
+            new ColumnDefinition(
+                Tokens.name(alter.name()),
+                alter.dataType() == null ? null : TypeNames.resolve(alter.dataType()),
+                alter.notNull == null ? null : Boolean.valueOf(alter.set == null),
+                alter.noDefault == null ? defaultValue : "NULL",
+                null,
+                List.of())));
+  }
+
+  @Override
+  public List<Alteration> visitNoAlteration(NoAlterationContext physical) {
+    return List.of();
+  }
+}

@@ -1,0 +1,59 @@
+package dev.coppice.planner.parse;
+
+import dev.coppice.planner.parse.CoppiceParser.NameContext;
+import dev.coppice.planner.parse.CoppiceParser.ReferenceContext;
+import dev.coppice.storage.catalog.Names;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.misc.Interval;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.antlr.v4.runtime.tree.Trees;
+
+/** The condition of a CHECK constraint, and the places where it names columns. */
+public final class CheckText {
+  private final ParseTree tree;
+  private final CharStream source;
+
+  public CheckText(String condition) {
+    CoppiceParser.ExpressionContext expression = StatementParser.expressionTree(condition);
+    tree = expression;
+    source = expression.getStart().getInputStream();
+  }
+
+  /** The columns that it names, each once. */
+  public List<String> columns() {
+    return references().stream()
+        .map(reference -> Tokens.name(columnOf(reference)))
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * The text with its columns renamed. They lose their table's name too, so that the text stays
+   * right whatever the table is called.
+   */
+  public String withColumns(UnaryOperator<String> rename) {
+    StringBuilder text = new StringBuilder();
+    int copied = 0;
+    for (ReferenceContext reference : references()) {
+      NameContext column = columnOf(reference);
+      String name = rename.apply(Tokens.name(column));
+      text.append(source.getText(Interval.of(copied, reference.getStart().getStartIndex() - 1)));
+      text.append(name.equals(Tokens.name(column)) ? column.getText() : Names.quoted(name));
+      copied = column.getStop().getStopIndex() + 1;
+    }
+    return text.append(source.getText(Interval.of(copied, source.size() - 1))).toString();
+  }
+
+  private List<ReferenceContext> references() {
+    return Trees.getDescendants(tree).stream()
+        .filter(ReferenceContext.class::isInstance)
+        .map(ReferenceContext.class::cast)
+        .toList();
+  }
+
+  private static NameContext columnOf(ReferenceContext reference) {
+    return reference.name(reference.name().size() - 1);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.coppice.planner.statement;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One step of ALTER TABLE. */
+public sealed interface Alteration {
+  /** ADD PARTITION. */
+  record AddPartition(PartitionDefinition partition) implements Alteration {}
+
+  /** DROP PARTITION. */
+  record DropPartition(String partition) implements Alteration {}
+
+  /** EXCHANGE PARTITION. Rows are checked with or without the word VALIDATION. */
+  record ExchangePartition(String partition, String otherTable, boolean includingIndexes)
+      implements Alteration {}
+
+  /** RENAME TO. */
+  record RenameTable(String newName) implements Alteration {}
+
+  /** ADD COLUMN. */
+  record AddColumn(ColumnDefinition column, boolean ifNotExists) implements Alteration {}
+
+  /** MODIFY or ALTER COLUMN. What the definition leaves out stays as it is. */
+  record ModifyColumn(ColumnDefinition column) implements Alteration {}
+
+  /** RENAME COLUMN. */
+  record RenameColumn(String column, String newName) implements Alteration {}
+
+  /** DROP COLUMN. To cascade is to drop the constraints that also concern other columns. */
+  record DropColumns(List<String> columns, boolean ifExists, boolean cascade)
+      implements Alteration {}
+
+  /** ADD CONSTRAINT. */
+  record AddConstraint(ConstraintDefinition constraint) implements Alteration {}
+
+  /** DROP CONSTRAINT. To cascade is to drop the foreign keys that need it. */
+  record DropConstraint(ConstraintName constraint, boolean ifExists, boolean cascade)
+      implements Alteration {}
+
+  /**
+   * ENABLE, DISABLE or MODIFY CONSTRAINT. To cascade is to disable the foreign keys that need it.
+   *
+   * @param enforced null if the statement names only states that have no effect, such as RELY
+   */
+  record SwitchConstraint(ConstraintName constraint, @Nullable Boolean enforced, boolean cascade)
+      implements Alteration {}
+
+  /**
+   * A constraint by its name; with none, the unique key on the columns; with neither, the primary
+   * key.
+   */
+  record ConstraintName(@Nullable String name, List<String> columns) {}
+}
