@@ -97,7 +97,7 @@ final class ExchangeCommand {
   private void checkNulls(List<Segment> moving, String source, Table target, DataFiles files) {
     for (int column = 0; column < target.columns().size(); column++) {
       Column declared = target.columns().get(column);
-      if (!declared.nullable() && LiveRows.anyNull(moving, column, declared.type(), files)) {
+      if (!declared.nullable() && RowSearch.anyNull(moving, column, declared.type(), files)) {
         throw refusal(
             ErrorCode.NULL_NOT_ALLOWED,
             "%s holds a NULL for %s, which is NOT NULL".formatted(source, nameOf(target, column)));

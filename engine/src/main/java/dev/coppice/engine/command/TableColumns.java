@@ -182,7 +182,7 @@ final class TableColumns {
 
   static void requireNoNulls(Table table, int position, Context context) {
     Column column = table.columns().get(position);
-    if (LiveRows.anyNull(
+    if (RowSearch.anyNull(
         table.segments(), position, column.type(), context.transaction().files())) {
       throw new CoppiceException(
           ErrorCode.NULL_NOT_ALLOWED,

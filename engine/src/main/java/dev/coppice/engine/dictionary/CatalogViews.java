@@ -23,8 +23,8 @@ final class CatalogViews {
 
   record IndexOf(Table table, Index index) {}
 
-  static final View<Table> TABLES =
-      new View<Table>()
+  static final SystemView<Table> TABLES =
+      new SystemView<Table>()
           .text("TABLE_NAME", Table::name)
           .text("STATUS", table -> "VALID")
           .count("NUM_ROWS", Table::rowCount)
@@ -32,8 +32,8 @@ final class CatalogViews {
           .count("SEGMENT_COUNT", table -> table.segments().size())
           .count("BYTES", table -> bytesOf(table.segments()));
 
-  static final View<PartitionOf> PARTITIONS =
-      new View<PartitionOf>()
+  static final SystemView<PartitionOf> PARTITIONS =
+      new SystemView<PartitionOf>()
           .text("TABLE_NAME", row -> row.table().name())
           .text("PARTITION_NAME", row -> row.partition().name())
           .count("PARTITION_POSITION", row -> row.position() + 1)
@@ -45,8 +45,8 @@ final class CatalogViews {
           .count("SEGMENT_COUNT", row -> row.partition().segments().size())
           .count("BYTES", row -> bytesOf(row.partition().segments()));
 
-  static final View<IndexOf> INDEXES =
-      new View<IndexOf>()
+  static final SystemView<IndexOf> INDEXES =
+      new SystemView<IndexOf>()
           .text("INDEX_NAME", row -> row.index().name())
           .text("INDEX_TYPE", row -> "BITMAP")
           .text("TABLE_NAME", row -> row.table().name())

@@ -29,7 +29,7 @@ public final class Dictionary {
   private record Moment(Snapshot snapshot, PartitionsRead partitionsRead, PlanTable plans) {}
 
   private record Source(List<Column> columns, Function<Moment, Batch> rows) {
-    static <T> Source of(View<T> view, Function<Moment, List<T>> subjects) {
+    static <T> Source of(SystemView<T> view, Function<Moment, List<T>> subjects) {
       return new Source(view.columns(), moment -> view.rowsOf(subjects.apply(moment)));
     }
   }
@@ -45,8 +45,8 @@ public final class Dictionary {
           "PLAN_TABLE", Source.of(PlanTable.VIEW, at -> at.plans().rows()));
 
   private static final String DISPLAY = "DBMS_XPLAN.DISPLAY";
-  private static final View<String> PLAN_LINES =
-      new View<String>().text("PLAN_TABLE_OUTPUT", line -> line);
+  private static final SystemView<String> PLAN_LINES =
+      new SystemView<String>().text("PLAN_TABLE_OUTPUT", line -> line);
 
   /** The one column in which a plan is shown. */
   public static final List<Column> PLAN_OUTPUT = PLAN_LINES.columns();

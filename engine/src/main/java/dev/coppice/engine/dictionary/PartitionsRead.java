@@ -16,8 +16,8 @@ import java.util.function.Supplier;
 public final class PartitionsRead {
   record Entry(String table, int position, String partition, long rowsRead) {}
 
-  static final View<Entry> VIEW =
-      new View<Entry>()
+  static final SystemView<Entry> VIEW =
+      new SystemView<Entry>()
           .text("TABLE_NAME", Entry::table)
           .text("PARTITION_NAME", Entry::partition)
           .count("ROWS_READ", Entry::rowsRead);

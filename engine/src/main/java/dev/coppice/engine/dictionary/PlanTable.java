@@ -22,8 +22,8 @@ record PlanTable(List<StoredPlan> plans) {
 
   static final PlanTable EMPTY = new PlanTable(List.of());
 
-  static final View<Row> VIEW =
-      new View<Row>()
+  static final SystemView<Row> VIEW =
+      new SystemView<Row>()
           .text("STATEMENT_ID", row -> row.plan().statementId())
           .count("PLAN_ID", row -> row.plan().id())
           .column("TIMESTAMP", DataType.TIMESTAMP, row -> row.plan().time())

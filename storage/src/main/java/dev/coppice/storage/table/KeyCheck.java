@@ -4,7 +4,7 @@ import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.column.RowList;
 import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.segment.LiveRows;
+import dev.coppice.storage.segment.RowSearch;
 import dev.coppice.storage.segment.OpenSegment;
 import dev.coppice.storage.set.RangeSet;
 import dev.coppice.storage.type.DataType;
@@ -28,7 +28,7 @@ public final class KeyCheck {
     boolean takesNull = table.partitions().get(position).bound() == null;
     RangeSet strays = RangeSet.of(type, table.keysOf(position)).withNull(takesNull).complement();
     for (Segment segment : segments) {
-      OptionalInt row = LiveRows.findFirst(segment, key, strays, type, files);
+      OptionalInt row = RowSearch.findFirst(segment, key, strays, type, files);
       if (row.isPresent()) {
         try (OpenSegment open = new OpenSegment(segment, files)) {
           Object stray = open.column(key).read(RowList.ofRun(row.getAsInt(), 1), type).get(0);

@@ -13,8 +13,8 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /** Searches the rows of a segment that are not deleted. */
-public final class LiveRows {
-  private LiveRows() {}
+public final class RowSearch {
+  private RowSearch() {}
 
   /** The first whose value in a column is in the set. Statistics often spare opening the file. */
   public static OptionalInt findFirst(

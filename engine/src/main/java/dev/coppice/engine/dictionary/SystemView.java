@@ -16,20 +16,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> what a row is about
  */
-final class View<T> {
+final class SystemView<T> {
   private final List<Column> columns = new ArrayList<>();
   private final List<Function<T, @Nullable Object>> getters = new ArrayList<>();
 
-  View<T> text(String name, Function<T, @Nullable Object> getter) {
+  SystemView<T> text(String name, Function<T, @Nullable Object> getter) {
     return column(name, DataType.TEXT, getter);
   }
 
-  View<T> yesOrNo(String name, Predicate<T> test) {
+  SystemView<T> yesOrNo(String name, Predicate<T> test) {
     return text(name, subject -> test.test(subject) ? "YES" : "NO");
   }
 
   /** The getter returns any whole {@link Number}. */
-  View<T> count(String name, Function<T, @Nullable Object> getter) {
+  SystemView<T> count(String name, Function<T, @Nullable Object> getter) {
     return column(
         name,
         DataType.BIGINT,
@@ -39,7 +39,7 @@ final class View<T> {
                 : null);
   }
 
-  View<T> column(String name, DataType type, Function<T, @Nullable Object> getter) {
+  SystemView<T> column(String name, DataType type, Function<T, @Nullable Object> getter) {
     columns.add(new Column(name, type, true));
     getters.add(getter);
     return this;
