@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.planner.bind.SampleSchema;
 import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.statement.Alteration;
+import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Partition;
@@ -121,7 +123,10 @@ class PlannerTest {
   private Object bound(String text, DataType keyType) {
     String sql = "ALTER TABLE f ADD PARTITION p VALUES LESS THAN (" + text + ")";
     return planner.boundOf(
-        ((Statement.AddPartitions) planner.parse(sql).statement()).partitions().get(0), keyType);
+        ((Alteration.AddPartition)
+                ((Definition.AlterTable) planner.parse(sql).statement()).alterations().get(0))
+            .partition(),
+        keyType);
   }
 
   @Test

@@ -13,15 +13,23 @@ import static dev.coppice.storage.Fixtures.newest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Constraint;
+import dev.coppice.storage.catalog.CreateSchema;
+import dev.coppice.storage.catalog.CreateView;
+import dev.coppice.storage.catalog.DropSchema;
+import dev.coppice.storage.catalog.Guard;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.error.ErrorCode;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /** Two transactions begin on one snapshot, and commit in either order. */
 class ConflictTest {
@@ -52,13 +60,60 @@ class ConflictTest {
         perform("append P1", transaction);
         perform("index SALES", transaction);
       }
+      case "delete P1" -> deleteFirstSegment(transaction, "SALES");
+      case "delete STAGE" -> deleteFirstSegment(transaction, "STAGE");
+      case "truncate" -> transaction.apply(Change.truncate("SALES"));
+      case "rename" -> transaction.apply(Change.renameTable("SALES", "NEW"));
+      case "comment" ->
+          transaction.apply(
+              Change.redefine(transaction.snapshot().table("SALES").withComment("x")));
+      case "drop column" -> transaction.apply(Change.dropColumn("STAGE", 1));
+      case "refer to SALES" -> {
+        Constraint key =
+            new Constraint.ForeignKey(
+                "FK", List.of(0), "SALES", List.of(0), Constraint.OnDelete.NO_ACTION, true);
+        transaction.apply(
+            Change.redefine(transaction.snapshot().table("STAGE").withConstraints(List.of(key))));
+      }
+      case "key in P1", "key in P2" -> {
+        int position = action.endsWith("P1") ? 0 : 1;
+        append(transaction, "SALES", position, "row");
+        long id = transaction.snapshot().table("SALES").partitions().get(position).id();
+        transaction.apply(new Guard("SALES", Guard.Against.ADDED_ROWS, Set.of(id)));
+      }
+      case "global key in P1", "global key in P2" -> {
+        append(transaction, "SALES", action.endsWith("P1") ? 0 : 1, "row");
+        transaction.apply(new Guard("SALES", Guard.Against.ADDED_ROWS, Set.of()));
+      }
+      case "add child" -> {
+        append(transaction, "STAGE", 0, "row");
+        transaction.apply(new Guard("SALES", Guard.Against.REMOVED_ROWS, Set.of()));
+      }
+      case "delete parent", "drop parents" -> {
+        perform(action.equals("delete parent") ? "delete P1" : "drop P1", transaction);
+        transaction.apply(new Guard("STAGE", Guard.Against.ADDED_ROWS, Set.of()));
+      }
+      case "view NEW" ->
+          transaction.apply(
+              new CreateView(
+                  new View("NEW", "SELECT 1", List.of("A"), List.of("1"), "MAIN", null, Map.of())));
+      case "table in SH" -> transaction.apply(Change.createTable("SH.T", COLUMNS));
+      case "drop SH" -> transaction.apply(new DropSchema("SH"));
       default -> throw new IllegalArgumentException(action);
     }
   }
 
+  private static void deleteFirstSegment(Transaction transaction, String name) {
+    Table table = transaction.snapshot().table(name);
+    transaction.apply(
+        Change.deleteRows(
+            table,
+            Map.of(table.segments().get(0).file().name(), MutableRoaringBitmap.bitmapOf(0))));
+  }
+
   private static Store populated() {
     Store store = Store.temporary();
-    commit(store, createSales(), Change.createTable("STAGE", COLUMNS));
+    commit(store, createSales(), Change.createTable("STAGE", COLUMNS), new CreateSchema("SH"));
     append(store, "old");
     commit(store, transaction -> append(transaction, "STAGE", 0, "staged"));
     commit(store, transaction -> createIndex(transaction, "SALES", "OLD", 1));
@@ -68,6 +123,11 @@ class ConflictTest {
   @ParameterizedTest
   @CsvSource({
     "append P1, append P1",
+    "append P1, delete P1",
+    "delete P1, delete STAGE",
+    "delete P1, drop P2",
+    "key in P1, key in P2",
+    "add child, append P1",
     "append P2, drop P1",
     "append P2, exchange P1",
     "append P2, add P3",
@@ -109,6 +169,22 @@ class ConflictTest {
 
   @ParameterizedTest
   @CsvSource({
+    "delete P1, delete P1",
+    "delete P1, drop P1",
+    "delete P1, exchange P1",
+    "delete P1, truncate",
+    "append P2, truncate",
+    "append P1, rename",
+    "delete P1, comment",
+    "append STAGE, drop column",
+    "refer to SALES, delete P1",
+    "refer to SALES, drop SALES",
+    "key in P1, key in P1",
+    "global key in P1, global key in P2",
+    "add child, delete parent",
+    "add child, drop parents",
+    "rename, view NEW",
+    "table in SH, drop SH",
     "append P1, drop P1",
     "append P2, drop P2",
     "append P1, exchange P1",

@@ -59,8 +59,8 @@ public record Context(
     return values;
   }
 
-  static Bindings bindingsOf(List<Literal> binds) {
-    return new Bindings(valuesOf(binds), now());
+  Bindings bindingsOf(List<Literal> binds) {
+    return new Bindings(valuesOf(binds), now(), dictionary.schema());
   }
 
   static LocalDateTime now() {

@@ -11,6 +11,7 @@ import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.segment.RowSearch;
 import dev.coppice.storage.table.KeyCheck;
 import dev.coppice.storage.type.DataType;
 import java.util.List;

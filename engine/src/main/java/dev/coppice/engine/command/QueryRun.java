@@ -30,7 +30,7 @@ final class QueryRun implements AutoCloseable {
               plan,
               snapshot.snapshot(),
               snapshot.files(),
-              Context.bindingsOf(binds),
+              context.bindingsOf(binds),
               systemRows,
               context.control(),
               timed);

@@ -51,7 +51,7 @@ final class RowTemplate {
     parameterTypes.forEach(this::newInput);
     List<Map<Variable, Expression>> definitions = rowsOf(plan.root());
     Layout layout = new Layout(inputs, inputs.stream().map(Variable::type).toList());
-    ExpressionCompiler compiler = new ExpressionCompiler(Context.bindingsOf(List.of()));
+    ExpressionCompiler compiler = new ExpressionCompiler(context.bindingsOf(List.of()));
     for (Map<Variable, Expression> row : definitions) {
       List<Evaluator> columns = new ArrayList<>();
       for (QueryPlan.ResultColumn column : plan.columns()) {

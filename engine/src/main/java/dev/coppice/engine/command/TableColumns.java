@@ -16,6 +16,7 @@ import dev.coppice.storage.catalog.SegmentColumn;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.segment.RowSearch;
 import dev.coppice.storage.segment.SegmentWriter;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -4,10 +4,8 @@ import dev.coppice.storage.catalog.DistinctSketch;
 import dev.coppice.storage.catalog.Index;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.file.DataFile;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,7 +23,7 @@ final class CatalogViews {
 
   static final SystemView<Table> TABLES =
       new SystemView<Table>()
-          .text("TABLE_NAME", Table::name)
+          .name("TABLE_NAME", Table::name)
           .text("STATUS", table -> "VALID")
           .count("NUM_ROWS", Table::rowCount)
           .yesOrNo("PARTITIONED", Table::isPartitioned)
@@ -34,7 +32,7 @@ final class CatalogViews {
 
   static final SystemView<PartitionOf> PARTITIONS =
       new SystemView<PartitionOf>()
-          .text("TABLE_NAME", row -> row.table().name())
+          .name("TABLE_NAME", row -> row.table().name())
           .text("PARTITION_NAME", row -> row.partition().name())
           .count("PARTITION_POSITION", row -> row.position() + 1)
           .text("HIGH_VALUE", row -> row.partition().boundAsSql())
@@ -47,10 +45,10 @@ final class CatalogViews {
 
   static final SystemView<IndexOf> INDEXES =
       new SystemView<IndexOf>()
-          .text("INDEX_NAME", row -> row.index().name())
+          .name("INDEX_NAME", row -> row.index().name())
           .text("INDEX_TYPE", row -> "BITMAP")
-          .text("TABLE_NAME", row -> row.table().name())
-          .text("UNIQUENESS", row -> "NONUNIQUE")
+          .name("TABLE_NAME", row -> row.table().name())
+          .text("UNIQUENESS", row -> row.table().isUnique(row.index()) ? "UNIQUE" : "NONUNIQUE")
           .text("STATUS", row -> row.table().isPartitioned() ? "N/A" : "VALID")
           .yesOrNo("PARTITIONED", row -> row.table().isPartitioned())
           .count("DISTINCT_KEYS", CatalogViews::distinctKeys)
@@ -59,12 +57,8 @@ final class CatalogViews {
 
   private CatalogViews() {}
 
-  static List<Table> tables(Snapshot snapshot) {
-    return snapshot.tables().values().stream().sorted(Comparator.comparing(Table::name)).toList();
-  }
-
-  static List<PartitionOf> partitions(Snapshot snapshot) {
-    return tables(snapshot).stream()
+  static List<PartitionOf> partitions(SchemaContents schema) {
+    return schema.tables().stream()
         .filter(Table::isPartitioned)
         .flatMap(
             table ->
@@ -73,8 +67,8 @@ final class CatalogViews {
         .toList();
   }
 
-  static List<IndexOf> indexes(Snapshot snapshot) {
-    return tables(snapshot).stream()
+  static List<IndexOf> indexes(SchemaContents schema) {
+    return schema.tables().stream()
         .flatMap(table -> table.indexes().stream().map(index -> new IndexOf(table, index)))
         .toList();
   }

@@ -3,6 +3,7 @@ package dev.coppice.engine.dictionary;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.exec.SystemRows;
+import dev.coppice.planner.Planner;
 import dev.coppice.planner.bind.SystemTables;
 import dev.coppice.planner.explain.Explanation;
 import dev.coppice.planner.plan.Profile;
@@ -11,6 +12,7 @@ import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.vector.Batch;
 import java.time.LocalDateTime;
@@ -22,11 +24,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One session's dictionary: the catalog's views, its last statement's partitions, and its plans.
+ * One session's dictionary: its current schema, the catalog's views, its last statement's
+ * partitions, and its plans.
  */
 public final class Dictionary {
   /** What a query on the dictionary sees, fixed when it starts. */
-  private record Moment(Snapshot snapshot, PartitionsRead partitionsRead, PlanTable plans) {}
+  private record Moment(SchemaContents schema, PartitionsRead partitionsRead, PlanTable plans) {}
 
   private record Source(List<Column> columns, Function<Moment, Batch> rows) {
     static <T> Source of(SystemView<T> view, Function<Moment, List<T>> subjects) {
@@ -35,14 +38,21 @@ public final class Dictionary {
   }
 
   private static final Map<String, Source> VIEWS =
-      Map.of(
-          "USER_TABLES", Source.of(CatalogViews.TABLES, at -> CatalogViews.tables(at.snapshot())),
-          "USER_TAB_PARTITIONS",
-              Source.of(CatalogViews.PARTITIONS, at -> CatalogViews.partitions(at.snapshot())),
-          "USER_INDEXES",
-              Source.of(CatalogViews.INDEXES, at -> CatalogViews.indexes(at.snapshot())),
-          "V$SQL_PARTITIONS", Source.of(PartitionsRead.VIEW, at -> at.partitionsRead().entries()),
-          "PLAN_TABLE", Source.of(PlanTable.VIEW, at -> at.plans().rows()));
+      Map.ofEntries(
+          ofSchema("USER_TABLES", CatalogViews.TABLES, SchemaContents::tables),
+          ofSchema("USER_TAB_PARTITIONS", CatalogViews.PARTITIONS, CatalogViews::partitions),
+          ofSchema("USER_INDEXES", CatalogViews.INDEXES, CatalogViews::indexes),
+          ofSchema("USER_TAB_COLUMNS", DefinitionViews.COLUMNS, DefinitionViews::columns),
+          ofSchema("USER_TAB_COMMENTS", DefinitionViews.TABLE_COMMENTS, SchemaContents::relations),
+          ofSchema("USER_COL_COMMENTS", DefinitionViews.COLUMN_COMMENTS, DefinitionViews::columns),
+          ofSchema("USER_VIEWS", DefinitionViews.VIEWS, SchemaContents::views),
+          ofSchema("USER_SEQUENCES", DefinitionViews.SEQUENCES, DefinitionViews::sequences),
+          ofSchema("USER_CONSTRAINTS", ConstraintViews.CONSTRAINTS, ConstraintViews::constraints),
+          ofSchema("USER_CONS_COLUMNS", ConstraintViews.COLUMNS, ConstraintViews::columns),
+          Map.entry(
+              "V$SQL_PARTITIONS",
+              Source.of(PartitionsRead.VIEW, at -> at.partitionsRead().entries())),
+          Map.entry("PLAN_TABLE", Source.of(PlanTable.VIEW, at -> at.plans().rows())));
 
   private static final String DISPLAY = "DBMS_XPLAN.DISPLAY";
   private static final SystemView<String> PLAN_LINES =
@@ -65,8 +75,28 @@ public final class Dictionary {
         }
       };
 
+  private final Planner planner;
+  private volatile String schema = Names.MAIN;
   private PartitionsRead partitionsRead = new PartitionsRead();
   private PlanTable plans = PlanTable.EMPTY;
+
+  public Dictionary(Planner planner) {
+    this.planner = planner;
+  }
+
+  private static <T> Map.Entry<String, Source> ofSchema(
+      String name, SystemView<T> view, Function<SchemaContents, List<T>> subjects) {
+    return Map.entry(name, Source.of(view, at -> subjects.apply(at.schema())));
+  }
+
+  /** The session's current schema, which the USER_ views show. */
+  public String schema() {
+    return schema;
+  }
+
+  public void setSchema(String next) {
+    schema = next;
+  }
 
   /** The lines of a plan, as rows of {@link #PLAN_OUTPUT}. */
   public static Batch planOutput(List<String> lines) {
@@ -75,7 +105,9 @@ public final class Dictionary {
 
   /** The dictionary as it is now, for a query in this transaction. */
   public SystemRows rowsAt(Transaction transaction) {
-    Moment now = new Moment(transaction.snapshot(), partitionsRead, plans);
+    Moment now =
+        new Moment(
+            new SchemaContents(transaction.snapshot(), schema, planner), partitionsRead, plans);
     return new SystemRows() {
       @Override
       public Batch read(String name, List<@Nullable Object> arguments) {
@@ -86,7 +118,7 @@ public final class Dictionary {
 
       @Override
       public long[] nextValues(String sequence, int count) {
-        return transaction.nextValues(now.snapshot().sequence(sequence), count);
+        return transaction.nextValues(now.schema().snapshot().sequence(sequence), count);
       }
     };
   }

@@ -18,7 +18,7 @@ public final class PartitionsRead {
 
   static final SystemView<Entry> VIEW =
       new SystemView<Entry>()
-          .text("TABLE_NAME", Entry::table)
+          .name("TABLE_NAME", Entry::table)
           .text("PARTITION_NAME", Entry::partition)
           .count("ROWS_READ", Entry::rowsRead);
 

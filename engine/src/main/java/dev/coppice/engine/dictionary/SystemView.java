@@ -1,6 +1,7 @@
 package dev.coppice.engine.dictionary;
 
 import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
@@ -22,6 +23,11 @@ final class SystemView<T> {
 
   SystemView<T> text(String name, Function<T, @Nullable Object> getter) {
     return column(name, DataType.TEXT, getter);
+  }
+
+  /** The getter returns the key of an object, and the column shows its name without the schema. */
+  SystemView<T> name(String name, Function<T, String> getter) {
+    return text(name, subject -> Names.nameOf(getter.apply(subject)));
   }
 
   SystemView<T> yesOrNo(String name, Predicate<T> test) {

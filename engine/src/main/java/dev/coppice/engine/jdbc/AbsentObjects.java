@@ -6,12 +6,7 @@ import java.sql.ResultSet;
  * The kinds of object that a database has none of: no rows, under the columns that JDBC lays down.
  */
 abstract class AbsentObjects extends DriverFeatures {
-  private static final String FOREIGN_KEYS =
-      """
-      PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME
-      FKCOLUMN_NAME KEY_SEQ:SMALLINT UPDATE_RULE:SMALLINT DELETE_RULE:SMALLINT FK_NAME PK_NAME
-      DEFERRABILITY:SMALLINT
-      """;
+
   private static final String ROW_IDENTIFIERS =
       """
       SCOPE:SMALLINT COLUMN_NAME DATA_TYPE:INTEGER TYPE_NAME COLUMN_SIZE:INTEGER
@@ -25,32 +20,6 @@ abstract class AbsentObjects extends DriverFeatures {
   @Override
   public ResultSet getCatalogs() {
     return none("TABLE_CAT");
-  }
-
-  @Override
-  public ResultSet getPrimaryKeys(String catalog, String schema, String table) {
-    return none("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:SMALLINT PK_NAME");
-  }
-
-  @Override
-  public ResultSet getImportedKeys(String catalog, String schema, String table) {
-    return none(FOREIGN_KEYS);
-  }
-
-  @Override
-  public ResultSet getExportedKeys(String catalog, String schema, String table) {
-    return none(FOREIGN_KEYS);
-  }
-
-  @Override
-  public ResultSet getCrossReference(
-      String parentCatalog,
-      String parentSchema,
-      String parentTable,
-      String foreignCatalog,
-      String foreignSchema,
-      String foreignTable) {
-    return none(FOREIGN_KEYS);
   }
 
   @Override

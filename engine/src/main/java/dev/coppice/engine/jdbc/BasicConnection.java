@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of a connection that are constant, derived from other calls, or refused. */
 abstract class BasicConnection extends PlainWrapper implements Connection {
-  static final String SCHEMA = "MAIN";
 
   private final Properties clientInfo = new Properties();
 
@@ -139,20 +138,6 @@ abstract class BasicConnection extends PlainWrapper implements Connection {
   @Override
   public void clearWarnings() throws SQLException {
     checkOpen();
-  }
-
-  @Override
-  public String getSchema() throws SQLException {
-    checkOpen();
-    return SCHEMA;
-  }
-
-  @Override
-  public void setSchema(String schema) throws SQLException {
-    checkOpen();
-    if (!SCHEMA.equalsIgnoreCase(schema)) {
-      throw Failures.misuse("there is no schema %s; the only one is %s".formatted(schema, SCHEMA));
-    }
   }
 
   @Override

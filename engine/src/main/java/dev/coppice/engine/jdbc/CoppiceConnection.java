@@ -54,6 +54,21 @@ final class CoppiceConnection extends BasicConnection {
   }
 
   @Override
+  public String getSchema() throws SQLException {
+    checkOpen();
+    return session.schema();
+  }
+
+  @Override
+  public void setSchema(@Nullable String schema) throws SQLException {
+    checkOpen();
+    if (schema == null) {
+      throw Failures.misuse("the schema is null; the default one is MAIN");
+    }
+    Failures.run(() -> session.setSchema(schema));
+  }
+
+  @Override
   public boolean getAutoCommit() throws SQLException {
     checkOpen();
     return session.isAutoCommit();

@@ -1,9 +1,9 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.engine.dictionary.Relation;
 import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Index;
+import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.type.DataType;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -18,10 +18,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The tables, columns, indexes and types, as the connection's transaction sees them. */
-final class CoppiceDatabaseMetaData extends AbsentObjects {
-  private static final String SCHEMA = BasicConnection.SCHEMA;
-  private static final String TABLE = "TABLE";
+/** The schemas, tables, views, columns and types, as the connection's transaction sees them. */
+final class CoppiceDatabaseMetaData extends KeyMetaData {
+  private static final List<String> TABLE_TYPES = List.of("TABLE", "VIEW");
 
   /** Those that a column can have, each at its widest, in order of their JDBC codes. */
   private static final List<DataType> COLUMN_TYPES =
@@ -50,6 +49,16 @@ final class CoppiceDatabaseMetaData extends AbsentObjects {
   }
 
   @Override
+  Snapshot snapshot() throws SQLException {
+    return Failures.call(connection.session()::snapshot);
+  }
+
+  @Override
+  public String getUserName() throws SQLException {
+    return connection.getSchema();
+  }
+
+  @Override
   public String getURL() {
     return connection.url();
   }
@@ -60,22 +69,28 @@ final class CoppiceDatabaseMetaData extends AbsentObjects {
   }
 
   @Override
-  public ResultSet getSchemas() {
+  public ResultSet getSchemas() throws SQLException {
     return getSchemas(null, null);
   }
 
   @Override
-  public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern) {
+  public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern)
+      throws SQLException {
     Listing schemas = new Listing("TABLE_SCHEM TABLE_CATALOG");
-    if (includesSchema(catalog, schemaPattern)) {
-      schemas.row().set("TABLE_SCHEM", SCHEMA);
+    if (isOwnCatalog(catalog)) {
+      snapshot().schemas().stream()
+          .filter(like(schemaPattern))
+          .sorted()
+          .forEachOrdered(schema -> schemas.row().set("TABLE_SCHEM", schema));
     }
     return schemas.toResultSet();
   }
 
   @Override
   public ResultSet getTableTypes() {
-    return new Listing("TABLE_TYPE").row().set("TABLE_TYPE", TABLE).toResultSet();
+    Listing types = new Listing("TABLE_TYPE");
+    TABLE_TYPES.forEach(type -> types.row().set("TABLE_TYPE", type));
+    return types.toResultSet();
   }
 
   @Override
@@ -91,11 +106,16 @@ final class CoppiceDatabaseMetaData extends AbsentObjects {
             TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
             SELF_REFERENCING_COL_NAME REF_GENERATION
             """);
-    if (types == null || Arrays.asList(types).contains(TABLE)) {
-      for (Table table : tables(catalog, schemaPattern, like(tablePattern))) {
-        rowFor(table, tables).set("TABLE_TYPE", TABLE);
-      }
-    }
+    relations(catalog, schemaPattern, tablePattern).stream()
+        .filter(relation -> types == null || Arrays.asList(types).contains(relation.type()))
+        .sorted(Comparator.comparing(Relation::type))
+        .forEachOrdered(
+            relation ->
+                tables
+                    .row()
+                    .setTable("", relation.key())
+                    .set("TABLE_TYPE", relation.type())
+                    .set("REMARKS", relation.comment()));
     return tables.toResultSet();
   }
 
@@ -117,11 +137,14 @@ final class CoppiceDatabaseMetaData extends AbsentObjects {
             IS_AUTOINCREMENT IS_GENERATEDCOLUMN
             """);
     Predicate<String> wanted = like(columnPattern);
-    for (Table table : tables(catalog, schemaPattern, like(tablePattern))) {
-      for (int position = 0; position < table.columns().size(); position++) {
-        Column column = table.columns().get(position);
+    for (Relation relation : relations(catalog, schemaPattern, tablePattern)) {
+      List<Column> all = relation.columns();
+      for (int position = 0; position < all.size(); position++) {
+        Column column = all.get(position);
         if (wanted.test(column.name())) {
-          describe(column, rowFor(table, columns).set("ORDINAL_POSITION", position + 1));
+          describe(
+              column,
+              columns.row().setTable("", relation.key()).set("ORDINAL_POSITION", position + 1));
         }
       }
     }
@@ -136,7 +159,9 @@ final class CoppiceDatabaseMetaData extends AbsentObjects {
         .set("COLUMN_SIZE", type.precision())
         .set("NULLABLE", column.nullable() ? columnNullable : columnNoNulls)
         .set("IS_NULLABLE", column.nullable() ? "YES" : "NO")
-        .set("IS_AUTOINCREMENT", "NO")
+        .set("REMARKS", column.comment())
+        .set("COLUMN_DEF", column.defaultValue())
+        .set("IS_AUTOINCREMENT", column.identity() == null ? "NO" : "YES")
         .set("IS_GENERATEDCOLUMN", "NO");
     if (column.type().isExactNumber() || type.code() == Types.TIMESTAMP) {
       row.set("DECIMAL_DIGITS", type.scale());
@@ -147,41 +172,6 @@ final class CoppiceDatabaseMetaData extends AbsentObjects {
     if (column.type().isText()) {
       row.set("CHAR_OCTET_LENGTH", BasicStatement.saturated(4L * type.precision()));
     }
-  }
-
-  @Override
-  public ResultSet getIndexInfo(
-      @Nullable String catalog,
-      @Nullable String schema,
-      @Nullable String tableName,
-      boolean onlyUnique,
-      boolean approximate)
-      throws SQLException {
-    Listing indexes =
-        new Listing(
-            """
-            TABLE_CAT TABLE_SCHEM TABLE_NAME NON_UNIQUE:BOOLEAN INDEX_QUALIFIER INDEX_NAME
-            TYPE:SMALLINT ORDINAL_POSITION:SMALLINT COLUMN_NAME ASC_OR_DESC CARDINALITY:BIGINT
-            PAGES:BIGINT FILTER_CONDITION
-            """);
-    if (onlyUnique) {
-      return indexes.toResultSet();
-    }
-    for (Table table :
-        tables(catalog, schema, name -> tableName == null || tableName.equals(name))) {
-      for (Index index :
-          table.indexes().stream().sorted(Comparator.comparing(Index::name)).toList()) {
-        for (int position = 0; position < index.columns().size(); position++) {
-          rowFor(table, indexes)
-              .set("NON_UNIQUE", true)
-              .set("INDEX_NAME", index.name())
-              .set("TYPE", tableIndexOther)
-              .set("ORDINAL_POSITION", position + 1)
-              .set("COLUMN_NAME", table.columns().get(index.columns().get(position)).name());
-        }
-      }
-    }
-    return indexes.toResultSet();
   }
 
   @Override
@@ -207,7 +197,7 @@ final class CoppiceDatabaseMetaData extends AbsentObjects {
           .set("SEARCHABLE", type.isText() ? typeSearchable : typePredBasic)
           .set("UNSIGNED_ATTRIBUTE", false)
           .set("FIXED_PREC_SCALE", false)
-          .set("AUTO_INCREMENT", false)
+          .set("AUTO_INCREMENT", type.isExactNumber())
           .set("MINIMUM_SCALE", 0)
           .set("MAXIMUM_SCALE", type.isDecimal() ? DataType.MAX_PRECISION : described.scale())
           .set("NUM_PREC_RADIX", 10);
@@ -222,25 +212,18 @@ final class CoppiceDatabaseMetaData extends AbsentObjects {
     return types.toResultSet();
   }
 
-  private static Listing rowFor(Table table, Listing listing) {
-    return listing.row().set("TABLE_SCHEM", SCHEMA).set("TABLE_NAME", table.name());
-  }
-
-  private List<Table> tables(
-      @Nullable String catalog, @Nullable String schemaPattern, Predicate<String> wanted)
+  private List<Relation> relations(
+      @Nullable String catalog, @Nullable String schemaPattern, @Nullable String namePattern)
       throws SQLException {
-    Snapshot snapshot = Failures.call(connection.session()::snapshot);
-    if (!includesSchema(catalog, schemaPattern)) {
-      return List.of();
-    }
-    return snapshot.tables().values().stream()
-        .filter(table -> wanted.test(table.name()))
-        .sorted(Comparator.comparing(Table::name))
+    Predicate<String> schemas = like(schemaPattern);
+    Predicate<String> names = like(namePattern);
+    return Failures.call(connection.session()::relations).stream()
+        .filter(
+            relation ->
+                isOwnCatalog(catalog)
+                    && schemas.test(Names.schemaOf(relation.key()))
+                    && names.test(Names.nameOf(relation.key())))
         .toList();
-  }
-
-  private static boolean includesSchema(@Nullable String catalog, @Nullable String schemaPattern) {
-    return (catalog == null || catalog.isEmpty()) && like(schemaPattern).test(SCHEMA);
   }
 
   /** The names that a search pattern matches: all of them, if there is no pattern. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.command.Cursor;
 import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import java.sql.ResultSet;
@@ -28,7 +29,7 @@ final class Listing {
           DataType.BOOLEAN);
 
   private final List<Column> columns;
-  private final List<Map<String, Object>> rows = new ArrayList<>();
+  private final List<Map<String, @Nullable Object>> rows = new ArrayList<>();
 
   /** The heading is names between blanks, each with {@code :TYPE} unless it is text. */
   Listing(String heading) {
@@ -49,7 +50,13 @@ final class Listing {
     return this;
   }
 
-  Listing set(String column, Object value) {
+  /** Sets TABLE_SCHEM and TABLE_NAME, each after the prefix, from the key of a table or view. */
+  Listing setTable(String prefix, String key) {
+    return set(prefix + "TABLE_SCHEM", Names.schemaOf(key))
+        .set(prefix + "TABLE_NAME", Names.nameOf(key));
+  }
+
+  Listing set(String column, @Nullable Object value) {
     rows.get(rows.size() - 1)
         .put(column, value instanceof Number number ? Long.valueOf(number.longValue()) : value);
     return this;
@@ -57,7 +64,7 @@ final class Listing {
 
   ResultSet toResultSet() {
     List<List<@Nullable Object>> values = new ArrayList<>();
-    for (Map<String, Object> row : rows) {
+    for (Map<String, @Nullable Object> row : rows) {
       List<@Nullable Object> cells = new ArrayList<>();
       columns.forEach(column -> cells.add(row.get(column.name())));
       values.add(cells);

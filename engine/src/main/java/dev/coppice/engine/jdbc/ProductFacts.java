@@ -56,11 +56,6 @@ abstract class ProductFacts extends PlainWrapper implements DatabaseMetaData {
   }
 
   @Override
-  public String getUserName() {
-    return BasicConnection.SCHEMA;
-  }
-
-  @Override
   public int getSQLStateType() {
     return sqlStateSQL;
   }

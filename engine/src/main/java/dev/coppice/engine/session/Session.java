@@ -6,6 +6,7 @@ import dev.coppice.engine.command.Cursor;
 import dev.coppice.engine.command.Outcome;
 import dev.coppice.engine.copy.FileAccess;
 import dev.coppice.engine.dictionary.Dictionary;
+import dev.coppice.engine.dictionary.Relation;
 import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.planner.PlannedQuery;
 import dev.coppice.planner.expression.Literal;
@@ -20,7 +21,10 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,7 +41,7 @@ public final class Session implements AutoCloseable {
   private final Database database;
   private final Settings settings;
   private final Transactions transactions;
-  private final Dictionary dictionary = new Dictionary();
+  private final Dictionary dictionary;
   private final Set<Cursor> openCursors = ConcurrentHashMap.newKeySet();
   private PlanOptions options = PlanOptions.DEFAULT;
   private volatile boolean readOnly;
@@ -48,6 +52,7 @@ public final class Session implements AutoCloseable {
   private Session(Database database, Settings settings) {
     this.database = database;
     this.settings = settings;
+    this.dictionary = new Dictionary(database.planner());
     this.transactions = new Transactions(database.store());
     this.readOnly = settings.readOnly();
   }
@@ -57,8 +62,9 @@ public final class Session implements AutoCloseable {
     return new Session(Database.acquire(directory, settings.readOnly()), settings);
   }
 
+  /** The statement keeps the schema that is current now, whenever it runs. */
   public ParsedStatement parse(String sql) {
-    return database.planner().parse(sql);
+    return database.planner().parse(sql, schema());
   }
 
   /** Runs a statement. The caller closes the outcome if it is a {@link Cursor}. */
@@ -94,9 +100,37 @@ public final class Session implements AutoCloseable {
     } else if (statement instanceof Statement.Rollback) {
       return Optional.of(transactions::rollback);
     } else if (statement instanceof Statement.AlterSession alter) {
-      return Optional.of(() -> options = Switches.apply(alter.settings(), options));
+      return Optional.of(() -> alter(alter.settings()));
     }
     return Optional.empty();
+  }
+
+  private void alter(Map<String, String> given) {
+    Map<String, String> switches = new LinkedHashMap<>(given);
+    String schema = switches.remove("CURRENT_SCHEMA");
+    PlanOptions next = Switches.apply(switches, options);
+    if (schema != null) {
+      setSchema(schema);
+    }
+    options = next;
+  }
+
+  /** The schema of unqualified names. */
+  public String schema() {
+    return dictionary.schema();
+  }
+
+  /** Takes the name as it is or, if no schema has that, in upper case. No rollback undoes it. */
+  public synchronized void setSchema(String name) {
+    Snapshot snapshot = snapshot();
+    String schema = snapshot.schemas().contains(name) ? name : name.toUpperCase(Locale.ROOT);
+    snapshot.requireSchema(schema);
+    dictionary.setSchema(schema);
+  }
+
+  /** The tables and views of all schemas, as the next statement would see them. */
+  public List<Relation> relations() {
+    return Relation.allIn(snapshot(), database.planner());
   }
 
   /**

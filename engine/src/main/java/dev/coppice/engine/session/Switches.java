@@ -6,7 +6,7 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import java.util.Map;
 
-/** What ALTER SESSION can set. */
+/** What ALTER SESSION can set of the way that queries are planned. */
 final class Switches {
   private Switches() {}
 
@@ -26,7 +26,7 @@ final class Switches {
         default ->
             throw new CoppiceException(
                 ErrorCode.INVALID_SETTING,
-                "there is no session setting %s; the settings are STAR_TRANSFORMATION_ENABLED, PARTITION_PRUNING_ENABLED and QUERY_REWRITE_ENABLED"
+                "there is no session setting %s; the settings are CURRENT_SCHEMA, STAR_TRANSFORMATION_ENABLED, PARTITION_PRUNING_ENABLED and QUERY_REWRITE_ENABLED"
                     .formatted(name));
       }
     }

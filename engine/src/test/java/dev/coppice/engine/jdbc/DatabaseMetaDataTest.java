@@ -66,4 +66,57 @@ class DatabaseMetaDataTest extends JdbcFixture {
       }
     }
   }
+
+  @Test
+  void listsSchemasViewsDefaultsAndRemarks() throws SQLException {
+    run(
+        "CREATE SCHEMA sh",
+        "CREATE TABLE sh.t (id INT GENERATED ALWAYS AS IDENTITY, note TEXT DEFAULT 'none')",
+        "CREATE VIEW sh.a (n) AS SELECT id FROM t",
+        "COMMENT ON TABLE sh.t IS 'things'",
+        "COMMENT ON COLUMN sh.a.n IS 'a number'");
+    DatabaseMetaData database = connection.getMetaData();
+
+    assertThat(rows(database.getSchemas(), "TABLE_SCHEM")).containsExactly("MAIN", "SH");
+    assertThat(
+            rows(
+                database.getTables(null, "S_", "%", null),
+                "TABLE_SCHEM",
+                "TABLE_NAME",
+                "TABLE_TYPE",
+                "REMARKS"))
+        .containsExactly("SH|T|TABLE|things", "SH|A|VIEW|null");
+    assertThat(
+            rows(
+                database.getColumns(null, "SH", "%", "%"),
+                "COLUMN_NAME",
+                "TYPE_NAME",
+                "COLUMN_DEF",
+                "IS_AUTOINCREMENT",
+                "REMARKS"))
+        .containsExactly(
+            "N|INTEGER|null|NO|a number",
+            "ID|INTEGER|null|YES|null",
+            "NOTE|VARCHAR|'none'|NO|null");
+  }
+
+  @Test
+  void listsKeys() throws SQLException {
+    run(
+        "CREATE TABLE p (z INT, a INT, CONSTRAINT pk PRIMARY KEY (z, a))",
+        "CREATE TABLE c (x INT, y INT, CONSTRAINT fk FOREIGN KEY (x, y) REFERENCES p ON DELETE CASCADE)",
+        "CREATE UNIQUE INDEX only_x ON c (x)",
+        "CREATE INDEX any_y ON c (y)");
+    DatabaseMetaData database = connection.getMetaData();
+    String[] labels = {"FKCOLUMN_NAME", "PKCOLUMN_NAME", "FK_NAME", "PK_NAME", "DELETE_RULE"};
+
+    assertThat(rows(database.getPrimaryKeys(null, "MAIN", "P"), "COLUMN_NAME", "KEY_SEQ"))
+        .containsExactly("A|2", "Z|1");
+    assertThat(rows(database.getImportedKeys(null, null, "C"), labels))
+        .containsExactly("X|Z|FK|PK|0", "Y|A|FK|PK|0")
+        .isEqualTo(rows(database.getExportedKeys(null, null, "P"), labels));
+    assertThat(rows(database.getExportedKeys(null, null, "C"))).isEmpty();
+    assertThat(rows(database.getIndexInfo(null, null, "C", true, false), "INDEX_NAME"))
+        .containsExactly("ONLY_X");
+  }
 }

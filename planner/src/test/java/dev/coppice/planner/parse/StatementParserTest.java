@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.statement.Alteration;
+import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Column;
@@ -23,6 +25,10 @@ class StatementParserTest {
     return StatementParser.parse(sql).statement();
   }
 
+  private static Statement alterT(Alteration... steps) {
+    return new Definition.AlterTable("T", false, List.of(steps));
+  }
+
   private static void assertFails(String sql, ErrorCode code, String message) {
     assertThatThrownBy(() -> parse(sql))
         .hasMessageContaining(message)
@@ -32,8 +38,8 @@ class StatementParserTest {
 
   @Test
   void readsATableAsADumpWritesIt() {
-    Statement.CreateTable table =
-        (Statement.CreateTable)
+    Definition.CreateTable table =
+        (Definition.CreateTable)
             parse(
                 """
                 create table if not exists "MAIN".date (
@@ -47,8 +53,9 @@ class StatementParserTest {
                 """);
 
     assertThat(table.table()).isEqualTo("DATE");
-    assertThat(table.ifNotExists()).isTrue();
+    assertThat(table.ifPresent()).isEqualTo(Definition.IfPresent.KEEP);
     assertThat(table.columns())
+        .map(each -> new Column(each.name(), each.type(), !Boolean.FALSE.equals(each.nullable())))
         .containsExactly(
             new Column("YEAR", DataType.decimal(4, 0), false),
             new Column("VALUE", DataType.NUMBER, true),
@@ -67,20 +74,20 @@ class StatementParserTest {
     assertThat(
             parse(
                 "CREATE BITMAP INDEX i ON t (a, b DESC) NOLOGGING LOCAL (PARTITION p TABLESPACE x)"))
-        .isEqualTo(new Statement.CreateIndex("I", false, "T", List.of("A", "B"), true));
+        .isEqualTo(new Definition.CreateIndex("I", false, false, "T", List.of("A", "B")));
     assertThat(parse("DROP TABLE IF EXISTS t CASCADE CONSTRAINTS PURGE"))
-        .isEqualTo(new Statement.DropTable("T", true));
-    assertThat(parse("DROP INDEX i")).isEqualTo(new Statement.DropIndex("I", false));
+        .isEqualTo(new Definition.DropTable("T", true, true));
+    assertThat(parse("DROP INDEX i")).isEqualTo(new Definition.DropIndex("I", false));
     assertThat(
             parse(
                 "ALTER TABLE t ADD PARTITION p VALUES LESS THAN (MAXVALUE) TABLESPACE x UPDATE INDEXES"))
-        .isEqualTo(new Statement.AddPartitions("T", List.of(new PartitionDefinition("P", null))));
+        .isEqualTo(alterT(new Alteration.AddPartition(new PartitionDefinition("P", null))));
     assertThat(parse("ALTER TABLE t DROP PARTITION p, q UPDATE GLOBAL INDEXES"))
-        .isEqualTo(new Statement.DropPartitions("T", List.of("P", "Q")));
+        .isEqualTo(alterT(new Alteration.DropPartition("P"), new Alteration.DropPartition("Q")));
     assertThat(
             parse(
                 "ALTER TABLE t EXCHANGE PARTITION p WITH TABLE s INCLUDING INDEXES WITHOUT VALIDATION"))
-        .isEqualTo(new Statement.ExchangePartition("T", "P", "S", true));
+        .isEqualTo(alterT(new Alteration.ExchangePartition("P", "S", true)));
     assertThat(parse("COPY t (a) FROM 'it''s.csv' (delimiter '|', header, null 'n/a', format csv)"))
         .isEqualTo(
             new Statement.Copy(
@@ -156,16 +163,14 @@ class StatementParserTest {
           """
           update t set a = 1                                           | line 1:1: UPDATE
           DELETE FROM t                                                | DELETE
-          CREATE OR REPLACE VIEW v AS SELECT 1                         | CREATE VIEW
-          CREATE TABLE t (a INT PRIMARY KEY)                           | a PRIMARY KEY constraint
-          CREATE TABLE t (a INT, PRIMARY KEY (a))                      | a PRIMARY KEY constraint
-          CREATE TABLE t (a INT DEFAULT 1)                             | line 1:23: DEFAULT
-          CREATE TABLE t AS SELECT 1                                   | CREATE TABLE AS
           CREATE TABLE t (a INT) PARTITION BY HASH (a) PARTITIONS 4    | HASH partitioning
           CREATE TABLE t (a INT) PARTITION BY RANGE (a) INTERVAL (1)   | INTERVAL partitioning
-          CREATE UNIQUE INDEX i ON t (a)                               | CREATE UNIQUE INDEX
           ALTER TABLE t SPLIT PARTITION p AT (1)                       | ALTER TABLE SPLIT
-          ALTER TABLE t ADD c INT                                      | ALTER TABLE ADD of a column or a constraint
+          ALTER TABLE t TRUNCATE PARTITION p                           | ALTER TABLE TRUNCATE PARTITION
+          ALTER TABLE t ADD c INT AS (a + 1)                           | line 1:28: a virtual column
+          CREATE TABLE t (a TEXT COLLATE binary_ci)                    | the collation BINARY_CI
+          CREATE TABLE t (a INT UNIQUE INITIALLY DEFERRED)             | a deferred constraint
+          CREATE MATERIALIZED VIEW v AS SELECT 1                       | CREATE MATERIALIZED VIEW
           COPY t TO 'x.csv'                                            | COPY TO
           SELECT SUM(a) OVER (ORDER BY a) FROM t                       | a window function
           SELECT a FROM t GROUP BY ROLLUP (a)                          | ROLLUP

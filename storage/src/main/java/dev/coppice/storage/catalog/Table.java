@@ -85,6 +85,10 @@ public record Table(
         .findFirst();
   }
 
+  public boolean isUnique(Index index) {
+    return keyOf(index).filter(Constraint::enforced).isPresent();
+  }
+
   /** The key that a foreign key refers to in this table. An enforced one needs an enforced key. */
   public Optional<Constraint.Key> keyFor(Constraint.ForeignKey reference) {
     return keys().stream()

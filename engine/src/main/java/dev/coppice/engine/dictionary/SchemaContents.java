@@ -1,0 +1,43 @@
+package dev.coppice.engine.dictionary;
+
+import dev.coppice.planner.Planner;
+import dev.coppice.storage.catalog.Names;
+import dev.coppice.storage.catalog.Sequence;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.View;
+import java.util.List;
+import java.util.Map;
+
+/** What the USER_ views show: the objects of one schema, in order of their names. */
+record SchemaContents(Snapshot snapshot, String schema, Planner planner) {
+  List<Table> tables() {
+    return own(snapshot.tables());
+  }
+
+  List<View> views() {
+    return own(snapshot.views());
+  }
+
+  List<Sequence> sequences() {
+    return own(snapshot.sequences());
+  }
+
+  List<Relation> relations() {
+    return Relation.allIn(snapshot, planner).stream()
+        .filter(relation -> holds(relation.key()))
+        .toList();
+  }
+
+  private <T> List<T> own(Map<String, T> objects) {
+    return objects.entrySet().stream()
+        .filter(entry -> holds(entry.getKey()))
+        .sorted(Map.Entry.comparingByKey(Relation.KEY_ORDER))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  private boolean holds(String key) {
+    return Names.schemaOf(key).equals(schema);
+  }
+}

@@ -1,0 +1,47 @@
+CREATE SEQUENCE s START WITH 5 NOCACHE;
+CREATE TABLE t (n BIGINT);
+
+-- No rollback gives a value back.
+BEGIN;
+INSERT INTO t VALUES (s.NEXTVAL);
+ROLLBACK;
+--> restart
+INSERT INTO t SELECT s.NEXTVAL FROM generate_series(1, 2) AS g(n);
+SELECT n FROM t ORDER BY n;
+--| 6
+--| 7
+
+BEGIN;
+CREATE SEQUENCE down INCREMENT BY -2 MINVALUE -3;
+INSERT INTO t VALUES (down.NEXTVAL), (down.NEXTVAL);
+COMMIT;
+INSERT INTO t VALUES (down.NEXTVAL);
+--> error 2200H: DOWN & MINVALUE -3
+
+CREATE SEQUENCE bad INCREMENT BY 0;
+--> error 42P16: INCREMENT
+CREATE SEQUENCE bad START WITH 0;
+--> error 42P16: START WITH 0 & MINVALUE 1
+CREATE SEQUENCE t;
+--> error 42S01: table T
+CREATE SEQUENCE IF NOT EXISTS s;
+DROP SEQUENCE s;
+DROP SEQUENCE down;
+DROP SEQUENCE IF EXISTS s;
+INSERT INTO t VALUES (s.NEXTVAL);
+--> error 42P01: S
+
+-- An identity column's sequence lives as long as the column.
+CREATE TABLE numbered (id INTEGER GENERATED ALWAYS AS IDENTITY (START WITH 10, INCREMENT BY 5), x INTEGER);
+RENAME numbered TO counted;
+INSERT INTO counted (x) VALUES (1), (2);
+SELECT id FROM counted ORDER BY x;
+--| 10
+--| 15
+ALTER TABLE counted MODIFY id DEFAULT 1;
+--> error 42P16: ID & identity
+ALTER TABLE counted DROP COLUMN id;
+CREATE TABLE bad (a TEXT GENERATED ALWAYS AS IDENTITY);
+--> error 42P16: A & exact number
+SELECT COUNT(*) FROM user_sequences;
+--| 0
