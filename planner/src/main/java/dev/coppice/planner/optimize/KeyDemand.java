@@ -44,10 +44,13 @@ enum KeyDemand {
       if (affordable && targets(keys, side).anyMatch(target -> target.isPartitionKey(snapshot))) {
         return PARTITIONS;
       }
-      boolean wanted =
-          isStar || options.starTransformation() == PlanOptions.StarTransformation.FORCED;
-      boolean isDimension = affordable || (built <= LARGE_DIMENSION && estimator.isFiltered(other));
-      return wanted && isDimension && reachesIndex(keys, side) ? BITMAPS : NONE;
+      boolean forced = options.starTransformation() == PlanOptions.StarTransformation.FORCED;
+      // The keys of a whole table rule out no row, so a large one is better probed than built.
+      boolean isDimension =
+          estimator.isFiltered(other)
+              ? affordable || built <= LARGE_DIMENSION
+              : built <= CHEAP_BUILD || (forced && affordable);
+      return (isStar || forced) && isDimension && reachesIndex(keys, side) ? BITMAPS : NONE;
     }
 
     boolean reachesIndex(List<JoinKey> keys, Plan side) {

@@ -2,6 +2,7 @@ package dev.coppice.planner.optimize;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
@@ -175,12 +176,24 @@ final class PushFilters {
       return Optional.empty();
     }
     JoinKind kind = matches ? JoinKind.LEFT_SEMI : JoinKind.LEFT_ANTI;
-    Plan decided = Plans.join(kind, join.left(), join.right(), join.residual(), null);
+    Expression condition =
+        Logical.and(
+            Logical.conjuncts(join.residual()).stream().map(PushFilters::withoutIsTrue).toList());
+    Plan decided = Plans.join(kind, join.left(), join.right(), condition, null);
     List<Expression> values =
         join.outputs().stream()
             .<Expression>map(column -> column.equals(mark) ? Literal.of(matches) : column)
             .toList();
     return Optional.of(new Project(decided, join.outputs(), values));
+  }
+
+  /** Where unknown is as good as false, IS TRUE would only hide a term from the other passes. */
+  private static Expression withoutIsTrue(Expression term) {
+    return term instanceof Comparison test
+            && test.operator() == Comparison.Operator.NOT_DISTINCT
+            && test.right().equals(Literal.TRUE)
+        ? test.left()
+        : term;
   }
 
   private static List<Expression> concat(List<Expression> first, List<Expression> then) {

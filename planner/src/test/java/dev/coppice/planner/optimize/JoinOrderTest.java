@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.fixture.Sql;
 import dev.coppice.planner.fixture.Warehouse;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
@@ -78,6 +79,31 @@ class JoinOrderTest {
     assertThat(tablesOf(plan)).startsWith("F", "D1");
     assertThat(stepsOf(plan, Join.class))
         .hasSize(dimensions)
+        .allMatch(join -> join.keys().size() == 1);
+  }
+
+  @Test
+  void aSubqueryThatComputesAColumnIsOrderedWithTheTablesAroundIt() {
+    Warehouse warehouse = Warehouse.withFacts(60_000_000);
+    Scan facts = warehouse.scan("F");
+    Scan shops = warehouse.scan("SHOPS");
+    Scan days = warehouse.scan("DAYS");
+    Plan inner =
+        Sql.select(
+            cross(shops, days),
+            column(shops, "SHOP"),
+            column(days, "K"),
+            Sql.call("+", column(shops, "REGION"), 1));
+    Plan plan =
+        join(
+            JoinKind.INNER,
+            facts,
+            inner,
+            equal(column(facts, "SHOP"), column(inner, "C0")),
+            equal(column(facts, "K"), column(inner, "C1")));
+
+    assertThat(stepsOf(warehouse.optimize(plan), Join.class))
+        .hasSize(2)
         .allMatch(join -> join.keys().size() == 1);
   }
 
