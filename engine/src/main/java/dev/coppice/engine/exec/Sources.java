@@ -1,6 +1,5 @@
 package dev.coppice.engine.exec;
 
-
 import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
