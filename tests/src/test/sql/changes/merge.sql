@@ -34,6 +34,11 @@ SELECT * FROM stock WHERE item NOT BETWEEN 100 AND 999 ORDER BY item;
 --| 4 | 5 | NULL
 --| 2000 | 2 | moved
 
+MERGE INTO stock s
+USING (WITH w AS (SELECT item, amount FROM moves) SELECT a.* FROM w a JOIN w b ON a.item = b.item) m
+ON (m.item = 3 AND s.item = 100) WHEN MATCHED AND m.amount <> 0 THEN UPDATE SET amount = 1 / m.amount;
+--> count 0
+
 -- Two source rows may match one row, as long as only one of them changes it.
 MERGE INTO stock s USING (VALUES (4, 1), (4, 2)) AS m(item, amount) ON (s.item = m.item)
 WHEN MATCHED THEN UPDATE SET amount = m.amount;

@@ -18,6 +18,7 @@ import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -75,10 +76,29 @@ public final class Constraints {
   }
 
   private void checkKey(Table table, Constraint.Key key, List<Segment> rows) {
+    Set<DataFile> changed = rows.stream().map(Segment::file).collect(Collectors.toSet());
+    if (!table.isPartitioned() || !key.columns().contains(table.partitionKey().getAsInt())) {
+      checkKeyAmong(table, key, changed);
+      transaction.apply(new Guard(table.name(), Guard.Against.ADDED_ROWS, Set.of()));
+      return;
+    }
+    // Equal keys share a partition, so memory need hold only one partition's at a time.
+    Set<Long> touched = new HashSet<>();
+    for (Partition partition : table.partitions()) {
+      if (partition.segments().stream().anyMatch(segment -> changed.contains(segment.file()))) {
+        checkKeyAmong(Probe.holding(table, partition.segments()), key, changed);
+        touched.add(partition.id());
+      }
+    }
+    transaction.apply(new Guard(table.name(), Guard.Against.ADDED_ROWS, touched));
+  }
+
+  private void checkKeyAmong(Table table, Constraint.Key key, Set<DataFile> changed) {
+    List<Segment> all = table.segments();
+    List<Segment> rows = all.stream().filter(segment -> changed.contains(segment.file())).toList();
     Probe probe = newProbe();
     Keyed candidates = probe.completeKeys(table, rows, key.columns());
-    if (rows.stream().mapToLong(Segment::liveRows).sum() < table.rowCount()
-        || !table.segments().containsAll(rows)) {
+    if (rows.size() < all.size()) {
       candidates = probe.matching(table, key.columns(), candidates, key.columns());
     }
     refuse(
@@ -88,23 +108,6 @@ public final class Constraints {
             "more than one row of %s would have %s, which its %s %s forbids"
                 .formatted(
                     table.name(), value, key.primary() ? "primary key" : "unique key", key.name()));
-    boolean local =
-        table.isPartitioned() && key.columns().contains(table.partitionKey().getAsInt());
-    transaction.apply(
-        new Guard(
-            table.name(),
-            Guard.Against.ADDED_ROWS,
-            local ? partitionsHolding(table, rows) : Set.of()));
-  }
-
-  private static Set<Long> partitionsHolding(Table table, List<Segment> rows) {
-    Set<DataFile> files = rows.stream().map(Segment::file).collect(Collectors.toSet());
-    return table.partitions().stream()
-        .filter(
-            partition ->
-                partition.segments().stream().anyMatch(each -> files.contains(each.file())))
-        .map(Partition::id)
-        .collect(Collectors.toSet());
   }
 
   private void checkCondition(Table table, Constraint.Check check, List<Segment> rows) {

@@ -68,13 +68,16 @@ final class Probe {
     this.control = control;
   }
 
+  /** An unpartitioned table like this one, with only these rows. */
+  static Table holding(Table table, List<Segment> segments) {
+    Partition only = new Partition(0, table.name(), null, 0, segments);
+    return new Table(
+        0, table.name(), 0, table.columns(), OptionalInt.empty(), List.of(only), table.indexes());
+  }
+
   /** Some columns of some of a table's rows. */
   Keyed rows(Table table, List<Segment> segments, List<Integer> columns) {
-    Partition only = new Partition(0, table.name(), null, 0, segments);
-    Table part =
-        new Table(
-            0, table.name(), 0, table.columns(), OptionalInt.empty(), List.of(only), List.of());
-    Scan scan = scan(part, columns);
+    Scan scan = scan(holding(table, segments), columns);
     return new Keyed(scan, scan.outputs());
   }
 

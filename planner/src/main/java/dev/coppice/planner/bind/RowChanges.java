@@ -18,6 +18,7 @@ import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.With;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.tree.Positions;
 import dev.coppice.planner.tree.QueryNodes;
@@ -25,6 +26,7 @@ import dev.coppice.planner.tree.Source;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,11 +36,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Binds UPDATE, DELETE and MERGE as the query that {@link Modification} describes.
@@ -74,6 +78,14 @@ final class RowChanges {
     Relation selected = binding.translate(select(tree, query.position()));
     if (statement.verb() == Modification.Verb.DELETE) {
       return new Relation(selected.plan(), selected.fields().subList(0, 1));
+    }
+    return decide(selected, tree);
+  }
+
+  private Relation decide(Relation selected, ChangeTree tree) {
+    if (selected.plan() instanceof With with) {
+      Relation body = decide(new Relation(with.body(), selected.fields()), tree);
+      return new Relation(with.withInputs(List.of(with.definition(), body.plan())), body.fields());
     }
     Computation items = Computation.of(selected);
     Map<Variable, List<Expression>> origins = ColumnValues.originsIn(items.input());
@@ -122,6 +134,7 @@ final class RowChanges {
       items.add(clause.condition());
       clause.values().stream().filter(RowChanges::isGiven).forEach(items::add);
     }
+    items.forEach(RowChanges::refuseAggregates);
     SqlSelect select =
         QueryNodes.select(
             position,
@@ -131,6 +144,18 @@ final class RowChanges {
             tree.from());
     select.setWhere(tree.where());
     return select;
+  }
+
+  private static void refuseAggregates(@Nullable SqlNode value) {
+    if (value instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
+      if (call.getOperator().isAggregator()) {
+        throw Positions.error(
+            call.getParserPosition(),
+            ErrorCode.INVALID_QUERY,
+            "an aggregate cannot be used here, as rows change one by one; use a subquery");
+      }
+      call.getOperandList().forEach(RowChanges::refuseAggregates);
+    }
   }
 
   private static boolean isGiven(SqlNode value) {
