@@ -90,3 +90,9 @@ SELECT NEXT_DAY(day, 'month') FROM t;
 --> error 22023: 'month'
 SELECT NUMTODSINTERVAL(n, 'MONTH') FROM t;
 --> error 22023: NUMTOYMINTERVAL
+
+-- The largest patterns that are allowed.
+SELECT REGEXP_LIKE(s, REPEAT('(', 2400) || 'a' || REPEAT(')', 2400)), REGEXP_LIKE(s, REPEAT('(.?){1000}', 1) || REPEAT('x?', 490)) FROM t;
+--| true | true
+SELECT REGEXP_LIKE(s, REPEAT('x{0,999}', 5)), REGEXP_LIKE(s, REPEAT('(', 1600) || 'a' || REPEAT(')*', 1600)) FROM t;
+--| true | true
