@@ -2,48 +2,63 @@
 grammar Queries;
 
 query
-    : with? queryTerm (setOperator queryTerm)* ('ORDER' 'BY' sortKey (',' sortKey)*)?
+    : with? queryTerm (setOperator queryTerm)* orderBy?
       (limit offset? | offset limit?)? ('FOR' 'UPDATE' refused["FOR UPDATE"])?
     ;
 
-with : 'WITH' (withItem (',' withItem)* | 'RECURSIVE' refused["WITH RECURSIVE"]) ;
+with : 'WITH' recursive='RECURSIVE'? withItem (',' withItem)* ;
 
-withItem : name names? 'AS' '(' query ')' ;
-
-setOperator
-    : 'UNION' (all='ALL' | 'DISTINCT')?
-    | word=('INTERSECT' | 'EXCEPT' | 'MINUS') refused[Tokens.word($word)]
+withItem
+    : name names? 'AS' (not='NOT'? materialized='MATERIALIZED')? '(' query ')'
+      (word=('SEARCH' | 'CYCLE') refused[Tokens.word($word) + " in a recursive WITH"])?
     ;
+
+setOperator : word=('UNION' | 'INTERSECT' | 'EXCEPT' | 'MINUS') (all='ALL' | 'DISTINCT')? ;
 
 queryTerm : select | values | '(' query ')' ;
 
 select
-    : 'SELECT' (distinct='DISTINCT' ('ON' refused["DISTINCT ON"])? | 'ALL')?
+    : 'SELECT' (distinct='DISTINCT' ('ON' '(' distinctOn=expressions ')')? | 'ALL')?
       selectItem (',' selectItem)*
       ('FROM' joinedTable (',' joinedTable)*)?
       ('WHERE' where=expression)?
-      (('CONNECT' 'BY' | 'START' 'WITH') refused["CONNECT BY"])?
-      ('GROUP' 'BY' groupKey (',' groupKey)*)?
+      ('CONNECT' 'BY' connectBy=expression)?
+      ('START' 'WITH' refused["START WITH"])?
+      ('GROUP' 'BY' (groupByAll='ALL' | groupKey (',' groupKey)*))?
       ('HAVING' having=expression)?
-      (word=('QUALIFY' | 'WINDOW') refused[Tokens.word($word)])?
+      ('WINDOW' namedWindow (',' namedWindow)*)?
+      ('QUALIFY' qualify=expression)?
     ;
 
 selectItem : (objectName '.')? star='*' | expression ('AS'? name)? ;
 
 groupKey
-    : '(' ')'
-    | word=('ROLLUP' | 'CUBE') '(' refused[Tokens.word($word)]
-    | 'GROUPING' 'SETS' refused["GROUPING SETS"]
-    | 'ALL' refused["GROUP BY ALL"]
-    | expression
+    : word=('ROLLUP' | 'CUBE') '(' keyList (',' keyList)* ')'
+    | 'GROUPING' word='SETS' '(' groupKey (',' groupKey)* ')'
+    | keyList
     ;
+
+keyList : '(' ')' | expression ;
+
+namedWindow : name 'AS' window ;
+
+window : '(' name?? ('PARTITION' 'BY' expressions)? orderBy? frame? ')' ;
+
+frame
+    : word=('ROWS' | 'RANGE' | 'GROUPS') (edge | 'BETWEEN' edge 'AND' edge)
+      ('EXCLUDE' (exclusion='CURRENT' 'ROW' | exclusion=('GROUP' | 'TIES') | 'NO' 'OTHERS'))?
+    ;
+
+edge : 'CURRENT' 'ROW' | ('UNBOUNDED' | value) side=('PRECEDING' | 'FOLLOWING') ;
+
+orderBy : 'ORDER' 'BY' sortKey (',' sortKey)* ;
 
 sortKey : expression ('ASC' | descending='DESC')? ('NULLS' (first='FIRST' | last='LAST'))? ;
 
 limit
     : 'LIMIT' (value | all='ALL')
-    | 'FETCH' ('FIRST' | 'NEXT') value? ('PERCENT' refused["FETCH PERCENT"])? ('ROW' | 'ROWS')
-      ('ONLY' | 'WITH' refused["FETCH WITH TIES"])
+    | 'FETCH' ('FIRST' | 'NEXT') value?? percent='PERCENT'? ('ROW' | 'ROWS')
+      ('ONLY' | 'WITH' ties='TIES')
     ;
 
 offset : 'OFFSET' value ('ROW' | 'ROWS')? ;
@@ -58,9 +73,27 @@ join
     : cross='CROSS' 'JOIN' table
     | natural='NATURAL' joinKind table
     | joinKind table ('ON' expression | 'USING' names)
-    | ('CROSS' | 'OUTER') 'APPLY' refused["APPLY"]
-    | word=('PIVOT' | 'UNPIVOT' | 'SAMPLE' | 'TABLESAMPLE') refused[Tokens.word($word)]
+    | apply=('CROSS' | 'OUTER') 'APPLY' table
+    | pivot
+    | unpivot
+    | word=('SAMPLE' | 'TABLESAMPLE') refused[Tokens.word($word)]
     ;
+
+pivot
+    : 'PIVOT' '(' measures+=aliased (',' measures+=aliased)* 'FOR' nameOrNames
+      'IN' '(' headings+=aliased (',' headings+=aliased)* ')' ')' alias?
+    ;
+
+aliased : expression ('AS'? name)? ;
+
+unpivot
+    : 'UNPIVOT' ((include='INCLUDE' | 'EXCLUDE') 'NULLS')? '(' measures=nameOrNames
+      'FOR' labels=nameOrNames 'IN' '(' unpivoted (',' unpivoted)* ')' ')' alias?
+    ;
+
+unpivoted : nameOrNames ('AS' expression)? ;
+
+nameOrNames : name | '(' name (',' name)* ')' ;
 
 joinKind : ('INNER' | side=('LEFT' | 'RIGHT' | 'FULL') 'OUTER'?)? 'JOIN' ;
 
@@ -68,9 +101,8 @@ table
     : objectName partitionName? alias?                        # namedTable
     | objectName '(' expressions? ')' alias?                  # tableFunction
     | 'TABLE' '(' objectName ('(' expressions? ')')? ')' alias? # tableFunction
-    | '(' query ')' alias?                                    # derivedTable
+    | lateral='LATERAL'? '(' query ')' alias?                 # derivedTable
     | '(' joinedTable ')'                                     # nestedJoin
-    | 'LATERAL' refused["LATERAL"]                            # lateralTable
     ;
 
 alias : 'AS'? name names? ;
@@ -86,11 +118,12 @@ conjunction : predicate ('AND' predicate)* ;
 predicate : nots+='NOT'* value test* ;
 
 test
-    : comparator quantifier=('ANY' | 'SOME' | 'ALL') '(' query ')'  # quantified
+    : comparator quantifier=('ANY' | 'SOME' | 'ALL') '(' (query | expressions) ')' # quantified
     | comparator value                                              # comparison
     | not='NOT'? 'BETWEEN' value 'AND' value                        # between
     | not='NOT'? 'IN' '(' (query | expressions) ')'                 # in
-    | not='NOT'? 'LIKE' value ('ESCAPE' value)?                     # like
+    | not='NOT'? word=('LIKE' | 'ILIKE') value ('ESCAPE' value)?    # like
+    | operator=('~' | '!~' | '~*' | '!~*') value                    # matches
     | 'IS' not='NOT'? what=('NULL' | 'UNKNOWN' | 'TRUE' | 'FALSE')  # is
     | 'IS' not='NOT'? 'DISTINCT' 'FROM' value                       # distinctFrom
     ;
@@ -106,7 +139,8 @@ value
     | 'INTERVAL' STRING                                             # spelledInterval
     | PARAMETER                                                     # parameter
     | word=('SYSDATE' | 'SYSTIMESTAMP' | 'CURRENT_DATE' | 'CURRENT_TIMESTAMP' | 'LOCALTIMESTAMP'
-      | 'USER') ('(' ')')?                                          # sessionValue
+      | 'USER' | 'CURRENT_USER' | 'CURRENT_SCHEMA') ('(' ')')?      # sessionValue
+    | 'ROWNUM'                                                      # rownum
     | 'CASE' subject=expression? ('WHEN' parts+=expression 'THEN' parts+=expression)+
       ('ELSE' otherwise=expression)? 'END'                          # case
     | 'CAST' '(' expression 'AS' dataType ')'                       # cast
@@ -116,12 +150,15 @@ value
     | 'TRIM' '(' (side=('LEADING' | 'TRAILING' | 'BOTH') characters=value? | characters=value)?
       'FROM' trimmed=value ')'                                         # trim
     | 'EXISTS' '(' query ')'                                        # exists
-    | functionName '(' (star='*' | (distinct='DISTINCT' | 'ALL')? expressions)? ')'
-      ('FILTER' '(' 'WHERE' expression ')')? analytic?              # call
-    | name ('.' name)* ('(+)' refused["the outer join mark (+)"])?  # reference
+    | 'OVERLAY' '(' value 'PLACING' value 'FROM' value ('FOR' value)? ')' # overlay
+    | 'NEXT' 'VALUE' 'FOR' objectName                               # nextValue
+    | (owner=name '.')? functionName
+      '(' (star='*' | (distinct='DISTINCT' | 'ALL')? expressions nulls? orderBy?)? ')'
+      withinGroup? keep? ('FILTER' '(' 'WHERE' expression ')')? nulls? over? # call
+    | name ('.' name)* outerMark='(+)'?                             # reference
     | '(' query ')'                                                 # subquery
-    | '(' expression (',' refused["a row of several values"])? ')'  # parenthesized
-    | word='ROWNUM' refused[Tokens.word($word)]                     # refusedValue
+    | '(' expressions ')'                                           # parenthesized
+    | 'PRIOR' name refused["CONNECT BY PRIOR"]                      # refusedValue
     | 'DEFAULT'                                                     # defaultValue
     | value '::' dataType                                           # postfixCast
     | sign=('+' | '-') value                                        # signed
@@ -132,10 +169,13 @@ value
 
 functionName : name | 'LEFT' | 'RIGHT' ;
 
-analytic
-    : 'OVER' ('(' | name) refused["a window function"]
-    | 'WITHIN' 'GROUP' refused["WITHIN GROUP"]
-    ;
+withinGroup : 'WITHIN' 'GROUP' '(' orderBy ')' ;
+
+keep : 'KEEP' '(' 'DENSE_RANK' ('FIRST' | last='LAST') orderBy ')' ;
+
+nulls : (ignore='IGNORE' | 'RESPECT') 'NULLS' ;
+
+over : 'OVER' (name | window) ;
 
 unit
     : word=('YEAR' | 'YEARS' | 'QUARTER' | 'QUARTERS' | 'MONTH' | 'MONTHS' | 'WEEK' | 'WEEKS' | 'DAY'
@@ -145,12 +185,14 @@ unit
 
 // The keywords here that are names too.
 queryWord
-    : 'ANY' | 'APPLY' | 'ASC' | 'BOTH' | 'BY' | 'CAST' | 'CONNECT' | 'CUBE' | 'DATE' | 'DAY' | 'DAYS'
-    | 'DESC' | 'END' | 'ESCAPE' | 'EXTRACT' | 'FETCH' | 'FILTER' | 'FIRST' | 'GROUPING' | 'HOUR'
-    | 'HOURS' | 'INTERVAL' | 'LAST' | 'LEADING' | 'MINUTE' | 'MINUTES' | 'MONTH' | 'MONTHS' | 'NEXT'
-    | 'NULLS' | 'OFFSET' | 'ONLY' | 'OVER' | 'PERCENT' | 'PIVOT' | 'POSITION' | 'QUALIFY'
-    | 'QUARTER' | 'QUARTERS' | 'RECURSIVE' | 'ROLLUP' | 'ROW' | 'ROWS' | 'SAMPLE' | 'SECOND'
-    | 'SECONDS' | 'SETS' | 'SOME' | 'START' | 'SUBSTRING' | 'TABLESAMPLE' | 'TIMESTAMP' | 'TO'
-    | 'TRAILING' | 'TRIM' | 'UNKNOWN' | 'UNPIVOT' | 'UPDATE' | 'WEEK' | 'WEEKS' | 'WINDOW'
-    | 'WITHIN' | 'YEAR' | 'YEARS'
+    : 'ANY' | 'APPLY' | 'ASC' | 'BOTH' | 'BY' | 'CAST' | 'CONNECT' | 'CUBE' | 'CURRENT' | 'CYCLE'
+    | 'DATE' | 'DAY' | 'DAYS' | 'DENSE_RANK' | 'DESC' | 'END' | 'ESCAPE' | 'EXCLUDE' | 'EXTRACT'
+    | 'FETCH' | 'FILTER' | 'FIRST' | 'FOLLOWING' | 'GROUPING' | 'GROUPS' | 'HOUR' | 'HOURS'
+    | 'IGNORE' | 'ILIKE' | 'INCLUDE' | 'INTERVAL' | 'KEEP' | 'LAST' | 'LEADING' | 'MINUTE'
+    | 'MINUTES' | 'MONTH' | 'MONTHS' | 'NEXT' | 'NULLS' | 'OFFSET' | 'ONLY' | 'OTHERS' | 'OVER'
+    | 'OVERLAY' | 'PERCENT' | 'PIVOT' | 'PLACING' | 'POSITION' | 'PRECEDING' | 'PRIOR' | 'QUALIFY'
+    | 'QUARTER' | 'QUARTERS' | 'RECURSIVE' | 'RESPECT' | 'ROLLUP' | 'ROW' | 'ROWS' | 'SAMPLE'
+    | 'SEARCH' | 'SECOND' | 'SECONDS' | 'SETS' | 'SOME' | 'START' | 'SUBSTRING' | 'TABLESAMPLE'
+    | 'TIES' | 'TIMESTAMP' | 'TO' | 'TRAILING' | 'TRIM' | 'UNBOUNDED' | 'UNKNOWN' | 'UNPIVOT'
+    | 'UPDATE' | 'VALUE' | 'WEEK' | 'WEEKS' | 'WINDOW' | 'WITHIN' | 'YEAR' | 'YEARS'
     ;

@@ -13,12 +13,11 @@ import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.type.DataType;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the plain plan of one statement. */
 public final class Binder {
+  private final QueryBinder queries;
   private final Nodes nodes;
   private final SnapshotCatalog catalog;
   private final Variables variables = new Variables();
@@ -40,7 +39,8 @@ public final class Binder {
       SystemTables systemTables,
       @Nullable List<DataType> parameterTypes) {
     Typing typing = new Typing(functions, new Parameters(parameterCount, parameterTypes));
-    nodes = new Nodes(typing);
+    queries = new QueryBinder(typing, variables);
+    nodes = queries.nodes();
     catalog = new SnapshotCatalog(snapshot, systemTables, typing);
   }
 
@@ -58,7 +58,7 @@ public final class Binder {
       Table table = catalog.userTable(change.table(), change.partition());
       return new RowChanges(change, table, binding()).bind(query);
     }
-    return translate(query.toNode(nodes, catalog));
+    return queries.bind(query.toNode(nodes, catalog));
   }
 
   static List<QueryPlan.ResultColumn> columnsOf(Relation rows) {
@@ -68,14 +68,6 @@ public final class Binder {
   }
 
   Binding binding() {
-    return new Binding(nodes, catalog, variables, this::translate);
-  }
-
-  private Relation translate(SqlNode tree) {
-    Validator validator = Validator.over(nodes);
-    SqlNode validated = validator.check(tree);
-    RelNode algebra = Algebra.of(validated, validator, nodes);
-    Relation relation = new PlanTranslator(nodes, variables).translate(algebra);
-    return new Relation(relation.plan(), relation.fields(), validator.columnNames(validated));
+    return new Binding(nodes, catalog, variables, queries::bind);
   }
 }

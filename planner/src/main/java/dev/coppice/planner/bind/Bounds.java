@@ -36,7 +36,7 @@ public final class Bounds {
     Typing typing = new Typing(functions, new Parameters(bound.parameterCount(), null));
     Catalog noTables = new SnapshotCatalog(new Snapshot(0, Map.of()), systemTables, typing);
     Optional<Expression> constant =
-        Nodes.constantOf(bound.toNode(new Nodes(typing), noTables))
+        Nodes.constantOf(bound.toNode(new QueryBinder(typing, new Variables()).nodes(), noTables))
             .filter(
                 value ->
                     value

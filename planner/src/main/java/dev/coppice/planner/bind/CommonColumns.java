@@ -10,8 +10,11 @@ import dev.coppice.planner.tree.QueryNodes;
 import dev.coppice.planner.typing.Form;
 import dev.coppice.storage.error.ErrorCode;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlCall;
@@ -24,7 +27,10 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
-import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.DelegatingScope;
+import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -41,22 +47,30 @@ final class CommonColumns {
   private static final int CONDITION_TYPE_OPERAND = 4;
   private static final int CONDITION_OPERAND = 5;
 
-  private final SqlValidator validator;
+  private final SqlValidatorImpl validator;
   private final Nodes nodes;
 
-  CommonColumns(SqlValidator validator, Nodes nodes) {
+  /** The columns of each query so far that has common ones. */
+  private final IdentityHashMap<SqlNode, List<Visible>> columnsByQuery = new IdentityHashMap<>();
+
+  CommonColumns(SqlValidatorImpl validator, Nodes nodes) {
     this.validator = validator;
     this.nodes = nodes;
   }
 
   void spellOut(SqlSelect select) {
     SqlNode from = select.getFrom();
-    if (from == null || !hasCommonColumns(from)) {
+    if (from != null && hasCommonColumns(from)) {
+      columnsByQuery.put(select, columnsOf(from));
+    }
+    if (columnsByQuery.isEmpty()) {
       return;
     }
-    List<Visible> columns = columnsOf(from);
+    List<Visible> own = columnsByQuery.getOrDefault(select, List.of());
+    List<Visible> columns = Stream.concat(own.stream(), inherited(select).stream()).toList();
     List<SqlNode> items =
-        select.getSelectList().stream().flatMap(item -> selected(item, columns)).toList();
+        select.getSelectList().stream().flatMap(item -> selected(item, own, columns)).toList();
+    select.setQualify(select.getQualify() == null ? null : resolve(select.getQualify(), columns));
     select.setSelectList(new SqlNodeList(items, select.getParserPosition()));
     select.setWhere(select.getWhere() == null ? null : resolve(select.getWhere(), columns));
     select.setHaving(select.getHaving() == null ? null : resolve(select.getHaving(), columns));
@@ -68,6 +82,24 @@ final class CommonColumns {
     if (sortKeys != null) {
       sortKeys.replaceAll(key -> isAlias(key, items) ? key : resolve(key, columns));
     }
+  }
+
+  /** The common columns of the queries around a subquery, but for those that it hides. */
+  private List<Visible> inherited(SqlSelect select) {
+    List<Visible> inherited = new ArrayList<>();
+    Set<String> hidden = new HashSet<>();
+    SqlValidatorScope scope = validator.getRawSelectScope(select);
+    for (; scope instanceof DelegatingScope inner; scope = inner.getParent()) {
+      if (scope instanceof SelectScope tables) {
+        if (!tables.getNode().equals(select)) {
+          columnsByQuery.getOrDefault(tables.getNode(), List.of()).stream()
+              .filter(column -> column.isCommon() && !hidden.contains(column.name()))
+              .forEach(inherited::add);
+        }
+        tables.getChildren().forEach(table -> hidden.addAll(table.getRowType().getFieldNames()));
+      }
+    }
+    return inherited;
   }
 
   private static boolean hasCommonColumns(SqlNode from) {
@@ -90,10 +122,12 @@ final class CommonColumns {
         && items.stream().anyMatch(item -> name.getSimple().equals(SqlValidatorUtil.alias(item)));
   }
 
-  private static Stream<SqlNode> selected(SqlNode item, List<Visible> columns) {
-    if (item instanceof SqlIdentifier name && name.names.size() == 1) {
+  private static Stream<SqlNode> selected(SqlNode item, List<Visible> own, List<Visible> columns) {
+    if (item instanceof SqlIdentifier name
+        && name.names.size() == 1
+        && !(name.isStar() && own.isEmpty())) {
       return name.isStar()
-          ? columns.stream().map(column -> QueryNodes.as(column.value(), column.name()))
+          ? own.stream().map(column -> QueryNodes.as(column.value(), column.name()))
           : Stream.of(QueryNodes.as(resolve(item, columns), name.getSimple()));
     }
     return Stream.of(resolve(item, columns));

@@ -63,9 +63,15 @@ final class SnapshotCatalog implements Catalog {
   }
 
   /** The view that has this key, if any. A plan that asks depends on the answer. */
+  @Override
   public Optional<View> view(String name) {
     lookups.add(new BoundQuery.Lookup(name, null));
     return snapshot.findView(name);
+  }
+
+  @Override
+  public String sequence(String name) {
+    return snapshot.sequence(name).name();
   }
 
   private CoppiceException missing(String name) {

@@ -9,7 +9,6 @@ import dev.coppice.storage.error.ErrorCode;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,8 +29,6 @@ final class ValidationErrors {
       Pattern.compile(
           "(?:Column|Unknown identifier|Unknown field) '(.*?)'(?: not found in (?:any table|table '(.*?)').*)?",
           Pattern.DOTALL);
-
-  private static final Pattern UNGROUPED = Pattern.compile("Identifier '(.*)' is not a group expr");
 
   private static final List<Wording> WORDINGS =
       List.of(
@@ -76,13 +73,13 @@ final class ValidationErrors {
               ErrorCode.INVALID_QUERY,
               "the list must have one name for each column"),
           new Wording(
-              "Column count mismatch in",
+              "Column count mismatch in (\\w+)",
               ErrorCode.INVALID_QUERY,
-              "the queries of a UNION must have the same number of columns"),
+              "the queries of $1 must have the same number of columns"),
           new Wording(
-              "Type mismatch in column (\\S+) of",
+              "Type mismatch in column (\\S+) of (\\w+)",
               ErrorCode.TYPE_MISMATCH,
-              "the types in column $1 of the UNION do not mix; CAST one to the other"),
+              "the types in column $1 of the $2 do not mix; CAST one to the other"),
           new Wording(
               "SELECT \\* requires a FROM",
               ErrorCode.INVALID_QUERY,
@@ -119,17 +116,6 @@ final class ValidationErrors {
             position, ErrorCode.INVALID_QUERY, "this part of the query is not valid here");
     vague.addSuppressed(failure);
     return vague;
-  }
-
-  /** Calcite notices only while converting that a subquery uses a column that is not grouped. */
-  static Optional<CoppiceException> describe(AssertionError failure) {
-    Matcher ungrouped = UNGROUPED.matcher(String.valueOf(failure.getMessage()));
-    return ungrouped.matches()
-        ? Optional.of(
-            new CoppiceException(
-                ErrorCode.NOT_GROUPED,
-                ungrouped.replaceFirst("column $1 must be in GROUP BY for a subquery to use it")))
-        : Optional.empty();
   }
 
   private static String noColumn(

@@ -2,28 +2,22 @@ package dev.coppice.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.tree.Nodes;
-import dev.coppice.planner.tree.Positions;
 import dev.coppice.planner.tree.Types;
 import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -31,8 +25,10 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlDelegatingConformance;
@@ -67,7 +63,8 @@ final class Validator extends SqlValidatorImpl {
               });
 
   private final CalciteCatalogReader catalog;
-  private final Nodes nodes;
+  private final CommonColumns commonColumns;
+  private int openSubqueries;
 
   /** The queries being validated, innermost first. After a failure, the first is where it was. */
   private final Deque<SqlSelect> open = new ArrayDeque<>();
@@ -78,7 +75,7 @@ final class Validator extends SqlValidatorImpl {
   private Validator(CalciteCatalogReader catalog, Nodes nodes) {
     super(SqlStdOperatorTable.instance(), catalog, Types.FACTORY, CONFIG);
     this.catalog = catalog;
-    this.nodes = nodes;
+    commonColumns = new CommonColumns(this, nodes);
   }
 
   static Validator over(Nodes nodes) {
@@ -146,9 +143,55 @@ final class Validator extends SqlValidatorImpl {
   @Override
   protected void validateSelect(SqlSelect select, RelDataType targetRowType) {
     open.push(select);
-    new CommonColumns(this, nodes).spellOut(select);
+    commonColumns.spellOut(select);
+    boolean isGrouped = isAggregate(select);
+    SqlNode qualify = select.getQualify();
+    // Calcite would insist on a window function of its own there.
+    select.setQualify(null);
+    if (isGrouped && open.size() > 1) {
+      new OuterColumns(this, select).hide();
+    }
     super.validateSelect(select, targetRowType);
+    List<SqlNode> items =
+        requireNonNull(requireNonNull(getRawSelectScope(select)).getExpandedSelectList());
+    if (qualify != null) {
+      select.setQualify(validated(qualify, select, items));
+    }
+    new Placement(select, isGrouped).check(items, openSubqueries > 0);
     open.pop();
+  }
+
+  private SqlNode validated(SqlNode qualify, SqlSelect select, List<SqlNode> items) {
+    SqlShuttle aliases =
+        new SqlShuttle() {
+          @Override
+          public @Nullable SqlNode visit(SqlCall call) {
+            return call.getKind() == SqlKind.SCALAR_QUERY ? call : super.visit(call);
+          }
+
+          @Override
+          public SqlNode visit(SqlIdentifier name) {
+            return items.stream()
+                .filter(
+                    item ->
+                        name.isSimple() && name.getSimple().equals(SqlValidatorUtil.alias(item)))
+                .map(SqlUtil::stripAs)
+                .findFirst()
+                .orElse(name);
+          }
+        };
+    SqlValidatorScope scope = getWhereScope(select);
+    SqlNode named = new ColumnsBeforeAliases(this, select).inSortKey(qualify);
+    SqlNode condition = expand(requireNonNull(named.accept(aliases)), scope);
+    deriveType(scope, condition);
+    return condition;
+  }
+
+  /** The table of a qualified column, and the scope that has it. */
+  Optional<SqlValidatorScope.Resolve> tableOf(SqlIdentifier column, SqlValidatorScope scope) {
+    SqlValidatorScope.ResolvedImpl tables = new SqlValidatorScope.ResolvedImpl();
+    scope.resolve(column.names.subList(0, 1), catalog.nameMatcher(), false, tables);
+    return tables.count() == 1 ? Optional.of(tables.only()) : Optional.empty();
   }
 
   @Override
@@ -170,34 +213,15 @@ final class Validator extends SqlValidatorImpl {
   @Override
   protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {}
 
+  /** A subquery has the type of its rows, which the operator around it takes apart. */
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
-    if (!(node instanceof SqlCall call)
-        || !call.isA(EnumSet.of(SqlKind.IN, SqlKind.SOME, SqlKind.SCALAR_QUERY))) {
+    if (node.getKind() != SqlKind.SCALAR_QUERY) {
       return super.deriveType(scope, node);
     }
-    DataType type = onlyColumn(scope, call.operand(call.operandCount() - 1));
-    if (call.getKind() != SqlKind.SCALAR_QUERY) {
-      SqlNode value = call.operand(0);
-      Expression left =
-          Nodes.constantOf(value)
-              .orElseGet(() -> new Variable(0, "", Types.fromCalcite(deriveType(scope, value))));
-      List<Expression> compared = List.of(left, new Variable(1, "", type));
-      Positions.at(call.getParserPosition(), () -> nodes.typing().mix(compared));
-      type = DataType.BOOLEAN;
-    }
-    setValidatedNodeType(call, Types.toCalcite(type));
-    return Types.toCalcite(type);
-  }
-
-  private DataType onlyColumn(SqlValidatorScope scope, SqlNode subquery) {
-    List<RelDataTypeField> columns = deriveType(scope, subquery).getFieldList();
-    if (columns.size() != 1) {
-      throw Positions.error(
-          subquery.getParserPosition(),
-          ErrorCode.TOO_MANY_VALUES,
-          "this subquery must return one column, not " + columns.size());
-    }
-    return Types.fromCalcite(columns.get(0).getType());
+    openSubqueries++;
+    RelDataType rows = deriveType(scope, ((SqlCall) node).operand(0));
+    openSubqueries--;
+    return rows;
   }
 }

@@ -1,6 +1,7 @@
 /**
- * From a parsed query to a plain plan: Calcite resolves the names and turns subqueries into joins,
- * and its tree is then translated to our records. Start with {@code Binder}.
+ * From a parsed query to a plain plan: Calcite resolves the names and lays out the clauses. Its
+ * tree is then translated to our records, where subqueries become joins ({@code DependentJoin}).
+ * Start with {@code Binder}.
  */
 @NullMarked
 package dev.coppice.planner.bind;

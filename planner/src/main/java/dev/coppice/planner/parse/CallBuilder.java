@@ -3,61 +3,156 @@ package dev.coppice.planner.parse;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.CoppiceParser.CallContext;
-import dev.coppice.planner.parse.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.CoppiceParser.NameContext;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.tree.Catalog;
 import dev.coppice.planner.tree.Nodes;
+import dev.coppice.planner.tree.Positions;
+import dev.coppice.planner.tree.Special;
+import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.planner.typing.Form;
 import dev.coppice.planner.typing.Spelling;
+import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** Builds calls of scalar and aggregate functions. */
+/** Builds calls of functions. Those that skip some of their arguments are a CASE. */
 final class CallBuilder {
+  private static final Set<String> TAKE_A_UNIT =
+      Set.of(
+          "DATE_TRUNC",
+          "DATE_PART",
+          "DATEDIFF",
+          "DATE_DIFF",
+          "DATEADD",
+          "TIMESTAMPADD",
+          "TIMESTAMPDIFF");
+  private static final Pattern UNIT =
+      Pattern.compile(
+          "(YEAR|QUARTER|MONTH|WEEK|DAY|HOUR|MINUTE|(MILLI|MICRO)?SECOND|DECADE)S?|CENTURY|DOW|DOY|ISODOW|ISOYEAR|EPOCH");
+  static final String RANDOM_VALUE = "DBMS_RANDOM.VALUE";
+
+  private final StatementText text;
   private final Nodes nodes;
+  private final Catalog catalog;
   private final ExpressionBuilder expressions;
 
-  CallBuilder(Nodes nodes, ExpressionBuilder expressions) {
+  CallBuilder(StatementText text, Nodes nodes, Catalog catalog, ExpressionBuilder expressions) {
+    this.text = text;
     this.nodes = nodes;
+    this.catalog = catalog;
     this.expressions = expressions;
   }
 
   SqlNode call(CallContext call) {
     Token start = call.getStart();
     NameContext name = call.functionName().name();
-    String function = name == null ? Tokens.word(start) : Tokens.name(name);
-    if (nodes.typing().library().functions().get(function) == FunctionLibrary.Nature.AGGREGATE) {
-      return aggregate(function, call);
+    String function =
+        (call.owner == null ? "" : Tokens.name(call.owner) + ".")
+            + (name == null ? Tokens.word(call.functionName().getStart()) : Tokens.name(name));
+    if (nodes.typing().library().functions().get(function) == FunctionLibrary.Nature.AGGREGATE
+        || CallTypes.needsWindow(function)
+        || CallTypes.isGrouping(function)
+        || function.equals(AggregateBuilder.RATIO)) {
+      return new AggregateBuilder(nodes, expressions).call(function, call);
     }
-    List<SqlNode> arguments = expressions.list(call.expressions());
-    if (call.star != null || call.distinct != null || call.expression() != null) {
+    boolean isModified =
+        Stream.of(
+                call.star,
+                call.distinct,
+                call.expression(),
+                call.orderBy(),
+                call.withinGroup(),
+                call.keep(),
+                call.nulls(0),
+                call.over())
+            .anyMatch(Objects::nonNull);
+    if (isModified) {
       checkExists(function, start);
       throw SyntaxErrors.error(
           start,
           ErrorCode.INVALID_QUERY,
-          function + " is not an aggregate, so it takes no *, DISTINCT or FILTER");
+          function + " is not an aggregate, so it takes no *, DISTINCT, ORDER BY, FILTER or OVER");
     }
+    return scalar(function, start, new ArrayList<>(expressions.list(call.expressions())));
+  }
+
+  private SqlNode scalar(String function, Token start, List<SqlNode> arguments) {
     SqlParserPos position = Tokens.position(start);
+    int count = arguments.size();
+    switch (function) {
+      case "COALESCE" -> require(count > 0, start, "COALESCE takes one argument or more");
+      case "DECODE" -> require(count > 2, start, "DECODE takes three arguments or more");
+      case "LNNVL" -> require(count == 1, start, "LNNVL takes one argument");
+      case "NVL", "IFNULL", "NULLIF" ->
+          require(count == 2, start, function + " takes two arguments");
+      case "NVL2", "IF", "IIF" -> require(count == 3, start, function + " takes three arguments");
+      case "RANDOM", "RAND" -> require(count == 0, start, function + " takes no argument");
+      case RANDOM_VALUE ->
+          require(count == 0 || count == 2, start, function + " takes no argument, or two");
+      default -> {}
+    }
+    if (TAKE_A_UNIT.contains(function)
+        && count > 0
+        && arguments.get(0) instanceof SqlIdentifier word
+        && UNIT.matcher(word.toString()).matches()) {
+      arguments.set(0, nodes.constant(Literal.of(word.getSimple()), position));
+    }
     return switch (function) {
-      case "COALESCE" -> {
-        require(!arguments.isEmpty(), start, "COALESCE takes one argument or more");
-        yield nodes.scalar(Form.Syntax.COALESCE, position, arguments);
-      }
-      case "NVL", "IFNULL", "NULLIF" -> {
-        require(arguments.size() == 2, start, function + " takes two arguments");
-        yield nodes.scalar(
-            function.equals("NULLIF") ? Form.Syntax.NULLIF : Form.Syntax.COALESCE,
-            position,
-            arguments);
-      }
+      case "COALESCE", "NVL", "IFNULL" -> nodes.scalar(Form.Syntax.COALESCE, position, arguments);
+      case "NULLIF", "DECODE", "NVL2", "LNNVL" ->
+          nodes.scalar(Form.Syntax.valueOf(function), position, arguments);
+      case "IF", "IIF" -> nodes.scalar(Form.Syntax.SEARCHED_CASE, position, arguments);
+      case "RANDOM", "RAND", RANDOM_VALUE -> random(start, arguments);
+      case "NEXTVAL" -> nextValue(sequenceNamedBy(arguments, start), start);
       default -> library(function, start, arguments);
     };
+  }
+
+  /** From 0 up to 1, or from one bound up to the other. */
+  SqlNode random(Token token, List<SqlNode> bounds) {
+    SqlParserPos position = Tokens.position(token);
+    Special random = new Special.Generated(Generate.Source.RANDOM, null, token.getTokenIndex());
+    SqlNode fraction = nodes.special(random, position, List.of());
+    return bounds.isEmpty()
+        ? fraction
+        : nodes.scalar(Form.Syntax.INTERPOLATE, position, fraction, bounds.get(0), bounds.get(1));
+  }
+
+  private String sequenceNamedBy(List<SqlNode> arguments, Token start) {
+    if (arguments.size() == 1
+        && Nodes.constantOf(arguments.get(0)).orElse(null) instanceof Literal literal
+        && literal.value() instanceof String spelling) {
+      List<String> parts =
+          Stream.of(spelling.split("\\.", 2))
+              .map(
+                  each ->
+                      each.matches("\".+\"")
+                          ? each.substring(1, each.length() - 1)
+                          : each.toUpperCase(Locale.ROOT))
+              .toList();
+      return Names.key(
+          parts.size() == 2 ? parts.get(0) : text.schema(), parts.get(parts.size() - 1));
+    }
+    throw SyntaxErrors.error(
+        start, ErrorCode.TYPE_MISMATCH, "NEXTVAL takes the name of a sequence, in quotes");
+  }
+
+  SqlNode nextValue(String sequence, Token token) {
+    SqlParserPos position = Tokens.position(token);
+    String name = Positions.at(position, () -> catalog.sequence(sequence));
+    return nodes.special(
+        new Special.Generated(Generate.Source.SEQUENCE, name, 0), position, List.of());
   }
 
   SqlNode library(String function, Token token, List<SqlNode> arguments) {
@@ -75,42 +170,7 @@ final class CallBuilder {
     }
   }
 
-  private SqlNode aggregate(String function, CallContext call) {
-    SqlParserPos position = Tokens.position(call);
-    List<SqlNode> arguments = new ArrayList<>(expressions.list(call.expressions()));
-    if (function.equals("COUNT")) {
-      require(
-          call.star != null || arguments.size() == 1,
-          call.getStart(),
-          "COUNT takes * or one argument");
-    } else {
-      require(!arguments.isEmpty(), call.getStart(), function + " needs an argument");
-    }
-    ExpressionContext filter = call.expression();
-    if (filter != null) {
-      arguments.replaceAll(argument -> guarded(argument, filter));
-    }
-    if (call.star != null) {
-      arguments.add(SqlIdentifier.star(position));
-    }
-    SqlNode aggregate = nodes.aggregate(function, call.distinct != null, position, arguments);
-    return filter == null
-        ? aggregate
-        : SqlStdOperatorTable.FILTER.createCall(position, aggregate, expressions.condition(filter));
-  }
-
-  /** {@code SUM(1 / x) FILTER (WHERE x <> 0)} must not divide in the rows that it leaves out. */
-  private SqlNode guarded(SqlNode argument, ExpressionContext filter) {
-    if (argument instanceof SqlIdentifier || Nodes.constantOf(argument).isPresent()) {
-      return argument;
-    }
-    SqlParserPos position = argument.getParserPosition();
-    SqlNode otherwise = nodes.constant(Literal.of(null), position);
-    return nodes.scalar(
-        Form.Syntax.SEARCHED_CASE, position, expressions.condition(filter), argument, otherwise);
-  }
-
-  private static void require(boolean holds, Token token, String message) {
+  static void require(boolean holds, Token token, String message) {
     if (!holds) {
       throw SyntaxErrors.error(token, ErrorCode.TYPE_MISMATCH, message);
     }

@@ -14,7 +14,11 @@ import dev.coppice.planner.parse.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.CoppiceParser.ExpressionsContext;
 import dev.coppice.planner.parse.CoppiceParser.ExtractContext;
 import dev.coppice.planner.parse.CoppiceParser.IntervalContext;
+import dev.coppice.planner.parse.CoppiceParser.NestedJoinContext;
+import dev.coppice.planner.parse.CoppiceParser.NextValueContext;
 import dev.coppice.planner.parse.CoppiceParser.NumberContext;
+import dev.coppice.planner.parse.CoppiceParser.ObjectNameContext;
+import dev.coppice.planner.parse.CoppiceParser.OverlayContext;
 import dev.coppice.planner.parse.CoppiceParser.ParameterContext;
 import dev.coppice.planner.parse.CoppiceParser.ParenthesizedContext;
 import dev.coppice.planner.parse.CoppiceParser.PositionContext;
@@ -22,6 +26,8 @@ import dev.coppice.planner.parse.CoppiceParser.PostfixCastContext;
 import dev.coppice.planner.parse.CoppiceParser.PredicateContext;
 import dev.coppice.planner.parse.CoppiceParser.QueryContext;
 import dev.coppice.planner.parse.CoppiceParser.ReferenceContext;
+import dev.coppice.planner.parse.CoppiceParser.RownumContext;
+import dev.coppice.planner.parse.CoppiceParser.SelectContext;
 import dev.coppice.planner.parse.CoppiceParser.SessionValueContext;
 import dev.coppice.planner.parse.CoppiceParser.SignedContext;
 import dev.coppice.planner.parse.CoppiceParser.SpelledIntervalContext;
@@ -32,11 +38,15 @@ import dev.coppice.planner.parse.CoppiceParser.TestContext;
 import dev.coppice.planner.parse.CoppiceParser.TrimContext;
 import dev.coppice.planner.parse.CoppiceParser.TruthValueContext;
 import dev.coppice.planner.parse.CoppiceParser.ValueContext;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.tree.Catalog;
 import dev.coppice.planner.tree.Nodes;
 import dev.coppice.planner.tree.Positions;
+import dev.coppice.planner.tree.Special;
 import dev.coppice.planner.typing.Form;
 import dev.coppice.planner.typing.Intervals;
 import dev.coppice.planner.typing.Literals;
+import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
@@ -64,12 +74,16 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   private final CallBuilder calls;
   private int depth;
 
-  ExpressionBuilder(StatementText text, Nodes nodes, Function<QueryContext, SqlNode> queries) {
+  /** The condition that PIVOT puts on the aggregates being built. */
+  private @Nullable Supplier<SqlNode> aggregateFilter;
+
+  ExpressionBuilder(
+      StatementText text, Nodes nodes, Catalog catalog, Function<QueryContext, SqlNode> queries) {
     this.text = text;
     this.nodes = nodes;
     this.queries = queries;
-    predicates = new PredicateBuilder(nodes, this, queries);
-    calls = new CallBuilder(nodes, this);
+    predicates = new PredicateBuilder(nodes, this);
+    calls = new CallBuilder(text, nodes, catalog, this);
   }
 
   @Override
@@ -95,6 +109,41 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   List<SqlNode> list(@Nullable ExpressionsContext list) {
     return list == null ? List.of() : each(list.expression());
+  }
+
+  /** The values of a row that must have so many. */
+  List<SqlNode> row(ParseTree tree, int width, SqlParserPos position) {
+    List<? extends ParseTree> values = Trees.rowOf(tree);
+    if (values.size() != width) {
+      throw Positions.error(
+          position,
+          values.size() > width ? ErrorCode.TOO_MANY_VALUES : ErrorCode.TOO_FEW_VALUES,
+          "a row of %s values cannot be matched with one of %s".formatted(width, values.size()));
+    }
+    return each(values);
+  }
+
+  /** An expression whose aggregates see only the rows that satisfy a condition. */
+  SqlNode filtering(Supplier<SqlNode> condition, ExpressionContext expression) {
+    aggregateFilter = condition;
+    SqlNode value = visit(expression);
+    aggregateFilter = null;
+    return value;
+  }
+
+  @Nullable Supplier<SqlNode> aggregateFilter() {
+    return aggregateFilter;
+  }
+
+  SqlNode subquery(
+      Special.Subquery special, SqlParserPos position, List<SqlNode> values, QueryContext query) {
+    Supplier<SqlNode> outerFilter = aggregateFilter;
+    aggregateFilter = null;
+    List<SqlNode> operands = new ArrayList<>(values);
+    // Calcite's passes over an expression stop at this operator, however many columns it has.
+    operands.add(SqlStdOperatorTable.SCALAR_QUERY.createCall(position, queries.apply(query)));
+    aggregateFilter = outerFilter;
+    return nodes.special(special, position, operands);
   }
 
   SqlNode condition(ExpressionContext condition) {
@@ -129,10 +178,12 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
     if (context.getChildCount() > StatementParser.MAX_DEPTH - depth + 1) {
       throw SyntaxErrors.tooDeep(context.getStart());
     }
-    SqlNode node = visit(context.value());
+    List<SqlNode> row =
+        each(context.test().isEmpty() ? List.of(context.value()) : Trees.rowOf(context.value()));
     for (TestContext test : context.test()) {
-      node = predicates.apply(node, test);
+      row = List.of(predicates.apply(row, test));
     }
+    SqlNode node = row.get(0);
     for (Token not : context.nots) {
       node = nodes.scalar(Form.Syntax.NOT, Tokens.position(not), node);
     }
@@ -200,9 +251,31 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitSessionValue(SessionValueContext context) {
-    String word = Tokens.word(context.word);
-    return calls.library(
-        word.endsWith("TIMESTAMP") ? "CURRENT_TIMESTAMP" : word, context.word, List.of());
+    String function =
+        switch (Tokens.word(context.word)) {
+          case "SYSTIMESTAMP", "LOCALTIMESTAMP" -> "CURRENT_TIMESTAMP";
+          case "CURRENT_USER", "CURRENT_SCHEMA" -> "USER";
+          default -> Tokens.word(context.word);
+        };
+    return calls.library(function, context.word, List.of());
+  }
+
+  @Override
+  public SqlNode visitRownum(RownumContext context) {
+    return nodes.special(
+        new Special.Generated(Generate.Source.ROWNUM, null, 0),
+        Tokens.position(context),
+        List.of());
+  }
+
+  @Override
+  public SqlNode visitNextValue(NextValueContext context) {
+    return calls.nextValue(text.keyOf(context.objectName()), context.getStart());
+  }
+
+  @Override
+  public SqlNode visitOverlay(OverlayContext context) {
+    return calls.library("OVERLAY", context.getStart(), each(context.value()));
   }
 
   @Override
@@ -275,29 +348,71 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitExists(ExistsContext context) {
-    return SqlStdOperatorTable.EXISTS.createCall(
-        Tokens.position(context), queries.apply(context.query()));
+    return subquery(new Special.Exists(), Tokens.position(context), List.of(), context.query());
   }
 
   @Override
   public SqlNode visitSubquery(SubqueryContext context) {
-    return SqlStdOperatorTable.SCALAR_QUERY.createCall(
-        Tokens.position(context), queries.apply(context.query()));
+    return subquery(new Special.Scalar(), Tokens.position(context), List.of(), context.query());
   }
 
   @Override
   public SqlNode visitReference(ReferenceContext context) {
     List<String> names = context.name().stream().map(Tokens::name).toList();
-    if (names.size() == 3 && names.get(0).equals(Tokens.SCHEMA)) {
-      names = names.subList(1, 3);
-    }
-    if (names.size() > 2) {
+    int last = names.size() - 1;
+    String word = Tokens.word(context.name(last).getStart());
+    if (last > 2) {
       throw SyntaxErrors.error(
           context.getStart(),
           ErrorCode.NO_SUCH_COLUMN,
           "there is no column " + String.join(".", names));
+    } else if (String.join(".", names).equals(CallBuilder.RANDOM_VALUE)) {
+      return calls.random(context.getStart(), List.of());
+    } else if (last > 0 && word.equals("NEXTVAL")) {
+      return calls.nextValue(
+          Names.key(last == 2 ? names.get(0) : text.schema(), names.get(last - 1)),
+          context.getStart());
+    } else if (last > 0 && word.equals("CURRVAL")) {
+      throw SyntaxErrors.unsupported(context.getStart(), "CURRVAL");
+    } else if (last == 2) {
+      checkTable(Names.key(names.get(0), names.get(1)), context);
     }
-    return new SqlIdentifier(names, Tokens.position(context));
+    SqlNode column =
+        new SqlIdentifier(names.subList(Math.max(0, last - 1), last + 1), Tokens.position(context));
+    return context.outerMark == null ? column : marked(column, context);
+  }
+
+  /**
+   * Calcite is told only the table's own name, so a schema must be that of a table that is read.
+   */
+  private void checkTable(String table, ReferenceContext column) {
+    ParseTree statement = column;
+    while (statement.getParent() != null) {
+      statement = statement.getParent();
+    }
+    if (Trees.find(statement, ObjectNameContext.class).stream()
+        .map(text::keyOf)
+        .noneMatch(table::equals)) {
+      throw SyntaxErrors.error(
+          column.getStart(), ErrorCode.NO_SUCH_TABLE, "no table %s in FROM".formatted(table));
+    }
+  }
+
+  private SqlNode marked(SqlNode column, ReferenceContext context) {
+    boolean hasJoin =
+        Trees.around(context, SelectContext.class).stream()
+            .flatMap(select -> select.joinedTable().stream())
+            .anyMatch(
+                table ->
+                    table.table() instanceof NestedJoinContext
+                        || table.join().stream().anyMatch(join -> join.table() != null));
+    if (hasJoin) {
+      throw SyntaxErrors.error(
+          context.outerMark,
+          ErrorCode.INVALID_QUERY,
+          "(+) cannot be used in a query that has a JOIN; write LEFT JOIN");
+    }
+    return nodes.special(Special.Mark.OUTER, Tokens.position(context), List.of(column));
   }
 
   @Override
@@ -310,7 +425,13 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitParenthesized(ParenthesizedContext context) {
-    return visit(context.expression());
+    if (context.expressions().expression().size() > 1) {
+      throw SyntaxErrors.error(
+          context.getStart(),
+          ErrorCode.TOO_MANY_VALUES,
+          "a row of several values can only be compared with another");
+    }
+    return visit(context.expressions().expression(0));
   }
 
   @Override

@@ -1,31 +1,35 @@
 package dev.coppice.planner.parse;
 
+import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.CoppiceParser.AliasContext;
+import dev.coppice.planner.parse.CoppiceParser.ComparisonContext;
 import dev.coppice.planner.parse.CoppiceParser.DerivedTableContext;
 import dev.coppice.planner.parse.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.CoppiceParser.JoinContext;
 import dev.coppice.planner.parse.CoppiceParser.JoinedTableContext;
 import dev.coppice.planner.parse.CoppiceParser.NamedTableContext;
 import dev.coppice.planner.parse.CoppiceParser.NestedJoinContext;
+import dev.coppice.planner.parse.CoppiceParser.PredicateContext;
 import dev.coppice.planner.parse.CoppiceParser.QueryContext;
+import dev.coppice.planner.parse.CoppiceParser.SelectContext;
 import dev.coppice.planner.parse.CoppiceParser.TableFunctionContext;
 import dev.coppice.planner.tree.Catalog;
 import dev.coppice.planner.tree.Nodes;
 import dev.coppice.planner.tree.Positions;
+import dev.coppice.planner.tree.QueryNodes;
 import dev.coppice.planner.tree.Source;
+import dev.coppice.planner.typing.Form;
+import dev.coppice.planner.typing.Typing;
 import dev.coppice.storage.error.ErrorCode;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlJoin;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -33,69 +37,102 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a FROM clause into Calcite's nodes. */
 final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
+  private final StatementText text;
+  private final Views views;
   private final Nodes nodes;
   private final Catalog catalog;
   private final ExpressionBuilder expressions;
+  private final WithBuilder with;
   private final Function<QueryContext, SqlNode> queries;
-  private Set<String> queryNames = Set.of();
 
   FromBuilder(
-      Nodes nodes,
-      Catalog catalog,
+      StatementText text,
+      Views views,
       ExpressionBuilder expressions,
+      WithBuilder with,
       Function<QueryContext, SqlNode> queries) {
-    this.nodes = nodes;
-    this.catalog = catalog;
+    this.text = text;
+    this.views = views;
+    nodes = views.nodes();
+    catalog = views.catalog();
     this.expressions = expressions;
+    this.with = with;
     this.queries = queries;
   }
 
-  /** The names that WITH has given, which hide those of tables. */
-  Set<String> queryNames() {
-    return queryNames;
-  }
-
-  void setQueryNames(Set<String> names) {
-    queryNames = names;
-  }
-
   @Nullable SqlNode tables(List<JoinedTableContext> tables) {
-    return tables.stream()
-        .map(this::visit)
-        .reduce(
-            (left, right) -> join(left, false, JoinType.COMMA, right, JoinConditionType.NONE, null))
-        .orElse(null);
+    return tables.stream().map(this::visit).reduce(QueryNodes::product).orElse(null);
+  }
+
+  /** {@code FROM dual CONNECT BY LEVEL <= n}, which has one row even if n is less. */
+  SqlNode levels(SelectContext select) {
+    if (select.joinedTable().size() != 1
+        || !(select.joinedTable(0).table() instanceof NamedTableContext table)
+        || !select.joinedTable(0).join().isEmpty()
+        || !Tokens.name(table.objectName().last).equals("DUAL")
+        || select.selectItem().stream().anyMatch(item -> item.star != null)
+        || !(Trees.unwrapped(select.connectBy) instanceof PredicateContext predicate)
+        || predicate.getChildCount() != 2
+        || !(predicate.test(0) instanceof ComparisonContext test)
+        || !(Tokens.words(predicate.value()) + test.comparator().getText())
+            .matches("(LEVEL|ROWNUM)<=?")) {
+      throw SyntaxErrors.unsupported(
+          select.connectBy.getStart(), "CONNECT BY, other than LEVEL <= n over DUAL,");
+    }
+    SqlParserPos position = Tokens.position(select.connectBy);
+    Expression bound = expressions.constant(test.value(), "the bound of LEVEL");
+    Source levels =
+        Positions.at(position, () -> series(bound, test.comparator().getText().equals("<")));
+    return QueryNodes.product(visit(table), QueryNodes.as(nodes.source(levels, position), "LEVEL"));
+  }
+
+  private Source series(Expression bound, boolean excludesBound) {
+    Typing typing = nodes.typing();
+    Expression one = Literal.of(1L);
+    Expression whole = typing.wholeNumber(bound, "the bound of LEVEL");
+    Expression last =
+        excludesBound ? new Form.Library("-").apply(typing, List.of(whole, one)) : whole;
+    Expression isMore = typing.compare(Comparison.Operator.GREATER, last, one);
+    return catalog.function(
+        "GENERATE_SERIES",
+        List.of(one, Form.Syntax.SEARCHED_CASE.apply(typing, List.of(isMore, last, one))),
+        "LEVEL");
   }
 
   @Override
   public SqlNode visitJoinedTable(JoinedTableContext context) {
     SqlNode left = visit(context.table());
     for (JoinContext join : context.join()) {
-      SqlNode right = visit(join.table());
-      JoinType type = typeOf(join);
-      if (join.expression() != null) {
-        left =
-            join(
-                left,
-                false,
-                type,
-                right,
-                JoinConditionType.ON,
-                expressions.condition(join.expression()));
-      } else if (join.names() != null) {
-        left =
-            join(
-                left,
-                false,
-                type,
-                right,
-                JoinConditionType.USING,
-                Tokens.identifiers(join.names()));
-      } else {
-        left = join(left, join.natural != null, type, right, JoinConditionType.NONE, null);
-      }
+      left = join.table() == null ? pivoted(left, join) : joined(left, join);
     }
     return left;
+  }
+
+  private SqlNode pivoted(SqlNode input, JoinContext clause) {
+    SqlParserPos position = Tokens.position(clause);
+    PivotBuilder builder = new PivotBuilder(nodes, expressions, input, position);
+    AliasContext alias = clause.pivot() == null ? clause.unpivot().alias() : clause.pivot().alias();
+    SqlNode query =
+        clause.pivot() == null ? builder.unpivot(clause.unpivot()) : builder.pivot(clause.pivot());
+    return aliased(query, aliasOr(alias, unnamed(position)), alias);
+  }
+
+  private SqlNode joined(SqlNode left, JoinContext join) {
+    SqlNode right = visit(join.table());
+    if (join.apply != null) {
+      JoinType type = Tokens.word(join.apply).equals("CROSS") ? JoinType.INNER : JoinType.LEFT;
+      SqlNode always = nodes.constant(Literal.TRUE, Tokens.position(join));
+      return QueryNodes.join(left, false, type, right, JoinConditionType.ON, always);
+    }
+    JoinType type = typeOf(join);
+    if (join.expression() != null) {
+      return QueryNodes.join(
+          left, false, type, right, JoinConditionType.ON, expressions.condition(join.expression()));
+    }
+    return join.names() != null
+        ? QueryNodes.join(
+            left, false, type, right, JoinConditionType.USING, Tokens.identifiers(join.names()))
+        : QueryNodes.join(left, join.natural != null, type, right, JoinConditionType.NONE, null);
   }
 
   private static JoinType typeOf(JoinContext join) {
@@ -106,42 +143,28 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
     return side == null ? JoinType.INNER : JoinType.valueOf(Tokens.word(side));
   }
 
-  private static SqlNode join(
-      SqlNode left,
-      boolean natural,
-      JoinType type,
-      SqlNode right,
-      JoinConditionType conditionType,
-      @Nullable SqlNode condition) {
-    SqlParserPos position = right.getParserPosition();
-    return new SqlJoin(
-        position,
-        left,
-        SqlLiteral.createBoolean(natural, position),
-        type.symbol(position),
-        right,
-        conditionType.symbol(position),
-        condition);
-  }
-
   @Override
   public SqlNode visitNamedTable(NamedTableContext table) {
     SqlParserPos position = Tokens.position(table);
-    String name = Tokens.objectName(table.objectName());
+    String name = Tokens.name(table.objectName().last);
+    String key = text.keyOf(table.objectName());
     String alias = aliasOr(table.alias(), name);
     String partition =
         table.partitionName() == null ? null : Tokens.name(table.partitionName().name());
-    if (table.objectName().qualifier == null && queryNames.contains(name)) {
-      if (partition != null) {
-        throw Positions.error(
-            position,
-            ErrorCode.NOT_PARTITIONED,
-            name + " is a WITH query, so it has no partitions");
-      }
-      return aliased(new SqlIdentifier(name, position), alias, table.alias());
+    Optional<SqlNode> query =
+        with.find(name, position)
+            .filter(found -> table.objectName().qualifier == null)
+            .or(() -> views.find(key, position));
+    if (query.isPresent() && partition != null) {
+      throw Positions.error(
+          position, ErrorCode.NOT_PARTITIONED, name + " is a query, so it has no partitions");
     }
-    Source source = Positions.at(position, () -> catalog.table(name, partition, alias));
-    return aliased(nodes.source(source, position), alias, table.alias());
+    SqlNode rows =
+        query.orElseGet(
+            () ->
+                nodes.source(
+                    Positions.at(position, () -> catalog.table(key, partition, alias)), position));
+    return aliased(rows, alias, table.alias());
   }
 
   @Override
@@ -161,9 +184,18 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
   @Override
   public SqlNode visitDerivedTable(DerivedTableContext table) {
     SqlParserPos position = Tokens.position(table);
-    String unnamed =
-        "the subquery at %s:%s".formatted(position.getLineNum(), position.getColumnNum());
-    return aliased(queries.apply(table.query()), aliasOr(table.alias(), unnamed), table.alias());
+    SqlNode query = queries.apply(table.query());
+    boolean isLateral =
+        table.lateral != null
+            || (table.getParent() instanceof JoinContext join && join.apply != null);
+    return aliased(
+        isLateral ? SqlStdOperatorTable.LATERAL.createCall(position, query) : query,
+        aliasOr(table.alias(), unnamed(position)),
+        table.alias());
+  }
+
+  private static String unnamed(SqlParserPos position) {
+    return "the subquery at %s:%s".formatted(position.getLineNum(), position.getColumnNum());
   }
 
   @Override
@@ -176,11 +208,9 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
   }
 
   private static SqlNode aliased(SqlNode table, String name, @Nullable AliasContext alias) {
-    List<SqlNode> operands =
-        new ArrayList<>(List.of(table, new SqlIdentifier(name, table.getParserPosition())));
-    if (alias != null && alias.names() != null) {
-      operands.addAll(Tokens.identifiers(alias.names()));
-    }
-    return SqlStdOperatorTable.AS.createCall(table.getParserPosition(), operands);
+    return QueryNodes.as(
+        table,
+        name,
+        alias == null || alias.names() == null ? List.of() : Tokens.identifiers(alias.names()));
   }
 }

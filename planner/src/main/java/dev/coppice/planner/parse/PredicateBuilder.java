@@ -1,64 +1,82 @@
 package dev.coppice.planner.parse;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.CoppiceParser.BetweenContext;
 import dev.coppice.planner.parse.CoppiceParser.ComparatorContext;
 import dev.coppice.planner.parse.CoppiceParser.ComparisonContext;
 import dev.coppice.planner.parse.CoppiceParser.DistinctFromContext;
+import dev.coppice.planner.parse.CoppiceParser.ExpressionContext;
+import dev.coppice.planner.parse.CoppiceParser.ExpressionsContext;
 import dev.coppice.planner.parse.CoppiceParser.InContext;
 import dev.coppice.planner.parse.CoppiceParser.IsContext;
 import dev.coppice.planner.parse.CoppiceParser.LikeContext;
+import dev.coppice.planner.parse.CoppiceParser.MatchesContext;
 import dev.coppice.planner.parse.CoppiceParser.QuantifiedContext;
 import dev.coppice.planner.parse.CoppiceParser.QueryContext;
+import dev.coppice.planner.parse.CoppiceParser.SubqueryContext;
 import dev.coppice.planner.parse.CoppiceParser.TestContext;
 import dev.coppice.planner.tree.Nodes;
+import dev.coppice.planner.tree.Special;
 import dev.coppice.planner.typing.Form;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
-/** Builds the tests that follow a value: comparisons, BETWEEN, IN, LIKE and IS. */
+/** Builds the tests that follow a value or a row: comparisons, BETWEEN, IN, LIKE and IS. */
 final class PredicateBuilder {
   private final Nodes nodes;
   private final ExpressionBuilder expressions;
-  private final Function<QueryContext, SqlNode> queries;
 
-  PredicateBuilder(
-      Nodes nodes, ExpressionBuilder expressions, Function<QueryContext, SqlNode> queries) {
+  PredicateBuilder(Nodes nodes, ExpressionBuilder expressions) {
     this.nodes = nodes;
     this.expressions = expressions;
-    this.queries = queries;
   }
 
-  SqlNode apply(SqlNode value, TestContext test) {
-    SqlParserPos position = Tokens.position(test);
+  SqlNode apply(List<SqlNode> row, TestContext test) {
     if (test instanceof ComparisonContext comparison) {
-      return form(
-          new Form.Compare(operatorOf(comparison.comparator())),
-          value,
-          List.of(comparison.value()),
-          test);
-    } else if (test instanceof QuantifiedContext quantified) {
-      return quantified(value, quantified);
-    } else if (test instanceof BetweenContext between) {
-      return negateIf(between.not != null, form(Form.Syntax.BETWEEN, value, between.value(), test));
+      return compare(operatorOf(comparison.comparator()), row, List.of(comparison.value()), test);
+    } else if (test instanceof DistinctFromContext distinct) {
+      return negateIf(
+          distinct.not == null,
+          compare(Comparison.Operator.NOT_DISTINCT, row, List.of(distinct.value()), test));
     } else if (test instanceof InContext in) {
       return negateIf(
-          in.not != null,
-          in.query() == null
-              ? form(Form.Syntax.IN_LIST, value, in.expressions().expression(), test)
-              : SqlStdOperatorTable.IN.createCall(position, value, queries.apply(in.query())));
+          in.not != null, any(Comparison.Operator.EQUAL, row, in.query(), in.expressions(), test));
+    } else if (test instanceof QuantifiedContext each) {
+      // x < ALL q is NOT (x >= ANY q).
+      boolean all = Tokens.word(each.quantifier).equals("ALL");
+      Comparison.Operator given = operatorOf(each.comparator());
+      return negateIf(
+          all, any(all ? opposite(given) : given, row, each.query(), each.expressions(), test));
+    } else if (row.size() > 1) {
+      throw SyntaxErrors.unsupported(test.getStart(), "this test of a row of several values");
+    }
+    return ofValue(row.get(0), test);
+  }
+
+  private SqlNode ofValue(SqlNode value, TestContext test) {
+    SqlParserPos position = Tokens.position(test);
+    if (test instanceof BetweenContext between) {
+      return negateIf(between.not != null, form(Form.Syntax.BETWEEN, value, between.value(), test));
     } else if (test instanceof LikeContext like) {
-      return negateIf(like.not != null, form(new Form.Library("LIKE"), value, like.value(), test));
-    } else if (test instanceof DistinctFromContext distinct) {
-      Form same = new Form.Compare(Comparison.Operator.NOT_DISTINCT);
-      return negateIf(distinct.not == null, form(same, value, List.of(distinct.value()), test));
+      return negateIf(
+          like.not != null,
+          form(new Form.Library(Tokens.word(like.word)), value, like.value(), test));
+    } else if (test instanceof MatchesContext matches) {
+      String symbol = matches.operator.getText();
+      List<SqlNode> operands = new ArrayList<>(List.of(value, expressions.visit(matches.value())));
+      if (symbol.endsWith("*")) {
+        operands.add(nodes.constant(Literal.of("i"), position));
+      }
+      return negateIf(
+          symbol.startsWith("!"),
+          nodes.scalar(new Form.Library("REGEXP_LIKE"), position, operands));
     }
     IsContext is = (IsContext) test;
     return negateIf(is.not != null, is(value, Tokens.word(is.what), position));
@@ -77,19 +95,38 @@ final class PredicateBuilder {
         new Form.Compare(Comparison.Operator.NOT_DISTINCT), position, condition, truth);
   }
 
-  /** {@code x < ALL q} is {@code NOT (x >= ANY q)}, and {@code x = ANY q} is {@code x IN q}. */
-  private SqlNode quantified(SqlNode value, QuantifiedContext test) {
-    boolean all = Tokens.word(test.quantifier).equals("ALL");
-    SqlOperator any =
-        switch (operatorOf(test.comparator())) {
-          case LESS -> all ? SqlStdOperatorTable.SOME_GE : SqlStdOperatorTable.SOME_LT;
-          case LESS_OR_EQUAL -> all ? SqlStdOperatorTable.SOME_GT : SqlStdOperatorTable.SOME_LE;
-          case GREATER -> all ? SqlStdOperatorTable.SOME_LE : SqlStdOperatorTable.SOME_GT;
-          case GREATER_OR_EQUAL -> all ? SqlStdOperatorTable.SOME_LT : SqlStdOperatorTable.SOME_GE;
-          case NOT_EQUAL -> all ? SqlStdOperatorTable.IN : SqlStdOperatorTable.SOME_NE;
-          case EQUAL, NOT_DISTINCT -> all ? SqlStdOperatorTable.SOME_NE : SqlStdOperatorTable.IN;
-        };
-    return negateIf(all, any.createCall(Tokens.position(test), value, queries.apply(test.query())));
+  private SqlNode any(
+      Comparison.Operator operator,
+      List<SqlNode> row,
+      @Nullable QueryContext query,
+      @Nullable ExpressionsContext list,
+      TestContext test) {
+    if (query != null) {
+      Special.Any any = new Special.Any(new Form.CompareRows(operator, row.size()));
+      return expressions.subquery(any, Tokens.position(test), row, query);
+    }
+    List<ExpressionContext> items = requireNonNull(list).expression();
+    return row.size() == 1 && operator == Comparison.Operator.EQUAL
+        ? form(Form.Syntax.IN_LIST, row.get(0), items, test)
+        : compare(operator, row, items, test);
+  }
+
+  /** Whether the row compares true with any of the others. */
+  private SqlNode compare(
+      Comparison.Operator operator,
+      List<SqlNode> row,
+      List<? extends ParseTree> others,
+      TestContext test) {
+    List<SqlNode> operands = new ArrayList<>(row);
+    for (ParseTree other : others) {
+      if (row.size() > 1 && other instanceof SubqueryContext) {
+        throw SyntaxErrors.unsupported(
+            test.getStart(), "comparing a row with a subquery, other than by IN, ANY or ALL,");
+      }
+      operands.addAll(expressions.row(other, row.size(), Tokens.position(test)));
+    }
+    return nodes.scalar(
+        new Form.CompareRows(operator, row.size()), Tokens.position(test), operands);
   }
 
   private static Comparison.Operator operatorOf(ComparatorContext comparator) {
@@ -100,6 +137,17 @@ final class PredicateBuilder {
       case ">" -> Comparison.Operator.GREATER;
       case ">=" -> Comparison.Operator.GREATER_OR_EQUAL;
       default -> Comparison.Operator.NOT_EQUAL;
+    };
+  }
+
+  private static Comparison.Operator opposite(Comparison.Operator operator) {
+    return switch (operator) {
+      case LESS -> Comparison.Operator.GREATER_OR_EQUAL;
+      case LESS_OR_EQUAL -> Comparison.Operator.GREATER;
+      case GREATER -> Comparison.Operator.LESS_OR_EQUAL;
+      case GREATER_OR_EQUAL -> Comparison.Operator.LESS;
+      case NOT_EQUAL -> Comparison.Operator.EQUAL;
+      case EQUAL, NOT_DISTINCT -> Comparison.Operator.NOT_EQUAL;
     };
   }
 

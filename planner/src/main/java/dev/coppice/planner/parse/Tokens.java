@@ -2,10 +2,11 @@ package dev.coppice.planner.parse;
 
 import dev.coppice.planner.parse.CoppiceParser.NameContext;
 import dev.coppice.planner.parse.CoppiceParser.NamesContext;
-import dev.coppice.planner.parse.CoppiceParser.ObjectNameContext;
 import dev.coppice.storage.error.ErrorCode;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
@@ -17,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads names, strings and positions off the parse tree. */
 final class Tokens {
-  static final String SCHEMA = "MAIN";
+
+  private static final Pattern UNICODE_ESCAPE =
+      Pattern.compile("\\\\(\\\\|\\p{XDigit}{4}|\\+\\p{XDigit}{6})?");
 
   private Tokens() {}
 
@@ -47,7 +50,32 @@ final class Tokens {
 
   static String string(TerminalNode literal) {
     String text = literal.getText();
-    return text.substring(text.indexOf('\'') + 1, text.length() - 1).replace("''", "'");
+    int open = text.indexOf('\'');
+    String prefix = text.substring(0, open).toUpperCase(Locale.ROOT);
+    if (prefix.endsWith("Q")) {
+      return text.substring(open + 2, text.length() - 2);
+    }
+    String plain = text.substring(open + 1, text.length() - 1).replace("''", "'");
+    return prefix.equals("U&") ? unescaped(plain, literal.getSymbol()) : plain;
+  }
+
+  private static String unescaped(String text, Token literal) {
+    return UNICODE_ESCAPE
+        .matcher(text)
+        .replaceAll(
+            escape -> {
+              String digits = escape.group(1);
+              int character =
+                  digits == null ? -1 : digits.equals("\\") ? '\\' : Integer.parseInt(digits, 16);
+              if (!Character.isValidCodePoint(character)
+                  || Character.getType(character) == Character.SURROGATE) {
+                throw SyntaxErrors.error(
+                    literal,
+                    ErrorCode.SYNTAX,
+                    "an escape in this string is no character; write \\XXXX, \\+XXXXXX or \\\\");
+              }
+              return Matcher.quoteReplacement(Character.toString(character));
+            });
   }
 
   static String name(NameContext name) {
@@ -63,17 +91,6 @@ final class Tokens {
 
   static List<String> names(@Nullable NamesContext names) {
     return names == null ? List.of() : names.name().stream().map(Tokens::name).toList();
-  }
-
-  /** The name of a table or an index, which can only be in the one schema. */
-  static String objectName(ObjectNameContext object) {
-    if (object.qualifier != null && !name(object.qualifier).equals(SCHEMA)) {
-      throw SyntaxErrors.error(
-          object.getStart(),
-          ErrorCode.NO_SUCH_TABLE,
-          "there is no schema %s; everything is in %s".formatted(name(object.qualifier), SCHEMA));
-    }
-    return name(object.last);
   }
 
   static SqlIdentifier identifier(NameContext name) {

@@ -1,6 +1,6 @@
 package dev.coppice.planner.tree;
 
-import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.typing.Typing;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlAggFunction;
@@ -13,13 +13,14 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.Optionality;
 
-/** An aggregate function of the library. */
-final class AggregateOperator extends SqlAggFunction {
-  private final FunctionLibrary library;
+/** A {@link Special.Aggregation}. To Calcite its filter and its sort keys are just arguments. */
+final class AggregateOperator extends SqlAggFunction implements SpecialUse.Operator {
+  private final SpecialUse use;
+  private final Typing typing;
 
-  AggregateOperator(String name, FunctionLibrary library) {
+  AggregateOperator(int number, SpecialUse use, Typing typing) {
     super(
-        name,
+        "AGGREGATE" + number,
         null,
         SqlKind.OTHER_FUNCTION,
         null,
@@ -29,26 +30,24 @@ final class AggregateOperator extends SqlAggFunction {
         false,
         false,
         Optionality.FORBIDDEN);
-    this.library = library;
+    this.use = use;
+    this.typing = typing;
+  }
+
+  @Override
+  public SpecialUse use() {
+    return use;
   }
 
   @Override
   public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
     List<RelDataType> types =
         call.getOperandList().stream().map(each -> validator.deriveType(scope, each)).toList();
-    return Positions.at(call.getParserPosition(), () -> resultType(types));
+    return Types.toCalcite(use.type(typing, types));
   }
 
   @Override
   public RelDataType inferReturnType(SqlOperatorBinding binding) {
-    return resultType(binding.collectOperandTypes());
-  }
-
-  private RelDataType resultType(List<RelDataType> types) {
-    List<FunctionLibrary.Argument> arguments =
-        types.stream()
-            .map(each -> new FunctionLibrary.Argument(Types.fromCalcite(each), null))
-            .toList();
-    return Types.toCalcite(library.resultType(getName(), arguments));
+    return Types.toCalcite(use.type(typing, binding.collectOperandTypes()));
   }
 }

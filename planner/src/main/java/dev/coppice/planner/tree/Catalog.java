@@ -1,7 +1,9 @@
 package dev.coppice.planner.tree;
 
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.storage.catalog.View;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what the names in FROM stand for, or throws a {@code CoppiceException}. */
@@ -10,4 +12,9 @@ public interface Catalog {
 
   /** A table function. A column that has no name of its own takes the alias. */
   Source function(String name, List<Expression> arguments, String alias);
+
+  Optional<View> view(String name);
+
+  /** The name again, if there is such a sequence. */
+  String sequence(String name);
 }

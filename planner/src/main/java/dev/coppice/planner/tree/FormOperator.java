@@ -4,7 +4,9 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.typing.Form;
 import dev.coppice.planner.typing.Typing;
+import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
@@ -14,7 +16,7 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 
 /** A {@link Form} whose operands have no types yet. Those that are constants are kept inside it. */
-final class FormOperator extends NumberedOperator {
+public final class FormOperator extends NumberedOperator {
   /**
    * What tells one such operator from another.
    *
@@ -31,25 +33,25 @@ final class FormOperator extends NumberedOperator {
     this.typing = typing;
   }
 
-  /** The typed expression, in which a variable's id is the position of an operand of the call. */
-  Expression apply(List<RelDataType> operandTypes, SqlParserPos position) {
+  /** The typed expression over the operands of a call. */
+  public Expression apply(List<Expression> operands) {
+    Iterator<Expression> next = operands.iterator();
+    List<Expression> all = new ArrayList<>();
+    key.constants().forEach(constant -> all.add(constant.orElseGet(next::next)));
+    return key.form().apply(typing, all);
+  }
+
+  public DataType type(List<RelDataType> operandTypes, SqlParserPos position) {
     List<Expression> operands = new ArrayList<>();
-    int next = 0;
-    for (Optional<Expression> constant : key.constants()) {
-      if (constant.isPresent()) {
-        operands.add(constant.get());
-      } else {
-        operands.add(new Variable(next, "", Types.fromCalcite(operandTypes.get(next))));
-        next++;
-      }
-    }
-    return Positions.at(position, () -> key.form().apply(typing, operands));
+    operandTypes.forEach(
+        type -> operands.add(new Variable(operands.size(), "", Types.fromCalcite(type))));
+    return Positions.at(position, () -> apply(operands)).type();
   }
 
   @Override
   public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
     List<RelDataType> types =
         call.getOperandList().stream().map(each -> validator.deriveType(scope, each)).toList();
-    return Types.toCalcite(apply(types, call.getParserPosition()).type());
+    return Types.toCalcite(type(types, call.getParserPosition()));
   }
 }

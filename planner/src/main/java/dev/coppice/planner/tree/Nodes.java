@@ -1,6 +1,7 @@
 package dev.coppice.planner.tree;
 
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.typing.Form;
 import dev.coppice.planner.typing.Typing;
 import java.util.ArrayList;
@@ -9,29 +10,34 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.SqlSelectKeyword;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Makes the nodes of one statement's tree, and keeps what they stand for. */
 public final class Nodes {
   private final Typing typing;
+  private final Definitions definitions;
   private final Map<FormOperator.Key, FormOperator> forms = new HashMap<>();
-  private final Map<Expression, OpaqueOperator> shapes = new HashMap<>();
+  private final Map<Expression, ConstantOperator> constants = new HashMap<>();
+  private final Map<List<Object>, SqlOperator> specials = new HashMap<>();
   private final Map<String, Source> sources = new HashMap<>();
-  private final List<Expression> rowCounts = new ArrayList<>();
+  private final List<RowCount> rowCounts = new ArrayList<>();
 
-  public Nodes(Typing typing) {
+  public Nodes(Typing typing, Definitions definitions) {
     this.typing = typing;
+    this.definitions = definitions;
+  }
+
+  public Definitions definitions() {
+    return definitions;
   }
 
   public Typing typing() {
@@ -40,13 +46,13 @@ public final class Nodes {
 
   /** An expression that reads no column. */
   public SqlNode constant(Expression value, SqlParserPos position) {
-    return opaque(value).createCall(position);
+    return operatorOf(value).createCall(position);
   }
 
   /** The expression of a node that reads no column. */
   public static Optional<Expression> constantOf(SqlNode node) {
-    return node instanceof SqlCall call && call.getOperator() instanceof OpaqueOperator operator
-        ? Optional.of(operator.over(List.of()))
+    return node instanceof SqlCall call && call.getOperator() instanceof ConstantOperator operator
+        ? Optional.of(operator.value())
         : Optional.empty();
   }
 
@@ -69,24 +75,41 @@ public final class Nodes {
     return scalar(form, position, List.of(operands));
   }
 
-  public SqlNode aggregate(
-      String function, boolean distinct, SqlParserPos position, List<SqlNode> arguments) {
-    // Subquery removal must recognize COUNT, whose value over no rows is not NULL.
+  public SqlNode special(Special special, SqlParserPos position, List<SqlNode> operands) {
+    SpecialUse use =
+        new SpecialUse(special, operands.stream().map(Nodes::constantOf).toList(), position);
+    int number = specials.size();
     SqlOperator operator =
-        function.equals("COUNT")
-            ? SqlStdOperatorTable.COUNT
-            : new AggregateOperator(function, typing.library());
-    SqlLiteral quantifier = distinct ? SqlSelectKeyword.DISTINCT.symbol(position) : null;
-    return new SqlBasicCall(operator, arguments, position, quantifier);
+        specials.computeIfAbsent(
+            List.of(special, use.constants()),
+            absent ->
+                special instanceof Special.Aggregation
+                    ? new AggregateOperator(number, use, typing)
+                    : new SpecialOperator(number, use, typing));
+    return new SqlBasicCall(operator, operands, position);
+  }
+
+  /** The value where a condition holds. Elsewhere it is not computed, so it cannot fail there. */
+  public SqlNode onlyWhere(Supplier<SqlNode> condition, SqlNode value) {
+    if (value instanceof SqlIdentifier || constantOf(value).isPresent()) {
+      return value;
+    }
+    SqlParserPos position = value.getParserPosition();
+    return scalar(
+        Form.Syntax.SEARCHED_CASE,
+        position,
+        condition.get(),
+        value,
+        constant(Literal.of(null), position));
   }
 
   /** A LIMIT or an OFFSET. Calcite takes it for a bind variable, and so draws no conclusions. */
-  public SqlNode rowCount(Expression count, SqlParserPos position) {
+  public SqlNode rowCount(RowCount count, SqlParserPos position) {
     rowCounts.add(count);
     return new SqlDynamicParam(rowCounts.size() - 1, position);
   }
 
-  public Expression rowCountOf(RexNode node) {
+  public RowCount rowCountOf(RexNode node) {
     return rowCounts.get(((RexDynamicParam) node).getIndex());
   }
 
@@ -101,8 +124,8 @@ public final class Nodes {
     return Collections.unmodifiableMap(sources);
   }
 
-  OpaqueOperator opaque(Expression shape) {
-    int number = shapes.size();
-    return shapes.computeIfAbsent(shape, absent -> new OpaqueOperator(number, absent));
+  public ConstantOperator operatorOf(Expression constant) {
+    int number = constants.size();
+    return constants.computeIfAbsent(constant, absent -> new ConstantOperator(number, absent));
   }
 }

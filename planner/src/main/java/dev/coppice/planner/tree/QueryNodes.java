@@ -5,10 +5,15 @@ import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.typing.Typing;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.error.ErrorCode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
@@ -28,8 +33,37 @@ public final class QueryNodes {
   }
 
   public static SqlNode as(SqlNode node, String alias) {
+    return as(node, alias, List.of());
+  }
+
+  /** A table under another name, and its columns too unless the list is empty. */
+  public static SqlNode as(SqlNode node, String alias, List<SqlNode> columns) {
     SqlParserPos position = node.getParserPosition();
-    return SqlStdOperatorTable.AS.createCall(position, node, new SqlIdentifier(alias, position));
+    List<SqlNode> operands = new ArrayList<>(List.of(node, new SqlIdentifier(alias, position)));
+    operands.addAll(columns);
+    return SqlStdOperatorTable.AS.createCall(position, operands);
+  }
+
+  public static SqlNode product(SqlNode left, SqlNode right) {
+    return join(left, false, JoinType.COMMA, right, JoinConditionType.NONE, null);
+  }
+
+  public static SqlNode join(
+      SqlNode left,
+      boolean natural,
+      JoinType type,
+      SqlNode right,
+      JoinConditionType conditionType,
+      @Nullable SqlNode condition) {
+    SqlParserPos position = right.getParserPosition();
+    return new SqlJoin(
+        position,
+        left,
+        SqlLiteral.createBoolean(natural, position),
+        type.symbol(position),
+        right,
+        conditionType.symbol(position),
+        condition);
   }
 
   /** A balanced tree, so that a long UNION ALL is not a deep one. */

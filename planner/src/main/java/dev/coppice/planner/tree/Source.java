@@ -7,11 +7,12 @@ import dev.coppice.storage.type.DataType;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.schema.impl.AbstractTable;
 
-/** Anything in FROM that needs no other rows: a table, a view of the system, a series, VALUES. */
+/** Anything in FROM that needs no other rows: a table, a view, a WITH query, a series, VALUES. */
 public final class Source extends AbstractTable {
   private final List<Column> columns;
   private final Function<List<Variable>, Plan> reader;
@@ -22,7 +23,23 @@ public final class Source extends AbstractTable {
     this.reader = reader;
   }
 
-  /** A new step each time, as a WITH query is planned once for each use. */
+  public List<Column> columns() {
+    return columns;
+  }
+
+  public Source withNames(List<String> names) {
+    return new Source(
+        IntStream.range(0, columns.size())
+            .mapToObj(at -> new Column(names.get(at), columns.get(at).type(), true))
+            .toList(),
+        reader);
+  }
+
+  public Plan readInto(List<Variable> outputs) {
+    return reader.apply(outputs);
+  }
+
+  /** A new step each time, with new variables. */
   public Plan read(BiFunction<String, DataType, Variable> newVariable) {
     return reader.apply(
         columns.stream().map(column -> newVariable.apply(column.name(), column.type())).toList());

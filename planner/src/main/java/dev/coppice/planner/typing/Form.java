@@ -1,5 +1,6 @@
 package dev.coppice.planner.typing;
 
+import com.google.common.collect.Lists;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -9,6 +10,8 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +41,58 @@ public sealed interface Form {
     @Override
     public Expression apply(Typing typing, List<Expression> operands) {
       return typing.compare(operator, operands.get(0), operands.get(1));
+    }
+  }
+
+  /** Whether a row of so many values compares true with any of the rows after it. */
+  record CompareRows(Comparison.Operator operator, int width) implements Form {
+    @Override
+    public Expression apply(Typing typing, List<Expression> operands) {
+      List<Expression> row = operands.subList(0, width);
+      return Logical.or(
+          Lists.partition(operands.subList(width, operands.size()), width).stream()
+              .map(other -> compare(typing, row, other))
+              .toList());
+    }
+
+    private Expression compare(Typing typing, List<Expression> row, List<Expression> other) {
+      Comparison first = typing.compare(operator, row.get(0), other.get(0));
+      if (row.size() == 1) {
+        return first;
+      }
+      Expression rest = compare(typing, row.subList(1, row.size()), other.subList(1, row.size()));
+      return switch (operator) {
+        case EQUAL, NOT_DISTINCT -> Logical.and(List.of(first, rest));
+        case NOT_EQUAL -> Logical.or(List.of(first, rest));
+        case LESS, LESS_OR_EQUAL -> decided(Comparison.Operator.LESS, first, rest);
+        case GREATER, GREATER_OR_EQUAL -> decided(Comparison.Operator.GREATER, first, rest);
+      };
+    }
+
+    /** The first values decide, unless they are equal. */
+    private static Expression decided(
+        Comparison.Operator strict, Comparison first, Expression rest) {
+      Expression tie = new Comparison(Comparison.Operator.EQUAL, first.left(), first.right());
+      return Logical.or(
+          List.of(
+              new Comparison(strict, first.left(), first.right()),
+              Logical.and(List.of(tie, rest))));
+    }
+  }
+
+  /** An edge of a RANGE frame: the sort key, with a distance added or taken away. */
+  record Shift(boolean adds) implements Form {
+    @Override
+    public Expression apply(Typing typing, List<Expression> operands) {
+      DataType key = operands.get(0).type();
+      Expression edge = typing.call(adds ? "+" : "-", operands);
+      if (!(key.isNumber() || key.isDatetime()) || key.commonWith(edge.type()).isEmpty()) {
+        throw new CoppiceException(
+            ErrorCode.TYPE_MISMATCH,
+            "a RANGE over %s cannot have an offset of type %s"
+                .formatted(key, operands.get(1).type()));
+      }
+      return edge;
     }
   }
 
@@ -72,7 +127,13 @@ public sealed interface Form {
     /** The subject, values and results in turn, then the ELSE. */
     SIMPLE_CASE,
     COALESCE,
-    NULLIF;
+    NULLIF,
+    /** As a simple CASE in which NULL matches NULL, and the ELSE may be missing. */
+    DECODE,
+    NVL2,
+    LNNVL,
+    /** A fraction of the way from one number to another. */
+    INTERPOLATE;
 
     @Override
     public Expression apply(Typing typing, List<Expression> operands) {
@@ -98,12 +159,34 @@ public sealed interface Form {
                 typing,
                 operands.subList(1, operands.size()),
                 value -> typing.compare(Comparison.Operator.EQUAL, first, value));
+        case DECODE -> {
+          List<Expression> parts = new ArrayList<>(operands.subList(1, operands.size()));
+          if (parts.size() % 2 == 0) {
+            parts.add(Literal.of(null));
+          }
+          yield caseOf(typing, parts, value -> matches(typing, first, value));
+        }
+        case NVL2 -> caseOf(typing, operands, value -> new Not(new IsNull(value)));
+        case LNNVL ->
+            new Not(
+                new Comparison(
+                    Comparison.Operator.NOT_DISTINCT, typing.condition(first), Literal.TRUE));
+        case INTERPOLATE -> {
+          Expression span = typing.call("-", List.of(operands.get(2), operands.get(1)));
+          yield typing.call("+", List.of(operands.get(1), typing.call("*", List.of(span, first))));
+        }
         case COALESCE -> coalesce(typing.mix(operands));
         case NULLIF -> {
           Expression equal = typing.compare(Comparison.Operator.EQUAL, first, operands.get(1));
           yield new Case(List.of(new Case.When(equal, Literal.of(null))), first, first.type());
         }
       };
+    }
+
+    private static Expression matches(Typing typing, Expression subject, Expression value) {
+      boolean isKnown = value instanceof Literal literal && literal.value() != null;
+      return typing.compare(
+          isKnown ? Comparison.Operator.EQUAL : Comparison.Operator.NOT_DISTINCT, subject, value);
     }
 
     private static Case caseOf(

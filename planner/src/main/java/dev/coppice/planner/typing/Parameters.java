@@ -53,4 +53,13 @@ public final class Parameters {
     }
     return new Parameter(index, type);
   }
+
+  /** The operand with another type, if it is a parameter whose type was only guessed. */
+  Expression reconsider(Expression operand, DataType type) {
+    if (!infers || !(operand instanceof Parameter parameter)) {
+      return operand;
+    }
+    types.set(parameter.index(), type);
+    return new Parameter(parameter.index(), type);
+  }
 }

@@ -16,6 +16,7 @@ import dev.coppice.storage.type.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The type rules, for one statement. Nothing is narrowed, except where the statement says so. */
 public final class Typing {
@@ -52,7 +53,8 @@ public final class Typing {
   /**
    * Checks that operands mix. Beside numbers or dates, text literals and binds are read as such.
    */
-  public Mixed mix(List<Expression> operands) {
+  public Mixed mix(List<Expression> given) {
+    List<Expression> operands = withDates(given);
     DataType common = DataType.NULL;
     for (Expression operand : operands) {
       if (!isTextConstant(operand)) {
@@ -69,6 +71,32 @@ public final class Typing {
     DataType type = common;
     converted.replaceAll(operand -> parameters.suggest(operand, type));
     return new Mixed(List.copyOf(converted), type);
+  }
+
+  /** Beside a date, the unbound parameter in {@code ? + 1} is a date, though it looked a number. */
+  private List<Expression> withDates(List<Expression> operands) {
+    return operands.stream()
+        .map(Expression::type)
+        .filter(DataType::isDatetime)
+        .findFirst()
+        .map(
+            type ->
+                operands.stream()
+                    .map(each -> each.type().isNumber() ? asDate(each, type) : each)
+                    .toList())
+        .orElse(operands);
+  }
+
+  private Expression asDate(Expression value, DataType type) {
+    if (!(value instanceof Call call)
+        || call.operands().size() != 2
+        || !Set.of("+", "-").contains(call.function())) {
+      return parameters.reconsider(value, type);
+    }
+    Expression day = asDate(call.operands().get(0), type);
+    return day.type().isDatetime()
+        ? call(call.function(), List.of(day, call.operands().get(1)))
+        : value;
   }
 
   private static boolean isTextConstant(Expression operand) {

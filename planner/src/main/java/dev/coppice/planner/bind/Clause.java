@@ -1,0 +1,229 @@
+package dev.coppice.planner.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.WindowCall;
+import dev.coppice.planner.tree.Positions;
+import dev.coppice.planner.tree.Special;
+import dev.coppice.planner.typing.CallTypes;
+import dev.coppice.planner.typing.Form;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds to a plan the steps that the special values of one clause need. */
+final class Clause {
+  private record WindowKey(List<Variable> partitionBy, List<Sort.Key> order) {}
+
+  private final Map<Variable, Deferred> deferred;
+  private final Context context;
+  private final Columns columns;
+  private final Map<Variable, Expression> resolved = new HashMap<>();
+
+  Clause(Plan input, Map<Variable, Deferred> deferred, Context context) {
+    this.deferred = deferred;
+    this.context = context;
+    columns = new Columns(input, context.variables());
+  }
+
+  Columns columns() {
+    return columns;
+  }
+
+  /** The same values over the plan's columns. */
+  List<Expression> resolve(List<Expression> values) {
+    List<Variable> windows = new ArrayList<>();
+    values.forEach(value -> findWindows(value, windows));
+    // Rows are numbered in the order that they come in, which a join or a window does not keep.
+    values.forEach(this::numberRows);
+    addWindows(windows);
+    return values.stream().map(this::resolve).toList();
+  }
+
+  private void numberRows(Expression value) {
+    for (Variable variable : value.variables()) {
+      Deferred each = deferred.get(variable);
+      if (each != null && each.special() instanceof Special.Generated) {
+        resolve(variable);
+      } else if (each != null) {
+        each.operands().forEach(this::numberRows);
+      }
+    }
+  }
+
+  private void findWindows(Expression value, List<Variable> windows) {
+    for (Variable variable : value.variables()) {
+      Deferred each = deferred.get(variable);
+      if (each != null && !(each.special() instanceof Special.Over)) {
+        each.operands().forEach(operand -> findWindows(operand, windows));
+      } else if (each != null && !windows.contains(variable)) {
+        windows.add(variable);
+      }
+    }
+  }
+
+  Expression resolve(Expression value) {
+    for (Variable variable : value.variables()) {
+      Deferred each = deferred.get(variable);
+      if (each != null && !resolved.containsKey(variable)) {
+        resolved.put(variable, valueOf(variable, each));
+      }
+    }
+    return Steps.substitute(value, resolved);
+  }
+
+  /** Keeps the rows that satisfy one term of a condition. */
+  void keep(Expression term) {
+    Expression test = term instanceof Not not ? not.operand() : term;
+    boolean negated = term instanceof Not;
+    Deferred each = deferred.get(test);
+    // NOT IN is no anti join: one NULL in the subquery makes every miss unknown.
+    if (each != null
+        && (each.special() instanceof Special.Exists
+            || (each.special() instanceof Special.Any && !negated))) {
+      joinWith(each, negated ? JoinKind.LEFT_ANTI : JoinKind.LEFT_SEMI, null);
+    } else {
+      Expression condition = resolve(term);
+      columns.add(plan -> Steps.filter(plan, List.of(condition)));
+    }
+  }
+
+  private Expression valueOf(Variable variable, Deferred each) {
+    Special special = each.special();
+    if (special instanceof Special.Generated next) {
+      columns.add(plan -> new Generate(plan, variable, next.source(), next.sequence()));
+    } else if (special instanceof Special.Scalar) {
+      Relation subquery = requireNonNull(each.subquery());
+      DependentJoin join = new DependentJoin(columns.plan(), context);
+      DependentJoin.Valued joined =
+          Positions.at(
+              each.position(), () -> join.scalar(subquery.plan(), subquery.fields().get(0)));
+      columns.add(plan -> joined.plan());
+      return joined.value();
+    } else if (special instanceof Special.Subquery) {
+      joinWith(
+          each, special instanceof Special.Any ? JoinKind.MARK_IN : JoinKind.MARK_EXISTS, variable);
+    } else {
+      return special instanceof Special.SetNumber
+          ? Literal.of(0L)
+          : resolve(each.operands().get(0));
+    }
+    return variable;
+  }
+
+  private void joinWith(Deferred each, JoinKind kind, @Nullable Variable mark) {
+    List<Expression> row = each.operands().stream().map(this::resolve).toList();
+    DependentJoin join = new DependentJoin(columns.plan(), context);
+    Relation given = requireNonNull(each.subquery());
+    Form.CompareRows comparison =
+        each.special() instanceof Special.Any any ? any.comparison() : null;
+    Relation subquery =
+        comparison == null || join.isCorrelated(given.plan()) ? given : extremes(given, comparison);
+    Expression condition =
+        comparison == null
+            ? Literal.TRUE
+            : comparison.apply(context.typing(), Steps.concat(row, subquery.fields()));
+    columns.add(
+        plan ->
+            Positions.at(each.position(), () -> join.join(kind, subquery.plan(), condition, mark)));
+  }
+
+  /** For {@code x < ANY}, the greatest value and one NULL can stand for all the rows. */
+  private Relation extremes(Relation subquery, Form.CompareRows comparison) {
+    List<String> functions =
+        switch (comparison.operator()) {
+          case LESS, LESS_OR_EQUAL -> List.of("MAX");
+          case GREATER, GREATER_OR_EQUAL -> List.of("MIN");
+          case NOT_EQUAL -> List.of("MIN", "MAX");
+          case EQUAL, NOT_DISTINCT -> List.of();
+        };
+    if (functions.isEmpty() || comparison.width() > 1) {
+      return subquery;
+    }
+    Variable value = subquery.fields().get(0);
+    Columns input = new Columns(subquery.plan(), context.variables());
+    Variable isNull = input.of(new IsNull(value), value.name() + " IS NULL");
+    List<AggregateCall> calls = new ArrayList<>();
+    for (String function : functions) {
+      Variable output =
+          context.variables().create(function + "(" + value.name() + ")", value.type());
+      calls.add(new AggregateCall(output, function, List.of(value), false, null));
+    }
+    return new Relation(
+        new Aggregate(input.plan(), List.of(isNull), calls),
+        calls.stream().map(AggregateCall::output).toList());
+  }
+
+  private void addWindows(List<Variable> outputs) {
+    Map<WindowKey, List<WindowCall>> windows = new LinkedHashMap<>();
+    for (Variable output : outputs) {
+      Deferred each = requireNonNull(deferred.get(output));
+      Special.Over over = (Special.Over) each.special();
+      AggregateCall template = over.function().call();
+      List<Expression> operands =
+          new ArrayList<>(each.operands().stream().map(this::resolve).toList());
+      List<Expression> arguments = operands.subList(0, template.arguments().size());
+      Collections.copy(
+          arguments,
+          CallTypes.mixed(template.function(), List.copyOf(arguments), context.typing()));
+      List<Variable> inputs =
+          operands.stream().map(value -> columns.of(value, "EXPRESSION")).toList();
+      Renaming toInputs = toColumns(template, output, inputs);
+      List<Variable> partition = toInputs.of(over.partitionBy()).stream().distinct().toList();
+      AggregateCall call =
+          keeping(toInputs.of(template), toInputs.keys(over.function().keep()), partition);
+      windows
+          .computeIfAbsent(
+              new WindowKey(partition, toInputs.keys(over.order())), absent -> new ArrayList<>())
+          .add(new WindowCall(call, toInputs.of(over.frame()), over.ignoresNulls()));
+      resolved.put(output, output);
+    }
+    windows.forEach(
+        (key, calls) ->
+            columns.add(plan -> new Window(plan, key.partitionBy(), key.order(), calls)));
+  }
+
+  /** From the variables of a {@link Special} to the columns that they stand for. */
+  static Renaming toColumns(AggregateCall template, Variable output, List<Variable> operands) {
+    return new Renaming(each -> each.equals(template.output()) ? output : operands.get(each.id()));
+  }
+
+  /** The call over only those rows of each group that come first in an order, if there is one. */
+  AggregateCall keeping(AggregateCall call, List<Sort.Key> order, List<Variable> group) {
+    if (order.isEmpty()) {
+      return call;
+    }
+    Variable rank = context.counter("RANK");
+    Variable filter = call.filter();
+    // The rows that FILTER leaves out must not take the first rank.
+    List<Variable> partition = Steps.concat(group, Stream.ofNullable(filter).toList());
+    columns.add(plan -> Steps.number(plan, rank, "RANK", partition, order));
+    Expression kept =
+        Logical.and(List.of(Steps.isFirst(rank), filter == null ? Literal.TRUE : filter));
+    return new AggregateCall(
+        call.output(),
+        call.function(),
+        call.arguments(),
+        call.distinct(),
+        columns.of(kept, "KEEP"),
+        call.order());
+  }
+}

@@ -1,0 +1,211 @@
+package dev.coppice.planner.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.tree.ConstantOperator;
+import dev.coppice.planner.tree.FormOperator;
+import dev.coppice.planner.tree.Nodes;
+import dev.coppice.planner.tree.Positions;
+import dev.coppice.planner.tree.Special;
+import dev.coppice.planner.tree.SpecialUse;
+import dev.coppice.planner.tree.Types;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has Calcite turn a validated query into relational algebra, clause by clause and with nothing
+ * rewritten. It is shown no correlation: in a subquery an outer column is a constant that holds a
+ * variable, and in the query that owns the column it is an operand of the subquery's call.
+ */
+final class Converter extends SqlToRelConverter {
+  private static final Config CONFIG =
+      SqlToRelConverter.config()
+          .withExpand(false)
+          .withRemoveSortInSubQuery(false)
+          // Merged projections would compute a window or a random number at the wrong place.
+          .withRelBuilderConfigTransform(config -> config.withSimplify(false).withBloat(-1));
+
+  /** A mention of a column that belongs to a query further out. */
+  private record OuterColumn(SqlIdentifier name, SqlValidatorNamespace table, Variable standIn) {}
+
+  private final Validator names;
+  private final Nodes nodes;
+  private final Variables variables;
+  private final List<OuterColumn> unclaimed = new ArrayList<>();
+  private final Set<Blackboard> grouped = new HashSet<>();
+  private int operatorCount;
+
+  Converter(Validator validator, Nodes nodes, Variables variables) {
+    super(
+        null,
+        validator,
+        validator.catalog(),
+        RelOptCluster.create(
+            new HepPlanner(HepProgram.builder().build()), new RexBuilder(Types.FACTORY)),
+        StandardConvertletTable.INSTANCE,
+        CONFIG);
+    this.names = validator;
+    this.nodes = nodes;
+    this.variables = variables;
+  }
+
+  /** The entry for subqueries leaves out the hidden sort keys, and the check of nullability. */
+  RelNode convert(SqlNode query) {
+    return convertQueryRecursive(query, false, null).rel;
+  }
+
+  @Override
+  protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard query) {
+    if (node instanceof SqlIdentifier name) {
+      return outerColumn(name, query);
+    } else if (!(node instanceof SqlCall call)) {
+      return null;
+    } else if (call.getOperator() instanceof OuterColumns.Hidden hidden) {
+      return outerColumn(hidden.column(), query);
+    } else if (call.getOperator() instanceof ConstantOperator constant) {
+      return callOf(constant.value().type(), constant, List.of());
+    } else if (call.getOperator() instanceof FormOperator form) {
+      List<RexNode> operands = convertAll(call.getOperandList(), query);
+      return callOf(form.type(RexUtil.types(operands), call.getParserPosition()), form, operands);
+    } else if (call.getOperator() instanceof SpecialUse.Operator special) {
+      return special.use().special() instanceof Special.Subquery
+          ? subquery(call, special.use(), query)
+          : special(call, special.use(), query);
+    }
+    return null;
+  }
+
+  private List<RexNode> convertAll(List<SqlNode> operands, Blackboard query) {
+    List<RexNode> converted = new ArrayList<>();
+    for (SqlNode operand : operands) {
+      converted.add(query.convertExpression(operand));
+    }
+    return converted;
+  }
+
+  private RexNode callOf(DataType type, SqlOperator operator, List<RexNode> operands) {
+    return rexBuilder.makeCall(Types.toCalcite(type), operator, operands);
+  }
+
+  private RexNode special(SqlCall call, SpecialUse use, Blackboard query) {
+    List<RexNode> operands = convertAll(call.getOperandList(), query);
+    return callOf(use.type(nodes.typing(), RexUtil.types(operands)), call.getOperator(), operands);
+  }
+
+  private RexNode subquery(SqlCall call, SpecialUse use, Blackboard query) {
+    int last = call.operandCount() - 1;
+    List<RexNode> operands = convertAll(call.getOperandList().subList(0, last), query);
+    RelNode subquery = convert(call.<SqlCall>operand(last).operand(0));
+    DataType type =
+        use.special() instanceof Special.Scalar
+            ? Types.fromCalcite(subquery.getRowType().getFieldList().get(0).getType())
+            : DataType.BOOLEAN;
+    return correlated(type, use, subquery, operands, claim(query), query);
+  }
+
+  private RexNode correlated(
+      DataType type,
+      @Nullable SpecialUse use,
+      RelNode subquery,
+      List<RexNode> operands,
+      List<OuterColumn> columns,
+      Blackboard query) {
+    List<RexNode> values =
+        columns.stream().map(each -> query.convertExpression(each.name())).toList();
+    List<Variable> standIns = columns.stream().map(OuterColumn::standIn).toList();
+    return callOf(
+        type,
+        new CorrelatedOperator(operatorCount++, use, subquery, standIns),
+        Steps.concat(operands, values));
+  }
+
+  /** Null for a column of this query, which Calcite converts. */
+  private @Nullable RexNode outerColumn(SqlIdentifier name, Blackboard query) {
+    SqlIdentifier qualified = query.scope.fullyQualify(name).identifier;
+    SqlValidatorScope.Resolve table = names.tableOf(qualified, query.scope).orElseThrow();
+    if (!table.scope.equals(query.scope)) {
+      DataType type = Types.fromCalcite(names.deriveType(query.scope, qualified));
+      Variable standIn = variables.create(qualified.toString(), type);
+      unclaimed.add(new OuterColumn(qualified, table.namespace, standIn));
+      return callOf(type, nodes.operatorOf(standIn), List.of());
+    } else if (grouped.contains(query)) {
+      throw Positions.error(
+          name.getParserPosition(),
+          ErrorCode.NOT_GROUPED,
+          "column %s must be in GROUP BY or inside an aggregate".formatted(qualified));
+    }
+    return null;
+  }
+
+  /** Takes the mentions of this query's own tables. */
+  private List<OuterColumn> claim(Blackboard query) {
+    List<OuterColumn> own =
+        unclaimed.stream()
+            .filter(
+                column ->
+                    names
+                        .tableOf(column.name(), query.scope)
+                        .filter(
+                            table ->
+                                table.scope.equals(query.scope)
+                                    && table.namespace.equals(column.table()))
+                        .isPresent())
+            .toList();
+    unclaimed.removeAll(own);
+    return own;
+  }
+
+  @Override
+  protected RelNode createJoin(
+      Blackboard query, RelNode left, RelNode right, RexNode on, JoinRelType type) {
+    List<OuterColumn> lateral = claim(query);
+    RexNode condition = on;
+    if (!lateral.isEmpty()) {
+      if (type.generatesNullsOnLeft()) {
+        throw Context.unsupported(
+            lateral.get(0).name().getParserPosition(),
+            "a LATERAL subquery that reads the left side of a RIGHT or FULL JOIN");
+      }
+      query.setRoot(left, false);
+      condition = correlated(DataType.BOOLEAN, null, right, List.of(on), lateral, query);
+    }
+    return LogicalJoin.create(left, right, List.of(), condition, Set.of(), type);
+  }
+
+  @Override
+  protected RelNode createAggregate(
+      Blackboard query,
+      ImmutableBitSet keys,
+      ImmutableList<ImmutableBitSet> sets,
+      List<AggregateCall> calls) {
+    grouped.add(query);
+    return LogicalAggregate.create(requireNonNull(query.root), List.of(), keys, null, calls);
+  }
+}

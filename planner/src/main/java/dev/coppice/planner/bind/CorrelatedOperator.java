@@ -1,0 +1,39 @@
+package dev.coppice.planner.bind;
+
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.tree.SpecialUse;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlSpecialOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A converted subquery, or the condition of a lateral join. The last operands of its call are the
+ * columns that the subquery takes from this query.
+ */
+final class CorrelatedOperator extends SqlSpecialOperator {
+  private final @Nullable SpecialUse use;
+  private final RelNode query;
+  private final List<Variable> standIns;
+
+  /** The variables stand for those columns in the subquery. A lateral join has no special use. */
+  CorrelatedOperator(int number, @Nullable SpecialUse use, RelNode query, List<Variable> standIns) {
+    super("CORRELATED" + number, SqlKind.OTHER_FUNCTION);
+    this.use = use;
+    this.query = query;
+    this.standIns = standIns;
+  }
+
+  @Nullable SpecialUse use() {
+    return use;
+  }
+
+  RelNode query() {
+    return query;
+  }
+
+  List<Variable> standIns() {
+    return standIns;
+  }
+}

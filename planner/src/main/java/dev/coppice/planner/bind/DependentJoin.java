@@ -1,0 +1,231 @@
+package dev.coppice.planner.bind;
+
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Limit;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.With;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Joins a plan with a subquery that may read its variables. The result is a plain join. */
+final class DependentJoin {
+  /**
+   * A subquery without the projections at its top, which can as well be computed after the join.
+   *
+   * @param values what those projections' columns are, over the plan
+   */
+  private record Peeled(Plan plan, Map<Variable, Expression> values) {
+    static Peeled of(Plan step) {
+      if (!(step instanceof Project project)) {
+        return new Peeled(step, Map.of());
+      }
+      Peeled below = of(project.input());
+      Map<Variable, Expression> values = new LinkedHashMap<>(below.values);
+      for (int at = 0; at < project.outputs().size(); at++) {
+        Expression value = project.expressions().get(at);
+        if (!value.equals(project.outputs().get(at))) {
+          values.put(project.outputs().get(at), below.inline(value));
+        }
+      }
+      return new Peeled(below.plan, values);
+    }
+
+    Expression inline(Expression expression) {
+      return Steps.substitute(expression, values);
+    }
+  }
+
+  /** A plan, and a value over its columns. */
+  record Valued(Plan plan, Expression value) {}
+
+  private final Plan left;
+  private final Context context;
+  private final Variables variables;
+  private final Correlation outer;
+
+  DependentJoin(Plan left, Context context) {
+    this.left = left;
+    this.context = context;
+    variables = context.variables();
+    outer = new Correlation(left);
+  }
+
+  boolean isCorrelated(Plan subquery) {
+    return outer.reaches(subquery);
+  }
+
+  /** A join of any kind that does not pad the left side. */
+  Plan join(JoinKind kind, Plan subquery, Expression condition, @Nullable Variable mark) {
+    if (!outer.reaches(subquery)) {
+      return Steps.join(kind, left, subquery, condition, mark);
+    }
+    Plan unordered = outer.withoutOrder(subquery, context);
+    // After an outer join, a projection would also compute values for the rows with no match.
+    Peeled right = kind == JoinKind.LEFT ? new Peeled(unordered, Map.of()) : Peeled.of(unordered);
+    Plan joined = joinPeeled(kind, right.plan(), right.inline(condition), mark);
+    return kind == JoinKind.INNER
+        ? Steps.extend(
+            joined, List.copyOf(right.values().keySet()), List.copyOf(right.values().values()))
+        : joined;
+  }
+
+  private Plan joinPeeled(
+      JoinKind kind, Plan right, Expression condition, @Nullable Variable mark) {
+    Optional<LiftedConditions> lifted = LiftedConditions.of(right, outer, variables);
+    if (lifted.isEmpty()) {
+      return throughDomain(kind, right, condition, mark);
+    }
+    List<Expression> terms = new ArrayList<>(lifted.get().conditions());
+    if (kind == JoinKind.MARK_IN) {
+      terms.replaceAll(DependentJoin::neverUnknown);
+    }
+    terms.add(condition);
+    return Steps.join(kind, left, lifted.get().plan(), Logical.and(terms), mark);
+  }
+
+  /** A row for which the subquery's WHERE is unknown is not in it, and cannot make IN unknown. */
+  private static Expression neverUnknown(Expression term) {
+    return term instanceof Comparison equal && equal.operator() == Comparison.Operator.EQUAL
+        ? Logical.and(
+            List.of(Steps.same(equal.left(), equal.right()), new Not(new IsNull(equal.left()))))
+        : Steps.same(term, Literal.TRUE);
+  }
+
+  /** The left rows, each with the one value of a subquery, or NULL if that has no row. */
+  Valued scalar(Plan subquery, Variable column) {
+    Plan unordered = outer.withoutOrder(subquery, context);
+    Peeled right = Peeled.of(unordered);
+    Expression value = right.inline(column);
+    if (right.plan() instanceof ValueRows one && one.rows().size() == 1) {
+      Map<Variable, Expression> row = new HashMap<>();
+      one.outputs().forEach(each -> row.put(each, one.rows().get(0).get(row.size())));
+      if (row.entrySet().stream()
+          .allMatch(each -> each.getKey().type().equals(each.getValue().type()))) {
+        return new Valued(left, Steps.substitute(value, row));
+      }
+    }
+    if (right.plan() instanceof Aggregate total && total.keys().isEmpty()) {
+      return ofTotal(total, value);
+    } else if (outer.reaches(unordered) && isFirstRow(right.plan())) {
+      return new Valued(join(JoinKind.LEFT, subquery, Literal.TRUE, null), column);
+    }
+    Variable only = variables.copyOf(column);
+    AggregateCall call = new AggregateCall(only, "SINGLE_VALUE", List.of(column), false, null);
+    Aggregate single = new Aggregate(unordered, List.of(), List.of(call));
+    // The domain keeps a value that no outer row asks about from failing for its second row.
+    return new Valued(
+        outer.reaches(single)
+            ? throughDomain(JoinKind.LEFT, single, Literal.TRUE, null)
+            : Steps.join(JoinKind.INNER, left, single, Literal.TRUE, null),
+        only);
+  }
+
+  /** Whether these are the rows that a LIMIT 1 has left. */
+  private static boolean isFirstRow(Plan step) {
+    return step instanceof Filter filter
+        && filter.input() instanceof Window window
+        && window.partitionBy().isEmpty()
+        && window.calls().get(0).call().function().equals("ROW_NUMBER")
+        && filter.condition().equals(Steps.isFirst(window.calls().get(0).call().output()));
+  }
+
+  private Valued ofTotal(Aggregate total, Expression value) {
+    if (!outer.reaches(total)) {
+      return new Valued(Steps.join(JoinKind.INNER, left, total, Literal.TRUE, null), value);
+    }
+    Optional<LiftedConditions> groups =
+        LiftedConditions.of(total.input(), outer, variables)
+            .flatMap(rows -> rows.groupedBy(total, outer, variables));
+    if (groups.isEmpty()) {
+      return new Valued(throughDomain(JoinKind.LEFT, total, Literal.TRUE, null), value);
+    }
+    Map<Variable, Expression> results = new HashMap<>();
+    total.calls().forEach(call -> results.put(call.output(), Domain.orOfNoRows(call)));
+    Expression condition = Logical.and(groups.get().conditions());
+    return new Valued(
+        Steps.join(JoinKind.LEFT, left, groups.get().plan(), condition, null),
+        Steps.substitute(value, results));
+  }
+
+  private Plan throughDomain(
+      JoinKind kind, Plan right, Expression condition, @Nullable Variable mark) {
+    List<Variable> used = outer.usedIn(right);
+    Plan source = sourceOf(left, used);
+    if (source.flatten().allMatch(DependentJoin::isRepeatable)) {
+      return joinBack(kind, left, new Relation(source, used), right, condition, mark);
+    }
+    int id = variables.newSharedId();
+    List<Variable> columns = left.outputs();
+    Relation shared = Renaming.copy(new Relation(left, columns), variables);
+    Plan reader =
+        new SharedScan(id, "OUTER", columns, IntStream.range(0, columns.size()).boxed().toList());
+    Plan body = joinBack(kind, reader, new Relation(reader, used), right, condition, mark);
+    return new With(id, "OUTER", shared.plan(), shared.fields(), body);
+  }
+
+  private Plan joinBack(
+      JoinKind kind,
+      Plan rows,
+      Relation values,
+      Plan right,
+      Expression condition,
+      @Nullable Variable mark) {
+    Domain.Rows all = new Domain(values, values.fields(), outer, variables).rowsOf(right);
+    List<Expression> terms = new ArrayList<>(Steps.same(values.fields(), all.keys()));
+    terms.add(condition);
+    return Steps.join(kind, rows, all.plan(), Logical.and(terms), mark);
+  }
+
+  /** The lowest step that has the same values in these columns, leaving out earlier subqueries. */
+  private static Plan sourceOf(Plan step, List<Variable> columns) {
+    boolean keepsEveryRow =
+        step instanceof Project
+            || step instanceof Window
+            || step instanceof Sort
+            || (step instanceof Join join && (join.kind() == JoinKind.LEFT || join.mark() != null));
+    return keepsEveryRow && step.inputs().get(0).outputs().containsAll(columns)
+        ? sourceOf(step.inputs().get(0), columns)
+        : step;
+  }
+
+  /** Whether a step gives the very same rows each time that it runs. */
+  private static boolean isRepeatable(Plan step) {
+    List<AggregateCall> calls =
+        step instanceof Aggregate group
+            ? group.calls()
+            : step instanceof GroupingSets group ? group.calls() : List.of();
+    // A sum of doubles depends on the order of its rows, and so do ANY_VALUE and LISTAGG.
+    return !(step instanceof Generate || step instanceof Limit || step instanceof Window)
+        && calls.stream()
+            .allMatch(
+                call ->
+                    Set.of("COUNT", "MIN", "MAX", "SINGLE_VALUE").contains(call.function())
+                        || (Set.of("SUM", "AVG").contains(call.function())
+                            && call.output().type().isExactNumber()));
+  }
+}

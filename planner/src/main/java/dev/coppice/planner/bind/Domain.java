@@ -1,0 +1,190 @@
+package dev.coppice.planner.bind;
+
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Computes a correlated subquery for all outer rows at once (Neumann and Kemper, "Unnesting
+ * Arbitrary Queries"). The domain is the distinct values of the outer variables. It is joined in
+ * below the lowest steps that read them, and every step above carries its columns along: as more
+ * keys in a grouping or a window, and as more equalities in a join.
+ */
+final class Domain {
+  /**
+   * The rows of a step for every value of the domain.
+   *
+   * @param keys for each outer variable, the column that tells which of its values a row is for
+   */
+  record Rows(Plan plan, List<Variable> keys) {}
+
+  private final Relation values;
+  private final List<Variable> outerVariables;
+  private final Correlation outer;
+  private final Variables variables;
+
+  /** The relation's fields have the values of the outer variables, perhaps repeated. */
+  Domain(Relation values, List<Variable> outerVariables, Correlation outer, Variables variables) {
+    this.values = values;
+    this.outerVariables = outerVariables;
+    this.outer = outer;
+    this.variables = variables;
+  }
+
+  private Rows read() {
+    Relation copy = Renaming.copy(values, variables);
+    return new Rows(new Aggregate(copy.plan(), copy.fields(), List.of()), copy.fields());
+  }
+
+  Rows rowsOf(Plan step) {
+    if (!outer.reaches(step)) {
+      Rows domain = read();
+      return new Rows(
+          Steps.join(JoinKind.INNER, step, domain.plan(), Literal.TRUE, null), domain.keys());
+    } else if (step instanceof Join join) {
+      return join(join);
+    } else if (step instanceof Union union) {
+      return union(union);
+    } else if (step.inputs().size() != 1) {
+      throw new CoppiceException(
+          ErrorCode.UNSUPPORTED,
+          "subqueries that are correlated in this way, one inside the other, are not supported; write one as a join");
+    }
+    Rows input = rowsOf(step.inputs().get(0));
+    if (step instanceof Aggregate group) {
+      return aggregate(group, input);
+    } else if (step instanceof GroupingSets group) {
+      return groupingSets(group, input);
+    } else if (step instanceof Window window) {
+      List<Variable> partition = Steps.concat(input.keys(), window.partitionBy());
+      return new Rows(
+          new Window(input.plan(), partition, window.order(), window.calls()), input.keys());
+    }
+    Plan over =
+        step instanceof Project project
+            ? Correlation.extending(project, input.plan())
+            : step.withInputs(List.of(input.plan()));
+    return new Rows(toKeys(input).of(over), input.keys());
+  }
+
+  private Renaming toKeys(Rows rows) {
+    return new Renaming(
+        variable ->
+            outer.isOuter(variable) ? rows.keys().get(outerVariables.indexOf(variable)) : variable);
+  }
+
+  private Rows join(Join join) {
+    JoinKind kind = join.kind();
+    if (kind == JoinKind.RIGHT
+        || (kind == JoinKind.INNER && !outer.reaches(join.left()) && outer.reaches(join.right()))) {
+      return join(
+          Steps.join(
+              kind.mirrored().orElseThrow(), join.right(), join.left(), join.residual(), null));
+    }
+    Rows left = rowsOf(join.left());
+    if (kind != JoinKind.FULL && !outer.reaches(join.right())) {
+      Expression condition = toKeys(left).of(join.residual());
+      return new Rows(
+          Steps.join(kind, left.plan(), join.right(), condition, join.mark()), left.keys());
+    }
+    Rows right = rowsOf(join.right());
+    List<Expression> terms = new ArrayList<>(Steps.same(left.keys(), right.keys()));
+    terms.add(toKeys(left).of(join.residual()));
+    Plan joined = Steps.join(kind, left.plan(), right.plan(), Logical.and(terms), join.mark());
+    if (kind != JoinKind.FULL) {
+      return new Rows(joined, left.keys());
+    }
+    List<Variable> keys = variables.copiesOf(left.keys());
+    List<Expression> either =
+        IntStream.range(0, keys.size())
+            .mapToObj(at -> orElse(left.keys().get(at), right.keys().get(at)))
+            .toList();
+    return new Rows(Steps.extend(joined, keys, either), keys);
+  }
+
+  private Rows union(Union union) {
+    List<Rows> inputs = union.inputs().stream().map(this::rowsOf).toList();
+    List<Variable> keys = variables.copiesOf(outerVariables);
+    List<List<Variable>> columns =
+        IntStream.range(0, inputs.size())
+            .mapToObj(at -> Steps.<Variable>concat(union.columns().get(at), inputs.get(at).keys()))
+            .toList();
+    return new Rows(
+        new Union(
+            inputs.stream().map(Rows::plan).toList(), columns, Steps.concat(union.outputs(), keys)),
+        keys);
+  }
+
+  private Rows aggregate(Aggregate group, Rows input) {
+    List<Variable> keys = Steps.concat(input.keys(), group.keys());
+    if (!group.keys().isEmpty()) {
+      return new Rows(new Aggregate(input.plan(), keys, group.calls()), input.keys());
+    }
+    // A total has a row even for a value that has no rows.
+    Rows domain = read();
+    Map<Variable, Variable> found = new LinkedHashMap<>();
+    group.outputs().forEach(column -> found.put(column, variables.copyOf(column)));
+    Renaming toFound = new Renaming(variable -> found.getOrDefault(variable, variable));
+    List<AggregateCall> calls = group.calls().stream().map(toFound::of).toList();
+    Plan joined =
+        Steps.join(
+            JoinKind.LEFT,
+            domain.plan(),
+            new Aggregate(input.plan(), keys, calls),
+            Logical.and(Steps.same(domain.keys(), input.keys())),
+            null);
+    return new Rows(
+        Steps.extend(joined, group.outputs(), calls.stream().map(Domain::orOfNoRows).toList()),
+        domain.keys());
+  }
+
+  /** The value of a call whose group may be missing. Over no rows only counts are not NULL. */
+  static Expression orOfNoRows(AggregateCall call) {
+    return call.function().contains("COUNT")
+        ? orElse(call.output(), Literal.of(0L))
+        : call.output();
+  }
+
+  private static Expression orElse(Variable value, Expression otherwise) {
+    return new Case(
+        List.of(new Case.When(new Not(new IsNull(value)), value)), otherwise, value.type());
+  }
+
+  private Rows groupingSets(GroupingSets group, Rows input) {
+    if (group.sets().contains(List.of())) {
+      throw new CoppiceException(
+          ErrorCode.UNSUPPORTED,
+          "a grand total of ROLLUP, CUBE or GROUPING SETS is not supported in a correlated subquery; use UNION ALL");
+    }
+    List<Variable> keys = variables.copiesOf(input.keys());
+    return new Rows(
+        new GroupingSets(
+            input.plan(),
+            Steps.concat(input.keys(), group.keys()),
+            Steps.concat(keys, group.keyOutputs()),
+            group.sets().stream().map(set -> Steps.<Variable>concat(input.keys(), set)).toList(),
+            group.setNumber(),
+            group.calls()),
+        keys);
+  }
+}

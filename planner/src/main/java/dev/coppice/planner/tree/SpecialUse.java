@@ -1,0 +1,43 @@
+package dev.coppice.planner.tree;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.typing.Typing;
+import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/**
+ * A {@link Special} as it is called.
+ *
+ * @param constants for each operand, its value if it has one
+ * @param position of the first such call, for errors
+ */
+public record SpecialUse(
+    Special special, List<Optional<Expression>> constants, SqlParserPos position) {
+  /** An operator that stands for one. */
+  public interface Operator {
+    SpecialUse use();
+  }
+
+  public static Optional<Special> specialOf(SqlNode node) {
+    return node instanceof SqlCall call && call.getOperator() instanceof Operator operator
+        ? Optional.of(operator.use().special())
+        : Optional.empty();
+  }
+
+  public DataType type(Typing typing, List<RelDataType> operandTypes) {
+    List<Expression> operands = new ArrayList<>();
+    for (RelDataType type : operandTypes) {
+      int at = operands.size();
+      Optional<Expression> constant = at < constants.size() ? constants.get(at) : Optional.empty();
+      operands.add(constant.orElseGet(() -> new Variable(at, "", Types.fromCalcite(type))));
+    }
+    return Positions.at(position, () -> special.type(typing, operands));
+  }
+}
