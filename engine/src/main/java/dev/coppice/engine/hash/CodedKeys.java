@@ -84,6 +84,21 @@ final class CodedKeys {
     return size++;
   }
 
+  /** Makes negative each guess of which key here equals a row of another, unless it is right. */
+  void confirm(int[] guesses, CodedKeys other, int from, int count) {
+    for (int column = 0; column < columns.length; column++) {
+      Column ours = columns[column];
+      Column theirs = other.columns[column];
+      for (int at = 0; at < count; at++) {
+        long difference = ours.codes[Math.max(0, guesses[at])] ^ theirs.codes[from + at];
+        guesses[at] |= (int) ((difference | -difference) >> 63);
+      }
+      for (int at = 0; (ours.nulls != null || theirs.nulls != null) && at < count; at++) {
+        guesses[at] |= ours.isNull(Math.max(0, guesses[at])) || theirs.isNull(from + at) ? -1 : 0;
+      }
+    }
+  }
+
   boolean matches(int row, CodedKeys other, int otherRow) {
     for (int at = 0; at < columns.length; at++) {
       Column ours = columns[at];

@@ -4,10 +4,19 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import java.util.Arrays;
 
-/** An open-addressing hash table, at most half full. */
+/**
+ * An open-addressing hash table, at most half full.
+ *
+ * <p>A large table misses the cache at every key, and a search that branches on what it finds waits
+ * for each miss in turn. So rows are taken a window at a time, in loops that do not branch: each
+ * row's first slot is loaded, then the key that it points to is compared. Only the rows that this
+ * does not settle are searched for one by one, in memory that is by then in the cache.
+ */
 final class HashedIndex implements KeyIndex {
   private static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
   private static final long NULL_CODE = 0x5BD1E9955BD1E995L;
+
+  private static final int WINDOW = 1024;
 
   private final CodedKeys stored;
 
@@ -20,8 +29,13 @@ final class HashedIndex implements KeyIndex {
     this.slots = new long[slotsFor(capacity)];
     int[] hashes = new int[stored.size()];
     hash(stored, hashes);
-    for (int id = 0; id < hashes.length; id++) {
-      slots[slotOf(stored, id, hashes[id])] = (long) hashes[id] << 32 | (id + 1);
+    int[] guesses = new int[WINDOW];
+    for (int from = 0; from < hashes.length; from += WINDOW) {
+      int count = Math.min(WINDOW, hashes.length - from);
+      guess(hashes, from, count, guesses);
+      for (int id = from; id < from + count; id++) {
+        slots[slotOf(stored, id, hashes[id])] = (long) hashes[id] << 32 | (id + 1);
+      }
     }
   }
 
@@ -35,10 +49,7 @@ final class HashedIndex implements KeyIndex {
 
   @Override
   public void find(CodedKeys rows, int[] ids) {
-    hash(rows, ids);
-    for (int row = 0; row < ids.length; row++) {
-      ids[row] = (int) slots[slotOf(rows, row, ids[row])] - 1;
-    }
+    search(rows, ids, false);
   }
 
   @Override
@@ -46,20 +57,45 @@ final class HashedIndex implements KeyIndex {
     if (stored.size() + rows.size() > slots.length / 2) {
       return false;
     }
-    hash(rows, ids);
-    for (int row = 0; row < ids.length; row++) {
-      int at = slotOf(rows, row, ids[row]);
-      if (slots[at] == 0) {
-        slots[at] = (long) ids[row] << 32 | (stored.append(rows, row) + 1);
-      }
-      ids[row] = (int) slots[at] - 1;
-    }
+    search(rows, ids, true);
     return true;
   }
 
   @Override
   public long bytes() {
     return 8L * slots.length;
+  }
+
+  private void search(CodedKeys rows, int[] ids, boolean adding) {
+    hash(rows, ids);
+    int[] guesses = new int[Math.min(WINDOW, ids.length)];
+    for (int from = 0; from < ids.length; from += WINDOW) {
+      int count = Math.min(WINDOW, ids.length - from);
+      guess(ids, from, count, guesses);
+      stored.confirm(guesses, rows, from, count);
+      for (int row = from; row < from + count; row++) {
+        int guess = guesses[row - from];
+        ids[row] = guess >= 0 ? guess : idOf(rows, row, ids[row], adding);
+      }
+    }
+  }
+
+  /** For each row, the id in its first slot if that has its hash, or else a negative number. */
+  private void guess(int[] hashes, int from, int count, int[] guesses) {
+    for (int at = 0; at < count; at++) {
+      int hash = hashes[from + at];
+      long slot = slots[hash & (slots.length - 1)];
+      int difference = (int) (slot >>> 32) ^ hash;
+      guesses[at] = ((int) slot - 1) | ((difference | -difference) >> 31);
+    }
+  }
+
+  private int idOf(CodedKeys rows, int row, int hash, boolean adding) {
+    int at = slotOf(rows, row, hash);
+    if (adding && slots[at] == 0) {
+      slots[at] = (long) hash << 32 | (stored.append(rows, row) + 1);
+    }
+    return (int) slots[at] - 1;
   }
 
   /** The slot that has the row's key, or the free one where it would go. */
