@@ -39,6 +39,7 @@ alteration
       refused["ALTER TABLE " + Tokens.word($verb) + " " + Tokens.word($what)]      # refusedAlteration
     | verb=('SPLIT' | 'MERGE' | 'MOVE' | 'COALESCE' | 'SET')
       refused["ALTER TABLE " + Tokens.word($verb)]                                 # refusedAlteration
+    | 'RENAME' 'CONSTRAINT' refused["RENAME CONSTRAINT"]                           # refusedAlteration
     | 'ADD' partition (',' partition)*                                             # addPartitions
     | 'DROP' ('PARTITION' | 'PARTITIONS') (partitionFor | name (',' name)*)        # dropPartitions
     | 'EXCHANGE' 'PARTITION' (name | partitionFor) 'WITH' 'TABLE' objectName

@@ -44,8 +44,8 @@ final class AlterTableCommand {
       columns.rename(rename);
     } else if (step instanceof Alteration.DropColumns drop) {
       columns.drop(drop);
-    } else if (step instanceof Alteration.AddConstraint add) {
-      constraints.add(List.of(add.constraint()));
+    } else if (step instanceof Alteration.AddConstraints add) {
+      constraints.add(add.constraints());
     } else if (step instanceof Alteration.DropConstraint drop) {
       constraints.drop(drop);
     } else if (step instanceof Alteration.SwitchConstraint change) {

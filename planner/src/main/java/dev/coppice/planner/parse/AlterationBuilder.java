@@ -64,7 +64,7 @@ final class AlterationBuilder extends CoppiceBaseVisitor<List<? extends Alterati
     return Stream.<Alteration>concat(
             elements.columns(add.tableElement()).stream()
                 .map(column -> new Alteration.AddColumn(column, add.ifNotExists() != null)),
-            elements.constraints(add.tableElement()).stream().map(Alteration.AddConstraint::new))
+            Stream.of(new Alteration.AddConstraints(elements.constraints(add.tableElement()))))
         .toList();
   }
 

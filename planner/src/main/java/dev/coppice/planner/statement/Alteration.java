@@ -31,8 +31,8 @@ public sealed interface Alteration {
   record DropColumns(List<String> columns, boolean ifExists, boolean cascade)
       implements Alteration {}
 
-  /** ADD CONSTRAINT. */
-  record AddConstraint(ConstraintDefinition constraint) implements Alteration {}
+  /** ADD CONSTRAINT, of some that may refer to each other. */
+  record AddConstraints(List<ConstraintDefinition> constraints) implements Alteration {}
 
   /** DROP CONSTRAINT. To cascade is to drop the foreign keys that need it. */
   record DropConstraint(ConstraintName constraint, boolean ifExists, boolean cascade)
