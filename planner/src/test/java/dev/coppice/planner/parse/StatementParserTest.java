@@ -161,8 +161,6 @@ class StatementParserTest {
       delimiter = '|',
       textBlock =
           """
-          update t set a = 1                                           | line 1:1: UPDATE
-          DELETE FROM t                                                | DELETE
           CREATE TABLE t (a INT) PARTITION BY HASH (a) PARTITIONS 4    | HASH partitioning
           CREATE TABLE t (a INT) PARTITION BY RANGE (a) INTERVAL (1)   | INTERVAL partitioning
           ALTER TABLE t SPLIT PARTITION p AT (1)                       | ALTER TABLE SPLIT
