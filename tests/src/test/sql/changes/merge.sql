@@ -57,6 +57,9 @@ WHEN NOT MATCHED THEN INSERT (item) VALUES (m.item);
 MERGE INTO stock USING dual ON (item = 50) WHEN MATCHED THEN DELETE;
 --> count 2
 
+MERGE INTO stock PARTITION (low) USING dual ON (item = 100)
+WHEN NOT MATCHED THEN INSERT (item) VALUES (100);
+--> error 23514: ITEM = 100 & LOW
 MERGE INTO stock s USING moves m ON (s.item = m.item)
 WHEN NOT MATCHED THEN INSERT (item) VALUES (s.item);
 --> error 42S22: no row of S

@@ -117,3 +117,11 @@ DELETE FROM pairs RETURNING a;
 --> error 0A000: RETURNING
 DELETE FROM user_tables;
 --> error 42501: USER_TABLES
+
+-- Oracle's way to work in portions.
+INSERT INTO pairs SELECT n, n FROM generate_series(101, 200) AS g(n);
+DELETE FROM pairs WHERE a > 100 AND ROWNUM <= 30;
+--> count 30
+UPDATE pairs SET b = ROWNUM WHERE a > 100;
+SELECT COUNT(DISTINCT b), MIN(b), MAX(b) FROM pairs WHERE a > 100;
+--| 70 | 1 | 70

@@ -14,6 +14,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -98,6 +99,26 @@ class ChangesTest {
     assertThat(query(one, "EXPLAIN ANALYZE DELETE FROM games WHERE day > 10"))
         .anyMatch(line -> line.contains("DELETE STATEMENT"));
     assertThat(query(one, "SELECT COUNT(*) FROM games")).containsExactly("3");
+  }
+
+  @Test
+  void keysAreCheckedWithoutOpeningSegmentsThatCannotHoldThem() throws SQLException, IOException {
+    close();
+    try (Stream<Path> files = Files.walk(directory)) {
+      for (Path segment : files.filter(file -> file.toString().endsWith(".arrow")).toList()) {
+        Files.delete(segment);
+      }
+    }
+    one = Jdbc.open(directory.resolve("db"));
+    execute(
+        one,
+        "INSERT INTO teams VALUES (0, 0), (4, 0)",
+        "INSERT INTO players (team) VALUES (4)",
+        "DELETE FROM teams WHERE id = 0",
+        "INSERT INTO games VALUES (3, 0)");
+    assertThatExceptionOfType(SQLException.class)
+        .isThrownBy(() -> execute(one, "INSERT INTO teams VALUES (2, 0)"))
+        .withMessageContaining(".arrow");
   }
 
   @Test

@@ -59,7 +59,7 @@ final class Integrity {
         new ArrayList<>(
             cascades ? keyColumns : IntStream.range(0, child.columns().size()).boxed().toList());
     wanted.add(Scan.ROW_ID);
-    try (TableChange change = new TableChange(child, Set.copyOf(keyColumns), context);
+    try (TableChange change = new TableChange(child, null, Set.copyOf(keyColumns), context);
         Execution orphans = constraints(context).orphans(reference, deleted, wanted)) {
       for (Batch batch = orphans.next(); batch != null; batch = orphans.next()) {
         LongVector ids = (LongVector) batch.column(wanted.size() - 1);

@@ -28,9 +28,12 @@ final class ModifyCommand {
     Table table = context.snapshot().table(statement.table());
     Set<Integer> setColumns =
         Set.copyOf(ColumnNames.positionsIn(table, List.copyOf(statement.setColumns())));
+    boolean merges = statement.verb() == Modification.Verb.MERGE;
+    // A MERGE has not looked for matches outside its partition, so it must add no rows there.
+    String onlyPartition = merges ? statement.partition() : null;
     RowChange applied;
     long count;
-    try (TableChange change = new TableChange(table, setColumns, context);
+    try (TableChange change = new TableChange(table, onlyPartition, setColumns, context);
         QueryRun source = QueryRun.start(plan, binds, context)) {
       for (Batch batch = source.next(); batch != null; batch = source.next()) {
         if (statement.deletesAll()) {
@@ -38,7 +41,7 @@ final class ModifyCommand {
         } else {
           add(batch, change);
         }
-        if (statement.verb() == Modification.Verb.MERGE && change.hasRepeats()) {
+        if (merges && change.hasRepeats()) {
           throw new CoppiceException(
               ErrorCode.UNSTABLE_MERGE,
               "several rows of the source would change one row of %s; make the source unique in the columns of ON"

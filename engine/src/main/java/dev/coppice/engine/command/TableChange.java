@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
@@ -37,12 +38,13 @@ final class TableChange implements AutoCloseable {
   private long inserted;
   private long repeats;
 
-  TableChange(Table table, Set<Integer> setColumns, Context context) {
+  /** The partition, if one is given, is that in which all written rows must belong. */
+  TableChange(Table table, @Nullable String partition, Set<Integer> setColumns, Context context) {
     this.table = table;
     this.segments = table.segments();
     this.setColumns = setColumns;
     this.context = context;
-    this.load = new TableLoad(table, null, context);
+    this.load = new TableLoad(table, partition, context);
   }
 
   void delete(LongVector ids) {

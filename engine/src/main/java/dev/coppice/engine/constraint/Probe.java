@@ -201,6 +201,9 @@ final class Probe {
   }
 
   private static String describe(List<Variable> columns, Batch batch) {
+    if (columns.isEmpty()) {
+      return "any values";
+    }
     List<String> values = new ArrayList<>();
     for (Variable column : columns) {
       Object value = batch.column(values.size()).get(0);

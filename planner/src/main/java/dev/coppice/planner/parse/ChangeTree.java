@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record ChangeTree(
     String alias, SqlNode from, @Nullable SqlNode where, List<Clause> clauses) {
   /** No unquoted name can be this one. */
-  public static final String ROW_ID = "row id";
+  public static final String ROW_ID = "the id of the row";
 
   /** What a clause does. */
   public enum Action {

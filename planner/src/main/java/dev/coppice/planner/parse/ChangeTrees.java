@@ -20,10 +20,8 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlJoin;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +89,13 @@ public final class ChangeTrees {
     boolean inserts = merge.mergeClause().stream().anyMatch(clause -> clause.not != null);
     return new ChangeTree(
         alias,
-        join(source, inserts ? JoinType.LEFT : JoinType.INNER, rows, condition(merge.on)),
+        QueryNodes.join(
+            source,
+            false,
+            inserts ? JoinType.LEFT : JoinType.INNER,
+            rows,
+            JoinConditionType.ON,
+            condition(merge.on)),
         null,
         merge.mergeClause().stream()
             .flatMap(clause -> clauses.merge(clause, sourceAlias).stream())
@@ -105,20 +109,8 @@ public final class ChangeTrees {
   private SqlNode beside(SqlNode target, List<JoinedTableContext> others) {
     SqlNode from = target;
     for (JoinedTableContext other : others) {
-      from = join(from, JoinType.COMMA, queries.from().visit(other), null);
+      from = QueryNodes.product(from, queries.from().visit(other));
     }
     return from;
-  }
-
-  private static SqlNode join(SqlNode left, JoinType type, SqlNode right, @Nullable SqlNode on) {
-    SqlParserPos position = right.getParserPosition();
-    return new SqlJoin(
-        position,
-        left,
-        SqlLiteral.createBoolean(false, position),
-        type.symbol(position),
-        right,
-        (on == null ? JoinConditionType.NONE : JoinConditionType.ON).symbol(position),
-        on);
   }
 }

@@ -15,6 +15,7 @@ import dev.coppice.planner.parse.CoppiceParser.QueryContext;
 import dev.coppice.planner.tree.Nodes;
 import dev.coppice.planner.tree.Positions;
 import dev.coppice.planner.tree.QueryNodes;
+import dev.coppice.planner.tree.Special;
 import dev.coppice.planner.typing.Form;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.ErrorCode;
@@ -111,17 +112,19 @@ final class ClauseBuilder {
   /** One column of a subquery that gives a row, as a scalar subquery. */
   private SqlNode columnOf(QueryContext query, int width, int column) {
     SqlParserPos position = Tokens.position(query);
-    List<SqlNode> aliased = new ArrayList<>();
-    aliased.add(queries.query(query));
-    aliased.add(new SqlIdentifier("the subquery", position));
-    IntStream.range(0, width)
-        .forEach(at -> aliased.add(new SqlIdentifier("value " + at, position)));
-    return SqlStdOperatorTable.SCALAR_QUERY.createCall(
-        position,
+    List<SqlNode> names =
+        IntStream.range(0, width)
+            .<SqlNode>mapToObj(at -> new SqlIdentifier("value " + at, position))
+            .toList();
+    SqlNode select =
         QueryNodes.select(
             position,
             List.of(new SqlIdentifier("value " + column, position)),
-            SqlStdOperatorTable.AS.createCall(position, aliased)));
+            QueryNodes.as(queries.query(query), "the subquery", names));
+    return nodes.special(
+        new Special.Scalar(),
+        position,
+        List.of(SqlStdOperatorTable.SCALAR_QUERY.createCall(position, select)));
   }
 
   private List<String> names(List<ChangedColumnContext> columns) {
