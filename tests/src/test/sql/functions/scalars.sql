@@ -96,3 +96,7 @@ SELECT REGEXP_LIKE(s, REPEAT('(', 2400) || 'a' || REPEAT(')', 2400)), REGEXP_LIK
 --| true | true
 SELECT REGEXP_LIKE(s, REPEAT('x{0,999}', 5)), REGEXP_LIKE(s, REPEAT('(', 1600) || 'a' || REPEAT(')*', 1600)) FROM t;
 --| true | true
+
+-- Forms with syntax of their own
+SELECT LEFT(s, 2), LEFT(s, -20), RIGHT(s, 5), RIGHT(s, -21), OVERLAY(s PLACING 'oak' FROM 1 FOR 18), s ILIKE '%ÖL%', s ILIKE 'H_ZEL' FROM t;
+--| ha | haz | , ash | sh | oak, ash | true | false

@@ -20,7 +20,11 @@ final class KeptRows {
   private @Nullable GroupedRows arranged;
 
   /** All the rows that were held. */
-  record Taken(Batch arguments, int[] groupOfRow) {}
+  record Taken(Batch arguments, Vector groups) {
+    int[] groupOfRow() {
+      return Groups.idsIn(groups);
+    }
+  }
 
   KeptRows(List<DataType> arguments) {
     types = Stream.concat(arguments.stream(), Stream.of(DataType.BIGINT)).toList();
@@ -38,7 +42,7 @@ final class KeptRows {
   void addTo(Accumulator target, Groups groups, int[] sources) {
     if (arranged == null) {
       Taken all = concatenated();
-      arranged = new GroupedRows(all.groupOfRow, all.arguments);
+      arranged = new GroupedRows(all.groupOfRow(), all.arguments);
     }
     arranged.addTo(target, groups, sources);
   }
@@ -64,6 +68,6 @@ final class KeptRows {
     batches.clear();
     batches.add(all);
     int width = types.size() - 1;
-    return new Taken(all.select(Rows.range(0, width)), Groups.idsIn(all.column(width)));
+    return new Taken(all.select(Rows.range(0, width)), all.column(width));
   }
 }

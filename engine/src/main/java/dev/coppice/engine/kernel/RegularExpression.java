@@ -52,8 +52,8 @@ public final class RegularExpression {
 
   private static int options(String flags) {
     int options = 0;
-    for (char flag : flags.toCharArray()) {
-      switch (flag) {
+    for (int at = 0; at < flags.length(); at++) {
+      switch (flags.charAt(at)) {
         case 'i' -> options |= Pattern.CASE_INSENSITIVE;
         case 'c' -> options &= ~Pattern.CASE_INSENSITIVE;
         case 'n' -> options |= Pattern.DOTALL;
