@@ -47,6 +47,8 @@ class FunctionsAgreeTest {
       STARTS_WITH(s, p)
       ENDS_WITH(s, p)
       CONTAINS(s, p)
+      s ILIKE '%A_b%' OR s ILIKE 'Ł%'
+      LEFT(s, k - 3) || '/' || RIGHT(s, k - 3)
       REGEXP_LIKE(s, '^[ab]+.,', 'i') => REGEXP_MATCHES(s, '^[ab]+.,', 'i')
       REGEXP_REPLACE(s, '(a|😀)(.)', '\\2\\1') => REGEXP_REPLACE(s, '(a|😀)(.)', '\\2\\1', 'g')
       REGEXP_COUNT(s, '[^,]+') => LEN(REGEXP_EXTRACT_ALL(s, '[^,]+'))
@@ -94,6 +96,9 @@ class FunctionsAgreeTest {
       MEDIAN(n)
       MEDIAN(x)
       MEDIAN(d) => MEDIAN(CAST(d AS DOUBLE))
+      PERCENTILE_CONT(0.35) WITHIN GROUP (ORDER BY n DESC)
+      PERCENTILE_DISC(0.35) WITHIN GROUP (ORDER BY s)
+      STRING_AGG(s, '/' ORDER BY n DESC NULLS LAST, id)
       BOOL_AND(n < 45)
       BOOL_OR(n > 45)
       COUNT_IF(n > 0) => COUNT(CASE WHEN n > 0 THEN 1 END)
