@@ -107,7 +107,7 @@ public final class Session implements AutoCloseable {
 
   private void alter(Map<String, String> given) {
     Map<String, String> switches = new LinkedHashMap<>(given);
-    String schema = switches.remove("CURRENT_SCHEMA");
+    String schema = switches.remove(Statement.AlterSession.SCHEMA);
     PlanOptions next = Switches.apply(switches, options);
     if (schema != null) {
       setSchema(schema);

@@ -66,7 +66,7 @@ partitionFor : 'FOR' refused["PARTITION FOR"] ;
 
 option : (name | 'NULL') ('='? optionValue)? ;
 
-setting : name '=' optionValue ;
+setting : (name | 'CURRENT_SCHEMA') '=' optionValue ;
 
 optionValue : STRING | '-'? (INTEGER | DECIMAL) | name | 'TRUE' | 'FALSE' | 'ON' | 'DEFAULT' ;
 

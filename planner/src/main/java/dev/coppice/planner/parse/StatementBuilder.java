@@ -62,7 +62,7 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
   public Statement visitSetSchema(SetSchemaContext context) {
     String schema =
         context.name() == null ? Tokens.string(context.STRING()) : Tokens.name(context.name());
-    return new Statement.AlterSession(Map.of("CURRENT_SCHEMA", schema));
+    return new Statement.AlterSession(Map.of(Statement.AlterSession.SCHEMA, schema));
   }
 
   @Override
@@ -89,7 +89,13 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
     Map<String, String> settings = new LinkedHashMap<>();
     context
         .setting()
-        .forEach(each -> put(settings, Tokens.name(each.name()), each.optionValue(), each));
+        .forEach(
+            each ->
+                put(
+                    settings,
+                    each.name() == null ? Statement.AlterSession.SCHEMA : Tokens.name(each.name()),
+                    each.optionValue(),
+                    each));
     return new Statement.AlterSession(Collections.unmodifiableMap(settings));
   }
 

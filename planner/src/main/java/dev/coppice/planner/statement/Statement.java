@@ -51,7 +51,9 @@ public interface Statement {
    *
    * @param settings in the form of {@link Copy#options}
    */
-  record AlterSession(Map<String, String> settings) implements Statement {}
+  record AlterSession(Map<String, String> settings) implements Statement {
+    public static final String SCHEMA = "CURRENT_SCHEMA";
+  }
 
   /** BEGIN or START TRANSACTION. */
   record Begin() implements Statement {}
