@@ -69,6 +69,18 @@ DROP SCHEMA IF EXISTS sh;
 SELECT * FROM w;
 --> error 42S02: W & SH.V
 
+-- A column that comes later changes neither what is distinct nor what a name means.
+CREATE TABLE one AS SELECT 1 AS a;
+CREATE TABLE two AS SELECT 2 AS b;
+CREATE VIEW kinds AS SELECT DISTINCT * FROM one, two WHERE b > a;
+ALTER TABLE one ADD b INTEGER;
+INSERT INTO one VALUES (1, 0);
+SELECT * FROM kinds;
+--| 1 | 2
+ALTER TABLE one DROP COLUMN a;
+SELECT * FROM kinds;
+--> error 42S22: KINDS & A
+
 -- CREATE TABLE AS
 CREATE OR REPLACE TABLE t (k, b DEFAULT 'none') PARTITION BY RANGE (k) (
   PARTITION low VALUES LESS THAN (2), PARTITION high VALUES LESS THAN (MAXVALUE))

@@ -24,6 +24,7 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Parses and plans the statements of one database, and remembers its plans. Thread-safe. */
@@ -86,7 +87,13 @@ public final class Planner {
     QueryPlan plan =
         Optimizer.optimize(
             bound.root(), bound.columns(), snapshot, query.withHints(key.options()), functions);
-    PlannedQuery planned = new PlannedQuery(plan, bound.parameterTypes());
+    PlannedQuery planned =
+        new PlannedQuery(
+            plan,
+            bound.parameterTypes(),
+            bound.lookups().stream()
+                .map(BoundQuery.Lookup::table)
+                .collect(Collectors.toUnmodifiableSet()));
     cache.putPlan(key, planned, bound.lookups(), snapshot);
     return planned;
   }

@@ -96,7 +96,15 @@ class ConflictTest {
       case "view NEW" ->
           transaction.apply(
               new CreateView(
-                  new View("NEW", "SELECT 1", List.of("A"), List.of("1"), "MAIN", null, Map.of())));
+                  new View(
+                      "NEW",
+                      "SELECT 1",
+                      List.of("A"),
+                      List.of("1"),
+                      Map.of(),
+                      "MAIN",
+                      null,
+                      Map.of())));
       case "table in SH" -> transaction.apply(Change.createTable("SH.T", COLUMNS));
       case "drop SH" -> transaction.apply(new DropSchema("SH"));
       default -> throw new IllegalArgumentException(action);

@@ -104,7 +104,15 @@ class DefinitionsTest {
     delete(transaction, 1);
     Sequence sequence = Sequence.of("S", 5, -1, -9, 9, true, 4);
     View view =
-        new View("SH.V", "SELECT 1 x", List.of("A"), List.of("X"), "SH", "one", Map.of("A", "a"));
+        new View(
+            "SH.V",
+            "SELECT 1 x",
+            List.of("A"),
+            List.of("X"),
+            Map.of("T", List.of("DAY")),
+            "SH",
+            "one",
+            Map.of("A", "a"));
     Column added =
         new Column(
             "N", DataType.BIGINT, false, "1", new Identity(Identity.Generation.ALWAYS, "S"), "n");

@@ -1,10 +1,12 @@
 package dev.coppice.engine.command;
 
+import dev.coppice.planner.PlannedQuery;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.CreateView;
 import dev.coppice.storage.catalog.DropView;
 import dev.coppice.storage.catalog.Names;
+import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** CREATE VIEW, DROP VIEW, and RENAME of a view. */
 final class ViewCommands {
@@ -36,7 +39,9 @@ final class ViewCommands {
       // Dropped before the new query is planned, so that one which leads back to it is refused.
       context.transaction().apply(new DropView(name));
     }
-    List<String> sourceColumns = columnsOfQuery(create, context);
+    Optional<PlannedQuery> planned = plan(create, context);
+    List<String> sourceColumns =
+        planned.map(query -> namesOf(Commands.columnsOf(query.plan()))).orElse(List.of());
     List<String> columns = create.columns().isEmpty() ? sourceColumns : create.columns();
     if (!sourceColumns.isEmpty() && columns.size() != sourceColumns.size()) {
       throw new CoppiceException(
@@ -51,20 +56,36 @@ final class ViewCommands {
             "view %s names column %s twice; rename one of them".formatted(name, column));
       }
     }
+    Map<String, List<String>> tableColumns =
+        planned.stream()
+            .flatMap(query -> query.names().stream())
+            .flatMap(table -> context.snapshot().findTable(table).stream())
+            .collect(Collectors.toUnmodifiableMap(Table::name, table -> namesOf(table.columns())));
     View view =
-        new View(name, create.text(), columns, sourceColumns, Names.schemaOf(name), null, Map.of());
+        new View(
+            name,
+            create.text(),
+            columns,
+            sourceColumns,
+            tableColumns,
+            Names.schemaOf(name),
+            null,
+            Map.of());
     context.transaction().apply(new CreateView(view));
   }
 
-  /** None, for a view that is forced into being before its tables. */
-  private static List<String> columnsOfQuery(Definition.CreateView create, Context context) {
+  private static List<String> namesOf(List<Column> columns) {
+    return columns.stream().map(Column::name).toList();
+  }
+
+  /** Empty for a view that is forced into being before its tables. */
+  private static Optional<PlannedQuery> plan(Definition.CreateView create, Context context) {
     try {
-      return Commands.columnsOf(context.plan(create.query(), List.of())).stream()
-          .map(Column::name)
-          .toList();
+      return Optional.of(
+          context.planner().plan(create.query(), context.snapshot(), context.options(), List.of()));
     } catch (CoppiceException e) {
       if (create.force() && MENDABLE.contains(e.code())) {
-        return List.of();
+        return Optional.empty();
       }
       throw e;
     }

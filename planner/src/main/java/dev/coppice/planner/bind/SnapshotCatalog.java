@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a name among the user's tables, then among the system's, and notes what was asked. */
@@ -41,9 +42,23 @@ final class SnapshotCatalog implements Catalog {
   private final Snapshot snapshot;
   private final SystemTables systemTables;
   private final Typing typing;
-  private final Set<BoundQuery.Lookup> lookups = new HashSet<>();
+  private final Set<BoundQuery.Lookup> lookups;
+
+  /** By table, the only columns to show. A table that is not here shows all. */
+  private final Map<String, List<String>> shown;
 
   SnapshotCatalog(Snapshot snapshot, SystemTables systemTables, Typing typing) {
+    this(snapshot, systemTables, typing, new HashSet<>(), Map.of());
+  }
+
+  private SnapshotCatalog(
+      Snapshot snapshot,
+      SystemTables systemTables,
+      Typing typing,
+      Set<BoundQuery.Lookup> lookups,
+      Map<String, List<String>> shown) {
+    this.lookups = lookups;
+    this.shown = shown;
     this.snapshot = snapshot;
     this.systemTables = systemTables;
     this.typing = typing;
@@ -67,6 +82,11 @@ final class SnapshotCatalog implements Catalog {
   public Optional<View> view(String name) {
     lookups.add(new BoundQuery.Lookup(name, null));
     return snapshot.findView(name);
+  }
+
+  @Override
+  public Catalog asSeenBy(View view) {
+    return new SnapshotCatalog(snapshot, systemTables, typing, lookups, view.tableColumns());
   }
 
   @Override
@@ -97,16 +117,30 @@ final class SnapshotCatalog implements Catalog {
       lookups.add(new BoundQuery.Lookup(name, null));
       return systemTable(name).orElseThrow(() -> missing(name));
     }
+    List<Column> columns = userTable(name, partition).columns();
+    List<String> only = shown.get(name);
+    List<Integer> visible =
+        IntStream.range(0, columns.size())
+            .filter(at -> only == null || only.contains(columns.get(at).name()))
+            .boxed()
+            .toList();
     return new Source(
-        userTable(name, partition).columns(),
+        visible.stream().map(columns::get).toList(),
         outputs ->
             new Scan(
-                name, alias, partition, positionsOf(outputs), outputs, List.of(), true, false));
+                name,
+                alias,
+                partition,
+                positionsOf(outputs, visible),
+                outputs,
+                List.of(),
+                true,
+                false));
   }
 
-  private static Map<Variable, Integer> positionsOf(List<Variable> columns) {
+  private static Map<Variable, Integer> positionsOf(List<Variable> columns, List<Integer> inTable) {
     Map<Variable, Integer> positions = new LinkedHashMap<>();
-    columns.forEach(column -> positions.put(column, positions.size()));
+    columns.forEach(column -> positions.put(column, inTable.get(positions.size())));
     return Collections.unmodifiableMap(positions);
   }
 

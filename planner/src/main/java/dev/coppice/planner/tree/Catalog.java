@@ -15,6 +15,9 @@ public interface Catalog {
 
   Optional<View> view(String name);
 
+  /** This catalog without the columns that tables have gained since a view was created. */
+  Catalog asSeenBy(View view);
+
   /** The name again, if there is such a sequence. */
   String sequence(String name);
 }

@@ -94,6 +94,8 @@ final class DefinitionCodec {
     out.text(view.text());
     out.list(view.columns(), Encoder::text);
     out.list(view.sourceColumns(), Encoder::text);
+    out.map(
+        view.tableColumns(), Encoder::text, (same, columns) -> same.list(columns, Encoder::text));
     out.text(view.schema());
     out.optional(view.comment(), Encoder::text);
     out.map(view.columnComments(), Encoder::text, Encoder::text);
@@ -105,6 +107,7 @@ final class DefinitionCodec {
         in.text(),
         in.list(Decoder::text),
         in.list(Decoder::text),
+        Map.copyOf(in.map(Decoder::text, same -> same.list(Decoder::text))),
         in.text(),
         in.optional(Decoder::text),
         Map.copyOf(in.map(Decoder::text, Decoder::text)));
