@@ -23,12 +23,14 @@ import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +62,14 @@ final class DependentJoin {
     }
   }
 
+  /** How each outer row meets the subquery's rows for its values. */
+  private record Match(JoinKind kind, Expression condition, @Nullable Variable mark) {
+    Plan join(Plan left, List<Variable> values, Domain.Rows right) {
+      List<Expression> terms = Steps.concat(Steps.same(values, right.keys()), List.of(condition));
+      return Steps.join(kind, left, right.plan(), Logical.and(terms), mark);
+    }
+  }
+
   /** A plan, and a value over its columns. */
   record Valued(Plan plan, Expression value) {}
 
@@ -84,7 +94,7 @@ final class DependentJoin {
     if (!outer.reaches(subquery)) {
       return Steps.join(kind, left, subquery, condition, mark);
     }
-    Plan unordered = outer.withoutOrder(subquery, context);
+    Plan unordered = new CorrelatedLimits(outer, context).asWindows(subquery);
     // After an outer join, a projection would also compute values for the rows with no match.
     Peeled right = kind == JoinKind.LEFT ? new Peeled(unordered, Map.of()) : Peeled.of(unordered);
     Plan joined = joinPeeled(kind, right.plan(), right.inline(condition), mark);
@@ -98,7 +108,7 @@ final class DependentJoin {
       JoinKind kind, Plan right, Expression condition, @Nullable Variable mark) {
     Optional<LiftedConditions> lifted = LiftedConditions.of(right, outer, variables);
     if (lifted.isEmpty()) {
-      return throughDomain(kind, right, condition, mark);
+      return throughDomain(right, domain -> domain.rowsOf(right), new Match(kind, condition, mark));
     }
     List<Expression> terms = new ArrayList<>(lifted.get().conditions());
     if (kind == JoinKind.MARK_IN) {
@@ -118,31 +128,21 @@ final class DependentJoin {
 
   /** The left rows, each with the one value of a subquery, or NULL if that has no row. */
   Valued scalar(Plan subquery, Variable column) {
-    Plan unordered = outer.withoutOrder(subquery, context);
+    Plan unordered = new CorrelatedLimits(outer, context).asWindows(subquery);
     Peeled right = Peeled.of(unordered);
     Expression value = right.inline(column);
-    if (right.plan() instanceof ValueRows one && one.rows().size() == 1) {
-      Map<Variable, Expression> row = new HashMap<>();
-      one.outputs().forEach(each -> row.put(each, one.rows().get(0).get(row.size())));
-      if (row.entrySet().stream()
-          .allMatch(each -> each.getKey().type().equals(each.getValue().type()))) {
-        return new Valued(left, Steps.substitute(value, row));
-      }
-    }
-    if (right.plan() instanceof Aggregate total && total.keys().isEmpty()) {
+    if (right.plan() instanceof ValueRows one
+        && one.rows().size() == 1
+        && Collections.disjoint(one.outputs(), value.variables())) {
+      return new Valued(left, value);
+    } else if (right.plan() instanceof Aggregate total && total.keys().isEmpty()) {
       return ofTotal(total, value);
     } else if (outer.reaches(unordered) && isFirstRow(right.plan())) {
-      return new Valued(join(JoinKind.LEFT, subquery, Literal.TRUE, null), column);
+      return new Valued(join(JoinKind.LEFT, unordered, Literal.TRUE, null), column);
     }
     Variable only = variables.copyOf(column);
     AggregateCall call = new AggregateCall(only, "SINGLE_VALUE", List.of(column), false, null);
-    Aggregate single = new Aggregate(unordered, List.of(), List.of(call));
-    // The domain keeps a value that no outer row asks about from failing for its second row.
-    return new Valued(
-        outer.reaches(single)
-            ? throughDomain(JoinKind.LEFT, single, Literal.TRUE, null)
-            : Steps.join(JoinKind.INNER, left, single, Literal.TRUE, null),
-        only);
+    return ofTotal(new Aggregate(unordered, List.of(), List.of(call)), only);
   }
 
   /** Whether these are the rows that a LIMIT 1 has left. */
@@ -158,47 +158,44 @@ final class DependentJoin {
     if (!outer.reaches(total)) {
       return new Valued(Steps.join(JoinKind.INNER, left, total, Literal.TRUE, null), value);
     }
-    Optional<LiftedConditions> groups =
+    // A second row is an error only for a value that some outer row asks about.
+    boolean mayFail =
+        total.calls().stream().anyMatch(call -> call.function().equals("SINGLE_VALUE"));
+    Plan joined =
         LiftedConditions.of(total.input(), outer, variables)
-            .flatMap(rows -> rows.groupedBy(total, outer, variables));
-    if (groups.isEmpty()) {
-      return new Valued(throughDomain(JoinKind.LEFT, total, Literal.TRUE, null), value);
-    }
+            .filter(rows -> !mayFail)
+            .flatMap(rows -> rows.groupedBy(total, outer, variables))
+            .<Plan>map(
+                groups ->
+                    Steps.join(
+                        JoinKind.LEFT, left, groups.plan(), Logical.and(groups.conditions()), null))
+            .orElseGet(
+                () ->
+                    throughDomain(
+                        total,
+                        domain -> domain.groupsOf(total),
+                        new Match(JoinKind.LEFT, Literal.TRUE, null)));
     Map<Variable, Expression> results = new HashMap<>();
     total.calls().forEach(call -> results.put(call.output(), Domain.orOfNoRows(call)));
-    Expression condition = Logical.and(groups.get().conditions());
-    return new Valued(
-        Steps.join(JoinKind.LEFT, left, groups.get().plan(), condition, null),
-        Steps.substitute(value, results));
+    return new Valued(joined, Steps.substitute(value, results));
   }
 
-  private Plan throughDomain(
-      JoinKind kind, Plan right, Expression condition, @Nullable Variable mark) {
-    List<Variable> used = outer.usedIn(right);
+  private Plan throughDomain(Plan subquery, Function<Domain, Domain.Rows> rowsOf, Match match) {
+    List<Variable> used = outer.usedIn(subquery);
     Plan source = sourceOf(left, used);
     if (source.flatten().allMatch(DependentJoin::isRepeatable)) {
-      return joinBack(kind, left, new Relation(source, used), right, condition, mark);
+      return match.join(
+          left, used, rowsOf.apply(new Domain(new Relation(source, used), outer, variables)));
     }
     int id = variables.newSharedId();
     List<Variable> columns = left.outputs();
     Relation shared = Renaming.copy(new Relation(left, columns), variables);
     Plan reader =
         new SharedScan(id, "OUTER", columns, IntStream.range(0, columns.size()).boxed().toList());
-    Plan body = joinBack(kind, reader, new Relation(reader, used), right, condition, mark);
+    Plan body =
+        match.join(
+            reader, used, rowsOf.apply(new Domain(new Relation(reader, used), outer, variables)));
     return new With(id, "OUTER", shared.plan(), shared.fields(), body);
-  }
-
-  private Plan joinBack(
-      JoinKind kind,
-      Plan rows,
-      Relation values,
-      Plan right,
-      Expression condition,
-      @Nullable Variable mark) {
-    Domain.Rows all = new Domain(values, values.fields(), outer, variables).rowsOf(right);
-    List<Expression> terms = new ArrayList<>(Steps.same(values.fields(), all.keys()));
-    terms.add(condition);
-    return Steps.join(kind, rows, all.plan(), Logical.and(terms), mark);
   }
 
   /** The lowest step that has the same values in these columns, leaving out earlier subqueries. */

@@ -14,14 +14,14 @@ import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.With;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -43,10 +43,10 @@ final class Domain {
   private final Correlation outer;
   private final Variables variables;
 
-  /** The relation's fields have the values of the outer variables, perhaps repeated. */
-  Domain(Relation values, List<Variable> outerVariables, Correlation outer, Variables variables) {
+  /** The relation's fields are the outer variables, and its rows have their values. */
+  Domain(Relation values, Correlation outer, Variables variables) {
     this.values = values;
-    this.outerVariables = outerVariables;
+    outerVariables = values.fields();
     this.outer = outer;
     this.variables = variables;
   }
@@ -65,15 +65,18 @@ final class Domain {
       return join(join);
     } else if (step instanceof Union union) {
       return union(union);
-    } else if (step.inputs().size() != 1) {
-      throw new CoppiceException(
-          ErrorCode.UNSUPPORTED,
-          "subqueries that are correlated in this way, one inside the other, are not supported; write one as a join");
+    } else if (step instanceof With with) {
+      return with(with);
+    } else if (step instanceof SharedScan scan) {
+      List<Variable> keys = variables.copiesOf(outerVariables);
+      List<Variable> columns = Steps.concat(scan.outputs(), keys);
+      List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
+      return new Rows(new SharedScan(scan.id(), scan.name(), columns, positions), keys);
+    } else if (step instanceof Aggregate group) {
+      return group.keys().isEmpty() ? totals(group) : groupsOf(group);
     }
     Rows input = rowsOf(step.inputs().get(0));
-    if (step instanceof Aggregate group) {
-      return aggregate(group, input);
-    } else if (step instanceof GroupingSets group) {
+    if (step instanceof GroupingSets group) {
       return groupingSets(group, input);
     } else if (step instanceof Window window) {
       List<Variable> partition = Steps.concat(input.keys(), window.partitionBy());
@@ -122,6 +125,18 @@ final class Domain {
     return new Rows(Steps.extend(joined, keys, either), keys);
   }
 
+  /** A correlated definition gains the domain's columns, and so do its readers. */
+  private Rows with(With with) {
+    Rows definition =
+        outer.reaches(with.definition())
+            ? rowsOf(with.definition())
+            : new Rows(with.definition(), List.of());
+    Rows body = rowsOf(with.body());
+    List<Variable> columns = Steps.concat(with.columns(), definition.keys());
+    return new Rows(
+        new With(with.id(), with.name(), definition.plan(), columns, body.plan()), body.keys());
+  }
+
   private Rows union(Union union) {
     List<Rows> inputs = union.inputs().stream().map(this::rowsOf).toList();
     List<Variable> keys = variables.copiesOf(outerVariables);
@@ -135,26 +150,28 @@ final class Domain {
         keys);
   }
 
-  private Rows aggregate(Aggregate group, Rows input) {
-    List<Variable> keys = Steps.concat(input.keys(), group.keys());
-    if (!group.keys().isEmpty()) {
-      return new Rows(new Aggregate(input.plan(), keys, group.calls()), input.keys());
-    }
-    // A total has a row even for a value that has no rows.
-    Rows domain = read();
-    Map<Variable, Variable> found = new LinkedHashMap<>();
-    group.outputs().forEach(column -> found.put(column, variables.copyOf(column)));
-    Renaming toFound = new Renaming(variable -> found.getOrDefault(variable, variable));
-    List<AggregateCall> calls = group.calls().stream().map(toFound::of).toList();
-    Plan joined =
-        Steps.join(
-            JoinKind.LEFT,
-            domain.plan(),
-            new Aggregate(input.plan(), keys, calls),
-            Logical.and(Steps.same(domain.keys(), input.keys())),
-            null);
+  /** The groups of each value of the domain that has any rows. */
+  Rows groupsOf(Aggregate group) {
+    Rows input = rowsOf(group.input());
     return new Rows(
-        Steps.extend(joined, group.outputs(), calls.stream().map(Domain::orOfNoRows).toList()),
+        new Aggregate(input.plan(), Steps.concat(input.keys(), group.keys()), group.calls()),
+        input.keys());
+  }
+
+  /** A total has its row even for a value that has no rows. */
+  private Rows totals(Aggregate total) {
+    List<Variable> found = variables.copiesOf(total.outputs());
+    Renaming toFound =
+        new Renaming(
+            each ->
+                total.outputs().contains(each) ? found.get(total.outputs().indexOf(each)) : each);
+    List<AggregateCall> calls = total.calls().stream().map(toFound::of).toList();
+    Rows groups = groupsOf(new Aggregate(total.input(), List.of(), calls));
+    Rows domain = read();
+    Expression same = Logical.and(Steps.same(domain.keys(), groups.keys()));
+    Plan joined = Steps.join(JoinKind.LEFT, domain.plan(), groups.plan(), same, null);
+    return new Rows(
+        Steps.extend(joined, total.outputs(), calls.stream().map(Domain::orOfNoRows).toList()),
         domain.keys());
   }
 

@@ -9,6 +9,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.tree.Positions;
 import dev.coppice.planner.tree.Special;
 import dev.coppice.storage.error.ErrorCode;
@@ -87,9 +88,15 @@ final class Joins {
       boolean isPlain = term.variables().stream().noneMatch(deferred::containsKey);
       (isPlain ? plain : rownumIn(term).isPresent() ? counting : special).add(term);
     }
-    Clause clause = new Clause(Steps.filter(input, plain), deferred, context);
-    special.forEach(clause::keep);
-    Plan plan = clause.columns().plan();
+    Plan plan = Steps.filter(input, plain);
+    if (!special.isEmpty()) {
+      // ROWNUM counts an ordered subquery's rows in their order, which a join does not keep.
+      Ordered ordered = Ordered.of(plan, context);
+      Clause clause = new Clause(ordered.plan(), deferred, context);
+      special.forEach(clause::keep);
+      plan = clause.columns().plan();
+      plan = ordered.keys().isEmpty() ? plan : new Sort(plan, ordered.keys());
+    }
     for (Expression term : counting) {
       Variable rownum = rownumIn(term).orElseThrow();
       plan =

@@ -1,11 +1,13 @@
 package dev.coppice.planner.bind;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.tree.Positions;
 import dev.coppice.planner.tree.QueryNodes;
 import dev.coppice.storage.error.ErrorCode;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,12 +37,8 @@ final class OuterColumns extends SqlShuttle {
     private final SqlIdentifier column;
 
     Hidden(SqlIdentifier column) {
-      super(
-          column.names.stream()
-              .map(each -> Arrays.toString(each.toCharArray()) + each.hashCode())
-              .toList()
-              .toString(),
-          SqlKind.OTHER_FUNCTION);
+      // Calcite tells operators apart by name, ignoring case.
+      super(HexFormat.of().formatHex(column.toString().getBytes(UTF_8)), SqlKind.OTHER_FUNCTION);
       this.column = column;
     }
 

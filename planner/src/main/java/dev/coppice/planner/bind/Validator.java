@@ -3,6 +3,7 @@ package dev.coppice.planner.bind;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.tree.Nodes;
+import dev.coppice.planner.tree.QueryNodes;
 import dev.coppice.planner.tree.Types;
 import dev.coppice.storage.error.CoppiceException;
 import java.util.ArrayDeque;
@@ -122,7 +123,7 @@ final class Validator extends SqlValidatorImpl {
     }
     Map<String, String> trueNames = renamed.getOrDefault(first, Map.of());
     return getValidatedNodeType(validated).getFieldNames().stream()
-        .map(name -> trueNames.getOrDefault(name, name))
+        .map(name -> QueryNodes.trueName(trueNames.getOrDefault(name, name)))
         .toList();
   }
 

@@ -14,10 +14,8 @@ import dev.coppice.planner.parse.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.CoppiceParser.ExpressionsContext;
 import dev.coppice.planner.parse.CoppiceParser.ExtractContext;
 import dev.coppice.planner.parse.CoppiceParser.IntervalContext;
-import dev.coppice.planner.parse.CoppiceParser.NestedJoinContext;
 import dev.coppice.planner.parse.CoppiceParser.NextValueContext;
 import dev.coppice.planner.parse.CoppiceParser.NumberContext;
-import dev.coppice.planner.parse.CoppiceParser.ObjectNameContext;
 import dev.coppice.planner.parse.CoppiceParser.OverlayContext;
 import dev.coppice.planner.parse.CoppiceParser.ParameterContext;
 import dev.coppice.planner.parse.CoppiceParser.ParenthesizedContext;
@@ -27,7 +25,6 @@ import dev.coppice.planner.parse.CoppiceParser.PredicateContext;
 import dev.coppice.planner.parse.CoppiceParser.QueryContext;
 import dev.coppice.planner.parse.CoppiceParser.ReferenceContext;
 import dev.coppice.planner.parse.CoppiceParser.RownumContext;
-import dev.coppice.planner.parse.CoppiceParser.SelectContext;
 import dev.coppice.planner.parse.CoppiceParser.SessionValueContext;
 import dev.coppice.planner.parse.CoppiceParser.SignedContext;
 import dev.coppice.planner.parse.CoppiceParser.SpelledIntervalContext;
@@ -46,7 +43,6 @@ import dev.coppice.planner.tree.Special;
 import dev.coppice.planner.typing.Form;
 import dev.coppice.planner.typing.Intervals;
 import dev.coppice.planner.typing.Literals;
-import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
@@ -59,7 +55,6 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.antlr.v4.runtime.tree.TerminalNode;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -358,61 +353,7 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitReference(ReferenceContext context) {
-    List<String> names = context.name().stream().map(Tokens::name).toList();
-    int last = names.size() - 1;
-    String word = Tokens.word(context.name(last).getStart());
-    if (last > 2) {
-      throw SyntaxErrors.error(
-          context.getStart(),
-          ErrorCode.NO_SUCH_COLUMN,
-          "there is no column " + String.join(".", names));
-    } else if (String.join(".", names).equals(CallBuilder.RANDOM_VALUE)) {
-      return calls.random(context.getStart(), List.of());
-    } else if (last > 0 && word.equals("NEXTVAL")) {
-      return calls.nextValue(
-          Names.key(last == 2 ? names.get(0) : text.schema(), names.get(last - 1)),
-          context.getStart());
-    } else if (last > 0 && word.equals("CURRVAL")) {
-      throw SyntaxErrors.unsupported(context.getStart(), "CURRVAL");
-    } else if (last == 2) {
-      checkTable(Names.key(names.get(0), names.get(1)), context);
-    }
-    SqlNode column =
-        new SqlIdentifier(names.subList(Math.max(0, last - 1), last + 1), Tokens.position(context));
-    return context.outerMark == null ? column : marked(column, context);
-  }
-
-  /**
-   * Calcite is told only the table's own name, so a schema must be that of a table that is read.
-   */
-  private void checkTable(String table, ReferenceContext column) {
-    ParseTree statement = column;
-    while (statement.getParent() != null) {
-      statement = statement.getParent();
-    }
-    if (Trees.find(statement, ObjectNameContext.class).stream()
-        .map(text::keyOf)
-        .noneMatch(table::equals)) {
-      throw SyntaxErrors.error(
-          column.getStart(), ErrorCode.NO_SUCH_TABLE, "no table %s in FROM".formatted(table));
-    }
-  }
-
-  private SqlNode marked(SqlNode column, ReferenceContext context) {
-    boolean hasJoin =
-        Trees.around(context, SelectContext.class).stream()
-            .flatMap(select -> select.joinedTable().stream())
-            .anyMatch(
-                table ->
-                    table.table() instanceof NestedJoinContext
-                        || table.join().stream().anyMatch(join -> join.table() != null));
-    if (hasJoin) {
-      throw SyntaxErrors.error(
-          context.outerMark,
-          ErrorCode.INVALID_QUERY,
-          "(+) cannot be used in a query that has a JOIN; write LEFT JOIN");
-    }
-    return nodes.special(Special.Mark.OUTER, Tokens.position(context), List.of(column));
+    return new ReferenceBuilder(text, nodes, calls).reference(context);
   }
 
   @Override

@@ -61,7 +61,37 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
   }
 
   @Nullable SqlNode tables(List<JoinedTableContext> tables) {
-    return tables.stream().map(this::visit).reduce(QueryNodes::product).orElse(null);
+    SqlNode all = null;
+    for (JoinedTableContext each : tables) {
+      if (all == null) {
+        all = visit(each);
+      } else if (continuesList(each)) {
+        all = joinedTo(QueryNodes.product(all, visit(each.table())), each.join());
+      } else {
+        all = QueryNodes.product(all, visit(each));
+      }
+    }
+    return all;
+  }
+
+  /**
+   * Calcite lets c see a in {@code a, b JOIN LATERAL c} only if that is read as {@code (a, b) JOIN
+   * c}.
+   */
+  private static boolean continuesList(JoinedTableContext table) {
+    return table.join().stream()
+            .anyMatch(join -> join.table() instanceof DerivedTableContext query && isLateral(query))
+        && table.join().stream()
+            .allMatch(
+                join ->
+                    join.apply != null
+                        || join.cross != null
+                        || (join.expression() != null && !typeOf(join).generatesNullsOnLeft()));
+  }
+
+  private static boolean isLateral(DerivedTableContext table) {
+    return table.lateral != null
+        || (table.getParent() instanceof JoinContext join && join.apply != null);
   }
 
   /** {@code FROM dual CONNECT BY LEVEL <= n}, which has one row even if n is less. */
@@ -101,8 +131,12 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitJoinedTable(JoinedTableContext context) {
-    SqlNode left = visit(context.table());
-    for (JoinContext join : context.join()) {
+    return joinedTo(visit(context.table()), context.join());
+  }
+
+  private SqlNode joinedTo(SqlNode first, List<JoinContext> joins) {
+    SqlNode left = first;
+    for (JoinContext join : joins) {
       left = join.table() == null ? pivoted(left, join) : joined(left, join);
     }
     return left;
@@ -185,11 +219,9 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
   public SqlNode visitDerivedTable(DerivedTableContext table) {
     SqlParserPos position = Tokens.position(table);
     SqlNode query = queries.apply(table.query());
-    boolean isLateral =
-        table.lateral != null
-            || (table.getParent() instanceof JoinContext join && join.apply != null);
+
     return aliased(
-        isLateral ? SqlStdOperatorTable.LATERAL.createCall(position, query) : query,
+        isLateral(table) ? SqlStdOperatorTable.LATERAL.createCall(position, query) : query,
         aliasOr(table.alias(), unnamed(position)),
         table.alias());
   }

@@ -21,10 +21,12 @@ import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
@@ -71,15 +73,25 @@ final class QueryBuilder {
     keys.addAll(selects.distinctOn(only));
     SqlNode offset = query.offset() == null ? null : offset(query.offset());
     SqlNode limit = query.limit() == null ? null : limit(query.limit(), query.orderBy() != null);
+
     return orderBy(body, keys, offset, limit);
   }
 
   private static SqlNode orderBy(
       SqlNode body, List<SqlNode> keys, @Nullable SqlNode offset, @Nullable SqlNode limit) {
     SqlParserPos position = body.getParserPosition();
-    return keys.isEmpty() && offset == null && limit == null
-        ? body
-        : new SqlOrderBy(position, body, new SqlNodeList(keys, position), offset, limit);
+    if (keys.isEmpty() && offset == null && limit == null) {
+      return body;
+    }
+    if (!(body instanceof SqlSelect)) {
+      QueryNodes.keepNamesApart(body);
+    }
+    SqlNode rows =
+        body instanceof SqlOrderBy
+            ? QueryNodes.select(
+                position, List.of(SqlIdentifier.star(position)), QueryNodes.as(body, "the query"))
+            : body;
+    return new SqlOrderBy(position, rows, new SqlNodeList(keys, position), offset, limit);
   }
 
   /** Some of a query's terms. INTERSECT binds tighter than the other operators. */

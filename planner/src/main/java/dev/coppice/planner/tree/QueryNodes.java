@@ -6,23 +6,32 @@ import dev.coppice.planner.typing.Typing;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.error.ErrorCode;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the queries that are not written as a SELECT. */
 public final class QueryNodes {
+  private static final String REPEAT = "\0";
+
   private QueryNodes() {}
 
   public static SqlSelect select(
@@ -64,6 +73,37 @@ public final class QueryNodes {
         right,
         conditionType.symbol(position),
         condition);
+  }
+
+  /**
+   * Calcite orders a set operation as SELECT * over it, and that fails on two columns of one name.
+   */
+  public static void keepNamesApart(SqlNode query) {
+    if (query.isA(SqlKind.SET_QUERY) || query instanceof SqlOrderBy) {
+      keepNamesApart(((SqlCall) query).operand(0));
+    } else if (query instanceof SqlSelect select) {
+      Set<String> taken = new HashSet<>();
+      select
+          .getSelectList()
+          .replaceAll(
+              item -> {
+                String name = SqlValidatorUtil.alias(item, 0);
+                return name.isEmpty() || taken.add(name)
+                    ? item
+                    : as(SqlUtil.stripAs(item), apart(name, taken));
+              });
+    }
+  }
+
+  private static String apart(String name, Set<String> taken) {
+    String unique = name + REPEAT + taken.size();
+    taken.add(unique);
+    return unique;
+  }
+
+  /** A column's name as it was before {@link #keepNamesApart}. */
+  public static String trueName(String column) {
+    return column.contains(REPEAT) ? column.substring(0, column.indexOf(REPEAT)) : column;
   }
 
   /** A balanced tree, so that a long UNION ALL is not a deep one. */

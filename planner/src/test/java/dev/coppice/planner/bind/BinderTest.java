@@ -46,24 +46,25 @@ class BinderTest {
       quoteCharacter = '`',
       textBlock =
           """
-          SELECT v FROM f, d WHERE f.k = d.k AND a = 1 => INNER[K0 = K4](F, Filter[A5 = 1](D))
+          SELECT v FROM f, d WHERE f.k = d.k AND a = 1 => Filter[AND(K0 = K4, A5 = 1)](INNER[TRUE](F, D))
           SELECT v FROM f LEFT JOIN d ON f.k = d.k AND v = 1 => LEFT[AND(K0 = K4, V1 = 1)](F, D)
-          SELECT * FROM f JOIN d USING (k) WHERE k = 5 => INNER[K0 = K4](Filter[K0 = 5](F), D)
+          SELECT * FROM f JOIN d USING (k) WHERE k = 5 => Filter[K0 = 5](INNER[K0 = K4](F, D))
           SELECT k FROM f NATURAL FULL JOIN d => Project[Case(Not(IsNull(K0)), K0, K4)](FULL[K0 = K4](F, D))
           SELECT v FROM f WHERE k IN (SELECT a FROM d) => LEFT_SEMI[K0 = A5](F, D)
-          SELECT v FROM f WHERE NOT EXISTS (SELECT 1 FROM d WHERE a > v) => LEFT_ANTI[A5 > V1](F, D)
+          SELECT v FROM f WHERE NOT EXISTS (SELECT 1 FROM d WHERE a > v) => LEFT_ANTI[A6 > V2](F, D)
           SELECT v FROM f WHERE 1 NOT IN (SELECT a FROM d) => Filter[Not(MARK7)](MARK_IN[1 = A5](F, D))
-          SELECT EXISTS (SELECT 1 FROM d) FROM f => MARK_EXISTS[TRUE](F, D)
-          SELECT COUNT(*) FROM f HAVING 1 = 0 => Filter[1 = 0](Group[][COUNT[]](F))
+          SELECT EXISTS (SELECT 1 FROM d) FROM f => MARK_EXISTS[TRUE](F, Project[1](D))
+          SELECT COUNT(*) FROM f HAVING 1 = 0 => Filter[1 = 0](Group[][COUNT[]](Project[0](F)))
           SELECT -k AS k FROM f ORDER BY k + 1 DESC => Sort[#5 DESC NULLS FIRST](Project[-(K0), +(K0, 1)](F))
           SELECT SUM(v) AS v FROM f GROUP BY s ORDER BY SUM(v) => Sort[#4](Group[S2][SUM[V1]](F))
           SELECT * FROM (SELECT k FROM f LIMIT 3) WHERE k > 1 => Filter[K0 > 1](Limit[0, 3](F))
-          WITH f AS (SELECT k FROM f PARTITION (p1)) SELECT * FROM f, f g => INNER[TRUE](F:P1, F:P1)
+          WITH f AS (SELECT k FROM f PARTITION (p1)) SELECT * FROM f, f g => With(Project[K7](F:P1), INNER[TRUE](SharedScan, SharedScan))
+          SELECT RANK() OVER (ORDER BY k), SUM(v) OVER (ORDER BY k), COUNT(*) OVER () FROM f => Window(Window(F))
           SELECT k FROM f UNION SELECT year FROM date => Group[K6][](Union(F, DATE))
           SELECT n FROM generate_series(9, 1, -2) AS g(n) => Series[9, 1, -2]
           SELECT * FROM TABLE(dbms_xplan.display(NULL, 'x')) => DBMS_XPLAN.DISPLAY[NULL, 'x']
-          INSERT INTO f (day, k) VALUES (SYSDATE - 1, 1), (NULL, '2') => Values[1::F.K, NULL, NULL, -(SYSDATE(), 1)::DATE::F.DAY], ['2'::F.K, NULL, NULL, NULL::F.DAY]
-          INSERT INTO f (day) VALUES (TIMESTAMP '2020-01-01 12:00') => Values[NULL, NULL, NULL, TIMESTAMP '2020-01-01 12:00:00'::F.DAY]
+          INSERT INTO f (day, k) VALUES (SYSDATE - 1, 1), (NULL, '2') => Project[K1, NULL, NULL, DAY0](Values[-(SYSDATE(), 1)::DATE::F.DAY, 1::F.K], [NULL::F.DAY, '2'::F.K])
+          INSERT INTO f (day) VALUES (TIMESTAMP '2020-01-01 12:00') => Project[NULL, NULL, NULL, DAY0](Values[TIMESTAMP '2020-01-01 12:00:00'::F.DAY])
           INSERT INTO f (day) SELECT SYSDATE FROM d => Project[NULL, NULL, NULL, SYSDATE3::DATE::F.DAY](Project[SYSDATE()](D))
           """)
   void plans(String sql, String plan) {
@@ -73,19 +74,19 @@ class BinderTest {
   @Test
   void keepsBothEqualitiesWithOneOuterColumn() {
     assertThat(planOf("SELECT (SELECT MAX(a) FROM d WHERE d.k = f.k AND a = f.k) FROM f"))
-        .contains("K4 = K7", "A5 = K7");
+        .contains("LEFT[AND(K6 = K2, A7 = K2)](F, Group[K6, A7][MAX[A7]](D))");
   }
 
   @Test
   void evaluatesAScalarSubqueryOnlyForKeysThatAreAskedAbout() {
     assertThat(planOf("SELECT (SELECT name FROM d WHERE d.k = f.k) FROM f"))
-        .contains("SINGLE_VALUE[NAME6]](INNER[K4 = K7](D, Group[K7][](F)))");
+        .contains("SINGLE_VALUE[NAME7]](Filter[K5 = K10](INNER[TRUE](D, Group[K10][](F))))");
   }
 
   @Test
   void countsZeroForAKeyWithNoRows() {
     assertThat(planOf("SELECT (SELECT COUNT(*) FROM d WHERE d.k = f.k) FROM f"))
-        .contains("Case(Not(IsNull(#11)), #11, 0)");
+        .startsWith("Project[Case(Not(IsNull(#9)), #9, 0)](LEFT[");
   }
 
   @Test
@@ -131,6 +132,8 @@ class BinderTest {
             SampleSchema.bind("SELECT k FROM f WHERE :d IN (day, :d) AND s LIKE ? LIMIT ?", null)
                 .parameterTypes())
         .containsExactly(DataType.DATE, DataType.TEXT, DataType.BIGINT);
+    assertThat(SampleSchema.bind("SELECT k FROM f WHERE day > ? + 1", null).parameterTypes())
+        .containsExactly(DataType.DATE);
   }
 
   @Test
@@ -141,7 +144,11 @@ class BinderTest {
             .collect(Collectors.joining(","));
 
     assertThat(
-            ((ValueRows) SampleSchema.bind("INSERT INTO f (k) VALUES " + numbers, List.of()).root())
+            ((ValueRows)
+                    SampleSchema.bind("INSERT INTO f (k) VALUES " + numbers, List.of())
+                        .root()
+                        .inputs()
+                        .get(0))
                 .rows())
         .hasSize(10_000);
     assertThat(planOf("SELECT k FROM f WHERE k IN (" + numbers + ")"))
@@ -176,7 +183,6 @@ class BinderTest {
           SELECT DATE '2020-01-01 12:00' => INVALID_DATE => has a time of day
           SELECT INTERVAL '1-12' YEAR TO MONTH => INVALID_ARGUMENT => its MONTH field is too large
           SELECT (SELECT SUM(v) FROM d) FROM f => UNSUPPORTED => an aggregate of the outer query's columns
-          SELECT (SELECT a FROM d WHERE a = v LIMIT 1) FROM f => UNSUPPORTED => a row limit in a correlated subquery
           INSERT INTO f (k) VALUES (1), (2, 3) => TOO_MANY_VALUES => line 1:31: too many values
           INSERT INTO f (k, k) VALUES (1, 2) => DUPLICATE_COLUMN => column K twice
           INSERT INTO f (k) SELECT day FROM f => TYPE_MISMATCH => column F.K is INTEGER

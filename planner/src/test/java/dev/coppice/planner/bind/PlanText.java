@@ -26,7 +26,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A plain plan on one line. A column is its name and its variable's number. */
+/**
+ * A plain plan on one line. A projection lists what it computes; a column is its name and its
+ * variable's number.
+ */
 final class PlanText {
   private PlanText() {}
 
@@ -41,7 +44,11 @@ final class PlanText {
     } else if (plan instanceof Filter filter) {
       return "Filter[" + of(filter.condition()) + "]";
     } else if (plan instanceof Project project) {
-      return "Project" + list(project.expressions());
+      return "Project"
+          + list(
+              project.expressions().stream()
+                  .filter(each -> !project.outputs().contains(each))
+                  .toList());
     } else if (plan instanceof Join join) {
       return join.kind() + "[" + of(join.residual()) + "]";
     } else if (plan instanceof Aggregate aggregate) {
@@ -57,7 +64,9 @@ final class PlanText {
     } else if (plan instanceof Series series) {
       return "Series" + list(List.of(series.first(), series.last(), series.step()));
     }
-    return plan instanceof SystemScan scan ? scan.name() + list(scan.arguments()) : "Union";
+    return plan instanceof SystemScan scan
+        ? scan.name() + list(scan.arguments())
+        : plan.getClass().getSimpleName();
   }
 
   private static String call(AggregateCall call) {

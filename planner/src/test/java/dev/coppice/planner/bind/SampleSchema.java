@@ -107,6 +107,7 @@ public final class SampleSchema {
     public DataType resultType(String function, List<Argument> arguments) {
       return switch (function) {
         case "SYSDATE" -> DataType.TIMESTAMP;
+        case "COUNT" -> DataType.BIGINT;
         case "LIKE" -> DataType.BOOLEAN;
         case "EXTRACT", "POSITION" -> DataType.INTEGER;
         case "/" -> DataType.decimal(38, 16);

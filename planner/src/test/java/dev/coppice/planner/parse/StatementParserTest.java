@@ -168,15 +168,10 @@ class StatementParserTest {
           ALTER TABLE t ADD c INT AS (a + 1)                           | line 1:28: a virtual column
           CREATE TABLE t (a TEXT COLLATE binary_ci)                    | the collation BINARY_CI
           CREATE TABLE t (a INT UNIQUE INITIALLY DEFERRED)             | a deferred constraint
-          CREATE MATERIALIZED VIEW v AS SELECT 1                       | CREATE MATERIALIZED VIEW
+          SELECT a FROM t CONNECT BY PRIOR a = b                       | CONNECT BY PRIOR
+          SELECT a FROM t SAMPLE (10)                                  | SAMPLE
           COPY t TO 'x.csv'                                            | COPY TO
-          SELECT SUM(a) OVER (ORDER BY a) FROM t                       | a window function
-          SELECT a FROM t GROUP BY ROLLUP (a)                          | ROLLUP
-          SELECT a FROM t MINUS SELECT 1                               | MINUS
-          SELECT a FROM t, u WHERE a = b(+)                            | the outer join mark (+)
-          SELECT a FROM t CONNECT BY a = 1                             | CONNECT BY
-          SELECT a FROM t PIVOT (SUM(a) FOR b IN (1))                  | PIVOT
-          WITH RECURSIVE r AS (SELECT 1) SELECT * FROM r               | WITH RECURSIVE
+          CREATE MATERIALIZED VIEW v AS SELECT 1                       | CREATE MATERIALIZED VIEW
           """)
   void refusesByNameWhatIsNotBuilt(String sql, String feature) {
     assertFails(sql, ErrorCode.UNSUPPORTED, feature + " is not supported");
