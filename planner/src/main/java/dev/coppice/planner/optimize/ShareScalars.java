@@ -63,6 +63,12 @@ final class ShareScalars {
       values.add(new SharedValue(id, at, columns.get(at).type()));
     }
     Plan body = Plans.filter(new Project(rows, outputs, values), Logical.conjuncts(condition));
-    return new With(id, "SUBQUERY_" + id, scalar, columns, body);
+    String name = "SUBQUERY_" + id;
+    if (scalar instanceof Aggregate only && only.calls().size() == 1 && only.calls().get(0).function().equals("SINGLE_VALUE")) {
+      // A shared value checks for a second row itself, and only if some row needs the value.
+      Plan twoRows = new Limit(only.input(), Literal.of(0L), Literal.of(2L));
+      return new With(id, name, twoRows, only.calls().get(0).arguments(), body);
+    }
+    return new With(id, name, scalar, columns, body);
   }
 }
