@@ -12,34 +12,40 @@ final class JoinSearch {
   /** An exhaustive search of n relations looks at 3^n splits. */
   private static final int EXHAUSTIVE_LIMIT = 10;
 
+  private static final Comparator<JoinTree> BY_COST = Comparator.comparing(JoinTree::lastCost);
+  private static final Comparator<JoinTree> MOST_SHRINKING =
+      Comparator.comparingInt((JoinTree tree) -> tree.lastCost().crossJoins())
+          .thenComparingDouble(tree -> tree.side().rows())
+          .thenComparing(BY_COST);
+
   private JoinSearch() {}
 
   /** Joins greedily until few enough trees remain to try every way of joining those. */
   static JoinTree cheapest(JoinGraph graph) {
-    List<JoinTree> trees = new ArrayList<>(graph.leaves());
+    List<JoinTree> leaves = graph.leaves();
+    if (leaves.size() <= EXHAUSTIVE_LIMIT) {
+      return exhaustive(graph, leaves);
+    }
+    List<JoinTree> trees = new ArrayList<>();
+    List<JoinTree> pairs = new ArrayList<>();
+    leaves.forEach(leaf -> add(leaf, trees, pairs, graph));
     while (trees.size() > EXHAUSTIVE_LIMIT) {
-      JoinTree next = mostShrinkingPair(graph, trees);
+      JoinTree next = Collections.min(pairs, MOST_SHRINKING);
       trees.removeIf(tree -> tree.relations().intersects(next.relations()));
-      trees.add(next);
+      pairs.removeIf(pair -> pair.relations().intersects(next.relations()));
+      add(next, trees, pairs, graph);
     }
     return exhaustive(graph, trees);
   }
 
-  private static JoinTree mostShrinkingPair(JoinGraph graph, List<JoinTree> trees) {
-    Comparator<JoinTree> byCost = Comparator.comparing(JoinTree::lastCost);
-    List<JoinTree> pairs = new ArrayList<>();
-    for (int one = 0; one < trees.size(); one++) {
-      for (int other = 0; other < one; other++) {
-        JoinTree forwards = graph.join(trees.get(other), trees.get(one));
-        JoinTree backwards = graph.join(trees.get(one), trees.get(other));
-        pairs.add(Collections.min(List.of(forwards, backwards), byCost));
-      }
+  /** Adds a tree, and its cheaper join with each of the others. */
+  private static void add(
+      JoinTree tree, List<JoinTree> trees, List<JoinTree> pairs, JoinGraph graph) {
+    for (JoinTree other : trees) {
+      pairs.add(
+          Collections.min(List.of(graph.join(other, tree), graph.join(tree, other)), BY_COST));
     }
-    return Collections.min(
-        pairs,
-        Comparator.comparingInt((JoinTree tree) -> tree.lastCost().crossJoins())
-            .thenComparingDouble(tree -> tree.side().rows())
-            .thenComparing(byCost));
+    trees.add(tree);
   }
 
   /** Dynamic programming: the best tree of a subset joins the best trees of two of its parts. */

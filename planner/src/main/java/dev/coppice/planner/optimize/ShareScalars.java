@@ -8,6 +8,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.With;
@@ -64,7 +65,9 @@ final class ShareScalars {
     }
     Plan body = Plans.filter(new Project(rows, outputs, values), Logical.conjuncts(condition));
     String name = "SUBQUERY_" + id;
-    if (scalar instanceof Aggregate only && only.calls().size() == 1 && only.calls().get(0).function().equals("SINGLE_VALUE")) {
+    if (scalar instanceof Aggregate only
+        && only.calls().size() == 1
+        && only.calls().get(0).function().equals("SINGLE_VALUE")) {
       // A shared value checks for a second row itself, and only if some row needs the value.
       Plan twoRows = new Limit(only.input(), Literal.of(0L), Literal.of(2L));
       return new With(id, name, twoRows, only.calls().get(0).arguments(), body);
