@@ -27,14 +27,21 @@ class MainTest {
             "\n13 of 13 match, geometric mean \\d+\\.\\d\\dx, worst \\d+\\.\\d\\dx\\R$");
     assertThat(first.status()).isZero();
 
-    try (Connection coppice =
-            DriverManager.getConnection("jdbc:coppice:" + directory.resolve("ssb-0.01/coppice"));
-        Statement statement = coppice.createStatement()) {
-      statement.execute("ALTER TABLE lineorder DROP PARTITION p199306");
-    }
+    executeOnCoppice("ALTER TABLE lineorder DROP PARTITION p199306");
     Result second = bench("--only", "1.1,1.2");
     assertThat(second.output()).contains("Using the databases", "WRONG: row", "1 of 2 match");
     assertThat(second.status()).isEqualTo(1);
+  }
+
+  @Test
+  void aQueryThatFailsCountsAsWrongAndTheRunGoesOn() throws SQLException {
+    bench("--only", "1.1", "--warm-up", "0", "--runs", "1");
+    executeOnCoppice("DROP TABLE part");
+    Result result = bench("--only", "2.1,3.1", "--warm-up", "1", "--runs", "1");
+    assertThat(result.output())
+        .containsPattern("2\\.1 +FAILED: Coppice: .*PART")
+        .contains("1 of 2 match");
+    assertThat(result.status()).isEqualTo(1);
   }
 
   @Test
@@ -42,6 +49,14 @@ class MainTest {
     assertThat(bench("--only", "9.9").output()).contains("no query is called 9.9");
     assertThat(bench("--runs", "0").status()).isEqualTo(2);
     assertThat(directory).isEmptyDirectory();
+  }
+
+  private void executeOnCoppice(String sql) throws SQLException {
+    try (Connection coppice =
+            DriverManager.getConnection("jdbc:coppice:" + directory.resolve("ssb-0.01/coppice"));
+        Statement statement = coppice.createStatement()) {
+      statement.execute(sql);
+    }
   }
 
   private Result bench(String... options) {

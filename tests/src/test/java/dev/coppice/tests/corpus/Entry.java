@@ -87,13 +87,19 @@ record Entry(int line, List<String> header, String sql, List<String> expected) {
         : rows.flatMap(Stream::of).sorted().toList();
   }
 
-  /** The format shows an I column without its fraction, and an R column with three places. */
+  /**
+   * The format shows an I column without its fraction, a word in it as 0, and an R column with
+   * three places.
+   */
   private static String text(Object value, char type) {
     if (value instanceof BigDecimal number && type != 'T') {
       return (type == 'I'
               ? number.setScale(0, RoundingMode.DOWN)
               : number.setScale(3, RoundingMode.HALF_UP))
           .toPlainString();
+    }
+    if (value instanceof String word && type == 'I' && word.matches("[a-zA-Z]*")) {
+      return "0";
     }
     return value == null ? "NULL" : value.equals("") ? "(empty)" : value.toString();
   }

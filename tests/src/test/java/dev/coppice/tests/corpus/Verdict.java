@@ -26,7 +26,10 @@ enum Verdict {
   NOT_GROUPED,
   /** Coppice refuses to compare a number with a text that DuckDB cannot read as a number either. */
   TEXT_AS_NUMBER,
-  /** Coppice refuses the syntax, and the text has one of the forms of {@link #SQLITE_FORMS}. */
+  /**
+   * Coppice refuses the syntax, and the text has one of {@link #SQLITE_FORMS}; or both it and
+   * DuckDB refuse an UPDATE that sets a column twice.
+   */
   SQLITE_FORM,
   /**
    * An earlier change was refused as a {@link #SQLITE_FORM}, and DuckDB without that change gives
@@ -55,6 +58,10 @@ enum Verdict {
     }
     if ((ours.failedWith("42601") || ours.failedWith("0A000"))
         && SQLITE_FORMS.matcher(entry.sql()).find()) {
+      return SQLITE_FORM;
+    }
+    if (ours.failedWith("42S21")
+        && witness.replyTo(entry.sql()).failedSaying("Multiple assignments")) {
       return SQLITE_FORM;
     }
     if (ours.failedWith("22018") && namesTextThatIsNoNumber(ours, witness)) {

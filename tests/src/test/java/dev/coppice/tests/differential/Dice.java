@@ -28,6 +28,11 @@ final class Dice {
     return oneOf(List.of(choices));
   }
 
+  /** What may follow a sort key. */
+  String direction() {
+    return oneOf("", "", " DESC", " NULLS FIRST", " DESC NULLS LAST");
+  }
+
   Object sometimesNull(Object value) {
     return percent(4) ? null : value;
   }

@@ -1,20 +1,15 @@
 package dev.coppice.tests.differential;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Draws one star query over a {@link Warehouse}. */
+/** Draws one query over a {@link Warehouse}. */
 final class QueryBuilder {
   private final Dice dice;
   private final List<Link> links;
   private final Conditions conditions;
-  private final StringBuilder from = new StringBuilder("facts f");
-  private final List<String> where = new ArrayList<>();
-  private final List<String> columns = new ArrayList<>(List.of("f.k0", "f.k1", "f.quantity"));
 
   QueryBuilder(Dice dice, List<Link> links) {
     this.dice = dice;
@@ -22,127 +17,164 @@ final class QueryBuilder {
     this.conditions = new Conditions(dice);
   }
 
-  StarQuery build() {
-    int first = dice.between(0, links.size() - 1);
-    for (int i = 0; i < links.size(); i++) {
-      addDimension((first + i) % links.size());
-    }
-    filterFacts();
-    return switch (dice.between(0, 5)) {
-      case 0 -> finish("SELECT DISTINCT ", someColumns(1, 3), "", false);
-      case 1 ->
-          finish("SELECT ", withColumns(someColumns(1, 3), "f.id", "f.k2", "f.amount"), "", true);
-      default -> grouped();
+  Template build() {
+    Star star = star();
+    return switch (dice.between(0, 15)) {
+      case 0 -> distinct(star);
+      case 1 -> details(star);
+      case 2 -> withSubqueryColumns(star);
+      case 3, 4 -> setOperation(star);
+      case 5, 6 -> groupingSets(star);
+      case 7, 8, 9 -> window(star);
+      case 10 -> sharedSubquery(star);
+      default -> grouped(star);
     };
   }
 
-  private void addDimension(int index) {
-    String alias = "d" + index;
-    String table = "dim" + index + " " + alias;
-    Link link = links.get(index);
-    int role = dice.between(0, 9);
-    if (role < 6) {
-      String kind =
-          role < 4 ? "JOIN" : dice.oneOf("LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN");
-      join(
-          kind,
-          table,
-          "f.k" + index + " = " + alias + ".k",
-          () -> conditions.onDimension(alias, link));
-      columns.addAll(List.of(alias + ".grp", alias + ".tag", alias + ".tag", alias + ".k"));
-      if (dice.percent(25)) {
-        String outrigger = "o" + index;
-        String equality = alias + ".family = " + outrigger + ".family";
-        join(
-            dice.oneOf("JOIN", "JOIN", "LEFT JOIN"),
-            "families " + outrigger,
-            equality,
-            () -> conditions.onTag(outrigger + ".tag"));
-        columns.add(outrigger + ".tag");
-      }
-    } else if (role < 8) {
-      String filter =
-          dice.percent(25)
-              ? alias
-                  + ".family IN (SELECT o.family FROM families o WHERE "
-                  + conditions.onTag("o.tag")
-                  + ")"
-              : conditions.onDimension(alias, link);
-      where.add("f.k%s IN (SELECT %s.k FROM %s WHERE %s)".formatted(index, alias, table, filter));
-    }
+  private Star star() {
+    return new Star(dice, links, conditions);
   }
 
-  /** The filter goes in ON, in WHERE or nowhere: under an outer join all three differ. */
-  private void join(String kind, String table, String equality, Supplier<String> filter) {
-    from.append("\n").append(kind).append(" ").append(table).append(" ON ").append(equality);
-    if (dice.percent(30)) {
-      from.append(" AND ").append(filter.get());
-    } else if (dice.percent(65)) {
-      where.add(filter.get());
-    }
-    if (dice.percent(8)) {
-      from.append(" AND ").append(conditions.onKey("f.k0", links.get(0)));
-    }
+  private Template distinct(Star star) {
+    List<String> outputs = star.someColumns(1, 3);
+    return finish(star.select(outputs).replaceFirst("SELECT", "SELECT DISTINCT"), outputs.size());
   }
 
-  private void filterFacts() {
-    for (int index = 0; index < links.size(); index++) {
-      if (dice.percent(index == 0 ? 45 : 12)) {
-        where.add(conditions.onKey("f.k" + index, links.get(index)));
-      }
-    }
-    if (dice.percent(15)) {
-      where.add(conditions.onNumber("f.quantity", 50));
-    }
-    if (where.size() > 1 && dice.percent(10)) {
-      where.add("(" + where.remove(0) + " OR " + where.remove(0) + ")");
-    }
+  private Template details(Star star) {
+    List<String> outputs = with(star.someColumns(1, 3), "f.id", "f.k2", "f.amount");
+    return limited(star.select(outputs), outputs.size());
   }
 
-  private StarQuery grouped() {
-    List<String> keys = someColumns(0, 3);
+  private Template withSubqueryColumns(Star star) {
+    Subqueries subqueries = new Subqueries(dice, links, conditions);
     List<String> outputs =
-        withColumns(
-            keys,
-            "COUNT(*)",
-            dice.oneOf("SUM(f.amount)", "SUM(f.id)", "SUM(f.amount * f.quantity)"),
-            dice.oneOf("MIN(", "MAX(", "COUNT(") + dice.oneOf(columns) + ")");
+        List.of(
+            subqueries.number(dice.between(0, 2)) + " AS n",
+            "(" + subqueries.condition(dice.between(0, 2)) + ") AS truth",
+            "f.id");
+    return finish(
+        "SELECT n, truth, COUNT(*), SUM(id) FROM (%s) t GROUP BY n, truth"
+            .formatted(star.select(outputs)),
+        4);
+  }
+
+  private Template grouped(Star star) {
+    List<String> keys = star.someColumns(0, 3);
+    List<String> outputs = with(keys, "COUNT(*)", sum(), otherAggregate(star));
     String groupBy = keys.isEmpty() ? "" : "\nGROUP BY " + String.join(", ", keys);
     String having = dice.percent(10) ? "\nHAVING COUNT(*) > " + dice.between(0, 5) : "";
-    return finish("SELECT ", outputs, groupBy + having, false);
+    return finish(star.select(outputs) + groupBy + having, outputs.size());
   }
 
-  private List<String> someColumns(int fewest, int most) {
-    return Stream.generate(() -> dice.oneOf(columns))
-        .limit(dice.between(fewest, most))
-        .distinct()
-        .toList();
+  private Template groupingSets(Star star) {
+    String other =
+        dice.oneOf(
+            with(star.someColumns(1, 1), "f.k1").stream()
+                .filter(column -> !column.equals("f.k0"))
+                .toList());
+    String sets =
+        dice.oneOf(
+                "ROLLUP (@, f.k0)",
+                "ROLLUP (f.k0, @)",
+                "CUBE (f.k0, @)",
+                "f.k0, ROLLUP (@)",
+                "GROUPING SETS ((f.k0), (@), ())",
+                "GROUPING SETS ((f.k0, @), (f.k0), (f.k0))")
+            .replace("@", other);
+    List<String> outputs =
+        List.of(
+            "f.k0",
+            other + " AS other",
+            "GROUPING(f.k0, " + other + ") AS grouped",
+            sum() + " AS total",
+            otherAggregate(star) + " AS further");
+    return finish(
+        "SELECT * " + around(star.select(outputs) + "\nGROUP BY " + sets), outputs.size());
   }
 
-  private static List<String> withColumns(List<String> first, String... more) {
+  private Template setOperation(Star star) {
+    StringBuilder branches =
+        new StringBuilder(star.select(List.of("f.k0", "MOD(f.quantity, 6) AS n")));
+    for (int left = dice.between(1, 2); left > 0; left--) {
+      branches
+          .append(dice.oneOf("\nUNION", "\nUNION", "\nINTERSECT", "\nEXCEPT"))
+          .append(dice.oneOf("\n", " ALL\n"))
+          .append(
+              dice.percent(50)
+                  ? star().select(List.of("f.k0", "MOD(f.id, 6)"))
+                  : "SELECT d.k, d.family FROM dim0 d WHERE "
+                      + conditions.onDimension("d", links.get(0)));
+    }
+    return finish("SELECT k0, n, COUNT(*) " + around(branches.toString()) + " GROUP BY k0, n", 3);
+  }
+
+  /** The rows are too many to compare, so sums weighted by their ids stand for them. */
+  private Template window(Star star) {
+    String rows = star.select(List.of("f.id", "f.k0", new Windows(dice, star).call() + " AS w"));
+    return finish(
+        "SELECT COUNT(*), SUM(w), COUNT(w), SUM(w * MOD(id, 101)), MIN(w), MAX(w) " + around(rows),
+        6);
+  }
+
+  /** Each reader filters the shared rows in its own way. */
+  private Template sharedSubquery(Star star) {
+    return finish(
+        """
+        WITH totals AS (%s GROUP BY f.k0)
+        SELECT a.k0, a.total, b.k0, b.total FROM totals a %s totals b ON a.n = b.n AND %s WHERE %s"""
+            .formatted(
+                star.select(List.of("f.k0", sum() + " AS total", "MOD(SUM(f.id), 50) AS n")),
+                dice.oneOf("JOIN", "LEFT JOIN"),
+                conditions.onKey("b.k0", links.get(0)),
+                conditions.onKey("a.k0", links.get(0))),
+        4);
+  }
+
+  /** FROM a subquery, often with a filter on the partition key that may or may not pass into it. */
+  private String around(String subquery) {
+    String filter =
+        switch (dice.between(0, 3)) {
+          case 0 -> " WHERE " + conditions.onKey("t.k0", links.get(0));
+          case 1 ->
+              " WHERE t.k0 IN (SELECT d.k FROM dim0 d WHERE %s)"
+                  .formatted(conditions.onDimension("d", links.get(0)));
+          default -> "";
+        };
+    return "FROM (\n" + subquery + "\n) t" + filter;
+  }
+
+  private String sum() {
+    return dice.oneOf("SUM(f.amount)", "SUM(f.id)", "SUM(f.amount * f.quantity)");
+  }
+
+  private String otherAggregate(Star star) {
+    String call = dice.oneOf("MIN(", "MAX(", "COUNT(", "COUNT(DISTINCT ") + star.anyColumn() + ")";
+    return dice.percent(15)
+        ? call + " FILTER (WHERE " + conditions.onNumber("f.quantity", 50) + ")"
+        : call;
+  }
+
+  private static List<String> with(List<String> first, String... more) {
     return Stream.concat(first.stream(), Stream.of(more)).toList();
   }
 
-  private StarQuery finish(
-      String select, List<String> outputs, String grouping, boolean needsLimit) {
-    StringBuilder sql = new StringBuilder(select + String.join(", ", outputs) + "\nFROM " + from);
-    if (!where.isEmpty()) {
-      sql.append("\nWHERE ").append(String.join(" AND ", where));
+  private Template finish(String sql, int columns) {
+    if (dice.percent(15)) {
+      return limited(sql, columns);
     }
-    sql.append(grouping);
-    boolean ordered = needsLimit || dice.percent(50);
-    if (ordered) {
-      // By every column, so that no tie leaves the order, or the rows within a limit, open.
-      sql.append(
-          IntStream.rangeClosed(1, outputs.size())
-              .mapToObj(
-                  column ->
-                      column + dice.oneOf("", "", " DESC", " NULLS FIRST", " DESC NULLS LAST"))
-              .collect(Collectors.joining(", ", "\nORDER BY ", "")));
-      if (needsLimit || dice.percent(30)) {
-        sql.append(" LIMIT ").append(dice.oneOf("1", "10", "100", "3000"));
-      }
-    }
-    return new StarQuery(sql.toString(), conditions.boundValues(), ordered);
+    boolean ordered = dice.percent(40);
+    return new Template(ordered ? sql + orderBy(columns) : sql, conditions.boundValues(), ordered);
+  }
+
+  private Template limited(String sql, int columns) {
+    String limit = " LIMIT " + dice.oneOf("1", "10", "100", "3000", "10 OFFSET 5");
+    return new Template(sql + orderBy(columns) + limit, conditions.boundValues(), true);
+  }
+
+  /** By every column, so that no tie leaves the order, or the rows within a limit, open. */
+  private String orderBy(int columns) {
+    return IntStream.rangeClosed(1, columns)
+        .mapToObj(column -> column + dice.direction())
+        .collect(Collectors.joining(", ", "\nORDER BY ", ""));
   }
 }

@@ -26,14 +26,26 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Random star queries on random warehouses give DuckDB's answer under every {@link Strategy}.
- * {@code -Dseeds=N} runs the seeds 1 to N, and {@code -Dseed=N} just that one.
+ * Random queries on random warehouses give DuckDB's answer under every {@link Strategy}, while
+ * random changes are made to both. {@code -Dseeds=N} runs the seeds 1 to N, and {@code -Dseed=N}
+ * just that one.
  */
 class StarQueryPropertyTest {
-  private static final int DEFAULT_SEEDS = 24;
+  private static final int DEFAULT_SEEDS = 15;
   private static final int QUERIES_PER_SEED = 25;
+  private static final int QUERIES_BEFORE_CHANGES = 10;
+
+  /** Every row, or near enough: each column of the facts is tied to the ids. */
+  private static final String CHECKSUMS =
+      """
+      SELECT 0, COUNT(*), SUM(id), SUM(id * amount), SUM(MOD(id, 101) * quantity) FROM facts
+      UNION ALL SELECT 1, COUNT(*), SUM(n * n), SUM(n), 0 FROM (SELECT MOD(SUM(id), 9973) AS n FROM facts GROUP BY k0) t
+      UNION ALL SELECT 2, COUNT(*), SUM(n * n), SUM(n), 0 FROM (SELECT MOD(SUM(id), 9973) AS n FROM facts GROUP BY k1, k2) t""";
 
   @TempDir Path directory;
+
+  /** What is being tried, for a failure's message. */
+  private String doing;
 
   @TestFactory
   Stream<DynamicTest> coppiceAgreesWithDuckDb() {
@@ -47,24 +59,17 @@ class StarQueryPropertyTest {
 
   private void check(int seed) throws IOException {
     Dice dice = new Dice(seed);
-    String doing = "loading";
+    doing = "loading";
     try (Connection coppice = DriverManager.getConnection("jdbc:coppice:");
         Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
       Jdbc.execute(duckDb, "SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
       Warehouse warehouse = new Warehouse(dice, coppice, duckDb, directory.resolve("rows.csv"));
       fill(warehouse, seed, dice);
       for (int i = 0; i < QUERIES_PER_SEED; i++) {
-        doing = "drawing a query for DuckDB";
-        StarQuery query = draw(dice, warehouse, duckDb);
-        doing = "on DuckDB:\n" + query.withLiterals();
-        List<String> expected = answer(duckDb, query.withLiterals(), List.of(), query.ordered());
-        for (Strategy strategy : Strategy.values()) {
-          String sql = strategy.prepare(coppice, query.withMarkers());
-          doing =
-              "%s:%n%s%nwith binds %s, on%n%s"
-                  .formatted(strategy, sql, query.binds(), warehouse.definitions());
-          assertSameRows(answer(coppice, sql, query.binds(), query.ordered()), expected);
+        if (i >= QUERIES_BEFORE_CHANGES && dice.percent(35)) {
+          checkChange(dice, warehouse, coppice, duckDb);
         }
+        checkQuery(dice, warehouse, coppice, duckDb);
       }
     } catch (SQLException | AssertionError failure) {
       String repeat =
@@ -90,16 +95,41 @@ class StarQueryPropertyTest {
     }
   }
 
-  /** Many random queries keep no row. Those prove little, so most are drawn again. */
-  private static StarQuery draw(Dice dice, Warehouse warehouse, Connection duckDb)
+  private void checkQuery(Dice dice, Warehouse warehouse, Connection coppice, Connection duckDb)
       throws SQLException {
-    while (true) {
-      StarQuery query = new QueryBuilder(dice, warehouse.links()).build();
-      List<String> rows = Jdbc.query(duckDb, query.withLiterals());
-      if (dice.percent(15) || rows.stream().anyMatch(row -> !row.startsWith("0 | NULL"))) {
-        return query;
-      }
+    Template query;
+    List<String> expected;
+    // Many random queries keep no row. Those prove little, so most are drawn again.
+    do {
+      query = new QueryBuilder(dice, warehouse.links()).build();
+      doing = "on DuckDB:\n" + query.withLiterals();
+      expected = answer(duckDb, query.withLiterals(), List.of(), query.ordered());
+    } while (expected.stream().allMatch(row -> row.startsWith("0 | null")) && dice.percent(85));
+    for (Strategy strategy : Strategy.values()) {
+      String sql = prepare(query, strategy, warehouse, coppice);
+      assertSameRows(answer(coppice, sql, query.binds(), query.ordered()), expected);
     }
+  }
+
+  private void checkChange(Dice dice, Warehouse warehouse, Connection coppice, Connection duckDb)
+      throws SQLException {
+    Template change = new ChangeBuilder(dice, warehouse.links()).build();
+    doing = "on DuckDB:\n" + change.withLiterals();
+    int expected = update(duckDb, change.withLiterals(), List.of());
+    String sql = prepare(change, dice.oneOf(List.of(Strategy.values())), warehouse, coppice);
+    assertThat(update(coppice, sql, change.binds())).as("rows changed").isEqualTo(expected);
+    assertSameRows(
+        answer(coppice, CHECKSUMS, List.of(), false), answer(duckDb, CHECKSUMS, List.of(), false));
+  }
+
+  private String prepare(
+      Template statement, Strategy strategy, Warehouse warehouse, Connection coppice)
+      throws SQLException {
+    String sql = strategy.prepare(coppice, statement.withMarkers());
+    doing =
+        "%s:%n%s%nwith binds %s, on%n%s"
+            .formatted(strategy, sql, statement.binds(), warehouse.definitions());
+    return sql;
   }
 
   /** Names the first difference alone, as an answer may have many thousand rows. */
@@ -114,9 +144,7 @@ class StarQueryPropertyTest {
       Connection connection, String sql, List<Object> binds, boolean ordered) throws SQLException {
     List<String> rows = new ArrayList<>();
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (int i = 0; i < binds.size(); i++) {
-        statement.setObject(i + 1, binds.get(i));
-      }
+      bind(statement, binds);
       ResultSet result = statement.executeQuery();
       while (result.next()) {
         StringJoiner row = new StringJoiner(" | ");
@@ -127,6 +155,20 @@ class StarQueryPropertyTest {
       }
     }
     return ordered ? rows : rows.stream().sorted().toList();
+  }
+
+  private static int update(Connection connection, String sql, List<Object> binds)
+      throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      bind(statement, binds);
+      return statement.executeUpdate();
+    }
+  }
+
+  private static void bind(PreparedStatement statement, List<Object> binds) throws SQLException {
+    for (int i = 0; i < binds.size(); i++) {
+      statement.setObject(i + 1, binds.get(i));
+    }
   }
 
   private static String cell(ResultSet result, int column) throws SQLException {

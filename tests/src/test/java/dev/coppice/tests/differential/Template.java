@@ -4,20 +4,20 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * A query in which {@code #n} stands for the bound value at index n.
+ * A statement in which {@code #n} stands for the bound value at index n.
  *
  * @param ordered whether its ORDER BY fixes the order of all rows
  */
-record StarQuery(String template, List<Object> values, boolean ordered) {
+record Template(String text, List<Object> values, boolean ordered) {
   private static final Pattern BIND = Pattern.compile("#(\\d+)");
 
   String withMarkers() {
-    return BIND.matcher(template).replaceAll("?");
+    return BIND.matcher(text).replaceAll("?");
   }
 
   /** The values for the markers, in the order of the text. */
   List<Object> binds() {
-    return BIND.matcher(template)
+    return BIND.matcher(text)
         .results()
         .map(bind -> values.get(Integer.parseInt(bind.group(1))))
         .toList();
@@ -25,7 +25,7 @@ record StarQuery(String template, List<Object> values, boolean ordered) {
 
   /** For DuckDB, which would round a bound value to the type of the column beside it. */
   String withLiterals() {
-    return BIND.matcher(template)
+    return BIND.matcher(text)
         .replaceAll(bind -> Domain.literal(values.get(Integer.parseInt(bind.group(1)))));
   }
 }

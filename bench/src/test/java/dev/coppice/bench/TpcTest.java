@@ -1,0 +1,46 @@
+package dev.coppice.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class TpcTest {
+  private static final Pattern WITH_ROWS = Pattern.compile("(?m)^\\w+ +[1-9]\\d* .* same$");
+
+  @Test
+  void tpchGivesDuckDbsAnswers() {
+    String report = bench("tpch");
+    assertThat(report).contains("\n22 of 22 match");
+    assertThat(answersWithRows(report)).isEqualTo(22);
+  }
+
+  /**
+   * At this scale no web page passes the filter of query 90, which then divides 0 by 0. DuckDB
+   * gives NaN.
+   */
+  @Test
+  void tpcdsGivesDuckDbsAnswers() {
+    String report = bench("tpcds");
+    assertThat(report)
+        .contains("\n102 of 103 match")
+        .containsPattern("\n90 +FAILED: Coppice: division by zero");
+    assertThat(answersWithRows(report)).isGreaterThanOrEqualTo(75);
+  }
+
+  /** An empty answer proves little. */
+  private static long answersWithRows(String report) {
+    return WITH_ROWS.matcher(report).results().count();
+  }
+
+  private static String bench(String suite) {
+    StringWriter output = new StringWriter();
+    Main.commandLine()
+        .setOut(new PrintWriter(output))
+        .setErr(new PrintWriter(output))
+        .execute(suite, "--scale", "0.01", "--warm-up", "0", "--runs", "1");
+    return output.toString();
+  }
+}
