@@ -37,7 +37,10 @@ record Views(Nodes nodes, Catalog catalog, List<String> open) {
           "view %s uses itself; define it again without the cycle".formatted(view.name()));
     }
     Views inner =
-        new Views(nodes, catalog, Stream.concat(open.stream(), Stream.of(view.name())).toList());
+        new Views(
+            nodes,
+            catalog.asSeenBy(view),
+            Stream.concat(open.stream(), Stream.of(view.name())).toList());
     Source rows;
     SqlParserPos position = SqlParserPos.ZERO;
     try {
