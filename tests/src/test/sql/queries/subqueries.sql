@@ -175,3 +175,7 @@ FROM plots p ORDER BY plot;
 --| 3 | 1
 --| 4 | 0
 --| NULL | 0
+SELECT * FROM plots p, LATERAL (SELECT COUNT(*) FROM cuts c WHERE c.plot = p.plot GROUP BY ROLLUP (tree)) t;
+--> error 0A000: line 1:76 & a grand total
+SELECT (SELECT 1), (SELECT 1, 2);
+--> error 21S01: line 1:20: this subquery must return one column

@@ -96,7 +96,7 @@ final class Converter extends SqlToRelConverter {
       return callOf(form.type(RexUtil.types(operands), call.getParserPosition()), form, operands);
     } else if (call.getOperator() instanceof SpecialUse.Operator special) {
       return special.use().special() instanceof Special.Subquery
-          ? subquery(call, special.use(), query)
+          ? subquery(call, special.use().at(call), query)
           : special(call, special.use(), query);
     }
     return null;
@@ -132,7 +132,7 @@ final class Converter extends SqlToRelConverter {
 
   private RexNode correlated(
       DataType type,
-      @Nullable SpecialUse use,
+      SpecialUse use,
       RelNode subquery,
       List<RexNode> operands,
       List<OuterColumn> columns,
@@ -188,13 +188,15 @@ final class Converter extends SqlToRelConverter {
     List<OuterColumn> lateral = claim(query);
     RexNode condition = on;
     if (!lateral.isEmpty()) {
+      SpecialUse use =
+          new SpecialUse(
+              Special.Mark.LATERAL, List.of(), lateral.get(0).name().getParserPosition());
       if (type.generatesNullsOnLeft()) {
         throw Context.unsupported(
-            lateral.get(0).name().getParserPosition(),
-            "a LATERAL subquery that reads the left side of a RIGHT or FULL JOIN");
+            use.position(), "a LATERAL subquery that reads the left side of a RIGHT or FULL JOIN");
       }
       query.setRoot(left, false);
-      condition = correlated(DataType.BOOLEAN, null, right, List.of(on), lateral, query);
+      condition = correlated(DataType.BOOLEAN, use, right, List.of(on), lateral, query);
     }
     return LogicalJoin.create(left, right, List.of(), condition, Set.of(), type);
   }

@@ -6,26 +6,25 @@ import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlSpecialOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A converted subquery, or the condition of a lateral join. The last operands of its call are the
  * columns that the subquery takes from this query.
  */
 final class CorrelatedOperator extends SqlSpecialOperator {
-  private final @Nullable SpecialUse use;
+  private final SpecialUse use;
   private final RelNode query;
   private final List<Variable> standIns;
 
-  /** The variables stand for those columns in the subquery. A lateral join has no special use. */
-  CorrelatedOperator(int number, @Nullable SpecialUse use, RelNode query, List<Variable> standIns) {
+  /** The variables stand for those columns in the subquery. */
+  CorrelatedOperator(int number, SpecialUse use, RelNode query, List<Variable> standIns) {
     super("CORRELATED" + number, SqlKind.OTHER_FUNCTION);
     this.use = use;
     this.query = query;
     this.standIns = standIns;
   }
 
-  @Nullable SpecialUse use() {
+  SpecialUse use() {
     return use;
   }
 

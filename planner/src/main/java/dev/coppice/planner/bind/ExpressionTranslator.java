@@ -1,7 +1,5 @@
 package dev.coppice.planner.bind;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
@@ -80,7 +78,7 @@ final class ExpressionTranslator {
     Deferred value;
     if (call.getOperator() instanceof CorrelatedOperator subquery) {
       List<Expression> values = plans.bindOuterColumns(subquery, operands);
-      SpecialUse use = requireNonNull(subquery.use());
+      SpecialUse use = subquery.use();
       value =
           new Deferred(use.special(), values, plans.translate(subquery.query()), use.position());
     } else {

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Makes joins whose conditions may have subqueries, and whose right sides may be lateral. */
 final class Joins {
@@ -42,14 +43,16 @@ final class Joins {
     Optional<Variable> ofBoth =
         subqueries.stream().filter(each -> reads(each, ofLeft) && reads(each, ofRight)).findFirst();
     if (ofBoth.isPresent()) {
+      SqlParserPos position = requireNonNull(deferred.get(ofBoth.get())).position();
       if (kind == JoinKind.FULL) {
         throw Context.unsupported(
-            requireNonNull(deferred.get(ofBoth.get())).position(),
-            "a subquery that reads both sides of a FULL JOIN in its ON");
+            position, "a subquery that reads both sides of a FULL JOIN in its ON");
       }
       // The matches of each kept row are a lateral subquery over the other side.
       Plan matches = filter(kind == JoinKind.LEFT ? right : left, Logical.conjuncts(condition));
-      return plain(JoinKind.LEFT, kind == JoinKind.LEFT ? left : right, matches, Literal.TRUE);
+      return Positions.at(
+          position,
+          () -> plain(JoinKind.LEFT, kind == JoinKind.LEFT ? left : right, matches, Literal.TRUE));
     }
     Clause leftSide = new Clause(left, deferred, context);
     Clause rightSide = new Clause(right, deferred, context);

@@ -10,6 +10,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.tree.Nodes;
+import dev.coppice.planner.tree.Positions;
 import dev.coppice.planner.tree.RowCount;
 import dev.coppice.planner.tree.Source;
 import dev.coppice.planner.tree.Special;
@@ -156,11 +157,16 @@ final class PlanTranslator {
     RexNode on = join.getCondition();
     if (on instanceof RexCall call
         && call.getOperator() instanceof CorrelatedOperator lateral
-        && lateral.use() == null) {
+        && lateral.use().special() == Special.Mark.LATERAL) {
       List<RexNode> columns = call.getOperands().subList(1, call.getOperands().size());
       bindOuterColumns(lateral, columns.stream().map(over(left.fields())::translate).toList());
-      on = call.getOperands().get(0);
+      return Positions.at(
+          lateral.use().position(), () -> join(join, left, call.getOperands().get(0)));
     }
+    return join(join, left, on);
+  }
+
+  private Relation join(LogicalJoin join, Relation left, RexNode on) {
     Relation right = translate(join.getRight());
     List<Variable> fields = Steps.concat(left.fields(), right.fields());
     ExpressionTranslator expressions = over(fields);

@@ -43,7 +43,7 @@ final class AggregateOperator extends SqlAggFunction implements SpecialUse.Opera
   public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
     List<RelDataType> types =
         call.getOperandList().stream().map(each -> validator.deriveType(scope, each)).toList();
-    return Types.toCalcite(use.type(typing, types));
+    return Types.toCalcite(use.at(call).type(typing, types));
   }
 
   @Override

@@ -118,7 +118,9 @@ public sealed interface Special {
     /** {@code column(+)}, in WHERE. */
     OUTER,
     /** A key of DISTINCT ON, which stands at the end of ORDER BY. */
-    DISTINCT_ON;
+    DISTINCT_ON,
+    /** The condition of a join whose right side reads its left. */
+    LATERAL;
 
     @Override
     public DataType type(Typing typing, List<Expression> operands) {

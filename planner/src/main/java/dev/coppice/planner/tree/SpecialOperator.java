@@ -36,6 +36,6 @@ final class SpecialOperator extends NumberedOperator implements SpecialUse.Opera
         types.add(type);
       }
     }
-    return Types.toCalcite(use.type(typing, types));
+    return Types.toCalcite(use.at(call).type(typing, types));
   }
 }

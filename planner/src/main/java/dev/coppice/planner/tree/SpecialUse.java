@@ -31,6 +31,11 @@ public record SpecialUse(
         : Optional.empty();
   }
 
+  /** The same, for a later call that shares its operator. */
+  public SpecialUse at(SqlCall call) {
+    return new SpecialUse(special, constants, call.getParserPosition());
+  }
+
   public DataType type(Typing typing, List<RelDataType> operandTypes) {
     List<Expression> operands = new ArrayList<>();
     for (RelDataType type : operandTypes) {
