@@ -9,7 +9,6 @@ import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -49,6 +48,6 @@ final class Plans {
 
   /** Whether the plan gives every column that the expression reads. */
   static boolean covers(Plan plan, Expression expression) {
-    return new HashSet<>(plan.outputs()).containsAll(expression.variables());
+    return plan.outputs().containsAll(expression.variables());
   }
 }

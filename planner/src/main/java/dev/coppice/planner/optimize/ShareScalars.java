@@ -6,6 +6,7 @@ import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Limit;
@@ -13,13 +14,19 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.With;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Turns a join to a subquery of exactly one row into constants of the run. {@code k = (SELECT
- * MAX(...))} then restricts a scan as a bind would, whatever the operator.
+ * MAX(...))} then restricts a scan as a bind would, whatever the operator. {@link HoistShared} must
+ * follow, since a value may be read above the step that computes it.
  */
 final class ShareScalars {
+  /** The columns that are constants, as far up as the walk has come. */
+  private final Map<Variable, Expression> constants = new HashMap<>();
+
   private int lastId;
 
   private ShareScalars(Plan root) {
@@ -31,7 +38,7 @@ final class ShareScalars {
   }
 
   private Plan rewrite(Plan step) {
-    Plan plan = Plans.mapInputs(step, this::rewrite);
+    Plan plan = withConstantsInlined(Plans.mapInputs(step, this::rewrite));
     if (!(plan instanceof Join join)) {
       return plan;
     }
@@ -40,9 +47,33 @@ final class ShareScalars {
     if ((inner || alwaysMatches) && hasOneRow(join.right())) {
       return share(join.right(), join.left(), join.residual());
     }
+    // An outer join can turn a constant into NULL.
+    if (join.kind().padsLeft()) {
+      join.left().outputs().forEach(constants::remove);
+    }
+    if (join.kind().padsRight()) {
+      join.right().outputs().forEach(constants::remove);
+    }
     return inner && hasOneRow(join.left())
         ? share(join.left(), join.right(), join.residual())
         : join;
+  }
+
+  /** A value is read where it is used, so that the CASE around it can keep it from failing. */
+  private Plan withConstantsInlined(Plan plan) {
+    if (constants.isEmpty()) {
+      return plan;
+    } else if (plan instanceof Project project) {
+      return new Project(
+          project.input(),
+          project.outputs(),
+          project.expressions().stream()
+              .map(each -> Expressions.substitute(each, constants))
+              .toList());
+    }
+    return plan instanceof Filter filter
+        ? new Filter(filter.input(), Expressions.substitute(filter.condition(), constants))
+        : plan;
   }
 
   private static boolean hasOneRow(Plan plan) {
@@ -61,7 +92,9 @@ final class ShareScalars {
     List<Expression> values = new ArrayList<>(outputs);
     for (int at = 0; at < columns.size(); at++) {
       outputs.add(columns.get(at));
-      values.add(new SharedValue(id, at, columns.get(at).type()));
+      SharedValue value = new SharedValue(id, at, columns.get(at).type());
+      values.add(value);
+      constants.put(columns.get(at), value);
     }
     Plan body = Plans.filter(new Project(rows, outputs, values), Logical.conjuncts(condition));
     String name = "SUBQUERY_" + id;
