@@ -128,3 +128,15 @@ SELECT SUM(v) FROM words w JOIN wanted ON SUBSTR(w.word, 1, 2) = wanted.word;
 SELECT SUM(v) FROM words WHERE SUBSTR(word, 2, 1) = 'e';
 --| 20
 --> reads WORDS: EARLY MIDDLE LATE
+
+SELECT SUM(v) FROM words WHERE LEFT(word, 2) > 'l';
+--| 16
+--> reads WORDS: LATE
+
+SELECT SUM(v) FROM events WHERE DATE_TRUNC('month', happened) = DATE '2021-02-01' AND YEAR(happened) = 2021;
+--| 12
+--> reads EVENTS: FEB
+
+SELECT SUM(v) FROM events WHERE ADD_MONTHS(CAST(happened AS DATE), 1) <= DATE '2021-02-28';
+--| 3
+--> reads EVENTS: JAN
