@@ -95,13 +95,15 @@ record Reply(List<List<Object>> rows, SQLException error) {
   private static boolean alike(List<Object> row, List<Object> other) {
     return row.size() == other.size()
         && IntStream.range(0, row.size())
-            .allMatch(
-                column ->
-                    row.get(column) instanceof BigDecimal one
-                            && other.get(column) instanceof BigDecimal two
-                        ? one.subtract(two).abs().doubleValue()
-                            <= TOLERANCE * Math.max(1, two.abs().doubleValue())
-                        : Objects.equals(row.get(column), other.get(column)));
+            .allMatch(column -> near(row.get(column), other.get(column)));
+  }
+
+  private static boolean near(Object value, Object other) {
+    if (value instanceof BigDecimal one && other instanceof BigDecimal two) {
+      return one.subtract(two).abs().doubleValue()
+          <= TOLERANCE * Math.max(1, two.abs().doubleValue());
+    }
+    return Objects.equals(value, other);
   }
 
   @Override
