@@ -17,17 +17,15 @@ class TpcTest {
     assertThat(answersWithRows(report)).isEqualTo(22);
   }
 
-  /**
-   * At this scale no web page passes the filter of query 90, which then divides 0 by 0. DuckDB
-   * gives NaN.
-   */
+  /** At this scale queries 12 and 90 divide 0 by 0, which is an error here and NaN in DuckDB. */
   @Test
   void tpcdsGivesDuckDbsAnswers() {
     String report = bench("tpcds");
     assertThat(report)
-        .contains("\n102 of 103 match")
+        .contains("\n101 of 103 match")
+        .containsPattern("\n12 +FAILED: Coppice: division by zero")
         .containsPattern("\n90 +FAILED: Coppice: division by zero");
-    assertThat(answersWithRows(report)).isGreaterThanOrEqualTo(75);
+    assertThat(answersWithRows(report)).isGreaterThanOrEqualTo(80);
   }
 
   /** An empty answer proves little. */

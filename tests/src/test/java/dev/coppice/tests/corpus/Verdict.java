@@ -45,7 +45,6 @@ enum Verdict {
 
   private static final Pattern NOT_A_NUMBER = Pattern.compile("('[^']*') is not a number");
 
-  private static final String AS_WRITTEN = "PRAGMA disable_optimizer";
   private static final String WHOLE_DIVISION = "SET integer_division = true";
   private static final String NULL_IS_LEAST =
       "SET default_null_order = 'nulls_first_on_asc_last_on_desc'";
@@ -72,7 +71,7 @@ enum Verdict {
     }
     Reply theirs = witness.replyTo(entry.sql());
     if (ours.failedWith("22012")
-        && witness.replyTo(entry.sql(), AS_WRITTEN).failedSaying("Division by zero")) {
+        && witness.replyWithoutShortcuts(entry.sql()).failedSaying("Division by zero")) {
       return DIVISION_BY_ZERO;
     }
     if (ours.failedWith("22003") && theirs.failedSaying("Overflow")) {

@@ -35,6 +35,13 @@ final class Witness implements AutoCloseable {
     return reply;
   }
 
+  /** The reply when DuckDB cannot tell beforehand that a part of the query does not matter. */
+  Reply replyWithoutShortcuts(String sql) throws SQLException {
+    return replyTo(
+        sql.replaceAll("(?<!IS |IS NOT )\\bNULL\\b", "(SELECT CAST(NULL AS INTEGER))"),
+        "PRAGMA disable_optimizer");
+  }
+
   @Override
   public void close() throws SQLException {
     duckDb.close();
