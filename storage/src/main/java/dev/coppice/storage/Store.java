@@ -1,7 +1,9 @@
 package dev.coppice.storage;
 
+import dev.coppice.storage.check.CheckReport;
 import dev.coppice.storage.commit.Database;
 import dev.coppice.storage.commit.Databases;
+import dev.coppice.storage.commit.Workspace;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.Disk;
@@ -15,11 +17,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 public final class Store implements AutoCloseable {
   private final Database database;
+  private final Disk backupDisk;
   private final boolean readOnly;
   private final SequenceValues sequences = new SequenceValues(this);
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private Store(Database database, boolean readOnly) {
+  private Store(Database database, Disk backupDisk, boolean readOnly) {
+    this.backupDisk = backupDisk;
     this.database = database;
     this.readOnly = readOnly;
   }
@@ -31,20 +35,52 @@ public final class Store implements AutoCloseable {
 
   /** Opens a database through the given disk, unless this JVM has it open through another. */
   public static Store open(Disk disk, Path directory, boolean readOnly) {
-    return new Store(Databases.open(disk, directory, readOnly), readOnly);
+    return new Store(Databases.open(disk, directory, readOnly), disk, readOnly);
   }
 
   /** A private, empty database that never syncs, and is removed when it closes or the JVM exits. */
   public static Store temporary() {
-    return new Store(Databases.temporary(), false);
+    return new Store(Databases.temporary(), Disk.local(), false);
   }
 
   /** Begins a transaction on the newest snapshot. It never waits for a writer. */
   public Transaction begin() {
+    return new Transaction(newWorkspace(), sequences);
+  }
+
+  /**
+   * Copies the newest snapshot, durably, to a new or empty directory. Writers go on meanwhile.
+   *
+   * @param checkCancelled is run often, and throws to stop the work
+   */
+  public void backUpTo(Path target, Runnable checkCancelled) {
+    Workspace pinned = newWorkspace();
+    try {
+      database.backUp(pinned, backupDisk, target, checkCancelled);
+    } finally {
+      pinned.end();
+    }
+  }
+
+  /**
+   * Checks the log and every file of the newest snapshot, and throws if any is damaged.
+   *
+   * @param checkCancelled is run often, and throws to stop the work
+   */
+  public CheckReport check(Runnable checkCancelled) {
+    Workspace pinned = newWorkspace();
+    try {
+      return database.check(pinned, checkCancelled);
+    } finally {
+      pinned.end();
+    }
+  }
+
+  private Workspace newWorkspace() {
     if (closed.get()) {
       throw new CoppiceException(ErrorCode.CLOSED, "the database " + directory() + " is closed");
     }
-    return new Transaction(database.begin(readOnly), sequences);
+    return database.begin(readOnly);
   }
 
   public boolean isReadOnly() {

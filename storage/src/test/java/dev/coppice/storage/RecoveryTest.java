@@ -32,6 +32,8 @@ import org.junit.jupiter.api.io.TempDir;
 class RecoveryTest {
   private static final String FIRST_LOG = "0000000001.commits";
 
+  private static final int RECEIPT_BYTES = 20;
+
   @TempDir Path directory;
   private final WatchedDisk watched = new WatchedDisk();
 
@@ -43,7 +45,7 @@ class RecoveryTest {
   private int writeLog() throws IOException {
     try (Store store = openWithTables(Disk.local(), directory)) {
       commit(store, Change.addPartition("SALES", "P3", 30L));
-      int offset = (int) Files.size(log());
+      int offset = (int) Files.size(log()) - RECEIPT_BYTES;
       commit(store, Change.dropTable("STAGE"));
       return offset;
     }
@@ -53,7 +55,7 @@ class RecoveryTest {
   void aLastRecordCutOrZeroedAnywhereIsIgnored() throws IOException {
     int last = writeLog();
     byte[] whole = Files.readAllBytes(log());
-    for (int length = last; length < whole.length; length++) {
+    for (int length = last; length < whole.length - RECEIPT_BYTES; length++) {
       byte[] cut = Arrays.copyOf(whole, length);
       for (byte[] torn : List.of(cut, Arrays.copyOf(cut, whole.length + 100))) {
         Files.write(log(), torn);
@@ -69,7 +71,7 @@ class RecoveryTest {
   void theNextWriterCutsATornTailAndKeepsACopy() throws IOException {
     int last = writeLog();
     byte[] whole = Files.readAllBytes(log());
-    Files.write(log(), Arrays.copyOf(whole, whole.length - 1));
+    Files.write(log(), Arrays.copyOf(whole, whole.length - RECEIPT_BYTES - 1));
     try (Store store = Store.open(directory, false)) {
       append(store, "after");
     }
@@ -83,14 +85,40 @@ class RecoveryTest {
             .findAny()
             .orElseThrow();
     assertThat(log().resolveSibling(copy))
-        .hasBinaryContent(Arrays.copyOfRange(whole, last, whole.length - 1));
+        .hasBinaryContent(Arrays.copyOfRange(whole, last, whole.length - RECEIPT_BYTES - 1));
   }
 
   @Test
-  void aFlippedBitInAnyEarlierByteIsDamage() throws IOException {
-    int last = writeLog();
+  void aFlippedBitInTheReceiptLosesNothing() throws IOException {
+    writeLog();
     byte[] whole = Files.readAllBytes(log());
-    for (int at = 0; at < last; at++) {
+    for (int at = whole.length - RECEIPT_BYTES; at < whole.length; at++) {
+      byte[] damaged = whole.clone();
+      damaged[at] ^= (byte) (1 << (at % 8));
+      Files.write(log(), damaged);
+      try (Store store = Store.open(directory, false)) {
+        assertThat(newest(store).version()).isEqualTo(3);
+      }
+    }
+  }
+
+  @Test
+  void aRecordThatLacksItsReceiptIsSyncedBeforeTheNextIsWritten() throws IOException {
+    writeLog();
+    byte[] whole = Files.readAllBytes(log());
+    Files.write(log(), Arrays.copyOf(whole, whole.length - RECEIPT_BYTES));
+    try (Store store = Store.open(watched.disk(), directory, false)) {
+      append(store, "next");
+    }
+    assertThat(watched.takeCalls())
+        .containsSubsequence("sync " + FIRST_LOG, "write " + FIRST_LOG, "sync " + FIRST_LOG);
+  }
+
+  @Test
+  void aFlippedBitInAnyRecordIsDamage() throws IOException {
+    writeLog();
+    byte[] whole = Files.readAllBytes(log());
+    for (int at = 0; at < whole.length - RECEIPT_BYTES; at++) {
       byte[] damaged = whole.clone();
       damaged[at] ^= (byte) (1 << (at % 8));
       Files.write(log(), damaged);

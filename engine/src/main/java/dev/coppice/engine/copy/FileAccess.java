@@ -8,21 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 
-/** Decides which files a session may read. */
+/** Decides which files a session may read and write. */
 public record FileAccess(boolean enabled, Store store) {
   /** The file that a statement names. A relative path starts at the working directory. */
   public Path resolve(String name) {
-    if (!enabled) {
-      throw new CoppiceException(
-          ErrorCode.NOT_PERMITTED,
-          "cannot read %s, as the connection was opened with file_access=false".formatted(name));
-    }
-    Path file;
-    try {
-      file = Path.of(name);
-    } catch (InvalidPathException e) {
-      throw new CoppiceException(ErrorCode.IO, Values.toSql(name) + " is not a file name", e);
-    }
+    Path file = pathOf(name, "read");
     if (store.contains(file)) {
       throw new CoppiceException(
           ErrorCode.NOT_PERMITTED,
@@ -38,5 +28,27 @@ public record FileAccess(boolean enabled, Store store) {
               : "there is no file " + file.toAbsolutePath());
     }
     return file;
+  }
+
+  /** The place that a statement wants to write to. */
+  public Path resolveForWriting(String name) {
+    return pathOf(name, "write to");
+  }
+
+  private Path pathOf(String name, String action) {
+    if (!enabled) {
+      throw new CoppiceException(
+          ErrorCode.NOT_PERMITTED,
+          "cannot %s %s, as the connection was opened with file_access=false"
+              .formatted(action, name));
+    }
+    if (name.isEmpty()) {
+      throw new CoppiceException(ErrorCode.IO, "'' is not a file name");
+    }
+    try {
+      return Path.of(name);
+    } catch (InvalidPathException e) {
+      throw new CoppiceException(ErrorCode.IO, Values.toSql(name) + " is not a file name", e);
+    }
   }
 }

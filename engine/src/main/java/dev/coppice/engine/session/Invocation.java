@@ -20,13 +20,17 @@ public record Invocation(ParsedStatement parsed, List<Literal> binds) {
 
   public boolean returnsRows() {
     return statement() instanceof Statement.Select
+        || statement() instanceof Statement.CheckDatabase
         || (statement() instanceof Statement.Explain explain
             && explain.mode() != Statement.Explain.Mode.STORE);
   }
 
   /** Whether it changes the database. */
   boolean writes() {
-    return !(statement() instanceof Statement.Select || statement() instanceof Statement.Explain);
+    return !(statement() instanceof Statement.Select
+        || statement() instanceof Statement.Explain
+        || statement() instanceof Statement.Backup
+        || statement() instanceof Statement.CheckDatabase);
   }
 
   /** The values, or null if some are missing. */

@@ -3,6 +3,7 @@ package dev.coppice.engine.session;
 import dev.coppice.engine.command.Commands;
 import dev.coppice.engine.command.Context;
 import dev.coppice.engine.command.Cursor;
+import dev.coppice.engine.command.DatabaseCommands;
 import dev.coppice.engine.command.Outcome;
 import dev.coppice.engine.copy.FileAccess;
 import dev.coppice.engine.dictionary.Dictionary;
@@ -81,6 +82,11 @@ public final class Session implements AutoCloseable {
       return NO_ROWS;
     }
     StatementControl limits = newControl(cancellation);
+    if (statement instanceof Statement.Backup backup) {
+      return DatabaseCommands.backUp(backup.directory(), fileAccess(), limits);
+    } else if (statement instanceof Statement.CheckDatabase) {
+      return DatabaseCommands.check(database.store(), limits);
+    }
     Function<Transaction, Outcome> work =
         transaction ->
             Commands.run(statement, invocation.bindsIfComplete(), context(transaction, limits));
@@ -147,7 +153,7 @@ public final class Session implements AutoCloseable {
       if (!invocation.writes() || sessionControl(invocation.statement()).isPresent()) {
         throw new CoppiceException(
             ErrorCode.INVALID_CALL,
-            "a batch can only change tables; run queries, EXPLAIN, ALTER SESSION, BEGIN, COMMIT and ROLLBACK by themselves");
+            "a batch can only change tables; run queries, EXPLAIN, ALTER SESSION, BACKUP, CHECK DATABASE, BEGIN, COMMIT and ROLLBACK by themselves");
       }
       invocation.requireBinds();
     }
@@ -171,13 +177,11 @@ public final class Session implements AutoCloseable {
 
   private Context context(Transaction transaction, StatementControl control) {
     return new Context(
-        transaction,
-        database.planner(),
-        options,
-        control,
-        new FileAccess(settings.fileAccess(), database.store()),
-        dictionary,
-        openCursors);
+        transaction, database.planner(), options, control, fileAccess(), dictionary, openCursors);
+  }
+
+  private FileAccess fileAccess() {
+    return new FileAccess(settings.fileAccess(), database.store());
   }
 
   /** The columns that a statement which returns rows would return. */
@@ -185,7 +189,9 @@ public final class Session implements AutoCloseable {
     if (invocation.statement() instanceof Statement.Select select) {
       return Commands.columnsOf(describe(select, invocation.bindsIfComplete()).plan());
     }
-    return Dictionary.PLAN_OUTPUT;
+    return invocation.statement() instanceof Statement.CheckDatabase
+        ? DatabaseCommands.CHECK_OUTPUT
+        : Dictionary.PLAN_OUTPUT;
   }
 
   /** The types that the context suggests for a statement's parameters. */

@@ -24,6 +24,8 @@ statement
     | ('BEGIN' ('TRANSACTION' | 'WORK')? | 'START' 'TRANSACTION')                  # begin
     | 'COMMIT' ('TRANSACTION' | 'WORK')?                                           # commit
     | 'ROLLBACK' ('TRANSACTION' | 'WORK')?                                         # rollback
+    | 'BACKUP' 'DATABASE'? 'TO' STRING                                             # backup
+    | 'CHECK' 'DATABASE'                                                           # checkDatabase
     | refusedStatement                                                             # notBuilt
     ;
 
@@ -96,7 +98,7 @@ statementWord
     | 'SEGMENT' | 'SEQUENCE' | 'SESSION' | 'SET' | 'SPLIT' | 'STATEMENT_ID' | 'STATISTICS'
     | 'STORAGE' | 'STORE' | 'SUBPARTITION' | 'SYNONYM' | 'SYSTEM' | 'TABLESPACE' | 'TEMP'
     | 'TEMPORARY' | 'THAN' | 'TIME' | 'TRANSACTION' | 'TRIGGER' | 'TRUNCATE' | 'VALIDATE'
-    | 'VALIDATION' | 'VARYING' | 'VIEW' | 'WITHOUT' | 'WORK' | 'ZONE'
+    | 'VALIDATION' | 'VARYING' | 'VIEW' | 'WITHOUT' | 'WORK' | 'ZONE' | 'BACKUP' | 'DATABASE'
     ;
 
 SEMICOLON : ';' ;

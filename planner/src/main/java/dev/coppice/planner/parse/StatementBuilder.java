@@ -1,7 +1,9 @@
 package dev.coppice.planner.parse;
 
 import dev.coppice.planner.parse.CoppiceParser.AlterSessionContext;
+import dev.coppice.planner.parse.CoppiceParser.BackupContext;
 import dev.coppice.planner.parse.CoppiceParser.BeginContext;
+import dev.coppice.planner.parse.CoppiceParser.CheckDatabaseContext;
 import dev.coppice.planner.parse.CoppiceParser.CommitContext;
 import dev.coppice.planner.parse.CoppiceParser.CopyContext;
 import dev.coppice.planner.parse.CoppiceParser.DefineContext;
@@ -118,6 +120,16 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
     return value.name() != null
         ? Tokens.name(value.name())
         : value.getText().toUpperCase(Locale.ROOT);
+  }
+
+  @Override
+  public Statement visitBackup(BackupContext context) {
+    return new Statement.Backup(Tokens.string(context.STRING()));
+  }
+
+  @Override
+  public Statement visitCheckDatabase(CheckDatabaseContext context) {
+    return new Statement.CheckDatabase();
   }
 
   @Override

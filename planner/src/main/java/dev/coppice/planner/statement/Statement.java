@@ -55,6 +55,12 @@ public interface Statement {
     public static final String SCHEMA = "CURRENT_SCHEMA";
   }
 
+  /** BACKUP TO. */
+  record Backup(String directory) implements Statement {}
+
+  /** CHECK DATABASE. */
+  record CheckDatabase() implements Statement {}
+
   /** BEGIN or START TRANSACTION. */
   record Begin() implements Statement {}
 

@@ -21,7 +21,7 @@ import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the statistics that the catalog keeps of a column. */
-final class Summaries {
+public final class Summaries {
   /** The code points of a text that a range keeps. */
   private static final int TEXT_PREFIX = 64;
 
@@ -29,7 +29,7 @@ final class Summaries {
 
   private Summaries() {}
 
-  static int nullCount(Vector values) {
+  public static int nullCount(Vector values) {
     int count = 0;
     for (int row = 0; values.nulls() != null && row < values.size(); row++) {
       count += values.isNull(row) ? 1 : 0;
@@ -37,7 +37,7 @@ final class Summaries {
     return count;
   }
 
-  static @Nullable Range range(Vector values, DataType declared) {
+  public static @Nullable Range range(Vector values, DataType declared) {
     Vector candidates = candidates(values);
     if (candidates.size() == 0) {
       return null;

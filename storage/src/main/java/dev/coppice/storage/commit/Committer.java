@@ -19,7 +19,7 @@ import java.util.List;
  *   <li>A record is written only if its changes pass their conflict checks and apply to the newest
  *       snapshot, so replaying the log cannot fail.
  *   <li>A commit is acknowledged only when its record is synced, and no later trouble fails it.
- *   <li>A whole record is never cut off.
+ *   <li>A whole record is never cut off, and only the last one can be unsynced.
  *   <li>When the outcome of a commit is unknown, its files stay and this process stops writing.
  *   <li>A file is deleted on the log's word only when the log is synced, and only if no pin and no
  *       living owner can need it.

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.check.CheckReport;
+import dev.coppice.storage.check.DatabaseCheck;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataDirectory;
@@ -124,6 +126,27 @@ public final class Database {
       } else if (stillNewest) {
         throw new IOException("another program has locked " + LockFile.NAME);
       }
+    }
+  }
+
+  /** Checks the log, and the files of the snapshot that a workspace pins. */
+  public CheckReport check(Workspace pinned, Runnable checkCancelled) {
+    return new DatabaseCheck(data, pinned, checkCancelled).run(pinned.base(), log::verify);
+  }
+
+  /** Copies the snapshot that a workspace pins. */
+  public void backUp(Workspace pinned, Disk disk, Path target, Runnable checkCancelled) {
+    if (contains(target)) {
+      throw new CoppiceException(
+          ErrorCode.NOT_PERMITTED,
+          "cannot back up to %s, which is inside the database directory; name one elsewhere"
+              .formatted(target));
+    }
+    try {
+      new Backup(new DirectoryLayout(disk, disk.resolve(target)))
+          .write(pinned.base(), data, log::catchUp, checkCancelled);
+    } catch (IOException e) {
+      throw Failures.cannot("back up to", target, e);
     }
   }
 

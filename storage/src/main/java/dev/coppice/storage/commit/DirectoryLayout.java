@@ -1,19 +1,24 @@
 package dev.coppice.storage.commit;
 
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataDirectory;
 import dev.coppice.storage.file.Disk;
 import dev.coppice.storage.log.LogDirectory;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
 /** Where things are in a database directory, and how a directory comes to be one. */
 record DirectoryLayout(Disk disk, Path root) {
+  static final String UNFINISHED_BACKUP = "unfinished-backup";
+
   private static final String LOG = "log";
   private static final String DATA = "data";
 
@@ -50,6 +55,7 @@ record DirectoryLayout(Disk disk, Path root) {
   /** Whether there is a database. If not, the directory is fit to become one, or is refused. */
   boolean holdsDatabase() throws IOException {
     List<String> names = disk.list(root);
+    requireNoUnfinishedBackup();
     if (names.contains(LOG) && hasLog()) {
       return true;
     }
@@ -67,6 +73,15 @@ record DirectoryLayout(Disk disk, Path root) {
     return false;
   }
 
+  private void requireNoUnfinishedBackup() {
+    if (disk.exists(root.resolve(UNFINISHED_BACKUP))) {
+      throw new CoppiceException(
+          ErrorCode.CANNOT_OPEN,
+          "%s holds a backup that did not finish; unless it is still running, delete the directory and back up again"
+              .formatted(root));
+    }
+  }
+
   private boolean hasLog() throws IOException {
     try {
       return logs().hasLog();
@@ -80,15 +95,48 @@ record DirectoryLayout(Disk disk, Path root) {
     try (LockFile locks = newLockFile()) {
       locks.openForWriting();
       try (LockFile.Held unused = locks.lockCommits(Committer.LOCK_PATIENCE)) {
+        requireNoUnfinishedBackup();
         if (!hasLog()) {
           requireNoData();
-          disk.createDirectories(root.resolve(LOG));
-          disk.createDirectories(root.resolve(DATA));
-          disk.syncDirectory(root);
-          logs().createFirstLog();
+          syncParent();
+          disk.syncDirectory(root); // Without the lock file, the rest would pass for a stranger's.
+          createSubdirectories();
+          logs().createFirstLog(new Snapshot(0, Map.of()));
         }
       }
     }
+  }
+
+  /** Whoever made the root, a user or an attempt that failed, may not have made it durable. */
+  void syncParent() throws IOException {
+    Path parent = root.getParent();
+    try {
+      if (parent != null) {
+        disk.syncDirectory(parent);
+      }
+    } catch (AccessDeniedException e) {
+      // A parent that may not be read cannot be synced, and is no reason to refuse its child.
+    }
+  }
+
+  void createSubdirectories() throws IOException {
+    disk.createDirectories(root.resolve(LOG));
+    disk.createDirectories(root.resolve(DATA));
+    disk.syncDirectory(root);
+  }
+
+  /** Durably removes the log, the data and the lock file, of a database that was never open. */
+  void removeContents() throws IOException {
+    for (Path directory : List.of(root.resolve(LOG), root.resolve(DATA))) {
+      if (disk.exists(directory)) {
+        for (String name : disk.list(directory)) {
+          disk.delete(directory.resolve(name));
+        }
+        disk.delete(directory);
+      }
+    }
+    disk.delete(root.resolve(LockFile.NAME));
+    disk.syncDirectory(root);
   }
 
   /** A new log would make orphans of all the files. */

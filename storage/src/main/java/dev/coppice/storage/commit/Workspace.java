@@ -1,6 +1,7 @@
 package dev.coppice.storage.commit;
 
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.PlacedSegment;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
@@ -67,6 +68,15 @@ public final class Workspace implements DataFiles {
       throw hasEnded();
     }
     return data.open(file, type, reader);
+  }
+
+  @Override
+  public CoppiceException locate(DataFile file, CoppiceException failure) {
+    return PlacedSegment.allIn(base).stream()
+        .filter(placed -> placed.segment().file().equals(file))
+        .findFirst()
+        .map(placed -> failure.at(placed.place()))
+        .orElse(failure);
   }
 
   public synchronized void requireOpen() {

@@ -30,7 +30,7 @@ public record CheckedBytes(String fileName, ByteBuffer bytes) {
   public CoppiceException damaged(@Nullable Throwable cause) {
     return new CoppiceException(
         ErrorCode.DAMAGED_FILE,
-        "data file %s is damaged: its bytes do not match their checksum; restore it from a backup, or drop its partition"
+        "data file %s is damaged: its bytes do not match their checksum; restore it from a backup, or drop the partition or index that it belongs to"
             .formatted(fileName),
         cause);
   }

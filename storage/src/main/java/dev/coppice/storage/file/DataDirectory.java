@@ -41,10 +41,15 @@ public final class DataDirectory {
   /** See {@link DataFiles#open}. */
   public <T> Lease<T> open(DataFile file, Class<T> type, Function<ByteBuffer, T> reader) {
     return MappingCache.SHARED.open(
-        new MappingCache.Key(path, file.name()), () -> load(file), type, reader);
+        new MappingCache.Key(path, file.name()), () -> load(file, MIN_MAPPED_BYTES), type, reader);
   }
 
-  private Disk.Mapped load(DataFile expected) {
+  /** A file's bytes as the disk has them now, on the heap. */
+  public ByteBuffer read(DataFile file) {
+    return load(file, Long.MAX_VALUE).bytes();
+  }
+
+  private Disk.Mapped load(DataFile expected, long minMappedBytes) {
     Path file = path.resolve(expected.name());
     try (Disk.OpenFile opened = disk.openForReading(file)) {
       // Reading a mapping past the end of its file kills the JVM.
@@ -53,7 +58,7 @@ public final class DataDirectory {
         throw damaged(
             file, "has " + length + " bytes where the catalog expects " + expected.length());
       }
-      return length < MIN_MAPPED_BYTES
+      return length < minMappedBytes
           ? new Disk.Mapped(opened.read(0, (int) length), () -> {})
           : disk.map(file, Math.toIntExact(length));
     } catch (NoSuchFileException e) {

@@ -1,5 +1,6 @@
 package dev.coppice.storage.file;
 
+import dev.coppice.storage.error.CoppiceException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Function;
@@ -21,4 +22,9 @@ public interface DataFiles {
    *     returns is shared by all leases of that mapping.
    */
   <T> Lease<T> open(DataFile file, Class<T> type, Function<ByteBuffer, T> reader);
+
+  /** A failure to read a segment, with the table and partition that hold its file, if known. */
+  default CoppiceException locate(DataFile file, CoppiceException failure) {
+    return failure;
+  }
 }

@@ -37,7 +37,7 @@ public interface Disk {
   /** Renames atomically. */
   void rename(Path from, Path to) throws IOException;
 
-  /** Deletes a file, if it exists. */
+  /** Deletes a file or an empty directory, if it exists. */
   void delete(Path file) throws IOException;
 
   /** Creates a file that does not exist yet, and writes and syncs its content. */

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
@@ -136,11 +137,35 @@ public final class SegmentIndex {
     }
   }
 
-  private void addBitmap(int frequent, RowBits target) {
+  /** The slot that lists each row, or -1 if none does. */
+  int[] slotOfEachRow() {
+    int[] slots = new int[runningCounts.get(nullSlot() + 1)];
+    Arrays.fill(slots, -1);
+    int frequent = 0;
+    for (int slot = 0; slot <= nullSlot(); slot++) {
+      int from = runningCounts.get(slot);
+      int[] rows = new int[runningCounts.get(slot + 1) - from];
+      if (rows.length > 0 && from == frequentCounts[frequent]) {
+        rows = bitmap(frequent++).toArray();
+      } else {
+        rowLists.get(from - rowsInBitmaps[frequent], rows);
+      }
+      for (int row : rows) {
+        if (row >= 0 && row < slots.length) {
+          slots[row] = slot;
+        }
+      }
+    }
+    return slots;
+  }
+
+  private ImmutableRoaringBitmap bitmap(int frequent) {
     int offset = bitmapOffsets[frequent];
-    BatchIterator rows =
-        new ImmutableRoaringBitmap(bitmaps.slice(offset, bitmapOffsets[frequent + 1] - offset))
-            .getBatchIterator();
+    return new ImmutableRoaringBitmap(bitmaps.slice(offset, bitmapOffsets[frequent + 1] - offset));
+  }
+
+  private void addBitmap(int frequent, RowBits target) {
+    BatchIterator rows = bitmap(frequent).getBatchIterator();
     int[] batch = new int[1024];
     while (rows.hasNext()) {
       int count = rows.nextBatch(batch);

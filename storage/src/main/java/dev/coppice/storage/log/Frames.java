@@ -19,6 +19,10 @@ import java.util.zip.CRC32C;
  * 16      4      CRC32C of the 16 bytes above
  * 20             the payload
  * </pre>
+ *
+ * <p>A header with no payload is a <em>receipt</em>. It follows the last record once that is
+ * synced, so that damage to the record cannot pass for a torn tail. The next record overwrites it:
+ * were it kept, a power cut could lose it and spare that record, which would look like damage.
  */
 final class Frames {
   static final int HEADER_BYTES = 20;
@@ -46,6 +50,10 @@ final class Frames {
     return record.put(payload.duplicate()).flip();
   }
 
+  static ByteBuffer receipt(long offset) {
+    return frame(offset, ByteBuffer.allocate(0));
+  }
+
   static int checksum(ByteBuffer content) {
     CRC32C checksum = new CRC32C();
     checksum.update(content.duplicate());
@@ -66,7 +74,9 @@ final class Frames {
 
   /** Steps over the next record and returns its payload, if it is whole and sound. */
   Optional<ByteBuffer> next() {
-    if (!isHeader(at) || payloadLength() > bytes.limit() - at - HEADER_BYTES) {
+    if (!isHeader(at)
+        || payloadLength() == 0
+        || payloadLength() > bytes.limit() - at - HEADER_BYTES) {
       return Optional.empty();
     }
     ByteBuffer payload = bytes.slice(at + HEADER_BYTES, payloadLength());
@@ -77,7 +87,9 @@ final class Frames {
     return Optional.of(payload);
   }
 
-  /** Whether another record follows the one that is not sound, so that it is no torn tail. */
+  /**
+   * Whether a record or a receipt follows the one that is not sound, so that it is no torn tail.
+   */
   boolean isDamaged() {
     long from = recordEnd().orElse(offset() + 1) - fileOffset;
     return LongStream.range(from, bytes.limit()).anyMatch(position -> isHeader((int) position));
@@ -90,7 +102,7 @@ final class Frames {
   private boolean isHeader(int position) {
     return position <= bytes.limit() - HEADER_BYTES
         && bytes.getLong(position) == fileOffset + position
-        && bytes.getInt(position + LENGTH) > 0
+        && bytes.getInt(position + LENGTH) >= 0
         && bytes.getInt(position + HEADER_CHECKSUM)
             == checksum(bytes.slice(position, HEADER_CHECKSUM));
   }

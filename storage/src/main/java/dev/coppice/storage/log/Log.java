@@ -69,8 +69,8 @@ public final class Log implements Closeable {
   private boolean replayUpToDamage() throws IOException {
     Disk.OpenFile current = requireNonNull(file);
     long unread = current.length() - position.end();
-    if (unread <= 0) {
-      return unread < 0;
+    if (unread <= Frames.HEADER_BYTES) {
+      return unread < 0; // There is room for a receipt at most.
     }
     Frames frames =
         new Frames(current.read(position.end(), Math.toIntExact(unread)), position.end());
@@ -144,6 +144,19 @@ public final class Log implements Closeable {
       state.succeed(older);
     }
     return end;
+  }
+
+  /** Throws unless the log on disk, read from its start, still leads to all that was read of it. */
+  public void verify() {
+    long known = catchUp().version();
+    Log fresh = new Log(directory);
+    try {
+      if (fresh.catchUp().version() < known) {
+        throw directory.damaged(fresh.position().number(), fresh.position().end(), null);
+      }
+    } finally {
+      Failures.tolerate(fresh::close);
+    }
   }
 
   /** The names of all files that the log knows of, be they in use or retired. */

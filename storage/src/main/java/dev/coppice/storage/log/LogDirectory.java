@@ -1,5 +1,6 @@
 package dev.coppice.storage.log;
 
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.Disk;
@@ -41,9 +42,9 @@ public final class LogDirectory {
     return disk.exists(path) && highest() > 0;
   }
 
-  /** Writes the log of an empty database. The caller holds the commit lock. */
-  public void createFirstLog() throws IOException {
-    writeDraft(new State());
+  /** Writes the log of a new database, or of a backup. Nobody else writes to the directory. */
+  public void createFirstLog(Snapshot snapshot) throws IOException {
+    writeDraft(State.startingAt(snapshot));
     publishDraft(1);
   }
 

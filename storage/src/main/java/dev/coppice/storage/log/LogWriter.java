@@ -43,27 +43,42 @@ public final class LogWriter implements Closeable {
     if (log.position().sealed()) {
       checkpoint();
     }
-    cutTornTail();
+    settleTail();
     return newest;
   }
 
-  private void cutTornTail() throws IOException {
-    Disk.OpenFile current = current();
+  /**
+   * Leaves the last record synced, with a receipt and nothing else after it. Of two unsynced
+   * records a power cut might spare only the second, and the first would look like damage.
+   */
+  private void settleTail() throws IOException {
     long end = log.position().end();
-    long length = current.length();
-    if (length > end) {
-      // A damaged last record looks just like a torn one, so its bytes are kept.
-      ByteBuffer tail = current.read(end, Math.toIntExact(length - end));
-      Path copy =
-          directory
-              .path()
-              .resolve("%s-%s-%08x.torn".formatted(fileNumber, end, Frames.checksum(tail)));
-      directory.disk().delete(copy);
-      directory.disk().create(copy, List.of(tail));
-      directory.disk().syncDirectory(directory.path());
-      current.truncate(end);
-      sync();
+    long tailBytes = current().length() - end;
+    if (tailBytes > Frames.HEADER_BYTES) {
+      cutTornTail(end, Math.toIntExact(tailBytes));
     }
+    if (tailBytes != Frames.HEADER_BYTES) {
+      sync();
+      writeReceipt(end);
+    }
+  }
+
+  /** Damage that takes the receipt too looks just like a torn tail, so the bytes are kept. */
+  private void cutTornTail(long end, int length) throws IOException {
+    ByteBuffer tail = current().read(end, length);
+    Path copy =
+        directory
+            .path()
+            .resolve("%s-%s-%08x.torn".formatted(fileNumber, end, Frames.checksum(tail)));
+    directory.disk().delete(copy);
+    directory.disk().create(copy, List.of(tail));
+    directory.disk().syncDirectory(directory.path());
+    current().truncate(end);
+  }
+
+  /** It needs no sync of its own: a record that loses its receipt is whole all the same. */
+  private void writeReceipt(long end) {
+    Failures.tolerate(() -> current().write(end, Frames.receipt(end)));
   }
 
   /**
@@ -75,8 +90,9 @@ public final class LogWriter implements Closeable {
   public void append(Commit commit) throws IOException {
     ByteBuffer payload = commit.toPayload();
     try {
-      write(payload);
+      long end = write(payload);
       sync();
+      writeReceipt(end);
     } catch (IOException e) {
       if (fatalFailure == null) {
         throw e;
@@ -89,12 +105,14 @@ public final class LogWriter implements Closeable {
     }
   }
 
-  private void write(ByteBuffer payload) throws IOException {
+  /** Returns the offset after the record. */
+  private long write(ByteBuffer payload) throws IOException {
     Disk.OpenFile current = current();
     long end = log.position().end();
     ByteBuffer record = Frames.frame(end, payload);
     try {
       current.write(end, record);
+      return end + record.remaining();
     } catch (IOException e) {
       // A whole record is never cut off, since a reader may have seen it.
       fatalFailure = e;

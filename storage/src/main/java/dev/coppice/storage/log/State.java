@@ -1,6 +1,7 @@
 package dev.coppice.storage.log;
 
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.PlacedSegment;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.file.DataFile;
 import java.nio.ByteBuffer;
@@ -23,7 +24,7 @@ final class State {
   /** The files that only older snapshots have, until they are known to be deleted. */
   private final Map<Lifetime, Set<String>> retired;
 
-  /** The state of a new database. */
+  /** The state before any log is read. */
   State() {
     this(new Snapshot(0, Map.of()), new HashMap<>(), new HashMap<>());
   }
@@ -32,6 +33,15 @@ final class State {
     this.snapshot = snapshot;
     this.live = live;
     this.retired = retired;
+  }
+
+  /** The state of a database that has no past. */
+  static State startingAt(Snapshot snapshot) {
+    Map<String, Long> live = new HashMap<>();
+    PlacedSegment.allIn(snapshot).stream()
+        .flatMap(placed -> placed.segment().files())
+        .forEach(file -> live.put(file.name(), snapshot.version()));
+    return new State(snapshot, live, new HashMap<>());
   }
 
   Snapshot snapshot() {

@@ -2,12 +2,14 @@ package dev.coppice.storage.segment;
 
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.column.StoredColumn;
+import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.file.Lease;
 import dev.coppice.storage.index.SegmentIndex;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * A segment that one thread is reading. Its columns and indexes point into mapped files, and must
@@ -23,16 +25,23 @@ public final class OpenSegment implements AutoCloseable {
     this.segment = segment;
     this.files = files;
     this.file =
-        files.open(segment.file(), SegmentFile.class, bytes -> new SegmentFile(segment, bytes));
+        locating(
+            () ->
+                files.open(
+                    segment.file(), SegmentFile.class, bytes -> new SegmentFile(segment, bytes)));
   }
 
   /** The column at a position of the table. */
   public StoredColumn column(int position) {
-    return file.get().column(segment.column(position));
+    return locating(() -> file.get().column(segment.column(position)));
   }
 
   /** The index on the column at a position of the table. */
   public SegmentIndex index(int position) {
+    return locating(() -> openIndex(position));
+  }
+
+  private SegmentIndex openIndex(int position) {
     DataFile indexFile = segment.column(position).indexFile();
     if (indexFile == null) {
       return file.get().indexInMemory(segment.column(position));
@@ -44,6 +53,14 @@ public final class OpenSegment implements AutoCloseable {
             bytes -> new SegmentIndex(indexFile.name(), indexFile.footerChecksum(), bytes));
     indexFiles.add(lease);
     return lease.get();
+  }
+
+  private <T> T locating(Supplier<T> reading) {
+    try {
+      return reading.get();
+    } catch (CoppiceException e) {
+      throw files.locate(segment.file(), e);
+    }
   }
 
   @Override

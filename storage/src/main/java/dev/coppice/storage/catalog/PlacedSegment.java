@@ -1,0 +1,31 @@
+package dev.coppice.storage.catalog;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A segment with the table and partition that hold it, which the segment itself does not know.
+ *
+ * @param position that of its partition among the table's
+ */
+public record PlacedSegment(Table table, int position, Segment segment) {
+  /** All the segments of a snapshot, table by table. */
+  public static List<PlacedSegment> allIn(Snapshot snapshot) {
+    List<PlacedSegment> all = new ArrayList<>();
+    for (Table table : snapshot.tables().values()) {
+      for (int position = 0; position < table.partitions().size(); position++) {
+        for (Segment segment : table.partitions().get(position).segments()) {
+          all.add(new PlacedSegment(table, position, segment));
+        }
+      }
+    }
+    return all;
+  }
+
+  /** Where it is, as an error message says it. */
+  public String place() {
+    return "table "
+        + table.name()
+        + (table.isPartitioned() ? ", partition " + table.partitions().get(position).name() : "");
+  }
+}

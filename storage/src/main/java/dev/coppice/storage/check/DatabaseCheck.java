@@ -1,0 +1,165 @@
+package dev.coppice.storage.check;
+
+import dev.coppice.storage.arrow.ArrowColumn;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.ColumnStatistics;
+import dev.coppice.storage.catalog.PlacedSegment;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.SegmentColumn;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.column.RowList;
+import dev.coppice.storage.column.StoredColumn;
+import dev.coppice.storage.column.Summaries;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataDirectory;
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.index.IndexCheck;
+import dev.coppice.storage.index.SegmentIndex;
+import dev.coppice.storage.set.Range;
+import dev.coppice.storage.table.KeyCheck;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks all the files of a snapshot, and goes on past those that are damaged so as to name them
+ * all. It reads past the cache of mappings, which remembers that a file once was sound, and onto
+ * the heap, where a failing disk gives an error and not a crash.
+ */
+public final class DatabaseCheck {
+  private final DataDirectory data;
+  private final DataFiles files;
+  private final Runnable checkCancelled;
+  private final List<String> findings = new ArrayList<>();
+
+  public DatabaseCheck(DataDirectory data, DataFiles files, Runnable checkCancelled) {
+    this.data = data;
+    this.files = files;
+    this.checkCancelled = checkCancelled;
+  }
+
+  /**
+   * Checks a snapshot that is pinned.
+   *
+   * @param checkLog throws if the log is damaged
+   */
+  public CheckReport run(Snapshot snapshot, Runnable checkLog) {
+    checkCancelled.run();
+    attempt("the catalog", checkLog);
+    PlacedSegment.allIn(snapshot).forEach(this::check);
+    if (!findings.isEmpty()) {
+      throw new CoppiceException(
+          ErrorCode.DAMAGED_FILE,
+          "the database has %s damaged %s:\n%s"
+              .formatted(
+                  findings.size(),
+                  findings.size() == 1 ? "file" : "files",
+                  String.join("\n", findings)));
+    }
+    return CheckReport.of(snapshot);
+  }
+
+  private void check(PlacedSegment placed) {
+    Segment segment = placed.segment();
+    Map<Integer, StoredColumn> columns = new HashMap<>();
+    attempt(
+        placed.place(),
+        () -> {
+          readColumns(segment, columns);
+          columns.forEach((position, column) -> checkStatistics(placed, position, column));
+          checkBounds(placed);
+        });
+    for (int position = 0; position < segment.columns().size(); position++) {
+      DataFile indexFile = segment.column(position).indexFile();
+      Column declared = placed.table().columns().get(position);
+      StoredColumn column = columns.get(position);
+      if (indexFile != null) {
+        DataType type = workingType(placed, position);
+        attempt(
+            placed.place() + ", index on " + declared.name(),
+            () -> checkIndex(indexFile, column, type));
+      }
+    }
+  }
+
+  private void readColumns(Segment segment, Map<Integer, StoredColumn> byPosition) {
+    checkCancelled.run();
+    List<ArrowColumn> slots = Checksums.columnsOf(segment.file(), data.read(segment.file()));
+    for (int position = 0; position < segment.columns().size(); position++) {
+      SegmentColumn column = segment.column(position);
+      if (column.constant() == null) {
+        byPosition.put(position, StoredColumn.of(slots.get(column.slot()), segment.rowCount()));
+      }
+    }
+  }
+
+  /** Statistics decide which segments a query skips, so wrong ones give wrong answers. */
+  private void checkStatistics(PlacedSegment placed, int position, StoredColumn column) {
+    checkCancelled.run();
+    Column declared = placed.table().columns().get(position);
+    ColumnStatistics recorded = placed.segment().column(position).statistics();
+    Vector values = column.read(RowList.ofRun(0, column.rowCount()), workingType(placed, position));
+    Range actual = Summaries.range(values, declared.type());
+    Range range = recorded.range();
+    if (Summaries.nullCount(values) != recorded.nullCount()
+        || (actual != null && (range == null || !range.encloses(actual)))) {
+      throw unsound(
+          placed.segment().file(),
+          "disagrees with the statistics that the catalog has of column " + declared.name());
+    }
+  }
+
+  private void checkBounds(PlacedSegment placed) {
+    if (placed.table().isPartitioned()) {
+      Optional<String> stray =
+          KeyCheck.findStrayKey(
+              List.of(placed.segment()), placed.table(), placed.position(), files);
+      if (stray.isPresent()) {
+        throw unsound(
+            placed.segment().file(),
+            "holds the key " + stray.get() + ", which does not belong in the partition");
+      }
+    }
+  }
+
+  /** The index of a column that cannot be read has only its checksums verified. */
+  private void checkIndex(DataFile file, @Nullable StoredColumn column, DataType type) {
+    checkCancelled.run();
+    SegmentIndex index = Checksums.indexOf(file, data.read(file));
+    if (column != null && !IndexCheck.agrees(index, column, type)) {
+      throw new CoppiceException(
+          ErrorCode.DAMAGED_FILE,
+          "data file %s disagrees with its column; drop the index and create it again"
+              .formatted(file.name()));
+    }
+  }
+
+  private static DataType workingType(PlacedSegment placed, int position) {
+    int scale = placed.segment().column(position).statistics().scale();
+    return placed.table().columns().get(position).type().narrowedToScale(scale);
+  }
+
+  private static CoppiceException unsound(DataFile file, String finding) {
+    return new CoppiceException(
+        ErrorCode.DAMAGED_FILE,
+        "data file %s %s; load the partition again".formatted(file.name(), finding));
+  }
+
+  private void attempt(String place, Runnable check) {
+    try {
+      check.run();
+    } catch (CoppiceException e) {
+      if (e.code() != ErrorCode.DAMAGED_FILE && e.code() != ErrorCode.IO) {
+        throw e;
+      }
+      findings.add(e.at(place).getMessage());
+    }
+  }
+}
