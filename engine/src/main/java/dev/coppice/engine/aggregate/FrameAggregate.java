@@ -78,16 +78,22 @@ public final class FrameAggregate {
   /**
    * The function's value for each of some frames. A frame is one or more runs of rows; the arrays
    * hold the first row and the end of one run of each frame, and are used up.
+   *
+   * @param checkCancelled runs between parts of the work, and may throw to stop it
    */
-  public Vector ofFrames(List<int[]> firsts, List<int[]> ends) {
+  public Vector ofFrames(List<int[]> firsts, List<int[]> ends, Runnable checkCancelled) {
+    checkCancelled.run();
     int count = firsts.get(0).length;
     Accumulator result = newState();
     if (count > 1 && result.growsWithRows() && rowsIn(firsts, ends) > ROWS_AT_ONCE) {
       return Vectors.concat(
           result.type(),
           List.of(
-              ofFrames(slices(firsts, 0, count / 2), slices(ends, 0, count / 2)),
-              ofFrames(slices(firsts, count / 2, count), slices(ends, count / 2, count))));
+              ofFrames(slices(firsts, 0, count / 2), slices(ends, 0, count / 2), checkCancelled),
+              ofFrames(
+                  slices(firsts, count / 2, count),
+                  slices(ends, count / 2, count),
+                  checkCancelled)));
     }
     for (int run = 0; run < firsts.size(); run++) {
       mergeRuns(result, firsts.get(run), ends.get(run));

@@ -95,9 +95,7 @@ public final class Windowing {
             layout,
             window.order());
     List<WindowFunction> functions =
-        window.calls().stream()
-            .map(call -> WindowFunction.of(call, ordered, runner.memory()))
-            .toList();
+        window.calls().stream().map(call -> WindowFunction.of(call, ordered, runner)).toList();
 
     return new BatchStream() {
       private int next;

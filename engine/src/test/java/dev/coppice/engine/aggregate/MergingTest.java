@@ -1,6 +1,7 @@
 package dev.coppice.engine.aggregate;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.coppice.engine.accumulator.Accumulator;
@@ -28,6 +29,8 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -80,11 +83,27 @@ class MergingTest {
     int[] ends = Rows.range(1, SIZE);
     Vector lists =
         aggregate(call("STRING_AGG", List.of(id), false), 0, SIZE)
-            .ofFrames(List.of(new int[SIZE]), List.of(ends));
+            .ofFrames(List.of(new int[SIZE]), List.of(ends), () -> {});
     StringJoiner expected = new StringJoiner(",");
     for (int row = 0; row < SIZE; row++) {
       assertThat(lists.get(row)).isEqualTo(expected.add(Integer.toString(row)).toString());
     }
+  }
+
+  @Test
+  void framesThatKeepTheirRowsCanBeCancelledPartWay() {
+    FrameAggregate median = aggregate(call("MEDIAN", List.of(id), false), 0, SIZE);
+    AtomicInteger checks = new AtomicInteger();
+    Runnable cancelsLater =
+        () -> {
+          if (checks.incrementAndGet() > 2) {
+            throw new CancellationException();
+          }
+        };
+    assertThatThrownBy(
+            () ->
+                median.ofFrames(List.of(new int[SIZE]), List.of(Rows.range(1, SIZE)), cancelsLater))
+        .isInstanceOf(CancellationException.class);
   }
 
   @Test
@@ -105,7 +124,7 @@ class MergingTest {
             .map(frame -> Math.min(SIZE, firsts[frame] + frame * frame * frame / 4))
             .toArray();
     Vector merged =
-        aggregate(call, 0, SIZE).ofFrames(List.of(firsts.clone()), List.of(ends.clone()));
+        aggregate(call, 0, SIZE).ofFrames(List.of(firsts.clone()), List.of(ends.clone()), () -> {});
     for (int frame = 0; frame < firsts.length; frame++) {
       int count = ends[frame] - firsts[frame];
       Object expected =
