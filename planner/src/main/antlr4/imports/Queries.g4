@@ -18,7 +18,7 @@ setOperator : word=('UNION' | 'INTERSECT' | 'EXCEPT' | 'MINUS') (all='ALL' | 'DI
 queryTerm : select | values | '(' query ')' ;
 
 select
-    : 'SELECT' (distinct='DISTINCT' ('ON' '(' distinctOn=expressions ')')? | 'ALL')?
+    : 'SELECT' (distinct=('DISTINCT' | 'UNIQUE') ('ON' '(' distinctOn=expressions ')')? | 'ALL')?
       selectItem (',' selectItem)*
       ('FROM' joinedTable (',' joinedTable)*)?
       ('WHERE' where=expression)?

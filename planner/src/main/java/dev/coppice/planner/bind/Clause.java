@@ -27,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Adds to a plan the steps that the special values of one clause need. */
@@ -37,6 +38,9 @@ final class Clause {
   private final Context context;
   private final Columns columns;
   private final Map<Variable, Expression> resolved = new HashMap<>();
+
+  /** A subquery that is written once runs once, as a second run might give another row. */
+  private final Map<SqlParserPos, List<Expression>> subqueryRows = new HashMap<>();
 
   Clause(Plan input, Map<Variable, Deferred> deferred, Context context) {
     this.deferred = deferred;
@@ -110,14 +114,10 @@ final class Clause {
     Special special = each.special();
     if (special instanceof Special.Generated next) {
       columns.add(plan -> new Generate(plan, variable, next.source(), next.sequence()));
-    } else if (special instanceof Special.Scalar) {
-      Relation subquery = requireNonNull(each.subquery());
-      DependentJoin join = new DependentJoin(columns.plan(), context);
-      DependentJoin.Valued joined =
-          Positions.at(
-              each.position(), () -> join.scalar(subquery.plan(), subquery.fields().get(0)));
-      columns.add(plan -> joined.plan());
-      return joined.value();
+    } else if (special instanceof Special.Scalar scalar) {
+      return subqueryRows
+          .computeIfAbsent(each.position(), absent -> onlyRow(each))
+          .get(scalar.column());
     } else if (special instanceof Special.Subquery) {
       joinWith(
           each, special instanceof Special.Any ? JoinKind.MARK_IN : JoinKind.MARK_EXISTS, variable);
@@ -127,6 +127,14 @@ final class Clause {
           : resolve(each.operands().get(0));
     }
     return variable;
+  }
+
+  private List<Expression> onlyRow(Deferred each) {
+    DependentJoin join = new DependentJoin(columns.plan(), context);
+    Computation joined =
+        Positions.at(each.position(), () -> join.onlyRow(requireNonNull(each.subquery())));
+    columns.add(plan -> joined.input());
+    return joined.values();
   }
 
   private void joinWith(Deferred each, JoinKind kind, @Nullable Variable mark) {

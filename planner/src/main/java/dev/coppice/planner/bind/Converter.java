@@ -124,8 +124,8 @@ final class Converter extends SqlToRelConverter {
     List<RexNode> operands = convertAll(call.getOperandList().subList(0, last), query);
     RelNode subquery = convert(call.<SqlCall>operand(last).operand(0));
     DataType type =
-        use.special() instanceof Special.Scalar
-            ? Types.fromCalcite(subquery.getRowType().getFieldList().get(0).getType())
+        use.special() instanceof Special.Scalar scalar
+            ? Types.fromCalcite(subquery.getRowType().getFieldList().get(scalar.column()).getType())
             : DataType.BOOLEAN;
     return correlated(type, use, subquery, operands, claim(query), query);
   }

@@ -70,9 +70,6 @@ final class DependentJoin {
     }
   }
 
-  /** A plan, and a value over its columns. */
-  record Valued(Plan plan, Expression value) {}
-
   private final Plan left;
   private final Context context;
   private final Variables variables;
@@ -126,23 +123,32 @@ final class DependentJoin {
         : Steps.same(term, Literal.TRUE);
   }
 
-  /** The left rows, each with the one value of a subquery, or NULL if that has no row. */
-  Valued scalar(Plan subquery, Variable column) {
-    Plan unordered = new CorrelatedLimits(outer, context).asWindows(subquery);
+  /** The left rows, each with the values of a subquery's only row, or NULLs if it has none. */
+  Computation onlyRow(Relation subquery) {
+    Plan unordered = new CorrelatedLimits(outer, context).asWindows(subquery.plan());
     Peeled right = Peeled.of(unordered);
-    Expression value = right.inline(column);
+    List<Expression> values = subquery.fields().stream().map(right::inline).toList();
     if (right.plan() instanceof ValueRows one
         && one.rows().size() == 1
-        && Collections.disjoint(one.outputs(), value.variables())) {
-      return new Valued(left, value);
+        && values.stream()
+            .allMatch(value -> Collections.disjoint(one.outputs(), value.variables()))) {
+      return new Computation(left, values);
     } else if (right.plan() instanceof Aggregate total && total.keys().isEmpty()) {
-      return ofTotal(total, value);
+      return ofTotal(total, values);
     } else if (outer.reaches(unordered) && isFirstRow(right.plan())) {
-      return new Valued(join(JoinKind.LEFT, unordered, Literal.TRUE, null), column);
+      return new Computation(
+          join(JoinKind.LEFT, unordered, Literal.TRUE, null), List.copyOf(subquery.fields()));
     }
-    Variable only = variables.copyOf(column);
-    AggregateCall call = new AggregateCall(only, "SINGLE_VALUE", List.of(column), false, null);
-    return ofTotal(new Aggregate(unordered, List.of(), List.of(call)), only);
+    List<AggregateCall> calls =
+        subquery.fields().stream()
+            .map(
+                column ->
+                    new AggregateCall(
+                        variables.copyOf(column), "SINGLE_VALUE", List.of(column), false, null))
+            .toList();
+    return ofTotal(
+        new Aggregate(unordered, List.of(), calls),
+        calls.stream().<Expression>map(AggregateCall::output).toList());
   }
 
   /** Whether these are the rows that a LIMIT 1 has left. */
@@ -154,9 +160,9 @@ final class DependentJoin {
         && filter.condition().equals(Steps.isFirst(window.calls().get(0).call().output()));
   }
 
-  private Valued ofTotal(Aggregate total, Expression value) {
+  private Computation ofTotal(Aggregate total, List<Expression> values) {
     if (!outer.reaches(total)) {
-      return new Valued(Steps.join(JoinKind.INNER, left, total, Literal.TRUE, null), value);
+      return new Computation(Steps.join(JoinKind.INNER, left, total, Literal.TRUE, null), values);
     }
     // A second row is an error only for a value that some outer row asks about.
     boolean mayFail =
@@ -177,7 +183,8 @@ final class DependentJoin {
                         new Match(JoinKind.LEFT, Literal.TRUE, null)));
     Map<Variable, Expression> results = new HashMap<>();
     total.calls().forEach(call -> results.put(call.output(), Domain.orOfNoRows(call)));
-    return new Valued(joined, Steps.substitute(value, results));
+    return new Computation(
+        joined, values.stream().map(value -> Steps.substitute(value, results)).toList());
   }
 
   private Plan throughDomain(Plan subquery, Function<Domain, Domain.Rows> rowsOf, Match match) {

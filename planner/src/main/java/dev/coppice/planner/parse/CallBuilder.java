@@ -14,6 +14,7 @@ import dev.coppice.planner.typing.Form;
 import dev.coppice.planner.typing.Spelling;
 import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -93,7 +94,7 @@ final class CallBuilder {
     switch (function) {
       case "COALESCE" -> require(count > 0, start, "COALESCE takes one argument or more");
       case "DECODE" -> require(count > 2, start, "DECODE takes three arguments or more");
-      case "LNNVL" -> require(count == 1, start, "LNNVL takes one argument");
+      case "LNNVL", "DATE" -> require(count == 1, start, function + " takes one argument");
       case "NVL", "IFNULL", "NULLIF" ->
           require(count == 2, start, function + " takes two arguments");
       case "NVL2", "IF", "IIF" -> require(count == 3, start, function + " takes three arguments");
@@ -112,6 +113,7 @@ final class CallBuilder {
       case "COALESCE", "NVL", "IFNULL" -> nodes.scalar(Form.Syntax.COALESCE, position, arguments);
       case "NULLIF", "DECODE", "NVL2", "LNNVL" ->
           nodes.scalar(Form.Syntax.valueOf(function), position, arguments);
+      case "DATE" -> nodes.scalar(new Form.CastTo(DataType.DATE), position, arguments);
       case "IF", "IIF" -> nodes.scalar(Form.Syntax.SEARCHED_CASE, position, arguments);
       case "RANDOM", "RAND", RANDOM_VALUE -> random(start, arguments);
       case "NEXTVAL" -> nextValue(sequenceNamedBy(arguments, start), start);

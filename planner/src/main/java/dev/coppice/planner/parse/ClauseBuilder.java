@@ -14,7 +14,6 @@ import dev.coppice.planner.parse.CoppiceParser.MergeClauseContext;
 import dev.coppice.planner.parse.CoppiceParser.QueryContext;
 import dev.coppice.planner.tree.Nodes;
 import dev.coppice.planner.tree.Positions;
-import dev.coppice.planner.tree.QueryNodes;
 import dev.coppice.planner.tree.Special;
 import dev.coppice.planner.typing.Form;
 import dev.coppice.storage.catalog.Table;
@@ -111,20 +110,9 @@ final class ClauseBuilder {
 
   /** One column of a subquery that gives a row, as a scalar subquery. */
   private SqlNode columnOf(QueryContext query, int width, int column) {
-    SqlParserPos position = Tokens.position(query);
-    List<SqlNode> names =
-        IntStream.range(0, width)
-            .<SqlNode>mapToObj(at -> new SqlIdentifier("value " + at, position))
-            .toList();
-    SqlNode select =
-        QueryNodes.select(
-            position,
-            List.of(new SqlIdentifier("value " + column, position)),
-            QueryNodes.as(queries.query(query), "the subquery", names));
-    return nodes.special(
-        new Special.Scalar(),
-        position,
-        List.of(SqlStdOperatorTable.SCALAR_QUERY.createCall(position, select)));
+    return queries
+        .expressions()
+        .subquery(new Special.Scalar(column, width), Tokens.position(query), List.of(), query);
   }
 
   private List<String> names(List<ChangedColumnContext> columns) {

@@ -299,6 +299,10 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   }
 
   private SqlNode cast(ParserRuleContext operand, DataTypeContext type) {
+    if (Tokens.words(type).equals("INTERVAL")
+        && Trees.bare(operand) instanceof StringContext spelling) {
+      return literal(spelling, () -> Intervals.spelled(Tokens.string(spelling.STRING())));
+    }
     return nodes.scalar(
         new Form.CastTo(TypeNames.resolve(type)), Tokens.position(operand), visit(operand));
   }
@@ -307,8 +311,13 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   public SqlNode visitExtract(ExtractContext context) {
     SqlNode field =
         literal(context.name(), () -> Literal.of(Tokens.word(context.name().getStart())));
-    return calls.library(
-        "EXTRACT", context.getStart(), List.of(field, visit(context.expression())));
+    SqlNode source =
+        Trees.bare(context.expression()) instanceof BinaryContext difference
+                && difference.operator.getText().equals("-")
+            ? nodes.scalar(
+                Form.Syntax.ELAPSED, Tokens.position(difference.operator), each(difference.value()))
+            : visit(context.expression());
+    return calls.library("EXTRACT", context.getStart(), List.of(field, source));
   }
 
   @Override
@@ -348,7 +357,7 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitSubquery(SubqueryContext context) {
-    return subquery(new Special.Scalar(), Tokens.position(context), List.of(), context.query());
+    return subquery(new Special.Scalar(0, 1), Tokens.position(context), List.of(), context.query());
   }
 
   @Override

@@ -27,6 +27,12 @@ final class Trees {
         : tree;
   }
 
+  /** The same, and without the parentheses around one value. */
+  static ParseTree bare(ParseTree tree) {
+    List<? extends ParseTree> row = rowOf(tree);
+    return unwrapped(row.size() == 1 ? row.get(0) : tree);
+  }
+
   /** The values of {@code (a, b)}. Anything else is a row of one. */
   static List<? extends ParseTree> rowOf(ParseTree tree) {
     if (!(unwrapped(tree) instanceof ParenthesizedContext row)) {

@@ -62,12 +62,12 @@ public sealed interface Special {
   /** A subquery, which is the last operand. In types, its columns stand in its place. */
   sealed interface Subquery extends Special {}
 
-  /** The one value of a subquery. */
-  record Scalar() implements Subquery {
+  /** One value of the only row of a subquery that has so many columns. */
+  record Scalar(int column, int width) implements Subquery {
     @Override
     public DataType type(Typing typing, List<Expression> operands) {
-      checkWidth(1, operands.size());
-      return operands.get(0).type();
+      checkWidth(width, operands.size());
+      return operands.get(column).type();
     }
   }
 

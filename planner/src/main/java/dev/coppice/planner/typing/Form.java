@@ -132,6 +132,8 @@ public sealed interface Form {
     DECODE,
     NVL2,
     LNNVL,
+    /** A subtraction under EXTRACT, where two dates or timestamps give an interval, not days. */
+    ELAPSED,
     /** A fraction of the way from one number to another. */
     INTERPOLATE;
 
@@ -171,6 +173,7 @@ public sealed interface Form {
             new Not(
                 new Comparison(
                     Comparison.Operator.NOT_DISTINCT, typing.condition(first), Literal.TRUE));
+        case ELAPSED -> elapsed(typing, operands);
         case INTERPOLATE -> {
           Expression span = typing.call("-", List.of(operands.get(2), operands.get(1)));
           yield typing.call("+", List.of(operands.get(1), typing.call("*", List.of(span, first))));
@@ -181,6 +184,17 @@ public sealed interface Form {
           yield new Case(List.of(new Case.When(equal, Literal.of(null))), first, first.type());
         }
       };
+    }
+
+    private static Expression elapsed(Typing typing, List<Expression> operands) {
+      if (!operands.stream().allMatch(each -> each.type().isDatetime())) {
+        return typing.call("-", operands);
+      }
+      Expression count =
+          typing.call(
+              "TIMESTAMPDIFF",
+              List.of(Literal.of("MICROSECOND"), operands.get(1), operands.get(0)));
+      return typing.call("*", List.of(Intervals.MICROSECOND, count));
     }
 
     private static Expression matches(Typing typing, Expression subject, Expression value) {

@@ -7,6 +7,7 @@ import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.type.Values;
 import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +17,9 @@ import java.util.stream.Stream;
 
 /** Reads interval literals. */
 public final class Intervals {
-  private static final Pattern SPELLED = Pattern.compile("\\s*(\\S+)\\s+(\\p{Alpha}+)\\s*");
+  static final Literal MICROSECOND =
+      new Literal(Values.fromUnits(1, DataType.TIME_INTERVAL), DataType.TIME_INTERVAL);
+
   private static final Pattern FIELDS =
       Pattern.compile("([+-]?)(\\d+(?:[-: ]\\d+)*(?:\\.\\d{1,6})?)");
 
@@ -48,18 +51,35 @@ public final class Intervals {
 
   private Intervals() {}
 
-  /** {@code INTERVAL '3 days'}. */
+  /** {@code INTERVAL '3 days'} or {@code INTERVAL '1 hour 30 minutes'}. */
   public static Literal spelled(String text) {
-    Matcher parts = SPELLED.matcher(text);
-    if (!parts.matches()) {
+    String[] words = text.strip().split("\\s+", -1);
+    if (words.length % 2 != 0) {
       throw invalid(text, "write a number and a unit, as in INTERVAL '3' DAY");
     }
-    return of(parts.group(1), parts.group(2), parts.group(2));
+    BigDecimal total = BigDecimal.ZERO;
+    EnumSet<Unit> units = EnumSet.noneOf(Unit.class);
+    for (int at = 0; at < words.length; at += 2) {
+      Unit unit = unit(words[at + 1], text);
+      units.add(unit);
+      total = total.add(amountOf(words[at], List.of(unit)));
+    }
+    DataType type = Collections.max(units).type();
+    if (Collections.min(units).type().kind() == Kind.MONTH_INTERVAL
+        && type.kind() != Kind.MONTH_INTERVAL) {
+      throw invalid(text, "months differ in length, so add them as an interval of their own");
+    }
+    return literal(total, type, text);
   }
 
   /** {@code INTERVAL 'text' first TO last}, where the two units may be the same. */
   public static Literal of(String text, String first, String last) {
     List<Unit> units = unitsBetween(unit(first, text), unit(last, text), text);
+    return literal(amountOf(text, units), units.get(units.size() - 1).type(), text);
+  }
+
+  /** In months or microseconds. */
+  private static BigDecimal amountOf(String text, List<Unit> units) {
     Unit finest = units.get(units.size() - 1);
     Matcher matcher = FIELDS.matcher(text.strip());
     String[] fields = matcher.matches() ? matcher.group(2).split("[-: ]", -1) : new String[0];
@@ -75,11 +95,13 @@ public final class Intervals {
       }
       total = total.add(amount);
     }
-    DataType type = finest.type();
+    return matcher.group(1).equals("-") ? total.negate() : total;
+  }
+
+  private static Literal literal(BigDecimal total, DataType type, String text) {
     try {
       long count = total.longValueExact() / (type.kind() == Kind.DAY_INTERVAL ? Unit.DAY.size : 1);
-      return new Literal(
-          Values.fromUnits(matcher.group(1).equals("-") ? -count : count, type), type);
+      return new Literal(Values.fromUnits(count, type), type);
     } catch (ArithmeticException tooLong) {
       throw invalid(text, "it is too long");
     }

@@ -12,7 +12,8 @@ public final class Spelling {
 
   /** {@code "; did you mean X?"} for the nearest of the known names, or nothing if none is near. */
   public static String suggestion(String name, Collection<String> known) {
-    LevenshteinDistance near = new LevenshteinDistance(name.length() > 4 ? 2 : 1);
+    LevenshteinDistance near =
+        new LevenshteinDistance(name.length() > 4 ? 2 : name.length() > 1 ? 1 : 0);
     String wanted = name.toUpperCase(Locale.ROOT);
     ToIntFunction<String> distance = each -> near.apply(wanted, each.toUpperCase(Locale.ROOT));
     return known.stream()

@@ -50,9 +50,7 @@ public final class Typing {
     return new Comparison(operator, mixed.get(0), mixed.get(1));
   }
 
-  /**
-   * Checks that operands mix. Beside numbers or dates, text literals and binds are read as such.
-   */
+  /** Checks that operands mix. Text literals and binds are read as the type beside them. */
   public Mixed mix(List<Expression> given) {
     List<Expression> operands = withDates(given);
     DataType common = DataType.NULL;
@@ -120,6 +118,8 @@ public final class Typing {
       return spelling == null
           ? new Cast(text, DataType.decimal(DataType.MAX_PRECISION, places), null)
           : Literals.exactNumber(spelling);
+    } else if (other.kind() == Kind.BOOLEAN) {
+      return new Cast(text, DataType.BOOLEAN, null);
     }
     return other.isNumber() ? new Cast(text, DataType.DOUBLE, null) : text;
   }
