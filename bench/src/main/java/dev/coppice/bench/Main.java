@@ -2,6 +2,7 @@ package dev.coppice.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.bench.growth.Growth;
 import dev.coppice.bench.harness.Loader;
 import dev.coppice.bench.harness.Race;
 import dev.coppice.bench.harness.Report;
@@ -11,6 +12,8 @@ import dev.coppice.bench.suite.Query;
 import dev.coppice.bench.suite.Suite;
 import dev.coppice.bench.tpc.TpcdsSuite;
 import dev.coppice.bench.tpc.TpchSuite;
+import dev.coppice.bench.window.MonthlyRoll;
+import dev.coppice.bench.window.WindowSuite;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -19,6 +22,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -37,12 +41,16 @@ public final class Main implements Callable<Integer> {
   private enum SuiteName {
     SSB,
     TPCH,
-    TPCDS
+    TPCDS,
+    WINDOW,
+    GROWTH
   }
 
   @Spec private @Nullable CommandSpec spec;
 
-  @Parameters(paramLabel = "SUITE", description = "ssb (the Star Schema Benchmark), tpch or tpcds.")
+  @Parameters(
+      paramLabel = "SUITE",
+      description = "ssb (the Star Schema Benchmark), tpch, tpcds, window or growth.")
   private SuiteName suiteName = SuiteName.SSB;
 
   @Option(
@@ -121,26 +129,44 @@ public final class Main implements Callable<Integer> {
     if (warmUps < 0) {
       throw new ParameterException(command, "--warm-up must be zero or more");
     }
-    Suite suite =
-        switch (suiteName) {
-          case SSB -> new StarSchemaSuite(scale);
-          case TPCH -> new TpchSuite(scale);
-          case TPCDS -> new TpcdsSuite(scale);
-        };
-    List<Query> queries = chosenOf(suite.queries(), command);
+    return switch (suiteName) {
+      case SSB -> race(new StarSchemaSuite(scale), command);
+      case TPCH -> race(new TpchSuite(scale), command);
+      case TPCDS -> race(new TpcdsSuite(scale), command);
+      case WINDOW -> race(new WindowSuite(scale), command);
+      case GROWTH -> growth(command.getOut());
+    };
+  }
+
+  private int race(Suite suite, CommandLine command)
+      throws IOException, SQLException, InterruptedException {
+    List<Query> queries = suite.queries();
+    Stream<String> others =
+        suite instanceof WindowSuite ? Stream.of(WindowSuite.ROLL) : Stream.empty();
+    checkChosen(Stream.concat(queries.stream().map(Query::name), others).toList(), command);
     PrintWriter out = command.getOut();
-    try (Workspace workspace = Workspace.of(suite, directory, threads)) {
+    try (Workspace workspace = Workspace.of(suite.name(), directory, threads)) {
       new Loader(workspace, out).loadUnlessPresent(suite);
       Report report = new Report(out);
       report.heading(suite, threads, runs);
-      new Race(workspace, new Race.Rules(warmUps, runs, timeOutSeconds)).run(queries, report::add);
+      new Race(workspace, new Race.Rules(warmUps, runs, timeOutSeconds))
+          .run(queries.stream().filter(query -> isChosen(query.name())).toList(), report::add);
+      if (suite instanceof WindowSuite window && isChosen(WindowSuite.ROLL)) {
+        new MonthlyRoll(window).run(workspace, runs, report);
+      }
       report.summary();
       return report.allMatch() ? 0 : 1;
     }
   }
 
-  private List<Query> chosenOf(List<Query> queries, CommandLine command) {
-    List<String> names = queries.stream().map(Query::name).toList();
+  private int growth(PrintWriter out) throws IOException, SQLException {
+    try (Workspace workspace = Workspace.of(Growth.NAME, directory, threads)) {
+      new Growth(workspace, scale, out).run();
+    }
+    return 0;
+  }
+
+  private void checkChosen(List<String> names, CommandLine command) {
     for (String name : only) {
       if (!names.contains(name)) {
         throw new ParameterException(
@@ -148,6 +174,9 @@ public final class Main implements Callable<Integer> {
             "no query is called %s; choose from %s".formatted(name, String.join(", ", names)));
       }
     }
-    return queries.stream().filter(query -> only.isEmpty() || only.contains(query.name())).toList();
+  }
+
+  private boolean isChosen(String name) {
+    return only.isEmpty() || only.contains(name);
   }
 }

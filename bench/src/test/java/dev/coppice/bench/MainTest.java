@@ -51,6 +51,20 @@ class MainTest {
     assertThat(directory).isEmptyDirectory();
   }
 
+  @Test
+  void theWindowRollsInBothEnginesAlike() {
+    Result result = run("window", "--scale", "0.005", "--runs", "2", "--warm-up", "0");
+    assertThat(result.output())
+        .containsPattern("roll .* same")
+        .contains("240,000 rows", "2 of 2 match");
+  }
+
+  @Test
+  void growthReportsEachOperation() {
+    assertThat(run("growth", "--scale", "0.01").output())
+        .contains("open the database", "exchange a partition", "has 100 rows");
+  }
+
   private void executeOnCoppice(String sql) throws SQLException {
     try (Connection coppice =
             DriverManager.getConnection("jdbc:coppice:" + directory.resolve("ssb-0.01/coppice"));
@@ -65,6 +79,10 @@ class MainTest {
                 Stream.of("ssb", "--scale", "0.01", "--dir", directory.toString()),
                 Stream.of(options))
             .toArray(String[]::new);
+    return run(arguments);
+  }
+
+  private static Result run(String... arguments) {
     StringWriter output = new StringWriter();
     PrintWriter writer = new PrintWriter(output);
     int status = Main.commandLine().setOut(writer).setErr(writer).execute(arguments);

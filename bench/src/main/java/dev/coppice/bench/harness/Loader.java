@@ -50,13 +50,19 @@ public final class Loader {
         out.flush();
         long start = System.nanoTime();
         create(table, coppice, duckDb);
-        long rows =
-            table.sortKey().isPresent()
-                ? fillSorted(table, table.sortKey().get(), duckDb)
-                : fill(table, duckDb, background);
+        if (table.sortKey().isPresent()) {
+          fillSorted(table, table.sortKey().get(), duckDb);
+        } else {
+          fill(table, duckDb, background);
+        }
+        for (String insert : table.inserts()) {
+          Sql.execute(duckDb, insert);
+          Sql.execute(coppice, insert);
+        }
+        long rows = Sql.number(coppice, "SELECT COUNT(*) FROM " + table.name());
         out.printf(Locale.ROOT, "%,14d rows %7.1f s%n", rows, (System.nanoTime() - start) / 1e9);
       }
-      execute(duckDb, "CHECKPOINT");
+      Sql.execute(duckDb, "CHECKPOINT");
     } finally {
       background.shutdownNow();
       background.awaitTermination(1, TimeUnit.MINUTES);
@@ -68,50 +74,49 @@ public final class Loader {
       throws SQLException {
     String create =
         "CREATE TABLE %s (%s)".formatted(table.name(), String.join(", ", table.columns()));
-    execute(duckDb, create);
-    execute(coppice, create + " " + table.partitioning());
+    Sql.execute(duckDb, create);
+    Sql.execute(coppice, create + " " + table.partitioning());
     for (String column : table.indexed()) {
-      execute(
+      Sql.execute(
           coppice,
           "CREATE BITMAP INDEX %s_bix ON %s (%s) LOCAL".formatted(column, table.name(), column));
     }
   }
 
-  private long fill(Dataset table, Connection duckDb, ExecutorService background)
+  private void fill(Dataset table, Connection duckDb, ExecutorService background)
       throws IOException, SQLException, InterruptedException {
     Deque<Future<Long>> running = new ArrayDeque<>();
-    long rows = 0;
     for (Dataset.Chunk chunk : table.chunks()) {
       Path file = stage(table, chunk);
       copyIntoDuckDb(table.name(), file, duckDb);
       running.add(background.submit(() -> copyIntoCoppice(table.name(), file)));
       if (running.size() > workspace.threads()) {
-        rows += await(running.remove());
+        await(running.remove());
       }
     }
     for (Future<Long> copy : running) {
-      rows += await(copy);
+      await(copy);
     }
-    return rows;
   }
 
   /** DuckDB does the sorting, and writes the sorted rows to the file that Coppice reads. */
-  private long fillSorted(Dataset table, String key, Connection duckDb)
+  private void fillSorted(Dataset table, String key, Connection duckDb)
       throws IOException, SQLException {
-    execute(
+    Sql.execute(
         duckDb, "CREATE TEMP TABLE unsorted (%s)".formatted(String.join(", ", table.columns())));
     for (Dataset.Chunk chunk : table.chunks()) {
       Path file = stage(table, chunk);
       copyIntoDuckDb("unsorted", file, duckDb);
       Files.delete(file);
     }
-    execute(
+    Sql.execute(
         duckDb,
         "INSERT INTO %s SELECT * FROM unsorted ORDER BY %s, rowid".formatted(table.name(), key));
-    execute(duckDb, "DROP TABLE unsorted");
+    Sql.execute(duckDb, "DROP TABLE unsorted");
     Path sorted = workspace.stagingDirectory().resolve(table.name() + ".csv");
-    execute(duckDb, "COPY %s TO %s (FORMAT csv, HEADER)".formatted(table.name(), literal(sorted)));
-    return copyIntoCoppice(table.name(), sorted);
+    Sql.execute(
+        duckDb, "COPY %s TO %s (FORMAT csv, HEADER)".formatted(table.name(), literal(sorted)));
+    copyIntoCoppice(table.name(), sorted);
   }
 
   private Path stage(Dataset table, Dataset.Chunk chunk) throws IOException {
@@ -130,7 +135,7 @@ public final class Loader {
 
   private static void copyIntoDuckDb(String table, Path file, Connection duckDb)
       throws SQLException {
-    execute(
+    Sql.execute(
         duckDb,
         "COPY %s FROM %s (FORMAT csv, HEADER, AUTO_DETECT false)".formatted(table, literal(file)));
   }
@@ -149,17 +154,11 @@ public final class Loader {
     return "'" + file.toString().replace("'", "''") + "'";
   }
 
-  private static long await(Future<Long> copy) throws SQLException, InterruptedException {
+  private static void await(Future<Long> copy) throws SQLException, InterruptedException {
     try {
-      return copy.get();
+      copy.get();
     } catch (ExecutionException e) {
       throw new SQLException("loading Coppice failed: " + e.getCause(), e);
-    }
-  }
-
-  private static void execute(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
     }
   }
 }

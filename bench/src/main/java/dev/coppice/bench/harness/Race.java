@@ -20,8 +20,6 @@ public final class Race {
    */
   public record Rules(int warmUps, int runs, int timeOutSeconds) {}
 
-  private record Run(Answer answer, double millis) {}
-
   private final Workspace workspace;
   private final Rules rules;
 
@@ -48,8 +46,8 @@ public final class Race {
     for (int pass = 0; pass < rules.warmUps(); pass++) {
       for (Query query : queries.stream().filter(each -> !failures.containsKey(each)).toList()) {
         try {
-          time(coppice, query);
-          time(duckDb, query);
+          answer(coppice, query);
+          answer(duckDb, query);
         } catch (SQLException failure) {
           failures.put(query, failed(query, failure));
         }
@@ -60,30 +58,41 @@ public final class Race {
 
   private Outcome measure(Query query, Connection coppice, Connection duckDb) {
     try {
-      List<Run> ours = new ArrayList<>();
-      List<Run> theirs = new ArrayList<>();
+      Stopwatch ourTimes = new Stopwatch();
+      Stopwatch theirTimes = new Stopwatch();
+      List<Answer> ours = new ArrayList<>();
+      List<Answer> theirs = new ArrayList<>();
       for (int run = 0; run < rules.runs(); run++) {
-        ours.add(time(coppice, query));
-        theirs.add(time(duckDb, query));
+        ourTimes.time(() -> ours.add(answer(coppice, query)));
+        theirTimes.time(() -> theirs.add(answer(duckDb, query)));
       }
-      Answer expected = theirs.get(0).answer();
+      Answer expected = theirs.get(0);
       Referee referee = new Referee(duckDb, query.sql(), expected, rules.timeOutSeconds());
       Optional<String> fault = Optional.empty();
       for (int run = 0; run < rules.runs() && fault.isEmpty(); run++) {
-        fault = referee.faultOf(ours.get(run).answer());
+        fault = referee.faultOf(ours.get(run));
       }
       return new Outcome.Timed(
-          query.name(), expected.rows().size(), median(ours), median(theirs), fault);
+          query.name(),
+          expected.rows().size(),
+          ourTimes.medianMillis(),
+          theirTimes.medianMillis(),
+          fault);
     } catch (SQLException failure) {
       return failed(query, failure);
     }
   }
 
-  private Run time(Connection connection, Query query) throws SQLException {
-    long start = System.nanoTime();
+  /** What is wrong with Coppice's answer to a query, if anything. */
+  public static Optional<String> faultOf(String sql, Connection coppice, Connection duckDb)
+      throws SQLException {
+    return new Referee(duckDb, sql, Answer.fetch(duckDb, sql, 0), 0)
+        .faultOf(Answer.fetch(coppice, sql, 0));
+  }
+
+  private Answer answer(Connection connection, Query query) throws SQLException {
     try {
-      Answer answer = Answer.fetch(connection, query.sql(), rules.timeOutSeconds());
-      return new Run(answer, (System.nanoTime() - start) / 1e6);
+      return Answer.fetch(connection, query.sql(), rules.timeOutSeconds());
     } catch (SQLException failure) {
       String engine = connection.getMetaData().getDatabaseProductName();
       throw new SQLException(engine + ": " + failure.getMessage(), failure);
@@ -93,10 +102,5 @@ public final class Race {
   private static Outcome failed(Query query, SQLException failure) {
     return new Outcome.Failed(
         query.name(), String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
-  }
-
-  private static double median(List<Run> runs) {
-    double[] millis = runs.stream().mapToDouble(Run::millis).sorted().toArray();
-    return (millis[(millis.length - 1) / 2] + millis[millis.length / 2]) / 2;
   }
 }

@@ -21,7 +21,7 @@ public final class Report {
   public void heading(Suite suite, int threads, int runs) {
     print("%n%s, threads: %d, median of %d%n%n", suite.name(), threads, runs);
     print(
-        "%-6s %7s %11s %11s %9s  %s%n",
+        "%-7s %7s %11s %11s %9s  %s%n",
         "query", "rows", "Coppice ms", "DuckDB ms", "speed-up", "answer");
   }
 
@@ -31,7 +31,7 @@ public final class Report {
       speedUps.add(timed.speedUp());
       matches += timed.fault().isEmpty() ? 1 : 0;
       print(
-          "%-6s %7d %11.1f %11.1f %8.2fx  %s%n",
+          "%-7s %7d %11.1f %11.1f %8.2fx  %s%n",
           timed.query(),
           timed.rows(),
           timed.coppiceMillis(),
@@ -39,8 +39,15 @@ public final class Report {
           timed.speedUp(),
           timed.fault().map(fault -> "WRONG: " + fault).orElse("same"));
     } else if (outcome instanceof Outcome.Failed failed) {
-      print("%-6s %41s  FAILED: %s%n", failed.query(), "", failed.reason());
+      print("%-7s %41s  FAILED: %s%n", failed.query(), "", failed.reason());
     }
+  }
+
+  /** Times that are shown for context, and left out of the summary. */
+  public void aside(String name, double coppiceMillis, double duckDbMillis) {
+    print(
+        "%-15s %11.1f %11.1f %8.2fx  not in the mean%n",
+        name, coppiceMillis, duckDbMillis, duckDbMillis / coppiceMillis);
   }
 
   /** A query that failed counts as wrong, and has no speed-up. */

@@ -1,6 +1,5 @@
 package dev.coppice.bench.harness;
 
-import dev.coppice.bench.suite.Suite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,10 +25,10 @@ public final class Workspace implements AutoCloseable {
   }
 
   /** A workspace under {@code keptIn}, or without that one which is deleted when closed. */
-  public static Workspace of(Suite suite, @Nullable Path keptIn, int threads) throws IOException {
+  public static Workspace of(String name, @Nullable Path keptIn, int threads) throws IOException {
     return keptIn == null
         ? new Workspace(Files.createTempDirectory("coppice-bench"), true, threads)
-        : new Workspace(Files.createDirectories(keptIn.resolve(suite.name())), false, threads);
+        : new Workspace(Files.createDirectories(keptIn.resolve(name)), false, threads);
   }
 
   Path directory() {
@@ -40,11 +39,11 @@ public final class Workspace implements AutoCloseable {
     return threads;
   }
 
-  Connection connectToCoppice() throws SQLException {
+  public Connection connectToCoppice() throws SQLException {
     return connect("jdbc:coppice:" + directory.resolve("coppice"), new Properties());
   }
 
-  Connection connectToDuckDb() throws SQLException {
+  public Connection connectToDuckDb() throws SQLException {
     return connect("jdbc:duckdb:" + directory.resolve("duckdb/data.db"), duckDbSettings());
   }
 
@@ -74,8 +73,13 @@ public final class Workspace implements AutoCloseable {
     Files.createFile(directory.resolve("loaded"));
   }
 
+  /** Makes the next run load the databases anew. */
+  public void markChanged() throws IOException {
+    Files.delete(directory.resolve("loaded"));
+  }
+
   /** Clears away what an interrupted load left, and nothing else. */
-  void prepareForLoad() throws IOException {
+  public void prepareForLoad() throws IOException {
     for (String name : List.of("coppice", "duckdb", "staging")) {
       deleteTree(directory.resolve(name));
       Files.createDirectory(directory.resolve(name));

@@ -69,7 +69,13 @@ final class LineOrders {
       chunks.add(sink -> addMonth(first, sink));
     }
     return new Dataset(
-        "lineorder", COLUMNS, partitions.toString(), FOREIGN_KEYS, chunks, Optional.empty());
+        "lineorder",
+        COLUMNS,
+        partitions.toString(),
+        FOREIGN_KEYS,
+        chunks,
+        List.of(),
+        Optional.empty());
   }
 
   private void addMonth(LocalDate first, Dataset.RowSink sink) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param partitioning Coppice's PARTITION BY clause, or nothing
  * @param indexed the columns on which Coppice has a bitmap index
  * @param chunks the rows, cut into the pieces that are generated at a time
+ * @param inserts statements by which both engines compute rows themselves
  * @param sortKey the column to sort the rows by before they are loaded, unless they come in order
  */
 public record Dataset(
@@ -19,6 +20,7 @@ public record Dataset(
     String partitioning,
     List<String> indexed,
     List<Chunk> chunks,
+    List<String> inserts,
     Optional<String> sortKey) {
 
   /** Some of a table's rows. They are the same whenever they are asked for. */
@@ -32,12 +34,21 @@ public record Dataset(
   }
 
   public static Dataset plain(String name, List<String> columns, Chunk rows) {
-    return new Dataset(name, columns, "", List.of(), List.of(rows), Optional.empty());
+    return new Dataset(name, columns, "", List.of(), List.of(rows), List.of(), Optional.empty());
+  }
+
+  public static Dataset computed(
+      String name,
+      List<String> columns,
+      String partitioning,
+      List<String> indexed,
+      List<String> inserts) {
+    return new Dataset(name, columns, partitioning, indexed, List.of(), inserts, Optional.empty());
   }
 
   /** The same rows as a fact table, loaded in the order of its partition key. */
   public Dataset asFacts(String key, String partitioning, List<String> indexed) {
-    return new Dataset(name, columns, partitioning, indexed, chunks, Optional.of(key));
+    return new Dataset(name, columns, partitioning, indexed, chunks, inserts, Optional.of(key));
   }
 
   public List<String> columnNames() {
