@@ -14,7 +14,6 @@ import dev.coppice.storage.type.DataType;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -47,13 +46,17 @@ final class PlanCache {
    * is rolled back may leave its ids and versions to other definitions.
    */
   private record Definition(
-      long id, long version, List<Column> columns, OptionalInt partitionKey, List<Index> indexes) {
+      long id,
+      long version,
+      List<Column> columns,
+      List<Integer> partitionColumns,
+      List<Index> indexes) {
     static Definition of(Table table) {
       return new Definition(
           table.id(),
           table.definitionVersion(),
           table.columns(),
-          table.partitionKey(),
+          table.partitionColumns(),
           table.indexes());
     }
   }

@@ -15,6 +15,7 @@ import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.type.DataType;
 import java.time.LocalDate;
 import java.util.List;
@@ -41,9 +42,11 @@ class PlannerTest {
   private static Snapshot facts(long id, long version, String firstPartition) {
     Table table = SampleSchema.FACTS;
     List<Partition> partitions =
-        List.of(new Partition(1, firstPartition, 10L, 1, List.of()), table.partitions().get(1));
+        List.of(
+            new Partition(1, firstPartition, Bound.below(10L), 1, List.of()),
+            table.partitions().get(1));
     return SampleSchema.snapshot(
-        new Table(id, "F", version, table.columns(), table.partitionKey(), partitions, List.of()));
+        new Table(id, "F", version, table.columns(), table.partitioning(), partitions, List.of()));
   }
 
   @Test
@@ -78,9 +81,9 @@ class PlannerTest {
 
   private static Snapshot withRows(int rows) {
     Segment segment = new Segment(new DataFile("rows", 1, 1), rows, List.of());
-    List<Partition> whole = List.of(new Partition(1, "T", null, 1, List.of(segment)));
+    List<Partition> whole = List.of(new Partition(1, "T", Bound.MAXVALUE, 1, List.of(segment)));
     return SampleSchema.snapshot(
-        new Table(1, "T", 1, SampleSchema.FACTS.columns(), OptionalInt.empty(), whole, List.of()));
+        new Table(1, "T", 1, SampleSchema.FACTS.columns(), null, whole, List.of()));
   }
 
   @Test

@@ -18,10 +18,12 @@ import dev.coppice.storage.catalog.CreateSchema;
 import dev.coppice.storage.catalog.CreateView;
 import dev.coppice.storage.catalog.DropSchema;
 import dev.coppice.storage.catalog.Guard;
+import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.partition.Bound;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,8 +40,12 @@ class ConflictTest {
       case "append P1" -> append(transaction, "SALES", 0, "row");
       case "append P2" -> append(transaction, "SALES", 1, "row");
       case "append STAGE" -> append(transaction, "STAGE", 0, "row");
-      case "add P3" -> transaction.apply(Change.addPartition("SALES", "P3", 30L));
-      case "add P4" -> transaction.apply(Change.addPartition("SALES", "P4", 40L));
+      case "add P3" ->
+          transaction.apply(
+              Change.addPartition("SALES", List.of(Partition.empty("P3", Bound.below(30L)))));
+      case "add P4" ->
+          transaction.apply(
+              Change.addPartition("SALES", List.of(Partition.empty("P4", Bound.below(40L)))));
       case "drop P1" -> transaction.apply(Change.dropPartition("SALES", "P1"));
       case "drop P2" -> transaction.apply(Change.dropPartition("SALES", "P2"));
       case "exchange P1" -> exchange(transaction, "P1");

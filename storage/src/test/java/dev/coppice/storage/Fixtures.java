@@ -10,6 +10,7 @@ import dev.coppice.storage.catalog.ColumnStatistics;
 import dev.coppice.storage.catalog.DistinctSketch;
 import dev.coppice.storage.catalog.Index;
 import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.Partitioning;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.SegmentColumn;
 import dev.coppice.storage.catalog.Snapshot;
@@ -20,6 +21,7 @@ import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.file.Disk;
 import dev.coppice.storage.file.Lease;
+import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.set.Range;
 import dev.coppice.storage.type.DataType;
 import java.io.IOException;
@@ -30,7 +32,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.function.Consumer;
 
 /** A small partitioned table, whose segment files hold a word of text in place of rows. */
@@ -45,8 +46,8 @@ public final class Fixtures {
     return Change.createTable(
         "SALES",
         COLUMNS,
-        OptionalInt.of(0),
-        List.of(Partition.empty("P1", 10L), Partition.empty("P2", 20L)));
+        Partitioning.byRange(0),
+        List.of(Partition.empty("P1", Bound.below(10L)), Partition.empty("P2", Bound.below(20L))));
   }
 
   /** Creates SALES and the plain table STAGE. */

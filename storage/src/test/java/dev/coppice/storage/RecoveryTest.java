@@ -12,10 +12,12 @@ import static dev.coppice.storage.Fixtures.openWithTables;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.partition.Bound;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -44,7 +46,7 @@ class RecoveryTest {
   /** Makes three commits, and returns the offset of the last. */
   private int writeLog() throws IOException {
     try (Store store = openWithTables(Disk.local(), directory)) {
-      commit(store, Change.addPartition("SALES", "P3", 30L));
+      commit(store, Change.addPartition("SALES", List.of(Partition.empty("P3", Bound.below(30L)))));
       int offset = (int) Files.size(log()) - RECEIPT_BYTES;
       commit(store, Change.dropTable("STAGE"));
       return offset;

@@ -16,9 +16,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.partition.Bound;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -41,7 +43,8 @@ class StoreTest {
         Transaction transaction = store.begin()) {
       append(transaction, "SALES", 0, "january");
       append(transaction, "STAGE", 0, "march");
-      transaction.apply(Change.addPartition("SALES", "P3", null));
+      transaction.apply(
+          Change.addPartition("SALES", List.of(Partition.empty("P3", Bound.MAXVALUE))));
       exchange(transaction, "P3");
       createIndex(transaction, "SALES", "BY_STORE", 1);
       createIndex(transaction, "SALES", "BY_DAY", 0);

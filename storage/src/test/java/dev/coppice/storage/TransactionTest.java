@@ -17,9 +17,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.partition.Bound;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -121,7 +123,7 @@ class TransactionTest {
   @Test
   void aRetiredFileStaysJustWhileASnapshotWithItIsPinned() {
     try (Transaction older = store.begin()) {
-      commit(store, Change.addPartition("SALES", "P3", 30L));
+      commit(store, Change.addPartition("SALES", List.of(Partition.empty("P3", Bound.below(30L)))));
       DataFile file = append(store, "row");
       try (Transaction reader = store.begin()) {
         commit(store, Change.dropPartition("SALES", "P1"));

@@ -4,8 +4,10 @@ import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.partition.Bound;
 import java.util.List;
 
 /** ALTER TABLE: takes its steps in order, each on the table that the one before left. */
@@ -61,9 +63,16 @@ final class AlterTableCommand {
         table.isPartitioned()
             ? context
                 .planner()
-                .boundOf(partition, table.columns().get(table.partitionKey().getAsInt()).type())
+                .boundOf(partition, table.columns().get(table.partitionColumns().get(0)).type())
             : null;
-    context.transaction().apply(Change.addPartition(table.name(), partition.name(), bound));
+    context
+        .transaction()
+        .apply(
+            Change.addPartition(
+                table.name(),
+                List.of(
+                    Partition.empty(
+                        partition.name(), bound == null ? Bound.MAXVALUE : Bound.below(bound)))));
   }
 
   private static void dropPartition(Table table, String partition, Context context) {

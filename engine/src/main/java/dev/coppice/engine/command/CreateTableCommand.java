@@ -7,15 +7,16 @@ import dev.coppice.planner.statement.Definition;
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.Partitioning;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /** CREATE TABLE, empty or with the rows of a query. */
@@ -110,9 +111,15 @@ final class CreateTableCommand {
     DataType keyType = columns.get(key).type();
     List<Partition> partitions =
         create.partitions().stream()
-            .map(each -> Partition.empty(each.name(), context.planner().boundOf(each, keyType)))
+            .map(
+                each ->
+                    Partition.empty(
+                        each.name(),
+                        each.bound() == null
+                            ? Bound.MAXVALUE
+                            : Bound.below(context.planner().boundOf(each, keyType))))
             .toList();
-    return Change.createTable(create.table(), columns, OptionalInt.of(key), partitions);
+    return Change.createTable(create.table(), columns, Partitioning.byRange(key), partitions);
   }
 
   private CoppiceException invalid(String reason) {

@@ -16,6 +16,7 @@ import dev.coppice.storage.table.KeyCheck;
 import dev.coppice.storage.type.DataType;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * ALTER TABLE EXCHANGE PARTITION. Only the catalog changes, unless an index has to be built. Rows
@@ -109,18 +110,15 @@ final class ExchangeCommand {
   private void checkKeys(DataFiles files) {
     Optional<String> stray = KeyCheck.findStrayKey(plain.segments(), partitioned, position, files);
     if (stray.isPresent()) {
-      String from =
-          position == 0
-              ? ""
-              : "from " + partitioned.partitions().get(position - 1).boundAsSql() + " and ";
       throw refusal(
           ErrorCode.EXCHANGE_ROWS,
-          "%s holds the key %s, but the partition takes keys %sbelow %s"
+          "%s holds the key %s, but the partition takes %s"
               .formatted(
-                  nameOf(plain, partitioned.partitionKey().getAsInt()),
+                  partitioned.partitionColumns().stream()
+                      .map(column -> nameOf(plain, column))
+                      .collect(Collectors.joining(", ")),
                   stray.get(),
-                  from,
-                  partition.boundAsSql()));
+                  partitioned.map().describeKeys(position)));
     }
   }
 

@@ -4,6 +4,7 @@ import dev.coppice.engine.constraint.RowChange;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.schedule.MemoryBudget;
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.table.TableWriter;
@@ -33,7 +34,11 @@ final class TableLoad implements AutoCloseable {
     this.bufferLimit = Math.max(0, budget.limit() - budget.used()) / BUFFER_DIVISOR;
     this.writer =
         new TableWriter(
-            table, context.transaction().files(), context.executor(), bufferLimit, onlyPartition);
+            table,
+            context.transaction().files(),
+            context.executor(),
+            bufferLimit,
+            onlyPartition == null ? null : PartitionRef.named(onlyPartition));
     this.memory = new MemoryAccount(budget);
     this.buffer = memory.reserveFor("writing rows to " + table.name());
   }
@@ -59,6 +64,9 @@ final class TableLoad implements AutoCloseable {
     buffer.resize(0);
     context.control().check();
     if (rows > 0) {
+      if (!writer.newPartitions().isEmpty()) {
+        context.transaction().apply(Change.makePartitions(table.name(), writer.newPartitions()));
+      }
       context.transaction().apply(Change.append(table.name(), segments));
     }
     return segments.values().stream().flatMap(List::stream).toList();

@@ -8,7 +8,6 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /** Says which types a column may be given. Its files stay as they are, so their values must fit. */
@@ -42,7 +41,7 @@ final class TypeChange {
   private static Optional<String> obstacle(Table table, int position, Snapshot snapshot) {
     if (!table.segments().isEmpty()) {
       return Optional.of("the table has rows");
-    } else if (table.partitionKey().equals(OptionalInt.of(position))) {
+    } else if (table.partitionColumns().contains(position)) {
       return Optional.of("it is the partition key");
     }
     return Stream.concat(

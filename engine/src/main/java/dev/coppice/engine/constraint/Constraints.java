@@ -18,12 +18,16 @@ import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.set.Range;
+import dev.coppice.storage.set.RangeSet;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Judges the transaction's present state. The constraints held before the statement, so only the
@@ -77,20 +81,36 @@ public final class Constraints {
 
   private void checkKey(Table table, Constraint.Key key, List<Segment> rows) {
     Set<DataFile> changed = rows.stream().map(Segment::file).collect(Collectors.toSet());
-    if (!table.isPartitioned() || !key.columns().contains(table.partitionKey().getAsInt())) {
+    if (!table.isPartitioned() || !key.columns().containsAll(table.partitionColumns())) {
       checkKeyAmong(table, key, changed);
       transaction.apply(new Guard(table.name(), Guard.Against.ADDED_ROWS, Set.of()));
       return;
     }
     // Equal keys share a partition, so memory need hold only one partition's at a time.
     Set<Long> touched = new HashSet<>();
-    for (Partition partition : table.partitions()) {
+    for (int leaf : leavesThatMayHold(table, rows).stream().toArray()) {
+      Partition partition = table.partitions().get(leaf);
       if (partition.segments().stream().anyMatch(segment -> changed.contains(segment.file()))) {
         checkKeyAmong(Probe.holding(table, partition.segments()), key, changed);
         touched.add(partition.id());
       }
     }
     transaction.apply(new Guard(table.name(), Guard.Against.ADDED_ROWS, touched));
+  }
+
+  private static BitSet leavesThatMayHold(Table table, List<Segment> rows) {
+    return table
+        .map()
+        .admitting(
+            column -> {
+              List<Range> ranges =
+                  rows.stream()
+                      .flatMap(
+                          segment -> Stream.ofNullable(segment.column(column).statistics().range()))
+                      .toList();
+              return List.of(
+                  RangeSet.of(table.columns().get(column).type(), ranges).withNull(true));
+            });
   }
 
   private void checkKeyAmong(Table table, Constraint.Key key, Set<DataFile> changed) {

@@ -29,6 +29,7 @@ import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Batch;
@@ -70,9 +71,8 @@ final class Probe {
 
   /** An unpartitioned table like this one, with only these rows. */
   static Table holding(Table table, List<Segment> segments) {
-    Partition only = new Partition(0, table.name(), null, 0, segments);
-    return new Table(
-        0, table.name(), 0, table.columns(), OptionalInt.empty(), List.of(only), table.indexes());
+    Partition only = new Partition(0, table.name(), Bound.MAXVALUE, 0, segments);
+    return new Table(0, table.name(), 0, table.columns(), null, List.of(only), table.indexes());
   }
 
   /** Some columns of some of a table's rows. */

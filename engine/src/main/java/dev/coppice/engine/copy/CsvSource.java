@@ -2,12 +2,11 @@ package dev.coppice.engine.copy;
 
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.table.Router;
 import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
@@ -17,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +23,14 @@ import org.jspecify.annotations.Nullable;
 public final class CsvSource implements AutoCloseable {
   private final CsvFile file;
   private final Table table;
+  private final Router router;
   private final FieldMapping mapping;
   private @Nullable Batch firstRow;
 
   private CsvSource(CsvFile file, CsvOptions options, Table table, List<Integer> listed) {
     this.file = file;
     this.table = table;
+    this.router = new Router(table, null);
     Batch first = file.readFirst();
     if (first.size() == 0) {
       this.mapping = new FieldMapping(List.of(), false);
@@ -96,6 +96,7 @@ public final class CsvSource implements AutoCloseable {
 
   private Batch convert(Batch fields) {
     List<Vector> columns = new ArrayList<>();
+    boolean keysAreKnown = true;
     for (int position = 0; position < table.columns().size(); position++) {
       Column column = table.columns().get(position);
       String name = table.name() + "." + column.name();
@@ -106,6 +107,7 @@ public final class CsvSource implements AutoCloseable {
               : cast((TextVector) fields.column(field), column.type(), name);
       columns.add(values);
       if (column.identity() != null || (field < 0 && column.defaultValue() != null)) {
+        keysAreKnown &= !table.partitionColumns().contains(position);
         continue; // The writer checks these, once they are filled in.
       }
       if (!column.nullable() && IntStream.range(0, values.size()).anyMatch(values::isNull)) {
@@ -113,11 +115,13 @@ public final class CsvSource implements AutoCloseable {
             ErrorCode.NULL_NOT_ALLOWED,
             "column %s is NOT NULL, but the row has no value for it".formatted(name));
       }
-      if (table.partitionKey().equals(OptionalInt.of(position))) {
-        checkKeys(values);
-      }
     }
-    return new Batch(columns, fields.size());
+    Batch rows = new Batch(columns, fields.size());
+    if (keysAreKnown) {
+      // The writer would refuse a key with no partition too, but could not name its line.
+      router.route(rows);
+    }
+    return rows;
   }
 
   private static Vector cast(TextVector text, DataType type, String column) {
@@ -134,30 +138,6 @@ public final class CsvSource implements AutoCloseable {
       any |= nulls[row];
     }
     return any ? text.withNulls(nulls) : text;
-  }
-
-  /** The writer would refuse such a key too, but could not name its line. */
-  private void checkKeys(Vector keys) {
-    Partition highest = table.partitions().get(table.partitions().size() - 1);
-    if (highest.bound() == null) {
-      return;
-    }
-    Vector bound = Vectors.repeat(keys.type(), highest.bound(), 1);
-    for (int row = 0; row < keys.size(); row++) {
-      if (keys.isNull(row) || keys.compare(row, bound, 0) >= 0) {
-        Column key = table.columns().get(table.partitionKey().getAsInt());
-        Object value = keys.get(row);
-        throw new CoppiceException(
-            ErrorCode.NO_PARTITION_FOR_KEY,
-            "the key %s of column %s.%s fits no partition, as the highest, %s, ends below %s; add a partition for it"
-                .formatted(
-                    Values.toSql(value == null ? null : Values.asDeclared(value, key.type())),
-                    table.name(),
-                    key.name(),
-                    highest.name(),
-                    highest.boundAsSql()));
-      }
-    }
   }
 
   @Override

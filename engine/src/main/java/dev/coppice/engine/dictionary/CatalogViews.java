@@ -35,8 +35,17 @@ final class CatalogViews {
           .name("TABLE_NAME", row -> row.table().name())
           .text("PARTITION_NAME", row -> row.partition().name())
           .count("PARTITION_POSITION", row -> row.position() + 1)
-          .text("HIGH_VALUE", row -> row.partition().boundAsSql())
-          .count("HIGH_VALUE_LENGTH", row -> row.partition().boundAsSql().codePoints().count())
+          .text(
+              "HIGH_VALUE",
+              row -> row.partition().bound().toSql(row.table().map().level().scheme()))
+          .count(
+              "HIGH_VALUE_LENGTH",
+              row ->
+                  row.partition()
+                      .bound()
+                      .toSql(row.table().map().level().scheme())
+                      .codePoints()
+                      .count())
           .text("COMPOSITE", row -> "NO")
           .count("SUBPARTITION_COUNT", row -> 0)
           .count("NUM_ROWS", row -> row.partition().rowCount())

@@ -9,11 +9,14 @@ import dev.coppice.engine.pipeline.MorselReader;
 import dev.coppice.engine.pipeline.Stage;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Span;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.segment.OpenSegment;
 import dev.coppice.storage.set.Overlap;
+import dev.coppice.storage.set.ValueSet;
 import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,7 +24,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -76,29 +78,33 @@ public final class TableScan {
   }
 
   private BitSet partitions() {
-    BitSet chosen = new BitSet();
-    if (scan.partition() == null) {
-      chosen.set(0, table.partitions().size());
-    } else {
-      chosen.set(table.positionOf(scan.partition()));
-    }
+    BitSet chosen = table.map().admitting(this::setsOf);
+    Span named =
+        table.leavesOf(scan.partition() == null ? null : PartitionRef.named(scan.partition()));
+    chosen.clear(0, named.from());
+    chosen.clear(named.to(), table.partitions().size());
+    return chosen;
+  }
+
+  private List<ValueSet> setsOf(int position) {
+    List<ValueSet> sets = new ArrayList<>();
     for (Criterion criterion : criteria) {
       if (scan.prunes()
+          && table.isPartitioned()
           && criterion instanceof ColumnCriterion on
-          && table.partitionKey().equals(OptionalInt.of(on.position()))) {
-        chosen.and(table.partitionsAdmitting(on.values()));
+          && on.position() == position) {
+        sets.add(on.values());
       }
     }
-    return chosen;
+    return sets;
   }
 
   private List<Target> targets() {
     List<Target> targets = new ArrayList<>();
-    BitSet chosen = partitions();
-    int place = 0;
-    for (int position = 0; position < chosen.length(); position++) {
+    for (int position : partitions().stream().toArray()) {
+      int place = table.firstSegmentOf(position);
       Partition partition = table.partitions().get(position);
-      if (chosen.get(position) && partition.rowCount() > 0) {
+      if (partition.rowCount() > 0) {
         LongAdder rowsRead = counters.addPartition(partition.name(), position);
         for (int at = 0; at < partition.segments().size(); at++) {
           Segment segment = partition.segments().get(at);
@@ -108,7 +114,6 @@ public final class TableScan {
           }
         }
       }
-      place += partition.segments().size();
     }
     return targets;
   }

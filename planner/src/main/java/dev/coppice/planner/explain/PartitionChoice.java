@@ -49,12 +49,12 @@ record PartitionChoice(String option, String start, String stop) {
         conjuncts.addAll(Logical.conjuncts(((Restriction.ByCondition) restriction).condition()));
       }
     }
-    DataType type = table.columns().get(table.partitionKey().orElseThrow()).type();
+    DataType type = table.columns().get(table.partitionColumns().get(0)).type();
     List<Expression> late = conjuncts.stream().filter(ColumnConditions::dependsOnRun).toList();
     List<Expression> literal =
         conjuncts.stream().filter(each -> !ColumnConditions.dependsOnRun(each)).toList();
     ColumnConditions.literalValuesOf(Logical.and(literal), type)
-        .ifPresent(keys -> admitted.and(table.partitionsAdmitting(keys)));
+        .ifPresent(keys -> admitted.and(table.map().admitting(column -> List.of(keys))));
 
     if (!joins.isEmpty() && scan.partition() == null) {
       return joins.stream().anyMatch(join -> givesOneKey(join, feeds.sourceOf(join)))

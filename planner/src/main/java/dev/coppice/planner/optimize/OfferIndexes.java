@@ -110,7 +110,16 @@ final class OfferIndexes {
         && scan.isPartitionKey(by.column(), table)) {
       long admitted =
           ColumnConditions.literalValuesOf(by.condition(), by.column().type())
-              .map(keys -> table.partitionsAdmitting(keys).cardinality())
+              .map(
+                  keys ->
+                      table
+                          .map()
+                          .admitting(
+                              column ->
+                                  column == scan.positionOf(by.column())
+                                      ? List.of(keys)
+                                      : List.of())
+                          .cardinality())
               .orElse(1);
       share *= (double) table.partitions().size() / Math.max(1, admitted);
     }

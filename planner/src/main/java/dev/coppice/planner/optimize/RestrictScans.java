@@ -117,7 +117,7 @@ final class RestrictScans {
       return ColumnConditions.columnOf(conjunct)
           .filter(column -> scan.positionOf(column) != Scan.ROW_ID);
     }
-    int position = snapshot.table(scan.table()).partitionKey().orElse(0);
+    int position = snapshot.table(scan.table()).partitionColumns().stream().findFirst().orElse(0);
     return scan.outputs().stream()
         .filter(column -> scan.positionOf(column) == position)
         .findFirst();

@@ -7,7 +7,6 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.catalog.Table;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,9 +81,9 @@ public record Scan(
         && restrictions.stream().allMatch(each -> each.index() != null);
   }
 
-  /** Whether one of its columns is the partition key of the table. */
+  /** Whether one of its columns is part of the table's partition or subpartition key. */
   public boolean isPartitionKey(Variable column, Table table) {
-    return table.partitionKey().equals(OptionalInt.of(positionOf(column)));
+    return table.partitionColumns().contains(positionOf(column));
   }
 
   public int positionOf(Variable column) {

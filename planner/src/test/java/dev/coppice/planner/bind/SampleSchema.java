@@ -9,10 +9,12 @@ import dev.coppice.planner.parse.StatementParser;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.Partitioning;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.type.DataType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -21,7 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -37,10 +38,10 @@ public final class SampleSchema {
               column("V", DataType.NUMBER),
               column("S", DataType.varchar(5)),
               column("DAY", DataType.DATE)),
-          OptionalInt.of(0),
+          Partitioning.byRange(0),
           List.of(
-              new Partition(1, "P1", 10L, 1, List.of()),
-              new Partition(2, "P2", null, 1, List.of())),
+              new Partition(1, "P1", Bound.below(10L), 1, List.of()),
+              new Partition(2, "P2", Bound.MAXVALUE, 1, List.of())),
           List.of());
 
   public static final Snapshot SNAPSHOT =
@@ -78,8 +79,8 @@ public final class SampleSchema {
   }
 
   public static Table table(long id, String name, Column... columns) {
-    List<Partition> whole = List.of(new Partition(id, name, null, 1, List.of()));
-    return new Table(id, name, 1, List.of(columns), OptionalInt.empty(), whole, List.of());
+    List<Partition> whole = List.of(new Partition(id, name, Bound.MAXVALUE, 1, List.of()));
+    return new Table(id, name, 1, List.of(columns), null, whole, List.of());
   }
 
   public static Snapshot snapshot(Table... tables) {

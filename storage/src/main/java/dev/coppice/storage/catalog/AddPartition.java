@@ -2,45 +2,121 @@ package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.partition.Bound;
+import dev.coppice.storage.partition.KeyHash;
+import dev.coppice.storage.partition.Level;
+import dev.coppice.storage.partition.Method;
+import dev.coppice.storage.partition.Scheme;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Adds an empty partition above the highest. No other partition loses keys. */
-public record AddPartition(String table, Partition partition) implements Change {
+/**
+ * Adds an empty partition after the others, or a subpartition after those of one partition.
+ *
+ * <p>Only under HASH does another lose keys. That one is emptied and gets a new id, and the
+ * transaction goes on to append its rows again.
+ *
+ * @param into the partition that gets a subpartition
+ * @param leaves the new partition, its subpartitions, or the one new subpartition
+ * @param firstId the leaves that lose keys get the ids from here on
+ */
+public record AddPartition(
+    String table, @Nullable String into, List<Partition> leaves, long firstId) implements Change {
   @Override
   public Snapshot applyTo(Snapshot snapshot) {
     Table target = snapshot.table(table);
-    if (!target.isPartitioned()) {
-      throw new CoppiceException(
-          ErrorCode.NOT_PARTITIONED,
-          "table %s is not partitioned, so partition %s cannot be added; create the table with PARTITION BY"
-              .formatted(table, partition.name()));
+    target.requirePartitioned(
+        into != null, "%s %s cannot be added".formatted(kind(), added().name()));
+    requireRoom(target);
+    List<Partition> next = new ArrayList<>(target.partitions());
+    Span donors = donorsIn(target);
+    for (int at = donors.from(); at < donors.to(); at++) {
+      next.set(at, next.get(at).withRows(firstId + at - donors.from(), List.of()));
     }
-    List<Partition> partitions = new ArrayList<>(target.partitions());
-    if (partitions.stream().anyMatch(other -> other.name().equals(partition.name()))) {
+    next.addAll(siblingsIn(target).to(), leaves);
+    Table grown = target.withPartitions(next);
+    PartitionRules.check(grown);
+    return snapshot.with(grown);
+  }
+
+  /** The segments whose rows must be written again. */
+  public List<Segment> displacedIn(Table target) {
+    return target.segmentsOf(donorsIn(target));
+  }
+
+  private Span donorsIn(Table target) {
+    Level level = levelIn(target);
+    if (level.scheme().method() != Method.HASH) {
+      return new Span(0, 0);
+    }
+    int donor = KeyHash.donorOf(level.bounds().size());
+    int leaf = siblingsIn(target).from() + donor;
+    return into == null ? target.map().leavesOf(donor) : new Span(leaf, leaf + 1);
+  }
+
+  private Span siblingsIn(Table target) {
+    return target.leavesOf(into == null ? null : PartitionRef.named(into));
+  }
+
+  private Level levelIn(Table target) {
+    PartitionMap map = target.map();
+    return into == null ? map.level() : map.sublevel(map.findPartition(into));
+  }
+
+  private Heading added() {
+    Partition first = leaves.get(0);
+    return into == null ? first.heading() : new Heading(first.name(), first.bound());
+  }
+
+  private String kind() {
+    return into == null ? "partition" : "subpartition";
+  }
+
+  private void requireRoom(Table target) {
+    Partition last = target.partitions().get(siblingsIn(target).to() - 1);
+    Heading highest = into == null ? last.heading() : new Heading(last.name(), last.bound());
+    Scheme scheme = levelIn(target).scheme();
+    if (scheme.grows()) {
+      throw refusal(ErrorCode.PARTITIONS_ARE_MADE, "its partitions are made as rows arrive");
+    } else if (target.map().has(added().name())) {
       throw new CoppiceException(
           ErrorCode.DUPLICATE_PARTITION,
           "table %s already has a partition %s; choose another name"
-              .formatted(table, partition.name()));
-    }
-    Partition highest = partitions.get(partitions.size() - 1);
-    if (!partition.liesAbove(highest)) {
-      throw new CoppiceException(
+              .formatted(table, added().name()));
+    } else if (highest.bound().equals(Bound.DEFAULT)) {
+      throw refusal(
+          ErrorCode.DEFAULT_EXISTS,
+          "%s is a DEFAULT, and may hold such rows; SPLIT it".formatted(highest.name()));
+    } else if (scheme.method() == Method.RANGE
+        && !PartitionRules.ascends(highest.bound(), added().bound())) {
+      throw refusal(
           ErrorCode.BOUND_NOT_HIGHEST,
-          "the bound of partition %s, %s, is not above that of partition %s, %s; a partition can only be added above the highest of table %s"
+          "its bound, %s, is not above that of %s %s, %s; add above the highest, or SPLIT the one that has those keys"
               .formatted(
-                  partition.name(),
-                  partition.boundAsSql(),
+                  added().bound().toSql(scheme),
+                  kind(),
                   highest.name(),
-                  highest.boundAsSql(),
-                  table));
+                  highest.bound().toSql(scheme)));
     }
-    partitions.add(partition);
-    return snapshot.with(target.withPartitions(partitions));
+  }
+
+  private CoppiceException refusal(ErrorCode code, String reason) {
+    return new CoppiceException(
+        code, "cannot add %s %s to table %s: %s".formatted(kind(), added().name(), table, reason));
   }
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    Race.over(table, seen, newest).requireSameBounds();
+    Race race = Race.over(table, seen, newest);
+    race.requireSameBounds();
+    donorsIn(race.seen()).of(race.seen().partitions()).forEach(race::requireSameRows);
+  }
+
+  @Override
+  public Stream<DataFile> releasedFiles(Snapshot before) {
+    return displacedIn(before.table(table)).stream().flatMap(Segment::files);
   }
 }

@@ -1,7 +1,9 @@
 package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.partition.Level;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -25,23 +27,20 @@ public record Append(String table, Map<Long, List<Segment>> segments) implements
   @Override
   public Snapshot applyTo(Snapshot snapshot) {
     Table target = snapshot.table(table);
-    List<Partition> partitions = new ArrayList<>(target.partitions());
-    int waiting = segments.size();
-    // New rows mostly belong to the highest partitions.
-    for (int position = partitions.size() - 1; position >= 0 && waiting > 0; position--) {
-      Partition partition = partitions.get(position);
-      List<Segment> added = segments.get(partition.id());
-      if (added != null) {
-        List<Segment> all = new ArrayList<>(partition.segments());
-        all.addAll(added);
-        partitions.set(position, partition.withRows(partition.id(), all));
-        waiting--;
-      }
-    }
-    if (waiting > 0) {
-      throw new IllegalArgumentException("rows for a partition that table " + table + " lacks");
-    }
-    return snapshot.with(target.withPartitions(partitions));
+    Map<Integer, Partition> grown = new HashMap<>();
+    segments.forEach(
+        (id, added) -> {
+          int position = target.positionOfId(id);
+          if (position == Level.NONE) {
+            throw new IllegalArgumentException(
+                "rows for a partition that table " + table + " lacks");
+          }
+          Partition partition = target.partitions().get(position);
+          List<Segment> all = new ArrayList<>(partition.segments());
+          all.addAll(added);
+          grown.put(position, partition.withRows(id, all));
+        });
+    return snapshot.with(target.replacing(grown));
   }
 
   @Override

@@ -1,10 +1,10 @@
 package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.partition.Bound;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
@@ -21,6 +21,8 @@ public sealed interface Change
         Append,
         AddPartition,
         DropPartition,
+        MakePartitions,
+        SetInterval,
         ExchangePartition,
         DeleteRows,
         Truncate,
@@ -59,24 +61,27 @@ public sealed interface Change
 
   /** Creates a table that is not partitioned. */
   static Change createTable(String name, List<Column> columns) {
-    return createTable(name, columns, OptionalInt.empty(), List.of(Partition.empty(name, null)));
+    return createTable(name, columns, null, List.of(Partition.empty(name, Bound.MAXVALUE)));
   }
 
   /**
    * Creates a table.
    *
-   * @param partitionKey the position of the range key among the columns
+   * @param partitioning null for a plain table
    * @param partitions from {@link Partition#empty}, with bounds of the key's type
    */
   static Change createTable(
-      String name, List<Column> columns, OptionalInt partitionKey, List<Partition> partitions) {
+      String name,
+      List<Column> columns,
+      @Nullable Partitioning partitioning,
+      List<Partition> partitions) {
     return new CreateTable(
         new Table(
             Ids.next(),
             name,
             Ids.next(),
             List.copyOf(columns),
-            partitionKey,
+            partitioning,
             List.copyOf(partitions),
             List.of()));
   }
@@ -103,9 +108,14 @@ public sealed interface Change
     return new Append(table, segments);
   }
 
-  /** Adds a partition above all others. A null bound is MAXVALUE. */
-  static Change addPartition(String table, String partition, @Nullable Object bound) {
-    return new AddPartition(table, Partition.empty(partition, bound));
+  /** Adds a partition after all others: itself, or its subpartitions. */
+  static Change addPartition(String table, List<Partition> leaves) {
+    return new AddPartition(table, null, leaves, Ids.next());
+  }
+
+  /** Makes those of some interval slots or automatic list partitions that the table lacks. */
+  static Change makePartitions(String table, List<Bound> bounds) {
+    return new MakePartitions(table, bounds, Ids.next() >>> 1);
   }
 
   static Change dropPartition(String table, String partition) {

@@ -5,7 +5,6 @@ import dev.coppice.storage.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 
 /**
  * Removes a column that no index, constraint or partition key uses. Its values stay in the files,
@@ -22,7 +21,7 @@ public record DropColumn(String table, long definitionVersion, int position) imp
             table,
             definitionVersion,
             without(old.columns()),
-            old.partitionKey().stream().map(this::shifted).findFirst(),
+            old.partitioning() == null ? null : old.partitioning().renumbered(this::shifted),
             old.partitions(),
             old.indexes().stream()
                 .map(
@@ -43,7 +42,7 @@ public record DropColumn(String table, long definitionVersion, int position) imp
     if (target.columns().size() == 1) {
       throw refusal(target, "it is the only one; drop the table");
     }
-    if (target.partitionKey().equals(OptionalInt.of(position))) {
+    if (target.partitionColumns().contains(position)) {
       throw refusal(target, "it is the partition key; copy the other columns with CREATE TABLE AS");
     }
     Optional<Index> index = target.indexOn(position);

@@ -3,24 +3,61 @@ package dev.coppice.storage.catalog;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.partition.Bound;
+import dev.coppice.storage.partition.Level;
+import dev.coppice.storage.partition.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Removes a partition and its rows. The next higher partition, if any, inherits its range. */
+/**
+ * Removes a partition or a subpartition, and its rows. The next higher range, or the DEFAULT list,
+ * inherits its keys; an interval slot is made again when a row needs it.
+ */
 public record DropPartition(String table, String partition) implements Change {
   @Override
   public Snapshot applyTo(Snapshot snapshot) {
     Table target = snapshot.table(table);
-    List<Partition> partitions = new ArrayList<>(target.partitions());
-    partitions.remove(target.positionOf(partition));
-    if (partitions.isEmpty()) {
+    Span gone = leavesIn(target);
+    PartitionMap map = target.map();
+    int position = map.parentOf(gone.from());
+    boolean whole = map.heading(position).name().equals(partition);
+    requireDroppable(whole ? map.level() : map.sublevel(position), whole);
+    List<Partition> next = new ArrayList<>(target.partitions());
+    // Slots are counted from a range partition, so the lowest slot succeeds the last of those.
+    if (whole
+        && position + 1 < map.size()
+        && map.heading(position).bound() instanceof Bound.Below) {
+      map.leavesOf(position + 1).of(next).replaceAll(Partition::asRange);
+    }
+    gone.of(next).clear();
+    Table rest = target.withPartitions(next);
+    if (map.level().scheme().interval() != null) {
+      PartitionRules.check(rest);
+    }
+    return snapshot.with(rest);
+  }
+
+  private Span leavesIn(Table target) {
+    boolean isSubpartition =
+        target.map().isComposite() && target.map().findLeaf(partition) != Level.NONE;
+    return target.leavesOf(new PartitionRef(isSubpartition, partition, List.of()));
+  }
+
+  private void requireDroppable(Level level, boolean whole) {
+    if (level.scheme().method() == Method.HASH) {
       throw new CoppiceException(
-          ErrorCode.ONLY_PARTITION,
-          "%s is the only partition of table %s; add another first, or drop the table"
+          ErrorCode.WRONG_METHOD,
+          "cannot drop %s of table %s: its keys are chosen by HASH, and would have no place; TRUNCATE it"
+              .formatted(partition, table));
+    } else if (level.bounds().size() == 1) {
+      throw new CoppiceException(
+          whole ? ErrorCode.ONLY_PARTITION : ErrorCode.ONLY_SUBPARTITION,
+          (whole
+                  ? "%s is the only partition of table %s; add another first, or drop the table"
+                  : "%s is the only subpartition of its partition in table %s; drop the partition")
               .formatted(partition, table));
     }
-    return snapshot.with(target.withPartitions(partitions));
   }
 
   @Override
@@ -28,11 +65,12 @@ public record DropPartition(String table, String partition) implements Change {
     Race race = Race.over(table, seen, newest);
     race.requireSameDefinition();
     race.requireSameBounds();
-    race.requireSameRows(race.seen().partition(partition));
+    leavesIn(race.seen()).of(race.seen().partitions()).forEach(race::requireSameRows);
   }
 
   @Override
   public Stream<DataFile> releasedFiles(Snapshot before) {
-    return before.table(table).partition(partition).segments().stream().flatMap(Segment::files);
+    Table target = before.table(table);
+    return target.segmentsOf(leavesIn(target)).stream().flatMap(Segment::files);
   }
 }

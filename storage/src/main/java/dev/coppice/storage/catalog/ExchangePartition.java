@@ -3,8 +3,8 @@ package dev.coppice.storage.catalog;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,9 +47,8 @@ public record ExchangePartition(
   }
 
   private Table refilled(Table target, int position, List<Segment> segments) {
-    List<Partition> partitions = new ArrayList<>(target.partitions());
-    partitions.set(position, partitions.get(position).withRows(newId, segments));
-    return target.withPartitions(partitions);
+    return target.replacing(
+        Map.of(position, target.partitions().get(position).withRows(newId, segments)));
   }
 
   @Override

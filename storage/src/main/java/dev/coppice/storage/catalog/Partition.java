@@ -1,45 +1,77 @@
 package dev.coppice.storage.catalog;
 
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.partition.Bound;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A range of a table's keys, and the segments that hold its rows.
+ * A leaf, which holds segments: a partition, a composite table's subpartition, or all of a plain
+ * table.
  *
- * @param id changes whenever its rows leave all at once, so that a write to the old partition
- *     conflicts
- * @param bound the key that all of its keys are less than, or null for MAXVALUE, which also takes
- *     the NULL keys
+ * @param id changes whenever its rows leave all at once or it loses keys, so that a write to the
+ *     old partition conflicts
+ * @param parent the partition that it is a subpartition of
  * @param dataVersion changes whenever the rows do
  */
 public record Partition(
-    long id, String name, @Nullable Object bound, long dataVersion, List<Segment> segments) {
+    long id,
+    String name,
+    Bound bound,
+    @Nullable Heading parent,
+    long dataVersion,
+    List<Segment> segments) {
+  /** One that is no subpartition. */
+  public Partition(long id, String name, Bound bound, long dataVersion, List<Segment> segments) {
+    this(id, name, bound, null, dataVersion, segments);
+  }
+
+  /** A partition with a new id and no rows. */
+  public static Partition empty(String name, Bound bound) {
+    return empty(name, bound, null);
+  }
+
+  public static Partition empty(String name, Bound bound, @Nullable Heading parent) {
+    return new Partition(Ids.next(), name, bound, parent, 0, List.of());
+  }
+
   /** The rows that are not deleted. */
   public long rowCount() {
     return segments.stream().mapToLong(Segment::liveRows).sum();
   }
 
-  /** A partition with a new id and no rows. */
-  public static Partition empty(String name, @Nullable Object bound) {
-    return new Partition(Ids.next(), name, bound, 0, List.of());
+  /** The partition of the table that this is, or is a subpartition of. */
+  public Heading heading() {
+    return parent == null ? new Heading(name, bound) : parent;
   }
 
-  public String boundAsSql() {
-    return bound == null ? "MAXVALUE" : Values.toSql(bound);
-  }
-
-  boolean liesAbove(Partition lower) {
-    return lower.bound != null && (bound == null || Values.compare(bound, lower.bound) > 0);
+  /** The same, but if it is or lies in an interval slot, that takes the gap below it as well. */
+  public Partition asRange() {
+    if (!(heading().bound() instanceof Bound.Slot slot)) {
+      return this;
+    }
+    Bound range = Bound.below(slot.high());
+    return parent == null
+        ? new Partition(id, name, range, dataVersion, segments)
+        : new Partition(id, name, bound, new Heading(parent.name(), range), dataVersion, segments);
   }
 
   public Partition withRows(long nextId, List<Segment> next) {
-    return new Partition(nextId, name, bound, dataVersion + 1, List.copyOf(next));
+    return new Partition(nextId, name, bound, parent, dataVersion + 1, List.copyOf(next));
   }
 
   /** The same rows, described differently. */
   Partition withEachSegment(UnaryOperator<Segment> edit) {
-    return new Partition(id, name, bound, dataVersion, segments.stream().map(edit).toList());
+    return new Partition(
+        id, name, bound, parent, dataVersion, segments.stream().map(edit).toList());
+  }
+
+  /** Whether the two differ in their rows at most. */
+  boolean isPlacedLike(Partition other) {
+    return id == other.id
+        && name.equals(other.name)
+        && bound.equals(other.bound)
+        && Objects.equals(parent, other.parent);
   }
 }

@@ -3,9 +3,11 @@ package dev.coppice.storage.catalog;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
-import java.util.HashSet;
+import dev.coppice.storage.partition.Bound;
+import dev.coppice.storage.partition.Level;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -46,7 +48,8 @@ record Race(Table seen, Table newest) {
   }
 
   void requireSameBounds() {
-    if (!bounds(seen).equals(bounds(newest))) {
+    if (!Objects.equals(seen.partitioning(), newest.partitioning())
+        || !bounds(seen).equals(bounds(newest))) {
       throw lost("added or dropped a partition of table " + seen.name());
     }
   }
@@ -58,21 +61,34 @@ record Race(Table seen, Table newest) {
   }
 
   void requireSameRows(Partition partition) {
-    if (newest.partitions().stream()
-        .noneMatch(
-            now -> now.id() == partition.id() && now.dataVersion() == partition.dataVersion())) {
+    if (survivorOf(partition)
+        .filter(
+            now ->
+                now.dataVersion() == partition.dataVersion() && now.name().equals(partition.name()))
+        .isEmpty()) {
       throw lost("changed the rows of " + describe(partition));
     }
   }
 
   void requirePartitions(Set<Long> ids) {
-    Set<Long> vanished = new HashSet<>(ids);
-    newest.partitions().forEach(partition -> vanished.remove(partition.id()));
-    for (Partition partition : seen.partitions()) {
-      if (vanished.contains(partition.id())) {
+    for (long id : ids) {
+      Partition partition = seen.partitions().get(seen.positionOfId(id));
+      if (survivorOf(partition).isEmpty()) {
         throw lost("dropped, truncated or exchanged " + describe(partition));
       }
     }
+  }
+
+  /**
+   * The leaf as it is now, if it still takes all its keys. Its id alone does not prove that: an
+   * interval slot that inherited a range, was dropped and is made again has its first id.
+   */
+  private Optional<Partition> survivorOf(Partition partition) {
+    int now = newest.positionOfId(partition.id());
+    return now != Level.NONE
+            && newest.map().covers(now, seen.map(), seen.positionOfId(partition.id()))
+        ? Optional.of(newest.partitions().get(now))
+        : Optional.empty();
   }
 
   void requireNoRowsAdded(Predicate<Partition> watched) {
@@ -110,9 +126,15 @@ record Race(Table seen, Table newest) {
         + seen.name();
   }
 
-  private static List<Map.Entry<String, Optional<Object>>> bounds(Table table) {
+  /** Leaves out the partitions that inserts have made since. */
+  private List<List<Object>> bounds(Table table) {
+    boolean automatic = seen.map().level().scheme().automatic();
     return table.partitions().stream()
-        .map(partition -> Map.entry(partition.name(), Optional.ofNullable(partition.bound())))
+        .filter(
+            leaf ->
+                seen.map().has(leaf.heading().name())
+                    || !(automatic || leaf.heading().bound() instanceof Bound.Slot))
+        .map(leaf -> List.<Object>of(leaf.heading(), leaf.name(), leaf.bound()))
         .toList();
   }
 

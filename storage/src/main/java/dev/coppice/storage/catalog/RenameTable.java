@@ -12,7 +12,7 @@ public record RenameTable(String table, long definitionVersion, String newName) 
             newName,
             definitionVersion,
             old.columns(),
-            old.partitionKey(),
+            old.partitioning(),
             old.partitions(),
             old.indexes(),
             old.constraints(),

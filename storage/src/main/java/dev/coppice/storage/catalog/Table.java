@@ -2,12 +2,9 @@ package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.set.Overlap;
-import dev.coppice.storage.set.Range;
-import dev.coppice.storage.set.ValueSet;
-import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -21,42 +18,77 @@ import org.jspecify.annotations.Nullable;
  *
  * @param definitionVersion changes with the columns, indexes and constraints, and with the foreign
  *     keys that refer to it, but not with rows or partitions
- * @param partitionKey the position of the range key, if the table is partitioned
- * @param partitions in ascending order of bound; an unpartitioned table has one, with no bound
+ * @param partitioning null for a plain table
+ * @param partitions the leaves, in order, with the subpartitions of one partition side by side; a
+ *     plain table has one
  */
 public record Table(
     long id,
     String name,
     long definitionVersion,
     List<Column> columns,
-    OptionalInt partitionKey,
+    @Nullable Partitioning partitioning,
     List<Partition> partitions,
     List<Index> indexes,
     List<Constraint> constraints,
     @Nullable String comment) {
+  /** Says of a plain table that its one leaf takes every row. */
+  private static final Partitioning WHOLE = Partitioning.byRange(0);
+
+  public Table {
+    partitions = PartitionList.of(partitions);
+  }
+
   /** A table with no constraints and no comment. */
   public Table(
       long id,
       String name,
       long definitionVersion,
       List<Column> columns,
-      OptionalInt partitionKey,
+      @Nullable Partitioning partitioning,
       List<Partition> partitions,
       List<Index> indexes) {
-    this(id, name, definitionVersion, columns, partitionKey, partitions, indexes, List.of(), null);
+    this(id, name, definitionVersion, columns, partitioning, partitions, indexes, List.of(), null);
   }
 
   public boolean isPartitioned() {
-    return partitionKey.isPresent();
+    return partitioning != null;
   }
 
   /** The rows that are not deleted. */
   public long rowCount() {
-    return partitions.stream().mapToLong(Partition::rowCount).sum();
+    return leaves().rowCount();
   }
 
   public List<Segment> segments() {
-    return partitions.stream().flatMap(partition -> partition.segments().stream()).toList();
+    return leaves().segments();
+  }
+
+  public List<Segment> segmentsOf(Span leaves) {
+    return segments().subList(firstSegmentOf(leaves.from()), firstSegmentOf(leaves.to()));
+  }
+
+  /** The place in {@link #segments} at which those of a leaf begin. */
+  public int firstSegmentOf(int leaf) {
+    return leaves().firstSegmentOf(leaf);
+  }
+
+  /** The leaf of the segment at a place in {@link #segments}. */
+  public Partition holderOf(int place) {
+    return partitions.get(leaves().holderOf(place));
+  }
+
+  private PartitionList leaves() {
+    return (PartitionList) partitions;
+  }
+
+  public PartitionMap map() {
+    return leaves().map(partitioning == null ? WHOLE : partitioning);
+  }
+
+  /** The columns that decide a row's leaf. */
+  public List<Integer> partitionColumns() {
+    return partitioning == null ? List.of() : partitioning.columns();
   }
 
   public OptionalInt findColumn(String columnName) {
@@ -109,50 +141,46 @@ public record Table(
     return indexes.stream().filter(index -> index.columns().contains(column)).findFirst();
   }
 
-  /** The position, from 0, of a partition that a statement names. */
-  public int positionOf(String partitionName) {
-    if (!isPartitioned()) {
+  /** Throws unless the table has partitions, or subpartitions. The message ends as given. */
+  public void requirePartitioned(boolean composite, String consequence) {
+    if (partitioning == null) {
       throw new CoppiceException(
           ErrorCode.NOT_PARTITIONED,
-          "table %s is not partitioned, so it has no partition %s".formatted(name, partitionName));
+          "table %s is not partitioned, so %s".formatted(name, consequence));
+    } else if (composite && partitioning.subscheme() == null) {
+      throw new CoppiceException(
+          ErrorCode.NOT_COMPOSITE,
+          "table %s has no SUBPARTITION BY, so %s".formatted(name, consequence));
     }
-    return IntStream.range(0, partitions.size())
-        .filter(at -> partitions.get(at).name().equals(partitionName))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new CoppiceException(
-                    ErrorCode.NO_SUCH_PARTITION,
-                    "table %s has no partition %s; USER_TAB_PARTITIONS lists those it has"
-                        .formatted(name, partitionName)));
   }
 
-  /** The keys of a partition, NULL aside: from the bound before it, up to its own. */
-  public Range keysOf(int position) {
-    Object low = position == 0 ? null : partitions.get(position - 1).bound();
-    return new Range(low, low != null, partitions.get(position).bound(), false);
+  /** The leaves that a statement names: all for null, and none for a partition not yet made. */
+  public Span leavesOf(@Nullable PartitionRef ref) {
+    return ref == null ? new Span(0, partitions.size()) : new PartitionLookup(this, ref).leaves();
   }
 
-  /** The positions of the partitions whose bounds admit any of these keys. Opens no file. */
-  public BitSet partitionsAdmitting(ValueSet keys) {
-    BitSet admitting = new BitSet();
-    collectAdmitting(keys, 0, partitions.size() - 1, admitting);
-    return admitting;
-  }
-
-  /** Halves the run of partitions, so that one key costs the logarithm of their number. */
-  private void collectAdmitting(ValueSet keys, int first, int last, BitSet admitting) {
-    Range lowest = keysOf(first);
-    Object bound = partitions.get(last).bound();
-    Overlap overlap =
-        keys.overlap(new Range(lowest.low(), lowest.includesLow(), bound, false), bound == null);
-    if (overlap == Overlap.SOME && first < last) {
-      int middle = (first + last) >>> 1;
-      collectAdmitting(keys, first, middle, admitting);
-      collectAdmitting(keys, middle + 1, last, admitting);
-    } else if (overlap != Overlap.NONE) {
-      admitting.set(first, last + 1);
+  /** The same, for a statement that needs the partition to exist. */
+  public Span requireLeavesOf(PartitionRef ref) {
+    Span leaves = leavesOf(ref);
+    if (leaves.size() == 0) {
+      throw new PartitionLookup(this, ref).missing();
     }
+    return leaves;
+  }
+
+  public String nameOf(PartitionRef ref) {
+    Partition first = partitions.get(requireLeavesOf(ref).from());
+    return ref.subpartition() ? first.name() : first.heading().name();
+  }
+
+  /** The position, from 0, of the leaf with this name. */
+  public int positionOf(String leafName) {
+    return leavesOf(new PartitionRef(map().isComposite(), leafName, List.of())).from();
+  }
+
+  /** The position of the leaf with this id, or {@link Level#NONE}. */
+  public int positionOfId(long leafId) {
+    return map().findLeaf(leafId);
   }
 
   Partition partition(String partitionName) {
@@ -160,16 +188,17 @@ public record Table(
   }
 
   public Table withPartitions(List<Partition> next) {
+    return withPartitioning(partitioning, next);
+  }
+
+  /** The table with other leaves at some positions. It costs far less than a whole new list. */
+  public Table replacing(Map<Integer, Partition> changed) {
+    return withPartitions(leaves().replacing(changed));
+  }
+
+  Table withPartitioning(@Nullable Partitioning how, List<Partition> next) {
     return new Table(
-        id,
-        name,
-        definitionVersion,
-        columns,
-        partitionKey,
-        List.copyOf(next),
-        indexes,
-        constraints,
-        comment);
+        id, name, definitionVersion, columns, how, next, indexes, constraints, comment);
   }
 
   Table withIndexes(List<Index> next, long nextDefinitionVersion) {
@@ -178,7 +207,7 @@ public record Table(
         name,
         nextDefinitionVersion,
         columns,
-        partitionKey,
+        partitioning,
         partitions,
         next,
         constraints,
@@ -191,7 +220,7 @@ public record Table(
         name,
         definitionVersion,
         List.copyOf(next),
-        partitionKey,
+        partitioning,
         partitions,
         indexes,
         constraints,
@@ -204,7 +233,7 @@ public record Table(
         name,
         definitionVersion,
         columns,
-        partitionKey,
+        partitioning,
         partitions,
         indexes,
         List.copyOf(next),
@@ -213,7 +242,7 @@ public record Table(
 
   public Table withComment(@Nullable String next) {
     return new Table(
-        id, name, definitionVersion, columns, partitionKey, partitions, indexes, constraints, next);
+        id, name, definitionVersion, columns, partitioning, partitions, indexes, constraints, next);
   }
 
   Table atDefinition(long version) {
@@ -223,11 +252,9 @@ public record Table(
   void requireDistinctNames() {
     requireDistinct(columns.stream().map(Column::name), "column", ErrorCode.DUPLICATE_COLUMN);
     requireDistinct(constraints.stream().map(Constraint::name), "constraint", ErrorCode.NAME_TAKEN);
-    requireDistinct(
-        partitions.stream().map(Partition::name), "partition", ErrorCode.DUPLICATE_PARTITION);
   }
 
-  private void requireDistinct(Stream<String> names, String kind, ErrorCode code) {
+  void requireDistinct(Stream<String> names, String kind, ErrorCode code) {
     Set<String> taken = new HashSet<>();
     for (String each : names.toList()) {
       if (!taken.add(each)) {

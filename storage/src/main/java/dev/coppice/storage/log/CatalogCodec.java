@@ -17,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.function.Function;
 
 /** The bytes of the catalog's records. Each is its fields, in the order of their declaration. */
@@ -54,8 +53,7 @@ final class CatalogCodec {
     out.text(table.name());
     out.number(table.definitionVersion());
     out.list(table.columns(), DefinitionCodec::writeColumn);
-    out.flag(table.isPartitioned());
-    table.partitionKey().ifPresent(out::number);
+    out.optional(table.partitioning(), PartitionCodec::writePartitioning);
     out.list(table.partitions(), CatalogCodec::writePartition);
     out.list(table.indexes(), CatalogCodec::writeIndex);
     out.list(table.constraints(), DefinitionCodec::writeConstraint);
@@ -68,7 +66,7 @@ final class CatalogCodec {
         in.text(),
         in.number(),
         in.list(DefinitionCodec::readColumn),
-        in.flag() ? OptionalInt.of(in.integer()) : OptionalInt.empty(),
+        in.optional(PartitionCodec::readPartitioning),
         in.list(CatalogCodec::readPartition),
         in.list(CatalogCodec::readIndex),
         in.list(DefinitionCodec::readConstraint),
@@ -87,14 +85,20 @@ final class CatalogCodec {
   static void writePartition(Encoder out, Partition partition) {
     out.number(partition.id());
     out.text(partition.name());
-    out.optional(partition.bound(), ValueCodec::write);
+    PartitionCodec.writeBound(out, partition.bound());
+    out.optional(partition.parent(), PartitionCodec::writeHeading);
     out.number(partition.dataVersion());
     writeSegments(out, partition.segments());
   }
 
   static Partition readPartition(Decoder in) {
     return new Partition(
-        in.number(), in.text(), in.optional(ValueCodec::read), in.number(), readSegments(in));
+        in.number(),
+        in.text(),
+        PartitionCodec.readBound(in),
+        in.optional(PartitionCodec::readHeading),
+        in.number(),
+        readSegments(in));
   }
 
   static void writeSegments(Encoder out, List<Segment> segments) {

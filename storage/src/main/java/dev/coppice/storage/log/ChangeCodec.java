@@ -19,9 +19,11 @@ import dev.coppice.storage.catalog.DropTable;
 import dev.coppice.storage.catalog.DropView;
 import dev.coppice.storage.catalog.ExchangePartition;
 import dev.coppice.storage.catalog.Guard;
+import dev.coppice.storage.catalog.MakePartitions;
 import dev.coppice.storage.catalog.Redefine;
 import dev.coppice.storage.catalog.RenameTable;
 import dev.coppice.storage.catalog.ReserveValues;
+import dev.coppice.storage.catalog.SetInterval;
 import dev.coppice.storage.catalog.Truncate;
 import java.util.List;
 import java.util.Set;
@@ -74,9 +76,16 @@ final class ChangeCodec {
               AddPartition.class,
               (out, add) -> {
                 out.text(add.table());
-                CatalogCodec.writePartition(out, add.partition());
+                out.optional(add.into(), Encoder::text);
+                out.list(add.leaves(), CatalogCodec::writePartition);
+                out.number(add.firstId());
               },
-              in -> new AddPartition(in.text(), CatalogCodec.readPartition(in))),
+              in ->
+                  new AddPartition(
+                      in.text(),
+                      in.optional(Decoder::text),
+                      in.list(CatalogCodec::readPartition),
+                      in.number())),
           new Form<>(
               7,
               DropPartition.class,
@@ -211,7 +220,24 @@ final class ChangeCodec {
                 out.number(reserve.sequenceId());
                 out.number(reserve.upTo());
               },
-              in -> new ReserveValues(in.number(), in.number())));
+              in -> new ReserveValues(in.number(), in.number())),
+          new Form<>(
+              23,
+              MakePartitions.class,
+              (out, make) -> {
+                out.text(make.table());
+                out.list(make.bounds(), PartitionCodec::writeBound);
+                out.number(make.dataVersion());
+              },
+              in -> new MakePartitions(in.text(), in.list(PartitionCodec::readBound), in.number())),
+          new Form<>(
+              24,
+              SetInterval.class,
+              (out, set) -> {
+                out.text(set.table());
+                out.optional(set.interval(), PartitionCodec::writeInterval);
+              },
+              in -> new SetInterval(in.text(), in.optional(PartitionCodec::readInterval))));
 
   private ChangeCodec() {}
 

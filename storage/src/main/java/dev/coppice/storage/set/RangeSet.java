@@ -3,11 +3,13 @@ package dev.coppice.storage.set;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Vector;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -127,6 +129,32 @@ public final class RangeSet implements ValueSet {
   @Override
   public LongSet atScale(int scale) {
     return byScale.computeIfAbsent(scale, this::rescale);
+  }
+
+  @Override
+  public Optional<List<Object>> members(int limit) {
+    List<Object> members = new ArrayList<>();
+    for (Range range : ranges) {
+      if (type.isDiscrete()
+          && range.low() instanceof BigDecimal low
+          && range.high() instanceof BigDecimal high
+          && high.subtract(low).compareTo(BigDecimal.valueOf((long) limit - members.size())) < 0) {
+        for (BigDecimal units = low;
+            units.compareTo(high) <= 0;
+            units = units.add(BigDecimal.ONE)) {
+          members.add(
+              type.isExactNumber()
+                  ? units.movePointLeft(type.scale())
+                  : Values.fromUnits(units.longValueExact(), type));
+        }
+      } else if (!type.isDiscrete() && range.isPoint() && members.size() < limit) {
+        Object point = requireNonNull(range.low());
+        members.add(point instanceof Number number ? (Object) number.doubleValue() : point);
+      } else {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(members);
   }
 
   private LongSet rescale(int scale) {

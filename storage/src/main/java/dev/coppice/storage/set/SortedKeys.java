@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.storage.vector.Ranking;
 import dev.coppice.storage.vector.Vector;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Keys that are text or doubles, in ascending order. */
@@ -45,6 +46,14 @@ public final class SortedKeys implements KeySet {
   @Override
   public LongSet atScale(int scale) {
     throw new IllegalStateException(keys.type() + " is not discrete");
+  }
+
+  @Override
+  public Optional<List<Object>> members(int limit) {
+    return size() > limit
+        ? Optional.empty()
+        : Optional.of(
+            IntStream.range(0, size()).mapToObj(at -> requireNonNull(keys.get(at))).toList());
   }
 
   /** Each key as a range, ascending. */

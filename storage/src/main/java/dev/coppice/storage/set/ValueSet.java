@@ -1,6 +1,8 @@
 package dev.coppice.storage.set;
 
 import dev.coppice.storage.vector.Vector;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,9 @@ public sealed interface ValueSet permits RangeSet, KeySet {
    * The whole numbers {@code n} for which {@code n / 10^scale} is in this set of discrete values.
    */
   LongSet atScale(int scale);
+
+  /** The values but NULL, if the set can list them and they are no more than the limit. */
+  Optional<List<Object>> members(int limit);
 
   /** Whether the set has the value at a row that is not NULL. */
   boolean contains(Vector values, int row);

@@ -4,11 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
 
 /** Keys that are counts of their type's unit. */
 final class WholeKeys implements KeySet {
@@ -60,6 +65,23 @@ final class WholeKeys implements KeySet {
   @Override
   public LongSet atScale(int scale) {
     return scale == type.scale() ? keys : byScale.computeIfAbsent(scale, this::rescale);
+  }
+
+  @Override
+  public Optional<List<Object>> members(int limit) {
+    if (size() > limit) {
+      return Optional.empty();
+    }
+    List<Object> members = new ArrayList<>();
+    keys.forEachRun(
+        Long.MIN_VALUE,
+        Long.MAX_VALUE,
+        (first, last) -> {
+          LongStream.rangeClosed(first, last)
+              .forEach(key -> members.add(Values.fromUnits(key, type)));
+          return true;
+        });
+    return Optional.of(members);
   }
 
   private LongSet rescale(int scale) {

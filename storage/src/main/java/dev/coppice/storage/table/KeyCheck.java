@@ -1,38 +1,81 @@
 package dev.coppice.storage.table;
 
+import dev.coppice.storage.catalog.ColumnStatistics;
+import dev.coppice.storage.catalog.PartitionMap;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.column.RowList;
 import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.partition.Keys;
+import dev.coppice.storage.partition.Level;
+import dev.coppice.storage.partition.Method;
 import dev.coppice.storage.segment.OpenSegment;
-import dev.coppice.storage.segment.RowSearch;
-import dev.coppice.storage.set.RangeSet;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.set.Range;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Checks that rows from elsewhere belong in a partition. */
 public final class KeyCheck {
   private KeyCheck() {}
 
   /**
-   * A key of a live row of the segments that the partition does not take, as SQL text. A segment's
-   * least and greatest key usually prove that there is none, and then no file is opened.
+   * A key of a live row of the segments that a leaf does not take, as SQL text. A segment's least
+   * and greatest key usually prove that there is none, and then no file is opened.
    */
   public static Optional<String> findStrayKey(
-      List<Segment> segments, Table table, int position, DataFiles files) {
-    int key = table.partitionKey().orElseThrow();
-    DataType type = table.columns().get(key).type();
-    boolean takesNull = table.partitions().get(position).bound() == null;
-    RangeSet strays = RangeSet.of(type, table.keysOf(position)).withNull(takesNull).complement();
+      List<Segment> segments, Table table, int leaf, DataFiles files) {
+    PartitionMap map = table.map();
+    int position = map.parentOf(leaf);
+    int within = leaf - map.leavesOf(position).from();
     for (Segment segment : segments) {
-      OptionalInt row = RowSearch.findFirst(segment, key, strays, type, files);
-      if (row.isPresent()) {
-        try (OpenSegment open = new OpenSegment(segment, files)) {
-          Object stray = open.column(key).read(RowList.ofRun(row.getAsInt(), 1), type).get(0);
-          return Optional.of(Values.toSql(stray == null ? null : Values.asDeclared(stray, type)));
+      boolean proven =
+          isProven(segment, map.level(), position)
+              && (!map.isComposite() || isProven(segment, map.sublevel(position), within));
+      Optional<String> stray = proven ? Optional.empty() : search(segment, table, leaf, files);
+      if (stray.isPresent()) {
+        return stray;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A range that takes the least and the greatest key takes all between; others need one key. */
+  private static boolean isProven(Segment segment, Level level, int position) {
+    List<@Nullable Object> least = new ArrayList<>();
+    List<@Nullable Object> greatest = new ArrayList<>();
+    for (int column : level.scheme().columns()) {
+      ColumnStatistics statistics = segment.column(column).statistics();
+      Range range = statistics.range();
+      if (range != null && range.low() == null) {
+        return false;
+      }
+      least.add(range == null ? null : range.low());
+      greatest.add(range == null || statistics.nullCount() > 0 ? null : range.high());
+    }
+    return level.find(least) == position
+        && (level.scheme().method() == Method.RANGE
+            ? level.find(greatest) == position
+            : Keys.compare(least, greatest) == 0);
+  }
+
+  private static Optional<String> search(Segment segment, Table table, int leaf, DataFiles files) {
+    Router router = new Router(table, null);
+    try (OpenSegment open = new OpenSegment(segment, files)) {
+      for (int from = 0; from < segment.rowCount(); from += Batch.TARGET_SIZE) {
+        RowList rows = RowList.ofRun(from, Math.min(Batch.TARGET_SIZE, segment.rowCount() - from));
+        IntFunction<Vector> columns =
+            column -> open.column(column).read(rows, table.columns().get(column).type());
+        int[] leaves = router.leavesOf(columns, false);
+        for (int row = 0; row < leaves.length; row++) {
+          if (leaves[row] != leaf && !segment.deleted().contains(from + row)) {
+            return Optional.of(
+                Keys.toSql(new Misfit(table, columns, row).keyIn(table.partitionColumns())));
+          }
         }
       }
     }

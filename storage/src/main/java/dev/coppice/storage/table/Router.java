@@ -1,111 +1,150 @@
 package dev.coppice.storage.table;
 
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Partition;
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.storage.catalog.Heading;
+import dev.coppice.storage.catalog.MakePartitions;
+import dev.coppice.storage.catalog.PartitionMap;
+import dev.coppice.storage.catalog.PartitionRef;
+import dev.coppice.storage.catalog.Span;
 import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.set.Search;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.partition.Bound;
+import dev.coppice.storage.partition.Level;
+import dev.coppice.storage.partition.Scheme;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the partition of each row of a table. */
-final class Router {
+/**
+ * Finds the leaf of each row of a table. The leaves of the partitions that the rows call for, and
+ * that the table lacks, are numbered on from the last that it has.
+ */
+public final class Router {
   private final Table table;
+  private final PartitionMap map;
+  private final NewPartitions made;
+  private final @Nullable Level template;
 
-  /** The partitions that rows may go to: all of them, or the one that the statement names. */
-  private final int first;
+  /** The partition that the statement names, if it does, and the leaves that rows may go to. */
+  private final @Nullable PartitionRef only;
 
-  private final int last;
-  private final boolean named;
-  private @Nullable Vector bounds;
+  private final Span allowed;
 
-  Router(Table table, @Nullable String onlyPartition) {
+  public Router(Table table, @Nullable PartitionRef only) {
     this.table = table;
-    named = onlyPartition != null;
-    first = onlyPartition == null ? 0 : table.positionOf(onlyPartition);
-    last = named ? first : table.partitions().size() - 1;
+    this.map = table.map();
+    this.made = new NewPartitions(map.level());
+    Scheme subscheme = map.partitioning().subscheme();
+    this.template =
+        subscheme == null || !map.level().scheme().grows()
+            ? null
+            : Level.of(
+                subscheme, map.partitioning().template().stream().map(Heading::bound).toList());
+    this.only = only;
+    this.allowed = only == null ? new Span(0, Integer.MAX_VALUE) : leavesOf(only);
   }
 
-  /** Each row's partition, by position. */
-  int[] route(Batch batch) {
-    int[] positions = new int[batch.size()];
-    if (!table.isPartitioned()) {
-      return positions;
+  private Span leavesOf(PartitionRef ref) {
+    Span existing = table.leavesOf(ref);
+    if (existing.size() > 0) {
+      return existing;
     }
-    Vector keys = batch.column(table.partitionKey().getAsInt());
-    Vector limits = boundsAs(keys.type());
-    int position = 0;
-    for (int row = 0; row < positions.length; row++) {
-      if (keys.isNull(row)) {
-        position = limits.size();
-      } else if (!holds(limits, position, keys, row)) {
-        int key = row;
-        position = Search.first(limits.size(), at -> keys.compare(key, limits, at) < 0);
+    int width = map.level().scheme().columns().size();
+    int first = firstLeafOf(made.positionOf(ref.key().subList(0, width)));
+    if (!ref.subpartition()) {
+      return new Span(first, first + leavesPerNewPartition());
+    }
+    int within = requireNonNull(template).find(ref.key().subList(width, ref.key().size()));
+    return within == Level.NONE ? existing : new Span(first + within, first + within + 1);
+  }
+
+  /** Each row's leaf. It throws for a row that has none, or not the one that was named. */
+  public int[] route(Batch batch) {
+    if (!table.isPartitioned()) {
+      return new int[batch.size()];
+    }
+    int[] leaves = leavesOf(batch::column, true);
+    for (int row = 0; row < leaves.length; row++) {
+      if (!allowed.contains(leaves[row])) {
+        throw new Misfit(table, batch::column, row).refusal(only);
       }
-      if (position < first || position > last) {
-        throw misfit(keys.get(row));
-      }
-      positions[row] = position;
+    }
+    return leaves;
+  }
+
+  /** Each row's leaf or {@link Level#NONE}, given the key's columns by their place in the table. */
+  int[] leavesOf(IntFunction<Vector> columns, boolean mayMake) {
+    List<Vector> keys = keysOf(map.level(), columns);
+    int[] positions = map.level().locate(keys);
+    if (mayMake && map.level().scheme().grows()) {
+      made.fillIn(positions, keys);
+    }
+    if (map.isComposite()) {
+      descend(positions, columns);
     }
     return positions;
   }
 
-  /** Rows often come in key order, so the last row's partition is tried first. */
-  private static boolean holds(Vector limits, int position, Vector keys, int row) {
-    return (position == 0 || keys.compare(row, limits, position - 1) >= 0)
-        && (position == limits.size() || keys.compare(row, limits, position) < 0);
-  }
-
-  /**
-   * The bounds but MAXVALUE. One with more places than the keys have divides them as its ceiling.
-   */
-  private Vector boundsAs(DataType keyType) {
-    if (bounds == null) {
-      List<Object> values = new ArrayList<>();
-      for (Partition partition : table.partitions()) {
-        Object bound = partition.bound();
-        if (bound != null) {
-          values.add(
-              bound instanceof BigDecimal decimal
-                  ? decimal.setScale(keyType.scale(), RoundingMode.CEILING)
-                  : bound);
-        }
+  /** Turns partitions into leaves, taking together the rows whose partitions are divided alike. */
+  private void descend(int[] positions, IntFunction<Vector> columns) {
+    Map<Level, IntStream.Builder> groups = new HashMap<>();
+    for (int row = 0; row < positions.length; row++) {
+      int position = positions[row];
+      if (position != Level.NONE) {
+        Level level = position < map.size() ? map.sublevel(position) : requireNonNull(template);
+        groups.computeIfAbsent(level, unused -> IntStream.builder()).add(row);
       }
-      bounds = Vectors.of(keyType, values);
     }
-    return bounds;
+    groups.forEach(
+        (level, group) -> {
+          int[] rows = group.build().toArray();
+          int[] within =
+              level.locate(keysOf(level, at -> columns.apply(at).take(rows, rows.length)));
+          for (int at = 0; at < rows.length; at++) {
+            positions[rows[at]] =
+                within[at] == Level.NONE
+                    ? Level.NONE
+                    : firstLeafOf(positions[rows[at]]) + within[at];
+          }
+        });
   }
 
-  private CoppiceException misfit(@Nullable Object key) {
-    Column column = table.columns().get(table.partitionKey().getAsInt());
-    String row =
-        column.name()
-            + " = "
-            + Values.toSql(key == null ? null : Values.asDeclared(key, column.type()));
-    Partition highest = table.partitions().get(last);
-    if (named) {
-      return new CoppiceException(
-          ErrorCode.KEY_OUTSIDE_PARTITION,
-          "a row with %s does not belong in partition %s of %s; leave out the PARTITION clause to route it"
-              .formatted(row, highest.name(), table.name()));
-    }
-    String advice =
-        key == null
-            ? "only a MAXVALUE partition takes NULL"
-            : "the last, %s, ends before %s"
-                .formatted(highest.name(), Values.toSql(highest.bound()));
-    return new CoppiceException(
-        ErrorCode.NO_PARTITION_FOR_KEY,
-        "no partition of %s takes a row with %s: %s; use ALTER TABLE ... ADD PARTITION"
-            .formatted(table.name(), row, advice));
+  private static List<Vector> keysOf(Level level, IntFunction<Vector> columns) {
+    return level.scheme().columns().stream().map(columns::apply).toList();
+  }
+
+  private int leavesPerNewPartition() {
+    return template == null ? 1 : template.bounds().size();
+  }
+
+  private int firstLeafOf(int position) {
+    return position < map.size()
+        ? map.leavesOf(position).from()
+        : table.partitions().size() + (position - map.size()) * leavesPerNewPartition();
+  }
+
+  /** How many leaves there are so far, the new ones included. */
+  int leafCount() {
+    return firstLeafOf(map.size() + made.bounds().size());
+  }
+
+  long idOf(int leaf) {
+    int beyond = leaf - table.partitions().size();
+    return beyond < 0
+        ? table.partitions().get(leaf).id()
+        : MakePartitions.idOf(
+            table,
+            made.bounds().get(beyond / leavesPerNewPartition()),
+            beyond % leavesPerNewPartition());
+  }
+
+  /** The partitions that must be made for the rows so far. */
+  List<Bound> newBounds() {
+    return List.copyOf(made.bounds());
   }
 }

@@ -3,11 +3,13 @@ package dev.coppice.storage.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.segment.SegmentWriter;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
@@ -69,7 +71,7 @@ public final class TableWriter implements AutoCloseable {
       DataFiles files,
       Executor executor,
       long bufferBytes,
-      @Nullable String onlyPartition) {
+      @Nullable PartitionRef onlyPartition) {
     this.table = table;
     this.files = files;
     this.bufferBytes = bufferBytes;
@@ -113,6 +115,11 @@ public final class TableWriter implements AutoCloseable {
     return segments;
   }
 
+  /** The bounds of the partitions that must be made before the segments are appended. */
+  public List<Bound> newPartitions() {
+    return router.newBounds();
+  }
+
   @Override
   public void close() {
     tasks.close();
@@ -140,7 +147,7 @@ public final class TableWriter implements AutoCloseable {
     List<DataType> types = undealt.batches.get(0).columns().stream().map(Vector::type).toList();
     Batch all = Batch.concat(types, undealt.batches);
     undealt = new Buffer();
-    int[] starts = new int[table.partitions().size() + 1];
+    int[] starts = new int[router.leafCount() + 1];
     int[] rows = RowSorter.bySlot(router.route(all), starts);
     for (int position = 0; position + 1 < starts.length; position++) {
       if (starts[position + 1] > starts[position]) {
@@ -177,7 +184,7 @@ public final class TableWriter implements AutoCloseable {
     }
     waitingBytes -= buffer.bytes;
     writingBytes += buffer.bytes;
-    long partitionId = table.partitions().get(position).id();
+    long partitionId = router.idOf(position);
     tasks.start(
         () ->
             new Written(

@@ -8,10 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
-import dev.coppice.storage.set.Range;
+import dev.coppice.storage.partition.Bound;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import org.junit.jupiter.api.Test;
 
 class ChangeTest {
@@ -33,7 +32,7 @@ class ChangeTest {
   }
 
   private static Change partitioned(Partition... partitions) {
-    return Change.createTable("T", COLUMNS, OptionalInt.of(0), List.of(partitions));
+    return Change.createTable("T", COLUMNS, Partitioning.byRange(0), List.of(partitions));
   }
 
   private static void assertRefused(ErrorCode code, String message, Change... changes) {
@@ -42,8 +41,8 @@ class ChangeTest {
 
   @Test
   void badTablesNameTheCulprit() {
-    Partition ten = Partition.empty("TEN", 10L);
-    Partition rest = Partition.empty("REST", null);
+    Partition ten = Partition.empty("TEN", Bound.below(10L));
+    Partition rest = Partition.empty("REST", Bound.MAXVALUE);
     assertRefused(ErrorCode.NAME_TAKEN, "already a table SALES", createSales());
     assertRefused(
         ErrorCode.DUPLICATE_COLUMN,
@@ -52,11 +51,11 @@ class ChangeTest {
     assertRefused(
         ErrorCode.DUPLICATE_PARTITION,
         "partition TEN twice",
-        partitioned(ten, Partition.empty("TEN", 20L)));
+        partitioned(ten, Partition.empty("TEN", Bound.below(20L))));
     assertRefused(
         ErrorCode.BOUNDS_OUT_OF_ORDER,
         "partition SAME of table T, 10, is not above",
-        partitioned(ten, Partition.empty("SAME", 10L)));
+        partitioned(ten, Partition.empty("SAME", Bound.below(10L))));
     assertRefused(
         ErrorCode.BOUNDS_OUT_OF_ORDER, "partition REST, MAXVALUE", partitioned(rest, ten));
     assertRefused(ErrorCode.NO_SUCH_TABLE, "NOPE", Change.dropTable("NOPE"));
@@ -77,18 +76,20 @@ class ChangeTest {
     assertRefused(
         ErrorCode.NOT_PARTITIONED,
         "STAGE is not partitioned",
-        Change.addPartition("STAGE", "P", 1L));
+        Change.addPartition("STAGE", List.of(Partition.empty("P", Bound.below(1L)))));
     assertRefused(
         ErrorCode.DUPLICATE_PARTITION,
         "has a partition P1",
-        Change.addPartition("SALES", "P1", 30L));
+        Change.addPartition("SALES", List.of(Partition.empty("P1", Bound.below(30L)))));
     assertRefused(
-        ErrorCode.BOUND_NOT_HIGHEST, "partition P2, 20", Change.addPartition("SALES", "P3", 20L));
+        ErrorCode.BOUND_NOT_HIGHEST,
+        "partition P2, 20",
+        Change.addPartition("SALES", List.of(Partition.empty("P3", Bound.below(20L)))));
     assertRefused(
         ErrorCode.BOUND_NOT_HIGHEST,
         "partition REST, MAXVALUE",
-        Change.addPartition("SALES", "REST", null),
-        Change.addPartition("SALES", "P3", 30L));
+        Change.addPartition("SALES", List.of(Partition.empty("REST", Bound.MAXVALUE))),
+        Change.addPartition("SALES", List.of(Partition.empty("P3", Bound.below(30L)))));
     assertRefused(
         ErrorCode.NO_SUCH_PARTITION, "no partition P9", Change.dropPartition("SALES", "P9"));
     assertRefused(
@@ -105,7 +106,7 @@ class ChangeTest {
   @Test
   void theNextHigherPartitionInheritsADroppedRange() {
     Table sales = after(TABLES, Change.dropPartition("SALES", "P1")).table("SALES");
-    assertThat(sales.keysOf(sales.positionOf("P2"))).isEqualTo(Range.lessThan(20L));
+    assertThat(sales.map().describeKeys(sales.positionOf("P2"))).isEqualTo("keys below 20");
   }
 
   @Test

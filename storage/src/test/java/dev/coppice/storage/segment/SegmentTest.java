@@ -12,6 +12,7 @@ import dev.coppice.storage.column.RowTest;
 import dev.coppice.storage.column.StoredColumn;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.index.Postings;
+import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.set.KeySet;
 import dev.coppice.storage.set.Overlap;
 import dev.coppice.storage.set.Range;
@@ -30,7 +31,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalInt;
 import java.util.Random;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -58,8 +58,8 @@ class SegmentTest {
         "T",
         1,
         columns,
-        OptionalInt.empty(),
-        List.of(new Partition(2, "T", null, 0, List.of())),
+        null,
+        List.of(new Partition(2, "T", Bound.MAXVALUE, 0, List.of())),
         List.of(new Index("I", List.of(0))));
   }
 

@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.PartitionRef;
+import dev.coppice.storage.catalog.Partitioning;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.column.RowList;
+import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.segment.MemoryFiles;
 import dev.coppice.storage.segment.OpenSegment;
 import dev.coppice.storage.type.DataType;
@@ -18,7 +21,6 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -30,10 +32,10 @@ class TableWriterTest {
           "SALES",
           1,
           List.of(new Column("K", DataType.NUMBER, true), new Column("V", DataType.BIGINT, false)),
-          OptionalInt.of(0),
+          Partitioning.byRange(0),
           List.of(
-              new Partition(10, "LOW", new BigDecimal("9.5"), 0, List.of()),
-              new Partition(20, "HIGH", new BigDecimal("20"), 0, List.of())),
+              new Partition(10, "LOW", Bound.below(new BigDecimal("9.5")), 0, List.of()),
+              new Partition(20, "HIGH", Bound.below(new BigDecimal("20")), 0, List.of())),
           List.of());
 
   private final MemoryFiles files = new MemoryFiles();
@@ -71,7 +73,12 @@ class TableWriterTest {
   private Map<Long, List<Segment>> write(
       long bufferBytes, String partition, int rowCount, LongUnaryOperator key) {
     try (TableWriter writer =
-        new TableWriter(TABLE, files, Runnable::run, bufferBytes, partition)) {
+        new TableWriter(
+            TABLE,
+            files,
+            Runnable::run,
+            bufferBytes,
+            partition == null ? null : PartitionRef.named(partition))) {
       for (long first = 0; first < rowCount; first += 3000) {
         long[] rows = LongStream.range(first, Math.min(rowCount, first + 3000)).toArray();
         Vector keys =

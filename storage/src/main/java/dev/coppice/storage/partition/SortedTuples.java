@@ -1,0 +1,155 @@
+package dev.coppice.storage.partition;
+
+import dev.coppice.storage.set.Search;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.TextVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Keys or limits in the order of {@link Keys#compare}, among which rows are placed. */
+final class SortedTuples {
+  private final List<? extends List<? extends @Nullable Object>> tuples;
+
+  /** By the working types of the rows, so that no statement but the first converts them. */
+  private final Map<List<DataType>, Columns> byTypes = new ConcurrentHashMap<>();
+
+  SortedTuples(List<? extends List<? extends @Nullable Object>> tuples) {
+    this.tuples = tuples;
+  }
+
+  /** How many tuples are at or below the key. */
+  int rank(List<@Nullable Object> key) {
+    return Search.first(tuples.size(), at -> Keys.compare(key, tuples.get(at)) < 0);
+  }
+
+  /** For each row, how many tuples are at or below its key. */
+  int[] ranks(List<Vector> keys) {
+    return columnsLike(keys).ranks(keys);
+  }
+
+  /** For each row, the position of the tuple that equals its key, or {@link Level#NONE}. */
+  int[] matches(List<Vector> keys) {
+    Columns columns = columnsLike(keys);
+    int[] found = columns.ranks(keys);
+    for (int row = 0; row < found.length; row++) {
+      int at = found[row] - 1;
+      found[row] = at >= 0 && columns.compare(keys, row, at) == 0 ? at : Level.NONE;
+    }
+    return found;
+  }
+
+  private Columns columnsLike(List<Vector> keys) {
+    return byTypes.computeIfAbsent(keys.stream().map(Vector::type).toList(), Columns::new);
+  }
+
+  /** The tuples as vectors. A value with more places than the rows have is rounded up. */
+  private final class Columns {
+    private final Vector[] values;
+    private final BitSet[] roundedUp;
+    private final int[] widths = tuples.stream().mapToInt(List::size).toArray();
+
+    /** How many tuples begin with a value; NULL and MAXVALUE come after them. */
+    private final int valued;
+
+    Columns(List<DataType> types) {
+      values = new Vector[types.size()];
+      roundedUp = new BitSet[types.size()];
+      for (int column = 0; column < values.length; column++) {
+        DataType type = types.get(column);
+        roundedUp[column] = new BitSet();
+        List<@Nullable Object> cells = new ArrayList<>();
+        for (List<? extends @Nullable Object> tuple : tuples) {
+          Object cell = column < tuple.size() ? tuple.get(column) : null;
+          if (cell != null && type.isExactNumber()) {
+            BigDecimal exact = Values.toNumber(cell, type);
+            BigDecimal ceiling = exact.setScale(type.scale(), RoundingMode.CEILING);
+            roundedUp[column].set(cells.size(), ceiling.compareTo(exact) != 0);
+            cell = ceiling;
+          }
+          cells.add(cell);
+        }
+        values[column] = Vectors.of(type, cells);
+      }
+      valued = Search.first(widths.length, values[0]::isNull);
+    }
+
+    int[] ranks(List<Vector> keys) {
+      Vector first = keys.get(0);
+      if (keys.size() == 1
+          && first instanceof LongVector longs
+          && values[0] instanceof LongVector limits) {
+        return ranksOfLongs(longs, limits.values());
+      }
+      int[] ranks = new int[first.size()];
+      if (keys.size() == 1
+          && first instanceof TextVector text
+          && text.entries().size() < ranks.length) {
+        int[] ofEntry = search(List.of(TextVector.plain(text.type(), text.entries(), null)));
+        int ofNull = rankOfNull();
+        Arrays.setAll(ranks, row -> text.isNull(row) ? ofNull : ofEntry[text.codes()[row]]);
+        return ranks;
+      }
+      return search(keys);
+    }
+
+    private int rankOfNull() {
+      return valued < widths.length && widths[valued] > 0 ? valued + 1 : valued;
+    }
+
+    private int[] ranksOfLongs(LongVector keys, long[] limits) {
+      int[] ranks = new int[keys.size()];
+      int rank = 0;
+      for (int row = 0; row < ranks.length; row++) {
+        long key = keys.values()[row];
+        if ((rank > 0 && key < limits[rank - 1]) || (rank < valued && key >= limits[rank])) {
+          rank = 0;
+          for (int step = Integer.highestOneBit(valued); step > 0; step >>= 1) {
+            rank += rank + step <= valued && limits[rank + step - 1] <= key ? step : 0;
+          }
+        }
+        ranks[row] = keys.isNull(row) ? rankOfNull() : rank;
+      }
+      return ranks;
+    }
+
+    /** Rows often come in key order, so the last row's rank is tried first. */
+    private int[] search(List<Vector> keys) {
+      int[] ranks = new int[keys.get(0).size()];
+      int rank = 0;
+      for (int row = 0; row < ranks.length; row++) {
+        if ((rank > 0 && compare(keys, row, rank - 1) < 0)
+            || (rank < widths.length && compare(keys, row, rank) >= 0)) {
+          int key = row;
+          rank = Search.first(widths.length, at -> compare(keys, key, at) < 0);
+        }
+        ranks[row] = rank;
+      }
+      return ranks;
+    }
+
+    int compare(List<Vector> keys, int row, int tuple) {
+      for (int column = 0; column < widths[tuple]; column++) {
+        Vector key = keys.get(column);
+        int order =
+            key.isNull(row) || values[column].isNull(tuple)
+                ? Boolean.compare(key.isNull(row), values[column].isNull(tuple))
+                : key.compare(row, values[column], tuple);
+        if (order != 0 || roundedUp[column].get(tuple)) {
+          return order == 0 ? 1 : order;
+        }
+      }
+      return widths[tuple] < values.length ? -1 : 0;
+    }
+  }
+}
