@@ -20,6 +20,7 @@ public final class Store implements AutoCloseable {
   private final Disk backupDisk;
   private final boolean readOnly;
   private final SequenceValues sequences = new SequenceValues(this);
+  private final Merger merger = new Merger(this::beginMerge);
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private Store(Database database, Disk backupDisk, boolean readOnly) {
@@ -45,7 +46,12 @@ public final class Store implements AutoCloseable {
 
   /** Begins a transaction on the newest snapshot. It never waits for a writer. */
   public Transaction begin() {
-    return new Transaction(newWorkspace(), sequences);
+    return new Transaction(newWorkspace(), sequences, merger::afterCommit);
+  }
+
+  /** A merge that was handed over may begin while the store closes, which waits for it. */
+  private Transaction beginMerge() {
+    return new Transaction(database.begin(readOnly), sequences, (before, after) -> {});
   }
 
   /**
@@ -100,10 +106,11 @@ public final class Store implements AutoCloseable {
     return database.contains(path);
   }
 
-  /** May be called more than once. */
+  /** Waits for a merge that is under way. May be called more than once. */
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
+      merger.close();
       database.release();
     }
   }

@@ -8,6 +8,7 @@ import dev.coppice.storage.file.DataFiles;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,10 +44,16 @@ public final class Transaction implements AutoCloseable {
 
   private final Workspace workspace;
   private final SequenceValues sequences;
+  private final BiConsumer<Snapshot, Snapshot> afterCommit;
   private Snapshot snapshot;
   private @Nullable Step lastStep;
 
-  Transaction(Workspace workspace, SequenceValues sequences) {
+  /**
+   * After a commit, the listener is given the snapshots that the transaction began and ended with.
+   */
+  Transaction(
+      Workspace workspace, SequenceValues sequences, BiConsumer<Snapshot, Snapshot> afterCommit) {
+    this.afterCommit = afterCommit;
     this.sequences = sequences;
     this.workspace = workspace;
     this.snapshot = workspace.base();
@@ -118,6 +125,9 @@ public final class Transaction implements AutoCloseable {
       }
     } finally {
       workspace.end();
+    }
+    if (lastStep != null) {
+      afterCommit.accept(workspace.base(), snapshot);
     }
   }
 

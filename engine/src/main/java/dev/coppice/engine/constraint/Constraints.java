@@ -91,7 +91,7 @@ public final class Constraints {
     for (int leaf : leavesThatMayHold(table, rows).stream().toArray()) {
       Partition partition = table.partitions().get(leaf);
       if (partition.segments().stream().anyMatch(segment -> changed.contains(segment.file()))) {
-        checkKeyAmong(Probe.holding(table, partition.segments()), key, changed);
+        checkKeyAmong(table.holding(partition.segments()), key, changed);
         touched.add(partition.id());
       }
     }

@@ -24,12 +24,10 @@ import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.prune.KeyRoute;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Index;
-import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Batch;
@@ -69,15 +67,9 @@ final class Probe {
     this.control = control;
   }
 
-  /** An unpartitioned table like this one, with only these rows. */
-  static Table holding(Table table, List<Segment> segments) {
-    Partition only = new Partition(0, table.name(), Bound.MAXVALUE, 0, segments);
-    return new Table(0, table.name(), 0, table.columns(), null, List.of(only), table.indexes());
-  }
-
   /** Some columns of some of a table's rows. */
   Keyed rows(Table table, List<Segment> segments, List<Integer> columns) {
-    Scan scan = scan(holding(table, segments), columns);
+    Scan scan = scan(table.holding(segments), columns);
     return new Keyed(scan, scan.outputs());
   }
 

@@ -37,7 +37,10 @@ public sealed interface Change
         DropView,
         CreateSequence,
         DropSequence,
-        ReserveValues {
+        ReserveValues,
+        MergeSegments,
+        RestoreSegments,
+        ReplacePartitions {
   /** The snapshot after this change, at the same version. It shares all that stays the same. */
   Snapshot applyTo(Snapshot snapshot);
 
@@ -48,6 +51,11 @@ public sealed interface Change
    * @param newest the snapshot that it is about to be applied to
    */
   void checkConflicts(Snapshot seen, Snapshot newest);
+
+  /** The partitions that the change is only right for while they have the very same segments. */
+  default Stream<Partition> buildsOn(Snapshot seen) {
+    return Stream.empty();
+  }
 
   /** The files that the change carries. */
   default Stream<DataFile> namedFiles() {
@@ -135,7 +143,7 @@ public sealed interface Change
       String plainTable,
       List<Segment> incoming,
       List<Segment> outgoing) {
-    return new ExchangePartition(table, partition, plainTable, Ids.next(), incoming, outgoing);
+    return ExchangePartition.of(table, partition, plainTable, null, incoming, outgoing);
   }
 
   /**

@@ -82,6 +82,11 @@ public record CreateIndex(
   }
 
   @Override
+  public Stream<Partition> buildsOn(Snapshot seen) {
+    return seen.table(table).partitions().stream();
+  }
+
+  @Override
   public Stream<DataFile> namedFiles() {
     return files.values().stream().flatMap(byColumn -> byColumn.values().stream());
   }

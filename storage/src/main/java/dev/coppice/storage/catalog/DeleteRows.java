@@ -1,6 +1,10 @@
 package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.partition.Level;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
@@ -17,22 +21,24 @@ public record DeleteRows(String table, Map<Long, Map<String, ImmutableRoaringBit
   @Override
   public Snapshot applyTo(Snapshot snapshot) {
     Table target = snapshot.table(table);
-    if (target.partitions().stream().filter(this::touches).count() < rows.size()) {
-      throw new IllegalArgumentException("rows of a partition that table " + table + " lacks");
+    Map<Integer, Partition> thinned = new HashMap<>();
+    for (Partition leaf : touchedIn(target)) {
+      List<Segment> left = marked(leaf).filter(segment -> segment.liveRows() > 0).toList();
+      thinned.put(target.positionOfId(leaf.id()), leaf.withRows(leaf.id(), left));
     }
-    return snapshot.with(
-        target.withPartitions(target.partitions().stream().map(this::thinned).toList()));
+    return snapshot.with(target.replacing(thinned));
   }
 
-  private boolean touches(Partition partition) {
-    return rows.containsKey(partition.id());
-  }
-
-  private Partition thinned(Partition partition) {
-    return touches(partition)
-        ? partition.withRows(
-            partition.id(), marked(partition).filter(segment -> segment.liveRows() > 0).toList())
-        : partition;
+  private List<Partition> touchedIn(Table target) {
+    List<Partition> touched = new ArrayList<>();
+    for (long id : rows.keySet()) {
+      int position = target.positionOfId(id);
+      if (position == Level.NONE) {
+        throw new IllegalArgumentException("rows of a partition that table " + table + " lacks");
+      }
+      touched.add(target.partitions().get(position));
+    }
+    return touched;
   }
 
   private Stream<Segment> marked(Partition partition) {
@@ -49,13 +55,26 @@ public record DeleteRows(String table, Map<Long, Map<String, ImmutableRoaringBit
   public void checkConflicts(Snapshot seen, Snapshot newest) {
     Race race = Race.over(table, seen, newest);
     race.requireSameDefinition();
-    race.requireNoRowsRemoved(this::touches);
+    if (!rows.isEmpty()) {
+      race.requireNoRowsRemoved(rows.keySet());
+    }
+  }
+
+  /** The same rows, wherever merges have put them. The change must be free of conflicts. */
+  DeleteRows renumbered(Snapshot seen, Snapshot newest) {
+    Map<Long, Map<String, ImmutableRoaringBitmap>> next = new HashMap<>();
+    rows.forEach(
+        (id, own) ->
+            next.put(
+                id,
+                Renumbering.of(
+                    own, Layouts.of(seen.table(table), id), Layouts.of(newest.table(table), id))));
+    return new DeleteRows(table, next);
   }
 
   @Override
   public Stream<DataFile> releasedFiles(Snapshot before) {
-    return before.table(table).partitions().stream()
-        .filter(this::touches)
+    return touchedIn(before.table(table)).stream()
         .flatMap(this::marked)
         .filter(segment -> segment.liveRows() == 0)
         .flatMap(Segment::files);

@@ -5,22 +5,23 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Swaps the rows of a partition with those of a plain table. Both sides get a new partition id, so
- * that a write meant for either of the old ones conflicts.
+ * Swaps the rows of two leaves of two tables. The caller has checked that the columns, indexes and
+ * rows fit. Both sides get a new id, so that a write meant for either of the old ones conflicts.
  *
- * @param newId the id of both sides afterwards; a partition's id need only be unique in its table
- * @param incoming the partition's segments afterwards
- * @param outgoing the plain table's segments afterwards
+ * @param otherPartition null if the other table is a plain one
+ * @param newId the id of both sides afterwards; a leaf's id need only be unique in its table
+ * @param incoming the partition's segments afterwards, with the index files that it needs
+ * @param outgoing those of the other side
  */
 public record ExchangePartition(
     String table,
     String partition,
-    String plainTable,
+    String otherTable,
+    @Nullable String otherPartition,
     long newId,
     List<Segment> incoming,
     List<Segment> outgoing)
@@ -30,20 +31,41 @@ public record ExchangePartition(
     outgoing = List.copyOf(outgoing);
   }
 
+  public static ExchangePartition of(
+      String table,
+      String partition,
+      String otherTable,
+      @Nullable String otherPartition,
+      List<Segment> incoming,
+      List<Segment> outgoing) {
+    return new ExchangePartition(
+        table, partition, otherTable, otherPartition, Ids.next(), incoming, outgoing);
+  }
+
   @Override
   public Snapshot applyTo(Snapshot snapshot) {
-    Table partitioned = snapshot.table(table);
-    int position = partitioned.positionOf(partition);
-    Table plain = snapshot.table(plainTable);
-    if (plain.isPartitioned()) {
+    Table own = snapshot.table(table);
+    int position = own.positionOf(partition);
+    Table other = snapshot.table(otherTable);
+    return snapshot
+        .with(refilled(own, position, incoming))
+        .with(refilled(other, positionIn(other), outgoing));
+  }
+
+  private int positionIn(Table other) {
+    if (otherPartition != null) {
+      return other.positionOf(otherPartition);
+    } else if (other.isPartitioned()) {
       throw new CoppiceException(
           ErrorCode.EXCHANGE_TABLE_PARTITIONED,
           "table %s is partitioned; partition %s can only be exchanged with a plain table"
-              .formatted(plainTable, partition));
+              .formatted(otherTable, partition));
     }
-    return snapshot
-        .with(refilled(partitioned, position, incoming))
-        .with(refilled(plain, 0, outgoing));
+    return 0;
+  }
+
+  private Partition leafOf(Table other) {
+    return other.partitions().get(positionIn(other));
   }
 
   private Table refilled(Table target, int position, List<Segment> segments) {
@@ -53,12 +75,17 @@ public record ExchangePartition(
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    Race partitioned = Race.over(table, seen, newest);
-    partitioned.requireSameDefinition();
-    partitioned.requireSameRows(partitioned.seen().partition(partition));
-    Race plain = Race.over(plainTable, seen, newest);
-    plain.requireSameDefinition();
-    plain.requireSameRows(plain.seen().partitions().get(0));
+    Race own = Race.over(table, seen, newest);
+    own.requireSameDefinition();
+    own.requireSameRows(own.seen().partition(partition));
+    Race other = Race.over(otherTable, seen, newest);
+    other.requireSameDefinition();
+    other.requireSameRows(leafOf(other.seen()));
+  }
+
+  @Override
+  public Stream<Partition> buildsOn(Snapshot seen) {
+    return Stream.of(seen.table(table).partition(partition), leafOf(seen.table(otherTable)));
   }
 
   @Override
@@ -68,11 +95,8 @@ public record ExchangePartition(
 
   @Override
   public Stream<DataFile> releasedFiles(Snapshot before) {
-    Set<DataFile> kept = namedFiles().collect(Collectors.toSet());
-    return Stream.concat(
-            before.table(table).partition(partition).segments().stream(),
-            before.table(plainTable).segments().stream())
-        .flatMap(Segment::files)
-        .filter(file -> !kept.contains(file));
+    return Layouts.filesLeftOut(
+        buildsOn(before).flatMap(leaf -> leaf.segments().stream()).toList(),
+        Stream.concat(incoming.stream(), outgoing.stream()).toList());
   }
 }

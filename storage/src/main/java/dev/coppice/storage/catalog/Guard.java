@@ -25,13 +25,9 @@ public record Guard(String table, Against against, Set<Long> partitions) impleme
     Race race = Race.over(table, seen, newest);
     race.requirePartitions(partitions);
     if (against == Against.ADDED_ROWS) {
-      race.requireNoRowsAdded(this::covers);
+      race.requireNoRowsAdded(partitions);
     } else {
-      race.requireNoRowsRemoved(this::covers);
+      race.requireNoRowsRemoved(partitions);
     }
-  }
-
-  private boolean covers(Partition partition) {
-    return partitions.isEmpty() || partitions.contains(partition.id());
   }
 }

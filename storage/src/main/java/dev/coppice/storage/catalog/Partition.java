@@ -1,9 +1,12 @@
 package dev.coppice.storage.catalog;
 
+import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.Bound;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param id changes whenever its rows leave all at once or it loses keys, so that a write to the
  *     old partition conflicts
  * @param parent the partition that it is a subpartition of
- * @param dataVersion changes whenever the rows do
+ * @param dataVersion grows by one for each row that comes or goes
  */
 public record Partition(
     long id,
@@ -22,6 +25,8 @@ public record Partition(
     @Nullable Heading parent,
     long dataVersion,
     List<Segment> segments) {
+  private static final long MOST_ROWS_MOVED = 1L << 40;
+
   /** One that is no subpartition. */
   public Partition(long id, String name, Bound bound, long dataVersion, List<Segment> segments) {
     this(id, name, bound, null, dataVersion, segments);
@@ -58,7 +63,35 @@ public record Partition(
   }
 
   public Partition withRows(long nextId, List<Segment> next) {
-    return new Partition(nextId, name, bound, parent, dataVersion + 1, List.copyOf(next));
+    long moved = Math.abs(next.stream().mapToLong(Segment::liveRows).sum() - rowCount());
+    return new Partition(nextId, name, bound, parent, dataVersion + moved, List.copyOf(next));
+  }
+
+  /** The same rows in the same order, in other segments. */
+  Partition laidOutIn(List<Segment> next) {
+    return new Partition(id, name, bound, parent, dataVersion, List.copyOf(next));
+  }
+
+  /**
+   * How many rows have left the leaf since it was as given. The version gives the sum of the rows
+   * that came and went, and the count their difference, whatever has been merged.
+   */
+  long rowsRemovedSince(Partition earlier) {
+    long moved = dataVersion - earlier.dataVersion;
+    if (moved >= 0 && moved < MOST_ROWS_MOVED) {
+      return (moved - (rowCount() - earlier.rowCount())) / 2;
+    }
+    // An interval slot that was made twice starts from two random versions. The two can only share
+    // the rows of the transaction that compares them, which no merge has seen.
+    Set<DataFile> files = segments.stream().map(Segment::file).collect(Collectors.toSet());
+    return earlier.segments.stream()
+        .filter(segment -> !files.contains(segment.file()))
+        .mapToLong(Segment::liveRows)
+        .sum();
+  }
+
+  long rowsAddedSince(Partition earlier) {
+    return rowCount() - earlier.rowCount() + rowsRemovedSince(earlier);
   }
 
   /** The same rows, described differently. */

@@ -2,7 +2,6 @@ package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.partition.Level;
 import java.util.List;
@@ -10,7 +9,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** One table as a transaction saw it and as it is now, and what a change may demand of the two. */
@@ -91,33 +89,37 @@ record Race(Table seen, Table newest) {
         : Optional.empty();
   }
 
-  void requireNoRowsAdded(Predicate<Partition> watched) {
-    Map<DataFile, Integer> before = liveRows(seen, watched);
-    for (Partition partition : newest.partitions()) {
-      if (watched.test(partition)
-          && partition.segments().stream()
-              .anyMatch(segment -> !before.containsKey(segment.file()))) {
-        throw lost("added rows to " + describe(partition));
+  /** Watches the leaves with these ids, or all if there are none. */
+  void requireNoRowsAdded(Set<Long> ids) {
+    for (Partition now : watched(newest, ids)) {
+      if (find(seen, now.id()).map(now::rowsAddedSince).orElseGet(now::rowCount) > 0) {
+        throw lost("added rows to " + describe(now));
       }
     }
   }
 
-  void requireNoRowsRemoved(Predicate<Partition> watched) {
-    Map<DataFile, Integer> now = liveRows(newest, watched);
-    for (Partition partition : seen.partitions()) {
-      if (watched.test(partition)
-          && partition.segments().stream()
-              .anyMatch(segment -> now.getOrDefault(segment.file(), 0) < segment.liveRows())) {
-        throw lost("changed or removed rows of " + describe(partition));
+  void requireNoRowsRemoved(Set<Long> ids) {
+    for (Partition earlier : watched(seen, ids)) {
+      if (find(newest, earlier.id())
+              .map(now -> now.rowsRemovedSince(earlier))
+              .orElseGet(earlier::rowCount)
+          > 0) {
+        throw lost("changed or removed rows of " + describe(earlier));
       }
     }
   }
 
-  private static Map<DataFile, Integer> liveRows(Table table, Predicate<Partition> watched) {
-    return table.partitions().stream()
-        .filter(watched)
-        .flatMap(partition -> partition.segments().stream())
-        .collect(Collectors.toMap(Segment::file, Segment::liveRows));
+  private static List<Partition> watched(Table table, Set<Long> ids) {
+    return ids.isEmpty()
+        ? table.partitions()
+        : ids.stream().flatMap(id -> find(table, id).stream()).toList();
+  }
+
+  private static Optional<Partition> find(Table table, long id) {
+    int position = table.positionOfId(id);
+    return position == Level.NONE
+        ? Optional.empty()
+        : Optional.of(table.partitions().get(position));
   }
 
   private String describe(Partition partition) {

@@ -1,6 +1,7 @@
 package dev.coppice.storage.catalog;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +44,7 @@ public record Redefine(
       Race parent = Race.over(key.parent(), seen, newest);
       parent.requireSameDefinition();
       if (key.enforced()) {
-        parent.requireNoRowsRemoved(partition -> true);
+        parent.requireNoRowsRemoved(Set.of());
       }
     }
   }

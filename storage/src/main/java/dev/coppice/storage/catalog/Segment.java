@@ -29,6 +29,10 @@ public record Segment(
     return rowCount - deleted.getCardinality();
   }
 
+  public ImmutableRoaringBitmap liveRowNumbers() {
+    return ImmutableRoaringBitmap.flip(deleted, 0L, rowCount);
+  }
+
   /** The same rows, described differently. */
   public Segment withColumns(List<SegmentColumn> next) {
     return new Segment(file, rowCount, List.copyOf(next), deleted);

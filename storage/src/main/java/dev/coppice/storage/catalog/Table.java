@@ -2,6 +2,7 @@ package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.partition.Bound;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -185,6 +186,18 @@ public record Table(
 
   Partition partition(String partitionName) {
     return partitions.get(positionOf(partitionName));
+  }
+
+  /** A plain table with the same columns and indexes, and only these rows. It is in no catalog. */
+  public Table holding(List<Segment> rows) {
+    return new Table(
+        0,
+        name,
+        0,
+        columns,
+        null,
+        List.of(new Partition(0, name, Bound.MAXVALUE, 0, rows)),
+        indexes);
   }
 
   public Table withPartitions(List<Partition> next) {

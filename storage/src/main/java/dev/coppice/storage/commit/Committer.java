@@ -1,6 +1,8 @@
 package dev.coppice.storage.commit;
 
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.MergeSegments;
+import dev.coppice.storage.catalog.Rebase;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.file.DataDirectory;
 import dev.coppice.storage.file.Failures;
@@ -27,6 +29,7 @@ import java.util.List;
  */
 final class Committer {
   static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
+  private static final Duration MERGE_PATIENCE = Duration.ofMillis(250);
 
   private final LockFile locks;
   private final LogWriter log;
@@ -43,24 +46,17 @@ final class Committer {
     if (changes.stream().flatMap(Change::namedFiles).findAny().isPresent()) {
       data.sync();
     }
-    try (LockFile.Held unused = locks.lockCommits(LOCK_PATIENCE)) {
+    try (LockFile.Held unused = locks.lockCommits(patienceFor(changes))) {
       Snapshot newest = log.prepare();
-      if (newest.version() != base.version()) {
-        checkConflicts(changes, base, newest);
-      }
-      log.append(new Commit(base.version(), changes));
+      log.append(new Commit(base.version(), Rebase.onto(newest, base, changes)));
       Failures.tolerate(log::checkpointIfDue);
     }
   }
 
-  /** Replays the changes on both snapshots, so that the two differ only by what others did. */
-  private static void checkConflicts(List<Change> changes, Snapshot base, Snapshot newest) {
-    Snapshot seen = base;
-    Snapshot rebased = newest;
-    for (Change change : changes) {
-      change.checkConflicts(seen, rebased);
-      seen = change.applyTo(seen);
-      rebased = change.applyTo(rebased);
-    }
+  /** A merge may be holding up a user's statement, and can as well be done another time. */
+  private static Duration patienceFor(List<Change> changes) {
+    return changes.stream().allMatch(MergeSegments.class::isInstance)
+        ? MERGE_PATIENCE
+        : LOCK_PATIENCE;
   }
 }

@@ -20,9 +20,12 @@ import dev.coppice.storage.catalog.DropView;
 import dev.coppice.storage.catalog.ExchangePartition;
 import dev.coppice.storage.catalog.Guard;
 import dev.coppice.storage.catalog.MakePartitions;
+import dev.coppice.storage.catalog.MergeSegments;
 import dev.coppice.storage.catalog.Redefine;
 import dev.coppice.storage.catalog.RenameTable;
+import dev.coppice.storage.catalog.ReplacePartitions;
 import dev.coppice.storage.catalog.ReserveValues;
+import dev.coppice.storage.catalog.RestoreSegments;
 import dev.coppice.storage.catalog.SetInterval;
 import dev.coppice.storage.catalog.Truncate;
 import java.util.List;
@@ -222,6 +225,44 @@ final class ChangeCodec {
               },
               in -> new ReserveValues(in.number(), in.number())),
           new Form<>(
+              30,
+              MergeSegments.class,
+              (out, merge) -> {
+                out.text(merge.table());
+                out.number(merge.partitionId());
+                out.list(merge.inputs(), Encoder::text);
+                CatalogCodec.writeSegments(out, merge.outputs());
+              },
+              in ->
+                  new MergeSegments(
+                      in.text(),
+                      in.number(),
+                      in.list(Decoder::text),
+                      CatalogCodec.readSegments(in))),
+          new Form<>(
+              31,
+              RestoreSegments.class,
+              (out, restore) -> {
+                out.text(restore.table());
+                out.number(restore.partitionId());
+                CatalogCodec.writeSegments(out, restore.segments());
+              },
+              in -> new RestoreSegments(in.text(), in.number(), CatalogCodec.readSegments(in))),
+          new Form<>(
+              32,
+              ReplacePartitions.class,
+              (out, replace) -> {
+                out.text(replace.table());
+                out.map(
+                    replace.successors(),
+                    Encoder::number,
+                    (same, leaves) -> same.list(leaves, CatalogCodec::writePartition));
+              },
+              in ->
+                  new ReplacePartitions(
+                      in.text(),
+                      in.map(Decoder::number, same -> same.list(CatalogCodec::readPartition)))),
+          new Form<>(
               23,
               MakePartitions.class,
               (out, make) -> {
@@ -275,7 +316,8 @@ final class ChangeCodec {
   private static void writeExchange(Encoder out, ExchangePartition exchange) {
     out.text(exchange.table());
     out.text(exchange.partition());
-    out.text(exchange.plainTable());
+    out.text(exchange.otherTable());
+    out.optional(exchange.otherPartition(), Encoder::text);
     out.number(exchange.newId());
     CatalogCodec.writeSegments(out, exchange.incoming());
     CatalogCodec.writeSegments(out, exchange.outgoing());
@@ -286,6 +328,7 @@ final class ChangeCodec {
         in.text(),
         in.text(),
         in.text(),
+        in.optional(Decoder::text),
         in.number(),
         CatalogCodec.readSegments(in),
         CatalogCodec.readSegments(in));

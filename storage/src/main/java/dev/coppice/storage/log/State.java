@@ -2,6 +2,7 @@ package dev.coppice.storage.log;
 
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.PlacedSegment;
+import dev.coppice.storage.catalog.RestoreSegments;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.file.DataFile;
 import java.nio.ByteBuffer;
@@ -57,6 +58,10 @@ final class State {
       next = change.applyTo(next);
     }
     commit.changes().stream()
+        .filter(RestoreSegments.class::isInstance)
+        .flatMap(Change::namedFiles)
+        .forEach(file -> revive(file.name()));
+    commit.changes().stream()
         .flatMap(Change::namedFiles)
         .forEach(file -> live.putIfAbsent(file.name(), commit.baseVersion()));
     for (DataFile file : released) {
@@ -66,6 +71,18 @@ final class State {
       }
     }
     snapshot = next.atVersion(snapshot.version() + 1);
+  }
+
+  /** A retired file that comes back is still needed by the snapshots that had it before. */
+  private void revive(String name) {
+    retired.keySet().stream()
+        .filter(lifetime -> retired.getOrDefault(lifetime, Set.of()).contains(name))
+        .findFirst()
+        .ifPresent(
+            lifetime -> {
+              live.put(name, lifetime.first());
+              forget(lifetime, name);
+            });
   }
 
   private void retire(String name, Lifetime lifetime) {

@@ -1,0 +1,194 @@
+package dev.coppice.storage;
+
+import dev.coppice.storage.catalog.Layouts;
+import dev.coppice.storage.catalog.MergeSegments;
+import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.table.MergePolicy;
+import dev.coppice.storage.table.SegmentRows;
+import dev.coppice.storage.table.TableWriter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges segments after the commits that call for it, in transactions of its own. Light merges are
+ * done by the thread that committed, so that a short-lived process does its share; the others by a
+ * thread that lives while there are any. A merge that fails is given up in silence.
+ */
+final class Merger implements AutoCloseable {
+  /** How many bytes of rows a committing thread merges before it hands over the rest. */
+  private static final long LIGHT_BYTES = 1 << 20;
+
+  /** What opening a file costs, in those bytes. */
+  private static final long FILE_BYTES = 2 << 10;
+
+  private static final int COMMITS_AFTER_FAULT = 32;
+
+  private record Place(String table, long partitionId) {}
+
+  private final Supplier<Transaction> transactions;
+  private final Set<Place> waiting = new LinkedHashSet<>();
+
+  /**
+   * After a fault, such as a damaged file: how many more commits to let pass before trying again.
+   */
+  private final Map<Place, Integer> resting = new ConcurrentHashMap<>();
+
+  private @Nullable Thread worker;
+  private boolean closed;
+
+  /** The transactions must not report their commits back. */
+  Merger(Supplier<Transaction> transactions) {
+    this.transactions = transactions;
+  }
+
+  /** Looks at the partitions in which the two snapshots of a committed transaction differ. */
+  void afterCommit(Snapshot before, Snapshot after) {
+    long allowance = LIGHT_BYTES;
+    for (Table table : after.tables().values()) {
+      for (Partition partition : changed(before, table)) {
+        Place place = new Place(table.name(), partition.id());
+        if (!MergePolicy.runsToMerge(partition.segments()).isEmpty()
+            && resting.computeIfPresent(place, (same, left) -> left > 0 ? left - 1 : null)
+                == null) {
+          allowance = mergeWithin(place, allowance);
+        }
+      }
+    }
+  }
+
+  /** Snapshots share what is unchanged. A partition that has only shifted does no harm here. */
+  @SuppressWarnings("ReferenceEquality")
+  private static List<Partition> changed(Snapshot before, Table table) {
+    List<Partition> old = before.findTable(table.name()).map(Table::partitions).orElse(List.of());
+    List<Partition> now = table.partitions();
+    List<Partition> changed = new ArrayList<>();
+    for (int at = 0; old != now && at < now.size(); at++) {
+      if (at >= old.size() || old.get(at) != now.get(at)) {
+        changed.add(now.get(at));
+      }
+    }
+    return changed;
+  }
+
+  /** Merges what the allowance pays for, hands over the rest, and returns what is left of it. */
+  private long mergeWithin(Place place, long allowance) {
+    long left = allowance;
+    for (long cost = mergeNext(place, left); cost > 0; cost = mergeNext(place, left)) {
+      if (cost > left) {
+        handOver(place);
+        break;
+      }
+      left -= cost;
+    }
+    return left;
+  }
+
+  /**
+   * Does the partition's cheapest merge, unless that costs more than the limit.
+   *
+   * @return its cost, or 0 if there is none or it failed
+   */
+  private long mergeNext(Place place, long limit) {
+    try (Transaction transaction = transactions.get()) {
+      Table table = transaction.snapshot().table(place.table());
+      List<Segment> run =
+          MergePolicy.runsToMerge(Layouts.of(table, place.partitionId())).stream()
+              .min(Comparator.comparingLong(Merger::costOf))
+              .orElse(List.of());
+      long cost = costOf(run);
+      if (cost == 0 || cost > limit) {
+        return cost;
+      }
+      List<Segment> merged = rewrite(table, run, transaction.files());
+      if (run.size() > 1 && merged.size() >= run.size()) {
+        return 0;
+      }
+      transaction.apply(MergeSegments.of(table, place.partitionId(), run, merged));
+      transaction.commit();
+      return cost;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      if (!(e instanceof CoppiceException lost && lost.code() == ErrorCode.CONFLICT)) {
+        resting.put(place, COMMITS_AFTER_FAULT);
+      }
+      System.getLogger(Merger.class.getName()).log(System.Logger.Level.DEBUG, "merge given up", e);
+      return 0;
+    }
+  }
+
+  private static long costOf(List<Segment> run) {
+    return run.stream().mapToLong(segment -> FILE_BYTES + MergePolicy.weightOf(segment)).sum();
+  }
+
+  private static List<Segment> rewrite(Table table, List<Segment> run, DataFiles files) {
+    try (TableWriter writer =
+        new TableWriter(
+            table.holding(List.of()), files, Runnable::run, MergePolicy.BUFFER_BYTES, null)) {
+      SegmentRows.read(table, run, files, writer::write);
+      return writer.finish().values().stream().flatMap(List::stream).toList();
+    }
+  }
+
+  private synchronized void handOver(Place place) {
+    if (closed) {
+      return;
+    }
+    if (worker == null) {
+      worker = new Thread(() -> work(place), "coppice-merger");
+      worker.setDaemon(true);
+      worker.start();
+    } else {
+      waiting.add(place);
+    }
+  }
+
+  private void work(Place first) {
+    for (Place place = first; place != null; ) {
+      place = next(place, mergeNext(place, Long.MAX_VALUE) > 0);
+    }
+  }
+
+  /** Null ends the worker. A partition in which a merge succeeded may be ripe for another. */
+  private synchronized @Nullable Place next(Place last, boolean merged) {
+    if (merged) {
+      waiting.add(last);
+    }
+    if (closed || waiting.isEmpty()) {
+      worker = null;
+      notifyAll();
+      return null;
+    }
+    Place next = waiting.iterator().next();
+    waiting.remove(next);
+    return next;
+  }
+
+  /** Waits for the merge that is under way, and drops those that have not begun. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    boolean interrupted = false;
+    while (worker != null) {
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

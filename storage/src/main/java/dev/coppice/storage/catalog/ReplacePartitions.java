@@ -1,0 +1,103 @@
+package dev.coppice.storage.catalog;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.partition.Bound;
+import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Puts any number of new leaves in the place of each of some old ones: what SPLIT, MERGE, TRUNCATE,
+ * RENAME, MOVE and their kin come to. The caller has checked that the rows fit. The new leaves have
+ * new ids, so that a write meant for an old one conflicts.
+ *
+ * @param successors by the id of the leaf that they replace
+ */
+public record ReplacePartitions(String table, Map<Long, List<Partition>> successors)
+    implements Change {
+  @Override
+  public Snapshot applyTo(Snapshot snapshot) {
+    Table target = snapshot.table(table);
+    List<Partition> next = new ArrayList<>();
+    target
+        .partitions()
+        .forEach(leaf -> next.addAll(successors.getOrDefault(leaf.id(), List.of(leaf))));
+    // Slots lie above all ranges, so a slot that has become a range takes the lower ones along.
+    int ranges = next.size();
+    while (ranges > 0 && next.get(ranges - 1).heading().bound() instanceof Bound.Slot) {
+      ranges--;
+    }
+    next.subList(0, ranges).replaceAll(Partition::asRange);
+    Table reshaped = target.withPartitions(next);
+    PartitionRules.check(reshaped);
+    return snapshot.with(reshaped);
+  }
+
+  @Override
+  public void checkConflicts(Snapshot seen, Snapshot newest) {
+    Race race = Race.over(table, seen, newest);
+    race.requireSameDefinition();
+    List<Partition> replaced = buildsOn(seen).toList();
+    replaced.forEach(race::requireSameRows);
+    if (!replaced.stream().allMatch(this::keepsItsPlace)) {
+      race.requireSameBounds();
+      requireNoneMadeInTheWay(race, newest);
+    } else if (!buildsOn(newest).allMatch(this::keepsItsPlace)) {
+      throw Race.lost("changed the bounds of table " + table);
+    }
+  }
+
+  private boolean keepsItsPlace(Partition old) {
+    List<Partition> next = successors.getOrDefault(old.id(), List.of());
+    return next.size() == 1
+        && next.get(0).heading().equals(old.heading())
+        && next.get(0).name().equals(old.name())
+        && next.get(0).bound().equals(old.bound());
+  }
+
+  /** An insert may have made a slot between two that merge, or taken a name or a listed value. */
+  private void requireNoneMadeInTheWay(Race race, Snapshot newest) {
+    CoppiceException lost = Race.lost("made a partition of table " + table);
+    if (reachIn(race.seen()) != reachIn(race.newest())) {
+      throw lost;
+    }
+    try {
+      applyTo(newest);
+    } catch (CoppiceException clash) {
+      throw lost;
+    }
+  }
+
+  private int reachIn(Table target) {
+    IntSummaryStatistics positions =
+        successors.keySet().stream().mapToInt(target::positionOfId).summaryStatistics();
+    return positions.getMax() - positions.getMin();
+  }
+
+  @Override
+  public Stream<Partition> buildsOn(Snapshot seen) {
+    Table target = seen.table(table);
+    return successors.keySet().stream().map(id -> target.partitions().get(target.positionOfId(id)));
+  }
+
+  @Override
+  public Stream<DataFile> namedFiles() {
+    return newSegments().stream().flatMap(Segment::files);
+  }
+
+  @Override
+  public Stream<DataFile> releasedFiles(Snapshot before) {
+    return Layouts.filesLeftOut(segmentsOf(buildsOn(before)), newSegments());
+  }
+
+  private List<Segment> newSegments() {
+    return segmentsOf(successors.values().stream().flatMap(List::stream));
+  }
+
+  private static List<Segment> segmentsOf(Stream<Partition> leaves) {
+    return leaves.flatMap(leaf -> leaf.segments().stream()).toList();
+  }
+}
