@@ -17,14 +17,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 public final class Store implements AutoCloseable {
   private final Database database;
-  private final Disk backupDisk;
   private final boolean readOnly;
   private final SequenceValues sequences = new SequenceValues(this);
   private final Merger merger = new Merger(this::beginMerge);
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private Store(Database database, Disk backupDisk, boolean readOnly) {
-    this.backupDisk = backupDisk;
+  private Store(Database database, boolean readOnly) {
     this.database = database;
     this.readOnly = readOnly;
   }
@@ -36,12 +34,12 @@ public final class Store implements AutoCloseable {
 
   /** Opens a database through the given disk, unless this JVM has it open through another. */
   public static Store open(Disk disk, Path directory, boolean readOnly) {
-    return new Store(Databases.open(disk, directory, readOnly), disk, readOnly);
+    return new Store(Databases.open(disk, directory, readOnly), readOnly);
   }
 
   /** A private, empty database that never syncs, and is removed when it closes or the JVM exits. */
   public static Store temporary() {
-    return new Store(Databases.temporary(), Disk.local(), false);
+    return new Store(Databases.temporary(), false);
   }
 
   /** Begins a transaction on the newest snapshot. It never waits for a writer. */
@@ -62,7 +60,7 @@ public final class Store implements AutoCloseable {
   public void backUpTo(Path target, Runnable checkCancelled) {
     Workspace pinned = newWorkspace();
     try {
-      database.backUp(pinned, backupDisk, target, checkCancelled);
+      database.backUp(pinned, target, checkCancelled);
     } finally {
       pinned.end();
     }

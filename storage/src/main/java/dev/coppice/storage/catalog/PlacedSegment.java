@@ -24,8 +24,14 @@ public record PlacedSegment(Table table, int position, Segment segment) {
 
   /** Where it is, as an error message says it. */
   public String place() {
-    return "table "
-        + table.name()
-        + (table.isPartitioned() ? ", partition " + table.partitions().get(position).name() : "");
+    if (!table.isPartitioned()) {
+      return "table " + table.name();
+    }
+    Partition leaf = table.partitions().get(position);
+    Heading parent = leaf.parent();
+    return "table %s, partition %s"
+        .formatted(
+            table.name(),
+            parent == null ? leaf.name() : parent.name() + ", subpartition " + leaf.name());
   }
 }

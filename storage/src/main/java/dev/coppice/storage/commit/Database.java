@@ -135,13 +135,14 @@ public final class Database {
   }
 
   /** Copies the snapshot that a workspace pins. */
-  public void backUp(Workspace pinned, Disk disk, Path target, Runnable checkCancelled) {
+  public void backUp(Workspace pinned, Path target, Runnable checkCancelled) {
     if (contains(target)) {
       throw new CoppiceException(
           ErrorCode.NOT_PERMITTED,
           "cannot back up to %s, which is inside the database directory; name one elsewhere"
               .formatted(target));
     }
+    Disk disk = layout.disk().durable();
     try {
       new Backup(new DirectoryLayout(disk, disk.resolve(target)))
           .write(pinned.base(), data, log::catchUp, checkCancelled);

@@ -9,7 +9,6 @@ import dev.coppice.storage.file.Failures;
 import dev.coppice.storage.log.Lifetime;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.NavigableMap;
@@ -54,6 +53,9 @@ final class LockFile implements Closeable {
   /** Null unless the file is open for exclusive locks too. */
   private @Nullable String identity;
 
+  /** Why the file is open for shared locks only. */
+  private @Nullable IOException writeRefusal;
+
   LockFile(Disk disk, Path directory) {
     this.disk = disk;
     this.path = directory.resolve(NAME);
@@ -61,8 +63,13 @@ final class LockFile implements Closeable {
 
   /** Creates nothing. It asks for write access all the same, for a writer may join this JVM. */
   synchronized void openForReading() throws IOException {
-    if (disk.exists(path) && !Failures.tolerate(this::openForWriting)) {
-      locks = disk.openSharedLocks(path);
+    if (disk.exists(path)) {
+      try {
+        openForWriting();
+      } catch (IOException e) {
+        writeRefusal = e;
+        locks = disk.openSharedLocks(path);
+      }
     }
   }
 
@@ -76,8 +83,8 @@ final class LockFile implements Closeable {
         throw e;
       }
       locks = opened;
-    } else if (identity == null) {
-      throw new AccessDeniedException(path.toString());
+    } else if (writeRefusal != null) {
+      throw writeRefusal;
     }
   }
 

@@ -17,6 +17,11 @@ public interface Disk {
     return LocalDisk.DURABLE;
   }
 
+  /** The same disk, for files that must last though this one skips its syncs. */
+  default Disk durable() {
+    return this;
+  }
+
   /** The absolute path with its links resolved, as far as it exists. */
   Path resolve(Path path) throws IOException;
 

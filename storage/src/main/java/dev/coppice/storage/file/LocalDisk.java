@@ -44,6 +44,11 @@ final class LocalDisk implements Disk {
   }
 
   @Override
+  public Disk durable() {
+    return DURABLE;
+  }
+
+  @Override
   public Path resolve(Path path) throws IOException {
     return path.toFile().getCanonicalFile().toPath();
   }
