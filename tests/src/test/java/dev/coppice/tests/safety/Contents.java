@@ -1,0 +1,79 @@
+package dev.coppice.tests.safety;
+
+import dev.coppice.storage.Store;
+import dev.coppice.storage.Transaction;
+import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.PlacedSegment;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.column.RowList;
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.segment.OpenSegment;
+import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** What a database holds, in a form that leaves out ids, file names and the layout of segments. */
+final class Contents {
+  private Contents() {}
+
+  static List<Object> of(Store store) {
+    try (Transaction transaction = store.begin()) {
+      Snapshot snapshot = transaction.snapshot();
+      List<Object> contents = new ArrayList<>();
+      contents.add(new TreeSet<>(snapshot.schemas()));
+      contents.add(new TreeMap<>(snapshot.views()));
+      contents.add(new TreeSet<>(snapshot.sequences().keySet()));
+      for (Table table : new TreeMap<>(snapshot.tables()).values()) {
+        contents.add(
+            Arrays.asList(
+                table.name(),
+                table.columns(),
+                table.indexes(),
+                table.constraints(),
+                table.comment()));
+        for (Partition partition : table.partitions()) {
+          contents.add(List.of(partition.name(), rows(table, partition, transaction.files())));
+        }
+      }
+      return contents;
+    }
+  }
+
+  /** How many rows there are, and a sum of their hashes. */
+  private static List<Long> rows(Table table, Partition partition, DataFiles files) {
+    long sum = 0;
+    for (Segment segment : partition.segments()) {
+      long[] hashes = new long[segment.rowCount()];
+      try (OpenSegment open = new OpenSegment(segment, files)) {
+        for (int column = 0; column < table.columns().size(); column++) {
+          Vector values =
+              open.column(column)
+                  .read(RowList.ofRun(0, hashes.length), table.columns().get(column).type());
+          Arrays.setAll(
+              hashes,
+              row -> Long.rotateLeft(hashes[row], 21) * 31 + Objects.hashCode(values.get(row)));
+        }
+      }
+      segment.deleted().forEach((int row) -> hashes[row] = 0);
+      sum += Arrays.stream(hashes).sum();
+    }
+    return List.of(partition.rowCount(), sum);
+  }
+
+  /** The names of the files that the newest snapshot needs. */
+  static List<String> files(Store store) {
+    try (Transaction transaction = store.begin()) {
+      return PlacedSegment.allIn(transaction.snapshot()).stream()
+          .flatMap(placed -> placed.segment().files())
+          .map(DataFile::name)
+          .toList();
+    }
+  }
+}

@@ -1,0 +1,254 @@
+package dev.coppice.tests.safety;
+
+import static dev.coppice.tests.support.Jdbc.execute;
+import static dev.coppice.tests.support.Jdbc.query;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.coppice.storage.Store;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.file.Disk;
+import dev.coppice.tests.support.Jdbc;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Each kind of write, with every file operation failed in turn and with a crash before each change
+ * of the disk. What is left must open, pass its check, and hold the old state or the new.
+ */
+class CrashTest {
+  private static final String[] SETUP = {
+    """
+    CREATE TABLE f (k INTEGER, shop INTEGER, v INTEGER) PARTITION BY RANGE (k) (
+      PARTITION p1 VALUES LESS THAN (10), PARTITION p2 VALUES LESS THAN (20),
+      PARTITION p3 VALUES LESS THAN (30))""",
+    "CREATE BITMAP INDEX f_shop ON f (shop) LOCAL",
+    "INSERT INTO f SELECT n, MOD(n, 3), n FROM generate_series(0, 29) AS g(n)",
+    "CREATE TABLE stage (k INTEGER, shop INTEGER, v INTEGER)",
+    "INSERT INTO stage VALUES (21, 1, 1), (22, 2, 2)",
+    "CREATE TABLE loads (n INTEGER CONSTRAINT positive CHECK (n > 0))",
+    "CREATE VIEW totals AS SELECT SUM(v) AS v FROM f",
+    "CREATE SEQUENCE ids",
+    "CREATE SCHEMA spare"
+  };
+
+  /** Enough rows for index files. */
+  private static final String LARGE =
+      "INSERT INTO stage SELECT 25, MOD(n, 7), n FROM generate_series(1, 4200) AS g(n)";
+
+  /** Statements between semicolons. Those before an arrow only prepare the write. */
+  private static final List<String> WRITES =
+      List.of(
+          "INSERT INTO f VALUES (1, 1, 1), (11, 1, 1)",
+          "INSERT INTO loads VALUES (ids.NEXTVAL)",
+          "COPY stage FROM '${csv}'",
+          "UPDATE f SET k = k + 10 WHERE k = 5",
+          "DELETE FROM f WHERE k < 12",
+          "MERGE INTO f USING stage s ON (f.k = s.k) WHEN MATCHED THEN UPDATE SET v = s.v",
+          "TRUNCATE TABLE stage",
+          "CREATE TABLE t (n INTEGER)",
+          "CREATE TABLE t AS SELECT * FROM stage",
+          "DROP TABLE stage",
+          "ALTER TABLE stage RENAME TO t",
+          "ALTER TABLE f ADD (c INTEGER DEFAULT 7)",
+          "ALTER TABLE stage DROP COLUMN v",
+          "ALTER TABLE stage RENAME COLUMN v TO w",
+          "ALTER TABLE stage MODIFY (v BIGINT)",
+          "ALTER TABLE stage ADD CONSTRAINT stage_key PRIMARY KEY (k)",
+          "ALTER TABLE loads DROP CONSTRAINT positive",
+          "COMMENT ON TABLE f IS 'facts'",
+          LARGE + " => CREATE BITMAP INDEX i ON stage (shop)",
+          LARGE + "; CREATE BITMAP INDEX i ON stage (shop) => DROP INDEX i",
+          "CREATE VIEW v AS SELECT k FROM f",
+          "DROP VIEW totals",
+          "CREATE SEQUENCE s",
+          "DROP SEQUENCE ids",
+          "CREATE SCHEMA s",
+          "DROP SCHEMA spare",
+          "ALTER TABLE f ADD PARTITION p4 VALUES LESS THAN (40)",
+          "ALTER TABLE f DROP PARTITION p1",
+          LARGE + " => ALTER TABLE f EXCHANGE PARTITION p3 WITH TABLE stage",
+          """
+          BEGIN; ALTER TABLE f EXCHANGE PARTITION p3 WITH TABLE stage;
+          ALTER TABLE f DROP PARTITION p1; INSERT INTO loads VALUES (1); COMMIT""");
+
+  private Path top;
+  private Path database;
+
+  /** How a write ended, and what the same connection saw next. */
+  private record Ending(SQLException failure, List<Object> contents) {}
+
+  @BeforeEach
+  void makeDirectory(@TempDir Path directory) throws IOException {
+    top = directory.toRealPath();
+    database = Files.createDirectory(top.resolve("database"));
+    Files.writeString(top.resolve("rows.csv"), "1,2,3\n4,5,6\n");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> statements() throws SQLException {
+    SimulatedDisk start = after(new SimulatedDisk(top), SETUP);
+    return WRITES.stream()
+        .map(
+            write ->
+                dynamicTest(
+                    write,
+                    () -> {
+                      String[] parts =
+                          write
+                              .replace("${csv}", top.resolve("rows.csv").toString())
+                              .split("=>", -1);
+                      tryEveryFault(
+                          parts.length == 1 ? start : after(start, parts[0].split(";", -1)),
+                          parts[parts.length - 1].split(";", -1));
+                    }));
+  }
+
+  @Test
+  void aCheckpoint() throws SQLException, IOException {
+    String comment = "COMMENT ON TABLE f IS '" + "x".repeat(9_000) + "'";
+    SimulatedDisk start = after(new SimulatedDisk(top), SETUP);
+    String[] write = {"BEGIN", comment, "ALTER TABLE f DROP PARTITION p1", "COMMIT"};
+    while (after(start, write).exists(database.resolve("log/0000000001.commits"))) {
+      start = after(start, comment);
+    }
+    tryEveryFault(start, write);
+  }
+
+  @Test
+  void aCommitAfterATornOne() throws SQLException, IOException {
+    SimulatedDisk start = after(new SimulatedDisk(top), SETUP);
+    try (Disk.OpenFile log = start.openForWriting(database.resolve("log/0000000001.commits"))) {
+      log.write(log.length(), ByteBuffer.allocate(300));
+    }
+    tryEveryFault(start, "DROP TABLE stage");
+  }
+
+  @Test
+  void creatingTheDatabase() throws SQLException, IOException {
+    List<Object> empty = contentsOf(new SimulatedDisk(top));
+    List<Crash> crashes = new ArrayList<>();
+    SimulatedDisk watched = new SimulatedDisk(top);
+    watched.observe(Faults.collectCrashes(watched, crashes));
+    Store.open(watched, database, false).close();
+    for (int step = 0; ; step++) {
+      SimulatedDisk disk = new SimulatedDisk(top);
+      Faults.AtStep fault = new Faults.AtStep(step, false);
+      disk.observe(fault);
+      try {
+        Store.open(disk, database, false).close();
+      } catch (CoppiceException e) {
+        assertThat(e).hasMessageContaining(Faults.NO_SPACE);
+      }
+      crashes.addAll(Crash.of(disk, "after " + fault, step));
+      if (!fault.hasStruck()) {
+        break;
+      }
+    }
+    for (Crash crash : crashes) {
+      assertRecovers(crash, List.of(empty));
+    }
+  }
+
+  private void tryEveryFault(SimulatedDisk start, String... write)
+      throws SQLException, IOException {
+    List<Object> old = contentsOf(start.afterKill());
+    List<Crash> crashes = new ArrayList<>();
+    SimulatedDisk watched = start.afterKill();
+    Ending sound = run(watched, Faults.collectCrashes(watched, crashes), write);
+    assertThat((Throwable) sound.failure()).isNull();
+    assertThat(sound.contents()).isNotEqualTo(old);
+    for (Crash crash : crashes) {
+      assertRecovers(crash, List.of(old, sound.contents()));
+    }
+    for (boolean lasting : List.of(false, true)) {
+      for (int step = 0; ; step++) {
+        SimulatedDisk disk = start.afterKill();
+        Faults.AtStep fault = new Faults.AtStep(step, lasting);
+        Ending ending = run(disk, fault, write);
+        List<List<Object>> allowed = allowed(ending.failure(), old, sound.contents());
+        assertThat(ending.contents()).as("%s", fault).isIn(allowed);
+        assertRecovers(
+            new Crash("power cut after " + fault, disk.afterPowerCut(() -> false), false), allowed);
+        if (!fault.hasStruck()) {
+          break;
+        }
+      }
+    }
+  }
+
+  private static List<List<Object>> allowed(
+      SQLException failure, List<Object> old, List<Object> next) {
+    if (failure == null) {
+      return List.of(next);
+    }
+    assertThat(failure.getMessage()).contains(Faults.NO_SPACE);
+    assertThat(failure.getSQLState()).isIn("58030", "40003");
+    return failure.getSQLState().equals("40003") ? List.of(old, next) : List.of(old);
+  }
+
+  private Ending run(SimulatedDisk disk, SimulatedDisk.Observer observer, String... write)
+      throws SQLException {
+    try (Store store = Store.open(disk, database, false);
+        Connection connection = Jdbc.open(database)) {
+      SQLException failure = null;
+      disk.observe(observer);
+      try {
+        execute(connection, write);
+      } catch (SQLException e) {
+        failure = e;
+      }
+      disk.observe((operation, path) -> {});
+      return new Ending(failure, Contents.of(store));
+    }
+  }
+
+  /** A commit that follows the recovery must be as durable as any, and so must all before it. */
+  private void assertRecovers(Crash crash, List<List<Object>> allowed)
+      throws SQLException, IOException {
+    List<Object> latest = null;
+    try (Store store = Store.open(crash.disk(), database, false);
+        Connection connection = Jdbc.open(database)) {
+      assertThat(Contents.of(store)).as(crash.how()).isIn(allowed);
+      assertThat(query(connection, "CHECK DATABASE")).hasSize(1);
+      assertThat(crash.disk().list(database.resolve("data")))
+          .as(crash.how())
+          .containsExactlyInAnyOrderElementsOf(Contents.files(store));
+      execute(connection, "CREATE SCHEMA recovered");
+      if (crash.hasUnsynced()) {
+        latest = Contents.of(store);
+      }
+    } catch (SQLException | CoppiceException e) {
+      throw new AssertionError(crash.how(), e);
+    }
+    if (latest != null) {
+      assertThat(contentsOf(crash.disk().afterPowerCut(() -> false)))
+          .as(crash.how())
+          .isEqualTo(latest);
+    }
+  }
+
+  private SimulatedDisk after(SimulatedDisk start, String... statements) throws SQLException {
+    SimulatedDisk disk = start.afterKill();
+    assertThat((Throwable) run(disk, (operation, path) -> {}, statements).failure()).isNull();
+    return disk;
+  }
+
+  private List<Object> contentsOf(SimulatedDisk disk) {
+    try (Store store = Store.open(disk, database, false)) {
+      return Contents.of(store);
+    }
+  }
+}
