@@ -13,7 +13,9 @@ import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -48,7 +50,12 @@ final class Integrity {
         }
       }
     }
-    changes.forEach(constraints(context)::check);
+    Map<String, RowChange> byTable = new LinkedHashMap<>();
+    for (RowChange change : changes) {
+      Table now = context.snapshot().table(change.table());
+      byTable.merge(change.table(), change, (earlier, later) -> earlier.then(later, now));
+    }
+    byTable.values().forEach(constraints(context)::check);
   }
 
   private static RowChange follow(Reference reference, List<Segment> deleted, Context context) {

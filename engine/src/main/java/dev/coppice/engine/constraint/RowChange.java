@@ -1,9 +1,12 @@
 package dev.coppice.engine.constraint;
 
 import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.file.DataFile;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +30,26 @@ public record RowChange(
     return new RowChange(table, arrived, left, List.of(), Set.of(), true);
   }
 
+  /**
+   * This change and a later one of the same statement, as one. A row that both wrote is judged only
+   * as it stands now, but for all that either did to it.
+   */
+  public RowChange then(RowChange later, Table now) {
+    Set<DataFile> written =
+        both(arrived, later.arrived).stream().map(Segment::file).collect(Collectors.toSet());
+    return new RowChange(
+        table,
+        now.segments().stream().filter(segment -> written.contains(segment.file())).toList(),
+        both(deleted, later.deleted),
+        both(replaced, later.replaced),
+        Stream.concat(setColumns.stream(), later.setColumns.stream()).collect(Collectors.toSet()),
+        inserts || later.inserts);
+  }
+
+  private static List<Segment> both(List<Segment> some, List<Segment> more) {
+    return Stream.concat(some.stream(), more.stream()).toList();
+  }
+
   /** The rows that may have new values in these columns. */
   List<Segment> bringing(List<Integer> columns) {
     return inserts || sets(columns) ? arrived : List.of();
@@ -34,7 +57,7 @@ public record RowChange(
 
   /** The rows whose values in these columns may be gone from the table. */
   List<Segment> losing(List<Integer> columns) {
-    return sets(columns) ? Stream.concat(deleted.stream(), replaced.stream()).toList() : deleted;
+    return sets(columns) ? both(deleted, replaced) : deleted;
   }
 
   private boolean sets(List<Integer> columns) {

@@ -170,7 +170,7 @@ public final class TableScan {
   private final class Reader implements MorselReader {
     private final List<Morsel> morsels;
     private final SegmentScan.Workspace workspace;
-    private @Nullable Segment segment;
+    private int place;
     private @Nullable OpenSegment open;
     private @Nullable SegmentScan current;
 
@@ -183,10 +183,11 @@ public final class TableScan {
     public BatchStream read(int number) {
       Morsel morsel = morsels.get(number);
       Target target = morsel.target();
-      if (current == null || segment == null || !segment.file().equals(target.segment().file())) {
+      // Not by file: a constraint's check may read one file twice, with different rows alive.
+      if (current == null || place != target.place()) {
         close();
-        segment = target.segment();
-        open = new OpenSegment(segment, files);
+        place = target.place();
+        open = new OpenSegment(target.segment(), files);
         current = new SegmentScan(target, open, workspace);
       }
       if (morsel.from() == 0) {
