@@ -4,6 +4,7 @@ import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.CoppiceParser.CallContext;
 import dev.coppice.planner.parse.CoppiceParser.NameContext;
+import dev.coppice.planner.parse.CoppiceParser.ReferenceContext;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.tree.Catalog;
 import dev.coppice.planner.tree.Nodes;
@@ -15,7 +16,6 @@ import dev.coppice.planner.typing.Spelling;
 import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -23,7 +23,6 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
@@ -57,10 +56,7 @@ final class CallBuilder {
 
   SqlNode call(CallContext call) {
     Token start = call.getStart();
-    NameContext name = call.functionName().name();
-    String function =
-        (call.owner == null ? "" : Tokens.name(call.owner) + ".")
-            + (name == null ? Tokens.word(call.functionName().getStart()) : Tokens.name(name));
+    String function = functionOf(call);
     if (nodes.typing().library().functions().get(function) == FunctionLibrary.Nature.AGGREGATE
         || CallTypes.needsWindow(function)
         || CallTypes.isGrouping(function)
@@ -85,7 +81,23 @@ final class CallBuilder {
           ErrorCode.INVALID_QUERY,
           function + " is not an aggregate, so it takes no *, DISTINCT, ORDER BY, FILTER or OVER");
     }
-    return scalar(function, start, new ArrayList<>(expressions.list(call.expressions())));
+    return scalar(function, start, expressions.list(call.expressions()));
+  }
+
+  private static String functionOf(CallContext call) {
+    NameContext name = call.functionName().name();
+    return (call.owner == null ? "" : Tokens.name(call.owner) + ".")
+        + (name == null ? Tokens.word(call.functionName().getStart()) : Tokens.name(name));
+  }
+
+  /** Whether what looks like a column is a unit, as DAY is in {@code DATEADD(DAY, 1, d)}. */
+  static boolean isUnit(ReferenceContext word) {
+    return word.name().size() == 1
+        && UNIT.matcher(Tokens.name(word.name(0))).matches()
+        && Trees.around(word, CallContext.class)
+            .filter(call -> TAKE_A_UNIT.contains(functionOf(call)) && call.expressions() != null)
+            .filter(call -> Trees.bare(call.expressions().expression(0)).equals(word))
+            .isPresent();
   }
 
   private SqlNode scalar(String function, Token start, List<SqlNode> arguments) {
@@ -102,12 +114,6 @@ final class CallBuilder {
       case RANDOM_VALUE ->
           require(count == 0 || count == 2, start, function + " takes no argument, or two");
       default -> {}
-    }
-    if (TAKE_A_UNIT.contains(function)
-        && count > 0
-        && arguments.get(0) instanceof SqlIdentifier word
-        && UNIT.matcher(word.toString()).matches()) {
-      arguments.set(0, nodes.constant(Literal.of(word.getSimple()), position));
     }
     return switch (function) {
       case "COALESCE", "NVL", "IFNULL" -> nodes.scalar(Form.Syntax.COALESCE, position, arguments);

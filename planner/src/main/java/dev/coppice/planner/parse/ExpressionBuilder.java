@@ -362,7 +362,9 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitReference(ReferenceContext context) {
-    return new ReferenceBuilder(text, nodes, calls).reference(context);
+    return CallBuilder.isUnit(context)
+        ? literal(context, () -> Literal.of(Tokens.name(context.name(0))))
+        : new ReferenceBuilder(text, nodes, calls).reference(context);
   }
 
   @Override
