@@ -18,6 +18,11 @@ SELECT COUNT(a), COUNT(b) FROM draws;
 --| 0 | 0
 UPDATE draws SET (a, b) = (SELECT id, id FROM draws);
 --> error 21000: more than one row
+UPDATE draws SET (a, b) = (SELECT id, -id FROM draws) WHERE id < 0;
+--> count 0
+UPDATE draws SET (a, b) = (SELECT id, id FROM draws WHERE id = 7);
+SELECT MIN(a), MAX(b) FROM draws;
+--| 7.0 | 7.0
 UPDATE draws SET (a, b) = (SELECT 1, 2, 3);
 --> error 21S01: 2 columns, not 3
 

@@ -99,11 +99,13 @@ final class ShareScalars {
     Plan body = Plans.filter(new Project(rows, outputs, values), Logical.conjuncts(condition));
     String name = "SUBQUERY_" + id;
     if (scalar instanceof Aggregate only
-        && only.calls().size() == 1
-        && only.calls().get(0).function().equals("SINGLE_VALUE")) {
+        && !only.calls().isEmpty()
+        && only.calls().stream().allMatch(call -> call.function().equals("SINGLE_VALUE"))) {
       // A shared value checks for a second row itself, and only if some row needs the value.
       Plan twoRows = new Limit(only.input(), Literal.of(0L), Literal.of(2L));
-      return new With(id, name, twoRows, only.calls().get(0).arguments(), body);
+      List<Variable> arguments =
+          only.calls().stream().map(call -> call.arguments().get(0)).toList();
+      return new With(id, name, twoRows, arguments, body);
     }
     return new With(id, name, scalar, columns, body);
   }
