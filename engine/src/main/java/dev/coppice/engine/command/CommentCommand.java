@@ -1,6 +1,7 @@
 package dev.coppice.engine.command;
 
 import dev.coppice.planner.statement.Definition;
+import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.CreateView;
 import dev.coppice.storage.catalog.DropView;

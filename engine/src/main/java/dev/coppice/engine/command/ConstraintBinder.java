@@ -2,6 +2,7 @@ package dev.coppice.engine.command;
 
 import dev.coppice.planner.parse.CheckText;
 import dev.coppice.planner.statement.ConstraintDefinition;
+import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Constraint;
 import dev.coppice.storage.catalog.Names;

@@ -3,6 +3,7 @@ package dev.coppice.engine.command;
 import dev.coppice.engine.copy.CsvOptions;
 import dev.coppice.engine.copy.CsvSource;
 import dev.coppice.planner.statement.Statement;
+import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.vector.Batch;
 import java.nio.file.Path;

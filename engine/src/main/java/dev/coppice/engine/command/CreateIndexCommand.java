@@ -2,6 +2,7 @@ package dev.coppice.engine.command;
 
 import dev.coppice.planner.statement.ConstraintDefinition;
 import dev.coppice.planner.statement.Definition;
+import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.Index;
 import dev.coppice.storage.catalog.Names;

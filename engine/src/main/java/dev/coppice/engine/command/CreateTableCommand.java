@@ -4,6 +4,7 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.ColumnDefinition;
 import dev.coppice.planner.statement.Definition;
+import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Partition;

@@ -4,6 +4,7 @@ import dev.coppice.engine.constraint.RowChange;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.Modification;
+import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;

@@ -4,6 +4,7 @@ import dev.coppice.planner.parse.CheckText;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.ColumnDefinition;
+import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.ColumnStatistics;

@@ -2,6 +2,7 @@ package dev.coppice.engine.command;
 
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.ConstraintDefinition;
+import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.Constraint;
 import dev.coppice.storage.catalog.Reference;

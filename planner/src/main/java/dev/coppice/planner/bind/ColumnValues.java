@@ -10,7 +10,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
-import dev.coppice.planner.typing.Spelling;
+import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Identity;
 import dev.coppice.storage.catalog.Table;
@@ -38,23 +38,9 @@ final class ColumnValues {
 
   /** The columns that a statement lists; all of them if it lists none. */
   static List<Column> resolve(Table table, List<String> names) {
-    if (names.isEmpty()) {
-      return table.columns();
-    }
-    List<String> known = table.columns().stream().map(Column::name).toList();
-    List<Column> columns = new ArrayList<>();
-    for (String name : names) {
-      if (!known.contains(name)) {
-        throw new CoppiceException(
-            ErrorCode.NO_SUCH_COLUMN,
-            "no column %s in %s%s".formatted(name, table.name(), Spelling.suggestion(name, known)));
-      } else if (names.indexOf(name) < columns.size()) {
-        throw new CoppiceException(
-            ErrorCode.DUPLICATE_COLUMN, "the statement names column %s twice".formatted(name));
-      }
-      columns.add(table.columns().get(known.indexOf(name)));
-    }
-    return columns;
+    return names.isEmpty()
+        ? table.columns()
+        : ColumnNames.positionsIn(table, names).stream().map(table.columns()::get).toList();
   }
 
   static void requireOneEach(Table table, List<Column> columns, int valueCount) {
