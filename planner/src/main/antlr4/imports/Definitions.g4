@@ -35,13 +35,17 @@ ifNotExists : 'IF' 'NOT' 'EXISTS' ;
 cascade : cascading='CASCADE' 'CONSTRAINTS'? | 'RESTRICT' ;
 
 alteration
-    : verb=('MODIFY' | 'RENAME' | 'TRUNCATE') what=('PARTITION' | 'SUBPARTITION')
+    : 'SET' 'INTERVAL' '(' expression? ')'                                         # setInterval
+    | 'MODIFY' 'PARTITION' (name | partitionFor)
+      'ADD' subpartition (',' subpartition)*                                       # addSubpartitions
+    | verb=('MODIFY' | 'RENAME' | 'TRUNCATE') what=('PARTITION' | 'SUBPARTITION')
       refused["ALTER TABLE " + Tokens.word($verb) + " " + Tokens.word($what)]      # refusedAlteration
     | verb=('SPLIT' | 'MERGE' | 'MOVE' | 'COALESCE' | 'SET')
       refused["ALTER TABLE " + Tokens.word($verb)]                                 # refusedAlteration
     | 'RENAME' 'CONSTRAINT' refused["RENAME CONSTRAINT"]                           # refusedAlteration
     | 'ADD' partition (',' partition)*                                             # addPartitions
-    | 'DROP' ('PARTITION' | 'PARTITIONS') (partitionFor | name (',' name)*)        # dropPartitions
+    | 'DROP' ('PARTITION' | 'PARTITIONS' | sub=('SUBPARTITION' | 'SUBPARTITIONS'))
+      (partitionFor (',' partitionFor)* | name (',' name)*)                        # dropPartitions
     | 'EXCHANGE' 'PARTITION' (name | partitionFor) 'WITH' 'TABLE' objectName
       ((including='INCLUDING' | 'EXCLUDING') 'INDEXES')?
       (('WITH' | 'WITHOUT') 'VALIDATION')?                                         # exchangePartition
@@ -120,20 +124,7 @@ usingIndex
 
 constraintName : 'CONSTRAINT' ifExists? name | 'PRIMARY' 'KEY' | 'UNIQUE' names ;
 
-// Partitions and indexes
-
-partitioning
-    : 'PARTITION' 'BY' 'RANGE' '(' name (',' refused["a partition key of several columns"])? ')'
-      ('INTERVAL' refused["INTERVAL partitioning"] | 'SUBPARTITION' refused["SUBPARTITION BY"])?
-      '(' partition (',' partition)* ')'
-    | 'PARTITION' 'BY' method=('LIST' | 'HASH' | 'REFERENCE')
-      refused[Tokens.word($method) + " partitioning"]
-    ;
-
-partition
-    : 'PARTITION' name 'VALUES' 'LESS' 'THAN'
-      ('(' ('MAXVALUE' | expression) ')' | 'MAXVALUE') physical*
-    ;
+// Indexes
 
 indexColumn
     : name ('ASC' | 'DESC')?

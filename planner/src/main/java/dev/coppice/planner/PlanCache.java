@@ -7,6 +7,7 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Index;
+import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.catalog.View;
@@ -87,8 +88,8 @@ final class PlanCache {
     }
 
     private boolean hasNamedPartition(Table table) {
-      return lookup.partition() == null
-          || table.partitions().stream().anyMatch(each -> each.name().equals(lookup.partition()));
+      PartitionRef ref = lookup.partition();
+      return ref == null || ref.name() == null || table.map().has(ref.name());
     }
   }
 

@@ -13,14 +13,21 @@ import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.StatementParser;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.ParsedStatement;
-import dev.coppice.planner.statement.PartitionDefinition;
+import dev.coppice.planner.statement.PartitionName;
+import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Names;
+import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.partition.Bound;
+import dev.coppice.storage.partition.Interval;
+import dev.coppice.storage.partition.Scheme;
 import dev.coppice.storage.type.DataType;
 import java.util.List;
 import java.util.function.Supplier;
@@ -32,12 +39,14 @@ public final class Planner {
   private final FunctionLibrary functions;
   private final SystemTables systemTables;
   private final TableRules rules;
+  private final Bounds bounds;
   private final PlanCache cache = new PlanCache();
 
   public Planner(FunctionLibrary functions, SystemTables systemTables) {
     this.functions = functions;
     this.systemTables = systemTables;
     this.rules = new TableRules(functions, systemTables);
+    this.bounds = new Bounds(functions, systemTables);
   }
 
   /** Parses one statement of the schema MAIN. */
@@ -98,11 +107,20 @@ public final class Planner {
     return planned;
   }
 
-  /** A partition's bound as a value of the key's type, or null for MAXVALUE. */
-  public @Nullable Object boundOf(PartitionDefinition partition, DataType keyType) {
-    return partition.bound() instanceof ParsedQuery bound
-        ? guarded(() -> Bounds.evaluate(partition.name(), bound, keyType, functions, systemTables))
-        : null;
+  /** The bound of a partition or a subpartition of a table with these columns. */
+  public Bound boundOf(String name, BoundDefinition bound, List<Column> columns, Scheme scheme) {
+    return guarded(() -> bounds.boundOf(name, bound, columns, scheme));
+  }
+
+  /** The value of an INTERVAL clause on a table with these columns. */
+  public Interval intervalOf(Query width, List<Column> columns, Scheme scheme) {
+    return guarded(
+        () -> bounds.intervalOf(width, scheme.columns().stream().map(columns::get).toList()));
+  }
+
+  /** A PARTITION or SUBPARTITION clause, with the values after FOR evaluated. */
+  public PartitionRef resolve(PartitionName partition, Table table) {
+    return guarded(() -> bounds.resolve(partition, table));
   }
 
   /** The condition of a CHECK, over variables whose ids are the positions of their columns. */

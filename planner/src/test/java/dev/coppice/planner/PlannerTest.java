@@ -9,6 +9,7 @@ import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Snapshot;
@@ -16,6 +17,8 @@ import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.Bound;
+import dev.coppice.storage.partition.Method;
+import dev.coppice.storage.partition.Scheme;
 import dev.coppice.storage.type.DataType;
 import java.time.LocalDate;
 import java.util.List;
@@ -125,11 +128,14 @@ class PlannerTest {
 
   private Object bound(String text, DataType keyType) {
     String sql = "ALTER TABLE f ADD PARTITION p VALUES LESS THAN (" + text + ")";
-    return planner.boundOf(
-        ((Alteration.AddPartition)
-                ((Definition.AlterTable) planner.parse(sql).statement()).alterations().get(0))
-            .partition(),
-        keyType);
+    Definition.AlterTable alter = (Definition.AlterTable) planner.parse(sql).statement();
+    Bound bound =
+        planner.boundOf(
+            "P",
+            ((Alteration.AddPartition) alter.alterations().get(0)).partition().bound(),
+            List.of(new Column("K", keyType, true)),
+            Scheme.of(Method.RANGE, List.of(0)));
+    return ((Bound.Below) bound).limit().stream().findFirst().orElse(null);
   }
 
   @Test

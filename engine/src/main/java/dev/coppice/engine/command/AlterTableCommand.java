@@ -2,13 +2,8 @@ package dev.coppice.engine.command;
 
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.Definition;
-import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.storage.catalog.Change;
-import dev.coppice.storage.catalog.Partition;
-import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.partition.Bound;
-import java.util.List;
 
 /** ALTER TABLE: takes its steps in order, each on the table that the one before left. */
 final class AlterTableCommand {
@@ -33,9 +28,11 @@ final class AlterTableCommand {
     TableColumns columns = new TableColumns(table.name(), context);
     TableConstraints constraints = new TableConstraints(table.name(), context);
     if (step instanceof Alteration.AddPartition add) {
-      addPartition(table, add.partition(), context);
+      PartitionCommands.add(table, add, context);
+    } else if (step instanceof Alteration.SetInterval set) {
+      PartitionCommands.setInterval(table, set.width(), context);
     } else if (step instanceof Alteration.DropPartition drop) {
-      dropPartition(table, drop.partition(), context);
+      PartitionCommands.drop(table, drop.partition(), context);
     } else if (step instanceof Alteration.ExchangePartition exchange) {
       ExchangeCommand.run(table, exchange, context);
     } else if (step instanceof Alteration.AddColumn add) {
@@ -55,29 +52,5 @@ final class AlterTableCommand {
     } else {
       throw new IllegalArgumentException("no command for " + step);
     }
-  }
-
-  private static void addPartition(Table table, PartitionDefinition partition, Context context) {
-    // A plain table has no key to give the bound a type, and the change refuses it.
-    Object bound =
-        table.isPartitioned()
-            ? context
-                .planner()
-                .boundOf(partition, table.columns().get(table.partitionColumns().get(0)).type())
-            : null;
-    context
-        .transaction()
-        .apply(
-            Change.addPartition(
-                table.name(),
-                List.of(
-                    Partition.empty(
-                        partition.name(), bound == null ? Bound.MAXVALUE : Bound.below(bound)))));
-  }
-
-  private static void dropPartition(Table table, String partition, Context context) {
-    List<Segment> leaving = table.partitions().get(table.positionOf(partition)).segments();
-    context.transaction().apply(Change.dropPartition(table.name(), partition));
-    Integrity.afterMove(table, List.of(), leaving, context);
   }
 }

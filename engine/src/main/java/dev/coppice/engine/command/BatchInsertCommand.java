@@ -38,7 +38,8 @@ final class BatchInsertCommand {
     if (!batch.compile(insert, context)) {
       return Optional.empty();
     }
-    try (TableLoad load = new TableLoad(batch.table, insert.partition(), context)) {
+    try (TableLoad load =
+        new TableLoad(batch.table, context.partitionOf(batch.table, insert.partition()), context)) {
       for (int from = 0; from < entries.size(); from += Batch.TARGET_SIZE) {
         batch.add(from, Math.min(entries.size(), from + Batch.TARGET_SIZE), load);
       }

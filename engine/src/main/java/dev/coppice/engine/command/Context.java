@@ -9,9 +9,12 @@ import dev.coppice.planner.Planner;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.Transaction;
+import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.type.DataType;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -65,5 +68,10 @@ public record Context(
 
   static LocalDateTime now() {
     return LocalDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.MICROS);
+  }
+
+  /** What a statement's PARTITION clause means, if it has one. */
+  @Nullable PartitionRef partitionOf(Table table, @Nullable PartitionName partition) {
+    return partition == null ? null : planner.resolve(partition, table);
   }
 }

@@ -4,16 +4,11 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.ColumnDefinition;
 import dev.coppice.planner.statement.Definition;
-import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Partition;
-import dev.coppice.storage.catalog.Partitioning;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.partition.Bound;
-import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.vector.Batch;
 import java.util.ArrayList;
@@ -104,23 +99,9 @@ final class CreateTableCommand {
   }
 
   private Change creation(List<Column> columns) {
-    String keyName = create.partitionKey();
-    if (keyName == null) {
-      return Change.createTable(create.table(), columns);
-    }
-    int key = ColumnNames.positionIn(create.table(), columns, keyName);
-    DataType keyType = columns.get(key).type();
-    List<Partition> partitions =
-        create.partitions().stream()
-            .map(
-                each ->
-                    Partition.empty(
-                        each.name(),
-                        each.bound() == null
-                            ? Bound.MAXVALUE
-                            : Bound.below(context.planner().boundOf(each, keyType))))
-            .toList();
-    return Change.createTable(create.table(), columns, Partitioning.byRange(key), partitions);
+    return create.partitioning() == null
+        ? Change.createTable(create.table(), columns)
+        : NewLeaves.creation(create.table(), columns, create.partitioning(), context);
   }
 
   private CoppiceException invalid(String reason) {

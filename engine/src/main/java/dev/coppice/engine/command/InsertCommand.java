@@ -14,7 +14,8 @@ final class InsertCommand {
   static long run(Statement.Insert insert, List<Literal> binds, Context context) {
     QueryPlan plan = context.plan(insert, Context.typesOf(binds));
     Table table = context.snapshot().table(insert.table());
-    try (TableLoad load = new TableLoad(table, insert.partition(), context);
+    try (TableLoad load =
+            new TableLoad(table, context.partitionOf(table, insert.partition()), context);
         QueryRun source = QueryRun.start(plan, binds, context)) {
       for (Batch batch = source.next(); batch != null; batch = source.next()) {
         load.add(batch);

@@ -5,7 +5,7 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.typing.ColumnNames;
-import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
@@ -14,7 +14,6 @@ import dev.coppice.storage.vector.LongVector;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** UPDATE, DELETE and MERGE: streams the rows of their plan into a change of the table. */
 final class ModifyCommand {
@@ -29,16 +28,17 @@ final class ModifyCommand {
     Table table = context.snapshot().table(statement.table());
     Set<Integer> setColumns =
         Set.copyOf(ColumnNames.positionsIn(table, List.copyOf(statement.setColumns())));
+    PartitionRef named = context.partitionOf(table, statement.partition());
     boolean merges = statement.verb() == Modification.Verb.MERGE;
     // A MERGE has not looked for matches outside its partition, so it must add no rows there.
-    String onlyPartition = merges ? statement.partition() : null;
+    PartitionRef onlyPartition = merges ? named : null;
     RowChange applied;
     long count;
     try (TableChange change = new TableChange(table, onlyPartition, setColumns, context);
         QueryRun source = QueryRun.start(plan, binds, context)) {
       for (Batch batch = source.next(); batch != null; batch = source.next()) {
         if (statement.deletesAll()) {
-          change.deleteAll(segmentsOf(table, statement.partition()));
+          change.deleteAll(table.leavesOf(named));
         } else {
           add(batch, change);
         }
@@ -54,12 +54,6 @@ final class ModifyCommand {
     }
     Integrity.enforce(applied, context);
     return count;
-  }
-
-  private static List<Segment> segmentsOf(Table table, @Nullable String partition) {
-    return partition == null
-        ? table.segments()
-        : table.partitions().get(table.positionOf(partition)).segments();
   }
 
   private static void add(Batch batch, TableChange change) {

@@ -2,9 +2,10 @@ package dev.coppice.engine.command;
 
 import dev.coppice.engine.constraint.RowChange;
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Span;
 import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.LongVector;
 import java.util.ArrayList;
@@ -15,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
@@ -39,7 +39,8 @@ final class TableChange implements AutoCloseable {
   private long repeats;
 
   /** The partition, if one is given, is that in which all written rows must belong. */
-  TableChange(Table table, @Nullable String partition, Set<Integer> setColumns, Context context) {
+  TableChange(
+      Table table, @Nullable PartitionRef partition, Set<Integer> setColumns, Context context) {
     this.table = table;
     this.segments = table.segments();
     this.setColumns = setColumns;
@@ -51,14 +52,13 @@ final class TableChange implements AutoCloseable {
     mark(ids, removed);
   }
 
-  /** Deletes every row of these segments, and reads none. */
-  void deleteAll(List<Segment> doomed) {
-    Set<DataFile> files = doomed.stream().map(Segment::file).collect(Collectors.toSet());
-    for (int place = 0; place < segments.size(); place++) {
+  /** Deletes every row of these leaves, and reads none. */
+  void deleteAll(Span leaves) {
+    for (int place = table.firstSegmentOf(leaves.from());
+        place < table.firstSegmentOf(leaves.to());
+        place++) {
       Segment segment = segments.get(place);
-      if (files.contains(segment.file())) {
-        removed.put(place, allBut(segment.deleted(), segment));
-      }
+      removed.put(place, allBut(segment.deleted(), segment));
     }
   }
 

@@ -27,18 +27,14 @@ final class TableLoad implements AutoCloseable {
   private long rows;
   private long bytes;
 
-  TableLoad(Table table, @Nullable String onlyPartition, Context context) {
+  TableLoad(Table table, @Nullable PartitionRef onlyPartition, Context context) {
     MemoryBudget budget = context.control().memory();
     this.table = table;
     this.context = context;
     this.bufferLimit = Math.max(0, budget.limit() - budget.used()) / BUFFER_DIVISOR;
     this.writer =
         new TableWriter(
-            table,
-            context.transaction().files(),
-            context.executor(),
-            bufferLimit,
-            onlyPartition == null ? null : PartitionRef.named(onlyPartition));
+            table, context.transaction().files(), context.executor(), bufferLimit, onlyPartition);
     this.memory = new MemoryAccount(budget);
     this.buffer = memory.reserveFor("writing rows to " + table.name());
   }

@@ -9,9 +9,7 @@ import dev.coppice.engine.pipeline.MorselReader;
 import dev.coppice.engine.pipeline.Stage;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Partition;
-import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Span;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.segment.OpenSegment;
@@ -77,15 +75,6 @@ public final class TableScan {
         new Stage(morsels.size(), () -> new Reader(morsels, positions, types)));
   }
 
-  private BitSet partitions() {
-    BitSet chosen = table.map().admitting(this::setsOf);
-    Span named =
-        table.leavesOf(scan.partition() == null ? null : PartitionRef.named(scan.partition()));
-    chosen.clear(0, named.from());
-    chosen.clear(named.to(), table.partitions().size());
-    return chosen;
-  }
-
   private List<ValueSet> setsOf(int position) {
     List<ValueSet> sets = new ArrayList<>();
     for (Criterion criterion : criteria) {
@@ -101,7 +90,8 @@ public final class TableScan {
 
   private List<Target> targets() {
     List<Target> targets = new ArrayList<>();
-    for (int position : partitions().stream().toArray()) {
+    BitSet chosen = table.map().admitting(this::setsOf, table.leavesOf(scan.partition()));
+    for (int position : chosen.stream().toArray()) {
       int place = table.firstSegmentOf(position);
       Partition partition = table.partitions().get(position);
       if (partition.rowCount() > 0) {

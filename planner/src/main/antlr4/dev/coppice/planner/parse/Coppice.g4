@@ -4,7 +4,7 @@ grammar Coppice;
 
 options { caseInsensitive = true; }
 
-import Changes, Definitions, Queries;
+import Changes, Definitions, Queries, Partitions;
 
 singleStatement : statement SEMICOLON? EOF ;
 
@@ -52,7 +52,7 @@ refused[String feature]
     : {if ($feature != null) throw SyntaxErrors.unsupported(_input.LT(-1), $feature);} .*?
     ;
 
-// Types, partitions and options
+// Types and options
 
 dataType
     : typeName ('(' (precision=INTEGER | anyPrecision='*') (',' minus='-'? scale=INTEGER)?
@@ -61,10 +61,6 @@ dataType
     ;
 
 typeName : 'DOUBLE' 'PRECISION' | ('CHARACTER' | 'CHAR') 'VARYING' | name ;
-
-partitionName : 'PARTITION' ('(' name ')' | partitionFor) ;
-
-partitionFor : 'FOR' refused["PARTITION FOR"] ;
 
 option : (name | 'NULL') ('='? optionValue)? ;
 
@@ -80,7 +76,7 @@ names : '(' name (',' name)* ')' ;
 
 name : WORD | QUOTED_NAME | unreserved ;
 
-unreserved : statementWord | changeWord | definitionWord | queryWord ;
+unreserved : statementWord | changeWord | definitionWord | partitionWord | queryWord ;
 
 statementWord
     : 'ADD' | 'ADVANCED' | 'ALTER' | 'ANALYZE' | 'BASIC' | 'BEGIN' | 'BITMAP' | 'BYTE' | 'CACHE'

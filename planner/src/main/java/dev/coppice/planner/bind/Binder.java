@@ -8,6 +8,7 @@ import dev.coppice.planner.statement.Statement;
 import dev.coppice.planner.tree.Nodes;
 import dev.coppice.planner.typing.Parameters;
 import dev.coppice.planner.typing.Typing;
+import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.type.DataType;
@@ -52,11 +53,13 @@ public final class Binder {
 
   private Relation rowsOf(Statement.RowSource source, ParsedQuery query) {
     if (source instanceof Statement.Insert insert) {
-      Table table = catalog.userTable(insert.table(), insert.partition());
+      Table table = catalog.userTable(insert.table());
+      catalog.partitionOf(table, insert.partition());
       return new Insertion(table, binding()).bind(insert.columns(), query);
     } else if (source instanceof Modification change) {
-      Table table = catalog.userTable(change.table(), change.partition());
-      return new RowChanges(change, table, binding()).bind(query);
+      Table table = catalog.userTable(change.table());
+      PartitionRef partition = catalog.partitionOf(table, change.partition());
+      return new RowChanges(change, table, partition, binding()).bind(query);
     }
     return queries.bind(query.toNode(nodes, catalog));
   }

@@ -2,6 +2,7 @@ package dev.coppice.planner.bind;
 
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.type.DataType;
 import java.util.List;
 import java.util.Set;
@@ -18,5 +19,5 @@ public record BoundQuery(
     List<DataType> parameterTypes,
     Set<Lookup> lookups) {
   /** A name that was looked for among the user's tables, whether or not it was found there. */
-  public record Lookup(String table, @Nullable String partition) {}
+  public record Lookup(String table, @Nullable PartitionRef partition) {}
 }

@@ -25,6 +25,7 @@ import dev.coppice.planner.tree.QueryNodes;
 import dev.coppice.planner.tree.Source;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Names;
+import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
@@ -56,12 +57,15 @@ final class RowChanges {
 
   private final Modification statement;
   private final Table table;
+  private final @Nullable PartitionRef partition;
   private final Binding binding;
   private final ColumnValues values;
 
-  RowChanges(Modification statement, Table table, Binding binding) {
+  RowChanges(
+      Modification statement, Table table, @Nullable PartitionRef partition, Binding binding) {
     this.statement = statement;
     this.table = table;
+    this.partition = partition;
     this.binding = binding;
     this.values = new ColumnValues(table, binding);
   }
@@ -114,14 +118,7 @@ final class RowChanges {
           positions.put(outputs.get(0), Scan.ROW_ID);
           IntStream.range(1, outputs.size()).forEach(at -> positions.put(outputs.get(at), at - 1));
           return new Scan(
-              table.name(),
-              alias,
-              statement.partition(),
-              positions,
-              outputs,
-              List.of(),
-              true,
-              false);
+              table.name(), alias, partition, positions, outputs, List.of(), true, false);
         });
   }
 

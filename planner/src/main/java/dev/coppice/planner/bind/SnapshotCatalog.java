@@ -8,12 +8,14 @@ import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.tree.Catalog;
 import dev.coppice.planner.tree.Source;
 import dev.coppice.planner.typing.Spelling;
 import dev.coppice.planner.typing.Typing;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Names;
+import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.catalog.View;
@@ -68,13 +70,20 @@ final class SnapshotCatalog implements Catalog {
     return Set.copyOf(lookups);
   }
 
-  Table userTable(String name, @Nullable String partition) {
-    lookups.add(new BoundQuery.Lookup(name, partition));
-    Table table = snapshot.findTable(name).orElseThrow(() -> missing(name));
-    if (partition != null) {
-      table.positionOf(partition);
+  Table userTable(String name) {
+    lookups.add(new BoundQuery.Lookup(name, null));
+    return snapshot.findTable(name).orElseThrow(() -> missing(name));
+  }
+
+  /** What a PARTITION clause means, if there is one. It throws unless the table has that place. */
+  @Nullable PartitionRef partitionOf(Table table, @Nullable PartitionName partition) {
+    if (partition == null) {
+      return null;
     }
-    return table;
+    PartitionRef ref = new Bounds(typing.library(), systemTables).resolve(partition, table);
+    table.leavesOf(ref);
+    lookups.add(new BoundQuery.Lookup(table.name(), ref));
+    return ref;
   }
 
   /** The view that has this key, if any. A plan that asks depends on the answer. */
@@ -112,12 +121,14 @@ final class SnapshotCatalog implements Catalog {
   }
 
   @Override
-  public Source table(String name, @Nullable String partition, String alias) {
+  public Source table(String name, @Nullable PartitionName partition, String alias) {
     if (partition == null && snapshot.findTable(name).isEmpty()) {
       lookups.add(new BoundQuery.Lookup(name, null));
       return systemTable(name).orElseThrow(() -> missing(name));
     }
-    List<Column> columns = userTable(name, partition).columns();
+    Table table = userTable(name);
+    PartitionRef ref = partitionOf(table, partition);
+    List<Column> columns = table.columns();
     List<String> only = shown.get(name);
     List<Integer> visible =
         IntStream.range(0, columns.size())
@@ -128,14 +139,7 @@ final class SnapshotCatalog implements Catalog {
         visible.stream().map(columns::get).toList(),
         outputs ->
             new Scan(
-                name,
-                alias,
-                partition,
-                positionsOf(outputs, visible),
-                outputs,
-                List.of(),
-                true,
-                false));
+                name, alias, ref, positionsOf(outputs, visible), outputs, List.of(), true, false));
   }
 
   private static Map<Variable, Integer> positionsOf(List<Variable> columns, List<Integer> inTable) {

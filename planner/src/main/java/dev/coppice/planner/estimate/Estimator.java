@@ -26,6 +26,7 @@ import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
+import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import java.util.HashMap;
@@ -202,7 +203,9 @@ public final class Estimator {
     long rows =
         scan.partition() == null
             ? table.rowCount()
-            : table.partitions().get(table.positionOf(scan.partition())).rowCount();
+            : table.leavesOf(scan.partition()).of(table.partitions()).stream()
+                .mapToLong(Partition::rowCount)
+                .sum();
     return new Estimate((double) rows, columns);
   }
 

@@ -85,7 +85,7 @@ final class BitmapPath {
 
   private Operation ofCondition(
       Expression condition, String index, Explanation.@Nullable Actual actual) {
-    return PartitionChoice.isEquality(condition)
+    return KeyTerms.isEquality(condition)
         ? lookup("SINGLE VALUE", index, text.of(condition)).did(actual)
         : new Operation("BITMAP MERGE", null)
             .did(actual)

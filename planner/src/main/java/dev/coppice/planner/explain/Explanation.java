@@ -54,10 +54,11 @@ public record Explanation(
    * The partitions that one scan read.
    *
    * @param step the id of the table's step
-   * @param total how many partitions the table has
+   * @param total how many the table has
+   * @param composite whether they are subpartitions
    */
   public record PartitionsRead(
-      int step, String table, List<Profile.PartitionCounts> read, int total) {}
+      int step, String table, List<Profile.PartitionCounts> read, int total, boolean composite) {}
 
   /** The plan as it would run on this snapshot. */
   public static Explanation of(QueryPlan plan, Snapshot snapshot, FunctionLibrary functions) {

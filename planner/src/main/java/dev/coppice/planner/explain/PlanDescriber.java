@@ -31,8 +31,10 @@ import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.prune.MonotoneFunctions;
+import dev.coppice.storage.catalog.PartitionMap;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.partition.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -94,6 +96,13 @@ final class PlanDescriber {
     }
     notes.addAll(query.notes());
     notes.addAll(PruningNotes.of(root, snapshot, text, monotone));
+    byId.values()
+        .forEach(
+            plan -> {
+              if (plan instanceof Scan scan) {
+                notes.addAll(ScanChoice.hashNotes(scan, snapshot.table(scan.table()), feeds));
+              }
+            });
     if (profile == null) {
       return new Explanation(steps, List.of(), List.copyOf(notes));
     }
@@ -227,19 +236,37 @@ final class PlanDescriber {
 
   private Operation describeScan(Scan scan, Listing listing) {
     Table table = snapshot.table(scan.table());
-    PartitionChoice partitions =
-        table.isPartitioned() ? PartitionChoice.of(scan, table, feeds) : null;
-    Operation access = accessOf(scan, table, partitions, listing).within(partitions);
-    if (partitions == null) {
-      return listedAs(access, scan, listing);
+    if (!table.isPartitioned()) {
+      return listedAs(accessOf(scan, table, null, listing), scan, listing);
     }
-    // The partition step starts the table's once for each partition.
-    Operation perPartition =
-        access.did(
-            actual(listing, run -> timed(run.ofScan(scan).partitions().size(), run.of(scan))));
-    return counted(new Operation("PARTITION RANGE", partitions.option()), scan, listing)
-        .within(partitions)
-        .over(listedAs(perPartition, scan, listing));
+    ScanChoice choice = ScanChoice.of(scan, table, feeds);
+    PartitionMap map = table.map();
+    // Each partition step starts the one below it once for each partition that it reads.
+    Operation below =
+        accessOf(scan, table, choice.leaves(), listing)
+            .within(choice.leaves())
+            .did(actual(listing, run -> timed(run.ofScan(scan).partitions().size(), run.of(scan))));
+    listedAs(below, scan, listing);
+    if (map.isComposite()) {
+      below =
+          partitionStep(map.sublevel(0), choice.levels().get(1), scan, listing)
+              .did(actual(listing, run -> timed(parentsRead(run.ofScan(scan), map), run.of(scan))))
+              .over(below);
+    }
+    return partitionStep(map.level(), choice.levels().get(0), scan, listing).over(below);
+  }
+
+  private Operation partitionStep(Level level, PartitionChoice choice, Scan scan, Listing listing) {
+    return counted(
+            new Operation("PARTITION " + level.scheme().method(), choice.option()), scan, listing)
+        .within(choice);
+  }
+
+  private static long parentsRead(Profile.ScanCounts counts, PartitionMap map) {
+    return counts.partitions().stream()
+        .mapToInt(leaf -> map.parentOf(leaf.position()))
+        .distinct()
+        .count();
   }
 
   private Operation accessOf(

@@ -75,9 +75,14 @@ final class PlanText {
   private static List<String> partitions(PartitionsRead scan) {
     List<String> lines = new ArrayList<>();
     lines.add(
-        "%s%s: %s of %s partitions [%s]"
+        "%s%s: %s of %s %spartitions [%s]"
             .formatted(
-                label(scan.step()), scan.table(), scan.read().size(), scan.total(), strip(scan)));
+                label(scan.step()),
+                scan.table(),
+                scan.read().size(),
+                scan.total(),
+                scan.composite() ? "sub" : "",
+                strip(scan)));
     List<String> names =
         scan.read().stream().limit(MOST_NAMES).map(Profile.PartitionCounts::name).toList();
     Lists.partition(names, NAMES_PER_LINE)

@@ -29,7 +29,6 @@ import dev.coppice.planner.prune.KeyRoute;
 import dev.coppice.planner.prune.LikePrefix;
 import dev.coppice.planner.prune.MonotoneFunctions;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.type.Kind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -42,8 +41,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says why a predicate or a join that touches a partition key does not prune, by following the key
- * from its scan up to the root.
+ * Says why a predicate or a join that touches a partition key does not prune, by following each of
+ * the key's columns from its scan up to the root.
  */
 final class PruningNotes {
   private static final String FUNCTION =
@@ -65,13 +64,13 @@ final class PruningNotes {
   /** Why nothing from here up can reach the scan, once a step on the way bars it. */
   private @Nullable String barrier;
 
-  private PruningNotes(Scan scan, Table table, PredicateText text, MonotoneFunctions monotone) {
+  private PruningNotes(Scan scan, int position, PredicateText text, MonotoneFunctions monotone) {
     this.scan = scan;
     this.text = text;
     this.monotone = monotone;
-    this.onKey = PartitionChoice.onKey(scan, table);
+    this.onKey = KeyTerms.restrictionsOn(scan, position);
     scan.positions().keySet().stream()
-        .filter(column -> scan.isPartitionKey(column, table))
+        .filter(column -> scan.positionOf(column) == position)
         .forEach(key::add);
   }
 
@@ -87,7 +86,10 @@ final class PruningNotes {
       PredicateText text,
       MonotoneFunctions monotone) {
     if (plan instanceof Scan scan) {
-      return new PruningNotes(scan, snapshot.table(scan.table()), text, monotone).climb(ancestors);
+      return snapshot.table(scan.table()).partitionColumns().stream()
+          .flatMap(
+              column -> new PruningNotes(scan, column, text, monotone).climb(ancestors).stream())
+          .toList();
     }
     List<String> notes = new ArrayList<>();
     ancestors.push(plan);

@@ -23,7 +23,11 @@ record RunReport(Map<Integer, Plan> steps, Snapshot snapshot, Profile profile) {
             int total = snapshot.table(scan.table()).partitions().size();
             scans.add(
                 new Explanation.PartitionsRead(
-                    id, scan.table(), profile.ofScan(scan).partitions(), total));
+                    id,
+                    scan.table(),
+                    profile.ofScan(scan).partitions(),
+                    total,
+                    snapshot.table(scan.table()).map().isComposite()));
           }
         });
     return List.copyOf(scans);

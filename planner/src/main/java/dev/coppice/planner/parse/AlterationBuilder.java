@@ -2,6 +2,7 @@ package dev.coppice.planner.parse;
 
 import dev.coppice.planner.parse.CoppiceParser.AddElementsContext;
 import dev.coppice.planner.parse.CoppiceParser.AddPartitionsContext;
+import dev.coppice.planner.parse.CoppiceParser.AddSubpartitionsContext;
 import dev.coppice.planner.parse.CoppiceParser.AlterColumnContext;
 import dev.coppice.planner.parse.CoppiceParser.CascadeContext;
 import dev.coppice.planner.parse.CoppiceParser.ConstraintNameContext;
@@ -14,9 +15,11 @@ import dev.coppice.planner.parse.CoppiceParser.ModifyConstraintContext;
 import dev.coppice.planner.parse.CoppiceParser.NoAlterationContext;
 import dev.coppice.planner.parse.CoppiceParser.RenameColumnContext;
 import dev.coppice.planner.parse.CoppiceParser.RenameTableContext;
+import dev.coppice.planner.parse.CoppiceParser.SetIntervalContext;
 import dev.coppice.planner.parse.CoppiceParser.SwitchConstraintContext;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.ColumnDefinition;
+import dev.coppice.planner.statement.PartitionName;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +29,13 @@ final class AlterationBuilder extends CoppiceBaseVisitor<List<? extends Alterati
   private final StatementText text;
   private final String table;
   private final ElementBuilder elements;
+  private final PartitionBuilder partitions;
 
   AlterationBuilder(StatementText text, String table) {
     this.text = text;
     this.table = table;
     elements = new ElementBuilder(text, table);
+    partitions = new PartitionBuilder(text);
   }
 
   static boolean cascades(@Nullable CascadeContext cascade) {
@@ -40,14 +45,33 @@ final class AlterationBuilder extends CoppiceBaseVisitor<List<? extends Alterati
   @Override
   public List<? extends Alteration> visitAddPartitions(AddPartitionsContext add) {
     return add.partition().stream()
-        .map(elements::partition)
-        .map(Alteration.AddPartition::new)
+        .map(each -> new Alteration.AddPartition(partitions.partition(each), null))
         .toList();
   }
 
   @Override
+  public List<? extends Alteration> visitAddSubpartitions(AddSubpartitionsContext add) {
+    PartitionName into = partitions.name(false, add.name(), add.partitionFor());
+    return add.subpartition().stream()
+        .map(each -> new Alteration.AddPartition(partitions.subpartition(each), into))
+        .toList();
+  }
+
+  @Override
+  public List<Alteration> visitSetInterval(SetIntervalContext set) {
+    return List.of(
+        new Alteration.SetInterval(
+            set.expression() == null ? null : new ParsedQuery(text, set.expression())));
+  }
+
+  @Override
   public List<? extends Alteration> visitDropPartitions(DropPartitionsContext drop) {
-    return drop.name().stream().map(Tokens::name).map(Alteration.DropPartition::new).toList();
+    boolean sub = drop.sub != null;
+    return Stream.concat(
+            drop.name().stream().map(name -> partitions.name(sub, name, null)),
+            drop.partitionFor().stream().map(key -> partitions.name(sub, null, key)))
+        .map(Alteration.DropPartition::new)
+        .toList();
   }
 
   @Override

@@ -5,7 +5,6 @@ import dev.coppice.planner.parse.CoppiceParser.ChangedTableContext;
 import dev.coppice.planner.parse.CoppiceParser.DeleteContext;
 import dev.coppice.planner.parse.CoppiceParser.InsertContext;
 import dev.coppice.planner.parse.CoppiceParser.MergeClauseContext;
-import dev.coppice.planner.parse.CoppiceParser.PartitionNameContext;
 import dev.coppice.planner.parse.CoppiceParser.RowSourceContext;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.Statement;
@@ -13,7 +12,6 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a statement that changes rows into its record. */
 final class ChangeBuilder {
@@ -24,7 +22,7 @@ final class ChangeBuilder {
     if (insert != null) {
       return new Statement.Insert(
           text.keyOf(insert.objectName()),
-          partition(insert.partitionName()),
+          new PartitionBuilder(text).name(insert.partitionName()),
           Tokens.names(insert.names()),
           new ParsedQuery(text, insert.query() == null ? insert : insert.query()));
     }
@@ -33,7 +31,7 @@ final class ChangeBuilder {
     return new Modification(
         Modification.Verb.valueOf(Tokens.word(change.getStart())),
         text.keyOf(target.objectName()),
-        partition(target.partitionName()),
+        new PartitionBuilder(text).name(target.partitionName()),
         assignmentsIn(context)
             .flatMap(set -> set.assignment().stream())
             .flatMap(assignment -> ClauseBuilder.columnsOf(assignment).stream())
@@ -43,10 +41,6 @@ final class ChangeBuilder {
             && delete.where == null
             && delete.joinedTable().isEmpty(),
         new ParsedQuery(text, change));
-  }
-
-  private static @Nullable String partition(@Nullable PartitionNameContext partition) {
-    return partition == null ? null : Tokens.name(partition.name());
   }
 
   private static Stream<AssignmentsContext> assignmentsIn(RowSourceContext context) {

@@ -21,7 +21,6 @@ import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.error.ErrorCode;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a definition into its record. */
@@ -42,10 +41,7 @@ final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
         ifPresent(create.orReplace(), create.ifNotExists()),
         elements.columns(create.tableElement()),
         elements.constraints(create.tableElement()),
-        partitioning == null ? null : Tokens.name(partitioning.name()),
-        partitioning == null
-            ? List.of()
-            : partitioning.partition().stream().map(elements::partition).toList(),
+        partitioning == null ? null : new PartitionBuilder(text).partitioning(partitioning),
         create.query() == null
             ? null
             : new Statement.Select(new ParsedQuery(text, create.query())));

@@ -8,12 +8,10 @@ import dev.coppice.planner.parse.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.CoppiceParser.IdentityContext;
 import dev.coppice.planner.parse.CoppiceParser.NameContext;
 import dev.coppice.planner.parse.CoppiceParser.NullabilityContext;
-import dev.coppice.planner.parse.CoppiceParser.PartitionContext;
 import dev.coppice.planner.parse.CoppiceParser.ReferentialActionContext;
 import dev.coppice.planner.parse.CoppiceParser.TableElementContext;
 import dev.coppice.planner.statement.ColumnDefinition;
 import dev.coppice.planner.statement.ConstraintDefinition;
-import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.storage.catalog.Constraint;
 import dev.coppice.storage.catalog.Identity;
 import dev.coppice.storage.error.ErrorCode;
@@ -25,7 +23,7 @@ import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the columns, constraints and partitions of one table. */
+/** Reads the columns and constraints of one table. */
 final class ElementBuilder {
   private static final Set<String> CODE_POINT_ORDERS = Set.of("USING_NLS_COMP", "BINARY");
 
@@ -147,11 +145,5 @@ final class ElementBuilder {
         .filter(state -> state.on != null || state.off != null)
         .map(state -> state.on != null)
         .reduce((earlier, later) -> later);
-  }
-
-  PartitionDefinition partition(PartitionContext partition) {
-    return new PartitionDefinition(
-        Tokens.name(partition.name()),
-        partition.expression() == null ? null : new ParsedQuery(text, partition.expression()));
   }
 }

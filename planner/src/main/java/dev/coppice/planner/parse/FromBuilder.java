@@ -15,6 +15,7 @@ import dev.coppice.planner.parse.CoppiceParser.PredicateContext;
 import dev.coppice.planner.parse.CoppiceParser.QueryContext;
 import dev.coppice.planner.parse.CoppiceParser.SelectContext;
 import dev.coppice.planner.parse.CoppiceParser.TableFunctionContext;
+import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.tree.Catalog;
 import dev.coppice.planner.tree.Nodes;
 import dev.coppice.planner.tree.Positions;
@@ -183,8 +184,7 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
     String name = Tokens.name(table.objectName().last);
     String key = text.keyOf(table.objectName());
     String alias = aliasOr(table.alias(), name);
-    String partition =
-        table.partitionName() == null ? null : Tokens.name(table.partitionName().name());
+    PartitionName partition = new PartitionBuilder(text).name(table.partitionName());
     Optional<SqlNode> query =
         with.find(name, position)
             .filter(found -> table.objectName().qualifier == null)

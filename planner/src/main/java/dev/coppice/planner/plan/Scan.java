@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Table;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public record Scan(
     String table,
     String alias,
-    @Nullable String partition,
+    @Nullable PartitionRef partition,
     Map<Variable, Integer> positions,
     List<Variable> outputs,
     List<Restriction> restrictions,
@@ -42,7 +43,7 @@ public record Scan(
   public Scan(
       String table,
       String alias,
-      @Nullable String partition,
+      @Nullable PartitionRef partition,
       Map<Variable, Integer> positions,
       List<Variable> outputs,
       List<Restriction> restrictions,

@@ -5,11 +5,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One step of ALTER TABLE. */
 public sealed interface Alteration {
-  /** ADD PARTITION. */
-  record AddPartition(PartitionDefinition partition) implements Alteration {}
+  /** SET INTERVAL. With no width, the table becomes an ordinary range table. */
+  record SetInterval(@Nullable Query width) implements Alteration {}
 
-  /** DROP PARTITION. */
-  record DropPartition(String partition) implements Alteration {}
+  /** ADD PARTITION, or ADD SUBPARTITION into a partition. */
+  record AddPartition(PartitionDefinition partition, @Nullable PartitionName into)
+      implements Alteration {}
+
+  /** DROP PARTITION or DROP SUBPARTITION. */
+  record DropPartition(PartitionName partition) implements Alteration {}
 
   /** EXCHANGE PARTITION. Rows are checked with or without the word VALIDATION. */
   record ExchangePartition(String partition, String otherTable, boolean includingIndexes)

@@ -17,8 +17,7 @@ public sealed interface Definition extends Statement {
   /**
    * CREATE TABLE.
    *
-   * @param partitionKey the column of {@code PARTITION BY RANGE}; null, with no partitions, for a
-   *     plain table
+   * @param partitioning null for a plain table
    * @param source the query after AS, which gives the columns their types
    */
   record CreateTable(
@@ -26,8 +25,7 @@ public sealed interface Definition extends Statement {
       IfPresent ifPresent,
       List<ColumnDefinition> columns,
       List<ConstraintDefinition> constraints,
-      @Nullable String partitionKey,
-      List<PartitionDefinition> partitions,
+      @Nullable PartitioningDefinition partitioning,
       @Nullable Select source)
       implements Definition {}
 

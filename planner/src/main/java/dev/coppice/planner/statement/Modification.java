@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Modification(
     Verb verb,
     String table,
-    @Nullable String partition,
+    @Nullable PartitionName partition,
     Set<String> setColumns,
     boolean deletesAll,
     Query query)

@@ -1,10 +1,12 @@
 package dev.coppice.planner.statement;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code PARTITION name VALUES LESS THAN (bound)}.
+ * A PARTITION or SUBPARTITION clause. {@code PARTITIONS n} stands for n of them, with no names.
  *
- * @param bound null for MAXVALUE. The planner evaluates it, once the key's type is known.
+ * @param subpartitions empty if it lists none
  */
-public record PartitionDefinition(String name, @Nullable Query bound) {}
+public record PartitionDefinition(
+    @Nullable String name, BoundDefinition bound, List<PartitionDefinition> subpartitions) {}

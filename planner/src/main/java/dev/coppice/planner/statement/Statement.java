@@ -33,7 +33,7 @@ public interface Statement {
    * @param partition the one partition that the rows must belong to, if the statement names it
    * @param columns empty for all of them
    */
-  record Insert(String table, @Nullable String partition, List<String> columns, Query query)
+  record Insert(String table, @Nullable PartitionName partition, List<String> columns, Query query)
       implements RowSource {}
 
   /**

@@ -1,6 +1,7 @@
 package dev.coppice.planner.tree;
 
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.storage.catalog.View;
 import java.util.List;
 import java.util.Optional;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what the names in FROM stand for, or throws a {@code CoppiceException}. */
 public interface Catalog {
-  Source table(String name, @Nullable String partition, String alias);
+  Source table(String name, @Nullable PartitionName partition, String alias);
 
   /** A table function. A column that has no name of its own takes the alias. */
   Source function(String name, List<Expression> arguments, String alias);

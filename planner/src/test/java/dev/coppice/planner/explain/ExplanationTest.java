@@ -27,6 +27,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.Profile;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.storage.catalog.PartitionRef;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
@@ -126,7 +127,15 @@ class ExplanationTest {
   @Test
   void aNamedPartitionIsSingleUnlessLiteralsRuleItOut() {
     Scan second =
-        new Scan("F", "F", "P2", facts.positions(), facts.outputs(), List.of(), true, false);
+        new Scan(
+            "F",
+            "F",
+            PartitionRef.named("P2"),
+            facts.positions(),
+            facts.outputs(),
+            List.of(),
+            true,
+            false);
     assertThat(partitions(explain(second))).isEqualTo("SINGLE 2 2");
     assertThat(partitions(explain(where(second, less(key, 5))))).isEqualTo("EMPTY INVALID INVALID");
   }

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.Alteration;
+import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.PartitionDefinition;
+import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.partition.Method;
 import dev.coppice.storage.type.DataType;
 import java.util.List;
 import java.util.Map;
@@ -64,9 +67,9 @@ class StatementParserTest {
             new Column("TYPE", DataType.decimal(38, 2), true),
             new Column("NAME", DataType.TEXT, true),
             new Column("DATE", DataType.DATE, true));
-    assertThat(table.partitionKey()).isEqualTo("YEAR");
-    assertThat(table.partitions().get(0).bound()).isNotNull();
-    assertThat(table.partitions().get(1)).isEqualTo(new PartitionDefinition("REST", null));
+    assertThat(table.partitioning().key().columns()).containsExactly("YEAR");
+    assertThat(table.partitioning().partitions().get(0).bound().keys().get(0)).hasSize(1);
+    assertThat(table.partitioning().partitions().get(1)).isEqualTo(upToMaxvalue("REST"));
   }
 
   @Test
@@ -81,9 +84,12 @@ class StatementParserTest {
     assertThat(
             parse(
                 "ALTER TABLE t ADD PARTITION p VALUES LESS THAN (MAXVALUE) TABLESPACE x UPDATE INDEXES"))
-        .isEqualTo(alterT(new Alteration.AddPartition(new PartitionDefinition("P", null))));
+        .isEqualTo(alterT(new Alteration.AddPartition(upToMaxvalue("P"), null)));
     assertThat(parse("ALTER TABLE t DROP PARTITION p, q UPDATE GLOBAL INDEXES"))
-        .isEqualTo(alterT(new Alteration.DropPartition("P"), new Alteration.DropPartition("Q")));
+        .isEqualTo(
+            alterT(
+                new Alteration.DropPartition(PartitionName.of("P")),
+                new Alteration.DropPartition(PartitionName.of("Q"))));
     assertThat(
             parse(
                 "ALTER TABLE t EXCHANGE PARTITION p WITH TABLE s INCLUDING INDEXES WITHOUT VALIDATION"))
@@ -111,7 +117,9 @@ class StatementParserTest {
     assertThat(explain.mode()).isEqualTo(Statement.Explain.Mode.STORE);
     assertThat(explain.statementId()).isEqualTo("x");
     assertThat(explain.subject())
-        .isEqualTo(new Statement.Insert("T", "P", List.of("A"), explain.subject().query()));
+        .isEqualTo(
+            new Statement.Insert(
+                "T", PartitionName.of("P"), List.of("A"), explain.subject().query()));
   }
 
   @Test
@@ -161,8 +169,7 @@ class StatementParserTest {
       delimiter = '|',
       textBlock =
           """
-          CREATE TABLE t (a INT) PARTITION BY HASH (a) PARTITIONS 4    | HASH partitioning
-          CREATE TABLE t (a INT) PARTITION BY RANGE (a) INTERVAL (1)   | INTERVAL partitioning
+          CREATE TABLE t (a INT) PARTITION BY REFERENCE (k)            | REFERENCE partitioning
           ALTER TABLE t SPLIT PARTITION p AT (1)                       | ALTER TABLE SPLIT
           ALTER TABLE t TRUNCATE PARTITION p                           | ALTER TABLE TRUNCATE PARTITION
           ALTER TABLE t ADD c INT AS (a + 1)                           | line 1:28: a virtual column
@@ -175,5 +182,10 @@ class StatementParserTest {
           """)
   void refusesByNameWhatIsNotBuilt(String sql, String feature) {
     assertFails(sql, ErrorCode.UNSUPPORTED, feature + " is not supported");
+  }
+
+  private static PartitionDefinition upToMaxvalue(String name) {
+    return new PartitionDefinition(
+        name, new BoundDefinition(Method.RANGE, List.of(List.of()), 1), List.of());
   }
 }

@@ -117,8 +117,13 @@ public sealed interface Change
   }
 
   /** Adds a partition after all others: itself, or its subpartitions. */
-  static Change addPartition(String table, List<Partition> leaves) {
+  static AddPartition addPartition(String table, List<Partition> leaves) {
     return new AddPartition(table, null, leaves, Ids.next());
+  }
+
+  /** Adds a subpartition after the others of its partition. */
+  static AddPartition addSubpartition(String table, Partition leaf) {
+    return new AddPartition(table, leaf.heading().name(), List.of(leaf), Ids.next());
   }
 
   /** Makes those of some interval slots or automatic list partitions that the table lacks. */

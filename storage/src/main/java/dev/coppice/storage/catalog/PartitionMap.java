@@ -112,7 +112,17 @@ public final class PartitionMap {
 
   /** The leaves whose bounds admit a row with values in these sets, given by column. */
   public BitSet admitting(IntFunction<List<ValueSet>> sets) {
+    return admitting(sets, new Span(0, firstLeaves[size()]));
+  }
+
+  /** The same among some leaves. */
+  public BitSet admitting(IntFunction<List<ValueSet>> sets, Span among) {
+    if (among.size() == 0) {
+      return new BitSet();
+    }
     BitSet partitions = admitting(level, sets);
+    partitions.clear(0, parentOf(among.from()));
+    partitions.clear(parentOf(among.to() - 1) + 1, size());
     if (!isComposite()) {
       return partitions;
     }
@@ -123,6 +133,8 @@ public final class PartitionMap {
             position ->
                 within.computeIfAbsent(sublevel(position), each -> admitting(each, sets)).stream()
                     .forEach(at -> leaves.set(firstLeaves[position] + at)));
+    leaves.clear(0, among.from());
+    leaves.clear(among.to(), firstLeaves[size()]);
     return leaves;
   }
 

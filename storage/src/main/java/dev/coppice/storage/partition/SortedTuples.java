@@ -75,7 +75,10 @@ final class SortedTuples {
             BigDecimal exact = Values.toNumber(cell, type);
             BigDecimal ceiling = exact.setScale(type.scale(), RoundingMode.CEILING);
             roundedUp[column].set(cells.size(), ceiling.compareTo(exact) != 0);
-            cell = ceiling;
+            // The last interval slot may end beyond what 128 bits hold, and so beyond every key.
+            cell =
+                ceiling.min(
+                    BigDecimal.ONE.scaleByPowerOfTen(DataType.MAX_PRECISION - type.scale()));
           }
           cells.add(cell);
         }

@@ -1,0 +1,16 @@
+package dev.coppice.planner.statement;
+
+import dev.coppice.storage.partition.Method;
+import java.util.List;
+
+/**
+ * A VALUES clause, or for HASH the lack of one. The planner evaluates it, given the key's types.
+ *
+ * @param method the one that has clauses of this form
+ * @param keys for RANGE one limit, cut off at its first MAXVALUE; for LIST the keys, none for
+ *     DEFAULT
+ * @param width how many values a range's limit was written with, or 0 for a bare MAXVALUE
+ */
+public record BoundDefinition(Method method, List<List<Query>> keys, int width) {
+  public static final BoundDefinition NONE = new BoundDefinition(Method.HASH, List.of(), 0);
+}
