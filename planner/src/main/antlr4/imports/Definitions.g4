@@ -3,8 +3,9 @@ grammar Definitions;
 
 definition
     : 'CREATE' orReplace? 'TABLE' ifNotExists? objectName
-      ('(' tableElement (',' tableElement)* ')')? physical* (partitioning physical*)?
-      ('AS' query | 'FOR' refused["CREATE TABLE FOR EXCHANGE"])?                   # createTable
+      ('(' tableElement (',' tableElement)* ')')? physical*
+      ('FOR' 'EXCHANGE' 'WITH' 'TABLE' model physical*)? (partitioning physical*)?
+      ('AS' query)?                                                                # createTable
     | 'ALTER' 'TABLE' ifExists? objectName alteration (','? alteration)*           # alterTable
     | 'RENAME' old=objectName 'TO' renamed=objectName                              # renameObject
     | 'TRUNCATE' 'TABLE'? ifExists? objectName (('DROP' 'ALL'? | 'REUSE') 'STORAGE')?
@@ -12,6 +13,8 @@ definition
     | 'DROP' 'TABLE' ifExists? objectName cascade? 'PURGE'?                        # dropTable
     | 'CREATE' (unique='UNIQUE' | 'BITMAP')? 'INDEX' ifNotExists? index=objectName
       'ON' target=objectName '(' indexColumn (',' indexColumn)* ')' indexOption*   # createIndex
+    | 'ALTER' 'INDEX' objectName 'REBUILD' partitionRef? (physical | 'ONLINE')*    # rebuildIndex
+    | 'ALTER' 'INDEX' objectName ~'REBUILD' refused["this form of ALTER INDEX"]    # rebuildIndex
     | 'DROP' 'INDEX' ifExists? objectName 'ONLINE'? 'PURGE'?                       # dropIndex
     | 'CREATE' orReplace? ('NO' 'FORCE' | 'NOFORCE' | force='FORCE')?
       ('EDITIONABLE' | 'NONEDITIONABLE')? 'VIEW' ifNotExists? objectName names?
@@ -26,6 +29,8 @@ definition
       'IS' (STRING | 'NULL')                                                       # commentOn
     ;
 
+model : objectName ;
+
 orReplace : 'OR' 'REPLACE' ;
 
 ifExists : 'IF' 'EXISTS' ;
@@ -38,17 +43,14 @@ alteration
     : 'SET' 'INTERVAL' '(' expression? ')'                                         # setInterval
     | 'MODIFY' 'PARTITION' (name | partitionFor)
       'ADD' subpartition (',' subpartition)*                                       # addSubpartitions
-    | verb=('MODIFY' | 'RENAME' | 'TRUNCATE') what=('PARTITION' | 'SUBPARTITION')
-      refused["ALTER TABLE " + Tokens.word($verb) + " " + Tokens.word($what)]      # refusedAlteration
-    | verb=('SPLIT' | 'MERGE' | 'MOVE' | 'COALESCE' | 'SET')
-      refused["ALTER TABLE " + Tokens.word($verb)]                                 # refusedAlteration
+    | maintenance 'ONLINE'?                                                        # maintain
+    | 'MODIFY' what=('PARTITION' | 'SUBPARTITION')
+      refused["this form of MODIFY " + Tokens.word($what)]                         # refusedAlteration
+    | 'SET' refused["ALTER TABLE SET"]                                             # refusedAlteration
     | 'RENAME' 'CONSTRAINT' refused["RENAME CONSTRAINT"]                           # refusedAlteration
     | 'ADD' partition (',' partition)*                                             # addPartitions
     | 'DROP' ('PARTITION' | 'PARTITIONS' | sub=('SUBPARTITION' | 'SUBPARTITIONS'))
       (partitionFor (',' partitionFor)* | name (',' name)*)                        # dropPartitions
-    | 'EXCHANGE' 'PARTITION' (name | partitionFor) 'WITH' 'TABLE' objectName
-      ((including='INCLUDING' | 'EXCLUDING') 'INDEXES')?
-      (('WITH' | 'WITHOUT') 'VALIDATION')?                                         # exchangePartition
     | 'ADD' 'COLUMN'? ifNotExists?
       (tableElement | '(' tableElement (',' tableElement)* ')')                    # addElements
     | 'DROP' constraintName cascade? (('KEEP' | 'DROP') 'INDEX')?                  # dropConstraint
@@ -62,7 +64,7 @@ alteration
     | 'ALTER' 'COLUMN'? name
       ( ('SET' 'DATA')? 'TYPE' dataType | (set='SET' | 'DROP') 'NOT' notNull='NULL'
       | 'SET' 'DEFAULT' expression | 'DROP' noDefault='DEFAULT')                   # alterColumn
-    | (('UPDATE' | 'INVALIDATE') 'GLOBAL'? 'INDEXES' | physical)                   # noAlteration
+    | (('UPDATE' | 'INVALIDATE') 'GLOBAL'? 'INDEXES' 'ONLINE'? | physical)         # noAlteration
     ;
 
 // Columns and constraints

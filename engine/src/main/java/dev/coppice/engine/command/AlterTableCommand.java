@@ -2,6 +2,7 @@ package dev.coppice.engine.command;
 
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.Definition;
+import dev.coppice.planner.statement.Maintenance;
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.Table;
 
@@ -33,8 +34,8 @@ final class AlterTableCommand {
       PartitionCommands.setInterval(table, set.width(), context);
     } else if (step instanceof Alteration.DropPartition drop) {
       PartitionCommands.drop(table, drop.partition(), context);
-    } else if (step instanceof Alteration.ExchangePartition exchange) {
-      ExchangeCommand.run(table, exchange, context);
+    } else if (step instanceof Maintenance maintenance) {
+      MaintenanceCommands.run(table, maintenance, context);
     } else if (step instanceof Alteration.AddColumn add) {
       columns.add(add);
     } else if (step instanceof Alteration.ModifyColumn modify) {

@@ -31,6 +31,10 @@ final class CreateTableCommand {
       return 0;
     }
     CreateTableCommand command = new CreateTableCommand(create, context);
+    if (create.model() != null) {
+      command.defineLike(context.snapshot().table(create.model()));
+      return 0;
+    }
     if (create.source() != null) {
       return command.defineAndFill(context.plan(create.source(), Context.typesOf(binds)), binds);
     }
@@ -39,6 +43,18 @@ final class CreateTableCommand {
     }
     command.define(create.columns().stream().map(TableColumns::plain).toList());
     return 0;
+  }
+
+  private void defineLike(Table model) {
+    if (create.source() != null || !create.columns().isEmpty()) {
+      throw invalid(
+          "FOR EXCHANGE takes its columns from table %s; give no others, and no query"
+              .formatted(model.name()));
+    }
+    define(
+        model.columns().stream()
+            .map(column -> new Column(column.name(), column.type(), column.nullable()))
+            .toList());
   }
 
   /** The query starts first, so that it reads the table that is being replaced. */

@@ -23,6 +23,8 @@ final class Definitions {
       DropTableCommand.run(drop, context);
     } else if (definition instanceof Definition.CreateIndex create) {
       CreateIndexCommand.run(create, context);
+    } else if (definition instanceof Definition.RebuildIndex rebuild) {
+      RebuildCommand.run(rebuild, context);
     } else if (definition instanceof Definition.DropIndex drop) {
       DropIndexCommand.run(drop, context);
     } else if (definition instanceof Definition.CreateView create) {

@@ -1,97 +1,129 @@
 package dev.coppice.engine.command;
 
-import dev.coppice.planner.statement.Alteration;
-import dev.coppice.storage.catalog.Change;
+import dev.coppice.planner.statement.Maintenance;
 import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.ExchangePartition;
 import dev.coppice.storage.catalog.Index;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.partition.Level;
 import dev.coppice.storage.segment.RowSearch;
 import dev.coppice.storage.table.KeyCheck;
 import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * ALTER TABLE EXCHANGE PARTITION. Only the catalog changes, unless an index has to be built. Rows
- * are checked even WITHOUT VALIDATION, since pruning would miss one in the wrong partition.
+ * EXCHANGE PARTITION and SUBPARTITION. Only the catalog changes, unless an index has to be built.
+ * Rows are checked even WITHOUT VALIDATION, since pruning would miss one in the wrong partition.
+ *
+ * <p>A partition that has subpartitions swaps with a table that is partitioned as it is subdivided.
  */
 final class ExchangeCommand {
-  private final Table partitioned;
-  private final int position;
-  private final Partition partition;
-  private final Table plain;
+  private final Division division;
+  private final Table own;
+  private final Table other;
 
-  private ExchangeCommand(Table table, Alteration.ExchangePartition exchange, Snapshot snapshot) {
-    partitioned = table;
-    position = partitioned.positionOf(exchange.partition());
-    partition = partitioned.partitions().get(position);
-    plain = snapshot.table(exchange.otherTable());
+  private ExchangeCommand(Division division, Table other) {
+    this.division = division;
+    this.own = division.table();
+    this.other = other;
   }
 
-  static void run(Table table, Alteration.ExchangePartition statement, Context context) {
-    ExchangeCommand exchange = new ExchangeCommand(table, statement, context.snapshot());
-    // A dry run, which refuses a second table that is partitioned.
-    exchange.change(List.of(), List.of()).applyTo(context.snapshot());
+  static void run(Division division, Maintenance.Exchange statement, Context context) {
+    ExchangeCommand exchange =
+        new ExchangeCommand(division, context.snapshot().table(statement.otherTable()));
+    exchange.checkPartitioning();
     exchange.checkColumns();
     if (statement.includingIndexes()) {
-      exchange.checkIndexes(exchange.partitioned, exchange.plain);
-      exchange.checkIndexes(exchange.plain, exchange.partitioned);
+      exchange.checkIndexes(exchange.own, exchange.other);
+      exchange.checkIndexes(exchange.other, exchange.own);
     }
     exchange.swap(context);
   }
 
   private void swap(Context context) {
     DataFiles files = context.transaction().files();
-    checkNulls(plain.segments(), "table " + plain.name(), partitioned, files);
-    checkNulls(partition.segments(), "partition " + partition.name(), plain, files);
-    checkKeys(files);
-    List<Segment> incoming = CreateIndexCommand.indexedFor(partitioned, plain.segments(), context);
-    List<Segment> outgoing = CreateIndexCommand.indexedFor(plain, partition.segments(), context);
-    context.transaction().apply(change(incoming, outgoing));
-    Integrity.afterMove(partitioned, incoming, partition.segments(), context);
-    Integrity.afterMove(plain, outgoing, plain.segments(), context);
+    checkNulls(other.segments(), "table " + other.name(), own, files);
+    checkNulls(division.segments(), division.toString(), other, files);
+    checkKeys(context);
+    List<Segment> arrived = new ArrayList<>();
+    List<Segment> left = new ArrayList<>();
+    for (int at = 0; at < other.partitions().size(); at++) {
+      Partition leaf = division.leaves().get(at);
+      Partition twin = other.partitions().get(at);
+      List<Segment> incoming = CreateIndexCommand.indexedFor(own, twin.segments(), context);
+      List<Segment> outgoing = CreateIndexCommand.indexedFor(other, leaf.segments(), context);
+      String twinName = other.isPartitioned() ? twin.name() : null;
+      context
+          .transaction()
+          .apply(
+              ExchangePartition.of(
+                  own.name(), leaf.name(), other.name(), twinName, incoming, outgoing));
+      arrived.addAll(incoming);
+      left.addAll(outgoing);
+    }
+    Integrity.afterMove(own, arrived, division.segments(), context);
+    Integrity.afterMove(other, left, other.segments(), context);
   }
 
-  private Change change(List<Segment> incoming, List<Segment> outgoing) {
-    return Change.exchangePartition(
-        partitioned.name(), partition.name(), plain.name(), incoming, outgoing);
+  private void checkPartitioning() {
+    if (!division.hasSubpartitions()) {
+      if (other.isPartitioned()) {
+        throw refusal(
+            ErrorCode.EXCHANGE_TABLE_PARTITIONED, "that table is partitioned; use a plain table");
+      }
+      return;
+    }
+    Level wanted = own.map().sublevel(division.position());
+    if (!other.isPartitioned()
+        || other.map().isComposite()
+        || !other.map().level().scheme().equals(wanted.scheme())
+        || !other.map().level().bounds().equals(wanted.bounds())) {
+      throw refusal(
+          other.isPartitioned() ? ErrorCode.EXCHANGE_PARTITIONING : ErrorCode.EXCHANGE_COMPOSITE,
+          "that table must be partitioned by %s (%s) with the bounds of the %s subpartitions; or exchange one SUBPARTITION"
+              .formatted(
+                  wanted.scheme().method(),
+                  String.join(", ", own.columnNames(wanted.scheme().columns())),
+                  wanted.bounds().size()));
+    }
   }
 
   private void checkColumns() {
-    int count = partitioned.columns().size();
-    if (plain.columns().size() != count) {
+    int count = own.columns().size();
+    if (other.columns().size() != count) {
       throw refusal(
           ErrorCode.EXCHANGE_COLUMN_COUNT,
           "table %s has %s columns and table %s has %s; give both the same columns"
-              .formatted(partitioned.name(), count, plain.name(), plain.columns().size()));
+              .formatted(own.name(), count, other.name(), other.columns().size()));
     }
     for (int column = 0; column < count; column++) {
-      DataType wanted = partitioned.columns().get(column).type();
-      DataType found = plain.columns().get(column).type();
+      DataType wanted = own.columns().get(column).type();
+      DataType found = other.columns().get(column).type();
       if (!wanted.equals(found)) {
         throw refusal(
             ErrorCode.EXCHANGE_COLUMN_TYPE,
             "%s is %s but %s is %s; the columns must agree in order and type"
-                .formatted(nameOf(partitioned, column), wanted, nameOf(plain, column), found));
+                .formatted(nameOf(own, column), wanted, nameOf(other, column), found));
       }
     }
   }
 
-  private void checkIndexes(Table having, Table other) {
+  private void checkIndexes(Table having, Table lacking) {
     for (Index index : having.indexes()) {
-      if (other.indexes().stream().noneMatch(match -> match.columns().equals(index.columns()))) {
-        String columns = String.join(", ", other.columnNames(index.columns()));
+      if (lacking.indexes().stream().noneMatch(match -> match.columns().equals(index.columns()))) {
+        String columns = String.join(", ", lacking.columnNames(index.columns()));
         throw refusal(
             ErrorCode.EXCHANGE_INDEXES,
             "table %s has no index on (%s) to match index %s; create one, or leave out INCLUDING INDEXES to have it built"
-                .formatted(other.name(), columns, index.name()));
+                .formatted(lacking.name(), columns, index.name()));
       }
     }
   }
@@ -107,18 +139,25 @@ final class ExchangeCommand {
     }
   }
 
-  private void checkKeys(DataFiles files) {
-    Optional<String> stray = KeyCheck.findStrayKey(plain.segments(), partitioned, position, files);
-    if (stray.isPresent()) {
-      throw refusal(
-          ErrorCode.EXCHANGE_ROWS,
-          "%s holds the key %s, but the partition takes %s"
-              .formatted(
-                  partitioned.partitionColumns().stream()
-                      .map(column -> nameOf(plain, column))
-                      .collect(Collectors.joining(", ")),
-                  stray.get(),
-                  partitioned.map().describeKeys(position)));
+  /** The other table's own partitions vouch for the subpartition key, if it has any. */
+  private void checkKeys(Context context) {
+    boolean upperOnly = division.hasSubpartitions();
+    Table judge = upperOnly ? division.routing(division.level().bounds()) : own;
+    int leaf = upperOnly ? division.position() : division.span().from();
+    for (Segment segment : other.segments()) {
+      context.control().check();
+      Optional<String> stray =
+          KeyCheck.findStrayKey(List.of(segment), judge, leaf, context.transaction().files());
+      if (stray.isPresent()) {
+        String key =
+            judge.partitionColumns().stream()
+                .map(column -> nameOf(other, column))
+                .collect(Collectors.joining(", "));
+        throw refusal(
+            ErrorCode.EXCHANGE_ROWS,
+            "%s holds the key %s, but the partition takes %s"
+                .formatted(key, stray.get(), judge.map().describeKeys(leaf)));
+      }
     }
   }
 
@@ -128,8 +167,6 @@ final class ExchangeCommand {
 
   private CoppiceException refusal(ErrorCode code, String reason) {
     return new CoppiceException(
-        code,
-        "cannot exchange partition %s with table %s: %s"
-            .formatted(partition.name(), plain.name(), reason));
+        code, "cannot exchange %s with table %s: %s".formatted(division, other.name(), reason));
   }
 }

@@ -56,9 +56,7 @@ final class TableLoad implements AutoCloseable {
 
   /** Adds the rows to the transaction, and leaves the constraints to the caller. */
   List<Segment> append() {
-    Map<Long, List<Segment>> segments = writer.finish();
-    buffer.resize(0);
-    context.control().check();
+    Map<Long, List<Segment>> segments = write();
     if (rows > 0) {
       if (!writer.newPartitions().isEmpty()) {
         context.transaction().apply(Change.makePartitions(table.name(), writer.newPartitions()));
@@ -66,6 +64,14 @@ final class TableLoad implements AutoCloseable {
       context.transaction().apply(Change.append(table.name(), segments));
     }
     return segments.values().stream().flatMap(List::stream).toList();
+  }
+
+  /** Writes the rows and leaves the catalog to the caller. The segments go by their leaf's id. */
+  Map<Long, List<Segment>> write() {
+    Map<Long, List<Segment>> segments = writer.finish();
+    buffer.resize(0);
+    context.control().check();
+    return segments;
   }
 
   @Override

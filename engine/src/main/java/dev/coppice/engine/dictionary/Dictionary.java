@@ -40,7 +40,30 @@ public final class Dictionary {
   private static final Map<String, Source> VIEWS =
       Map.ofEntries(
           ofSchema("USER_TABLES", CatalogViews.TABLES, SchemaContents::tables),
-          ofSchema("USER_TAB_PARTITIONS", CatalogViews.PARTITIONS, CatalogViews::partitions),
+          ofSchema("USER_PART_TABLES", PartitionViews.TABLES, PartitionViews::tables),
+          ofSchema("USER_PART_KEY_COLUMNS", PartitionViews.KEY_COLUMNS, PartitionViews::keyColumns),
+          ofSchema(
+              "USER_SUBPART_KEY_COLUMNS",
+              PartitionViews.KEY_COLUMNS,
+              PartitionViews::subkeyColumns),
+          ofSchema(
+              "USER_TAB_PARTITIONS",
+              PartitionViews.TABLE_PARTITIONS,
+              PartitionViews::tablePartitions),
+          ofSchema(
+              "USER_TAB_SUBPARTITIONS",
+              PartitionViews.TABLE_SUBPARTITIONS,
+              PartitionViews::tableSubpartitions),
+          ofSchema(
+              "USER_IND_PARTITIONS",
+              PartitionViews.INDEX_PARTITIONS,
+              PartitionViews::indexPartitions),
+          ofSchema(
+              "USER_IND_SUBPARTITIONS",
+              PartitionViews.INDEX_SUBPARTITIONS,
+              PartitionViews::indexSubpartitions),
+          ofSchema("USER_SEGMENTS", PartitionViews.SEGMENTS, PartitionViews::segments),
+          ofSchema("USER_IND_COLUMNS", CatalogViews.INDEX_COLUMNS, CatalogViews::indexColumns),
           ofSchema("USER_INDEXES", CatalogViews.INDEXES, CatalogViews::indexes),
           ofSchema("USER_TAB_COLUMNS", DefinitionViews.COLUMNS, DefinitionViews::columns),
           ofSchema("USER_TAB_COMMENTS", DefinitionViews.TABLE_COMMENTS, SchemaContents::relations),

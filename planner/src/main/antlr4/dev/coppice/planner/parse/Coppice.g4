@@ -4,7 +4,7 @@ grammar Coppice;
 
 options { caseInsensitive = true; }
 
-import Changes, Definitions, Queries, Partitions;
+import Changes, Definitions, Maintenance, Partitions, Queries;
 
 singleStatement : statement SEMICOLON? EOF ;
 
@@ -36,7 +36,7 @@ refusedStatement
     | 'CREATE' 'GLOBAL'? ('TEMPORARY' | 'TEMP') refused["CREATE TEMPORARY TABLE"]
     | verb=('CREATE' | 'ALTER' | 'DROP') ('OR' 'REPLACE')? objectKind
       refused[Tokens.word($verb) + " " + Tokens.words($objectKind.ctx)]
-    | 'ALTER' what=('INDEX' | 'SYSTEM' | 'VIEW' | 'SCHEMA' | 'SEQUENCE')
+    | 'ALTER' what=('SYSTEM' | 'VIEW' | 'SCHEMA' | 'SEQUENCE')
       refused["ALTER " + Tokens.word($what)]
     | 'COPY' (objectName names? | '(' query ')') 'TO' refused["COPY TO"]
     ;
@@ -76,7 +76,8 @@ names : '(' name (',' name)* ')' ;
 
 name : WORD | QUOTED_NAME | unreserved ;
 
-unreserved : statementWord | changeWord | definitionWord | partitionWord | queryWord ;
+unreserved : statementWord | changeWord | definitionWord | maintenanceWord
+    | partitionWord | queryWord ;
 
 statementWord
     : 'ADD' | 'ADVANCED' | 'ALTER' | 'ANALYZE' | 'BASIC' | 'BEGIN' | 'BITMAP' | 'BYTE' | 'CACHE'

@@ -9,7 +9,7 @@ import dev.coppice.planner.parse.CoppiceParser.ConstraintNameContext;
 import dev.coppice.planner.parse.CoppiceParser.DropColumnsContext;
 import dev.coppice.planner.parse.CoppiceParser.DropConstraintContext;
 import dev.coppice.planner.parse.CoppiceParser.DropPartitionsContext;
-import dev.coppice.planner.parse.CoppiceParser.ExchangePartitionContext;
+import dev.coppice.planner.parse.CoppiceParser.MaintainContext;
 import dev.coppice.planner.parse.CoppiceParser.ModifyColumnsContext;
 import dev.coppice.planner.parse.CoppiceParser.ModifyConstraintContext;
 import dev.coppice.planner.parse.CoppiceParser.NoAlterationContext;
@@ -75,12 +75,8 @@ final class AlterationBuilder extends CoppiceBaseVisitor<List<? extends Alterati
   }
 
   @Override
-  public List<Alteration> visitExchangePartition(ExchangePartitionContext exchange) {
-    return List.of(
-        new Alteration.ExchangePartition(
-            Tokens.name(exchange.name()),
-            text.keyOf(exchange.objectName()),
-            exchange.including != null));
+  public List<Alteration> visitMaintain(MaintainContext maintain) {
+    return List.of(new MaintenanceBuilder(text).visit(maintain.maintenance()));
   }
 
   @Override

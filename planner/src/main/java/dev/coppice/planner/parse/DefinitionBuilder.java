@@ -15,6 +15,7 @@ import dev.coppice.planner.parse.CoppiceParser.DropViewContext;
 import dev.coppice.planner.parse.CoppiceParser.IfNotExistsContext;
 import dev.coppice.planner.parse.CoppiceParser.OrReplaceContext;
 import dev.coppice.planner.parse.CoppiceParser.PartitioningContext;
+import dev.coppice.planner.parse.CoppiceParser.RebuildIndexContext;
 import dev.coppice.planner.parse.CoppiceParser.RenameObjectContext;
 import dev.coppice.planner.parse.CoppiceParser.TruncateTableContext;
 import dev.coppice.planner.statement.Alteration;
@@ -42,9 +43,8 @@ final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
         elements.columns(create.tableElement()),
         elements.constraints(create.tableElement()),
         partitioning == null ? null : new PartitionBuilder(text).partitioning(partitioning),
-        create.query() == null
-            ? null
-            : new Statement.Select(new ParsedQuery(text, create.query())));
+        create.query() == null ? null : new Statement.Select(new ParsedQuery(text, create.query())),
+        create.model() == null ? null : text.keyOf(create.model().objectName()));
   }
 
   private static Definition.IfPresent ifPresent(
@@ -101,6 +101,15 @@ final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
         create.unique != null,
         table,
         create.indexColumn().stream().map(each -> Tokens.name(each.name())).toList());
+  }
+
+  @Override
+  public Definition visitRebuildIndex(RebuildIndexContext rebuild) {
+    return new Definition.RebuildIndex(
+        text.keyOf(rebuild.objectName()),
+        rebuild.partitionRef() == null
+            ? null
+            : new PartitionBuilder(text).name(rebuild.partitionRef()));
   }
 
   @Override

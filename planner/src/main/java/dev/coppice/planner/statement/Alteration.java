@@ -4,7 +4,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One step of ALTER TABLE. */
-public sealed interface Alteration {
+public sealed interface Alteration
+    permits Maintenance,
+        Alteration.SetInterval,
+        Alteration.AddPartition,
+        Alteration.DropPartition,
+        Alteration.RenameTable,
+        Alteration.AddColumn,
+        Alteration.ModifyColumn,
+        Alteration.RenameColumn,
+        Alteration.DropColumns,
+        Alteration.AddConstraints,
+        Alteration.DropConstraint,
+        Alteration.SwitchConstraint {
   /** SET INTERVAL. With no width, the table becomes an ordinary range table. */
   record SetInterval(@Nullable Query width) implements Alteration {}
 
@@ -14,10 +26,6 @@ public sealed interface Alteration {
 
   /** DROP PARTITION or DROP SUBPARTITION. */
   record DropPartition(PartitionName partition) implements Alteration {}
-
-  /** EXCHANGE PARTITION. Rows are checked with or without the word VALIDATION. */
-  record ExchangePartition(String partition, String otherTable, boolean includingIndexes)
-      implements Alteration {}
 
   /** RENAME TO. */
   record RenameTable(String newName) implements Alteration {}

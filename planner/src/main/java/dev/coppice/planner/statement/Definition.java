@@ -19,6 +19,7 @@ public sealed interface Definition extends Statement {
    *
    * @param partitioning null for a plain table
    * @param source the query after AS, which gives the columns their types
+   * @param model the table after FOR EXCHANGE WITH TABLE, whose columns it takes
    */
   record CreateTable(
       String table,
@@ -26,7 +27,8 @@ public sealed interface Definition extends Statement {
       List<ColumnDefinition> columns,
       List<ConstraintDefinition> constraints,
       @Nullable PartitioningDefinition partitioning,
-      @Nullable Select source)
+      @Nullable Select source,
+      @Nullable String model)
       implements Definition {}
 
   /** ALTER TABLE. */
@@ -46,6 +48,9 @@ public sealed interface Definition extends Statement {
   record CreateIndex(
       String index, boolean ifNotExists, boolean unique, String table, List<String> columns)
       implements Definition {}
+
+  /** ALTER INDEX REBUILD, of all of it if no partition is given. */
+  record RebuildIndex(String index, @Nullable PartitionName partition) implements Definition {}
 
   /** DROP INDEX. */
   record DropIndex(String index, boolean ifExists) implements Definition {}

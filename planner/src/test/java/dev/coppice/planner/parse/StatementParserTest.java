@@ -7,6 +7,7 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.Definition;
+import dev.coppice.planner.statement.Maintenance;
 import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Statement;
@@ -93,7 +94,7 @@ class StatementParserTest {
     assertThat(
             parse(
                 "ALTER TABLE t EXCHANGE PARTITION p WITH TABLE s INCLUDING INDEXES WITHOUT VALIDATION"))
-        .isEqualTo(alterT(new Alteration.ExchangePartition("P", "S", true)));
+        .isEqualTo(alterT(new Maintenance.Exchange(PartitionName.of("P"), "S", true)));
     assertThat(parse("COPY t (a) FROM 'it''s.csv' (delimiter '|', header, null 'n/a', format csv)"))
         .isEqualTo(
             new Statement.Copy(
@@ -170,8 +171,8 @@ class StatementParserTest {
       textBlock =
           """
           CREATE TABLE t (a INT) PARTITION BY REFERENCE (k)            | REFERENCE partitioning
-          ALTER TABLE t SPLIT PARTITION p AT (1)                       | ALTER TABLE SPLIT
-          ALTER TABLE t TRUNCATE PARTITION p                           | ALTER TABLE TRUNCATE PARTITION
+          ALTER INDEX i UNUSABLE                                       | this form of ALTER INDEX
+          ALTER TABLE t MODIFY PARTITION p READ ONLY                   | this form of MODIFY PARTITION
           ALTER TABLE t ADD c INT AS (a + 1)                           | line 1:28: a virtual column
           CREATE TABLE t (a TEXT COLLATE binary_ci)                    | the collation BINARY_CI
           CREATE TABLE t (a INT UNIQUE INITIALLY DEFERRED)             | a deferred constraint

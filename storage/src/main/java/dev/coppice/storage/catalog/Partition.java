@@ -62,6 +62,11 @@ public record Partition(
         : new Partition(id, name, bound, new Heading(parent.name(), range), dataVersion, segments);
   }
 
+  /** For a new leaf, which keeps its id. */
+  public Partition filledWith(List<Segment> rows) {
+    return withRows(id, rows);
+  }
+
   public Partition withRows(long nextId, List<Segment> next) {
     long moved = Math.abs(next.stream().mapToLong(Segment::liveRows).sum() - rowCount());
     return new Partition(nextId, name, bound, parent, dataVersion + moved, List.copyOf(next));

@@ -1,0 +1,128 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.engine.exec.Execution;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.statement.Maintenance;
+import dev.coppice.planner.typing.ColumnNames;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.partition.Level;
+import dev.coppice.storage.set.Range;
+import dev.coppice.storage.table.KeyCheck;
+import dev.coppice.storage.table.SegmentRows;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the live rows of segments again, streaming, for a table that is not in the catalog. */
+final class Rewriter {
+  private Rewriter() {}
+
+  /**
+   * Shares segments out among the leaves of a table. One whose rows all belong in one leaf goes
+   * there as it is, unopened if its statistics prove that.
+   *
+   * @return the segments of each leaf, in the table's order
+   */
+  static List<List<Segment>> deal(List<Segment> segments, Table routing, Context context) {
+    List<List<Segment>> dealt = new ArrayList<>();
+    routing.partitions().forEach(leaf -> dealt.add(new ArrayList<>()));
+    List<Segment> straddling = new ArrayList<>();
+    for (Segment segment : segments) {
+      context.control().check();
+      OptionalInt home = homeOf(segment, routing, context.transaction().files());
+      (home.isPresent() ? dealt.get(home.getAsInt()) : straddling).add(segment);
+    }
+    rewrite(straddling, routing, context)
+        .forEach((id, written) -> dealt.get(routing.positionOfId(id)).addAll(written));
+    return dealt;
+  }
+
+  /** Tries the leaves of its least and its greatest key; either may be that of a deleted row. */
+  private static OptionalInt homeOf(Segment segment, Table routing, DataFiles files) {
+    return Stream.<Function<Range, @Nullable Object>>of(Range::low, Range::high)
+        .mapToInt(end -> routing.map().level().find(keyAt(end, segment, routing)))
+        .filter(leaf -> leaf != Level.NONE)
+        .distinct()
+        .filter(leaf -> KeyCheck.findStrayKey(List.of(segment), routing, leaf, files).isEmpty())
+        .findFirst();
+  }
+
+  private static List<@Nullable Object> keyAt(
+      Function<Range, @Nullable Object> end, Segment segment, Table routing) {
+    List<@Nullable Object> key = new ArrayList<>();
+    for (int column : routing.partitionColumns()) {
+      Range range = segment.column(column).statistics().range();
+      key.add(range == null ? null : end.apply(range));
+    }
+    return key;
+  }
+
+  /** The rows in as few segments as will hold them, sorted if there is an order. */
+  static List<Segment> compact(
+      Table table, List<Segment> segments, List<Maintenance.SortKey> order, Context context) {
+    Table plain = table.holding(segments);
+    Map<Long, List<Segment>> written =
+        order.isEmpty() ? rewrite(segments, plain, context) : sort(plain, order, context);
+    return written.values().stream().flatMap(List::stream).toList();
+  }
+
+  private static Map<Long, List<Segment>> rewrite(
+      List<Segment> segments, Table target, Context context) {
+    try (TableLoad load = new TableLoad(target, null, context)) {
+      SegmentRows.read(target, segments, context.transaction().files(), load::add);
+      return load.write();
+    }
+  }
+
+  private static Map<Long, List<Segment>> sort(
+      Table plain, List<Maintenance.SortKey> order, Context context) {
+    try (Execution rows =
+            new Execution(
+                sorting(plain, order),
+                new Snapshot(0, Map.of(plain.name(), plain)),
+                context.transaction().files(),
+                context.bindingsOf(List.of()),
+                context.dictionary().rowsAt(context.transaction()),
+                context.control(),
+                false);
+        TableLoad load = new TableLoad(plain, null, context)) {
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        load.add(batch);
+      }
+      return load.write();
+    }
+  }
+
+  private static QueryPlan sorting(Table plain, List<Maintenance.SortKey> order) {
+    Map<Variable, Integer> positions = new LinkedHashMap<>();
+    for (Column column : plain.columns()) {
+      positions.put(new Variable(positions.size(), column.name(), column.type()), positions.size());
+    }
+    List<Variable> columns = List.copyOf(positions.keySet());
+    List<Sort.Key> keys = new ArrayList<>();
+    for (Maintenance.SortKey key : order) {
+      int position = ColumnNames.positionIn(plain.name(), plain.columns(), key.column());
+      keys.add(new Sort.Key(columns.get(position), key.descending(), key.nullsFirst()));
+    }
+    Scan scan =
+        new Scan(plain.name(), plain.name(), null, positions, columns, List.of(), true, false);
+    return new QueryPlan(
+        new Sort(scan, keys),
+        columns.stream().map(column -> new QueryPlan.ResultColumn(column.name(), column)).toList(),
+        OptionalInt.empty(),
+        List.of());
+  }
+}

@@ -1,0 +1,142 @@
+-- Maintenance of list, hash, interval and composite tables.
+CREATE VIEW shape AS SELECT table_name t, partition_position n, partition_name, high_value, num_rows FROM user_tab_partitions;
+
+CREATE TABLE l (land VARCHAR2(2), v INTEGER) PARTITION BY LIST (land) (
+  PARTITION eu VALUES ('DE', 'FR', 'IT'), PARTITION us VALUES ('US'), PARTITION rest VALUES (DEFAULT));
+INSERT INTO l VALUES ('DE', 1), ('FR', 2), ('US', 4), ('JP', 8), (NULL, 16);
+ALTER TABLE l SPLIT PARTITION eu VALUES ('DE') INTO (PARTITION de, PARTITION eu);
+ALTER TABLE l SPLIT PARTITION rest INTO (PARTITION jp VALUES ('JP'), PARTITION unknown VALUES (NULL), PARTITION rest);
+ALTER TABLE l MERGE PARTITIONS us, de INTO PARTITION mixed;
+ALTER TABLE l MERGE PARTITIONS rest, jp INTO PARTITION rest;
+ALTER TABLE l MODIFY PARTITION eu ADD VALUES ('ES');
+ALTER TABLE l MODIFY PARTITION eu DROP VALUES ('IT');
+ALTER TABLE l MODIFY PARTITION eu ADD VALUES ('JP');
+--> error 23514: REST & 'JP'
+ALTER TABLE l MODIFY PARTITION eu ADD VALUES ('US');
+--> error 42P17: 'US'
+ALTER TABLE l MODIFY PARTITION rest ADD VALUES ('CN');
+--> error 42P17: DEFAULT
+ALTER TABLE l MODIFY PARTITION eu DROP VALUES ('FR');
+--> error 23514: EU & 'FR'
+ALTER TABLE l SPLIT PARTITION eu VALUES ('US');
+--> error 42P17: EU & not 'US'
+ALTER TABLE l SPLIT PARTITION eu VALUES ('FR', 'ES');
+--> error 42P17: no value
+--> restart
+SELECT partition_name, high_value, num_rows FROM shape WHERE t = 'L' ORDER BY n;
+--| EU | 'FR', 'ES' | 1
+--| MIXED | 'US', 'DE' | 2
+--| UNKNOWN | NULL | 1
+--| REST | DEFAULT | 1
+CREATE TABLE ls FOR EXCHANGE WITH TABLE l;
+INSERT INTO ls VALUES ('DE', 0), ('FR', 0), ('US', 0);
+ALTER TABLE l EXCHANGE PARTITION mixed WITH TABLE ls WITHOUT VALIDATION;
+--> error 23514: MIXED & 'FR'
+
+CREATE TABLE h (id BIGINT) PARTITION BY HASH (id) (PARTITION h1, PARTITION h2, PARTITION h3);
+INSERT INTO h SELECT n FROM generate_series(1, 300) AS g(n);
+ALTER TABLE h MERGE PARTITIONS h1, h2;
+--> error 42809: HASH
+ALTER TABLE h SPLIT PARTITION h1 AT (5);
+--> error 42809: HASH
+ALTER TABLE h COALESCE PARTITION;
+CREATE TABLE hs AS SELECT * FROM h PARTITION (h2);
+ALTER TABLE h EXCHANGE PARTITION h1 WITH TABLE hs;
+--> error 23514: H1 & hash
+ALTER TABLE h EXCHANGE PARTITION h2 WITH TABLE hs;
+SELECT COUNT(*), SUM(num_rows), COUNT(high_value) FROM shape WHERE t = 'H';
+--| 2 | 300 | 0
+ALTER TABLE h COALESCE PARTITION;
+ALTER TABLE h COALESCE PARTITION;
+--> error 42809: only
+
+-- A slot that is split or merged becomes a range, with all below it.
+CREATE TABLE i (k INTEGER) PARTITION BY RANGE (k) INTERVAL (10) (PARTITION first VALUES LESS THAN (0));
+INSERT INTO i VALUES (5), (21), (27), (45), (55), (75);
+ALTER TABLE i SPLIT PARTITION FOR (20) AT (15) INTO (PARTITION x, PARTITION y);
+--> error 42P17: from 20 and below 30
+ALTER TABLE i SPLIT PARTITION FOR (20) AT (25) INTO (PARTITION x, PARTITION y);
+ALTER TABLE i MERGE PARTITIONS FOR (40), FOR (50) INTO PARTITION z;
+ALTER TABLE i RENAME PARTITION FOR (70) TO seventies;
+CREATE TABLE one AS SELECT CAST(91 AS INTEGER) k;
+ALTER TABLE i EXCHANGE PARTITION FOR (90) WITH TABLE one;
+INSERT INTO i VALUES (15), (35), (71);
+--> restart
+SELECT partition_name, high_value, "INTERVAL", num_rows FROM user_tab_partitions WHERE table_name = 'I' ORDER BY partition_position;
+--| FIRST | 0 | NO | 0
+--| SYS_P0 | 10 | NO | 1
+--| X | 25 | NO | 2
+--| Y | 30 | NO | 1
+--| Z | 60 | NO | 3
+--| SEVENTIES | 80 | YES | 2
+--| SYS_P90 | 100 | YES | 1
+
+CREATE TABLE c (k INTEGER, land VARCHAR2(2)) PARTITION BY RANGE (k) SUBPARTITION BY LIST (land)
+  SUBPARTITION TEMPLATE (SUBPARTITION de VALUES ('DE'), SUBPARTITION rest VALUES (DEFAULT))
+  (PARTITION p VALUES LESS THAN (20), PARTITION q VALUES LESS THAN (30));
+CREATE BITMAP INDEX c_land ON c (land) LOCAL;
+INSERT INTO c VALUES (1, 'DE'), (11, 'DE'), (12, 'US'), (13, 'JP'), (21, 'US');
+ALTER TABLE c SPLIT PARTITION p AT (10) INTO (PARTITION o, PARTITION p);
+ALTER TABLE c SPLIT SUBPARTITION p_rest VALUES ('US') INTO (SUBPARTITION p_us, SUBPARTITION p_rest);
+ALTER TABLE c RENAME SUBPARTITION FOR (1, 'DE') TO germany;
+ALTER TABLE c RENAME PARTITION o TO early;
+ALTER TABLE c MERGE SUBPARTITIONS p_us, q_de;
+--> error 42P17: another partition
+--> restart
+SELECT partition_name, subpartition_name, subpartition_position, high_value, num_rows FROM user_tab_subpartitions ORDER BY partition_position, 3;
+--| EARLY | GERMANY | 1 | 'DE' | 1
+--| EARLY | O_REST | 2 | DEFAULT | 0
+--| P | P_DE | 1 | 'DE' | 1
+--| P | P_US | 2 | 'US' | 1
+--| P | P_REST | 3 | DEFAULT | 1
+--| Q | Q_DE | 1 | 'DE' | 0
+--| Q | Q_REST | 2 | DEFAULT | 1
+
+-- Partitions that are subdivided differently merge into the template.
+ALTER TABLE c MERGE PARTITIONS p, q INTO PARTITION late;
+SELECT k FROM c SUBPARTITION (late_rest) ORDER BY k;
+--| 12
+--| 13
+--| 21
+
+CREATE TABLE flat FOR EXCHANGE WITH TABLE c;
+CREATE TABLE twin FOR EXCHANGE WITH TABLE c PARTITION BY LIST (land) (PARTITION de VALUES ('DE'), PARTITION rest VALUES (DEFAULT));
+INSERT INTO twin VALUES (2, 'DE'), (3, 'CN'), (15, 'CN');
+ALTER TABLE c EXCHANGE PARTITION early WITH TABLE flat;
+--> error 42809: LIST (LAND)
+ALTER TABLE c EXCHANGE PARTITION early WITH TABLE twin;
+--> error 23514: EARLY & 15
+DELETE FROM twin WHERE k = 15;
+ALTER TABLE c EXCHANGE PARTITION early WITH TABLE twin;
+ALTER TABLE c EXCHANGE SUBPARTITION late_de WITH TABLE flat;
+ALTER TABLE c EXCHANGE SUBPARTITION late_rest WITH TABLE flat;
+--> error 23514: LATE_REST & 'DE'
+ALTER TABLE c TRUNCATE SUBPARTITION late_rest;
+ALTER TABLE c MERGE SUBPARTITIONS germany, o_rest INTO SUBPARTITION everyone;
+ALTER TABLE c MOVE SUBPARTITION everyone;
+ALTER INDEX c_land REBUILD SUBPARTITION everyone;
+--> restart
+SELECT 'c', k FROM c UNION ALL SELECT 'flat', k FROM flat UNION ALL SELECT 'twin', k FROM twin PARTITION (de) ORDER BY 1, 2;
+--| c | 2
+--| c | 3
+--| flat | 11
+--| twin | 1
+SELECT subpartition_name, status, num_rows FROM user_ind_subpartitions ORDER BY 1;
+--| EVERYONE | USABLE | 2
+--| LATE_DE | USABLE | 0
+--| LATE_REST | USABLE | 0
+
+CREATE TABLE rh (k INTEGER, id INTEGER) PARTITION BY RANGE (k) SUBPARTITION BY HASH (id) SUBPARTITIONS 3 (PARTITION p VALUES LESS THAN (10));
+INSERT INTO rh SELECT 1, n FROM generate_series(1, 50) AS g(n);
+ALTER TABLE rh MODIFY PARTITION p COALESCE SUBPARTITION;
+SELECT subpartition_count, num_rows FROM user_tab_partitions WHERE table_name = 'RH';
+--| 2 | 50
+
+SELECT * FROM user_part_tables WHERE table_name IN ('C', 'I') ORDER BY 1;
+--| C | RANGE | LIST | 2 | 2 | 1 | 1 | NULL | NO
+--| I | RANGE | NONE | 7 | 0 | 1 | 0 | 10 | NO
+SELECT * FROM user_part_key_columns WHERE name LIKE 'C%' UNION ALL SELECT * FROM user_subpart_key_columns WHERE name = 'C' ORDER BY 3, 1;
+--| C | TABLE | K | 1
+--| C_LAND | INDEX | K | 1
+--| C | TABLE | LAND | 1
+CHECK DATABASE;
