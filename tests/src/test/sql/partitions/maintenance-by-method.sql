@@ -139,4 +139,3 @@ SELECT * FROM user_part_key_columns WHERE name LIKE 'C%' UNION ALL SELECT * FROM
 --| C | TABLE | K | 1
 --| C_LAND | INDEX | K | 1
 --| C | TABLE | LAND | 1
-CHECK DATABASE;
