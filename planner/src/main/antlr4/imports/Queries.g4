@@ -19,6 +19,7 @@ queryTerm : select | values | '(' query ')' ;
 
 select
     : 'SELECT' (distinct=('DISTINCT' | 'UNIQUE') ('ON' '(' distinctOn=expressions ')')? | 'ALL')?
+      ('TOP' INTEGER refused["TOP in place of LIMIT or FETCH FIRST"])?
       selectItem (',' selectItem)*
       ('FROM' joinedTable (',' joinedTable)*)?
       ('WHERE' where=expression)?
@@ -30,7 +31,10 @@ select
       ('QUALIFY' qualify=expression)?
     ;
 
-selectItem : (objectName '.')? star='*' | expression ('AS'? name)? ;
+selectItem
+    : (objectName '.')? star='*' (word=('EXCEPT' | 'EXCLUDE') '(' name refused["* " + Tokens.word($word)])?
+    | expression ('AS'? name)?
+    ;
 
 groupKey
     : word=('ROLLUP' | 'CUBE') '(' keyList (',' keyList)* ')'
@@ -159,6 +163,8 @@ value
     | '(' query ')'                                                 # subquery
     | '(' expressions ')'                                           # parenthesized
     | 'PRIOR' name refused["CONNECT BY PRIOR"]                      # refusedValue
+    | 'TIME' STRING refused["the type TIME"]                        # refusedValue
+    | 'TRY_CAST' '(' refused["TRY_CAST"]                            # refusedValue
     | 'DEFAULT'                                                     # defaultValue
     | value '::' dataType                                           # postfixCast
     | sign=('+' | '-') value                                        # signed
@@ -193,6 +199,7 @@ queryWord
     | 'OVERLAY' | 'PERCENT' | 'PIVOT' | 'PLACING' | 'POSITION' | 'PRECEDING' | 'PRIOR' | 'QUALIFY'
     | 'QUARTER' | 'QUARTERS' | 'RECURSIVE' | 'RESPECT' | 'ROLLUP' | 'ROW' | 'ROWS' | 'SAMPLE'
     | 'SEARCH' | 'SECOND' | 'SECONDS' | 'SETS' | 'SOME' | 'START' | 'SUBSTRING' | 'TABLESAMPLE'
-    | 'TIES' | 'TIMESTAMP' | 'TO' | 'TRAILING' | 'TRIM' | 'UNBOUNDED' | 'UNKNOWN' | 'UNPIVOT'
-    | 'UPDATE' | 'VALUE' | 'WEEK' | 'WEEKS' | 'WINDOW' | 'WITHIN' | 'YEAR' | 'YEARS'
+    | 'TIES' | 'TIMESTAMP' | 'TO' | 'TOP' | 'TRAILING' | 'TRIM' | 'TRY_CAST' | 'UNBOUNDED'
+    | 'UNKNOWN' | 'UNPIVOT' | 'UPDATE' | 'VALUE' | 'WEEK' | 'WEEKS' | 'WINDOW' | 'WITHIN' | 'YEAR'
+    | 'YEARS'
     ;

@@ -26,3 +26,28 @@ SELECT INTERVAL '1 month 2 days';
 
 SELECT UNIQUE id > 0 FROM trips;
 --| true
+
+SELECT COUNT(DISTINCT MOD(n, 2), 'x' || MOD(n, 3)), COUNT(DISTINCT MOD(n, 2), NULLIF(MOD(n, 3), 0))
+FROM generate_series(1, 60) AS g(n);
+--| 6 | 4
+SELECT id, COUNT(DISTINCT id, ended) OVER (ORDER BY id) FROM trips ORDER BY id;
+--| 1 | 1
+--| 2 | 1
+SELECT COUNT(DISTINCT (id, paid)) FROM trips;
+--> error 42804: COUNT(DISTINCT a, b)
+
+-- Other dialects' forms are refused by name, and their words are still names.
+SELECT TOP 1 id FROM trips;
+--> error 0A000: TOP & LIMIT
+SELECT TRY_CAST(id AS DATE) FROM trips;
+--> error 0A000: TRY_CAST
+SELECT TIME '10:00:00';
+--> error 0A000: TIME
+SELECT * EXCEPT (paid) FROM trips;
+--> error 0A000: * EXCEPT
+SELECT top, time, try_cast FROM (VALUES (1, 2, 3)) v (top, time, try_cast);
+--| 1 | 2 | 3
+SELECT id + 1 AS later FROM trips WHERE later > 2;
+--> error 42S22: LATER & alias
+SELECT id + 1 AS later, later + 1 FROM trips;
+--> error 42S22: LATER & alias

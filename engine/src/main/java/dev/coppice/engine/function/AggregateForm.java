@@ -94,6 +94,11 @@ public final class AggregateForm {
       return this;
     }
 
+    Builder repeatingLast() {
+      signature = signature.repeatingLast();
+      return this;
+    }
+
     Builder usingOrderAs(OrderUse use) {
       orderUse = use;
       return this;

@@ -51,7 +51,12 @@ final class AggregateFunctions {
   }
 
   private static void defineTotals(Functions functions) {
-    functions.aggregate("COUNT").optional(ANY).returning(DataType.BIGINT).as(setup -> new Count());
+    functions
+        .aggregate("COUNT")
+        .optional(ANY)
+        .repeatingLast()
+        .returning(DataType.BIGINT)
+        .as(setup -> new Count());
     functions
         .aggregate("COUNT_IF", BOOLEAN)
         .returning(DataType.BIGINT)

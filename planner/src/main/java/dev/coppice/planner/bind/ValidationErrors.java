@@ -9,6 +9,7 @@ import dev.coppice.storage.error.ErrorCode;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -89,12 +90,20 @@ final class ValidationErrors {
 
   /** The columns are those of each table in the query that has the fault. */
   static CoppiceException describe(
-      CalciteContextException failure, Supplier<Map<String, List<String>>> columns) {
+      CalciteContextException failure,
+      Supplier<Map<String, List<String>>> columns,
+      Predicate<String> isAlias) {
     SqlParserPos position =
         new SqlParserPos(Math.max(1, failure.getPosLine()), Math.max(1, failure.getPosColumn()));
     String message = String.valueOf(requireNonNull(failure.getCause()).getMessage());
     Matcher noColumn = NO_COLUMN.matcher(message);
-    if (noColumn.matches()) {
+    if (noColumn.matches() && message.endsWith("any table") && isAlias.test(noColumn.group(1))) {
+      return Positions.error(
+          position,
+          ErrorCode.NO_SUCH_COLUMN,
+          "no column %s here, and the alias of that name is not yet known; repeat its expression, or use a subquery"
+              .formatted(noColumn.group(1)));
+    } else if (noColumn.matches()) {
       return message.startsWith("Unknown identifier")
           ? Positions.error(
               position,

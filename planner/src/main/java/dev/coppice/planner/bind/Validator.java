@@ -95,8 +95,19 @@ final class Validator extends SqlValidatorImpl {
     try {
       return validate(query);
     } catch (CalciteContextException failure) {
-      throw ValidationErrors.describe(failure, this::visibleColumns);
+      throw ValidationErrors.describe(failure, this::visibleColumns, this::isAlias);
     }
+  }
+
+  /** Whether the select list of the query that failed gives this name to another expression. */
+  private boolean isAlias(String name) {
+    return !open.isEmpty()
+        && open.element().getSelectList().stream()
+            .anyMatch(
+                item ->
+                    item.getKind() == SqlKind.AS
+                        && name.equals(SqlValidatorUtil.alias(item))
+                        && !name.equals(SqlValidatorUtil.alias(SqlUtil.stripAs(item))));
   }
 
   /** The columns of each table of the query that failed. */

@@ -72,7 +72,14 @@ final class AggregateBuilder {
     boolean isGrouping = CallTypes.isGrouping(function);
     boolean isOrdered = call.orderBy() != null || call.withinGroup() != null;
     if (function.equals("COUNT")) {
-      CallBuilder.require(call.star != null || count == 1, start, "COUNT takes * or one argument");
+      CallBuilder.require(
+          call.star != null || count == 1 || call.distinct != null,
+          start,
+          "COUNT takes * or one argument, or several after DISTINCT");
+      CallBuilder.require(
+          count != 1 || Trees.rowOf(call.expressions().expression(0)).size() == 1,
+          start,
+          "COUNT takes no row; write COUNT(DISTINCT a, b), which leaves out rows with a NULL");
     } else {
       CallBuilder.require(call.star == null, start, function + " takes no *");
       CallBuilder.require(
