@@ -5,6 +5,7 @@ rowSource
     : query
     | (insert | update | delete | merge)
       (word=('RETURNING' | 'RETURN') refused[Tokens.word($word)] | 'LOG' 'ERRORS' refused["LOG ERRORS"])?
+    | with word=('INSERT' | 'UPDATE' | 'DELETE' | 'MERGE') refused["WITH before " + Tokens.word($word)]
     ;
 
 insert

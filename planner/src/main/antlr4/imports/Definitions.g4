@@ -3,9 +3,9 @@ grammar Definitions;
 
 definition
     : 'CREATE' orReplace? 'TABLE' ifNotExists? objectName
-      ('(' tableElement (',' tableElement)* ')')? physical*
+      ('(' tableElement (',' tableElement)* ')' | '('? 'LIKE' refused["CREATE TABLE LIKE"])? physical*
       ('FOR' 'EXCHANGE' 'WITH' 'TABLE' model physical*)? (partitioning physical*)?
-      ('AS' query)?                                                                # createTable
+      ('AS' query ('WITH' ('DATA' | 'NO' refused["WITH NO DATA"]))?)?              # createTable
     | 'ALTER' 'TABLE' ifExists? objectName alteration (','? alteration)*           # alterTable
     | 'RENAME' old=objectName 'TO' renamed=objectName                              # renameObject
     | 'TRUNCATE' 'TABLE'? ifExists? objectName (('DROP' 'ALL'? | 'REUSE') 'STORAGE')?

@@ -127,6 +127,7 @@ test
     | not='NOT'? 'BETWEEN' value 'AND' value                        # between
     | not='NOT'? 'IN' '(' (query | expressions) ')'                 # in
     | not='NOT'? word=('LIKE' | 'ILIKE') value ('ESCAPE' value)?    # like
+    | 'NOT'? 'SIMILAR' 'TO' refused["SIMILAR TO"]                   # refusedTest
     | operator=('~' | '!~' | '~*' | '!~*') value                    # matches
     | 'IS' not='NOT'? what=('NULL' | 'UNKNOWN' | 'TRUE' | 'FALSE')  # is
     | 'IS' not='NOT'? 'DISTINCT' 'FROM' value                       # distinctFrom
@@ -143,7 +144,8 @@ value
     | 'INTERVAL' STRING                                             # spelledInterval
     | PARAMETER                                                     # parameter
     | word=('SYSDATE' | 'SYSTIMESTAMP' | 'CURRENT_DATE' | 'CURRENT_TIMESTAMP' | 'LOCALTIMESTAMP'
-      | 'USER' | 'CURRENT_USER' | 'CURRENT_SCHEMA') ('(' ')')?      # sessionValue
+      | 'USER' | 'CURRENT_USER' | 'CURRENT_SCHEMA')
+      ('(' (INTEGER refused["a precision for the clock"])? ')')?    # sessionValue
     | 'ROWNUM'                                                      # rownum
     | 'CASE' subject=expression? ('WHEN' parts+=expression 'THEN' parts+=expression)+
       ('ELSE' otherwise=expression)? 'END'                          # case
@@ -167,6 +169,7 @@ value
     | 'TRY_CAST' '(' refused["TRY_CAST"]                            # refusedValue
     | 'DEFAULT'                                                     # defaultValue
     | value '::' dataType                                           # postfixCast
+    | value 'AT' 'TIME' 'ZONE' refused["AT TIME ZONE"]              # refusedValue
     | sign=('+' | '-') value                                        # signed
     | value operator=('*' | '/' | '%') value                        # binary
     | value operator=('+' | '-') value                              # binary
@@ -201,5 +204,5 @@ queryWord
     | 'SEARCH' | 'SECOND' | 'SECONDS' | 'SETS' | 'SOME' | 'START' | 'SUBSTRING' | 'TABLESAMPLE'
     | 'TIES' | 'TIMESTAMP' | 'TO' | 'TOP' | 'TRAILING' | 'TRIM' | 'TRY_CAST' | 'UNBOUNDED'
     | 'UNKNOWN' | 'UNPIVOT' | 'UPDATE' | 'VALUE' | 'WEEK' | 'WEEKS' | 'WINDOW' | 'WITHIN' | 'YEAR'
-    | 'YEARS'
+    | 'YEARS' | 'SIMILAR'
     ;

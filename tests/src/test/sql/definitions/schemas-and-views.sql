@@ -22,7 +22,7 @@ CREATE OR REPLACE VIEW sh.v AS SELECT 5 AS a;
 SELECT * FROM w;
 --| 15
 CREATE OR REPLACE VIEW sh.v AS SELECT n AS a FROM main.w;
---> error 42S02: SH.V
+--> error 42000: SH.V & itself
 CREATE VIEW t AS SELECT 1 AS a;
 --> error 42S01: table T
 CREATE VIEW twins AS SELECT a, a FROM t;

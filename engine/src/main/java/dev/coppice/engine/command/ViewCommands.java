@@ -35,11 +35,15 @@ final class ViewCommands {
     if (old.isPresent() && create.ifPresent() == Definition.IfPresent.KEEP) {
       return;
     }
+    Optional<PlannedQuery> planned = plan(create, context);
     if (old.isPresent() && create.ifPresent() == Definition.IfPresent.REPLACE) {
-      // Dropped before the new query is planned, so that one which leads back to it is refused.
+      if (planned.stream().anyMatch(query -> query.names().contains(name))) {
+        throw new CoppiceException(
+            ErrorCode.INVALID_QUERY,
+            "view %s would use itself; define it without the cycle".formatted(name));
+      }
       context.transaction().apply(new DropView(name));
     }
-    Optional<PlannedQuery> planned = plan(create, context);
     List<String> sourceColumns =
         planned.map(query -> namesOf(Commands.columnsOf(query.plan()))).orElse(List.of());
     List<String> columns = create.columns().isEmpty() ? sourceColumns : create.columns();

@@ -21,7 +21,8 @@ statement
       ('WITH'? '(' option (',' option)* ')')?                                      # copy
     | 'ALTER' 'SESSION' 'SET' setting (','? setting)*                              # alterSession
     | 'SET' 'SCHEMA' (name | STRING)                                               # setSchema
-    | ('BEGIN' ('TRANSACTION' | 'WORK')? | 'START' 'TRANSACTION')                  # begin
+    | ('BEGIN' ('TRANSACTION' | 'WORK')? | 'START' 'TRANSACTION')
+      (('READ' | 'ISOLATION') refused["a transaction mode"])?                      # begin
     | 'COMMIT' ('TRANSACTION' | 'WORK')?                                           # commit
     | 'ROLLBACK' ('TRANSACTION' | 'WORK')?                                         # rollback
     | 'BACKUP' 'DATABASE'? 'TO' STRING                                             # backup
@@ -96,6 +97,7 @@ statementWord
     | 'STORAGE' | 'STORE' | 'SUBPARTITION' | 'SYNONYM' | 'SYSTEM' | 'TABLESPACE' | 'TEMP'
     | 'TEMPORARY' | 'THAN' | 'TIME' | 'TRANSACTION' | 'TRIGGER' | 'TRUNCATE' | 'VALIDATE'
     | 'VALIDATION' | 'VARYING' | 'VIEW' | 'WITHOUT' | 'WORK' | 'ZONE' | 'BACKUP' | 'DATABASE'
+    | 'ISOLATION'
     ;
 
 SEMICOLON : ';' ;
