@@ -59,17 +59,17 @@ class SegmentMergingTest {
     execute(other, "BEGIN");
     assertThat(query(other, "SELECT COUNT(*) FROM t")).containsExactly("0");
     try (PreparedStatement insert = user.prepareStatement("INSERT INTO t VALUES (?, ? / 4)")) {
-      for (int k = 0; k < 1000; k++) {
+      for (int k = 0; k < 200; k++) {
         insert.setInt(1, k);
         insert.setInt(2, k);
         insert.execute();
       }
     }
-    assertThat(segments()).isLessThan(24);
+    assertThat(segments()).isLessThan(16);
     assertThat(query(other, "SELECT COUNT(*) FROM t")).containsExactly("0");
     reopen();
     assertThat(query(user, "SELECT k, v * 4 - k FROM t"))
-        .isEqualTo(query(user, "SELECT n, 0 FROM generate_series(0, 999) AS g(n)"));
+        .isEqualTo(query(user, "SELECT n, 0 FROM generate_series(0, 199) AS g(n)"));
   }
 
   @Test

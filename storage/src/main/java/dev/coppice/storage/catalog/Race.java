@@ -152,6 +152,6 @@ record Race(Table seen, Table newest) {
         ErrorCode.CONFLICT,
         "another transaction "
             + deed
-            + " after this one began, so nothing was committed; try again");
+            + " after this one began; the two conflict, so nothing was committed; try again");
   }
 }
