@@ -119,10 +119,7 @@ class ConflictTest {
 
   private static void deleteFirstSegment(Transaction transaction, String name) {
     Table table = transaction.snapshot().table(name);
-    transaction.apply(
-        Change.deleteRows(
-            table,
-            Map.of(table.segments().get(0).file().name(), MutableRoaringBitmap.bitmapOf(0))));
+    transaction.apply(Change.deleteRows(table, Map.of(0, MutableRoaringBitmap.bitmapOf(0))));
   }
 
   private static Store populated() {

@@ -55,10 +55,7 @@ class DefinitionsTest {
 
   private static void delete(Transaction transaction, int... rows) {
     Table table = transaction.snapshot().table("T");
-    transaction.apply(
-        Change.deleteRows(
-            table,
-            Map.of(table.segments().get(0).file().name(), MutableRoaringBitmap.bitmapOf(rows))));
+    transaction.apply(Change.deleteRows(table, Map.of(0, MutableRoaringBitmap.bitmapOf(rows))));
   }
 
   @Test

@@ -10,7 +10,6 @@ import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.LongVector;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -104,7 +103,7 @@ final class TableChange implements AutoCloseable {
 
   /** Makes the change in the transaction, and leaves the constraints to the caller. */
   RowChange apply() {
-    Map<String, MutableRoaringBitmap> byFile = new HashMap<>();
+
     List<Segment> deletedRows = new ArrayList<>();
     List<Segment> replacedRows = new ArrayList<>();
     removed.forEach(
@@ -112,12 +111,12 @@ final class TableChange implements AutoCloseable {
           Segment segment = segments.get(place);
           MutableRoaringBitmap updated = replaced.getOrDefault(place, new MutableRoaringBitmap());
           rows.runOptimize();
-          byFile.put(segment.file().name(), rows);
+
           only(ImmutableRoaringBitmap.andNot(rows, updated), segment).ifPresent(deletedRows::add);
           only(updated, segment).ifPresent(replacedRows::add);
         });
-    if (!byFile.isEmpty()) {
-      context.transaction().apply(Change.deleteRows(table, byFile));
+    if (!removed.isEmpty()) {
+      context.transaction().apply(Change.deleteRows(table, removed));
     }
     return new RowChange(
         table.name(), load.append(), deletedRows, replacedRows, setColumns, inserted > 0);

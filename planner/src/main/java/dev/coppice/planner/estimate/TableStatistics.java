@@ -3,6 +3,7 @@ package dev.coppice.planner.estimate;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.ColumnStatistics;
 import dev.coppice.storage.catalog.DistinctSketch;
 import dev.coppice.storage.catalog.Segment;
@@ -15,14 +16,29 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Sums the statistics of a table's segments, once for each version of the table and column. */
+/** Sums the statistics of a table's segments, and keeps the sums while they are good enough. */
 final class TableStatistics {
   /** A sketch can be off by 5% and more, so a column this near to unique is taken to be unique. */
   private static final double NEARLY_UNIQUE = 0.85;
 
-  /** Weak keys are compared by identity, which spares hashing thousands of segments. */
-  private static final Cache<Table, Map<Integer, ColumnEstimate>> SUMMED =
-      CacheBuilder.newBuilder().weakKeys().build();
+  /** With more segments than this, summing again after each commit would outweigh planning. */
+  private static final int MANY_SEGMENTS = 256;
+
+  /** The share of such a table's rows that may come or go before it is summed again. */
+  private static final double DRIFT = 0.01;
+
+  /** By table or partition map. Weak keys go by identity, which spares hashing their contents. */
+  private static final Cache<Object, Sums> SUMMED = CacheBuilder.newBuilder().weakKeys().build();
+
+  private record Sums(List<Column> columns, long rows, Map<Integer, ColumnEstimate> byColumn) {
+    Sums(Table table) {
+      this(table.columns(), table.rowCount(), new ConcurrentHashMap<>());
+    }
+
+    boolean suit(Table table) {
+      return columns.equals(table.columns()) && Math.abs(table.rowCount() - rows) <= DRIFT * rows;
+    }
+  }
 
   private TableStatistics() {}
 
@@ -30,9 +46,11 @@ final class TableStatistics {
     if (position == Scan.ROW_ID) {
       return ColumnEstimate.ofDistinct((double) table.rowCount());
     }
+    Object key = table.segments().size() > MANY_SEGMENTS ? table.map() : table;
     return SUMMED
         .asMap()
-        .computeIfAbsent(table, unused -> new ConcurrentHashMap<>())
+        .compute(key, (unused, sums) -> sums != null && sums.suit(table) ? sums : new Sums(table))
+        .byColumn()
         .computeIfAbsent(position, unused -> sum(table, position));
   }
 

@@ -154,20 +154,18 @@ public sealed interface Change
   /**
    * Deletes rows. The bitmaps must not change afterwards.
    *
-   * @param rows the rows to delete, by the name of their segment's file
+   * @param rows the rows to delete, by their segment's place in {@link Table#segments}
    */
-  static Change deleteRows(Table table, Map<String, ? extends ImmutableRoaringBitmap> rows) {
+  static Change deleteRows(Table table, Map<Integer, ? extends ImmutableRoaringBitmap> rows) {
     Map<Long, Map<String, ImmutableRoaringBitmap>> byPartition = new HashMap<>();
-    for (Partition partition : table.partitions()) {
-      for (Segment segment : partition.segments()) {
-        ImmutableRoaringBitmap gone = rows.get(segment.file().name());
-        if (gone != null && !gone.isEmpty()) {
-          byPartition
-              .computeIfAbsent(partition.id(), id -> new HashMap<>())
-              .put(segment.file().name(), gone);
-        }
-      }
-    }
+    rows.forEach(
+        (place, gone) -> {
+          if (!gone.isEmpty()) {
+            byPartition
+                .computeIfAbsent(table.holderOf(place).id(), id -> new HashMap<>())
+                .put(table.segments().get(place).file().name(), gone);
+          }
+        });
     return new DeleteRows(table.name(), byPartition);
   }
 

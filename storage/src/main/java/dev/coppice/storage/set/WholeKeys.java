@@ -21,8 +21,7 @@ final class WholeKeys implements KeySet {
   private final DataType type;
   private final boolean containsNull;
 
-  /** Whether the column has values between two counts, so that keys 1 and 2 do not cover [1, 2]. */
-  private final boolean columnIsFiner;
+  private final int columnScale;
 
   private final Map<Integer, LongSet> byScale = new ConcurrentHashMap<>();
 
@@ -30,7 +29,7 @@ final class WholeKeys implements KeySet {
     this.keys = LongSet.of(keys.values(), keys.size());
     this.type = keys.type();
     this.containsNull = containsNull;
-    this.columnIsFiner = column.scale() > type.scale();
+    this.columnScale = column.scale();
   }
 
   @Override
@@ -53,6 +52,8 @@ final class WholeKeys implements KeySet {
       return Overlap.NONE;
     }
     Overlap overlap = keys.overlap(from.longValueExact(), to.longValueExact());
+    // A finer column has values between two counts, so that keys 1 and 2 do not cover [1, 2].
+    boolean columnIsFiner = columnScale > type.scale();
     boolean askedAboutAll = !columnIsFiner && from.compareTo(first) == 0 && to.compareTo(last) == 0;
     return overlap == Overlap.ALL && !askedAboutAll ? Overlap.SOME : overlap;
   }
@@ -72,15 +73,23 @@ final class WholeKeys implements KeySet {
     if (size() > limit) {
       return Optional.empty();
     }
+    // A key with more places than the column has matches no row.
+    int scale = Math.min(type.scale(), columnScale);
     List<Object> members = new ArrayList<>();
-    keys.forEachRun(
-        Long.MIN_VALUE,
-        Long.MAX_VALUE,
-        (first, last) -> {
-          LongStream.rangeClosed(first, last)
-              .forEach(key -> members.add(Values.fromUnits(key, type)));
-          return true;
-        });
+    atScale(scale)
+        .forEachRun(
+            Long.MIN_VALUE,
+            Long.MAX_VALUE,
+            (first, last) -> {
+              LongStream.rangeClosed(first, last)
+                  .forEach(
+                      key ->
+                          members.add(
+                              type.isDecimal()
+                                  ? BigDecimal.valueOf(key, scale)
+                                  : Values.fromUnits(key, type)));
+              return true;
+            });
     return Optional.of(members);
   }
 

@@ -10,15 +10,12 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
-import java.util.StringJoiner;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
- * A random star schema, loaded into both engines. FACTS is partitioned on K0, and its K0, K1 and K2
- * refer to DIM0, DIM1 and DIM2, which all refer to FAMILIES. Any key may be NULL, repeated, or
- * missing from the other side.
+ * A random star schema, loaded into both engines. FACTS is partitioned by any method, and its K0,
+ * K1 and K2 refer to DIM0, DIM1 and DIM2, which all refer to FAMILIES. Any key may be NULL,
+ * repeated, or missing from the other side.
  */
 final class Warehouse {
   static final int GROUPS = 12;
@@ -33,7 +30,7 @@ final class Warehouse {
   private final Path csvFile;
   private final List<Link> links;
   private final List<String> definitions = new ArrayList<>();
-  private boolean hasMaxValue;
+  private boolean takesNullKeys;
   private int factCount;
 
   Warehouse(Dice dice, Connection coppice, Connection duckDb, Path csvFile) {
@@ -84,20 +81,9 @@ final class Warehouse {
   }
 
   private void createFacts(int mostPartitions) throws SQLException {
-    Link key = links.get(0);
-    Set<Integer> bounds = new TreeSet<>();
-    for (int left = dice.between(0, mostPartitions - 1); left > 0; left--) {
-      bounds.add(key.factType().roundDown(dice.between(-4, key.span())));
-    }
-    StringJoiner partitions = new StringJoiner(", ", " PARTITION BY RANGE (k0) (", ")");
-    String partition = "PARTITION p%s VALUES LESS THAN (%s)";
-    for (int bound : bounds) {
-      partitions.add(partition.formatted(bound + 4, Domain.literal(key.factValue(bound))));
-    }
-    hasMaxValue = dice.percent(70);
-    partitions.add(
-        partition.formatted(
-            "_last", hasMaxValue ? "MAXVALUE" : Domain.literal(key.factValue(key.span() + 2))));
+    Partitioner partitioner = new Partitioner(dice, links, mostPartitions);
+    String partitions = partitioner.clause();
+    takesNullKeys = partitioner.takesNull();
 
     String create =
         "CREATE TABLE facts (id INTEGER, k0 %s, k1 %s, k2 %s, quantity INTEGER, amount DECIMAL(9,2))";
@@ -130,7 +116,7 @@ final class Warehouse {
         boolean isPartitionKey = row.size() == 1;
         int drawn = dice.percent(10) ? link.span() / 3 : dice.between(0, link.span());
         Object key = link.factValue(isPartitionKey && inKeyOrder ? i * link.span() / count : drawn);
-        row.add(withNulls && (hasMaxValue || !isPartitionKey) ? dice.sometimesNull(key) : key);
+        row.add(withNulls && (takesNullKeys || !isPartitionKey) ? dice.sometimesNull(key) : key);
       }
       row.add(dice.sometimesNull(dice.between(1, 50)));
       row.add(dice.sometimesNull(BigDecimal.valueOf(dice.between(-5_000, 99_999), 2)));

@@ -1,0 +1,73 @@
+CREATE TABLE visits (spare INT, day INT, zone TEXT, n INT, UNIQUE (day, zone))
+PARTITION BY RANGE (day) INTERVAL (10) SUBPARTITION BY LIST (zone)
+SUBPARTITION TEMPLATE (SUBPARTITION a VALUES ('a'), SUBPARTITION b VALUES ('b'))
+(PARTITION p1 VALUES LESS THAN (10) (SUBPARTITION whole VALUES (DEFAULT)), PARTITION p2 VALUES LESS THAN (20));
+ALTER TABLE visits DROP COLUMN spare;
+CREATE BITMAP INDEX visits_n ON visits (n) LOCAL;
+INSERT INTO visits VALUES (1, 'z', 1), (11, 'a', 2), (12, 'b', 4), (35, 'a', 8), (36, 'b', 16);
+INSERT INTO visits VALUES (15, 'c', 0);
+--> error 23514: partition P2 & ZONE = 'c'
+INSERT INTO visits VALUES (55, 'c', 0);
+--> error 23514: template & ZONE = 'c'
+UPDATE visits SET day = 35, zone = 'a' WHERE n = 1;
+--> error 23505: (DAY, ZONE) = (35, 'a')
+--> restart
+
+SELECT SUM(n) FROM visits WHERE day >= 10;
+--| 30
+--> plan PARTITION RANGE ITERATOR||2|3
+--> plan PARTITION LIST ALL||1|2
+--> plan TABLE ACCESS FULL|VISITS|2|5
+SELECT SUM(n) FROM visits WHERE day >= 10 AND zone = 'b';
+--| 20
+--> plan PARTITION LIST SINGLE||2|2
+--> plan TABLE ACCESS FULL|VISITS|KEY|KEY
+--> reads VISITS: P2_B SYS_P30_B
+SELECT /*+ STAR_TRANSFORMATION */ day FROM visits WHERE day = 35 AND zone = 'a' AND n = 8;
+--| 35
+--> plan BITMAP INDEX SINGLE VALUE|VISITS_N|4|4
+SELECT SUM(n) FROM visits WHERE zone IN (SELECT 'a' UNION SELECT 'q');
+--| 10
+--> plan PARTITION RANGE ALL||1|3
+--> plan PARTITION LIST SUBQUERY||KEY(SQ)|KEY(SQ)
+--> reads VISITS: WHOLE P2_A SYS_P30_A
+SELECT SUM(n) FROM visits WHERE LENGTH(zone) = 1;
+--| 31
+--> explains cannot prune VISITS
+SELECT SUM(n) FROM visits PARTITION (p2);
+--| 6
+--> plan TABLE ACCESS FULL|VISITS|2|3
+SELECT n FROM visits SUBPARTITION FOR (31, 'b');
+--| 16
+--> plan TABLE ACCESS FULL|VISITS|5|5
+SELECT n FROM visits PARTITION (p2_a);
+--> error 42704: P2_A & SUBPARTITION
+INSERT INTO visits SUBPARTITION (p2_a) VALUES (13, 'b', 0);
+--> error 23514: subpartition P2_A
+
+ALTER TABLE visits MODIFY PARTITION p2 ADD SUBPARTITION p2_c VALUES ('c');
+INSERT INTO visits VALUES (15, 'c', 32);
+ALTER TABLE visits DROP SUBPARTITION p2_a;
+ALTER TABLE visits DROP SUBPARTITION whole;
+--> error 42809: WHOLE & only subpartition
+ALTER TABLE visits DROP PARTITION FOR (30);
+DELETE FROM visits SUBPARTITION (p2_b);
+--> count 1
+--> restart
+SELECT SUM(n) FROM visits;
+--| 33
+--> reads VISITS: WHOLE P2_C
+
+CREATE TABLE grid PARTITION BY HASH (x) SUBPARTITION BY HASH (y) SUBPARTITIONS 2 PARTITIONS 2
+AS SELECT n AS x, 'y' || MOD(n, 7) AS y FROM generate_series(1, 500) AS g(n);
+ALTER TABLE grid ADD PARTITION third SUBPARTITIONS 3;
+ALTER TABLE grid MODIFY PARTITION sys_p2 ADD SUBPARTITION;
+--> restart
+SELECT COUNT(*) FROM grid;
+--| 500
+SELECT x FROM grid WHERE x = 7 AND y = 'y0';
+--| 7
+--> plan PARTITION HASH SINGLE||2|2
+
+CREATE TABLE flat (k INT) PARTITION BY LIST (k) (PARTITION a VALUES (1) SUBPARTITIONS 2);
+--> error 42809: FLAT & SUBPARTITION BY
