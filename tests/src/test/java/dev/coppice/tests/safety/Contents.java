@@ -34,12 +34,17 @@ final class Contents {
         contents.add(
             Arrays.asList(
                 table.name(),
+                String.valueOf(table.partitioning()),
                 table.columns(),
                 table.indexes(),
                 table.constraints(),
                 table.comment()));
         for (Partition partition : table.partitions()) {
-          contents.add(List.of(partition.name(), rows(table, partition, transaction.files())));
+          contents.add(
+              List.of(
+                  partition.name(),
+                  partition.bound(),
+                  rows(table, partition, transaction.files())));
         }
       }
       return contents;

@@ -79,6 +79,22 @@ class CrashTest {
           "DROP SCHEMA spare",
           "ALTER TABLE f ADD PARTITION p4 VALUES LESS THAN (40)",
           "ALTER TABLE f DROP PARTITION p1",
+          "ALTER TABLE f SPLIT PARTITION p2 AT (15) INTO (PARTITION a, PARTITION b)",
+          "ALTER TABLE f MERGE PARTITIONS p1, p2 INTO PARTITION early",
+          "ALTER TABLE f TRUNCATE PARTITION p2",
+          "ALTER TABLE f RENAME PARTITION p2 TO teens",
+          "DELETE FROM f WHERE k = 11 => ALTER TABLE f MOVE PARTITION p2",
+          "CREATE TABLE t FOR EXCHANGE WITH TABLE f",
+          "ALTER TABLE f SET INTERVAL (10)",
+          "ALTER TABLE f SET INTERVAL (10) => INSERT INTO f VALUES (1, 1, 1), (77, 1, 1)",
+          "CREATE TABLE t PARTITION BY HASH (k) PARTITIONS 2 AS SELECT * FROM f",
+          """
+          CREATE TABLE t (k INTEGER, shop INTEGER) PARTITION BY LIST (shop) AUTOMATIC
+          (PARTITION p VALUES (1)) => INSERT INTO t VALUES (1, 2)""",
+          """
+          CREATE TABLE t (k INTEGER, shop INTEGER) PARTITION BY RANGE (k) SUBPARTITION BY LIST (shop)
+          (PARTITION p VALUES LESS THAN (9) (SUBPARTITION a VALUES (1), SUBPARTITION b VALUES (2)));
+          INSERT INTO t VALUES (1, 1), (1, 2) => ALTER TABLE t DROP SUBPARTITION a""",
           LARGE + " => ALTER TABLE f EXCHANGE PARTITION p3 WITH TABLE stage",
           """
           BEGIN; ALTER TABLE f EXCHANGE PARTITION p3 WITH TABLE stage;
@@ -125,6 +141,18 @@ class CrashTest {
       start = after(start, comment);
     }
     tryEveryFault(start, write);
+  }
+
+  @Test
+  void anAutomaticMerge() throws SQLException, IOException {
+    String insert = "INSERT INTO stage VALUES (1, 1, 1)";
+    SimulatedDisk start = after(new SimulatedDisk(top), SETUP);
+    for (int segments = 1; segments < 7; segments++) {
+      start = after(start, insert);
+    }
+    Path data = database.resolve("data");
+    assertThat(after(start, insert).list(data)).hasSizeLessThan(start.list(data).size());
+    tryEveryFault(start, insert);
   }
 
   @Test

@@ -90,7 +90,7 @@ class DamageTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"FLIPPED, DROP", "CUT, DROP", "MISSING, DROP"})
+  @CsvSource({"FLIPPED, DROP", "CUT, TRUNCATE", "MISSING, DROP", "MISSING, TRUNCATE"})
   void aDamagedSegmentCostsOnlyItsPartition(Harm harm, String cure)
       throws SQLException, IOException {
     Path name = harm(Sales.segment(directory, 1).file(), harm);
@@ -100,6 +100,8 @@ class DamageTest {
               "SELECT SUM(k + shop + v) FROM sales",
               "UPDATE sales SET v = v + 1",
               "CREATE BITMAP INDEX i ON sales (v) LOCAL",
+              "ALTER TABLE sales SPLIT PARTITION p2 AT (15)",
+              "ALTER TABLE sales MOVE PARTITION p2 ORDER BY v",
               "CHECK DATABASE")) {
         assertFails(connection, sql, DAMAGED)
             .hasMessageContainingAll("table SALES, partition P2", name.toString());
@@ -128,6 +130,34 @@ class DamageTest {
           "CREATE BITMAP INDEX sales_shop ON sales (shop) LOCAL",
           "CHECK DATABASE");
       assertThat(query(connection, byIndex)).containsExactly("594");
+    }
+  }
+
+  @Test
+  void aMergeThatMeetsDamageFailsNoStatementAndHidesNothing() throws SQLException, IOException {
+    try (Connection connection = Jdbc.open(directory)) {
+      execute(connection, "TRUNCATE TABLE sales", "INSERT INTO sales VALUES (1, 1, 1)");
+      Path name = harm(Sales.segment(directory, 0).file(), Harm.MISSING);
+      for (int insert = 0; insert < 10; insert++) {
+        execute(connection, "INSERT INTO sales VALUES (1, 1, 1)");
+      }
+      assertFails(connection, "CHECK DATABASE", DAMAGED).hasMessageContaining(name.toString());
+    }
+  }
+
+  @Test
+  void aSubpartitionIsNamedWithItsPartition() throws SQLException, IOException {
+    try (Connection connection = Jdbc.open(directory)) {
+      execute(
+          connection,
+          "DROP TABLE sales",
+          """
+          CREATE TABLE sales (k INTEGER, shop INTEGER) PARTITION BY RANGE (k) SUBPARTITION BY LIST (shop)
+            (PARTITION p VALUES LESS THAN (9) (SUBPARTITION a VALUES (1), SUBPARTITION b VALUES (2)))""",
+          "INSERT INTO sales VALUES (1, 1), (2, 2)");
+      harm(Sales.segment(directory, 1).file(), Harm.MISSING);
+      assertFails(connection, "SELECT * FROM sales ORDER BY k", DAMAGED)
+          .hasMessageContaining("table SALES, partition P, subpartition B");
     }
   }
 

@@ -62,6 +62,8 @@ class ProcessesTest {
         "UPDATE sales SET v = 0 WHERE k = 15|60000",
         "DELETE FROM sales WHERE k = 15|58000",
         "INSERT INTO sales VALUES (15, 1, 1)|60001",
+        "ALTER TABLE sales SPLIT PARTITION p2 AT (15)|60000",
+        "ALTER TABLE sales TRUNCATE PARTITION p2|40000",
         "ALTER TABLE sales DROP PARTITION p3|40000"
       })
   void writersOnDifferentPartitionsBothCommit(String theirs, String count)

@@ -107,6 +107,8 @@ class SurroundingsTest {
               "CREATE TABLE t AS SELECT * FROM sales",
               "DROP INDEX sales_shop",
               "ALTER TABLE sales EXCHANGE PARTITION p1 WITH TABLE stage",
+              "ALTER TABLE sales MOVE PARTITION p1",
+              "ALTER INDEX sales_shop REBUILD",
               "COMMENT ON TABLE sales IS 'x'",
               "SELECT ids.NEXTVAL",
               "EXPLAIN ANALYZE SELECT ids.NEXTVAL")) {

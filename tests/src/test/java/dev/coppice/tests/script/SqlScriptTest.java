@@ -61,7 +61,7 @@ class SqlScriptTest {
   }
 
   /** Maven numbers dynamic tests and drops their names, so the message repeats the place. */
-  private static void run(ScriptRunner runner, Step step, String place) {
+  static void run(ScriptRunner runner, Step step, String place) {
     try {
       runner.run(step);
     } catch (SQLException | AssertionError failure) {
