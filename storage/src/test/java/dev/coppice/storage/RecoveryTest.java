@@ -211,7 +211,7 @@ class RecoveryTest {
 
   /** The commit writes a file, retires another and sets off a checkpoint. */
   @Test
-  void aFaultAtAnyStepOfACommitLeavesTheOldStateOrTheNew() {
+  void aFaultAtAnyStepOfACommitLeavesTheOldStateOrTheNew() throws IOException {
     boolean faulted = true;
     for (int step = 0; faulted; step++) {
       for (boolean lasting : List.of(false, true)) {
@@ -239,8 +239,19 @@ class RecoveryTest {
                 .as(root.toString())
                 .containsExactly(failure == null ? "new" : "old", "next");
           }
-          assertThat(list(root.resolve("data"))).hasSize(2);
         }
+        deleteTornTails(root.resolve("log"));
+        Store.open(root, false).close();
+        assertThat(list(root.resolve("data"))).hasSize(2);
+      }
+    }
+  }
+
+  /** They keep the orphans that they name. */
+  private static void deleteTornTails(Path logs) throws IOException {
+    for (String name : list(logs)) {
+      if (name.endsWith(".torn")) {
+        Files.delete(logs.resolve(name));
       }
     }
   }

@@ -13,6 +13,7 @@ import dev.coppice.storage.file.Disk;
 import dev.coppice.storage.file.Failures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +21,7 @@ import java.util.function.Supplier;
 
 /**
  * Copies a snapshot into a directory of its own. A marker file is the first thing to be durable
- * there and the last to go, and no directory opens while it has one.
+ * there and goes only when all else is, and no directory opens while it has one.
  */
 final class Backup {
   private final DirectoryLayout target;
@@ -56,7 +57,8 @@ final class Backup {
       target.data().sync();
       target.logs().createFirstLog(withReservationsOf(newest.get(), snapshot));
     } catch (IOException | RuntimeException | Error e) {
-      Failures.tolerate(this::empty);
+      // The marker stays, since an empty directory would open as a new database.
+      Failures.tolerate(target::removeContents);
       throw e;
     }
     disk.delete(marker);
@@ -67,17 +69,27 @@ final class Backup {
   private void claimDirectory() throws IOException {
     target.createRootIfMissing();
     requireEmpty();
-    disk.create(marker, List.of());
+    boolean isFirstAttempt = !disk.exists(marker);
+    if (isFirstAttempt) {
+      disk.create(marker, List.of());
+    }
     try {
       disk.create(target.root().resolve(LockFile.NAME), List.of());
-    } catch (IOException e) {
-      Failures.tolerate(() -> disk.delete(marker));
+    } catch (FileAlreadyExistsException e) {
+      if (isFirstAttempt) {
+        disk.delete(marker);
+      }
       throw e;
     }
   }
 
+  /** The marker that a failed backup left does not count. */
   private void requireEmpty() throws IOException {
-    Optional<String> other = disk.list(target.root()).stream().sorted().findFirst();
+    Optional<String> other =
+        disk.list(target.root()).stream()
+            .filter(name -> !name.equals(DirectoryLayout.UNFINISHED_BACKUP))
+            .sorted()
+            .findFirst();
     if (other.isPresent()) {
       throw new CoppiceException(
           ErrorCode.IO,
@@ -107,11 +119,5 @@ final class Backup {
       }
     }
     return result;
-  }
-
-  /** Gives the space back, and lets the backup be tried again. */
-  private void empty() throws IOException {
-    target.removeContents();
-    disk.delete(marker);
   }
 }

@@ -125,7 +125,7 @@ record DirectoryLayout(Disk disk, Path root) {
     disk.syncDirectory(root);
   }
 
-  /** Durably removes the log, the data and the lock file, of a database that was never open. */
+  /** Removes the log, the data and the lock file, of a database that was never open. */
   void removeContents() throws IOException {
     for (Path directory : List.of(root.resolve(LOG), root.resolve(DATA))) {
       if (disk.exists(directory)) {
@@ -136,7 +136,6 @@ record DirectoryLayout(Disk disk, Path root) {
       }
     }
     disk.delete(root.resolve(LockFile.NAME));
-    disk.syncDirectory(root);
   }
 
   /** A new log would make orphans of all the files. */

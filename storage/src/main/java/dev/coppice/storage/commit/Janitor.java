@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,7 +144,10 @@ final class Janitor implements AutoCloseable {
     List<Long> gone = confirm(byOwner.keySet(), logWriter, locks::hasGone);
     // An owner may have committed its files between the listing and its end.
     Set<String> known = log.knownFiles();
+    // A torn tail may be an acknowledged commit that was damaged, and its files all that is left.
+    Predicate<String> torn = log.mentionedInTornTails();
     gone.stream()
+        .filter(owner -> !torn.test(Owner.prefixOf(owner)))
         .flatMap(owner -> byOwner.getOrDefault(owner, Set.of()).stream())
         .filter(name -> !known.contains(name))
         .forEach(data::delete);

@@ -21,7 +21,12 @@ final class Owner {
 
   private Owner(long number) {
     this.number = number;
-    this.prefix = "%015x-".formatted(number);
+    this.prefix = prefixOf(number);
+  }
+
+  /** How the names of an owner's files begin. */
+  static String prefixOf(long number) {
+    return "%015x-".formatted(number);
   }
 
   static Owner claim(LockFile locks) throws IOException {

@@ -12,6 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -162,6 +163,11 @@ public final class Log implements Closeable {
   /** The names of all files that the log knows of, be they in use or retired. */
   public synchronized Set<String> knownFiles() {
     return state.knownFiles();
+  }
+
+  /** Tests whether a piece of a file name is in the bytes that were cut off a log, and kept. */
+  public Predicate<String> mentionedInTornTails() throws IOException {
+    return directory.tornTails()::contains;
   }
 
   /** The lifetimes of the files that the newest snapshot no longer has. */

@@ -28,6 +28,7 @@ public final class LogDirectory {
   private static final byte[] MAGIC = "COPPICE\n".getBytes(StandardCharsets.US_ASCII);
   private static final int PREAMBLE_CHECKSUM = 12;
   private static final Pattern LOG_NAME = Pattern.compile("([0-9]{10})\\.commits");
+  private static final String TORN_SUFFIX = ".torn";
   private static final String DRAFT_NAME = "next.tmp";
 
   private final Disk disk;
@@ -97,6 +98,29 @@ public final class LogDirectory {
     numbers()
         .filter(older -> older < number)
         .forEach(older -> Failures.tolerate(() -> disk.delete(pathOf(older))));
+  }
+
+  /** Durably keeps the bytes that are about to be cut off a log at this offset. */
+  void keepTornTail(long number, long offset, ByteBuffer tail) throws IOException {
+    Path copy =
+        path.resolve("%s-%s-%08x%s".formatted(number, offset, Frames.checksum(tail), TORN_SUFFIX));
+    disk.delete(copy);
+    disk.create(copy, List.of(tail));
+    disk.syncDirectory(path);
+  }
+
+  /** The torn tails that are kept, one character a byte, for finding file names in. */
+  String tornTails() throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (String name : disk.list(path)) {
+      if (name.endsWith(TORN_SUFFIX)) {
+        try (Disk.OpenFile torn = disk.openForReading(path.resolve(name))) {
+          text.append(
+              StandardCharsets.ISO_8859_1.decode(torn.read(0, Math.toIntExact(torn.length()))));
+        }
+      }
+    }
+    return text.toString();
   }
 
   /** Refuses a log that does not begin as those of this format do. */

@@ -8,8 +8,6 @@ import dev.coppice.storage.file.Failures;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Appends to the log and replaces it by checkpoints. Its caller holds the commit lock. */
@@ -65,14 +63,7 @@ public final class LogWriter implements Closeable {
 
   /** Damage that takes the receipt too looks just like a torn tail, so the bytes are kept. */
   private void cutTornTail(long end, int length) throws IOException {
-    ByteBuffer tail = current().read(end, length);
-    Path copy =
-        directory
-            .path()
-            .resolve("%s-%s-%08x.torn".formatted(fileNumber, end, Frames.checksum(tail)));
-    directory.disk().delete(copy);
-    directory.disk().create(copy, List.of(tail));
-    directory.disk().syncDirectory(directory.path());
+    directory.keepTornTail(fileNumber, end, current().read(end, length));
     current().truncate(end);
   }
 

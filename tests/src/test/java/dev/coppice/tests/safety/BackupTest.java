@@ -112,14 +112,17 @@ class BackupTest {
   }
 
   @Test
-  void failsOnDamageAndLeavesTheDirectoryEmpty() throws SQLException, IOException {
+  void failsOnDamageAndCanBeTriedAgain() throws SQLException, IOException {
     try (Connection connection = Jdbc.open(database)) {
       Sales.create(connection);
       DataFile file = Sales.segment(database, 2).file();
       Sales.flipBit(Sales.pathOf(database, file), file.length() / 2);
       assertFails(connection, backup, "XX001").hasMessageContainingAll("partition P3", file.name());
-      assertThat(copy).isEmptyDirectory();
+      assertThatThrownBy(() -> Jdbc.open(copy)).hasMessageContaining("did not finish");
       execute(connection, "ALTER TABLE sales DROP PARTITION p3", backup);
+    }
+    try (Connection connection = Jdbc.open(copy)) {
+      assertThat(query(connection, "SELECT COUNT(DISTINCT v) FROM sales")).containsExactly("40000");
     }
   }
 
@@ -134,7 +137,7 @@ class BackupTest {
         onceBefore(disk, database.resolve("data"), statement::cancel);
         assertThatThrownBy(() -> statement.execute(sql)).hasMessageContaining("cancelled");
       }
-      assertThat(disk.list(copy)).isEmpty();
+      assertThat(disk.list(copy)).containsExactly("unfinished-backup");
     }
   }
 
