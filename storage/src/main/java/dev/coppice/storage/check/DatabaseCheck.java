@@ -136,7 +136,7 @@ public final class DatabaseCheck {
     if (column != null && !IndexCheck.agrees(index, column, type)) {
       throw new CoppiceException(
           ErrorCode.DAMAGED_FILE,
-          "data file %s disagrees with its column; drop the index and create it again"
+          "data file %s disagrees with its column; run ALTER INDEX ... REBUILD"
               .formatted(file.name()));
     }
   }

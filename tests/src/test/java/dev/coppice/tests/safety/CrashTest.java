@@ -71,6 +71,7 @@ class CrashTest {
           "COMMENT ON TABLE f IS 'facts'",
           LARGE + " => CREATE BITMAP INDEX i ON stage (shop)",
           LARGE + "; CREATE BITMAP INDEX i ON stage (shop) => DROP INDEX i",
+          LARGE + "; CREATE BITMAP INDEX i ON stage (shop) => ALTER INDEX i REBUILD",
           "CREATE VIEW v AS SELECT k FROM f",
           "DROP VIEW totals",
           "CREATE SEQUENCE s",
@@ -88,6 +89,9 @@ class CrashTest {
           "ALTER TABLE f SET INTERVAL (10)",
           "ALTER TABLE f SET INTERVAL (10) => INSERT INTO f VALUES (1, 1, 1), (77, 1, 1)",
           "CREATE TABLE t PARTITION BY HASH (k) PARTITIONS 2 AS SELECT * FROM f",
+          """
+          CREATE TABLE t PARTITION BY HASH (k) PARTITIONS 2 AS SELECT * FROM f
+          => ALTER TABLE t COALESCE PARTITION""",
           """
           CREATE TABLE t (k INTEGER, shop INTEGER) PARTITION BY LIST (shop) AUTOMATIC
           (PARTITION p VALUES (1)) => INSERT INTO t VALUES (1, 2)""",
@@ -197,7 +201,9 @@ class CrashTest {
     SimulatedDisk watched = start.afterKill();
     Ending sound = run(watched, Faults.collectCrashes(watched, crashes), write);
     assertThat((Throwable) sound.failure()).isNull();
-    assertThat(sound.contents()).isNotEqualTo(old);
+    assertThat(crashes).isNotEmpty();
+    boolean onlyRewrites = write[0].contains(" MOVE ") || write[0].contains(" REBUILD");
+    assertThat(sound.contents().equals(old)).isEqualTo(onlyRewrites);
     for (Crash crash : crashes) {
       assertRecovers(crash, List.of(old, sound.contents()));
     }

@@ -124,11 +124,7 @@ class DamageTest {
           .hasMessageContainingAll("table SALES, partition P3", name.toString());
       assertFails(connection, "CHECK DATABASE", DAMAGED)
           .hasMessageContainingAll("partition P3, index on SHOP", name.toString());
-      execute(
-          connection,
-          "DROP INDEX sales_shop",
-          "CREATE BITMAP INDEX sales_shop ON sales (shop) LOCAL",
-          "CHECK DATABASE");
+      execute(connection, "ALTER INDEX sales_shop REBUILD", "CHECK DATABASE");
       assertThat(query(connection, byIndex)).containsExactly("594");
     }
   }
