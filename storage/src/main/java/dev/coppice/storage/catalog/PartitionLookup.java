@@ -24,7 +24,9 @@ record PartitionLookup(Table table, PartitionRef ref) {
     List<@Nullable Object> key = ref.key().subList(0, width);
     int position = map.level().find(key);
     if (position == Level.NONE) {
-      map.level().boundToMake(key).orElseThrow(this::missing);
+      if (map.level().boundToMake(key).isEmpty()) {
+        throw missing();
+      }
       return new Span(0, 0);
     } else if (!ref.subpartition()) {
       return map.leavesOf(position);

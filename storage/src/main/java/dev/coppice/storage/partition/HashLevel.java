@@ -18,7 +18,7 @@ final class HashLevel extends Level {
   }
 
   @Override
-  public int find(List<@Nullable Object> key) {
+  public int find(List<? extends @Nullable Object> key) {
     return KeyHash.bucketOf(KeyHash.of(key), bounds().size());
   }
 

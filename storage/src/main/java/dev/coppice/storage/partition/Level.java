@@ -48,7 +48,7 @@ public abstract sealed class Level permits RangeLevel, ListLevel, HashLevel {
   }
 
   /** The partition that takes a key, or {@link #NONE}. */
-  public abstract int find(List<@Nullable Object> key);
+  public abstract int find(List<? extends @Nullable Object> key);
 
   /** The same for many rows, given the key's columns. */
   public abstract int[] locate(List<Vector> keys);

@@ -39,7 +39,7 @@ final class ListLevel extends Level {
   }
 
   @Override
-  public int find(List<@Nullable Object> key) {
+  public int find(List<? extends @Nullable Object> key) {
     int at = sorted.rank(key) - 1;
     return at >= 0 && Keys.compare(key, listed.get(at).key()) == 0 ? owners[at] : rest;
   }

@@ -51,7 +51,7 @@ final class RangeLevel extends Level {
   }
 
   @Override
-  public int find(List<@Nullable Object> key) {
+  public int find(List<? extends @Nullable Object> key) {
     return owners[sorted.rank(key)];
   }
 

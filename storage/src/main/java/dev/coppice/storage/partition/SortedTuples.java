@@ -29,7 +29,7 @@ final class SortedTuples {
   }
 
   /** How many tuples are at or below the key. */
-  int rank(List<@Nullable Object> key) {
+  int rank(List<? extends @Nullable Object> key) {
     return Search.first(tuples.size(), at -> Keys.compare(key, tuples.get(at)) < 0);
   }
 
