@@ -55,6 +55,7 @@ public final class Bounds {
   }
 
   /** The bound of a partition or a subpartition of a table with these columns. */
+  @SuppressWarnings("NullAway") // It cannot see that another module's keys may hold nulls.
   public Bound boundOf(String name, BoundDefinition bound, List<Column> columns, Scheme scheme) {
     requireForm(name, bound, scheme);
     String subject = "the bound of partition " + name;
@@ -99,6 +100,7 @@ public final class Bounds {
   }
 
   /** What a PARTITION or SUBPARTITION clause picks, whichever partitions the table has. */
+  @SuppressWarnings("NullAway") // It cannot see that another module's keys may hold nulls.
   public PartitionRef resolve(PartitionName name, Table table) {
     if (name.name() != null) {
       return new PartitionRef(name.subpartition(), name.name(), List.of());
