@@ -62,6 +62,7 @@ final class ListedValues {
   }
 
   /** A DEFAULT among the lists makes the whole a DEFAULT. */
+  @SuppressWarnings("NullAway") // It misses @Nullable on the type arguments of another module.
   static Bound union(List<Bound> lists) {
     return lists.contains(Bound.DEFAULT)
         ? Bound.DEFAULT
@@ -69,6 +70,7 @@ final class ListedValues {
   }
 
   /** What is left of a division's list. It must take each of the values, and some other. */
+  @SuppressWarnings("NullAway") // It misses @Nullable on the type arguments of another module.
   static Bound without(Division list, List<Bound> taken, String verb, ErrorCode ifNoneLeft) {
     List<List<@Nullable Object>> rest = new ArrayList<>(keysOf(list.bound()));
     for (Bound values : taken) {
@@ -99,6 +101,7 @@ final class ListedValues {
     }
   }
 
+  @SuppressWarnings("NullAway") // It misses @Nullable on the type arguments of another module.
   private static List<List<@Nullable Object>> keysOf(Bound list) {
     return ((Bound.Among) list).keys();
   }

@@ -50,6 +50,7 @@ final class MaintenanceCommands {
     }
   }
 
+  @SuppressWarnings("NullAway") // It misses @Nullable on the type arguments of another module.
   private void split(Maintenance.Split split) {
     Division old = find(split.partition());
     old.requireMethod("split", ErrorCode.WRONG_METHOD, Method.RANGE, Method.LIST);

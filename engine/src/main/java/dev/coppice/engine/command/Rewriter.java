@@ -51,6 +51,7 @@ final class Rewriter {
   }
 
   /** Tries the leaves of its least and its greatest key; either may be that of a deleted row. */
+  @SuppressWarnings("NullAway") // It misses @Nullable on the type arguments of another module.
   private static OptionalInt homeOf(Segment segment, Table routing, DataFiles files) {
     return Stream.<Function<Range, @Nullable Object>>of(Range::low, Range::high)
         .mapToInt(end -> routing.map().level().find(keyAt(end, segment, routing)))
