@@ -15,8 +15,9 @@ final class WindowReader {
   private WindowReader() {}
 
   public static void main(String[] arguments) throws SQLException, InterruptedException {
-    CompletableFuture<?> input =
-        CompletableFuture.runAsync(() -> new Scanner(System.in, StandardCharsets.UTF_8).hasNext());
+    CompletableFuture<Boolean> input =
+        CompletableFuture.supplyAsync(
+            () -> new Scanner(System.in, StandardCharsets.UTF_8).hasNext());
     try (Connection connection =
         DriverManager.getConnection("jdbc:coppice:" + arguments[0] + ";" + arguments[1])) {
       long month = RollingWindow.assertWhole(connection);
