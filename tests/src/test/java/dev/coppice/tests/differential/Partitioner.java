@@ -54,7 +54,7 @@ final class Partitioner {
   /** K0 by INTERVAL, or for text the few values of K1 by an AUTOMATIC list. */
   private String growing(String sub) {
     Link link = links.get(0);
-    long units = link.span() / 2 / mostPartitions + 1;
+    long units = link.span() / 2 / mostPartitions + 1L;
     String width =
         switch (link.domain()) {
           case TEXTS -> null;
