@@ -121,6 +121,7 @@ public final class Main implements Callable<Integer> {
       for (Input input : inputs) {
         runInput(input, shell);
       }
+      shell.finish();
     }
     return 0;
   }

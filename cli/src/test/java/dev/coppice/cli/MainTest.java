@@ -109,6 +109,25 @@ class MainTest {
   }
 
   @Test
+  void aTransactionLeftOpenIsReportedAndRolledBack() {
+    String database = directory.resolve("db").toString();
+    Result result = run(database, "-c", "CREATE TABLE t (n INT); BEGIN; INSERT INTO t VALUES (1)");
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.err()).contains("rolled back");
+    assertThat(run(database, "-c", "BEGIN; INSERT INTO t VALUES (2)", "-c", "COMMIT").status())
+        .isZero();
+    assertThat(run(database, "--format", "csv", "-c", "SELECT n FROM t").out()).isEqualTo("N\n2\n");
+  }
+
+  @Test
+  void exitEndsAScriptAndThoseAfterIt() {
+    Result first = new Result(0, "A\n1\n", "");
+    assertThat(feed("SELECT 1 AS a;\n-- done\nexit\n", false, "--format", "csv")).isEqualTo(first);
+    assertThat(run("--format", "csv", "-c", "SELECT 1 AS a; EXIT; SELECT 2;", "-c", "SELECT 3"))
+        .isEqualTo(first);
+  }
+
+  @Test
   void thePromptContinuesStatementsAndSurvivesErrors() {
     Result result = feed("SELECT nope;\nSELECT 41\n + 1 AS answer;\nexit\nSELECT 'unread';", true);
     assertThat(result.status()).isZero();

@@ -16,9 +16,12 @@ import org.jspecify.annotations.Nullable;
 public final class Shell {
   private static final Pattern QUIT = Pattern.compile("(?i)\\s*(exit|quit)\\s*;?\\s*");
 
+  private static final String NO_TRANSACTION = "25000";
+
   private final Connection connection;
   private final Format format;
   private final Terminal terminal;
+  private boolean exited;
 
   public Shell(Connection connection, Format format, Terminal terminal) {
     this.connection = connection;
@@ -26,11 +29,11 @@ public final class Shell {
     this.terminal = terminal;
   }
 
-  /** Runs each statement as it arrives, and stops at the first that fails. */
+  /** Runs each statement as it arrives, and stops at the first that fails, or at EXIT. */
   public void runScript(String name, BufferedReader script) throws IOException, SQLException {
     StatementBuffer buffer = new StatementBuffer();
     String line;
-    while ((line = readLine(name, script)) != null) {
+    while (!exited && (line = readLine(name, script)) != null) {
       buffer.add(line);
       if (line.stripTrailing().endsWith(";")) {
         runAll(name, buffer.takeIfFinished());
@@ -60,6 +63,20 @@ public final class Shell {
     }
   }
 
+  /** Fails if a transaction is still open, as its work would otherwise vanish without a word. */
+  public void finish() throws SQLException {
+    try {
+      connection.rollback();
+    } catch (SQLException e) {
+      if (NO_TRANSACTION.equals(e.getSQLState())) {
+        return;
+      }
+      throw e;
+    }
+    throw new SQLException(
+        "the input ended inside a transaction, which was rolled back; end it with COMMIT or ROLLBACK");
+  }
+
   private static @Nullable String readLine(String name, BufferedReader text) throws IOException {
     try {
       return text.readLine();
@@ -73,6 +90,10 @@ public final class Shell {
   private void runAll(String name, List<SourceStatement> statements)
       throws IOException, SQLException {
     for (SourceStatement statement : statements) {
+      if (QUIT.matcher(statement.sql()).matches()) {
+        exited = true;
+        return;
+      }
       try {
         execute(statement.sql());
       } catch (SQLException e) {
