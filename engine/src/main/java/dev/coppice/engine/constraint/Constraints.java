@@ -20,9 +20,12 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.set.Range;
 import dev.coppice.storage.set.RangeSet;
+import dev.coppice.storage.set.ValueSet;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -99,18 +102,16 @@ public final class Constraints {
   }
 
   private static BitSet leavesThatMayHold(Table table, List<Segment> rows) {
-    return table
-        .map()
-        .admitting(
-            column -> {
-              List<Range> ranges =
-                  rows.stream()
-                      .flatMap(
-                          segment -> Stream.ofNullable(segment.column(column).statistics().range()))
-                      .toList();
-              return List.of(
-                  RangeSet.of(table.columns().get(column).type(), ranges).withNull(true));
-            });
+    return table.map().admitting(column -> List.of(valuesOf(table, column, rows).withNull(true)));
+  }
+
+  /** At least the values, but for NULL, that these rows have in a column. */
+  private static RangeSet valuesOf(Table table, int column, List<Segment> rows) {
+    List<Range> ranges =
+        rows.stream()
+            .flatMap(segment -> Stream.ofNullable(segment.column(column).statistics().range()))
+            .toList();
+    return RangeSet.of(table.columns().get(column).type(), ranges);
   }
 
   private void checkKeyAmong(Table table, Constraint.Key key, Set<DataFile> changed) {
@@ -164,7 +165,34 @@ public final class Constraints {
                     key.name(),
                     parent.name(),
                     String.join(", ", parent.columnNames(key.parentColumns()))));
-    transaction.apply(new Guard(parent.name(), Guard.Against.REMOVED_ROWS, Set.of()));
+    guardParents(table, key, rows, parent);
+  }
+
+  /** Watches only the leaves that may hold the parents, so that other months are free to go. */
+  private void guardParents(
+      Table child, Constraint.ForeignKey key, List<Segment> rows, Table parent) {
+    Map<Integer, List<ValueSet>> keys = new HashMap<>();
+    for (int at = 0; at < key.columns().size(); at++) {
+      int own = key.columns().get(at);
+      int referenced = key.parentColumns().get(at);
+      if (child.columns().get(own).type().equals(parent.columns().get(referenced).type())) {
+        keys.put(referenced, List.of(valuesOf(child, own, rows)));
+      }
+    }
+    BitSet leaves = parent.map().admitting(column -> keys.getOrDefault(column, List.of()));
+    if (!parent.isPartitioned() || leaves.cardinality() == parent.partitions().size()) {
+      transaction.apply(new Guard(parent.name(), Guard.Against.REMOVED_ROWS, Set.of()));
+      return;
+    }
+    Set<Long> filled =
+        leaves.stream()
+            .mapToObj(parent.partitions()::get)
+            .filter(leaf -> !leaf.segments().isEmpty())
+            .map(Partition::id)
+            .collect(Collectors.toSet());
+    if (!filled.isEmpty()) {
+      transaction.apply(new Guard(parent.name(), Guard.Against.REMOVED_ROWS, filled));
+    }
   }
 
   private void checkChildren(Table parent, Reference reference, List<Segment> lost) {
