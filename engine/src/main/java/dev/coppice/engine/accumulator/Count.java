@@ -20,10 +20,14 @@ public final class Count implements Accumulator {
     counts = groups.fit(counts);
     if (groups.isSingle()) {
       counts[0] += groups.ids().length;
-      return;
-    }
-    for (int group : groups.ids()) {
-      counts[group]++;
+    } else if (groups.isArranged()) {
+      for (int group = 0; group < groups.groupCount(); group++) {
+        counts[group] += groups.startOf(group + 1) - groups.startOf(group);
+      }
+    } else {
+      for (int group : groups.ids()) {
+        counts[group]++;
+      }
     }
   }
 

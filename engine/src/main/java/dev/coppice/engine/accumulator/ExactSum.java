@@ -43,6 +43,11 @@ public final class ExactSum implements Accumulator {
     long[] values = ((LongVector) arguments.get(0)).values();
     if (groups.isSingle()) {
       addAll(values, ids.length);
+    } else if (groups.isArranged()) {
+      for (int group = 0; group < groups.groupCount(); group++) {
+        addRows(
+            group, values, groups.rowsByGroup(), groups.startOf(group), groups.startOf(group + 1));
+      }
     } else {
       for (int row = 0; row < ids.length; row++) {
         add(ids[row], values[row]);
@@ -58,9 +63,26 @@ public final class ExactSum implements Accumulator {
       uppers += values[row] >> 32;
       lowers += values[row] & 0xFFFF_FFFFL;
     }
-    add(0, lowers);
-    add(0, uppers << 32);
-    carry(0, (uppers >> 32) + ((uppers << 32) >>> 63));
+    addHalves(0, uppers, lowers);
+  }
+
+  private void addRows(int group, long[] values, int[] rows, int from, int to) {
+    long uppers = 0;
+    long lowers = 0;
+    for (int at = from; at < to; at++) {
+      long value = values[rows[at]];
+      uppers += value >> 32;
+      lowers += value & 0xFFFF_FFFFL;
+    }
+    if (from < to) {
+      addHalves(group, uppers, lowers);
+    }
+  }
+
+  private void addHalves(int group, long uppers, long lowers) {
+    add(group, lowers);
+    add(group, uppers << 32);
+    carry(group, (uppers >> 32) + ((uppers << 32) >>> 63));
   }
 
   private void add(int group, long value) {

@@ -2,6 +2,7 @@ package dev.coppice.engine.accumulator;
 
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.RowSorter;
 import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.Vector;
 import java.util.Arrays;
@@ -10,8 +11,15 @@ import java.util.function.Supplier;
 
 /** Which group each row of a batch belongs to. */
 public final class Groups {
+  private static final int ROWS_PER_GROUP = 32;
+
   private final int[] ids;
   private final int groupCount;
+
+  /** The rows of each group in turn, and where each group's begin; empty unless arranged. */
+  private int[] rowsByGroup = new int[0];
+
+  private int[] starts = new int[0];
 
   /**
    * Describes a batch.
@@ -40,6 +48,31 @@ public final class Groups {
   /** If so, an accumulator can total the batch in a register. */
   boolean isSingle() {
     return groupCount == 1;
+  }
+
+  /**
+   * Lists each group's rows, if groups are few. An accumulator can then total a group in a
+   * register, where row by row it would wait for its last store. That pays if several accumulators
+   * share it.
+   */
+  public void arrangeIfFew() {
+    if (groupCount > 1 && groupCount <= ids.length / ROWS_PER_GROUP) {
+      starts = new int[groupCount + 1];
+      rowsByGroup = RowSorter.bySlot(ids, starts);
+    }
+  }
+
+  boolean isArranged() {
+    return starts.length > 0;
+  }
+
+  int[] rowsByGroup() {
+    return rowsByGroup;
+  }
+
+  /** Where a group's rows begin in {@link #rowsByGroup}, and those of the group before end. */
+  int startOf(int group) {
+    return starts[group];
   }
 
   /** The ids, to be kept in a batch beside their rows. */

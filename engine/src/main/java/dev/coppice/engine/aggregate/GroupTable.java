@@ -35,6 +35,9 @@ final class GroupTable implements Sink {
   @Override
   public void accept(Batch batch, int morsel) {
     Groups groups = groupsOf(batch.select(keyPositions));
+    if (feeders.size() > 2) {
+      groups.arrangeIfFew();
+    }
     for (Feeder feeder : feeders) {
       feeder.add(batch, groups);
     }
