@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's reading of one segment. It takes a run of rows, or the next rows from the bitmaps;
- * narrows them by each criterion, the one that rejects most first; and fetches the output columns
- * only for the rows that are left.
+ * narrows them by each criterion, the one that rejects most cheaply first; and fetches the output
+ * columns only for the rows that are left.
  */
 final class SegmentScan {
   /** How many chunks may pass without a batch before the stream gives way. */
@@ -54,7 +54,11 @@ final class SegmentScan {
     }
   }
 
-  private record Test(RowTest rows, PassRate rate) {}
+  private record Test(RowTest rows, PassRate rate) {
+    double costPerRejection() {
+      return rows.cost() / (1 - rate.value());
+    }
+  }
 
   private final TableScan.Target target;
   private final OpenSegment open;
@@ -149,7 +153,7 @@ final class SegmentScan {
   }
 
   private static List<Test> bestFirst(List<Test> tests) {
-    tests.sort(Comparator.comparingDouble(test -> test.rate().value()));
+    tests.sort(Comparator.comparingDouble(Test::costPerRejection));
     return tests;
   }
 

@@ -6,16 +6,21 @@ import dev.coppice.storage.set.Overlap;
 import dev.coppice.storage.vector.Extent;
 import dev.coppice.storage.vector.LongVector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Tests a column by its codes. The loops here are where a star query spends most of its time. */
 final class CodedTest implements RowTest {
+  /** Fewer rows do not repay filling a table of the codes. */
+  private static final int ROWS_FOR_TABLE = 1 << 14;
+
   private final CodedColumn column;
   private final LongSet numbers;
   private final boolean admitsNull;
   private @Nullable Consumer<RowList> kernel;
+  private byte @Nullable [] table;
 
   CodedTest(CodedColumn column, LongSet numbers, boolean admitsNull) {
     this.column = column;
@@ -32,6 +37,11 @@ final class CodedTest implements RowTest {
     }
     Overlap ofValues = numbers.overlap(block.least(), block.greatest());
     return column.validity().hasNulls() ? ofValues.and(ofNulls) : ofValues;
+  }
+
+  @Override
+  public double cost() {
+    return Math.max(1, column.codes().width() * 0.375);
   }
 
   @Override
@@ -81,6 +91,21 @@ final class CodedTest implements RowTest {
     return rows -> keepInBits(rows, bits.words(), offset);
   }
 
+  /** A byte for each code is quicker to test than a bit, so long as all fit the nearest cache. */
+  private byte[] tableOf(Extent extent) {
+    byte[] members =
+        new byte[2 * Integer.highestOneBit((int) (extent.greatest() - extent.least()) | 1)];
+    long base = column.base();
+    numbers.forEachRun(
+        extent.least(),
+        extent.greatest(),
+        (first, last) -> {
+          Arrays.fill(members, (int) (first - base), (int) (last - base) + 1, (byte) 1);
+          return true;
+        });
+    return members;
+  }
+
   private void keepInRange(RowList rows, int low, int high) {
     int[] codes = column.codes().readInts(rows, rows.codeScratch());
     rows.keepFirst(
@@ -96,9 +121,9 @@ final class CodedTest implements RowTest {
       rows.keepFirst(
           listInBits(
               codes.readInts(rows, rows.codeScratch()), count, words, offset, rows.buffer()));
-    } else if (codes.width() == 2) {
-      rows.keepFirst(
-          runInBits(codes.copyShorts(rows), count, words, offset, rows.row(0), rows.buffer()));
+    } else if (codes.width() == 2 && column.rowCount() > ROWS_FOR_TABLE) {
+      table = table == null ? tableOf(column.extent()) : table;
+      rows.keepFirst(runInTable(codes.copyShorts(rows), count, table, rows.row(0), rows.buffer()));
     } else {
       rows.keepFirst(
           runInBits(
@@ -149,12 +174,11 @@ final class CodedTest implements RowTest {
     return kept;
   }
 
-  private static int runInBits(
-      short[] codes, int count, long[] words, int offset, int first, int[] rows) {
+  private static int runInTable(short[] codes, int count, byte[] table, int first, int[] rows) {
     int kept = 0;
     for (int i = 0; i < count; i++) {
       rows[kept & (rows.length - 1)] = first + i;
-      kept += bitAt(words, (codes[i] & 0xFFFF) + offset);
+      kept += table[codes[i] & (table.length - 1)];
     }
     return kept;
   }

@@ -13,6 +13,11 @@ record DecodingTest(StoredColumn column, ValueSet set, DataType type) implements
   }
 
   @Override
+  public double cost() {
+    return 10;
+  }
+
+  @Override
   public void narrow(RowList rows) {
     Vector values = column.read(rows, type);
     rows.keepPositions(

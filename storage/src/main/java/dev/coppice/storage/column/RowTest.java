@@ -2,13 +2,18 @@ package dev.coppice.storage.column;
 
 import dev.coppice.storage.set.Overlap;
 
-/** Tests the rows of one stored column against a set of values. Threads may share it. */
+/** Tests the rows of one stored column against a set of values. It belongs to one thread. */
 public interface RowTest {
   /** Rows are grouped in blocks of this many, each with its least and greatest value on record. */
   int BLOCK_ROWS = 8192;
 
   /** How much of the block that holds this row is in the set. */
   Overlap overlapOfBlockAt(int row);
+
+  /** Roughly what testing a row costs, where 1 is a look-up of a two-byte code. */
+  default double cost() {
+    return 1;
+  }
 
   /** Narrows the list to the rows whose value is in the set. */
   void narrow(RowList rows);

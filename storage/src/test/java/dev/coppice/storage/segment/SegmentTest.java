@@ -32,6 +32,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -132,6 +133,22 @@ class SegmentTest {
     assertThat(segment.file().length()).isBetween(100_000L, 103_000L);
     assertThat(segment.column(0).statistics().scale()).isZero();
     assertThat(segment.column(0).statistics().distinct().estimate()).isBetween(220.0, 290.0);
+  }
+
+  @Test
+  void twoByteCodesOfALargeSegmentAreTestedAgainstScatteredKeys() {
+    List<Object> values =
+        LongStream.range(0, 70_000).<Object>mapToObj(n -> n * 7919 % 65_536 - 500).toList();
+    List<Long> keys = LongStream.range(-400, 25_000).map(n -> 3 * n - 1).boxed().toList();
+    ValueSet set = KeySet.of(Vectors.of(DataType.BIGINT, keys), DataType.BIGINT, false);
+    Set<Long> members = Set.copyOf(keys);
+    try (OpenSegment open = new OpenSegment(write(DataType.BIGINT, values), files)) {
+      assertThat(tested(open.column(0).test(set, DataType.BIGINT), values.size()))
+          .isEqualTo(
+              IntStream.range(0, values.size())
+                  .filter(row -> members.contains((Long) values.get(row)))
+                  .toArray());
+    }
   }
 
   @Test
