@@ -8,6 +8,7 @@ import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.ColumnStatistics;
 import dev.coppice.storage.catalog.DistinctSketch;
+import dev.coppice.storage.catalog.ExchangePartition;
 import dev.coppice.storage.catalog.Index;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Partitioning;
@@ -123,10 +124,11 @@ public final class Fixtures {
   public static void exchange(Transaction transaction, String partition) {
     Table sales = transaction.snapshot().table("SALES");
     transaction.apply(
-        Change.exchangePartition(
+        ExchangePartition.of(
             "SALES",
             partition,
             "STAGE",
+            null,
             transaction.snapshot().table("STAGE").segments(),
             sales.partitions().get(sales.positionOf(partition)).segments()));
   }

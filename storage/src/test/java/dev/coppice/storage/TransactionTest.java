@@ -17,6 +17,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.ExchangePartition;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.error.ErrorCode;
@@ -154,7 +155,8 @@ class TransactionTest {
     DataFile file = append(store, "row");
     commit(store, transaction -> createIndex(transaction, "SALES", "ONE", 1));
     commit(
-        store, Change.exchangePartition("SALES", "P1", "STAGE", List.of(), List.of(segment(file))));
+        store,
+        ExchangePartition.of("SALES", "P1", "STAGE", null, List.of(), List.of(segment(file))));
     assertThat(dataFiles()).containsExactly(file.name());
     assertThat(contents(store, "STAGE")).containsExactly("row");
     assertThat(contents(store, "SALES")).isEmpty();

@@ -136,22 +136,6 @@ public sealed interface Change
   }
 
   /**
-   * Swaps the rows of a partition with those of a plain table. The caller has checked that the
-   * columns, indexes and rows fit.
-   *
-   * @param incoming the plain table's segments, with the index files that the partition needs
-   * @param outgoing the partition's segments, with the index files that the plain table needs
-   */
-  static Change exchangePartition(
-      String table,
-      String partition,
-      String plainTable,
-      List<Segment> incoming,
-      List<Segment> outgoing) {
-    return ExchangePartition.of(table, partition, plainTable, null, incoming, outgoing);
-  }
-
-  /**
    * Deletes rows. The bitmaps must not change afterwards.
    *
    * @param rows the rows to delete, by their segment's place in {@link Table#segments}

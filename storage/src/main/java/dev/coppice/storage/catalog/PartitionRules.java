@@ -130,8 +130,8 @@ public final class PartitionRules {
         if (owner != null) {
           throw new CoppiceException(
               ErrorCode.VALUE_ALREADY_LISTED,
-              "%s lists %s, which %s %s already has; list each value once"
-                  .formatted(describe(each), Keys.toSql(key), kind, owner));
+              "%s and %s %s both list %s; list each value once"
+                  .formatted(describe(each), kind, owner, Keys.toSql(key)));
         }
       }
     }

@@ -100,7 +100,7 @@ class ChangeTest {
     assertRefused(
         ErrorCode.EXCHANGE_TABLE_PARTITIONED,
         "SALES is partitioned",
-        Change.exchangePartition("SALES", "P1", "SALES", List.of(), List.of()));
+        ExchangePartition.of("SALES", "P1", "SALES", null, List.of(), List.of()));
   }
 
   @Test

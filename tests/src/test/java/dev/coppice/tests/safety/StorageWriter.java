@@ -3,6 +3,7 @@ package dev.coppice.tests.safety;
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.ExchangePartition;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Snapshot;
@@ -60,7 +61,7 @@ final class StorageWriter {
       transaction.apply(
           Change.addPartition(
               table, List.of(Partition.empty("M" + month, Bound.below(month + 1)))));
-      transaction.apply(Change.exchangePartition(table, "M" + month, "STAGE", staged, List.of()));
+      transaction.apply(ExchangePartition.of(table, "M" + month, "STAGE", null, staged, List.of()));
       transaction.apply(Change.dropPartition(table, "M" + (month - RollingWindow.MONTHS)));
     }
     append(transaction, "ROLLS", "ROLLS", new long[] {month});
