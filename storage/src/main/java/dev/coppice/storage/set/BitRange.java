@@ -4,6 +4,7 @@ import dev.coppice.storage.vector.Extent;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A set whose members lie close together, with one bit for each value from the least up. */
@@ -19,6 +20,7 @@ public final class BitRange implements LongSet {
   private final int[] ranks;
 
   private volatile @Nullable BitRange widest;
+  private volatile int @Nullable [] edges;
 
   private BitRange(long least, int span, long[] words) {
     this.least = least;
@@ -112,15 +114,41 @@ public final class BitRange implements LongSet {
 
   @Override
   public void forEachRun(long first, long last, RunVisitor visitor) {
+    int from = bitAt(first);
     int end = bitAfter(last);
-    int start = next(bitAt(first), end, 0);
-    while (start < end) {
-      int stop = next(start, end, -1);
-      if (!visitor.visit(least + start, least + stop - 1)) {
+    int[] all = edges();
+    int runCount = all.length / 2;
+    for (int run = Search.first(runCount, at -> all[2 * at + 1] > from);
+        from < end && run < runCount && all[2 * run] < end;
+        run++) {
+      if (!visitor.visit(
+          least + Math.max(from, all[2 * run]), least + Math.min(end, all[2 * run + 1]) - 1)) {
         return;
       }
-      start = next(stop, end, 0);
     }
+  }
+
+  /** Where each run of members starts and ends. Found once, as every segment's index asks. */
+  private int[] edges() {
+    int[] found = edges;
+    if (found == null) {
+      found =
+          new int
+              [IntStream.range(0, words.length).map(word -> Long.bitCount(changesIn(word))).sum()];
+      int count = 0;
+      for (int word = 0; word < words.length; word++) {
+        for (long bits = changesIn(word); bits != 0; bits &= bits - 1) {
+          found[count++] = 64 * word + Long.numberOfTrailingZeros(bits);
+        }
+      }
+      edges = found;
+    }
+    return found;
+  }
+
+  /** The bits of a word that differ from the bit before. The very last bit is always clear. */
+  private long changesIn(int word) {
+    return words[word] ^ (words[word] << 1 | (word == 0 ? 0 : words[word - 1] >>> 63));
   }
 
   private int members(long first, long last) {
@@ -137,18 +165,5 @@ public final class BitRange implements LongSet {
 
   private int bitAfter(long value) {
     return value < least ? 0 : Math.min(span, bitAt(value) + 1);
-  }
-
-  /** The first set bit in {@code [from, end)}, or clear bit if {@code flip} is -1; else the end. */
-  private int next(int from, int end, long flip) {
-    int word = from >>> 6;
-    long bits = (words[word] ^ flip) & (-1L << from);
-    while (bits == 0) {
-      if (++word > end >>> 6) {
-        return end;
-      }
-      bits = words[word] ^ flip;
-    }
-    return Math.min(end, word * 64 + Long.numberOfTrailingZeros(bits));
   }
 }
