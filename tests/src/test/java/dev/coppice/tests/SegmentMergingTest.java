@@ -6,21 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.storage.Store;
-import dev.coppice.storage.Transaction;
-import dev.coppice.storage.catalog.MergeSegments;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.segment.SegmentWriter;
-import dev.coppice.storage.table.SegmentRows;
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.tests.support.Jdbc;
+import dev.coppice.tests.support.Merges;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -192,16 +185,8 @@ class SegmentMergingTest {
         "INSERT INTO t SELECT n, MOD(n, 10) FROM generate_series(10001, 15000) AS g(n)",
         "INSERT INTO t SELECT n, MOD(n, 10) FROM generate_series(15001, 20000) AS g(n)",
         "BEGIN");
-    try (Store store = Store.open(directory, false);
-        Transaction merge = store.begin()) {
-      Table table = merge.snapshot().table("T");
-      List<Batch> rows = new ArrayList<>();
-      SegmentRows.read(table, table.segments(), merge.files(), rows::add);
-      Segment merged = SegmentWriter.write(table, rows, merge.files());
-      merge.apply(
-          MergeSegments.of(
-              table, table.partitions().get(0).id(), table.segments(), List.of(merged)));
-      merge.commit();
+    try (Store store = Store.open(directory, false)) {
+      Merges.mergeAll(store, "T");
     }
     assertThat(segments()).isEqualTo(1);
   }

@@ -9,6 +9,7 @@ import dev.coppice.storage.Store;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.file.Disk;
 import dev.coppice.tests.support.Jdbc;
+import dev.coppice.tests.support.Merges;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -110,6 +111,13 @@ class CrashTest {
   /** How a write ended, and what the same connection saw next. */
   private record Ending(SQLException failure, List<Object> contents) {}
 
+  /** What happens on the open database before the faults begin. */
+  private interface Prelude {
+    Prelude NONE = (store, connection) -> {};
+
+    void play(Store store, Connection connection) throws SQLException;
+  }
+
   @BeforeEach
   void makeDirectory(@TempDir Path directory) throws IOException {
     top = directory.toRealPath();
@@ -159,6 +167,19 @@ class CrashTest {
     tryEveryFault(start, insert);
   }
 
+  /** The exchange was made of the unmerged segments, so its commit takes the merge back. */
+  @Test
+  void aCommitThatAMergeOvertook() throws SQLException, IOException {
+    SimulatedDisk start =
+        after(after(new SimulatedDisk(top), SETUP), "INSERT INTO stage VALUES (23, 1, 1)");
+    Prelude overtaken =
+        (store, connection) -> {
+          execute(connection, "BEGIN", "ALTER TABLE f EXCHANGE PARTITION p3 WITH TABLE stage");
+          Merges.mergeAll(store, "STAGE");
+        };
+    tryEveryFault(start, overtaken, "COMMIT");
+  }
+
   @Test
   void aCommitAfterATornOne() throws SQLException, IOException {
     SimulatedDisk start = after(new SimulatedDisk(top), SETUP);
@@ -196,10 +217,15 @@ class CrashTest {
 
   private void tryEveryFault(SimulatedDisk start, String... write)
       throws SQLException, IOException {
+    tryEveryFault(start, Prelude.NONE, write);
+  }
+
+  private void tryEveryFault(SimulatedDisk start, Prelude prelude, String... write)
+      throws SQLException, IOException {
     List<Object> old = contentsOf(start.afterKill());
     List<Crash> crashes = new ArrayList<>();
     SimulatedDisk watched = start.afterKill();
-    Ending sound = run(watched, Faults.collectCrashes(watched, crashes), write);
+    Ending sound = run(watched, prelude, Faults.collectCrashes(watched, crashes), write);
     assertThat((Throwable) sound.failure()).isNull();
     assertThat(crashes).isNotEmpty();
     boolean onlyRewrites = write[0].contains(" MOVE ") || write[0].contains(" REBUILD");
@@ -211,7 +237,7 @@ class CrashTest {
       for (int step = 0; ; step++) {
         SimulatedDisk disk = start.afterKill();
         Faults.AtStep fault = new Faults.AtStep(step, lasting);
-        Ending ending = run(disk, fault, write);
+        Ending ending = run(disk, prelude, fault, write);
         List<List<Object>> allowed = allowed(ending.failure(), old, sound.contents());
         assertThat(ending.contents()).as("%s", fault).isIn(allowed);
         assertRecovers(
@@ -233,10 +259,12 @@ class CrashTest {
     return failure.getSQLState().equals("40003") ? List.of(old, next) : List.of(old);
   }
 
-  private Ending run(SimulatedDisk disk, SimulatedDisk.Observer observer, String... write)
+  private Ending run(
+      SimulatedDisk disk, Prelude prelude, SimulatedDisk.Observer observer, String... write)
       throws SQLException {
     try (Store store = Store.open(disk, database, false);
         Connection connection = Jdbc.open(database)) {
+      prelude.play(store, connection);
       SQLException failure = null;
       disk.observe(observer);
       try {
@@ -280,7 +308,8 @@ class CrashTest {
 
   private SimulatedDisk after(SimulatedDisk start, String... statements) throws SQLException {
     SimulatedDisk disk = start.afterKill();
-    assertThat((Throwable) run(disk, (operation, path) -> {}, statements).failure()).isNull();
+    assertThat((Throwable) run(disk, Prelude.NONE, (operation, path) -> {}, statements).failure())
+        .isNull();
     return disk;
   }
 
