@@ -52,6 +52,11 @@ final class Converter extends SqlToRelConverter {
           // Merged projections would compute a window or a random number at the wrong place.
           .withRelBuilderConfigTransform(config -> config.withSimplify(false).withBloat(-1));
 
+  /** Neither holds any state of a query, and no rule is ever run. */
+  private static final RexBuilder REX_BUILDER = new RexBuilder(Types.FACTORY);
+
+  private static final HepPlanner IDLE_PLANNER = new HepPlanner(HepProgram.builder().build());
+
   /** A mention of a column that belongs to a query further out. */
   private record OuterColumn(SqlIdentifier name, SqlValidatorNamespace table, Variable standIn) {}
 
@@ -67,8 +72,7 @@ final class Converter extends SqlToRelConverter {
         null,
         validator,
         validator.catalog(),
-        RelOptCluster.create(
-            new HepPlanner(HepProgram.builder().build()), new RexBuilder(Types.FACTORY)),
+        RelOptCluster.create(IDLE_PLANNER, REX_BUILDER),
         StandardConvertletTable.INSTANCE,
         CONFIG);
     this.names = validator;

@@ -22,6 +22,7 @@ import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a name among the user's tables, then among the system's, and notes what was asked. */
@@ -130,13 +130,14 @@ final class SnapshotCatalog implements Catalog {
     PartitionRef ref = partitionOf(table, partition);
     List<Column> columns = table.columns();
     List<String> only = shown.get(name);
-    List<Integer> visible =
-        IntStream.range(0, columns.size())
-            .filter(at -> only == null || only.contains(columns.get(at).name()))
-            .boxed()
-            .toList();
+    List<Integer> visible = new ArrayList<>();
+    for (int at = 0; at < columns.size(); at++) {
+      if (only == null || only.contains(columns.get(at).name())) {
+        visible.add(at);
+      }
+    }
     return new Source(
-        visible.stream().map(columns::get).toList(),
+        only == null ? columns : visible.stream().map(columns::get).toList(),
         outputs ->
             new Scan(
                 name, alias, ref, positionsOf(outputs, visible), outputs, List.of(), true, false));

@@ -47,11 +47,12 @@ final class TableStatistics {
       return ColumnEstimate.ofDistinct((double) table.rowCount());
     }
     Object key = table.segments().size() > MANY_SEGMENTS ? table.map() : table;
-    return SUMMED
-        .asMap()
-        .compute(key, (unused, sums) -> sums != null && sums.suit(table) ? sums : new Sums(table))
-        .byColumn()
-        .computeIfAbsent(position, unused -> sum(table, position));
+    Sums sums = SUMMED.getIfPresent(key);
+    if (sums == null || !sums.suit(table)) {
+      sums = new Sums(table);
+      SUMMED.put(key, sums);
+    }
+    return sums.byColumn().computeIfAbsent(position, unused -> sum(table, position));
   }
 
   private static ColumnEstimate sum(Table table, int position) {

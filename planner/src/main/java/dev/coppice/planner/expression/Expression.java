@@ -1,9 +1,11 @@
 package dev.coppice.planner.expression;
 
 import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -40,24 +42,63 @@ public sealed interface Expression
 
   /** This expression and all those inside it. */
   default Stream<Expression> flatten() {
-    return Stream.concat(Stream.of(this), operands().stream().flatMap(Expression::flatten));
+    List<Expression> nodes = new ArrayList<>();
+    addNodes(this, nodes);
+    return nodes.stream();
+  }
+
+  private static void addNodes(Expression expression, List<Expression> nodes) {
+    nodes.add(expression);
+    for (Expression operand : expression.operands()) {
+      addNodes(operand, nodes);
+    }
+  }
+
+  /** Whether this expression, or one inside it, passes a test. */
+  default boolean contains(Predicate<Expression> test) {
+    if (test.test(this)) {
+      return true;
+    }
+    for (Expression operand : operands()) {
+      if (operand.contains(test)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The variables that it reads, in order of first use. With none it is constant for one run. */
   default Set<Variable> variables() {
     Set<Variable> variables = new LinkedHashSet<>();
-    flatten().filter(Variable.class::isInstance).forEach(each -> variables.add((Variable) each));
+    addVariables(this, variables);
     return variables;
+  }
+
+  private static void addVariables(Expression expression, Set<Variable> variables) {
+    if (expression instanceof Variable variable) {
+      variables.add(variable);
+      return;
+    }
+    for (Expression operand : expression.operands()) {
+      addVariables(operand, variables);
+    }
   }
 
   /** Whether it reads no variable, and so has one value for a whole run. */
   default boolean isConstant() {
-    return !(this instanceof Variable) && operands().stream().allMatch(Expression::isConstant);
+    return !contains(node -> node instanceof Variable);
   }
 
   /** Applies a rewrite to every node, operands first. */
   default Expression rewrite(UnaryOperator<Expression> rewrite) {
-    return rewrite.apply(
-        withOperands(operands().stream().map(each -> each.rewrite(rewrite)).toList()));
+    List<Expression> operands = operands();
+    if (operands.isEmpty()) {
+      return rewrite.apply(this);
+    }
+    List<Expression> rewritten = new ArrayList<>(operands.size());
+    for (Expression operand : operands) {
+      rewritten.add(operand.rewrite(rewrite));
+    }
+    return rewrite.apply(withOperands(List.copyOf(rewritten)));
   }
 }

@@ -1,8 +1,8 @@
 package dev.coppice.planner.expression;
 
 import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** {@code value IN (items)}: unknown for a miss when an item is NULL. */
 public record InList(Expression value, List<Expression> items) implements Expression {
@@ -13,7 +13,10 @@ public record InList(Expression value, List<Expression> items) implements Expres
 
   @Override
   public List<Expression> operands() {
-    return Stream.concat(Stream.of(value), items.stream()).toList();
+    List<Expression> operands = new ArrayList<>(items.size() + 1);
+    operands.add(value);
+    operands.addAll(items);
+    return operands;
   }
 
   @Override

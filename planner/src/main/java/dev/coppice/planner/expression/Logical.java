@@ -1,8 +1,8 @@
 package dev.coppice.planner.expression;
 
 import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * AND or OR of two or more terms. A term is evaluated only for rows that those before left open.
@@ -26,28 +26,32 @@ public record Logical(Connective connective, List<Expression> operands) implemen
 
   /** The terms that must all hold; none for TRUE. */
   public static List<Expression> conjuncts(Expression condition) {
-    return terms(Connective.AND, condition, Literal.TRUE).toList();
+    return flat(Connective.AND, List.of(condition), Literal.TRUE);
   }
 
   /** The terms of which one must hold; none for FALSE. */
   public static List<Expression> disjuncts(Expression condition) {
-    return terms(Connective.OR, condition, Literal.FALSE).toList();
+    return flat(Connective.OR, List.of(condition), Literal.FALSE);
   }
 
   private static Expression of(Connective connective, List<Expression> terms, Literal identity) {
-    List<Expression> flat =
-        terms.stream().flatMap(term -> terms(connective, term, identity)).toList();
+    List<Expression> flat = flat(connective, terms, identity);
     return flat.isEmpty()
         ? identity
         : flat.size() == 1 ? flat.get(0) : new Logical(connective, flat);
   }
 
-  private static Stream<Expression> terms(
-      Connective connective, Expression condition, Literal identity) {
-    if (condition instanceof Logical logical && logical.connective == connective) {
-      return logical.operands.stream().flatMap(term -> terms(connective, term, identity));
+  private static List<Expression> flat(
+      Connective connective, List<Expression> terms, Literal identity) {
+    List<Expression> flat = new ArrayList<>();
+    for (Expression term : terms) {
+      if (term instanceof Logical logical && logical.connective == connective) {
+        flat.addAll(flat(connective, logical.operands, identity));
+      } else if (!(term instanceof Literal && term.equals(identity))) {
+        flat.add(term);
+      }
     }
-    return condition.equals(identity) ? Stream.empty() : Stream.of(condition);
+    return List.copyOf(flat);
   }
 
   @Override

@@ -24,12 +24,10 @@ final class Expressions {
    * as in {@code n <> 0 AND 10 / n > 1}.
    */
   static boolean canFail(Expression expression) {
-    return expression
-        .flatten()
-        .anyMatch(
-            node ->
-                (node instanceof Call || node instanceof Cast)
-                    && !node.isConstant()
-                    && LikePrefix.of(node).isEmpty());
+    return expression.contains(
+        node ->
+            (node instanceof Call || node instanceof Cast)
+                && !node.isConstant()
+                && LikePrefix.of(node).isEmpty());
   }
 }

@@ -2,6 +2,7 @@ package dev.coppice.planner.optimize;
 
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
@@ -46,10 +47,15 @@ final class ExtractKeys {
   }
 
   static Optional<JoinKey> keyOf(Expression conjunct, Plan left, Plan right) {
-    return equalityOf(conjunct).stream()
-        .flatMap(key -> Stream.of(key, key.mirrored()))
-        .filter(key -> Plans.covers(left, key.left()) && Plans.covers(right, key.right()))
-        .findFirst();
+    JoinKey key = equalityOf(conjunct).orElse(null);
+    if (key != null) {
+      for (JoinKey facing : List.of(key, key.mirrored())) {
+        if (Plans.covers(left, facing.left()) && Plans.covers(right, facing.right())) {
+          return Optional.of(facing);
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   /** The conjunct as a key, whichever inputs its two operands turn out to read. */
@@ -72,7 +78,7 @@ final class ExtractKeys {
   /** The inequalities between a join's sides, with those that bound a value at both ends first. */
   static List<Inequality> inequalitiesOf(Join join) {
     // A pair that fails a bound for want of a value still makes the mark of IN unknown.
-    if (join.kind() == JoinKind.MARK_IN) {
+    if (join.kind() == JoinKind.MARK_IN || join.residual().equals(Literal.TRUE)) {
       return List.of();
     }
     List<Inequality> all =
@@ -107,7 +113,10 @@ final class ExtractKeys {
   }
 
   private static boolean relatesColumns(Comparison comparison) {
-    return comparison.operands().stream()
-        .noneMatch(operand -> operand.isConstant() || operand.type().kind() == Kind.NULL);
+    return readsColumn(comparison.left()) && readsColumn(comparison.right());
+  }
+
+  private static boolean readsColumn(Expression operand) {
+    return !operand.isConstant() && operand.type().kind() != Kind.NULL;
   }
 }

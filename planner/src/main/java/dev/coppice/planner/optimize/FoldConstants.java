@@ -53,7 +53,7 @@ final class FoldConstants {
 
   /** Whether a folded expression still holds a constant such as {@code 1 / 0}. */
   boolean hasFailingConstant(Expression folded) {
-    return folded.flatten().anyMatch(this::isFoldable);
+    return folded.contains(this::isFoldable);
   }
 
   private Expression valueOf(Expression node) {
@@ -73,6 +73,9 @@ final class FoldConstants {
         node instanceof Call call
             ? functions.functions().get(call.function()) == FunctionLibrary.Nature.PURE
             : !node.operands().isEmpty();
-    return pure && node.operands().stream().allMatch(Literal.class::isInstance);
+    for (Expression operand : node.operands()) {
+      pure &= operand instanceof Literal;
+    }
+    return pure;
   }
 }

@@ -8,10 +8,12 @@ import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Ways to build and rebuild steps that several passes share. */
@@ -19,11 +21,25 @@ final class Plans {
   private Plans() {}
 
   static Plan mapInputs(Plan plan, UnaryOperator<Plan> rewrite) {
-    return plan.withInputs(plan.inputs().stream().map(rewrite).toList());
+    List<Plan> inputs = new ArrayList<>();
+    for (Plan input : plan.inputs()) {
+      inputs.add(rewrite.apply(input));
+    }
+    return plan.withInputs(List.copyOf(inputs));
+  }
+
+  static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> then) {
+    List<T> both = new ArrayList<>(first);
+    both.addAll(then);
+    return Collections.unmodifiableList(both);
+  }
+
+  static <T> List<T> distinct(Collection<T> items) {
+    return List.copyOf(items.size() < 2 ? items : new LinkedHashSet<>(items));
   }
 
   static Plan filter(Plan input, Collection<Expression> conjuncts) {
-    Expression condition = Logical.and(conjuncts.stream().distinct().toList());
+    Expression condition = Logical.and(distinct(conjuncts));
     return condition.equals(Literal.TRUE) ? input : new Filter(input, condition);
   }
 
@@ -32,10 +48,9 @@ final class Plans {
       JoinKind kind, Plan left, Plan right, Expression condition, @Nullable Variable mark) {
     List<Variable> outputs =
         switch (kind) {
-          case INNER, LEFT, RIGHT, FULL ->
-              Stream.concat(left.outputs().stream(), right.outputs().stream()).toList();
+          case INNER, LEFT, RIGHT, FULL -> concat(left.outputs(), right.outputs());
           case LEFT_SEMI, LEFT_ANTI, MARK_EXISTS, MARK_IN ->
-              Stream.concat(left.outputs().stream(), Stream.ofNullable(mark)).toList();
+              mark == null ? left.outputs() : concat(left.outputs(), List.of(mark));
           case RIGHT_SEMI, RIGHT_ANTI -> right.outputs();
         };
     return new Join(kind, left, right, List.of(), condition, mark, outputs);

@@ -27,9 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Moves each conjunct as far down as it means the same. Conjuncts that end up together keep their
@@ -52,20 +50,23 @@ final class PushFilters {
   /** The plan's rows that satisfy all the conjuncts. */
   Plan push(Plan plan, List<Expression> conjuncts) {
     if (plan instanceof Filter filter) {
-      return push(filter.input(), concat(Logical.conjuncts(filter.condition()), conjuncts));
+      return push(filter.input(), Plans.concat(Logical.conjuncts(filter.condition()), conjuncts));
     } else if (plan instanceof Join join) {
       return intoJoin(join, conjuncts);
     } else if (plan instanceof With with) {
       return with.withInputs(List.of(apply(with.definition()), push(with.body(), conjuncts)));
     }
-    Map<Boolean, List<Expression>> passing =
-        conjuncts.stream().collect(Collectors.partitioningBy(conjunct -> passes(plan, conjunct)));
-    List<Expression> below = passing.getOrDefault(true, List.of());
+    List<Expression> below = new ArrayList<>();
+    List<Expression> above = new ArrayList<>();
+    for (Expression conjunct : conjuncts) {
+      (passes(plan, conjunct) ? below : above).add(conjunct);
+    }
     List<Plan> inputs = new ArrayList<>();
     for (Plan input : plan.inputs()) {
-      inputs.add(push(input, restated(below, sources(plan, inputs.size()))));
+      inputs.add(
+          push(input, below.isEmpty() ? below : restated(below, sources(plan, inputs.size()))));
     }
-    return Plans.filter(plan.withInputs(inputs), passing.getOrDefault(false, List.of()));
+    return Plans.filter(plan.withInputs(inputs), above);
   }
 
   private static boolean passes(Plan plan, Expression conjunct) {
@@ -144,7 +145,7 @@ final class PushFilters {
     // f LEFT JOIN d ON f.v > 0 still returns the rows of f where v is 0.
     List<Expression> residual =
         sides.take(
-            inner ? concat(matching, conjuncts) : matching,
+            inner ? Plans.concat(matching, conjuncts) : matching,
             kind.discardsUnmatchedLeft(),
             kind.discardsUnmatchedRight());
     // f LEFT JOIN d ... WHERE d.tag IS NULL must see the NULLs that the join adds.
@@ -159,7 +160,7 @@ final class PushFilters {
             kind,
             push(join.left(), sides.left),
             push(join.right(), sides.right),
-            Logical.and(residual.stream().distinct().toList()),
+            Logical.and(Plans.distinct(residual)),
             join.mark());
     return Plans.filter(pushed, above);
   }
@@ -194,10 +195,6 @@ final class PushFilters {
             && test.right().equals(Literal.TRUE)
         ? test.left()
         : term;
-  }
-
-  private static List<Expression> concat(List<Expression> first, List<Expression> then) {
-    return Stream.concat(first.stream(), then.stream()).toList();
   }
 
   /** The conjuncts that are bound for each input of a join. */

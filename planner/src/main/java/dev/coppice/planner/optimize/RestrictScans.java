@@ -67,7 +67,7 @@ final class RestrictScans {
             Set<Expression> terms = byColumn.computeIfAbsent(each, unused -> new LinkedHashSet<>());
             // Each set is computed on its own, so in :n <> 0 AND shop > 10 / :n the guard comes
             // along.
-            if (set.flatten().anyMatch(node -> node instanceof Call || node instanceof Cast)) {
+            if (set.contains(node -> node instanceof Call || node instanceof Cast)) {
               terms.addAll(guards);
             }
             terms.add(set);

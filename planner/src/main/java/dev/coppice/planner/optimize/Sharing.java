@@ -49,7 +49,7 @@ final class Sharing {
   }
 
   static boolean readsAnyValue(Expression expression) {
-    return expression.flatten().anyMatch(SharedValue.class::isInstance);
+    return expression.contains(SharedValue.class::isInstance);
   }
 
   private static Stream<Expression> expressionsOf(Plan step) {

@@ -49,10 +49,10 @@ final class SimplifyLogic {
   private static Expression combine(Connective connective, List<Expression> operands) {
     if (connective == Connective.AND) {
       List<Expression> terms = Logical.conjuncts(Logical.and(operands));
-      return terms.contains(Literal.FALSE) ? Literal.FALSE : Logical.and(distinct(terms));
+      return terms.contains(Literal.FALSE) ? Literal.FALSE : Logical.and(Plans.distinct(terms));
     }
     List<Expression> terms = Logical.disjuncts(Logical.or(operands));
-    return terms.contains(Literal.TRUE) ? Literal.TRUE : factor(distinct(terms));
+    return terms.contains(Literal.TRUE) ? Literal.TRUE : factor(Plans.distinct(terms));
   }
 
   /** {@code (a AND b) OR (a AND c)} becomes {@code a AND (b OR c)}, where a may be a join's key. */
@@ -132,9 +132,5 @@ final class SimplifyLogic {
         ? otherwise
         : new Case(
             List.of(new Case.When(Literal.TRUE, otherwise)), Literal.of(null), choice.type());
-  }
-
-  private static List<Expression> distinct(List<Expression> terms) {
-    return terms.stream().distinct().toList();
   }
 }

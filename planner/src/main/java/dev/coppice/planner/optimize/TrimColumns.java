@@ -24,6 +24,7 @@ import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.planner.plan.With;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -88,12 +89,14 @@ final class TrimColumns {
   private static Plan trimScan(Scan scan, Set<Variable> needed) {
     List<Variable> outputs = pick(scan.outputs(), positionsOf(needed, scan));
     Map<Variable, Integer> positions = new LinkedHashMap<>();
-    Stream.of(
-            outputs.stream(),
-            scan.restrictions().stream().map(Restriction::column),
-            Logical.and(scan.combinations()).variables().stream())
-        .flatMap(columns -> columns)
-        .forEach(column -> positions.put(column, scan.positionOf(column)));
+    List<Variable> read = new ArrayList<>(outputs);
+    for (Restriction restriction : scan.restrictions()) {
+      read.add(restriction.column());
+    }
+    read.addAll(Logical.and(scan.combinations()).variables());
+    for (Variable column : read) {
+      positions.put(column, scan.positionOf(column));
+    }
     return new Scan(
         scan.table(),
         scan.alias(),
@@ -215,13 +218,20 @@ final class TrimColumns {
 
   private static List<Integer> positionsOf(Set<Variable> needed, Plan plan) {
     List<Variable> outputs = plan.outputs();
-    return IntStream.range(0, outputs.size())
-        .filter(at -> needed.contains(outputs.get(at)))
-        .boxed()
-        .toList();
+    List<Integer> positions = new ArrayList<>();
+    for (int at = 0; at < outputs.size(); at++) {
+      if (needed.contains(outputs.get(at))) {
+        positions.add(at);
+      }
+    }
+    return positions;
   }
 
   private static <T> List<T> pick(List<T> items, List<Integer> positions) {
-    return positions.stream().map(items::get).toList();
+    List<T> picked = new ArrayList<>(positions.size());
+    for (int position : positions) {
+      picked.add(items.get(position));
+    }
+    return List.copyOf(picked);
   }
 }

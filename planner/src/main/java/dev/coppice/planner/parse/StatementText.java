@@ -109,6 +109,6 @@ final class StatementText {
   }
 
   PlanOptions withHints(PlanOptions options) {
-    return Hints.apply(String.join(" ", hints), options);
+    return hints.isEmpty() ? options : Hints.apply(String.join(" ", hints), options);
   }
 }

@@ -1,15 +1,19 @@
 package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Variable;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Groups rows. With no keys it returns exactly one row; with no calls it is DISTINCT. */
 public record Aggregate(Plan input, List<Variable> keys, List<AggregateCall> calls)
     implements Plan {
   @Override
   public List<Variable> outputs() {
-    return Stream.concat(keys.stream(), calls.stream().map(AggregateCall::output)).toList();
+    List<Variable> outputs = new ArrayList<>(keys);
+    for (AggregateCall call : calls) {
+      outputs.add(call.output());
+    }
+    return List.copyOf(outputs);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Variable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -43,6 +44,15 @@ public sealed interface Plan
 
   /** This step and all those below it. */
   default Stream<Plan> flatten() {
-    return Stream.concat(Stream.of(this), inputs().stream().flatMap(Plan::flatten));
+    List<Plan> steps = new ArrayList<>();
+    addSteps(this, steps);
+    return steps.stream();
+  }
+
+  private static void addSteps(Plan plan, List<Plan> steps) {
+    steps.add(plan);
+    for (Plan input : plan.inputs()) {
+      addSteps(input, steps);
+    }
   }
 }

@@ -59,7 +59,7 @@ public final class ColumnConditions {
   public static Optional<Variable> columnOf(Expression condition) {
     Set<Variable> variables = condition.variables();
     return variables.size() == 1 && isValueSet(condition)
-        ? variables.stream().findFirst()
+        ? Optional.of(variables.iterator().next())
         : Optional.empty();
   }
 
@@ -73,7 +73,7 @@ public final class ColumnConditions {
 
   /** Whether a folded condition needs a value from the run, such as a bind or the clock. */
   public static boolean dependsOnRun(Expression condition) {
-    return condition.flatten().anyMatch(node -> !(node instanceof Literal) && node.isConstant());
+    return condition.contains(node -> !(node instanceof Literal) && node.isConstant());
   }
 
   /** The values of a folded condition, unless it depends on the run. */

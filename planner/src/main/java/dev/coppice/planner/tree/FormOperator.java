@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
@@ -37,21 +38,26 @@ public final class FormOperator extends NumberedOperator {
   public Expression apply(List<Expression> operands) {
     Iterator<Expression> next = operands.iterator();
     List<Expression> all = new ArrayList<>();
-    key.constants().forEach(constant -> all.add(constant.orElseGet(next::next)));
+    for (Optional<Expression> constant : key.constants()) {
+      all.add(constant.isPresent() ? constant.get() : next.next());
+    }
     return key.form().apply(typing, all);
   }
 
   public DataType type(List<RelDataType> operandTypes, SqlParserPos position) {
     List<Expression> operands = new ArrayList<>();
-    operandTypes.forEach(
-        type -> operands.add(new Variable(operands.size(), "", Types.fromCalcite(type))));
+    for (RelDataType type : operandTypes) {
+      operands.add(new Variable(operands.size(), "", Types.fromCalcite(type)));
+    }
     return Positions.at(position, () -> apply(operands)).type();
   }
 
   @Override
   public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
-    List<RelDataType> types =
-        call.getOperandList().stream().map(each -> validator.deriveType(scope, each)).toList();
+    List<RelDataType> types = new ArrayList<>();
+    for (SqlNode operand : call.getOperandList()) {
+      types.add(validator.deriveType(scope, operand));
+    }
     return Types.toCalcite(type(types, call.getParserPosition()));
   }
 }

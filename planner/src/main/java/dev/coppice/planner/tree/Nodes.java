@@ -58,8 +58,15 @@ public final class Nodes {
 
   /** A scalar expression. Over constants alone it is typed at once, and is itself a constant. */
   public SqlNode scalar(Form form, SqlParserPos position, List<SqlNode> operands) {
-    List<Optional<Expression>> constants = operands.stream().map(Nodes::constantOf).toList();
-    List<SqlNode> others = operands.stream().filter(each -> constantOf(each).isEmpty()).toList();
+    List<Optional<Expression>> constants = new ArrayList<>();
+    List<SqlNode> others = new ArrayList<>();
+    for (SqlNode operand : operands) {
+      Optional<Expression> constant = constantOf(operand);
+      constants.add(constant);
+      if (constant.isEmpty()) {
+        others.add(operand);
+      }
+    }
     if (others.isEmpty()) {
       List<Expression> values = constants.stream().map(Optional::orElseThrow).toList();
       return constant(Positions.at(position, () -> form.apply(typing, values)), position);

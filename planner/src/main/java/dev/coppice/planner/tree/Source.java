@@ -1,9 +1,13 @@
 package dev.coppice.planner.tree;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -14,6 +18,10 @@ import org.apache.calcite.schema.impl.AbstractTable;
 
 /** Anything in FROM that needs no other rows: a table, a view, a WITH query, a series, VALUES. */
 public final class Source extends AbstractTable {
+  /** A table's row type costs more to make and intern than to find. */
+  private static final LoadingCache<List<Column>, RelDataType> ROW_TYPES =
+      CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(Source::rowTypeOf));
+
   private final List<Column> columns;
   private final Function<List<Variable>, Plan> reader;
 
@@ -41,13 +49,20 @@ public final class Source extends AbstractTable {
 
   /** A new step each time, with new variables. */
   public Plan read(BiFunction<String, DataType, Variable> newVariable) {
-    return reader.apply(
-        columns.stream().map(column -> newVariable.apply(column.name(), column.type())).toList());
+    List<Variable> outputs = new ArrayList<>(columns.size());
+    for (Column column : columns) {
+      outputs.add(newVariable.apply(column.name(), column.type()));
+    }
+    return reader.apply(List.copyOf(outputs));
   }
 
   @Override
   public RelDataType getRowType(RelDataTypeFactory factory) {
-    RelDataTypeFactory.Builder row = factory.builder();
+    return ROW_TYPES.getUnchecked(columns);
+  }
+
+  private static RelDataType rowTypeOf(List<Column> columns) {
+    RelDataTypeFactory.Builder row = Types.FACTORY.builder();
     columns.forEach(column -> row.add(column.name(), Types.toCalcite(column.type())));
     return row.build();
   }

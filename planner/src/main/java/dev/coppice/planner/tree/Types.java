@@ -1,5 +1,8 @@
 package dev.coppice.planner.tree;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import java.util.List;
@@ -15,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** Carries a {@link DataType} through Calcite unchanged. */
 public final class Types extends SqlTypeFactoryImpl {
   public static final Types FACTORY = new Types();
+
+  /** There are few types, but text has one for each length. */
+  private static final LoadingCache<DataType, RelDataType> LABELS =
+      CacheBuilder.newBuilder().maximumSize(4096).build(CacheLoader.from(Types::label));
 
   /** To Calcite this is ANY, of which it assumes nothing. */
   private static final class Label extends AbstractSqlType {
@@ -37,6 +44,10 @@ public final class Types extends SqlTypeFactoryImpl {
   }
 
   public static RelDataType toCalcite(DataType type) {
+    return LABELS.getUnchecked(type);
+  }
+
+  private static RelDataType label(DataType type) {
     return type.kind() == Kind.BOOLEAN
         ? FACTORY.createTypeWithNullability(FACTORY.createSqlType(SqlTypeName.BOOLEAN), true)
         : FACTORY.canonize(new Label(type));

@@ -48,6 +48,9 @@ public sealed interface Form {
   record CompareRows(Comparison.Operator operator, int width) implements Form {
     @Override
     public Expression apply(Typing typing, List<Expression> operands) {
+      if (operands.size() == 2) {
+        return typing.compare(operator, operands.get(0), operands.get(1));
+      }
       List<Expression> row = operands.subList(0, width);
       return Logical.or(
           Lists.partition(operands.subList(width, operands.size()), width).stream()

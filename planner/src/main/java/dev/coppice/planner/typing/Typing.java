@@ -73,16 +73,15 @@ public final class Typing {
 
   /** Beside a date, the unbound parameter in {@code ? + 1} is a date, though it looked a number. */
   private List<Expression> withDates(List<Expression> operands) {
-    return operands.stream()
-        .map(Expression::type)
-        .filter(DataType::isDatetime)
-        .findFirst()
-        .map(
-            type ->
-                operands.stream()
-                    .map(each -> each.type().isNumber() ? asDate(each, type) : each)
-                    .toList())
-        .orElse(operands);
+    for (Expression operand : operands) {
+      DataType type = operand.type();
+      if (type.isDatetime()) {
+        return operands.stream()
+            .map(each -> each.type().isNumber() ? asDate(each, type) : each)
+            .toList();
+      }
+    }
+    return operands;
   }
 
   private Expression asDate(Expression value, DataType type) {
