@@ -33,7 +33,8 @@ public final class Estimate {
     return ColumnEstimate.ofDistinct(combinations(expression.variables()));
   }
 
-  double combinations(Collection<Variable> variables) {
+  /** How many groups these columns make. */
+  public double combinations(Collection<Variable> variables) {
     return Math.min(
         rows, variables.stream().mapToDouble(this::distinct).reduce(1, (a, b) -> a * b));
   }

@@ -25,6 +25,7 @@ public final class Optimizer {
       Snapshot snapshot,
       PlanOptions options,
       FunctionLibrary functions) {
+    NewVariables variables = new NewVariables(root);
     RemoveRenames renames = new RemoveRenames();
     Plan plan = HoistShared.apply(ShareScalars.apply(renames.apply(root)));
     List<ResultColumn> results =
@@ -48,7 +49,9 @@ public final class Optimizer {
     // Trimmed once so that only useful columns are estimated, and again for the new joins.
     plan = TrimColumns.apply(plan, needed);
     plan = LiftProjections.apply(plan);
-    plan = new OrderJoins(snapshot, options, functions).apply(plan);
+    plan = new OrderJoins(snapshot, options, functions, variables).apply(plan);
+    plan = new ShareCalls(variables, functions).apply(plan);
+    plan = new ShareExpressions(variables).apply(plan);
     plan = TrimColumns.apply(plan, needed);
 
     Estimator estimator = new Estimator(snapshot);

@@ -30,10 +30,15 @@ import java.util.stream.IntStream;
 final class OrderJoins {
   private final Estimator estimator;
   private final KeyDemand.Judge judge;
+  private final AggregateEarly early;
 
-  OrderJoins(Snapshot snapshot, PlanOptions options, FunctionLibrary functions) {
+  OrderJoins(
+      Snapshot snapshot, PlanOptions options, FunctionLibrary functions, NewVariables variables) {
     this.estimator = new Estimator(snapshot);
     this.judge = new KeyDemand.Judge(snapshot, options, estimator, functions);
+    this.early =
+        new AggregateEarly(
+            options.earlyAggregation(), estimator, variables, functions, this::withBuildSideChosen);
   }
 
   Plan apply(Plan plan) {
@@ -43,7 +48,8 @@ final class OrderJoins {
       return with.withInputs(List.of(definition, apply(with.body())));
     }
     if (!(plan instanceof Join join)) {
-      return Plans.mapInputs(plan, this::apply);
+      Plan ordered = Plans.mapInputs(plan, this::apply);
+      return Grouped.of(ordered).map(early::apply).orElse(ordered);
     } else if (join.kind() == JoinKind.INNER || join.kind() == JoinKind.LEFT_SEMI) {
       return new Region(join).ordered();
     }
@@ -52,7 +58,7 @@ final class OrderJoins {
             join.kind(), apply(join.left()), apply(join.right()), join.residual(), join.mark()));
   }
 
-  private Plan withBuildSideChosen(Join written) {
+  private Join withBuildSideChosen(Join written) {
     Join join = ExtractKeys.apply(written);
     Optional<JoinKind> mirrored = join.kind().mirrored();
     if (mirrored.isEmpty() || linksOf(join).isEmpty()) {

@@ -1,11 +1,13 @@
 package dev.coppice.planner.optimize;
 
+import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import java.util.ArrayList;
@@ -59,6 +61,18 @@ final class Plans {
   static Join withResidual(Join join, Expression residual) {
     return new Join(
         join.kind(), join.left(), join.right(), join.keys(), residual, join.mark(), join.outputs());
+  }
+
+  /** A join's keys and residual as one condition again. */
+  static Expression conditionOf(Join join) {
+    List<Expression> terms = new ArrayList<>();
+    for (JoinKey key : join.keys()) {
+      Comparison.Operator operator =
+          key.nullsMatch() ? Comparison.Operator.NOT_DISTINCT : Comparison.Operator.EQUAL;
+      terms.add(new Comparison(operator, key.left(), key.right()));
+    }
+    terms.add(join.residual());
+    return Logical.and(terms);
   }
 
   /** Whether the plan gives every column that the expression reads. */

@@ -24,11 +24,14 @@ final class Hints {
         EnumSet.noneOf(PlanOptions.StarTransformation.class);
     Set<String> fullScans = new HashSet<>(session.fullScans());
     OptionalInt maxThreads = session.maxThreads();
+    PlanOptions.EarlyAggregation early = session.earlyAggregation();
     for (MatchResult hint : HINT.matcher(comments).results().toList()) {
       List<String> arguments = arguments(hint.group(2));
       switch (hint.group(1).toUpperCase(Locale.ROOT)) {
         case "STAR_TRANSFORMATION" -> stars.add(PlanOptions.StarTransformation.FORCED);
         case "NO_STAR_TRANSFORMATION" -> stars.add(PlanOptions.StarTransformation.OFF);
+        case "PLACE_GROUP_BY" -> early = PlanOptions.EarlyAggregation.FORCED;
+        case "NO_PLACE_GROUP_BY" -> early = PlanOptions.EarlyAggregation.OFF;
         case "FULL" -> fullScans.addAll(arguments);
         case "PARALLEL" -> maxThreads = degree(arguments);
         case "NO_PARALLEL", "NOPARALLEL" -> maxThreads = OptionalInt.of(1);
@@ -37,7 +40,8 @@ final class Hints {
     }
     PlanOptions.StarTransformation star =
         stars.size() == 1 ? stars.iterator().next() : session.starTransformation();
-    return new PlanOptions(session.partitionPruning(), star, Set.copyOf(fullScans), maxThreads);
+    return new PlanOptions(
+        session.partitionPruning(), star, Set.copyOf(fullScans), maxThreads, early);
   }
 
   private static List<String> arguments(@Nullable String text) {

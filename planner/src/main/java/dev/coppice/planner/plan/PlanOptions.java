@@ -12,9 +12,26 @@ public record PlanOptions(
     boolean partitionPruning,
     StarTransformation starTransformation,
     Set<String> fullScans,
-    OptionalInt maxThreads) {
+    OptionalInt maxThreads,
+    EarlyAggregation earlyAggregation) {
   public static final PlanOptions DEFAULT =
       new PlanOptions(true, StarTransformation.ADAPTIVE, Set.of(), OptionalInt.empty());
+
+  /** The options of a session, in which only estimates decide on early aggregation. */
+  public PlanOptions(
+      boolean partitionPruning,
+      StarTransformation starTransformation,
+      Set<String> fullScans,
+      OptionalInt maxThreads) {
+    this(partitionPruning, starTransformation, fullScans, maxThreads, EarlyAggregation.ESTIMATED);
+  }
+
+  /** Whether rows are grouped before the joins under their aggregate. */
+  public enum EarlyAggregation {
+    OFF,
+    ESTIMATED,
+    FORCED
+  }
 
   /** Whether the keys of dimensions are looked up in the fact table's indexes. */
   public enum StarTransformation {

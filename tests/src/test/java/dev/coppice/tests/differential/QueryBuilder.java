@@ -1,5 +1,6 @@
 package dev.coppice.tests.differential;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -19,7 +20,7 @@ final class QueryBuilder {
 
   Template build() {
     Star star = star();
-    return switch (dice.between(0, 15)) {
+    return switch (dice.between(0, 18)) {
       case 0 -> distinct(star);
       case 1 -> details(star);
       case 2 -> withSubqueryColumns(star);
@@ -27,6 +28,7 @@ final class QueryBuilder {
       case 5, 6 -> groupingSets(star);
       case 7, 8, 9 -> window(star);
       case 10 -> sharedSubquery(star);
+      case 11, 12, 13 -> splittable(star);
       default -> grouped(star);
     };
   }
@@ -64,6 +66,33 @@ final class QueryBuilder {
     String groupBy = keys.isEmpty() ? "" : "\nGROUP BY " + String.join(", ", keys);
     String having = dice.percent(10) ? "\nHAVING COUNT(*) > " + dice.between(0, 5) : "";
     return finish(star.select(outputs) + groupBy + having, outputs.size());
+  }
+
+  /** Every call can be put together from partial groups of the facts, made before the joins. */
+  private Template splittable(Star star) {
+    List<String> keys = star.someColumns(1, 3);
+    List<String> outputs = new ArrayList<>(keys);
+    for (int left = dice.between(1, 4); left > 0; left--) {
+      String call =
+          dice.oneOf(
+              "COUNT(*)",
+              "COUNT(f.amount)",
+              "SUM(f.quantity)",
+              "SUM(COALESCE(f.quantity, 7))",
+              "SUM(f.amount * f.quantity), MAX(f.amount * f.quantity + 1)",
+              "SUM(f.amount), CAST(ROUND(AVG(f.amount) * COUNT(f.amount), 2) AS DECIMAL(20,2))",
+              "SUM(CASE WHEN @ IS NULL THEN f.amount ELSE 0 END)",
+              "SUM(CASE WHEN @ IS NULL THEN 2 ELSE f.quantity END)",
+              "COUNT(CASE WHEN @ IS NOT NULL THEN f.amount END)",
+              "MIN(CASE WHEN @ IS NOT NULL THEN f.amount END)",
+              "MAX(@)",
+              "COUNT(@)",
+              "COUNT(DISTINCT @)");
+      outputs.add(call.replace("@", star.anyColumn()));
+    }
+    String groupBy = dice.oneOf("\nGROUP BY %s", "\nGROUP BY %s", "\nGROUP BY ROLLUP (%s)");
+    String sql = star.select(outputs) + groupBy.formatted(String.join(", ", keys));
+    return new Template(sql, conditions.boundValues(), false);
   }
 
   private Template groupingSets(Star star) {

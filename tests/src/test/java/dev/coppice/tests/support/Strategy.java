@@ -9,12 +9,20 @@ public enum Strategy {
   WITHOUT_PRUNING(false, true),
   WITHOUT_BITMAPS(true, false),
   WITHOUT_EITHER(false, false),
-  FORCED_BITMAPS(true, true);
+  FORCED_BITMAPS(true, true, "STAR_TRANSFORMATION"),
+  EARLY_AGGREGATION(true, true, "PLACE_GROUP_BY");
 
   private final boolean pruning;
   private final boolean bitmaps;
 
+  private final String hint;
+
   Strategy(boolean pruning, boolean bitmaps) {
+    this(pruning, bitmaps, "");
+  }
+
+  Strategy(boolean pruning, boolean bitmaps, String hint) {
+    this.hint = hint;
     this.pruning = pruning;
     this.bitmaps = bitmaps;
   }
@@ -25,8 +33,8 @@ public enum Strategy {
         connection,
         "ALTER SESSION SET partition_pruning_enabled = " + pruning,
         "ALTER SESSION SET star_transformation_enabled = " + bitmaps);
-    return this == FORCED_BITMAPS
-        ? query.replaceFirst("(?s)SELECT( /\\*\\+.*?\\*/)?", "SELECT /*+ STAR_TRANSFORMATION */")
-        : query;
+    return hint.isEmpty()
+        ? query
+        : query.replaceFirst("(?s)SELECT( /\\*\\+.*?\\*/)?", "SELECT /*+ " + hint + " */");
   }
 }

@@ -1,0 +1,190 @@
+package dev.coppice.planner.optimize;
+
+import dev.coppice.planner.estimate.Estimate;
+import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.storage.type.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * Groups the rows of one input of the joins under an aggregate, where that spares the joins and the
+ * aggregate more than it costs. {@link SplitAggregate} says why the answer stays the same.
+ */
+final class AggregateEarly {
+  /** The saving must outweigh the cost by this much, as both rest on guesses. */
+  private static final double MARGIN = 1.2;
+
+  /** A table of up to this many rows or groups stays in the processor's caches. */
+  private static final double CACHED = 100_000;
+
+  // For one row, in about nanoseconds.
+  private static final double LOOKUP = 2;
+  private static final double HASHING = 8;
+  private static final double CACHE_MISS = 12;
+  private static final double TEXT_KEY = 8;
+  private static final double OPERATION = 1;
+
+  /** Less work than this is not worth another step. */
+  private static final double WORTH_PLANNING = 1_000_000;
+
+  private final PlanOptions.EarlyAggregation mode;
+  private final Estimator estimator;
+  private final NewVariables variables;
+  private final FunctionLibrary functions;
+  private final UnaryOperator<Join> chooseBuildSide;
+
+  /** An input of the joins, and the joins on the way from it to the aggregate. */
+  private record Place(Plan side, List<Join> path, boolean isPadded) {}
+
+  private record Choice(Place place, SplitAggregate split, List<Variable> keys, double gain) {}
+
+  AggregateEarly(
+      PlanOptions.EarlyAggregation mode,
+      Estimator estimator,
+      NewVariables variables,
+      FunctionLibrary functions,
+      UnaryOperator<Join> chooseBuildSide) {
+    this.mode = mode;
+    this.estimator = estimator;
+    this.variables = variables;
+    this.functions = functions;
+    this.chooseBuildSide = chooseBuildSide;
+  }
+
+  /** For an aggregate whose joins are ordered, and have their keys. */
+  Plan apply(Grouped whole) {
+    Map<Variable, Expression> computed = new HashMap<>();
+    Plan joins = whole.input();
+    if (joins instanceof Project project) {
+      for (int at = 0; at < project.outputs().size(); at++) {
+        computed.put(project.outputs().get(at), project.expressions().get(at));
+      }
+      joins = project.input();
+    }
+    if (mode == PlanOptions.EarlyAggregation.OFF
+        || whole.keys().isEmpty()
+        || !(joins instanceof Join top)
+        || computed.entrySet().stream()
+            .anyMatch(each -> !each.getKey().type().equals(each.getValue().type()))) {
+      return whole.step();
+    }
+    List<Place> places = new ArrayList<>();
+    addPlaces(new Place(top, List.of(), false), places);
+    double perRow =
+        groupingCost(estimator.of(whole.input()), whole.keys()) + OPERATION * whole.calls().size();
+    for (Expression value : computed.values()) {
+      perRow += OPERATION * (value.flatten().count() - 1);
+    }
+    Choice best = null;
+    for (Place place : places) {
+      Choice choice = consider(whole, computed, place, perRow).orElse(null);
+      if (choice != null && (best == null || choice.gain() > best.gain())) {
+        best = choice;
+      }
+    }
+    return best != null && (best.gain() > 0 || isForced()) ? build(best) : whole.step();
+  }
+
+  private boolean isForced() {
+    return mode == PlanOptions.EarlyAggregation.FORCED;
+  }
+
+  private static void addPlaces(Place above, List<Place> places) {
+    if (!(above.side() instanceof Join join)) {
+      return;
+    }
+    JoinKind kind = join.kind();
+    List<Join> path = Plans.concat(List.of(join), above.path());
+    boolean returnsOnlyRight = kind == JoinKind.RIGHT_SEMI || kind == JoinKind.RIGHT_ANTI;
+    if (!returnsOnlyRight) {
+      places.add(new Place(join.left(), path, above.isPadded() || kind.padsLeft()));
+      addPlaces(places.get(places.size() - 1), places);
+    }
+    if (returnsOnlyRight || kind == JoinKind.INNER || kind.padsLeft() || kind.padsRight()) {
+      places.add(new Place(join.right(), path, above.isPadded() || kind.padsRight()));
+      addPlaces(places.get(places.size() - 1), places);
+    }
+  }
+
+  private Optional<Choice> consider(
+      Grouped whole, Map<Variable, Expression> computed, Place place, double costInAggregate) {
+    Estimate side = estimator.of(place.side());
+    Estimate joined = estimator.of(whole.input());
+    double costAbove = costInAggregate;
+    for (Join join : place.path()) {
+      costAbove += estimator.of(join.right()).rows() > CACHED ? LOOKUP + CACHE_MISS : LOOKUP;
+    }
+
+    // A join that drops rows does so in the scan, by its keys. Only the rows that pass can be
+    // spared.
+    double workAbove = Math.min(side.rows(), joined.rows()) * costAbove;
+    if (!isForced() && workAbove < Math.max(WORTH_PLANNING, side.rows() * LOOKUP)) {
+      return Optional.empty();
+    }
+    SplitAggregate split =
+        new SplitAggregate(whole, computed, place.side(), place.isPadded(), variables, functions);
+    if (!split.splitCalls()) {
+      return Optional.empty();
+    }
+    List<Variable> keys = columnsReadAbove(place, split);
+    // With no key, no rows would become one. As keys, 0 and -0 are one DOUBLE.
+    if (keys.isEmpty() || keys.stream().anyMatch(key -> key.type().kind() == Kind.DOUBLE)) {
+      return Optional.empty();
+    }
+    double saved = workAbove * (1 - side.combinations(keys) / side.rows());
+    double cost = side.rows() * (groupingCost(side, keys) + OPERATION * whole.calls().size());
+    return Optional.of(new Choice(place, split, keys, saved - MARGIN * cost));
+  }
+
+  private static List<Variable> columnsReadAbove(Place place, SplitAggregate split) {
+    Set<Variable> read = new HashSet<>();
+    split.valuesAboveJoins().forEach(value -> read.addAll(value.variables()));
+    place.path().forEach(join -> read.addAll(Plans.conditionOf(join).variables()));
+    return place.side().outputs().stream().filter(read::contains).toList();
+  }
+
+  /** Few combinations of values index an array; more are hashed. */
+  private static double groupingCost(Estimate rows, List<Variable> keys) {
+    double combinations = 1;
+    double hashing = HASHING;
+    for (Variable key : keys) {
+      combinations *= rows.distinct(key);
+      hashing += key.type().isText() ? TEXT_KEY : OPERATION;
+    }
+    return combinations <= CACHED
+        ? LOOKUP + OPERATION * keys.size()
+        : hashing + (rows.combinations(keys) > CACHED ? CACHE_MISS : 0);
+  }
+
+  private Plan build(Choice choice) {
+    Plan old = choice.place().side();
+    Plan plan = choice.split().partialGroups(choice.keys());
+    for (Join join : choice.place().path()) {
+      boolean onLeft = join.left().equals(old);
+      plan =
+          chooseBuildSide.apply(
+              Plans.join(
+                  join.kind(),
+                  onLeft ? plan : join.left(),
+                  onLeft ? join.right() : plan,
+                  Plans.conditionOf(join),
+                  join.mark()));
+      old = join;
+    }
+    return choice.split().finalGroups(plan);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.coppice.planner.optimize;
+
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.storage.type.DataType;
+
+/** Makes variables that a plan does not have yet. */
+final class NewVariables {
+  private final Plan root;
+
+  /** Found on first use, as most plans need no new variable. */
+  private int lastId = -1;
+
+  NewVariables(Plan root) {
+    this.root = root;
+  }
+
+  Variable create(String name, DataType type) {
+    if (lastId < 0) {
+      lastId =
+          root.flatten()
+              .flatMap(step -> step.outputs().stream())
+              .mapToInt(Variable::id)
+              .max()
+              .orElse(0);
+    }
+    return new Variable(++lastId, name, type);
+  }
+}
