@@ -20,7 +20,7 @@ class MainTest {
 
   @Test
   void aTinyRunMatchesDuckDbAndAWrongAnswerFails() throws SQLException {
-    Result first = bench("--runs", "1");
+    Result first = bench("--warm-up", "1", "--runs", "1");
     assertThat(first.output())
         .contains("Loading lineorder")
         .containsPattern(
@@ -28,7 +28,7 @@ class MainTest {
     assertThat(first.status()).isZero();
 
     executeOnCoppice("ALTER TABLE lineorder DROP PARTITION p199306");
-    Result second = bench("--only", "1.1,1.2");
+    Result second = bench("--only", "1.1,1.2", "--warm-up", "0", "--runs", "2");
     assertThat(second.output()).contains("Using the databases", "WRONG: row", "1 of 2 match");
     assertThat(second.status()).isEqualTo(1);
   }
@@ -48,6 +48,9 @@ class MainTest {
   void badOptionsAreRefusedBeforeLoading() {
     assertThat(bench("--only", "9.9").output()).contains("no query is called 9.9");
     assertThat(bench("--runs", "0").status()).isEqualTo(2);
+    assertThat(bench("--scaling", "--threads", "1").output()).contains("needs two threads");
+    assertThat(bench("--chart", directory.resolve("absent/chart.svg").toString()).output())
+        .contains("a directory that exists");
     assertThat(directory).isEmptyDirectory();
   }
 

@@ -1,5 +1,7 @@
 package dev.coppice.bench.harness;
 
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 
 /** How one query went. */
@@ -7,15 +9,16 @@ public sealed interface Outcome {
   String query();
 
   /**
-   * Both engines answered. The times are medians.
+   * All entrants answered.
    *
-   * @param fault what was wrong with Coppice's answer in any run, if anything
+   * @param millis the median of each entrant
+   * @param fault what was wrong with an answer of Coppice's in any run, if anything
    */
-  record Timed(
-      String query, int rows, double coppiceMillis, double duckDbMillis, Optional<String> fault)
+  record Timed(String query, int rows, List<Double> millis, Optional<String> fault)
       implements Outcome {
-    double speedUp() {
-      return duckDbMillis / coppiceMillis;
+    /** The time of the best of the other entrants, divided by that of the first. */
+    public double speedUp() {
+      return Collections.min(millis.subList(1, millis.size())) / millis.get(0);
     }
   }
 

@@ -10,76 +10,29 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Times queries on the two engines in turn, and compares the answers of every timed run. */
+/** Times queries on some entrants in turn, and compares each timed answer with DuckDB's. */
 public final class Race {
-  /**
-   * How often and how long the queries run.
-   *
-   * @param warmUps untimed passes over all queries
-   * @param runs timed runs of each query
-   */
-  public record Rules(int warmUps, int runs, int timeOutSeconds) {}
+  private record Run(Entrant entrant, Answer answer) {}
 
-  private final Workspace workspace;
+  private final List<Entrant> entrants;
+  private final Connection duckDb;
   private final Rules rules;
 
-  public Race(Workspace workspace, Rules rules) {
-    this.workspace = workspace;
+  /** DuckDB gives the expected answers, whether or not it is one of the entrants. */
+  public Race(List<Entrant> entrants, Connection duckDb, Rules rules) {
+    this.entrants = entrants;
+    this.duckDb = duckDb;
     this.rules = rules;
   }
 
   /** A query that fails once is not run again, and the others go on. */
   public void run(List<Query> queries, Consumer<Outcome> outcomes) throws SQLException {
-    try (Connection coppice = workspace.connectToCoppice();
-        Connection duckDb = workspace.connectToDuckDb()) {
-      Map<Query, Outcome> failures = warmUp(queries, coppice, duckDb);
-      for (Query query : queries) {
-        Outcome failure = failures.get(query);
-        outcomes.accept(failure != null ? failure : measure(query, coppice, duckDb));
-      }
-    }
-  }
-
-  /** Whole passes, so that the JIT has seen every query and cannot specialise for one. */
-  private Map<Query, Outcome> warmUp(List<Query> queries, Connection coppice, Connection duckDb) {
     Map<Query, Outcome> failures = new HashMap<>();
-    for (int pass = 0; pass < rules.warmUps(); pass++) {
-      for (Query query : queries.stream().filter(each -> !failures.containsKey(each)).toList()) {
-        try {
-          answer(coppice, query);
-          answer(duckDb, query);
-        } catch (SQLException failure) {
-          failures.put(query, failed(query, failure));
-        }
-      }
-    }
-    return failures;
-  }
-
-  private Outcome measure(Query query, Connection coppice, Connection duckDb) {
-    try {
-      Stopwatch ourTimes = new Stopwatch();
-      Stopwatch theirTimes = new Stopwatch();
-      List<Answer> ours = new ArrayList<>();
-      List<Answer> theirs = new ArrayList<>();
-      for (int run = 0; run < rules.runs(); run++) {
-        ourTimes.time(() -> ours.add(answer(coppice, query)));
-        theirTimes.time(() -> theirs.add(answer(duckDb, query)));
-      }
-      Answer expected = theirs.get(0);
-      Referee referee = new Referee(duckDb, query.sql(), expected, rules.timeOutSeconds());
-      Optional<String> fault = Optional.empty();
-      for (int run = 0; run < rules.runs() && fault.isEmpty(); run++) {
-        fault = referee.faultOf(ours.get(run));
-      }
-      return new Outcome.Timed(
-          query.name(),
-          expected.rows().size(),
-          ourTimes.medianMillis(),
-          theirTimes.medianMillis(),
-          fault);
-    } catch (SQLException failure) {
-      return failed(query, failure);
+    // Whole passes, so that the JIT has seen every query and cannot specialise for one.
+    Rounds.repeat(rules.warmUp(), List.of(() -> passOver(queries, failures)));
+    for (Query query : queries) {
+      Outcome failure = failures.get(query);
+      outcomes.accept(failure != null ? failure : measure(query));
     }
   }
 
@@ -90,13 +43,55 @@ public final class Race {
         .faultOf(Answer.fetch(coppice, sql, 0));
   }
 
-  private Answer answer(Connection connection, Query query) throws SQLException {
-    try {
-      return Answer.fetch(connection, query.sql(), rules.timeOutSeconds());
-    } catch (SQLException failure) {
-      String engine = connection.getMetaData().getDatabaseProductName();
-      throw new SQLException(engine + ": " + failure.getMessage(), failure);
+  private void passOver(List<Query> queries, Map<Query, Outcome> failures) {
+    for (Query query : queries.stream().filter(each -> !failures.containsKey(each)).toList()) {
+      try {
+        for (Entrant entrant : entrants) {
+          entrant.run(query, rules.timeOutSeconds());
+        }
+      } catch (SQLException failure) {
+        failures.put(query, failed(query, failure));
+      }
     }
+  }
+
+  private Outcome measure(Query query) {
+    List<Run> runs = new ArrayList<>();
+    List<Stopwatch.Work> turns = new ArrayList<>();
+    for (Entrant entrant : entrants) {
+      turns.add(() -> runs.add(new Run(entrant, entrant.answer(query, rules.timeOutSeconds()))));
+    }
+    try {
+      List<Double> millis = Rounds.medians(rules.runs(), turns);
+      Answer expected = expected(query, runs);
+      return new Outcome.Timed(
+          query.name(), expected.rows().size(), millis, firstFault(query, runs, expected));
+    } catch (SQLException failure) {
+      return failed(query, failure);
+    }
+  }
+
+  private Answer expected(Query query, List<Run> runs) throws SQLException {
+    Optional<Run> timed = runs.stream().filter(this::isDuckDbs).findFirst();
+    return timed.isPresent()
+        ? timed.get().answer()
+        : new Entrant("DuckDB", duckDb).answer(query, rules.timeOutSeconds());
+  }
+
+  private Optional<String> firstFault(Query query, List<Run> runs, Answer expected)
+      throws SQLException {
+    Referee referee = new Referee(duckDb, query.sql(), expected, rules.timeOutSeconds());
+    for (Run run : runs) {
+      Optional<String> fault = isDuckDbs(run) ? Optional.empty() : referee.faultOf(run.answer());
+      if (fault.isPresent()) {
+        return fault.map(text -> "%s (%s)".formatted(text, run.entrant().name()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean isDuckDbs(Run run) {
+    return run.entrant().connection().equals(duckDb);
   }
 
   private static Outcome failed(Query query, SQLException failure) {

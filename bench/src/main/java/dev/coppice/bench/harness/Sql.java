@@ -17,6 +17,18 @@ public final class Sql {
     }
   }
 
+  /** The rows of a query that gives one column of text, each on a line. */
+  public static String text(Connection connection, String query) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(query)) {
+      StringBuilder text = new StringBuilder();
+      while (result.next()) {
+        text.append(result.getString(1)).append('\n');
+      }
+      return text.toString();
+    }
+  }
+
   /** The value of a query that gives one whole number. */
   public static long number(Connection connection, String query) throws SQLException {
     try (Statement statement = connection.createStatement();

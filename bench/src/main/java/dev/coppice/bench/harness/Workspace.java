@@ -31,20 +31,28 @@ public final class Workspace implements AutoCloseable {
         : new Workspace(Files.createDirectories(keptIn.resolve(name)), false, threads);
   }
 
-  Path directory() {
+  public Path directory() {
     return directory;
   }
 
-  int threads() {
+  public int threads() {
     return threads;
   }
 
   public Connection connectToCoppice() throws SQLException {
-    return connect("jdbc:coppice:" + directory.resolve("coppice"), new Properties());
+    return connectToCoppice(threads);
+  }
+
+  public Connection connectToCoppice(int threadLimit) throws SQLException {
+    return connect("jdbc:coppice:" + directory.resolve("coppice"), new Properties(), threadLimit);
   }
 
   public Connection connectToDuckDb() throws SQLException {
-    return connect("jdbc:duckdb:" + directory.resolve("duckdb/data.db"), duckDbSettings());
+    return connect("jdbc:duckdb:" + directory.resolve("duckdb/data.db"), duckDbSettings(), threads);
+  }
+
+  public Space space() throws IOException {
+    return Space.of(directory.resolve("coppice"), directory.resolve("duckdb"));
   }
 
   /** Makes DuckDB sort NULL as Coppice does. */
@@ -54,21 +62,22 @@ public final class Workspace implements AutoCloseable {
     return settings;
   }
 
-  private Connection connect(String url, Properties properties) throws SQLException {
+  private static Connection connect(String url, Properties properties, int threads)
+      throws SQLException {
     properties.setProperty("threads", Integer.toString(threads));
     return DriverManager.getConnection(url, properties);
   }
 
   /** Where rows wait, as CSV, until both engines have read them. */
-  Path stagingDirectory() {
+  public Path stagingDirectory() {
     return directory.resolve("staging");
   }
 
-  boolean isLoaded() {
+  public boolean isLoaded() {
     return Files.exists(directory.resolve("loaded"));
   }
 
-  void markLoaded() throws IOException {
+  public void markLoaded() throws IOException {
     deleteTree(stagingDirectory());
     Files.createFile(directory.resolve("loaded"));
   }

@@ -1,7 +1,6 @@
 /**
- * Runs a suite on Coppice and DuckDB through JDBC. {@code Loader} fills the two databases of a
- * {@code Workspace}, {@code Race} times the queries, {@code Referee} judges the answers, and {@code
- * Report} prints.
+ * Times queries through JDBC. A {@code Workspace} holds the two databases, {@code Race} runs the
+ * queries on each {@code Entrant} in {@code Rounds}, and {@code Referee} judges the answers.
  */
 @NullMarked
 package dev.coppice.bench.harness;

@@ -7,13 +7,15 @@ import java.time.YearMonth;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.StringJoiner;
 
 /** The LINEORDER facts in date order, a month to a chunk and to a partition. Money is in cents. */
 final class LineOrders {
   /** Orders stop early enough for every commit date to be in the DATE table. */
   private static final LocalDate END = LocalDate.of(1998, 8, 3);
+
+  /** An order of the rows that has nothing to do with any column, and is the same in each load. */
+  static final String RANDOM_ORDER = "hash(lo_orderkey * 8 + lo_linenumber)";
 
   private static final List<String> COLUMNS =
       List.of(
@@ -68,14 +70,8 @@ final class LineOrders {
               .formatted(Dates.keyOf(first) / 100, Dates.keyOf(first.plusMonths(1))));
       chunks.add(sink -> addMonth(first, sink));
     }
-    return new Dataset(
-        "lineorder",
-        COLUMNS,
-        partitions.toString(),
-        FOREIGN_KEYS,
-        chunks,
-        List.of(),
-        Optional.empty());
+    return Dataset.chunked("lineorder", COLUMNS, chunks)
+        .asFacts(partitions.toString(), FOREIGN_KEYS);
   }
 
   private void addMonth(LocalDate first, Dataset.RowSink sink) {

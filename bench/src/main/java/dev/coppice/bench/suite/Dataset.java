@@ -8,15 +8,17 @@ import org.jspecify.annotations.Nullable;
  * One table of a benchmark, and its rows.
  *
  * @param columns each a name, a space and a type that both engines know
+ * @param coppiceColumns the same columns, as Coppice declares them
  * @param partitioning Coppice's PARTITION BY clause, or nothing
  * @param indexed the columns on which Coppice has a bitmap index
  * @param chunks the rows, cut into the pieces that are generated at a time
  * @param inserts statements by which both engines compute rows themselves
- * @param sortKey the column to sort the rows by before they are loaded, unless they come in order
+ * @param sortKey what DuckDB sorts the rows by before they are loaded, unless they come in order
  */
 public record Dataset(
     String name,
     List<String> columns,
+    List<String> coppiceColumns,
     String partitioning,
     List<String> indexed,
     List<Chunk> chunks,
@@ -34,21 +36,36 @@ public record Dataset(
   }
 
   public static Dataset plain(String name, List<String> columns, Chunk rows) {
-    return new Dataset(name, columns, "", List.of(), List.of(rows), List.of(), Optional.empty());
+    return chunked(name, columns, List.of(rows));
   }
 
-  public static Dataset computed(
-      String name,
-      List<String> columns,
-      String partitioning,
-      List<String> indexed,
-      List<String> inserts) {
-    return new Dataset(name, columns, partitioning, indexed, List.of(), inserts, Optional.empty());
+  public static Dataset chunked(String name, List<String> columns, List<Chunk> chunks) {
+    return new Dataset(name, columns, columns, "", List.of(), chunks, List.of(), Optional.empty());
   }
 
-  /** The same rows as a fact table, loaded in the order of its partition key. */
-  public Dataset asFacts(String key, String partitioning, List<String> indexed) {
-    return new Dataset(name, columns, partitioning, indexed, chunks, inserts, Optional.of(key));
+  public static Dataset computed(String name, List<String> columns, List<String> inserts) {
+    return new Dataset(name, columns, columns, "", List.of(), List.of(), inserts, Optional.empty());
+  }
+
+  /** The same rows, which Coppice partitions and indexes. */
+  public Dataset asFacts(String partitioning, List<String> indexed) {
+    return new Dataset(
+        name, columns, coppiceColumns, partitioning, indexed, chunks, inserts, sortKey);
+  }
+
+  /** The same rows, loaded in the order of an expression. Those that tie keep their order. */
+  public Dataset sortedBy(String key) {
+    return new Dataset(
+        name, columns, coppiceColumns, partitioning, indexed, chunks, inserts, Optional.of(key));
+  }
+
+  /** The same rows, with another type in Coppice for each that a regular expression matches. */
+  public Dataset retypedInCoppice(String types, String type) {
+    List<String> retyped =
+        columns.stream()
+            .map(column -> column.replaceFirst(" (" + types + ")$", " " + type))
+            .toList();
+    return new Dataset(name, columns, retyped, partitioning, indexed, chunks, inserts, sortKey);
   }
 
   public List<String> columnNames() {

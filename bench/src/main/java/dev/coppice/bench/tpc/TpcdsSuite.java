@@ -89,7 +89,7 @@ public final class TpcdsSuite implements Suite {
       return rows;
     }
     String partitioning = Months.partitioning(keys.get(0), 1998, 2002, TpcdsSuite::dateKey);
-    return rows.asFacts(keys.get(0), partitioning, keys.subList(1, keys.size()));
+    return rows.asFacts(partitioning, keys.subList(1, keys.size())).sortedBy(keys.get(0));
   }
 
   private static String dateKey(LocalDate day) {

@@ -10,10 +10,14 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** TPC-H at one scale. */
 public final class TpchSuite implements Suite {
   private static final int QUERIES = 22;
+
+  /** The generator makes the same rows in any number of pieces, and threads can share those. */
+  private static final int FACT_CHUNKS = 16;
 
   private final BigDecimal scale;
 
@@ -50,20 +54,28 @@ public final class TpchSuite implements Suite {
 
   private Dataset facts(TpchTable<?> table, String date, String... indexed) {
     String partitioning = Months.partitioning(date, 1992, 1998, day -> "DATE '" + day + "'");
-    return table(table).asFacts(date, partitioning, List.of(indexed));
+    return table(table, FACT_CHUNKS).asFacts(partitioning, List.of(indexed)).sortedBy(date);
   }
 
   private Dataset table(TpchTable<?> table) {
-    return Dataset.plain(
+    return table(table, 1);
+  }
+
+  private Dataset table(TpchTable<?> table, int chunks) {
+    return Dataset.chunked(
         table.getTableName(),
         table.getColumns().stream()
             .map(column -> column.getColumnName() + " " + typeOf(column))
             .toList(),
-        sink -> {
-          for (TpchEntity row : table.createGenerator(scale.doubleValue(), 1, 1)) {
-            sink.add((Object[]) row.toLine().split("\\|"));
-          }
-        });
+        IntStream.rangeClosed(1, chunks).mapToObj(number -> chunk(table, number, chunks)).toList());
+  }
+
+  private Dataset.Chunk chunk(TpchTable<?> table, int number, int chunks) {
+    return sink -> {
+      for (TpchEntity row : table.createGenerator(scale.doubleValue(), number, chunks)) {
+        sink.add((Object[]) row.toLine().split("\\|"));
+      }
+    };
   }
 
   /** The generator calls prices and quantities DOUBLE, but prints them as exact decimals. */

@@ -2,14 +2,15 @@ package dev.coppice.bench.window;
 
 import dev.coppice.bench.harness.Outcome;
 import dev.coppice.bench.harness.Race;
-import dev.coppice.bench.harness.Report;
 import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
 import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.report.Report;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.YearMonth;
+import java.util.List;
 
 /**
  * Rolls a month in and the oldest out, in one transaction. In both engines the new month waits in a
@@ -64,8 +65,7 @@ public final class MonthlyRoll {
           new Outcome.Timed(
               WindowSuite.ROLL,
               1,
-              ours.medianMillis(),
-              theirs.medianMillis(),
+              List.of(ours.medianMillis(), theirs.medianMillis()),
               Race.faultOf(TOTALS, coppice, duckDb)));
       report.aside("staging", staging.medianMillis(), duckDbStaging.medianMillis());
     }

@@ -2,6 +2,7 @@ package dev.coppice.bench.window;
 
 import dev.coppice.bench.suite.Dataset;
 import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.Series;
 import dev.coppice.bench.suite.Suite;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -49,10 +50,7 @@ public final class WindowSuite implements Suite {
       SELECT %2$s + FLOOR(n * %3$s / %4$s), 1 + MOD(a, 20), 1 + MOD(b, 50000), 1 + MOD(a, 997),
         'T' || CAST(n - MOD(n, 4) AS VARCHAR), 1 + MOD(n, 4), MOD(b, 20011) * 0.01, MOD(a, 499) * 0.01,
         MOD(b, 1601) * 0.01, MOD(a, 12007) * 0.01, DATE '%5$s'
-      FROM (SELECT n, a, MOD(a * a, 2147483629) AS b
-        FROM (SELECT n, MOD(seed * seed, 2147483647) AS a
-          FROM (SELECT n, MOD(n * 48271 + %2$s, 2147483647) AS seed
-            FROM generate_series(0, %4$s - 1) AS g(n)) x) y) z""";
+      FROM %6$s""";
 
   private final BigDecimal scale;
 
@@ -82,11 +80,10 @@ public final class WindowSuite implements Suite {
             List.of("transaction_detail_key DECIMAL(5)", "transaction_type VARCHAR(20)"),
             WindowSuite::addDetails),
         Dataset.computed(
-            "sales_transaction",
-            COLUMNS,
-            partitions,
-            INDEXED,
-            months.stream().map(month -> insert("sales_transaction", month)).toList()));
+                "sales_transaction",
+                COLUMNS,
+                months.stream().map(month -> insert("sales_transaction", month)).toList())
+            .asFacts(partitions, INDEXED));
   }
 
   @Override
@@ -97,7 +94,12 @@ public final class WindowSuite implements Suite {
   String insert(String table, YearMonth month) {
     long rows = Math.max(1, scale.movePointRight(6).longValue());
     return MONTH.formatted(
-        table, keyOf(month.atDay(1)), month.lengthOfMonth(), rows, month.plusMonths(1).atDay(1));
+        table,
+        keyOf(month.atDay(1)),
+        month.lengthOfMonth(),
+        rows,
+        month.plusMonths(1).atDay(1),
+        Series.of(rows, keyOf(month.atDay(1))));
   }
 
   static String partitionOf(YearMonth month) {

@@ -1,0 +1,62 @@
+package dev.coppice.bench.bandwidth;
+
+import dev.coppice.bench.suite.Dataset;
+import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.Series;
+import dev.coppice.bench.suite.Suite;
+import java.math.BigDecimal;
+import java.util.List;
+
+/**
+ * Tables of one column each, so that a table's files hold just what its scan reads. Their random
+ * values fill 8, 16, 31 and 36 bits.
+ */
+public final class BandwidthSuite implements Suite {
+  private static final long ROWS = 50_000_000;
+  private static final long BUFFER_BYTES = 1L << 30;
+  private static final List<Integer> BITS = List.of(8, 16, 31, 36);
+
+  private final BigDecimal scale;
+
+  public BandwidthSuite(BigDecimal scale) {
+    this.scale = scale;
+  }
+
+  @Override
+  public String name() {
+    return "bandwidth-" + scale.stripTrailingZeros().toPlainString();
+  }
+
+  @Override
+  public List<Dataset> tables() {
+    return BITS.stream().map(this::table).toList();
+  }
+
+  /** Each has the name of the table that it scans. */
+  @Override
+  public List<Query> queries() {
+    return BITS.stream()
+        .map(BandwidthSuite::nameOf)
+        .map(table -> new Query(table, "SELECT SUM(amount) FROM " + table))
+        .toList();
+  }
+
+  /** How much memory to read for comparison: a gigabyte, or less below scale 1. */
+  public long bufferBytes() {
+    return scale.min(BigDecimal.ONE).multiply(BigDecimal.valueOf(BUFFER_BYTES)).longValue();
+  }
+
+  private Dataset table(int bits) {
+    long rows = Math.max(1, scale.multiply(BigDecimal.valueOf(ROWS)).longValue());
+    return Dataset.computed(
+        nameOf(bits),
+        List.of("amount BIGINT"),
+        List.of(
+            "INSERT INTO %s SELECT MOD(a * 1024 + b, %s) FROM %s"
+                .formatted(nameOf(bits), 1L << bits, Series.of(rows, bits))));
+  }
+
+  private static String nameOf(int bits) {
+    return "bits_" + bits;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.coppice.bench.bandwidth;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Reads memory as fast as a Java loop can: each thread adds up a buffer of its own. */
+public final class MemoryReader implements AutoCloseable {
+  /** Reading several places at once keeps more loads in flight than one stream does. */
+  private static final int STREAMS = 4;
+
+  private final List<long[]> buffers = new ArrayList<>();
+  private final ExecutorService pool;
+
+  public MemoryReader(long bytes, int threads) {
+    int perStream = (int) Math.max(1, bytes / Long.BYTES / threads / STREAMS);
+    for (int thread = 0; thread < threads; thread++) {
+      long[] buffer = new long[perStream * STREAMS];
+      Arrays.fill(buffer, 1);
+      buffers.add(buffer);
+    }
+    pool = Executors.newFixedThreadPool(threads);
+  }
+
+  long bytes() {
+    return (long) Long.BYTES * buffers.get(0).length * buffers.size();
+  }
+
+  void read() {
+    List<CompletableFuture<Long>> sums =
+        buffers.stream()
+            .map(buffer -> CompletableFuture.supplyAsync(() -> sum(buffer), pool))
+            .toList();
+    long words = sums.stream().mapToLong(CompletableFuture::join).sum();
+    if (words * Long.BYTES != bytes()) {
+      throw new IllegalStateException("read %s words of %s bytes".formatted(words, bytes()));
+    }
+  }
+
+  private static long sum(long[] buffer) {
+    int length = buffer.length / STREAMS;
+    long sum = 0;
+    for (int at = 0; at < length; at++) {
+      sum +=
+          (buffer[at] + buffer[length + at]) + (buffer[2 * length + at] + buffer[3 * length + at]);
+    }
+    return sum;
+  }
+
+  @Override
+  public void close() {
+    pool.shutdown();
+  }
+}

@@ -1,0 +1,30 @@
+package dev.coppice.bench.command;
+
+import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.selectivity.PathRace;
+import dev.coppice.bench.selectivity.SelectivitySuite;
+import dev.coppice.bench.suite.Suite;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import picocli.CommandLine.Command;
+
+/** {@code coppice bench selectivity}. */
+@Command(
+    name = "selectivity",
+    description = "The choice between bitmaps and column tests, beside each of them forced.")
+public final class SelectivityCommand extends SuiteCommand {
+  @Override
+  SelectivitySuite suite() {
+    return new SelectivitySuite(scale);
+  }
+
+  @Override
+  boolean measure(Suite suite, Workspace workspace) throws IOException, SQLException {
+    out().printf("%n%s%n%n", title(suite));
+    try (Connection coppice = workspace.connectToCoppice();
+        Connection duckDb = workspace.connectToDuckDb()) {
+      return new PathRace(coppice, duckDb, out()).run(suite.queries(), rules());
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.coppice.bench.command;
+
+import dev.coppice.bench.harness.Effort;
+import dev.coppice.bench.harness.Rules;
+import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.load.Loader;
+import dev.coppice.bench.suite.Suite;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A benchmark that loads a suite into both engines, and then times queries. */
+abstract class SuiteCommand extends BenchCommand {
+  /** A few passes over short queries would end before the JIT has compiled them. */
+  private static final Effort WARM_UP = new Effort(5, Integer.MAX_VALUE, Duration.ofSeconds(10));
+
+  /** The limit bounds the answers that are kept for comparing. */
+  private static final Effort RUNS = new Effort(7, 501, Duration.ofSeconds(1));
+
+  @Option(
+      names = "--runs",
+      paramLabel = "N",
+      description = "Timed runs of each query (default: at least 7, and for a second).")
+  private @Nullable Integer runs;
+
+  @Option(
+      names = "--warm-up",
+      paramLabel = "N",
+      description = "Untimed passes over the queries (default: at least 5, and for 10 seconds).")
+  private @Nullable Integer warmUps;
+
+  @Option(
+      names = "--time-out",
+      paramLabel = "SECONDS",
+      description = "Give up on a query after this long (default: 300).")
+  private int timeOutSeconds = 300;
+
+  abstract Suite suite();
+
+  /** Refuses bad options, before anything is loaded. */
+  void check(Suite suite) throws IOException {
+    require(
+        (runs == null || runs > 0) && timeOutSeconds > 0,
+        "--runs and --time-out must be above zero");
+    require(warmUps == null || warmUps >= 0, "--warm-up must be zero or more");
+  }
+
+  /** Whether all answers were right. */
+  abstract boolean measure(Suite suite, Workspace workspace) throws IOException, SQLException;
+
+  @Override
+  final boolean run() throws IOException, SQLException, InterruptedException {
+    Suite suite = suite();
+    check(suite);
+    try (Workspace workspace = workspace(suite.name())) {
+      new Loader(workspace, out()).loadUnlessPresent(suite);
+      return measure(suite, workspace);
+    }
+  }
+
+  final Rules rules() {
+    return new Rules(
+        warmUps == null ? WARM_UP : Effort.exactly(warmUps),
+        runs == null ? RUNS : Effort.exactly(runs),
+        timeOutSeconds);
+  }
+
+  String title(Suite suite) {
+    return "%s, threads: %s, median of %s".formatted(suite.name(), threads, rules().runs());
+  }
+}

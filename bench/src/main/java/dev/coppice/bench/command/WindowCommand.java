@@ -1,0 +1,37 @@
+package dev.coppice.bench.command;
+
+import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.report.Report;
+import dev.coppice.bench.suite.Suite;
+import dev.coppice.bench.window.MonthlyRoll;
+import dev.coppice.bench.window.WindowSuite;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+
+/** {@code coppice bench window}. The roll is timed only against DuckDB. */
+@Command(
+    name = "window",
+    description = "A quarter's report and the monthly roll of a rolling window.")
+public final class WindowCommand extends RaceCommand {
+  @Override
+  WindowSuite suite() {
+    return new WindowSuite(scale);
+  }
+
+  @Override
+  List<String> names(Suite suite) throws IOException {
+    return scaling
+        ? super.names(suite)
+        : Stream.concat(super.names(suite).stream(), Stream.of(WindowSuite.ROLL)).toList();
+  }
+
+  @Override
+  void afterQueries(Workspace workspace, Report report) throws IOException, SQLException {
+    if (!scaling && isChosen(WindowSuite.ROLL)) {
+      new MonthlyRoll(suite()).run(workspace, rules().runs().least(), report);
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package dev.coppice.bench.harness;
+
+import dev.coppice.bench.suite.Query;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Times the planning of texts that the plan cache has not seen. */
+public final class Planning {
+  private Planning() {}
+
+  /** The median milliseconds of each query, in their order. */
+  public static List<Double> medians(List<Query> queries, Connection coppice, Rules rules)
+      throws SQLException {
+    FreshTexts fresh = new FreshTexts("plan");
+    List<Stopwatch.Work> plans = new ArrayList<>();
+    for (Query query : queries) {
+      plans.add(() -> plan(fresh.next(query.sql()), coppice));
+    }
+    Rounds.repeat(rules.warmUp(), plans);
+    return Rounds.medians(rules.runs(), plans);
+  }
+
+  /** Preparing only parses. The result's description comes from the bound and optimized plan. */
+  private static void plan(String sql, Connection coppice) throws SQLException {
+    try (PreparedStatement statement = coppice.prepareStatement(sql)) {
+      statement.getMetaData();
+    }
+  }
+}

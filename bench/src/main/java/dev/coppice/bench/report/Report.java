@@ -1,0 +1,86 @@
+package dev.coppice.bench.report;
+
+import dev.coppice.bench.harness.Outcome;
+import dev.coppice.bench.harness.Space;
+import dev.coppice.bench.suite.Query;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+
+/** Prints a line for each query of a race of two as it finishes, and then the summary. */
+public final class Report {
+  private final PrintWriter out;
+  private final List<Outcome> outcomes = new ArrayList<>();
+
+  public Report(PrintWriter out) {
+    this.out = out;
+  }
+
+  public void space(Space space) {
+    print(
+        "Bytes on disk: Coppice %,d and %,d of indexes, DuckDB %,d; indexes aside, %.2f times DuckDB's%n",
+        space.coppiceData(),
+        space.coppiceIndexes(),
+        space.duckDb(),
+        (double) space.coppiceData() / space.duckDb());
+  }
+
+  public void heading(String title, String first, String second) {
+    print("%n%s%n%n", title);
+    print(
+        "%-7s %7s %12s %12s %9s  %s%n",
+        "query", "rows", first + " ms", second + " ms", "speed-up", "answer");
+  }
+
+  public void add(Outcome outcome) {
+    outcomes.add(outcome);
+    if (outcome instanceof Outcome.Timed timed) {
+      print(
+          "%-7s %7d %12.2f %12.2f %8.2fx  %s%n",
+          timed.query(),
+          timed.rows(),
+          timed.millis().get(0),
+          timed.millis().get(1),
+          timed.speedUp(),
+          timed.fault().map(fault -> "WRONG: " + fault).orElse("same"));
+    } else if (outcome instanceof Outcome.Failed failed) {
+      print("%-7s %43s  FAILED: %s%n", failed.query(), "", failed.reason());
+    }
+  }
+
+  /** Times that are shown for context, and left out of the summary. */
+  public void aside(String name, double coppiceMillis, double duckDbMillis) {
+    print(
+        "%-15s %12.2f %12.2f %8.2fx  not in the mean%n",
+        name, coppiceMillis, duckDbMillis, duckDbMillis / coppiceMillis);
+  }
+
+  public void planning(List<Query> queries, List<Double> millis) {
+    double slowest = Collections.max(millis);
+    print(
+        "%nPlanning a new text, warm: mean %.2f ms, slowest %.2f ms (query %s)%n",
+        millis.stream().mapToDouble(Double::doubleValue).average().orElseThrow(),
+        slowest,
+        queries.get(millis.indexOf(slowest)).name());
+  }
+
+  /** A query that failed counts as wrong, and has no speed-up. */
+  public void summary() {
+    Score score = score();
+    print("%n%d of %d match", score.matches(), outcomes.size());
+    if (!score.timed().isEmpty()) {
+      print(", geometric mean %.2fx, worst %.2fx", score.geometricMean(), score.worst());
+    }
+    print("%n");
+  }
+
+  public Score score() {
+    return new Score(List.copyOf(outcomes));
+  }
+
+  private void print(String format, Object... values) {
+    out.printf(Locale.ROOT, format, values).flush();
+  }
+}

@@ -1,0 +1,40 @@
+package dev.coppice.bench.report;
+
+import dev.coppice.bench.harness.Outcome;
+import java.util.List;
+import java.util.stream.DoubleStream;
+
+/** What the outcomes of a race add up to. Only those that were timed have a speed-up. */
+public record Score(List<Outcome> outcomes) {
+  public List<Outcome.Timed> timed() {
+    return outcomes.stream()
+        .filter(Outcome.Timed.class::isInstance)
+        .map(Outcome.Timed.class::cast)
+        .toList();
+  }
+
+  public long matches() {
+    return timed().stream().filter(timed -> timed.fault().isEmpty()).count();
+  }
+
+  public boolean allMatch() {
+    return matches() == outcomes.size();
+  }
+
+  /** The speed-ups' mean, or 1 if there are none; likewise the worst and the best. */
+  public double geometricMean() {
+    return Math.exp(speedUps().map(Math::log).average().orElse(0));
+  }
+
+  public double worst() {
+    return speedUps().min().orElse(1);
+  }
+
+  public double best() {
+    return speedUps().max().orElse(1);
+  }
+
+  private DoubleStream speedUps() {
+    return timed().stream().mapToDouble(Outcome.Timed::speedUp);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.coppice.bench.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.coppice.bench.suite.Query;
+import dev.coppice.engine.dictionary.Dictionary;
+import dev.coppice.engine.expression.BuiltinFunctions;
+import dev.coppice.engine.session.Session;
+import dev.coppice.engine.session.Settings;
+import dev.coppice.planner.PlannedQuery;
+import dev.coppice.planner.Planner;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.statement.Statement;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FreshTextsTest {
+  private static final String SQL = "SELECT SUM(n) FROM generate_series(1, 4) AS g(n)";
+  private static final Rules RULES = new Rules(Effort.exactly(2), Effort.exactly(3), 60);
+
+  @TempDir Path directory;
+
+  @Test
+  void aFreshTextMissesThePlanCacheThatARepeatedOneHits() {
+    Planner planner = new Planner(BuiltinFunctions.LIBRARY, Dictionary.TABLES);
+    try (Session session = Session.open(null, Settings.parse(Map.of()))) {
+      Function<String, PlannedQuery> plan =
+          sql ->
+              planner.plan(
+                  (Statement.RowSource) planner.parse(sql).statement(),
+                  session.snapshot(),
+                  PlanOptions.DEFAULT,
+                  List.of());
+      FreshTexts fresh = new FreshTexts("run");
+      String text = fresh.next(SQL);
+      assertThat(plan.apply(text))
+          .isSameAs(plan.apply(text))
+          .isNotSameAs(plan.apply(fresh.next(SQL)))
+          .isNotSameAs(plan.apply(new FreshTexts("plan").next(SQL)));
+    }
+  }
+
+  @Test
+  void bothEnginesGetTheSameNewTextInEachRun() throws SQLException {
+    List<String> ours = new ArrayList<>();
+    List<String> theirs = new ArrayList<>();
+    List<Outcome> outcomes = new ArrayList<>();
+    try (Connection coppice = DriverManager.getConnection("jdbc:coppice:" + directory);
+        Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
+      new Race(List.of(recording(coppice, ours), recording(duckDb, theirs)), duckDb, RULES)
+          .run(List.of(new Query("sum", SQL)), outcomes::add);
+    }
+    assertThat(ours).hasSize(5).doesNotHaveDuplicates().isEqualTo(theirs);
+    assertThat(((Outcome.Timed) outcomes.get(0)).fault()).isEmpty();
+  }
+
+  @Test
+  void timingAPlanGoesBeyondParsingAndRunsNothing() throws SQLException {
+    try (Connection coppice = DriverManager.getConnection("jdbc:coppice:" + directory)) {
+      Query failsWhenRun = new Query("zero", "SELECT 1 / n FROM generate_series(0, 1) AS g(n)");
+      assertThat(Planning.medians(List.of(failsWhenRun), coppice, RULES)).hasSize(1);
+      Query failsWhenBound = new Query("absent", "SELECT * FROM absent");
+      assertThatThrownBy(() -> Planning.medians(List.of(failsWhenBound), coppice, RULES))
+          .hasMessageContaining("ABSENT");
+    }
+  }
+
+  private static Entrant recording(Connection connection, List<String> texts) {
+    UnaryOperator<String> fresh = new Entrant("engine", connection).withFreshTexts("run").wording();
+    return new Entrant(
+        "engine",
+        connection,
+        sql -> {
+          texts.add(fresh.apply(sql));
+          return texts.get(texts.size() - 1);
+        });
+  }
+}
