@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.coppice.bench.harness.Sql;
+import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.load.Loader;
+import dev.coppice.bench.window.WindowSuite;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -90,6 +94,19 @@ class InstrumentsTest {
     assertThat(report).contains("\n4 of 4 match, a scan reaches");
     assertThat(numberIn(report, "bits_16 +([\\d,]+) +[\\d.]+ "))
         .isCloseTo(2.0 * 500_000, withinPercentage(5));
+  }
+
+  @Test
+  void duckDbRacesWithoutTheMemoryLimitThatItLoadsWith() throws Exception {
+    String limit = "SELECT current_setting('memory_limit')";
+    WindowSuite suite = new WindowSuite(new BigDecimal("0.0001"));
+    try (Workspace workspace = Workspace.of(suite.name(), directory, 1)) {
+      new Loader(workspace, new PrintWriter(new StringWriter())).loadUnlessPresent(suite);
+      try (Connection loaded = workspace.connectToDuckDb();
+          Connection untouched = DriverManager.getConnection("jdbc:duckdb:")) {
+        assertThat(Sql.text(loaded, limit)).isEqualTo(Sql.text(untouched, limit));
+      }
+    }
   }
 
   private static double numberIn(String report, String pattern) {

@@ -7,18 +7,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Reads memory as fast as a Java loop can: each thread adds up a buffer of its own. */
+/** Reads memory in sequence: each thread adds up a buffer of its own. */
 public final class MemoryReader implements AutoCloseable {
-  /** Reading several places at once keeps more loads in flight than one stream does. */
-  private static final int STREAMS = 4;
-
   private final List<long[]> buffers = new ArrayList<>();
   private final ExecutorService pool;
 
   public MemoryReader(long bytes, int threads) {
-    int perStream = (int) Math.max(1, bytes / Long.BYTES / threads / STREAMS);
+    int words = (int) Math.max(1, bytes / Long.BYTES / threads);
     for (int thread = 0; thread < threads; thread++) {
-      long[] buffer = new long[perStream * STREAMS];
+      long[] buffer = new long[words];
       Arrays.fill(buffer, 1);
       buffers.add(buffer);
     }
@@ -41,11 +38,9 @@ public final class MemoryReader implements AutoCloseable {
   }
 
   private static long sum(long[] buffer) {
-    int length = buffer.length / STREAMS;
     long sum = 0;
-    for (int at = 0; at < length; at++) {
-      sum +=
-          (buffer[at] + buffer[length + at]) + (buffer[2 * length + at] + buffer[3 * length + at]);
+    for (long word : buffer) {
+      sum += word;
     }
     return sum;
   }
