@@ -2,6 +2,7 @@ package dev.coppice.storage.arrow;
 
 import com.google.flatbuffers.FlatBufferBuilder;
 import dev.coppice.storage.type.DataType;
+import org.apache.arrow.flatbuf.Binary;
 import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.FloatingPoint;
@@ -18,7 +19,8 @@ public enum ArrowType {
   UINT64(Type.Int, 8),
   DECIMAL128(Type.Decimal, 16),
   FLOAT64(Type.FloatingPoint, 8),
-  UTF8(Type.Utf8, 0);
+  UTF8(Type.Utf8, 0),
+  BINARY(Type.Binary, 0);
 
   private final byte tag;
   private final int width;
@@ -45,11 +47,12 @@ public enum ArrowType {
       case Type.Decimal -> DECIMAL128;
       case Type.FloatingPoint -> FLOAT64;
       case Type.Utf8 -> UTF8;
+      case Type.Binary -> BINARY;
       default -> throw new IllegalArgumentException("Arrow type " + field.typeType());
     };
   }
 
-  /** The bytes of one value; 0 for text. */
+  /** The bytes of one value; 0 if it varies. */
   public int width() {
     return width;
   }
@@ -59,7 +62,7 @@ public enum ArrowType {
   }
 
   int bufferCount() {
-    return this == UTF8 ? 3 : 2;
+    return width == 0 ? 3 : 2;
   }
 
   int writeTo(FlatBufferBuilder builder) {
@@ -70,6 +73,10 @@ public enum ArrowType {
       case UTF8 -> {
         Utf8.startUtf8(builder);
         yield Utf8.endUtf8(builder);
+      }
+      case BINARY -> {
+        Binary.startBinary(builder);
+        yield Binary.endBinary(builder);
       }
     };
   }

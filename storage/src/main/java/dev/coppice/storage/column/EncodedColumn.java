@@ -6,6 +6,7 @@ import dev.coppice.storage.catalog.ColumnStatistics;
 import dev.coppice.storage.catalog.DistinctSketch;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.TextArray;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
@@ -46,9 +47,11 @@ public record EncodedColumn(ArrowColumn arrow, ColumnStatistics statistics) {
       return DoubleColumn.encode(doubles);
     }
     TextVector text = (TextVector) values;
-    return isRepetitive(text, distinct.estimate())
-        ? DictionaryColumn.encode(text)
-        : PlainTextColumn.encode(text);
+    if (isRepetitive(text, distinct.estimate())) {
+      return DictionaryColumn.encode(text);
+    }
+    TextArray rows = PlainTextColumn.textByRow(text);
+    return CompressedTextColumn.encode(rows).orElseGet(() -> PlainTextColumn.encode(rows));
   }
 
   private static boolean isRepetitive(TextVector text, double distinct) {

@@ -12,7 +12,7 @@ import java.nio.IntBuffer;
 import java.util.List;
 import java.util.Map;
 
-/** Text that seldom repeats, as Arrow's UTF-8. */
+/** Text that seldom repeats and is not worth compressing, as Arrow's UTF-8. */
 final class PlainTextColumn extends StoredColumn {
   private final IntBuffer offsets;
   private final ByteBuffer bytes;
@@ -23,29 +23,51 @@ final class PlainTextColumn extends StoredColumn {
     bytes = arrow.buffers().get(2);
   }
 
-  static Encoding encode(TextVector values) {
+  /** An entry for each row, which is empty for NULL. */
+  static TextArray textByRow(TextVector values) {
+    TextArray entries = values.entries();
+    boolean inPlace = entries.size() == values.size();
+    for (int row = 0; inPlace && row < values.size(); row++) {
+      inPlace = values.codes()[row] == row && (!values.isNull(row) || entries.length(row) == 0);
+    }
+    if (inPlace) {
+      return entries;
+    }
     TextBuilder text = new TextBuilder(values.size());
     for (int row = 0; row < values.size(); row++) {
       if (values.isNull(row)) {
         text.endEntry();
       } else {
-        text.add(values.entries(), values.codes()[row]);
+        text.add(entries, values.codes()[row]);
       }
     }
-    TextArray entries = text.build();
-    ByteBuffer offsets = ArrowColumn.allocate(4 * (entries.size() + 1));
-    for (int row = 0; row < entries.size(); row++) {
-      offsets.putInt(4 * (row + 1), entries.end(row));
+    return text.build();
+  }
+
+  static Encoding encode(TextVector values) {
+    return encode(textByRow(values));
+  }
+
+  static Encoding encode(TextArray rows) {
+    return new Encoding(ArrowType.UTF8, Map.of(), buffersOf(rows), List.of());
+  }
+
+  /** Arrow's offsets and data. */
+  static List<ByteBuffer> buffersOf(TextArray rows) {
+    ByteBuffer offsets = ArrowColumn.allocate(4 * (rows.size() + 1));
+    for (int row = 0; row < rows.size(); row++) {
+      offsets.putInt(4 * (row + 1), rows.end(row));
     }
-    return new Encoding(
-        ArrowType.UTF8,
-        Map.of(),
-        List.of(offsets, ByteBuffer.wrap(entries.bytes()).slice(0, entries.byteCount())),
-        List.of());
+    return List.of(offsets, ByteBuffer.wrap(rows.bytes()).slice(0, rows.byteCount()));
   }
 
   @Override
   public Vector read(RowList rows, DataType type) {
+    return TextVector.plain(type, copy(offsets, bytes, rows), validity().nullsAt(rows));
+  }
+
+  /** The bytes of some rows of an Arrow array whose values vary in length. */
+  static TextArray copy(IntBuffer offsets, ByteBuffer bytes, RowList rows) {
     int count = rows.size();
     int[] ends = new int[count + 1];
     for (int i = 0; i < count; i++) {
@@ -60,6 +82,6 @@ final class PlainTextColumn extends StoredColumn {
         bytes.get(offsets.get(rows.row(i)), text, ends[i], ends[i + 1] - ends[i]);
       }
     }
-    return TextVector.plain(type, new TextArray(text, ends, count), validity().nullsAt(rows));
+    return new TextArray(text, ends, count);
   }
 }

@@ -10,7 +10,7 @@ import dev.coppice.storage.vector.Vector;
  * mapped. The vectors that it returns are copies, and outlive the mapping.
  */
 public abstract sealed class StoredColumn
-    permits CodedColumn, WideColumn, DoubleColumn, PlainTextColumn {
+    permits CodedColumn, WideColumn, DoubleColumn, PlainTextColumn, CompressedTextColumn {
   /** Field property: the SQL type that the column was written as. */
   static final String TYPE = "coppice.type";
 
@@ -34,6 +34,7 @@ public abstract sealed class StoredColumn
       case DECIMAL128 -> new WideColumn(arrow, rowCount);
       case FLOAT64 -> new DoubleColumn(arrow, rowCount);
       case UTF8 -> new PlainTextColumn(arrow, rowCount);
+      case BINARY -> new CompressedTextColumn(arrow, rowCount);
     };
   }
 

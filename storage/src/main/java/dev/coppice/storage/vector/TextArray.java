@@ -48,6 +48,21 @@ public final class TextArray {
     return end(entry) - start(entry);
   }
 
+  /** The entry that holds the byte at an offset. */
+  public int entryAt(int offset) {
+    int low = 0;
+    int high = size - 1;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (end(middle) > offset) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
+  }
+
   public String string(int entry) {
     return new String(bytes, start(entry), length(entry), StandardCharsets.UTF_8);
   }

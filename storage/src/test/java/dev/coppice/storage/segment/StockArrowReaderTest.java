@@ -7,13 +7,18 @@ import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.util.ByteArrayReadableSeekableByteChannel;
@@ -74,5 +79,47 @@ class StockArrowReaderTest {
       assertThat(root.getVector("C4").getObject(0)).isEqualTo(new BigDecimal(huge.unscaledValue()));
       assertThat(reader.loadNextBatch()).isFalse();
     }
+  }
+
+  @Test
+  void opensCompressedText() throws IOException {
+    List<String> values =
+        IntStream.range(0, 20_000)
+            .mapToObj(row -> row == 7 ? "日本" : "a stool of hazel, number " + row)
+            .toList();
+    MemoryFiles files = new MemoryFiles();
+    Segment segment =
+        SegmentWriter.write(
+            SegmentTest.tableOf(DataType.TEXT),
+            List.of(
+                Batch.ofRows(
+                    List.of(DataType.TEXT), values.stream().map(List::<Object>of).toList())),
+            files);
+
+    try (RootAllocator allocator = new RootAllocator();
+        ArrowFileReader reader =
+            new ArrowFileReader(
+                new ByteArrayReadableSeekableByteChannel(files.bytesOf(segment.file())),
+                allocator)) {
+      assertThat(reader.loadNextBatch()).isTrue();
+      ValueVectorUtility.validateFull(reader.getVectorSchemaRoot());
+      VarBinaryVector codes = (VarBinaryVector) reader.getVectorSchemaRoot().getVector("C0");
+      String[] symbols = codes.getField().getMetadata().get("coppice.symbols").split(",", -1);
+      assertThat(IntStream.range(0, values.size()).mapToObj(row -> decode(codes.get(row), symbols)))
+          .isEqualTo(values);
+    }
+  }
+
+  private static String decode(byte[] codes, String[] symbols) {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    for (int at = 0; at < codes.length; at++) {
+      int code = codes[at] & 0xFF;
+      if (code == 255) {
+        text.write(codes[++at]);
+      } else {
+        text.writeBytes(HexFormat.of().parseHex(symbols[code]));
+      }
+    }
+    return text.toString(StandardCharsets.UTF_8);
   }
 }

@@ -44,7 +44,7 @@ class FormatFixtureTest {
       assertThat(Jdbc.query(connection, "CHECK DATABASE"))
           .singleElement()
           .asString()
-          .startsWith("12 | ");
+          .startsWith("13 | ");
     }
   }
 }
