@@ -114,6 +114,6 @@ final class SymbolEncoder {
   }
 
   private static int slotOf(long word) {
-    return ((int) word & 0xFFFFFF) * 0x9E3779B1 >>> (Integer.SIZE - SLOT_BITS);
+    return (((int) word & 0xFFFFFF) * 0x9E3779B1) >>> (Integer.SIZE - SLOT_BITS);
   }
 }

@@ -68,6 +68,16 @@ public final class TextArray {
   }
 
   public int compare(int entry, TextArray other, int otherEntry) {
+    // The first word mostly decides, and costs far less than the general comparison takes to start.
+    long word = Words.getPadded(bytes, start(entry));
+    long otherWord = Words.getPadded(other.bytes, other.start(otherEntry));
+    int alike = Long.numberOfTrailingZeros(word ^ otherWord) / Byte.SIZE;
+    if (alike >= Math.min(length(entry), other.length(otherEntry))) {
+      return length(entry) - other.length(otherEntry);
+    }
+    if (alike < Long.BYTES) {
+      return Long.compareUnsigned(Long.reverseBytes(word), Long.reverseBytes(otherWord));
+    }
     return Arrays.compareUnsigned(
         bytes,
         start(entry),

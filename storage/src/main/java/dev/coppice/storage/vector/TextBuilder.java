@@ -39,7 +39,12 @@ public final class TextBuilder {
     if (length > bytes.length - used) {
       grow((long) used + length);
     }
-    System.arraycopy(source, from, bytes, used, length);
+    if (length <= Long.BYTES && Long.BYTES <= bytes.length - used) {
+      // What is stored beyond the text belongs to no entry yet.
+      Words.set(bytes, used, Words.getPadded(source, from));
+    } else {
+      System.arraycopy(source, from, bytes, used, length);
+    }
     used += length;
   }
 
