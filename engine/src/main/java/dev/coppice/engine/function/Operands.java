@@ -133,19 +133,32 @@ public final class Operands {
    * made again only at a row where they change.
    */
   <T> IntFunction<T> prepared(int firstPosition, IntFunction<T> prepare) {
+    boolean constant = isConstantText(firstPosition);
     return new IntFunction<>() {
       private @Nullable T prepared;
       private int preparedAt;
 
       @Override
       public T apply(int row) {
-        if (prepared == null || !sameText(firstPosition, preparedAt, row)) {
+        if (prepared == null || !(constant || sameText(firstPosition, preparedAt, row))) {
           prepared = prepare.apply(row);
           preparedAt = row;
         }
         return prepared;
       }
     };
+  }
+
+  /** Whether the text arguments from a position on have one value, NULLs aside, for all rows. */
+  boolean isConstantText(int firstPosition) {
+    return vectors.stream()
+        .skip(firstPosition)
+        .allMatch(vector -> ((TextVector) vector).entries().size() == 1);
+  }
+
+  boolean anyRowWithoutNull() {
+    boolean[] nulls = nulls();
+    return IntStream.range(0, size).anyMatch(row -> nulls == null || !nulls[row]);
   }
 
   private boolean sameText(int firstPosition, int row, int otherRow) {

@@ -9,11 +9,11 @@ import dev.coppice.engine.kernel.Utf8;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
-import java.util.function.UnaryOperator;
 
 /** Functions that look for one text in another. */
 final class SearchFunctions {
@@ -24,12 +24,12 @@ final class SearchFunctions {
         .define("LIKE", PRINTABLE, TEXT)
         .optional(TEXT)
         .returning(DataType.BOOLEAN)
-        .as(in -> like(in, UnaryOperator.identity()));
+        .as(in -> like(in, /* ignoreCase= */ false));
     functions
         .define("ILIKE", PRINTABLE, TEXT)
         .optional(TEXT)
         .returning(DataType.BOOLEAN)
-        .as(in -> like(in, Utf8::toLowerCase));
+        .as(in -> like(in, /* ignoreCase= */ true));
     defineTest(functions, "STARTS_WITH", Utf8::startsWith);
     defineTest(functions, "ENDS_WITH", Utf8::endsWith);
     defineTest(functions, "CONTAINS", Utf8::contains);
@@ -64,14 +64,18 @@ final class SearchFunctions {
         .as(in -> in.mapToBoolean(row -> test.test(in.text(0, row), in.text(1, row))));
   }
 
-  private static Vector like(Operands in, UnaryOperator<Utf8> fold) {
+  private static Vector like(Operands in, boolean ignoreCase) {
     IntFunction<LikePattern> patterns =
         in.prepared(
             1,
             row ->
                 new LikePattern(
-                    in.string(1, row), in.count() > 2 ? in.string(2, row) : null, fold));
-    return in.mapToBoolean(row -> patterns.apply(row).matches(fold.apply(in.text(0, row))));
+                    in.string(1, row), in.count() > 2 ? in.string(2, row) : null, ignoreCase));
+    // A bad pattern is an error only if some row needs it.
+    if (in.isConstantText(1) && in.anyRowWithoutNull()) {
+      return in.result(patterns.apply(0).matchAll((TextVector) in.get(0)));
+    }
+    return in.mapToBoolean(row -> patterns.apply(row).matches(in.text(0, row)));
   }
 
   private static Vector position(Operands in) {

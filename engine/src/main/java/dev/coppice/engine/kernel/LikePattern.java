@@ -3,13 +3,18 @@ package dev.coppice.engine.kernel;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.Values;
-import java.util.function.UnaryOperator;
+import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.vector.TextVector;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pattern of LIKE, matched on bytes. After a mismatch only the latest {@code %} takes more text,
- * as no earlier one can do better; so the time is at most the product of the two lengths.
+ * A pattern of LIKE, matched on bytes. One of literals and {@code %} is a {@link LiteralSequence}.
+ * In any other, after a mismatch only the latest {@code %} takes more text, as no earlier one can
+ * do better; so the time is at most the product of the two lengths.
  */
 public final class LikePattern {
   private static final int ANY_TEXT = 256;
@@ -18,13 +23,16 @@ public final class LikePattern {
   /** Each is a byte or a wildcard. */
   private final int[] tokens;
 
+  private final @Nullable LiteralSequence literals;
+  private final boolean ignoreCase;
+
   /**
    * Reads a pattern.
    *
    * @param escape one character, or null for none
-   * @param fold what has been done to the texts, such as a change of case
    */
-  public LikePattern(String pattern, @Nullable String escape, UnaryOperator<Utf8> fold) {
+  public LikePattern(String pattern, @Nullable String escape, boolean ignoreCase) {
+    this.ignoreCase = ignoreCase;
     if (escape != null && escape.codePointCount(0, escape.length()) != 1) {
       throw new CoppiceException(
           ErrorCode.INVALID_ESCAPE,
@@ -48,16 +56,58 @@ public final class LikePattern {
       if (!escaped && (character == '%' || character == '_')) {
         found.add(character == '%' ? ANY_TEXT : ANY_CHARACTER);
       } else {
-        Utf8 literal = fold.apply(Utf8.of(Character.toString(character)));
+        Utf8 literal = Utf8.of(Character.toString(character));
+        literal = ignoreCase ? literal.toLowerCase() : literal;
         for (int unit = literal.from; unit < literal.to; unit++) {
           found.add(literal.bytes[unit]);
         }
       }
     }
     tokens = found.build().toArray();
+    literals = literalsOf(tokens);
+  }
+
+  private static @Nullable LiteralSequence literalsOf(int[] tokens) {
+    List<Utf8> literals = new ArrayList<>();
+    ByteArrayOutputStream literal = new ByteArrayOutputStream();
+    for (int token : tokens) {
+      if (token == ANY_CHARACTER) {
+        return null;
+      } else if (token == ANY_TEXT) {
+        literals.add(Utf8.of(literal.toByteArray()));
+        literal.reset();
+      } else {
+        literal.write(token);
+      }
+    }
+    literals.add(Utf8.of(literal.toByteArray()));
+    return literals.size() > 1 ? new LiteralSequence(literals) : null;
+  }
+
+  /** For each row 1 if it matches, else 0; at a NULL row either. */
+  public long[] matchAll(TextVector texts) {
+    boolean mostEntriesUsed = texts.entries().size() <= 2 * texts.size();
+    if (literals != null && literals.isUnanchored() && mostEntriesUsed && !ignoreCase) {
+      return Rows.take(literals.searchAll(texts.entries()), texts.codes(), texts.size());
+    }
+    long[] truths = new long[texts.size()];
+    for (int row = 0; row < truths.length; row++) {
+      truths[row] = !texts.isNull(row) && matches(Utf8.at(texts, row)) ? 1 : 0;
+    }
+    return truths;
   }
 
   public boolean matches(Utf8 text) {
+    return ignoreCase ? matchesFolded(text.toLowerCase()) : matchesFolded(text);
+  }
+
+  private boolean matchesFolded(Utf8 text) {
+    return literals != null
+        ? literals.matches(text.bytes, text.from, text.to)
+        : matchesTokens(text);
+  }
+
+  private boolean matchesTokens(Utf8 text) {
     byte[] bytes = text.bytes;
     int at = text.from;
     int token = 0;

@@ -4,6 +4,7 @@ import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.TextArray;
 import dev.coppice.storage.vector.TextBuilder;
 import dev.coppice.storage.vector.TextVector;
+import dev.coppice.storage.vector.Words;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +14,8 @@ import java.util.function.IntUnaryOperator;
 /** A view of one text's bytes. Counts are in characters, which are code points. */
 public final class Utf8 {
   public static final Utf8 EMPTY = of("");
+
+  private static final long EACH_BYTE = 0x0101010101010101L;
 
   final byte[] bytes;
   final int from;
@@ -26,6 +29,10 @@ public final class Utf8 {
 
   public static Utf8 of(String text) {
     byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    return of(bytes);
+  }
+
+  static Utf8 of(byte[] bytes) {
     return new Utf8(bytes, 0, bytes.length);
   }
 
@@ -183,22 +190,44 @@ public final class Utf8 {
   }
 
   private boolean occursAt(Utf8 needle, int offset) {
-    int end = offset + needle.byteCount();
-    return offset >= from
-        && end <= to
-        && Arrays.equals(bytes, offset, end, needle.bytes, needle.from, needle.to);
+    return offset >= from && needle.byteCount() <= to - offset && needle.liesAt(bytes, offset);
   }
 
   private int find(Utf8 needle, int start) {
-    int length = needle.to - needle.from;
-    if (length == 0) {
-      return start;
+    return needle.isEmpty() ? start : needle.findIn(bytes, start, to);
+  }
+
+  /** Whether an array, which has room for this text at an offset, holds it there. */
+  boolean liesAt(byte[] text, int offset) {
+    int length = byteCount();
+    if (length > Long.BYTES) {
+      return Arrays.equals(bytes, from, to, text, offset, offset + length);
     }
-    byte first = needle.bytes[needle.from];
-    for (int at = start; at <= to - length; at++) {
-      if (bytes[at] == first
-          && Arrays.equals(bytes, at, at + length, needle.bytes, needle.from, needle.to)) {
-        return at;
+    return length == 0
+        || (Words.getPadded(bytes, from) ^ Words.getPadded(text, offset))
+                << (Long.SIZE - Byte.SIZE * length)
+            == 0;
+  }
+
+  /**
+   * Where this text, which is not empty, first occurs within {@code text[start, end)}; -1 if it
+   * does not. Eight places at a time are tried for its first and last byte.
+   */
+  int findIn(byte[] text, int start, int end) {
+    int span = byteCount() - 1;
+    long firsts = EACH_BYTE * (bytes[from] & 0xFF);
+    long lasts = EACH_BYTE * (bytes[to - 1] & 0xFF);
+    int stop = end - span;
+    for (int at = start; at < stop; at += Long.BYTES) {
+      long misses =
+          (Words.getPadded(text, at) ^ firsts) | (Words.getPadded(text, at + span) ^ lasts);
+      // Marks every zero byte, and at times a byte above one, which the comparison then rejects.
+      long candidates = (misses - EACH_BYTE) & ~misses & (EACH_BYTE << 7);
+      for (; candidates != 0; candidates &= candidates - 1) {
+        int candidate = at + Long.numberOfTrailingZeros(candidates) / Byte.SIZE;
+        if (candidate < stop && liesAt(text, candidate)) {
+          return candidate;
+        }
       }
     }
     return -1;
@@ -215,7 +244,7 @@ public final class Utf8 {
         changed[at] = (byte) (changed[at] ^ ('a' - 'A'));
       }
     }
-    return new Utf8(changed, 0, changed.length);
+    return of(changed);
   }
 
   private static boolean startsCharacter(byte unit) {

@@ -7,9 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Vectors;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,6 +45,58 @@ class TextFunctionsTest {
                 row ->
                     texts.get(row).matches(patterns.get(row).replace("%", ".*").replace('_', '.')))
             .toList());
+  }
+
+  @Test
+  void likeWithAConstantPatternAgreesWithRegularExpressions() {
+    Random random = new Random(2);
+    for (int trial = 0; trial < 1500; trial++) {
+      String letters = List.of("ab", "aabA`é😀", "aaaaaaaab").get(trial % 3);
+      String pattern =
+          (random.nextBoolean() ? "%" : "")
+              + draw(random, letters + (trial % 10 == 0 ? "%_" : "%"), 2 + random.nextInt(14))
+              + (random.nextBoolean() ? "%" : "");
+      List<String> texts = new ArrayList<>();
+      for (int row = 0; row < 40; row++) {
+        String filled = pattern.replace("%", draw(random, letters, 12));
+        texts.add(row % 4 == 0 ? filled : row == 9 ? null : draw(random, letters, row + 1));
+      }
+      boolean ignoreCase = trial % 7 == 0;
+      Pattern expected =
+          Pattern.compile(
+              pattern.replaceAll("%+", ".*").replace('_', '.'),
+              ignoreCase ? Pattern.CASE_INSENSITIVE : 0);
+      int[] rows = random.ints(1 + random.nextInt(60), 0, texts.size()).toArray();
+      Sql.Input input = new Sql.Input();
+      input.assertTruths(
+          call(
+              ignoreCase ? "ILIKE" : "LIKE",
+              input.add(DataType.TEXT, Vectors.of(DataType.TEXT, texts).take(rows, rows.length)),
+              pattern),
+          Arrays.stream(rows)
+              .mapToObj(texts::get)
+              .map(text -> text == null ? null : expected.matcher(text).matches())
+              .toList());
+    }
+  }
+
+  @Test
+  void searchesAgreeWithThoseOfString() {
+    Random random = new Random(3);
+    for (int trial = 0; trial < 3000; trial++) {
+      String letters = trial % 2 == 0 ? "a`é😀" : "aaaaaaaaab";
+      String text = draw(random, letters, 40);
+      String needle = "a" + draw(random, letters, 1 + random.nextInt(12));
+      assertThat(text("REPLACE", text, needle, "-")).isEqualTo(text.replace(needle, "-"));
+      assertThat(text("ENDS_WITH", text, needle)).isEqualTo(String.valueOf(text.endsWith(needle)));
+    }
+  }
+
+  @Test
+  void aBadPatternIsNoErrorWhileEveryTextIsNull() {
+    Sql.Input input = new Sql.Input();
+    assertThat(input.evaluate(call("LIKE", input.add(DataType.TEXT, null, null), "a!", "!")))
+        .containsExactly(null, null);
   }
 
   @Test
