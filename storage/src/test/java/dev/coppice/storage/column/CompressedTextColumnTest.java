@@ -56,7 +56,7 @@ class CompressedTextColumnTest {
     for (int trial = 0; trial < 20; trial++) {
       int first = random.nextInt(values.size());
       assertReads(column, RowList.ofRun(first, random.nextInt(values.size() - first)), values);
-      int[] some = random.ints(trial * trial, 0, values.size()).sorted().distinct().toArray();
+      int[] some = random.ints(20L * trial, 0, values.size()).sorted().distinct().toArray();
       RowList listed = new RowList(values.size());
       listed.setListed(some, 0, some.length);
       assertReads(column, listed, values);
