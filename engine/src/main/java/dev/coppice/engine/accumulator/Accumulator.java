@@ -14,7 +14,7 @@ public interface Accumulator {
 
   /**
    * Takes in states of another accumulator of the same class, which is left as it is. That one gets
-   * no more rows, but may be merged from many times.
+   * no more rows, but may be merged from many times, and by several threads at once.
    *
    * @param groups for each source, the group here that takes it in
    * @param sources groups there; they may repeat, and may never have had a row

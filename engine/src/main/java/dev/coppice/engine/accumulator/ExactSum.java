@@ -40,13 +40,18 @@ public final class ExactSum implements Accumulator {
       }
       return;
     }
-    long[] values = ((LongVector) arguments.get(0)).values();
-    if (groups.isSingle()) {
-      addAll(values, ids.length);
-    } else if (groups.isArranged()) {
+    LongVector longs = (LongVector) arguments.get(0);
+    long[] values = longs.values();
+    boolean inRegisters = (groups.isSingle() || groups.isArranged()) && totalFits(longs);
+    if (inRegisters && groups.isSingle()) {
+      add(0, total(values, ids.length));
+    } else if (inRegisters) {
       for (int group = 0; group < groups.groupCount(); group++) {
-        addRows(
-            group, values, groups.rowsByGroup(), groups.startOf(group), groups.startOf(group + 1));
+        int from = groups.startOf(group);
+        int to = groups.startOf(group + 1);
+        if (from < to) {
+          add(group, total(values, groups.rowsByGroup(), from, to));
+        }
       }
     } else {
       for (int row = 0; row < ids.length; row++) {
@@ -55,34 +60,29 @@ public final class ExactSum implements Accumulator {
     }
   }
 
-  /** Totals the values' upper and lower halves apart, as neither total can overflow. */
-  private void addAll(long[] values, int count) {
-    long uppers = 0;
-    long lowers = 0;
-    for (int row = 0; row < count; row++) {
-      uppers += values[row] >> 32;
-      lowers += values[row] & 0xFFFF_FFFFL;
-    }
-    addHalves(0, uppers, lowers);
+  private static boolean totalFits(LongVector longs) {
+    int room = LongVector.ALL_BITS - LongVector.bitsOf(longs.size());
+    return longs.bits() <= room || longs.measured().bits() <= room;
   }
 
-  private void addRows(int group, long[] values, int[] rows, int from, int to) {
-    long uppers = 0;
-    long lowers = 0;
+  /** Two totals, as one addition must wait for the last. */
+  private static long total(long[] values, int count) {
+    int half = count / 2;
+    long first = count % 2 == 0 ? 0 : values[count - 1];
+    long second = 0;
+    for (int row = 0; row < half; row++) {
+      first += values[row];
+      second += values[half + row];
+    }
+    return first + second;
+  }
+
+  private static long total(long[] values, int[] rows, int from, int to) {
+    long total = 0;
     for (int at = from; at < to; at++) {
-      long value = values[rows[at]];
-      uppers += value >> 32;
-      lowers += value & 0xFFFF_FFFFL;
+      total += values[rows[at]];
     }
-    if (from < to) {
-      addHalves(group, uppers, lowers);
-    }
-  }
-
-  private void addHalves(int group, long uppers, long lowers) {
-    add(group, lowers);
-    add(group, uppers << 32);
-    carry(group, (uppers >> 32) + ((uppers << 32) >>> 63));
+    return total;
   }
 
   private void add(int group, long value) {

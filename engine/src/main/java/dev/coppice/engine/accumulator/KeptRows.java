@@ -40,11 +40,15 @@ final class KeptRows {
 
   /** Adds the rows of each source group to the accumulator. None may be added here afterwards. */
   void addTo(Accumulator target, Groups groups, int[] sources) {
+    arranged().addTo(target, groups, sources);
+  }
+
+  private synchronized GroupedRows arranged() {
     if (arranged == null) {
       Taken all = concatenated();
       arranged = new GroupedRows(all.groupOfRow(), all.arguments);
     }
-    arranged.addTo(target, groups, sources);
+    return arranged;
   }
 
   Taken takeAll() {

@@ -4,6 +4,7 @@ import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.Runner;
 import dev.coppice.engine.pipeline.Stage;
+import dev.coppice.engine.spill.RowBuckets;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
@@ -15,20 +16,41 @@ import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Runs GROUP BY. Each thread groups its own rows, and the groups are merged. */
 public final class Aggregation {
+  /** One thread merges so many hashed groups sooner than all would, bucket by bucket. */
+  private static final int FEW_GROUPS = 1 << 16;
+
   private Aggregation() {}
 
   public static Flow aggregate(Aggregate aggregate, Flow input, Runner runner) {
-    GroupTable groups = group(aggregate.keys(), aggregate.calls(), input, runner);
-    List<DataType> types =
-        Stream.concat(
-                input.layout().select(aggregate.keys()).types().stream(),
-                groups.resultTypes().stream())
-            .toList();
-    return Flow.of(new Layout(aggregate.outputs(), types), groups.keys().plus(groups.results()));
+    Layout rows = input.layout();
+    Supplier<GroupTable> newTable =
+        () -> new GroupTable(aggregate.keys(), aggregate.calls(), rows, runner.memory());
+    List<Grouper> groupers =
+        runner.drain(
+            input,
+            () ->
+                new Grouper(
+                    newTable.get(),
+                    new RowBuckets(
+                        rows.types(),
+                        rows.positionsOf(aggregate.keys()),
+                        runner.memory().reserveFor("a GROUP BY"))));
+    List<GroupTable> tables = groupers.stream().map(Grouper::table).toList();
+    List<DataType> types = new ArrayList<>(rows.select(aggregate.keys()).types());
+    types.addAll(tables.get(0).resultTypes());
+    Layout layout = new Layout(aggregate.outputs(), types);
+    if (groupers.stream().anyMatch(Grouper::isFull)
+        || tables.stream().filter(each -> each.isHashed() && each.size() > FEW_GROUPS).count()
+            > 1) {
+      return new Flow(layout, new BucketMerge(groupers, newTable, runner).stage());
+    }
+    GroupTable groups = merged(tables, aggregate.keys().size(), runner);
+    return Flow.of(layout, groups.keys().plus(groups.results()));
   }
 
   public static Flow aggregate(GroupingSets grouping, Flow input, Runner runner) {
@@ -64,12 +86,17 @@ public final class Aggregation {
 
   private static GroupTable group(
       List<Variable> keys, List<AggregateCall> calls, Flow input, Runner runner) {
-    List<GroupTable> tables =
-        runner.drain(input, () -> new GroupTable(keys, calls, input.layout(), runner.memory()));
+    return merged(
+        runner.drain(input, () -> new GroupTable(keys, calls, input.layout(), runner.memory())),
+        keys.size(),
+        runner);
+  }
+
+  private static GroupTable merged(List<GroupTable> tables, int keyCount, Runner runner) {
     GroupTable all = tables.get(0);
     for (GroupTable other : tables.subList(1, tables.size())) {
       runner.checkCancelled();
-      all.absorb(other, Rows.range(0, keys.size()));
+      all.absorb(other, Rows.range(0, keyCount));
       other.release();
     }
     return all;

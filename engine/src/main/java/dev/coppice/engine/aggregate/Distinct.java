@@ -42,12 +42,15 @@ final class Distinct implements Accumulator {
 
   @Override
   public void merge(Groups groups, Accumulator other, int[] sources) {
-    Distinct theirs = (Distinct) other;
-    if (theirs.arranged == null) {
-      Batch all = theirs.seen.keys();
-      theirs.arranged = new GroupedRows(Groups.idsIn(all.column(0)), argumentsOf(all));
+    ((Distinct) other).arranged().addTo(this, groups, sources);
+  }
+
+  private synchronized GroupedRows arranged() {
+    if (arranged == null) {
+      Batch all = seen.keys();
+      arranged = new GroupedRows(Groups.idsIn(all.column(0)), argumentsOf(all));
     }
-    theirs.arranged.addTo(this, groups, sources);
+    return arranged;
   }
 
   @Override

@@ -50,8 +50,12 @@ final class GroupTable implements Sink {
    * @param keysThere where this table's keys are among the other's
    */
   void absorb(GroupTable other, int[] keysThere) {
-    Groups groups = groupsOf(other.keys().select(keysThere));
-    int[] sources = Rows.range(0, other.keys.size());
+    absorb(other, other.keys().select(keysThere), Rows.range(0, other.size()));
+  }
+
+  /** Takes in some of another table's groups, under the keys given for them. */
+  void absorb(GroupTable other, Batch keysOfSources, int[] sources) {
+    Groups groups = groupsOf(keysOfSources);
     for (int call = 0; call < feeders.size(); call++) {
       feeders.get(call).accumulator().merge(groups, other.feeders.get(call).accumulator(), sources);
     }
@@ -62,6 +66,14 @@ final class GroupTable implements Sink {
     keys.release();
     feeders.forEach(feeder -> feeder.accumulator().release());
     reservation.resize(0);
+  }
+
+  int size() {
+    return keys.size();
+  }
+
+  boolean isHashed() {
+    return keys.isHashed();
   }
 
   List<DataType> resultTypes() {

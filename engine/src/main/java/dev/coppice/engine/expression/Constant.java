@@ -57,7 +57,8 @@ final class Constant implements Evaluator {
       return Evaluators.empty(type());
     }
     if (repeated == null) {
-      repeated = source.evaluate(ONE_ROW);
+      Vector value = source.evaluate(ONE_ROW);
+      repeated = value instanceof LongVector longs ? longs.measured() : value;
     }
     if (repeated.size() < size) {
       repeated = repeated.take(new int[size], size);
@@ -67,7 +68,7 @@ final class Constant implements Evaluator {
 
   private static Vector prefix(Vector vector, int size) {
     if (vector instanceof LongVector longs) {
-      return new LongVector(longs.type(), longs.values(), size, longs.nulls());
+      return new LongVector(longs.type(), longs.values(), size, longs.nulls(), longs.bits());
     } else if (vector instanceof TextVector text) {
       return new TextVector(text.type(), text.entries(), text.codes(), size, text.nulls());
     } else if (vector instanceof WideVector wide) {

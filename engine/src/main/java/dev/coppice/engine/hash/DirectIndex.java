@@ -61,9 +61,21 @@ final class DirectIndex implements KeyIndex {
 
   @Override
   public void find(CodedKeys rows, int[] ids) {
+    if (spans.length == 1 && rows.nulls(0) == null) {
+      findAlone(rows.codes(0), least[0], spans[0], places, ids);
+      return;
+    }
     locate(rows, ids);
     for (int row = 0; row < ids.length; row++) {
       ids[row] = ids[row] < 0 ? KeyTable.ABSENT : places[ids[row]] - 1;
+    }
+  }
+
+  /** A key of one column and no NULL, as a star join has, takes one pass. */
+  private static void findAlone(long[] codes, long least, int span, int[] places, int[] ids) {
+    for (int row = 0; row < ids.length; row++) {
+      long offset = codes[row] - least;
+      ids[row] = offset >= 0 && offset < span ? places[(int) offset] - 1 : KeyTable.ABSENT;
     }
   }
 
@@ -77,14 +89,19 @@ final class DirectIndex implements KeyIndex {
     if (signs < 0) {
       return false;
     }
-    for (int row = 0; row < ids.length; row++) {
-      int place = ids[row];
-      if (places[place] == 0) {
-        places[place] = stored.append(rows, row) + 1;
-      }
-      ids[row] = places[place] - 1;
+    for (int row = skipKnown(ids, 0); row < ids.length; row = skipKnown(ids, row)) {
+      places[ids[row]] = stored.append(rows, row) + 1;
     }
     return true;
+  }
+
+  /** Turns places into ids up to the first that has none: a loop with no call, for few groups. */
+  private int skipKnown(int[] ids, int from) {
+    int row = from;
+    for (; row < ids.length && places[ids[row]] != 0; row++) {
+      ids[row] = places[ids[row]] - 1;
+    }
+    return row;
   }
 
   @Override
@@ -93,6 +110,7 @@ final class DirectIndex implements KeyIndex {
   }
 
   private void locate(CodedKeys rows, int[] where) {
+
     Arrays.fill(where, 0);
     int stride = 1;
     for (int column = 0; column < spans.length; column++) {
@@ -103,13 +121,17 @@ final class DirectIndex implements KeyIndex {
 
   private static void add(
       long[] codes, boolean @Nullable [] nulls, long least, int span, int stride, int[] where) {
-    for (int row = 0; row < where.length; row++) {
-      long offset = codes[row] - least;
-      if (nulls != null && nulls[row]) {
-        where[row] += span * stride;
-      } else {
+    if (nulls == null) {
+      for (int row = 0; row < where.length; row++) {
+        long offset = codes[row] - least;
         where[row] = offset >= 0 && offset < span ? where[row] + (int) offset * stride : OUTSIDE;
       }
+      return;
+    }
+    for (int row = 0; row < where.length; row++) {
+      long offset = nulls[row] ? span : codes[row] - least;
+      boolean inside = nulls[row] || (offset >= 0 && offset < span);
+      where[row] = inside ? where[row] + (int) offset * stride : OUTSIDE;
     }
   }
 }

@@ -45,6 +45,10 @@ public final class KeyTable {
     return stored.size();
   }
 
+  public boolean isHashed() {
+    return index instanceof HashedIndex;
+  }
+
   /** Each row's id, adding the keys that are new. */
   public int[] insert(Batch keys) {
     CodedKeys rows = new CodedKeys(coders, keys.columns(), keys.size(), true);

@@ -34,10 +34,11 @@ public final class Comparisons {
       testDoubles(lefts.values(), accepted, ((DoubleVector) right).values(), truths);
     } else {
       int scale = Math.max(left.type().scale(), right.type().scale());
-      long[] lefts = LongLoops.atScale(left, scale);
-      long[] rights = LongLoops.atScale(right, scale);
+      DataType common = left.type().scale() == scale ? left.type() : right.type();
+      LongVector lefts = LongLoops.rescale(left, common);
+      LongVector rights = LongLoops.rescale(right, common);
       if (lefts != null && rights != null) {
-        testLongs(lefts, accepted, rights, truths);
+        testLongs(lefts.values(), accepted, rights.values(), truths);
       } else if (left.type().scale() < scale) {
         testWide(WideVector.of(left), accepted, WideVector.of(right), truths);
       } else {

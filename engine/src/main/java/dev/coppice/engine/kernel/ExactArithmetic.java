@@ -35,21 +35,11 @@ public final class ExactArithmetic {
   }
 
   private static Vector sum(Operation operation, boolean subtracting) {
-    int size = operation.size();
-    int scale = operation.type.scale();
-    long[] lefts = LongLoops.atScale(operation.left, scale);
-    long[] rights = LongLoops.atScale(operation.right, scale);
-    if (lefts != null && rights != null) {
-      long[] sums =
-          subtracting
-              ? LongLoops.subtract(lefts, rights, size)
-              : LongLoops.add(lefts, rights, size);
-      if (sums != null) {
-        return operation.result(
-            sums, Math.max(digits(operation.left), digits(operation.right)) + 1);
-      }
-    }
-    return wideSum(operation, subtracting);
+    LongVector sums =
+        LongLoops.add(operation.left, subtracting ? -1 : 1, operation.right, operation.type);
+    return sums == null
+        ? wideSum(operation, subtracting)
+        : operation.checked(sums, Math.max(digits(operation.left), digits(operation.right)) + 1);
   }
 
   private static Vector wideSum(Operation operation, boolean subtracting) {
@@ -81,13 +71,10 @@ public final class ExactArithmetic {
   public static Vector multiply(Vector left, Vector right, DataType type) {
     Operation operation = new Operation(left, "*", right, type);
     int shift = type.scale() - left.type().scale() - right.type().scale();
-    if (shift == 0 && left instanceof LongVector lefts && right instanceof LongVector rights) {
-      long[] products = LongLoops.multiply(lefts.values(), rights.values(), left.size());
-      if (products != null) {
-        return operation.result(products, digits(left) + digits(right));
-      }
-    }
-    return wideProduct(WideVector.of(left), WideVector.of(right), shift, operation.builder());
+    LongVector products = shift == 0 ? LongLoops.multiply(left, right, type) : null;
+    return products == null
+        ? wideProduct(WideVector.of(left), WideVector.of(right), shift, operation.builder())
+        : operation.checked(products, digits(left) + digits(right));
   }
 
   private static Vector wideProduct(
@@ -150,11 +137,13 @@ public final class ExactArithmetic {
   /** Remainders with the dividend's sign. The type has at least the scale of each operand. */
   public static Vector remainder(Vector dividends, Vector divisors, DataType type) {
     Operation operation = new Operation(dividends, "MOD", divisors, type);
-    long[] lefts = LongLoops.atScale(dividends, type.scale());
-    long[] rights = LongLoops.atScale(divisors, type.scale());
-    if (lefts == null || rights == null) {
+    LongVector left = LongLoops.rescale(dividends, type);
+    LongVector right = LongLoops.rescale(divisors, type);
+    if (left == null || right == null) {
       return wideRemainder(WideVector.of(dividends), WideVector.of(divisors), operation.builder());
     }
+    long[] lefts = left.values();
+    long[] rights = right.values();
     long[] remainders = new long[operation.size()];
     for (int row = 0; row < remainders.length; row++) {
       if (rights[row] != 0) {
@@ -163,7 +152,7 @@ public final class ExactArithmetic {
         throw Limits.divisionByZero(Values.toSql(dividends.get(row)));
       }
     }
-    return new LongVector(type, remainders, remainders.length, operation.nulls());
+    return new LongVector(type, remainders, remainders.length, operation.nulls(), right.bits());
   }
 
   private static Vector wideRemainder(WideVector left, WideVector right, ExactBuilder result) {
@@ -223,8 +212,7 @@ public final class ExactArithmetic {
     }
 
     /** Skips the range check if the type has all the digits that the result can need. */
-    Vector result(long[] units, int wholeDigitsNeeded) {
-      Vector result = new LongVector(type, units, size(), nulls());
+    Vector checked(LongVector result, int wholeDigitsNeeded) {
       return type.isDecimal() && Limits.wholeDigits(type) >= wholeDigitsNeeded
           ? result
           : Limits.check(result, this::overflow);

@@ -62,7 +62,7 @@ public final class Limits {
     BigInteger least = type.isDecimal() ? greatest.negate() : greatest.not();
     int outside =
         numbers instanceof LongVector longs
-            ? greatest.bitLength() >= 63
+            ? greatest.bitLength() >= 63 || longs.bits() < greatest.bitLength()
                 ? -1
                 : firstOutside(longs, least.longValue(), greatest.longValue())
             : firstOutside((WideVector) numbers, least, greatest);

@@ -21,10 +21,9 @@ final class NumberCasts {
   private NumberCasts() {}
 
   static Vector rescale(Vector numbers, DataType type, IntFunction<CoppiceException> tooLarge) {
-    long[] units = LongLoops.atScale(numbers, type.scale());
-    if (units != null) {
-      Vector result = new LongVector(type, units, numbers.size(), numbers.nulls());
-      return holdsAll(type, numbers.type()) ? result : Limits.check(result, tooLarge);
+    LongVector inLongs = LongLoops.rescale(numbers, type);
+    if (inLongs != null) {
+      return holdsAll(type, numbers.type()) ? inLongs : Limits.check(inLongs, tooLarge);
     }
     WideVector wide = WideVector.of(numbers);
     int shift = type.scale() - numbers.type().scale();

@@ -15,6 +15,20 @@ public interface BatchStream {
    */
   @Nullable Batch next();
 
+  /** The rows of one large batch, in small ones. */
+  static BatchStream slicing(Batch rows) {
+    return new BatchStream() {
+      private int next;
+
+      @Override
+      public @Nullable Batch next() {
+        int count = Math.min(Batch.TARGET_SIZE, rows.size() - next);
+        next += count;
+        return count == 0 ? null : rows.slice(next - count, count);
+      }
+    };
+  }
+
   static BatchStream of(Batch batch) {
     return new ArrayDeque<>(List.of(batch))::poll;
   }

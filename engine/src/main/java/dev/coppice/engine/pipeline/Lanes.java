@@ -1,5 +1,6 @@
 package dev.coppice.engine.pipeline;
 
+import dev.coppice.engine.schedule.Scheduler;
 import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.storage.vector.Batch;
 import java.util.List;
@@ -13,10 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one stage on several threads. Each <em>lane</em> claims morsels until none is left, and goes
- * to the back of the scheduler's queue every few milliseconds.
+ * to the back of the scheduler's queue every millisecond while other statements want the pool.
  */
 final class Lanes {
-  private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+  private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+  /** The last lane often ends sooner than a sleeping thread would wake. */
+  private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
 
   /** Takes what one lane makes. */
   interface Outlet extends Sink {
@@ -50,6 +54,19 @@ final class Lanes {
   void start(List<? extends Outlet> outlets) {
     unfinished.set(outlets.size());
     outlets.forEach(outlet -> executor.execute(new Lane(outlet)));
+  }
+
+  /** Runs a lane for each outlet, one of them on this thread if it can; see {@link #awaitEnd}. */
+  long run(List<? extends Outlet> outlets) {
+    unfinished.set(outlets.size());
+    Scheduler.shared().joinIn(control, outlets.stream().map(Lane::new).toList());
+    long start = System.nanoTime();
+    while (!finished.isDone()
+        && !Scheduler.shared().isContended()
+        && System.nanoTime() - start < SPIN_NANOS) {
+      Thread.onSpinWait();
+    }
+    return awaitEnd();
   }
 
   /** Makes the lanes end at their next batch. */
@@ -90,7 +107,7 @@ final class Lanes {
           if (outlet.holdsBack(morsel, this)) {
             return;
           }
-          if (System.nanoTime() - start > SLICE_NANOS) {
+          if (Scheduler.shared().isContended() && System.nanoTime() - start > SLICE_NANOS) {
             executor.execute(this);
             return;
           }

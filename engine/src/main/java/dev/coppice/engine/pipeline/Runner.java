@@ -11,8 +11,10 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +62,21 @@ public final class Runner {
       firstMorsel += stage.morselCount();
     }
     return sinks;
+  }
+
+  /** Applies a function to each of some items, on several threads. */
+  public <T, R> List<R> inParallel(List<T> items, Function<T, R> work) {
+    AtomicReferenceArray<R> results = new AtomicReferenceArray<>(items.size());
+    Stage stage =
+        new Stage(
+            items.size(),
+            () ->
+                item -> {
+                  results.set(item, work.apply(items.get(item)));
+                  return BatchStream.NONE;
+                });
+    drain(stage, Collections.<Sink>nCopies(lanesFor(stage), (batch, morsel) -> {}), 0);
+    return IntStream.range(0, items.size()).mapToObj(results::get).toList();
   }
 
   /** All of a flow's rows, in order, in one batch whose memory is reserved. */
@@ -154,11 +171,11 @@ public final class Runner {
       return;
     }
     Lanes lanes = new Lanes(stage, control, executor, () -> {});
-    lanes.start(
+    List<Lanes.Outlet> outlets =
         sinks.stream()
             .<Lanes.Outlet>map(sink -> (batch, morsel) -> sink.accept(batch, firstMorsel + morsel))
-            .toList());
-    clock.waitFor(() -> clock.add(lanes.awaitEnd()));
+            .toList();
+    clock.waitFor(() -> clock.add(lanes.run(outlets)));
     lanes.throwIfFailed();
   }
 

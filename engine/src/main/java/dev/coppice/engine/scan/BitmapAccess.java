@@ -1,6 +1,9 @@
 package dev.coppice.engine.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.column.RowTest;
 import dev.coppice.storage.index.RowBits;
 import dev.coppice.storage.segment.OpenSegment;
 import java.util.ArrayList;
@@ -13,91 +16,86 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of one segment that its indexes give: the run-time half of star transformation.
  *
- * <p>The plan only offers indexes. An index counts the rows of a set of keys without reading them,
- * so each segment is read by bitmap just where that beats testing the column.
+ * <p>The plan only offers indexes. An index tells what reading the rows of a set of keys would cost
+ * without reading them, so each branch is used just where that beats testing its column.
  */
 final class BitmapAccess {
-  /** Testing a column's codes is so quick that an index wins only below one row in this many. */
-  private static final int BREAK_EVEN = 20;
+  /** What testing a row costs if it has a cache line to itself; see {@link RowTest#cost}. */
+  private static final double SCATTERED_TEST = 8;
 
-  /**
-   * Merging this many rows of a further branch costs about as much as testing one scattered row.
-   */
-  private static final int MERGES_PER_TEST = 2;
+  /** A criterion, and what testing a row against it costs. */
+  record Branch(Criterion criterion, double testCost) {}
+
+  /** The bits that a thread uses for one segment after another. */
+  static final class Scratch {
+    private final RowBits rows = new RowBits(0);
+    private final RowBits branch = new RowBits(0);
+  }
+
+  private final int segmentRows;
+  private final Scratch scratch;
 
   /** How many rows each criterion that was looked up gave, by ordinal. */
-  private final Map<Integer, Integer> given;
+  private final Map<Integer, Integer> given = new HashMap<>();
 
-  private final int[] rows;
-  private final int rowCount;
+  private int rowCount;
 
-  private BitmapAccess(Map<Integer, Integer> given, int[] rows, int rowCount) {
-    this.given = given;
-    this.rows = rows;
-    this.rowCount = rowCount;
+  private BitmapAccess(Segment segment, Scratch scratch) {
+    this.segmentRows = segment.rowCount();
+    this.rowCount = segmentRows;
+    this.scratch = scratch;
   }
 
   /**
-   * Uses the branches that pay, or all of them if forced; null if none is used.
+   * Uses the branches that pay, the likely cheapest first; null if none does.
    *
-   * @param rowsToTest how many rows the scan would otherwise look at
+   * @param rowsToTest how many rows this thread would otherwise look at
    */
   static @Nullable BitmapAccess choose(
-      TableScan.Target target, OpenSegment open, int rowsToTest, boolean forced) {
-    Segment segment = target.segment();
-    int limit = forced ? segment.rowCount() : rowsToTest / BREAK_EVEN;
-    List<Criterion.Lookup> offers = new ArrayList<>();
-    for (Criterion criterion : target.criteria()) {
-      if (criterion.indexed() && (forced || criterion.hasIndexFiles(segment))) {
-        Criterion.Lookup found = criterion.find(open, limit).orElse(null);
-        if (found != null && (forced || found.cost() <= limit)) {
-          offers.add(found);
-          limit = forced ? limit : (int) Math.min(limit, MERGES_PER_TEST * found.cost());
-        }
-      }
+      List<Branch> offered, Segment segment, OpenSegment open, int rowsToTest, Scratch scratch) {
+    List<Branch> branches = new ArrayList<>(offered);
+    branches.removeIf(branch -> !branch.criterion().hasIndexFiles(segment));
+    branches.sort(Comparator.comparingDouble(branch -> branch.criterion().guessCost(open)));
+    BitmapAccess access = new BitmapAccess(segment, scratch);
+    for (Branch branch : branches) {
+      double budget = Math.min(rowsToTest * branch.testCost(), access.costOfTestingRows());
+      branch
+          .criterion()
+          .find(open, budget)
+          .filter(found -> found.cost() <= budget)
+          .ifPresent(found -> access.narrow(branch.criterion(), found));
     }
-    if (offers.isEmpty()) {
-      return null;
-    }
-    offers.sort(Comparator.comparingLong(Criterion.Lookup::cost));
-    Map<Integer, Integer> given = new HashMap<>();
-    RowBits rows = offers.get(0).merge(segment.rowCount(), given);
-    for (Criterion.Lookup offer : offers.subList(1, offers.size())) {
-      if (!forced && offer.cost() > (long) MERGES_PER_TEST * rows.count()) {
-        break;
-      }
-      rows.and(offer.merge(segment.rowCount(), given));
-    }
-    int[] listed = rows.toRows();
-    return new BitmapAccess(given, listed, listed.length);
+    return access.given.isEmpty() ? null : access;
   }
 
-  /** Counts the live rows that satisfy all the criteria, and lists none; null if an index lacks. */
-  static @Nullable BitmapAccess count(TableScan.Target target, OpenSegment open, boolean forced) {
-    Segment segment = target.segment();
-    List<Criterion> criteria = target.criteria();
-    if (criteria.isEmpty()
-        || !(forced || criteria.stream().allMatch(each -> each.hasIndexFiles(segment)))) {
-      return null;
-    }
-    List<Criterion.Lookup> found =
-        criteria.stream().map(each -> each.find(open, segment.rowCount()).orElseThrow()).toList();
-    if (found.size() == 1
+  /** Uses every branch, whatever it costs. */
+  static BitmapAccess force(
+      List<Criterion> criteria, Segment segment, OpenSegment open, Scratch scratch) {
+    BitmapAccess access = new BitmapAccess(segment, scratch);
+    criteria.forEach(each -> access.narrow(each, findAll(each, open)));
+    return access;
+  }
+
+  /** Counts the live rows that satisfy all the criteria; they cannot be read afterwards. */
+  static BitmapAccess count(
+      List<Criterion> criteria, Segment segment, OpenSegment open, Scratch scratch) {
+    if (criteria.size() == 1
         && criteria.get(0) instanceof ColumnCriterion only
         && segment.deleted().isEmpty()) {
-      int count = (int) found.get(0).cost();
-      return new BitmapAccess(Map.of(only.ordinal(), count), new int[0], count);
+      BitmapAccess access = new BitmapAccess(segment, scratch);
+      access.rowCount = only.countRows(open);
+      access.given.put(only.ordinal(), access.rowCount);
+      return access;
     }
-    Map<Integer, Integer> given = new HashMap<>();
-    RowBits rows = found.get(0).merge(segment.rowCount(), given);
-    found.stream().skip(1).forEach(each -> rows.and(each.merge(segment.rowCount(), given)));
-    rows.andNot(RowBits.of(segment.deleted(), segment.rowCount()));
-    return new BitmapAccess(given, new int[0], rows.count());
+    BitmapAccess access = force(criteria, segment, open, scratch);
+    scratch.rows.andNot(RowBits.of(segment.deleted(), segment.rowCount()));
+    access.rowCount = scratch.rows.count();
+    return access;
   }
 
-  /** The rows that satisfy the criteria that it answers, ascending. */
-  int[] rows() {
-    return rows;
+  /** The rows that satisfy the criteria that it answers, until the scratch bits are used again. */
+  RowBits rows() {
+    return scratch.rows;
   }
 
   int rowCount() {
@@ -110,5 +108,24 @@ final class BitmapAccess {
 
   boolean answers(Criterion criterion) {
     return given.containsKey(criterion.ordinal());
+  }
+
+  private static Criterion.Lookup findAll(Criterion criterion, OpenSegment open) {
+    return criterion.find(open, Double.POSITIVE_INFINITY).orElseThrow();
+  }
+
+  private double costOfTestingRows() {
+    return SCATTERED_TEST * rowCount;
+  }
+
+  private void narrow(Criterion criterion, Criterion.Lookup found) {
+    if (given.isEmpty()) {
+      found.fill(scratch.rows.reset(segmentRows), segmentRows, given);
+      rowCount = requireNonNull(given.get(criterion.ordinal()));
+    } else {
+      found.fill(scratch.branch.reset(segmentRows), segmentRows, given);
+      scratch.rows.and(scratch.branch);
+      rowCount = scratch.rows.count();
+    }
   }
 }

@@ -34,22 +34,34 @@ record ColumnCriterion(int ordinal, int position, DataType type, ValueSet values
   }
 
   @Override
-  public Optional<Lookup> find(OpenSegment open, int limit) {
-    return open.index(position)
-        .find(open.column(position), values, type, limit)
-        .map(postings -> new Keys(ordinal, postings));
+  public double guessCost(OpenSegment open) {
+    return Postings.guessCost(open.column(position), values, type);
+  }
+
+  @Override
+  public Optional<Lookup> find(OpenSegment open, double budget) {
+    return postings(open, budget).map(postings -> new Keys(ordinal, postings));
+  }
+
+  /** How many rows match, by the index alone. */
+  int countRows(OpenSegment open) {
+    return postings(open, Double.POSITIVE_INFINITY).orElseThrow().rowCount();
+  }
+
+  private Optional<Postings> postings(OpenSegment open, double budget) {
+    return open.index(position).find(open.column(position), values, type, budget);
   }
 
   private record Keys(int ordinal, Postings postings) implements Lookup {
     @Override
-    public long cost() {
-      return postings.rowCount();
+    public double cost() {
+      return postings.cost();
     }
 
     @Override
-    public RowBits merge(int segmentRows, Map<Integer, Integer> given) {
+    public void fill(RowBits rows, int segmentRows, Map<Integer, Integer> given) {
       given.put(ordinal, postings.rowCount());
-      return postings.merge(segmentRows);
+      postings.addTo(rows);
     }
   }
 }

@@ -46,10 +46,15 @@ record Combination(int ordinal, boolean isOr, List<Criterion> terms) implements 
   }
 
   @Override
-  public Optional<Lookup> find(OpenSegment open, int limit) {
+  public double guessCost(OpenSegment open) {
+    return terms.stream().mapToDouble(term -> term.guessCost(open)).sum();
+  }
+
+  @Override
+  public Optional<Lookup> find(OpenSegment open, double budget) {
     List<Lookup> found = new ArrayList<>();
     for (Criterion term : terms) {
-      Optional<Lookup> lookup = term.find(open, limit);
+      Optional<Lookup> lookup = term.find(open, budget);
       if (lookup.isEmpty()) {
         return lookup;
       }
@@ -60,22 +65,23 @@ record Combination(int ordinal, boolean isOr, List<Criterion> terms) implements 
 
   private record Lookups(Combination of, List<Lookup> terms) implements Lookup {
     @Override
-    public long cost() {
-      return terms.stream().mapToLong(Lookup::cost).sum();
+    public double cost() {
+      return terms.stream().mapToDouble(Lookup::cost).sum();
     }
 
     @Override
-    public RowBits merge(int segmentRows, Map<Integer, Integer> given) {
-      RowBits rows = terms.get(0).merge(segmentRows, given);
+    public void fill(RowBits rows, int segmentRows, Map<Integer, Integer> given) {
+      terms.get(0).fill(rows, segmentRows, given);
+      RowBits ofTerm = new RowBits(0);
       for (Lookup term : terms.subList(1, terms.size())) {
+        term.fill(ofTerm.reset(segmentRows), segmentRows, given);
         if (of.isOr) {
-          rows.or(term.merge(segmentRows, given));
+          rows.or(ofTerm);
         } else {
-          rows.and(term.merge(segmentRows, given));
+          rows.and(ofTerm);
         }
       }
       given.put(of.ordinal, rows.count());
-      return rows;
     }
   }
 
@@ -94,6 +100,11 @@ record Combination(int ordinal, boolean isOr, List<Criterion> terms) implements 
     @Override
     public Overlap overlapOfBlockAt(int row) {
       return of.combined(terms.stream().map(term -> term.overlapOfBlockAt(row)).toList());
+    }
+
+    @Override
+    public double cost() {
+      return terms.stream().mapToDouble(term -> term.cost() + (of.isOr ? 1 : 0)).sum();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.coppice.engine.scan;
 
+import dev.coppice.planner.plan.Profile;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.column.RowTest;
 import dev.coppice.storage.index.RowBits;
@@ -25,15 +26,18 @@ sealed interface Criterion permits ColumnCriterion, Combination {
   /** Whether the indexes that it needs are stored, and so need not be built first. */
   boolean hasIndexFiles(Segment segment);
 
-  /** Its rows in the indexes, unless more than the limit would have to be merged. */
-  Optional<Lookup> find(OpenSegment open, int limit);
+  /** A guess at what finding and merging its rows costs, for which no index is read. */
+  double guessCost(OpenSegment open);
+
+  /** Its rows in the indexes, unless they very likely cost more than the budget. */
+  Optional<Lookup> find(OpenSegment open, double budget);
 
   /** Rows that indexes have counted, but not yet read. */
   interface Lookup {
-    /** How many rows merging it reads. For one column, that is how many it has. */
-    long cost();
+    /** What reading them costs, in the unit of {@link RowTest#cost}. */
+    double cost();
 
-    /** Reads the rows, and notes how many each criterion gave, by ordinal. */
-    RowBits merge(int segmentRows, Map<Integer, Integer> given);
+    /** Reads the rows into empty bits, and notes how many each criterion gave, by ordinal. */
+    void fill(RowBits rows, int segmentRows, Map<Integer, Integer> given);
   }
 }

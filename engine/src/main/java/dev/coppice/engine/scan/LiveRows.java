@@ -5,7 +5,6 @@ import dev.coppice.storage.column.RowList;
 import dev.coppice.storage.column.RowTest;
 import dev.coppice.storage.index.RowBits;
 import dev.coppice.storage.set.Overlap;
-import dev.coppice.storage.vector.Batch;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
 /** Passes the rows of a segment that have not been deleted, for one thread. */
@@ -13,7 +12,6 @@ final class LiveRows implements RowTest {
   private final ImmutableRoaringBitmap deleted;
   private final int rowCount;
   private final RowBits isDeleted;
-  private final int[] live = new int[Batch.TARGET_SIZE];
 
   LiveRows(Segment segment) {
     deleted = segment.deleted();
@@ -31,11 +29,6 @@ final class LiveRows implements RowTest {
 
   @Override
   public void narrow(RowList rows) {
-    int count = 0;
-    for (int at = 0; at < rows.size(); at++) {
-      live[count] = rows.row(at);
-      count += isDeleted.contains(live[count]) ? 0 : 1;
-    }
-    rows.setListed(live, 0, count);
+    isDeleted.removeFrom(rows);
   }
 }

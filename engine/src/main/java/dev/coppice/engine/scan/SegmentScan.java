@@ -2,11 +2,12 @@ package dev.coppice.engine.scan;
 
 import dev.coppice.engine.pipeline.BatchStream;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.column.RowList;
 import dev.coppice.storage.column.RowTest;
+import dev.coppice.storage.index.RowBits;
 import dev.coppice.storage.segment.OpenSegment;
 import dev.coppice.storage.set.Overlap;
-import dev.coppice.storage.set.Search;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.LongVector;
@@ -28,6 +29,8 @@ final class SegmentScan {
   /** How many chunks may pass without a batch before the stream gives way. */
   private static final int PATIENCE = 64;
 
+  private static final int SAMPLED_BLOCKS = 16;
+
   /** What a thread keeps from segment to segment. */
   static final class Workspace {
     private final Scan scan;
@@ -35,12 +38,18 @@ final class SegmentScan {
     private final List<DataType> types;
     private final RowList chunk = new RowList(Batch.TARGET_SIZE);
     private final RowList survivors = new RowList(2 * Batch.TARGET_SIZE);
+    private BitmapAccess.@Nullable Scratch bits;
     private final Map<Integer, PassRate> passRates = new HashMap<>();
 
     Workspace(Scan scan, int[] positions, List<DataType> types) {
       this.scan = scan;
       this.positions = positions;
       this.types = types;
+    }
+
+    BitmapAccess.Scratch bits() {
+      bits = bits == null ? new BitmapAccess.Scratch() : bits;
+      return bits;
     }
   }
 
@@ -54,9 +63,13 @@ final class SegmentScan {
     }
   }
 
-  private record Test(RowTest rows, PassRate rate) {
+  private record Test(RowTest rows, double cost, PassRate rate) {
+    Test(RowTest rows, PassRate rate) {
+      this(rows, rows.cost(), rate);
+    }
+
     double costPerRejection() {
-      return rows.cost() / (1 - rate.value());
+      return cost / (1 - rate.value());
     }
   }
 
@@ -67,33 +80,53 @@ final class SegmentScan {
   private final boolean isCounted;
   private final List<Test> tests = new ArrayList<>();
 
-  SegmentScan(TableScan.Target target, OpenSegment open, Workspace workspace) {
+  /**
+   * Chooses how to read a segment.
+   *
+   * @param threads how many threads share its rows; each has to look the keys up for itself
+   */
+  SegmentScan(TableScan.Target target, OpenSegment open, Workspace workspace, int threads) {
     this.target = target;
     this.open = open;
     this.workspace = workspace;
     boolean forced = workspace.scan.forcesBitmaps();
-    BitmapAccess counted =
-        workspace.scan.countsByIndex() ? BitmapAccess.count(target, open, forced) : null;
-    isCounted = counted != null;
+    Segment segment = target.segment();
+    List<Criterion> criteria = target.criteria();
+    isCounted =
+        workspace.scan.countsByIndex()
+            && !criteria.isEmpty()
+            && (forced || criteria.stream().allMatch(each -> each.hasIndexFiles(segment)));
     if (isCounted) {
-      bitmaps = counted;
+      bitmaps = BitmapAccess.count(criteria, segment, open, workspace.bits());
       return;
     }
-    for (Criterion criterion : target.criteria()) {
-      tests.add(
+    List<BitmapAccess.Branch> branches = new ArrayList<>();
+    for (Criterion criterion : criteria) {
+      Test test =
           new Test(
               criterion.test(open),
-              workspace.passRates.computeIfAbsent(criterion.ordinal(), unused -> new PassRate())));
+              workspace.passRates.computeIfAbsent(criterion.ordinal(), unused -> new PassRate()));
+      tests.add(test);
+      if (criterion.indexed()) {
+        branches.add(new BitmapAccess.Branch(criterion, test.cost()));
+      }
     }
-    boolean offered = target.criteria().stream().anyMatch(Criterion::indexed);
-    bitmaps = offered ? BitmapAccess.choose(target, open, rowsToTest(), forced) : null;
+    if (branches.isEmpty()) {
+      bitmaps = null;
+    } else if (forced) {
+      List<Criterion> indexed = criteria.stream().filter(Criterion::indexed).toList();
+      bitmaps = BitmapAccess.force(indexed, segment, open, workspace.bits());
+    } else {
+      bitmaps =
+          BitmapAccess.choose(branches, segment, open, rowsToTest() / threads, workspace.bits());
+    }
     for (int at = tests.size() - 1; bitmaps != null && at >= 0; at--) {
-      if (bitmaps.answers(target.criteria().get(at))) {
+      if (bitmaps.answers(criteria.get(at))) {
         tests.remove(at);
       }
     }
-    if (!target.segment().deleted().isEmpty()) {
-      tests.add(new Test(new LiveRows(target.segment()), new PassRate()));
+    if (!segment.deleted().isEmpty()) {
+      tests.add(new Test(new LiveRows(segment), new PassRate()));
     }
   }
 
@@ -123,11 +156,13 @@ final class SegmentScan {
     };
   }
 
+  /** The rows of the blocks that no criterion rules out, judged by a sample of the blocks. */
   private int rowsToTest() {
     int rowCount = target.segment().rowCount();
+    int step = RowTest.BLOCK_ROWS * (1 + rowCount / RowTest.BLOCK_ROWS / SAMPLED_BLOCKS);
     int rows = 0;
-    for (int first = 0; first < rowCount; first += RowTest.BLOCK_ROWS) {
-      rows += testsForBlock(first) == null ? 0 : Math.min(RowTest.BLOCK_ROWS, rowCount - first);
+    for (int first = 0; first < rowCount; first += step) {
+      rows += testsForBlock(first) == null ? 0 : Math.min(step, rowCount - first);
     }
     return rows;
   }
@@ -236,14 +271,14 @@ final class SegmentScan {
   }
 
   private final class ByBitmap extends Batcher {
-    private final int[] rows;
+    private final RowBits rows;
     private final int end;
     private int next;
 
-    ByBitmap(int[] rows, int from, int to) {
+    ByBitmap(RowBits rows, int from, int to) {
       this.rows = rows;
-      next = Search.first(rows.length, at -> rows[at] >= from);
-      end = Search.first(rows.length, at -> rows[at] >= to);
+      next = from;
+      end = to;
     }
 
     @Override
@@ -253,8 +288,7 @@ final class SegmentScan {
 
     @Override
     void advance(RowList chunk) {
-      chunk.setListed(rows, next, Math.min(Batch.TARGET_SIZE, end - next));
-      next += chunk.size();
+      next = rows.fill(chunk, next, end);
       sift(chunk, bestFirst(tests));
     }
   }

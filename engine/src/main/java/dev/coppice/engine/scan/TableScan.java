@@ -41,7 +41,8 @@ public final class TableScan {
    */
   record Target(Segment segment, int place, List<Criterion> criteria, LongAdder rowsRead) {}
 
-  private record Morsel(Target target, int from, int to) {}
+  /** Some rows of a segment, and how many threads are likely to read others of it. */
+  private record Morsel(Target target, int from, int to, int threads) {}
 
   private final Scan scan;
   private final Table table;
@@ -150,7 +151,9 @@ public final class TableScan {
               && target.criteria().stream().anyMatch(Criterion::indexed);
       int step = whole ? rowCount : Stage.MORSEL_ROWS;
       for (int from = 0; from < rowCount; from += step) {
-        morsels.add(new Morsel(target, from, Math.min(rowCount, from + step)));
+        morsels.add(
+            new Morsel(
+                target, from, Math.min(rowCount, from + step), step < rowCount ? threads : 1));
       }
     }
     return morsels;
@@ -178,7 +181,7 @@ public final class TableScan {
         close();
         place = target.place();
         open = new OpenSegment(target.segment(), files);
-        current = new SegmentScan(target, open, workspace);
+        current = new SegmentScan(target, open, workspace, morsel.threads());
       }
       if (morsel.from() == 0) {
         counters.addSegment(current.bitmaps());

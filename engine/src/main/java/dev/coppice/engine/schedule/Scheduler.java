@@ -2,6 +2,7 @@ package dev.coppice.engine.schedule;
 
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.Executor;
@@ -14,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  * The one pool of workers that serves every statement of the process.
  *
  * <p>Work comes in short tasks. After each, a worker turns to the statement that has had the least
- * processor time, so a short query passes a long one and no statement holds the pool.
+ * processor time, so a short query passes a long one and no statement holds the pool. A statement's
+ * own thread may take a worker's turn, which spares a short query two hand-overs; no more tasks run
+ * at once for that.
  */
 public final class Scheduler {
   private static final Scheduler SHARED = new Scheduler(Runtime.getRuntime().availableProcessors());
@@ -44,6 +47,8 @@ public final class Scheduler {
   private final Condition workArrived = lock.newCondition();
   private final Map<StatementControl, Share> shares = new LinkedHashMap<>();
   private int workers;
+  private int running;
+  private volatile boolean contended;
 
   Scheduler(int size) {
     this.size = size;
@@ -59,30 +64,71 @@ public final class Scheduler {
 
   /** Runs tasks on the statement's behalf. They must not wait for one another. */
   public Executor executor(StatementControl statement) {
-    return task -> submit(statement, task);
+    return task -> {
+      lock.lock();
+      try {
+        shareOf(statement).waiting.add(task);
+        wakeWorker();
+      } finally {
+        lock.unlock();
+      }
+    };
   }
 
-  private void submit(StatementControl statement, Runnable task) {
+  /** Submits tasks, and runs the statement's on this thread for as long as it is their turn. */
+  public void joinIn(StatementControl statement, List<? extends Runnable> tasks) {
     lock.lock();
     try {
-      Share share = shares.get(statement);
-      if (share == null) {
-        // Level with the statement that has had least: next in line, but with no debt to collect.
-        long least = shares.values().stream().mapToLong(other -> other.nanos).min().orElse(0);
-        share = new Share(statement, least);
-        shares.put(statement, share);
+      Share share = shareOf(statement);
+      share.waiting.addAll(tasks);
+      while (neediest() == share) {
+        runTaskOf(share);
       }
-      share.waiting.add(task);
-      if (workers < size && !lock.hasWaiters(workArrived)) {
-        Thread worker = new Thread(this::work, "coppice-worker");
-        worker.setDaemon(true);
-        worker.start();
-        workers++;
-      }
-      workArrived.signal();
     } finally {
+      wakeWorker();
       lock.unlock();
     }
+  }
+
+  /** Whether several statements have tasks. If not, a task has no reason to give way. */
+  public boolean isContended() {
+    return contended;
+  }
+
+  private Share shareOf(StatementControl statement) {
+    Share share = shares.get(statement);
+    if (share == null) {
+      // Level with the statement that has had least: next in line, but with no debt to collect.
+      long least = shares.values().stream().mapToLong(other -> other.nanos).min().orElse(0);
+      share = new Share(statement, least);
+      shares.put(statement, share);
+      contended = shares.size() > 1;
+    }
+    return share;
+  }
+
+  private void wakeWorker() {
+    if (neediest() == null) {
+      return;
+    }
+    if (workers < size && !lock.hasWaiters(workArrived)) {
+      Thread worker = new Thread(this::work, "coppice-worker");
+      worker.setDaemon(true);
+      worker.start();
+      workers++;
+    }
+    workArrived.signal();
+  }
+
+  /** The statement whose turn it is, if a task may start now. */
+  private @Nullable Share neediest() {
+    Share neediest = null;
+    for (Share share : shares.values()) {
+      if (share.canStart() && (neediest == null || share.nanos < neediest.nanos)) {
+        neediest = share;
+      }
+    }
+    return running < size ? neediest : null;
   }
 
   private void work() {
@@ -100,12 +146,7 @@ public final class Scheduler {
   private @Nullable Share awaitShare() {
     long patience = IDLE_NANOS;
     while (true) {
-      Share neediest = null;
-      for (Share share : shares.values()) {
-        if (share.canStart() && (neediest == null || share.nanos < neediest.nanos)) {
-          neediest = share;
-        }
-      }
+      Share neediest = neediest();
       if (neediest != null || patience <= 0) {
         return neediest;
       }
@@ -121,9 +162,8 @@ public final class Scheduler {
   private void runTaskOf(Share share) {
     Runnable task = share.waiting.remove();
     share.running++;
-    if (shares.values().stream().anyMatch(Share::canStart)) {
-      workArrived.signal();
-    }
+    running++;
+    wakeWorker();
     lock.unlock();
     long start = System.nanoTime();
     try {
@@ -131,8 +171,10 @@ public final class Scheduler {
     } finally {
       lock.lock();
       share.nanos += System.nanoTime() - start;
+      running--;
       if (--share.running == 0 && share.waiting.isEmpty()) {
         shares.remove(share.statement);
+        contended = shares.size() > 1;
       }
     }
   }

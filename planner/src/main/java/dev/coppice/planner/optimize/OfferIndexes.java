@@ -27,7 +27,7 @@ import java.util.Optional;
  * only counts gets it if indexes can answer all of its restrictions.
  */
 final class OfferIndexes {
-  /** Bitmaps win below about 5% of the rows; the rest is room for a bad guess. */
+  /** Row lists win below about 2% of the rows; the rest is room for a bad guess. */
   private static final double SELECTIVE = 0.125;
 
   private final Snapshot snapshot;

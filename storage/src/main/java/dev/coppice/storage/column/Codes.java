@@ -15,13 +15,15 @@ final class Codes {
   private final ByteBuffer bytes;
   private final ShortBuffer shorts;
   private final IntBuffer ints;
+  private final LongBuffer words;
 
   Codes(ArrowColumn arrow) {
     width = arrow.type().width();
-    // Read-only, so that the loops below meet just two classes of buffer, and C2 inlines both.
+    // Read-only, so that the loops meet just two classes of buffer, and C2 inlines both.
     bytes = arrow.buffers().get(1).asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
     shorts = bytes.asShortBuffer();
     ints = bytes.asIntBuffer();
+    words = bytes.asLongBuffer();
   }
 
   /** Each number less the base; 0 for a NULL row. */
@@ -45,27 +47,33 @@ final class Codes {
     return width;
   }
 
-  /** The codes as they are packed in the file, eight bytes at a time. */
-  LongBuffer asWords() {
-    return bytes.asLongBuffer();
-  }
-
-  /** Copies the two-byte codes of a run to its scratch array. */
-  short[] copyShorts(RowList run) {
-    shorts.get(run.row(0), run.shortScratch(), 0, run.size());
-    return run.shortScratch();
-  }
-
   boolean fitInts() {
     return width < 8;
   }
 
+  /** The codes as they are packed in the file, eight bytes at a time. */
+  LongBuffer words() {
+    return words;
+  }
+
+  /** The codes, if they are of four bytes. */
+  IntBuffer ints() {
+    return ints;
+  }
+
   /** Puts the rows' codes, which must fit ints, in an array. */
   int[] readInts(RowList rows, int[] codes) {
-    if (rows.isRun()) {
-      copy(rows, codes);
+    int count = rows.size();
+    if (rows.isRun() && width == 4) {
+      ints.get(rows.runStart(), codes, 0, count);
+    } else if (rows.isRun() && width == 1) {
+      copyBytes(bytes, rows.runStart(), count, codes);
     } else {
-      gather(rows.listed(), rows.size(), codes);
+      switch (width) {
+        case 1 -> gatherBytes(bytes, rows.rowNumbers(), count, codes);
+        case 2 -> gatherShorts(shorts, rows.rowNumbers(), count, codes);
+        default -> gatherInts(ints, rows.rowNumbers(), count, codes);
+      }
     }
     return codes;
   }
@@ -73,54 +81,34 @@ final class Codes {
   /** The rows' {@code (code + base) * factor}. */
   long[] readLongs(RowList rows, long base, long factor) {
     long[] values = new long[rows.size()];
-    if (fitInts()) {
-      int[] codes = readInts(rows, rows.codeScratch());
-      for (int i = 0; i < values.length; i++) {
-        values[i] = codes[i] + base;
+    if (rows.isRun() && fitInts()) {
+      switch (width) {
+        case 1 -> copyBytes(bytes, rows.runStart(), base, factor, values);
+        case 2 -> copyShorts(shorts, rows.runStart(), base, factor, values);
+        default -> copyInts(ints, rows.runStart(), base, factor, values);
       }
     } else {
-      for (int i = 0; i < values.length; i++) {
-        values[i] = bytes.getLong(8 * rows.row(i)) + base;
+      switch (width) {
+        case 1 -> gatherBytes(bytes, rows.rowNumbers(), base, factor, values);
+        case 2 -> gatherShorts(shorts, rows.rowNumbers(), base, factor, values);
+        case 4 -> gatherInts(ints, rows.rowNumbers(), base, factor, values);
+        default -> gatherLongs(words, rows.rowNumbers(), base, factor, values);
       }
-    }
-    for (int i = 0; factor != 1 && i < values.length; i++) {
-      values[i] *= factor;
     }
     return values;
   }
 
-  private void copy(RowList run, int[] codes) {
-    int first = run.row(0);
-    int count = run.size();
-    if (width == 4) {
-      ints.get(first, codes, 0, count);
-    } else if (width == 2) {
-      short[] narrow = copyShorts(run);
-      for (int i = 0; i < count; i++) {
-        codes[i] = narrow[i] & 0xFFFF;
-      }
-    } else {
-      byte[] narrow = run.byteScratch();
-      bytes.get(first, narrow, 0, count);
-      for (int i = 0; i < count; i++) {
-        codes[i] = narrow[i] & 0xFF;
-      }
-    }
-  }
+  // Each loop is a method of its own, so that C2 compiles it whole, for the buffer that it meets.
 
-  private void gather(int[] rows, int count, int[] codes) {
-    if (width == 4) {
-      gatherInts(ints, rows, count, codes);
-    } else if (width == 2) {
-      gatherShorts(shorts, rows, count, codes);
-    } else {
-      gatherBytes(bytes, rows, count, codes);
-    }
-  }
-
-  private static void gatherInts(IntBuffer from, int[] rows, int count, int[] codes) {
+  private static void copyBytes(ByteBuffer from, int first, int count, int[] codes) {
     for (int i = 0; i < count; i++) {
-      codes[i] = from.get(rows[i]);
+      codes[i] = from.get(first + i) & 0xFF;
+    }
+  }
+
+  private static void gatherBytes(ByteBuffer from, int[] rows, int count, int[] codes) {
+    for (int i = 0; i < count; i++) {
+      codes[i] = from.get(rows[i]) & 0xFF;
     }
   }
 
@@ -130,9 +118,52 @@ final class Codes {
     }
   }
 
-  private static void gatherBytes(ByteBuffer from, int[] rows, int count, int[] codes) {
+  private static void gatherInts(IntBuffer from, int[] rows, int count, int[] codes) {
     for (int i = 0; i < count; i++) {
-      codes[i] = from.get(rows[i]) & 0xFF;
+      codes[i] = from.get(rows[i]);
+    }
+  }
+
+  private static void copyBytes(ByteBuffer from, int first, long base, long factor, long[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = (from.get(first + i) & 0xFF) * factor + base * factor;
+    }
+  }
+
+  private static void copyShorts(ShortBuffer from, int first, long base, long factor, long[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = (from.get(first + i) & 0xFFFF) * factor + base * factor;
+    }
+  }
+
+  private static void copyInts(IntBuffer from, int first, long base, long factor, long[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = from.get(first + i) * factor + base * factor;
+    }
+  }
+
+  private static void gatherBytes(ByteBuffer from, int[] rows, long base, long factor, long[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = (from.get(rows[i]) & 0xFF) * factor + base * factor;
+    }
+  }
+
+  private static void gatherShorts(
+      ShortBuffer from, int[] rows, long base, long factor, long[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = (from.get(rows[i]) & 0xFFFF) * factor + base * factor;
+    }
+  }
+
+  private static void gatherInts(IntBuffer from, int[] rows, long base, long factor, long[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = from.get(rows[i]) * factor + base * factor;
+    }
+  }
+
+  private static void gatherLongs(LongBuffer from, int[] rows, long base, long factor, long[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = from.get(rows[i]) * factor + base * factor;
     }
   }
 }

@@ -56,11 +56,19 @@ final class NumberColumn extends CodedColumn {
     // Only a column of zeros and NULLs is stored at a scale that it does not need.
     int shift = Math.max(0, type.scale() - scale);
     if (shift <= Decimals.LONG_DIGITS && fitsLong(Decimals.powerOfTen(shift))) {
+      long factor = Decimals.powerOfTen(shift);
+      int bits =
+          extent().isEmpty()
+              ? 0
+              : Math.max(
+                  LongVector.bitsOf(extent().least() * factor),
+                  LongVector.bitsOf(extent().greatest() * factor));
       return new LongVector(
           type,
-          codes().readLongs(rows, base(), Decimals.powerOfTen(shift)),
+          codes().readLongs(rows, base(), factor),
           rows.size(),
-          validity().nullsAt(rows));
+          validity().nullsAt(rows),
+          bits);
     }
     return WideColumn.shift(WideVector.of(numbers(rows)), shift, type);
   }

@@ -1,43 +1,55 @@
 package dev.coppice.storage.column;
 
-import java.util.Arrays;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.function.IntPredicate;
 
 /**
  * Some rows of a segment, ascending, and room to work on them. It belongs to one thread.
  *
- * <p>The rows start out as a run, which can be copied from the file in bulk. Tests that judge many
+ * <p>The rows start out as a run, which can be read from the file in bulk. Tests that judge many
  * rows at once leave a bit for each row of the run. Only when something needs single rows are they
  * spelled out as a list.
  */
 public final class RowList {
+  /** What listing a row and then testing it costs; see {@link RowTest#cost}. */
+  private static final double COST_WHEN_LISTED = 2;
+
+  /** Rows that are on average no further apart share their cache lines. */
+  private static final int NEAR = 16;
+
+  /** Rows are spelled out this many at a time, past the end if need be, to spare wrong guesses. */
+  private static final int STRIDE = 8;
+
+  private static final VarHandle FLAG_WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
   private enum Form {
     RUN,
     MASKED_RUN,
     LIST
   }
 
+  private final int capacity;
   private Form form = Form.LIST;
   private int size;
   private int runStart;
   private int runLength;
   private final long[] mask;
+  private final byte[] flags;
 
   /** Its length is a power of two, so that a kernel can mask an index in place of checking it. */
   private final int[] rows;
 
   private final int[] codes;
-  private final long[] words;
-  private final short[] shorts;
-  private final byte[] bytes;
 
   public RowList(int capacity) {
-    rows = new int[Integer.highestOneBit(Math.max(1, 2 * capacity - 1))];
+    this.capacity = capacity;
+    rows = new int[Integer.highestOneBit(2 * (capacity + STRIDE) - 1)];
     mask = new long[(capacity + 63) / 64];
+    flags = new byte[capacity / 8];
     codes = new int[capacity];
-    words = new long[capacity / 4];
-    shorts = new short[capacity];
-    bytes = new byte[capacity];
   }
 
   public static RowList ofRun(int first, int count) {
@@ -70,6 +82,32 @@ public final class RowList {
     keepFirst(count);
   }
 
+  /**
+   * Takes the rows whose bit is set, for as far as there is room. The capacity must be of whole
+   * words.
+   *
+   * @param from the first row of a word
+   * @param to the first row of a word, or one after which no bit is set
+   * @return the row to go on from
+   */
+  public int setMarked(long[] marks, int from, int to) {
+    int word = from / 64;
+    if (from + capacity <= to && count(marks, word, mask.length) > capacity / NEAR) {
+      setRun(from, capacity);
+      System.arraycopy(marks, word, mask, 0, mask.length);
+      setMask();
+      return from + capacity;
+    }
+    int count = 0;
+    for (int end = (to + 63) / 64; word < end && count <= capacity - 64; word++) {
+      for (long bits = marks[word]; bits != 0; bits &= bits - 1) {
+        rows[count++] = 64 * word + Long.numberOfTrailingZeros(bits);
+      }
+    }
+    keepFirst(count);
+    return 64 * word;
+  }
+
   public void clear() {
     keepFirst(0);
   }
@@ -78,8 +116,8 @@ public final class RowList {
   public void addAll(RowList later) {
     if (size == 0 && later.isRun()) {
       setRun(later.runStart, later.size);
-    } else {
-      System.arraycopy(later.listed(), 0, listed(), size, later.size);
+    } else if (later.size > 0) {
+      later.writeTo(listed(), size);
       size += later.size;
     }
   }
@@ -96,65 +134,65 @@ public final class RowList {
     size = kept;
   }
 
-  /**
-   * Whether the rows are so many of a run, of whole words, that testing all of the run is quicker.
-   */
-  boolean suitsMask() {
-    return form != Form.LIST && runLength % 64 == 0 && size > runLength / 16;
+  /** Keeps the rows whose bit is clear. */
+  public void keepUnmarked(long[] marks) {
+    if (!suitsMask(0) || runStart % 64 != 0) {
+      int[] all = listed();
+      keepPositions(at -> (marks[all[at] >>> 6] >>> all[at] & 1) == 0);
+      return;
+    }
+    for (int word = 0; word < runLength / 64; word++) {
+      mask[word] = maskAt(word) & ~marks[runStart / 64 + word];
+    }
+    setMask();
+  }
+
+  /** Whether the rows are so many of a run, of whole words, that it pays to test all of the run. */
+  boolean suitsMask(double costPerRow) {
+    return form != Form.LIST
+        && runStart % 8 == 0
+        && runLength % 64 == 0
+        && size * COST_WHEN_LISTED > runLength * costPerRow;
+  }
+
+  /** Whether there are rows, and they share their cache lines. */
+  boolean isDense() {
+    return size > 0 && row(size - 1) - row(0) < NEAR * size;
   }
 
   int runStart() {
     return runStart;
   }
 
-  int maskWords() {
-    return runLength / 64;
+  /** A bit for each row of the run, for a kernel to fill before it calls {@link #keepFlagged}. */
+  byte[] flags() {
+    return flags;
   }
 
-  /** A bit for each row of the run, for a kernel to clear before it calls {@link #recount}. */
-  long[] mask() {
-    if (isRun()) {
-      Arrays.fill(mask, 0, maskWords(), -1L);
-      form = Form.MASKED_RUN;
+  int flagBytes() {
+    return runLength / 8;
+  }
+
+  void keepFlagged() {
+    for (int word = 0; word < runLength / 64; word++) {
+      mask[word] = maskAt(word) & (long) FLAG_WORDS.get(flags, 8 * word);
     }
-    return mask;
+    setMask();
   }
 
-  void recount() {
-    int count = 0;
-    for (int word = 0; word < maskWords(); word++) {
-      count += Long.bitCount(mask[word]);
-    }
-    size = count;
-  }
-
-  /** The rows spelled out. */
+  /** The rows spelled out, for a kernel to move up before it calls {@link #keepFirst}. */
   int[] listed() {
-    if (form != Form.LIST) {
-      spellOut();
-    }
+    rowNumbers();
+    form = Form.LIST;
     return rows;
   }
 
-  private void spellOut() {
-    if (isRun()) {
-      for (int position = 0; position < size; position++) {
-        rows[position] = runStart + position;
-      }
-    } else {
-      int position = 0;
-      for (int word = 0; word < maskWords(); word++) {
-        int first = runStart + 64 * word;
-        for (long bits = mask[word]; bits != 0; bits &= bits - 1) {
-          rows[position++] = first + Long.numberOfTrailingZeros(bits);
-        }
-      }
+  /** The rows spelled out, only to be read. A run stays one. */
+  int[] rowNumbers() {
+    if (form != Form.LIST) {
+      writeTo(rows, 0);
+      form = isRun() ? Form.RUN : Form.LIST;
     }
-    form = Form.LIST;
-  }
-
-  /** The array for a kernel to put rows in, before it calls {@link #keepFirst}. */
-  int[] buffer() {
     return rows;
   }
 
@@ -167,15 +205,48 @@ public final class RowList {
     return codes;
   }
 
-  long[] wordScratch() {
-    return words;
+  private long maskAt(int word) {
+    return isRun() ? -1L : mask[word];
   }
 
-  short[] shortScratch() {
-    return shorts;
+  private void setMask() {
+    size = count(mask, 0, runLength / 64);
+    form = size == runLength ? Form.RUN : Form.MASKED_RUN;
   }
 
-  byte[] byteScratch() {
-    return bytes;
+  private void writeTo(int[] target, int at) {
+    switch (form) {
+      case LIST -> System.arraycopy(rows, 0, target, at, size);
+      case MASKED_RUN -> spellOut(mask, runLength / 64, runStart, target, at);
+      case RUN -> {
+        for (int position = 0; position < size; position++) {
+          target[at + position] = runStart + position;
+        }
+      }
+    }
+  }
+
+  private static void spellOut(long[] mask, int words, int firstRow, int[] target, int at) {
+    for (int word = 0; word < words; word++) {
+      int first = firstRow + 64 * word;
+      long bits = mask[word];
+      int end = at + Long.bitCount(bits);
+      do {
+        for (int step = 0; step < STRIDE; step++) {
+          target[(at + step) & (target.length - 1)] = first + Long.numberOfTrailingZeros(bits);
+          bits &= bits - 1;
+        }
+        at += STRIDE;
+      } while (at < end);
+      at = end;
+    }
+  }
+
+  private static int count(long[] words, int from, int length) {
+    int count = 0;
+    for (int word = from; word < from + length; word++) {
+      count += Long.bitCount(words[word]);
+    }
+    return count;
   }
 }

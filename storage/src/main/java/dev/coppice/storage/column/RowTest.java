@@ -10,7 +10,7 @@ public interface RowTest {
   /** How much of the block that holds this row is in the set. */
   Overlap overlapOfBlockAt(int row);
 
-  /** Roughly what testing a row costs, where 1 is a look-up of a two-byte code. */
+  /** What testing a row of a run costs: roughly, in nanoseconds. Only the ratios of costs count. */
   default double cost() {
     return 1;
   }

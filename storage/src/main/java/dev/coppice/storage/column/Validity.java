@@ -31,14 +31,27 @@ final class Validity {
     return ((bits.get(row >>> 3) >> (row & 7)) & 1) == 0;
   }
 
+  void dropNulls(RowList rows) {
+    if (hasNulls() && rows.suitsMask(0)) {
+      bits.get(rows.runStart() / 8, rows.flags(), 0, rows.flagBytes());
+      rows.keepFlagged();
+    } else if (hasNulls()) {
+      int[] listed = rows.listed();
+      rows.keepPositions(at -> !isNull(listed[at]));
+    }
+  }
+
   boolean @Nullable [] nullsAt(RowList rows) {
     if (!hasNulls()) {
       return null;
     }
     boolean[] nulls = new boolean[rows.size()];
+    int[] listed = rows.rowNumbers();
+    boolean any = false;
     for (int position = 0; position < nulls.length; position++) {
-      nulls[position] = isNull(rows.row(position));
+      nulls[position] = isNull(listed[position]);
+      any |= nulls[position];
     }
-    return nulls;
+    return any ? nulls : null;
   }
 }

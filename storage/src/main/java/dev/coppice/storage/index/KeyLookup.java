@@ -10,6 +10,7 @@ import dev.coppice.storage.set.LongSet;
 import dev.coppice.storage.set.Search;
 import dev.coppice.storage.set.ValueSet;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Extent;
 import dev.coppice.storage.vector.Vector;
 import java.nio.LongBuffer;
 import java.util.Arrays;
@@ -17,60 +18,57 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.LongPredicate;
 
-/** One search of an index: collects the slots of a set's keys, until their rows are too many. */
+/** One search of an index: finds the runs of slots of a set's keys, and counts their rows. */
 final class KeyLookup {
   /** Looking up this many keys costs little beside testing a segment's column. */
   private static final int FEW_KEYS = 1024;
 
-  private static final int UNCOUNTED_RUNS = 128;
-
   private final SegmentIndex index;
-  private final int limit;
-  private int[] runs = new int[32];
+
+  /** The first slot of each run, and the one after its last. */
+  private int[] runs = new int[0];
+
   private int runCount;
-  private int counted;
-  private int rowCount;
 
   /** Where the search for the next key starts. */
   private int cursor;
 
-  KeyLookup(SegmentIndex index, int limit) {
+  KeyLookup(SegmentIndex index) {
     this.index = index;
-    this.limit = limit;
   }
 
-  Optional<Postings> find(StoredColumn column, ValueSet set, DataType type) {
+  Optional<Postings> find(StoredColumn column, ValueSet set, DataType type, double budget) {
     if (!(column instanceof CodedColumn coded)) {
       findValues(column, set, type);
-    } else if (!coded.extent().isEmpty() && !findNumbers(coded, coded.numbersOf(set, type))) {
-      return Optional.empty();
+    } else if (!coded.extent().isEmpty()) {
+      Extent extent = coded.extent();
+      LongSet numbers = coded.numbersOf(set, type);
+      double members = numbers.count(extent.least(), extent.greatest());
+      if (Math.min(members, index.nullSlot()) > FEW_KEYS
+          && numbers instanceof BitRange
+          && Postings.guessCost(coded, numbers) > budget) {
+        return Optional.empty();
+      }
+      findNumbers(extent, numbers, members);
     }
     if (set.containsNull()) {
       add(index.nullSlot(), index.nullSlot() + 1);
     }
-    count();
-    return rowCount > limit
-        ? Optional.empty()
-        : Optional.of(new Postings(index, runs, runCount, rowCount));
+    return Optional.of(count());
   }
 
-  /** Returns false if the search is not worth starting. */
-  private boolean findNumbers(CodedColumn column, LongSet numbers) {
-    long least = column.extent().least();
-    long greatest = column.extent().greatest();
-    double members = numbers.count(least, greatest);
+  private void findNumbers(Extent extent, LongSet numbers, double members) {
+    long least = extent.least();
+    long greatest = extent.greatest();
     LongBuffer keys = index.keys();
-    boolean scattered =
-        numbers instanceof BitRange && Math.min(members, index.nullSlot()) > FEW_KEYS;
-    if (scattered
-        && members / ((double) greatest - (double) least + 1) * column.rowCount() > 1.25 * limit) {
-      return false;
-    }
-    if (keys.limit() == 0) {
+    if (keys.limit() == 0 && numbers instanceof BitRange bits) {
+      runs = bits.edgesWithin(least, greatest);
+      runCount = runs.length / 2;
+    } else if (keys.limit() == 0) {
       numbers.forEachRun(
           least, greatest, (first, last) -> add((int) (first - least), (int) (last - least) + 1));
-    } else if (numbers instanceof BitRange && members > keys.limit()) {
-      for (int slot = 0; slot < keys.limit() && rowCount <= limit; slot++) {
+    } else if (numbers instanceof BitRange && members > keys.limit() / 16) {
+      for (int slot = 0; slot < keys.limit(); slot++) {
         if (numbers.contains(keys.get(slot))) {
           add(slot, slot + 1);
         }
@@ -81,7 +79,6 @@ final class KeyLookup {
           greatest,
           (first, last) -> add(seek(key -> key >= first), seek(key -> key > last)));
     }
-    return true;
   }
 
   private void findValues(StoredColumn column, ValueSet set, DataType type) {
@@ -113,29 +110,30 @@ final class KeyLookup {
     return cursor;
   }
 
-  /** Returns whether the rows that have been counted are still within the limit. */
+  /** Returns true, so that a visit of runs goes on. */
   private boolean add(int first, int end) {
     if (2 * runCount == runs.length) {
-      runs = Arrays.copyOf(runs, 2 * runs.length);
+      runs = Arrays.copyOf(runs, Math.max(32, 2 * runs.length));
     }
     runs[2 * runCount] = first;
-    runs[2 * runCount + 1] = end;
-    if (++runCount - counted == UNCOUNTED_RUNS) {
-      count();
-    }
-    return rowCount <= limit;
+    runs[2 * runCount++ + 1] = end;
+    return true;
   }
 
-  /** Turns the newest runs from slots into running counts, and drops those without rows. */
-  private void count() {
-    index.toRunningCounts(runs, 2 * counted, 2 * runCount);
-    for (int run = counted; run < runCount; run++) {
-      int rows = runs[2 * run + 1] - runs[2 * run];
-      runs[2 * counted] = runs[2 * run];
-      runs[2 * counted + 1] = runs[2 * run + 1];
-      counted += -rows >>> 31;
-      rowCount += rows;
+  /** Turns the runs from slots into running counts, and drops those without rows. */
+  private Postings count() {
+    int[] ends = runs;
+    index.toRunningCounts(ends, 2 * runCount);
+    int kept = 0;
+    int rowCount = 0;
+    for (int run = 0; run < runCount; run++) {
+      int first = ends[2 * run];
+      int end = ends[2 * run + 1];
+      ends[2 * kept] = first;
+      ends[2 * kept + 1] = end;
+      kept += (first - end) >>> 31;
+      rowCount += end - first;
     }
-    runCount = counted;
+    return new Postings(index, ends, kept, rowCount);
   }
 }

@@ -2,6 +2,7 @@ package dev.coppice.storage.index;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.storage.column.RowTest;
 import dev.coppice.storage.column.StoredColumn;
 import dev.coppice.storage.file.CheckedBytes;
 import dev.coppice.storage.set.ValueSet;
@@ -14,7 +15,6 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
-import org.roaringbitmap.BatchIterator;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
 /**
@@ -28,6 +28,9 @@ import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 public final class SegmentIndex {
   private static final int PLACES = 512;
   private static final int SHORT_LIST = 4;
+
+  /** Starting on a bitmap and its containers costs as much as this many of its bytes. */
+  private static final int BITMAP_OVERHEAD = 3000;
 
   private final LongBuffer keys;
   private final IntBuffer runningCounts;
@@ -73,13 +76,13 @@ public final class SegmentIndex {
   }
 
   /**
-   * The rows whose value is in the set, unless they are more than the limit. It also gives up when
-   * so many keys would have to be looked up that the rows are very likely too many.
+   * The rows whose value is in the set. It gives up if the keys are so many that just looking them
+   * up is costly, and their rows very likely cost more than the budget; see {@link RowTest#cost}.
    *
    * @param column the column that this index was built from
    */
-  public Optional<Postings> find(StoredColumn column, ValueSet set, DataType type, int limit) {
-    return new KeyLookup(this, limit).find(column, set, type);
+  public Optional<Postings> find(StoredColumn column, ValueSet set, DataType type, double budget) {
+    return new KeyLookup(this).find(column, set, type, budget);
   }
 
   int nullSlot() {
@@ -94,10 +97,27 @@ public final class SegmentIndex {
    * Replaces each of some slots by how many rows the slots before it have. The loads do not depend
    * on one another, so the processor waits for many cache misses at once.
    */
-  void toRunningCounts(int[] slots, int from, int to) {
-    for (int at = from; at < to; at++) {
+  void toRunningCounts(int[] slots, int count) {
+    for (int at = 0; at < count; at++) {
       slots[at] = runningCounts.get(slots[at]);
     }
+  }
+
+  /** What {@link #addRows} costs for the rows themselves. */
+  double costOfRows(int[] runs, int runCount, int rowCount) {
+    int listed = rowCount;
+    long bytes = 0;
+    int frequent = 0;
+    for (int run = 0; run < runCount && frequent < frequentCounts.length - 1; run++) {
+      while (frequentCounts[frequent] < runs[2 * run]) {
+        frequent++;
+      }
+      for (; frequentCounts[frequent] < runs[2 * run + 1]; frequent++) {
+        listed -= rowsInBitmaps[frequent + 1] - rowsInBitmaps[frequent];
+        bytes += bitmapOffsets[frequent + 1] - bitmapOffsets[frequent] + BITMAP_OVERHEAD;
+      }
+    }
+    return Postings.ROW_COST * listed + Postings.BYTE_COST * bytes;
   }
 
   /** Adds the rows of runs of slots, given as ascending pairs of running counts. */
@@ -111,7 +131,7 @@ public final class SegmentIndex {
       }
       int from = runs[2 * run] - rowsInBitmaps[frequent];
       for (; frequentCounts[frequent] < runs[2 * run + 1]; frequent++) {
-        addBitmap(frequent, target);
+        target.addAll(bitmap(frequent));
       }
       for (int to = runs[2 * run + 1] - rowsInBitmaps[frequent]; from < to; from += SHORT_LIST) {
         // Most keys have a row or two. Writing a fixed number of places spares a wrong guess.
@@ -132,9 +152,7 @@ public final class SegmentIndex {
     for (int at = 0; at < count; at++) {
       places[at] = rowLists.get(places[at]);
     }
-    for (int at = 0; at < count; at++) {
-      target.add(places[at]);
-    }
+    target.addAll(places, count);
   }
 
   /** The slot that lists each row, or -1 if none does. */
@@ -162,16 +180,5 @@ public final class SegmentIndex {
   private ImmutableRoaringBitmap bitmap(int frequent) {
     int offset = bitmapOffsets[frequent];
     return new ImmutableRoaringBitmap(bitmaps.slice(offset, bitmapOffsets[frequent + 1] - offset));
-  }
-
-  private void addBitmap(int frequent, RowBits target) {
-    BatchIterator rows = bitmap(frequent).getBatchIterator();
-    int[] batch = new int[1024];
-    while (rows.hasNext()) {
-      int count = rows.nextBatch(batch);
-      for (int at = 0; at < count; at++) {
-        target.add(batch[at]);
-      }
-    }
   }
 }

@@ -102,6 +102,23 @@ public final class BitRange implements LongSet {
   }
 
   @Override
+  public int keep(long[] values, int count, int[] rows) {
+    int kept = 0;
+    for (int at = 0; at < count; at++) {
+      rows[kept] = rows[at];
+      kept += contains(values[at]) ? 1 : 0;
+    }
+    return kept;
+  }
+
+  @Override
+  public Extent extentWithin(long first, long last) {
+    int before = rank(bitAt(first));
+    int through = rank(bitAfter(last));
+    return through <= before ? Extent.EMPTY : new Extent(member(before), member(through - 1));
+  }
+
+  @Override
   public Overlap overlap(long first, long last) {
     long members = members(first, last);
     return members == 0 ? Overlap.NONE : members - 1 == last - first ? Overlap.ALL : Overlap.SOME;
@@ -126,6 +143,29 @@ public final class BitRange implements LongSet {
         return;
       }
     }
+  }
+
+  /**
+   * Where each run of the members in {@code [first, last]} starts, and then where it has ended,
+   * counted from {@code first}. The span must fit an int.
+   */
+  public int[] edgesWithin(long first, long last) {
+    int from = bitAt(first);
+    int end = bitAfter(last);
+    if (from >= end) {
+      return new int[0];
+    }
+    int[] all = edges();
+    int[] within =
+        Arrays.copyOfRange(
+            all,
+            2 * Search.first(all.length / 2, run -> all[2 * run + 1] > from),
+            2 * Search.first(all.length / 2, run -> all[2 * run] >= end));
+    int shift = (int) (least - first);
+    for (int at = 0; at < within.length; at++) {
+      within[at] = Math.min(end, Math.max(from, within[at])) + shift;
+    }
+    return within;
   }
 
   /** Where each run of members starts and ends. Found once, as every segment's index asks. */
@@ -153,6 +193,11 @@ public final class BitRange implements LongSet {
 
   private int members(long first, long last) {
     return Math.max(0, rank(bitAfter(last)) - rank(bitAt(first)));
+  }
+
+  /** The member that has so many before it. */
+  private long member(int rank) {
+    return least + Search.first(span, bit -> rank(bit + 1) > rank);
   }
 
   private int rank(int bit) {

@@ -13,6 +13,12 @@ public sealed interface LongSet permits BitRange, RunList {
   /** How many members lie in {@code [first, last]}. */
   double count(long first, long last);
 
+  /** The least and the greatest of the members in {@code [first, last]}. */
+  Extent extentWithin(long first, long last);
+
+  /** Moves up the rows whose value is a member, and returns how many they are. */
+  int keep(long[] values, int count, int[] rows);
+
   /** Visits the members in {@code [first, last]}, ascending, as runs of consecutive values. */
   void forEachRun(long first, long last, RunVisitor visitor);
 

@@ -1,5 +1,6 @@
 package dev.coppice.storage.set;
 
+import dev.coppice.storage.vector.Extent;
 import java.util.Arrays;
 
 /** A set as ascending runs with gaps between them: one range, or members that lie far apart. */
@@ -37,14 +38,36 @@ public final class RunList implements LongSet {
 
   @Override
   public boolean contains(long value) {
-    if (hashes.length > 0) {
-      int bit = hash(value);
-      if (((hashes[(bit >>> 6) & (hashes.length - 1)] >>> bit) & 1) == 0) {
-        return false;
-      }
+    if (hashes.length > 0 && hashBit(value) == 0) {
+      return false;
     }
     int run = firstRunReaching(value);
     return run < firsts.length && firsts[run] <= value;
+  }
+
+  @Override
+  public int keep(long[] values, int count, int[] rows) {
+    int[] likely = new int[count];
+    int likelyCount = 0;
+    for (int at = 0; at < count; at++) {
+      likely[likelyCount] = at;
+      likelyCount += hashes.length == 0 ? 1 : hashBit(values[at]);
+    }
+    int kept = 0;
+    for (int at = 0; at < likelyCount; at++) {
+      rows[kept] = rows[likely[at]];
+      kept += contains(values[likely[at]]) ? 1 : 0;
+    }
+    return kept;
+  }
+
+  @Override
+  public Extent extentWithin(long first, long last) {
+    int from = firstRunReaching(first);
+    int to = Search.first(firsts.length, run -> firsts[run] > last) - 1;
+    return from > to
+        ? Extent.EMPTY
+        : new Extent(Math.max(first, firsts[from]), Math.min(last, lasts[to]));
   }
 
   @Override
@@ -85,6 +108,11 @@ public final class RunList implements LongSet {
 
   private static double length(long first, long last) {
     return last - first >= 0 ? last - first + 1.0 : (double) last - (double) first;
+  }
+
+  private int hashBit(long value) {
+    int bit = hash(value);
+    return (int) (hashes[(bit >>> 6) & (hashes.length - 1)] >>> bit) & 1;
   }
 
   private static int hash(long value) {

@@ -79,7 +79,7 @@ public final class TextInterner {
 
     private final TextInterner interner;
     private @Nullable TextArray remembered;
-    private int[] idOfEntry = new int[0];
+    private int @Nullable [] idOfEntry;
 
     public Translator(TextInterner interner) {
       this.interner = interner;
@@ -97,25 +97,41 @@ public final class TextInterner {
 
     private int[] translate(TextVector text, boolean adding) {
       TextArray entries = text.entries();
-      if (entries != remembered) {
-        remembered = entries;
+      int[] codes = text.codes();
+      int[] ids = new int[text.size()];
+      boolean metBefore = entries == remembered;
+      remembered = entries;
+      idOfEntry = metBefore ? idOfEntry : null;
+      // A few rows of very many entries do not repay a table, unless more of them follow.
+      if (idOfEntry == null && (metBefore || entries.size() <= 4L * ids.length)) {
         idOfEntry = new int[entries.size()];
         Arrays.fill(idOfEntry, UNSEEN);
       }
       int[] known = idOfEntry;
-      int[] codes = text.codes();
-      int[] ids = new int[text.size()];
+      if (known != null && text.nulls() == null && recall(known, codes, ids)) {
+        return ids;
+      }
       for (int row = 0; row < ids.length; row++) {
-        if (!text.isNull(row)) {
-          int id = known[codes[row]];
-          if (id == UNSEEN) {
-            id = interner.idOf(entries, codes[row], adding);
+        int id = text.isNull(row) ? 0 : known == null ? UNSEEN : known[codes[row]];
+        if (id == UNSEEN) {
+          id = interner.idOf(entries, codes[row], adding);
+          if (known != null) {
             known[codes[row]] = id;
           }
-          ids[row] = id;
         }
+        ids[row] = id;
       }
       return ids;
+    }
+
+    /** Returns whether every row's entry was known. */
+    private static boolean recall(int[] known, int[] codes, int[] ids) {
+      int signs = 0;
+      for (int row = 0; row < ids.length; row++) {
+        ids[row] = known[codes[row]];
+        signs |= ids[row] - ABSENT;
+      }
+      return signs >= 0;
     }
   }
 }

@@ -1,7 +1,6 @@
 package dev.coppice.storage.vector;
 
 import dev.coppice.storage.type.DataType;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,13 +35,29 @@ public final class TextVector extends Vector {
 
   /** The same rows over a copy of just their text, if that is much less than all the entries. */
   Vector compacted() {
-    if (entries.size() <= 2 * size()) {
-      return this;
-    }
-    int[] used = Arrays.stream(codes, 0, size()).sorted().distinct().toArray();
+    return entries.size() <= 2 * size() ? this : withOwnEntries();
+  }
+
+  /** The same rows over a copy of the entries that they use, in order of first use. */
+  public TextVector withOwnEntries() {
+    int[] used = new int[size()];
     int[] newCodes = new int[size()];
-    Arrays.setAll(newCodes, row -> Arrays.binarySearch(used, codes[row]));
-    return new TextVector(type(), entries.take(used, used.length), newCodes, size(), nulls());
+    // A hash table from old code to new, plus one.
+    int[] slots = new int[4 * Integer.highestOneBit(Math.max(1, Math.min(size(), entries.size())))];
+    int shift = Integer.numberOfLeadingZeros(slots.length) + 1;
+    int count = 0;
+    for (int row = 0; row < size(); row++) {
+      int at = codes[row] * 0x9E3779B9 >>> shift;
+      while (slots[at] != 0 && used[slots[at] - 1] != codes[row]) {
+        at = (at + 1) & (slots.length - 1);
+      }
+      if (slots[at] == 0) {
+        used[count] = codes[row];
+        slots[at] = ++count;
+      }
+      newCodes[row] = slots[at] - 1;
+    }
+    return new TextVector(type(), entries.take(used, count), newCodes, size(), nulls());
   }
 
   @Override

@@ -89,8 +89,9 @@ public final class Vectors {
       long[] lows = join(new long[size], pieces, piece -> WideVector.of(piece).lows());
       return new WideVector(type, highs, lows, size, nulls);
     }
-    return new LongVector(
-        type, join(new long[size], pieces, piece -> ((LongVector) piece).values()), size, nulls);
+    long[] values = join(new long[size], pieces, piece -> ((LongVector) piece).values());
+    int bits = pieces.stream().mapToInt(piece -> ((LongVector) piece).bits()).max().orElse(0);
+    return new LongVector(type, values, size, nulls, bits);
   }
 
   static int checkedSize(long rows) {

@@ -12,6 +12,7 @@ import dev.coppice.storage.column.RowTest;
 import dev.coppice.storage.column.StoredColumn;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.index.Postings;
+import dev.coppice.storage.index.RowBits;
 import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.set.KeySet;
 import dev.coppice.storage.set.Overlap;
@@ -116,9 +117,9 @@ class SegmentTest {
 
         assertThat(segment.overlap(0, set)).isIn(possibleAnswers(expected.length, values.size()));
         assertThat(tested(column.test(set, type), values.size())).isEqualTo(expected);
-        Postings postings = open.index(0).find(column, set, type, values.size()).orElseThrow();
+        Postings postings = open.index(0).find(column, set, type, Double.MAX_VALUE).orElseThrow();
         assertThat(postings.rowCount()).isEqualTo(expected.length);
-        assertThat(postings.merge(values.size()).toRows()).isEqualTo(expected);
+        assertThat(merged(postings, values.size())).isEqualTo(expected);
       }
     }
   }
@@ -152,14 +153,80 @@ class SegmentTest {
   }
 
   @Test
-  void anIndexGivesUpPastItsLimit() {
+  void anIndexGivesUpOnlyOnManyKeysThatWouldCostTooMuch() {
     Segment segment =
-        write(DataType.BIGINT, LongStream.range(0, 10_000).<Object>mapToObj(n -> n % 100).toList());
-    ValueSet threeKeys = RangeSet.of(DataType.BIGINT, Range.lessThan(3L));
+        write(DataType.BIGINT, LongStream.range(0, 10_000).<Object>mapToObj(n -> n).toList());
+    ValueSet fewKeys = RangeSet.of(DataType.BIGINT, Range.lessThan(3L));
+    List<Long> odd = LongStream.range(0, 5000).map(n -> 2 * n + 1).boxed().toList();
+    ValueSet manyKeys = KeySet.of(Vectors.of(DataType.BIGINT, odd), DataType.BIGINT, false);
     try (OpenSegment open = new OpenSegment(segment, files)) {
-      assertThat(open.index(0).find(open.column(0), threeKeys, DataType.BIGINT, 299)).isEmpty();
-      assertThat(open.index(0).find(open.column(0), threeKeys, DataType.BIGINT, 300)).isPresent();
+      assertThat(open.index(0).find(open.column(0), fewKeys, DataType.BIGINT, 0)).isPresent();
+      assertThat(open.index(0).find(open.column(0), manyKeys, DataType.BIGINT, 1e4)).isEmpty();
+      assertThat(open.index(0).find(open.column(0), manyKeys, DataType.BIGINT, 1e6)).isPresent();
     }
+  }
+
+  /** Each width of code, with and without its top bit, after tests that leave masks or lists. */
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void testsInARowKeepTheRowsThatPassThemAll(int seed) {
+    Random random = new Random(seed);
+    int span = new int[] {2, 100, 256, 3000, 65_536, 1 << 20}[seed % 6];
+    int rowCount = 4 * Math.min(span, 3000) + random.nextInt(9000);
+    List<Object> values = new ArrayList<>();
+    for (int row = 0; row < rowCount; row++) {
+      values.add(seed % 5 == 0 && row % 7 == 0 ? null : (Object) (random.nextLong(span) - 40));
+    }
+    List<RowTest> tests = new ArrayList<>();
+    Predicate<Object> passesAll = Objects::nonNull;
+    try (OpenSegment open = new OpenSegment(write(DataType.BIGINT, values), files)) {
+      for (int test = 0; test < 3; test++) {
+        double share = Math.sqrt(random.nextDouble());
+        long low = (long) (random.nextDouble() * (1 - share) * span) - 40;
+        long high = low + (long) (share * span);
+        List<Long> keys =
+            values.stream()
+                .filter(value -> value != null && random.nextDouble() < share / 2)
+                .map(Long.class::cast)
+                .distinct()
+                .filter(key -> random.nextDouble() < share)
+                .toList();
+        boolean isRange = random.nextBoolean();
+        ValueSet set =
+            isRange
+                ? RangeSet.of(DataType.BIGINT, Range.closed(low, high))
+                : KeySet.of(Vectors.of(DataType.BIGINT, keys), DataType.BIGINT, false);
+        tests.add(open.column(0).test(set, DataType.BIGINT));
+        passesAll =
+            passesAll.and(
+                isRange
+                    ? value -> (Long) value >= low && (Long) value <= high
+                    : Set.copyOf(keys)::contains);
+      }
+      IntStream.Builder kept = IntStream.builder();
+      RowList rows = new RowList(2048);
+      for (int first = 0; first < rowCount; first += 2048) {
+        rows.setRun(first, Math.min(2048, rowCount - first));
+        tests.forEach(test -> test.narrow(rows));
+        IntStream.range(0, rows.size()).map(rows::row).forEach(kept);
+      }
+      Predicate<Object> expected = passesAll;
+      assertThat(kept.build().toArray())
+          .isEqualTo(
+              IntStream.range(0, rowCount).filter(row -> expected.test(values.get(row))).toArray());
+    }
+  }
+
+  private static int[] merged(Postings postings, int rowCount) {
+    RowBits bits = new RowBits(rowCount);
+    postings.addTo(bits);
+    IntStream.Builder found = IntStream.builder();
+    RowList rows = new RowList(256);
+    for (int next = 0; next < rowCount; ) {
+      next = bits.fill(rows, next, rowCount);
+      IntStream.range(0, rows.size()).map(rows::row).forEach(found);
+    }
+    return found.build().toArray();
   }
 
   @Test
