@@ -8,7 +8,7 @@ SELECT COUNT(*), MIN(c), MAX(c), SUM(s), MIN(kinds), MAX(spread), COUNT(last_pag
 FROM (SELECT visitor, COUNT(*) AS c, SUM(n) AS s, COUNT(DISTINCT kind) AS kinds, MAX(n) - MIN(n) AS spread,
              MAX(page) AS last_page, MEDIAN(n) AS middle, MIN(n) AS first
       FROM visit GROUP BY visitor) v;
---| 400000 | 3 | 3 | 720000600000 | 3 | 800000 | 320000 | 400000
+--| 400000 | 3 | 3 | 720000600000 | 3 | 800000 | 320000 | 400000.0
 --> once
 
 -- Text, NULL, a double and a decimal of which only some need 128 bits, as keys.

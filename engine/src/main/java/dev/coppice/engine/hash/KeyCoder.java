@@ -51,7 +51,7 @@ final class KeyCoder {
   /** Unless adding, a value that was never added gets a code that no added value has. */
   long[] encode(Vector values, boolean adding) {
     if (values instanceof LongVector longs
-        && !(mayBeLarge() && anyLarge(longs.values(), longs.size()))) {
+        && !(mayBeLarge() && longs.bits() > SMALL_BITS && longs.measured().bits() > SMALL_BITS)) {
       return longs.values();
     }
     long[] codes = new long[values.size()];
@@ -99,14 +99,6 @@ final class KeyCoder {
 
   private boolean mayBeLarge() {
     return type.isDecimal() && type.precision() > Decimals.LONG_DIGITS;
-  }
-
-  private static boolean anyLarge(long[] values, int count) {
-    long bits = 0;
-    for (int row = 0; row < count; row++) {
-      bits |= values[row] ^ (values[row] >> 63);
-    }
-    return bits >>> SMALL_BITS != 0;
   }
 
   private void encodeLarge(WideVector values, boolean adding, long[] codes) {

@@ -30,6 +30,9 @@ final class OfferIndexes {
   /** Row lists win below about 2% of the rows; the rest is room for a bad guess. */
   private static final double SELECTIVE = 0.125;
 
+  /** Testing a dimension's keys costs more than testing a range, and they may be few and skewed. */
+  private static final double SELECTIVE_JOIN = 0.55;
+
   private final Snapshot snapshot;
   private final PlanOptions options;
   private final Estimator estimator;
@@ -123,7 +126,7 @@ final class OfferIndexes {
               .orElse(1);
       share *= (double) table.partitions().size() / Math.max(1, admitted);
     }
-    return share <= SELECTIVE;
+    return share <= (isFilteredDimension(restriction) ? SELECTIVE_JOIN : SELECTIVE);
   }
 
   private static Restriction withIndex(Restriction restriction, Index index) {

@@ -12,7 +12,11 @@ final class CodesInBits implements CodeTest {
   /** Filling a table pays if there are this many rows for each of its places. */
   private static final int ROWS_PER_PLACE = 4;
 
+  /** Look-ups among more bits than this miss the cache. */
+  private static final int CACHED_BITS = 1 << 23;
+
   private final Codes codes;
+  private final int greatestCode;
   private final long[] bits;
   private final int offset;
 
@@ -28,6 +32,7 @@ final class CodesInBits implements CodeTest {
    */
   CodesInBits(Codes codes, int greatestCode, int rowCount, long[] bits, int offset) {
     this.codes = codes;
+    this.greatestCode = greatestCode;
     this.bits = bits;
     this.offset = offset;
     this.tableSize =
@@ -36,7 +41,7 @@ final class CodesInBits implements CodeTest {
 
   @Override
   public double cost() {
-    return tableSize > 0 ? 0.5 : 0.9;
+    return tableSize > 0 ? 0.5 : greatestCode < CACHED_BITS ? 0.9 : 2.5;
   }
 
   @Override
