@@ -16,6 +16,8 @@ import dev.coppice.planner.plan.Plan;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,15 +30,26 @@ final class JoinGraph {
   private final List<Plan> relations;
   private final List<Expression> conjuncts;
   private final Estimator estimator;
+  private final EqualColumns equalColumns = new EqualColumns();
   private final List<Link> links = new ArrayList<>();
   private final List<Demand> demands = new ArrayList<>();
+  private final Map<Expression, Integer> factNumbers = new HashMap<>();
 
   /**
    * One condition, or all the keys between two relations.
    *
    * @param hashes whether it is an equality
+   * @param facts what it says, by number. Equalities among one class of columns all say the same.
    */
-  private record Link(BitSet relations, double selectivity, boolean hashes) {}
+  private record Link(BitSet relations, double selectivity, boolean hashes, BitSet facts) {}
+
+  /**
+   * Of the links that say the same, the first counts: that of most keys, and then of fewest values.
+   */
+  private static final Comparator<Link> PRECEDENCE =
+      Comparator.comparingInt((Link link) -> link.facts.cardinality())
+          .thenComparingDouble(Link::selectivity)
+          .reversed();
 
   /** The first relation should stream where it meets the second. */
   private record Demand(int streaming, int built) {}
@@ -47,10 +60,18 @@ final class JoinGraph {
     }
   }
 
-  JoinGraph(List<Plan> relations, List<Expression> conjuncts, KeyDemand.Judge judge) {
+  JoinGraph(List<Plan> relations, List<Expression> stated, KeyDemand.Judge judge) {
     this.relations = relations;
-    this.conjuncts = conjuncts;
+
     this.estimator = judge.estimator();
+    // From a.k = b.k and b.k = c.k, c can thin out a before either meets b.
+    stated.forEach(equalColumns::add);
+    conjuncts = new ArrayList<>(stated);
+    for (Expression implied : equalColumns.impliedBeyond(stated)) {
+      if (relationsOf(implied).cardinality() == 2) {
+        conjuncts.add(implied);
+      }
+    }
     Map<Pair, List<JoinKey>> keys = new LinkedHashMap<>();
     Map<Pair, List<JoinKey>> ranges = new LinkedHashMap<>();
     for (Expression conjunct : conjuncts) {
@@ -71,6 +92,7 @@ final class JoinGraph {
       }
     }
     keys.forEach(this::linkByKeys);
+    links.sort(PRECEDENCE);
     ranges.forEach(keys::putIfAbsent);
     findDemands(keys, judge);
   }
@@ -92,11 +114,14 @@ final class JoinGraph {
     double rows = pairs;
     boolean linked = false;
     boolean hashes = false;
+    BitSet counted = new BitSet();
     for (Link link : links) {
       if (link.relations.intersects(streaming.relations())
           && link.relations.intersects(built.relations())
           && !link.relations.intersects(outside)) {
-        rows *= link.selectivity;
+        int before = counted.cardinality();
+        counted.or(link.facts);
+        rows *= counted.cardinality() > before ? link.selectivity : 1;
         linked = true;
         hashes |= link.hashes;
       }
@@ -113,19 +138,25 @@ final class JoinGraph {
 
   /** The joins of a tree over all the relations, each condition in the lowest that can test it. */
   Plan toPlan(JoinTree tree) {
-    return toPlan(tree, new ArrayList<>(conjuncts));
+    return toPlan(tree, new ArrayList<>(conjuncts), new EqualColumns());
   }
 
-  private Plan toPlan(JoinTree tree, List<Expression> unplaced) {
+  private Plan toPlan(JoinTree tree, List<Expression> unplaced, EqualColumns tested) {
     if (tree.inputs().isEmpty()) {
       return relations.get(tree.relations().nextSetBit(0));
     }
-    Plan left = toPlan(tree.inputs().get(0), unplaced);
-    Plan right = toPlan(tree.inputs().get(1), unplaced);
+    Plan left = toPlan(tree.inputs().get(0), unplaced, tested);
+    Plan right = toPlan(tree.inputs().get(1), unplaced, tested);
     Join join = Plans.join(JoinKind.INNER, left, right, Literal.TRUE, null);
     List<Expression> here = unplaced.stream().filter(each -> Plans.covers(join, each)).toList();
     unplaced.removeAll(here);
-    return ExtractKeys.apply(Plans.withResidual(join, Logical.and(here)));
+    List<Expression> needed = new ArrayList<>();
+    for (Expression conjunct : here) {
+      if (tested.add(conjunct)) {
+        needed.add(conjunct);
+      }
+    }
+    return ExtractKeys.apply(Plans.withResidual(join, Logical.and(needed)));
   }
 
   private BitSet relationsOf(Expression conjunct) {
@@ -142,16 +173,39 @@ final class JoinGraph {
         .mapToObj(this::estimate)
         .reduce(Estimate::crossedWith)
         .map(rows -> Selectivity.of(conjunct, rows))
-        .map(share -> new Link(read, share, ExtractKeys.equalityOf(conjunct).isPresent()))
+        .map(
+            share ->
+                new Link(
+                    read,
+                    share,
+                    ExtractKeys.equalityOf(conjunct).isPresent(),
+                    factsOf(List.of(conjunct))))
         .ifPresent(links::add);
+  }
+
+  private BitSet factsOf(List<Expression> terms) {
+    BitSet facts = new BitSet();
+    for (Expression term : terms) {
+      Expression fact =
+          EqualColumns.equatedBy(term)
+              .<Expression>map(pair -> equalColumns.representativeOf(pair.get(0)))
+              .orElse(term);
+      facts.set(factNumbers.computeIfAbsent(fact, unused -> factNumbers.size()));
+    }
+    return facts;
   }
 
   private void linkByKeys(Pair ends, List<JoinKey> keys) {
     BitSet both = new BitSet();
     both.set(ends.left);
     both.set(ends.right);
+    double selectivity = Selectivity.ofKeys(keys, estimate(ends.left), estimate(ends.right));
     links.add(
-        new Link(both, Selectivity.ofKeys(keys, estimate(ends.left), estimate(ends.right)), true));
+        new Link(
+            both,
+            selectivity,
+            true,
+            factsOf(keys.stream().<Expression>map(JoinKey::asComparison).toList())));
   }
 
   private void findDemands(Map<Pair, List<JoinKey>> keys, KeyDemand.Judge judge) {

@@ -1,6 +1,5 @@
 package dev.coppice.planner.optimize;
 
-import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
@@ -67,9 +66,7 @@ final class Plans {
   static Expression conditionOf(Join join) {
     List<Expression> terms = new ArrayList<>();
     for (JoinKey key : join.keys()) {
-      Comparison.Operator operator =
-          key.nullsMatch() ? Comparison.Operator.NOT_DISTINCT : Comparison.Operator.EQUAL;
-      terms.add(new Comparison(operator, key.left(), key.right()));
+      terms.add(key.asComparison());
     }
     terms.add(join.residual());
     return Logical.and(terms);

@@ -1,6 +1,8 @@
 package dev.coppice.planner.plan;
 
+import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.storage.set.KeySet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,11 @@ public record JoinKey(Expression left, Expression right, boolean nullsMatch, @Nu
    *     on the way to add NULLs. A join that adds no column may then have nothing left to do.
    */
   public record Feed(int id, boolean isComplete) {}
+
+  public Comparison asComparison() {
+    return new Comparison(
+        nullsMatch ? Comparison.Operator.NOT_DISTINCT : Comparison.Operator.EQUAL, left, right);
+  }
 
   /** The same equality for swapped inputs. A feed runs one way, so it has none. */
   public JoinKey mirrored() {
