@@ -70,3 +70,10 @@ SELECT a.mean = b.mean, a.total FROM (SELECT AVG(amount * 7 / 9) AS mean, SUM(am
 
 SELECT shop, SUM(amount), AVG(amount) FROM sales WHERE shop = 2 GROUP BY shop;
 --| 2 | NULL | NULL
+
+-- A sum is divided once only if no quotient would have been rounded.
+SELECT SUM(units / 8) = 1.5, SUM(amount / -0.5) = -80 FROM sales;
+--| true | true
+
+SELECT SUM(hours / 3) = 200000 * (1 / 3) FROM visits;
+--| true

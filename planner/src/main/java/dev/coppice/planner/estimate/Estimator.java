@@ -249,7 +249,8 @@ public final class Estimator {
     double rightAlone = right.rows() * (1 - rightMatched);
     return switch (join.kind()) {
       case INNER ->
-          left.thinned(leftMatched).crossedWith(right.thinned(rightMatched)).withRows(matches);
+          withEqualKeys(left.thinned(leftMatched).crossedWith(right.thinned(rightMatched)), join)
+              .withRows(matches);
       case LEFT -> pairs.withRows(matches + leftAlone);
       case RIGHT -> pairs.withRows(matches + rightAlone);
       case FULL -> pairs.withRows(matches + leftAlone + rightAlone);
@@ -259,6 +260,19 @@ public final class Estimator {
       case RIGHT_ANTI -> right.thinned(unmatched(rightMatched));
       case MARK_EXISTS, MARK_IN -> left;
     };
+  }
+
+  /** A key keeps no more values than the other side has. */
+  private static Estimate withEqualKeys(Estimate pairs, Join join) {
+    Estimate joined = pairs;
+    for (JoinKey key : join.keys()) {
+      if (key.left() instanceof Variable left && key.right() instanceof Variable right) {
+        Variable larger = pairs.distinct(left) > pairs.distinct(right) ? left : right;
+        double common = Math.min(pairs.distinct(left), pairs.distinct(right));
+        joined = joined.with(larger, joined.column(larger).withAtMost(common));
+      }
+    }
+    return joined;
   }
 
   /** Counts of values often say that every row matches, but then nobody would ask for the rest. */

@@ -4,7 +4,9 @@ import dev.coppice.planner.estimate.Estimate;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
@@ -12,6 +14,8 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.storage.type.Kind;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,12 +35,18 @@ final class AggregateEarly {
   /** A table of up to this many rows or groups stays in the processor's caches. */
   private static final double CACHED = 100_000;
 
+  /** And one of up to this many in the nearest of them. */
+  private static final double FEW = 4096;
+
   // For one row, in about nanoseconds.
   private static final double LOOKUP = 2;
   private static final double HASHING = 8;
   private static final double CACHE_MISS = 12;
   private static final double TEXT_KEY = 8;
   private static final double OPERATION = 1;
+
+  /** Grouping as cheap as this leaves too little to save for joins to be moved. */
+  private static final double CHEAP_GROUPING = 10;
 
   /** Less work than this is not worth another step. */
   private static final double WORTH_PLANNING = 1_000_000;
@@ -82,16 +92,26 @@ final class AggregateEarly {
             .anyMatch(each -> !each.getKey().type().equals(each.getValue().type()))) {
       return whole.step();
     }
-    List<Place> places = new ArrayList<>();
-    addPlaces(new Place(top, List.of(), false), places);
+
     double perRow =
         groupingCost(estimator.of(whole.input()), whole.keys()) + OPERATION * whole.calls().size();
+    Set<Variable> read = new HashSet<>(whole.keys());
+    for (AggregateCall call : whole.calls()) {
+      read.addAll(call.arguments());
+    }
     for (Expression value : computed.values()) {
+      read.addAll(value.variables());
       perRow += OPERATION * (value.flatten().count() - 1);
+    }
+
+    List<Place> places = new ArrayList<>();
+    addPlaces(new Place(top, List.of(), false), places);
+    if (perRow >= CHEAP_GROUPING || isForced()) {
+      addPlacesBeforeOneJoin(top, places);
     }
     Choice best = null;
     for (Place place : places) {
-      Choice choice = consider(whole, computed, place, perRow).orElse(null);
+      Choice choice = consider(whole, computed, place, read, perRow).orElse(null);
       if (choice != null && (best == null || choice.gain() > best.gain())) {
         best = choice;
       }
@@ -120,19 +140,65 @@ final class AggregateEarly {
     }
   }
 
+  /**
+   * Any of the inner joins that one input streams through can come last, if no other needs its
+   * columns.
+   */
+  private static void addPlacesBeforeOneJoin(Join top, List<Place> places) {
+    List<Join> above = new ArrayList<>();
+    Set<Variable> read = new HashSet<>();
+    for (Plan step = top;
+        step instanceof Join join && join.kind() == JoinKind.INNER;
+        step = join.left()) {
+      if (!above.isEmpty() && Collections.disjoint(read, join.right().outputs())) {
+        Plan side = join.left();
+        for (Join other : above) {
+          side = withLeft(other, side);
+        }
+        places.add(new Place(side, List.of(withLeft(join, side)), false));
+      }
+      Expression condition = Plans.conditionOf(join);
+      if (Expressions.canFail(condition)) {
+        // It must not meet rows that a join below it has removed so far.
+        return;
+      }
+      above.add(0, join);
+      read.addAll(condition.variables());
+    }
+  }
+
+  private static Join withLeft(Join join, Plan left) {
+    return ExtractKeys.apply(
+        Plans.join(JoinKind.INNER, left, join.right(), Plans.conditionOf(join), null));
+  }
+
   private Optional<Choice> consider(
-      Grouped whole, Map<Variable, Expression> computed, Place place, double costInAggregate) {
+      Grouped whole,
+      Map<Variable, Expression> computed,
+      Place place,
+      Set<Variable> read,
+      double costInAggregate) {
+    Estimate joined = estimator.of(place.path().get(place.path().size() - 1));
     Estimate side = estimator.of(place.side());
-    Estimate joined = estimator.of(whole.input());
+    if (joined.rows() < side.rows() && isRestrictedByJoins(place)) {
+      side = joined;
+    }
     double costAbove = costInAggregate;
     for (Join join : place.path()) {
-      costAbove += estimator.of(join.right()).rows() > CACHED ? LOOKUP + CACHE_MISS : LOOKUP;
+      // A join that adds no column is finished by the scan.
+      if (!Collections.disjoint(read, join.right().outputs())) {
+        costAbove += estimator.of(join.right()).rows() > CACHED ? LOOKUP + CACHE_MISS : LOOKUP;
+      }
     }
 
-    // A join that drops rows does so in the scan, by its keys. Only the rows that pass can be
-    // spared.
     double workAbove = Math.min(side.rows(), joined.rows()) * costAbove;
-    if (!isForced() && workAbove < Math.max(WORTH_PLANNING, side.rows() * LOOKUP)) {
+    Set<Variable> joinedOn = new HashSet<>();
+    for (Join join : place.path()) {
+      joinedOn.addAll(Plans.conditionOf(join).variables());
+    }
+    joinedOn.retainAll(place.side().outputs());
+    if (!isForced()
+        && (workAbove < WORTH_PLANNING || gain(side, joinedOn, workAbove, whole) <= 0)) {
       return Optional.empty();
     }
     SplitAggregate split =
@@ -140,25 +206,42 @@ final class AggregateEarly {
     if (!split.splitCalls()) {
       return Optional.empty();
     }
-    List<Variable> keys = columnsReadAbove(place, split);
+    Set<Variable> kept = new HashSet<>(joinedOn);
+    split.valuesAboveJoins().forEach(value -> kept.addAll(value.variables()));
+    List<Variable> keys = place.side().outputs().stream().filter(kept::contains).toList();
     // With no key, no rows would become one. As keys, 0 and -0 are one DOUBLE.
     if (keys.isEmpty() || keys.stream().anyMatch(key -> key.type().kind() == Kind.DOUBLE)) {
       return Optional.empty();
     }
-    double saved = workAbove * (1 - side.combinations(keys) / side.rows());
-    double cost = side.rows() * (groupingCost(side, keys) + OPERATION * whole.calls().size());
-    return Optional.of(new Choice(place, split, keys, saved - MARGIN * cost));
+    return Optional.of(new Choice(place, split, keys, gain(side, keys, workAbove, whole)));
   }
 
-  private static List<Variable> columnsReadAbove(Place place, SplitAggregate split) {
-    Set<Variable> read = new HashSet<>();
-    split.valuesAboveJoins().forEach(value -> read.addAll(value.variables()));
-    place.path().forEach(join -> read.addAll(Plans.conditionOf(join).variables()));
-    return place.side().outputs().stream().filter(read::contains).toList();
+  private static double gain(
+      Estimate side, Collection<Variable> keys, double workAbove, Grouped whole) {
+    double saved = workAbove * (1 - side.combinations(keys) / side.rows());
+    double cost = side.rows() * (groupingCost(side, keys) + OPERATION * whole.calls().size());
+    return saved - MARGIN * cost;
+  }
+
+  /** Whether the joins' keys will drop in the scan the rows that the joins would drop. */
+  private static boolean isRestrictedByJoins(Place place) {
+    Plan below = place.side();
+    for (Join join : place.path()) {
+      if (!join.left().equals(below)
+          || !join.kind().discardsUnmatchedLeft()
+          || !join.residual().equals(Literal.TRUE)
+          || join.keys().size() != 1
+          || !Plans.covers(place.side(), join.keys().get(0).left())
+          || !(join.keys().get(0).left() instanceof Variable)) {
+        return false;
+      }
+      below = join;
+    }
+    return true;
   }
 
   /** Few combinations of values index an array; more are hashed. */
-  private static double groupingCost(Estimate rows, List<Variable> keys) {
+  private static double groupingCost(Estimate rows, Collection<Variable> keys) {
     double combinations = 1;
     double hashing = HASHING;
     for (Variable key : keys) {
@@ -166,7 +249,7 @@ final class AggregateEarly {
       hashing += key.type().isText() ? TEXT_KEY : OPERATION;
     }
     return combinations <= CACHED
-        ? LOOKUP + OPERATION * keys.size()
+        ? (combinations <= FEW ? LOOKUP : 3 * LOOKUP) + OPERATION * keys.size()
         : hashing + (rows.combinations(keys) > CACHED ? CACHE_MISS : 0);
   }
 

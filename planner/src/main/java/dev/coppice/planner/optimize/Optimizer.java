@@ -38,7 +38,7 @@ public final class Optimizer {
     PushFilters pusher = new PushFilters(folder);
     plan = folder.apply(plan);
     plan = DeriveConditions.apply(plan);
-    plan = TightenOuterJoins.apply(plan);
+    plan = new TightenOuterJoins(folder).apply(plan);
     plan = pusher.apply(plan);
     plan = new CarryConditions(pusher).apply(plan);
     plan = new FilterShared(pusher, folder).apply(plan);
@@ -49,6 +49,7 @@ public final class Optimizer {
     // Trimmed once so that only useful columns are estimated, and again for the new joins.
     plan = TrimColumns.apply(plan, needed);
     plan = LiftProjections.apply(plan);
+    plan = new DivideSums(variables, functions).apply(plan);
     plan = new OrderJoins(snapshot, options, functions, variables).apply(plan);
     plan = new ShareCalls(variables, functions).apply(plan);
     plan = new ShareExpressions(variables).apply(plan);

@@ -30,12 +30,14 @@ import java.util.stream.IntStream;
 final class OrderJoins {
   private final Estimator estimator;
   private final KeyDemand.Judge judge;
+  private final ReduceBuildSides reducer;
   private final AggregateEarly early;
 
   OrderJoins(
       Snapshot snapshot, PlanOptions options, FunctionLibrary functions, NewVariables variables) {
     this.estimator = new Estimator(snapshot);
     this.judge = new KeyDemand.Judge(snapshot, options, estimator, functions);
+    this.reducer = new ReduceBuildSides(snapshot, estimator);
     this.early =
         new AggregateEarly(
             options.earlyAggregation(), estimator, variables, functions, this::withBuildSideChosen);
@@ -142,7 +144,7 @@ final class OrderJoins {
                 () -> afterwards.add(filter));
       }
       JoinGraph graph = new JoinGraph(relations, conjuncts, judge);
-      Plan plan = graph.toPlan(JoinSearch.cheapest(graph));
+      Plan plan = reducer.apply(graph.toPlan(JoinSearch.cheapest(graph)));
       for (UnaryOperator<Plan> filter : afterwards) {
         plan = filter.apply(plan);
       }
@@ -150,7 +152,8 @@ final class OrderJoins {
     }
 
     /**
-     * A subquery filters its one relation early, unless it is the larger: then the joins go first.
+     * A subquery filters its one relation early, unless it is larger than that, or than what the
+     * joins leave: then the joins go first.
      */
     private OptionalInt relationToFilter(Expression condition, Plan subquery) {
       Set<Variable> outer = new HashSet<>(condition.variables());
@@ -159,8 +162,14 @@ final class OrderJoins {
       return IntStream.range(0, relations.size())
           .filter(at -> relations.get(at).outputs().containsAll(outer))
           .filter(
-              at -> rows <= Math.max(KeyDemand.CHEAP_BUILD, estimator.of(relations.get(at)).rows()))
+              at ->
+                  rows <= KeyDemand.CHEAP_BUILD
+                      || (rows <= estimator.of(relations.get(at)).rows() && rows <= joinedRows()))
           .findFirst();
+    }
+
+    private double joinedRows() {
+      return JoinSearch.cheapest(new JoinGraph(relations, conjuncts, judge)).side().rows();
     }
   }
 }

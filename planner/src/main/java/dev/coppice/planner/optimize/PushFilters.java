@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
@@ -134,7 +135,8 @@ final class PushFilters {
   }
 
   private Plan intoJoin(Join join, List<Expression> conjuncts) {
-    Optional<Plan> decided = withMarkDecided(join, conjuncts);
+    Optional<Plan> decided =
+        withMarkDecided(join, conjuncts).or(() -> withoutMatches(join, conjuncts));
     if (decided.isPresent()) {
       return push(decided.get(), conjuncts);
     }
@@ -186,6 +188,26 @@ final class PushFilters {
             .<Expression>map(column -> column.equals(mark) ? Literal.of(matches) : column)
             .toList();
     return Optional.of(new Project(decided, join.outputs(), values));
+  }
+
+  /** {@code f LEFT JOIN d ON f.k = d.k WHERE d.k IS NULL} is an anti join, which makes no pairs. */
+  private static Optional<Plan> withoutMatches(Join join, List<Expression> conjuncts) {
+    if (join.kind() != JoinKind.LEFT) {
+      return Optional.empty();
+    }
+    List<Variable> padded = join.right().outputs();
+    if (TightenOuterJoins.requiredBy(join.residual()).stream()
+        .noneMatch(column -> padded.contains(column) && conjuncts.contains(new IsNull(column)))) {
+      return Optional.empty();
+    }
+    Plan unmatched =
+        Plans.join(JoinKind.LEFT_ANTI, join.left(), join.right(), join.residual(), null);
+    List<Expression> values =
+        join.outputs().stream()
+            .<Expression>map(
+                column -> padded.contains(column) ? new Literal(null, column.type()) : column)
+            .toList();
+    return Optional.of(new Project(unmatched, join.outputs(), values));
   }
 
   /** Where unknown is as good as false, IS TRUE would only hide a term from the other passes. */

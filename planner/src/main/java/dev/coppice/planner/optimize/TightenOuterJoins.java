@@ -6,6 +6,7 @@ import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
@@ -29,18 +30,31 @@ final class TightenOuterJoins {
   /** Functions that are known to give NULL for any NULL argument. */
   private static final Set<String> STRICT = Set.of("+", "-", "*", "/", "||", "LIKE", "EXTRACT");
 
-  private TightenOuterJoins() {}
+  private final FoldConstants folder;
 
-  static Plan apply(Plan root) {
-    return tighten(root, Set.of());
+  TightenOuterJoins(FoldConstants folder) {
+    this.folder = folder;
+  }
+
+  Plan apply(Plan root) {
+    boolean hasOuterJoin =
+        root.flatten()
+            .anyMatch(
+                step ->
+                    step instanceof Join join
+                        && (join.kind().padsLeft() || join.kind().padsRight()));
+    return hasOuterJoin ? tighten(root, Set.of()) : root;
   }
 
   /** Rewrites a plan whose rows matter only if they have a value in each required column. */
-  private static Plan tighten(Plan plan, Set<Variable> required) {
+  private Plan tighten(Plan plan, Set<Variable> required) {
     if (plan instanceof Join join) {
       return tightenJoin(join, required);
     } else if (plan instanceof Filter filter) {
       Set<Variable> all = union(required, requiredBy(filter.condition()));
+      Logical.conjuncts(filter.condition()).stream()
+          .filter(this::rejectsNull)
+          .forEach(term -> all.addAll(term.variables()));
       return new Filter(tighten(filter.input(), all), filter.condition());
     }
     // A column of an aggregate's input that is still visible above is one of its keys.
@@ -50,7 +64,7 @@ final class TightenOuterJoins {
     return Plans.mapInputs(plan, input -> tighten(input, visible));
   }
 
-  private static Plan tightenJoin(Join join, Set<Variable> required) {
+  private Plan tightenJoin(Join join, Set<Variable> required) {
     JoinKind kind = join.kind();
     if (kind.padsLeft() && !Collections.disjoint(required, join.left().outputs())) {
       kind = kind == JoinKind.FULL ? JoinKind.LEFT : JoinKind.INNER;
@@ -67,8 +81,20 @@ final class TightenOuterJoins {
         join.mark());
   }
 
+  /**
+   * Whether a term on one column, such as {@code COALESCE(n, 0) > 0}, turns out not true for NULL.
+   */
+  private boolean rejectsNull(Expression term) {
+    return term.variables().size() == 1
+        && folder.fold(
+                term.rewrite(
+                    node -> node instanceof Variable ? new Literal(null, node.type()) : node))
+            instanceof Literal truth
+        && !truth.equals(Literal.TRUE);
+  }
+
   /** The columns in which a NULL keeps the condition from being true. */
-  private static Set<Variable> requiredBy(Expression condition) {
+  static Set<Variable> requiredBy(Expression condition) {
     if (condition instanceof Logical logical) {
       Set<Variable> required = new HashSet<>(requiredBy(logical.operands().get(0)));
       for (Expression term : logical.operands().subList(1, logical.operands().size())) {

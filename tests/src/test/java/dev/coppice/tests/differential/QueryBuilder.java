@@ -78,6 +78,7 @@ final class QueryBuilder {
               "COUNT(*)",
               "COUNT(f.amount)",
               "SUM(f.quantity)",
+              "SUM(f.quantity / 8)",
               "SUM(COALESCE(f.quantity, 7))",
               "SUM(f.amount * f.quantity), MAX(f.amount * f.quantity + 1)",
               "SUM(f.amount), CAST(ROUND(AVG(f.amount) * COUNT(f.amount), 2) AS DECIMAL(20,2))",

@@ -13,6 +13,7 @@ final class Star {
   private final Subqueries subqueries;
   private final StringBuilder from = new StringBuilder("facts f");
   private final List<String> where = new ArrayList<>();
+  private final List<String> joined = new ArrayList<>();
   private final List<String> columns = new ArrayList<>(List.of("f.k0", "f.k1", "f.quantity"));
 
   Star(Dice dice, List<Link> links, Conditions conditions) {
@@ -23,6 +24,9 @@ final class Star {
     int first = dice.between(0, links.size() - 1);
     for (int i = 0; i < links.size(); i++) {
       addDimension((first + i) % links.size());
+    }
+    if (joined.size() > 1 && dice.percent(20)) {
+      where.add(joined.get(0) + ".family = " + joined.get(1) + ".family");
     }
     if (dice.percent(8)) {
       addJoinWithoutEquality();
@@ -57,6 +61,16 @@ final class Star {
           "f.k" + index + " = " + alias + ".k",
           () -> conditions.onDimension(alias, link));
       columns.addAll(List.of(alias + ".grp", alias + ".tag", alias + ".tag", alias + ".k"));
+      joined.add(alias);
+      if (dice.percent(12)) {
+        String twin = "e" + index;
+        join(
+            dice.oneOf("JOIN", "JOIN", "LEFT JOIN"),
+            "dim" + index + " " + twin,
+            dice.oneOf(alias + ".k", "f.k" + index) + " = " + twin + ".k",
+            () -> conditions.onDimension(twin, link));
+        columns.add(twin + ".tag");
+      }
       if (dice.percent(25)) {
         String outrigger = "o" + index;
         String equality = alias + ".family = " + outrigger + ".family";
@@ -67,8 +81,15 @@ final class Star {
             () -> conditions.onTag(outrigger + ".tag"));
         columns.add(outrigger + ".tag");
       }
-      if (kind.equals("LEFT JOIN") && dice.percent(20)) {
-        where.add(alias + ".k IS NULL");
+      if (kind.equals("LEFT JOIN") && dice.percent(40)) {
+        where.add(
+            dice.oneOf(
+                    "@.k IS NULL",
+                    "@.k IS NULL",
+                    "@.grp IS NULL",
+                    "COALESCE(@.grp, 0) > 2",
+                    "COALESCE(@.grp, 5) > 2")
+                .replace("@", alias));
       }
     } else if (role < 9) {
       where.add(subqueries.condition(index));

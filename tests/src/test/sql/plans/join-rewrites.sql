@@ -1,0 +1,42 @@
+-- Rewrites of joins keep the answer. Land 1 is listed twice, and each table has a NULL.
+
+CREATE TABLE lands (land INTEGER, name VARCHAR(9));
+INSERT INTO lands VALUES (1, 'north'), (1, 'north'), (2, 'south'), (3, 'east'), (NULL, 'north');
+CREATE TABLE buyers AS SELECT n AS buyer, NULLIF(MOD(n, 20), 0) AS land FROM generate_series(0, 39999) AS g(n);
+CREATE TABLE sellers AS SELECT n AS seller, NULLIF(MOD(n, 20), 0) AS land FROM generate_series(0, 19) AS g(n);
+CREATE TABLE deals AS SELECT MOD(n, 40000) AS buyer, MOD(FLOOR(n / 40000), 20) AS seller FROM generate_series(0, 799999) AS g(n);
+
+-- The query never compares the buyers with the lands, yet those restrict them.
+SELECT COUNT(*) FROM deals d, buyers b, sellers s, lands l
+WHERE d.buyer = b.buyer AND d.seller = s.seller AND b.land = s.land AND s.land = l.land AND name = 'north';
+--| 4000
+--> explains "B"."LAND" IN KEYS
+
+-- Two columns of one table that equal a third must equal each other.
+SELECT COUNT(*) FROM buyers b, sellers s, lands l WHERE b.buyer = s.land AND b.land = l.land AND s.land = l.land;
+--| 4
+
+-- An outer join that keeps only the rows with no match is an anti join.
+SELECT COUNT(*), COUNT(name) FROM sellers s LEFT JOIN lands l ON s.land = l.land WHERE l.land IS NULL;
+--| 17 | 0
+--> plan HASH JOIN*ANTI
+
+-- Here a match can have a NULL too.
+SELECT COUNT(*), COUNT(name) FROM sellers s LEFT JOIN lands l ON s.land IS NOT DISTINCT FROM l.land WHERE l.land IS NULL;
+--| 17 | 1
+--> never HASH JOIN*ANTI
+
+-- A condition that is not true for NULL makes an outer join inner.
+SELECT COUNT(*) FROM sellers s LEFT JOIN lands l ON s.land = l.land WHERE COALESCE(l.land, 0) > 1;
+--| 2
+--> never HASH JOIN*OUTER
+
+SELECT COUNT(*) FROM sellers s LEFT JOIN lands l ON s.land = l.land WHERE COALESCE(l.land, 9) > 1;
+--| 19
+--> plan HASH JOIN*OUTER
+
+-- A large subquery is searched for the few rows that the joins leave, and is not built.
+SELECT COUNT(*) FROM deals d, sellers s WHERE d.seller = s.seller AND s.land = 4
+AND EXISTS (SELECT 1 FROM deals o WHERE o.buyer = d.buyer AND o.seller > d.seller + 14);
+--| 40000
+--> explains "O"."BUYER" IN KEYS
