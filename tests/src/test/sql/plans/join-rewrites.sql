@@ -12,6 +12,15 @@ WHERE d.buyer = b.buyer AND d.seller = s.seller AND b.land = s.land AND s.land =
 --| 4000
 --> explains "B"."LAND" IN KEYS
 
+-- The lands join one party first. A copy of them narrows the other party, and so the trades.
+CREATE TABLE traders AS SELECT n AS trader, NULLIF(MOD(n, 20), 0) AS land FROM generate_series(0, 39999) AS g(n);
+CREATE TABLE trades AS SELECT MOD(n, 40000) AS buyer, MOD(n + FLOOR(n / 40000), 40000) AS trader FROM generate_series(0, 799999) AS g(n);
+
+SELECT COUNT(*) FROM trades d, buyers b, traders t, lands l
+WHERE d.buyer = b.buyer AND d.trader = t.trader AND b.land = l.land AND t.land = l.land AND name = 'north';
+--| 4000
+--> plan HASH JOIN*SEMI
+
 -- Two columns of one table that equal a third must equal each other.
 SELECT COUNT(*) FROM buyers b, sellers s, lands l WHERE b.buyer = s.land AND b.land = l.land AND s.land = l.land;
 --| 4

@@ -62,7 +62,7 @@ final class ReduceBuildSides {
   }
 
   private boolean isWorthwhile(Source source, Join join, JoinKey key) {
-    return estimator.of(join.left()).rows() > KeyDemand.CHEAP_BUILD
+    return estimator.of(join.left()).rows() > SMALL_TABLE
         && estimator.of(source.rows()).distinct(source.column())
             <= SELECTIVE * estimator.of(join.right()).distinct(key.right());
   }

@@ -25,8 +25,8 @@ final class Star {
     for (int i = 0; i < links.size(); i++) {
       addDimension((first + i) % links.size());
     }
-    if (joined.size() > 1 && dice.percent(20)) {
-      where.add(joined.get(0) + ".family = " + joined.get(1) + ".family");
+    if (joined.size() > 1 && dice.percent(40)) {
+      addSharedOutrigger();
     }
     if (dice.percent(8)) {
       addJoinWithoutEquality();
@@ -94,6 +94,16 @@ final class Star {
     } else if (role < 9) {
       where.add(subqueries.condition(index));
     }
+  }
+
+  /** Two dimensions must have the same family, which a filter on the families may restrict. */
+  private void addSharedOutrigger() {
+    where.add(joined.get(0) + ".family = " + joined.get(1) + ".family");
+    join(
+        "JOIN",
+        "families common",
+        joined.get(0) + ".family = common.family",
+        () -> "common.family < " + dice.between(1, 4));
   }
 
   private void addJoinWithoutEquality() {
