@@ -25,6 +25,8 @@ final class ReduceBuildSides {
   /** Tables this small cost next to nothing to read twice. */
   private static final long SMALL_TABLE = 10_000;
 
+  private static final double FEW_ROWS = 1000;
+
   /** The share of the build side's values that may remain. */
   private static final double SELECTIVE = 0.5;
 
@@ -62,13 +64,13 @@ final class ReduceBuildSides {
   }
 
   private boolean isWorthwhile(Source source, Join join, JoinKey key) {
-    return estimator.of(join.left()).rows() > SMALL_TABLE
+    return estimator.of(join.left()).rows() > estimator.of(join.right()).rows()
         && estimator.of(source.rows()).distinct(source.column())
             <= SELECTIVE * estimator.of(join.right()).distinct(key.right());
   }
 
   private Optional<Source> sourceOf(Variable column, Plan plan) {
-    if (plan.flatten().allMatch(this::isSmall)) {
+    if (estimator.of(plan).rows() <= FEW_ROWS && plan.flatten().allMatch(this::isSmall)) {
       return Optional.of(new Source(plan, column));
     } else if (!isInnerJoin(plan)) {
       return Optional.empty();
