@@ -150,8 +150,11 @@ class FeedsTest {
 
   @Test
   void aLoneRestrictionIsOfferedItsIndexOnlyIfItLooksSelective() {
-    assertThat(indexes(join(JoinKind.INNER, facts, halfTheShops, sameShop), PlanOptions.DEFAULT))
+    Plan mostShops = where(shops, greater(column(shops, "SHOP"), 1));
+    assertThat(indexes(join(JoinKind.INNER, facts, mostShops, sameShop), PlanOptions.DEFAULT))
         .isEmpty();
+    assertThat(indexes(join(JoinKind.INNER, facts, halfTheShops, sameShop), PlanOptions.DEFAULT))
+        .containsExactly("F_SHOP");
     assertThat(indexes(join(JoinKind.INNER, facts, someDays, equal(key, day)), PlanOptions.DEFAULT))
         .containsExactly("F_K");
     assertThat(indexes(where(facts, equal(shop, bind())), PlanOptions.DEFAULT))
