@@ -32,7 +32,7 @@ final class Grouper implements Sink {
     int before = table.size();
     table.accept(batch, morsel);
     // If keys come at random, the groups so far are that share of all which the known rows are.
-    long knownRows = batch.size() - (table.size() - before);
+    long knownRows = (long) batch.size() - (table.size() - before);
     isFull = before > CACHED_GROUPS && (long) before * batch.size() > MANY_GROUPS * (knownRows + 8);
   }
 

@@ -20,7 +20,15 @@ public final class RowBuckets {
   private static final int CHUNK_BYTES = 4 << 20;
 
   /** Rows that were dealt out together, and where each bucket's start among the bytes. */
-  private record Chunk(byte[] bytes, int[] starts) {}
+  private static final class Chunk {
+    private final byte[] bytes;
+    private final int[] starts;
+
+    Chunk(byte[] bytes, int[] starts) {
+      this.bytes = bytes;
+      this.starts = starts;
+    }
+  }
 
   private final List<DataType> types;
   private final int[] keyPositions;

@@ -94,8 +94,8 @@ final class CodesInBits implements CodeTest {
     int mask = table.length - 1;
     return table[(int) word & mask]
         | table[(int) (word >>> laneBits) & mask] << 1
-        | table[(int) (word >>> 2 * laneBits) & mask] << 2
-        | table[(int) (word >>> 3 * laneBits) & mask] << 3;
+        | table[(int) (word >>> (2 * laneBits)) & mask] << 2
+        | table[(int) (word >>> (3 * laneBits)) & mask] << 3;
   }
 
   private static void flagInts(

@@ -63,14 +63,14 @@ final class CodesInRange implements CodeTest {
 
   private void flagBytes(LongBuffer words, int from, byte[] flags, int count) {
     for (int i = 0; i < count; i++) {
-      flags[i] = (byte) (inRange(words.get(from + i)) * 0x0002_0408_1020_4081L >>> 56);
+      flags[i] = (byte) ((inRange(words.get(from + i)) * 0x0002_0408_1020_4081L) >>> 56);
     }
   }
 
   private void flagShorts(LongBuffer words, int from, byte[] flags, int count) {
     for (int i = 0; i < count; i++) {
       long both = inRange(words.get(from + 2 * i)) >>> 4 | inRange(words.get(from + 2 * i + 1));
-      flags[i] = (byte) ((both >>> 3) * 0x0000_2000_4000_8001L >>> 53);
+      flags[i] = (byte) (((both >>> 3) * 0x0000_2000_4000_8001L) >>> 53);
     }
   }
 

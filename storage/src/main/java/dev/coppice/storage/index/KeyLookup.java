@@ -67,7 +67,7 @@ final class KeyLookup {
     } else if (keys.limit() == 0) {
       numbers.forEachRun(
           least, greatest, (first, last) -> add((int) (first - least), (int) (last - least) + 1));
-    } else if (numbers instanceof BitRange && members > keys.limit() / 16) {
+    } else if (numbers instanceof BitRange && members > keys.limit() / 16.0) {
       for (int slot = 0; slot < keys.limit(); slot++) {
         if (numbers.contains(keys.get(slot))) {
           add(slot, slot + 1);

@@ -47,7 +47,7 @@ public final class TextVector extends Vector {
     int shift = Integer.numberOfLeadingZeros(slots.length) + 1;
     int count = 0;
     for (int row = 0; row < size(); row++) {
-      int at = codes[row] * 0x9E3779B9 >>> shift;
+      int at = (codes[row] * 0x9E3779B9) >>> shift;
       while (slots[at] != 0 && used[slots[at] - 1] != codes[row]) {
         at = (at + 1) & (slots.length - 1);
       }
