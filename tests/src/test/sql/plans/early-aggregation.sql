@@ -77,3 +77,17 @@ SELECT SUM(units / 8) = 1.5, SUM(amount / -0.5) = -80 FROM sales;
 
 SELECT SUM(hours / 3) = 200000 * (1 / 3) FROM visits;
 --| true
+
+-- A long sum is bounded in one walk: two for each term would never end.
+CREATE TABLE fees (shop INTEGER, fee DECIMAL(5,0));
+INSERT INTO fees VALUES (1, 10), (2, 30), (9, 50);
+
+SELECT /*+ PLACE_GROUP_BY */ town, SUM((
+  fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee +
+  fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee +
+  fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee) / 100)
+FROM fees JOIN shops USING (shop) GROUP BY town ORDER BY town;
+--| Ayr | 9.6000000000000000
+--| Bath | 14.4000000000000000
+--> plan HASH GROUP BY
+--> plan HASH GROUP BY

@@ -49,3 +49,12 @@ SELECT COUNT(*) FROM deals d, sellers s WHERE d.seller = s.seller AND s.land = 4
 AND EXISTS (SELECT 1 FROM deals o WHERE o.buyer = d.buyer AND o.seller > d.seller + 14);
 --| 40000
 --> explains "O"."BUYER" IN KEYS
+
+-- So many equal columns are joined by the stated equalities alone.
+SELECT COUNT(*), SUM(s13.seller) FROM sellers s0
+JOIN sellers s1 ON s1.land = s0.land JOIN sellers s2 ON s2.land = s1.land JOIN sellers s3 ON s3.land = s2.land
+JOIN sellers s4 ON s4.land = s3.land JOIN sellers s5 ON s5.land = s4.land JOIN sellers s6 ON s6.land = s5.land
+JOIN sellers s7 ON s7.land = s6.land JOIN sellers s8 ON s8.land = s7.land JOIN sellers s9 ON s9.land = s8.land
+JOIN sellers s10 ON s10.land = s9.land JOIN sellers s11 ON s11.land = s10.land JOIN sellers s12 ON s12.land = s11.land
+JOIN sellers s13 ON s13.land = s12.land;
+--| 19 | 190

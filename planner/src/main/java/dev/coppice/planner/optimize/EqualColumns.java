@@ -12,6 +12,9 @@ import java.util.Optional;
 
 /** Sorts columns into classes whose members are all equal to each other. */
 final class EqualColumns {
+  /** The pairs of a larger class would cost more to plan with than they could save. */
+  private static final int LARGEST_PAIRED = 12;
+
   /** For each column, all the members of its class. */
   private final Map<Variable, List<Variable>> classes = new LinkedHashMap<>();
 
@@ -51,13 +54,15 @@ final class EqualColumns {
     return classes.getOrDefault(column, List.of(column));
   }
 
-  /** An equality for each two members of a class, but for those that are stated. */
+  /** An equality for each two members of a small class, but for those that are stated. */
   List<Expression> impliedBeyond(List<Expression> stated) {
     List<Expression> implied = new ArrayList<>();
     classes.forEach(
         (column, members) -> {
           for (Variable other : members) {
-            if (members.size() > 2 && column.id() < other.id()) {
+            if (members.size() > 2
+                && members.size() <= LARGEST_PAIRED
+                && column.id() < other.id()) {
               Comparison equality = new Comparison(Comparison.Operator.EQUAL, column, other);
               if (!stated.contains(equality) && !stated.contains(equality.mirrored())) {
                 implied.add(equality);

@@ -62,7 +62,6 @@ final class JoinGraph {
 
   JoinGraph(List<Plan> relations, List<Expression> stated, KeyDemand.Judge judge) {
     this.relations = relations;
-
     this.estimator = judge.estimator();
     // From a.k = b.k and b.k = c.k, c can thin out a before either meets b.
     stated.forEach(equalColumns::add);

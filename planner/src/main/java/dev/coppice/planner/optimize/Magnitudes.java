@@ -60,16 +60,16 @@ final class Magnitudes {
   }
 
   private static double ofOperator(String operator, Expression left, Expression right) {
-    if (!Double.isFinite(of(left)) || !Double.isFinite(of(right))) {
+    double ofLeft = of(left);
+    double ofRight = of(right);
+    if (!Double.isFinite(ofLeft) || !Double.isFinite(ofRight)) {
       return Double.POSITIVE_INFINITY;
     }
     return switch (operator) {
-      case "+", "-" -> of(left) + of(right);
-      case "*" -> of(left) * of(right);
+      case "+", "-" -> ofLeft + ofRight;
+      case "*" -> ofLeft * ofRight;
       case "/" ->
-          right instanceof Literal && of(right) > 0
-              ? of(left) / of(right)
-              : Double.POSITIVE_INFINITY;
+          right instanceof Literal && ofRight > 0 ? ofLeft / ofRight : Double.POSITIVE_INFINITY;
       default -> Double.POSITIVE_INFINITY;
     };
   }
