@@ -41,3 +41,10 @@ SELECT COUNT(s.n)
 FROM (SELECT CAST(n AS DECIMAL(38, 0)) + MOD(n, 2) * 18446744073709551616 AS k FROM generate_series(1, 1000000) AS g(n)) p
 LEFT JOIN spread s ON s.k = p.k;
 --| 10000
+
+-- So many keys that rows are set aside; each comes twice, far apart.
+SELECT COUNT(*), MIN(c), MAX(c), MAX(spread)
+FROM (SELECT COUNT(*) AS c, MAX(n) - MIN(n) AS spread FROM generate_series(1, 3000000) AS g(n)
+      GROUP BY MOD(n, 1500000) * 1000003) v;
+--| 1500000 | 2 | 2 | 1500000
+--> once

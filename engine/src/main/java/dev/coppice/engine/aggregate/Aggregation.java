@@ -44,7 +44,7 @@ public final class Aggregation {
     List<DataType> types = new ArrayList<>(rows.select(aggregate.keys()).types());
     types.addAll(tables.get(0).resultTypes());
     Layout layout = new Layout(aggregate.outputs(), types);
-    if (groupers.stream().anyMatch(Grouper::isFull)
+    if (groupers.stream().anyMatch(Grouper::hasSetAside)
         || tables.stream().filter(each -> each.isHashed() && each.size() > FEW_GROUPS).count()
             > 1) {
       return new Flow(layout, new BucketMerge(groupers, newTable, runner).stage());

@@ -6,17 +6,21 @@ import dev.coppice.storage.vector.Batch;
 
 /**
  * One thread's part in a GROUP BY. It groups its rows as they come, until the groups promise to be
- * so many that every row would miss the cache; from then on it only sets rows aside, in buckets.
+ * so many that every row would miss the cache; then it sets rows aside, in buckets. Keys may only
+ * have seemed so many, as when they come in cycles, so after very many rows it tries again.
  */
 final class Grouper implements Sink {
-  private static final int CACHED_GROUPS = 1 << 17;
+  private static final int FIRST_JUDGEMENT = 1 << 19;
 
-  /** Up to here, missing the cache costs no more than setting the rows aside would. */
-  private static final int MANY_GROUPS = 1 << 21;
+  /** Unless this many times the groups are still to come, setting rows aside saves too little. */
+  private static final int GROWTH = 4;
+
+  private static final int ROWS_ASIDE_PER_GROUP = 32;
 
   private final GroupTable table;
   private final RowBuckets setAside;
-  private boolean isFull;
+  private long nextJudgement = FIRST_JUDGEMENT;
+  private long rowsToSetAside;
 
   Grouper(GroupTable table, RowBuckets setAside) {
     this.table = table;
@@ -25,7 +29,8 @@ final class Grouper implements Sink {
 
   @Override
   public void accept(Batch batch, int morsel) {
-    if (isFull) {
+    if (rowsToSetAside > 0) {
+      rowsToSetAside -= batch.size();
       setAside.add(batch);
       return;
     }
@@ -33,11 +38,14 @@ final class Grouper implements Sink {
     table.accept(batch, morsel);
     // If keys come at random, the groups so far are that share of all which the known rows are.
     long knownRows = (long) batch.size() - (table.size() - before);
-    isFull = before > CACHED_GROUPS && (long) before * batch.size() > MANY_GROUPS * (knownRows + 8);
+    if (before > nextJudgement && batch.size() > GROWTH * knownRows) {
+      rowsToSetAside = (long) ROWS_ASIDE_PER_GROUP * before;
+      nextJudgement = (long) GROWTH * before;
+    }
   }
 
-  boolean isFull() {
-    return isFull;
+  boolean hasSetAside() {
+    return !setAside.isEmpty();
   }
 
   GroupTable table() {

@@ -41,6 +41,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -79,15 +80,31 @@ final class Operators {
     return recorder.record(step, () -> flowOf(step, rowsNeeded));
   }
 
+  /**
+   * Opens a step of which only some columns will be read; the flow may lack the others. A plan has
+   * no unused column, but a join that its scan turns out to finish does not read its key.
+   */
+  private Flow open(Plan step, Set<Variable> wanted) {
+    runner.checkCancelled();
+    return recorder.record(
+        step,
+        () -> {
+          List<Variable> outputs = step.outputs().stream().filter(wanted::contains).toList();
+          return step instanceof Scan scan
+              ? scan(scan, outputs)
+              : step instanceof Join join ? join(join, outputs) : flowOf(step, ALL_ROWS);
+        });
+  }
+
   private Flow flowOf(Plan step, long rowsNeeded) {
     if (step instanceof Scan scan) {
-      return sources.table(scan, feeds, recorder.countersOf(scan)).flow(runner.threads());
+      return scan(scan, scan.outputs());
     } else if (step instanceof Filter filter) {
       return filter(filter, open(filter.input()));
     } else if (step instanceof Project project) {
       return project(project, open(project.input(), rowsNeeded));
     } else if (step instanceof Join join) {
-      return join(join);
+      return join(join, join.outputs());
     } else if (step instanceof Aggregate aggregate) {
       return Aggregation.aggregate(aggregate, open(aggregate.input()), runner);
     } else if (step instanceof Sort sort) {
@@ -115,6 +132,10 @@ final class Operators {
       return sources.values(values);
     }
     return sources.system((SystemScan) step);
+  }
+
+  private Flow scan(Scan scan, List<Variable> outputs) {
+    return sources.table(scan, feeds, recorder.countersOf(scan)).flow(outputs, runner.threads());
   }
 
   private Flow filter(Filter filter, Flow input) {
@@ -150,10 +171,10 @@ final class Operators {
         });
   }
 
-  private Flow join(Join join) {
-    HashJoin hashJoin = new HashJoin(join, open(join.right()), compiler, runner);
+  private Flow join(Join join, List<Variable> outputs) {
+    HashJoin hashJoin = new HashJoin(join, outputs, open(join.right()), compiler, runner);
     feeds.putAll(hashJoin.feeds());
-    Flow probe = open(join.left());
+    Flow probe = open(join.left(), hashJoin.columnsRead());
     feeds.keySet().removeAll(hashJoin.feeds().keySet());
     if (hashJoin.isFinishedByScan()) {
       recorder.noteFinishedByScan(join);

@@ -110,7 +110,6 @@ final class DirectIndex implements KeyIndex {
   }
 
   private void locate(CodedKeys rows, int[] where) {
-
     Arrays.fill(where, 0);
     int stride = 1;
     for (int column = 0; column < spans.length; column++) {

@@ -24,12 +24,12 @@ final class BuildKeys implements BuildValues {
     return setsByColumnType.computeIfAbsent(column, type -> KeySet.of(keys, type, nullsMatch));
   }
 
-  /** Whether a set that a scan asked for shows that no two rows have the same key. */
-  boolean areKnownUnique() {
+  /** Whether the set for a column of this type shows that no two rows have the same key. */
+  boolean areKnownUnique(DataType column) {
     int present = keys.nulls() == null ? keys.size() : Rows.notNull(keys).length;
     boolean nullRepeats = nullsMatch && keys.size() - present > 1;
     return !nullRepeats
-        && setsByColumnType.values().stream()
-            .anyMatch(set -> set instanceof KeySet distinct && distinct.size() == present);
+        && asValuesOf(column) instanceof KeySet distinct
+        && distinct.size() == present;
   }
 }

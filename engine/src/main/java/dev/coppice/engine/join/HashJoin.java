@@ -9,6 +9,7 @@ import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
@@ -18,8 +19,10 @@ import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -30,6 +33,7 @@ import java.util.stream.IntStream;
  */
 public final class HashJoin {
   private final Join join;
+  private final List<Variable> outputs;
   private final ExpressionCompiler compiler;
   private final Runner runner;
   private final Layout buildLayout;
@@ -41,8 +45,10 @@ public final class HashJoin {
   private final Map<Integer, BuildValues> feeds = new HashMap<>();
 
   /** Reads the build side. */
-  public HashJoin(Join join, Flow build, ExpressionCompiler compiler, Runner runner) {
+  public HashJoin(
+      Join join, List<Variable> outputs, Flow build, ExpressionCompiler compiler, Runner runner) {
     this.join = join;
+    this.outputs = outputs;
     this.compiler = compiler;
     this.runner = runner;
     this.buildLayout = build.layout();
@@ -98,29 +104,40 @@ public final class HashJoin {
     return feeds;
   }
 
+  /** The columns that the probe side must give, among others. */
+  public Set<Variable> columnsRead() {
+    Set<Variable> read = new HashSet<>(outputs);
+    if (!isFinishedByScan()) {
+      join.keys().forEach(key -> read.addAll(key.left().variables()));
+      join.inequalities().forEach(each -> read.addAll(each.left().variables()));
+      read.addAll(join.residual().variables());
+    }
+    return read;
+  }
+
   /**
    * Whether every probe row that the scans let through matches exactly once, and gains no column.
-   * To be asked after the probe side has been opened.
    */
   public boolean isFinishedByScan() {
     JoinKey.Feed feed = keys.size() == 1 ? keys.get(0).feed() : null;
     if (feed == null
         || !feed.isComplete()
         || !residual.equals(Literal.TRUE)
-        || join.outputs().stream().anyMatch(buildLayout::contains)) {
+        || outputs.stream().anyMatch(buildLayout::contains)) {
       return false;
     }
     return join.kind() == JoinKind.LEFT_SEMI
         || (join.kind() == JoinKind.INNER
             && feeds.get(feed.id()) instanceof BuildKeys fed
-            && fed.areKnownUnique());
+            && fed.areKnownUnique(keys.get(0).left().type()));
   }
 
   public Flow probe(Flow probe) {
     if (isFinishedByScan()) {
-      return probe.select(join.outputs());
+      return probe.select(outputs);
     }
-    JoinOutput output = new JoinOutput(join, probe.layout(), buildLayout, buildRows);
+    JoinOutput output =
+        new JoinOutput(outputs, join.mark(), probe.layout(), buildLayout, buildRows);
     if (buildRows.size() == 0 && join.kind().discardsUnmatchedLeft()) {
       return new Flow(output.layout(), List.of());
     }

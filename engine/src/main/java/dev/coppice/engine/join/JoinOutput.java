@@ -1,12 +1,13 @@
 package dev.coppice.engine.join;
 
 import dev.coppice.engine.expression.Layout;
-import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Assembles a join's output rows from the numbers of probe and build rows. */
 final class JoinOutput {
@@ -19,17 +20,22 @@ final class JoinOutput {
   /** Where each output is among the probe columns, the build columns and the mark. */
   private final int[] order;
 
-  JoinOutput(Join join, Layout probe, Layout build, Batch buildRows) {
-    probeLayout = probe.select(join.outputs().stream().filter(probe::contains).toList());
-    buildLayout = build.select(join.outputs().stream().filter(build::contains).toList());
+  JoinOutput(
+      List<Variable> outputs,
+      @Nullable Variable mark,
+      Layout probe,
+      Layout build,
+      Batch buildRows) {
+    probeLayout = probe.select(outputs.stream().filter(probe::contains).toList());
+    buildLayout = build.select(outputs.stream().filter(build::contains).toList());
     probeColumns = probe.positionsOf(probeLayout.variables());
     buildColumns = buildRows.select(build.positionsOf(buildLayout.variables()));
     Layout all = probeLayout.plus(buildLayout);
-    if (join.mark() != null) {
-      all = all.plus(new Layout(List.of(join.mark()), List.of(DataType.BOOLEAN)));
+    if (mark != null) {
+      all = all.plus(new Layout(List.of(mark), List.of(DataType.BOOLEAN)));
     }
-    layout = all.select(join.outputs());
-    order = all.positionsOf(join.outputs());
+    layout = all.select(outputs);
+    order = all.positionsOf(outputs);
   }
 
   Layout layout() {

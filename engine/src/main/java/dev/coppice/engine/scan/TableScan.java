@@ -7,6 +7,7 @@ import dev.coppice.engine.pipeline.BatchStream;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.MorselReader;
 import dev.coppice.engine.pipeline.Stage;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
@@ -65,14 +66,15 @@ public final class TableScan {
     this.criteria = Criteria.of(scan, table, feeds, compiler);
   }
 
-  public Flow flow(int threads) {
+  /** The rows, with some of the scan's columns. */
+  public Flow flow(List<Variable> outputs, int threads) {
     List<Target> targets = targets();
-    int[] positions = scan.outputs().stream().mapToInt(scan::positionOf).toArray();
+    int[] positions = outputs.stream().mapToInt(scan::positionOf).toArray();
     List<DataType> types =
         Arrays.stream(positions).mapToObj(position -> workingType(position, targets)).toList();
     List<Morsel> morsels = morsels(targets, threads);
     return new Flow(
-        new Layout(scan.outputs(), types),
+        new Layout(outputs, types),
         new Stage(morsels.size(), () -> new Reader(morsels, positions, types)));
   }
 

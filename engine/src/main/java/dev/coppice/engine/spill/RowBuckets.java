@@ -77,6 +77,10 @@ public final class RowBuckets {
     chunks.add(new Chunk(packer.take(), starts));
   }
 
+  public boolean isEmpty() {
+    return chunks.isEmpty() && waiting.isEmpty();
+  }
+
   /** The rows of one bucket, in the order that they came in. */
   public BatchStream read(int bucket) {
     Iterator<Chunk> each = chunks.iterator();

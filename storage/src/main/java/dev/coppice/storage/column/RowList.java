@@ -233,7 +233,7 @@ public final class RowList {
       int end = at + Long.bitCount(bits);
       do {
         for (int step = 0; step < STRIDE; step++) {
-          target[(at + step) & (target.length - 1)] = first + Long.numberOfTrailingZeros(bits);
+          target[at + step] = first + Long.numberOfTrailingZeros(bits);
           bits &= bits - 1;
         }
         at += STRIDE;

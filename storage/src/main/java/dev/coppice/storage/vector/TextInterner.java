@@ -34,8 +34,31 @@ public final class TextInterner {
     return entries.bytes() + 8L * slots.length;
   }
 
-  private int idOf(TextArray texts, int entry, boolean adding) {
-    int hash = (int) hash(texts, entry);
+  /**
+   * Replaces some entries by their ids. Many texts miss the cache, in their array and in the slots,
+   * so short loops first touch both: the processor then waits for many misses at once.
+   *
+   * @return a number of no meaning, which must be kept lest the compiler drop those loops
+   */
+  private long toIds(TextArray texts, int[] wanted, int count, boolean adding) {
+    long touched = 0;
+    byte[] bytes = texts.bytes();
+    for (int at = 0; at < count && bytes.length > 0; at++) {
+      touched += bytes[Math.min(bytes.length - 1, texts.start(wanted[at]))];
+      touched += bytes[Math.max(0, texts.end(wanted[at]) - 1)];
+    }
+    int[] hashes = new int[count];
+    Arrays.setAll(hashes, at -> (int) hash(texts, wanted[at]));
+    for (int hash : hashes) {
+      touched += slots[hash & (slots.length - 1)];
+    }
+    for (int at = 0; at < count; at++) {
+      wanted[at] = idOf(texts, wanted[at], hashes[at], adding);
+    }
+    return touched;
+  }
+
+  private int idOf(TextArray texts, int entry, int hash, boolean adding) {
     int mask = slots.length - 1;
     int at = hash & mask;
     for (; slots[at] != 0; at = (at + 1) & mask) {
@@ -76,10 +99,14 @@ public final class TextInterner {
    */
   public static final class Translator {
     private static final int UNSEEN = -2;
+    private static final int WINDOW = 128;
 
     private final TextInterner interner;
     private @Nullable TextArray remembered;
     private int @Nullable [] idOfEntry;
+
+    @SuppressWarnings("UnusedVariable") // See toIds.
+    private long touched;
 
     public Translator(TextInterner interner) {
       this.interner = interner;
@@ -111,15 +138,23 @@ public final class TextInterner {
       if (known != null && text.nulls() == null && recall(known, codes, ids)) {
         return ids;
       }
-      for (int row = 0; row < ids.length; row++) {
-        int id = text.isNull(row) ? 0 : known == null ? UNSEEN : known[codes[row]];
-        if (id == UNSEEN) {
-          id = interner.idOf(entries, codes[row], adding);
+      int[] rows = new int[Math.min(WINDOW, ids.length)];
+      int[] unseen = new int[rows.length];
+      for (int from = 0; from < ids.length; from += WINDOW) {
+        int count = 0;
+        for (int row = from; row < Math.min(ids.length, from + WINDOW); row++) {
+          ids[row] = text.isNull(row) ? 0 : known == null ? UNSEEN : known[codes[row]];
+          rows[count] = row;
+          unseen[count] = codes[row];
+          count += ids[row] == UNSEEN ? 1 : 0;
+        }
+        touched += interner.toIds(entries, unseen, count, adding);
+        for (int at = 0; at < count; at++) {
+          ids[rows[at]] = unseen[at];
           if (known != null) {
-            known[codes[row]] = id;
+            known[codes[rows[at]]] = unseen[at];
           }
         }
-        ids[row] = id;
       }
       return ids;
     }
