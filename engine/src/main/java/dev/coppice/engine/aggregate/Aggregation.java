@@ -4,10 +4,10 @@ import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.Runner;
 import dev.coppice.engine.pipeline.Stage;
+import dev.coppice.engine.spill.Dealt;
 import dev.coppice.engine.spill.RowBuckets;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
-import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
@@ -16,7 +16,6 @@ import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Runs GROUP BY. Each thread groups its own rows, and the groups are merged. */
@@ -27,76 +26,110 @@ public final class Aggregation {
   private Aggregation() {}
 
   public static Flow aggregate(Aggregate aggregate, Flow input, Runner runner) {
-    Layout rows = input.layout();
-    Supplier<GroupTable> newTable =
-        () -> new GroupTable(aggregate.keys(), aggregate.calls(), rows, runner.memory());
-    List<Grouper> groupers =
-        runner.drain(
-            input,
-            () ->
-                new Grouper(
-                    newTable.get(),
-                    new RowBuckets(
-                        rows.types(),
-                        rows.positionsOf(aggregate.keys()),
-                        runner.memory().reserveFor("a GROUP BY"))));
-    List<GroupTable> tables = groupers.stream().map(Grouper::table).toList();
-    List<DataType> types = new ArrayList<>(rows.select(aggregate.keys()).types());
-    types.addAll(tables.get(0).resultTypes());
-    Layout layout = new Layout(aggregate.outputs(), types);
-    if (groupers.stream().anyMatch(Grouper::hasSetAside)
-        || tables.stream().filter(each -> each.isHashed() && each.size() > FEW_GROUPS).count()
-            > 1) {
-      return new Flow(layout, new BucketMerge(groupers, newTable, runner).stage());
-    }
-    GroupTable groups = merged(tables, aggregate.keys().size(), runner);
-    return Flow.of(layout, groups.keys().plus(groups.results()));
+    Grouping grouping = new Grouping(aggregate.keys(), aggregate.calls(), input.layout());
+    List<Grouper> groupers = group(grouping, input, runner);
+    List<DataType> types = new ArrayList<>(input.layout().select(aggregate.keys()).types());
+    types.addAll(groupers.get(0).table().resultTypes());
+    return new Flow(
+        new Layout(aggregate.outputs(), types),
+        finish(grouping, groupers, List.of(), new int[0], runner));
   }
 
-  public static Flow aggregate(GroupingSets grouping, Flow input, Runner runner) {
-    List<Variable> keys = grouping.keys();
-    GroupTable finest = group(keys, grouping.calls(), input, runner);
-    List<DataType> keyTypes = input.layout().select(keys).types();
+  /** Rolls each set up from the groups of all the keys, and from any rows that were set aside. */
+  public static Flow aggregate(GroupingSets sets, Flow input, Runner runner) {
+    List<Variable> keys = sets.keys();
+    Layout rows = input.layout();
+    List<Grouper> finest = group(new Grouping(keys, sets.calls(), rows), input, runner);
+    List<GroupTable> tables = finest.stream().map(Grouper::table).toList();
+    List<DataType> keyTypes = rows.select(keys).types();
     List<DataType> types =
-        Stream.of(keyTypes, List.of(DataType.INTEGER), finest.resultTypes())
+        Stream.of(keyTypes, List.of(DataType.INTEGER), tables.get(0).resultTypes())
             .flatMap(List::stream)
             .toList();
-    Layout layout = new Layout(grouping.outputs(), types);
-
+    Layout layout = new Layout(sets.outputs(), types);
+    List<RowBuckets> setAside = finest.stream().map(Grouper::setAside).toList();
+    setAside.forEach(RowBuckets::finish);
+    boolean isComplete = finest.stream().noneMatch(Grouper::hasSetAside);
+    Flow rest =
+        new Flow(
+            rows,
+            new Stage(
+                isComplete ? 0 : Dealt.BUCKETS, () -> bucket -> RowBuckets.read(setAside, bucket)));
+    List<GroupTable> finer = isComplete ? List.of(merged(tables, runner)) : tables;
     List<Stage> stages = new ArrayList<>();
-    for (List<Variable> set : grouping.sets()) {
+    for (List<Variable> set : sets.sets()) {
       runner.checkCancelled();
-      GroupTable rolledUp = new GroupTable(set, grouping.calls(), input.layout(), runner.memory());
-      rolledUp.absorb(finest, set.stream().mapToInt(keys::indexOf).toArray());
-      Batch present = rolledUp.keys();
-      List<Vector> columns = new ArrayList<>();
-      for (Variable key : keys) {
-        columns.add(
-            set.contains(key)
-                ? present.column(set.indexOf(key))
-                : Vectors.repeat(keyTypes.get(columns.size()), null, present.size()));
-      }
-      columns.add(Vectors.repeat(DataType.INTEGER, (long) stages.size(), present.size()));
+      Grouping grouping = new Grouping(set, sets.calls(), rows);
+      int[] keysThere = set.stream().mapToInt(keys::indexOf).toArray();
+      long number = stages.size();
+      Stage groups = finish(grouping, group(grouping, rest, runner), finer, keysThere, runner);
       stages.addAll(
-          Flow.of(layout, new Batch(columns, present.size()).plus(rolledUp.results())).stages());
+          new Flow(layout, groups)
+              .map(layout, () -> batch -> withAllKeys(batch, set, keys, keyTypes, number))
+              .stages());
     }
-    finest.release();
     return new Flow(layout, stages);
   }
 
-  private static GroupTable group(
-      List<Variable> keys, List<AggregateCall> calls, Flow input, Runner runner) {
-    return merged(
-        runner.drain(input, () -> new GroupTable(keys, calls, input.layout(), runner.memory())),
-        keys.size(),
-        runner);
+  /** The groups of one set, with NULL for the keys that it lacks, and its number. */
+  private static Batch withAllKeys(
+      Batch groups, List<Variable> set, List<Variable> keys, List<DataType> keyTypes, long number) {
+    List<Vector> columns = new ArrayList<>();
+    for (Variable key : keys) {
+      columns.add(
+          set.contains(key)
+              ? groups.column(set.indexOf(key))
+              : Vectors.repeat(keyTypes.get(columns.size()), null, groups.size()));
+    }
+    columns.add(Vectors.repeat(DataType.INTEGER, number, groups.size()));
+    columns.addAll(groups.columns().subList(set.size(), groups.columns().size()));
+    return new Batch(columns, groups.size());
   }
 
-  private static GroupTable merged(List<GroupTable> tables, int keyCount, Runner runner) {
+  private static List<Grouper> group(Grouping grouping, Flow input, Runner runner) {
+    return runner.drain(input, () -> new Grouper(grouping, 0, runner.memory()));
+  }
+
+  /**
+   * The keys and results of all groups.
+   *
+   * @param finer tables of more keys, whose groups count too
+   * @param keysThere where the grouping's keys are among theirs
+   */
+  private static Stage finish(
+      Grouping grouping,
+      List<Grouper> groupers,
+      List<GroupTable> finer,
+      int[] keysThere,
+      Runner runner) {
+    List<GroupTable> tables = groupers.stream().map(Grouper::table).toList();
+    long finerBytes = finer.stream().mapToLong(GroupTable::bytes).sum();
+    long otherBytes = tables.stream().skip(1).mapToLong(GroupTable::bytes).sum();
+    boolean byBuckets =
+        groupers.stream().anyMatch(Grouper::hasSetAside)
+            || finerBytes + otherBytes > runner.memory().room()
+            || tables.stream().filter(each -> each.isHashed() && each.size() > FEW_GROUPS).count()
+                > 1;
+    if (byBuckets && !grouping.keys().isEmpty()) {
+      List<BucketMerge.Groups> groups =
+          new ArrayList<>(
+              runner.inParallel(tables, each -> new BucketMerge.Groups(each, each.keys(), 0)));
+      for (GroupTable each : finer) {
+        groups.add(new BucketMerge.Groups(each, each.keys().select(keysThere), 0));
+      }
+      List<RowBuckets> rows = groupers.stream().map(Grouper::setAside).toList();
+      return new BucketMerge(grouping, groups, rows, 0, runner.memory()).stage();
+    }
+    GroupTable all = merged(tables, runner);
+    finer.forEach(each -> all.absorb(each, keysThere));
+    return Stage.of(all.keys().plus(all.results()));
+  }
+
+  private static GroupTable merged(List<GroupTable> tables, Runner runner) {
     GroupTable all = tables.get(0);
     for (GroupTable other : tables.subList(1, tables.size())) {
       runner.checkCancelled();
-      all.absorb(other, Rows.range(0, keyCount));
+      all.absorb(other, Rows.range(0, other.keyCount()));
       other.release();
     }
     return all;

@@ -1,36 +1,46 @@
 package dev.coppice.engine.aggregate;
 
 import dev.coppice.engine.pipeline.BatchStream;
-import dev.coppice.engine.pipeline.Runner;
 import dev.coppice.engine.pipeline.Stage;
+import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.spill.Dealt;
 import dev.coppice.engine.spill.RowBuckets;
 import dev.coppice.storage.vector.Batch;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finishes a GROUP BY of many groups. Each bucket of keys is a morsel: a thread gathers what every
- * {@link Grouper} has of it into a table that fits the cache, and passes that table's rows on.
+ * Finishes a GROUP BY of many groups. Each bucket of keys is a morsel: a thread gathers all groups
+ * and rows of it into a table that fits the cache, and passes that table's rows on. A bucket that
+ * does not fit is dealt into buckets again.
  */
 final class BucketMerge {
-  /** A thread's groups, ready to be taken apart, and the rows that it set aside. */
-  private record Source(GroupTable table, Batch keys, Dealt groups, RowBuckets setAside) {}
-
-  private final List<Source> sources;
-  private final Supplier<GroupTable> newTable;
-
-  BucketMerge(List<Grouper> groupers, Supplier<GroupTable> newTable, Runner runner) {
-    this.sources = runner.inParallel(groupers, BucketMerge::sourceOf);
-    this.newTable = newTable;
+  /** Groups that are ready to be taken apart, under the keys that they are to have. */
+  record Groups(GroupTable table, Batch keys, Dealt dealt) {
+    Groups(GroupTable table, Batch keys, int depth) {
+      this(table, keys, new Dealt(keys, depth));
+    }
   }
 
-  private static Source sourceOf(Grouper grouper) {
-    grouper.setAside().finish();
-    Batch keys = grouper.table().keys();
-    return new Source(grouper.table(), keys, new Dealt(keys, 0), grouper.setAside());
+  private final Grouping grouping;
+  private final List<Groups> groups;
+  private final List<RowBuckets> rows;
+  private final int depth;
+  private final MemoryAccount memory;
+
+  BucketMerge(
+      Grouping grouping,
+      List<Groups> groups,
+      List<RowBuckets> rows,
+      int depth,
+      MemoryAccount memory) {
+    this.grouping = grouping;
+    this.groups = groups;
+    this.rows = rows;
+    this.depth = depth;
+    this.memory = memory;
+    rows.forEach(RowBuckets::finish);
   }
 
   Stage stage() {
@@ -39,33 +49,54 @@ final class BucketMerge {
 
   private final class Bucket implements BatchStream {
     private final int number;
-    private final GroupTable table = newTable.get();
-    private final Iterator<Source> unread = sources.iterator();
-    private BatchStream input = BatchStream.NONE;
+    private final MemoryAccount own = memory.part();
+    private final Grouper grouper = new Grouper(grouping, depth + 1, own);
+    private final Iterator<Groups> unmerged = groups.iterator();
+    private final BatchStream input;
     private @Nullable BatchStream output;
 
     Bucket(int number) {
       this.number = number;
+      this.input = RowBuckets.read(rows, number);
     }
 
     @Override
     public @Nullable Batch next() {
       if (output != null) {
-        return output.next();
+        Batch batch = output.next();
+        if (batch == null) {
+          own.close();
+        }
+        return batch;
       }
-      Batch rows = input.next();
-      if (rows == null && unread.hasNext()) {
-        Source source = unread.next();
-        int[] groups = source.groups.rowsOf(number);
-        table.absorb(source.table, source.keys.take(groups, groups.length), groups);
-        input = source.setAside.read(number);
-      } else if (rows == null) {
-        output = BatchStream.slicing(table.keys().plus(table.results()));
-        table.release();
-      } else if (rows.size() > 0) {
-        table.accept(rows, number);
+      if (unmerged.hasNext()) {
+        Groups source = unmerged.next();
+        int[] ids = source.dealt.rowsOf(number);
+        grouper.table().absorb(source.table, source.keys.take(ids, ids.length), ids);
+        return Batch.EMPTY;
+      }
+      Batch batch = input.next();
+      if (batch == null) {
+        output = results();
+      } else if (batch.size() > 0) {
+        grouper.accept(batch, number);
       }
       return Batch.EMPTY;
+    }
+
+    private BatchStream results() {
+      GroupTable table = grouper.table();
+      if (!grouper.hasSetAside()) {
+        return BatchStream.slicing(table.keys().plus(table.results()));
+      }
+      BucketMerge deeper =
+          new BucketMerge(
+              grouping,
+              List.of(new Groups(table, table.keys(), depth + 1)),
+              List.of(grouper.setAside()),
+              depth + 1,
+              own);
+      return BatchStream.concat(Dealt.BUCKETS, bucket -> deeper.new Bucket(bucket));
     }
   }
 }

@@ -4,30 +4,47 @@ import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.GroupedRows;
 import dev.coppice.engine.accumulator.Groups;
 import dev.coppice.engine.hash.KeyTable;
+import dev.coppice.engine.pipeline.BatchStream;
 import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.engine.spill.Dealt;
+import dev.coppice.engine.spill.RowBuckets;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Collects each group's distinct arguments, and gives them to the function at the end. */
+/**
+ * Collects each group's distinct arguments, and gives them to the function at the end. When they
+ * outgrow their room, it moves them into buckets and starts afresh.
+ */
 final class Distinct implements Accumulator {
+  private static final String PURPOSE = "a DISTINCT aggregate";
+
   private final Accumulator function;
+  private final MemoryAccount memory;
 
-  /** The group, and then the arguments. */
-  private final KeyTable seen;
+  /** Of the group, and then of the arguments. */
+  private final List<DataType> types;
 
+  private final MemoryAccount.Reservation reservation;
+  private KeyTable seen;
   private @Nullable GroupedRows arranged;
+  private @Nullable RowBuckets movedOut;
+  private final BitSet groupsMovedOut = new BitSet();
 
   Distinct(Accumulator function, List<DataType> arguments, MemoryAccount memory) {
     this.function = function;
-    this.seen =
-        new KeyTable(
-            Stream.concat(Stream.of(DataType.BIGINT), arguments.stream()).toList(),
-            memory.reserveFor("a DISTINCT aggregate"));
+    this.memory = memory;
+    this.types = Stream.concat(Stream.of(DataType.BIGINT), arguments.stream()).toList();
+    this.reservation = memory.reserveFor(PURPOSE);
+    this.seen = new KeyTable(types, reservation);
   }
 
   @Override
@@ -37,27 +54,40 @@ final class Distinct implements Accumulator {
 
   @Override
   public void add(Groups groups, List<Vector> arguments) {
+    // More than the room, so that a GROUP BY first spills whole groups, which is cheaper.
+    if (reservation.bytes() > memory.room() * 3 / 2) {
+      moveOut();
+    }
     seen.insert(new Batch(List.of(groups.asColumn()), groups.ids().length).plus(arguments));
   }
 
   @Override
   public void merge(Groups groups, Accumulator other, int[] sources) {
-    ((Distinct) other).arranged().addTo(this, groups, sources);
-  }
-
-  private synchronized GroupedRows arranged() {
-    if (arranged == null) {
-      Batch all = seen.keys();
-      arranged = new GroupedRows(Groups.idsIn(all.column(0)), argumentsOf(all));
+    Distinct theirs = (Distinct) other;
+    theirs.arranged().addTo(this, groups, sources);
+    RowBuckets theirBuckets = theirs.movedOut;
+    int[] wanted =
+        IntStream.range(0, theirBuckets == null ? 0 : sources.length)
+            .filter(at -> theirs.groupsMovedOut.get(sources[at]))
+            .toArray();
+    if (theirBuckets != null && wanted.length > 0) {
+      Groups targets = groups.take(wanted);
+      int[] theirGroups = Rows.take(sources, wanted, wanted.length);
+      for (int bucket = 0; bucket < Dealt.BUCKETS; bucket++) {
+        byGroup(distinctIn(theirBuckets, bucket)).addTo(this, targets, theirGroups);
+      }
     }
-    return arranged;
   }
 
   @Override
   public Vector result(int groupCount) {
-    Batch all = seen.keys();
-    if (all.size() > 0) {
-      function.add(new Groups(Groups.idsIn(all.column(0)), groupCount), argumentsOf(all).columns());
+    if (movedOut == null) {
+      feed(seen.keys(), groupCount);
+    } else {
+      RowBuckets buckets = moveOut();
+      for (int bucket = 0; bucket < Dealt.BUCKETS; bucket++) {
+        feed(distinctIn(buckets, bucket), groupCount);
+      }
     }
     release();
     return function.result(groupCount);
@@ -77,6 +107,55 @@ final class Distinct implements Accumulator {
   @Override
   public void release() {
     seen.release();
+  }
+
+  private synchronized GroupedRows arranged() {
+    arranged = arranged == null ? byGroup(seen.keys()) : arranged;
+    return arranged;
+  }
+
+  private RowBuckets moveOut() {
+    // The buckets have an account of their own, as they do not crowd the groups.
+    RowBuckets buckets =
+        movedOut == null
+            ? new RowBuckets(types, UnaryOperator.identity(), 0, memory.part(), PURPOSE)
+            : movedOut;
+    BatchStream keys = BatchStream.slicing(seen.keys());
+    for (Batch batch = keys.next(); batch != null; batch = keys.next()) {
+      memory.control().check();
+      Arrays.stream(Groups.idsIn(batch.column(0))).forEach(groupsMovedOut::set);
+      buckets.accept(batch, 0);
+    }
+    buckets.finish();
+    seen.release();
+    seen = new KeyTable(types, reservation);
+    movedOut = buckets;
+    return buckets;
+  }
+
+  private Batch distinctIn(RowBuckets buckets, int bucket) {
+    KeyTable table = new KeyTable(types, memory.reserveFor(PURPOSE));
+    BatchStream rows = buckets.read(bucket);
+    for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+      memory.control().check();
+      if (batch.size() > 0) {
+        table.insert(batch);
+      }
+    }
+    Batch keys = table.keys();
+    table.release();
+    return keys;
+  }
+
+  private void feed(Batch keys, int groupCount) {
+    if (keys.size() > 0) {
+      function.add(
+          new Groups(Groups.idsIn(keys.column(0)), groupCount), argumentsOf(keys).columns());
+    }
+  }
+
+  private static GroupedRows byGroup(Batch keys) {
+    return new GroupedRows(Groups.idsIn(keys.column(0)), argumentsOf(keys));
   }
 
   private static Batch argumentsOf(Batch keys) {

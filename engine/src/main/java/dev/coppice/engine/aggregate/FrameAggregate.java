@@ -1,11 +1,14 @@
 package dev.coppice.engine.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.Groups;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.function.AggregateForm;
 import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.engine.spill.PagedRows;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Sort;
@@ -17,52 +20,64 @@ import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * An aggregate function over any runs of a batch's rows, as window frames are.
- *
- * <p>Level 0 has the function's state for each row, and each further level for twice as many. A run
- * of any length is then merged from at most two states of each level, so a frame costs the
- * logarithm of its width, unless the state keeps every row, as that of MEDIAN does.
+ * An aggregate function over any runs of some rows, as window frames are. The whole pages of a run
+ * come from one {@link StateTree}, and its two ends from trees of single pages' rows.
  */
 public final class FrameAggregate {
   /** How many rows the frames that are computed together may hold, if their states keep rows. */
   private static final int ROWS_AT_ONCE = 1 << 17;
 
+  private static final int TREES_AT_HAND = 8;
+  private static final String PURPOSE = "a window function";
   private static final Variable POSITION = new Variable(-1, "position", DataType.BIGINT);
 
   private final AggregateCall call;
   private final Layout layout;
-  private final Batch rows;
+  private final boolean needsPositions;
+  private final PagedRows rows;
   private final MemoryAccount memory;
-  private final MemoryAccount.Reservation reservation;
-  private final List<Accumulator> levels = new ArrayList<>();
+  private final StateTree ofPages;
 
-  public FrameAggregate(AggregateCall call, Layout layout, Batch rows, MemoryAccount memory) {
-    if (Functions.BUILT_IN.orderUse(call.function()) == AggregateForm.OrderUse.SEQUENCE) {
-      // States are merged in no particular order, so each row carries its place in the window's.
-      List<Sort.Key> order = new ArrayList<>(call.order());
+  /** By page, the one that was used last at the end. */
+  private final Map<Integer, StateTree> ofRows = new LinkedHashMap<>(16, 0.75f, true);
+
+  public FrameAggregate(AggregateCall call, Layout layout, PagedRows rows, MemoryAccount memory) {
+    // States are merged in no particular order, so each row carries its place in the window's.
+    needsPositions =
+        Functions.BUILT_IN.orderUse(call.function()) == AggregateForm.OrderUse.SEQUENCE;
+    List<Sort.Key> order = new ArrayList<>(call.order());
+    if (needsPositions) {
       order.add(new Sort.Key(POSITION, false, false));
-      this.call =
-          new AggregateCall(
-              call.output(),
-              call.function(),
-              call.arguments(),
-              call.distinct(),
-              call.filter(),
-              order);
-      this.layout = layout.plus(new Layout(List.of(POSITION), List.of(POSITION.type())));
-      long[] positions = LongStream.range(0, rows.size()).toArray();
-      this.rows = rows.plus(List.of(new LongVector(POSITION.type(), positions, rows.size(), null)));
-    } else {
-      this.call = call;
-      this.layout = layout;
-      this.rows = rows;
     }
+    this.call =
+        new AggregateCall(
+            call.output(),
+            call.function(),
+            call.arguments(),
+            call.distinct(),
+            call.filter(),
+            order);
+    this.layout =
+        needsPositions
+            ? layout.plus(new Layout(List.of(POSITION), List.of(POSITION.type())))
+            : layout;
+    this.rows = rows;
     this.memory = memory;
-    this.reservation = memory.reserveFor("a window function");
+    this.ofPages =
+        new StateTree(
+            rows.pageCount(),
+            () -> fedAll(row -> row / rows.pageRows(), rows.pageCount()),
+            this::newState,
+            memory.reserveFor(PURPOSE));
   }
 
   /** The working type of a call's results. */
@@ -70,40 +85,30 @@ public final class FrameAggregate {
     return new Feeder(call, layout, memory).accumulator().type();
   }
 
-  /** The function's value for each of some groups, given the group of each row. */
-  public Vector ofGroups(int[] groupOfRow, int groupCount) {
-    return finish(fed(groupOfRow, groupCount), groupCount);
+  /** The function's value for each of some groups. It asks for the group of each row, in order. */
+  public Vector ofGroups(IntUnaryOperator groupOfRow, int groupCount) {
+    return finish(fedAll(groupOfRow, groupCount), groupCount);
   }
 
   /**
    * The function's value for each of some frames. A frame is one or more runs of rows; the arrays
    * hold the first row and the end of one run of each frame, and are used up.
-   *
-   * @param checkCancelled runs between parts of the work, and may throw to stop it
    */
-  public Vector ofFrames(List<int[]> firsts, List<int[]> ends, Runnable checkCancelled) {
-    checkCancelled.run();
+  public Vector ofFrames(List<int[]> firsts, List<int[]> ends) {
+    memory.control().check();
     int count = firsts.get(0).length;
     Accumulator result = newState();
     if (count > 1 && result.growsWithRows() && rowsIn(firsts, ends) > ROWS_AT_ONCE) {
       return Vectors.concat(
           result.type(),
           List.of(
-              ofFrames(slices(firsts, 0, count / 2), slices(ends, 0, count / 2), checkCancelled),
-              ofFrames(
-                  slices(firsts, count / 2, count),
-                  slices(ends, count / 2, count),
-                  checkCancelled)));
+              ofFrames(slices(firsts, 0, count / 2), slices(ends, 0, count / 2)),
+              ofFrames(slices(firsts, count / 2, count), slices(ends, count / 2, count))));
     }
     for (int run = 0; run < firsts.size(); run++) {
       mergeRuns(result, firsts.get(run), ends.get(run));
     }
     return finish(result, count);
-  }
-
-  public void release() {
-    levels.forEach(Accumulator::release);
-    reservation.resize(0);
   }
 
   private static long rowsIn(List<int[]> firsts, List<int[]> ends) {
@@ -121,64 +126,90 @@ public final class FrameAggregate {
   }
 
   private void mergeRuns(Accumulator result, int[] firsts, int[] ends) {
-    int[] frames = new int[2 * firsts.length];
-    int[] states = new int[frames.length];
-    boolean open = true;
-    for (int level = 0; open; level++) {
-      open = false;
-      int count = 0;
-      for (int frame = 0; frame < firsts.length; frame++) {
-        if (firsts[frame] < ends[frame] && firsts[frame] % 2 == 1) {
-          frames[count] = frame;
-          states[count++] = firsts[frame]++;
+    if (rows.pageCount() == 1) {
+      treeOf(0).mergeRuns(result, firsts, ends);
+      return;
+    }
+    int pageRows = rows.pageRows();
+    int[] firstPages = new int[firsts.length];
+    int[] endPages = new int[firsts.length];
+    int[] headEnds = new int[firsts.length];
+    int[] tailFirsts = new int[firsts.length];
+    for (int frame = 0; frame < firsts.length; frame++) {
+      firstPages[frame] = (firsts[frame] + pageRows - 1) / pageRows;
+      endPages[frame] = ends[frame] / pageRows;
+      headEnds[frame] = Math.min(ends[frame], firstPages[frame] * pageRows);
+      tailFirsts[frame] = Math.max(headEnds[frame], endPages[frame] * pageRows);
+    }
+    mergeWithinPages(result, firsts, headEnds);
+    ofPages.mergeRuns(result, firstPages, endPages);
+    mergeWithinPages(result, tailFirsts, ends);
+  }
+
+  /** Merges runs that each lie within a page, page by page. The first array is used up. */
+  private void mergeWithinPages(Accumulator result, int[] firsts, int[] ends) {
+    for (int next = 0; next < firsts.length; next++) {
+      if (firsts[next] < ends[next]) {
+        int page = firsts[next] / rows.pageRows();
+        int start = page * rows.pageRows();
+        int[] from = new int[firsts.length];
+        int[] to = new int[firsts.length];
+        for (int frame = next; frame < firsts.length; frame++) {
+          if (firsts[frame] < ends[frame] && firsts[frame] / rows.pageRows() == page) {
+            from[frame] = firsts[frame] - start;
+            to[frame] = ends[frame] - start;
+            firsts[frame] = ends[frame];
+          }
         }
-        if (firsts[frame] < ends[frame] && ends[frame] % 2 == 1) {
-          frames[count] = frame;
-          states[count++] = --ends[frame];
-        }
-        boolean more = firsts[frame] < ends[frame];
-        firsts[frame] = more ? firsts[frame] / 2 : 0;
-        ends[frame] = more ? ends[frame] / 2 : 0;
-        open |= more;
-      }
-      if (count > 0) {
-        result.merge(
-            new Groups(Arrays.copyOf(frames, count), firsts.length),
-            level(level),
-            Arrays.copyOf(states, count));
+        treeOf(page).mergeRuns(result, from, to);
       }
     }
   }
 
-  private Accumulator level(int wanted) {
-    while (levels.size() <= wanted) {
-      Accumulator next;
-      if (levels.isEmpty()) {
-        next = fed(Rows.range(0, rows.size()), rows.size());
-      } else {
-        int count = rows.size() >> levels.size();
-        int[] parents = new int[2 * count];
-        Arrays.setAll(parents, child -> child / 2);
-        next = newState();
-        next.merge(
-            new Groups(parents, count),
-            levels.get(levels.size() - 1),
-            Rows.range(0, parents.length));
-      }
-      reservation.grow(next.bytes());
-      levels.add(next);
+  private StateTree treeOf(int page) {
+    if (ofRows.size() == TREES_AT_HAND && !ofRows.containsKey(page)) {
+      requireNonNull(ofRows.remove(ofRows.keySet().iterator().next())).release();
     }
-    return levels.get(wanted);
+    return ofRows.computeIfAbsent(page, this::newTreeOf);
+  }
+
+  private StateTree newTreeOf(int page) {
+    Batch own = pageAt(page);
+    Supplier<Accumulator> eachRow =
+        () -> {
+          Feeder feeder = new Feeder(call, layout, memory);
+          feeder.add(own, new Groups(Rows.range(0, own.size()), own.size()));
+          return feeder.accumulator();
+        };
+    return new StateTree(own.size(), eachRow, this::newState, memory.reserveFor(PURPOSE));
   }
 
   private Accumulator newState() {
     return new Feeder(call, layout, memory).accumulator();
   }
 
-  private Accumulator fed(int[] groupOfRow, int groupCount) {
+  private Accumulator fedAll(IntUnaryOperator groupOfRow, int groupCount) {
     Feeder feeder = new Feeder(call, layout, memory);
-    feeder.add(rows, new Groups(groupOfRow, groupCount));
+    MemoryAccount.Reservation reservation = memory.reserveFor(PURPOSE);
+    for (int page = 0; page < rows.pageCount(); page++) {
+      Batch own = pageAt(page);
+      int first = page * rows.pageRows();
+      int[] groups = IntStream.range(first, first + own.size()).map(groupOfRow).toArray();
+      feeder.add(own, new Groups(groups, groupCount));
+      reservation.resize(feeder.accumulator().bytes());
+    }
+    reservation.resize(0);
     return feeder.accumulator();
+  }
+
+  private Batch pageAt(int page) {
+    Batch own = rows.page(page);
+    if (!needsPositions) {
+      return own;
+    }
+    long first = (long) page * rows.pageRows();
+    long[] positions = LongStream.range(first, first + own.size()).toArray();
+    return own.plus(List.of(new LongVector(POSITION.type(), positions, own.size(), null)));
   }
 
   private static Vector finish(Accumulator state, int count) {

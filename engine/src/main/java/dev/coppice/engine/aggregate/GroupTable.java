@@ -5,8 +5,6 @@ import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.hash.KeyTable;
 import dev.coppice.engine.pipeline.Sink;
 import dev.coppice.engine.schedule.MemoryAccount;
-import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Rows;
@@ -15,17 +13,23 @@ import java.util.List;
 
 /** The groups that one thread has met, with the state of each aggregate call. */
 final class GroupTable implements Sink {
+  static final String PURPOSE = "a GROUP BY";
+
+  private static final int GROUPS_AT_ONCE = 1 << 17;
+
   private final int[] keyPositions;
+  private final MemoryAccount memory;
   private final KeyTable keys;
   private final List<Feeder> feeders;
   private final MemoryAccount.Reservation reservation;
 
-  GroupTable(
-      List<Variable> keyColumns, List<AggregateCall> calls, Layout input, MemoryAccount memory) {
-    keyPositions = input.positionsOf(keyColumns);
-    keys = new KeyTable(input.select(keyColumns).types(), memory.reserveFor("a GROUP BY"));
-    feeders = calls.stream().map(call -> new Feeder(call, input, memory)).toList();
-    reservation = memory.reserveFor("a GROUP BY");
+  GroupTable(Grouping grouping, MemoryAccount owner) {
+    Layout input = grouping.input();
+    keyPositions = input.positionsOf(grouping.keys());
+    memory = owner.part();
+    keys = new KeyTable(input.select(grouping.keys()).types(), memory.reserveFor(PURPOSE));
+    feeders = grouping.calls().stream().map(call -> new Feeder(call, input, memory)).toList();
+    reservation = memory.reserveFor(PURPOSE);
     if (keyPositions.length == 0) {
       // With no keys there is one group, even of no rows.
       keys.insert(new Batch(List.of(), 1));
@@ -50,7 +54,12 @@ final class GroupTable implements Sink {
    * @param keysThere where this table's keys are among the other's
    */
   void absorb(GroupTable other, int[] keysThere) {
-    absorb(other, other.keys().select(keysThere), Rows.range(0, other.size()));
+    Batch theirKeys = other.keys().select(keysThere);
+    for (int first = 0; first < other.size(); first += GROUPS_AT_ONCE) {
+      memory.control().check();
+      int count = Math.min(GROUPS_AT_ONCE, other.size() - first);
+      absorb(other, theirKeys.slice(first, count), Rows.range(first, count));
+    }
   }
 
   /** Takes in some of another table's groups, under the keys given for them. */
@@ -63,13 +72,23 @@ final class GroupTable implements Sink {
   }
 
   void release() {
-    keys.release();
-    feeders.forEach(feeder -> feeder.accumulator().release());
-    reservation.resize(0);
+    memory.close();
   }
 
   int size() {
     return keys.size();
+  }
+
+  int keyCount() {
+    return keyPositions.length;
+  }
+
+  long bytes() {
+    return memory.bytes();
+  }
+
+  boolean isCrowded() {
+    return bytes() > memory.room();
   }
 
   boolean isHashed() {

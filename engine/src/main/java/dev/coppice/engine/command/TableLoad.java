@@ -35,7 +35,8 @@ final class TableLoad implements AutoCloseable {
     this.writer =
         new TableWriter(
             table, context.transaction().files(), context.executor(), bufferLimit, onlyPartition);
-    this.memory = new MemoryAccount(budget);
+    this.memory =
+        new MemoryAccount(context.control(), context.transaction().files()::newScratchFile);
     this.buffer = memory.reserveFor("writing rows to " + table.name());
   }
 

@@ -10,6 +10,7 @@ import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.vector.Batch;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,11 +40,12 @@ public final class Execution implements AutoCloseable {
       StatementControl control,
       boolean timed) {
     this.plan = plan;
-    this.memory = new MemoryAccount(control.memory());
-    this.runner = new Runner(control, memory, plan.maxThreads().orElse(Integer.MAX_VALUE));
+    this.memory = new MemoryAccount(control, files::newScratchFile);
+    this.runner = new Runner(memory, plan.maxThreads().orElse(Integer.MAX_VALUE));
     this.recorder = new Recorder(runner, timed);
     this.operators =
-        new Operators(new Sources(snapshot, files, systemRows, bindings), runner, recorder);
+        new Operators(
+            new Sources(snapshot, files, systemRows, bindings, Map.of()), runner, recorder);
   }
 
   /** The next rows of the plan's result columns, at their working types, or null at the end. */

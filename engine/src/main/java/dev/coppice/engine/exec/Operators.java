@@ -7,10 +7,13 @@ import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.expression.Selector;
 import dev.coppice.engine.join.BuildValues;
 import dev.coppice.engine.join.HashJoin;
+import dev.coppice.engine.join.SpilledJoin;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.Runner;
+import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.sort.Sorting;
+import dev.coppice.engine.spill.StoredRows;
 import dev.coppice.engine.window.Windowing;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
@@ -42,6 +45,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -106,17 +110,17 @@ final class Operators {
     } else if (step instanceof Join join) {
       return join(join, join.outputs());
     } else if (step instanceof Aggregate aggregate) {
-      return Aggregation.aggregate(aggregate, open(aggregate.input()), runner);
+      return consuming(aggregate.input(), rows -> Aggregation.aggregate(aggregate, rows, runner));
     } else if (step instanceof Sort sort) {
-      return Sorting.sort(sort, open(sort.input()), rowsNeeded, runner);
+      return consuming(sort.input(), rows -> Sorting.sort(sort.keys(), rows, rowsNeeded, runner));
     } else if (step instanceof Limit limit) {
       return limit(limit);
     } else if (step instanceof Union union) {
       return union(union);
     } else if (step instanceof GroupingSets grouping) {
-      return Aggregation.aggregate(grouping, open(grouping.input()), runner);
+      return consuming(grouping.input(), rows -> Aggregation.aggregate(grouping, rows, runner));
     } else if (step instanceof Window window) {
-      return Windowing.compute(window, open(window.input()), runner);
+      return consuming(window.input(), rows -> Windowing.compute(window, rows, runner));
     } else if (step instanceof Generate generate) {
       return InOrder.generate(
           generate, open(generate.input(), rowsNeeded), sources.systemRows(), runner);
@@ -136,6 +140,15 @@ final class Operators {
 
   private Flow scan(Scan scan, List<Variable> outputs) {
     return sources.table(scan, feeds, recorder.countersOf(scan)).flow(outputs, runner.threads());
+  }
+
+  /** Opens a step for an operator that reads all its rows at once, and then frees what it held. */
+  private <T> T consuming(Plan step, Function<Flow, T> operator) {
+    return runner.releasingAfter(inner -> operator.apply(runBy(inner).open(step)));
+  }
+
+  private Operators runBy(Runner other) {
+    return new Operators(sources, other, recorder, feeds);
   }
 
   private Flow filter(Filter filter, Flow input) {
@@ -172,14 +185,36 @@ final class Operators {
   }
 
   private Flow join(Join join, List<Variable> outputs) {
-    HashJoin hashJoin = new HashJoin(join, outputs, open(join.right()), compiler, runner);
-    feeds.putAll(hashJoin.feeds());
-    Flow probe = open(join.left(), hashJoin.columnsRead());
-    feeds.keySet().removeAll(hashJoin.feeds().keySet());
+    MemoryAccount ofBuild = runner.memory().part();
+    StoredRows build =
+        consuming(
+            join.right(), rows -> StoredRows.of(rows, runner, ofBuild, "the build side of a join"));
+    Batch buildRows = build.inMemory().orElse(null);
+    if (buildRows == null) {
+      try (ofBuild) {
+        return runner.releasingAfter(
+            inner -> {
+              Flow probe =
+                  runBy(inner)
+                      .fed(join.left(), Set.copyOf(join.left().outputs()), SpilledJoin.feeds(join));
+              return SpilledJoin.join(join, build.flow(), probe, compiler, runner);
+            });
+      }
+    }
+    HashJoin hashJoin = new HashJoin(join, outputs, build.layout(), buildRows, compiler, ofBuild);
+    Flow probe = fed(join.left(), hashJoin.columnsRead(), hashJoin.feeds());
     if (hashJoin.isFinishedByScan()) {
       recorder.noteFinishedByScan(join);
     }
     return hashJoin.probe(probe);
+  }
+
+  /** Opens a join's probe side, whose scans are given the build side's values. */
+  private Flow fed(Plan probe, Set<Variable> wanted, Map<Integer, BuildValues> values) {
+    feeds.putAll(values);
+    Flow flow = open(probe, wanted);
+    feeds.keySet().removeAll(values.keySet());
+    return flow;
   }
 
   private Flow limit(Limit limit) {
@@ -225,7 +260,12 @@ final class Operators {
     return Rounds.run(
         recursion,
         widened(branch(recursion.union(), 0), layout),
-        last -> widened(sharing(recursion.id(), last).branch(recursion.union(), 1), layout),
+        (last, inner) ->
+            widened(
+                runBy(inner)
+                    .sharing(recursion.id(), StoredRows.of(layout, last))
+                    .branch(recursion.union(), 1),
+                layout),
         rowsNeeded,
         runner);
   }
@@ -247,13 +287,17 @@ final class Operators {
   }
 
   private Flow with(With with, long rowsNeeded) {
-    Batch rows =
-        runner.collect(open(with.definition()).select(with.columns()), "a WITH or a subquery");
+    StoredRows rows =
+        consuming(
+            with.definition(),
+            all ->
+                StoredRows.of(
+                    all.select(with.columns()), runner, runner.memory(), "a WITH or a subquery"));
     return sharing(with.id(), rows).open(with.body(), rowsNeeded);
   }
 
   /** The operators for steps that may read these rows. */
-  private Operators sharing(int id, Batch rows) {
+  private Operators sharing(int id, StoredRows rows) {
     return new Operators(sources.sharing(id, rows), runner, recorder, feeds);
   }
 }

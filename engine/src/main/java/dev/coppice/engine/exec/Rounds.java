@@ -10,7 +10,7 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /** One run of a {@link Recursion}: collects its rounds, until one has no new row. */
 final class Rounds {
@@ -28,7 +28,7 @@ final class Rounds {
   static Flow run(
       Recursion recursion,
       Flow anchor,
-      Function<Batch, Flow> step,
+      BiFunction<Batch, Runner, Flow> step,
       long rowsNeeded,
       Runner runner) {
     MemoryAccount.Reservation kept = runner.memory().reserveFor(PURPOSE);
@@ -50,7 +50,7 @@ final class Rounds {
             "the recursion of %s has not ended after %s rounds; give it a condition that stops it"
                 .formatted(recursion.name(), MAX_ROUNDS));
       }
-      round = runner.memory().releasingAfter(() -> runner.collect(step.apply(fresh), PURPOSE));
+      round = runner.releasingAfter(inner -> inner.collect(step.apply(fresh, inner), PURPOSE));
     }
   }
 

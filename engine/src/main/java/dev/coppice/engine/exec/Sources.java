@@ -1,5 +1,7 @@
 package dev.coppice.engine.exec;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
@@ -8,6 +10,7 @@ import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.Stage;
 import dev.coppice.engine.scan.ScanCounters;
 import dev.coppice.engine.scan.TableScan;
+import dev.coppice.engine.spill.StoredRows;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
@@ -29,27 +32,44 @@ import dev.coppice.storage.vector.Vectors;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the steps of a plan that have no input. */
-record Sources(Snapshot snapshot, DataFiles files, SystemRows systemRows, Bindings bindings) {
+/**
+ * Opens the steps of a plan that have no input.
+ *
+ * @param stored the rows of the subqueries that have been computed so far, by id
+ */
+record Sources(
+    Snapshot snapshot,
+    DataFiles files,
+    SystemRows systemRows,
+    Bindings bindings,
+    Map<Integer, StoredRows> stored) {
   ExpressionCompiler compiler() {
     return new ExpressionCompiler(bindings);
   }
 
-  Sources sharing(int id, Batch rows) {
-    return new Sources(snapshot, files, systemRows, bindings.withShared(id, rows));
+  Sources sharing(int id, StoredRows rows) {
+    Map<Integer, StoredRows> more = new HashMap<>(stored);
+    more.put(id, rows);
+    return new Sources(snapshot, files, systemRows, bindings.withShared(id, rows.head()), more);
   }
 
   Flow shared(SharedScan scan) {
-    return Flow.of(
-        scan.outputs(),
-        bindings
-            .sharedRows(scan.id())
-            .select(scan.positions().stream().mapToInt(Integer::intValue).toArray()));
+    StoredRows rows = requireNonNull(stored.get(scan.id()));
+    int[] positions = scan.positions().stream().mapToInt(Integer::intValue).toArray();
+    List<DataType> types = scan.positions().stream().map(rows.layout().types()::get).toList();
+    return rows.inMemory()
+        .map(all -> Flow.of(scan.outputs(), all.select(positions)))
+        .orElseGet(
+            () ->
+                rows.flow()
+                    .map(
+                        new Layout(scan.outputs(), types), () -> batch -> batch.select(positions)));
   }
 
   TableScan table(Scan scan, Map<Integer, BuildValues> feeds, ScanCounters counters) {

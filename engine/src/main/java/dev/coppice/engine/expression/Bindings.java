@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.kernel.Limits;
 import dev.coppice.planner.expression.SharedValue;
+import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
@@ -19,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param parameters the bound values, in the form that {@link Values} describes
  * @param now the clock, read once, in the JVM's zone
  * @param user the current schema
- * @param shared the rows of the subqueries that have been computed so far, by id
+ * @param shared the first rows, two if there are that many, of the subqueries computed so far, by
+ *     id
  */
 public record Bindings(
     List<@Nullable Object> parameters, LocalDateTime now, String user, Map<Integer, Batch> shared) {
@@ -37,12 +39,8 @@ public record Bindings(
     return new Bindings(parameters, now, user, more);
   }
 
-  public Batch sharedRows(int id) {
-    return requireNonNull(shared.get(id));
-  }
-
   Evaluator valueOf(SharedValue value) {
-    Vector column = sharedRows(value.id()).column(value.position());
+    Vector column = requireNonNull(shared.get(value.id())).column(value.position());
     return Evaluators.of(
         column.type(),
         batch -> {

@@ -57,7 +57,8 @@ public final class KeyTable {
       long capacity = (long) stored.size() + rows.size();
       // Reserved before it is built: the index is the one large allocation that comes all at once.
       reservation.resize(bytesOfKeys() + 8L * HashedIndex.slotsFor(capacity));
-      int maxPlaces = (int) Math.min(MAX_PLACES, Math.max(FEW_PLACES, PLACES_PER_KEY * capacity));
+      long fewPlaces = Math.min(FEW_PLACES, reservation.account().room() / 16);
+      int maxPlaces = (int) Math.min(MAX_PLACES, Math.max(fewPlaces, PLACES_PER_KEY * capacity));
       index =
           DirectIndex.covering(stored, rows, maxPlaces)
               .orElseGet(() -> new HashedIndex(stored, capacity));

@@ -55,9 +55,10 @@ public final class RankedKeys {
       return Optional.empty();
     }
     Extent extent = Extent.of(longs, 0, longs.size());
+    long affordable = Math.max(ALWAYS_SMALL, 4 * reservation.account().room());
+    long worthwhile = Math.max(ALWAYS_SMALL, NUMBERS_PER_KEY * keys.size());
     if (extent.spansAtMost(FEW_NUMBERS)
-        || !extent.spansAtMost(
-            Math.min(1L << 32, Math.max(ALWAYS_SMALL, NUMBERS_PER_KEY * keys.size())))) {
+        || !extent.spansAtMost(Math.min(1L << 32, Math.min(affordable, worthwhile)))) {
       return Optional.empty();
     }
     reservation.resize((extent.greatest() - extent.least()) / 4);

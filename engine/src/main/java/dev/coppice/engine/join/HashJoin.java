@@ -3,8 +3,8 @@ package dev.coppice.engine.join;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.pipeline.Flow;
-import dev.coppice.engine.pipeline.Runner;
 import dev.coppice.engine.pipeline.Stage;
+import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
@@ -27,15 +27,15 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * One run of a {@link Join}, in two steps. The build side is read, and its keys are offered to the
- * scans of the probe side; then the probe side, so narrowed, streams past it. A dimension is thus
- * read once, and serves the pruning, the bitmaps and the join.
+ * One run of a {@link Join}, in two steps. The build side has been read, and its keys are offered
+ * to the scans of the probe side; then the probe side, so narrowed, streams past it. A dimension is
+ * thus read once, and serves the pruning, the bitmaps and the join.
  */
 public final class HashJoin {
   private final Join join;
   private final List<Variable> outputs;
   private final ExpressionCompiler compiler;
-  private final Runner runner;
+  private final MemoryAccount memory;
   private final Layout buildLayout;
   private final Batch buildRows;
   private final List<JoinKey> keys;
@@ -44,30 +44,28 @@ public final class HashJoin {
   private final List<Bound> bounds = new ArrayList<>();
   private final Map<Integer, BuildValues> feeds = new HashMap<>();
 
-  /** Reads the build side. */
   public HashJoin(
-      Join join, List<Variable> outputs, Flow build, ExpressionCompiler compiler, Runner runner) {
+      Join join,
+      List<Variable> outputs,
+      Layout buildLayout,
+      Batch buildRows,
+      ExpressionCompiler compiler,
+      MemoryAccount memory) {
     this.join = join;
     this.outputs = outputs;
     this.compiler = compiler;
-    this.runner = runner;
-    this.buildLayout = build.layout();
-    this.buildRows = runner.collect(build, "the build side of a join");
-
-    // A hash lookup cannot tell false from unknown. For one key the NULLs on either side tell it;
-    // otherwise the equalities that can be unknown have to be evaluated pair by pair.
-    boolean byPairs =
-        join.kind() == JoinKind.MARK_IN
-            && !(join.keys().size() == 1 && join.residual().equals(Literal.TRUE));
+    this.memory = memory;
+    this.buildLayout = buildLayout;
+    this.buildRows = buildRows;
+    this.keys = hashedKeys(join);
     List<Expression> conditions = new ArrayList<>();
-    keys = new ArrayList<>();
     for (JoinKey key : join.keys()) {
-      if (byPairs && !key.nullsMatch()) {
+      if (!keys.contains(key)) {
         conditions.add(new Comparison(Comparison.Operator.EQUAL, key.left(), key.right()));
-        continue;
       }
+    }
+    for (JoinKey key : keys) {
       Vector values = compiler.compile(key.right(), buildLayout).evaluate(buildRows);
-      keys.add(key);
       buildKeys.add(values);
       if (key.feed() != null) {
         feeds.put(key.feed().id(), new BuildKeys(values, key.nullsMatch()));
@@ -81,6 +79,17 @@ public final class HashJoin {
         feeds.computeIfAbsent(each.feed(), this::rangesOf);
       }
     }
+  }
+
+  /**
+   * A hash lookup cannot tell false from unknown. For one key the NULLs on either side tell it;
+   * otherwise the equalities that can be unknown have to be evaluated pair by pair.
+   */
+  static List<JoinKey> hashedKeys(Join join) {
+    boolean byPairs =
+        join.kind() == JoinKind.MARK_IN
+            && !(join.keys().size() == 1 && join.residual().equals(Literal.TRUE));
+    return byPairs ? join.keys().stream().filter(JoinKey::nullsMatch).toList() : join.keys();
   }
 
   private void addBound(Inequality inequality) {
@@ -133,21 +142,18 @@ public final class HashJoin {
   }
 
   public Flow probe(Flow probe) {
-    if (isFinishedByScan()) {
-      return probe.select(outputs);
-    }
+    return isFinishedByScan() ? probe.select(outputs) : probe(probe, OtherBuildRows.NONE);
+  }
+
+  Flow probe(Flow probe, OtherBuildRows others) {
     JoinOutput output =
         new JoinOutput(outputs, join.mark(), probe.layout(), buildLayout, buildRows);
-    if (buildRows.size() == 0 && join.kind().discardsUnmatchedLeft()) {
+    if (buildRows.size() == 0 && join.kind().discardsUnmatchedLeft() && !others.shareProbeRows()) {
       return new Flow(output.layout(), List.of());
     }
     KeyedRows keyed =
         new KeyedRows(
-            keys,
-            new Batch(buildKeys, buildRows.size()),
-            probe.layout(),
-            compiler,
-            runner.memory());
+            keys, new Batch(buildKeys, buildRows.size()), probe.layout(), compiler, memory);
     JoinTable table = keyed.table();
     Supplier<Candidates.Sieve> sieves = sieves(probe.layout());
     BuildMatches matches = new BuildMatches(table, !residual.equals(Literal.TRUE));
@@ -161,7 +167,14 @@ public final class HashJoin {
                       ? null
                       : new PairFilter(residual, probe.layout(), buildLayout, buildRows, compiler);
               return new Prober(
-                  join.kind(), keyed.lookup(), table, sieves.get(), filter, matches, output);
+                  join.kind(),
+                  keyed.lookup(),
+                  table,
+                  sieves.get(),
+                  filter,
+                  matches,
+                  others,
+                  output);
             });
     return switch (join.kind()) {
       case RIGHT, FULL, RIGHT_ANTI -> joined.then(buildRowsThatMatched(false, matches, output));
@@ -178,7 +191,7 @@ public final class HashJoin {
               .map(key -> compiler.compile(key.right(), buildLayout).evaluate(buildRows))
               .toList();
       return new NullAwareKeys(
-              join.keys(), new Batch(values, buildRows.size()), probe, compiler, runner.memory())
+              join.keys(), new Batch(values, buildRows.size()), probe, compiler, memory)
           ::sieve;
     }
     List<Bound> searched =

@@ -23,6 +23,7 @@ final class Prober implements Function<Batch, BatchStream> {
   private final Candidates.Sieve sieve;
   private final @Nullable PairFilter filter;
   private final BuildMatches buildMatches;
+  private final OtherBuildRows others;
   private final JoinOutput output;
   private final boolean returnsPairs;
   private final boolean returnsBuildRowsLater;
@@ -36,6 +37,7 @@ final class Prober implements Function<Batch, BatchStream> {
       Candidates.Sieve sieve,
       @Nullable PairFilter filter,
       BuildMatches buildMatches,
+      OtherBuildRows others,
       JoinOutput output) {
     this.kind = kind;
     this.keys = keys;
@@ -43,6 +45,7 @@ final class Prober implements Function<Batch, BatchStream> {
     this.sieve = sieve;
     this.filter = filter;
     this.buildMatches = buildMatches;
+    this.others = others;
     this.output = output;
     this.returnsPairs =
         EnumSet.of(JoinKind.INNER, JoinKind.LEFT, JoinKind.RIGHT, JoinKind.FULL).contains(kind);
@@ -61,7 +64,11 @@ final class Prober implements Function<Batch, BatchStream> {
         }
       }
     }
-    if (filter == null && returnsPairs && table.isUnique() && allFound(found.ids)) {
+    if (filter == null
+        && returnsPairs
+        && table.isUnique()
+        && !others.shareProbeRows()
+        && allFound(found.ids)) {
       return BatchStream.of(output.eachWithOne(batch, found.ids));
     }
     return new Matching(batch, found);
@@ -122,6 +129,9 @@ final class Prober implements Function<Batch, BatchStream> {
         return null;
       }
       ended = true;
+      if (!others.settle(matched, unknown)) {
+        return null;
+      }
       return switch (kind) {
         case LEFT, FULL, LEFT_ANTI ->
             output.probeRowsAlone(batch, Rows.where(matched, false, batch.size()));
@@ -177,10 +187,11 @@ final class Prober implements Function<Batch, BatchStream> {
     private Vector mark() {
       long[] truths = new long[batch.size()];
       Arrays.setAll(truths, at -> matched[at] ? 1 : 0);
-      boolean byNullKeys = keys.isThreeValued() && table.rowCount() > 0;
+      boolean byNullKeys = keys.isThreeValued() && (table.rowCount() > 0 || others.exist());
+      boolean hasNullKey = table.hasNullKey() || others.haveNullKey();
       for (int at = 0; at < unknown.length; at++) {
         boolean nullKey =
-            byNullKeys && (table.hasNullKey() || (found.unknown != null && found.unknown[at]));
+            byNullKeys && (hasNullKey || (found.unknown != null && found.unknown[at]));
         unknown[at] = !matched[at] && (unknown[at] || nullKey);
       }
       return new LongVector(

@@ -2,7 +2,9 @@ package dev.coppice.engine.pipeline;
 
 import dev.coppice.storage.vector.Batch;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Batches that are made as they are asked for. */
@@ -17,14 +19,33 @@ public interface BatchStream {
 
   /** The rows of one large batch, in small ones. */
   static BatchStream slicing(Batch rows) {
+    return Stage.runsOf(0, rows.size(), (first, count) -> rows.slice((int) first, count));
+  }
+
+  /** Some rows of one large batch, in the given order, in small batches. */
+  static BatchStream taking(Batch rows, int[] order) {
+    return Stage.runsOf(
+        0,
+        order.length,
+        (first, count) ->
+            rows.take(Arrays.copyOfRange(order, (int) first, (int) first + count), count));
+  }
+
+  /** Streams one after another. Each is opened when the one before has ended. */
+  static BatchStream concat(int count, IntFunction<BatchStream> streams) {
     return new BatchStream() {
-      private int next;
+      private BatchStream current = NONE;
+      private int opened;
 
       @Override
       public @Nullable Batch next() {
-        int count = Math.min(Batch.TARGET_SIZE, rows.size() - next);
-        next += count;
-        return count == 0 ? null : rows.slice(next - count, count);
+        Batch batch = current.next();
+        if (batch != null || opened == count) {
+          current = batch == null ? NONE : current;
+          return batch;
+        }
+        current = streams.apply(opened++);
+        return Batch.EMPTY;
       }
     };
   }

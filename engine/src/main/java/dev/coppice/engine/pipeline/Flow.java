@@ -28,8 +28,7 @@ public record Flow(Layout layout, List<Stage> stages) {
 
   /** The rows of one large batch, handed out in small ones. */
   public static Flow of(Layout layout, Batch rows) {
-    return new Flow(
-        layout, Stage.ofRows(rows.size(), (first, count) -> rows.slice((int) first, count)));
+    return new Flow(layout, Stage.of(rows));
   }
 
   public static Flow of(List<Variable> columns, Batch rows) {
@@ -71,6 +70,14 @@ public record Flow(Layout layout, List<Stage> stages) {
   /** These rows, and then those of another stage. */
   public Flow then(Stage stage) {
     return new Flow(layout, Stream.concat(stages.stream(), Stream.of(stage)).toList());
+  }
+
+  /** All the rows as one stream, for a flow that reads no table: its readers are never closed. */
+  public BatchStream onOneThread() {
+    return BatchStream.concat(
+        stages.size(),
+        at ->
+            BatchStream.concat(stages.get(at).morselCount(), stages.get(at).readers().get()::read));
   }
 
   /** The same rows, counted; and timed too, if there is a timer to add the nanoseconds to. */

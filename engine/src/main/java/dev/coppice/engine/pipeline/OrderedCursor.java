@@ -1,5 +1,6 @@
 package dev.coppice.engine.pipeline;
 
+import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.storage.vector.Batch;
 import java.util.ArrayDeque;
@@ -35,6 +36,7 @@ final class OrderedCursor implements Cursor {
   private final Executor executor;
   private final WorkClock clock;
   private final long aheadBytes;
+  private final MemoryAccount.Reservation reservation;
   private final Lanes lanes;
 
   private final ReentrantLock lock = new ReentrantLock();
@@ -46,12 +48,14 @@ final class OrderedCursor implements Cursor {
   private boolean closed;
 
   OrderedCursor(
-      Stage stage, int laneCount, StatementControl control, Executor executor, WorkClock clock) {
+      Stage stage, int laneCount, MemoryAccount memory, Executor executor, WorkClock clock) {
     this.morselCount = stage.morselCount();
-    this.control = control;
+    this.control = memory.control();
     this.executor = executor;
     this.clock = clock;
-    this.aheadBytes = Math.min(laneCount * (16L << 20), control.memory().limit() / 8);
+    this.aheadBytes = Math.min(laneCount * (16L << 20), memory.room() / 2);
+    this.reservation = memory.reserveFor("rows that wait to be fetched");
+    reservation.resize(aheadBytes);
     this.lanes = new Lanes(stage, control, executor, () -> locked(changed::signal));
     lanes.start(Collections.nCopies(laneCount, new Inlet()));
   }
@@ -91,6 +95,7 @@ final class OrderedCursor implements Cursor {
     parked.forEach(lane -> lane.resume().run());
     parked.clear();
     clock.waitFor(() -> clock.add(lanes.awaitEnd()));
+    reservation.resize(0);
   }
 
   /** Lanes go on in bursts, when half the room is free, or when the reader is waiting for them. */

@@ -4,7 +4,10 @@ import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.schedule.Scheduler;
 import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -20,19 +23,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the flows of one statement. It is called from the statement's own thread, and blocks it. */
 public final class Runner {
+  private static final int MANY_BATCHES = 256;
+
   private final StatementControl control;
   private final MemoryAccount memory;
   private final Executor executor;
   private final int threads;
-  private final WorkClock clock = new WorkClock();
+  private final WorkClock clock;
 
-  public Runner(StatementControl control, MemoryAccount memory, int maxThreads) {
-    this.control = control;
+  public Runner(MemoryAccount memory, int maxThreads) {
+    this(memory, maxThreads, new WorkClock());
+  }
+
+  private Runner(MemoryAccount memory, int maxThreads, WorkClock clock) {
+    this.control = memory.control();
     this.memory = memory;
+    this.clock = clock;
     this.executor = Scheduler.shared().executor(control);
     this.threads =
         Math.max(
             1, Math.min(Math.min(maxThreads, control.maxThreads()), Scheduler.shared().size()));
+  }
+
+  /** Runs some work, and then gives back the memory and the spill files that its runner took. */
+  public <T> T releasingAfter(Function<Runner, T> work) {
+    try (MemoryAccount part = memory.part()) {
+      return work.apply(new Runner(part, threads, clock));
+    }
   }
 
   public int threads() {
@@ -79,7 +96,21 @@ public final class Runner {
     return IntStream.range(0, items.size()).mapToObj(results::get).toList();
   }
 
-  /** All of a flow's rows, in order, in one batch whose memory is reserved. */
+  /** The rows of all the batches in one. Many rows are copied on several threads. */
+  public Batch concat(List<DataType> types, List<Batch> batches) {
+    if (batches.size() < MANY_BATCHES || types.size() < 2) {
+      return Batch.concat(types, batches);
+    }
+    List<Vector> columns =
+        inParallel(
+            IntStream.range(0, types.size()).boxed().toList(),
+            at ->
+                Vectors.concat(
+                    types.get(at), batches.stream().map(each -> each.column(at)).toList()));
+    return new Batch(columns, columns.get(0).size());
+  }
+
+  /** All of a flow's rows, in order, in one batch whose memory is reserved. It never spills. */
   public Batch collect(Flow flow, String purpose) {
     record Piece(Batch batch, int morsel) {}
     List<Piece> pieces = Collections.synchronizedList(new ArrayList<>());
@@ -88,14 +119,12 @@ public final class Runner {
         flow,
         () ->
             (batch, morsel) -> {
-              synchronized (reservation) {
-                // Twice, as the pieces are still there while they are copied into one.
-                reservation.grow(2 * batch.bytes());
-              }
+              // Twice, as the pieces are still there while they are copied into one.
+              reservation.grow(2 * batch.bytes());
               pieces.add(new Piece(batch, morsel));
             });
     pieces.sort(Comparator.comparingInt(Piece::morsel));
-    Batch all = Batch.concat(flow.layout().types(), pieces.stream().map(Piece::batch).toList());
+    Batch all = concat(flow.layout().types(), pieces.stream().map(Piece::batch).toList());
     reservation.resize(all.bytes());
     return all;
   }
@@ -158,7 +187,7 @@ public final class Runner {
   private Cursor open(Stage stage) {
     return stage.morselCount() <= 1
         ? new InlineCursor(stage, control)
-        : new OrderedCursor(stage, lanesFor(stage), control, executor, clock);
+        : new OrderedCursor(stage, lanesFor(stage), memory, executor, clock);
   }
 
   private void drain(Stage stage, List<? extends Sink> sinks, int firstMorsel) {

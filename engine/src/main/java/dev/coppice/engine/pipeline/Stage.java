@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 public record Stage(int morselCount, Supplier<MorselReader> readers) {
   public static final int MORSEL_ROWS = 1 << 17;
 
+  /** The rows of one large batch, handed out in small ones. */
+  public static Stage of(Batch rows) {
+    return ofRows(rows.size(), (first, count) -> rows.slice((int) first, count));
+  }
+
   /** Rows numbered from 0, of which any run can be made on demand. */
   public static Stage ofRows(long rowCount, RowRuns runs) {
     long perMorsel = Math.max(MORSEL_ROWS, rowCount >> 24);
@@ -19,17 +24,21 @@ public record Stage(int morselCount, Supplier<MorselReader> readers) {
         morselCount,
         () ->
             morsel ->
-                new BatchStream() {
-                  private long next = morsel * perMorsel;
-                  private final long end = next + Math.min(perMorsel, rowCount - next);
+                runsOf(
+                    morsel * perMorsel, Math.min(perMorsel, rowCount - morsel * perMorsel), runs));
+  }
 
-                  @Override
-                  public @Nullable Batch next() {
-                    int count = (int) Math.min(Batch.TARGET_SIZE, end - next);
-                    next += count;
-                    return count == 0 ? null : runs.batch(next - count, count);
-                  }
-                });
+  static BatchStream runsOf(long first, long rowCount, RowRuns runs) {
+    return new BatchStream() {
+      private long done;
+
+      @Override
+      public @Nullable Batch next() {
+        int count = (int) Math.min(Batch.TARGET_SIZE, rowCount - done);
+        done += count;
+        return count == 0 ? null : runs.batch(first + done - count, count);
+      }
+    };
   }
 
   /** Makes runs of rows, for any thread. */

@@ -1,15 +1,47 @@
 package dev.coppice.engine.schedule;
 
-import java.util.concurrent.atomic.AtomicLong;
+import dev.coppice.storage.file.ScratchFile;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** What one run of a plan has taken from the budget. Closing it gives everything back. */
+/**
+ * The memory and the spill files that some work of a statement holds. Closing it gives them back,
+ * with those of its parts. Any thread may use it.
+ */
 public final class MemoryAccount implements AutoCloseable {
-  private final MemoryBudget budget;
-  private final AtomicLong total = new AtomicLong();
+  private final StatementControl control;
+  private final Supplier<ScratchFile> scratch;
+  private final @Nullable MemoryAccount parent;
+  private final Set<MemoryAccount> parts = ConcurrentHashMap.newKeySet();
+  private final Queue<ScratchFile> files = new ConcurrentLinkedQueue<>();
+  private long total;
+  private boolean closed;
 
-  public MemoryAccount(MemoryBudget budget) {
-    this.budget = budget;
+  public MemoryAccount(StatementControl control, Supplier<ScratchFile> scratch) {
+    this(control, scratch, null);
+  }
+
+  private MemoryAccount(
+      StatementControl control, Supplier<ScratchFile> scratch, @Nullable MemoryAccount parent) {
+    this.control = control;
+    this.scratch = scratch;
+    this.parent = parent;
+  }
+
+  /** The statement whose work this is. */
+  public StatementControl control() {
+    return control;
+  }
+
+  /** An account that can be closed before this one. */
+  public MemoryAccount part() {
+    MemoryAccount part = new MemoryAccount(control, scratch, this);
+    parts.add(part);
+    return part;
   }
 
   /**
@@ -21,20 +53,40 @@ public final class MemoryAccount implements AutoCloseable {
     return new Reservation(purpose);
   }
 
-  /** Runs some work, and gives back all that it reserved. No other work may run meanwhile. */
-  public <T> T releasingAfter(Supplier<T> work) {
-    long before = total.get();
-    T result = work.get();
-    budget.reserve(before - total.getAndSet(before), "");
-    return result;
+  /** A new spill file, which is closed with this account. */
+  public ScratchFile newSpillFile() {
+    ScratchFile file = scratch.get();
+    files.add(file);
+    return file;
+  }
+
+  /** See {@link MemoryBudget#room}. */
+  public long room() {
+    return control.memory().room();
+  }
+
+  /** What its own reservations hold, without those of its parts. */
+  public synchronized long bytes() {
+    return total;
   }
 
   @Override
   public void close() {
-    budget.reserve(-total.getAndSet(0), "");
+    parts.forEach(MemoryAccount::close);
+    for (ScratchFile file = files.poll(); file != null; file = files.poll()) {
+      file.close();
+    }
+    synchronized (this) {
+      control.memory().giveBack(total);
+      total = 0;
+      closed = true;
+    }
+    if (parent != null) {
+      parent.parts.remove(this);
+    }
   }
 
-  /** The memory of one structure, which one thread at a time resizes. */
+  /** The memory of one structure. */
   public final class Reservation {
     private final String purpose;
     private long bytes;
@@ -43,16 +95,34 @@ public final class MemoryAccount implements AutoCloseable {
       this.purpose = purpose;
     }
 
+    public MemoryAccount account() {
+      return MemoryAccount.this;
+    }
+
+    public long bytes() {
+      synchronized (MemoryAccount.this) {
+        return bytes;
+      }
+    }
+
     public void resize(long newBytes) {
-      if (newBytes != bytes) {
-        budget.reserve(newBytes - bytes, purpose);
-        total.addAndGet(newBytes - bytes);
+      synchronized (MemoryAccount.this) {
+        if (closed || newBytes == bytes) {
+          return;
+        } else if (newBytes > bytes) {
+          control.memory().take(newBytes - bytes, newBytes, purpose);
+        } else {
+          control.memory().giveBack(bytes - newBytes);
+        }
+        total += newBytes - bytes;
         bytes = newBytes;
       }
     }
 
     public void grow(long moreBytes) {
-      resize(bytes + moreBytes);
+      synchronized (MemoryAccount.this) {
+        resize(bytes + moreBytes);
+      }
     }
   }
 }

@@ -4,8 +4,18 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The memory that the large structures of all statements on a database may take together. */
+/**
+ * The memory that the large structures of all statements may take together.
+ *
+ * <p>A structure that can spill keeps within {@link #room}: a share of what is still free, so that
+ * however many there are, some is left for the next. One that cannot spill fails at the limit.
+ */
 public final class MemoryBudget {
+  /** A structure of this size never fails, as a batch on its way through a pipeline does not. */
+  private static final long SMALL = 1 << 20;
+
+  private static final long LEAST_ROOM = SMALL / 4;
+
   private final long limit;
   private final AtomicLong used = new AtomicLong();
 
@@ -21,13 +31,26 @@ public final class MemoryBudget {
     return used.get();
   }
 
-  void reserve(long bytes, String purpose) {
-    if (used.addAndGet(bytes) > limit && bytes > 0) {
+  /**
+   * How large a structure that can spill may be just now. It can then still double while it holds
+   * its old arrays, and a quarter of the limit is spared for those that cannot spill.
+   */
+  public long room() {
+    return Math.max(LEAST_ROOM, (limit - limit / 4 - used.get()) / 3);
+  }
+
+  /** Takes more memory for a structure, which then has the given size. */
+  void take(long bytes, long newSize, String purpose) {
+    if (used.addAndGet(bytes) > limit && newSize > SMALL) {
       used.addAndGet(-bytes);
       throw new CoppiceException(
           ErrorCode.OUT_OF_MEMORY,
           "%s needs more memory than is left of the %s MB that memory_limit allows; raise it (and the JVM's -Xmx), or let the query handle fewer rows"
               .formatted(purpose, limit >> 20));
     }
+  }
+
+  void giveBack(long bytes) {
+    used.addAndGet(-bytes);
   }
 }

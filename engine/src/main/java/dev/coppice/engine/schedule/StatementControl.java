@@ -3,6 +3,7 @@ package dev.coppice.engine.schedule;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import java.time.Duration;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** The limits of one statement, and the way to stop it. Any thread may use it. */
@@ -10,6 +11,7 @@ public final class StatementControl {
   private final int maxThreads;
   private final MemoryBudget memory;
   private final long started = System.nanoTime();
+  private final LongAdder spilledBytes = new LongAdder();
   private volatile boolean cancelled;
   private volatile @Nullable Duration timeout;
 
@@ -24,6 +26,15 @@ public final class StatementControl {
 
   public MemoryBudget memory() {
     return memory;
+  }
+
+  public void noteSpilled(long bytes) {
+    spilledBytes.add(bytes);
+  }
+
+  /** How much the statement has written to spill files. */
+  public long spilledBytes() {
+    return spilledBytes.sum();
   }
 
   /** Stops the statement by a flag, since an interrupt would close file channels. */

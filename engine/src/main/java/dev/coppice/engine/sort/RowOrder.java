@@ -25,6 +25,10 @@ public final class RowOrder {
             .toList();
   }
 
+  public boolean hasKeys() {
+    return !keys.isEmpty();
+  }
+
   /**
    * Puts rows in this order, leaving those that tie as they were: one stable radix sort for each
    * key, the last key first.

@@ -1,41 +1,60 @@
 package dev.coppice.engine.sort;
 
+import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.Runner;
 import dev.coppice.engine.pipeline.Stage;
-import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Rows;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 
-/** One run of a {@link Sort}. Rows that tie keep the order that they came in. */
+/** Sorts a flow, in memory or not. Rows that tie keep the order that they came in. */
 public final class Sorting {
   /** Beyond this many, keeping just the first rows saves too little. */
-  private static final int MAX_TOP_ROWS = 1 << 20;
+  private static final int MAX_TOP_ROWS = 1 << 17;
 
-  /** The row numbers and the keys, twice each, that a radix sort moves. */
-  private static final long SORT_BYTES_PER_ROW = 32;
+  /** A generous guess at what a value takes while the first rows are sought. */
+  private static final int TOP_BYTES_PER_VALUE = 256;
 
   private Sorting() {}
 
   /**
-   * Sorts a flow.
+   * Runs the input, and returns its rows in order.
    *
    * @param rowsNeeded how many rows will be read at most
    */
-  public static Flow sort(Sort sort, Flow input, long rowsNeeded, Runner runner) {
-    RowOrder order = new RowOrder(sort.keys(), input.layout());
-    Batch rows =
-        rowsNeeded <= MAX_TOP_ROWS
-            ? TopRows.candidates(input, order, (int) rowsNeeded, runner)
-            : runner.collect(input, "a sort");
-    MemoryAccount.Reservation reservation = runner.memory().reserveFor("a sort");
-    reservation.resize(SORT_BYTES_PER_ROW * rows.size());
+  public static Flow sort(List<Sort.Key> keys, Flow input, long rowsNeeded, Runner runner) {
+    Layout layout = input.layout();
+    RowOrder order = new RowOrder(keys, layout);
+    long roomInRows = runner.memory().room() / TOP_BYTES_PER_VALUE / (layout.types().size() + 1);
+    if (rowsNeeded <= Math.min(MAX_TOP_ROWS, Math.max(Batch.TARGET_SIZE, roomInRows))) {
+      Batch candidates = TopRows.candidates(input, order, (int) rowsNeeded, runner);
+      return inMemory(layout, candidates, order, rowsNeeded, runner);
+    }
+    PlacedOrder placed = new PlacedOrder(keys, layout);
+    List<RunMaker> makers = runner.drain(input, () -> new RunMaker(placed, runner.memory()));
+    if (makers.stream().allMatch(maker -> maker.runs().isEmpty())) {
+      List<Batch> pieces =
+          makers.stream()
+              .flatMap(maker -> maker.waiting().stream())
+              .sorted(Comparator.comparingInt(RunMaker.Piece::morsel))
+              .map(RunMaker.Piece::rows)
+              .toList();
+      return inMemory(layout, Batch.concat(layout.types(), pieces), order, rowsNeeded, runner);
+    }
+    List<RunMaker.Run> runs =
+        runner.inParallel(makers, RunMaker::endRun).stream().flatMap(List::stream).toList();
+    return new Flow(layout, new RunMerge(runs, placed, runner).stage());
+  }
+
+  private static Flow inMemory(
+      Layout layout, Batch rows, RowOrder order, long rowsNeeded, Runner runner) {
     int[] sorted = order.sort(rows, Rows.range(0, rows.size()), runner::checkCancelled);
-    reservation.resize(4L * rows.size());
     return new Flow(
-        input.layout(),
+        layout,
         Stage.ofRows(
             Math.min(sorted.length, rowsNeeded),
             (first, count) ->

@@ -22,6 +22,8 @@ public final class Dealt {
   /** Not the multiplier of the hash tables, whose slots a bucket's keys must still spread over. */
   private static final long SCRAMBLE = 0xD6E8_FEB8_6659_FD93L;
 
+  private static final long NULL_WORD = 0x2545_F491_4F6C_DD1DL;
+
   private final int[] starts = new int[BUCKETS + 1];
   private final int[] rowsByBucket;
 
@@ -37,7 +39,8 @@ public final class Dealt {
       long[] words = wordsOf(column);
       boolean[] nulls = column.nulls();
       for (int row = 0; row < hashes.length; row++) {
-        long mixed = (hashes[row] + (nulls != null && nulls[row] ? 0 : words[row])) * SCRAMBLE;
+        long mixed =
+            (hashes[row] + (nulls != null && nulls[row] ? NULL_WORD : words[row])) * SCRAMBLE;
         hashes[row] = (mixed ^ mixed >>> 32) * SCRAMBLE;
       }
     }

@@ -1,57 +1,66 @@
 package dev.coppice.engine.spill;
 
 import dev.coppice.engine.pipeline.BatchStream;
+import dev.coppice.engine.pipeline.Sink;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
- * One thread's rows, packed and dealt into buckets by the hash of a key. Once it is finished, any
- * thread may read any bucket.
+ * One thread's rows, dealt into buckets by the hash of a key. Once it is finished, any thread may
+ * read any bucket.
  */
-public final class RowBuckets {
+public final class RowBuckets implements Sink {
   /** Rows are dealt out when so many have come, so that each bucket's share is worth a batch. */
   private static final int CHUNK_ROWS = 1 << 17;
 
-  private static final int CHUNK_BYTES = 4 << 20;
+  private static final int MOST_CHUNK_BYTES = 4 << 20;
 
-  /** Rows that were dealt out together, and where each bucket's start among the bytes. */
-  private static final class Chunk {
-    private final byte[] bytes;
-    private final int[] starts;
-
-    Chunk(byte[] bytes, int[] starts) {
-      this.bytes = bytes;
-      this.starts = starts;
-    }
-  }
+  /** Waiting rows are copied into one batch, and then into bytes. */
+  private static final int COPIES = 3;
 
   private final List<DataType> types;
-  private final int[] keyPositions;
-  private final MemoryAccount.Reservation reservation;
-  private final List<Chunk> chunks = new ArrayList<>();
+  private final UnaryOperator<Batch> keysOf;
+  private final int depth;
+  private final Shelf shelf;
+  private final List<Shelf.Box> chunks = new ArrayList<>();
   private final List<Batch> waiting = new ArrayList<>();
-  private final BatchPacker packer = new BatchPacker();
+  private final MemoryAccount.Reservation waitingMemory;
   private int waitingRows;
-  private long waitingBytes;
 
+  /**
+   * Starts with no rows.
+   *
+   * @param keysOf gives the key columns of some rows
+   * @param depth see {@link Dealt}
+   */
   public RowBuckets(
-      List<DataType> types, int[] keyPositions, MemoryAccount.Reservation reservation) {
+      List<DataType> types,
+      UnaryOperator<Batch> keysOf,
+      int depth,
+      MemoryAccount memory,
+      String purpose) {
     this.types = types;
-    this.keyPositions = keyPositions;
-    this.reservation = reservation;
+    this.keysOf = keysOf;
+    this.depth = depth;
+    this.shelf = new Shelf(types, memory.reserveFor(purpose));
+    this.waitingMemory = memory.reserveFor(purpose);
   }
 
-  public void add(Batch batch) {
+  @Override
+  public void accept(Batch batch, int morsel) {
     waiting.add(batch);
     waitingRows += batch.size();
-    waitingBytes += batch.bytes();
-    if (waitingRows >= CHUNK_ROWS || waitingBytes >= CHUNK_BYTES) {
+    long bytes = waitingMemory.bytes() + COPIES * batch.bytes();
+    if (waitingRows >= CHUNK_ROWS
+        || bytes >= Math.min(COPIES * MOST_CHUNK_BYTES, waitingMemory.account().room())) {
       finish();
+    } else {
+      waitingMemory.resize(bytes);
     }
   }
 
@@ -63,18 +72,15 @@ public final class RowBuckets {
     Batch all = Batch.concat(types, waiting);
     waiting.clear();
     waitingRows = 0;
-    waitingBytes = 0;
-    Dealt dealt = new Dealt(all.select(keyPositions), 0);
-    int[] starts = new int[Dealt.BUCKETS + 1];
-    for (int bucket = 0; bucket < Dealt.BUCKETS; bucket++) {
-      int[] rows = dealt.rowsOf(bucket);
-      if (rows.length > 0) {
-        packer.add(all.take(rows, rows.length));
-      }
-      starts[bucket + 1] = packer.size();
-    }
-    reservation.grow(packer.size());
-    chunks.add(new Chunk(packer.take(), starts));
+    waitingMemory.resize(0);
+    Dealt dealt = new Dealt(keysOf.apply(all), depth);
+    chunks.add(
+        shelf.add(
+            Dealt.BUCKETS,
+            bucket -> {
+              int[] rows = dealt.rowsOf(bucket);
+              return rows.length == 0 ? Batch.EMPTY : all.take(rows, rows.length);
+            }));
   }
 
   public boolean isEmpty() {
@@ -83,17 +89,12 @@ public final class RowBuckets {
 
   /** The rows of one bucket, in the order that they came in. */
   public BatchStream read(int bucket) {
-    Iterator<Chunk> each = chunks.iterator();
-    return () -> {
-      if (!each.hasNext()) {
-        return null;
-      }
-      Chunk chunk = each.next();
-      int start = chunk.starts[bucket];
-      int length = chunk.starts[bucket + 1] - start;
-      return length == 0
-          ? Batch.EMPTY
-          : new BatchUnpacker(types, ByteBuffer.wrap(chunk.bytes, start, length)).next();
-    };
+    Iterator<Shelf.Box> each = chunks.iterator();
+    return () -> each.hasNext() ? each.next().read(bucket) : null;
+  }
+
+  /** The rows that several threads have in one bucket. */
+  public static BatchStream read(List<RowBuckets> all, int bucket) {
+    return BatchStream.concat(all.size(), at -> all.get(at).read(bucket));
   }
 }

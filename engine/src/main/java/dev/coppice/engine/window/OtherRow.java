@@ -2,18 +2,18 @@ package dev.coppice.engine.window;
 
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.spill.PagedRows;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,118 +21,142 @@ import org.jspecify.annotations.Nullable;
 final class OtherRow implements WindowFunction {
   static final Set<String> NAMES = Set.of("LAG", "LEAD", "FIRST_VALUE", "LAST_VALUE", "NTH_VALUE");
 
+  /** In place of a row: the value is NULL. */
+  private static final int NONE = -1;
+
+  /** In place of a row: the value is the call's default, if it has one. */
+  private static final int OUTSIDE = -2;
+
   private final String function;
+  private final List<Variable> arguments;
+  private final DataType type;
   private final SortedRows rows;
-  private final List<Frames.Run> frame;
-  private final @Nullable LongVector offsets;
+  private final Frames frames;
 
-  /** The value of each row, then the default of each if there is one, then a NULL. */
-  private final Vector choices;
-
-  private final boolean hasDefault;
-
-  /** The rows that count, which under IGNORE NULLS are those with a value. */
-  private final int[] counted;
-
-  /** How many of those come before each row. */
-  private final int[] countedBefore;
+  /** Under IGNORE NULLS, the rows that have a value; otherwise all rows count. */
+  private final @Nullable Marks counted;
 
   OtherRow(WindowCall call, SortedRows rows) {
-    List<Variable> arguments = call.call().arguments();
     this.function = call.call().function();
+    this.arguments = call.call().arguments();
+    this.type = typeOf(call.call(), rows.layout());
     this.rows = rows;
-    this.frame = Frames.runsOf(call.frame(), rows);
-    this.offsets =
-        arguments.size() < 2
-            ? null
-            : rows.counts(
-                arguments.get(1),
-                function.equals("NTH_VALUE") ? 1 : Long.MIN_VALUE,
-                "the offset of " + function);
-    this.hasDefault = arguments.size() > 2;
-
-    DataType type = typeOf(call.call(), rows.layout());
-    List<Vector> pieces = new ArrayList<>();
-    valuesOf(call.call())
-        .forEach(column -> pieces.add(Conversions.widen(rows.column(column), type)));
-    pieces.add(Vectors.repeat(type, null, 1));
-    choices = Vectors.concat(type, pieces);
-
-    counted = call.ignoresNulls() ? Rows.notNull(pieces.get(0)) : Rows.range(0, rows.size());
-    countedBefore = new int[rows.size() + 1];
-    for (int row : counted) {
-      countedBefore[row + 1] = 1;
-    }
-    for (int row = 0; row < rows.size(); row++) {
-      countedBefore[row + 1] += countedBefore[row];
-    }
+    this.frames = new Frames(rows, call.frame());
+    PagedRows pages = rows.pages();
+    int position = rows.layout().positionOf(arguments.get(0));
+    this.counted =
+        call.ignoresNulls()
+            ? new Marks(
+                pages.size(),
+                row ->
+                    !pages
+                        .page(row / pages.pageRows())
+                        .column(position)
+                        .isNull(row % pages.pageRows()),
+                rows.memory().reserveFor(SortedRows.PURPOSE))
+            : null;
   }
 
   static DataType typeOf(AggregateCall call, Layout layout) {
+    // The value and the default.
+    Stream<Variable> values =
+        Stream.concat(call.arguments().stream().limit(1), call.arguments().stream().skip(2));
     return call.output()
         .type()
         .narrowedToScale(
-            valuesOf(call).mapToInt(column -> layout.typeOf(column).scale()).max().orElseThrow());
-  }
-
-  /** The value and the default. */
-  private static Stream<Variable> valuesOf(AggregateCall call) {
-    return Stream.concat(call.arguments().stream().limit(1), call.arguments().stream().skip(2));
+            values.mapToInt(column -> layout.typeOf(column).scale()).max().orElseThrow());
   }
 
   @Override
   public Vector values(int first, int count) {
-    return choices.take(IntStream.range(first, first + count).map(this::choiceOf).toArray(), count);
+    int[] sources = sourcesOf(first, count);
+    Variable value = arguments.get(0);
+    Vector found =
+        rows.pages()
+            .take(
+                rows.layout().positionOf(value),
+                rows.layout().typeOf(value),
+                Arrays.stream(sources).filter(row -> row >= 0).toArray());
+    // The values that were found, then a NULL, then each row's default.
+    List<Vector> choices = new ArrayList<>();
+    choices.add(Conversions.widen(found, type));
+    choices.add(Vectors.repeat(type, null, 1));
+    boolean hasDefault = arguments.size() > 2;
+    if (hasDefault) {
+      choices.add(Conversions.widen(rows.column(arguments.get(2), first, count), type));
+    }
+    int[] chosen = new int[count];
+    int next = 0;
+    for (int at = 0; at < count; at++) {
+      boolean isDefault = hasDefault && sources[at] == OUTSIDE;
+      chosen[at] = sources[at] >= 0 ? next++ : found.size() + (isDefault ? 1 + at : 0);
+    }
+    return Vectors.concat(type, choices).take(chosen, count);
   }
 
-  private int choiceOf(int row) {
-    if (offsets != null && offsets.isNull(row)) {
-      return none();
+  private int[] sourcesOf(int first, int count) {
+    LongVector offsets =
+        arguments.size() < 2
+            ? null
+            : SortedRows.counts(
+                rows.column(arguments.get(1), first, count),
+                function.equals("NTH_VALUE") ? 1 : Long.MIN_VALUE,
+                "the offset of " + function);
+    List<Frames.Run> frame = frames.runs(first, count);
+    int[] sources = new int[count];
+    for (int at = 0; at < count; at++) {
+      long offset = offsets == null ? 1 : offsets.values()[at];
+      sources[at] =
+          offsets != null && offsets.isNull(at)
+              ? NONE
+              : switch (function) {
+                case "LAG" -> neighbour(first + at, -offset);
+                case "LEAD" -> neighbour(first + at, offset);
+                case "LAST_VALUE" -> lastIn(frame, first + at);
+                default -> nthIn(frame, first + at, offset - 1);
+              };
     }
-    long offset = offsets == null ? 1 : offsets.values()[row];
-    return switch (function) {
-      case "LAG" -> neighbour(row, -offset);
-      case "LEAD" -> neighbour(row, offset);
-      case "LAST_VALUE" -> lastInFrame(row);
-      default -> nthInFrame(row, offset - 1);
-    };
+    return sources;
   }
 
   private int neighbour(int row, long distance) {
     if (distance == 0) {
       return row;
     }
-    long at = distance < 0 ? countedBefore[row] + distance : countedBefore[row + 1] + distance - 1;
-    if (at >= countedBefore[rows.partitionStart(row)]
-        && at < countedBefore[rows.partitionEnd(row)]) {
-      return counted[(int) at];
-    }
-    return hasDefault ? rows.size() + row : none();
+    long at = distance < 0 ? countedBefore(row) + distance : countedBefore(row + 1) + distance - 1;
+    return at >= countedBefore(rows.partitions().startOf(row))
+            && at < countedBefore(rows.partitions().endOf(row))
+        ? countedRow(at)
+        : OUTSIDE;
   }
 
-  private int nthInFrame(int row, long skip) {
+  private int nthIn(List<Frames.Run> frame, int row, long skip) {
     for (Frames.Run run : frame) {
-      int from = countedBefore[run.first().applyAsInt(row)];
-      int count = Math.max(0, countedBefore[run.end().applyAsInt(row)] - from);
+      int from = countedBefore(run.first().applyAsInt(row));
+      int count = Math.max(0, countedBefore(run.end().applyAsInt(row)) - from);
       if (skip < count) {
-        return counted[from + (int) skip];
+        return countedRow(from + skip);
       }
       skip -= count;
     }
-    return none();
+    return NONE;
   }
 
-  private int lastInFrame(int row) {
+  private int lastIn(List<Frames.Run> frame, int row) {
     for (int at = frame.size() - 1; at >= 0; at--) {
-      int end = countedBefore[frame.get(at).end().applyAsInt(row)];
-      if (end > countedBefore[frame.get(at).first().applyAsInt(row)]) {
-        return counted[end - 1];
+      int end = countedBefore(frame.get(at).end().applyAsInt(row));
+      if (end > countedBefore(frame.get(at).first().applyAsInt(row))) {
+        return countedRow(end - 1L);
       }
     }
-    return none();
+    return NONE;
   }
 
-  private int none() {
-    return choices.size() - 1;
+  private int countedBefore(int row) {
+    return counted == null ? row : counted.before(row);
+  }
+
+  private int countedRow(long number) {
+    return counted == null ? (int) number : counted.nth(number);
   }
 }

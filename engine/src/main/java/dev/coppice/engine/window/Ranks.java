@@ -4,13 +4,11 @@ import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.LongVector;
-import java.util.Arrays;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** The functions that depend only on a row's place in its partition. */
 final class Ranks {
@@ -20,31 +18,35 @@ final class Ranks {
   private Ranks() {}
 
   static WindowFunction of(AggregateCall call, SortedRows rows) {
-    IntUnaryOperator size = row -> rows.partitionEnd(row) - rows.partitionStart(row);
-    IntUnaryOperator ahead = row -> rows.peersStart(row) - rows.partitionStart(row);
+    Spans partitions = rows.partitions();
+    IntUnaryOperator size = row -> partitions.endOf(row) - partitions.startOf(row);
+    IntUnaryOperator ahead = row -> rows.peers().startOf(row) - partitions.startOf(row);
     return switch (call.function()) {
-      case "ROW_NUMBER" -> whole(row -> row - rows.partitionStart(row) + 1L, null);
-      case "RANK" -> whole(row -> ahead.applyAsInt(row) + 1L, null);
-      case "DENSE_RANK" ->
-          whole(row -> rows.groupOf(row) - rows.groupOf(rows.partitionStart(row)) + 1L, null);
+      case "ROW_NUMBER" -> whole(row -> row - partitions.startOf(row) + 1L);
+      case "RANK" -> whole(row -> ahead.applyAsInt(row) + 1L);
+      case "DENSE_RANK" -> whole(row -> rows.peers().startedIn(partitions.startOf(row), row + 1));
       case "PERCENT_RANK" ->
           fraction(row -> ahead.applyAsInt(row) / Math.max(1.0, size.applyAsInt(row) - 1));
       case "CUME_DIST" ->
           fraction(
               row ->
-                  (rows.peersEnd(row) - rows.partitionStart(row)) / (double) size.applyAsInt(row));
-      default -> {
-        LongVector buckets = rows.counts(call.arguments().get(0), 1, "the argument of NTILE");
-        yield whole(
-            row ->
-                buckets.isNull(row)
-                    ? 0
-                    : tile(
-                        row - rows.partitionStart(row),
-                        size.applyAsInt(row),
-                        buckets.values()[row]),
-            buckets.nulls());
-      }
+                  (rows.peers().endOf(row) - partitions.startOf(row))
+                      / (double) size.applyAsInt(row));
+      default ->
+          (first, count) -> {
+            LongVector buckets =
+                SortedRows.counts(
+                    rows.column(call.arguments().get(0), first, count), 1, "the argument of NTILE");
+            IntToLongFunction tile =
+                row ->
+                    buckets.isNull(row - first)
+                        ? 0
+                        : tile(
+                            row - partitions.startOf(row),
+                            size.applyAsInt(row),
+                            buckets.values()[row - first]);
+            return whole(tile).values(first, count).withNulls(buckets.nulls());
+          };
     };
   }
 
@@ -56,13 +58,13 @@ final class Ranks {
         + (place < inLarge ? place / (small + 1) : rowCount % buckets + (place - inLarge) / small);
   }
 
-  private static WindowFunction whole(IntToLongFunction value, boolean @Nullable [] nulls) {
+  private static WindowFunction whole(IntToLongFunction value) {
     return (first, count) ->
         new LongVector(
             DataType.BIGINT,
             IntStream.range(first, first + count).mapToLong(value).toArray(),
             count,
-            nulls == null ? null : Arrays.copyOfRange(nulls, first, first + count));
+            null);
   }
 
   private static WindowFunction fraction(IntToDoubleFunction value) {

@@ -2,9 +2,13 @@ package dev.coppice.engine.window;
 
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.pipeline.BatchStream;
+import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.sort.RowOrder;
+import dev.coppice.engine.spill.PagedRows;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.Window;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
@@ -12,109 +16,108 @@ import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Some whole partitions, each in the window's order, with where partitions and peers begin. */
 final class SortedRows {
-  private final Batch batch;
+  static final String PURPOSE = "a window function";
+
+  private final Window window;
+  private final PagedRows pages;
   private final Layout layout;
-  private final List<Sort.Key> order;
+  private final MemoryAccount memory;
+  private final Spans partitions;
+  private @Nullable Spans peers;
 
-  /** Partitions and groups of peers are numbered from 0, across the batch. */
-  private final int[] partitionOfRow;
-
-  private final int[] groupOfRow;
-  private final int[] partitionStarts;
-  private final int[] groupStarts;
-
-  SortedRows(Batch batch, long[] partitionKeys, Layout layout, List<Sort.Key> order) {
-    this.batch = batch;
+  SortedRows(Window window, PagedRows pages, Layout layout, MemoryAccount memory) {
+    this.window = window;
+    this.pages = pages;
     this.layout = layout;
-    this.order = order;
-    RowOrder comparison = new RowOrder(order, layout);
-    partitionOfRow = new int[batch.size()];
-    groupOfRow = new int[batch.size()];
-    for (int row = 1; row < batch.size(); row++) {
-      boolean newPartition = partitionKeys[row] != partitionKeys[row - 1];
-      boolean newGroup = newPartition || comparison.compare(batch, row, batch, row - 1) != 0;
-      partitionOfRow[row] = partitionOfRow[row - 1] + (newPartition ? 1 : 0);
-      groupOfRow[row] = groupOfRow[row - 1] + (newGroup ? 1 : 0);
-    }
-    partitionStarts = startsOf(partitionOfRow);
-    groupStarts = startsOf(groupOfRow);
+    this.memory = memory;
+    this.partitions = spansOf(partitionKeys(window));
   }
 
-  private static int[] startsOf(int[] numberOfRow) {
-    int[] starts = new int[numberOfRow[numberOfRow.length - 1] + 2];
-    for (int row = 0; row < numberOfRow.length; row++) {
-      starts[numberOfRow[row] + 1] = row + 1;
-    }
-    return starts;
+  /** Any order that keeps each partition together. */
+  static List<Sort.Key> partitionKeys(Window window) {
+    return window.partitionBy().stream().map(key -> new Sort.Key(key, false, false)).toList();
   }
 
-  Batch batch() {
-    return batch;
+  static List<Sort.Key> allKeys(Window window) {
+    return Stream.concat(partitionKeys(window).stream(), window.order().stream()).toList();
+  }
+
+  /** The rows with the values of the window's calls. At the end the memory is given back. */
+  BatchStream withValues() {
+    List<WindowFunction> functions =
+        window.calls().stream().map(call -> WindowFunction.of(call, this)).toList();
+    return new BatchStream() {
+      private int next;
+
+      @Override
+      public @Nullable Batch next() {
+        int first = next;
+        int count = Math.min(Batch.TARGET_SIZE, pages.size() - first);
+        if (count == 0) {
+          memory.close();
+          return null;
+        }
+        next += count;
+        return pages
+            .slice(first, count)
+            .plus(functions.stream().map(function -> function.values(first, count)).toList());
+      }
+    };
+  }
+
+  PagedRows pages() {
+    return pages;
   }
 
   Layout layout() {
     return layout;
   }
 
+  MemoryAccount memory() {
+    return memory;
+  }
+
   List<Sort.Key> order() {
-    return order;
+    return window.order();
   }
 
-  int size() {
-    return batch.size();
+  Spans partitions() {
+    return partitions;
   }
 
-  Vector column(Variable variable) {
-    return batch.column(layout.positionOf(variable));
+  /** The rows of a partition that tie in the window's order. */
+  Spans peers() {
+    peers = peers == null ? spansOf(allKeys(window)) : peers;
+    return peers;
   }
 
-  int[] partitionOfRow() {
-    return partitionOfRow;
-  }
-
-  int partitionStart(int row) {
-    return partitionStarts[partitionOfRow[row]];
-  }
-
-  int partitionEnd(int row) {
-    return partitionStarts[partitionOfRow[row] + 1];
-  }
-
-  int groupOf(int row) {
-    return groupOfRow[row];
-  }
-
-  int peersStart(int row) {
-    return groupStarts[groupOfRow[row]];
-  }
-
-  int peersEnd(int row) {
-    return groupStarts[groupOfRow[row] + 1];
-  }
-
-  /**
-   * The first row of a group of peers, or the nearer end of the batch if there is no such group.
-   */
-  int groupStart(long group) {
-    return groupStarts[(int) Math.max(0, Math.min(group, groupStarts.length - 1))];
+  /** A column of one batch of the rows. */
+  Vector column(Variable variable, int first, int count) {
+    return pages.slice(layout.positionOf(variable), first, count);
   }
 
   /** A column of counts. Each must be whole and at least the given number; NULL stays NULL. */
-  LongVector counts(Variable variable, long least, String role) {
-    LongVector counts = (LongVector) Conversions.assign(column(variable), DataType.BIGINT, role);
-    long[] capped = new long[size()];
+  static LongVector counts(Vector column, long least, String role) {
+    LongVector counts = (LongVector) Conversions.assign(column, DataType.BIGINT, role);
+    long[] capped = new long[counts.size()];
     for (int row = 0; row < capped.length; row++) {
       if (!counts.isNull(row) && counts.values()[row] < least) {
         throw new CoppiceException(
             ErrorCode.INVALID_ARGUMENT,
             "%s must be at least %s, but is %s".formatted(role, least, counts.get(row)));
       }
-      // No batch is this long, and sums of such counts cannot overflow.
+      // No partition is this long, and sums of such counts cannot overflow.
       capped[row] = Math.max(-(1L << 40), Math.min(counts.values()[row], 1L << 40));
     }
     return new LongVector(DataType.BIGINT, capped, capped.length, counts.nulls());
+  }
+
+  private Spans spansOf(List<Sort.Key> keys) {
+    return new Spans(pages, new RowOrder(keys, layout), memory.reserveFor(PURPOSE));
   }
 }

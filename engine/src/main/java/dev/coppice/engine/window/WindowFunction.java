@@ -2,25 +2,20 @@ package dev.coppice.engine.window;
 
 import dev.coppice.engine.aggregate.FrameAggregate;
 import dev.coppice.engine.expression.Layout;
-import dev.coppice.engine.pipeline.Runner;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Vector;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** One call of a window function over some sorted partitions. */
 interface WindowFunction {
-  /** The values of a run of rows. */
+  /** The values of the next batch of rows. */
   Vector values(int first, int count);
 
-  default void release() {}
-
-  static WindowFunction of(WindowCall call, SortedRows rows, Runner runner) {
+  static WindowFunction of(WindowCall call, SortedRows rows) {
     String name = call.call().function();
     if (Ranks.NAMES.contains(name)) {
       return Ranks.of(call.call(), rows);
@@ -28,14 +23,21 @@ interface WindowFunction {
       return new OtherRow(call, rows);
     }
     FrameAggregate aggregate =
-        new FrameAggregate(call.call(), rows.layout(), rows.batch(), runner.memory());
-    if (Frames.isWholePartition(call.frame(), rows)) {
-      int[] partitions = rows.partitionOfRow();
-      Vector totals = aggregate.ofGroups(partitions, partitions[partitions.length - 1] + 1);
-      return (first, count) ->
-          totals.take(Arrays.copyOfRange(partitions, first, first + count), count);
+        new FrameAggregate(call.call(), rows.layout(), rows.pages(), rows.memory());
+    Frames frames = new Frames(rows, call.frame());
+    if (frames.areWholePartitions()) {
+      Spans partitions = rows.partitions();
+      Vector totals =
+          aggregate.ofGroups(
+              partitions::numberOf, partitions.numberOf(rows.pages().size() - 1) + 1);
+      return (first, count) -> totals.take(forEach(first, count, partitions::numberOf), count);
     }
-    return new OverFrames(aggregate, Frames.runsOf(call.frame(), rows), runner);
+    return (first, count) -> {
+      List<Frames.Run> runs = frames.runs(first, count);
+      return aggregate.ofFrames(
+          runs.stream().map(run -> forEach(first, count, run.first())).toList(),
+          runs.stream().map(run -> forEach(first, count, run.end())).toList());
+    };
   }
 
   /** The working type of a call's values. */
@@ -49,22 +51,7 @@ interface WindowFunction {
         : FrameAggregate.typeOf(call.call(), layout, memory);
   }
 
-  /** An aggregate whose frame moves with the row. */
-  record OverFrames(FrameAggregate aggregate, List<Frames.Run> runs, Runner runner)
-      implements WindowFunction {
-    @Override
-    public Vector values(int first, int count) {
-      Function<IntUnaryOperator, int[]> edges =
-          edge -> IntStream.range(first, first + count).map(edge).toArray();
-      return aggregate.ofFrames(
-          runs.stream().map(Frames.Run::first).map(edges).toList(),
-          runs.stream().map(Frames.Run::end).map(edges).toList(),
-          runner::checkCancelled);
-    }
-
-    @Override
-    public void release() {
-      aggregate.release();
-    }
+  private static int[] forEach(int first, int count, IntUnaryOperator ofRow) {
+    return IntStream.range(first, first + count).map(ofRow).toArray();
   }
 }

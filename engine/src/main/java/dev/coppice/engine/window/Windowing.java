@@ -8,32 +8,32 @@ import dev.coppice.engine.pipeline.Runner;
 import dev.coppice.engine.pipeline.Stage;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.sort.RowOrder;
+import dev.coppice.engine.sort.Sorting;
+import dev.coppice.engine.spill.PagedRows;
+import dev.coppice.engine.spill.StoredRows;
 import dev.coppice.planner.plan.Window;
-import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.RowSorter;
 import dev.coppice.storage.vector.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a {@link Window}. The rows are dealt into their partitions by hashing. Each morsel is
- * then some whole partitions, which one thread sorts and computes the functions over.
+ * One run of a {@link Window}. Rows that are few enough are dealt into their partitions by hashing;
+ * each morsel is then some whole partitions, which one thread sorts and computes the functions
+ * over. More rows are sorted as a whole, and pass through a {@link WindowStream}.
  */
 public final class Windowing {
   private static final int MORSEL_ROWS = 1 << 15;
+  private static final int MOST_HASHED_ROWS = 1 << 20;
 
-  /** Row numbers, sort keys and the bounds of partitions and peers, beside a copy of the rows. */
+  /** Row numbers and sort keys, and for each call its states. */
   private static final long WORK_BYTES_PER_ROW = 64;
-
-  private static final String PURPOSE = "a window function";
 
   private final Window window;
   private final Layout layout;
-  private final Runner runner;
+  private final MemoryAccount memory;
   private final Batch rows;
   private final int[] partitionOfRow;
   private final int[] rowsByPartition;
@@ -41,15 +41,15 @@ public final class Windowing {
   /** Where each morsel starts in {@link #rowsByPartition}, and where the last ends. */
   private final List<Integer> cuts = new ArrayList<>(List.of(0));
 
-  private Windowing(Window window, Flow input, Runner runner) {
+  private Windowing(Window window, Layout layout, Batch rows, MemoryAccount memory) {
     this.window = window;
-    this.layout = input.layout();
-    this.runner = runner;
-    rows = runner.collect(input, PURPOSE);
-    runner.memory().reserveFor(PURPOSE).resize(8L * rows.size());
+    this.layout = layout;
+    this.memory = memory;
+    this.rows = rows;
+    memory.reserveFor(SortedRows.PURPOSE).resize(8L * rows.size());
     KeyTable partitions =
         new KeyTable(
-            layout.select(window.partitionBy()).types(), runner.memory().reserveFor(PURPOSE));
+            layout.select(window.partitionBy()).types(), memory.reserveFor(SortedRows.PURPOSE));
     partitionOfRow = partitions.insert(rows.select(layout.positionsOf(window.partitionBy())));
     int[] starts = new int[partitions.size() + 1];
     partitions.release();
@@ -63,58 +63,46 @@ public final class Windowing {
   }
 
   public static Flow compute(Window window, Flow input, Runner runner) {
-    Windowing windowing = new Windowing(window, input, runner);
-    Stream<DataType> added =
-        window.calls().stream()
-            .map(call -> WindowFunction.typeOf(call, input.layout(), runner.memory()));
+    Layout layout = input.layout();
     Layout result =
-        new Layout(
-            Stream.concat(
-                    input.layout().variables().stream(),
-                    window.calls().stream().map(call -> call.call().output()))
-                .toList(),
-            Stream.concat(input.layout().types().stream(), added).toList());
-    return new Flow(result, new Stage(windowing.cuts.size() - 1, () -> windowing::read));
+        layout.plus(
+            new Layout(
+                window.calls().stream().map(call -> call.call().output()).toList(),
+                window.calls().stream()
+                    .map(call -> WindowFunction.typeOf(call, layout, runner.memory()))
+                    .toList()));
+    MemoryAccount ofRows = runner.memory().part();
+    StoredRows stored = StoredRows.of(input, runner, ofRows, SortedRows.PURPOSE);
+    Batch rows = stored.inMemory().filter(all -> suitHashing(all, window, ofRows)).orElse(null);
+    if (rows != null) {
+      Windowing windowing = new Windowing(window, layout, rows, ofRows);
+      return new Flow(result, new Stage(windowing.cuts.size() - 1, () -> windowing::read));
+    }
+    try (ofRows) {
+      return runner.inOrder(
+          Sorting.sort(SortedRows.allKeys(window), stored.flow(), Long.MAX_VALUE, runner),
+          result,
+          sorted -> new WindowStream(window, layout, sorted, runner.memory()));
+    }
+  }
+
+  private static boolean suitHashing(Batch rows, Window window, MemoryAccount memory) {
+    return rows.size() <= MOST_HASHED_ROWS
+        && rows.bytes() + WORK_BYTES_PER_ROW * rows.size() * (1 + window.calls().size())
+            <= memory.room();
   }
 
   private BatchStream read(int morsel) {
     int[] own = Arrays.copyOfRange(rowsByPartition, cuts.get(morsel), cuts.get(morsel + 1));
     Batch unsorted = rows.take(own, own.length);
-    MemoryAccount.Reservation reservation = runner.memory().reserveFor(PURPOSE);
-    reservation.resize(unsorted.bytes() + WORK_BYTES_PER_ROW * own.length);
-
+    MemoryAccount part = memory.part();
+    part.reserveFor(SortedRows.PURPOSE).resize(unsorted.bytes() + WORK_BYTES_PER_ROW * own.length);
     long[] partitions = Arrays.stream(own).mapToLong(row -> partitionOfRow[row]).toArray();
     RowOrder order = new RowOrder(window.order(), layout);
     int[] sorted =
         RowSorter.byKey(
-            partitions, order.sort(unsorted, Rows.range(0, own.length), runner::checkCancelled));
-    SortedRows ordered =
-        new SortedRows(
-            unsorted.take(sorted, sorted.length),
-            Rows.take(partitions, sorted, sorted.length),
-            layout,
-            window.order());
-    List<WindowFunction> functions =
-        window.calls().stream().map(call -> WindowFunction.of(call, ordered, runner)).toList();
-
-    return new BatchStream() {
-      private int next;
-
-      @Override
-      public @Nullable Batch next() {
-        int first = next;
-        int count = Math.min(Batch.TARGET_SIZE, ordered.size() - first);
-        if (count == 0) {
-          functions.forEach(WindowFunction::release);
-          reservation.resize(0);
-          return null;
-        }
-        next += count;
-        return ordered
-            .batch()
-            .slice(first, count)
-            .plus(functions.stream().map(function -> function.values(first, count)).toList());
-      }
-    };
+            partitions, order.sort(unsorted, Rows.range(0, own.length), memory.control()::check));
+    PagedRows pages = PagedRows.of(unsorted.take(sorted, sorted.length));
+    return new SortedRows(window, pages, layout, part).withValues();
   }
 }

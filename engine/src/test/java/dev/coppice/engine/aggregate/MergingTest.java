@@ -11,10 +11,13 @@ import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.schedule.MemoryBudget;
+import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.engine.spill.PagedRows;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.file.ScratchFile;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.LongVector;
@@ -29,8 +32,6 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -42,7 +43,9 @@ class MergingTest {
   private static final int SIZE = 700;
 
   private final Random random = new Random(9);
-  private final MemoryAccount memory = new MemoryAccount(new MemoryBudget(1L << 34));
+  private final MemoryAccount memory =
+      new MemoryAccount(
+          new StatementControl(1, new MemoryBudget(1L << 34)), ScratchFile::temporary);
   private final List<Variable> variables = new ArrayList<>();
   private final List<Vector> columns = new ArrayList<>();
 
@@ -83,7 +86,7 @@ class MergingTest {
     int[] ends = Rows.range(1, SIZE);
     Vector lists =
         aggregate(call("STRING_AGG", List.of(id), false), 0, SIZE)
-            .ofFrames(List.of(new int[SIZE]), List.of(ends), () -> {});
+            .ofFrames(List.of(new int[SIZE]), List.of(ends));
     StringJoiner expected = new StringJoiner(",");
     for (int row = 0; row < SIZE; row++) {
       assertThat(lists.get(row)).isEqualTo(expected.add(Integer.toString(row)).toString());
@@ -92,18 +95,16 @@ class MergingTest {
 
   @Test
   void framesThatKeepTheirRowsCanBeCancelledPartWay() {
-    FrameAggregate median = aggregate(call("MEDIAN", List.of(id), false), 0, SIZE);
-    AtomicInteger checks = new AtomicInteger();
-    Runnable cancelsLater =
-        () -> {
-          if (checks.incrementAndGet() > 2) {
-            throw new CancellationException();
-          }
-        };
-    assertThatThrownBy(
-            () ->
-                median.ofFrames(List.of(new int[SIZE]), List.of(Rows.range(1, SIZE)), cancelsLater))
-        .isInstanceOf(CancellationException.class);
+    PagedRows cancelsWhenRead =
+        PagedRows.of(new Batch(columns, SIZE))
+            .map(
+                page -> {
+                  memory.control().cancel();
+                  return page;
+                });
+    FrameAggregate median = aggregate(call("MEDIAN", List.of(id), false), cancelsWhenRead);
+    assertThatThrownBy(() -> median.ofFrames(List.of(new int[SIZE]), List.of(Rows.range(1, SIZE))))
+        .hasMessageContaining("cancelled");
   }
 
   @Test
@@ -124,13 +125,13 @@ class MergingTest {
             .map(frame -> Math.min(SIZE, firsts[frame] + frame * frame * frame / 4))
             .toArray();
     Vector merged =
-        aggregate(call, 0, SIZE).ofFrames(List.of(firsts.clone()), List.of(ends.clone()), () -> {});
+        aggregate(call, 0, SIZE).ofFrames(List.of(firsts.clone()), List.of(ends.clone()));
     for (int frame = 0; frame < firsts.length; frame++) {
       int count = ends[frame] - firsts[frame];
       Object expected =
           count == 0
-              ? aggregate(call, 0, 1).ofGroups(new int[] {1}, 2).get(0)
-              : aggregate(call, firsts[frame], count).ofGroups(new int[count], 1).get(0);
+              ? aggregate(call, 0, 1).ofGroups(row -> 1, 2).get(0)
+              : aggregate(call, firsts[frame], count).ofGroups(row -> 0, 1).get(0);
       if (expected instanceof Double number) {
         assertThat((Double) merged.get(frame))
             .as("%s", call)
@@ -142,8 +143,12 @@ class MergingTest {
   }
 
   private FrameAggregate aggregate(AggregateCall call, int first, int count) {
+    return aggregate(call, PagedRows.of(new Batch(columns, SIZE).slice(first, count)));
+  }
+
+  private FrameAggregate aggregate(AggregateCall call, PagedRows rows) {
     Layout layout = new Layout(variables, variables.stream().map(Variable::type).toList());
-    return new FrameAggregate(call, layout, new Batch(columns, SIZE).slice(first, count), memory);
+    return new FrameAggregate(call, layout, rows, memory);
   }
 
   private static AggregateCall call(String name, List<Variable> arguments, boolean distinct) {

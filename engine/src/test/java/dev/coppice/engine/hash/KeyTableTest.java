@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.schedule.MemoryBudget;
+import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.storage.file.ScratchFile;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import java.math.BigDecimal;
@@ -32,7 +34,11 @@ class KeyTableTest {
     List<DataType> types =
         Stream.generate(() -> TYPES.get(random.nextInt(TYPES.size()))).limit(1 + seed % 3).toList();
     KeyTable table =
-        new KeyTable(types, new MemoryAccount(new MemoryBudget(1 << 30)).reserveFor("a test"));
+        new KeyTable(
+            types,
+            new MemoryAccount(
+                    new StatementControl(1, new MemoryBudget(1 << 30)), ScratchFile::temporary)
+                .reserveFor("a test"));
     Map<List<Object>, Integer> ids = new LinkedHashMap<>();
 
     for (int bits = 1; bits <= 64; bits += 1 + random.nextInt(9)) {

@@ -8,6 +8,7 @@ import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.schedule.MemoryBudget;
 import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.file.ScratchFile;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.LongVector;
@@ -22,8 +23,8 @@ class RunnerTest {
 
   private final MemoryBudget budget = new MemoryBudget(4 << 20);
   private final StatementControl control = new StatementControl(8, budget);
-  private final MemoryAccount memory = new MemoryAccount(budget);
-  private final Runner runner = new Runner(control, memory, 8);
+  private final MemoryAccount memory = new MemoryAccount(control, ScratchFile::temporary);
+  private final Runner runner = new Runner(memory, 8);
   private final AtomicLong made = new AtomicLong();
 
   private Flow numbers(long count) {
@@ -61,7 +62,8 @@ class RunnerTest {
     try (Cursor cursor = runner.open(numbers(Long.MAX_VALUE))) {
       assertThat(cursor.next()).isNotNull();
       long ahead = made.get();
-      Runner other = new Runner(new StatementControl(8, budget), memory, 8);
+      Runner other =
+          new Runner(new MemoryAccount(new StatementControl(8, budget), ScratchFile::temporary), 8);
       other.drain(numbers(1_000_000), () -> (batch, morsel) -> {});
       assertThat(made.get() - ahead).isBetween(1_000_000L, 1_200_000L);
     }

@@ -9,6 +9,7 @@ import dev.coppice.storage.file.DataDirectory;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.file.Lease;
+import dev.coppice.storage.file.ScratchFile;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +69,12 @@ public final class Workspace implements DataFiles {
       throw hasEnded();
     }
     return data.open(file, type, reader);
+  }
+
+  /** Beside the data if it may be, as the system's temporary directory is often held in memory. */
+  @Override
+  public ScratchFile newScratchFile() {
+    return readOnly ? ScratchFile.temporary() : data.newScratchFile(database.newFileName("spill"));
   }
 
   @Override

@@ -33,6 +33,10 @@ public final class DataDirectory {
     }
   }
 
+  public ScratchFile newScratchFile(String name) {
+    return new ScratchFile(disk, path.resolve(name));
+  }
+
   /** Makes the names of the files written so far survive a power cut. */
   public void sync() throws IOException {
     disk.syncDirectory(path);

@@ -23,6 +23,11 @@ public interface DataFiles {
    */
   <T> Lease<T> open(DataFile file, Class<T> type, Function<ByteBuffer, T> reader);
 
+  /** A new file for rows that do not fit in memory. */
+  default ScratchFile newScratchFile() {
+    return ScratchFile.temporary();
+  }
+
   /** A failure to read a segment, with the table and partition that hold its file, if known. */
   default CoppiceException locate(DataFile file, CoppiceException failure) {
     return failure;

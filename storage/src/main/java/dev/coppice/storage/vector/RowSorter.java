@@ -83,6 +83,9 @@ public final class RowSorter {
       for (long key : carried) {
         starts[((int) ((key - least) >>> shift) & mask) + 1]++;
       }
+      if (starts[((int) ((carried[0] - least) >>> shift) & mask) + 1] == rows.length) {
+        continue;
+      }
       for (int digit = 0; digit < mask; digit++) {
         starts[digit + 1] += starts[digit];
       }

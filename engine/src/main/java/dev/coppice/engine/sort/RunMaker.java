@@ -1,0 +1,101 @@
+package dev.coppice.engine.sort;
+
+import dev.coppice.engine.pipeline.Sink;
+import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.engine.spill.Shelf;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * One thread's part in a sort. It keeps its rows as they are while they are few, and otherwise
+ * sorts them a cacheful at a time into runs, which it shelves.
+ */
+final class RunMaker implements Sink {
+  static final int PAGES_PER_RUN = 256;
+
+  /** The row numbers and the keys, twice each, that a radix sort moves. */
+  static final long SORT_BYTES_PER_ROW = 32;
+
+  static final String PURPOSE = "a sort";
+
+  private static final int RUN_ROWS = 1 << 18;
+
+  /** Shorter runs would be so many that merging them reads each page over and over. */
+  private static final long LEAST_RUN_BYTES = 4 << 20;
+
+  /** Rows in order, in pages that can be read alone, with the keys of each page's first row. */
+  record Run(Shelf.Box pages, Batch fences) {}
+
+  record Piece(Batch rows, int morsel) {}
+
+  private final PlacedOrder order;
+  private final Shelf shelf;
+  private final MemoryAccount.Reservation reservation;
+  private final List<Piece> waiting = new ArrayList<>();
+  private final List<Run> runs = new ArrayList<>();
+  private int waitingRows;
+  private long waitingBytes;
+  private long placed;
+
+  RunMaker(PlacedOrder order, MemoryAccount memory) {
+    this.order = order;
+    this.shelf = new Shelf(order.types(), memory.reserveFor(PURPOSE));
+    this.reservation = memory.reserveFor(PURPOSE);
+  }
+
+  @Override
+  public void accept(Batch batch, int morsel) {
+    waiting.add(new Piece(batch, morsel));
+    waitingRows += batch.size();
+    waitingBytes += 2 * batch.bytes() + SORT_BYTES_PER_ROW * batch.size();
+    long room = reservation.account().room();
+    if (waitingRows >= RUN_ROWS || waitingBytes > Math.max(LEAST_RUN_BYTES, room)) {
+      endRun();
+    } else {
+      reservation.resize(Math.min(room, waitingBytes));
+    }
+  }
+
+  /** The rows that are in no run. */
+  List<Piece> waiting() {
+    return waiting;
+  }
+
+  List<Run> runs() {
+    return runs;
+  }
+
+  /** Makes a run of the rows that are waiting, and returns all the runs. */
+  List<Run> endRun() {
+    if (waiting.isEmpty()) {
+      return runs;
+    }
+    List<Batch> pieces = new ArrayList<>();
+    for (Piece piece : waiting) {
+      pieces.add(PlacedOrder.withPlaces(piece.rows, piece.morsel, placed));
+      placed += piece.rows.size();
+    }
+    waiting.clear();
+    Batch all = Batch.concat(order.types(), pieces);
+    pieces.clear();
+    int[] sorted = order.sortPlaced(all, reservation.account().control()::check);
+    int pageRows = (sorted.length + PAGES_PER_RUN - 1) / PAGES_PER_RUN;
+    int[] firstRows = new int[(sorted.length + pageRows - 1) / pageRows];
+    Arrays.setAll(firstRows, page -> sorted[page * pageRows]);
+    Shelf.Box pages =
+        shelf.add(
+            firstRows.length,
+            page -> {
+              int end = Math.min(sorted.length, (page + 1) * pageRows);
+              int[] rows = Arrays.copyOfRange(sorted, page * pageRows, end);
+              return all.take(rows, rows.length);
+            });
+    runs.add(new Run(pages, order.keysOf(all).take(firstRows, firstRows.length).compacted()));
+    waitingRows = 0;
+    waitingBytes = 0;
+    reservation.resize(0);
+    return runs;
+  }
+}

@@ -1,0 +1,156 @@
+package dev.coppice.engine.spill;
+
+import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows that one thread reads by number. Few rows are one page; many are pages of a batch's size on
+ * a shelf, of which those used last are kept at hand.
+ */
+public final class PagedRows {
+  private static final int PAGES_AT_HAND = 8;
+
+  private final int size;
+  private final int pageRows;
+  private final IntFunction<Batch> loader;
+  private final @Nullable Batch[] atHand = new Batch[PAGES_AT_HAND];
+  private final int[] numbersAtHand = new int[PAGES_AT_HAND];
+  private int oldest;
+
+  private PagedRows(int size, int pageRows, IntFunction<Batch> loader) {
+    this.size = size;
+    this.pageRows = pageRows;
+    this.loader = loader;
+  }
+
+  /** At least one row. */
+  public static PagedRows of(Batch rows) {
+    return new PagedRows(rows.size(), rows.size(), only -> rows);
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** How many rows each page but the last has. */
+  public int pageRows() {
+    return pageRows;
+  }
+
+  public int pageCount() {
+    return (size - 1) / pageRows + 1;
+  }
+
+  public Batch page(int number) {
+    for (int at = 0; at < PAGES_AT_HAND; at++) {
+      Batch page = atHand[at];
+      if (page != null && numbersAtHand[at] == number) {
+        return page;
+      }
+    }
+    Batch page = loader.apply(number);
+    atHand[oldest] = page;
+    numbersAtHand[oldest] = number;
+    oldest = (oldest + 1) % PAGES_AT_HAND;
+    return page;
+  }
+
+  /** The same number of rows, each page of them made from the page here. */
+  public PagedRows map(UnaryOperator<Batch> mapping) {
+    return new PagedRows(size, pageRows, number -> mapping.apply(page(number)));
+  }
+
+  /** A run of rows that lies within one page. */
+  public Batch slice(int first, int count) {
+    return page(first / pageRows).slice(first % pageRows, count);
+  }
+
+  /** The same for one column. */
+  public Vector slice(int column, int first, int count) {
+    return page(first / pageRows).column(column).slice(first % pageRows, count);
+  }
+
+  /** A column's values at any rows. It is quickest if neighbours in the list share their page. */
+  public Vector take(int column, DataType type, int[] rows) {
+    List<Vector> pieces = new ArrayList<>();
+    int[] within = new int[rows.length];
+    for (int at = 0; at < rows.length; ) {
+      int number = rows[at] / pageRows;
+      int count = 0;
+      for (; at < rows.length && rows[at] / pageRows == number; at++) {
+        within[count++] = rows[at] - number * pageRows;
+      }
+      pieces.add(page(number).column(column).take(within, count));
+    }
+    return Vectors.concat(type, pieces);
+  }
+
+  /** Collects the rows. */
+  public static final class Writer {
+    private final List<DataType> types;
+    private final long onePageBytes;
+    private final Shelf shelf;
+    private final List<Shelf.Box> pages = new ArrayList<>();
+    private final List<Batch> waiting = new ArrayList<>();
+    private long bytes;
+    private long size;
+
+    /** Rows of up to so many bytes stay one page. */
+    public Writer(List<DataType> types, long onePageBytes, MemoryAccount.Reservation ofShelf) {
+      this.types = types;
+      this.onePageBytes = onePageBytes;
+      this.shelf = new Shelf(types, ofShelf);
+    }
+
+    public long size() {
+      return size;
+    }
+
+    public void add(Batch batch) {
+      waiting.add(batch);
+      size += batch.size();
+      bytes += batch.bytes() + batch.size();
+      if (size > Integer.MAX_VALUE / 2) {
+        throw new CoppiceException(
+            ErrorCode.LIMIT_EXCEEDED, "one partition of a window may have at most 2^30 rows");
+      }
+      if (bytes > onePageBytes) {
+        shelve(Batch.TARGET_SIZE);
+      }
+    }
+
+    /** There must be at least one row. */
+    public PagedRows finish() {
+      if (pages.isEmpty()) {
+        return of(Batch.concat(types, waiting));
+      }
+      shelve(1);
+      return new PagedRows((int) size, Batch.TARGET_SIZE, number -> pages.get(number).read(0));
+    }
+
+    /** Makes pages for as long as so many rows are waiting. */
+    private void shelve(int leastRows) {
+      Batch all = Batch.concat(types, waiting);
+      waiting.clear();
+      int next = 0;
+      while (all.size() - next >= leastRows) {
+        Batch page = all.slice(next, Math.min(Batch.TARGET_SIZE, all.size() - next));
+        pages.add(shelf.add(1, only -> page));
+        next += page.size();
+      }
+      if (next < all.size()) {
+        waiting.add(all.slice(next, all.size() - next).compacted());
+      }
+    }
+  }
+}

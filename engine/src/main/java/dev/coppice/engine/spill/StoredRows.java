@@ -1,0 +1,145 @@
+package dev.coppice.engine.spill;
+
+import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.pipeline.Flow;
+import dev.coppice.engine.pipeline.Runner;
+import dev.coppice.engine.pipeline.Sink;
+import dev.coppice.engine.pipeline.Stage;
+import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** All the rows of a flow, in order: in one batch if there is room for that, or else on disk. */
+public final class StoredRows {
+  /** What an operator will build for each row, such as a slot in a hash table. */
+  private static final int BYTES_TO_INDEX_A_ROW = 12;
+
+  private static final int PIECES_PER_MORSEL = 64;
+
+  private record Piece(int morsel, Supplier<Batch> rows) {}
+
+  private final Layout layout;
+  private final @Nullable Batch whole;
+  private final List<Piece> pieces;
+
+  private StoredRows(Layout layout, @Nullable Batch whole, List<Piece> pieces) {
+    this.layout = layout;
+    this.whole = whole;
+    this.pieces = pieces;
+  }
+
+  public static StoredRows of(Layout layout, Batch rows) {
+    return new StoredRows(layout, rows, List.of());
+  }
+
+  /** Runs the flow. What it stores belongs to the given account. */
+  public static StoredRows of(Flow flow, Runner runner, MemoryAccount memory, String purpose) {
+    List<DataType> types = flow.layout().types();
+    MemoryAccount.Reservation held = memory.reserveFor(purpose);
+    List<Collector> collectors =
+        runner.drain(flow, () -> new Collector(types, held, memory.reserveFor(purpose)));
+    boolean spilled = collectors.stream().anyMatch(each -> each.shelf != null);
+    if (spilled) {
+      collectors.forEach(Collector::spill);
+    }
+    List<Piece> pieces = new ArrayList<>();
+    collectors.forEach(each -> pieces.addAll(each.pieces));
+    pieces.sort(Comparator.comparingInt(Piece::morsel));
+    if (spilled) {
+      return new StoredRows(flow.layout(), null, pieces);
+    }
+    Batch all = runner.concat(types, pieces.stream().map(piece -> piece.rows.get()).toList());
+    held.resize(all.bytes());
+    return of(flow.layout(), all);
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  /** The rows, unless they are on disk. */
+  public Optional<Batch> inMemory() {
+    return Optional.ofNullable(whole);
+  }
+
+  /** The first rows: all of them, or at least two. */
+  public Batch head() {
+    return whole != null
+        ? whole
+        : Batch.concat(
+            layout.types(), pieces.stream().limit(2).map(piece -> piece.rows.get()).toList());
+  }
+
+  /** The rows, as often as they are wanted. */
+  public Flow flow() {
+    if (whole != null) {
+      return Flow.of(layout, whole);
+    }
+    return new Flow(
+        layout,
+        new Stage(
+            (pieces.size() + PIECES_PER_MORSEL - 1) / PIECES_PER_MORSEL,
+            () ->
+                morsel -> {
+                  int first = morsel * PIECES_PER_MORSEL;
+                  Iterator<Piece> each =
+                      pieces
+                          .subList(first, Math.min(pieces.size(), first + PIECES_PER_MORSEL))
+                          .iterator();
+                  return () -> each.hasNext() ? each.next().rows.get() : null;
+                }));
+  }
+
+  /** One thread's share of the rows. */
+  private static final class Collector implements Sink {
+    private final List<DataType> types;
+    private final MemoryAccount.Reservation heldByAll;
+    private final MemoryAccount.Reservation ofShelf;
+    private final List<Piece> pieces = new ArrayList<>();
+    private long held;
+    private int packed;
+    private @Nullable Shelf shelf;
+
+    Collector(
+        List<DataType> types,
+        MemoryAccount.Reservation heldByAll,
+        MemoryAccount.Reservation ofShelf) {
+      this.types = types;
+      this.heldByAll = heldByAll;
+      this.ofShelf = ofShelf;
+    }
+
+    @Override
+    public void accept(Batch batch, int morsel) {
+      pieces.add(new Piece(morsel, () -> batch));
+      long bytes = batch.bytes() + (long) BYTES_TO_INDEX_A_ROW * batch.size();
+      if (shelf != null || heldByAll.bytes() + bytes > heldByAll.account().room()) {
+        spill();
+      } else {
+        held += bytes;
+        heldByAll.grow(bytes);
+      }
+    }
+
+    void spill() {
+      if (shelf == null) {
+        shelf = new Shelf(types, ofShelf);
+        shelf.moveToDisk();
+      }
+      for (; packed < pieces.size(); packed++) {
+        Piece piece = pieces.get(packed);
+        Shelf.Box box = shelf.add(1, only -> piece.rows.get());
+        pieces.set(packed, new Piece(piece.morsel, () -> box.read(0)));
+      }
+      heldByAll.grow(-held);
+      held = 0;
+    }
+  }
+}
