@@ -16,10 +16,10 @@ import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.vector.Batch;
 import java.time.LocalDateTime;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,51 +31,7 @@ public final class Dictionary {
   /** What a query on the dictionary sees, fixed when it starts. */
   private record Moment(SchemaContents schema, PartitionsRead partitionsRead, PlanTable plans) {}
 
-  private record Source(List<Column> columns, Function<Moment, Batch> rows) {
-    static <T> Source of(SystemView<T> view, Function<Moment, List<T>> subjects) {
-      return new Source(view.columns(), moment -> view.rowsOf(subjects.apply(moment)));
-    }
-  }
-
-  private static final Map<String, Source> VIEWS =
-      Map.ofEntries(
-          ofSchema("USER_TABLES", CatalogViews.TABLES, SchemaContents::tables),
-          ofSchema("USER_PART_TABLES", PartitionViews.TABLES, PartitionViews::tables),
-          ofSchema("USER_PART_KEY_COLUMNS", PartitionViews.KEY_COLUMNS, PartitionViews::keyColumns),
-          ofSchema(
-              "USER_SUBPART_KEY_COLUMNS",
-              PartitionViews.KEY_COLUMNS,
-              PartitionViews::subkeyColumns),
-          ofSchema(
-              "USER_TAB_PARTITIONS",
-              PartitionViews.TABLE_PARTITIONS,
-              PartitionViews::tablePartitions),
-          ofSchema(
-              "USER_TAB_SUBPARTITIONS",
-              PartitionViews.TABLE_SUBPARTITIONS,
-              PartitionViews::tableSubpartitions),
-          ofSchema(
-              "USER_IND_PARTITIONS",
-              PartitionViews.INDEX_PARTITIONS,
-              PartitionViews::indexPartitions),
-          ofSchema(
-              "USER_IND_SUBPARTITIONS",
-              PartitionViews.INDEX_SUBPARTITIONS,
-              PartitionViews::indexSubpartitions),
-          ofSchema("USER_SEGMENTS", PartitionViews.SEGMENTS, PartitionViews::segments),
-          ofSchema("USER_IND_COLUMNS", CatalogViews.INDEX_COLUMNS, CatalogViews::indexColumns),
-          ofSchema("USER_INDEXES", CatalogViews.INDEXES, CatalogViews::indexes),
-          ofSchema("USER_TAB_COLUMNS", DefinitionViews.COLUMNS, DefinitionViews::columns),
-          ofSchema("USER_TAB_COMMENTS", DefinitionViews.TABLE_COMMENTS, SchemaContents::relations),
-          ofSchema("USER_COL_COMMENTS", DefinitionViews.COLUMN_COMMENTS, DefinitionViews::columns),
-          ofSchema("USER_VIEWS", DefinitionViews.VIEWS, SchemaContents::views),
-          ofSchema("USER_SEQUENCES", DefinitionViews.SEQUENCES, DefinitionViews::sequences),
-          ofSchema("USER_CONSTRAINTS", ConstraintViews.CONSTRAINTS, ConstraintViews::constraints),
-          ofSchema("USER_CONS_COLUMNS", ConstraintViews.COLUMNS, ConstraintViews::columns),
-          Map.entry(
-              "V$SQL_PARTITIONS",
-              Source.of(PartitionsRead.VIEW, at -> at.partitionsRead().entries())),
-          Map.entry("PLAN_TABLE", Source.of(PlanTable.VIEW, at -> at.plans().rows())));
+  private static final Map<String, ViewSource<Moment>> VIEWS = allViews();
 
   private static final String DISPLAY = "DBMS_XPLAN.DISPLAY";
   private static final SystemView<String> PLAN_LINES =
@@ -89,7 +45,7 @@ public final class Dictionary {
       new SystemTables() {
         @Override
         public Optional<List<Column>> view(String name) {
-          return Optional.ofNullable(VIEWS.get(name)).map(Source::columns);
+          return Optional.ofNullable(VIEWS.get(name)).map(ViewSource::columns);
         }
 
         @Override
@@ -107,9 +63,14 @@ public final class Dictionary {
     this.planner = planner;
   }
 
-  private static <T> Map.Entry<String, Source> ofSchema(
-      String name, SystemView<T> view, Function<SchemaContents, List<T>> subjects) {
-    return Map.entry(name, Source.of(view, at -> subjects.apply(at.schema())));
+  private static Map<String, ViewSource<Moment>> allViews() {
+    Map<String, ViewSource<Moment>> views = new HashMap<>();
+    SchemaViews.BY_NAME.forEach((name, view) -> views.put(name, view.within(Moment::schema)));
+    views.put(
+        "V$SQL_PARTITIONS",
+        ViewSource.of(PartitionsRead.VIEW, at -> at.partitionsRead().entries()));
+    views.put("PLAN_TABLE", ViewSource.of(PlanTable.VIEW, at -> at.plans().rows()));
+    return Map.copyOf(views);
   }
 
   /** The session's current schema, which the USER_ views show. */

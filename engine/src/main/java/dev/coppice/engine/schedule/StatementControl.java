@@ -3,6 +3,7 @@ package dev.coppice.engine.schedule;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ public final class StatementControl {
   private final MemoryBudget memory;
   private final long started = System.nanoTime();
   private final LongAdder spilledBytes = new LongAdder();
+  private final AtomicInteger degreeAsked = new AtomicInteger();
   private volatile boolean cancelled;
   private volatile @Nullable Duration timeout;
 
@@ -26,6 +28,11 @@ public final class StatementControl {
 
   public MemoryBudget memory() {
     return memory;
+  }
+
+  /** Notes that the statement asks for so many threads, by a hint or an argument. */
+  public void noteParallelRequest(int degree) {
+    degreeAsked.accumulateAndGet(degree, Math::max);
   }
 
   public void noteSpilled(long bytes) {
