@@ -84,33 +84,31 @@ final class Operators {
     return recorder.record(step, () -> flowOf(step, rowsNeeded));
   }
 
-  /**
-   * Opens a step of which only some columns will be read; the flow may lack the others. A plan has
-   * no unused column, but a join that its scan turns out to finish does not read its key.
-   */
-  private Flow open(Plan step, Set<Variable> wanted) {
+  /** Opens a step, which may leave out what is not demanded. */
+  private Flow open(Plan step, Demand demand) {
     runner.checkCancelled();
     return recorder.record(
         step,
-        () -> {
-          List<Variable> outputs = step.outputs().stream().filter(wanted::contains).toList();
-          return step instanceof Scan scan
-              ? scan(scan, outputs)
-              : step instanceof Join join ? join(join, outputs) : flowOf(step, ALL_ROWS);
-        });
+        () ->
+            step instanceof Scan scan
+                ? scan(scan, demand)
+                : step instanceof Join join ? join(join, demand) : flowOf(step, ALL_ROWS));
   }
 
   private Flow flowOf(Plan step, long rowsNeeded) {
     if (step instanceof Scan scan) {
-      return scan(scan, scan.outputs());
+      return scan(scan, Demand.allOf(scan));
     } else if (step instanceof Filter filter) {
       return filter(filter, open(filter.input()));
     } else if (step instanceof Project project) {
       return project(project, open(project.input(), rowsNeeded));
     } else if (step instanceof Join join) {
-      return join(join, join.outputs());
+      return join(join, Demand.allOf(join));
     } else if (step instanceof Aggregate aggregate) {
-      return consuming(aggregate.input(), rows -> Aggregation.aggregate(aggregate, rows, runner));
+      return runner.releasingAfter(
+          inner ->
+              Aggregation.aggregate(
+                  aggregate, runBy(inner).open(aggregate.input(), Demand.of(aggregate)), runner));
     } else if (step instanceof Sort sort) {
       return consuming(sort.input(), rows -> Sorting.sort(sort.keys(), rows, rowsNeeded, runner));
     } else if (step instanceof Limit limit) {
@@ -138,8 +136,10 @@ final class Operators {
     return sources.system((SystemScan) step);
   }
 
-  private Flow scan(Scan scan, List<Variable> outputs) {
-    return sources.table(scan, feeds, recorder.countersOf(scan)).flow(outputs, runner.threads());
+  private Flow scan(Scan scan, Demand demand) {
+    return sources
+        .table(scan, feeds, recorder.countersOf(scan))
+        .flow(demand.outputsOf(scan), demand.onlyTotalled(), runner.threads());
   }
 
   /** Opens a step for an operator that reads all its rows at once, and then frees what it held. */
@@ -184,7 +184,7 @@ final class Operators {
         });
   }
 
-  private Flow join(Join join, List<Variable> outputs) {
+  private Flow join(Join join, Demand demand) {
     MemoryAccount ofBuild = runner.memory().part();
     StoredRows build =
         consuming(
@@ -195,24 +195,27 @@ final class Operators {
         return runner.releasingAfter(
             inner -> {
               Flow probe =
-                  runBy(inner)
-                      .fed(join.left(), Set.copyOf(join.left().outputs()), SpilledJoin.feeds(join));
+                  runBy(inner).fed(join.left(), Demand.allOf(join.left()), SpilledJoin.feeds(join));
               return SpilledJoin.join(join, build.flow(), probe, compiler, runner);
             });
       }
     }
-    HashJoin hashJoin = new HashJoin(join, outputs, build.layout(), buildRows, compiler, ofBuild);
-    Flow probe = fed(join.left(), hashJoin.columnsRead(), hashJoin.feeds());
+    HashJoin hashJoin =
+        new HashJoin(join, demand.outputsOf(join), build.layout(), buildRows, compiler, ofBuild);
+    Set<Variable> onlyTotalled = Set.of();
     if (hashJoin.isFinishedByScan()) {
       recorder.noteFinishedByScan(join);
+      onlyTotalled = demand.onlyTotalled();
     }
+    Flow probe =
+        fed(join.left(), new Demand(hashJoin.columnsRead(), onlyTotalled), hashJoin.feeds());
     return hashJoin.probe(probe);
   }
 
   /** Opens a join's probe side, whose scans are given the build side's values. */
-  private Flow fed(Plan probe, Set<Variable> wanted, Map<Integer, BuildValues> values) {
+  private Flow fed(Plan probe, Demand demand, Map<Integer, BuildValues> values) {
     feeds.putAll(values);
-    Flow flow = open(probe, wanted);
+    Flow flow = open(probe, demand);
     feeds.keySet().removeAll(values.keySet());
     return flow;
   }

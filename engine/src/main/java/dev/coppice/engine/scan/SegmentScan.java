@@ -14,6 +14,7 @@ import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -36,15 +37,23 @@ final class SegmentScan {
     private final Scan scan;
     private final int[] positions;
     private final List<DataType> types;
+    private final BitSet onlyTotalled;
     private final RowList chunk = new RowList(Batch.TARGET_SIZE);
     private final RowList survivors = new RowList(2 * Batch.TARGET_SIZE);
     private BitmapAccess.@Nullable Scratch bits;
     private final Map<Integer, PassRate> passRates = new HashMap<>();
 
-    Workspace(Scan scan, int[] positions, List<DataType> types) {
+    /** The bits tell which of the columns are read only for their totals. */
+    Workspace(Scan scan, int[] positions, List<DataType> types, BitSet onlyTotalled) {
+      this.onlyTotalled = onlyTotalled;
       this.scan = scan;
       this.positions = positions;
       this.types = types;
+    }
+
+    /** A chunk with so many rows is a batch by itself. Counts and totals need them in no list. */
+    int leastAlone() {
+      return Batch.TARGET_SIZE / (onlyTotalled.cardinality() == positions.length ? 8 : 2);
     }
 
     BitmapAccess.Scratch bits() {
@@ -198,7 +207,7 @@ final class SegmentScan {
 
     abstract boolean hasMore();
 
-    /** Moves on by a chunk or more, and passes what it finds to {@link #sift}. */
+    /** Moves on by a chunk or more, and leaves in the list what {@link #sift} lets through. */
     abstract void advance(RowList chunk);
 
     final void sift(RowList chunk, List<Test> order) {
@@ -209,7 +218,6 @@ final class SegmentScan {
         test.rows().narrow(chunk);
         test.rate().passed += chunk.size();
       }
-      workspace.survivors.addAll(chunk);
     }
 
     @Override
@@ -222,7 +230,13 @@ final class SegmentScan {
       for (int chunks = 0;
           chunks < PATIENCE && survivors.size() < Batch.TARGET_SIZE / 2 && hasMore();
           chunks++) {
+        workspace.chunk.clear();
         advance(workspace.chunk);
+        if (survivors.size() == 0 && workspace.chunk.size() >= workspace.leastAlone()) {
+          survivors = workspace.chunk;
+          break;
+        }
+        survivors.addAll(workspace.chunk);
       }
       target.rowsRead().add(rowsRead);
       rowsRead = 0;
@@ -231,10 +245,14 @@ final class SegmentScan {
       }
       List<Vector> columns = new ArrayList<>(workspace.positions.length);
       for (int position : workspace.positions) {
-        columns.add(
-            position == Scan.ROW_ID
-                ? idsOf(survivors)
-                : open.column(position).read(survivors, workspace.types.get(columns.size())));
+        DataType type = workspace.types.get(columns.size());
+        if (position == Scan.ROW_ID) {
+          columns.add(idsOf(survivors));
+        } else if (workspace.onlyTotalled.get(columns.size())) {
+          columns.add(open.column(position).readForTotal(survivors, type));
+        } else {
+          columns.add(open.column(position).read(survivors, type));
+        }
       }
       return new Batch(columns, survivors.size());
     }

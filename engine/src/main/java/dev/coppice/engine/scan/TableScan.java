@@ -23,6 +23,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -66,8 +67,16 @@ public final class TableScan {
     this.criteria = Criteria.of(scan, table, feeds, compiler);
   }
 
-  /** The rows, with some of the scan's columns. */
-  public Flow flow(List<Variable> outputs, int threads) {
+  /**
+   * The rows, with some of the scan's columns.
+   *
+   * @param onlyTotalled the columns that need only have the right total in each batch
+   */
+  public Flow flow(List<Variable> outputs, Set<Variable> onlyTotalled, int threads) {
+    BitSet totalled = new BitSet();
+    for (int at = 0; at < outputs.size(); at++) {
+      totalled.set(at, onlyTotalled.contains(outputs.get(at)));
+    }
     List<Target> targets = targets();
     int[] positions = outputs.stream().mapToInt(scan::positionOf).toArray();
     List<DataType> types =
@@ -75,7 +84,10 @@ public final class TableScan {
     List<Morsel> morsels = morsels(targets, threads);
     return new Flow(
         new Layout(outputs, types),
-        new Stage(morsels.size(), () -> new Reader(morsels, positions, types)));
+        new Stage(
+            morsels.size(),
+            () ->
+                new Reader(morsels, new SegmentScan.Workspace(scan, positions, types, totalled))));
   }
 
   private List<ValueSet> setsOf(int position) {
@@ -169,9 +181,9 @@ public final class TableScan {
     private @Nullable OpenSegment open;
     private @Nullable SegmentScan current;
 
-    Reader(List<Morsel> morsels, int[] positions, List<DataType> types) {
+    Reader(List<Morsel> morsels, SegmentScan.Workspace workspace) {
       this.morsels = morsels;
-      this.workspace = new SegmentScan.Workspace(scan, positions, types);
+      this.workspace = workspace;
     }
 
     @Override

@@ -89,7 +89,7 @@ public final class MemoryAccount implements AutoCloseable {
   /** The memory of one structure. */
   public final class Reservation {
     private final String purpose;
-    private long bytes;
+    private volatile long bytes;
 
     private Reservation(String purpose) {
       this.purpose = purpose;
@@ -100,14 +100,15 @@ public final class MemoryAccount implements AutoCloseable {
     }
 
     public long bytes() {
-      synchronized (MemoryAccount.this) {
-        return bytes;
-      }
+      return bytes;
     }
 
     public void resize(long newBytes) {
+      if (newBytes == bytes) {
+        return;
+      }
       synchronized (MemoryAccount.this) {
-        if (closed || newBytes == bytes) {
+        if (closed) {
           return;
         } else if (newBytes > bytes) {
           control.memory().take(newBytes - bytes, newBytes, purpose);

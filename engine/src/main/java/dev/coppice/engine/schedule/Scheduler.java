@@ -81,6 +81,9 @@ public final class Scheduler {
     try {
       Share share = shareOf(statement);
       share.waiting.addAll(tasks);
+      // One worker more than is needed: Linux often queues a woken thread behind its waker while
+      // another processor idles, and seldom does so to two.
+      wakeWorker();
       while (neediest() == share) {
         runTaskOf(share);
       }

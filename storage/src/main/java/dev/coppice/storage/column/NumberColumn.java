@@ -57,20 +57,40 @@ final class NumberColumn extends CodedColumn {
     int shift = Math.max(0, type.scale() - scale);
     if (shift <= Decimals.LONG_DIGITS && fitsLong(Decimals.powerOfTen(shift))) {
       long factor = Decimals.powerOfTen(shift);
-      int bits =
-          extent().isEmpty()
-              ? 0
-              : Math.max(
-                  LongVector.bitsOf(extent().least() * factor),
-                  LongVector.bitsOf(extent().greatest() * factor));
       return new LongVector(
           type,
           codes().readLongs(rows, base(), factor),
           rows.size(),
           validity().nullsAt(rows),
-          bits);
+          bits(factor));
     }
     return WideColumn.shift(WideVector.of(numbers(rows)), shift, type);
+  }
+
+  /** The first row gets the whole total, and the others 0. */
+  @Override
+  public Vector readForTotal(RowList rows, DataType type) {
+    int shift = Math.max(0, type.scale() - scale);
+    long factor = Decimals.powerOfTen(Math.min(shift, Decimals.LONG_DIGITS));
+    if (shift > Decimals.LONG_DIGITS
+        || !fitsLong(factor)
+        || bits(factor) + LongVector.bitsOf(rows.size()) > LongVector.ALL_BITS
+        || validity().hasNulls()
+        || !codes().fitInts()
+        || !rows.suitsMask(0.1 * codes().width())) {
+      return read(rows, type);
+    }
+    long[] values = new long[rows.size()];
+    values[0] = (CodeTotals.of(codes(), rows) + base() * rows.size()) * factor;
+    return new LongVector(type, values, values.length, null, LongVector.bitsOf(values[0]));
+  }
+
+  private int bits(long factor) {
+    return extent().isEmpty()
+        ? 0
+        : Math.max(
+            LongVector.bitsOf(extent().least() * factor),
+            LongVector.bitsOf(extent().greatest() * factor));
   }
 
   private boolean fitsLong(long factor) {

@@ -169,6 +169,14 @@ public final class RowList {
     return flags;
   }
 
+  /** The flags, set for the rows that are here. The rows must {@link #suitsMask}. */
+  byte[] maskAsFlags() {
+    for (int word = 0; word < runLength / 64; word++) {
+      FLAG_WORDS.set(flags, 8 * word, maskAt(word));
+    }
+    return flags;
+  }
+
   int flagBytes() {
     return runLength / 8;
   }

@@ -53,6 +53,14 @@ public abstract sealed class StoredColumn
    */
   public abstract Vector read(RowList rows, DataType type);
 
+  /**
+   * Values for some rows that have the same total and the same NULLs as theirs, for a reader that
+   * only adds them up. They may be quicker to get than the rows' own.
+   */
+  public Vector readForTotal(RowList rows, DataType type) {
+    return read(rows, type);
+  }
+
   /** A test of which rows have a value in the set. */
   public RowTest test(ValueSet set, DataType type) {
     return new DecodingTest(this, set, type);
