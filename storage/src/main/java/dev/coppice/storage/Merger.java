@@ -9,7 +9,9 @@ import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.table.MergeHost;
 import dev.coppice.storage.table.MergePolicy;
+import dev.coppice.storage.table.Resources;
 import dev.coppice.storage.table.SegmentRows;
 import dev.coppice.storage.table.TableWriter;
 import java.util.ArrayList;
@@ -38,8 +40,11 @@ final class Merger implements AutoCloseable {
 
   private record Place(String table, long partitionId) {}
 
+  /** Merging that is due, and who runs it. */
+  private record Job(Place place, MergeHost host) {}
+
   private final Supplier<Transaction> transactions;
-  private final Set<Place> waiting = new LinkedHashSet<>();
+  private final Set<Job> waiting = new LinkedHashSet<>();
 
   /**
    * After a fault, such as a damaged file: how many more commits to let pass before trying again.
@@ -55,7 +60,7 @@ final class Merger implements AutoCloseable {
   }
 
   /** Looks at the partitions in which the two snapshots of a committed transaction differ. */
-  void afterCommit(Snapshot before, Snapshot after) {
+  void afterCommit(Snapshot before, Snapshot after, MergeHost host) {
     long allowance = LIGHT_BYTES;
     for (Table table : after.tables().values()) {
       for (Partition partition : changed(before, table)) {
@@ -63,7 +68,7 @@ final class Merger implements AutoCloseable {
         if (!MergePolicy.runsToMerge(partition.segments()).isEmpty()
             && resting.computeIfPresent(place, (same, left) -> left > 0 ? left - 1 : null)
                 == null) {
-          allowance = mergeWithin(place, allowance);
+          allowance = mergeWithin(new Job(place, host), allowance);
         }
       }
     }
@@ -84,11 +89,11 @@ final class Merger implements AutoCloseable {
   }
 
   /** Merges what the allowance pays for, hands over the rest, and returns what is left of it. */
-  private long mergeWithin(Place place, long allowance) {
+  private long mergeWithin(Job job, long allowance) {
     long left = allowance;
-    for (long cost = mergeNext(place, left); cost > 0; cost = mergeNext(place, left)) {
+    for (long cost = mergeNext(job, left); cost > 0; cost = mergeNext(job, left)) {
       if (cost > left) {
-        handOver(place);
+        handOver(job);
         break;
       }
       left -= cost;
@@ -101,7 +106,8 @@ final class Merger implements AutoCloseable {
    *
    * @return its cost, or 0 if there is none or it failed
    */
-  private long mergeNext(Place place, long limit) {
+  private long mergeNext(Job job, long limit) {
+    Place place = job.place();
     try (Transaction transaction = transactions.get()) {
       Table table = transaction.snapshot().table(place.table());
       List<Segment> run =
@@ -112,7 +118,12 @@ final class Merger implements AutoCloseable {
       if (cost == 0 || cost > limit) {
         return cost;
       }
-      List<Segment> merged = rewrite(table, run, transaction.files());
+      List<Segment> merged =
+          job.host()
+              .run(
+                  "(merging %s segments of %s)".formatted(run.size(), table.name()),
+                  transaction.files(),
+                  resources -> rewrite(table, run, transaction.files(), resources));
       if (run.size() > 1 && merged.size() >= run.size()) {
         return 0;
       }
@@ -132,36 +143,39 @@ final class Merger implements AutoCloseable {
     return run.stream().mapToLong(segment -> FILE_BYTES + MergePolicy.weightOf(segment)).sum();
   }
 
-  private static List<Segment> rewrite(Table table, List<Segment> run, DataFiles files) {
-    try (TableWriter writer =
-        new TableWriter(
-            table.holding(List.of()), files, Runnable::run, MergePolicy.BUFFER_BYTES, null)) {
+  /** Leaves a run as it is if there is not the memory to make half as many segments of it. */
+  private static List<Segment> rewrite(
+      Table table, List<Segment> run, DataFiles files, Resources resources) {
+    if (run.size() > 1 && 2 * costOf(run) / run.size() > resources.room() / 2) {
+      return run;
+    }
+    try (TableWriter writer = new TableWriter(table.holding(List.of()), files, resources, null)) {
       SegmentRows.read(table, run, files, writer::write);
       return writer.finish().values().stream().flatMap(List::stream).toList();
     }
   }
 
-  private synchronized void handOver(Place place) {
+  private synchronized void handOver(Job job) {
     if (closed) {
       return;
     }
     if (worker == null) {
-      worker = new Thread(() -> work(place), "coppice-merger");
+      worker = new Thread(() -> work(job), "coppice-merger");
       worker.setDaemon(true);
       worker.start();
     } else {
-      waiting.add(place);
+      waiting.add(job);
     }
   }
 
-  private void work(Place first) {
-    for (Place place = first; place != null; ) {
-      place = next(place, mergeNext(place, Long.MAX_VALUE) > 0);
+  private void work(Job first) {
+    for (Job job = first; job != null; ) {
+      job = next(job, mergeNext(job, Long.MAX_VALUE) > 0);
     }
   }
 
   /** Null ends the worker. A partition in which a merge succeeded may be ripe for another. */
-  private synchronized @Nullable Place next(Place last, boolean merged) {
+  private synchronized @Nullable Job next(Job last, boolean merged) {
     if (merged) {
       waiting.add(last);
     }
@@ -170,7 +184,7 @@ final class Merger implements AutoCloseable {
       notifyAll();
       return null;
     }
-    Place next = waiting.iterator().next();
+    Job next = waiting.iterator().next();
     waiting.remove(next);
     return next;
   }

@@ -7,6 +7,7 @@ import dev.coppice.storage.commit.Workspace;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.table.MergeHost;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -44,7 +45,13 @@ public final class Store implements AutoCloseable {
 
   /** Begins a transaction on the newest snapshot. It never waits for a writer. */
   public Transaction begin() {
-    return new Transaction(newWorkspace(), sequences, merger::afterCommit);
+    return begin(MergeHost.PLAIN);
+  }
+
+  /** The same, with a host for the merges that its commit calls for. */
+  public Transaction begin(MergeHost merges) {
+    return new Transaction(
+        newWorkspace(), sequences, (before, after) -> merger.afterCommit(before, after, merges));
   }
 
   /** A merge that was handed over may begin while the store closes, which waits for it. */

@@ -5,6 +5,7 @@ import static dev.coppice.tests.support.Jdbc.query;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.coppice.tests.support.Jdbc;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -130,7 +131,10 @@ class SpillTest {
   }
 
   private static List<String> spilling(String sql) throws SQLException {
-    return query(cramped, sql);
+    long before = Jdbc.statistic(cramped, "bytes spilled");
+    List<String> rows = query(cramped, sql);
+    assertThat(Jdbc.statistic(cramped, "bytes spilled")).as("bytes spilled").isGreaterThan(before);
+    return rows;
   }
 
   /** Short enough to be shown when a test fails. */

@@ -52,6 +52,7 @@ final class BatchInsertCommand {
     Map<List<DataType>, Optional<RowTemplate>> byTypes = new HashMap<>();
     List<DataType> types = Context.typesOf(entries.get(0));
     for (List<Literal> binds : entries) {
+      context.control().check();
       types = retyped(types, binds);
       Optional<RowTemplate> template =
           byTypes.computeIfAbsent(

@@ -3,7 +3,6 @@ package dev.coppice.engine.command;
 import dev.coppice.engine.copy.FileAccess;
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.expression.Bindings;
-import dev.coppice.engine.schedule.Scheduler;
 import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.planner.Planner;
 import dev.coppice.planner.expression.Literal;
@@ -21,35 +20,33 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a session lends to a command.
- *
- * @param openCursors where a streaming result lists itself, so that closing the session closes it
- */
+/** What a session lends to a command. */
 public record Context(
     Transaction transaction,
     Planner planner,
     PlanOptions options,
     StatementControl control,
     FileAccess fileAccess,
-    Dictionary dictionary,
-    Set<Cursor> openCursors) {
+    Dictionary dictionary) {
 
   Snapshot snapshot() {
     return transaction.snapshot();
   }
 
-  Executor executor() {
-    return Scheduler.shared().executor(control);
+  WriteResources newWriteResources() {
+    return new WriteResources(control, transaction.files());
   }
 
-  /** With no types, the parameters get those that their context suggests. */
+  /**
+   * With no types, the parameters get those that their context suggests. The plan's PARALLEL hint
+   * then binds all the statement's work.
+   */
   QueryPlan plan(Statement.RowSource source, @Nullable List<DataType> parameterTypes) {
-    return planner.plan(source, snapshot(), options, parameterTypes).plan();
+    QueryPlan plan = planner.plan(source, snapshot(), options, parameterTypes).plan();
+    control.limitThreads(plan.maxThreads());
+    return plan;
   }
 
   static List<DataType> typesOf(List<Literal> binds) {

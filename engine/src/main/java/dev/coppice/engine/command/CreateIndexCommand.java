@@ -1,5 +1,6 @@
 package dev.coppice.engine.command;
 
+import dev.coppice.engine.schedule.Progress;
 import dev.coppice.planner.statement.ConstraintDefinition;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.typing.ColumnNames;
@@ -52,7 +53,11 @@ final class CreateIndexCommand {
         table.indexes().stream()
             .flatMap(index -> index.columns().stream())
             .collect(Collectors.toSet());
-    return Indexer.withIndexes(
-        segments, columns, context.transaction().files(), context.executor());
+    Progress progress = context.control().progress();
+    progress.expect(segments.stream().mapToLong(Segment::rowCount).sum());
+    try (WriteResources resources = context.newWriteResources()) {
+      return Indexer.withIndexes(
+          segments, columns, context.transaction().files(), resources, progress::advance);
+    }
   }
 }

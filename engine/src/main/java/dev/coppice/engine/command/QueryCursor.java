@@ -8,7 +8,6 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.vector.Batch;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class QueryCursor implements Cursor {
   private final List<Column> columns;
   private final StatementControl control;
-  private final Set<Cursor> openCursors;
+
   private @Nullable QueryRun run;
   private @Nullable Batch first;
   private @Nullable Throwable failure;
@@ -26,14 +25,13 @@ final class QueryCursor implements Cursor {
     this.columns = columns;
     this.run = run;
     this.control = context.control();
-    this.openCursors = context.openCursors();
   }
 
   /** Starts the query and waits for its first rows, so that most errors come from this call. */
   static Cursor open(QueryPlan plan, List<Literal> binds, Context context) {
     QueryCursor cursor =
         new QueryCursor(columnsOf(plan), QueryRun.start(plan, binds, context), context);
-    context.openCursors().add(cursor);
+
     cursor.first = cursor.next();
     return cursor;
   }
@@ -92,7 +90,7 @@ final class QueryCursor implements Cursor {
   private void release() {
     QueryRun ending = run;
     run = null;
-    openCursors.remove(this);
+
     if (ending != null) {
       ending.close();
     }

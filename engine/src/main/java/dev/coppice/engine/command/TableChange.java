@@ -1,6 +1,7 @@
 package dev.coppice.engine.command;
 
 import dev.coppice.engine.constraint.RowChange;
+import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Segment;
@@ -34,6 +35,13 @@ final class TableChange implements AutoCloseable {
   private final Map<Integer, MutableRoaringBitmap> removed = new TreeMap<>();
 
   private final Map<Integer, MutableRoaringBitmap> replaced = new TreeMap<>();
+  private final MemoryAccount memory;
+  private final MemoryAccount.Reservation ofMarks;
+
+  /** A mark takes two bytes until marks are dense, and then each of the two sets a bit a row. */
+  private final long mostMarkBytes;
+
+  private long marked;
   private long inserted;
   private long repeats;
 
@@ -45,6 +53,10 @@ final class TableChange implements AutoCloseable {
     this.setColumns = setColumns;
     this.context = context;
     this.load = new TableLoad(table, partition, context);
+    this.memory =
+        new MemoryAccount(context.control(), context.transaction().files()::newScratchFile);
+    this.ofMarks = memory.reserveFor("the ids of changed rows");
+    this.mostMarkBytes = 2 * (segments.stream().mapToLong(Segment::rowCount).sum() / Byte.SIZE);
   }
 
   void delete(LongVector ids) {
@@ -87,6 +99,8 @@ final class TableChange implements AutoCloseable {
       }
     }
     repeats += ids.size() - count;
+    marked += count;
+    ofMarks.resizeAsFarAsFree(Math.min(mostMarkBytes, Character.BYTES * marked));
     return Arrays.copyOf(fresh, count);
   }
 
@@ -135,6 +149,8 @@ final class TableChange implements AutoCloseable {
 
   @Override
   public void close() {
-    load.close();
+    try (memory) {
+      load.close();
+    }
   }
 }

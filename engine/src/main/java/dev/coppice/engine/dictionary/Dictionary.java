@@ -3,6 +3,8 @@ package dev.coppice.engine.dictionary;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.exec.SystemRows;
+import dev.coppice.engine.schedule.Activity;
+import dev.coppice.engine.schedule.MemoryBudget;
 import dev.coppice.planner.Planner;
 import dev.coppice.planner.bind.SystemTables;
 import dev.coppice.planner.explain.Explanation;
@@ -29,7 +31,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Dictionary {
   /** What a query on the dictionary sees, fixed when it starts. */
-  private record Moment(SchemaContents schema, PartitionsRead partitionsRead, PlanTable plans) {}
+  private record Moment(
+      SchemaContents schema,
+      PartitionsRead partitionsRead,
+      PlanTable plans,
+      Activity activity,
+      MemoryBudget budget) {}
 
   private static final Map<String, ViewSource<Moment>> VIEWS = allViews();
 
@@ -55,11 +62,15 @@ public final class Dictionary {
       };
 
   private final Planner planner;
+  private final Activity activity;
+  private final MemoryBudget budget;
   private volatile String schema = Names.MAIN;
   private PartitionsRead partitionsRead = new PartitionsRead();
   private PlanTable plans = PlanTable.EMPTY;
 
-  public Dictionary(Planner planner) {
+  public Dictionary(Planner planner, Activity activity, MemoryBudget budget) {
+    this.activity = activity;
+    this.budget = budget;
     this.planner = planner;
   }
 
@@ -70,6 +81,12 @@ public final class Dictionary {
         "V$SQL_PARTITIONS",
         ViewSource.of(PartitionsRead.VIEW, at -> at.partitionsRead().entries()));
     views.put("PLAN_TABLE", ViewSource.of(PlanTable.VIEW, at -> at.plans().rows()));
+    views.put(
+        "V$SYSSTAT",
+        ViewSource.of(
+            ActivityViews.STATISTICS, at -> ActivityViews.statistics(at.activity(), at.budget())));
+    views.put(
+        "V$STATEMENTS", ViewSource.of(ActivityViews.STATEMENTS, at -> at.activity().running()));
     return Map.copyOf(views);
   }
 
@@ -91,7 +108,11 @@ public final class Dictionary {
   public SystemRows rowsAt(Transaction transaction) {
     Moment now =
         new Moment(
-            new SchemaContents(transaction.snapshot(), schema, planner), partitionsRead, plans);
+            new SchemaContents(transaction.snapshot(), schema, planner),
+            partitionsRead,
+            plans,
+            activity,
+            budget);
     return new SystemRows() {
       @Override
       public Batch read(String name, List<@Nullable Object> arguments) {

@@ -41,6 +41,7 @@ public final class Execution implements AutoCloseable {
       boolean timed) {
     this.plan = plan;
     this.memory = new MemoryAccount(control, files::newScratchFile);
+    plan.maxThreads().ifPresent(control::noteParallelRequest);
     this.runner = new Runner(memory, plan.maxThreads().orElse(Integer.MAX_VALUE));
     this.recorder = new Recorder(runner, timed);
     this.operators =

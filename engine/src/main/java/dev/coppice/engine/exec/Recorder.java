@@ -46,7 +46,7 @@ final class Recorder implements Profile {
   }
 
   ScanCounters countersOf(Scan scan) {
-    return scans.computeIfAbsent(scan, unused -> new ScanCounters());
+    return scans.computeIfAbsent(scan, unused -> new ScanCounters(runner.memory().control()));
   }
 
   void noteFinishedByScan(Join join) {

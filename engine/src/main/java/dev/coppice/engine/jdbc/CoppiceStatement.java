@@ -6,20 +6,20 @@ import dev.coppice.engine.command.Cursor;
 import dev.coppice.engine.command.Outcome;
 import dev.coppice.engine.session.Cancellation;
 import dev.coppice.engine.session.Invocation;
+import dev.coppice.engine.session.QueuedBatch;
 import dev.coppice.engine.session.Session;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs SQL texts, and holds the result of the last. Only {@link #cancel} is for other threads. */
 class CoppiceStatement extends BasicStatement {
   private final CoppiceConnection connection;
-  private final List<Invocation> batch = new ArrayList<>();
+  private @Nullable QueuedBatch batch;
   private volatile @Nullable Cancellation running;
   private @Nullable CoppiceResultSet results;
   private long updateCount = -1;
@@ -89,21 +89,33 @@ class CoppiceStatement extends BasicStatement {
     return false;
   }
 
-  final void enqueue(Invocation invocation) {
-    batch.add(invocation);
+  final void enqueue(Invocation invocation) throws SQLException {
+    Failures.run(() -> batch().add(invocation));
+  }
+
+  private QueuedBatch batch() {
+    batch = batch == null ? session().newBatch() : batch;
+    return batch;
+  }
+
+  private void discardBatch() {
+    if (batch != null) {
+      batch.close();
+      batch = null;
+    }
   }
 
   @Override
   public void clearBatch() throws SQLException {
     checkOpen();
-    batch.clear();
+    discardBatch();
   }
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
     Cancellation cancellation = start();
     try {
-      return Failures.call(() -> session().executeBatch(batch, cancellation));
+      return Failures.call(() -> session().executeBatch(batch(), cancellation));
     } catch (SQLException e) {
       // No entry has a count, as a batch that fails is undone whole.
       BatchUpdateException failure =
@@ -112,7 +124,7 @@ class CoppiceStatement extends BasicStatement {
       failure.setNextException(e);
       throw failure;
     } finally {
-      batch.clear();
+      discardBatch();
     }
   }
 
@@ -226,7 +238,7 @@ class CoppiceStatement extends BasicStatement {
   public void close() throws SQLException {
     closed = true;
     stopRunning();
-    batch.clear();
+    discardBatch();
     discardOutcome();
   }
 }

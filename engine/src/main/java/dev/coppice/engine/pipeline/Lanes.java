@@ -14,10 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one stage on several threads. Each <em>lane</em> claims morsels until none is left, and goes
- * to the back of the scheduler's queue every millisecond while other statements want the pool.
+ * to the back of the scheduler's queue when its turn is over.
  */
 final class Lanes {
-  private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   /** The last lane often ends sooner than a sleeping thread would wake. */
   private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
@@ -52,13 +51,13 @@ final class Lanes {
 
   /** Starts a lane for each outlet. */
   void start(List<? extends Outlet> outlets) {
-    unfinished.set(outlets.size());
+    expect(outlets.size());
     outlets.forEach(outlet -> executor.execute(new Lane(outlet)));
   }
 
   /** Runs a lane for each outlet, one of them on this thread if it can; see {@link #awaitEnd}. */
   long run(List<? extends Outlet> outlets) {
-    unfinished.set(outlets.size());
+    expect(outlets.size());
     Scheduler.shared().joinIn(control, outlets.stream().map(Lane::new).toList());
     long start = System.nanoTime();
     while (!finished.isDone()
@@ -67,6 +66,13 @@ final class Lanes {
       Thread.onSpinWait();
     }
     return awaitEnd();
+  }
+
+  private void expect(int lanes) {
+    unfinished.set(lanes);
+    if (lanes > 1) {
+      control.noteParallel();
+    }
   }
 
   /** Makes the lanes end at their next batch. */
@@ -107,7 +113,7 @@ final class Lanes {
           if (outlet.holdsBack(morsel, this)) {
             return;
           }
-          if (Scheduler.shared().isContended() && System.nanoTime() - start > SLICE_NANOS) {
+          if (Scheduler.shared().isTurnOver(start)) {
             executor.execute(this);
             return;
           }

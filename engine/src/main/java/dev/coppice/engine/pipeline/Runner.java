@@ -185,7 +185,7 @@ public final class Runner {
   }
 
   private Cursor open(Stage stage) {
-    return stage.morselCount() <= 1
+    return lanesFor(stage) == 1
         ? new InlineCursor(stage, control)
         : new OrderedCursor(stage, lanesFor(stage), memory, executor, clock);
   }

@@ -1,5 +1,7 @@
 package dev.coppice.engine.pipeline;
 
+import dev.coppice.engine.schedule.Scheduler;
+
 /** The processor time of a statement: its own thread's while not waiting, plus its lanes'. */
 final class WorkClock {
   private long correction;
@@ -14,7 +16,7 @@ final class WorkClock {
 
   void waitFor(Runnable wait) {
     long start = System.nanoTime();
-    wait.run();
+    Scheduler.waitFor(wait);
     correction -= System.nanoTime() - start;
   }
 }

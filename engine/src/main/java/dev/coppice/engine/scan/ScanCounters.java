@@ -1,5 +1,7 @@
 package dev.coppice.engine.scan;
 
+import dev.coppice.engine.schedule.Counter;
+import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.planner.plan.Profile;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +19,23 @@ public final class ScanCounters {
   private long segmentsRead;
   private long segmentsByBitmap;
   private long bitmapRows;
+  private final StatementControl control;
+
+  public ScanCounters(StatementControl control) {
+    this.control = control;
+  }
+
+  /** Notes what the catalog has ruled out, and how many rows are left to go through. */
+  void notePruning(int partitionsRead, int partitionsSkipped, int segmentsSkipped, long rows) {
+    control.count(Counter.PARTITIONS_READ, partitionsRead);
+    control.count(Counter.PARTITIONS_SKIPPED, partitionsSkipped);
+    control.count(Counter.SEGMENTS_SKIPPED, segmentsSkipped);
+    control.progress().expect(rows);
+  }
+
+  void advance(int rows) {
+    control.progress().advance(rows);
+  }
 
   /** Notes a partition that survived pruning, and returns the counter of its rows. */
   synchronized LongAdder addPartition(String name, int position) {
@@ -27,6 +46,7 @@ public final class ScanCounters {
 
   synchronized void addSegment(@Nullable BitmapAccess bitmaps) {
     segmentsRead++;
+    control.count(Counter.SEGMENTS_READ, 1);
     if (bitmaps != null) {
       segmentsByBitmap++;
       bitmapRows += bitmaps.rowCount();

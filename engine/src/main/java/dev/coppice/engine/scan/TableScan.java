@@ -106,10 +106,12 @@ public final class TableScan {
   private List<Target> targets() {
     List<Target> targets = new ArrayList<>();
     BitSet chosen = table.map().admitting(this::setsOf, table.leavesOf(scan.partition()));
+    int filled = 0;
     for (int position : chosen.stream().toArray()) {
       int place = table.firstSegmentOf(position);
       Partition partition = table.partitions().get(position);
       if (partition.rowCount() > 0) {
+        filled++;
         LongAdder rowsRead = counters.addPartition(partition.name(), position);
         for (int at = 0; at < partition.segments().size(); at++) {
           Segment segment = partition.segments().get(at);
@@ -120,6 +122,12 @@ public final class TableScan {
         }
       }
     }
+    int leaves = table.partitions().size();
+    counters.notePruning(
+        table.isPartitioned() ? filled : 0,
+        table.isPartitioned() ? leaves - filled : 0,
+        table.firstSegmentOf(leaves) - targets.size(),
+        targets.stream().mapToLong(target -> target.segment().rowCount()).sum());
     return targets;
   }
 
@@ -200,6 +208,7 @@ public final class TableScan {
       if (morsel.from() == 0) {
         counters.addSegment(current.bitmaps());
       }
+      counters.advance(morsel.to() - morsel.from());
       return current.rows(morsel.from(), morsel.to());
     }
 

@@ -78,6 +78,7 @@ public final class MemoryAccount implements AutoCloseable {
     }
     synchronized (this) {
       control.memory().giveBack(total);
+      control.noteHeld(-total);
       total = 0;
       closed = true;
     }
@@ -115,9 +116,30 @@ public final class MemoryAccount implements AutoCloseable {
         } else {
           control.memory().giveBack(bytes - newBytes);
         }
-        total += newBytes - bytes;
-        bytes = newBytes;
+        record(newBytes);
       }
+    }
+
+    /** For the least that some work can do with: it goes on even if the budget lacks that much. */
+    public void resizeAsFarAsFree(long newBytes) {
+      synchronized (MemoryAccount.this) {
+        if (closed || newBytes <= bytes) {
+          resize(newBytes);
+        } else {
+          record(bytes + control.memory().takeWhatIsFree(newBytes - bytes));
+        }
+      }
+    }
+
+    private void record(long newBytes) {
+      control.noteHeld(newBytes - bytes);
+      total += newBytes - bytes;
+      bytes = newBytes;
+    }
+
+    /** As {@link MemoryAccount#room} would be if this reservation held nothing. */
+    public long room() {
+      return control.memory().roomCounting(bytes());
     }
 
     public void grow(long moreBytes) {

@@ -36,7 +36,23 @@ public final class MemoryBudget {
    * its old arrays, and a quarter of the limit is spared for those that cannot spill.
    */
   public long room() {
-    return Math.max(LEAST_ROOM, (limit - limit / 4 - used.get()) / 3);
+    return roomCounting(0);
+  }
+
+  /** The room for a structure that may count what it holds as free, since it never doubles. */
+  long roomCounting(long own) {
+    return Math.max(LEAST_ROOM, (free() + own) / 3);
+  }
+
+  private long free() {
+    return limit - limit / 4 - used.get();
+  }
+
+  /** Takes as much of this as leaves the spared quarter alone, and returns how much that is. */
+  long takeWhatIsFree(long bytes) {
+    long taken = Math.max(0, Math.min(bytes, free()));
+    used.addAndGet(taken);
+    return taken;
   }
 
   /** Takes more memory for a structure, which then has the given size. */

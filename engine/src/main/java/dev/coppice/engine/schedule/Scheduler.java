@@ -1,54 +1,51 @@
 package dev.coppice.engine.schedule;
 
-import java.util.ArrayDeque;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one pool of workers that serves every statement of the process.
+ * The one pool that serves every statement of the process.
  *
- * <p>Work comes in short tasks. After each, a worker turns to the statement that has had the least
- * processor time, so a short query passes a long one and no statement holds the pool. A statement's
- * own thread may take a worker's turn, which spares a short query two hand-overs; no more tasks run
- * at once for that.
+ * <p>It hands out <em>turns</em>, as many at a time as there are processors, each to the statement
+ * that has had the least time. A turn ends with its task or, while others wait, after a few
+ * milliseconds: the task then either submits the rest of itself, or is paused in {@link
+ * StatementControl#check} and keeps its thread. So no statement holds the pool, however long its
+ * tasks are.
  */
 public final class Scheduler {
+  static final long NO_LIMIT = Long.MAX_VALUE;
+
   private static final Scheduler SHARED = new Scheduler(Runtime.getRuntime().availableProcessors());
+
+  /** Long enough to repay filling the processor's caches anew. */
+  private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(8);
+
+  private static final long HURRIED_SLICE_NANOS = TimeUnit.MICROSECONDS.toNanos(250);
+
+  /** How often a paused thread looks whether its statement was stopped. */
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+  /** When no turn has ended for so long, their holders may need a lock of a paused thread. */
+  private static final long STALL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
   /** A worker that has had nothing to do for this long ends, so that the driver can be unloaded. */
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-  /** A statement that has tasks. */
-  private static final class Share {
-    private final StatementControl statement;
-    private final Queue<Runnable> waiting = new ArrayDeque<>();
-    private int running;
-    private long nanos;
-
-    Share(StatementControl statement, long nanos) {
-      this.statement = statement;
-      this.nanos = nanos;
-    }
-
-    boolean canStart() {
-      return !waiting.isEmpty() && running < statement.maxThreads();
-    }
-  }
-
   private final int size;
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition workArrived = lock.newCondition();
-  private final Map<StatementControl, Share> shares = new LinkedHashMap<>();
-  private int workers;
-  private int running;
-  private volatile boolean contended;
+  private final List<Share> shares = new ArrayList<>();
+  private int freeWorkers;
+  private int turns;
+  private long lastTurnStarted;
+  private volatile int shareCount;
+  private volatile long sliceNanos = NO_LIMIT;
 
   Scheduler(int size) {
     this.size = size;
@@ -62,13 +59,13 @@ public final class Scheduler {
     return size;
   }
 
-  /** Runs tasks on the statement's behalf. They must not wait for one another. */
+  /** Runs tasks on the statement's behalf. Whoever waits for them does so in {@link #waitFor}. */
   public Executor executor(StatementControl statement) {
     return task -> {
       lock.lock();
       try {
-        shareOf(statement).waiting.add(task);
-        wakeWorker();
+        listed(statement.share()).tasks.add(task);
+        dispatch();
       } finally {
         lock.unlock();
       }
@@ -79,79 +76,213 @@ public final class Scheduler {
   public void joinIn(StatementControl statement, List<? extends Runnable> tasks) {
     lock.lock();
     try {
-      Share share = shareOf(statement);
-      share.waiting.addAll(tasks);
+      Share share = listed(statement.share());
+      share.tasks.addAll(tasks);
       // One worker more than is needed: Linux often queues a woken thread behind its waker while
       // another processor idles, and seldom does so to two.
-      wakeWorker();
-      while (neediest() == share) {
+      dispatch();
+      while (nextTaskOwner() == share) {
         runTaskOf(share);
       }
     } finally {
-      wakeWorker();
+      dispatch();
       lock.unlock();
     }
   }
 
-  /** Whether several statements have tasks. If not, a task has no reason to give way. */
-  public boolean isContended() {
-    return contended;
+  /** Does a statement's work on the calling thread, which takes turns if the work is long. */
+  public <T> T attend(StatementControl statement, Supplier<T> work) {
+    if (Seat.current() != null) {
+      return work.get();
+    }
+    try (Seat unused = new Seat(this, statement.share(), false)) {
+      return work.get();
+    }
   }
 
-  private Share shareOf(StatementControl statement) {
-    Share share = shares.get(statement);
-    if (share == null) {
-      // Level with the statement that has had least: next in line, but with no debt to collect.
-      long least = shares.values().stream().mapToLong(other -> other.nanos).min().orElse(0);
-      share = new Share(statement, least);
-      shares.put(statement, share);
-      contended = shares.size() > 1;
+  /** Runs something that waits for tasks, and meanwhile leaves this thread's turn to others. */
+  public static void waitFor(Runnable wait) {
+    Seat seat = Seat.current();
+    if (seat == null) {
+      wait.run();
+    } else {
+      seat.waitFor(wait);
+    }
+  }
+
+  /** Whether several statements have tasks. */
+  public boolean isContended() {
+    return shareCount > 1;
+  }
+
+  /**
+   * Whether a task that started at this {@link System#nanoTime} should leave the rest for later.
+   */
+  public boolean isTurnOver(long started) {
+    long slice = sliceNanos;
+    return slice != NO_LIMIT && System.nanoTime() - started > slice;
+  }
+
+  long sliceNanos() {
+    return sliceNanos;
+  }
+
+  /** A statement that is alone, and may use all processors, takes nothing from anybody. */
+  boolean mustTakeTurns(Share share) {
+    return shareCount > (share.listed ? 1 : 0) || share.statement.maxThreads() < size;
+  }
+
+  /** Ends the thread's turn, if it has one, and waits for another. */
+  void pause(Share share, boolean hadTurn, long nanos) {
+    Condition resumed = lock.newCondition();
+    boolean interrupted = false;
+    lock.lock();
+    try {
+      listed(share).paused.add(resumed);
+      if (hadTurn) {
+        charge(share, nanos);
+      }
+      dispatch();
+      while (share.paused.contains(resumed)) {
+        try {
+          if (resumed.awaitNanos(POLL_NANOS) <= 0
+              && (share.statement.isStopping() || System.nanoTime() - lastTurnStarted > STALL_NANOS)
+              && share.paused.remove(resumed)) {
+            startTurn(share);
+            dispatch();
+          }
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    } finally {
+      lock.unlock();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  void endTurn(Share share, long nanos) {
+    lock.lock();
+    try {
+      charge(share, nanos);
+      dispatch();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private Share listed(Share share) {
+    if (!share.listed) {
+      share.enter(leastPlace());
+      shares.add(share);
+      shareCount = shares.size();
     }
     return share;
   }
 
-  private void wakeWorker() {
-    if (neediest() == null) {
-      return;
+  private long leastPlace() {
+    long least = shares.isEmpty() ? 0 : Long.MAX_VALUE;
+    for (Share share : shares) {
+      least = Math.min(least, share.place());
     }
-    if (workers < size && !lock.hasWaiters(workArrived)) {
-      Thread worker = new Thread(this::work, "coppice-worker");
-      worker.setDaemon(true);
-      worker.start();
-      workers++;
-    }
-    workArrived.signal();
+    return least;
   }
 
-  /** The statement whose turn it is, if a task may start now. */
+  private void startTurn(Share share) {
+    share.startTurn();
+    turns++;
+    lastTurnStarted = System.nanoTime();
+  }
+
+  private void charge(Share share, long nanos) {
+    share.endTurn(nanos, leastPlace());
+    turns--;
+    if (share.isIdle()) {
+      share.listed = false;
+      shares.remove(share);
+      shareCount = shares.size();
+    }
+  }
+
+  /** Hands out the turns that are free. */
+  private void dispatch() {
+    if (nextTaskOwner() != null) {
+      if (freeWorkers == 0) {
+        Thread worker = new Thread(this::work, "coppice-worker");
+        worker.setDaemon(true);
+        worker.start();
+        freeWorkers++;
+      }
+      workArrived.signal();
+    }
+    sliceNanos = fittingSlice();
+  }
+
+  private long fittingSlice() {
+    long slice = turns > size ? HURRIED_SLICE_NANOS : NO_LIMIT;
+    for (Share share : shares) {
+      if (!share.paused.isEmpty() || (turns >= size && share.wantsTurn())) {
+        slice = Math.min(slice, share.isUrgent() ? HURRIED_SLICE_NANOS : SLICE_NANOS);
+      }
+    }
+    return slice;
+  }
+
+  /** Resumes the paused threads whose turn it is, and returns whose task may start then. */
+  private @Nullable Share nextTaskOwner() {
+    Share next = neediest();
+    while (next != null && !next.paused.isEmpty()) {
+      startTurn(next);
+      next.paused.remove().signal();
+      next = neediest();
+    }
+    return next;
+  }
+
+  /**
+   * The statement whose turn it is, if one may start now. An urgent one does not wait for a free
+   * turn, whose holder may be syncing a file; the others soon give way to make up for it.
+   */
   private @Nullable Share neediest() {
+    long now = System.nanoTime();
     Share neediest = null;
-    for (Share share : shares.values()) {
-      if (share.canStart() && (neediest == null || share.nanos < neediest.nanos)) {
+    for (Share share : shares) {
+      if (share.wantsTurn() && (neediest == null || share.rank(now) < neediest.rank(now))) {
         neediest = share;
       }
     }
-    return running < size ? neediest : null;
+    boolean hurried = neediest != null && !neediest.hasTurn() && neediest.isUrgent();
+    return turns < (hurried ? 2 * size : size) ? neediest : null;
   }
 
   private void work() {
     lock.lock();
     try {
-      for (Share share = awaitShare(); share != null; share = awaitShare()) {
-        runTaskOf(share);
+      for (Share share = awaitTask(); share != null; share = awaitTask()) {
+        freeWorkers--;
+        try {
+          runTaskOf(share);
+        } finally {
+          freeWorkers++;
+        }
       }
     } finally {
-      workers--;
+      freeWorkers--;
+      dispatch();
       lock.unlock();
     }
   }
 
-  private @Nullable Share awaitShare() {
+  private @Nullable Share awaitTask() {
     long patience = IDLE_NANOS;
     while (true) {
-      Share neediest = neediest();
-      if (neediest != null || patience <= 0) {
-        return neediest;
+      Share next = nextTaskOwner();
+      sliceNanos = fittingSlice();
+      // Workers beyond the pool's size stood in for paused ones.
+      if (next != null || patience <= 0 || freeWorkers > 4 * size) {
+        return next;
       }
       try {
         patience = workArrived.awaitNanos(patience);
@@ -161,24 +292,21 @@ public final class Scheduler {
     }
   }
 
-  /** Lets go of the lock while the task runs. */
+  /** Lets go of the lock while the task runs. The caller sees to the turn that it frees. */
   private void runTaskOf(Share share) {
-    Runnable task = share.waiting.remove();
-    share.running++;
-    running++;
-    wakeWorker();
-    lock.unlock();
-    long start = System.nanoTime();
+    Runnable task = share.tasks.remove();
+    startTurn(share);
+    Seat seat = new Seat(this, share, true);
     try {
-      task.run();
-    } finally {
-      lock.lock();
-      share.nanos += System.nanoTime() - start;
-      running--;
-      if (--share.running == 0 && share.waiting.isEmpty()) {
-        shares.remove(share.statement);
-        contended = shares.size() > 1;
+      dispatch();
+      lock.unlock();
+      try {
+        task.run();
+      } finally {
+        lock.lock();
       }
+    } finally {
+      seat.vacate(nanos -> charge(share, nanos));
     }
   }
 }

@@ -1,33 +1,61 @@
 package dev.coppice.engine.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import java.time.Duration;
+import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** The limits of one statement, and the way to stop it. Any thread may use it. */
+/** The limits of one statement, what it has done, and the way to stop it. Any thread may use it. */
 public final class StatementControl {
-  private final int maxThreads;
+  /** What a statement is doing. */
+  public enum State {
+    RUNNING,
+    /** All its work waits for a turn of the pool. */
+    QUEUED,
+    /** Its result is open, and the client is not asking for rows. */
+    IDLE,
+    STOPPING
+  }
+
+  private final int threadsAllowed;
   private final MemoryBudget memory;
+  private final Activity activity;
+  private final Share share = new Share(this);
   private final long started = System.nanoTime();
+  private final Progress progress = new Progress();
+  private final LongAdder heldBytes = new LongAdder();
   private final LongAdder spilledBytes = new LongAdder();
   private final AtomicInteger degreeAsked = new AtomicInteger();
+  private volatile int maxThreads;
+  private volatile boolean parallel;
+  private volatile boolean idle;
   private volatile boolean cancelled;
   private volatile @Nullable Duration timeout;
 
+  /** For work that no database counts. */
   public StatementControl(int maxThreads, MemoryBudget memory) {
+    this(maxThreads, memory, new Activity());
+  }
+
+  public StatementControl(int maxThreads, MemoryBudget memory, Activity activity) {
+    this.threadsAllowed = maxThreads;
     this.maxThreads = maxThreads;
     this.memory = memory;
+    this.activity = activity;
   }
 
   public int maxThreads() {
     return maxThreads;
   }
 
-  public MemoryBudget memory() {
-    return memory;
+  /** Follows a PARALLEL hint, or the lack of one, within the connection's limit. */
+  public void limitThreads(OptionalInt hinted) {
+    maxThreads = Math.max(1, Math.min(threadsAllowed, hinted.orElse(threadsAllowed)));
   }
 
   /** Notes that the statement asks for so many threads, by a hint or an argument. */
@@ -35,8 +63,70 @@ public final class StatementControl {
     degreeAsked.accumulateAndGet(degree, Math::max);
   }
 
+  int degreeAsked() {
+    return degreeAsked.get();
+  }
+
+  /** Notes that it has shared work out among several threads. */
+  public void noteParallel() {
+    parallel = true;
+  }
+
+  boolean wasParallel() {
+    return parallel;
+  }
+
+  Share share() {
+    return share;
+  }
+
+  /** How many threads work for it at this moment. */
+  public int busyThreads() {
+    return share.busyThreads.get();
+  }
+
+  /** Says whether it is waiting for its client to fetch. */
+  public void setIdle(boolean waitsForClient) {
+    idle = waitsForClient;
+  }
+
+  public State state() {
+    if (isStopping()) {
+      return State.STOPPING;
+    } else if (busyThreads() > 0) {
+      return State.RUNNING;
+    }
+    return share.listed ? State.QUEUED : idle ? State.IDLE : State.RUNNING;
+  }
+
+  public Duration elapsed() {
+    return Duration.ofNanos(System.nanoTime() - started);
+  }
+
+  public Progress progress() {
+    return progress;
+  }
+
+  public void count(Counter counter, long amount) {
+    activity.add(counter, amount);
+  }
+
+  public MemoryBudget memory() {
+    return memory;
+  }
+
+  void noteHeld(long moreBytes) {
+    heldBytes.add(moreBytes);
+  }
+
+  /** How much of the budget it holds. */
+  public long heldBytes() {
+    return heldBytes.sum();
+  }
+
   public void noteSpilled(long bytes) {
     spilledBytes.add(bytes);
+    count(Counter.BYTES_SPILLED, bytes);
   }
 
   /** How much the statement has written to spill files. */
@@ -54,16 +144,27 @@ public final class StatementControl {
     this.timeout = timeout;
   }
 
-  /** Throws if the statement should stop. Every loop that can run long calls this. */
+  boolean isStopping() {
+    Duration limit = timeout;
+    return cancelled || (limit != null && System.nanoTime() - started > limit.toNanos());
+  }
+
+  /**
+   * Throws if the statement should stop, and waits if it is another's turn. Every loop that can run
+   * long calls this.
+   */
   public void check() {
+    Seat seat = Seat.current();
+    if (seat != null) {
+      seat.giveWay();
+    }
     if (cancelled) {
       throw new CoppiceException(ErrorCode.CANCELLED, "the statement was cancelled");
-    }
-    Duration limit = timeout;
-    if (limit != null && System.nanoTime() - started > limit.toNanos()) {
+    } else if (isStopping()) {
       throw new CoppiceException(
           ErrorCode.TIMEOUT,
-          "the statement was stopped at its time-out of " + limit.toMillis() + " ms");
+          "the statement was stopped at its time-out of %s ms"
+              .formatted(requireNonNull(timeout).toMillis()));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.coppice.engine.session;
 
+import dev.coppice.engine.schedule.Activity;
 import dev.coppice.engine.schedule.MemoryBudget;
 import dev.coppice.engine.schedule.StatementControl;
 import java.time.Duration;
@@ -23,8 +24,8 @@ public final class Cancellation {
     }
   }
 
-  synchronized StatementControl newControl(int threads, MemoryBudget budget) {
-    StatementControl fresh = new StatementControl(threads, budget);
+  synchronized StatementControl newControl(int threads, MemoryBudget budget, Activity activity) {
+    StatementControl fresh = new StatementControl(threads, budget, activity);
     if (!timeout.isZero()) {
       fresh.setTimeout(timeout);
     }

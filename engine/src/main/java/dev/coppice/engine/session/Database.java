@@ -2,6 +2,7 @@ package dev.coppice.engine.session;
 
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.expression.BuiltinFunctions;
+import dev.coppice.engine.schedule.Activity;
 import dev.coppice.engine.schedule.MemoryBudget;
 import dev.coppice.planner.Planner;
 import dev.coppice.storage.Store;
@@ -18,13 +19,24 @@ final class Database {
   /** Its monitor also guards each database's count of sessions. */
   private static final Map<Key, Database> OPEN = new HashMap<>();
 
+  /** The heap is the process's, so the databases that do not set a limit share half of it. */
+  private static final MemoryBudget DEFAULT_BUDGET = new MemoryBudget(Settings.DEFAULT_MEMORY);
+
   private final Store store;
+  private final Activity activity;
   private final Planner planner = new Planner(BuiltinFunctions.LIBRARY, Dictionary.TABLES);
   private final Map<Long, MemoryBudget> budgets = new ConcurrentHashMap<>();
   private int sessions;
 
   private Database(Store store) {
     this.store = store;
+    // One directory may be open under several names, and both to read and to write.
+    this.activity =
+        OPEN.values().stream()
+            .filter(other -> other.store.directory().equals(store.directory()))
+            .findAny()
+            .map(Database::activity)
+            .orElseGet(Activity::new);
   }
 
   /**
@@ -56,12 +68,18 @@ final class Database {
     return store;
   }
 
+  Activity activity() {
+    return activity;
+  }
+
   Planner planner() {
     return planner;
   }
 
   /** The one budget of all the sessions that ask for this limit. */
   MemoryBudget budget(long limit) {
-    return budgets.computeIfAbsent(limit, MemoryBudget::new);
+    return limit == DEFAULT_BUDGET.limit()
+        ? DEFAULT_BUDGET
+        : budgets.computeIfAbsent(limit, MemoryBudget::new);
   }
 }

@@ -1,6 +1,8 @@
 package dev.coppice.engine.session;
 
+import dev.coppice.engine.schedule.Counter;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.error.CoppiceException;
@@ -31,6 +33,18 @@ public record Invocation(ParsedStatement parsed, List<Literal> binds) {
         || statement() instanceof Statement.Explain
         || statement() instanceof Statement.Backup
         || statement() instanceof Statement.CheckDatabase);
+  }
+
+  /** What counts it if it uses several threads. */
+  Counter parallelCounter() {
+    if (returnsRows()) {
+      return Counter.QUERIES_PARALLELIZED;
+    }
+    return statement() instanceof Statement.Insert
+            || statement() instanceof Modification
+            || statement() instanceof Statement.Copy
+        ? Counter.DML_PARALLELIZED
+        : Counter.DDL_PARALLELIZED;
   }
 
   /** The values, or null if some are missing. */

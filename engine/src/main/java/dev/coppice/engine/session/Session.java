@@ -8,6 +8,8 @@ import dev.coppice.engine.command.Outcome;
 import dev.coppice.engine.copy.FileAccess;
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.dictionary.Relation;
+import dev.coppice.engine.schedule.MemoryBudget;
+import dev.coppice.engine.schedule.Scheduler;
 import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.planner.PlannedQuery;
 import dev.coppice.planner.expression.Literal;
@@ -29,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -39,11 +42,16 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
   private static final Outcome NO_ROWS = new Outcome.RowCount(0);
 
+  private static final AtomicLong LAST_ID = new AtomicLong();
+
+  private final long id = LAST_ID.incrementAndGet();
   private final Database database;
+  private final MemoryBudget budget;
   private final Settings settings;
   private final Transactions transactions;
   private final Dictionary dictionary;
   private final Set<Cursor> openCursors = ConcurrentHashMap.newKeySet();
+  private final Set<QueuedBatch> openBatches = ConcurrentHashMap.newKeySet();
   private PlanOptions options = PlanOptions.DEFAULT;
   private volatile boolean readOnly;
   private volatile @Nullable Cancellation running;
@@ -53,8 +61,10 @@ public final class Session implements AutoCloseable {
   private Session(Database database, Settings settings) {
     this.database = database;
     this.settings = settings;
-    this.dictionary = new Dictionary(database.planner());
-    this.transactions = new Transactions(database.store());
+    this.budget = database.budget(settings.memoryLimit());
+    this.dictionary = new Dictionary(database.planner(), database.activity(), budget);
+    this.transactions =
+        new Transactions(database.store(), new PoolMerges(budget, database.activity()));
     this.readOnly = settings.readOnly();
   }
 
@@ -82,19 +92,51 @@ public final class Session implements AutoCloseable {
       return NO_ROWS;
     }
     StatementControl limits = newControl(cancellation);
+    Runnable unlist = list(invocation, limits);
+    Outcome outcome;
+    try {
+      outcome = run(invocation, limits);
+    } catch (RuntimeException | Error e) {
+      unlist.run();
+      throw e;
+    }
+    if (outcome instanceof Cursor rows) {
+      return ListedCursor.of(rows, limits, openCursors, unlist);
+    }
+    unlist.run();
+    return outcome;
+  }
+
+  private Outcome run(Invocation invocation, StatementControl limits) {
+    Statement statement = invocation.statement();
     if (statement instanceof Statement.Backup backup) {
-      return DatabaseCommands.backUp(backup.directory(), fileAccess(), limits);
+      return Scheduler.shared()
+          .attend(limits, () -> DatabaseCommands.backUp(backup.directory(), fileAccess(), limits));
     } else if (statement instanceof Statement.CheckDatabase) {
-      return DatabaseCommands.check(database.store(), limits);
+      return Scheduler.shared()
+          .attend(limits, () -> DatabaseCommands.check(database.store(), limits));
     }
     Function<Transaction, Outcome> work =
-        transaction ->
-            Commands.run(statement, invocation.bindsIfComplete(), context(transaction, limits));
+        scheduled(
+            limits, context -> Commands.run(statement, invocation.bindsIfComplete(), context));
     if (invocation.writes()) {
       checkWritable();
       return transactions.write(work);
     }
     return transactions.read(work);
+  }
+
+  /** The commit is left out: it may wait for another process, and is too late to be stopped. */
+  private <T> Function<Transaction, T> scheduled(
+      StatementControl limits, Function<Context, T> work) {
+    return transaction ->
+        Scheduler.shared().attend(limits, () -> work.apply(context(transaction, limits)));
+  }
+
+  private Runnable list(Invocation invocation, StatementControl limits) {
+    return database
+        .activity()
+        .list(id, invocation.parsed().text(), invocation.parallelCounter(), limits);
   }
 
   /** What a statement does, if it is about the session and not the database. */
@@ -139,17 +181,29 @@ public final class Session implements AutoCloseable {
     return Relation.allIn(snapshot(), database.planner());
   }
 
+  /** An empty batch, which the caller closes. */
+  public QueuedBatch newBatch() {
+    QueuedBatch batch =
+        new QueuedBatch(new StatementControl(1, budget, database.activity()), openBatches::remove);
+    openBatches.add(batch);
+    return batch;
+  }
+
   /**
    * Runs statements that change the database, all of them or none.
    *
    * @return the row count of each
    */
-  public synchronized long[] executeBatch(List<Invocation> batch, Cancellation cancellation) {
+  public synchronized long[] executeBatch(QueuedBatch batch, Cancellation cancellation) {
     start(cancellation);
-    if (batch.isEmpty()) {
+    List<List<Literal>> binds = batch.binds();
+    if (binds.isEmpty()) {
       return new long[0];
     }
-    for (Invocation invocation : batch) {
+    StatementControl limits = newControl(cancellation);
+    for (int entry = 0; entry < binds.size(); entry++) {
+      limits.check();
+      Invocation invocation = new Invocation(batch.statements().get(entry), binds.get(entry));
       if (!invocation.writes() || sessionControl(invocation.statement()).isPresent()) {
         throw new CoppiceException(
             ErrorCode.INVALID_CALL,
@@ -159,11 +213,15 @@ public final class Session implements AutoCloseable {
     }
     checkWritable();
     dictionary.startStatement();
-    StatementControl limits = newControl(cancellation);
-    List<Statement> statements = batch.stream().map(Invocation::statement).toList();
-    List<List<Literal>> binds = batch.stream().map(Invocation::binds).toList();
-    return transactions.write(
-        transaction -> Commands.runAll(statements, binds, context(transaction, limits)));
+    List<Statement> statements =
+        batch.statements().stream().map(ParsedStatement::statement).toList();
+    Runnable unlist = list(new Invocation(batch.statements().get(0), List.of()), limits);
+    try {
+      return transactions.write(
+          scheduled(limits, context -> Commands.runAll(statements, binds, context)));
+    } finally {
+      unlist.run();
+    }
   }
 
   private void start(Cancellation cancellation) {
@@ -172,12 +230,11 @@ public final class Session implements AutoCloseable {
   }
 
   private StatementControl newControl(Cancellation cancellation) {
-    return cancellation.newControl(settings.threads(), database.budget(settings.memoryLimit()));
+    return cancellation.newControl(settings.threads(), budget, database.activity());
   }
 
   private Context context(Transaction transaction, StatementControl control) {
-    return new Context(
-        transaction, database.planner(), options, control, fileAccess(), dictionary, openCursors);
+    return new Context(transaction, database.planner(), options, control, fileAccess(), dictionary);
   }
 
   private FileAccess fileAccess() {
@@ -296,6 +353,7 @@ public final class Session implements AutoCloseable {
       released = true;
       try {
         List.copyOf(openCursors).forEach(Cursor::close);
+        List.copyOf(openBatches).forEach(QueuedBatch::close);
         transactions.discard();
       } finally {
         database.release();

@@ -25,6 +25,8 @@ public record Settings(int threads, long memoryLimit, boolean readOnly, boolean 
       Pattern.compile("(\\d+(?:\\.\\d+)?) *(?:([KMGT])(?:I?B)?|B)?");
   private static final long LEAST_MEMORY = 1 << 20;
 
+  static final long DEFAULT_MEMORY = Runtime.getRuntime().maxMemory() / 2;
+
   /** The names that can be set. */
   public enum Property {
     THREADS("The most threads that one statement uses. By default, one for each processor."),
@@ -61,7 +63,7 @@ public record Settings(int threads, long memoryLimit, boolean readOnly, boolean 
     Runtime runtime = Runtime.getRuntime();
     return new Settings(
         read(properties, Property.THREADS, Settings::parseCount, runtime.availableProcessors()),
-        read(properties, Property.MEMORY_LIMIT, Settings::parseSize, runtime.maxMemory() / 2),
+        read(properties, Property.MEMORY_LIMIT, Settings::parseSize, DEFAULT_MEMORY),
         read(properties, Property.READ_ONLY, Settings::parseSwitch, false),
         read(properties, Property.FILE_ACCESS, Settings::parseSwitch, true));
   }

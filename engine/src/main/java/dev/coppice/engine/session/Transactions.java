@@ -5,6 +5,7 @@ import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.table.MergeHost;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,10 +18,12 @@ final class Transactions {
   private static final int ATTEMPTS = 5;
 
   private final Store store;
+  private final MergeHost merges;
   private boolean autoCommit = true;
   private @Nullable Transaction open;
 
-  Transactions(Store store) {
+  Transactions(Store store, MergeHost merges) {
+    this.merges = merges;
     this.store = store;
   }
 
@@ -48,7 +51,7 @@ final class Transactions {
           ErrorCode.TRANSACTION_STATE,
           "a transaction is already open; COMMIT or ROLLBACK it first");
     }
-    open = store.begin();
+    open = store.begin(merges);
   }
 
   void commit() {
@@ -91,7 +94,7 @@ final class Transactions {
     if (isInTransaction()) {
       return work.apply(current());
     }
-    try (Transaction own = store.begin()) {
+    try (Transaction own = store.begin(merges)) {
       return work.apply(own);
     }
   }
@@ -103,7 +106,7 @@ final class Transactions {
 
   private Transaction current() {
     if (open == null) {
-      open = store.begin();
+      open = store.begin(merges);
     }
     return open;
   }
@@ -120,7 +123,7 @@ final class Transactions {
 
   private <T> T writeAndCommit(Function<Transaction, T> work) {
     for (int attempt = 1; ; attempt++) {
-      try (Transaction own = store.begin()) {
+      try (Transaction own = store.begin(merges)) {
         T result = work.apply(own);
         own.commit();
         return result;

@@ -2,6 +2,7 @@ package dev.coppice.engine.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -31,6 +32,69 @@ class SchedulerTest {
     last.join();
 
     assertThat(order).containsExactly("new", "busy");
+  }
+
+  @Test
+  void aTaskThatNeverEndsGivesWayAtItsChecks() {
+    Scheduler scheduler = new Scheduler(1);
+    List<StatementControl> statements = Stream.generate(() -> statement(1)).limit(5).toList();
+    List<CompletableFuture<Void>> ends = new ArrayList<>();
+    AtomicInteger started = new AtomicInteger();
+    for (StatementControl statement : statements) {
+      Runnable endless =
+          () -> {
+            started.incrementAndGet();
+            while (started.get() < statements.size()) {
+              statement.check();
+            }
+          };
+      ends.add(CompletableFuture.runAsync(endless, scheduler.executor(statement)));
+    }
+
+    assertThat(ends).allSatisfy(end -> assertThat(end).succeedsWithin(Duration.ofMinutes(1)));
+  }
+
+  @Test
+  void aPausedTaskGoesOnWhenOthersWaitForItsLock() {
+    Scheduler scheduler = new Scheduler(1);
+    StatementControl holder = statement(1);
+    Object shared = new Object();
+    CompletableFuture<Boolean> locked = new CompletableFuture<>();
+    AtomicInteger waiting = new AtomicInteger();
+    Runnable holding =
+        () -> {
+          synchronized (shared) {
+            locked.complete(true);
+            while (waiting.get() == 0) {
+              holder.check();
+            }
+          }
+        };
+    Runnable wanting =
+        () -> {
+          waiting.incrementAndGet();
+          synchronized (shared) {
+            waiting.incrementAndGet();
+          }
+        };
+    scheduler.executor(holder).execute(holding);
+    locked.join();
+
+    assertThat(CompletableFuture.runAsync(wanting, scheduler.executor(statement(1))))
+        .succeedsWithin(Duration.ofMinutes(1));
+  }
+
+  @Test
+  void aRequestIsDowngradedByTheShareOfThreadsThatThePoolLacks() {
+    assertThat(Stream.of(8, 10, 11, 16, 31, 32).map(degree -> Counter.ofRequest(degree, 8)))
+        .containsExactly(
+            Counter.NOT_DOWNGRADED,
+            Counter.DOWNGRADED_1_TO_25,
+            Counter.DOWNGRADED_25_TO_50,
+            Counter.DOWNGRADED_50_TO_75,
+            Counter.DOWNGRADED_50_TO_75,
+            Counter.DOWNGRADED_75_TO_99);
+    assertThat(Counter.ofRequest(2, 1)).isEqualTo(Counter.DOWNGRADED_TO_SERIAL);
   }
 
   @Test

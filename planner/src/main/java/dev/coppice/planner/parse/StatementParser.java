@@ -34,7 +34,7 @@ public final class StatementParser {
     Statement statement =
         new StatementBuilder(text)
             .visit(parseTree(tokens, CoppiceParser::singleStatement).statement());
-    return new ParsedStatement(statement, text.parameterNames());
+    return new ParsedStatement(sql, statement, text.parameterNames());
   }
 
   /** Parses the text of a view. */

@@ -8,4 +8,4 @@ import java.util.List;
  * @param parameters in order of first appearance: {@code ?}, or a name without its colon and in
  *     upper case. A name that is used twice is one parameter.
  */
-public record ParsedStatement(Statement statement, List<String> parameters) {}
+public record ParsedStatement(String text, Statement statement, List<String> parameters) {}

@@ -10,6 +10,7 @@ import dev.coppice.storage.vector.TextArray;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
+import dev.coppice.storage.work.YieldPoint;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +26,9 @@ public record EncodedColumn(ArrowColumn arrow, ColumnStatistics statistics) {
     Vector values = given instanceof WideVector wide ? WideColumn.withoutSparePlaces(wide) : given;
     int nullCount = Summaries.nullCount(values);
     DistinctSketch distinct = Summaries.distinct(values);
+    YieldPoint.pass();
     Encoding encoding = encode(values, distinct);
+    YieldPoint.pass();
 
     Map<String, String> properties = new HashMap<>(encoding.properties());
     properties.put(StoredColumn.TYPE, column.type().toString());

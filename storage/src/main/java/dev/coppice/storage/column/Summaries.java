@@ -16,6 +16,7 @@ import dev.coppice.storage.vector.TextInterner;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.BitSet;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,7 @@ public final class Summaries {
     int least = 0;
     int greatest = 0;
     for (int row = 1; row < candidates.size(); row++) {
+      YieldPoint.passAt(row);
       if (candidates.compare(row, candidates, greatest) > 0) {
         greatest = row;
       } else if (candidates.compare(row, candidates, least) < 0) {

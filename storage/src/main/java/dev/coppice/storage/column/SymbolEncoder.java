@@ -2,6 +2,7 @@ package dev.coppice.storage.column;
 
 import dev.coppice.storage.vector.TextArray;
 import dev.coppice.storage.vector.Words;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -71,6 +72,7 @@ final class SymbolEncoder {
     byte[] codes = new byte[capacity];
     int[] ends = new int[text.size() + 1];
     for (int row = 0; row < text.size(); row++) {
+      YieldPoint.passAt(row);
       ends[row + 1] = encode(text.bytes(), text.start(row), text.end(row), codes, ends[row]);
       if (ends[row + 1] < 0) {
         return Optional.empty();

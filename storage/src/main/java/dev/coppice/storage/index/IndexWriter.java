@@ -11,6 +11,7 @@ import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Ranking;
 import dev.coppice.storage.vector.RowSorter;
 import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.work.YieldPoint;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,6 +37,7 @@ public final class IndexWriter {
     RowList all = RowList.ofRun(0, column.rowCount());
     Vector keys = column instanceof CodedColumn coded ? coded.numbers(all) : column.read(all, type);
     Ranking ranking = Ranking.of(keys);
+    YieldPoint.pass();
     int distinct = ranking.distinctValues().size();
     int[] slots = ranking.ranks();
 
@@ -77,11 +79,13 @@ public final class IndexWriter {
     List<RoaringBitmap> bitmaps = new ArrayList<>();
     int bitmapBytes = 0;
     for (int slot = 0; slot < slotCount; slot++) {
+      YieldPoint.passAt(slot);
       int count = starts[slot + 1] - starts[slot];
       if (count < FREQUENT_ROWS) {
         System.arraycopy(rows, starts[slot], rows, listed, count);
         listed += count;
       } else {
+        YieldPoint.pass();
         RoaringBitmap bitmap = new RoaringBitmap();
         bitmap.addN(rows, starts[slot], count);
         bitmap.runOptimize();

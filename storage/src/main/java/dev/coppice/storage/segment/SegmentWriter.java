@@ -19,6 +19,7 @@ import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.work.YieldPoint;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,15 @@ public final class SegmentWriter {
   /** Up to here an index is quicker to build in memory when needed than to sync to disk. */
   private static final int TINY_ROWS = 4096;
 
+  /** Copies of a column, ranks and row lists. */
+  private static final int WORKING_BYTES_PER_ROW = 40;
+
   private SegmentWriter() {}
+
+  /** About how much memory it takes to encode or index one column of numbers. */
+  public static long workingBytes(int rowCount) {
+    return (long) WORKING_BYTES_PER_ROW * rowCount;
+  }
 
   /** Writes the rows of the batches, which have the table's columns, with the table's indexes. */
   public static Segment write(Table table, List<Batch> batches, DataFiles files) {
@@ -41,6 +50,7 @@ public final class SegmentWriter {
     List<ArrowColumn> fields = new ArrayList<>();
     List<SegmentColumn> columns = new ArrayList<>();
     for (Column column : table.columns()) {
+      YieldPoint.pass();
       int slot = columns.size();
       List<Vector> pieces = batches.stream().map(batch -> batch.column(slot)).toList();
       EncodedColumn encoded =

@@ -9,17 +9,33 @@ import dev.coppice.storage.segment.SegmentWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Executor;
+import java.util.function.LongConsumer;
 
 /** Gives existing segments the index files that a table's indexes call for. */
 public final class Indexer {
   private Indexer() {}
 
-  /** The segments with indexes on exactly these columns. Those that they have are kept. */
+  /**
+   * The segments with indexes on exactly these columns. Those that they have are kept.
+   *
+   * @param rowsDone is told of each segment that is finished, by any thread
+   */
   public static List<Segment> withIndexes(
-      List<Segment> segments, Set<Integer> columns, DataFiles files, Executor executor) {
-    try (Tasks<Segment> tasks = new Tasks<>(executor)) {
-      segments.forEach(segment -> tasks.start(() -> withIndexes(segment, columns, files)));
+      List<Segment> segments,
+      Set<Integer> columns,
+      DataFiles files,
+      Resources resources,
+      LongConsumer rowsDone) {
+    try (Tasks<Segment> tasks = new Tasks<>(resources)) {
+      for (Segment segment : segments) {
+        tasks.start(
+            SegmentWriter.workingBytes(segment.rowCount()) + segment.file().length(),
+            () -> {
+              Segment indexed = withIndexes(segment, columns, files);
+              rowsDone.accept(segment.rowCount());
+              return indexed;
+            });
+      }
       return tasks.awaitAll();
     }
   }

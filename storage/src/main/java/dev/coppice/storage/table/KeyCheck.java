@@ -13,6 +13,7 @@ import dev.coppice.storage.segment.OpenSegment;
 import dev.coppice.storage.set.Range;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -67,6 +68,7 @@ public final class KeyCheck {
     Router router = new Router(table, null);
     try (OpenSegment open = new OpenSegment(segment, files)) {
       for (int from = 0; from < segment.rowCount(); from += Batch.TARGET_SIZE) {
+        YieldPoint.pass();
         RowList rows = RowList.ofRun(from, Math.min(Batch.TARGET_SIZE, segment.rowCount() - from));
         IntFunction<Vector> columns =
             column -> open.column(column).read(rows, table.columns().get(column).type());

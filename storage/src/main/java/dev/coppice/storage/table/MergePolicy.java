@@ -11,7 +11,7 @@ import java.util.List;
  * eightfold growth of its segment.
  */
 public final class MergePolicy {
-  /** The memory that the rows of one merge may take. */
+  /** The most memory that the rows of one merge need. */
   public static final long BUFFER_BYTES =
       Math.min(128L << 20, Runtime.getRuntime().maxMemory() / 8);
 

@@ -8,6 +8,7 @@ import dev.coppice.storage.segment.OpenSegment;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -31,6 +32,7 @@ public final class SegmentRows {
       try (OpenSegment open = new OpenSegment(segment, files)) {
         BatchIterator live = segment.liveRowNumbers().getBatchIterator();
         while (live.hasNext()) {
+          YieldPoint.pass();
           int count = live.nextBatch(numbers);
           List<Vector> columns = new ArrayList<>();
           for (DataType type : types) {

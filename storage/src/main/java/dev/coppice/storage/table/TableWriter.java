@@ -11,72 +11,65 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.segment.SegmentWriter;
-import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.RowSorter;
 import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a stream of rows into segments of the partitions that they belong in, keeping their order.
- * One thread feeds it; segments are encoded, indexed and written on the executor meanwhile.
+ * One thread feeds it; segments are encoded, indexed and written by other threads meanwhile.
+ *
+ * <p>When the waiting rows outgrow their room, a partition that has many of them, or seems to get
+ * no more, is written early. If none is like that, all are set aside, so that rows in no order
+ * still make large segments.
  */
 public final class TableWriter implements AutoCloseable {
   /** Rows that go to several partitions are dealt out this many at a time, to keep pieces large. */
   private static final int DEAL_ROWS = 1 << 16;
 
-  private record Written(long partitionId, Segment segment, long bufferedBytes) {}
+  /** A partition with fewer rows is not written just because no more have come for a while. */
+  private static final int FEW_ROWS = 1 << 13;
 
-  /** Rows that are waiting. */
-  private static final class Buffer {
-    private final List<Batch> batches = new ArrayList<>();
-    private int rows;
-    private long bytes;
-
-    void add(Batch batch) {
-      batches.add(batch);
-      rows += batch.size();
-      bytes += batch.bytes();
-    }
-  }
+  private record Written(long partitionId, Segment segment) {}
 
   private final Table table;
   private final DataFiles files;
-  private final long bufferBytes;
+  private final Resources resources;
   private final Router router;
   private final Tasks<Written> tasks;
-  private final Map<Integer, Buffer> buffers = new TreeMap<>();
-  private Buffer undealt = new Buffer();
+  private final Map<Integer, WaitingRows> waiting = new TreeMap<>();
+
+  /** For each partition in which rows wait, how many bytes had been dealt when it last got some. */
+  private final Map<Integer, Long> lastFed = new HashMap<>();
+
+  private WaitingRows undealt = new WaitingRows();
+  private long dealtBytes;
   private long waitingBytes;
-  private long writingBytes;
+
+  /** What may wait in memory, and the largest segment. The writing of segments takes the rest. */
+  private long halfRoom;
 
   /**
    * Starts a write.
    *
-   * @param bufferBytes about how much memory rows may take, waiting or being written
    * @param onlyPartition the partition that every row must belong in, if the statement names one
    */
   public TableWriter(
-      Table table,
-      DataFiles files,
-      Executor executor,
-      long bufferBytes,
-      @Nullable PartitionRef onlyPartition) {
+      Table table, DataFiles files, Resources resources, @Nullable PartitionRef onlyPartition) {
     this.table = table;
     this.files = files;
-    this.bufferBytes = bufferBytes;
+    this.resources = resources;
     this.router = new Router(table, onlyPartition);
-    this.tasks = new Tasks<>(executor);
+    this.tasks = new Tasks<>(resources);
   }
 
   /**
@@ -90,22 +83,27 @@ public final class TableWriter implements AutoCloseable {
     if (positions.length == 0) {
       return;
     }
-    if (undealt.rows == 0
+    halfRoom = resources.room() / 2;
+    if (undealt.rows() == 0
         && Arrays.stream(positions).allMatch(position -> position == positions[0])) {
       add(positions[0], batch);
-      return;
+    } else {
+      undealt.add(batch);
+      if (undealt.rows() >= DEAL_ROWS
+          || undealt.bytes() > Math.min(halfRoom, SegmentWriter.MAX_BYTES / 2) / 2) {
+        deal();
+      }
     }
-    undealt.add(batch);
-    if (undealt.rows >= DEAL_ROWS
-        || undealt.bytes > Math.min(bufferBytes, SegmentWriter.MAX_BYTES) / 4) {
-      deal();
+    while (waitingBytes > halfRoom) {
+      makeRoom();
     }
+    tasks.holdBeside(waitingBytes + undealt.bytesInMemory());
   }
 
   /** Writes what is left, and returns the new segments by the id of their partition. */
   public Map<Long, List<Segment>> finish() {
     deal();
-    List.copyOf(buffers.keySet()).forEach(this::flush);
+    List.copyOf(waiting.keySet()).forEach(this::flush);
     Map<Long, List<Segment>> segments = new LinkedHashMap<>();
     for (Written written : tasks.awaitAll()) {
       segments
@@ -141,12 +139,11 @@ public final class TableWriter implements AutoCloseable {
   }
 
   private void deal() {
-    if (undealt.rows == 0) {
+    if (undealt.rows() == 0) {
       return;
     }
-    List<DataType> types = undealt.batches.get(0).columns().stream().map(Vector::type).toList();
-    Batch all = Batch.concat(types, undealt.batches);
-    undealt = new Buffer();
+    Batch all = WaitingRows.joined(undealt.takeAll());
+    undealt = new WaitingRows();
     int[] starts = new int[router.leafCount() + 1];
     int[] rows = RowSorter.bySlot(router.route(all), starts);
     for (int position = 0; position + 1 < starts.length; position++) {
@@ -158,36 +155,47 @@ public final class TableWriter implements AutoCloseable {
   }
 
   private void add(int position, Batch batch) {
-    Buffer buffer = buffers.computeIfAbsent(position, unused -> new Buffer());
-    int fitting = Math.min(batch.size(), SegmentWriter.MAX_ROWS - buffer.rows);
-    waitingBytes -= buffer.bytes;
-    buffer.add(batch.slice(0, fitting));
-    waitingBytes += buffer.bytes;
-    if (buffer.rows == SegmentWriter.MAX_ROWS || buffer.bytes >= SegmentWriter.MAX_BYTES) {
+    WaitingRows rows = waiting.computeIfAbsent(position, unused -> new WaitingRows());
+    int fitting = Math.min(batch.size(), SegmentWriter.MAX_ROWS - rows.rows());
+    long before = rows.bytesInMemory();
+    rows.add(batch.slice(0, fitting));
+    waitingBytes += rows.bytesInMemory() - before;
+    dealtBytes += rows.bytesInMemory() - before;
+    lastFed.put(position, dealtBytes);
+    if (rows.rows() == SegmentWriter.MAX_ROWS
+        || rows.bytes() >= Math.min(halfRoom, SegmentWriter.MAX_BYTES)) {
       flush(position);
-    }
-    while (waitingBytes > bufferBytes / 2) {
-      flush(
-          Collections.max(
-                  buffers.entrySet(), Comparator.comparingLong(entry -> entry.getValue().bytes))
-              .getKey());
     }
     if (fitting < batch.size()) {
       add(position, batch.slice(fitting, batch.size() - fitting));
     }
   }
 
-  private void flush(int position) {
-    Buffer buffer = requireNonNull(buffers.remove(position));
-    while (tasks.running() > 0 && writingBytes + buffer.bytes > bufferBytes / 2) {
-      writingBytes -= tasks.awaitOldest().bufferedBytes();
+  private void makeRoom() {
+    List<Integer> ripe = waiting.keySet().stream().filter(this::isRipe).toList();
+    if (!ripe.isEmpty()) {
+      ripe.forEach(this::flush);
+      return;
     }
-    waitingBytes -= buffer.bytes;
-    writingBytes += buffer.bytes;
+    waiting.values().forEach(rows -> rows.setAside(resources));
+    waitingBytes = 0;
+  }
+
+  private boolean isRipe(int position) {
+    WaitingRows rows = requireNonNull(waiting.get(position));
+    long unfedFor = dealtBytes - requireNonNull(lastFed.get(position));
+    return rows.bytesInMemory() > waitingBytes / 3
+        || (rows.rows() >= FEW_ROWS && rows.bytesInMemory() > 0 && unfedFor > waitingBytes * 3 / 4);
+  }
+
+  private void flush(int position) {
+    WaitingRows rows = requireNonNull(waiting.remove(position));
+    lastFed.remove(position);
+    waitingBytes -= rows.bytesInMemory();
+    tasks.holdBeside(waitingBytes);
     long partitionId = router.idOf(position);
     tasks.start(
-        () ->
-            new Written(
-                partitionId, SegmentWriter.write(table, buffer.batches, files), buffer.bytes));
+        rows.bytesToWrite(),
+        () -> new Written(partitionId, SegmentWriter.write(table, rows.takeAll(), files)));
   }
 }

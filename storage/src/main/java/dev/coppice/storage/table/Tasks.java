@@ -1,36 +1,70 @@
 package dev.coppice.storage.table;
 
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.work.YieldPoint;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
-/** Runs tasks on an executor, a few at a time, and collects their results in order. */
+/** Runs as many tasks at a time as there is memory for, and collects their results in order. */
 final class Tasks<T> implements AutoCloseable {
-  private final Executor executor;
-  private final List<CompletableFuture<T>> started = new ArrayList<>();
+  private record Started<T>(CompletableFuture<T> result, long bytes) {}
 
-  /** How many tasks, from the first, are known to have ended. */
-  private int ended;
+  private final Resources resources;
+  private final Queue<Started<T>> running = new ArrayDeque<>();
+  private final List<T> results = new ArrayList<>();
+  private long runningBytes;
+  private long otherBytes;
+  private volatile boolean abandoned;
 
-  Tasks(Executor executor) {
-    this.executor = executor;
+  Tasks(Resources resources) {
+    this.resources = resources;
   }
 
-  void start(Supplier<T> task) {
-    started.add(CompletableFuture.supplyAsync(task, executor));
+  /** Starts a task that needs so much memory, once it fits in the room or no other runs. */
+  void start(long bytes, Supplier<T> task) {
+    while (!running.isEmpty() && runningBytes + bytes > resources.room()) {
+      awaitOldest();
+    }
+    runningBytes += bytes;
+    resources.hold(runningBytes + otherBytes);
+    running.add(new Started<>(CompletableFuture.supplyAsync(() -> run(task), resources), bytes));
+    collectEnded();
   }
 
-  int running() {
-    return started.size() - ended;
+  private T run(Supplier<T> task) {
+    if (abandoned) {
+      throw new CoppiceException(ErrorCode.CANCELLED, "the write was given up");
+    }
+    YieldPoint.pass();
+    return task.get();
   }
 
-  /** Waits for the oldest running task, and throws what it threw. */
-  T awaitOldest() {
+  /** Says how much memory the caller holds beside that of the tasks. */
+  void holdBeside(long bytes) {
+    otherBytes = bytes;
+    collectEnded();
+  }
+
+  private void collectEnded() {
+    while (!running.isEmpty() && running.element().result().isDone()) {
+      awaitOldest();
+    }
+    resources.hold(runningBytes + otherBytes);
+  }
+
+  /** Throws what the task threw. */
+  private void awaitOldest() {
+    Started<T> oldest = running.remove();
+    awaitEnd(oldest.result());
+    runningBytes -= oldest.bytes();
     try {
-      return started.get(ended++).join();
+      results.add(oldest.result().join());
     } catch (CompletionException e) {
       if (e.getCause() instanceof Error error) {
         throw error;
@@ -39,18 +73,26 @@ final class Tasks<T> implements AutoCloseable {
     }
   }
 
-  List<T> awaitAll() {
-    while (running() > 0) {
-      awaitOldest();
+  private void awaitEnd(CompletableFuture<T> result) {
+    if (!result.isDone()) {
+      resources.waitFor(result.handle((value, failure) -> true)::join);
     }
-    return started.stream().map(CompletableFuture::join).toList();
+  }
+
+  List<T> awaitAll() {
+    while (!running.isEmpty()) {
+      awaitOldest();
+      resources.hold(runningBytes + otherBytes);
+    }
+    return results;
   }
 
   /** Waits for every task, so that none writes a file after its transaction has cleaned up. */
   @Override
   public void close() {
-    CompletableFuture.allOf(started.toArray(CompletableFuture<?>[]::new))
-        .exceptionally(failure -> null)
-        .join();
+    abandoned = true;
+    running.forEach(task -> awaitEnd(task.result()));
+    running.clear();
+    resources.hold(0);
   }
 }

@@ -1,5 +1,6 @@
 package dev.coppice.storage.vector;
 
+import dev.coppice.storage.work.YieldPoint;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -79,6 +80,9 @@ public final class RowSorter {
     long[] nextKeys = new long[rows.length];
     int[] nextRows = new int[rows.length];
     for (int shift = 0; shift < bits; shift += digitBits) {
+      if (rows.length >= 1 << DIGIT_BITS) {
+        YieldPoint.pass();
+      }
       int[] starts = new int[mask + 2];
       for (long key : carried) {
         starts[((int) ((key - least) >>> shift) & mask) + 1]++;
@@ -108,7 +112,8 @@ public final class RowSorter {
   private static void sortText(TextVector text, int[] rows, int from, int to) {
     record Tie(int from, int to, int depth) {}
     Deque<Tie> ties = new ArrayDeque<>(List.of(new Tie(from, to, 0)));
-    while (!ties.isEmpty()) {
+    for (int taken = 0; !ties.isEmpty(); taken += FEW) {
+      YieldPoint.passAt(taken + FEW - 1);
       Tie tie = ties.pop();
       if (tie.to() - tie.from() <= FEW) {
         insertionSort(text, rows, tie.from(), tie.to());

@@ -2,6 +2,7 @@ package dev.coppice.storage.vector;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -141,6 +142,7 @@ public final class TextInterner {
       int[] rows = new int[Math.min(WINDOW, ids.length)];
       int[] unseen = new int[rows.length];
       for (int from = 0; from < ids.length; from += WINDOW) {
+        YieldPoint.passAt(from + WINDOW - 1);
         int count = 0;
         for (int row = from; row < Math.min(ids.length, from + WINDOW); row++) {
           ids[row] = text.isNull(row) ? 0 : known == null ? UNSEEN : known[codes[row]];

@@ -76,8 +76,7 @@ class TableWriterTest {
         new TableWriter(
             TABLE,
             files,
-            Runnable::run,
-            bufferBytes,
+            () -> bufferBytes,
             partition == null ? null : PartitionRef.named(partition))) {
       for (long first = 0; first < rowCount; first += 3000) {
         long[] rows = LongStream.range(first, Math.min(rowCount, first + 3000)).toArray();

@@ -46,6 +46,16 @@ public final class Jdbc {
     return rows;
   }
 
+  /** The value of a query that gives one whole number. */
+  public static long number(Connection connection, String sql) throws SQLException {
+    return Long.parseLong(query(connection, sql).get(0));
+  }
+
+  /** A row of V$SYSSTAT. */
+  public static long statistic(Connection connection, String name) throws SQLException {
+    return number(connection, "SELECT value FROM v$sysstat WHERE name = '" + name + "'");
+  }
+
   /** The partitions of a table that the connection's last statement read. */
   public static List<String> partitionsRead(Connection connection, String table)
       throws SQLException {

@@ -1,0 +1,88 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.engine.schedule.Scheduler;
+import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.engine.spill.Shelf;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.table.Resources;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/** Lends a write the pool, and a part of its statement's memory. */
+public final class WriteResources implements Resources, AutoCloseable {
+  /** However short memory is, since less would make segments too small to be worth a file. */
+  private static final long LEAST_ROOM = 4 << 20;
+
+  private final StatementControl control;
+  private final MemoryAccount memory;
+  private final MemoryAccount.Reservation held;
+  private final Map<List<DataType>, Shelf> shelves = new HashMap<>();
+  private final AtomicInteger unfinished = new AtomicInteger();
+
+  public WriteResources(StatementControl control, DataFiles files) {
+    this.control = control;
+    this.memory = new MemoryAccount(control, files::newScratchFile);
+    this.held = memory.reserveFor("writing segments");
+  }
+
+  @Override
+  public long room() {
+    return Math.max(LEAST_ROOM, held.room());
+  }
+
+  @Override
+  public void hold(long bytes) {
+    held.resizeAsFarAsFree(bytes);
+  }
+
+  @Override
+  public Supplier<Batch> setAside(Batch rows) {
+    Shelf.Box box =
+        shelves
+            .computeIfAbsent(rows.columns().stream().map(Vector::type).toList(), this::onDisk)
+            .add(1, only -> rows);
+    return () -> box.read(0);
+  }
+
+  /** The boxes of such a shelf never move, so they can be read while more are added. */
+  private Shelf onDisk(List<DataType> types) {
+    Shelf shelf = new Shelf(types, memory.reserveFor("rows that wait for their segment"));
+    shelf.moveToDisk();
+    return shelf;
+  }
+
+  @Override
+  public void waitFor(Runnable wait) {
+    Scheduler.waitFor(wait);
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    if (Math.min(control.maxThreads(), Scheduler.shared().size()) == 1) {
+      task.run();
+      return;
+    }
+    if (unfinished.incrementAndGet() > 1) {
+      control.noteParallel();
+    }
+    Scheduler.shared()
+        .executor(control)
+        .execute(
+            () -> {
+              task.run();
+              unfinished.decrementAndGet();
+            });
+  }
+
+  @Override
+  public void close() {
+    memory.close();
+  }
+}

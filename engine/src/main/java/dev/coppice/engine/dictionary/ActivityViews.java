@@ -1,0 +1,50 @@
+package dev.coppice.engine.dictionary;
+
+import dev.coppice.engine.schedule.Activity;
+import dev.coppice.engine.schedule.Counter;
+import dev.coppice.engine.schedule.MemoryBudget;
+import java.util.ArrayList;
+import java.util.List;
+
+/** V$SYSSTAT and V$STATEMENTS: what the process has done to the database, and is doing. */
+final class ActivityViews {
+  private static final int MEMORY_CLASS = 1;
+
+  record Statistic(int number, String name, int statisticClass, long value) {}
+
+  static final SystemView<Statistic> STATISTICS =
+      new SystemView<Statistic>()
+          .count("STATISTIC#", Statistic::number)
+          .text("NAME", Statistic::name)
+          .count("CLASS", Statistic::statisticClass)
+          .count("VALUE", Statistic::value)
+          .count("STAT_ID", statistic -> Integer.toUnsignedLong(statistic.name().hashCode()));
+
+  static final SystemView<Activity.Entry> STATEMENTS =
+      new SystemView<Activity.Entry>()
+          .count("STATEMENT_ID", Activity.Entry::id)
+          .count("SID", entry -> entry.session() == 0 ? null : entry.session())
+          .text("SQL_TEXT", Activity.Entry::text)
+          .text("STATE", entry -> entry.control().state().name())
+          .count("ELAPSED_MS", entry -> entry.control().elapsed().toMillis())
+          .count("THREADS", entry -> entry.control().busyThreads())
+          .count("MEMORY_BYTES", entry -> entry.control().heldBytes())
+          .count("SPILLED_BYTES", entry -> entry.control().spilledBytes())
+          .count("SOFAR", entry -> entry.control().progress().done())
+          .count("TOTALWORK", entry -> entry.control().progress().expected())
+          .count("ROWS_WRITTEN", entry -> entry.control().progress().written());
+
+  private ActivityViews() {}
+
+  static List<Statistic> statistics(Activity activity, MemoryBudget budget) {
+    List<Statistic> rows = new ArrayList<>();
+    for (Counter counter : Counter.values()) {
+      rows.add(
+          new Statistic(
+              rows.size(), counter.label(), counter.statisticClass(), activity.total(counter)));
+    }
+    rows.add(new Statistic(rows.size(), "memory limit", MEMORY_CLASS, budget.limit()));
+    rows.add(new Statistic(rows.size(), "memory in use", MEMORY_CLASS, budget.used()));
+    return rows;
+  }
+}

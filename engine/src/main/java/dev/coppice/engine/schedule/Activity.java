@@ -1,0 +1,57 @@
+package dev.coppice.engine.schedule;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/** What the statements of this process have done to one database, and are doing. */
+public final class Activity {
+  /**
+   * A statement under way.
+   *
+   * @param session 0 for work that no connection waits for
+   * @param ifParallel what to count if it uses several threads
+   */
+  public record Entry(
+      long id, long session, String text, Counter ifParallel, StatementControl control) {}
+
+  private final AtomicLongArray totals = new AtomicLongArray(Counter.values().length);
+  private final Map<Long, Entry> running = new ConcurrentSkipListMap<>();
+  private final AtomicLong lastId = new AtomicLong();
+
+  public long total(Counter counter) {
+    return totals.get(counter.ordinal());
+  }
+
+  void add(Counter counter, long amount) {
+    totals.addAndGet(counter.ordinal(), amount);
+  }
+
+  /** Oldest first. */
+  public List<Entry> running() {
+    return List.copyOf(running.values());
+  }
+
+  /** Lists a statement, until the result is run. */
+  public Runnable list(long session, String text, Counter ifParallel, StatementControl control) {
+    Entry entry = new Entry(lastId.incrementAndGet(), session, text, ifParallel, control);
+    running.put(entry.id(), entry);
+    return () -> {
+      if (running.remove(entry.id()) != null) {
+        countParallelism(entry);
+      }
+    };
+  }
+
+  private void countParallelism(Entry entry) {
+    StatementControl control = entry.control();
+    if (control.wasParallel()) {
+      add(entry.ifParallel(), 1);
+    }
+    if (control.wasParallel() || control.degreeAsked() > 1) {
+      add(Counter.ofRequest(control.degreeAsked(), Scheduler.shared().size()), 1);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.coppice.engine.session;
+
+import dev.coppice.engine.command.Cursor;
+import dev.coppice.engine.schedule.Scheduler;
+import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A result whose statement stays in V$STATEMENTS until its last row, its failure or its close. */
+final class ListedCursor implements Cursor {
+  private final Cursor rows;
+  private final StatementControl control;
+  private final Set<Cursor> openCursors;
+  private final Runnable unlist;
+
+  private ListedCursor(
+      Cursor rows, StatementControl control, Set<Cursor> openCursors, Runnable unlist) {
+    this.rows = rows;
+    this.control = control;
+    this.openCursors = openCursors;
+    this.unlist = unlist;
+  }
+
+  /** Adds itself to the open cursors, and leaves them when it ends. */
+  static Cursor of(
+      Cursor rows, StatementControl control, Set<Cursor> openCursors, Runnable unlist) {
+    Cursor listed = new ListedCursor(rows, control, openCursors, unlist);
+    openCursors.add(listed);
+    control.setIdle(true);
+    return listed;
+  }
+
+  @Override
+  public List<Column> columns() {
+    return rows.columns();
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    Batch batch = null;
+    control.setIdle(false);
+    try {
+      batch = Scheduler.shared().attend(control, rows::next);
+      return batch;
+    } finally {
+      control.setIdle(true);
+      if (batch == null) {
+        end();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      rows.close();
+    } finally {
+      end();
+    }
+  }
+
+  private void end() {
+    openCursors.remove(this);
+    unlist.run();
+  }
+}

@@ -1,0 +1,79 @@
+package dev.coppice.storage.table;
+
+import dev.coppice.storage.segment.SegmentWriter;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Rows that wait to become a segment, in order: first those set aside, then those in memory. */
+final class WaitingRows {
+  /**
+   * What a vector takes beside its values, which tells when a partition gets few rows at a time.
+   */
+  private static final int VECTOR_OVERHEAD = 96;
+
+  private static final long MOST_PIECE_BYTES = 1 << 20;
+
+  private final List<Supplier<Batch>> aside = new ArrayList<>();
+  private final List<Batch> inMemory = new ArrayList<>();
+  private int rows;
+  private long bytes;
+  private long bytesInMemory;
+
+  void add(Batch batch) {
+    inMemory.add(batch);
+    rows += batch.size();
+    long size = batch.bytes();
+    bytes += size;
+    bytesInMemory += size + (long) VECTOR_OVERHEAD * batch.columns().size();
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  /** The size of the values, wherever they are. */
+  long bytes() {
+    return bytes;
+  }
+
+  long bytesInMemory() {
+    return bytesInMemory;
+  }
+
+  /** The memory that it takes to write them. */
+  long bytesToWrite() {
+    return Math.max(bytes, bytesInMemory) + bytes / 2 + SegmentWriter.workingBytes(rows);
+  }
+
+  void setAside(Resources resources) {
+    int first = 0;
+    long pieceBytes = 0;
+    for (int at = 0; at < inMemory.size(); at++) {
+      pieceBytes += inMemory.get(at).bytes();
+      if (pieceBytes >= MOST_PIECE_BYTES || at + 1 == inMemory.size()) {
+        aside.add(resources.setAside(joined(inMemory.subList(first, at + 1))));
+        first = at + 1;
+        pieceBytes = 0;
+      }
+    }
+    inMemory.clear();
+    bytesInMemory = 0;
+  }
+
+  /** Hands over all the rows, of which there must be some, and keeps none. */
+  List<Batch> takeAll() {
+    List<Batch> all = new ArrayList<>();
+    aside.forEach(piece -> all.add(piece.get()));
+    all.addAll(inMemory);
+    aside.clear();
+    inMemory.clear();
+    return all;
+  }
+
+  static Batch joined(List<Batch> batches) {
+    return Batch.concat(batches.get(0).columns().stream().map(Vector::type).toList(), batches);
+  }
+}

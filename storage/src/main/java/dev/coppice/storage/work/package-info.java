@@ -1,0 +1,5 @@
+/** Lets whoever runs long work interrupt it. */
+@NullMarked
+package dev.coppice.storage.work;
+
+import org.jspecify.annotations.NullMarked;
