@@ -11,6 +11,7 @@ import dev.coppice.engine.join.SpilledJoin;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.Runner;
+import dev.coppice.engine.schedule.LongStep;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.sort.Sorting;
 import dev.coppice.engine.spill.StoredRows;
@@ -201,7 +202,13 @@ final class Operators {
       }
     }
     HashJoin hashJoin =
-        new HashJoin(join, demand.outputsOf(join), build.layout(), buildRows, compiler, ofBuild);
+        LongStep.run(
+            buildRows.size(),
+            ofBuild.control(),
+            () ->
+                new HashJoin(
+                        join, demand.outputsOf(join), build.layout(), buildRows, compiler, ofBuild)
+                    .withKeySets());
     Set<Variable> onlyTotalled = Set.of();
     if (hashJoin.isFinishedByScan()) {
       recorder.noteFinishedByScan(join);
@@ -209,7 +216,7 @@ final class Operators {
     }
     Flow probe =
         fed(join.left(), new Demand(hashJoin.columnsRead(), onlyTotalled), hashJoin.feeds());
-    return hashJoin.probe(probe);
+    return LongStep.run(buildRows.size(), ofBuild.control(), () -> hashJoin.probe(probe));
   }
 
   /** Opens a join's probe side, whose scans are given the build side's values. */

@@ -1,5 +1,6 @@
 package dev.coppice.engine.hash;
 
+import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import java.util.Arrays;
@@ -19,18 +20,21 @@ final class HashedIndex implements KeyIndex {
   private static final int WINDOW = 1024;
 
   private final CodedKeys stored;
+  private final StatementControl control;
 
   /** The key's hash in the upper half, and its id plus one in the lower; 0 is a free slot. */
   private final long[] slots;
 
   /** An index of the stored keys, with room for this many in all. */
-  HashedIndex(CodedKeys stored, long capacity) {
+  HashedIndex(CodedKeys stored, long capacity, StatementControl control) {
+    this.control = control;
     this.stored = stored;
     this.slots = new long[slotsFor(capacity)];
     int[] hashes = new int[stored.size()];
     hash(stored, hashes);
     int[] guesses = new int[WINDOW];
     for (int from = 0; from < hashes.length; from += WINDOW) {
+      control.check();
       int count = Math.min(WINDOW, hashes.length - from);
       guess(hashes, from, count, guesses);
       for (int id = from; id < from + count; id++) {
@@ -70,6 +74,7 @@ final class HashedIndex implements KeyIndex {
     hash(rows, ids);
     int[] guesses = new int[Math.min(WINDOW, ids.length)];
     for (int from = 0; from < ids.length; from += WINDOW) {
+      control.check();
       int count = Math.min(WINDOW, ids.length - from);
       guess(ids, from, count, guesses);
       stored.confirm(guesses, rows, from, count);

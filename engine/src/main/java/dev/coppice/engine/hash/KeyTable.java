@@ -61,7 +61,7 @@ public final class KeyTable {
       int maxPlaces = (int) Math.min(MAX_PLACES, Math.max(fewPlaces, PLACES_PER_KEY * capacity));
       index =
           DirectIndex.covering(stored, rows, maxPlaces)
-              .orElseGet(() -> new HashedIndex(stored, capacity));
+              .orElseGet(() -> new HashedIndex(stored, capacity, reservation.account().control()));
     }
     reservation.resize(bytesOfKeys() + index.bytes());
     return ids;

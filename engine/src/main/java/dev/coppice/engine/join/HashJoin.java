@@ -1,5 +1,7 @@
 package dev.coppice.engine.join;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.pipeline.Flow;
@@ -106,6 +108,18 @@ public final class HashJoin {
     return new BuildRanges(
         bounds.stream().filter(each -> feed.equals(each.inequality().feed())).toList(),
         buildRows.size());
+  }
+
+  /** Makes the sets that the scans will ask for, which for many keys takes a while. */
+  public HashJoin withKeySets() {
+    for (JoinKey key : keys) {
+      if (key.feed() != null) {
+        requireNonNull(feeds.get(key.feed().id())).asValuesOf(key.left().type());
+        // About a bit for each number that they span, or a list of them.
+        memory.reserveFor("the keys of a join").resize(8L * buildRows.size());
+      }
+    }
+    return this;
   }
 
   /** The keys for the probe side's scans, by feed. */

@@ -4,10 +4,7 @@ import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.schedule.Scheduler;
 import dev.coppice.engine.schedule.StatementControl;
-import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -23,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the flows of one statement. It is called from the statement's own thread, and blocks it. */
 public final class Runner {
-  private static final int MANY_BATCHES = 256;
 
   private final StatementControl control;
   private final MemoryAccount memory;
@@ -96,20 +92,6 @@ public final class Runner {
     return IntStream.range(0, items.size()).mapToObj(results::get).toList();
   }
 
-  /** The rows of all the batches in one. Many rows are copied on several threads. */
-  public Batch concat(List<DataType> types, List<Batch> batches) {
-    if (batches.size() < MANY_BATCHES || types.size() < 2) {
-      return Batch.concat(types, batches);
-    }
-    List<Vector> columns =
-        inParallel(
-            IntStream.range(0, types.size()).boxed().toList(),
-            at ->
-                Vectors.concat(
-                    types.get(at), batches.stream().map(each -> each.column(at)).toList()));
-    return new Batch(columns, columns.get(0).size());
-  }
-
   /** All of a flow's rows, in order, in one batch whose memory is reserved. It never spills. */
   public Batch collect(Flow flow, String purpose) {
     record Piece(Batch batch, int morsel) {}
@@ -124,7 +106,7 @@ public final class Runner {
               pieces.add(new Piece(batch, morsel));
             });
     pieces.sort(Comparator.comparingInt(Piece::morsel));
-    Batch all = concat(flow.layout().types(), pieces.stream().map(Piece::batch).toList());
+    Batch all = Batch.concat(flow.layout().types(), pieces.stream().map(Piece::batch).toList());
     reservation.resize(all.bytes());
     return all;
   }

@@ -20,7 +20,7 @@ final class RunMaker implements Sink {
 
   static final String PURPOSE = "a sort";
 
-  private static final int RUN_ROWS = 1 << 18;
+  private static final int RUN_ROWS = 1 << 17;
 
   /** Shorter runs would be so many that merging them reads each page over and over. */
   private static final long LEAST_RUN_BYTES = 4 << 20;

@@ -5,6 +5,7 @@ import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.Runner;
 import dev.coppice.engine.pipeline.Sink;
 import dev.coppice.engine.pipeline.Stage;
+import dev.coppice.engine.schedule.LongStep;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
@@ -55,7 +56,9 @@ public final class StoredRows {
     if (spilled) {
       return new StoredRows(flow.layout(), null, pieces);
     }
-    Batch all = runner.concat(types, pieces.stream().map(piece -> piece.rows.get()).toList());
+    List<Batch> batches = pieces.stream().map(piece -> piece.rows.get()).toList();
+    long rowCount = batches.stream().mapToLong(Batch::size).sum();
+    Batch all = LongStep.run(rowCount, memory.control(), () -> Batch.concat(types, batches));
     held.resize(all.bytes());
     return of(flow.layout(), all);
   }

@@ -6,6 +6,7 @@ import dev.coppice.engine.pipeline.BatchStream;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.Runner;
 import dev.coppice.engine.pipeline.Stage;
+import dev.coppice.engine.schedule.LongStep;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.sort.RowOrder;
 import dev.coppice.engine.sort.Sorting;
@@ -18,6 +19,7 @@ import dev.coppice.storage.vector.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * One run of a {@link Window}. Rows that are few enough are dealt into their partitions by hashing;
@@ -27,6 +29,9 @@ import java.util.List;
 public final class Windowing {
   private static final int MORSEL_ROWS = 1 << 15;
   private static final int MOST_HASHED_ROWS = 1 << 20;
+
+  /** A morsel is sorted in one go, which cannot be stopped. */
+  private static final int MOST_MORSEL_ROWS = 1 << 17;
 
   /** Row numbers and sort keys, and for each call its states. */
   private static final long WORK_BYTES_PER_ROW = 64;
@@ -74,9 +79,13 @@ public final class Windowing {
     MemoryAccount ofRows = runner.memory().part();
     StoredRows stored = StoredRows.of(input, runner, ofRows, SortedRows.PURPOSE);
     Batch rows = stored.inMemory().filter(all -> suitHashing(all, window, ofRows)).orElse(null);
-    if (rows != null) {
-      Windowing windowing = new Windowing(window, layout, rows, ofRows);
-      return new Flow(result, new Stage(windowing.cuts.size() - 1, () -> windowing::read));
+    Windowing hashed =
+        rows == null
+            ? null
+            : LongStep.run(
+                rows.size(), ofRows.control(), () -> new Windowing(window, layout, rows, ofRows));
+    if (hashed != null && hashed.hasShortMorsels()) {
+      return new Flow(result, new Stage(hashed.cuts.size() - 1, () -> hashed::read));
     }
     try (ofRows) {
       return runner.inOrder(
@@ -90,6 +99,11 @@ public final class Windowing {
     return rows.size() <= MOST_HASHED_ROWS
         && rows.bytes() + WORK_BYTES_PER_ROW * rows.size() * (1 + window.calls().size())
             <= memory.room();
+  }
+
+  private boolean hasShortMorsels() {
+    return IntStream.range(1, cuts.size())
+        .allMatch(at -> cuts.get(at) - cuts.get(at - 1) <= MOST_MORSEL_ROWS);
   }
 
   private BatchStream read(int morsel) {
