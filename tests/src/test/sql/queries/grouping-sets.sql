@@ -75,4 +75,4 @@ SELECT tree FROM cuts GROUP BY ROLLUP (plot);
 SELECT 1 FROM cuts GROUP BY ROLLUP (SUM(plot));
 --> error 42000: line 1:37: an aggregate cannot be used in GROUP BY here
 SELECT 1 FROM cuts GROUP BY CUBE (id, id, id, id, id, id, id, id, id, id, id, id, id);
---> error 54000: line 1:29: GROUP BY has more than 4096 grouping sets
+--> error 54000: line 1:29: GROUP BY has more than 4,096 grouping sets

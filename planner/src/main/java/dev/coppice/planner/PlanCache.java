@@ -2,6 +2,7 @@ package dev.coppice.planner;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.primitives.Ints;
 import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.ParsedStatement;
@@ -16,7 +17,7 @@ import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +25,17 @@ import org.jspecify.annotations.Nullable;
  * when it runs, so it stays right until a definition changes, and good until a table's size does.
  */
 final class PlanCache {
-  /** In characters of SQL text, as trees and plans grow with it. */
-  private static final long CAPACITY = 1 << 20;
+  /** In bytes of heap, as estimated. What would take a quarter of it is not kept at all. */
+  private static final long CAPACITY = 32 << 20;
 
   /** What even the shortest statement weighs, which keeps the entries to about a thousand. */
-  private static final int LEAST_WEIGHT = 1 << 10;
+  private static final int LEAST_WEIGHT = 32 << 10;
+
+  /** A parse tree takes up to some 400 bytes for a token, and blanks and letters take little. */
+  private static final int BYTES_PER_TOKEN = 400;
+
+  private static final int BYTES_PER_CHARACTER = 6;
+  private static final int BYTES_PER_PLAN_PART = 100;
 
   private static final int GROWTH_FACTOR = 4;
 
@@ -117,14 +124,41 @@ final class PlanCache {
     }
   }
 
-  private final Cache<Text, ParsedStatement> statements = newCache(Text::sql);
-  private final Cache<Key, Entry> plans = newCache(Key::sql);
+  private final Cache<Text, ParsedStatement> statements =
+      newCache((text, statement) -> BYTES_PER_TOKEN * tokensIn(text.sql()) + weightOf(text.sql()));
+  private final Cache<Key, Entry> plans =
+      newCache(
+          (key, entry) ->
+              (long) BYTES_PER_PLAN_PART * entry.planned.size().parts() + weightOf(key.sql()));
 
-  private static <K, V> Cache<K, V> newCache(Function<K, String> text) {
+  /**
+   * Soft, so that a plan whose weight misleads, as by a large folded text, gives way to the heap.
+   */
+  private static <K, V> Cache<K, V> newCache(ToLongBiFunction<K, V> bytes) {
     return CacheBuilder.newBuilder()
         .maximumWeight(CAPACITY)
-        .<K, V>weigher((key, value) -> Math.max(LEAST_WEIGHT, text.apply(key).length()))
+        .softValues()
+        .<K, V>weigher(
+            (key, value) ->
+                Math.max(LEAST_WEIGHT, Ints.saturatedCast(bytes.applyAsLong(key, value))))
         .build();
+  }
+
+  private static long weightOf(String sql) {
+    return (long) BYTES_PER_CHARACTER * sql.length();
+  }
+
+  /** Roughly: each word, number and sign. */
+  private static long tokensIn(String sql) {
+    long tokens = 0;
+    boolean inWord = false;
+    for (int at = 0; at < sql.length(); at++) {
+      char next = sql.charAt(at);
+      boolean isWord = next == '_' || Character.isLetterOrDigit(next);
+      tokens += next <= ' ' || (isWord && inWord) ? 0 : 1;
+      inWord = isWord;
+    }
+    return tokens;
   }
 
   Optional<ParsedStatement> findStatement(Text text) {

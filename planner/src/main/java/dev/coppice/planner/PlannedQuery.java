@@ -1,5 +1,6 @@
 package dev.coppice.planner;
 
+import dev.coppice.planner.plan.PlanSize;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.type.DataType;
 import java.util.List;
@@ -10,5 +11,7 @@ import java.util.Set;
  *
  * @param parameterTypes those that were given or, if none were, those that the context suggests
  * @param names the keys of the tables and views that it names, also through views
+ * @param size of the plan as it runs
  */
-public record PlannedQuery(QueryPlan plan, List<DataType> parameterTypes, Set<String> names) {}
+public record PlannedQuery(
+    QueryPlan plan, List<DataType> parameterTypes, Set<String> names, PlanSize size) {}

@@ -6,12 +6,15 @@ import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.bind.Bounds;
 import dev.coppice.planner.bind.SystemTables;
 import dev.coppice.planner.bind.TableRules;
+import dev.coppice.planner.effort.Effort;
+import dev.coppice.planner.effort.Stacks;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.optimize.Optimizer;
 import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.StatementParser;
 import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.PlanSize;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.ParsedStatement;
@@ -25,6 +28,7 @@ import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.partition.Interval;
 import dev.coppice.storage.partition.Scheme;
@@ -36,6 +40,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses and plans the statements of one database, and remembers its plans. Thread-safe. */
 public final class Planner {
+  private static final Runnable NEVER_STOPS = () -> {};
+
   private final FunctionLibrary functions;
   private final SystemTables systemTables;
   private final TableRules rules;
@@ -66,43 +72,61 @@ public final class Planner {
     return parsed;
   }
 
+  /** The same as the next, for planning that nothing can cancel. */
+  public PlannedQuery plan(
+      Statement.RowSource source,
+      Snapshot snapshot,
+      PlanOptions options,
+      @Nullable List<DataType> parameterTypes) {
+    return plan(source, snapshot, options, parameterTypes, NEVER_STOPS);
+  }
+
   /**
    * Plans a query, or the rows of an INSERT: all the table's columns in order, cast to their types.
    *
    * @param options the session's; the statement's hints are laid over them
    * @param parameterTypes the types of the bound values, {@link DataType#NULL} for a null; or null
    *     when nothing is bound and the plan is only to be described
+   * @param stopCheck throws if the statement should stop; another thread may call it
    */
   public PlannedQuery plan(
       Statement.RowSource source,
       Snapshot snapshot,
       PlanOptions options,
-      @Nullable List<DataType> parameterTypes) {
+      @Nullable List<DataType> parameterTypes,
+      Runnable stopCheck) {
     PlanCache.Key key =
         new PlanCache.Key(
             source.query().statementText(),
             source.query().schema(),
             options,
             parameterTypes == null ? null : List.copyOf(parameterTypes));
-    return cache
-        .findPlan(key, snapshot)
-        .orElseGet(() -> guarded(() -> planAnew(source, snapshot, key)));
+    PlannedQuery planned =
+        cache
+            .findPlan(key, snapshot)
+            .orElseGet(() -> guarded(stopCheck, () -> planAnew(source, snapshot, key)));
+    Stacks.requireRoomFor(planned.size().depth());
+    return planned;
   }
 
   private PlannedQuery planAnew(Statement.RowSource source, Snapshot snapshot, PlanCache.Key key) {
     ParsedQuery query = (ParsedQuery) source.query();
     BoundQuery bound =
         new Binder(query, snapshot, functions, systemTables, key.parameterTypes()).bind(source);
+    Effort.descend(PlanSize.of(bound.root()).depth() / 6);
     QueryPlan plan =
         Optimizer.optimize(
             bound.root(), bound.columns(), snapshot, query.withHints(key.options()), functions);
+    PlanSize size = PlanSize.of(plan.root());
+    Maximum.PLAN_DEPTH.check(size.depth());
     PlannedQuery planned =
         new PlannedQuery(
             plan,
             bound.parameterTypes(),
             bound.lookups().stream()
                 .map(BoundQuery.Lookup::table)
-                .collect(Collectors.toUnmodifiableSet()));
+                .collect(Collectors.toUnmodifiableSet()),
+            size);
     cache.putPlan(key, planned, bound.lookups(), snapshot);
     return planned;
   }
@@ -138,18 +162,22 @@ public final class Planner {
     return guarded(() -> rules.rowOf(table, given, snapshot));
   }
 
-  /** Lets no failure out but our own. Calcite reports its faults as assertion errors too. */
   private static <T> T guarded(Supplier<T> step) {
+    return guarded(NEVER_STOPS, step);
+  }
+
+  /** Lets no failure out but our own. Calcite reports its faults as assertion errors too. */
+  private static <T> T guarded(Runnable stopCheck, Supplier<T> step) {
     try {
-      return step.get();
-    } catch (StackOverflowError tooDeep) {
-      throw tooDeep();
-    } catch (RuntimeException | AssertionError failure) {
+      return Effort.spend(stopCheck, step);
+    } catch (RuntimeException | AssertionError | StackOverflowError failure) {
       for (Throwable cause : Throwables.getCausalChain(failure)) {
         if (cause instanceof CoppiceException ours) {
           throw ours;
         } else if (cause instanceof StackOverflowError) {
-          throw tooDeep();
+          throw Maximum.PLAN_DEPTH.exceeded();
+        } else if (cause instanceof OutOfMemoryError full) {
+          throw full;
         }
       }
       throw new CoppiceException(
@@ -157,10 +185,5 @@ public final class Planner {
           "the statement could not be planned; please report it, and try writing it another way",
           failure);
     }
-  }
-
-  private static CoppiceException tooDeep() {
-    return new CoppiceException(
-        ErrorCode.LIMIT_EXCEEDED, "the statement nests too deeply; simplify it");
   }
 }

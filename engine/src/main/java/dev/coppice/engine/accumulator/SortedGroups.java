@@ -3,6 +3,7 @@ package dev.coppice.engine.accumulator;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.kernel.Limits;
+import dev.coppice.engine.kernel.TextOutput;
 import dev.coppice.engine.kernel.Utf8;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
@@ -11,7 +12,6 @@ import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Ranking;
 import dev.coppice.storage.vector.Rows;
-import dev.coppice.storage.vector.TextBuilder;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * The rows of all groups, one group after another and each in order, and the functions of those.
  */
 public final class SortedGroups {
+
   private static final BigDecimal HALF = new BigDecimal("0.5");
 
   private final Batch rows;
@@ -99,7 +100,11 @@ public final class SortedGroups {
     int[] identities = distinct ? Ranking.of(texts).ranks() : Rows.range(0, rows.size());
     int[] lastGroup = new int[rows.size()];
     Arrays.fill(lastGroup, -1);
-    TextBuilder out = new TextBuilder(groupCount());
+    // All the groups are done at once, so there is room for what their rows hold or commonly make.
+    TextOutput out =
+        new TextOutput(
+            groupCount(),
+            texts.entries().byteCount() + (long) TextOutput.COMMON_BYTES * rows.size());
     boolean[] nulls = new boolean[groupCount()];
     for (int group = 0; group < groupCount(); group++) {
       nulls[group] = size(group) == 0;

@@ -3,10 +3,10 @@ package dev.coppice.engine.exec;
 import dev.coppice.engine.hash.KeyTable;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.Runner;
+import dev.coppice.engine.pipeline.Stage;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.planner.plan.Recursion;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +14,9 @@ import java.util.function.BiFunction;
 
 /** One run of a {@link Recursion}: collects its rounds, until one has no new row. */
 final class Rounds {
-  private static final int MAX_ROUNDS = 100_000;
+  /** Rounds are joined into pieces of about this size, and never all copied at once. */
+  private static final int PIECE_BYTES = 4 << 20;
+
   private static final String PURPOSE = "a recursive WITH";
 
   private Rounds() {}
@@ -33,22 +35,28 @@ final class Rounds {
       Runner runner) {
     MemoryAccount.Reservation kept = runner.memory().reserveFor(PURPOSE);
     KeyTable seen = new KeyTable(anchor.layout().types(), runner.memory().reserveFor(PURPOSE));
-    List<Batch> rounds = new ArrayList<>();
+    List<Stage> pieces = new ArrayList<>();
+    List<Batch> pending = new ArrayList<>();
+    long pendingBytes = 0;
     long rowCount = 0;
     Batch round = runner.collect(anchor, PURPOSE);
-    while (true) {
+    for (int steps = 0; ; steps++) {
       Batch fresh = recursion.distinct() ? unseen(round, seen) : round;
-      rounds.add(fresh);
-      kept.grow(fresh.bytes());
+      pending.add(fresh);
+      pendingBytes += fresh.bytes();
+      // Twice, as the arrays of text may be half empty.
+      kept.grow(2 * fresh.bytes());
       rowCount += fresh.size();
-      if (fresh.size() == 0 || rowCount >= rowsNeeded) {
-        return Flow.of(anchor.layout(), Batch.concat(anchor.layout().types(), rounds));
+      boolean isLast = fresh.size() == 0 || rowCount >= rowsNeeded;
+      if (isLast || pendingBytes >= PIECE_BYTES) {
+        pieces.add(Stage.of(Batch.concat(anchor.layout().types(), pending)));
+        pending.clear();
+        pendingBytes = 0;
       }
-      if (rounds.size() > MAX_ROUNDS) {
-        throw new CoppiceException(
-            ErrorCode.LIMIT_EXCEEDED,
-            "the recursion of %s has not ended after %s rounds; give it a condition that stops it"
-                .formatted(recursion.name(), MAX_ROUNDS));
+      if (isLast) {
+        return new Flow(anchor.layout(), pieces);
+      } else if (steps == Maximum.RECURSION_ROUNDS.value()) {
+        throw Maximum.RECURSION_ROUNDS.exceeded().at("in " + recursion.name());
       }
       round = runner.releasingAfter(inner -> inner.collect(step.apply(fresh, inner), PURPOSE));
     }

@@ -1,5 +1,6 @@
 package dev.coppice.engine.expression;
 
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
@@ -36,13 +37,17 @@ record Choice(DataType type, List<Part<Selector>> conditions, List<Part<Evaluato
     List<Vector> pieces = new ArrayList<>();
     int[] placeOfRow = new int[batch.size()];
     int placed = 0;
+    long textBytes = 0;
     for (int branch = 0; placed < batch.size(); branch++) {
       boolean isElse = branch == conditions.size();
       int count = isElse ? open.count() : open.claim(conditions.get(branch));
       int[] rows = isElse ? open.rows() : open.claimed();
       if (count > 0) {
         Part<Evaluator> result = results.get(branch);
-        pieces.add(result.compiled().evaluate(result.input(batch, rows, count)));
+        Batch input = result.input(batch, rows, count);
+        Vector piece = result.compiled().evaluate(input);
+        pieces.add(piece);
+        Maximum.BATCH_TEXT_BYTES.check(textBytes += HeldTexts.computedBytes(piece, input));
         for (int i = 0; i < count; i++) {
           placeOfRow[rows[i]] = placed + i;
         }

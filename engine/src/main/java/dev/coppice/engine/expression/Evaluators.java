@@ -12,7 +12,6 @@ import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -60,12 +59,15 @@ final class Evaluators {
           if (batch.size() == 0) {
             return empty(type);
           }
-          List<Vector> vectors = new ArrayList<>(operands.size());
-          for (Evaluator operand : operands) {
-            vectors.add(operand.evaluate(batch));
-          }
+          List<Vector> vectors = HeldTexts.evaluateAll(operands, batch);
           return kernel.apply(
-              new Operands(vectors, batch.size(), type, bindings.now(), bindings.user()));
+              new Operands(
+                  vectors,
+                  batch.size(),
+                  type,
+                  bindings.now(),
+                  bindings.user(),
+                  bindings.stopCheck()));
         });
   }
 

@@ -21,6 +21,7 @@ final class PerEntry implements Evaluator {
   /** The results are copied when entries join them, which pays only while they are few. */
   private static final int MAX_ENTRIES = 8192;
 
+  private static final int MAX_BYTES = 4 << 20;
   private static final int UNSEEN = -1;
 
   private final int position;
@@ -49,7 +50,7 @@ final class PerEntry implements Evaluator {
     TextVector text = (TextVector) batch.column(position);
     int entries = text.entries().size();
     boolean seenBefore = text.entries() == dictionary;
-    if (!seenBefore) {
+    if (!seenBefore || (results != null && results.bytes() > MAX_BYTES)) {
       dictionary = text.entries();
       results = null;
     }

@@ -11,6 +11,7 @@ import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Let;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
@@ -60,7 +61,8 @@ record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
         return logical.connective() == Logical.Connective.AND ? new AllOf(terms) : new AnyOf(terms);
       }
       if (condition instanceof Comparison comparison
-          && comparison.operator() != Operator.NOT_DISTINCT) {
+          && comparison.operator() != Operator.NOT_DISTINCT
+          && !readsComputedText(comparison)) {
         return comparisonSelector(comparison);
       }
     }
@@ -84,6 +86,22 @@ record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
   }
 
   private Evaluator rowByRow(Expression expression) {
+    Evaluator evaluator = wholeBatches(expression);
+    return readsComputedText(expression) ? new Sliced(evaluator) : evaluator;
+  }
+
+  private static boolean readsComputedText(Expression expression) {
+    if (!expression.type().isText()) {
+      for (Expression operand : expression.operands()) {
+        if (operand.type().isText() && !operand.operands().isEmpty()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private Evaluator wholeBatches(Expression expression) {
     if (expression instanceof Literal literal) {
       return Evaluators.value(literal.value(), literal.type());
     } else if (expression instanceof Parameter parameter) {
@@ -106,7 +124,21 @@ record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
     } else if (expression instanceof Logical logical) {
       return new Junction(logical.connective(), parts(logical.operands(), Scope::truth));
     }
-    return choice((Case) expression);
+    return expression instanceof Let let ? let(let) : choice((Case) expression);
+  }
+
+  private Evaluator let(Let let) {
+    Evaluator value = evaluator(let.value());
+    List<Variable> others = variablesOf(let.body());
+    int[] positions = layout.positionsOf(others);
+    // No variable of a plan has a negative id.
+    int id = others.stream().mapToInt(Variable::id).reduce(0, Math::min) - 1;
+    Variable held = new Variable(id, "VALUE", let.value().type());
+    Layout wider = layout.select(others).plus(new Layout(List.of(held), List.of(value.type())));
+    Evaluator body = new Scope(bindings, wider, withinEntries).evaluator(let.bodyOver(held));
+    return Evaluators.of(
+        body.type(),
+        batch -> body.evaluate(batch.select(positions).plus(List.of(value.evaluate(batch)))));
   }
 
   private Evaluator call(Call call) {
@@ -187,18 +219,6 @@ record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
   }
 
   private static List<Variable> variablesOf(Expression expression) {
-    List<Variable> variables = new ArrayList<>();
-    collectVariables(expression, variables);
-    return variables;
-  }
-
-  // Asked at every node on every run, where the streams of Expression.variables() are too slow.
-  private static void collectVariables(Expression expression, List<Variable> found) {
-    if (expression instanceof Variable variable && !found.contains(variable)) {
-      found.add(variable);
-    }
-    for (Expression operand : expression.operands()) {
-      collectVariables(operand, found);
-    }
+    return List.copyOf(expression.variables());
   }
 }

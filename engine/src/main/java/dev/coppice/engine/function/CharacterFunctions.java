@@ -6,6 +6,7 @@ import static dev.coppice.engine.function.Accepts.PRINTABLE;
 import dev.coppice.engine.kernel.Utf8;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Vector;
 import java.nio.charset.StandardCharsets;
@@ -94,6 +95,8 @@ final class CharacterFunctions {
   private static Vector translate(Operands in) {
     return in.writeText(
         (row, out) -> {
+          long targets = in.text(1, row).byteCount();
+          Maximum.MATCH_STEPS.check(in.text(0, row).byteCount() * targets);
           for (Utf8 rest = in.text(0, row); !rest.isEmpty(); rest = rest.skip(1)) {
             int position = in.text(1, row).positionOf(rest.first(1), 1, 1);
             (position == 0 ? rest : in.text(2, row).skip(position - 1)).first(1).appendTo(out);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.Days;
 import dev.coppice.engine.kernel.ExactArithmetic;
+import dev.coppice.engine.kernel.TextOutput;
 import dev.coppice.engine.kernel.Utf8;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
@@ -14,7 +15,6 @@ import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Rows;
-import dev.coppice.storage.vector.TextBuilder;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
@@ -36,14 +36,25 @@ import org.jspecify.annotations.Nullable;
  * wherever an argument is. The builders that take a function call it for the other rows only.
  */
 public final class Operands {
+  /** A batch of shorter texts is done too soon for a cancel to be kept waiting. */
+  private static final int LONG_TEXT_BYTES = 1 << 10;
+
   private final List<Vector> vectors;
   private final int size;
   private final DataType type;
   private final LocalDateTime now;
   private final String user;
+  private final Runnable stopCheck;
 
   /** The type is the working type of the result. */
-  public Operands(List<Vector> vectors, int size, DataType type, LocalDateTime now, String user) {
+  public Operands(
+      List<Vector> vectors,
+      int size,
+      DataType type,
+      LocalDateTime now,
+      String user,
+      Runnable stopCheck) {
+    this.stopCheck = stopCheck;
     this.vectors = vectors;
     this.size = size;
     this.type = type;
@@ -69,6 +80,11 @@ public final class Operands {
 
   String user() {
     return user;
+  }
+
+  /** Throws if the statement should stop. */
+  Runnable stopCheck() {
+    return stopCheck;
   }
 
   Vector get(int position) {
@@ -108,7 +124,11 @@ public final class Operands {
   }
 
   Utf8 text(int position, int row) {
-    return Utf8.at((TextVector) get(position), row);
+    Utf8 text = Utf8.at((TextVector) get(position), row);
+    if (text.byteCount() > LONG_TEXT_BYTES) {
+      stopCheck.run();
+    }
+    return text;
   }
 
   /** An optional argument. */
@@ -174,7 +194,7 @@ public final class Operands {
   /** The arguments at some positions, in that order. */
   Operands select(int... positions) {
     return new Operands(
-        Arrays.stream(positions).mapToObj(this::get).toList(), size, type, now, user);
+        Arrays.stream(positions).mapToObj(this::get).toList(), size, type, now, user, stopCheck);
   }
 
   /** The same arguments, but that an optional text is empty where it was NULL. */
@@ -186,7 +206,7 @@ public final class Operands {
     TextVector given = (TextVector) get(position);
     TextVector filled = writeText(given.nulls(), (row, out) -> text(position, row).appendTo(out));
     changed.set(position, TextVector.plain(given.type(), filled.entries(), null));
-    return new Operands(changed, size, type, now, user);
+    return new Operands(changed, size, type, now, user, stopCheck);
   }
 
   /** The rows at which any argument is NULL. */
@@ -251,12 +271,20 @@ public final class Operands {
 
   /** A row is NULL also where the function gives null. */
   TextVector mapToString(IntFunction<@Nullable String> valueAt) {
-    boolean[] nulls = nulls();
-    List<@Nullable String> values = new ArrayList<>(size);
+    boolean[] given = nulls();
+    boolean[] nulls = new boolean[size];
+    boolean anyNull = false;
+    TextOutput out = new TextOutput(size);
     for (int row = 0; row < size; row++) {
-      values.add(nulls != null && nulls[row] ? null : valueAt.apply(row));
+      String value = given != null && given[row] ? null : valueAt.apply(row);
+      if (value == null) {
+        anyNull = nulls[row] = true;
+      } else {
+        out.append(value);
+      }
+      out.endEntry();
     }
-    return (TextVector) Vectors.of(type, values);
+    return TextVector.plain(type, out.build(), anyNull ? nulls : null);
   }
 
   TextVector writeText(TextWriter writer) {
@@ -265,7 +293,7 @@ public final class Operands {
 
   /** For a function with its own rule on NULL. */
   TextVector writeText(boolean @Nullable [] nulls, TextWriter writer) {
-    TextBuilder out = new TextBuilder(size);
+    TextOutput out = new TextOutput(size);
     for (int row = 0; row < size; row++) {
       if (nulls == null || !nulls[row]) {
         writer.write(row, out);
@@ -277,6 +305,6 @@ public final class Operands {
 
   /** Appends the pieces of one row's text. */
   interface TextWriter {
-    void write(int row, TextBuilder out);
+    void write(int row, TextOutput out);
   }
 }

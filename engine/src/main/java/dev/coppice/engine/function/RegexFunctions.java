@@ -59,7 +59,9 @@ final class RegexFunctions {
               0,
               row ->
                   new RegularExpression(
-                      parts.string(0, row), parts.text(1, row, Utf8.EMPTY).toString()));
+                      parts.string(0, row),
+                      parts.text(1, row, Utf8.EMPTY).toString(),
+                      in.stopCheck()));
       return body.apply(in, (start, row) -> patterns.apply(row).in(in.string(0, row), start));
     };
   }

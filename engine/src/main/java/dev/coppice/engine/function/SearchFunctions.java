@@ -11,7 +11,6 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
-import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
 
@@ -70,7 +69,10 @@ final class SearchFunctions {
             1,
             row ->
                 new LikePattern(
-                    in.string(1, row), in.count() > 2 ? in.string(2, row) : null, ignoreCase));
+                    in.string(1, row),
+                    in.count() > 2 ? in.string(2, row) : null,
+                    ignoreCase,
+                    in.stopCheck()));
     // A bad pattern is an error only if some row needs it.
     if (in.isConstantText(1) && in.anyRowWithoutNull()) {
       return in.result(patterns.apply(0).matchAll((TextVector) in.get(0)));
@@ -94,8 +96,6 @@ final class SearchFunctions {
       throw new CoppiceException(
           ErrorCode.INVALID_ARGUMENT, "SPLIT_PART has no part 0; the first is 1 and the last -1");
     }
-    List<Utf8> parts = in.text(0, row).split(in.text(1, row));
-    long at = wanted > 0 ? wanted - 1 : parts.size() + wanted;
-    return at >= 0 && at < parts.size() ? parts.get((int) at) : Utf8.EMPTY;
+    return in.text(0, row).piece(in.text(1, row), wanted);
   }
 }

@@ -4,12 +4,12 @@ import static dev.coppice.engine.function.Accepts.COUNT;
 import static dev.coppice.engine.function.Accepts.PRINTABLE;
 
 import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.kernel.TextOutput;
 import dev.coppice.engine.kernel.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.TextBuilder;
 import dev.coppice.storage.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +21,6 @@ import java.util.stream.Stream;
 final class TextFunctions {
 
   private static final Utf8 BLANK = Utf8.of(" ");
-  private static final int MAX_PADDED_LENGTH = 1_000_000;
 
   private TextFunctions() {}
 
@@ -95,7 +94,7 @@ final class TextFunctions {
     return in.writeText(allNull, (row, out) -> appendAll(in, row, out));
   }
 
-  private static void appendAll(Operands in, int row, TextBuilder out) {
+  private static void appendAll(Operands in, int row, TextOutput out) {
     for (int position = 0; position < in.count(); position++) {
       if (!in.get(position).isNull(row)) {
         in.text(position, row).appendTo(out);
@@ -157,37 +156,18 @@ final class TextFunctions {
         });
   }
 
-  private static void appendPadding(Operands in, int row, TextBuilder out) {
-    long width = Math.max(0, in.longs(1)[row]);
-    if (width > MAX_PADDED_LENGTH) {
-      throw new CoppiceException(
-          ErrorCode.INVALID_ARGUMENT,
-          "cannot pad a text to " + width + " characters; the most is " + MAX_PADDED_LENGTH);
-    }
+  private static void appendPadding(Operands in, int row, TextOutput out) {
+    long missing = Math.max(0, in.longs(1)[row]) - in.text(0, row).length();
     Utf8 padding = in.text(2, row, BLANK);
     int length = padding.length();
-    for (long missing = width - in.text(0, row).length();
-        missing > 0 && length > 0;
-        missing -= length) {
-      padding.first(missing).appendTo(out);
+    if (missing > 0 && length > 0) {
+      out.repeat(padding, missing / length);
+      padding.first(missing % length).appendTo(out);
     }
   }
 
   private static Vector repeat(Operands in) {
-    return in.writeText(
-        (row, out) -> {
-          Utf8 text = in.text(0, row);
-          long count = text.isEmpty() ? 0 : in.longs(1)[row];
-          if (count > 1 && count > MAX_PADDED_LENGTH / text.length()) {
-            throw new CoppiceException(
-                ErrorCode.INVALID_ARGUMENT,
-                "cannot repeat a text %s times; the result may have %s characters"
-                    .formatted(count, MAX_PADDED_LENGTH));
-          }
-          for (long done = 0; done < count; done++) {
-            text.appendTo(out);
-          }
-        });
+    return in.writeText((row, out) -> out.repeat(in.text(0, row), in.longs(1)[row]));
   }
 
   private static Vector overlay(Operands in) {

@@ -1,5 +1,6 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.planner.effort.Stacks;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import java.sql.SQLDataException;
@@ -39,10 +40,7 @@ final class Failures {
     if (failure instanceof CoppiceException known) {
       translated = of(known.code(), known.getMessage());
     } else if (failure instanceof StackOverflowError) {
-      translated =
-          of(
-              ErrorCode.LIMIT_EXCEEDED,
-              "the statement is nested too deeply; simplify it, or give the thread a larger stack (-Xss)");
+      translated = of(ErrorCode.LIMIT_EXCEEDED, Stacks.tooSmall().getMessage());
     } else if (failure instanceof OutOfMemoryError) {
       translated =
           of(ErrorCode.OUT_OF_MEMORY, "the Java heap is full; raise -Xmx, or lower memory_limit");

@@ -2,9 +2,9 @@ package dev.coppice.engine.kernel;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.Decimals;
 import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.TextBuilder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -62,6 +62,7 @@ public final class DateMask {
   final List<Element> elements = new ArrayList<>();
 
   public DateMask(String mask) {
+    Maximum.MASK_LENGTH.check(mask.length());
     this.mask = mask;
     boolean padded = true;
     boolean exact = false;
@@ -138,7 +139,7 @@ public final class DateMask {
             .matches();
   }
 
-  public void write(long micros, TextBuilder out) {
+  public void write(long micros, TextOutput out) {
     byte[] buffer = new byte[9];
     for (Element element : elements) {
       if (element instanceof Field field) {
@@ -161,7 +162,7 @@ public final class DateMask {
     }
   }
 
-  private static void writeDigits(Field field, long value, byte[] buffer, TextBuilder out) {
+  private static void writeDigits(Field field, long value, byte[] buffer, TextOutput out) {
     boolean fraction = field.field == MaskField.FF;
     long rest = fraction ? value / Decimals.powerOfTen(9 - field.width) : value;
     for (int at = field.width - 1; at >= 0; at--, rest /= 10) {

@@ -2,6 +2,7 @@ package dev.coppice.engine.kernel;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.TextVector;
@@ -19,19 +20,24 @@ import org.jspecify.annotations.Nullable;
 public final class LikePattern {
   private static final int ANY_TEXT = 256;
   private static final int ANY_CHARACTER = 257;
+  private static final int STEPS_PER_CHECK = 1 << 18;
 
   /** Each is a byte or a wildcard. */
   private final int[] tokens;
 
   private final @Nullable LiteralSequence literals;
   private final boolean ignoreCase;
+  private final Runnable stopCheck;
+  private long stepsSinceCheck;
 
   /**
    * Reads a pattern.
    *
    * @param escape one character, or null for none
    */
-  public LikePattern(String pattern, @Nullable String escape, boolean ignoreCase) {
+  public LikePattern(
+      String pattern, @Nullable String escape, boolean ignoreCase, Runnable stopCheck) {
+    this.stopCheck = stopCheck;
     this.ignoreCase = ignoreCase;
     if (escape != null && escape.codePointCount(0, escape.length()) != 1) {
       throw new CoppiceException(
@@ -113,6 +119,7 @@ public final class LikePattern {
     int token = 0;
     int retryAt = 0;
     int retryToken = -1;
+    long steps = 0;
     while (at < text.to) {
       if (token < tokens.length && tokens[token] == bytes[at]) {
         token++;
@@ -127,6 +134,12 @@ public final class LikePattern {
         retryToken = token;
         retryAt = at = nextCandidate(text, at, tokens[token]);
       } else if (retryToken >= 0) {
+        int wasted = token - retryToken + 1;
+        Maximum.MATCH_STEPS.check(steps += wasted);
+        if ((stepsSinceCheck += wasted) > STEPS_PER_CHECK) {
+          stepsSinceCheck = 0;
+          stopCheck.run();
+        }
         token = retryToken;
         retryAt = at = nextCandidate(text, text.advance(retryAt, 1), tokens[token]);
       } else {

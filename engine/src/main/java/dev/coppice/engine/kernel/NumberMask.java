@@ -2,6 +2,7 @@ package dev.coppice.engine.kernel;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -47,6 +48,7 @@ public final class NumberMask {
   private final int width;
 
   public NumberMask(String mask) {
+    Maximum.MASK_LENGTH.check(mask.length());
     this.mask = mask;
     String upper = mask.toUpperCase(Locale.ROOT);
     padded = !upper.startsWith("FM");
@@ -170,6 +172,7 @@ public final class NumberMask {
   }
 
   private @Nullable BigDecimal magnitude(String text) {
+    Maximum.NUMBER_LENGTH.check(text.length());
     if (hexadecimal) {
       boolean fits =
           text.length() <= whole.length() && text.chars().allMatch(HexFormat::isHexDigit);

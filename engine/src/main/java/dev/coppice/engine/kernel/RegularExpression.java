@@ -5,6 +5,7 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.Values;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A pattern with Oracle's flags. It runs on RE2, which finds a match in linear time. */
 public final class RegularExpression {
-  /** RE2 writes counted repeats out, and recurses through the result. */
-  private static final int MAX_SIZE = 5_000;
+  /** A search that cannot take more steps than this is not worth watching. */
+  private static final int FEW_STEPS = 1 << 20;
 
   /** An escape, a bracketed class, a counted repeat or any other character. */
   private static final Pattern TOKEN =
@@ -37,9 +38,16 @@ public final class RegularExpression {
 
   private final String source;
   private final Pattern pattern;
+  private final Runnable stopCheck;
 
-  public RegularExpression(String source, String flags) {
+  /** The parts when repeats are written out, as RE2 does. It may try each at each character. */
+  private long size;
+
+  public RegularExpression(String source, String flags, Runnable stopCheck) {
+    Maximum.REGEX_SIZE.check(source.length());
+    stopCheck.run();
     this.source = source;
+    this.stopCheck = stopCheck;
     try {
       pattern = Pattern.compile(translated(flags.contains("x")), options(flags));
     } catch (PatternSyntaxException e) {
@@ -72,7 +80,7 @@ public final class RegularExpression {
   private String translated(boolean dropsBlanks) {
     StringBuilder out = new StringBuilder();
     Deque<Long> sizeAtOpening = new ArrayDeque<>();
-    long size = 0;
+
     long lastSize = 0;
     for (Matcher tokens = TOKEN.matcher(source); tokens.find(); ) {
       String token = tokens.group();
@@ -84,12 +92,7 @@ public final class RegularExpression {
         size++;
         lastSize = token.equals(")") && !sizeAtOpening.isEmpty() ? size - sizeAtOpening.pop() : 1;
       }
-      if (size > MAX_SIZE) {
-        throw invalid(
-            "has over "
-                + MAX_SIZE
-                + " parts when its repeats are written out; use * or + for them");
-      }
+      Maximum.REGEX_SIZE.check(size);
       if (token.equals("(")) {
         sizeAtOpening.push(size);
       }
@@ -123,7 +126,11 @@ public final class RegularExpression {
 
     private Matches(String text, int from) {
       this.text = text;
-      this.matcher = pattern.matcher(text);
+      // Each of the searches through one text may read on to its end.
+      double mostSteps = (double) text.length() * text.length() * size;
+      stopCheck.run();
+      this.matcher =
+          pattern.matcher(mostSteps > FEW_STEPS ? new MeteredText(text, size, stopCheck) : text);
       this.from = from;
     }
 
@@ -184,6 +191,7 @@ public final class RegularExpression {
         } else {
           out.append(replacement.charAt(next == '\\' ? ++at : at));
         }
+        Maximum.TEXT_BYTES.check(out.length());
       }
     }
   }

@@ -7,7 +7,6 @@ import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.TextBuilder;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import java.math.BigDecimal;
@@ -21,7 +20,7 @@ final class TextFormatting {
 
   /** The declared type says how many places a decimal shows, whatever its working scale. */
   static TextVector format(Vector values, DataType declared) {
-    TextBuilder out = new TextBuilder(values.size());
+    TextOutput out = new TextOutput(values.size());
     byte[] buffer = new byte[2 * DataType.MAX_PRECISION];
     for (int row = 0; row < values.size(); row++) {
       if (!values.isNull(row)) {
@@ -33,7 +32,7 @@ final class TextFormatting {
   }
 
   private static void write(
-      Vector values, int row, DataType declared, byte[] buffer, TextBuilder out) {
+      Vector values, int row, DataType declared, byte[] buffer, TextOutput out) {
     if (values instanceof LongVector longs && declared.isExactNumber()) {
       writeExact(longs.values()[row], longs.type().scale(), declared, buffer, out);
     } else if (values instanceof LongVector days && declared.kind() == Kind.DATE) {
@@ -47,7 +46,7 @@ final class TextFormatting {
   }
 
   private static void writeExact(
-      long units, int scale, DataType declared, byte[] buffer, TextBuilder out) {
+      long units, int scale, DataType declared, byte[] buffer, TextOutput out) {
     // Digits come off a negative number, as the least long has no positive twin.
     long rest = units < 0 ? units : -units;
     int places = scale;

@@ -2,6 +2,7 @@ package dev.coppice.engine.kernel;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
 import dev.coppice.storage.vector.DoubleVector;
@@ -46,7 +47,9 @@ final class TextParsing {
         if (readPlainNumber(value)) {
           result.set(row, units.set(digits).shift(type.scale() - places));
         } else {
-          result.set(row, new BigDecimal(checkedNumber(value)));
+          String number = checkedNumber(value);
+          Maximum.NUMBER_LENGTH.check(number.length());
+          result.set(row, new BigDecimal(number));
         }
       }
     }

@@ -1,15 +1,15 @@
 package dev.coppice.engine.kernel;
 
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.TextArray;
 import dev.coppice.storage.vector.TextBuilder;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Words;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** A view of one text's bytes. Counts are in characters, which are code points. */
 public final class Utf8 {
@@ -92,6 +92,9 @@ public final class Utf8 {
     if (skipped < 0 || (skipped > 0 && skipped > length())) {
       return 0;
     }
+    if (needle.byteCount() >= LongNeedle.LEAST_BYTES) {
+      return positionOfLong(needle, advance(from, skipped), start < 0, occurrence);
+    }
     long left = occurrence;
     for (int at = advance(from, skipped); at >= from && at <= to; at += start < 0 ? -1 : 1) {
       if (occursAt(needle, at) && (at == to || startsCharacter(bytes[at])) && --left == 0) {
@@ -101,24 +104,57 @@ public final class Utf8 {
     return 0;
   }
 
-  /** The pieces between the occurrences of a delimiter. An empty one does not occur. */
-  public List<Utf8> split(Utf8 delimiter) {
-    List<Utf8> pieces = new ArrayList<>();
-    int done = from;
-    for (int at = find(delimiter, done);
-        at >= 0 && !delimiter.isEmpty();
-        at = find(delimiter, done)) {
-      pieces.add(new Utf8(bytes, done, at));
-      done = at + delimiter.byteCount();
+  private int positionOfLong(Utf8 needle, int start, boolean backwards, long occurrence) {
+    int length = needle.byteCount();
+    int end = backwards ? Math.min(to, start + length) : to;
+    LongNeedle search = new LongNeedle(needle);
+    int[] found =
+        IntStream.iterate(
+                search.next(bytes, backwards ? from : start, end),
+                at -> at >= 0,
+                at -> search.next(bytes, at + length, end))
+            .toArray();
+    if (occurrence > found.length) {
+      return 0;
     }
-    pieces.add(new Utf8(bytes, done, to));
-    return pieces;
+    int at = found[(int) (backwards ? found.length - occurrence : occurrence - 1)];
+    return new Utf8(bytes, from, at).length() + 1;
+  }
+
+  /**
+   * One of the pieces between the occurrences of a delimiter, or an empty text. An empty delimiter
+   * does not occur.
+   *
+   * @param number from 1 for the first, or from -1 for the last
+   */
+  public Utf8 piece(Utf8 delimiter, long number) {
+    long skipped = number > 0 ? number - 1 : number + 1;
+    if (number < 0) {
+      for (int at = endOfPiece(delimiter, from);
+          at < to;
+          at = endOfPiece(delimiter, at + delimiter.byteCount())) {
+        skipped++;
+      }
+    }
+    int start = from;
+    int end = endOfPiece(delimiter, start);
+    for (; skipped > 0 && end < to; skipped--) {
+      start = end + delimiter.byteCount();
+      end = endOfPiece(delimiter, start);
+    }
+    return skipped == 0 ? new Utf8(bytes, start, end) : EMPTY;
+  }
+
+  private int endOfPiece(Utf8 delimiter, int start) {
+    int found = delimiter.isEmpty() ? -1 : find(delimiter, start);
+    return found < 0 ? to : found;
   }
 
   /** Without the leading characters that occur among the given ones. */
   public Utf8 trimStart(Utf8 characters) {
     int start = from;
     while (start < to && characters.find(characterAt(start), characters.from) >= 0) {
+      Maximum.MATCH_STEPS.check((long) (start - from) * characters.byteCount());
       start = advance(start, 1);
     }
     return new Utf8(bytes, start, to);
@@ -132,6 +168,7 @@ public final class Utf8 {
         if (characters.find(characterAt(at), characters.from) < 0) {
           break;
         }
+        Maximum.MATCH_STEPS.check((long) (to - end) * characters.byteCount());
         end = at;
       }
     }
@@ -150,8 +187,12 @@ public final class Utf8 {
     out.append(bytes, from, to);
   }
 
+  public void appendTo(TextOutput out) {
+    out.append(bytes, from, to);
+  }
+
   /** Appends this text with each occurrence of the target replaced. */
-  public void appendReplacing(Utf8 target, Utf8 replacement, TextBuilder out) {
+  public void appendReplacing(Utf8 target, Utf8 replacement, TextOutput out) {
     int done = from;
     if (!target.isEmpty()) {
       for (int at = find(target, done); at >= 0; at = find(target, done)) {
@@ -214,6 +255,9 @@ public final class Utf8 {
    * does not. Eight places at a time are tried for its first and last byte.
    */
   int findIn(byte[] text, int start, int end) {
+    if (byteCount() >= LongNeedle.LEAST_BYTES) {
+      return end - start < byteCount() ? -1 : new LongNeedle(this).next(text, start, end);
+    }
     int span = byteCount() - 1;
     long firsts = EACH_BYTE * (bytes[from] & 0xFF);
     long lasts = EACH_BYTE * (bytes[to - 1] & 0xFF);

@@ -3,6 +3,7 @@ package dev.coppice.planner.bind;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.tree.ConstantOperator;
 import dev.coppice.planner.tree.FormOperator;
@@ -87,6 +88,7 @@ final class Converter extends SqlToRelConverter {
 
   @Override
   protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard query) {
+    Effort.tick();
     if (node instanceof SqlIdentifier name) {
       return outerColumn(name, query);
     } else if (!(node instanceof SqlCall call)) {

@@ -2,6 +2,7 @@ package dev.coppice.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
@@ -53,6 +54,7 @@ final class PlanTranslator {
   }
 
   Relation translate(RelNode node) {
+    Effort.tick();
     if (node instanceof LogicalTableScan scan) {
       return read(scan.getTable().unwrapOrThrow(Source.class), variables);
     } else if (node instanceof LogicalValues values) {

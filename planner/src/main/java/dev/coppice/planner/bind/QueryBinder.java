@@ -18,7 +18,10 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlNode;
@@ -72,7 +75,7 @@ final class QueryBinder implements Definitions {
   }
 
   private Relation relationOf(SqlNode query) {
-    Validator validator = Validator.over(nodes);
+    Validator validator = Validator.over(query, nodes);
     SqlNode validated = validator.check(query);
     Relation relation =
         new PlanTranslator(nodes, variables)
@@ -89,8 +92,9 @@ final class QueryBinder implements Definitions {
       throw Positions.error(
           position, ErrorCode.INVALID_QUERY, "the list must have one name for each column");
     }
+    Set<String> seen = new HashSet<>();
     for (String name : columnNames) {
-      if (columnNames.indexOf(name) != columnNames.lastIndexOf(name)) {
+      if (!seen.add(name)) {
         throw Positions.error(
             position, ErrorCode.DUPLICATE_COLUMN, "column %s is named twice".formatted(name));
       }
@@ -103,10 +107,12 @@ final class QueryBinder implements Definitions {
         IntStream.range(0, rows.fields().size())
             .mapToObj(at -> new Column(rows.names().get(at), rows.fields().get(at).type(), true))
             .toList();
+    AtomicBoolean wasRead = new AtomicBoolean();
     return new Source(
         columns,
         outputs -> {
-          Relation copy = Renaming.copy(rows, variables);
+          // The first reader takes the original, or a chain of views would be copied at each link.
+          Relation copy = wasRead.getAndSet(true) ? Renaming.copy(rows, variables) : rows;
           return new Project(copy.plan(), outputs, List.copyOf(copy.fields()));
         });
   }

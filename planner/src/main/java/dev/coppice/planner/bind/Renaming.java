@@ -1,5 +1,6 @@
 package dev.coppice.planner.bind;
 
+import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
@@ -11,6 +12,7 @@ import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanSize;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Scan;
@@ -43,6 +45,9 @@ final class Renaming {
 
   /** The same query again. It defines new variables, and reads the same ones from outside. */
   static Relation copy(Relation original, Variables variables) {
+    PlanSize size = PlanSize.of(original.plan());
+    Effort.descend(size.depth() / 6);
+    Effort.add(size.steps(), size.parts());
     Map<Variable, Variable> copies = new HashMap<>();
     Renaming renaming = new Renaming(variable -> copies.getOrDefault(variable, variable));
     for (Plan step : original.plan().flatten().toList()) {

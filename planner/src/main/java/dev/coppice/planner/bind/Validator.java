@@ -2,10 +2,13 @@ package dev.coppice.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.tree.Nodes;
 import dev.coppice.planner.tree.QueryNodes;
+import dev.coppice.planner.tree.Source;
 import dev.coppice.planner.tree.Types;
 import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.Maximum;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -79,12 +82,25 @@ final class Validator extends SqlValidatorImpl {
     commonColumns = new CommonColumns(this, nodes);
   }
 
-  static Validator over(Nodes nodes) {
+  static Validator over(SqlNode query, Nodes nodes) {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
-    nodes.sources().forEach(schema::add);
+    addSources(query, nodes, schema);
     return new Validator(
         new CalciteCatalogReader(schema, List.of(), Types.FACTORY, CalciteConnectionConfig.DEFAULT),
         nodes);
+  }
+
+  private static void addSources(@Nullable SqlNode node, Nodes nodes, CalciteSchema schema) {
+    if (node instanceof SqlIdentifier name && name.isSimple()) {
+      Source source = nodes.sourceNamed(name.getSimple());
+      if (source != null) {
+        schema.add(name.getSimple(), source);
+      }
+    } else if (node instanceof SqlCall call) {
+      call.getOperandList().forEach(each -> addSources(each, nodes, schema));
+    } else if (node instanceof SqlNodeList list) {
+      list.forEach(each -> addSources(each, nodes, schema));
+    }
   }
 
   CalciteCatalogReader catalog() {
@@ -146,6 +162,8 @@ final class Validator extends SqlValidatorImpl {
       SqlNode column,
       SelectScope scope,
       boolean includeSystemVars) {
+    Maximum.COLUMNS.check(list.size() + 1);
+    Effort.add(0, 1);
     super.addToSelectList(list, aliases, fields, column, scope, includeSystemVars);
     renamed
         .computeIfAbsent(scope.getNode(), absent -> new HashMap<>())
@@ -228,6 +246,7 @@ final class Validator extends SqlValidatorImpl {
   /** A subquery has the type of its rows, which the operator around it takes apart. */
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    Effort.tick();
     if (node.getKind() != SqlKind.SCALAR_QUERY) {
       return super.deriveType(scope, node);
     }

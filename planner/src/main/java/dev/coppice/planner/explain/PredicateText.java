@@ -10,6 +10,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Let;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
@@ -141,6 +142,14 @@ final class PredicateText {
         text.append(" AS ").append(cast.type()).append(')');
       } else if (node instanceof Case choice) {
         writeCase(choice);
+      } else if (node instanceof Let let) {
+        text.append("(LET VALUE = ");
+        write(let.value());
+        text.append(" IN ");
+        write(let.body());
+        text.append(')');
+      } else if (node instanceof Let.Value) {
+        text.append("VALUE");
       } else {
         writeCall((Call) node);
       }

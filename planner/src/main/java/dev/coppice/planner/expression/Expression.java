@@ -1,5 +1,6 @@
 package dev.coppice.planner.expression;
 
+import dev.coppice.planner.effort.Effort;
 import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -28,7 +29,9 @@ public sealed interface Expression
         Not,
         Logical,
         Case,
-        SharedValue {
+        SharedValue,
+        Let,
+        Let.Value {
   DataType type();
 
   default List<Expression> operands() {
@@ -42,6 +45,7 @@ public sealed interface Expression
 
   /** This expression and all those inside it. */
   default Stream<Expression> flatten() {
+    Effort.tick();
     List<Expression> nodes = new ArrayList<>();
     addNodes(this, nodes);
     return nodes.stream();
@@ -69,6 +73,7 @@ public sealed interface Expression
 
   /** The variables that it reads, in order of first use. With none it is constant for one run. */
   default Set<Variable> variables() {
+    Effort.tick();
     Set<Variable> variables = new LinkedHashSet<>();
     addVariables(this, variables);
     return variables;
@@ -95,6 +100,7 @@ public sealed interface Expression
     if (operands.isEmpty()) {
       return rewrite.apply(this);
     }
+    Effort.tick();
     List<Expression> rewritten = new ArrayList<>(operands.size());
     for (Expression operand : operands) {
       rewritten.add(operand.rewrite(rewrite));

@@ -2,6 +2,7 @@ package dev.coppice.planner.optimize;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.effort.Effort;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -42,6 +43,7 @@ final class JoinSearch {
   private static void add(
       JoinTree tree, List<JoinTree> trees, List<JoinTree> pairs, JoinGraph graph) {
     for (JoinTree other : trees) {
+      Effort.tick();
       pairs.add(
           Collections.min(List.of(graph.join(other, tree), graph.join(tree, other)), BY_COST));
     }
@@ -61,6 +63,7 @@ final class JoinSearch {
   }
 
   private static JoinTree bestSplit(JoinGraph graph, JoinTree[] best, int subset) {
+    Effort.tick();
     JoinTree cheapest = null;
     for (int built = (subset - 1) & subset; built > 0; built = (built - 1) & subset) {
       JoinTree streaming = best[subset ^ built];

@@ -1,5 +1,6 @@
 package dev.coppice.planner.optimize;
 
+import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
@@ -22,6 +23,7 @@ final class Plans {
   private Plans() {}
 
   static Plan mapInputs(Plan plan, UnaryOperator<Plan> rewrite) {
+    Effort.tick();
     List<Plan> inputs = new ArrayList<>();
     for (Plan input : plan.inputs()) {
       inputs.add(rewrite.apply(input));

@@ -3,6 +3,7 @@ package dev.coppice.planner.optimize;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
+import dev.coppice.planner.expression.Let;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
@@ -68,7 +69,10 @@ final class ShareExpressions {
     }
     List<Expression> operands = expression.operands();
     boolean guards =
-        expression instanceof Case || expression instanceof Logical || expression instanceof InList;
+        expression instanceof Case
+            || expression instanceof Let
+            || expression instanceof Logical
+            || expression instanceof InList;
     (guards ? operands.subList(0, 1) : operands)
         .forEach(operand -> findRepeated(operand, uses, shared));
   }

@@ -12,8 +12,10 @@ import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Simplifies one node whose operands are already simple. Every law used holds in three-valued
@@ -61,12 +63,15 @@ final class SimplifyLogic {
       return Logical.or(disjuncts);
     }
     List<List<Expression>> alternatives = disjuncts.stream().map(Logical::conjuncts).toList();
+    Set<Expression> common = new HashSet<>(alternatives.get(0));
+    for (int at = 1; at < alternatives.size() && !common.isEmpty(); at++) {
+      common.retainAll(new HashSet<>(alternatives.get(at)));
+    }
     List<Expression> factors = new ArrayList<>();
     boolean guarded = false;
     for (Expression term : alternatives.get(0)) {
       // In (n = 1 AND 10 / n > x) OR (n = 2 AND 10 / n > x), the division never sees n = 0.
-      if (alternatives.stream().allMatch(terms -> terms.contains(term))
-          && !(guarded && Expressions.canFail(term))) {
+      if (common.contains(term) && !(guarded && Expressions.canFail(term))) {
         factors.add(term);
       } else {
         guarded = true;
@@ -75,9 +80,10 @@ final class SimplifyLogic {
     if (factors.isEmpty()) {
       return Logical.or(disjuncts);
     }
+    Set<Expression> taken = new HashSet<>(factors);
     List<Expression> rests =
         alternatives.stream()
-            .map(terms -> Logical.and(terms.stream().filter(t -> !factors.contains(t)).toList()))
+            .map(terms -> Logical.and(terms.stream().filter(t -> !taken.contains(t)).toList()))
             .toList();
     factors.add(rests.contains(Literal.TRUE) ? Literal.TRUE : Logical.or(rests));
     return Logical.and(factors);

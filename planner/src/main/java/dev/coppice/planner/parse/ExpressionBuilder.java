@@ -1,5 +1,6 @@
 package dev.coppice.planner.parse;
 
+import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.CoppiceParser.BinaryContext;
@@ -45,6 +46,7 @@ import dev.coppice.planner.typing.Intervals;
 import dev.coppice.planner.typing.Literals;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Values;
 import java.util.ArrayList;
@@ -86,9 +88,8 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
     if (!(tree instanceof ValueContext value)) {
       return tree.accept(this);
     }
-    if (++depth > StatementParser.MAX_DEPTH) {
-      throw SyntaxErrors.tooDeep(value.getStart());
-    }
+    TextLimits.checkDepth(Maximum.EXPRESSION_DEPTH, ++depth, value.getStart());
+    Effort.add(0, 1);
     SqlNode node = tree.accept(this);
     depth--;
     return node;
@@ -170,14 +171,15 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitPredicate(PredicateContext context) {
-    if (context.getChildCount() > StatementParser.MAX_DEPTH - depth + 1) {
-      throw SyntaxErrors.tooDeep(context.getStart());
-    }
+    // Each NOT and each test is a level, but for the one test that a value commonly has.
+    int levels = Math.max(0, context.getChildCount() - 2);
+    TextLimits.checkDepth(Maximum.EXPRESSION_DEPTH, depth += levels, context.getStart());
     List<SqlNode> row =
         each(context.test().isEmpty() ? List.of(context.value()) : Trees.rowOf(context.value()));
     for (TestContext test : context.test()) {
       row = List.of(predicates.apply(row, test));
     }
+    depth -= levels;
     SqlNode node = row.get(0);
     for (Token not : context.nots) {
       node = nodes.scalar(Form.Syntax.NOT, Tokens.position(not), node);
@@ -197,7 +199,7 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitString(StringContext context) {
-    return literal(context, () -> Literal.of(Tokens.string(context.STRING())));
+    return literal(context, () -> Literal.of(Values.checkedText(Tokens.string(context.STRING()))));
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.coppice.planner.parse.CoppiceParser.NestedJoinContext;
 import dev.coppice.planner.parse.CoppiceParser.PredicateContext;
 import dev.coppice.planner.parse.CoppiceParser.QueryContext;
 import dev.coppice.planner.parse.CoppiceParser.SelectContext;
+import dev.coppice.planner.parse.CoppiceParser.TableContext;
 import dev.coppice.planner.parse.CoppiceParser.TableFunctionContext;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.tree.Catalog;
@@ -24,6 +25,7 @@ import dev.coppice.planner.tree.Source;
 import dev.coppice.planner.typing.Form;
 import dev.coppice.planner.typing.Typing;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -62,6 +64,10 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
   }
 
   @Nullable SqlNode tables(List<JoinedTableContext> tables) {
+    if (!tables.isEmpty()) {
+      int count = tables.stream().mapToInt(FromBuilder::countTables).sum();
+      TextLimits.checkDepth(Maximum.JOINED_TABLES, count, tables.get(0).getStart());
+    }
     SqlNode all = null;
     for (JoinedTableContext each : tables) {
       if (all == null) {
@@ -73,6 +79,18 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
       }
     }
     return all;
+  }
+
+  private static int countTables(JoinedTableContext tables) {
+    int count = countTables(tables.table());
+    for (JoinContext join : tables.join()) {
+      count += countTables(join.table());
+    }
+    return count;
+  }
+
+  private static int countTables(@Nullable TableContext table) {
+    return table instanceof NestedJoinContext nested ? countTables(nested.joinedTable()) : 1;
   }
 
   /**

@@ -1,12 +1,14 @@
 package dev.coppice.planner.parse;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.parse.CoppiceParser.GroupKeyContext;
 import dev.coppice.planner.parse.CoppiceParser.KeyListContext;
 import dev.coppice.planner.parse.CoppiceParser.SelectContext;
 import dev.coppice.planner.tree.Nodes;
 import dev.coppice.planner.tree.Special;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -18,7 +20,6 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Builds one GROUP BY. Grouping sets become a plain list of keys, and one more for the set. */
 final class GroupByBuilder {
-  private static final int MOST_SETS = 4096;
 
   private final Nodes nodes;
   private final SelectBuilder selects;
@@ -33,7 +34,7 @@ final class GroupByBuilder {
 
   SqlNodeList build() {
     SqlParserPos position = Tokens.position(select.groupKey(0));
-    List<List<Integer>> sets = product(select.groupKey().stream().map(this::setsOf).toList());
+    List<List<Integer>> sets = product(Lists.transform(select.groupKey(), this::setsOf));
     SqlNodeList built = new SqlNodeList(position);
     if (sets.size() == 1) {
       keys.forEach(key -> built.add(selects.keyOrOrdinal(key)));
@@ -49,15 +50,33 @@ final class GroupByBuilder {
   private List<List<Integer>> setsOf(GroupKeyContext key) {
     List<List<Integer>> parts = key.keyList().stream().map(this::keysOf).toList();
     return switch (key.word == null ? "" : Tokens.word(key.word)) {
-      case "SETS" -> key.groupKey().stream().flatMap(each -> setsOf(each).stream()).toList();
+      case "SETS" -> listed(key.groupKey());
       case "CUBE" ->
           product(parts.stream().map(part -> List.of(part, List.<Integer>of())).toList());
-      case "ROLLUP" ->
-          IntStream.rangeClosed(0, parts.size())
-              .mapToObj(dropped -> all(parts.subList(0, parts.size() - dropped)))
-              .toList();
+      case "ROLLUP" -> {
+        checkCount(parts.size() + 1);
+        List<Integer> all = all(parts);
+        List<List<Integer>> sets = new ArrayList<>(List.of(all));
+        for (List<Integer> dropped : Lists.reverse(parts)) {
+          sets.add(all.subList(0, Iterables.getLast(sets).size() - dropped.size()));
+        }
+        yield sets;
+      }
       default -> parts;
     };
+  }
+
+  private List<List<Integer>> listed(List<GroupKeyContext> entries) {
+    List<List<Integer>> sets = new ArrayList<>();
+    for (GroupKeyContext entry : entries) {
+      sets.addAll(setsOf(entry));
+      checkCount(sets.size());
+    }
+    return sets;
+  }
+
+  private void checkCount(long sets) {
+    TextLimits.check(Maximum.GROUPING_SETS, sets, select.groupKey(0).getStart());
   }
 
   private List<Integer> keysOf(KeyListContext list) {
@@ -70,15 +89,18 @@ final class GroupByBuilder {
 
   /** Every way to take one set from each factor. */
   private List<List<Integer>> product(List<List<List<Integer>>> factors) {
-    if (factors.stream().mapToDouble(List::size).reduce(1, (one, other) -> one * other)
-        > MOST_SETS) {
-      throw SyntaxErrors.error(
-          select.groupKey(0).getStart(),
-          ErrorCode.LIMIT_EXCEEDED,
-          "GROUP BY has more than %s grouping sets; list only those that are needed"
-              .formatted(MOST_SETS));
+    List<List<List<Integer>>> known = new ArrayList<>();
+    long count = 1;
+    for (List<List<Integer>> factor : factors) {
+      checkCount(count *= factor.size());
+      known.add(factor);
     }
-    return Lists.cartesianProduct(factors).stream().map(GroupByBuilder::all).toList();
+    List<List<Integer>> sets = new ArrayList<>();
+    for (List<List<Integer>> choice : Lists.cartesianProduct(known)) {
+      sets.add(all(choice));
+      Effort.add(0, Iterables.getLast(sets).size());
+    }
+    return sets;
   }
 
   private static List<Integer> all(List<List<Integer>> parts) {

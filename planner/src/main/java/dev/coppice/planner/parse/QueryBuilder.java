@@ -1,5 +1,7 @@
 package dev.coppice.planner.parse;
 
+import com.google.common.primitives.Booleans;
+import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.CoppiceParser.LimitContext;
@@ -17,10 +19,10 @@ import dev.coppice.planner.tree.Positions;
 import dev.coppice.planner.tree.QueryNodes;
 import dev.coppice.planner.tree.RowCount;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -40,7 +42,7 @@ final class QueryBuilder {
   private final SelectBuilder selects;
 
   QueryBuilder(StatementText text, Nodes nodes, Catalog catalog) {
-    this(text, new Views(nodes, catalog, List.of()));
+    this(text, new Views(nodes, catalog));
   }
 
   QueryBuilder(StatementText text, Views views) {
@@ -96,11 +98,16 @@ final class QueryBuilder {
 
   /** Some of a query's terms. INTERSECT binds tighter than the other operators. */
   SqlNode terms(QueryContext query, int first, int end) {
-    List<SqlNode> terms = new ArrayList<>(List.of(term(query.queryTerm(first))));
+    // The context finds its nth child by counting.
+    List<QueryTermContext> written = query.queryTerm();
+    List<SetOperatorContext> between = query.setOperator();
+    TextLimits.check(Maximum.SET_BRANCHES, written.size(), query.getStart());
+    Effort.descend(between.size());
+    List<SqlNode> terms = new ArrayList<>(List.of(term(written.get(first))));
     List<SetOperatorContext> operators = new ArrayList<>();
     for (int at = first + 1; at < end; at++) {
-      SetOperatorContext operator = query.setOperator(at - 1);
-      SqlNode next = term(query.queryTerm(at));
+      SetOperatorContext operator = between.get(at - 1);
+      SqlNode next = term(written.get(at));
       if (Tokens.word(operator.word).equals("INTERSECT")) {
         next = combine(operator, terms.remove(terms.size() - 1), next);
       } else {
@@ -108,10 +115,13 @@ final class QueryBuilder {
       }
       terms.add(next);
     }
+    boolean[] asUnionAll = asUnionAll(operators);
+    long steps = between.size() - Booleans.countTrue(asUnionAll);
+    TextLimits.check(Maximum.PLAN_DEPTH, steps, query.getStart());
     List<SqlNode> pending = new ArrayList<>(terms.subList(0, 1));
     for (int at = 0; at < operators.size(); at++) {
       SqlNode next = terms.get(at + 1);
-      if (!isAsUnionAll(operators, at)) {
+      if (!asUnionAll[at]) {
         next = combine(operators.get(at), QueryNodes.unionAll(pending), next);
         pending = new ArrayList<>();
       }
@@ -121,13 +131,16 @@ final class QueryBuilder {
   }
 
   /** In a run of UNIONs, the last that removes duplicates does so for all those before it. */
-  private static boolean isAsUnionAll(List<SetOperatorContext> operators, int at) {
-    Predicate<SetOperatorContext> isUnion = each -> Tokens.word(each.word).equals("UNION");
-    return isUnion.test(operators.get(at))
-        && (operators.get(at).all != null
-            || operators.subList(at + 1, operators.size()).stream()
-                .takeWhile(isUnion)
-                .anyMatch(each -> each.all == null));
+  private static boolean[] asUnionAll(List<SetOperatorContext> operators) {
+    boolean[] asUnionAll = new boolean[operators.size()];
+    boolean removedLater = false;
+    for (int at = operators.size() - 1; at >= 0; at--) {
+      boolean isUnion = Tokens.word(operators.get(at).word).equals("UNION");
+      boolean keepsAll = operators.get(at).all != null;
+      asUnionAll[at] = isUnion && (keepsAll || removedLater);
+      removedLater = isUnion && (removedLater || !keepsAll);
+    }
+    return asUnionAll;
   }
 
   private static SqlNode combine(SetOperatorContext context, SqlNode left, SqlNode right) {

@@ -2,6 +2,7 @@ package dev.coppice.planner.parse;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
+import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.CoppiceParser.ReferenceContext;
@@ -13,6 +14,7 @@ import dev.coppice.planner.tree.QueryNodes;
 import dev.coppice.planner.tree.Special;
 import dev.coppice.planner.tree.SpecialUse;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import java.util.List;
 import java.util.OptionalInt;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -42,6 +44,8 @@ final class SelectBuilder {
 
   SqlNode select(SelectContext context) {
     SqlParserPos position = Tokens.position(context);
+    TextLimits.check(Maximum.COLUMNS, context.selectItem().size(), context.getStart());
+    Effort.add(1, 0);
     List<SqlNode> items = context.selectItem().stream().map(this::selectItem).toList();
     SqlNode tables =
         context.connectBy == null ? from.tables(context.joinedTable()) : from.levels(context);

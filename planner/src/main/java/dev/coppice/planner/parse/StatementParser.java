@@ -5,20 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Names;
-import java.util.List;
 import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
-import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.RecognitionException;
-import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 
 /** Parses one statement. */
 public final class StatementParser {
-  /** How deeply parentheses and expressions may nest, so that every later pass fits its stack. */
-  static final int MAX_DEPTH = 200;
 
   private StatementParser() {}
 
@@ -29,7 +24,7 @@ public final class StatementParser {
 
   /** Parses a statement, whose unqualified names are in the given schema. */
   public static ParsedStatement parse(String sql, String schema) {
-    CommonTokenStream tokens = tokensOf(sql);
+    CommonTokenStream tokens = TextLimits.tokensOf(sql);
     StatementText text = new StatementText(sql, schema, tokens.getTokens());
     Statement statement =
         new StatementBuilder(text)
@@ -39,7 +34,7 @@ public final class StatementParser {
 
   /** Parses the text of a view. */
   public static ParsedQuery parseQuery(String sql, String schema) {
-    CommonTokenStream tokens = tokensOf(sql);
+    CommonTokenStream tokens = TextLimits.tokensOf(sql);
     return new ParsedQuery(
         new StatementText(sql, schema, tokens.getTokens()),
         parseTree(tokens, CoppiceParser::singleQuery).query());
@@ -47,33 +42,14 @@ public final class StatementParser {
 
   /** Parses the text of a default or a check. */
   public static ParsedQuery parseExpression(String sql, String schema) {
-    CommonTokenStream tokens = tokensOf(sql);
+    CommonTokenStream tokens = TextLimits.tokensOf(sql);
     return new ParsedQuery(
         new StatementText(sql, schema, tokens.getTokens()),
         parseTree(tokens, CoppiceParser::singleExpression).expression());
   }
 
   static CoppiceParser.ExpressionContext expressionTree(String sql) {
-    return parseTree(tokensOf(sql), CoppiceParser::singleExpression).expression();
-  }
-
-  private static CommonTokenStream tokensOf(String sql) {
-    CommonTokenStream tokens = new CommonTokenStream(new CoppiceLexer(CharStreams.fromString(sql)));
-    tokens.fill();
-    checkNesting(tokens.getTokens());
-    return tokens;
-  }
-
-  private static void checkNesting(List<Token> tokens) {
-    int depth = 0;
-    for (Token token : tokens) {
-      String literal = CoppiceLexer.VOCABULARY.getLiteralName(token.getType());
-      if ("'('".equals(literal) && ++depth > MAX_DEPTH) {
-        throw SyntaxErrors.tooDeep(token);
-      } else if ("')'".equals(literal)) {
-        depth--;
-      }
-    }
+    return parseTree(TextLimits.tokensOf(sql), CoppiceParser::singleExpression).expression();
   }
 
   /**
@@ -95,7 +71,8 @@ public final class StatementParser {
   private static <T> T parseTree(
       CommonTokenStream tokens, Function<CoppiceParser, T> rule, PredictionMode mode) {
     tokens.seek(0);
-    CoppiceParser parser = new CoppiceParser(tokens);
+    CoppiceParser parser = TextLimits.parserOf(tokens);
+    parser.setTrimParseTree(true);
     parser.removeErrorListeners();
     parser.setErrorHandler(new BailErrorStrategy());
     parser.getInterpreter().setPredictionMode(mode);

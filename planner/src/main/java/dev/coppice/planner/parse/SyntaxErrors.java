@@ -21,14 +21,6 @@ final class SyntaxErrors {
     return error(token, ErrorCode.UNSUPPORTED, feature + " is not supported");
   }
 
-  static CoppiceException tooDeep(Token token) {
-    return error(
-        token,
-        ErrorCode.LIMIT_EXCEEDED,
-        "the statement nests more than %s levels deep; simplify it"
-            .formatted(StatementParser.MAX_DEPTH));
-  }
-
   static CoppiceException error(Token token, ErrorCode code, String message) {
     return Positions.error(Tokens.position(token), code, message);
   }

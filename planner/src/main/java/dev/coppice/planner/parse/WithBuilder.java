@@ -13,6 +13,7 @@ import dev.coppice.planner.tree.Nodes;
 import dev.coppice.planner.tree.Source;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -60,6 +61,7 @@ final class WithBuilder {
           SqlNodeList correlated = new SqlNodeList(Tokens.position(with));
           for (WithItemContext item : with.withItem()) {
             String name = Tokens.name(item.name());
+            TextLimits.checkDepth(Maximum.WITH_QUERIES, nodes.countWithQuery(), item.getStart());
             if (!own.add(name)) {
               throw SyntaxErrors.error(
                   item.getStart(), ErrorCode.NAME_TAKEN, "WITH names %s twice".formatted(name));

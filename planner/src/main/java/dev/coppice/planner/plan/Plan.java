@@ -1,7 +1,10 @@
 package dev.coppice.planner.plan;
 
+import dev.coppice.planner.effort.Effort;
+import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -42,8 +45,40 @@ public sealed interface Plan
     return this;
   }
 
+  /** What the step itself evaluates. */
+  default List<Expression> ownExpressions() {
+    if (this instanceof Filter filter) {
+      return List.of(filter.condition());
+    } else if (this instanceof Project project) {
+      return project.expressions();
+    } else if (this instanceof Limit limit) {
+      return limit.count() == null
+          ? List.of(limit.offset())
+          : List.of(limit.offset(), limit.count());
+    } else if (this instanceof Series series) {
+      return List.of(series.first(), series.last(), series.step());
+    } else if (this instanceof SystemScan scan) {
+      return scan.arguments();
+    }
+    List<Expression> all = new ArrayList<>();
+    if (this instanceof Join join) {
+      all.add(join.residual());
+      join.keys().forEach(key -> Collections.addAll(all, key.left(), key.right()));
+    } else if (this instanceof Scan scan) {
+      for (Restriction restriction : scan.restrictions()) {
+        if (restriction instanceof Restriction.ByCondition each) {
+          all.add(each.condition());
+        }
+      }
+    } else if (this instanceof ValueRows values) {
+      values.rows().forEach(all::addAll);
+    }
+    return all;
+  }
+
   /** This step and all those below it. */
   default Stream<Plan> flatten() {
+    Effort.tick();
     List<Plan> steps = new ArrayList<>();
     addSteps(this, steps);
     return steps.stream();

@@ -1,11 +1,11 @@
 package dev.coppice.planner.tree;
 
+import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.typing.Form;
 import dev.coppice.planner.typing.Typing;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +20,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the nodes of one statement's tree, and keeps what they stand for. */
 public final class Nodes {
@@ -30,6 +31,8 @@ public final class Nodes {
   private final Map<List<Object>, SqlOperator> specials = new HashMap<>();
   private final Map<String, Source> sources = new HashMap<>();
   private final List<RowCount> rowCounts = new ArrayList<>();
+
+  private int withQueries;
 
   public Nodes(Typing typing, Definitions definitions) {
     this.typing = typing;
@@ -122,13 +125,24 @@ public final class Nodes {
 
   /** A name of its own for this mention of a source. */
   public SqlIdentifier source(Source source, SqlParserPos position) {
+    // A step above each source may lie within that above the last, as with scalar subqueries.
+    Effort.descend(sources.size() / 4);
     String name = "source " + sources.size();
     sources.put(name, source);
     return new SqlIdentifier(name, position);
   }
 
-  public Map<String, Source> sources() {
-    return Collections.unmodifiableMap(sources);
+  public @Nullable Source sourceNamed(String name) {
+    return sources.get(name);
+  }
+
+  /** Notes one more query that a WITH names, and returns how many there are. */
+  public int countWithQuery() {
+    return ++withQueries;
+  }
+
+  public int withQueries() {
+    return withQueries;
   }
 
   public ConstantOperator operatorOf(Expression constant) {

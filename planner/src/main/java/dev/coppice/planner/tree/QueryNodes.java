@@ -5,6 +5,7 @@ import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.typing.Typing;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -133,6 +134,7 @@ public final class QueryNodes {
   /** VALUES, with the columns COLUMN1, COLUMN2 and so on. */
   public static SqlNode values(List<SqlNodeList> rows, Nodes nodes) {
     int width = rows.get(0).size();
+    Maximum.COLUMNS.check(width);
     for (SqlNodeList row : rows) {
       if (row.size() != width) {
         throw Positions.error(
@@ -144,6 +146,7 @@ public final class QueryNodes {
     SqlParserPos position = rows.get(0).getParserPosition();
     Optional<List<List<Expression>>> constants = constantRows(rows);
     if (constants.isEmpty()) {
+      Maximum.SET_BRANCHES.check(rows.size());
       return unionAll(rows.stream().map(QueryNodes::selectRow).toList());
     }
     Source source = Positions.at(position, () -> sourceOf(constants.get(), nodes.typing()));

@@ -1,23 +1,30 @@
 package dev.coppice.planner.typing;
 
 import com.google.common.collect.Lists;
+import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Let;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.DataType;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A way of combining operands in SQL. Equal forms mean the same. */
 public sealed interface Form {
@@ -46,12 +53,32 @@ public sealed interface Form {
 
   /** Whether a row of so many values compares true with any of the rows after it. */
   record CompareRows(Comparison.Operator operator, int width) implements Form {
+    private static final Set<Comparison.Operator> EQUALITIES =
+        Set.of(
+            Comparison.Operator.EQUAL,
+            Comparison.Operator.NOT_DISTINCT,
+            Comparison.Operator.NOT_EQUAL);
+
     @Override
     public Expression apply(Typing typing, List<Expression> operands) {
       if (operands.size() == 2) {
         return typing.compare(operator, operands.get(0), operands.get(1));
       }
+      if (width == 1) {
+        return Repeats.of(operands.get(0), value -> withAny(typing, List.of(value), operands));
+      }
       List<Expression> row = operands.subList(0, width);
+      // An order takes a level for each value, and repeats all but the last.
+      if (!EQUALITIES.contains(operator)) {
+        Maximum.EXPRESSION_DEPTH.check(2L * width);
+        Effort.descend(width);
+      }
+      Expression test = withAny(typing, row, operands);
+      Maximum.PLAN_PARTS.check(Repeats.sizeOf(test, Maximum.PLAN_PARTS.value()));
+      return test;
+    }
+
+    private Expression withAny(Typing typing, List<Expression> row, List<Expression> operands) {
       return Logical.or(
           Lists.partition(operands.subList(width, operands.size()), width).stream()
               .map(other -> compare(typing, row, other))
@@ -59,22 +86,25 @@ public sealed interface Form {
     }
 
     private Expression compare(Typing typing, List<Expression> row, List<Expression> other) {
-      Comparison first = typing.compare(operator, row.get(0), other.get(0));
-      if (row.size() == 1) {
-        return first;
-      }
-      Expression rest = compare(typing, row.subList(1, row.size()), other.subList(1, row.size()));
+      List<Comparison> pairs =
+          IntStream.range(0, width)
+              .mapToObj(at -> typing.compare(operator, row.get(at), other.get(at)))
+              .toList();
       return switch (operator) {
-        case EQUAL, NOT_DISTINCT -> Logical.and(List.of(first, rest));
-        case NOT_EQUAL -> Logical.or(List.of(first, rest));
-        case LESS, LESS_OR_EQUAL -> decided(Comparison.Operator.LESS, first, rest);
-        case GREATER, GREATER_OR_EQUAL -> decided(Comparison.Operator.GREATER, first, rest);
+        case EQUAL, NOT_DISTINCT -> Logical.and(List.copyOf(pairs));
+        case NOT_EQUAL -> Logical.or(List.copyOf(pairs));
+        case LESS, LESS_OR_EQUAL -> decided(Comparison.Operator.LESS, pairs);
+        case GREATER, GREATER_OR_EQUAL -> decided(Comparison.Operator.GREATER, pairs);
       };
     }
 
     /** The first values decide, unless they are equal. */
-    private static Expression decided(
-        Comparison.Operator strict, Comparison first, Expression rest) {
+    private static Expression decided(Comparison.Operator strict, List<Comparison> pairs) {
+      Comparison first = pairs.get(0);
+      if (pairs.size() == 1) {
+        return first;
+      }
+      Expression rest = decided(strict, pairs.subList(1, pairs.size()));
       Expression tie = new Comparison(Comparison.Operator.EQUAL, first.left(), first.right());
       return Logical.or(
           List.of(
@@ -143,6 +173,23 @@ public sealed interface Form {
     @Override
     public Expression apply(Typing typing, List<Expression> operands) {
       Expression first = operands.get(0);
+      boolean repeatsFirst =
+          switch (this) {
+            case BETWEEN, SIMPLE_CASE, DECODE, NULLIF -> true;
+            case IN_LIST -> !operands.stream().skip(1).allMatch(Expression::isConstant);
+            default -> false;
+          };
+      return repeatsFirst && Repeats.isLarge(first)
+          ? Repeats.of(
+              first,
+              value ->
+                  spelledOut(
+                      typing, Stream.concat(Stream.of(value), operands.stream().skip(1)).toList()))
+          : spelledOut(typing, operands);
+    }
+
+    private Expression spelledOut(Typing typing, List<Expression> operands) {
+      Expression first = operands.get(0);
       return switch (this) {
         case CONDITION -> typing.condition(first);
         case AND -> Logical.and(operands.stream().map(typing::condition).toList());
@@ -177,11 +224,17 @@ public sealed interface Form {
                 new Comparison(
                     Comparison.Operator.NOT_DISTINCT, typing.condition(first), Literal.TRUE));
         case ELAPSED -> elapsed(typing, operands);
-        case INTERPOLATE -> {
-          Expression span = typing.call("-", List.of(operands.get(2), operands.get(1)));
-          yield typing.call("+", List.of(operands.get(1), typing.call("*", List.of(span, first))));
+        case INTERPOLATE ->
+            Repeats.of(
+                operands.get(1),
+                low -> {
+                  Expression span = typing.call("-", List.of(operands.get(2), low));
+                  return typing.call("+", List.of(low, typing.call("*", List.of(span, first))));
+                });
+        case COALESCE -> {
+          Typing.Mixed mixed = typing.mix(operands);
+          yield coalesce(mixed.operands(), mixed.type());
         }
-        case COALESCE -> coalesce(typing.mix(operands));
         case NULLIF -> {
           Expression equal = typing.compare(Comparison.Operator.EQUAL, first, operands.get(1));
           yield new Case(List.of(new Case.When(equal, Literal.of(null))), first, first.type());
@@ -221,14 +274,25 @@ public sealed interface Form {
       return new Case(branches, mixed.operands().get(count), mixed.type());
     }
 
-    private static Expression coalesce(Typing.Mixed mixed) {
-      int last = mixed.operands().size() - 1;
-      List<Case.When> branches =
-          mixed.operands().subList(0, last).stream()
-              .map(each -> new Case.When(new Not(new IsNull(each)), each))
-              .toList();
-      Expression otherwise = mixed.operands().get(last);
-      return branches.isEmpty() ? otherwise : new Case(branches, otherwise, mixed.type());
+    private static Expression coalesce(List<Expression> values, DataType type) {
+      Deque<Case.When> branches = new ArrayDeque<>();
+      Expression otherwise = values.get(values.size() - 1);
+      for (int at = values.size() - 2; at >= 0; at--) {
+        Expression value = values.get(at);
+        if (Repeats.isLarge(value)) {
+          Let.Value held = new Let.Value(value.type());
+          branches.push(unlessNull(held));
+          otherwise = new Let(value, new Case(List.copyOf(branches), otherwise, type));
+          branches.clear();
+        } else {
+          branches.push(unlessNull(value));
+        }
+      }
+      return branches.isEmpty() ? otherwise : new Case(List.copyOf(branches), otherwise, type);
+    }
+
+    private static Case.When unlessNull(Expression value) {
+      return new Case.When(new Not(new IsNull(value)), value);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.coppice.planner.typing;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.type.Values;
@@ -80,6 +81,7 @@ public final class Intervals {
 
   /** In months or microseconds. */
   private static BigDecimal amountOf(String text, List<Unit> units) {
+    Maximum.NUMBER_LENGTH.check(text.strip().length());
     Unit finest = units.get(units.size() - 1);
     Matcher matcher = FIELDS.matcher(text.strip());
     String[] fields = matcher.matches() ? matcher.group(2).split("[-: ]", -1) : new String[0];

@@ -7,6 +7,7 @@ import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.type.Values;
@@ -32,6 +33,7 @@ public final class Literals {
   }
 
   static Literal exactNumber(String spelling) {
+    Maximum.NUMBER_LENGTH.check(spelling.strip().length());
     BigDecimal value;
     try {
       value = new BigDecimal(spelling.strip());

@@ -5,6 +5,7 @@ import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Let;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.Variable;
@@ -201,7 +202,9 @@ public final class Typing {
     List<Expression> sources =
         value instanceof Variable ? origins.getOrDefault(value, List.of()) : value.operands();
     List<Expression> times =
-        sources.stream().filter(each -> each.type().kind() == Kind.TIMESTAMP).toList();
+        sources.stream()
+            .filter(each -> each.type().kind() == Kind.TIMESTAMP && !(each instanceof Let.Value))
+            .toList();
     return !times.isEmpty() && times.stream().allMatch(each -> isClock(each, origins));
   }
 

@@ -9,6 +9,7 @@ public final class CoppiceException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   private final ErrorCode code;
+  private final @Nullable Maximum passed;
 
   public CoppiceException(ErrorCode code, String message) {
     this(code, message, null);
@@ -17,6 +18,18 @@ public final class CoppiceException extends RuntimeException {
   public CoppiceException(ErrorCode code, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.code = code;
+    this.passed = null;
+  }
+
+  CoppiceException(Maximum passed, String message) {
+    super(message);
+    this.code = ErrorCode.LIMIT_EXCEEDED;
+    this.passed = passed;
+  }
+
+  /** Whether this limit itself threw it. */
+  public boolean isPast(Maximum maximum) {
+    return passed == maximum;
   }
 
   public ErrorCode code() {

@@ -1,8 +1,10 @@
 package dev.coppice.storage.type;
 
+import dev.coppice.storage.error.Maximum;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -62,6 +64,15 @@ public final class Values {
       return DataType.TIME_INTERVAL;
     }
     throw new IllegalArgumentException("not a SQL value: " + value.getClass());
+  }
+
+  /** A text from outside, if it is not too long to be a value. */
+  public static String checkedText(String text) {
+    if (text.length() > Maximum.TEXT_BYTES.value() / 3) {
+      Maximum.TEXT_BYTES.check(text.length());
+      Maximum.TEXT_BYTES.check(text.getBytes(StandardCharsets.UTF_8).length);
+    }
+    return text;
   }
 
   /** The value that is this many units of a discrete type. */

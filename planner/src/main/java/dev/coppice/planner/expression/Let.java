@@ -1,0 +1,43 @@
+package dev.coppice.planner.expression;
+
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+
+/**
+ * Computes a value once for a body that needs it several times. Forms such as NULLIF repeat an
+ * operand, so without this each level of their nesting would double the expression.
+ */
+public record Let(Expression value, Expression body) implements Expression {
+  /** The value of the nearest {@link Let} whose body this is in. */
+  public record Value(DataType type) implements Expression {}
+
+  @Override
+  public DataType type() {
+    return body.type();
+  }
+
+  @Override
+  public List<Expression> operands() {
+    return List.of(value, body);
+  }
+
+  @Override
+  public Expression withOperands(List<Expression> operands) {
+    return new Let(operands.get(0), operands.get(1));
+  }
+
+  /** The body, reading the value from a variable. */
+  public Expression bodyOver(Variable variable) {
+    return replaced(body, variable);
+  }
+
+  private static Expression replaced(Expression node, Variable variable) {
+    if (node instanceof Let inner) {
+      return new Let(replaced(inner.value, variable), inner.body);
+    }
+    return node instanceof Value
+        ? variable
+        : node.withOperands(
+            node.operands().stream().map(each -> replaced(each, variable)).toList());
+  }
+}

@@ -1,0 +1,89 @@
+package dev.coppice.planner.parse;
+
+import dev.coppice.planner.effort.Effort;
+import dev.coppice.planner.tree.Positions;
+import dev.coppice.storage.error.Maximum;
+import java.util.List;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.TokenStream;
+
+/** Holds a statement's text to the limits, before the parser has spent anything on it. */
+final class TextLimits {
+  private static final int OPEN = typeOf("'('");
+  private static final int CLOSE = typeOf("')'");
+
+  private TextLimits() {}
+
+  private static int typeOf(String literal) {
+    return new CoppiceLexer(CharStreams.fromString("")).getTokenType(literal);
+  }
+
+  static CommonTokenStream tokensOf(String sql) {
+    Maximum.STATEMENT_LENGTH.check(sql.length());
+    CommonTokenStream tokens =
+        new CommonTokenStream(
+            new CoppiceLexer(CharStreams.fromString(sql)) {
+              private int count;
+
+              @Override
+              public Token emit() {
+                Maximum.TOKENS.check(++count);
+                return super.emit();
+              }
+            });
+    tokens.fill();
+    check(tokens.getTokens());
+    return tokens;
+  }
+
+  private static void check(List<Token> tokens) {
+    int depth = 0;
+    for (Token token : tokens) {
+      int length = token.getStopIndex() - token.getStartIndex() + 1;
+      switch (token.getType()) {
+        case CoppiceLexer.WORD, CoppiceLexer.PARAMETER -> check(Maximum.NAME_LENGTH, length, token);
+        case CoppiceLexer.QUOTED_NAME -> check(Maximum.NAME_LENGTH, length - 2, token);
+        case CoppiceLexer.INTEGER, CoppiceLexer.DECIMAL ->
+            check(Maximum.NUMBER_LENGTH, length, token);
+        default -> {
+          depth += token.getType() == OPEN ? 1 : token.getType() == CLOSE ? -1 : 0;
+          checkDepth(Maximum.PARENTHESES, depth, token);
+        }
+      }
+    }
+  }
+
+  static void check(Maximum maximum, long amount, Token token) {
+    if (amount > maximum.value()) {
+      throw Positions.placed(Tokens.position(token), maximum.exceeded());
+    }
+  }
+
+  /** For a limit on something that later passes recurse through. */
+  static void checkDepth(Maximum maximum, int levels, Token token) {
+    check(maximum, levels, token);
+    Effort.descend(levels);
+  }
+
+  /** A parser that stops where CASE or signs, which need no parentheses, nest too deeply. */
+  static CoppiceParser parserOf(TokenStream tokens) {
+    return new CoppiceParser(tokens) {
+      private int depth;
+
+      @Override
+      public void enterRecursionRule(ParserRuleContext rule, int state, int index, int precedence) {
+        super.enterRecursionRule(rule, state, index, precedence);
+        checkDepth(Maximum.EXPRESSION_DEPTH, ++depth, rule.getStart());
+      }
+
+      @Override
+      public void unrollRecursionContexts(ParserRuleContext parent) {
+        depth--;
+        super.unrollRecursionContexts(parent);
+      }
+    };
+  }
+}
