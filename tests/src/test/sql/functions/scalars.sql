@@ -31,7 +31,7 @@ SELECT INITCAP(s), TRANSLATE(s, 'ash, ', 'AZ'), SOUNDEX('Ashcraft'), SOUNDEX('�
 --| Hazel, Ash, Ölbaum, Ash | AzelAZölbAumAZ | A261 | '' | NULL | 2
 
 SELECT REPEAT(s, 1000000) FROM t;
---> error 22023: 1000000
+--> error 54000: more than 4,000,000 bytes
 SELECT CHR(55296);
 --> error 22023: 55296
 
@@ -55,7 +55,7 @@ SELECT REGEXP_LIKE(REPEAT('a', 50), '^(a?){1000}$');
 SELECT REGEXP_LIKE(s, '(a)\1') FROM t;
 --> error 2201B: back references
 SELECT REGEXP_LIKE(s, '((a{999}){999}){999}') FROM t;
---> error 2201B: repeats
+--> error 54000: regular expression & 5,000
 SELECT REGEXP_LIKE(s, 'a', 'g') FROM t;
 --> error 22023: flags
 

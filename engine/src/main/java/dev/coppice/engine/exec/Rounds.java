@@ -44,8 +44,8 @@ final class Rounds {
       Batch fresh = recursion.distinct() ? unseen(round, seen) : round;
       pending.add(fresh);
       pendingBytes += fresh.bytes();
-      // Twice, as the arrays of text may be half empty.
-      kept.grow(2 * fresh.bytes());
+      // Arrays of text may be half empty, and that of the rows seen is copied when it grows.
+      kept.grow((recursion.distinct() ? 4 : 2) * fresh.bytes());
       rowCount += fresh.size();
       boolean isLast = fresh.size() == 0 || rowCount >= rowsNeeded;
       if (isLast || pendingBytes >= PIECE_BYTES) {

@@ -18,11 +18,15 @@ public final class RegularExpression {
   /** A search that cannot take more steps than this is not worth watching. */
   private static final int FEW_STEPS = 1 << 20;
 
-  /** An escape, a bracketed class, a counted repeat or any other character. */
+  /**
+   * Quoted text, flags, an escape, a class that may be unclosed, a counted repeat or a character.
+   */
   private static final Pattern TOKEN =
       Pattern.compile(
-          "\\\\[pPx]\\{\\w*\\}|\\\\.|\\[\\^?\\]?(?:\\[:\\w+:\\]|\\\\.|[^\\]])*\\]|\\{(?:\\d*,)?(\\d{1,4}),?\\}|.",
+          "\\\\Q.*?(?:\\\\E|$)|\\(\\?[a-zA-Z-]*\\)|\\\\[pPx]\\{\\w*\\}|\\\\.|\\[\\^?\\]?(?:\\[:\\^?\\w+:\\]|\\\\.|[^\\]])*(?:\\]|$)|\\{(?:\\d*,)?(\\d{1,4}),?\\}|.",
           Pattern.DOTALL);
+
+  private static final Pattern INLINE_IGNORE_CASE = Pattern.compile("\\(\\?[a-zA-Z]*i");
 
   /** RE2's own POSIX classes know only ASCII. */
   private static final Map<String, String> UNICODE_CLASSES =
@@ -49,11 +53,14 @@ public final class RegularExpression {
     this.source = source;
     this.stopCheck = stopCheck;
     try {
-      pattern = Pattern.compile(translated(flags.contains("x")), options(flags));
+      int options = options(flags);
+      boolean ignoresCase =
+          (options & Pattern.CASE_INSENSITIVE) != 0 || INLINE_IGNORE_CASE.matcher(source).find();
+      pattern = Pattern.compile(translated(flags.contains("x"), ignoresCase), options);
     } catch (PatternSyntaxException e) {
       throw invalid(
           "is not understood at "
-              + Values.toSql(e.getPattern())
+              + Utf8.of(e.getPattern()).quoted()
               + "; brackets must pair, and back references and look-around are not supported");
     }
   }
@@ -77,14 +84,24 @@ public final class RegularExpression {
     return options;
   }
 
-  private String translated(boolean dropsBlanks) {
+  private String translated(boolean dropsBlanks, boolean ignoresCase) {
     StringBuilder out = new StringBuilder();
     Deque<Long> sizeAtOpening = new ArrayDeque<>();
 
     long lastSize = 0;
     for (Matcher tokens = TOKEN.matcher(source); tokens.find(); ) {
       String token = tokens.group();
-      if (tokens.group(1) != null) {
+      if (ignoresCase && CaseFolding.neverEnds(token)) {
+        throw invalid(
+            "cannot ignore the case of the letters U+1C80 to U+1C88; leave them out of it and of its ranges, or match LOWER(text) without the flag i");
+      }
+      if (dropsBlanks && token.isBlank()) {
+        continue;
+      } else if (token.startsWith("(?") || token.startsWith("\\Q")) {
+        // These may stand for nothing, and a repeat then goes to what is before them.
+        size += token.length();
+        lastSize = Math.max(1, lastSize);
+      } else if (tokens.group(1) != null) {
         long copies = lastSize * Math.max(0, Long.parseLong(tokens.group(1)) - 1);
         size += copies;
         lastSize += copies;
@@ -100,7 +117,7 @@ public final class RegularExpression {
         token =
             token.equals(posix.getKey()) ? token : token.replace(posix.getKey(), posix.getValue());
       }
-      out.append(dropsBlanks && token.isBlank() ? "" : token);
+      out.append(token);
     }
     return out.toString();
   }

@@ -19,7 +19,7 @@ import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.PartitioningDefinition;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.partition.Level;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.partition.Method;
 import java.math.BigInteger;
 import java.util.Collections;
@@ -76,11 +76,13 @@ final class PartitionBuilder {
 
   private static List<PartitionDefinition> counted(TerminalNode count) {
     BigInteger number = new BigInteger(count.getText());
-    if (number.signum() == 0 || number.compareTo(BigInteger.valueOf(Level.MAX_PARTITIONS)) > 0) {
+    if (number.signum() == 0
+        || number.compareTo(BigInteger.valueOf(Maximum.PARTITIONS.value())) > 0) {
       throw SyntaxErrors.error(
           count.getSymbol(),
           ErrorCode.TOO_MANY_PARTITIONS,
-          "%s is no number of partitions; give 1 to %s".formatted(number, Level.MAX_PARTITIONS));
+          "%s is no number of partitions; give 1 to %s"
+              .formatted(number, Maximum.PARTITIONS.value()));
     }
     return Collections.nCopies(
         number.intValue(), new PartitionDefinition(null, BoundDefinition.NONE, List.of()));

@@ -58,7 +58,7 @@ class BinderTest {
           SELECT -k AS k FROM f ORDER BY k + 1 DESC => Sort[#5 DESC NULLS FIRST](Project[-(K0), +(K0, 1)](F))
           SELECT SUM(v) AS v FROM f GROUP BY s ORDER BY SUM(v) => Sort[#4](Group[S2][SUM[V1]](F))
           SELECT * FROM (SELECT k FROM f LIMIT 3) WHERE k > 1 => Filter[K0 > 1](Limit[0, 3](F))
-          WITH f AS (SELECT k FROM f PARTITION (p1)) SELECT * FROM f, f g => With(Project[K7](F:P1), INNER[TRUE](SharedScan, SharedScan))
+          WITH f AS (SELECT k FROM f PARTITION (p1)) SELECT * FROM f, f g => With(Project[K0](F:P1), INNER[TRUE](SharedScan, SharedScan))
           SELECT RANK() OVER (ORDER BY k), SUM(v) OVER (ORDER BY k), COUNT(*) OVER () FROM f => Window(Window(F))
           SELECT k FROM f UNION SELECT year FROM date => Group[K6][](Union(F, DATE))
           SELECT n FROM generate_series(9, 1, -2) AS g(n) => Series[9, 1, -2]

@@ -37,7 +37,7 @@ public enum Maximum {
       "store what it repeats as a table"),
 
   // Tables
-  PARTITIONS((1 << 20) - 1, "a table has more than %s partitions", "make them wider"),
+  PARTITIONS(100_000, "a table has more than %s partitions or subpartitions", "make them wider"),
 
   // Values
   TEXT_BYTES(4_000_000, "a text has more than %s bytes", "keep it in pieces"),

@@ -1,6 +1,5 @@
 package dev.coppice.storage.partition;
 
-import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.set.Overlap;
 import dev.coppice.storage.set.Range;
 import dev.coppice.storage.vector.Vector;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * for each key. A level is immutable and thread-safe.
  */
 public abstract sealed class Level permits RangeLevel, ListLevel, HashLevel {
-  public static final int MAX_PARTITIONS = Maximum.PARTITIONS.value();
+  public static final int MAX_PARTITIONS = (1 << 20) - 1;
 
   /** The position of a key that no partition takes. */
   public static final int NONE = -1;

@@ -9,7 +9,7 @@ import dev.coppice.bench.suite.Suite;
 import dev.coppice.bench.tpc.TpcdsSuite;
 import dev.coppice.bench.tpc.TpchSuite;
 import dev.coppice.engine.expression.BuiltinFunctions;
-import dev.coppice.tests.script.Step;
+import dev.coppice.tests.script.Scripts;
 import dev.coppice.tests.support.Jdbc;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -61,8 +61,7 @@ class FuzzTest {
   void mutantsOfTheScripts() throws IOException, SQLException {
     try (Stream<Path> paths = Files.walk(Path.of("src/test/sql"))) {
       for (Path script : paths.filter(Files::isRegularFile).sorted().toList()) {
-        List<String> statements =
-            Step.parse(Files.readAllLines(script)).stream().map(Step::sql).toList();
+        List<String> statements = Scripts.statementsOf(script);
         Mutator mutator = new Mutator(random, statements, FUNCTIONS);
         Path database = Files.createTempDirectory(directory, "db");
         try (Connection original = open(database);

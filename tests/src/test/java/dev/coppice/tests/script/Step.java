@@ -26,11 +26,11 @@ import java.util.regex.Pattern;
  *
  * @param line where the statement starts, from 1
  */
-public record Step(int line, String sql, List<String> rows, List<String> directives) {
+record Step(int line, String sql, List<String> rows, List<String> directives) {
   private static final Pattern DIRECTIVE =
       Pattern.compile("no rows|once|unbound|restart|(count|error|plan|never|explains|reads) .+");
 
-  public static List<Step> parse(List<String> lines) {
+  static List<Step> parse(List<String> lines) {
     List<Step> steps = new ArrayList<>();
     List<String> sql = new ArrayList<>();
     for (int i = 0; i < lines.size(); i++) {
