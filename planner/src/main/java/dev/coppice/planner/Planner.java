@@ -40,7 +40,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses and plans the statements of one database, and remembers its plans. Thread-safe. */
 public final class Planner {
-  private static final Runnable NEVER_STOPS = () -> {};
 
   private final FunctionLibrary functions;
   private final SystemTables systemTables;
@@ -72,29 +71,18 @@ public final class Planner {
     return parsed;
   }
 
-  /** The same as the next, for planning that nothing can cancel. */
-  public PlannedQuery plan(
-      Statement.RowSource source,
-      Snapshot snapshot,
-      PlanOptions options,
-      @Nullable List<DataType> parameterTypes) {
-    return plan(source, snapshot, options, parameterTypes, NEVER_STOPS);
-  }
-
   /**
    * Plans a query, or the rows of an INSERT: all the table's columns in order, cast to their types.
    *
    * @param options the session's; the statement's hints are laid over them
    * @param parameterTypes the types of the bound values, {@link DataType#NULL} for a null; or null
    *     when nothing is bound and the plan is only to be described
-   * @param stopCheck throws if the statement should stop; another thread may call it
    */
   public PlannedQuery plan(
       Statement.RowSource source,
       Snapshot snapshot,
       PlanOptions options,
-      @Nullable List<DataType> parameterTypes,
-      Runnable stopCheck) {
+      @Nullable List<DataType> parameterTypes) {
     PlanCache.Key key =
         new PlanCache.Key(
             source.query().statementText(),
@@ -104,7 +92,7 @@ public final class Planner {
     PlannedQuery planned =
         cache
             .findPlan(key, snapshot)
-            .orElseGet(() -> guarded(stopCheck, () -> planAnew(source, snapshot, key)));
+            .orElseGet(() -> guarded(() -> planAnew(source, snapshot, key)));
     Stacks.requireRoomFor(planned.size().depth());
     return planned;
   }
@@ -162,14 +150,10 @@ public final class Planner {
     return guarded(() -> rules.rowOf(table, given, snapshot));
   }
 
-  private static <T> T guarded(Supplier<T> step) {
-    return guarded(NEVER_STOPS, step);
-  }
-
   /** Lets no failure out but our own. Calcite reports its faults as assertion errors too. */
-  private static <T> T guarded(Runnable stopCheck, Supplier<T> step) {
+  private static <T> T guarded(Supplier<T> step) {
     try {
-      return Effort.spend(stopCheck, step);
+      return Effort.spend(step);
     } catch (RuntimeException | AssertionError | StackOverflowError failure) {
       for (Throwable cause : Throwables.getCausalChain(failure)) {
         if (cause instanceof CoppiceException ours) {

@@ -22,30 +22,21 @@ import org.jspecify.annotations.Nullable;
  * @param user the current schema
  * @param shared the first rows, two if there are that many, of the subqueries computed so far, by
  *     id
- * @param stopCheck throws if the statement should stop; for kernels that can take long on one batch
  */
 public record Bindings(
-    List<@Nullable Object> parameters,
-    LocalDateTime now,
-    String user,
-    Map<Integer, Batch> shared,
-    Runnable stopCheck) {
+    List<@Nullable Object> parameters, LocalDateTime now, String user, Map<Integer, Batch> shared) {
   public Bindings(List<@Nullable Object> parameters, LocalDateTime now) {
     this(parameters, now, "MAIN");
   }
 
   public Bindings(List<@Nullable Object> parameters, LocalDateTime now, String user) {
-    this(parameters, now, user, Map.of(), () -> {});
-  }
-
-  public Bindings stoppedBy(Runnable check) {
-    return new Bindings(parameters, now, user, shared, check);
+    this(parameters, now, user, Map.of());
   }
 
   public Bindings withShared(int id, Batch rows) {
     Map<Integer, Batch> more = new HashMap<>(shared);
     more.put(id, rows);
-    return new Bindings(parameters, now, user, more, stopCheck);
+    return new Bindings(parameters, now, user, more);
   }
 
   Evaluator valueOf(SharedValue value) {

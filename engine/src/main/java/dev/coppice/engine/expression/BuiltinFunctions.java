@@ -2,7 +2,6 @@ package dev.coppice.engine.expression;
 
 import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.kernel.Conversion;
-import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
@@ -22,7 +21,7 @@ public final class BuiltinFunctions implements FunctionLibrary {
 
   /** What is folded reads neither binds nor the clock. */
   private static final Bindings NOTHING_BOUND =
-      new Bindings(List.of(), LocalDate.EPOCH.atStartOfDay()).stoppedBy(Effort::tick);
+      new Bindings(List.of(), LocalDate.EPOCH.atStartOfDay());
 
   private final Map<String, Nature> natures = Functions.BUILT_IN.natures();
 

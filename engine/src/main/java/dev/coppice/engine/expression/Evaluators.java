@@ -61,13 +61,7 @@ final class Evaluators {
           }
           List<Vector> vectors = HeldTexts.evaluateAll(operands, batch);
           return kernel.apply(
-              new Operands(
-                  vectors,
-                  batch.size(),
-                  type,
-                  bindings.now(),
-                  bindings.user(),
-                  bindings.stopCheck()));
+              new Operands(vectors, batch.size(), type, bindings.now(), bindings.user()));
         });
   }
 

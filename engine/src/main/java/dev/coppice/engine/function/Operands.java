@@ -18,6 +18,7 @@ import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.work.YieldPoint;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -44,17 +45,9 @@ public final class Operands {
   private final DataType type;
   private final LocalDateTime now;
   private final String user;
-  private final Runnable stopCheck;
 
   /** The type is the working type of the result. */
-  public Operands(
-      List<Vector> vectors,
-      int size,
-      DataType type,
-      LocalDateTime now,
-      String user,
-      Runnable stopCheck) {
-    this.stopCheck = stopCheck;
+  public Operands(List<Vector> vectors, int size, DataType type, LocalDateTime now, String user) {
     this.vectors = vectors;
     this.size = size;
     this.type = type;
@@ -80,11 +73,6 @@ public final class Operands {
 
   String user() {
     return user;
-  }
-
-  /** Throws if the statement should stop. */
-  Runnable stopCheck() {
-    return stopCheck;
   }
 
   Vector get(int position) {
@@ -126,7 +114,7 @@ public final class Operands {
   Utf8 text(int position, int row) {
     Utf8 text = Utf8.at((TextVector) get(position), row);
     if (text.byteCount() > LONG_TEXT_BYTES) {
-      stopCheck.run();
+      YieldPoint.pass();
     }
     return text;
   }
@@ -194,7 +182,7 @@ public final class Operands {
   /** The arguments at some positions, in that order. */
   Operands select(int... positions) {
     return new Operands(
-        Arrays.stream(positions).mapToObj(this::get).toList(), size, type, now, user, stopCheck);
+        Arrays.stream(positions).mapToObj(this::get).toList(), size, type, now, user);
   }
 
   /** The same arguments, but that an optional text is empty where it was NULL. */
@@ -206,7 +194,7 @@ public final class Operands {
     TextVector given = (TextVector) get(position);
     TextVector filled = writeText(given.nulls(), (row, out) -> text(position, row).appendTo(out));
     changed.set(position, TextVector.plain(given.type(), filled.entries(), null));
-    return new Operands(changed, size, type, now, user, stopCheck);
+    return new Operands(changed, size, type, now, user);
   }
 
   /** The rows at which any argument is NULL. */

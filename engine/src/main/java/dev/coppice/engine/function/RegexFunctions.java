@@ -59,9 +59,7 @@ final class RegexFunctions {
               0,
               row ->
                   new RegularExpression(
-                      parts.string(0, row),
-                      parts.text(1, row, Utf8.EMPTY).toString(),
-                      in.stopCheck()));
+                      parts.string(0, row), parts.text(1, row, Utf8.EMPTY).toString()));
       return body.apply(in, (start, row) -> patterns.apply(row).in(in.string(0, row), start));
     };
   }

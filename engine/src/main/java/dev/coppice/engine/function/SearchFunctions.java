@@ -69,10 +69,7 @@ final class SearchFunctions {
             1,
             row ->
                 new LikePattern(
-                    in.string(1, row),
-                    in.count() > 2 ? in.string(2, row) : null,
-                    ignoreCase,
-                    in.stopCheck()));
+                    in.string(1, row), in.count() > 2 ? in.string(2, row) : null, ignoreCase));
     // A bad pattern is an error only if some row needs it.
     if (in.isConstantText(1) && in.anyRowWithoutNull()) {
       return in.result(patterns.apply(0).matchAll((TextVector) in.get(0)));

@@ -6,6 +6,7 @@ import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.TextVector;
+import dev.coppice.storage.work.YieldPoint;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +28,7 @@ public final class LikePattern {
 
   private final @Nullable LiteralSequence literals;
   private final boolean ignoreCase;
-  private final Runnable stopCheck;
+
   private long stepsSinceCheck;
 
   /**
@@ -35,9 +36,7 @@ public final class LikePattern {
    *
    * @param escape one character, or null for none
    */
-  public LikePattern(
-      String pattern, @Nullable String escape, boolean ignoreCase, Runnable stopCheck) {
-    this.stopCheck = stopCheck;
+  public LikePattern(String pattern, @Nullable String escape, boolean ignoreCase) {
     this.ignoreCase = ignoreCase;
     if (escape != null && escape.codePointCount(0, escape.length()) != 1) {
       throw new CoppiceException(
@@ -138,7 +137,7 @@ public final class LikePattern {
         Maximum.MATCH_STEPS.check(steps += wasted);
         if ((stepsSinceCheck += wasted) > STEPS_PER_CHECK) {
           stepsSinceCheck = 0;
-          stopCheck.run();
+          YieldPoint.pass();
         }
         token = retryToken;
         retryAt = at = nextCandidate(text, text.advance(retryAt, 1), tokens[token]);

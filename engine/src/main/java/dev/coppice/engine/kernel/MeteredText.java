@@ -1,6 +1,7 @@
 package dev.coppice.engine.kernel;
 
 import dev.coppice.storage.error.Maximum;
+import dev.coppice.storage.work.YieldPoint;
 
 /**
  * A text that counts the work of the matcher which reads it, and stops one that goes on too long.
@@ -10,20 +11,19 @@ final class MeteredText implements CharSequence {
 
   private final String text;
   private final long stepsPerRead;
-  private final Runnable stopCheck;
+
   private long reads;
 
-  MeteredText(String text, long stepsPerRead, Runnable stopCheck) {
+  MeteredText(String text, long stepsPerRead) {
     this.text = text;
     this.stepsPerRead = stepsPerRead;
-    this.stopCheck = stopCheck;
   }
 
   @Override
   public char charAt(int index) {
     if (++reads % READS_PER_CHECK == 0) {
       Maximum.MATCH_STEPS.check(reads * stepsPerRead);
-      stopCheck.run();
+      YieldPoint.pass();
     }
     return text.charAt(index);
   }

@@ -7,6 +7,7 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.Values;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -42,16 +43,15 @@ public final class RegularExpression {
 
   private final String source;
   private final Pattern pattern;
-  private final Runnable stopCheck;
 
   /** The parts when repeats are written out, as RE2 does. It may try each at each character. */
   private long size;
 
-  public RegularExpression(String source, String flags, Runnable stopCheck) {
+  public RegularExpression(String source, String flags) {
     Maximum.REGEX_SIZE.check(source.length());
-    stopCheck.run();
+    YieldPoint.pass();
     this.source = source;
-    this.stopCheck = stopCheck;
+
     try {
       int options = options(flags);
       boolean ignoresCase =
@@ -145,9 +145,8 @@ public final class RegularExpression {
       this.text = text;
       // Each of the searches through one text may read on to its end.
       double mostSteps = (double) text.length() * text.length() * size;
-      stopCheck.run();
-      this.matcher =
-          pattern.matcher(mostSteps > FEW_STEPS ? new MeteredText(text, size, stopCheck) : text);
+      YieldPoint.pass();
+      this.matcher = pattern.matcher(mostSteps > FEW_STEPS ? new MeteredText(text, size) : text);
       this.from = from;
     }
 

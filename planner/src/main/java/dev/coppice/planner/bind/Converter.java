@@ -3,7 +3,6 @@ package dev.coppice.planner.bind;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
-import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.tree.ConstantOperator;
 import dev.coppice.planner.tree.FormOperator;
@@ -14,6 +13,7 @@ import dev.coppice.planner.tree.SpecialUse;
 import dev.coppice.planner.tree.Types;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -88,7 +88,7 @@ final class Converter extends SqlToRelConverter {
 
   @Override
   protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard query) {
-    Effort.tick();
+    YieldPoint.pass();
     if (node instanceof SqlIdentifier name) {
       return outerColumn(name, query);
     } else if (!(node instanceof SqlCall call)) {

@@ -2,7 +2,6 @@ package dev.coppice.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
@@ -16,6 +15,7 @@ import dev.coppice.planner.tree.RowCount;
 import dev.coppice.planner.tree.Source;
 import dev.coppice.planner.tree.Special;
 import dev.coppice.planner.tree.Types;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -54,7 +54,7 @@ final class PlanTranslator {
   }
 
   Relation translate(RelNode node) {
-    Effort.tick();
+    YieldPoint.pass();
     if (node instanceof LogicalTableScan scan) {
       return read(scan.getTable().unwrapOrThrow(Source.class), variables);
     } else if (node instanceof LogicalValues values) {

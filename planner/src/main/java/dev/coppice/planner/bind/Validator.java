@@ -9,6 +9,7 @@ import dev.coppice.planner.tree.Source;
 import dev.coppice.planner.tree.Types;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.Maximum;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -246,7 +247,7 @@ final class Validator extends SqlValidatorImpl {
   /** A subquery has the type of its rows, which the operator around it takes apart. */
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
-    Effort.tick();
+    YieldPoint.pass();
     if (node.getKind() != SqlKind.SCALAR_QUERY) {
       return super.deriveType(scope, node);
     }

@@ -1,6 +1,7 @@
 package dev.coppice.planner.effort;
 
 import dev.coppice.storage.error.Maximum;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,33 +15,27 @@ public final class Effort {
   /** So many levels of any kind fit even a small stack. */
   private static final int SHALLOW = 24;
 
-  private static final int TICKS_PER_CHECK = 32;
-
-  private final Runnable stopCheck;
   private final boolean hasLargeStack;
-  private int ticks;
+
   private long parts;
   private long steps;
 
-  private Effort(Runnable stopCheck, boolean hasLargeStack) {
-    this.stopCheck = stopCheck;
+  private Effort(boolean hasLargeStack) {
     this.hasLargeStack = hasLargeStack;
   }
 
   /**
    * Does some work that has no side effects. If it proves deep, it starts again on a large stack.
-   *
-   * @param stopCheck throws if the statement should stop
    */
-  public static <T> T spend(Runnable stopCheck, Supplier<T> work) {
+  public static <T> T spend(Supplier<T> work) {
     try {
-      return new Effort(stopCheck, /* hasLargeStack= */ false).on(work);
+      return new Effort(/* hasLargeStack= */ false).on(work);
     } catch (RuntimeException | StackOverflowError failure) {
       if (!Stacks.overflowed(failure)) {
         throw failure;
       }
     }
-    return Stacks.onLarge(() -> new Effort(stopCheck, /* hasLargeStack= */ true).on(work));
+    return Stacks.onLarge(() -> new Effort(/* hasLargeStack= */ true).on(work));
   }
 
   private <T> T on(Supplier<T> work) {
@@ -57,21 +52,13 @@ public final class Effort {
     }
   }
 
-  /** Heeds cancel and time-out. Every loop that can run long calls this. */
-  public static void tick() {
-    Effort effort = CURRENT.get();
-    if (effort != null && ++effort.ticks % TICKS_PER_CHECK == 0) {
-      effort.stopCheck.run();
-    }
-  }
-
   /** Counts what has been built or copied, which can double at each level of a short text. */
   public static void add(long steps, long parts) {
     Effort effort = CURRENT.get();
     if (effort != null) {
       Maximum.PLAN_STEPS.check(effort.steps += steps);
       Maximum.PLAN_PARTS.check(effort.parts += parts);
-      tick();
+      YieldPoint.pass();
     }
   }
 

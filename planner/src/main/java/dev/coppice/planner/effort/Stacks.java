@@ -1,11 +1,18 @@
 package dev.coppice.planner.effort;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.work.YieldPoint;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** Room on the stack for deep statements. */
@@ -18,6 +25,8 @@ public final class Stacks {
 
   /** Of {@link #probe}; they take from about 250 KB, when compiled, to twice that. */
   private static final int PROBE_FRAMES = 3000;
+
+  private static final Duration BETWEEN_CHECKS = Duration.ofMillis(5);
 
   private Stacks() {}
 
@@ -32,15 +41,34 @@ public final class Stacks {
   }
 
   static <T> T onLarge(Supplier<T> work) {
-    FutureTask<T> task = new FutureTask<>(work::get);
+    AtomicBoolean abandoned = new AtomicBoolean();
+    FutureTask<T> task =
+        new FutureTask<>(
+            () -> {
+              YieldPoint.superviseBy(
+                  () -> {
+                    if (abandoned.get()) {
+                      throw new CancellationException();
+                    }
+                  });
+              return work.get();
+            });
     Thread thread = new Thread(null, task, "coppice-planner", LARGE_BYTES);
     thread.setDaemon(true);
     thread.start();
     try {
-      return Uninterruptibles.getUninterruptibly(task);
+      while (true) {
+        try {
+          return Uninterruptibles.getUninterruptibly(task, BETWEEN_CHECKS);
+        } catch (TimeoutException stillWorking) {
+          YieldPoint.pass();
+        }
+      }
     } catch (ExecutionException failed) {
-      Throwables.throwIfUnchecked(failed.getCause());
+      Throwables.throwIfUnchecked(requireNonNull(failed.getCause()));
       throw new IllegalStateException(failed);
+    } finally {
+      abandoned.set(true);
     }
   }
 

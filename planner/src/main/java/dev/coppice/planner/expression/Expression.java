@@ -1,7 +1,7 @@
 package dev.coppice.planner.expression;
 
-import dev.coppice.planner.effort.Effort;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -45,7 +45,7 @@ public sealed interface Expression
 
   /** This expression and all those inside it. */
   default Stream<Expression> flatten() {
-    Effort.tick();
+    YieldPoint.pass();
     List<Expression> nodes = new ArrayList<>();
     addNodes(this, nodes);
     return nodes.stream();
@@ -73,7 +73,7 @@ public sealed interface Expression
 
   /** The variables that it reads, in order of first use. With none it is constant for one run. */
   default Set<Variable> variables() {
-    Effort.tick();
+    YieldPoint.pass();
     Set<Variable> variables = new LinkedHashSet<>();
     addVariables(this, variables);
     return variables;
@@ -100,7 +100,7 @@ public sealed interface Expression
     if (operands.isEmpty()) {
       return rewrite.apply(this);
     }
-    Effort.tick();
+    YieldPoint.pass();
     List<Expression> rewritten = new ArrayList<>(operands.size());
     for (Expression operand : operands) {
       rewritten.add(operand.rewrite(rewrite));

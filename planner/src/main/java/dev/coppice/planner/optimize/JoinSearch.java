@@ -2,7 +2,7 @@ package dev.coppice.planner.optimize;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.effort.Effort;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -43,7 +43,7 @@ final class JoinSearch {
   private static void add(
       JoinTree tree, List<JoinTree> trees, List<JoinTree> pairs, JoinGraph graph) {
     for (JoinTree other : trees) {
-      Effort.tick();
+      YieldPoint.pass();
       pairs.add(
           Collections.min(List.of(graph.join(other, tree), graph.join(tree, other)), BY_COST));
     }
@@ -63,7 +63,7 @@ final class JoinSearch {
   }
 
   private static JoinTree bestSplit(JoinGraph graph, JoinTree[] best, int subset) {
-    Effort.tick();
+    YieldPoint.pass();
     JoinTree cheapest = null;
     for (int built = (subset - 1) & subset; built > 0; built = (built - 1) & subset) {
       JoinTree streaming = best[subset ^ built];

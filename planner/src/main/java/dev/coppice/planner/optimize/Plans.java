@@ -1,6 +1,5 @@
 package dev.coppice.planner.optimize;
 
-import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
@@ -10,6 +9,7 @@ import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -23,7 +23,7 @@ final class Plans {
   private Plans() {}
 
   static Plan mapInputs(Plan plan, UnaryOperator<Plan> rewrite) {
-    Effort.tick();
+    YieldPoint.pass();
     List<Plan> inputs = new ArrayList<>();
     for (Plan input : plan.inputs()) {
       inputs.add(rewrite.apply(input));

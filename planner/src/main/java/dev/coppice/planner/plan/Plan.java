@@ -1,8 +1,8 @@
 package dev.coppice.planner.plan;
 
-import dev.coppice.planner.effort.Effort;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -78,7 +78,7 @@ public sealed interface Plan
 
   /** This step and all those below it. */
   default Stream<Plan> flatten() {
-    Effort.tick();
+    YieldPoint.pass();
     List<Plan> steps = new ArrayList<>();
     addSteps(this, steps);
     return steps.stream();
