@@ -45,6 +45,7 @@ class SpillTest {
         SELECT n, CAST(CASE WHEN MOD(n, 89) > 0 THEN MOD(n * 104729, 70001) END AS DECIMAL(9, 1)) AS k,
                'text ' || MOD(n * 17, 40009) AS t
         FROM generate_series(1, 40000) AS g(n)""",
+        "CREATE TABLE wide AS SELECT n, RPAD(MOD(n * 7919, 2999), 3000, 'x' || n) AS t FROM generate_series(1, 3000) AS g(n)",
         "INSERT INTO b VALUES (0, 7, NULL), (-1, 7.5, 'half')");
   }
 
@@ -121,6 +122,19 @@ class SpillTest {
     assertThat(digest(spilling(sql))).isEqualTo(digest(query(roomy, sql + ", n")));
     assertThat(query(cramped, sql + " OFFSET 99000 LIMIT 3"))
         .isEqualTo(query(roomy, sql + ", n OFFSET 99000 LIMIT 3"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT n FROM (SELECT n, t FROM wide ORDER BY t, n LIMIT 1500) first",
+        "SELECT n, LAG(t) OVER (ORDER BY t, n), COUNT(*) OVER (ORDER BY t) FROM wide",
+        "SELECT COUNT(DISTINCT t) FROM wide",
+        "SELECT MAX(t) FROM wide GROUP BY n",
+        "SELECT x.n, y.n FROM wide x JOIN wide y ON x.t = y.t",
+      })
+  void theSameRowsOfLongTexts(String sql) throws SQLException {
+    theSameRows(sql);
   }
 
   @Test

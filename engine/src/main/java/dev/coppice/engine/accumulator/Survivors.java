@@ -88,9 +88,10 @@ public final class Survivors implements Accumulator {
         .take(places, places.length);
   }
 
+  /** Thinning the rows out copies them twice. */
   @Override
   public long bytes() {
-    return pending.bytes();
+    return 3 * pending.bytes();
   }
 
   /** Each group's surviving row, or -1. */

@@ -1,6 +1,7 @@
 package dev.coppice.engine.scan;
 
 import dev.coppice.engine.pipeline.BatchStream;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.column.RowList;
@@ -31,6 +32,12 @@ final class SegmentScan {
   private static final int PATIENCE = 64;
 
   private static final int SAMPLED_BLOCKS = 16;
+
+  /** Rows of long texts come in smaller batches, of about this many bytes. */
+  private static final int BATCH_BYTES = 1 << 19;
+
+  /** Rows that are stored in fewer bytes are short however well they were compressed. */
+  private static final int SHORT_ROW = 64;
 
   /** What a thread keeps from segment to segment. */
   static final class Workspace {
@@ -87,6 +94,7 @@ final class SegmentScan {
   private final Workspace workspace;
   private final @Nullable BitmapAccess bitmaps;
   private final boolean isCounted;
+  private final int chunkRows;
   private final List<Test> tests = new ArrayList<>();
 
   /**
@@ -101,6 +109,7 @@ final class SegmentScan {
     boolean forced = workspace.scan.forcesBitmaps();
     Segment segment = target.segment();
     List<Criterion> criteria = target.criteria();
+    chunkRows = chunkRows(segment, open, workspace.scan);
     isCounted =
         workspace.scan.countsByIndex()
             && !criteria.isEmpty()
@@ -137,6 +146,18 @@ final class SegmentScan {
     if (!segment.deleted().isEmpty()) {
       tests.add(new Test(new LiveRows(segment), new PassRate()));
     }
+  }
+
+  private static int chunkRows(Segment segment, OpenSegment open, Scan scan) {
+    long rowBytes = 1;
+    if (segment.file().length() / segment.rowCount() > SHORT_ROW) {
+      for (Map.Entry<Variable, Integer> column : scan.positions().entrySet()) {
+        if (column.getKey().type().isText()) {
+          rowBytes += open.column(column.getValue()).textBytesPerRow();
+        }
+      }
+    }
+    return (int) Long.highestOneBit(Math.min(Batch.TARGET_SIZE, 1 + BATCH_BYTES / rowBytes));
   }
 
   @Nullable BitmapAccess bitmaps() {
@@ -228,7 +249,7 @@ final class SegmentScan {
       RowList survivors = workspace.survivors;
       survivors.clear();
       for (int chunks = 0;
-          chunks < PATIENCE && survivors.size() < Batch.TARGET_SIZE / 2 && hasMore();
+          chunks < PATIENCE && 2 * survivors.size() < chunkRows && hasMore();
           chunks++) {
         workspace.chunk.clear();
         advance(workspace.chunk);
@@ -282,7 +303,7 @@ final class SegmentScan {
         next += RowTest.BLOCK_ROWS;
         return;
       }
-      chunk.setRun(next, Math.min(Batch.TARGET_SIZE, end - next));
+      chunk.setRun(next, Math.min(chunkRows, end - next));
       next += chunk.size();
       sift(chunk, blockTests);
     }
@@ -306,7 +327,8 @@ final class SegmentScan {
 
     @Override
     void advance(RowList chunk) {
-      next = rows.fill(chunk, next, end);
+      boolean isShort = chunkRows < Batch.TARGET_SIZE;
+      next = rows.fill(chunk, next, isShort ? Math.min(end, next + Math.max(64, chunkRows)) : end);
       sift(chunk, bestFirst(tests));
     }
   }

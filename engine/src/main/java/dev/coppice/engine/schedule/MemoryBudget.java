@@ -11,10 +11,10 @@ import java.util.concurrent.atomic.AtomicLong;
  * however many there are, some is left for the next. One that cannot spill fails at the limit.
  */
 public final class MemoryBudget {
-  /** A structure of this size never fails, as a batch on its way through a pipeline does not. */
-  private static final long SMALL = 1 << 20;
+  /** A structure of this size never fails: one batch of rows can bring it there. */
+  private static final long SMALL = 4 << 20;
 
-  private static final long LEAST_ROOM = SMALL / 4;
+  private static final long LEAST_ROOM = 256 << 10;
 
   private final long limit;
   private final AtomicLong used = new AtomicLong();

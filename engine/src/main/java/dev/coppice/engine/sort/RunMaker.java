@@ -13,7 +13,13 @@ import java.util.List;
  * sorts them a cacheful at a time into runs, which it shelves.
  */
 final class RunMaker implements Sink {
-  static final int PAGES_PER_RUN = 256;
+  private static final int PAGES_PER_RUN = 256;
+
+  /** The first row of each page stays in memory, which with long keys must be a small share. */
+  private static final int LEAST_PAGE_ROWS = 64;
+
+  /** Rows are copied into one batch, their keys ranked, and the result packed. */
+  static final int COPIES = 4;
 
   /** The row numbers and the keys, twice each, that a radix sort moves. */
   static final long SORT_BYTES_PER_ROW = 32;
@@ -49,7 +55,7 @@ final class RunMaker implements Sink {
   public void accept(Batch batch, int morsel) {
     waiting.add(new Piece(batch, morsel));
     waitingRows += batch.size();
-    waitingBytes += 2 * batch.bytes() + SORT_BYTES_PER_ROW * batch.size();
+    waitingBytes += COPIES * batch.bytes() + SORT_BYTES_PER_ROW * batch.size();
     long room = reservation.account().room();
     if (waitingRows >= RUN_ROWS || waitingBytes > Math.max(LEAST_RUN_BYTES, room)) {
       endRun();
@@ -81,7 +87,7 @@ final class RunMaker implements Sink {
     Batch all = Batch.concat(order.types(), pieces);
     pieces.clear();
     int[] sorted = order.sortPlaced(all, reservation.account().control()::check);
-    int pageRows = (sorted.length + PAGES_PER_RUN - 1) / PAGES_PER_RUN;
+    int pageRows = Math.max(LEAST_PAGE_ROWS, (sorted.length + PAGES_PER_RUN - 1) / PAGES_PER_RUN);
     int[] firstRows = new int[(sorted.length + pageRows - 1) / pageRows];
     Arrays.setAll(firstRows, page -> sorted[page * pageRows]);
     Shelf.Box pages =

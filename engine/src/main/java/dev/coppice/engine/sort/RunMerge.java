@@ -16,17 +16,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * Merges sorted runs, on any number of threads.
  *
- * <p>The first rows of all pages, sorted, cut the order into ranges of about one run's size. Each
- * range is a morsel: it gathers its rows from every run, and sorts them once more. That is quicker
- * than choosing each row among hundreds of runs, and takes no more memory for there being many.
+ * <p>The first rows of all pages, sorted, cut the order into ranges of about half a run's size.
+ * Each range is a morsel: it gathers its rows from every run, and sorts them once more. That is
+ * quicker than choosing each row among hundreds of runs, and takes no more memory for there being
+ * many.
  */
 final class RunMerge {
-  private static final int PAGES_PER_RANGE = RunMaker.PAGES_PER_RUN / 2;
 
   private final List<RunMaker.Run> runs;
   private final PlacedOrder order;
   private final MemoryAccount memory;
   private final Batch fences;
+  private final int pagesPerRange;
 
   /** The fences in order, and for each run where its fences stand among them. */
   private final int[] sortedFences;
@@ -42,6 +43,7 @@ final class RunMerge {
             runs.get(0).fences().columns().stream().map(Vector::type).toList(),
             runs.stream().map(RunMaker.Run::fences).toList());
     memory.reserveFor(RunMaker.PURPOSE).resize(2 * fences.bytes());
+    pagesPerRange = Math.max(1, fences.size() / runs.size() / 2);
     sortedFences =
         order.ofKeys().sort(fences, Rows.range(0, fences.size()), runner::checkCancelled);
     int[] rankOfFence = new int[sortedFences.length];
@@ -56,7 +58,7 @@ final class RunMerge {
   }
 
   Stage stage() {
-    return new Stage((fences.size() + PAGES_PER_RANGE - 1) / PAGES_PER_RANGE, () -> Range::new);
+    return new Stage((fences.size() + pagesPerRange - 1) / pagesPerRange, () -> Range::new);
   }
 
   private final class Range implements BatchStream {
@@ -71,8 +73,8 @@ final class RunMerge {
     private @Nullable BatchStream output;
 
     Range(int number) {
-      from = number * PAGES_PER_RANGE;
-      to = from + PAGES_PER_RANGE;
+      from = number * pagesPerRange;
+      to = from + pagesPerRange;
     }
 
     @Override

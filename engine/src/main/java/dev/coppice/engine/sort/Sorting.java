@@ -4,20 +4,19 @@ import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.Runner;
 import dev.coppice.engine.pipeline.Stage;
+import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Rows;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Sorts a flow, in memory or not. Rows that tie keep the order that they came in. */
 public final class Sorting {
   /** Beyond this many, keeping just the first rows saves too little. */
-  private static final int MAX_TOP_ROWS = 1 << 17;
-
-  /** A generous guess at what a value takes while the first rows are sought. */
-  private static final int TOP_BYTES_PER_VALUE = 256;
+  private static final int MAX_TOP_ROWS = 1 << 16;
 
   private Sorting() {}
 
@@ -29,13 +28,19 @@ public final class Sorting {
   public static Flow sort(List<Sort.Key> keys, Flow input, long rowsNeeded, Runner runner) {
     Layout layout = input.layout();
     RowOrder order = new RowOrder(keys, layout);
-    long roomInRows = runner.memory().room() / TOP_BYTES_PER_VALUE / (layout.types().size() + 1);
-    if (rowsNeeded <= Math.min(MAX_TOP_ROWS, Math.max(Batch.TARGET_SIZE, roomInRows))) {
-      Batch candidates = TopRows.candidates(input, order, (int) rowsNeeded, runner);
-      return inMemory(layout, candidates, order, rowsNeeded, runner);
-    }
+    MemoryAccount memory = runner.memory();
     PlacedOrder placed = new PlacedOrder(keys, layout);
-    List<RunMaker> makers = runner.drain(input, () -> new RunMaker(placed, runner.memory()));
+    Supplier<RunMaker> newMaker = () -> new RunMaker(placed, memory);
+    List<RunMaker> makers =
+        rowsNeeded > MAX_TOP_ROWS
+            ? runner.drain(input, newMaker)
+            : runner
+                .drain(
+                    input,
+                    () -> new TopRows(order, (int) rowsNeeded, layout, newMaker.get(), memory))
+                .stream()
+                .map(TopRows::finish)
+                .toList();
     if (makers.stream().allMatch(maker -> maker.runs().isEmpty())) {
       List<Batch> pieces =
           makers.stream()

@@ -1,20 +1,24 @@
 package dev.coppice.engine.sort;
 
-import dev.coppice.engine.pipeline.Flow;
-import dev.coppice.engine.pipeline.Runner;
+import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.pipeline.Sink;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.RowSorter;
 import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.Vectors;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps, for one thread, the rows that may be among the first few in some order. */
+/**
+ * Passes on to a thread's sort only the rows that may be among the first few. It holds them back
+ * until the end, unless they outgrow their room.
+ */
 final class TopRows implements Sink {
   private final RowOrder order;
   private final int wanted;
@@ -22,30 +26,21 @@ final class TopRows implements Sink {
   /** The input's types, and one more for each row's morsel. */
   private final List<DataType> types;
 
+  private final RunMaker sort;
   private final MemoryAccount.Reservation reservation;
   private final List<Batch> kept = new ArrayList<>();
   private int keptRows;
+  private long keptBytes;
 
   /** The last of the wanted rows so far: one that does not come before it is of no use. */
   private @Nullable Batch cutoff;
 
-  private TopRows(RowOrder order, int wanted, List<DataType> types, MemoryAccount memory) {
+  TopRows(RowOrder order, int wanted, Layout input, RunMaker sort, MemoryAccount memory) {
     this.order = order;
-    this.wanted = wanted;
-    this.types = types;
-    this.reservation = memory.reserveFor("a sort");
-  }
-
-  /** Rows of the flow that include the wanted ones. Those that tie are in the flow's order. */
-  static Batch candidates(Flow input, RowOrder order, int wanted, Runner runner) {
-    int width = input.layout().types().size();
-    List<DataType> types =
-        Stream.concat(input.layout().types().stream(), Stream.of(DataType.BIGINT)).toList();
-    List<TopRows> lanes =
-        runner.drain(input, () -> new TopRows(order, Math.max(1, wanted), types, runner.memory()));
-    Batch all = Batch.concat(types, lanes.stream().flatMap(lane -> lane.kept.stream()).toList());
-    int[] byMorsel = RowSorter.ascending(all.column(width), Rows.range(0, all.size()));
-    return all.select(Rows.range(0, width)).take(byMorsel, all.size());
+    this.wanted = Math.max(1, wanted);
+    this.types = Stream.concat(input.types().stream(), Stream.of(DataType.BIGINT)).toList();
+    this.sort = sort;
+    this.reservation = memory.reserveFor(RunMaker.PURPOSE);
   }
 
   @Override
@@ -56,17 +51,47 @@ final class TopRows implements Sink {
     }
     kept.add(useful.plus(List.of(Vectors.repeat(DataType.BIGINT, (long) morsel, useful.size()))));
     keptRows += useful.size();
-    reservation.grow(2 * useful.bytes());
-    if (keptRows >= 2 * wanted + Batch.TARGET_SIZE) {
-      Batch all = Batch.concat(types, kept);
-      Batch first =
-          all.take(order.sort(all, Rows.range(0, all.size()), () -> {}), wanted).compacted();
-      kept.clear();
-      kept.add(first);
-      keptRows = wanted;
-      cutoff = first.slice(wanted - 1, 1);
-      reservation.resize(2 * first.bytes());
+    keptBytes += RunMaker.COPIES * useful.bytes();
+    boolean isCrowded = keptBytes > reservation.account().room();
+    if (keptRows >= 2 * wanted + (isCrowded ? 0 : Batch.TARGET_SIZE)) {
+      thinOut();
+    } else if (isCrowded) {
+      finish();
     }
+    reservation.resize(keptBytes);
+  }
+
+  /** Passes on the rows that it has kept, in the order of their morsels. */
+  RunMaker finish() {
+    Batch all = Batch.concat(types, kept);
+    int width = types.size() - 1;
+    long[] morsels = ((LongVector) all.column(width)).values();
+    int[] rows = RowSorter.byKey(morsels, Rows.range(0, all.size()));
+    kept.clear();
+    keptRows = 0;
+    keptBytes = 0;
+    reservation.resize(0);
+    for (int from = 0, to = 0; from < rows.length; from = to) {
+      while (to < rows.length && morsels[rows[to]] == morsels[rows[from]]) {
+        to++;
+      }
+      sort.accept(
+          all.select(Rows.range(0, width)).take(Arrays.copyOfRange(rows, from, to), to - from),
+          (int) morsels[rows[from]]);
+    }
+    return sort;
+  }
+
+  private void thinOut() {
+    Batch all = Batch.concat(types, kept);
+    int[] sorted =
+        order.sort(all, Rows.range(0, all.size()), reservation.account().control()::check);
+    Batch first = all.take(sorted, wanted).compacted();
+    kept.clear();
+    kept.add(first);
+    keptRows = wanted;
+    keptBytes = RunMaker.COPIES * first.bytes();
+    cutoff = first.slice(wanted - 1, 1).compacted();
   }
 
   private Batch before(Batch last, Batch batch) {

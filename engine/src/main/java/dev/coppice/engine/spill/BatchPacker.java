@@ -18,6 +18,9 @@ final class BatchPacker {
   /** In place of a width: the numbers have 128 bits. */
   static final byte WIDE = -1;
 
+  /** A larger buffer is not kept for the next batches, as no budget counts it. */
+  private static final int KEPT_BYTES = 2 << 20;
+
   private ByteBuffer out = ByteBuffer.allocate(0);
 
   /** How many bytes there are so far. */
@@ -28,7 +31,7 @@ final class BatchPacker {
   /** The bytes so far. The packer then starts anew. */
   byte[] take() {
     byte[] bytes = Arrays.copyOf(out.array(), size());
-    out.clear();
+    out = out.capacity() > KEPT_BYTES ? ByteBuffer.allocate(0) : out.clear();
     return bytes;
   }
 

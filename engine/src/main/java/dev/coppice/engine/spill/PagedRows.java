@@ -14,11 +14,12 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows that one thread reads by number. Few rows are one page; many are pages of a batch's size on
- * a shelf, of which those used last are kept at hand.
+ * Rows that one thread reads by number. Few rows are one page; many are pages of at most a batch's
+ * size on a shelf, of which those used last are kept at hand.
  */
 public final class PagedRows {
   private static final int PAGES_AT_HAND = 8;
+  private static final int PAGE_BYTES = 1 << 18;
 
   private final int size;
   private final int pageRows;
@@ -104,6 +105,7 @@ public final class PagedRows {
     private final List<Batch> waiting = new ArrayList<>();
     private long bytes;
     private long size;
+    private int pageRows;
 
     /** Rows of up to so many bytes stay one page. */
     public Writer(List<DataType> types, long onePageBytes, MemoryAccount.Reservation ofShelf) {
@@ -125,7 +127,10 @@ public final class PagedRows {
             ErrorCode.LIMIT_EXCEEDED, "one partition of a window may have at most 2^30 rows");
       }
       if (bytes > onePageBytes) {
-        shelve(Batch.TARGET_SIZE);
+        if (pages.isEmpty()) {
+          pageRows = (int) Math.min(Batch.TARGET_SIZE, 1 + PAGE_BYTES * size / bytes);
+        }
+        shelve(pageRows);
       }
     }
 
@@ -135,7 +140,7 @@ public final class PagedRows {
         return of(Batch.concat(types, waiting));
       }
       shelve(1);
-      return new PagedRows((int) size, Batch.TARGET_SIZE, number -> pages.get(number).read(0));
+      return new PagedRows((int) size, pageRows, number -> pages.get(number).read(0));
     }
 
     /** Makes pages for as long as so many rows are waiting. */
@@ -144,7 +149,7 @@ public final class PagedRows {
       waiting.clear();
       int next = 0;
       while (all.size() - next >= leastRows) {
-        Batch page = all.slice(next, Math.min(Batch.TARGET_SIZE, all.size() - next));
+        Batch page = all.slice(next, Math.min(pageRows, all.size() - next));
         pages.add(shelf.add(1, only -> page));
         next += page.size();
       }

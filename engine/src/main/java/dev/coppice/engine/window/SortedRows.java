@@ -57,7 +57,7 @@ final class SortedRows {
       @Override
       public @Nullable Batch next() {
         int first = next;
-        int count = Math.min(Batch.TARGET_SIZE, pages.size() - first);
+        int count = Math.min(Math.min(Batch.TARGET_SIZE, pages.pageRows()), pages.size() - first);
         if (count == 0) {
           memory.close();
           return null;

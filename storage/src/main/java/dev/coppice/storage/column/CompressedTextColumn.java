@@ -81,6 +81,11 @@ final class CompressedTextColumn extends StoredColumn {
   }
 
   @Override
+  public long textBytesPerRow() {
+    return textBytes / rowCount();
+  }
+
+  @Override
   public Vector read(RowList rows, DataType type) {
     TextArray text = decode(PlainTextColumn.copy(offsets, codes, rows));
     return TextVector.plain(type, text, validity().nullsAt(rows));

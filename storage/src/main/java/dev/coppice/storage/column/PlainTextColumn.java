@@ -62,6 +62,11 @@ final class PlainTextColumn extends StoredColumn {
   }
 
   @Override
+  public long textBytesPerRow() {
+    return bytes.limit() / rowCount();
+  }
+
+  @Override
   public Vector read(RowList rows, DataType type) {
     return TextVector.plain(type, copy(offsets, bytes, rows), validity().nullsAt(rows));
   }

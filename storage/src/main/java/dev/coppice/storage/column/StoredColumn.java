@@ -42,6 +42,11 @@ public abstract sealed class StoredColumn
     return rowCount;
   }
 
+  /** The text that reading a row copies, on average. */
+  public long textBytesPerRow() {
+    return 0;
+  }
+
   final Validity validity() {
     return validity;
   }

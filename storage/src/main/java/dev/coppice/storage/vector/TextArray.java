@@ -89,7 +89,11 @@ public final class TextArray {
 
   /** A copy of the given entries, in that order. */
   public TextArray take(int[] entries, int count) {
-    TextBuilder builder = new TextBuilder(count);
+    long textBytes = 0;
+    for (int i = 0; i < count; i++) {
+      textBytes += length(entries[i]);
+    }
+    TextBuilder builder = new TextBuilder(count, textBytes);
     for (int i = 0; i < count; i++) {
       builder.add(this, entries[i]);
     }

@@ -19,6 +19,13 @@ public final class TextBuilder {
     offsets = new int[expectedEntries + 2];
   }
 
+  /** A builder that need not grow for this much text. */
+  public TextBuilder(int entries, long textBytes) {
+    bytes = new byte[0];
+    offsets = new int[entries + 2];
+    grow(textBytes + Long.BYTES);
+  }
+
   public int size() {
     return size;
   }

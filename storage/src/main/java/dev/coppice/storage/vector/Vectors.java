@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -123,7 +124,15 @@ public final class Vectors {
       return new TextVector(type, ((TextVector) pieces.get(0)).entries(), codes, size, nulls);
     }
     IdentityHashMap<TextArray, Integer> firstCodes = new IdentityHashMap<>();
-    TextBuilder entries = new TextBuilder(0);
+    long textBytes = 0;
+    int entryCount = 0;
+    for (Map.Entry<TextArray, Integer> each : rowsUsing.entrySet()) {
+      TextArray source = each.getKey();
+      int copied = Math.min(source.size(), each.getValue());
+      textBytes += (long) source.byteCount() * copied / Math.max(1, source.size());
+      entryCount += copied;
+    }
+    TextBuilder entries = new TextBuilder(entryCount, textBytes);
     int[] codes = new int[size];
     int at = 0;
     for (Vector piece : pieces) {
