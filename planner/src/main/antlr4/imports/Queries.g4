@@ -161,6 +161,7 @@ value
     | (owner=name '.')? functionName
       '(' (star='*' | (distinct='DISTINCT' | 'ALL')? expressions nulls? orderBy?)? ')'
       withinGroup? keep? ('FILTER' '(' 'WHERE' expression ')')? nulls? over? # call
+    | owner=name '.' last=name '(' (expression ',')* namedArgument (',' argument)* ')' # namedCall
     | name ('.' name)* outerMark='(+)'?                             # reference
     | '(' query ')'                                                 # subquery
     | '(' expressions ')'                                           # parenthesized
@@ -177,6 +178,10 @@ value
     ;
 
 functionName : name | 'LEFT' | 'RIGHT' ;
+
+argument : namedArgument | expression ;
+
+namedArgument : name '=>' expression ;
 
 withinGroup : 'WITHIN' 'GROUP' '(' orderBy ')' ;
 

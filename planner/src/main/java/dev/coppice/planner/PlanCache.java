@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The statements and plans that were used lately. A plan holds no data and resolves its partitions
- * when it runs, so it stays right until a definition changes, and good until a table's size does.
+ * when it runs, so it stays right until a definition changes, and good until a table's size or its
+ * histograms do.
  */
 final class PlanCache {
   /** In bytes of heap, as estimated. What would take a quarter of it is not kept at all. */
@@ -56,6 +57,7 @@ final class PlanCache {
   private record Definition(
       long id,
       long version,
+      long gatheredStamp,
       List<Column> columns,
       List<Integer> partitionColumns,
       List<Index> indexes) {
@@ -63,6 +65,7 @@ final class PlanCache {
       return new Definition(
           table.id(),
           table.definitionVersion(),
+          table.gatheredStamp(),
           table.columns(),
           table.partitionColumns(),
           table.indexes());

@@ -1,6 +1,7 @@
 package dev.coppice.planner;
 
 import com.google.common.base.Throwables;
+import dev.coppice.planner.bind.Arguments;
 import dev.coppice.planner.bind.Binder;
 import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.bind.Bounds;
@@ -128,6 +129,11 @@ public final class Planner {
   public Interval intervalOf(Query width, List<Column> columns, Scheme scheme) {
     return guarded(
         () -> bounds.intervalOf(width, scheme.columns().stream().map(columns::get).toList()));
+  }
+
+  /** An argument of a procedure, for binds of these types. */
+  public Expression argumentOf(Query argument, List<DataType> parameterTypes) {
+    return guarded(() -> Arguments.bind(argument, parameterTypes, functions, systemTables));
   }
 
   /** A PARTITION or SUBPARTITION clause, with the values after FOR evaluated. */

@@ -59,6 +59,9 @@ public final class Commands {
       return ModifyCommand.run(modification, binds, context);
     } else if (statement instanceof Statement.Copy copy) {
       return CopyCommand.run(copy, context);
+    } else if (statement instanceof Statement.Calls calls) {
+      StatisticsCommands.run(calls, binds, context);
+      return 0;
     } else if (statement instanceof Definition definition) {
       return Definitions.run(definition, binds, context);
     }

@@ -60,7 +60,7 @@ public record Context(
   }
 
   Bindings bindingsOf(List<Literal> binds) {
-    return new Bindings(valuesOf(binds), now(), dictionary.schema());
+    return new Bindings(valuesOf(binds), now(), dictionary.schema(), snapshot());
   }
 
   static LocalDateTime now() {

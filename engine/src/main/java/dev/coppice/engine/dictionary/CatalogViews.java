@@ -1,10 +1,10 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.storage.catalog.DistinctSketch;
 import dev.coppice.storage.catalog.Index;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.statistics.ColumnSummary;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,13 +17,15 @@ final class CatalogViews {
   record IndexColumn(IndexOf of, int position) {}
 
   static final SystemView<Table> TABLES =
-      new SystemView<Table>()
-          .name("TABLE_NAME", Table::name)
-          .text("STATUS", table -> "VALID")
-          .count("NUM_ROWS", Table::rowCount)
-          .yesOrNo("PARTITIONED", Table::isPartitioned)
-          .count("SEGMENT_COUNT", table -> table.segments().size())
-          .count("BYTES", table -> bytesOf(table.segments()));
+      StatisticsViews.withGathering(
+          new SystemView<Table>()
+              .name("TABLE_NAME", Table::name)
+              .text("STATUS", table -> "VALID")
+              .count("NUM_ROWS", Table::rowCount)
+              .yesOrNo("PARTITIONED", Table::isPartitioned)
+              .count("SEGMENT_COUNT", table -> table.segments().size())
+              .count("BYTES", table -> bytesOf(table.segments())),
+          Table::partitions);
 
   static final SystemView<IndexOf> INDEXES =
       new SystemView<IndexOf>()
@@ -85,10 +87,6 @@ final class CatalogViews {
     if (index.columns().size() > 1) {
       return null;
     }
-    int column = index.columns().get(0);
-    List<DistinctSketch> sketches =
-        segments.stream().map(segment -> segment.column(column).statistics().distinct()).toList();
-    long rows = segments.stream().mapToLong(Segment::liveRows).sum();
-    return Math.min(rows, Math.round(DistinctSketch.union(sketches).estimate()));
+    return Math.round(ColumnSummary.of(segments, index.columns().get(0)).distinct());
   }
 }

@@ -6,32 +6,43 @@ import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The views of columns, comments, views and sequences. */
 final class DefinitionViews {
-  record ColumnOf(Relation relation, int position, Column column) {
+  record ColumnOf(Relation relation, int position, Column column) {}
+
+  /** The column of a view has no facts. */
+  record Described(ColumnOf of, Optional<StatisticsViews.ColumnFacts> facts) {
+    Column column() {
+      return of.column();
+    }
+
     DataType type() {
-      return column.type();
+      return column().type();
     }
   }
 
   record SequenceOf(Sequence sequence, long reserved) {}
 
-  static final SystemView<ColumnOf> COLUMNS =
-      new SystemView<ColumnOf>()
-          .name("TABLE_NAME", row -> row.relation().key())
-          .text("COLUMN_NAME", row -> row.column().name())
-          .text("DATA_TYPE", row -> row.type().kind().name())
-          .count(
-              "DATA_PRECISION", row -> row.type().isExactNumber() ? row.type().precision() : null)
-          .count("DATA_SCALE", row -> row.type().isExactNumber() ? row.type().scale() : null)
-          .count("CHAR_LENGTH", row -> row.type().isText() ? row.type().precision() : 0)
-          .text("NULLABLE", row -> row.column().nullable() ? "Y" : "N")
-          .count("COLUMN_ID", row -> row.position() + 1)
-          .text("DATA_DEFAULT", row -> row.column().defaultValue())
-          .yesOrNo("IDENTITY_COLUMN", row -> row.column().identity() != null);
+  static final SystemView<Described> COLUMNS =
+      StatisticsViews.withColumnFacts(
+          new SystemView<Described>()
+              .name("TABLE_NAME", row -> row.of().relation().key())
+              .text("COLUMN_NAME", row -> row.column().name())
+              .text("DATA_TYPE", row -> row.type().kind().name())
+              .count(
+                  "DATA_PRECISION",
+                  row -> row.type().isExactNumber() ? row.type().precision() : null)
+              .count("DATA_SCALE", row -> row.type().isExactNumber() ? row.type().scale() : null)
+              .count("CHAR_LENGTH", row -> row.type().isText() ? row.type().precision() : 0)
+              .text("NULLABLE", row -> row.column().nullable() ? "Y" : "N")
+              .count("COLUMN_ID", row -> row.of().position() + 1)
+              .text("DATA_DEFAULT", row -> row.column().defaultValue())
+              .yesOrNo("IDENTITY_COLUMN", row -> row.column().identity() != null),
+          Described::facts);
 
   static final SystemView<Relation> TABLE_COMMENTS =
       new SystemView<Relation>()
@@ -72,6 +83,19 @@ final class DefinitionViews {
       }
     }
     return rows;
+  }
+
+  static List<Described> describedColumns(SchemaContents schema) {
+    return columns(schema).stream()
+        .map(
+            of ->
+                new Described(
+                    of,
+                    schema
+                        .snapshot()
+                        .findTable(of.relation().key())
+                        .map(table -> StatisticsViews.ColumnFacts.of(table, of.position()))))
+        .toList();
   }
 
   static List<SequenceOf> sequences(SchemaContents schema) {

@@ -143,6 +143,11 @@ public final class Dictionary {
     return read;
   }
 
+  /** Makes V$SQL_PARTITIONS list what a statement read without a query. */
+  public void show(PartitionsRead read) {
+    partitionsRead = read;
+  }
+
   /** Adds a plan to PLAN_TABLE. */
   public void store(Explanation explanation, @Nullable String statementId, LocalDateTime now) {
     plans = plans.with(explanation, statementId, now);

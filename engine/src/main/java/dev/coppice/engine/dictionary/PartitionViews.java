@@ -103,8 +103,8 @@ final class PartitionViews {
           .text("COLUMN_NAME", KeyColumn::column)
           .count("COLUMN_POSITION", row -> row.position() + 1);
 
-  static final SystemView<Piece> TABLE_PARTITIONS = measured(partitions("TABLE_NAME"));
-  static final SystemView<Piece> TABLE_SUBPARTITIONS = measured(subpartitions("TABLE_NAME"));
+  static final SystemView<Piece> TABLE_PARTITIONS = ofTable(partitions("TABLE_NAME"));
+  static final SystemView<Piece> TABLE_SUBPARTITIONS = ofTable(subpartitions("TABLE_NAME"));
   static final SystemView<Piece> INDEX_PARTITIONS = ofIndex(partitions("INDEX_NAME"));
   static final SystemView<Piece> INDEX_SUBPARTITIONS = ofIndex(subpartitions("INDEX_NAME"));
 
@@ -150,6 +150,11 @@ final class PartitionViews {
     return view.count("NUM_ROWS", Piece::rowCount)
         .count("SEGMENT_COUNT", row -> row.segments().size())
         .count("BYTES", Piece::bytes);
+  }
+
+  private static SystemView<Piece> ofTable(SystemView<Piece> view) {
+    return StatisticsViews.withGathering(
+        measured(view), row -> row.leaves().of(row.table().partitions()));
   }
 
   private static SystemView<Piece> ofIndex(SystemView<Piece> view) {

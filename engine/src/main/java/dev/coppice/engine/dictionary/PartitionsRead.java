@@ -5,6 +5,7 @@ import dev.coppice.planner.plan.Profile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,6 +22,32 @@ public final class PartitionsRead {
           .name("TABLE_NAME", Entry::table)
           .text("PARTITION_NAME", Entry::partition)
           .count("ROWS_READ", Entry::rowsRead);
+
+  /** Collects the leaves that a statement reads without a plan. */
+  public static final class Builder {
+    private final Map<Entry, Long> rows = newSums();
+
+    /** Takes the rows read by the ids of the leaves. */
+    public void add(Table table, Map<Long, Long> rowsRead) {
+      if (table.isPartitioned()) {
+        rowsRead.forEach(
+            (id, count) -> {
+              int position = table.positionOfId(id);
+              rows.merge(
+                  new Entry(table.name(), position, table.partitions().get(position).name(), 0),
+                  count,
+                  Long::sum);
+            });
+      }
+    }
+
+    public PartitionsRead build() {
+      List<Entry> all = entriesOf(rows);
+      PartitionsRead read = new PartitionsRead();
+      read.entries = () -> all;
+      return read;
+    }
+  }
 
   private volatile Supplier<List<Entry>> entries;
 
@@ -45,8 +72,7 @@ public final class PartitionsRead {
 
   /** A partition that several scans read is listed once, with the sum of their rows. */
   private static List<Entry> collect(QueryPlan plan, Snapshot snapshot, Profile profile) {
-    Map<Entry, Long> rows =
-        new TreeMap<>(Comparator.comparing(Entry::table).thenComparingInt(Entry::position));
+    Map<Entry, Long> rows = newSums();
     for (Plan step : plan.root().flatten().toList()) {
       if (step instanceof Scan scan && snapshot.table(scan.table()).isPartitioned()) {
         for (Profile.PartitionCounts counts : profile.ofScan(scan).partitions()) {
@@ -57,6 +83,14 @@ public final class PartitionsRead {
         }
       }
     }
+    return entriesOf(rows);
+  }
+
+  private static Map<Entry, Long> newSums() {
+    return new TreeMap<>(Comparator.comparing(Entry::table).thenComparingInt(Entry::position));
+  }
+
+  private static List<Entry> entriesOf(Map<Entry, Long> rows) {
     List<Entry> entries = new ArrayList<>();
     rows.forEach(
         (key, sum) -> entries.add(new Entry(key.table(), key.position(), key.partition(), sum)));

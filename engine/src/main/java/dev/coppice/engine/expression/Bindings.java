@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.kernel.Limits;
 import dev.coppice.planner.expression.SharedValue;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
@@ -24,19 +25,24 @@ import org.jspecify.annotations.Nullable;
  *     id
  */
 public record Bindings(
-    List<@Nullable Object> parameters, LocalDateTime now, String user, Map<Integer, Batch> shared) {
+    List<@Nullable Object> parameters,
+    LocalDateTime now,
+    String user,
+    Snapshot catalog,
+    Map<Integer, Batch> shared) {
   public Bindings(List<@Nullable Object> parameters, LocalDateTime now) {
-    this(parameters, now, "MAIN");
+    this(parameters, now, "MAIN", new Snapshot(0, Map.of()));
   }
 
-  public Bindings(List<@Nullable Object> parameters, LocalDateTime now, String user) {
-    this(parameters, now, user, Map.of());
+  public Bindings(
+      List<@Nullable Object> parameters, LocalDateTime now, String user, Snapshot catalog) {
+    this(parameters, now, user, catalog, Map.of());
   }
 
   public Bindings withShared(int id, Batch rows) {
     Map<Integer, Batch> more = new HashMap<>(shared);
     more.put(id, rows);
-    return new Bindings(parameters, now, user, more);
+    return new Bindings(parameters, now, user, catalog, more);
   }
 
   Evaluator valueOf(SharedValue value) {

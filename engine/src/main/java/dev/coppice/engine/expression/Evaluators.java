@@ -61,7 +61,13 @@ final class Evaluators {
           }
           List<Vector> vectors = HeldTexts.evaluateAll(operands, batch);
           return kernel.apply(
-              new Operands(vectors, batch.size(), type, bindings.now(), bindings.user()));
+              new Operands(
+                  vectors,
+                  batch.size(),
+                  type,
+                  bindings.now(),
+                  bindings.user(),
+                  bindings.catalog()));
         });
   }
 

@@ -36,6 +36,7 @@ public final class Functions {
     DateFunctions.register(functions);
     DatePartFunctions.register(functions);
     CalendarFunctions.register(functions);
+    StatisticsFunctions.register(functions);
     AggregateFunctions.register(functions);
     return functions;
   }

@@ -7,6 +7,7 @@ import dev.coppice.engine.kernel.Days;
 import dev.coppice.engine.kernel.ExactArithmetic;
 import dev.coppice.engine.kernel.TextOutput;
 import dev.coppice.engine.kernel.Utf8;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
@@ -45,14 +46,22 @@ public final class Operands {
   private final DataType type;
   private final LocalDateTime now;
   private final String user;
+  private final Snapshot catalog;
 
   /** The type is the working type of the result. */
-  public Operands(List<Vector> vectors, int size, DataType type, LocalDateTime now, String user) {
+  public Operands(
+      List<Vector> vectors,
+      int size,
+      DataType type,
+      LocalDateTime now,
+      String user,
+      Snapshot catalog) {
     this.vectors = vectors;
     this.size = size;
     this.type = type;
     this.now = now;
     this.user = user;
+    this.catalog = catalog;
   }
 
   int count() {
@@ -73,6 +82,10 @@ public final class Operands {
 
   String user() {
     return user;
+  }
+
+  Snapshot catalog() {
+    return catalog;
   }
 
   Vector get(int position) {
@@ -182,7 +195,7 @@ public final class Operands {
   /** The arguments at some positions, in that order. */
   Operands select(int... positions) {
     return new Operands(
-        Arrays.stream(positions).mapToObj(this::get).toList(), size, type, now, user);
+        Arrays.stream(positions).mapToObj(this::get).toList(), size, type, now, user, catalog);
   }
 
   /** The same arguments, but that an optional text is empty where it was NULL. */
@@ -194,7 +207,7 @@ public final class Operands {
     TextVector given = (TextVector) get(position);
     TextVector filled = writeText(given.nulls(), (row, out) -> text(position, row).appendTo(out));
     changed.set(position, TextVector.plain(given.type(), filled.entries(), null));
-    return new Operands(changed, size, type, now, user);
+    return new Operands(changed, size, type, now, user, catalog);
   }
 
   /** The rows at which any argument is NULL. */

@@ -203,21 +203,16 @@ abstract class BasicConnection extends PlainWrapper implements Connection {
   }
 
   @Override
-  public CallableStatement prepareCall(String sql) throws SQLException {
-    throw Failures.unsupported("stored procedures");
+  public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
+    checkCursor(type, concurrency);
+    return prepareCall(sql);
   }
 
   @Override
-  public CallableStatement prepareCall(String sql, int resultSetType, int resultSetConcurrency)
+  public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability)
       throws SQLException {
-    throw Failures.unsupported("stored procedures");
-  }
-
-  @Override
-  public CallableStatement prepareCall(
-      String sql, int resultSetType, int resultSetConcurrency, int resultSetHoldability)
-      throws SQLException {
-    throw Failures.unsupported("stored procedures");
+    setHoldability(holdability);
+    return prepareCall(sql, type, concurrency);
   }
 
   @Override

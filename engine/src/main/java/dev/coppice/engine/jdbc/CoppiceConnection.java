@@ -3,6 +3,7 @@ package dev.coppice.engine.jdbc;
 import dev.coppice.engine.session.Session;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.storage.error.ErrorCode;
+import java.sql.CallableStatement;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -45,6 +46,11 @@ final class CoppiceConnection extends BasicConnection {
   @Override
   public PreparedStatement prepareStatement(String sql) throws SQLException {
     return new CoppicePreparedStatement(this, parse(sql));
+  }
+
+  @Override
+  public CallableStatement prepareCall(String sql) throws SQLException {
+    return new CoppiceCallableStatement(this, parse(sql));
   }
 
   @Override

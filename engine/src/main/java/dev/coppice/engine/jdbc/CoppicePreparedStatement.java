@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A statement that is parsed once. It is planned when it runs, for the types of the bound values.
  */
-final class CoppicePreparedStatement extends TypedSetters {
+class CoppicePreparedStatement extends TypedSetters {
   private final ParsedStatement parsed;
   private final @Nullable Literal[] binds;
 

@@ -255,7 +255,7 @@ abstract class SqlFeatures extends ProductFacts {
 
   @Override
   public boolean supportsStoredProcedures() {
-    return false;
+    return true;
   }
 
   @Override
@@ -265,6 +265,6 @@ abstract class SqlFeatures extends ProductFacts {
 
   @Override
   public boolean supportsStoredFunctionsUsingCallSyntax() {
-    return false;
+    return true;
   }
 }

@@ -27,12 +27,27 @@ statement
     | 'ROLLBACK' ('TRANSACTION' | 'WORK')?                                         # rollback
     | 'BACKUP' 'DATABASE'? 'TO' STRING                                             # backup
     | 'CHECK' 'DATABASE'                                                           # checkDatabase
+    | ('CALL' | 'EXEC' | 'EXECUTE') procedureCall                                  # oneCall
+    | '{' 'CALL' procedureCall '}'                                                 # oneCall
+    | '{' PARAMETER '=' 'CALL' value '}'                                           # functionEscape
+    | 'BEGIN' (blockItem SEMICOLON)+ 'END'                                         # block
     | refusedStatement                                                             # notBuilt
     ;
 
+procedureCall
+    : ((system=name '.')? owner=name '.')? last=name ('(' (argument (',' argument)*)? ')')?
+    ;
+
+blockItem
+    : ('SELECT' | 'INSERT' | 'UPDATE' | 'DELETE' | 'MERGE' | 'FOR' | 'IF' | 'EXECUTE' | 'COMMIT')
+      refused["a block that holds anything but calls of procedures"]
+    | 'NULL'
+    | procedureCall
+    ;
+
 refusedStatement
-    : verb=('GRANT' | 'REVOKE' | 'ANALYZE' | 'CALL' | 'EXEC' | 'EXECUTE' | 'SAVEPOINT' | 'LOCK'
-      | 'SET' | 'DECLARE') refused[Tokens.word($verb)]
+    : verb=('GRANT' | 'REVOKE' | 'ANALYZE' | 'SAVEPOINT' | 'LOCK' | 'SET' | 'DECLARE')
+      refused[Tokens.word($verb)]
     | 'ROLLBACK' 'WORK'? 'TO' refused["ROLLBACK TO SAVEPOINT"]
     | 'CREATE' 'GLOBAL'? ('TEMPORARY' | 'TEMP') refused["CREATE TEMPORARY TABLE"]
     | verb=('CREATE' | 'ALTER' | 'DROP') ('OR' 'REPLACE')? objectKind

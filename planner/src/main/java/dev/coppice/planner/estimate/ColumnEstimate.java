@@ -1,25 +1,85 @@
 package dev.coppice.planner.estimate;
 
+import com.google.common.base.Suppliers;
 import dev.coppice.storage.set.Range;
+import dev.coppice.storage.set.RangeSet;
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is guessed of one column's values.
+ * What is guessed of one column's values. The suppliers spare the work where no histogram is asked.
  *
  * @param distinct at least 1, and NULL aside
  * @param range encloses the values, if known
+ * @param histogram of the column in its table, before any filter
+ * @param allowed what the filters so far leave of the table's values; null if that is all
  */
-record ColumnEstimate(double distinct, double nullShare, @Nullable Range range) {
+record ColumnEstimate(
+    double distinct,
+    double nullShare,
+    @Nullable Range range,
+    Supplier<Optional<Distribution>> histogram,
+    @Nullable Supplier<RangeSet> allowed) {
   ColumnEstimate {
     distinct = Math.max(1, distinct);
+  }
+
+  ColumnEstimate(double distinct, double nullShare, @Nullable Range range) {
+    this(distinct, nullShare, range, Optional::empty, null);
   }
 
   static ColumnEstimate ofDistinct(double distinct) {
     return new ColumnEstimate(distinct, 0, null);
   }
 
+  Optional<Distribution> distribution() {
+    return histogram.get();
+  }
+
+  /** Whether it has frequent values, and no filter on it may have removed them. */
+  boolean isSkewed() {
+    return distribution()
+        .filter(
+            each ->
+                !each.frequentPlaces().isEmpty()
+                    && (allowed == null || each.share(allowed.get()) > 0.999))
+        .isPresent();
+  }
+
+  /** The values that it may have, NULL aside. */
+  RangeSet possible(DataType type) {
+    RangeSet enclosed = RangeSet.of(type, range == null ? Range.ALL : range);
+    return allowed == null
+        ? enclosed
+        : RangeSet.intersection(type, List.of(enclosed, allowed.get()));
+  }
+
+  ColumnEstimate withHistogram(Supplier<Optional<Distribution>> next) {
+    return new ColumnEstimate(distinct, nullShare, range, next, allowed);
+  }
+
+  /** After a filter that keeps these values. */
+  ColumnEstimate within(DataType type, Supplier<RangeSet> values) {
+    Supplier<RangeSet> before = allowed;
+    return new ColumnEstimate(
+        distinct,
+        nullShare,
+        range,
+        histogram,
+        Suppliers.memoize(
+            () ->
+                before == null
+                    ? values.get()
+                    : RangeSet.intersection(type, List.of(before.get(), values.get()))));
+  }
+
   ColumnEstimate withAtMost(double values) {
-    return new ColumnEstimate(Math.min(distinct, values), nullShare, range);
+    return values >= distinct
+        ? this
+        : new ColumnEstimate(values, nullShare, range, histogram, allowed);
   }
 
   /** After a share of the rows is kept at random: a value stays if any of its rows does. */

@@ -1,10 +1,14 @@
 package dev.coppice.planner.estimate;
 
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.prune.ColumnConditions;
+import dev.coppice.storage.set.RangeSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** What is guessed of the rows of one step. */
 public final class Estimate {
@@ -60,6 +64,52 @@ public final class Estimate {
   Estimate narrowed(Variable variable, double share) {
     ColumnEstimate column = column(variable);
     return thinned(share).with(variable, column.withAtMost(column.distinct() * share));
+  }
+
+  /** After a condition on one column that keeps this share of the rows. */
+  Estimate narrowed(Variable variable, Expression condition, double share) {
+    ColumnEstimate column = satisfying(condition).column(variable);
+    double values =
+        column
+            .distribution()
+            .filter(unused -> !ColumnConditions.dependsOnRun(condition))
+            .map(distribution -> distribution.distinct(column.possible(variable.type())))
+            .orElse(column.distinct() * share);
+    return thinned(share).with(variable, column.withAtMost(values));
+  }
+
+  /** The same rows, knowing that they have passed a condition. */
+  Estimate satisfying(Expression condition) {
+    Map<Variable, ColumnEstimate> known = new HashMap<>(columns);
+    for (Expression term : Logical.conjuncts(condition)) {
+      ColumnConditions.columnOf(term)
+          .ifPresent(
+              variable ->
+                  known.computeIfPresent(
+                      variable,
+                      (same, column) ->
+                          column.within(
+                              variable.type(),
+                              () ->
+                                  ColumnConditions.literalValuesOf(term, variable.type())
+                                      .orElseGet(() -> RangeSet.all(variable.type())))));
+    }
+    return new Estimate(rows, known);
+  }
+
+  /** After a filter that keeps the rows whose key has a partner. */
+  Estimate matching(Variable key, KeyMatch match) {
+    ColumnEstimate column = column(key);
+    ColumnEstimate kept = column.within(key.type(), match::values).withAtMost(match.distinct());
+    return thinned(match.leftMatched()).with(key, kept);
+  }
+
+  /** With one row for each group, a value's rows in its table say nothing any more. */
+  Estimate grouped(double groups) {
+    Map<Variable, ColumnEstimate> even = new HashMap<>();
+    columns.forEach(
+        (variable, column) -> even.put(variable, column.withHistogram(Optional::empty)));
+    return new Estimate(groups, even);
   }
 
   /** Every row of this beside every row of the other. */

@@ -29,11 +29,13 @@ import dev.coppice.planner.plan.With;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.type.DataType;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +53,12 @@ public final class Estimator {
 
   private final Map<Integer, Shared> shared = new HashMap<>();
 
-  private record Keys(double distinct, boolean isFiltered) {}
+  /** The column is null for the feed of an inequality. */
+  private record Keys(DataType type, @Nullable ColumnEstimate column, boolean isFiltered) {
+    double distinct() {
+      return column == null ? Double.POSITIVE_INFINITY : column.distinct();
+    }
+  }
 
   private record Shared(Estimate rows, List<Variable> columns, boolean isFiltered) {}
 
@@ -74,12 +81,14 @@ public final class Estimator {
     Plan build = join.right();
     for (JoinKey key : join.keys()) {
       if (key.feed() != null) {
-        feeds.put(key.feed().id(), new Keys(of(build).distinct(key.right()), isFiltered(build)));
+        feeds.put(
+            key.feed().id(),
+            new Keys(key.right().type(), of(build).column(key.right()), isFiltered(build)));
       }
     }
     for (Inequality each : join.inequalities()) {
       if (each.feed() != null) {
-        feeds.put(each.feed(), new Keys(Double.POSITIVE_INFINITY, isFiltered(build)));
+        feeds.put(each.feed(), new Keys(DataType.NULL, null, isFiltered(build)));
       }
     }
   }
@@ -112,7 +121,32 @@ public final class Estimator {
 
   /** The share of the table's rows that one of a scan's restrictions keeps, on its own. */
   public double shareKept(Scan scan, Restriction restriction) {
-    return shareKept(restriction, unrestricted(scan));
+    Estimate input = unrestricted(scan);
+    return matchOf(restriction, input)
+        .map(KeyMatch::leftMatched)
+        .orElseGet(() -> shareKept(restriction, input));
+  }
+
+  private Optional<KeyMatch> matchOf(Restriction restriction, Estimate input) {
+    if (restriction instanceof Restriction.ByJoin join && join.joined().equals(join.column())) {
+      Keys keys = keysOf(join);
+      if (keys.column() != null) {
+        return KeyMatch.of(
+            join.column().type(), input.column(join.column()), keys.type(), keys.column());
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Estimate restricted(Estimate input, Restriction restriction) {
+    Optional<KeyMatch> match = matchOf(restriction, input);
+    if (match.isPresent()) {
+      return input.matching(restriction.column(), match.get());
+    }
+    double share = shareKept(restriction, input);
+    return restriction instanceof Restriction.ByCondition by
+        ? input.narrowed(by.column(), by.condition(), share)
+        : input.narrowed(restriction.column(), share);
   }
 
   private double shareKept(Restriction restriction, Estimate input) {
@@ -147,7 +181,7 @@ public final class Estimator {
     if (plan instanceof Scan scan) {
       Estimate estimate = unrestricted(scan);
       for (Restriction restriction : scan.restrictions()) {
-        estimate = estimate.narrowed(restriction.column(), shareKept(restriction, estimate));
+        estimate = restricted(estimate, restriction);
       }
       for (Expression condition : scan.combinations()) {
         estimate = estimate.thinned(Selectivity.of(condition, estimate));
@@ -155,18 +189,19 @@ public final class Estimator {
       return estimate;
     } else if (plan instanceof Filter filter) {
       Estimate input = of(filter.input());
-      return input.thinned(Selectivity.of(uncounted(filter), input));
+      Expression condition = uncounted(filter);
+      return input.thinned(Selectivity.of(condition, input)).satisfying(condition);
     } else if (plan instanceof Project project) {
       return renamed(of(project.input()), project.expressions(), project.outputs());
     } else if (plan instanceof Join join) {
       return ofJoin(join);
     } else if (plan instanceof Aggregate aggregate) {
       Estimate input = of(aggregate.input());
-      return input.withRows(input.combinations(aggregate.keys()));
+      return input.grouped(input.combinations(aggregate.keys()));
     } else if (plan instanceof GroupingSets grouping) {
       Estimate input = of(grouping.input());
       return renamed(input, grouping.keys(), grouping.keyOutputs())
-          .withRows(grouping.sets().stream().mapToDouble(input::combinations).sum());
+          .grouped(grouping.sets().stream().mapToDouble(input::combinations).sum());
     } else if (plan instanceof Sort || plan instanceof Window || plan instanceof Generate) {
       return of(plan.inputs().get(0));
     } else if (plan instanceof With with) {
@@ -242,8 +277,9 @@ public final class Estimator {
     double rightMatched = Math.min(1, matches / right.rows());
     for (JoinKey key : join.keys()) {
       double ratio = right.distinct(key.right()) / left.distinct(key.left());
-      leftMatched = Math.min(leftMatched, ratio);
-      rightMatched = Math.min(rightMatched, 1 / ratio);
+      Optional<KeyMatch> match = KeyMatch.of(key, left, right);
+      leftMatched = Math.min(leftMatched, match.map(KeyMatch::leftMatched).orElse(ratio));
+      rightMatched = Math.min(rightMatched, match.map(KeyMatch::rightMatched).orElse(1 / ratio));
     }
     double leftAlone = left.rows() * (1 - leftMatched);
     double rightAlone = right.rows() * (1 - rightMatched);

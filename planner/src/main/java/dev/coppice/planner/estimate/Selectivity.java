@@ -12,11 +12,17 @@ import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.storage.set.Range;
 import dev.coppice.storage.set.RangeSet;
 import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The share of rows that a condition keeps, supposing even values and unrelated columns. */
+/**
+ * The share of rows that a condition keeps, supposing unrelated columns, and even values where no
+ * histogram knows better.
+ */
 public final class Selectivity {
   private static final double ONE_SIDED = 1.0 / 3;
 
@@ -60,7 +66,10 @@ public final class Selectivity {
     double most = 1;
     double combinations = 1;
     for (JoinKey key : keys) {
-      double values = Math.max(left.distinct(key.left()), right.distinct(key.right()));
+      double values =
+          KeyMatch.of(key, left, right)
+              .map(match -> Math.min(left.rows() * right.rows(), 1 / match.selectivity()))
+              .orElseGet(() -> Math.max(left.distinct(key.left()), right.distinct(key.right())));
       most = Math.max(most, values);
       combinations *= values;
     }
@@ -70,19 +79,65 @@ public final class Selectivity {
   private static double ofLogical(Logical logical, Estimate input) {
     boolean all = logical.connective() == Logical.Connective.AND;
     double product = 1;
-    for (Expression term : logical.operands()) {
+    for (Expression term : byColumn(logical, input)) {
       product *= all ? of(term, input) : 1 - of(term, input);
     }
     return all ? product : 1 - product;
   }
 
-  private static double ofSet(RangeSet values, DataType type, ColumnEstimate column) {
-    List<Range> gaps = values.complement().ranges();
-    double share =
-        gaps.stream().allMatch(Range::isPoint)
-            ? 1 - ofRanges(gaps, type, column)
-            : ofRanges(values.ranges(), type, column);
+  /**
+   * The terms on a column with a histogram become one, as two ends of a range are not unrelated.
+   */
+  private static List<Expression> byColumn(Logical logical, Estimate input) {
+    List<Expression> terms = new ArrayList<>();
+    Map<Variable, List<Expression>> groups = new LinkedHashMap<>();
+    for (Expression term : logical.operands()) {
+      Optional<Variable> column = ColumnConditions.columnOf(term);
+      if (column.isPresent()
+          && !ColumnConditions.dependsOnRun(term)
+          && input.column(column.get()).distribution().isPresent()) {
+        groups.computeIfAbsent(column.get(), unused -> new ArrayList<>()).add(term);
+      } else {
+        terms.add(term);
+      }
+    }
+    for (List<Expression> group : groups.values()) {
+      if (group.size() == logical.operands().size()) {
+        return logical.operands();
+      }
+      terms.add(
+          logical.connective() == Logical.Connective.AND ? Logical.and(group) : Logical.or(group));
+    }
+    return terms;
+  }
+
+  /** With a histogram, it is the share among the rows that earlier filters on the column left. */
+  static double ofSet(RangeSet values, DataType type, ColumnEstimate column) {
+    if (column.distribution().isEmpty()) {
+      return withNulls(ofEvenValues(values, type, column), values, column);
+    }
+    Distribution distribution = column.distribution().get();
+    if (column.allowed() == null) {
+      return withNulls(distribution.share(values), values, column);
+    }
+    RangeSet allowed = column.allowed().get();
+    RangeSet both = RangeSet.intersection(type, List.of(values, allowed));
+    double before = withNulls(distribution.share(allowed), allowed, column);
+    return before == 0
+        ? 1
+        : Math.min(1, withNulls(distribution.share(both), both, column) / before);
+  }
+
+  private static double withNulls(double share, RangeSet values, ColumnEstimate column) {
     return share * (1 - column.nullShare()) + (values.containsNull() ? column.nullShare() : 0);
+  }
+
+  /** The share of the values that are not NULL. */
+  static double ofEvenValues(RangeSet values, DataType type, ColumnEstimate column) {
+    List<Range> gaps = values.complement().ranges();
+    return gaps.stream().allMatch(Range::isPoint)
+        ? 1 - ofRanges(gaps, type, column)
+        : ofRanges(values.ranges(), type, column);
   }
 
   private static double ofRanges(List<Range> ranges, DataType type, ColumnEstimate column) {

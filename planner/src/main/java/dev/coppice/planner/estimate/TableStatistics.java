@@ -4,17 +4,13 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.ColumnStatistics;
-import dev.coppice.storage.catalog.DistinctSketch;
-import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.set.Range;
-import dev.coppice.storage.type.Values;
-import java.util.Collections;
+import dev.coppice.storage.statistics.ColumnSummary;
+import dev.coppice.storage.statistics.TableHistogram;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /** Sums the statistics of a table's segments, and keeps the sums while they are good enough. */
 final class TableStatistics {
@@ -22,7 +18,7 @@ final class TableStatistics {
   private static final double NEARLY_UNIQUE = 0.85;
 
   /** With more segments than this, summing again after each commit would outweigh planning. */
-  private static final int MANY_SEGMENTS = 256;
+  private static final int MANY_SEGMENTS = 32;
 
   /** The share of such a table's rows that may come or go before it is summed again. */
   private static final double DRIFT = 0.01;
@@ -30,13 +26,25 @@ final class TableStatistics {
   /** By table or partition map. Weak keys go by identity, which spares hashing their contents. */
   private static final Cache<Object, Sums> SUMMED = CacheBuilder.newBuilder().weakKeys().build();
 
-  private record Sums(List<Column> columns, long rows, Map<Integer, ColumnEstimate> byColumn) {
+  private record Sums(
+      List<Column> columns,
+      long rows,
+      long gatheredStamp,
+      Map<Integer, ColumnEstimate> byColumn,
+      Map<Integer, Optional<Distribution>> distributions) {
     Sums(Table table) {
-      this(table.columns(), table.rowCount(), new ConcurrentHashMap<>());
+      this(
+          table.columns(),
+          table.rowCount(),
+          table.gatheredStamp(),
+          new ConcurrentHashMap<>(),
+          new ConcurrentHashMap<>());
     }
 
     boolean suit(Table table) {
-      return columns.equals(table.columns()) && Math.abs(table.rowCount() - rows) <= DRIFT * rows;
+      return columns.equals(table.columns())
+          && gatheredStamp == table.gatheredStamp()
+          && Math.abs(table.rowCount() - rows) <= DRIFT * rows;
     }
   }
 
@@ -46,41 +54,44 @@ final class TableStatistics {
     if (position == Scan.ROW_ID) {
       return ColumnEstimate.ofDistinct((double) table.rowCount());
     }
+    Sums sums = sumsOf(table);
+    ColumnEstimate even =
+        sums.byColumn()
+            .computeIfAbsent(position, unused -> estimateOf(ColumnSummary.of(table, position)));
+    return table.gatheredStamp() == 0
+        ? even
+        : even.withHistogram(
+            () ->
+                sums.distributions()
+                    .computeIfAbsent(position, unused -> distributionOf(table, position, even)));
+  }
+
+  private static Sums sumsOf(Table table) {
     Object key = table.segments().size() > MANY_SEGMENTS ? table.map() : table;
     Sums sums = SUMMED.getIfPresent(key);
     if (sums == null || !sums.suit(table)) {
       sums = new Sums(table);
       SUMMED.put(key, sums);
     }
-    return sums.byColumn().computeIfAbsent(position, unused -> sum(table, position));
+    return sums;
   }
 
-  private static ColumnEstimate sum(Table table, int position) {
-    List<ColumnStatistics> pieces =
-        table.segments().stream().map(segment -> segment.column(position).statistics()).toList();
-    // The statistics count deleted rows too.
-    double rows = table.segments().stream().mapToDouble(Segment::rowCount).sum();
-    double nulls = pieces.stream().mapToDouble(ColumnStatistics::nullCount).sum();
-    double distinct =
-        DistinctSketch.union(pieces.stream().map(ColumnStatistics::distinct).toList()).estimate();
+  private static ColumnEstimate estimateOf(ColumnSummary summary) {
+    double values = (double) (summary.rows() - summary.nulls());
     return new ColumnEstimate(
-        distinct >= NEARLY_UNIQUE * (rows - nulls) ? rows - nulls : distinct,
-        nulls / Math.max(1, rows),
-        pieces.stream()
-            .flatMap(piece -> Stream.ofNullable(piece.range()))
-            .reduce(TableStatistics::span)
-            .orElse(null));
+        summary.distinct() >= NEARLY_UNIQUE * values ? values : summary.distinct(),
+        (double) summary.nulls() / (double) Math.max(1, summary.rows()),
+        summary.range());
   }
 
-  private static Range span(Range one, Range other) {
-    Object low =
-        one.low() == null || other.low() == null
-            ? null
-            : Collections.min(List.of(one.low(), other.low()), Values::compare);
-    Object high =
-        one.high() == null || other.high() == null
-            ? null
-            : Collections.max(List.of(one.high(), other.high()), Values::compare);
-    return new Range(low, low != null, high, high != null);
+  private static Optional<Distribution> distributionOf(
+      Table table, int position, ColumnEstimate even) {
+    return TableHistogram.of(table, position, even.distinct())
+        .map(
+            gathered ->
+                new Distribution(
+                    table.columns().get(position).type(),
+                    gathered,
+                    estimateOf(ColumnSummary.of(gathered.rest(), position))));
   }
 }

@@ -258,6 +258,11 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   }
 
   @Override
+  public SqlNode visitNamedCall(CoppiceParser.NamedCallContext context) {
+    return ProcedureBuilder.function(context, nodes, calls, this);
+  }
+
+  @Override
   public SqlNode visitRownum(RownumContext context) {
     return nodes.special(
         new Special.Generated(Generate.Source.ROWNUM, null, 0),

@@ -5,6 +5,8 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.tree.Catalog;
 import dev.coppice.planner.tree.Nodes;
+import dev.coppice.planner.tree.QueryNodes;
+import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -30,6 +32,11 @@ public final class ParsedQuery implements Query {
     return text.schema();
   }
 
+  @Override
+  public boolean isFunctionEscape() {
+    return tree instanceof CoppiceParser.FunctionEscapeContext;
+  }
+
   public int parameterCount() {
     return text.parameterNames().size();
   }
@@ -44,6 +51,10 @@ public final class ParsedQuery implements Query {
 
   public SqlNode toNode(Nodes nodes, Catalog catalog) {
     QueryBuilder builder = new QueryBuilder(text, nodes, catalog);
+    if (tree instanceof CoppiceParser.FunctionEscapeContext escape) {
+      SqlNode result = QueryNodes.as(builder.expressions().visit(escape.value()), "RESULT");
+      return QueryNodes.select(position(), List.of(result), null);
+    }
     return tree instanceof QueryContext query
         ? builder.query(query)
         : builder.expressions().visit(tree);

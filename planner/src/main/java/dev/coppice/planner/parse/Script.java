@@ -3,13 +3,15 @@ package dev.coppice.planner.parse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A text cut into statements at its semicolons, leaving alone those in strings and comments.
+ * A text cut into statements at its semicolons, leaving alone those in strings, comments and {@code
+ * BEGIN ... END} blocks.
  *
  * @param statements those that a semicolon ends, without it
  * @param unfinished what follows the last semicolon, unless that is only blanks and whole comments
@@ -22,20 +24,46 @@ public record Script(List<Piece> statements, Optional<Piece> unfinished) {
    */
   public record Piece(String text, int line) {}
 
+  /** What may follow the BEGIN of a transaction. After anything else it opens a block. */
+  private static final Set<String> OF_A_TRANSACTION =
+      Set.of(";", "TRANSACTION", "WORK", "READ", "ISOLATION");
+
   public static Script split(String text) {
     CoppiceLexer lexer = new CoppiceLexer(CharStreams.fromString(text));
     List<Piece> statements = new ArrayList<>();
     Token first = null;
+    boolean inBlock = false;
+    int words = 0;
+    int sinceSemicolon = 0;
+    Token previous = null;
     Token token = lexer.nextToken();
     for (; token.getType() != Token.EOF; token = lexer.nextToken()) {
-      if (token.getType() == CoppiceLexer.SEMICOLON) {
-        pieceBetween(first, token).ifPresent(statements::add);
-        first = null;
-      } else if (first == null && token.getChannel() == Token.DEFAULT_CHANNEL) {
-        first = token;
+      // SQL*Plus scripts put a slash after a block.
+      if (token.getChannel() != Token.DEFAULT_CHANNEL || (first == null && is(token, "/"))) {
+        continue;
       }
+      if (words++ == 1 && is(first, "BEGIN")) {
+        inBlock = !OF_A_TRANSACTION.contains(Tokens.word(token));
+      }
+      if (token.getType() != CoppiceLexer.SEMICOLON) {
+        first = first == null ? token : first;
+        sinceSemicolon++;
+      } else {
+        if (!inBlock || (is(previous, "END") && (sinceSemicolon == 1 || words == 3))) {
+          pieceBetween(first, token).ifPresent(statements::add);
+          first = null;
+          inBlock = false;
+          words = 0;
+        }
+        sinceSemicolon = 0;
+      }
+      previous = token;
     }
     return new Script(List.copyOf(statements), pieceBetween(first, token));
+  }
+
+  private static boolean is(@Nullable Token token, String word) {
+    return token != null && token.getText().equalsIgnoreCase(word);
   }
 
   private static Optional<Piece> pieceBetween(@Nullable Token first, Token end) {

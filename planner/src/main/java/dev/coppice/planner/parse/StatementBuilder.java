@@ -3,12 +3,15 @@ package dev.coppice.planner.parse;
 import dev.coppice.planner.parse.CoppiceParser.AlterSessionContext;
 import dev.coppice.planner.parse.CoppiceParser.BackupContext;
 import dev.coppice.planner.parse.CoppiceParser.BeginContext;
+import dev.coppice.planner.parse.CoppiceParser.BlockContext;
 import dev.coppice.planner.parse.CoppiceParser.CheckDatabaseContext;
 import dev.coppice.planner.parse.CoppiceParser.CommitContext;
 import dev.coppice.planner.parse.CoppiceParser.CopyContext;
 import dev.coppice.planner.parse.CoppiceParser.DefineContext;
 import dev.coppice.planner.parse.CoppiceParser.ExplainContext;
 import dev.coppice.planner.parse.CoppiceParser.ExplainPlanContext;
+import dev.coppice.planner.parse.CoppiceParser.FunctionEscapeContext;
+import dev.coppice.planner.parse.CoppiceParser.OneCallContext;
 import dev.coppice.planner.parse.CoppiceParser.OptionValueContext;
 import dev.coppice.planner.parse.CoppiceParser.RollbackContext;
 import dev.coppice.planner.parse.CoppiceParser.RowSourceContext;
@@ -18,8 +21,10 @@ import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.error.ErrorCode;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
@@ -120,6 +125,25 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
     return value.name() != null
         ? Tokens.name(value.name())
         : value.getText().toUpperCase(Locale.ROOT);
+  }
+
+  @Override
+  public Statement visitOneCall(OneCallContext context) {
+    return ProcedureBuilder.calls(text, List.of(context.procedureCall()));
+  }
+
+  @Override
+  public Statement visitBlock(BlockContext context) {
+    return ProcedureBuilder.calls(
+        text,
+        context.blockItem().stream()
+            .flatMap(item -> Stream.ofNullable(item.procedureCall()))
+            .toList());
+  }
+
+  @Override
+  public Statement visitFunctionEscape(FunctionEscapeContext context) {
+    return new Statement.Select(new ParsedQuery(text, context));
   }
 
   @Override

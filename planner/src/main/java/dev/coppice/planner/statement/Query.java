@@ -7,4 +7,7 @@ public interface Query {
 
   /** The schema in which its unqualified names are resolved. */
   String schema();
+
+  /** Whether it is JDBC's <code>{? = call f()}</code>: one value, meant for the first parameter. */
+  boolean isFunctionEscape();
 }

@@ -55,6 +55,9 @@ public interface Statement {
     public static final String SCHEMA = "CURRENT_SCHEMA";
   }
 
+  /** CALL or EXEC, or the calls of a {@code BEGIN ... END} block. */
+  record Calls(List<ProcedureCall> calls) implements Statement {}
+
   /** BACKUP TO. */
   record Backup(String directory) implements Statement {}
 

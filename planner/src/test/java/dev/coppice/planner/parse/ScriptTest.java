@@ -27,4 +27,16 @@ class ScriptTest {
     assertThat(script.statements()).hasSize(1);
     assertThat(script.unfinished()).contains(new Script.Piece(rest, 2));
   }
+
+  @Test
+  void keepsABlockWholeButNotATransaction() {
+    Script script =
+        Script.split(
+            "BEGIN; begin work; BEGIN\n a.b(CASE WHEN x THEN 1 END); c;\nend;\n/\nCOMMIT; BEGIN a.b;");
+    assertThat(script.statements())
+        .extracting(Script.Piece::text)
+        .containsExactly(
+            "BEGIN", "begin work", "BEGIN\n a.b(CASE WHEN x THEN 1 END); c;\nend", "COMMIT");
+    assertThat(script.unfinished()).contains(new Script.Piece("BEGIN a.b;", 5));
+  }
 }

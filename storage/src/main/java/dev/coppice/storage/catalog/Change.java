@@ -40,7 +40,9 @@ public sealed interface Change
         ReserveValues,
         MergeSegments,
         RestoreSegments,
-        ReplacePartitions {
+        ReplacePartitions,
+        SetGathered,
+        SetPreference {
   /** The snapshot after this change, at the same version. It shares all that stays the same. */
   Snapshot applyTo(Snapshot snapshot);
 

@@ -32,9 +32,12 @@ public record DropColumn(String table, long definitionVersion, int position) imp
             old.constraints().stream()
                 .map(constraint -> constraint.renumbered(this::shifted))
                 .toList(),
-            old.comment());
+            old.comment(),
+            old.preferences());
     return snapshot
-        .with(next.withEachSegment(segment -> segment.withColumns(without(segment.columns()))))
+        .with(
+            next.withEachSegment(segment -> segment.withColumns(without(segment.columns())))
+                .withEachGathered(gathered -> gathered.withoutColumn(position)))
         .withReferencesTo(table, key -> key.withParent(table, this::shifted), definitionVersion);
   }
 

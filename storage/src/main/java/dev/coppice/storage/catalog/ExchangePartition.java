@@ -48,8 +48,8 @@ public record ExchangePartition(
     int position = own.positionOf(partition);
     Table other = snapshot.table(otherTable);
     return snapshot
-        .with(refilled(own, position, incoming))
-        .with(refilled(other, positionIn(other), outgoing));
+        .with(refilled(own, position, incoming, leafOf(other)))
+        .with(refilled(other, positionIn(other), outgoing, own.partitions().get(position)));
   }
 
   private int positionIn(Table other) {
@@ -68,9 +68,11 @@ public record ExchangePartition(
     return other.partitions().get(positionIn(other));
   }
 
-  private Table refilled(Table target, int position, List<Segment> segments) {
+  private Table refilled(Table target, int position, List<Segment> segments, Partition source) {
     return target.replacing(
-        Map.of(position, target.partitions().get(position).withRows(newId, segments)));
+        Map.of(
+            position,
+            target.partitions().get(position).withRows(newId, segments).withGatheredOf(source)));
   }
 
   @Override

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *     old partition conflicts
  * @param parent the partition that it is a subpartition of
  * @param dataVersion grows by one for each row that comes or goes
+ * @param gathered its histograms, which may be stale
  */
 public record Partition(
     long id,
@@ -24,8 +25,20 @@ public record Partition(
     Bound bound,
     @Nullable Heading parent,
     long dataVersion,
-    List<Segment> segments) {
-  private static final long MOST_ROWS_MOVED = 1L << 40;
+    List<Segment> segments,
+    @Nullable Gathered gathered) {
+  static final long MOST_ROWS_MOVED = 1L << 40;
+
+  /** One of which nothing is gathered. */
+  public Partition(
+      long id,
+      String name,
+      Bound bound,
+      @Nullable Heading parent,
+      long dataVersion,
+      List<Segment> segments) {
+    this(id, name, bound, parent, dataVersion, segments, null);
+  }
 
   /** One that is no subpartition. */
   public Partition(long id, String name, Bound bound, long dataVersion, List<Segment> segments) {
@@ -58,8 +71,9 @@ public record Partition(
     }
     Bound range = Bound.below(slot.high());
     return parent == null
-        ? new Partition(id, name, range, dataVersion, segments)
-        : new Partition(id, name, bound, new Heading(parent.name(), range), dataVersion, segments);
+        ? new Partition(id, name, range, null, dataVersion, segments, gathered)
+        : new Partition(
+            id, name, bound, new Heading(parent.name(), range), dataVersion, segments, gathered);
   }
 
   /** For a new leaf, which keeps its id. */
@@ -69,12 +83,37 @@ public record Partition(
 
   public Partition withRows(long nextId, List<Segment> next) {
     long moved = Math.abs(next.stream().mapToLong(Segment::liveRows).sum() - rowCount());
-    return new Partition(nextId, name, bound, parent, dataVersion + moved, List.copyOf(next));
+    return new Partition(
+        nextId,
+        name,
+        bound,
+        parent,
+        dataVersion + moved,
+        List.copyOf(next),
+        nextId == id ? gathered : null);
+  }
+
+  Partition withGathered(@Nullable Gathered next) {
+    return new Partition(id, name, bound, parent, dataVersion, segments, next);
+  }
+
+  /**
+   * For a leaf that has taken over another's rows: its histograms too, no more stale than there.
+   */
+  Partition withGatheredOf(Partition source) {
+    return withGathered(
+        source.gathered == null
+            ? null
+            : source.gathered.shiftedBy(dataVersion - source.dataVersion));
+  }
+
+  long gatheredId() {
+    return gathered == null ? 0 : gathered.id();
   }
 
   /** The same rows in the same order, in other segments. */
   Partition laidOutIn(List<Segment> next) {
-    return new Partition(id, name, bound, parent, dataVersion, List.copyOf(next));
+    return new Partition(id, name, bound, parent, dataVersion, List.copyOf(next), gathered);
   }
 
   /**
@@ -102,7 +141,7 @@ public record Partition(
   /** The same rows, described differently. */
   Partition withEachSegment(UnaryOperator<Segment> edit) {
     return new Partition(
-        id, name, bound, parent, dataVersion, segments.stream().map(edit).toList());
+        id, name, bound, parent, dataVersion, segments.stream().map(edit).toList(), gathered);
   }
 
   /** Whether the two differ in their rows at most. */

@@ -20,12 +20,18 @@ final class PartitionList extends AbstractList<Partition> implements RandomAcces
   private final int[] firstSegments;
 
   private final long rowCount;
+  private final long gatheredStamp;
 
   /** Made on first use, and shared by all the lists that differ only in rows. */
   private final AtomicReference<PartitionMap> map;
 
   private PartitionList(
-      Partition[] leaves, int[] firstSegments, long rowCount, AtomicReference<PartitionMap> map) {
+      Partition[] leaves,
+      int[] firstSegments,
+      long rowCount,
+      long gatheredStamp,
+      AtomicReference<PartitionMap> map) {
+    this.gatheredStamp = gatheredStamp;
     this.leaves = leaves;
     this.firstSegments = firstSegments;
     this.rowCount = rowCount;
@@ -43,7 +49,11 @@ final class PartitionList extends AbstractList<Partition> implements RandomAcces
       rowCount += leaves.get(at).rowCount();
     }
     return new PartitionList(
-        leaves.toArray(Partition[]::new), firstSegments, rowCount, new AtomicReference<>());
+        leaves.toArray(Partition[]::new),
+        firstSegments,
+        rowCount,
+        leaves.stream().mapToLong(Partition::gatheredId).sum(),
+        new AtomicReference<>());
   }
 
   /** The list with other leaves at some positions. */
@@ -51,6 +61,7 @@ final class PartitionList extends AbstractList<Partition> implements RandomAcces
     Partition[] next = leaves.clone();
     int[] firsts = firstSegments.clone();
     long rows = rowCount;
+    long stamp = gatheredStamp;
     boolean placedAlike = true;
     int[] positions = changed.keySet().stream().mapToInt(Integer::intValue).sorted().toArray();
     int shift = 0;
@@ -60,6 +71,7 @@ final class PartitionList extends AbstractList<Partition> implements RandomAcces
       Partition leaf = requireNonNull(changed.get(position));
       next[position] = leaf;
       rows += leaf.rowCount() - old.rowCount();
+      stamp += leaf.gatheredId() - old.gatheredId();
       placedAlike &= leaf.isPlacedLike(old);
       shift += leaf.segments().size() - old.segments().size();
       int last = i + 1 < positions.length ? positions[i + 1] : leaves.length;
@@ -67,7 +79,8 @@ final class PartitionList extends AbstractList<Partition> implements RandomAcces
         firsts[later] += shift;
       }
     }
-    return new PartitionList(next, firsts, rows, placedAlike ? map : new AtomicReference<>());
+    return new PartitionList(
+        next, firsts, rows, stamp, placedAlike ? map : new AtomicReference<>());
   }
 
   PartitionMap map(Partitioning partitioning) {
@@ -81,6 +94,10 @@ final class PartitionList extends AbstractList<Partition> implements RandomAcces
 
   long rowCount() {
     return rowCount;
+  }
+
+  long gatheredStamp() {
+    return gatheredStamp;
   }
 
   int firstSegmentOf(int position) {

@@ -1,5 +1,6 @@
 package dev.coppice.storage.catalog;
 
+import dev.coppice.storage.type.DataType;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +25,18 @@ public record Redefine(
   }
 
   private Table redefined(Table target) {
-    return target
+    // Only a table without rows can take types that its old histograms do not suit.
+    boolean retyped =
+        target.segments().isEmpty() && !typesOf(columns).equals(typesOf(target.columns()));
+    return (retyped ? target.withEachGathered(gathered -> null) : target)
         .withColumns(columns)
         .withConstraints(constraints)
         .withComment(comment)
         .atDefinition(definitionVersion);
+  }
+
+  private static List<DataType> typesOf(List<Column> columns) {
+    return columns.stream().map(Column::type).toList();
   }
 
   private List<Constraint.ForeignKey> newForeignKeys(Table target) {

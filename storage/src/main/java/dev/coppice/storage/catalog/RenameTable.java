@@ -16,7 +16,8 @@ public record RenameTable(String table, long definitionVersion, String newName) 
             old.partitions(),
             old.indexes(),
             old.constraints(),
-            old.comment());
+            old.comment(),
+            old.preferences());
     return snapshot
         .without(old)
         .with(renamed)

@@ -4,10 +4,12 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.Bound;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts any number of new leaves in the place of each of some old ones: what SPLIT, MERGE, TRUNCATE,
@@ -22,9 +24,21 @@ public record ReplacePartitions(String table, Map<Long, List<Partition>> success
   public Snapshot applyTo(Snapshot snapshot) {
     Table target = snapshot.table(table);
     List<Partition> next = new ArrayList<>();
-    target
-        .partitions()
-        .forEach(leaf -> next.addAll(successors.getOrDefault(leaf.id(), List.of(leaf))));
+    Map<List<DataFile>, Partition> oldByFiles = new HashMap<>();
+    target.partitions().stream()
+        .filter(old -> successors.containsKey(old.id()))
+        .forEach(old -> oldByFiles.put(filesOf(old), old));
+    for (Partition old : target.partitions()) {
+      List<Partition> heirs = successors.get(old.id());
+      if (heirs == null) {
+        next.add(old);
+      } else {
+        heirs.forEach(
+            heir ->
+                next.add(
+                    inheriting(heir, keepsItsPlace(old) ? old : oldByFiles.get(filesOf(heir)))));
+      }
+    }
     // Slots lie above all ranges, so a slot that has become a range takes the lower ones along.
     int ranges = next.size();
     while (ranges > 0 && next.get(ranges - 1).heading().bound() instanceof Bound.Slot) {
@@ -48,6 +62,17 @@ public record ReplacePartitions(String table, Map<Long, List<Partition>> success
     } else if (!buildsOn(newest).allMatch(this::keepsItsPlace)) {
       throw Race.lost("changed the bounds of table " + table);
     }
+  }
+
+  /** A leaf that is only renamed or rewritten keeps its histograms. */
+  private static Partition inheriting(Partition heir, @Nullable Partition old) {
+    return old != null && old.rowCount() == heir.rowCount() && heir.rowCount() > 0
+        ? heir.withGatheredOf(old)
+        : heir;
+  }
+
+  private static List<DataFile> filesOf(Partition leaf) {
+    return leaf.segments().stream().map(Segment::file).toList();
   }
 
   private boolean keepsItsPlace(Partition old) {

@@ -38,6 +38,10 @@ public record Snapshot(
     return Optional.ofNullable(tables.get(name));
   }
 
+  Optional<Table> findTableWithId(long id) {
+    return tables.values().stream().filter(table -> table.id() == id).findFirst();
+  }
+
   public Table table(String name) {
     return findTable(name).orElseThrow(() -> missing(ErrorCode.NO_SUCH_TABLE, "table", name));
   }

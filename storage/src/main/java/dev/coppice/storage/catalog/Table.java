@@ -3,12 +3,14 @@ package dev.coppice.storage.catalog;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.partition.Bound;
+import dev.coppice.storage.partition.Level;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param partitioning null for a plain table
  * @param partitions the leaves, in order, with the subpartitions of one partition side by side; a
  *     plain table has one
+ * @param preferences for gathering statistics, by name
  */
 public record Table(
     long id,
@@ -32,7 +35,8 @@ public record Table(
     List<Partition> partitions,
     List<Index> indexes,
     List<Constraint> constraints,
-    @Nullable String comment) {
+    @Nullable String comment,
+    Map<String, String> preferences) {
   /** Says of a plain table that its one leaf takes every row. */
   private static final Partitioning WHOLE = Partitioning.byRange(0);
 
@@ -49,7 +53,17 @@ public record Table(
       @Nullable Partitioning partitioning,
       List<Partition> partitions,
       List<Index> indexes) {
-    this(id, name, definitionVersion, columns, partitioning, partitions, indexes, List.of(), null);
+    this(
+        id,
+        name,
+        definitionVersion,
+        columns,
+        partitioning,
+        partitions,
+        indexes,
+        List.of(),
+        null,
+        Map.of());
   }
 
   public boolean isPartitioned() {
@@ -59,6 +73,11 @@ public record Table(
   /** The rows that are not deleted. */
   public long rowCount() {
     return leaves().rowCount();
+  }
+
+  /** Changes with what is gathered of its leaves, and is 0 while nothing is. */
+  public long gatheredStamp() {
+    return leaves().gatheredStamp();
   }
 
   public List<Segment> segments() {
@@ -211,7 +230,16 @@ public record Table(
 
   Table withPartitioning(@Nullable Partitioning how, List<Partition> next) {
     return new Table(
-        id, name, definitionVersion, columns, how, next, indexes, constraints, comment);
+        id,
+        name,
+        definitionVersion,
+        columns,
+        how,
+        next,
+        indexes,
+        constraints,
+        comment,
+        preferences);
   }
 
   Table withIndexes(List<Index> next, long nextDefinitionVersion) {
@@ -224,7 +252,8 @@ public record Table(
         partitions,
         next,
         constraints,
-        comment);
+        comment,
+        preferences);
   }
 
   public Table withColumns(List<Column> next) {
@@ -237,7 +266,8 @@ public record Table(
         partitions,
         indexes,
         constraints,
-        comment);
+        comment,
+        preferences);
   }
 
   public Table withConstraints(List<Constraint> next) {
@@ -250,12 +280,45 @@ public record Table(
         partitions,
         indexes,
         List.copyOf(next),
-        comment);
+        comment,
+        preferences);
   }
 
   public Table withComment(@Nullable String next) {
     return new Table(
-        id, name, definitionVersion, columns, partitioning, partitions, indexes, constraints, next);
+        id,
+        name,
+        definitionVersion,
+        columns,
+        partitioning,
+        partitions,
+        indexes,
+        constraints,
+        next,
+        preferences);
+  }
+
+  Table withPreferences(Map<String, String> next) {
+    return new Table(
+        id,
+        name,
+        definitionVersion,
+        columns,
+        partitioning,
+        partitions,
+        indexes,
+        constraints,
+        comment,
+        Map.copyOf(next));
+  }
+
+  Table withEachGathered(Function<Gathered, @Nullable Gathered> edit) {
+    return withPartitions(
+        partitions.stream()
+            .map(
+                leaf ->
+                    leaf.gathered() == null ? leaf : leaf.withGathered(edit.apply(leaf.gathered())))
+            .toList());
   }
 
   Table atDefinition(long version) {

@@ -10,6 +10,9 @@ import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.codec.Decoder;
+import dev.coppice.storage.codec.Encoder;
+import dev.coppice.storage.codec.ValueCodec;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.set.Range;
 import java.util.Collections;
@@ -70,7 +73,8 @@ final class CatalogCodec {
         in.list(CatalogCodec::readPartition),
         in.list(CatalogCodec::readIndex),
         in.list(DefinitionCodec::readConstraint),
-        in.optional(Decoder::text));
+        in.optional(Decoder::text),
+        Map.of());
   }
 
   static void writeIndex(Encoder out, Index index) {

@@ -26,8 +26,13 @@ import dev.coppice.storage.catalog.RenameTable;
 import dev.coppice.storage.catalog.ReplacePartitions;
 import dev.coppice.storage.catalog.ReserveValues;
 import dev.coppice.storage.catalog.RestoreSegments;
+import dev.coppice.storage.catalog.SetGathered;
 import dev.coppice.storage.catalog.SetInterval;
+import dev.coppice.storage.catalog.SetPreference;
 import dev.coppice.storage.catalog.Truncate;
+import dev.coppice.storage.codec.Decoder;
+import dev.coppice.storage.codec.Encoder;
+import dev.coppice.storage.codec.ValueCodec;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -262,6 +267,16 @@ final class ChangeCodec {
                   new ReplacePartitions(
                       in.text(),
                       in.map(Decoder::number, same -> same.list(CatalogCodec::readPartition)))),
+          new Form<>(
+              33,
+              SetGathered.class,
+              GatheredCodec::writeSetGathered,
+              GatheredCodec::readSetGathered),
+          new Form<>(
+              34,
+              SetPreference.class,
+              GatheredCodec::writeSetPreference,
+              GatheredCodec::readSetPreference),
           new Form<>(
               23,
               MakePartitions.class,

@@ -1,6 +1,8 @@
 package dev.coppice.storage.log;
 
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.codec.Decoder;
+import dev.coppice.storage.codec.Encoder;
 import java.nio.ByteBuffer;
 import java.util.List;
 

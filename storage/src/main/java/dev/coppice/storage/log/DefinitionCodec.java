@@ -5,6 +5,8 @@ import dev.coppice.storage.catalog.Constraint;
 import dev.coppice.storage.catalog.Identity;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.codec.Decoder;
+import dev.coppice.storage.codec.Encoder;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.coppice.storage.log;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.codec.Decoder;
 import dev.coppice.storage.file.Disk;
 import dev.coppice.storage.file.Failures;
 import java.io.Closeable;

@@ -2,6 +2,9 @@ package dev.coppice.storage.log;
 
 import dev.coppice.storage.catalog.Heading;
 import dev.coppice.storage.catalog.Partitioning;
+import dev.coppice.storage.codec.Decoder;
+import dev.coppice.storage.codec.Encoder;
+import dev.coppice.storage.codec.ValueCodec;
 import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.partition.Interval;
 import dev.coppice.storage.partition.Method;

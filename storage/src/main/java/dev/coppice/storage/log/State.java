@@ -4,6 +4,8 @@ import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.PlacedSegment;
 import dev.coppice.storage.catalog.RestoreSegments;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.codec.Decoder;
+import dev.coppice.storage.codec.Encoder;
 import dev.coppice.storage.file.DataFile;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -131,6 +133,7 @@ final class State {
     CatalogCodec.writeSnapshot(out, snapshot);
     out.map(live, Encoder::text, Encoder::number);
     out.map(retired, State::writeLifetime, (same, names) -> same.list(names, Encoder::text));
+    out.list(GatheredCodec.changesOf(snapshot), ChangeCodec::write);
     return out.toBuffer();
   }
 
@@ -138,12 +141,19 @@ final class State {
     if (in.tag() != CHECKPOINT_TAG) {
       throw new IllegalArgumentException("not a checkpoint");
     }
-    return new State(
-        CatalogCodec.readSnapshot(in),
-        in.map(Decoder::text, Decoder::number),
-        in.map(
-            same -> new Lifetime(same.number(), same.number()),
-            same -> new HashSet<>(same.list(Decoder::text))));
+    State state =
+        new State(
+            CatalogCodec.readSnapshot(in),
+            in.map(Decoder::text, Decoder::number),
+            in.map(
+                same -> new Lifetime(same.number(), same.number()),
+                same -> new HashSet<>(same.list(Decoder::text))));
+    if (in.hasMore()) {
+      for (Change change : in.list(ChangeCodec::read)) {
+        state.snapshot = change.applyTo(state.snapshot);
+      }
+    }
+    return state;
   }
 
   private static void writeLifetime(Encoder out, Lifetime lifetime) {

@@ -1,4 +1,4 @@
-package dev.coppice.storage.log;
+package dev.coppice.storage.codec;
 
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Values;
@@ -7,10 +7,10 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 
 /** The bytes of a bound or a statistic: a tag for its type, then the value. */
-final class ValueCodec {
+public final class ValueCodec {
   private ValueCodec() {}
 
-  static void write(Encoder out, Object value) {
+  public static void write(Encoder out, Object value) {
     if (value instanceof Boolean truth) {
       out.tag('B');
       out.flag(truth);
@@ -37,7 +37,7 @@ final class ValueCodec {
     }
   }
 
-  static Object read(Decoder in) {
+  public static Object read(Decoder in) {
     char tag = in.tag();
     return switch (tag) {
       case 'B' -> in.flag();

@@ -1,4 +1,4 @@
-package dev.coppice.storage.log;
+package dev.coppice.storage.codec;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
@@ -15,23 +15,32 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
 /** Writes the primitives that log records are made of. {@link Decoder} reads them. */
-final class Encoder {
+public final class Encoder {
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
-  ByteBuffer toBuffer() {
+  public ByteBuffer toBuffer() {
     return ByteBuffer.wrap(out.toByteArray());
   }
 
-  void tag(char tag) {
+  public byte[] toBytes() {
+    return out.toByteArray();
+  }
+
+  public void bytes(byte[] bytes) {
+    number(bytes.length);
+    out.writeBytes(bytes);
+  }
+
+  public void tag(char tag) {
     out.write(tag);
   }
 
-  void flag(boolean flag) {
+  public void flag(boolean flag) {
     out.write(flag ? 1 : 0);
   }
 
   /** Zigzag, then seven bits a byte from the lowest, so that small numbers are short. */
-  void number(long number) {
+  public void number(long number) {
     long rest = (number << 1) ^ (number >> 63);
     while ((rest & ~0x7FL) != 0) {
       out.write((int) rest | 0x80);
@@ -40,18 +49,17 @@ final class Encoder {
     out.write((int) rest);
   }
 
-  void integer(int number) {
+  public void integer(int number) {
     number(number);
   }
 
   /** Refuses half a surrogate pair, which would come back as another name or bound. */
-  void text(String text) {
+  public void text(String text) {
     try {
       ByteBuffer encoded = StandardCharsets.UTF_8.newEncoder().encode(CharBuffer.wrap(text));
       byte[] bytes = new byte[encoded.remaining()];
       encoded.get(bytes);
-      number(bytes.length);
-      out.writeBytes(bytes);
+      bytes(bytes);
     } catch (CharacterCodingException e) {
       throw new CoppiceException(
           ErrorCode.INVALID_ARGUMENT,
@@ -63,7 +71,7 @@ final class Encoder {
   }
 
   /** Bytes with each run of zeros shortened. The sketch of a few rows is nearly all zeros. */
-  void sparseBytes(byte[] bytes) {
+  public void sparseBytes(byte[] bytes) {
     number(bytes.length);
     int at = 0;
     while (at < bytes.length) {
@@ -78,12 +86,12 @@ final class Encoder {
     }
   }
 
-  <T> void list(Collection<T> items, BiConsumer<Encoder, T> writer) {
+  public <T> void list(Collection<T> items, BiConsumer<Encoder, T> writer) {
     number(items.size());
     items.forEach(item -> writer.accept(this, item));
   }
 
-  <K, V> void map(
+  public <K, V> void map(
       Map<K, V> map, BiConsumer<Encoder, K> keyWriter, BiConsumer<Encoder, V> valueWriter) {
     number(map.size());
     map.forEach(
@@ -93,7 +101,7 @@ final class Encoder {
         });
   }
 
-  <T> void optional(@Nullable T item, BiConsumer<Encoder, T> writer) {
+  public <T> void optional(@Nullable T item, BiConsumer<Encoder, T> writer) {
     flag(item != null);
     if (item != null) {
       writer.accept(this, item);
@@ -101,12 +109,11 @@ final class Encoder {
   }
 
   /** A length, and then Roaring's portable format; only a length of 0 if there are no rows. */
-  void rows(ImmutableRoaringBitmap rows) {
+  public void rows(ImmutableRoaringBitmap rows) {
     ByteBuffer bytes = ByteBuffer.allocate(rows.isEmpty() ? 0 : rows.serializedSizeInBytes());
     if (!rows.isEmpty()) {
       rows.serialize(bytes);
     }
-    number(bytes.capacity());
-    out.writeBytes(bytes.array());
+    bytes(bytes.array());
   }
 }

@@ -1,4 +1,4 @@
-package dev.coppice.storage.log;
+package dev.coppice.storage.codec;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -12,22 +12,22 @@ import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /** Reads what {@link Encoder} wrote. Anything else makes it throw an unchecked exception. */
-final class Decoder {
+public final class Decoder {
   private final ByteBuffer in;
 
-  Decoder(ByteBuffer in) {
+  public Decoder(ByteBuffer in) {
     this.in = in;
   }
 
-  char tag() {
+  public char tag() {
     return (char) in.get();
   }
 
-  boolean flag() {
+  public boolean flag() {
     return in.get() != 0;
   }
 
-  long number() {
+  public long number() {
     long zigzag = 0;
     for (int shift = 0; ; shift += 7) {
       byte next = in.get();
@@ -38,17 +38,25 @@ final class Decoder {
     }
   }
 
-  int integer() {
+  public int integer() {
     return Math.toIntExact(number());
   }
 
-  String text() {
-    byte[] bytes = new byte[integer()];
-    in.get(bytes);
-    return new String(bytes, StandardCharsets.UTF_8);
+  public boolean hasMore() {
+    return in.hasRemaining();
   }
 
-  byte[] sparseBytes() {
+  public byte[] bytes() {
+    byte[] bytes = new byte[integer()];
+    in.get(bytes);
+    return bytes;
+  }
+
+  public String text() {
+    return new String(bytes(), StandardCharsets.UTF_8);
+  }
+
+  public byte[] sparseBytes() {
     byte[] bytes = new byte[integer()];
     int at = 0;
     while (at < bytes.length) {
@@ -58,7 +66,7 @@ final class Decoder {
     return bytes;
   }
 
-  <T> List<T> list(Function<Decoder, T> reader) {
+  public <T> List<T> list(Function<Decoder, T> reader) {
     List<T> items = new ArrayList<>();
     for (int left = integer(); left > 0; left--) {
       items.add(reader.apply(this));
@@ -67,7 +75,7 @@ final class Decoder {
   }
 
   /** A new map, in the order written. */
-  <K, V> Map<K, V> map(Function<Decoder, K> keyReader, Function<Decoder, V> valueReader) {
+  public <K, V> Map<K, V> map(Function<Decoder, K> keyReader, Function<Decoder, V> valueReader) {
     Map<K, V> map = new LinkedHashMap<>();
     for (int left = integer(); left > 0; left--) {
       map.put(keyReader.apply(this), valueReader.apply(this));
@@ -75,13 +83,12 @@ final class Decoder {
     return map;
   }
 
-  <T> @Nullable T optional(Function<Decoder, T> reader) {
+  public <T> @Nullable T optional(Function<Decoder, T> reader) {
     return flag() ? reader.apply(this) : null;
   }
 
-  ImmutableRoaringBitmap rows() {
-    byte[] bytes = new byte[integer()];
-    in.get(bytes);
+  public ImmutableRoaringBitmap rows() {
+    byte[] bytes = bytes();
     return bytes.length == 0
         ? new MutableRoaringBitmap()
         : new ImmutableRoaringBitmap(ByteBuffer.wrap(bytes)).toMutableRoaringBitmap();

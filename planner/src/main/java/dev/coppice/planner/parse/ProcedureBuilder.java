@@ -1,0 +1,195 @@
+package dev.coppice.planner.parse;
+
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.parse.CoppiceParser.ArgumentContext;
+import dev.coppice.planner.parse.CoppiceParser.ExpressionContext;
+import dev.coppice.planner.parse.CoppiceParser.NameContext;
+import dev.coppice.planner.parse.CoppiceParser.NamedArgumentContext;
+import dev.coppice.planner.parse.CoppiceParser.NamedCallContext;
+import dev.coppice.planner.parse.CoppiceParser.ProcedureCallContext;
+import dev.coppice.planner.parse.CoppiceParser.ReferenceContext;
+import dev.coppice.planner.statement.ProcedureCall;
+import dev.coppice.planner.statement.Query;
+import dev.coppice.planner.statement.Routine;
+import dev.coppice.planner.statement.Statement;
+import dev.coppice.planner.tree.Nodes;
+import dev.coppice.planner.typing.Spelling;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the routine that a call names, and the parameter that each argument is for. */
+final class ProcedureBuilder {
+  private static final List<String> CONSTANTS =
+      List.of(
+          "AUTO_SAMPLE_SIZE", "AUTO_DEGREE", "DEFAULT_DEGREE", "AUTO_CASCADE", "AUTO_INVALIDATE");
+
+  /** Each stands for leaving its argument out. */
+  private static final List<String> DEFAULTS =
+      List.of(
+          "DEFAULT_ESTIMATE_PERCENT",
+          "DEFAULT_METHOD_OPT",
+          "DEFAULT_DEGREE_VALUE",
+          "DEFAULT_GRANULARITY",
+          "DEFAULT_CASCADE",
+          "DEFAULT_NO_INVALIDATE");
+
+  private final Routine routine;
+  private final Map<String, ExpressionContext> given = new LinkedHashMap<>();
+  private boolean anyNamed;
+
+  private ProcedureBuilder(@Nullable NameContext owner, NameContext last) {
+    String name = (owner == null ? "" : Tokens.name(owner) + ".") + Tokens.name(last);
+    List<String> known = Stream.of(Routine.values()).map(Routine::fullName).toList();
+    if (!known.contains(name)) {
+      String inPackage = Routine.PACKAGE + "." + Tokens.name(last);
+      String nearest = Spelling.suggestion(inPackage, known);
+      throw refusal(
+          (owner == null ? last : owner).getStart(),
+          "there is no procedure "
+              + name
+              + (known.contains(inPackage)
+                  ? "; did you mean " + inPackage + "?"
+                  : nearest.isEmpty() ? "; there are " + String.join(", ", known) : nearest));
+    }
+    routine = Routine.values()[known.indexOf(name)];
+  }
+
+  static Statement calls(StatementText text, List<ProcedureCallContext> calls) {
+    return new Statement.Calls(calls.stream().map(call -> callOf(text, call)).toList());
+  }
+
+  private static ProcedureCall callOf(StatementText text, ProcedureCallContext call) {
+    if (call.system != null && !Tokens.name(call.system).equals("SYS")) {
+      throw refusal(
+          call.getStart(), "schema %s has no packages".formatted(Tokens.name(call.system)));
+    }
+    ProcedureBuilder builder = new ProcedureBuilder(call.owner, call.last);
+    if (builder.routine == Routine.GET_PREFS) {
+      throw refusal(call.getStart(), builder.routine.fullName() + " is a function; SELECT it");
+    }
+    call.argument().forEach(builder::add);
+    builder.requireComplete(call);
+    Map<String, String> constants = new HashMap<>();
+    Map<String, Query> expressions = new LinkedHashMap<>();
+    builder.given.forEach(
+        (parameter, value) -> {
+          Optional<String> constant = constantOf(value);
+          if (constant.isEmpty()) {
+            expressions.put(parameter, new ParsedQuery(text, value));
+          } else if (!DEFAULTS.contains(constant.get())
+              || builder.routine.requiredParameters().contains(parameter)) {
+            constants.put(parameter, Routine.PACKAGE + "." + constant.get());
+          }
+        });
+    return new ProcedureCall(
+        builder.routine, Map.copyOf(constants), Collections.unmodifiableMap(expressions));
+  }
+
+  /** A call of a function with named arguments. Those that are left out are NULL. */
+  static SqlNode function(
+      NamedCallContext call, Nodes nodes, CallBuilder calls, ExpressionBuilder expressions) {
+    ProcedureBuilder builder = new ProcedureBuilder(call.owner, call.last);
+    if (builder.routine != Routine.GET_PREFS) {
+      throw refusal(call.getStart(), builder.routine.fullName() + " is a procedure; CALL it");
+    }
+    call.expression().forEach(builder::addPositional);
+    builder.addNamed(call.namedArgument());
+    call.argument().forEach(builder::add);
+    builder.requireComplete(call);
+    return calls.library(
+        builder.routine.fullName(),
+        call.getStart(),
+        builder.routine.parameters().stream()
+            .map(
+                parameter ->
+                    Optional.ofNullable(builder.given.get(parameter))
+                        .map(expressions::visit)
+                        .orElseGet(() -> nodes.constant(Literal.of(null), Tokens.position(call))))
+            .toList());
+  }
+
+  private void add(ArgumentContext argument) {
+    if (argument.namedArgument() == null) {
+      addPositional(argument.expression());
+    } else {
+      addNamed(argument.namedArgument());
+    }
+  }
+
+  private void addPositional(ExpressionContext value) {
+    if (anyNamed) {
+      throw refusal(
+          value.getStart(), "an argument after a named one needs its name too: name => value");
+    } else if (given.size() == routine.parameters().size()) {
+      throw refusal(
+          value.getStart(),
+          "%s takes at most %s arguments".formatted(routine.fullName(), given.size()));
+    }
+    given.put(routine.parameters().get(given.size()), value);
+  }
+
+  private void addNamed(NamedArgumentContext argument) {
+    anyNamed = true;
+    String parameter = Tokens.name(argument.name());
+    if (!routine.parameters().contains(parameter)) {
+      String nearest = Spelling.suggestion(parameter, routine.parameters());
+      throw refusal(
+          argument.getStart(),
+          "%s has no parameter %s%s"
+              .formatted(
+                  routine.fullName(),
+                  argument.name().getText(),
+                  (nearest.isEmpty()
+                          ? "; it has " + String.join(", ", routine.parameters())
+                          : nearest)
+                      .toLowerCase(Locale.ROOT)));
+    } else if (given.put(parameter, argument.expression()) != null) {
+      throw refusal(argument.getStart(), argument.name().getText() + " is given twice");
+    }
+  }
+
+  private void requireComplete(ParserRuleContext call) {
+    for (String parameter : routine.requiredParameters()) {
+      if (!given.containsKey(parameter)) {
+        throw refusal(
+            call.getStart(),
+            "%s needs the argument %s"
+                .formatted(routine.fullName(), parameter.toLowerCase(Locale.ROOT)));
+      }
+    }
+  }
+
+  private static Optional<String> constantOf(ExpressionContext value) {
+    if (!(Trees.bare(value) instanceof ReferenceContext reference)) {
+      return Optional.empty();
+    }
+    List<String> names = reference.name().stream().map(Tokens::name).toList();
+    if (names.size() < 2 || !names.get(names.size() - 2).equals(Routine.PACKAGE)) {
+      return Optional.empty();
+    }
+    String constant = names.get(names.size() - 1);
+    List<String> known = Stream.concat(CONSTANTS.stream(), DEFAULTS.stream()).toList();
+    if (!known.contains(constant)) {
+      throw refusal(
+          value.getStart(),
+          Routine.PACKAGE + " has no constant " + constant + Spelling.suggestion(constant, known));
+    }
+    return Optional.of(constant);
+  }
+
+  private static CoppiceException refusal(Token place, String message) {
+    return SyntaxErrors.error(place, ErrorCode.INVALID_PROCEDURE_CALL, message);
+  }
+}

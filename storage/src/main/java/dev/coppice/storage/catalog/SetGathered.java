@@ -1,0 +1,55 @@
+package dev.coppice.storage.catalog;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.coppice.storage.partition.Level;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Records what was gathered of some leaves, or forgets it. It conflicts with nothing: a leaf that
+ * has changed meanwhile is stale, and what describes a leaf or columns that are gone is left out.
+ *
+ * @param columns a digest of the names and types that the table's columns had
+ * @param leaves by id; empty to forget
+ */
+public record SetGathered(long tableId, long columns, Map<Long, Optional<Gathered>> leaves)
+    implements Change {
+  public static SetGathered of(Table table, Map<Long, Optional<Gathered>> leaves) {
+    return new SetGathered(table.id(), digestOf(table), leaves);
+  }
+
+  private static long digestOf(Table table) {
+    String columns =
+        table.columns().stream()
+            .map(column -> Names.quoted(column.name()) + column.type())
+            .collect(Collectors.joining(","));
+    return Hashing.komihash5_0().hashCharsToLong(columns);
+  }
+
+  @Override
+  public Snapshot applyTo(Snapshot snapshot) {
+    return snapshot
+        .findTableWithId(tableId)
+        .filter(table -> digestOf(table) == columns)
+        .map(table -> snapshot.with(updated(table)))
+        .orElse(snapshot);
+  }
+
+  private Table updated(Table table) {
+    Map<Integer, Partition> changed = new HashMap<>();
+    leaves.forEach(
+        (id, gathered) -> {
+          int position = table.positionOfId(id);
+          if (position != Level.NONE) {
+            changed.put(
+                position, table.partitions().get(position).withGathered(gathered.orElse(null)));
+          }
+        });
+    return table.replacing(changed);
+  }
+
+  @Override
+  public void checkConflicts(Snapshot seen, Snapshot newest) {}
+}

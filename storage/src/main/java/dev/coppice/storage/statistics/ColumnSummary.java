@@ -1,0 +1,84 @@
+package dev.coppice.storage.statistics;
+
+import dev.coppice.storage.catalog.ColumnStatistics;
+import dev.coppice.storage.catalog.DistinctSketch;
+import dev.coppice.storage.catalog.Gathered;
+import dev.coppice.storage.catalog.GatheredColumn;
+import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.set.Range;
+import dev.coppice.storage.type.Values;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the catalog knows of a column without any gathering.
+ *
+ * @param rows the live rows, exactly
+ * @param nulls exact, unless a segment has both NULLs and deleted rows
+ * @param distinct NULL aside; values that only deleted rows have may be counted
+ * @param range encloses the values; null if there are none
+ */
+public record ColumnSummary(long rows, long nulls, double distinct, @Nullable Range range) {
+  public static ColumnSummary of(Table table, int column) {
+    long nulls = table.partitions().stream().mapToLong(leaf -> nullsOf(leaf, column)).sum();
+    return of(
+        table.partitions().stream().flatMap(leaf -> leaf.segments().stream()).toList(),
+        column,
+        nulls);
+  }
+
+  public static ColumnSummary of(List<Segment> segments, int column) {
+    return of(segments, column, nullsOf(segments, column));
+  }
+
+  private static ColumnSummary of(List<Segment> segments, int column, long nulls) {
+    List<ColumnStatistics> pieces =
+        segments.stream().map(segment -> segment.column(column).statistics()).toList();
+    long rows = segments.stream().mapToLong(Segment::liveRows).sum();
+    double distinct =
+        DistinctSketch.union(pieces.stream().map(ColumnStatistics::distinct).toList()).estimate();
+    return new ColumnSummary(
+        rows,
+        nulls,
+        Math.min(distinct, (double) (rows - nulls)),
+        pieces.stream()
+            .flatMap(piece -> Stream.ofNullable(piece.range()))
+            .reduce(ColumnSummary::span)
+            .orElse(null));
+  }
+
+  private static long nullsOf(Partition leaf, int column) {
+    Gathered gathered = leaf.gathered();
+    GatheredColumn counted =
+        gathered != null && gathered.rowsMovedIn(leaf) == 0 ? gathered.columns().get(column) : null;
+    return counted != null && counted.sampleRows() == leaf.rowCount()
+        ? counted.histogram().nulls()
+        : nullsOf(leaf.segments(), column);
+  }
+
+  /** Takes NULLs to be as frequent among the deleted rows as among the others. */
+  private static long nullsOf(List<Segment> segments, int column) {
+    long nulls = 0;
+    for (Segment segment : segments) {
+      int written = segment.column(column).statistics().nullCount();
+      nulls += written == 0 ? 0 : (long) written * segment.liveRows() / segment.rowCount();
+    }
+    return nulls;
+  }
+
+  private static Range span(Range one, Range other) {
+    Object low =
+        one.low() == null || other.low() == null
+            ? null
+            : Collections.min(List.of(one.low(), other.low()), Values::compare);
+    Object high =
+        one.high() == null || other.high() == null
+            ? null
+            : Collections.max(List.of(one.high(), other.high()), Values::compare);
+    return new Range(low, low != null, high, high != null);
+  }
+}

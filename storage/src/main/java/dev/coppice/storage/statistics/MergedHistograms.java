@@ -1,0 +1,60 @@
+package dev.coppice.storage.statistics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.storage.catalog.Gathered;
+import dev.coppice.storage.catalog.GatheredColumn;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.histogram.Histogram;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Merges the histograms of leaves, once for each set of them, whatever is committed meanwhile. */
+final class MergedHistograms {
+  private static final int KEPT = 512;
+
+  private record Key(long definitionVersion, int column, long parts) {}
+
+  /** The one that was used longest ago comes first. */
+  private static final Map<Key, Histogram> MERGED =
+      new LinkedHashMap<>(KEPT, 0.75f, /* accessOrder= */ true);
+
+  private MergedHistograms() {}
+
+  static Histogram of(Table table, int column, List<Gathered> parts) {
+    Key key =
+        new Key(table.definitionVersion(), column, parts.stream().mapToLong(Gathered::id).sum());
+    synchronized (MERGED) {
+      Histogram known = MERGED.get(key);
+      if (known != null) {
+        return known;
+      }
+    }
+    Histogram merged = merge(column, parts);
+    synchronized (MERGED) {
+      MERGED.put(key, merged);
+      if (MERGED.size() > KEPT) {
+        MERGED.remove(MERGED.keySet().iterator().next());
+      }
+    }
+    return merged;
+  }
+
+  private static Histogram merge(int column, List<Gathered> parts) {
+    List<Histogram> histograms = new ArrayList<>();
+    int size = 0;
+    for (Gathered part : parts) {
+      GatheredColumn own = columnOf(part, column);
+      histograms.add(
+          own.histogram().unpack((double) part.rows() / (double) Math.max(1, own.sampleRows())));
+      size = Math.max(size, own.size());
+    }
+    return Histogram.merge(histograms).reducedTo(size);
+  }
+
+  static GatheredColumn columnOf(Gathered gathered, int column) {
+    return requireNonNull(gathered.columns().get(column));
+  }
+}
