@@ -63,7 +63,7 @@ final class ProcedureBuilder {
                   ? "; did you mean " + inPackage + "?"
                   : nearest.isEmpty() ? "; there are " + String.join(", ", known) : nearest));
     }
-    routine = Routine.values()[known.indexOf(name)];
+    routine = Routine.valueOf(Tokens.name(last));
   }
 
   static Statement calls(StatementText text, List<ProcedureCallContext> calls) {
