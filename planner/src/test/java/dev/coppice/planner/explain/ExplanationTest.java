@@ -64,12 +64,12 @@ class ExplanationTest {
         ---------------------------------------------------------------------------------
         |   0 | SELECT STATEMENT                       |        |     1 |       |       |
         |   1 |  SORT AGGREGATE                        |        |     1 |       |       |
-        |*  2 |   HASH JOIN                            |        | 20650 |       |       |
+        |*  2 |   HASH JOIN                            |        | 20000 |       |       |
         |*  3 |    TABLE ACCESS FULL                   | SHOPS  |    50 |       |       |
-        |*  4 |    HASH JOIN                           |        | 20650 |       |       |
+        |*  4 |    HASH JOIN                           |        | 20000 |       |       |
         |*  5 |     TABLE ACCESS FULL                  | DAYS   |     2 |       |       |
-        |   6 |     PARTITION RANGE SUBQUERY           |        | 20650 |KEY(SQ)|KEY(SQ)|
-        |   7 |      TABLE ACCESS BY LOCAL INDEX ROWID | F      | 20650 |KEY(SQ)|KEY(SQ)|
+        |   6 |     PARTITION RANGE SUBQUERY           |        | 20000 |KEY(SQ)|KEY(SQ)|
+        |   7 |      TABLE ACCESS BY LOCAL INDEX ROWID | F      | 20000 |KEY(SQ)|KEY(SQ)|
         |   8 |       BITMAP CONVERSION TO ROWIDS      |        |       |       |       |
         |   9 |        BITMAP AND                      |        |       |       |       |
         |  10 |         BITMAP MERGE                   |        |       |       |       |
