@@ -6,8 +6,8 @@ import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Parameter;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.PartitionName;
@@ -220,7 +220,9 @@ public final class Bounds {
   private @Nullable Object exactValue(
       Expression constant, DataType keyType, Typing typing, boolean mayBeNull) {
     Expression comparable =
-        typing.compare(Comparison.Operator.LESS, new Literal(null, keyType), constant).right();
+        typing
+            .compare(Comparison.Operator.LESS, new Variable(-1, "KEY", keyType), constant)
+            .right();
     Object value = functions.fold(comparable);
     if (value == null && mayBeNull) {
       return null;

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 
 /** Statements that are very long or very deep, and the tables that they read. */
 final class Shapes {
-  /** A query and its first row. Each {@code ?} is bound to its own number. */
+  /** A query and its first row. */
   record Large(String name, String sql, String firstRow) {
     @Override
     public String toString() {

@@ -1,0 +1,111 @@
+package dev.coppice.tests.limits;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.coppice.storage.error.Maximum;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import java.util.Locale;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Within a limit a statement works, and past it the error names the limit. */
+@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class LimitsTest {
+  private static final int DEFAULT_STACK = 1 << 20;
+
+  private static Connection connection;
+
+  @BeforeAll
+  static void open() throws SQLException {
+    connection = DriverManager.getConnection("jdbc:coppice:");
+    Shapes.createTables(connection);
+  }
+
+  @AfterAll
+  static void close() throws SQLException {
+    connection.close();
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.coppice.tests.limits.Shapes#large")
+  void aLargeQueryRunsAndIsExplained(Shapes.Large query) {
+    assertThat(answer(query.sql())).isEqualTo(query.firstRow());
+    assertThat(answer("EXPLAIN " + query.sql())).startsWith("---");
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.coppice.tests.limits.Shapes#bounded")
+  void aLimitIsWhereItIsStated(Shapes.Bounded query) {
+    String within = query.sql().apply(query.within());
+    assertThat(answer(within)).isEqualTo(query.firstRow());
+    assertThat(answer(query.sql().apply(query.past())))
+        .startsWith("54000")
+        .endsWith(query.limit().exceeded().getMessage());
+  }
+
+  /**
+   * Folding these constants would take many minutes. Nested, they are planned on another thread.
+   */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 100})
+  void aTimeOutStopsPlanning(int depth) throws SQLException {
+    String slow =
+        Shapes.each(2000, "REPEAT('a', 20000) LIKE '%' || REPEAT('a_', 4000) || '@'", ", ");
+    try (Statement statement = connection.createStatement()) {
+      statement.setQueryTimeout(1);
+      assertThatExceptionOfType(SQLTimeoutException.class)
+          .isThrownBy(
+              () -> statement.execute("EXPLAIN " + Shapes.nested(depth, "(@)", "SELECT " + slow)));
+    }
+  }
+
+  @Test
+  void aSmallJvmSurvives(@TempDir Path directory) throws IOException, InterruptedException {
+    Path output = directory.resolve("output");
+    Process jvm =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx512m",
+                "-XX:ActiveProcessorCount=2",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-cp",
+                System.getProperty("java.class.path"),
+                SmallJvm.class.getName())
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile())
+            .start();
+    try {
+      assertThat(jvm.waitFor()).as(Files.readString(output)).isZero();
+    } finally {
+      jvm.destroyForcibly();
+    }
+  }
+
+  @Test
+  void theDocsGiveEveryLimit() throws IOException {
+    String page = Files.readString(Path.of("../docs/limits.md"));
+    for (Maximum limit : Maximum.values()) {
+      assertThat(page)
+          .as(limit.name())
+          .contains(String.format(Locale.ROOT, "| %,d |", limit.value()));
+    }
+  }
+
+  private static String answer(String sql) {
+    return Answers.onStackOf(DEFAULT_STACK, connection, sql);
+  }
+}
