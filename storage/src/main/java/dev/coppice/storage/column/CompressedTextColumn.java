@@ -7,6 +7,7 @@ import dev.coppice.storage.vector.TextArray;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Words;
+import dev.coppice.storage.work.YieldPoint;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
@@ -97,6 +98,7 @@ final class CompressedTextColumn extends StoredColumn {
     byte[] text = new byte[capacityFor(expected + expected / 16 + 256)];
     int end = 0;
     for (int row = 0; row < rows.size(); row++) {
+      YieldPoint.passAt(row);
       if (text.length - end < (long) Symbol.MAX_LENGTH * rows.length(row)) {
         text = withRoom(text, end + decodedLength(rows, row));
       }

@@ -24,6 +24,7 @@ public record EncodedColumn(ArrowColumn arrow, ColumnStatistics statistics) {
   /** Encodes values of the column's type, at any working scale. */
   public static EncodedColumn of(Column column, Vector given) {
     Vector values = given instanceof WideVector wide ? WideColumn.withoutSparePlaces(wide) : given;
+    YieldPoint.pass();
     int nullCount = Summaries.nullCount(values);
     DistinctSketch distinct = Summaries.distinct(values);
     YieldPoint.pass();

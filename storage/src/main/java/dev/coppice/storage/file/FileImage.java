@@ -1,11 +1,13 @@
 package dev.coppice.storage.file;
 
+import dev.coppice.storage.work.YieldPoint;
 import java.nio.ByteBuffer;
 import java.util.List;
 
 /** The bytes of a data file that is about to be written. */
 public record FileImage(List<ByteBuffer> pieces, int footerChecksum) {
   public DataFile writeTo(DataFiles files, String extension) {
+    YieldPoint.pass();
     long length = length();
     return new DataFile(files.write(extension, pieces), length, footerChecksum);
   }

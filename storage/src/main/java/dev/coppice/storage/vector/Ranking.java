@@ -1,5 +1,7 @@
 package dev.coppice.storage.vector;
 
+import dev.coppice.storage.work.YieldPoint;
+
 /**
  * A vector's values replaced by their places in ascending order: equal values have equal ranks,
  * with no gaps. Sorting, sorted dictionaries and indexes all start from this.
@@ -40,7 +42,9 @@ public final class Ranking {
     int[] ranks = new int[values.size()];
     int[] firstRows = new int[order.length];
     int distinct = 0;
-    for (int row : order) {
+    for (int at = 0; at < order.length; at++) {
+      YieldPoint.passAt(at);
+      int row = order[at];
       if (distinct == 0 || values.compare(row, values, firstRows[distinct - 1]) != 0) {
         firstRows[distinct++] = row;
       }
@@ -85,6 +89,7 @@ public final class Ranking {
     int[] order =
         RowSorter.ascending(
             TextVector.plain(text.type(), distinct, null), Rows.range(0, distinct.size()));
+    YieldPoint.pass();
     int[] rankOfId = new int[order.length];
     for (int rank = 0; rank < order.length; rank++) {
       rankOfId[order[rank]] = rank;
@@ -92,6 +97,7 @@ public final class Ranking {
     for (int row = 0; row < text.size(); row++) {
       ids[row] = text.isNull(row) ? order.length : rankOfId[ids[row]];
     }
+    YieldPoint.pass();
     return new Ranking(
         ids, TextVector.plain(text.type(), distinct.take(order, order.length), null));
   }

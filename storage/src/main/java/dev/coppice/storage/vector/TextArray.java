@@ -1,5 +1,6 @@
 package dev.coppice.storage.vector;
 
+import dev.coppice.storage.work.YieldPoint;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -95,6 +96,7 @@ public final class TextArray {
     }
     TextBuilder builder = new TextBuilder(count, textBytes);
     for (int i = 0; i < count; i++) {
+      YieldPoint.passAt(i);
       builder.add(this, entries[i]);
     }
     return builder.build();
