@@ -14,9 +14,9 @@ import dev.coppice.storage.catalog.Partitioning;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.partition.Interval;
-import dev.coppice.storage.partition.Level;
 import dev.coppice.storage.partition.Method;
 import dev.coppice.storage.partition.Scheme;
 import java.util.ArrayList;
@@ -63,11 +63,11 @@ final class NewLeaves {
                         ? Math.max(1, partitioning.template().size())
                         : each.subpartitions().size())
             .sum();
-    if (count > Level.MAX_PARTITIONS) {
+    if (count > Maximum.PARTITIONS.value()) {
       throw new CoppiceException(
           ErrorCode.TOO_MANY_PARTITIONS,
           "table %s would have %s partitions or subpartitions; the limit is %s"
-              .formatted(name, count, Level.MAX_PARTITIONS));
+              .formatted(name, count, Maximum.PARTITIONS.value()));
     }
     Table empty = new Table(0, name, 0, columns, partitioning, List.of(), List.of());
     return Change.createTable(
