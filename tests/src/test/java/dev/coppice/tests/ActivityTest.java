@@ -129,6 +129,36 @@ class ActivityTest {
     assertUntouched(files);
   }
 
+  /** A snapshot that stayed pinned would keep the database open. */
+  @Test
+  void aStatementThatIsCancelledAsItStartsLetsGoOfItsSnapshot() throws Exception {
+    try (Statement statement = worker.createStatement()) {
+      FutureTask<Integer> running =
+          new FutureTask<>(
+              () -> {
+                int cancelled = 0;
+                while (cancelled < 2000) {
+                  try {
+                    statement.executeQuery("SELECT MAX(s) FROM t WHERE n = 5").close();
+                  } catch (SQLException e) {
+                    assertThat(e.getSQLState()).isEqualTo("57014");
+                    cancelled++;
+                  }
+                }
+                return cancelled;
+              });
+      new Thread(running).start();
+      while (!running.isDone()) {
+        statement.cancel();
+        Thread.yield();
+      }
+      running.get();
+    }
+    watcher.close();
+    worker.close();
+    assertThat(Leftovers.descriptors(directory)).isEmpty();
+  }
+
   @Test
   void aWriteThatTimesOutLeavesNothing() throws Exception {
     List<String> files = Leftovers.dataFiles(directory);

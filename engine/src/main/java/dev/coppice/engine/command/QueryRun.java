@@ -34,11 +34,12 @@ final class QueryRun implements AutoCloseable {
               systemRows,
               context.control(),
               timed);
+      this.partitionsRead =
+          context.dictionary().watch(plan, snapshot.snapshot(), execution::profile);
     } catch (RuntimeException | Error e) {
       snapshot.close();
       throw e;
     }
-    this.partitionsRead = context.dictionary().watch(plan, snapshot.snapshot(), execution::profile);
   }
 
   static QueryRun start(QueryPlan plan, List<Literal> binds, Context context) {

@@ -57,7 +57,9 @@ public final class PartitionsRead {
   }
 
   PartitionsRead(QueryPlan plan, Snapshot snapshot, Supplier<Profile> profile) {
-    entries = () -> collect(plan, snapshot, profile.get());
+    // Now, as walking the plan of a statement that has been stopped would throw.
+    List<Plan> steps = plan.root().flatten().toList();
+    entries = () -> collect(steps, snapshot, profile.get());
   }
 
   List<Entry> entries() {
@@ -71,9 +73,9 @@ public final class PartitionsRead {
   }
 
   /** A partition that several scans read is listed once, with the sum of their rows. */
-  private static List<Entry> collect(QueryPlan plan, Snapshot snapshot, Profile profile) {
+  private static List<Entry> collect(List<Plan> steps, Snapshot snapshot, Profile profile) {
     Map<Entry, Long> rows = newSums();
-    for (Plan step : plan.root().flatten().toList()) {
+    for (Plan step : steps) {
       if (step instanceof Scan scan && snapshot.table(scan.table()).isPartitioned()) {
         for (Profile.PartitionCounts counts : profile.ofScan(scan).partitions()) {
           rows.merge(
