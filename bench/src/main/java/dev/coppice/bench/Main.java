@@ -1,6 +1,7 @@
 package dev.coppice.bench;
 
 import dev.coppice.bench.command.BandwidthCommand;
+import dev.coppice.bench.command.FairnessCommand;
 import dev.coppice.bench.command.GrowthCommand;
 import dev.coppice.bench.command.SelectivityCommand;
 import dev.coppice.bench.command.SsbCommand;
@@ -27,7 +28,8 @@ import picocli.CommandLine.ScopeType;
       WindowCommand.class,
       SelectivityCommand.class,
       BandwidthCommand.class,
-      GrowthCommand.class
+      GrowthCommand.class,
+      FairnessCommand.class
     })
 public final class Main {
   @Option(

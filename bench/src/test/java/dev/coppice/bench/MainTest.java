@@ -68,6 +68,13 @@ class MainTest {
         .contains("open the database", "exchange a partition", "has 100 rows");
   }
 
+  @Test
+  void fairnessReportsEachMeasure() {
+    assertThat(run("fairness", "--scale", "0.001").output())
+        .contains("three queries", "three gathers", "a day among", "cancelling a join")
+        .endsWith("all answers match" + System.lineSeparator());
+  }
+
   private void executeOnCoppice(String sql) throws SQLException {
     try (Connection coppice =
             DriverManager.getConnection("jdbc:coppice:" + directory.resolve("ssb-0.01/coppice"));

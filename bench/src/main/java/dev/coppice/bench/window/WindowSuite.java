@@ -10,6 +10,7 @@ import java.time.YearMonth;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A sales warehouse of 48 months, with as many million rows in each as the scale says. */
 public final class WindowSuite implements Suite {
@@ -65,11 +66,6 @@ public final class WindowSuite implements Suite {
 
   @Override
   public List<Dataset> tables() {
-    List<YearMonth> months = IntStream.range(0, MONTHS).mapToObj(FIRST_MONTH::plusMonths).toList();
-    String partitions =
-        months.stream()
-            .map(WindowSuite::partitionOf)
-            .collect(Collectors.joining(", ", "PARTITION BY RANGE (calendar_key) (", ")"));
     return List.of(
         Dataset.plain(
             "calendar",
@@ -82,8 +78,32 @@ public final class WindowSuite implements Suite {
         Dataset.computed(
                 "sales_transaction",
                 COLUMNS,
-                months.stream().map(month -> insert("sales_transaction", month)).toList())
-            .asFacts(partitions, INDEXED));
+                months().map(month -> insert("sales_transaction", month)).toList())
+            .asFacts(partitions(), INDEXED));
+  }
+
+  private static Stream<YearMonth> months() {
+    return IntStream.range(0, MONTHS).mapToObj(FIRST_MONTH::plusMonths);
+  }
+
+  private static String partitions() {
+    return months()
+        .map(WindowSuite::partitionOf)
+        .collect(Collectors.joining(", ", "PARTITION BY RANGE (calendar_key) (", ")"));
+  }
+
+  /** The statements that make a copy of the fact table, without its indexes. */
+  public List<String> createAndFill(String table) {
+    String create =
+        "CREATE TABLE %s (%s) %s".formatted(table, String.join(", ", COLUMNS), partitions());
+    return Stream.concat(Stream.of(create), months().map(month -> insert(table, month))).toList();
+  }
+
+  /** The statements that write one month of such a copy anew. */
+  public List<String> reloadFirstMonth(String table) {
+    return List.of(
+        "ALTER TABLE %s TRUNCATE PARTITION %s".formatted(table, nameOf(FIRST_MONTH)),
+        insert(table, FIRST_MONTH));
   }
 
   @Override
