@@ -150,7 +150,7 @@ class ActivityTest {
       new Thread(running).start();
       while (!running.isDone()) {
         statement.cancel();
-        Thread.yield();
+        Thread.onSpinWait();
       }
       running.get();
     }

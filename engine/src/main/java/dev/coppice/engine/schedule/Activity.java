@@ -2,9 +2,10 @@ package dev.coppice.engine.schedule;
 
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.LongAdder;
 
 /** What the statements of this process have done to one database, and are doing. */
 public final class Activity {
@@ -17,16 +18,20 @@ public final class Activity {
   public record Entry(
       long id, long session, String text, Counter ifParallel, StatementControl control) {}
 
-  private final AtomicLongArray totals = new AtomicLongArray(Counter.values().length);
+  private final Map<Counter, LongAdder> totals = new ConcurrentHashMap<>();
   private final Map<Long, Entry> running = new ConcurrentSkipListMap<>();
   private final AtomicLong lastId = new AtomicLong();
 
   public long total(Counter counter) {
-    return totals.get(counter.ordinal());
+    return totalOf(counter).sum();
   }
 
   void add(Counter counter, long amount) {
-    totals.addAndGet(counter.ordinal(), amount);
+    totalOf(counter).add(amount);
+  }
+
+  private LongAdder totalOf(Counter counter) {
+    return totals.computeIfAbsent(counter, unused -> new LongAdder());
   }
 
   /** Oldest first. */
