@@ -9,11 +9,14 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,7 @@ final class Placement {
 
   private final SqlSelect select;
   private final boolean isGrouped;
+  private List<SqlNode> items = List.of();
 
   Placement(SqlSelect select, boolean isGrouped) {
     this.select = select;
@@ -44,6 +48,7 @@ final class Placement {
   }
 
   void check(List<SqlNode> items, boolean isSubquery) {
+    this.items = items;
     Set<Value> late =
         EnumSet.of(Value.WINDOW, Value.RANDOM, isGrouped ? Value.AGGREGATE : Value.ROWNUM);
     Set<Value> selected = EnumSet.copyOf(late);
@@ -51,7 +56,9 @@ final class Placement {
       selected.add(Value.SEQUENCE);
     }
     String list = isGrouped ? "the select list of a grouped query" : "the select list";
-    items.forEach(item -> check(item, selected, isSubquery ? list + " in a subquery" : list));
+    items.forEach(
+        item ->
+            check(SqlUtil.stripAs(item), selected, isSubquery ? list + " in a subquery" : list));
     checkJoins(select.getFrom());
     check(select.getWhere(), EnumSet.of(Value.ROWNUM, Value.RANDOM, Value.OUTER_MARK), "WHERE");
     check(select.getGroup(), EnumSet.of(Value.ROWNUM, Value.RANDOM), "GROUP BY");
@@ -71,6 +78,15 @@ final class Placement {
   private void check(@Nullable SqlNode node, Set<Value> allowed, String place) {
     if (node instanceof SqlNodeList list) {
       list.forEach(each -> check(each, allowed, place));
+    } else if (node instanceof SqlIdentifier name && name.isSimple()) {
+      // Columns are qualified by now, but Calcite leaves an alias within an aggregate for later.
+      for (SqlNode item : items) {
+        if (item.getKind() == SqlKind.AS
+            && name.getSimple().equals(SqlValidatorUtil.alias(item))
+            && SqlUtil.stripAs(item) instanceof SqlCall value) {
+          check(value, allowed, place);
+        }
+      }
     }
     if (!(node instanceof SqlCall call)
         || call.getKind() == SqlKind.SCALAR_QUERY

@@ -45,7 +45,6 @@ public sealed interface Expression
 
   /** This expression and all those inside it. */
   default Stream<Expression> flatten() {
-    YieldPoint.pass();
     List<Expression> nodes = new ArrayList<>();
     addNodes(this, nodes);
     return nodes.stream();
@@ -53,7 +52,7 @@ public sealed interface Expression
 
   private static void addNodes(Expression expression, List<Expression> nodes) {
     nodes.add(expression);
-    for (Expression operand : expression.operands()) {
+    for (Expression operand : operandsToWalk(expression)) {
       addNodes(operand, nodes);
     }
   }
@@ -73,7 +72,6 @@ public sealed interface Expression
 
   /** The variables that it reads, in order of first use. With none it is constant for one run. */
   default Set<Variable> variables() {
-    YieldPoint.pass();
     Set<Variable> variables = new LinkedHashSet<>();
     addVariables(this, variables);
     return variables;
@@ -84,7 +82,7 @@ public sealed interface Expression
       variables.add(variable);
       return;
     }
-    for (Expression operand : expression.operands()) {
+    for (Expression operand : operandsToWalk(expression)) {
       addVariables(operand, variables);
     }
   }
@@ -94,13 +92,21 @@ public sealed interface Expression
     return !contains(node -> node instanceof Variable);
   }
 
+  /** A pass may walk a long list once for each of its items, and must then be able to stop. */
+  private static List<Expression> operandsToWalk(Expression expression) {
+    List<Expression> operands = expression.operands();
+    if (operands.size() > 64) {
+      YieldPoint.pass();
+    }
+    return operands;
+  }
+
   /** Applies a rewrite to every node, operands first. */
   default Expression rewrite(UnaryOperator<Expression> rewrite) {
-    List<Expression> operands = operands();
+    List<Expression> operands = operandsToWalk(this);
     if (operands.isEmpty()) {
       return rewrite.apply(this);
     }
-    YieldPoint.pass();
     List<Expression> rewritten = new ArrayList<>(operands.size());
     for (Expression operand : operands) {
       rewritten.add(operand.rewrite(rewrite));

@@ -12,6 +12,7 @@ import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.prune.LikePrefix;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -74,6 +75,7 @@ final class DeriveConditions {
     Set<Variable> columns = conjunct.variables();
     List<Expression> implied = new ArrayList<>();
     for (Variable column : columns) {
+      YieldPoint.pass();
       implied.add(weaken(conjunct, term -> onColumn(term, column)));
     }
     for (Set<Variable> table : tables) {

@@ -11,6 +11,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Series;
 import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.List;
 
 /**
@@ -60,9 +61,12 @@ final class FoldConstants {
     if (!isFoldable(node)) {
       return node;
     }
+    YieldPoint.pass();
     try {
       return new Literal(functions.fold(node), node.type());
     } catch (CoppiceException failsOnlyIfItRuns) {
+      // If it was the statement that was stopped, a plan with this unfolded must not be kept.
+      YieldPoint.pass();
       // CASE WHEN n > 0 THEN 1 / 0 END is an error only once a row has n > 0.
       return node;
     }

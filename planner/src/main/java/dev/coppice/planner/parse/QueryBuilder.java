@@ -116,7 +116,7 @@ final class QueryBuilder {
       terms.add(next);
     }
     boolean[] asUnionAll = asUnionAll(operators);
-    long steps = between.size() - Booleans.countTrue(asUnionAll);
+    int steps = between.size() - Booleans.countTrue(asUnionAll);
     TextLimits.check(Maximum.PLAN_DEPTH, steps, query.getStart());
     List<SqlNode> pending = new ArrayList<>(terms.subList(0, 1));
     for (int at = 0; at < operators.size(); at++) {

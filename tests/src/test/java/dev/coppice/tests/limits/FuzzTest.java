@@ -165,6 +165,9 @@ class FuzzTest {
                     .limit(2)
                     .map(frame -> " " + frame.getFileName() + ":" + frame.getLineNumber())
                     .collect(Collectors.joining());
+        if (!faults.containsKey(place)) {
+          System.out.println("fault at " + place + ": " + sql);
+        }
         faults.merge(
             place, sql + "\n" + root, (one, other) -> one.length() <= other.length() ? one : other);
       }

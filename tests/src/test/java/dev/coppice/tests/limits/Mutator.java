@@ -153,7 +153,8 @@ final class Mutator {
 
   private String filled(String template, List<String> original, List<String> tokens) {
     StringBuilder text = new StringBuilder();
-    for (char each : template.toCharArray()) {
+    for (int at = 0; at < template.length(); at++) {
+      char each = template.charAt(at);
       if (each == '#') {
         text.append(random.nextBoolean() ? oneOf(VALUES) : String.join(" ", operandIn(tokens)));
       } else {
