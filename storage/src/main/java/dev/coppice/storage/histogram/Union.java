@@ -2,13 +2,21 @@ package dev.coppice.storage.histogram;
 
 import dev.coppice.storage.type.Values;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Lays the buckets of several histograms over each other. */
 final class Union {
-  private record Numbered(Object end, int number) {}
+  private static final class Ranked {
+    final Object end;
+    int rank;
+
+    Ranked(Object end) {
+      this.end = end;
+    }
+  }
 
   private Union() {}
 
@@ -76,16 +84,20 @@ final class Union {
 
   /** Lists the distinct ends in order, and returns the position of each bucket's among them. */
   private static int[] rank(List<Bucket> buckets, List<Object> ends) {
-    Numbered[] order = new Numbered[buckets.size()];
-    Arrays.setAll(order, at -> new Numbered(buckets.get(at).end(), at));
-    Arrays.sort(order, (left, right) -> Values.compare(left.end(), right.end()));
-    int[] ranks = new int[order.length];
-    for (Numbered each : order) {
-      if (ends.isEmpty() || Values.compare(ends.get(ends.size() - 1), each.end()) != 0) {
-        ends.add(each.end());
+    // Leaves share most of their ends, which then need sorting only once.
+    Map<Object, Ranked> distinct = new LinkedHashMap<>();
+    List<Ranked> ofBuckets =
+        buckets.stream()
+            .map(bucket -> distinct.computeIfAbsent(bucket.end(), Ranked::new))
+            .toList();
+    List<Ranked> order = new ArrayList<>(distinct.values());
+    order.sort((left, right) -> Values.compare(left.end, right.end));
+    for (Ranked each : order) {
+      if (ends.isEmpty() || Values.compare(ends.get(ends.size() - 1), each.end) != 0) {
+        ends.add(each.end);
       }
-      ranks[each.number()] = ends.size() - 1;
+      each.rank = ends.size() - 1;
     }
-    return ranks;
+    return ofBuckets.stream().mapToInt(each -> each.rank).toArray();
   }
 }
