@@ -65,6 +65,10 @@ class StarQueryPropertyTest {
       Jdbc.execute(duckDb, "SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
       Warehouse warehouse = new Warehouse(dice, coppice, duckDb, directory.resolve("rows.csv"));
       fill(warehouse, seed, dice);
+      if (seed % 3 == 0) {
+        // The changes below make these histograms stale.
+        Jdbc.execute(coppice, "CALL DBMS_STATS.GATHER_SCHEMA_STATS(USER)");
+      }
       for (int i = 0; i < QUERIES_PER_SEED; i++) {
         if (i >= QUERIES_BEFORE_CHANGES && dice.percent(35)) {
           checkChange(dice, warehouse, coppice, duckDb);
