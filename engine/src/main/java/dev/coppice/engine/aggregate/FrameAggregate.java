@@ -7,11 +7,13 @@ import dev.coppice.engine.accumulator.Groups;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.function.AggregateForm;
 import dev.coppice.engine.function.Functions;
+import dev.coppice.engine.kernel.TextOutput;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.spill.PagedRows;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Sort;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.LongVector;
@@ -99,11 +101,11 @@ public final class FrameAggregate {
     int count = firsts.get(0).length;
     Accumulator result = newState();
     if (count > 1 && result.growsWithRows() && rowsIn(firsts, ends) > ROWS_AT_ONCE) {
-      return Vectors.concat(
-          result.type(),
-          List.of(
-              ofFrames(slices(firsts, 0, count / 2), slices(ends, 0, count / 2)),
-              ofFrames(slices(firsts, count / 2, count), slices(ends, count / 2, count))));
+      Vector first = ofFrames(slices(firsts, 0, count / 2), slices(ends, 0, count / 2));
+      Vector rest = ofFrames(slices(firsts, count / 2, count), slices(ends, count / 2, count));
+      Maximum.BATCH_TEXT_BYTES.check(
+          first.bytes() + rest.bytes() - TextOutput.roomBeyondBatch(count));
+      return Vectors.concat(result.type(), List.of(first, rest));
     }
     for (int run = 0; run < firsts.size(); run++) {
       mergeRuns(result, firsts.get(run), ends.get(run));

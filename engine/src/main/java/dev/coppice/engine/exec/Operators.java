@@ -3,6 +3,7 @@ package dev.coppice.engine.exec;
 import dev.coppice.engine.aggregate.Aggregation;
 import dev.coppice.engine.expression.Evaluator;
 import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.expression.HeldTexts;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.expression.Selector;
 import dev.coppice.engine.join.BuildValues;
@@ -40,7 +41,6 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -175,13 +175,7 @@ final class Operators {
         new Layout(project.outputs(), compile.get().stream().map(Evaluator::type).toList()),
         () -> {
           List<Evaluator> evaluators = compile.get();
-          return batch -> {
-            List<Vector> columns = new ArrayList<>(evaluators.size());
-            for (Evaluator evaluator : evaluators) {
-              columns.add(evaluator.evaluate(batch));
-            }
-            return new Batch(columns, batch.size());
-          };
+          return batch -> new Batch(HeldTexts.evaluateAll(evaluators, batch), batch.size());
         });
   }
 

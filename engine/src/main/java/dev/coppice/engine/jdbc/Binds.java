@@ -46,7 +46,7 @@ final class Binds {
     } else if (value instanceof BigInteger whole) {
       return decimal(new BigDecimal(whole));
     } else if (value instanceof CharSequence || value instanceof Character) {
-      return text(value.toString());
+      return text(Values.checkedText(value.toString()));
     } else if (value instanceof LocalDate day) {
       checkYear(day.atStartOfDay());
       return Literal.of(day);

@@ -2,6 +2,7 @@ package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.partition.Level;
 import java.util.HashSet;
@@ -41,6 +42,8 @@ public record Table(
   private static final Partitioning WHOLE = Partitioning.byRange(0);
 
   public Table {
+    Maximum.COLUMNS.check(columns.size());
+    Maximum.PARTITIONS.check(partitions.size());
     partitions = PartitionList.of(partitions);
   }
 
