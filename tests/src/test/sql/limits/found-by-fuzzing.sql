@@ -19,3 +19,20 @@ SELECT name, RANK() OVER (ORDER BY name) AS n FROM places GROUP BY name ORDER BY
 
 SELECT name, COUNT(*) AS n FROM places GROUP BY name ORDER BY SUM(n) OVER ();
 --| 1 | 2
+
+SELECT name FROM places ORDER BY 0 DESC NULLS LAST;
+--> error 42000: position
+
+SELECT name FROM places ORDER BY 2 DESC NULLS LAST;
+--> error 42000: position
+
+SELECT t.copy FROM places p JOIN LATERAL (SELECT p.name || 'x' AS copy) t ON (SELECT TRUE FROM dual);
+--| 1x
+--| 1x
+
+SELECT t.copy FROM places p LEFT JOIN LATERAL (SELECT p.name || 'x' AS copy) t ON EXISTS (SELECT 1 FROM places q WHERE q.name > p.name);
+--| NULL
+--| NULL
+
+SELECT 1 FROM places p RIGHT JOIN LATERAL (SELECT p.name) t ON (SELECT TRUE FROM dual);
+--> error 0A000: LATERAL & RIGHT

@@ -29,6 +29,7 @@ import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -83,7 +84,12 @@ final class Converter extends SqlToRelConverter {
 
   /** The entry for subqueries leaves out the hidden sort keys, and the check of nullability. */
   RelNode convert(SqlNode query) {
-    return convertQueryRecursive(query, false, null).rel;
+    try {
+      return convertQueryRecursive(query, false, null).rel;
+    } catch (CalciteContextException failure) {
+      // What the validator missed, such as a position under both DESC and NULLS LAST.
+      throw names.describe(failure);
+    }
   }
 
   @Override
@@ -128,12 +134,14 @@ final class Converter extends SqlToRelConverter {
   private RexNode subquery(SqlCall call, SpecialUse use, Blackboard query) {
     int last = call.operandCount() - 1;
     List<RexNode> operands = convertAll(call.getOperandList().subList(0, last), query);
+    // Mentions from before belong to a LATERAL subquery, whose ON this one is in.
+    int earlier = unclaimed.size();
     RelNode subquery = convert(call.<SqlCall>operand(last).operand(0));
     DataType type =
         use.special() instanceof Special.Scalar scalar
             ? Types.fromCalcite(subquery.getRowType().getFieldList().get(scalar.column()).getType())
             : DataType.BOOLEAN;
-    return correlated(type, use, subquery, operands, claim(query), query);
+    return correlated(type, use, subquery, operands, claim(query, earlier), query);
   }
 
   private RexNode correlated(
@@ -170,10 +178,11 @@ final class Converter extends SqlToRelConverter {
     return null;
   }
 
-  /** Takes the mentions of this query's own tables. */
-  private List<OuterColumn> claim(Blackboard query) {
+  /** Takes the mentions of this query's own tables, but for some of the first. */
+  private List<OuterColumn> claim(Blackboard query, int skipped) {
     List<OuterColumn> own =
         unclaimed.stream()
+            .skip(skipped)
             .filter(
                 column ->
                     names
@@ -191,7 +200,7 @@ final class Converter extends SqlToRelConverter {
   @Override
   protected RelNode createJoin(
       Blackboard query, RelNode left, RelNode right, RexNode on, JoinRelType type) {
-    List<OuterColumn> lateral = claim(query);
+    List<OuterColumn> lateral = claim(query, 0);
     RexNode condition = on;
     if (!lateral.isEmpty()) {
       SpecialUse use =

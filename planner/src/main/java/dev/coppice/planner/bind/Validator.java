@@ -112,8 +112,12 @@ final class Validator extends SqlValidatorImpl {
     try {
       return validate(query);
     } catch (CalciteContextException failure) {
-      throw ValidationErrors.describe(failure, this::visibleColumns, this::isAlias);
+      throw describe(failure);
     }
+  }
+
+  CoppiceException describe(CalciteContextException failure) {
+    return ValidationErrors.describe(failure, this::visibleColumns, this::isAlias);
   }
 
   /** Whether the select list of the query that failed gives this name to another expression. */
