@@ -96,6 +96,22 @@ class LimitsTest {
   }
 
   @Test
+  void tablesHaveTheirLimits() {
+    assertThat(answer("CREATE TABLE wide (" + Shapes.each(2000, "c@ INTEGER", ",") + ")"))
+        .isEmpty();
+    assertThat(answer("INSERT INTO wide (c2000) VALUES (7)")).isEmpty();
+    assertThat(answer("SELECT * FROM wide")).endsWith("NULL | 7");
+    assertThat(answer("ALTER TABLE wide ADD (more INTEGER)"))
+        .endsWith(Maximum.COLUMNS.exceeded().getMessage());
+    assertThat(answer("CREATE TABLE spread (n INTEGER) PARTITION BY HASH (n) PARTITIONS 100000"))
+        .isEmpty();
+    assertThat(answer("INSERT INTO spread VALUES (7)")).isEmpty();
+    assertThat(answer("SELECT n FROM spread")).isEqualTo("7");
+    assertThat(answer("ALTER TABLE spread ADD PARTITION more"))
+        .endsWith(Maximum.PARTITIONS.exceeded().getMessage());
+  }
+
+  @Test
   void theDocsGiveEveryLimit() throws IOException {
     String page = Files.readString(Path.of("../docs/limits.md"));
     for (Maximum limit : Maximum.values()) {

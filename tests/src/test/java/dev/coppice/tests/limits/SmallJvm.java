@@ -57,6 +57,8 @@ final class SmallJvm {
     assertThat(answer("SELECT SUM(OCTET_LENGTH(RPAD(n, 4000000)))" + BATCH))
         .isEqualTo("8192000000");
     isTooMuchText("SELECT RPAD(n, 4000000)" + BATCH);
+    isTooMuchText("SELECT " + Shapes.each(50, "RPAD(n, 20000 + @)", ",") + BATCH);
+    isTooMuchText("SELECT LISTAGG(REPEAT('x', 1000)) OVER (ORDER BY n)" + BATCH);
     isTooMuchText("SELECT REPEAT('x', 3000000) || n" + BATCH);
     isTooMuchText("SELECT CONCAT(" + Shapes.each(50, "RPAD(n, 20000 + @)", ",") + ")" + BATCH);
     isTooMuchText(
