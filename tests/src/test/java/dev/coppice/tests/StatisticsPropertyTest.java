@@ -67,7 +67,7 @@ class StatisticsPropertyTest {
                   number(
                       connection,
                       "SELECT num_distinct FROM user_tab_columns WHERE column_name = 'V'"))
-          .isCloseTo(distinct, within(1 + 0.07 * distinct));
+          .isCloseTo((double) distinct, within(1 + 0.07 * distinct));
       for (int round = 0; round < 6; round++) {
         String[] some = new String[3];
         Arrays.setAll(
@@ -90,7 +90,7 @@ class StatisticsPropertyTest {
           boolean isExact = values == 7 && !percent.equals("40");
           assertThat((double) estimate)
               .as("%s, with %s values in %s leaves at %s", from, values, leaves, percent)
-              .isCloseTo(actual, within(isExact ? 1 : 0.015 * ROWS));
+              .isCloseTo((double) actual, within(isExact ? 1 : 0.015 * ROWS));
         }
       }
     }
