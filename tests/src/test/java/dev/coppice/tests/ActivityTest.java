@@ -19,6 +19,7 @@ import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -168,6 +169,36 @@ class ActivityTest {
           .isThrownBy(() -> statement.execute("INSERT INTO t " + ENDLESS));
     }
     assertUntouched(files);
+  }
+
+  /** Computing these keys would take hours. */
+  @Test
+  void aJoinThatIsStoppedWhileItsTableIsBuiltLeavesNoThreadAtWork() throws Exception {
+    try (Statement statement = watcher.createStatement()) {
+      FutureTask<Boolean> running =
+          new FutureTask<>(
+              () ->
+                  statement.execute(
+                      """
+                      SELECT COUNT(*) FROM generate_series(1, 900000) AS a(n) JOIN generate_series(1, 600000) AS b(n)
+                      ON a.n = REGEXP_COUNT(b.n || '%s', '(a?){500}b')"""
+                          .formatted("a".repeat(60))));
+      new Thread(running).start();
+      List<Thread> standIns = List.of();
+      while (standIns.isEmpty() && !running.isDone()) {
+        Thread.sleep(5);
+        standIns =
+            Thread.getAllStackTraces().entrySet().stream()
+                .filter(each -> Arrays.toString(each.getValue()).contains("RegularExpression"))
+                .map(Map.Entry::getKey)
+                .toList();
+      }
+      statement.cancel();
+      assertThat(standIns).extracting(Thread::getName).containsExactly("coppice-stand-in");
+      standIns.get(0).join(Duration.ofMinutes(1).toMillis());
+      assertThat(standIns).noneMatch(Thread::isAlive);
+      assertThat(running).failsWithin(Duration.ofMinutes(1));
+    }
   }
 
   @Test

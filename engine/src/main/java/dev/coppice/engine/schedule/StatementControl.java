@@ -158,6 +158,10 @@ public final class StatementControl {
     if (seat != null) {
       seat.giveWay();
     }
+    throwIfStopping();
+  }
+
+  void throwIfStopping() {
     if (cancelled) {
       throw new CoppiceException(ErrorCode.CANCELLED, "the statement was cancelled");
     } else if (isStopping()) {
