@@ -8,6 +8,7 @@ import dev.coppice.storage.catalog.PartitionMap;
 import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Span;
 import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.partition.Level;
 import dev.coppice.storage.partition.Scheme;
@@ -83,6 +84,7 @@ public final class Router {
     int[] positions = map.level().locate(keys);
     if (mayMake && map.level().scheme().grows()) {
       made.fillIn(positions, keys);
+      Maximum.PARTITIONS.check(leafCount());
     }
     if (map.isComposite()) {
       descend(positions, columns);

@@ -112,6 +112,16 @@ class LimitsTest {
   }
 
   @Test
+  void aLoadStopsAtTheRowThatCallsForOnePartitionTooMany() {
+    assertThat(
+            answer(
+                "CREATE TABLE slots (n BIGINT) PARTITION BY RANGE (n) INTERVAL (1) (PARTITION p VALUES LESS THAN (1))"))
+        .isEmpty();
+    assertThat(answer("INSERT INTO slots SELECT n FROM generate_series(1, 1000000000000) AS g(n)"))
+        .endsWith(Maximum.PARTITIONS.exceeded().getMessage());
+  }
+
+  @Test
   void theDocsGiveEveryLimit() throws IOException {
     String page = Files.readString(Path.of("../docs/limits.md"));
     for (Maximum limit : Maximum.values()) {
