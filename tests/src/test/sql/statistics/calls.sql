@@ -76,3 +76,10 @@ SELECT DBMS_STATS.GET_PREFS('COLOUR');
 --> error 22023: no preference COLOUR; there are METHOD_OPT
 BEGIN DELETE FROM u; END;
 --> error 0A000: anything but calls
+
+-- A preference can outlast the column that it names.
+CREATE TABLE renamed (a INTEGER);
+EXEC DBMS_STATS.SET_TABLE_PREFS(USER, 'renamed', 'METHOD_OPT', 'FOR COLUMNS a SIZE 10');
+ALTER TABLE renamed RENAME COLUMN a TO b;
+EXEC DBMS_STATS.GATHER_TABLE_STATS(USER, 'renamed');
+--> error 42704: the METHOD_OPT that SET_TABLE_PREFS has stored names A

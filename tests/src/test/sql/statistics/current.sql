@@ -55,3 +55,11 @@ SELECT num_rows, last_analyzed FROM user_tables;
 ALTER TABLE visits DROP PARTITION may;
 SELECT num_distinct, low_value FROM user_tab_col_statistics WHERE column_name = 'DAY';
 --| 30 | 2025-06-01
+
+-- The NULLs that a gather has counted are not forgotten at the next change.
+CREATE TABLE tickets AS SELECT n, NULLIF(MOD(n, 10), 0) AS row_no FROM generate_series(1, 1000) AS g(n);
+DELETE FROM tickets WHERE row_no IS NULL;
+EXEC DBMS_STATS.GATHER_TABLE_STATS(NULL, 'tickets');
+DELETE FROM tickets WHERE n = 1;
+SELECT num_nulls FROM user_tab_col_statistics WHERE column_name = 'ROW_NO';
+--| 0

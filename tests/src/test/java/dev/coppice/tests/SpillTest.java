@@ -138,6 +138,16 @@ class SpillTest {
   }
 
   @Test
+  void longTextsAreGathered() throws SQLException {
+    execute(cramped, "CALL DBMS_STATS.GATHER_TABLE_STATS(USER, 'wide', estimate_percent => 100)");
+    assertThat(
+            query(
+                cramped,
+                "SELECT sample_size, histogram FROM user_tab_columns WHERE table_name = 'WIDE' AND column_name = 'T'"))
+        .containsExactly("3000 | HYBRID");
+  }
+
+  @Test
   void whatCannotSpillFailsByName() {
     assertThatExceptionOfType(SQLException.class)
         .isThrownBy(() -> query(cramped, "SELECT MEDIAN(n) FROM a"))

@@ -116,8 +116,11 @@ public final class MethodOpt {
             () ->
                 new CoppiceException(
                     ErrorCode.NOTHING_TO_ANALYZE,
-                    "method_opt names %s, but table %s has no such column%s"
+                    "%s names %s, but table %s has no such column%s"
                         .formatted(
+                            text.equals(Preference.METHOD_OPT.of(table))
+                                ? "the METHOD_OPT that SET_TABLE_PREFS has stored"
+                                : "method_opt",
                             name,
                             table.name(),
                             Spelling.suggestion(

@@ -12,6 +12,7 @@ import dev.coppice.storage.histogram.PackedHistogram;
 import dev.coppice.storage.segment.OpenSegment;
 import dev.coppice.storage.statistics.ColumnSummary;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
 import java.util.ArrayList;
@@ -27,6 +28,9 @@ final class ColumnSurvey implements AutoCloseable {
   private static final int CHUNK_ROWS = 1 << 15;
 
   private static final long CHUNK_BYTES = 2 << 20;
+
+  /** Long texts are read fewer at a time. */
+  private static final long READ_BYTES = 1 << 18;
 
   /** A smaller sample saves nothing. */
   private static final int LEAST_SAMPLE = 2048;
@@ -119,10 +123,13 @@ final class ColumnSurvey implements AutoCloseable {
     OpenSegment open = new OpenSegment(segment, files);
     try {
       StoredColumn column = open.column(job.column());
+      int rowsAtOnce =
+          (int) Math.min(Batch.TARGET_SIZE, 1 + READ_BYTES / (1 + column.textBytesPerRow()));
       return new Reading(
           open,
           column,
-          new Sample(segment, share, (long) segment.file().footerChecksum() + nextSegment),
+          new Sample(
+              segment, share, (long) segment.file().footerChecksum() + nextSegment, rowsAtOnce),
           column instanceof CodedColumn coded
                   && CodeCounts.suit(coded, (long) (share * segment.rowCount()))
               ? new CodeCounts(coded)
@@ -165,9 +172,12 @@ final class ColumnSurvey implements AutoCloseable {
     reserve();
   }
 
-  /** Sorting copies the chunk and ranks its rows, and merging copies the buckets. */
+  /**
+   * Sorting copies the chunk and ranks its rows, and merging copies the buckets. Both are bounded,
+   * so this is the least that a gather can work with.
+   */
   private void reserve() {
-    memory.resize(4 * chunkBytes + 2L * BUCKET_BYTES * waitingBuckets);
+    memory.resizeAsFarAsFree(4 * chunkBytes + 2L * BUCKET_BYTES * waitingBuckets);
   }
 
   /** The more leaves a table has, the coarser each one's histogram can be. */

@@ -13,11 +13,12 @@ final class Sample {
   private final Segment segment;
   private final double stretch;
   private final SplittableRandom random;
-  private final int[] picked = new int[Batch.TARGET_SIZE];
+  private final int[] picked;
   private final RowList rows = new RowList(Batch.TARGET_SIZE);
   private long drawn;
 
-  Sample(Segment segment, double share, long seed) {
+  Sample(Segment segment, double share, long seed, int rowsAtOnce) {
+    this.picked = new int[rowsAtOnce];
     this.segment = segment;
     this.stretch = 1 / share;
     this.random = new SplittableRandom(seed);

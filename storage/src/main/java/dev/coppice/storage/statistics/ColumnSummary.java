@@ -51,13 +51,18 @@ public record ColumnSummary(long rows, long nulls, double distinct, @Nullable Ra
             .orElse(null));
   }
 
+  /** What a gather counted can be off only by the rows that have come or gone since. */
   private static long nullsOf(Partition leaf, int column) {
+    long supposed = nullsOf(leaf.segments(), column);
     Gathered gathered = leaf.gathered();
-    GatheredColumn counted =
-        gathered != null && gathered.rowsMovedIn(leaf) == 0 ? gathered.columns().get(column) : null;
-    return counted != null && counted.sampleRows() == leaf.rowCount()
-        ? counted.histogram().nulls()
-        : nullsOf(leaf.segments(), column);
+    GatheredColumn counted = gathered == null ? null : gathered.columns().get(column);
+    if (gathered == null || counted == null || counted.sampleRows() != gathered.rows()) {
+      return supposed;
+    }
+    long left = gathered.rowsLeftIn(leaf);
+    long least = counted.histogram().nulls() - (gathered.rows() - left);
+    long most = counted.histogram().nulls() + (leaf.rowCount() - left);
+    return Math.max(least, Math.min(most, supposed));
   }
 
   /** Takes NULLs to be as frequent among the deleted rows as among the others. */
