@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A text cut into statements at its semicolons, leaving alone those in strings, comments and {@code
- * BEGIN ... END} blocks.
+ * BEGIN ... END} blocks. As in SQL*Plus, an EXEC also ends with the line that closes its call.
  *
  * @param statements those that a semicolon ends, without it
  * @param unfinished what follows the last semicolon, unless that is only blanks and whole comments
@@ -35,13 +35,25 @@ public record Script(List<Piece> statements, Optional<Piece> unfinished) {
     boolean inBlock = false;
     int words = 0;
     int sinceSemicolon = 0;
+    int depth = 0;
     Token previous = null;
     Token token = lexer.nextToken();
-    for (; token.getType() != Token.EOF; token = lexer.nextToken()) {
-      // SQL*Plus scripts put a slash after a block.
-      if (token.getChannel() != Token.DEFAULT_CHANNEL || (first == null && is(token, "/"))) {
+    for (; ; token = lexer.nextToken()) {
+      if (token.getChannel() != Token.DEFAULT_CHANNEL) {
         continue;
       }
+      if (depth == 0 && endsExec(first, previous, token)) {
+        pieceBetween(first, token).ifPresent(statements::add);
+        first = null;
+        words = 0;
+      }
+      if (token.getType() == Token.EOF) {
+        break;
+      } else if (first == null && is(token, "/")) {
+        // SQL*Plus scripts put a slash after a block.
+        continue;
+      }
+      depth = (first == null ? 0 : depth) + (is(token, "(") ? 1 : is(token, ")") ? -1 : 0);
       if (words++ == 1 && is(first, "BEGIN")) {
         inBlock = !OF_A_TRANSACTION.contains(Tokens.word(token));
       }
@@ -60,6 +72,13 @@ public record Script(List<Piece> statements, Optional<Piece> unfinished) {
       previous = token;
     }
     return new Script(List.copyOf(statements), pieceBetween(first, token));
+  }
+
+  private static boolean endsExec(@Nullable Token first, @Nullable Token last, Token next) {
+    return (is(first, "EXEC") || is(first, "EXECUTE"))
+        && last != null
+        && is(last, ")")
+        && (next.getType() == Token.EOF || next.getLine() > last.getLine());
   }
 
   private static boolean is(@Nullable Token token, String word) {

@@ -39,4 +39,15 @@ class ScriptTest {
             "BEGIN", "begin work", "BEGIN\n a.b(CASE WHEN x THEN 1 END); c;\nend", "COMMIT");
     assertThat(script.unfinished()).contains(new Script.Piece("BEGIN a.b;", 5));
   }
+
+  @Test
+  void endsAnExecWithTheLineThatClosesItsCall() {
+    Script script =
+        Script.split("exec a.b(c(1)\n, ')')\nSELECT f(1)\nFROM t;\nEXECUTE d()\n;\nEXEC e(2)");
+    assertThat(script.statements())
+        .extracting(Script.Piece::text)
+        .containsExactly(
+            "exec a.b(c(1)\n, ')')", "SELECT f(1)\nFROM t", "EXECUTE d()", "EXEC e(2)");
+    assertThat(script.unfinished()).isEmpty();
+  }
 }
