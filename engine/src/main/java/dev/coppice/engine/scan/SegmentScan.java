@@ -9,13 +9,8 @@ import dev.coppice.storage.column.RowTest;
 import dev.coppice.storage.index.RowBits;
 import dev.coppice.storage.segment.OpenSegment;
 import dev.coppice.storage.set.Overlap;
-import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -42,25 +37,15 @@ final class SegmentScan {
   /** What a thread keeps from segment to segment. */
   static final class Workspace {
     private final Scan scan;
-    private final int[] positions;
-    private final List<DataType> types;
-    private final BitSet onlyTotalled;
+    private final ScanOutput output;
     private final RowList chunk = new RowList(Batch.TARGET_SIZE);
     private final RowList survivors = new RowList(2 * Batch.TARGET_SIZE);
     private BitmapAccess.@Nullable Scratch bits;
     private final Map<Integer, PassRate> passRates = new HashMap<>();
 
-    /** The bits tell which of the columns are read only for their totals. */
-    Workspace(Scan scan, int[] positions, List<DataType> types, BitSet onlyTotalled) {
-      this.onlyTotalled = onlyTotalled;
+    Workspace(Scan scan, ScanOutput output) {
       this.scan = scan;
-      this.positions = positions;
-      this.types = types;
-    }
-
-    /** A chunk with so many rows is a batch by itself. Counts and totals need them in no list. */
-    int leastAlone() {
-      return Batch.TARGET_SIZE / (onlyTotalled.cardinality() == positions.length ? 8 : 2);
+      this.output = output;
     }
 
     BitmapAccess.Scratch bits() {
@@ -211,12 +196,6 @@ final class SegmentScan {
     return bestFirst(needed);
   }
 
-  private Vector idsOf(RowList rows) {
-    long[] ids = new long[rows.size()];
-    Arrays.setAll(ids, at -> (long) target.place() << 32 | rows.row(at));
-    return new LongVector(DataType.BIGINT, ids, ids.length, null);
-  }
-
   private static List<Test> bestFirst(List<Test> tests) {
     tests.sort(Comparator.comparingDouble(Test::costPerRejection));
     return tests;
@@ -253,7 +232,7 @@ final class SegmentScan {
           chunks++) {
         workspace.chunk.clear();
         advance(workspace.chunk);
-        if (survivors.size() == 0 && workspace.chunk.size() >= workspace.leastAlone()) {
+        if (survivors.size() == 0 && workspace.chunk.size() >= workspace.output.leastRows()) {
           survivors = workspace.chunk;
           break;
         }
@@ -261,21 +240,9 @@ final class SegmentScan {
       }
       target.rowsRead().add(rowsRead);
       rowsRead = 0;
-      if (survivors.size() == 0) {
-        return Batch.EMPTY;
-      }
-      List<Vector> columns = new ArrayList<>(workspace.positions.length);
-      for (int position : workspace.positions) {
-        DataType type = workspace.types.get(columns.size());
-        if (position == Scan.ROW_ID) {
-          columns.add(idsOf(survivors));
-        } else if (workspace.onlyTotalled.get(columns.size())) {
-          columns.add(open.column(position).readForTotal(survivors, type));
-        } else {
-          columns.add(open.column(position).read(survivors, type));
-        }
-      }
-      return new Batch(columns, survivors.size());
+      return survivors.size() == 0
+          ? Batch.EMPTY
+          : workspace.output.read(open, target.place(), survivors);
     }
   }
 

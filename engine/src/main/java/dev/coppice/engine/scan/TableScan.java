@@ -81,13 +81,12 @@ public final class TableScan {
     int[] positions = outputs.stream().mapToInt(scan::positionOf).toArray();
     List<DataType> types =
         Arrays.stream(positions).mapToObj(position -> workingType(position, targets)).toList();
+    ScanOutput output = new ScanOutput(positions, types, totalled);
     List<Morsel> morsels = morsels(targets, threads);
     return new Flow(
         new Layout(outputs, types),
         new Stage(
-            morsels.size(),
-            () ->
-                new Reader(morsels, new SegmentScan.Workspace(scan, positions, types, totalled))));
+            morsels.size(), () -> new Reader(morsels, new SegmentScan.Workspace(scan, output))));
   }
 
   private List<ValueSet> setsOf(int position) {

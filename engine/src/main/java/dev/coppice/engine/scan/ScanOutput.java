@@ -1,0 +1,58 @@
+package dev.coppice.engine.scan;
+
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.storage.column.RowList;
+import dev.coppice.storage.segment.OpenSegment;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/** The columns that a scan gives, at their working types. */
+final class ScanOutput {
+  private final int[] positions;
+  private final List<DataType> types;
+  private final BitSet onlyTotalled;
+
+  /**
+   * Describes the columns.
+   *
+   * @param positions where each is in the table
+   * @param onlyTotalled those that need only have the right total in each batch
+   */
+  ScanOutput(int[] positions, List<DataType> types, BitSet onlyTotalled) {
+    this.positions = positions;
+    this.types = types;
+    this.onlyTotalled = onlyTotalled;
+  }
+
+  /** How many rows of one chunk make a batch by themselves. Counts and totals need no row list. */
+  int leastRows() {
+    return Batch.TARGET_SIZE / (onlyTotalled.cardinality() == positions.length ? 8 : 2);
+  }
+
+  /** Fetches some rows of the segment that has this place in the table. */
+  Batch read(OpenSegment open, int place, RowList rows) {
+    List<Vector> columns = new ArrayList<>(positions.length);
+    for (int at = 0; at < positions.length; at++) {
+      if (positions[at] == Scan.ROW_ID) {
+        columns.add(idsOf(place, rows));
+      } else if (onlyTotalled.get(at)) {
+        columns.add(open.column(positions[at]).readForTotal(rows, types.get(at)));
+      } else {
+        columns.add(open.column(positions[at]).read(rows, types.get(at)));
+      }
+    }
+    return new Batch(columns, rows.size());
+  }
+
+  private static Vector idsOf(int place, RowList rows) {
+    long[] ids = new long[rows.size()];
+    Arrays.setAll(ids, at -> (long) place << 32 | rows.row(at));
+    return new LongVector(DataType.BIGINT, ids, ids.length, null);
+  }
+}
