@@ -5,6 +5,7 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.vector.Batch;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -20,6 +21,9 @@ import java.util.Objects;
  */
 final class CsvFile implements AutoCloseable {
   private static final char BYTE_ORDER_MARK = '\uFEFF';
+
+  /** Rows of long texts come in smaller batches. */
+  private static final int BATCH_CHARACTERS = 1 << 20;
 
   private final Path path;
   private final FieldCollector collector;
@@ -72,7 +76,9 @@ final class CsvFile implements AutoCloseable {
 
   private Batch read(int limit) {
     try {
-      for (int row = 0; row < limit && records.hasNext(); row++) {
+      for (int row = 0;
+          row < limit && collector.characters() < BATCH_CHARACTERS && records.hasNext();
+          row++) {
         lines[row] = records.next().line();
         checkRecord(row);
       }
@@ -92,6 +98,9 @@ final class CsvFile implements AutoCloseable {
     if (collector.sawNul()) {
       throw failure(
           row, "a field holds a NUL character, so the file is binary or UTF-16; save it as UTF-8");
+    }
+    if (collector.longestField() > Maximum.TEXT_BYTES.value()) {
+      throw Maximum.TEXT_BYTES.exceeded().at(placeOf(row));
     }
     // A spreadsheet writes its empty rows so, and a database its rows of NULLs.
     if (collector.hasOnlyDelimiters() && !takesEmptyRows) {

@@ -7,6 +7,7 @@ import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.TextBuilder;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -24,6 +25,8 @@ final class FieldCollector extends CsvCallbackHandler<FieldCollector> {
   private final List<boolean[]> nulls = new ArrayList<>();
   private byte[] scratch = new byte[64];
   private int rows;
+  private long characters;
+  private long longestField;
   private long line;
   private int fields;
   private boolean blank;
@@ -49,6 +52,16 @@ final class FieldCollector extends CsvCallbackHandler<FieldCollector> {
     return sawNul;
   }
 
+  /** How many characters the records since the last {@link #drain} have. */
+  long characters() {
+    return characters;
+  }
+
+  /** The bytes of the longest field so far. */
+  long longestField() {
+    return longestField;
+  }
+
   /** The columns of the records since the last call, which must be equally long and fit a batch. */
   Batch drain() {
     List<Vector> columns = new ArrayList<>();
@@ -63,6 +76,7 @@ final class FieldCollector extends CsvCallbackHandler<FieldCollector> {
     texts.replaceAll(full -> new TextBuilder(Batch.TARGET_SIZE));
     Collections.fill(nulls, NO_NULLS);
     rows = 0;
+    characters = 0;
     return batch;
   }
 
@@ -85,6 +99,8 @@ final class FieldCollector extends CsvCallbackHandler<FieldCollector> {
       nulls.add(NO_NULLS);
     }
     onlyDelimiters &= length == 0 && !quoted;
+    characters += length;
+    longestField = Math.max(longestField, length);
     TextBuilder text = texts.get(fields);
     if (!quoted
         && (length == 0
@@ -97,7 +113,10 @@ final class FieldCollector extends CsvCallbackHandler<FieldCollector> {
     } else {
       String string = new String(buffer, offset, length);
       sawNul |= string.indexOf(0) >= 0;
-      text.add(string);
+      byte[] encoded = string.getBytes(StandardCharsets.UTF_8);
+      longestField = Math.max(longestField, encoded.length);
+      text.append(encoded, 0, encoded.length);
+      text.endEntry();
     }
     fields++;
   }

@@ -96,6 +96,14 @@ class CopyTest extends JdbcFixture {
   }
 
   @Test
+  void longTextsLoadUpToTheLimit() throws Exception {
+    assertRefused("54000", "1,a,1\n2," + "é".repeat(2_000_001) + ",1\n", "line 2", "4,000,000");
+    run("ALTER TABLE t MODIFY note TEXT");
+    copy(("1," + "x".repeat(700_000) + ",1\n").repeat(5), "");
+    assertThat(query("SELECT SUM(LENGTH(note)) FROM t")).containsExactly("3500000");
+  }
+
+  @Test
   void bytesThatAreNotUtf8AreRefused() throws IOException {
     Path file =
         Files.writeString(
