@@ -1,9 +1,7 @@
 package dev.coppice.engine.exec;
 
 import dev.coppice.engine.aggregate.Aggregation;
-import dev.coppice.engine.expression.Evaluator;
 import dev.coppice.engine.expression.ExpressionCompiler;
-import dev.coppice.engine.expression.HeldTexts;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.expression.Selector;
 import dev.coppice.engine.join.BuildValues;
@@ -166,17 +164,9 @@ final class Operators {
   }
 
   private Flow project(Project project, Flow input) {
-    Supplier<List<Evaluator>> compile =
-        () ->
-            project.expressions().stream()
-                .map(expression -> compiler.compile(expression, input.layout()))
-                .toList();
-    return input.map(
-        new Layout(project.outputs(), compile.get().stream().map(Evaluator::type).toList()),
-        () -> {
-          List<Evaluator> evaluators = compile.get();
-          return batch -> new Batch(HeldTexts.evaluateAll(evaluators, batch), batch.size());
-        });
+    Supplier<Projection> compile =
+        () -> new Projection(project.expressions(), input.layout(), compiler);
+    return input.expand(new Layout(project.outputs(), compile.get().types()), compile::get);
   }
 
   private Flow join(Join join, Demand demand) {

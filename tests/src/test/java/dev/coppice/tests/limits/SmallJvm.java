@@ -56,17 +56,22 @@ final class SmallJvm {
   private void largeValuesFitTheHeap() {
     assertThat(answer("SELECT SUM(OCTET_LENGTH(RPAD(n, 4000000)))" + BATCH))
         .isEqualTo("8192000000");
-    isTooMuchText("SELECT RPAD(n, 4000000)" + BATCH);
-    isTooMuchText("SELECT " + Shapes.each(50, "RPAD(n, 20000 + @)", ",") + BATCH);
+    comesInPieces("RPAD(n, 4000000)", 4_000_000);
+    comesInPieces("REPEAT('x', 3000000) || MOD(n, 10)", 3_000_001);
+    comesInPieces("CONCAT(" + Shapes.each(50, "RPAD(n || @, 20000)", ",") + ")", 1_000_000);
+    comesInPieces(
+        "CASE MOD(n, 200) " + Shapes.each(200, "WHEN # THEN RPAD(n, 3000000)", " ") + " END",
+        3_000_000);
+    isTooMuchText("SELECT " + Shapes.each(50, "RPAD(n, 2000000 + @)", ",") + BATCH);
     isTooMuchText("SELECT LISTAGG(REPEAT('x', 1000)) OVER (ORDER BY n)" + BATCH);
-    isTooMuchText("SELECT REPEAT('x', 3000000) || n" + BATCH);
-    isTooMuchText("SELECT CONCAT(" + Shapes.each(50, "RPAD(n, 20000 + @)", ",") + ")" + BATCH);
-    isTooMuchText(
-        "SELECT CASE MOD(n, 200) "
-            + Shapes.each(200, "WHEN # THEN RPAD(n, 3000000)", " ")
-            + " END"
-            + BATCH);
     isTooMuchText("SELECT LISTAGG(REPEAT('x', 3000000))" + BATCH + " GROUP BY n");
+  }
+
+  private void comesInPieces(String text, long length) {
+    String rows = "SELECT %s AS t %s LIMIT 50".formatted(text, BATCH);
+    assertThat(answer("SELECT SUM(OCTET_LENGTH(t)) FROM (" + rows + ") x"))
+        .as(text)
+        .isEqualTo("" + 50 * length);
   }
 
   private void isTooMuchText(String sql) {
