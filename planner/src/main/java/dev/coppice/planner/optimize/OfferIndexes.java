@@ -27,7 +27,7 @@ import java.util.Optional;
  * only counts gets it if indexes can answer all of its restrictions.
  */
 final class OfferIndexes {
-  /** Row lists win below about 2% of the rows; the rest is room for a bad guess. */
+  /** Row lists win below about 7% of the rows; the rest is room for a bad guess. */
   private static final double SELECTIVE = 0.125;
 
   /** Testing a dimension's keys costs more than testing a range, and they may be few and skewed. */

@@ -20,6 +20,8 @@ public final class Postings {
   /** What merging a byte of a Roaring bitmap costs. */
   static final double BYTE_COST = 0.6;
 
+  private static final int KEYS_PER_CACHE_LINE = 16;
+
   private final SegmentIndex index;
   private final int[] runs;
   private final int runCount;
@@ -48,7 +50,9 @@ public final class Postings {
     double span = (double) extent.greatest() - (double) extent.least() + 1;
     double members = numbers.count(extent.least(), extent.greatest());
     double runs = numbers instanceof BitRange ? members * (1 - members / span) : 1;
-    return RUN_COST * runs + ROW_COST * column.rowCount() * members / span;
+    // Keys that lie close together share those misses.
+    double sharing = Math.min(1, KEYS_PER_CACHE_LINE * members / span);
+    return RUN_COST * (1 - sharing / 2) * runs + ROW_COST * column.rowCount() * members / span;
   }
 
   public int rowCount() {
