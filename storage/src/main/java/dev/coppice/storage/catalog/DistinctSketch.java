@@ -31,6 +31,11 @@ public final class DistinctSketch {
 
   /** The sketch of the values that have these 64-bit hashes. */
   public static DistinctSketch ofHashes(int count, IntToLongFunction hashes) {
+    return ofHashes(count, hashes, count);
+  }
+
+  /** The same for values that stand for so many rows, of which repeats have been left out. */
+  public static DistinctSketch ofHashes(int count, IntToLongFunction hashes, int rowCount) {
     TokenSet listed = new TokenSet(Math.min(count, MOST_LISTED));
     int next = 0;
     while (next < count && listed.add(UltraLogLog.computeToken(hashes.applyAsLong(next)))) {
@@ -39,7 +44,7 @@ public final class DistinctSketch {
     if (next == count) {
       return ofTokens(listed);
     }
-    UltraLogLog sketch = UltraLogLog.create(count < FEW_VALUES ? PRECISION - 1 : PRECISION);
+    UltraLogLog sketch = UltraLogLog.create(rowCount < FEW_VALUES ? PRECISION - 1 : PRECISION);
     listed.sorted().forEach(sketch::addToken);
     for (; next < count; next++) {
       sketch.add(hashes.applyAsLong(next));

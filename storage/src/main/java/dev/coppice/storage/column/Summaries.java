@@ -12,11 +12,13 @@ import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.Extent;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.RowSorter;
+import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.TextInterner;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
 import dev.coppice.storage.work.YieldPoint;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +62,8 @@ public final class Summaries {
 
   /** A value hashes alike in every segment, whatever its working scale, so sketches can merge. */
   static DistinctSketch distinct(Vector all) {
-    Vector values = all instanceof TextVector ? candidates(all) : all.withoutNulls();
+    Vector present = all instanceof TextVector ? candidates(all) : all.withoutNulls();
+    Vector values = present instanceof LongVector longs ? withFewerRepeats(longs) : present;
     if (values instanceof TextVector text) {
       return DistinctSketch.ofHashes(
           text.size(), row -> TextInterner.hash(text.entries(), text.codes()[row]));
@@ -80,7 +83,26 @@ public final class Summaries {
       bits = row -> RowSorter.orderedBits(((DoubleVector) values).values()[row]);
     }
     return DistinctSketch.ofHashes(
-        values.size(), row -> HASHER.hashLongToLong(bits.applyAsLong(row)));
+        values.size(), row -> HASHER.hashLongToLong(bits.applyAsLong(row)), present.size());
+  }
+
+  /** Each value once if they lie close together, as marking one is much quicker than hashing it. */
+  private static LongVector withFewerRepeats(LongVector longs) {
+    long[] values = longs.values();
+    Extent extent = Extent.of(longs, 0, longs.size());
+    if (!extent.spansAtMost(longs.size() / 2)) {
+      return longs;
+    }
+    long least = extent.least();
+    boolean[] occurs = new boolean[(int) (extent.greatest() - least) + 1];
+    for (int row = 0; row < longs.size(); row++) {
+      occurs[(int) (values[row] - least)] = true;
+    }
+    long[] distinct =
+        Arrays.stream(Rows.where(occurs, true, occurs.length))
+            .mapToLong(at -> least + at)
+            .toArray();
+    return new LongVector(longs.type(), distinct, distinct.length, null);
   }
 
   private static long withoutTrailingZeros(long units, int scale) {
