@@ -168,7 +168,7 @@ final class Janitor implements AutoCloseable {
       return List.of();
     }
     try (LockFile.Held unused = lock.get()) {
-      logWriter.prepare();
+      logWriter.settle();
       List<T> confirmed = new ArrayList<>();
       for (T candidate : candidates) {
         if (probe.isUnused(candidate)) {

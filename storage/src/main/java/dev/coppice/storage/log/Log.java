@@ -31,14 +31,14 @@ public final class Log implements Closeable {
    * @param checkpointEnd the offset at which the commits begin
    * @param end the offset after the last sound record
    */
-  record Position(long number, long checkpointEnd, long end, boolean sealed) {}
+  record Position(long number, int format, long checkpointEnd, long end, boolean sealed) {}
 
   private final LogDirectory directory;
   private Disk.@Nullable OpenFile file;
   private State state = new State();
 
   /** Starts as if behind a seal, so that the first look opens the highest log. */
-  private Position position = new Position(-1, 0, 0, true);
+  private Position position = new Position(-1, 0, 0, 0, true);
 
   public Log(LogDirectory directory) {
     this.directory = directory;
@@ -97,7 +97,9 @@ public final class Log implements Closeable {
     } catch (RuntimeException e) {
       throw directory.damaged(position.number(), position.end(), e);
     }
-    position = new Position(position.number(), position.checkpointEnd(), end, tag == SEAL_TAG);
+    position =
+        new Position(
+            position.number(), position.format(), position.checkpointEnd(), end, tag == SEAL_TAG);
   }
 
   private boolean openHighest() throws IOException {
@@ -115,8 +117,7 @@ public final class Log implements Closeable {
       return true; // A newer checkpoint has just replaced it.
     }
     try {
-      long end = readCheckpoint(number, opened);
-      position = new Position(number, end, end, false);
+      position = readCheckpoint(number, opened);
     } catch (IOException | RuntimeException e) {
       Failures.tolerate(opened::close);
       throw e;
@@ -126,10 +127,9 @@ public final class Log implements Closeable {
     return true;
   }
 
-  /** Returns the offset after the checkpoint. */
-  private long readCheckpoint(long number, Disk.OpenFile opened) throws IOException {
+  private Position readCheckpoint(long number, Disk.OpenFile opened) throws IOException {
     int start = LogDirectory.PREAMBLE_BYTES;
-    directory.checkPreamble(number, opened.read(0, start));
+    int format = directory.checkPreamble(number, opened.read(0, start));
     long end =
         new Frames(opened.read(start, Frames.HEADER_BYTES), start)
             .recordEnd()
@@ -145,7 +145,7 @@ public final class Log implements Closeable {
       }
       state.succeed(older);
     }
-    return end;
+    return new Position(number, format, end, end, false);
   }
 
   /** Throws unless the log on disk, read from its start, still leads to all that was read of it. */

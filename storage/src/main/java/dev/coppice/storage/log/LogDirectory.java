@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The directory of numbered logs, and the way that each of them begins. */
 public final class LogDirectory {
   /** The version of the whole database format: logs, segments and indexes. */
-  static final int FORMAT_VERSION = 1;
+  static final int FORMAT_VERSION = 2;
 
   /** The magic, the format version, and the checksum of the two. */
   static final int PREAMBLE_BYTES = 16;
@@ -123,8 +123,8 @@ public final class LogDirectory {
     return text.toString();
   }
 
-  /** Refuses a log that does not begin as those of this format do. */
-  void checkPreamble(long number, ByteBuffer preamble) {
+  /** Returns the format version, and refuses a log that begins as those of no known format do. */
+  int checkPreamble(long number, ByteBuffer preamble) {
     if (preamble.limit() < PREAMBLE_BYTES
         || !preamble.slice(0, MAGIC.length).equals(ByteBuffer.wrap(MAGIC))
         || preamble.getInt(PREAMBLE_CHECKSUM)
@@ -132,12 +132,13 @@ public final class LogDirectory {
       throw damaged(number, 0, null);
     }
     int version = preamble.getInt(MAGIC.length);
-    if (version != FORMAT_VERSION) {
+    if (version < 1 || version > FORMAT_VERSION) {
       throw new CoppiceException(
           ErrorCode.CANNOT_OPEN,
-          "%s has format version %s, but this Coppice reads only version %s; open it with a newer Coppice"
+          "%s has format version %s, but this Coppice reads only versions 1 to %s; open it with a newer Coppice"
               .formatted(pathOf(number), version, FORMAT_VERSION));
     }
+    return version;
   }
 
   CoppiceException damaged(long number, long offset, @Nullable Throwable cause) {

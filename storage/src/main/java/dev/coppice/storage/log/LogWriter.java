@@ -28,8 +28,22 @@ public final class LogWriter implements Closeable {
     this.log = log;
   }
 
-  /** Mends what a dead writer left half done, and returns the newest snapshot. */
+  /**
+   * Makes the log ready for a commit, and returns the newest snapshot. A log of an older format is
+   * replaced first, so that a Coppice which would misread the commit refuses the database.
+   */
   public Snapshot prepare() throws IOException {
+    Snapshot newest = settle();
+    Log.Position position = log.position();
+    if (position.sealed() || position.format() < LogDirectory.FORMAT_VERSION) {
+      checkpoint();
+      settleTail();
+    }
+    return newest;
+  }
+
+  /** Reads the log to its end, and mends the tail that a dead writer left. */
+  public Snapshot settle() throws IOException {
     if (fatalFailure != null) {
       throw new CoppiceException(
           ErrorCode.IO,
@@ -38,9 +52,6 @@ public final class LogWriter implements Closeable {
           fatalFailure);
     }
     Snapshot newest = log.catchUp();
-    if (log.position().sealed()) {
-      checkpoint();
-    }
     settleTail();
     return newest;
   }
