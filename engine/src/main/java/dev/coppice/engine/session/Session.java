@@ -14,7 +14,6 @@ import dev.coppice.engine.copy.FileFinder;
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.dictionary.Relation;
 import dev.coppice.engine.file.FileAccess;
-import dev.coppice.engine.materialized.Workshop;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.schedule.MemoryBudget;
 import dev.coppice.engine.schedule.Scheduler;
@@ -78,7 +77,8 @@ public final class Session implements AutoCloseable {
     this.budget = database.budget(settings.memoryLimit());
     this.dictionary = new Dictionary(database.planner(), database.activity(), budget);
     this.transactions =
-        new Transactions(database.store(), new PoolMerges(budget, database.activity()));
+        new Transactions(
+            database.store(), database.planner(), new PoolMerges(budget, database.activity()));
     this.readOnly = settings.readOnly();
   }
 
@@ -137,7 +137,7 @@ public final class Session implements AutoCloseable {
             context -> Commands.run(statement, invocation.bindsIfComplete(), keys, context));
     if (invocation.writes()) {
       checkWritable();
-      return transactions.write(work, upkeeper(limits));
+      return transactions.write(work, limits);
     }
     return transactions.read(work);
   }
@@ -149,22 +149,11 @@ public final class Session implements AutoCloseable {
         Scheduler.shared().attend(limits, () -> work.apply(context(transaction, limits)));
   }
 
-  private Transactions.Upkeeper upkeeper(StatementControl limits) {
-    return (transaction, work) ->
-        Scheduler.shared()
-            .attend(
-                limits,
-                () -> {
-                  work.accept(new Workshop(transaction, database.planner().views(), limits));
-                  return NO_ROWS;
-                });
-  }
-
   /** For a commit that is no statement, and that only closing the connection stops. */
-  private Transactions.Upkeeper upkeeper() {
+  private StatementControl commitControl() {
     Cancellation cancellation = new Cancellation(Duration.ZERO);
     start(cancellation);
-    return upkeeper(newControl(cancellation));
+    return newControl(cancellation);
   }
 
   private Runnable list(Invocation invocation, StatementControl limits) {
@@ -178,7 +167,7 @@ public final class Session implements AutoCloseable {
     if (statement instanceof Statement.Begin) {
       return Optional.of(transactions::begin);
     } else if (statement instanceof Statement.Commit) {
-      return Optional.of(() -> transactions.commit(upkeeper(newControl(requireNonNull(running)))));
+      return Optional.of(() -> transactions.commit(newControl(requireNonNull(running))));
     } else if (statement instanceof Statement.Rollback) {
       return Optional.of(transactions::rollback);
     } else if (statement instanceof Statement.SetSavepoint savepoint) {
@@ -266,7 +255,7 @@ public final class Session implements AutoCloseable {
     Runnable unlist = list(new Invocation(pages.get(0).parsed(), List.of()), limits);
     try {
       return transactions.write(
-          scheduled(limits, context -> Commands.runAll(pages, keys, context)), upkeeper(limits));
+          scheduled(limits, context -> Commands.runAll(pages, keys, context)), limits);
     } finally {
       unlist.run();
     }
@@ -350,7 +339,7 @@ public final class Session implements AutoCloseable {
 
   /** Switching it on commits. */
   public synchronized void setAutoCommit(boolean enabled) {
-    transactions.setAutoCommit(enabled, upkeeper());
+    transactions.setAutoCommit(enabled, commitControl());
   }
 
   public synchronized boolean isInTransaction() {
@@ -358,7 +347,7 @@ public final class Session implements AutoCloseable {
   }
 
   public synchronized void commit() {
-    transactions.commit(upkeeper());
+    transactions.commit(commitControl());
   }
 
   public synchronized void rollback() {

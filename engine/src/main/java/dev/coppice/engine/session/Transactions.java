@@ -2,6 +2,9 @@ package dev.coppice.engine.session;
 
 import dev.coppice.engine.materialized.Upkeep;
 import dev.coppice.engine.materialized.Workshop;
+import dev.coppice.engine.schedule.Scheduler;
+import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.planner.Planner;
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.MaterializedView;
@@ -23,18 +26,15 @@ final class Transactions {
   private static final int ATTEMPTS = 5;
 
   private final Store store;
+  private final Planner planner;
   private final MergeHost merges;
 
   private boolean autoCommit = true;
   private @Nullable Transaction open;
   private @Nullable Savepoints savepoints;
 
-  /** Does work on materialized views within the limits of the statement that is running. */
-  interface Upkeeper {
-    void run(Transaction transaction, Consumer<Workshop> work);
-  }
-
-  Transactions(Store store, MergeHost merges) {
+  Transactions(Store store, Planner planner, MergeHost merges) {
+    this.planner = planner;
     this.merges = merges;
     this.store = store;
   }
@@ -43,9 +43,9 @@ final class Transactions {
     return autoCommit;
   }
 
-  void setAutoCommit(boolean enabled, Upkeeper upkeeper) {
+  void setAutoCommit(boolean enabled, StatementControl control) {
     if (enabled && !autoCommit) {
-      commit(upkeeper);
+      commit(control);
     }
     autoCommit = enabled;
   }
@@ -66,36 +66,46 @@ final class Transactions {
     open = store.begin(merges);
   }
 
-  void commit(Upkeeper upkeeper) {
+  void commit(StatementControl control) {
     try (Transaction ending = open) {
       open = null;
       savepoints = null;
       if (ending != null) {
-        commit(ending, upkeeper);
+        commit(ending, control);
       }
     }
   }
 
-  private void commit(Transaction transaction, Upkeeper upkeeper) {
+  private void commit(Transaction transaction, StatementControl control) {
     List<MaterializedView> views = Upkeep.viewsTouchedBy(transaction);
     if (!views.isEmpty()) {
-      upkeeper.run(transaction, shop -> Upkeep.settle(views, shop));
+      upkeep(transaction, control, shop -> Upkeep.settle(views, shop));
     }
     List<MaterializedView> onCommit = Upkeep.viewsOnCommit(transaction, transaction.commit());
     if (!onCommit.isEmpty()) {
-      catchUp(onCommit, upkeeper);
+      catchUp(onCommit, control);
     }
   }
 
   /** The commit stands whatever happens here, and a stale view only makes queries slower. */
-  private void catchUp(List<MaterializedView> views, Upkeeper upkeeper) {
+  private void catchUp(List<MaterializedView> views, StatementControl control) {
     try (Transaction own = store.begin(merges)) {
-      upkeeper.run(own, shop -> Upkeep.catchUp(views, shop));
+      upkeep(own, control, shop -> Upkeep.catchUp(views, shop));
       own.commit();
     } catch (RuntimeException | OutOfMemoryError e) {
       System.getLogger(Transactions.class.getName())
           .log(System.Logger.Level.DEBUG, "refresh given up", e);
     }
+  }
+
+  private void upkeep(Transaction transaction, StatementControl control, Consumer<Workshop> work) {
+    Scheduler.shared()
+        .attend(
+            control,
+            () -> {
+              work.accept(new Workshop(transaction, planner.views(), control));
+              return transaction;
+            });
   }
 
   void rollback() {
@@ -149,8 +159,8 @@ final class Transactions {
   }
 
   /** Does all of the work or none. Outside a transaction it commits, and may be run again. */
-  <T> T write(Function<Transaction, T> work, Upkeeper upkeeper) {
-    return isInTransaction() ? writeWithin(current(), work) : writeAndCommit(work, upkeeper);
+  <T> T write(Function<Transaction, T> work, StatementControl control) {
+    return isInTransaction() ? writeWithin(current(), work) : writeAndCommit(work, control);
   }
 
   private Transaction current() {
@@ -170,11 +180,11 @@ final class Transactions {
     }
   }
 
-  private <T> T writeAndCommit(Function<Transaction, T> work, Upkeeper upkeeper) {
+  private <T> T writeAndCommit(Function<Transaction, T> work, StatementControl control) {
     for (int attempt = 1; ; attempt++) {
       try (Transaction own = store.begin(merges)) {
         T result = work.apply(own);
-        commit(own, upkeeper);
+        commit(own, control);
         return result;
       } catch (CoppiceException e) {
         if (e.code() != ErrorCode.CONFLICT || attempt == ATTEMPTS) {
