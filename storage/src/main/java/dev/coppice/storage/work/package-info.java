@@ -1,4 +1,4 @@
-/** Lets whoever runs long work interrupt it. */
+/** Makes threads, and lets whoever runs long work interrupt it. */
 @NullMarked
 package dev.coppice.storage.work;
 
