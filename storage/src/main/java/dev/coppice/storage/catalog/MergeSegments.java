@@ -46,6 +46,10 @@ public record MergeSegments(
     return runIn(Layouts.of(target, partitionId));
   }
 
+  List<Segment> inputsIn(Snapshot before) {
+    return runIn(before.table(table));
+  }
+
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
     Race race = Race.over(table, seen, newest);
@@ -66,6 +70,6 @@ public record MergeSegments(
 
   @Override
   public Stream<DataFile> releasedFiles(Snapshot before) {
-    return runIn(before.table(table)).stream().flatMap(Segment::files);
+    return inputsIn(before).stream().flatMap(Segment::files);
   }
 }
