@@ -104,7 +104,7 @@ joinKind : ('INNER' | side=('LEFT' | 'RIGHT' | 'FULL') 'OUTER'?)? 'JOIN' ;
 
 table
     : objectName partitionName? alias?                        # namedTable
-    | STRING optionList? alias?                               # fileTable
+    | STRING optionList? (alias | 'AS'? name fileColumns)?    # fileTable
     | objectName '(' expressions? ')' alias?                  # tableFunction
     | 'TABLE' '(' objectName ('(' expressions? ')')? ')' alias? # tableFunction
     | lateral='LATERAL'? '(' query ')' alias?                 # derivedTable
@@ -113,6 +113,10 @@ table
     ;
 
 alias : 'AS'? name names? ;
+
+fileColumns : '(' fileColumn (',' fileColumn)* ')' ;
+
+fileColumn : name dataType? ;
 
 // Expressions
 
