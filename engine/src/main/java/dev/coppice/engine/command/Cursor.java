@@ -1,5 +1,6 @@
 package dev.coppice.engine.command;
 
+import dev.coppice.planner.plan.Origin;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.vector.Batch;
 import java.util.Iterator;
@@ -11,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 public non-sealed interface Cursor extends Outcome, AutoCloseable {
   /** With their declared types; the batches may have a lower working scale. */
   List<Column> columns();
+
+  /** One for each column. */
+  default List<Origin> origins() {
+    return columns().stream().map(each -> Origin.computed(Origin.Nullability.of(each))).toList();
+  }
 
   /** Some more rows, or null after the last. */
   @Nullable Batch next();

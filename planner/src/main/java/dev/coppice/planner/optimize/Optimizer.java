@@ -30,7 +30,9 @@ public final class Optimizer {
     Plan plan = HoistShared.apply(ShareScalars.apply(renames.apply(root)));
     List<ResultColumn> results =
         columns.stream()
-            .map(column -> new ResultColumn(column.name(), renames.original(column.variable())))
+            .map(
+                each ->
+                    new ResultColumn(each.name(), renames.original(each.variable()), each.origin()))
             .toList();
     List<Variable> needed = results.stream().map(ResultColumn::variable).toList();
 

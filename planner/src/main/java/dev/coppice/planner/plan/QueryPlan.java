@@ -21,5 +21,9 @@ public record QueryPlan(
   }
 
   /** A column of the result, under the name that users see. */
-  public record ResultColumn(String name, Variable variable) {}
+  public record ResultColumn(String name, Variable variable, Origin origin) {
+    public ResultColumn(String name, Variable variable) {
+      this(name, variable, Origin.UNKNOWN);
+    }
+  }
 }
