@@ -118,12 +118,14 @@ final class Merger implements AutoCloseable {
       if (cost == 0 || cost > limit) {
         return cost;
       }
+      DataFiles files = transaction.files();
       List<Segment> merged =
           job.host()
               .run(
                   "(merging %s segments of %s)".formatted(run.size(), table.name()),
-                  transaction.files(),
-                  resources -> rewrite(table, run, transaction.files(), resources));
+                  files,
+                  resources ->
+                      files.freshness().verifying(() -> rewrite(table, run, files, resources)));
       if (run.size() > 1 && merged.size() >= run.size()) {
         return 0;
       }

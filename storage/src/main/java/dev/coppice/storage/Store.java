@@ -9,6 +9,7 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.Disk;
 import dev.coppice.storage.table.MergeHost;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -82,6 +83,22 @@ public final class Store implements AutoCloseable {
     Workspace pinned = newWorkspace();
     try {
       return database.check(pinned, checkCancelled);
+    } finally {
+      pinned.end();
+    }
+  }
+
+  /**
+   * Replaces the damaged files of the newest snapshot by their copies in a backup, and throws if
+   * any has no sound copy there.
+   *
+   * @param checkCancelled is run often, and throws to stop the work
+   * @return a line for each file that was restored
+   */
+  public List<String> restoreFrom(Path backup, Runnable checkCancelled) {
+    Workspace pinned = newWorkspace();
+    try {
+      return database.restore(pinned, backup, checkCancelled);
     } finally {
       pinned.end();
     }

@@ -1,6 +1,7 @@
 package dev.coppice.storage;
 
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.Rebase;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.commit.Workspace;
@@ -145,7 +146,8 @@ public final class Transaction implements AutoCloseable {
     try {
       workspace.requireOpen();
       if (lastStep != null) {
-        followed = workspace.commit(changes());
+        List<Change> changes = changes();
+        followed = workspace.commit(changes, newest -> Rebase.onto(newest, base(), changes));
       }
     } finally {
       workspace.end();

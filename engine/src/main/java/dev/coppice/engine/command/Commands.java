@@ -16,6 +16,7 @@ import dev.coppice.storage.error.CoppiceException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Hands each statement to its command. */
@@ -25,6 +26,7 @@ public final class Commands {
   /** Runs one statement. The binds are null only for an EXPLAIN that leaves parameters unbound. */
   public static Outcome run(
       Statement statement, @Nullable List<Literal> binds, GeneratedKeys keys, Context context) {
+    context.transaction().files().startStatement();
     if (statement instanceof Statement.Explain explain) {
       return ExplainCommand.run(explain, binds, context);
     } else if (statement instanceof Statement.Select select) {
@@ -32,12 +34,14 @@ public final class Commands {
       return QueryCursor.open(plan, binds, context);
     }
     keys.clear();
-    long rows = change(statement, requireNonNull(binds), keys, context);
+    long rows =
+        guarded(statement, context, () -> change(statement, requireNonNull(binds), keys, context));
     return new Outcome.RowCount(rows, List.copyOf(context.warnings()));
   }
 
   /** Runs the entries of a batch, whose statements change the database. */
   public static BatchOutcome runAll(List<EntryPage> pages, GeneratedKeys keys, Context context) {
+    context.transaction().files().startStatement();
     keys.clear();
     long[] counts = new long[pages.stream().mapToInt(EntryPage::size).sum()];
     ParsedStatement first = pages.get(0).parsed();
@@ -49,12 +53,25 @@ public final class Commands {
     if (rowsOfEach.isPresent()) {
       Arrays.fill(counts, rowsOfEach.getAsLong());
     } else {
-      pages.forEach(page -> runEach(page, counts, keys, context));
+      for (EntryPage page : pages) {
+        guarded(page.parsed().statement(), context, () -> runEach(page, counts, keys, context));
+      }
     }
     return new BatchOutcome(Longs.asList(counts), List.copyOf(context.warnings()));
   }
 
-  private static void runEach(EntryPage page, long[] counts, GeneratedKeys keys, Context context) {
+  /**
+   * Verifies the files that a change reads. A load is spared that for the keys that its constraints
+   * look up, or each row inserted would cost a pass over them.
+   */
+  private static <T> T guarded(Statement statement, Context context, Supplier<T> work) {
+    return statement instanceof Statement.Insert || statement instanceof Statement.Copy
+        ? work.get()
+        : context.transaction().files().freshness().verifying(work);
+  }
+
+  private static long[] runEach(
+      EntryPage page, long[] counts, GeneratedKeys keys, Context context) {
     List<List<Literal>> binds = page.binds();
     for (int entry = 0; entry < page.size(); entry++) {
       try {
@@ -64,6 +81,7 @@ public final class Commands {
         throw page.blame(entry, e);
       }
     }
+    return counts;
   }
 
   private static long change(

@@ -18,13 +18,28 @@ final class InsertCommand {
     Table table = context.snapshot().table(insert.table());
     Consumer<Batch> keeper = keys.keeperFor(table);
     try (TableLoad load =
-            new TableLoad(table, context.partitionOf(table, insert.partition()), context);
-        QueryRun source = QueryRun.start(plan, binds, context)) {
+        new TableLoad(table, context.partitionOf(table, insert.partition()), context)) {
+      return context
+          .transaction()
+          .files()
+          .freshness()
+          .verifying(() -> fill(load, plan, binds, keeper, context))
+          .finish();
+    }
+  }
+
+  private static TableLoad fill(
+      TableLoad load,
+      QueryPlan plan,
+      List<Literal> binds,
+      Consumer<Batch> keeper,
+      Context context) {
+    try (QueryRun source = QueryRun.start(plan, binds, context)) {
       for (Batch batch = source.next(); batch != null; batch = source.next()) {
         load.add(batch);
         keeper.accept(batch);
       }
-      return load.finish();
     }
+    return load;
   }
 }

@@ -70,7 +70,7 @@ final class QueryCursor implements Cursor {
               ErrorCode.INVALID_CALL, "the query has failed, and has no more rows", failure);
     }
     try {
-      batch = run == null ? null : run.next();
+      batch = run == null ? null : run.resume();
       return batch;
     } catch (RuntimeException | Error e) {
       failure = e;

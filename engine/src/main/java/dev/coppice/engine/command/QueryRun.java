@@ -56,6 +56,12 @@ final class QueryRun implements AutoCloseable {
     return execution.next();
   }
 
+  /** For a user's fetch, before which any time may have passed. */
+  @Nullable Batch resume() {
+    snapshot.files().freshness().renew();
+    return next();
+  }
+
   Profile profile() {
     return execution.profile();
   }

@@ -1,5 +1,7 @@
 package dev.coppice.engine.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.join.BuildValues;
@@ -209,7 +211,13 @@ public final class TableScan {
         counters.addSegment(current.bitmaps());
       }
       counters.advance(morsel.to() - morsel.from());
-      return current.rows(morsel.from(), morsel.to())::next;
+      OpenSegment segment = requireNonNull(open);
+      segment.requireUnchanged();
+      var rows = current.rows(morsel.from(), morsel.to());
+      return () -> {
+        segment.requireUnchanged();
+        return rows.next();
+      };
     }
 
     @Override

@@ -52,7 +52,7 @@ public final class DatabaseCheck {
    */
   public CheckReport run(Snapshot snapshot, Runnable checkLog) {
     checkCancelled.run();
-    attempt("the catalog", checkLog);
+    attempt("the catalog", null, checkLog);
     PlacedSegment.allIn(snapshot).forEach(this::check);
     if (!findings.isEmpty()) {
       throw new CoppiceException(
@@ -71,6 +71,7 @@ public final class DatabaseCheck {
     Map<Integer, StoredColumn> columns = new HashMap<>();
     attempt(
         placed.place(),
+        segment.file(),
         () -> {
           readColumns(segment, columns);
           columns.forEach((position, column) -> checkStatistics(placed, position, column));
@@ -84,6 +85,7 @@ public final class DatabaseCheck {
         DataType type = workingType(placed, position);
         attempt(
             placed.place() + ", index on " + declared.name(),
+            indexFile,
             () -> checkIndex(indexFile, column, type));
       }
     }
@@ -152,7 +154,7 @@ public final class DatabaseCheck {
         "data file %s %s; load the partition again".formatted(file.name(), finding));
   }
 
-  private void attempt(String place, Runnable check) {
+  private void attempt(String place, @Nullable DataFile file, Runnable check) {
     try {
       check.run();
     } catch (CoppiceException e) {
@@ -160,6 +162,9 @@ public final class DatabaseCheck {
         throw e;
       }
       findings.add(e.at(place).getMessage());
+      if (file != null) {
+        data.unmap(file.name()); // So that queries stop trusting it.
+      }
     }
   }
 }

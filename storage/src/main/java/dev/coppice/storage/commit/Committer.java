@@ -2,7 +2,6 @@ package dev.coppice.storage.commit;
 
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.MergeSegments;
-import dev.coppice.storage.catalog.Rebase;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.file.DataDirectory;
 import dev.coppice.storage.file.Failures;
@@ -11,6 +10,7 @@ import dev.coppice.storage.log.LogWriter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * The one path by which anything is committed. With {@link Janitor} it keeps these invariants:
@@ -45,13 +45,14 @@ final class Committer {
    * Commits changes that were made, one after the other, to the base snapshot, and returns the
    * snapshot that they came to follow.
    */
-  Snapshot commit(Snapshot base, List<Change> changes) throws IOException {
+  Snapshot commit(Snapshot base, List<Change> changes, Function<Snapshot, List<Change>> rebase)
+      throws IOException {
     if (changes.stream().flatMap(Change::namedFiles).findAny().isPresent()) {
       data.sync();
     }
     try (LockFile.Held unused = locks.lockCommits(patienceFor(changes))) {
       Snapshot newest = log.prepare();
-      log.append(new Commit(base.version(), Rebase.onto(newest, base, changes)));
+      log.append(new Commit(base.version(), rebase.apply(newest)));
       Failures.tolerate(log::checkpointIfDue);
       return newest;
     }

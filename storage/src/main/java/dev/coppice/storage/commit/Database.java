@@ -3,9 +3,11 @@ package dev.coppice.storage.commit;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.MergeHistory;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.check.CheckReport;
 import dev.coppice.storage.check.DatabaseCheck;
+import dev.coppice.storage.check.Restore;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataDirectory;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An open database directory. It stays open while it has users: stores and their workspaces. */
@@ -27,6 +30,7 @@ public final class Database {
   private final String identity;
   private final Runnable afterClosing;
   private final LockFile locks;
+  private final TableLocks tableLocks;
   private final Log log;
   private final DataDirectory data;
   private final Janitor janitor;
@@ -40,6 +44,7 @@ public final class Database {
     this.identity = identity;
     this.afterClosing = afterClosing;
     locks = layout.newLockFile();
+    tableLocks = new TableLocks(locks, layout.root());
     log = new Log(layout.logs());
     data = layout.data();
     janitor = new Janitor(log, locks, data);
@@ -151,16 +156,36 @@ public final class Database {
     }
   }
 
+  /** Restores the damaged files of the snapshot that a workspace pins. */
+  public List<String> restore(Workspace pinned, Path backup, Runnable checkCancelled) {
+    pinned.requireWritable();
+    DataDirectory copies = new DirectoryLayout(layout.disk(), backup).data();
+    if (contains(backup) || !layout.disk().exists(copies.path())) {
+      throw new CoppiceException(
+          ErrorCode.IO,
+          "%s is not a backup; name a directory that BACKUP TO has written".formatted(backup));
+    }
+    return new Restore(data, pinned, copies).run(pinned.base(), checkCancelled);
+  }
+
   String newFileName(String extension) {
     return requireNonNull(writing).owner().newFileName(extension);
   }
 
-  Snapshot commit(Snapshot base, List<Change> changes) {
+  Snapshot commit(Snapshot base, List<Change> changes, Function<Snapshot, List<Change>> rebase) {
     try {
-      return requireNonNull(writing).committer().commit(base, changes);
+      return requireNonNull(writing).committer().commit(base, changes, rebase);
     } catch (IOException e) {
       throw Failures.cannot("commit to", directory(), e);
     }
+  }
+
+  MergeHistory merges() {
+    return log.merges();
+  }
+
+  TableLocks tableLocks() {
+    return tableLocks;
   }
 
   void unpin(Snapshot snapshot) {

@@ -93,6 +93,7 @@ final class Janitor implements AutoCloseable {
     Failures.tolerate(
         () -> {
           log.catchUp();
+          log.merges().trim(last -> locks.isPinnedHere(new Lifetime(0, last)));
           List<Lifetime> ended =
               log.retiredLifetimes().stream()
                   .filter(versions -> !locks.isPinnedHere(versions))

@@ -191,7 +191,7 @@ final class LockFile implements Closeable {
         || !isFree(PIN_BYTES + versions.first(), versions.last() - versions.first() + 1);
   }
 
-  private boolean isFree(long offset, long length) throws IOException {
+  boolean isFree(long offset, long length) throws IOException {
     Optional<Closeable> lock = tryLockExclusively(offset, length);
     if (lock.isPresent()) {
       lock.get().close();
@@ -199,8 +199,7 @@ final class LockFile implements Closeable {
     return lock.isPresent();
   }
 
-  private synchronized Optional<Closeable> tryLockExclusively(long offset, long length)
-      throws IOException {
+  synchronized Optional<Closeable> tryLockExclusively(long offset, long length) throws IOException {
     return requireNonNull(locks).tryLock(offset, length, false);
   }
 

@@ -1,6 +1,7 @@
 package dev.coppice.storage.commit;
 
 import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.MergeHistory;
 import dev.coppice.storage.catalog.PlacedSegment;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.error.CoppiceException;
@@ -8,6 +9,7 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataDirectory;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.file.Freshness;
 import dev.coppice.storage.file.Lease;
 import dev.coppice.storage.file.ScratchFile;
 import java.nio.ByteBuffer;
@@ -31,6 +33,7 @@ public final class Workspace implements DataFiles {
   private final List<String> written = new ArrayList<>();
   private final List<String> discarded = new ArrayList<>();
   private final Delegations delegations;
+  private final Freshness freshness = new Freshness();
   private int readers;
   private boolean ended;
   private boolean committed;
@@ -71,7 +74,12 @@ public final class Workspace implements DataFiles {
     if (released) {
       throw hasEnded();
     }
-    return data.open(file, type, reader);
+    return data.open(file, type, reader, freshness);
+  }
+
+  @Override
+  public Freshness freshness() {
+    return freshness;
   }
 
   /** Beside the data if it may be, as the system's temporary directory is often held in memory. */
@@ -139,8 +147,27 @@ public final class Workspace implements DataFiles {
     later.clear();
   }
 
-  /** Commits, and hands the files that the changes name over to the database. */
-  public synchronized Snapshot commit(List<Change> changes) {
+  /** Another workspace, on the newest snapshot. */
+  public Workspace next() {
+    return database.begin(readOnly);
+  }
+
+  public MergeHistory merges() {
+    return database.merges();
+  }
+
+  public TableLocks tableLocks() {
+    return database.tableLocks();
+  }
+
+  /**
+   * Commits, and hands the files that the changes name over to the database. After a conflict it
+   * may be called again.
+   *
+   * @param rebase gives the changes as they apply to the newest snapshot, under the commit lock
+   */
+  public synchronized Snapshot commit(
+      List<Change> changes, Function<Snapshot, List<Change>> rebase) {
     requireWritable();
     Set<String> named =
         changes.stream()
@@ -152,7 +179,7 @@ public final class Workspace implements DataFiles {
     // They are given away first, and taken back only on a failure that is known to be one.
     written.removeIf(named::contains);
     try {
-      Snapshot followed = database.commit(base, changes);
+      Snapshot followed = database.commit(base, changes, rebase);
       committed = true;
       delegations.keepOnly(named);
       return followed;

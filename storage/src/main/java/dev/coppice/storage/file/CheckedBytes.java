@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A data file's bytes, which are handed out only in pieces whose checksums hold. */
 public record CheckedBytes(String fileName, ByteBuffer bytes) {
+  static final String REMEDY =
+      "run RESTORE DAMAGED FILES FROM a backup, or drop the partition or index that it belongs to";
+
   public static int checksum(ByteBuffer buffer) {
     CRC32C crc = new CRC32C();
     crc.update(buffer.duplicate());
@@ -30,8 +33,8 @@ public record CheckedBytes(String fileName, ByteBuffer bytes) {
   public CoppiceException damaged(@Nullable Throwable cause) {
     return new CoppiceException(
         ErrorCode.DAMAGED_FILE,
-        "data file %s is damaged: its bytes do not match their checksum; restore it from a backup, or drop the partition or index that it belongs to"
-            .formatted(fileName),
+        "data file %s is damaged: its bytes do not match their checksum; %s"
+            .formatted(fileName, REMEDY),
         cause);
   }
 }

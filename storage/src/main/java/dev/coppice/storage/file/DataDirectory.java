@@ -1,5 +1,7 @@
 package dev.coppice.storage.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import java.io.IOException;
@@ -8,6 +10,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The directory of a database's segment and index files. Any thread may call it. */
 public final class DataDirectory {
@@ -22,14 +25,29 @@ public final class DataDirectory {
     this.path = path;
   }
 
-  /** Writes and syncs a new file, or leaves none. */
+  /** Writes and syncs a new, read-only file, or leaves none. */
   public void write(String name, List<ByteBuffer> content) {
     Path file = path.resolve(name);
     try {
       disk.create(file, content);
+      Failures.tolerate(() -> disk.freeze(file)); // Not every file system has permissions.
     } catch (IOException e) {
       delete(name);
       throw Failures.cannot("write", file, e);
+    } catch (RuntimeException | Error e) {
+      delete(name);
+      throw e;
+    }
+  }
+
+  /** Durably puts one file in the place of another, whose mappings keep the old bytes. */
+  public void replace(String name, String replacement) {
+    try {
+      unmap(name);
+      disk.rename(path.resolve(replacement), path.resolve(name));
+      sync();
+    } catch (IOException e) {
+      throw Failures.cannot("replace", path.resolve(name), e);
     }
   }
 
@@ -42,10 +60,69 @@ public final class DataDirectory {
     disk.syncDirectory(path);
   }
 
-  /** See {@link DataFiles#open}. */
-  public <T> Lease<T> open(DataFile file, Class<T> type, Function<ByteBuffer, T> reader) {
-    return MappingCache.SHARED.open(
-        new MappingCache.Key(path, file.name()), () -> load(file, MIN_MAPPED_BYTES), type, reader);
+  /** See {@link DataFiles#open}. A file that has changed is mapped, and so verified, anew. */
+  public <T> Lease<T> open(
+      DataFile file, Class<T> type, Function<ByteBuffer, T> reader, Freshness freshness) {
+    long since = freshness.stampsSince();
+    while (true) {
+      Loading loading = new Loading(file);
+      Lease<Loaded> lease =
+          MappingCache.SHARED.open(
+              new MappingCache.Key(path, file.name()),
+              loading,
+              Loaded.class,
+              bytes -> new Loaded(reader.apply(bytes), requireNonNull(loading.watched)));
+      try {
+        if (lease.get().file().isUnchanged(since)) {
+          freshness.noteUse(lease.get().file());
+          return new WatchedLease<>(lease, type, freshness);
+        }
+      } catch (RuntimeException | Error e) {
+        lease.close();
+        throw e;
+      }
+      lease.close();
+      unmap(file.name());
+    }
+  }
+
+  private record Loaded(Object value, WatchedFile file) {}
+
+  private final class Loading implements MappingCache.Loader {
+    private final DataFile file;
+    private @Nullable WatchedFile watched;
+
+    Loading(DataFile file) {
+      this.file = file;
+    }
+
+    @Override
+    public Disk.Mapped load() {
+      try {
+        watched = new WatchedFile(disk, path.resolve(file.name()));
+      } catch (IOException e) {
+        throw unreadable(path.resolve(file.name()), e);
+      }
+      return DataDirectory.this.load(file, MIN_MAPPED_BYTES);
+    }
+  }
+
+  private record WatchedLease<T>(Lease<Loaded> lease, Class<T> type, Freshness freshness)
+      implements Lease<T> {
+    @Override
+    public T get() {
+      return type.cast(lease.get().value());
+    }
+
+    @Override
+    public void requireUnchanged() {
+      lease.get().file().requireUnchanged(freshness.stampsSince());
+    }
+
+    @Override
+    public void close() {
+      lease.close();
+    }
   }
 
   /** A file's bytes as the disk has them now, on the heap. */
@@ -65,18 +142,21 @@ public final class DataDirectory {
       return length < minMappedBytes
           ? new Disk.Mapped(opened.read(0, (int) length), () -> {})
           : disk.map(file, Math.toIntExact(length));
-    } catch (NoSuchFileException e) {
-      throw damaged(file, "is missing");
     } catch (IOException e) {
-      throw Failures.cannot("read", file, e);
+      throw unreadable(file, e);
     }
+  }
+
+  private static CoppiceException unreadable(Path file, IOException cause) {
+    return cause instanceof NoSuchFileException
+        ? damaged(file, "is missing")
+        : Failures.cannot("read", file, cause);
   }
 
   private static CoppiceException damaged(Path file, String finding) {
     return new CoppiceException(
         ErrorCode.DAMAGED_FILE,
-        "data file %s %s; restore it from a backup, or drop the partition or index that it belongs to"
-            .formatted(file, finding));
+        "data file %s %s; %s".formatted(file, finding, CheckedBytes.REMEDY));
   }
 
   public List<String> list() throws IOException {

@@ -23,6 +23,13 @@ public interface DataFiles {
    */
   <T> Lease<T> open(DataFile file, Class<T> type, Function<ByteBuffer, T> reader);
 
+  Freshness freshness();
+
+  /** Takes nothing for granted that an earlier statement found. */
+  default void startStatement() {
+    freshness().renew();
+  }
+
   /** A new file for rows that do not fit in memory. */
   default ScratchFile newScratchFile() {
     return ScratchFile.temporary();

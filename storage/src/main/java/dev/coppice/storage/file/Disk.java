@@ -4,8 +4,10 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The seam that all access to a database's files crosses. No call is disturbed by an interrupt: a
@@ -29,6 +31,11 @@ public interface Disk {
 
   /** Text that is the same for all paths to one file, and differs for a file that replaced it. */
   String identity(Path path) throws IOException;
+
+  Stamp stamp(Path file) throws IOException;
+
+  /** Makes a file read-only, and sees to it that even a write in this instant alters its stamp. */
+  void freeze(Path file) throws IOException;
 
   /** The names in a directory, in no order. */
   List<String> list(Path directory) throws IOException;
@@ -75,6 +82,9 @@ public interface Disk {
 
     void sync() throws IOException;
   }
+
+  /** What changes when a file is written to or replaced. */
+  record Stamp(long length, FileTime modified, @Nullable Object identity) {}
 
   /** A file in memory. Its bytes must not be touched once {@code unmap} has run. */
   record Mapped(ByteBuffer bytes, Runnable unmap) {}

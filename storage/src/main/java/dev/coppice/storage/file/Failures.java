@@ -52,10 +52,19 @@ public final class Failures {
     try {
       chore.run();
       return true;
-    } catch (IOException | CoppiceException e) {
-      System.getLogger(Failures.class.getPackageName())
-          .log(System.Logger.Level.DEBUG, "housekeeping failed", e);
+    } catch (IOException | RuntimeException | Error e) {
+      note(e);
       return false;
+    }
+  }
+
+  /** Logs a failure that is passed over. It never throws. */
+  public static void note(Throwable failure) {
+    try {
+      System.getLogger(Failures.class.getPackageName())
+          .log(System.Logger.Level.DEBUG, "housekeeping failed", failure);
+    } catch (RuntimeException | Error alsoFailed) {
+      // There is no memory even for that.
     }
   }
 }

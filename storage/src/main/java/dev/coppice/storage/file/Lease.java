@@ -4,6 +4,9 @@ package dev.coppice.storage.file;
 public interface Lease<T> extends AutoCloseable {
   T get();
 
+  /** Throws if the file has been written to, as far as its reader's {@link Freshness} asks. */
+  default void requireUnchanged() {}
+
   /** May be called more than once. */
   @Override
   void close();

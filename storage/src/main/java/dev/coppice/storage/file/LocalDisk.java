@@ -19,9 +19,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The local file system, through {@link RandomAccessFile} and {@link AsynchronousFileChannel},
@@ -31,8 +33,8 @@ final class LocalDisk implements Disk {
   static final Disk DURABLE = new LocalDisk(true);
   static final Disk NEVER_SYNCING = new LocalDisk(false);
 
-  private static final boolean CAN_SYNC_DIRECTORIES =
-      !System.getProperty("os.name", "").startsWith("Windows");
+  /** It cannot sync a directory or delete a read-only file, and lets nobody cut a mapped one. */
+  private static final boolean IS_WINDOWS = System.getProperty("os.name", "").startsWith("Windows");
 
   /** Bounds the native buffer that each write is copied through. */
   private static final int WRITE_BYTES = 64 << 10;
@@ -65,6 +67,22 @@ final class LocalDisk implements Disk {
   }
 
   @Override
+  public Stamp stamp(Path file) throws IOException {
+    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+    return new Stamp(attributes.size(), attributes.lastModifiedTime(), attributes.fileKey());
+  }
+
+  /** The clock of file times ticks slowly, so the time is set back to before the present tick. */
+  @Override
+  public void freeze(Path file) throws IOException {
+    Files.setLastModifiedTime(
+        file, FileTime.fromMillis(Files.getLastModifiedTime(file).toMillis() - 1));
+    if (!IS_WINDOWS && !file.toFile().setReadOnly()) {
+      throw new AccessDeniedException(file.toString());
+    }
+  }
+
+  @Override
   public List<String> list(Path directory) throws IOException {
     try (Stream<Path> entries = Files.list(directory)) {
       return entries.map(entry -> String.valueOf(entry.getFileName())).toList();
@@ -80,7 +98,7 @@ final class LocalDisk implements Disk {
 
   @Override
   public void syncDirectory(Path directory) throws IOException {
-    if (syncs && CAN_SYNC_DIRECTORIES) {
+    if (syncs && !IS_WINDOWS) {
       try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(directory)) {
         channel.force(true);
       }
@@ -111,17 +129,24 @@ final class LocalDisk implements Disk {
 
   @Override
   public OpenFile openForReading(Path file) throws IOException {
-    return open(file, "r");
+    return new LocalFile(open(file, "r"), null);
   }
 
   @Override
   public OpenFile openForWriting(Path file) throws IOException {
-    return open(file, "rw");
+    RandomAccessFile opened = open(file, "rw");
+    try {
+      return new LocalFile(
+          opened, syncs ? AsynchronousFileChannel.open(file, StandardOpenOption.WRITE) : null);
+    } catch (IOException | RuntimeException | Error e) {
+      opened.close();
+      throw e;
+    }
   }
 
-  private OpenFile open(Path file, String mode) throws IOException {
+  private static RandomAccessFile open(Path file, String mode) throws IOException {
     try {
-      return new LocalFile(new RandomAccessFile(file.toFile(), mode));
+      return new RandomAccessFile(file.toFile(), mode);
     } catch (FileNotFoundException e) {
       // RandomAccessFile has the one exception for every reason.
       if (Files.notExists(file)) {
@@ -177,13 +202,14 @@ final class LocalDisk implements Disk {
     }
   }
 
-  private final class LocalFile implements OpenFile {
-    private final RandomAccessFile file;
-
-    LocalFile(RandomAccessFile file) {
-      this.file = file;
-    }
-
+  /**
+   * An open file.
+   *
+   * @param syncer the same file, if it is to be synced. On macOS only a channel's sync empties the
+   *     drive's cache; that of a file descriptor does not.
+   */
+  private record LocalFile(RandomAccessFile file, @Nullable AsynchronousFileChannel syncer)
+      implements OpenFile {
     @Override
     public long length() throws IOException {
       return file.length();
@@ -222,14 +248,16 @@ final class LocalDisk implements Disk {
 
     @Override
     public void sync() throws IOException {
-      if (syncs) {
-        file.getFD().sync();
+      if (syncer != null) {
+        syncer.force(true);
       }
     }
 
     @Override
     public void close() throws IOException {
-      file.close();
+      try (syncer) {
+        file.close();
+      }
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.coppice.storage.file;
 
+import dev.coppice.storage.work.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -8,7 +9,7 @@ import java.nio.file.Path;
 /** A private directory that is removed when it is closed, or else when the JVM exits. */
 public final class TemporaryDirectory implements AutoCloseable {
   private final Path path;
-  private final Thread exitHook = new Thread(this::remove, "coppice-exit");
+  private final Thread exitHook = Threads.daemon("coppice-exit", this::remove);
 
   private TemporaryDirectory(Path path) {
     this.path = path;

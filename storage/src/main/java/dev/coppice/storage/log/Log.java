@@ -2,6 +2,7 @@ package dev.coppice.storage.log;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.storage.catalog.MergeHistory;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.codec.Decoder;
 import dev.coppice.storage.file.Disk;
@@ -34,6 +35,7 @@ public final class Log implements Closeable {
   record Position(long number, int format, long checkpointEnd, long end, boolean sealed) {}
 
   private final LogDirectory directory;
+  private final MergeHistory merges = new MergeHistory();
   private Disk.@Nullable OpenFile file;
   private State state = new State();
 
@@ -90,7 +92,9 @@ public final class Log implements Closeable {
     char tag = record.tag();
     try {
       if (tag == Commit.TAG) {
-        state.apply(Commit.read(record));
+        Commit commit = Commit.read(record);
+        merges.note(state.snapshot(), commit.changes());
+        state.apply(commit);
       } else if (tag != SEAL_TAG) {
         throw new IllegalArgumentException("unknown record " + tag);
       }
@@ -159,6 +163,10 @@ public final class Log implements Closeable {
     } finally {
       Failures.tolerate(fresh::close);
     }
+  }
+
+  public MergeHistory merges() {
+    return merges;
   }
 
   /** The names of all files that the log knows of, be they in use or retired. */

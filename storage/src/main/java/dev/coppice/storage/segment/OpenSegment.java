@@ -7,6 +7,7 @@ import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.file.Lease;
 import dev.coppice.storage.index.SegmentIndex;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -19,11 +20,19 @@ public final class OpenSegment implements AutoCloseable {
   private final Segment segment;
   private final DataFiles files;
   private final Lease<SegmentFile> file;
-  private final List<Lease<SegmentIndex>> indexFiles = new ArrayList<>();
+  private final List<Lease<IndexFile>> indexFiles = new ArrayList<>();
+  private final long verifiedSince;
+
+  private record IndexFile(Verified<SegmentIndex> index) {
+    IndexFile(DataFile file, ByteBuffer bytes) {
+      this(new Verified<>(() -> new SegmentIndex(file.name(), file.footerChecksum(), bytes)));
+    }
+  }
 
   public OpenSegment(Segment segment, DataFiles files) {
     this.segment = segment;
     this.files = files;
+    this.verifiedSince = files.freshness().checksumsSince();
     this.file =
         locating(
             () ->
@@ -33,7 +42,7 @@ public final class OpenSegment implements AutoCloseable {
 
   /** The column at a position of the table. */
   public StoredColumn column(int position) {
-    return locating(() -> file.get().column(segment.column(position)));
+    return locating(() -> file.get().column(segment.column(position), verifiedSince));
   }
 
   /** The index on the column at a position of the table. */
@@ -44,15 +53,22 @@ public final class OpenSegment implements AutoCloseable {
   private SegmentIndex openIndex(int position) {
     DataFile indexFile = segment.column(position).indexFile();
     if (indexFile == null) {
-      return file.get().indexInMemory(segment.column(position));
+      return file.get().indexInMemory(segment.column(position), verifiedSince);
     }
-    Lease<SegmentIndex> lease =
-        files.open(
-            indexFile,
-            SegmentIndex.class,
-            bytes -> new SegmentIndex(indexFile.name(), indexFile.footerChecksum(), bytes));
+    Lease<IndexFile> lease =
+        files.open(indexFile, IndexFile.class, bytes -> new IndexFile(indexFile, bytes));
     indexFiles.add(lease);
-    return lease.get();
+    return lease.get().index().since(verifiedSince);
+  }
+
+  /** For a reader that may have paused, as that of an open result does between batches. */
+  public void requireUnchanged() {
+    try {
+      file.requireUnchanged();
+      indexFiles.forEach(Lease::requireUnchanged);
+    } catch (CoppiceException e) {
+      throw files.locate(segment.file(), e);
+    }
   }
 
   private <T> T locating(Supplier<T> reading) {

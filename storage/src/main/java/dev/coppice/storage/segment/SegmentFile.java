@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class SegmentFile {
   private final ArrowReader reader;
   private final int rowCount;
-  private final Map<Source, StoredColumn> columns = new ConcurrentHashMap<>();
+  private final Map<Source, Verified<StoredColumn>> columns = new ConcurrentHashMap<>();
   private final Map<Source, SegmentIndex> indexesInMemory = new ConcurrentHashMap<>();
 
   /** Where a column's values come from, whichever table and position it has. */
@@ -31,10 +31,13 @@ final class SegmentFile {
     rowCount = segment.rowCount();
   }
 
-  /** Checks the column's buffers the first time. */
-  StoredColumn column(SegmentColumn column) {
-    return columns.computeIfAbsent(
-        new Source(column), source -> StoredColumn.of(load(source), rowCount));
+  /** Checks the column's buffers, unless that was done since the given moment. */
+  StoredColumn column(SegmentColumn column, long verifiedSince) {
+    return columns
+        .computeIfAbsent(
+            new Source(column),
+            source -> new Verified<>(() -> StoredColumn.of(load(source), rowCount)))
+        .since(column.constant() == null ? verifiedSince : 0);
   }
 
   /** A constant is encoded in memory like any column, so that no reader need tell it from one. */
@@ -45,11 +48,12 @@ final class SegmentFile {
         : SegmentWriter.encodeConstant(constant, rowCount).arrow();
   }
 
-  SegmentIndex indexInMemory(SegmentColumn column) {
+  SegmentIndex indexInMemory(SegmentColumn column, long verifiedSince) {
+    StoredColumn stored = column(column, verifiedSince);
     return indexesInMemory.computeIfAbsent(
         new Source(column),
         unused -> {
-          FileImage image = SegmentWriter.buildIndex(column(column), column.statistics());
+          FileImage image = SegmentWriter.buildIndex(stored, column.statistics());
           return new SegmentIndex("in memory", image.footerChecksum(), image.inMemory());
         });
   }

@@ -3,6 +3,7 @@ package dev.coppice.storage.segment;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.file.FileImage;
+import dev.coppice.storage.file.Freshness;
 import dev.coppice.storage.file.Lease;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.function.Function;
 /** Data files on the heap, where a test can damage them. */
 public final class MemoryFiles implements DataFiles {
   private final Map<String, byte[]> contents = new ConcurrentHashMap<>();
+  private final Freshness freshness = new Freshness();
   private final AtomicInteger counter = new AtomicInteger();
 
   public byte[] bytesOf(DataFile file) {
@@ -25,6 +27,11 @@ public final class MemoryFiles implements DataFiles {
     String name = counter.incrementAndGet() + "." + extension;
     contents.put(name, new FileImage(content, 0).inMemory().array());
     return name;
+  }
+
+  @Override
+  public Freshness freshness() {
+    return freshness;
   }
 
   @Override

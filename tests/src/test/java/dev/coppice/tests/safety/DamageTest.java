@@ -53,7 +53,7 @@ class DamageTest {
     void strike(Path file) throws IOException {
       switch (this) {
         case FLIPPED -> Sales.flipBit(file, Files.size(file) / 2);
-        case CUT -> Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 100));
+        case CUT -> Files.write(Sales.writable(file), Arrays.copyOf(Files.readAllBytes(file), 100));
         case MISSING -> Files.delete(file);
       }
     }

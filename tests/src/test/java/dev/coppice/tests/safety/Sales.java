@@ -49,8 +49,13 @@ final class Sales {
     return directory.resolve("data").resolve(file.name());
   }
 
+  static Path writable(Path file) {
+    assertThat(file.toFile().setWritable(true)).isTrue();
+    return file;
+  }
+
   static void flipBit(Path file, long offset) throws IOException {
-    try (Disk.OpenFile open = Disk.local().openForWriting(file)) {
+    try (Disk.OpenFile open = Disk.local().openForWriting(writable(file))) {
       open.write(
           offset,
           ByteBuffer.wrap(new byte[] {(byte) (open.read(offset, 1).get() ^ (1 << (offset % 8)))}));

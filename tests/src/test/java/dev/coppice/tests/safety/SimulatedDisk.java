@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -103,6 +104,16 @@ final class SimulatedDisk implements Disk {
     find(path);
     return Files.isDirectory(path) ? Disk.local().identity(path) : path.toString();
   }
+
+  @Override
+  public synchronized Stamp stamp(Path file) throws IOException {
+    observer.before("measure", file);
+    SimulatedFile found = find(file);
+    return new Stamp(found.length(), FileTime.fromMillis(0), found);
+  }
+
+  @Override
+  public void freeze(Path file) {}
 
   @Override
   public synchronized List<String> list(Path directory) throws IOException {
