@@ -5,13 +5,26 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** SUM of doubles, with Neumaier's compensation, so that the order of the rows hardly matters. */
+/**
+ * SUM of doubles. It is kept exactly and rounded once, so neither the order of the rows nor their
+ * division among threads, spills and views can change it.
+ *
+ * <p>A group's total is {@code high + low + rest}. The two doubles hold 106 bits, so only values of
+ * very different sizes leave a rest.
+ */
 public final class DoubleSum implements Accumulator {
-  private double[] sums = new double[0];
-  private double[] errors = new double[0];
+  private double[] highs = new double[0];
+  private double[] lows = new double[0];
   private boolean[] seen = new boolean[0];
+
+  /** Empty until a group has a rest. */
+  private @Nullable Superaccumulator[] rests = new Superaccumulator[0];
+
+  private int restCount;
 
   @Override
   public DataType type() {
@@ -28,18 +41,56 @@ public final class DoubleSum implements Accumulator {
     }
   }
 
-  private void add(int group, double value) {
-    double before = sums[group];
-    double after = before + value;
-    if (Double.isFinite(after)) {
-      errors[group] +=
-          Math.abs(before) >= Math.abs(value) ? (before - after) + value : (value - after) + before;
-    } else if (Double.isFinite(before) && Double.isFinite(value)) {
-      throw new CoppiceException(
-          ErrorCode.OVERFLOW, "numeric overflow: a SUM is too large for DOUBLE");
+  void add(int group, double value) {
+    double high = highs[group];
+    double low = lows[group];
+    double sum = high + value;
+    double error = errorOf(high, value, sum);
+    double errors = low + error;
+    if (isExact(low, error, errors)) {
+      highs[group] = sum;
+      lows[group] = errors;
+    } else {
+      addCarefully(group, value);
     }
-    sums[group] = after;
     seen[group] = true;
+  }
+
+  /** Moves what it can from the low double to the high, to make room for the value's last bits. */
+  private void addCarefully(int group, double value) {
+    double high = highs[group];
+    double low = lows[group];
+    if (!Double.isFinite(high) || !Double.isFinite(value)) {
+      highs[group] = high + value;
+      return;
+    }
+    double both = high + low;
+    double left = errorOf(high, low, both);
+    double sum = both + value;
+    double error = errorOf(both, value, sum);
+    double errors = left + error;
+    double lost = errorOf(left, error, errors);
+    if (Double.isFinite(lost)) {
+      highs[group] = sum;
+      lows[group] = errors;
+      if (lost != 0) {
+        madeRestOf(group).add(lost);
+      }
+    } else {
+      // Later rows may bring the total back into range.
+      madeRestOf(group).add(value);
+    }
+  }
+
+  /** What rounding took from a sum, by Knuth's TwoSum. Not finite if a step overflowed. */
+  private static double errorOf(double one, double other, double sum) {
+    double part = sum - one;
+    return (one - (sum - part)) + (other - part);
+  }
+
+  /** Taking the larger term from a sum never rounds, so it gives the other only if that is all. */
+  private static boolean isExact(double one, double other, double sum) {
+    return sum - one == other && sum - other == one;
   }
 
   @Override
@@ -48,9 +99,14 @@ public final class DoubleSum implements Accumulator {
     DoubleSum theirs = (DoubleSum) other;
     for (int at = 0; at < sources.length; at++) {
       int source = sources[at];
-      if (source < theirs.seen.length && theirs.seen[source]) {
-        add(groups.ids()[at], theirs.sums[source]);
-        errors[groups.ids()[at]] += theirs.errors[source];
+      int group = groups.ids()[at];
+      if (theirs.hasRows(source)) {
+        add(group, theirs.highs[source]);
+        add(group, theirs.lows[source]);
+        Superaccumulator rest = theirs.restOf(source);
+        if (rest != null) {
+          madeRestOf(group).add(rest);
+        }
       }
     }
   }
@@ -61,19 +117,63 @@ public final class DoubleSum implements Accumulator {
     boolean[] nulls = new boolean[groupCount];
     for (int group = 0; group < groupCount; group++) {
       nulls[group] = !seen[group];
-      sums[group] += errors[group];
+      if (Double.isFinite(highs[group])) {
+        highs[group] = rounded(group);
+      }
     }
-    return new DoubleVector(sums, groupCount, nulls);
+    return new DoubleVector(highs, groupCount, nulls);
+  }
+
+  private double rounded(int group) {
+    double total = highs[group] + lows[group];
+    Superaccumulator rest = restOf(group);
+    if (rest != null) {
+      rest.add(highs[group]);
+      rest.add(lows[group]);
+      total = rest.rounded();
+    }
+    if (!Double.isFinite(total)) {
+      throw new CoppiceException(
+          ErrorCode.OVERFLOW, "numeric overflow: a SUM is too large for DOUBLE");
+    }
+    return total;
+  }
+
+  boolean hasRows(int group) {
+    return group < seen.length && seen[group];
+  }
+
+  double highOf(int group) {
+    return highs[group];
+  }
+
+  double lowOf(int group) {
+    return lows[group];
+  }
+
+  @Nullable Superaccumulator restOf(int group) {
+    return group < rests.length ? rests[group] : null;
+  }
+
+  Superaccumulator madeRestOf(int group) {
+    Superaccumulator rest = restOf(group);
+    if (rest == null) {
+      rests = group < rests.length ? rests : Arrays.copyOf(rests, highs.length);
+      rest = new Superaccumulator();
+      rests[group] = rest;
+      restCount++;
+    }
+    return rest;
   }
 
   @Override
   public long bytes() {
-    return 17L * sums.length;
+    return 17L * highs.length + 8L * rests.length + Superaccumulator.BYTES * restCount;
   }
 
-  private void fit(Groups groups) {
-    sums = groups.fit(sums);
-    errors = groups.fit(errors);
+  void fit(Groups groups) {
+    highs = groups.fit(highs);
+    lows = groups.fit(lows);
     seen = groups.fit(seen);
   }
 }

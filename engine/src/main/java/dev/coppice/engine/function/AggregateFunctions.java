@@ -18,6 +18,7 @@ import dev.coppice.engine.accumulator.ExactSum;
 import dev.coppice.engine.accumulator.Extreme;
 import dev.coppice.engine.accumulator.Fold;
 import dev.coppice.engine.accumulator.OrderedRows;
+import dev.coppice.engine.accumulator.PartialDoubleSum;
 import dev.coppice.engine.accumulator.Regression;
 import dev.coppice.engine.accumulator.Regression.Pairs;
 import dev.coppice.engine.accumulator.SortedGroups;
@@ -70,6 +71,14 @@ final class AggregateFunctions {
         .returning(operands -> ExactTypes.total(operands.get(0)))
         .as(setup -> new ExactSum(setup.declared().narrowedToScale(setup.first().scale())));
     functions.aggregate("SUM", DOUBLE).as(setup -> new DoubleSum());
+    functions
+        .aggregate("$PARTIAL_SUM", DOUBLE)
+        .returning(DataType.TEXT)
+        .as(setup -> PartialDoubleSum.writing());
+    functions
+        .aggregate("$TOTAL_SUM", ANY)
+        .returning(DataType.DOUBLE)
+        .as(setup -> PartialDoubleSum.reading());
     functions
         .aggregate("AVG", EXACT)
         .returning(operands -> ExactTypes.quotient(operands.get(0), DataType.BIGINT))

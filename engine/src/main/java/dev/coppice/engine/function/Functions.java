@@ -66,6 +66,8 @@ public final class Functions {
     Map<String, Nature> natures = new HashMap<>();
     scalars.forEach((name, forms) -> natures.put(name, forms.get(0).nature()));
     aggregates.keySet().forEach(name -> natures.put(name, Nature.AGGREGATE));
+    // These are the planner's own, and SQL cannot call them.
+    natures.keySet().removeIf(name -> name.startsWith("$"));
     return Map.copyOf(natures);
   }
 

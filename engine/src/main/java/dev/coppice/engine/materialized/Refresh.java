@@ -7,6 +7,8 @@ import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.rewrite.UpkeepPlans;
 import dev.coppice.storage.catalog.Coverage;
+import dev.coppice.storage.catalog.Dematerialize;
+import dev.coppice.storage.catalog.Materialize;
 import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.PutShares;
@@ -14,6 +16,7 @@ import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Share;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.ViewLayout;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.table.TableWriter;
@@ -59,6 +62,13 @@ public final class Refresh {
    * @return how many rows were read of each leaf of the fact table, by its id
    */
   public static Map<Long, Long> run(String name, boolean complete, Workshop shop) {
+    MaterializedView old = shop.snapshot().materializedView(name);
+    if (shop.planner().isOutdated(old, shop.snapshot())) {
+      ViewLayout layout = shop.planner().renewedLayoutOf(old, shop.snapshot());
+      shop.transaction().apply(new Dematerialize(name));
+      shop.transaction()
+          .apply(new Materialize(MaterializedView.unbuilt(name, layout, old.policy())));
+    }
     Refresh refresh = new Refresh(name, complete, shop);
     try {
       refresh.run(complete);

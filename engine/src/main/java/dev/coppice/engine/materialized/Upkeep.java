@@ -46,6 +46,10 @@ public final class Upkeep {
   /** Adds it to the transaction, which is about to commit. */
   public static void settle(List<MaterializedView> views, Workshop shop) {
     for (MaterializedView view : views) {
+      if (shop.planner().isOutdated(view, shop.snapshot())) {
+        // Renewing it could conflict with another writer, so that waits for the catching up.
+        continue;
+      }
       DimensionChanges.carryShares(view, shop);
       if (isDue(view, shop.snapshot())) {
         Refresh.run(view.name(), false, shop);

@@ -16,14 +16,18 @@ final class ColumnLabels {
 
   static String of(Measure measure) {
     return "%s(%s)"
-        .formatted(measure.function(), measure.equals(Measure.ROWS) ? "*" : of(measure.argument()));
+        .formatted(nameOf(measure), measure.equals(Measure.ROWS) ? "*" : of(measure.argument()));
   }
 
   /** With the cast of its argument, which may be all that tells it from a stored one. */
   static String inFull(Measure measure) {
     return measure.argument() instanceof Cast cast
-        ? "%s(CAST(%s AS %s))".formatted(measure.function(), of(cast), cast.type())
+        ? "%s(CAST(%s AS %s))".formatted(nameOf(measure), of(cast), cast.type())
         : of(measure);
+  }
+
+  private static String nameOf(Measure measure) {
+    return measure.isSum() ? "SUM" : measure.function();
   }
 
   static String of(Expression expression) {

@@ -59,7 +59,8 @@ final class Layouts {
     if (rollup == null) {
       List<String> tables =
           needs.keySet().stream().filter(name -> snapshot.findTable(name).isPresent()).toList();
-      return new ViewLayout(wholeColumns(), null, Map.of(), tables, needs, leading);
+      return new ViewLayout(
+          wholeColumns(), null, Map.of(), tables, needs, leading, ViewLayout.REVISION);
     }
     return new ViewLayout(
         rollup.storedColumns(functions),
@@ -67,7 +68,8 @@ final class Layouts {
         rollup.factColumns(),
         rollup.tables().stream().skip(1).map(Scan::table).distinct().toList(),
         needs,
-        leading.stream().flatMap(column -> keysOf(column, rollup).stream()).distinct().toList());
+        leading.stream().flatMap(column -> keysOf(column, rollup).stream()).distinct().toList(),
+        ViewLayout.REVISION);
   }
 
   private void requireRepeatable(Plan step) {

@@ -10,6 +10,7 @@ import dev.coppice.planner.optimize.Calls;
 import dev.coppice.planner.optimize.Expressions;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
 import java.util.List;
 import java.util.Set;
 
@@ -20,11 +21,14 @@ import java.util.Set;
 record Measure(String function, Expression argument) {
   static final Measure ROWS = new Measure("COUNT", Literal.TRUE);
 
+  /** A SUM of doubles that is not yet rounded, as text. A rounded one could not be added to. */
+  static final String PARTIAL_SUM = "$PARTIAL_SUM";
+
   /** It makes no difference to these how often a row comes. */
   private static final Set<String> IDEMPOTENT =
       Set.of("MIN", "MAX", "ANY_VALUE", "BOOL_AND", "EVERY", "BOOL_OR", "BIT_AND", "BIT_OR");
 
-  private static final Set<String> ADDITIVE = Set.of("SUM", "COUNT", "BIT_XOR");
+  private static final Set<String> ADDITIVE = Set.of("COUNT", "BIT_XOR");
 
   /** Whether the call needs each different row of its arguments, and those only once. */
   static boolean needsValues(AggregateCall call) {
@@ -48,13 +52,23 @@ record Measure(String function, Expression argument) {
       argument = onlyWhere(block.valueOf(call.filter()), argument);
     }
     if (function.equals("AVG")) {
-      return List.of(new Measure("SUM", argument), counting(argument));
+      return List.of(summing(argument), counting(argument));
+    } else if (function.equals("SUM")) {
+      return List.of(summing(argument));
     } else if (function.equals("COUNT")) {
       return List.of(counting(argument));
     }
     return IDEMPOTENT.contains(function) || ADDITIVE.contains(function)
         ? List.of(new Measure(function, argument))
         : List.of();
+  }
+
+  static Measure summing(Expression argument) {
+    return new Measure(
+        argument.type().isExactNumber() || argument.type().kind() == Kind.NULL
+            ? "SUM"
+            : PARTIAL_SUM,
+        argument);
   }
 
   static Measure counting(Expression argument) {
@@ -83,7 +97,15 @@ record Measure(String function, Expression argument) {
 
   /** The function that combines its partial results. */
   String combiner() {
-    return function.equals("COUNT") ? "SUM" : function;
+    return switch (function) {
+      case "COUNT" -> "SUM";
+      case PARTIAL_SUM -> "$TOTAL_SUM";
+      default -> function;
+    };
+  }
+
+  boolean isSum() {
+    return function.equals("SUM") || function.equals(PARTIAL_SUM);
   }
 
   boolean isIdempotent() {

@@ -77,10 +77,12 @@ public final class Rewrite {
                     view.name(), "is kept whole, and answers only its own query"));
     rewrite.reasons.keySet().removeAll(rewrite.used);
     List<String> notes = new ArrayList<>();
-    rewrite.reasons.forEach(
-        (view, reason) ->
-            notes.add("materialized view %s was passed over: it %s".formatted(view, reason)));
+    rewrite.reasons.forEach((view, reason) -> notes.add(passedOver(view, reason)));
     return new Result(rewrite.used.isEmpty() ? query.root() : plan, notes);
+  }
+
+  static String passedOver(String view, String reason) {
+    return "materialized view %s was passed over: it %s".formatted(view, reason);
   }
 
   /**

@@ -99,7 +99,7 @@ final class StoredValues {
                 measure.argument() instanceof Case choice
                     ? ofCase(measure, choice)
                     : Optional.empty())
-        .or(() -> measure.function().equals("SUM") ? ofSum(measure.argument()) : Optional.empty())
+        .or(() -> measure.isSum() ? ofSum(measure.argument()) : Optional.empty())
         .map(value -> Expressions.as(value, measure.type(functions)));
   }
 
@@ -113,9 +113,7 @@ final class StoredValues {
           .map(
               sum ->
                   new Case(
-                      List.of(
-                          new Case.When(
-                              new IsNull(sum), Expressions.as(Literal.of(0L), sum.type()))),
+                      List.of(new Case.When(new IsNull(sum), zeroOf(sum.type()))),
                       sum,
                       sum.type()));
     } else if (term instanceof Call call && isExactProduct(call)) {
@@ -127,7 +125,12 @@ final class StoredValues {
   }
 
   private Optional<Expression> sumOf(Expression term) {
-    return of(new Measure("SUM", term));
+    return of(Measure.summing(term));
+  }
+
+  /** The text is a {@link Measure#PARTIAL_SUM}. */
+  private static Expression zeroOf(DataType sum) {
+    return sum.isExactNumber() ? Expressions.as(Literal.of(0L), sum) : new Literal("", sum);
   }
 
   /** A factor that is the same in all the rows of a group, such as a rate from another table. */

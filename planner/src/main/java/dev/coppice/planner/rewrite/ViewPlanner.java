@@ -7,6 +7,7 @@ import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.bind.SystemTables;
 import dev.coppice.planner.effort.Faults;
 import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.FoldConstants;
 import dev.coppice.planner.optimize.Grouped;
 import dev.coppice.planner.optimize.TightenOuterJoins;
@@ -22,6 +23,7 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.work.YieldPoint;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,8 +63,25 @@ public final class ViewPlanner {
         });
   }
 
+  /** Whether an earlier release stored rows for it that this one might not compute. */
+  public boolean isOutdated(MaterializedView view, Snapshot snapshot) {
+    return view.layout().revision() != ViewLayout.REVISION
+        && Faults.guarded(() -> definitionOf(view, snapshot)).isEmpty();
+  }
+
+  /** The layout that this release gives to an outdated view. */
+  public ViewLayout renewedLayoutOf(MaterializedView view, Snapshot snapshot) {
+    ViewLayout old = view.layout();
+    ViewLayout fresh = layoutOf(snapshot.view(view.name()), List.of(), snapshot);
+    boolean hasSameColumns =
+        (old.fact() == null) == (fresh.fact() == null)
+            && old.columns().size() == fresh.columns().size();
+    return hasSameColumns ? fresh.withOrder(old.orderedBy()) : fresh;
+  }
+
   public UpkeepPlans upkeepOf(MaterializedView view, Snapshot snapshot) {
-    return new UpkeepPlans(Faults.guarded(() -> definitionOf(view, snapshot)), functions);
+    return new UpkeepPlans(
+        Faults.guarded(() -> definitionOf(view, snapshot)).orElseThrow(), functions);
   }
 
   /** The plans that measure the view which a query would make. It throws if there could be none. */
@@ -80,7 +99,7 @@ public final class ViewPlanner {
                   .toList();
           View view = unnamed(query, schema, columns);
           return new SurveyPlans(
-              define(view, layoutOf(view, List.of(), snapshot), snapshot), functions);
+              define(view, layoutOf(view, List.of(), snapshot), snapshot).orElseThrow(), functions);
         });
   }
 
@@ -90,44 +109,67 @@ public final class ViewPlanner {
 
   /** The query's plan, reading views wherever that is proved to give the same answer. */
   public Rewrite.Result rewrite(BoundQuery query, Snapshot snapshot, PlanOptions options) {
-    List<ViewDefinition> views =
-        Footing.bearingOn(query.names(), snapshot)
-            .map(view -> definitionOf(view, snapshot))
-            .toList();
-    return views.isEmpty()
-        ? new Rewrite.Result(query.root(), List.of())
-        : Rewrite.apply(query, views, options, snapshot, functions);
+    List<ViewDefinition> views = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
+    for (MaterializedView view : Footing.bearingOn(query.names(), snapshot).toList()) {
+      definitionOf(view, snapshot)
+          .ifPresentOrElse(
+              views::add,
+              () ->
+                  notes.add(
+                      Rewrite.passedOver(
+                          view.name(), "was stored by an earlier release; refresh it")));
+    }
+    if (views.isEmpty()) {
+      return new Rewrite.Result(query.root(), notes);
+    }
+    Rewrite.Result result = Rewrite.apply(query, views, options, snapshot, functions);
+    notes.addAll(result.notes());
+    return new Rewrite.Result(result.root(), notes);
   }
 
-  private ViewDefinition definitionOf(MaterializedView view, Snapshot snapshot) {
+  /** Empty if the view is outdated. */
+  private Optional<ViewDefinition> definitionOf(MaterializedView view, Snapshot snapshot) {
     Key key =
         new Key(
             view.id(),
             view.layout().tables().stream().map(name -> snapshot.table(name).columns()).toList());
-    ViewDefinition known = definitions.getIfPresent(key);
-    if (known == null) {
+    Optional<ViewDefinition> known = Optional.ofNullable(definitions.getIfPresent(key));
+    if (known.isEmpty()) {
       known = define(snapshot.view(view.name()), view.layout(), snapshot);
-      definitions.put(key, known);
+      known.ifPresent(definition -> definitions.put(key, definition));
     }
     return known;
   }
 
-  private ViewDefinition define(View view, ViewLayout layout, Snapshot snapshot) {
+  private Optional<ViewDefinition> define(View view, ViewLayout layout, Snapshot snapshot) {
     BoundQuery query = bind(view, snapshot);
+    if (!Revisions.agree(layout, query.root())) {
+      return Optional.empty();
+    }
+    List<Variable> columns =
+        query.columns().stream().map(QueryPlan.ResultColumn::variable).toList();
     Rollup rollup =
         layout.fact() == null ? null : rollupOf(query, layout.fact(), snapshot).orElseThrow();
-    if (rollup != null
-        && !typesOf(rollup.storedColumns(functions)).equals(typesOf(layout.columns()))) {
+    List<DataType> types =
+        rollup == null
+            ? columns.stream().map(Variable::type).toList()
+            : typesOf(rollup.storedColumns(functions));
+    if (!types.equals(typesOf(layout.columns()))) {
+      if (layout.revision() != ViewLayout.REVISION) {
+        return Optional.empty();
+      }
       throw new IllegalStateException(
           "materialized view " + view.name() + " has other columns than its query");
     }
-    return new ViewDefinition(
-        view.name(),
-        layout,
-        query.root(),
-        query.columns().stream().map(QueryPlan.ResultColumn::variable).toList(),
-        rollup,
-        rollup == null ? Map.of() : Link.of(rollup));
+    return Optional.of(
+        new ViewDefinition(
+            view.name(),
+            layout,
+            query.root(),
+            columns,
+            rollup,
+            rollup == null ? Map.of() : Link.of(rollup)));
   }
 
   private static List<DataType> typesOf(List<Column> columns) {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param others the tables on whose every row any share may depend
  * @param needs the tables and views that its query names, with the columns that it reads
  * @param orderedBy the stored columns that lead the order of each share's rows
+ * @param revision the {@link #REVISION} of the release that made it
  */
 public record ViewLayout(
     List<Column> columns,
@@ -23,7 +24,15 @@ public record ViewLayout(
     Map<String, Integer> factColumns,
     List<String> others,
     Map<String, List<String>> needs,
-    List<Integer> orderedBy) {
+    List<Integer> orderedBy,
+    int revision) {
+
+  /** Goes up with each release in which some query over the same rows has another result. */
+  public static final int REVISION = 2;
+
+  public ViewLayout withOrder(List<Integer> leading) {
+    return new ViewLayout(columns, fact, factColumns, others, needs, leading, revision);
+  }
 
   /** Each once, the fact table first. */
   public List<String> tables() {

@@ -284,10 +284,16 @@ final class ChangeCodec {
               GatheredCodec::writeSetPreference,
               GatheredCodec::readSetPreference),
           new Form<>(
-              35,
+              50,
               Materialize.class,
               (out, make) -> MaterializedCodec.writeView(out, make.view()),
-              in -> new Materialize(MaterializedCodec.readView(in))),
+              in -> new Materialize(MaterializedCodec.readView(in, in.integer()))),
+          // Format 1's, without a revision. It is only read, as a change takes its first form.
+          new Form<>(
+              35,
+              Materialize.class,
+              (out, make) -> {},
+              in -> new Materialize(MaterializedCodec.readView(in, 1))),
           new Form<>(
               36,
               Dematerialize.class,

@@ -17,6 +17,7 @@ final class MaterializedCodec {
   private MaterializedCodec() {}
 
   static void writeView(Encoder out, MaterializedView view) {
+    out.integer(view.layout().revision());
     out.number(view.id());
     out.text(view.name());
     writeLayout(out, view.layout());
@@ -25,11 +26,11 @@ final class MaterializedCodec {
     out.map(view.shares(), Encoder::number, MaterializedCodec::writeShare);
   }
 
-  static MaterializedView readView(Decoder in) {
+  static MaterializedView readView(Decoder in, int revision) {
     return new MaterializedView(
         in.number(),
         in.text(),
-        readLayout(in),
+        readLayout(in, revision),
         readPolicy(in),
         in.optional(MaterializedCodec::readRefreshed),
         in.map(Decoder::number, MaterializedCodec::readShare));
@@ -82,14 +83,15 @@ final class MaterializedCodec {
     out.list(layout.orderedBy(), Encoder::integer);
   }
 
-  private static ViewLayout readLayout(Decoder in) {
+  private static ViewLayout readLayout(Decoder in, int revision) {
     return new ViewLayout(
         in.list(DefinitionCodec::readColumn),
         in.optional(Decoder::text),
         in.map(Decoder::text, Decoder::integer),
         in.list(Decoder::text),
         in.map(Decoder::text, same -> same.list(Decoder::text)),
-        in.list(Decoder::integer));
+        in.list(Decoder::integer),
+        revision);
   }
 
   private static void writeRefreshed(Encoder out, MaterializedView.Refreshed refreshed) {

@@ -1,0 +1,67 @@
+package dev.coppice.planner.rewrite;
+
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.optimize.Grouped;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.storage.catalog.ViewLayout;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+import java.util.Set;
+
+/**
+ * Tells whether rows that an earlier release stored for a view are those that this one would
+ * compute. Revision 2 changed DOUBLE sums, rounding, CHAR and several functions, so only what is
+ * known to be untouched is trusted.
+ */
+final class Revisions {
+  private static final Set<String> ARITHMETIC = Set.of("+", "-", "*");
+
+  private Revisions() {}
+
+  static boolean agree(ViewLayout layout, Plan plan) {
+    return layout.revision() == ViewLayout.REVISION
+        || plan.flatten().allMatch(Revisions::isUntouched);
+  }
+
+  private static boolean isUntouched(Plan step) {
+    return !(step instanceof Window)
+        && Grouped.of(step).stream()
+            .flatMap(grouped -> grouped.calls().stream())
+            .allMatch(Revisions::isUntouched)
+        && step.ownExpressions().stream()
+            .flatMap(Expression::flatten)
+            .allMatch(Revisions::isUntouched);
+  }
+
+  private static boolean isUntouched(AggregateCall call) {
+    return switch (call.function()) {
+      case "SUM", "AVG" -> call.output().type().isExactNumber();
+      case "ANY_VALUE", "LISTAGG", "STRING_AGG", "GROUP_CONCAT" -> false;
+      default -> true;
+    };
+  }
+
+  private static boolean isUntouched(Expression node) {
+    DataType type = node.type();
+    if (node instanceof Call call) {
+      return ARITHMETIC.contains(call.function())
+          ? type.kind() != Kind.NUMBER
+              && call.operands().stream().allMatch(each -> each.type().isExactNumber())
+          : call.operands().stream().allMatch(Revisions::isDateOrMask);
+    } else if (node instanceof Cast cast) {
+      DataType from = cast.operand().type();
+      return type.isExactNumber() && from.isExactNumber() && type.scale() >= from.scale();
+    }
+    return type.kind() != Kind.CHAR;
+  }
+
+  private static boolean isDateOrMask(Expression operand) {
+    return operand.type().kind() == Kind.DATE
+        || (operand instanceof Literal literal && literal.value() instanceof String);
+  }
+}
