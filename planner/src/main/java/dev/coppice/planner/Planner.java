@@ -120,9 +120,9 @@ public final class Planner {
     ParsedQuery query = (ParsedQuery) source.query();
     AtomicBoolean readsFile = new AtomicBoolean();
     FileCatalog watched =
-        (name, given) -> {
+        file -> {
           readsFile.set(true);
-          return files.find(name, given);
+          return files.find(file);
         };
     BoundQuery bound =
         new Binder(query, snapshot, functions, systemTables, watched, key.parameterTypes())

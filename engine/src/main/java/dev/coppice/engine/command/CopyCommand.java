@@ -57,7 +57,7 @@ final class CopyCommand {
     List<Path> files = context.fileAccess().resolveAll(copy.path());
     Table table = context.snapshot().table(copy.table());
     List<Integer> listed = ColumnNames.positionsIn(table, copy.columns());
-    Options options = Options.of(copy.options());
+    Options options = Options.of(copy.options().values());
     try (RejectTable rejects = RejectTable.open(options, table.name(), context);
         TableLoad load = new TableLoad(table, null, context)) {
       CopyCommand command = new CopyCommand(table, options, load, rejects, context);

@@ -26,7 +26,7 @@ final class CopyToCommand {
     Path target = context.fileAccess().resolveOutput(copy.path());
     // The name that was written tells the format, not that of a link's target.
     Path named = Path.of(copy.path());
-    Options options = Options.of(copy.options());
+    Options options = Options.of(copy.options().values());
     FileFormat format = Formats.of(named, options).forWriting(options);
     QueryPlan plan = context.plan(copy, Context.typesOf(binds));
     RowEncoder encoder = format.encoder(named, options, distinct(Commands.columnsOf(plan)));

@@ -1,5 +1,6 @@
 package dev.coppice.engine.copy;
 
+import dev.coppice.planner.statement.FileReference;
 import dev.coppice.engine.file.FileAccess;
 import dev.coppice.engine.file.Options;
 import dev.coppice.engine.file.Target;
@@ -27,9 +28,9 @@ public record FileFinder(FileAccess access, StatementControl control, Consumer<S
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}_0-9$#]*");
 
   @Override
-  public FileTable find(String name, Map<String, String> written) {
+  public FileTable find(FileReference reference) { String name = reference.path();
     List<Path> paths = access.resolveAll(name);
-    Options options = Options.of(written);
+    Options options = Options.of(reference.options().values());
     List<Outline> files = paths.stream().map(path -> Outline.of(path, options, control)).toList();
     Outline first = files.get(0);
     List<Column> columns = new ArrayList<>(named(first));

@@ -1,5 +1,6 @@
 package dev.coppice.engine.copy;
 
+import java.util.Map;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
@@ -58,8 +59,9 @@ public final class FileTable implements FileRows {
     return columns;
   }
 
-  @Override
-  public long estimatedCount() {
+  @Override public Map<Integer, Integer> writtenTexts() { return Map.of(); }
+
+@Override public long estimatedCount() {
     return members.stream().mapToLong(member -> member.outline().estimatedRows()).sum();
   }
 

@@ -54,18 +54,18 @@ public final class Binder {
   public BoundQuery bind(Statement.RowSource source) {
     Relation rows = rowsOf(source, (ParsedQuery) source.query());
     return new BoundQuery(
-        rows.plan(), columnsOf(rows), nodes.typing().parameters().types(), catalog.lookups());
+        WrittenText.keptIn(rows.plan(), variables), columnsOf(rows), nodes.typing().parameters().types(), catalog.lookups());
   }
 
   /** The plan of a materialized view's own query, which reads no stored rows of any view. */
   public static BoundQuery bind(
       View view, Snapshot snapshot, FunctionLibrary functions, SystemTables systemTables) {
     FileCatalog noFiles =
-        (name, options) -> {
+        file -> {
           throw new CoppiceException(
               ErrorCode.NOT_REPEATABLE,
               "materialized view %s cannot use the file %s, which changes while the tables do not; load it into a table"
-                  .formatted(view.name(), name));
+                  .formatted(view.name(), file.path()));
         };
     Binder binder = new Binder(0, snapshot, functions, systemTables, noFiles, List.of());
     ParsedQuery query = StatementParser.parseQuery(view.text(), view.schema());

@@ -1,5 +1,6 @@
 package dev.coppice.planner.bind;
 
+import dev.coppice.planner.statement.FileReference;
 import dev.coppice.planner.plan.FileRows;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
@@ -9,12 +10,11 @@ import java.util.Map;
 public interface FileCatalog {
   /** For all that is bound on behalf of no session, or is kept beyond one statement. */
   FileCatalog NONE =
-      (name, options) -> {
+      file -> {
         throw new CoppiceException(
             ErrorCode.NOT_PERMITTED,
-            "cannot read %s here; only a query can read a file".formatted(name));
+            "cannot read %s here; only a query can read a file".formatted(file.path()));
       };
 
-  /** The options are in the form of COPY's. */
-  FileRows find(String name, Map<String, String> options);
+  FileRows find(FileReference file);
 }

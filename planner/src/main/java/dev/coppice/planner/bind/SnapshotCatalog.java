@@ -1,5 +1,6 @@
 package dev.coppice.planner.bind;
 
+import dev.coppice.planner.statement.FileReference;
 import com.google.common.collect.Sets;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
@@ -228,8 +229,8 @@ final class SnapshotCatalog implements Catalog {
   }
 
   @Override
-  public Source file(String path, Map<String, String> options, String alias) {
-    FileRows rows = files.find(path, options);
+  public Source file(FileReference file, String alias) {
+    FileRows rows = files.find(file);
     List<Integer> positions = IntStream.range(0, rows.columns().size()).boxed().toList();
     return new Source(rows.columns(), outputs -> new FileScan(rows, alias, outputs, positions));
   }

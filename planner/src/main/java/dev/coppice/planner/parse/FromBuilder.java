@@ -1,5 +1,6 @@
 package dev.coppice.planner.parse;
 
+import dev.coppice.planner.statement.FileReference;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
@@ -236,10 +237,10 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
   @Override
   public SqlNode visitFileTable(FileTableContext table) {
     SqlParserPos position = Tokens.position(table);
-    String path = Tokens.string(table.STRING());
-    String alias = aliasOr(table.alias(), path);
-    Map<String, String> options = OptionBuilder.of(text, table.optionList());
-    Source rows = Positions.at(position, () -> catalog.file(path, options, alias));
+    FileReference file = OptionBuilder.fileOf(text, table);
+    String alias =
+        table.name() == null ? aliasOr(table.alias(), file.path()) : Tokens.name(table.name());
+    Source rows = Positions.at(position, () -> catalog.file(file, alias));
     return aliased(nodes.source(rows, position), alias, table.alias());
   }
 

@@ -1,5 +1,19 @@
 package dev.coppice.planner.parse;
 
+import dev.coppice.planner.parse.CoppiceParser.ChangedColumnContext;
+import dev.coppice.planner.parse.CoppiceParser.NamesContext;
+import dev.coppice.planner.parse.CoppiceParser.ReferenceContext;
+import dev.coppice.planner.parse.CoppiceParser.FileColumnContext;
+import dev.coppice.planner.parse.CoppiceParser.FileTableContext;
+import org.antlr.v4.runtime.tree.ParseTree;
+import java.util.stream.IntStream;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import com.google.common.collect.Iterables;
+import dev.coppice.planner.statement.FileReference;
+import dev.coppice.planner.statement.FileOptions;
 import dev.coppice.planner.parse.CoppiceParser.OptionContext;
 import dev.coppice.planner.parse.CoppiceParser.OptionListContext;
 import dev.coppice.planner.parse.CoppiceParser.OptionValueContext;
@@ -17,19 +31,62 @@ import org.jspecify.annotations.Nullable;
 final class OptionBuilder {
   private OptionBuilder() {}
 
-  static Map<String, String> of(StatementText text, @Nullable OptionListContext written) {
-    Map<String, String> options = new LinkedHashMap<>();
+  static FileOptions of(StatementText text, @Nullable OptionListContext written) {
+    Map<String, String> values = new LinkedHashMap<>();
+    Map<String, List<FileOptions.Listed>> lists = new LinkedHashMap<>();
     for (OptionContext each : written == null ? List.<OptionContext>of() : written.option()) {
       String name = each.key == null ? "NULL" : Tokens.name(each.key);
-      put(
-          options,
-          name,
-          name.equals("REJECTS") || each.schema != null
-              ? tableOf(text, each)
-              : optionValue(each.optionValue()),
-          each);
+      if (!each.fileColumn().isEmpty()) {
+        put(lists, name, listed(each.fileColumn()), each);
+      } else if (name.equals("REJECTS") || each.schema != null) {
+        put(values, name, tableOf(text, each), each);
+      } else {
+        put(values, name, optionValue(each.optionValue()), each);
+      }
     }
-    return Collections.unmodifiableMap(options);
+    return new FileOptions(Collections.unmodifiableMap(values), Collections.unmodifiableMap(lists));
+  }
+
+  static FileReference fileOf(StatementText text, FileTableContext table) {
+    ParseTree statement = table;
+    while (statement.getParent() != null) {
+      statement = statement.getParent();
+    }
+    return new FileReference(
+        Tokens.string(table.STRING()),
+        of(text, table.optionList()),
+        table.fileColumns() == null ? List.of() : listed(table.fileColumns().fileColumn()),
+        columnNamesIn(statement));
+  }
+
+  private static List<FileOptions.Listed> listed(List<FileColumnContext> columns) {
+    return columns.stream()
+        .map(
+            each ->
+                new FileOptions.Listed(
+                    Tokens.name(each.name()),
+                    each.dataType() == null ? null : TypeNames.resolve(each.dataType())))
+        .toList();
+  }
+
+  private static Set<String> columnNamesIn(ParseTree statement) {
+    Set<String> names = new HashSet<>();
+    Deque<ParseTree> waiting = new ArrayDeque<>(List.of(statement));
+    while (!waiting.isEmpty()) {
+      ParseTree node = waiting.pop();
+      if (node instanceof ReferenceContext reference) {
+        names.add(Tokens.name(Iterables.getLast(reference.name())));
+      } else if (node instanceof NamesContext list) {
+        names.addAll(Tokens.names(list));
+      } else if (node instanceof FileColumnContext column) {
+        names.add(Tokens.name(column.name()));
+      } else if (node instanceof ChangedColumnContext column) {
+        names.add(Tokens.name(column.last));
+      } else {
+        IntStream.range(0, node.getChildCount()).mapToObj(node::getChild).forEach(waiting::push);
+      }
+    }
+    return names;
   }
 
   /** The key of the table that an option names. A string is taken as an unquoted name. */
@@ -44,8 +101,7 @@ final class OptionBuilder {
     return Names.key(option.schema == null ? text.schema() : Tokens.name(option.schema), name);
   }
 
-  static void put(
-      Map<String, String> options, String name, String value, ParserRuleContext option) {
+  static <T> void put(Map<String, T> options, String name, T value, ParserRuleContext option) {
     if (options.put(name.toUpperCase(Locale.ROOT), value) != null) {
       throw SyntaxErrors.error(option.getStart(), ErrorCode.SYNTAX, name + " is given twice");
     }

@@ -1,5 +1,6 @@
 package dev.coppice.planner.plan;
 
+import java.util.Map;
 import dev.coppice.storage.catalog.Column;
 import java.util.List;
 
@@ -9,6 +10,12 @@ public interface FileRows {
   String name();
 
   List<Column> columns();
+
+  /**
+   * For the position of each column whose type was guessed, the one at which a scan gives its text
+   * as the files have it. Those lie beyond the columns.
+   */
+  Map<Integer, Integer> writtenTexts();
 
   long estimatedCount();
 }

@@ -41,23 +41,16 @@ public interface Statement {
    * COPY FROM.
    *
    * @param columns empty for all of them
-   * @param options by name, in upper case. A string keeps its case, a bare word is in upper case,
-   *     and an option with no value has {@code TRUE}.
    */
-  record Copy(String table, List<String> columns, String path, Map<String, String> options)
-      implements Statement {}
+  record Copy(String table, List<String> columns, String path, FileOptions options) implements Statement {}
 
-  /**
-   * COPY TO.
-   *
-   * @param options in the form of {@link Copy#options}
-   */
-  record CopyTo(Query query, String path, Map<String, String> options) implements RowSource {}
+  /** COPY TO. */
+  record CopyTo(Query query, String path, FileOptions options) implements RowSource {}
 
   /**
    * ALTER SESSION SET. {@code SET SCHEMA} is a way to spell its CURRENT_SCHEMA.
    *
-   * @param settings in the form of {@link Copy#options}
+   * @param settings in the form of {@link FileOptions#values}
    */
   record AlterSession(Map<String, String> settings) implements Statement {
     public static final String SCHEMA = "CURRENT_SCHEMA";

@@ -1,5 +1,6 @@
 package dev.coppice.planner.tree;
 
+import dev.coppice.planner.statement.FileReference;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.storage.catalog.View;
@@ -16,7 +17,7 @@ public interface Catalog {
   Source function(String name, List<Expression> arguments, String alias);
 
   /** The files that a path or a pattern stands for. */
-  Source file(String path, Map<String, String> options, String alias);
+  Source file(FileReference file, String alias);
 
   Optional<View> view(String name);
 

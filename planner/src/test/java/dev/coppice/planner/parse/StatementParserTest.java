@@ -1,5 +1,6 @@
 package dev.coppice.planner.parse;
 
+import dev.coppice.planner.statement.FileOptions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -101,7 +102,7 @@ class StatementParserTest {
                 "T",
                 List.of("A"),
                 "it's.csv",
-                Map.of("DELIMITER", "|", "HEADER", "TRUE", "NULL", "n/a", "FORMAT", "CSV")));
+                new FileOptions(Map.of("DELIMITER", "|", "HEADER", "TRUE", "NULL", "n/a", "FORMAT", "CSV"), Map.of())));
     assertThat(parse("ALTER SESSION SET a = false b = 2"))
         .isEqualTo(new Statement.AlterSession(Map.of("A", "FALSE", "B", "2")));
     assertThat(parse("START TRANSACTION")).isEqualTo(new Statement.Begin());

@@ -1,0 +1,236 @@
+package dev.coppice.planner.bind;
+
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.FileScan;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.With;
+import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Makes a file's column whose type was guessed turn back into the text that the file has: {@code
+ * 1.250,00} and not {@code 1250.00}. That text is carried beside the column, as far as the column
+ * passes unchanged, and takes its place in a cast to text. The optimizer drops it where none reads
+ * it.
+ */
+final class WrittenText {
+  /** A step, and the output with the text of each of its outputs that has one. */
+  private record Step(Plan plan, Map<Variable, Variable> texts) {}
+
+  private final Variables variables;
+
+  /** For each WITH, the position of a column's text by that of the column. */
+  private final Map<Integer, Map<Integer, Integer>> shared = new HashMap<>();
+
+  private WrittenText(Variables variables) {
+    this.variables = variables;
+  }
+
+  static Plan keptIn(Plan plan, Variables variables) {
+    boolean applies =
+        plan.flatten().anyMatch(step -> step instanceof FileScan)
+            && plan.flatten()
+                .flatMap(step -> step.ownExpressions().stream())
+                .anyMatch(each -> each.contains(WrittenText::isCastToText));
+    return applies ? new WrittenText(variables).carry(plan).plan() : plan;
+  }
+
+  private static boolean isCastToText(Expression node) {
+    return node instanceof Cast cast && cast.type().isText() && !cast.operand().type().isText();
+  }
+
+  private Step carry(Plan plan) {
+    if (plan instanceof FileScan scan) {
+      List<Variable> outputs = new ArrayList<>(scan.outputs());
+      List<Integer> positions = new ArrayList<>(scan.positions());
+      Map<Variable, Variable> texts = widen(outputs, positions, scan.files().writtenTexts());
+      return new Step(new FileScan(scan.files(), scan.alias(), outputs, positions), texts);
+    } else if (plan instanceof SharedScan scan) {
+      List<Variable> outputs = new ArrayList<>(scan.outputs());
+      List<Integer> positions = new ArrayList<>(scan.positions());
+      Map<Variable, Variable> texts =
+          widen(outputs, positions, shared.getOrDefault(scan.id(), Map.of()));
+      return new Step(new SharedScan(scan.id(), scan.name(), outputs, positions), texts);
+    } else if (plan instanceof With with) {
+      return through(with);
+    }
+    List<Step> inputs = plan.inputs().stream().map(this::carry).toList();
+    Map<Variable, Variable> below = new LinkedHashMap<>();
+    inputs.forEach(input -> below.putAll(input.texts()));
+    Plan step = plan.withInputs(inputs.stream().map(Step::plan).toList());
+    if (below.isEmpty()) {
+      return new Step(step, below);
+    } else if (step instanceof Project project) {
+      return through(project, below);
+    } else if (step instanceof Filter filter) {
+      return new Step(new Filter(filter.input(), using(below, filter.condition())), below);
+    } else if (step instanceof Join join) {
+      return through(join, below);
+    } else if (step instanceof Aggregate aggregate) {
+      List<AggregateCall> calls = new ArrayList<>(aggregate.calls());
+      Map<Variable, Variable> texts = leastOfEach(aggregate.keys(), below, calls);
+      return new Step(new Aggregate(aggregate.input(), aggregate.keys(), calls), texts);
+    } else if (step instanceof GroupingSets grouping) {
+      return through(grouping, below);
+    } else if (step instanceof Union union) {
+      return through(union, inputs);
+    }
+    below.values().retainAll(step.outputs());
+    return new Step(step, below);
+  }
+
+  private Variable textFor(Variable column) {
+    return variables.create(column.name(), DataType.TEXT);
+  }
+
+  private static Expression using(Map<Variable, Variable> texts, Expression expression) {
+    return expression.rewrite(
+        node -> {
+          Variable text = isCastToText(node) ? texts.get(node.operands().get(0)) : null;
+          return text == null ? node : node.withOperands(List.of(text));
+        });
+  }
+
+  /** Adds to a scan the texts that its source has. */
+  private Map<Variable, Variable> widen(
+      List<Variable> outputs, List<Integer> positions, Map<Integer, Integer> available) {
+    Map<Variable, Variable> texts = new LinkedHashMap<>();
+    for (int at = 0, count = outputs.size(); at < count; at++) {
+      Integer position = available.get(positions.get(at));
+      if (position != null) {
+        positions.add(position);
+        outputs.add(texts.computeIfAbsent(outputs.get(at), this::textFor));
+      }
+    }
+    return texts;
+  }
+
+  private Step through(With with) {
+    Step definition = carry(with.definition());
+    List<Variable> columns = new ArrayList<>(with.columns());
+    Map<Integer, Integer> positions = new HashMap<>();
+    for (int at = 0; at < with.columns().size(); at++) {
+      Variable text = definition.texts().get(columns.get(at));
+      if (text != null) {
+        positions.put(at, columns.size());
+        columns.add(text);
+      }
+    }
+    shared.put(with.id(), positions);
+    Step body = carry(with.body());
+    return new Step(
+        new With(with.id(), with.name(), definition.plan(), columns, body.plan()), body.texts());
+  }
+
+  private Step through(Project project, Map<Variable, Variable> below) {
+    List<Variable> outputs = new ArrayList<>(project.outputs());
+    List<Expression> expressions = new ArrayList<>();
+    project.expressions().forEach(each -> expressions.add(using(below, each)));
+    Map<Variable, Variable> texts = new LinkedHashMap<>();
+    for (int at = 0; at < project.outputs().size(); at++) {
+      Variable text = below.get(expressions.get(at));
+      if (text != null) {
+        expressions.add(text);
+        outputs.add(texts.computeIfAbsent(outputs.get(at), this::textFor));
+      }
+    }
+    return new Step(new Project(project.input(), outputs, expressions), texts);
+  }
+
+  private static Step through(Join join, Map<Variable, Variable> below) {
+    Expression residual = using(below, join.residual());
+    below.keySet().retainAll(join.outputs());
+    List<Variable> outputs = new ArrayList<>(join.outputs());
+    outputs.addAll(below.values());
+    return new Step(
+        new Join(
+            join.kind(), join.left(), join.right(), join.keys(), residual, join.mark(), outputs),
+        below);
+  }
+
+  /** The rows of a group may spell its key in several ways, any of which will do. */
+  private Map<Variable, Variable> leastOfEach(
+      List<Variable> keys, Map<Variable, Variable> below, List<AggregateCall> calls) {
+    Map<Variable, Variable> texts = new LinkedHashMap<>();
+    for (Variable key : keys) {
+      Variable text = below.get(key);
+      if (text != null) {
+        Variable least = texts.computeIfAbsent(key, this::textFor);
+        calls.add(new AggregateCall(least, "MIN", List.of(text), false, null));
+      }
+    }
+    return texts;
+  }
+
+  private Step through(GroupingSets grouping, Map<Variable, Variable> below) {
+    List<AggregateCall> calls = new ArrayList<>(grouping.calls());
+    Map<Variable, Variable> least = leastOfEach(grouping.keys(), below, calls);
+    List<Variable> outputs = new ArrayList<>(grouping.outputs());
+    List<Expression> expressions = new ArrayList<>(outputs);
+    Map<Variable, Variable> texts = new LinkedHashMap<>();
+    least.forEach(
+        (key, text) -> {
+          Variable shown = grouping.keyOutputs().get(grouping.keys().indexOf(key));
+          Case.When leftOut = new Case.When(new IsNull(shown), new Literal(null, DataType.TEXT));
+          expressions.add(new Case(List.of(leftOut), text, DataType.TEXT));
+          outputs.add(texts.computeIfAbsent(shown, this::textFor));
+        });
+    Plan grouped =
+        new GroupingSets(
+            grouping.input(),
+            grouping.keys(),
+            grouping.keyOutputs(),
+            grouping.sets(),
+            grouping.setNumber(),
+            calls);
+    return new Step(new Project(grouped, outputs, expressions), texts);
+  }
+
+  /** An input that has no text for a column casts its value. */
+  private Step through(Union union, List<Step> inputs) {
+    List<Variable> outputs = new ArrayList<>(union.outputs());
+    Map<Variable, Variable> texts = new LinkedHashMap<>();
+    List<Integer> carried = new ArrayList<>();
+    for (int at = 0; at < union.outputs().size(); at++) {
+      for (int input = 0; input < inputs.size() && !carried.contains(at); input++) {
+        if (inputs.get(input).texts().containsKey(union.columns().get(input).get(at))) {
+          carried.add(at);
+          outputs.add(texts.computeIfAbsent(outputs.get(at), this::textFor));
+        }
+      }
+    }
+    List<Plan> plans = new ArrayList<>();
+    List<List<Variable>> columns = new ArrayList<>();
+    for (Step input : inputs) {
+      List<Variable> own = new ArrayList<>(union.columns().get(plans.size()));
+      List<Variable> given = new ArrayList<>(input.plan().outputs());
+      List<Expression> expressions = new ArrayList<>(given);
+      for (int at : carried) {
+        Variable text = textFor(own.get(at));
+        expressions.add(using(input.texts(), new Cast(own.get(at), DataType.TEXT, null)));
+        given.add(text);
+        own.add(text);
+      }
+      plans.add(new Project(input.plan(), given, expressions));
+      columns.add(own);
+    }
+    return new Step(new Union(plans, columns, outputs), texts);
+  }
+}
