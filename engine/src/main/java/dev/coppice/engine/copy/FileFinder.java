@@ -1,11 +1,11 @@
 package dev.coppice.engine.copy;
 
-import dev.coppice.planner.statement.FileReference;
 import dev.coppice.engine.file.FileAccess;
 import dev.coppice.engine.file.Options;
 import dev.coppice.engine.file.Target;
 import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.planner.bind.FileCatalog;
+import dev.coppice.planner.statement.FileReference;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -28,7 +27,8 @@ public record FileFinder(FileAccess access, StatementControl control, Consumer<S
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}_0-9$#]*");
 
   @Override
-  public FileTable find(FileReference reference) { String name = reference.path();
+  public FileTable find(FileReference reference) {
+    String name = reference.path();
     List<Path> paths = access.resolveAll(name);
     Options options = Options.of(reference.options().values());
     List<Outline> files = paths.stream().map(path -> Outline.of(path, options, control)).toList();

@@ -1,6 +1,5 @@
 package dev.coppice.engine.copy;
 
-import java.util.Map;
 import dev.coppice.engine.expression.Layout;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
@@ -18,6 +17,7 @@ import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -59,9 +59,13 @@ public final class FileTable implements FileRows {
     return columns;
   }
 
-  @Override public Map<Integer, Integer> writtenTexts() { return Map.of(); }
+  @Override
+  public Map<Integer, Integer> writtenTexts() {
+    return Map.of();
+  }
 
-@Override public long estimatedCount() {
+  @Override
+  public long estimatedCount() {
     return members.stream().mapToLong(member -> member.outline().estimatedRows()).sum();
   }
 

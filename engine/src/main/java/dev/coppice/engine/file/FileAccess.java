@@ -82,7 +82,7 @@ public record FileAccess(boolean enabled, Store store) {
     if (!enabled) {
       throw new CoppiceException(
           ErrorCode.NOT_PERMITTED,
-          "cannot %s %s, as the connection was opened with file_access=false"
+          "cannot %s %s, as the connection has file_access=false, which read_only=true implies; connect with file_access=true"
               .formatted(action, name));
     }
   }

@@ -84,7 +84,7 @@ typeName : 'DOUBLE' 'PRECISION' | ('CHARACTER' | 'CHAR') 'VARYING' | name ;
 
 optionList : 'WITH'? '(' option (',' option)* ')' ;
 
-option : (key=name | 'NULL') ('='? (schema=name '.')? optionValue)? ;
+option : (key=name | 'NULL') ('='? (schema=name '.')? optionValue | '(' fileColumn (',' fileColumn)* ')')? ;
 
 setting : (name | 'CURRENT_SCHEMA') '=' optionValue ;
 

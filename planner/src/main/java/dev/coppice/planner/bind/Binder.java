@@ -54,7 +54,10 @@ public final class Binder {
   public BoundQuery bind(Statement.RowSource source) {
     Relation rows = rowsOf(source, (ParsedQuery) source.query());
     return new BoundQuery(
-        WrittenText.keptIn(rows.plan(), variables), columnsOf(rows), nodes.typing().parameters().types(), catalog.lookups());
+        WrittenText.keptIn(rows.plan(), variables),
+        columnsOf(rows),
+        nodes.typing().parameters().types(),
+        catalog.lookups());
   }
 
   /** The plan of a materialized view's own query, which reads no stored rows of any view. */

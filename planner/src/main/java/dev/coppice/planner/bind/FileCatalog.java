@@ -1,10 +1,9 @@
 package dev.coppice.planner.bind;
 
-import dev.coppice.planner.statement.FileReference;
 import dev.coppice.planner.plan.FileRows;
+import dev.coppice.planner.statement.FileReference;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
-import java.util.Map;
 
 /** Looks into files for one statement, as far as its session may. */
 public interface FileCatalog {

@@ -1,6 +1,5 @@
 package dev.coppice.planner.bind;
 
-import dev.coppice.planner.statement.FileReference;
 import com.google.common.collect.Sets;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
@@ -12,6 +11,7 @@ import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.statement.FileReference;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.tree.Catalog;
 import dev.coppice.planner.tree.Source;
@@ -24,6 +24,7 @@ import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.catalog.ViewLayout;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
@@ -139,6 +140,8 @@ final class SnapshotCatalog implements Catalog {
             layout ->
                 readsStoredRows
                     && layout.fact() == null
+                    // The rewrite decides whether an earlier release's rows still serve.
+                    && layout.revision() == ViewLayout.REVISION
                     && snapshot.coverageOf(view.name()).isFresh())
         .map(
             layout ->

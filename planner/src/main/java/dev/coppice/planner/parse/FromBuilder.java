@@ -1,6 +1,5 @@
 package dev.coppice.planner.parse;
 
-import dev.coppice.planner.statement.FileReference;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
@@ -20,6 +19,7 @@ import dev.coppice.planner.parse.CoppiceParser.QueryContext;
 import dev.coppice.planner.parse.CoppiceParser.SelectContext;
 import dev.coppice.planner.parse.CoppiceParser.TableContext;
 import dev.coppice.planner.parse.CoppiceParser.TableFunctionContext;
+import dev.coppice.planner.statement.FileReference;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.tree.Catalog;
 import dev.coppice.planner.tree.Nodes;
@@ -31,7 +31,6 @@ import dev.coppice.planner.typing.Typing;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.error.Maximum;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;

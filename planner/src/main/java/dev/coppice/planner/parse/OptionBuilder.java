@@ -1,30 +1,30 @@
 package dev.coppice.planner.parse;
 
+import com.google.common.collect.Iterables;
 import dev.coppice.planner.parse.CoppiceParser.ChangedColumnContext;
-import dev.coppice.planner.parse.CoppiceParser.NamesContext;
-import dev.coppice.planner.parse.CoppiceParser.ReferenceContext;
 import dev.coppice.planner.parse.CoppiceParser.FileColumnContext;
 import dev.coppice.planner.parse.CoppiceParser.FileTableContext;
-import org.antlr.v4.runtime.tree.ParseTree;
-import java.util.stream.IntStream;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
-import java.util.Set;
-import com.google.common.collect.Iterables;
-import dev.coppice.planner.statement.FileReference;
-import dev.coppice.planner.statement.FileOptions;
+import dev.coppice.planner.parse.CoppiceParser.NamesContext;
 import dev.coppice.planner.parse.CoppiceParser.OptionContext;
 import dev.coppice.planner.parse.CoppiceParser.OptionListContext;
 import dev.coppice.planner.parse.CoppiceParser.OptionValueContext;
+import dev.coppice.planner.parse.CoppiceParser.ReferenceContext;
+import dev.coppice.planner.statement.FileOptions;
+import dev.coppice.planner.statement.FileReference;
 import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.error.ErrorCode;
+import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the options of COPY and of a file in FROM, and the settings of a session. */

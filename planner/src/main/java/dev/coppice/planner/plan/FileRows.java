@@ -1,8 +1,8 @@
 package dev.coppice.planner.plan;
 
-import java.util.Map;
 import dev.coppice.storage.catalog.Column;
 import java.util.List;
+import java.util.Map;
 
 /** The files that a name in FROM stood for at one moment. They serve one run of one statement. */
 public interface FileRows {

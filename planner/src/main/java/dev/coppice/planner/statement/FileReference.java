@@ -8,7 +8,8 @@ import java.util.Set;
  *
  * @param path or a pattern
  * @param columns those that its alias lists, if it does
- * @param namesUsed the names of columns anywhere in the statement, which may tell a header from a row
+ * @param namesUsed the names of columns anywhere in the statement, which may tell a header from a
+ *     row
  */
 public record FileReference(
     String path, FileOptions options, List<FileOptions.Listed> columns, Set<String> namesUsed) {}

@@ -42,7 +42,8 @@ public interface Statement {
    *
    * @param columns empty for all of them
    */
-  record Copy(String table, List<String> columns, String path, FileOptions options) implements Statement {}
+  record Copy(String table, List<String> columns, String path, FileOptions options)
+      implements Statement {}
 
   /** COPY TO. */
   record CopyTo(Query query, String path, FileOptions options) implements RowSource {}

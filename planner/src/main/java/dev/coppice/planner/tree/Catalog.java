@@ -1,11 +1,10 @@
 package dev.coppice.planner.tree;
 
-import dev.coppice.planner.statement.FileReference;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.statement.FileReference;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.storage.catalog.View;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

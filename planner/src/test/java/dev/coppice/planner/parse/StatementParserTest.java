@@ -1,6 +1,5 @@
 package dev.coppice.planner.parse;
 
-import dev.coppice.planner.statement.FileOptions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +7,7 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.Definition;
+import dev.coppice.planner.statement.FileOptions;
 import dev.coppice.planner.statement.Maintenance;
 import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.planner.statement.PartitionName;
@@ -102,7 +102,9 @@ class StatementParserTest {
                 "T",
                 List.of("A"),
                 "it's.csv",
-                new FileOptions(Map.of("DELIMITER", "|", "HEADER", "TRUE", "NULL", "n/a", "FORMAT", "CSV"), Map.of())));
+                new FileOptions(
+                    Map.of("DELIMITER", "|", "HEADER", "TRUE", "NULL", "n/a", "FORMAT", "CSV"),
+                    Map.of())));
     assertThat(parse("ALTER SESSION SET a = false b = 2"))
         .isEqualTo(new Statement.AlterSession(Map.of("A", "FALSE", "B", "2")));
     assertThat(parse("START TRANSACTION")).isEqualTo(new Statement.Begin());
