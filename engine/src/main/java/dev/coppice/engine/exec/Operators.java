@@ -47,7 +47,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Turns each step of a plan into the flow of its rows, running what must be run first. */
@@ -102,7 +101,8 @@ final class Operators {
     } else if (step instanceof Filter filter) {
       return filter(filter, open(filter.input()));
     } else if (step instanceof Project project) {
-      return project(project, open(project.input(), rowsNeeded));
+      return Projection.of(
+          open(project.input(), rowsNeeded), project.outputs(), project.expressions(), compiler);
     } else if (step instanceof Join join) {
       return join(join, Demand.allOf(join));
     } else if (step instanceof Aggregate aggregate) {
@@ -167,12 +167,6 @@ final class Operators {
         });
   }
 
-  private Flow project(Project project, Flow input) {
-    Supplier<Projection> compile =
-        () -> new Projection(project.expressions(), input.layout(), compiler);
-    return input.expand(new Layout(project.outputs(), compile.get().types()), compile::get);
-  }
-
   private Flow join(Join join, Demand demand) {
     if (sources.isLeftNothingByView(join)) {
       List<Variable> outputs = demand.outputsOf(join);
@@ -181,10 +175,12 @@ final class Operators {
               outputs, outputs.stream().map(each -> each.type().narrowedToScale(0)).toList()),
           List.of());
     }
+    TextKeys texts = new TextKeys(join, compiler);
     MemoryAccount ofBuild = runner.memory().part();
     StoredRows build =
         consuming(
-            join.right(), rows -> StoredRows.of(rows, runner, ofBuild, "the build side of a join"));
+            join.right(),
+            rows -> StoredRows.of(texts.build(rows), runner, ofBuild, "the build side of a join"));
     Batch buildRows = build.inMemory().orElse(null);
     if (buildRows == null) {
       try (ofBuild) {
@@ -192,7 +188,8 @@ final class Operators {
             inner -> {
               Flow probe =
                   runBy(inner).fed(join.left(), Demand.allOf(join.left()), SpilledJoin.feeds(join));
-              return SpilledJoin.join(join, build.flow(), probe, compiler, runner);
+              return SpilledJoin.join(
+                  texts.join(), build.flow(), texts.probe(probe), compiler, runner);
             });
       }
     }
@@ -202,7 +199,12 @@ final class Operators {
             ofBuild.control(),
             () ->
                 new HashJoin(
-                        join, demand.outputsOf(join), build.layout(), buildRows, compiler, ofBuild)
+                        texts.join(),
+                        demand.outputsOf(join),
+                        build.layout(),
+                        buildRows,
+                        compiler,
+                        ofBuild)
                     .withKeySets());
     Set<Variable> onlyTotalled = Set.of();
     if (hashJoin.isFinishedByScan()) {
@@ -210,8 +212,12 @@ final class Operators {
       onlyTotalled = demand.onlyTotalled();
     }
     Flow probe =
-        fed(join.left(), new Demand(hashJoin.columnsRead(), onlyTotalled), hashJoin.feeds());
-    return LongStep.run(buildRows.size(), ofBuild.control(), () -> hashJoin.probe(probe));
+        fed(
+            join.left(),
+            new Demand(texts.inputsFor(hashJoin.columnsRead()), onlyTotalled),
+            hashJoin.feeds());
+    return LongStep.run(
+        buildRows.size(), ofBuild.control(), () -> hashJoin.probe(texts.probe(probe)));
   }
 
   /** Opens a join's probe side, whose scans are given the build side's values. */

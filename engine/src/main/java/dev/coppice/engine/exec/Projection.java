@@ -4,15 +4,16 @@ import dev.coppice.engine.expression.Evaluator;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.HeldTexts;
 import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.expression.Slicer;
 import dev.coppice.engine.pipeline.BatchStream;
+import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,18 +26,30 @@ final class Projection implements Function<Batch, BatchStream> {
 
   private final List<Evaluator> evaluators;
   private final boolean makesText;
-  private int mostRows;
+  private final Slicer slicer = new Slicer();
 
-  Projection(List<Expression> expressions, Layout input, ExpressionCompiler compiler) {
+  private Projection(List<Expression> expressions, Layout input, ExpressionCompiler compiler) {
     evaluators = expressions.stream().map(each -> compiler.compile(each, input)).toList();
-    makesText =
-        expressions.stream()
-            .anyMatch(
-                each -> each.type().isText() && !(each instanceof Variable) && !each.isConstant());
-    mostRows = makesText ? FIRST_ROWS : Integer.MAX_VALUE;
+    makesText = expressions.stream().anyMatch(Projection::makesText);
+    if (makesText) {
+      slicer.limitTo(FIRST_ROWS);
+    }
   }
 
-  List<DataType> types() {
+  static boolean makesText(Expression expression) {
+    return expression.type().isText()
+        && !(expression instanceof Variable)
+        && !expression.isConstant();
+  }
+
+  /** The flow of these values, as the given columns. */
+  static Flow of(
+      Flow input, List<Variable> outputs, List<Expression> values, ExpressionCompiler compiler) {
+    Supplier<Projection> compile = () -> new Projection(values, input.layout(), compiler);
+    return input.expand(new Layout(outputs, compile.get().types()), compile::get);
+  }
+
+  private List<DataType> types() {
     return evaluators.stream().map(Evaluator::type).toList();
   }
 
@@ -50,28 +63,18 @@ final class Projection implements Function<Batch, BatchStream> {
         if (done == batch.size()) {
           return null;
         }
-        Batch result = tryRows(batch.slice(done, Math.min(mostRows, batch.size() - done)));
+        Batch result = slicer.next(batch, done, Projection.this::compute);
         done += result.size();
         return result;
       }
     };
   }
 
-  /** No rows if these were too many. */
-  private Batch tryRows(Batch rows) {
-    try {
-      Batch result = new Batch(HeldTexts.evaluateAll(evaluators, rows), rows.size());
-      if (makesText) {
-        long fitting = (long) PIECE_BYTES * rows.size() / Math.max(1, result.bytes());
-        mostRows = (int) Math.max(1, Math.min(Integer.MAX_VALUE, fitting));
-      }
-      return result;
-    } catch (CoppiceException failure) {
-      if (rows.size() == 1 || !failure.isPast(Maximum.BATCH_TEXT_BYTES)) {
-        throw failure;
-      }
-      mostRows = 1;
-      return Batch.EMPTY;
+  private Batch compute(Batch rows) {
+    Batch result = new Batch(HeldTexts.evaluateAll(evaluators, rows), rows.size());
+    if (makesText) {
+      slicer.limitTo((long) PIECE_BYTES * rows.size() / Math.max(1, result.bytes()));
     }
+    return result;
   }
 }

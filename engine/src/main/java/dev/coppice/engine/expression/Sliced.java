@@ -1,11 +1,10 @@
 package dev.coppice.engine.expression;
 
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,10 +13,8 @@ import java.util.List;
  * batch, it takes a few rows at a time.
  */
 final class Sliced implements Evaluator {
-  private static final int SHRINKAGE = 16;
-
   private final Evaluator body;
-  private int mostRows = Integer.MAX_VALUE;
+  private final Slicer slicer = new Slicer();
 
   Sliced(Evaluator body) {
     this.body = body;
@@ -30,23 +27,16 @@ final class Sliced implements Evaluator {
 
   @Override
   public Vector evaluate(Batch batch) {
-    while (true) {
-      try {
-        return batch.size() <= mostRows ? body.evaluate(batch) : inSlices(batch);
-      } catch (CoppiceException failure) {
-        int tried = Math.min(mostRows, batch.size());
-        if (tried <= 1 || !failure.isPast(Maximum.BATCH_TEXT_BYTES)) {
-          throw failure;
-        }
-        mostRows = Math.max(1, tried / SHRINKAGE);
-      }
+    Vector first = slicer.next(batch, 0, body::evaluate);
+    if (first.size() == batch.size()) {
+      return first;
     }
-  }
-
-  private Vector inSlices(Batch batch) {
-    List<Vector> pieces = new ArrayList<>();
-    for (int from = 0; from < batch.size(); from += mostRows) {
-      pieces.add(body.evaluate(batch.slice(from, Math.min(mostRows, batch.size() - from))));
+    List<Vector> pieces = new ArrayList<>(List.of(first));
+    for (int done = first.size(); done < batch.size(); ) {
+      YieldPoint.pass();
+      Vector piece = slicer.next(batch, done, body::evaluate);
+      pieces.add(piece);
+      done += piece.size();
     }
     return Vectors.concat(type(), pieces);
   }

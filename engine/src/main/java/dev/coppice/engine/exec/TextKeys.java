@@ -1,0 +1,92 @@
+package dev.coppice.engine.exec;
+
+import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.pipeline.Flow;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Makes columns of a join's keys that are computed texts. Those may be long: as columns they are
+ * computed a few rows at a time, count against the memory limit and spill, as stored texts do.
+ */
+final class TextKeys {
+  /** No variable of a plan has a negative id, and those of a LET count down from the least. */
+  private static final int FIRST_ID = Integer.MIN_VALUE / 2;
+
+  private final Map<Variable, Expression> ofProbe = new LinkedHashMap<>();
+  private final Map<Variable, Expression> ofBuild = new LinkedHashMap<>();
+  private final ExpressionCompiler compiler;
+  private final Join join;
+
+  TextKeys(Join planned, ExpressionCompiler compiler) {
+    this.compiler = compiler;
+    List<JoinKey> keys = new ArrayList<>();
+    for (JoinKey key : planned.keys()) {
+      keys.add(
+          new JoinKey(
+              column(key.left(), ofProbe),
+              column(key.right(), ofBuild),
+              key.nullsMatch(),
+              key.feed()));
+    }
+    join =
+        new Join(
+            planned.kind(),
+            planned.left(),
+            planned.right(),
+            keys,
+            planned.residual(),
+            planned.mark(),
+            planned.outputs(),
+            planned.inequalities());
+  }
+
+  private Expression column(Expression key, Map<Variable, Expression> side) {
+    if (!Projection.makesText(key)) {
+      return key;
+    }
+    Variable column = new Variable(FIRST_ID + ofProbe.size() + ofBuild.size(), "KEY", key.type());
+    side.put(column, key);
+    return column;
+  }
+
+  /** The join over the flows that this class extends. */
+  Join join() {
+    return join;
+  }
+
+  /** What the probe side must give, for the join to read these columns. */
+  Set<Variable> inputsFor(Set<Variable> read) {
+    Set<Variable> inputs = new HashSet<>(read);
+    inputs.removeAll(ofProbe.keySet());
+    ofProbe.values().forEach(key -> inputs.addAll(key.variables()));
+    return inputs;
+  }
+
+  Flow probe(Flow rows) {
+    return extended(rows, ofProbe);
+  }
+
+  Flow build(Flow rows) {
+    return extended(rows, ofBuild);
+  }
+
+  private Flow extended(Flow rows, Map<Variable, Expression> keys) {
+    if (keys.isEmpty()) {
+      return rows;
+    }
+    List<Variable> columns = new ArrayList<>(rows.layout().variables());
+    List<Expression> values = new ArrayList<>(columns);
+    columns.addAll(keys.keySet());
+    values.addAll(keys.values());
+    return Projection.of(rows, columns, values, compiler);
+  }
+}
