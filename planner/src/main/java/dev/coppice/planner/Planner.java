@@ -16,6 +16,7 @@ import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.optimize.Optimizer;
 import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.StatementParser;
+import dev.coppice.planner.plan.Lineage;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.PlanSize;
 import dev.coppice.planner.plan.QueryPlan;
@@ -131,7 +132,12 @@ public final class Planner {
     PlanOptions options = query.withHints(key.options());
     Rewrite.Result rewritten = views.rewrite(bound, snapshot, options);
     QueryPlan plan =
-        Optimizer.optimize(rewritten.root(), bound.columns(), snapshot, options, functions)
+        Optimizer.optimize(
+                rewritten.root(),
+                Lineage.trace(bound.root(), bound.columns(), snapshot),
+                snapshot,
+                options,
+                functions)
             .withNotes(rewritten.notes());
     PlanSize size = PlanSize.of(plan.root());
     Maximum.PLAN_DEPTH.check(size.depth());

@@ -15,7 +15,12 @@ public non-sealed interface Cursor extends Outcome, AutoCloseable {
 
   /** One for each column. */
   default List<Origin> origins() {
-    return columns().stream().map(each -> Origin.computed(Origin.Nullability.of(each))).toList();
+    return originsOf(columns());
+  }
+
+  /** For columns of no table. */
+  static List<Origin> originsOf(List<Column> columns) {
+    return columns.stream().map(each -> Origin.computed(Origin.Nullability.of(each))).toList();
   }
 
   /** Some more rows, or null after the last. */
@@ -32,12 +37,18 @@ public non-sealed interface Cursor extends Outcome, AutoCloseable {
 
   /** A cursor over rows that are already there. */
   static Cursor over(List<Column> columns, Batch rows) {
-    return over(columns, Stream.of(rows).filter(batch -> batch.size() > 0).iterator());
+    return over(
+        columns, originsOf(columns), Stream.of(rows).filter(batch -> batch.size() > 0).iterator());
   }
 
   /** The same for several batches, none of them empty. */
-  static Cursor over(List<Column> columns, Iterator<Batch> remaining) {
+  static Cursor over(List<Column> columns, List<Origin> origins, Iterator<Batch> remaining) {
     return new Cursor() {
+      @Override
+      public List<Origin> origins() {
+        return origins;
+      }
+
       @Override
       public List<Column> columns() {
         return columns;

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterators;
 import com.google.common.primitives.Ints;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.spill.Stash;
+import dev.coppice.planner.plan.Origin;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Some columns of the rows that a statement inserts, kept for its caller until it is closed. */
 public final class GeneratedKeys implements AutoCloseable {
   /** Keeps nothing. */
-  public static final GeneratedKeys NONE = new GeneratedKeys(table -> List.of(), null, keys -> {});
+  public static final GeneratedKeys NONE = new GeneratedKeys(table -> List.of(), null);
 
   /** Which columns are wanted. */
   public interface Choice {
@@ -66,17 +67,18 @@ public final class GeneratedKeys implements AutoCloseable {
 
   private final Choice choice;
   private final @Nullable MemoryAccount memory;
-  private final Consumer<GeneratedKeys> onClose;
   private @Nullable Kept kept;
 
   private record Kept(
-      List<Column> columns, MemoryAccount memory, Stash stash, List<Supplier<Batch>> rows) {}
+      String table,
+      List<Column> columns,
+      MemoryAccount memory,
+      Stash stash,
+      List<Supplier<Batch>> rows) {}
 
   /** It takes over the account. */
-  public GeneratedKeys(
-      Choice choice, @Nullable MemoryAccount memory, Consumer<GeneratedKeys> onClose) {
+  public GeneratedKeys(Choice choice, @Nullable MemoryAccount memory) {
     this.choice = choice;
-    this.onClose = onClose;
     this.memory = memory;
   }
 
@@ -98,6 +100,7 @@ public final class GeneratedKeys implements AutoCloseable {
       MemoryAccount part = memory.part();
       kept =
           new Kept(
+              table.name(),
               IntStream.of(positions).mapToObj(table.columns()::get).toList(),
               part,
               new Stash(part.reserveFor("generated keys")),
@@ -117,7 +120,9 @@ public final class GeneratedKeys implements AutoCloseable {
         .map(
             all ->
                 Cursor.over(
-                    all.columns(), Iterators.transform(all.rows().iterator(), Supplier::get)));
+                    all.columns(),
+                    all.columns().stream().map(each -> Origin.of(all.table(), each)).toList(),
+                    Iterators.transform(all.rows().iterator(), Supplier::get)));
   }
 
   /** Any thread may call it. */
@@ -126,6 +131,5 @@ public final class GeneratedKeys implements AutoCloseable {
     if (memory != null) {
       memory.close();
     }
-    onClose.accept(this);
   }
 }

@@ -2,6 +2,7 @@ package dev.coppice.engine.command;
 
 import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.Origin;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.error.CoppiceException;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class QueryCursor implements Cursor {
   private final List<Column> columns;
+  private final List<Origin> origins;
   private final StatementControl control;
 
   private final List<String> warnings;
@@ -23,8 +25,9 @@ final class QueryCursor implements Cursor {
   private @Nullable Batch first;
   private @Nullable Throwable failure;
 
-  private QueryCursor(List<Column> columns, QueryRun run, Context context) {
-    this.columns = columns;
+  private QueryCursor(QueryPlan plan, QueryRun run, Context context) {
+    this.columns = columnsOf(plan);
+    this.origins = plan.origins();
     this.run = run;
     this.warnings = Collections.unmodifiableList(context.warnings());
     this.control = context.control();
@@ -32,8 +35,7 @@ final class QueryCursor implements Cursor {
 
   /** Starts the query and waits for its first rows, so that most errors come from this call. */
   static Cursor open(QueryPlan plan, List<Literal> binds, Context context) {
-    QueryCursor cursor =
-        new QueryCursor(columnsOf(plan), QueryRun.start(plan, binds, context), context);
+    QueryCursor cursor = new QueryCursor(plan, QueryRun.start(plan, binds, context), context);
 
     cursor.first = cursor.next();
     return cursor;
@@ -53,6 +55,11 @@ final class QueryCursor implements Cursor {
   @Override
   public List<Column> columns() {
     return columns;
+  }
+
+  @Override
+  public List<Origin> origins() {
+    return origins;
   }
 
   @Override

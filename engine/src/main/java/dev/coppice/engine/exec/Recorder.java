@@ -42,7 +42,7 @@ final class Recorder implements Profile {
     long before = runner.workNanos();
     Flow flow = open.get();
     step.nanos.add(runner.workNanos() - before);
-    return flow.observe(timed ? step.nanos : null, step.rows);
+    return flow.observe(timed ? step.nanos : null, step.rows, runner.memory().control().result());
   }
 
   ScanCounters countersOf(Scan scan) {

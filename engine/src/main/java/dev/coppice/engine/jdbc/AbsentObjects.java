@@ -1,6 +1,7 @@
 package dev.coppice.engine.jdbc;
 
 import java.sql.ResultSet;
+import java.sql.SQLException;
 
 /**
  * The kinds of object that a database has none of: no rows, under the columns that JDBC lays down.
@@ -13,53 +14,61 @@ abstract class AbsentObjects extends DriverFeatures {
       BUFFER_LENGTH:INTEGER DECIMAL_DIGITS:SMALLINT PSEUDO_COLUMN:SMALLINT
       """;
 
-  private static ResultSet none(String heading) {
-    return new Listing(heading).toResultSet();
+  @Override
+  public abstract CoppiceConnection getConnection();
+
+  private ResultSet none(String heading) throws SQLException {
+    return new Listing(heading).toResultSet(getConnection());
   }
 
   @Override
-  public ResultSet getCatalogs() {
+  public ResultSet getCatalogs() throws SQLException {
     return none("TABLE_CAT");
   }
 
   @Override
-  public ResultSet getVersionColumns(String catalog, String schema, String table) {
+  public ResultSet getVersionColumns(String catalog, String schema, String table)
+      throws SQLException {
     return none(ROW_IDENTIFIERS);
   }
 
   @Override
-  public ResultSet getTablePrivileges(
-      String catalog, String schemaPattern, String tableNamePattern) {
+  public ResultSet getTablePrivileges(String catalog, String schemaPattern, String tableNamePattern)
+      throws SQLException {
     return none("TABLE_CAT TABLE_SCHEM TABLE_NAME GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE");
   }
 
   @Override
   public ResultSet getColumnPrivileges(
-      String catalog, String schema, String table, String columnNamePattern) {
+      String catalog, String schema, String table, String columnNamePattern) throws SQLException {
     return none(
         "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE");
   }
 
   @Override
   public ResultSet getUDTs(
-      String catalog, String schemaPattern, String typeNamePattern, int[] types) {
+      String catalog, String schemaPattern, String typeNamePattern, int[] types)
+      throws SQLException {
     return none(
         "TYPE_CAT TYPE_SCHEM TYPE_NAME CLASS_NAME DATA_TYPE:INTEGER REMARKS BASE_TYPE:SMALLINT");
   }
 
   @Override
-  public ResultSet getSuperTypes(String catalog, String schemaPattern, String typeNamePattern) {
+  public ResultSet getSuperTypes(String catalog, String schemaPattern, String typeNamePattern)
+      throws SQLException {
     return none("TYPE_CAT TYPE_SCHEM TYPE_NAME SUPERTYPE_CAT SUPERTYPE_SCHEM SUPERTYPE_NAME");
   }
 
   @Override
-  public ResultSet getSuperTables(String catalog, String schemaPattern, String tableNamePattern) {
+  public ResultSet getSuperTables(String catalog, String schemaPattern, String tableNamePattern)
+      throws SQLException {
     return none("TABLE_CAT TABLE_SCHEM TABLE_NAME SUPERTABLE_NAME");
   }
 
   @Override
   public ResultSet getAttributes(
-      String catalog, String schemaPattern, String typeNamePattern, String attributeNamePattern) {
+      String catalog, String schemaPattern, String typeNamePattern, String attributeNamePattern)
+      throws SQLException {
     return none(
         """
             TYPE_CAT TYPE_SCHEM TYPE_NAME ATTR_NAME DATA_TYPE:INTEGER ATTR_TYPE_NAME
@@ -72,7 +81,8 @@ abstract class AbsentObjects extends DriverFeatures {
 
   @Override
   public ResultSet getPseudoColumns(
-      String catalog, String schemaPattern, String tableNamePattern, String columnNamePattern) {
+      String catalog, String schemaPattern, String tableNamePattern, String columnNamePattern)
+      throws SQLException {
     return none(
         """
             TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE:INTEGER COLUMN_SIZE:INTEGER

@@ -186,13 +186,14 @@ abstract class BasicConnection extends PlainWrapper implements Connection {
   @Override
   public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
     checkOpen();
+    Failures.requireGiven(executor, "the executor");
     Failures.requireNotNegative(milliseconds, "the time-out");
     networkTimeout = milliseconds;
   }
 
   @Override
   public void setClientInfo(String name, @Nullable String value) throws SQLClientInfoException {
-    checkOpenForClientInfo();
+    checkClientInfo(name);
     if (value == null) {
       clientInfo.remove(name);
     } else {
@@ -202,16 +203,17 @@ abstract class BasicConnection extends PlainWrapper implements Connection {
 
   @Override
   public void setClientInfo(Properties properties) throws SQLClientInfoException {
-    checkOpenForClientInfo();
+    checkClientInfo(properties);
     clientInfo.clear();
     properties
         .stringPropertyNames()
         .forEach(name -> clientInfo.setProperty(name, properties.getProperty(name)));
   }
 
-  private void checkOpenForClientInfo() throws SQLClientInfoException {
+  private void checkClientInfo(@Nullable Object given) throws SQLClientInfoException {
     try {
       checkOpen();
+      Failures.requireGiven(given, "the client info");
     } catch (SQLException e) {
       throw new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e);
     }
@@ -220,7 +222,7 @@ abstract class BasicConnection extends PlainWrapper implements Connection {
   @Override
   public @Nullable String getClientInfo(String name) throws SQLException {
     checkOpen();
-    return clientInfo.getProperty(name);
+    return clientInfo.getProperty(Failures.requireGiven(name, "the name"));
   }
 
   @Override
@@ -238,7 +240,7 @@ abstract class BasicConnection extends PlainWrapper implements Connection {
   @Override
   public void setTypeMap(Map<String, Class<?>> map) throws SQLException {
     checkOpen();
-    if (!map.isEmpty()) {
+    if (!Failures.requireGiven(map, "the type map").isEmpty()) {
       throw Failures.unsupported("user-defined types");
     }
   }

@@ -2,20 +2,25 @@ package dev.coppice.engine.jdbc;
 
 import dev.coppice.engine.command.GeneratedKeys;
 import dev.coppice.storage.error.ErrorCode;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a statement that are constant, derived from other calls, or refused. */
 abstract class BasicStatement extends PlainWrapper implements Statement {
   private int fetchSize;
-  private boolean poolable;
+  private int fetchDirection = ResultSet.FETCH_FORWARD;
+  private int maxFieldSize;
+  private boolean poolable = this instanceof PreparedStatement;
+
+  abstract CoppiceConnection connection();
 
   final void checkOpen() throws SQLException {
     if (isClosed()) {
-      throw getConnection().isClosed()
+      throw connection().isClosed()
           ? Failures.of(ErrorCode.CLOSED, "the connection is closed")
           : Failures.misuse("the statement is closed");
     }
@@ -98,8 +103,9 @@ abstract class BasicStatement extends PlainWrapper implements Statement {
   }
 
   @Override
-  public int[] executeBatch() throws SQLException {
-    return Arrays.stream(executeLargeBatch()).mapToInt(BasicStatement::saturated).toArray();
+  public Connection getConnection() throws SQLException {
+    checkOpen();
+    return connection();
   }
 
   @Override
@@ -145,9 +151,10 @@ abstract class BasicStatement extends PlainWrapper implements Statement {
   @Override
   public int getFetchDirection() throws SQLException {
     checkOpen();
-    return ResultSet.FETCH_FORWARD;
+    return fetchDirection;
   }
 
+  /** The escapes are part of the SQL that the parser reads, so there is nothing to switch off. */
   @Override
   public void setEscapeProcessing(boolean enable) throws SQLException {
     checkOpen();
@@ -156,6 +163,12 @@ abstract class BasicStatement extends PlainWrapper implements Statement {
   @Override
   public void setFetchDirection(int direction) throws SQLException {
     checkOpen();
+    if (direction != ResultSet.FETCH_FORWARD
+        && direction != ResultSet.FETCH_REVERSE
+        && direction != ResultSet.FETCH_UNKNOWN) {
+      throw Failures.misuse(direction + " is not a fetch direction");
+    }
+    fetchDirection = direction;
   }
 
   @Override
@@ -179,15 +192,14 @@ abstract class BasicStatement extends PlainWrapper implements Statement {
   @Override
   public int getMaxFieldSize() throws SQLException {
     checkOpen();
-    return 0;
+    return maxFieldSize;
   }
 
   @Override
   public void setMaxFieldSize(int max) throws SQLException {
     checkOpen();
-    if (max != 0) {
-      throw Failures.unsupported("cutting values short");
-    }
+    Failures.requireNotNegative(max, "the field size");
+    maxFieldSize = max;
   }
 
   @Override

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class Binds {
   private static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
   private static final LocalDateTime LATEST =
-      LocalDateTime.of(9999, 12, 31, 23, 59, 59, 999_999_499);
+      LocalDateTime.of(9999, 12, 31, 23, 59, 59, 999_999_999);
 
   private Binds() {}
 
@@ -61,7 +61,7 @@ final class Binds {
       return new Literal(day, DataType.DATE);
     } else if (value instanceof LocalDateTime time) {
       checkYear(time);
-      return Literal.of(time.plusNanos(500).truncatedTo(ChronoUnit.MICROS));
+      return Literal.of(time.truncatedTo(ChronoUnit.MICROS));
     } else if (value instanceof Date day) {
       return of(LegacyTime.dayOf(day));
     } else if (value instanceof Timestamp time) {
@@ -120,8 +120,7 @@ final class Binds {
 
   private static Literal duration(Duration duration) {
     checkSpan(duration, Math.abs(duration.toDays()) / 365);
-    Duration rounded = duration.plusNanos(duration.isNegative() ? -500 : 500);
-    return Literal.of(rounded.truncatedTo(ChronoUnit.MICROS));
+    return Literal.of(duration.truncatedTo(ChronoUnit.MICROS));
   }
 
   private static void checkSpan(Object interval, long years) {
@@ -131,11 +130,11 @@ final class Binds {
     }
   }
 
-  /** The value converted to one of {@link Types}, which it must fit without loss. */
+  /** The value converted to one of {@link Types}, which a number must fit without loss. */
   static Literal of(@Nullable Object value, int sqlType) {
     Object plain = of(value).value();
     if (plain == null) {
-      return of(null);
+      return new Literal(null, typeOfNull(sqlType));
     }
     return of(
         switch (sqlType) {
@@ -164,6 +163,28 @@ final class Binds {
         });
   }
 
+  private static DataType typeOfNull(int sqlType) {
+    return switch (sqlType) {
+      case Types.BIT, Types.BOOLEAN -> DataType.BOOLEAN;
+      case Types.TINYINT, Types.SMALLINT, Types.INTEGER -> DataType.INTEGER;
+      case Types.BIGINT -> DataType.BIGINT;
+      case Types.DECIMAL, Types.NUMERIC -> DataType.decimal(Decimals.LONG_DIGITS, 0);
+      case Types.REAL, Types.FLOAT, Types.DOUBLE -> DataType.DOUBLE;
+      case Types.CHAR,
+          Types.VARCHAR,
+          Types.LONGVARCHAR,
+          Types.NCHAR,
+          Types.NVARCHAR,
+          Types.LONGNVARCHAR,
+          Types.CLOB,
+          Types.NCLOB ->
+          DataType.TEXT;
+      case Types.DATE -> DataType.DATE;
+      case Types.TIME, Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> DataType.TIMESTAMP;
+      default -> DataType.NULL;
+    };
+  }
+
   /** Likewise, with a decimal rounded to the scale. */
   static Literal of(@Nullable Object value, int sqlType, int scale) {
     if (value == null || (sqlType != Types.DECIMAL && sqlType != Types.NUMERIC)) {
@@ -174,7 +195,7 @@ final class Binds {
   }
 
   private static Literal decimal(BigDecimal given) {
-    BigDecimal value = digits(given) > DataType.MAX_PRECISION ? given.stripTrailingZeros() : given;
+    BigDecimal value = digits(given) > DataType.MAX_PRECISION ? shortened(given) : given;
     long digits = digits(value);
     if (digits > DataType.MAX_PRECISION) {
       throw new CoppiceException(
@@ -185,6 +206,27 @@ final class Binds {
     int precision = digits <= Decimals.LONG_DIGITS ? Decimals.LONG_DIGITS : DataType.MAX_PRECISION;
     return new Literal(
         value.setScale(scale, RoundingMode.UNNECESSARY), DataType.decimal(precision, scale));
+  }
+
+  /**
+   * Drops the places past 38 digits, such as a BigDecimal that was made of a double has. If they
+   * were not all zero, the last digit is never left 0 or 5. So the value compares with any of fewer
+   * places, and rounds to fewer, just as the given one does.
+   */
+  private static BigDecimal shortened(BigDecimal given) {
+    BigDecimal value = given.stripTrailingZeros();
+    long excess = digits(value) - DataType.MAX_PRECISION;
+    if (excess <= 0 || excess >= value.scale()) {
+      return value;
+    }
+    int scale = (int) (value.scale() - excess);
+    BigDecimal cut =
+        excess >= value.precision()
+            ? BigDecimal.valueOf(0, scale)
+            : value.setScale(scale, RoundingMode.DOWN);
+    return cut.unscaledValue().mod(BigInteger.valueOf(5)).signum() == 0
+        ? cut.add(BigDecimal.valueOf(value.signum(), scale))
+        : cut;
   }
 
   private static long digits(BigDecimal value) {

@@ -23,8 +23,9 @@ import java.util.Map;
 import java.util.function.Function;
 
 /**
- * A SQL value (see {@link Values}) as the Java class that a caller asks for. Nothing is cut off:
- * what does not fit is an error. Only float and double take the nearest value.
+ * A SQL value (see {@link Values}) as the Java class that a caller asks for. What does not fit is
+ * an error, but float and double take the nearest value, and a date or a time that part of a
+ * timestamp.
  */
 final class Coercions {
   private static final Map<Class<?>, Function<Object, Object>> CONVERSIONS =
@@ -114,29 +115,16 @@ final class Coercions {
   }
 
   private static LocalDate toDay(Object value) {
-    LocalDateTime time = toTime(value);
-    if (!time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
-      throw new CoppiceException(
-          ErrorCode.INVALID_DATE,
-          Values.toSql(value)
-              + " has a time of day, which a date would lose; use a timestamp, or TRUNC");
-    }
-    return time.toLocalDate();
+    return toTime(value).toLocalDate();
   }
 
   /** There is no TIME type: a time of day is a timestamp on 1 January 1970, as in {@link Time}. */
   private static LocalTime toTimeOfDay(Object value) {
-    LocalDateTime time =
-        toTime(
+    return toTime(
             value instanceof String text && text.matches(" *\\d\\d:.*")
                 ? LocalDate.EPOCH + " " + text.strip()
-                : value);
-    if (!time.toLocalDate().equals(LocalDate.EPOCH)) {
-      throw new CoppiceException(
-          ErrorCode.INVALID_DATE,
-          Values.toSql(value) + " has a date, which a time of day would lose; use a timestamp");
-    }
-    return time.toLocalTime();
+                : value)
+        .toLocalTime();
   }
 
   /** In the JVM's zone. Of an hour that comes twice there, it is the later, as for a Timestamp. */

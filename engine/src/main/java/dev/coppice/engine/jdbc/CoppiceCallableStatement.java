@@ -2,9 +2,12 @@ package dev.coppice.engine.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Primitives;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ParsedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class CoppiceCallableStatement extends NamedParameters {
 
   private final int parameterCount;
+  private Function<Object, Literal> asRegistered = Binds::of;
   private boolean hasResult;
   private @Nullable Object result;
 
@@ -25,6 +29,13 @@ final class CoppiceCallableStatement extends NamedParameters {
   @Override
   public void registerOutParameter(int parameter, int sqlType) throws SQLException {
     requireResult(parameter);
+    asRegistered = value -> Binds.of(value, sqlType);
+  }
+
+  @Override
+  public void registerOutParameter(int parameter, int sqlType, int scale) throws SQLException {
+    requireResult(parameter);
+    asRegistered = value -> Binds.of(value, sqlType, scale);
   }
 
   private void requireResult(int parameter) throws SQLException {
@@ -44,9 +55,14 @@ final class CoppiceCallableStatement extends NamedParameters {
     hasResult = false;
     ResultSet row = executeQuery();
     row.next();
-    result = row.getObject(1);
+    Object value = row.getObject(1);
+    result = value == null ? null : Failures.call(() -> toJava(asRegistered.apply(value)));
     hasResult = true;
     return getMoreResults();
+  }
+
+  private static Object toJava(Literal value) {
+    return Coercions.to(JdbcType.of(value.type()).javaClass(), requireNonNull(value.value()));
   }
 
   @Override
@@ -77,11 +93,12 @@ final class CoppiceCallableStatement extends NamedParameters {
 
   @Override
   public <T> @Nullable T getObject(int parameter, Class<T> type) throws SQLException {
+    Class<T> boxed = Primitives.wrap(Failures.requireGiven(type, "the class"));
     Object value = getObject(parameter);
-    if (value == null || type.isInstance(value)) {
-      return type.cast(value);
+    if (value == null || boxed.isInstance(value)) {
+      return boxed.cast(value);
     }
-    return Failures.call(() -> Coercions.to(type, requireNonNull(Binds.of(value).value())));
+    return Failures.call(() -> Coercions.to(boxed, requireNonNull(Binds.of(value).value())));
   }
 
   @Override

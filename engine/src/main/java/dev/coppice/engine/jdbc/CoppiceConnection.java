@@ -5,6 +5,7 @@ import dev.coppice.engine.session.Savepoints;
 import dev.coppice.engine.session.Session;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.storage.error.ErrorCode;
+import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.sql.CallableStatement;
 import java.sql.DatabaseMetaData;
@@ -14,9 +15,10 @@ import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A connection: one session. */
+/** A connection: one session, which is closed at the latest when the connection is garbage. */
 final class CoppiceConnection extends BasicConnection implements LocatedConnection {
   private final String url;
   private final Session session;
@@ -25,6 +27,24 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
   CoppiceConnection(String url, Session session) {
     this.url = url;
     this.session = session;
+    session.handles().add(this, session::close);
+  }
+
+  /** Keeps the connection from being taken for abandoned while its session works. */
+  <T> T call(Supplier<T> work) throws SQLException {
+    try {
+      return Failures.call(work);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  private void run(Runnable work) throws SQLException {
+    try {
+      Failures.run(work);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   String url() {
@@ -42,10 +62,8 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
 
   ParsedStatement parse(@Nullable String sql) throws SQLException {
     checkOpen();
-    if (sql == null) {
-      throw Failures.misuse("the SQL text is null");
-    }
-    return Failures.call(() -> session.parse(sql));
+    String text = Failures.requireGiven(sql, "the SQL text");
+    return call(() -> session.parse(text));
   }
 
   @Override
@@ -83,7 +101,7 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
     if (schema == null) {
       throw Failures.misuse("the schema is null; the default one is MAIN");
     }
-    Failures.run(() -> session.setSchema(schema));
+    run(() -> session.setSchema(schema));
   }
 
   @Override
@@ -94,31 +112,31 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
 
   @Override
   public void setAutoCommit(boolean autoCommit) throws SQLException {
-    Failures.run(() -> session.setAutoCommit(autoCommit));
+    run(() -> session.setAutoCommit(autoCommit));
   }
 
   @Override
   public void commit() throws SQLException {
     checkInTransaction("commit");
-    Failures.run(session::commit);
+    run(session::commit);
   }
 
   @Override
   public void rollback() throws SQLException {
     checkInTransaction("rollback");
-    Failures.run(session::rollback);
+    run(session::rollback);
   }
 
   @Override
   public void rollback(Savepoint savepoint) throws SQLException {
     Savepoints.Point point = CoppiceSavepoint.pointOf(savepoint);
-    Failures.run(() -> session.rollBackTo(point));
+    run(() -> session.rollBackTo(point));
   }
 
   @Override
   public Savepoint setSavepoint() throws SQLException {
     return new CoppiceSavepoint(
-        Failures.call(() -> session.setSavepoint(null)), null, lastSavepointId.incrementAndGet());
+        call(() -> session.setSavepoint(null)), null, lastSavepointId.incrementAndGet());
   }
 
   @Override
@@ -126,13 +144,13 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
     if (name == null || name.isEmpty()) {
       throw Failures.misuse("the savepoint's name is empty; call setSavepoint() for one without");
     }
-    return new CoppiceSavepoint(Failures.call(() -> session.setSavepoint(name)), name, 0);
+    return new CoppiceSavepoint(call(() -> session.setSavepoint(name)), name, 0);
   }
 
   @Override
   public void releaseSavepoint(Savepoint savepoint) throws SQLException {
     Savepoints.Point point = CoppiceSavepoint.pointOf(savepoint);
-    Failures.run(() -> session.release(point));
+    run(() -> session.release(point));
   }
 
   private void checkInTransaction(String call) throws SQLException {
@@ -152,7 +170,7 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
 
   @Override
   public void setReadOnly(boolean readOnly) throws SQLException {
-    Failures.run(() -> session.setReadOnly(readOnly));
+    run(() -> session.setReadOnly(readOnly));
   }
 
   @Override
@@ -162,7 +180,7 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
 
   @Override
   public void close() throws SQLException {
-    Failures.run(session::close);
+    run(session::close);
   }
 
   @Override

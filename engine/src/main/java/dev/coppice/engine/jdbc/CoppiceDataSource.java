@@ -37,15 +37,12 @@ public final class CoppiceDataSource extends PlainWrapper implements DataSource,
           ErrorCode.CANNOT_OPEN,
           Values.toSql(directory) + " is empty or has a semicolon; name another directory");
     }
-    Connection connection =
-        new CoppiceDriver()
-            .connect(url == null ? CoppiceDriver.PREFIX + directory : url, properties);
-    if (connection == null) {
+    if (url != null && !url.startsWith(Connector.PREFIX)) {
       throw Failures.of(
           ErrorCode.CANNOT_OPEN,
-          "the url must start with %s, but is %s".formatted(CoppiceDriver.PREFIX, url));
+          "the url must start with %s, but is %s".formatted(Connector.PREFIX, url));
     }
-    return connection;
+    return Connector.connect(url == null ? Connector.PREFIX + directory : url, properties);
   }
 
   /** Coppice has no accounts, and ignores both. */
@@ -97,8 +94,10 @@ public final class CoppiceDataSource extends PlainWrapper implements DataSource,
     set(Property.READ_ONLY.key(), readOnly);
   }
 
+  /** Until it is set, it is the opposite of {@link #isReadOnly}. */
   public boolean isFileAccess() {
-    return Boolean.parseBoolean(properties.getProperty(Property.FILE_ACCESS.key(), "true"));
+    String given = properties.getProperty(Property.FILE_ACCESS.key());
+    return given == null ? !isReadOnly() : Boolean.parseBoolean(given);
   }
 
   public void setFileAccess(boolean fileAccess) {

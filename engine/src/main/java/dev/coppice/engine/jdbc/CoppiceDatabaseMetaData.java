@@ -5,7 +5,6 @@ import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.type.DataType;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -41,13 +40,13 @@ final class CoppiceDatabaseMetaData extends KeyMetaData {
   }
 
   @Override
-  public Connection getConnection() {
+  public CoppiceConnection getConnection() {
     return connection;
   }
 
   @Override
   Snapshot snapshot() throws SQLException {
-    return Failures.call(connection.session()::snapshot);
+    return connection.call(connection.session()::snapshot);
   }
 
   @Override
@@ -80,14 +79,14 @@ final class CoppiceDatabaseMetaData extends KeyMetaData {
           .sorted()
           .forEachOrdered(schema -> schemas.row().set("TABLE_SCHEM", schema));
     }
-    return schemas.toResultSet();
+    return schemas.toResultSet(getConnection());
   }
 
   @Override
-  public ResultSet getTableTypes() {
+  public ResultSet getTableTypes() throws SQLException {
     Listing types = new Listing("TABLE_TYPE");
     TABLE_TYPES.forEach(type -> types.row().set("TABLE_TYPE", type));
-    return types.toResultSet();
+    return types.toResultSet(getConnection());
   }
 
   @Override
@@ -113,7 +112,7 @@ final class CoppiceDatabaseMetaData extends KeyMetaData {
                     .setTable("", relation.key())
                     .set("TABLE_TYPE", relation.type())
                     .set("REMARKS", relation.comment()));
-    return tables.toResultSet();
+    return tables.toResultSet(getConnection());
   }
 
   @Override
@@ -145,7 +144,7 @@ final class CoppiceDatabaseMetaData extends KeyMetaData {
         }
       }
     }
-    return columns.toResultSet();
+    return columns.toResultSet(getConnection());
   }
 
   private static void describe(Column column, Listing row) {
@@ -172,7 +171,7 @@ final class CoppiceDatabaseMetaData extends KeyMetaData {
   }
 
   @Override
-  public ResultSet getTypeInfo() {
+  public ResultSet getTypeInfo() throws SQLException {
     Listing types =
         new Listing(
             """
@@ -206,12 +205,12 @@ final class CoppiceDatabaseMetaData extends KeyMetaData {
         types.set("CREATE_PARAMS", "precision,scale");
       }
     }
-    return types.toResultSet();
+    return types.toResultSet(getConnection());
   }
 
   /** JDBC's standard ones. A connection keeps any name that it is given, and uses none. */
   @Override
-  public ResultSet getClientInfoProperties() {
+  public ResultSet getClientInfoProperties() throws SQLException {
     Listing properties = new Listing("NAME MAX_LEN:INTEGER DEFAULT_VALUE DESCRIPTION");
     for (String name : List.of("ApplicationName", "ClientHostname", "ClientUser")) {
       properties
@@ -220,7 +219,7 @@ final class CoppiceDatabaseMetaData extends KeyMetaData {
           .set("MAX_LEN", Integer.MAX_VALUE)
           .set("DESCRIPTION", "Kept for getClientInfo; it has no effect");
     }
-    return properties.toResultSet();
+    return properties.toResultSet(getConnection());
   }
 
   private List<Relation> relations(

@@ -1,12 +1,6 @@
 package dev.coppice.engine.jdbc;
 
-import dev.coppice.engine.session.Session;
 import dev.coppice.engine.session.Settings;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.Values;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -14,10 +8,7 @@ import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Properties;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +19,6 @@ public final class CoppiceDriver implements Driver {
   static final int MINOR_VERSION = 1;
   static final String VERSION = MAJOR_VERSION + "." + MINOR_VERSION;
 
-  static final String PREFIX = "jdbc:coppice:";
-
   static {
     try {
       DriverManager.registerDriver(new CoppiceDriver());
@@ -39,56 +28,13 @@ public final class CoppiceDriver implements Driver {
   }
 
   @Override
-  public boolean acceptsURL(@Nullable String url) {
-    return url != null && url.startsWith(PREFIX);
+  public boolean acceptsURL(@Nullable String url) throws SQLException {
+    return Failures.requireGiven(url, "the URL").startsWith(Connector.PREFIX);
   }
 
   @Override
   public @Nullable Connection connect(String url, @Nullable Properties info) throws SQLException {
-    if (!acceptsURL(url)) {
-      return null;
-    }
-    List<String> parts = List.of(url.substring(PREFIX.length()).split(";", -1));
-    return Failures.call(
-        () -> {
-          Settings settings = Settings.parse(properties(info, parts.subList(1, parts.size())));
-          return new CoppiceConnection(url, Session.open(directory(parts.get(0)), settings));
-        });
-  }
-
-  private static @Nullable Path directory(String text) {
-    try {
-      return text.isBlank() ? null : Path.of(text);
-    } catch (InvalidPathException e) {
-      throw new CoppiceException(
-          ErrorCode.CANNOT_OPEN, Values.toSql(text) + " is not a directory name", e);
-    }
-  }
-
-  /** Those in the URL override the others. */
-  private static Map<String, String> properties(@Nullable Properties info, List<String> pairs) {
-    Map<String, String> properties = new LinkedHashMap<>();
-    if (info != null) {
-      // The first pass finds defaults, the second values that are not strings.
-      info.stringPropertyNames()
-          .forEach(name -> properties.put(fold(name), info.getProperty(name)));
-      info.forEach((name, value) -> properties.put(fold(name.toString()), value.toString()));
-    }
-    for (String pair : pairs) {
-      int equals = pair.indexOf('=');
-      if (equals >= 0) {
-        properties.put(fold(pair.substring(0, equals)), pair.substring(equals + 1));
-      } else if (!pair.isBlank()) {
-        throw new CoppiceException(
-            ErrorCode.INVALID_SETTING,
-            "property %s in the URL has no value; write name=value".formatted(pair.strip()));
-      }
-    }
-    return properties;
-  }
-
-  private static String fold(String name) {
-    return name.strip().toLowerCase(Locale.ROOT);
+    return acceptsURL(url) ? Connector.connect(url, info) : null;
   }
 
   @Override

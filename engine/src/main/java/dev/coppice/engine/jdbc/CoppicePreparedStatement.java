@@ -7,14 +7,19 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
+import java.io.Reader;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +30,8 @@ class CoppicePreparedStatement extends TypedSetters {
   private final ParsedStatement parsed;
   private final @Nullable Literal[] binds;
   private final GeneratedKeys.@Nullable Choice keyChoice;
+
+  private final Map<List<Kind>, Boolean> suitableKinds = new HashMap<>();
 
   /** Kept, as some callers ask for it with every NULL that they bind. */
   private @Nullable ParameterMetaData parameters;
@@ -41,7 +48,11 @@ class CoppicePreparedStatement extends TypedSetters {
 
   @Override
   public void setObject(int parameter, @Nullable Object value) throws SQLException {
-    bind(parameter, () -> Binds.of(value));
+    if (value instanceof Reader text) {
+      setCharacterStream(parameter, text);
+    } else {
+      bind(parameter, () -> Binds.of(value));
+    }
   }
 
   @Override
@@ -52,16 +63,24 @@ class CoppicePreparedStatement extends TypedSetters {
   @Override
   public void setObject(int parameter, @Nullable Object value, int sqlType, int scale)
       throws SQLException {
-    bind(parameter, () -> Binds.of(value, sqlType, scale));
+    if (value instanceof Reader text) {
+      setCharacterStream(parameter, text, /* length= */ scale);
+    } else {
+      bind(parameter, () -> Binds.of(value, sqlType, scale));
+    }
+  }
+
+  @Override
+  final void unbind(int parameter) throws SQLException {
+    checkOpen();
+    binds[Failures.offsetOf(parameter, binds.length, "parameter")] = null;
   }
 
   private void bind(int parameter, Supplier<Literal> value) throws SQLException {
-    checkOpen();
-    int offset = Failures.offsetOf(parameter, binds.length, "parameter");
     // A refused value must not leave the one before it in force.
-    binds[offset] = null;
+    unbind(parameter);
     try {
-      binds[offset] = value.get();
+      binds[parameter - 1] = value.get();
     } catch (CoppiceException e) {
       throw Failures.translate(e.at("parameter " + parameter));
     }
@@ -102,13 +121,37 @@ class CoppicePreparedStatement extends TypedSetters {
   private Invocation invocation() throws SQLException {
     checkOpen();
     List<Literal> bound = new ArrayList<>(binds.length);
+    boolean hasTypedNull = false;
     for (Literal bind : binds) {
       if (bind == null) {
         break;
       }
       bound.add(bind);
+      hasTypedNull |= bind.value() == null && bind.type().kind() != Kind.NULL;
     }
-    return new Invocation(parsed, bound);
+    Invocation typed = new Invocation(parsed, bound);
+    if (!hasTypedNull
+        || bound.size() < binds.length
+        || Failures.call(() -> suitsTypedNulls(typed))) {
+      return typed;
+    }
+    return new Invocation(
+        parsed, bound.stream().map(bind -> bind.value() == null ? Binds.of(null) : bind).toList());
+  }
+
+  /** Frameworks that do not know a NULL's type name any, so one that does not fit is dropped. */
+  private boolean suitsTypedNulls(Invocation typed) {
+    List<Kind> kinds = typed.binds().stream().map(bind -> bind.type().kind()).toList();
+    return suitableKinds.computeIfAbsent(
+        kinds,
+        unknown -> {
+          try {
+            session().checkTypes(typed);
+            return true;
+          } catch (CoppiceException e) {
+            return e.code() != ErrorCode.TYPE_MISMATCH;
+          }
+        });
   }
 
   @Override
@@ -120,7 +163,8 @@ class CoppicePreparedStatement extends TypedSetters {
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
     Invocation invocation = invocation();
     return invocation.returnsRows()
-        ? new CoppiceResultSetMetaData(Failures.call(() -> session().resultColumns(invocation)))
+        ? new CoppiceResultSetMetaData(
+            connection().call(() -> session().describeResult(invocation)))
         : null;
   }
 
@@ -138,7 +182,8 @@ class CoppicePreparedStatement extends TypedSetters {
   private List<DataType> parameterTypes() {
     List<DataType> types = new ArrayList<>(session().parameterTypes(parsed));
     if (isFunctionCall()) {
-      types.set(0, session().resultColumns(new Invocation(parsed, List.of())).get(0).type());
+      types.set(
+          0, session().describeResult(new Invocation(parsed, List.of())).columns().get(0).type());
     }
     return types;
   }

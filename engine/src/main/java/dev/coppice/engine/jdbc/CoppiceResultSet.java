@@ -2,8 +2,10 @@ package dev.coppice.engine.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Primitives;
 import dev.coppice.engine.command.Cursor;
+import dev.coppice.engine.session.Handles;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
@@ -13,6 +15,10 @@ import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -25,11 +31,14 @@ import org.jspecify.annotations.Nullable;
 final class CoppiceResultSet extends LabelledGetters {
   private static final Batch NO_ROWS = new Batch(List.of(), 0);
 
+  private final CoppiceConnection connection;
   private final @Nullable CoppiceStatement statement;
+  private final Handles.Handle handle;
   private final Cursor cursor;
   private final List<Column> columns;
-  private final long maxRows;
   private final Map<String, Integer> columnsByLabel = new HashMap<>();
+  private long maxRows = Long.MAX_VALUE;
+  private int maxTextBytes;
   private Batch batch = NO_ROWS;
   private int row = -1;
   private long rowNumber;
@@ -38,16 +47,23 @@ final class CoppiceResultSet extends LabelledGetters {
   private boolean closed;
 
   /**
-   * Takes over a cursor.
+   * Takes over a cursor, which is closed at the latest when this is garbage.
    *
    * @param statement null for metadata
-   * @param maxRows 0 for all
    */
-  CoppiceResultSet(@Nullable CoppiceStatement statement, Cursor cursor, long maxRows) {
+  CoppiceResultSet(
+      CoppiceConnection connection, @Nullable CoppiceStatement statement, Cursor cursor) {
+    this.connection = connection;
     this.statement = statement;
     this.cursor = cursor;
     this.columns = cursor.columns();
-    this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
+    this.handle = connection.session().handles().add(this, cursor::close);
+  }
+
+  /** For each, 0 is no limit. */
+  void limitTo(long rows, int textBytes) {
+    maxRows = rows == 0 ? Long.MAX_VALUE : rows;
+    maxTextBytes = textBytes;
   }
 
   @Override
@@ -68,14 +84,22 @@ final class CoppiceResultSet extends LabelledGetters {
     }
     batch = NO_ROWS;
     row = -1;
-    Batch fetched = finished || rowNumber == maxRows ? null : Failures.call(cursor::next);
+    Batch fetched = finished || rowNumber == maxRows ? null : fetch();
     if (fetched == null) {
       finished = true;
-      Failures.run(cursor::close);
+      Failures.run(handle::close);
       return false;
     }
     batch = fetched;
     return true;
+  }
+
+  private @Nullable Batch fetch() throws SQLException {
+    try {
+      return Failures.call(cursor::next);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   /** The vector that holds a column of the current row. Notes whether the value is NULL. */
@@ -159,6 +183,7 @@ final class CoppiceResultSet extends LabelledGetters {
 
   @Override
   public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
+    Failures.requireGiven(type, "the class");
     if (type == Object.class || type == Number.class) {
       Object value = getObject(column);
       return value == null ? null : Failures.call(() -> Coercions.to(type, value));
@@ -170,8 +195,9 @@ final class CoppiceResultSet extends LabelledGetters {
   private <T> T convert(Vector vector, int column, Class<T> type) throws SQLException {
     Column declared = columns.get(column - 1);
     try {
+      Object value = Values.asDeclared(requireNonNull(vector.get(row)), declared.type());
       return Coercions.to(
-          type, Values.asDeclared(requireNonNull(vector.get(row)), declared.type()));
+          type, maxTextBytes > 0 && value instanceof String text ? cut(text) : value);
     } catch (CoppiceException e) {
       throw Failures.translate(e.at("column " + declared.name()));
     } catch (RuntimeException e) {
@@ -179,7 +205,17 @@ final class CoppiceResultSet extends LabelledGetters {
     }
   }
 
-  /** The first column with exactly this label, or else the first that differs only in case. */
+  /** The whole characters that fit {@link #maxTextBytes} of UTF-8. */
+  private String cut(String text) {
+    if (3L * text.length() <= maxTextBytes) {
+      return text;
+    }
+    CharBuffer characters = CharBuffer.wrap(text);
+    StandardCharsets.UTF_8.newEncoder().encode(characters, ByteBuffer.allocate(maxTextBytes), true);
+    return text.substring(0, characters.position());
+  }
+
+  /** The first column with this label, in any case. */
   @Override
   public int findColumn(String label) throws SQLException {
     checkOpen();
@@ -188,12 +224,7 @@ final class CoppiceResultSet extends LabelledGetters {
       return known;
     }
     List<String> labels = columns.stream().map(Column::name).toList();
-    int offset = labels.indexOf(label);
-    for (int at = 0; offset < 0 && at < labels.size(); at++) {
-      if (labels.get(at).equalsIgnoreCase(label)) {
-        offset = at;
-      }
-    }
+    int offset = Iterables.indexOf(labels, each -> each.equalsIgnoreCase(label));
     if (offset < 0) {
       throw Failures.of(
           ErrorCode.NO_SUCH_COLUMN,
@@ -235,7 +266,7 @@ final class CoppiceResultSet extends LabelledGetters {
   @Override
   public ResultSetMetaData getMetaData() throws SQLException {
     checkOpen();
-    return new CoppiceResultSetMetaData(columns);
+    return new CoppiceResultSetMetaData(cursor);
   }
 
   @Override
@@ -246,14 +277,14 @@ final class CoppiceResultSet extends LabelledGetters {
 
   @Override
   public boolean isClosed() {
-    return closed || (statement != null && statement.isClosed());
+    return closed || (statement == null ? connection.isClosed() : statement.isClosed());
   }
 
   @Override
   public void close() throws SQLException {
     closed = true;
     batch = NO_ROWS;
-    Failures.run(cursor::close);
+    Failures.run(handle::close);
     if (statement != null) {
       statement.resultsClosed(this);
     }

@@ -1,21 +1,35 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.engine.command.Cursor;
+import dev.coppice.planner.plan.Origin;
 import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
-/** The names and types of a result's columns. */
+/** The names, types and origins of a result's columns. */
 final class CoppiceResultSetMetaData extends PlainWrapper implements ResultSetMetaData {
   /** As in {@code -1.2345678901234567E-308}. */
   private static final int DOUBLE_WIDTH = 24;
 
   private final List<Column> columns;
+  private final List<Origin> origins;
 
-  CoppiceResultSetMetaData(List<Column> columns) {
-    this.columns = columns;
+  CoppiceResultSetMetaData(Cursor result) {
+    this.columns = result.columns();
+    this.origins = result.origins();
+  }
+
+  private Origin origin(int column) throws SQLException {
+    return origins.get(Failures.offsetOf(column, columns.size(), "column"));
+  }
+
+  private Optional<Origin.BaseColumn> base(int column) throws SQLException {
+    return Optional.ofNullable(origin(column).base());
   }
 
   private Column column(int column) throws SQLException {
@@ -38,7 +52,7 @@ final class CoppiceResultSetMetaData extends PlainWrapper implements ResultSetMe
 
   @Override
   public String getColumnName(int column) throws SQLException {
-    return column(column).name();
+    return base(column).map(Origin.BaseColumn::name).orElse(getColumnLabel(column));
   }
 
   @Override
@@ -87,52 +101,62 @@ final class CoppiceResultSetMetaData extends PlainWrapper implements ResultSetMe
   }
 
   @Override
-  public int isNullable(int column) {
-    return columnNullableUnknown;
+  public int isNullable(int column) throws SQLException {
+    return switch (origin(column).nullability()) {
+      case NOT_NULL -> columnNoNulls;
+      case NULLABLE -> columnNullable;
+      case UNKNOWN -> columnNullableUnknown;
+    };
   }
 
   @Override
-  public String getSchemaName(int column) {
-    return "";
+  public String getSchemaName(int column) throws SQLException {
+    return base(column).map(base -> Names.schemaOf(base.table())).orElse("");
   }
 
   @Override
-  public String getTableName(int column) {
-    return "";
+  public String getTableName(int column) throws SQLException {
+    return base(column).map(base -> Names.nameOf(base.table())).orElse("");
   }
 
   @Override
-  public String getCatalogName(int column) {
-    return "";
+  public boolean isAutoIncrement(int column) throws SQLException {
+    return base(column).filter(Origin.BaseColumn::isIdentity).isPresent();
   }
 
   @Override
-  public boolean isSearchable(int column) {
-    return true;
+  public String getCatalogName(int column) throws SQLException {
+    return forAny(column, "");
   }
 
   @Override
-  public boolean isReadOnly(int column) {
-    return true;
+  public boolean isSearchable(int column) throws SQLException {
+    return forAny(column, true);
   }
 
   @Override
-  public boolean isAutoIncrement(int column) {
-    return false;
+  public boolean isReadOnly(int column) throws SQLException {
+    return forAny(column, true);
   }
 
   @Override
-  public boolean isCurrency(int column) {
-    return false;
+  public boolean isCurrency(int column) throws SQLException {
+    return forAny(column, false);
   }
 
   @Override
-  public boolean isWritable(int column) {
-    return false;
+  public boolean isWritable(int column) throws SQLException {
+    return forAny(column, false);
   }
 
   @Override
-  public boolean isDefinitelyWritable(int column) {
-    return false;
+  public boolean isDefinitelyWritable(int column) throws SQLException {
+    return forAny(column, false);
+  }
+
+  /** An answer that is the same for every column that there is. */
+  private <T> T forAny(int column, T answer) throws SQLException {
+    Failures.offsetOf(column, columns.size(), "column");
+    return answer;
   }
 }

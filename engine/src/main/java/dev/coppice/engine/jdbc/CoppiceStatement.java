@@ -2,20 +2,20 @@ package dev.coppice.engine.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.primitives.Longs;
 import dev.coppice.engine.command.BatchOutcome;
 import dev.coppice.engine.command.Cursor;
 import dev.coppice.engine.command.GeneratedKeys;
 import dev.coppice.engine.command.Outcome;
 import dev.coppice.engine.session.Cancellation;
+import dev.coppice.engine.session.Handles;
 import dev.coppice.engine.session.Invocation;
 import dev.coppice.engine.session.QueuedBatch;
 import dev.coppice.engine.session.Session;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
+import java.lang.ref.Reference;
 import java.sql.BatchUpdateException;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -29,10 +29,12 @@ import org.jspecify.annotations.Nullable;
 class CoppiceStatement extends BasicStatement implements WatchedStatement {
   private final CoppiceConnection connection;
   private @Nullable QueuedBatch batch;
+  private Handles.@Nullable Handle batchHandle;
   private volatile @Nullable Cancellation running;
   private @Nullable CoppiceResultSet results;
   private List<String> warnings = List.of();
   private GeneratedKeys keys = GeneratedKeys.NONE;
+  private Handles.@Nullable Handle keysHandle;
   private @Nullable ResultSet keyRows;
   private long updateCount = -1;
   private long maxRows;
@@ -54,6 +56,18 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
     return new Invocation(connection.parse(sql), List.of());
   }
 
+  /** The last run's results end even if this text does not parse. */
+  private Invocation startWith(String sql) throws SQLException {
+    reset();
+    return invocationOf(sql);
+  }
+
+  private void reset() throws SQLException {
+    clearWarnings();
+    discardOutcome();
+    discardKeys();
+  }
+
   /** The columns that a run without its own SQL text is to keep as generated keys, if any. */
   GeneratedKeys.@Nullable Choice keyChoice() {
     return null;
@@ -62,17 +76,17 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   @Override
   final boolean executeText(String sql, GeneratedKeys.@Nullable Choice keyChoice)
       throws SQLException {
-    return run(invocationOf(sql), keyChoice);
+    return run(startWith(sql), keyChoice);
   }
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
-    return query(invocationOf(sql));
+    return query(startWith(sql));
   }
 
   @Override
   final long updateText(String sql, GeneratedKeys.@Nullable Choice keyChoice) throws SQLException {
-    return update(invocationOf(sql), keyChoice);
+    return update(startWith(sql), keyChoice);
   }
 
   @Override
@@ -82,6 +96,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
 
   final ResultSet query(Invocation invocation) throws SQLException {
     if (!invocation.returnsRows()) {
+      reset();
       throw Failures.misuse("the statement returns no rows; run it with executeUpdate or execute");
     }
     run(invocation, null);
@@ -91,6 +106,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   final long update(Invocation invocation, GeneratedKeys.@Nullable Choice keyChoice)
       throws SQLException {
     if (invocation.returnsRows()) {
+      reset();
       throw Failures.misuse("the statement returns rows; run it with executeQuery or execute");
     }
     run(invocation, keyChoice);
@@ -99,10 +115,14 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
 
   final boolean run(Invocation invocation, GeneratedKeys.@Nullable Choice keyChoice)
       throws SQLException {
+    int maxFieldSize = getMaxFieldSize();
+    int fetchSize = getFetchSize();
     Outcome outcome =
         perform(keyChoice, cancellation -> session().execute(invocation, keys, cancellation));
     if (outcome instanceof Cursor cursor) {
-      results = new CoppiceResultSet(this, cursor, maxRows);
+      results = new CoppiceResultSet(connection, this, cursor);
+      results.limitTo(maxRows, maxFieldSize);
+      results.fetchSize = fetchSize;
       warnings = cursor.warnings();
       return true;
     }
@@ -125,18 +145,33 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   }
 
   final void enqueue(Invocation invocation) throws SQLException {
-    Failures.run(() -> batch().add(invocation));
+    try {
+      Failures.run(() -> batch().add(invocation));
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   private QueuedBatch batch() {
-    batch = batch == null ? session().newBatch() : batch;
+    if (batch == null) {
+      batch = session().newBatch();
+      batchHandle = session().handles().add(this, batch::close);
+    }
     return batch;
   }
 
+  /** It may follow a commit, and so must not fail. */
   private void discardBatch() {
-    if (batch != null) {
-      batch.close();
-      batch = null;
+    Handles.Handle ending = batchHandle;
+    batch = null;
+    batchHandle = null;
+    try {
+      if (ending != null) {
+        ending.close();
+      }
+    } catch (RuntimeException | Error e) {
+      System.getLogger(CoppiceStatement.class.getName())
+          .log(System.Logger.Level.DEBUG, "batch not freed", e);
     }
   }
 
@@ -147,13 +182,37 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   }
 
   @Override
+  public int[] executeBatch() throws SQLException {
+    int[] counts = new int[batchSize()];
+    List<Long> done = runBatch();
+    for (int entry = 0; entry < counts.length; entry++) {
+      counts[entry] = saturated(done.get(entry));
+    }
+    return counts;
+  }
+
+  @Override
   public long[] executeLargeBatch() throws SQLException {
+    long[] counts = new long[batchSize()];
+    List<Long> done = runBatch();
+    for (int entry = 0; entry < counts.length; entry++) {
+      counts[entry] = done.get(entry);
+    }
+    return counts;
+  }
+
+  /** The array of counts is made first: a full heap must not fail a batch that has committed. */
+  private int batchSize() throws SQLException {
     checkOpen();
+    return batch == null ? 0 : batch.size();
+  }
+
+  private List<Long> runBatch() throws SQLException {
     try {
       BatchOutcome outcome =
           perform(keyChoice(), cancellation -> session().executeBatch(batch(), keys, cancellation));
       warnings = outcome.warnings();
-      return Longs.toArray(outcome.counts());
+      return outcome.counts();
     } catch (SQLException e) {
       // No entry has a count, as a batch that fails is undone whole.
       BatchUpdateException failure =
@@ -168,10 +227,11 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
 
   private <T> T perform(GeneratedKeys.@Nullable Choice keyChoice, Function<Cancellation, T> work)
       throws SQLException {
-    clearWarnings();
-    discardOutcome();
-    discardKeys();
-    keys = keyChoice == null ? GeneratedKeys.NONE : session().newKeys(keyChoice);
+    reset();
+    if (keyChoice != null) {
+      keys = session().newKeys(keyChoice);
+      keysHandle = session().handles().add(this, keys::close);
+    }
     Cancellation cancellation = new Cancellation(Duration.ofSeconds(timeoutSeconds));
     running = cancellation;
     try {
@@ -179,6 +239,8 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
     } catch (SQLException e) {
       discardKeys();
       throw e;
+    } finally {
+      Reference.reachabilityFence(this);
     }
   }
 
@@ -192,7 +254,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
                 () ->
                     Cursor.over(
                         List.of(new Column("GENERATED_KEY", DataType.BIGINT, true)), Batch.EMPTY));
-    keyRows = new CoppiceResultSet(this, rows, 0);
+    keyRows = new CoppiceResultSet(connection, this, rows);
     return keyRows;
   }
 
@@ -205,8 +267,12 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
 
   private void discardKeys() throws SQLException {
     closeKeyRows();
-    Failures.run(keys::close);
+    Handles.Handle ending = keysHandle;
+    keysHandle = null;
     keys = GeneratedKeys.NONE;
+    if (ending != null) {
+      Failures.run(ending::close);
+    }
   }
 
   private void discardOutcome() throws SQLException {
@@ -218,9 +284,9 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
     }
   }
 
-  final void resultsClosed(CoppiceResultSet closedResults) {
+  final void resultsClosed(CoppiceResultSet closedResults) throws SQLException {
     if (closesOnCompletion && closedResults.equals(results)) {
-      closed = true;
+      close();
     }
   }
 
@@ -260,6 +326,8 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
     checkOpen();
     if (current == KEEP_CURRENT_RESULT) {
       throw Failures.unsupported("several results of one statement");
+    } else if (current != CLOSE_CURRENT_RESULT && current != CLOSE_ALL_RESULTS) {
+      throw Failures.misuse(current + " does not say what to do with the current result");
     }
     discardOutcome();
     return false;
@@ -304,7 +372,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   }
 
   @Override
-  public Connection getConnection() {
+  final CoppiceConnection connection() {
     return connection;
   }
 

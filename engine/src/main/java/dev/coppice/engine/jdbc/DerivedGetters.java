@@ -1,11 +1,15 @@
 package dev.coppice.engine.jdbc;
 
+import com.google.common.base.CharMatcher;
+import dev.coppice.storage.error.ErrorCode;
+import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
@@ -125,8 +129,15 @@ abstract class DerivedGetters extends ForwardOnlyResultSet {
   }
 
   @Override
-  public InputStream getAsciiStream(int column) throws SQLException {
-    throw noSuchType();
+  public @Nullable InputStream getAsciiStream(int column) throws SQLException {
+    String text = getString(column);
+    if (text != null && !CharMatcher.ascii().matchesAllOf(text)) {
+      throw Failures.of(
+          ErrorCode.INVALID_CONVERSION,
+          "column %s has text that is not ASCII; use getCharacterStream or getString"
+              .formatted(column));
+    }
+    return text == null ? null : new ByteArrayInputStream(text.getBytes(StandardCharsets.US_ASCII));
   }
 
   @Deprecated

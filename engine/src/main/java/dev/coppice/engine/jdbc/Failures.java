@@ -1,9 +1,11 @@
 package dev.coppice.engine.jdbc;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import dev.coppice.planner.effort.Stacks;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import java.nio.channels.ClosedChannelException;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -25,7 +27,7 @@ final class Failures {
   static <T extends @Nullable Object> T call(Supplier<T> action) throws SQLException {
     try {
       return action.get();
-    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+    } catch (RuntimeException | Error e) {
       throw translate(e);
     }
   }
@@ -33,20 +35,29 @@ final class Failures {
   static void run(Runnable action) throws SQLException {
     try {
       action.run();
-    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+    } catch (RuntimeException | Error e) {
       throw translate(e);
     }
   }
 
   static SQLException translate(Throwable failure) {
     SQLException translated;
-    if (failure instanceof CoppiceException known) {
+    if (isChannelClosedByInterrupt(failure)) {
+      translated =
+          of(ErrorCode.CANCELLED, "the statement was cancelled, as its thread was interrupted");
+    } else if (failure instanceof CoppiceException known) {
       translated = of(known.code(), known.getMessage());
     } else if (failure instanceof StackOverflowError) {
       translated = of(ErrorCode.LIMIT_EXCEEDED, Stacks.tooSmall().getMessage());
     } else if (failure instanceof OutOfMemoryError) {
       translated =
           of(ErrorCode.OUT_OF_MEMORY, "the Java heap is full; raise -Xmx, or lower memory_limit");
+    } else if (failure instanceof InternalError) {
+      // The JVM's way to report a fault in a mapped file.
+      translated =
+          of(
+              ErrorCode.DAMAGED_FILE,
+              "a data file was truncated or became unreadable while the statement read it; run CHECK DATABASE");
     } else {
       translated =
           of(
@@ -55,6 +66,14 @@ final class Failures {
     }
     translated.initCause(failure);
     return translated;
+  }
+
+  /** An interrupt closes the channel of a user's file, and so fails all threads that read it. */
+  private static boolean isChannelClosedByInterrupt(Throwable failure) {
+    return Thread.currentThread().isInterrupted()
+        && failure instanceof CoppiceException known
+        && known.code() == ErrorCode.IO
+        && Throwables.getRootCause(failure) instanceof ClosedChannelException;
   }
 
   /** An exception of the subclass that JDBC gives to the code's class of SQLState. */
@@ -87,6 +106,13 @@ final class Failures {
   /** A call that JDBC does not allow with these arguments, or at this moment. */
   static SQLException misuse(String message) {
     return of(ErrorCode.INVALID_CALL, message);
+  }
+
+  static <T> T requireGiven(@Nullable T value, String what) throws SQLException {
+    if (value == null) {
+      throw misuse(what + " is null");
+    }
+    return value;
   }
 
   static void requireNotNegative(long value, String what) throws SQLException {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Refuses every move but {@code next}, and every change of whole rows. */
 abstract class ForwardOnlyResultSet extends ReadOnlyResultSet {
-  private int fetchSize;
+  int fetchSize;
 
   final void checkOpen() throws SQLException {
     if (isClosed()) {

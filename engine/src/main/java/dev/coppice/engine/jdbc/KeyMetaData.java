@@ -51,7 +51,7 @@ abstract class KeyMetaData extends RoutineMetaData {
         }
       }
     }
-    return keys.toResultSet();
+    return keys.toResultSet(getConnection());
   }
 
   /** The primary key, or else the shortest unique one. A key that is only recorded may not hold. */
@@ -75,7 +75,7 @@ abstract class KeyMetaData extends RoutineMetaData {
           .ifPresent(
               key -> key.columns().forEach(at -> listIdentifier(table.columns().get(at), columns)));
     }
-    return columns.toResultSet();
+    return columns.toResultSet(getConnection());
   }
 
   private static void listIdentifier(Column column, Listing columns) {
@@ -148,7 +148,7 @@ abstract class KeyMetaData extends RoutineMetaData {
                     column.position(),
                     snapshot.table(column.reference().key().parent()),
                     keys));
-    return keys.toResultSet();
+    return keys.toResultSet(getConnection());
   }
 
   private static void list(Reference reference, int at, Table parent, Listing keys) {
@@ -204,7 +204,7 @@ abstract class KeyMetaData extends RoutineMetaData {
         }
       }
     }
-    return indexes.toResultSet();
+    return indexes.toResultSet(getConnection());
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -62,7 +63,8 @@ final class Listing {
     return this;
   }
 
-  ResultSet toResultSet() {
+  ResultSet toResultSet(CoppiceConnection connection) throws SQLException {
+    connection.checkOpen();
     List<List<@Nullable Object>> values = new ArrayList<>();
     for (Map<String, @Nullable Object> row : rows) {
       List<@Nullable Object> cells = new ArrayList<>();
@@ -70,6 +72,6 @@ final class Listing {
       values.add(cells);
     }
     Batch batch = Batch.ofRows(columns.stream().map(Column::type).toList(), values);
-    return new CoppiceResultSet(null, Cursor.over(columns, batch), 0);
+    return new CoppiceResultSet(connection, null, Cursor.over(columns, batch));
   }
 }

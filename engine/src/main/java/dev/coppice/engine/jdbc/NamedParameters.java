@@ -33,7 +33,10 @@ abstract class NamedParameters extends ResultGetters {
   }
 
   private int numberOf(String name) throws SQLException {
-    int offset = name.equals("?") ? -1 : names.indexOf(name.toUpperCase(Locale.ROOT));
+    int offset =
+        Failures.requireGiven(name, "the name").equals("?")
+            ? -1
+            : names.indexOf(name.toUpperCase(Locale.ROOT));
     if (offset < 0) {
       throw Failures.of(ErrorCode.INVALID_INDEX, "the statement has no parameter :" + name);
     }

@@ -6,8 +6,8 @@ import java.sql.Wrapper;
 /** A JDBC object that wraps nothing but itself. */
 abstract class PlainWrapper implements Wrapper {
   @Override
-  public final boolean isWrapperFor(Class<?> type) {
-    return type.isInstance(this);
+  public final boolean isWrapperFor(Class<?> type) throws SQLException {
+    return Failures.requireGiven(type, "the class").isInstance(this);
   }
 
   @Override

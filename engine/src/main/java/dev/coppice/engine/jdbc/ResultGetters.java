@@ -2,6 +2,7 @@ package dev.coppice.engine.jdbc;
 
 import dev.coppice.planner.statement.ParsedStatement;
 import java.io.Reader;
+import java.io.StringReader;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.net.URL;
@@ -17,6 +18,9 @@ import java.sql.SQLException;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.Calendar;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +36,6 @@ abstract class ResultGetters extends CoppicePreparedStatement implements Callabl
 
   @Override
   public abstract <T> @Nullable T getObject(int parameter, Class<T> type) throws SQLException;
-
-  @Override
-  public void registerOutParameter(int parameter, int sqlType, int scale) throws SQLException {
-    registerOutParameter(parameter, sqlType);
-  }
 
   @Override
   public @Nullable String getString(int parameter) throws SQLException {
@@ -103,7 +102,7 @@ abstract class ResultGetters extends CoppicePreparedStatement implements Callabl
 
   @Override
   public @Nullable Time getTime(int parameter) throws SQLException {
-    throw Failures.unsupported("getTime for the result of a call");
+    return getObject(parameter, Time.class);
   }
 
   @Override
@@ -118,7 +117,7 @@ abstract class ResultGetters extends CoppicePreparedStatement implements Callabl
 
   @Override
   public @Nullable Object getObject(int parameter, Map<String, Class<?>> map) throws SQLException {
-    throw Failures.unsupported("getObject with a map for the result of a call");
+    return getObject(parameter);
   }
 
   @Override
@@ -143,17 +142,20 @@ abstract class ResultGetters extends CoppicePreparedStatement implements Callabl
 
   @Override
   public @Nullable Date getDate(int parameter, Calendar cal) throws SQLException {
-    throw Failures.unsupported("getDate with a calendar for the result of a call");
+    LocalDate value = getObject(parameter, LocalDate.class);
+    return value == null ? null : Failures.call(() -> LegacyTime.toDate(value, cal));
   }
 
   @Override
   public @Nullable Time getTime(int parameter, Calendar cal) throws SQLException {
-    throw Failures.unsupported("getTime with a calendar for the result of a call");
+    LocalTime value = getObject(parameter, LocalTime.class);
+    return value == null ? null : Failures.call(() -> LegacyTime.toTime(value, cal));
   }
 
   @Override
   public @Nullable Timestamp getTimestamp(int parameter, Calendar cal) throws SQLException {
-    throw Failures.unsupported("getTimestamp with a calendar for the result of a call");
+    LocalDateTime value = getObject(parameter, LocalDateTime.class);
+    return value == null ? null : Failures.call(() -> LegacyTime.toTimestamp(value, cal));
   }
 
   @Override
@@ -189,11 +191,12 @@ abstract class ResultGetters extends CoppicePreparedStatement implements Callabl
 
   @Override
   public @Nullable Reader getNCharacterStream(int parameter) throws SQLException {
-    throw Failures.unsupported("getNCharacterStream for the result of a call");
+    return getCharacterStream(parameter);
   }
 
   @Override
   public @Nullable Reader getCharacterStream(int parameter) throws SQLException {
-    throw Failures.unsupported("getCharacterStream for the result of a call");
+    String text = getString(parameter);
+    return text == null ? null : new StringReader(text);
   }
 }

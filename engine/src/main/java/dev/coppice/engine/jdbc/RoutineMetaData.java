@@ -9,6 +9,7 @@ import dev.coppice.planner.statement.Routine;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Collections;
 import java.util.Comparator;
@@ -109,7 +110,8 @@ abstract class RoutineMetaData extends AbsentObjects {
 
   @Override
   public ResultSet getFunctions(
-      @Nullable String catalog, @Nullable String schemaPattern, @Nullable String namePattern) {
+      @Nullable String catalog, @Nullable String schemaPattern, @Nullable String namePattern)
+      throws SQLException {
     Listing listing =
         new Listing(
             "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:SMALLINT SPECIFIC_NAME");
@@ -118,7 +120,7 @@ abstract class RoutineMetaData extends AbsentObjects {
           .set("REMARKS", entry.form().use().name().toLowerCase(Locale.ROOT) + " function")
           .set("FUNCTION_TYPE", functionNoTable);
     }
-    return listing.toResultSet();
+    return listing.toResultSet(getConnection());
   }
 
   @Override
@@ -126,7 +128,8 @@ abstract class RoutineMetaData extends AbsentObjects {
       @Nullable String catalog,
       @Nullable String schemaPattern,
       @Nullable String namePattern,
-      @Nullable String columnPattern) {
+      @Nullable String columnPattern)
+      throws SQLException {
     Listing listing =
         new Listing(
             """
@@ -145,12 +148,13 @@ abstract class RoutineMetaData extends AbsentObjects {
       }
       listParameters(listing, "FUNCTION", entry, wanted);
     }
-    return listing.toResultSet();
+    return listing.toResultSet(getConnection());
   }
 
   @Override
   public ResultSet getProcedures(
-      @Nullable String catalog, @Nullable String schemaPattern, @Nullable String namePattern) {
+      @Nullable String catalog, @Nullable String schemaPattern, @Nullable String namePattern)
+      throws SQLException {
     Listing listing =
         new Listing(
             """
@@ -160,7 +164,7 @@ abstract class RoutineMetaData extends AbsentObjects {
     for (Entry entry : matching(procedures(), catalog, schemaPattern, namePattern)) {
       row(listing, "PROCEDURE", entry).set("PROCEDURE_TYPE", procedureNoResult);
     }
-    return listing.toResultSet();
+    return listing.toResultSet(getConnection());
   }
 
   @Override
@@ -168,7 +172,8 @@ abstract class RoutineMetaData extends AbsentObjects {
       @Nullable String catalog,
       @Nullable String schemaPattern,
       @Nullable String namePattern,
-      @Nullable String columnPattern) {
+      @Nullable String columnPattern)
+      throws SQLException {
     Listing listing =
         new Listing(
             """
@@ -181,7 +186,7 @@ abstract class RoutineMetaData extends AbsentObjects {
     Predicate<String> wanted = Search.like(columnPattern);
     matching(procedures(), catalog, schemaPattern, namePattern)
         .forEach(entry -> listParameters(listing, "PROCEDURE", entry, wanted));
-    return listing.toResultSet();
+    return listing.toResultSet(getConnection());
   }
 
   /** The codes for an IN parameter, and for one that takes NULL, are the same for both kinds. */

@@ -1,18 +1,23 @@
 package dev.coppice.engine.jdbc;
 
+import com.google.common.io.ByteStreams;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.error.Maximum;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.net.URL;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
+import java.sql.JDBCType;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.Ref;
@@ -22,11 +27,14 @@ import java.sql.SQLType;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.util.Calendar;
 import org.jspecify.annotations.Nullable;
 
 /** The setters of a prepared statement that come down to {@code setObject}, or are refused. */
 abstract class TypedSetters extends CoppiceStatement implements PreparedStatement {
+  private static final long TO_ITS_END = Long.MAX_VALUE;
+
   TypedSetters(CoppiceConnection connection) {
     super(connection);
   }
@@ -36,12 +44,12 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
 
   @Override
   public void setNull(int parameter, int sqlType) throws SQLException {
-    setObject(parameter, null);
+    setObject(parameter, null, sqlType);
   }
 
   @Override
   public void setNull(int parameter, int sqlType, String typeName) throws SQLException {
-    setObject(parameter, null);
+    setObject(parameter, null, sqlType);
   }
 
   @Override
@@ -80,79 +88,82 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
   }
 
   @Override
-  public void setBigDecimal(int parameter, BigDecimal value) throws SQLException {
-    setObject(parameter, value);
+  public void setBigDecimal(int parameter, @Nullable BigDecimal value) throws SQLException {
+    setOrNull(parameter, value, Types.DECIMAL);
   }
 
   @Override
-  public void setString(int parameter, String value) throws SQLException {
-    setObject(parameter, value);
+  public void setString(int parameter, @Nullable String value) throws SQLException {
+    setOrNull(parameter, value, Types.VARCHAR);
   }
 
   @Override
-  public void setDate(int parameter, Date value) throws SQLException {
-    setObject(parameter, value);
+  public void setDate(int parameter, @Nullable Date value) throws SQLException {
+    setOrNull(parameter, value, Types.DATE);
   }
 
   @Override
-  public void setTimestamp(int parameter, Timestamp value) throws SQLException {
-    setObject(parameter, value);
+  public void setTimestamp(int parameter, @Nullable Timestamp value) throws SQLException {
+    setOrNull(parameter, value, Types.TIMESTAMP);
   }
 
   @Override
-  public void setNString(int parameter, String value) throws SQLException {
-    setObject(parameter, value);
+  public void setNString(int parameter, @Nullable String value) throws SQLException {
+    setOrNull(parameter, value, Types.VARCHAR);
   }
 
   @Override
   public void setDate(int parameter, @Nullable Date value, @Nullable Calendar calendar)
       throws SQLException {
-    setObject(
+    setOrNull(
         parameter,
         value == null || calendar == null
             ? value
-            : Failures.call(() -> LegacyTime.fieldsOf(value, calendar).toLocalDate()));
+            : Failures.call(() -> LegacyTime.fieldsOf(value, calendar).toLocalDate()),
+        Types.DATE);
   }
 
   @Override
   public void setTimestamp(int parameter, @Nullable Timestamp value, @Nullable Calendar calendar)
       throws SQLException {
-    setObject(
+    setOrNull(
         parameter,
         value == null || calendar == null
             ? value
-            : Failures.call(() -> LegacyTime.fieldsOf(value, calendar).withNano(value.getNanos())));
+            : Failures.call(() -> LegacyTime.fieldsOf(value, calendar).withNano(value.getNanos())),
+        Types.TIMESTAMP);
   }
 
   @Override
   public void setObject(int parameter, @Nullable Object value, SQLType type) throws SQLException {
-    setObject(parameter, value, type.getVendorTypeNumber());
+    setObject(parameter, value, codeOf(type));
   }
 
   @Override
   public void setObject(int parameter, @Nullable Object value, SQLType type, int scale)
       throws SQLException {
-    setObject(parameter, value, type.getVendorTypeNumber(), scale);
+    setObject(parameter, value, codeOf(type), scale);
   }
 
   @Override
-  public void setTime(int parameter, Time value) throws SQLException {
-    setObject(parameter, value);
+  public void setTime(int parameter, @Nullable Time value) throws SQLException {
+    setOrNull(parameter, value, Types.TIME);
   }
 
   @Override
   public void setTime(int parameter, @Nullable Time value, @Nullable Calendar calendar)
       throws SQLException {
-    setObject(
+    setOrNull(
         parameter,
         value == null
             ? null
-            : Failures.call(() -> LegacyTime.fieldsOf(value, calendar).toLocalTime()));
+            : Failures.call(() -> LegacyTime.fieldsOf(value, calendar).toLocalTime()),
+        Types.TIME);
   }
 
   @Override
   public void setAsciiStream(int parameter, InputStream value, int length) throws SQLException {
-    throw Failures.unsupported("streams of bytes as values; use setString");
+    setText(parameter, asciiOf(value, length), length);
   }
 
   @Deprecated
@@ -178,7 +189,7 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
 
   @Override
   public void setAsciiStream(int parameter, InputStream value, long length) throws SQLException {
-    throw Failures.unsupported("streams of bytes as values; use setString");
+    setText(parameter, asciiOf(value, length), length);
   }
 
   @Override
@@ -193,7 +204,7 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
 
   @Override
   public void setAsciiStream(int parameter, InputStream value) throws SQLException {
-    throw Failures.unsupported("streams of bytes as values; use setString");
+    setText(parameter, asciiOf(value, TO_ITS_END), TO_ITS_END);
   }
 
   @Override
@@ -203,12 +214,12 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
 
   @Override
   public void setCharacterStream(int parameter, Reader reader) throws SQLException {
-    setText(parameter, reader, Long.MAX_VALUE);
+    setText(parameter, reader, TO_ITS_END);
   }
 
   @Override
   public void setNCharacterStream(int parameter, Reader reader) throws SQLException {
-    setText(parameter, reader, Long.MAX_VALUE);
+    setText(parameter, reader, TO_ITS_END);
   }
 
   @Override
@@ -273,7 +284,7 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
 
   @Override
   public void setClob(int parameter, Reader reader) throws SQLException {
-    setText(parameter, reader, Long.MAX_VALUE);
+    setText(parameter, reader, TO_ITS_END);
   }
 
   @Override
@@ -283,14 +294,41 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
 
   @Override
   public void setNClob(int parameter, Reader reader) throws SQLException {
-    setText(parameter, reader, Long.MAX_VALUE);
+    setText(parameter, reader, TO_ITS_END);
   }
+
+  private void setOrNull(int parameter, @Nullable Object value, int sqlType) throws SQLException {
+    if (value == null) {
+      setNull(parameter, sqlType);
+    } else {
+      setObject(parameter, value);
+    }
+  }
+
+  private static int codeOf(@Nullable SQLType type) throws SQLException {
+    if (Failures.requireGiven(type, "the type") instanceof JDBCType known) {
+      return known.getVendorTypeNumber();
+    }
+    throw Failures.unsupported("types other than those of JDBCType");
+  }
+
+  /** It fails at a byte that is not ASCII. */
+  private static @Nullable Reader asciiOf(@Nullable InputStream bytes, long length) {
+    return bytes == null
+        ? null
+        : new InputStreamReader(
+            ByteStreams.limit(bytes, Math.max(0, length)), StandardCharsets.US_ASCII.newDecoder());
+  }
+
+  /** Takes a parameter's value away. */
+  abstract void unbind(int parameter) throws SQLException;
 
   /** Reads no more than it takes to find a text too long. */
   private void setText(int parameter, @Nullable Reader reader, long length) throws SQLException {
+    unbind(parameter);
     Failures.requireNotNegative(length, "the length");
     if (reader == null) {
-      setObject(parameter, null);
+      setNull(parameter, Types.VARCHAR);
       return;
     }
     StringWriter text = new StringWriter();
@@ -298,12 +336,21 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
     try {
       for (long left = Math.min(length, Maximum.TEXT_BYTES.value() + 1L); left > 0; ) {
         int read = reader.read(buffer, 0, (int) Math.min(left, buffer.length));
-        if (read < 0) {
+        if (read < 0 && length != TO_ITS_END) {
+          throw Failures.misuse(
+              "the stream of parameter %s ends after %s of its %s characters"
+                  .formatted(parameter, text.getBuffer().length(), length));
+        } else if (read < 0) {
           break;
         }
         text.write(buffer, 0, read);
         left -= read;
       }
+    } catch (CharacterCodingException e) {
+      throw Failures.of(
+          ErrorCode.INVALID_CONVERSION,
+          "the stream of parameter %s has a byte that is no character of its encoding"
+              .formatted(parameter));
     } catch (IOException e) {
       throw Failures.translate(
           new CoppiceException(

@@ -1,6 +1,7 @@
 package dev.coppice.engine.pipeline;
 
 import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.schedule.OpenResult;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
@@ -80,8 +81,11 @@ public record Flow(Layout layout, List<Stage> stages) {
             BatchStream.concat(stages.get(at).morselCount(), stages.get(at).readers().get()::read));
   }
 
-  /** The same rows, counted; and timed too, if there is a timer to add the nanoseconds to. */
-  public Flow observe(@Nullable LongAdder timer, LongAdder rows) {
+  /**
+   * The same rows, counted; and timed too, if there is a timer to add the nanoseconds to. The
+   * result is told what their readers hold.
+   */
+  public Flow observe(@Nullable LongAdder timer, LongAdder rows, OpenResult result) {
     return new Flow(
         layout,
         stages.stream()
@@ -89,7 +93,7 @@ public record Flow(Layout layout, List<Stage> stages) {
                 stage ->
                     new Stage(
                         stage.morselCount(),
-                        () -> new Observed(stage.readers().get(), timer, rows)))
+                        () -> new ObservedReader(stage.readers().get(), timer, rows, result)))
             .toList());
   }
 
@@ -116,38 +120,6 @@ public record Flow(Layout layout, List<Stage> stages) {
     @Override
     public void close() {
       input.close();
-    }
-  }
-
-  private record Observed(MorselReader input, @Nullable LongAdder timer, LongAdder rows)
-      implements MorselReader {
-    @Override
-    public BatchStream read(int morsel) {
-      long opened = startTiming();
-      BatchStream stream = input.read(morsel);
-      stopTiming(opened);
-      return () -> {
-        long start = startTiming();
-        Batch batch = stream.next();
-        stopTiming(start);
-        rows.add(batch == null ? 0 : batch.size());
-        return batch;
-      };
-    }
-
-    @Override
-    public void close() {
-      input.close();
-    }
-
-    private long startTiming() {
-      return timer == null ? 0 : System.nanoTime();
-    }
-
-    private void stopTiming(long start) {
-      if (timer != null) {
-        timer.add(System.nanoTime() - start);
-      }
     }
   }
 

@@ -4,7 +4,7 @@ import dev.coppice.engine.schedule.Scheduler;
 import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.storage.vector.Batch;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -37,7 +37,7 @@ final class Lanes {
   private final AtomicInteger nextMorsel = new AtomicInteger();
   private final AtomicInteger unfinished = new AtomicInteger();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-  private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
+  private final CountDownLatch finished = new CountDownLatch(1);
   private final LongAdder nanos = new LongAdder();
   private final Runnable onFailure;
   private volatile boolean stopped;
@@ -60,7 +60,7 @@ final class Lanes {
     expect(outlets.size());
     Scheduler.shared().joinIn(control, outlets.stream().map(Lane::new).toList());
     long start = System.nanoTime();
-    while (!finished.isDone()
+    while (finished.getCount() > 0
         && !Scheduler.shared().isContended()
         && System.nanoTime() - start < SPIN_NANOS) {
       Thread.onSpinWait();
@@ -82,7 +82,7 @@ final class Lanes {
 
   /** Waits until no lane touches a file any more, and returns the processor time that they took. */
   long awaitEnd() {
-    finished.join();
+    control.await(finished::await);
     return nanos.sum();
   }
 
@@ -156,7 +156,7 @@ final class Lanes {
         }
       } finally {
         if (unfinished.decrementAndGet() == 0) {
-          finished.complete(true);
+          finished.countDown();
         }
       }
     }

@@ -45,6 +45,10 @@ final class OrderedCursor implements Cursor {
   private final List<Parked> parked = new ArrayList<>();
   private int head;
   private long bufferedBytes;
+
+  /** The most that has waited beyond {@link #aheadBytes}, which a few wide batches can pass. */
+  private long excessBytes;
+
   private boolean closed;
 
   OrderedCursor(
@@ -78,12 +82,21 @@ final class OrderedCursor implements Cursor {
           morsels.remove(head++);
         } else {
           resumeLanes();
-          clock.waitFor(changed::awaitUninterruptibly);
+          clock.waitFor(this::awaitChange);
+          control.throwIfStopping();
         }
       }
       return null;
     } finally {
       lock.unlock();
+    }
+  }
+
+  private void awaitChange() {
+    try {
+      changed.await();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 
@@ -96,6 +109,8 @@ final class OrderedCursor implements Cursor {
     parked.clear();
     clock.waitFor(() -> clock.add(lanes.awaitEnd()));
     reservation.resize(0);
+    control.result().add(-excessBytes);
+    excessBytes = 0;
   }
 
   /** Lanes go on in bursts, when half the room is free, or when the reader is waiting for them. */
@@ -134,6 +149,11 @@ final class OrderedCursor implements Cursor {
           () -> {
             morsel(morsel).batches.add(batch);
             bufferedBytes += bytes;
+            long more = bufferedBytes - aheadBytes - excessBytes;
+            if (more > 0) {
+              excessBytes += more;
+              control.result().add(more);
+            }
             wakeReaderOf(morsel);
           });
     }

@@ -39,13 +39,17 @@ public final class Activity {
     return List.copyOf(running.values());
   }
 
-  /** Lists a statement, until the result is run. */
+  /** Lists a statement, until the result is run. That never fails, as it may follow a commit. */
   public Runnable list(long session, String text, Counter ifParallel, StatementControl control) {
     Entry entry = new Entry(lastId.incrementAndGet(), session, text, ifParallel, control);
     running.put(entry.id(), entry);
     return () -> {
-      if (running.remove(entry.id()) != null) {
-        countParallelism(entry);
+      try {
+        if (running.remove(entry.id()) != null) {
+          countParallelism(entry);
+        }
+      } catch (VirtualMachineError e) {
+        // Only a count is lost.
       }
     };
   }

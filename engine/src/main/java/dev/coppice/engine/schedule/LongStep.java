@@ -2,9 +2,11 @@ package dev.coppice.engine.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.coppice.storage.work.Threads;
+import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
@@ -16,7 +18,7 @@ import java.util.function.Supplier;
  */
 public final class LongStep {
   private static final int MANY_ROWS = 1 << 19;
-  private static final long WATCH_MILLIS = 10;
+  private static final Duration BETWEEN_CHECKS = Duration.ofMillis(10);
 
   private LongStep() {}
 
@@ -25,33 +27,22 @@ public final class LongStep {
       return step.get();
     }
     FutureTask<T> task = new FutureTask<>(() -> Scheduler.shared().attend(control, step));
-    Thread standIn = new Thread(task, "coppice-stand-in");
-    standIn.setDaemon(true);
-    standIn.start();
+    Threads.daemon("coppice-stand-in", task).start();
     Scheduler.waitFor(() -> await(task, control));
     return await(task, control);
   }
 
   private static <T> T await(FutureTask<T> task, StatementControl control) {
-    boolean interrupted = false;
-    try {
-      while (true) {
-        try {
-          return task.get(WATCH_MILLIS, TimeUnit.MILLISECONDS);
-        } catch (TimeoutException notYet) {
-          control.throwIfStopping();
-        } catch (InterruptedException e) {
-          interrupted = true;
-        } catch (ExecutionException e) {
-          if (e.getCause() instanceof Error error) {
-            throw error;
-          }
-          throw (RuntimeException) requireNonNull(e.getCause());
+    while (true) {
+      try {
+        return Uninterruptibles.getUninterruptibly(task, BETWEEN_CHECKS);
+      } catch (TimeoutException notYet) {
+        control.throwIfStopping();
+      } catch (ExecutionException e) {
+        if (e.getCause() instanceof Error error) {
+          throw error;
         }
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
+        throw (RuntimeException) requireNonNull(e.getCause());
       }
     }
   }

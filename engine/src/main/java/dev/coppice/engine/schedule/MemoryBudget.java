@@ -2,6 +2,8 @@ package dev.coppice.engine.schedule;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -16,8 +18,16 @@ public final class MemoryBudget {
 
   private static final long LEAST_ROOM = 256 << 10;
 
+  /** So many results of one connection, and of all, can be open however small the limit is. */
+  private static final int FEW_OWN_RESULTS = 8;
+
+  private static final int FEW_RESULTS = 64;
+
   private final long limit;
   private final AtomicLong used = new AtomicLong();
+
+  /** The statements whose results are open. */
+  private final Set<StatementControl> results = ConcurrentHashMap.newKeySet();
 
   public MemoryBudget(long limit) {
     this.limit = limit;
@@ -64,6 +74,34 @@ public final class MemoryBudget {
           "%s needs more memory than is left of the %s MB that memory_limit allows; raise it (and the JVM's -Xmx), or let the query handle fewer rows"
               .formatted(purpose, limit >> 20));
     }
+  }
+
+  /**
+   * Whether a connection that has so many results open may open another. One that has many is
+   * refused a little before the limit, so that the others can go on.
+   */
+  public boolean admitsResult(int ownResults) {
+    boolean hasMany = ownResults >= FEW_OWN_RESULTS;
+    long most = hasMany ? limit - limit / 8 : limit;
+    return used.get() <= most
+        || (!hasMany && results.size() < FEW_RESULTS)
+        || results.stream().mapToLong(StatementControl::heldBytes).sum() <= most;
+  }
+
+  public CoppiceException tooManyResults(int ownResults) {
+    return new CoppiceException(
+        ErrorCode.OUT_OF_MEMORY,
+        "%s open results, %s of them on this connection, hold the %s MB that memory_limit allows; close results and statements when they are no longer read"
+            .formatted(results.size(), ownResults, limit >> 20));
+  }
+
+  Set<StatementControl> results() {
+    return results;
+  }
+
+  /** For memory that is held already, and cannot be refused. */
+  void add(long bytes) {
+    used.addAndGet(bytes);
   }
 
   void giveBack(long bytes) {

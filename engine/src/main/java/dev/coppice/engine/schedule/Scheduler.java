@@ -1,5 +1,6 @@
 package dev.coppice.engine.schedule;
 
+import dev.coppice.storage.work.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -34,7 +35,7 @@ public final class Scheduler {
   /** When no turn has ended for so long, their holders may need a lock of a paused thread. */
   private static final long STALL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-  /** A worker that has had nothing to do for this long ends, so that the driver can be unloaded. */
+  /** A worker that has had nothing to do for this long ends. */
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   private final int size;
@@ -42,6 +43,7 @@ public final class Scheduler {
   private final Condition workArrived = lock.newCondition();
   private final List<Share> shares = new ArrayList<>();
   private int freeWorkers;
+  private boolean dismissed;
   private int turns;
   private long lastTurnStarted;
   private volatile int shareCount;
@@ -110,6 +112,17 @@ public final class Scheduler {
     }
   }
 
+  /** Ends the workers as soon as they are idle, so that the driver can be unloaded. */
+  public void dismissWorkers() {
+    lock.lock();
+    try {
+      dismissed = true;
+      workArrived.signalAll();
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /** Whether several statements have tasks. */
   public boolean isContended() {
     return shareCount > 1;
@@ -153,6 +166,7 @@ public final class Scheduler {
           }
         } catch (InterruptedException e) {
           interrupted = true;
+          share.statement.cancelByInterrupt();
         }
       }
     } finally {
@@ -174,6 +188,7 @@ public final class Scheduler {
   }
 
   private Share listed(Share share) {
+    dismissed = false;
     if (!share.listed) {
       share.enter(leastPlace());
       shares.add(share);
@@ -210,9 +225,7 @@ public final class Scheduler {
   private void dispatch() {
     if (nextTaskOwner() != null) {
       if (freeWorkers == 0) {
-        Thread worker = new Thread(this::work, "coppice-worker");
-        worker.setDaemon(true);
-        worker.start();
+        Threads.daemon("coppice-worker", this::work).start();
         freeWorkers++;
       }
       workArrived.signal();
@@ -262,6 +275,8 @@ public final class Scheduler {
     try {
       for (Share share = awaitTask(); share != null; share = awaitTask()) {
         freeWorkers--;
+        // An interrupt that came during another statement's task is not meant for this one.
+        Thread.interrupted();
         try {
           runTaskOf(share);
         } finally {
@@ -281,7 +296,7 @@ public final class Scheduler {
       Share next = nextTaskOwner();
       sliceNanos = fittingSlice();
       // Workers beyond the pool's size stood in for paused ones.
-      if (next != null || patience <= 0 || freeWorkers > 4 * size) {
+      if (next != null || patience <= 0 || dismissed || freeWorkers > 4 * size) {
         return next;
       }
       try {

@@ -26,6 +26,7 @@ public final class StatementControl {
   private final MemoryBudget memory;
   private final Activity activity;
   private final Share share = new Share(this);
+  private final OpenResult result = new OpenResult(this);
   private final long started = System.nanoTime();
   private final Progress progress = new Progress();
   private final LongAdder heldBytes = new LongAdder();
@@ -35,6 +36,7 @@ public final class StatementControl {
   private volatile boolean parallel;
   private volatile boolean idle;
   private volatile boolean cancelled;
+  private volatile boolean interrupted;
   private volatile @Nullable Duration timeout;
 
   /** For work that no database counts. */
@@ -115,6 +117,10 @@ public final class StatementControl {
     return memory;
   }
 
+  public OpenResult result() {
+    return result;
+  }
+
   void noteHeld(long moreBytes) {
     heldBytes.add(moreBytes);
   }
@@ -139,6 +145,39 @@ public final class StatementControl {
     cancelled = true;
   }
 
+  /**
+   * Waits for work that stops when the statement does. An interrupt cancels the statement, and the
+   * thread has its flag again afterwards.
+   */
+  public void await(Wait wait) {
+    boolean flagged = false;
+    try {
+      while (true) {
+        try {
+          wait.run();
+          return;
+        } catch (InterruptedException e) {
+          flagged = true;
+          cancelByInterrupt();
+        }
+      }
+    } finally {
+      if (flagged) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** A blocking call that can be made again after an interrupt. */
+  public interface Wait {
+    void run() throws InterruptedException;
+  }
+
+  void cancelByInterrupt() {
+    interrupted = true;
+    cancel();
+  }
+
   /** Limits the time since this object was made. */
   public void setTimeout(Duration timeout) {
     this.timeout = timeout;
@@ -150,8 +189,8 @@ public final class StatementControl {
   }
 
   /**
-   * Throws if the statement should stop, and waits if it is another's turn. Every loop that can run
-   * long calls this.
+   * Throws if the statement should stop, as it should once a thread that works for it is
+   * interrupted, and waits if it is another's turn. Every loop that can run long calls this.
    */
   public void check() {
     Seat seat = Seat.current();
@@ -161,9 +200,15 @@ public final class StatementControl {
     throwIfStopping();
   }
 
-  void throwIfStopping() {
+  /** The same without waiting for a turn. */
+  public void throwIfStopping() {
+    if (Thread.currentThread().isInterrupted()) {
+      cancelByInterrupt();
+    }
     if (cancelled) {
-      throw new CoppiceException(ErrorCode.CANCELLED, "the statement was cancelled");
+      throw new CoppiceException(
+          ErrorCode.CANCELLED,
+          "the statement was cancelled" + (interrupted ? ", as its thread was interrupted" : ""));
     } else if (isStopping()) {
       throw new CoppiceException(
           ErrorCode.TIMEOUT,

@@ -4,6 +4,7 @@ import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.expression.BuiltinFunctions;
 import dev.coppice.engine.schedule.Activity;
 import dev.coppice.engine.schedule.MemoryBudget;
+import dev.coppice.engine.schedule.Scheduler;
 import dev.coppice.planner.Planner;
 import dev.coppice.storage.Store;
 import java.nio.file.Path;
@@ -16,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 final class Database {
   private record Key(Path directory, boolean readOnly) {}
 
-  /** Its monitor also guards each database's count of sessions. */
+  /**
+   * Its monitor also guards each database's count of sessions. No store opens or closes under it,
+   * as that can take long.
+   */
   private static final Map<Key, Database> OPEN = new HashMap<>();
 
   /** The heap is the process's, so the databases that do not set a limit share half of it. */
@@ -28,38 +32,69 @@ final class Database {
   private final Map<Long, MemoryBudget> budgets = new ConcurrentHashMap<>();
   private int sessions;
 
-  private Database(Store store) {
+  private Database(Store store, Activity activity) {
     this.store = store;
-    // One directory may be open under several names, and both to read and to write.
-    this.activity =
-        OPEN.values().stream()
-            .filter(other -> other.store.directory().equals(store.directory()))
-            .findAny()
-            .map(Database::activity)
-            .orElseGet(Activity::new);
+    this.activity = activity;
   }
 
   /**
    * The database in a directory, or a private temporary one. The caller must {@link #release} it.
    */
   static Database acquire(@Nullable Path directory, boolean readOnly) {
-    synchronized (OPEN) {
-      Database database =
-          directory == null
-              ? new Database(Store.temporary())
-              : OPEN.computeIfAbsent(
-                  new Key(directory.toAbsolutePath(), readOnly),
-                  key -> new Database(Store.open(directory, readOnly)));
-      database.sessions++;
-      return database;
+    if (directory == null) {
+      Store store = Store.temporary();
+      return share(new Key(store.directory(), false), store);
     }
+    Key key = new Key(directory.toAbsolutePath(), readOnly);
+    synchronized (OPEN) {
+      Database open = OPEN.get(key);
+      if (open != null) {
+        open.sessions++;
+        return open;
+      }
+    }
+    return share(key, Store.open(directory, readOnly));
+  }
+
+  /** Takes over a store, which is closed again if another thread has opened the same meanwhile. */
+  private static Database share(Key key, Store store) {
+    Database database = null;
+    try {
+      synchronized (OPEN) {
+        database = OPEN.computeIfAbsent(key, absent -> new Database(store, activityOf(store)));
+        database.sessions++;
+        return database;
+      }
+    } finally {
+      if (database == null || !database.store.equals(store)) {
+        store.close();
+      }
+    }
+  }
+
+  /** One directory may be open under several names, and both to read and to write. */
+  private static Activity activityOf(Store store) {
+    return OPEN.values().stream()
+        .filter(other -> other.store.directory().equals(store.directory()))
+        .findAny()
+        .map(Database::activity)
+        .orElseGet(Activity::new);
   }
 
   void release() {
     synchronized (OPEN) {
-      if (--sessions == 0) {
-        OPEN.values().remove(this);
-        store.close();
+      if (--sessions > 0) {
+        return;
+      }
+      OPEN.values().remove(this);
+    }
+    try {
+      store.close();
+    } finally {
+      synchronized (OPEN) {
+        if (OPEN.isEmpty()) {
+          Scheduler.shared().dismissWorkers();
+        }
       }
     }
   }

@@ -3,13 +3,17 @@ package dev.coppice.engine.session;
 import dev.coppice.engine.command.Cursor;
 import dev.coppice.engine.schedule.Scheduler;
 import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.planner.plan.Origin;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.vector.Batch;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A result whose statement stays in V$STATEMENTS until its last row, its failure or its close. */
+/**
+ * A result that stays in V$STATEMENTS, and counts against the memory limit, until its last row, its
+ * failure or its close.
+ */
 final class ListedCursor implements Cursor {
   private final Cursor rows;
   private final StatementControl control;
@@ -29,6 +33,7 @@ final class ListedCursor implements Cursor {
       Cursor rows, StatementControl control, Set<Cursor> openCursors, Runnable unlist) {
     Cursor listed = new ListedCursor(rows, control, openCursors, unlist);
     openCursors.add(listed);
+    control.result().open();
     control.setIdle(true);
     return listed;
   }
@@ -41,6 +46,11 @@ final class ListedCursor implements Cursor {
   @Override
   public List<Column> columns() {
     return rows.columns();
+  }
+
+  @Override
+  public List<Origin> origins() {
+    return rows.origins();
   }
 
   @Override
@@ -69,6 +79,7 @@ final class ListedCursor implements Cursor {
 
   private void end() {
     openCursors.remove(this);
+    control.result().close();
     unlist.run();
   }
 }

@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,6 @@ public final class QueuedBatch implements AutoCloseable {
 
   private final MemoryAccount memory;
   private final Stash stash;
-  private final Consumer<QueuedBatch> onClose;
   private final List<EntryPage> pages = new ArrayList<>();
 
   /** The entries of the page that is being filled, by the types of their values. */
@@ -43,10 +41,9 @@ public final class QueuedBatch implements AutoCloseable {
   private int inOpenPage;
   private long characters;
 
-  QueuedBatch(StatementControl control, Consumer<QueuedBatch> onClose) {
+  QueuedBatch(StatementControl control) {
     this.memory = new MemoryAccount(control, ScratchFile::temporary);
     this.stash = new Stash(memory.reserveFor("a batch"));
-    this.onClose = onClose;
   }
 
   public void add(Invocation invocation) {
@@ -78,6 +75,10 @@ public final class QueuedBatch implements AutoCloseable {
     }
   }
 
+  public int size() {
+    return inPages + inOpenPage;
+  }
+
   /** All the entries so far. */
   List<EntryPage> pages() {
     endPage();
@@ -88,7 +89,6 @@ public final class QueuedBatch implements AutoCloseable {
   @Override
   public void close() {
     memory.close();
-    onClose.accept(this);
   }
 
   /** Entries whose values have the same types. */

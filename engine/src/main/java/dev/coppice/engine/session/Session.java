@@ -1,7 +1,5 @@
 package dev.coppice.engine.session;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.coppice.engine.command.BatchOutcome;
 import dev.coppice.engine.command.Commands;
 import dev.coppice.engine.command.Context;
@@ -22,16 +20,17 @@ import dev.coppice.planner.PlannedQuery;
 import dev.coppice.planner.bind.FileCatalog;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.ScratchFile;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,7 +43,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,8 +65,8 @@ public final class Session implements AutoCloseable {
   private final Transactions transactions;
   private final Dictionary dictionary;
   private final Set<Cursor> openCursors = ConcurrentHashMap.newKeySet();
-  private final Set<QueuedBatch> openBatches = ConcurrentHashMap.newKeySet();
-  private final Set<GeneratedKeys> openKeys = ConcurrentHashMap.newKeySet();
+  private final Handles handles = new Handles();
+  private final CallLock lock = new CallLock();
   private PlanOptions options = PlanOptions.DEFAULT;
   private volatile boolean readOnly;
   private volatile @Nullable Cancellation running;
@@ -93,20 +95,24 @@ public final class Session implements AutoCloseable {
   }
 
   /** Runs a statement. The caller closes the outcome if it is a {@link Cursor}. */
-  public synchronized Outcome execute(
-      Invocation invocation, GeneratedKeys keys, Cancellation cancellation) {
-    start(cancellation);
+  public Outcome execute(Invocation invocation, GeneratedKeys keys, Cancellation cancellation) {
+    return call(cancellation, limits -> execute(invocation, keys, limits));
+  }
+
+  private Outcome execute(Invocation invocation, GeneratedKeys keys, StatementControl limits) {
     invocation.requireBinds();
     Statement statement = invocation.statement();
     if (!(statement instanceof Statement.Select)) {
       dictionary.startStatement();
     }
-    Optional<Runnable> control = sessionControl(statement);
+    Optional<Consumer<StatementControl>> control = sessionControl(statement);
     if (control.isPresent()) {
-      control.get().run();
+      control.get().accept(limits);
       return NO_ROWS;
     }
-    StatementControl limits = newControl(cancellation);
+    if (invocation.returnsRows()) {
+      admitResult();
+    }
     Runnable unlist = list(invocation, limits);
     Outcome outcome;
     try {
@@ -120,6 +126,13 @@ public final class Session implements AutoCloseable {
     }
     unlist.run();
     return outcome;
+  }
+
+  private void admitResult() {
+    BooleanSupplier hasRoom = () -> budget.admitsResult(openCursors.size());
+    if (!hasRoom.getAsBoolean() && !Handles.reclaim(hasRoom)) {
+      throw budget.tooManyResults(openCursors.size());
+    }
   }
 
   private Outcome run(Invocation invocation, GeneratedKeys keys, StatementControl limits) {
@@ -149,13 +162,6 @@ public final class Session implements AutoCloseable {
         Scheduler.shared().attend(limits, () -> work.apply(context(transaction, limits)));
   }
 
-  /** For a commit that is no statement, and that only closing the connection stops. */
-  private StatementControl commitControl() {
-    Cancellation cancellation = new Cancellation(Duration.ZERO);
-    start(cancellation);
-    return newControl(cancellation);
-  }
-
   private Runnable list(Invocation invocation, StatementControl limits) {
     return database
         .activity()
@@ -163,21 +169,21 @@ public final class Session implements AutoCloseable {
   }
 
   /** What a statement does, if it is about the session and not the database. */
-  private Optional<Runnable> sessionControl(Statement statement) {
+  private Optional<Consumer<StatementControl>> sessionControl(Statement statement) {
     if (statement instanceof Statement.Begin) {
-      return Optional.of(transactions::begin);
+      return Optional.of(limits -> transactions.begin());
     } else if (statement instanceof Statement.Commit) {
-      return Optional.of(() -> transactions.commit(newControl(requireNonNull(running))));
+      return Optional.of(transactions::commit);
     } else if (statement instanceof Statement.Rollback) {
-      return Optional.of(transactions::rollback);
+      return Optional.of(limits -> transactions.rollback());
     } else if (statement instanceof Statement.SetSavepoint savepoint) {
-      return Optional.of(() -> setSavepoint(savepoint.name()));
+      return Optional.of(limits -> setSavepoint(savepoint.name()));
     } else if (statement instanceof Statement.RollbackTo target) {
-      return Optional.of(() -> rollBackTo(transactions.savepoints().named(target.name())));
+      return Optional.of(limits -> rollBackTo(transactions.savepoints().named(target.name())));
     } else if (statement instanceof Statement.ReleaseSavepoint target) {
-      return Optional.of(() -> release(transactions.savepoints().named(target.name())));
+      return Optional.of(limits -> release(transactions.savepoints().named(target.name())));
     } else if (statement instanceof Statement.AlterSession alter) {
-      return Optional.of(() -> alter(alter.settings()));
+      return Optional.of(limits -> alter(alter.settings()));
     }
     return Optional.empty();
   }
@@ -202,11 +208,14 @@ public final class Session implements AutoCloseable {
   }
 
   /** Takes the name as it is or, if no schema has that, in upper case. No rollback undoes it. */
-  public synchronized void setSchema(String name) {
-    Snapshot snapshot = snapshot();
-    String schema = snapshot.schemas().contains(name) ? name : name.toUpperCase(Locale.ROOT);
-    snapshot.requireSchema(schema);
-    dictionary.setSchema(schema);
+  public void setSchema(String name) {
+    lock.run(
+        () -> {
+          Snapshot snapshot = snapshot();
+          String schema = snapshot.schemas().contains(name) ? name : name.toUpperCase(Locale.ROOT);
+          snapshot.requireSchema(schema);
+          dictionary.setSchema(schema);
+        });
   }
 
   /** The tables and views of all schemas, as the next statement would see them. */
@@ -214,28 +223,30 @@ public final class Session implements AutoCloseable {
     return Relation.allIn(snapshot(), database.planner(), filesToDescribe());
   }
 
+  /** Whatever is added to these is closed with the session at the latest. */
+  public Handles handles() {
+    return handles;
+  }
+
   /** An empty batch, which the caller closes. */
   public QueuedBatch newBatch() {
-    QueuedBatch batch =
-        new QueuedBatch(new StatementControl(1, budget, database.activity()), openBatches::remove);
-    openBatches.add(batch);
-    return batch;
+    return new QueuedBatch(new StatementControl(1, budget, database.activity()));
   }
 
   /** A place for the keys that a statement will generate, which the caller closes. */
   public GeneratedKeys newKeys(GeneratedKeys.Choice choice) {
-    MemoryAccount memory =
-        new MemoryAccount(
-            new StatementControl(1, budget, database.activity()), ScratchFile::temporary);
-    GeneratedKeys keys = new GeneratedKeys(choice, memory, openKeys::remove);
-    openKeys.add(keys);
-    return keys;
+    StatementControl control = new StatementControl(1, budget, database.activity());
+    return new GeneratedKeys(choice, new MemoryAccount(control, ScratchFile::temporary));
   }
 
   /** Runs statements that change the database, all of them or none. */
-  public synchronized BatchOutcome executeBatch(
+  public BatchOutcome executeBatch(
       QueuedBatch batch, GeneratedKeys keys, Cancellation cancellation) {
-    start(cancellation);
+    return call(cancellation, limits -> executeBatch(batch, keys, limits));
+  }
+
+  private BatchOutcome executeBatch(
+      QueuedBatch batch, GeneratedKeys keys, StatementControl limits) {
     List<EntryPage> pages = batch.pages();
     if (pages.isEmpty()) {
       return new BatchOutcome(List.of(), List.of());
@@ -251,7 +262,6 @@ public final class Session implements AutoCloseable {
     }
     checkWritable();
     dictionary.startStatement();
-    StatementControl limits = newControl(cancellation);
     Runnable unlist = list(new Invocation(pages.get(0).parsed(), List.of()), limits);
     try {
       return transactions.write(
@@ -261,13 +271,22 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  private void start(Cancellation cancellation) {
-    running = cancellation;
-    checkOpen();
+  /** Does work that can be stopped, also while it waits for another thread's call to end. */
+  private <T> T call(Cancellation cancellation, Function<StatementControl, T> work) {
+    StatementControl limits =
+        cancellation.newControl(settings.threads(), budget, database.activity());
+    return lock.call(
+        limits,
+        () -> {
+          running = cancellation;
+          checkOpen();
+          return work.apply(limits);
+        });
   }
 
-  private StatementControl newControl(Cancellation cancellation) {
-    return cancellation.newControl(settings.threads(), budget, database.activity());
+  /** For a call that is no statement, which only an interrupt or closing the connection stops. */
+  private <T> T call(Function<StatementControl, T> work) {
+    return call(new Cancellation(Duration.ZERO), work);
   }
 
   private Context context(Transaction transaction, StatementControl control) {
@@ -289,85 +308,117 @@ public final class Session implements AutoCloseable {
     return new FileAccess(settings.fileAccess(), database.store());
   }
 
-  /** The columns that a statement which returns rows would return. */
-  public synchronized List<Column> resultColumns(Invocation invocation) {
+  /** The heading that a statement which returns rows would return, over no rows. */
+  public Cursor describeResult(Invocation invocation) {
     if (invocation.statement() instanceof Statement.Select select) {
-      return Commands.columnsOf(describe(select, invocation.bindsIfComplete()).plan());
+      QueryPlan plan = describe(select, invocation.bindsIfComplete()).plan();
+      return Cursor.over(Commands.columnsOf(plan), plan.origins(), Collections.emptyIterator());
     }
-    return invocation.statement() instanceof Statement.CheckDatabase
-        ? DatabaseCommands.CHECK_OUTPUT
-        : Dictionary.PLAN_OUTPUT;
+    return Cursor.over(
+        invocation.statement() instanceof Statement.CheckDatabase
+            ? DatabaseCommands.CHECK_OUTPUT
+            : Dictionary.PLAN_OUTPUT,
+        Batch.EMPTY);
   }
 
   /** The types that the context suggests for a statement's parameters; NULL where it has none. */
-  public synchronized List<DataType> parameterTypes(ParsedStatement parsed) {
-    Statement statement = parsed.statement();
-    if (statement instanceof Statement.Explain explain) {
-      statement = explain.subject();
-    } else if (statement instanceof Definition.CreateTable create && create.source() != null) {
-      statement = create.source();
-    }
-    if (statement instanceof Statement.RowSource source) {
-      return describe(source, null).parameterTypes();
-    }
+  public List<DataType> parameterTypes(ParsedStatement parsed) {
     // A procedure reads each of its arguments as a text.
-    return Collections.nCopies(
-        parsed.parameters().size(),
-        statement instanceof Statement.Calls ? DataType.TEXT : DataType.NULL);
+    DataType otherwise =
+        parsed.statement() instanceof Statement.Calls ? DataType.TEXT : DataType.NULL;
+    return rowSourceOf(parsed.statement())
+        .map(source -> describe(source, null).parameterTypes())
+        .orElseGet(() -> Collections.nCopies(parsed.parameters().size(), otherwise));
+  }
+
+  /** Throws unless the statement's query, if it has one, can be planned for these binds. */
+  public void checkTypes(Invocation invocation) {
+    rowSourceOf(invocation.statement())
+        .ifPresent(source -> describe(source, invocation.bindsIfComplete()));
+  }
+
+  private static Optional<Statement.RowSource> rowSourceOf(Statement statement) {
+    if (statement instanceof Statement.Explain explain) {
+      return Optional.of(explain.subject());
+    } else if (statement instanceof Definition.CreateTable create) {
+      return Optional.ofNullable(create.source());
+    }
+    return statement instanceof Statement.RowSource source ? Optional.of(source) : Optional.empty();
   }
 
   private PlannedQuery describe(Statement.RowSource source, @Nullable List<Literal> binds) {
-    return database
-        .planner()
-        .plan(
-            source,
-            snapshot(),
-            options,
-            binds == null ? null : binds.stream().map(Literal::type).toList(),
-            filesToDescribe());
+    List<DataType> types = binds == null ? null : binds.stream().map(Literal::type).toList();
+    return call(
+        limits ->
+            Scheduler.shared()
+                .attend(
+                    limits,
+                    () ->
+                        database
+                            .planner()
+                            .plan(source, snapshot(), options, types, filesToDescribe())));
   }
 
   /** The catalog as the next statement would see it. */
-  public synchronized Snapshot snapshot() {
-    checkOpen();
-    return transactions.snapshot();
+  public Snapshot snapshot() {
+    return whileOpen(transactions::snapshot);
   }
 
-  public synchronized boolean isAutoCommit() {
-    return transactions.isAutoCommit();
+  public boolean isAutoCommit() {
+    return lock.call(transactions::isAutoCommit);
   }
 
   /** Switching it on commits. */
-  public synchronized void setAutoCommit(boolean enabled) {
-    transactions.setAutoCommit(enabled, commitControl());
+  public void setAutoCommit(boolean enabled) {
+    call(
+        limits -> {
+          transactions.setAutoCommit(enabled, limits);
+          return NO_ROWS;
+        });
   }
 
-  public synchronized boolean isInTransaction() {
-    return transactions.isInTransaction();
+  public boolean isInTransaction() {
+    return lock.call(transactions::isInTransaction);
   }
 
-  public synchronized void commit() {
-    transactions.commit(commitControl());
+  public void commit() {
+    call(
+        limits -> {
+          transactions.commit(limits);
+          return NO_ROWS;
+        });
   }
 
-  public synchronized void rollback() {
-    checkOpen();
-    transactions.rollback();
+  public void rollback() {
+    runWhileOpen(transactions::rollback);
   }
 
-  public synchronized Savepoints.Point setSavepoint(@Nullable String name) {
-    checkOpen();
-    return transactions.savepoints().set(name);
+  public Savepoints.Point setSavepoint(@Nullable String name) {
+    return whileOpen(() -> transactions.savepoints().set(name));
   }
 
-  public synchronized void rollBackTo(Savepoints.Point savepoint) {
-    checkOpen();
-    transactions.savepoints().rollBackTo(savepoint);
+  public void rollBackTo(Savepoints.Point savepoint) {
+    runWhileOpen(() -> transactions.savepoints().rollBackTo(savepoint));
   }
 
-  public synchronized void release(Savepoints.Point savepoint) {
-    checkOpen();
-    transactions.savepoints().release(savepoint);
+  public void release(Savepoints.Point savepoint) {
+    runWhileOpen(() -> transactions.savepoints().release(savepoint));
+  }
+
+  private <T> T whileOpen(Supplier<T> work) {
+    return lock.call(
+        () -> {
+          checkOpen();
+          return work.get();
+        });
+  }
+
+  private void runWhileOpen(Runnable work) {
+    lock.run(
+        () -> {
+          checkOpen();
+          work.run();
+        });
   }
 
   public boolean isReadOnly() {
@@ -414,15 +465,18 @@ public final class Session implements AutoCloseable {
   @Override
   public void close() {
     abandon();
-    synchronized (this) {
-      if (released) {
-        return;
-      }
-      released = true;
+    lock.run(this::releaseAll);
+  }
+
+  private void releaseAll() {
+    if (released) {
+      return;
+    }
+    released = true;
+    try {
+      handles.close();
+    } finally {
       try {
-        List.copyOf(openCursors).forEach(Cursor::close);
-        List.copyOf(openBatches).forEach(QueuedBatch::close);
-        List.copyOf(openKeys).forEach(GeneratedKeys::close);
         transactions.discard();
       } finally {
         database.release();

@@ -32,7 +32,8 @@ public record Settings(int threads, long memoryLimit, boolean readOnly, boolean 
     THREADS("The most threads that one statement uses. By default, one for each processor."),
     MEMORY_LIMIT("The heap that running statements may hold, such as 512MB. By default, half."),
     READ_ONLY("Whether to open an existing database for reading only. By default, false."),
-    FILE_ACCESS("Whether COPY may read files. By default, true.");
+    FILE_ACCESS(
+        "Whether SQL may read and write files outside the database. By default, unless read_only.");
 
     private final String description;
 
@@ -61,11 +62,12 @@ public record Settings(int threads, long memoryLimit, boolean readOnly, boolean 
       }
     }
     Runtime runtime = Runtime.getRuntime();
+    boolean readOnly = read(properties, Property.READ_ONLY, Settings::parseSwitch, false);
     return new Settings(
         read(properties, Property.THREADS, Settings::parseCount, runtime.availableProcessors()),
         read(properties, Property.MEMORY_LIMIT, Settings::parseSize, DEFAULT_MEMORY),
-        read(properties, Property.READ_ONLY, Settings::parseSwitch, false),
-        read(properties, Property.FILE_ACCESS, Settings::parseSwitch, true));
+        readOnly,
+        read(properties, Property.FILE_ACCESS, Settings::parseSwitch, !readOnly));
   }
 
   private static <T> T read(

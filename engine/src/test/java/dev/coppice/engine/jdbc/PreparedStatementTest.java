@@ -187,7 +187,7 @@ class PreparedStatementTest extends JdbcFixture {
         assertThat(row.next()).isTrue();
         assertThat(row.getString(1)).isEqualTo("2024-06-01 06:00:00");
         assertThat(row.getObject(1, OffsetDateTime.class)).isEqualTo(noon);
-        assertFails("22007", () -> row.getTime(1));
+        assertThat(row.getTime(1)).hasToString("06:00:00");
       }
       select.setObject(1, GregorianCalendar.from(noon.toZonedDateTime()));
       assertThat(rows(select.executeQuery())).containsExactly("2024-06-01 12:00:00");

@@ -57,7 +57,7 @@ class ResultSetTest extends JdbcFixture {
     assertFails("22003", () -> row.getLong(1)).hasMessageContainingAll("HALF", "1.5");
     assertFails("22003", () -> row.getInt(2));
     assertFails("22018", () -> row.getDouble(3));
-    assertFails("22007", () -> row.getDate(4));
+    assertFails("22018", () -> row.getDate(2));
     assertFails("22008", () -> row.getDate(5)).hasMessageContaining("LocalDate");
     assertFails("07009", () -> row.getString(6));
     assertFails("42S22", () -> row.getString("whole"));

@@ -6,6 +6,7 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.work.Threads;
 import dev.coppice.storage.work.YieldPoint;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
@@ -53,9 +54,7 @@ public final class Stacks {
                   });
               return work.get();
             });
-    Thread thread = new Thread(null, task, "coppice-planner", LARGE_BYTES);
-    thread.setDaemon(true);
-    thread.start();
+    Threads.daemon("coppice-planner", task, LARGE_BYTES).start();
     try {
       while (true) {
         try {

@@ -20,6 +20,10 @@ public record QueryPlan(
         root, columns, maxThreads, Stream.concat(notes.stream(), more.stream()).toList());
   }
 
+  public List<Origin> origins() {
+    return columns.stream().map(ResultColumn::origin).toList();
+  }
+
   /** A column of the result, under the name that users see. */
   public record ResultColumn(String name, Variable variable, Origin origin) {
     public ResultColumn(String name, Variable variable) {
