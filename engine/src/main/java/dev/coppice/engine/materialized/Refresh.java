@@ -71,14 +71,14 @@ public final class Refresh {
     }
     Refresh refresh = new Refresh(name, complete, shop);
     try {
-      refresh.run(complete);
+      // Damaged rows must not be stored under fresh checksums.
+      return shop.transaction().files().freshness().verifying(() -> refresh.run(complete));
     } catch (CoppiceException e) {
       throw e.at("refreshing materialized view " + name);
     }
-    return refresh.rowsRead;
   }
 
-  private void run(boolean complete) {
+  private Map<Long, Long> run(boolean complete) {
     Table fact = coverage.fact();
     Map<Long, Share> shares = due.isEmpty() ? Map.of() : fact == null ? whole() : sharesOf(fact);
     MaterializedView.Refreshed refreshed =
@@ -86,6 +86,7 @@ public final class Refresh {
             LocalDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.MICROS),
             complete || fact == null || view.refreshed() == null);
     shop.transaction().apply(new PutShares(view.id(), refreshed, shares));
+    return rowsRead;
   }
 
   private Map<Long, Share> whole() {

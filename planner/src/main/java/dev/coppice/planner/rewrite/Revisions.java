@@ -25,22 +25,24 @@ final class Revisions {
 
   static boolean agree(ViewLayout layout, Plan plan) {
     return layout.revision() == ViewLayout.REVISION
-        || plan.flatten().allMatch(Revisions::isUntouched);
+        || plan.flatten().allMatch(step -> isUntouched(step, layout.fact() != null));
   }
 
-  private static boolean isUntouched(Plan step) {
+  private static boolean isUntouched(Plan step, boolean isRollup) {
     return !(step instanceof Window)
         && Grouped.of(step).stream()
             .flatMap(grouped -> grouped.calls().stream())
-            .allMatch(Revisions::isUntouched)
+            .allMatch(call -> isUntouched(call, isRollup))
         && step.ownExpressions().stream()
             .flatMap(Expression::flatten)
             .allMatch(Revisions::isUntouched);
   }
 
-  private static boolean isUntouched(AggregateCall call) {
+  private static boolean isUntouched(AggregateCall call, boolean isRollup) {
     return switch (call.function()) {
-      case "SUM", "AVG" -> call.output().type().isExactNumber();
+      case "SUM" -> call.output().type().isExactNumber();
+      // A rollup divides when it is read.
+      case "AVG" -> isRollup && call.output().type().isExactNumber();
       case "ANY_VALUE", "LISTAGG", "STRING_AGG", "GROUP_CONCAT" -> false;
       default -> true;
     };
