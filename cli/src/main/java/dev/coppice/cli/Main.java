@@ -5,6 +5,7 @@ import dev.coppice.cli.demo.Demo;
 import dev.coppice.cli.output.Format;
 import dev.coppice.cli.prompt.Prompt;
 import dev.coppice.cli.shell.CommandException;
+import dev.coppice.cli.shell.ScriptReader;
 import dev.coppice.cli.shell.Shell;
 import dev.coppice.cli.shell.Stop;
 import dev.coppice.cli.shell.Terminal;
@@ -44,6 +45,12 @@ public final class Main implements Callable<Integer> {
         paramLabel = "SCRIPT",
         description = "Run the statements in this UTF-8 file.")
     @Nullable Path script;
+
+    ScriptReader reader() {
+      return script == null
+          ? ScriptReader.of("-c", new BufferedReader(new StringReader(sql)))
+          : ScriptReader.of(script);
+    }
   }
 
   @Parameters(
@@ -107,6 +114,7 @@ public final class Main implements Callable<Integer> {
         runInputs(shell, connection);
       } catch (Stop stop) {
         if (!stop.isExit()) {
+          shell.abandon();
           return stop.status();
         }
         status = stop.status();
@@ -118,18 +126,12 @@ public final class Main implements Callable<Integer> {
 
   private void runInputs(Shell shell, Connection connection)
       throws CommandException, IOException, Stop {
-    if (inputs.isEmpty() && terminal.interactive()) {
+    if (!inputs.isEmpty()) {
+      shell.run(inputs.stream().map(Input::reader).toList());
+    } else if (terminal.interactive()) {
       Prompt.converse(shell, new Catalog(connection));
-    } else if (inputs.isEmpty()) {
-      shell.runScript("standard input", terminal.in());
-    }
-    for (Input input : inputs) {
-      Path script = input.script;
-      if (script == null) {
-        shell.runScript("-c", new BufferedReader(new StringReader(input.sql)));
-      } else {
-        shell.runFile(script);
-      }
+    } else {
+      shell.run(List.of(ScriptReader.of("standard input", terminal.in())));
     }
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,14 +61,25 @@ class ScriptsTest {
   }
 
   @Test
-  void aSlashDoesNotRunAStatementAgainAndSaysSo() {
+  void aSlashThatWouldRepeatAChangeIsRefused() {
     Result result =
-        run(
-            "-c",
-            TERSE
-                + "CREATE TABLE t (n INT);\nINSERT INTO t VALUES (1);\n/\nSELECT COUNT(*) FROM t");
-    assertThat(result.out()).isEqualTo("1\n");
-    assertThat(result.err()).startsWith("warning: -c, line 4: the slash does nothing");
+        run("-c", TERSE + "CREATE TABLE t (n INT);\n/\nINSERT INTO t VALUES (1);\n/\nPROMPT on");
+    assertThat(result).returns(1, Result::status).returns("", Result::out);
+    assertThat(result.err())
+        .startsWith("warning: -c, line 3: the slash does nothing")
+        .contains(
+            "error: -c, line 5: in SQL*Plus this slash would make the last change a second time");
+  }
+
+  @Test
+  void anAmpersandIsTextUnlessTheScriptCountsOnVariables() {
+    String query = TERSE + "SELECT 'R&D', '^x';\n";
+    assertThat(run("-c", query + "SET DEFINE OFF VERIFY OFF\n" + query))
+        .isEqualTo(new Result(0, "R&D | ^x\n".repeat(2), ""));
+    assertThat(run("-c", "SET DEFINE ^\n" + query).err()).contains("^x is a substitution variable");
+    for (String command : List.of("SET DEFINE ON", "SET SCAN ON", "SET VERIFY OFF", "UNDEFINE d")) {
+      assertThat(run("-c", command + "\n" + query).err()).contains("&D is a substitution variable");
+    }
   }
 
   @Test
@@ -158,7 +170,7 @@ class ScriptsTest {
           COMPUTE SUM OF n ON REPORT | COMPUTE is not supported
           COL n NEW_VALUE x | COLUMN ... NEW_VALUE is not supported
           COLUMN n NOPRINT | COLUMN ... NOPRINT is not supported
-          SET AUTOCOMMIT OFF | SET AUTOCOMMIT OFF is not supported
+          SET AUTOCOMMIT 100 | expected ON or OFF, not 100
           SET AUTOT TRACEONLY | SET AUTOTRACE TRACEONLY is not supported
           SET PAGES 0 COLSEP , | SET COLSEP is not supported
           SET TIMMING ON | SET TIMMING is not supported; did you mean TIMING?

@@ -1,5 +1,7 @@
 package dev.coppice.cli.shell;
 
+import java.io.IOException;
+
 /** A command of the shell's own is mistyped, is not supported, or cannot read its file. */
 public final class CommandException extends Exception {
   private static final long serialVersionUID = 1;
@@ -10,5 +12,10 @@ public final class CommandException extends Exception {
 
   CommandException(String message, Throwable cause) {
     super(message, cause);
+  }
+
+  /** Whether it is one for WHENEVER OSERROR. */
+  boolean isAboutFile() {
+    return getCause() instanceof IOException;
   }
 }

@@ -1,6 +1,5 @@
 package dev.coppice.cli.shell;
 
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -9,7 +8,7 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What EXIT says, or WHENEVER SQLERROR.
+ * What EXIT says, or WHENEVER.
  *
  * @param stops false for CONTINUE
  * @param status the exit status; nothing for the number of the last error
@@ -24,7 +23,6 @@ record Ending(boolean stops, OptionalInt status, Settlement settlement) {
 
   static final Ending FAILURE = new Ending(true, OptionalInt.of(1), Settlement.NONE);
 
-  private static final String NO_TRANSACTION = "25000";
   private static final int STATUSES = 256;
   private static final String USAGE =
       "[SUCCESS | FAILURE | WARNING | SQL.SQLCODE | n] [COMMIT | ROLLBACK]";
@@ -33,8 +31,7 @@ record Ending(boolean stops, OptionalInt status, Settlement settlement) {
     return parse(true, exit.arguments(), 0).orElseThrow(() -> exit.misused(USAGE));
   }
 
-  /** Nothing for OSERROR: a file that cannot be read always stops the script. */
-  static Optional<Ending> ofWhenever(Command whenever) throws CommandException {
+  static Ending ofWhenever(Command whenever) throws CommandException {
     List<String> words = whenever.arguments();
     if (words.size() >= 2
         && Words.among(words.get(0), "SQLERROR OSERROR").isPresent()
@@ -42,7 +39,7 @@ record Ending(boolean stops, OptionalInt status, Settlement settlement) {
       Optional<Ending> ending =
           parse(Words.spells(words.get(1), "EXIT"), words.subList(2, words.size()), 1);
       if (ending.isPresent()) {
-        return ending.filter(any -> Words.spells(words.get(0), "SQLERROR"));
+        return ending.get();
       }
     }
     throw whenever.misused("SQLERROR EXIT " + USAGE + ", or WHENEVER SQLERROR CONTINUE");
@@ -80,26 +77,7 @@ record Ending(boolean stops, OptionalInt status, Settlement settlement) {
     return Math.max(1, Math.floorMod(number, STATUSES));
   }
 
-  void settle(Connection connection) throws SQLException {
-    if (settlement != Settlement.NONE) {
-      endTransaction(connection, settlement == Settlement.COMMIT);
-    }
-  }
-
-  /** Returns whether one was open. */
-  static boolean endTransaction(Connection connection, boolean commit) throws SQLException {
-    try {
-      if (commit) {
-        connection.commit();
-      } else {
-        connection.rollback();
-      }
-      return true;
-    } catch (SQLException e) {
-      if (NO_TRANSACTION.equals(e.getSQLState())) {
-        return false;
-      }
-      throw e;
-    }
+  boolean rollsBack() {
+    return settlement == Settlement.ROLLBACK;
   }
 }

@@ -4,33 +4,37 @@ import dev.coppice.cli.output.Format;
 import dev.coppice.cli.output.Layout;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What SET and its kin change. */
 final class Preferences {
-  private static final String IMPLEMENTED = "TIMI[NG] FEED[BACK] HEA[DING] ECHO";
+  private static final String IMPLEMENTED =
+      "TIMI[NG] FEED[BACK] HEA[DING] ECHO AUTO[COMMIT] EXITC[OMMIT] DEF[INE] SCAN";
 
   /** They shape SQL*Plus's report or tune its client, and each takes one value. */
   private static final String IGNORED =
       """
-      LIN[ESIZE] PAGES[IZE] SERVEROUT[PUT] DEF[INE] SCAN VER[IFY] TERM[OUT] TRIM[OUT] TRIMS[POOL] TAB
+      LIN[ESIZE] PAGES[IZE] SERVEROUT[PUT] VER[IFY] TERM[OUT] TRIM[OUT] TRIMS[POOL] TAB
       WRA[P] LONG LONGC[HUNKSIZE] NUM[WIDTH] NUMF[ORMAT] NEWP[AGE] NULL UND[ERLINE] HEADS[EP] RECSEP
       SPACE EMB[EDDED] FLU[SH] ARRAY[SIZE] TI[ME] SQLP[ROMPT] SQLN[UMBER] SQLBL[ANKLINES] APPI[NFO]
       SHOW[MODE] CON[CAT]""";
 
   /** Only the value OFF says what the shell does anyway. */
-  private static final String ONLY_OFF =
-      "AUTOT[RACE] ESC[APE] PAU[SE] CMDS[EP] AUTOP[RINT] EXITC[OMMIT]";
+  private static final String ONLY_OFF = "AUTOT[RACE] ESC[APE] PAU[SE] CMDS[EP] AUTOP[RINT]";
 
   /** What SET SERVEROUTPUT ON may go on with; each takes a value too. */
   private static final String OF_SERVER_OUTPUT = "SIZE FOR[MAT]";
 
-  private static final String KNOWN =
-      String.join(" ", IMPLEMENTED, IGNORED, ONLY_OFF, "AUTO[COMMIT]");
+  private static final String KNOWN = String.join(" ", IMPLEMENTED, IGNORED, ONLY_OFF);
 
+  private final Substitutions substitutions = new Substitutions();
   private Layout layout;
   private boolean timing;
   private boolean echo;
+  private @Nullable Boolean autoCommit;
+  private boolean exitCommit = true;
 
   Preferences(Format format) {
     layout = Layout.of(format);
@@ -46,6 +50,19 @@ final class Preferences {
 
   boolean echo() {
     return echo;
+  }
+
+  /** Nothing until SET AUTOCOMMIT has said. */
+  Optional<Boolean> autoCommit() {
+    return Optional.ofNullable(autoCommit);
+  }
+
+  boolean exitCommit() {
+    return exitCommit;
+  }
+
+  Substitutions substitutions() {
+    return substitutions;
   }
 
   void setTiming(boolean on) {
@@ -96,12 +113,10 @@ final class Preferences {
         boolean on = value.matches("\\d+") ? !value.matches("0+") : isOn(value);
         layout = new Layout(layout.format(), layout.heading(), on);
       }
-      case "AUTOCOMMIT" -> {
-        if (Words.among(value, "ON IMM[EDIATE]").isEmpty()) {
-          throw new CommandException(
-              "SET AUTOCOMMIT " + value + " is not supported; open a transaction with BEGIN");
-        }
-      }
+      case "AUTOCOMMIT" -> autoCommit = Words.spells(value, "IMM[EDIATE]") || isOn(value);
+      case "EXITCOMMIT" -> exitCommit = isOn(value);
+      case "DEFINE", "SCAN" -> substitutions.set(value);
+      case "VERIFY", "CONCAT" -> substitutions.expect();
       default -> {
         if (Words.among(setting, ONLY_OFF).isPresent() && !Words.spells(value, "OFF")) {
           throw new CommandException(

@@ -4,8 +4,7 @@ import java.util.Optional;
 
 /** The words for the commands that the shell does not carry out. */
 final class Refusals {
-  private static final String NO_VARIABLES =
-      "there are no variables, so write the value in the statement";
+  static final String NO_VARIABLES = "there are no variables, so write the value in the statement";
 
   private Refusals() {}
 

@@ -4,14 +4,18 @@ import dev.coppice.cli.catalog.Catalog;
 import dev.coppice.cli.output.DisplayText;
 import dev.coppice.cli.output.Format;
 import dev.coppice.planner.parse.Script.Piece;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shell {
   private static final int DEEPEST_CALL = 20;
+  private static final int SECONDS_BEFORE_NOTICE = 5;
 
   /** The engine's words for a missing table, where it has no suggestion of its own. */
   private static final Pattern NO_TABLE = Pattern.compile("there is no (?:table|view) ([^;]+)");
@@ -30,32 +35,47 @@ public final class Shell {
   private final Preferences preferences;
   private final StatementRunner runner;
   private final Tools tools;
+  private final Transactions transactions;
+
+  /** The one that is running, its callers, and those that come after them. */
+  private final Deque<ScriptReader> scripts = new ArrayDeque<>();
+
   private Ending onError = Ending.FAILURE;
+  private Ending onFileError = Ending.FAILURE;
   private @Nullable SQLException lastError;
   private boolean followsBlock;
+  private boolean followsChange;
+
+  /** What the scripts have shown, or null if it has not mattered yet. */
+  private @Nullable Boolean needsTransactions;
 
   public Shell(Connection connection, Format format, Terminal terminal) {
     this.connection = connection;
     this.terminal = terminal;
     preferences = new Preferences(format);
     runner = new StatementRunner(connection, terminal);
+    transactions = new Transactions(connection, preferences);
     tools = new Tools(connection, runner, preferences, terminal);
   }
 
-  /** Runs each statement as it arrives. Errors call the script by this name. */
-  public void runScript(String name, BufferedReader script)
-      throws CommandException, IOException, Stop {
-    run(script, Source.named(name));
-  }
-
-  public void runFile(Path file) throws CommandException, IOException, Stop {
-    runFile(file, Source.PROMPT, 0);
+  /** Runs the scripts in turn, as one. */
+  public void run(List<ScriptReader> inputs) throws CommandException, IOException, Stop {
+    scripts.addAll(inputs);
+    try {
+      while (!scripts.isEmpty()) {
+        runFirst();
+      }
+    } finally {
+      while (!scripts.isEmpty()) {
+        scripts.pop().close();
+      }
+    }
   }
 
   /** Runs what a person entered at the prompt. */
   public void runEntry(String text) throws CommandException, IOException, Stop {
     runner.resume();
-    run(new BufferedReader(new StringReader(text)), Source.PROMPT);
+    run(List.of(ScriptReader.ofEntry(text)));
   }
 
   /** Stops the running statement, and the scripts around it. It is for another thread. */
@@ -67,36 +87,49 @@ public final class Shell {
     preferences.setTiming(true);
   }
 
-  /** Fails if a transaction is still open, as its work would otherwise vanish without a word. */
+  /** Ends an open transaction, when the input has ended without a failure. */
   public void finish() throws SQLException {
-    if (Ending.endTransaction(connection, false)) {
-      throw new SQLException(
-          "the input ended inside a transaction, which was rolled back; end it with COMMIT or ROLLBACK");
+    transactions.finish();
+  }
+
+  /** Says what a failure has undone. */
+  public void abandon() {
+    if (transactions.isOpen()) {
+      terminal.warn("the changes since the last commit were rolled back");
     }
   }
 
-  private void runFile(Path file, Source caller, int line)
-      throws CommandException, IOException, Stop {
+  private void call(Path file, Source caller, int line) throws CommandException, IOException, Stop {
     if (caller.callers().size() >= DEEPEST_CALL) {
       throw new CommandException(
           "scripts are nested more than %s deep; does %s call itself?"
               .formatted(DEEPEST_CALL, file));
     }
-    try (BufferedReader script = ScriptFiles.open(file)) {
-      run(script, caller.call(file, line));
+    scripts.push(ScriptReader.of(file, caller, line));
+    if (caller.name() != null) {
+      runFirst();
+      return;
+    }
+    try {
+      runFirst();
+    } catch (Stop stop) {
+      if (!stop.isExit() && transactions.awaitCommit()) {
+        terminal.warn("the script's transaction is still open; end it with COMMIT or ROLLBACK");
+      }
+      throw stop;
+    } finally {
+      needsTransactions = null;
     }
   }
 
-  private void run(BufferedReader script, Source source)
-      throws CommandException, IOException, Stop {
-    StatementBuffer buffer = new StatementBuffer();
-    String line;
-    do {
-      line = ScriptFiles.readLine(script, source);
-      for (Piece piece : line == null ? buffer.takeAll() : buffer.add(line)) {
-        runReporting(piece, source);
+  private void runFirst() throws CommandException, IOException, Stop {
+    try (ScriptReader script = scripts.element()) {
+      for (Piece piece; (piece = script.next()) != null; ) {
+        runReporting(piece, script.source());
       }
-    } while (line != null);
+    } finally {
+      scripts.pop();
+    }
   }
 
   private void runReporting(Piece piece, Source source) throws IOException, Stop {
@@ -108,27 +141,27 @@ public final class Shell {
       run(piece, source);
     } catch (CommandException e) {
       ErrorReport.print(String.valueOf(e.getMessage()), piece, source, terminal);
-      throw Stop.byFailure(1);
+      afterError(e.isAboutFile() ? onFileError : Ending.FAILURE, source);
     } catch (SQLException e) {
       lastError = e;
       ErrorReport.print(withSuggestion(String.valueOf(e.getMessage())), piece, source, terminal);
-      afterError(source);
+      afterError(onError, source);
     }
   }
 
   /** WHENEVER is for scripts: a slip at the prompt must not commit or roll back. */
-  private void afterError(Source source) throws Stop {
+  private void afterError(Ending ending, Source source) throws Stop {
     if (source.name() == null || runner.isCancelled()) {
       throw Stop.byFailure(1);
     }
     try {
-      onError.settle(connection);
+      transactions.settle(ending);
     } catch (SQLException e) {
       terminal.reportError(String.valueOf(e.getMessage()));
       throw Stop.byFailure(1);
     }
-    if (onError.stops()) {
-      throw Stop.byFailure(onError.statusAfter(lastError));
+    if (ending.stops()) {
+      throw Stop.byFailure(ending.statusAfter(lastError));
     }
   }
 
@@ -149,15 +182,48 @@ public final class Shell {
     if (preferences.echo() && source.name() != null) {
       tools.say(DisplayText.escapedLines(piece.text()) + (command.isEmpty() ? ";" : ""));
     }
+    if (command.isEmpty() || command.get().verb().takesSubstitutions()) {
+      preferences.substitutions().refuseIn(piece.text());
+    }
     if (command.isPresent()) {
       obey(command.get(), piece.line(), source);
       return;
     }
     followsBlock = piece.text().regionMatches(true, 0, "BEGIN", 0, "BEGIN".length());
+    StatementKind kind = StatementKind.of(piece.text());
+    followsChange = kind == StatementKind.CHANGE;
+    boolean autoCommit = isAutoCommit(kind, source);
     long start = System.nanoTime();
-    runner.print(piece.text(), preferences.layout());
+    transactions.run(kind, autoCommit, () -> runner.print(piece.text(), preferences.layout()));
     if (preferences.timing()) {
       tools.say(elapsed((System.nanoTime() - start) / 1e6));
+    }
+  }
+
+  private boolean isAutoCommit(StatementKind kind, Source source)
+      throws CommandException, IOException {
+    if (preferences.autoCommit().isPresent() || source.name() == null) {
+      return preferences.autoCommit().orElse(true);
+    } else if (onError.rollsBack() || onFileError.rollsBack() || !preferences.exitCommit()) {
+      needsTransactions = true;
+    } else if (needsTransactions == null && !transactions.isOpen() && kind.dependsOnAutoCommit()) {
+      needsTransactions = lookAhead(kind);
+    }
+    return needsTransactions == null || !needsTransactions;
+  }
+
+  /** Whoever feeds a pipe may be waiting for an answer, and must learn why none comes. */
+  private boolean lookAhead(StatementKind kind) throws CommandException, IOException {
+    Future<?> notice =
+        CompletableFuture.runAsync(
+            () ->
+                terminal.warn(
+                    "reading ahead for a COMMIT or ROLLBACK; to run each statement as it arrives, start with SET AUTOCOMMIT ON"),
+            CompletableFuture.delayedExecutor(SECONDS_BEFORE_NOTICE, TimeUnit.SECONDS));
+    try {
+      return Lookahead.needsTransactions(kind, scripts);
+    } finally {
+      notice.cancel(false);
     }
   }
 
@@ -170,12 +236,21 @@ public final class Shell {
   private void obey(Command command, int line, Source source)
       throws CommandException, IOException, SQLException, Stop {
     switch (command.verb()) {
-      case READ, START, START_BESIDE ->
-          runFile(ScriptFiles.calledBy(command, source), source, line);
-      case WHENEVER -> onError = Ending.ofWhenever(command).orElse(onError);
+      case READ, START, START_BESIDE -> call(ScriptFiles.calledBy(command, source), source, line);
+      case WHENEVER -> {
+        Ending ending = Ending.ofWhenever(command);
+        if (Words.spells(command.arguments().get(0), "SQLERROR")) {
+          onError = ending;
+        } else {
+          onFileError = ending;
+        }
+      }
       case EXIT -> exit(Ending.ofExit(command));
       case SLASH -> {
-        if (!followsBlock) {
+        if (followsChange) {
+          throw new CommandException(
+              "in SQL*Plus this slash would make the last change a second time; take it out, or write the statement again");
+        } else if (!followsBlock) {
           terminal.warn(
               source.locate(String.valueOf(line))
                   + "the slash does nothing; unlike SQL*Plus, this shell does not run a statement again");
@@ -189,7 +264,7 @@ public final class Shell {
   /** A commit that fails here must end the script as a failure, whatever WHENEVER says. */
   private void exit(Ending ending) throws CommandException, Stop {
     try {
-      ending.settle(connection);
+      transactions.settle(ending);
     } catch (SQLException e) {
       throw new CommandException(String.valueOf(e.getMessage()), e);
     }

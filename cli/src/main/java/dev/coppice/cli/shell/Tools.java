@@ -52,6 +52,7 @@ final class Tools {
       case SHOW -> show(command.argument("TABLES | USER"));
       case PROMPT -> say(DisplayText.escapedLines(rest));
       case COLUMN -> Refusals.checkColumn(command);
+      case UNDEFINE -> preferences.substitutions().expect();
       case REMARK, LAYOUT -> {}
       default -> throw Refusals.of(command);
     }

@@ -27,7 +27,8 @@ public enum Verb {
   WHENEVER("WHENEVER"),
   COLUMN("COL[UMN]"),
   /** They shape SQL*Plus's report, and change no value in it. */
-  LAYOUT("TTI[TLE] BTI[TLE] REPH[EADER] REPF[OOTER] BRE[AK] CL[EAR] TIMI[NG] UNDEF[INE]"),
+  LAYOUT("TTI[TLE] BTI[TLE] REPH[EADER] REPF[OOTER] BRE[AK] CL[EAR] TIMI[NG]"),
+  UNDEFINE("UNDEF[INE]"),
   REFUSED(
       "SPO[OL] DEF[INE] ACC[EPT] VAR[IABLE] PRI[NT] COMP[UTE] CONN[ECT] DISC[ONNECT] HO[ST] ! PAU[SE] ED[IT] GET SAV[E] RUN STORE"),
   /** It starts with a dot or a backslash, so it is no SQL either. */
@@ -46,6 +47,11 @@ public enum Verb {
       }
     }
     return word.startsWith(".") || word.startsWith("\\") ? Optional.of(UNKNOWN) : Optional.empty();
+  }
+
+  /** Whether a substitution variable in it could change what runs. */
+  boolean takesSubstitutions() {
+    return this == START || this == START_BESIDE || this == PLAN;
   }
 
   /** The word that it is spelt by, in full. */

@@ -148,6 +148,17 @@ class PromptTest {
     assertThat(out.toString()).contains(" 1000000\n").doesNotContain("unreached");
   }
 
+  @Test
+  void onlyCommitKeepsWhatAFailedScriptLeft() throws Exception {
+    Path script =
+        Files.writeString(home.resolve("half.sql"), "DELETE FROM sales;\nSELECT nope;\nCOMMIT;");
+    enter("INSERT INTO sales (amount) VALUES (4711);\r");
+    enter("@" + script + "\r");
+    assertThat(err.toString()).contains("the script's transaction is still open");
+    enter("CREATE TABLE other (n INT); ROLLBACK; SELECT MAX(amount) + 1 FROM sales;\r");
+    assertThat(out.toString()).contains("4712");
+  }
+
   private void start() throws Exception {
     terminal = new LineDisciplineTerminal("test", "xterm", screen, StandardCharsets.UTF_8);
     terminal.setSize(new Size(200, 50));

@@ -1,0 +1,90 @@
+package dev.coppice.cli.shell;
+
+import dev.coppice.planner.parse.Script.Piece;
+import java.io.BufferedReader;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** Hands out a script's statements and commands as they arrive, and lets others read ahead. */
+public final class ScriptReader implements Closeable {
+  private interface Opening {
+    BufferedReader open() throws CommandException;
+  }
+
+  private final Source source;
+  private final Opening opening;
+  private final StatementBuffer buffer = new StatementBuffer();
+  private final Deque<Piece> ready = new ArrayDeque<>();
+
+  /** What was read ahead. A pipe cannot be read twice, and a file may change meanwhile. */
+  private final PieceQueue previewed = new PieceQueue();
+
+  private @Nullable BufferedReader lines;
+  private boolean isAtEnd;
+
+  private ScriptReader(Source source, Opening opening) {
+    this.source = source;
+    this.opening = opening;
+  }
+
+  /** Errors call the script by this name. */
+  public static ScriptReader of(String name, BufferedReader text) {
+    return new ScriptReader(Source.named(name), () -> text);
+  }
+
+  public static ScriptReader of(Path file) {
+    return of(file, Source.PROMPT, 0);
+  }
+
+  static ScriptReader of(Path file, Source caller, int line) {
+    return new ScriptReader(caller.call(file, line), () -> ScriptFiles.open(file));
+  }
+
+  static ScriptReader ofEntry(String text) {
+    return new ScriptReader(Source.PROMPT, () -> new BufferedReader(new StringReader(text)));
+  }
+
+  Source source() {
+    return source;
+  }
+
+  /** Null at the end. */
+  @Nullable Piece next() throws CommandException, IOException {
+    return previewed.isEmpty() ? read() : previewed.remove();
+  }
+
+  /** The piece after those that were handed out or previewed. {@link #next} will give it too. */
+  @Nullable Piece preview() throws CommandException, IOException {
+    Piece piece = read();
+    if (piece != null) {
+      previewed.add(piece);
+    }
+    return piece;
+  }
+
+  private @Nullable Piece read() throws CommandException {
+    if (lines == null) {
+      lines = opening.open();
+    }
+    while (ready.isEmpty() && !isAtEnd) {
+      String line = ScriptFiles.readLine(lines, source);
+      isAtEnd = line == null;
+      ready.addAll(line == null ? buffer.takeAll() : buffer.add(line));
+    }
+    return ready.poll();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (previewed) {
+      if (lines != null) {
+        lines.close();
+      }
+    }
+  }
+}
