@@ -5,6 +5,7 @@ import dev.coppice.spark.snapshot.QuerySnapshot;
 import dev.coppice.spark.snapshot.Warehouse;
 import dev.coppice.spark.type.SparkNames;
 import dev.coppice.spark.type.SparkTypes;
+import dev.coppice.spark.write.Overwrite;
 import dev.coppice.spark.write.Rules;
 import dev.coppice.spark.write.TableWriteBuilder;
 import dev.coppice.storage.Transaction;
@@ -70,11 +71,10 @@ class SparkTable implements SupportsRead, SupportsWrite, TruncatableTable {
             new LiteralValue<>(null, SparkTypes.of(column.type())));
   }
 
-  /** Without them, Spark would take a dynamic overwrite for one of the whole table. */
+  /** Spark takes each value of these columns for a partition, and so do the overwrites here. */
   @Override
   public Transform[] partitioning() {
-    return definition.columnNames(definition.partitionColumns()).stream()
-        .distinct()
+    return definition.columnNames(Overwrite.keyOf(definition)).stream()
         .map(name -> Expressions.identity(SparkNames.quoted(name)))
         .toArray(Transform[]::new);
   }

@@ -12,12 +12,10 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Set;
 import org.apache.spark.TaskContext$;
 import org.apache.spark.TaskContextImpl;
-import org.apache.spark.TaskKilledException;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -31,6 +29,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WriteTest {
   private static final String BY_PARTITION =
@@ -100,9 +100,9 @@ class WriteTest {
   }
 
   @Test
-  void overwritesWholePartitions() throws Exception {
+  void overwritesWhatSparkMeans() throws Exception {
     sides.spark().sql("SELECT 15 AS k, 7 AS v, 'new' AS note").writeTo("f").overwritePartitions();
-    assertThat(sides.jdbcRows(BY_PARTITION)).containsExactly("0|10|10", "1|1|7", "2|10|10");
+    assertThat(sides.jdbcRows(BY_PARTITION)).containsExactly("0|10|10", "1|10|16", "2|10|10");
     spark("INSERT INTO f REPLACE WHERE k >= 10 AND k < 30 SELECT 21, 2, 'new'");
     assertThat(sides.jdbcRows(BY_PARTITION)).containsExactly("0|10|10", "2|1|2");
     spark("INSERT OVERWRITE f SELECT k + 10, v, note FROM f WHERE k < 10");
@@ -117,21 +117,45 @@ class WriteTest {
     } finally {
       sides.spark().conf().unset("spark.sql.sources.partitionOverwriteMode");
     }
-    assertThat(sides.jdbcRows(BY_PARTITION)).containsExactly("0|1|3", "1|10|10", "2|10|10");
+    assertThat(sides.jdbcRows(BY_PARTITION)).containsExactly("0|10|12", "1|10|10", "2|10|10");
+  }
+
+  /** The table has each pair of a day from 0 to 19 and a shop that is 0, 1, 2 or NULL. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          RANGE (day) INTERVAL (10) SUBPARTITION BY HASH (shop) SUBPARTITIONS 2 (PARTITION p VALUES LESS THAN (10)) | day IN (3, 4)
+          RANGE (day, shop) (PARTITION p VALUES LESS THAN (MAXVALUE, MAXVALUE)) | day = 3 AND shop = 1 OR day = 4 AND shop IS NULL
+          LIST (shop) (PARTITION p VALUES (0, 1), PARTITION q VALUES (DEFAULT)) | shop = 1 OR shop IS NULL
+          HASH (day) PARTITIONS 2 | day IN (3, 4)
+          """)
+  void aDynamicOverwriteReplacesOnlyTheKeysThatItBrings(String method, String replaced)
+      throws Exception {
+    sides.jdbc(
+        "DROP TABLE IF EXISTS keyed",
+        "CREATE TABLE keyed (day INTEGER, shop NUMBER, v INTEGER) PARTITION BY " + method,
+        "INSERT INTO keyed SELECT TRUNC(n / 4), NULLIF(MOD(n, 4), 3), n FROM generate_series(0, 79) AS g(n)",
+        "DELETE FROM keyed WHERE v = 0");
+    List<String> expected =
+        sides.jdbcRows(
+            "SELECT * FROM keyed WHERE (%s) IS NOT TRUE UNION ALL VALUES (3, 1, -1), (4, NULL, -2)"
+                .formatted(replaced));
+    sides
+        .spark()
+        .sql("SELECT * FROM VALUES (3, 1, -1), (4, NULL, -2) AS t(day, shop, v)")
+        .writeTo("keyed")
+        .overwritePartitions();
+    assertThat(sides.jdbcRows("SELECT * FROM keyed")).isEqualTo(expected);
+    assertThat(sides.jdbcRows("CHECK DATABASE")).hasSize(1);
   }
 
   @Test
-  void aHashNeverDecidesWhichRowsAnOverwriteRemoves() throws Exception {
-    sides.jdbc(
-        "CREATE TABLE hashed PARTITION BY HASH (k) PARTITIONS 2 AS SELECT k, v FROM f",
-        """
-        CREATE TABLE mixed PARTITION BY RANGE (k) INTERVAL (10) SUBPARTITION BY HASH (k) SUBPARTITIONS 4
-          (PARTITION p VALUES LESS THAN (10)) AS SELECT k, v FROM f""");
-    Dataset<Row> row = sides.spark().sql("SELECT 15 AS k, 7 AS v");
-    assertRefused(() -> row.writeTo("hashed").overwritePartitions(), "HASHED", "by hash");
-    row.writeTo("mixed").overwritePartitions();
-    assertThat(sides.jdbcRows("SELECT TRUNC(k / 10), COUNT(*), SUM(v) FROM mixed GROUP BY 1"))
-        .containsExactly("0|10|10", "1|1|7", "2|10|10");
+  void aConditionOrAStaticPartitionMayTakePartOfAPartition() throws SQLException {
+    spark("INSERT INTO f REPLACE WHERE k >= 25 AND note = 'old' SELECT 27, 2, 'old'");
+    spark("INSERT OVERWRITE f PARTITION (k = 3) SELECT 5, 'new'");
+    assertThat(sides.jdbcRows(BY_PARTITION)).containsExactly("0|10|14", "1|10|10", "2|6|7");
   }
 
   @Test
@@ -155,7 +179,7 @@ class WriteTest {
   }
 
   @Test
-  void aTaskThatIsKilledAfterItsLastRowLeavesNoFile() throws Exception {
+  void aTaskThatOutlivesItsJobLeavesNoFile() throws Exception {
     Warehouse warehouse = new Warehouse(sides.directory(), false);
     BatchWrite job =
         new TableWriteBuilder(warehouse.catalog().table("F"), warehouse::begin).build().toBatch();
@@ -164,9 +188,8 @@ class WriteTest {
     try (DataWriter<InternalRow> writer =
         job.createBatchWriterFactory(() -> 1).createWriter(0, 0)) {
       writer.write(new GenericInternalRow(new Object[] {1, 1, null}));
-      task.markInterrupted("another task failed");
       job.abort(new WriterCommitMessage[0]);
-      assertThatThrownBy(writer::commit).isInstanceOf(TaskKilledException.class);
+      assertThatThrownBy(writer::commit).hasMessageContaining("has ended");
       Set<String> written = sides.strayFiles();
       writer.abort();
       assertThat(sides.strayFiles()).hasSizeLessThan(written.size());
@@ -182,9 +205,13 @@ class WriteTest {
     assertRefused(() -> spark("INSERT INTO f SELECT CAST(NULL AS INT), 1, 'a'"), "K");
     assertRefused(() -> spark("INSERT INTO f SELECT 1, array(1), 'a'"), "`V`", "ARRAY");
     assertRefused(
-        () -> spark("INSERT INTO f REPLACE WHERE k >= 15 SELECT 21, 2, 'new'"),
-        "whole partitions",
-        "P2");
+        () -> spark("INSERT INTO f REPLACE WHERE k >= 20 SELECT id, 2, 'new' FROM range(19, 30)"),
+        "k >= 20",
+        "19 in K");
+    assertRefused(
+        () -> spark("INSERT INTO f REPLACE WHERE v = 1 SELECT 1, NULL, 'a'"), "NULL in V");
+    assertRefused(
+        () -> spark("INSERT INTO f REPLACE WHERE k = 1 OR v = 2 SELECT 1, 2, 'a'"), "AND between");
     assertRefused(() -> spark("CREATE TABLE lists AS SELECT array(1) AS items"), "ITEMS", "ARRAY");
     assertRefused(
         () ->

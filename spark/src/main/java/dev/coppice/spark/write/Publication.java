@@ -9,6 +9,7 @@ import dev.coppice.storage.catalog.ReplacePartitions;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.partition.Bound;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,6 +31,7 @@ final class Publication implements BatchWrite {
   private final Overwrite overwrite;
   private final Destination destination;
   private @Nullable Transaction transaction;
+  private @Nullable JobFile job;
 
   Publication(String name, Overwrite overwrite, Destination destination) {
     this.name = name;
@@ -43,12 +45,11 @@ final class Publication implements BatchWrite {
     try {
       Table table = transaction.snapshot().table(name);
       Rules.requireCheckable(table);
-      if (!overwrite.equals(Overwrite.NOTHING)) {
+      if (!(overwrite instanceof Overwrite.Nothing)) {
         Rules.requireUnreferenced(table, transaction.snapshot());
       }
-      // A bad filter is refused before the work.
-      overwrite.leavesOf(table, Set.of());
-      return new TaskWriter.Factory(table, transaction);
+      job = new JobFile(transaction);
+      return new TaskWriter.Factory(table, overwrite, job);
     } catch (RuntimeException e) {
       transaction.close();
       throw e;
@@ -64,25 +65,23 @@ final class Publication implements BatchWrite {
   @Override
   public void commit(WriterCommitMessage[] messages) {
     Transaction open = requireNonNull(transaction);
+    requireNonNull(job).delete();
+    Keys keys = new Keys();
     Set<Bound> newPartitions = new LinkedHashSet<>();
     Map<Long, List<Segment>> segments = new HashMap<>();
     for (WriterCommitMessage message : messages) {
       newPartitions.addAll(((Written) message).newPartitions());
       ((Written) message).addTo(segments);
+      keys.addAll(((Written) message).keys());
     }
     if (!newPartitions.isEmpty()) {
       open.apply(Change.makePartitions(name, List.copyOf(newPartitions)));
     }
     Table table = open.snapshot().table(name);
-    Map<Long, List<Partition>> successors = new HashMap<>();
-    for (long id : overwrite.leavesOf(table, Set.copyOf(segments.keySet()))) {
-      Partition old = table.partitions().get(table.positionOfId(id));
-      List<Segment> rows = Objects.requireNonNullElse(segments.remove(id), List.of());
-      successors.put(
-          id, List.of(Partition.empty(old.name(), old.bound(), old.parent()).filledWith(rows)));
-    }
-    if (!successors.isEmpty()) {
-      open.apply(new ReplacePartitions(name, successors));
+    if (overwrite instanceof Overwrite.Where where) {
+      replace(Removal.where(where.conditions(), table, open.files()), segments, open);
+    } else if (overwrite instanceof Overwrite.ByKey dynamic && !keys.isEmpty()) {
+      replace(Removal.byKey(dynamic.key(), keys, table, open.files()), segments, open);
     }
     if (!segments.isEmpty()) {
       open.apply(Change.append(name, segments));
@@ -90,8 +89,34 @@ final class Publication implements BatchWrite {
     destination.finish(open);
   }
 
+  /**
+   * Moves the new segments of the leaves that may lose rows into their successors. Being replaced
+   * makes a leaf conflict with another write of the same rows, even where it has none yet.
+   */
+  private void replace(Removal removal, Map<Long, List<Segment>> segments, Transaction open) {
+    Map<Long, List<Partition>> successors = new HashMap<>();
+    for (Partition old : removal.leaves()) {
+      List<Segment> added = Objects.requireNonNullElse(segments.remove(old.id()), List.of());
+      List<Segment> rows = new ArrayList<>(removal.keptOf(old));
+      if (!added.isEmpty()
+          || rows.isEmpty()
+          || rows.stream().mapToLong(Segment::liveRows).sum() < old.rowCount()) {
+        rows.addAll(added);
+        successors.put(
+            old.id(),
+            List.of(Partition.empty(old.name(), old.bound(), old.parent()).filledWith(rows)));
+      }
+    }
+    if (!successors.isEmpty()) {
+      open.apply(new ReplacePartitions(name, successors));
+    }
+  }
+
   @Override
   public void abort(WriterCommitMessage[] messages) {
+    if (job != null) {
+      job.delete();
+    }
     if (transaction != null) {
       transaction.close();
     }

@@ -2,9 +2,7 @@ package dev.coppice.spark.write;
 
 import dev.coppice.spark.type.SparkNames;
 import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.partition.Method;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.spark.sql.connector.distributions.Distribution;
 import org.apache.spark.sql.connector.distributions.Distributions;
 import org.apache.spark.sql.connector.expressions.Expressions;
@@ -22,7 +20,7 @@ import org.apache.spark.sql.connector.write.WriteBuilder;
 public final class TableWriteBuilder implements SupportsOverwriteV2, SupportsDynamicOverwrite {
   private final Table table;
   private final Destination destination;
-  private Overwrite overwrite = Overwrite.NOTHING;
+  private Overwrite overwrite = new Overwrite.Nothing();
 
   public TableWriteBuilder(Table table, Destination destination) {
     this.table = table;
@@ -31,13 +29,13 @@ public final class TableWriteBuilder implements SupportsOverwriteV2, SupportsDyn
 
   @Override
   public WriteBuilder overwrite(Predicate[] predicates) {
-    overwrite = Overwrite.where(List.of(predicates));
+    overwrite = Overwrite.where(List.of(predicates), table);
     return this;
   }
 
   @Override
   public WriteBuilder overwriteDynamicPartitions() {
-    overwrite = Overwrite.dynamic(table);
+    overwrite = new Overwrite.ByKey(Overwrite.keyOf(table));
     return this;
   }
 
@@ -63,11 +61,7 @@ public final class TableWriteBuilder implements SupportsOverwriteV2, SupportsDyn
     /** The order of keys says nothing of their hashes. */
     @Override
     public SortOrder[] requiredOrdering() {
-      return Stream.ofNullable(table.partitioning())
-          .flatMap(partitioning -> partitioning.schemes().stream())
-          .filter(scheme -> scheme.method() != Method.HASH)
-          .flatMap(scheme -> table.columnNames(scheme.columns()).stream())
-          .distinct()
+      return table.columnNames(Overwrite.orderedKeyOf(table)).stream()
           .map(name -> Expressions.sort(SparkNames.column(name), SortDirection.ASCENDING))
           .toArray(SortOrder[]::new);
     }

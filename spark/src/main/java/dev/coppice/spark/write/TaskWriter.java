@@ -1,15 +1,20 @@
 package dev.coppice.spark.write;
 
-import dev.coppice.storage.Transaction;
+import dev.coppice.spark.type.Condition;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DelegatedFiles;
 import dev.coppice.storage.log.Parcels;
 import dev.coppice.storage.segment.SegmentWriter;
+import dev.coppice.storage.set.ValueSet;
 import dev.coppice.storage.table.Resources;
 import dev.coppice.storage.table.TableWriter;
+import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Batch;
-import java.nio.file.Path;
+import dev.coppice.storage.vector.Vector;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -45,29 +50,42 @@ final class TaskWriter implements DataWriter<InternalRow> {
     private static final long serialVersionUID = 1;
 
     private final byte[] definition;
-    private final String directory;
-    private final String stem;
+    private final Overwrite overwrite;
+    private final JobFile job;
 
-    Factory(Table table, Transaction transaction) {
+    Factory(Table table, Overwrite overwrite, JobFile job) {
       definition = Parcels.ofDefinition(table);
-      directory = transaction.dataDirectory().toString();
-      stem = transaction.delegate();
+      this.overwrite = overwrite;
+      this.job = job;
     }
 
     @Override
     public DataWriter<InternalRow> createWriter(int partitionId, long taskId) {
-      return new TaskWriter(
-          Parcels.toDefinition(definition), DelegatedFiles.forWriting(Path.of(directory), stem));
+      return new TaskWriter(Parcels.toDefinition(definition), overwrite, job);
     }
   }
 
+  private final Table table;
+  private final Overwrite overwrite;
+  private final JobFile job;
   private final DelegatedFiles files;
   private final TableWriter writer;
   private final List<ColumnBuffer> columns;
+  private final Map<Condition, ValueSet> required = new LinkedHashMap<>();
+  private final Keys keys = new Keys();
   private int buffered;
 
-  private TaskWriter(Table table, DelegatedFiles files) {
-    this.files = files;
+  private TaskWriter(Table table, Overwrite overwrite, JobFile job) {
+    this.table = table;
+    this.overwrite = overwrite;
+    this.job = job;
+    if (overwrite instanceof Overwrite.Where where) {
+      for (Condition condition : where.conditions()) {
+        required.put(
+            condition, condition.values(table.columns().get(positionOf(condition)).type()));
+      }
+    }
+    files = job.newFiles();
     writer = new TableWriter(table, files, new Room(), null);
     columns =
         IntStream.range(0, table.columns().size())
@@ -89,18 +107,41 @@ final class TaskWriter implements DataWriter<InternalRow> {
 
   private void flush() {
     if (buffered > 0) {
-      writer.write(new Batch(columns.stream().map(ColumnBuffer::take).toList(), buffered));
+      Batch batch = new Batch(columns.stream().map(ColumnBuffer::take).toList(), buffered);
       buffered = 0;
+      required.forEach((condition, values) -> check(batch, condition, values));
+      if (overwrite instanceof Overwrite.ByKey dynamic) {
+        keys.addAll(dynamic.key().stream().map(batch::column).toList(), batch.size());
+      }
+      writer.write(batch);
     }
+  }
+
+  /** A row outside the condition would be added to those that it was meant to replace. */
+  private void check(Batch batch, Condition condition, ValueSet values) {
+    Vector column = batch.column(positionOf(condition));
+    for (int row = 0; row < batch.size(); row++) {
+      if (!(column.isNull(row) ? values.containsNull() : values.contains(column, row))) {
+        throw new CoppiceException(
+            ErrorCode.CHECK_VIOLATED,
+            "cannot overwrite table %s where %s: a new row has %s in %s; widen the condition, or leave such rows out"
+                .formatted(
+                    table.name(), condition, Values.toSql(column.get(row)), condition.column()));
+      }
+    }
+  }
+
+  private int positionOf(Condition condition) {
+    return table.findColumn(condition.column()).orElseThrow();
   }
 
   @Override
   public WriterCommitMessage commit() {
     flush();
     Map<Long, List<Segment>> segments = writer.finish();
-    // If the job ended meanwhile, the driver has cleared up already, and would miss these files.
     TaskContext.get().killTaskIfInterrupted();
-    return new Written(writer.newPartitions(), segments);
+    job.requirePresent();
+    return new Written(writer.newPartitions(), segments, keys);
   }
 
   @Override

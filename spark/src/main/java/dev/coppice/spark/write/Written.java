@@ -14,9 +14,11 @@ final class Written implements WriterCommitMessage {
   private static final long serialVersionUID = 1;
 
   private final byte[] newPartitions;
+  private final Keys keys;
   private final HashMap<Long, byte[]> segments = new HashMap<>();
 
-  Written(List<Bound> newPartitions, Map<Long, List<Segment>> byLeaf) {
+  Written(List<Bound> newPartitions, Map<Long, List<Segment>> byLeaf, Keys keys) {
+    this.keys = keys;
     this.newPartitions = Parcels.ofBounds(newPartitions);
     byLeaf.forEach((leaf, own) -> segments.put(leaf, Parcels.ofSegments(own)));
   }
@@ -27,6 +29,11 @@ final class Written implements WriterCommitMessage {
    */
   List<Bound> newPartitions() {
     return Parcels.toBounds(newPartitions);
+  }
+
+  /** Empty unless the write overwrites by key. */
+  Keys keys() {
+    return keys;
   }
 
   /** Adds its segments to those of each leaf, by id. */
