@@ -8,6 +8,7 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.rewrite.Footing;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.Constraint;
 import dev.coppice.storage.catalog.Index;
 import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Snapshot;
@@ -52,8 +53,8 @@ final class PlanCache {
       String sql, String schema, PlanOptions options, @Nullable List<DataType> parameterTypes) {}
 
   /**
-   * What a plan knew of a table. The columns and indexes are here too, because a transaction that
-   * is rolled back may leave its ids and versions to other definitions.
+   * What a plan knew of a table. The version does not tell all: indexes and constraints may change
+   * without it, and a transaction that is rolled back may leave it to another definition.
    */
   private record Definition(
       long id,
@@ -61,7 +62,8 @@ final class PlanCache {
       long gatheredStamp,
       List<Column> columns,
       List<Integer> partitionColumns,
-      List<Index> indexes) {
+      List<Index> indexes,
+      List<Constraint> constraints) {
     static Definition of(Table table) {
       return new Definition(
           table.id(),
@@ -69,7 +71,8 @@ final class PlanCache {
           table.gatheredStamp(),
           table.columns(),
           table.partitionColumns(),
-          table.indexes());
+          table.indexes(),
+          table.constraints());
     }
   }
 

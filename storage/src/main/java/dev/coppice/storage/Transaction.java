@@ -1,9 +1,9 @@
 package dev.coppice.storage;
 
 import dev.coppice.storage.catalog.Change;
-import dev.coppice.storage.catalog.Rebase;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.commit.TableLocks;
 import dev.coppice.storage.commit.Workspace;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFiles;
@@ -49,6 +49,7 @@ public final class Transaction implements AutoCloseable {
   private final Workspace workspace;
   private final SequenceValues sequences;
   private final BiConsumer<Snapshot, Snapshot> afterCommit;
+  private final TableLocks.Holder locks;
   private Snapshot snapshot;
   private @Nullable Step lastStep;
 
@@ -57,6 +58,15 @@ public final class Transaction implements AutoCloseable {
    */
   Transaction(
       Workspace workspace, SequenceValues sequences, BiConsumer<Snapshot, Snapshot> afterCommit) {
+    this(workspace, sequences, afterCommit, workspace.tableLocks().newHolder());
+  }
+
+  private Transaction(
+      Workspace workspace,
+      SequenceValues sequences,
+      BiConsumer<Snapshot, Snapshot> afterCommit,
+      TableLocks.Holder locks) {
+    this.locks = locks;
     this.afterCommit = afterCommit;
     this.sequences = sequences;
     this.workspace = workspace;
@@ -134,28 +144,49 @@ public final class Transaction implements AutoCloseable {
     return new RetainedSnapshot(snapshot, workspace, workspace::release);
   }
 
+  /** Commits with no engine to help it catch up; see {@link CommitHost#PLAIN}. */
+  public Snapshot commit() {
+    return commit(CommitHost.PLAIN);
+  }
+
   /**
    * Commits durably and ends the transaction. If it throws, the transaction is rolled back, unless
    * the code is {@link ErrorCode#COMMIT_UNKNOWN}. After {@link ErrorCode#CONFLICT} the same work
-   * may well succeed in a new transaction.
+   * may well succeed {@link #again}.
    *
    * @return the snapshot that the changes came to follow, with what others committed meanwhile
    */
-  public Snapshot commit() {
+  public Snapshot commit(CommitHost host) {
     Snapshot followed = workspace.base();
     try {
       workspace.requireOpen();
       if (lastStep != null) {
-        List<Change> changes = changes();
-        followed = workspace.commit(changes, newest -> Rebase.onto(newest, base(), changes));
+        followed = new CatchUp(workspace, changes(), snapshot, host).commit(locks);
       }
     } finally {
-      workspace.end();
+      close();
     }
     if (lastStep != null) {
       afterCommit.accept(workspace.base(), snapshot);
     }
     return followed;
+  }
+
+  /**
+   * Begins a transaction to do the work of this one, which has ended with a conflict. Until that
+   * one ends, commits to the tables that this one changed, and to their parents and children, wait.
+   *
+   * @param checkCancelled is run while waiting for those tables, and throws to stop
+   */
+  public Transaction again(Runnable checkCancelled) {
+    TableLocks.Holder held = workspace.tableLocks().newHolder();
+    held.lock(new Footprint(base(), snapshot).related(), true, checkCancelled);
+    try {
+      return new Transaction(workspace.next(), sequences, afterCommit, held);
+    } catch (RuntimeException | Error e) {
+      held.release();
+      throw e;
+    }
   }
 
   private List<Change> changes() {
@@ -170,6 +201,7 @@ public final class Transaction implements AutoCloseable {
   /** Rolls back, unless the transaction has ended. */
   @Override
   public void close() {
+    locks.release();
     workspace.end();
   }
 }

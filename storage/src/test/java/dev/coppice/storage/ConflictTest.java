@@ -17,7 +17,6 @@ import dev.coppice.storage.catalog.Constraint;
 import dev.coppice.storage.catalog.CreateSchema;
 import dev.coppice.storage.catalog.CreateView;
 import dev.coppice.storage.catalog.DropSchema;
-import dev.coppice.storage.catalog.Guard;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.Table;
@@ -26,7 +25,6 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.partition.Bound;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,7 +50,7 @@ class ConflictTest {
       case "exchange P2" -> exchange(transaction, "P2");
       case "index SALES" -> createIndex(transaction, "SALES", "NEW", 0);
       case "index STAGE" -> createIndex(transaction, "STAGE", "NEW", 0);
-      case "drop index" -> transaction.apply(Change.dropIndex("OLD"));
+      case "drop index" -> Fixtures.dropIndex(transaction, "OLD");
       case "drop SALES" -> transaction.apply(Change.dropTable("SALES"));
       case "new SALES" -> {
         transaction.apply(Change.dropTable("SALES"));
@@ -70,34 +68,17 @@ class ConflictTest {
       case "delete STAGE" -> deleteFirstSegment(transaction, "STAGE");
       case "truncate" -> transaction.apply(Change.truncate("SALES"));
       case "rename" -> transaction.apply(Change.renameTable("SALES", "NEW"));
-      case "comment" ->
-          transaction.apply(
-              Change.redefine(transaction.snapshot().table("SALES").withComment("x")));
+      case "comment" -> {
+        Table sales = transaction.snapshot().table("SALES");
+        transaction.apply(Change.redefine(sales, sales.withComment("x")));
+      }
       case "drop column" -> transaction.apply(Change.dropColumn("STAGE", 1));
       case "refer to SALES" -> {
         Constraint key =
             new Constraint.ForeignKey(
                 "FK", List.of(0), "SALES", List.of(0), Constraint.OnDelete.NO_ACTION, true);
-        transaction.apply(
-            Change.redefine(transaction.snapshot().table("STAGE").withConstraints(List.of(key))));
-      }
-      case "key in P1", "key in P2" -> {
-        int position = action.endsWith("P1") ? 0 : 1;
-        append(transaction, "SALES", position, "row");
-        long id = transaction.snapshot().table("SALES").partitions().get(position).id();
-        transaction.apply(new Guard("SALES", Guard.Against.ADDED_ROWS, Set.of(id)));
-      }
-      case "global key in P1", "global key in P2" -> {
-        append(transaction, "SALES", action.endsWith("P1") ? 0 : 1, "row");
-        transaction.apply(new Guard("SALES", Guard.Against.ADDED_ROWS, Set.of()));
-      }
-      case "add child" -> {
-        append(transaction, "STAGE", 0, "row");
-        transaction.apply(new Guard("SALES", Guard.Against.REMOVED_ROWS, Set.of()));
-      }
-      case "delete parent", "drop parents" -> {
-        perform(action.equals("delete parent") ? "delete P1" : "drop P1", transaction);
-        transaction.apply(new Guard("STAGE", Guard.Against.ADDED_ROWS, Set.of()));
+        Table stage = transaction.snapshot().table("STAGE");
+        transaction.apply(Change.redefine(stage, stage.withConstraints(List.of(key))));
       }
       case "view NEW" ->
           transaction.apply(
@@ -137,8 +118,12 @@ class ConflictTest {
     "append P1, delete P1",
     "delete P1, delete STAGE",
     "delete P1, drop P2",
-    "key in P1, key in P2",
-    "add child, append P1",
+    "delete P1, comment",
+    "append P1, index SALES",
+    "append P1, drop index",
+    "append P1, append and index",
+    "drop P1, index SALES",
+    "index SALES, drop index",
     "append P2, drop P1",
     "append P2, exchange P1",
     "append P2, add P3",
@@ -186,35 +171,24 @@ class ConflictTest {
     "delete P1, truncate",
     "append P2, truncate",
     "append P1, rename",
-    "delete P1, comment",
+    "comment, comment",
     "append STAGE, drop column",
     "refer to SALES, delete P1",
     "refer to SALES, drop SALES",
-    "key in P1, key in P1",
-    "global key in P1, global key in P2",
-    "add child, delete parent",
-    "add child, drop parents",
     "rename, view NEW",
     "table in SH, drop SH",
     "append P1, drop P1",
     "append P2, drop P2",
     "append P1, exchange P1",
     "append STAGE, exchange P1",
-    "append P1, index SALES",
-    "append P1, drop index",
     "append P1, drop SALES",
     "append P1, new SALES",
-    "append P1, append and index",
     "add P3, add P4",
     "add P3, drop P1",
     "drop P1, drop P2",
     "drop P1, exchange P1",
-    "drop P1, index SALES",
     "exchange P1, exchange P2",
-    "exchange P1, index SALES",
-    "exchange P1, index STAGE",
     "index SALES, index STAGE",
-    "index SALES, drop index",
     "drop index, drop index",
     "drop SALES, drop SALES",
     "load A, load A"

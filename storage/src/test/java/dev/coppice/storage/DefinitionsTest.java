@@ -146,12 +146,9 @@ class DefinitionsTest {
   }
 
   private static void constrain(Transaction transaction, String table, Constraint... constraints) {
+    Table current = transaction.snapshot().table(table);
     transaction.apply(
         Change.redefine(
-            transaction
-                .snapshot()
-                .table(table)
-                .withConstraints(List.of(constraints))
-                .withComment("kept")));
+            current, current.withConstraints(List.of(constraints)).withComment("kept")));
   }
 }

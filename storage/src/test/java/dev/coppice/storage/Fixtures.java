@@ -117,7 +117,13 @@ public final class Fixtures {
       }
       indexed.add(new Segment(segment.file(), segment.rowCount(), slots));
     }
-    transaction.apply(Change.createIndex(table, new Index(name, List.of(columns)), indexed));
+    transaction.apply(
+        Change.createIndex(
+            transaction.snapshot().table(table), new Index(name, List.of(columns)), indexed));
+  }
+
+  public static void dropIndex(Transaction transaction, String name) {
+    transaction.apply(Change.dropIndex(transaction.snapshot().tableWithIndex(name), name));
   }
 
   /** Swaps a partition of SALES with STAGE. */

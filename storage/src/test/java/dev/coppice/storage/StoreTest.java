@@ -48,7 +48,7 @@ class StoreTest {
       exchange(transaction, "P3");
       createIndex(transaction, "SALES", "BY_STORE", 1);
       createIndex(transaction, "SALES", "BY_DAY", 0);
-      transaction.apply(Change.dropIndex("BY_DAY"));
+      Fixtures.dropIndex(transaction, "BY_DAY");
       transaction.apply(Change.dropPartition("SALES", "P2"));
       transaction.apply(Change.dropTable("STAGE"));
       expected = transaction.snapshot();

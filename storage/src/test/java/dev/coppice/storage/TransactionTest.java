@@ -143,7 +143,7 @@ class TransactionTest {
     commit(store, transaction -> createIndex(transaction, "SALES", "ONE", 1));
     commit(store, transaction -> createIndex(transaction, "SALES", "BOTH", 0, 1));
     assertThat(dataFiles()).hasSize(3);
-    commit(store, Change.dropIndex("BOTH"));
+    commit(store, transaction -> Fixtures.dropIndex(transaction, "BOTH"));
     assertThat(dataFiles()).hasSize(2);
     Segment segment = newest(store).table("SALES").segments().get(0);
     assertThat(segment.column(0).indexFile()).isNull();

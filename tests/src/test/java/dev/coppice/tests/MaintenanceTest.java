@@ -106,7 +106,7 @@ class MaintenanceTest {
           ALTER TABLE t MOVE PARTITION a           | ALTER TABLE t ADD (v INTEGER)              | true
           ALTER TABLE t MOVE PARTITION a           | CREATE TABLE u (k INTEGER)                 | false
           ALTER TABLE t RENAME PARTITION a TO c    | ALTER TABLE t DROP PARTITION a             | true
-          ALTER INDEX t_k REBUILD PARTITION a      | DROP INDEX t_k                             | true
+          ALTER INDEX t_k REBUILD PARTITION a      | DROP INDEX t_k                             | false
           """)
   void theSecondToCommitLosesOnlyIfTheyOverlap(
       String one, String another, boolean conflict, @TempDir Path copies) throws SQLException {

@@ -175,7 +175,7 @@ class SegmentMergingTest {
       execute(other, "INSERT INTO t VALUES (3, 0)");
     }
     assertThat(segments()).isEqualTo(1);
-    assertThatThrownBy(() -> execute(user, "COMMIT")).hasMessageContaining("removed rows of");
+    assertThatThrownBy(() -> execute(user, "COMMIT")).hasMessageContaining("same row of");
   }
 
   /** Opens the user's transaction, and then merges two segments that have index files. */

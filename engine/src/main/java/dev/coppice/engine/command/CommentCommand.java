@@ -24,9 +24,8 @@ final class CommentCommand {
           .transaction()
           .apply(new CommentView(next.name(), next.comment(), next.columnComments()));
     } else {
-      context
-          .transaction()
-          .apply(Change.redefine(commented(context.snapshot().table(comment.object()), comment)));
+      Table table = context.snapshot().table(comment.object());
+      context.transaction().apply(Change.redefine(table, commented(table, comment)));
     }
   }
 

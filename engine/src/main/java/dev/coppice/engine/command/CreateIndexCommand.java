@@ -15,8 +15,6 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.table.Indexer;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * CREATE INDEX. Every index is a bitmap index and is local, whichever of those words are there. A
@@ -40,9 +38,9 @@ final class CreateIndexCommand {
     Index index = new Index(create.index(), ColumnNames.positionsIn(table, create.columns()));
     // A dry run, so that a bad definition is refused before any file is built.
     Table indexed =
-        Change.createIndex(table.name(), index, List.of()).applyTo(snapshot).table(table.name());
+        Change.createIndex(table, index, List.of()).applyTo(snapshot).table(table.name());
     List<Segment> segments = indexedFor(indexed, table.segments(), context);
-    context.transaction().apply(Change.createIndex(table.name(), index, segments));
+    context.transaction().apply(Change.createIndex(table, index, segments));
     if (create.unique()) {
       TableConstraints constraints = new TableConstraints(table.name(), context);
       ConstraintDefinition.Key key = new ConstraintDefinition.Key(create.columns(), false);
@@ -58,15 +56,15 @@ final class CreateIndexCommand {
 
   /** The segments with exactly the index files that the table's indexes need. */
   static List<Segment> indexedFor(Table table, List<Segment> segments, Context context) {
-    Set<Integer> columns =
-        table.indexes().stream()
-            .flatMap(index -> index.columns().stream())
-            .collect(Collectors.toSet());
     Progress progress = context.control().progress();
     progress.expect(segments.stream().mapToLong(Segment::rowCount).sum());
     try (WriteResources resources = context.newWriteResources()) {
       return Indexer.withIndexes(
-          segments, columns, context.transaction().files(), resources, progress::advance);
+          segments,
+          table.indexedColumns(),
+          context.transaction().files(),
+          resources,
+          progress::advance);
     }
   }
 }

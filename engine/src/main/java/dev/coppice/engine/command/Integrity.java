@@ -67,7 +67,8 @@ final class Integrity {
             cascades ? keyColumns : IntStream.range(0, child.columns().size()).boxed().toList());
     wanted.add(Scan.ROW_ID);
     try (TableChange change = new TableChange(child, null, Set.copyOf(keyColumns), context);
-        Execution orphans = constraints(context).orphans(reference, deleted, wanted)) {
+        Execution orphans =
+            constraints(context).orphans(new Reference(child, reference.key()), deleted, wanted)) {
       for (Batch batch = orphans.next(); batch != null; batch = orphans.next()) {
         LongVector ids = (LongVector) batch.column(wanted.size() - 1);
         if (cascades) {
@@ -87,6 +88,7 @@ final class Integrity {
   }
 
   private static Constraints constraints(Context context) {
-    return new Constraints(context.transaction(), context.planner(), context.control());
+    return new Constraints(
+        context.snapshot(), context.transaction().files(), context.planner(), context.control());
   }
 }

@@ -3,13 +3,11 @@ package dev.coppice.engine.command;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.storage.catalog.Index;
-import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Segment;
 import dev.coppice.storage.catalog.SegmentColumn;
+import dev.coppice.storage.catalog.SetIndexFiles;
 import dev.coppice.storage.catalog.Span;
 import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,16 +18,7 @@ final class RebuildCommand {
   private RebuildCommand() {}
 
   static void run(Definition.RebuildIndex rebuild, Context context) {
-    Table table =
-        context
-            .snapshot()
-            .findTableWithIndex(rebuild.index())
-            .orElseThrow(
-                () ->
-                    new CoppiceException(
-                        ErrorCode.NO_SUCH_INDEX,
-                        "there is no index %s; USER_INDEXES lists those there are"
-                            .formatted(rebuild.index())));
+    Table table = context.snapshot().tableWithIndex(rebuild.index());
     Index index =
         table.indexes().stream()
             .filter(each -> each.name().equals(rebuild.index()))
@@ -40,13 +29,11 @@ final class RebuildCommand {
         partition == null
             ? table.leavesOf(null)
             : table.requireLeavesOf(context.planner().resolve(partition, table));
-    Reshaping reshaping = new Reshaping(table);
-    for (Partition leaf : span.of(table.partitions())) {
-      List<Segment> bare =
-          leaf.segments().stream().map(segment -> without(index, segment)).toList();
-      reshaping.refill(leaf, CreateIndexCommand.indexedFor(table, bare, context));
-    }
-    reshaping.apply(context);
+    List<Segment> bare =
+        table.segmentsOf(span).stream().map(segment -> without(index, segment)).toList();
+    context
+        .transaction()
+        .apply(SetIndexFiles.of(table, CreateIndexCommand.indexedFor(table, bare, context)));
   }
 
   private static Segment without(Index index, Segment segment) {

@@ -100,7 +100,7 @@ final class TableColumns {
       next = with(next, position, described(next, position, definition));
     }
     if (!next.columns().equals(before.columns())) {
-      context.transaction().apply(Change.redefine(next));
+      context.transaction().apply(Change.redefine(table(), next));
       recheck(before, next);
     }
   }
@@ -203,7 +203,7 @@ final class TableColumns {
     Column renamed = table.columns().get(position).withName(rename.newName());
     context
         .transaction()
-        .apply(Change.redefine(with(table, position, renamed).withConstraints(following)));
+        .apply(Change.redefine(table(), with(table, position, renamed).withConstraints(following)));
   }
 
   private static Constraint renamed(Constraint.Check check, Alteration.RenameColumn rename) {
@@ -229,7 +229,7 @@ final class TableColumns {
         drop.cascade());
     for (Index index : table.indexes()) {
       if (!Collections.disjoint(dropped, index.columns())) {
-        context.transaction().apply(Change.dropIndex(index.name()));
+        context.transaction().apply(Change.dropIndex(table(), index.name()));
       }
     }
     for (int position : dropped.stream().sorted(Comparator.reverseOrder()).toList()) {

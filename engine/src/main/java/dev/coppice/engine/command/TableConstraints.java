@@ -84,7 +84,7 @@ final class TableConstraints {
         next = TableColumns.with(next, position, next.columns().get(position).withNullable(false));
       }
     }
-    context.transaction().apply(Change.redefine(next));
+    context.transaction().apply(Change.redefine(table(), next));
     if (changed instanceof Constraint.ForeignKey key) {
       requireKeyFor(key);
     }
@@ -99,7 +99,7 @@ final class TableConstraints {
   private void disable(Constraint.ForeignKey key) {
     List<Constraint> all = new ArrayList<>(table().constraints());
     all.set(all.indexOf(key), key.withEnforced(false));
-    context.transaction().apply(Change.redefine(table().withConstraints(all)));
+    context.transaction().apply(Change.redefine(table(), table().withConstraints(all)));
   }
 
   /** A column's type can change what a condition makes of it. */
@@ -144,7 +144,7 @@ final class TableConstraints {
   private void remove(Predicate<Constraint> unwanted) {
     List<Constraint> rest = new ArrayList<>(table().constraints());
     if (rest.removeIf(unwanted)) {
-      context.transaction().apply(Change.redefine(table().withConstraints(rest)));
+      context.transaction().apply(Change.redefine(table(), table().withConstraints(rest)));
     }
   }
 

@@ -11,6 +11,7 @@ import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.Failures;
 import dev.coppice.storage.table.MergeHost;
 import java.util.List;
 import java.util.function.Consumer;
@@ -22,7 +23,9 @@ import org.jspecify.annotations.Nullable;
  * keeps its callers to one at a time.
  */
 final class Transactions {
-  /** How often work that commits by itself is tried, while it loses to other transactions. */
+  /**
+   * How often work that commits by itself is tried. Twice is enough for a conflict over a table.
+   */
   private static final int ATTEMPTS = 5;
 
   private final Store store;
@@ -81,20 +84,21 @@ final class Transactions {
     if (!views.isEmpty()) {
       upkeep(transaction, control, shop -> Upkeep.settle(views, shop));
     }
-    List<MaterializedView> onCommit = Upkeep.viewsOnCommit(transaction, transaction.commit());
-    if (!onCommit.isEmpty()) {
-      catchUp(onCommit, control);
+    Snapshot followed = transaction.commit(new PoolCommits(planner, control));
+    try {
+      catchUp(Upkeep.viewsOnCommit(transaction, followed), control);
+    } catch (RuntimeException | Error e) {
+      // The commit stands whatever happens here, and a stale view only makes queries slower.
+      Failures.note(e);
     }
   }
 
-  /** The commit stands whatever happens here, and a stale view only makes queries slower. */
   private void catchUp(List<MaterializedView> views, StatementControl control) {
-    try (Transaction own = store.begin(merges)) {
-      upkeep(own, control, shop -> Upkeep.catchUp(views, shop));
-      own.commit();
-    } catch (RuntimeException | OutOfMemoryError e) {
-      System.getLogger(Transactions.class.getName())
-          .log(System.Logger.Level.DEBUG, "refresh given up", e);
+    if (!views.isEmpty()) {
+      try (Transaction own = store.begin(merges)) {
+        upkeep(own, control, shop -> Upkeep.catchUp(views, shop));
+        own.commit();
+      }
     }
   }
 
@@ -180,9 +184,11 @@ final class Transactions {
     }
   }
 
+  /** Work that loses is run again with its tables locked, and then nobody can overtake it. */
   private <T> T writeAndCommit(Function<Transaction, T> work, StatementControl control) {
+    Transaction next = store.begin(merges);
     for (int attempt = 1; ; attempt++) {
-      try (Transaction own = store.begin(merges)) {
+      try (Transaction own = next) {
         T result = work.apply(own);
         commit(own, control);
         return result;
@@ -191,6 +197,7 @@ final class Transactions {
           throw e;
         }
       }
+      next = next.again(control::check);
     }
   }
 }

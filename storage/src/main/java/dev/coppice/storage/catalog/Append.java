@@ -46,7 +46,7 @@ public record Append(String table, Map<Long, List<Segment>> segments) implements
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
     Race race = Race.over(table, seen, newest);
-    race.requireSameDefinition();
+    race.requireSameColumns();
     race.requirePartitions(segments.keySet());
   }
 

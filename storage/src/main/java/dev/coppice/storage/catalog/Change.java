@@ -17,6 +17,7 @@ public sealed interface Change
     permits CreateTable,
         DropTable,
         CreateIndex,
+        SetIndexFiles,
         DropIndex,
         Append,
         AddPartition,
@@ -111,12 +112,13 @@ public sealed interface Change
    *
    * @param indexed the table's segments, with files for the index's columns where they need them
    */
-  static Change createIndex(String table, Index index, List<Segment> indexed) {
-    return new CreateIndex(table, index, Ids.next(), CreateIndex.filesOf(index, indexed));
+  static Change createIndex(Table table, Index index, List<Segment> indexed) {
+    return new CreateIndex(
+        table.name(), index, table.definitionVersion(), SetIndexFiles.of(table, indexed).files());
   }
 
-  static Change dropIndex(String name) {
-    return new DropIndex(name, Ids.next());
+  static Change dropIndex(Table table, String name) {
+    return new DropIndex(name, table.definitionVersion());
   }
 
   /** Adds segments, given by the id of their partition. */
@@ -165,10 +167,9 @@ public sealed interface Change
     return new Truncate(table, Ids.next());
   }
 
-  /** Gives the table of this name these columns, these constraints and this comment. */
-  static Change redefine(Table next) {
-    return new Redefine(
-        next.name(), Ids.next(), next.columns(), next.constraints(), next.comment());
+  /** Gives a table the columns, the constraints and the comment of another state of it. */
+  static Change redefine(Table current, Table next) {
+    return Redefine.of(current, next);
   }
 
   /**

@@ -4,7 +4,6 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,21 +17,16 @@ import java.util.stream.Stream;
 public record CreateIndex(
     String table, Index index, long definitionVersion, Map<String, Map<Integer, DataFile>> files)
     implements Change {
-  static Map<String, Map<Integer, DataFile>> filesOf(Index index, List<Segment> segments) {
-    Map<String, Map<Integer, DataFile>> files = new HashMap<>();
-    for (Segment segment : segments) {
-      for (int column : index.columns()) {
-        DataFile file = segment.column(column).indexFile();
-        if (file != null) {
-          files.computeIfAbsent(segment.file().name(), name -> new HashMap<>()).put(column, file);
-        }
-      }
-    }
-    return files;
-  }
-
   @Override
   public Snapshot applyTo(Snapshot snapshot) {
+    return filling().applyTo(declaredIn(snapshot));
+  }
+
+  private SetIndexFiles filling() {
+    return new SetIndexFiles(table, files);
+  }
+
+  private Snapshot declaredIn(Snapshot snapshot) {
     Table target = snapshot.table(table);
     Optional<Table> holder = snapshot.findTableWithIndex(index.name());
     if (holder.isPresent()) {
@@ -43,8 +37,7 @@ public record CreateIndex(
     }
     requireNewColumnList(target);
     List<Index> indexes = Stream.concat(target.indexes().stream(), Stream.of(index)).toList();
-    return snapshot.with(
-        target.withIndexes(indexes, definitionVersion).withEachSegment(this::indexed));
+    return snapshot.with(target.withIndexes(indexes, definitionVersion));
   }
 
   private void requireNewColumnList(Table target) {
@@ -66,34 +59,25 @@ public record CreateIndex(
     }
   }
 
-  private Segment indexed(Segment segment) {
-    Map<Integer, DataFile> built = files.getOrDefault(segment.file().name(), Map.of());
-    return segment.withIndexFiles(
-        column ->
-            Optional.ofNullable(built.getOrDefault(column, segment.column(column).indexFile())));
-  }
-
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    Race.over(table, seen, newest).requireUntouched();
+    Race race = Race.over(table, seen, newest);
+    race.requireSameColumns();
     if (newest.findTableWithIndex(index.name()).isPresent()) {
       throw Race.lost("created an index " + index.name());
+    } else if (race.newest().indexes().stream()
+        .anyMatch(other -> other.columns().equals(index.columns()))) {
+      throw Race.lost("indexed the same columns of table " + table);
     }
   }
 
   @Override
-  public Stream<Partition> buildsOn(Snapshot seen) {
-    return seen.table(table).partitions().stream();
-  }
-
-  @Override
   public Stream<DataFile> namedFiles() {
-    return files.values().stream().flatMap(byColumn -> byColumn.values().stream());
+    return filling().namedFiles();
   }
 
   @Override
   public Stream<DataFile> releasedFiles(Snapshot before) {
-    return before.table(table).segments().stream()
-        .flatMap(segment -> segment.filesMissingFrom(indexed(segment)));
+    return filling().releasedFiles(declaredIn(before));
   }
 }

@@ -11,7 +11,7 @@ import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
 /**
  * Marks rows as deleted. A segment that is left with none goes, with its files. It conflicts with
- * whatever took rows out of the same partitions, but not with appends.
+ * whatever took out the same rows, or replaced their partitions.
  *
  * @param rows the newly deleted rows, by the id of their partition and the name of their segment's
  *     file
@@ -54,21 +54,26 @@ public record DeleteRows(String table, Map<Long, Map<String, ImmutableRoaringBit
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
     Race race = Race.over(table, seen, newest);
-    race.requireSameDefinition();
-    if (!rows.isEmpty()) {
-      race.requireNoRowsRemoved(rows.keySet());
-    }
+    race.requireSameColumns();
+    race.requirePartitions(rows.keySet());
   }
 
-  /** The same rows, wherever merges have put them. The change must be free of conflicts. */
-  DeleteRows renumbered(Snapshot seen, Snapshot newest) {
+  /** The same rows, wherever merges have put them. Throws if another has deleted one of them. */
+  DeleteRows renumbered(Snapshot seen, Snapshot newest, MergeHistory merges) {
+    Race race = Race.over(table, seen, newest);
     Map<Long, Map<String, ImmutableRoaringBitmap>> next = new HashMap<>();
-    rows.forEach(
-        (id, own) ->
-            next.put(
-                id,
-                Renumbering.of(
-                    own, Layouts.of(seen.table(table), id), Layouts.of(newest.table(table), id))));
+    for (Partition now : touchedIn(race.newest())) {
+      Partition then = race.seen().partitions().get(race.seen().positionOfId(now.id()));
+      Map<String, ImmutableRoaringBitmap> own = rows.getOrDefault(now.id(), Map.of());
+      next.put(
+          now.id(),
+          now.rowsRemovedSince(then) == 0
+              ? Renumbering.of(own, then.segments(), now.segments())
+              : Renumbering.through(merges, own, now.segments())
+                  .orElseThrow(
+                      () ->
+                          Race.lost("updated or deleted the same row of " + race.describe(then))));
+    }
     return new DeleteRows(table, next);
   }
 

@@ -1,8 +1,7 @@
 package dev.coppice.storage.catalog;
 
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Removes an index, and the files of those of its columns that no other index covers. */
@@ -14,15 +13,7 @@ public record DropIndex(String index, long definitionVersion) implements Change 
   }
 
   private Table withoutIndex(Snapshot snapshot) {
-    Table table =
-        snapshot
-            .findTableWithIndex(index)
-            .orElseThrow(
-                () ->
-                    new CoppiceException(
-                        ErrorCode.NO_SUCH_INDEX,
-                        "there is no index %s; USER_INDEXES lists those there are"
-                            .formatted(index)));
+    Table table = snapshot.tableWithIndex(index);
     return table.withIndexes(
         table.indexes().stream().filter(other -> !other.name().equals(index)).toList(),
         definitionVersion);
@@ -35,7 +26,15 @@ public record DropIndex(String index, long definitionVersion) implements Change 
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    Race.over(withoutIndex(seen).name(), seen, newest).requireUntouched();
+    Race race = Race.over(seen.tableWithIndex(index).name(), seen, newest);
+    race.requireSameColumns();
+    if (!definitionIn(race.seen()).equals(definitionIn(race.newest()))) {
+      throw Race.lost("dropped index " + index);
+    }
+  }
+
+  private List<Index> definitionIn(Table table) {
+    return table.indexes().stream().filter(each -> each.name().equals(index)).toList();
   }
 
   @Override

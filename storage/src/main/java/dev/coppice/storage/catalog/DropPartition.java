@@ -63,7 +63,7 @@ public record DropPartition(String table, String partition) implements Change {
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
     Race race = Race.over(table, seen, newest);
-    race.requireSameDefinition();
+    race.requireSameColumns();
     race.requireSameBounds();
     leavesIn(race.seen()).of(race.seen().partitions()).forEach(race::requireSameRows);
   }

@@ -79,10 +79,10 @@ public record ExchangePartition(
   public void checkConflicts(Snapshot seen, Snapshot newest) {
     Race own = Race.over(table, seen, newest);
     own.requireSameDefinition();
-    own.requireSameRows(own.seen().partition(partition));
+    own.requireSameFiles(own.seen().partition(partition));
     Race other = Race.over(otherTable, seen, newest);
     other.requireSameDefinition();
-    other.requireSameRows(leafOf(other.seen()));
+    other.requireSameFiles(leafOf(other.seen()));
   }
 
   @Override

@@ -3,13 +3,10 @@ package dev.coppice.storage.catalog;
 import java.util.Set;
 
 /**
- * Changes nothing, but makes the commit conflict if others have meanwhile done what would void a
- * check of keys: added a row that may be a twin or a child, or removed one that may be a parent.
- *
- * @param partitions ids; empty for the whole table
+ * Changes nothing. Only logs of format 1 have it, where it told which rows a check of keys relied
+ * on.
  */
 public record Guard(String table, Against against, Set<Long> partitions) implements Change {
-  /** What others must not have done. An UPDATE does both. */
   public enum Against {
     ADDED_ROWS,
     REMOVED_ROWS
@@ -21,13 +18,5 @@ public record Guard(String table, Against against, Set<Long> partitions) impleme
   }
 
   @Override
-  public void checkConflicts(Snapshot seen, Snapshot newest) {
-    Race race = Race.over(table, seen, newest);
-    race.requirePartitions(partitions);
-    if (against == Against.ADDED_ROWS) {
-      race.requireNoRowsAdded(partitions);
-    } else {
-      race.requireNoRowsRemoved(partitions);
-    }
-  }
+  public void checkConflicts(Snapshot seen, Snapshot newest) {}
 }

@@ -108,7 +108,7 @@ public record MakePartitions(String table, List<Bound> bounds, long dataVersion)
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
     Race race = Race.over(table, seen, newest);
-    race.requireSameDefinition();
+    race.requireSameColumns();
     Level level = race.newest().map().level();
     for (Bound bound : bounds) {
       List<@Nullable Object> key = keyOf(bound);

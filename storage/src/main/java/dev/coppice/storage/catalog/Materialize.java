@@ -15,7 +15,7 @@ public record Materialize(MaterializedView view) implements Change {
   public void checkConflicts(Snapshot seen, Snapshot newest) {
     for (String name : view.layout().needs().keySet()) {
       if (seen.findTable(name).isPresent()) {
-        Race.over(name, seen, newest).requireSameDefinition();
+        Race.over(name, seen, newest).requireSameColumns();
       } else {
         Race.requireSameView(name, seen, newest);
       }

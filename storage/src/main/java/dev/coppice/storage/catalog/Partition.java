@@ -139,10 +139,6 @@ public record Partition(
         .sum();
   }
 
-  long rowsAddedSince(Partition earlier) {
-    return rowCount() - earlier.rowCount() + rowsRemovedSince(earlier);
-  }
-
   /** The same rows, described differently. */
   Partition withEachSegment(UnaryOperator<Segment> edit) {
     return new Partition(

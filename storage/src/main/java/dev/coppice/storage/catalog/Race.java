@@ -2,6 +2,7 @@ package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.partition.Level;
 import java.util.List;
@@ -51,10 +52,25 @@ record Race(Table seen, Table newest) {
     requireSameRows();
   }
 
-  void requireSameDefinition() {
+  /** What a change of rows demands. See {@link Table#definitionVersion}. */
+  void requireSameColumns() {
     if (seen.definitionVersion() != newest.definitionVersion()) {
-      throw lost("changed the definition of table " + seen.name());
+      throw redefined();
     }
+  }
+
+  void requireSameDefinition() {
+    requireSameColumns();
+    if (!seen.columns().equals(newest.columns())
+        || !seen.constraints().equals(newest.constraints())
+        || !seen.indexes().equals(newest.indexes())
+        || !Objects.equals(seen.comment(), newest.comment())) {
+      throw redefined();
+    }
+  }
+
+  CoppiceException redefined() {
+    return lost("changed the definition of table " + seen.name());
   }
 
   void requireSameBounds() {
@@ -80,6 +96,18 @@ record Race(Table seen, Table newest) {
     }
   }
 
+  /** What a change demands that names the leaf's files, those of its indexes among them. */
+  void requireSameFiles(Partition partition) {
+    requireSameRows(partition);
+    if (!filesOf(partition.segments()).equals(filesOf(Layouts.of(newest, partition.id())))) {
+      throw lost("built an index of " + describe(partition));
+    }
+  }
+
+  private static List<DataFile> filesOf(List<Segment> segments) {
+    return segments.stream().flatMap(Segment::files).toList();
+  }
+
   void requirePartitions(Set<Long> ids) {
     for (long id : ids) {
       Partition partition = seen.partitions().get(seen.positionOfId(id));
@@ -101,40 +129,7 @@ record Race(Table seen, Table newest) {
         : Optional.empty();
   }
 
-  /** Watches the leaves with these ids, or all if there are none. */
-  void requireNoRowsAdded(Set<Long> ids) {
-    for (Partition now : watched(newest, ids)) {
-      if (find(seen, now.id()).map(now::rowsAddedSince).orElseGet(now::rowCount) > 0) {
-        throw lost("added rows to " + describe(now));
-      }
-    }
-  }
-
-  void requireNoRowsRemoved(Set<Long> ids) {
-    for (Partition earlier : watched(seen, ids)) {
-      if (find(newest, earlier.id())
-              .map(now -> now.rowsRemovedSince(earlier))
-              .orElseGet(earlier::rowCount)
-          > 0) {
-        throw lost("changed or removed rows of " + describe(earlier));
-      }
-    }
-  }
-
-  private static List<Partition> watched(Table table, Set<Long> ids) {
-    return ids.isEmpty()
-        ? table.partitions()
-        : ids.stream().flatMap(id -> find(table, id).stream()).toList();
-  }
-
-  private static Optional<Partition> find(Table table, long id) {
-    int position = table.positionOfId(id);
-    return position == Level.NONE
-        ? Optional.empty()
-        : Optional.of(table.partitions().get(position));
-  }
-
-  private String describe(Partition partition) {
+  String describe(Partition partition) {
     return (seen.isPartitioned() ? "partition " + partition.name() + " of " : "")
         + "table "
         + seen.name();

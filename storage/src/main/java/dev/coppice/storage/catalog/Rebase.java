@@ -14,18 +14,15 @@ import java.util.Set;
  * <ul>
  *   <li>Conflicts are judged by data versions and counts of rows, which a merge leaves alone.
  *   <li>Deleted rows are renumbered by their rank among the live rows, as a merge keeps the order.
- *   <li>A change that has built on the very segments that it saw, as a split or a new index has,
+ *   <li>A change that has built on the very segments that it saw, as a split or an exchange has,
  *       gets them back first. The merge's work is lost, and the user's is not.
  * </ul>
  */
-public final class Rebase {
-  private Rebase() {}
+public record Rebase(List<Change> changes, Snapshot result) {
 
-  /** The changes to apply to the newest snapshot. */
-  public static List<Change> onto(Snapshot newest, Snapshot base, List<Change> changes) {
-    if (newest.version() == base.version()) {
-      return changes;
-    }
+  /** The changes to apply to the newest snapshot, and what they make of it. */
+  public static Rebase onto(
+      Snapshot newest, Snapshot base, List<Change> changes, MergeHistory merges) {
     List<Change> rebased = restorations(builtOn(base, changes), base, newest);
     Snapshot now = newest;
     for (Change restoration : rebased) {
@@ -35,12 +32,13 @@ public final class Rebase {
     Snapshot seen = base;
     for (Change change : changes) {
       change.checkConflicts(seen, now);
-      Change adapted = change instanceof DeleteRows delete ? delete.renumbered(seen, now) : change;
+      Change adapted =
+          change instanceof DeleteRows delete ? delete.renumbered(seen, now, merges) : change;
       rebased.add(adapted);
       seen = change.applyTo(seen);
       now = adapted.applyTo(now);
     }
-    return rebased;
+    return new Rebase(rebased, now);
   }
 
   private static Set<Long> builtOn(Snapshot base, List<Change> changes) {

@@ -2,7 +2,6 @@ package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.type.DataType;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +15,25 @@ public record Redefine(
     List<Constraint> constraints,
     @Nullable String comment)
     implements Change {
+  /** Keeps the definition version unless writers must know of the change. */
+  static Redefine of(Table current, Table next) {
+    boolean keepsVersion =
+        shapeOf(current).equals(shapeOf(next))
+            && current.foreignKeys().containsAll(next.foreignKeys());
+    return new Redefine(
+        next.name(),
+        keepsVersion ? current.definitionVersion() : Ids.next(),
+        next.columns(),
+        next.constraints(),
+        next.comment());
+  }
+
+  private static List<Column> shapeOf(Table table) {
+    return table.columns().stream()
+        .map(column -> column.withNullable(true).withDefault(null).withComment(null))
+        .toList();
+  }
+
   @Override
   public Snapshot applyTo(Snapshot snapshot) {
     Table target = snapshot.table(table);
@@ -59,13 +77,13 @@ public record Redefine(
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    Race.over(table, seen, newest).requireUntouched();
-    for (Constraint.ForeignKey key : newForeignKeys(seen.table(table))) {
-      Race parent = Race.over(key.parent(), seen, newest);
-      parent.requireSameDefinition();
-      if (key.enforced()) {
-        parent.requireNoRowsRemoved(Set.of());
-      }
+    Race race = Race.over(table, seen, newest);
+    race.requireSameDefinition();
+    if (!typesOf(columns).equals(typesOf(race.seen().columns()))) {
+      race.requireSameRows();
+    }
+    for (Constraint.ForeignKey key : newForeignKeys(race.seen())) {
+      Race.over(key.parent(), seen, newest).requireSameDefinition();
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.coppice.storage.file.DataFile;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.roaringbitmap.IntIterator;
@@ -50,6 +51,45 @@ final class Renumbering {
     }
     renumbered.putAll(search.found);
     return renumbered;
+  }
+
+  /**
+   * The same for a partition that rows have left, so that each merge must be followed in turn.
+   * Empty unless all these rows are found alive.
+   */
+  static Optional<Map<String, ImmutableRoaringBitmap>> through(
+      MergeHistory merges, Map<String, ImmutableRoaringBitmap> rows, List<Segment> newest) {
+    Map<String, Segment> present = byName(newest);
+    Map<String, ImmutableRoaringBitmap> arrived = new HashMap<>();
+    for (Map<String, ImmutableRoaringBitmap> moving = rows; !moving.isEmpty(); ) {
+      Map<String, ImmutableRoaringBitmap> moved = new HashMap<>();
+      for (Map.Entry<String, ImmutableRoaringBitmap> own : moving.entrySet()) {
+        String file = own.getKey();
+        Optional<MergeHistory.Merge> merge =
+            present.containsKey(file) ? Optional.empty() : merges.mergeOf(file);
+        Segment holder = merge.map(each -> byName(each.inputs())).orElse(present).get(file);
+        if (holder == null || ImmutableRoaringBitmap.intersects(holder.deleted(), own.getValue())) {
+          return Optional.empty();
+        } else if (merge.isEmpty()) {
+          unite(arrived, Map.ofEntries(own));
+        } else {
+          unite(moved, of(Map.ofEntries(own), merge.get().inputs(), merge.get().outputs()));
+        }
+      }
+      moving = moved;
+    }
+    return Optional.of(arrived);
+  }
+
+  private static Map<String, Segment> byName(List<Segment> segments) {
+    return segments.stream().collect(Collectors.toMap(each -> each.file().name(), each -> each));
+  }
+
+  private static void unite(
+      Map<String, ImmutableRoaringBitmap> all, Map<String, ImmutableRoaringBitmap> more) {
+    more.forEach(
+        (file, rows) ->
+            all.merge(file, rows, (some, rest) -> ImmutableRoaringBitmap.or(some, rest)));
   }
 
   private void addAll(ImmutableRoaringBitmap rows, Segment segment, long rowsBefore) {

@@ -55,7 +55,7 @@ public record ReplacePartitions(String table, Map<Long, List<Partition>> success
     Race race = Race.over(table, seen, newest);
     race.requireSameDefinition();
     List<Partition> replaced = buildsOn(seen).toList();
-    replaced.forEach(race::requireSameRows);
+    replaced.forEach(race::requireSameFiles);
     if (!replaced.stream().allMatch(this::keepsItsPlace)) {
       race.requireSameBounds();
       requireNoneMadeInTheWay(race, newest);

@@ -23,7 +23,7 @@ public record SetInterval(String table, @Nullable Interval interval) implements 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
     Race race = Race.over(table, seen, newest);
-    race.requireSameDefinition();
+    race.requireSameColumns();
     race.requireSameBounds();
   }
 }

@@ -51,7 +51,7 @@ public record Snapshot(
     return Optional.ofNullable(tables.get(name));
   }
 
-  Optional<Table> findTableWithId(long id) {
+  public Optional<Table> findTableWithId(long id) {
     return tables.values().stream().filter(table -> table.id() == id).findFirst();
   }
 
@@ -91,6 +91,16 @@ public record Snapshot(
     return tables.values().stream()
         .filter(table -> table.indexes().stream().anyMatch(index -> index.name().equals(indexName)))
         .findFirst();
+  }
+
+  public Table tableWithIndex(String indexName) {
+    return findTableWithIndex(indexName)
+        .orElseThrow(
+            () ->
+                new CoppiceException(
+                    ErrorCode.NO_SUCH_INDEX,
+                    "there is no index %s; USER_INDEXES lists those there are"
+                        .formatted(indexName)));
   }
 
   /** The foreign keys that refer to a table, enforced or not, its own included. */

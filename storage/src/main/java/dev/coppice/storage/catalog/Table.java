@@ -5,6 +5,7 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.partition.Level;
+import dev.coppice.storage.set.RangeSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table: its definition and its data.
  *
- * @param definitionVersion changes with the columns, indexes and constraints, and with the foreign
- *     keys that refer to it, but not with rows or partitions
+ * @param definitionVersion changes with what a writer must know: the order, names and types of the
+ *     columns, and new foreign keys of the table or to it. Rows that were written without knowing
+ *     of any other index or constraint are fitted to it as they commit.
  * @param partitioning null for a plain table
  * @param partitions the leaves, in order, with the subpartitions of one partition side by side; a
  *     plain table has one
@@ -158,6 +161,20 @@ public record Table(
 
   public List<String> columnNames(List<Integer> positions) {
     return positions.stream().map(position -> columns.get(position).name()).toList();
+  }
+
+  /** The positions of the columns that some index has. */
+  public Set<Integer> indexedColumns() {
+    return indexes.stream().flatMap(index -> index.columns().stream()).collect(Collectors.toSet());
+  }
+
+  /** At least the values, but for NULL, that some of its segments have in a column. */
+  public RangeSet valuesOf(int column, List<Segment> rows) {
+    return RangeSet.of(
+        columns.get(column).type(),
+        rows.stream()
+            .flatMap(segment -> Stream.ofNullable(segment.column(column).statistics().range()))
+            .toList());
   }
 
   public Optional<Index> indexOn(int column) {

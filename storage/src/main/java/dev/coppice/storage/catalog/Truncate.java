@@ -24,7 +24,7 @@ public record Truncate(String table, long firstId) implements Change {
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
     Race race = Race.over(table, seen, newest);
-    race.requireSameDefinition();
+    race.requireSameColumns();
     race.requireSameBounds();
     race.requireSameRows();
   }

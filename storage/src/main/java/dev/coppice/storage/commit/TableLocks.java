@@ -40,11 +40,16 @@ public final class TableLocks {
   private static final long LONGEST_POLL_NANOS = 1_000_000;
   private static final long CANCEL_CHECK_NANOS = 20_000_000;
 
+  /** A place in a queue. One thread may have several, for different transactions. */
+  private static final class Waiter {
+    private final Thread thread = Thread.currentThread();
+  }
+
   private final LockFile file;
   private final Path directory;
 
-  /** By a slot's first byte, the threads of this process that want it. The first has its turn. */
-  private final Map<Long, Deque<Thread>> queues = new HashMap<>();
+  /** By a slot's first byte, those in this process who want it. The first has its turn. */
+  private final Map<Long, Deque<Waiter>> queues = new HashMap<>();
 
   TableLocks(LockFile file, Path directory) {
     this.file = file;
@@ -92,7 +97,7 @@ public final class TableLocks {
     }
 
     private void take(long slot, boolean lengthy, Runnable checkCancelled) throws IOException {
-      Thread self = Thread.currentThread();
+      Waiter self = new Waiter();
       held.push(() -> leave(slot, self));
       join(slot, self);
       while (!isFirst(slot, self)) {
@@ -109,30 +114,34 @@ public final class TableLocks {
       }
     }
 
-    /** May be called more than once. */
+    /** It never throws, and may be called more than once. */
     public void release() {
       slots.clear();
       while (!held.isEmpty()) {
-        Failures.tolerate(held.pop()::close);
+        try {
+          held.pop().close();
+        } catch (IOException | RuntimeException | Error e) {
+          Failures.note(e);
+        }
       }
     }
   }
 
-  private synchronized void join(long slot, Thread thread) {
-    queues.computeIfAbsent(slot, unused -> new ArrayDeque<>()).addLast(thread);
+  private synchronized void join(long slot, Waiter waiter) {
+    queues.computeIfAbsent(slot, unused -> new ArrayDeque<>()).addLast(waiter);
   }
 
-  private synchronized boolean isFirst(long slot, Thread thread) {
-    return thread.equals(requireNonNull(queues.get(slot)).peekFirst());
+  private synchronized boolean isFirst(long slot, Waiter waiter) {
+    return waiter.equals(requireNonNull(queues.get(slot)).peekFirst());
   }
 
-  private synchronized void leave(long slot, Thread thread) {
-    Deque<Thread> queue = queues.get(slot);
-    if (queue != null && queue.remove(thread)) {
+  private synchronized void leave(long slot, Waiter waiter) {
+    Deque<Waiter> queue = queues.get(slot);
+    if (queue != null && queue.remove(waiter)) {
       if (queue.isEmpty()) {
         queues.remove(slot);
       } else {
-        LockSupport.unpark(queue.getFirst());
+        LockSupport.unpark(queue.getFirst().thread);
       }
     }
   }

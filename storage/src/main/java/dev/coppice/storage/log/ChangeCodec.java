@@ -32,6 +32,7 @@ import dev.coppice.storage.catalog.ReplacePartitions;
 import dev.coppice.storage.catalog.ReserveValues;
 import dev.coppice.storage.catalog.RestoreSegments;
 import dev.coppice.storage.catalog.SetGathered;
+import dev.coppice.storage.catalog.SetIndexFiles;
 import dev.coppice.storage.catalog.SetInterval;
 import dev.coppice.storage.catalog.SetPreference;
 import dev.coppice.storage.catalog.SetRefreshPolicy;
@@ -39,7 +40,9 @@ import dev.coppice.storage.catalog.Truncate;
 import dev.coppice.storage.codec.Decoder;
 import dev.coppice.storage.codec.Encoder;
 import dev.coppice.storage.codec.ValueCodec;
+import dev.coppice.storage.file.DataFile;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -329,6 +332,14 @@ final class ChangeCodec {
                   new CommentView(
                       in.text(), in.optional(Decoder::text), in.map(Decoder::text, Decoder::text))),
           new Form<>(
+              41,
+              SetIndexFiles.class,
+              (out, set) -> {
+                out.text(set.table());
+                writeIndexFiles(out, set.files());
+              },
+              in -> new SetIndexFiles(in.text(), readIndexFiles(in))),
+          new Form<>(
               23,
               MakePartitions.class,
               (out, make) -> {
@@ -365,18 +376,22 @@ final class ChangeCodec {
     out.text(create.table());
     CatalogCodec.writeIndex(out, create.index());
     out.number(create.definitionVersion());
+    writeIndexFiles(out, create.files());
+  }
+
+  private static void writeIndexFiles(Encoder out, Map<String, Map<Integer, DataFile>> files) {
     out.map(
-        create.files(),
+        files,
         Encoder::text,
         (same, byColumn) -> same.map(byColumn, Encoder::integer, CatalogCodec::writeFile));
   }
 
   private static CreateIndex readCreateIndex(Decoder in) {
-    return new CreateIndex(
-        in.text(),
-        CatalogCodec.readIndex(in),
-        in.number(),
-        in.map(Decoder::text, same -> same.map(Decoder::integer, CatalogCodec::readFile)));
+    return new CreateIndex(in.text(), CatalogCodec.readIndex(in), in.number(), readIndexFiles(in));
+  }
+
+  private static Map<String, Map<Integer, DataFile>> readIndexFiles(Decoder in) {
+    return in.map(Decoder::text, same -> same.map(Decoder::integer, CatalogCodec::readFile));
   }
 
   private static void writeExchange(Encoder out, ExchangePartition exchange) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 
 /** Gives existing segments the index files that a table's indexes call for. */
 public final class Indexer {
@@ -40,15 +41,27 @@ public final class Indexer {
     }
   }
 
+  /** Whether a segment has just the index files that indexes on these columns call for. */
+  public static boolean isIndexed(Segment segment, Set<Integer> indexed) {
+    return IntStream.range(0, segment.columns().size())
+        .allMatch(
+            at ->
+                segment.column(at).indexFile() == null
+                    ? !(indexed.contains(at) && needsFile(segment, at))
+                    : indexed.contains(at));
+  }
+
+  private static boolean needsFile(Segment segment, int position) {
+    return segment.column(position).constant() == null
+        && SegmentWriter.needsIndexFiles(segment.rowCount());
+  }
+
   private static Segment withIndexes(Segment segment, Set<Integer> indexed, DataFiles files) {
     List<SegmentColumn> columns = new ArrayList<>();
     for (SegmentColumn column : segment.columns()) {
       int position = columns.size();
       DataFile file = indexed.contains(position) ? column.indexFile() : null;
-      if (file == null
-          && column.constant() == null
-          && indexed.contains(position)
-          && SegmentWriter.needsIndexFiles(segment.rowCount())) {
+      if (file == null && indexed.contains(position) && needsFile(segment, position)) {
         try (OpenSegment open = new OpenSegment(segment, files)) {
           file = SegmentWriter.writeIndex(open.column(position), column.statistics(), files);
         }

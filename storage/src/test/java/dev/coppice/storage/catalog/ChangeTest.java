@@ -28,7 +28,7 @@ class ChangeTest {
   }
 
   private static Change index(String table, String name, Integer... columns) {
-    return Change.createIndex(table, new Index(name, List.of(columns)), List.of());
+    return new CreateIndex(table, new Index(name, List.of(columns)), 1, Map.of());
   }
 
   private static Change partitioned(Partition... partitions) {
@@ -68,7 +68,8 @@ class ChangeTest {
     assertRefused(
         ErrorCode.ALREADY_INDEXED, "BY_DAY already covers (DAY)", index("SALES", "AGAIN", 0));
     assertRefused(ErrorCode.DUPLICATE_COLUMN, "column STORE twice", index("SALES", "TWICE", 1, 1));
-    assertRefused(ErrorCode.NO_SUCH_INDEX, "no index NOPE", Change.dropIndex("NOPE"));
+    assertRefused(
+        ErrorCode.NO_SUCH_INDEX, "no index NOPE", Change.dropIndex(TABLES.table("SALES"), "NOPE"));
   }
 
   @Test
@@ -131,9 +132,8 @@ class ChangeTest {
     assertThat(
             List.of(
                 TABLES,
-                after(TABLES, index("SALES", "A", 1)),
-                after(TABLES, index("SALES", "A", 1)),
-                after(TABLES, Change.dropIndex("BY_DAY"))))
+                after(TABLES, Change.dropColumn("SALES", 1)),
+                after(TABLES, Change.dropColumn("SALES", 1))))
         .extracting(snapshot -> snapshot.table("SALES").definitionVersion())
         .doesNotHaveDuplicates();
   }

@@ -1,0 +1,185 @@
+package dev.coppice.storage;
+
+import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.CreateIndex;
+import dev.coppice.storage.catalog.Index;
+import dev.coppice.storage.catalog.MergeSegments;
+import dev.coppice.storage.catalog.Rebase;
+import dev.coppice.storage.catalog.Recheck;
+import dev.coppice.storage.catalog.Rechecks;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.SetIndexFiles;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.commit.TableLocks;
+import dev.coppice.storage.commit.Workspace;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.table.Indexer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Brings one transaction to its commit past those of others.
+ *
+ * <p>Under the commit lock it looks only at the catalog. If that shows work to do, keys to compare
+ * or index files to build, the transaction has been <em>overtaken</em>. It does that work for a
+ * newer snapshot while others go on, and what little remains while it holds the locks of its
+ * tables.
+ */
+final class CatchUp {
+  /** After a round as short as this, the next is not worth doing before others are made to wait. */
+  private static final Duration SHORT_ROUND = Duration.ofMillis(50);
+
+  /** Others may well write faster than this one catches up. */
+  private static final int MOST_UNLOCKED_ROUNDS = 4;
+
+  private final Workspace workspace;
+  private final List<Change> changes;
+  private final Footprint footprint;
+  private final CommitHost host;
+
+  /** The newest snapshot, with the changes, that has every index file and breaks no constraint. */
+  private Snapshot checked;
+
+  /** Keeps its files, once it is later than the transaction's own. */
+  private Workspace pin;
+
+  private boolean overtaken;
+
+  CatchUp(Workspace workspace, List<Change> changes, Snapshot result, CommitHost host) {
+    this.workspace = workspace;
+    this.changes = new ArrayList<>(changes);
+    this.footprint = new Footprint(workspace.base(), result);
+    this.host = host;
+    checked = result;
+    pin = workspace;
+  }
+
+  /** Returns the snapshot that the changes came to follow. The caller releases the locks. */
+  Snapshot commit(TableLocks.Holder locks) {
+    try {
+      return commitInTurn(locks);
+    } finally {
+      unpin(pin);
+    }
+  }
+
+  private Snapshot commitInTurn(TableLocks.Holder locks) {
+    // A merge holds up whoever called for it, and is no loss if it is overtaken.
+    if (!changes.stream().allMatch(MergeSegments.class::isInstance)) {
+      locks.lock(footprint.changed(), false, host::checkCancelled);
+    }
+    for (boolean first = true; ; first = false) {
+      try {
+        overtaken = false;
+        return workspace.commit(changes, this::onto);
+      } catch (CoppiceException e) {
+        if (!overtaken) {
+          throw e;
+        }
+      }
+      if (first) {
+        locks.release();
+        advanceWhileFarBehind();
+        locks.lock(footprint.related(), false, host::checkCancelled);
+      }
+      advance();
+    }
+  }
+
+  /** Runs under the commit lock. */
+  private List<Change> onto(Snapshot newest) {
+    if (newest.version() == workspace.base().version()) {
+      return changes;
+    }
+    Rebase rebase = rebase(newest);
+    overtaken =
+        !recheck(newest, rebase.result()).isEmpty()
+            || !badlyIndexed(rebase.result(), newest).isEmpty();
+    if (overtaken) {
+      throw new CoppiceException(ErrorCode.CONFLICT, "the transaction has yet to catch up");
+    }
+    return rebase.changes();
+  }
+
+  private void advanceWhileFarBehind() {
+    for (int round = 0; round < MOST_UNLOCKED_ROUNDS; round++) {
+      long start = System.nanoTime();
+      advance();
+      if (System.nanoTime() - start < SHORT_ROUND.toNanos()) {
+        return;
+      }
+    }
+  }
+
+  /** Does all that is needed to follow the newest snapshot. */
+  private void advance() {
+    host.checkCancelled();
+    Workspace earlier = pin;
+    pin = workspace.next();
+    try {
+      Snapshot joined = rebase(pin.base()).result();
+      for (Recheck recheck : recheck(pin.base(), joined)) {
+        host.run(recheck, joined, workspace);
+      }
+      badlyIndexed(joined, pin.base()).forEach(this::index);
+      checked = joined;
+    } finally {
+      unpin(earlier);
+    }
+  }
+
+  private Rebase rebase(Snapshot newest) {
+    return Rebase.onto(newest, workspace.base(), changes, workspace.merges());
+  }
+
+  private List<Recheck> recheck(Snapshot newest, Snapshot joined) {
+    return Rechecks.of(checked, newest, joined, footprint.changed());
+  }
+
+  /** The tables in which one side has written segments without knowing the other's indexes. */
+  private List<Table> badlyIndexed(Snapshot joined, Snapshot newest) {
+    boolean createsIndex = changes.stream().anyMatch(CreateIndex.class::isInstance);
+    return joined.tables().values().stream()
+        .filter(table -> footprint.changed().contains(table.id()))
+        .filter(
+            table ->
+                createsIndex
+                    || !indexesOf(table, newest).equals(indexesOf(table, workspace.base())))
+        .filter(table -> !misfitsIn(table).isEmpty())
+        .toList();
+  }
+
+  private static List<Index> indexesOf(Table table, Snapshot snapshot) {
+    return snapshot.findTableWithId(table.id()).map(Table::indexes).orElse(List.of());
+  }
+
+  private static List<Segment> misfitsIn(Table table) {
+    Set<Integer> columns = table.indexedColumns();
+    return table.segments().stream().filter(each -> !Indexer.isIndexed(each, columns)).toList();
+  }
+
+  private void index(Table table) {
+    List<Segment> indexed =
+        host.index(
+            workspace,
+            resources ->
+                Indexer.withIndexes(
+                    misfitsIn(table),
+                    table.indexedColumns(),
+                    workspace,
+                    resources,
+                    rows -> host.checkCancelled()));
+    changes.add(SetIndexFiles.of(table, indexed));
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private void unpin(Workspace pinned) {
+    if (pinned != workspace) {
+      pinned.end();
+    }
+  }
+}

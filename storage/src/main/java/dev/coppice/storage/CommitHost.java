@@ -1,0 +1,33 @@
+package dev.coppice.storage;
+
+import dev.coppice.storage.catalog.Recheck;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.table.MergePolicy;
+import dev.coppice.storage.table.Resources;
+import java.util.List;
+import java.util.function.Function;
+
+/** Does the work that a commit needs when others have committed since its transaction began. */
+public interface CommitHost {
+  /** On the calling thread. It cannot check constraints, so any doubt about one is a conflict. */
+  CommitHost PLAIN = new CommitHost() {};
+
+  /** Is run while the commit waits for its turn, and throws to give it up. */
+  default void checkCancelled() {}
+
+  /** Throws {@link ErrorCode#CONFLICT} unless the snapshot passes the check. */
+  default void run(Recheck recheck, Snapshot snapshot, DataFiles files) {
+    throw new CoppiceException(
+        ErrorCode.CONFLICT,
+        "another transaction changed rows or constraints that bear on this one's after it began; the two conflict, so nothing was committed; try again");
+  }
+
+  /** Runs work that builds index files, and returns its segments. */
+  default List<Segment> index(DataFiles files, Function<Resources, List<Segment>> work) {
+    return work.apply(() -> MergePolicy.BUFFER_BYTES);
+  }
+}

@@ -1,0 +1,48 @@
+package dev.coppice.storage;
+
+import dev.coppice.storage.catalog.Constraint;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.Table;
+import java.util.HashSet;
+import java.util.Set;
+
+/** The ids of the tables over which a transaction can meet others. */
+final class Footprint {
+  private final Snapshot after;
+  private final Set<Long> changed = new HashSet<>();
+
+  Footprint(Snapshot before, Snapshot after) {
+    this.after = after;
+    addThoseOf(before, after);
+    addThoseOf(after, before);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Snapshots share what is unchanged.
+  private void addThoseOf(Snapshot one, Snapshot other) {
+    for (Table table : one.tables().values()) {
+      if (other.tables().get(table.name()) != table) {
+        changed.add(table.id());
+      }
+    }
+  }
+
+  /** Those that it creates, changes or drops. */
+  Set<Long> changed() {
+    return changed;
+  }
+
+  /** The same, and their parents and children by enforced foreign keys. */
+  Set<Long> related() {
+    Set<Long> related = new HashSet<>(changed);
+    for (Table child : after.tables().values()) {
+      for (Constraint.ForeignKey key : child.foreignKeys()) {
+        long parent = after.table(key.parent()).id();
+        if (key.enforced() && (changed.contains(child.id()) || changed.contains(parent))) {
+          related.add(child.id());
+          related.add(parent);
+        }
+      }
+    }
+    return related;
+  }
+}
