@@ -86,8 +86,8 @@ SELECT DATEADD('week', -9223372036854775807, at) FROM t;
 --> error 22008: DATEADD
 SELECT MAKE_DATE(2007, 2, 29);
 --> error 22007: MAKE_DATE(2007, 2, 29)
-SELECT NEXT_DAY(day, 'month') FROM t;
---> error 22023: 'month'
+SELECT NEXT_DAY(day, 'moon') FROM t;
+--> error 22023: 'moon'
 SELECT NUMTODSINTERVAL(n, 'MONTH') FROM t;
 --> error 22023: NUMTOYMINTERVAL
 

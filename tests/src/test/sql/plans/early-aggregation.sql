@@ -75,7 +75,7 @@ SELECT shop, SUM(amount), AVG(amount) FROM sales WHERE shop = 2 GROUP BY shop;
 SELECT SUM(units / 8) = 1.5, SUM(amount / -0.5) = -80 FROM sales;
 --| true | true
 
-SELECT SUM(hours / 3) = 200000 * (1 / 3) FROM visits;
+SELECT SUM(hours / 3) = 200000 * ROUND(1 / 3, 16) FROM visits;
 --| true
 
 -- A long sum is bounded in one walk: two for each term would never end.
@@ -87,7 +87,7 @@ SELECT /*+ PLACE_GROUP_BY */ town, SUM((
   fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee +
   fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee + fee) / 100)
 FROM fees JOIN shops USING (shop) GROUP BY town ORDER BY town;
---| Ayr | 9.6000000000000000
---| Bath | 14.4000000000000000
+--| Ayr | 9.6
+--| Bath | 14.4
 --> plan HASH GROUP BY
 --> plan HASH GROUP BY

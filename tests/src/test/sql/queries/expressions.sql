@@ -6,7 +6,7 @@ SELECT i + 1, i - 10, i * d, -d, MOD(i, 4), MOD(-i, 4), i + missing FROM t;
 --| 8 | -3 | -17.50 | 2.50 | 3 | -3 | NULL
 
 SELECT i / 2, 2 / (i - 4) FROM t;
---| 3.5000000000000000 | 0.6666666666666667
+--| 3.5 | 0.6666666666666667
 
 SELECT CAST(d AS INTEGER), CAST(-d AS INTEGER), CAST(d AS VARCHAR), CAST('12' AS INTEGER) + i, CAST(i AS DOUBLE) FROM t;
 --| -3 | 3 | -2.50 | 19 | 7.0

@@ -96,8 +96,8 @@ SELECT DISTINCT ON (1, odd) plot, id % 2 AS odd, id FROM cuts ORDER BY id DESC;
 
 SELECT id, DECODE(tree, 'ash', 1, NULL, 2), DECODE(id, 1, 0, 5 / (id - 1)), NVL2(poles, 'y', 'n'), IIF(poles > 2, 1, 0), LNNVL(poles > 2)
 FROM cuts WHERE id IN (1, 6) ORDER BY id;
---| 1 | 1 | 0.0000000000000000 | y | 0 | true
---| 6 | 2 | 1.0000000000000000 | y | 1 | false
+--| 1 | 1 | 0 | y | 0 | true
+--| 6 | 2 | 1 | y | 1 | false
 SELECT 'Ash' ILIKE 'a%', 'ash' ~ '^a', 'Ash' !~* '^a', OVERLAY('hazel' PLACING 'X' FROM 2 FOR 3), CURRENT_SCHEMA,
   DATEDIFF(day, DATE '2024-01-01', DATE '2024-01-05'), q'[it's]', U&'\00e9\+01F333';
 --| true | true | false | hXl | MAIN | 4 | it's | é🌳

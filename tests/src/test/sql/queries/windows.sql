@@ -47,18 +47,18 @@ FROM cuts WINDOW w AS (ORDER BY id) ORDER BY id;
 --| 6 | 5 | -1 | 5 | ash | NULL | NULL
 SELECT id, LAST_VALUE(poles) IGNORE NULLS OVER (ORDER BY id), RATIO_TO_REPORT(poles) OVER (PARTITION BY tree = 'oak')
 FROM cuts WHERE id IN (1, 2, 4, 5) ORDER BY id;
---| 1 | 2 | 0.5000000000000000
---| 2 | 2 | 0.5000000000000000
+--| 1 | 2 | 0.5
+--| 2 | 2 | 0.5
 --| 4 | 2 | NULL
---| 5 | 5 | 1.0000000000000000
+--| 5 | 5 | 1
 SELECT id, COUNT(DISTINCT tree) OVER (PARTITION BY plot), SUM(14 / (poles - 2)) FILTER (WHERE poles = 3) OVER ()
 FROM cuts ORDER BY id;
---| 1 | 2 | 14.0000000000000000
---| 2 | 2 | 14.0000000000000000
---| 3 | 2 | 14.0000000000000000
---| 4 | 2 | 14.0000000000000000
---| 5 | 2 | 14.0000000000000000
---| 6 | 0 | 14.0000000000000000
+--| 1 | 2 | 14
+--| 2 | 2 | 14
+--| 3 | 2 | 14
+--| 4 | 2 | 14
+--| 5 | 2 | 14
+--| 6 | 0 | 14
 SELECT plot, SUM(poles), SUM(SUM(poles)) OVER (), RANK() OVER (ORDER BY SUM(poles) DESC)
 FROM cuts GROUP BY plot HAVING COUNT(*) > 1 ORDER BY plot;
 --| 1 | 11 | 16 | 1

@@ -9,7 +9,7 @@ FROM generate_series(1, 65536) AS g(n);
 
 SELECT COUNT(*), SUM(tiny), SUM(small), SUM(large), SUM(huge), SUM(sparse), COUNT(sparse), SUM(round), AVG(tiny)
 FROM sale;
---| 65536 | 1802240 | 536862720.00 | 70368744177664 | 589824000000000000065536 | 98304 | 49152 | 196605000 | 27.5000000000000000
+--| 65536 | 1802240 | 536862720.00 | 70368744177664 | 589824000000000000065536 | 98304 | 49152 | 196605000 | 27.5
 
 -- Through a join that its scan finishes, beside the same rows added up one by one.
 SELECT x.total - y.total, x.n - y.n, x.n

@@ -20,7 +20,9 @@ public final class Average implements Accumulator {
     this.sum =
         argument.kind() == Kind.DOUBLE
             ? new DoubleSum()
-            : new ExactSum(DataType.decimal(DataType.MAX_PRECISION, argument.scale()));
+            : ExactSum.of(
+                argument,
+                type.kind() == Kind.DAYS ? type : DataType.widestDecimal(argument.scale()));
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
@@ -20,8 +21,17 @@ public final class ExactSum implements Accumulator {
   private long[] carries = new long[0];
   private boolean[] seen = new boolean[0];
 
-  public ExactSum(DataType type) {
+  ExactSum(DataType type) {
     this.type = type;
+  }
+
+  /** The sum for arguments of a working type, and a result of a declared one. */
+  public static Accumulator of(DataType argument, DataType declared) {
+    if (declared.kind() == Kind.DAYS) {
+      return new DaysSum();
+    }
+    DataType type = declared.narrowedToScale(argument.scale());
+    return type.isFloating() ? new FloatingSum() : new ExactSum(type);
   }
 
   @Override

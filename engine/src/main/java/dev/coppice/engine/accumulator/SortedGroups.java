@@ -8,6 +8,7 @@ import dev.coppice.engine.kernel.Utf8;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.FloatingDecimal;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Ranking;
@@ -66,6 +67,10 @@ public final class SortedGroups {
                   .intValue();
           return starts[group] + Math.max(0, reached - 1);
         });
+  }
+
+  public Vector first() {
+    return pick(rows.column(0), group -> starts[group]);
   }
 
   /** The most frequent value of the first column; of several, the first. */
@@ -145,13 +150,14 @@ public final class SortedGroups {
           : start * (1 - weight.doubleValue()) + end * weight.doubleValue();
     }
     BigDecimal start = Values.toNumber(from, type);
-    BigDecimal point =
-        Values.toNumber(to, type)
-            .subtract(start)
-            .multiply(weight)
-            .add(start)
-            .setScale(type.scale(), RoundingMode.HALF_UP);
-    if (point.precision() > DataType.MAX_PRECISION) {
+    BigDecimal point = Values.toNumber(to, type).subtract(start).multiply(weight).add(start);
+    point =
+        type.isFloating()
+            ? FloatingDecimal.round(point)
+            : point.setScale(type.scale(), RoundingMode.HALF_UP);
+    if (type.isFloating()
+        ? !FloatingDecimal.isInRange(point)
+        : point.precision() > DataType.MAX_PRECISION) {
       throw Limits.overflow("a percentile", type);
     }
     return Values.fromNumber(point, type);

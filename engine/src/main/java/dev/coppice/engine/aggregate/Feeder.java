@@ -54,7 +54,7 @@ final class Feeder {
       DataType working =
           wanted.equals(given.get(at)) ? types.get(at) : cast.workingType(types.get(at));
       types.set(at, working);
-      casts.add(values -> cast.apply(values, working));
+      casts.add(values -> cast.applyToArgument(values, working));
     }
 
     List<Sort.Key> keys =

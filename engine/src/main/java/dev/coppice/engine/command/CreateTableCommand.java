@@ -92,7 +92,7 @@ final class CreateTableCommand {
             "column %s would have the type %s, which no table can hold; use CAST in the query"
                 .formatted(column.name(), column.type()));
       }
-      columns.add(column);
+      columns.add(column.withType(column.type().asColumn()));
     }
     return columns;
   }

@@ -7,6 +7,8 @@ import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.FloatingDecimal;
+import dev.coppice.storage.type.Kind;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -32,8 +34,17 @@ final class TypeChange {
       return to.precision() == 0 || (from.precision() != 0 && to.precision() >= from.precision());
     }
     if (from.isExactNumber() && (to.isDecimal() || (from.isInteger() && to.isInteger()))) {
-      return to.scale() >= from.scale()
+      boolean keepsDigits =
+          !to.isFloating()
+              || from.isFloating()
+              || from.scale() <= FloatingDecimal.PLACES
+              || from.precision() <= FloatingDecimal.DIGITS;
+      return keepsDigits
+          && to.scale() >= from.scale()
           && to.precision() - to.scale() >= from.precision() - from.scale();
+    }
+    if (from.kind() == Kind.TIMESTAMP && to.kind() == Kind.TIMESTAMP) {
+      return to.secondPlaces() >= from.secondPlaces();
     }
     return from.equals(to);
   }

@@ -35,8 +35,10 @@ final class DefinitionViews {
               .text("DATA_TYPE", row -> row.type().kind().name())
               .count(
                   "DATA_PRECISION",
-                  row -> row.type().isExactNumber() ? row.type().precision() : null)
-              .count("DATA_SCALE", row -> row.type().isExactNumber() ? row.type().scale() : null)
+                  row -> row.type().isExactNumber() ? row.type().listed().precision() : null)
+              .count(
+                  "DATA_SCALE",
+                  row -> row.type().isExactNumber() ? row.type().listed().scale() : null)
               .count("CHAR_LENGTH", row -> row.type().isText() ? row.type().precision() : 0)
               .text("NULLABLE", row -> row.column().nullable() ? "Y" : "N")
               .count("COLUMN_ID", row -> row.of().position() + 1)

@@ -1,5 +1,6 @@
 package dev.coppice.engine.expression;
 
+import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
@@ -42,6 +43,16 @@ final class Constant implements Evaluator {
       return new Constant(Evaluators.value(value, source.type().narrowedToScale(places)));
     } catch (CoppiceException raisedAgainIfNeeded) {
       return new Constant(source);
+    }
+  }
+
+  /** An operand's working type and, if it is a constant that does not fail, its value. */
+  static Argument asArgument(Evaluator operand) {
+    try {
+      return new Argument(
+          operand.type(), operand instanceof Constant ? operand.evaluate(ONE_ROW).get(0) : null);
+    } catch (CoppiceException raisedAgainIfNeeded) {
+      return new Argument(operand.type(), null);
     }
   }
 

@@ -1,6 +1,8 @@
 package dev.coppice.engine.expression;
 
 import dev.coppice.storage.set.LongSet;
+import dev.coppice.storage.set.Range;
+import dev.coppice.storage.set.RangeSet;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
 import dev.coppice.storage.type.Kind;
@@ -81,6 +83,14 @@ final class InConstants implements Evaluator {
     if (type.kind() == Kind.DOUBLE) {
       LongSet set = LongSet.of(bitsOf(Vectors.of(type, listed)), listed.size());
       return values -> members(set, bitsOf(values), values.size());
+    }
+    if (type.isFloating()) {
+      RangeSet set = RangeSet.of(type, listed.stream().map(Range::point).toList());
+      return values -> {
+        long[] truths = new long[values.size()];
+        Arrays.setAll(truths, row -> set.contains(values, row) ? 1 : 0);
+        return truths;
+      };
     }
     return discreteSet(listed, type);
   }

@@ -146,11 +146,23 @@ record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
     Overload overload = Functions.BUILT_IN.resolve(call.function(), declared);
     List<Evaluator> operands = new ArrayList<>();
     for (DataType wanted : overload.operandTypes(declared)) {
-      operands.add(converted(call.operands().get(operands.size()), wanted, null));
+      operands.add(argument(call.operands().get(operands.size()), wanted));
     }
     DataType type =
-        overload.workingType(call.type(), operands.stream().map(Evaluator::type).toList());
+        call.type().isDecimal()
+            ? overload.workingType(
+                call.type(), operands.stream().map(Constant::asArgument).toList())
+            : call.type();
     return Evaluators.call(overload.kernel(), operands, type, bindings);
+  }
+
+  private Evaluator argument(Expression expression, DataType type) {
+    if (!type.isInteger() || expression.type().isInteger()) {
+      return converted(expression, type, null);
+    }
+    Conversion conversion = new Conversion(expression.type(), type, null);
+    return Evaluators.mapped(
+        evaluator(expression), type, values -> conversion.applyToArgument(values, type));
   }
 
   private Evaluator converted(Expression expression, DataType type, @Nullable String column) {

@@ -10,7 +10,7 @@ enum Accepts {
   ALIKE("value"),
   BOOLEAN("boolean"),
   INTEGER("integer"),
-  /** An integer or a decimal, rounded to a BIGINT. */
+  /** An integer or a decimal, cut to a BIGINT. */
   WHOLE("integer"),
   /** Any number, as an exact one. */
   AMOUNT("number"),
@@ -18,7 +18,7 @@ enum Accepts {
   NUMBER("number"),
   /** An integer or a decimal, at its working scale. */
   EXACT("number"),
-  /** Any number, rounded to a BIGINT: a count or a position. */
+  /** Any number, cut to a BIGINT: a count or a position. */
   COUNT("number"),
   /** Any number. */
   DOUBLE("number"),
@@ -30,7 +30,7 @@ enum Accepts {
   TIMESTAMP("date"),
   MONTHS("interval"),
   DAYS("interval"),
-  /** An interval of days or of time. */
+  /** An interval of days or of time, or a difference of timestamps. */
   TIME("interval");
 
   private final String description;
@@ -56,7 +56,10 @@ enum Accepts {
           case TIMESTAMP -> type.isDatetime();
           case MONTHS -> type.kind() == Kind.MONTH_INTERVAL;
           case DAYS -> type.kind() == Kind.DAY_INTERVAL;
-          case TIME -> type.kind() == Kind.DAY_INTERVAL || type.kind() == Kind.TIME_INTERVAL;
+          case TIME ->
+              type.kind() == Kind.DAY_INTERVAL
+                  || type.kind() == Kind.TIME_INTERVAL
+                  || type.kind() == Kind.DAYS;
         };
   }
 

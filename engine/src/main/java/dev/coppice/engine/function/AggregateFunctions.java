@@ -69,7 +69,7 @@ final class AggregateFunctions {
     functions
         .aggregate("SUM", EXACT)
         .returning(operands -> ExactTypes.total(operands.get(0)))
-        .as(setup -> new ExactSum(setup.declared().narrowedToScale(setup.first().scale())));
+        .as(setup -> ExactSum.of(setup.first(), setup.declared()));
     functions.aggregate("SUM", DOUBLE).as(setup -> new DoubleSum());
     functions
         .aggregate("$PARTIAL_SUM", DOUBLE)
@@ -81,7 +81,7 @@ final class AggregateFunctions {
         .as(setup -> PartialDoubleSum.reading());
     functions
         .aggregate("AVG", EXACT)
-        .returning(operands -> ExactTypes.quotient(operands.get(0), DataType.BIGINT))
+        .returning(operands -> ExactTypes.mean(operands.get(0)))
         .as(setup -> new Average(setup.first(), setup.declared()));
     functions.aggregate("AVG", DOUBLE).as(setup -> new Average(setup.first(), setup.declared()));
 
@@ -102,6 +102,11 @@ final class AggregateFunctions {
     functions.aggregate("MAX", ANY).as(setup -> Extreme.max(setup.first()));
     // The least costs little more than any other, and does not depend on the threads.
     functions.alias("ANY_VALUE", "MIN");
+    // ANY_VALUE with an ORDER BY.
+    functions
+        .aggregate("$FIRST", ANY)
+        .usingOrderAs(OrderUse.SEQUENCE)
+        .as(setup -> ordered(setup, setup.first(), SortedGroups::first));
     functions
         .aggregate("MIN_BY", ANY, ANY)
         .keepingNullsAt(0)
@@ -186,7 +191,7 @@ final class AggregateFunctions {
   private static DataType between(DataType value, DataType fraction) {
     return value.isExactNumber()
         ? ExactTypes.withMorePlaces(
-            value, fraction.isExactNumber() ? fraction.scale() : ExactTypes.PLACES)
+            value, fraction.isExactNumber() ? fraction.scale() : DataType.QUOTIENT_PLACES)
         : value;
   }
 

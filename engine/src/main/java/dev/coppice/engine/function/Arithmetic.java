@@ -2,17 +2,27 @@ package dev.coppice.engine.function;
 
 import static dev.coppice.engine.function.Accepts.DOUBLE;
 import static dev.coppice.engine.function.Accepts.EXACT;
+import static dev.coppice.engine.function.Accepts.TEXT;
 
 import dev.coppice.engine.kernel.DoubleArithmetic;
 import dev.coppice.engine.kernel.ExactArithmetic;
+import dev.coppice.planner.expression.Chain;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.expression.FunctionLibrary.Monotony;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The operators on numbers, and MOD. With a DOUBLE on either side they work in DOUBLE. */
 final class Arithmetic {
@@ -44,7 +54,14 @@ final class Arithmetic {
         .define("/", EXACT, EXACT)
         .following(0, arguments -> scaledBy(arguments.get(1)))
         .returning(fromBoth(ExactTypes::quotient))
-        .as(in -> ExactArithmetic.divide(in.get(0), in.get(1), in.type()));
+        .atScaleOf(Arithmetic::placesOfQuotient)
+        .as(Arithmetic::divide);
+    functions
+        .define(Chain.FUNCTION, TEXT, EXACT)
+        .repeatingLast()
+        .followingAny(Arithmetic::followingFactor)
+        .returning(DataType.NUMBER)
+        .as(Arithmetic::chain);
     functions
         .define("MOD", EXACT, EXACT)
         .returning(fromBoth((left, right) -> left.commonWith(right).orElseThrow()))
@@ -74,6 +91,58 @@ final class Arithmetic {
         .define("MOD", DOUBLE, DOUBLE)
         .as(in -> DoubleArithmetic.remainder(in.doubles(0), in.doubles(1)));
     functions.define("-", DOUBLE).as(in -> in.mapToDouble(row -> -in.doubles(0).values()[row]));
+  }
+
+  /** A constant such as 100 or 8 has an exact reciprocal, and a product is quicker. */
+  private static int placesOfQuotient(List<Argument> operands) {
+    BigDecimal reciprocal = reciprocalOf(operands.get(1).literal());
+    return reciprocal == null
+        ? DataType.MAX_PRECISION
+        : operands.get(0).type().scale() + reciprocal.scale();
+  }
+
+  private static @Nullable BigDecimal reciprocalOf(@Nullable Object divisor) {
+    BigDecimal number =
+        divisor == null ? BigDecimal.ZERO : Values.toNumber(divisor, DataType.NUMBER);
+    if (number.signum() == 0) {
+      return null;
+    }
+    BigDecimal reciprocal = BigDecimal.ONE.divide(number, MathContext.DECIMAL64);
+    return reciprocal.multiply(number).compareTo(BigDecimal.ONE) == 0
+            && reciprocal.precision() - reciprocal.scale() <= Decimals.LONG_DIGITS
+        ? reciprocal.setScale(Math.max(0, reciprocal.scale()), RoundingMode.UNNECESSARY)
+        : null;
+  }
+
+  private static Vector divide(Operands in) {
+    BigDecimal reciprocal =
+        in.type().scale() < DataType.QUOTIENT_PLACES ? reciprocalOf(in.get(1).get(0)) : null;
+    return reciprocal == null
+        ? ExactArithmetic.divide(in.get(0), in.get(1), in.type())
+        : ExactArithmetic.multiply(
+            in.get(0), Vectors.repeat(Values.typeOf(reciprocal), reciprocal, in.size()), in.type());
+  }
+
+  private static Vector chain(Operands in) {
+    List<Vector> factors = IntStream.range(1, in.count()).mapToObj(in::get).toList();
+    return ExactArithmetic.chain(factors, in.string(0, 0), in.nulls(), in.type());
+  }
+
+  /** A chain follows a factor that multiplies it, if all the others are literals. */
+  private static Monotony followingFactor(List<Argument> arguments, int position) {
+    boolean rises = true;
+    for (int at = 1; at < arguments.size(); at++) {
+      Monotony effect = at == position ? Monotony.NEVER_FALLS : scaledBy(arguments.get(at));
+      if (effect == Monotony.NEITHER) {
+        return effect;
+      }
+      rises ^= effect == Monotony.NEVER_RISES;
+    }
+    boolean multiplies =
+        arguments.get(0).literal() instanceof String operators
+            && operators.length() == arguments.size() - 1
+            && operators.startsWith("*", position - 1);
+    return !multiplies ? Monotony.NEITHER : rises ? Monotony.NEVER_FALLS : Monotony.NEVER_RISES;
   }
 
   private static Monotony scaledBy(Argument factor) {

@@ -9,7 +9,6 @@ import static dev.coppice.engine.function.Accepts.TIMESTAMP;
 import dev.coppice.engine.kernel.DateReader;
 import dev.coppice.engine.kernel.Days;
 import dev.coppice.engine.kernel.ExactArithmetic;
-import dev.coppice.engine.kernel.Rounding;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
@@ -34,7 +33,7 @@ final class CalendarFunctions {
       // These take several days to one and keep the time, which puts timestamps out of order.
       Predicate<List<Argument>> ofDates = any -> datetime == DATE;
       functions
-          .define("ADD_MONTHS", datetime, AMOUNT)
+          .define("ADD_MONTHS", datetime, COUNT)
           .risingWith(0, ofDates)
           .as(CalendarFunctions::addMonths);
       functions
@@ -129,14 +128,10 @@ final class CalendarFunctions {
     return in.mapToDatetime("DATEADD", row -> spans.apply(row).add(starts[row], counts[row]));
   }
 
-  /** A month's last day stays one, and a fraction of a month is dropped. */
+  /** A month's last day stays one. */
   private static Vector addMonths(Operands in) {
     long[] starts = in.timestamps(0);
-    long[] months =
-        ((LongVector)
-                Rounding.TOWARDS_ZERO.exact(
-                    in.get(1), new long[in.size()], in.nulls(), DataType.BIGINT))
-            .values();
+    long[] months = in.longs(1);
     return in.mapToDatetime(
         "ADD_MONTHS",
         row -> {

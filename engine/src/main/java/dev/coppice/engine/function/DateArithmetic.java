@@ -43,7 +43,7 @@ final class DateArithmetic {
         .define("-", TIMESTAMP, TIMESTAMP)
         .risingWith(0)
         .fallingWith(1)
-        .returning(ExactTypes.FRACTIONAL)
+        .returning(DataType.DAYS)
         .as(DateArithmetic::daysBetween);
 
     for (Accepts interval : List.of(MONTHS, DAYS, TIME)) {
@@ -64,6 +64,10 @@ final class DateArithmetic {
     for (Accepts interval : List.of(MONTHS, TIME)) {
       functions
           .define("/", interval, AMOUNT)
+          .as(in -> ExactArithmetic.divide(in.get(0), in.get(1), in.type()));
+      functions
+          .define("/", interval, interval)
+          .returning(ExactTypes.FRACTIONAL)
           .as(in -> ExactArithmetic.divide(in.get(0), in.get(1), in.type()));
     }
   }

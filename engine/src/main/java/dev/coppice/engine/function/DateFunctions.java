@@ -10,6 +10,7 @@ import dev.coppice.engine.kernel.DateMask;
 import dev.coppice.engine.kernel.DateReader;
 import dev.coppice.engine.kernel.DateUnit;
 import dev.coppice.engine.kernel.Days;
+import dev.coppice.engine.kernel.NlsParameters;
 import dev.coppice.engine.kernel.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.storage.error.CoppiceException;
@@ -135,6 +136,7 @@ final class DateFunctions {
   }
 
   private static DateMask mask(Operands in, int row) {
-    return new DateMask(in.string(1, row)).under(in.text(2, row, Utf8.EMPTY).toString());
+    return new DateMask(in.string(1, row))
+        .under(NlsParameters.of(in.text(2, row, Utf8.EMPTY).toString()));
   }
 }

@@ -7,16 +7,17 @@ import java.util.List;
 
 /** The declared types of arithmetic on exact numbers. */
 final class ExactTypes {
-  /** The places of a quotient, and the most that a product keeps, unless an operand has more. */
-  static final int PLACES = 16;
-
-  /** For days and months with a fraction. */
-  static final DataType FRACTIONAL = new DataType(Kind.NUMBER, DataType.MAX_PRECISION, PLACES);
+  /** For months and other amounts with a fraction. */
+  static final DataType FRACTIONAL =
+      new DataType(Kind.NUMBER, DataType.MAX_PRECISION, DataType.QUOTIENT_PLACES);
 
   private ExactTypes() {}
 
   static DataType sum(DataType left, DataType right) {
     int wholeDigits = Math.max(Limits.wholeDigits(left), Limits.wholeDigits(right)) + 1;
+    if (left.commonWith(right).orElseThrow().kind() == Kind.DAYS) {
+      return DataType.DAYS;
+    }
     return left.isInteger() && right.isInteger()
         ? DataType.BIGINT
         : decimal(left, right, wholeDigits, Math.max(left.scale(), right.scale()));
@@ -33,27 +34,38 @@ final class ExactTypes {
   }
 
   static DataType quotient(DataType left, DataType right) {
-    return decimal(left, right, DataType.MAX_PRECISION, mostPlaces(left, right));
+    return left.isFloating() || right.isFloating()
+        ? DataType.NUMBER
+        : new DataType(Kind.NUMBER, DataType.MAX_PRECISION, mostPlaces(left, right));
   }
 
   /** The type of SUM. */
   static DataType total(DataType operand) {
     return switch (operand.kind()) {
-      case DECIMAL, NUMBER -> new DataType(operand.kind(), DataType.MAX_PRECISION, operand.scale());
+      case DECIMAL, NUMBER, DAYS ->
+          operand.isFloating()
+              ? operand
+              : new DataType(operand.kind(), DataType.MAX_PRECISION, operand.scale());
       case BIGINT -> DataType.decimal(DataType.MAX_PRECISION, 0);
       default -> DataType.BIGINT;
     };
   }
 
+  /** The type of AVG. */
+  static DataType mean(DataType operand) {
+    return operand.kind() == Kind.DAYS ? operand : quotient(operand, DataType.BIGINT);
+  }
+
   /** Room for more places, up to as many as a product keeps. */
   static DataType withMorePlaces(DataType operand, int more) {
     int places = Math.min(operand.scale() + more, mostPlaces(operand, operand));
-    return decimal(operand, operand, Limits.wholeDigits(operand), places);
+    return operand.kind() == Kind.DAYS
+        ? operand
+        : decimal(operand, operand, Limits.wholeDigits(operand), places);
   }
 
   /** Rounding may carry into one more digit. */
-  static DataType rounded(DataType operand, long places) {
-    int kept = (int) Math.max(0, Math.min(operand.scale(), places));
+  static DataType rounded(DataType operand, int kept) {
     return operand.isInteger()
         ? DataType.BIGINT
         : decimal(operand, operand, Limits.wholeDigits(operand) + 1, kept);
@@ -68,13 +80,15 @@ final class ExactTypes {
   }
 
   private static int mostPlaces(DataType left, DataType right) {
-    return Math.max(PLACES, Math.max(left.scale(), right.scale()));
+    return Math.max(DataType.QUOTIENT_PLACES, Math.max(left.scale(), right.scale()));
   }
 
   private static DataType decimal(DataType left, DataType right, int wholeDigits, int places) {
-    boolean bare = left.kind() == Kind.NUMBER || right.kind() == Kind.NUMBER;
+    if (left.isFloating() || right.isFloating()) {
+      return DataType.NUMBER;
+    }
     return new DataType(
-        bare ? Kind.NUMBER : Kind.DECIMAL,
+        left.dropsZeros() || right.dropsZeros() ? Kind.NUMBER : Kind.DECIMAL,
         Math.min(DataType.MAX_PRECISION, wholeDigits + places),
         places);
   }

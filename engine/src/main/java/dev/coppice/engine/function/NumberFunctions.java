@@ -14,8 +14,10 @@ import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.DoubleArithmetic;
 import dev.coppice.engine.kernel.ExactArithmetic;
 import dev.coppice.engine.kernel.Limits;
+import dev.coppice.engine.kernel.NlsParameters;
 import dev.coppice.engine.kernel.NumberMask;
 import dev.coppice.engine.kernel.Rounding;
+import dev.coppice.engine.kernel.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
@@ -79,6 +81,7 @@ final class NumberFunctions {
         .as(in -> Conversions.widen(in.get(0), in.type()));
     functions
         .define("TO_NUMBER", PRINTABLE, TEXT)
+        .optional(TEXT)
         .returning(DataType.NUMBER)
         .as(
             in -> {
@@ -87,6 +90,7 @@ final class NumberFunctions {
             });
     functions
         .define("TO_CHAR", NUMBER, TEXT)
+        .optional(TEXT)
         .returning(DataType.TEXT)
         .as(
             in -> {
@@ -102,8 +106,8 @@ final class NumberFunctions {
         .define(name, EXACT)
         .risingWith(0)
         .optional(optional)
-        .returning(NumberFunctions::roundedType)
-        .atScale(ExactTypes::largestScale)
+        .returning(arguments -> ExactTypes.rounded(arguments.get(0).type(), placesKept(arguments)))
+        .atScaleOf(NumberFunctions::placesKept)
         .as(in -> rounding.exact(in.get(0), places(in), in.nulls(), in.type()));
     functions
         .define(name, DOUBLE)
@@ -130,20 +134,25 @@ final class NumberFunctions {
   }
 
   private static IntFunction<NumberMask> masks(Operands in) {
-    return in.prepared(1, row -> new NumberMask(in.string(1, row)));
+    return in.prepared(
+        1,
+        row ->
+            new NumberMask(
+                in.string(1, row), NlsParameters.of(in.text(2, row, Utf8.EMPTY).toString())));
   }
 
   private static long[] places(Operands in) {
     return in.count() > 1 ? in.longs(1) : new long[in.size()];
   }
 
-  private static DataType roundedType(List<Argument> arguments) {
-    DataType operand = arguments.get(0).type();
+  private static int placesKept(List<Argument> arguments) {
+    int scale = arguments.get(0).type().scale();
     if (arguments.size() == 1) {
-      return ExactTypes.rounded(operand, 0);
+      return 0;
     }
-    return ExactTypes.rounded(
-        operand, arguments.get(1).literal() instanceof Long places ? places : operand.scale());
+    return arguments.get(1).literal() instanceof Long places
+        ? (int) Math.max(0, Math.min(scale, places))
+        : scale;
   }
 
   /** Exact if the exponent is a literal, and no base can give more digits than a product keeps. */
@@ -154,15 +163,17 @@ final class NumberFunctions {
       return DataType.DOUBLE;
     }
     int exponent = literal.intValue();
-    DataType base = arguments.get(0).type();
+    DataType base = arguments.get(0).type().listed();
     int places = base.scale() * exponent;
     int digits =
         arguments.get(0).literal() instanceof Number value
             ? Values.toNumber(value, base).pow(exponent).toBigInteger().abs().toString().length()
                 + places
             : base.precision() * exponent;
-    return digits <= DataType.MAX_PRECISION && places <= ExactTypes.PLACES
-        ? new DataType(base.kind() == Kind.NUMBER ? Kind.NUMBER : Kind.DECIMAL, digits, places)
+    return digits <= DataType.MAX_PRECISION && places <= DataType.QUOTIENT_PLACES
+        ? arguments.get(0).type().isFloating()
+            ? DataType.NUMBER
+            : new DataType(base.dropsZeros() ? Kind.NUMBER : Kind.DECIMAL, digits, places)
         : DataType.DOUBLE;
   }
 
@@ -177,9 +188,7 @@ final class NumberFunctions {
     for (long factors = 1; factors < in.longs(1)[0]; factors++) {
       power =
           ExactArithmetic.multiply(
-              power,
-              base,
-              DataType.decimal(DataType.MAX_PRECISION, power.type().scale() + base.type().scale()));
+              power, base, DataType.widestDecimal(power.type().scale() + base.type().scale()));
     }
     return Conversions.widen(power, in.type());
   }

@@ -71,8 +71,7 @@ final class OrderFunctions {
   /** Multiplies before it divides, so that a value on a bucket's edge is never put beside it. */
   private static Vector exactBuckets(Operands in) {
     DataType type =
-        DataType.decimal(
-            DataType.MAX_PRECISION,
+        DataType.widestDecimal(
             ExactTypes.largestScale(List.of(in.get(0).type(), in.get(1).type(), in.get(2).type())));
     Vector offsets = ExactArithmetic.subtract(in.get(0).withNulls(in.nulls()), in.get(1), type);
     Vector spans = ExactArithmetic.subtract(in.get(2).withNulls(in.nulls()), in.get(1), type);

@@ -7,6 +7,7 @@ import dev.coppice.storage.type.DataType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -18,8 +19,8 @@ public final class Overload {
   private final Nature nature;
   private final Signature signature;
   private final Function<List<Argument>, DataType> resultType;
-  private final ToIntFunction<List<DataType>> workingScale;
-  private final Map<Integer, Function<List<Argument>, Monotony>> monotonies;
+  private final ToIntFunction<List<Argument>> workingScale;
+  private final BiFunction<List<Argument>, Integer, Monotony> monotony;
   private final Kernel kernel;
 
   private Overload(Builder builder, Kernel kernel) {
@@ -27,7 +28,11 @@ public final class Overload {
     this.signature = builder.signature;
     this.resultType = builder.resultType;
     this.workingScale = builder.workingScale;
-    this.monotonies = Map.copyOf(builder.monotonies);
+    Map<Integer, Function<List<Argument>, Monotony>> rules = Map.copyOf(builder.monotonies);
+    BiFunction<List<Argument>, Integer, Monotony> otherwise = builder.otherMonotonies;
+    this.monotony =
+        (arguments, at) ->
+            rules.containsKey(at) ? rules.get(at).apply(arguments) : otherwise.apply(arguments, at);
     this.kernel = kernel;
   }
 
@@ -45,7 +50,7 @@ public final class Overload {
   }
 
   /** The declared type of a call, at the scale that operands of these working types need. */
-  public DataType workingType(DataType declared, List<DataType> operands) {
+  public DataType workingType(DataType declared, List<Argument> operands) {
     return declared.narrowedToScale(workingScale.applyAsInt(operands));
   }
 
@@ -59,7 +64,7 @@ public final class Overload {
 
   /** How the result follows the argument at a position. */
   public Monotony monotony(List<Argument> arguments, int position) {
-    return monotonies.getOrDefault(position, any -> Monotony.NEITHER).apply(arguments);
+    return monotony.apply(arguments, position);
   }
 
   Signature signature() {
@@ -71,11 +76,13 @@ public final class Overload {
     private final Consumer<Overload> registry;
     private Signature signature;
     private final Map<Integer, Function<List<Argument>, Monotony>> monotonies = new HashMap<>();
+    private BiFunction<List<Argument>, Integer, Monotony> otherMonotonies =
+        (any, at) -> Monotony.NEITHER;
     private Nature nature = Nature.PURE;
 
     private boolean commutes;
     private Function<List<Argument>, DataType> resultType = arguments -> arguments.get(0).type();
-    private ToIntFunction<List<DataType>> workingScale = operands -> DataType.MAX_PRECISION;
+    private ToIntFunction<List<Argument>> workingScale = operands -> DataType.MAX_PRECISION;
 
     Builder(Consumer<Overload> registry, Signature signature) {
       this.registry = registry;
@@ -115,6 +122,11 @@ public final class Overload {
 
     /** How many places a decimal result can have, given its operands' working types. */
     Builder atScale(ToIntFunction<List<DataType>> rule) {
+      return atScaleOf(operands -> rule.applyAsInt(operands.stream().map(Argument::type).toList()));
+    }
+
+    /** The same, where the values of constants matter too. */
+    Builder atScaleOf(ToIntFunction<List<Argument>> rule) {
       workingScale = rule;
       return this;
     }
@@ -136,6 +148,12 @@ public final class Overload {
 
     Builder following(int position, Function<List<Argument>, Monotony> rule) {
       monotonies.put(position, rule);
+      return this;
+    }
+
+    /** One rule for all positions. */
+    Builder followingAny(BiFunction<List<Argument>, Integer, Monotony> rule) {
+      otherMonotonies = rule;
       return this;
     }
 

@@ -1,6 +1,7 @@
 package dev.coppice.engine.function;
 
 import static dev.coppice.engine.function.Accepts.COUNT;
+import static dev.coppice.engine.function.Accepts.EXACT;
 import static dev.coppice.engine.function.Accepts.PRINTABLE;
 
 import dev.coppice.engine.kernel.Conversions;
@@ -28,7 +29,13 @@ final class TextFunctions {
     text(functions, "||", PRINTABLE).as(in -> in.writeText((row, out) -> appendAll(in, row, out)));
     text(functions, "CONCAT").repeatingLast().as(TextFunctions::concat);
     text(functions, "CONCAT_WS", PRINTABLE).repeatingLast().as(TextFunctions::joined);
+    functions
+        .define("TO_CHAR", EXACT)
+        .returning(DataType.TEXT)
+        .as(in -> Conversions.withoutTrailingZeros(in.get(0)));
     text(functions, "TO_CHAR").as(in -> Conversions.widen(in.get(0), in.type()));
+    text(functions, "LEFTB", COUNT)
+        .as(in -> in.mapToText(row -> in.text(0, row).firstBytes(in.atLeast(0, "count", 1, row))));
     text(functions, "SUBSTR", COUNT)
         .risingWith(0, TextFunctions::isPrefix)
         .optional(COUNT)

@@ -27,12 +27,24 @@ record JdbcType(int code, String name, Class<?> javaClass, int precision, int sc
       case INTEGER -> new JdbcType(Types.INTEGER, name, Integer.class, size, 0);
       case BIGINT -> new JdbcType(Types.BIGINT, name, Long.class, size, 0);
       case DECIMAL -> new JdbcType(Types.DECIMAL, name, BigDecimal.class, size, type.scale());
-      case NUMBER -> new JdbcType(Types.NUMERIC, name, BigDecimal.class, size, type.scale());
+      case NUMBER, DAYS ->
+          new JdbcType(
+              Types.NUMERIC,
+              type.toString(),
+              BigDecimal.class,
+              type.listed().precision(),
+              type.listed().scale());
       case DOUBLE -> new JdbcType(Types.DOUBLE, name, Double.class, 17, 0);
       case CHAR -> new JdbcType(Types.CHAR, name, String.class, length, 0);
       case VARCHAR -> new JdbcType(Types.VARCHAR, name, String.class, length, 0);
       case DATE -> new JdbcType(Types.DATE, name, Date.class, 10, 0);
-      case TIMESTAMP -> new JdbcType(Types.TIMESTAMP, name, Timestamp.class, 26, 6);
+      case TIMESTAMP ->
+          new JdbcType(
+              Types.TIMESTAMP,
+              name,
+              Timestamp.class,
+              type.secondPlaces() == 0 ? 19 : 20 + type.secondPlaces(),
+              type.secondPlaces());
       case MONTH_INTERVAL, DAY_INTERVAL ->
           new JdbcType(Types.OTHER, type.toString(), Period.class, 18, 0);
       case TIME_INTERVAL -> new JdbcType(Types.OTHER, type.toString(), Duration.class, 29, 6);

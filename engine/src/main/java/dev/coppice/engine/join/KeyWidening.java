@@ -3,6 +3,7 @@ package dev.coppice.engine.join;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.FloatingDecimal;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
@@ -24,6 +25,9 @@ final class KeyWidening {
     if (keys.type().equals(type)) {
       return keys;
     }
+    if (type.isFloating() && keys instanceof WideVector wide) {
+      return floating(wide);
+    }
     int room = type.precision() - type.scale();
     boolean allFit =
         !type.isDecimal()
@@ -31,6 +35,20 @@ final class KeyWidening {
             || keys.type().precision() - keys.type().scale() <= room
             || (keys instanceof LongVector && room > Decimals.LONG_DIGITS);
     return allFit ? Conversions.widen(keys, type) : widenThoseThatFit(keys, type, room);
+  }
+
+  private static Vector floating(WideVector keys) {
+    long[] highs = new long[keys.size()];
+    long[] lows = new long[keys.size()];
+    FloatingDecimal key = new FloatingDecimal();
+    for (int row = 0; row < lows.length; row++) {
+      boolean fits =
+          !keys.isNull(row)
+              && key.set(keys.highs()[row], keys.lows()[row], keys.type().scale()).encode();
+      highs[row] = fits ? key.high() : Long.MAX_VALUE;
+      lows[row] = key.low();
+    }
+    return new WideVector(DataType.NUMBER, highs, lows, lows.length, keys.nulls());
   }
 
   private static Vector widenThoseThatFit(Vector keys, DataType type, int wholeDigits) {

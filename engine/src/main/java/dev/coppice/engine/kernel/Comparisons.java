@@ -4,12 +4,14 @@ import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.FloatingVectors;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.TextArray;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compares vectors row by row. An operator is the set of outcomes that it accepts, a bit for each,
@@ -32,6 +34,8 @@ public final class Comparisons {
       testText(lefts, accepted, (TextVector) right, truths);
     } else if (left instanceof DoubleVector lefts) {
       testDoubles(lefts.values(), accepted, ((DoubleVector) right).values(), truths);
+    } else if (left.type().isFloating() || right.type().isFloating()) {
+      testFloating(left, accepted, right, truths);
     } else {
       int scale = Math.max(left.type().scale(), right.type().scale());
       DataType common = left.type().scale() == scale ? left.type() : right.type();
@@ -99,13 +103,34 @@ public final class Comparisons {
     int shift = fine.type().scale() - coarse.type().scale();
     Int128 value = new Int128();
     for (int row = 0; row < truths.length; row++) {
+      value.set(coarse.highs()[row], coarse.lows()[row], false);
       // A value that outgrows 128 bits is beyond every decimal, so its sign decides.
       int order =
-          value.set(coarse, row).shift(shift).overflowed()
+          value.shift(shift).overflowed()
               ? coarse.highs()[row] < 0 ? -1 : 1
               : Decimals.compare(value.high(), value.low(), fine.highs()[row], fine.lows()[row]);
       truths[row] = truth(accepted, order);
     }
+  }
+
+  private static void testFloating(Vector left, int accepted, Vector right, long[] truths) {
+    Vector lefts = keysOf(left);
+    Vector rights = keysOf(right);
+    if (lefts != null && rights != null) {
+      testWide(WideVector.of(lefts), accepted, WideVector.of(rights), truths);
+      return;
+    }
+    for (int row = 0; row < truths.length; row++) {
+      if (left.get(row) instanceof Number one && right.get(row) instanceof Number other) {
+        truths[row] = truth(accepted, Values.compare(one, other));
+      }
+    }
+  }
+
+  private static @Nullable Vector keysOf(Vector numbers) {
+    return numbers.type().isFloating()
+        ? numbers
+        : FloatingVectors.encode(numbers, numbers.type().scale());
   }
 
   private static int truth(int accepted, int order) {

@@ -3,6 +3,7 @@ package dev.coppice.engine.kernel;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
 import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.DoubleVector;
@@ -11,6 +12,7 @@ import dev.coppice.storage.vector.TextBuilder;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,10 +27,10 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
       return true;
     }
     return switch (to.kind()) {
-      case SMALLINT, INTEGER, BIGINT, DECIMAL, NUMBER, DOUBLE, BOOLEAN ->
+      case SMALLINT, INTEGER, BIGINT, DECIMAL, NUMBER, DAYS, DOUBLE, BOOLEAN ->
           from.isNumber() || from.isText() || from.kind() == Kind.BOOLEAN;
       case DATE, TIMESTAMP -> from.isDatetime() || from.isText();
-      case TIME_INTERVAL -> from.kind() == Kind.DAY_INTERVAL;
+      case TIME_INTERVAL -> from.kind() == Kind.DAY_INTERVAL || from.kind() == Kind.DAYS;
       default -> false;
     };
   }
@@ -47,6 +49,11 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
         : to.narrowedToScale(operand.scale());
   }
 
+  /** Converts a function's argument. One that must be whole loses its fraction. */
+  public Vector applyToArgument(Vector values, DataType type) {
+    return apply(to.isInteger() && from.isNumber() ? Conversions.truncate(values) : values, type);
+  }
+
   /** Converts to the given working type. */
   public Vector apply(Vector values, DataType type) {
     if (values.type().equals(type)) {
@@ -59,7 +66,7 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
       throw failure(ErrorCode.TYPE_MISMATCH, "a value of type " + from + " cannot become " + to);
     }
     return switch (type.kind()) {
-      case SMALLINT, INTEGER, BIGINT, DECIMAL, NUMBER -> toExact(values, type);
+      case SMALLINT, INTEGER, BIGINT, DECIMAL, NUMBER, DAYS -> toExact(values, type);
       case DOUBLE ->
           values instanceof TextVector text
               ? new TextParsing(this, text).toDouble()
@@ -67,7 +74,7 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
       case BOOLEAN -> toBoolean(values);
       case CHAR, VARCHAR -> toText(values, type);
       case DATE -> toDate(toTimestamp(values));
-      case TIMESTAMP -> toTimestamp(values);
+      case TIMESTAMP -> rounded(toTimestamp(values), type);
       case TIME_INTERVAL ->
           ExactArithmetic.multiply(
               values, Vectors.repeat(DataType.BIGINT, Values.MICROS_PER_DAY, values.size()), type);
@@ -114,6 +121,18 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
       micros[row] = days[row] * Values.MICROS_PER_DAY;
     }
     return new LongVector(DataType.TIMESTAMP, micros, micros.length, values.nulls());
+  }
+
+  private static Vector rounded(LongVector timestamps, DataType type) {
+    if (type.secondPlaces() >= timestamps.type().secondPlaces()) {
+      return new LongVector(type, timestamps.values(), timestamps.size(), timestamps.nulls());
+    }
+    long unit = Decimals.powerOfTen(DataType.SECOND_PLACES - type.secondPlaces());
+    long[] micros = new long[timestamps.size()];
+    Arrays.setAll(micros, row -> Math.floorDiv(timestamps.values()[row] + unit / 2, unit) * unit);
+    return Days.check(
+        new LongVector(type, micros, micros.length, timestamps.nulls()),
+        row -> Values.toSql(timestamps.get(row)) + " as " + type);
   }
 
   private Vector toDate(LongVector timestamps) {
@@ -174,7 +193,11 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
             ? Utf8.at(text, row).quoted()
             : Values.toSql(values.get(row));
     String room =
-        to.isDecimal() ? ", which has " + Limits.wholeDigits(to) + " digits before the point" : "";
+        to.isFloating()
+            ? Limits.FLOATING_RANGE
+            : to.isDecimal()
+                ? ", which has " + Limits.wholeDigits(to) + " digits before the point"
+                : "";
     return failure(
         column == null ? ErrorCode.OVERFLOW : ErrorCode.NUMBER_TOO_LARGE,
         value + " is out of range for " + to + room + "; use a wider type");

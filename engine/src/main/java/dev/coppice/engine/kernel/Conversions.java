@@ -1,7 +1,9 @@
 package dev.coppice.engine.kernel;
 
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
 
 /** The conversions that operators and commands apply to whole vectors. */
 public final class Conversions {
@@ -18,5 +20,23 @@ public final class Conversions {
   /** The values as a column stores them, in exactly its type. Errors name the column. */
   public static Vector assign(Vector values, DataType type, String column) {
     return new Conversion(values.type(), type, column).apply(values, type);
+  }
+
+  /** Numbers without their fractions, as counts and positions take them. */
+  public static Vector truncate(Vector numbers) {
+    if (numbers instanceof DoubleVector doubles) {
+      double[] wholes = new double[numbers.size()];
+      Arrays.setAll(wholes, row -> Rounding.TOWARDS_ZERO.approximate(doubles.values()[row], 0));
+      return new DoubleVector(wholes, wholes.length, numbers.nulls());
+    }
+    return numbers.type().scale() == 0
+        ? numbers
+        : Rounding.TOWARDS_ZERO.exact(
+            numbers, new long[numbers.size()], numbers.nulls(), DataType.widestDecimal(0));
+  }
+
+  /** Exact numbers as text, with only the places that they need. */
+  public static Vector withoutTrailingZeros(Vector numbers) {
+    return TextFormatting.format(numbers, DataType.NUMBER);
   }
 }

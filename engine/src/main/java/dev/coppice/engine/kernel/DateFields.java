@@ -3,10 +3,13 @@ package dev.coppice.engine.kernel;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.Values;
+import java.util.regex.Pattern;
 
 /** The parts of a timestamp as they are read from text. Those not read are of 1970-01-01 00:00. */
 final class DateFields {
   private static final int ABSENT = -1;
+  private static final Pattern DAY_MONTH_YEAR =
+      Pattern.compile("\\s*\\d\\d?-\\p{Alpha}{3,9}-\\d\\d(\\d\\d)?\\s*");
 
   int year = 1970;
   int month = 1;
@@ -26,10 +29,16 @@ final class DateFields {
   /** 1 before noon, and 2 from then on. */
   int halfOfDay = ABSENT;
 
-  /** Reads {@code YYYY-MM-DD}, which a blank or a T and {@code HH:MI[:SS[.FF]]} may follow. */
-  static long parseIso(Utf8 text) {
+  /**
+   * Reads {@code YYYY-MM-DD}, which a blank or a T and {@code HH:MI[:SS[.FF]]} may follow; or
+   * Oracle's {@code DD-MON-RR}.
+   */
+  static long parse(Utf8 text) {
     DateFields fields = new DateFields();
     if (!fields.readIso(new TextCursor(text))) {
+      if (DAY_MONTH_YEAR.matcher(text.toString()).matches()) {
+        return new DateReader(new DateMask("DD-MON-RR")).read(text);
+      }
       throw invalid(
           ErrorCode.INVALID_DATE,
           text,
@@ -114,16 +123,9 @@ final class DateFields {
     require(hour < 24, ErrorCode.INVALID_HOUR, text, "the hour must be 0 to 23");
     require(minute < 60, ErrorCode.INVALID_MINUTE, text, "the minute must be 0 to 59");
     require(second < 60, ErrorCode.INVALID_SECOND, text, "the second must be 0 to 59");
-    long micros =
-        Days.of(year, month, day) * Values.MICROS_PER_DAY
-            + ((hour * 60L + minute) * 60 + second) * Values.MICROS_PER_SECOND
-            + micro;
-    require(
-        Days.ofTimestamp(micros) <= Days.LAST,
-        ErrorCode.DATE_OUT_OF_RANGE,
-        text,
-        "it rounds to the year 10000");
-    return micros;
+    return Days.of(year, month, day) * Values.MICROS_PER_DAY
+        + ((hour * 60L + minute) * 60 + second) * Values.MICROS_PER_SECOND
+        + micro;
   }
 
   private static void require(boolean holds, ErrorCode code, Utf8 text, String rule) {

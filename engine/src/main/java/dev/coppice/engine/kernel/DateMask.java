@@ -42,7 +42,7 @@ public final class DateMask {
   private static final Pattern ELEMENT =
       Pattern.compile(
           Arrays.stream(MaskField.values())
-                  .map(MaskField::name)
+                  .map(field -> field.name().replace('_', ','))
                   .collect(Collectors.joining("|", "(?<field>[AP]\\.M\\.|", ")"))
               + "(?<width>(?<=FF)[1-9])?(?<ordinal>TH)?|(?<switch>F[MX])|\"(?<quoted>[^\"]*)\"|X(?=FF)|[\\s\\p{Punct}&&[^\"]]+",
           Pattern.CASE_INSENSITIVE);
@@ -52,9 +52,6 @@ public final class DateMask {
       Pattern.compile(
           "(S?YYYY|RRRR)( Q| WW|( Q)? MM( DD~)?| DDD~)?|IYYY( IW)?|J~"
               .replace("~", "( HH24( MI( SS( FF)?)?)?)?"));
-
-  private static final Pattern OTHER_LANGUAGE =
-      Pattern.compile("NLS_DATE_LANGUAGE\\W++(?!AMERICAN|ENGLISH)", Pattern.CASE_INSENSITIVE);
 
   private static final byte[] BLANKS = " ".repeat(9).getBytes(StandardCharsets.UTF_8);
 
@@ -90,7 +87,8 @@ public final class DateMask {
 
   private void addField(Matcher matcher, boolean padded, boolean exact) {
     String name = matcher.group("field");
-    MaskField field = MaskField.valueOf(name.replace(".", "").toUpperCase(Locale.ROOT));
+    MaskField field =
+        MaskField.valueOf(name.replace(".", "").replace(',', '_').toUpperCase(Locale.ROOT));
     List<String> words = name.contains(".") ? List.of("A.M.", "P.M.") : field.words();
     int width =
         matcher.group("width") == null ? field.width : Integer.parseInt(matcher.group("width"));
@@ -120,13 +118,12 @@ public final class DateMask {
     return elements.stream().filter(Field.class::isInstance).map(Field.class::cast);
   }
 
-  /** Refuses Oracle's NLS parameters if they ask for names in a language other than English. */
-  public DateMask under(String parameters) {
-    if (OTHER_LANGUAGE.matcher(parameters).find()
-        && fields().anyMatch(each -> !each.words.isEmpty())) {
+  /** Refuses a language other than English, if the mask has names. */
+  public DateMask under(NlsParameters parameters) {
+    if (!parameters.isEnglish() && fields().anyMatch(each -> !each.words.isEmpty())) {
       throw new CoppiceException(
           ErrorCode.UNSUPPORTED,
-          "months and days have only their English names; leave out " + Values.toSql(parameters));
+          "months and days have only their English names; leave out NLS_DATE_LANGUAGE");
     }
     return this;
   }
@@ -174,6 +171,10 @@ public final class DateMask {
     }
     if (field.padded && field.field == MaskField.SYYYY) {
       out.append(BLANKS, 0, 1);
+    }
+    if (field.field == MaskField.Y_YYY && first == 0) {
+      out.append(buffer, 0, ++first);
+      out.append(",");
     }
     out.append(buffer, first, field.width);
   }

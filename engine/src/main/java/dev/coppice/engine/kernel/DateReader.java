@@ -48,13 +48,10 @@ public final class DateReader {
     return mask.fields().anyMatch(each -> each.field().isTime());
   }
 
-  /** The weekday that a text names in full or in short, from Monday as 1. */
+  /** The weekday that the first three letters of a text name, from Monday as 1. */
   public static int weekdayNamed(Utf8 name) {
-    TextCursor in = new TextCursor(name);
-    int weekday = readName(WEEKDAYS, in);
-    // TUES and THURS are common too.
-    if (weekday == 0
-        || !WEEKDAYS.get(weekday - 1).startsWith(Utf8.of(name.toString().strip()).toUpperCase())) {
+    int weekday = readName(WEEKDAYS, new TextCursor(name));
+    if (weekday == 0) {
       throw new CoppiceException(
           ErrorCode.INVALID_ARGUMENT,
           name.quoted() + " is not a day of the week; write MONDAY or MON, and so on");
@@ -74,8 +71,7 @@ public final class DateReader {
     for (int i = 0; i < elements.size(); i++) {
       Element element = elements.get(i);
       if (element instanceof Field field) {
-        boolean packed = i + 1 < elements.size() && elements.get(i + 1) instanceof Field;
-        readField(field, packed, in, fields, text);
+        readField(field, isPacked(i, in), in, fields, text);
       } else if (element instanceof Fixed fixed) {
         if (!in.accept(fixed.text()) && !in.atEnd()) {
           throw mismatch(text);
@@ -100,7 +96,32 @@ public final class DateReader {
     return fields.toTimestamp(text);
   }
 
-  /** A field is packed if the next follows with nothing between, so that only its width ends it. */
+  /**
+   * Whether the next field follows this one with nothing between, so that only its width ends it:
+   * in the mask, or in a text whose digits fill the fields from here on just as they are wide.
+   */
+  private boolean isPacked(int element, TextCursor in) {
+    List<Element> rest = mask.elements.subList(element + 1, mask.elements.size());
+    if (!rest.isEmpty() && rest.get(0) instanceof Field) {
+      return true;
+    }
+    Field field = (Field) mask.elements.get(element);
+    int spare = in.digitsAhead() - field.width();
+    if (spare <= 0 || rest.isEmpty()) {
+      return false;
+    }
+    int ofDate = 0;
+    int ofAll = 0;
+    for (Element next : rest) {
+      if (next instanceof Field later) {
+        ofDate += later.field().isTime() ? 0 : later.width();
+        ofAll += later.width();
+      }
+    }
+    // The four digits of 2024/06 are a year, and those of 2406 a year and a month.
+    return (spare == ofDate || spare == ofAll) && (spare > 2 || in.holdsOnlyDigits());
+  }
+
   private void readField(Field field, boolean packed, TextCursor in, DateFields fields, Utf8 text) {
     if (!field.exact()) {
       in.skipBlanks();
@@ -117,6 +138,11 @@ public final class DateReader {
         fields.year = sign * number(field, in, text);
       }
       case YYYY -> fields.year = number(field, in, text);
+      case Y_YYY -> {
+        int thousands = number(field, 1, in, text);
+        in.accept(',');
+        fields.year = 1000 * thousands + number(field, 3, in, text);
+      }
       case YYY, Y -> fields.year = 2000 + number(field, in, text);
       case YY, RR, RRRR -> {
         int year = number(field, packed || field.exact() ? field.width() : 4, in, text);

@@ -1,16 +1,19 @@
 package dev.coppice.engine.kernel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Decimals;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
+import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,23 +48,24 @@ public final class ExactArithmetic {
   private static Vector wideSum(Operation operation, boolean subtracting) {
     WideVector left = WideVector.of(operation.left);
     WideVector right = WideVector.of(operation.right);
-    int leftShift = operation.type.scale() - left.type().scale();
-    int rightShift = operation.type.scale() - right.type().scale();
     ExactBuilder result = operation.builder();
     Int128 sum = new Int128();
     Int128 term = new Int128();
     for (int row = 0; row < left.size(); row++) {
       if (result.wants(row)) {
-        term.set(right, row).shift(rightShift);
+        int leftScale = sum.load(left, row);
+        int rightScale = term.load(right, row);
+        int scale = Math.max(leftScale, rightScale);
+        term.shift(scale - rightScale);
         if (subtracting) {
           term.negate();
         }
-        sum.set(left, row).shift(leftShift).add(term);
+        sum.shift(scale - leftScale).add(term);
         if (sum.overflowed()) {
           BigDecimal other = decimal(right, row);
           result.set(row, decimal(left, row).add(subtracting ? other.negate() : other));
         } else {
-          result.set(row, sum);
+          result.set(row, sum, scale);
         }
       }
     }
@@ -70,68 +74,38 @@ public final class ExactArithmetic {
 
   public static Vector multiply(Vector left, Vector right, DataType type) {
     Operation operation = new Operation(left, "*", right, type);
-    int shift = type.scale() - left.type().scale() - right.type().scale();
-    LongVector products = shift == 0 ? LongLoops.multiply(left, right, type) : null;
+    boolean isExact = type.scale() == left.type().scale() + right.type().scale();
+    LongVector products = isExact ? LongLoops.multiply(left, right, type) : null;
     return products == null
-        ? wideProduct(WideVector.of(left), WideVector.of(right), shift, operation.builder())
+        ? Fraction.of(List.of(left, right), "**", operation.builder())
         : operation.checked(products, digits(left) + digits(right));
-  }
-
-  private static Vector wideProduct(
-      WideVector left, WideVector right, int shift, ExactBuilder result) {
-    Int128 product = new Int128();
-    Int128 factor = new Int128();
-    Int128 unit = new Int128().set(1).shift(Math.max(0, -shift));
-    LongDivision division = new LongDivision();
-    for (int row = 0; row < left.size(); row++) {
-      if (result.wants(row)) {
-        product.set(left, row).multiply(right.highs()[row], right.lows()[row]);
-        if (!product.overflowed()) {
-          result.set(row, product.shift(shift));
-        } else if (shift < 0 && !unit.overflowed()) {
-          result.set(row, division.scale(product.set(left, row), factor.set(right, row), unit));
-        } else {
-          result.set(row, decimal(left, row).multiply(decimal(right, row)));
-        }
-      }
-    }
-    return result.build();
   }
 
   /** The quotients, as {@code /} and AVG give them. A divisor of zero is an error. */
   public static Vector divide(Vector dividends, Vector divisors, DataType type) {
     ExactBuilder result = new Operation(dividends, "/", divisors, type).builder();
-    WideVector left = WideVector.of(dividends);
-    WideVector right = WideVector.of(divisors);
-    int shift = type.scale() - left.type().scale() + right.type().scale();
-    Int128 quotient = new Int128();
-    Int128 wideDivisor = new Int128();
-    Int128 unit = new Int128().set(1).shift(Math.max(0, shift));
-    LongDivision division = new LongDivision();
-    for (int row = 0; row < left.size(); row++) {
-      if (!result.wants(row)) {
-        continue;
-      }
-      long divisor = right.lows()[row];
-      if ((divisor | right.highs()[row]) == 0) {
-        throw Limits.divisionByZero(Values.toSql(left.get(row)));
-      }
-      boolean small = Decimals.fitsLong(right.highs()[row], divisor) && divisor != Long.MIN_VALUE;
-      if (small && shift >= 0 && !quotient.set(left, row).shift(shift).overflowed()) {
-        if (divisor < 0) {
-          quotient.negate();
-        }
-        quotient.divide(Math.abs(divisor), Rounding.NEAREST);
-        result.set(row, quotient);
-      } else if (shift >= 0 && !unit.overflowed()) {
-        result.set(row, division.scale(quotient.set(left, row), unit, wideDivisor.set(right, row)));
-      } else {
-        result.set(
-            row,
-            decimal(left, row).divide(decimal(right, row), type.scale(), RoundingMode.HALF_UP));
-      }
-    }
-    return result.build();
+    return Fraction.of(List.of(dividends, divisors), "*/", result);
+  }
+
+  /**
+   * Multiplies and divides by several numbers, and rounds once.
+   *
+   * @param operators one for each factor, as {@link Fraction} takes them
+   */
+  public static Vector chain(
+      List<Vector> factors, String operators, boolean @Nullable [] nulls, DataType type) {
+    IntFunction<CoppiceException> overflow =
+        row ->
+            Limits.overflow(
+                IntStream.range(0, factors.size())
+                    .mapToObj(
+                        at ->
+                            (at == 0 ? "" : operators.charAt(at) == '/' ? " / " : " * ")
+                                + Values.toSql(factors.get(at).get(row)))
+                    .collect(Collectors.joining()),
+                type);
+    return Fraction.of(
+        factors, operators, new ExactBuilder(type, factors.get(0).size(), nulls, overflow));
   }
 
   /** Remainders with the dividend's sign. The type has at least the scale of each operand. */
@@ -194,8 +168,8 @@ public final class ExactArithmetic {
     return new LongVector(DataType.INTEGER, signs, signs.length, numbers.nulls());
   }
 
-  private static BigDecimal decimal(WideVector numbers, int row) {
-    return new BigDecimal(numbers.unscaled(row), numbers.type().scale());
+  static BigDecimal decimal(WideVector numbers, int row) {
+    return (BigDecimal) requireNonNull(numbers.get(row));
   }
 
   private static int digits(Vector numbers) {

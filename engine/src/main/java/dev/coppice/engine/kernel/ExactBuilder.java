@@ -3,6 +3,7 @@ package dev.coppice.engine.kernel;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.FloatingDecimal;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
 import java.math.BigDecimal;
@@ -18,6 +19,7 @@ final class ExactBuilder {
   private final long[] lows;
   private final boolean @Nullable [] nulls;
   private final IntFunction<CoppiceException> tooLarge;
+  private final FloatingDecimal key = new FloatingDecimal();
 
   ExactBuilder(
       DataType type, int size, boolean @Nullable [] nulls, IntFunction<CoppiceException> tooLarge) {
@@ -28,21 +30,43 @@ final class ExactBuilder {
     this.tooLarge = tooLarge;
   }
 
+  DataType type() {
+    return type;
+  }
+
   /** Whether the row needs a value, because it is not NULL. */
   boolean wants(int row) {
     return nulls == null || !nulls[row];
   }
 
-  void set(int row, Int128 units) {
+  /** Takes a count of {@code 10^-scale}, which it may change, and rounds it to the type. */
+  void set(int row, Int128 units, int scale) {
+    if (!type.isFloating()) {
+      units.shift(type.scale() - scale);
+    }
     if (units.overflowed()) {
       throw tooLarge.apply(row);
+    } else if (!type.isFloating()) {
+      highs[row] = units.high();
+      lows[row] = units.low();
+    } else if (key.set(units.high(), units.low(), scale).encode()) {
+      highs[row] = key.high();
+      lows[row] = key.low();
+    } else {
+      set(row, units.toBigDecimal(scale));
     }
-    highs[row] = units.high();
-    lows[row] = units.low();
   }
 
-  /** Rounds the value to the type's scale. */
+  /** Rounds the value to the type. */
   void set(int row, BigDecimal value) {
+    if (type.isFloating()) {
+      if (!FloatingDecimal.isInRange(value) || !key.set(FloatingDecimal.round(value)).encode()) {
+        throw tooLarge.apply(row);
+      }
+      highs[row] = key.high();
+      lows[row] = key.low();
+      return;
+    }
     // Scaling 1e999999999 or 1e-999999999 would take minutes.
     long wholeDigits = (long) value.precision() - value.scale();
     if (value.signum() == 0 || wholeDigits < -type.scale()) {
@@ -57,6 +81,7 @@ final class ExactBuilder {
   }
 
   Vector build() {
-    return Limits.check(new WideVector(type, highs, lows, lows.length, nulls).narrowed(), tooLarge);
+    WideVector wide = new WideVector(type, highs, lows, lows.length, nulls);
+    return type.isFloating() ? wide : Limits.check(wide.narrowed(), tooLarge);
   }
 }

@@ -1,29 +1,32 @@
 package dev.coppice.engine.kernel;
 
 import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.FloatingDecimal;
 import dev.coppice.storage.vector.WideVector;
+import java.math.BigDecimal;
 
 /**
  * A 128-bit register that a loop reuses for each row. Overflow is remembered and not thrown, so a
  * chain of steps is checked once, at its end.
  */
-final class Int128 {
+public final class Int128 {
   private static final long LOWER_HALF = 0xFFFF_FFFFL;
 
   private long high;
   private long low;
   private boolean overflowed;
+  private final FloatingDecimal floating = new FloatingDecimal();
 
-  long high() {
+  public long high() {
     return high;
   }
 
-  long low() {
+  public long low() {
     return low;
   }
 
   /** Whether a step since the last {@code set} left the register without a meaningful value. */
-  boolean overflowed() {
+  public boolean overflowed() {
     return overflowed;
   }
 
@@ -34,14 +37,50 @@ final class Int128 {
     return this;
   }
 
-  Int128 set(WideVector numbers, int row) {
+  /** Takes a row as a count of {@code 10^-scale}, and returns that scale. */
+  public int load(WideVector numbers, int row) {
     high = numbers.highs()[row];
     low = numbers.lows()[row];
     overflowed = false;
+    if (!numbers.type().isFloating()) {
+      return numbers.type().scale();
+    }
+    floating.decode(high, low).stripZeros();
+    high = floating.high();
+    low = floating.low();
+    return floating.scale();
+  }
+
+  Int128 set(Int128 other) {
+    set(other.high, other.low, other.overflowed);
     return this;
   }
 
-  void set(long high, long low, boolean overflowed) {
+  boolean isZero() {
+    return (high | low) == 0;
+  }
+
+  /** Compares magnitudes, and leaves both registers without their signs. */
+  boolean isSmallerThan(Int128 other) {
+    if (high < 0) {
+      negate();
+    }
+    if (other.high < 0) {
+      other.negate();
+    }
+    return Decimals.compare(high, low, other.high, other.low) < 0;
+  }
+
+  /** The digits of the magnitude. */
+  int digits() {
+    return floating.set(high, low, 0).wholeDigits();
+  }
+
+  public BigDecimal toBigDecimal(int scale) {
+    return floating.set(high, low, scale).toBigDecimal();
+  }
+
+  public void set(long high, long low, boolean overflowed) {
     this.high = high;
     this.low = low;
     this.overflowed = overflowed;
@@ -59,7 +98,7 @@ final class Int128 {
     low = -low;
   }
 
-  void add(Int128 other) {
+  public void add(Int128 other) {
     long carry = Long.compareUnsigned(low + other.low, low) < 0 ? 1 : 0;
     long sum = high + other.high + carry;
     overflowed |= other.overflowed || ((high ^ sum) & (other.high ^ sum)) < 0;
@@ -67,14 +106,15 @@ final class Int128 {
     low += other.low;
   }
 
-  void multiply(long factorHigh, long factorLow) {
-    if (Decimals.fitsLong(factorHigh, factorLow)) {
-      multiply(factorLow);
+  void multiply(Int128 other) {
+    overflowed |= other.overflowed;
+    if (Decimals.fitsLong(other.high, other.low)) {
+      multiply(other.low);
     } else {
       overflowed |= !Decimals.fitsLong(high, low);
       long factor = low;
-      high = factorHigh;
-      low = factorLow;
+      high = other.high;
+      low = other.low;
       multiply(factor);
     }
   }
@@ -90,10 +130,11 @@ final class Int128 {
       negate();
     }
     long magnitude = factor < 0 ? -factor : factor;
-    long carry = unsignedMultiplyHigh(low, magnitude);
+    long carry = Decimals.unsignedMultiplyHigh(low, magnitude);
     long upper = high * magnitude;
     overflowed |=
-        unsignedMultiplyHigh(high, magnitude) != 0 || (upper | carry | (upper + carry)) < 0;
+        Decimals.unsignedMultiplyHigh(high, magnitude) != 0
+            || (upper | carry | (upper + carry)) < 0;
     high = upper + carry;
     low *= magnitude;
     if (negative) {
@@ -102,7 +143,7 @@ final class Int128 {
   }
 
   /** Multiplies by a power of ten, rounding half away from zero if the exponent is negative. */
-  Int128 shift(int exponent) {
+  public Int128 shift(int exponent) {
     for (int left = exponent; left > 0; left -= Decimals.LONG_DIGITS) {
       multiply(Decimals.powerOfTen(Math.min(left, Decimals.LONG_DIGITS)));
     }
@@ -165,9 +206,5 @@ final class Int128 {
       rest += leading;
     }
     return digit;
-  }
-
-  private static long unsignedMultiplyHigh(long left, long right) {
-    return Math.multiplyHigh(left, right) + ((left >> 63) & right) + ((right >> 63) & left);
   }
 }

@@ -4,6 +4,7 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.FloatingDecimal;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
@@ -19,6 +20,10 @@ public final class Limits {
       IntStream.rangeClosed(0, DataType.MAX_PRECISION)
           .mapToObj(digits -> BigInteger.TEN.pow(digits).subtract(BigInteger.ONE))
           .toList();
+
+  static final String FLOATING_RANGE =
+      ", which has %s digits before the point and none beyond 1e%s"
+          .formatted(FloatingDecimal.WHOLE_DIGITS, FloatingDecimal.LEAST_EXPONENT);
 
   private Limits() {}
 
@@ -46,13 +51,15 @@ public final class Limits {
         ErrorCode.OVERFLOW,
         "numeric overflow: "
             + calculation
-            + (type.isDecimal()
-                ? " has more than "
-                    + wholeDigits(type)
-                    + " digits before the point; cast to DOUBLE or to fewer places first"
-                : " is out of range for "
-                    + type
-                    + (type.isInteger() ? "; cast to DECIMAL(38,0) first" : "")));
+            + (type.isFloating()
+                ? " is out of range for NUMBER" + FLOATING_RANGE + "; cast to DOUBLE first"
+                : type.isDecimal()
+                    ? " has more than "
+                        + wholeDigits(type)
+                        + " digits before the point; cast to DOUBLE or to fewer places first"
+                    : " is out of range for "
+                        + type
+                        + (type.isInteger() ? "; cast to DECIMAL(38,0) first" : "")));
   }
 
   /** Returns the numbers if all of them are values of their type. */
@@ -74,7 +81,8 @@ public final class Limits {
 
   private static BigInteger greatest(DataType type) {
     return switch (type.kind()) {
-      case DECIMAL, NUMBER -> ALL_NINES.get(type.precision());
+      case DECIMAL, NUMBER, DAYS ->
+          ALL_NINES.get(Math.min(type.precision(), DataType.MAX_PRECISION));
       case SMALLINT -> BigInteger.valueOf(Short.MAX_VALUE);
       case INTEGER, MONTH_INTERVAL, DAY_INTERVAL -> BigInteger.valueOf(Integer.MAX_VALUE);
       default -> BigInteger.valueOf(Long.MAX_VALUE);

@@ -9,6 +9,8 @@ import java.util.List;
 /** The fields of a date mask. A name that starts with another comes before it. */
 enum MaskField {
   SYYYY(4, "year"),
+  /** Spelled with a comma, which it writes. */
+  Y_YYY(4, "year"),
   YYYY(4, "year"),
   YYY(3, "year"),
   YY(2, "year"),
@@ -86,7 +88,7 @@ enum MaskField {
     long day = Days.ofTimestamp(micros);
     long second = Days.microOfDay(micros) / Values.MICROS_PER_SECOND;
     return switch (this) {
-      case SYYYY, YYYY, YYY, YY, Y, RRRR, RR -> Days.year(day);
+      case SYYYY, Y_YYY, YYYY, YYY, YY, Y, RRRR, RR -> Days.year(day);
       case IYYY, IYY, IY, I -> Days.isoYear(day);
       case IW -> Days.isoWeek(day);
       case CC -> (Days.year(day) + 99) / 100;

@@ -8,13 +8,15 @@ import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
 import java.math.BigDecimal;
-import java.util.Arrays;
 import java.util.function.IntFunction;
 
 /** Casts between numbers. They round half away from zero. */
 final class NumberCasts {
   /** A double holds every whole number up to this one. */
   private static final long EXACT_IN_DOUBLE = 1L << 53;
+
+  /** A double that is written with no more places becomes a NUMBER without being printed. */
+  private static final int SHORT_PLACES = 6;
 
   private static final long PIECE = (1L << 43) - 1;
 
@@ -26,12 +28,11 @@ final class NumberCasts {
       return holdsAll(type, numbers.type()) ? inLongs : Limits.check(inLongs, tooLarge);
     }
     WideVector wide = WideVector.of(numbers);
-    int shift = type.scale() - numbers.type().scale();
     ExactBuilder result = new ExactBuilder(type, numbers.size(), numbers.nulls(), tooLarge);
     Int128 value = new Int128();
     for (int row = 0; row < numbers.size(); row++) {
       if (result.wants(row)) {
-        result.set(row, value.set(wide, row).shift(shift));
+        result.set(row, value, value.load(wide, row));
       }
     }
     return result.build();
@@ -44,16 +45,21 @@ final class NumberCasts {
   }
 
   static Vector toDouble(Vector numbers) {
-    int scale = numbers.type().scale();
     double[] values = new double[numbers.size()];
     if (numbers instanceof LongVector longs) {
       long[] units = longs.values();
       for (int row = 0; row < values.length; row++) {
-        values[row] = toDouble(units[row], scale);
+        values[row] = toDouble(units[row], numbers.type().scale());
       }
     } else {
       WideVector wide = (WideVector) numbers;
-      Arrays.setAll(values, row -> toDouble(wide.highs()[row], wide.lows()[row], scale));
+      Int128 value = new Int128();
+      for (int row = 0; row < values.length; row++) {
+        if (!wide.isNull(row)) {
+          int scale = value.load(wide, row);
+          values[row] = toDouble(value.high(), value.low(), scale);
+        }
+      }
     }
     return new DoubleVector(values, values.length, numbers.nulls());
   }
@@ -96,7 +102,8 @@ final class NumberCasts {
   static Vector fromDouble(
       DoubleVector numbers, DataType type, IntFunction<CoppiceException> tooLarge) {
     ExactBuilder result = new ExactBuilder(type, numbers.size(), numbers.nulls(), tooLarge);
-    double unitsInOne = BigDecimal.ONE.movePointRight(type.scale()).doubleValue();
+    int scale = type.isFloating() ? SHORT_PLACES : type.scale();
+    double unitsInOne = BigDecimal.ONE.movePointRight(scale).doubleValue();
     Int128 units = new Int128();
     for (int row = 0; row < numbers.size(); row++) {
       if (result.wants(row)) {
@@ -104,8 +111,10 @@ final class NumberCasts {
         double scaled = value * unitsInOne;
         double nearest = Math.rint(scaled);
         // Small, and far from a half: the error of the multiplication cannot change the result.
-        if (Math.abs(scaled) < 1e14 && Math.abs(scaled - nearest) < 0.45) {
-          result.set(row, units.set((long) nearest));
+        boolean isNear =
+            type.isFloating() ? nearest / unitsInOne == value : Math.abs(scaled - nearest) < 0.45;
+        if (Math.abs(scaled) < 1e14 && isNear) {
+          result.set(row, units.set((long) nearest), scale);
         } else if (Double.isFinite(value)) {
           result.set(row, BigDecimal.valueOf(value));
         } else {

@@ -46,16 +46,22 @@ public final class NumberMask {
   private final Frame positive;
   private final Frame negative;
   private final int width;
+  private final char point;
+  private final char group;
 
-  public NumberMask(String mask) {
+  public NumberMask(String mask, NlsParameters parameters) {
     Maximum.MASK_LENGTH.check(mask.length());
     this.mask = mask;
     String upper = mask.toUpperCase(Locale.ROOT);
     padded = !upper.startsWith("FM");
     String form = upper.substring(padded ? 0 : 2).replace('G', ',').replace('D', '.');
+    point = upper.contains("D") ? parameters.point() : '.';
+    group = upper.contains("G") ? parameters.group() : ',';
+    String currency = upper.contains("L") ? parameters.currency() : "$";
     hexadecimal = HEXADECIMAL.matcher(form).matches();
     Matcher parts = DECIMAL.matcher(hexadecimal ? form.replace('X', '9') : form);
     if (!parts.matches()
+        || (point == group && form.contains(".") && form.contains(","))
         || !(form.contains("9") || form.contains("0") || hexadecimal)
         || (parts.group("signBefore") != null && parts.group("signAfter") != null)
         || (parts.group("exponent") != null && parts.group("whole") == null)) {
@@ -68,20 +74,20 @@ public final class NumberMask {
     scientific = parts.group("exponent") != null;
     whole = scientific ? "0" : Objects.requireNonNullElse(parts.group("whole"), "");
     places = parts.group("places");
-    positive = frame(parts, false);
-    negative = frame(parts, true);
+    positive = frame(parts, false, currency);
+    negative = frame(parts, true, currency);
     width =
         whole.length()
             + (places == null ? 0 : places.length() + 1)
             + (scientific ? "E+00".length() : 0)
             + negative.before.length()
             + negative.after.length()
-            + (form.contains("L") ? CURRENCY_WIDTH - 1 : 0);
+            + (form.contains("L") ? CURRENCY_WIDTH - currency.length() : 0);
   }
 
-  private static Frame frame(Matcher parts, boolean negative) {
-    String before = parts.group("currencyBefore") == null ? "" : "$";
-    String after = parts.group("currencyAfter") == null ? "" : "$";
+  private static Frame frame(Matcher parts, boolean negative, String currency) {
+    String before = parts.group("currencyBefore") == null ? "" : currency;
+    String after = parts.group("currencyAfter") == null ? "" : currency;
     String plus = parts.group("signBefore") == null ? "" : "+";
     return switch (Objects.requireNonNullElse(parts.group("signAfter"), "")) {
       case "S" -> new Frame(before, after + (negative ? "-" : "+"));
@@ -127,8 +133,8 @@ public final class NumberMask {
 
   private @Nullable String inDecimal(BigDecimal magnitude) {
     String plain = magnitude.toPlainString();
-    int point = plain.contains(".") ? plain.indexOf('.') : plain.length();
-    String fraction = plain.substring(Math.min(point + 1, plain.length()));
+    int wholeEnd = plain.contains(".") ? plain.indexOf('.') : plain.length();
+    String fraction = plain.substring(Math.min(wholeEnd + 1, plain.length()));
     while (!padded
         && places != null
         && fraction.endsWith("0")
@@ -138,8 +144,10 @@ public final class NumberMask {
     boolean belowOne = plain.charAt(0) == '0';
     String before =
         filled(
-            belowOne && (!fraction.isEmpty() || whole.isEmpty()) ? "" : plain.substring(0, point));
-    return before == null || places == null ? before : before + "." + fraction;
+            belowOne && (!fraction.isEmpty() || whole.isEmpty())
+                ? ""
+                : plain.substring(0, wholeEnd));
+    return before == null || places == null ? before : before + point + fraction;
   }
 
   /** The digits before the point with the mask's commas and zeros, or null if they do not fit. */
@@ -148,7 +156,7 @@ public final class NumberMask {
     StringBuilder reversed = new StringBuilder();
     int left = digits.length();
     for (int at = whole.length() - 1; at >= 0 && (left > 0 || at >= firstZero); at--) {
-      reversed.append(whole.charAt(at) == ',' ? ',' : left > 0 ? digits.charAt(--left) : '0');
+      reversed.append(whole.charAt(at) == ',' ? group : left > 0 ? digits.charAt(--left) : '0');
     }
     return left > 0 ? null : reversed.reverse().toString();
   }
@@ -160,7 +168,8 @@ public final class NumberMask {
       String after = frame.after.strip();
       int end = given.length() - after.length();
       if (given.startsWith(frame.before) && given.endsWith(after) && end > frame.before.length()) {
-        BigDecimal magnitude = magnitude(given.substring(frame.before.length(), end));
+        BigDecimal magnitude =
+            magnitude(withPlainMarks(given.substring(frame.before.length(), end)));
         if (magnitude != null) {
           return frame.equals(negative) ? magnitude.negate() : magnitude;
         }
@@ -169,6 +178,22 @@ public final class NumberMask {
     throw new CoppiceException(
         ErrorCode.INVALID_NUMBER,
         text.quoted() + " is not a number of the form " + Values.toSql(mask));
+  }
+
+  /**
+   * A point or a comma that is neither of this mask's marks becomes something that no number has.
+   */
+  private String withPlainMarks(String text) {
+    boolean hasPoint = places != null || point != group;
+    char[] marks = text.toCharArray();
+    for (int at = 0; at < marks.length; at++) {
+      char mark = marks[at];
+      marks[at] =
+          mark == point && hasPoint
+              ? '.'
+              : mark == group ? ',' : mark == '.' || mark == ',' ? '?' : mark;
+    }
+    return new String(marks);
   }
 
   private @Nullable BigDecimal magnitude(String text) {

@@ -44,7 +44,6 @@ public enum Rounding {
    */
   public Vector exact(Vector numbers, long[] places, boolean @Nullable [] nulls, DataType type) {
     WideVector wide = WideVector.of(numbers);
-    int scale = numbers.type().scale();
     ExactBuilder result =
         new ExactBuilder(
             type,
@@ -54,9 +53,10 @@ public enum Rounding {
     Int128 value = new Int128();
     for (int row = 0; row < numbers.size(); row++) {
       if (result.wants(row)) {
+        int scale = value.load(wide, row);
         int kept = Math.min(scale, clamp(places[row]));
-        value.set(wide, row).dropDigits(scale - kept, this);
-        result.set(row, value.shift(type.scale() - kept));
+        value.dropDigits(scale - kept, this);
+        result.set(row, value, kept);
       }
     }
     return result.build();

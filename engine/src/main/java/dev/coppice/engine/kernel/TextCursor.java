@@ -32,6 +32,19 @@ final class TextCursor {
     return isAtLetter() || (at > 0 && Character.isLetter(bytes[at - 1]));
   }
 
+  /** How many digits come next. */
+  int digitsAhead() {
+    int after = at;
+    while (after < end && bytes[after] >= '0' && bytes[after] <= '9') {
+      after++;
+    }
+    return after - at;
+  }
+
+  boolean holdsOnlyDigits() {
+    return at + digitsAhead() == end;
+  }
+
   /** Passes the character if it comes next. */
   boolean accept(char expected) {
     if (at < end && bytes[at] == expected) {
@@ -91,10 +104,12 @@ final class TextCursor {
     return digitsRead;
   }
 
-  /** Reads up to nine digits as a fraction of a second, rounded to microseconds. */
+  /** Reads a fraction of a second, and cuts it to microseconds: rounding could change the day. */
   long micros() {
-    long fraction = digits(9);
-    return (fraction * Decimals.powerOfTen(9 - digitsRead) + 500) / 1000;
+    long fraction = digits(Decimals.LONG_DIGITS);
+    return fraction
+        * Decimals.powerOfTen(Decimals.LONG_DIGITS - digitsRead)
+        / Decimals.powerOfTen(Decimals.LONG_DIGITS - 6);
   }
 
   private static boolean isBlank(byte unit) {

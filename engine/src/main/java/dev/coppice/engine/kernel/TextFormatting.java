@@ -51,7 +51,7 @@ final class TextFormatting {
     long rest = units < 0 ? units : -units;
     int places = scale;
     int at = buffer.length;
-    if (declared.kind() == Kind.NUMBER) {
+    if (declared.dropsZeros()) {
       for (; places > 0 && rest % 10 == 0; places--) {
         rest /= 10;
       }

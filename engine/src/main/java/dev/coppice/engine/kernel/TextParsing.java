@@ -45,7 +45,7 @@ final class TextParsing {
       if (result.wants(row)) {
         Utf8 value = Utf8.at(text, row);
         if (readPlainNumber(value)) {
-          result.set(row, units.set(digits).shift(type.scale() - places));
+          result.set(row, units.set(digits), places);
         } else {
           String number = checkedNumber(value);
           Maximum.NUMBER_LENGTH.check(number.length());
@@ -116,7 +116,7 @@ final class TextParsing {
     try {
       for (int row = 0; row < micros.length; row++) {
         if (!text.isNull(row)) {
-          micros[row] = DateFields.parseIso(Utf8.at(text, row));
+          micros[row] = DateFields.parse(Utf8.at(text, row));
         }
       }
     } catch (CoppiceException invalid) {

@@ -63,6 +63,15 @@ public final class Utf8 {
     return new Utf8(bytes, from, advance(from, count));
   }
 
+  /** The first characters that fit so many bytes. */
+  public Utf8 firstBytes(long count) {
+    int end = from + (int) Math.min(count, to - from);
+    while (end < to && (bytes[end] & 0xC0) == 0x80) {
+      end--;
+    }
+    return new Utf8(bytes, from, end);
+  }
+
   /** All but the first characters. */
   public Utf8 skip(long count) {
     return new Utf8(bytes, advance(from, count), to);

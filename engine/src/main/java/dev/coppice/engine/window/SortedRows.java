@@ -103,7 +103,8 @@ final class SortedRows {
 
   /** A column of counts. Each must be whole and at least the given number; NULL stays NULL. */
   static LongVector counts(Vector column, long least, String role) {
-    LongVector counts = (LongVector) Conversions.assign(column, DataType.BIGINT, role);
+    LongVector counts =
+        (LongVector) Conversions.assign(Conversions.truncate(column), DataType.BIGINT, role);
     long[] capped = new long[counts.size()];
     for (int row = 0; row < capped.length; row++) {
       if (!counts.isNull(row) && counts.values()[row] < least) {

@@ -7,6 +7,8 @@ import static dev.coppice.engine.expression.Sql.compare;
 import static dev.coppice.engine.expression.Sql.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Chain;
 import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
@@ -68,14 +70,23 @@ class ExactNumbersTest {
     private Variable addColumn() {
       DataType declared = type();
       DataType working = declared.narrowedToScale(random.nextInt(2 * declared.scale() + 1));
+      if (declared.isFloating()) {
+        working = declared.narrowedToScale(random.nextInt(24));
+      }
       int bits = 1 + random.nextInt(random.nextBoolean() ? 40 : 127);
       long[] highs = new long[ROWS];
       long[] lows = new long[ROWS];
       boolean[] nulls = new boolean[ROWS];
       for (int row = 0; row < ROWS; row++) {
-        BigInteger units = units(bits, working);
-        while (!fits(new BigDecimal(units, working.scale()), declared)) {
+        BigInteger units = units(bits, working.listed());
+        int scale =
+            working.isFloating() ? random.nextInt(random.nextBoolean() ? 20 : 70) : working.scale();
+        while (!fits(new BigDecimal(units, scale), declared)) {
           units = units.divide(BigInteger.TEN);
+        }
+        if (working.isFloating()) {
+          BigDecimal value = rounded(new BigDecimal(units, scale), working);
+          units = WideVector.of(Vectors.of(working, List.of(value))).unscaled(0);
         }
         nulls[row] = random.nextInt(8) == 0;
         highs[row] = nulls[row] ? random.nextLong() : Decimals.highBits(units);
@@ -123,14 +134,7 @@ class ExactNumbersTest {
     /** The results are those of the rule, rounded to the declared type; or else it overflows. */
     void check(Expression expression, Expression second, BinaryOperator<BigDecimal> rule) {
       DataType type = expression.type();
-      List<BigDecimal> expected =
-          expect(
-              left,
-              second,
-              (a, b) ->
-                  rule.apply(a, b)
-                      .setScale(type.scale(), RoundingMode.HALF_UP)
-                      .stripTrailingZeros());
+      List<BigDecimal> expected = expect(left, second, (a, b) -> rounded(rule.apply(a, b), type));
       if (expected.stream().allMatch(value -> value == null || fits(value, type))) {
         assertThat(valuesOf(expression)).as("%s", expression).isEqualTo(expected);
       } else {
@@ -139,7 +143,24 @@ class ExactNumbersTest {
     }
   }
 
+  private static BigDecimal rounded(BigDecimal value, DataType type) {
+    int places =
+        type.isFloating() ? Math.max(10, 34 - value.precision() + value.scale()) : type.scale();
+    return value.setScale(places, RoundingMode.HALF_UP).stripTrailingZeros();
+  }
+
+  /** With more digits than any type keeps or, for a NUMBER, with those of its quotients. */
+  private static BigDecimal quotient(BigDecimal dividend, BigDecimal divisor, DataType type) {
+    BigDecimal exact = dividend.divide(divisor, 200, RoundingMode.DOWN);
+    int wholeDigits = exact.precision() - exact.scale();
+    int places = Math.min(Math.max(10, 34 - wholeDigits), Math.max(16, 16 - wholeDigits));
+    return type.isFloating() ? exact.setScale(places, RoundingMode.HALF_UP) : exact;
+  }
+
   private static boolean fits(BigDecimal value, DataType type) {
+    if (value.signum() != 0 && value.abs().compareTo(new BigDecimal("1e-130")) < 0) {
+      return false;
+    }
     return type.isDecimal()
         ? value.abs().compareTo(BigDecimal.TEN.pow(type.precision() - type.scale())) < 0
         : value.toBigInteger().bitLength() < (type.kind() == Kind.INTEGER ? 32 : 64);
@@ -175,10 +196,16 @@ class ExactNumbersTest {
           if (sample.expect(sample.left, sample.right, (a, b) -> b.signum()).contains(0)) {
             assertFails(() -> sample.input.evaluate(remainder), ErrorCode.DIVISION_BY_ZERO);
           } else {
+            Expression ratio = call("/", sample.left, sample.right);
+            sample.check(ratio, sample.right, (a, b) -> quotient(a, b, ratio.type()));
+            Expression square = Chain.of((Call) call("*", ratio, sample.left));
+            sample.check(square, sample.right, (a, b) -> quotient(a.multiply(a), b, square.type()));
+            Expression back = Chain.of((Call) call("/", call("-", ratio), sample.right));
             sample.check(
-                call("/", sample.left, sample.right),
-                sample.right,
-                (a, b) -> a.divide(b, 60, RoundingMode.DOWN));
+                back, sample.right, (a, b) -> quotient(a.negate(), b.multiply(b), back.type()));
+            Expression eighth = call("/", sample.left, 8);
+            sample.check(
+                eighth, sample.left, (a, b) -> quotient(a, BigDecimal.valueOf(8), eighth.type()));
             sample.check(remainder, sample.right, BigDecimal::remainder);
           }
         });
@@ -248,12 +275,12 @@ class ExactNumbersTest {
     assertThat(call("*", 1, 2).type()).isEqualTo(DataType.BIGINT);
     assertThat(call("+", price, 1).type()).isEqualTo(DataType.decimal(13, 2));
     assertThat(call("*", price, price).type()).isEqualTo(DataType.decimal(24, 4));
-    assertThat(call("*", bare, bare).type()).isEqualTo(new DataType(Kind.NUMBER, 38, 16));
+    assertThat(call("*", bare, bare).type()).isEqualTo(DataType.NUMBER);
     assertThat(text("/", 2, 3)).isEqualTo("0.6666666666666667");
     assertThat(call("SUM", 1).type()).isEqualTo(DataType.BIGINT);
     assertThat(call("SUM", 1L << 40).type()).isEqualTo(DataType.decimal(38, 0));
     assertThat(call("SUM", bare).type()).isEqualTo(DataType.NUMBER);
-    assertThat(call("AVG", price).type()).isEqualTo(DataType.decimal(38, 16));
+    assertThat(call("AVG", price).type()).isEqualTo(new DataType(Kind.NUMBER, 38, 16));
     assertFails(() -> call("SUM", "a"), ErrorCode.TYPE_MISMATCH, "SUM", "VARCHAR");
     assertFails(() -> call("*", "a", 1), ErrorCode.TYPE_MISMATCH, "(number, number)");
   }

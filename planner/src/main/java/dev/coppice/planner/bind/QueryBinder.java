@@ -192,7 +192,7 @@ final class QueryBinder implements Definitions {
     DataType widest = type;
     if (type.isInteger()) {
       widest = DataType.BIGINT;
-    } else if (type.isDecimal()) {
+    } else if (type.isDecimal() && !type.isFloating()) {
       widest = new DataType(type.kind(), DataType.MAX_PRECISION, type.scale());
     } else if (type.isText()) {
       widest = DataType.TEXT;

@@ -62,7 +62,8 @@ final class AggregateBuilder {
       return nodes.scalar(
           new Form.Library("/"), position, expressions.list(call.expressions()).get(0), total);
     }
-    return build(function, call);
+    boolean isOrdered = call.orderBy() != null || call.withinGroup() != null;
+    return build(function.equals("ANY_VALUE") && isOrdered ? "$FIRST" : function, call);
   }
 
   private static void check(String function, CallContext call) {
@@ -95,6 +96,10 @@ final class AggregateBuilder {
         (isAggregate && !isGrouping) || !isModified,
         start,
         function + " takes no DISTINCT, FILTER, KEEP or order of its own");
+    require(
+        !isOrdered || !function.matches("M(IN|AX)_BY|ARG_M(IN|AX)"),
+        start,
+        function + " takes no ORDER BY; write ANY_VALUE(value ORDER BY key, ...)");
     require(
         call.orderBy() == null || call.withinGroup() == null,
         start,

@@ -83,6 +83,11 @@ final class CallBuilder {
   SqlNode call(CallContext call) {
     Token start = call.getStart();
     String function = functionOf(call);
+    if (!Character.isLetter(function.codePointAt(0))) {
+      // Operators and the planner's own functions are in the library too.
+      throw SyntaxErrors.error(
+          start, ErrorCode.NO_SUCH_FUNCTION, "there is no function " + function);
+    }
     if (nodes.typing().library().functions().get(function) == FunctionLibrary.Nature.AGGREGATE
         || CallTypes.needsWindow(function)
         || CallTypes.isGrouping(function)

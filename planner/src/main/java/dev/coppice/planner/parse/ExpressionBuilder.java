@@ -232,8 +232,14 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
             ? Tokens.string(context.STRING())
             : (context.minus == null ? "" : "-") + number.getText();
     String first = context.unit(0).word.getText();
-    String last = context.unit(context.unit().size() - 1).word.getText();
-    return literal(context, () -> Intervals.of(amount, first, last));
+    CoppiceParser.UnitContext last = context.unit(context.unit().size() - 1);
+    // The places are the p of SECOND(n, p) and of TO SECOND(p).
+    TerminalNode given =
+        Tokens.word(last.word).startsWith("SECOND")
+            ? last.INTEGER(2 - context.unit().size())
+            : null;
+    int places = given == null ? DataType.SECOND_PLACES : TypeNames.number(given.getSymbol());
+    return literal(context, () -> Intervals.of(amount, first, last.word.getText(), places));
   }
 
   @Override
@@ -310,8 +316,14 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
         && Trees.bare(operand) instanceof StringContext spelling) {
       return literal(spelling, () -> Intervals.spelled(Tokens.string(spelling.STRING())));
     }
-    return nodes.scalar(
-        new Form.CastTo(TypeNames.resolve(type)), Tokens.position(operand), visit(operand));
+    DataType target = TypeNames.resolve(type);
+    SqlNode value = nodes.scalar(new Form.CastTo(target), Tokens.position(operand), visit(operand));
+    if (target.isText() && Tokens.words(type).matches(".*BYTE\\W*")) {
+      SqlNode bytes = literal(type, () -> Literal.of((long) target.precision()));
+      SqlNode cut = calls.library("LEFTB", type.getStart(), List.of(value, bytes));
+      return nodes.scalar(new Form.CastTo(target), Tokens.position(operand), cut);
+    }
+    return value;
   }
 
   @Override

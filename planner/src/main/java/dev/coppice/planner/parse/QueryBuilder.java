@@ -215,7 +215,7 @@ final class QueryBuilder {
   private Expression count(ValueContext context, String clause) {
     SqlParserPos position = Tokens.position(context);
     Expression given = expressions.constant(context, clause);
-    Expression count = Positions.at(position, () -> nodes.typing().wholeNumber(given, clause));
+    Expression count = Positions.at(position, () -> nodes.typing().count(given, clause));
     if (count instanceof Literal literal && literal.value() instanceof Long rows && rows < 0) {
       throw Positions.error(position, ErrorCode.INVALID_ARGUMENT, clause + " cannot be negative");
     }

@@ -20,7 +20,11 @@ final class SequenceBuilder {
 
   private final Map<String, SequenceOptionContext> given = new HashMap<>();
 
+  /** Processes that each cached values would not draw them in order. */
+  private final boolean isOrdered;
+
   private SequenceBuilder(List<SequenceOptionContext> options) {
+    isOrdered = options.stream().anyMatch(option -> Tokens.words(option).equals("ORDER"));
     for (SequenceOptionContext option : options) {
       if (option.word != null && given.put(Tokens.word(option.word), option) != null) {
         throw SyntaxErrors.error(
@@ -63,7 +67,7 @@ final class SequenceBuilder {
         min,
         max,
         given.containsKey("CYCLE"),
-        (int) Math.min(cache, Integer.MAX_VALUE));
+        isOrdered ? 1 : (int) Math.min(cache, Integer.MAX_VALUE));
   }
 
   private BigInteger number(String word, long otherwise) {

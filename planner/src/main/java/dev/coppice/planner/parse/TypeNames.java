@@ -12,7 +12,7 @@ import org.antlr.v4.runtime.Token;
 
 /** The names of the types, with their synonyms. */
 final class TypeNames {
-  private static final int MICROSECOND_DIGITS = 6;
+  private static final int DOUBLE_BITS = 53;
 
   private static final List<String> USUAL =
       List.of(
@@ -52,7 +52,13 @@ final class TypeNames {
           "BINARY_DOUBLE",
           "BINARY_FLOAT" ->
           plain(DataType.DOUBLE, type);
-      case "FLOAT" -> withoutScale(DataType.DOUBLE, type);
+      // Oracle's FLOAT(126) is a decimal with more digits than a DOUBLE has.
+      case "FLOAT" ->
+          withoutScale(
+              type.precision != null && number(type.precision) > DOUBLE_BITS
+                  ? DataType.NUMBER
+                  : DataType.DOUBLE,
+              type);
       case "CHAR", "CHARACTER", "NCHAR" -> DataType.character(length(type, 1));
       case "VARCHAR", "VARCHAR2", "NVARCHAR", "NVARCHAR2", "CHARACTER VARYING", "CHAR VARYING" ->
           DataType.varchar(length(type, 0));
@@ -101,10 +107,12 @@ final class TypeNames {
   }
 
   private static DataType timestamp(DataTypeContext type) {
-    if (type.precision != null && number(type.precision) > MICROSECOND_DIGITS) {
+    if (type.precision != null && number(type.precision) > DataType.SECOND_PLACES) {
       throw invalid("a TIMESTAMP holds microseconds, so its precision is at most 6");
     }
-    return withoutScale(DataType.TIMESTAMP, type);
+    return withoutScale(
+        type.precision == null ? DataType.TIMESTAMP : DataType.timestamp(number(type.precision)),
+        type);
   }
 
   private static int length(DataTypeContext type, int otherwise) {
@@ -117,7 +125,7 @@ final class TypeNames {
     return type.precision == null ? otherwise : number(type.precision);
   }
 
-  private static int number(Token digits) {
+  static int number(Token digits) {
     Integer number = Ints.tryParse(digits.getText());
     if (number == null) {
       throw invalid(digits.getText() + " is too large for a length or a precision");

@@ -12,8 +12,6 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.set.Range;
 import dev.coppice.storage.set.RangeSet;
 import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Values;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -99,7 +97,7 @@ public final class MonotoneFunctions {
       return Literal.TRUE;
     }
     List<Expression> alternatives = new ArrayList<>();
-    values.ranges().forEach(range -> alternatives.add(within(column, range)));
+    values.rangesIn(column.type()).forEach(range -> alternatives.add(within(column, range)));
     if (values.containsNull()) {
       alternatives.add(new IsNull(column));
     }
@@ -131,10 +129,6 @@ public final class MonotoneFunctions {
     }
     DataType type = column.type();
     return new Comparison(
-        operator,
-        column,
-        end instanceof BigDecimal units
-            ? new Literal(Values.fromNumber(units.movePointLeft(type.scale()), type), type)
-            : Literal.of(end));
+        operator, column, type.isText() ? Literal.of(end) : new Literal(end, type));
   }
 }

@@ -10,6 +10,7 @@ import dev.coppice.storage.set.RangeSet;
 import dev.coppice.storage.set.SortedKeys;
 import dev.coppice.storage.set.ValueSet;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.FloatingDecimal;
 import dev.coppice.storage.type.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -42,7 +43,7 @@ public final class Preimage {
   private final ColumnConditions.Constants constants;
   private final List<Range> kept = new ArrayList<>();
 
-  /** A key, as a count of its type's unit, and the function's result for it. */
+  /** A key, as its rank among the type's values, and the function's result for it. */
   private record Probe(BigInteger units, Object result) {}
 
   private record Span(Probe first, Probe last) {}
@@ -161,7 +162,9 @@ public final class Preimage {
   }
 
   private Object keyAt(BigInteger units) {
-    return Values.fromNumber(new BigDecimal(units, type.scale()), type);
+    return Values.fromNumber(
+        type.isFloating() ? FloatingDecimal.atRank(units) : new BigDecimal(units, type.scale()),
+        type);
   }
 
   private BigInteger leastUnits() {
@@ -174,7 +177,10 @@ public final class Preimage {
       case INTEGER -> BigInteger.valueOf(Integer.MAX_VALUE);
       case BIGINT -> BigInteger.valueOf(Long.MAX_VALUE);
       case DATE, TIMESTAMP -> startOfYear(10_000).subtract(BigInteger.ONE);
-      default -> BigInteger.TEN.pow(type.precision()).subtract(BigInteger.ONE);
+      default ->
+          type.isFloating()
+              ? FloatingDecimal.GREATEST_RANK
+              : BigInteger.TEN.pow(type.precision()).subtract(BigInteger.ONE);
     };
   }
 

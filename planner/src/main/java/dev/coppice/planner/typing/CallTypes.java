@@ -129,10 +129,9 @@ public final class CallTypes {
 
   public static void checkCount(Expression count, String role) {
     DataType type = count.type();
-    boolean isFraction = type.scale() > 0 && type.kind() != Kind.NUMBER;
-    if ((!type.isExactNumber() && type.kind() != Kind.NULL) || isFraction) {
+    if (!type.isNumber() && type.kind() != Kind.NULL) {
       throw new CoppiceException(
-          ErrorCode.TYPE_MISMATCH, "%s must be a whole number, not %s".formatted(role, type));
+          ErrorCode.TYPE_MISMATCH, "%s must be a number, not %s".formatted(role, type));
     }
   }
 

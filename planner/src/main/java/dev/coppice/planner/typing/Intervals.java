@@ -8,6 +8,7 @@ import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.type.Values;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -21,8 +22,7 @@ public final class Intervals {
   static final Literal MICROSECOND =
       new Literal(Values.fromUnits(1, DataType.TIME_INTERVAL), DataType.TIME_INTERVAL);
 
-  private static final Pattern FIELDS =
-      Pattern.compile("([+-]?)(\\d+(?:[-: ]\\d+)*(?:\\.\\d{1,6})?)");
+  private static final Pattern FIELDS = Pattern.compile("([+-]?)(\\d+(?:[-: ]\\d+)*(?:\\.\\d+)?)");
 
   /** A field of an interval, as a multiple of the unit of the type that it belongs to. */
   private enum Unit {
@@ -73,10 +73,17 @@ public final class Intervals {
     return literal(total, type, text);
   }
 
-  /** {@code INTERVAL 'text' first TO last}, where the two units may be the same. */
-  public static Literal of(String text, String first, String last) {
+  /**
+   * {@code INTERVAL 'text' first TO last}, where the two units may be the same.
+   *
+   * @param places those that it keeps of a second
+   */
+  public static Literal of(String text, String first, String last, int places) {
     List<Unit> units = unitsBetween(unit(first, text), unit(last, text), text);
-    return literal(amountOf(text, units), units.get(units.size() - 1).type(), text);
+    BigDecimal amount =
+        amountOf(text, units)
+            .setScale(Math.min(0, places - DataType.SECOND_PLACES), RoundingMode.HALF_UP);
+    return literal(amount, units.get(units.size() - 1).type(), text);
   }
 
   /** In months or microseconds. */
@@ -97,7 +104,7 @@ public final class Intervals {
       }
       total = total.add(amount);
     }
-    return matcher.group(1).equals("-") ? total.negate() : total;
+    return (matcher.group(1).equals("-") ? total.negate() : total).setScale(0, RoundingMode.DOWN);
   }
 
   private static Literal literal(BigDecimal total, DataType type, String text) {

@@ -2,6 +2,7 @@ package dev.coppice.planner.typing;
 
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Chain;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
@@ -48,12 +49,16 @@ public final class Typing {
 
   public Comparison compare(Comparison.Operator operator, Expression left, Expression right) {
     List<Expression> mixed = mix(List.of(left, right)).operands();
+    // Both sides of n / 30 >= 2 / 30 must round alike.
+    if (mixed.stream().anyMatch(each -> Chain.isQuotient(each) && each.type().isFloating())) {
+      mixed = mixed.stream().map(Chain::floating).toList();
+    }
     return new Comparison(operator, mixed.get(0), mixed.get(1));
   }
 
   /** Checks that operands mix. Text literals and binds are read as the type beside them. */
   public Mixed mix(List<Expression> given) {
-    List<Expression> operands = withDates(given);
+    List<Expression> operands = withIntervals(withDates(given));
     DataType common = DataType.NULL;
     for (Expression operand : operands) {
       if (!isTextConstant(operand)) {
@@ -83,6 +88,19 @@ public final class Typing {
       }
     }
     return operands;
+  }
+
+  /** Beside an interval, a difference of timestamps is one. */
+  private static List<Expression> withIntervals(List<Expression> operands) {
+    return operands.stream().noneMatch(each -> each.type().isInterval())
+        ? operands
+        : operands.stream()
+            .map(
+                each ->
+                    each.type().kind() == Kind.DAYS
+                        ? new Cast(each, DataType.TIME_INTERVAL, null)
+                        : each)
+            .toList();
   }
 
   private Expression asDate(Expression value, DataType type) {
@@ -116,7 +134,7 @@ public final class Typing {
     } else if (other.isExactNumber()) {
       int places = Math.max(other.scale(), PLACES_OF_BOUND_TEXT);
       return spelling == null
-          ? new Cast(text, DataType.decimal(DataType.MAX_PRECISION, places), null)
+          ? new Cast(text, DataType.widestDecimal(places), null)
           : Literals.exactNumber(spelling);
     } else if (other.kind() == Kind.BOOLEAN) {
       return new Cast(text, DataType.BOOLEAN, null);
@@ -144,7 +162,7 @@ public final class Typing {
       typed = operands.stream().map(operand -> parameters.suggest(operand, guess)).toList();
     }
     List<FunctionLibrary.Argument> arguments = typed.stream().map(Typing::argument).toList();
-    return new Call(function, typed, library.resultType(function, arguments));
+    return Chain.of(new Call(function, typed, library.resultType(function, arguments)));
   }
 
   private boolean accepts(String function, List<Expression> operands, DataType guess) {
@@ -214,14 +232,27 @@ public final class Typing {
         && library.functions().get(call.function()) == FunctionLibrary.Nature.STABLE;
   }
 
-  /** A count or a bound of a series, as a BIGINT. A fraction is refused rather than rounded. */
+  /** A number of rows, as a BIGINT, without its fraction. */
+  public Expression count(Expression operand, String role) {
+    DataType type = operand.type();
+    return wholeNumber(
+        type.isNumber() && !type.isInteger()
+            ? new Cast(call("TRUNC", List.of(operand)), DataType.BIGINT, null)
+            : operand,
+        role);
+  }
+
+  /** A bound of a series, as a BIGINT. A fraction is refused rather than rounded. */
   public Expression wholeNumber(Expression operand, String role) {
     Expression typed = parameters.suggest(operand, DataType.BIGINT);
     if (typed instanceof Literal literal && literal.value() instanceof Long) {
       return new Literal(literal.value(), DataType.BIGINT);
     }
     DataType type = typed.type();
-    if (!(type.isExactNumber() && type.scale() == 0) && type.kind() != Kind.NULL) {
+    if (type.isFloating()) {
+      // Only its value can tell, when the plan runs.
+      return typed;
+    } else if (!(type.isExactNumber() && type.scale() == 0) && type.kind() != Kind.NULL) {
       throw mismatch("%s must be a whole number, not %s; CAST it to BIGINT".formatted(role, type));
     }
     return type.equals(DataType.BIGINT) ? typed : new Cast(typed, DataType.BIGINT, null);

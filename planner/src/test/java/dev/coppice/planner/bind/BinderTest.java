@@ -179,7 +179,7 @@ class BinderTest {
           SELECT k FROM f ORDER BY 2 => INVALID_QUERY => line 1:26: the select list has no column
           SELECT * FROM generate_series(1, 2) g(a, b) => INVALID_QUERY => one name for each column
           SELECT (SELECT k, a FROM d) => TOO_MANY_VALUES => must return one column
-          SELECT k FROM f LIMIT 1.5 => TYPE_MISMATCH => LIMIT must be a whole number
+          SELECT k FROM f LIMIT TRUE => TYPE_MISMATCH => LIMIT must be a whole number
           SELECT DATE '2020-01-01 12:00' => INVALID_DATE => has a time of day
           SELECT INTERVAL '1-12' YEAR TO MONTH => INVALID_ARGUMENT => its MONTH field is too large
           SELECT (SELECT SUM(v) FROM d) FROM f => UNSUPPORTED => an aggregate of the outer query's columns

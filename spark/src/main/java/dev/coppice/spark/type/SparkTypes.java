@@ -23,7 +23,8 @@ public final class SparkTypes {
       case SMALLINT -> DataTypes.ShortType;
       case INTEGER -> DataTypes.IntegerType;
       case BIGINT -> DataTypes.LongType;
-      case DECIMAL, NUMBER -> DataTypes.createDecimalType(type.precision(), type.scale());
+      case DECIMAL, NUMBER, DAYS ->
+          DataTypes.createDecimalType(type.listed().precision(), type.listed().scale());
       case DOUBLE -> DataTypes.DoubleType;
       // Spark would pad a CHAR, and cut the blanks off a VARCHAR that is too long.
       case CHAR, VARCHAR -> DataTypes.StringType;

@@ -5,6 +5,7 @@ import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.ColumnStatistics;
 import dev.coppice.storage.catalog.DistinctSketch;
 import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.FloatingVectors;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.TextArray;
 import dev.coppice.storage.vector.TextVector;
@@ -23,7 +24,10 @@ public record EncodedColumn(ArrowColumn arrow, ColumnStatistics statistics) {
 
   /** Encodes values of the column's type, at any working scale. */
   public static EncodedColumn of(Column column, Vector given) {
-    Vector values = given instanceof WideVector wide ? WideColumn.withoutSparePlaces(wide) : given;
+    Vector values =
+        given instanceof WideVector wide && !given.type().isFloating()
+            ? WideColumn.withoutSparePlaces(wide)
+            : FloatingVectors.atCommonScale(given);
     YieldPoint.pass();
     int nullCount = Summaries.nullCount(values);
     DistinctSketch distinct = Summaries.distinct(values);

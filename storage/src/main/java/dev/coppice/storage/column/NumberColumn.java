@@ -53,6 +53,9 @@ final class NumberColumn extends CodedColumn {
 
   @Override
   public Vector read(RowList rows, DataType type) {
+    if (type.isFloating()) {
+      return WideColumn.floating(numbers(rows), scale);
+    }
     // Only a column of zeros and NULLs is stored at a scale that it does not need.
     int shift = Math.max(0, type.scale() - scale);
     if (shift <= Decimals.LONG_DIGITS && fitsLong(Decimals.powerOfTen(shift))) {

@@ -4,14 +4,23 @@ import dev.coppice.storage.arrow.ArrowColumn;
 import dev.coppice.storage.arrow.ArrowType;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.FloatingDecimal;
+import dev.coppice.storage.vector.FloatingVectors;
 import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
 import dev.coppice.storage.vector.WideVector;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Decimals that need more than a long even without their common trailing zeros. */
+/**
+ * Decimals that need more than a long even without their common trailing zeros. Those that no one
+ * scale serves are stored as the keys of a floating type, and have its scale.
+ */
 final class WideColumn extends StoredColumn {
   private final ByteBuffer values;
   private final int scale;
@@ -77,9 +86,26 @@ final class WideColumn extends StoredColumn {
       lows[i] = values.getLong(16 * rows.row(i));
       highs[i] = values.getLong(16 * rows.row(i) + 8);
     }
-    return shift(
-        new WideVector(type, highs, lows, lows.length, validity().nullsAt(rows)),
-        type.scale() - scale,
-        type);
+    WideVector stored = new WideVector(type, highs, lows, lows.length, validity().nullsAt(rows));
+    return type.isFloating() && scale != type.scale()
+        ? floating(stored, scale)
+        : shift(stored, type.scale() - scale, type);
+  }
+
+  /** Counts of {@code 10^-scale} as keys. Those stored under a narrower type may have to round. */
+  static Vector floating(Vector counts, int scale) {
+    Vector keys = FloatingVectors.encode(counts, scale);
+    if (keys != null) {
+      return keys;
+    }
+    WideVector wide = WideVector.of(counts);
+    List<@Nullable BigDecimal> values = new ArrayList<>();
+    for (int row = 0; row < wide.size(); row++) {
+      values.add(
+          wide.isNull(row)
+              ? null
+              : FloatingDecimal.round(new BigDecimal(wide.unscaled(row), scale)));
+    }
+    return Vectors.of(DataType.NUMBER, values);
   }
 }

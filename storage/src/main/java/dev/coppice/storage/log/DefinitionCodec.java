@@ -14,16 +14,26 @@ import java.util.Map;
 
 /** The bytes of columns, constraints, views and sequences: their fields, in order. */
 final class DefinitionCodec {
+  /** The kind of a NUMBER with a fixed scale, as a materialized view's quotients have. */
+  private static final String SCALED_NUMBER = "SCALED_NUMBER";
+
   private DefinitionCodec() {}
 
   static void writeType(Encoder out, DataType type) {
-    out.text(type.kind().name());
+    out.text(type.kind() == Kind.NUMBER && !type.isFloating() ? SCALED_NUMBER : type.kind().name());
     out.number(type.precision());
     out.number(type.scale());
   }
 
   static DataType readType(Decoder in) {
-    return new DataType(Kind.valueOf(in.text()), in.integer(), in.integer());
+    String name = in.text();
+    DataType type =
+        new DataType(
+            name.equals(SCALED_NUMBER) ? Kind.NUMBER : Kind.valueOf(name),
+            in.integer(),
+            in.integer());
+    // Format 1 gave each NUMBER a scale.
+    return name.equals(Kind.NUMBER.name()) ? DataType.NUMBER : type;
   }
 
   static void writeColumn(Encoder out, Column column) {

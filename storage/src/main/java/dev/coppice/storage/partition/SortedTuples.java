@@ -2,6 +2,7 @@ package dev.coppice.storage.partition;
 
 import dev.coppice.storage.set.Search;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.FloatingDecimal;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Extent;
 import dev.coppice.storage.vector.LongVector;
@@ -72,7 +73,11 @@ final class SortedTuples {
         List<@Nullable Object> cells = new ArrayList<>();
         for (List<? extends @Nullable Object> tuple : tuples) {
           Object cell = column < tuple.size() ? tuple.get(column) : null;
-          if (cell != null && type.isExactNumber()) {
+          if (cell != null && type.isFloating()) {
+            // The last interval slot may end beyond every key, as MAXVALUE does.
+            BigDecimal exact = FloatingDecimal.round(Values.toNumber(cell, type));
+            cell = FloatingDecimal.isInRange(exact) ? exact : null;
+          } else if (cell != null && type.isExactNumber()) {
             BigDecimal exact = Values.toNumber(cell, type);
             BigDecimal ceiling = exact.setScale(type.scale(), RoundingMode.CEILING);
             roundedUp[column].set(cells.size(), ceiling.compareTo(exact) != 0);

@@ -100,7 +100,7 @@ public final class SegmentWriter {
     Object sample = range == null ? null : range.low();
     DataType type =
         sample instanceof BigDecimal
-            ? DataType.decimal(DataType.MAX_PRECISION, statistics.scale())
+            ? DataType.widestDecimal(statistics.scale())
             : Values.typeOf(sample);
     return IndexWriter.write(column, type);
   }

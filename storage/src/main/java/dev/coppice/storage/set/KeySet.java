@@ -3,6 +3,7 @@ package dev.coppice.storage.set;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.FloatingVectors;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ public sealed interface KeySet extends ValueSet permits WholeKeys, SortedKeys {
    * @param nullsMatch whether a NULL among the keys admits NULL, as in IS NOT DISTINCT FROM
    */
   static ValueSet of(Vector keys, DataType column, boolean nullsMatch) {
-    Vector present = keys.withoutNulls();
+    Vector present = FloatingVectors.atCommonScale(keys.withoutNulls());
     boolean containsNull = nullsMatch && present.size() < keys.size();
     if (!column.isDiscrete()) {
       return new SortedKeys(present, containsNull);

@@ -1,10 +1,13 @@
 package dev.coppice.storage.set;
 
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.FloatingDecimal;
 import dev.coppice.storage.type.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Puts ranges on the number line of a discrete type, where no integer lies between 19 and 20. */
 final class NumberLine {
@@ -12,7 +15,7 @@ final class NumberLine {
   static final BigDecimal GREATEST_LONG = BigDecimal.valueOf(Long.MAX_VALUE);
 
   /** Beyond every value of every type, at every scale. */
-  private static final BigDecimal FAR = BigDecimal.TEN.pow(100);
+  private static final BigDecimal FAR = BigDecimal.TEN.pow(400);
 
   /** A decimal of this many digits is the only one that rounds to its double. */
   private static final MathContext DOUBLE_DIGITS = new MathContext(15);
@@ -49,6 +52,38 @@ final class NumberLine {
     return new Range(
         range.low() == null ? null : first(range, type, type.scale()), range.low() != null,
         range.high() == null ? null : last(range, type, type.scale()), range.high() != null);
+  }
+
+  /**
+   * The reverse of {@link #inUnits}, for counts of {@code 10^-scale}; empty if no value is left.
+   */
+  static Optional<Range> inValues(Range units, int scale, DataType type) {
+    BigDecimal low = inwards(units.low(), scale, type, RoundingMode.CEILING);
+    BigDecimal high = inwards(units.high(), scale, type, RoundingMode.FLOOR);
+    BigDecimal limit =
+        type.isDecimal() ? BigDecimal.ONE.scaleByPowerOfTen(type.precision() - type.scale()) : FAR;
+    if (low.compareTo(high) > 0
+        || low.compareTo(limit) >= 0
+        || high.negate().compareTo(limit) >= 0) {
+      return Optional.empty();
+    }
+    boolean hasLow = low.negate().compareTo(limit) < 0;
+    boolean hasHigh = high.compareTo(limit) < 0;
+    return Optional.of(
+        new Range(
+            hasLow ? Values.fromNumber(low, type) : null, hasLow,
+            hasHigh ? Values.fromNumber(high, type) : null, hasHigh));
+  }
+
+  private static BigDecimal inwards(
+      @Nullable Object units, int scale, DataType type, RoundingMode direction) {
+    if (!(units instanceof BigDecimal count)) {
+      return direction == RoundingMode.CEILING ? FAR.negate() : FAR;
+    }
+    BigDecimal number = count.movePointLeft(scale);
+    return type.isFloating()
+        ? FloatingDecimal.next(number, direction)
+        : number.setScale(type.scale(), direction);
   }
 
   private static BigDecimal place(Object value, DataType type) {

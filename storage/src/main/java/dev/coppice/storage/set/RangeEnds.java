@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The ends of ranges of text or doubles as vectors, so that rows are tested without boxing. */
+/** The ends of ranges as vectors, so that rows are tested without boxing. */
 final class RangeEnds {
   private final List<Range> ranges;
 
@@ -45,7 +45,8 @@ final class RangeEnds {
     List<@Nullable Object> ends = new ArrayList<>();
     for (Range range : ranges) {
       Object end = lower ? range.low() : range.high();
-      ends.add(end instanceof Number number ? (Object) number.doubleValue() : end);
+      ends.add(
+          end instanceof Number number && !type.isDiscrete() ? (Object) number.doubleValue() : end);
     }
     return Vectors.of(type, ends);
   }

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The values of one type that lie in some ranges.
@@ -28,7 +27,7 @@ public final class RangeSet implements ValueSet {
 
   private final boolean containsNull;
   private final Map<Integer, LongSet> byScale = new ConcurrentHashMap<>();
-  private volatile @Nullable RangeEnds ends;
+  private final Map<DataType, RangeEnds> ends = new ConcurrentHashMap<>();
 
   private RangeSet(DataType type, List<Range> ranges, boolean containsNull) {
     this.type = type;
@@ -117,13 +116,24 @@ public final class RangeSet implements ValueSet {
 
   @Override
   public boolean contains(Vector values, int row) {
-    if (type.isDiscrete()) {
+    if (type.isDiscrete() && !values.type().isDecimal()) {
       return overlap(Range.point(requireNonNull(values.get(row)))) != Overlap.NONE;
     }
-    if (ends == null) {
-      ends = new RangeEnds(type, ranges);
+    RangeEnds known = ends.get(values.type());
+    if (known == null) {
+      known = new RangeEnds(values.type(), rangesIn(values.type()));
+      ends.put(values.type(), known);
     }
-    return ends.contain(values, row);
+    return known.contain(values, row);
+  }
+
+  /** The set's ranges, ascending, between values that a working type of its type holds. */
+  public List<Range> rangesIn(DataType working) {
+    return type.isDiscrete()
+        ? ranges.stream()
+            .flatMap(range -> NumberLine.inValues(range, type.scale(), working).stream())
+            .toList()
+        : ranges;
   }
 
   @Override
@@ -144,7 +154,7 @@ public final class RangeSet implements ValueSet {
             units = units.add(BigDecimal.ONE)) {
           members.add(
               type.isExactNumber()
-                  ? units.movePointLeft(type.scale())
+                  ? Values.asDeclared(units.movePointLeft(type.scale()), type)
                   : Values.fromUnits(units.longValueExact(), type));
         }
       } else if (!type.isDiscrete() && range.isPoint() && members.size() < limit) {

@@ -13,6 +13,7 @@ import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.partition.Level;
 import dev.coppice.storage.partition.Scheme;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.FloatingVectors;
 import dev.coppice.storage.vector.Vector;
 import java.util.HashMap;
 import java.util.List;
@@ -117,7 +118,10 @@ public final class Router {
   }
 
   private static List<Vector> keysOf(Level level, IntFunction<Vector> columns) {
-    return level.scheme().columns().stream().map(columns::apply).toList();
+    return level.scheme().columns().stream()
+        .map(columns::apply)
+        .map(FloatingVectors::atCommonScale)
+        .toList();
   }
 
   private int leavesPerNewPartition() {

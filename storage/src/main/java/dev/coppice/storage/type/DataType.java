@@ -8,18 +8,34 @@ import java.util.Optional;
 /**
  * A SQL type. Every type admits NULL.
  *
- * @param precision the digits of an exact number, or the characters of a text (0 for no limit)
+ * @param precision the digits of an exact number or a timestamp, or the characters of a text; 0
+ *     where a timestamp or a text has no limit of its own
  * @param scale the digits after the point of a decimal
  */
 public record DataType(Kind kind, int precision, int scale) {
   public static final int MAX_PRECISION = 38;
+  public static final int SECOND_PLACES = 6;
+
+  /** The digits of a timestamp up to its seconds. */
+  private static final int WHOLE_SECONDS = 14;
 
   public static final DataType NULL = of(Kind.NULL);
   public static final DataType BOOLEAN = of(Kind.BOOLEAN);
   public static final DataType SMALLINT = new DataType(Kind.SMALLINT, 5, 0);
   public static final DataType INTEGER = new DataType(Kind.INTEGER, 10, 0);
   public static final DataType BIGINT = new DataType(Kind.BIGINT, 19, 0);
-  public static final DataType NUMBER = new DataType(Kind.NUMBER, MAX_PRECISION, 10);
+
+  /** The places of a quotient, and the most that a product keeps, unless an operand has more. */
+  public static final int QUOTIENT_PLACES = 16;
+
+  /** Its scale is only a bound: each value has its own (see {@link FloatingDecimal}). */
+  public static final DataType NUMBER =
+      new DataType(
+          Kind.NUMBER,
+          FloatingDecimal.WHOLE_DIGITS + FloatingDecimal.MAX_SCALE,
+          FloatingDecimal.MAX_SCALE);
+
+  public static final DataType DAYS = new DataType(Kind.DAYS, MAX_PRECISION, QUOTIENT_PLACES);
   public static final DataType DOUBLE = of(Kind.DOUBLE);
   public static final DataType TEXT = of(Kind.VARCHAR);
   public static final DataType DATE = of(Kind.DATE);
@@ -42,6 +58,18 @@ public record DataType(Kind kind, int precision, int scale) {
     return new DataType(Kind.DECIMAL, precision, scale);
   }
 
+  /** The decimal with the most room for values of a working scale. */
+  public static DataType widestDecimal(int scale) {
+    return scale > MAX_PRECISION ? NUMBER : decimal(MAX_PRECISION, scale);
+  }
+
+  /** A timestamp that keeps so many places of a second. */
+  public static DataType timestamp(int places) {
+    return places == SECOND_PLACES
+        ? TIMESTAMP
+        : new DataType(Kind.TIMESTAMP, WHOLE_SECONDS + places, 0);
+  }
+
   public static DataType varchar(int length) {
     return new DataType(Kind.VARCHAR, length, 0);
   }
@@ -55,7 +83,27 @@ public record DataType(Kind kind, int precision, int scale) {
   }
 
   public boolean isDecimal() {
-    return kind == Kind.DECIMAL || kind == Kind.NUMBER;
+    return kind == Kind.DECIMAL || dropsZeros();
+  }
+
+  /** Whether this is a decimal that is shown without trailing zeros. */
+  public boolean dropsZeros() {
+    return kind == Kind.NUMBER || kind == Kind.DAYS;
+  }
+
+  /** Whether each value has a scale of its own. A vector of such a type holds keys. */
+  public boolean isFloating() {
+    return scale == FloatingDecimal.MAX_SCALE;
+  }
+
+  /** The precision and scale that catalogs list: for NUMBER, those that it always keeps. */
+  public DataType listed() {
+    return isFloating() ? narrowedToScale(FloatingDecimal.PLACES) : this;
+  }
+
+  /** The type of a column that stores values of this one, as CREATE TABLE AS makes it. */
+  public DataType asColumn() {
+    return dropsZeros() ? NUMBER : this;
   }
 
   public boolean isExactNumber() {
@@ -74,6 +122,11 @@ public record DataType(Kind kind, int precision, int scale) {
     return kind == Kind.DATE || kind == Kind.TIMESTAMP;
   }
 
+  /** The places of a second that a timestamp keeps. */
+  public int secondPlaces() {
+    return precision == 0 ? SECOND_PLACES : precision - WHOLE_SECONDS;
+  }
+
   public boolean isInterval() {
     return kind == Kind.MONTH_INTERVAL || kind == Kind.DAY_INTERVAL || kind == Kind.TIME_INTERVAL;
   }
@@ -88,6 +141,9 @@ public record DataType(Kind kind, int precision, int scale) {
    * NUMBER column run at scale 0, and so as fast as BIGINT. Any other type is returned as it is.
    */
   public DataType narrowedToScale(int places) {
+    if (isFloating() && places > FloatingDecimal.PLACES) {
+      return this;
+    }
     // A type has at least one digit, so one with none before the point keeps one after it.
     int kept = Math.max(places, precision == scale ? 1 : 0);
     return isDecimal() && kept < scale ? new DataType(kind, precision - scale + kept, kept) : this;
@@ -127,9 +183,15 @@ public record DataType(Kind kind, int precision, int scale) {
     if (isInteger() && other.isInteger()) {
       return precision >= other.precision ? this : other;
     }
+    if (isFloating() || other.isFloating()) {
+      return NUMBER;
+    }
+    if ((kind == Kind.DAYS && other.isInteger()) || (other.kind == Kind.DAYS && isInteger())) {
+      return DAYS;
+    }
     int places = Math.max(scale, other.scale);
     int wholeDigits = Math.max(precision - scale, other.precision - other.scale);
-    boolean bare = kind == Kind.NUMBER || other.kind == Kind.NUMBER;
+    boolean bare = dropsZeros() || other.dropsZeros();
     return new DataType(
         bare ? Kind.NUMBER : Kind.DECIMAL, Math.min(MAX_PRECISION, wholeDigits + places), places);
   }
@@ -140,6 +202,8 @@ public record DataType(Kind kind, int precision, int scale) {
     return switch (kind) {
       case DECIMAL -> "DECIMAL(" + precision + "," + scale + ")";
       case CHAR, VARCHAR -> precision == 0 ? kind.name() : kind + "(" + precision + ")";
+      case TIMESTAMP -> precision == 0 ? kind.name() : kind + "(" + secondPlaces() + ")";
+      case DAYS -> Kind.NUMBER.name();
       case MONTH_INTERVAL -> "INTERVAL YEAR TO MONTH";
       case DAY_INTERVAL -> "INTERVAL DAY";
       case TIME_INTERVAL -> "INTERVAL DAY TO SECOND";

@@ -38,4 +38,8 @@ public final class Decimals {
         ? Long.compare(leftHigh, rightHigh)
         : Long.compareUnsigned(leftLow, rightLow);
   }
+
+  public static long unsignedMultiplyHigh(long left, long right) {
+    return Math.multiplyHigh(left, right) + ((left >> 63) & right) + ((right >> 63) & left);
+  }
 }

@@ -9,8 +9,10 @@ public enum Kind {
   INTEGER,
   BIGINT,
   DECIMAL,
-  /** A decimal declared as bare {@code NUMBER}, which is shown without trailing zeros. */
+  /** A decimal that is shown without trailing zeros: a bare {@code NUMBER}, or a quotient. */
   NUMBER,
+  /** Days between timestamps, in expressions only: a NUMBER that is an interval too. */
+  DAYS,
   DOUBLE,
   CHAR,
   VARCHAR,

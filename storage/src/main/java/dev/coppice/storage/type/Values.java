@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * type                       value            unit
  * BOOLEAN                    Boolean          false is 0, true is 1
  * SMALLINT, INTEGER, BIGINT  Long             one
- * DECIMAL, NUMBER            BigDecimal       the last place
+ * DECIMAL, NUMBER, DAYS      BigDecimal       the last place, but see FloatingDecimal
  * DATE                       LocalDate        a day, from 1970-01-01
  * TIMESTAMP                  LocalDateTime    a microsecond, from 1970-01-01 00:00
  * month and day intervals    Period           a month; a day
@@ -80,7 +80,7 @@ public final class Values {
     return switch (type.kind()) {
       case BOOLEAN -> units != 0;
       case SMALLINT, INTEGER, BIGINT -> units;
-      case DECIMAL, NUMBER -> BigDecimal.valueOf(units, type.scale());
+      case DECIMAL, NUMBER, DAYS -> BigDecimal.valueOf(units, type.isFloating() ? 0 : type.scale());
       case DATE -> LocalDate.ofEpochDay(units);
       case TIMESTAMP ->
           LocalDateTime.ofEpochSecond(
@@ -135,6 +135,9 @@ public final class Values {
 
   /** The value of a discrete type at a place on its number line, which must be a whole unit. */
   public static Object fromNumber(BigDecimal number, DataType type) {
+    if (type.isFloating()) {
+      return asDeclared(number, type);
+    }
     return type.isDecimal()
         ? number.setScale(type.scale(), RoundingMode.UNNECESSARY)
         : fromUnits(number.longValueExact(), type);
@@ -221,9 +224,7 @@ public final class Values {
     }
     BigDecimal decimal = toNumber(value, type);
     int places =
-        type.kind() == Kind.NUMBER
-            ? Math.max(0, decimal.stripTrailingZeros().scale())
-            : type.scale();
+        type.dropsZeros() ? Math.max(0, decimal.stripTrailingZeros().scale()) : type.scale();
     return decimal.setScale(places, RoundingMode.UNNECESSARY);
   }
 }

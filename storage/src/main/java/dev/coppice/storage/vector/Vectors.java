@@ -4,6 +4,7 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.FloatingDecimal;
 import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.type.Values;
 import java.math.BigDecimal;
@@ -50,7 +51,14 @@ public final class Vectors {
     long[] lows = new long[size];
     for (int row = 0; row < size; row++) {
       Object value = values.get(row);
-      if (value instanceof BigDecimal decimal) {
+      if (value != null && type.isFloating()) {
+        FloatingDecimal key = new FloatingDecimal().set(Values.toNumber(value, type));
+        if (!key.encode()) {
+          throw new IllegalArgumentException(value + " is not a value of " + type);
+        }
+        highs[row] = key.high();
+        lows[row] = key.low();
+      } else if (value instanceof BigDecimal decimal) {
         BigInteger units = decimal.setScale(type.scale(), RoundingMode.UNNECESSARY).unscaledValue();
         highs[row] = Decimals.highBits(units);
         lows[row] = units.longValue();

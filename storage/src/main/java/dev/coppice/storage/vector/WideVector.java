@@ -2,11 +2,15 @@ package dev.coppice.storage.vector;
 
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.FloatingDecimal;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Decimals of which some need more than a long: 128-bit counts of the last place. */
+/**
+ * Decimals of which some need more than a long: 128-bit counts of the last place or, in a floating
+ * type, the keys of {@link FloatingDecimal}.
+ */
 public final class WideVector extends Vector {
   private final long[] highs;
   private final long[] lows;
@@ -55,7 +59,9 @@ public final class WideVector extends Vector {
 
   @Override
   Object valueAt(int row) {
-    return new BigDecimal(unscaled(row), type().scale());
+    return type().isFloating()
+        ? new FloatingDecimal().decode(highs[row], lows[row]).stripZeros().toBigDecimal()
+        : new BigDecimal(unscaled(row), type().scale());
   }
 
   @Override

@@ -82,7 +82,7 @@ public final class RandomColumn {
               BigInteger.valueOf(number)
                   .multiply(BigInteger.TEN.pow(zeros))
                   .remainder(BigInteger.TEN.pow(type.precision())),
-              type.scale());
+              type.isFloating() ? 10 + Math.floorMod(number, 1 + zeros * zeros) : type.scale());
     };
   }
 }

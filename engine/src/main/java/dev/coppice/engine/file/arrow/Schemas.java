@@ -57,7 +57,7 @@ final class Schemas {
       case CHAR, VARCHAR -> bare(Type.Utf8, builder);
       case SMALLINT, INTEGER, BIGINT ->
           new Declared(Type.Int, Int.createInt(builder, 8 * widthOf(type), true));
-      case DECIMAL, NUMBER ->
+      case DECIMAL, NUMBER, DAYS ->
           new Declared(
               Type.Decimal, Decimal.createDecimal(builder, type.precision(), type.scale(), 128));
       case DOUBLE ->

@@ -35,7 +35,7 @@ final class SchemaElements {
       case INTEGER -> element.setType(Type.INT32);
       case BIGINT -> element.setType(Type.INT64);
       case DOUBLE -> element.setType(Type.DOUBLE);
-      case DECIMAL, NUMBER -> decimal(element, column.type());
+      case DECIMAL, NUMBER, DAYS -> decimal(element, column.type());
       case CHAR, VARCHAR ->
           element
               .setType(Type.BYTE_ARRAY)
