@@ -16,6 +16,7 @@ import dev.coppice.storage.partition.Level;
 import dev.coppice.storage.set.Range;
 import dev.coppice.storage.table.KeyCheck;
 import dev.coppice.storage.table.SegmentRows;
+import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -90,10 +91,16 @@ final class Rewriter {
 
   private static Map<Long, List<Segment>> sort(
       Table plain, List<Maintenance.SortKey> order, Context context) {
+    // A key that has trailing blanks must keep them, as they chose its partition.
+    Table asStored =
+        plain.withColumns(
+            plain.columns().stream()
+                .map(each -> each.type().isText() ? each.withType(DataType.TEXT) : each)
+                .toList());
     try (Execution rows =
             new Execution(
-                sorting(plain, order),
-                new Snapshot(0, Map.of(plain.name(), plain)),
+                sorting(asStored, order),
+                new Snapshot(0, Map.of(plain.name(), asStored)),
                 context.transaction().files(),
                 context.bindingsOf(List.of()),
                 context

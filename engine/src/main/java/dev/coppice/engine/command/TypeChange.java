@@ -31,7 +31,9 @@ final class TypeChange {
 
   private static boolean widens(DataType from, DataType to) {
     if (from.isText() && to.isText()) {
-      return to.precision() == 0 || (from.precision() != 0 && to.precision() >= from.precision());
+      // As a CHAR, 'a' and 'a ' would become one key.
+      return (to.kind() != Kind.CHAR || from.kind() == Kind.CHAR)
+          && (to.precision() == 0 || (from.precision() != 0 && to.precision() >= from.precision()));
     }
     if (from.isExactNumber() && (to.isDecimal() || (from.isInteger() && to.isInteger()))) {
       boolean keepsDigits =

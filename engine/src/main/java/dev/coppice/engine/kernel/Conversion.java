@@ -39,7 +39,8 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
   public boolean keepsOrder() {
     return (from.isNumber() && to.isNumber())
         || (from.isDatetime() && to.isDatetime())
-        || ((from.isText() || from.kind() == Kind.DATE) && to.isText());
+        || (from.isText() && to.kind() == Kind.VARCHAR)
+        || (from.kind() == Kind.DATE && to.isText());
   }
 
   /** The working type of the result: an exact number gains no places by being cast. */
@@ -153,8 +154,9 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
   }
 
   private Vector toText(Vector values, DataType type) {
-    TextVector text =
+    TextVector whole =
         values instanceof TextVector given ? given : TextFormatting.format(values, from);
+    TextVector text = type.kind() == Kind.CHAR ? whole.withoutPadding() : whole;
     int limit = type.precision();
     int tooLong = limit == 0 ? -1 : firstLongerThan(text, limit);
     if (tooLong < 0) {
@@ -172,7 +174,8 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
       Utf8.at(text, row).first(limit).appendTo(cut);
       cut.endEntry();
     }
-    return TextVector.plain(type, cut.build(), text.nulls());
+    TextVector firsts = TextVector.plain(type, cut.build(), text.nulls());
+    return type.kind() == Kind.CHAR ? firsts.withoutPadding() : firsts;
   }
 
   private static int firstLongerThan(TextVector text, int limit) {

@@ -202,7 +202,7 @@ public sealed interface Form {
                     typing.compare(Comparison.Operator.GREATER_OR_EQUAL, first, operands.get(1)),
                     typing.compare(Comparison.Operator.LESS_OR_EQUAL, first, operands.get(2))));
         case IN_LIST -> {
-          List<Expression> mixed = typing.mix(operands).operands();
+          List<Expression> mixed = typing.comparable(operands);
           yield new InList(mixed.get(0), mixed.subList(1, mixed.size()));
         }
         case SEARCHED_CASE -> caseOf(typing, operands, typing::condition);

@@ -15,6 +15,7 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.type.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,12 +49,29 @@ public final class Typing {
   }
 
   public Comparison compare(Comparison.Operator operator, Expression left, Expression right) {
-    List<Expression> mixed = mix(List.of(left, right)).operands();
+    List<Expression> mixed = comparable(List.of(left, right));
     // Both sides of n / 30 >= 2 / 30 must round alike.
     if (mixed.stream().anyMatch(each -> Chain.isQuotient(each) && each.type().isFloating())) {
       mixed = mixed.stream().map(Chain::floating).toList();
     }
     return new Comparison(operator, mixed.get(0), mixed.get(1));
+  }
+
+  /**
+   * Operands to be compared. Beside a CHAR, which has no trailing blanks, other text loses them.
+   */
+  List<Expression> comparable(List<Expression> operands) {
+    List<Expression> mixed = mix(operands).operands();
+    return mixed.stream().anyMatch(each -> each.type().kind() == Kind.CHAR)
+        ? mixed.stream().map(this::withoutPadding).toList()
+        : mixed;
+  }
+
+  private Expression withoutPadding(Expression text) {
+    if (text instanceof Literal literal && literal.value() instanceof String value) {
+      return new Literal(Values.withoutPadding(value), text.type());
+    }
+    return text.type().kind() == Kind.VARCHAR ? call("RTRIM", List.of(text)) : text;
   }
 
   /** Checks that operands mix. Text literals and binds are read as the type beside them. */

@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param range encloses every value; null if all rows are NULL. Its ends are the least and the
  *     greatest value, except that long text is cut short and may leave the upper end open.
- * @param scale the decimal places that the values really need
+ * @param scale the decimal places that the values really need; for a text, 0 or {@link #UNPADDED}
  */
 public record ColumnStatistics(
-    @Nullable Range range, int nullCount, int scale, DistinctSketch distinct) {}
+    @Nullable Range range, int nullCount, int scale, DistinctSketch distinct) {
+  /** Marks a CHAR without trailing blanks, which format 1 did not drop. */
+  public static final int UNPADDED = 1;
+}

@@ -4,6 +4,7 @@ import dev.coppice.storage.arrow.ArrowColumn;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.ColumnStatistics;
 import dev.coppice.storage.catalog.DistinctSketch;
+import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.FloatingVectors;
 import dev.coppice.storage.vector.LongVector;
@@ -40,6 +41,11 @@ public record EncodedColumn(ArrowColumn arrow, ColumnStatistics statistics) {
     List<ByteBuffer> buffers = new ArrayList<>(List.of(Validity.encode(values, nullCount)));
     buffers.addAll(encoding.buffers());
     int scale = Math.max(0, Integer.parseInt(properties.getOrDefault(StoredColumn.SCALE, "0")));
+    if (column.type().kind() == Kind.CHAR
+        && values instanceof TextVector text
+        && text.withoutPadding() == text) {
+      scale = ColumnStatistics.UNPADDED;
+    }
     return new EncodedColumn(
         new ArrowColumn(
             column.name(), encoding.type(), properties, nullCount, buffers, encoding.dictionary()),

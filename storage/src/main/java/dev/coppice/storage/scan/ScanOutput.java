@@ -3,8 +3,10 @@ package dev.coppice.storage.scan;
 import dev.coppice.storage.column.RowList;
 import dev.coppice.storage.segment.OpenSegment;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,7 +51,9 @@ public final class ScanOutput {
       } else if (onlyTotalled.get(at)) {
         columns.add(open.column(positions[at]).readForTotal(rows, types.get(at)));
       } else {
-        columns.add(open.column(positions[at]).read(rows, types.get(at)));
+        Vector values = open.column(positions[at]).read(rows, types.get(at));
+        columns.add(
+            values.type().kind() == Kind.CHAR ? ((TextVector) values).withoutPadding() : values);
       }
     }
     return new Batch(columns, rows.size());

@@ -5,6 +5,7 @@ import dev.coppice.storage.catalog.Span;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.set.Overlap;
 import dev.coppice.storage.set.ValueSet;
+import dev.coppice.storage.type.Kind;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -23,7 +24,22 @@ public record ScanRules(
   /** The positions of those among some leaves whose bounds the criteria do not rule out. */
   public BitSet leavesOf(Table table, Span among, List<Criterion> criteria) {
     List<Criterion> pruning = prunes && table.isPartitioned() ? criteria : List.of();
-    return table.map().admitting(position -> setsOf(position, pruning), among);
+    BitSet leaves = table.map().admitting(position -> setsOf(position, pruning), among);
+    for (Criterion criterion : pruning) {
+      if (criterion instanceof ColumnCriterion key
+          && key.type().kind() == Kind.CHAR
+          && table.partitionColumns().contains(key.position())) {
+        // 'a ' may lie in another partition than 'a', so only its statistics can rule a segment
+        // out.
+        for (int leaf = among.from(); leaf < among.from() + among.size(); leaf++) {
+          if (table.partitions().get(leaf).segments().stream()
+              .anyMatch(each -> key.mayBePaddedIn(each) && openIn(each, pruning).isPresent())) {
+            leaves.set(leaf);
+          }
+        }
+      }
+    }
+    return leaves;
   }
 
   private static List<ValueSet> setsOf(int position, List<Criterion> criteria) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Sets are exact. The keys of June 2006 and June 2007 overlap two monthly partitions, not the
  * thirteen that they span; and an answer of {@link Overlap#ALL} lets the scan drop the filter.
  */
-public sealed interface ValueSet permits RangeSet, KeySet {
+public sealed interface ValueSet permits RangeSet, KeySet, PaddedSet {
   boolean containsNull();
 
   /** How much of the range is in the set. SOME may stand for ALL, but never for NONE. */

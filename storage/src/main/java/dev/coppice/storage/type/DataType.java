@@ -165,7 +165,9 @@ public record DataType(Kind kind, int precision, int scale) {
     }
     if (isText() && other.isText()) {
       boolean unlimited = precision == 0 || other.precision == 0;
-      return Optional.of(unlimited ? TEXT : varchar(Math.max(precision, other.precision)));
+      int length = unlimited ? 0 : Math.max(precision, other.precision);
+      return Optional.of(
+          kind == Kind.CHAR && other.kind == Kind.CHAR ? character(length) : varchar(length));
     }
     if (isDatetime() && other.isDatetime()) {
       return Optional.of(TIMESTAMP);

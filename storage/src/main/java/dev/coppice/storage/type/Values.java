@@ -75,6 +75,15 @@ public final class Values {
     return text;
   }
 
+  /** A text as a CHAR has it: without trailing blanks. */
+  public static String withoutPadding(String text) {
+    int end = text.length();
+    while (end > 0 && text.charAt(end - 1) == ' ') {
+      end--;
+    }
+    return text.substring(0, end);
+  }
+
   /** The value that is this many units of a discrete type. */
   public static Object fromUnits(long units, DataType type) {
     return switch (type.kind()) {

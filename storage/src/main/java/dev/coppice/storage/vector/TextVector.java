@@ -90,4 +90,41 @@ public final class TextVector extends Vector {
     long used = Math.min(size(), entries.size());
     return 5L * size() + used * (4 + entries.byteCount() / Math.max(1, entries.size()));
   }
+
+  /** Whether a row that is not NULL ends with a blank. */
+  public boolean isPadded(int row) {
+    return paddingOf(codes[row]) > 0;
+  }
+
+  /** The texts as a CHAR has them: without trailing blanks. */
+  public TextVector withoutPadding() {
+    boolean byEntry = entries.size() < size();
+    int count = byEntry ? entries.size() : size();
+    int first = 0;
+    while (first < count && paddingOf(byEntry ? first : codes[first]) == 0) {
+      first++;
+    }
+    if (first == count) {
+      return this;
+    }
+    TextBuilder trimmed = new TextBuilder(count);
+    for (int at = 0; at < count; at++) {
+      int entry = byEntry ? at : codes[at];
+      int start = entries.start(entry);
+      trimmed.append(entries.bytes(), start, start + entries.length(entry) - paddingOf(entry));
+      trimmed.endEntry();
+    }
+    return byEntry
+        ? new TextVector(type(), trimmed.build(), codes, size(), nulls())
+        : plain(type(), trimmed.build(), nulls());
+  }
+
+  private int paddingOf(int entry) {
+    int last = entries.start(entry) + entries.length(entry) - 1;
+    int blanks = 0;
+    while (blanks < entries.length(entry) && entries.bytes()[last - blanks] == ' ') {
+      blanks++;
+    }
+    return blanks;
+  }
 }
