@@ -51,8 +51,10 @@ SELECT n * 2, s, d + 1 FROM '${scratch}/g?.csv';
 --| 2.00 | x | NULL
 --| 4.50 | 7 | 2024-02-01
 COPY (SELECT 1 AS other) TO '${scratch}/g3.csv';
-SELECT * FROM '${scratch}/g?.csv';
---> error 22P04: g3.csv does not go with & g1.csv & OTHER
+SELECT s, other FROM '${scratch}/g?.csv';
+--| x | NULL
+--| 7 | NULL
+--| NULL | 1
 COPY (SELECT 1 AS n) TO '${scratch}/h1.parquet';
 COPY (SELECT 'one' AS n) TO '${scratch}/h2.parquet';
 SELECT * FROM '${scratch}/h?.parquet';
@@ -71,13 +73,13 @@ CREATE MATERIALIZED VIEW kept AS SELECT COUNT(*) AS n FROM latest;
 --> error 42P16: cannot use the file & h1.parquet
 
 -- Columns are matched by name, and values converted as INSERT does.
-CREATE TABLE narrow (amount NUMBER(3), note VARCHAR(9) DEFAULT 'new', shop VARCHAR(9), day TIMESTAMP);
+CREATE TABLE narrow (amount NUMBER(4,1), note VARCHAR(9) DEFAULT 'new', shop VARCHAR(9), day TIMESTAMP);
 COPY narrow FROM '${scratch}/sales.parquet';
 --> error 22003: sales.parquet, row 2 & AMOUNT & 1200.00
 COPY narrow FROM '${scratch}/sales.arrow' (REJECTS bad);
 --> count 2
 SELECT * FROM narrow ORDER BY day;
---| 2 | new | York | 2024-01-05 00:00:00
+--| 1.5 | new | York | 2024-01-05 00:00:00
 --| NULL | new | '' | 2024-02-07 00:00:00
 SELECT line, column_name, raw_text FROM bad;
 --| 2 | AMOUNT | DATE '2024-02-06', 'A, "B"', 1200.00

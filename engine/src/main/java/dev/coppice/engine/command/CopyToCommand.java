@@ -1,6 +1,7 @@
 package dev.coppice.engine.command;
 
 import dev.coppice.engine.copy.Export;
+import dev.coppice.engine.copy.FixedScales;
 import dev.coppice.engine.copy.Formats;
 import dev.coppice.engine.copy.NewFile;
 import dev.coppice.engine.file.FileFormat;
@@ -26,17 +27,27 @@ final class CopyToCommand {
     Path target = context.fileAccess().resolveOutput(copy.path());
     // The name that was written tells the format, not that of a link's target.
     Path named = Path.of(copy.path());
-    Options options = Options.of(copy.options().values());
-    FileFormat format = Formats.of(named, options).forWriting(options);
+    Options options = Options.of(copy.options());
+    Formats kind = Formats.ofNew(named, options);
+    FileFormat format = kind.forWriting(options);
     QueryPlan plan = context.plan(copy, Context.typesOf(binds));
-    RowEncoder encoder = format.encoder(named, options, distinct(Commands.columnsOf(plan)));
-    try (NewFile file = new NewFile(target, options.flag(Option.OVERWRITE).orElse(false))) {
-      long rows;
-      try (QueryRun query = QueryRun.start(plan, binds, context)) {
-        rows = new Export(query::next, encoder, context.control()).writeTo(file);
+    FixedScales scales = new FixedScales(distinct(Commands.columnsOf(plan)), kind);
+    while (true) {
+      RowEncoder encoder = format.encoder(named, options, scales.columns());
+      try (NewFile file = new NewFile(target, options.flag(Option.OVERWRITE).orElse(false))) {
+        long rows;
+        try (QueryRun query = QueryRun.start(plan, binds, context)) {
+          rows =
+              new Export(() -> scales.checked(query.next()), encoder, context.control())
+                  .writeTo(file);
+        }
+        file.publish(context.control());
+        return rows;
+      } catch (FixedScales.Outgrown once) {
+        try (QueryRun query = QueryRun.start(plan, binds, context)) {
+          scales.measure(query::next);
+        }
       }
-      file.publish(context.control());
-      return rows;
     }
   }
 

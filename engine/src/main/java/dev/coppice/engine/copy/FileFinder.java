@@ -1,81 +1,191 @@
 package dev.coppice.engine.copy;
 
 import dev.coppice.engine.file.FileAccess;
+import dev.coppice.engine.file.FileColumn;
+import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
 import dev.coppice.engine.file.Target;
 import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.planner.bind.FileCatalog;
+import dev.coppice.planner.statement.FileOptions;
 import dev.coppice.planner.statement.FileReference;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** Finds the files that one statement names in FROM, and the columns that they have in common. */
+/**
+ * Finds the files that one statement names in FROM, and the columns that they have between them.
+ */
 public record FileFinder(FileAccess access, StatementControl control, Consumer<String> warnings)
     implements FileCatalog {
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}_0-9$#]*");
 
   @Override
   public FileTable find(FileReference reference) {
-    String name = reference.path();
-    List<Path> paths = access.resolveAll(name);
-    Options options = Options.of(reference.options().values());
-    List<Outline> files = paths.stream().map(path -> Outline.of(path, options, control)).toList();
-    Outline first = files.get(0);
-    List<Column> columns = new ArrayList<>(named(first));
-    Target wanted = new Target(name, List.copyOf(columns), true);
-    List<FileTable.Member> members = new ArrayList<>();
-    for (Outline file : files) {
-      try {
-        List<Integer> places = wanted.placesOf(named(file).stream().map(Column::name).toList());
-        for (int at = 0; at < places.size(); at++) {
-          int place = places.get(at);
-          columns.set(
-              place, holding(columns.get(place), file.columns().get(at).type(), file.format()));
-        }
-        members.add(new FileTable.Member(file, places));
-      } catch (CoppiceException e) {
-        throw e.at("%s does not go with %s".formatted(file.file(), first.file()));
-      }
-    }
-    columns.replaceAll(
-        each -> each.type().kind() == Kind.NULL ? each.withType(DataType.TEXT) : each);
-    return new FileTable(name, List.copyOf(columns), members, options, control, warnings);
-  }
-
-  /** The file's columns, by distinct names that need no quotes where that can be. */
-  private static List<Column> named(Outline file) {
-    Set<String> taken = new HashSet<>();
-    List<Column> columns = new ArrayList<>();
-    for (Column column : file.columns()) {
-      String given = column.name().isEmpty() ? "COLUMN" + (columns.size() + 1) : column.name();
-      String name = PLAIN_NAME.matcher(given).matches() ? given.toUpperCase(Locale.ROOT) : given;
-      while (!taken.add(name)) {
-        name += "_" + (columns.size() + 1);
-      }
-      columns.add(column.withName(name));
-    }
-    return columns;
-  }
-
-  private static Column holding(Column column, DataType other, Formats format) {
-    Optional<DataType> common = column.type().commonWith(other);
-    if (common.isEmpty() && format != Formats.CSV) {
+    List<Path> paths = access.resolveAll(reference.path());
+    Options options = Options.of(reference.options());
+    List<Outline> files =
+        paths.stream()
+            .map(path -> Outline.of(path, options, control))
+            .filter(file -> !file.columns().isEmpty())
+            .toList();
+    if (files.isEmpty()) {
       throw new CoppiceException(
-          ErrorCode.TYPE_MISMATCH,
-          "column %s is %s here, and %s before".formatted(column.name(), other, column.type()));
+          ErrorCode.BAD_INPUT_FILE, paths.get(0) + " is empty, and so has no columns");
     }
-    return column.withType(common.orElse(DataType.TEXT));
+    requireClearHeaders(files, reference, options);
+    List<String> names = new ArrayList<>();
+    List<List<Integer>> places =
+        files.stream().map(file -> placesAmong(names, namesOf(file))).toList();
+    List<Member> members = new ArrayList<>();
+    for (Outline file : files) {
+      List<Integer> own = places.get(members.size());
+      Map<Integer, Folders.Folder> folders = new HashMap<>();
+      for (Folders.Folder folder : Folders.of(file.file())) {
+        folders.put(placesAmong(names, List.of(unquoted(folder.key()))).get(0), folder);
+      }
+      own.forEach(folders::remove);
+      members.add(new Member(file, own, folders));
+    }
+    Maximum.COLUMNS.check(names.size());
+    Map<Integer, DataType> types = applyGiven(names, reference, options);
+    List<CommonColumn> columns =
+        IntStream.range(0, names.size())
+            .mapToObj(
+                place ->
+                    CommonColumn.of(
+                        names.get(place), place, types.get(place), members, options, control))
+            .toList();
+    return new FileTable(reference.path(), columns, members, options, control, warnings);
+  }
+
+  /**
+   * A line that could be a row is a header if the statement uses one of its names, or another file
+   * starts with it too.
+   */
+  private static void requireClearHeaders(
+      List<Outline> files, FileReference reference, Options options) {
+    Set<String> used = new HashSet<>(reference.namesUsed());
+    options.columns(Option.TYPES).forEach(column -> used.add(column.name()));
+    Map<Set<String>, Long> counts =
+        files.stream()
+            .collect(
+                Collectors.groupingBy(file -> Set.copyOf(namesOf(file)), Collectors.counting()));
+    for (Outline file : files) {
+      String doubt = file.contents().doubt();
+      Set<String> names = Set.copyOf(namesOf(file));
+      boolean isUsed =
+          IntStream.range(0, names.size())
+              .boxed()
+              .anyMatch(
+                  at ->
+                      used.contains(unquoted(file.columns().get(at).name()))
+                          && !file.columns().get(at).name().equals(FileColumn.nameAt(at)));
+      if (doubt != null && !isUsed && counts.getOrDefault(names, 0L) < 2) {
+        throw new CoppiceException(ErrorCode.BAD_INPUT_FILE, doubt);
+      } else if (file.contents().hasNames() != files.get(0).contents().hasNames()) {
+        throw new CoppiceException(
+            ErrorCode.BAD_INPUT_FILE,
+            "%s does not go with %s, as only one of them names its columns; read them apart, and join them with UNION ALL"
+                .formatted(file.file(), files.get(0).file()));
+      }
+    }
+  }
+
+  /** Those of the file's columns, distinct, and in no need of quotes where that can be. */
+  private static List<String> namesOf(Outline file) {
+    Set<String> names = new LinkedHashSet<>();
+    for (FileColumn column : file.columns()) {
+      String name =
+          column.name().isEmpty() ? FileColumn.nameAt(names.size()) : unquoted(column.name());
+      while (!names.add(name)) {
+        name += "_" + (names.size() + 1);
+      }
+    }
+    return List.copyOf(names);
+  }
+
+  private static String unquoted(String name) {
+    return PLAIN_NAME.matcher(name).matches() ? name.toUpperCase(Locale.ROOT) : name;
+  }
+
+  /** The places of some names among all, to which it adds the new ones. */
+  private static List<Integer> placesAmong(List<String> all, List<String> names) {
+    if (all.equals(names)) {
+      return IntStream.range(0, all.size()).boxed().toList();
+    }
+    Target known = targetOf(all);
+    Set<String> own = Set.copyOf(names);
+    Set<Integer> places = new LinkedHashSet<>();
+    for (String name : names) {
+      int place = known.placeOf(name);
+      boolean isAnothers =
+          place != Target.UNKNOWN && !all.get(place).equals(name) && own.contains(all.get(place));
+      if (place == Target.UNKNOWN || isAnothers || !places.add(place)) {
+        places.add(all.size());
+        all.add(name);
+      }
+    }
+    return List.copyOf(places);
+  }
+
+  private static Target targetOf(List<String> names) {
+    return new Target(
+        "", names.stream().map(name -> new Column(name, DataType.TEXT, true)).toList());
+  }
+
+  /** Puts in the names that the statement gives, and returns the types that it gives, by place. */
+  private static Map<Integer, DataType> applyGiven(
+      List<String> names, FileReference reference, Options options) {
+    Map<Integer, DataType> types = new HashMap<>();
+    Target known = targetOf(names);
+    for (FileOptions.Listed column : options.columns(Option.TYPES)) {
+      int place = known.placeOf(column.name());
+      if (place == Target.UNKNOWN) {
+        throw new CoppiceException(
+            ErrorCode.NO_SUCH_COLUMN,
+            "%s has no column %s; it has %s"
+                .formatted(reference.path(), column.name(), known.names()));
+      } else if (column.type() == null || types.put(place, column.type()) != null) {
+        throw new CoppiceException(
+            ErrorCode.INVALID_SETTING,
+            "TYPES must give column %s one type".formatted(column.name()));
+      }
+    }
+    List<FileOptions.Listed> listed = reference.columns();
+    if (!listed.isEmpty() && listed.size() != names.size()) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_QUERY,
+          "the alias lists %s columns, but %s has %s (%s)"
+              .formatted(listed.size(), reference.path(), names.size(), known.names()));
+    }
+    for (int place = 0; place < listed.size(); place++) {
+      FileOptions.Listed column = listed.get(place);
+      if (names.subList(0, place).contains(column.name())) {
+        throw new CoppiceException(
+            ErrorCode.DUPLICATE_COLUMN, "the alias lists column %s twice".formatted(column.name()));
+      } else if (column.type() != null && types.put(place, column.type()) != null) {
+        throw new CoppiceException(
+            ErrorCode.INVALID_SETTING,
+            "both TYPES and the alias give column %s a type".formatted(column.name()));
+      }
+      names.set(place, column.name());
+    }
+    return types;
   }
 }

@@ -1,7 +1,8 @@
 package dev.coppice.engine.copy;
 
 import dev.coppice.engine.expression.Layout;
-import dev.coppice.engine.file.Option;
+import dev.coppice.engine.file.FileColumn;
+import dev.coppice.engine.file.Link;
 import dev.coppice.engine.file.Options;
 import dev.coppice.engine.file.Piece;
 import dev.coppice.engine.file.RowReader;
@@ -14,21 +15,26 @@ import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.FileRows;
 import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of the files that a name in FROM stands for. */
 public final class FileTable implements FileRows {
-  /** A file, and for each of its columns the place among those of all. */
-  record Member(Outline outline, List<Integer> places) {}
 
   private final String name;
-  private final List<Column> columns;
+  private final List<CommonColumn> columns;
   private final List<Member> members;
   private final Options options;
   private final StatementControl control;
@@ -36,7 +42,7 @@ public final class FileTable implements FileRows {
 
   FileTable(
       String name,
-      List<Column> columns,
+      List<CommonColumn> columns,
       List<Member> members,
       Options options,
       StatementControl control,
@@ -56,12 +62,21 @@ public final class FileTable implements FileRows {
 
   @Override
   public List<Column> columns() {
-    return columns;
+    return columns.stream().map(CommonColumn::column).toList();
   }
 
   @Override
   public Map<Integer, Integer> writtenTexts() {
-    return Map.of();
+    return IntStream.range(0, columns.size())
+        .filter(place -> columns.get(place).isGuessed())
+        .boxed()
+        .collect(Collectors.toMap(place -> place, place -> columns.size() + place));
+  }
+
+  /** The column at a position, or its text. */
+  private Column columnAt(int position) {
+    Column column = columns.get(position % columns.size()).column();
+    return position < columns.size() ? column : column.withType(DataType.TEXT);
   }
 
   @Override
@@ -74,8 +89,13 @@ public final class FileTable implements FileRows {
    * the files' readers can share their work out, and wait for it.
    */
   public Flow scan(List<Variable> outputs, List<Integer> positions) {
-    Layout layout =
-        new Layout(outputs, positions.stream().map(at -> columns.get(at).type()).toList());
+    for (int position : positions) {
+      CoppiceException refusal = columns.get(position % columns.size()).refusal();
+      if (refusal != null) {
+        throw refusal;
+      }
+    }
+    Layout layout = new Layout(outputs, positions.stream().map(at -> columnAt(at).type()).toList());
     return new Flow(layout, new Stage(1, () -> new Scanner(positions)));
   }
 
@@ -92,25 +112,54 @@ public final class FileTable implements FileRows {
       control
           .progress()
           .expect(members.stream().mapToLong(each -> each.outline().stamp().size()).sum());
+      positions.stream().filter(position -> position < columns.size()).forEach(this::warnOf);
       return BatchStream.concat(members.size(), at -> rowsOf(members.get(at)));
+    }
+
+    private void warnOf(int place) {
+      CommonColumn column = columns.get(place);
+      if (column.warning() != null) {
+        warnings.accept(name + ": " + column.warning());
+      }
+      List<Member> lacking = members.stream().filter(member -> !member.has(place)).toList();
+      if (!lacking.isEmpty()) {
+        warnings.accept(
+            "column %s is NULL for %s%s, which lacks it"
+                .formatted(
+                    column.column().name(),
+                    lacking.size() > 1 ? lacking.size() + " files such as " : "",
+                    lacking.get(0).outline().file()));
+      }
     }
 
     private BatchStream rowsOf(Member member) {
       Outline file = member.outline();
       List<Column> own = new ArrayList<>();
-      for (Column column : file.columns()) {
-        own.add(column.withType(columns.get(member.places().get(own.size())).type()));
+      for (FileColumn column : file.columns()) {
+        own.add(columnAt(member.places().get(own.size())).withName(column.name()));
       }
-      List<Integer> wanted = positions.stream().map(member.places()::indexOf).toList();
-      file.requireUnchanged();
-      Target target = new Target(file.file().getFileName().toString(), own, true);
-      RowReader reader =
-          file.format()
-              .forReading(options, Set.of(Option.FORMAT))
-              .scan(file.file(), options, target, Set.copyOf(wanted), control);
+      positions.forEach(position -> own.add(columnAt(position)));
+      Target target = new Target(file.file().getFileName().toString(), own);
+      List<Link> links = new ArrayList<>();
+      List<Function<Batch, Vector>> outputs = new ArrayList<>();
+      for (int position : positions) {
+        int place = file.columns().size() + outputs.size();
+        int inFile = member.places().indexOf(position % columns.size());
+        Folders.Folder folder = member.folders().get(position % columns.size());
+        if (inFile >= 0) {
+          int inPiece = links.size();
+          links.add(new Link(inFile, position < columns.size() ? inFile : place));
+          outputs.add(rows -> rows.column(inPiece));
+        } else {
+          IntFunction<Vector> constant =
+              folder == null
+                  ? count -> Vectors.repeat(own.get(place).type(), null, count)
+                  : folder.columnOf(target, place, file.file());
+          outputs.add(rows -> constant.apply(rows.size()));
+        }
+      }
+      RowReader reader = file.scan(options, target, links, control);
       open = reader;
-      file.requireUnchanged();
-      int[] picked = wanted.stream().mapToInt(reader.givenColumns()::indexOf).toArray();
       return new BatchStream() {
         private BatchStream current = NONE;
 
@@ -127,7 +176,11 @@ public final class FileTable implements FileRows {
             return null;
           }
           requireSound(piece, file);
-          current = BatchStream.slicing(piece.rows().select(picked));
+          Batch rows = piece.rows();
+          current =
+              BatchStream.slicing(
+                  new Batch(
+                      outputs.stream().map(output -> output.apply(rows)).toList(), rows.size()));
           return Batch.EMPTY;
         }
       };

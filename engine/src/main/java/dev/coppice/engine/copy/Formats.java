@@ -7,12 +7,14 @@ import com.google.common.io.MoreFiles;
 import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
+import dev.coppice.engine.file.Signature;
 import dev.coppice.engine.file.arrow.ArrowFormat;
 import dev.coppice.engine.file.csv.CsvFormat;
 import dev.coppice.engine.file.parquet.ParquetFormat;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 
 /** The formats of files, and how one is chosen. */
@@ -29,8 +31,27 @@ public enum Formats {
     };
   }
 
+  /**
+   * The one that the options name, or else the one that the file's content shows, or its extension.
+   */
+  public static Formats ofExisting(Path file, Options options) {
+    return named(options)
+        .orElseGet(
+            () ->
+                switch (Signature.of(file)) {
+                  case PARQUET -> PARQUET;
+                  case ARROW -> ARROW;
+                  case UNKNOWN -> ofExtension(file);
+                  default -> CSV;
+                });
+  }
+
   /** The one that the options name, or else the one of the file's extension. */
-  public static Formats of(Path file, Options options) {
+  public static Formats ofNew(Path file, Options options) {
+    return named(options).orElseGet(() -> ofExtension(file));
+  }
+
+  private static Optional<Formats> named(Options options) {
     return options
         .text(Option.FORMAT)
         .map(
@@ -38,8 +59,7 @@ public enum Formats {
                 Enums.getIfPresent(Formats.class, name.toUpperCase(Locale.ROOT))
                     .toJavaUtil()
                     .orElseThrow(
-                        () -> options.invalid(Option.FORMAT, Joiner.on(" or ").join(values()))))
-        .orElseGet(() -> ofExtension(file));
+                        () -> options.invalid(Option.FORMAT, Joiner.on(" or ").join(values()))));
   }
 
   private static Formats ofExtension(Path file) {

@@ -2,11 +2,15 @@ package dev.coppice.engine.copy;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.coppice.engine.file.Contents;
+import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.FileFormat;
+import dev.coppice.engine.file.Link;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
+import dev.coppice.engine.file.RowReader;
+import dev.coppice.engine.file.Target;
 import dev.coppice.engine.schedule.StatementControl;
-import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import java.io.IOException;
@@ -19,7 +23,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a file held when it was looked at. */
-record Outline(Path file, Stamp stamp, Formats format, List<Column> columns, long estimatedRows) {
+record Outline(Path file, Stamp stamp, Formats format, Contents contents) {
+  /** Those of a file in FROM, whatever its format. */
+  private static final Set<Option> OWN_OPTIONS = Set.of(Option.FORMAT, Option.TYPES);
+
   private static final int MOST_REMEMBERED_COLUMNS = 100_000;
   private static final int GUESSED_BYTES_PER_FIELD = 8;
 
@@ -53,7 +60,7 @@ record Outline(Path file, Stamp stamp, Formats format, List<Column> columns, lon
   private static final Cache<Key, Outline> REMEMBERED =
       CacheBuilder.newBuilder()
           .maximumWeight(MOST_REMEMBERED_COLUMNS)
-          .<Key, Outline>weigher((key, outline) -> outline.columns().size())
+          .<Key, Outline>weigher((key, outline) -> 1 + outline.columns().size())
           .softValues()
           .build();
 
@@ -65,14 +72,13 @@ record Outline(Path file, Stamp stamp, Formats format, List<Column> columns, lon
     Outline outline = REMEMBERED.getIfPresent(key);
     if (outline == null) {
       boolean isSettled = stamp.isSettled();
-      Formats format = Formats.of(file, options);
-      FileFormat reading = format.forReading(options, Set.of(Option.FORMAT));
-      List<Column> columns = reading.columnsOf(file, options, control);
-      long rows =
-          reading
-              .rowCountOf(file, control)
-              .orElse(1 + stamp.size() / GUESSED_BYTES_PER_FIELD / columns.size());
-      outline = new Outline(file, stamp, format, columns, rows);
+      Formats format = Formats.ofExisting(file, options);
+      outline =
+          new Outline(
+              file,
+              stamp,
+              format,
+              format.forReading(options, OWN_OPTIONS).contentsOf(file, options, control));
       if (isSettled) {
         REMEMBERED.put(key, outline);
       }
@@ -80,8 +86,32 @@ record Outline(Path file, Stamp stamp, Formats format, List<Column> columns, lon
     return outline;
   }
 
+  List<FileColumn> columns() {
+    return contents.columns();
+  }
+
+  long estimatedRows() {
+    return contents
+        .rowCount()
+        .orElse(1 + stamp.size() / GUESSED_BYTES_PER_FIELD / Math.max(1, columns().size()));
+  }
+
+  /** The arguments are those of {@link FileFormat#scan}. */
+  RowReader scan(Options options, Target target, List<Link> wanted, StatementControl control) {
+    requireUnchanged();
+    RowReader reader =
+        format.forReading(options, OWN_OPTIONS).scan(file, options, target, wanted, control);
+    try {
+      requireUnchanged();
+      return reader;
+    } catch (RuntimeException e) {
+      reader.close();
+      throw e;
+    }
+  }
+
   /** Lest the file be read by the types that it had before. */
-  void requireUnchanged() {
+  private void requireUnchanged() {
     if (!Stamp.of(file).equals(stamp)) {
       throw new CoppiceException(
           ErrorCode.IO, file + " changed while the statement was running; run it again");

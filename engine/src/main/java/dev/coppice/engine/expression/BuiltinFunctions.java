@@ -57,6 +57,17 @@ public final class BuiltinFunctions implements FunctionLibrary {
   }
 
   @Override
+  public boolean takesText(Call call, int operand) {
+    List<DataType> types = call.operands().stream().map(Expression::type).toList();
+    return (call.function().equals("TO_CHAR") && types.size() == 1)
+        || Functions.BUILT_IN
+            .resolve(call.function(), types)
+            .operandTypes(types)
+            .get(operand)
+            .isText();
+  }
+
+  @Override
   public boolean canCast(DataType from, DataType to) {
     return Conversion.isPossible(from, to);
   }

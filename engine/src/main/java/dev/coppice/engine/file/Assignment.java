@@ -2,10 +2,21 @@ package dev.coppice.engine.file;
 
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.TextArray;
+import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.work.YieldPoint;
+import java.math.BigDecimal;
 import java.util.Map;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** Converts a file's values to their columns' types, and finds those that cannot be. */
 public final class Assignment {
@@ -38,6 +49,62 @@ public final class Assignment {
 
   private static Vector assign(Vector values, Target target, int place) {
     DataType type = target.columns().get(place).type();
-    return Conversions.widen(Conversions.assign(values, type, target.fullNameOf(place)), type);
+    Vector assigned = Conversions.assign(values, type, target.fullNameOf(place));
+    if (isWhole(type)) {
+      requireWhole(values, type, target.fullNameOf(place));
+    }
+    return Conversions.widen(assigned, type);
+  }
+
+  /** Whether it is a type of whole numbers. */
+  public static boolean isWhole(DataType type) {
+    return type.isInteger() || (type.kind() == Kind.DECIMAL && type.scale() == 0);
+  }
+
+  /**
+   * A fraction there is a sign of a wrong column or of a misread separator, so it is not rounded.
+   */
+  private static void requireWhole(Vector values, DataType type, String column) {
+    IntPredicate hasFraction = fractionsIn(values);
+    for (int row = 0; hasFraction != null && row < values.size(); row++) {
+      if (!values.isNull(row) && hasFraction.test(row)) {
+        throw new CoppiceException(
+            ErrorCode.INVALID_NUMBER,
+            "column %s: %s is not a whole number, as %s needs; use a type with decimal places"
+                .formatted(column, Values.toSql(values.get(row)), type));
+      }
+    }
+  }
+
+  /** Null if there can be none. The values have passed a cast to a number. */
+  private static @Nullable IntPredicate fractionsIn(Vector values) {
+    int scale = values.type().scale();
+    if (values instanceof TextVector text) {
+      return row -> hasFraction(text.entries(), text.codes()[row]);
+    } else if (values instanceof DoubleVector doubles) {
+      return row -> doubles.values()[row] != Math.rint(doubles.values()[row]);
+    } else if (!values.type().isDecimal() || scale == 0) {
+      return null;
+    } else if (values instanceof LongVector units && scale <= Decimals.LONG_DIGITS) {
+      return row -> units.values()[row] % Decimals.powerOfTen(scale) != 0;
+    }
+    return row -> values.get(row) instanceof BigDecimal number && hasFraction(number);
+  }
+
+  private static boolean hasFraction(TextArray texts, int entry) {
+    for (int at = texts.start(entry); at < texts.end(entry); at++) {
+      if (texts.bytes()[at] == '.' || texts.bytes()[at] > '9') {
+        try {
+          return hasFraction(new BigDecimal(texts.string(entry).strip()));
+        } catch (NumberFormatException exponentOutOfRange) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static boolean hasFraction(BigDecimal number) {
+    return number.stripTrailingZeros().scale() > 0;
   }
 }

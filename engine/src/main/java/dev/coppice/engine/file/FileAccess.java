@@ -34,13 +34,19 @@ public record FileAccess(boolean enabled, Store store) {
     return file;
   }
 
-  /** The same, or the files that a pattern finds, of which there must be some. */
+  /**
+   * The same, or the files that a pattern finds or a directory holds, of which there must be some.
+   */
   public List<Path> resolveAll(String name) {
     requireEnabled(name, "read");
-    if (!Glob.isPattern(name) || new File(name).exists()) {
+    boolean isDirectory = new File(name).isDirectory() && !store.contains(pathOf(name, "read"));
+    if (!isDirectory && (!Glob.isPattern(name) || new File(name).exists())) {
       return List.of(resolve(name));
     }
-    List<Path> files = Glob.filesOf(name, directory -> pathOf(directory, "read"));
+    List<Path> files =
+        isDirectory
+            ? Glob.filesIn(pathOf(name, "read"), "**")
+            : Glob.filesOf(name, directory -> pathOf(directory, "read"));
     if (files.isEmpty()) {
       throw new CoppiceException(ErrorCode.IO, "no file matches " + name);
     }

@@ -4,7 +4,6 @@ import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.storage.catalog.Column;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Set;
 
 /** A way to keep rows in a file. */
@@ -12,27 +11,18 @@ public interface FileFormat {
   /** The options that it reads files by. */
   Set<Option> readOptions();
 
-  /**
-   * The columns that a file has, for a query that names it. One that has no values may be of the
-   * type NULL.
-   */
-  List<Column> columnsOf(Path file, Options options, StatementControl control);
+  Contents contentsOf(Path file, Options options, StatementControl control);
 
   RowReader open(Path file, Options options, Target target, StatementControl control);
 
   /**
    * Reads a file for a query.
    *
-   * @param target has the names that {@link #columnsOf} gave, in that order
-   * @param wanted the places of the columns that are needed; others may come too
+   * @param target starts with the file's columns, in its order
+   * @param wanted the columns of the pieces
    */
   RowReader scan(
-      Path file, Options options, Target target, Set<Integer> wanted, StatementControl control);
-
-  /** How many rows a file has, if it says so. */
-  default OptionalLong rowCountOf(Path file, StatementControl control) {
-    return OptionalLong.empty();
-  }
+      Path file, Options options, Target target, List<Link> wanted, StatementControl control);
 
   /** The options that it writes files by. */
   Set<Option> writeOptions();

@@ -12,9 +12,17 @@ public enum Option {
   DATEFORMAT,
   TIMESTAMPFORMAT,
   DECIMAL_SEPARATOR,
+  TOTALS,
+  TIMEZONE,
   ENCODING,
+  TYPES,
+  IGNORE,
   REJECTS,
   REJECT_LIMIT,
   COMPRESSION,
-  OVERWRITE
+  OVERWRITE;
+
+  boolean listsColumns() {
+    return this == TYPES || this == IGNORE;
+  }
 }

@@ -1,11 +1,14 @@
 package dev.coppice.engine.file;
 
 import com.google.common.base.Enums;
+import com.google.common.collect.Sets;
+import dev.coppice.planner.statement.FileOptions;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.Values;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -13,18 +16,35 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The options that a statement gives. Each is checked when it is asked for. */
-public record Options(Map<Option, String> given) {
-  /** Takes them by name, in upper case. */
-  public static Options of(Map<String, String> written) {
-    Map<Option, String> given = new EnumMap<>(Option.class);
+public record Options(Map<Option, String> given, Map<Option, List<FileOptions.Listed>> lists) {
+  public static Options of(FileOptions written) {
+    return new Options(byOption(written.values(), false), byOption(written.lists(), true));
+  }
+
+  private static <T> Map<Option, T> byOption(Map<String, T> written, boolean areLists) {
+    Map<Option, T> given = new EnumMap<>(Option.class);
     written.forEach(
-        (name, value) ->
-            given.put(
-                Enums.getIfPresent(Option.class, name)
-                    .toJavaUtil()
-                    .orElseThrow(() -> unknown(name, "COPY", EnumSet.allOf(Option.class))),
-                value));
-    return new Options(given);
+        (name, value) -> {
+          Option option =
+              Enums.getIfPresent(Option.class, name)
+                  .toJavaUtil()
+                  .orElseThrow(() -> unknown(name, "COPY", EnumSet.allOf(Option.class)));
+          if (option.listsColumns() != areLists) {
+            throw new CoppiceException(
+                ErrorCode.INVALID_SETTING,
+                name
+                    + (areLists
+                        ? " takes one value, and no list"
+                        : " takes a list of columns in parentheses"));
+          }
+          given.put(option, value);
+        });
+    return given;
+  }
+
+  /** Empty if the option is not given. */
+  public List<FileOptions.Listed> columns(Option option) {
+    return lists.getOrDefault(option, List.of());
   }
 
   /**
@@ -33,7 +53,7 @@ public record Options(Map<Option, String> given) {
    * @param user as in "reading Parquet"
    */
   public void requireAmong(Set<Option> known, String user) {
-    for (Option option : given.keySet()) {
+    for (Option option : Sets.union(given.keySet(), lists.keySet())) {
       if (!known.contains(option)) {
         throw unknown(option.name(), user, known);
       }

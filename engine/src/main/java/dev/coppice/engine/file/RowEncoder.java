@@ -7,11 +7,13 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Turns rows into the bytes of one file. */
 public interface RowEncoder {
@@ -34,10 +36,25 @@ public interface RowEncoder {
    */
   record Group(ByteBuffer bytes, LongConsumer placed) {}
 
-  /** One column of some batches, at exactly its declared type. */
-  static Vector columnOf(List<Batch> rows, int position, DataType type) {
-    return Vectors.concat(
-        type, rows.stream().map(batch -> Conversions.widen(batch.column(position), type)).toList());
+  /**
+   * One column of some batches, at exactly its declared type.
+   *
+   * @param instants if timestamps are to be written as such
+   */
+  static Vector columnOf(
+      List<Batch> rows, int position, DataType type, @Nullable Instants instants) {
+    Vector values =
+        Vectors.concat(
+            type,
+            rows.stream().map(batch -> Conversions.widen(batch.column(position), type)).toList());
+    return instants != null && type.kind() == Kind.TIMESTAMP
+        ? instants.toInstants((LongVector) values)
+        : values;
+  }
+
+  /** Timestamps are written as instants only if a zone is given. */
+  static @Nullable Instants instantsIn(Options options) {
+    return options.text(Option.TIMEZONE).isPresent() ? Instants.of(options) : null;
   }
 
   /** The columns as a format with types keeps them. */

@@ -157,8 +157,11 @@ class SavedFilesTest extends JdbcFixture {
 
   @Test
   void aTelephoneNumberKeepsItsPlus() throws Exception {
-    Path file = Files.writeString(scratch.resolve("in.csv"), "phone,change\n+441234567,+5\n");
-    assertThat(query("SELECT * FROM '%s'".formatted(file))).containsExactly("+441234567|5");
+    Path file =
+        Files.writeString(
+            scratch.resolve("in.csv"), "phone,change\n+441234567,+5\n+441234568,-2\n");
+    assertThat(query("SELECT * FROM '%s'".formatted(file)))
+        .containsExactly("+441234567|5", "+441234568|-2");
   }
 
   @Test

@@ -54,7 +54,7 @@ public final class Binder {
   public BoundQuery bind(Statement.RowSource source) {
     Relation rows = rowsOf(source, (ParsedQuery) source.query());
     return new BoundQuery(
-        WrittenText.keptIn(rows.plan(), variables),
+        WrittenText.keptIn(rows.plan(), variables, nodes.typing().library()),
         columnsOf(rows),
         nodes.typing().parameters().types(),
         catalog.lookups());

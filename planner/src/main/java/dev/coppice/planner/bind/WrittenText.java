@@ -1,8 +1,10 @@
 package dev.coppice.planner.bind;
 
+import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
@@ -27,33 +29,33 @@ import java.util.Map;
 /**
  * Makes a file's column whose type was guessed turn back into the text that the file has: {@code
  * 1.250,00} and not {@code 1250.00}. That text is carried beside the column, as far as the column
- * passes unchanged, and takes its place in a cast to text. The optimizer drops it where none reads
- * it.
+ * passes unchanged, and takes its place wherever it would be made text. The optimizer drops it
+ * where none reads it.
  */
 final class WrittenText {
   /** A step, and the output with the text of each of its outputs that has one. */
   private record Step(Plan plan, Map<Variable, Variable> texts) {}
 
   private final Variables variables;
+  private final FunctionLibrary functions;
 
   /** For each WITH, the position of a column's text by that of the column. */
   private final Map<Integer, Map<Integer, Integer>> shared = new HashMap<>();
 
-  private WrittenText(Variables variables) {
+  private boolean isRead;
+
+  private WrittenText(Variables variables, FunctionLibrary functions) {
     this.variables = variables;
+    this.functions = functions;
   }
 
-  static Plan keptIn(Plan plan, Variables variables) {
-    boolean applies =
-        plan.flatten().anyMatch(step -> step instanceof FileScan)
-            && plan.flatten()
-                .flatMap(step -> step.ownExpressions().stream())
-                .anyMatch(each -> each.contains(WrittenText::isCastToText));
-    return applies ? new WrittenText(variables).carry(plan).plan() : plan;
-  }
-
-  private static boolean isCastToText(Expression node) {
-    return node instanceof Cast cast && cast.type().isText() && !cast.operand().type().isText();
+  static Plan keptIn(Plan plan, Variables variables, FunctionLibrary functions) {
+    if (plan.flatten().noneMatch(step -> step instanceof FileScan)) {
+      return plan;
+    }
+    WrittenText texts = new WrittenText(variables, functions);
+    Plan carrying = texts.carry(plan).plan();
+    return texts.isRead ? carrying : plan;
   }
 
   private Step carry(Plan plan) {
@@ -100,12 +102,25 @@ final class WrittenText {
     return variables.create(column.name(), DataType.TEXT);
   }
 
-  private static Expression using(Map<Variable, Variable> texts, Expression expression) {
+  private Expression using(Map<Variable, Variable> texts, Expression expression) {
     return expression.rewrite(
         node -> {
-          Variable text = isCastToText(node) ? texts.get(node.operands().get(0)) : null;
-          return text == null ? node : node.withOperands(List.of(text));
+          List<Expression> operands = new ArrayList<>(node.operands());
+          for (int at = 0; at < operands.size(); at++) {
+            Variable text = operands.get(at) instanceof Variable column ? texts.get(column) : null;
+            if (text != null && takesText(node, at)) {
+              operands.set(at, text);
+              isRead = true;
+            }
+          }
+          return operands.isEmpty() ? node : node.withOperands(List.copyOf(operands));
         });
+  }
+
+  private boolean takesText(Expression node, int operand) {
+    return node instanceof Call call
+        ? functions.takesText(call, operand)
+        : node instanceof Cast && node.type().isText();
   }
 
   /** Adds to a scan the texts that its source has. */
@@ -154,7 +169,7 @@ final class WrittenText {
     return new Step(new Project(project.input(), outputs, expressions), texts);
   }
 
-  private static Step through(Join join, Map<Variable, Variable> below) {
+  private Step through(Join join, Map<Variable, Variable> below) {
     Expression residual = using(below, join.residual());
     below.keySet().retainAll(join.outputs());
     List<Variable> outputs = new ArrayList<>(join.outputs());
@@ -224,7 +239,8 @@ final class WrittenText {
       List<Expression> expressions = new ArrayList<>(given);
       for (int at : carried) {
         Variable text = textFor(own.get(at));
-        expressions.add(using(input.texts(), new Cast(own.get(at), DataType.TEXT, null)));
+        Variable written = input.texts().get(own.get(at));
+        expressions.add(written == null ? new Cast(own.get(at), DataType.TEXT, null) : written);
         given.add(text);
         own.add(text);
       }

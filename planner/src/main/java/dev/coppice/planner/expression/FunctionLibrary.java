@@ -60,6 +60,11 @@ public interface FunctionLibrary {
     return Monotony.NEITHER;
   }
 
+  /** Whether a scalar function takes an operand as text, whatever type that has. */
+  default boolean takesText(Call call, int operand) {
+    return false;
+  }
+
   /** Whether a value of the first type can be cast, or assigned, to the second. */
   boolean canCast(DataType from, DataType to);
 

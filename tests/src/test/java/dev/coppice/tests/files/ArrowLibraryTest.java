@@ -15,6 +15,7 @@ import java.sql.DriverManager;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -27,6 +28,8 @@ import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.DateMilliVector;
 import org.apache.arrow.vector.Decimal256Vector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.FixedSizeBinaryVector;
+import org.apache.arrow.vector.Float2Vector;
 import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.LargeVarCharVector;
 import org.apache.arrow.vector.SmallIntVector;
@@ -48,9 +51,13 @@ import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.ipc.ArrowWriter;
 import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.arrow.vector.util.ValueVectorUtility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -197,7 +204,63 @@ class ArrowLibraryTest {
       }
     }
     try (Connection coppice = DriverManager.getConnection("jdbc:coppice:")) {
-      assertThat(Jdbc.query(coppice, "SELECT * FROM '%s'".formatted(file))).isEqualTo(expected);
+      assertThat(Jdbc.query(coppice, "SELECT * FROM '%s' (TIMEZONE 'UTC')".formatted(file)))
+          .isEqualTo(expected);
+      assertThat(
+              Jdbc.query(
+                  coppice, "SELECT MIN(time) FROM '%s' (TIMEZONE 'Asia/Kolkata')".formatted(file)))
+          .containsExactly("1970-01-01 05:30:01");
+    }
+  }
+
+  /** Each column's buffers are found by counting those of the columns before it. */
+  @Test
+  void readsPastColumnsOfOtherTypes() throws Exception {
+    Path file = folder.resolve("t.arrows");
+    Field text = Field.nullable("text", ArrowType.Utf8View.INSTANCE);
+    Field list = new Field("list", FieldType.nullable(ArrowType.List.INSTANCE), List.of(text));
+    List<Field> fields =
+        List.of(
+            new Field("struct", FieldType.nullable(ArrowType.Struct.INSTANCE), List.of(list, text)),
+            new Field(
+                "pair",
+                FieldType.nullable(new ArrowType.FixedSizeList(2)),
+                List.of(Field.nullable("x", ArrowType.Utf8.INSTANCE))),
+            Field.nullable("span", new ArrowType.Duration(TimeUnit.SECOND)),
+            new Field(
+                "id",
+                new FieldType(
+                    true,
+                    new ArrowType.FixedSizeBinary(16),
+                    null,
+                    Map.of("ARROW:extension:name", "arrow.uuid")),
+                List.of()),
+            Field.nullable("half", new ArrowType.FloatingPoint(FloatingPointPrecision.HALF)),
+            text);
+    try (BufferAllocator memory = new RootAllocator();
+        VectorSchemaRoot batch = VectorSchemaRoot.create(new Schema(fields), memory);
+        ArrowWriter writer = new ArrowStreamWriter(batch, null, Files.newOutputStream(file))) {
+      batch.allocateNew();
+      float[] halves = {-1.5f, 65504, 0x1p-24f};
+      for (int row = 0; row < halves.length; row++) {
+        ((Float2Vector) batch.getVector("half")).setSafeWithPossibleTruncate(row, halves[row]);
+        ((ViewVarCharVector) batch.getVector("text"))
+            .setSafe(row, ("longer than a view " + row).getBytes(UTF_8));
+      }
+      ((FixedSizeBinaryVector) batch.getVector("id"))
+          .setSafe(0, HexFormat.of().parseHex("ab".repeat(16)));
+      batch.setRowCount(halves.length);
+      writer.writeBatch();
+    }
+    try (Connection coppice = DriverManager.getConnection("jdbc:coppice:")) {
+      assertThat(
+              Jdbc.query(
+                  coppice,
+                  "SELECT id, CAST(half * 16777216 AS BIGINT), text FROM '%s'".formatted(file)))
+          .containsExactly(
+              "abababab-abab-abab-abab-abababababab | -25165824 | longer than a view 0",
+              "NULL | 1098974756864 | longer than a view 1",
+              "NULL | 1 | longer than a view 2");
     }
   }
 

@@ -127,9 +127,15 @@ class BadFilesTest {
           file,
           Arrays.copyOf(
               sound, round <= 12 ? sound.length - round : dice.between(0, sound.length - 1)));
-      assertThatThrownBy(() -> Jdbc.query(coppice, query))
-          .hasMessageContaining(name)
-          .hasMessageMatching(".*(cut short|is not a).*");
+      // A stream may end after any of its messages, and is then read with a warning.
+      String complaint;
+      try {
+        complaint = String.join(" ", Folder.warningsOf(coppice, query));
+        assertThat(name).isEqualTo("t.arrows");
+      } catch (SQLException refusal) {
+        complaint = refusal.getMessage();
+      }
+      assertThat(complaint).contains(name).matches(".*(cut short|is not a).*");
       byte[] damaged = sound.clone();
       int near = dice.between(0, 1500);
       damaged[

@@ -1,8 +1,10 @@
 package dev.coppice.tests.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
 import dev.coppice.engine.file.codec.Bytes;
 import dev.coppice.engine.file.codec.Lz4;
 import dev.coppice.engine.file.codec.Snappy;
@@ -16,6 +18,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.function.BiConsumer;
 import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorOutputStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStream;
@@ -66,6 +69,36 @@ class CompressionTest {
           plain,
           seed);
     }
+  }
+
+  /** Noise is stored as it is, so nothing but the checksum can tell that it has changed. */
+  @Test
+  void aFrameIsCheckedAgainstItsChecksums() throws IOException {
+    byte[] plain = new byte[500];
+    new Random(1).nextBytes(plain);
+    try (ZstdCompressCtx zstd = new ZstdCompressCtx().setChecksum(true)) {
+      assertNoticesChange(Zstandard::unpack, zstd.compress(plain), plain, 200);
+    }
+    for (boolean byBlock : new boolean[] {false, true}) {
+      ByteArrayOutputStream frame = new ByteArrayOutputStream();
+      try (OutputStream out =
+          new FramedLZ4CompressorOutputStream(
+              frame,
+              new FramedLZ4CompressorOutputStream.Parameters(
+                  FramedLZ4CompressorOutputStream.BlockSize.K64, !byBlock, byBlock, false))) {
+        out.write(plain);
+      }
+      assertNoticesChange(Lz4::unpackFrames, frame.toByteArray(), plain, 200);
+      assertNoticesChange(Lz4::unpackFrames, frame.toByteArray(), plain, 5);
+    }
+  }
+
+  private static void assertNoticesChange(
+      BiConsumer<ByteBuffer, byte[]> codec, byte[] packed, byte[] plain, int at) {
+    assertUnpacks(codec, packed, plain, 1);
+    packed[at] ^= 16;
+    assertThatThrownBy(() -> codec.accept(Bytes.wrap(packed), new byte[plain.length]))
+        .hasMessage("malformed data");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.coppice.tests.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.tests.support.Dice;
 import dev.coppice.tests.support.Jdbc;
@@ -150,9 +151,33 @@ class RoundTripTest {
         coppice,
         "CREATE TABLE n (x NUMBER)",
         "INSERT INTO n VALUES (7), (-0.25)",
-        "COPY n TO '%s'".formatted(file));
+        "COPY n TO '%s'".formatted(file),
+        "DROP TABLE n");
     assertThat(Jdbc.query(duckDb, "SELECT x, typeof(x) FROM '%s' ORDER BY 1".formatted(file)))
         .containsExactly("-0.2500000000 | DECIMAL(38,10)", "7.0000000000 | DECIMAL(38,10)");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "arrow", "csv"})
+  void aBareNumberGetsThePlacesThatItNeeds(String format) throws SQLException {
+    Path file = folder.resolve("n." + format);
+    String export = "COPY (SELECT x FROM n ORDER BY x DESC) TO '%s' (OVERWRITE)".formatted(file);
+    Jdbc.execute(
+        coppice,
+        "CREATE TABLE n (x NUMBER)",
+        "CREATE TABLE back (x NUMBER)",
+        "INSERT INTO n SELECT n FROM generate_series(1, 9000) g(n)",
+        "INSERT INTO n VALUES (-0.0000000000001234567890123456789), (NULL)",
+        export,
+        "COPY back FROM '%s'".formatted(file));
+    assertThat(Jdbc.query(coppice, "SELECT x FROM back ORDER BY x"))
+        .isEqualTo(Jdbc.query(coppice, "SELECT x FROM n ORDER BY x"));
+    Jdbc.execute(coppice, "INSERT INTO n VALUES (100000000000000000000)");
+    if (!format.equals("csv")) {
+      assertThatThrownBy(() -> Jdbc.execute(coppice, export))
+          .hasMessageContainingAll("column X", "1234567890123456789", "CAST");
+    }
+    Jdbc.execute(coppice, "DROP TABLE n", "DROP TABLE back");
   }
 
   /** In a narrow file of texts, a row can look like a footer, an underline or a blank line. */

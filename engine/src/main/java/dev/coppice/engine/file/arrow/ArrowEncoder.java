@@ -3,6 +3,7 @@ package dev.coppice.engine.file.arrow;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Booleans;
 import com.google.flatbuffers.FlatBufferBuilder;
+import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.file.codec.ByteSink;
 import dev.coppice.storage.catalog.Column;
@@ -30,6 +31,7 @@ import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.RecordBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Writes each group of rows as a record batch. FlatBuffers take their lists back to front. */
 final class ArrowEncoder implements RowEncoder {
@@ -38,11 +40,13 @@ final class ArrowEncoder implements RowEncoder {
   private record Extent(int offset, int length) {}
 
   private final List<Column> columns;
+  private final @Nullable Instants instants;
   private final boolean isStream;
   private final List<Placed> batches = new ArrayList<>();
 
   /** A stream has neither the magic word nor the footer. */
-  ArrowEncoder(List<Column> columns, boolean isStream) {
+  ArrowEncoder(List<Column> columns, @Nullable Instants instants, boolean isStream) {
+    this.instants = instants;
     this.columns = columns;
     this.isStream = isStream;
   }
@@ -56,7 +60,8 @@ final class ArrowEncoder implements RowEncoder {
   public byte[] head() {
     FlatBufferBuilder builder = new FlatBufferBuilder();
     ByteSink out = new ByteSink().put(isStream ? new byte[0] : magic()).align();
-    message(builder, MessageHeader.Schema, Schemas.write(columns, builder), 0, out);
+    message(
+        builder, MessageHeader.Schema, Schemas.write(columns, instants != null, builder), 0, out);
     return out.toArray();
   }
 
@@ -68,7 +73,7 @@ final class ArrowEncoder implements RowEncoder {
     List<Integer> nullCounts = new ArrayList<>();
     for (Column column : columns) {
       YieldPoint.pass();
-      Vector values = RowEncoder.columnOf(rows, nullCounts.size(), column.type());
+      Vector values = RowEncoder.columnOf(rows, nullCounts.size(), column.type(), instants);
       boolean[] nulls = values.nulls();
       nullCounts.add(nulls == null ? 0 : Booleans.countTrue(Arrays.copyOf(nulls, count)));
       for (Consumer<ByteSink> buffer : buffersOf(values, column.type())) {
@@ -174,7 +179,7 @@ final class ArrowEncoder implements RowEncoder {
         new ByteSink().putLow(ArrowFormat.CONTINUATION, Integer.BYTES).putLow(0, Integer.BYTES);
     if (!isStream) {
       FlatBufferBuilder builder = new FlatBufferBuilder();
-      int schema = Schemas.write(columns, builder);
+      int schema = Schemas.write(columns, instants != null, builder);
       Footer.startDictionariesVector(builder, 0);
       int dictionaries = builder.endVector();
       Footer.startRecordBatchesVector(builder, batches.size());

@@ -1,17 +1,21 @@
 package dev.coppice.engine.file.arrow;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.file.codec.Bytes;
-import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.Meaning;
+import dev.coppice.engine.file.typed.TypedFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.Date;
 import org.apache.arrow.flatbuf.DateUnit;
 import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.Field;
+import org.apache.arrow.flatbuf.FixedSizeBinary;
 import org.apache.arrow.flatbuf.FloatingPoint;
 import org.apache.arrow.flatbuf.Int;
 import org.apache.arrow.flatbuf.Precision;
@@ -22,9 +26,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column of a file's schema.
  *
+ * @param values null if they cannot be read
  * @param codes of a column whose values are in the dictionary with that id
+ * @param footprint what it takes up in a record batch, whether it can be read or not
  */
-record ArrowField(String name, Shape values, @Nullable Shape codes, long dictionary) {
+record ArrowField(
+    TypedFile.Declared declared,
+    @Nullable Shape values,
+    @Nullable Shape codes,
+    long dictionary,
+    Footprint footprint) {
   /** How an array lays out its values. */
   enum Arrangement {
     NOTHING,
@@ -40,28 +51,43 @@ record ArrowField(String name, Shape values, @Nullable Shape codes, long diction
   private static final List<TimeUnit> UNITS =
       List.of(TimeUnit.SECONDS, TimeUnit.MILLISECONDS, TimeUnit.MICROSECONDS, TimeUnit.NANOSECONDS);
 
-  static ArrowField of(Field field, InputFile file) {
-    // Unlike name(), this checks the stated length before it makes room for the text.
-    ByteBuffer spelling = field.nameAsByteBuffer();
-    String name = spelling == null ? "" : StandardCharsets.UTF_8.decode(spelling).toString();
+  static ArrowField of(Field field) {
     Shape values = shapeOf(field);
-    if (values == null) {
-      throw file.unsupported(
-          name, (field.childrenLength() > 0 ? "the nested type " : "the type ") + nameOf(field));
-    } else if (field.dictionary() == null) {
-      return new ArrowField(name, values, null, 0);
+    TypedFile.Declared declared =
+        new TypedFile.Declared(
+            textOf(field.nameAsByteBuffer()),
+            values == null ? null : values.meaning(),
+            (field.childrenLength() > 0 ? "the nested type " : "the type ") + nameOf(field));
+    if (field.dictionary() == null) {
+      return new ArrowField(declared, values, null, 0, Footprint.of(field));
     }
     Int index = field.dictionary().indexType();
     return new ArrowField(
-        name,
+        declared,
         values,
         index == null ? integer(Integer.SIZE, true) : integer(index.bitWidth(), index.isSigned()),
-        field.dictionary().id());
+        field.dictionary().id(),
+        Footprint.of(field));
   }
 
-  /** What its record batches hold. */
+  /** Unlike the getters of strings, this checks the stated length before it makes room. */
+  private static String textOf(@Nullable ByteBuffer spelling) {
+    return spelling == null ? "" : StandardCharsets.UTF_8.decode(spelling).toString();
+  }
+
+  /** What its record batches hold, if it can be read. */
   Shape stored() {
-    return codes == null ? values : codes;
+    return requireNonNull(codes == null ? values : codes);
+  }
+
+  private static boolean isUuid(Field field) {
+    return ((FixedSizeBinary) field.type(new FixedSizeBinary())).byteWidth() == 2 * Long.BYTES
+        && IntStream.range(0, field.customMetadataLength())
+            .mapToObj(field::customMetadata)
+            .anyMatch(
+                entry ->
+                    textOf(entry.keyAsByteBuffer()).equals("ARROW:extension:name")
+                        && textOf(entry.valueAsByteBuffer()).equals("arrow.uuid"));
   }
 
   private static String nameOf(Field field) {
@@ -70,7 +96,7 @@ record ArrowField(String name, Shape values, @Nullable Shape codes, long diction
         Decimal type = (Decimal) field.type(new Decimal());
         yield "Decimal(%s,%s)".formatted(type.precision(), type.scale());
       }
-      case Type.FloatingPoint -> "Float16";
+
       default ->
           field.typeType() >= 0 && field.typeType() < Type.names.length
               ? Type.name(field.typeType())
@@ -93,6 +119,7 @@ record ArrowField(String name, Shape values, @Nullable Shape codes, long diction
       }
       case Type.FloatingPoint ->
           switch (((FloatingPoint) field.type(new FloatingPoint())).precision()) {
+            case Precision.HALF -> fixed(Short.SIZE, Meaning.HALF_FLOAT);
             case Precision.SINGLE -> fixed(Integer.SIZE, Meaning.FLOAT);
             case Precision.DOUBLE -> fixed(Long.SIZE, Meaning.DOUBLE);
             default -> null;
@@ -109,10 +136,12 @@ record ArrowField(String name, Shape values, @Nullable Shape codes, long diction
           ((Date) field.type(new Date())).unit() == DateUnit.DAY
               ? fixed(Integer.SIZE, Meaning.DAYS)
               : fixed(Long.SIZE, Meaning.DAYS_AS_MILLIS);
-      case Type.Timestamp ->
-          fixed(
-              Long.SIZE,
-              Meaning.timestamp(UNITS.get(((Timestamp) field.type(new Timestamp())).unit())));
+      case Type.Timestamp -> {
+        Timestamp type = (Timestamp) field.type(new Timestamp());
+        boolean isZoned = !textOf(type.timezoneAsByteBuffer()).isEmpty();
+        yield fixed(Long.SIZE, Meaning.timestamp(UNITS.get(type.unit())).zoned(isZoned));
+      }
+      case Type.FixedSizeBinary -> isUuid(field) ? fixed(2 * Long.SIZE, Meaning.UUID_TEXT) : null;
       default -> null;
     };
   }

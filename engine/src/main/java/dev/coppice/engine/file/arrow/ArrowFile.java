@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.engine.file.codec.Bytes;
 import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.TypedFile;
-import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
@@ -45,6 +44,10 @@ final class ArrowFile implements TypedFile {
 
   private final InputFile input;
   private final List<ArrowField> fields = new ArrayList<>();
+
+  /** For each field, and last for the end, how much of a record batch comes before it. */
+  private final List<Footprint> starts = new ArrayList<>(List.of(Footprint.NONE));
+
   private final Map<Long, Vector> dictionaries = new HashMap<>();
 
   /** The offsets of a file's messages, the dictionaries first. Null for a stream. */
@@ -75,7 +78,8 @@ final class ArrowFile implements TypedFile {
       throw input.invalid("is big-endian, and cannot be read");
     }
     for (int at = 0; at < schema.fieldsLength(); at++) {
-      fields.add(ArrowField.of(schema.fields(at), input));
+      fields.add(ArrowField.of(schema.fields(at)));
+      starts.add(starts.get(at).plus(fields.get(at).footprint()));
     }
   }
 
@@ -110,8 +114,8 @@ final class ArrowFile implements TypedFile {
   private @Nullable Placed nextMessage() {
     if (listed != null) {
       return listed.isEmpty() ? null : requireNonNull(messageAt(listed.remove()));
-    } else if (nextInStream >= input.size()) {
-      throw input.invalid("is cut short: it lacks the mark that ends an Arrow stream");
+    } else if (nextInStream == input.size()) {
+      return null; // A writer may just close its stream, without the mark.
     }
     Placed next = messageAt(nextInStream);
     nextInStream = next == null ? nextInStream : next.end();
@@ -135,10 +139,17 @@ final class ArrowFile implements TypedFile {
   }
 
   @Override
-  public List<Column> columns() {
-    return fields.stream()
-        .map(field -> new Column(field.name(), field.values().meaning().type(), true))
-        .toList();
+  public List<Declared> columns() {
+    return fields.stream().map(ArrowField::declared).toList();
+  }
+
+  @Override
+  public List<String> warnings() {
+    return nextInStream == input.size()
+        ? List.of(
+            input.path()
+                + " lacks the mark that usually ends an Arrow stream, and may be cut short")
+        : List.of();
   }
 
   @Override
@@ -153,11 +164,12 @@ final class ArrowFile implements TypedFile {
       Message message = next.message();
       if (message.headerType() == MessageHeader.RecordBatch) {
         RecordBatch batch = (RecordBatch) message.header(new RecordBatch());
-        List<ArrayReader> arrays =
-            new Body(input, batch, next.body(), message.bodyLength())
-                .arrays(fields.stream().map(ArrowField::stored).toList());
+        Body body = new Body(input, batch, next.body(), message.bodyLength());
+        body.requireFootprint(starts.get(fields.size()));
         return new Run(
-            batch.length(), message.bodyLength(), at -> columnOf(fields.get(at), arrays.get(at)));
+            batch.length(),
+            message.bodyLength(),
+            at -> columnOf(fields.get(at), body.array(fields.get(at).stored(), starts.get(at))));
       }
       Bytes.require(message.headerType() == MessageHeader.DictionaryBatch);
       readDictionary((DictionaryBatch) message.header(new DictionaryBatch()), next);
@@ -169,14 +181,16 @@ final class ArrowFile implements TypedFile {
     ArrowField.Shape shape =
         fields.stream()
             .filter(field -> field.codes() != null && field.dictionary() == batch.id())
+            .flatMap(field -> Stream.ofNullable(field.values()))
             .findFirst()
-            .orElseThrow()
-            .values();
+            .orElse(null);
+    if (shape == null) {
+      return; // It belongs to a column that cannot be read.
+    }
     input.requireRoom(Math.multiplyExact(batch.data().length(), Long.BYTES));
     Vector values =
         new Body(input, batch.data(), placed.body(), placed.message().bodyLength())
-            .arrays(List.of(shape))
-            .get(0)
+            .array(shape, Footprint.NONE)
             .next((int) batch.data().length());
     dictionaries.merge(
         batch.id(),
@@ -189,7 +203,9 @@ final class ArrowFile implements TypedFile {
     return field.codes() == null
         ? array
         : new CodedReader(
-            array, field.values().meaning().type(), dictionaries.get(field.dictionary()));
+            array,
+            requireNonNull(field.values()).meaning().type(),
+            dictionaries.get(field.dictionary()));
   }
 
   /** A column of NULLs may have no dictionary, or an empty one. */

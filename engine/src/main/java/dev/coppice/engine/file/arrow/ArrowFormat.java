@@ -30,13 +30,14 @@ public final class ArrowFormat extends TypedFormat {
 
   @Override
   public Set<Option> writeOptions() {
-    return Set.of();
+    return Set.of(Option.TIMEZONE);
   }
 
   @Override
   public RowEncoder encoder(Path file, Options options, List<Column> columns) {
     return new ArrowEncoder(
         RowEncoder.storable(columns, "Arrow"),
+        RowEncoder.instantsIn(options),
         MoreFiles.getFileExtension(file).equalsIgnoreCase("arrows"));
   }
 }

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.Buffer;
 import org.apache.arrow.flatbuf.CompressionType;
 import org.apache.arrow.flatbuf.RecordBatch;
@@ -18,31 +19,35 @@ record Body(InputFile file, RecordBatch batch, long start, long length) {
   /** The stated size of a buffer that was left as it is in a packed batch. */
   private static final long NOT_PACKED = -1;
 
-  /** Deals the buffers out to arrays of these shapes. */
-  List<ArrayReader> arrays(List<ArrowField.Shape> shapes) {
-    Bytes.require(batch.nodesLength() == shapes.size());
-    List<ArrayReader> arrays = new ArrayList<>();
-    int next = 0;
-    int views = 0;
-    for (ArrowField.Shape shape : shapes) {
-      long count =
-          switch (shape.arrangement()) {
-            case NOTHING -> 0;
-            case BITS, FIXED -> 2;
-            case OFFSETS -> 3;
-            case VIEWS -> 2 + batch.variadicBufferCounts(views++);
-          };
-      Bytes.require(
-          count <= batch.buffersLength() - next
-              && batch.nodes(arrays.size()).length() == batch.length());
-      List<Region> regions = new ArrayList<>();
-      while (regions.size() < count) {
-        regions.add(new Region(this, batch.buffers(next++)));
-      }
-      arrays.add(
-          new ArrayReader(shape, batch.nodes(arrays.size()).nullCount() != 0, regions, file));
+  /** Throws unless it has just what its schema says, as columns are found by counting. */
+  void requireFootprint(Footprint all) {
+    Bytes.require(batch.nodesLength() == all.nodes() && batch.buffersLength() == buffersIn(all));
+  }
+
+  private long buffersIn(Footprint footprint) {
+    return footprint.buffers()
+        + IntStream.range(0, footprint.views()).mapToLong(batch::variadicBufferCounts).sum();
+  }
+
+  /** The array that follows so much of the batch. */
+  ArrayReader array(ArrowField.Shape shape, Footprint before) {
+    long first = buffersIn(before);
+    long count =
+        switch (shape.arrangement()) {
+          case NOTHING -> 0;
+          case BITS, FIXED -> 2;
+          case OFFSETS -> 3;
+          case VIEWS -> 2 + batch.variadicBufferCounts(before.views());
+        };
+    Bytes.require(
+        first >= 0
+            && count <= batch.buffersLength() - first
+            && batch.nodes(before.nodes()).length() == batch.length());
+    List<Region> regions = new ArrayList<>();
+    while (regions.size() < count) {
+      regions.add(new Region(this, batch.buffers((int) first + regions.size())));
     }
-    return arrays;
+    return new ArrayReader(shape, batch.nodes(before.nodes()).nullCount() != 0, regions, file);
   }
 
   /** One buffer. A packed one is held whole once any of it is read. */

@@ -23,10 +23,10 @@ final class Schemas {
 
   private Schemas() {}
 
-  static int write(List<Column> columns, FlatBufferBuilder builder) {
+  static int write(List<Column> columns, boolean isZoned, FlatBufferBuilder builder) {
     int[] fields = new int[columns.size()];
     for (int at = 0; at < fields.length; at++) {
-      Declared type = declare(columns.get(at).type(), builder);
+      Declared type = declare(columns.get(at).type(), isZoned, builder);
       fields[at] =
           Field.createField(
               builder,
@@ -51,7 +51,7 @@ final class Schemas {
     };
   }
 
-  private static Declared declare(DataType type, FlatBufferBuilder builder) {
+  private static Declared declare(DataType type, boolean isZoned, FlatBufferBuilder builder) {
     return switch (type.kind()) {
       case BOOLEAN -> bare(Type.Bool, builder);
       case CHAR, VARCHAR -> bare(Type.Utf8, builder);
@@ -65,7 +65,10 @@ final class Schemas {
               Type.FloatingPoint, FloatingPoint.createFloatingPoint(builder, Precision.DOUBLE));
       case DATE -> new Declared(Type.Date, Date.createDate(builder, DateUnit.DAY));
       case TIMESTAMP ->
-          new Declared(Type.Timestamp, Timestamp.createTimestamp(builder, TimeUnit.MICROSECOND, 0));
+          new Declared(
+              Type.Timestamp,
+              Timestamp.createTimestamp(
+                  builder, TimeUnit.MICROSECOND, isZoned ? builder.createString("UTC") : 0));
       case NULL, MONTH_INTERVAL, DAY_INTERVAL, TIME_INTERVAL ->
           throw new IllegalArgumentException(type + " is not storable");
     };

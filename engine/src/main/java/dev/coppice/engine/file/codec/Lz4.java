@@ -1,5 +1,6 @@
 package dev.coppice.engine.file.codec;
 
+import com.dynatrace.hash4j.hashing.Hashing;
 import java.nio.ByteBuffer;
 
 /** LZ4's blocks, and the two ways in which files frame them. */
@@ -22,18 +23,23 @@ public final class Lz4 {
     Unpacked out = new Unpacked(plain);
     while (in.hasRemaining()) {
       Bytes.require(in.getInt() == FRAME_MAGIC);
-      int flags = in.get();
+      int flags = in.get(in.position());
       Bytes.require((flags & HAS_DICTIONARY) == 0);
-      Bytes.take(in, (flags & HAS_SIZE) == 0 ? 2 : 2 + Long.BYTES);
+      ByteBuffer descriptor = Bytes.take(in, (flags & HAS_SIZE) == 0 ? 2 : 2 + Long.BYTES);
+      Bytes.require(in.get() == (byte) (checksumOf(descriptor) >> 8));
+      int start = out.size();
       for (int size = in.getInt(); size != 0; size = in.getInt()) {
+        ByteBuffer stored = Bytes.take(in, size & Integer.MAX_VALUE);
+        Bytes.require((flags & HAS_BLOCK_CHECKSUMS) == 0 || in.getInt() == checksumOf(stored));
         if (size < 0) {
-          out.copy(in, size & Integer.MAX_VALUE);
+          out.copy(stored, stored.remaining());
         } else {
-          block(Bytes.take(in, size), out);
+          block(stored, out);
         }
-        Bytes.take(in, (flags & HAS_BLOCK_CHECKSUMS) == 0 ? 0 : Integer.BYTES);
       }
-      Bytes.take(in, (flags & HAS_CHECKSUM) == 0 ? 0 : Integer.BYTES);
+      Bytes.require(
+          (flags & HAS_CHECKSUM) == 0
+              || in.getInt() == checksumOf(ByteBuffer.wrap(plain, start, out.size() - start)));
     }
     out.requireFull();
   }
@@ -53,6 +59,11 @@ public final class Lz4 {
     } catch (RuntimeException unframed) {
       unpackBlock(in, plain);
     }
+  }
+
+  private static int checksumOf(ByteBuffer bytes) {
+    return Hashing.xxh32()
+        .hashBytesToInt(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
   }
 
   private static void block(ByteBuffer in, Unpacked out) {

@@ -38,6 +38,10 @@ final class Unpacked {
     size = end;
   }
 
+  int size() {
+    return size;
+  }
+
   void requireFull() {
     Bytes.require(size == bytes.length);
   }

@@ -2,6 +2,7 @@ package dev.coppice.engine.file.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import com.dynatrace.hash4j.hashing.Hashing;
 import com.google.common.primitives.Ints;
 import dev.coppice.storage.work.YieldPoint;
 import java.nio.ByteBuffer;
@@ -65,13 +66,19 @@ public final class Zstandard {
         Bytes.take(in, in.getInt());
       } else {
         Bytes.require(magic == MAGIC);
-        new Zstandard(out).frame(in);
+        int start = out.size();
+        if (new Zstandard(out).frame(in)) {
+          Bytes.require(
+              in.getInt()
+                  == (int) Hashing.xxh64().hashBytesToLong(plain, start, out.size() - start));
+        }
       }
     }
     out.requireFull();
   }
 
-  private void frame(ByteBuffer in) {
+  /** Returns whether a checksum follows. */
+  private boolean frame(ByteBuffer in) {
     int flags = in.get() & 0xFF;
     int hasNoWindow = (flags >>> 5) & 1;
     Bytes.take(in, 1 - hasNoWindow);
@@ -89,7 +96,7 @@ public final class Zstandard {
         default -> Bytes.require(false);
       }
     } while ((header & 1) == 0);
-    Bytes.take(in, (flags & 4) == 0 ? 0 : Integer.BYTES);
+    return (flags & 4) != 0;
   }
 
   private void block(ByteBuffer in) {

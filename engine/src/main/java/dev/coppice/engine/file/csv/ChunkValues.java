@@ -2,6 +2,7 @@ package dev.coppice.engine.file.csv;
 
 import com.google.common.primitives.Booleans;
 import dev.coppice.engine.file.Assignment;
+import dev.coppice.engine.file.Link;
 import dev.coppice.engine.file.Piece;
 import dev.coppice.engine.file.Target;
 import dev.coppice.storage.error.CoppiceException;
@@ -36,14 +37,15 @@ final class ChunkValues {
   private final Batch rows;
 
   /** The verdicts go by field. */
-  ChunkValues(Records records, Shape shape, Target target, Map<Integer, Verdict> verdicts)
+  ChunkValues(Records records, List<Link> links, Target target, Map<Integer, Verdict> verdicts)
       throws Unsettled {
     this.target = target;
     List<Vector> columns = new ArrayList<>();
-    for (int place : shape.places()) {
-      Cells cells = records.cells(columns.size());
-      Verdict verdict = verdicts.get(columns.size());
+    for (Link link : links) {
+      int place = link.place();
+      Cells cells = records.cells(link.position());
       DataType type = target.columns().get(place).type();
+      Verdict verdict = type.isText() ? null : verdicts.get(link.position());
       Vector plain =
           verdict != null && takesPlain(verdict)
               ? PlainValues.read(cells, type, verdict.conventions() == NumberSpelling.POINT)

@@ -1,7 +1,10 @@
 package dev.coppice.engine.file.csv;
 
 import com.google.common.collect.Sets;
+import dev.coppice.engine.file.Contents;
+import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.FileFormat;
+import dev.coppice.engine.file.Link;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
 import dev.coppice.engine.file.RowEncoder;
@@ -9,15 +12,13 @@ import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.file.Target;
 import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.error.Maximum;
-import dev.coppice.storage.type.DataType;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Delimited text, perhaps packed with gzip. */
@@ -32,35 +33,46 @@ public final class CsvFormat implements FileFormat {
    * ones.
    */
   @Override
-  public List<Column> columnsOf(Path file, Options options, StatementControl control) {
-    Preamble preamble = Preamble.open(file, options, null, new SkippedLines());
+  public Contents contentsOf(Path file, Options options, StatementControl control) {
+    Function<Set<String>, Preamble> opener =
+        skipped -> Preamble.open(file, options, null, skipped, new SkippedLines());
+    Totals totals = new Totals(file, options, () -> opener.apply(Set.of()).records(), control);
+    Preamble preamble = opener.apply(totals.skipped());
     try (RecordSource source = preamble.records()) {
-      if (preamble.names().isEmpty()) {
-        throw new CoppiceException(
-            ErrorCode.BAD_INPUT_FILE, file + " is empty, and so has no columns");
-      }
+
       Maximum.COLUMNS.check(preamble.names().size());
       List<TypeGuess> guesses =
           preamble.names().stream()
               .map(name -> new TypeGuess(options, source.shape().shownDelimiter()))
               .toList();
+      long line = source.shape().firstLine();
       for (Chunk chunk = source.next(); chunk != null; chunk = source.next()) {
         control.check();
         Records records = new Records(chunk, source.shape());
+        for (Records.Broken broken : records.broken()) {
+          if (broken.isFatal()) {
+            throw broken.fault().cause().at(file + ", line " + (line + broken.line()));
+          }
+        }
+        line += records.lineCount();
+        totals.watch(records, Set.of());
         for (int field = 0; field < guesses.size(); field++) {
           guesses.get(field).add(records.cells(field));
         }
       }
-      return IntStream.range(0, guesses.size())
-          .mapToObj(
-              field -> new Column(preamble.names().get(field), guesses.get(field).type(), true))
-          .toList();
+      totals.finish();
+      List<FileColumn> columns =
+          IntStream.range(0, guesses.size())
+              .mapToObj(field -> guesses.get(field).column(preamble.names().get(field)))
+              .toList();
+      return new Contents(columns, preamble.hasHeader(), preamble.doubt(), OptionalLong.empty());
     }
   }
 
   @Override
   public Set<Option> writeOptions() {
-    return Sets.difference(readOptions(), EnumSet.of(Option.SKIP, Option.TRIM));
+    return Sets.difference(
+        readOptions(), EnumSet.of(Option.SKIP, Option.TRIM, Option.TOTALS, Option.TIMEZONE));
   }
 
   @Override
@@ -72,17 +84,12 @@ public final class CsvFormat implements FileFormat {
   public RowReader open(Path file, Options options, Target target, StatementControl control) {
     // The masks are checked before a file is open.
     target.columns().forEach(column -> Spelling.of(column.type(), options, ""));
-    return new CsvReader(file, options, target, target, control);
+    return new CsvReader(file, options, target, null, control);
   }
 
-  /** The fields that nobody wants stay text, which costs least and cannot fail. */
   @Override
   public RowReader scan(
-      Path file, Options options, Target target, Set<Integer> wanted, StatementControl control) {
-    List<Column> columns = new ArrayList<>();
-    for (Column column : target.columns()) {
-      columns.add(wanted.contains(columns.size()) ? column : column.withType(DataType.TEXT));
-    }
-    return new CsvReader(file, options, new Target(target.table(), columns, true), null, control);
+      Path file, Options options, Target target, List<Link> wanted, StatementControl control) {
+    return new CsvReader(file, options, target, wanted, control);
   }
 }

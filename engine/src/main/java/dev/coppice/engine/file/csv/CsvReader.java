@@ -1,5 +1,6 @@
 package dev.coppice.engine.file.csv;
 
+import dev.coppice.engine.file.Link;
 import dev.coppice.engine.file.Options;
 import dev.coppice.engine.file.Piece;
 import dev.coppice.engine.file.ReadAhead;
@@ -12,7 +13,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,9 @@ final class CsvReader implements RowReader {
   private final Shape shape;
   private final SkippedLines skipped;
   private final StatementControl control;
+  private final List<Link> links;
+  private final Totals totals;
+  private final List<String> warnings = new ArrayList<>();
   private final Survey survey;
   private final ReadAhead<Attempt> attempts;
   private Map<Integer, Verdict> verdicts;
@@ -40,32 +46,48 @@ final class CsvReader implements RowReader {
   /**
    * Reads up to the first row.
    *
-   * @param named the columns that a header is matched with; null if the target has the file's own
+   * @param wanted null to match the file's columns with the target's; or else the target starts
+   *     with the file's own
    */
   CsvReader(
-      Path file, Options options, Target target, @Nullable Target named, StatementControl control) {
+      Path file,
+      Options options,
+      Target target,
+      @Nullable List<Link> wanted,
+      StatementControl control) {
     this.file = file;
     this.target = target;
     this.control = control;
+    Target named = wanted == null ? target : null;
     skipped = new SkippedLines();
-    source = Preamble.open(file, options, named, skipped).records();
+    totals =
+        new Totals(
+            file,
+            options,
+            () -> Preamble.open(file, options, named, Set.of(), new SkippedLines()).records(),
+            control);
+    Preamble preamble = Preamble.open(file, options, named, totals.skipped(), skipped);
+    source = preamble.records();
     shape = source.shape();
     nextLine = shape.firstLine();
+    links = wanted == null ? preamble.links() : wanted;
+    // Columns that are not wanted help to settle the others all the same.
     Map<Integer, Spelling> spellings = new HashMap<>();
-    for (int field = 0; field < shape.width(); field++) {
+    for (Link link :
+        wanted == null
+            ? links
+            : IntStream.range(0, shape.width()).mapToObj(at -> new Link(at, at)).toList()) {
       Spelling spelling =
-          Spelling.of(
-              target.columns().get(shape.places().get(field)).type(),
-              options,
-              shape.shownDelimiter());
+          Spelling.of(target.columns().get(link.place()).type(), options, shape.shownDelimiter());
       if (spelling != null) {
-        spellings.put(field, spelling);
+        spellings.put(link.position(), spelling);
       }
     }
     survey =
         new Survey(
             spellings,
-            () -> Preamble.open(file, options, named, new SkippedLines()).records(),
+            () ->
+                Preamble.open(file, options, named, totals.skipped(), new SkippedLines()).records(),
             control);
     verdicts = survey.verdicts();
     attempts = new ReadAhead<>(this::nextTask, BYTES_PER_TASK, control);
@@ -81,7 +103,7 @@ final class CsvReader implements RowReader {
 
   private Attempt attempt(Records records, Map<Integer, Verdict> known) {
     try {
-      return new Attempt(records, new ChunkValues(records, shape, target, known));
+      return new Attempt(records, new ChunkValues(records, links, target, known));
     } catch (ChunkValues.Unsettled later) {
       return new Attempt(records, null);
     }
@@ -89,13 +111,15 @@ final class CsvReader implements RowReader {
 
   @Override
   public List<Integer> givenColumns() {
-    return shape.places();
+    return links.stream().map(Link::place).toList();
   }
 
   @Override
   public @Nullable Piece next() {
     Attempt attempt = attempts.next();
     if (attempt == null) {
+      warnings.addAll(skipped.warnings(file));
+      warnings.addAll(totals.finish());
       return null;
     }
     Records records = attempt.records();
@@ -117,6 +141,7 @@ final class CsvReader implements RowReader {
         throw reject.fault().cause().at(placeOf(reject.line()));
       }
     }
+    totals.watch(records, values.faults().keySet());
     return piece;
   }
 
@@ -135,7 +160,7 @@ final class CsvReader implements RowReader {
   private ChunkValues settled(Records records) {
     while (true) {
       try {
-        return new ChunkValues(records, shape, target, verdicts);
+        return new ChunkValues(records, links, target, verdicts);
       } catch (ChunkValues.Unsettled e) {
         survey.settle(e.field);
         verdicts = survey.verdicts();
@@ -149,7 +174,7 @@ final class CsvReader implements RowReader {
 
   @Override
   public List<String> warnings() {
-    return skipped.warnings(file);
+    return warnings;
   }
 
   @Override

@@ -1,5 +1,9 @@
 package dev.coppice.engine.file.csv;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
+import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
 import dev.coppice.engine.kernel.DateMask;
@@ -11,12 +15,18 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.type.Values;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Month;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,13 +45,21 @@ final class DateSpelling implements Spelling {
   /** As Oracle's RR does in this half of the century. */
   private static final int FIRST_SHORT_YEAR = 1950;
 
+  private static final int NANOS_END = "YYYY-MM-DD HH:MM:SS.123456789".length();
+
   private static final Pattern TIME =
       Pattern.compile(
           "(?i)(?:,? +|T)(?<hour>\\d\\d?)(?<mark>[:.])(?<minute>\\d\\d)(?:\\k<mark>(?<second>\\d\\d)(?:[.,](?<fraction>\\d+))?)?"
-              + "(?:\\h?(?<half>[AP])M)?(?:Z| UTC| ?\\+00(?::?00)?)?$");
+              + "(?:\\h?(?<half>[AP])M)?(?<zone>Z| UTC| ?[-+]\\d\\d(?::?\\d\\d)?)?$");
 
-  private static final Pattern OFFSET =
-      Pattern.compile(":\\d\\d(?:\\.\\d+)? ?(?!\\+00(?::?00)?$)[-+]\\d\\d(?::?\\d\\d)?$");
+  private static final Pattern UTC = Pattern.compile("(?i)Z| UTC| ?[-+]00(?::?00)?");
+
+  /** Dates in digits alone that no version, sort code or part number looks like. */
+  private static final Pattern UNMISTAKABLE =
+      Pattern.compile(
+          "\\d{4}-\\d\\d-\\d\\d|(?:1[89]|2[01])\\d\\d(?:([-/])\\d\\d?\\1\\d\\d?|\\.\\d\\d\\.\\d\\d)"
+              + "|\\d\\d?/\\d\\d?/(?:\\d\\d|\\d{4})|\\d\\d?(-|\\. ?)\\d\\d?\\2(?:1[89]\\d\\d|2[01]\\d\\d|9999)\\.?");
+
   private static final String PART = "(\\d{1,4}|[A-Za-z]{3,9})(?:st|nd|rd|th)?";
   private static final Pattern PARTS =
       Pattern.compile(
@@ -55,7 +73,20 @@ final class DateSpelling implements Spelling {
   private final @Nullable DateReader reader;
   private final boolean takesIso;
 
+  /** Null where only the zone UTC is taken, and then dropped. */
+  private final @Nullable Instants instants;
+
   DateSpelling(Options options, DataType type) {
+    this(options, type, type.kind() == Kind.TIMESTAMP ? Instants.of(options) : null);
+  }
+
+  /** No type keeps an offset, so a column that has one is left as text. */
+  static DateSpelling forGuessing(Options options) {
+    return new DateSpelling(options, DataType.TIMESTAMP, null);
+  }
+
+  private DateSpelling(Options options, DataType type, @Nullable Instants instants) {
+    this.instants = instants;
     Optional<String> ofDates = options.text(Option.DATEFORMAT);
     mask =
         (type.kind() == Kind.TIMESTAMP
@@ -113,7 +144,37 @@ final class DateSpelling implements Spelling {
     String date = hasTime ? text.substring(0, time.start()) : text;
     String day = reader == null ? dayOf(date, convention) : byMask(date, reader);
     String clock = hasTime ? clockOf(time) : "";
-    return day == null || clock == null ? null : day.substring(0, 10) + clock;
+    if (day == null || clock == null) {
+      return null;
+    }
+    String zone = hasTime ? time.group("zone") : null;
+    String local = day.substring(0, 10) + clock;
+    if (zone == null || instants == null) {
+      return zone == null || UTC.matcher(zone).matches() ? local : null;
+    }
+    Instant instant = instantOf(local, zone);
+    return instant == null || instants.isRepeated(instant)
+        ? null
+        : Values.toText(
+            LocalDateTime.ofInstant(instant.truncatedTo(ChronoUnit.MICROS), instants.zone()));
+  }
+
+  /** Null if the time or the offset is out of range. */
+  private static @Nullable Instant instantOf(String local, String zone) {
+    try {
+      return LocalDateTime.parse(
+              local.substring(0, Math.min(local.length(), NANOS_END)).replace(' ', 'T'))
+          .toInstant(UTC.matcher(zone).matches() ? ZoneOffset.UTC : ZoneOffset.of(zone.strip()));
+    } catch (DateTimeException e) {
+      return null;
+    }
+  }
+
+  /** Whether a text that reads as a date can be nothing else: 1.2.10 and 20240628 can. */
+  boolean isUnmistakable(String text) {
+    return mask != null
+        || text.chars().anyMatch(each -> each == ':' || Character.isLetter(each))
+        || UNMISTAKABLE.matcher(text).matches();
   }
 
   private static @Nullable String byMask(String text, DateReader reader) {
@@ -133,9 +194,10 @@ final class DateSpelling implements Spelling {
       return null;
     }
     String fraction = time.group("fraction");
+    int ofDay = half == null ? hour : hour % 12 + (half.equalsIgnoreCase("P") ? 12 : 0);
     return " %s:%s:%s%s"
         .formatted(
-            half == null ? hour : hour % 12 + (half.equalsIgnoreCase("P") ? 12 : 0),
+            Strings.padStart(Integer.toString(ofDay), 2, '0'),
             time.group("minute"),
             Objects.requireNonNullElse(time.group("second"), "00"),
             fraction == null ? "" : "." + fraction);
@@ -218,11 +280,19 @@ final class DateSpelling implements Spelling {
 
   @Override
   public CoppiceException misfit(String text, int open) {
-    if (OFFSET.matcher(text).find()) {
-      return new CoppiceException(
-          ErrorCode.INVALID_DATE,
-          Utf8.of(text).quoted()
-              + " has a time zone, which no column keeps; export it in UTC, or without the zone");
+    Matcher time = TIME.matcher(text);
+    String zone = time.find() ? time.group("zone") : null;
+    for (String local :
+        zone == null ? Set.<String>of() : meanings(text.substring(0, time.start("zone")), open)) {
+      Instant instant = instantOf(local, requireNonNull(zone));
+      if (instants == null) {
+        return new CoppiceException(
+            ErrorCode.INVALID_DATE,
+            Utf8.of(text).quoted()
+                + " has a time zone, which a DATE does not keep; load it as a TIMESTAMP, or export it in UTC");
+      } else if (instant != null) {
+        return instants.repeated(Utf8.of(text).quoted());
+      }
     }
     String reason =
         mask != null

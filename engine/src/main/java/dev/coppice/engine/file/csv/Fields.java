@@ -65,6 +65,16 @@ final class Fields {
     return !isQuoted(field);
   }
 
+  /** Leaves out the blanks at its ends, unless it is quoted. */
+  void trim(int field) {
+    while (!isQuoted(field) && starts[field] < ends[field] && bytes()[starts[field]] == ' ') {
+      starts[field]++;
+    }
+    while (!isQuoted(field) && starts[field] < ends[field] && bytes()[ends[field] - 1] == ' ') {
+      ends[field]--;
+    }
+  }
+
   boolean hasQuote(int field) {
     return quote != Syntax.NO_QUOTE
         && Chunk.find(bytes(), quote, start(field), end(field)) < end(field);

@@ -10,7 +10,8 @@ enum Filler {
   NO_VALUES("only delimiters; NULL '' loads such rows"),
   RULE("underlining"),
   HEADER("the header again"),
-  FOOTER("a footer");
+  FOOTER("a footer"),
+  TOTALS("totals");
 
   private static final Pattern RULES = Pattern.compile("[ ,;|+\\t]*+--[- ,;|+\\t]*+");
 

@@ -1,7 +1,7 @@
 package dev.coppice.engine.file.csv;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Strings;
+import dev.coppice.engine.file.Assignment;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
 import dev.coppice.engine.kernel.Utf8;
@@ -10,27 +10,54 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Values;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers with a decimal point or a decimal comma, and what spreadsheets put around them. */
 final class NumberSpelling implements Spelling {
   static final int POINT = 1;
-  private static final int COMMA = 2;
+  static final int COMMA = 2;
 
   private static final String SPACES = " \u00A0\u202F\u2009";
 
   /** A sign may come before or after the currency, or last; parentheses are a minus too. */
   private static final Pattern DRESSED =
       Pattern.compile(
-          "(?<open>\\()?(?<before>[-+\u2212])?(?:\\p{Sc}\\h?)?(?<inner>[-\u2212])?(?<digits>[\\d.,](?:[\\d.,'\u2019\\h]*[\\d.,])?)"
-              + "(?<exponent>[eE][-+]?\\d+)?(?:\\h?\\p{Sc})?(?<after>-)?(?<close>\\))?");
+          "(?<before>[-+\u2212(])?(?:(?<currency>\\p{Sc})\\h*+)?(?<inner>[-\u2212(])?(?<digits>[\\d.,](?:[\\d.,'\u2019\\h]*[\\d.,])?)"
+              + "(?<exponent>[eE][-+]?\\d+)?(?:\\h?(?<unit>\\p{Sc}))?(?<after>-)?(?<close>\\))?(?:\\h?(?<last>\\p{Sc}))?");
+
+  /** Excel's Accounting format writes zero so. */
+  private static final Pattern DASH = Pattern.compile("(\\p{Sc})\\h*+-|-\\h++(\\p{Sc})");
 
   private static final Pattern SPECIAL = Pattern.compile("(?i)nan|[-+]?inf(inity)?");
   private static final List<Pattern> DIGITS = List.of(digitsWith('.', ','), digitsWith(',', '.'));
+
+  /**
+   * A number, taken apart. What it lacks is empty.
+   *
+   * @param sign as written, and ")" for parentheses or a minus at the end
+   * @param groupMark what stands between the groups of its whole part
+   * @param whole its digits before the decimal separator
+   */
+  record Parts(
+      String sign,
+      String currency,
+      String groupMark,
+      String whole,
+      String fraction,
+      String exponent) {
+    boolean isNegative() {
+      return !sign.isEmpty() && !sign.equals("+");
+    }
+
+    String canonical() {
+      return (isNegative() ? "-" : "")
+          + whole
+          + (fraction.isEmpty() ? "" : "." + fraction)
+          + exponent;
+    }
+  }
 
   private final int conventions;
   private final String delimiter;
@@ -74,36 +101,58 @@ final class NumberSpelling implements Spelling {
 
   @Override
   public @Nullable String canonical(String text, int convention) {
+    Parts parts = partsOf(text, convention);
+    return parts != null ? parts.canonical() : SPECIAL.matcher(text).matches() ? text : null;
+  }
+
+  /** Null unless it is a number in digits under this convention. */
+  static @Nullable Parts partsOf(String text, int convention) {
     Matcher dressed = DRESSED.matcher(text);
     if (!dressed.matches()) {
-      return SPECIAL.matcher(text).matches() ? text : null;
+      Matcher dash = DASH.matcher(text);
+      return dash.matches()
+          ? new Parts("", dash.group(dash.group(1) == null ? 2 : 1), "", "0", "", "")
+          : null;
     }
     Matcher digits = DIGITS.get(convention).matcher(dressed.group("digits"));
-    List<String> signs =
-        Stream.of("open", "before", "inner", "after")
-            .map(dressed::group)
-            .filter(Objects::nonNull)
-            .toList();
+    String sign = joined(dressed, "before", "inner", "after");
+    String currency = joined(dressed, "currency", "unit", "last");
     if (!digits.matches()
-        || signs.size() > 1
-        || (dressed.group("open") == null) != (dressed.group("close") == null)) {
+        || sign.length() > 1
+        || currency.codePointCount(0, currency.length()) > 1
+        || sign.equals("(") != (dressed.group("close") != null)) {
       return null;
     }
     String whole = CharMatcher.inRange('0', '9').retainFrom(digits.group("whole"));
-    String fraction = Strings.nullToEmpty(digits.group("fraction"));
+    String fraction = joined(digits, "fraction");
     return whole.isEmpty() && fraction.isEmpty()
         ? null
-        : (signs.isEmpty() || signs.contains("+") ? "" : "-")
-            + whole
-            + (fraction.isEmpty() ? "" : "." + fraction)
-            + Strings.nullToEmpty(dressed.group("exponent"));
+        : new Parts(
+            joined(dressed, "after", "close").isEmpty() ? sign : ")",
+            currency,
+            joined(digits, "mark"),
+            whole,
+            fraction,
+            joined(dressed, "exponent"));
+  }
+
+  private static String joined(Matcher found, String... groups) {
+    String all = "";
+    for (String group : groups) {
+      String part = found.group(group);
+      all = part == null ? all : all.concat(part);
+    }
+    return all;
   }
 
   /** Where the decimal mark is a comma, files are not separated by one. */
   @Override
   public int usualFor(String text, DataType type) {
     boolean hasPlaces = !type.isExactNumber() || type.scale() >= 3;
-    return text.contains(",") || delimiter.equals(";") || !(delimiter.equals(",") || hasPlaces)
+    return text.contains(",")
+            || Assignment.isWhole(type)
+            || delimiter.equals(";")
+            || !(delimiter.equals(",") || hasPlaces)
         ? conventions
         : POINT;
   }

@@ -1,8 +1,8 @@
 package dev.coppice.engine.file.csv;
 
+import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
-import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,39 +21,36 @@ final class OwnHeader {
                 Comparator.comparingLong(sample::countFitting)
                     .thenComparing(Comparator.reverseOrder()))
             .orElse(0);
-    List<Spelling> spellings =
-        List.of(
-            new NumberSpelling(options, sample.syntax().delimiter()),
-            new DateSpelling(options, DataType.TIMESTAMP));
     int first = sample.firstBelowTitle(width);
-    boolean hasHeader =
-        !lines.isEmpty()
-            && options
+    FirstLine verdict =
+        lines.isEmpty()
+            ? FirstLine.ROW
+            : options
                 .flag(Option.HEADER)
-                .orElseGet(
-                    () ->
-                        lines.get(first).values().stream()
-                            .noneMatch(
-                                value ->
-                                    spellings.stream()
-                                        .anyMatch(
-                                            each ->
-                                                each.accepting(value, each.conventions()) != 0)));
+                .map(told -> told ? FirstLine.HEADER : FirstLine.ROW)
+                .orElseGet(() -> FirstLine.of(sample, first, width, options));
+    boolean hasHeader = verdict != FirstLine.ROW;
     List<String> names = new ArrayList<>();
     for (int at = 0; at < width; at++) {
       List<String> given = hasHeader ? lines.get(first).values() : List.of();
       String name =
-          at < given.size() && !given.get(at).isEmpty() ? given.get(at) : "COLUMN" + (at + 1);
+          at < given.size() && !given.get(at).isEmpty() ? given.get(at) : FileColumn.nameAt(at);
       names.add(names.stream().anyMatch(name::equalsIgnoreCase) ? name + "_" + (at + 1) : name);
     }
     // Under a delimiter that the file lacks, every line fits one column.
     boolean splits =
-        width > 1 && (!hasHeader || first == 0 || sample.countFitting(width) > lines.size() / 2);
+        width > 1
+            && (!hasHeader
+                || first == 0
+                || sample.countFitting(width) > lines.size() / 2
+                || (verdict == FirstLine.HEADER
+                    && sample.countFitting(width) >= Math.max(2, lines.size() - first)));
     return new Reading(
         sample,
         hasHeader ? first : Reading.NO_HEADER,
         names,
         List.of(splits ? 1L : 0L, sample.countFitting(width), hasHeader ? 1L : 0L),
-        null);
+        null,
+        verdict == FirstLine.UNCLEAR);
   }
 }

@@ -3,7 +3,9 @@ package dev.coppice.engine.file.csv;
 import dev.coppice.engine.kernel.Days;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.FloatingDecimal;
 import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.vector.FloatingVectors;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Words;
@@ -24,6 +26,9 @@ final class PlainValues {
 
   /** Null if it gives up. */
   static @Nullable Vector read(Cells cells, DataType type, boolean takesPoint) {
+    if (type.isFloating()) {
+      return readFloating(cells, takesPoint);
+    }
     boolean isDate = type.kind() == Kind.DATE;
     if (!isDate && !(type.isExactNumber() && type.scale() < Decimals.LONG_DIGITS)) {
       return null;
@@ -50,6 +55,17 @@ final class PlainValues {
       values[row] = value;
     }
     return new LongVector(type, values, values.length, nulls);
+  }
+
+  /** A bare NUMBER has no scale, so the usual ones are tried. */
+  private static @Nullable Vector readFloating(Cells cells, boolean takesPoint) {
+    for (int scale : new int[] {0, 4, FloatingDecimal.PLACES}) {
+      Vector units = read(cells, DataType.decimal(Decimals.LONG_DIGITS, scale), takesPoint);
+      if (units != null) {
+        return FloatingVectors.encode(units, scale);
+      }
+    }
+    return null;
   }
 
   private static long greatestOf(DataType type) {
@@ -100,6 +116,11 @@ final class PlainValues {
     long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
     long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
     return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+  }
+
+  /** Whether the ten bytes at an offset are a day as YYYY-MM-DD. */
+  static boolean startsWithDate(byte[] bytes, int from) {
+    return date(bytes, from, from + ISO_DATE_BYTES) != NOT_PLAIN;
   }
 
   private static long date(byte[] bytes, int from, int to) {

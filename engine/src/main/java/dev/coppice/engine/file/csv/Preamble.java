@@ -1,5 +1,6 @@
 package dev.coppice.engine.file.csv;
 
+import dev.coppice.engine.file.Link;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
 import dev.coppice.engine.file.Target;
@@ -8,6 +9,7 @@ import dev.coppice.storage.error.ErrorCode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -18,8 +20,15 @@ import org.jspecify.annotations.Nullable;
  * names.
  *
  * @param names of the file's columns
+ * @param links their places in the target, if there is one
+ * @param doubt if the header could be a row as well, the error that asks
  */
-record Preamble(List<String> names, RecordSource records) {
+record Preamble(
+    List<String> names,
+    boolean hasHeader,
+    List<Link> links,
+    @Nullable String doubt,
+    RecordSource records) {
   private static final int HEAD_BYTES = 1 << 17;
   private static final List<String> DELIMITERS = List.of(",", ";", "\t", "|");
 
@@ -30,12 +39,18 @@ record Preamble(List<String> names, RecordSource records) {
    * Reads a file up to its first row.
    *
    * @param target null if the file's own columns are wanted
+   * @param totals lines to skip
    */
-  static Preamble open(Path file, Options options, @Nullable Target target, SkippedLines skipped) {
+  static Preamble open(
+      Path file,
+      Options options,
+      @Nullable Target target,
+      Set<String> totals,
+      SkippedLines skipped) {
     TextInput input = new TextInput(file, options);
     try {
       long firstLine = 1 + skipLines(options.count(Option.SKIP).orElse(0L), input, skipped);
-      return new Finder(file, options, target, input, firstLine).find(skipped);
+      return new Finder(file, options, target, input, firstLine).find(totals, skipped);
     } catch (RuntimeException e) {
       input.close();
       throw e;
@@ -71,7 +86,7 @@ record Preamble(List<String> names, RecordSource records) {
       head = new Chunk(bytes, input.read(bytes, 0, HEAD_BYTES));
     }
 
-    Preamble find(SkippedLines skipped) {
+    Preamble find(Set<String> totals, SkippedLines skipped) {
       Reading reading = best();
       Sample.Line header =
           reading.header() < 0 ? null : reading.sample().lines().get(reading.header());
@@ -93,10 +108,14 @@ record Preamble(List<String> names, RecordSource records) {
       }
       input.unread(bytes, start, head.length());
 
-      List<Integer> places = placesOf(reading, header);
+      String place =
+          "%s, line %s".formatted(file, firstLine + (header == null ? 0 : header.line()));
+      List<Link> links = linksOf(reading, header, place);
+      int width = reading.names().size();
       boolean isTyped =
           target != null
-              && places.stream().anyMatch(place -> !target.columns().get(place).type().isText());
+              && links.stream()
+                  .anyMatch(link -> !target.columns().get(link.place()).type().isText());
       Syntax syntax = reading.sample().syntax();
       Shape shape =
           new Shape(
@@ -104,16 +123,36 @@ record Preamble(List<String> names, RecordSource records) {
                   syntax.delimiter(),
                   syntax.quote(),
                   options.flag(Option.TRIM).orElse(syntax.trims() || isUnderlined)),
-              places,
-              header != null && (isUnderlined || ((isTyped || target == null) && places.size() > 1))
+              width,
+              header == null ? List.of() : paddedIn(header, width),
+              header != null && (isUnderlined || ((isTyped || target == null) && width > 1))
                   ? header.text()
                   : "",
+              totals,
               isUnderlined,
               options.text(Option.NULL).orElse(""),
               // Databases quote their headers, and spreadsheets do not.
               options.text(Option.NULL).isPresent() || (header != null && header.isAllQuoted()),
               firstLine + (last == null || start == 0 ? 0 : last.nextLine()));
-      return new Preamble(reading.names(), new RecordSource(input, shape));
+      String doubt =
+          reading.isDoubtful() && isText()
+              ? place
+                  + ": the line could be a header or a row; give HEADER TRUE if it names the columns, or HEADER FALSE if it is a row"
+              : null;
+      return new Preamble(
+          reading.names(), header != null, links, doubt, new RecordSource(input, shape));
+    }
+
+    /** If not, the rows' reader says so. */
+    private boolean isText() {
+      return head.firstBadByte().orElse(HEAD_BYTES) >= HEAD_BYTES - Integer.BYTES;
+    }
+
+    /** A blank before a column's name is layout, and so is one before its values. */
+    private List<Integer> paddedIn(Sample.Line header, int width) {
+      return options.flag(Option.TRIM).isPresent()
+          ? List.of()
+          : header.indented().stream().filter(field -> field < width).toList();
     }
 
     private static boolean isUnderline(Sample.Line line, Reading reading) {
@@ -122,17 +161,20 @@ record Preamble(List<String> names, RecordSource records) {
           && (line.text().contains("---") || reading.names().size() > 1);
     }
 
-    private List<Integer> placesOf(Reading reading, Sample.@Nullable Line header) {
+    private List<Link> linksOf(Reading reading, Sample.@Nullable Line header, String place) {
       try {
-        if (reading.objection() != null
-            && head.firstBadByte().orElse(HEAD_BYTES) >= HEAD_BYTES - Integer.BYTES) {
+        if (header != null && header.flaw() != Splitter.Flaw.NONE && isText()) {
+          throw new CoppiceException(
+              ErrorCode.BAD_INPUT_FILE,
+              "a quote in the first line is not closed where its field ends; write a quote inside a field as two, or give QUOTE '' if none is quoted");
+        } else if (reading.objection() != null && isText()) {
           throw new CoppiceException(ErrorCode.BAD_INPUT_FILE, reading.objection());
         }
         return target == null
-            ? IntStream.range(0, reading.names().size()).boxed().toList()
-            : target.placesOf(reading.names());
+            ? List.of()
+            : target.linksOf(reading.names(), position -> false, name -> {});
       } catch (CoppiceException e) {
-        throw e.at("%s, line %s".formatted(file, firstLine + (header == null ? 0 : header.line())));
+        throw e.at(place);
       }
     }
 
@@ -153,7 +195,13 @@ record Preamble(List<String> names, RecordSource records) {
         Reading other = delimiter.equals(usual) ? first : readingBy(delimiter);
         best = Reading.BY_SCORE.compare(other, best) > 0 ? other : best;
       }
-      return best;
+      // Under a delimiter that the file lacks, a stray quote is just text.
+      boolean hidesQuote =
+          best.names().size() == 1
+              && first.sample().lines().stream()
+                  .limit(1)
+                  .anyMatch(line -> line.flaw() != Splitter.Flaw.NONE);
+      return hidesQuote ? first : best;
     }
 
     /** A blank after every delimiter is layout, and no part of the values. */

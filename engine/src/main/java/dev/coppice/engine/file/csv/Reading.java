@@ -12,9 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param names of the file's columns, in its order
  * @param score tells how well it explains the file: the greater, in the first place that differs
  * @param objection why the file cannot be loaded, if this is the best way
+ * @param isDoubtful whether the header could be a row as well
  */
 record Reading(
-    Sample sample, int header, List<String> names, List<Long> score, @Nullable String objection) {
+    Sample sample,
+    int header,
+    List<String> names,
+    List<Long> score,
+    @Nullable String objection,
+    boolean isDoubtful) {
   static final int NO_HEADER = -1;
 
   static final Comparator<Reading> BY_SCORE =

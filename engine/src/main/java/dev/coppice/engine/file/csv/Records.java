@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,8 +51,12 @@ final class Records {
   }
 
   private void split() {
+    boolean hasTotals = !shape.totals().isEmpty();
     while (splitter.next()) {
-      Filler filler = looksOrdinary() ? null : fillerOf();
+      Filler filler =
+          hasTotals && shape.totals().contains(splitter.text())
+              ? Filler.TOTALS
+              : looksOrdinary() ? null : fillerOf();
       followsBlank = filler == Filler.BLANK || filler == Filler.NO_VALUES;
       hasFooter |= filler == Filler.FOOTER;
       if (filler != null) {
@@ -60,6 +65,11 @@ final class Records {
         addRow();
       }
       fields.cutBackTo(count * shape.width());
+    }
+    for (int field : shape.padded()) {
+      for (int row = 0; row < count; row++) {
+        fields.trim(row * shape.width() + field);
+      }
     }
   }
 
@@ -173,6 +183,14 @@ final class Records {
   /** The fields of one column. */
   Cells cells(int field) {
     return new Cells(fields, field, count, shape);
+  }
+
+  /** A row's fields without the blanks around them; empty for NULL. */
+  List<String> valuesOf(int row) {
+    return IntStream.range(row * shape.width(), (row + 1) * shape.width())
+        .mapToObj(field -> fields.text(field).strip())
+        .map(text -> text.equals(shape.nullText()) ? "" : text)
+        .toList();
   }
 
   int lineOf(int row) {

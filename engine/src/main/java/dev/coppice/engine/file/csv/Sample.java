@@ -17,21 +17,27 @@ record Sample(Syntax syntax, List<Sample.Line> lines) {
    * One record.
    *
    * @param values stripped, up to the last that is not blank
+   * @param indented the fields that start with a blank, outside any quotes
    * @param width with the blank ones
    * @param line how many lines come before it, and {@code nextLine} before the next record
    * @param next the offset of that record
    */
   record Line(
       List<String> values,
+      List<Integer> indented,
       int width,
       boolean isAllQuoted,
-      boolean isSound,
+      Splitter.Flaw flaw,
       String text,
       int line,
       int nextLine,
       int next) {
     boolean fits(int columns) {
-      return isSound && values.size() <= columns && width >= columns;
+      return flaw == Splitter.Flaw.NONE && values.size() <= columns && width >= columns;
+    }
+
+    String valueAt(int field) {
+      return field < values.size() ? values.get(field) : "";
     }
 
     long filled() {
@@ -50,9 +56,13 @@ record Sample(Syntax syntax, List<Sample.Line> lines) {
         lines.add(
             new Line(
                 IntStream.of(own).mapToObj(field -> fields.text(field).strip()).toList(),
+                IntStream.range(0, width)
+                    .filter(at -> !fields.isQuoted(own[at]) && fields.text(own[at]).startsWith(" "))
+                    .boxed()
+                    .toList(),
                 splitter.width(),
                 IntStream.of(own).allMatch(fields::isQuoted),
-                splitter.flaw() == Splitter.Flaw.NONE,
+                splitter.flaw(),
                 splitter.text(),
                 splitter.line(),
                 splitter.linesPassed(),

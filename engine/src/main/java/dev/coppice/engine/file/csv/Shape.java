@@ -1,12 +1,15 @@
 package dev.coppice.engine.file.csv;
 
 import java.util.List;
+import java.util.Set;
 
 /**
  * What the start of a file says of all its records.
  *
- * @param places for each field, the place of its column in the target
+ * @param width the number of fields
+ * @param padded the fields whose blanks at either end are layout, if not all are
  * @param header the header's line, if it can be told from a row when it comes again; or else empty
+ * @param totals the lines of totals that are to be skipped
  * @param isSpool whether the header is underlined, as in a report that may have pages and a footer
  * @param nullText what stands for NULL, beside nothing
  * @param takesEmptyRows whether a record without any value is a row of NULLs
@@ -14,18 +17,16 @@ import java.util.List;
  */
 record Shape(
     Syntax syntax,
-    List<Integer> places,
+    int width,
+    List<Integer> padded,
     String header,
+    Set<String> totals,
     boolean isSpool,
     String nullText,
     boolean takesEmptyRows,
     long firstLine) {
-  int width() {
-    return places.size();
-  }
-
   /** The delimiter that the file shows, which is none if it has one column. */
   String shownDelimiter() {
-    return width() > 1 ? syntax.delimiter() : "";
+    return width > 1 ? syntax.delimiter() : "";
   }
 }

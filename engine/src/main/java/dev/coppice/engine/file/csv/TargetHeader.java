@@ -3,12 +3,10 @@ package dev.coppice.engine.file.csv;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
 import dev.coppice.engine.file.Target;
-import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.type.Values;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +18,23 @@ final class TargetHeader {
   private final Sample sample;
   private final Target target;
   private final Options options;
+
+  /** Those of the fields, if the file has no header. */
+  private final List<String> ownNames;
+
   private final int width;
 
   private TargetHeader(Sample sample, Target target, Options options) {
     this.sample = sample;
     this.target = target;
     this.options = options;
-    this.width = target.columns().size();
+    List<String> fewer = target.namesInOrder(false);
+    List<String> all = target.namesInOrder(true);
+    ownNames =
+        fewer.isEmpty() || sample.countFitting(all.size()) > sample.countFitting(fewer.size())
+            ? all
+            : fewer;
+    width = ownNames.size();
   }
 
   static Reading read(Sample sample, Target target, Options options) {
@@ -39,14 +47,15 @@ final class TargetHeader {
     List<Sample.Line> lines = told.orElse(true) ? sample.lines() : List.of();
     for (int at = 0; at < lines.size(); at++) {
       Sample.Line line = lines.get(at);
-      long named =
-          line.values().stream().filter(value -> target.placeOf(value) != Target.UNKNOWN).count();
+      long named = line.values().stream().filter(this::isKnown).count();
       boolean isAlone =
           line.values().size() == 1
               && width > 1
               && at + 1 < lines.size()
               && lines.get(at + 1).values().size() > 1;
-      if (named == line.values().size() && !isAlone) {
+      if (named > 0
+          && !isAlone
+          && (target.isListedIn(line.values()) || unknownIn(line).isEmpty())) {
         return reading(at, line.values(), named, null);
       } else if (named > 0 && !isAlone && mayBeHeader(line, named, told.isPresent())) {
         return partlyNamed(at, named, told.isPresent());
@@ -55,6 +64,18 @@ final class TargetHeader {
       }
     }
     return unnamed(told.orElse(null));
+  }
+
+  private boolean isKnown(String name) {
+    return target.placeOf(name) != Target.UNKNOWN;
+  }
+
+  /** The first of its values that is neither a column's name nor to be left out. */
+  private Optional<String> unknownIn(Sample.Line line) {
+    return IntStream.range(0, line.values().size())
+        .filter(at -> !isKnown(line.valueAt(at)) && !target.ignores(line.valueAt(at), at))
+        .mapToObj(line::valueAt)
+        .findFirst();
   }
 
   private boolean mayBeHeader(Sample.Line line, long named, boolean isTold) {
@@ -71,13 +92,11 @@ final class TargetHeader {
         names.size() == width
             && IntStream.range(0, width)
                 .allMatch(
-                    place ->
-                        Set.of(place, Target.UNKNOWN).contains(target.placeOf(names.get(place))));
-    String unknown =
-        names.stream()
-            .filter(name -> target.placeOf(name) == Target.UNKNOWN)
-            .findFirst()
-            .orElseThrow();
+                    field ->
+                        !isKnown(names.get(field))
+                            || target.placeOf(names.get(field))
+                                == target.placeOf(ownNames.get(field)));
+    String unknown = unknownIn(sample.lines().get(at)).orElseThrow();
     String objection =
         "the row looks like a header, but %s is not one of the columns (%s); rename it, %s"
             .formatted(
@@ -86,16 +105,24 @@ final class TargetHeader {
                 inOrder
                     ? "or give HEADER TRUE to skip the row or HEADER FALSE to load it"
                     : names.size() > width
-                        ? "or leave it out with INSERT ... SELECT columns FROM 'file'"
+                        ? "or leave it out with the option IGNORE"
                         : "or give HEADER FALSE if the row is data");
-    return reading(at, ownNames(), named, isTold && inOrder ? null : objection);
+    return reading(at, ownNames, named, isTold && inOrder ? null : objection);
   }
 
   private Reading unnamed(@Nullable Boolean told) {
     List<Sample.Line> lines = sample.lines();
     int first = sample.firstBelowTitle(width);
-    if (lines.isEmpty() || !Objects.requireNonNullElseGet(told, () -> isWords(lines.get(first)))) {
-      return reading(Reading.NO_HEADER, ownNames(), 0, null);
+    if (told == null && !lines.isEmpty() && isDoubtful(first)) {
+      return reading(
+          first,
+          ownNames,
+          0,
+          "the line could be a header or a row, and names none of the columns (%s); give HEADER TRUE to skip it, or HEADER FALSE to load it"
+              .formatted(target.names()));
+    } else if (lines.isEmpty()
+        || !Objects.requireNonNullElseGet(told, () -> isWords(lines.get(first)))) {
+      return reading(Reading.NO_HEADER, ownNames, 0, null);
     }
     String objection = null;
     if (told == null) {
@@ -107,11 +134,15 @@ final class TargetHeader {
           "the row looks like data, and no line above it is a header of %s fields; in place of HEADER TRUE, give SKIP the number of lines above the first row"
               .formatted(width);
     }
-    return reading(first, ownNames(), 0, objection);
+    return reading(first, ownNames, 0, objection);
   }
 
-  private List<String> ownNames() {
-    return target.columns().stream().map(Column::name).toList();
+  /** Whether a line would load as a row, though it may be none. */
+  private boolean isDoubtful(int at) {
+    Sample.Line line = sample.lines().get(at);
+    return line.fits(width)
+        && typed(line, ownNames).allMatch(Boolean::booleanValue)
+        && FirstLine.of(sample, at, width, options) != FirstLine.ROW;
   }
 
   private Reading reading(int header, List<String> names, long named, @Nullable String objection) {
@@ -123,25 +154,25 @@ final class TargetHeader {
             .filter(line -> typed(line, names).allMatch(Boolean::booleanValue))
             .count();
     return new Reading(
-        sample, header, names, List.of(named, (long) rows.size(), readable), objection);
+        sample, header, names, List.of(named, (long) rows.size(), readable), objection, false);
   }
 
   private boolean isRow(Sample.Line line) {
     return line.fits(width)
         && (hasTypedValues(line)
-            || (line.filled() == width && typed(line, ownNames()).findAny().isEmpty()));
+            || (line.filled() == width && typed(line, ownNames).findAny().isEmpty()));
   }
 
   /** Whether it has a date or a number where the table has one. */
   private boolean hasTypedValues(Sample.Line line) {
-    return line.fits(width) && typed(line, ownNames()).anyMatch(Boolean::booleanValue);
+    return line.fits(width) && typed(line, ownNames).anyMatch(Boolean::booleanValue);
   }
 
   /** Whether it has no digit where the table has a date or a number, and is not empty there. */
   private boolean isWords(Sample.Line line) {
     return line.fits(width)
         && line.filled() == width
-        && typed(line, ownNames()).findAny().isPresent()
+        && typed(line, ownNames).findAny().isPresent()
         && !hasTypedValues(line)
         && line.values().stream().allMatch(value -> Character.isLetter(value.codePointAt(0)));
   }
@@ -151,6 +182,7 @@ final class TargetHeader {
     String nullText = options.text(Option.NULL).orElse("");
     return IntStream.range(0, line.values().size())
         .filter(at -> !line.values().get(at).isEmpty() && !line.values().get(at).equals(nullText))
+        .filter(at -> isKnown(names.get(at)))
         .boxed()
         .flatMap(
             at ->

@@ -4,11 +4,13 @@ import com.google.common.io.CharSource;
 import com.google.common.io.CountingInputStream;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
+import dev.coppice.engine.file.Signature;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -20,7 +22,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
@@ -45,8 +46,17 @@ final class TextInput implements AutoCloseable {
     }
     text = stored;
     try {
-      if (file.toString().toLowerCase(Locale.ROOT).endsWith(".gz")) {
-        text = new GZIPInputStream(text, BUFFER_BYTES);
+      Signature signature = signature();
+      if (signature == Signature.GZIP) {
+        text = new GZIPInputStream(new NeverDry(text), BUFFER_BYTES);
+        signature = signature();
+      }
+      if (signature != Signature.DELIMITED_TEXT && signature != Signature.UNKNOWN) {
+        close();
+        throw new CoppiceException(
+            ErrorCode.BAD_INPUT_FILE,
+            "%s holds %s data, and no delimited text; unpack it, or save it as CSV"
+                .formatted(file, signature));
       }
       if (!encoding.equals(StandardCharsets.UTF_8)) {
         text = asUtf8(new InputStreamReader(text, encoding.newDecoder()));
@@ -56,6 +66,25 @@ final class TextInput implements AutoCloseable {
     } catch (IOException e) {
       close();
       throw unreadable(e);
+    }
+  }
+
+  /** The bytes that tell are left to be read. */
+  private Signature signature() throws IOException {
+    byte[] head = text.readNBytes(Signature.BYTES);
+    unread(head, 0, head.length);
+    return Signature.of(head);
+  }
+
+  /** The JDK looks for a further member of a gzip file only if bytes are said to be at hand. */
+  private static final class NeverDry extends FilterInputStream {
+    NeverDry(InputStream in) {
+      super(in);
+    }
+
+    @Override
+    public int available() {
+      return 1;
     }
   }
 
@@ -119,10 +148,7 @@ final class TextInput implements AutoCloseable {
           failure);
     }
     return failure instanceof ZipException || failure instanceof EOFException
-        ? new CoppiceException(
-            ErrorCode.BAD_INPUT_FILE,
-            file + " is cut short, damaged, or not packed with gzip",
-            failure)
+        ? new CoppiceException(ErrorCode.BAD_INPUT_FILE, file + " is cut short or damaged", failure)
         : new CoppiceException(
             ErrorCode.IO, "cannot read %s: %s".formatted(file, failure.getMessage()), failure);
   }

@@ -173,7 +173,9 @@ final class ChunkReader implements TypedFile.ColumnReader {
     if (packing == CompressionCodec.UNCOMPRESSED) {
       return stored;
     }
-    Bytes.require(size <= chunk.getTotal_uncompressed_size());
+    // Early versions of DuckDB left the total at 0.
+    Bytes.require(
+        size <= chunk.getTotal_uncompressed_size() || chunk.getTotal_uncompressed_size() == 0);
     byte[] plain = input.allocate(size);
     BiConsumer<ByteBuffer, byte[]> codec =
         switch (packing) {

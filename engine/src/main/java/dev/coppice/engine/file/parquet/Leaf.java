@@ -3,8 +3,8 @@ package dev.coppice.engine.file.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.file.codec.Bytes;
-import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.Meaning;
+import dev.coppice.engine.file.typed.TypedFile;
 import java.nio.ByteOrder;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -21,18 +21,25 @@ import org.jspecify.annotations.Nullable;
  * @param width the bytes of a value; 0 for a truth value or a string of any length
  */
 record Leaf(String name, Type stored, int width, boolean isOptional, Meaning meaning) {
-  static Leaf of(SchemaElement element, InputFile file) {
+  /**
+   * A column at the top of the schema.
+   *
+   * @param isSparks whether Spark wrote the file, whose INT96 are instants while those of others
+   *     need not be
+   */
+  static TypedFile.Declared declared(SchemaElement element, boolean isSparks) {
     String name = requireNonNull(element.getName());
-    Type stored = element.getType();
     if (element.getNum_children() > 0
-        || stored == null
+        || element.getType() == null
         || element.getRepetition_type() == FieldRepetitionType.REPEATED) {
-      throw file.unsupported(name, "a nested type (a list, a map or a struct)");
+      return new TypedFile.Declared(name, null, "a nested type (a list, a map or a struct)");
     }
-    Meaning meaning = meaningOf(element);
-    if (meaning == null) {
-      throw file.unsupported(name, "the type " + nameOf(element));
-    }
+    return new TypedFile.Declared(
+        name, meaningOf(element, isSparks), "the type " + nameOf(element));
+  }
+
+  static Leaf of(SchemaElement element, Meaning meaning) {
+    Type stored = requireNonNull(element.getType());
     int width =
         switch (stored) {
           case BOOLEAN, BYTE_ARRAY -> 0;
@@ -42,7 +49,11 @@ record Leaf(String name, Type stored, int width, boolean isOptional, Meaning mea
           case FIXED_LEN_BYTE_ARRAY -> element.getType_length();
         };
     return new Leaf(
-        name, stored, width, element.getRepetition_type() == FieldRepetitionType.OPTIONAL, meaning);
+        requireNonNull(element.getName()),
+        stored,
+        width,
+        element.getRepetition_type() == FieldRepetitionType.OPTIONAL,
+        meaning);
   }
 
   /** Whether the values are stored as little-endian numbers. */
@@ -62,7 +73,7 @@ record Leaf(String name, Type stored, int width, boolean isOptional, Meaning mea
   }
 
   /** Newer writers give a logical type, older ones a converted type, and some neither. */
-  private static @Nullable Meaning meaningOf(SchemaElement element) {
+  private static @Nullable Meaning meaningOf(SchemaElement element, boolean isSparks) {
     LogicalType logical = element.getLogicalType();
     ConvertedType converted = element.getConverted_type();
     if (logical != null) {
@@ -74,7 +85,7 @@ record Leaf(String name, Type stored, int width, boolean isOptional, Meaning mea
       case BOOLEAN -> Meaning.BOOLEAN;
       case INT32 -> Meaning.integer(Integer.SIZE, true);
       case INT64 -> Meaning.integer(Long.SIZE, true);
-      case INT96 -> Meaning.JULIAN_TIMESTAMP;
+      case INT96 -> Meaning.JULIAN_TIMESTAMP.zoned(isSparks);
       case FLOAT -> Meaning.FLOAT;
       case DOUBLE -> Meaning.DOUBLE;
       case BYTE_ARRAY -> Meaning.TEXT;
@@ -92,13 +103,15 @@ record Leaf(String name, Type stored, int width, boolean isOptional, Meaning mea
       case DATE -> Meaning.DAYS;
       case TIMESTAMP ->
           Meaning.timestamp(
-              switch (requireNonNull(type.getTIMESTAMP().getUnit()).getSetField()) {
-                case MILLIS -> TimeUnit.MILLISECONDS;
-                case MICROS -> TimeUnit.MICROSECONDS;
-                case NANOS -> TimeUnit.NANOSECONDS;
-              });
+                  switch (requireNonNull(type.getTIMESTAMP().getUnit()).getSetField()) {
+                    case MILLIS -> TimeUnit.MILLISECONDS;
+                    case MICROS -> TimeUnit.MICROSECONDS;
+                    case NANOS -> TimeUnit.NANOSECONDS;
+                  })
+              .zoned(type.getTIMESTAMP().isIsAdjustedToUTC());
       case INTEGER ->
           Meaning.integer(type.getINTEGER().getBitWidth(), type.getINTEGER().isIsSigned());
+      case FLOAT16 -> element.getType_length() == Short.BYTES ? Meaning.HALF_FLOAT : null;
       case UNKNOWN -> Meaning.NULL;
       default -> null;
     };
@@ -111,8 +124,8 @@ record Leaf(String name, Type stored, int width, boolean isOptional, Meaning mea
       case DECIMAL ->
           Meaning.decimal(element.getPrecision(), element.getScale(), ByteOrder.BIG_ENDIAN);
       case DATE -> Meaning.DAYS;
-      case TIMESTAMP_MILLIS -> Meaning.timestamp(TimeUnit.MILLISECONDS);
-      case TIMESTAMP_MICROS -> Meaning.timestamp(TimeUnit.MICROSECONDS);
+      case TIMESTAMP_MILLIS -> Meaning.timestamp(TimeUnit.MILLISECONDS).zoned(true);
+      case TIMESTAMP_MICROS -> Meaning.timestamp(TimeUnit.MICROSECONDS).zoned(true);
       case INT_8, INT_16, INT_32, INT_64, UINT_8, UINT_16, UINT_32, UINT_64 ->
           Meaning.integer(
               Integer.parseInt(name.substring(name.indexOf('_') + 1)), name.startsWith("INT"));

@@ -1,5 +1,6 @@
 package dev.coppice.engine.file.parquet;
 
+import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
 import dev.coppice.engine.file.RowEncoder;
@@ -23,17 +24,20 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /** Writes each group of rows as a row group, and then the footer that lists them. */
 final class ParquetEncoder implements RowEncoder {
   private final List<Column> columns;
   private final List<SchemaElement> elements;
   private final CompressionCodec codec;
+  private final @Nullable Instants instants;
   private final List<RowGroup> groups = new ArrayList<>();
 
   ParquetEncoder(Options options, List<Column> columns) {
     this.columns = columns;
-    elements = columns.stream().map(SchemaElements::of).toList();
+    instants = RowEncoder.instantsIn(options);
+    elements = columns.stream().map(column -> SchemaElements.of(column, instants != null)).toList();
     codec =
         switch (options.text(Option.COMPRESSION).orElse("SNAPPY").toUpperCase(Locale.ROOT)) {
           case "SNAPPY" -> CompressionCodec.SNAPPY;
@@ -60,7 +64,7 @@ final class ParquetEncoder implements RowEncoder {
     for (int at = 0; at < columns.size(); at++) {
       chunks.add(
           new ChunkWriter(elements.get(at), codec, out)
-              .write(RowEncoder.columnOf(rows, at, columns.get(at).type())));
+              .write(RowEncoder.columnOf(rows, at, columns.get(at).type(), instants)));
     }
     return new Group(out.toBuffer(), offset -> place(chunks, offset));
   }

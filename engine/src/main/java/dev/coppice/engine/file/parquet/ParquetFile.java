@@ -6,7 +6,6 @@ import com.google.common.base.Strings;
 import dev.coppice.engine.file.codec.Bytes;
 import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.TypedFile;
-import dev.coppice.storage.catalog.Column;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -25,17 +24,37 @@ import org.jspecify.annotations.Nullable;
 final class ParquetFile implements TypedFile {
   private static final int TRAILER_BYTES = 8;
 
+  /** A column, and the number of its first chunk in each row group. A nested one has several. */
+  private record Placed(SchemaElement element, int chunk) {}
+
   private final InputFile input;
   private final FileMetaData footer;
-  private final List<Leaf> leaves = new ArrayList<>();
+  private final List<Declared> columns = new ArrayList<>();
+  private final List<Placed> placed = new ArrayList<>();
+  private int chunkCount;
   private final Iterator<RowGroup> groups;
 
   ParquetFile(InputFile input) {
     this.input = input;
     footer = footerOf(input);
     List<SchemaElement> schema = requireNonNull(footer.getSchema());
-    schema.subList(1, schema.size()).forEach(element -> leaves.add(Leaf.of(element, input)));
-    Bytes.require(schema.get(0).getNum_children() == leaves.size());
+    boolean isSparks =
+        footer.getKey_value_metadata() != null
+            && footer.getKey_value_metadata().stream()
+                .anyMatch(entry -> requireNonNull(entry.getKey()).startsWith("org.apache.spark."));
+    // The schema is a tree, written depth first.
+    long descendants = 0;
+    for (SchemaElement element : schema.subList(1, schema.size())) {
+      if (descendants == 0) {
+        columns.add(Leaf.declared(element, isSparks));
+        placed.add(new Placed(element, chunkCount));
+      } else {
+        descendants--;
+      }
+      descendants += element.getNum_children();
+      chunkCount += element.getNum_children() == 0 && element.isSetType() ? 1 : 0;
+    }
+    Bytes.require(descendants == 0 && schema.get(0).getNum_children() == columns.size());
     Bytes.require(
         requireNonNull(footer.getRow_groups()).stream().mapToLong(RowGroup::getNum_rows).sum()
             == footer.getNum_rows());
@@ -60,10 +79,8 @@ final class ParquetFile implements TypedFile {
   }
 
   @Override
-  public List<Column> columns() {
-    return leaves.stream()
-        .map(leaf -> new Column(leaf.name(), leaf.meaning().type(), true))
-        .toList();
+  public List<Declared> columns() {
+    return columns;
   }
 
   @Override
@@ -77,15 +94,16 @@ final class ParquetFile implements TypedFile {
       return null;
     }
     RowGroup group = groups.next();
-    Bytes.require(requireNonNull(group.getColumns()).size() == leaves.size());
+    Bytes.require(requireNonNull(group.getColumns()).size() == chunkCount);
     long share =
         (long) ((double) input.size() * group.getNum_rows() / Math.max(1, footer.getNum_rows()));
     return new Run(group.getNum_rows(), share, position -> open(group, position));
   }
 
   private ColumnReader open(RowGroup group, int position) {
-    ColumnChunk chunk = requireNonNull(group.getColumns()).get(position);
-    Leaf leaf = leaves.get(position);
+    ColumnChunk chunk = requireNonNull(group.getColumns()).get(placed.get(position).chunk());
+    Leaf leaf =
+        Leaf.of(placed.get(position).element(), requireNonNull(columns.get(position).meaning()));
     if (chunk.isSetCrypto_metadata()) {
       throw input.unsupported(leaf.name(), "encryption");
     } else if (!Strings.isNullOrEmpty(chunk.getFile_path())) {

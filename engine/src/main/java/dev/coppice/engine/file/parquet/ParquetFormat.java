@@ -26,7 +26,7 @@ public final class ParquetFormat extends TypedFormat {
 
   @Override
   public Set<Option> writeOptions() {
-    return Set.of(Option.COMPRESSION);
+    return Set.of(Option.COMPRESSION, Option.TIMEZONE);
   }
 
   @Override

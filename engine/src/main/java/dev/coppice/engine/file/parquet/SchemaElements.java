@@ -22,7 +22,7 @@ final class SchemaElements {
 
   private SchemaElements() {}
 
-  static SchemaElement of(Column column) {
+  static SchemaElement of(Column column, boolean isZoned) {
     SchemaElement element =
         new SchemaElement(column.name()).setRepetition_type(FieldRepetitionType.OPTIONAL);
     return switch (column.type().kind()) {
@@ -52,7 +52,7 @@ final class SchemaElements {
               .setConverted_type(ConvertedType.TIMESTAMP_MICROS)
               .setLogicalType(
                   LogicalType.TIMESTAMP(
-                      new TimestampType(false, TimeUnit.MICROS(new MicroSeconds()))));
+                      new TimestampType(isZoned, TimeUnit.MICROS(new MicroSeconds()))));
       case NULL, MONTH_INTERVAL, DAY_INTERVAL, TIME_INTERVAL ->
           throw new IllegalArgumentException(column.type() + " is not storable");
     };

@@ -109,7 +109,7 @@ public final class InputFile implements AutoCloseable {
   public CoppiceException unsupported(String column, String what) {
     return new CoppiceException(
         ErrorCode.UNSUPPORTED,
-        "%s: column %s has %s, which cannot be read; write the file without it"
+        "%s: column %s has %s, which cannot be read; leave it out of the statement"
             .formatted(path, column, what));
   }
 

@@ -26,8 +26,9 @@ import org.jspecify.annotations.Nullable;
  * What the stored values of a column stand for.
  *
  * @param convert takes whole numbers as they are stored, or strings of bytes as text, and no NULL
+ * @param isInstant whether its timestamps are those of UTC, and not of just any clock
  */
-public record Meaning(DataType type, UnaryOperator<Vector> convert) {
+public record Meaning(DataType type, UnaryOperator<Vector> convert, boolean isInstant) {
   /** Days from the start of the Julian period to 1970. */
   private static final long JULIAN_1970 = 2_440_588;
 
@@ -38,11 +39,21 @@ public record Meaning(DataType type, UnaryOperator<Vector> convert) {
   public static final Meaning DAYS = units(DataType.DATE);
   public static final Meaning DAYS_AS_MILLIS =
       mapped(DataType.DATE, millis -> Math.floorDiv(millis, 86_400_000L));
+  public static final Meaning HALF_FLOAT = new Meaning(DataType.DOUBLE, Meaning::halves);
   public static final Meaning FLOAT = new Meaning(DataType.DOUBLE, stored -> doubles(stored, true));
   public static final Meaning DOUBLE =
       new Meaning(DataType.DOUBLE, stored -> doubles(stored, false));
   public static final Meaning JULIAN_TIMESTAMP = new Meaning(DataType.TIMESTAMP, Meaning::julian);
   public static final Meaning UUID_TEXT = new Meaning(DataType.TEXT, Meaning::uuids);
+
+  private Meaning(DataType type, UnaryOperator<Vector> convert) {
+    this(type, convert, false);
+  }
+
+  /** These timestamps, as instants or not. */
+  public Meaning zoned(boolean isZoned) {
+    return new Meaning(type, convert, isZoned);
+  }
 
   /** The narrowest type that holds them all. They are stored as if they had a sign. */
   public static Meaning integer(int bits, boolean isSigned) {
@@ -62,7 +73,7 @@ public record Meaning(DataType type, UnaryOperator<Vector> convert) {
     return isSigned ? units(type) : mapped(type, value -> value & ((1L << bits) - 1));
   }
 
-  /** From 1970 in UTC. What is finer than a microsecond is dropped. */
+  /** From 1970. What is finer than a microsecond is dropped. */
   public static Meaning timestamp(TimeUnit unit) {
     return mapped(
         DataType.TIMESTAMP,
@@ -147,6 +158,25 @@ public record Meaning(DataType type, UnaryOperator<Vector> convert) {
     for (int at = 0; at < values.length; at++) {
       values[at] =
           isSingle ? Float.intBitsToFloat((int) bits[at]) : Double.longBitsToDouble(bits[at]);
+    }
+    return new DoubleVector(values, values.length, null);
+  }
+
+  /** A sign, five bits of exponent and ten of fraction, as a number or as two bytes. */
+  private static Vector halves(Vector stored) {
+    double[] values = new double[stored.size()];
+    ByteBuffer bytes =
+        stored instanceof TextVector text ? Bytes.wrap(text.entries().bytes()) : null;
+    for (int at = 0; at < values.length; at++) {
+      int bits = bytes == null ? (int) longsOf(stored)[at] : bytes.getShort();
+      int exponent = (bits >> 10) & 31;
+      int fraction = bits & 1023;
+      double size =
+          exponent == 31
+              ? (fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN)
+              : Math.scalb(
+                  (double) (exponent == 0 ? 2 * fraction : 1024 + fraction), exponent - 25);
+      values[at] = bits < 0 ? -size : size;
     }
     return new DoubleVector(values, values.length, null);
   }

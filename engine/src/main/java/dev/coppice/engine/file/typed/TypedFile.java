@@ -1,6 +1,5 @@
 package dev.coppice.engine.file.typed;
 
-import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.vector.Vector;
 import java.util.List;
 import java.util.OptionalLong;
@@ -9,10 +8,23 @@ import org.jspecify.annotations.Nullable;
 
 /** An open file: its columns, and its runs of rows in order. */
 public interface TypedFile {
-  List<Column> columns();
+  List<Declared> columns();
+
+  /**
+   * A column of the schema.
+   *
+   * @param meaning null if its values cannot be read
+   * @param typeName as in "the type TIME", for saying so
+   */
+  record Declared(String name, @Nullable Meaning meaning, String typeName) {}
 
   /** Null after the last. */
   @Nullable Run nextRun();
+
+  /** What the user should know, once all is read. */
+  default List<String> warnings() {
+    return List.of();
+  }
 
   /** If the file says so in one place. */
   OptionalLong rowCount();

@@ -1,20 +1,21 @@
 package dev.coppice.engine.file.typed;
 
+import dev.coppice.engine.file.Contents;
+import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.FileFormat;
+import dev.coppice.engine.file.Instants;
+import dev.coppice.engine.file.Link;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
 import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.file.Target;
 import dev.coppice.engine.schedule.StatementControl;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.Maximum;
+import dev.coppice.storage.type.DataType;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a format whose files declare their types. */
 public abstract class TypedFormat implements FileFormat {
@@ -28,67 +29,56 @@ public abstract class TypedFormat implements FileFormat {
 
   @Override
   public final Set<Option> readOptions() {
-    return Set.of();
+    return Set.of(Option.TIMEZONE);
   }
 
   @Override
-  public final List<Column> columnsOf(Path file, Options options, StatementControl control) {
+  public final Contents contentsOf(Path file, Options options, StatementControl control) {
     try (InputFile input = new InputFile(file, name, control)) {
-      return contentsOf(input).columns();
-    }
-  }
-
-  @Override
-  public final OptionalLong rowCountOf(Path file, StatementControl control) {
-    try (InputFile input = new InputFile(file, name, control)) {
-      return contentsOf(input).rowCount();
+      TypedFile contents = parsed(input);
+      List<FileColumn> columns =
+          contents.columns().stream()
+              .map(
+                  each ->
+                      each.meaning() == null
+                          ? new FileColumn(
+                              each.name(),
+                              DataType.NULL,
+                              null,
+                              input.unsupported(each.name(), each.typeName()).getMessage())
+                          : new FileColumn(each.name(), each.meaning().type(), null, null))
+              .toList();
+      return new Contents(columns, true, null, contents.rowCount());
     }
   }
 
   @Override
   public final RowReader open(Path file, Options options, Target target, StatementControl control) {
-    return read(
-        file,
-        target,
-        control,
-        columns -> {
-          try {
-            List<Integer> places = target.placesOf(columns.stream().map(Column::name).toList());
-            return IntStream.range(0, places.size())
-                .mapToObj(at -> new TypedReader.Link(at, places.get(at)))
-                .toList();
-          } catch (CoppiceException e) {
-            throw e.at(file.toString());
-          }
-        });
+    return read(file, options, target, null, control);
   }
 
   @Override
   public final RowReader scan(
-      Path file, Options options, Target target, Set<Integer> wanted, StatementControl control) {
-    return read(
-        file,
-        target,
-        control,
-        columns -> wanted.stream().sorted().map(at -> new TypedReader.Link(at, at)).toList());
+      Path file, Options options, Target target, List<Link> wanted, StatementControl control) {
+    return read(file, options, target, wanted, control);
   }
 
   private RowReader read(
       Path file,
+      Options options,
       Target target,
-      StatementControl control,
-      Function<List<Column>, List<TypedReader.Link>> links) {
+      @Nullable List<Link> wanted,
+      StatementControl control) {
     InputFile input = new InputFile(file, name, control);
     try {
-      TypedFile contents = contentsOf(input);
-      return new TypedReader(input, contents, links.apply(contents.columns()), target, control);
+      return new TypedReader(input, parsed(input), wanted, target, Instants.of(options), control);
     } catch (RuntimeException | Error e) {
       input.close();
       throw e;
     }
   }
 
-  private TypedFile contentsOf(InputFile input) {
+  private TypedFile parsed(InputFile input) {
     TypedFile contents = input.decoding("its schema", () -> parse(input));
     if (contents.columns().isEmpty()) {
       throw input.invalid("has no columns");

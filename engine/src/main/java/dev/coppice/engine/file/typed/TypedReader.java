@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import dev.coppice.engine.file.Assignment;
+import dev.coppice.engine.file.Instants;
+import dev.coppice.engine.file.Link;
 import dev.coppice.engine.file.Piece;
 import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.file.Target;
@@ -15,6 +17,7 @@ import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,9 +41,6 @@ final class TypedReader implements RowReader {
   /** Fewer values than this do not repay the hand-over to other threads. */
   private static final int FEW_VALUES = 1 << 13;
 
-  /** A column's position in the file, and its place in the target. */
-  record Link(int position, int place) {}
-
   /** Some values of a column, as the file has them and as the target takes them. */
   private record Decoded(Vector found, Vector assigned, Map<Integer, Piece.Fault> faults) {}
 
@@ -50,6 +51,8 @@ final class TypedReader implements RowReader {
   private final List<Link> links;
   private final Target target;
   private final StatementControl control;
+  private final Instants instants;
+  private final List<String> warnings = new ArrayList<>();
   private final List<ValueCheck> checks = new ArrayList<>();
   private List<TypedFile.ColumnReader> readers = List.of();
   private long leftInRun;
@@ -57,29 +60,58 @@ final class TypedReader implements RowReader {
   private long rowsDone;
   private @Nullable Slice ahead;
 
+  /** Without links, the columns are matched by name. */
   TypedReader(
-      InputFile input, TypedFile file, List<Link> links, Target target, StatementControl control) {
+      InputFile input,
+      TypedFile file,
+      @Nullable List<Link> wanted,
+      Target target,
+      Instants instants,
+      StatementControl control) {
     this.input = input;
     this.file = file;
-    this.links = links;
+    this.instants = instants;
     this.target = target;
     this.control = control;
+    links = wanted == null ? linksByName() : wanted;
     for (Link link : links) {
-      Column from = file.columns().get(link.position());
+      TypedFile.Declared from = file.columns().get(link.position());
+      if (from.meaning() == null) {
+        throw input.unsupported(from.name(), from.typeName());
+      }
       Column to = target.columns().get(link.place());
-      if (!Conversion.isPossible(from.type(), to.type())) {
+      if (!Conversion.isPossible(from.meaning().type(), to.type())) {
         throw new CoppiceException(
             ErrorCode.TYPE_MISMATCH,
             "%s: column %s is %s, which cannot become %s of %s"
                 .formatted(
                     input.path(),
                     from.name(),
-                    from.type(),
+                    from.meaning().type(),
                     to.type(),
                     target.fullNameOf(link.place())));
       }
       checks.add(new ValueCheck(to.name(), target.fullNameOf(link.place())));
     }
+  }
+
+  private List<Link> linksByName() {
+    try {
+      return target.linksOf(
+          file.columns().stream().map(TypedFile.Declared::name).toList(),
+          position -> file.columns().get(position).meaning() == null,
+          name ->
+              warnings.add(
+                  "%s: left out column %s, which %s lacks"
+                      .formatted(input.path(), name, target.table())));
+    } catch (CoppiceException e) {
+      throw e.at(input.path().toString());
+    }
+  }
+
+  @Override
+  public List<String> warnings() {
+    return Stream.concat(warnings.stream(), file.warnings().stream()).toList();
   }
 
   @Override
@@ -158,6 +190,14 @@ final class TypedReader implements RowReader {
         input.decoding(
             "column " + file.columns().get(link.position()).name(), () -> reader.next(size));
     Map<Integer, Piece.Fault> faults = new HashMap<>();
+    if (requireNonNull(file.columns().get(link.position()).meaning()).isInstant()) {
+      String column = target.columns().get(link.place()).name();
+      String where = "column " + target.fullNameOf(link.place());
+      found =
+          instants.toTimestamps(
+              (LongVector) found,
+              (cause, row) -> faults.put(row, new Piece.Fault(column, cause.at(where))));
+    }
     Vector sound = checks.get(at).apply(found, faults);
     return new Decoded(found, Assignment.of(sound, target, link.place(), faults), faults);
   }

@@ -1,0 +1,201 @@
+package dev.coppice.engine.file.csv;
+
+import dev.coppice.engine.file.Option;
+import dev.coppice.engine.file.Options;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** What the first line of a file is, by how it differs from those below it. */
+enum FirstLine {
+  HEADER,
+  ROW,
+  UNCLEAR;
+
+  private static final int COMPARED_LINES = 20;
+  private static final Pattern NO_VALUE = Pattern.compile("(?i)|null|n/?a|none|nan|\\\\N|-+|\\?");
+  private static final Pattern TRUTH = Pattern.compile("(?i)true|false");
+  private static final Pattern CODE = Pattern.compile("\\S*[\\d@]\\S*");
+  private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
+  private static final Pattern NEEDLESS_QUOTES =
+      Pattern.compile("(?:^|[^\\w\"])\"\\w[\\w ]*+(?<! )\"(?!\")");
+
+  private enum Look {
+    EMPTY,
+    WORD,
+    CODE,
+    NUMBER,
+    DATE,
+    TRUTH;
+
+    boolean isTyped() {
+      return compareTo(NUMBER) >= 0;
+    }
+  }
+
+  /** One column: its first value, those below, and what most of these look like. */
+  private record Stack(String top, Look look, List<String> below, Look usual) {
+    boolean isMostly(Predicate<String> test) {
+      return 2 * below.stream().filter(test).count() > below.size();
+    }
+
+    boolean namesTypedValues() {
+      return usual.isTyped()
+          && (look == Look.WORD
+              || look == Look.CODE
+              || (look == Look.DATE && usual == Look.NUMBER));
+    }
+
+    boolean namesYear() {
+      return YEAR.matcher(top).matches() && !below.isEmpty() && !isMostly(YEAR.asMatchPredicate());
+    }
+
+    /** Such as A17 above B22, or a gap where a header would have a name. */
+    boolean resemblesRow() {
+      return (look == Look.EMPTY && usual.isTyped())
+          || top.matches("\\d.*|\\S+@\\S+")
+          || (look == Look.CODE && isMostly(value -> formOf(value).equals(formOf(top))));
+    }
+  }
+
+  /** Judges the line at a place in the sample. */
+  static FirstLine of(Sample sample, int at, int width, Options options) {
+    Sample.Line first = sample.lines().get(at);
+    List<Sample.Line> below = sample.lines().stream().skip(at + 1).limit(COMPARED_LINES).toList();
+    boolean isUnderlined =
+        !below.isEmpty()
+            && below.get(0).text().contains("---")
+            && Filler.isRule(below.get(0).text());
+    if (isUnderlined
+        || (first.filled() == width
+            && quotesAll(first)
+            && below.stream().noneMatch(FirstLine::quotesAll))) {
+      return HEADER;
+    }
+    DateSpelling dates = DateSpelling.forGuessing(options);
+    String nullText = options.text(Option.NULL).orElse("");
+    Function<String, Look> looks =
+        value -> value.equals(nullText) ? Look.EMPTY : lookOf(value, dates);
+    List<Stack> stacks =
+        IntStream.range(0, width).mapToObj(field -> stackOf(first, below, field, looks)).toList();
+    List<Stack> typed =
+        stacks.stream()
+            .filter(stack -> stack.look().isTyped() && !stack.namesTypedValues())
+            .toList();
+    long naming = stacks.stream().filter(Stack::namesTypedValues).count();
+    if (typed.isEmpty()) {
+      return ofWords(stacks, naming > 0);
+    } else if (typed.stream().allMatch(Stack::namesYear)
+        && (typed.size() > 1 || !stacks.get(0).namesYear())) {
+      return naming > 0 || stepOf(first) != 0 ? HEADER : UNCLEAR;
+    }
+    // Months or weeks may be numbered, and pandas numbers the columns that have no names.
+    boolean isNumbering =
+        stepOf(first) == 1
+            && !below.isEmpty()
+            && below.stream().noneMatch(line -> stepOf(line) == 1)
+            && (first.values().get(0).equals("0")
+                ? typed.size() == width
+                    && (width > 2 || !stacks.stream().allMatch(stack -> stack.usual().isTyped()))
+                : !stacks.get(0).look().isTyped()
+                    && (typed.size() > 2 || typed.get(0).top().matches("20\\d{4}")));
+    return isNumbering || naming > typed.size() || stacks.get(0).namesTypedValues() ? UNCLEAR : ROW;
+  }
+
+  private static FirstLine ofWords(List<Stack> stacks, boolean namesTypedValues) {
+    if (namesTypedValues
+        || stacks.stream()
+            .anyMatch(stack -> stack.look() == Look.WORD && stack.usual() == Look.CODE)) {
+      return HEADER;
+    } else if (stacks.stream().anyMatch(Stack::resemblesRow)) {
+      return ROW;
+    }
+    // Names all in one case, above values that are not.
+    for (Predicate<String> inCase :
+        List.<Predicate<String>>of(FirstLine::isLowerCase, FirstLine::isUpperCase)) {
+      if (stacks.stream().allMatch(stack -> inCase.test(stack.top()))
+          && stacks.stream()
+              .anyMatch(
+                  stack ->
+                      stack.top().length() > 3
+                          && !stack.below().isEmpty()
+                          && stack.below().stream().noneMatch(inCase))) {
+        return HEADER;
+      }
+    }
+    return UNCLEAR;
+  }
+
+  private static boolean isLowerCase(String text) {
+    return text.codePoints().noneMatch(Character::isUpperCase);
+  }
+
+  private static boolean isUpperCase(String text) {
+    return text.codePoints().noneMatch(Character::isLowerCase);
+  }
+
+  /** Databases quote every name, and of the values only those that need it. */
+  private static boolean quotesAll(Sample.Line line) {
+    return line.isAllQuoted() && NEEDLESS_QUOTES.matcher(line.text()).find();
+  }
+
+  /** The step by which a line's whole numbers rise or fall, or 0 if they have none. */
+  private static long stepOf(Sample.Line line) {
+    long[] numbers =
+        line.values().stream()
+            .filter(value -> value.matches("\\d{1,9}"))
+            .mapToLong(Long::parseLong)
+            .toArray();
+    long[] steps =
+        IntStream.range(1, numbers.length)
+            .mapToLong(at -> numbers[at] - numbers[at - 1])
+            .distinct()
+            .toArray();
+    return steps.length == 1 && Math.abs(steps[0]) <= 10 ? steps[0] : 0;
+  }
+
+  private static Stack stackOf(
+      Sample.Line first, List<Sample.Line> lines, int field, Function<String, Look> looks) {
+    List<String> below = new ArrayList<>();
+    Map<Look, Integer> counts = new EnumMap<>(Look.class);
+    for (Sample.Line line : lines) {
+      Look look = looks.apply(line.valueAt(field));
+      if (look != Look.EMPTY) {
+        below.add(line.valueAt(field));
+        counts.merge(look, 1, Integer::sum);
+      }
+    }
+    // Among codes, some may read as numbers.
+    int unlikeWords = below.size() - counts.getOrDefault(Look.WORD, 0);
+    Look usual =
+        counts.entrySet().stream()
+            .filter(each -> each.getKey().isTyped() && 2 * each.getValue() >= below.size())
+            .map(Map.Entry::getKey)
+            .findFirst()
+            .orElse(!below.isEmpty() && unlikeWords == below.size() ? Look.CODE : Look.WORD);
+    return new Stack(first.valueAt(field), looks.apply(first.valueAt(field)), below, usual);
+  }
+
+  private static Look lookOf(String value, DateSpelling dates) {
+    if (NO_VALUE.matcher(value).matches()) {
+      return Look.EMPTY;
+    } else if (TRUTH.matcher(value).matches()) {
+      return Look.TRUTH;
+    } else if (NumberSpelling.partsOf(value, 0) != null
+        || NumberSpelling.partsOf(value, 1) != null) {
+      return Look.NUMBER;
+    } else if (dates.accepting(value, dates.conventions()) != 0) {
+      return Look.DATE;
+    }
+    return CODE.matcher(value).matches() ? Look.CODE : Look.WORD;
+  }
+
+  private static String formOf(String code) {
+    return code.replaceAll("\\d+", "0").replaceAll("\\p{L}", "a");
+  }
+}

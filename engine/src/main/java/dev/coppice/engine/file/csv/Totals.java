@@ -1,0 +1,160 @@
+package dev.coppice.engine.file.csv;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.coppice.engine.file.Option;
+import dev.coppice.engine.file.Options;
+import dev.coppice.engine.kernel.Utf8;
+import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * Keeps lines of totals from being read as rows. The first row and the last few are looked at as
+ * the file is read, and only if one of those is suspect is the file read again and added up.
+ */
+final class Totals {
+  private static final int LAST_ROWS = 8;
+
+  /** Some rows, of which those that are refused anyway do not count. */
+  private record Part(Records records, Set<Integer> refused) {
+    boolean refuses(String text) {
+      return refused.stream().map(records::textOf).anyMatch(text::equals);
+    }
+
+    Iterable<List<String>> backwards() {
+      return () ->
+          IntStream.iterate(records.size() - 1, row -> row >= 0, row -> row - 1)
+              .filter(row -> !refused.contains(row))
+              .mapToObj(records::valuesOf)
+              .iterator();
+    }
+  }
+
+  private final Path file;
+  private final Supplier<RecordSource> opener;
+  private final StatementControl control;
+  private final boolean isWatching;
+  private final Set<String> skipped = new HashSet<>();
+
+  /** The last part that had rows, and the one before it. */
+  private List<Part> latest = List.of();
+
+  private boolean startsWithLabel;
+
+  /** The opener gives all lines, whatever the options say of totals. */
+  Totals(Path file, Options options, Supplier<RecordSource> opener, StatementControl control) {
+    this.file = file;
+    this.opener = opener;
+    this.control = control;
+    String choice = options.text(Option.TOTALS).orElse("").toUpperCase(Locale.ROOT);
+    isWatching = options.text(Option.TOTALS).isEmpty();
+    if (choice.equals("SKIP")) {
+      search(true).forEach(found -> skipped.add(found.text()));
+    } else if (!isWatching && !choice.equals("KEEP")) {
+      throw options.invalid(Option.TOTALS, "SKIP or KEEP");
+    }
+  }
+
+  private List<TotalsSearch.Found> search(boolean trustsLabels) {
+    try (RecordSource source = opener.get()) {
+      return TotalsSearch.in(source, trustsLabels, control);
+    }
+  }
+
+  /** The lines that the options ask to skip. */
+  Set<String> skipped() {
+    return skipped;
+  }
+
+  /** Takes the file's chunks in order. */
+  void watch(Records records, Set<Integer> refused) {
+    if (records.size() > refused.size()) {
+      startsWithLabel |=
+          latest.isEmpty()
+              && !refused.contains(0)
+              && TotalsLabel.of(records.valuesOf(0), List.of()) != TotalsLabel.NONE;
+      Part part = new Part(records, refused);
+      latest = latest.isEmpty() ? List.of(part) : List.of(part, latest.get(0));
+    }
+  }
+
+  /** Once all is read, throws if there is a line of totals, and warns if there may be one. */
+  List<String> finish() {
+    if (!isWatching || latest.isEmpty() || !(startsWithLabel || endsWithLabel() || endsLarge())) {
+      return List.of();
+    }
+    List<String> warnings = new ArrayList<>();
+    for (TotalsSearch.Found found : search(false)) {
+      String place =
+          "%s, line %s: %s".formatted(file, found.line(), Utf8.of(found.text()).quoted());
+      if (latest.stream().anyMatch(part -> part.refuses(found.text()))) {
+        continue;
+      } else if (found.isCertain()) {
+        throw new CoppiceException(
+            ErrorCode.BAD_INPUT_FILE,
+            place
+                + " looks like a line of totals; give TOTALS SKIP to leave such lines out, or TOTALS KEEP if they are rows");
+      }
+      warnings.add(place + " was read as a row; if it is a line of totals, give TOTALS SKIP");
+    }
+    return warnings;
+  }
+
+  private Iterable<List<String>> backwards() {
+    return Iterables.concat(Lists.transform(latest, Part::backwards));
+  }
+
+  private boolean endsWithLabel() {
+    List<List<String>> last = Lists.newArrayList(Iterables.limit(backwards(), LAST_ROWS + 1));
+    for (int at = 0; at + 1 < last.size(); at++) {
+      TotalsLabel label = TotalsLabel.of(last.get(at), last.get(at + 1));
+      if (label.compareTo(TotalsLabel.BLANK) > 0
+          || (label == TotalsLabel.BLANK && isLarge(last.get(at), at))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean endsLarge() {
+    return isLarge(backwards().iterator().next(), 0);
+  }
+
+  /**
+   * Whatever its label, a total is about as large as the rows before it together, as few rows are.
+   */
+  private boolean isLarge(List<String> row, int fromEnd) {
+    return IntStream.range(0, row.size())
+        .anyMatch(
+            field ->
+                IntStream.of(0, 1)
+                    .anyMatch(
+                        convention ->
+                            outweighs(
+                                Sums.numberIn(row.get(field), convention),
+                                field,
+                                convention,
+                                fromEnd)));
+  }
+
+  private boolean outweighs(double total, int field, int convention, int fromEnd) {
+    double sum = 0;
+    for (List<String> row : Iterables.skip(backwards(), fromEnd + 1)) {
+      double number = Sums.numberIn(row.get(field), convention);
+      sum += Double.isNaN(number) ? 0 : number;
+      if (!(Math.abs(sum) <= 2 * Math.abs(total))) {
+        return false;
+      }
+    }
+    return sum != 0;
+  }
+}

@@ -1,0 +1,88 @@
+package dev.coppice.engine.file.csv;
+
+import dev.coppice.engine.schedule.StatementControl;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds a whole file up, to find the lines that total its rows or a group of them. */
+final class TotalsSearch {
+  /** A line of totals or, if that is not certain, a last line that may be one. */
+  record Found(long line, String text, boolean isCertain) {}
+
+  private final boolean trustsLabels;
+  private final List<Found> found = new ArrayList<>();
+  private final Sums all;
+  private Sums group;
+  private List<String> above = List.of();
+
+  /** The first row, if it has a label: some tables start with their totals. */
+  private List<String> opening = List.of();
+
+  private @Nullable Found first;
+  private @Nullable Found last;
+
+  private TotalsSearch(int width, boolean trustsLabels) {
+    this.trustsLabels = trustsLabels;
+    all = new Sums(width);
+    group = new Sums(width);
+  }
+
+  /** In the file's order. Once the user has said that there are totals, a label is proof enough. */
+  static List<Found> in(RecordSource source, boolean trustsLabels, StatementControl control) {
+    TotalsSearch search = new TotalsSearch(source.shape().width(), trustsLabels);
+    long firstLine = source.shape().firstLine();
+    for (Chunk chunk = source.next(); chunk != null; chunk = source.next()) {
+      control.check();
+      Records records = new Records(chunk, source.shape());
+      for (int row = 0; row < records.size(); row++) {
+        search.add(records.valuesOf(row), firstLine + records.lineOf(row), records.textOf(row));
+      }
+      for (Records.Broken broken : records.broken()) {
+        if (trustsLabels && TotalsLabel.isIn(broken.text())) {
+          search.found.add(new Found(firstLine + broken.line(), broken.text(), true));
+        }
+      }
+      firstLine += records.lineCount();
+    }
+    return search.finish();
+  }
+
+  private void add(List<String> row, long line, String text) {
+    TotalsLabel label = TotalsLabel.of(row, above);
+    boolean hasNumber = row.stream().anyMatch(Sums::isNumber);
+    last = null;
+    if (hasNumber && isTotals(row, label)) {
+      found.add(new Found(line, text, true));
+      group = new Sums(row.size());
+      return;
+    } else if (above.isEmpty() && label != TotalsLabel.NONE) {
+      opening = row;
+      first = new Found(line, text, true);
+    } else if (hasNumber && (label == TotalsLabel.PLAIN || (all.rows() > 2 && all.makeUp(row)))) {
+      last = new Found(line, text, false);
+    }
+    all.add(row);
+    group.add(row);
+    above = row;
+  }
+
+  private boolean isTotals(List<String> row, TotalsLabel label) {
+    boolean addsUp =
+        label != TotalsLabel.NONE
+            && Stream.of(all, group)
+                .anyMatch(sums -> sums.rows() > (trustsLabels ? 0 : 1) && sums.showsIn(row));
+    return addsUp || label == TotalsLabel.ALONE || (trustsLabels && label == TotalsLabel.PLAIN);
+  }
+
+  private List<Found> finish() {
+    if (first != null && all.rows() > 2 && all.without(opening).showsIn(opening)) {
+      found.add(0, first);
+    }
+    if (last != null) {
+      found.add(last);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,170 @@
+package dev.coppice.tests.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A column of a text file gets a type only where that loses nothing, and gives its text back. */
+class GuessedTypesTest extends Folder {
+  private List<String> writeColumn(String values) throws IOException {
+    List<String> texts = List.of(values.split(" / "));
+    write(
+        "t.csv",
+        "n;v / " + texts.stream().map(text -> "1;" + text).collect(Collectors.joining(" / ")));
+    return texts;
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "192.168.100.200 / 10.120.200.250",
+        "192.168.100.200 / 0",
+        "1.100.200 / 2.300.400",
+        "1.22.333 / 4",
+        "6100.1 / 6100.10 / 6100",
+        "1 / 1.0 / 1.1",
+        "1,5 / 1,50",
+        "31E2 / 8E1",
+        "1E5 / 2",
+        "12E-3 / 5",
+        "1.0E999 / 1",
+        "1.5E-3 / 9007199254740993",
+        "1.2.10 / 3.4.11",
+        "2024.1.2 / 2023.3.4",
+        "10.1.1000 / 11.2.1100",
+        "12-03-04 / 20-11-09",
+        "007 / 12",
+        "-007 / 5",
+        "00.5 / 1.5",
+        "+44 / +1",
+        "+44 20 7946 / -1",
+        "555 123 456 / 555 987 654",
+        "(212) / (415)",
+        "1. / 2.",
+        "$5 / €5 / £5",
+        "inf / nan",
+        "NaN / Infinity",
+        "1.5 / inf",
+        "1.5 / 2,25",
+        "13/02/2024 / 02/13/2024",
+        "2024-01-31 / 2024-02-31",
+        "2024-01-31 10:00:00+02:00 / 2024-01-31 10:00:00+01:00",
+        "123456789012345678901234567890123456789 / 1",
+        "0.1234567890123456789012345678901234567890 / 1"
+      })
+  void codesStayText(String values) throws Exception {
+    List<String> texts = writeColumn(values);
+    run("CREATE TABLE kept AS SELECT v FROM '~/t.csv'");
+    assertThat(query("SELECT * FROM kept")).isEqualTo(texts);
+    assertThat(query("SELECT data_type FROM user_tab_columns WHERE table_name = 'KEPT'").get(0))
+        .startsWith("VARCHAR");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+      19.90 / 5.00#24.90
+      2.5 / 2.75#5.25
+      5.0 / 2.75 / 0#7.75
+      1200 / 80.50 / 19.9 / 7.00#1307.40
+      0 / 0.00 / 1.25#1.25
+      1.250,00 / 80,50#1330.50
+      1.234.567 / 950#1235517
+      1,234,567 / 2,000,000#3234567
+      1 234,5 / 1 000#2234.5
+      $5 / $(1.50) / $ -#3.50
+      100 / (40) / 5-#55
+      +5 / -3#2
+      1.5E+3 / 5e-1 / 1#1501.5
+      20240628 / 1#20240629
+      """)
+  void amountsAreSummedAndKeepTheirText(String values, String sum) throws Exception {
+    List<String> texts = writeColumn(values);
+    assertThat(query("SELECT SUM(v) FROM '~/t.csv'")).containsExactly(sum);
+    run("CREATE TABLE kept (v VARCHAR(12))", "INSERT INTO kept SELECT v FROM '~/t.csv'");
+    assertThat(query("SELECT * FROM kept")).isEqualTo(texts);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT v FROM '~/t.csv' WHERE v > 1 ORDER BY v LIMIT 1",
+        "SELECT DISTINCT v FROM '~/t.csv'",
+        "SELECT v FROM '~/t.csv' GROUP BY v HAVING SUM(v) > 1",
+        "SELECT v FROM '~/t.csv' GROUP BY ROLLUP (v) HAVING v IS NOT NULL",
+        "SELECT f.v FROM (SELECT 1 AS n) LEFT JOIN '~/t.csv' f USING (n)",
+        "SELECT v FROM '~/t.csv' UNION SELECT v FROM '~/t.csv'",
+        "WITH f AS (SELECT v FROM '~/t.csv') SELECT a.v FROM f a, f b WHERE a.v = b.v",
+        "SELECT v FROM (SELECT v, ROW_NUMBER() OVER (ORDER BY v) AS r FROM '~/t.csv') WHERE r = 1",
+        "SELECT v || '' FROM '~/t.csv' WHERE v LIKE '1.2%' AND LENGTH(v) = 8",
+        "SELECT * FROM shown"
+      })
+  void theTextFollowsItsColumn(String rows) throws Exception {
+    writeColumn("1.250,00");
+    run(
+        "CREATE VIEW shown AS SELECT v FROM '~/t.csv'",
+        "CREATE TABLE kept (v VARCHAR(12))",
+        "INSERT INTO kept " + rows);
+    assertThat(query("SELECT * FROM kept")).containsExactly("1.250,00");
+  }
+
+  @Test
+  void datesAndTruthValuesKeepTheirTextToo() throws Exception {
+    write("t.csv", "id,day,flag / 1,28.06.2024,TRUE / 2,1.7.2024,False");
+    run(
+        "CREATE TABLE kept (id INTEGER, day VARCHAR, flag VARCHAR)",
+        "INSERT INTO kept (id) VALUES (1)");
+    run(
+        "MERGE INTO kept k USING '~/t.csv' f ON (k.id = f.id) WHEN MATCHED THEN UPDATE SET day = f.day, flag = f.flag"
+            + " WHEN NOT MATCHED THEN INSERT VALUES (f.id, f.day, f.flag)");
+    assertThat(query("SELECT * FROM kept ORDER BY id"))
+        .containsExactly("1 | 28.06.2024 | TRUE", "2 | 1.7.2024 | False");
+    assertThat(query("SELECT MAX(day) FROM '~/t.csv' WHERE NOT flag"))
+        .containsExactly("2024-07-01");
+    assertThat(
+            query("SELECT CAST(day AS VARCHAR) FROM '~/t.csv' GROUP BY ROLLUP (day) ORDER BY day"))
+        .containsExactly("28.06.2024", "1.7.2024", "NULL");
+  }
+
+  @Test
+  void theFilesOfAPatternAreGuessedTogether() throws Exception {
+    write("a.csv", "account,price,amount / 6100.1,$5,2.5");
+    write("b.csv", "account,price,amount / 6100.10,€5,3.10");
+    assertThat(query("SELECT account, price, amount * 2 FROM '~/?.csv'"))
+        .containsExactly("6100.1 | $5 | 5.00", "6100.10 | €5 | 6.20");
+    assertThat(warningsOf("SELECT account FROM '~/?.csv'"))
+        .contains("ACCOUNT is read as text", "6100.1 and 6100.10", "TYPES");
+  }
+
+  @Test
+  void namesAndTypesCanBeGiven() throws Exception {
+    write("t.csv", "Zip Code,Amount / 10115,5 / 20095,5.00");
+    assertThat(
+            query(
+                "SELECT MAX(\"Zip Code\") || '!', SUM(amount) FROM '~/t.csv' (TYPES (zip_code VARCHAR, amount DECIMAL(5,1)))"))
+        .containsExactly("20095! | 10.0");
+    assertThat(query("SELECT MIN(t.z), SUM(a) FROM '~/t.csv' AS t (z, a INTEGER)"))
+        .containsExactly("10115 | 10");
+    assertRefused("SELECT * FROM '~/t.csv' t (z VARCHAR(3), a)", "line 2", "too long");
+    assertRefused("SELECT * FROM '~/t.csv' t (z VARCHAR)", "lists 1 columns", "has 2");
+    assertRefused("SELECT * FROM '~/t.csv' t (z VARCHAR, z)", "Z twice");
+    assertRefused("SELECT * FROM '~/t.csv' (TYPES (zap VARCHAR))", "no column ZAP");
+    assertRefused("SELECT * FROM '~/t.csv' (TYPES (amount))", "one type");
+    assertRefused("SELECT * FROM '~/t.csv' (TYPES amount)", "list of columns");
+    assertRefused("SELECT * FROM '~/t.csv' (IGNORE (amount))", "no option IGNORE");
+  }
+
+  @Test
+  void aColumnThatIsNotReadSettlesAnother() throws Exception {
+    write("t.tsv", "units\tprice / 1.200\t2,5 / 1\t3,5");
+    assertThat(query("SELECT CAST(SUM(units) AS INTEGER) FROM '~/t.tsv'")).containsExactly("1201");
+  }
+}

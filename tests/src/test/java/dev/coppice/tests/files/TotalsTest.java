@@ -1,0 +1,74 @@
+package dev.coppice.tests.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.SQLException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A line of totals is never added to the rows that it totals without a word. */
+class TotalsTest extends Folder {
+  private static final String HEADER = "shop;town;amount / ";
+  private static final String ROWS = "Elm;Leeds;1.000,50 / Ash;York;20,25 / Oak;Hull;4,00";
+
+  @BeforeEach
+  void createTable() throws SQLException {
+    run("CREATE TABLE t (shop VARCHAR, town VARCHAR, amount DECIMAL(9,2))");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        ROWS + " / Total;;1.024,75",
+        ROWS + " /  / Grand total:;all;1.024,75 / ",
+        ROWS + " / ;;1.024,75",
+        ROWS + " / ;Summe;999,00",
+        ROWS + " / Total (3 shops);;1.024,76",
+        "TOTAL;all;1.024,75 / " + ROWS,
+        "Elm;Leeds;1.000,50 / Ash;York;20,25 / North Total;;1.020,75 / Oak;Hull;4,00 / East Total;;4,00 / Total;;1.024,75"
+      })
+  void itIsAnErrorThatAsks(String lines) throws Exception {
+    write("t.csv", HEADER + lines);
+    assertRefused("COPY t FROM '~/t.csv'", "t.csv, line", "TOTALS SKIP", "TOTALS KEEP");
+    assertRefused("SELECT * FROM '~/t.csv' LIMIT 1", "TOTALS SKIP");
+    assertThat(warningsOf("COPY t FROM '~/t.csv' (TOTALS SKIP)")).contains("(totals)");
+    assertThat(query("SELECT SUM(amount) FROM t")).containsExactly("1024.75");
+    assertThat(query("SELECT SUM(amount) FROM '~/t.csv' (TOTALS SKIP)")).containsExactly("1024.75");
+    assertThat(query("SELECT COUNT(*) > 3 FROM '~/t.csv' (TOTALS KEEP)")).containsExactly("true");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Total;Bath;7,00", "All shops;;1.024,75"})
+  void aLastLineThatMayBeOneIsAWarning(String line) throws Exception {
+    write("t.csv", HEADER + ROWS + " / " + line);
+    assertThat(warningsOf("COPY t FROM '~/t.csv'")).contains("line 5", "was read as a row");
+    assertThat(warningsOf("SELECT SUM(amount) FROM '~/t.csv'")).contains("line 5");
+    assertThat(query("SELECT COUNT(*) FROM t")).containsExactly("4");
+  }
+
+  @Test
+  void aShopMayBeCalledTotal() throws Exception {
+    write(
+        "t.csv",
+        HEADER + "Total;Bath;7,00 / " + ROWS + " / Total;Ely;8,00 / Total Fitness;;9,00 / ;;3,00");
+    assertThat(warningsOf("COPY t FROM '~/t.csv'")).isEmpty();
+    assertThat(query("SELECT COUNT(*) FROM t")).containsExactly("7");
+  }
+
+  @Test
+  void theWholeOfALongFileIsAddedUp() throws Exception {
+    write("t.csv", HEADER + "Elm;Leeds;2 / ".repeat(30_000) + "Total;all;60000");
+    assertRefused("COPY t FROM '~/t.csv'", "line 30002", "TOTALS SKIP");
+  }
+
+  @Test
+  void itDoesNotMakeTextOfADate() throws Exception {
+    write("t.csv", "day,amount / 2024-01-01,1 / 2024-01-02,2 / Total,3");
+    assertThat(query("SELECT MAX(day + 1) FROM '~/t.csv' (TOTALS SKIP)"))
+        .containsExactly("2024-01-03");
+    run("CREATE TABLE days (day DATE, amount INTEGER)", "COPY days FROM '~/t.csv' (REJECTS bad)");
+    assertThat(query("SELECT raw_text FROM bad")).containsExactly("Total,3");
+  }
+}
