@@ -7,6 +7,7 @@ import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.FloatingDecimal;
 import dev.coppice.storage.type.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -195,12 +196,10 @@ final class Binds {
   }
 
   private static Literal decimal(BigDecimal given) {
-    BigDecimal value = digits(given) > DataType.MAX_PRECISION ? shortened(given) : given;
+    BigDecimal value = digits(given) > DataType.MAX_PRECISION ? given.stripTrailingZeros() : given;
     long digits = digits(value);
     if (digits > DataType.MAX_PRECISION) {
-      throw new CoppiceException(
-          ErrorCode.NUMBER_TOO_LARGE,
-          given + " has more than 38 digits; round it, or bind a double");
+      return number(value);
     }
     int scale = Math.max(0, value.scale());
     int precision = digits <= Decimals.LONG_DIGITS ? Decimals.LONG_DIGITS : DataType.MAX_PRECISION;
@@ -209,24 +208,22 @@ final class Binds {
   }
 
   /**
-   * Drops the places past 38 digits, such as a BigDecimal that was made of a double has. If they
-   * were not all zero, the last digit is never left 0 or 5. So the value compares with any of fewer
-   * places, and rounds to fewer, just as the given one does.
+   * For more digits than a DECIMAL has, as in a BigDecimal that was made of a double. If any are
+   * dropped, the last that stays is never 0 or 5. So the value compares with any of fewer places,
+   * and rounds to fewer, just as the given one does.
    */
-  private static BigDecimal shortened(BigDecimal given) {
-    BigDecimal value = given.stripTrailingZeros();
-    long excess = digits(value) - DataType.MAX_PRECISION;
-    if (excess <= 0 || excess >= value.scale()) {
-      return value;
+  private static Literal number(BigDecimal value) {
+    if (!FloatingDecimal.isInRange(value)) {
+      throw new CoppiceException(
+          ErrorCode.NUMBER_TOO_LARGE,
+          value
+              + " has more than 38 digits, and is outside the range of NUMBER; round it, or bind a double");
     }
-    int scale = (int) (value.scale() - excess);
-    BigDecimal cut =
-        excess >= value.precision()
-            ? BigDecimal.valueOf(0, scale)
-            : value.setScale(scale, RoundingMode.DOWN);
-    return cut.unscaledValue().mod(BigInteger.valueOf(5)).signum() == 0
-        ? cut.add(BigDecimal.valueOf(value.signum(), scale))
-        : cut;
+    BigDecimal cut = value.setScale(FloatingDecimal.round(value).scale(), RoundingMode.DOWN);
+    if (cut.compareTo(value) != 0 && cut.unscaledValue().mod(BigInteger.valueOf(5)).signum() == 0) {
+      cut = cut.add(BigDecimal.valueOf(value.signum(), cut.scale()));
+    }
+    return new Literal(cut, DataType.NUMBER);
   }
 
   private static long digits(BigDecimal value) {

@@ -82,7 +82,7 @@ final class CoppiceResultSetMetaData extends PlainWrapper implements ResultSetMe
 
   @Override
   public int getColumnDisplaySize(int column) throws SQLException {
-    DataType type = column(column).type();
+    DataType type = column(column).type().listed();
     if (type.isExactNumber()) {
       int wholeDigits = Math.max(1, type.precision() - type.scale());
       return 1 + wholeDigits + (type.scale() > 0 ? 1 + type.scale() : 0);

@@ -91,11 +91,17 @@ final class Database {
     try {
       store.close();
     } finally {
-      synchronized (OPEN) {
-        if (OPEN.isEmpty()) {
-          Scheduler.shared().dismissWorkers();
-        }
+      if (noneIsOpen()) {
+        // Nothing may now keep the driver from being unloaded.
+        Scheduler.shared().dismissWorkers();
+        RecordMethods.forget();
       }
+    }
+  }
+
+  private static boolean noneIsOpen() {
+    synchronized (OPEN) {
+      return OPEN.isEmpty();
     }
   }
 

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Promises of java.sql's Javadoc that an application may lean on without saying so. */
@@ -85,6 +86,21 @@ class ContractTest extends JdbcFixture {
     update.setBigDecimal(1, tiny.subtract(new BigDecimal("2.125")));
     update.executeUpdate();
     assertThat(query("SELECT DISTINCT x FROM t")).containsExactly("-2.12");
+  }
+
+  @Test
+  void aBatchOfManyScalesReachesANumberUnchanged() throws SQLException {
+    run("CREATE TABLE t (x NUMBER)");
+    List<BigDecimal> values =
+        Stream.of("1.5e-45", "1e-30", "0.25", "1e20").map(BigDecimal::new).toList();
+    PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?)");
+    for (BigDecimal value : values) {
+      insert.setBigDecimal(1, value);
+      insert.addBatch();
+    }
+    insert.executeBatch();
+    assertThat(query("SELECT x FROM t ORDER BY x"))
+        .containsExactlyElementsOf(values.stream().map(BigDecimal::toPlainString).toList());
   }
 
   @Test

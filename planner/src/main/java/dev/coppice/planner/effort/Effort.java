@@ -3,6 +3,7 @@ package dev.coppice.planner.effort;
 import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.work.YieldPoint;
 import java.util.function.Supplier;
+import org.apache.calcite.rel.metadata.RelMetadataQueryBase;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +47,8 @@ public final class Effort {
     } finally {
       if (outer == null) {
         CURRENT.remove();
+        // Calcite leaves this on the caller's thread, where it would keep the driver loaded.
+        RelMetadataQueryBase.THREAD_PROVIDERS.remove();
       } else {
         CURRENT.set(outer);
       }

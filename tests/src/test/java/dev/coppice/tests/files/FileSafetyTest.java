@@ -57,7 +57,7 @@ class FileSafetyTest {
   @Test
   void bindsWorkOnAReadOnlyConnection() throws Exception {
     Path file = folder.resolve("t.csv");
-    try (Connection reader = openWith("read_only=true");
+    try (Connection reader = openWith("read_only=true;file_access=true");
         PreparedStatement copy =
             reader.prepareStatement(
                 "COPY (SELECT n + ? AS m, '' AS e, NULL AS z FROM t) TO '%s'".formatted(file))) {

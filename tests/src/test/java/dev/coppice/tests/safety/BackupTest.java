@@ -158,7 +158,7 @@ class BackupTest {
       SimulatedDisk.Observer collector = Faults.collectCrashes(disk, crashes);
       boolean acknowledged = false;
       try (Store unused = Store.open(disk, database, true);
-          Connection connection = Sales.open(database, "read_only=true")) {
+          Connection connection = Sales.open(database, "read_only=true;file_access=true")) {
         disk.observe(
             (operation, path) -> {
               collector.before(operation, path);

@@ -94,7 +94,7 @@ class SurroundingsTest {
           }
         });
     try (Store unused = Store.open(disk, database, true);
-        Connection connection = Sales.open(database, "read_only=true")) {
+        Connection connection = Sales.open(database, "read_only=true;file_access=true")) {
       connection.setReadOnly(false);
       for (String sql :
           List.of(

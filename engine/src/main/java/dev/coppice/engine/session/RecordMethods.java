@@ -1,0 +1,35 @@
+package dev.coppice.engine.session;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.runtime.ObjectMethods;
+import java.util.List;
+
+/**
+ * Java 17 remembers the last class for which it made a record's {@code equals}, {@code hashCode} or
+ * {@code toString}, and so keeps that class's loader for good.
+ */
+final class RecordMethods {
+  private static final int LEAKING_RELEASE = 17;
+
+  private RecordMethods() {}
+
+  /** Has those methods made for a class of the JDK, which takes the place of ours. */
+  static void forget() {
+    if (Runtime.version().feature() != LEAKING_RELEASE) {
+      return;
+    }
+    try {
+      MethodHandles.Lookup lookup = MethodHandles.publicLookup();
+      MethodHandle getter =
+          lookup.findVirtual(Package.class, "getName", MethodType.methodType(String.class));
+      for (String method : List.of("equals", "hashCode", "toString")) {
+        ObjectMethods.bootstrap(lookup, method, MethodHandle.class, Package.class, "name", getter);
+      }
+    } catch (Throwable e) {
+      System.getLogger(RecordMethods.class.getName())
+          .log(System.Logger.Level.DEBUG, "not forgotten", e);
+    }
+  }
+}
