@@ -3,6 +3,7 @@ package dev.coppice.engine.accumulator;
 import dev.coppice.engine.kernel.ExactArithmetic;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Values;
+import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
 import java.util.List;
@@ -20,8 +21,21 @@ final class DaysSum implements Accumulator {
 
   @Override
   public void add(Groups groups, List<Vector> arguments) {
-    Vector days = arguments.get(0);
-    micros.add(groups, List.of(ExactArithmetic.multiply(days, microsPerDay(days.size()), MICROS)));
+    micros.add(groups, List.of(microsOf(arguments.get(0))));
+  }
+
+  private static Vector microsOf(Vector days) {
+    if (!(days instanceof LongVector longs) || days.type().scale() != DataType.DAYS.scale()) {
+      return ExactArithmetic.multiply(days, microsPerDay(days.size()), MICROS);
+    }
+    // 10^8 units are 864 microseconds, which spares the product its 128 bits.
+    long[] counts = new long[days.size()];
+    for (int row = 0; row < counts.length; row++) {
+      long units = longs.values()[row];
+      long rest = units % 100_000_000 * 864 + Long.signum(units) * 50_000_000L;
+      counts[row] = units / 100_000_000 * 864 + rest / 100_000_000;
+    }
+    return new LongVector(MICROS, counts, counts.length, null);
   }
 
   @Override

@@ -13,12 +13,11 @@ import java.util.List;
 
 /**
  * Products and quotients of any number of factors: a row's numerator and denominator are exact, and
- * only their quotient is rounded. Each factor has an operator: {@code *}, {@code /}, or {@code :}
- * for the divisor of a divisor, which multiplies and yet must not be zero.
+ * only their quotient is rounded. Each factor has an operator, as in the planner's {@code Chain}.
  */
 final class Fraction {
   /** A floating quotient keeps this many digits, if its places do not give it more. */
-  private static final int QUOTIENT_DIGITS = 16;
+  static final int QUOTIENT_DIGITS = 16;
 
   private final WideVector[] factors;
   private final char[] operators;
@@ -43,10 +42,14 @@ final class Fraction {
 
   /** The first operator is {@code *}. */
   static Vector of(List<Vector> factors, String operators, ExactBuilder result) {
-    Fraction fraction = new Fraction(factors, operators, result);
+    LongQuotients inLongs = LongQuotients.of(factors, operators, result);
+    Fraction fraction = null;
     for (int row = 0; row < factors.get(0).size(); row++) {
-      if (result.wants(row) && !fraction.fitsRegisters(row)) {
-        fraction.inBigDecimals(row);
+      if (result.wants(row) && (inLongs == null || !inLongs.fits(row))) {
+        fraction = fraction == null ? new Fraction(factors, operators, result) : fraction;
+        if (!fraction.fitsRegisters(row)) {
+          fraction.inBigDecimals(row);
+        }
       }
     }
     return result.build();

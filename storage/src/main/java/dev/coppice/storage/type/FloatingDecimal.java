@@ -165,7 +165,7 @@ public final class FloatingDecimal {
   /** Drops the zeros that end the fraction. */
   public FloatingDecimal stripZeros() {
     for (int step = 32; step > 0; step /= 2) {
-      if (scale >= step) {
+      if (scale >= step && Long.numberOfTrailingZeros(low) >= step) {
         rescale(scale - step);
       }
     }
