@@ -58,7 +58,7 @@ final class NewTable extends SparkTable implements StagedTable, Destination {
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
-    return new TableWriteBuilder(definition, this);
+    return new TableWriteBuilder(definition, info.schema(), this);
   }
 
   /** Both of its interfaces have a default for this. */

@@ -25,6 +25,7 @@ import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
@@ -46,29 +47,30 @@ class SparkTable implements SupportsRead, SupportsWrite, TruncatableTable {
 
   @Override
   public Column[] columns() {
-    return definition.columns().stream()
-        .map(
-            each ->
-                Column.create(
-                    each.name(),
-                    SparkTypes.of(each.type()),
-                    each.nullable(),
-                    each.comment(),
-                    defaultOf(each),
-                    null))
-        .toArray(Column[]::new);
+    Column[] columns = new Column[definition.columns().size()];
+    for (int at = 0; at < columns.length; at++) {
+      dev.coppice.storage.catalog.Column own = definition.columns().get(at);
+      DataType type = SparkTypes.of(definition, at);
+      columns[at] =
+          Column.create(
+              own.name(),
+              type,
+              own.nullable(),
+              own.comment(),
+              own.defaultValue() == null ? null : failingDefault(type),
+              null);
+    }
+    return columns;
   }
 
   /**
    * Spark would put NULL in a column that a write leaves out. It cannot compute Coppice's default,
    * so it gets one that fails.
    */
-  private static @Nullable ColumnDefaultValue defaultOf(dev.coppice.storage.catalog.Column column) {
-    return column.defaultValue() == null
-        ? null
-        : new ColumnDefaultValue(
-            "raise_error('give this column a value: Spark cannot compute its default')",
-            new LiteralValue<>(null, SparkTypes.of(column.type())));
+  private static ColumnDefaultValue failingDefault(DataType type) {
+    return new ColumnDefaultValue(
+        "raise_error('give this column a value: Spark cannot compute its default')",
+        new LiteralValue<>(null, type));
   }
 
   /** Spark takes each value of these columns for a partition, and so do the overwrites here. */
@@ -102,7 +104,8 @@ class SparkTable implements SupportsRead, SupportsWrite, TruncatableTable {
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
     QuerySnapshot snapshot = warehouse.snapshotOfQuery();
-    return new TableWriteBuilder(snapshot.current(definition), () -> snapshot.begin(definition));
+    return new TableWriteBuilder(
+        snapshot.current(definition), info.schema(), () -> snapshot.begin(definition));
   }
 
   @Override

@@ -100,6 +100,28 @@ class WriteTest {
   }
 
   @Test
+  void valuesAreKeptAsTheirColumnsDeclare() throws SQLException {
+    sides.jdbc(
+        "CREATE TABLE declared (n NUMBER, c CHAR(3), t TIMESTAMP(1))",
+        "INSERT INTO declared (n) VALUES (0.000000000000123), (12345)");
+    spark(
+        "INSERT INTO declared SELECT 7.000000000000001, 'ab    ', TIMESTAMP_NTZ '1969-12-31 23:59:59.85'");
+    List<String> rows =
+        List.of(
+            "0.000000000000123|null|null",
+            "12345|null|null",
+            "7.000000000000001|ab|1969-12-31T23:59:59.900");
+    assertThat(sides.jdbcRows("SELECT * FROM declared")).isEqualTo(rows);
+    assertThat(sides.sparkRows("SELECT * FROM declared WHERE n > 0")).isEqualTo(rows);
+    assertThat(sides.sparkRows("SELECT c FROM declared WHERE n IN (0, 7.000000000000001)"))
+        .containsExactly("ab");
+
+    sides.jdbc("INSERT INTO declared (n) VALUES (1000000000000000000000000000)");
+    assertThatThrownBy(() -> sides.sparkRows("SELECT n FROM declared"))
+        .hasMessageContaining("1.23E-13 does not fit");
+  }
+
+  @Test
   void overwritesWhatSparkMeans() throws Exception {
     sides.spark().sql("SELECT 15 AS k, 7 AS v, 'new' AS note").writeTo("f").overwritePartitions();
     assertThat(sides.jdbcRows(BY_PARTITION)).containsExactly("0|10|10", "1|10|16", "2|10|10");
@@ -182,7 +204,10 @@ class WriteTest {
   void aTaskThatOutlivesItsJobLeavesNoFile() throws Exception {
     Warehouse warehouse = new Warehouse(sides.directory(), false);
     BatchWrite job =
-        new TableWriteBuilder(warehouse.catalog().table("F"), warehouse::begin).build().toBatch();
+        new TableWriteBuilder(
+                warehouse.catalog().table("F"), sides.spark().table("f").schema(), warehouse::begin)
+            .build()
+            .toBatch();
     TaskContextImpl task = TaskContext$.MODULE$.empty();
     TaskContext$.MODULE$.setTaskContext(task);
     try (DataWriter<InternalRow> writer =

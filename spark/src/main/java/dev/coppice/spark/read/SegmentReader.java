@@ -61,8 +61,11 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
     this.criteria = criteria;
     this.segments = segments.iterator();
     List<DataType> types = table.columns().stream().map(Column::type).toList();
-    List<DataType> outputs = types.subList(0, outputCount);
-    sparkTypes = outputs.stream().map(SparkTypes::of).toList();
+    List<DataType> outputs =
+        IntStream.range(0, outputCount)
+            .mapToObj(at -> workingType(types.get(at), at, segments))
+            .toList();
+    sparkTypes = types.stream().limit(outputCount).map(SparkTypes::of).toList();
     rules =
         new ScanRules(
             true,
@@ -78,6 +81,17 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
       SWEPT.put(directory, now);
       files.unmapDeleted();
     }
+  }
+
+  /** A NUMBER of few places is read faster as a plain decimal. */
+  private static DataType workingType(DataType type, int position, List<Segment> segments) {
+    return type.isFloating()
+        ? type.narrowedToScale(
+            segments.stream()
+                .mapToInt(each -> each.column(position).statistics().scale())
+                .max()
+                .orElse(0))
+        : type;
   }
 
   @Override

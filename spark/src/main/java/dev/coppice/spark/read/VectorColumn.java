@@ -3,6 +3,8 @@ package dev.coppice.spark.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.column.Summaries;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.Decimals;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.LongVector;
@@ -80,9 +82,18 @@ final class VectorColumn extends ColumnVector {
     if (isNullAt(row)) {
       return null;
     }
-    return precision <= Decimals.LONG_DIGITS && vector instanceof LongVector
-        ? Decimal.createUnsafe(longs[row], precision, scale)
-        : Decimal.apply((BigDecimal) requireNonNull(vector.get(row)), precision, scale);
+    if (precision <= Decimals.LONG_DIGITS && vector instanceof LongVector) {
+      return Decimal.createUnsafe(longs[row], precision, scale);
+    }
+    BigDecimal value = (BigDecimal) requireNonNull(vector.get(row));
+    if ((value.scale() > scale && value.stripTrailingZeros().scale() > scale)
+        || (value.signum() != 0 && value.precision() - value.scale() > precision - scale)) {
+      throw new CoppiceException(
+          ErrorCode.OVERFLOW,
+          "the NUMBER %s does not fit the DECIMAL(%s,%s) that Spark was given for its column; make the query again if the value is new, or else round the column through JDBC"
+              .formatted(value.stripTrailingZeros(), precision, scale));
+    }
+    return Decimal.apply(value, precision, scale);
   }
 
   @Override

@@ -73,7 +73,8 @@ public final class Condition implements Serializable {
     Expression[] children = predicate.children();
     if (!predicate.name().equals("IN")
         || !(children[0] instanceof NamedReference)
-        || !type.isDiscrete()) {
+        || !type.isDiscrete()
+        || type.isFloating()) {
       return Optional.empty();
     }
     LongStream.Builder keys = LongStream.builder();

@@ -1,9 +1,15 @@
 package dev.coppice.spark.type;
 
+import dev.coppice.storage.catalog.ColumnStatistics;
+import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.set.Range;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.FloatingDecimal;
 import dev.coppice.storage.type.Values;
+import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.connector.expressions.Literal;
@@ -12,10 +18,41 @@ import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.VarcharType;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Which of Spark's types stands for which of Coppice's. */
 public final class SparkTypes {
   private SparkTypes() {}
+
+  /**
+   * That of a column. Spark has no floating decimal, so a NUMBER gets the places that its values
+   * need, as far as their whole digits leave room.
+   */
+  public static org.apache.spark.sql.types.DataType of(Table table, int position) {
+    DataType type = table.columns().get(position).type();
+    if (!type.isFloating()) {
+      return of(type);
+    }
+    int places = 0;
+    int wholeDigits = 1;
+    for (Segment segment : table.segments()) {
+      ColumnStatistics statistics = segment.column(position).statistics();
+      places = Math.max(places, statistics.scale());
+      Range range = statistics.range();
+      if (range != null) {
+        wholeDigits =
+            Math.max(
+                wholeDigits, Math.max(wholeDigitsOf(range.low()), wholeDigitsOf(range.high())));
+      }
+    }
+    return DataTypes.createDecimalType(
+        DataType.MAX_PRECISION,
+        Math.max(FloatingDecimal.PLACES, Math.min(places, DataType.MAX_PRECISION - wholeDigits)));
+  }
+
+  private static int wholeDigitsOf(@Nullable Object bound) {
+    return bound instanceof BigDecimal number ? number.precision() - number.scale() : 0;
+  }
 
   public static org.apache.spark.sql.types.DataType of(DataType type) {
     return switch (type.kind()) {

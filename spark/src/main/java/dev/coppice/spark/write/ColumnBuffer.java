@@ -7,6 +7,8 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.error.Maximum;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.type.FloatingDecimal;
+import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.LongVector;
@@ -14,11 +16,14 @@ import dev.coppice.storage.vector.TextBuilder;
 import dev.coppice.storage.vector.TextVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.Vectors;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +37,12 @@ final class ColumnBuffer {
   private final int position;
   private final boolean isLong;
 
+  /** The places of a decimal in Spark's rows. */
+  private final int scale;
+
+  /** The microseconds between a timestamp column's values. */
+  private final long tick;
+
   private long[] longs = new long[Batch.TARGET_SIZE];
   private boolean @Nullable [] nulls;
   private TextBuilder texts = new TextBuilder(0);
@@ -41,11 +52,16 @@ final class ColumnBuffer {
 
   private int size;
 
-  ColumnBuffer(Table table, int position) {
+  ColumnBuffer(Table table, int position, StructType rows) {
     Column column = table.columns().get(position);
     this.name = table.name() + "." + column.name();
-    this.type = column.type();
+    scale = rows.fields()[position].dataType() instanceof DecimalType given ? given.scale() : 0;
+    this.type = column.type().isFloating() ? column.type().narrowedToScale(scale) : column.type();
     this.position = position;
+    tick =
+        type.kind() == Kind.TIMESTAMP
+            ? (long) Math.pow(10, DataType.SECOND_PLACES - type.secondPlaces())
+            : 1;
     isLong = type.isDiscrete() && !(type.isDecimal() && type.precision() > Decimals.LONG_DIGITS);
   }
 
@@ -58,14 +74,13 @@ final class ColumnBuffer {
     if (isLong) {
       longs[size] = isNull ? 0 : unitsOf(row);
     } else if (type.isText()) {
-      byte[] text = isNull ? new byte[0] : checked(row.getUTF8String(position)).getBytes();
+      byte[] text = isNull ? new byte[0] : checked(textOf(row)).getBytes();
       texts.append(text, 0, text.length);
       texts.endEntry();
     } else if (isNull) {
       others.add(null);
     } else {
-      others.add(
-          type.isDecimal() ? decimalOf(row).toJavaBigDecimal() : (Object) row.getDouble(position));
+      others.add(type.isDecimal() ? numberOf(row) : (Object) row.getDouble(position));
     }
     size++;
   }
@@ -77,13 +92,28 @@ final class ColumnBuffer {
       case INTEGER -> row.getInt(position);
       case BIGINT -> row.getLong(position);
       case DATE -> inCalendar(row.getInt(position), 1);
-      case TIMESTAMP -> inCalendar(row.getLong(position), Values.MICROS_PER_DAY);
+      case TIMESTAMP -> inCalendar(rounded(row.getLong(position)), Values.MICROS_PER_DAY);
       default -> decimalOf(row).toUnscaledLong();
     };
   }
 
   private Decimal decimalOf(InternalRow row) {
-    return row.getDecimal(position, type.precision(), type.scale());
+    return row.getDecimal(position, Math.min(type.precision(), DataType.MAX_PRECISION), scale);
+  }
+
+  private BigDecimal numberOf(InternalRow row) {
+    BigDecimal value = decimalOf(row).toJavaBigDecimal();
+    return type.isFloating() ? FloatingDecimal.round(value) : value;
+  }
+
+  private UTF8String textOf(InternalRow row) {
+    UTF8String text = row.getUTF8String(position);
+    return type.kind() == Kind.CHAR ? text.trimRight() : text;
+  }
+
+  /** To the nearest tick, with halves going up. */
+  private long rounded(long micros) {
+    return Math.floorDiv(micros + tick / 2, tick) * tick;
   }
 
   private long inCalendar(long units, long perDay) {

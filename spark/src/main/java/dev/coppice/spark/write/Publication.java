@@ -20,6 +20,7 @@ import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,13 +29,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Publication implements BatchWrite {
   private final String name;
+  private final StructType rows;
   private final Overwrite overwrite;
   private final Destination destination;
   private @Nullable Transaction transaction;
   private @Nullable JobFile job;
 
-  Publication(String name, Overwrite overwrite, Destination destination) {
+  Publication(String name, StructType rows, Overwrite overwrite, Destination destination) {
     this.name = name;
+    this.rows = rows;
     this.overwrite = overwrite;
     this.destination = destination;
   }
@@ -49,7 +52,7 @@ final class Publication implements BatchWrite {
         Rules.requireUnreferenced(table, transaction.snapshot());
       }
       job = new JobFile(transaction);
-      return new TaskWriter.Factory(table, overwrite, job);
+      return new TaskWriter.Factory(table, rows, overwrite, job);
     } catch (RuntimeException e) {
       transaction.close();
       throw e;
@@ -97,14 +100,14 @@ final class Publication implements BatchWrite {
     Map<Long, List<Partition>> successors = new HashMap<>();
     for (Partition old : removal.leaves()) {
       List<Segment> added = Objects.requireNonNullElse(segments.remove(old.id()), List.of());
-      List<Segment> rows = new ArrayList<>(removal.keptOf(old));
+      List<Segment> next = new ArrayList<>(removal.keptOf(old));
       if (!added.isEmpty()
-          || rows.isEmpty()
-          || rows.stream().mapToLong(Segment::liveRows).sum() < old.rowCount()) {
-        rows.addAll(added);
+          || next.isEmpty()
+          || next.stream().mapToLong(Segment::liveRows).sum() < old.rowCount()) {
+        next.addAll(added);
         successors.put(
             old.id(),
-            List.of(Partition.empty(old.name(), old.bound(), old.parent()).filledWith(rows)));
+            List.of(Partition.empty(old.name(), old.bound(), old.parent()).filledWith(next)));
       }
     }
     if (!successors.isEmpty()) {

@@ -15,15 +15,19 @@ import org.apache.spark.sql.connector.write.SupportsDynamicOverwrite;
 import org.apache.spark.sql.connector.write.SupportsOverwriteV2;
 import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.types.StructType;
 
 /** Takes what a write is to replace, and asks Spark for each partition's rows in few tasks. */
 public final class TableWriteBuilder implements SupportsOverwriteV2, SupportsDynamicOverwrite {
   private final Table table;
+  private final StructType rows;
   private final Destination destination;
   private Overwrite overwrite = new Overwrite.Nothing();
 
-  public TableWriteBuilder(Table table, Destination destination) {
+  /** The rows have the table's columns, with the types that Spark was told of. */
+  public TableWriteBuilder(Table table, StructType rows, Destination destination) {
     this.table = table;
+    this.rows = rows;
     this.destination = destination;
   }
 
@@ -68,7 +72,7 @@ public final class TableWriteBuilder implements SupportsOverwriteV2, SupportsDyn
 
     @Override
     public BatchWrite toBatch() {
-      return new Publication(table.name(), overwrite, destination);
+      return new Publication(table.name(), rows, overwrite, destination);
     }
 
     @Override

@@ -23,6 +23,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.DataWriter;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.types.StructType;
 
 /** One attempt at a task: it routes rows, and writes their segments with indexes and statistics. */
 final class TaskWriter implements DataWriter<InternalRow> {
@@ -50,18 +51,20 @@ final class TaskWriter implements DataWriter<InternalRow> {
     private static final long serialVersionUID = 1;
 
     private final byte[] definition;
+    private final StructType rows;
     private final Overwrite overwrite;
     private final JobFile job;
 
-    Factory(Table table, Overwrite overwrite, JobFile job) {
+    Factory(Table table, StructType rows, Overwrite overwrite, JobFile job) {
       definition = Parcels.ofDefinition(table);
+      this.rows = rows;
       this.overwrite = overwrite;
       this.job = job;
     }
 
     @Override
     public DataWriter<InternalRow> createWriter(int partitionId, long taskId) {
-      return new TaskWriter(Parcels.toDefinition(definition), overwrite, job);
+      return new TaskWriter(Parcels.toDefinition(definition), rows, overwrite, job);
     }
   }
 
@@ -75,7 +78,7 @@ final class TaskWriter implements DataWriter<InternalRow> {
   private final Keys keys = new Keys();
   private int buffered;
 
-  private TaskWriter(Table table, Overwrite overwrite, JobFile job) {
+  private TaskWriter(Table table, StructType rows, Overwrite overwrite, JobFile job) {
     this.table = table;
     this.overwrite = overwrite;
     this.job = job;
@@ -89,7 +92,7 @@ final class TaskWriter implements DataWriter<InternalRow> {
     writer = new TableWriter(table, files, new Room(), null);
     columns =
         IntStream.range(0, table.columns().size())
-            .mapToObj(at -> new ColumnBuffer(table, at))
+            .mapToObj(at -> new ColumnBuffer(table, at, rows))
             .toList();
   }
 
