@@ -20,6 +20,9 @@ record PlanTable(List<StoredPlan> plans) {
 
   record Row(StoredPlan plan, Step step) {}
 
+  /** Nothing else removes a plan, and a pooled connection may never close. */
+  private static final int MOST_PLANS = 1000;
+
   static final PlanTable EMPTY = new PlanTable(List.of());
 
   static final SystemView<Row> VIEW =
@@ -42,8 +45,10 @@ record PlanTable(List<StoredPlan> plans) {
           .text("FILTER_PREDICATES", row -> row.step().filterPredicates());
 
   PlanTable with(Explanation explanation, @Nullable String statementId, LocalDateTime now) {
-    StoredPlan plan = new StoredPlan(plans.size() + 1, statementId, now, explanation);
-    return new PlanTable(Stream.concat(plans.stream(), Stream.of(plan)).toList());
+    int lastId = plans.isEmpty() ? 0 : plans.get(plans.size() - 1).id();
+    StoredPlan plan = new StoredPlan(lastId + 1, statementId, now, explanation);
+    Stream<StoredPlan> kept = plans.stream().skip(plans.size() < MOST_PLANS ? 0 : 1);
+    return new PlanTable(Stream.concat(kept, Stream.of(plan)).toList());
   }
 
   List<Row> rows() {

@@ -76,6 +76,15 @@ class DictionaryTest extends JdbcFixture {
   }
 
   @Test
+  void thePlanTableKeepsOnlyTheLatestPlans() throws SQLException {
+    for (int plan = 0; plan < 1002; plan++) {
+      run("EXPLAIN PLAN FOR VALUES (1)");
+    }
+    assertThat(query("SELECT MIN(plan_id), MAX(plan_id) FROM plan_table"))
+        .containsExactly("3|1002");
+  }
+
+  @Test
   void explainAnalyzeRunsTheQueryAndNeedsItsBinds() throws SQLException {
     createFacts();
     assertThat(String.join("\n", query("EXPLAIN ANALYZE SELECT v FROM f WHERE k = 12")))
