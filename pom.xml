@@ -32,6 +32,12 @@
     <duckdb.version>2.0.0.1</duckdb.version>
     <slf4j.version>2.0.17</slf4j.version>
     <spark.version>4.3.0</spark.version>
+    <!-- The one that Parquet's jar has inside it. -->
+    <thrift.version>0.25.0</thrift.version>
+    <notices.directory>${project.build.directory}/notices</notices.directory>
+    <notices.file>${notices.directory}/THIRD-PARTY-NOTICE.txt</notices.file>
+    <!-- Annotations, which only compilers read, and an empty jar. No jar of ours bundles them. -->
+    <unbundled>error_prone_annotations,listenablefuture,j2objc-annotations,apiguardian-api,checker-qual,jspecify</unbundled>
   </properties>
 
   <dependencyManagement>
@@ -118,6 +124,93 @@
         </property>
       </activation>
       <build>
+        <!-- A module that bundles libraries names these two plugins, and puts the notices in its jar. -->
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-dependency-plugin</artifactId>
+              <version>3.8.1</version>
+              <executions>
+                <execution>
+                  <id>notices-jars</id>
+                  <phase>prepare-package</phase>
+                  <goals>
+                    <goal>copy-dependencies</goal>
+                  </goals>
+                  <configuration>
+                    <includeScope>runtime</includeScope>
+                    <excludeGroupIds>dev.coppice</excludeGroupIds>
+                    <excludeArtifactIds>${unbundled}</excludeArtifactIds>
+                    <prependGroupId>true</prependGroupId>
+                    <outputDirectory>${notices.directory}/libraries</outputDirectory>
+                    <silent>true</silent>
+                  </configuration>
+                </execution>
+                <execution>
+                  <id>notices-sources</id>
+                  <phase>prepare-package</phase>
+                  <goals>
+                    <goal>copy-dependencies</goal>
+                  </goals>
+                  <configuration>
+                    <classifier>sources</classifier>
+                    <includeScope>runtime</includeScope>
+                    <excludeGroupIds>dev.coppice</excludeGroupIds>
+                    <!-- Parquet publishes no sources of this jar, which has its licence files. -->
+                    <excludeArtifactIds>${unbundled},parquet-format-structures</excludeArtifactIds>
+                    <failOnMissingClassifierArtifact>true</failOnMissingClassifierArtifact>
+                    <prependGroupId>true</prependGroupId>
+                    <outputDirectory>${notices.directory}/libraries</outputDirectory>
+                    <silent>true</silent>
+                  </configuration>
+                </execution>
+                <execution>
+                  <id>notices-texts</id>
+                  <phase>prepare-package</phase>
+                  <goals>
+                    <goal>copy</goal>
+                  </goals>
+                  <configuration>
+                    <artifactItems>
+                      <!-- For its standard texts, as some libraries only name their licence. -->
+                      <artifactItem>
+                        <groupId>org.codehaus.mojo</groupId>
+                        <artifactId>license-maven-plugin</artifactId>
+                        <version>2.4.0</version>
+                        <outputDirectory>${notices.directory}</outputDirectory>
+                        <destFileName>licences.jar</destFileName>
+                      </artifactItem>
+                    </artifactItems>
+                    <silent>true</silent>
+                  </configuration>
+                </execution>
+              </executions>
+            </plugin>
+            <plugin>
+              <groupId>org.codehaus.mojo</groupId>
+              <artifactId>exec-maven-plugin</artifactId>
+              <version>3.5.1</version>
+              <executions>
+                <execution>
+                  <id>notices</id>
+                  <phase>prepare-package</phase>
+                  <goals>
+                    <goal>exec</goal>
+                  </goals>
+                  <configuration>
+                    <executable>${java.home}/bin/java</executable>
+                    <arguments>
+                      <argument>${project.basedir}/../release/src/build/Notices.java</argument>
+                      <argument>${notices.directory}/libraries</argument>
+                      <argument>${notices.directory}/licences.jar</argument>
+                      <argument>${notices.file}</argument>
+                    </arguments>
+                  </configuration>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
         <plugins>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>

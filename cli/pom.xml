@@ -70,6 +70,17 @@
             <configuration>
               <outputFile>${project.build.directory}/coppice.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <!-- Annotations, which only compilers read. -->
+                <excludes>
+                  <exclude>com.google.errorprone:*</exclude>
+                  <exclude>com.google.guava:listenablefuture</exclude>
+                  <exclude>com.google.j2objc:*</exclude>
+                  <exclude>org.apiguardian:*</exclude>
+                  <exclude>org.checkerframework:*</exclude>
+                  <exclude>org.jspecify:*</exclude>
+                </excludes>
+              </artifactSet>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
@@ -79,6 +90,9 @@
                     <exclude>META-INF/*.SF</exclude>
                     <exclude>META-INF/*.DSA</exclude>
                     <exclude>META-INF/*.RSA</exclude>
+                    <!-- Their texts are among the notices. Left here, they would pass for Coppice's own. -->
+                    <exclude>META-INF/*LICENSE*</exclude>
+                    <exclude>META-INF/*NOTICE*</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -87,6 +101,10 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.coppice.cli.Main</mainClass>
                 </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/THIRD-PARTY-NOTICE.txt</resource>
+                  <file>${notices.file}</file>
+                </transformer>
               </transformers>
             </configuration>
           </execution>
@@ -94,4 +112,42 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>notices-texts</id>
+                <configuration>
+                  <artifactItems combine.children="append">
+                    <!-- Parquet's jar holds Thrift's classes without its notices. -->
+                    <artifactItem>
+                      <groupId>org.apache.thrift</groupId>
+                      <artifactId>libthrift</artifactId>
+                      <version>${thrift.version}</version>
+                      <outputDirectory>${notices.directory}/libraries</outputDirectory>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

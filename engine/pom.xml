@@ -72,6 +72,29 @@
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>notices-texts</id>
+                <configuration>
+                  <artifactItems combine.children="append">
+                    <!-- Parquet's jar holds Thrift's classes without its notices. -->
+                    <artifactItem>
+                      <groupId>org.apache.thrift</groupId>
+                      <artifactId>libthrift</artifactId>
+                      <version>${thrift.version}</version>
+                      <outputDirectory>${notices.directory}/libraries</outputDirectory>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+          </plugin>
           <!-- The driver jar. Tools put it beside their own libraries, so all in it is under dev.coppice. -->
           <plugin>
             <artifactId>maven-shade-plugin</artifactId>
@@ -211,6 +234,9 @@
                         <exclude>org/apache/commons/codec/language/**/*.txt</exclude>
                         <exclude>*.proto</exclude>
                         <exclude>*.thrift</exclude>
+                        <!-- Their texts are among the notices. Left here, they would pass for Coppice's own. -->
+                        <exclude>META-INF/*LICENSE*</exclude>
+                        <exclude>META-INF/*NOTICE*</exclude>
                       </excludes>
                     </filter>
                     <!-- Calcite's own drivers would register themselves. -->
@@ -249,17 +275,9 @@
                         <Implementation-Version>${project.version}</Implementation-Version>
                       </manifestEntries>
                     </transformer>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                      <resource>META-INF/LICENSE</resource>
-                    </transformer>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                      <resource>META-INF/LICENSE.txt</resource>
-                    </transformer>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                      <resource>META-INF/NOTICE</resource>
-                    </transformer>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                      <resource>META-INF/NOTICE.txt</resource>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                      <resource>META-INF/THIRD-PARTY-NOTICE.txt</resource>
+                      <file>${notices.file}</file>
                     </transformer>
                   </transformers>
                 </configuration>

@@ -11,7 +11,7 @@
 
   <artifactId>coppice-release</artifactId>
   <packaging>pom</packaging>
-  <description>The release archive: the shell, the driver jar, the docs and the licences.</description>
+  <description>The release archive: the shell, the driver jar, the docs and the third-party notices.</description>
 
   <!-- Not published. -->
   <properties>

@@ -162,6 +162,24 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <dependencies>
+        <!-- So that its jar is built before the test of its notices. -->
+        <dependency>
+          <groupId>dev.coppice</groupId>
+          <artifactId>coppice-spark</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- The sqllogictest corpus is a large download, so only -Dcorpus=PATTERNS fetches it. -->
     <profile>
       <id>corpus</id>

@@ -27,6 +27,10 @@
       <source>../cli/src/main/start-up.sql</source>
       <outputDirectory>lib/shell</outputDirectory>
     </file>
+    <!-- The shell's libraries include the driver's. -->
+    <file>
+      <source>../cli/target/notices/THIRD-PARTY-NOTICE.txt</source>
+    </file>
     <file>
       <source>../README.md</source>
     </file>
@@ -39,10 +43,6 @@
     <fileSet>
       <directory>../docs</directory>
       <outputDirectory>docs</outputDirectory>
-    </fileSet>
-    <fileSet>
-      <directory>src/main/licenses</directory>
-      <outputDirectory>licenses</outputDirectory>
     </fileSet>
   </fileSets>
 
@@ -57,22 +57,6 @@
         <exclude>org.jspecify:*</exclude>
         <exclude>org.slf4j:*</exclude>
       </excludes>
-    </dependencySet>
-    <dependencySet>
-      <outputDirectory>licenses/${artifact.groupId}.${artifact.artifactId}</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
-      <excludes>
-        <exclude>dev.coppice:*</exclude>
-        <exclude>org.apiguardian:*</exclude>
-        <exclude>org.checkerframework:*</exclude>
-      </excludes>
-      <unpack>true</unpack>
-      <unpackOptions>
-        <includes>
-          <include>META-INF/*LICENSE*</include>
-          <include>META-INF/*NOTICE*</include>
-        </includes>
-      </unpackOptions>
     </dependencySet>
   </dependencySets>
 </assembly>

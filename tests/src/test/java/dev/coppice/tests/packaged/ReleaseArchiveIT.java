@@ -30,26 +30,24 @@ class ReleaseArchiveIT {
 
   @Test
   void bothFormatsHoldTheSameFiles() throws IOException {
-    assertThat(files)
-        .contains("bin/coppice.cmd", "README.md", "CHANGELOG.md", "docs/jdbc.md")
-        .contains("licenses/org.apache.calcite.calcite-core/META-INF/NOTICE");
+    assertThat(files).contains("bin/coppice.cmd", "README.md", "CHANGELOG.md", "docs/jdbc.md");
     assertThat(PackagedJarsIT.filesIn(Release.archive("zip")))
         .map(name -> name.replace(Release.NAME + "/", ""))
         .containsExactlyInAnyOrderElementsOf(files);
   }
 
   @Test
-  void everyBundledLibraryHasItsLicenceListed() throws IOException {
+  void everyBundledLibraryHasItsNotice() throws IOException {
     List<String> libraries =
         Stream.concat(PackagedJarsIT.filesIn(release.driver()).stream(), files.stream())
             .filter(name -> name.matches("dev/coppice/shaded/.*|lib/shell/(?!coppice).*\\.jar"))
             .map(name -> name.replaceAll("^dev/coppice/shaded/|^lib/shell/|[-/].*", ""))
             .distinct()
             .toList();
-    String list = Files.readString(release.home().resolve("licenses/README.md"));
+    String list = Files.readString(release.home().resolve("THIRD-PARTY-NOTICE.txt"));
     assertThat(libraries)
         .contains("calcite", "picocli")
-        .allSatisfy(library -> assertThat(list).containsIgnoringCase(library));
+        .allSatisfy(library -> assertThat(list).containsPattern("(?im)^Library .*" + library));
   }
 
   @Test
