@@ -77,7 +77,8 @@ joinedTable : table join* ;
 join
     : cross='CROSS' 'JOIN' table
     | natural='NATURAL' joinKind table
-    | joinKind table ('ON' expression | 'USING' names)
+    | joinKind table join* ('ON' expression | 'USING' names)
+    | foreignJoin refusedFor[Tokens.words($foreignJoin.ctx), JoinWords.WAY_OUT]
     | apply=('CROSS' | 'OUTER') 'APPLY' table
     | pivot
     | unpivot
@@ -100,7 +101,17 @@ unpivoted : nameOrNames ('AS' expression)? ;
 
 nameOrNames : name | '(' name (',' name)* ')' ;
 
-joinKind : ('INNER' | side=('LEFT' | 'RIGHT' | 'FULL') 'OUTER'?)? 'JOIN' ;
+joinKind
+    : ('INNER' | side=('LEFT' | 'RIGHT' | 'FULL') 'OUTER'? | 'LEFT'? filter=('SEMI' | 'ANTI'))? 'JOIN'
+    ;
+
+// Joins of other systems, whose first word must not pass for an alias.
+foreignJoin
+    : joinSide? ('ASOF' | 'POSITIONAL' | 'ANY' | 'EXCEPTION') joinSide? 'JOIN'
+    | (('RIGHT' | 'FULL') ('SEMI' | 'ANTI') | ('SEMI' | 'ANTI') joinSide) 'JOIN'
+    ;
+
+joinSide : 'INNER' | ('LEFT' | 'RIGHT' | 'FULL') 'OUTER'? ;
 
 table
     : objectName partitionName? alias?                        # namedTable
@@ -112,7 +123,7 @@ table
     | '{' escape=WORD joinedTable '}'                         # nestedJoin
     ;
 
-alias : 'AS'? name names? ;
+alias : ('AS' | {!JoinWords.startJoin(_input)}?) name names? ;
 
 fileColumns : '(' fileColumn (',' fileColumn)* ')' ;
 
@@ -218,5 +229,5 @@ queryWord
     | 'SEARCH' | 'SECOND' | 'SECONDS' | 'SETS' | 'SOME' | 'START' | 'SUBSTRING' | 'TABLESAMPLE'
     | 'TIES' | 'TIMESTAMP' | 'TO' | 'TOP' | 'TRAILING' | 'TRIM' | 'TRY_CAST' | 'UNBOUNDED'
     | 'UNKNOWN' | 'UNPIVOT' | 'UPDATE' | 'VALUE' | 'WEEK' | 'WEEKS' | 'WINDOW' | 'WITHIN' | 'YEAR'
-    | 'YEARS' | 'SIMILAR'
+    | 'YEARS' | 'SIMILAR' | 'SEMI' | 'ANTI' | 'ASOF' | 'POSITIONAL' | 'EXCEPTION'
     ;

@@ -17,8 +17,10 @@ import dev.coppice.engine.sort.Sorting;
 import dev.coppice.engine.spill.StoredRows;
 import dev.coppice.engine.window.Windowing;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
@@ -47,6 +49,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Turns each step of a plan into the flow of its rows, running what must be run first. */
@@ -87,12 +90,17 @@ final class Operators {
   /** Opens a step, which may leave out what is not demanded. */
   private Flow open(Plan step, Demand demand) {
     runner.checkCancelled();
-    return recorder.record(
-        step,
-        () ->
-            step instanceof Scan scan
-                ? scan(scan, demand)
-                : step instanceof Join join ? join(join, demand) : flowOf(step, ALL_ROWS));
+    return recorder.record(step, () -> flowOf(step, demand));
+  }
+
+  private Flow flowOf(Plan step, Demand demand) {
+    if (step instanceof Scan scan) {
+      return scan(scan, demand);
+    } else if (step instanceof Filter filter
+        && compiler.withoutPassedRechecks(filter.condition()).equals(Literal.TRUE)) {
+      return open(filter.input(), demand);
+    }
+    return step instanceof Join join ? join(join, demand) : flowOf(step, ALL_ROWS);
   }
 
   private Flow flowOf(Plan step, long rowsNeeded) {
@@ -106,10 +114,7 @@ final class Operators {
     } else if (step instanceof Join join) {
       return join(join, Demand.allOf(join));
     } else if (step instanceof Aggregate aggregate) {
-      return runner.releasingAfter(
-          inner ->
-              Aggregation.aggregate(
-                  aggregate, runBy(inner).open(aggregate.input(), Demand.of(aggregate)), runner));
+      return aggregate.isTentative() ? tentative(aggregate) : aggregate(aggregate);
     } else if (step instanceof Sort sort) {
       return consuming(sort.input(), rows -> Sorting.sort(sort.keys(), rows, rowsNeeded, runner));
     } else if (step instanceof Limit limit) {
@@ -139,6 +144,28 @@ final class Operators {
     return sources.system((SystemScan) step);
   }
 
+  private Flow aggregate(Aggregate aggregate) {
+    return runner.releasingAfter(
+        inner ->
+            Aggregation.aggregate(
+                aggregate, runBy(inner).open(aggregate.input(), Demand.of(aggregate)), runner));
+  }
+
+  /** All its groups are made before one is given out, so that it can still do without them. */
+  private Flow tentative(Aggregate aggregate) {
+    try {
+      return runner.releasingAfter(
+          inner ->
+              StoredRows.of(runBy(inner).aggregate(aggregate), runner, runner.memory(), "GROUP BY")
+                  .flow());
+    } catch (CoppiceException failure) {
+      if (failure.code() != ErrorCode.OVERFLOW) {
+        throw failure;
+      }
+      return flowOf(aggregate.ungrouped(), ALL_ROWS);
+    }
+  }
+
   private Flow scan(Scan scan, Demand demand) {
     return sources
         .table(scan, feeds, recorder.countersOf(scan))
@@ -155,10 +182,11 @@ final class Operators {
   }
 
   private Flow filter(Filter filter, Flow input) {
+    Expression condition = compiler.withoutPassedRechecks(filter.condition());
     return input.map(
         input.layout(),
         () -> {
-          Selector selector = compiler.selector(filter.condition(), input.layout());
+          Selector selector = compiler.selector(condition, input.layout());
           return batch -> {
             int[] rows = new int[batch.size()];
             int count = selector.select(batch, rows);
@@ -169,28 +197,35 @@ final class Operators {
 
   private Flow join(Join join, Demand demand) {
     if (sources.isLeftNothingByView(join)) {
-      List<Variable> outputs = demand.outputsOf(join);
-      return new Flow(
-          new Layout(
-              outputs, outputs.stream().map(each -> each.type().narrowedToScale(0)).toList()),
-          List.of());
+      return new Flow(Layout.ofNoRows(demand.outputsOf(join)), List.of());
     }
     TextKeys texts = new TextKeys(join, compiler);
     MemoryAccount ofBuild = runner.memory().part();
-    StoredRows build =
-        consuming(
-            join.right(),
-            rows -> StoredRows.of(texts.build(rows), runner, ofBuild, "the build side of a join"));
+    StoredRows build;
+    try {
+      build =
+          consuming(
+              join.right(),
+              rows ->
+                  StoredRows.of(texts.build(rows), runner, ofBuild, "the build side of a join"));
+    } catch (CoppiceException failure) {
+      if (!FailedBuild.canWait(join, failure)) {
+        throw failure;
+      }
+      ofBuild.close();
+      return FailedBuild.join(join, failure, unfed(join), compiler, runner.memory());
+    }
     Batch buildRows = build.inMemory().orElse(null);
     if (buildRows == null) {
       try (ofBuild) {
         return runner.releasingAfter(
-            inner -> {
-              Flow probe =
-                  runBy(inner).fed(join.left(), Demand.allOf(join.left()), SpilledJoin.feeds(join));
-              return SpilledJoin.join(
-                  texts.join(), build.flow(), texts.probe(probe), compiler, runner);
-            });
+            inner ->
+                SpilledJoin.join(
+                    texts.join(),
+                    build.flow(),
+                    () -> texts.probe(runBy(inner).unfed(join)),
+                    compiler,
+                    runner));
       }
     }
     HashJoin hashJoin =
@@ -211,11 +246,19 @@ final class Operators {
       recorder.noteFinishedByScan(join);
       onlyTotalled = demand.onlyTotalled();
     }
-    Flow probe =
-        fed(
-            join.left(),
-            new Demand(texts.inputsFor(hashJoin.columnsRead()), onlyTotalled),
-            hashJoin.feeds());
+    Demand read = new Demand(texts.inputsFor(hashJoin.columnsRead()), onlyTotalled);
+    Flow probe;
+    try {
+      probe = fed(join.left(), read, hashJoin.feeds());
+    } catch (CoppiceException failure) {
+      // With nothing to join, no row needs what failed.
+      if (buildRows.size() > 0
+          || !join.kind().discardsUnmatchedLeft()
+          || !Failures.isOfValue(failure)) {
+        throw failure;
+      }
+      return new Flow(Layout.ofNoRows(demand.outputsOf(join)), List.of());
+    }
     return LongStep.run(
         buildRows.size(), ofBuild.control(), () -> hashJoin.probe(texts.probe(probe)));
   }
@@ -226,6 +269,11 @@ final class Operators {
     Flow flow = open(probe, demand);
     feeds.keySet().removeAll(values.keySet());
     return flow;
+  }
+
+  /** Opens a join's probe side with nothing ruled out. */
+  private Flow unfed(Join join) {
+    return fed(join.left(), Demand.allOf(join.left()), SpilledJoin.feeds(join));
   }
 
   private Flow limit(Limit limit) {
@@ -274,7 +322,7 @@ final class Operators {
         (last, inner) ->
             widened(
                 runBy(inner)
-                    .sharing(recursion.id(), StoredRows.of(layout, last))
+                    .sharing(recursion.id(), () -> StoredRows.of(layout, last))
                     .branch(recursion.union(), 1),
                 layout),
         rowsNeeded,
@@ -298,17 +346,31 @@ final class Operators {
   }
 
   private Flow with(With with, long rowsNeeded) {
-    StoredRows rows =
-        consuming(
-            with.definition(),
-            all ->
-                StoredRows.of(
-                    all.select(with.columns()), runner, runner.memory(), "a WITH or a subquery"));
-    return sharing(with.id(), rows).open(with.body(), rowsNeeded);
+    return sharing(with.id(), rowsOf(with)).open(with.body(), rowsNeeded);
+  }
+
+  /** An error in their values waits until they are read. */
+  private Supplier<StoredRows> rowsOf(With with) {
+    try {
+      StoredRows rows =
+          consuming(
+              with.definition(),
+              all ->
+                  StoredRows.of(
+                      all.select(with.columns()), runner, runner.memory(), "a WITH or a subquery"));
+      return () -> rows;
+    } catch (CoppiceException failure) {
+      if (!Failures.isOfValue(failure)) {
+        throw failure;
+      }
+      return () -> {
+        throw failure;
+      };
+    }
   }
 
   /** The operators for steps that may read these rows. */
-  private Operators sharing(int id, StoredRows rows) {
+  private Operators sharing(int id, Supplier<StoredRows> rows) {
     return new Operators(sources.sharing(id, rows), runner, recorder, feeds);
   }
 }

@@ -2,6 +2,7 @@ package dev.coppice.engine.exec;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
@@ -42,31 +43,38 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Opens the steps of a plan that have no input.
  *
- * @param stored the rows of the subqueries that have been computed so far, by id
+ * @param stored the rows of the subqueries that have been computed so far, by id. Asking for those
+ *     of one that failed raises its error.
  */
 record Sources(
     Snapshot snapshot,
     DataFiles files,
     SystemRows systemRows,
     Bindings bindings,
-    Map<Integer, StoredRows> stored) {
+    Map<Integer, Supplier<StoredRows>> stored) {
   ExpressionCompiler compiler() {
     return new ExpressionCompiler(bindings);
   }
 
-  Sources sharing(int id, StoredRows rows) {
-    Map<Integer, StoredRows> more = new HashMap<>(stored);
+  Sources sharing(int id, Supplier<StoredRows> rows) {
+    Map<Integer, Supplier<StoredRows>> more = new HashMap<>(stored);
     more.put(id, rows);
-    return new Sources(snapshot, files, systemRows, bindings.withShared(id, rows.head()), more);
+    return new Sources(
+        snapshot,
+        files,
+        systemRows,
+        bindings.withShared(id, Suppliers.memoize(() -> rows.get().head())),
+        more);
   }
 
   Flow shared(SharedScan scan) {
-    StoredRows rows = requireNonNull(stored.get(scan.id()));
+    StoredRows rows = requireNonNull(stored.get(scan.id())).get();
     int[] positions = scan.positions().stream().mapToInt(Integer::intValue).toArray();
     List<DataType> types = scan.positions().stream().map(rows.layout().types()::get).toList();
     return rows.inMemory()

@@ -2,10 +2,16 @@ package dev.coppice.engine.exec;
 
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.pipeline.Flow;
+import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Lenient;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -54,8 +60,18 @@ final class TextKeys {
       return key;
     }
     Variable column = new Variable(FIRST_ID + ofProbe.size() + ofBuild.size(), "KEY", key.type());
-    side.put(column, key);
-    return column;
+    if (!Failures.canFail(key)) {
+      side.put(column, key);
+      return column;
+    }
+    // The column is NULL where the key fails, and the join meets the failure by trying again.
+    side.put(column, choice(new Lenient(new IsNull(key)), Literal.of(null), key, key.type()));
+    return choice(new IsNull(column), key, column, key.type());
+  }
+
+  private static Case choice(
+      Expression test, Expression then, Expression otherwise, DataType type) {
+    return new Case(List.of(new Case.When(test, then)), otherwise, type);
   }
 
   /** The join over the flows that this class extends. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.engine.kernel.Limits;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.type.Values;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
@@ -13,6 +14,7 @@ import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,14 +24,14 @@ import org.jspecify.annotations.Nullable;
  * @param now the clock, read once, in the JVM's zone
  * @param user the current schema
  * @param shared the first rows, two if there are that many, of the subqueries computed so far, by
- *     id
+ *     id. Asking for those of one that failed raises its error.
  */
 public record Bindings(
     List<@Nullable Object> parameters,
     LocalDateTime now,
     String user,
     Snapshot catalog,
-    Map<Integer, Batch> shared) {
+    Map<Integer, Supplier<Batch>> shared) {
   public Bindings(List<@Nullable Object> parameters, LocalDateTime now) {
     this(parameters, now, "MAIN", new Snapshot(0, Map.of()));
   }
@@ -39,14 +41,23 @@ public record Bindings(
     this(parameters, now, user, catalog, Map.of());
   }
 
-  public Bindings withShared(int id, Batch rows) {
-    Map<Integer, Batch> more = new HashMap<>(shared);
+  public Bindings withShared(int id, Supplier<Batch> rows) {
+    Map<Integer, Supplier<Batch>> more = new HashMap<>(shared);
     more.put(id, rows);
     return new Bindings(parameters, now, user, catalog, more);
   }
 
   Evaluator valueOf(SharedValue value) {
-    Vector column = requireNonNull(shared.get(value.id())).column(value.position());
+    Vector column;
+    try {
+      column = requireNonNull(shared.get(value.id())).get().column(value.position());
+    } catch (CoppiceException failure) {
+      return Evaluators.of(
+          value.type(),
+          batch -> {
+            throw failure;
+          });
+    }
     return Evaluators.of(
         column.type(),
         batch -> {

@@ -1,6 +1,9 @@
 package dev.coppice.engine.expression;
 
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Recheck;
+import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Values;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,23 @@ public final class ExpressionCompiler {
 
   public Selector selector(Expression condition, Layout layout) {
     return new Scope(bindings, layout).selector(condition);
+  }
+
+  /** A condition without those of its rechecks that are constant, and pass in this run. */
+  public Expression withoutPassedRechecks(Expression condition) {
+    return Logical.and(
+        Logical.conjuncts(condition).stream().filter(term -> !isPassedRecheck(term)).toList());
+  }
+
+  private boolean isPassedRecheck(Expression term) {
+    try {
+      return term instanceof Recheck
+          && term.isConstant()
+          && constant(term) instanceof Boolean truth
+          && truth;
+    } catch (CoppiceException raisedAgainIfNeeded) {
+      return false;
+    }
   }
 
   /** The value of an expression without variables, at its declared type. */

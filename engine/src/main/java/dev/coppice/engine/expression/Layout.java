@@ -44,4 +44,10 @@ public record Layout(List<Variable> variables, List<DataType> types) {
         Stream.concat(variables.stream(), other.variables.stream()).toList(),
         Stream.concat(types.stream(), other.types.stream()).toList());
   }
+
+  /** For a flow that will have no rows, and so needs no decimal places. */
+  public static Layout ofNoRows(List<Variable> columns) {
+    return new Layout(
+        columns, columns.stream().map(each -> each.type().narrowedToScale(0)).toList());
+  }
 }

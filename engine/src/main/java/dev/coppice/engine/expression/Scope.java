@@ -11,13 +11,16 @@ import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Let;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Parameter;
+import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import java.util.ArrayList;
@@ -54,12 +57,22 @@ record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
   }
 
   Selector selector(Expression condition) {
+    if (condition instanceof Lenient lenient) {
+      return new LenientSelector(selector(lenient.condition()));
+    } else if (condition instanceof Recheck recheck) {
+      return selector(recheck.condition());
+    }
     List<Variable> variables = variablesOf(condition);
-    if (!variables.isEmpty() && !suitsEntries(condition, variables)) {
-      if (condition instanceof Logical logical) {
-        List<Part<Selector>> terms = parts(logical.operands(), Scope::selector);
-        return logical.connective() == Logical.Connective.AND ? new AllOf(terms) : new AnyOf(terms);
+    if (condition instanceof Logical logical) {
+      if (suitsEntries(condition, variables)) {
+        // As a value, AND would go on past an unknown guard.
+        return Selections.whereTrue(
+            truth(Failures.canFail(condition) ? Case.truthOf(condition) : condition));
       }
+      List<Part<Selector>> terms = parts(logical.operands(), Scope::selector);
+      return logical.connective() == Logical.Connective.AND ? new AllOf(terms) : new AnyOf(terms);
+    }
+    if (!variables.isEmpty() && !suitsEntries(condition, variables)) {
       if (condition instanceof Comparison comparison
           && comparison.operator() != Operator.NOT_DISTINCT
           && !readsComputedText(comparison)) {
@@ -119,6 +132,8 @@ record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
       return inList(list);
     } else if (expression instanceof IsNull test) {
       return Evaluators.isNull(evaluator(test.operand()));
+    } else if (expression instanceof Lenient || expression instanceof Recheck) {
+      return choice(Case.truthOf(expression));
     } else if (expression instanceof Not not) {
       return Evaluators.not(truth(not.operand()));
     } else if (expression instanceof Logical logical) {

@@ -27,6 +27,10 @@ final class BuildMatches {
     }
   }
 
+  void markRow(int row) {
+    mark(byRow ? row : table.keyOf(row));
+  }
+
   boolean matched(int row) {
     return flags[byRow ? row : table.keyOf(row)];
   }

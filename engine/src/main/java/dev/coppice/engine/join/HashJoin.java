@@ -2,8 +2,10 @@ package dev.coppice.engine.join;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.pipeline.BatchStream;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.pipeline.Stage;
 import dev.coppice.engine.schedule.MemoryAccount;
@@ -11,12 +13,15 @@ import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.set.RangeSet;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
@@ -25,8 +30,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a {@link Join}, in two steps. The build side has been read, and its keys are offered
@@ -41,7 +48,10 @@ public final class HashJoin {
   private final Layout buildLayout;
   private final Batch buildRows;
   private final List<JoinKey> keys;
+
+  /** What is left to test of a pair whose keys were computed, and are equal. */
   private final Expression residual;
+
   private final List<Vector> buildKeys = new ArrayList<>();
   private final List<Bound> bounds = new ArrayList<>();
   private final Map<Integer, BuildValues> feeds = new HashMap<>();
@@ -66,14 +76,12 @@ public final class HashJoin {
         conditions.add(new Comparison(Comparison.Operator.EQUAL, key.left(), key.right()));
       }
     }
-    for (JoinKey key : keys) {
-      Vector values = compiler.compile(key.right(), buildLayout).evaluate(buildRows);
-      buildKeys.add(values);
-      if (key.feed() != null) {
-        feeds.put(key.feed().id(), new BuildKeys(values, key.nullsMatch()));
+    keys.forEach(this::addKey);
+    for (Expression term : Logical.conjuncts(compiler.withoutPassedRechecks(join.residual()))) {
+      if (!rechecksKey(term)) {
+        conditions.add(term);
       }
     }
-    conditions.add(join.residual());
     residual = Logical.and(conditions);
     join.inequalities().forEach(this::addBound);
     for (Inequality each : join.inequalities()) {
@@ -92,6 +100,34 @@ public final class HashJoin {
         join.kind() == JoinKind.MARK_IN
             && !(join.keys().size() == 1 && join.residual().equals(Literal.TRUE));
     return byPairs ? join.keys().stream().filter(JoinKey::nullsMatch).toList() : join.keys();
+  }
+
+  private void addKey(JoinKey key) {
+    BuildValues fed = RangeSet::all;
+    try {
+      Vector values = compiler.compile(key.right(), buildLayout).evaluate(buildRows);
+      buildKeys.add(values);
+      fed = new BuildKeys(values, key.nullsMatch());
+    } catch (CoppiceException failure) {
+      if (!key.isLenient() || !Failures.isOfValue(failure)) {
+        throw failure;
+      }
+    }
+    if (key.feed() != null) {
+      feeds.put(key.feed().id(), fed);
+    }
+  }
+
+  private boolean hasAllKeys() {
+    return buildKeys.size() == keys.size();
+  }
+
+  private boolean rechecksKey(Expression term) {
+    return term instanceof Recheck recheck
+        && recheck.condition() instanceof Comparison test
+        && keys.stream()
+            .map(JoinKey::asComparison)
+            .anyMatch(key -> key.equals(test) || key.equals(test.mirrored()));
   }
 
   private void addBound(Inequality inequality) {
@@ -145,6 +181,7 @@ public final class HashJoin {
     JoinKey.Feed feed = keys.size() == 1 ? keys.get(0).feed() : null;
     if (feed == null
         || !feed.isComplete()
+        || !hasAllKeys()
         || !residual.equals(Literal.TRUE)
         || outputs.stream().anyMatch(buildLayout::contains)) {
       return false;
@@ -165,36 +202,78 @@ public final class HashJoin {
     if (buildRows.size() == 0 && join.kind().discardsUnmatchedLeft() && !others.shareProbeRows()) {
       return new Flow(output.layout(), List.of());
     }
-    KeyedRows keyed =
-        new KeyedRows(
-            keys, new Batch(buildKeys, buildRows.size()), probe.layout(), compiler, memory);
-    JoinTable table = keyed.table();
-    Supplier<Candidates.Sieve> sieves = sieves(probe.layout());
-    BuildMatches matches = new BuildMatches(table, !residual.equals(Literal.TRUE));
-
-    Flow joined =
-        probe.expand(
-            output.layout(),
-            () -> {
-              PairFilter filter =
-                  residual.equals(Literal.TRUE)
-                      ? null
-                      : new PairFilter(residual, probe.layout(), buildLayout, buildRows, compiler);
-              return new Prober(
-                  join.kind(),
-                  keyed.lookup(),
-                  table,
-                  sieves.get(),
-                  filter,
-                  matches,
-                  others,
-                  output);
-            });
+    Probers probers = new Probers(probe.layout(), others, output);
+    BuildMatches matches = probers.matches;
+    Flow joined = probe.expand(output.layout(), probers::forOneThread);
     return switch (join.kind()) {
       case RIGHT, FULL, RIGHT_ANTI -> joined.then(buildRowsThatMatched(false, matches, output));
       case RIGHT_SEMI -> joined.then(buildRowsThatMatched(true, matches, output));
       case INNER, LEFT, LEFT_SEMI, LEFT_ANTI, MARK_EXISTS, MARK_IN -> joined;
     };
+  }
+
+  /** The hash tables of one probe side, and the means for each thread to look rows up in them. */
+  private final class Probers {
+    private final Layout probe;
+    private final OtherBuildRows others;
+    private final JoinOutput output;
+    private final @Nullable KeyedRows keyed;
+    private final Supplier<LenientKeys> lenient;
+    private final Supplier<Candidates.Sieve> sieves;
+    private final BuildMatches matches;
+
+    Probers(Layout probe, OtherBuildRows others, JoinOutput output) {
+      this.probe = probe;
+      this.others = others;
+      this.output = output;
+      lenient =
+          Suppliers.memoize(
+              () -> new LenientKeys(keys, buildLayout, buildRows, probe, compiler, memory));
+      sieves = sieves(probe);
+      keyed =
+          hasAllKeys()
+              ? new KeyedRows(keys, new Batch(buildKeys, buildRows.size()), probe, compiler, memory)
+              : null;
+      matches =
+          keyed == null
+              ? new BuildMatches(lenient.get().bySafeKeys().table(), true)
+              : new BuildMatches(keyed.table(), !residual.equals(Literal.TRUE));
+    }
+
+    Function<Batch, BatchStream> forOneThread() {
+      if (keyed == null) {
+        return lenientProber();
+      }
+      Prober usual =
+          prober(keyed, sieves.get(), residual.equals(Literal.TRUE) ? null : filterBy(residual));
+      if (keys.stream().noneMatch(JoinKey::isLenient)) {
+        return usual;
+      }
+      Supplier<Prober> afterFailure = Suppliers.memoize(this::lenientProber);
+      return batch -> {
+        try {
+          return usual.apply(batch);
+        } catch (CoppiceException failure) {
+          if (!Failures.isOfValue(failure)) {
+            throw failure;
+          }
+          return afterFailure.get().apply(batch);
+        }
+      };
+    }
+
+    private Prober lenientProber() {
+      return prober(lenient.get().bySafeKeys(), lenient.get().sieve(), filterBy(join.residual()));
+    }
+
+    private PairFilter filterBy(Expression condition) {
+      return new PairFilter(condition, probe, buildLayout, buildRows, compiler);
+    }
+
+    private Prober prober(KeyedRows rows, Candidates.Sieve sieve, @Nullable PairFilter filter) {
+      return new Prober(
+          join.kind(), rows.lookup(), rows.table(), sieve, filter, matches, others, output);
+    }
   }
 
   /** Spares the residual the pairs that the hash table cannot rule out. */

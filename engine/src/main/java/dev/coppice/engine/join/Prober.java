@@ -25,6 +25,7 @@ final class Prober implements Function<Batch, BatchStream> {
   private final BuildMatches buildMatches;
   private final OtherBuildRows others;
   private final JoinOutput output;
+  private final boolean hasOneCandidate;
   private final boolean returnsPairs;
   private final boolean returnsBuildRowsLater;
   private final int[] probeRows = new int[2 * Batch.TARGET_SIZE];
@@ -47,6 +48,7 @@ final class Prober implements Function<Batch, BatchStream> {
     this.buildMatches = buildMatches;
     this.others = others;
     this.output = output;
+    this.hasOneCandidate = table.isUnique() && sieve.equals(Candidates.Sieve.NONE);
     this.returnsPairs =
         EnumSet.of(JoinKind.INNER, JoinKind.LEFT, JoinKind.RIGHT, JoinKind.FULL).contains(kind);
     this.returnsBuildRowsLater =
@@ -99,8 +101,7 @@ final class Prober implements Function<Batch, BatchStream> {
     Matching(Batch batch, ProbeKeys.Found found) {
       this.batch = batch;
       this.found = found;
-      Candidates all = table.rowsOf(found.ids);
-      this.candidates = table.isUnique() ? all : sieve.narrow(batch, all);
+      this.candidates = sieve.narrow(batch, table.rowsOf(found.ids));
       this.matched = new boolean[batch.size()];
       this.unknown = new boolean[kind == JoinKind.MARK_IN ? batch.size() : 0];
       if (filter == null) {
@@ -114,7 +115,7 @@ final class Prober implements Function<Batch, BatchStream> {
     @Override
     public @Nullable Batch next() {
       if (row < batch.size()) {
-        int count = table.isUnique() ? nextUniquePairs() : nextPairs();
+        int count = hasOneCandidate ? nextUniquePairs() : nextPairs();
         if (filter != null && count > 0) {
           count =
               filter.keep(
@@ -179,7 +180,7 @@ final class Prober implements Function<Batch, BatchStream> {
       for (int pair = 0; pair < count; pair++) {
         matched[probeRows[pair]] = true;
         if (returnsBuildRowsLater) {
-          buildMatches.mark(buildRows[pair]);
+          buildMatches.markRow(buildRows[pair]);
         }
       }
     }

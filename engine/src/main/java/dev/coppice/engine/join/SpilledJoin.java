@@ -10,9 +10,11 @@ import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.spill.Dealt;
 import dev.coppice.engine.spill.RowBuckets;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.set.RangeSet;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -52,13 +55,18 @@ public final class SpilledJoin {
   private List<RowBuckets> probe = List.of();
 
   private SpilledJoin(
-      Join join, Layout build, Layout probe, ExpressionCompiler compiler, MemoryAccount memory) {
+      Join join,
+      List<JoinKey> keys,
+      Layout build,
+      Layout probe,
+      ExpressionCompiler compiler,
+      MemoryAccount memory) {
     this.join = join;
     this.buildLayout = build;
     this.probeLayout = probe;
     this.compiler = compiler;
     this.memory = memory;
-    this.keys = HashJoin.hashedKeys(join);
+    this.keys = keys;
     for (JoinKey key : keys) {
       keyTypes.add(
           SideKeys.typeOf(key, compiler.compile(key.right(), build).type(), probe, compiler));
@@ -81,11 +89,35 @@ public final class SpilledJoin {
     return feeds;
   }
 
-  /** Runs both sides, and returns the joined rows. */
+  /**
+   * Runs both sides, and returns the joined rows.
+   *
+   * @param probe opens the probe side, and is asked again if a lenient key fails
+   */
   public static Flow join(
-      Join join, Flow build, Flow probe, ExpressionCompiler compiler, Runner runner) {
+      Join join, Flow build, Supplier<Flow> probe, ExpressionCompiler compiler, Runner runner) {
+    List<JoinKey> keys = HashJoin.hashedKeys(join);
+    List<JoinKey> safe = keys.stream().filter(key -> !key.isLenient()).toList();
+    try {
+      return join(join, keys, build, probe.get(), compiler, runner);
+    } catch (CoppiceException failure) {
+      if (safe.size() == keys.size() || !Failures.isOfValue(failure)) {
+        throw failure;
+      }
+      // A row whose key fails must meet all that share its other keys.
+      return join(join, safe, build, probe.get(), compiler, runner);
+    }
+  }
+
+  private static Flow join(
+      Join join,
+      List<JoinKey> keys,
+      Flow build,
+      Flow probe,
+      ExpressionCompiler compiler,
+      Runner runner) {
     SpilledJoin run =
-        new SpilledJoin(join, build.layout(), probe.layout(), compiler, runner.memory());
+        new SpilledJoin(join, keys, build.layout(), probe.layout(), compiler, runner.memory());
     run.build = run.deal(build, JoinKey::right, runner);
     boolean hasNullKey = run.hasNullKey.get();
     run.probe = run.deal(probe, JoinKey::left, runner);

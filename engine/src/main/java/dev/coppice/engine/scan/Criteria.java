@@ -7,14 +7,17 @@ import dev.coppice.engine.join.BuildValues;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.prune.Preimage;
 import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.scan.ColumnCriterion;
 import dev.coppice.storage.scan.Combination;
 import dev.coppice.storage.scan.Criterion;
+import dev.coppice.storage.set.RangeSet;
 import dev.coppice.storage.set.ValueSet;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +70,24 @@ final class Criteria {
   }
 
   private ValueSet valuesOf(Expression condition, Variable column) {
-    return ColumnConditions.valuesOf(condition, column.type(), compiler::constant);
+    if (!Failures.canFail(condition)) {
+      return ColumnConditions.valuesOf(condition, column.type(), compiler::constant);
+    }
+    return RangeSet.intersection(
+        column.type(),
+        Logical.conjuncts(condition).stream().map(term -> lenientValuesOf(term, column)).toList());
+  }
+
+  /** A term that fails rules nothing out. Its recheck raises the error, if a row gets that far. */
+  private RangeSet lenientValuesOf(Expression term, Variable column) {
+    try {
+      return ColumnConditions.valuesOf(term, column.type(), compiler::constant);
+    } catch (CoppiceException failure) {
+      if (!Failures.canFail(term) || !Failures.isOfValue(failure)) {
+        throw failure;
+      }
+      return RangeSet.all(column.type());
+    }
   }
 
   private ValueSet valuesOf(Restriction.ByJoin join, BuildValues feed) {

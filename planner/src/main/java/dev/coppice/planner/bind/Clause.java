@@ -2,6 +2,7 @@ package dev.coppice.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
@@ -10,6 +11,7 @@ import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
@@ -20,12 +22,15 @@ import dev.coppice.planner.tree.Positions;
 import dev.coppice.planner.tree.Special;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.planner.typing.Form;
+import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +42,13 @@ final class Clause {
   private final Map<Variable, Deferred> deferred;
   private final Context context;
   private final Columns columns;
+  private final Guards guards;
+
+  /** The subqueries whose guards are being computed. */
+  private final Set<SqlParserPos> waiting = new HashSet<>();
+
+  private Plan otherSide = Computation.ONE_ROW;
+
   private final Map<Variable, Expression> resolved = new HashMap<>();
 
   /** A subquery that is written once runs once, as a second run might give another row. */
@@ -46,6 +58,16 @@ final class Clause {
     this.deferred = deferred;
     this.context = context;
     columns = new Columns(input, context.variables());
+    guards = new Guards(deferred);
+  }
+
+  /** One side of an outer join, for the subqueries in its ON. */
+  static Clause ofSide(
+      Plan side, Plan other, Expression on, Map<Variable, Deferred> deferred, Context context) {
+    Clause clause = new Clause(side, deferred, context);
+    clause.guards.addCondition(on);
+    clause.otherSide = other;
+    return clause;
   }
 
   Columns columns() {
@@ -54,6 +76,7 @@ final class Clause {
 
   /** The same values over the plan's columns. */
   List<Expression> resolve(List<Expression> values) {
+    guards.addValues(values);
     List<Variable> windows = new ArrayList<>();
     values.forEach(value -> findWindows(value, windows));
     // Rows are numbered in the order that they come in, which a join or a window does not keep.
@@ -103,8 +126,10 @@ final class Clause {
     if (each != null
         && (each.special() instanceof Special.Exists
             || (each.special() instanceof Special.Any && !negated))) {
+      each.operands().forEach(operand -> guards.addValues(List.of(operand)));
       joinWith(each, negated ? JoinKind.LEFT_ANTI : JoinKind.LEFT_SEMI, null);
     } else {
+      guards.addCondition(term);
       Expression condition = resolve(term);
       columns.add(plan -> Steps.filter(plan, List.of(condition)));
     }
@@ -115,9 +140,10 @@ final class Clause {
     if (special instanceof Special.Generated next) {
       columns.add(plan -> new Generate(plan, variable, next.source(), next.sequence()));
     } else if (special instanceof Special.Scalar scalar) {
-      return subqueryRows
-          .computeIfAbsent(each.position(), absent -> onlyRow(each))
-          .get(scalar.column());
+      if (!subqueryRows.containsKey(each.position())) {
+        subqueryRows.put(each.position(), onlyRow(each));
+      }
+      return requireNonNull(subqueryRows.get(each.position())).get(scalar.column());
     } else if (special instanceof Special.Subquery) {
       joinWith(
           each, special instanceof Special.Any ? JoinKind.MARK_IN : JoinKind.MARK_EXISTS, variable);
@@ -129,18 +155,76 @@ final class Clause {
     return variable;
   }
 
+  /** A column that is true in the rows that reach a subquery, or null if they all do. */
+  private @Nullable Variable guardOf(Deferred each) {
+    waiting.add(each.position());
+    Expression guard = resolve(guards.of(each, this::isKnown));
+    waiting.remove(each.position());
+    if (!new Correlation(otherSide).reaches(guard)) {
+      return guard.equals(Literal.TRUE) ? null : columns.of(Case.truthOf(guard), "REACHED");
+    }
+    // In ON, a row reaches the subquery if it does so with any row of the other side.
+    Relation other = new Relation(otherSide, otherSide.outputs());
+    Relation copy = Renaming.copy(other, context.variables());
+    Map<Variable, Variable> copies = new HashMap<>();
+    other.fields().forEach(column -> copies.put(column, copy.fields().get(copies.size())));
+    Variable mark = context.variables().create("REACHED", DataType.BOOLEAN);
+    Expression condition = Steps.substitute(guard, copies);
+    columns.add(plan -> Steps.join(JoinKind.MARK_EXISTS, plan, copy.plan(), condition, mark));
+    return mark;
+  }
+
+  /** Whether a term of a guard can be computed here, before the subqueries that wait for it. */
+  private boolean isKnown(Expression term) {
+    Correlation other = new Correlation(otherSide);
+    return (!other.reaches(term) || otherSide.flatten().allMatch(DependentJoin::isRepeatable))
+        && term.variables().stream()
+            .map(deferred::get)
+            .allMatch(each -> each == null || isKnown(each, other));
+  }
+
+  private boolean isKnown(Deferred each, Correlation other) {
+    Relation subquery = each.subquery();
+    return !waiting.contains(each.position())
+        && (subquery == null || !other.reaches(subquery.plan()))
+        && each.operands().stream()
+            .allMatch(operand -> !other.reaches(operand) && isKnown(operand));
+  }
+
+  /**
+   * One that can fail is given the columns of the queries further out as columns of this one, so
+   * that it runs only for this one's rows.
+   */
+  private Relation subqueryOf(Deferred each) {
+    Relation subquery = requireNonNull(each.subquery());
+    if (!each.needsGuard()) {
+      return subquery;
+    }
+    Map<Variable, Variable> own = new HashMap<>();
+    Correlation.freeIn(subquery.plan())
+        .forEach(free -> own.put(free, columns.of(free, free.name())));
+    Renaming toOwn = new Renaming(variable -> own.getOrDefault(variable, variable));
+    return new Relation(toOwn.deep(subquery.plan()), subquery.fields());
+  }
+
   private List<Expression> onlyRow(Deferred each) {
-    DependentJoin join = new DependentJoin(columns.plan(), context);
-    Computation joined =
-        Positions.at(each.position(), () -> join.onlyRow(requireNonNull(each.subquery())));
+    Variable guard = each.needsGuard() ? guardOf(each) : null;
+    Relation subquery = subqueryOf(each);
+    DependentJoin join = new DependentJoin(columns.plan(), guard, context);
+    Computation joined = Positions.at(each.position(), () -> join.onlyRow(subquery));
     columns.add(plan -> joined.input());
     return joined.values();
   }
 
   private void joinWith(Deferred each, JoinKind kind, @Nullable Variable mark) {
     List<Expression> row = each.operands().stream().map(this::resolve).toList();
-    DependentJoin join = new DependentJoin(columns.plan(), context);
-    Relation given = requireNonNull(each.subquery());
+    boolean canFail = each.needsGuard() || row.stream().anyMatch(Failures::canFail);
+    Variable guard = mark != null && canFail ? guardOf(each) : null;
+    if (mark != null) {
+      row = row.stream().map(value -> operand(value, guard)).toList();
+    }
+    Relation given = subqueryOf(each);
+    DependentJoin join = new DependentJoin(columns.plan(), guard, context);
     Form.CompareRows comparison =
         each.special() instanceof Special.Any any ? any.comparison() : null;
     Relation subquery =
@@ -152,6 +236,18 @@ final class Clause {
     columns.add(
         plan ->
             Positions.at(each.position(), () -> join.join(kind, subquery.plan(), condition, mark)));
+  }
+
+  /** The left side of IN as a column, if it can fail: a mark join has no lenient keys. */
+  private Expression operand(Expression value, @Nullable Variable guard) {
+    if (!Failures.canFail(value)) {
+      return value;
+    }
+    return columns.of(
+        guard == null
+            ? value
+            : new Case(List.of(new Case.When(guard, value)), Literal.of(null), value.type()),
+        "OPERAND");
   }
 
   /** For {@code x < ANY}, the greatest value and one NULL can stand for all the rows. */

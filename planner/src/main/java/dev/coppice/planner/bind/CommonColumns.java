@@ -105,6 +105,7 @@ final class CommonColumns {
   private static boolean hasCommonColumns(SqlNode from) {
     return from instanceof SqlJoin join
         && (isImplicit(join)
+            || SemiJoin.isWritten(join)
             || hasCommonColumns(join.getLeft())
             || hasCommonColumns(join.getRight()));
   }
@@ -135,7 +136,13 @@ final class CommonColumns {
 
   private List<Visible> columnsOf(SqlNode from) {
     if (from instanceof SqlJoin join) {
-      return columnsOf(join, columnsOf(join.getLeft()), columnsOf(join.getRight()));
+      List<Visible> left = columnsOf(join.getLeft());
+      List<Visible> both = columnsOf(join, left, columnsOf(join.getRight()));
+      if (!SemiJoin.isWritten(join)) {
+        return both;
+      }
+      SemiJoin.mark(join, nodes);
+      return left;
     }
     String table = SqlValidatorUtil.alias(from, 0);
     return requireNonNull(validator.getNamespace(from)).getRowType().getFieldNames().stream()

@@ -213,7 +213,8 @@ final class Converter extends SqlToRelConverter {
       query.setRoot(left, false);
       condition = correlated(DataType.BOOLEAN, use, right, List.of(on), lateral, query);
     }
-    return LogicalJoin.create(left, right, List.of(), condition, Set.of(), type);
+    return SemiJoin.orPlain(
+        LogicalJoin.create(left, right, List.of(), condition, Set.of(), type), on);
   }
 
   @Override

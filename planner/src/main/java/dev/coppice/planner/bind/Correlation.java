@@ -8,6 +8,7 @@ import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.With;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -55,6 +56,15 @@ final class Correlation {
         .filter(outer::contains)
         .distinct()
         .toList();
+  }
+
+  /** The variables that a subquery reads from any of the queries around it. */
+  static Set<Variable> freeIn(Plan subquery) {
+    Set<Variable> free = new LinkedHashSet<>();
+    List<Plan> steps = subquery.flatten().toList();
+    steps.forEach(step -> step.ownExpressions().forEach(each -> free.addAll(each.variables())));
+    steps.forEach(step -> step.outputs().forEach(free::remove));
+    return free;
   }
 
   /** A projection that lets the columns through that its input has gained. */

@@ -1,6 +1,7 @@
 package dev.coppice.planner.bind;
 
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.tree.Special;
 import java.util.List;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -15,4 +16,16 @@ record Deferred(
     Special special,
     List<Expression> operands,
     @Nullable Relation subquery,
-    SqlParserPos position) {}
+    SqlParserPos position) {
+  /** Whether it is a subquery that can fail for a row that does not reach it. */
+  boolean needsGuard() {
+    if (subquery == null) {
+      return false;
+    } else if (special instanceof Special.Scalar) {
+      // One that reads no outer column becomes a constant, which fails only where it is read.
+      return DependentJoin.canFailAsValue(subquery.plan())
+          && !Correlation.freeIn(subquery.plan()).isEmpty();
+    }
+    return Failures.canFail(subquery.plan()) || operands.stream().anyMatch(Failures::canFail);
+  }
+}

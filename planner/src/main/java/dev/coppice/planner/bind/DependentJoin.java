@@ -9,6 +9,7 @@ import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
@@ -32,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a plan with a subquery that may read its variables. The result is a plain join. */
@@ -71,12 +73,17 @@ final class DependentJoin {
   }
 
   private final Plan left;
+  private final @Nullable Variable guard;
   private final Context context;
   private final Variables variables;
   private final Correlation outer;
 
-  DependentJoin(Plan left, Context context) {
+  /**
+   * The guard is a column that is true in the left rows that reach the subquery; null if all do.
+   */
+  DependentJoin(Plan left, @Nullable Variable guard, Context context) {
     this.left = left;
+    this.guard = guard;
     this.context = context;
     variables = context.variables();
     outer = new Correlation(left);
@@ -89,7 +96,7 @@ final class DependentJoin {
   /** A join of any kind that does not pad the left side. */
   Plan join(JoinKind kind, Plan subquery, Expression condition, @Nullable Variable mark) {
     if (!outer.reaches(subquery)) {
-      return Steps.join(kind, left, subquery, condition, mark);
+      return Steps.join(kind, left, subquery, guarded(condition, subquery), mark);
     }
     Plan unordered = new CorrelatedLimits(outer, context).asWindows(subquery);
     // After an outer join, a projection would also compute values for the rows with no match.
@@ -112,7 +119,20 @@ final class DependentJoin {
       terms.replaceAll(DependentJoin::neverUnknown);
     }
     terms.add(condition);
-    return Steps.join(kind, left, lifted.get().plan(), Logical.and(terms), mark);
+    return Steps.join(kind, left, lifted.get().plan(), guarded(Logical.and(terms), right), mark);
+  }
+
+  /** With the guard first, an error in the build side is raised only for a row that passes it. */
+  private Expression guarded(Expression condition, Plan right) {
+    return guard != null && (Failures.canFail(right) || Failures.canFail(condition))
+        ? Logical.and(List.of(guard, condition))
+        : condition;
+  }
+
+  /** Whether a scalar subquery can fail below the projections at its top, or have a second row. */
+  static boolean canFailAsValue(Plan subquery) {
+    Plan rows = Peeled.of(subquery).plan();
+    return !(rows instanceof Aggregate total && total.keys().isEmpty()) || Failures.canFail(rows);
   }
 
   /** A row for which the subquery's WHERE is unknown is not in it, and cannot make IN unknown. */
@@ -136,8 +156,12 @@ final class DependentJoin {
     } else if (right.plan() instanceof Aggregate total && total.keys().isEmpty()) {
       return ofTotal(total, values);
     } else if (outer.reaches(unordered) && isFirstRow(right.plan())) {
+      Match match = new Match(JoinKind.LEFT, Literal.TRUE, null);
       return new Computation(
-          join(JoinKind.LEFT, unordered, Literal.TRUE, null), List.copyOf(subquery.fields()));
+          guard != null && Failures.canFail(unordered)
+              ? throughDomain(unordered, domain -> domain.rowsOf(unordered), match)
+              : join(JoinKind.LEFT, unordered, Literal.TRUE, null),
+          List.copyOf(subquery.fields()));
     }
     List<AggregateCall> calls =
         subquery.fields().stream()
@@ -164,9 +188,8 @@ final class DependentJoin {
     if (!outer.reaches(total)) {
       return new Computation(Steps.join(JoinKind.INNER, left, total, Literal.TRUE, null), values);
     }
-    // A second row is an error only for a value that some outer row asks about.
-    boolean mayFail =
-        total.calls().stream().anyMatch(call -> call.function().equals("SINGLE_VALUE"));
+    // A second row or an overflow is an error only for a value that some outer row asks about.
+    boolean mayFail = Failures.failsByItself(total) || (guard != null && Failures.canFail(total));
     Plan joined =
         LiftedConditions.of(total.input(), outer, variables)
             .filter(rows -> !mayFail)
@@ -189,20 +212,22 @@ final class DependentJoin {
 
   private Plan throughDomain(Plan subquery, Function<Domain, Domain.Rows> rowsOf, Match match) {
     List<Variable> used = outer.usedIn(subquery);
-    Plan source = sourceOf(left, used);
+    Plan source = sourceOf(left, Steps.concat(used, Stream.ofNullable(guard).toList()));
     if (source.flatten().allMatch(DependentJoin::isRepeatable)) {
-      return match.join(
-          left, used, rowsOf.apply(new Domain(new Relation(source, used), outer, variables)));
+      return match.join(left, used, rowsOf.apply(domainOf(source, used)));
     }
     int id = variables.newSharedId();
     List<Variable> columns = left.outputs();
     Relation shared = Renaming.copy(new Relation(left, columns), variables);
     Plan reader =
         new SharedScan(id, "OUTER", columns, IntStream.range(0, columns.size()).boxed().toList());
-    Plan body =
-        match.join(
-            reader, used, rowsOf.apply(new Domain(new Relation(reader, used), outer, variables)));
+    Plan body = match.join(reader, used, rowsOf.apply(domainOf(reader, used)));
     return new With(id, "OUTER", shared.plan(), shared.fields(), body);
+  }
+
+  private Domain domainOf(Plan rows, List<Variable> used) {
+    return new Domain(
+        new Relation(guard == null ? rows : new Filter(rows, guard), used), outer, variables);
   }
 
   /** The lowest step that has the same values in these columns, leaving out earlier subqueries. */
@@ -218,7 +243,7 @@ final class DependentJoin {
   }
 
   /** Whether a step gives the very same rows each time that it runs. */
-  private static boolean isRepeatable(Plan step) {
+  static boolean isRepeatable(Plan step) {
     List<AggregateCall> calls =
         step instanceof Aggregate group
             ? group.calls()

@@ -3,9 +3,12 @@ package dev.coppice.planner.bind;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
@@ -18,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Makes joins whose conditions may have subqueries, and whose right sides may be lateral. */
 final class Joins {
@@ -42,20 +44,26 @@ final class Joins {
     Correlation ofRight = new Correlation(right);
     Optional<Variable> ofBoth =
         subqueries.stream().filter(each -> reads(each, ofLeft) && reads(each, ofRight)).findFirst();
-    if (ofBoth.isPresent()) {
-      SqlParserPos position = requireNonNull(deferred.get(ofBoth.get())).position();
-      if (kind == JoinKind.FULL) {
-        throw Context.unsupported(
-            position, "a subquery that reads both sides of a FULL JOIN in its ON");
-      }
+    if (kind == JoinKind.FULL && ofBoth.isPresent()) {
+      throw Context.unsupported(
+          requireNonNull(deferred.get(ofBoth.get())).position(),
+          "a subquery that reads both sides of a FULL JOIN in its ON");
+    } else if (kind != JoinKind.FULL
+        && (ofBoth.isPresent() || subqueries.stream().anyMatch(this::needsGuard))) {
       // The matches of each kept row are a lateral subquery over the other side.
-      Plan matches = filter(kind == JoinKind.LEFT ? right : left, Logical.conjuncts(condition));
+      boolean keepsLeft = kind != JoinKind.RIGHT;
+      Plan matches = filter(keepsLeft ? right : left, Logical.conjuncts(condition));
       return Positions.at(
-          position,
-          () -> plain(JoinKind.LEFT, kind == JoinKind.LEFT ? left : right, matches, Literal.TRUE));
+          requireNonNull(deferred.get(ofBoth.orElse(subqueries.get(0)))).position(),
+          () ->
+              plain(
+                  keepsLeft ? kind : JoinKind.LEFT,
+                  keepsLeft ? left : right,
+                  matches,
+                  Literal.TRUE));
     }
-    Clause leftSide = new Clause(left, deferred, context);
-    Clause rightSide = new Clause(right, deferred, context);
+    Clause leftSide = Clause.ofSide(left, right, condition, deferred, context);
+    Clause rightSide = Clause.ofSide(right, left, condition, deferred, context);
     Map<Variable, Expression> values = new HashMap<>();
     subqueries.forEach(
         each -> values.put(each, (reads(each, ofLeft) ? leftSide : rightSide).resolve(each)));
@@ -66,8 +74,17 @@ final class Joins {
         Steps.substitute(condition, values));
   }
 
+  private boolean needsGuard(Variable variable) {
+    Deferred each = deferred.get(variable);
+    return each != null
+        && (each.needsGuard()
+            || each.operands().stream()
+                .flatMap(operand -> operand.variables().stream())
+                .anyMatch(this::needsGuard));
+  }
+
   private Plan plain(JoinKind kind, Plan left, Plan right, Expression condition) {
-    return new DependentJoin(left, context).join(kind, right, condition, null);
+    return new DependentJoin(left, null, context).join(kind, right, condition, null);
   }
 
   private boolean reads(Variable variable, Correlation side) {
@@ -82,14 +99,22 @@ final class Joins {
             .anyMatch(operand -> reads(operand, side));
   }
 
-  /** WHERE: the plain terms, then those with subqueries, and last those on ROWNUM. */
+  /**
+   * WHERE: the plain terms, then those with subqueries, and last those on ROWNUM. A plain term that
+   * can fail keeps its place behind a subquery.
+   */
   Plan filter(Plan input, List<Expression> terms) {
     List<Expression> plain = new ArrayList<>();
     List<Expression> special = new ArrayList<>();
     List<Expression> counting = new ArrayList<>();
     for (Expression term : terms) {
       boolean isPlain = term.variables().stream().noneMatch(deferred::containsKey);
-      (isPlain ? plain : rownumIn(term).isPresent() ? counting : special).add(term);
+      if (isPlain && !special.isEmpty() && Failures.canFail(term)) {
+        plain.add(new Lenient(term));
+        special.add(new Recheck(term));
+      } else {
+        (isPlain ? plain : rownumIn(term).isPresent() ? counting : special).add(term);
+      }
     }
     Plan plan = Steps.filter(input, plain);
     if (!special.isEmpty()) {

@@ -6,6 +6,7 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
@@ -48,6 +49,9 @@ record LiftedConditions(Plan plan, List<Expression> conditions) {
   private Optional<LiftedConditions> through(Plan step, Correlation outer, Variables variables) {
     if (step instanceof Filter filter) {
       return Optional.of(filtered(filter.condition(), outer));
+    } else if (Failures.failsByItself(step)) {
+      // It would meet the rows that no outer row asks about.
+      return Optional.empty();
     } else if (step instanceof Project project) {
       return Optional.of(new LiftedConditions(Correlation.extending(project, plan), conditions));
     } else if (step instanceof Aggregate group && !group.keys().isEmpty()) {
@@ -71,7 +75,12 @@ record LiftedConditions(Plan plan, List<Expression> conditions) {
   private LiftedConditions filtered(Expression condition, Correlation outer) {
     List<Expression> local = new ArrayList<>();
     List<Expression> lifted = new ArrayList<>(conditions);
-    Logical.conjuncts(condition).forEach(term -> (outer.reaches(term) ? lifted : local).add(term));
+    List<Expression> failing = new ArrayList<>();
+    for (Expression term : Logical.conjuncts(condition)) {
+      (Failures.canFail(term) ? failing : outer.reaches(term) ? lifted : local).add(term);
+    }
+    // What can fail comes after the terms that tie a row to an outer one.
+    lifted.addAll(failing);
     return new LiftedConditions(Steps.filter(plan, local), lifted);
   }
 
@@ -81,7 +90,8 @@ record LiftedConditions(Plan plan, List<Expression> conditions) {
     if (!inner
         && (join.kind().padsLeft()
             || outer.reaches(join.right())
-            || outer.reaches(join.residual()))) {
+            || outer.reaches(join.residual())
+            || Failures.canFail(join.residual()))) {
       return Optional.empty();
     }
     Optional<LiftedConditions> left = of(join.left(), outer, variables);
@@ -112,7 +122,7 @@ record LiftedConditions(Plan plan, List<Expression> conditions) {
         continue;
       }
       Comparison equality = equalityOf(condition, outer);
-      if (equality == null) {
+      if (equality == null || Failures.canFail(equality.left())) {
         return Optional.empty();
       }
       Variable key = columns.of(equality.left(), "KEY");

@@ -65,6 +65,8 @@ final class PlanTranslator {
       return project(project);
     } else if (node instanceof LogicalJoin join) {
       return join(join);
+    } else if (node instanceof SemiJoin semi) {
+      return join(semi.pairs());
     } else if (node instanceof LogicalAggregate aggregate) {
       return new Grouping(aggregate, translate(aggregate.getInput()), context).translate();
     } else if (node instanceof LogicalSort sort) {
@@ -172,11 +174,12 @@ final class PlanTranslator {
     Relation right = translate(join.getRight());
     List<Variable> fields = Steps.concat(left.fields(), right.fields());
     ExpressionTranslator expressions = over(fields);
-    Expression condition = expressions.translate(on);
-    JoinKind kind = JoinKind.valueOf(join.getJoinType().name());
+    JoinKind kind = SemiJoin.kindOf(on).orElse(JoinKind.valueOf(join.getJoinType().name()));
+    boolean isSemi = !Steps.keepsRight(kind);
+    Expression condition = expressions.translate(isSemi ? ((RexCall) on).getOperands().get(0) : on);
     return new Relation(
         new Joins(expressions.deferred(), context).join(kind, left.plan(), right.plan(), condition),
-        fields);
+        isSemi ? left.fields() : fields);
   }
 
   private Relation sort(LogicalSort sort) {

@@ -23,6 +23,7 @@ import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.tree.Positions;
 import dev.coppice.planner.tree.QueryNodes;
 import dev.coppice.planner.tree.Source;
+import dev.coppice.planner.tree.Special;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Names;
 import dev.coppice.storage.catalog.PartitionRef;
@@ -128,7 +129,10 @@ final class RowChanges {
     Stream.concat(Stream.of(ChangeTree.ROW_ID), table.columns().stream().map(Column::name))
         .forEach(name -> items.add(new SqlIdentifier(List.of(tree.alias(), name), position)));
     for (Clause clause : tree.clauses()) {
-      items.add(clause.condition());
+      items.add(
+          binding
+              .nodes()
+              .special(Special.Mark.WHEN, clause.position(), List.of(clause.condition())));
       clause.values().stream().filter(RowChanges::isGiven).forEach(items::add);
     }
     items.forEach(RowChanges::refuseAggregates);

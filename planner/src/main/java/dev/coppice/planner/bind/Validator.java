@@ -176,6 +176,16 @@ final class Validator extends SqlValidatorImpl {
   }
 
   @Override
+  protected void registerNamespace(
+      @Nullable SqlValidatorScope scope,
+      @Nullable String alias,
+      SqlValidatorNamespace table,
+      boolean isNullable) {
+    super.registerNamespace(scope, alias, table, isNullable);
+    SemiJoin.hide(table, scope);
+  }
+
+  @Override
   protected void validateSelect(SqlSelect select, RelDataType targetRowType) {
     open.push(select);
     commonColumns.spellOut(select);

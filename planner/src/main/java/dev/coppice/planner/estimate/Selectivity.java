@@ -3,9 +3,11 @@ package dev.coppice.planner.estimate;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.prune.ColumnConditions;
@@ -32,7 +34,11 @@ public final class Selectivity {
   private Selectivity() {}
 
   public static double of(Expression condition, Estimate input) {
-    if (condition.isConstant()) {
+    if (condition instanceof Lenient lenient) {
+      return of(lenient.condition(), input);
+    } else if (condition instanceof Recheck) {
+      return 1;
+    } else if (condition.isConstant()) {
       return condition instanceof Literal && !condition.equals(Literal.TRUE) ? 0 : 1;
     }
     Optional<Variable> column = ColumnConditions.columnOf(condition);

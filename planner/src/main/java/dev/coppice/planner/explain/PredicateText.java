@@ -5,16 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Chain;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Let;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Parameter;
+import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
@@ -148,6 +151,8 @@ final class PredicateText {
         text.append(" IN ");
         write(let.body());
         text.append(')');
+      } else if (node instanceof Recheck) {
+        writeList("RECHECK", node.operands());
       } else if (node instanceof Let.Value) {
         text.append("VALUE");
       } else {
@@ -156,6 +161,11 @@ final class PredicateText {
     }
 
     private Expression resolved(Expression node) {
+      if (node instanceof Lenient lenient) {
+        return resolved(lenient.condition());
+      } else if (node instanceof Call call && call.function().equals(Chain.FUNCTION)) {
+        return Chain.inSteps(call);
+      }
       Expression definition = node instanceof Variable variable ? definitions.get(variable) : null;
       return definition == null ? node : resolved(definition);
     }

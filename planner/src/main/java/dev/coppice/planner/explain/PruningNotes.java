@@ -5,8 +5,10 @@ import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
@@ -259,7 +261,10 @@ final class PruningNotes {
   }
 
   private List<Expression> touching(Expression condition) {
-    return Logical.conjuncts(condition).stream().filter(this::touches).toList();
+    return Logical.conjuncts(condition).stream()
+        .filter(term -> !(term instanceof Recheck) && touches(term))
+        .map(Lenient::conditionOf)
+        .toList();
   }
 
   private boolean touches(Expression expression) {

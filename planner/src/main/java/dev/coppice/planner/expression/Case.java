@@ -10,6 +10,11 @@ public record Case(List<When> branches, Expression otherwise, DataType type) imp
   /** One {@code WHEN condition THEN result}. */
   public record When(Expression condition, Expression result) {}
 
+  /** True where a filter would keep the row, and otherwise false. */
+  public static Case truthOf(Expression condition) {
+    return new Case(List.of(new When(condition, Literal.TRUE)), Literal.FALSE, DataType.BOOLEAN);
+  }
+
   @Override
   public List<Expression> operands() {
     List<Expression> operands = new ArrayList<>();

@@ -30,6 +30,8 @@ public sealed interface Expression
         Logical,
         Case,
         SharedValue,
+        Lenient,
+        Recheck,
         Let,
         Let.Value {
   DataType type();

@@ -26,18 +26,17 @@ public record Let(Expression value, Expression body) implements Expression {
     return new Let(operands.get(0), operands.get(1));
   }
 
-  /** The body, reading the value from a variable. */
-  public Expression bodyOver(Variable variable) {
-    return replaced(body, variable);
+  /** The body, with another expression in place of the value. */
+  public Expression bodyOver(Expression value) {
+    return replaced(body, value);
   }
 
-  private static Expression replaced(Expression node, Variable variable) {
+  private static Expression replaced(Expression node, Expression value) {
     if (node instanceof Let inner) {
-      return new Let(replaced(inner.value, variable), inner.body);
+      return new Let(replaced(inner.value, value), inner.body);
     }
     return node instanceof Value
-        ? variable
-        : node.withOperands(
-            node.operands().stream().map(each -> replaced(each, variable)).toList());
+        ? value
+        : node.withOperands(node.operands().stream().map(each -> replaced(each, value)).toList());
   }
 }

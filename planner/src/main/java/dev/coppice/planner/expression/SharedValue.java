@@ -5,5 +5,8 @@ import dev.coppice.storage.type.DataType;
 /**
  * A scalar subquery that is constant for one run: a column of the one row of a {@code With} step
  * above. It is NULL if there is no row, and an error, when it is needed, if there are several.
+ *
+ * @param canFail whether there may be several rows, or an error in computing them
  */
-public record SharedValue(int id, int position, DataType type) implements Expression {}
+public record SharedValue(int id, int position, DataType type, boolean canFail)
+    implements Expression {}

@@ -7,6 +7,7 @@ import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
@@ -158,7 +159,7 @@ final class AggregateEarly {
         places.add(new Place(side, List.of(withLeft(join, side)), false));
       }
       Expression condition = Plans.conditionOf(join);
-      if (Expressions.canFail(condition)) {
+      if (Failures.canFail(condition)) {
         // It must not meet rows that a join below it has removed so far.
         return;
       }

@@ -1,8 +1,10 @@
 package dev.coppice.planner.optimize;
 
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
@@ -66,7 +68,8 @@ final class CarryConditions {
     }
     if (plan instanceof Filter filter) {
       Logical.conjuncts(filter.condition()).stream()
-          .filter(conjunct -> ColumnConditions.columnOf(conjunct).isPresent())
+          .filter(CarryConditions::isOnColumn)
+          .map(Failures::lenient)
           .forEach(known::add);
     }
     known.removeIf(condition -> !Plans.covers(plan, condition));
@@ -83,12 +86,16 @@ final class CarryConditions {
           && KeyRoute.comparesExactly(left.type(), right.type())) {
         for (Expression condition : conditions) {
           Expression copy = Expressions.substitute(condition, Map.of(left, right, right, left));
-          if (!copy.equals(condition) && ColumnConditions.columnOf(copy).isPresent()) {
+          if (!copy.equals(condition) && isOnColumn(copy)) {
             carried.add(copy);
           }
         }
       }
     }
     return carried;
+  }
+
+  private static boolean isOnColumn(Expression term) {
+    return ColumnConditions.columnOf(Lenient.conditionOf(term)).isPresent();
   }
 }

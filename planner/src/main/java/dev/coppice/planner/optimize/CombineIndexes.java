@@ -1,9 +1,8 @@
 package dev.coppice.planner.optimize;
 
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
-import dev.coppice.planner.expression.Parameter;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
@@ -56,10 +55,7 @@ final class CombineIndexes {
 
   /** Every set is computed before a row is read, so in a = 0 OR b > 1 / :n nothing guards it. */
   private static boolean mayFail(Expression condition) {
-    return condition
-        .flatten()
-        .anyMatch(
-            node -> node.isConstant() && !(node instanceof Literal || node instanceof Parameter));
+    return Failures.canFail(condition) || Sharing.readsAnyValue(condition);
   }
 
   /** Gathers the terms of each column, so that the two ends of a range make one lookup. */

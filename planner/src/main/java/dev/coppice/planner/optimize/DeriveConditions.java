@@ -1,9 +1,12 @@
 package dev.coppice.planner.optimize;
 
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
@@ -63,8 +66,10 @@ final class DeriveConditions {
   private Expression withImplied(Expression condition) {
     List<Expression> terms = new ArrayList<>();
     for (Expression conjunct : Logical.conjuncts(condition)) {
-      if (ColumnConditions.columnOf(conjunct).isEmpty()) {
-        terms.addAll(impliedBy(conjunct));
+      Expression tested = Lenient.conditionOf(conjunct);
+      if (!(conjunct instanceof Recheck) && ColumnConditions.columnOf(tested).isEmpty()) {
+        // What is implied has lost some of its guards.
+        impliedBy(tested).forEach(implied -> terms.add(Failures.lenient(implied)));
       }
       terms.add(conjunct);
     }
@@ -96,7 +101,6 @@ final class DeriveConditions {
   }
 
   private static Expression onColumn(Expression term, Variable column) {
-    // A constant stays because it may be a guard, as in :n <> 0 AND k > 10 / :n.
     if (term.isConstant() || ColumnConditions.columnOf(term).filter(column::equals).isPresent()) {
       return term;
     }
@@ -107,7 +111,6 @@ final class DeriveConditions {
   }
 
   private static Expression onTable(Expression term, Set<Variable> table) {
-    // In (d.n = f.n AND 10 / f.n > 1) OR ..., the division sees only rows that d lets through.
-    return table.containsAll(term.variables()) && !Expressions.canFail(term) ? term : Literal.TRUE;
+    return table.containsAll(term.variables()) ? term : Literal.TRUE;
   }
 }

@@ -6,6 +6,7 @@ import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Magnitudes;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import java.math.BigDecimal;

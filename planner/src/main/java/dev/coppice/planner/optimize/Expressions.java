@@ -1,10 +1,8 @@
 package dev.coppice.planner.optimize;
 
-import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.prune.LikePrefix;
 import dev.coppice.storage.type.DataType;
 import java.util.Map;
 
@@ -24,17 +22,5 @@ public final class Expressions {
   /** The expression, cast unless it has the type already. */
   public static Expression as(Expression expression, DataType type) {
     return expression.type().equals(type) ? expression : new Cast(expression, type, null);
-  }
-
-  /**
-   * Whether some row could make it fail. If so it must not move ahead of the terms that guard it,
-   * as in {@code n <> 0 AND 10 / n > 1}.
-   */
-  public static boolean canFail(Expression expression) {
-    return expression.contains(
-        node ->
-            (node instanceof Call || node instanceof Cast)
-                && !node.isConstant()
-                && LikePrefix.of(node).isEmpty());
   }
 }

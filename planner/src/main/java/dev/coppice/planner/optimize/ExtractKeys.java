@@ -2,8 +2,11 @@ package dev.coppice.planner.optimize;
 
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Recheck;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
@@ -31,10 +34,19 @@ final class ExtractKeys {
     List<JoinKey> keys = new ArrayList<>();
     List<Expression> residual = new ArrayList<>();
     for (Expression conjunct : Logical.conjuncts(join.residual())) {
-      keyOf(conjunct, join.left(), join.right())
-          .filter(key -> !isGuarded(key.left(), join.left(), residual))
-          .filter(key -> !isGuarded(key.right(), join.right(), residual))
-          .ifPresentOrElse(keys::add, () -> residual.add(conjunct));
+      // The mark of IN tells false from unknown, which a lenient key could not.
+      JoinKey key =
+          keyOf(conjunct, join.left(), join.right())
+              .filter(each -> join.kind() != JoinKind.MARK_IN || !each.isLenient())
+              .orElse(null);
+      if (key == null) {
+        residual.add(conjunct);
+      } else {
+        keys.add(key);
+        if (Failures.canFail(conjunct)) {
+          residual.add(new Recheck(conjunct));
+        }
+      }
     }
     return new Join(
         join.kind(),
@@ -60,19 +72,14 @@ final class ExtractKeys {
 
   /** The conjunct as a key, whichever inputs its two operands turn out to read. */
   static Optional<JoinKey> equalityOf(Expression conjunct) {
-    if (!(conjunct instanceof Comparison comparison) || !relatesColumns(comparison)) {
+    if (!(Lenient.conditionOf(conjunct) instanceof Comparison comparison)
+        || !relatesColumns(comparison)) {
       return Optional.empty();
     }
     boolean nullsMatch = comparison.operator() == Comparison.Operator.NOT_DISTINCT;
     return nullsMatch || comparison.operator() == Comparison.Operator.EQUAL
         ? Optional.of(new JoinKey(comparison.left(), comparison.right(), nullsMatch, null))
         : Optional.empty();
-  }
-
-  /** A key is computed for every row, but {@code LEFT JOIN ON n <> 0 AND 10 / n = m} is not. */
-  private static boolean isGuarded(Expression operand, Plan side, List<Expression> earlier) {
-    return Expressions.canFail(operand)
-        && earlier.stream().anyMatch(guard -> Plans.covers(side, guard));
   }
 
   /** The inequalities between a join's sides, with those that bound a value at both ends first. */
@@ -96,7 +103,7 @@ final class ExtractKeys {
   }
 
   static Optional<Inequality> inequalityOf(Expression conjunct, Plan left, Plan right) {
-    if (!(conjunct instanceof Comparison comparison)
+    if (!(Lenient.conditionOf(conjunct) instanceof Comparison comparison)
         || !ORDERING.contains(comparison.operator())
         || !relatesColumns(comparison)) {
       return Optional.empty();

@@ -1,12 +1,15 @@
 package dev.coppice.planner.optimize;
 
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.prune.ColumnConditions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,23 +45,27 @@ final class FilterShared {
     Plan definition = with.definition();
     if (wanted.size() == Sharing.scansOf(with.id(), body).size()
         && !Sharing.isReadAsValue(with.id(), body)) {
-      Expression any = DeriveConditions.withImplied(folder.fold(Logical.or(wanted)), definition);
+      Expression any =
+          DeriveConditions.withImplied(
+              Failures.lenient(folder.fold(Logical.or(wanted))), definition);
       definition =
           new CarryConditions(pusher).apply(pusher.push(definition, Logical.conjuncts(any)));
     }
     return with.withInputs(List.of(definition, body));
   }
 
-  /** What is safe to test in the definition, where later subqueries have no value yet. */
+  /** What is worth testing in the definition, where later subqueries have no value yet. */
   private static Expression restated(Expression condition, SharedScan reader, With with) {
     Map<Variable, Variable> columns = new HashMap<>();
     for (int at = 0; at < reader.outputs().size(); at++) {
       columns.put(reader.outputs().get(at), with.columns().get(reader.positions().get(at)));
     }
-    List<Expression> safe =
+    List<Expression> useful =
         Logical.conjuncts(condition).stream()
-            .filter(each -> !Expressions.canFail(each) && !Sharing.readsAnyValue(each))
+            .map(Lenient::conditionOf)
+            .filter(each -> !Failures.canFail(each) || ColumnConditions.columnOf(each).isPresent())
+            .filter(each -> !Sharing.readsAnyValue(each))
             .toList();
-    return Expressions.substitute(Logical.and(safe), columns);
+    return Expressions.substitute(Logical.and(useful), columns);
   }
 }

@@ -35,7 +35,7 @@ public record Grouped(Plan step, Plan input, List<Variable> keys, List<Aggregate
         step instanceof GroupingSets sets
             ? new GroupingSets(
                 rows, keys, sets.keyOutputs(), sets.sets(), sets.setNumber(), newCalls)
-            : new Aggregate(rows, keys, newCalls);
+            : new Aggregate(rows, keys, newCalls, ((Aggregate) step).isTentative());
     List<Variable> outputs = step.outputs();
     return results.isEmpty()
         ? groups

@@ -2,6 +2,7 @@ package dev.coppice.planner.optimize;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
@@ -50,7 +51,7 @@ final class LiftProjections {
       Expression value = project.expressions().get(at);
       // As a join's key, 10 / n could be computed before the join that removes the zeros.
       if (joinedOn.contains(output)
-          && (Expressions.canFail(value) || !value.type().equals(output.type()))) {
+          && (Failures.canFail(value) || !value.type().equals(output.type()))) {
         return input;
       }
       columns.put(output, value);

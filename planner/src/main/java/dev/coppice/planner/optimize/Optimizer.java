@@ -48,6 +48,7 @@ public final class Optimizer {
     plan = new RestrictScans(snapshot, options, functions).apply(plan);
 
     plan = new CombineIndexes(snapshot, options).apply(plan);
+    plan = ShortenRechecks.apply(plan);
     // Trimmed once so that only useful columns are estimated, and again for the new joins.
     plan = TrimColumns.apply(plan, needed);
     plan = LiftProjections.apply(plan);

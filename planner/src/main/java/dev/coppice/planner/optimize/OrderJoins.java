@@ -5,8 +5,13 @@ import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.estimate.Selectivity;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
@@ -52,12 +57,26 @@ final class OrderJoins {
     if (!(plan instanceof Join join)) {
       Plan ordered = Plans.mapInputs(plan, this::apply);
       return Grouped.of(ordered).map(early::apply).orElse(ordered);
-    } else if (join.kind() == JoinKind.INNER || join.kind() == JoinKind.LEFT_SEMI) {
+    } else if (join.kind() == JoinKind.INNER || isMovableFilter(join)) {
       return new Region(join).ordered();
     }
     return withBuildSideChosen(
         Plans.join(
             join.kind(), apply(join.left()), apply(join.right()), join.residual(), join.mark()));
+  }
+
+  /** A semi join whose condition can fail stays behind the joins that guard it. */
+  private static boolean isMovableFilter(Join join) {
+    return join.kind() == JoinKind.LEFT_SEMI
+        && (!Failures.canFail(join.residual()) || failingOperandOf(join).isPresent());
+  }
+
+  /** The x of {@code x IN (subquery)}, if it alone can fail. It can be rechecked with no join. */
+  private static Optional<Expression> failingOperandOf(Join semi) {
+    return ExtractKeys.keyOf(semi.residual(), semi.left(), semi.right())
+        .filter(key -> Failures.canFail(semi.residual()) && !key.nullsMatch())
+        .filter(key -> !Failures.canFail(key.right()))
+        .map(JoinKey::left);
   }
 
   private Join withBuildSideChosen(Join written) {
@@ -107,11 +126,16 @@ final class OrderJoins {
     return JoinSide.of(join.left(), estimator).costOfProbing(built, matches);
   }
 
-  /** Inner joins, which may run in any order, and the semi joins among them, which only filter. */
+  /**
+   * Inner joins, which may run in any order, and the semi joins among them, which only filter. What
+   * can fail is lenient there, and is rechecked after them all.
+   */
   private final class Region {
     private final List<Plan> relations = new ArrayList<>();
     private final List<Expression> conjuncts = new ArrayList<>();
     private final List<Join> semiJoins = new ArrayList<>();
+
+    private final List<Expression> rechecks = new ArrayList<>();
 
     Region(Join top) {
       collect(top);
@@ -121,12 +145,22 @@ final class OrderJoins {
       if (plan instanceof Join join && join.kind() == JoinKind.INNER) {
         collect(join.left());
         collect(join.right());
-        conjuncts.addAll(Logical.conjuncts(join.residual()));
-      } else if (plan instanceof Join join && join.kind() == JoinKind.LEFT_SEMI) {
+        Logical.conjuncts(join.residual()).forEach(this::add);
+      } else if (plan instanceof Join join && isMovableFilter(join)) {
         collect(join.left());
-        semiJoins.add(join);
+        semiJoins.add(Plans.withResidual(join, Failures.lenient(join.residual())));
+        failingOperandOf(join).ifPresent(x -> rechecks.add(new Recheck(new Not(new IsNull(x)))));
       } else {
         relations.add(apply(plan));
+      }
+    }
+
+    private void add(Expression conjunct) {
+      if (Failures.canFail(conjunct)) {
+        rechecks.add(Recheck.of(conjunct));
+      }
+      if (!(conjunct instanceof Recheck)) {
+        conjuncts.add(Failures.lenient(conjunct));
       }
     }
 
@@ -148,7 +182,20 @@ final class OrderJoins {
       for (UnaryOperator<Plan> filter : afterwards) {
         plan = filter.apply(plan);
       }
-      return plan;
+      return rechecked(plan);
+    }
+
+    private Plan rechecked(Plan plan) {
+      if (rechecks.isEmpty() || !(plan instanceof Join top && top.kind() == JoinKind.INNER)) {
+        return Plans.filter(plan, rechecks);
+      }
+      // A term whose copy got no further than the last join needs no copy.
+      List<Expression> terms = new ArrayList<>(Logical.conjuncts(top.residual()));
+      for (Expression recheck : Plans.distinct(rechecks)) {
+        Expression condition = ((Recheck) recheck).condition();
+        terms.add(terms.remove(new Lenient(condition)) ? condition : recheck);
+      }
+      return Plans.withResidual(top, Logical.and(terms));
     }
 
     /**

@@ -4,6 +4,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
@@ -68,7 +69,7 @@ public final class Plans {
   static Expression conditionOf(Join join) {
     List<Expression> terms = new ArrayList<>();
     for (JoinKey key : join.keys()) {
-      terms.add(key.asComparison());
+      terms.add(Failures.lenient(key.asComparison()));
     }
     terms.add(join.residual());
     return Logical.and(terms);

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
@@ -33,6 +36,9 @@ import java.util.stream.IntStream;
 /**
  * Moves each conjunct as far down as it means the same. Conjuncts that end up together keep their
  * order, those from lower in the query first, so that one still guards the next.
+ *
+ * <p>One that can fail passes neither an earlier conjunct nor a step that drops rows. There it
+ * stays as a {@link Recheck}, and a {@link Lenient} copy goes on.
  */
 final class PushFilters {
   /** Nested subqueries could otherwise double a condition at each level. */
@@ -60,7 +66,11 @@ final class PushFilters {
     List<Expression> below = new ArrayList<>();
     List<Expression> above = new ArrayList<>();
     for (Expression conjunct : conjuncts) {
-      (passes(plan, conjunct) ? below : above).add(conjunct);
+      if (!passes(plan, conjunct)) {
+        above.add(conjunct);
+      } else {
+        below.addAll(lowered(conjunct, above, /* keepsEveryRow= */ true));
+      }
     }
     List<Plan> inputs = new ArrayList<>();
     for (Plan input : plan.inputs()) {
@@ -68,6 +78,20 @@ final class PushFilters {
           push(input, below.isEmpty() ? below : restated(below, sources(plan, inputs.size()))));
     }
     return Plans.filter(plan.withInputs(inputs), above);
+  }
+
+  /**
+   * What goes below a step for a conjunct that may pass it.
+   *
+   * @param staying the earlier conjuncts that stay above, to which it adds what must
+   */
+  private static List<Expression> lowered(
+      Expression conjunct, List<Expression> staying, boolean keepsEveryRow) {
+    if ((keepsEveryRow && staying.isEmpty()) || !Failures.canFail(conjunct)) {
+      return List.of(conjunct);
+    }
+    staying.add(Recheck.of(conjunct));
+    return conjunct instanceof Recheck ? List.of() : List.of(new Lenient(conjunct));
   }
 
   private static boolean passes(Plan plan, Expression conjunct) {
@@ -111,7 +135,7 @@ final class PushFilters {
 
   private static boolean canRestate(Expression conjunct, Map<Variable, Expression> sources) {
     // A comparison is blind to an exact widening, but CAST(n AS TEXT) and n * n are not.
-    boolean onlyCompares = ColumnConditions.columnOf(conjunct).isPresent();
+    boolean onlyCompares = ColumnConditions.columnOf(Lenient.conditionOf(conjunct)).isPresent();
     for (Variable column : conjunct.variables()) {
       Expression source = requireNonNull(sources.get(column));
       boolean same =
@@ -149,14 +173,18 @@ final class PushFilters {
         sides.take(
             inner ? Plans.concat(matching, conjuncts) : matching,
             kind.discardsUnmatchedLeft(),
-            kind.discardsUnmatchedRight());
+            kind.discardsUnmatchedRight(),
+            /* keepsEveryRow= */ false);
     // f LEFT JOIN d ... WHERE d.tag IS NULL must see the NULLs that the join adds.
     boolean returnsRight = kind == JoinKind.RIGHT_SEMI || kind == JoinKind.RIGHT_ANTI;
     List<Expression> above =
         sides.take(
             inner ? List.of() : conjuncts,
             !returnsRight && !kind.padsLeft(),
-            returnsRight || kind == JoinKind.RIGHT);
+            returnsRight || kind == JoinKind.RIGHT,
+            /* keepsEveryRow= */ kind == JoinKind.LEFT
+                || kind == JoinKind.RIGHT
+                || join.mark() != null);
     Plan pushed =
         Plans.join(
             kind,
@@ -230,20 +258,22 @@ final class PushFilters {
     }
 
     /** Gives each conjunct to the open sides that have its columns, and returns the rest. */
-    List<Expression> take(List<Expression> conjuncts, boolean leftIsOpen, boolean rightIsOpen) {
+    List<Expression> take(
+        List<Expression> conjuncts,
+        boolean leftIsOpen,
+        boolean rightIsOpen,
+        boolean keepsEveryRow) {
       List<Expression> rest = new ArrayList<>();
       for (Expression conjunct : conjuncts) {
         boolean toLeft = leftIsOpen && Plans.covers(join.left(), conjunct);
         boolean toRight = rightIsOpen && Plans.covers(join.right(), conjunct);
-        if (toLeft) {
-          left.add(conjunct);
-        }
-        if (toRight) {
-          right.add(conjunct);
-        }
         if (!toLeft && !toRight) {
           rest.add(conjunct);
+          continue;
         }
+        List<Expression> below = lowered(conjunct, rest, keepsEveryRow);
+        left.addAll(toLeft ? below : List.of());
+        right.addAll(toRight ? below : List.of());
       }
       return rest;
     }

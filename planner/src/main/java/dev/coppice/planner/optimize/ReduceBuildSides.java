@@ -4,6 +4,7 @@ import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
@@ -94,10 +95,10 @@ final class ReduceBuildSides {
     if (step instanceof Scan scan) {
       return scan.tableIn(snapshot).rowCount() <= SMALL_TABLE;
     } else if (step instanceof Filter filter) {
-      return !Expressions.canFail(filter.condition());
+      return !Failures.canFail(filter.condition());
     }
     return isInnerJoin(step)
-        && !Expressions.canFail(Plans.conditionOf((Join) step))
+        && !Failures.canFail(Plans.conditionOf((Join) step))
         && estimator.of(step).rows() <= SMALL_TABLE;
   }
 

@@ -1,12 +1,13 @@
 package dev.coppice.planner.optimize;
 
-import dev.coppice.planner.expression.Call;
-import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
@@ -52,31 +53,22 @@ final class RestrictScans {
   private Plan restrict(Scan scan, List<Expression> conjuncts) {
     Map<Variable, Set<Expression>> byColumn = new LinkedHashMap<>();
     List<Expression> rest = new ArrayList<>();
-    Set<Expression> guards = new LinkedHashSet<>();
     for (Expression conjunct : conjuncts) {
-      Optional<Variable> column = columnOf(scan, conjunct);
-      // A set is computed before any row is read, and k > 1 / 0 must fail only if a row gets there.
-      if (folder.hasFailingConstant(conjunct)) {
+      Expression tested = Lenient.conditionOf(conjunct);
+      if (conjunct instanceof Recheck || folder.hasFailingConstant(tested)) {
         rest.add(conjunct);
         continue;
       }
+      Optional<Variable> column = columnOf(scan, tested);
       Map<Variable, Expression> sets =
-          column.isPresent() ? Map.of(column.get(), conjunct) : impliedBy(conjunct, scan);
+          column.isPresent() ? Map.of(column.get(), tested) : impliedBy(tested, scan);
       sets.forEach(
-          (each, set) -> {
-            Set<Expression> terms = byColumn.computeIfAbsent(each, unused -> new LinkedHashSet<>());
-            // Each set is computed on its own, so in :n <> 0 AND shop > 10 / :n the guard comes
-            // along.
-            if (set.contains(node -> node instanceof Call || node instanceof Cast)) {
-              terms.addAll(guards);
-            }
-            terms.add(set);
-          });
+          (each, set) -> byColumn.computeIfAbsent(each, unused -> new LinkedHashSet<>()).add(set));
       if (column.isEmpty()) {
         rest.add(conjunct);
-      }
-      if (column.isPresent() && conjunct.isConstant()) {
-        guards.add(conjunct);
+      } else if (Failures.canFail(conjunct)) {
+        // A set is computed before any row is read, so k > 10 / :n is lenient there.
+        rest.add(new Recheck(conjunct));
       }
     }
     List<Restriction> restrictions = new ArrayList<>();

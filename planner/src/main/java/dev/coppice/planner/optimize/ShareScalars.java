@@ -6,6 +6,7 @@ import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
@@ -70,6 +71,8 @@ final class ShareScalars {
           project.expressions().stream()
               .map(each -> Expressions.substitute(each, constants))
               .toList());
+    } else if (plan instanceof Join join) {
+      return Plans.withResidual(join, Expressions.substitute(join.residual(), constants));
     }
     return plan instanceof Filter filter
         ? new Filter(filter.input(), Expressions.substitute(filter.condition(), constants))
@@ -90,9 +93,10 @@ final class ShareScalars {
     List<Variable> columns = scalar.outputs();
     List<Variable> outputs = new ArrayList<>(rows.outputs());
     List<Expression> values = new ArrayList<>(outputs);
+    boolean canFail = Failures.canFail(scalar);
     for (int at = 0; at < columns.size(); at++) {
       outputs.add(columns.get(at));
-      SharedValue value = new SharedValue(id, at, columns.get(at).type());
+      SharedValue value = new SharedValue(id, at, columns.get(at).type(), canFail);
       values.add(value);
       constants.put(columns.get(at), value);
     }

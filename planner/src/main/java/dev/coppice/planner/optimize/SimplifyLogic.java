@@ -5,11 +5,13 @@ import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Logical.Connective;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,6 +35,8 @@ final class SimplifyLogic {
       return withoutDeadBranches(choice);
     } else if (node instanceof Comparison comparison) {
       return isBackwards(comparison) ? comparison.mirrored() : comparison;
+    } else if (node instanceof Lenient lenient) {
+      return Failures.lenient(lenient.condition());
     } else if (node instanceof Cast cast && cast.column() == null) {
       return cast.operand().type().equals(cast.type()) ? cast.operand() : cast;
     }
@@ -71,7 +75,7 @@ final class SimplifyLogic {
     boolean guarded = false;
     for (Expression term : alternatives.get(0)) {
       // In (n = 1 AND 10 / n > x) OR (n = 2 AND 10 / n > x), the division never sees n = 0.
-      if (common.contains(term) && !(guarded && Expressions.canFail(term))) {
+      if (common.contains(term) && !(guarded && Failures.canFail(term))) {
         factors.add(term);
       } else {
         guarded = true;

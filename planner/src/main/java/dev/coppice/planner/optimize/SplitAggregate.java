@@ -9,6 +9,8 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Failures;
+import dev.coppice.planner.plan.Magnitudes;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.storage.type.DataType;
@@ -29,10 +31,7 @@ import java.util.Set;
  * unique: a partial result that matches twice counts twice, as its rows would have.
  */
 final class SplitAggregate {
-  /**
-   * A partial sum must hold this many of its argument's largest values: its group may be one that
-   * no join keeps.
-   */
+  /** With room for fewer of its largest values, a partial sum would too often be given up. */
   private static final double ROOM_IN_SUMS = 1e6;
 
   private static final Set<String> EXTREMES = Set.of("MIN", "MAX");
@@ -104,7 +103,9 @@ final class SplitAggregate {
                 side,
                 Plans.concat(passed, arguments.values()),
                 Plans.concat(passed, arguments.keySet()));
-    return new Aggregate(rows, keys, partials.list());
+    Aggregate groups = new Aggregate(rows, keys, partials.list());
+    // A sum may overflow in a group that no join keeps.
+    return new Aggregate(rows, keys, groups.calls(), Failures.failsByItself(groups));
   }
 
   /** The aggregate's own result, given the joins with the partial groups in place of the side. */
@@ -170,8 +171,7 @@ final class SplitAggregate {
       return Optional.empty();
     } else if (!Plans.covers(side, argument)) {
       return argument instanceof Case choice ? shareOfCase(function, choice) : Optional.empty();
-    } else if (!Magnitudes.neverFails(argument)
-        || (function.equals("SUM") && !hasRoomForSum(argument))) {
+    } else if (Failures.canFail(argument) || (function.equals("SUM") && !hasRoomForSum(argument))) {
       return Optional.empty();
     }
     Variable column =

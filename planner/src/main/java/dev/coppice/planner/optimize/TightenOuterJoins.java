@@ -2,6 +2,7 @@ package dev.coppice.planner.optimize;
 
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Chain;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
@@ -9,6 +10,7 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
@@ -28,7 +30,8 @@ import java.util.Set;
  */
 public final class TightenOuterJoins {
   /** Functions that are known to give NULL for any NULL argument. */
-  private static final Set<String> STRICT = Set.of("+", "-", "*", "/", "||", "LIKE", "EXTRACT");
+  private static final Set<String> STRICT =
+      Set.of("+", "-", "*", "/", Chain.FUNCTION, "||", "LIKE", "EXTRACT");
 
   private final FoldConstants folder;
 
@@ -95,7 +98,9 @@ public final class TightenOuterJoins {
 
   /** The columns in which a NULL keeps the condition from being true. */
   static Set<Variable> requiredBy(Expression condition) {
-    if (condition instanceof Logical logical) {
+    if (condition instanceof Recheck recheck) {
+      return requiredBy(recheck.condition());
+    } else if (condition instanceof Logical logical) {
       Set<Variable> required = new HashSet<>(requiredBy(logical.operands().get(0)));
       for (Expression term : logical.operands().subList(1, logical.operands().size())) {
         if (logical.connective() == Logical.Connective.AND) {

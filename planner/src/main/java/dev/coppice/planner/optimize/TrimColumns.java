@@ -148,7 +148,10 @@ public final class TrimColumns {
   private static Plan trimAggregate(Aggregate aggregate, Set<Variable> needed) {
     List<AggregateCall> calls = callsNeeded(aggregate.calls(), needed);
     return new Aggregate(
-        inputFor(aggregate.keys(), calls, aggregate.input()), aggregate.keys(), calls);
+        inputFor(aggregate.keys(), calls, aggregate.input()),
+        aggregate.keys(),
+        calls,
+        aggregate.isTentative());
   }
 
   private static Plan trimGroupingSets(GroupingSets grouping, Set<Variable> needed) {

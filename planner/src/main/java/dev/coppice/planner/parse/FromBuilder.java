@@ -86,15 +86,15 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
   }
 
   private static int countTables(JoinedTableContext tables) {
-    int count = countTables(tables.table());
-    for (JoinContext join : tables.join()) {
-      count += countTables(join.table());
-    }
-    return count;
+    return countTables(tables.table(), tables.join());
   }
 
-  private static int countTables(@Nullable TableContext table) {
-    return table instanceof NestedJoinContext nested ? countTables(nested.joinedTable()) : 1;
+  private static int countTables(@Nullable TableContext first, List<JoinContext> joins) {
+    int count = first instanceof NestedJoinContext nested ? countTables(nested.joinedTable()) : 1;
+    for (JoinContext join : joins) {
+      count += countTables(join.table(), join.join());
+    }
+    return count;
   }
 
   /**
@@ -175,7 +175,7 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
   }
 
   private SqlNode joined(SqlNode left, JoinContext join) {
-    SqlNode right = visit(join.table());
+    SqlNode right = joinedTo(visit(join.table()), join.join());
     if (join.apply != null) {
       JoinType type = Tokens.word(join.apply).equals("CROSS") ? JoinType.INNER : JoinType.LEFT;
       SqlNode always = nodes.constant(Literal.TRUE, Tokens.position(join));
@@ -195,6 +195,10 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
   private static JoinType typeOf(JoinContext join) {
     if (join.cross != null) {
       return JoinType.CROSS;
+    }
+    Token filter = join.joinKind().filter;
+    if (filter != null) {
+      return Tokens.word(filter).equals("SEMI") ? JoinType.LEFT_SEMI_JOIN : JoinType.LEFT_ANTI_JOIN;
     }
     Token side = join.joinKind().side;
     return side == null ? JoinType.INNER : JoinType.valueOf(Tokens.word(side));

@@ -1,6 +1,7 @@
 package dev.coppice.planner.parse;
 
 import dev.coppice.planner.effort.Effort;
+import dev.coppice.planner.parse.CoppiceParser.JoinContext;
 import dev.coppice.planner.tree.Positions;
 import dev.coppice.storage.error.Maximum;
 import java.util.List;
@@ -68,7 +69,7 @@ final class TextLimits {
     Effort.descend(levels);
   }
 
-  /** A parser that stops where CASE or signs, which need no parentheses, nest too deeply. */
+  /** A parser that stops where CASE, signs or joins, which need no parentheses, nest too deeply. */
   static CoppiceParser parserOf(TokenStream tokens) {
     return new CoppiceParser(tokens) {
       private int depth;
@@ -77,6 +78,15 @@ final class TextLimits {
       public void enterRecursionRule(ParserRuleContext rule, int state, int index, int precedence) {
         super.enterRecursionRule(rule, state, index, precedence);
         checkDepth(Maximum.EXPRESSION_DEPTH, ++depth, rule.getStart());
+      }
+
+      @Override
+      public void enterRule(ParserRuleContext rule, int state, int index) {
+        super.enterRule(rule, state, index);
+        int joins = 0;
+        for (ParserRuleContext at = rule; at instanceof JoinContext; at = at.getParent()) {
+          checkDepth(Maximum.JOINED_TABLES, ++joins, rule.getStart());
+        }
       }
 
       @Override

@@ -1,12 +1,48 @@
 package dev.coppice.planner.plan;
 
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Groups rows. With no keys it returns exactly one row; with no calls it is DISTINCT. */
-public record Aggregate(Plan input, List<Variable> keys, List<AggregateCall> calls)
+/**
+ * Groups rows. With no keys it returns exactly one row; with no calls it is DISTINCT.
+ *
+ * @param isTentative whether it only saves work, and may overflow. If it does, the run goes on with
+ *     {@link #ungrouped}.
+ */
+public record Aggregate(
+    Plan input, List<Variable> keys, List<AggregateCall> calls, boolean isTentative)
     implements Plan {
+  public Aggregate(Plan input, List<Variable> keys, List<AggregateCall> calls) {
+    this(input, keys, calls, false);
+  }
+
+  /** Each row as a group of its own, for plain calls of COUNT, SUM, MIN and MAX. */
+  public Project ungrouped() {
+    List<Expression> values = new ArrayList<>(keys);
+    for (AggregateCall call : calls) {
+      DataType type = call.output().type();
+      if (!call.function().equals("COUNT")) {
+        values.add(new Cast(call.arguments().get(0), type, null));
+      } else {
+        Expression isNull =
+            call.arguments().isEmpty() ? Literal.FALSE : new IsNull(call.arguments().get(0));
+        values.add(
+            new Case(
+                List.of(new Case.When(isNull, new Literal(0L, type))),
+                new Literal(1L, type),
+                type));
+      }
+    }
+    return new Project(input, outputs(), values);
+  }
+
   @Override
   public List<Variable> outputs() {
     List<Variable> outputs = new ArrayList<>(keys);
@@ -23,6 +59,6 @@ public record Aggregate(Plan input, List<Variable> keys, List<AggregateCall> cal
 
   @Override
   public Plan withInputs(List<Plan> inputs) {
-    return new Aggregate(inputs.get(0), keys, calls);
+    return new Aggregate(inputs.get(0), keys, calls, isTentative);
   }
 }

@@ -2,6 +2,8 @@ package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Lenient;
+import dev.coppice.planner.expression.Recheck;
 import dev.coppice.storage.set.KeySet;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,14 @@ public record JoinKey(Expression left, Expression right, boolean nullsMatch, @Nu
    *     on the way to add NULLs. A join that adds no column may then have nothing left to do.
    */
   public record Feed(int id, boolean isComplete) {}
+
+  /**
+   * A key is computed for every row, ahead of its guards. So one that can fail is {@link Lenient}:
+   * a row on which it fails matches any other, and a {@link Recheck} raises the error.
+   */
+  public boolean isLenient() {
+    return Failures.canFail(left) || Failures.canFail(right);
+  }
 
   public Comparison asComparison() {
     return new Comparison(

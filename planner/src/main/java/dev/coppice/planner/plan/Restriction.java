@@ -17,7 +17,8 @@ public sealed interface Restriction {
    * A condition on the column alone, against literals, binds and the clock.
    *
    * @param condition one that {@code ColumnConditions} turns into a set. If it applies a function
-   *     to the column, the set may be too large, and a filter above tests it again.
+   *     to the column, or has a term that fails, the set may be too large, and a step above tests
+   *     it again.
    */
   record ByCondition(Variable column, Expression condition, @Nullable String index)
       implements Restriction {}

@@ -4,6 +4,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
@@ -80,7 +81,7 @@ public record KeyRoute(List<Target> targets, boolean isComplete) {
 
   /** The route of a key down the input that its left expression reads. */
   public static KeyRoute of(JoinKey key, Plan input, FunctionLibrary functions) {
-    return new Walk(key, new MonotoneFunctions(functions)).follow(key.left(), input);
+    return new Walk(key, new MonotoneFunctions(functions), false).follow(key.left(), input);
   }
 
   /** Whether values of two types are compared with no rounding, as {@link KeySet} needs. */
@@ -95,8 +96,12 @@ public record KeyRoute(List<Target> targets, boolean isComplete) {
     return routes.stream().flatMap(route -> route.targets.stream()).toList();
   }
 
-  private record Walk(JoinKey key, MonotoneFunctions monotone) {
+  /** {@code isBelowFailure}: whether a step that it has passed can fail. */
+  private record Walk(JoinKey key, MonotoneFunctions monotone, boolean isBelowFailure) {
     KeyRoute follow(Expression value, Plan plan) {
+      if (!isBelowFailure && Failures.failsByItself(plan)) {
+        return new Walk(key, monotone, true).follow(value, plan);
+      }
       Variable column = monotone.columnOf(value).orElse(null);
       // Asked at every step: a UNION may widen a BIGINT to DOUBLE, where 2^53 + 1 equals 2^53.
       if (column == null || !comparesExactly(value.type(), key.right().type())) {
@@ -158,8 +163,9 @@ public record KeyRoute(List<Target> targets, boolean isComplete) {
       KeyRoute direct = intoSide(column, value, join, onLeft);
       if (onLeft ? join.kind().padsLeft() : join.kind().padsRight()) {
         // (a LEFT JOIN b) JOIN d ON b.k IS NOT DISTINCT FROM d.k: a row of a that loses its match
-        // would come back with a NULL key, and join d's NULL.
-        return key.nullsMatch() ? NONE : new KeyRoute(direct.targets, false);
+        // would come back with a NULL key, and join d's NULL. Such a row could also make a step
+        // fail.
+        return key.nullsMatch() || isBelowFailure ? NONE : new KeyRoute(direct.targets, false);
       }
       List<KeyRoute> forks = new ArrayList<>(List.of(direct));
       // k NOT IN (SELECT ...) depends on a NULL in the subquery, which K would remove.

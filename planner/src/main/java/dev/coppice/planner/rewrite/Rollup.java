@@ -4,10 +4,10 @@ import dev.coppice.planner.bind.Renaming;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.optimize.Expressions;
 import dev.coppice.planner.optimize.Grouped;
 import dev.coppice.planner.optimize.Plans;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Failures;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Snapshot;
@@ -161,7 +161,7 @@ record Rollup(List<Scan> tables, Block block, List<Expression> keys, List<Measur
   /** Those of them that read no other table, and can be tested on any row. */
   List<Expression> filtersOf(int place) {
     return conditionsOf(place).stream()
-        .filter(each -> placesOf(each).equals(Set.of(place)) && !Expressions.canFail(each))
+        .filter(each -> placesOf(each).equals(Set.of(place)) && !Failures.canFail(each))
         .toList();
   }
 

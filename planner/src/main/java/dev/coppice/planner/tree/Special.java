@@ -119,6 +119,12 @@ public sealed interface Special {
     OUTER,
     /** A key of DISTINCT ON, which stands at the end of ORDER BY. */
     DISTINCT_ON,
+    /** The condition of a clause of MERGE, which guards the items up to the next such mark. */
+    WHEN,
+    /** The condition of a SEMI JOIN. */
+    SEMI,
+    /** The condition of an ANTI JOIN. */
+    ANTI,
     /** The condition of a join whose right side reads its left. */
     LATERAL;
 

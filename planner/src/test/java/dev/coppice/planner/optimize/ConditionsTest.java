@@ -26,14 +26,17 @@ import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.fixture.Arithmetic;
 import dev.coppice.planner.fixture.Warehouse;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
@@ -85,11 +88,13 @@ class ConditionsTest {
   }
 
   @Test
-  void aGuardOnABindGoesWithEverySetThatComputesFromIt() {
+  void aSetWhoseConstantCanFailHasThatConstantRechecked() {
     Expression guard = greater(bind(), 0);
     Expression division = greater(shop, call("/", 10, bind()));
-    assertThat(conditionsOn(warehouse.optimize(where(facts, guard, division)), "F"))
-        .containsExactly(guard, and(guard, division));
+    QueryPlan plan = warehouse.optimize(where(facts, guard, division));
+    assertThat(conditionsOn(plan, "F")).containsExactly(guard, division);
+    assertThat(filtersOf(plan))
+        .containsExactly(new Recheck(new Not(new IsNull(call("/", 10, bind())))));
 
     Expression either = or(and(guard, division, equal(key, 1)), equal(shop, 3));
     assertThat(conditionsOn(warehouse.optimize(where(facts, either)), "F"))
@@ -116,18 +121,22 @@ class ConditionsTest {
   }
 
   @Test
-  void aTermThatCanFailIsNotDerivedFromAnOr() {
+  void aTermThatCanFailIsDerivedFromAnOrLeniently() {
     Expression condition =
         or(
             and(equal(tag, "a"), greater(call("/", 10, shop), 1)),
             and(equal(tag, "b"), equal(shop, 0)));
-    assertThat(filtersOf(warehouse.optimize(where(cross(facts, days), condition)))).isEmpty();
+    assertThat(filtersOf(warehouse.optimize(where(cross(facts, days), condition))))
+        .containsExactly(new Lenient(or(greater(call("/", 10, shop), 1), equal(shop, 0))));
   }
 
   @Test
-  void aKeyThatCanFailStaysBehindItsGuard() {
+  void aKeyThatCanFailIsRecheckedBehindItsGuard() {
     Plan plan = join(JoinKind.LEFT, facts, days, greater(shop, 0), equal(call("/", 10, shop), day));
-    assertThat(stepsOf(warehouse.optimize(plan), Join.class).get(0).keys()).isEmpty();
+    Join join = stepsOf(warehouse.optimize(plan), Join.class).get(0);
+    assertThat(join.keys()).singleElement().matches(JoinKey::isLenient);
+    assertThat(join.residual())
+        .isEqualTo(and(greater(shop, 0), new Recheck(equal(call("/", 10, shop), day))));
   }
 
   @Test

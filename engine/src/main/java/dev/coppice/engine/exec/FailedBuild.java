@@ -1,0 +1,64 @@
+package dev.coppice.engine.exec;
+
+import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.expression.Selector;
+import dev.coppice.engine.join.HashJoin;
+import dev.coppice.engine.pipeline.Flow;
+import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Failures;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
+
+/**
+ * A join whose build side has failed on a value. The rows of the probe side guard it, as an outer
+ * query does a subquery: the error is raised for the first of them that would look into it.
+ */
+final class FailedBuild {
+  private FailedBuild() {}
+
+  /** Not if the build side's rows are returned whatever the probe side has. */
+  static boolean canWait(Join join, CoppiceException failure) {
+    return Failures.isOfValue(failure)
+        && (join.kind().discardsUnmatchedRight() || join.kind() == JoinKind.MARK_IN);
+  }
+
+  static Flow join(
+      Join join,
+      CoppiceException failure,
+      Flow probe,
+      ExpressionCompiler compiler,
+      MemoryAccount memory) {
+    Layout build = Layout.ofNoRows(join.right().outputs());
+    boolean dropsRows = join.kind().discardsUnmatchedLeft();
+    // The binder gives the rows that reach a subquery as a column, among the terms of its join.
+    Expression reaches =
+        Logical.and(
+            Logical.conjuncts(join.residual()).stream()
+                .filter(term -> term instanceof Variable guard && probe.layout().contains(guard))
+                .toList());
+    Flow unaffected =
+        probe.map(
+            dropsRows ? Layout.ofNoRows(join.outputs()) : probe.layout(),
+            () -> {
+              Selector selector = compiler.selector(reaches, probe.layout());
+              return batch -> {
+                if (selector.select(batch, new int[batch.size()]) > 0) {
+                  throw failure;
+                }
+                return dropsRows ? Batch.EMPTY : batch;
+              };
+            });
+    if (dropsRows) {
+      return unaffected;
+    }
+    Batch noRows = Batch.concat(build.types(), List.of());
+    return new HashJoin(join, join.outputs(), build, noRows, compiler, memory).probe(unaffected);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.coppice.engine.expression;
+
+import dev.coppice.planner.plan.Failures;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Rows;
+
+/** Keeps the rows for which a condition is true or fails. It finds the latter by halving. */
+final class LenientSelector implements Selector {
+  /** Failures are slow. After so many, a batch that fails is kept whole, for its recheck. */
+  private static final int MOST_FAILURES = 20_000;
+
+  private final Selector condition;
+  private int failures;
+
+  LenientSelector(Selector condition) {
+    this.condition = condition;
+  }
+
+  @Override
+  public int select(Batch batch, int[] rows) {
+    try {
+      return condition.select(batch, rows);
+    } catch (CoppiceException failure) {
+      if (!Failures.isOfValue(failure)) {
+        throw failure;
+      }
+    }
+    int size = batch.size();
+    if (size == 1 || failures >= MOST_FAILURES) {
+      System.arraycopy(Rows.range(0, size), 0, rows, 0, size);
+      return size;
+    }
+    failures++;
+    int half = size / 2;
+    int count = select(batch.slice(0, half), rows);
+    int[] later = new int[size - half];
+    int more = select(batch.slice(half, size - half), later);
+    for (int at = 0; at < more; at++) {
+      rows[count++] = half + later[at];
+    }
+    return count;
+  }
+}

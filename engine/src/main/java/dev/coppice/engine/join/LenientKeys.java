@@ -1,0 +1,123 @@
+package dev.coppice.engine.join;
+
+import dev.coppice.engine.expression.Evaluator;
+import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.schedule.MemoryAccount;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.plan.Failures;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.work.YieldPoint;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Finds the candidates of a join once a {@linkplain JoinKey#isLenient lenient} key has failed. A
+ * row on which it fails meets all that share its other keys, so that the guards in the residual or
+ * above can drop the pairs. Every other row still meets only those that equal it.
+ */
+final class LenientKeys {
+  private final List<JoinKey> keys;
+  private final Layout probe;
+  private final ExpressionCompiler compiler;
+  private final KeyedRows allBySafeKeys;
+  private final int[] soundRows;
+  private final KeyedRows soundByAllKeys;
+  private final int[] failingRows;
+  private final KeyedRows failingBySafeKeys;
+
+  LenientKeys(
+      List<JoinKey> keys,
+      Layout build,
+      Batch rows,
+      Layout probe,
+      ExpressionCompiler compiler,
+      MemoryAccount memory) {
+    this.keys = keys;
+    this.probe = probe;
+    this.compiler = compiler;
+    boolean[] fails = failing(compile(keys, JoinKey::right, build), rows);
+    soundRows = Rows.where(fails, false, fails.length);
+    failingRows = Rows.where(fails, true, fails.length);
+    List<JoinKey> safe = keys.stream().filter(key -> !key.isLenient()).toList();
+    allBySafeKeys = keyed(safe, build, rows, memory);
+    soundByAllKeys = keyed(keys, build, rows.take(soundRows, soundRows.length), memory);
+    failingBySafeKeys = keyed(safe, build, rows.take(failingRows, failingRows.length), memory);
+  }
+
+  private KeyedRows keyed(List<JoinKey> by, Layout build, Batch rows, MemoryAccount memory) {
+    List<Vector> values =
+        compile(by, JoinKey::right, build).stream().map(each -> each.evaluate(rows)).toList();
+    return new KeyedRows(by, new Batch(values, rows.size()), probe, compiler, memory);
+  }
+
+  private List<Evaluator> compile(
+      List<JoinKey> some, Function<JoinKey, Expression> side, Layout layout) {
+    return some.stream().map(key -> compiler.compile(side.apply(key), layout)).toList();
+  }
+
+  /** The table whose candidates the sieve narrows. */
+  KeyedRows bySafeKeys() {
+    return allBySafeKeys;
+  }
+
+  Candidates.Sieve sieve() {
+    List<Evaluator> values = compile(keys, JoinKey::left, probe);
+    ProbeKeys exact = soundByAllKeys.lookup();
+    ProbeKeys loose = failingBySafeKeys.lookup();
+    return (batch, all) -> {
+      boolean[] fails = failing(values, batch);
+      int[] sound = Rows.where(fails, false, fails.length);
+      int[] found = exact.find(batch.take(sound, sound.length)).ids;
+      int[] ids = new int[batch.size()];
+      for (int at = 0; at < sound.length; at++) {
+        ids[sound[at]] = found[at];
+      }
+      Candidates equal = soundByAllKeys.table().rowsOf(ids);
+      Candidates failed = failingBySafeKeys.table().rowsOf(loose.find(batch).ids);
+      return new Candidates() {
+        @Override
+        public int count(int row) {
+          return fails[row] ? all.count(row) : equal.count(row) + failed.count(row);
+        }
+
+        @Override
+        public int buildRow(int row, int nth) {
+          if (fails[row]) {
+            return all.buildRow(row, nth);
+          }
+          return nth < equal.count(row)
+              ? soundRows[equal.buildRow(row, nth)]
+              : failingRows[failed.buildRow(row, nth - equal.count(row))];
+        }
+      };
+    };
+  }
+
+  private static boolean[] failing(List<Evaluator> values, Batch rows) {
+    boolean[] fails = new boolean[rows.size()];
+    values.forEach(value -> markFailing(value, rows, 0, rows.size(), fails));
+    return fails;
+  }
+
+  private static void markFailing(
+      Evaluator value, Batch rows, int from, int count, boolean[] fails) {
+    YieldPoint.pass();
+    try {
+      value.evaluate(rows.slice(from, count));
+    } catch (CoppiceException failure) {
+      if (!Failures.isOfValue(failure)) {
+        throw failure;
+      } else if (count == 1) {
+        fails[from] = true;
+      } else if (count > 1) {
+        markFailing(value, rows, from, count / 2, fails);
+        markFailing(value, rows, from + count / 2, count - count / 2, fails);
+      }
+    }
+  }
+}

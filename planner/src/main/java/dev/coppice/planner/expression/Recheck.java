@@ -1,0 +1,29 @@
+package dev.coppice.planner.expression;
+
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+
+/**
+ * A condition in its written place, whose {@link Lenient} copy has gone ahead. It means just what
+ * the condition does, but is expected to keep every row, and needs no further copy.
+ */
+public record Recheck(Expression condition) implements Expression {
+  public static Recheck of(Expression term) {
+    return term instanceof Recheck recheck ? recheck : new Recheck(term);
+  }
+
+  @Override
+  public DataType type() {
+    return DataType.BOOLEAN;
+  }
+
+  @Override
+  public List<Expression> operands() {
+    return List.of(condition);
+  }
+
+  @Override
+  public Expression withOperands(List<Expression> operands) {
+    return new Recheck(operands.get(0));
+  }
+}
