@@ -38,9 +38,9 @@ final class Keys implements Serializable {
 
   private static boolean repeats(List<Vector> columns, int row) {
     for (Vector column : columns) {
-      if (column.isNull(row) || column.isNull(row - 1)
-          ? column.isNull(row) != column.isNull(row - 1)
-          : column.compare(row, column, row - 1) != 0) {
+      boolean isNull = column.isNull(row);
+      if (isNull != column.isNull(row - 1)
+          || (!isNull && column.compare(row, column, row - 1) != 0)) {
         return false;
       }
     }
