@@ -9,11 +9,13 @@ import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.file.Failures;
 import dev.coppice.storage.table.MergeHost;
 import dev.coppice.storage.table.MergePolicy;
 import dev.coppice.storage.table.Resources;
 import dev.coppice.storage.table.SegmentRows;
 import dev.coppice.storage.table.TableWriter;
+import dev.coppice.storage.work.Threads;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -59,8 +61,19 @@ final class Merger implements AutoCloseable {
     this.transactions = transactions;
   }
 
-  /** Looks at the partitions in which the two snapshots of a committed transaction differ. */
+  /**
+   * Looks at the partitions in which the two snapshots of a committed transaction differ. It never
+   * throws, as the commit stands.
+   */
   void afterCommit(Snapshot before, Snapshot after, MergeHost host) {
+    try {
+      mergeChanged(before, after, host);
+    } catch (RuntimeException | Error e) {
+      Failures.note(e);
+    }
+  }
+
+  private void mergeChanged(Snapshot before, Snapshot after, MergeHost host) {
     long allowance = LIGHT_BYTES;
     for (Table table : after.tables().values()) {
       for (Partition partition : changed(before, table)) {
@@ -132,11 +145,11 @@ final class Merger implements AutoCloseable {
       transaction.apply(MergeSegments.of(table, place.partitionId(), run, merged));
       transaction.commit();
       return cost;
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (RuntimeException | Error e) {
       if (!(e instanceof CoppiceException lost && lost.code() == ErrorCode.CONFLICT)) {
         resting.put(place, COMMITS_AFTER_FAULT);
       }
-      System.getLogger(Merger.class.getName()).log(System.Logger.Level.DEBUG, "merge given up", e);
+      Failures.note(e);
       return 0;
     }
   }
@@ -162,17 +175,31 @@ final class Merger implements AutoCloseable {
       return;
     }
     if (worker == null) {
-      worker = new Thread(() -> work(job), "coppice-merger");
-      worker.setDaemon(true);
-      worker.start();
+      Thread thread = Threads.daemon("coppice-merger", () -> work(job));
+      thread.start();
+      worker = thread; // Not before, or close would wait for a thread that failed to start.
     } else {
       waiting.add(job);
     }
   }
 
   private void work(Job first) {
-    for (Job job = first; job != null; ) {
-      job = next(job, mergeNext(job, Long.MAX_VALUE) > 0);
+    try {
+      for (Job job = first; job != null; ) {
+        job = next(job, mergeNext(job, Long.MAX_VALUE) > 0);
+      }
+    } catch (RuntimeException | Error e) {
+      Failures.note(e);
+    } finally {
+      retire();
+    }
+  }
+
+  /** Another thread may have become the worker since this one gave up the post. */
+  private synchronized void retire() {
+    if (Thread.currentThread().equals(worker)) {
+      worker = null;
+      notifyAll();
     }
   }
 
@@ -182,8 +209,7 @@ final class Merger implements AutoCloseable {
       waiting.add(last);
     }
     if (closed || waiting.isEmpty()) {
-      worker = null;
-      notifyAll();
+      retire();
       return null;
     }
     Job next = waiting.iterator().next();

@@ -39,6 +39,15 @@ public final class Store implements AutoCloseable {
     return new Store(Databases.open(disk, directory, readOnly), readOnly);
   }
 
+  /**
+   * Gives up the commits of a damaged log that follow a version, and keeps their data files. The
+   * refusal to open names the version; for any other, it is thrown again. A sound log stays as it
+   * is.
+   */
+  public static void recover(Path directory, long version) {
+    Databases.recover(Disk.local(), directory, version);
+  }
+
   /** A private, empty database that never syncs, and is removed when it closes or the JVM exits. */
   public static Store temporary() {
     return new Store(Databases.temporary(), false);
@@ -132,8 +141,11 @@ public final class Store implements AutoCloseable {
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
-      merger.close();
-      database.release();
+      try {
+        merger.close();
+      } finally {
+        database.release();
+      }
     }
   }
 }

@@ -43,12 +43,15 @@ class RecoveryTest {
     return directory.resolve("log").resolve(FIRST_LOG);
   }
 
-  /** Makes three commits, and returns the offset of the last. */
+  /** Makes three commits, and returns the offset of the last. The mark is as it was before that. */
   private int writeLog() throws IOException {
+    Path mark = directory.resolve("coppice.mark");
     try (Store store = openWithTables(Disk.local(), directory)) {
       commit(store, Change.addPartition("SALES", List.of(Partition.empty("P3", Bound.below(30L)))));
       int offset = (int) Files.size(log()) - RECEIPT_BYTES;
+      byte[] earlier = Files.readAllBytes(mark);
       commit(store, Change.dropTable("STAGE"));
+      Files.write(mark, earlier);
       return offset;
     }
   }

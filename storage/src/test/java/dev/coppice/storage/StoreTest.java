@@ -113,8 +113,7 @@ class StoreTest {
       append(store, "precious");
     }
     Files.delete(directory.resolve("log/0000000001.commits"));
-    assertFails(
-        ErrorCode.DAMAGED_FILE, "data files but no log", () -> Store.open(directory, false));
+    assertFails(ErrorCode.DAMAGED_FILE, "has lost its log", () -> Store.open(directory, false));
     assertThat(list(directory.resolve("data"))).hasSize(1);
   }
 
@@ -132,7 +131,7 @@ class StoreTest {
       assertFails(
           ErrorCode.READ_ONLY, "reading only", () -> transaction.apply(Change.dropTable("SALES")));
       assertFails(ErrorCode.READ_ONLY, "reading only", () -> write(transaction, "row"));
-      assertThat(list(directory)).containsExactly("data", "log");
+      assertThat(list(directory)).containsExactly("coppice.mark", "coppice.reserve", "data", "log");
       try (Store writer = Store.open(directory, false)) {
         append(writer, "row");
       }

@@ -95,6 +95,8 @@ public final class Commands {
       return CopyCommand.run(copy, context);
     } else if (statement instanceof Statement.CopyTo copy) {
       return CopyToCommand.run(copy, binds, context);
+    } else if (statement instanceof Statement.Restore restore) {
+      return DatabaseCommands.restore(restore.backup(), context);
     } else if (statement instanceof Statement.Calls calls) {
       call(calls, binds, context);
       return 0;

@@ -29,6 +29,15 @@ public final class DatabaseCommands {
     return new Outcome.RowCount(0);
   }
 
+  /** Returns how many files it restored, and names each in a warning. */
+  static long restore(String backup, Context context) {
+    FileAccess access = context.fileAccess();
+    List<String> restored =
+        access.store().restoreFrom(access.resolveForWriting(backup), context.control()::check);
+    restored.forEach(context::warn);
+    return restored.size();
+  }
+
   public static Outcome check(Store store, StatementControl control) {
     CheckReport report = store.check(control::check);
     List<Vector> row =

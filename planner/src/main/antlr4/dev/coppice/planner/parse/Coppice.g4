@@ -31,6 +31,7 @@ statement
     | 'ROLLBACK' ('TRANSACTION' | 'WORK')? 'TO' 'SAVEPOINT'? name                  # rollbackTo
     | 'RELEASE' 'SAVEPOINT'? name                                                  # release
     | 'BACKUP' 'DATABASE'? 'TO' STRING                                             # backup
+    | 'RESTORE' 'DAMAGED' 'FILES' 'FROM' STRING                                    # restore
     | 'CHECK' 'DATABASE'                                                           # checkDatabase
     | ('CALL' | 'EXEC' | 'EXECUTE') procedureCall                                  # oneCall
     | '{' 'CALL' procedureCall '}'                                                 # oneCall
@@ -118,7 +119,7 @@ statementWord
     | 'STORAGE' | 'STORE' | 'SUBPARTITION' | 'SYNONYM' | 'SYSTEM' | 'TABLESPACE' | 'TEMP'
     | 'TEMPORARY' | 'THAN' | 'TIME' | 'TRANSACTION' | 'TRIGGER' | 'TRUNCATE' | 'VALIDATE'
     | 'VALIDATION' | 'VARYING' | 'VIEW' | 'WITHOUT' | 'WORK' | 'ZONE' | 'BACKUP' | 'DATABASE'
-    | 'ISOLATION' | 'RELEASE'
+    | 'ISOLATION' | 'RELEASE' | 'RESTORE' | 'DAMAGED' | 'FILES'
     ;
 
 SEMICOLON : ';' ;

@@ -13,6 +13,7 @@ import dev.coppice.planner.parse.CoppiceParser.ExplainContext;
 import dev.coppice.planner.parse.CoppiceParser.ExplainPlanContext;
 import dev.coppice.planner.parse.CoppiceParser.FunctionEscapeContext;
 import dev.coppice.planner.parse.CoppiceParser.OneCallContext;
+import dev.coppice.planner.parse.CoppiceParser.RestoreContext;
 import dev.coppice.planner.parse.CoppiceParser.RollbackContext;
 import dev.coppice.planner.parse.CoppiceParser.RowSourceContext;
 import dev.coppice.planner.parse.CoppiceParser.RowsContext;
@@ -133,6 +134,11 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
   @Override
   public Statement visitBackup(BackupContext context) {
     return new Statement.Backup(Tokens.string(context.STRING()));
+  }
+
+  @Override
+  public Statement visitRestore(RestoreContext context) {
+    return new Statement.Restore(Tokens.string(context.STRING()));
   }
 
   @Override

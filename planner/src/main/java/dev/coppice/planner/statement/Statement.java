@@ -63,6 +63,9 @@ public interface Statement {
   /** BACKUP TO. */
   record Backup(String directory) implements Statement {}
 
+  /** RESTORE DAMAGED FILES FROM. */
+  record Restore(String backup) implements Statement {}
+
   /** CHECK DATABASE. */
   record CheckDatabase() implements Statement {}
 

@@ -2,8 +2,12 @@ package dev.coppice.storage.commit;
 
 import dev.coppice.storage.catalog.Change;
 import dev.coppice.storage.catalog.MergeSegments;
+import dev.coppice.storage.catalog.RestoreSegments;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataDirectory;
+import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.Failures;
 import dev.coppice.storage.log.Commit;
 import dev.coppice.storage.log.LogWriter;
@@ -16,13 +20,14 @@ import java.util.function.Function;
  * The one path by which anything is committed. With {@link Janitor} it keeps these invariants:
  *
  * <ol>
- *   <li>A record names only files that are synced, and whose directory is synced.
+ *   <li>A record names only files that are there and synced, and whose directory is synced.
  *   <li>Only the holder of the commit lock writes to the log, and only after reading it to its end.
  *   <li>A record is written only if its changes pass their conflict checks and apply to the newest
  *       snapshot, so replaying the log cannot fail.
  *   <li>A commit is acknowledged only when its record is synced, and no later trouble fails it.
  *   <li>A whole record is never cut off, and only the last one can be unsynced.
- *   <li>When the outcome of a commit is unknown, its files stay and this process stops writing.
+ *   <li>When the outcome of a commit is unknown, its files stay. If the disk is to blame, this
+ *       process stops writing.
  *   <li>A file is deleted on the log's word only when the log is synced, and only if no pin and no
  *       living owner can need it.
  * </ol>
@@ -34,16 +39,19 @@ final class Committer {
   private final LockFile locks;
   private final LogWriter log;
   private final DataDirectory data;
+  private final Reserve reserve;
 
-  Committer(LockFile locks, LogWriter log, DataDirectory data) {
+  Committer(LockFile locks, LogWriter log, DataDirectory data, Reserve reserve) {
     this.locks = locks;
     this.log = log;
     this.data = data;
+    this.reserve = reserve;
   }
 
   /**
    * Commits changes that were made, one after the other, to the base snapshot, and returns the
-   * snapshot that they came to follow.
+   * snapshot that they came to follow. Whatever it throws, but for {@link
+   * ErrorCode#COMMIT_UNKNOWN}, means that nothing was committed.
    */
   Snapshot commit(Snapshot base, List<Change> changes, Function<Snapshot, List<Change>> rebase)
       throws IOException {
@@ -51,10 +59,45 @@ final class Committer {
       data.sync();
     }
     try (LockFile.Held unused = locks.lockCommits(patienceFor(changes))) {
-      Snapshot newest = log.prepare();
-      log.append(new Commit(base.version(), rebase.apply(newest)));
-      Failures.tolerate(log::checkpointIfDue);
-      return newest;
+      boolean removes = new Commit(base.version(), changes).removes();
+      while (true) {
+        try {
+          Snapshot newest = log.settle();
+          append(new Commit(base.version(), rebase.apply(newest)));
+          tidyUp();
+          return newest;
+        } catch (IOException e) {
+          if (!removes || !reserve.release()) {
+            reserve.refill();
+            throw e;
+          }
+        }
+      }
+    }
+  }
+
+  private void append(Commit commit) throws IOException {
+    if (commit.changes().stream().anyMatch(RestoreSegments.class::isInstance)) {
+      locks.awaitRenewal(LOCK_PATIENCE); // Its files are retired, and only a pin has kept them.
+    }
+    for (DataFile file : commit.changes().stream().flatMap(Change::namedFiles).toList()) {
+      if (!data.hasWhole(file)) {
+        throw new CoppiceException(
+            ErrorCode.IO,
+            "nothing was committed, as the data file %s was removed or cut short; run the transaction again"
+                .formatted(data.path().resolve(file.name())));
+      }
+    }
+    log.append(commit);
+  }
+
+  /** It never throws, since the commit is durable. */
+  private void tidyUp() {
+    try {
+      reserve.refill();
+      log.checkpointIfDue();
+    } catch (IOException | RuntimeException | Error e) {
+      Failures.note(e);
     }
   }
 

@@ -70,9 +70,26 @@ public final class Database {
       locks.openForWriting();
       layout.createDataIfMissing();
       Owner owner = Owner.claim(locks);
-      LogWriter logWriter = new LogWriter(layout.logs(), log);
-      writing = new Writing(owner, logWriter, new Committer(locks, logWriter, data));
-      janitor.allowDeleting(owner, logWriter);
+      LogWriter logWriter = new LogWriter(layout.logs(), log, data);
+      Reserve reserve = layout.reserve();
+      writing = new Writing(owner, logWriter, new Committer(locks, logWriter, data, reserve));
+      janitor.allowDeleting(owner, logWriter, reserve);
+    }
+  }
+
+  /** See {@link LogWriter#recoverTo}. It is called in place of {@link #load}. */
+  void recoverTo(long version) throws IOException {
+    if (!layout.holdsDatabase() || Failures.tolerate(log::catchUp)) {
+      return;
+    }
+    locks.openForWriting();
+    try (LockFile.Held unused = locks.lockCommits(Committer.LOCK_PATIENCE);
+        LogWriter writer = new LogWriter(layout.logs(), log, data)) {
+      if (!locks.isUnused()) {
+        throw new IOException("another process has it open; close it there before recovering");
+      }
+      layout.createDataIfMissing();
+      writer.recoverTo(version);
     }
   }
 
@@ -101,35 +118,36 @@ public final class Database {
       throw new CoppiceException(ErrorCode.CLOSED, "the database " + directory() + " is closed");
     }
     try {
-      return new Workspace(this, data, pinNewest(), readOnly);
+      return pinNewest(readOnly);
     } catch (IOException e) {
       release();
       throw Failures.cannot("lock a snapshot of", directory(), e);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       release();
       throw e;
     }
   }
 
   /** Looks at the log a second time, because a version's files may go before its pin is taken. */
-  private Snapshot pinNewest() throws IOException {
+  private Workspace pinNewest(boolean readOnly) throws IOException {
     Snapshot newest = log.catchUp();
     while (true) {
       long version = newest.version();
-      boolean pinned = locks.tryPin(version);
-      boolean stillNewest = false;
+      LockFile.Pin pin = locks.tryPin(version);
       try {
         newest = log.catchUp();
-        stillNewest = newest.version() == version;
-      } finally {
-        if (pinned && !stillNewest) {
-          locks.unpin(version);
+        if (newest.version() == version) {
+          if (pin == null) {
+            throw new IOException("another program has locked " + LockFile.NAME);
+          }
+          Workspace workspace = new Workspace(this, data, newest, pin, readOnly);
+          pin = null;
+          return workspace;
         }
-      }
-      if (stillNewest && pinned) {
-        return newest;
-      } else if (stillNewest) {
-        throw new IOException("another program has locked " + LockFile.NAME);
+      } finally {
+        if (pin != null) {
+          pin.release();
+        }
       }
     }
   }
@@ -188,8 +206,14 @@ public final class Database {
     return tableLocks;
   }
 
-  void unpin(Snapshot snapshot) {
-    locks.unpin(snapshot.version());
+  void renewLocks() {
+    Failures.tolerate(locks::renew);
+  }
+
+  /** Whether a file is missing because some process took it for unused, and not by damage. */
+  boolean wasSwept(String name) {
+    log.catchUp();
+    return !log.isLive(name) && !data.has(name);
   }
 
   void clearRetiredFiles() {
@@ -212,8 +236,8 @@ public final class Database {
   }
 
   void close() {
-    janitor.close();
-    data.unmapAll();
+    Failures.tolerate(janitor::close);
+    Failures.tolerate(data::unmapAll);
     Writing last = writing;
     if (last != null) {
       Failures.tolerate(last.logWriter()::close);

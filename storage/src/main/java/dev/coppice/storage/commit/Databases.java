@@ -7,19 +7,20 @@ import dev.coppice.storage.file.Failures;
 import dev.coppice.storage.file.TemporaryDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The open databases of this JVM, one for each directory however its path is spelt. A second one
- * would free the first one's locks when it closed the lock file.
+ * would free the first one's locks when it closed the lock file. Opening and closing one holds up
+ * no other.
  */
 public final class Databases {
   /** System properties are the one place that all class loaders share. */
   private static final String CLAIM_PREFIX = "dev.coppice.open.";
 
-  private static final Map<String, Database> OPEN = new HashMap<>();
+  private static final Map<String, Database> OPEN = new ConcurrentHashMap<>();
 
   private Databases() {}
 
@@ -33,45 +34,71 @@ public final class Databases {
     TemporaryDirectory directory = TemporaryDirectory.create();
     try {
       return open(directory.disk(), directory.path(), false, directory::close);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       directory.close();
       throw e;
     }
   }
 
-  private static synchronized Database open(
-      Disk disk, Path directory, boolean readOnly, Runnable afterClosing) {
+  private static Database open(Disk disk, Path directory, boolean readOnly, Runnable afterClosing) {
     try {
       DirectoryLayout layout = new DirectoryLayout(disk, disk.resolve(directory));
       if (!readOnly) {
         layout.createRootIfMissing();
       }
       String identity = disk.identity(layout.root());
-      Database database = retainOpen(identity);
-      boolean first = database == null;
-      if (database == null) {
-        claim(identity, layout.root());
-        database = new Database(layout, identity, afterClosing);
-        OPEN.put(identity, database);
-      }
-      try {
-        if (first) {
-          database.load(readOnly);
+      synchronized (monitorOf(identity)) {
+        Database open = retainOpen(identity);
+        Database database = open == null ? register(layout, identity, afterClosing) : open;
+        try {
+          if (open == null) {
+            database.load(readOnly);
+          }
+          if (!readOnly) {
+            database.allowWriting();
+          }
+          return database;
+        } catch (IOException | RuntimeException | Error e) {
+          database.release();
+          throw e;
         }
-        if (!readOnly) {
-          database.allowWriting();
-        }
-        return database;
-      } catch (IOException | RuntimeException | Error e) {
-        database.release();
-        throw e;
       }
     } catch (IOException e) {
-      throw new CoppiceException(
-          ErrorCode.CANNOT_OPEN,
-          "cannot open the database " + directory + ": " + Failures.reason(e),
-          e);
+      throw cannotOpen(directory, e);
     }
+  }
+
+  /** Cuts a damaged log back to a version. It leaves alone a database that is open, or sound. */
+  public static void recover(Disk disk, Path directory, long version) {
+    try {
+      DirectoryLayout layout = new DirectoryLayout(disk, disk.resolve(directory));
+      String identity = disk.identity(layout.root());
+      synchronized (monitorOf(identity)) {
+        Database open = retainOpen(identity);
+        Database database = open == null ? register(layout, identity, () -> {}) : open;
+        try {
+          if (open == null) {
+            database.recoverTo(version);
+          }
+        } finally {
+          database.release();
+        }
+      }
+    } catch (IOException e) {
+      throw cannotOpen(directory, e);
+    }
+  }
+
+  private static CoppiceException cannotOpen(Path directory, IOException cause) {
+    return new CoppiceException(
+        ErrorCode.CANNOT_OPEN,
+        "cannot open the database " + directory + ": " + Failures.reason(cause),
+        cause);
+  }
+
+  /** One object for each directory, which goes when nobody holds it. */
+  private static Object monitorOf(String identity) {
+    return (CLAIM_PREFIX + identity).intern();
   }
 
   private static @Nullable Database retainOpen(String identity) {
@@ -83,21 +110,27 @@ public final class Databases {
     return null;
   }
 
-  private static void claim(String identity, Path root) {
-    if (System.getProperties().putIfAbsent(CLAIM_PREFIX + identity, root.toString()) != null) {
+  private static Database register(DirectoryLayout layout, String identity, Runnable afterClosing) {
+    Database database = new Database(layout, identity, afterClosing);
+    if (System.getProperties().putIfAbsent(CLAIM_PREFIX + identity, layout.root().toString())
+        != null) {
       throw new CoppiceException(
           ErrorCode.CANNOT_OPEN,
           "the database %s is open in another copy of the Coppice driver in this JVM; load the driver once, in a class loader that its users share"
-              .formatted(root));
+              .formatted(layout.root()));
     }
+    OPEN.put(identity, database);
+    return database;
   }
 
-  static synchronized void close(Database database) {
-    if (OPEN.remove(database.identity(), database)) {
-      try {
-        database.close();
-      } finally {
-        System.clearProperty(CLAIM_PREFIX + database.identity());
+  static void close(Database database) {
+    synchronized (monitorOf(database.identity())) {
+      if (OPEN.remove(database.identity(), database)) {
+        try {
+          database.close();
+        } finally {
+          System.clearProperty(CLAIM_PREFIX + database.identity());
+        }
       }
     }
   }

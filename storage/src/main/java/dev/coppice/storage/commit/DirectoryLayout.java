@@ -30,6 +30,10 @@ record DirectoryLayout(Disk disk, Path root) {
     return new DataDirectory(disk, root.resolve(DATA));
   }
 
+  Reserve reserve() {
+    return new Reserve(disk, root.resolve(Reserve.NAME));
+  }
+
   LockFile newLockFile() {
     return new LockFile(disk, root);
   }
@@ -56,8 +60,11 @@ record DirectoryLayout(Disk disk, Path root) {
   boolean holdsDatabase() throws IOException {
     List<String> names = disk.list(root);
     requireNoUnfinishedBackup();
-    if (names.contains(LOG) && hasLog()) {
+    boolean hadLog = names.contains(LogDirectory.MARK_NAME);
+    if ((hadLog || names.contains(LOG)) && hasLog()) {
       return true;
+    } else if (hadLog) {
+      throw lostLog();
     }
     // Creation begins with the lock file, which tells its remains from a stranger's "data".
     Set<String> own =
@@ -135,15 +142,21 @@ record DirectoryLayout(Disk disk, Path root) {
         disk.delete(directory);
       }
     }
+    disk.delete(root.resolve(LogDirectory.MARK_NAME));
     disk.delete(root.resolve(LockFile.NAME));
   }
 
   /** A new log would make orphans of all the files. */
   private void requireNoData() throws IOException {
     if (disk.exists(root.resolve(DATA)) && !data().list().isEmpty()) {
-      throw new CoppiceException(
-          ErrorCode.DAMAGED_FILE,
-          "the database %s has data files but no log; restore it from a backup".formatted(root));
+      throw lostLog();
     }
+  }
+
+  private CoppiceException lostLog() {
+    return new CoppiceException(
+        ErrorCode.DAMAGED_FILE,
+        "the database %s has lost its log, %s; restore it from a backup"
+            .formatted(root, root.resolve(LOG).resolve("*.commits")));
   }
 }

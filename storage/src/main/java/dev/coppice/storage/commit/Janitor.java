@@ -12,11 +12,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +23,11 @@ import org.jspecify.annotations.Nullable;
  * fails its caller; what it cannot do now, a later round does.
  */
 final class Janitor implements AutoCloseable {
-  private static final long ROUND_SECONDS = 1;
-
   /** Finding orphans takes a listing of the data directory. */
   private static final int ROUNDS_BETWEEN_ORPHAN_HUNTS = 60;
 
-  private static final ScheduledThreadPoolExecutor TIMER = newTimer();
-
   /** What it takes to delete. */
-  private record Rights(Owner owner, LogWriter logWriter) {}
+  private record Rights(Owner owner, LogWriter logWriter, Reserve reserve) {}
 
   private final Log log;
   private final LockFile locks;
@@ -50,32 +43,19 @@ final class Janitor implements AutoCloseable {
     this.data = data;
   }
 
-  /** One daemon thread, which ends when no database is open. */
-  private static ScheduledThreadPoolExecutor newTimer() {
-    ScheduledThreadPoolExecutor timer =
-        new ScheduledThreadPoolExecutor(
-            1,
-            task -> {
-              Thread thread = new Thread(task, "coppice-janitor");
-              thread.setDaemon(true);
-              return thread;
-            });
-    timer.setRemoveOnCancelPolicy(true);
-    timer.setKeepAliveTime(5 * ROUND_SECONDS, TimeUnit.SECONDS);
-    timer.allowCoreThreadTimeOut(true);
-    return timer;
-  }
-
   /** Without rounds of its own, an idle process would keep others' dropped files mapped. */
   synchronized void start() {
     schedule =
-        TIMER.scheduleWithFixedDelay(
-            this::makeRound, ROUND_SECONDS, ROUND_SECONDS, TimeUnit.SECONDS);
+        Rounds.everySecond(
+            () -> {
+              Failures.tolerate(locks::renew);
+              makeRound();
+            });
   }
 
   /** Lets it delete from now on, beginning with what earlier processes left. */
-  synchronized void allowDeleting(Owner owner, LogWriter logWriter) {
-    rights = new Rights(owner, logWriter);
+  synchronized void allowDeleting(Owner owner, LogWriter logWriter, Reserve reserve) {
+    rights = new Rights(owner, logWriter, reserve);
     clearRetired();
     clearOrphans();
   }
@@ -100,7 +80,7 @@ final class Janitor implements AutoCloseable {
                   .toList();
           ended.forEach(this::unmap);
           if (rights != null && !ended.isEmpty()) {
-            deleteUnpinned(ended, rights.logWriter());
+            deleteUnpinned(ended, rights);
           }
         });
   }
@@ -114,12 +94,24 @@ final class Janitor implements AutoCloseable {
     }
   }
 
-  private void deleteUnpinned(List<Lifetime> ended, LogWriter logWriter) throws IOException {
-    for (Lifetime versions : confirm(ended, logWriter, candidate -> !locks.isPinned(candidate))) {
-      for (String name : log.retiredFiles(versions)) {
-        if (data.delete(name)) {
-          log.forget(versions, name);
+  /** Retired files stay unused, so they are deleted without holding up commits. */
+  private void deleteUnpinned(List<Lifetime> ended, Rights granted) throws IOException {
+    try (LockFile.Held sweep = locks.trySweep().orElse(null)) {
+      List<Lifetime> unpinned = List.of();
+      try (LockFile.Held commits = sweep == null ? null : locks.tryLockCommits().orElse(null)) {
+        if (commits != null) {
+          unpinned = confirm(ended, granted.logWriter(), versions -> !locks.isPinned(versions));
         }
+      }
+      for (Lifetime versions : unpinned) {
+        for (String name : log.retiredFiles(versions)) {
+          if (data.delete(name)) {
+            log.forget(versions, name);
+          }
+        }
+      }
+      if (!unpinned.isEmpty()) {
+        granted.reserve().refill();
       }
     }
   }
@@ -142,16 +134,23 @@ final class Janitor implements AutoCloseable {
     if (byOwner.isEmpty()) {
       return;
     }
-    List<Long> gone = confirm(byOwner.keySet(), logWriter, locks::hasGone);
-    // An owner may have committed its files between the listing and its end.
-    Set<String> known = log.knownFiles();
-    // A torn tail may be an acknowledged commit that was damaged, and its files all that is left.
-    Predicate<String> torn = log.mentionedInTornTails();
-    gone.stream()
-        .filter(owner -> !torn.test(Owner.prefixOf(owner)))
-        .flatMap(owner -> byOwner.getOrDefault(owner, Set.of()).stream())
-        .filter(name -> !known.contains(name))
-        .forEach(data::delete);
+    // Under the commit lock, since an owner that was wrongly given up may be about to commit.
+    try (LockFile.Held sweep = locks.trySweep().orElse(null);
+        LockFile.Held commits = sweep == null ? null : locks.tryLockCommits().orElse(null)) {
+      if (commits == null) {
+        return;
+      }
+      List<Long> gone = confirm(byOwner.keySet(), logWriter, locks::hasGone);
+      // An owner may have committed its files between the listing and its end.
+      Set<String> known = log.knownFiles();
+      // A torn tail may hold acknowledged commits, and their files be all that is left of them.
+      Predicate<String> torn = log.mentionedInTornTails();
+      gone.stream()
+          .filter(owner -> !torn.test(Owner.prefixOf(owner)))
+          .flatMap(owner -> byOwner.getOrDefault(owner, Set.of()).stream())
+          .filter(name -> !known.contains(name))
+          .forEach(data::delete);
+    }
   }
 
   private interface Probe<T> {
@@ -159,28 +158,23 @@ final class Janitor implements AutoCloseable {
   }
 
   /**
-   * The candidates that are unused, judged under the commit lock on a log that is read to its end
-   * and synced. They stay unused, so their files are deleted without holding up commits.
+   * The candidates that are unused, judged on a log that is read to its end and synced. The caller
+   * is sweeping, and holds the commit lock.
    */
   private <T> List<T> confirm(Collection<T> candidates, LogWriter logWriter, Probe<T> probe)
       throws IOException {
-    Optional<LockFile.Held> lock = locks.tryLockCommits();
-    if (lock.isEmpty()) {
+    logWriter.settle();
+    List<T> confirmed = new ArrayList<>();
+    for (T candidate : candidates) {
+      if (probe.isUnused(candidate)) {
+        confirmed.add(candidate);
+      }
+    }
+    if (confirmed.isEmpty() || locks.hasAnotherLostLocks()) {
       return List.of();
     }
-    try (LockFile.Held unused = lock.get()) {
-      logWriter.settle();
-      List<T> confirmed = new ArrayList<>();
-      for (T candidate : candidates) {
-        if (probe.isUnused(candidate)) {
-          confirmed.add(candidate);
-        }
-      }
-      if (!confirmed.isEmpty()) {
-        logWriter.sync();
-      }
-      return confirmed;
-    }
+    logWriter.sync();
+    return confirmed;
   }
 
   /** Waits for a round that is under way, and makes a last one. */

@@ -23,12 +23,20 @@ import org.jspecify.annotations.Nullable;
  * for each writer, and a pin byte for each snapshot version. The system frees them when a process
  * dies, but also when it closes any descriptor of the file, so a JVM has just one of these for a
  * directory, and its threads are told apart in memory.
+ *
+ * <p>The application may still close one, and there is no asking whether it has. So the locks are
+ * {@linkplain #renew taken again} often, and the {@link Roster} covers the time between.
  */
 final class LockFile implements Closeable {
   static final String NAME = "coppice.lock";
   static final int OWNER_BITS = 60;
 
   private static final long COMMIT_BYTE = 0;
+
+  /** Exclusive while files are judged and deleted, and shared while locks are being renewed. */
+  private static final long SWEEP_BYTE = 1;
+
+  private static final long ROSTER_BYTE = 2;
   private static final long OWNER_BYTES = 1L << 61;
   private static final long PIN_BYTES = 1L << 62;
   private static final long FIRST_PAUSE_NANOS = 20_000;
@@ -40,12 +48,75 @@ final class LockFile implements Closeable {
     void close();
   }
 
-  private record Pin(Closeable lock, int users) {}
+  /** One byte, as this process believes that it holds it or not. */
+  private final class Latch {
+    private final long offset;
+    private @Nullable Closeable lock;
+
+    Latch(long offset) {
+      this.offset = offset;
+    }
+
+    /** Takes it anew, even if it is held. */
+    boolean take(boolean shared) throws IOException {
+      release();
+      lock = locks == null ? () -> {} : locks.tryLock(offset, 1, shared).orElse(null);
+      return lock != null;
+    }
+
+    /** Never throws. What it could not release, the next call does. */
+    boolean release() {
+      try {
+        if (lock != null) {
+          lock.close();
+          lock = null;
+        }
+      } catch (IOException | RuntimeException | Error e) {
+        Failures.note(e);
+      }
+      return lock == null;
+    }
+  }
+
+  /** The pin on one version, which its users share. */
+  final class Pin {
+    private final Long version;
+    private final Latch latch;
+    private int users;
+
+    private Pin(long version) {
+      this.version = version;
+      this.latch = new Latch(PIN_BYTES + version);
+    }
+
+    /** Gives up one use. It never throws. */
+    void release() {
+      synchronized (LockFile.this) {
+        if (--users == 0 && latch.release()) {
+          pins.remove(version);
+        }
+      }
+    }
+  }
 
   private final Disk disk;
   private final Path path;
   private final ReentrantLock commitQueue = new ReentrantLock();
   private final NavigableMap<Long, Pin> pins = new TreeMap<>();
+
+  private final Latch commitByte = new Latch(COMMIT_BYTE);
+  private final Latch sweepByte = new Latch(SWEEP_BYTE);
+
+  // Made in advance, so that running out of memory cannot come between a lock and its release.
+  private final Optional<Held> commitsHeld = Optional.of(this::unlockCommits);
+  private final Optional<Held> sweepHeld = Optional.of(this::unlockSweep);
+
+  private @Nullable Latch ownerByte;
+  private @Nullable Roster roster;
+  private Disk.@Nullable OpenFile content;
+  private boolean committing;
+  private boolean sweeping;
+  private boolean closed;
 
   /** Null in a reader that found no lock file. Its pins are known to this JVM alone. */
   private Disk.@Nullable Locks locks;
@@ -88,31 +159,53 @@ final class LockFile implements Closeable {
     }
   }
 
-  /** Polls, because a blocking lock reports false deadlocks between processes with many threads. */
+  /** Only a thread that has to wait heeds an interrupt. */
   Held lockCommits(Duration patience) throws IOException {
-    long start = System.nanoTime();
-    boolean interrupted = false;
-    commitQueue.lock();
     try {
-      for (long pause = FIRST_PAUSE_NANOS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
-        Optional<Held> held = tryLockCommits();
-        if (held.isPresent()) {
-          return held.get();
-        } else if (System.nanoTime() - start > patience.toNanos()) {
-          throw new CoppiceException(
-              ErrorCode.LOCK_TIMEOUT,
-              "gave up waiting for the commit lock in %s after %s seconds; resume or end the process that holds it"
-                  .formatted(path, patience.toSeconds()));
-        }
-        interrupted |= Thread.interrupted();
-        LockSupport.parkNanos(pause);
+      if (!commitQueue.tryLock()) {
+        commitQueue.lockInterruptibly();
       }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw interrupted();
+    }
+    boolean held = false;
+    try {
+      poll(this::takeCommitByte, patience);
+      held = true;
+      return commitsHeld.orElseThrow();
     } finally {
-      commitQueue.unlock();
-      if (interrupted) {
-        Thread.currentThread().interrupt();
+      if (!held) {
+        unlockCommits();
       }
     }
+  }
+
+  private interface Attempt {
+    boolean succeeds() throws IOException;
+  }
+
+  /** A blocking lock would report false deadlocks between processes with many threads. */
+  private void poll(Attempt attempt, Duration patience) throws IOException {
+    long start = System.nanoTime();
+    for (long pause = FIRST_PAUSE_NANOS;
+        !attempt.succeeds();
+        pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw interrupted();
+      } else if (System.nanoTime() - start > patience.toNanos()) {
+        throw new CoppiceException(
+            ErrorCode.LOCK_TIMEOUT,
+            "gave up waiting for the commit lock in %s after %s seconds; resume or end the process that holds it"
+                .formatted(path, patience.toSeconds()));
+      }
+      LockSupport.parkNanos(pause);
+    }
+  }
+
+  private static CoppiceException interrupted() {
+    return new CoppiceException(
+        ErrorCode.CANCELLED, "the thread was interrupted while it waited for the commit lock");
   }
 
   /** The commit lock, unless another thread or process has it. */
@@ -120,21 +213,114 @@ final class LockFile implements Closeable {
     if (!commitQueue.tryLock()) {
       return Optional.empty();
     }
-    Optional<Closeable> lock = Optional.empty();
+    boolean held = false;
     try {
-      requireSameFile();
-      lock = tryLockExclusively(COMMIT_BYTE, 1);
+      held = takeCommitByte();
+      return held ? commitsHeld : Optional.empty();
     } finally {
-      if (lock.isEmpty()) {
-        commitQueue.unlock();
+      if (!held) {
+        unlockCommits();
       }
     }
-    return lock.map(
-        commitByte ->
-            () -> {
-              Failures.tolerate(commitByte::close);
-              commitQueue.unlock();
-            });
+  }
+
+  private synchronized boolean takeCommitByte() throws IOException {
+    requireSameFile();
+    committing =
+        commitByte.take(false)
+            && (roster == null || (signAsCommitting(roster) && !roster.isAnotherCommitting()));
+    if (!committing) {
+      releaseCommitByte();
+    }
+    return committing;
+  }
+
+  /** A full disk may have no room for the entry, and the byte must then do alone. */
+  private static boolean signAsCommitting(Roster roster) {
+    try {
+      return roster.sign(true);
+    } catch (IOException e) {
+      Failures.note(e);
+      return true;
+    }
+  }
+
+  private synchronized void releaseCommitByte() {
+    committing = false;
+    keepUpRoster();
+    commitByte.release();
+  }
+
+  private void unlockCommits() {
+    try {
+      releaseCommitByte();
+    } finally {
+      commitQueue.unlock();
+    }
+  }
+
+  private void keepUpRoster() {
+    try {
+      if (roster != null) {
+        roster.keepUp(!pins.isEmpty(), committing);
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      Failures.note(e);
+    }
+  }
+
+  /** The right to judge and delete files, unless another process is doing so or is renewing. */
+  synchronized Optional<Held> trySweep() throws IOException {
+    sweeping = sweepByte.take(false);
+    return sweeping ? sweepHeld : Optional.empty();
+  }
+
+  private synchronized void unlockSweep() {
+    sweeping = false;
+    sweepByte.release();
+  }
+
+  /**
+   * Lets go of the owner byte and the pins and takes them again, in case they were lost.
+   *
+   * @return false if another process is sweeping, and could take that moment for their end
+   */
+  synchronized boolean renew() throws IOException {
+    if (closed) {
+      return false;
+    }
+    keepUpRoster();
+    if (!committing) {
+      commitByte.release();
+    }
+    pins.values().removeIf(pin -> pin.users == 0 && pin.latch.release());
+    if (!sweeping && !sweepByte.take(true)) {
+      return false;
+    }
+    try {
+      // The owner byte comes first, so that holding it always vouches for the pins.
+      if (ownerByte != null) {
+        ownerByte.take(false);
+      }
+      for (Pin pin : pins.values()) {
+        pin.latch.take(true);
+      }
+      return true;
+    } catch (IOException | RuntimeException | Error e) {
+      if (ownerByte != null) {
+        ownerByte.release();
+      }
+      throw e;
+    } finally {
+      if (!sweeping) {
+        sweepByte.release();
+      }
+    }
+  }
+
+  /** Returns once the pins are held, and no deletion that began without them is under way. */
+  void awaitRenewal(Duration patience) throws IOException {
+    poll(this::renew, patience);
   }
 
   /** Locks on a deleted file guard nothing, and the directory may hold another database by now. */
@@ -148,36 +334,57 @@ final class LockFile implements Closeable {
   }
 
   /** Takes an owner byte, until the file is closed. */
-  boolean tryOwn(long owner) throws IOException {
-    return tryLockExclusively(OWNER_BYTES + owner, 1).isPresent();
+  synchronized boolean tryOwn(long owner) throws IOException {
+    if (content == null) {
+      content = disk.openForWriting(path);
+    }
+    Latch latch = new Latch(OWNER_BYTES + owner);
+    Roster entries = new Roster(this, content, requireNonNull(identity), owner);
+    if (!latch.take(false)) {
+      return false;
+    }
+    ownerByte = latch;
+    roster = entries;
+    return true;
   }
 
-  /** Whether another owner has gone. The caller holds the commit lock. */
+  static boolean isOwner(long number) {
+    return number != 0 && number >>> OWNER_BITS == 0;
+  }
+
+  Optional<Closeable> tryLockRoster() throws IOException {
+    return tryLockExclusively(ROSTER_BYTE, 1);
+  }
+
+  /** Whether another owner's byte is free. */
   boolean hasGone(long owner) throws IOException {
     return isFree(OWNER_BYTES + owner, 1);
   }
 
-  /** Fails only while another process is looking whether this version is pinned. */
-  synchronized boolean tryPin(long version) throws IOException {
-    Pin pin = pins.get(version);
-    if (pin != null) {
-      pins.put(version, new Pin(pin.lock(), pin.users() + 1));
-      return true;
-    }
-    Optional<Closeable> lock =
-        locks == null ? Optional.of(() -> {}) : locks.tryLock(PIN_BYTES + version, 1, true);
-    lock.ifPresent(pinByte -> pins.put(version, new Pin(pinByte, 1)));
-    return lock.isPresent();
+  /** Whether no process writes, or reads a snapshot. This one must do neither. */
+  boolean isUnused() throws IOException {
+    return isFree(OWNER_BYTES, Long.MAX_VALUE - OWNER_BYTES);
   }
 
-  synchronized void unpin(long version) {
-    Pin pin = requireNonNull(pins.get(version));
-    if (pin.users() > 1) {
-      pins.put(version, new Pin(pin.lock(), pin.users() - 1));
-    } else {
-      pins.remove(version);
-      Failures.tolerate(pin.lock()::close);
+  /** Asked while sweeping, after the bytes were tried: whether a free byte may be a lost one. */
+  synchronized boolean hasAnotherLostLocks() throws IOException {
+    return roster != null && roster.hasAnotherLostLocks();
+  }
+
+  /** Null only while another process is looking whether this version is pinned. */
+  synchronized @Nullable Pin tryPin(long version) throws IOException {
+    Pin pin = pins.computeIfAbsent(version, Pin::new);
+    pin.users++;
+    boolean held = false;
+    try {
+      held = pin.users > 1 || pin.latch.take(true);
+    } finally {
+      if (!held) {
+        pin.release();
+      }
     }
+    keepUpRoster();
+    return held ? pin : null;
   }
 
   synchronized boolean isPinnedHere(Lifetime versions) {
@@ -191,7 +398,7 @@ final class LockFile implements Closeable {
         || !isFree(PIN_BYTES + versions.first(), versions.last() - versions.first() + 1);
   }
 
-  boolean isFree(long offset, long length) throws IOException {
+  synchronized boolean isFree(long offset, long length) throws IOException {
     Optional<Closeable> lock = tryLockExclusively(offset, length);
     if (lock.isPresent()) {
       lock.get().close();
@@ -205,8 +412,12 @@ final class LockFile implements Closeable {
 
   @Override
   public synchronized void close() throws IOException {
-    if (locks != null) {
-      locks.close();
+    closed = true;
+    try (Disk.Locks unusedLocks = locks;
+        Disk.OpenFile unusedContent = content) {
+      if (roster != null) {
+        roster.leave();
+      }
     }
   }
 }

@@ -9,6 +9,7 @@ import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.DataDirectory;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.file.Failures;
 import dev.coppice.storage.file.Freshness;
 import dev.coppice.storage.file.Lease;
 import dev.coppice.storage.file.ScratchFile;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one transaction holds in a database: the pin on its snapshot, and the files it has written.
@@ -29,6 +31,7 @@ public final class Workspace implements DataFiles {
   private final Database database;
   private final DataDirectory data;
   private final Snapshot base;
+  private final LockFile.Pin pin;
   private final boolean readOnly;
   private final List<String> written = new ArrayList<>();
   private final List<String> discarded = new ArrayList<>();
@@ -36,16 +39,20 @@ public final class Workspace implements DataFiles {
   private final Freshness freshness = new Freshness();
   private int readers;
   private boolean ended;
-  private boolean committed;
+
+  /** The files of a commit that has happened, or may have. */
+  private @Nullable Set<String> handedOver;
 
   /** Once set, nothing keeps the snapshot's files. */
   private volatile boolean released;
 
-  Workspace(Database database, DataDirectory data, Snapshot base, boolean readOnly) {
+  Workspace(
+      Database database, DataDirectory data, Snapshot base, LockFile.Pin pin, boolean readOnly) {
     this.database = database;
     this.data = data;
     this.delegations = new Delegations(data);
     this.base = base;
+    this.pin = pin;
     this.readOnly = readOnly;
   }
 
@@ -59,14 +66,16 @@ public final class Workspace implements DataFiles {
     requireWritable();
     String name = database.newFileName(extension);
     data.write(name, content);
-    synchronized (this) {
-      if (!ended) {
+    try {
+      synchronized (this) {
+        requireOpen();
         written.add(name);
         return name;
       }
+    } catch (RuntimeException | Error e) {
+      data.delete(name);
+      throw e;
     }
-    data.delete(name);
-    throw hasEnded();
   }
 
   @Override
@@ -74,7 +83,24 @@ public final class Workspace implements DataFiles {
     if (released) {
       throw hasEnded();
     }
-    return data.open(file, type, reader, freshness);
+    try {
+      return data.open(file, type, reader, freshness);
+    } catch (CoppiceException e) {
+      if (e.code() == ErrorCode.DAMAGED_FILE && database.wasSwept(file.name())) {
+        throw new CoppiceException(
+            ErrorCode.SNAPSHOT_LOST,
+            "data file %s, which this transaction needs, is gone, as can happen when the application opens %s and so frees its locks; run the transaction again"
+                .formatted(file.name(), LockFile.NAME),
+            e);
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public void startStatement() {
+    freshness.renew();
+    database.renewLocks();
   }
 
   @Override
@@ -175,19 +201,13 @@ public final class Workspace implements DataFiles {
             .map(DataFile::name)
             .collect(Collectors.toSet());
     delegations.requirePresent(named);
-    List<String> handedOver = written.stream().filter(named::contains).toList();
-    // They are given away first, and taken back only on a failure that is known to be one.
-    written.removeIf(named::contains);
+    // They are given away first, so that nothing is left to do, or to fail, afterwards.
+    handedOver = named;
     try {
-      Snapshot followed = database.commit(base, changes, rebase);
-      committed = true;
-      delegations.keepOnly(named);
-      return followed;
-    } catch (CoppiceException e) {
-      if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
-        written.addAll(handedOver);
-      } else {
-        delegations.keepOnly(named);
+      return database.commit(base, changes, rebase);
+    } catch (RuntimeException | Error e) {
+      if (!(e instanceof CoppiceException known && known.code() == ErrorCode.COMMIT_UNKNOWN)) {
+        handedOver = null;
       }
       throw e;
     }
@@ -204,12 +224,18 @@ public final class Workspace implements DataFiles {
     tidy();
   }
 
-  /** May be called more than once. */
+  /** May be called more than once. It never throws. */
   public synchronized void end() {
     if (!ended) {
       ended = true;
-      delegations.keepOnly(Set.of());
-      discard(0);
+      try {
+        Set<String> kept = handedOver == null ? Set.of() : handedOver;
+        written.removeIf(kept::contains);
+        discard(0);
+        delegations.keepOnly(kept);
+      } catch (RuntimeException | Error e) {
+        Failures.note(e); // What is left becomes an orphan.
+      }
       tidy();
     }
   }
@@ -218,15 +244,26 @@ public final class Workspace implements DataFiles {
     if (readers > 0) {
       return;
     }
-    discarded.forEach(data::delete);
-    discarded.clear();
+    try {
+      discarded.forEach(data::delete);
+      discarded.clear();
+    } catch (RuntimeException | Error e) {
+      Failures.note(e);
+    }
     if (ended) {
       released = true;
-      database.unpin(base);
-      if (committed) {
-        database.clearRetiredFiles();
+      pin.release();
+      try {
+        try {
+          if (handedOver != null) {
+            database.clearRetiredFiles();
+          }
+        } finally {
+          database.release();
+        }
+      } catch (RuntimeException | Error e) {
+        Failures.note(e);
       }
-      database.release();
     }
   }
 }

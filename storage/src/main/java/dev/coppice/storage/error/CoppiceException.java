@@ -27,6 +27,17 @@ public final class CoppiceException extends RuntimeException {
     this.passed = passed;
   }
 
+  private CoppiceException(String message, ErrorCode code) {
+    super(message, null, /* enableSuppression= */ false, /* writableStackTrace= */ false);
+    this.code = code;
+    this.passed = null;
+  }
+
+  /** One that can be made in advance and shared, for when there is no memory to make another. */
+  public static CoppiceException constant(ErrorCode code, String message) {
+    return new CoppiceException(message, code);
+  }
+
   /** Whether this limit itself threw it. */
   public boolean isPast(Maximum maximum) {
     return passed == maximum;

@@ -167,6 +167,15 @@ public final class DataDirectory {
     return disk.exists(path.resolve(name));
   }
 
+  /** Whether a file is there, and has its length. */
+  public boolean hasWhole(DataFile file) throws IOException {
+    try {
+      return disk.stamp(path.resolve(file.name())).length() == file.length();
+    } catch (NoSuchFileException e) {
+      return false;
+    }
+  }
+
   /** Unmaps a file, as soon as its last lease is closed. */
   public void unmap(String name) {
     MappingCache.SHARED.evict(new MappingCache.Key(path, name));

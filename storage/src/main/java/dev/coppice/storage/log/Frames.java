@@ -95,6 +95,13 @@ final class Frames {
     return LongStream.range(from, bytes.limit()).anyMatch(position -> isHeader((int) position));
   }
 
+  /** Whether bytes follow the unsound record, as they do only once a record has been synced. */
+  boolean isFollowed() {
+    return isHeader(at)
+        && payloadLength() > 0
+        && payloadLength() < bytes.limit() - at - HEADER_BYTES;
+  }
+
   private int payloadLength() {
     return bytes.getInt(at + LENGTH);
   }

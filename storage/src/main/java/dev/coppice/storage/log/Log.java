@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.storage.catalog.MergeHistory;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.codec.Decoder;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.Disk;
 import dev.coppice.storage.file.Failures;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -35,23 +38,33 @@ public final class Log implements Closeable {
   record Position(long number, int format, long checkpointEnd, long end, boolean sealed) {}
 
   private final LogDirectory directory;
+  private final HighWaterMark mark;
   private final MergeHistory merges = new MergeHistory();
   private Disk.@Nullable OpenFile file;
+  private @Nullable String identity;
   private State state = new State();
 
   /** Starts as if behind a seal, so that the first look opens the highest log. */
   private Position position = new Position(-1, 0, 0, 0, true);
 
+  /** The high-water mark at the last look. */
+  private long acknowledged = HighWaterMark.UNKNOWN;
+
   public Log(LogDirectory directory) {
     this.directory = directory;
+    this.mark = directory.newMark();
   }
 
-  /** Reads whatever was committed since the last call. With nothing new, it is one system call. */
+  /** Reads whatever was committed since the last call. */
   public synchronized Snapshot catchUp() {
     try {
+      acknowledged = mark.read(); // Before the log, which is therefore at least as far.
       do {
         readRecords();
       } while (position.sealed() && openHighest());
+      if (state.snapshot().version() < acknowledged) {
+        throw damaged("it ends there, but had reached commit " + acknowledged, null);
+      }
       return state.snapshot();
     } catch (IOException e) {
       throw Failures.cannot("read the log in", directory.path(), e);
@@ -63,7 +76,7 @@ public final class Log implements Closeable {
     long suspect = -1;
     while (!position.sealed() && replayUpToDamage()) {
       if (position.end() == suspect) {
-        throw directory.damaged(position.number(), suspect, null);
+        throw damaged("a record is unsound or missing", null);
       }
       suspect = position.end();
     }
@@ -81,15 +94,19 @@ public final class Log implements Closeable {
     while (!position.sealed()) {
       Optional<ByteBuffer> payload = frames.next();
       if (payload.isEmpty()) {
-        return frames.isDamaged();
+        return frames.isDamaged() || (acknowledged == HighWaterMark.UNKNOWN && frames.isFollowed());
       }
       replay(new Decoder(payload.get()), frames.offset());
     }
     return false;
   }
 
+  /** The state and the position move together or not at all, even if memory runs out. */
   private void replay(Decoder record, long end) {
     char tag = record.tag();
+    Position next =
+        new Position(
+            position.number(), position.format(), position.checkpointEnd(), end, tag == SEAL_TAG);
     try {
       if (tag == Commit.TAG) {
         Commit commit = Commit.read(record);
@@ -99,11 +116,13 @@ public final class Log implements Closeable {
         throw new IllegalArgumentException("unknown record " + tag);
       }
     } catch (RuntimeException e) {
-      throw directory.damaged(position.number(), position.end(), e);
+      throw damaged("a record makes no sense", e);
     }
-    position =
-        new Position(
-            position.number(), position.format(), position.checkpointEnd(), end, tag == SEAL_TAG);
+    position = next;
+  }
+
+  private CoppiceException damaged(String finding, @Nullable Throwable cause) {
+    return directory.damagedAfter(state.snapshot().version(), position, finding, cause);
   }
 
   private boolean openHighest() throws IOException {
@@ -112,7 +131,9 @@ public final class Log implements Closeable {
       return false; // The checkpoint is unfinished, so the sealed log has the newest state.
     }
     Disk.OpenFile opened;
+    String openedIdentity;
     try {
+      openedIdentity = directory.disk().identity(directory.pathOf(number));
       opened = directory.disk().openForReading(directory.pathOf(number));
     } catch (NoSuchFileException e) {
       if (directory.highest() == number) {
@@ -120,36 +141,52 @@ public final class Log implements Closeable {
       }
       return true; // A newer checkpoint has just replaced it.
     }
+    Disk.OpenFile spare = opened;
     try {
-      position = readCheckpoint(number, opened);
-    } catch (IOException | RuntimeException e) {
-      Failures.tolerate(opened::close);
-      throw e;
+      readCheckpoint(number, opened);
+      spare = file;
+      file = opened;
+      identity = openedIdentity;
+    } finally {
+      if (spare != null) {
+        Failures.tolerate(spare::close);
+      }
     }
-    Failures.tolerate(this::close);
-    file = opened;
     return true;
   }
 
-  private Position readCheckpoint(long number, Disk.OpenFile opened) throws IOException {
+  /** Changes nothing if it throws. */
+  private void readCheckpoint(long number, Disk.OpenFile opened) throws IOException {
     int start = LogDirectory.PREAMBLE_BYTES;
     int format = directory.checkPreamble(number, opened.read(0, start));
     long end =
         new Frames(opened.read(start, Frames.HEADER_BYTES), start)
             .recordEnd()
             .orElseThrow(() -> directory.damaged(number, start, null));
+    State next = state;
     // The very next log begins with the state that is in memory already.
     if (number != position.number() + 1) {
       Frames frames = new Frames(opened.read(start, Math.toIntExact(end - start)), start);
-      State older = state;
       try {
-        state = State.fromCheckpoint(new Decoder(frames.next().orElseThrow()));
+        next = State.fromCheckpoint(new Decoder(frames.next().orElseThrow()));
       } catch (RuntimeException e) {
         throw directory.damaged(number, start, e);
       }
-      state.succeed(older);
+      next.succeed(state);
     }
-    return new Position(number, format, end, end, false);
+    position = new Position(number, format, end, end, false);
+    state = next;
+  }
+
+  /** What is appended to a log that was deleted or replaced, no later process would read. */
+  synchronized void requireInPlace() throws IOException {
+    Path path = directory.pathOf(position.number());
+    if (!directory.disk().exists(path) || !directory.disk().identity(path).equals(identity)) {
+      throw new CoppiceException(
+          ErrorCode.DAMAGED_FILE,
+          "the log %s was removed or replaced while the database was open; BACKUP what this process has read before you close it"
+              .formatted(path));
+    }
   }
 
   /** Throws unless the log on disk, read from its start, still leads to all that was read of it. */
@@ -184,6 +221,11 @@ public final class Log implements Closeable {
     return state.retiredLifetimes();
   }
 
+  /** Whether the newest snapshot has a file. */
+  public synchronized boolean isLive(String name) {
+    return state.isLive(name);
+  }
+
   public synchronized List<String> retiredFiles(Lifetime lifetime) {
     return state.retiredFiles(lifetime);
   }
@@ -197,14 +239,24 @@ public final class Log implements Closeable {
     return position;
   }
 
+  synchronized long version() {
+    return state.snapshot().version();
+  }
+
+  synchronized long acknowledged() {
+    return acknowledged;
+  }
+
   synchronized State copyState() {
     return state.copy();
   }
 
   @Override
   public synchronized void close() throws IOException {
-    if (file != null) {
-      file.close();
+    try (mark) {
+      if (file != null) {
+        file.close();
+      }
     }
   }
 }

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class LogDirectory {
   /** The version of the whole database format: logs, segments and indexes. */
   static final int FORMAT_VERSION = 2;
+
+  /** The file beside the directory that holds its high-water mark. */
+  public static final String MARK_NAME = "coppice.mark";
 
   /** The magic, the format version, and the checksum of the two. */
   static final int PREAMBLE_BYTES = 16;
@@ -47,6 +51,13 @@ public final class LogDirectory {
   public void createFirstLog(Snapshot snapshot) throws IOException {
     writeDraft(State.startingAt(snapshot));
     publishDraft(1);
+    try (HighWaterMark mark = newMark()) {
+      mark.raiseTo(snapshot.version());
+    }
+  }
+
+  HighWaterMark newMark() {
+    return new HighWaterMark(disk, path.resolveSibling(MARK_NAME));
   }
 
   Disk disk() {
@@ -85,10 +96,14 @@ public final class LogDirectory {
     try {
       disk.create(
           draft, List.of(preamble.flip(), Frames.frame(PREAMBLE_BYTES, state.toCheckpoint())));
-    } catch (IOException e) {
-      Failures.tolerate(() -> disk.delete(draft));
+    } catch (IOException | RuntimeException | Error e) {
+      discardDraft();
       throw e;
     }
+  }
+
+  void discardDraft() {
+    Failures.tolerate(() -> disk.delete(path.resolve(DRAFT_NAME)));
   }
 
   /** Makes the draft the newest log, durably, and then deletes the older ones. */
@@ -100,12 +115,16 @@ public final class LogDirectory {
         .forEach(older -> Failures.tolerate(() -> disk.delete(pathOf(older))));
   }
 
-  /** Durably keeps the bytes that are about to be cut off a log at this offset. */
-  void keepTornTail(long number, long offset, ByteBuffer tail) throws IOException {
+  /**
+   * Durably keeps the bytes that are about to be cut off a log at this offset, and the names of
+   * data files that lost commits may have written.
+   */
+  void keepTornTail(long number, long offset, ByteBuffer tail, Collection<String> files)
+      throws IOException {
     Path copy =
         path.resolve("%s-%s-%08x%s".formatted(number, offset, Frames.checksum(tail), TORN_SUFFIX));
     disk.delete(copy);
-    disk.create(copy, List.of(tail));
+    disk.create(copy, List.of(tail, StandardCharsets.UTF_8.encode(String.join("\n", files))));
     disk.syncDirectory(path);
   }
 
@@ -139,6 +158,16 @@ public final class LogDirectory {
               .formatted(pathOf(number), version, FORMAT_VERSION));
     }
     return version;
+  }
+
+  /** Damage after the checkpoint, so that the commits up to a version can be kept. */
+  CoppiceException damagedAfter(
+      long version, Log.Position position, String finding, @Nullable Throwable cause) {
+    return new CoppiceException(
+        ErrorCode.DAMAGED_FILE,
+        "the log %s is damaged at byte %s, after commit %s: %s; restore the database from a backup, or connect once with recover_to=%s to give up the later commits and keep their data files"
+            .formatted(pathOf(position.number()), position.end(), version, finding, version),
+        cause);
   }
 
   CoppiceException damaged(long number, long offset, @Nullable Throwable cause) {

@@ -3,11 +3,14 @@ package dev.coppice.storage.log;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.file.DataDirectory;
 import dev.coppice.storage.file.Disk;
 import dev.coppice.storage.file.Failures;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Appends to the log and replaces it by checkpoints. Its caller holds the commit lock. */
@@ -15,34 +18,32 @@ public final class LogWriter implements Closeable {
   /** Keeps a small database from writing a checkpoint every few commits. */
   private static final long MIN_BYTES_BETWEEN_CHECKPOINTS = 256 << 10;
 
+  private static final CoppiceException OUTCOME_UNKNOWN =
+      CoppiceException.constant(
+          ErrorCode.COMMIT_UNKNOWN,
+          "the commit may or may not have happened, and there is no memory to say more; look before you run it again");
+
   private final LogDirectory directory;
   private final Log log;
+  private final DataDirectory data;
+  private final HighWaterMark mark;
   private Disk.@Nullable OpenFile file;
   private long fileNumber;
 
   /** Set for good once a sync has failed: the system may have dropped what it could not write. */
   private @Nullable IOException fatalFailure;
 
-  public LogWriter(LogDirectory directory, Log log) {
+  /** Set while the log may have a whole record of this writer's that is not synced. */
+  private boolean inDoubt;
+
+  public LogWriter(LogDirectory directory, Log log, DataDirectory data) {
     this.directory = directory;
     this.log = log;
+    this.data = data;
+    this.mark = directory.newMark();
   }
 
-  /**
-   * Makes the log ready for a commit, and returns the newest snapshot. A log of an older format is
-   * replaced first, so that a Coppice which would misread the commit refuses the database.
-   */
-  public Snapshot prepare() throws IOException {
-    Snapshot newest = settle();
-    Log.Position position = log.position();
-    if (position.sealed() || position.format() < LogDirectory.FORMAT_VERSION) {
-      checkpoint();
-      settleTail();
-    }
-    return newest;
-  }
-
-  /** Reads the log to its end, and mends the tail that a dead writer left. */
+  /** Reads the log to its end, mends the tail that a dead writer left, and returns the snapshot. */
   public Snapshot settle() throws IOException {
     if (fatalFailure != null) {
       throw new CoppiceException(
@@ -52,7 +53,16 @@ public final class LogWriter implements Closeable {
           fatalFailure);
     }
     Snapshot newest = log.catchUp();
-    settleTail();
+    log.requireInPlace();
+    Log.Position position = log.position();
+    if (!current()
+        .read(position.end(), Frames.HEADER_BYTES + 1)
+        .equals(Frames.receipt(position.end()))) {
+      settleTail(position);
+    }
+    if (position.format() > 1 && log.acknowledged() < newest.version()) {
+      Failures.tolerate(() -> mark.raiseTo(newest.version()));
+    }
     return newest;
   }
 
@@ -60,67 +70,138 @@ public final class LogWriter implements Closeable {
    * Leaves the last record synced, with a receipt and nothing else after it. Of two unsynced
    * records a power cut might spare only the second, and the first would look like damage.
    */
-  private void settleTail() throws IOException {
-    long end = log.position().end();
-    long tailBytes = current().length() - end;
-    if (tailBytes > Frames.HEADER_BYTES) {
-      cutTornTail(end, Math.toIntExact(tailBytes));
+  private void settleTail(Log.Position position) throws IOException {
+    ByteBuffer tail = tail();
+    // With no mark, a log that lost acknowledged commits can look just like this one.
+    boolean unvouched =
+        log.acknowledged() == HighWaterMark.UNKNOWN
+            && position.end() + tail.limit() > position.checkpointEnd();
+    List<String> strays = unvouched ? unknownFiles() : List.of();
+    if (tail.limit() > Frames.HEADER_BYTES || !strays.isEmpty()) {
+      directory.keepTornTail(fileNumber, position.end(), tail, strays);
     }
-    if (tailBytes != Frames.HEADER_BYTES) {
-      sync();
-      writeReceipt(end);
+    if (tail.limit() >= Frames.HEADER_BYTES && !isStillSound()) {
+      checkpoint(); // The end was wiped after this process had read it.
+      settleTail(log.position());
+      return;
     }
+    if (tail.limit() > Frames.HEADER_BYTES) {
+      current().truncate(position.end());
+    }
+    sync();
+    Failures.tolerate(() -> writeReceipt(position.end()));
   }
 
-  /** Damage that takes the receipt too looks just like a torn tail, so the bytes are kept. */
-  private void cutTornTail(long end, int length) throws IOException {
-    directory.keepTornTail(fileNumber, end, current().read(end, length));
-    current().truncate(end);
+  private ByteBuffer tail() throws IOException {
+    long end = log.position().end();
+    return current().read(end, Math.toIntExact(current().length() - end));
+  }
+
+  private List<String> unknownFiles() throws IOException {
+    Set<String> known = log.knownFiles();
+    return data.list().stream().filter(name -> !known.contains(name)).toList();
+  }
+
+  private boolean isStillSound() {
+    try {
+      log.verify();
+      return true;
+    } catch (CoppiceException e) {
+      if (e.code() != ErrorCode.DAMAGED_FILE) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   /** It needs no sync of its own: a record that loses its receipt is whole all the same. */
-  private void writeReceipt(long end) {
-    Failures.tolerate(() -> current().write(end, Frames.receipt(end)));
+  private void writeReceipt(long end) throws IOException {
+    current().write(end, Frames.receipt(end));
   }
 
   /**
-   * Appends and syncs a commit, after {@link #prepare}.
-   *
-   * @throws IOException if the commit has certainly not happened
-   * @throws CoppiceException with {@link ErrorCode#COMMIT_UNKNOWN} if it may have
+   * Appends and syncs a commit, after {@link #settle}. Once it is durable, nothing is thrown. What
+   * is thrown means that the commit has not happened, unless it is {@link
+   * ErrorCode#COMMIT_UNKNOWN}.
    */
   public void append(Commit commit) throws IOException {
     ByteBuffer payload = commit.toPayload();
+    makeAppendable(commit);
+    long version = log.version() + 1;
+    long end;
+    inDoubt = false;
     try {
-      long end = write(payload);
+      end = write(payload);
       sync();
-      writeReceipt(end);
-    } catch (IOException e) {
-      if (fatalFailure == null) {
-        throw e;
+    } catch (IOException | RuntimeException | Error e) {
+      if (inDoubt) {
+        throw outcomeUnknown(e);
       }
-      throw new CoppiceException(
+      throw e;
+    }
+    try {
+      mark.raiseTo(version);
+    } catch (IOException | RuntimeException | Error e) {
+      Failures.note(e);
+    }
+    try {
+      writeReceipt(end);
+    } catch (IOException | RuntimeException | Error e) {
+      Failures.note(e);
+    }
+  }
+
+  /**
+   * Replaces a log that is sealed or of an older format, so that a Coppice which would misread the
+   * commit refuses the database. A full disk may have no room for that until something is dropped.
+   */
+  private void makeAppendable(Commit commit) throws IOException {
+    if (log.position().sealed() || log.position().format() < LogDirectory.FORMAT_VERSION) {
+      try {
+        checkpoint();
+      } catch (IOException e) {
+        log.catchUp();
+        if (log.position().sealed() || fatalFailure != null || !commit.onlyRemoves()) {
+          throw e;
+        }
+      }
+      settle();
+    }
+  }
+
+  private CoppiceException outcomeUnknown(Throwable cause) {
+    try {
+      String reason =
+          fatalFailure == null
+              ? "it was cut short by %s; look before you run it again".formatted(cause)
+              : "the log in %s failed (%s); close every connection to the database, open it again and look"
+                  .formatted(directory.path(), Failures.reason(fatalFailure));
+      return new CoppiceException(
           ErrorCode.COMMIT_UNKNOWN,
-          "the commit may or may not have happened, because the log in %s failed (%s); close every connection to the database, open it again and look"
-              .formatted(directory.path(), Failures.reason(e)),
-          e);
+          "the commit may or may not have happened, because " + reason,
+          cause);
+    } catch (RuntimeException | Error e) {
+      return OUTCOME_UNKNOWN;
     }
   }
 
   /** Returns the offset after the record. */
   private long write(ByteBuffer payload) throws IOException {
     Disk.OpenFile current = current();
-    long end = log.position().end();
-    ByteBuffer record = Frames.frame(end, payload);
+    long start = log.position().end();
+    ByteBuffer record = Frames.frame(start, payload);
+    long end = start + record.remaining();
+    inDoubt = true;
     try {
-      current.write(end, record);
-      return end + record.remaining();
-    } catch (IOException e) {
+      current.write(start, record);
+      return end;
+    } catch (IOException | RuntimeException | Error e) {
       // A whole record is never cut off, since a reader may have seen it.
-      fatalFailure = e;
-      if (current.length() < end + record.remaining()) {
+      fatalFailure = e instanceof IOException failure ? failure : null;
+      if (current.length() < end) {
+        inDoubt = false;
         fatalFailure = null;
-        Failures.tolerate(() -> current.truncate(end));
+        Failures.tolerate(() -> current.truncate(start));
       }
       throw e;
     }
@@ -151,18 +232,48 @@ public final class LogWriter implements Closeable {
   private void checkpoint() throws IOException {
     Log.Position position = log.position();
     directory.writeDraft(log.copyState());
-    if (!position.sealed()) {
-      write(ByteBuffer.wrap(new byte[] {Log.SEAL_TAG}));
+    try {
+      if (!position.sealed()) {
+        write(ByteBuffer.wrap(new byte[] {Log.SEAL_TAG}));
+      }
+      sync();
+      directory.publishDraft(position.number() + 1);
+    } catch (IOException | RuntimeException | Error e) {
+      directory.discardDraft();
+      throw e;
     }
-    sync();
-    directory.publishDraft(position.number() + 1);
     log.catchUp();
+  }
+
+  /**
+   * Replaces a damaged log by one with the commits up to a version, and keeps the rest of its bytes
+   * and all data files. It throws the damage if that is elsewhere. No other process may be at work.
+   */
+  public void recoverTo(long version) throws IOException {
+    try {
+      log.catchUp();
+      return;
+    } catch (CoppiceException e) {
+      if (e.code() != ErrorCode.DAMAGED_FILE
+          || log.position().number() < 0
+          || log.version() != version) {
+        throw e;
+      }
+    }
+    Log.Position position = log.position();
+    directory.keepTornTail(position.number(), position.end(), tail(), unknownFiles());
+    // Neither the version nor the number follows on, so no idle reader takes it for the next.
+    State state = log.copyState();
+    state.skipTo(Math.max(version, log.acknowledged()) + 1);
+    directory.writeDraft(state);
+    directory.publishDraft(position.number() + 2);
+    mark.raiseTo(state.snapshot().version());
   }
 
   private Disk.OpenFile current() throws IOException {
     long number = log.position().number();
     if (file == null || fileNumber != number) {
-      close();
+      closeLog();
       // Whoever renamed this log into place may have died before syncing the directory.
       directory.disk().syncDirectory(directory.path());
       file = directory.disk().openForWriting(directory.pathOf(number));
@@ -171,12 +282,18 @@ public final class LogWriter implements Closeable {
     return file;
   }
 
-  @Override
-  public void close() throws IOException {
+  private void closeLog() throws IOException {
     Disk.OpenFile open = file;
     file = null;
     if (open != null) {
       open.close();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (mark) {
+      closeLog();
     }
   }
 }

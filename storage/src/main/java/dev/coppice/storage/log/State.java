@@ -52,7 +52,7 @@ final class State {
     return snapshot;
   }
 
-  /** Changes nothing if it throws. */
+  /** If it throws, the snapshot is the old one, and it can be called again. */
   void apply(Commit commit) {
     Snapshot next = snapshot;
     List<DataFile> released = new ArrayList<>();
@@ -60,6 +60,7 @@ final class State {
       change.releasedFiles(next).forEach(released::add);
       next = change.applyTo(next);
     }
+    next = next.atVersion(snapshot.version() + 1);
     commit.changes().stream()
         .filter(RestoreSegments.class::isInstance)
         .flatMap(Change::namedFiles)
@@ -68,12 +69,21 @@ final class State {
         .flatMap(Change::namedFiles)
         .forEach(file -> live.putIfAbsent(file.name(), commit.baseVersion()));
     for (DataFile file : released) {
-      Long first = live.remove(file.name());
+      Long first = live.get(file.name());
       if (first != null) {
         retire(file.name(), new Lifetime(first, snapshot.version()));
+        live.remove(file.name());
       }
     }
-    snapshot = next.atVersion(snapshot.version() + 1);
+    snapshot = next;
+  }
+
+  void skipTo(long version) {
+    snapshot = snapshot.atVersion(version);
+  }
+
+  boolean isLive(String name) {
+    return live.containsKey(name);
   }
 
   /** A retired file that comes back is still needed by the snapshots that had it before. */

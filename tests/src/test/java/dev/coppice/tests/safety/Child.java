@@ -52,6 +52,10 @@ final class Child implements AutoCloseable {
     return process.pid();
   }
 
+  boolean hasLine() throws IOException {
+    return output.ready() || !process.isAlive();
+  }
+
   String nextLine() throws IOException {
     return output.readLine();
   }

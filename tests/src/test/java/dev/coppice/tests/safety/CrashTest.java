@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -191,6 +192,49 @@ class CrashTest {
           Merges.mergeAll(store, "STAGE");
         };
     tryEveryFault(start, overtaken, "COMMIT");
+  }
+
+  /** The write retires a file, and sets off a merge and a checkpoint. */
+  @Test
+  void anErrorAtAnyStepLeavesTheOldStateOrTheNewAndWedgesNothing()
+      throws SQLException, IOException {
+    String insert = "INSERT INTO stage VALUES (1, 1, 1)";
+    SimulatedDisk start = after(new SimulatedDisk(top), SETUP);
+    start = after(start, Collections.nCopies(6, insert).toArray(String[]::new));
+    String[] work = {
+      "BEGIN",
+      insert,
+      "ALTER TABLE f DROP PARTITION p1",
+      "COMMENT ON TABLE f IS '" + "x".repeat(300_000) + "'"
+    };
+    Prelude prelude = (store, connection) -> execute(connection, work);
+    List<Object> old = contentsOf(start.afterKill());
+    List<Object> next =
+        run(start.afterKill(), prelude, (operation, path) -> {}, "COMMIT").contents();
+    for (boolean lasting : List.of(false, true)) {
+      Faults.AtStep fault;
+      int step = 0;
+      do {
+        SimulatedDisk disk = start.afterKill();
+        fault = new Faults.AtStep(step++, lasting, true);
+        List<List<Object>> allowed = List.of(next);
+        try (Store store = Store.open(disk, database, false);
+            Connection connection = Jdbc.open(database)) {
+          prelude.play(store, connection);
+          disk.observe(fault);
+          try {
+            execute(connection, "COMMIT");
+          } catch (SQLException e) {
+            allowed = e.getSQLState().equals("40003") ? List.of(old, next) : List.of(old);
+          }
+          disk.observe((operation, path) -> {});
+          execute(connection, "CREATE SCHEMA s", "DROP SCHEMA s");
+          assertThat(Contents.of(store)).as("%s", fault).isIn(allowed);
+        }
+        assertRecovers(
+            new Crash("power cut after " + fault, disk.afterPowerCut(() -> false), false), allowed);
+      } while (fault.hasStruck());
+    }
   }
 
   @Test

@@ -213,24 +213,6 @@ class DamageTest {
   }
 
   @Test
-  void aLogThatIsCutShortKeepsTheLostCommitsFilesUntilItsTornTailIsDeleted()
-      throws SQLException, IOException {
-    Path log = directory.resolve("log/0000000001.commits");
-    Files.write(log, Arrays.copyOf(Files.readAllBytes(log), (int) Files.size(log) - 30));
-    try (Connection connection = Jdbc.open(directory)) {
-      assertThat(query(connection, "SELECT COUNT(*) FROM sales")).containsExactly("0");
-    }
-    assertThat(directory.resolve("data").toFile().list()).hasSize(6);
-    for (String name : Disk.local().list(log.getParent())) {
-      if (name.endsWith(".torn")) {
-        Files.delete(log.resolveSibling(name));
-      }
-    }
-    Jdbc.open(directory).close();
-    assertThat(directory.resolve("data")).isEmptyDirectory();
-  }
-
-  @Test
   void theCheckFindsRowsInTheWrongPartition() throws SQLException {
     assertCheckFinds(
         "key 15, which does not belong",

@@ -21,7 +21,7 @@ final class Faults {
   /** Adds what a crash would leave before each change of the disk. */
   static SimulatedDisk.Observer collectCrashes(SimulatedDisk disk, List<Crash> crashes) {
     return (operation, path) -> {
-      if (changesDisk(operation)) {
+      if (changesDisk(operation) && !path.endsWith("coppice.lock")) {
         String moment = "before %s %s (%s)".formatted(operation, path, crashes.size());
         crashes.addAll(Crash.of(disk, moment, crashes.size()));
       }
@@ -31,10 +31,17 @@ final class Faults {
   /** Fails one operation, counted from 0, and if it is lasting all that follow. */
   static final class AtStep implements SimulatedDisk.Observer {
     private final boolean lasting;
+    private final boolean asError;
     private int remaining;
     private volatile String struck;
 
     AtStep(int step, boolean lasting) {
+      this(step, lasting, false);
+    }
+
+    /** An error strikes in place of the disk's failure. */
+    AtStep(int step, boolean lasting, boolean asError) {
+      this.asError = asError;
       this.remaining = step;
       this.lasting = lasting;
     }
@@ -43,10 +50,13 @@ final class Faults {
     public void before(String operation, Path path) throws IOException {
       if (remaining-- == 0) {
         struck = (lasting ? "all failed from " : "failed ") + operation + " " + path;
-        throw new IOException(NO_SPACE);
-      } else if (lasting && struck != null) {
-        throw new IOException(NO_SPACE);
+      } else if (!lasting || struck == null) {
+        return;
       }
+      if (asError) {
+        throw remaining % 2 == 0 ? new OutOfMemoryError() : new NoClassDefFoundError();
+      }
+      throw new IOException(NO_SPACE);
     }
 
     boolean hasStruck() {

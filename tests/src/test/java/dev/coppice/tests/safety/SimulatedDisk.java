@@ -31,6 +31,7 @@ final class SimulatedDisk implements Disk {
 
   private final Path top;
   private final SimulatedFile root;
+  private long capacity = Long.MAX_VALUE;
   private Observer observer = (operation, path) -> {};
 
   SimulatedDisk(Path top) {
@@ -44,6 +45,15 @@ final class SimulatedDisk implements Disk {
 
   synchronized void observe(Observer next) {
     observer = next;
+  }
+
+  synchronized long used() {
+    return root.size();
+  }
+
+  /** Lets something else take all the space that is free now. */
+  synchronized void fill() {
+    capacity = used();
   }
 
   /** What the next process finds if this one dies now. What is unsynced stays so. */
@@ -254,6 +264,12 @@ final class SimulatedDisk implements Disk {
     @Override
     public void write(long offset, ByteBuffer content) throws IOException {
       synchronized (SimulatedDisk.this) {
+        long room =
+            capacity == Long.MAX_VALUE ? capacity : capacity - used() + file.length() - offset;
+        if (room < content.remaining()) {
+          file.write((int) offset, content.slice(content.position(), (int) room));
+          throw new IOException(Faults.NO_SPACE);
+        }
         file.write((int) offset, content.slice(content.position(), content.remaining() / 2));
         observer.before("write", path);
         file.write((int) offset, content);

@@ -47,6 +47,11 @@ final class SimulatedFile {
     return bytes.length;
   }
 
+  /** With all that lies below it. */
+  long size() {
+    return bytes.length + entries.values().stream().mapToLong(SimulatedFile::size).sum();
+  }
+
   ByteBuffer read(int offset, int length) {
     int from = Math.min(offset, bytes.length);
     return ByteBuffer.wrap(Arrays.copyOfRange(bytes, from, Math.min(from + length, bytes.length)))

@@ -1,0 +1,46 @@
+package dev.coppice.storage.commit;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+
+/**
+ * Names a process in a way that a later one with the same id does not share.
+ *
+ * @param namespace differs between containers, which cannot see each other's processes
+ * @param started in milliseconds since 1970
+ */
+record ProcessName(long namespace, long pid, long started) {
+  static final ProcessName OWN =
+      new ProcessName(
+          ownNamespace(), ProcessHandle.current().pid(), startOf(ProcessHandle.current().info()));
+
+  /** Each JVM works start times out from its own reading of when the system booted. */
+  private static final long START_TOLERANCE_MILLIS = 2000;
+
+  private static long ownNamespace() {
+    try {
+      return Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString().hashCode();
+    } catch (IOException | UnsupportedOperationException e) {
+      return 0;
+    }
+  }
+
+  private static long startOf(ProcessHandle.Info process) {
+    return process.startInstant().map(Instant::toEpochMilli).orElse(0L);
+  }
+
+  boolean isVisible() {
+    return namespace == OWN.namespace;
+  }
+
+  /** A process that has died, and that its parent has yet to collect, has no command. */
+  boolean isRunning() {
+    return ProcessHandle.of(pid)
+        .map(ProcessHandle::info)
+        .filter(process -> process.command().isPresent() || process.commandLine().isPresent())
+        .filter(process -> Math.abs(startOf(process) - started) < START_TOLERANCE_MILLIS)
+        .isPresent();
+  }
+}

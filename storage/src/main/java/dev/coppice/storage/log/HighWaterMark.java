@@ -1,0 +1,68 @@
+package dev.coppice.storage.log;
+
+import dev.coppice.storage.file.Disk;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A version that the log is known to have reached, kept in a file of its own: a log that has lost
+ * its end cannot say so itself. It is raised only after the log is synced, so it is never ahead of
+ * a sound log, and needs no sync of its own. It is for one thread at a time.
+ */
+final class HighWaterMark implements Closeable {
+  /** What a missing or damaged file reads as. */
+  static final long UNKNOWN = -1;
+
+  private static final int BYTES = Long.BYTES + Integer.BYTES;
+
+  private final Disk disk;
+  private final Path path;
+  private Disk.@Nullable OpenFile forReading;
+  private Disk.@Nullable OpenFile forWriting;
+
+  HighWaterMark(Disk disk, Path path) {
+    this.disk = disk;
+    this.path = path;
+  }
+
+  long read() throws IOException {
+    if (forReading == null) {
+      if (!disk.exists(path)) {
+        return UNKNOWN;
+      }
+      forReading = disk.openForReading(path);
+    }
+    ByteBuffer bytes = forReading.read(0, BYTES);
+    return bytes.limit() == BYTES && bytes.equals(encode(bytes.getLong(0)))
+        ? bytes.getLong(0)
+        : UNKNOWN;
+  }
+
+  /** The caller holds the commit lock. */
+  void raiseTo(long version) throws IOException {
+    if (forWriting == null) {
+      forWriting = disk.openForWriting(path);
+    }
+    forWriting.write(0, encode(version));
+  }
+
+  private static ByteBuffer encode(long version) {
+    ByteBuffer bytes = ByteBuffer.allocate(BYTES).order(ByteOrder.LITTLE_ENDIAN).putLong(version);
+    return bytes.putInt(Frames.checksum(bytes.slice(0, Long.BYTES))).flip();
+  }
+
+  /** Syncs it, so that after a clean close not even a power cut sets it back. */
+  @Override
+  public void close() throws IOException {
+    try (Disk.OpenFile unused = forReading;
+        Disk.OpenFile written = forWriting) {
+      if (written != null) {
+        written.sync();
+      }
+    }
+  }
+}

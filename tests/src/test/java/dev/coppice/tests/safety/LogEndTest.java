@@ -1,0 +1,210 @@
+package dev.coppice.tests.safety;
+
+import static dev.coppice.tests.safety.Sales.assertFails;
+import static dev.coppice.tests.support.Jdbc.execute;
+import static dev.coppice.tests.support.Jdbc.query;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.coppice.storage.Store;
+import dev.coppice.storage.file.Disk;
+import dev.coppice.tests.support.Jdbc;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Logs that have lost their end, and acknowledged commits with it. */
+class LogEndTest {
+  private static final int RECEIPT_BYTES = 20;
+  private static final int ROWS = 6;
+  private static final String COUNT = "SELECT COUNT(*) FROM t";
+
+  @TempDir Path top;
+  private Path database;
+  private Path log;
+
+  /** Where the log ended before each row was inserted. */
+  private final List<Integer> ends = new ArrayList<>();
+
+  @BeforeEach
+  void insertRows() throws SQLException, IOException {
+    database = top.resolve("database");
+    log = database.resolve("log/0000000001.commits");
+    try (Connection connection = Jdbc.open(database)) {
+      execute(connection, "CREATE TABLE t (n INTEGER)");
+      for (int row = 0; row < ROWS; row++) {
+        ends.add((int) Files.size(log) - RECEIPT_BYTES);
+        execute(connection, "INSERT INTO t VALUES (1)");
+      }
+    }
+  }
+
+  private static byte[] wiped(byte[] whole, int from) {
+    return Arrays.copyOf(Arrays.copyOf(whole, from), whole.length);
+  }
+
+  private Map<Path, List<Object>> allFiles() throws IOException {
+    Map<Path, List<Object>> files = new TreeMap<>();
+    try (Stream<Path> paths = Files.walk(database)) {
+      for (Path path : paths.filter(Files::isRegularFile).toList()) {
+        files.put(
+            path,
+            List.of(Files.getLastModifiedTime(path), ByteBuffer.wrap(Files.readAllBytes(path))));
+      }
+    }
+    return files;
+  }
+
+  private String refusal() throws IOException {
+    Map<Path, List<Object>> before = allFiles();
+    SQLException failure = null;
+    for (String properties : List.of("read_only=true", "read_only=false")) {
+      failure = catchThrowableOfType(SQLException.class, () -> Sales.open(database, properties));
+      assertThat((Throwable) failure).hasMessageContaining(".commits");
+      assertThat(failure.getSQLState()).isEqualTo("XX001");
+    }
+    assertThat(allFiles()).isEqualTo(before);
+    return failure.getMessage();
+  }
+
+  private long versionIn(String refusal) {
+    Matcher advice = Pattern.compile("recover_to=(\\d+)").matcher(refusal);
+    assertThat(advice.find()).as(refusal).isTrue();
+    return Long.parseLong(advice.group(1));
+  }
+
+  @Test
+  void aWipedOrCutEndIsRefusedAndNothingIsTouched() throws IOException {
+    byte[] whole = Files.readAllBytes(log);
+    for (int end : List.of(ends.get(0), ends.get(ROWS - 1))) {
+      for (int into : List.of(0, 5, RECEIPT_BYTES, 40)) {
+        for (byte[] rest : List.of(Arrays.copyOf(whole, end + into), wiped(whole, end + into))) {
+          Files.write(log, rest);
+          assertThat(refusal()).contains(log + " is damaged at byte " + end);
+        }
+      }
+    }
+  }
+
+  @Test
+  void soIsTheLogOfAWriterThatWasKilled() throws IOException {
+    byte[] earlier = Files.readAllBytes(log);
+    try (Child writer = new Child(SqlProcess.class, database, "read_only=false")) {
+      writer.send("INSERT INTO t VALUES (1)");
+      assertThat(writer.nextLine()).isEqualTo("done");
+      writer.kill();
+    }
+    Files.write(log, earlier);
+    assertThat(refusal()).contains("had reached commit 8");
+  }
+
+  @Test
+  void soIsAMissingLogEvenWithNoRowsOrAnOlderLogInItsPlace() throws SQLException, IOException {
+    byte[] older = Files.readAllBytes(log);
+    try (Connection connection = Jdbc.open(database)) {
+      execute(
+          connection, "TRUNCATE TABLE t", "COMMENT ON TABLE t IS '" + "x".repeat(300_000) + "'");
+    }
+    Files.delete(log.resolveSibling("0000000002.commits"));
+    assertThat(refusal()).contains("has lost its log");
+    Files.write(log, older);
+    assertThat(refusal()).contains("had reached commit 9");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void recoveryGivesUpTheLaterCommitsAndKeepsTheirFiles(boolean inTheMiddle)
+      throws SQLException, IOException {
+    if (inTheMiddle) {
+      Sales.flipBit(log, ends.get(2) + 30);
+    } else {
+      Files.write(log, wiped(Files.readAllBytes(log), ends.get(2)));
+    }
+    long version = versionIn(refusal());
+    assertThatThrownBy(() -> Store.recover(database, version - 1))
+        .hasMessageContaining("recover_to=" + version);
+    Store.recover(database, version);
+    Store.recover(database, version);
+    try (Connection connection = Jdbc.open(database)) {
+      execute(connection, "INSERT INTO t VALUES (1)", "CHECK DATABASE");
+      assertThat(query(connection, COUNT)).containsExactly("3");
+    }
+    Jdbc.open(database).close();
+    assertThat(database.resolve("data").toFile().list()).hasSize(ROWS + 1);
+    for (String name : Disk.local().list(log.getParent())) {
+      if (name.endsWith(".torn")) {
+        Files.delete(log.resolveSibling(name));
+      }
+    }
+    Jdbc.open(database).close();
+    assertThat(database.resolve("data").toFile().list()).hasSize(3);
+  }
+
+  @Test
+  void aWriterThatHasReadTheWipedCommitsWritesThemAgain() throws SQLException, IOException {
+    try (Connection connection = Jdbc.open(database)) {
+      try (Disk.OpenFile file = Disk.local().openForWriting(log)) {
+        file.write(ends.get(2), ByteBuffer.allocate((int) file.length() - ends.get(2)));
+      }
+      execute(connection, "INSERT INTO t VALUES (1)");
+    }
+    try (Connection connection = Jdbc.open(database)) {
+      assertThat(query(connection, COUNT)).containsExactly(String.valueOf(ROWS + 1));
+    }
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void nothingIsCommittedToALogThatWasDeleted() throws SQLException, IOException {
+    try (Connection connection = Jdbc.open(database)) {
+      Files.delete(log);
+      assertFails(connection, "INSERT INTO t VALUES (1)", "XX001").hasMessageContaining("BACKUP");
+      execute(connection, "BACKUP TO '" + top.resolve("copy") + "'");
+    }
+    try (Connection connection = Jdbc.open(top.resolve("copy"))) {
+      assertThat(query(connection, COUNT)).containsExactly(String.valueOf(ROWS));
+    }
+  }
+
+  @Test
+  void aWipedLogOfFormatVersion1IsRefusedToo() throws SQLException, IOException {
+    database = FormatUpgradeTest.copyOfFixture(top.resolve("old"));
+    log = database.resolve("log/0000000001.commits");
+    byte[] whole = Files.readAllBytes(log);
+    Files.write(log, wiped(whole, whole.length - RECEIPT_BYTES - 5));
+    Store.recover(database, versionIn(refusal()));
+    Jdbc.open(database).close();
+  }
+
+  /** Format version 1 has no mark, and this is just what a kill can leave. */
+  @Test
+  void withNoMarkALogThatEndsWithoutAReceiptOpensAndCostsNoFile() throws SQLException, IOException {
+    Files.delete(database.resolve("coppice.mark"));
+    Files.write(log, Arrays.copyOf(Files.readAllBytes(log), ends.get(2)));
+    for (int opening = 0; opening < 2; opening++) {
+      try (Connection connection = Jdbc.open(database)) {
+        assertThat(query(connection, COUNT)).containsExactly("2");
+      }
+    }
+    assertThat(database.resolve("data").toFile().list()).hasSize(ROWS);
+  }
+}
