@@ -84,8 +84,8 @@ final class CatchUp {
       if (first) {
         locks.release();
         advanceWhileFarBehind();
-        locks.lock(footprint.related(), false, host::checkCancelled);
       }
+      locks.lock(footprint.relatedIn(checked), false, host::checkCancelled);
       advance();
     }
   }

@@ -8,11 +8,9 @@ import java.util.Set;
 
 /** The ids of the tables over which a transaction can meet others. */
 final class Footprint {
-  private final Snapshot after;
   private final Set<Long> changed = new HashSet<>();
 
   Footprint(Snapshot before, Snapshot after) {
-    this.after = after;
     addThoseOf(before, after);
     addThoseOf(after, before);
   }
@@ -32,11 +30,11 @@ final class Footprint {
   }
 
   /** The same, and their parents and children by enforced foreign keys. */
-  Set<Long> related() {
+  Set<Long> relatedIn(Snapshot snapshot) {
     Set<Long> related = new HashSet<>(changed);
-    for (Table child : after.tables().values()) {
+    for (Table child : snapshot.tables().values()) {
       for (Constraint.ForeignKey key : child.foreignKeys()) {
-        long parent = after.table(key.parent()).id();
+        long parent = snapshot.table(key.parent()).id();
         if (key.enforced() && (changed.contains(child.id()) || changed.contains(parent))) {
           related.add(child.id());
           related.add(parent);

@@ -180,7 +180,7 @@ public final class Transaction implements AutoCloseable {
    */
   public Transaction again(Runnable checkCancelled) {
     TableLocks.Holder held = workspace.tableLocks().newHolder();
-    held.lock(new Footprint(base(), snapshot).related(), true, checkCancelled);
+    held.lock(new Footprint(base(), snapshot).relatedIn(snapshot), true, checkCancelled);
     try {
       return new Transaction(workspace.next(), sequences, afterCommit, held);
     } catch (RuntimeException | Error e) {

@@ -3,6 +3,7 @@ package dev.coppice.engine.command;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.Maintenance;
 import dev.coppice.planner.statement.PartitionName;
+import dev.coppice.storage.catalog.Layouts;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.PartitionRef;
 import dev.coppice.storage.catalog.Segment;
@@ -13,7 +14,9 @@ import dev.coppice.storage.partition.Bound;
 import dev.coppice.storage.partition.Level;
 import dev.coppice.storage.partition.Method;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,11 +114,11 @@ final class MaintenanceCommands {
   private void move(Maintenance.Move move) {
     PartitionName partition = move.partition();
     Span span = partition == null ? table.leavesOf(null) : find(partition).span();
-    Reshaping reshaping = new Reshaping(table);
+    Map<Long, List<Segment>> moved = new HashMap<>();
     for (Partition leaf : span.of(table.partitions())) {
-      reshaping.refill(leaf, Rewriter.compact(table, leaf.segments(), move.order(), context));
+      moved.put(leaf.id(), Rewriter.compact(table, leaf.segments(), move.order(), context));
     }
-    reshaping.apply(context);
+    Layouts.rewriting(table, moved).forEach(context.transaction()::apply);
   }
 
   private PartitionRef resolve(PartitionName name) {

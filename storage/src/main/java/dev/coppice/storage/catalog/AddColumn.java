@@ -39,6 +39,6 @@ public record AddColumn(
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    Race.over(table, seen, newest).requireUntouched();
+    Race.requireUntouched(table, seen, newest);
   }
 }

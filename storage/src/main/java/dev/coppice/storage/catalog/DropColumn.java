@@ -85,6 +85,6 @@ public record DropColumn(String table, long definitionVersion, int position) imp
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    Race.over(table, seen, newest).requireUntouched();
+    Race.requireUntouched(table, seen, newest);
   }
 }

@@ -24,7 +24,7 @@ public record DropTable(String table) implements Change {
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    Race.over(table, seen, newest).requireUntouched();
+    Race.requireUntouched(table, seen, newest);
   }
 
   @Override

@@ -2,11 +2,14 @@ package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.Level;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
 /** The segments that a partition's rows are laid out in, which may change while the rows do not. */
 public final class Layouts {
@@ -16,6 +19,33 @@ public final class Layouts {
   public static List<Segment> of(Table table, long leafId) {
     int position = table.positionOfId(leafId);
     return position == Level.NONE ? List.of() : table.partitions().get(position).segments();
+  }
+
+  /**
+   * The changes that put the same rows, in any order, in place of those of some leaves. They delete
+   * and append as an UPDATE does, so that others may add rows to the leaves meanwhile.
+   *
+   * @param segments by the id of their leaf
+   */
+  public static List<Change> rewriting(Table table, Map<Long, List<Segment>> segments) {
+    Map<Integer, ImmutableRoaringBitmap> old = new HashMap<>();
+    Map<Long, Optional<Gathered>> histograms = new HashMap<>();
+    for (long id : segments.keySet()) {
+      int position = table.positionOfId(id);
+      Partition leaf = table.partitions().get(position);
+      int place = table.firstSegmentOf(position);
+      for (Segment segment : leaf.segments()) {
+        old.put(place++, segment.liveRowNumbers());
+      }
+      if (leaf.gathered() != null) {
+        // Each row goes and comes, which must not make them any more stale.
+        histograms.put(id, Optional.of(leaf.gathered().shiftedBy(2 * leaf.rowCount())));
+      }
+    }
+    return List.of(
+        Change.deleteRows(table, old),
+        Change.append(table.name(), segments),
+        SetGathered.of(table, histograms));
   }
 
   static Table with(Table table, long leafId, List<Segment> segments) {

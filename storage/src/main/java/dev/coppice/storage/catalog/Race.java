@@ -46,10 +46,24 @@ record Race(Table seen, Table newest) {
     }
   }
 
-  /** What a change of the definition demands. */
-  void requireUntouched() {
-    requireSameDefinition();
-    requireSameRows();
+  /** What a change demands that drops or renames a table, or adds or drops a column. */
+  static void requireUntouched(String table, Snapshot seen, Snapshot newest) {
+    Race race = over(table, seen, newest);
+    race.requireSameDefinition();
+    race.requireSameRows();
+    requireSameReferences(table, seen, newest);
+  }
+
+  static void requireSameReferences(String table, Snapshot seen, Snapshot newest) {
+    if (!keysReferringTo(table, seen).equals(keysReferringTo(table, newest))) {
+      throw lost("changed a foreign key that refers to table " + table);
+    }
+  }
+
+  private static Set<List<Object>> keysReferringTo(String table, Snapshot snapshot) {
+    return snapshot.referencesTo(table).stream()
+        .map(reference -> List.<Object>of(reference.child().id(), reference.key()))
+        .collect(Collectors.toSet());
   }
 
   /** What a change of rows demands. See {@link Table#definitionVersion}. */

@@ -17,12 +17,9 @@ public record Redefine(
     implements Change {
   /** Keeps the definition version unless writers must know of the change. */
   static Redefine of(Table current, Table next) {
-    boolean keepsVersion =
-        shapeOf(current).equals(shapeOf(next))
-            && current.foreignKeys().containsAll(next.foreignKeys());
     return new Redefine(
         next.name(),
-        keepsVersion ? current.definitionVersion() : Ids.next(),
+        shapeOf(current).equals(shapeOf(next)) ? current.definitionVersion() : Ids.next(),
         next.columns(),
         next.constraints(),
         next.comment());
@@ -51,7 +48,7 @@ public record Redefine(
                 "change the name or type of column %s of table %s".formatted(old.name(), table));
       }
     }
-    return snapshot.with(next).withParentsOf(newForeignKeys(target), definitionVersion);
+    return snapshot.with(next);
   }
 
   private Table redefined(Table target) {
@@ -79,11 +76,16 @@ public record Redefine(
   public void checkConflicts(Snapshot seen, Snapshot newest) {
     Race race = Race.over(table, seen, newest);
     race.requireSameDefinition();
+    Race.requireSameReferences(table, seen, newest);
     if (!typesOf(columns).equals(typesOf(race.seen().columns()))) {
       race.requireSameRows();
     }
     for (Constraint.ForeignKey key : newForeignKeys(race.seen())) {
-      Race.over(key.parent(), seen, newest).requireSameDefinition();
+      Race parent = Race.over(key.parent(), seen, newest);
+      parent.requireSameColumns();
+      if (parent.seen().keyFor(key).isPresent() && parent.newest().keyFor(key).isEmpty()) {
+        throw parent.redefined();
+      }
     }
   }
 }

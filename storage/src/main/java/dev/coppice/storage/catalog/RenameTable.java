@@ -28,7 +28,7 @@ public record RenameTable(String table, long definitionVersion, String newName) 
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    Race.over(table, seen, newest).requireUntouched();
+    Race.requireUntouched(table, seen, newest);
     Race.requireFreeName(newName, newest);
   }
 }

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Puts any number of new leaves in the place of each of some old ones: what SPLIT, MERGE, TRUNCATE,
- * RENAME, MOVE and their kin come to. The caller has checked that the rows fit. The new leaves have
- * new ids, so that a write meant for an old one conflicts.
+ * RENAME and their kin come to. The caller has checked that the rows fit. The new leaves have new
+ * ids, so that a write meant for an old one conflicts.
  *
  * @param successors by the id of the leaf that they replace
  */

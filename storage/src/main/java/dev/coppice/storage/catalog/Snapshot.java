@@ -194,17 +194,6 @@ public record Snapshot(
     return next;
   }
 
-  /**
-   * Counts tables as redefined, so that a writer that has not seen their new children conflicts.
-   */
-  Snapshot withParentsOf(List<Constraint.ForeignKey> keys, long definitionVersion) {
-    Snapshot next = this;
-    for (Constraint.ForeignKey key : keys) {
-      next = next.with(next.table(key.parent()).atDefinition(definitionVersion));
-    }
-    return next;
-  }
-
   Snapshot withSchemas(Consumer<Set<String>> edit) {
     Set<String> next = new LinkedHashSet<>(schemas);
     edit.accept(next);

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * A table: its definition and its data.
  *
  * @param definitionVersion changes with what a writer must know: the order, names and types of the
- *     columns, and new foreign keys of the table or to it. Rows that were written without knowing
- *     of any other index or constraint are fitted to it as they commit.
+ *     columns. Rows that were written without knowing of an index or a constraint are fitted to it
+ *     as they commit.
  * @param partitioning null for a plain table
  * @param partitions the leaves, in order, with the subpartitions of one partition side by side; a
  *     plain table has one

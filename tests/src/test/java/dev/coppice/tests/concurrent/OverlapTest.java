@@ -94,10 +94,15 @@ class OverlapTest {
           ALTER INDEX by_shop REBUILD                      | DROP INDEX by_shop
           LOAD                                             | ALTER TABLE sales ADD CHECK (v > 0)
           LOAD                                             | ALTER TABLE sales MODIFY v NOT NULL
+          LOAD                                             | ALTER TABLE sales MOVE ORDER BY v DESC
+          CREATE INDEX by_v ON sales (v)                   | ALTER TABLE sales MOVE
+          DELETE FROM shops WHERE id = 9                   | ALTER TABLE stage ADD FOREIGN KEY (shop) REFERENCES shops
+          INSERT INTO stage VALUES (1, 3, 1, 1)            | ALTER TABLE stage ADD FOREIGN KEY (shop) REFERENCES shops
+          CREATE TABLE more (shop INT REFERENCES shops)    | ALTER TABLE stage ADD FOREIGN KEY (shop) REFERENCES shops
           LOAD                                             | COMMENT ON TABLE sales IS 'facts'
           """)
   void bothCommit(String one, String other) throws SQLException, IOException {
-    execute(first, sql(one), sql(other));
+    execute(first, sql(one + ";" + other));
     List<String> serial = contents();
 
     for (List<String> order : List.of(List.of(one, other), List.of(other, one))) {
@@ -125,15 +130,19 @@ class OverlapTest {
           INSERT INTO sales VALUES (1, 1, 5, 0)     | ALTER TABLE sales ADD CHECK (v > 0)                      | V = 0
           INSERT INTO sales VALUES (1, 1, 5, NULL)  | ALTER TABLE sales MODIFY v NOT NULL                      | SALES.V is NOT NULL
           INSERT INTO stage VALUES (NULL, 1, 1, 1)  | ALTER TABLE stage ADD PRIMARY KEY (id)                   | STAGE.ID is NOT NULL
-          INSERT INTO stage VALUES (1, 4, 1, 1)     | ALTER TABLE stage ADD FOREIGN KEY (shop) REFERENCES shops | STAGE
-          DELETE FROM shops WHERE id = 7            | ALTER TABLE stage ADD FOREIGN KEY (shop) REFERENCES shops | SHOPS
+          INSERT INTO stage VALUES (1, 4, 1, 1)     | ALTER TABLE stage ADD FOREIGN KEY (shop) REFERENCES shops | SHOP = 4
+          DELETE FROM shops WHERE id = 7            | ALTER TABLE stage ADD FOREIGN KEY (shop) REFERENCES shops | SHOP = 7
+          DELETE FROM shops WHERE id = 9            | CREATE TABLE more (shop INT REFERENCES shops); INSERT INTO more VALUES (9) | SHOP = 9
+          ALTER TABLE shops DROP PRIMARY KEY CASCADE | ALTER TABLE stage ADD FOREIGN KEY (shop) REFERENCES shops | table SHOPS
+          DELETE FROM sales WHERE id = 2            | ALTER TABLE sales MOVE ORDER BY v DESC                   | same row
           CREATE INDEX one ON sales (v)             | CREATE INDEX other ON sales (v)                          | same columns
           """)
   void theLaterFailsAndLeavesNothing(String one, String other, String reason)
       throws SQLException, IOException {
     for (List<String> order : List.of(List.of(one, other), List.of(other, one))) {
       createTables();
-      execute(first, "BEGIN", sql(order.get(0)));
+      execute(first, "BEGIN");
+      execute(first, sql(order.get(0)));
       execute(second, sql(order.get(1)));
       List<String> won = contents();
 
@@ -143,16 +152,6 @@ class OverlapTest {
       assertThat(contents()).isEqualTo(won);
       assertExactlyTheNeededFiles();
     }
-  }
-
-  @Test
-  void aNewForeignKeyIsCheckedForWhatWasCommittedMeanwhile() throws SQLException {
-    overlap(
-        "ALTER TABLE stage ADD FOREIGN KEY (shop) REFERENCES shops",
-        "INSERT INTO stage VALUES (1, 3, 1, 1); DELETE FROM shops WHERE id = 9");
-
-    assertThatThrownBy(() -> execute(first, "DELETE FROM shops WHERE id = 3"))
-        .hasMessageContaining("rows of STAGE");
   }
 
   @Test
@@ -238,13 +237,13 @@ class OverlapTest {
 
   /** The first begins before the second, and commits after it. */
   private void overlap(String one, String other) throws SQLException {
-    execute(first, "BEGIN", sql(one));
-    execute(second, sql(other).split(";"));
+    execute(first, sql("BEGIN;" + one));
+    execute(second, sql(other));
     execute(first, "COMMIT");
   }
 
-  private static String sql(String statement) {
-    return statement.equals("LOAD") ? LOAD : statement;
+  private static String[] sql(String statements) {
+    return statements.replace("LOAD", LOAD).split(";");
   }
 
   private List<String> contents() throws SQLException {
