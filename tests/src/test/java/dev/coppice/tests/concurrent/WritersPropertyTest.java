@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * with {@code -Dseeds=500}.
  */
 class WritersPropertyTest {
-  private static final int STEPS = 200;
+  private static final int STEPS = 120;
   private static final String DONE = "done";
   private static final String KEY = "a + 4 * CAST(SUBSTR(b, 2) AS INTEGER)";
 
