@@ -162,6 +162,7 @@ public final class FileTable implements FileRows {
       open = reader;
       return new BatchStream() {
         private BatchStream current = NONE;
+        private boolean hasRows;
 
         @Override
         public @Nullable Batch next() {
@@ -172,11 +173,15 @@ public final class FileTable implements FileRows {
           Piece piece = reader.next();
           if (piece == null) {
             reader.warnings().forEach(warnings);
+            if (!hasRows && file.format() == Formats.CSV) {
+              warnings.accept(file.file() + " has a header and no rows");
+            }
             close();
             return null;
           }
           requireSound(piece, file);
           Batch rows = piece.rows();
+          hasRows |= rows.size() > 0;
           current =
               BatchStream.slicing(
                   new Batch(

@@ -25,6 +25,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a file's column whose type was guessed turn back into the text that the file has: {@code
@@ -86,9 +90,7 @@ final class WrittenText {
     } else if (step instanceof Join join) {
       return through(join, below);
     } else if (step instanceof Aggregate aggregate) {
-      List<AggregateCall> calls = new ArrayList<>(aggregate.calls());
-      Map<Variable, Variable> texts = leastOfEach(aggregate.keys(), below, calls);
-      return new Step(new Aggregate(aggregate.input(), aggregate.keys(), calls), texts);
+      return through(aggregate, below);
     } else if (step instanceof GroupingSets grouping) {
       return through(grouping, below);
     } else if (step instanceof Union union) {
@@ -107,7 +109,7 @@ final class WrittenText {
         node -> {
           List<Expression> operands = new ArrayList<>(node.operands());
           for (int at = 0; at < operands.size(); at++) {
-            Variable text = operands.get(at) instanceof Variable column ? texts.get(column) : null;
+            Expression text = textOf(operands.get(at), texts);
             if (text != null && takesText(node, at)) {
               operands.set(at, text);
               isRead = true;
@@ -115,6 +117,29 @@ final class WrittenText {
           }
           return operands.isEmpty() ? node : node.withOperands(List.copyOf(operands));
         });
+  }
+
+  /** That of a column, or of a choice among columns and other values; or null. */
+  private static @Nullable Expression textOf(Expression value, Map<Variable, Variable> texts) {
+    if (!(value instanceof Case choice)) {
+      return value instanceof Variable column ? texts.get(column) : null;
+    }
+    UnaryOperator<Expression> asText =
+        result ->
+            Objects.requireNonNullElse(
+                textOf(result, texts), new Cast(result, DataType.TEXT, null));
+    boolean hasText =
+        Stream.concat(
+                choice.branches().stream().map(Case.When::result), Stream.of(choice.otherwise()))
+            .anyMatch(result -> result instanceof Variable column && texts.containsKey(column));
+    return hasText
+        ? new Case(
+            choice.branches().stream()
+                .map(when -> new Case.When(when.condition(), asText.apply(when.result())))
+                .toList(),
+            asText.apply(choice.otherwise()),
+            DataType.TEXT)
+        : null;
   }
 
   private boolean takesText(Expression node, int operand) {
@@ -160,7 +185,7 @@ final class WrittenText {
     project.expressions().forEach(each -> expressions.add(using(below, each)));
     Map<Variable, Variable> texts = new LinkedHashMap<>();
     for (int at = 0; at < project.outputs().size(); at++) {
-      Variable text = below.get(expressions.get(at));
+      Expression text = textOf(expressions.get(at), below);
       if (text != null) {
         expressions.add(text);
         outputs.add(texts.computeIfAbsent(outputs.get(at), this::textFor));
@@ -178,6 +203,30 @@ final class WrittenText {
         new Join(
             join.kind(), join.left(), join.right(), join.keys(), residual, join.mark(), outputs),
         below);
+  }
+
+  private Step through(Aggregate aggregate, Map<Variable, Variable> below) {
+    List<AggregateCall> calls = new ArrayList<>(aggregate.calls());
+    Map<Variable, Variable> texts = leastOfEach(aggregate.keys(), below, calls);
+    for (int at = 0; at < aggregate.calls().size(); at++) {
+      AggregateCall call = calls.get(at);
+      Variable text = call.arguments().isEmpty() ? null : below.get(call.arguments().get(0));
+      if (text != null && call.function().equals("SINGLE_VALUE")) {
+        calls.add(over(text, call, texts.computeIfAbsent(call.output(), this::textFor)));
+      } else if (text != null && call.output().type().isText() && !call.distinct()) {
+        calls.set(at, over(text, call, call.output()));
+        isRead = true;
+      }
+    }
+    return new Step(new Aggregate(aggregate.input(), aggregate.keys(), calls), texts);
+  }
+
+  /** A call with the text for its first argument. */
+  private static AggregateCall over(Variable text, AggregateCall call, Variable output) {
+    List<Variable> arguments = new ArrayList<>(call.arguments());
+    arguments.set(0, text);
+    return new AggregateCall(
+        output, call.function(), arguments, call.distinct(), call.filter(), call.order());
   }
 
   /** The rows of a group may spell its key in several ways, any of which will do. */

@@ -149,5 +149,9 @@ class DataLakeTest extends Folder {
     write("t.csv", "shop,units / a,1.000 / b,950");
     run("CREATE TABLE t (shop VARCHAR, units INTEGER)");
     assertRefused("COPY t FROM '~/t.csv'", "1.000 or 1000", "DECIMAL_SEPARATOR");
+    assertRefused("SELECT SUM(units) FROM '~/t.csv'", "1.000 or 1000");
+    write("t.csv", "shop,units / a,1.000 / b,2.000");
+    assertRefused("COPY t FROM '~/t.csv'", "1.000 or 1000");
+    assertThat(query("SELECT SUM(units) FROM '~/t.csv'")).containsExactly("3.000");
   }
 }

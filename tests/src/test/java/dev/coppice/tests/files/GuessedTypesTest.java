@@ -105,6 +105,13 @@ class GuessedTypesTest extends Folder {
         "WITH f AS (SELECT v FROM '~/t.csv') SELECT a.v FROM f a, f b WHERE a.v = b.v",
         "SELECT v FROM (SELECT v, ROW_NUMBER() OVER (ORDER BY v) AS r FROM '~/t.csv') WHERE r = 1",
         "SELECT v || '' FROM '~/t.csv' WHERE v LIKE '1.2%' AND LENGTH(v) = 8",
+        "SELECT (SELECT v FROM '~/t.csv' f WHERE f.n = g.n) FROM generate_series(1, 1) g(n)",
+        "SELECT (SELECT v FROM '~/t.csv')",
+        "SELECT COALESCE(v, 0) FROM '~/t.csv'",
+        "SELECT LISTAGG(v, '+') WITHIN GROUP (ORDER BY v) FROM '~/t.csv'",
+        "SELECT TO_CHAR(v) FROM '~/t.csv' WHERE v IN (SELECT v FROM '~/t.csv')",
+        "SELECT v FROM '~/t.csv' UNION ALL SELECT 0.5 WHERE 1 = 0",
+        "SELECT v FROM '~/t.csv' INTERSECT SELECT v FROM '~/t.csv'",
         "SELECT * FROM shown"
       })
   void theTextFollowsItsColumn(String rows) throws Exception {
@@ -112,7 +119,8 @@ class GuessedTypesTest extends Folder {
     run(
         "CREATE VIEW shown AS SELECT v FROM '~/t.csv'",
         "CREATE TABLE kept (v VARCHAR(12))",
-        "INSERT INTO kept " + rows);
+        "INSERT INTO kept " + rows,
+        "EXPLAIN INSERT INTO kept " + rows);
     assertThat(query("SELECT * FROM kept")).containsExactly("1.250,00");
   }
 

@@ -57,6 +57,20 @@ class HeadersTest extends Folder {
   }
 
   @Test
+  void aSecondHeaderIsNoRow() throws Exception {
+    write("t.csv", "Where,Sales,Sales / shop,units,amount / Leeds,1,2.5");
+    assertRefused("SELECT * FROM '~/t.csv'", "second header", "SKIP");
+    assertThat(query("SELECT units + amount FROM '~/t.csv' (SKIP 1)")).containsExactly("3.5");
+  }
+
+  @Test
+  void namesAloneAreAnEmptyFile() throws Exception {
+    write("t.csv", "shop,units");
+    assertThat(query("SELECT * FROM '~/t.csv'")).isEmpty();
+    assertThat(warningsOf("SELECT * FROM '~/t.csv'")).contains("no rows");
+  }
+
+  @Test
   void theStatementOrAnotherFileMaySettleIt() throws Exception {
     write("a.csv", "Name,City / Ann,Leeds");
     write("b.csv", "Name,City");

@@ -14,6 +14,8 @@ final class Evidence {
   /** For each convention, how many values it has failed to read that another read. */
   private final long[] failures = new long[CONVENTIONS];
 
+  private boolean hasPlainValues;
+
   Evidence(Spelling spelling) {
     this.spelling = spelling;
   }
@@ -28,8 +30,11 @@ final class Evidence {
     Map<String, Integer> accepting = new HashMap<>();
     for (int row = 0; row < cells.size() && !isOnlyOne(all); row++) {
       int field = cells.fieldOf(row);
-      if (!cells.isMissing(field)
-          && !spelling.isPlain(fields.bytes(), fields.start(field), fields.end(field), all)) {
+      if (cells.isMissing(field)) {
+        continue;
+      } else if (spelling.isPlain(fields.bytes(), fields.start(field), fields.end(field), all)) {
+        hasPlainValues |= fields.bytes()[fields.start(field)] != '0';
+      } else {
         int readers =
             accepting.computeIfAbsent(
                 fields.text(field).strip(), text -> spelling.accepting(text, all));
@@ -54,6 +59,11 @@ final class Evidence {
             .map(at -> 1 << at)
             .sum()
         & all;
+  }
+
+  /** Whether some value other than zero reads the same under all conventions. */
+  boolean hasPlainValues() {
+    return hasPlainValues;
   }
 
   /** Whether no convention has read every value. */

@@ -66,7 +66,7 @@ enum FirstLine {
   /** Judges the line at a place in the sample. */
   static FirstLine of(Sample sample, int at, int width, Options options) {
     Sample.Line first = sample.lines().get(at);
-    List<Sample.Line> below = sample.lines().stream().skip(at + 1).limit(COMPARED_LINES).toList();
+    List<Sample.Line> below = linesBelow(at, sample);
     boolean isUnderlined =
         !below.isEmpty()
             && below.get(0).text().contains("---")
@@ -77,12 +77,7 @@ enum FirstLine {
             && below.stream().noneMatch(FirstLine::quotesAll))) {
       return HEADER;
     }
-    DateSpelling dates = DateSpelling.forGuessing(options);
-    String nullText = options.text(Option.NULL).orElse("");
-    Function<String, Look> looks =
-        value -> value.equals(nullText) ? Look.EMPTY : lookOf(value, dates);
-    List<Stack> stacks =
-        IntStream.range(0, width).mapToObj(field -> stackOf(first, below, field, looks)).toList();
+    List<Stack> stacks = stacksOf(first, below, width, options);
     List<Stack> typed =
         stacks.stream()
             .filter(stack -> stack.look().isTyped() && !stack.namesTypedValues())
@@ -107,6 +102,32 @@ enum FirstLine {
     return isNumbering || naming > typed.size() || stacks.get(0).namesTypedValues() ? UNCLEAR : ROW;
   }
 
+  /** Whether a line has no number or date, but words, where the rows below have several. */
+  static boolean isSecondHeader(Sample sample, int at, int width, Options options) {
+    if (at >= sample.lines().size() || Filler.isRule(sample.lines().get(at).text())) {
+      return false;
+    }
+    List<Stack> stacks = stacksOf(sample.lines().get(at), linesBelow(at, sample), width, options);
+    return stacks.stream().noneMatch(stack -> stack.look().isTyped())
+        && stacks.stream().anyMatch(Stack::namesTypedValues)
+        && stacks.stream().filter(stack -> stack.usual().isTyped()).count() > 1;
+  }
+
+  private static List<Sample.Line> linesBelow(int at, Sample sample) {
+    return sample.lines().stream().skip(at + 1).limit(COMPARED_LINES).toList();
+  }
+
+  private static List<Stack> stacksOf(
+      Sample.Line first, List<Sample.Line> below, int width, Options options) {
+    DateSpelling dates = DateSpelling.forGuessing(options);
+    String nullText = options.text(Option.NULL).orElse("");
+    Function<String, Look> looks =
+        value -> value.equals(nullText) ? Look.EMPTY : lookOf(value, dates);
+    return IntStream.range(0, width)
+        .mapToObj(field -> stackOf(first, below, field, looks))
+        .toList();
+  }
+
   private static FirstLine ofWords(List<Stack> stacks, boolean namesTypedValues) {
     if (namesTypedValues
         || stacks.stream()
@@ -115,16 +136,13 @@ enum FirstLine {
     } else if (stacks.stream().anyMatch(Stack::resemblesRow)) {
       return ROW;
     }
-    // Names all in one case, above values that are not.
+    // Names all in one case, above no values that are.
     for (Predicate<String> inCase :
         List.<Predicate<String>>of(FirstLine::isLowerCase, FirstLine::isUpperCase)) {
-      if (stacks.stream().allMatch(stack -> inCase.test(stack.top()))
+      if (stacks.stream().allMatch(stack -> inCase.test(stack.top()) && stack.top().matches("\\w+"))
           && stacks.stream()
               .anyMatch(
-                  stack ->
-                      stack.top().length() > 3
-                          && !stack.below().isEmpty()
-                          && stack.below().stream().noneMatch(inCase))) {
+                  stack -> stack.top().length() > 3 && stack.below().stream().noneMatch(inCase))) {
         return HEADER;
       }
     }

@@ -45,12 +45,19 @@ final class OwnHeader {
                 || sample.countFitting(width) > lines.size() / 2
                 || (verdict == FirstLine.HEADER
                     && sample.countFitting(width) >= Math.max(2, lines.size() - first)));
+    String objection = null;
+    if (hasHeader
+        && options.flag(Option.HEADER).isEmpty()
+        && FirstLine.isSecondHeader(sample, first + 1, width, options)) {
+      objection =
+          "the line below the header has words above numbers or dates, as a second header would; give SKIP to start at that line, or HEADER TRUE if it is a row";
+    }
     return new Reading(
         sample,
         hasHeader ? first : Reading.NO_HEADER,
         names,
         List.of(splits ? 1L : 0L, sample.countFitting(width), hasHeader ? 1L : 0L),
-        null,
+        objection,
         verdict == FirstLine.UNCLEAR);
   }
 }

@@ -47,7 +47,8 @@ final class Survey implements AutoCloseable {
               .reduce(open, (one, other) -> one & other);
       open = common == 0 ? open : common;
     }
-    return new Verdict(column.spelling(), open, ended || Evidence.isOnlyOne(open));
+    return new Verdict(
+        column.spelling(), open, ended || Evidence.isOnlyOne(open), column.hasPlainValues());
   }
 
   /** Reads on until the verdict on a field is final. A verdict that is final never changes. */

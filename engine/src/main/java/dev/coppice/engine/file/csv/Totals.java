@@ -11,9 +11,11 @@ import dev.coppice.storage.error.ErrorCode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -118,43 +120,48 @@ final class Totals {
     for (int at = 0; at + 1 < last.size(); at++) {
       TotalsLabel label = TotalsLabel.of(last.get(at), last.get(at + 1));
       if (label.compareTo(TotalsLabel.BLANK) > 0
-          || (label == TotalsLabel.BLANK && isLarge(last.get(at), at))) {
+          || (label == TotalsLabel.BLANK && hasLarge(last.get(at), at))) {
         return true;
       }
     }
     return false;
   }
 
-  private boolean endsLarge() {
-    return isLarge(backwards().iterator().next(), 0);
-  }
-
-  /**
-   * Whatever its label, a total is about as large as the rows before it together, as few rows are.
-   */
-  private boolean isLarge(List<String> row, int fromEnd) {
+  private boolean hasLarge(List<String> row, int fromEnd) {
     return IntStream.range(0, row.size())
         .anyMatch(
             field ->
-                IntStream.of(0, 1)
-                    .anyMatch(
-                        convention ->
-                            outweighs(
-                                Sums.numberIn(row.get(field), convention),
-                                field,
-                                convention,
-                                fromEnd)));
+                Sums.sizeOf(row.get(field)) > 0 && isLarge(row, field, fromEnd, number -> number));
   }
 
-  private boolean outweighs(double total, int field, int convention, int fromEnd) {
-    double sum = 0;
-    for (List<String> row : Iterables.skip(backwards(), fromEnd + 1)) {
-      double number = Sums.numberIn(row.get(field), convention);
-      sum += Double.isNaN(number) ? 0 : number;
-      if (!(Math.abs(sum) <= 2 * Math.abs(total))) {
-        return false;
+  /** Without a label, only a row all of whose numbers are large is worth a second reading. */
+  private boolean endsLarge() {
+    List<String> last = backwards().iterator().next();
+    int[] numbers =
+        IntStream.range(0, last.size()).filter(field -> Sums.isNumber(last.get(field))).toArray();
+    return IntStream.of(numbers).anyMatch(field -> Sums.sizeOf(last.get(field)) > 0)
+        && IntStream.of(numbers).allMatch(field -> isLarge(last, field, 0, Math::abs));
+  }
+
+  /**
+   * Whether a number is about as large as those above it together, as a total is and few others
+   * are.
+   *
+   * @param share what each of those adds
+   */
+  private boolean isLarge(List<String> row, int field, int fromEnd, DoubleUnaryOperator share) {
+    for (int convention = 0; convention < 2; convention++) {
+      double most = 2 * Math.abs(Sums.numberIn(row.get(field), convention));
+      double sum = 0;
+      Iterator<List<String>> above = Iterables.skip(backwards(), fromEnd + 1).iterator();
+      while (above.hasNext() && Math.abs(sum) <= most) {
+        double number = Sums.numberIn(above.next().get(field), convention);
+        sum += Double.isNaN(number) ? 0 : share.applyAsDouble(number);
+      }
+      if (Math.abs(sum) <= most) {
+        return true;
       }
     }
-    return sum != 0;
+    return false;
   }
 }

@@ -10,8 +10,9 @@ import java.util.Set;
  *
  * @param conventions those that are still open
  * @param isFinal whether the file has nothing more to show
+ * @param hasPlainValues whether the column has such as 950 too
  */
-record Verdict(Spelling spelling, int conventions, boolean isFinal) {
+record Verdict(Spelling spelling, int conventions, boolean isFinal, boolean hasPlainValues) {
   /** Whether the rest of the file must be looked at before this text can be read. */
   boolean needsMore(String text) {
     int accepting = spelling.accepting(text, conventions);
@@ -23,7 +24,9 @@ record Verdict(Spelling spelling, int conventions, boolean isFinal) {
   /** The text as a cast takes it. It throws unless there is just one thing that it can mean. */
   String canonical(String text, DataType type) {
     Set<String> meanings = spelling.meanings(text, conventions);
-    if (meanings.size() > 1) {
+    // Whoever writes 950 without places writes no zeros at the end of a fraction, as in 1.200.
+    boolean isUnusual = hasPlainValues && type.isNumber() && text.endsWith("0");
+    if (meanings.size() > 1 && !isUnusual) {
       Set<String> usual = spelling.meanings(text, conventions & spelling.usualFor(text, type));
       meanings = usual.isEmpty() ? meanings : usual;
     }
