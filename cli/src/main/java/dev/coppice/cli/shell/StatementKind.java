@@ -9,8 +9,8 @@ enum StatementKind {
   SAVEPOINT("SAVEPOINT"),
   /** A COMMIT or ROLLBACK that goes on, as with TO. It leaves the transaction open. */
   OTHER_CONTROL("COMMIT|ROLLBACK|RELEASE"),
-  /** It stores nothing in the database. */
-  READ("SELECT|WITH|VALUES|TABLE|EXPLAIN|SET|ALTER_SESSION|BACKUP|CHECK|[(]|COPY_?[(]"),
+  /** It changes nothing that a transaction could undo. */
+  READ("SELECT|WITH|VALUES|TABLE|EXPLAIN|SET|ALTER_SESSION|BACKUP|RESTORE|CHECK|[(]|COPY_?[(]"),
   /** Oracle commits with DDL, and with each of the procedures that there are here. */
   DEFINITION(
       "CREATE|ALTER|DROP|TRUNCATE|RENAME|COMMENT|GRANT|REVOKE|ANALYZE|REFRESH|CALL|EXEC|EXECUTE|BEGIN|[{]"),
