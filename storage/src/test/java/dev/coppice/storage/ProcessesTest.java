@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class ProcessesTest {
@@ -125,6 +127,33 @@ class ProcessesTest {
             }
           });
       assertThat(contents(store, "SALES")).isEmpty();
+    }
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aCommitThatLosesItsLockMidwayStillKeepsOthersOut() throws IOException {
+    WatchedDisk watched = new WatchedDisk();
+    try (Store store = openWithTables(watched.disk(), directory);
+        OtherProcess other = new OtherProcess(directory, false)) {
+      other.ask("begin");
+      other.ask("append");
+      watched.onceBefore(
+          "write 0000000001.commits",
+          () -> {
+            try {
+              Files.readAllBytes(directory.resolve("coppice.lock"));
+              other.send("commit");
+              Thread.sleep(300); // Time enough for it to write where this record is about to go.
+            } catch (IOException | InterruptedException e) {
+              throw new AssertionError(e);
+            }
+          });
+      append(store, "ours");
+      other.answer();
+    }
+    try (Store store = Store.open(directory, true)) {
+      assertThat(contents(store, "SALES")).containsExactly("ours", "theirs");
     }
   }
 

@@ -29,8 +29,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class StoreTest {
@@ -190,6 +192,26 @@ class StoreTest {
     } finally {
       assertThat(Thread.interrupted()).isTrue();
     }
+  }
+
+  @Test
+  @Timeout(120)
+  void aDatabaseThatIsSlowToCloseHoldsUpNoOther() {
+    WatchedDisk watched = new WatchedDisk();
+    Store slow = openWithTables(watched.disk(), directory.resolve("slow"));
+    AtomicBoolean served = new AtomicBoolean();
+    watched.onceBefore(
+        "sync coppice.mark",
+        () ->
+            CompletableFuture.runAsync(
+                    () -> {
+                      openWithTables(Disk.local(), directory.resolve("other")).close();
+                      served.set(true);
+                    },
+                    task -> new Thread(task).start())
+                .join());
+    slow.close();
+    assertThat(served).isTrue();
   }
 
   @Test

@@ -240,10 +240,10 @@ public final class Database {
     Failures.tolerate(data::unmapAll);
     Writing last = writing;
     if (last != null) {
-      Failures.tolerate(last.logWriter()::close);
+      Failures.close(last.logWriter());
     }
-    Failures.tolerate(log::close);
-    Failures.tolerate(locks::close);
+    Failures.close(log);
+    Failures.close(locks);
     afterClosing.run();
   }
 }

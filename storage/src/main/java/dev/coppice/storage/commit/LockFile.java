@@ -150,7 +150,7 @@ final class LockFile implements Closeable {
       try {
         identity = disk.identity(path);
       } catch (IOException e) {
-        Failures.tolerate(opened::close);
+        Failures.close(opened);
         throw e;
       }
       locks = opened;

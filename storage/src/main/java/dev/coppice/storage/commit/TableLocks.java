@@ -107,7 +107,7 @@ public final class TableLocks {
       try {
         held.push(poll(slot, HOLDER, checkCancelled));
       } finally {
-        Failures.tolerate(place::close);
+        Failures.close(place);
       }
       if (lengthy) {
         held.push(poll(slot, LENGTHY, checkCancelled));

@@ -2,6 +2,7 @@ package dev.coppice.storage.file;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -10,6 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What becomes of a failure of the disk. */
 public final class Failures {
@@ -55,6 +57,17 @@ public final class Failures {
     } catch (IOException | RuntimeException | Error e) {
       note(e);
       return false;
+    }
+  }
+
+  /** Closes something if it can. It never throws, and needs no memory. */
+  public static void close(@Nullable Closeable resource) {
+    try {
+      if (resource != null) {
+        resource.close();
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      note(e);
     }
   }
 

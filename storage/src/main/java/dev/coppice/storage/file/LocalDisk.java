@@ -12,6 +12,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -192,8 +193,16 @@ final class LocalDisk implements Disk {
     @Override
     public Optional<Closeable> tryLock(long offset, long length, boolean shared)
         throws IOException {
-      return Optional.ofNullable(channel.tryLock(offset, length, shared))
-          .map(lock -> lock::release);
+      FileLock lock = channel.tryLock(offset, length, shared);
+      if (lock == null) {
+        return Optional.empty();
+      }
+      try {
+        return Optional.of(lock::release);
+      } catch (Error e) {
+        lock.release(); // Or nobody could ever take it again.
+        throw e;
+      }
     }
 
     @Override

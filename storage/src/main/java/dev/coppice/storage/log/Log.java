@@ -148,9 +148,7 @@ public final class Log implements Closeable {
       file = opened;
       identity = openedIdentity;
     } finally {
-      if (spare != null) {
-        Failures.tolerate(spare::close);
-      }
+      Failures.close(spare);
     }
     return true;
   }
@@ -198,7 +196,7 @@ public final class Log implements Closeable {
         throw directory.damaged(fresh.position().number(), fresh.position().end(), null);
       }
     } finally {
-      Failures.tolerate(fresh::close);
+      Failures.close(fresh);
     }
   }
 
