@@ -25,6 +25,7 @@ public final class ReadAhead<T> implements AutoCloseable {
   private final StatementControl control;
   private final int depth;
   private final Queue<CompletableFuture<T>> started = new ArrayDeque<>();
+  private long heldBytes;
   private boolean exhausted;
 
   /**
@@ -40,6 +41,8 @@ public final class ReadAhead<T> implements AutoCloseable {
     int threads = Math.min(control.maxThreads(), Scheduler.shared().size());
     long affordable = control.memory().room() / 4 / Math.max(1, taskBytes);
     depth = threads == 1 ? 0 : (int) Math.min(affordable, (long) TASKS_PER_THREAD * threads);
+    heldBytes = (depth + 1) * taskBytes;
+    control.result().add(heldBytes);
   }
 
   /** The next result, or null after the last. It throws what the task threw. */
@@ -95,5 +98,7 @@ public final class ReadAhead<T> implements AutoCloseable {
   public void close() {
     started.forEach(ReadAhead::await);
     started.clear();
+    control.result().add(-heldBytes);
+    heldBytes = 0;
   }
 }

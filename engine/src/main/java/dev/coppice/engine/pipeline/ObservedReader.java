@@ -10,7 +10,7 @@ final class ObservedReader implements MorselReader {
   /** A scan decodes a block of four batches at a time; other steps hold less. */
   private static final int BATCHES_HELD = 4;
 
-  private static final long STATE_BYTES = 32 << 10;
+  private static final long STATE_BYTES = 16 << 10;
 
   private final MorselReader input;
   private final @Nullable LongAdder timer;

@@ -6,7 +6,7 @@ package dev.coppice.engine.schedule;
  * from then on the budget counts it. Any thread may use it.
  */
 public final class OpenResult {
-  private static final long LEAST_BYTES = 128 << 10;
+  private static final long LEAST_BYTES = 64 << 10;
 
   private final StatementControl control;
   private long bytes = LEAST_BYTES;

@@ -59,6 +59,19 @@ class AbandonmentTest {
   }
 
   @Test
+  void whatAFileIsReadAheadCounts(@TempDir Path files) throws SQLException {
+    String file = "'" + files.resolve("t.csv") + "'";
+    try (Connection connection = open()) {
+      execute(connection, CREATE, "COPY t TO " + file);
+      try (ResultSet rows = connection.createStatement().executeQuery("SELECT n FROM " + file)) {
+        assertThat(rows.next()).isTrue();
+        assertThat(Jdbc.statistic(connection, "memory in use")).isGreaterThan(1 << 20);
+      }
+      assertThat(Jdbc.statistic(connection, "memory in use")).isZero();
+    }
+  }
+
+  @Test
   void aDroppedStatementFreesItsResultAndItsBatch() throws Exception {
     try (Connection connection = open()) {
       execute(connection, CREATE);
