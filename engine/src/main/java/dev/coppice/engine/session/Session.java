@@ -24,6 +24,7 @@ import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.error.CoppiceException;
@@ -86,6 +87,9 @@ public final class Session implements AutoCloseable {
 
   /** Opens the database in a directory or, with none, a private temporary one. */
   public static Session open(@Nullable Path directory, Settings settings) {
+    if (directory != null) {
+      settings.recoverTo().ifPresent(commit -> Store.recover(directory, commit));
+    }
     return new Session(Database.acquire(directory, settings.readOnly()), settings);
   }
 

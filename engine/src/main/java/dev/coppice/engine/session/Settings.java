@@ -6,6 +6,7 @@ import dev.coppice.storage.type.Values;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
@@ -16,8 +17,10 @@ import java.util.stream.Stream;
  * The properties that a connection is opened with.
  *
  * @param memoryLimit in bytes
+ * @param recoverTo the last commit to keep of a damaged log
  */
-public record Settings(int threads, long memoryLimit, boolean readOnly, boolean fileAccess) {
+public record Settings(
+    int threads, long memoryLimit, boolean readOnly, boolean fileAccess, OptionalLong recoverTo) {
   /** Tools send these whatever the database; Coppice has no accounts. */
   private static final Set<String> IGNORED = Set.of("user", "password");
 
@@ -33,7 +36,9 @@ public record Settings(int threads, long memoryLimit, boolean readOnly, boolean 
     MEMORY_LIMIT("The heap that running statements may hold, such as 512MB. By default, half."),
     READ_ONLY("Whether to open an existing database for reading only. By default, false."),
     FILE_ACCESS(
-        "Whether SQL may read and write files outside the database. By default, unless read_only.");
+        "Whether SQL may read and write files outside the database. By default, unless read_only."),
+    RECOVER_TO(
+        "The commit up to which a damaged log is to be kept, as the refusal to open names it.");
 
     private final String description;
 
@@ -63,11 +68,18 @@ public record Settings(int threads, long memoryLimit, boolean readOnly, boolean 
     }
     Runtime runtime = Runtime.getRuntime();
     boolean readOnly = read(properties, Property.READ_ONLY, Settings::parseSwitch, false);
+    OptionalLong recoverTo =
+        read(properties, Property.RECOVER_TO, Settings::parseCommit, OptionalLong.empty());
+    if (readOnly && recoverTo.isPresent()) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_SETTING, "recover_to changes the database; connect without read_only");
+    }
     return new Settings(
         read(properties, Property.THREADS, Settings::parseCount, runtime.availableProcessors()),
         read(properties, Property.MEMORY_LIMIT, Settings::parseSize, DEFAULT_MEMORY),
         readOnly,
-        read(properties, Property.FILE_ACCESS, Settings::parseSwitch, !readOnly));
+        read(properties, Property.FILE_ACCESS, Settings::parseSwitch, !readOnly),
+        recoverTo);
   }
 
   private static <T> T read(
@@ -84,6 +96,13 @@ public record Settings(int threads, long memoryLimit, boolean readOnly, boolean 
       throw invalid(name, text, "a whole number from 1 to 999999");
     }
     return Integer.parseInt(text);
+  }
+
+  private static OptionalLong parseCommit(String name, String text) {
+    if (!text.matches("\\d{1,18}")) {
+      throw invalid(name, text, "the number of the commit that the refusal to open names");
+    }
+    return OptionalLong.of(Long.parseLong(text));
   }
 
   private static long parseSize(String name, String text) {

@@ -3,6 +3,9 @@ package dev.coppice.engine.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Streams;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -12,6 +15,7 @@ import java.sql.SQLTimeoutException;
 import java.sql.SQLTransactionRollbackException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
 class ConnectionTest extends JdbcFixture {
@@ -192,6 +196,22 @@ class ConnectionTest extends JdbcFixture {
     connection.clearWarnings();
     assertThat((Throwable) connection.getWarnings()).isNull();
     assertFails("HY010", () -> connection.createStatement(7, ResultSet.CONCUR_READ_ONLY));
+  }
+
+  @Test
+  void recoverToOpensADatabaseWhoseLogHasLostItsEnd() throws SQLException, IOException {
+    run("CREATE TABLE t AS SELECT 1 AS n");
+    Path log = scratch.resolve("db/log/0000000001.commits");
+    byte[] earlier = Files.readAllBytes(log);
+    run("INSERT INTO t VALUES (2)");
+    connection.close();
+    Files.write(log, Arrays.copyOf(earlier, (int) Files.size(log)));
+    String refusal = assertFails("XX001", () -> connect("")).actual().getMessage();
+    String advice = refusal.replaceAll("(?s).*(recover_to=\\d+).*", ";$1");
+    assertFails("22023", () -> connect(advice + ";read_only=true"));
+    assertFails("22023", () -> connect(";recover_to=last"));
+    connection = connect(advice);
+    assertThat(query("SELECT n FROM t")).containsExactly("1");
   }
 
   @Test

@@ -38,6 +38,9 @@ final class TypedReader implements RowReader {
   private static final int MOST_ROWS = 8 * Batch.TARGET_SIZE;
   private static final long MOST_BYTES = 1 << 23;
 
+  /** About what a column holds at most of its file: a page, and a dictionary. */
+  private static final long COLUMN_BYTES = 2 << 20;
+
   /** Fewer values than this do not repay the hand-over to other threads. */
   private static final int FEW_VALUES = 1 << 13;
 
@@ -58,6 +61,7 @@ final class TypedReader implements RowReader {
   private long leftInRun;
   private int sliceRows;
   private long rowsDone;
+  private long heldBytes;
   private @Nullable Slice ahead;
 
   /** Without links, the columns are matched by name. */
@@ -180,8 +184,15 @@ final class TypedReader implements RowReader {
                   .sum();
       long bytes = Math.min(MOST_BYTES, control.memory().limit() / 16);
       sliceRows = (int) Math.max(1, Math.min(MOST_ROWS, bytes / perRow));
+      long ofFile = readers.stream().mapToLong(each -> Math.min(each.bytes(), COLUMN_BYTES)).sum();
+      hold(ofFile + 2 * perRow * Math.min(sliceRows, leftInRun));
     }
     return true;
+  }
+
+  private void hold(long bytes) {
+    control.result().add(bytes - heldBytes);
+    heldBytes = bytes;
   }
 
   private Decoded decode(TypedFile.ColumnReader reader, int at, int size) {
@@ -235,6 +246,7 @@ final class TypedReader implements RowReader {
 
   @Override
   public void close() {
+    hold(0);
     try (input) {
       if (ahead != null) {
         await(ahead);
