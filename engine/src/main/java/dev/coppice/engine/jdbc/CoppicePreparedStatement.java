@@ -7,7 +7,6 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import java.io.Reader;
@@ -31,7 +30,7 @@ class CoppicePreparedStatement extends TypedSetters {
   private final @Nullable Literal[] binds;
   private final GeneratedKeys.@Nullable Choice keyChoice;
 
-  private final Map<List<Kind>, Boolean> suitableKinds = new HashMap<>();
+  private final Map<List<Kind>, Boolean> kindsFit = new HashMap<>();
 
   /** Kept, as some callers ask for it with every NULL that they bind. */
   private @Nullable ParameterMetaData parameters;
@@ -94,12 +93,12 @@ class CoppicePreparedStatement extends TypedSetters {
 
   @Override
   public boolean execute() throws SQLException {
-    return run(invocation(), keyChoice);
+    return run(start(), keyChoice);
   }
 
   @Override
   public ResultSet executeQuery() throws SQLException {
-    return query(invocation());
+    return query(start());
   }
 
   @Override
@@ -109,12 +108,17 @@ class CoppicePreparedStatement extends TypedSetters {
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    return update(invocation(), keyChoice);
+    return update(start(), keyChoice);
   }
 
   @Override
   public void addBatch() throws SQLException {
     enqueue(invocation());
+  }
+
+  private Invocation start() throws SQLException {
+    reset();
+    return invocation();
   }
 
   /** With the values up to the first that is missing, which the session names if it matters. */
@@ -130,28 +134,32 @@ class CoppicePreparedStatement extends TypedSetters {
       hasTypedNull |= bind.value() == null && bind.type().kind() != Kind.NULL;
     }
     Invocation typed = new Invocation(parsed, bound);
-    if (!hasTypedNull
-        || bound.size() < binds.length
-        || Failures.call(() -> suitsTypedNulls(typed))) {
-      return typed;
-    }
-    return new Invocation(
-        parsed, bound.stream().map(bind -> bind.value() == null ? Binds.of(null) : bind).toList());
+    return hasTypedNull && bound.size() == binds.length
+        ? Failures.call(() -> withNullsThatFit(typed))
+        : typed;
   }
 
-  /** Frameworks that do not know a NULL's type name any, so one that does not fit is dropped. */
-  private boolean suitsTypedNulls(Invocation typed) {
+  /** Frameworks that do not know a NULL's type name any, so types that do not fit are dropped. */
+  private Invocation withNullsThatFit(Invocation typed) {
     List<Kind> kinds = typed.binds().stream().map(bind -> bind.type().kind()).toList();
-    return suitableKinds.computeIfAbsent(
-        kinds,
-        unknown -> {
-          try {
-            session().checkTypes(typed);
-            return true;
-          } catch (CoppiceException e) {
-            return e.code() != ErrorCode.TYPE_MISMATCH;
-          }
-        });
+    return kindsFit.computeIfAbsent(kinds, unknown -> fits(typed)) ? typed : untyped(typed);
+  }
+
+  /** It throws if the types are not what is wrong. */
+  private boolean fits(Invocation typed) {
+    try {
+      session().checkTypes(typed);
+      return true;
+    } catch (CoppiceException e) {
+      session().checkTypes(untyped(typed));
+      return false;
+    }
+  }
+
+  private static Invocation untyped(Invocation typed) {
+    return new Invocation(
+        typed.parsed(),
+        typed.binds().stream().map(bind -> bind.value() == null ? Binds.of(null) : bind).toList());
   }
 
   @Override

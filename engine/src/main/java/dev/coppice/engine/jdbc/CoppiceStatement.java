@@ -62,7 +62,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
     return invocationOf(sql);
   }
 
-  private void reset() throws SQLException {
+  final void reset() throws SQLException {
     clearWarnings();
     discardOutcome();
     discardKeys();
