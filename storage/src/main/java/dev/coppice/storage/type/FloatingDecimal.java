@@ -177,7 +177,7 @@ public final class FloatingDecimal {
     int bits =
         high == 0 ? 64 - Long.numberOfLeadingZeros(low) : 128 - Long.numberOfLeadingZeros(high);
     // 1233 / 4096 is the logarithm of two.
-    int guess = bits * 1233 >>> 12;
+    int guess = (bits * 1233) >>> 12;
     boolean more = Decimals.compare(high, low, TENS.highs[guess], TENS.lows[guess]) >= 0;
     return guess + (more ? 1 : 0) - scale;
   }
