@@ -143,7 +143,8 @@ final class CopyCommand {
       int place = target.placeOf(folder.key());
       if (ignored.has(folder.key())) {
         continue;
-      } else if (place != Target.UNKNOWN) {
+      }
+      if (place != Target.UNKNOWN) {
         folders.put(place, folder);
       } else if (!isListed) {
         foldersLeftOut.add(folder.key());

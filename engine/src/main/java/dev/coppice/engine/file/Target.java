@@ -132,8 +132,8 @@ public final class Target {
       int place = placeOf(name);
       if (ignores(name, position) || (place == UNKNOWN && isListedIn(names))) {
         continue;
-      } else if (place == UNKNOWN
-          && (isUnreadable.test(position) || ROW_LABELS.matcher(name).matches())) {
+      }
+      if (place == UNKNOWN && (isUnreadable.test(position) || ROW_LABELS.matcher(name).matches())) {
         passedOver.accept(name);
       } else if (place == UNKNOWN) {
         throw fault(

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.coppice.engine.file.codec.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -108,21 +111,54 @@ class DataLakeTest extends Folder {
     assertThat(query("SELECT n, s FROM t")).containsExactly("7 | x");
   }
 
-  @Test
-  void aTotalSizeOfZeroIsNoDamage() throws Exception {
-    run("COPY (SELECT 5 AS n) TO '~/t.parquet'");
-    Path file = folder.resolve("t.parquet");
-    byte[] bytes = Files.readAllBytes(file);
+  private void changeFooter(String name, Consumer<FileMetaData> change) throws IOException {
+    byte[] bytes = Files.readAllBytes(folder.resolve(name));
     int start = bytes.length - 8 - Bytes.wrap(bytes).getInt(bytes.length - 8);
     FileMetaData footer =
         Util.readFileMetaData(new ByteArrayInputStream(bytes, start, bytes.length));
-    footer.getRow_groups().get(0).getColumns().get(0).getMeta_data().setTotal_uncompressed_size(0);
+    change.accept(footer);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     out.write(bytes, 0, start);
     Util.writeFileMetaData(footer, out);
     out.write(Bytes.wrap(new byte[4]).putInt(out.size() - start).array());
     out.write(bytes, 0, 4);
-    Files.write(file, out.toByteArray());
+    Files.write(folder.resolve(name), out.toByteArray());
+  }
+
+  /**
+   * The one value of this file, a length of 8 and that many bytes, reads as 8 ns on day 2460311.
+   */
+  @Test
+  void theInt96OfSparkAloneIsAnInstant() throws Exception {
+    runInDuckDb(
+        "COPY (SELECT from_hex('00000000978A2500') AS ts) TO '~/t.parquet' (COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0)");
+    changeFooter(
+        "t.parquet",
+        footer -> {
+          footer.getSchema().get(1).setType(Type.INT96);
+          footer.getRow_groups().get(0).getColumns().get(0).getMeta_data().setType(Type.INT96);
+        });
+    String select = "SELECT ts FROM '~/t.parquet' (TIMEZONE '+02:00')";
+    assertThat(query(select)).containsExactly("2024-01-01 00:00:00");
+    changeFooter(
+        "t.parquet",
+        footer -> footer.addToKey_value_metadata(new KeyValue("org.apache.spark.version")));
+    assertThat(query(select)).containsExactly("2024-01-01 02:00:00");
+  }
+
+  @Test
+  void aTotalSizeOfZeroIsNoDamage() throws Exception {
+    run("COPY (SELECT 5 AS n) TO '~/t.parquet'");
+    changeFooter(
+        "t.parquet",
+        footer ->
+            footer
+                .getRow_groups()
+                .get(0)
+                .getColumns()
+                .get(0)
+                .getMeta_data()
+                .setTotal_uncompressed_size(0));
     assertThat(query("SELECT n FROM '~/t.parquet'")).containsExactly("5");
   }
 

@@ -32,7 +32,8 @@ final class Evidence {
       int field = cells.fieldOf(row);
       if (cells.isMissing(field)) {
         continue;
-      } else if (spelling.isPlain(fields.bytes(), fields.start(field), fields.end(field), all)) {
+      }
+      if (spelling.isPlain(fields.bytes(), fields.start(field), fields.end(field), all)) {
         hasPlainValues |= fields.bytes()[fields.start(field)] != '0';
       } else {
         int readers =

@@ -50,7 +50,7 @@ final class OwnHeader {
         && options.flag(Option.HEADER).isEmpty()
         && FirstLine.isSecondHeader(sample, first + 1, width, options)) {
       objection =
-          "the line below the header has words above numbers or dates, as a second header would; give SKIP to start at that line, or HEADER TRUE if it is a row";
+          "the line below the header has words above numbers or dates, as a second header would; delete it, or give SKIP if it has the names, or HEADER TRUE if it is a row";
     }
     return new Reading(
         sample,

@@ -27,17 +27,18 @@ final class Totals {
   private static final int LAST_ROWS = 8;
 
   /** Some rows, of which those that are refused anyway do not count. */
-  private record Part(Records records, Set<Integer> refused) {
+  private record Part(Records records, Set<Integer> refused) implements Iterable<List<String>> {
     boolean refuses(String text) {
       return refused.stream().map(records::textOf).anyMatch(text::equals);
     }
 
-    Iterable<List<String>> backwards() {
-      return () ->
-          IntStream.iterate(records.size() - 1, row -> row >= 0, row -> row - 1)
-              .filter(row -> !refused.contains(row))
-              .mapToObj(records::valuesOf)
-              .iterator();
+    /** From the last row to the first. */
+    @Override
+    public Iterator<List<String>> iterator() {
+      return IntStream.iterate(records.size() - 1, row -> row >= 0, row -> row - 1)
+          .filter(row -> !refused.contains(row))
+          .mapToObj(records::valuesOf)
+          .iterator();
     }
   }
 
@@ -100,7 +101,8 @@ final class Totals {
           "%s, line %s: %s".formatted(file, found.line(), Utf8.of(found.text()).quoted());
       if (latest.stream().anyMatch(part -> part.refuses(found.text()))) {
         continue;
-      } else if (found.isCertain()) {
+      }
+      if (found.isCertain()) {
         throw new CoppiceException(
             ErrorCode.BAD_INPUT_FILE,
             place
@@ -112,7 +114,7 @@ final class Totals {
   }
 
   private Iterable<List<String>> backwards() {
-    return Iterables.concat(Lists.transform(latest, Part::backwards));
+    return Iterables.concat(latest);
   }
 
   private boolean endsWithLabel() {
