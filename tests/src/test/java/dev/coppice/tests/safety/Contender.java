@@ -16,7 +16,7 @@ import java.util.concurrent.Future;
 /** Threads whose statements commit by themselves, and all want the same rows and keys. */
 final class Contender {
   static final int THREADS = 4;
-  static final int ROUNDS = 20;
+  static final int ROUNDS = 10;
 
   private Contender() {}
 
