@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 public final class Rechecks {
   /** What one side has not seen of the joined snapshot. */
-  private final class Side {
+  private static final class Side {
     private final Snapshot seen;
     private final Map<Long, RowDifference> unseen = new HashMap<>();
 
