@@ -92,3 +92,16 @@ FROM debts d JOIN gauges g ON d.gauge * d.gauge = g.gauge GROUP BY sort;
 --> plan HASH GROUP BY
 --> plan HASH GROUP BY
 --> once
+
+-- Rows that a guard on their own side stops are not paired with every row of the other.
+CREATE TABLE forms AS SELECT n AS id, CASE WHEN MOD(n, 2) = 0 THEN 'no' ELSE CAST(n AS VARCHAR) END AS answer
+FROM generate_series(1, 200000) AS g(n);
+SELECT COUNT(b.id) FROM forms a LEFT JOIN forms b ON a.answer <> 'no' AND CAST(a.answer AS INTEGER) = b.id;
+--| 100000
+--> once
+SELECT COUNT(*) FROM forms WHERE answer = 'no' OR CAST(answer AS INTEGER) NOT IN (SELECT id * id FROM forms);
+--| 199776
+--> once
+
+SELECT SUM(week) FROM weeks w WHERE days IN (0, (SELECT MAX(49 / w.days + 0 * gauge) FROM gauges));
+--| 10

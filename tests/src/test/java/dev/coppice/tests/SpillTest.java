@@ -80,6 +80,8 @@ class SpillTest {
         "SELECT n, k IN (SELECT k FROM a WHERE a.t = b.t) FROM b",
         "SELECT x.n, y.n FROM a x JOIN a y ON x.w = y.w AND x.t IS NOT DISTINCT FROM y.t",
         "SELECT a.n, b.n FROM a FULL JOIN b ON a.n BETWEEN 5 * b.n AND 5 * b.n + 1",
+        "SELECT a.n, b.n FROM a FULL JOIN b ON a.t = b.t AND a.n > 9 AND a.n / SIGN(FLOOR(a.n / 9)) = b.n",
+        "SELECT a.n, b.n FROM a LEFT JOIN b ON b.n <> 0 AND a.n = b.n * b.n / b.n",
         "SELECT k, t FROM a EXCEPT SELECT k, t FROM b",
         "SELECT DISTINCT t, d FROM a",
         "SELECT n, COUNT(*), MAX(t) FROM a GROUP BY n",

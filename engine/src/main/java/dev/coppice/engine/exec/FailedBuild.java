@@ -7,6 +7,7 @@ import dev.coppice.engine.join.HashJoin;
 import dev.coppice.engine.pipeline.Flow;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Failures;
@@ -27,6 +28,23 @@ final class FailedBuild {
   static boolean canWait(Join join, CoppiceException failure) {
     return Failures.isOfValue(failure)
         && (join.kind().discardsUnmatchedRight() || join.kind() == JoinKind.MARK_IN);
+  }
+
+  /**
+   * An IN that has only its guard beside its key can do without it once its build side is there, as
+   * nothing reads the mark of a row that the guard stops. It then needs no test of pairs.
+   */
+  static Join withoutGuard(Join join) {
+    return join.kind() == JoinKind.MARK_IN && join.residual() instanceof Variable
+        ? new Join(
+            join.kind(),
+            join.left(),
+            join.right(),
+            join.keys(),
+            Literal.TRUE,
+            join.mark(),
+            join.outputs())
+        : join;
   }
 
   static Flow join(

@@ -199,7 +199,7 @@ final class Operators {
     if (sources.isLeftNothingByView(join)) {
       return new Flow(Layout.ofNoRows(demand.outputsOf(join)), List.of());
     }
-    TextKeys texts = new TextKeys(join, compiler);
+    TextKeys texts = new TextKeys(FailedBuild.withoutGuard(join), compiler);
     MemoryAccount ofBuild = runner.memory().part();
     StoredRows build;
     try {

@@ -14,6 +14,7 @@ import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,26 +26,29 @@ import org.jspecify.annotations.Nullable;
  * @param user the current schema
  * @param shared the first rows, two if there are that many, of the subqueries computed so far, by
  *     id. Asking for those of one that failed raises its error.
+ * @param needsRechecks the one thing that changes: it is set once a lenient test has failed. Until
+ *     then they have all been exact.
  */
 public record Bindings(
     List<@Nullable Object> parameters,
     LocalDateTime now,
     String user,
     Snapshot catalog,
-    Map<Integer, Supplier<Batch>> shared) {
+    Map<Integer, Supplier<Batch>> shared,
+    AtomicBoolean needsRechecks) {
   public Bindings(List<@Nullable Object> parameters, LocalDateTime now) {
     this(parameters, now, "MAIN", new Snapshot(0, Map.of()));
   }
 
   public Bindings(
       List<@Nullable Object> parameters, LocalDateTime now, String user, Snapshot catalog) {
-    this(parameters, now, user, catalog, Map.of());
+    this(parameters, now, user, catalog, Map.of(), new AtomicBoolean());
   }
 
   public Bindings withShared(int id, Supplier<Batch> rows) {
     Map<Integer, Supplier<Batch>> more = new HashMap<>(shared);
     more.put(id, rows);
-    return new Bindings(parameters, now, user, catalog, more);
+    return new Bindings(parameters, now, user, catalog, more, needsRechecks);
   }
 
   Evaluator valueOf(SharedValue value) {

@@ -35,6 +35,11 @@ public final class ExpressionCompiler {
     return new Scope(bindings, layout).selector(condition);
   }
 
+  /** For whoever lets a row through because a lenient test failed on it. */
+  public void demandRechecks() {
+    bindings.needsRechecks().set(true);
+  }
+
   /** A condition without those of its rechecks that are constant, and pass in this run. */
   public Expression withoutPassedRechecks(Expression condition) {
     return Logical.and(
@@ -43,9 +48,9 @@ public final class ExpressionCompiler {
 
   private boolean isPassedRecheck(Expression term) {
     try {
-      return term instanceof Recheck
+      return term instanceof Recheck recheck
           && term.isConstant()
-          && constant(term) instanceof Boolean truth
+          && constant(recheck.condition()) instanceof Boolean truth
           && truth;
     } catch (CoppiceException raisedAgainIfNeeded) {
       return false;

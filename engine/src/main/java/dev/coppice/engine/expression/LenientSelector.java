@@ -3,7 +3,7 @@ package dev.coppice.engine.expression;
 import dev.coppice.planner.plan.Failures;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.Rows;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Keeps the rows for which a condition is true or fails. It finds the latter by halving. */
 final class LenientSelector implements Selector {
@@ -11,9 +11,11 @@ final class LenientSelector implements Selector {
   private static final int MOST_FAILURES = 20_000;
 
   private final Selector condition;
+  private final AtomicBoolean needsRechecks;
   private int failures;
 
-  LenientSelector(Selector condition) {
+  LenientSelector(Selector condition, AtomicBoolean needsRechecks) {
+    this.needsRechecks = needsRechecks;
     this.condition = condition;
   }
 
@@ -26,10 +28,10 @@ final class LenientSelector implements Selector {
         throw failure;
       }
     }
+    needsRechecks.set(true);
     int size = batch.size();
-    if (size == 1 || failures >= MOST_FAILURES) {
-      System.arraycopy(Rows.range(0, size), 0, rows, 0, size);
-      return size;
+    if (size <= 1 || failures >= MOST_FAILURES) {
+      return Selections.all(batch, rows);
     }
     failures++;
     int half = size / 2;

@@ -58,9 +58,11 @@ record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
 
   Selector selector(Expression condition) {
     if (condition instanceof Lenient lenient) {
-      return new LenientSelector(selector(lenient.condition()));
+      return new LenientSelector(selector(lenient.condition()), bindings.needsRechecks());
     } else if (condition instanceof Recheck recheck) {
-      return selector(recheck.condition());
+      Selector strict = selector(recheck.condition());
+      return (batch, rows) ->
+          bindings.needsRechecks().get() ? strict.select(batch, rows) : Selections.all(batch, rows);
     }
     List<Variable> variables = variablesOf(condition);
     if (condition instanceof Logical logical) {

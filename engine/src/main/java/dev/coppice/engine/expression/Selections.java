@@ -1,5 +1,6 @@
 package dev.coppice.engine.expression;
 
+import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 
@@ -11,6 +12,13 @@ final class Selections {
 
   static Selector whereTrue(Evaluator condition) {
     return (batch, rows) -> trueRows((LongVector) condition.evaluate(batch), rows);
+  }
+
+  static int all(Batch batch, int[] rows) {
+    for (int row = 0; row < batch.size(); row++) {
+      rows[row] = row;
+    }
+    return batch.size();
   }
 
   static int trueRows(LongVector condition, int[] rows) {

@@ -228,7 +228,7 @@ public final class HashJoin {
       this.output = output;
       lenient =
           Suppliers.memoize(
-              () -> new LenientKeys(keys, buildLayout, buildRows, probe, compiler, memory));
+              () -> new LenientKeys(join, buildLayout, buildRows, probe, compiler, memory));
       sieves = sieves(probe);
       keyed =
           hasAllKeys()

@@ -3,15 +3,20 @@ package dev.coppice.engine.join;
 import dev.coppice.engine.expression.Evaluator;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Layout;
+import dev.coppice.engine.expression.Selector;
+import dev.coppice.engine.hash.KeyTable;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.plan.Failures;
+import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Rows;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.work.YieldPoint;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
@@ -21,7 +26,19 @@ import java.util.function.Function;
  * above can drop the pairs. Every other row still meets only those that equal it.
  */
 final class LenientKeys {
+  /** The rows of a batch that may match, by whether their keys can be computed. */
+  private static final class Sorted {
+    final int[] sound;
+    final int[] failing;
+
+    Sorted(int[] rows, boolean[] fails) {
+      sound = Arrays.stream(Rows.where(fails, false, fails.length)).map(at -> rows[at]).toArray();
+      failing = Arrays.stream(Rows.where(fails, true, fails.length)).map(at -> rows[at]).toArray();
+    }
+  }
+
   private final List<JoinKey> keys;
+  private final Expression residual;
   private final Layout probe;
   private final ExpressionCompiler compiler;
   private final KeyedRows allBySafeKeys;
@@ -31,18 +48,20 @@ final class LenientKeys {
   private final KeyedRows failingBySafeKeys;
 
   LenientKeys(
-      List<JoinKey> keys,
+      Join join,
       Layout build,
       Batch rows,
       Layout probe,
       ExpressionCompiler compiler,
       MemoryAccount memory) {
-    this.keys = keys;
+    this.keys = join.keys();
+    this.residual = join.residual();
     this.probe = probe;
     this.compiler = compiler;
-    boolean[] fails = failing(compile(keys, JoinKey::right, build), rows);
-    soundRows = Rows.where(fails, false, fails.length);
-    failingRows = Rows.where(fails, true, fails.length);
+    compiler.demandRechecks();
+    Sorted sorted = sorter(JoinKey::right, build).apply(rows);
+    soundRows = sorted.sound;
+    failingRows = sorted.failing;
     List<JoinKey> safe = keys.stream().filter(key -> !key.isLenient()).toList();
     allBySafeKeys = keyed(safe, build, rows, memory);
     soundByAllKeys = keyed(keys, build, rows.take(soundRows, soundRows.length), memory);
@@ -66,14 +85,17 @@ final class LenientKeys {
   }
 
   Candidates.Sieve sieve() {
-    List<Evaluator> values = compile(keys, JoinKey::left, probe);
+    Function<Batch, Sorted> sorter = sorter(JoinKey::left, probe);
     ProbeKeys exact = soundByAllKeys.lookup();
     ProbeKeys loose = failingBySafeKeys.lookup();
     return (batch, all) -> {
-      boolean[] fails = failing(values, batch);
-      int[] sound = Rows.where(fails, false, fails.length);
+      Sorted sorted = sorter.apply(batch);
+      boolean[] fails = new boolean[batch.size()];
+      Arrays.stream(sorted.failing).forEach(row -> fails[row] = true);
+      int[] sound = sorted.sound;
       int[] found = exact.find(batch.take(sound, sound.length)).ids;
       int[] ids = new int[batch.size()];
+      Arrays.fill(ids, KeyTable.ABSENT);
       for (int at = 0; at < sound.length; at++) {
         ids[sound[at]] = found[at];
       }
@@ -98,10 +120,22 @@ final class LenientKeys {
     };
   }
 
-  private static boolean[] failing(List<Evaluator> values, Batch rows) {
-    boolean[] fails = new boolean[rows.size()];
-    values.forEach(value -> markFailing(value, rows, 0, rows.size(), fails));
-    return fails;
+  /** The guards that read just this side come first, and spare the rows that they stop. */
+  private Function<Batch, Sorted> sorter(Function<JoinKey, Expression> side, Layout layout) {
+    List<Expression> own =
+        Logical.conjuncts(residual).stream()
+            .filter(term -> term.variables().stream().allMatch(layout::contains))
+            .toList();
+    Selector guards = compiler.selector(Failures.lenient(Logical.and(own)), layout);
+    List<Evaluator> values = compile(keys, side, layout);
+    return batch -> {
+      int[] passed = new int[batch.size()];
+      int count = guards.select(batch, passed);
+      Batch rows = batch.take(passed, count);
+      boolean[] fails = new boolean[count];
+      values.forEach(value -> markFailing(value, rows, 0, count, fails));
+      return new Sorted(passed, fails);
+    };
   }
 
   private static void markFailing(

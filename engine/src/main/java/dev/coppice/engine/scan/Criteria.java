@@ -86,6 +86,7 @@ final class Criteria {
       if (!Failures.canFail(term) || !Failures.isOfValue(failure)) {
         throw failure;
       }
+      compiler.demandRechecks();
       return RangeSet.all(column.type());
     }
   }

@@ -189,7 +189,9 @@ final class DependentJoin {
       return new Computation(Steps.join(JoinKind.INNER, left, total, Literal.TRUE, null), values);
     }
     // A second row or an overflow is an error only for a value that some outer row asks about.
-    boolean mayFail = Failures.failsByItself(total) || (guard != null && Failures.canFail(total));
+    boolean mayFail =
+        (Failures.failsByItself(total) && Failures.failsByItself(variables.spelledOut(total)))
+            || (guard != null && Failures.canFail(total));
     Plan joined =
         LiftedConditions.of(total.input(), outer, variables)
             .filter(rows -> !mayFail)

@@ -79,8 +79,7 @@ final class ExpressionTranslator {
     if (call.getOperator() instanceof CorrelatedOperator subquery) {
       List<Expression> values = plans.bindOuterColumns(subquery, operands);
       SpecialUse use = subquery.use();
-      value =
-          new Deferred(use.special(), values, plans.translate(subquery.query()), use.position());
+      value = new Deferred(use.special(), values, plans.subquery(subquery.query()), use.position());
     } else {
       SpecialUse use = ((SpecialUse.Operator) call.getOperator()).use();
       value = new Deferred(use.special(), operands, null, use.position());

@@ -1,7 +1,9 @@
 package dev.coppice.planner.bind;
 
 import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.Let;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
@@ -15,12 +17,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the rows in which a clause reaches each of its subqueries. A subquery becomes a join, which
  * sees every row, so one that can fail has to be told what CASE, AND and OR would have spared it.
  */
 final class Guards {
+  /** The terms that must be true to get somewhere, linked from the last. Null has none. */
+  private record Way(@Nullable Way before, Expression last) {
+    static List<Expression> termsOf(@Nullable Way way) {
+      List<Expression> terms = new ArrayList<>();
+      for (Way at = way; at != null; at = at.before) {
+        terms.add(at.last);
+      }
+      Collections.reverse(terms);
+      return terms;
+    }
+  }
+
   private final Map<Variable, Deferred> deferred;
 
   /** For each subquery, the ways that lead to it. Each is the terms that must be true, in order. */
@@ -32,15 +47,15 @@ final class Guards {
 
   /** Notes a select list. That of a MERGE has each WHEN, followed by its values. */
   void addValues(List<Expression> values) {
-    List<Expression> untaken = List.of();
-    List<Expression> way = List.of();
+    Way untaken = null;
+    Way way = null;
     for (Expression value : values) {
-      Deferred each = deferred.get(value);
+      Deferred each = value instanceof Variable ? deferred.get(value) : null;
       if (each != null && each.special() == Special.Mark.WHEN) {
         Expression condition = each.operands().get(0);
         add(condition, untaken, true);
-        way = then(untaken, condition);
-        untaken = then(untaken, isNotTrue(condition));
+        way = new Way(untaken, condition);
+        untaken = new Way(untaken, isNotTrue(condition));
       } else {
         add(value, way, false);
       }
@@ -48,7 +63,7 @@ final class Guards {
   }
 
   void addCondition(Expression condition) {
-    add(condition, List.of(), true);
+    add(condition, null, true);
   }
 
   /**
@@ -65,30 +80,37 @@ final class Guards {
   }
 
   /** {@code isTest}: whether only true counts, so that an unknown term of AND ends it. */
-  private void add(Expression node, List<Expression> way, boolean isTest) {
+  private void add(Expression node, @Nullable Way way, boolean isTest) {
     Deferred each = node instanceof Variable variable ? deferred.get(variable) : null;
     if (each != null) {
       addSpecial(each, way);
     } else if (!hasSpecial(node)) {
       return;
     } else if (node instanceof Logical logical) {
-      List<Expression> open = way;
+      Way open = way;
       for (Expression term : logical.operands()) {
         add(term, open, isTest);
         Expression goesOn =
             logical.connective() == Logical.Connective.OR
                 ? isNotTrue(term)
                 : isTest ? term : isNotTrue(new Not(term));
-        open = then(open, goesOn);
+        open = new Way(open, goesOn);
       }
     } else if (node instanceof Case choice) {
-      List<Expression> open = way;
+      Way open = way;
       for (Case.When branch : choice.branches()) {
         add(branch.condition(), open, true);
-        add(branch.result(), then(open, branch.condition()), false);
-        open = then(open, isNotTrue(branch.condition()));
+        add(branch.result(), new Way(open, branch.condition()), false);
+        open = new Way(open, isNotTrue(branch.condition()));
       }
       add(choice.otherwise(), open, false);
+    } else if (node instanceof InList list && list.items().stream().anyMatch(this::hasSpecial)) {
+      List<Expression> equalities =
+          list.items().stream()
+              .<Expression>map(
+                  item -> new Comparison(Comparison.Operator.EQUAL, list.value(), item))
+              .toList();
+      add(Logical.or(equalities), way, isTest);
     } else if (node instanceof Let let) {
       addLet(let, way, isTest);
     } else {
@@ -97,7 +119,7 @@ final class Guards {
   }
 
   /** The value is spelled out only for a body with subqueries, or nested forms would double. */
-  private void addLet(Let let, List<Expression> way, boolean isTest) {
+  private void addLet(Let let, @Nullable Way way, boolean isTest) {
     add(let.value(), way, false);
     if (hasSpecial(let.body())) {
       add(let.bodyOver(let.value()), way, isTest);
@@ -108,21 +130,22 @@ final class Guards {
     return node.contains(part -> part instanceof Variable && deferred.containsKey(part));
   }
 
-  private void addSpecial(Deferred each, List<Expression> way) {
+  private void addSpecial(Deferred each, @Nullable Way way) {
     // A window reads its operands in all the rows, whichever of them ask for its value.
-    List<Expression> ofOperands = each.special() instanceof Special.Over ? List.of() : way;
+    Way ofOperands = each.special() instanceof Special.Over ? null : way;
     each.operands().forEach(operand -> add(operand, ofOperands, false));
     if (each.subquery() != null) {
+      List<Expression> terms = Way.termsOf(way);
       List<List<Expression>> known =
           ways.computeIfAbsent(each.position(), absent -> new ArrayList<>());
-      if (known.stream().noneMatch(shorter -> Collections.indexOfSubList(way, shorter) == 0)) {
-        known.add(way);
+      if (known.stream().noneMatch(start -> startsWith(terms, start))) {
+        known.add(terms);
       }
     }
   }
 
-  private static List<Expression> then(List<Expression> way, Expression term) {
-    return Steps.concat(way, List.of(term));
+  private static boolean startsWith(List<Expression> terms, List<Expression> start) {
+    return start.size() <= terms.size() && terms.subList(0, start.size()).equals(start);
   }
 
   private static Expression isNotTrue(Expression condition) {

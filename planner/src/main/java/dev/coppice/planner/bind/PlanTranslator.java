@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.optimize.FoldConstants;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Sort;
@@ -73,6 +74,13 @@ final class PlanTranslator {
       return sort(sort);
     }
     return setOperation((SetOp) node);
+  }
+
+  /** Its constants are folded now, so that they are not taken for things that can fail. */
+  Relation subquery(RelNode node) {
+    Relation rows = translate(node);
+    return new Relation(
+        new FoldConstants(nodes.typing().library()).apply(rows.plan()), rows.fields());
   }
 
   static Relation read(Source source, Variables variables) {

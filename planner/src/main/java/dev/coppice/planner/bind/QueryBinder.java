@@ -123,7 +123,7 @@ final class QueryBinder implements Definitions {
     if (openRecursions > 0) {
       return rows;
     }
-    int id = variables.newSharedId();
+    int id = variables.newSharedId(rows);
     shared.add(new Shared(id, name, rows, fewestReaders));
     return readerOf(id, name, rows.columns());
   }

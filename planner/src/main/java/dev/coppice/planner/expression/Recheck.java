@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * A condition in its written place, whose {@link Lenient} copy has gone ahead. It means just what
- * the condition does, but is expected to keep every row, and needs no further copy.
+ * the condition does, but need not be evaluated as long as no copy has failed.
  */
 public record Recheck(Expression condition) implements Expression {
   public static Recheck of(Expression term) {

@@ -21,7 +21,7 @@ final class LimitExistenceTests {
     if (plan instanceof Join join
         && TESTS.contains(join.kind())
         && join.keys().isEmpty()
-        && join.residual().equals(Literal.TRUE)) {
+        && Plans.covers(join.left(), join.residual())) {
       Plan firstRow =
           new Limit(
               join.right(), new Literal(0L, DataType.BIGINT), new Literal(1L, DataType.BIGINT));

@@ -12,6 +12,7 @@ import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Failures;
+import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
@@ -54,15 +55,24 @@ final class OrderJoins {
       estimator.noteShared(with, definition);
       return with.withInputs(List.of(definition, apply(with.body())));
     }
+    if (isRegion(plan)) {
+      return new Region(plan).ordered();
+    }
     if (!(plan instanceof Join join)) {
       Plan ordered = Plans.mapInputs(plan, this::apply);
       return Grouped.of(ordered).map(early::apply).orElse(ordered);
-    } else if (join.kind() == JoinKind.INNER || isMovableFilter(join)) {
-      return new Region(join).ordered();
     }
     return withBuildSideChosen(
         Plans.join(
             join.kind(), apply(join.left()), apply(join.right()), join.residual(), join.mark()));
+  }
+
+  private static boolean isRegion(Plan plan) {
+    if (plan instanceof Filter filter) {
+      return Logical.conjuncts(filter.condition()).stream().allMatch(Recheck.class::isInstance)
+          && isRegion(filter.input());
+    }
+    return plan instanceof Join join && (join.kind() == JoinKind.INNER || isMovableFilter(join));
   }
 
   /** A semi join whose condition can fail stays behind the joins that guard it. */
@@ -137,7 +147,7 @@ final class OrderJoins {
 
     private final List<Expression> rechecks = new ArrayList<>();
 
-    Region(Join top) {
+    Region(Plan top) {
       collect(top);
     }
 
@@ -150,6 +160,9 @@ final class OrderJoins {
         collect(join.left());
         semiJoins.add(Plans.withResidual(join, Failures.lenient(join.residual())));
         failingOperandOf(join).ifPresent(x -> rechecks.add(new Recheck(new Not(new IsNull(x)))));
+      } else if (plan instanceof Filter filter && isRegion(filter)) {
+        collect(filter.input());
+        rechecks.addAll(Logical.conjuncts(filter.condition()));
       } else {
         relations.add(apply(plan));
       }

@@ -10,6 +10,7 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Logical.Connective;
 import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Failures;
 import dev.coppice.storage.type.DataType;
@@ -37,6 +38,8 @@ final class SimplifyLogic {
       return isBackwards(comparison) ? comparison.mirrored() : comparison;
     } else if (node instanceof Lenient lenient) {
       return Failures.lenient(lenient.condition());
+    } else if (node instanceof Recheck recheck) {
+      return Failures.canFail(recheck.condition()) ? recheck : recheck.condition();
     } else if (node instanceof Cast cast && cast.column() == null) {
       return cast.operand().type().equals(cast.type()) ? cast.operand() : cast;
     }

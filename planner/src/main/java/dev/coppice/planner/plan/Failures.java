@@ -91,9 +91,9 @@ public final class Failures {
     return false;
   }
 
-  /** Whether this step or one below it can fail. */
+  /** Whether this step or one below it can fail. A shared subquery fails where it is read. */
   public static boolean canFail(Plan plan) {
-    return plan.flatten().anyMatch(Failures::failsByItself);
+    return plan.flatten().anyMatch(step -> step instanceof SharedScan || failsByItself(step));
   }
 
   /** The terms of a condition, made fit to be tested ahead of their guards. */

@@ -51,7 +51,7 @@ class BinderTest {
           SELECT * FROM f JOIN d USING (k) WHERE k = 5 => Filter[K0 = 5](INNER[K0 = K4](F, D))
           SELECT k FROM f NATURAL FULL JOIN d => Project[Case(Not(IsNull(K0)), K0, K4)](FULL[K0 = K4](F, D))
           SELECT v FROM f WHERE k IN (SELECT a FROM d) => LEFT_SEMI[K0 = A5](F, D)
-          SELECT v FROM f WHERE NOT EXISTS (SELECT 1 FROM d WHERE a > v) => LEFT_ANTI[A6 > V2](F, D)
+          SELECT v FROM f WHERE NOT EXISTS (SELECT 1 FROM d WHERE a > v) => LEFT_ANTI[V2 < A6](F, D)
           SELECT v FROM f WHERE 1 NOT IN (SELECT a FROM d) => Filter[Not(MARK7)](MARK_IN[1 = A5](F, D))
           SELECT EXISTS (SELECT 1 FROM d) FROM f => MARK_EXISTS[TRUE](F, Project[1](D))
           SELECT COUNT(*) FROM f HAVING 1 = 0 => Filter[1 = 0](Group[][COUNT[]](Project[0](F)))
@@ -80,7 +80,7 @@ class BinderTest {
   @Test
   void evaluatesAScalarSubqueryOnlyForKeysThatAreAskedAbout() {
     assertThat(planOf("SELECT (SELECT name FROM d WHERE d.k = f.k) FROM f"))
-        .contains("SINGLE_VALUE[NAME7]](Filter[K5 = K10](INNER[TRUE](D, Group[K10][](F))))");
+        .contains("SINGLE_VALUE[NAME7]](Filter[K10 = K5](INNER[TRUE](D, Group[K10][](F))))");
   }
 
   @Test
