@@ -21,6 +21,7 @@ import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.file.Disk;
 import dev.coppice.storage.partition.Bound;
+import dev.coppice.storage.table.MergeHost;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -28,7 +29,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -212,6 +215,30 @@ class StoreTest {
                 .join());
     slow.close();
     assertThat(served).isTrue();
+  }
+
+  @Test
+  @Timeout(120)
+  void anErrorInABackgroundMergeFailsNoCommitAndDoesNotKeepItFromClosing() throws Exception {
+    CountDownLatch struck = new CountDownLatch(1);
+    Thread committer = Thread.currentThread();
+    MergeHost failing =
+        (description, files, merge) -> {
+          if (!Thread.currentThread().equals(committer)) {
+            struck.countDown();
+          }
+          throw new NoClassDefFoundError();
+        };
+    try (Store store = openWithTables(Disk.local(), directory)) {
+      for (int segments = 0; segments < 8; segments++) {
+        try (Transaction transaction = store.begin(failing)) {
+          append(transaction, "SALES", 0, "x".repeat(200_000));
+          transaction.commit();
+        }
+      }
+      assertThat(struck.await(20, TimeUnit.SECONDS)).isTrue();
+      assertThat(contents(store, "SALES")).hasSize(8);
+    }
   }
 
   @Test

@@ -325,7 +325,7 @@ final class LockFile implements Closeable {
 
   /** Locks on a deleted file guard nothing, and the directory may hold another database by now. */
   private synchronized void requireSameFile() throws IOException {
-    if (!disk.exists(path) || !disk.identity(path).equals(identity)) {
+    if (!disk.isStill(path, identity)) {
       throw new CoppiceException(
           ErrorCode.IO,
           "%s was removed or replaced while the database was open; close every connection to it and open it again"

@@ -4,6 +4,7 @@ import dev.coppice.storage.file.Disk;
 import dev.coppice.storage.file.Failures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
 
@@ -49,6 +50,10 @@ record Reserve(Disk disk, Path path) {
   }
 
   private int length() throws IOException {
-    return disk.exists(path) ? (int) Math.min(disk.stamp(path).length(), BYTES) : 0;
+    try {
+      return (int) Math.min(disk.stamp(path).length(), BYTES);
+    } catch (NoSuchFileException e) {
+      return 0;
+    }
   }
 }

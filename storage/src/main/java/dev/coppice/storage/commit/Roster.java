@@ -1,6 +1,7 @@
 package dev.coppice.storage.commit;
 
 import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.file.ProcessName;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;

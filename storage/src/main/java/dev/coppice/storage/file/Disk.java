@@ -3,6 +3,7 @@ package dev.coppice.storage.file;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
@@ -31,6 +32,15 @@ public interface Disk {
 
   /** Text that is the same for all paths to one file, and differs for a file that replaced it. */
   String identity(Path path) throws IOException;
+
+  /** Whether a path still leads to the file that had this identity. */
+  default boolean isStill(Path path, @Nullable String identity) throws IOException {
+    try {
+      return identity(path).equals(identity);
+    } catch (NoSuchFileException e) {
+      return false;
+    }
+  }
 
   Stamp stamp(Path file) throws IOException;
 

@@ -41,6 +41,7 @@ public final class Log implements Closeable {
   private final HighWaterMark mark;
   private final MergeHistory merges = new MergeHistory();
   private Disk.@Nullable OpenFile file;
+  private @Nullable Path filePath;
   private @Nullable String identity;
   private State state = new State();
 
@@ -131,10 +132,11 @@ public final class Log implements Closeable {
       return false; // The checkpoint is unfinished, so the sealed log has the newest state.
     }
     Disk.OpenFile opened;
+    Path path = directory.pathOf(number);
     String openedIdentity;
     try {
-      openedIdentity = directory.disk().identity(directory.pathOf(number));
-      opened = directory.disk().openForReading(directory.pathOf(number));
+      openedIdentity = directory.disk().identity(path);
+      opened = directory.disk().openForReading(path);
     } catch (NoSuchFileException e) {
       if (directory.highest() == number) {
         throw e;
@@ -146,6 +148,7 @@ public final class Log implements Closeable {
       readCheckpoint(number, opened);
       spare = file;
       file = opened;
+      filePath = path;
       identity = openedIdentity;
     } finally {
       Failures.close(spare);
@@ -178,8 +181,8 @@ public final class Log implements Closeable {
 
   /** What is appended to a log that was deleted or replaced, no later process would read. */
   synchronized void requireInPlace() throws IOException {
-    Path path = directory.pathOf(position.number());
-    if (!directory.disk().exists(path) || !directory.disk().identity(path).equals(identity)) {
+    Path path = requireNonNull(filePath);
+    if (!directory.disk().isStill(path, identity)) {
       throw new CoppiceException(
           ErrorCode.DAMAGED_FILE,
           "the log %s was removed or replaced while the database was open; BACKUP what this process has read before you close it"

@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.coppice.storage.Store;
 import dev.coppice.tests.support.Jdbc;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,6 +63,30 @@ class FullDiskTest {
         assertFrees(connection, sql);
       }
       execute(connection, "CHECK DATABASE");
+    }
+  }
+
+  /** It has no reserve, and no room for the checkpoint that would move it to version 2. */
+  @Test
+  void aDatabaseOfFormatVersion1CanDropWhileItsLogHasRoom() throws SQLException, IOException {
+    Path old = FormatUpgradeTest.copyOfFixture(database.resolveSibling("old"));
+    try (Stream<Path> paths = Files.walk(old)) {
+      for (Path file : paths.filter(Files::isRegularFile).toList()) {
+        Path copy = database.resolve(old.relativize(file));
+        disk.createDirectories(copy.getParent());
+        disk.create(copy, List.of(ByteBuffer.wrap(Files.readAllBytes(file))));
+      }
+    }
+    Path filler = database.resolveSibling("filler");
+    disk.create(filler, List.of(ByteBuffer.allocate(300)));
+    disk.fill();
+    disk.delete(filler);
+    try (Store unused = Store.open(disk, database, false);
+        Connection connection = Jdbc.open(database)) {
+      assertFails(connection, "CREATE SCHEMA s", "58030");
+      long before = disk.list(database.resolve("data")).size();
+      execute(connection, "DROP TABLE compressed", "CHECK DATABASE");
+      assertThat(disk.list(database.resolve("data"))).hasSize((int) before - 1);
     }
   }
 

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.coppice.storage.Store;
 import dev.coppice.storage.file.Disk;
 import dev.coppice.tests.support.Jdbc;
 import java.io.IOException;
@@ -140,11 +139,10 @@ class LogEndTest {
       Files.write(log, wiped(Files.readAllBytes(log), ends.get(2)));
     }
     long version = versionIn(refusal());
-    assertThatThrownBy(() -> Store.recover(database, version - 1))
+    assertThatThrownBy(() -> Sales.open(database, "recover_to=" + (version - 1)))
         .hasMessageContaining("recover_to=" + version);
-    Store.recover(database, version);
-    Store.recover(database, version);
-    try (Connection connection = Jdbc.open(database)) {
+    Sales.open(database, "recover_to=" + version).close();
+    try (Connection connection = Sales.open(database, "recover_to=" + version)) {
       execute(connection, "INSERT INTO t VALUES (1)", "CHECK DATABASE");
       assertThat(query(connection, COUNT)).containsExactly("3");
     }
@@ -191,7 +189,7 @@ class LogEndTest {
     log = database.resolve("log/0000000001.commits");
     byte[] whole = Files.readAllBytes(log);
     Files.write(log, wiped(whole, whole.length - RECEIPT_BYTES - 5));
-    Store.recover(database, versionIn(refusal()));
+    Sales.open(database, "recover_to=" + versionIn(refusal())).close();
     Jdbc.open(database).close();
   }
 

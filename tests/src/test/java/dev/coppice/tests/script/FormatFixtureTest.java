@@ -20,7 +20,13 @@ class FormatFixtureTest {
   @TempDir Path scratch;
 
   @ParameterizedTest
-  @CsvSource({"format-1, 13", "format-1-views, 3", "format-1-sums, 2", "format-1-values, 4"})
+  @CsvSource({
+    "format-1, 13",
+    "format-1-views, 3",
+    "format-1-sums, 2",
+    "format-1-values, 4",
+    "format-2, 14"
+  })
   void aCopyOfTheFixtureIsWhole(String format, int tables) throws IOException, SQLException {
     Path original = FIXTURES.resolve(format).resolve("database");
     Path copy = scratch.resolve("database");

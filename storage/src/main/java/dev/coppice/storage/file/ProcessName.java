@@ -1,4 +1,4 @@
-package dev.coppice.storage.commit;
+package dev.coppice.storage.file;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,8 +11,8 @@ import java.time.Instant;
  * @param namespace differs between containers, which cannot see each other's processes
  * @param started in milliseconds since 1970
  */
-record ProcessName(long namespace, long pid, long started) {
-  static final ProcessName OWN =
+public record ProcessName(long namespace, long pid, long started) {
+  public static final ProcessName OWN =
       new ProcessName(
           ownNamespace(), ProcessHandle.current().pid(), startOf(ProcessHandle.current().info()));
 
@@ -31,12 +31,12 @@ record ProcessName(long namespace, long pid, long started) {
     return process.startInstant().map(Instant::toEpochMilli).orElse(0L);
   }
 
-  boolean isVisible() {
+  public boolean isVisible() {
     return namespace == OWN.namespace;
   }
 
   /** A process that has died, and that its parent has yet to collect, has no command. */
-  boolean isRunning() {
+  public boolean isRunning() {
     return ProcessHandle.of(pid)
         .map(ProcessHandle::info)
         .filter(process -> process.command().isPresent() || process.commandLine().isPresent())
