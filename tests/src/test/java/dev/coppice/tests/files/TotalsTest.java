@@ -64,6 +64,12 @@ class TotalsTest extends Folder {
   }
 
   @Test
+  void aSubtotalIsFoundAnywhereInAShortFile() throws Exception {
+    write("t.csv", HEADER + ROWS + " / Subtotal;;1.024,75" + " / Yew;Ely;2".repeat(50));
+    assertRefused("COPY t FROM '~/t.csv'", "line 5", "TOTALS SKIP");
+  }
+
+  @Test
   void itDoesNotMakeTextOfADate() throws Exception {
     write("t.csv", "day,amount / 2024-01-01,1 / 2024-01-02,2 / Total,3");
     assertThat(query("SELECT MAX(day + 1) FROM '~/t.csv' (TOTALS SKIP)"))

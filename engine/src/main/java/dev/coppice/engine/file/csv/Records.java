@@ -201,6 +201,10 @@ final class Records {
     return chunk.text(origins[3 * row + 1], origins[3 * row + 2]);
   }
 
+  String text() {
+    return chunk.text(0, chunk.length());
+  }
+
   int lineCount() {
     return splitter.linesPassed();
   }

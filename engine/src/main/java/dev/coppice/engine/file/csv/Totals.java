@@ -92,7 +92,9 @@ final class Totals {
 
   /** Once all is read, throws if there is a line of totals, and warns if there may be one. */
   List<String> finish() {
-    if (!isWatching || latest.isEmpty() || !(startsWithLabel || endsWithLabel() || endsLarge())) {
+    if (!isWatching
+        || latest.isEmpty()
+        || !(startsWithLabel || isShortWithLabel() || endsWithLabel() || endsLarge())) {
       return List.of();
     }
     List<String> warnings = new ArrayList<>();
@@ -115,6 +117,11 @@ final class Totals {
 
   private Iterable<List<String>> backwards() {
     return Iterables.concat(latest);
+  }
+
+  /** A file of one chunk costs little to add up, wherever its label may be. */
+  private boolean isShortWithLabel() {
+    return latest.size() == 1 && TotalsLabel.mayBeIn(latest.get(0).records().text());
   }
 
   private boolean endsWithLabel() {

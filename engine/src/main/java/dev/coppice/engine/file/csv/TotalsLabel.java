@@ -2,6 +2,7 @@ package dev.coppice.engine.file.csv;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** How a row's words mark it as one of totals, from the weakest sign to the strongest. */
 enum TotalsLabel {
@@ -47,6 +48,11 @@ enum TotalsLabel {
       return row.get(0).isEmpty() && !above.isEmpty() && !above.get(0).isEmpty() ? BLANK : NONE;
     }
     return label == PLAIN && words == 1 && standsOut ? ALONE : label;
+  }
+
+  /** A quick look through a long text, for the commonest of the words. */
+  static boolean mayBeIn(String text) {
+    return Stream.of("otal", "OTAL", "umme").anyMatch(text::contains);
   }
 
   /** Whether a short text has such a word. */
