@@ -33,7 +33,7 @@ public final class DatabaseCommands {
   static long restore(String backup, Context context) {
     FileAccess access = context.fileAccess();
     List<String> restored =
-        access.store().restoreFrom(access.resolveForWriting(backup), context.control()::check);
+        access.store().restoreFrom(access.resolveDirectory(backup), context.control()::check);
     restored.forEach(context::warn);
     return restored.size();
   }

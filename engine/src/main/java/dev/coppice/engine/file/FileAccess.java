@@ -53,6 +53,11 @@ public record FileAccess(boolean enabled, Store store) {
     return files.stream().map(file -> resolve(file.toString())).toList();
   }
 
+  /** A directory that a statement wants to read from. */
+  public Path resolveDirectory(String name) {
+    return pathOf(name, "read");
+  }
+
   /** The place that a statement wants to write to. */
   public Path resolveForWriting(String name) {
     return pathOf(name, "write to");

@@ -18,6 +18,7 @@ public final class LogWriter implements Closeable {
   /** Keeps a small database from writing a checkpoint every few commits. */
   private static final long MIN_BYTES_BETWEEN_CHECKPOINTS = 256 << 10;
 
+  @SuppressWarnings("StaticAssignmentOfThrowable") // It has no trace, and never changes.
   private static final CoppiceException OUTCOME_UNKNOWN =
       CoppiceException.constant(
           ErrorCode.COMMIT_UNKNOWN,
