@@ -92,6 +92,7 @@ final class OrderedCursor implements Cursor {
     }
   }
 
+  @SuppressWarnings("WaitNotInLoop") // The loop is in next.
   private void awaitChange() {
     try {
       changed.await();
