@@ -32,6 +32,21 @@ public final class MonotoneFunctions {
    * The column of an expression that is one, or that is a function which {@link Preimage} takes.
    */
   public Optional<Variable> columnOf(Expression value) {
+    return trimmedColumnOf(value).or(() -> orderedColumnOf(value));
+  }
+
+  /** The v of {@code RTRIM(v)}, which is how a VARCHAR is compared with a CHAR. */
+  static Optional<Variable> trimmedColumnOf(Expression value) {
+    return value instanceof Call call
+            && call.function().equals("RTRIM")
+            && call.operands().size() == 1
+            && call.operands().get(0) instanceof Variable column
+            && column.type().isText()
+        ? Optional.of(column)
+        : Optional.empty();
+  }
+
+  private Optional<Variable> orderedColumnOf(Expression value) {
     if (value instanceof Variable column) {
       return Optional.of(column);
     }
@@ -40,7 +55,7 @@ public final class MonotoneFunctions {
             operand ->
                 functions.monotony(value, value.operands().indexOf(operand))
                     != FunctionLibrary.Monotony.NEITHER)
-        .flatMap(this::columnOf)
+        .flatMap(this::orderedColumnOf)
         .filter(
             column ->
                 column.type().isExactNumber()

@@ -108,9 +108,12 @@ public final class Preimage {
       kept.add(Range.ALL);
       return;
     }
+    boolean isTrimmed = MonotoneFunctions.trimmedColumnOf(function).isPresent();
     for (Range range : prefixes) {
       String end = null;
-      if (range.high() != null && resultFor(range.high()) instanceof String prefix) {
+      if (isTrimmed && range.high() instanceof String high) {
+        end = pastPadding(high, range.isPoint());
+      } else if (range.high() != null && resultFor(range.high()) instanceof String prefix) {
         end =
             !range.includesHigh() && prefix.equals(range.high())
                 ? prefix
@@ -118,6 +121,18 @@ public final class Preimage {
       }
       kept.add(new Range(range.low(), range.includesLow(), end, false));
     }
+  }
+
+  /**
+   * A text above all that trim to this one or, unless it is a point, to a lesser one. "a" is less
+   * than "a\tb", but with a blank after it is greater.
+   */
+  private static String pastPadding(String high, boolean isPoint) {
+    int end = 0;
+    while (end < high.length() && (isPoint || high.charAt(end) > ' ')) {
+      end++;
+    }
+    return high.substring(0, end) + (char) (' ' + 1);
   }
 
   private void keepUnlessRuledOut(Range keys, Range theirResults) {
