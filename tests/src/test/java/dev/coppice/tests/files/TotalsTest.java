@@ -64,9 +64,19 @@ class TotalsTest extends Folder {
   }
 
   @Test
-  void aSubtotalIsFoundAnywhereInAShortFile() throws Exception {
+  void aSubtotalIsFoundAnywhere() throws Exception {
     write("t.csv", HEADER + ROWS + " / Subtotal;;1.024,75" + " / Yew;Ely;2".repeat(50));
     assertRefused("COPY t FROM '~/t.csv'", "line 5", "TOTALS SKIP");
+    String many = "Elm;Leeds;2 / ".repeat(30_000);
+    write("t.csv", HEADER + many + "North total;all;60000 / " + many + "Yew;Ely;2");
+    assertRefused("COPY t FROM '~/t.csv'", "line 30002", "TOTALS SKIP");
+    assertRefused("SELECT SUM(amount) FROM '~/t.csv'", "line 30002", "TOTALS SKIP");
+  }
+
+  @Test
+  void amountsInTwoCurrenciesAreNotAddedUp() throws Exception {
+    write("t.csv", HEADER + "Elm;Leeds;£2 / ".repeat(30_000) + "Ash;York;3 / Yew;Lyon;2 €");
+    assertRefused("COPY t FROM '~/t.csv'", "line 30003", "T.AMOUNT", "£", "€");
   }
 
   @Test

@@ -35,6 +35,10 @@ final class ChunkValues {
   private final Target target;
   private final Map<Integer, Piece.Fault> faults = new HashMap<>();
   private final Batch rows;
+  private final List<Currency> currencies = new ArrayList<>();
+
+  /** A row at which the column at a place of the target shows another sign than before. */
+  record Currency(int place, int row, String sign) {}
 
   /** The verdicts go by field. */
   ChunkValues(Records records, List<Link> links, Target target, Map<Integer, Verdict> verdicts)
@@ -68,6 +72,10 @@ final class ChunkValues {
 
   Batch rows() {
     return rows;
+  }
+
+  List<Currency> currencies() {
+    return currencies;
   }
 
   /** By row. */
@@ -108,6 +116,7 @@ final class ChunkValues {
     TextBuilder texts = new TextBuilder(cells.size());
     boolean[] nulls = new boolean[cells.size()];
     Map<String, String> known = new HashMap<>();
+    String currency = "";
     for (int row = 0; row < cells.size(); row++) {
       int field = cells.fieldOf(row);
       nulls[row] = cells.isMissing(field);
@@ -126,6 +135,11 @@ final class ChunkValues {
       }
       try {
         texts.add(known.computeIfAbsent(text, same -> verdict.canonical(same, type)));
+        String sign = NumberSpelling.currencyIn(text);
+        if (!sign.isEmpty() && !sign.equals(currency)) {
+          currency = sign;
+          currencies.add(new Currency(place, row, sign));
+        }
       } catch (CoppiceException e) {
         refuse(row, place, e);
         nulls[row] = true;

@@ -7,6 +7,7 @@ import dev.coppice.engine.file.ReadAhead;
 import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.file.Target;
 import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ final class CsvReader implements RowReader {
   private final List<Link> links;
   private final Totals totals;
   private final List<String> warnings = new ArrayList<>();
+  private final Map<Integer, String> currencies = new HashMap<>();
   private final Survey survey;
   private final ReadAhead<Attempt> attempts;
   private Map<Integer, Verdict> verdicts;
@@ -141,8 +143,21 @@ final class CsvReader implements RowReader {
         throw reject.fault().cause().at(placeOf(reject.line()));
       }
     }
+    values.currencies().forEach(each -> requireSame(each, firstLine + records.lineOf(each.row())));
     totals.watch(records, values.faults().keySet());
     return piece;
+  }
+
+  /** A number drops its sign, and with it what told dollars from euros. */
+  private void requireSame(ChunkValues.Currency next, long line) {
+    String first = currencies.computeIfAbsent(next.place(), place -> next.sign());
+    if (!first.equals(next.sign())) {
+      throw new CoppiceException(
+              ErrorCode.AMBIGUOUS_VALUE,
+              "column %s has amounts in %s and in %s, which numbers cannot tell apart; read it as VARCHAR"
+                  .formatted(target.fullNameOf(next.place()), first, next.sign()))
+          .at(placeOf(line));
+    }
   }
 
   private record Lines(Records records, long first) implements Piece.Origins {

@@ -136,6 +136,16 @@ final class NumberSpelling implements Spelling {
             joined(dressed, "exponent"));
   }
 
+  /** The text's currency sign, or nothing. */
+  static String currencyIn(String text) {
+    for (int at = 0; at < text.length(); at++) {
+      if (Character.getType(text.codePointAt(at)) == Character.CURRENCY_SYMBOL) {
+        return Character.toString(text.codePointAt(at));
+      }
+    }
+    return "";
+  }
+
   private static String joined(Matcher found, String... groups) {
     String all = "";
     for (String group : groups) {

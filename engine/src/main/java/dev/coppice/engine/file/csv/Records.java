@@ -7,6 +7,7 @@ import dev.coppice.storage.vector.Batch;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ final class Records {
   private final Fields fields;
   private final SkippedLines skipped = new SkippedLines();
   private final List<Broken> broken = new ArrayList<>();
+  private final BitSet labelled = new BitSet();
 
   /** For each row its line, start and end. */
   private int[] origins = new int[3 * Batch.TARGET_SIZE];
@@ -40,6 +42,11 @@ final class Records {
     splitter = new Splitter(chunk, shape.syntax());
     fields = splitter.fields();
     chunk.firstBadByte().ifPresentOrElse(this::refuseByte, this::split);
+    for (int field = 0; field < count * shape.width(); field++) {
+      if (TotalsLabel.mayBeIn(fields.bytes(), fields.start(field), fields.end(field))) {
+        labelled.set(field / shape.width());
+      }
+    }
   }
 
   private void refuseByte(int at) {
@@ -201,8 +208,9 @@ final class Records {
     return chunk.text(origins[3 * row + 1], origins[3 * row + 2]);
   }
 
-  String text() {
-    return chunk.text(0, chunk.length());
+  /** The rows that may have a word such as Total. */
+  IntStream labelled() {
+    return labelled.stream();
   }
 
   int lineCount() {

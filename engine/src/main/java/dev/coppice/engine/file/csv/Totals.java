@@ -16,18 +16,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Keeps lines of totals from being read as rows. The first row and the last few are looked at as
- * the file is read, and only if one of those is suspect is the file read again and added up.
+ * Keeps lines of totals from being read as rows. The first row, the last few and those with a label
+ * are looked at as the file is read, and only if one of those is suspect is the file read again and
+ * added up.
  */
 final class Totals {
   private static final int LAST_ROWS = 8;
 
   /** Some rows, of which those that are refused anyway do not count. */
-  private record Part(Records records, Set<Integer> refused) implements Iterable<List<String>> {
+  private record Part(Records records, int end, Set<Integer> refused)
+      implements Iterable<List<String>> {
     boolean refuses(String text) {
       return refused.stream().map(records::textOf).anyMatch(text::equals);
     }
@@ -35,7 +39,7 @@ final class Totals {
     /** From the last row to the first. */
     @Override
     public Iterator<List<String>> iterator() {
-      return IntStream.iterate(records.size() - 1, row -> row >= 0, row -> row - 1)
+      return IntStream.iterate(end - 1, row -> row >= 0, row -> row - 1)
           .filter(row -> !refused.contains(row))
           .mapToObj(records::valuesOf)
           .iterator();
@@ -51,7 +55,7 @@ final class Totals {
   /** The last part that had rows, and the one before it. */
   private List<Part> latest = List.of();
 
-  private boolean startsWithLabel;
+  private boolean isSuspect;
 
   /** The opener gives all lines, whatever the options say of totals. */
   Totals(Path file, Options options, Supplier<RecordSource> opener, StatementControl control) {
@@ -81,20 +85,29 @@ final class Totals {
   /** Takes the file's chunks in order. */
   void watch(Records records, Set<Integer> refused) {
     if (records.size() > refused.size()) {
-      startsWithLabel |=
+      isSuspect |=
           latest.isEmpty()
               && !refused.contains(0)
               && TotalsLabel.of(records.valuesOf(0), List.of()) != TotalsLabel.NONE;
-      Part part = new Part(records, refused);
-      latest = latest.isEmpty() ? List.of(part) : List.of(part, latest.get(0));
+      List<Part> before = latest.stream().limit(1).toList();
+      IntConsumer readUpTo =
+          end ->
+              latest =
+                  Stream.concat(Stream.of(new Part(records, end, refused)), before.stream())
+                      .toList();
+      for (int row : records.labelled().toArray()) {
+        if (isWatching && !isSuspect && !refused.contains(row)) {
+          readUpTo.accept(row + 1);
+          isSuspect = endsWithSubtotal();
+        }
+      }
+      readUpTo.accept(records.size());
     }
   }
 
   /** Once all is read, throws if there is a line of totals, and warns if there may be one. */
   List<String> finish() {
-    if (!isWatching
-        || latest.isEmpty()
-        || !(startsWithLabel || isShortWithLabel() || endsWithLabel() || endsLarge())) {
+    if (!isWatching || latest.isEmpty() || !(isSuspect || endsWithLabel() || endsLarge())) {
       return List.of();
     }
     List<String> warnings = new ArrayList<>();
@@ -119,9 +132,12 @@ final class Totals {
     return Iterables.concat(latest);
   }
 
-  /** A file of one chunk costs little to add up, wherever its label may be. */
-  private boolean isShortWithLabel() {
-    return latest.size() == 1 && TotalsLabel.mayBeIn(latest.get(0).records().text());
+  /** The first subtotal of a file adds up all the rows above it. */
+  private boolean endsWithSubtotal() {
+    List<List<String>> last = Lists.newArrayList(Iterables.limit(backwards(), 2));
+    TotalsLabel label =
+        last.size() < 2 ? TotalsLabel.NONE : TotalsLabel.of(last.get(0), last.get(1));
+    return label == TotalsLabel.ALONE || (label != TotalsLabel.NONE && hasLarge(last.get(0), 0));
   }
 
   private boolean endsWithLabel() {

@@ -1,8 +1,9 @@
 package dev.coppice.engine.file.csv;
 
+import dev.coppice.storage.vector.Words;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** How a row's words mark it as one of totals, from the weakest sign to the strongest. */
 enum TotalsLabel {
@@ -23,6 +24,11 @@ enum TotalsLabel {
   private static final Pattern LONGER =
       Pattern.compile("(?iU)(?:.{0,40}\\W)?(?:" + WORDS + ")(?:\\W.{0,40})?");
   private static final int LONGEST = 100;
+
+  private static final int LOWER_CASE = 0x20202020;
+  private static final int TOTAL = stem("otal");
+  private static final int SUMME = stem("umme");
+  private static final int GESAMT = stem("esam");
 
   /** The row above is empty for the first. */
   static TotalsLabel of(List<String> row, List<String> above) {
@@ -50,9 +56,24 @@ enum TotalsLabel {
     return label == PLAIN && words == 1 && standsOut ? ALONE : label;
   }
 
-  /** A quick look through a long text, for the commonest of the words. */
-  static boolean mayBeIn(String text) {
-    return Stream.of("otal", "OTAL", "umme").anyMatch(text::contains);
+  /** A quick look at both ends of a field, for the commonest of the words in either case. */
+  static boolean mayBeIn(byte[] bytes, int from, int to) {
+    if (to - from < 5 || (bytes[to - 1] >= '0' && bytes[to - 1] <= '9' && bytes[from] <= '9')) {
+      return false;
+    }
+    return isStemAt(bytes, from + 1)
+        || isStemAt(bytes, to - 4)
+        || isStemAt(bytes, to - 5)
+        || (to - from > 8 && isStemAt(bytes, from + 4));
+  }
+
+  private static boolean isStemAt(byte[] bytes, int at) {
+    int letters = (int) Words.getPadded(bytes, at) | LOWER_CASE;
+    return letters == TOTAL || letters == SUMME || letters == GESAMT;
+  }
+
+  private static int stem(String letters) {
+    return (int) Words.getPadded(letters.getBytes(StandardCharsets.US_ASCII), 0);
   }
 
   /** Whether a short text has such a word. */
