@@ -105,3 +105,28 @@ SELECT COUNT(*) FROM forms WHERE answer = 'no' OR CAST(answer AS INTEGER) NOT IN
 
 SELECT SUM(week) FROM weeks w WHERE days IN (0, (SELECT MAX(49 / w.days + 0 * gauge) FROM gauges));
 --| 10
+
+-- Each subquery is guarded by those before it, and the plan must not double for each.
+SELECT SUM(COALESCE((SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 20),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 19),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 18),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 17),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 16),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 15),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 14),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 13),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 12),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 11),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 10),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 9),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 8),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 7),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 6),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 5),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 4),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 3),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 2),
+  (SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.week AND r.week = 1))) = 11
+FROM weeks w;
+--| true
+--> once

@@ -33,7 +33,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a plan with a subquery that may read its variables. The result is a plain join. */
@@ -71,6 +70,9 @@ final class DependentJoin {
       return Steps.join(kind, left, right.plan(), Logical.and(terms), mark);
     }
   }
+
+  /** Larger outer rows are shared, or each subquery that follows another would double the plan. */
+  private static final int MOST_COPIED_STEPS = 48;
 
   private final Plan left;
   private final @Nullable Variable guard;
@@ -214,22 +216,33 @@ final class DependentJoin {
 
   private Plan throughDomain(Plan subquery, Function<Domain, Domain.Rows> rowsOf, Match match) {
     List<Variable> used = outer.usedIn(subquery);
-    Plan source = sourceOf(left, Steps.concat(used, Stream.ofNullable(guard).toList()));
-    if (source.flatten().allMatch(DependentJoin::isRepeatable)) {
-      return match.join(left, used, rowsOf.apply(domainOf(source, used)));
+    Expression reaches = guardValue();
+    Plan source = sourceOf(left, Steps.concat(used, List.copyOf(reaches.variables())));
+    if (source.flatten().count() <= MOST_COPIED_STEPS
+        && source.flatten().allMatch(DependentJoin::isRepeatable)) {
+      return match.join(left, used, rowsOf.apply(domainOf(source, reaches, used)));
     }
     int id = variables.newSharedId();
     List<Variable> columns = left.outputs();
     Relation shared = Renaming.copy(new Relation(left, columns), variables);
     Plan reader =
         new SharedScan(id, "OUTER", columns, IntStream.range(0, columns.size()).boxed().toList());
-    Plan body = match.join(reader, used, rowsOf.apply(domainOf(reader, used)));
+    Plan body = match.join(reader, used, rowsOf.apply(domainOf(reader, reaches, used)));
     return new With(id, "OUTER", shared.plan(), shared.fields(), body);
   }
 
-  private Domain domainOf(Plan rows, List<Variable> used) {
-    return new Domain(
-        new Relation(guard == null ? rows : new Filter(rows, guard), used), outer, variables);
+  private Domain domainOf(Plan rows, Expression reaches, List<Variable> used) {
+    return new Domain(new Relation(Steps.filter(rows, List.of(reaches)), used), outer, variables);
+  }
+
+  /** Unlike the guard's column, what computes it can often be had below the earlier subqueries. */
+  private Expression guardValue() {
+    if (guard == null) {
+      return Literal.TRUE;
+    }
+    return left instanceof Project project
+        ? project.expressions().get(project.outputs().indexOf(guard))
+        : guard;
   }
 
   /** The lowest step that has the same values in these columns, leaving out earlier subqueries. */
