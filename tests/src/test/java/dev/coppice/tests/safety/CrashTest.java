@@ -294,7 +294,7 @@ class CrashTest {
       for (int step = 0; ; step++) {
         SimulatedDisk disk = start.afterKill();
         Faults.AtStep fault = new Faults.AtStep(step, lasting);
-        Ending ending = run(disk, prelude, fault, write);
+        Ending ending = run(disk, prelude, Faults.sparingBookkeeping(fault), write);
         List<List<Object>> allowed = allowed(ending.failure(), old, sound.contents());
         assertThat(ending.contents()).as("%s", fault).isIn(allowed);
         assertRecovers(

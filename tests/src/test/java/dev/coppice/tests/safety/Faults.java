@@ -28,6 +28,19 @@ final class Faults {
     };
   }
 
+  /**
+   * Leaves out the roster and looks at the mark, which are alike for every kind of write. Storage's
+   * own test of recovery fails those too.
+   */
+  static SimulatedDisk.Observer sparingBookkeeping(SimulatedDisk.Observer fault) {
+    return (operation, path) -> {
+      if (!(path.endsWith("coppice.lock") && !operation.startsWith("lock"))
+          && !(path.endsWith("coppice.mark") && operation.equals("read"))) {
+        fault.before(operation, path);
+      }
+    };
+  }
+
   /** Fails one operation, counted from 0, and if it is lasting all that follow. */
   static final class AtStep implements SimulatedDisk.Observer {
     private final boolean lasting;
