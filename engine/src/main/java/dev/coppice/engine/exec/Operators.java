@@ -90,17 +90,20 @@ final class Operators {
   /** Opens a step, which may leave out what is not demanded. */
   private Flow open(Plan step, Demand demand) {
     runner.checkCancelled();
-    return recorder.record(step, () -> flowOf(step, demand));
+    return recorder.record(
+        step,
+        () -> {
+          if (step instanceof Scan scan) {
+            return scan(scan, demand);
+          } else if (step instanceof Filter filter && keepsAll(filter)) {
+            return open(filter.input(), demand);
+          }
+          return step instanceof Join join ? join(join, demand) : flowOf(step, ALL_ROWS);
+        });
   }
 
-  private Flow flowOf(Plan step, Demand demand) {
-    if (step instanceof Scan scan) {
-      return scan(scan, demand);
-    } else if (step instanceof Filter filter
-        && compiler.withoutPassedRechecks(filter.condition()).equals(Literal.TRUE)) {
-      return open(filter.input(), demand);
-    }
-    return step instanceof Join join ? join(join, demand) : flowOf(step, ALL_ROWS);
+  private boolean keepsAll(Filter filter) {
+    return compiler.withoutPassedRechecks(filter.condition()).equals(Literal.TRUE);
   }
 
   private Flow flowOf(Plan step, long rowsNeeded) {
@@ -114,7 +117,14 @@ final class Operators {
     } else if (step instanceof Join join) {
       return join(join, Demand.allOf(join));
     } else if (step instanceof Aggregate aggregate) {
-      return aggregate.isTentative() ? tentative(aggregate) : aggregate(aggregate);
+      return aggregate.isTentative()
+          ? tentative(aggregate)
+          : runner.releasingAfter(
+              inner ->
+                  Aggregation.aggregate(
+                      aggregate,
+                      runBy(inner).open(aggregate.input(), Demand.of(aggregate)),
+                      runner));
     } else if (step instanceof Sort sort) {
       return consuming(sort.input(), rows -> Sorting.sort(sort.keys(), rows, rowsNeeded, runner));
     } else if (step instanceof Limit limit) {
@@ -144,19 +154,14 @@ final class Operators {
     return sources.system((SystemScan) step);
   }
 
-  private Flow aggregate(Aggregate aggregate) {
-    return runner.releasingAfter(
-        inner ->
-            Aggregation.aggregate(
-                aggregate, runBy(inner).open(aggregate.input(), Demand.of(aggregate)), runner));
-  }
-
   /** All its groups are made before one is given out, so that it can still do without them. */
   private Flow tentative(Aggregate aggregate) {
+    Plan groups = new Aggregate(aggregate.input(), aggregate.keys(), aggregate.calls());
     try {
       return runner.releasingAfter(
           inner ->
-              StoredRows.of(runBy(inner).aggregate(aggregate), runner, runner.memory(), "GROUP BY")
+              StoredRows.of(
+                      runBy(inner).flowOf(groups, ALL_ROWS), runner, runner.memory(), "GROUP BY")
                   .flow());
     } catch (CoppiceException failure) {
       if (failure.code() != ErrorCode.OVERFLOW) {

@@ -126,7 +126,11 @@ record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
     } else if (expression instanceof Call call) {
       return call(call);
     } else if (expression instanceof Cast cast) {
-      return converted(cast.operand(), cast.type(), isToday(cast) ? null : cast.column());
+      return converted(
+          evaluator(cast.operand()),
+          cast.operand().type(),
+          cast.type(),
+          isToday(cast) ? null : cast.column());
     } else if (expression instanceof Comparison comparison) {
       return Evaluators.comparison(
           evaluator(comparison.left()), comparison.operator(), evaluator(comparison.right()));
@@ -163,7 +167,9 @@ record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
     Overload overload = Functions.BUILT_IN.resolve(call.function(), declared);
     List<Evaluator> operands = new ArrayList<>();
     for (DataType wanted : overload.operandTypes(declared)) {
-      operands.add(argument(call.operands().get(operands.size()), wanted));
+      // Compiled here, so that a deep expression takes few frames of the stack for each level.
+      Expression operand = call.operands().get(operands.size());
+      operands.add(argument(evaluator(operand), operand.type(), wanted));
     }
     DataType type =
         call.type().isDecimal()
@@ -173,21 +179,20 @@ record Scope(Bindings bindings, Layout layout, boolean withinEntries) {
     return Evaluators.call(overload.kernel(), operands, type, bindings);
   }
 
-  private Evaluator argument(Expression expression, DataType type) {
-    if (!type.isInteger() || expression.type().isInteger()) {
-      return converted(expression, type, null);
+  private static Evaluator argument(Evaluator operand, DataType from, DataType type) {
+    if (!type.isInteger() || from.isInteger()) {
+      return converted(operand, from, type, null);
     }
-    Conversion conversion = new Conversion(expression.type(), type, null);
-    return Evaluators.mapped(
-        evaluator(expression), type, values -> conversion.applyToArgument(values, type));
+    Conversion conversion = new Conversion(from, type, null);
+    return Evaluators.mapped(operand, type, values -> conversion.applyToArgument(values, type));
   }
 
-  private Evaluator converted(Expression expression, DataType type, @Nullable String column) {
-    Evaluator operand = evaluator(expression);
-    if (expression.type().equals(type)) {
+  private static Evaluator converted(
+      Evaluator operand, DataType from, DataType type, @Nullable String column) {
+    if (from.equals(type)) {
       return operand;
     }
-    Conversion conversion = new Conversion(expression.type(), type, column);
+    Conversion conversion = new Conversion(from, type, column);
     DataType working = conversion.workingType(operand.type());
     return Evaluators.mapped(operand, working, values -> conversion.apply(values, working));
   }

@@ -126,7 +126,7 @@ public final class Failures {
   }
 
   private static boolean canFail(AggregateCall call, Plan input) {
-    return call.function().equals("SUM") || call.function().equals("AVG")
+    return (call.function().equals("SUM") || call.function().equals("AVG"))
         ? !Magnitudes.hasRoom(call, input)
         : !OF_ROWS.contains(call.function());
   }
