@@ -72,7 +72,9 @@ public final class ShortHeap extends ClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    if (!name.matches("dev\\.coppice\\.(storage|planner|engine)\\..*")) {
+    boolean isDriver = name.matches("dev\\.coppice\\.(storage|planner|engine)\\..*");
+    // Calcite interns the planner's types, so the copy needs a Calcite of its own.
+    if (!isDriver && !name.startsWith("org.apache.calcite.")) {
       return super.loadClass(name, resolve);
     }
     synchronized (getClassLoadingLock(name)) {
@@ -84,7 +86,7 @@ public final class ShortHeap extends ClassLoader {
         if (in == null) {
           throw new ClassNotFoundException(name);
         }
-        byte[] code = instrument(name, in.readAllBytes());
+        byte[] code = isDriver ? instrument(name, in.readAllBytes()) : in.readAllBytes();
         return defineClass(name, code, 0, code.length);
       } catch (IOException e) {
         throw new ClassNotFoundException(name, e);
