@@ -87,9 +87,9 @@ class NumberPropertyTest {
     Map<String, Predicate<BigDecimal>> conditions =
         Map.of(
             "n > %s AND n <= %s", n -> n.compareTo(one) > 0 && n.compareTo(other) <= 0,
-            "n IN (%s, %s)", n -> n.equals(one) || n.equals(other),
+            "n IN (%s, %s)", n -> n.compareTo(one) == 0 || n.compareTo(other) == 0,
             "n <> %s AND -n * 2 < %s",
-                n -> !n.equals(one) && n.add(n).negate().compareTo(other) < 0,
+                n -> n.compareTo(one) != 0 && n.add(n).negate().compareTo(other) < 0,
             "n IN (SELECT n FROM t WHERE n BETWEEN %s AND %s)",
                 n -> n.compareTo(one) >= 0 && n.compareTo(other) <= 0);
     for (Map.Entry<String, Predicate<BigDecimal>> condition : conditions.entrySet()) {
