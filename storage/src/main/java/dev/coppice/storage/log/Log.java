@@ -88,7 +88,8 @@ public final class Log implements Closeable {
     Disk.OpenFile current = requireNonNull(file);
     long unread = current.length() - position.end();
     if (unread <= Frames.HEADER_BYTES) {
-      return unread < 0; // There is room for a receipt at most.
+      // There is room for a receipt at most. A cut costs nothing if all commits were read before.
+      return unread < 0 && acknowledged != state.snapshot().version();
     }
     Frames frames =
         new Frames(current.read(position.end(), Math.toIntExact(unread)), position.end());

@@ -81,8 +81,9 @@ public final class LogWriter implements Closeable {
     if (tail.limit() > Frames.HEADER_BYTES || !strays.isEmpty()) {
       directory.keepTornTail(fileNumber, position.end(), tail, strays);
     }
-    if (tail.limit() >= Frames.HEADER_BYTES && !isStillSound()) {
-      checkpoint(); // The end was wiped after this process had read it.
+    boolean cut = current().length() < position.end();
+    if (cut || (tail.limit() >= Frames.HEADER_BYTES && !isStillSound())) {
+      checkpoint(); // The end was cut or wiped after this process had read it.
       settleTail(log.position());
       return;
     }
@@ -95,7 +96,7 @@ public final class LogWriter implements Closeable {
 
   private ByteBuffer tail() throws IOException {
     long end = log.position().end();
-    return current().read(end, Math.toIntExact(current().length() - end));
+    return current().read(end, Math.toIntExact(Math.max(0, current().length() - end)));
   }
 
   private List<String> unknownFiles() throws IOException {

@@ -171,6 +171,42 @@ class LogEndTest {
   }
 
   @Test
+  void aWriterThatHasReadTheCutCommitsBacksThemUpAndWritesThemAgain()
+      throws SQLException, IOException {
+    Path copy = top.resolve("copy");
+    try (Connection connection = Jdbc.open(database)) {
+      try (Disk.OpenFile file = Disk.local().openForWriting(log)) {
+        file.truncate(ends.get(2));
+      }
+      assertFails(connection, "CHECK DATABASE", "XX001");
+      execute(connection, "BACKUP TO '" + copy + "'", "INSERT INTO t VALUES (1)");
+    }
+    try (Connection mended = Jdbc.open(database);
+        Connection backup = Jdbc.open(copy)) {
+      assertThat(query(mended, COUNT)).containsExactly(String.valueOf(ROWS + 1));
+      assertThat(query(backup, COUNT)).containsExactly(String.valueOf(ROWS));
+    }
+  }
+
+  @Test
+  void oneThatHasMissedSomeOfThemFails() throws SQLException, IOException {
+    try (Connection connection = Jdbc.open(database)) {
+      try (Disk.OpenFile file = Disk.local().openForWriting(log)) {
+        file.truncate(ends.get(2));
+      }
+      Path later = top.resolve("later");
+      execute(connection, "BACKUP TO '" + later + "'");
+      try (Connection other = Jdbc.open(later)) {
+        execute(other, "INSERT INTO t VALUES (1)");
+      }
+      Files.write(
+          database.resolve("coppice.mark"), Files.readAllBytes(later.resolve("coppice.mark")));
+      assertFails(connection, COUNT, "XX001");
+      assertFails(connection, "INSERT INTO t VALUES (1)", "XX001");
+    }
+  }
+
+  @Test
   @DisabledOnOs(OS.WINDOWS)
   void nothingIsCommittedToALogThatWasDeleted() throws SQLException, IOException {
     try (Connection connection = Jdbc.open(database)) {
