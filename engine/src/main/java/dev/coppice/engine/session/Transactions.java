@@ -97,7 +97,7 @@ final class Transactions {
     if (!views.isEmpty()) {
       try (Transaction own = store.begin(merges)) {
         upkeep(own, control, shop -> Upkeep.catchUp(views, shop));
-        own.commit();
+        own.commit(new PoolCommits(planner, control));
       }
     }
   }
