@@ -129,6 +129,11 @@ public final class Store implements AutoCloseable {
     return database.directory();
   }
 
+  /** The same for the stores of one directory, whatever paths led to it, and for no others. */
+  public String identity() {
+    return database.identity();
+  }
+
   /**
    * Whether a path, which need not exist, leads into the database directory. Nothing else in the
    * process may open such a file: merely closing the lock file again would free all its locks.

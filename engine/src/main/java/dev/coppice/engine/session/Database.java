@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the sessions of one directory share: its store, cached plans and memory. */
 final class Database {
-  private record Key(Path directory, boolean readOnly) {}
+  private record Key(String identity, boolean readOnly) {}
 
   /**
    * Its monitor also guards each database's count of sessions. No store opens or closes under it,
@@ -41,27 +41,15 @@ final class Database {
    * The database in a directory, or a private temporary one. The caller must {@link #release} it.
    */
   static Database acquire(@Nullable Path directory, boolean readOnly) {
-    if (directory == null) {
-      Store store = Store.temporary();
-      return share(new Key(store.directory(), false), store);
-    }
-    Key key = new Key(directory.toAbsolutePath(), readOnly);
-    synchronized (OPEN) {
-      Database open = OPEN.get(key);
-      if (open != null) {
-        open.sessions++;
-        return open;
-      }
-    }
-    return share(key, Store.open(directory, readOnly));
-  }
-
-  /** Takes over a store, which is closed again if another thread has opened the same meanwhile. */
-  private static Database share(Key key, Store store) {
+    // Only opening tells which directory a path leads to now. The store is spare if that is open.
+    Store store = directory == null ? Store.temporary() : Store.open(directory, readOnly);
     Database database = null;
     try {
       synchronized (OPEN) {
-        database = OPEN.computeIfAbsent(key, absent -> new Database(store, activityOf(store)));
+        database =
+            OPEN.computeIfAbsent(
+                new Key(store.identity(), store.isReadOnly()),
+                absent -> new Database(store, activityOf(store)));
         database.sessions++;
         return database;
       }
@@ -72,10 +60,10 @@ final class Database {
     }
   }
 
-  /** One directory may be open under several names, and both to read and to write. */
+  /** One directory may be open both to read and to write. */
   private static Activity activityOf(Store store) {
     return OPEN.values().stream()
-        .filter(other -> other.store.directory().equals(store.directory()))
+        .filter(other -> other.store.identity().equals(store.identity()))
         .findAny()
         .map(Database::activity)
         .orElseGet(Activity::new);

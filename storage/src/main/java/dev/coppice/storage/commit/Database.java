@@ -183,6 +183,11 @@ public final class Database {
           ErrorCode.IO,
           "%s is not a backup; name a directory that BACKUP TO has written".formatted(backup));
     }
+    try {
+      layout.createDataIfMissing();
+    } catch (IOException e) {
+      throw Failures.cannot("create", data.path(), e);
+    }
     return new Restore(data, pinned, copies).run(pinned.base(), checkCancelled);
   }
 
@@ -220,7 +225,7 @@ public final class Database {
     janitor.clearRetired();
   }
 
-  String identity() {
+  public String identity() {
     return identity;
   }
 

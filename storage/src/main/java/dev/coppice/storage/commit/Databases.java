@@ -53,6 +53,10 @@ public final class Databases {
         try {
           if (open == null) {
             database.load(readOnly);
+          } else if (!disk.isStill(open.directory(), identity)) {
+            throw new IOException(
+                "it was moved from %s while it was open; close every connection to it first"
+                    .formatted(open.directory()));
           }
           if (!readOnly) {
             database.allowWriting();

@@ -164,6 +164,15 @@ class ChangedFilesTest {
   }
 
   @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void restoringBringsBackTheWholeDataDirectory() throws SQLException, IOException {
+    execute(connection, "BACKUP TO '" + top.resolve("backup") + "'");
+    Files.move(database.resolve("data"), top.resolve("lost"));
+    execute(connection, "RESTORE DAMAGED FILES FROM '" + top.resolve("backup") + "'");
+    assertThat(query(connection, SUMS)).isEqualTo(sums);
+  }
+
+  @Test
   void restoringTakesNoDamagedCopyAndObeysFileAccess() throws SQLException, IOException {
     Path backup = top.resolve("backup");
     String restore = "RESTORE DAMAGED FILES FROM '" + backup + "'";
