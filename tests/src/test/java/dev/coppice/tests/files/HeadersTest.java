@@ -64,6 +64,14 @@ class HeadersTest extends Folder {
   }
 
   @Test
+  void oneWordInPlaceOfANumberMakesNoSecondHeader() throws Exception {
+    write("t.csv", "name,age,height / Ann,unknown, / Bob,35,180 / Cy,41,172");
+    assertThat(query("SELECT COUNT(*) FROM '~/t.csv'")).containsExactly("3");
+    write("t.csv", "name,age,height / ,,cm / Bob,35,180 / Cy,41,172");
+    assertRefused("SELECT * FROM '~/t.csv'", "second header");
+  }
+
+  @Test
   void namesAloneAreAnEmptyFile() throws Exception {
     write("t.csv", "shop,units");
     assertThat(query("SELECT * FROM '~/t.csv'")).isEmpty();

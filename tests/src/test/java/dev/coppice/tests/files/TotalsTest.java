@@ -26,6 +26,9 @@ class TotalsTest extends Folder {
         ROWS + " / ;;1.024,75",
         ROWS + " / ;Summe;999,00",
         ROWS + " / Total (3 shops);;1.024,76",
+        ROWS + " / All shops;;1.024,75",
+        ROWS + " / Overall;;1.024,75",
+        "Elm;Leeds;1.000,50 / Elm;York;20,25 / Elm;;1.020,75 / Oak;Hull;4,00 / Oak;;4,00 / ;;1.024,75",
         "TOTAL;all;1.024,75 / " + ROWS,
         "Elm;Leeds;1.000,50 / Ash;York;20,25 / North Total;;1.020,75 / Oak;Hull;4,00 / East Total;;4,00 / Total;;1.024,75"
       })
@@ -40,7 +43,7 @@ class TotalsTest extends Folder {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"Total;Bath;7,00", "All shops;;1.024,75"})
+  @ValueSource(strings = {"Total;Bath;7,00", "Every shop;;1.024,75"})
   void aLastLineThatMayBeOneIsAWarning(String line) throws Exception {
     write("t.csv", HEADER + ROWS + " / " + line);
     assertThat(warningsOf("COPY t FROM '~/t.csv'")).contains("line 5", "was read as a row");
@@ -55,6 +58,30 @@ class TotalsTest extends Folder {
         HEADER + "Total;Bath;7,00 / " + ROWS + " / Total;Ely;8,00 / Total Fitness;;9,00 / ;;3,00");
     assertThat(warningsOf("COPY t FROM '~/t.csv'")).isEmpty();
     assertThat(query("SELECT COUNT(*) FROM t")).containsExactly("7");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id,name,price / 1,Brisk,2.50 / 2,Gleam,1.99 / 3,Fresh Total,3.49 / 4,Mint,1.00",
+        "boss,id,grade / 7,1,10 / 7,2,25 / ,3,4 / 7,4,1",
+        "id,measure,unit,value / 1,avg,kg,5 / 2,sum,,7 / 3,max,kg,3 / 4,min,kg,1"
+      })
+  void aRowsNumberIsNoSum(String lines) throws Exception {
+    write("t.csv", lines);
+    assertThat(query("SELECT COUNT(*) FROM '~/t.csv'")).containsExactly("4");
+  }
+
+  @Test
+  void aYearIsNoSumOfTheRowAbove() throws Exception {
+    write("t.csv", "shop,year,amount / Elm,2024,5 / Total Fitness,2024,7 / Total,,12");
+    assertThat(query("SELECT SUM(amount) FROM '~/t.csv' (TOTALS SKIP)")).containsExactly("12");
+  }
+
+  @Test
+  void aGrandTotalBelowAllSubtotalsIsAWarning() throws Exception {
+    write("t.csv", HEADER + "Elm;Leeds;5 / Oak;Hull;1 / Elm;York;7 / Oak;;1 / Elm;;12 / ;;13");
+    assertThat(warningsOf("COPY t FROM '~/t.csv'")).contains("line 7", "was read as a row");
   }
 
   @Test

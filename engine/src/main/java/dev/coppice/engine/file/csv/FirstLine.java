@@ -108,8 +108,11 @@ enum FirstLine {
       return false;
     }
     List<Stack> stacks = stacksOf(sample.lines().get(at), linesBelow(at, sample), width, options);
+    long naming = stacks.stream().filter(Stack::namesTypedValues).count();
+    long filled = stacks.stream().filter(stack -> stack.look() != Look.EMPTY).count();
+    // A row too may have one word such as "unknown", but then beside others.
     return stacks.stream().noneMatch(stack -> stack.look().isTyped())
-        && stacks.stream().anyMatch(Stack::namesTypedValues)
+        && (naming > 1 || (naming == 1 && filled == 1))
         && stacks.stream().filter(stack -> stack.usual().isTyped()).count() > 1;
   }
 

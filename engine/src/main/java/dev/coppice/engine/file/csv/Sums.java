@@ -40,20 +40,20 @@ final class Sums {
     return rows;
   }
 
-  /** Whether one of a row's numbers is the sum of its column, and not zero. */
-  boolean showsIn(List<String> row) {
+  /** The fields of a row that are the sums of their columns, and not zero. */
+  IntStream shownIn(List<String> row) {
     return IntStream.range(0, row.size())
-        .anyMatch(field -> isSum(row.get(field), field) && sizeOf(row.get(field)) > 0);
+        .filter(field -> isSum(row.get(field), field, 1) && sizeOf(row.get(field)) > 0);
   }
 
-  /** Whether all of them are. */
-  boolean makeUp(List<String> row) {
-    return showsIn(row)
+  /** Whether all of a row's numbers are the sums of rows that were added so many times. */
+  boolean makeUp(List<String> row, int times) {
+    return row.stream().anyMatch(value -> sizeOf(value) > 0)
         && IntStream.range(0, row.size())
-            .allMatch(field -> !isNumber(row.get(field)) || isSum(row.get(field), field));
+            .allMatch(field -> !isNumber(row.get(field)) || isSum(row.get(field), field, times));
   }
 
-  private boolean isSum(String value, int field) {
+  private boolean isSum(String value, int field, int times) {
     for (int convention = 0; convention < sums.length; convention++) {
       NumberSpelling.Parts parts = NumberSpelling.partsOf(value, convention);
       if (parts != null) {
@@ -62,7 +62,7 @@ final class Sums {
             parts.fraction().length() < 2
                 ? 0
                 : ROUNDING_UNITS * Math.pow(10, -parts.fraction().length());
-        if (Math.abs(total - sums[convention][field]) <= slack + 1e-10 * Math.abs(total)) {
+        if (Math.abs(total - sums[convention][field] / times) <= slack + 1e-10 * Math.abs(total)) {
           return true;
         }
       }

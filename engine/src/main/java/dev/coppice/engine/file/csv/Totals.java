@@ -142,10 +142,14 @@ final class Totals {
 
   private boolean endsWithLabel() {
     List<List<String>> last = Lists.newArrayList(Iterables.limit(backwards(), LAST_ROWS + 1));
+    // Beside its subtotals, a grand total is not large.
+    if (TotalsLabel.isLacking(last.get(0)) && Iterables.any(last, row -> Sums.isWord(row.get(0)))) {
+      return true;
+    }
     for (int at = 0; at + 1 < last.size(); at++) {
       TotalsLabel label = TotalsLabel.of(last.get(at), last.get(at + 1));
       if (label.compareTo(TotalsLabel.BLANK) > 0
-          || (label == TotalsLabel.BLANK && hasLarge(last.get(at), at))) {
+          || (label != TotalsLabel.NONE && hasLarge(last.get(at), at))) {
         return true;
       }
     }

@@ -4,13 +4,16 @@ import dev.coppice.storage.vector.Words;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** How a row's words mark it as one of totals, from the weakest sign to the strongest. */
 enum TotalsLabel {
   NONE,
+  /** It has some words of the row above and a gap for the others, as the subtotal of a ROLLUP. */
+  FEWER_WORDS,
   /** It has only numbers and starts with a gap, unlike the row above. */
   BLANK,
-  /** As "Total North", or "Total Fitness". */
+  /** As "Total North" or "All shops", but also "Total Fitness". */
   AMONG_WORDS,
   /** As "Total", which is the name of a company too. */
   PLAIN,
@@ -23,6 +26,7 @@ enum TotalsLabel {
   private static final Pattern LABEL = Pattern.compile("(?iU)\\W*(?:" + WORDS + ")\\W*");
   private static final Pattern LONGER =
       Pattern.compile("(?iU)(?:.{0,40}\\W)?(?:" + WORDS + ")(?:\\W.{0,40})?");
+  private static final Pattern ALL = Pattern.compile("(?iU)(?:over)?all(?:\\W.{0,40})?");
   private static final int LONGEST = 100;
 
   private static final int LOWER_CASE = 0x20202020;
@@ -35,6 +39,7 @@ enum TotalsLabel {
     TotalsLabel label = NONE;
     int words = 0;
     boolean standsOut = false;
+    boolean repeatsWords = true;
     for (int field = 0; field < row.size(); field++) {
       String value = row.get(field);
       String before = above.isEmpty() ? "" : above.get(field);
@@ -42,18 +47,41 @@ enum TotalsLabel {
         standsOut |= Sums.isWord(before);
       } else if (Sums.isWord(value)) {
         words++;
+        repeatsWords &= value.equals(before);
         if (LABEL.matcher(value).matches()) {
           label = PLAIN;
           standsOut |= before.matches("\\d[-/.\\d]*");
-        } else if (label == NONE && words <= 2 && isIn(value)) {
+        } else if (label == NONE && words <= 2 && (isIn(value) || ALL.matcher(value).matches())) {
           label = AMONG_WORDS;
         }
       }
     }
-    if (words == 0) {
-      return row.get(0).isEmpty() && !above.isEmpty() && !above.get(0).isEmpty() ? BLANK : NONE;
+    if (isLacking(row) && !above.isEmpty() && !above.get(0).isEmpty()) {
+      return BLANK;
+    } else if (label == NONE) {
+      return standsOut && repeatsWords ? FEWER_WORDS : NONE;
     }
-    return label == PLAIN && words == 1 && standsOut ? ALONE : label;
+    boolean isAlone = label == PLAIN && words == 1 && standsOut && serialIn(row, above) < 0;
+    return isAlone ? ALONE : label;
+  }
+
+  /** Whether a row has only numbers and starts with a gap, as a grand total without a label. */
+  static boolean isLacking(List<String> row) {
+    return row.get(0).isEmpty() && row.stream().noneMatch(Sums::isWord);
+  }
+
+  /**
+   * The field in which a row carries on the numbering of the one above, or -1. A row's only number
+   * is taken for an amount.
+   */
+  static int serialIn(List<String> row, List<String> above) {
+    int[] numbers =
+        IntStream.range(0, above.size()).filter(at -> Sums.isNumber(row.get(at))).toArray();
+    boolean countsOn =
+        numbers.length > 1
+            && row.get(numbers[0]).matches("\\d+")
+            && Sums.sizeOf(row.get(numbers[0])) == Sums.sizeOf(above.get(numbers[0])) + 1;
+    return countsOn ? numbers[0] : -1;
   }
 
   /** A quick look at both ends of a field, for the commonest of the words in either case. */

@@ -3,7 +3,7 @@ package dev.coppice.engine.file.csv;
 import dev.coppice.engine.schedule.StatementControl;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds a whole file up, to find the lines that total its rows or a group of them. */
@@ -60,7 +60,7 @@ final class TotalsSearch {
     } else if (above.isEmpty() && label != TotalsLabel.NONE) {
       opening = row;
       first = new Found(line, text, true);
-    } else if (hasNumber && (label == TotalsLabel.PLAIN || (all.rows() > 2 && all.makeUp(row)))) {
+    } else if (hasNumber && mayBeTotals(row, label)) {
       last = new Found(line, text, false);
     }
     all.add(row);
@@ -69,15 +69,35 @@ final class TotalsSearch {
   }
 
   private boolean isTotals(List<String> row, TotalsLabel label) {
-    boolean addsUp =
-        label != TotalsLabel.NONE
-            && Stream.of(all, group)
-                .anyMatch(sums -> sums.rows() > (trustsLabels ? 0 : 1) && sums.showsIn(row));
-    return addsUp || label == TotalsLabel.ALONE || (trustsLabels && label == TotalsLabel.PLAIN);
+    return label == TotalsLabel.ALONE
+        || (trustsLabels && label == TotalsLabel.PLAIN)
+        || (label != TotalsLabel.NONE && (addsUp(all, row, label) || addsUp(group, row, label)));
+  }
+
+  private boolean addsUp(Sums sums, List<String> row, TotalsLabel label) {
+    if (sums.rows() < 2) {
+      // A single row is its own sum, also in a column of years.
+      return (trustsLabels || !found.isEmpty()) && sums.makeUp(row, 1);
+    } else if (label == TotalsLabel.FEWER_WORDS) {
+      return sums.makeUp(row, 1);
+    }
+    // The third row's number is the sum of the two above it.
+    int serial = TotalsLabel.serialIn(row, above);
+    return sums.shownIn(row).anyMatch(field -> field != serial);
+  }
+
+  /** Subtotals that were not found count each row again, once for each of their levels. */
+  private boolean mayBeTotals(List<String> row, TotalsLabel label) {
+    int levels = TotalsLabel.isLacking(row) ? row.size() : 1;
+    return label == TotalsLabel.PLAIN
+        || (all.rows() > 2
+            && IntStream.rangeClosed(1, levels).anyMatch(times -> all.makeUp(row, times)));
   }
 
   private List<Found> finish() {
-    if (first != null && all.rows() > 2 && all.without(opening).showsIn(opening)) {
+    if (first != null
+        && all.rows() > 2
+        && all.without(opening).shownIn(opening).findAny().isPresent()) {
       found.add(0, first);
     }
     if (last != null) {
