@@ -14,6 +14,8 @@ SELECT SUM(spell) * 1440, MAX(spell) * 24, MEDIAN(spell) * 24, AVG(spell) * 8640
 --| 980 | 8 | 8 | 19600
 SELECT SUM(ended - began) * 24 FROM fellings, generate_series(1, 300000) WHERE id = 1;
 --| 2400000
+SELECT TRUNC((spell - TRUNC(spell)) * 24), (spell - 1 / 24) * 24, (spell + 0.5) * 24, LEAST(spell, 0.5) * 24 FROM spells WHERE id = 1;
+--| 8 | 7 | 20 | 8
 SELECT COUNT(*) FROM spells WHERE spell >= 8 / 24;
 --| 2
 

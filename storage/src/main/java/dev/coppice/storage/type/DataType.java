@@ -188,10 +188,10 @@ public record DataType(Kind kind, int precision, int scale) {
     if (isFloating() || other.isFloating()) {
       return NUMBER;
     }
-    if ((kind == Kind.DAYS && other.isInteger()) || (other.kind == Kind.DAYS && isInteger())) {
+    int places = Math.max(scale, other.scale);
+    if ((kind == Kind.DAYS || other.kind == Kind.DAYS) && places <= DAYS.scale) {
       return DAYS;
     }
-    int places = Math.max(scale, other.scale);
     int wholeDigits = Math.max(precision - scale, other.precision - other.scale);
     boolean bare = dropsZeros() || other.dropsZeros();
     return new DataType(
