@@ -64,10 +64,12 @@ class TotalsTest extends Folder {
   @ValueSource(
       strings = {
         "id,name,price / 1,Brisk,2.50 / 2,Gleam,1.99 / 3,Fresh Total,3.49 / 4,Mint,1.00",
+        "open,name,rent / 1,Elm,20 / 0,Ash,35 / 1,All Saints,41 / 1,Oak,9",
+        "rent,id / 20,1 / 35,2 / ,3 / 9,4",
         "boss,id,grade / 7,1,10 / 7,2,25 / ,3,4 / 7,4,1",
         "id,measure,unit,value / 1,avg,kg,5 / 2,sum,,7 / 3,max,kg,3 / 4,min,kg,1"
       })
-  void aRowsNumberIsNoSum(String lines) throws Exception {
+  void aRowsNumberOrFlagIsNoSum(String lines) throws Exception {
     write("t.csv", lines);
     assertThat(query("SELECT COUNT(*) FROM '~/t.csv'")).containsExactly("4");
   }

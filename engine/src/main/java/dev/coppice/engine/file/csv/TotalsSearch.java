@@ -78,26 +78,32 @@ final class TotalsSearch {
     if (sums.rows() < 2) {
       // A single row is its own sum, also in a column of years.
       return (trustsLabels || !found.isEmpty()) && sums.makeUp(row, 1);
-    } else if (label == TotalsLabel.FEWER_WORDS) {
-      return sums.makeUp(row, 1);
     }
-    // The third row's number is the sum of the two above it.
-    int serial = TotalsLabel.serialIn(row, above);
-    return sums.shownIn(row).anyMatch(field -> field != serial);
+    return (label != TotalsLabel.FEWER_WORDS || sums.makeUp(row, 1)) && hasSum(sums, row, above);
   }
 
-  /** Subtotals that were not found count each row again, once for each of their levels. */
+  /**
+   * Flags add up to 1 and the numbers of the first rows to 3, so beside a weak label these prove
+   * nothing.
+   */
+  private boolean hasSum(Sums sums, List<String> row, List<String> before) {
+    int serial = TotalsLabel.serialIn(row, before);
+    boolean isWeak = !trustsLabels && TotalsLabel.of(row, before) != TotalsLabel.PLAIN;
+    return sums.shownIn(row)
+        .anyMatch(field -> field != serial && !(isWeak && row.get(field).matches("[123]")));
+  }
+
+  /** For a last line. Subtotals that were not found count each row again, once for each level. */
   private boolean mayBeTotals(List<String> row, TotalsLabel label) {
     int levels = TotalsLabel.isLacking(row) ? row.size() : 1;
     return label == TotalsLabel.PLAIN
+        || (label != TotalsLabel.NONE && all.makeUp(row, 1))
         || (all.rows() > 2
             && IntStream.rangeClosed(1, levels).anyMatch(times -> all.makeUp(row, times)));
   }
 
   private List<Found> finish() {
-    if (first != null
-        && all.rows() > 2
-        && all.without(opening).shownIn(opening).findAny().isPresent()) {
+    if (first != null && all.rows() > 2 && hasSum(all.without(opening), opening, List.of())) {
       found.add(0, first);
     }
     if (last != null) {
