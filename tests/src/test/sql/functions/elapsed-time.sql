@@ -24,6 +24,8 @@ WHERE spell BETWEEN INTERVAL '20' MINUTE AND INTERVAL '1' HOUR;
 --| 3 | 20 | 2 | 1201 seconds
 SELECT SUM(spell) > INTERVAL '16' HOUR, MAX(spell) = INTERVAL '8' HOUR, MAX(spell) < INTERVAL '1' DAY FROM spells;
 --| true | true | true
+SELECT NUMTODSINTERVAL(spell / 2, 'DAY') = INTERVAL '4' HOUR FROM spells WHERE id = 1;
+--| true
 SELECT id FROM spells WHERE id > INTERVAL '1' DAY;
 --> error 42804: do not mix
 
@@ -41,6 +43,9 @@ SELECT coarse, fine, CAST(fine AS TIMESTAMP(1)), INTERVAL '1.26' SECOND(2,1), IN
 --| 1969-01-01 10:00:01 | 2030-01-01 10:00:00.123 | 2030-01-01 10:00:00.1 | 1.3 seconds | 62 seconds
 SELECT COUNT(*) FROM ticks WHERE coarse = '1969-01-01 10:00:01.2' OR fine IN (TIMESTAMP '2030-01-01 10:00:00.1231');
 --| 0
+SELECT data_scale FROM user_tab_columns WHERE table_name = 'TICKS' ORDER BY column_id;
+--| 0
+--| 3
 ALTER TABLE ticks MODIFY coarse TIMESTAMP;
 ALTER TABLE ticks MODIFY fine TIMESTAMP(2);
 --> error 42P16: TIMESTAMP(3) to TIMESTAMP(2)

@@ -4,6 +4,7 @@ import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,9 +37,7 @@ final class DefinitionViews {
               .count(
                   "DATA_PRECISION",
                   row -> row.type().isExactNumber() ? row.type().listed().precision() : null)
-              .count(
-                  "DATA_SCALE",
-                  row -> row.type().isExactNumber() ? row.type().listed().scale() : null)
+              .count("DATA_SCALE", row -> scaleOf(row.type()))
               .count("CHAR_LENGTH", row -> row.type().isText() ? row.type().precision() : 0)
               .text("NULLABLE", row -> row.column().nullable() ? "Y" : "N")
               .count("COLUMN_ID", row -> row.of().position() + 1)
@@ -112,5 +111,12 @@ final class DefinitionViews {
   private static @Nullable Long firstUnreserved(SequenceOf row) {
     OptionalLong value = row.sequence().valueAfter(row.reserved());
     return value.isPresent() ? value.getAsLong() : null;
+  }
+
+  private static @Nullable Integer scaleOf(DataType type) {
+    if (type.kind() == Kind.TIMESTAMP) {
+      return type.secondPlaces();
+    }
+    return type.isExactNumber() ? type.listed().scale() : null;
   }
 }
