@@ -50,6 +50,7 @@ class ScriptTransactionsTest {
           clear; DROP TABLE missing; COMMIT                               | 1 | 1
           SET AUTOCOMMIT OFF; clear; fail                                 | 1 | 1
           SET AUTO OFF; add                                               | 0 | 1 2
+          clear; SET AUTOCOMMIT OFF; fail; COMMIT                         | 1 | 1
           SET AUTO OFF; add; BEGIN; clear; ROLLBACK                       | 0 | 1 2
           SET AUTO OFF; clear; SET AUTO ON; add; fail                     | 1 | 2
           SET AUTOCOMMIT ON; add; fail; COMMIT                            | 1 | 1 2

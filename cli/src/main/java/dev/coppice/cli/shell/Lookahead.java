@@ -79,8 +79,7 @@ final class Lookahead {
         Preferences trial = new Preferences(Format.TABLE);
         trial.set(command);
         if (trial.autoCommit().isPresent()) {
-          // From there on the script says so itself.
-          yield Verdict.AUTOCOMMIT;
+          yield trial.autoCommit().get() ? Verdict.AUTOCOMMIT : Verdict.TRANSACTIONS;
         }
         yield trial.exitCommit() ? Verdict.NONE : Verdict.TRANSACTIONS;
       }
