@@ -34,6 +34,7 @@
     <spark.version>4.3.0</spark.version>
     <!-- The one that Parquet's jar has inside it. -->
     <thrift.version>0.25.0</thrift.version>
+    <notices.phase>prepare-package</notices.phase>
     <notices.directory>${project.build.directory}/notices</notices.directory>
     <notices.file>${notices.directory}/THIRD-PARTY-NOTICE.txt</notices.file>
     <!-- Annotations, which only compilers read, and an empty jar. No jar of ours bundles them. -->
@@ -133,7 +134,7 @@
               <executions>
                 <execution>
                   <id>notices-jars</id>
-                  <phase>prepare-package</phase>
+                  <phase>${notices.phase}</phase>
                   <goals>
                     <goal>copy-dependencies</goal>
                   </goals>
@@ -148,7 +149,7 @@
                 </execution>
                 <execution>
                   <id>notices-sources</id>
-                  <phase>prepare-package</phase>
+                  <phase>${notices.phase}</phase>
                   <goals>
                     <goal>copy-dependencies</goal>
                   </goals>
@@ -166,7 +167,7 @@
                 </execution>
                 <execution>
                   <id>notices-texts</id>
-                  <phase>prepare-package</phase>
+                  <phase>${notices.phase}</phase>
                   <goals>
                     <goal>copy</goal>
                   </goals>
@@ -193,7 +194,7 @@
               <executions>
                 <execution>
                   <id>notices</id>
-                  <phase>prepare-package</phase>
+                  <phase>${notices.phase}</phase>
                   <goals>
                     <goal>exec</goal>
                   </goals>

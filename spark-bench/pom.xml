@@ -14,6 +14,7 @@
 
   <!-- Not published. -->
   <properties>
+    <notices.phase>none</notices.phase>
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
