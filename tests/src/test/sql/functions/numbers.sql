@@ -32,6 +32,20 @@ INSERT INTO doses VALUES (8, 10000000000000000000000000000);
 SELECT COUNT(*) FROM doses WHERE id = 3 AND grams / 180 >= 2 / 30;
 --| 1
 
+-- Arithmetic on decimals keeps a NUMBER's digits on its way into one, and beside one.
+CREATE TABLE shares (id INTEGER, share NUMBER);
+INSERT INTO shares VALUES (1, 1 / 3000000000000), (2, 0.000000001 * 0.0000000013), (3, NULL);
+UPDATE shares SET share = -(id / 700000) WHERE id = 3;
+INSERT INTO shares SELECT 4, id / 9000 FROM shares WHERE id = 2;
+SELECT * FROM shares ORDER BY id;
+--| 1 | 0.0000000000003333333333333333
+--| 2 | 0.0000000000000000013
+--| 3 | -0.000004285714285714286
+--| 4 | 0.0002222222222222222
+SELECT id, CAST(id / 3000 AS NUMBER) FROM shares WHERE share IN (1 / 3000000000000, 7) OR share = (id - 2) / 9000 ORDER BY id;
+--| 1 | 0.0003333333333333333
+--| 4 | 0.001333333333333333
+
 -- CREATE TABLE AS gives a plain NUMBER, whatever made its values.
 CREATE TABLE made AS
 SELECT FLOOR(grams) AS whole, id / 4 AS ratio, TIMESTAMP '2030-01-02 00:00:00' - TIMESTAMP '2030-01-01 00:00:00' AS days

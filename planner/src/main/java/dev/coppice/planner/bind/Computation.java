@@ -16,13 +16,19 @@ record Computation(Plan input, List<Expression> values) {
 
   /** The fields of a relation, with the projections at its top undone. */
   static Computation of(Relation relation) {
-    Plan input = relation.plan();
-    List<Expression> values = List.copyOf(relation.fields());
-    while (input instanceof Project project) {
-      values = values.stream().map(value -> inline(value, project)).toList();
-      input = project.input();
+    Computation all = new Computation(relation.plan(), List.copyOf(relation.fields()));
+    while (all.input instanceof Project) {
+      all = all.withTopUndone();
     }
-    return new Computation(input, values);
+    return all;
+  }
+
+  /** The same values, over the input of the projection at the top if there is one. */
+  Computation withTopUndone() {
+    return input instanceof Project project
+        ? new Computation(
+            project.input(), values.stream().map(value -> inline(value, project)).toList())
+        : this;
   }
 
   private static Expression inline(Expression value, Project project) {

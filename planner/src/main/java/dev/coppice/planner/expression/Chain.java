@@ -40,14 +40,17 @@ public final class Chain {
     return chain.operators.indexOf(":") < 0 ? chain.inDoubles() : call;
   }
 
-  /** A quotient with as many digits as a NUMBER keeps; any other expression as it is. */
+  /** A quotient or product with the digits that a NUMBER keeps; any other value as it is. */
   public static Expression floating(Expression value) {
-    return isQuotient(value) && value instanceof Call call
-        ? new Call(call.function(), call.operands(), DataType.NUMBER)
-        : value;
+    if (!(value instanceof Call call) || call.type().kind() == Kind.DAYS || !rounds(call)) {
+      return value;
+    }
+    List<Expression> operands =
+        isNegation(call) ? List.of(floating(call.operands().get(0))) : call.operands();
+    return new Call(call.function(), operands, DataType.NUMBER);
   }
 
-  public static boolean isQuotient(Expression value) {
+  private static boolean isQuotient(Expression value) {
     return value instanceof Call call
         && call.type().isExactNumber()
         && ((isStep(call) && call.function().equals("/")) || call.function().equals(FUNCTION));

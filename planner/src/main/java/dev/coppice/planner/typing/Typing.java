@@ -50,10 +50,6 @@ public final class Typing {
 
   public Comparison compare(Comparison.Operator operator, Expression left, Expression right) {
     List<Expression> mixed = comparable(List.of(left, right));
-    // Both sides of n / 30 >= 2 / 30 must round alike.
-    if (mixed.stream().anyMatch(each -> Chain.isQuotient(each) && each.type().isFloating())) {
-      mixed = mixed.stream().map(Chain::floating).toList();
-    }
     return new Comparison(operator, mixed.get(0), mixed.get(1));
   }
 
@@ -62,6 +58,10 @@ public final class Typing {
    */
   List<Expression> comparable(List<Expression> operands) {
     List<Expression> mixed = mix(operands).operands();
+    // In n = 2 / 30, the quotient must round as it would on its way into n.
+    if (mixed.stream().anyMatch(each -> each.type().isFloating())) {
+      return mixed.stream().map(Chain::floating).toList();
+    }
     return mixed.stream().anyMatch(each -> each.type().kind() == Kind.CHAR)
         ? mixed.stream().map(this::withoutPadding).toList()
         : mixed;
@@ -207,7 +207,7 @@ public final class Typing {
     if (!library.canCast(typed.type(), type)) {
       throw mismatch("%s cannot be cast to %s".formatted(typed.type(), type));
     }
-    return new Cast(typed, type, null);
+    return new Cast(type.isFloating() ? Chain.floating(typed) : typed, type, null);
   }
 
   /**
@@ -218,7 +218,9 @@ public final class Typing {
   public Cast assign(
       Expression value, String table, Column column, Map<Variable, List<Expression>> origins) {
     String target = table + "." + column.name();
-    Expression typed = parameters.suggest(value, column.type());
+    Expression typed =
+        parameters.suggest(
+            column.type().isFloating() ? Chain.floating(value) : value, column.type());
     if (!library.canCast(typed.type(), column.type())) {
       throw mismatch(
           "column %s is %s, and cannot take a value of type %s"
