@@ -71,7 +71,12 @@ class MaintenanceTest {
   @Test
   void whatStatisticsProveOpensNoFile() throws Exception {
     execute(user, "CREATE BITMAP INDEX stage_k ON stage (k)");
-    deleteWhileClosed(load("stage", 0));
+    // Any reading would fail their checksums. They must stay, as a commit names no missing file.
+    for (Path file : load("stage", 0)) {
+      byte[] zeros = new byte[Math.toIntExact(Files.size(file))];
+      Files.delete(file);
+      Files.write(file, zeros);
+    }
     execute(
         user,
         "ALTER TABLE t EXCHANGE PARTITION a WITH TABLE stage INCLUDING INDEXES",
