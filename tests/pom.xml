@@ -118,6 +118,7 @@
         <configuration>
           <!-- For Arrow's own library. The tests of the packaged jars run without any flag. -->
           <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
       <!-- Runs the tests that need the packaged jars. -->
