@@ -99,13 +99,35 @@ public final class RowList {
       return from + capacity;
     }
     int count = 0;
-    for (int end = (to + 63) / 64; word < end && count <= capacity - 64; word++) {
-      for (long bits = marks[word]; bits != 0; bits &= bits - 1) {
-        rows[count++] = 64 * word + Long.numberOfTrailingZeros(bits);
+    for (int end = (to + 63) / 64; word < end; word += 64) {
+      long filled = filledWords(marks, word, Math.min(64, end - word));
+      for (; filled != 0; filled &= filled - 1) {
+        int at = word + Long.numberOfTrailingZeros(filled);
+        if (count > capacity - 64) {
+          keepFirst(count);
+          return 64 * at;
+        }
+        long bits = marks[at];
+        do {
+          rows[count++] = 64 * at + Long.numberOfTrailingZeros(bits);
+          bits &= bits - 1;
+        } while (bits != 0);
       }
     }
     keepFirst(count);
-    return 64 * word;
+    return (to + 63) / 64 * 64;
+  }
+
+  /**
+   * A bit for each word that has any. With few rows, a branch for each would often be misguessed.
+   */
+  private static long filledWords(long[] words, int from, int length) {
+    long filled = 0;
+    for (int at = 0; at < length; at++) {
+      long word = words[from + at];
+      filled |= ((word | -word) >>> 63) << at;
+    }
+    return filled;
   }
 
   public void clear() {
