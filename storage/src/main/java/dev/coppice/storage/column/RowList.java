@@ -20,7 +20,7 @@ public final class RowList {
   private static final int NEAR = 16;
 
   /** Rows are spelled out this many at a time, past the end if need be, to spare wrong guesses. */
-  private static final int STRIDE = 8;
+  private static final int STRIDE = 4;
 
   private static final VarHandle FLAG_WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -46,7 +46,7 @@ public final class RowList {
 
   public RowList(int capacity) {
     this.capacity = capacity;
-    rows = new int[Integer.highestOneBit(2 * (capacity + STRIDE) - 1)];
+    rows = new int[Integer.highestOneBit(2 * (capacity + Long.SIZE) - 1)];
     mask = new long[(capacity + 63) / 64];
     flags = new byte[capacity / 8];
     codes = new int[capacity];
@@ -107,11 +107,7 @@ public final class RowList {
           keepFirst(count);
           return 64 * at;
         }
-        long bits = marks[at];
-        do {
-          rows[count++] = 64 * at + Long.numberOfTrailingZeros(bits);
-          bits &= bits - 1;
-        } while (bits != 0);
+        count = spellOut(marks[at], 64 * at, STRIDE, rows, count);
       }
     }
     keepFirst(count);
@@ -247,7 +243,7 @@ public final class RowList {
   private void writeTo(int[] target, int at) {
     switch (form) {
       case LIST -> System.arraycopy(rows, 0, target, at, size);
-      case MASKED_RUN -> spellOut(mask, runLength / 64, runStart, target, at);
+      case MASKED_RUN -> spellOutMask(target, at);
       case RUN -> {
         for (int position = 0; position < size; position++) {
           target[at + position] = runStart + position;
@@ -256,20 +252,29 @@ public final class RowList {
     }
   }
 
-  private static void spellOut(long[] mask, int words, int firstRow, int[] target, int at) {
-    for (int word = 0; word < words; word++) {
-      int first = firstRow + 64 * word;
-      long bits = mask[word];
-      int end = at + Long.bitCount(bits);
-      do {
-        for (int step = 0; step < STRIDE; step++) {
-          target[at + step] = first + Long.numberOfTrailingZeros(bits);
-          bits &= bits - 1;
-        }
-        at += STRIDE;
-      } while (at < end);
-      at = end;
+  private void spellOutMask(int[] target, int at) {
+    double mean = 64.0 * size / runLength;
+    int usualMost = (int) Math.min(64, mean + Math.sqrt(mean));
+    for (int word = 0; word < runLength / 64; word++) {
+      at = spellOut(mask[word], runStart + 64 * word, usualMost, target, at);
     }
+  }
+
+  /**
+   * Writes the rows of a word, and returns where they end. It fills at least {@code least} places,
+   * so that the loop takes the same turns for most words.
+   */
+  private static int spellOut(long bits, int firstRow, int least, int[] target, int at) {
+    int end = at + Long.bitCount(bits);
+    int stop = Math.max(end, at + least);
+    do {
+      for (int step = 0; step < STRIDE; step++) {
+        target[at + step] = firstRow + Long.numberOfTrailingZeros(bits);
+        bits &= bits - 1;
+      }
+      at += STRIDE;
+    } while (at < stop);
+    return end;
   }
 
   private static int count(long[] words, int from, int length) {
