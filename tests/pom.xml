@@ -117,8 +117,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- For Arrow's own library. The tests of the packaged jars run without any flag. -->
-          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseParallelGC</argLine>
-          <!-- Two at once, with the quick compiler: few of these tests run long enough to repay the other. -->
+          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <forkCount>2</forkCount>
         </configuration>
       </plugin>
