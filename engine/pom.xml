@@ -36,6 +36,11 @@
       <version>0.1.2</version>
     </dependency>
     <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.14.1</version>
+    </dependency>
+    <dependency>
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
       <version>1.8</version>
@@ -153,6 +158,10 @@
                       <shadedPattern>dev.coppice.shaded.jsonpath</shadedPattern>
                     </relocation>
                     <relocation>
+                      <pattern>net.jpountz</pattern>
+                      <shadedPattern>dev.coppice.shaded.lz4</shadedPattern>
+                    </relocation>
+                    <relocation>
                       <pattern>org.antlr</pattern>
                       <shadedPattern>dev.coppice.shaded.antlr</shadedPattern>
                     </relocation>
@@ -244,6 +253,19 @@
                       <artifact>org.apache.calcite*:*</artifact>
                       <excludes>
                         <exclude>META-INF/services/java.sql.Driver</exclude>
+                      </excludes>
+                    </filter>
+                    <!-- The factory loads the plain Java codecs by name. Native code and Unsafe stay out. -->
+                    <filter>
+                      <artifact>at.yawk.lz4:lz4-java</artifact>
+                      <includes>
+                        <include>net/jpountz/lz4/*.class</include>
+                        <include>net/jpountz/util/*Utils.class</include>
+                      </includes>
+                      <excludes>
+                        <exclude>**/*JNI*</exclude>
+                        <exclude>**/*Unsafe*</exclude>
+                        <exclude>**/*Stream*</exclude>
                       </excludes>
                     </filter>
                     <!-- These are kept whole: the shell uses the first two, and Janino loads classes by name. -->
