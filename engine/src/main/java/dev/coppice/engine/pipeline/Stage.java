@@ -1,6 +1,7 @@
 package dev.coppice.engine.pipeline;
 
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Sizes;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public record Stage(int morselCount, Supplier<MorselReader> readers) {
   public static final int MORSEL_ROWS = 1 << 17;
 
+  /** For rows in memory. A scan's morsels cannot shrink, since each starts at a block. */
+  private static final int COMPUTED_MORSEL_ROWS = Sizes.orTiny(MORSEL_ROWS, 5);
+
   /** The rows of one large batch, handed out in small ones. */
   public static Stage of(Batch rows) {
     return ofRows(rows.size(), (first, count) -> rows.slice((int) first, count));
@@ -18,7 +22,7 @@ public record Stage(int morselCount, Supplier<MorselReader> readers) {
 
   /** Rows numbered from 0, of which any run can be made on demand. */
   public static Stage ofRows(long rowCount, RowRuns runs) {
-    long perMorsel = Math.max(MORSEL_ROWS, rowCount >> 24);
+    long perMorsel = Math.max(COMPUTED_MORSEL_ROWS, rowCount >> 24);
     int morselCount = (int) (rowCount / perMorsel) + (rowCount % perMorsel == 0 ? 0 : 1);
     return new Stage(
         morselCount,

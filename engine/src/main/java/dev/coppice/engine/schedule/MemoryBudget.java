@@ -2,6 +2,7 @@ package dev.coppice.engine.schedule;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.vector.Sizes;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -17,6 +18,9 @@ public final class MemoryBudget {
   private static final long SMALL = 4 << 20;
 
   private static final long LEAST_ROOM = 256 << 10;
+
+  /** With tiny sizes, the least limit leaves a structure 64 bytes. */
+  private static final int ROOM_DIVISOR = Sizes.orTiny(1, 4096);
 
   /** So many results of one connection, and of all, can be open however small the limit is. */
   private static final int FEW_OWN_RESULTS = 8;
@@ -51,7 +55,7 @@ public final class MemoryBudget {
 
   /** The room for a structure that may count what it holds as free, since it never doubles. */
   long roomCounting(long own) {
-    return Math.max(LEAST_ROOM, (free() + own) / 3);
+    return Math.max(LEAST_ROOM, (free() + own) / 3) / ROOM_DIVISOR;
   }
 
   private long free() {

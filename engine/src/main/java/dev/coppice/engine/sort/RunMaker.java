@@ -4,6 +4,7 @@ import dev.coppice.engine.pipeline.Sink;
 import dev.coppice.engine.schedule.MemoryAccount;
 import dev.coppice.engine.spill.Shelf;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Sizes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +17,7 @@ final class RunMaker implements Sink {
   private static final int PAGES_PER_RUN = 256;
 
   /** The first row of each page stays in memory, which with long keys must be a small share. */
-  private static final int LEAST_PAGE_ROWS = 64;
+  private static final int LEAST_PAGE_ROWS = Sizes.orTiny(64, 2);
 
   /** Rows are copied into one batch, their keys ranked, and the result packed. */
   static final int COPIES = 4;
@@ -30,6 +31,9 @@ final class RunMaker implements Sink {
 
   /** Shorter runs would be so many that merging them reads each page over and over. */
   private static final long LEAST_RUN_BYTES = 4 << 20;
+
+  /** With tiny sizes the runs start shorter, and double until they reach that. */
+  private static final long FIRST_RUN_BYTES = Sizes.orTiny(4 << 20, 64);
 
   /** Rows in order, in pages that can be read alone, with the keys of each page's first row. */
   record Run(Shelf.Box pages, Batch fences) {}
@@ -57,7 +61,8 @@ final class RunMaker implements Sink {
     waitingRows += batch.size();
     waitingBytes += COPIES * batch.bytes() + SORT_BYTES_PER_ROW * batch.size();
     long room = reservation.account().room();
-    if (waitingRows >= RUN_ROWS || waitingBytes > Math.max(LEAST_RUN_BYTES, room)) {
+    long least = Math.min(LEAST_RUN_BYTES, FIRST_RUN_BYTES << Math.min(runs.size(), 16));
+    if (waitingRows >= RUN_ROWS || waitingBytes > Math.max(least, room)) {
       endRun();
     } else {
       reservation.resize(Math.min(room, waitingBytes));

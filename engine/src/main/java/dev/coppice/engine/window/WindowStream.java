@@ -9,6 +9,7 @@ import dev.coppice.engine.spill.PagedRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.storage.set.Search;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Sizes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * partitions at a time; a partition that is too long for memory waits in pages on disk.
  */
 final class WindowStream implements BatchStream {
-  private static final int ROWS_AT_ONCE = 1 << 15;
+  private static final int ROWS_AT_ONCE = Sizes.orTiny(1 << 15, 3);
 
   /** Longer pages would be slow to stop, and their trees of states would outgrow the cache. */
   private static final long ONE_PAGE_BYTES = 4 << 20;

@@ -16,6 +16,7 @@ import dev.coppice.planner.plan.Window;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.RowSorter;
 import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.vector.Sizes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +28,7 @@ import java.util.stream.IntStream;
  * over. More rows are sorted as a whole, and pass through a {@link WindowStream}.
  */
 public final class Windowing {
-  private static final int MORSEL_ROWS = 1 << 15;
+  private static final int MORSEL_ROWS = Sizes.orTiny(1 << 15, 3);
   private static final int MOST_HASHED_ROWS = 1 << 20;
 
   /** A morsel is sorted in one go, which cannot be stopped. */

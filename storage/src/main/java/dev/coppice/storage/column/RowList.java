@@ -13,6 +13,9 @@ import java.util.function.IntPredicate;
  * spelled out as a list.
  */
 public final class RowList {
+  /** The most rows that a scan tests at once: a whole number of the mask's words. */
+  public static final int CHUNK_ROWS = 2048;
+
   /** What listing a row and then testing it costs; see {@link RowTest#cost}. */
   private static final double COST_WHEN_LISTED = 2;
 

@@ -6,7 +6,6 @@ import dev.coppice.storage.column.RowTest;
 import dev.coppice.storage.index.RowBits;
 import dev.coppice.storage.segment.OpenSegment;
 import dev.coppice.storage.set.Overlap;
-import dev.coppice.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -88,8 +87,8 @@ public record Combination(int ordinal, boolean isOr, List<Criterion> terms) impl
   private static final class Test implements RowTest {
     private final Combination of;
     private final List<RowTest> terms;
-    private final RowList copy = new RowList(Batch.TARGET_SIZE);
-    private final int[] kept = new int[Batch.TARGET_SIZE];
+    private final RowList copy = new RowList(RowList.CHUNK_ROWS);
+    private final int[] kept = new int[RowList.CHUNK_ROWS];
     private final BitSet passed = new BitSet();
 
     Test(Combination of, List<RowTest> terms) {

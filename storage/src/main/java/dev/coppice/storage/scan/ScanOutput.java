@@ -39,7 +39,7 @@ public final class ScanOutput {
 
   /** How many rows of one chunk make a batch by themselves. Counts and totals need no row list. */
   int leastRows() {
-    return Batch.TARGET_SIZE / (onlyTotalled.cardinality() == positions.length ? 8 : 2);
+    return RowList.CHUNK_ROWS / (onlyTotalled.cardinality() == positions.length ? 8 : 2);
   }
 
   /** Fetches some rows of the segment that has this place in the table. */

@@ -41,8 +41,8 @@ public final class SegmentScan {
   public static final class Workspace {
     private final ScanRules rules;
     private final ScanOutput output;
-    private final RowList chunk = new RowList(Batch.TARGET_SIZE);
-    private final RowList survivors = new RowList(2 * Batch.TARGET_SIZE);
+    private final RowList chunk = new RowList(RowList.CHUNK_ROWS);
+    private final RowList survivors = new RowList(2 * RowList.CHUNK_ROWS);
     private BitmapAccess.@Nullable Scratch bits;
     private final Map<Integer, PassRate> passRates = new HashMap<>();
 
@@ -295,7 +295,7 @@ public final class SegmentScan {
 
     @Override
     void advance(RowList chunk) {
-      boolean isShort = chunkRows < Batch.TARGET_SIZE;
+      boolean isShort = chunkRows < RowList.CHUNK_ROWS;
       next = rows.fill(chunk, next, isShort ? Math.min(end, next + Math.max(64, chunkRows)) : end);
       sift(chunk, bestFirst(tests));
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Some rows of several columns: the unit that operators pass on. It may have no columns. */
 public record Batch(List<Vector> columns, int size) {
   /** How many rows a batch aims for, so that a few columns of it stay in the processor's cache. */
-  public static final int TARGET_SIZE = 2048;
+  public static final int TARGET_SIZE = Sizes.orTiny(2048, 2);
 
   /** No rows, of any columns. */
   public static final Batch EMPTY = new Batch(List.of(), 0);

@@ -15,23 +15,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Kills writer processes at random moments while reader processes query. {@code -Dkills=N} sets how
- * many. One writer uses JDBC; the others use the storage API, which starts far sooner.
+ * many, and {@code -Dseed=N} draws other moments. One writer uses JDBC; the others use the storage
+ * API, which starts far sooner.
  */
 class KillTest {
   private static final int KILLS = Integer.getInteger("kills", 8);
+  private static final long SEED = Long.getLong("seed", 1);
   private static final int STORAGE_WRITERS = 3;
 
   @TempDir Path directory;
@@ -41,7 +43,16 @@ class KillTest {
   private final Map<Integer, Long> notes = new ConcurrentHashMap<>();
 
   @Test
-  void noAcknowledgedCommitIsLostAndNoReaderSeesABlend() throws Exception {
+  void noAcknowledgedCommitIsLostAndNoReaderSeesABlend() {
+    try {
+      killWhileReading();
+    } catch (Exception | AssertionError failure) {
+      throw new AssertionError(
+          "with -Dseed=%s -Dkills=%s: %s".formatted(SEED, KILLS, failure), failure);
+    }
+  }
+
+  private void killWhileReading() throws Exception {
     try (Connection connection = Jdbc.open(directory)) {
       RollingWindow.create(connection);
     }
@@ -85,11 +96,12 @@ class KillTest {
     for (int writer = started.incrementAndGet();
         writer <= KILLS;
         writer = started.incrementAndGet()) {
+      SplittableRandom random = new SplittableRandom(SEED * KILLS + writer);
       try (Child child = new Child(main, directory, String.valueOf(writer))) {
-        for (int commits = ThreadLocalRandom.current().nextInt(1, 12); commits > 0; commits--) {
+        for (int commits = random.nextInt(1, 12); commits > 0; commits--) {
           acknowledge(writer, child.nextLine());
         }
-        Thread.sleep(ThreadLocalRandom.current().nextInt(longestLife));
+        Thread.sleep(random.nextInt(longestLife));
         for (String line : child.kill()) {
           acknowledge(writer, line);
         }

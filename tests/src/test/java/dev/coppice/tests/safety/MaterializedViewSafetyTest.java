@@ -17,7 +17,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -125,10 +125,11 @@ class MaterializedViewSafetyTest {
       execute(connection, REFRESH);
       before = Contents.of(store);
     }
+    Random random = new Random(Long.getLong("seed", 1));
     for (int kills = Integer.getInteger("kills", 2); kills > 0; kills--) {
       try (Child child = new Child(Repeater.class, database, REFRESH)) {
         assertThat(child.nextLine()).isEqualTo("done");
-        Thread.sleep(ThreadLocalRandom.current().nextInt(100));
+        Thread.sleep(random.nextInt(100));
         child.kill();
       }
       try (Store store = Store.open(database, false);

@@ -3,12 +3,14 @@ package dev.coppice.tests.script;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.coppice.storage.vector.Sizes;
 import dev.coppice.tests.support.Jdbc;
 import dev.coppice.tests.support.PlanText;
 import dev.coppice.tests.support.Strategy;
 import java.io.File;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -36,21 +38,21 @@ final class ScriptRunner implements AutoCloseable {
     }
     File folder = new File(directory + "-files");
     assertThat(folder.isDirectory() || folder.mkdirs()).isTrue();
-    return new Step(
-        step.line(), step.sql().replace(SCRATCH, folder.getPath()), step.rows(), step.directives());
+    return step.withSql(step.sql().replace(SCRATCH, folder.getPath()));
   }
 
   void run(Step written) throws SQLException {
     Step step = withScratch(written);
-    if (connection == null) {
-      connection = Jdbc.open(directory);
-    }
+    connect();
     List<String> errors = step.argumentsOf("error");
     if (errors.isEmpty()) {
       if (!step.has("unbound")) {
         checkResult(step);
       }
-      checkPartitionsRead(step);
+      // The keys of a join that spills prune nothing.
+      if (!Sizes.TINY) {
+        checkPartitionsRead(step);
+      }
       checkPlan(step);
     }
     for (String error : errors) {
@@ -59,6 +61,49 @@ final class ScriptRunner implements AutoCloseable {
     if (step.has("restart")) {
       close();
     }
+  }
+
+  /** Runs a step without checking it, and returns it with the rows or count that it gave. */
+  Step observe(Step written) throws SQLException {
+    Step step = withScratch(written);
+    connect();
+    List<String> rows = step.rows();
+    List<String> directives = new ArrayList<>(step.directives());
+    boolean expectsError = !step.argumentsOf("error").isEmpty();
+    try (Statement statement = connection.createStatement()) {
+      if (!step.has("unbound")) {
+        boolean isQuery = statement.execute(step.sql());
+        rows = isQuery ? Jdbc.rows(statement.getResultSet()) : List.of();
+        int count = statement.getUpdateCount();
+        directives.replaceAll(each -> each.startsWith("count ") ? "count " + count : each);
+        if (!isQuery || !rows.isEmpty()) {
+          directives.remove("no rows");
+        } else if (!step.has("no rows")) {
+          directives.add(0, "no rows");
+        }
+      }
+    } catch (SQLException failure) {
+      if (!expectsError) {
+        throw new SQLException("line %s: %s".formatted(step.line(), failure.getMessage()), failure);
+      }
+    }
+    if (step.has("restart")) {
+      close();
+    }
+    // Only a person can tell whether an error should come or go.
+    return expectsError
+        ? written
+        : new Step(written.line(), written.lastLine(), written.sql(), rows, directives);
+  }
+
+  private void connect() throws SQLException {
+    if (connection == null) {
+      connection = Sizes.TINY ? open("memory_limit=1MB") : Jdbc.open(directory);
+    }
+  }
+
+  private Connection open(String property) throws SQLException {
+    return DriverManager.getConnection("jdbc:coppice:" + directory + ";" + property);
   }
 
   private void checkResult(Step step) throws SQLException {
@@ -85,6 +130,12 @@ final class ScriptRunner implements AutoCloseable {
             .as(strategy.name())
             .isEqualTo(step.rows());
       }
+    }
+    try (Connection serial = open("threads=1")) {
+      Jdbc.execute(serial, "ALTER SESSION SET query_rewrite_enabled = FALSE");
+      assertThat(Jdbc.query(serial, step.sql()))
+          .as("one thread, without query rewrite")
+          .isEqualTo(step.rows());
     }
   }
 

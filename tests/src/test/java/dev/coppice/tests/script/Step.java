@@ -27,14 +27,16 @@ import java.util.regex.Pattern;
  * <p>In a statement, <code>${scratch}</code> is an empty folder for the script's files.
  *
  * @param line where the statement starts, from 1
+ * @param lastLine where its semicolon is
  */
-record Step(int line, String sql, List<String> rows, List<String> directives) {
+record Step(int line, int lastLine, String sql, List<String> rows, List<String> directives) {
   private static final Pattern DIRECTIVE =
       Pattern.compile("no rows|once|unbound|restart|(count|error|plan|never|explains|reads) .+");
 
   static List<Step> parse(List<String> lines) {
     List<Step> steps = new ArrayList<>();
     List<String> sql = new ArrayList<>();
+    int firstLine = 0;
     for (int i = 0; i < lines.size(); i++) {
       String line = lines.get(i);
       if (line.startsWith("--| ")) {
@@ -43,20 +45,22 @@ record Step(int line, String sql, List<String> rows, List<String> directives) {
         assertThat(line.substring(4)).as("line %s", i + 1).matches(DIRECTIVE);
         steps.get(steps.size() - 1).directives.add(line.substring(4));
       } else if (!line.isBlank() && !line.startsWith("--")) {
+        firstLine = sql.isEmpty() ? i + 1 : firstLine;
         sql.add(line);
         if (line.endsWith(";")) {
           steps.add(
               new Step(
-                  i + 2 - sql.size(),
-                  String.join("\n", sql),
-                  new ArrayList<>(),
-                  new ArrayList<>()));
+                  firstLine, i + 1, String.join("\n", sql), new ArrayList<>(), new ArrayList<>()));
           sql.clear();
         }
       }
     }
     assertThat(sql).as("a statement without its semicolon").isEmpty();
     return steps;
+  }
+
+  Step withSql(String other) {
+    return new Step(line, lastLine, other, rows, directives);
   }
 
   boolean has(String directive) {
