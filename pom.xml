@@ -34,6 +34,10 @@
     <spark.version>4.3.0</spark.version>
     <!-- The one that Parquet's jar has inside it. -->
     <thrift.version>0.25.0</thrift.version>
+    <!-- Few tests run long enough to repay the optimizing compiler. The *IT tests have a default JVM. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC</test.jvm>
+    <argLine>${test.jvm}</argLine>
+    <excludedGroups>slow,javadoc</excludedGroups>
     <notices.phase>prepare-package</notices.phase>
     <notices.directory>${project.build.directory}/notices</notices.directory>
     <notices.file>${notices.directory}/THIRD-PARTY-NOTICE.txt</notices.file>
@@ -90,6 +94,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -116,7 +127,7 @@
   </build>
 
   <profiles>
-    <!-- What only a release needs, here and in the modules. The launcher builds with -Dquick. -->
+    <!-- The driver jar, the notices and the archive, here and in the modules. The launcher builds with -Dquick. -->
     <profile>
       <id>release</id>
       <activation>
@@ -212,6 +223,28 @@
             </plugin>
           </plugins>
         </pluginManagement>
+      </build>
+    </profile>
+    <!-- A test that is asked for by name runs even if it is slow. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups>javadoc</excludedGroups>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
+    <!-- For CI and for publishing: the tests tagged slow, and the source and Javadoc jars. -->
+    <profile>
+      <id>full</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+      <build>
         <plugins>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>

@@ -19,6 +19,7 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <module.name>dev.coppice.bench</module.name>
   </properties>
 
   <dependencies>

@@ -12,11 +12,20 @@
   <artifactId>coppice-cli</artifactId>
   <description>The shell and the demo.</description>
 
+  <properties>
+    <module.name>dev.coppice.cli</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.coppice</groupId>
       <artifactId>coppice-engine</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+      <version>2.21.2</version>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>
@@ -100,6 +109,9 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.coppice.cli.Main</mainClass>
+                  <manifestEntries>
+                    <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+                  </manifestEntries>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
                   <resource>META-INF/THIRD-PARTY-NOTICE.txt</resource>

@@ -12,6 +12,12 @@
   <artifactId>coppice-engine</artifactId>
   <description>Expressions, operators, the scheduler, commands and the JDBC driver.</description>
 
+  <properties>
+    <module.name>dev.coppice.engine</module.name>
+    <!-- The other modules wait for this one, so its tests may take two cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.coppice</groupId>
@@ -292,6 +298,7 @@
                     <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                     <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                       <manifestEntries>
+                        <Automatic-Module-Name>dev.coppice.jdbc</Automatic-Module-Name>
                         <Multi-Release>true</Multi-Release>
                         <Implementation-Title>Coppice</Implementation-Title>
                         <Implementation-Version>${project.version}</Implementation-Version>

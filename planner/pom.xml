@@ -12,6 +12,10 @@
   <artifactId>coppice-planner</artifactId>
   <description>From SQL text to a physical plan, and from a plan to the text of EXPLAIN.</description>
 
+  <properties>
+    <module.name>dev.coppice.planner</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.coppice</groupId>

@@ -19,6 +19,7 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <module.name>dev.coppice.bench.spark</module.name>
   </properties>
 
   <dependencies>
@@ -51,7 +52,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>@${project.basedir}/../spark/src/test/jvm-options</argLine>
+          <argLine>${test.jvm} @${project.basedir}/../spark/src/test/jvm-options</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -12,6 +12,10 @@
   <artifactId>coppice-spark</artifactId>
   <description>Coppice's tables as a catalog of Apache Spark.</description>
 
+  <properties>
+    <module.name>dev.coppice.spark</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
@@ -37,7 +41,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>@${project.basedir}/src/test/jvm-options</argLine>
+          <argLine>${test.jvm} @${project.basedir}/src/test/jvm-options</argLine>
           <!-- What Spark's workers need to start executors. -->
           <environmentVariables>
             <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
@@ -76,6 +80,10 @@
                   <shadedPattern>dev.coppice.spark.shaded.arrow</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.commons.text</pattern>
+                  <shadedPattern>dev.coppice.spark.shaded.commons.text</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.roaringbitmap</pattern>
                   <shadedPattern>dev.coppice.spark.shaded.roaringbitmap</shadedPattern>
                 </relocation>
@@ -99,6 +107,11 @@
                 </filter>
               </filters>
               <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+                  </manifestEntries>
+                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
                   <resource>META-INF/THIRD-PARTY-NOTICE.txt</resource>
                   <file>${notices.file}</file>

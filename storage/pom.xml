@@ -12,11 +12,28 @@
   <artifactId>coppice-storage</artifactId>
   <description>Types, vectors, value sets, segments, bitmap indexes, the catalog and commits.</description>
 
+  <properties>
+    <module.name>dev.coppice.storage</module.name>
+    <!-- The other modules wait for this one, so its tests may take two cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-format</artifactId>
       <version>${arrow.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.11.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-lang3</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.roaringbitmap</groupId>
@@ -54,7 +71,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- For the stock Arrow reader that the tests use. Coppice itself needs no flag. -->
-          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <argLine>${test.jvm} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
     </plugins>

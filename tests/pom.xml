@@ -18,6 +18,7 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <module.name>dev.coppice.tests</module.name>
   </properties>
 
   <dependencies>
@@ -117,7 +118,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- For Arrow's own library. The tests of the packaged jars run without any flag. -->
-          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <argLine>${test.jvm} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <forkCount>2</forkCount>
         </configuration>
       </plugin>
@@ -127,6 +128,8 @@
         <version>3.5.4</version>
         <configuration>
           <skipITs>${quick}</skipITs>
+          <argLine>-ea</argLine>
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <coppice.version>${project.version}</coppice.version>
           </systemPropertyVariables>
@@ -138,23 +141,24 @@
               <goal>verify</goal>
             </goals>
           </execution>
-          <!-- The SQL scripts once more, on the driver jar with its trimmed and renamed libraries. -->
+          <!-- The small SQL scripts once more, on the driver jar, with tiny batches and little memory. -->
           <execution>
-            <id>driver</id>
+            <id>tiny</id>
             <goals>
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
             <configuration>
               <test>SqlScriptTest</test>
+              <argLine>${test.jvm} -Dcoppice.tinySizes=true</argLine>
               <classpathDependencyExcludes>
                 <exclude>dev.coppice:*</exclude>
               </classpathDependencyExcludes>
               <additionalClasspathElements>
                 <element>${project.basedir}/../engine/target/coppice-jdbc.jar</element>
               </additionalClasspathElements>
-              <reportsDirectory>${project.build.directory}/driver-reports</reportsDirectory>
-              <summaryFile>${project.build.directory}/driver-reports/summary.xml</summaryFile>
+              <reportsDirectory>${project.build.directory}/tiny-reports</reportsDirectory>
+              <summaryFile>${project.build.directory}/tiny-reports/summary.xml</summaryFile>
             </configuration>
           </execution>
         </executions>
@@ -180,6 +184,37 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+    </profile>
+    <profile>
+      <id>full</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <!-- All SQL scripts, on the driver jar with its trimmed and renamed libraries. -->
+              <execution>
+                <id>driver</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <test>SqlScriptTest</test>
+                  <classpathDependencyExcludes>
+                    <exclude>dev.coppice:*</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathElements>
+                    <element>${project.basedir}/../engine/target/coppice-jdbc.jar</element>
+                  </additionalClasspathElements>
+                  <reportsDirectory>${project.build.directory}/driver-reports</reportsDirectory>
+                  <summaryFile>${project.build.directory}/driver-reports/summary.xml</summaryFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- The sqllogictest corpus is a large download, so only -Dcorpus=PATTERNS fetches it. -->
     <profile>

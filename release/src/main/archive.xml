@@ -37,6 +37,9 @@
     <file>
       <source>../CHANGELOG.md</source>
     </file>
+    <file>
+      <source>../CONTRIBUTING.md</source>
+    </file>
   </files>
 
   <fileSets>

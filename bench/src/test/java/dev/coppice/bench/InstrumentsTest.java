@@ -20,10 +20,12 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the benchmarks measure besides a plain race. No test here looks at a time. */
+@Tag("slow")
 class InstrumentsTest {
   @TempDir Path directory;
 

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class TpcTest {
   private static final Pattern WITH_ROWS = Pattern.compile("(?m)^\\w+ +[1-9]\\d* .* same$");
 

@@ -23,6 +23,7 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
  * random changes are made to both. {@code -Dseeds=N} runs the seeds 1 to N, and {@code -Dseed=N}
  * just that one.
  */
+@Tag("slow")
 class StarQueryPropertyTest {
   private static final int DEFAULT_SEEDS = 15;
   private static final int QUERIES_PER_SEED = 25;

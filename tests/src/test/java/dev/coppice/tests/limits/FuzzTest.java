@@ -30,6 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,6 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Mutants of real statements end in a result or a clean error, and in time. {@code -Dmutants=100}
  * makes so many of each statement, and {@code -Dseed=2} makes others.
  */
+@Tag("slow")
 class FuzzTest {
   private static final int MUTANTS = Integer.getInteger("mutants", 2);
   private static final int SEED = Integer.getInteger("seed", 1);

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
  * gives under NO_REWRITE. {@code -Dseeds=N} runs N seeds, from {@code -Dseed} or else from 1;
  * {@code -Dseed=N} alone runs just that one.
  */
+@Tag("slow")
 class RewritePropertyTest {
   private static final int STEPS = 60;
 

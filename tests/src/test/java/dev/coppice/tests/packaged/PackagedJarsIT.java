@@ -9,12 +9,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -74,11 +77,28 @@ class PackagedJarsIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"storage", "planner", "engine", "cli"})
+  @Tag("javadoc")
   void aPublishedModuleHasSourcesAndJavadoc(String module) throws IOException {
     String jar =
         "../%s/target/coppice-%1$s-%s".formatted(module, System.getProperty("coppice.version"));
     assertThat(filesIn(Path.of(jar + "-sources.jar"))).anyMatch(name -> name.endsWith(".java"));
     assertThat(filesIn(Path.of(jar + "-javadoc.jar"))).contains("index.html");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "engine/target/coppice-jdbc.jar, dev.coppice.jdbc",
+    "storage/target/coppice-storage-%s.jar, dev.coppice.storage",
+    "planner/target/coppice-planner-%s.jar, dev.coppice.planner",
+    "engine/target/coppice-engine-%s.jar, dev.coppice.engine",
+    "cli/target/coppice.jar, dev.coppice.cli",
+    "spark/target/coppice-spark.jar, dev.coppice.spark"
+  })
+  void aJarNamesItsModule(String path, String name) throws IOException {
+    try (JarFile jar = new JarFile("../" + path.formatted(System.getProperty("coppice.version")))) {
+      assertThat(jar.getManifest().getMainAttributes().getValue("Automatic-Module-Name"))
+          .isEqualTo(name);
+    }
   }
 
   static List<String> filesIn(Path archive) throws IOException {

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Each kind of write, with every file operation failed in turn and with a crash before each change
  * of the disk. What is left must open, pass its check, and hold the old state or the new.
  */
+@Tag("slow")
 class CrashTest {
   private static final String[] SETUP = {
     """

@@ -98,11 +98,16 @@ final class ScriptRunner implements AutoCloseable {
 
   private void connect() throws SQLException {
     if (connection == null) {
-      connection = Sizes.TINY ? open("memory_limit=1MB") : Jdbc.open(directory);
+      connection = open(directory);
     }
   }
 
-  private Connection open(String property) throws SQLException {
+  /** A script's own connection. With tiny sizes, it spills almost everything. */
+  static Connection open(Path directory) throws SQLException {
+    return Sizes.TINY ? open(directory, "memory_limit=1MB") : Jdbc.open(directory);
+  }
+
+  private static Connection open(Path directory, String property) throws SQLException {
     return DriverManager.getConnection("jdbc:coppice:" + directory + ";" + property);
   }
 
@@ -131,7 +136,7 @@ final class ScriptRunner implements AutoCloseable {
             .isEqualTo(step.rows());
       }
     }
-    try (Connection serial = open("threads=1")) {
+    try (Connection serial = open(directory, "threads=1")) {
       Jdbc.execute(serial, "ALTER SESSION SET query_rewrite_enabled = FALSE");
       assertThat(Jdbc.query(serial, step.sql()))
           .as("one thread, without query rewrite")

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.coppice.storage.vector.Sizes;
+import dev.coppice.tests.support.Jdbc;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +16,10 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Runs the scripts in {@code src/test/sql}, whose format {@link Step} describes. {@code
@@ -24,7 +29,6 @@ import org.junit.jupiter.api.io.TempDir;
 class SqlScriptTest {
   private static final Path SCRIPTS = Path.of("src/test/sql");
 
-  /** A script with one crosses batch boundaries as it is, and would crawl with tiny sizes. */
   private static final Pattern LARGE_TABLE = Pattern.compile("(?i)generate_series\\([^)]*[0-9]{5}");
 
   @TempDir Path databases;
@@ -37,7 +41,7 @@ class SqlScriptTest {
     boolean rewrites = !System.getProperty("sql.rewrite", "false").equals("false");
     List<DynamicTest> tests = new ArrayList<>();
     for (Path script : selection.scriptsIn(SCRIPTS)) {
-      if (Sizes.TINY && LARGE_TABLE.matcher(Files.readString(script)).find()) {
+      if (Sizes.TINY && isLarge(script)) {
         continue;
       } else if (rewrites) {
         ExpectedResults.rewrite(script, selection, newRunner());
@@ -54,6 +58,31 @@ class SqlScriptTest {
     }
     assertThat(tests).as("statements that match %s", selection).isNotEmpty();
     return tests;
+  }
+
+  /** Otherwise the run with tiny sizes could pass without having tried anything new. */
+  @ParameterizedTest
+  @EnabledIfSystemProperty(named = "coppice.tinySizes", matches = "true")
+  @ValueSource(
+      strings = {
+        "SELECT n FROM t ORDER BY -n",
+        "SELECT n * 1000003, COUNT(*) FROM t GROUP BY n * 1000003",
+        "SELECT a.n FROM t a JOIN t b ON a.n = b.n + 1",
+        "SELECT SUM(n) OVER (ORDER BY n) FROM t"
+      })
+  void aFewRowsSpill(String query) throws SQLException {
+    try (Connection connection = ScriptRunner.open(databases)) {
+      Jdbc.execute(connection, "CREATE TABLE t AS SELECT n FROM generate_series(1, 12) AS g(n)");
+      long before = Jdbc.statistic(connection, "bytes spilled");
+      Jdbc.query(connection, query);
+      assertThat(Jdbc.statistic(connection, "bytes spilled")).isGreaterThan(before);
+    }
+  }
+
+  /** With tiny sizes, a large table would crawl and a value near its limit would not fit. */
+  private static boolean isLarge(Path script) throws IOException {
+    return script.startsWith(SCRIPTS.resolve("limits"))
+        || LARGE_TABLE.matcher(Files.readString(script)).find();
   }
 
   private ScriptRunner newRunner() {

@@ -18,10 +18,12 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Many connections at once leave nothing behind. {@code -Dsoak=SECONDS} makes it a long run. */
+@Tag("slow")
 class SoakTest {
   private static final int CLIENTS = 32;
   private static final int SECONDS = Integer.getInteger("soak", 5);

@@ -15,6 +15,7 @@ import java.sql.Statement;
 import java.util.Locale;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,9 +23,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Within a limit a statement works, and past it the error names the limit. */
+/**
+ * Within a limit a statement works, and past it the error names the limit. The limits are stated
+ * for a JVM without options, which only the integration tests have.
+ */
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class LimitsTest {
+class LimitsIT {
   private static final int DEFAULT_STACK = 1 << 20;
 
   private static Connection connection;
@@ -42,6 +46,7 @@ class LimitsTest {
 
   @ParameterizedTest
   @MethodSource("dev.coppice.tests.limits.Shapes#large")
+  @Tag("slow")
   void aLargeQueryRunsAndIsExplained(Shapes.Large query) {
     assertThat(answer(query.sql())).isEqualTo(query.firstRow());
     assertThat(answer("EXPLAIN " + query.sql())).startsWith("---");
@@ -74,6 +79,7 @@ class LimitsTest {
   }
 
   @Test
+  @Tag("slow")
   void aSmallJvmSurvives(@TempDir Path directory) throws IOException, InterruptedException {
     Path output = directory.resolve("output");
     Process jvm =
