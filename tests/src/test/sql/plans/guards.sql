@@ -130,3 +130,22 @@ SELECT SUM(COALESCE((SELECT MAX(bit / r.gauge) FROM readings r WHERE r.week = w.
 FROM weeks w;
 --| true
 --> once
+
+-- In a FULL JOIN, the other side guards a subquery even if its rows cannot be computed twice.
+SELECT COUNT(*), COUNT(w.week), COUNT(g.gauge) FROM weeks w FULL JOIN (SELECT * FROM gauges ORDER BY gauge LIMIT 1) g
+  ON w.week = g.gauge AND (SELECT bit FROM readings r WHERE r.week = w.week) = 1;
+--| 4 | 4 | 1
+SELECT COUNT(*) FROM weeks w FULL JOIN (SELECT * FROM gauges ORDER BY gauge LIMIT 2) g
+  ON w.week = g.gauge AND (SELECT bit FROM readings r WHERE r.week = w.week) = 1;
+--> error 21000: more than one row
+
+-- The guard and the join see the same draw: each row meets the one week that it drew.
+SELECT COUNT(w.week + d.week) FROM (SELECT 1 + 2 * FLOOR(RANDOM() * 2) AS week FROM gauges WHERE gauge = 1) d FULL JOIN weeks w
+  ON w.week = d.week AND (SELECT bit FROM readings r WHERE r.week = w.week) > 0;
+--| 1
+
+-- So does a subquery that reads the other side.
+SELECT COUNT(*) FROM weeks w FULL JOIN gauges g
+  ON w.week = g.gauge AND NOT EXISTS (SELECT 1 FROM readings r WHERE r.gauge = g.gauge AND r.raw = 'dry')
+  AND (SELECT bit FROM readings r WHERE r.week = w.week) = 1;
+--| 5

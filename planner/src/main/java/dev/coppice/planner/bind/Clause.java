@@ -31,6 +31,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,9 @@ import org.jspecify.annotations.Nullable;
 /** Adds to a plan the steps that the special values of one clause need. */
 final class Clause {
   private record WindowKey(List<Variable> partitionBy, List<Sort.Key> order) {}
+
+  /** The side of an outer join that this one faces. */
+  private record OtherSide(Clause clause, Consumer<UnaryOperator<Plan>> definitions) {}
 
   private final Map<Variable, Deferred> deferred;
   private final Context context;
@@ -47,7 +52,7 @@ final class Clause {
   /** The subqueries whose guards are being computed. */
   private final Set<SqlParserPos> waiting = new HashSet<>();
 
-  private Plan otherSide = Computation.ONE_ROW;
+  private @Nullable OtherSide otherSide;
 
   private final Map<Variable, Expression> resolved = new HashMap<>();
 
@@ -61,13 +66,14 @@ final class Clause {
     guards = new Guards(deferred);
   }
 
-  /** One side of an outer join, for the subqueries in its ON. */
-  static Clause ofSide(
-      Plan side, Plan other, Expression on, Map<Variable, Deferred> deferred, Context context) {
-    Clause clause = new Clause(side, deferred, context);
-    clause.guards.addCondition(on);
-    clause.otherSide = other;
-    return clause;
+  /**
+   * Makes this one side of an outer join, for the subqueries in its ON.
+   *
+   * @param definitions takes what must be put around the join, outermost first, to share rows
+   */
+  void face(Clause other, Expression on, Consumer<UnaryOperator<Plan>> definitions) {
+    guards.addCondition(on);
+    otherSide = new OtherSide(other, definitions);
   }
 
   Columns columns() {
@@ -158,13 +164,22 @@ final class Clause {
   /** A column that is true in the rows that reach a subquery, or null if they all do. */
   private @Nullable Variable guardOf(Deferred each) {
     waiting.add(each.position());
-    Expression guard = resolve(guards.of(each, this::isKnown));
+    Expression written = guards.of(each, this::isKnown);
+    Map<Variable, Expression> values = new HashMap<>(resolvedOpposite());
+    written.variables().forEach(variable -> values.computeIfAbsent(variable, this::resolve));
+    Expression guard = Steps.substitute(written, values);
     waiting.remove(each.position());
-    if (!new Correlation(otherSide).reaches(guard)) {
+    if (otherSide == null || !opposite().reaches(guard)) {
       return guard.equals(Literal.TRUE) ? null : columns.of(Case.truthOf(guard), "REACHED");
     }
     // In ON, a row reaches the subquery if it does so with any row of the other side.
-    Relation other = new Relation(otherSide, otherSide.outputs());
+    Columns rows = otherSide.clause().columns;
+    if (!DependentJoin.canBeCopied(rows.plan())) {
+      SharedRows shared = SharedRows.of(rows.plan(), context.variables());
+      otherSide.definitions().accept(shared::around);
+      rows.add(plan -> shared.reader());
+    }
+    Relation other = new Relation(rows.plan(), rows.plan().outputs());
     Relation copy = Renaming.copy(other, context.variables());
     Map<Variable, Variable> copies = new HashMap<>();
     other.fields().forEach(column -> copies.put(column, copy.fields().get(copies.size())));
@@ -174,13 +189,21 @@ final class Clause {
     return mark;
   }
 
+  private Correlation opposite() {
+    return new Correlation(
+        otherSide == null ? Computation.ONE_ROW : otherSide.clause().columns.plan());
+  }
+
+  private Map<Variable, Expression> resolvedOpposite() {
+    return otherSide == null ? Map.of() : otherSide.clause().resolved;
+  }
+
   /** Whether a term of a guard can be computed here, before the subqueries that wait for it. */
   private boolean isKnown(Expression term) {
-    Correlation other = new Correlation(otherSide);
-    return (!other.reaches(term) || otherSide.flatten().allMatch(DependentJoin::isRepeatable))
-        && term.variables().stream()
-            .map(deferred::get)
-            .allMatch(each -> each == null || isKnown(each, other));
+    return term.variables().stream()
+        .filter(variable -> !resolvedOpposite().containsKey(variable))
+        .map(deferred::get)
+        .allMatch(each -> each == null || isKnown(each, opposite()));
   }
 
   private boolean isKnown(Deferred each, Correlation other) {

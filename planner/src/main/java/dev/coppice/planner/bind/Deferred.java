@@ -11,14 +11,24 @@ import org.jspecify.annotations.Nullable;
  * A {@link Special} whose step is not yet in the plan. Meanwhile a variable stands for its value.
  *
  * @param subquery for a {@link Special.Subquery}
+ * @param needsGuard whether it is a subquery that can fail for a row that does not reach it
  */
 record Deferred(
     Special special,
     List<Expression> operands,
     @Nullable Relation subquery,
-    SqlParserPos position) {
-  /** Whether it is a subquery that can fail for a row that does not reach it. */
-  boolean needsGuard() {
+    SqlParserPos position,
+    boolean needsGuard) {
+  Deferred(
+      Special special,
+      List<Expression> operands,
+      @Nullable Relation subquery,
+      SqlParserPos position) {
+    this(special, operands, subquery, position, canFail(special, operands, subquery));
+  }
+
+  private static boolean canFail(
+      Special special, List<Expression> operands, @Nullable Relation subquery) {
     if (subquery == null) {
       return false;
     } else if (special instanceof Special.Scalar) {

@@ -18,11 +18,9 @@ import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
-import dev.coppice.planner.plan.With;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -32,7 +30,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a plan with a subquery that may read its variables. The result is a plain join. */
@@ -218,17 +215,18 @@ final class DependentJoin {
     List<Variable> used = outer.usedIn(subquery);
     Expression reaches = guardValue();
     Plan source = sourceOf(left, Steps.concat(used, List.copyOf(reaches.variables())));
-    if (source.flatten().count() <= MOST_COPIED_STEPS
-        && source.flatten().allMatch(DependentJoin::isRepeatable)) {
+    if (canBeCopied(source)) {
       return match.join(left, used, rowsOf.apply(domainOf(source, reaches, used)));
     }
-    int id = variables.newSharedId();
-    List<Variable> columns = left.outputs();
-    Relation shared = Renaming.copy(new Relation(left, columns), variables);
-    Plan reader =
-        new SharedScan(id, "OUTER", columns, IntStream.range(0, columns.size()).boxed().toList());
-    Plan body = match.join(reader, used, rowsOf.apply(domainOf(reader, reaches, used)));
-    return new With(id, "OUTER", shared.plan(), shared.fields(), body);
+    SharedRows shared = SharedRows.of(left, variables);
+    Plan reader = shared.reader();
+    return shared.around(match.join(reader, used, rowsOf.apply(domainOf(reader, reaches, used))));
+  }
+
+  /** Whether a second reader of these rows may compute them again. If not, they are shared. */
+  static boolean canBeCopied(Plan rows) {
+    return rows.flatten().count() <= MOST_COPIED_STEPS
+        && rows.flatten().allMatch(DependentJoin::isRepeatable);
   }
 
   private Domain domainOf(Plan rows, Expression reaches, List<Variable> used) {

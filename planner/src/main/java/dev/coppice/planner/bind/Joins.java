@@ -2,6 +2,7 @@ package dev.coppice.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Makes joins whose conditions may have subqueries, and whose right sides may be lateral. */
 final class Joins {
@@ -62,16 +64,24 @@ final class Joins {
                   matches,
                   Literal.TRUE));
     }
-    Clause leftSide = Clause.ofSide(left, right, condition, deferred, context);
-    Clause rightSide = Clause.ofSide(right, left, condition, deferred, context);
+    List<UnaryOperator<Plan>> definitions = new ArrayList<>();
+    Clause leftSide = new Clause(left, deferred, context);
+    Clause rightSide = new Clause(right, deferred, context);
+    leftSide.face(rightSide, condition, definitions::add);
+    rightSide.face(leftSide, condition, definitions::add);
     Map<Variable, Expression> values = new HashMap<>();
     subqueries.forEach(
         each -> values.put(each, (reads(each, ofLeft) ? leftSide : rightSide).resolve(each)));
-    return plain(
-        kind,
-        leftSide.columns().plan(),
-        rightSide.columns().plan(),
-        Steps.substitute(condition, values));
+    Plan joined =
+        plain(
+            kind,
+            leftSide.columns().plan(),
+            rightSide.columns().plan(),
+            Steps.substitute(condition, values));
+    for (UnaryOperator<Plan> definition : Lists.reverse(definitions)) {
+      joined = definition.apply(joined);
+    }
+    return joined;
   }
 
   private boolean needsGuard(Variable variable) {

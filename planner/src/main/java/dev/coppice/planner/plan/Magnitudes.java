@@ -75,7 +75,9 @@ public final class Magnitudes {
     }
     double bound = ofColumn(argument, input);
     double digits = Math.pow(10, DataType.MAX_PRECISION - argument.type().scale());
-    return bound * MOST_ROWS <= digits && bound <= limitOf(call.output().type());
+    // The sum of INTEGER is a BIGINT, which 2^32 rows can fill.
+    double result = call.function().equals("SUM") ? bound * MOST_ROWS : bound;
+    return bound * MOST_ROWS <= digits && result <= limitOf(call.output().type());
   }
 
   /** A sum has the widest type, but is no larger than its terms allow. */

@@ -1,0 +1,28 @@
+package dev.coppice.planner.bind;
+
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.With;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Outer rows that are computed once, for a subquery and for the query around it.
+ *
+ * @param reader stands in for the original plan, and has its columns
+ */
+record SharedRows(Relation definition, SharedScan reader) {
+  static SharedRows of(Plan rows, Variables variables) {
+    int id = variables.newSharedId();
+    List<Variable> columns = rows.outputs();
+    return new SharedRows(
+        Renaming.copy(new Relation(rows, columns), variables),
+        new SharedScan(id, "OUTER", columns, IntStream.range(0, columns.size()).boxed().toList()));
+  }
+
+  /** Defines the rows for a plan that holds all their readers. */
+  Plan around(Plan body) {
+    return new With(reader.id(), reader.name(), definition.plan(), definition.fields(), body);
+  }
+}
