@@ -120,6 +120,11 @@ public final class Store implements AutoCloseable {
     return database.begin(readOnly);
   }
 
+  /** What has been done to the log that users must hear of. Each warning is given out once. */
+  public List<String> takeWarnings() {
+    return database.takeWarnings();
+  }
+
   public boolean isReadOnly() {
     return readOnly;
   }

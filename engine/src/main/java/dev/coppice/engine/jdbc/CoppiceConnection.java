@@ -11,8 +11,11 @@ import java.sql.CallableStatement;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -22,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class CoppiceConnection extends BasicConnection implements LocatedConnection {
   private final String url;
   private final Session session;
+  private final List<String> ofDatabase = new CopyOnWriteArrayList<>();
   private final AtomicInteger lastSavepointId = new AtomicInteger();
 
   CoppiceConnection(String url, Session session) {
@@ -45,6 +49,24 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
     } finally {
       Reference.reachabilityFence(this);
     }
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    SQLWarning ofOptions = super.getWarnings();
+    ofDatabase.addAll(session.takeWarnings());
+    SQLWarning first = Failures.warnings(List.copyOf(ofDatabase), "01000");
+    if (first == null) {
+      return ofOptions;
+    }
+    first.setNextWarning(ofOptions);
+    return first;
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    super.clearWarnings();
+    ofDatabase.clear();
   }
 
   String url() {

@@ -20,9 +20,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs SQL texts, and holds the result of the last. Only {@link #cancel} is for other threads. */
@@ -33,6 +35,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   private volatile @Nullable Cancellation running;
   private @Nullable CoppiceResultSet results;
   private List<String> warnings = List.of();
+  private final List<String> ofDatabase = new ArrayList<>();
   private GeneratedKeys keys = GeneratedKeys.NONE;
   private Handles.@Nullable Handle keysHandle;
   private @Nullable ResultSet keyRows;
@@ -135,13 +138,17 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
     checkOpen();
-    return Failures.warnings(warnings, "01000");
+    // They are taken only when someone asks, so that none goes unheard.
+    ofDatabase.addAll(session().takeWarnings());
+    return Failures.warnings(
+        Stream.concat(warnings.stream(), ofDatabase.stream()).toList(), "01000");
   }
 
   @Override
   public void clearWarnings() throws SQLException {
     checkOpen();
     warnings = List.of();
+    ofDatabase.clear();
   }
 
   final void enqueue(Invocation invocation) throws SQLException {

@@ -206,6 +206,11 @@ public final class Session implements AutoCloseable {
     return database.store().directory();
   }
 
+  /** The warnings about the database that no session of this process has taken yet. */
+  public List<String> takeWarnings() {
+    return database.store().takeWarnings();
+  }
+
   /** The schema of unqualified names. */
   public String schema() {
     return dictionary.schema();

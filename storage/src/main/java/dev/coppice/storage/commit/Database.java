@@ -17,7 +17,10 @@ import dev.coppice.storage.log.Log;
 import dev.coppice.storage.log.LogWriter;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +37,7 @@ public final class Database {
   private final Log log;
   private final DataDirectory data;
   private final Janitor janitor;
+  private final BlockingQueue<String> warnings = new LinkedBlockingQueue<>();
   private final AtomicInteger users = new AtomicInteger(1);
 
   /** Null for as long as it has been opened for reading only. */
@@ -70,7 +74,7 @@ public final class Database {
       locks.openForWriting();
       layout.createDataIfMissing();
       Owner owner = Owner.claim(locks);
-      LogWriter logWriter = new LogWriter(layout.logs(), log, data);
+      LogWriter logWriter = new LogWriter(layout.logs(), log, data, warnings::add);
       Reserve reserve = layout.reserve();
       writing = new Writing(owner, logWriter, new Committer(locks, logWriter, data, reserve));
       janitor.allowDeleting(owner, logWriter, reserve);
@@ -84,7 +88,7 @@ public final class Database {
     }
     locks.openForWriting();
     try (LockFile.Held unused = locks.lockCommits(Committer.LOCK_PATIENCE);
-        LogWriter writer = new LogWriter(layout.logs(), log, data)) {
+        LogWriter writer = new LogWriter(layout.logs(), log, data, warnings::add)) {
       if (!locks.isUnused()) {
         throw new IOException("another process has it open; close it there before recovering");
       }
@@ -154,7 +158,35 @@ public final class Database {
 
   /** Checks the log, and the files of the snapshot that a workspace pins. */
   public CheckReport check(Workspace pinned, Runnable checkCancelled) {
-    return new DatabaseCheck(data, pinned, checkCancelled).run(pinned.base(), log::verify);
+    return new DatabaseCheck(data, pinned, checkCancelled).run(pinned.base(), this::checkLog);
+  }
+
+  /** Damage is reported even if it could be mended, as the disk may be failing. */
+  private void checkLog() {
+    try {
+      log.verify();
+    } catch (CoppiceException damage) {
+      Path damaged = log.path();
+      try {
+        if (janitor.mendLog()) {
+          throw new CoppiceException(
+              ErrorCode.DAMAGED_FILE,
+              "the log %s is damaged; it has now been written anew, and no commit was lost"
+                  .formatted(damaged),
+              damage);
+        }
+      } catch (IOException e) {
+        damage.addSuppressed(e);
+      }
+      throw damage;
+    }
+  }
+
+  /** What has been done to the log that users must hear of. Each warning is given out once. */
+  public List<String> takeWarnings() {
+    List<String> taken = new ArrayList<>();
+    warnings.drainTo(taken);
+    return taken;
   }
 
   /** Copies the snapshot that a workspace pins. */
@@ -165,6 +197,7 @@ public final class Database {
           "cannot back up to %s, which is inside the database directory; name one elsewhere"
               .formatted(target));
     }
+    Failures.tolerate(janitor::mendLog); // The copy is made from memory, whatever comes of that.
     Disk disk = layout.disk().durable();
     try {
       new Backup(new DirectoryLayout(disk, disk.resolve(target)))

@@ -64,9 +64,28 @@ final class Janitor implements AutoCloseable {
     if (!closed) {
       clearRetired();
       if (++rounds % ROUNDS_BETWEEN_ORPHAN_HUNTS == 0) {
+        Failures.tolerate(this::mendLog);
         clearOrphans();
       }
     }
+  }
+
+  /**
+   * Verifies the log, since not all damage changes its time, and writes it anew if need be and if
+   * this process may write. Returns whether it did.
+   */
+  synchronized boolean mendLog() throws IOException {
+    if (rights == null) {
+      return false;
+    }
+    log.catchUp();
+    if (log.isIntact()) {
+      return false;
+    }
+    try (LockFile.Held unused = locks.lockCommits(Committer.LOCK_PATIENCE)) {
+      rights.logWriter().settle();
+    }
+    return true;
   }
 
   synchronized void clearRetired() {
@@ -183,6 +202,7 @@ final class Janitor implements AutoCloseable {
     closed = true;
     if (schedule != null) {
       schedule.cancel(false);
+      Failures.tolerate(this::mendLog);
       clearRetired();
     }
   }

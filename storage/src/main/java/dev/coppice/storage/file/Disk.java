@@ -44,7 +44,10 @@ public interface Disk {
 
   Stamp stamp(Path file) throws IOException;
 
-  /** Makes a file read-only, and sees to it that even a write in this instant alters its stamp. */
+  /** Sees to it that even a write in this instant alters a file's stamp. */
+  void backdate(Path file) throws IOException;
+
+  /** Backdates a file, and makes it read-only. */
   void freeze(Path file) throws IOException;
 
   /** The names in a directory, in no order. */

@@ -75,9 +75,14 @@ final class LocalDisk implements Disk {
 
   /** The clock of file times ticks slowly, so the time is set back to before the present tick. */
   @Override
-  public void freeze(Path file) throws IOException {
+  public void backdate(Path file) throws IOException {
     Files.setLastModifiedTime(
         file, FileTime.fromMillis(Files.getLastModifiedTime(file).toMillis() - 1));
+  }
+
+  @Override
+  public void freeze(Path file) throws IOException {
+    backdate(file);
     if (!IS_WINDOWS && !file.toFile().setReadOnly()) {
       throw new AccessDeniedException(file.toString());
     }

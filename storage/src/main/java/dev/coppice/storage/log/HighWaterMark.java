@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A version that the log is known to have reached, kept in a file of its own: a log that has lost
  * its end cannot say so itself. It is raised only after the log is synced, so it is never ahead of
- * a sound log, and needs no sync of its own. It is for one thread at a time.
+ * a sound log, and needs no sync of its own. Beside it stands the time that the last writer left on
+ * the log, by which the next one sees a write from outside. It is for one thread at a time.
  */
 final class HighWaterMark implements Closeable {
   /** What a missing or damaged file reads as. */
@@ -23,6 +24,7 @@ final class HighWaterMark implements Closeable {
   private final Path path;
   private Disk.@Nullable OpenFile forReading;
   private Disk.@Nullable OpenFile forWriting;
+  private long logTime = UNKNOWN;
 
   HighWaterMark(Disk disk, Path path) {
     this.disk = disk;
@@ -36,23 +38,30 @@ final class HighWaterMark implements Closeable {
       }
       forReading = disk.openForReading(path);
     }
-    ByteBuffer bytes = forReading.read(0, BYTES);
-    return bytes.limit() == BYTES && bytes.equals(encode(bytes.getLong(0)))
+    ByteBuffer bytes = forReading.read(0, BYTES + Long.BYTES);
+    logTime = bytes.limit() == BYTES + Long.BYTES ? bytes.getLong(BYTES) : UNKNOWN;
+    return bytes.limit() >= BYTES && bytes.getInt(Long.BYTES) == checksumOf(bytes)
         ? bytes.getLong(0)
         : UNKNOWN;
   }
 
+  /** The log's time as of the last {@link #read}. A wrong one only has the log verified. */
+  long logTime() {
+    return logTime;
+  }
+
   /** The caller holds the commit lock. */
-  void raiseTo(long version) throws IOException {
+  void raiseTo(long version, long timeOfLog) throws IOException {
     if (forWriting == null) {
       forWriting = disk.openForWriting(path);
     }
-    forWriting.write(0, encode(version));
+    ByteBuffer bytes =
+        ByteBuffer.allocate(BYTES + Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).putLong(version);
+    forWriting.write(0, bytes.putInt(checksumOf(bytes)).putLong(timeOfLog).flip());
   }
 
-  private static ByteBuffer encode(long version) {
-    ByteBuffer bytes = ByteBuffer.allocate(BYTES).order(ByteOrder.LITTLE_ENDIAN).putLong(version);
-    return bytes.putInt(Frames.checksum(bytes.slice(0, Long.BYTES))).flip();
+  private static int checksumOf(ByteBuffer mark) {
+    return Frames.checksum(mark.slice(0, Long.BYTES));
   }
 
   /** Syncs it, so that after a clean close not even a power cut sets it back. */

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,9 @@ public final class Log implements Closeable {
 
   /** The high-water mark at the last look. */
   private long acknowledged = HighWaterMark.UNKNOWN;
+
+  /** The number of the last log in which something that had been read was found damaged. */
+  private volatile long damagedNumber = Long.MIN_VALUE;
 
   public Log(LogDirectory directory) {
     this.directory = directory;
@@ -182,13 +186,40 @@ public final class Log implements Closeable {
 
   /** What is appended to a log that was deleted or replaced, no later process would read. */
   synchronized void requireInPlace() throws IOException {
-    Path path = requireNonNull(filePath);
+    Path path = path();
     if (!directory.disk().isStill(path, identity)) {
       throw new CoppiceException(
           ErrorCode.DAMAGED_FILE,
           "the log %s was removed or replaced while the database was open; BACKUP what this process has read before you close it"
               .formatted(path));
     }
+  }
+
+  /**
+   * Whether all that was read of the log still passes its checksums on disk. If not, the next
+   * writer in this process replaces the log. Readers do not wait for it.
+   */
+  public boolean isIntact() throws IOException {
+    Position read = position();
+    if (read.number() != damagedNumber && !directory.isSoundUpTo(read.number(), read.end())) {
+      damagedNumber = read.number();
+    }
+    return read.number() != damagedNumber;
+  }
+
+  /** Whether it is known to be damaged, or its file was written to since a writer last left it. */
+  synchronized boolean isSuspect() throws IOException {
+    return position.number() == damagedNumber || time() != mark.logTime();
+  }
+
+  /** When its file was last written to, in nanoseconds. */
+  synchronized long time() throws IOException {
+    return directory.disk().stamp(path()).modified().to(TimeUnit.NANOSECONDS);
+  }
+
+  /** The file that is being followed. */
+  public synchronized Path path() {
+    return requireNonNull(filePath);
   }
 
   /** Throws unless the log on disk, read from its start, still leads to all that was read of it. */

@@ -52,7 +52,7 @@ public final class LogDirectory {
     writeDraft(State.startingAt(snapshot));
     publishDraft(1);
     try (HighWaterMark mark = newMark()) {
-      mark.raiseTo(snapshot.version());
+      mark.raiseTo(snapshot.version(), HighWaterMark.UNKNOWN);
     }
   }
 
@@ -119,13 +119,14 @@ public final class LogDirectory {
    * Durably keeps the bytes that are about to be cut off a log at this offset, and the names of
    * data files that lost commits may have written.
    */
-  void keepTornTail(long number, long offset, ByteBuffer tail, Collection<String> files)
+  Path keepTornTail(long number, long offset, ByteBuffer tail, Collection<String> files)
       throws IOException {
     Path copy =
         path.resolve("%s-%s-%08x%s".formatted(number, offset, Frames.checksum(tail), TORN_SUFFIX));
     disk.delete(copy);
     disk.create(copy, List.of(tail, StandardCharsets.UTF_8.encode(String.join("\n", files))));
     disk.syncDirectory(path);
+    return copy;
   }
 
   /** The torn tails that are kept, one character a byte, for finding file names in. */
@@ -142,12 +143,29 @@ public final class LogDirectory {
     return text.toString();
   }
 
+  /** Whether a log has sound records from its start up to an offset. It decodes none of them. */
+  boolean isSoundUpTo(long number, long end) throws IOException {
+    try (Disk.OpenFile log = disk.openForReading(pathOf(number))) {
+      Frames frames =
+          new Frames(
+              log.read(PREAMBLE_BYTES, Math.toIntExact(end - PREAMBLE_BYTES)), PREAMBLE_BYTES);
+      boolean isSound = isPreamble(log.read(0, PREAMBLE_BYTES));
+      while (isSound && frames.offset() < end) {
+        isSound = frames.next().isPresent();
+      }
+      return isSound;
+    }
+  }
+
+  private static boolean isPreamble(ByteBuffer bytes) {
+    return bytes.limit() == PREAMBLE_BYTES
+        && bytes.slice(0, MAGIC.length).equals(ByteBuffer.wrap(MAGIC))
+        && bytes.getInt(PREAMBLE_CHECKSUM) == Frames.checksum(bytes.slice(0, PREAMBLE_CHECKSUM));
+  }
+
   /** Returns the format version, and refuses a log that begins as those of no known format do. */
   int checkPreamble(long number, ByteBuffer preamble) {
-    if (preamble.limit() < PREAMBLE_BYTES
-        || !preamble.slice(0, MAGIC.length).equals(ByteBuffer.wrap(MAGIC))
-        || preamble.getInt(PREAMBLE_CHECKSUM)
-            != Frames.checksum(preamble.slice(0, PREAMBLE_CHECKSUM))) {
+    if (!isPreamble(preamble)) {
       throw damaged(number, 0, null);
     }
     int version = preamble.getInt(MAGIC.length);

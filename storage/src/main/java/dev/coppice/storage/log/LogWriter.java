@@ -9,8 +9,10 @@ import dev.coppice.storage.file.Failures;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Appends to the log and replaces it by checkpoints. Its caller holds the commit lock. */
@@ -27,6 +29,7 @@ public final class LogWriter implements Closeable {
   private final LogDirectory directory;
   private final Log log;
   private final DataDirectory data;
+  private final Consumer<String> warnings;
   private final HighWaterMark mark;
   private Disk.@Nullable OpenFile file;
   private long fileNumber;
@@ -37,14 +40,18 @@ public final class LogWriter implements Closeable {
   /** Set while the log may have a whole record of this writer's that is not synced. */
   private boolean inDoubt;
 
-  public LogWriter(LogDirectory directory, Log log, DataDirectory data) {
+  public LogWriter(LogDirectory directory, Log log, DataDirectory data, Consumer<String> warnings) {
+    this.warnings = warnings;
     this.directory = directory;
     this.log = log;
     this.data = data;
     this.mark = directory.newMark();
   }
 
-  /** Reads the log to its end, mends the tail that a dead writer left, and returns the snapshot. */
+  /**
+   * Reads the log to its end, mends the tail that a dead writer left, and returns the snapshot. A
+   * log that was damaged after this process had read it is written anew.
+   */
   public Snapshot settle() throws IOException {
     if (fatalFailure != null) {
       throw new CoppiceException(
@@ -56,22 +63,26 @@ public final class LogWriter implements Closeable {
     Snapshot newest = log.catchUp();
     log.requireInPlace();
     Log.Position position = log.position();
-    if (!current()
-        .read(position.end(), Frames.HEADER_BYTES + 1)
-        .equals(Frames.receipt(position.end()))) {
-      settleTail(position);
+    boolean hasReceipt =
+        current()
+            .read(position.end(), Frames.HEADER_BYTES + 1)
+            .equals(Frames.receipt(position.end()));
+    boolean isSuspect = !hasReceipt || log.isSuspect();
+    if (!hasReceipt) {
+      keepTornTail(position);
     }
-    if (position.format() > 1 && log.acknowledged() < newest.version()) {
-      Failures.tolerate(() -> mark.raiseTo(newest.version()));
+    if (isSuspect && !log.isIntact()) {
+      replaceDamaged();
+    } else if (!hasReceipt) {
+      settleTail();
+    }
+    if (log.position().format() > 1 && (isSuspect || log.acknowledged() < newest.version())) {
+      raiseMark(newest.version());
     }
     return newest;
   }
 
-  /**
-   * Leaves the last record synced, with a receipt and nothing else after it. Of two unsynced
-   * records a power cut might spare only the second, and the first would look like damage.
-   */
-  private void settleTail(Log.Position position) throws IOException {
+  private void keepTornTail(Log.Position position) throws IOException {
     ByteBuffer tail = tail();
     // With no mark, a log that lost acknowledged commits can look just like this one.
     boolean unvouched =
@@ -79,19 +90,55 @@ public final class LogWriter implements Closeable {
             && position.end() + tail.limit() > position.checkpointEnd();
     List<String> strays = unvouched ? unknownFiles() : List.of();
     if (tail.limit() > Frames.HEADER_BYTES || !strays.isEmpty()) {
-      directory.keepTornTail(fileNumber, position.end(), tail, strays);
+      Path kept = directory.keepTornTail(fileNumber, position.end(), tail, strays);
+      if (unvouched) {
+        warnings.accept(
+            "the log %s ends abruptly after commit %s, by a crash or because later commits were lost; check the latest changes. Its end, and the data files that no commit names, are kept until you delete %s"
+                .formatted(log.path(), log.version(), kept));
+      }
     }
-    boolean cut = current().length() < position.end();
-    if (cut || (tail.limit() >= Frames.HEADER_BYTES && !isStillSound())) {
-      checkpoint(); // The end was cut or wiped after this process had read it.
-      settleTail(log.position());
-      return;
-    }
-    if (tail.limit() > Frames.HEADER_BYTES) {
-      current().truncate(position.end());
+  }
+
+  private void replaceDamaged() throws IOException {
+    Path damaged = log.path();
+    checkpoint();
+    warnings.accept(
+        "the log %s was damaged while the database was open, and has been written anew; no commit was lost"
+            .formatted(damaged));
+    settleTail();
+  }
+
+  /**
+   * Leaves the last record synced, with a receipt and nothing else after it. Of two unsynced
+   * records a power cut might spare only the second, and the first would look like damage.
+   */
+  private void settleTail() throws IOException {
+    long end = log.position().end();
+    if (current().length() > end + Frames.HEADER_BYTES) {
+      current().truncate(end);
     }
     sync();
-    Failures.tolerate(() -> writeReceipt(position.end()));
+    Failures.tolerate(() -> writeReceipt(end));
+  }
+
+  /** It follows the last write to the log, whose time it notes. It never throws. */
+  private void raiseMark(long version) {
+    long time = HighWaterMark.UNKNOWN;
+    try {
+      directory.disk().backdate(log.path());
+    } catch (IOException | RuntimeException | Error e) {
+      Failures.note(e); // Only the owner of a file may set its time.
+    }
+    try {
+      time = log.time();
+    } catch (IOException | RuntimeException | Error e) {
+      Failures.note(e);
+    }
+    try {
+      mark.raiseTo(version, time);
+    } catch (IOException | RuntimeException | Error e) {
+      Failures.note(e);
+    }
   }
 
   private ByteBuffer tail() throws IOException {
@@ -102,18 +149,6 @@ public final class LogWriter implements Closeable {
   private List<String> unknownFiles() throws IOException {
     Set<String> known = log.knownFiles();
     return data.list().stream().filter(name -> !known.contains(name)).toList();
-  }
-
-  private boolean isStillSound() {
-    try {
-      log.verify();
-      return true;
-    } catch (CoppiceException e) {
-      if (e.code() != ErrorCode.DAMAGED_FILE) {
-        throw e;
-      }
-      return false;
-    }
   }
 
   /** It needs no sync of its own: a record that loses its receipt is whole all the same. */
@@ -142,15 +177,11 @@ public final class LogWriter implements Closeable {
       throw e;
     }
     try {
-      mark.raiseTo(version);
-    } catch (IOException | RuntimeException | Error e) {
-      Failures.note(e);
-    }
-    try {
       writeReceipt(end);
     } catch (IOException | RuntimeException | Error e) {
       Failures.note(e);
     }
+    raiseMark(version);
   }
 
   /**
@@ -269,7 +300,7 @@ public final class LogWriter implements Closeable {
     state.skipTo(Math.max(version, log.acknowledged()) + 1);
     directory.writeDraft(state);
     directory.publishDraft(position.number() + 2);
-    mark.raiseTo(state.snapshot().version());
+    mark.raiseTo(state.snapshot().version(), HighWaterMark.UNKNOWN);
   }
 
   private Disk.OpenFile current() throws IOException {

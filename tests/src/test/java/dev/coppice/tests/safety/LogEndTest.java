@@ -13,8 +13,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -188,6 +190,96 @@ class LogEndTest {
     }
   }
 
+  /** What a kill at this moment would leave. */
+  private void assertACopyHas(int rows) throws SQLException, IOException {
+    Path copy = Files.createTempDirectory(top, "killed");
+    for (Path file : allFiles().keySet()) {
+      Path target = copy.resolve(database.relativize(file));
+      Files.createDirectories(target.getParent());
+      Files.copy(file, target);
+    }
+    try (Connection connection = Jdbc.open(copy)) {
+      assertThat(query(connection, COUNT)).containsExactly(String.valueOf(rows));
+    }
+  }
+
+  /** As a failing disk would, it leaves the log's time alone. */
+  private void damageSilently() throws IOException {
+    FileTime time = Files.getLastModifiedTime(log);
+    Sales.flipBit(log, ends.get(2) + 30);
+    Files.setLastModifiedTime(log, time);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"preamble", "checkpoint", "commit"})
+  void theNextCommitNoticesAWriteToTheMiddle(String part) throws SQLException, IOException {
+    try (Connection connection = Jdbc.open(database);
+        Statement statement = connection.createStatement()) {
+      statement.execute("INSERT INTO t VALUES (1)");
+      assertThat((Throwable) statement.getWarnings()).isNull();
+      Sales.flipBit(
+          log, Map.of("preamble", 3, "checkpoint", 38, "commit", ends.get(2) + 30).get(part));
+      statement.execute("INSERT INTO t VALUES (1)");
+      assertThat((Throwable) statement.getWarnings()).hasMessageContaining(log + " was damaged");
+      assertACopyHas(ROWS + 2);
+    }
+  }
+
+  @Test
+  void soDoesThatOfAnotherProcess() throws SQLException, IOException {
+    try (Connection connection = Jdbc.open(database);
+        Child writer = new Child(SqlProcess.class, database, "read_only=false")) {
+      writer.send("INSERT INTO t VALUES (1)");
+      assertThat(writer.nextLine()).isEqualTo("done");
+      execute(connection, "INSERT INTO t VALUES (1)");
+      Sales.flipBit(log, ends.get(2) + 30);
+      writer.send("COMMENT ON TABLE t IS 'after'");
+      assertThat(writer.nextLine()).isEqualTo("done");
+      writer.kill();
+      assertThat(query(connection, COUNT)).containsExactly(String.valueOf(ROWS + 2));
+      assertACopyHas(ROWS + 2);
+    }
+  }
+
+  @Test
+  void aCheckReportsSilentDamageAndMendsIt() throws SQLException, IOException {
+    try (Connection connection = Jdbc.open(database)) {
+      damageSilently();
+      assertFails(connection, "CHECK DATABASE", "XX001").hasMessageContaining("written anew");
+      execute(connection, "CHECK DATABASE");
+      assertACopyHas(ROWS);
+    }
+  }
+
+  @Test
+  void aBackupMendsSilentDamage() throws SQLException, IOException {
+    try (Connection connection = Jdbc.open(database)) {
+      damageSilently();
+      execute(connection, "BACKUP TO '" + top.resolve("copy") + "'");
+      assertACopyHas(ROWS);
+    }
+  }
+
+  @Test
+  void closingMendsSilentDamage() throws SQLException, IOException {
+    try (Connection connection = Jdbc.open(database)) {
+      damageSilently();
+      execute(connection, "INSERT INTO t VALUES (1)");
+    }
+    assertACopyHas(ROWS + 1);
+  }
+
+  @Test
+  void aReaderReportsDamageAndTouchesNothing() throws SQLException, IOException {
+    Map<Path, List<Object>> before;
+    try (Connection connection = Sales.open(database, "read_only=true")) {
+      damageSilently();
+      before = allFiles();
+      assertFails(connection, "CHECK DATABASE", "XX001").hasMessageContaining(log.toString());
+    }
+    assertThat(allFiles()).isEqualTo(before);
+  }
+
   @Test
   void oneThatHasMissedSomeOfThemFails() throws SQLException, IOException {
     try (Connection connection = Jdbc.open(database)) {
@@ -237,6 +329,10 @@ class LogEndTest {
     for (int opening = 0; opening < 2; opening++) {
       try (Connection connection = Jdbc.open(database)) {
         assertThat(query(connection, COUNT)).containsExactly("2");
+        if (opening == 0) {
+          assertThat((Throwable) connection.getWarnings())
+              .hasMessageContainingAll(log + " ends abruptly", ".torn");
+        }
       }
     }
     assertThat(database.resolve("data").toFile().list()).hasSize(ROWS);

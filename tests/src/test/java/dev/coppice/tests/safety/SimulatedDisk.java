@@ -123,6 +123,9 @@ final class SimulatedDisk implements Disk {
   }
 
   @Override
+  public void backdate(Path file) {}
+
+  @Override
   public void freeze(Path file) {}
 
   @Override
