@@ -63,6 +63,16 @@ class ScriptTransactionsTest {
           WHENEVER SQLERROR CONTINUE ROLLBACK; clear; fail; add           | 0 | 1 2
           WHENEVER OSERROR EXIT 9 ROLLBACK; clear; @missing               | 9 | 1
           WHENEVER OSERROR CONTINUE; @missing; add                        | 0 | 1 2
+          clear; fail; BEGIN NULL; COMMIT; END;                           | 1 | 1
+          clear; fail; begin commit; end;                                 | 1 | 1
+          clear; fail; DECLARE n INT; BEGIN n := 1; COMMIT; END;          | 1 | 1
+          clear; fail; <<load>> BEGIN COMMIT WORK; END;                   | 1 | 1
+          clear; fail; BEGIN BEGIN p; END; IF a THEN COMMIT; END IF; END; | 1 | 1
+          clear; fail; BEGIN p; EXCEPTION WHEN OTHERS THEN ROLLBACK; END; | 1 | 1
+          clear; fail; BEGIN EXECUTE IMMEDIATE 'COMMIT'; END;             | 1 | 1
+          clear; fail; EXEC COMMIT                                        | 1 | 1
+          clear; BEGIN add; COMMIT; END;                                  | 1 | 1
+          add; fail; BEGIN p('COMMIT'); /* COMMIT */ END;                 | 1 | 1 2
           clear; SPOOL report; COMMIT                                     | 1 | 1
           """)
   void aScriptCommitsWhatItsAuthorMeant(String outline, int status, String rows) {

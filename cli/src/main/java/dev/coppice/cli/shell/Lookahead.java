@@ -29,10 +29,10 @@ final class Lookahead {
    *
    * @param scripts in the order that they will go on in
    */
-  static boolean needsTransactions(StatementKind kind, Iterable<ScriptReader> scripts)
+  static boolean needsTransactions(String sql, Iterable<ScriptReader> scripts)
       throws CommandException, IOException {
     Lookahead ahead = new Lookahead();
-    Verdict verdict = ahead.judge(kind);
+    Verdict verdict = ahead.judge(sql);
     for (ScriptReader script : scripts) {
       // What follows a script at the prompt is no part of it.
       while (verdict == Verdict.NONE && script.source().name() != null) {
@@ -49,10 +49,15 @@ final class Lookahead {
   private Verdict judge(Piece piece, Source source) throws IOException {
     Command command = Command.of(piece.text()).orElse(null);
     try {
-      return command == null ? judge(StatementKind.of(piece.text())) : judge(command, source);
+      return command == null ? judge(piece.text()) : judge(command, source);
     } catch (CommandException reportedInItsTurn) {
       return Verdict.NONE;
     }
+  }
+
+  private Verdict judge(String sql) {
+    return judge(
+        StatementKind.hasControlInBlock(sql) ? StatementKind.OTHER_CONTROL : StatementKind.of(sql));
   }
 
   private Verdict judge(StatementKind kind) {

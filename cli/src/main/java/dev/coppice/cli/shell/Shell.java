@@ -192,7 +192,7 @@ public final class Shell {
     followsBlock = piece.text().regionMatches(true, 0, "BEGIN", 0, "BEGIN".length());
     StatementKind kind = StatementKind.of(piece.text());
     followsChange = kind == StatementKind.CHANGE;
-    boolean autoCommit = isAutoCommit(kind, source);
+    boolean autoCommit = isAutoCommit(piece, kind, source);
     long start = System.nanoTime();
     transactions.run(kind, autoCommit, () -> runner.print(piece.text(), preferences.layout()));
     if (preferences.timing()) {
@@ -200,20 +200,20 @@ public final class Shell {
     }
   }
 
-  private boolean isAutoCommit(StatementKind kind, Source source)
+  private boolean isAutoCommit(Piece piece, StatementKind kind, Source source)
       throws CommandException, IOException {
     if (preferences.autoCommit().isPresent() || source.name() == null) {
       return preferences.autoCommit().orElse(true);
     } else if (onError.rollsBack() || onFileError.rollsBack() || !preferences.exitCommit()) {
       needsTransactions = true;
     } else if (needsTransactions == null && !transactions.isOpen() && kind.dependsOnAutoCommit()) {
-      needsTransactions = lookAhead(kind);
+      needsTransactions = lookAhead(piece);
     }
     return needsTransactions == null || !needsTransactions;
   }
 
   /** Whoever feeds a pipe may be waiting for an answer, and must learn why none comes. */
-  private boolean lookAhead(StatementKind kind) throws CommandException, IOException {
+  private boolean lookAhead(Piece piece) throws CommandException, IOException {
     Future<?> notice =
         CompletableFuture.runAsync(
             () ->
@@ -221,7 +221,7 @@ public final class Shell {
                     "reading ahead for a COMMIT or ROLLBACK; to run each statement as it arrives, start with SET AUTOCOMMIT ON"),
             CompletableFuture.delayedExecutor(SECONDS_BEFORE_NOTICE, TimeUnit.SECONDS));
     try {
-      return Lookahead.needsTransactions(kind, scripts);
+      return Lookahead.needsTransactions(piece.text(), scripts);
     } finally {
       notice.cancel(false);
     }

@@ -1,5 +1,6 @@
 package dev.coppice.cli.shell;
 
+import dev.coppice.planner.parse.Script;
 import java.util.regex.Pattern;
 
 /** What a statement of SQL means to a transaction, told by its first words. */
@@ -16,13 +17,43 @@ enum StatementKind {
       "CREATE|ALTER|DROP|TRUNCATE|RENAME|COMMENT|GRANT|REVOKE|ANALYZE|REFRESH|CALL|EXEC|EXECUTE|BEGIN|[{]"),
   CHANGE("");
 
+  /** How a PL/SQL block starts, or the part of one that follows an inner block. */
+  private static final Pattern BLOCK =
+      startingWith(
+          "BEGIN|DECLARE|<<|EXEC|EXECUTE|IF|ELSIF|ELSE|CASE|FOR|WHILE|LOOP|EXCEPTION|WHEN");
+
+  /** A word, or the text of an EXECUTE IMMEDIATE. */
+  private static final Pattern CONTROL =
+      Pattern.compile("(?i)COMMIT|ROLLBACK|SAVEPOINT|'\\s*(COMMIT|ROLLBACK)(\\s+WORK)?\\s*'");
+
   private final Pattern start;
 
-  /** In the words, an underscore is blanks or comments. */
   StatementKind(String words) {
+    start = startingWith(words);
+  }
+
+  /** In the words, an underscore is blanks or comments. */
+  private static Pattern startingWith(String words) {
     String gap = "(?:\\s++|--[^\\n]*+|/\\*.*?\\*/)";
     String pattern = words.replace("_", "(?:" + gap + "++)").replace("$", gap + "*+\\z");
-    start = Pattern.compile("(?is)" + gap + "*+(?:" + pattern + ")(?!(?<=\\w)\\w)");
+    return Pattern.compile("(?is)" + gap + "*+(?:" + pattern + ")(?!(?<=\\w)\\w)");
+  }
+
+  /** Whether this is PL/SQL with a COMMIT, a ROLLBACK or a SAVEPOINT anywhere in it. */
+  static boolean hasControlInBlock(String sql) {
+    if (!BLOCK.matcher(sql).lookingAt()) {
+      return false;
+    }
+    String previous = "";
+    for (Script.Span span : Script.spans(sql)) {
+      String token = sql.substring(span.start(), span.end());
+      if (CONTROL.matcher(token).matches()
+          && (span.kind() != Script.Kind.STRING || previous.equalsIgnoreCase("IMMEDIATE"))) {
+        return true;
+      }
+      previous = span.kind() == Script.Kind.COMMENT ? previous : token;
+    }
+    return false;
   }
 
   boolean dependsOnAutoCommit() {
