@@ -1,5 +1,9 @@
 package dev.coppice.cli.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.cli.plan.Explained.Partition;
+import dev.coppice.cli.plan.Explained.Scan;
 import java.util.BitSet;
 import java.util.List;
 
@@ -11,18 +15,18 @@ final class PartitionedScan {
   private static final int MOST_LARGE_DOTS = 1_500;
   private static final int STRIP_MARKS = 80;
 
-  private final JsonObject scan;
-  private final List<JsonObject> partitions;
+  private final Scan scan;
+  private final List<Partition> partitions;
   private final String noun;
 
-  PartitionedScan(JsonObject scan) {
+  PartitionedScan(Scan scan) {
     this.scan = scan;
-    partitions = scan.objects("partitions");
-    noun = Boolean.parseBoolean(scan.text("composite")) ? "subpartitions" : "partitions";
+    partitions = scan.partitions();
+    noun = scan.composite() ? "subpartitions" : "partitions";
   }
 
   String step() {
-    return scan.text("step");
+    return scan.step();
   }
 
   int count() {
@@ -55,7 +59,7 @@ final class PartitionedScan {
     html.add(
         "<section class=\"panel scan\" id=scan-{}>\n<h3><bdi class=object>{}</bdi> <a href=#step-{}>step {}</a></h3>\n",
         step(),
-        scan.text("table"),
+        scan.table(),
         step(),
         step());
     long empty = partitions.stream().filter(each -> stateOf(each).equals("empty")).count();
@@ -69,8 +73,8 @@ final class PartitionedScan {
     html.add(
         "<span>The {} that were read hold {} of the table&#39;s {} rows.</span></p>\n",
         noun,
-        partitions.stream().filter(PartitionedScan::wasRead).mapToLong(PartitionedScan::rows).sum(),
-        partitions.stream().mapToLong(PartitionedScan::rows).sum());
+        partitions.stream().filter(PartitionedScan::wasRead).mapToLong(Partition::rows).sum(),
+        partitions.stream().mapToLong(Partition::rows).sum());
     if (count() <= MOST_TILES) {
       addTiles(html);
     } else {
@@ -84,23 +88,22 @@ final class PartitionedScan {
 
   private void addTiles(Html html) {
     html.add("<div class=tiles>\n");
-    for (JsonObject each : partitions) {
+    for (Partition each : partitions) {
       html.add(
           "<div class={} title=\"{}: {}\"><bdi>{}</bdi><small>{} rows</small></div>\n",
           stateOf(each),
-          each.text("name"),
+          each.name(),
           stateOf(each),
-          each.text("name"),
-          rows(each));
+          each.name(),
+          each.rows());
     }
     html.add("</div>\n");
   }
 
   private void addDots(Html html) {
     html.add("<div class=\"dots {}\">\n", count() <= MOST_LARGE_DOTS ? "large" : "small");
-    for (JsonObject each : partitions) {
-      html.add(
-          "<i class={} title=\"{}: {} rows\"></i>", stateOf(each), each.text("name"), rows(each));
+    for (Partition each : partitions) {
+      html.add("<i class={} title=\"{}: {} rows\"></i>", stateOf(each), each.name(), each.rows());
     }
     html.add("\n</div>\n");
   }
@@ -114,28 +117,24 @@ final class PartitionedScan {
         count() > MOST_TILES ? " open" : "",
         noun);
     for (int position = 0; position < count(); position++) {
-      JsonObject each = partitions.get(position);
+      Partition each = partitions.get(position);
       if (wasRead(each)) {
         html.add(
             "<tr><td>{}<td>{}<td>{}<td>{}\n",
-            each.text("name"),
+            each.name(),
             position + 1,
-            rows(each),
-            each.number("rowsRead").orElseThrow());
+            each.rows(),
+            requireNonNull(each.rowsRead()));
       }
     }
     html.add("</table></div></details>\n");
   }
 
-  private static String stateOf(JsonObject partition) {
-    return wasRead(partition) ? "read" : rows(partition) == 0 ? "empty" : "skipped";
+  private static String stateOf(Partition partition) {
+    return wasRead(partition) ? "read" : partition.rows() == 0 ? "empty" : "skipped";
   }
 
-  private static boolean wasRead(JsonObject partition) {
-    return partition.number("rowsRead").isPresent();
-  }
-
-  private static long rows(JsonObject partition) {
-    return partition.number("rows").orElseThrow();
+  private static boolean wasRead(Partition partition) {
+    return partition.rowsRead() != null;
   }
 }

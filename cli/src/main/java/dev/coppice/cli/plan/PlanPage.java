@@ -1,7 +1,9 @@
 package dev.coppice.cli.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.coppice.cli.plan.Explained.Step;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -20,9 +22,9 @@ public final class PlanPage {
 
   /** The page for a query and its EXPLAIN ANALYZE FORMAT JSON. */
   public static String of(String query, String json) throws IOException {
-    JsonObject plan = JsonObject.parse(json);
-    List<JsonObject> steps = plan.objects("steps");
-    List<PartitionedScan> scans = plan.objects("scans").stream().map(PartitionedScan::new).toList();
+    Explained plan = Explained.parse(json);
+    List<Step> steps = plan.steps();
+    List<PartitionedScan> scans = plan.scans().stream().map(PartitionedScan::new).toList();
     Html html = new Html();
     addHead(html);
     addTotals(steps, scans, html);
@@ -30,9 +32,9 @@ public final class PlanPage {
     html.addLines(query);
     html.add("</pre>\n<h2>Steps</h2>\n");
     new StepTree(steps, scans, html).add();
-    if (!plan.texts("notes").isEmpty()) {
+    if (!plan.notes().isEmpty()) {
       html.add("<h2>Notes</h2>\n<ul class=notes>\n");
-      plan.texts("notes").forEach(note -> html.add("<li>{}</li>\n", note));
+      plan.notes().forEach(note -> html.add("<li>{}</li>\n", note));
       html.add("</ul>\n");
     }
     if (!scans.isEmpty()) {
@@ -63,11 +65,12 @@ public final class PlanPage {
     html.add("<style>" + style + "</style>\n</head>\n<body>\n<main>\n<h1>Query plan</h1>\n");
   }
 
-  private static void addTotals(List<JsonObject> steps, List<PartitionedScan> scans, Html html) {
-    JsonObject top = steps.get(0);
+  private static void addTotals(List<Step> steps, List<PartitionedScan> scans, Html html) {
+    Step top = steps.get(0);
     html.add("<dl class=totals>\n");
-    html.add("<div><dt>Processor time<dd>{}</div>\n", Html.time(top.number("nanos").orElse(0)));
-    html.add("<div><dt>Rows returned<dd>{}</div>\n", top.number("rows").orElse(0));
+    html.add(
+        "<div><dt>Processor time<dd>{}</div>\n", Html.time(requireNonNullElse(top.nanos(), 0L)));
+    html.add("<div><dt>Rows returned<dd>{}</div>\n", requireNonNullElse(top.rows(), 0L));
     if (!scans.isEmpty()) {
       html.add(
           "<div><dt>Partitions read{}<dd>{} <small>of {}</small></div>\n",

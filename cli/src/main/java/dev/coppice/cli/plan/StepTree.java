@@ -1,9 +1,12 @@
 package dev.coppice.cli.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.coppice.cli.plan.Explained.Step;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The steps, each folded around its inputs, with their figures in columns. */
 final class StepTree {
@@ -13,15 +16,15 @@ final class StepTree {
   /** A tree with more levels is indented less. */
   private static final int DEEP = 10;
 
-  private final JsonObject top;
-  private final Map<String, List<JsonObject>> inputs;
+  private final Step top;
+  private final Map<String, List<Step>> inputs;
   private final Map<String, PartitionedScan> scans;
   private final double longestNanos;
   private final Html html;
 
-  StepTree(List<JsonObject> steps, List<PartitionedScan> scans, Html html) {
+  StepTree(List<Step> steps, List<PartitionedScan> scans, Html html) {
     top = steps.get(0);
-    inputs = steps.stream().collect(Collectors.groupingBy(step -> step.text("parent")));
+    inputs = steps.stream().collect(Collectors.groupingBy(Step::parent));
     this.scans = scans.stream().collect(Collectors.toMap(PartitionedScan::step, scan -> scan));
     longestNanos = Math.max(1, steps.stream().mapToLong(StepTree::nanos).max().orElse(0));
     this.html = html;
@@ -44,21 +47,21 @@ final class StepTree {
         """);
   }
 
-  private List<JsonObject> inputsOf(JsonObject step) {
-    return inputs.getOrDefault(step.text("id"), List.of());
+  private List<Step> inputsOf(Step step) {
+    return inputs.getOrDefault(step.id(), List.of());
   }
 
-  private int levelsFrom(JsonObject step) {
+  private int levelsFrom(Step step) {
     return 1 + inputsOf(step).stream().mapToInt(this::levelsFrom).max().orElse(0);
   }
 
-  private void add(JsonObject step) {
-    List<JsonObject> below = inputsOf(step);
+  private void add(Step step) {
+    List<Step> below = inputsOf(step);
     html.add(below.isEmpty() ? "<div class=step><div" : "<details class=step open><summary");
     html.add(
         " class=\"row{}\" id=step-{}>",
-        step.number("starts").orElse(1) == 0 ? " idle" : "",
-        step.text("id"));
+        requireNonNullElse(step.starts(), 1L) == 0 ? " idle" : "",
+        step.id());
     addOperation(step);
     html.add("<span class=figures>");
     addCounts(step);
@@ -69,54 +72,53 @@ final class StepTree {
     html.add(below.isEmpty() ? "</div>\n" : "</details>\n");
   }
 
-  private void addOperation(JsonObject step) {
+  private void addOperation(Step step) {
     html.add(
         "<span class=what><span class=id>{}</span> <b>{}</b> {}",
-        step.text("id"),
-        step.text("operation"),
-        step.text("options"));
-    String object = step.text("object");
-    String alias = step.text("alias");
+        step.id(),
+        step.operation(),
+        step.options());
+    String object = step.object();
+    String alias = step.alias();
     if (!object.isEmpty()) {
       html.add(" <bdi class=object>{}</bdi>", object);
     }
     if (!alias.isEmpty() && !alias.equals(object)) {
       html.add(" <bdi class=aside>{}</bdi>", alias);
     }
-    String start = step.text("partitionStart");
-    String stop = step.text("partitionStop");
+    String start = step.partitionStart();
+    String stop = step.partitionStop();
     if (!start.isEmpty()) {
       html.add(
           " <span class=range title=\"Pstart and Pstop\">{}</span>",
           start.equals(stop) ? start : start + " – " + stop);
     }
-    if (step.text("operation").equals("BUFFER")) {
+    if (step.operation().equals("BUFFER")) {
       html.add(" <span class=aside>(the input of a join above, read once)</span>");
     }
-    for (String kind : List.of("access", "filter")) {
-      if (!step.text(kind).isEmpty()) {
-        html.add(
-            "<span class=predicate><span class=aside>{}</span> <code>{}</code></span>",
-            kind,
-            step.text(kind));
-      }
-    }
-    PartitionedScan scan = scans.get(step.text("id"));
+    addPredicate("access", step.access());
+    addPredicate("filter", step.filter());
+    PartitionedScan scan = scans.get(step.id());
     if (scan != null) {
       scan.addStrip(html);
     }
     html.add("</span>");
   }
 
-  private void addCounts(JsonObject step) {
-    OptionalLong rows = step.number("rows");
-    OptionalLong estimate = step.number("estimatedRows");
+  private void addPredicate(String kind, String text) {
+    if (!text.isEmpty()) {
+      html.add(
+          "<span class=predicate><span class=aside>{}</span> <code>{}</code></span>", kind, text);
+    }
+  }
+
+  private void addCounts(Step step) {
+    Long rows = step.rows();
+    Long estimate = step.estimatedRows();
     html.add(
-        "<span class=starts>{}</span><span class=rows>{}",
-        figure(step.number("starts")),
-        figure(rows));
-    if (rows.isPresent() && estimate.isPresent() && step.number("starts").orElse(0) > 0) {
-      double ratio = (double) Math.max(1, rows.getAsLong()) / Math.max(1, estimate.getAsLong());
+        "<span class=starts>{}</span><span class=rows>{}", figure(step.starts()), figure(rows));
+    if (rows != null && estimate != null && requireNonNullElse(step.starts(), 0L) > 0) {
+      double ratio = (double) Math.max(1, rows) / Math.max(1, estimate);
       double factor = Math.max(ratio, 1 / ratio);
       if (factor >= FAR_OFF) {
         html.add(
@@ -128,8 +130,8 @@ final class StepTree {
     html.add("</span><span class=\"rows aside\">{}</span>", figure(estimate));
   }
 
-  private void addTime(JsonObject step, List<JsonObject> below) {
-    if (step.number("nanos").isEmpty()) {
+  private void addTime(Step step, List<Step> below) {
+    if (step.nanos() == null) {
       html.add("<span class=time></span><span class=bar></span>");
       return;
     }
@@ -143,11 +145,11 @@ final class StepTree {
         Html.percent(own / longestNanos));
   }
 
-  private static long nanos(JsonObject step) {
-    return step.number("nanos").orElse(0);
+  private static long nanos(Step step) {
+    return requireNonNullElse(step.nanos(), 0L);
   }
 
-  private static Object figure(OptionalLong count) {
-    return count.isPresent() ? count.getAsLong() : "";
+  private static Object figure(@Nullable Long count) {
+    return count == null ? "" : count;
   }
 }
