@@ -143,6 +143,8 @@ class MainTest {
             "DEC_2023",
             "DEC_2024",
             "(2 rows)",
+            "2 partitions,   310,000 rows",
+            "24 partitions, 3,655,000 rows",
             "pruning off",
             "BITMAP KEY ITERATION",
             "full scan",

@@ -11,12 +11,15 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Arrays;
+import java.util.Locale;
 
 /** Builds the warehouse and walks through it. Every plan, row and time comes from this run. */
 public final class Demo {
-  private static final double WARM_UP_MILLIS = 800;
-  private static final int TIMED_RUNS = 15;
+  private static final double RACE_MILLIS = 2_500;
+  private static final int FEWEST_ROUNDS = 40;
+
+  /** One way to run a query. */
+  private record Entrant(String name, String query, boolean prunes) {}
 
   private static final String BY_DATES =
       """
@@ -55,6 +58,9 @@ public final class Demo {
 
   private static final String PARTITIONS_READ =
       "SELECT partition_name, rows_read FROM v$sql_partitions WHERE table_name = 'SALES'";
+
+  private static final String TOTAL_READ =
+      "SELECT COUNT(*), SUM(rows_read) FROM v$sql_partitions WHERE table_name = 'SALES'";
 
   private static final String EXTENT =
       "SELECT MIN(day) AS first_day, MAX(day) AS last_day, COUNT(*) AS sales FROM sales";
@@ -110,23 +116,32 @@ public final class Demo {
     page.sql(PARTITIONS_READ);
     show(PARTITIONS_READ);
 
-    double pruned = medianMillis(BY_CALENDAR);
-    execute("ALTER SESSION SET partition_pruning_enabled = FALSE");
-    double unpruned = medianMillis(BY_CALENDAR);
-    execute("ALTER SESSION SET partition_pruning_enabled = TRUE");
-    page.say(
-        "The median of "
-            + TIMED_RUNS
-            + " warm runs, and the same with partition_pruning_enabled = FALSE:");
-    page.comparison("pruning on", pruned, "pruning off", unpruned);
+    Entrant pruned = new Entrant("pruning on", BY_CALENDAR, true);
+    Entrant unpruned = new Entrant("pruning off", BY_CALENDAR, false);
+    page.say("What it reads, and what it would with partition_pruning_enabled = FALSE:");
+    page.sql(reads(pruned) + "\n" + reads(unpruned));
+    page.say("The best time of each, in " + FEWEST_ROUNDS + " or more runs by turns:");
+    race(pruned, unpruned);
+  }
+
+  private String reads(Entrant entrant) throws SQLException {
+    execute(entrant);
+    try (Statement statement = connection.createStatement();
+        ResultSet total = statement.executeQuery(TOTAL_READ)) {
+      total.next();
+      return String.format(
+          Locale.ROOT,
+          "%-12s %2d partitions, %,9d rows",
+          entrant.name(),
+          total.getLong(1),
+          total.getLong(2));
+    }
   }
 
   private void useBitmaps() throws IOException, SQLException {
     page.heading("Bitmaps find the few rows that matter");
     page.sql(BY_BRAND);
     show(BY_BRAND);
-    double withBitmaps = medianMillis(BY_BRAND);
-    double fullScan = medianMillis(BY_BRAND.replace("SELECT", "SELECT /*+ FULL(s) */"));
     page.say(
         """
         No month can be skipped here, but the brand is one in a thousand. The star transformation
@@ -134,7 +149,9 @@ public final class Demo {
         EXPLAIN ANALYZE shows what ran:""");
     show("EXPLAIN ANALYZE " + BY_BRAND);
     page.say("The same query with the hint /*+ FULL(s) */, which forbids the indexes:");
-    page.comparison("bitmaps", withBitmaps, "full scan", fullScan);
+    race(
+        new Entrant("bitmaps", BY_BRAND, true),
+        new Entrant("full scan", BY_BRAND.replace("SELECT", "SELECT /*+ FULL(s) */"), true));
   }
 
   private void rollWindow() throws IOException, SQLException {
@@ -188,18 +205,32 @@ public final class Demo {
     page.timedSql(sql, execute(sql));
   }
 
-  /** The query first runs for a while untimed, so that the JIT has compiled its path. */
-  private double medianMillis(String query) throws SQLException {
-    double warmUp = 0;
-    while (warmUp < WARM_UP_MILLIS) {
-      warmUp += execute(query);
+  /**
+   * The two take turns, so that the JIT warms them alike. The best run counts, since a cold path or
+   * a busy machine only ever adds time.
+   */
+  private void race(Entrant one, Entrant other) throws IOException, SQLException {
+    double bestOfOne = Double.POSITIVE_INFINITY;
+    double bestOfOther = Double.POSITIVE_INFINITY;
+    double spent = 0;
+    for (int round = 0; round < FEWEST_ROUNDS || spent < RACE_MILLIS; round++) {
+      double ofOne = execute(one);
+      double ofOther = execute(other);
+      bestOfOne = Math.min(bestOfOne, ofOne);
+      bestOfOther = Math.min(bestOfOther, ofOther);
+      spent += ofOne + ofOther;
     }
-    double[] millis = new double[TIMED_RUNS];
-    for (int run = 0; run < TIMED_RUNS; run++) {
-      millis[run] = execute(query);
-    }
-    Arrays.sort(millis);
-    return millis[TIMED_RUNS / 2];
+    setPruning(true);
+    page.comparison(one.name(), bestOfOne, other.name(), bestOfOther);
+  }
+
+  private double execute(Entrant entrant) throws SQLException {
+    setPruning(entrant.prunes());
+    return execute(entrant.query());
+  }
+
+  private void setPruning(boolean enabled) throws SQLException {
+    execute("ALTER SESSION SET partition_pruning_enabled = " + enabled);
   }
 
   /** Runs a statement to its last row, and returns the milliseconds that took. */
