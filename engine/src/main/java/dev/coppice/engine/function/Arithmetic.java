@@ -6,6 +6,7 @@ import static dev.coppice.engine.function.Accepts.TEXT;
 
 import dev.coppice.engine.kernel.DoubleArithmetic;
 import dev.coppice.engine.kernel.ExactArithmetic;
+import dev.coppice.engine.kernel.Fraction.Operator;
 import dev.coppice.planner.expression.Chain;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.expression.FunctionLibrary.Monotony;
@@ -125,7 +126,14 @@ final class Arithmetic {
 
   private static Vector chain(Operands in) {
     List<Vector> factors = IntStream.range(1, in.count()).mapToObj(in::get).toList();
-    return ExactArithmetic.chain(factors, in.string(0, 0), in.nulls(), in.type());
+    List<Operator> operators = in.string(0, 0).chars().mapToObj(Arithmetic::operator).toList();
+    return ExactArithmetic.chain(factors, operators, in.nulls(), in.type());
+  }
+
+  private static Operator operator(int sign) {
+    return sign == '*'
+        ? Operator.MULTIPLY
+        : sign == '/' ? Operator.DIVIDE : Operator.DIVIDE_DIVISOR;
   }
 
   /** A chain follows a factor that multiplies it, if all the others are literals. */

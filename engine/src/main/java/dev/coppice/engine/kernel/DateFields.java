@@ -10,6 +10,7 @@ final class DateFields {
   private static final int ABSENT = -1;
   private static final Pattern DAY_MONTH_YEAR =
       Pattern.compile("\\s*\\d\\d?-\\p{Alpha}{3,9}-\\d\\d(\\d\\d)?\\s*");
+  private static final DateReader DD_MON_RR = new DateReader(new DateMask("DD-MON-RR"));
 
   int year = 1970;
   int month = 1;
@@ -37,7 +38,7 @@ final class DateFields {
     DateFields fields = new DateFields();
     if (!fields.readIso(new TextCursor(text))) {
       if (DAY_MONTH_YEAR.matcher(text.toString()).matches()) {
-        return new DateReader(new DateMask("DD-MON-RR")).read(text);
+        return DD_MON_RR.read(text);
       }
       throw invalid(
           ErrorCode.INVALID_DATE,

@@ -1,5 +1,7 @@
 package dev.coppice.engine.kernel;
 
+import static dev.coppice.engine.kernel.Fraction.Operator.DIVIDE;
+import static dev.coppice.engine.kernel.Fraction.Operator.MULTIPLY;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.error.CoppiceException;
@@ -77,30 +79,29 @@ public final class ExactArithmetic {
     boolean isExact = type.scale() == left.type().scale() + right.type().scale();
     LongVector products = isExact ? LongLoops.multiply(left, right, type) : null;
     return products == null
-        ? Fraction.of(List.of(left, right), "**", operation.builder())
+        ? Fraction.of(List.of(left, right), List.of(MULTIPLY, MULTIPLY), operation.builder())
         : operation.checked(products, digits(left) + digits(right));
   }
 
   /** The quotients, as {@code /} and AVG give them. A divisor of zero is an error. */
   public static Vector divide(Vector dividends, Vector divisors, DataType type) {
     ExactBuilder result = new Operation(dividends, "/", divisors, type).builder();
-    return Fraction.of(List.of(dividends, divisors), "*/", result);
+    return Fraction.of(List.of(dividends, divisors), List.of(MULTIPLY, DIVIDE), result);
   }
 
-  /**
-   * Multiplies and divides by several numbers, and rounds once.
-   *
-   * @param operators one for each factor, as {@link Fraction} takes them
-   */
+  /** Multiplies and divides by several numbers, each with its operator, and rounds once. */
   public static Vector chain(
-      List<Vector> factors, String operators, boolean @Nullable [] nulls, DataType type) {
+      List<Vector> factors,
+      List<Fraction.Operator> operators,
+      boolean @Nullable [] nulls,
+      DataType type) {
     IntFunction<CoppiceException> overflow =
         row ->
             Limits.overflow(
                 IntStream.range(0, factors.size())
                     .mapToObj(
                         at ->
-                            (at == 0 ? "" : operators.charAt(at) == '/' ? " / " : " * ")
+                            (at == 0 ? "" : operators.get(at) == DIVIDE ? " / " : " * ")
                                 + Values.toSql(factors.get(at).get(row)))
                     .collect(Collectors.joining()),
                 type);

@@ -13,14 +13,21 @@ import java.util.List;
 
 /**
  * Products and quotients of any number of factors: a row's numerator and denominator are exact, and
- * only their quotient is rounded. Each factor has an operator, as in the planner's {@code Chain}.
+ * only their quotient is rounded.
  */
-final class Fraction {
+public final class Fraction {
+  /** What a factor does. The divisor of a divisor multiplies, and yet must not be zero. */
+  public enum Operator {
+    MULTIPLY,
+    DIVIDE,
+    DIVIDE_DIVISOR
+  }
+
   /** A floating quotient keeps this many digits, if its places do not give it more. */
   static final int QUOTIENT_DIGITS = 16;
 
   private final WideVector[] factors;
-  private final char[] operators;
+  private final Operator[] operators;
   private final ExactBuilder result;
   private final boolean divides;
   private final int lastMultiplier;
@@ -32,16 +39,19 @@ final class Fraction {
   private final Int128 quotient = new Int128();
   private final LongDivision division = new LongDivision();
 
-  private Fraction(List<Vector> factors, String operators, ExactBuilder result) {
+  private Fraction(List<Vector> factors, List<Operator> operators, ExactBuilder result) {
     this.factors = factors.stream().map(WideVector::of).toArray(WideVector[]::new);
-    this.operators = operators.toCharArray();
+    this.operators = operators.toArray(Operator[]::new);
     this.result = result;
-    divides = operators.contains("/");
-    lastMultiplier = Math.max(operators.lastIndexOf('*'), operators.lastIndexOf(':'));
+    divides = operators.contains(Operator.DIVIDE);
+    lastMultiplier =
+        Math.max(
+            operators.lastIndexOf(Operator.MULTIPLY),
+            operators.lastIndexOf(Operator.DIVIDE_DIVISOR));
   }
 
-  /** The first operator is {@code *}. */
-  static Vector of(List<Vector> factors, String operators, ExactBuilder result) {
+  /** Each factor has an operator, and the first multiplies. */
+  static Vector of(List<Vector> factors, List<Operator> operators, ExactBuilder result) {
     LongQuotients inLongs = LongQuotients.of(factors, operators, result);
     Fraction fraction = null;
     for (int row = 0; row < factors.get(0).size(); row++) {
@@ -62,9 +72,9 @@ final class Fraction {
     multiplier.set(1);
     for (int at = 1; at < factors.length; at++) {
       int places = factor.load(factors[at], row);
-      if (operators[at] != '*' && factor.isZero()) {
+      if (operators[at] != Operator.MULTIPLY && factor.isZero()) {
         throw Limits.divisionByZero(Values.toSql(factors[at - 1].get(row)));
-      } else if (operators[at] == '/') {
+      } else if (operators[at] == Operator.DIVIDE) {
         denominator.multiply(factor);
         scale -= places;
       } else {
@@ -129,7 +139,7 @@ final class Fraction {
     BigDecimal below = BigDecimal.ONE;
     for (int at = 0; at < factors.length; at++) {
       int places = factor.load(factors[at], row);
-      if (operators[at] == '/') {
+      if (operators[at] == Operator.DIVIDE) {
         below = below.multiply(factor.toBigDecimal(places));
       } else {
         above = above.multiply(factor.toBigDecimal(places));

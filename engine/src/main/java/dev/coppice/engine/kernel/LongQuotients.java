@@ -1,5 +1,6 @@
 package dev.coppice.engine.kernel;
 
+import dev.coppice.engine.kernel.Fraction.Operator;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
 import dev.coppice.storage.vector.LongVector;
@@ -38,17 +39,23 @@ final class LongQuotients {
   }
 
   /** Null unless the factors divide, and both their products fit longs. */
-  static @Nullable LongQuotients of(List<Vector> factors, String operators, ExactBuilder result) {
-    LongVector above = operators.contains(":") ? null : product(factors, operators, '*');
-    LongVector below = above == null ? null : product(factors, operators, '/');
+  static @Nullable LongQuotients of(
+      List<Vector> factors, List<Operator> operators, ExactBuilder result) {
+    LongVector above =
+        operators.contains(Operator.DIVIDE_DIVISOR)
+            ? null
+            : product(factors, operators, Operator.MULTIPLY);
+    LongVector below = above == null ? null : product(factors, operators, Operator.DIVIDE);
     return above == null || below == null ? null : new LongQuotients(above, below, result);
   }
 
   private static @Nullable LongVector product(
-      List<Vector> factors, String operators, char operator) {
+      List<Vector> factors, List<Operator> operators, Operator operator) {
     LongVector product = null;
-    for (int at = operators.indexOf(operator); at >= 0; at = operators.indexOf(operator, at + 1)) {
-      if (!(factors.get(at) instanceof LongVector factor) || factor.type().isFloating()) {
+    for (int at = 0; at < factors.size(); at++) {
+      if (operators.get(at) != operator) {
+        continue;
+      } else if (!(factors.get(at) instanceof LongVector factor) || factor.type().isFloating()) {
         return null;
       } else if (product == null) {
         product = factor;
