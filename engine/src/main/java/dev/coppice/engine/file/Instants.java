@@ -44,10 +44,14 @@ public record Instants(ZoneId zone) {
 
   /** Why such an instant is refused. */
   public CoppiceException repeated(String instant) {
+    return repeated(instant, zone.getId(), "give TIMEZONE 'UTC'");
+  }
+
+  public static CoppiceException repeated(String instant, String zone, String remedy) {
     return new CoppiceException(
         ErrorCode.INVALID_DATE,
-        "%s is in an hour that clocks in %s show twice, so a TIMESTAMP would not tell which; give TIMEZONE 'UTC'"
-            .formatted(instant, zone));
+        "%s is in an hour that clocks in %s show twice, so a TIMESTAMP would not tell which; %s"
+            .formatted(instant, zone, remedy));
   }
 
   /** The timestamps of some instants. It tells of the rows that have none. */

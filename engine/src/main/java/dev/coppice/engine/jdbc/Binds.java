@@ -2,6 +2,7 @@ package dev.coppice.engine.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.file.Instants;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
@@ -65,19 +66,12 @@ final class Binds {
       return Literal.of(time.truncatedTo(ChronoUnit.MICROS));
     } else if (value instanceof Date day) {
       return of(LegacyTime.dayOf(day));
-    } else if (value instanceof Timestamp time) {
-      return of(LegacyTime.timeOf(time));
-    }
-    return ofRarer(value);
-  }
-
-  private static Literal ofRarer(Object value) {
-    if (value instanceof Time time) {
+    } else if (value instanceof Time time) {
       return of(LegacyTime.fieldsOf(time, null).toLocalTime());
     } else if (value instanceof java.util.Date time) {
-      return of(LegacyTime.fieldsOf(time, null));
+      return of(LegacyTime.timeOf(time, null));
     } else if (value instanceof Calendar calendar) {
-      return of(LegacyTime.fieldsOf(calendar.getTime(), calendar));
+      return of(LegacyTime.timeOf(calendar.getTime(), calendar));
     } else if (value instanceof LocalTime time) {
       return of(LocalDate.EPOCH.atTime(time));
     } else if (value instanceof OffsetDateTime time) {
@@ -100,7 +94,11 @@ final class Binds {
   /** As the JVM's clock shows it, like a {@link Timestamp} and like SYSDATE. */
   private static Literal instant(Instant instant) {
     try {
-      return of(LocalDateTime.ofInstant(instant, ZoneId.systemDefault()));
+      ZoneId zone = ZoneId.systemDefault();
+      if (new Instants(zone).isRepeated(instant)) {
+        throw LegacyTime.repeated(instant, zone.getId());
+      }
+      return of(LocalDateTime.ofInstant(instant, zone));
     } catch (DateTimeException e) {
       throw new CoppiceException(
           ErrorCode.DATE_OUT_OF_RANGE, instant + " is outside the years 1 to 9999", e);
@@ -134,56 +132,44 @@ final class Binds {
   /** The value converted to one of {@link Types}, which a number must fit without loss. */
   static Literal of(@Nullable Object value, int sqlType) {
     Object plain = of(value).value();
+    Target target = Target.of(sqlType);
     if (plain == null) {
-      return new Literal(null, typeOfNull(sqlType));
+      return new Literal(null, target == null ? DataType.NULL : target.ofNull());
+    } else if (target == null) {
+      throw new CoppiceException(
+          ErrorCode.UNSUPPORTED, "no SQL type here matches java.sql.Types code " + sqlType);
     }
-    return of(
-        switch (sqlType) {
-          case Types.BIT, Types.BOOLEAN -> Coercions.to(Boolean.class, plain);
-          case Types.TINYINT, Types.SMALLINT, Types.INTEGER -> Coercions.to(Integer.class, plain);
-          case Types.BIGINT -> Coercions.to(Long.class, plain);
-          case Types.DECIMAL, Types.NUMERIC -> Coercions.to(BigDecimal.class, plain);
-          case Types.REAL, Types.FLOAT, Types.DOUBLE -> Coercions.to(Double.class, plain);
-          case Types.CHAR,
-              Types.VARCHAR,
-              Types.LONGVARCHAR,
-              Types.NCHAR,
-              Types.NVARCHAR,
-              Types.LONGNVARCHAR,
-              Types.CLOB,
-              Types.NCLOB ->
-              Coercions.to(String.class, plain);
-          case Types.DATE -> Coercions.to(LocalDate.class, plain);
-          case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE ->
-              Coercions.to(LocalDateTime.class, plain);
-          case Types.TIME -> Coercions.to(LocalTime.class, plain);
-          case Types.OTHER, Types.JAVA_OBJECT -> value;
-          default ->
-              throw new CoppiceException(
-                  ErrorCode.UNSUPPORTED, "no SQL type here matches java.sql.Types code " + sqlType);
-        });
+    return of(target.javaClass() == Object.class ? value : Coercions.to(target.javaClass(), plain));
   }
 
-  private static DataType typeOfNull(int sqlType) {
-    return switch (sqlType) {
-      case Types.BIT, Types.BOOLEAN -> DataType.BOOLEAN;
-      case Types.TINYINT, Types.SMALLINT, Types.INTEGER -> DataType.INTEGER;
-      case Types.BIGINT -> DataType.BIGINT;
-      case Types.DECIMAL, Types.NUMERIC -> DataType.decimal(Decimals.LONG_DIGITS, 0);
-      case Types.REAL, Types.FLOAT, Types.DOUBLE -> DataType.DOUBLE;
-      case Types.CHAR,
-          Types.VARCHAR,
-          Types.LONGVARCHAR,
-          Types.NCHAR,
-          Types.NVARCHAR,
-          Types.LONGNVARCHAR,
-          Types.CLOB,
-          Types.NCLOB ->
-          DataType.TEXT;
-      case Types.DATE -> DataType.DATE;
-      case Types.TIME, Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> DataType.TIMESTAMP;
-      default -> DataType.NULL;
-    };
+  /** What a code of {@link Types} asks for: the class of a value, and the type of a NULL. */
+  private record Target(Class<?> javaClass, DataType ofNull) {
+    static @Nullable Target of(int sqlType) {
+      return switch (sqlType) {
+        case Types.BIT, Types.BOOLEAN -> new Target(Boolean.class, DataType.BOOLEAN);
+        case Types.TINYINT, Types.SMALLINT, Types.INTEGER ->
+            new Target(Integer.class, DataType.INTEGER);
+        case Types.BIGINT -> new Target(Long.class, DataType.BIGINT);
+        case Types.DECIMAL, Types.NUMERIC ->
+            new Target(BigDecimal.class, DataType.decimal(Decimals.LONG_DIGITS, 0));
+        case Types.REAL, Types.FLOAT, Types.DOUBLE -> new Target(Double.class, DataType.DOUBLE);
+        case Types.CHAR,
+            Types.VARCHAR,
+            Types.LONGVARCHAR,
+            Types.NCHAR,
+            Types.NVARCHAR,
+            Types.LONGNVARCHAR,
+            Types.CLOB,
+            Types.NCLOB ->
+            new Target(String.class, DataType.TEXT);
+        case Types.DATE -> new Target(LocalDate.class, DataType.DATE);
+        case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE ->
+            new Target(LocalDateTime.class, DataType.TIMESTAMP);
+        case Types.TIME -> new Target(LocalTime.class, DataType.TIMESTAMP);
+        case Types.OTHER, Types.JAVA_OBJECT -> new Target(Object.class, DataType.NULL);
+        default -> null;
+      };
+    }
   }
 
   /** Likewise, with a decimal rounded to the scale. */

@@ -1,5 +1,6 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.engine.file.Instants;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.Values;
@@ -42,10 +43,27 @@ final class LegacyTime {
         Math.floorDiv(millis + TimeZone.getDefault().getOffset(millis), MILLIS_PER_DAY));
   }
 
-  static LocalDateTime timeOf(Timestamp time) {
-    return millisOf(time) >= GREGORIAN_MILLIS
-        ? time.toLocalDateTime()
-        : fieldsOf(time, null).withNano(time.getNanos());
+  /**
+   * The fields of an instant that must read back as itself, as any that was made of fields does.
+   */
+  static LocalDateTime timeOf(java.util.Date time, @Nullable Calendar calendar) {
+    long millis = millisOf(time);
+    TimeZone zone = calendar == null ? TimeZone.getDefault() : calendar.getTimeZone();
+    int offset = zone.getOffset(millis);
+    int setBack = offset - zone.getOffset(millis + MILLIS_PER_DAY);
+    if (setBack > 0 && zone.getOffset(millis + setBack) != offset) {
+      throw repeated(Instant.ofEpochMilli(millis), zone.getID());
+    } else if (time instanceof Timestamp exact) {
+      return calendar == null && millis >= GREGORIAN_MILLIS
+          ? exact.toLocalDateTime()
+          : fieldsOf(time, calendar).withNano(exact.getNanos());
+    }
+    return fieldsOf(time, calendar);
+  }
+
+  static CoppiceException repeated(Instant instant, String zone) {
+    return Instants.repeated(
+        instant.toString(), zone, "bind a LocalDateTime, or run the JVM in UTC");
   }
 
   static Calendar toCalendar(LocalDateTime time) {

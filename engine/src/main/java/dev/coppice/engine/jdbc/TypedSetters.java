@@ -128,9 +128,7 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
       throws SQLException {
     setOrNull(
         parameter,
-        value == null || calendar == null
-            ? value
-            : Failures.call(() -> LegacyTime.fieldsOf(value, calendar).withNano(value.getNanos())),
+        value == null ? null : Failures.call(() -> LegacyTime.timeOf(value, calendar)),
         Types.TIMESTAMP);
   }
 

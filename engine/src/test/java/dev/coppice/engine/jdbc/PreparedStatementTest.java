@@ -21,6 +21,8 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.Period;
+import java.time.ZonedDateTime;
+import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.TimeZone;
@@ -204,6 +206,50 @@ class PreparedStatementTest extends JdbcFixture {
       assertFails("22023", () -> select.setObject(1, Period.of(0, 1, 1)));
       select.setCharacterStream(1, new StringReader("abcdef"), 3);
       assertThat(rows(select.executeQuery())).containsExactly("abc");
+    } finally {
+      TimeZone.setDefault(original);
+    }
+  }
+
+  @Test
+  void anInstantReadsBackAsItselfOrIsRefused() throws SQLException {
+    TimeZone original = TimeZone.getDefault();
+    TimeZone newYork = TimeZone.getTimeZone("America/New_York");
+    TimeZone.setDefault(newYork);
+    try (PreparedStatement select = connection.prepareStatement("SELECT ?")) {
+      Instant first = Instant.parse("2024-11-03T05:00:00Z");
+      for (int second : List.of(-1, 0, 3599, 3600, 7200)) {
+        ZonedDateTime time = first.plusSeconds(second).atZone(newYork.toZoneId());
+        Calendar calendar = GregorianCalendar.from(time);
+        Instant instant = time.toInstant();
+        for (Object same :
+            List.of(
+                time,
+                time.toOffsetDateTime(),
+                instant,
+                Timestamp.from(instant),
+                calendar,
+                calendar.getTime())) {
+          if (second >= 0 && second < 3600) {
+            assertFails("22007", () -> select.setObject(1, same));
+          } else {
+            select.setObject(1, same);
+            ResultSet row = select.executeQuery();
+            assertThat(row.next()).isTrue();
+            assertThat(row.getObject(1, Instant.class)).isEqualTo(instant);
+          }
+        }
+      }
+      for (String fields : List.of("2024-11-03 01:30:00", "1883-11-18 11:58:00")) {
+        select.setTimestamp(1, Timestamp.valueOf(fields));
+        assertThat(rows(select.executeQuery())).containsExactly(fields);
+      }
+      select.setTimestamp(
+          1, Timestamp.from(first), new GregorianCalendar(TimeZone.getTimeZone("UTC")));
+      assertThat(rows(select.executeQuery())).containsExactly("2024-11-03 05:00:00");
+      Calendar paris = new GregorianCalendar(TimeZone.getTimeZone("Europe/Paris"));
+      Timestamp twice = Timestamp.from(Instant.parse("2024-10-27T00:30:00Z"));
+      assertFails("22007", () -> select.setTimestamp(1, twice, paris));
     } finally {
       TimeZone.setDefault(original);
     }
