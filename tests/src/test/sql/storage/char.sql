@@ -32,3 +32,50 @@ SELECT COUNT(*) FROM (SELECT wide FROM visits UNION SELECT code FROM woods) u WH
 
 ALTER TABLE visits MODIFY code CHAR(6);
 --> error 42P16: the table has rows
+
+-- What is made of CHARs alone is a CHAR, and so is text that shares a result with one.
+SELECT COUNT(*) FROM woods WHERE UPPER(code) = 'OK  ' AND LOWER(code) = 'ok ' AND INITCAP(code) IN ('Ok ')
+  AND code || code = 'OKOK ' AND CONCAT(code, code) = 'OKOK ' AND GREATEST(code, 'OK  ') = 'OK';
+--| 1
+SELECT COUNT(*) FROM woods WHERE NVL(code, 'none') = 'OK  ' AND COALESCE(NULL, code, name) = 'OK '
+  AND CASE WHEN name > 'A' THEN code ELSE name END = 'OK ' AND DECODE(name, 'Oakley', 'OK  ', code) = 'OK';
+--| 1
+SELECT COUNT(*) FROM visits WHERE COALESCE(code, wide) = 'OK';
+--| 2
+SELECT COUNT(*) FROM (SELECT LAG(wide, 9, 'OK ') OVER (ORDER BY code) AS earlier FROM visits) v WHERE earlier = 'OK  ';
+--| 3
+SELECT code || ' ' || name, REVERSE(CAST(' a' AS CHAR(2))) || '.' FROM woods WHERE code = 'OK';
+--| OK Oakley | a .
+SELECT wide || '.' FROM (SELECT wide FROM visits INTERSECT SELECT code FROM visits) u ORDER BY 1;
+--| ELM.
+--| OK.
+SELECT COUNT(*) FROM (SELECT code FROM visits INTERSECT ALL SELECT wide FROM visits) u;
+--| 3
+SELECT COUNT(*) FROM (SELECT wide FROM visits EXCEPT SELECT code FROM visits) u;
+--| 0
+SELECT COUNT(*) FROM (SELECT code FROM visits EXCEPT ALL SELECT wide FROM visits) u;
+--| 0
+SELECT COUNT(*) FROM (SELECT code FROM visits UNION SELECT wide FROM visits) u;
+--| 2
+SELECT COUNT(*) FROM (SELECT code FROM visits UNION ALL SELECT wide FROM visits) u WHERE code = 'ELM';
+--| 2
+WITH RECURSIVE r (code) AS (SELECT wide FROM visits UNION SELECT 'OK  ' FROM r) SELECT COUNT(*) FROM r WHERE code = 'OK ';
+--| 1
+SELECT COUNT(*) FROM visits WHERE COALESCE(code, CAST(wide AS VARCHAR)) = 'OK';
+--| 1
+
+CREATE TABLE shouts AS SELECT UPPER(wide) AS loud, NVL(wide, 'none') AS known FROM visits;
+INSERT INTO shouts VALUES ('YEW  ', 'a longer text  ');
+SELECT loud || known || '.' FROM shouts WHERE loud = 'YEW ';
+--| YEWa longer text.
+
+-- A foreign key asks for the very text that is stored.
+CREATE TABLE signs (code VARCHAR(6) PRIMARY KEY);
+CREATE TABLE walks (code CHAR(6) REFERENCES signs ON DELETE CASCADE);
+INSERT INTO signs VALUES ('OK'), ('OK '), ('ELM ');
+INSERT INTO walks VALUES ('OK ');
+DELETE FROM signs WHERE code = 'OK ';
+SELECT COUNT(*) FROM walks;
+--| 1
+INSERT INTO walks VALUES ('ELM');
+--> error 23503: WALKS

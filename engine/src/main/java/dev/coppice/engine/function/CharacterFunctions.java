@@ -39,11 +39,14 @@ final class CharacterFunctions {
     defineChange(functions, "LOWER", Utf8::toLowerCase);
     functions.alias("LCASE", "LOWER");
     defineChange(functions, "INITCAP", CharacterFunctions::capitalized);
-    defineChange(
-        functions,
-        "REVERSE",
-        text -> Utf8.of(new StringBuilder(text.toString()).reverse().toString()));
-    defineChange(functions, "SOUNDEX", CharacterFunctions::sound);
+    functions
+        .define("REVERSE", PRINTABLE)
+        .returning(DataType.TEXT)
+        .as(in -> in.mapToString(row -> new StringBuilder(in.string(0, row)).reverse().toString()));
+    functions
+        .define("SOUNDEX", PRINTABLE)
+        .returning(DataType.TEXT)
+        .as(in -> in.mapToString(row -> sound(in.string(0, row))));
     functions
         .define("TRANSLATE", PRINTABLE, PRINTABLE, PRINTABLE)
         .returning(DataType.TEXT)
@@ -61,7 +64,7 @@ final class CharacterFunctions {
   private static void defineChange(Functions functions, String name, UnaryOperator<Utf8> change) {
     functions
         .define(name, PRINTABLE)
-        .returning(DataType.TEXT)
+        .returning(TextFunctions::typeOfAll)
         .as(in -> in.mapToText(row -> change.apply(in.text(0, row))));
   }
 
@@ -88,8 +91,8 @@ final class CharacterFunctions {
   }
 
   /** Only the letters A to Z have a sound. */
-  private static Utf8 sound(Utf8 text) {
-    return Utf8.of(Soundex.US_ENGLISH.soundex(text.toString().replaceAll("[^A-Za-z]", "")));
+  private static String sound(String text) {
+    return Soundex.US_ENGLISH.soundex(text.replaceAll("[^A-Za-z]", ""));
   }
 
   private static Vector translate(Operands in) {

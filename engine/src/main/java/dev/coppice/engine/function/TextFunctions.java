@@ -11,6 +11,7 @@ import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
@@ -26,8 +27,13 @@ final class TextFunctions {
   private TextFunctions() {}
 
   static void register(Functions functions) {
-    text(functions, "||", PRINTABLE).as(in -> in.writeText((row, out) -> appendAll(in, row, out)));
-    text(functions, "CONCAT").repeatingLast().as(TextFunctions::concat);
+    text(functions, "||", PRINTABLE)
+        .returning(TextFunctions::typeOfAll)
+        .as(in -> in.writeText((row, out) -> appendAll(in, row, out)));
+    text(functions, "CONCAT")
+        .returning(TextFunctions::typeOfAll)
+        .repeatingLast()
+        .as(TextFunctions::concat);
     text(functions, "CONCAT_WS", PRINTABLE).repeatingLast().as(TextFunctions::joined);
     functions
         .define("TO_CHAR", EXACT)
@@ -77,6 +83,12 @@ final class TextFunctions {
     Accepts[] parameters =
         Stream.concat(Stream.of(PRINTABLE), Stream.of(further)).toArray(Accepts[]::new);
     return functions.define(name, parameters).returning(DataType.TEXT);
+  }
+
+  /** CHAR if all the arguments are, for a function that then makes no trailing blank. */
+  static DataType typeOfAll(List<Argument> arguments) {
+    boolean isChar = arguments.stream().allMatch(each -> each.type().kind() == Kind.CHAR);
+    return isChar ? DataType.character(0) : DataType.TEXT;
   }
 
   /** Whether the arguments are a text, which needs no cast, and its first position. */

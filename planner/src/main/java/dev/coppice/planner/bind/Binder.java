@@ -1,6 +1,7 @@
 package dev.coppice.planner.bind;
 
 import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.StatementParser;
 import dev.coppice.planner.plan.QueryPlan;
@@ -79,15 +80,38 @@ public final class Binder {
 
   private Relation rowsOf(Statement.RowSource source, ParsedQuery query) {
     if (source instanceof Statement.Insert insert) {
-      Table table = catalog.userTable(insert.table());
+      Table table = storedIn(insert.table());
       catalog.partitionOf(table, insert.partition());
       return new Insertion(table, binding()).bind(insert.columns(), query);
     } else if (source instanceof Modification change) {
-      Table table = catalog.userTable(change.table());
+      Table table =
+          change.verb() == Modification.Verb.DELETE
+              ? catalog.userTable(change.table())
+              : storedIn(change.table());
       PartitionRef partition = catalog.partitionOf(table, change.partition());
       return new RowChanges(change, table, partition, binding()).bind(query);
     }
-    return queries.bind(query.toNode(nodes, catalog));
+    return query.fillsNewTable() ? forNewTable(query) : queries.bind(query.toNode(nodes, catalog));
+  }
+
+  private Table storedIn(String name) {
+    Table table = catalog.userTable(name);
+    if (table.columns().stream().anyMatch(column -> column.type().isFloating())) {
+      nodes.typing().computeForNumbers();
+    }
+    return table;
+  }
+
+  private Relation forNewTable(ParsedQuery query) {
+    Typing typing = nodes.typing();
+    typing.computeForNumbers();
+    Relation rows = queries.bind(query.toNode(nodes, catalog));
+    Columns columns = new Columns(rows.plan(), variables);
+    List<Variable> fields =
+        rows.fields().stream()
+            .map(field -> columns.of(typing.toward(field.type().asColumn(), field), field.name()))
+            .toList();
+    return new Relation(columns.plan(), fields, rows.names());
   }
 
   static List<QueryPlan.ResultColumn> columnsOf(Relation rows) {

@@ -17,18 +17,11 @@ record Computation(Plan input, List<Expression> values) {
   /** The fields of a relation, with the projections at its top undone. */
   static Computation of(Relation relation) {
     Computation all = new Computation(relation.plan(), List.copyOf(relation.fields()));
-    while (all.input instanceof Project) {
-      all = all.withTopUndone();
+    while (all.input instanceof Project top) {
+      all =
+          new Computation(top.input(), all.values.stream().map(each -> inline(each, top)).toList());
     }
     return all;
-  }
-
-  /** The same values, over the input of the projection at the top if there is one. */
-  Computation withTopUndone() {
-    return input instanceof Project project
-        ? new Computation(
-            project.input(), values.stream().map(value -> inline(value, project)).toList())
-        : this;
   }
 
   private static Expression inline(Expression value, Project project) {

@@ -60,12 +60,7 @@ final class Insertion {
     ColumnValues.requireOneEach(table, targets, source.fields().size());
     ColumnValues values = new ColumnValues(table, binding);
     Map<Variable, List<Expression>> origins = ColumnValues.originsIn(source.plan());
-    Computation row = new Computation(source.plan(), List.copyOf(source.fields()));
-    if (targets.stream().anyMatch(each -> each.type().isFloating())) {
-      // A NUMBER must see a quotient before it is rounded.
-      row = row.withTopUndone();
-    }
-    return completed(row.input(), targets, assigned(targets, row.values(), values, origins));
+    return completed(source.plan(), targets, assigned(targets, source.fields(), values, origins));
   }
 
   private static List<Expression> assigned(

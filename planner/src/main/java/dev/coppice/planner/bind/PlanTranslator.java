@@ -221,7 +221,7 @@ final class PlanTranslator {
   private Relation setOperation(SetOp node) {
     if (node instanceof LogicalUnion union) {
       List<Relation> inputs = branches(union, union.getRowType()).map(this::translate).toList();
-      return SetOperations.union(inputs, newColumns(union), union.all);
+      return new SetOperations(context).union(inputs, newColumns(union), union.all);
     }
     JoinKind kind = node instanceof LogicalIntersect ? JoinKind.LEFT_SEMI : JoinKind.LEFT_ANTI;
     return new SetOperations(context)

@@ -195,7 +195,7 @@ final class QueryBinder implements Definitions {
     } else if (type.isDecimal() && !type.isFloating()) {
       widest = new DataType(type.kind(), DataType.MAX_PRECISION, type.scale());
     } else if (type.isText()) {
-      widest = DataType.TEXT;
+      widest = new DataType(type.kind(), 0, 0);
     }
     return new Column(name, widest, true);
   }

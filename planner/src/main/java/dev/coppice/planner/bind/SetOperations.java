@@ -8,8 +8,11 @@ import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Union;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** UNION, INTERSECT and EXCEPT. In all of them NULL equals NULL. */
 final class SetOperations {
@@ -19,7 +22,8 @@ final class SetOperations {
     this.context = context;
   }
 
-  static Relation union(List<Relation> inputs, List<Variable> outputs, boolean all) {
+  Relation union(List<Relation> given, List<Variable> outputs, boolean all) {
+    List<Relation> inputs = given.stream().map(input -> unpadded(input, outputs)).toList();
     Plan rows =
         new Union(
             inputs.stream().map(Relation::plan).toList(),
@@ -33,8 +37,9 @@ final class SetOperations {
    */
   Relation matching(
       JoinKind kind, Relation left, Relation right, List<Variable> outputs, boolean all) {
-    Relation kept = widened(left, outputs);
-    Relation other = all ? numbered(widened(right, outputs)) : right;
+    Relation kept = widened(left, outputs, type -> true);
+    Relation other =
+        all ? numbered(widened(right, outputs, type -> true)) : unpadded(right, outputs);
     Relation rows =
         all
             ? numbered(kept)
@@ -43,12 +48,17 @@ final class SetOperations {
     return new Relation(Steps.join(kind, rows.plan(), other.plan(), same, null), kept.fields());
   }
 
-  private Relation widened(Relation input, List<Variable> outputs) {
+  /** Of all widenings, only that to CHAR changes a value, and so the optimizer must see it. */
+  private Relation unpadded(Relation input, List<Variable> outputs) {
+    return widened(input, outputs, type -> type.kind() == Kind.CHAR);
+  }
+
+  private Relation widened(Relation input, List<Variable> outputs, Predicate<DataType> which) {
     Columns columns = new Columns(input.plan(), context.variables());
     List<Variable> fields = new ArrayList<>();
     for (Variable output : outputs) {
       Variable field = input.fields().get(fields.size());
-      boolean fits = field.type().equals(output.type());
+      boolean fits = field.type().equals(output.type()) || !which.test(output.type());
       fields.add(fits ? field : columns.of(new Cast(field, output.type(), null), output.name()));
     }
     return new Relation(columns.plan(), fields);

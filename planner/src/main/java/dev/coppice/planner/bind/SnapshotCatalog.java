@@ -140,6 +140,7 @@ final class SnapshotCatalog implements Catalog {
             layout ->
                 readsStoredRows
                     && layout.fact() == null
+                    && layout.columns().stream().map(Column::type).noneMatch(typing::lacksDigits)
                     // The rewrite decides whether an earlier release's rows still serve.
                     && layout.revision() == ViewLayout.REVISION
                     && snapshot.coverageOf(view.name()).isFresh())

@@ -50,6 +50,25 @@ public final class Chain {
     return new Call(call.function(), operands, DataType.NUMBER);
   }
 
+  /** Days as the quotient of their time and a day's, unless they are no whole nanoseconds. */
+  public static Expression floatingDays(Expression days) {
+    Call time = of(new Call("*", List.of(days, Literal.of(1L)), DataType.DAYS));
+    Expression exact = new Call(FUNCTION, time.operands(), DataType.NUMBER);
+    Comparison isWhole = new Comparison(Comparison.Operator.EQUAL, time, days);
+    return new Case(List.of(new Case.When(isWhole, exact)), days, DataType.NUMBER);
+  }
+
+  /**
+   * A quotient, a long product, or another call that makes a NUMBER of other types, as AVG does.
+   */
+  public static boolean roundsAtFixedPlaces(Call call) {
+    Kind kind = call.type().kind();
+    return kind != Kind.DAYS
+        && (rounds(call)
+            || (kind == Kind.NUMBER
+                && call.operands().stream().noneMatch(each -> each.type().dropsZeros())));
+  }
+
   private static boolean isQuotient(Expression value) {
     return value instanceof Call call
         && call.type().isExactNumber()

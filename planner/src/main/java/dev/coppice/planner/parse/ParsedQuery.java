@@ -38,6 +38,10 @@ public final class ParsedQuery implements Query {
     return tree instanceof CoppiceParser.FunctionEscapeContext;
   }
 
+  public boolean fillsNewTable() {
+    return tree.getParent() instanceof CoppiceParser.CreateTableContext;
+  }
+
   public int parameterCount() {
     return text.parameterNames().size();
   }

@@ -17,6 +17,7 @@ import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Kind;
 import dev.coppice.storage.type.Values;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,6 +35,10 @@ public final class Typing {
 
   private final FunctionLibrary library;
   private final Parameters parameters;
+  private boolean computesForNumbers;
+
+  /** The calls that were made NUMBERs for that reason, as they would be otherwise. */
+  private final Map<Expression, Expression> fixedForms = new HashMap<>();
 
   public Typing(FunctionLibrary library, Parameters parameters) {
     this.library = library;
@@ -53,18 +58,28 @@ public final class Typing {
     return new Comparison(operator, mixed.get(0), mixed.get(1));
   }
 
-  /**
-   * Operands to be compared. Beside a CHAR, which has no trailing blanks, other text loses them.
-   */
+  /** From now on, whatever would round at fixed places keeps the digits of a NUMBER. */
+  public void computeForNumbers() {
+    computesForNumbers = true;
+  }
+
+  /** Whether this statement would compute more digits than a value of this type has. */
+  public boolean lacksDigits(DataType type) {
+    return computesForNumbers && type.kind() == Kind.NUMBER && !type.isFloating();
+  }
+
+  /** Operands to be compared, which a statement that stores rows does as a query would. */
   List<Expression> comparable(List<Expression> operands) {
-    List<Expression> mixed = mix(operands).operands();
-    // In n = 2 / 30, the quotient must round as it would on its way into n.
-    if (mixed.stream().anyMatch(each -> each.type().isFloating())) {
-      return mixed.stream().map(Chain::floating).toList();
+    return mix(operands.stream().map(each -> fixedForms.getOrDefault(each, each)).toList())
+        .operands();
+  }
+
+  /** A value on its way into a type. In n = 2 / 30, the quotient rounds as it would in n. */
+  public Expression toward(DataType type, Expression value) {
+    if (!type.isFloating() || value.type().kind() != Kind.DAYS) {
+      return type.isFloating() ? Chain.floating(value) : value;
     }
-    return mixed.stream().anyMatch(each -> each.type().kind() == Kind.CHAR)
-        ? mixed.stream().map(this::withoutPadding).toList()
-        : mixed;
+    return Repeats.of(value, Chain::floatingDays);
   }
 
   private Expression withoutPadding(Expression text) {
@@ -74,7 +89,10 @@ public final class Typing {
     return text.type().kind() == Kind.VARCHAR ? call("RTRIM", List.of(text)) : text;
   }
 
-  /** Checks that operands mix. Text literals and binds are read as the type beside them. */
+  /**
+   * Checks that operands mix. Text literals and binds are read as the type beside them, and beside
+   * a CHAR other text loses its trailing blanks.
+   */
   public Mixed mix(List<Expression> given) {
     List<Expression> operands = withIntervals(withDates(given));
     DataType common = DataType.NULL;
@@ -91,6 +109,8 @@ public final class Typing {
       converted.add(read);
     }
     DataType type = common;
+    converted.replaceAll(
+        operand -> type.kind() == Kind.CHAR ? withoutPadding(operand) : toward(type, operand));
     converted.replaceAll(operand -> parameters.suggest(operand, type));
     return new Mixed(List.copyOf(converted), type);
   }
@@ -180,7 +200,17 @@ public final class Typing {
       typed = operands.stream().map(operand -> parameters.suggest(operand, guess)).toList();
     }
     List<FunctionLibrary.Argument> arguments = typed.stream().map(Typing::argument).toList();
-    return Chain.of(new Call(function, typed, library.resultType(function, arguments)));
+    DataType type = library.resultType(function, arguments);
+    if (function.equals("+") || function.equals("-")) {
+      typed = typed.stream().map(operand -> toward(type, operand)).toList();
+    }
+    Call call = Chain.of(new Call(function, typed, type));
+    if (!computesForNumbers || type.isFloating() || !Chain.roundsAtFixedPlaces(call)) {
+      return call;
+    }
+    Call floating = new Call(call.function(), call.operands(), DataType.NUMBER);
+    fixedForms.put(floating, call);
+    return floating;
   }
 
   private boolean accepts(String function, List<Expression> operands, DataType guess) {
@@ -207,7 +237,7 @@ public final class Typing {
     if (!library.canCast(typed.type(), type)) {
       throw mismatch("%s cannot be cast to %s".formatted(typed.type(), type));
     }
-    return new Cast(type.isFloating() ? Chain.floating(typed) : typed, type, null);
+    return new Cast(toward(type, typed), type, null);
   }
 
   /**
@@ -220,7 +250,7 @@ public final class Typing {
     String target = table + "." + column.name();
     Expression typed =
         parameters.suggest(
-            column.type().isFloating() ? Chain.floating(value) : value, column.type());
+            toward(column.type(), fixedForms.getOrDefault(value, value)), column.type());
     if (!library.canCast(typed.type(), column.type())) {
       throw mismatch(
           "column %s is %s, and cannot take a value of type %s"

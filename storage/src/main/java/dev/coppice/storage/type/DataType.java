@@ -167,7 +167,7 @@ public record DataType(Kind kind, int precision, int scale) {
       boolean unlimited = precision == 0 || other.precision == 0;
       int length = unlimited ? 0 : Math.max(precision, other.precision);
       return Optional.of(
-          kind == Kind.CHAR && other.kind == Kind.CHAR ? character(length) : varchar(length));
+          kind == Kind.CHAR || other.kind == Kind.CHAR ? character(length) : varchar(length));
     }
     if (isDatetime() && other.isDatetime()) {
       return Optional.of(TIMESTAMP);
