@@ -79,3 +79,6 @@ SELECT COUNT(*) FROM walks;
 --| 1
 INSERT INTO walks VALUES ('ELM');
 --> error 23503: WALKS
+
+SELECT COUNT(*) FROM visits v WHERE EXISTS (SELECT v.code INTERSECT SELECT wide FROM visits);
+--| 3

@@ -18,7 +18,7 @@ INSERT INTO made SELECT CASE WHEN b > 0 THEN a / b ELSE 0 END, NVL(ended - began
   UNION ALL SELECT ABS(-a / b) + 0, ended - began FROM parts;
 INSERT INTO made WITH q AS MATERIALIZED (SELECT MAX(a / b) AS share FROM parts) SELECT share, 1 / 86400 FROM q;
 INSERT INTO made SELECT AVG(CASE WHEN n = 1 THEN 1 ELSE 0 END), INTERVAL '1' SECOND / INTERVAL '24' HOUR FROM generate_series(1, 30000) AS g(n);
-INSERT INTO made SELECT share, 1 / 86400 FROM listed;
+INSERT INTO made SELECT a / b, ended - began FROM parts UNION SELECT share, 1 / 86400 FROM listed;
 INSERT INTO made SELECT share, 1 / 86400 FROM summed UNION ALL SELECT ratio, 1 / 86400 FROM summed;
 MERGE INTO made USING (SELECT SUM(a / b) AS share, MIN(ended - began) AS spell FROM parts) p ON (made.share < 0)
   WHEN NOT MATCHED THEN INSERT VALUES (p.share, p.spell);

@@ -109,7 +109,7 @@ public final class Binder {
     Columns columns = new Columns(rows.plan(), variables);
     List<Variable> fields =
         rows.fields().stream()
-            .map(field -> columns.of(typing.toward(field.type().asColumn(), field), field.name()))
+            .map(field -> columns.of(typing.meeting(field.type().asColumn(), field), field.name()))
             .toList();
     return new Relation(columns.plan(), fields, rows.names());
   }

@@ -8,11 +8,8 @@ import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Union;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 
 /** UNION, INTERSECT and EXCEPT. In all of them NULL equals NULL. */
 final class SetOperations {
@@ -23,7 +20,7 @@ final class SetOperations {
   }
 
   Relation union(List<Relation> given, List<Variable> outputs, boolean all) {
-    List<Relation> inputs = given.stream().map(input -> unpadded(input, outputs)).toList();
+    List<Relation> inputs = given.stream().map(input -> widened(input, outputs, false)).toList();
     Plan rows =
         new Union(
             inputs.stream().map(Relation::plan).toList(),
@@ -37,9 +34,8 @@ final class SetOperations {
    */
   Relation matching(
       JoinKind kind, Relation left, Relation right, List<Variable> outputs, boolean all) {
-    Relation kept = widened(left, outputs, type -> true);
-    Relation other =
-        all ? numbered(widened(right, outputs, type -> true)) : unpadded(right, outputs);
+    Relation kept = widened(left, outputs, true);
+    Relation other = all ? numbered(widened(right, outputs, true)) : widened(right, outputs, false);
     Relation rows =
         all
             ? numbered(kept)
@@ -48,18 +44,14 @@ final class SetOperations {
     return new Relation(Steps.join(kind, rows.plan(), other.plan(), same, null), kept.fields());
   }
 
-  /** Of all widenings, only that to CHAR changes a value, and so the optimizer must see it. */
-  private Relation unpadded(Relation input, List<Variable> outputs) {
-    return widened(input, outputs, type -> type.kind() == Kind.CHAR);
-  }
-
-  private Relation widened(Relation input, List<Variable> outputs, Predicate<DataType> which) {
+  /** Without casts, only the values that the outputs' types would change are converted. */
+  private Relation widened(Relation input, List<Variable> outputs, boolean casts) {
     Columns columns = new Columns(input.plan(), context.variables());
     List<Variable> fields = new ArrayList<>();
     for (Variable output : outputs) {
-      Variable field = input.fields().get(fields.size());
-      boolean fits = field.type().equals(output.type()) || !which.test(output.type());
-      fields.add(fits ? field : columns.of(new Cast(field, output.type(), null), output.name()));
+      Expression value = context.typing().meeting(output.type(), input.fields().get(fields.size()));
+      boolean fits = !casts || value.type().equals(output.type());
+      fields.add(columns.of(fits ? value : new Cast(value, output.type(), null), output.name()));
     }
     return new Relation(columns.plan(), fields);
   }

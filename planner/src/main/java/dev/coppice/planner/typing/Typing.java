@@ -74,25 +74,27 @@ public final class Typing {
         .operands();
   }
 
+  /** A value as it is when it meets others in their common type. */
+  public Expression meeting(DataType type, Expression value) {
+    if (type.kind() != Kind.CHAR) {
+      return toward(type, value);
+    } else if (value instanceof Literal literal && literal.value() instanceof String text) {
+      return new Literal(Values.withoutPadding(text), value.type());
+    }
+    return value.type().kind() == Kind.VARCHAR ? call("RTRIM", List.of(value)) : value;
+  }
+
   /** A value on its way into a type. In n = 2 / 30, the quotient rounds as it would in n. */
-  public Expression toward(DataType type, Expression value) {
-    if (!type.isFloating() || value.type().kind() != Kind.DAYS) {
-      return type.isFloating() ? Chain.floating(value) : value;
+  private static Expression toward(DataType type, Expression value) {
+    if (!type.isFloating()) {
+      return value;
     }
-    return Repeats.of(value, Chain::floatingDays);
+    return value.type().kind() == Kind.DAYS
+        ? Repeats.of(value, Chain::floatingDays)
+        : Chain.floating(value);
   }
 
-  private Expression withoutPadding(Expression text) {
-    if (text instanceof Literal literal && literal.value() instanceof String value) {
-      return new Literal(Values.withoutPadding(value), text.type());
-    }
-    return text.type().kind() == Kind.VARCHAR ? call("RTRIM", List.of(text)) : text;
-  }
-
-  /**
-   * Checks that operands mix. Text literals and binds are read as the type beside them, and beside
-   * a CHAR other text loses its trailing blanks.
-   */
+  /** Checks that operands mix. Text literals and binds are read as the type beside them. */
   public Mixed mix(List<Expression> given) {
     List<Expression> operands = withIntervals(withDates(given));
     DataType common = DataType.NULL;
@@ -109,9 +111,7 @@ public final class Typing {
       converted.add(read);
     }
     DataType type = common;
-    converted.replaceAll(
-        operand -> type.kind() == Kind.CHAR ? withoutPadding(operand) : toward(type, operand));
-    converted.replaceAll(operand -> parameters.suggest(operand, type));
+    converted.replaceAll(operand -> meeting(type, parameters.suggest(operand, type)));
     return new Mixed(List.copyOf(converted), type);
   }
 
