@@ -55,7 +55,8 @@ final class LongQuotients {
     for (int at = 0; at < factors.size(); at++) {
       if (operators.get(at) != operator) {
         continue;
-      } else if (!(factors.get(at) instanceof LongVector factor) || factor.type().isFloating()) {
+      }
+      if (!(factors.get(at) instanceof LongVector factor) || factor.type().isFloating()) {
         return null;
       } else if (product == null) {
         product = factor;
