@@ -119,6 +119,24 @@ class CompressionTest {
   }
 
   @Test
+  void lz4BlocksMayReferToEarlierOnes() throws IOException {
+    byte[] plain = new byte[140_000];
+    new Random(1).nextBytes(plain);
+    for (int at = 40_000; at + 500 < plain.length; at += 800) {
+      System.arraycopy(plain, at - 39_000, plain, at, 500);
+    }
+    ByteArrayOutputStream frame = new ByteArrayOutputStream();
+    try (OutputStream out =
+        new FramedLZ4CompressorOutputStream(
+            frame,
+            new FramedLZ4CompressorOutputStream.Parameters(
+                FramedLZ4CompressorOutputStream.BlockSize.K64, true, false, true))) {
+      out.write(plain);
+    }
+    assertUnpacks(Lz4::unpackFrames, frame.toByteArray(), plain, 1);
+  }
+
+  @Test
   void lz4() throws IOException {
     for (int seed = 0; seed < SEEDS; seed++) {
       // The library cannot pack nothing.

@@ -1,7 +1,7 @@
 /**
- * The compression that Parquet and Arrow files use. The libraries for Snappy, LZ4 and Zstandard
- * load native code or call {@code Unsafe}, of which newer JDKs warn on the console; so these are
- * our own.
+ * The compression that Parquet and Arrow files use. The libraries for Snappy and Zstandard load
+ * native code or call {@code Unsafe}, of which newer JDKs warn on the console; so these are our
+ * own.
  *
  * <p>A decoder fills an array of the known size exactly. Damaged input ends in an unchecked
  * exception, such as one for an index out of bounds.
