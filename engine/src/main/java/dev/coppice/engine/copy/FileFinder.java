@@ -66,10 +66,7 @@ public record FileFinder(FileAccess access, StatementControl control, Consumer<S
     Map<Integer, DataType> types = applyGiven(names, reference, options);
     List<CommonColumn> columns =
         IntStream.range(0, names.size())
-            .mapToObj(
-                place ->
-                    CommonColumn.of(
-                        names.get(place), place, types.get(place), members, options, control))
+            .mapToObj(place -> CommonColumn.of(names.get(place), place, types.get(place), members))
             .toList();
     return new FileTable(reference.path(), columns, members, options, control, warnings);
   }

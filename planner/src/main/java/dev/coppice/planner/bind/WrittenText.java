@@ -1,8 +1,11 @@
 package dev.coppice.planner.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.IsNull;
@@ -17,8 +20,12 @@ import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,6 +33,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +48,9 @@ import org.jspecify.annotations.Nullable;
 final class WrittenText {
   /** A step, and the output with the text of each of its outputs that has one. */
   private record Step(Plan plan, Map<Variable, Variable> texts) {}
+
+  private static final Set<String> PICKING =
+      Set.of("SINGLE_VALUE", "$FIRST", "MIN_BY", "MAX_BY", "ARG_MIN", "ARG_MAX");
 
   private final Variables variables;
   private final FunctionLibrary functions;
@@ -93,6 +105,8 @@ final class WrittenText {
       return through(aggregate, below);
     } else if (step instanceof GroupingSets grouping) {
       return through(grouping, below);
+    } else if (step instanceof Window window) {
+      return through(window, below);
     } else if (step instanceof Union union) {
       return through(union, inputs);
     }
@@ -121,6 +135,15 @@ final class WrittenText {
 
   /** That of a column, or of a choice among columns and other values; or null. */
   private static @Nullable Expression textOf(Expression value, Map<Variable, Variable> texts) {
+    if (value instanceof Call call && call.function().matches("GREATEST|LEAST")) {
+      List<Case.When> branches =
+          call.operands().stream()
+              .map(
+                  each ->
+                      new Case.When(new Comparison(Comparison.Operator.EQUAL, call, each), each))
+              .toList();
+      return textOf(new Case(branches, new Literal(null, call.type()), call.type()), texts);
+    }
     if (!(value instanceof Case choice)) {
       return value instanceof Variable column ? texts.get(column) : null;
     }
@@ -209,24 +232,70 @@ final class WrittenText {
     List<AggregateCall> calls = new ArrayList<>(aggregate.calls());
     Map<Variable, Variable> texts = leastOfEach(aggregate.keys(), below, calls);
     for (int at = 0; at < aggregate.calls().size(); at++) {
-      AggregateCall call = calls.get(at);
-      Variable text = call.arguments().isEmpty() ? null : below.get(call.arguments().get(0));
-      if (text != null && call.function().equals("SINGLE_VALUE")) {
-        calls.add(over(text, call, texts.computeIfAbsent(call.output(), this::textFor)));
-      } else if (text != null && call.output().type().isText() && !call.distinct()) {
-        calls.set(at, over(text, call, call.output()));
-        isRead = true;
-      }
+      calls.set(at, through(calls.get(at), below, texts, calls::add));
     }
     return new Step(new Aggregate(aggregate.input(), aggregate.keys(), calls), texts);
   }
 
-  /** A call with the text for its first argument. */
-  private static AggregateCall over(Variable text, AggregateCall call, Variable output) {
+  private Step through(Window window, Map<Variable, Variable> below) {
+    Map<Variable, Variable> texts = new LinkedHashMap<>(below);
+    List<WindowCall> calls = new ArrayList<>();
+    List<Variable> outputs = new ArrayList<>(window.input().outputs());
+    List<Expression> expressions = new ArrayList<>(outputs);
+    for (WindowCall each : window.calls()) {
+      Consumer<AggregateCall> add =
+          call -> calls.add(new WindowCall(call, each.frame(), each.ignoresNulls()));
+      AggregateCall call = each.call();
+      if (call.function().matches("LAG|LEAD")
+          && call.arguments().size() > 2
+          && below.containsKey(call.arguments().get(0))) {
+        // The default needs a text too.
+        below.computeIfAbsent(
+            call.arguments().get(2),
+            fallback -> {
+              outputs.add(textFor(fallback));
+              expressions.add(new Cast(fallback, DataType.TEXT, null));
+              return outputs.get(outputs.size() - 1);
+            });
+      }
+      add.accept(through(call, below, texts, add));
+    }
+    Plan input = new Project(window.input(), outputs, expressions);
+    return new Step(new Window(input, window.partitionBy(), window.order(), calls), texts);
+  }
+
+  /**
+   * Returns a call as it is to run. If it picks a column's value, another picks that one's text.
+   */
+  private AggregateCall through(
+      AggregateCall call,
+      Map<Variable, Variable> below,
+      Map<Variable, Variable> texts,
+      Consumer<AggregateCall> added) {
+    String function = call.function();
     List<Variable> arguments = new ArrayList<>(call.arguments());
-    arguments.set(0, text);
-    return new AggregateCall(
-        output, call.function(), arguments, call.distinct(), call.filter(), call.order());
+    if (arguments.isEmpty() || !below.containsKey(arguments.get(0))) {
+      return call;
+    }
+    Variable value = arguments.set(0, requireNonNull(below.get(arguments.get(0))));
+    if (call.output().type().isText() && !call.distinct()) {
+      isRead = true;
+      return new AggregateCall(
+          call.output(), function, arguments, false, call.filter(), call.order());
+    }
+    List<Sort.Key> order = call.order();
+    if (function.matches("MIN|MAX|ANY_VALUE")) {
+      function = function.equals("MAX") ? "MAX_BY" : "MIN_BY";
+      arguments.add(value);
+      order = List.of();
+    } else if (function.matches("LAG|LEAD") && arguments.size() > 2) {
+      arguments.set(2, requireNonNull(below.get(arguments.get(2))));
+    } else if (!CallTypes.readsOtherRow(function) && !PICKING.contains(function)) {
+      return call;
+    }
+    Variable text = texts.computeIfAbsent(call.output(), this::textFor);
+    added.accept(new AggregateCall(text, function, arguments, false, call.filter(), order));
+    return call;
   }
 
   /** The rows of a group may spell its key in several ways, any of which will do. */
@@ -249,6 +318,11 @@ final class WrittenText {
     List<Variable> outputs = new ArrayList<>(grouping.outputs());
     List<Expression> expressions = new ArrayList<>(outputs);
     Map<Variable, Variable> texts = new LinkedHashMap<>();
+    for (int at = 0; at < grouping.calls().size(); at++) {
+      calls.set(at, through(calls.get(at), below, texts, calls::add));
+    }
+    outputs.addAll(texts.values());
+    expressions.addAll(texts.values());
     least.forEach(
         (key, text) -> {
           Variable shown = grouping.keyOutputs().get(grouping.keys().indexOf(key));

@@ -29,6 +29,10 @@ class GuessedTypesTest extends Folder {
         "1.22.333 / 4",
         "6100.1 / 6100.10 / 6100",
         "1 / 1.0 / 1.1",
+        "1.10 / 1.9",
+        "1.10 / 1.9 / 10.2",
+        "6100 / 6100.10",
+        "5 / 5.00 / 12.50",
         "1,5 / 1,50",
         "31E2 / 8E1",
         "1E5 / 2",
@@ -74,7 +78,8 @@ class GuessedTypesTest extends Folder {
       19.90 / 5.00#24.90
       2.5 / 2.75#5.25
       5.0 / 2.75 / 0#7.75
-      1200 / 80.50 / 19.9 / 7.00#1307.40
+      1200 / 80.50 / 19.95#1300.45
+      $1200 / $80.50 / $19.9#1300.40
       0 / 0.00 / 1.25#1.25
       1.250,00 / 80,50#1330.50
       1.234.567 / 950#1235517
@@ -112,6 +117,10 @@ class GuessedTypesTest extends Folder {
         "SELECT TO_CHAR(v) FROM '~/t.csv' WHERE v IN (SELECT v FROM '~/t.csv')",
         "SELECT v FROM '~/t.csv' UNION ALL SELECT 0.5 WHERE 1 = 0",
         "SELECT v FROM '~/t.csv' INTERSECT SELECT v FROM '~/t.csv'",
+        "SELECT MIN(v) FROM '~/t.csv' GROUP BY ROLLUP (n) HAVING n IS NULL",
+        "SELECT ANY_VALUE(v ORDER BY n) FROM '~/t.csv'",
+        "SELECT MAX(v) KEEP (DENSE_RANK FIRST ORDER BY n) FROM '~/t.csv'",
+        "SELECT GREATEST(v, 0) FROM '~/t.csv'",
         "SELECT * FROM shown"
       })
   void theTextFollowsItsColumn(String rows) throws Exception {
@@ -122,6 +131,64 @@ class GuessedTypesTest extends Folder {
         "INSERT INTO kept " + rows,
         "EXPLAIN INSERT INTO kept " + rows);
     assertThat(query("SELECT * FROM kept")).containsExactly("1.250,00");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+      MIN(v)#$9.50
+      MAX(v)#$1,000
+      MAX(v) FILTER (WHERE n > 2)#$9.50
+      MIN_BY(v, n)#$1,000
+      MIN(v) OVER (ORDER BY n)#$1,000 $1,000 $9.50
+      LAG(v) OVER (ORDER BY n)#NULL $1,000 NULL
+      LEAD(v, 2, 0.25) OVER (ORDER BY n)#$9.50 0.25 0.25
+      LAST_VALUE(v IGNORE NULLS) OVER (ORDER BY n)#$1,000 $1,000 $9.50
+      """)
+  void aValueThatIsPickedKeepsItsText(String call, String texts) throws Exception {
+    write("t.csv", "n;v / 1;$1,000 / 2; / 3;$9.50");
+    assertThat(query("SELECT CAST(%s AS VARCHAR) FROM '~/t.csv'".formatted(call)))
+        .containsExactlyInAnyOrder(texts.split(" "));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+      n,v / 1,1.234#1.234
+      "n"|"v" / 1|1.234#1.234
+      "v" / 1.234#1.234
+      n|v / 1|1.234 / 2|0.500#1.234
+      n|v / 1|1.234#
+      v / 1.234#
+      "n";"v" / 1;1.234#
+      """)
+  void aLoneDotIsAPointOnlyInSomeFormats(String lines, String greatest) throws Exception {
+    write("t.csv", lines);
+    run("CREATE TABLE t (n INTEGER, v DECIMAL(9,3))");
+    if (greatest == null) {
+      assertRefused("COPY t FROM '~/t.csv'", "1.234 or 1234", "DECIMAL_SEPARATOR");
+      assertRefused("SELECT MAX(v) FROM '~/t.csv'", "1.234 or 1234");
+    } else {
+      run("COPY t FROM '~/t.csv'");
+      assertThat(query("SELECT MAX(v) FROM t UNION SELECT MAX(v) FROM '~/t.csv'"))
+          .containsExactly(greatest);
+    }
+  }
+
+  @Test
+  void dotsNeverHaveTheMonthFirst() throws Exception {
+    run("CREATE TABLE t (day DATE)");
+    write("t.csv", "day / 01.02.2024");
+    run("COPY t FROM '~/t.csv'");
+    assertThat(query("SELECT * FROM t")).containsExactly("2024-02-01");
+    write("t.csv", "day / 02.13.2024");
+    assertRefused("COPY t FROM '~/t.csv'", "'02.13.2024' is not a date", "DATEFORMAT");
+    write("t.csv", "day / 24. 6. 28.");
+    assertRefused("COPY t FROM '~/t.csv'", "2024-06-28 or 2028-06-24", "'DD/MM/RR' or 'RR/MM/DD'");
   }
 
   @Test
@@ -145,11 +212,11 @@ class GuessedTypesTest extends Folder {
   @Test
   void theFilesOfAPatternAreGuessedTogether() throws Exception {
     write("a.csv", "account,price,amount / 6100.1,$5,2.5");
-    write("b.csv", "account,price,amount / 6100.10,€5,3.10");
+    write("b.csv", "account,price,amount / 6100.10,€5,3.25");
     assertThat(query("SELECT account, price, amount * 2 FROM '~/?.csv'"))
-        .containsExactly("6100.1 | $5 | 5.00", "6100.10 | €5 | 6.20");
+        .containsExactly("6100.1 | $5 | 5", "6100.10 | €5 | 6.5");
     assertThat(warningsOf("SELECT account FROM '~/?.csv'"))
-        .contains("ACCOUNT is read as text", "6100.1 and 6100.10", "TYPES");
+        .contains("ACCOUNT is read as text", "trailing zeros", "TYPES");
   }
 
   @Test

@@ -31,6 +31,10 @@ class HeadersTest extends Folder {
         "Ann,Leeds / Bob,York",
         "Shop,2024 / Leeds,10",
         "Shop,1,2,3 / Leeds,10,40,20",
+        "size,36,38 / shirt,5,7",
+        "Shoe,Colour,7.5,8,9 / Boot,red,1,0,4",
+        ",500,250,100 / Tea,1,9,4",
+        "size,36 / Shirt,5",
         "0,1 / a,b",
         "Ann / Bob"
       })
@@ -49,6 +53,9 @@ class HeadersTest extends Folder {
         "Ann, / Bob,3",
         "Ann,n/a / Bob,3",
         "Ann,2023,2024 / Bob,2019,2021",
+        "Ann,3,19.99 / Bob,1,5.25",
+        "Ann,40,7,12 / Bob,1,5,2",
+        "Ann,1,2 / Ann,3,4",
         "1,2,3 / 4,5,6"
       })
   void theRowsShowOneOfTheirOwn(String lines) throws Exception {
@@ -95,6 +102,8 @@ class HeadersTest extends Folder {
           """
       a VARCHAR, b VARCHAR#Shop,Town / x,Leeds
       a VARCHAR#Ann / Bob
+      a VARCHAR, b INTEGER, c INTEGER#size,36,38 / shirt,5,7
+      item VARCHAR, b INTEGER#Item,36 / Shirt,5
       a VARCHAR, b VARCHAR#Shop,Amount / x,5
       a VARCHAR, b INTEGER, c INTEGER#shop,2023,2024 / Leeds,10,20
       """)

@@ -28,6 +28,8 @@ class TotalsTest extends Folder {
         ROWS + " / Total (3 shops);;1.024,76",
         ROWS + " / All shops;;1.024,75",
         ROWS + " / Overall;;1.024,75",
+        ROWS + " / Every shop;;1.024,75",
+        ROWS + " / Total;Bath;7,00",
         "Elm;Leeds;1.000,50 / Elm;York;20,25 / Elm;;1.020,75 / Oak;Hull;4,00 / Oak;;4,00 / ;;1.024,75",
         "TOTAL;all;1.024,75 / " + ROWS,
         "Elm;Leeds;1.000,50 / Ash;York;20,25 / North Total;;1.020,75 / Oak;Hull;4,00 / East Total;;4,00 / Total;;1.024,75"
@@ -43,12 +45,40 @@ class TotalsTest extends Folder {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"Total;Bath;7,00", "Every shop;;1.024,75"})
-  void aLastLineThatMayBeOneIsAWarning(String line) throws Exception {
-    write("t.csv", HEADER + ROWS + " / " + line);
-    assertThat(warningsOf("COPY t FROM '~/t.csv'")).contains("line 5", "was read as a row");
-    assertThat(warningsOf("SELECT SUM(amount) FROM '~/t.csv'")).contains("line 5");
-    assertThat(query("SELECT COUNT(*) FROM t")).containsExactly("4");
+  @ValueSource(
+      strings = {
+        "shop,amount / Elm,5 / Total,7",
+        "shop,amount / Elm,5 / Both:,5",
+        "shop,amount / Elm,10.25 / Ash,7.50 / Both,17.75",
+        "shop,units,amount / Elm,5,20 / Ash,7,14 / Both,12,34",
+        "shop,town,amount / Elm,Leeds,5 / Ash,York,7 / Both,,12",
+        "day,amount / 2024-01-01,5 / 2024-01-02,5 / Both,10",
+        "shop,amount / Elm,5 / Ash,7 / Oak,8 / Together,20",
+        "amount / 5 / 7 / 8 / 20"
+      })
+  void atTheEndTheWordOrTheSumsAreEnough(String lines) throws Exception {
+    write("t.csv", lines);
+    assertRefused("SELECT * FROM '~/t.csv'", "TOTALS SKIP");
+    assertThat(query("SELECT * FROM '~/t.csv' (TOTALS SKIP)"))
+        .hasSize(lines.split(" / ").length - 2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id / 1 / 2 / 3",
+        "id,name / 1,Elm / 2,Ash / 3,",
+        "shop,amount / Elm,5 / Ash,5 / Oak,10",
+        "shop,amount / Elm,100 / Ash,150 / Oak,250",
+        "shop,amount / Elm,19.99 / Ash,19.99 / Oak,39.98",
+        "shop,amount / Elm,1 / Ash,2 / Oak,3 / Yew,6",
+        "shop,amount / Elm,10.25 / Ash,7.50 / Elm,17.75",
+        "shop,amount / Total,4 / Ash,9 / Total,2",
+        "day,shop,amount / 2024-01-01,Elm,10.25 / 2024-01-02,Ash,7.50 / 2024-01-03,Oak,17.75"
+      })
+  void aRowLikeTheOthersMayBeTheirSum(String lines) throws Exception {
+    write("t.csv", lines);
+    assertThat(query("SELECT * FROM '~/t.csv'")).hasSize(lines.split(" / ").length - 1);
   }
 
   @Test
@@ -81,9 +111,9 @@ class TotalsTest extends Folder {
   }
 
   @Test
-  void aGrandTotalBelowAllSubtotalsIsAWarning() throws Exception {
+  void aGrandTotalBelowAllSubtotalsIsFound() throws Exception {
     write("t.csv", HEADER + "Elm;Leeds;5 / Oak;Hull;1 / Elm;York;7 / Oak;;1 / Elm;;12 / ;;13");
-    assertThat(warningsOf("COPY t FROM '~/t.csv'")).contains("line 7", "was read as a row");
+    assertRefused("COPY t FROM '~/t.csv'", "line 7", "TOTALS SKIP");
   }
 
   @Test

@@ -83,7 +83,7 @@ public final class CsvFormat implements FileFormat {
   @Override
   public RowReader open(Path file, Options options, Target target, StatementControl control) {
     // The masks are checked before a file is open.
-    target.columns().forEach(column -> Spelling.of(column.type(), options, ""));
+    target.columns().forEach(column -> Spelling.of(column.type(), options));
     return new CsvReader(file, options, target, null, control);
   }
 

@@ -79,8 +79,7 @@ final class CsvReader implements RowReader {
         wanted == null
             ? links
             : IntStream.range(0, shape.width()).mapToObj(at -> new Link(at, at)).toList()) {
-      Spelling spelling =
-          Spelling.of(target.columns().get(link.place()).type(), options, shape.shownDelimiter());
+      Spelling spelling = Spelling.of(target.columns().get(link.place()).type(), options);
       if (spelling != null) {
         spellings.put(link.position(), spelling);
       }
@@ -88,6 +87,7 @@ final class CsvReader implements RowReader {
     survey =
         new Survey(
             spellings,
+            shape,
             () ->
                 Preamble.open(file, options, named, totals.skipped(), new SkippedLines()).records(),
             control);
@@ -121,7 +121,7 @@ final class CsvReader implements RowReader {
     Attempt attempt = attempts.next();
     if (attempt == null) {
       warnings.addAll(skipped.warnings(file));
-      warnings.addAll(totals.finish());
+      totals.finish();
       return null;
     }
     Records records = attempt.records();

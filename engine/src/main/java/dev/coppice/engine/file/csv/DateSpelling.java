@@ -60,6 +60,7 @@ final class DateSpelling implements Spelling {
           "\\d{4}-\\d\\d-\\d\\d|(?:1[89]|2[01])\\d\\d(?:([-/])\\d\\d?\\1\\d\\d?|\\.\\d\\d\\.\\d\\d)"
               + "|\\d\\d?/\\d\\d?/(?:\\d\\d|\\d{4})|\\d\\d?(-|\\. ?)\\d\\d?\\2(?:1[89]\\d\\d|2[01]\\d\\d|9999)\\.?");
 
+  private static final String DOTTED = "\\d+\\..*";
   private static final String PART = "(\\d{1,4}|[A-Za-z]{3,9})(?:st|nd|rd|th)?";
   private static final Pattern PARTS =
       Pattern.compile(
@@ -224,6 +225,9 @@ final class DateSpelling implements Spelling {
       order = YEAR_FIRST;
     } else if (!isNumber(second)) {
       order = DAY_FIRST;
+    } else if (date.matches(DOTTED) && (third.length() > 2 || order == MONTH_FIRST)) {
+      // No locale writes dots with the month first, but Korean has 24. 6. 28.
+      order = DAY_FIRST;
     }
     return switch (order) {
       case DAY_FIRST -> dayOf(third, second, first);
@@ -258,12 +262,6 @@ final class DateSpelling implements Spelling {
         .orElse(0);
   }
 
-  /** Nobody who writes dots puts the month first. */
-  @Override
-  public int usualFor(String text, DataType type) {
-    return text.matches("\\d\\d?\\. ?\\d\\d?\\..*") ? 1 << DAY_FIRST : ALL;
-  }
-
   @Override
   public String ambiguity(String text) {
     String year = text.matches("\\d+\\D+\\d+\\D+\\d{4}.*") ? "YYYY" : "RR";
@@ -271,6 +269,7 @@ final class DateSpelling implements Spelling {
     String fitting =
         IntStream.of(DAY_FIRST, MONTH_FIRST, YEAR_FIRST)
             .filter(order -> canonical(text, order) != null)
+            .filter(order -> order != MONTH_FIRST || !text.matches(DOTTED))
             .mapToObj(order -> Values.toSql(masks.get(order)))
             .collect(Collectors.joining(" or "));
     return "%s is %s, and the rest of the file does not settle which; give DATEFORMAT %s"

@@ -1,8 +1,10 @@
 package dev.coppice.engine.file.csv;
 
+import com.google.common.collect.Comparators;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What the first line of a file is, by how it differs from those below it. */
 enum FirstLine {
@@ -89,17 +92,50 @@ enum FirstLine {
         && (typed.size() > 1 || !stacks.get(0).namesYear())) {
       return naming > 0 || stepOf(first) != 0 ? HEADER : UNCLEAR;
     }
-    // Months or weeks may be numbered, and pandas numbers the columns that have no names.
+    // pandas numbers the columns that have no names.
     boolean isNumbering =
         stepOf(first) == 1
+            && first.values().get(0).equals("0")
             && !below.isEmpty()
             && below.stream().noneMatch(line -> stepOf(line) == 1)
-            && (first.values().get(0).equals("0")
-                ? typed.size() == width
-                    && (width > 2 || !stacks.stream().allMatch(stack -> stack.usual().isTyped()))
-                : !stacks.get(0).look().isTyped()
-                    && (typed.size() > 2 || typed.get(0).top().matches("20\\d{4}")));
-    return isNumbering || naming > typed.size() || stacks.get(0).namesTypedValues() ? UNCLEAR : ROW;
+            && typed.size() == width
+            && (width > 2 || !stacks.stream().allMatch(stack -> stack.usual().isTyped()));
+    return isNumbering
+            || naming > typed.size()
+            || stacks.get(0).namesTypedValues()
+            || mayHeadCrossTable(stacks)
+        ? UNCLEAR
+        : ROW;
+  }
+
+  /**
+   * Whether a line has words that do not recur, and then numbers in order, as sizes or weeks are.
+   */
+  private static boolean mayHeadCrossTable(List<Stack> stacks) {
+    List<Stack> corner = stacks.stream().takeWhile(stack -> !stack.look().isTyped()).toList();
+    List<Stack> heads =
+        stacks.stream().skip(corner.size()).filter(stack -> stack.look() == Look.NUMBER).toList();
+    if (corner.isEmpty()
+        || heads.isEmpty()
+        || stacks.stream().anyMatch(stack -> stack.look() == Look.DATE)
+        || stacks.get(corner.size()).look() != Look.NUMBER
+        || heads.stream().allMatch(stack -> stack.below().isEmpty())
+        || corner.stream()
+            .anyMatch(stack -> stack.resemblesRow() || stack.below().contains(stack.top()))) {
+      return false;
+    }
+    List<Double> numbers = heads.stream().map(stack -> Sums.sizeOf(stack.top())).toList();
+    // A count beside a price is no series.
+    boolean isAlike =
+        heads.stream().map(stack -> stack.top().matches(".*[.,]\\d\\d")).distinct().count() == 1;
+    boolean isSeries =
+        numbers.size() > 1
+            && isAlike
+            && !heads.stream().allMatch(stack -> stack.isMostly(YEAR.asMatchPredicate()))
+            && (Comparators.isInStrictOrder(numbers, Comparator.naturalOrder())
+                || (Comparators.isInStrictOrder(numbers, Comparator.reverseOrder())
+                    && (numbers.size() > 2 || numbers.get(0) < 2 * numbers.get(1))));
+    return isSeries || heads.get(0).top().matches("20\\d\\d[01]\\d") || differsInCase(corner);
   }
 
   /** Whether a line has no number or date, but words, where the rows below have several. */
@@ -139,17 +175,22 @@ enum FirstLine {
     } else if (stacks.stream().anyMatch(Stack::resemblesRow)) {
       return ROW;
     }
-    // Names all in one case, above no values that are.
-    for (Predicate<String> inCase :
-        List.<Predicate<String>>of(FirstLine::isLowerCase, FirstLine::isUpperCase)) {
-      if (stacks.stream().allMatch(stack -> inCase.test(stack.top()) && stack.top().matches("\\w+"))
-          && stacks.stream()
-              .anyMatch(
-                  stack -> stack.top().length() > 3 && stack.below().stream().noneMatch(inCase))) {
-        return HEADER;
-      }
-    }
-    return UNCLEAR;
+    return differsInCase(stacks) ? HEADER : UNCLEAR;
+  }
+
+  /** Whether they are names all in one case, above no values that are. */
+  private static boolean differsInCase(List<Stack> stacks) {
+    return Stream.<Predicate<String>>of(FirstLine::isLowerCase, FirstLine::isUpperCase)
+        .filter(
+            inCase ->
+                stacks.stream()
+                    .allMatch(stack -> inCase.test(stack.top()) && stack.top().matches("\\w+")))
+        .anyMatch(
+            inCase ->
+                stacks.stream()
+                    .anyMatch(
+                        stack ->
+                            stack.top().length() > 3 && stack.below().stream().noneMatch(inCase)));
   }
 
   private static boolean isLowerCase(String text) {
@@ -216,7 +257,7 @@ enum FirstLine {
     return CODE.matcher(value).matches() ? Look.CODE : Look.WORD;
   }
 
-  private static String formOf(String code) {
+  static String formOf(String code) {
     return code.replaceAll("\\d+", "0").replaceAll("\\p{L}", "a");
   }
 }

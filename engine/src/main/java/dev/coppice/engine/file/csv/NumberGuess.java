@@ -4,7 +4,6 @@ import com.google.common.base.CharMatcher;
 import dev.coppice.engine.file.FileColumn;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Decimals;
-import dev.coppice.storage.type.Kind;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -36,7 +35,10 @@ final class NumberGuess {
   private int wholeDigits;
   private int scale;
   private long places;
-  private long trimmed;
+  private long widths;
+  private long padded;
+  private boolean hasZeroFraction;
+  private boolean hasGroups;
 
   // What codes have too, and what tells amounts from them.
   private boolean hasPlus;
@@ -96,7 +98,9 @@ final class NumberGuess {
     scale = Math.max(scale, fraction);
     if (!isZero && fraction < Long.SIZE) {
       places |= 1L << fraction;
-      trimmed |= (1L << fraction) - (1L << (fraction - lastZeros));
+      widths |= 1L << whole;
+      padded |= lastZeros > 0 ? 1L << fraction : 0;
+      hasZeroFraction |= lastZeros > 0 && lastZeros == fraction;
     }
   }
 
@@ -111,6 +115,7 @@ final class NumberGuess {
     if (!parts.currency().isEmpty()) {
       currencies.add(parts.currency());
     }
+    hasGroups |= !parts.groupMark().isEmpty();
     hasPlus |= parts.sign().equals("+");
     hasOpenMarks |=
         parts.sign().equals(")")
@@ -170,14 +175,12 @@ final class NumberGuess {
     if (scale == 0 && precision == Decimals.LONG_DIGITS) {
       return DataType.BIGINT;
     }
-    // A NUMBER is shown without trailing zeros, as the file then has it.
-    boolean dropsZeros =
-        precision == Decimals.LONG_DIGITS && trimmed == 0 && Long.bitCount(places) > 1;
-    return new DataType(dropsZeros ? Kind.NUMBER : Kind.DECIMAL, precision, scale);
+    return DataType.decimal(precision, scale);
   }
 
   FileColumn.Guess guess() {
-    return new FileColumn.Guess(
-        Set.copyOf(currencies), convention == 0 ? '.' : ',', places, isApproximate ? 0 : trimmed);
+    return isApproximate || hasGroups || !currencies.isEmpty()
+        ? FileColumn.Guess.ofAmounts(Set.copyOf(currencies))
+        : new FileColumn.Guess(Set.of(), places, widths, padded, hasZeroFraction);
   }
 }

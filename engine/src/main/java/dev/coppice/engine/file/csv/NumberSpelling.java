@@ -1,13 +1,11 @@
 package dev.coppice.engine.file.csv;
 
 import com.google.common.base.CharMatcher;
-import dev.coppice.engine.file.Assignment;
 import dev.coppice.engine.file.Option;
 import dev.coppice.engine.file.Options;
 import dev.coppice.engine.kernel.Utf8;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Values;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -60,10 +58,8 @@ final class NumberSpelling implements Spelling {
   }
 
   private final int conventions;
-  private final String delimiter;
 
-  NumberSpelling(Options options, String delimiter) {
-    this.delimiter = delimiter;
+  NumberSpelling(Options options) {
     conventions =
         switch (options.text(Option.DECIMAL_SEPARATOR).orElse("either")) {
           case "." -> POINT;
@@ -153,18 +149,6 @@ final class NumberSpelling implements Spelling {
       all = part == null ? all : all.concat(part);
     }
     return all;
-  }
-
-  /** Where the decimal mark is a comma, files are not separated by one. */
-  @Override
-  public int usualFor(String text, DataType type) {
-    boolean hasPlaces = !type.isExactNumber() || type.scale() >= 3;
-    return text.contains(",")
-            || Assignment.isWhole(type)
-            || delimiter.equals(";")
-            || !(delimiter.equals(",") || hasPlaces)
-        ? conventions
-        : POINT;
   }
 
   @Override

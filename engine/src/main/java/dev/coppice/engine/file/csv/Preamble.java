@@ -117,6 +117,7 @@ record Preamble(
               && links.stream()
                   .anyMatch(link -> !target.columns().get(link.place()).type().isText());
       Syntax syntax = reading.sample().syntax();
+      boolean quotesHeader = header != null && header.isAllQuoted();
       Shape shape =
           new Shape(
               new Syntax(
@@ -131,8 +132,8 @@ record Preamble(
               totals,
               isUnderlined,
               options.text(Option.NULL).orElse(""),
-              // Databases quote their headers, and spreadsheets do not.
-              options.text(Option.NULL).isPresent() || (header != null && header.isAllQuoted()),
+              options.text(Option.NULL).isPresent() || quotesHeader,
+              quotesHeader,
               firstLine + (last == null || start == 0 ? 0 : last.nextLine()));
       String doubt =
           reading.isDoubtful() && isText()

@@ -13,6 +13,7 @@ import java.util.Set;
  * @param isSpool whether the header is underlined, as in a report that may have pages and a footer
  * @param nullText what stands for NULL, beside nothing
  * @param takesEmptyRows whether a record without any value is a row of NULLs
+ * @param quotesHeader whether all names are quoted, as by databases and not by spreadsheets
  * @param firstLine the number of the line at which the records begin
  */
 record Shape(
@@ -24,9 +25,15 @@ record Shape(
     boolean isSpool,
     String nullText,
     boolean takesEmptyRows,
+    boolean quotesHeader,
     long firstLine) {
   /** The delimiter that the file shows, which is none if it has one column. */
   String shownDelimiter() {
     return width > 1 ? syntax.delimiter() : "";
+  }
+
+  /** Whether this is a format in which a number's dot is its decimal point. */
+  boolean impliesPoint() {
+    return shownDelimiter().equals(",") || (quotesHeader && !shownDelimiter().equals(";"));
   }
 }

@@ -21,9 +21,6 @@ sealed interface Spelling permits NumberSpelling, DateSpelling {
   /** The text as a cast takes it, or null if it means nothing under this convention. */
   @Nullable String canonical(String text, int convention);
 
-  /** Those that may be taken for granted for a text, in a file that shows none. */
-  int usualFor(String text, DataType type);
-
   /** Why a text that has several meanings is refused. */
   String ambiguity(String text);
 
@@ -55,9 +52,9 @@ sealed interface Spelling permits NumberSpelling, DateSpelling {
   }
 
   /** Null for the types that have just one. */
-  static @Nullable Spelling of(DataType type, Options options, String delimiter) {
+  static @Nullable Spelling of(DataType type, Options options) {
     return type.isNumber()
-        ? new NumberSpelling(options, delimiter)
+        ? new NumberSpelling(options)
         : type.isDatetime() ? new DateSpelling(options, type) : null;
   }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * never need it, or settle it in their first chunk.
  */
 final class Survey implements AutoCloseable {
+  private final Shape shape;
   private final Supplier<RecordSource> opener;
   private final StatementControl control;
 
@@ -24,7 +25,11 @@ final class Survey implements AutoCloseable {
   private boolean ended;
 
   Survey(
-      Map<Integer, Spelling> spellings, Supplier<RecordSource> opener, StatementControl control) {
+      Map<Integer, Spelling> spellings,
+      Shape shape,
+      Supplier<RecordSource> opener,
+      StatementControl control) {
+    this.shape = shape;
     this.opener = opener;
     this.control = control;
     spellings.forEach((field, spelling) -> evidence.put(field, new Evidence(spelling)));
@@ -48,7 +53,11 @@ final class Survey implements AutoCloseable {
       open = common == 0 ? open : common;
     }
     return new Verdict(
-        column.spelling(), open, ended || Evidence.isOnlyOne(open), column.hasPlainValues());
+        column.spelling(),
+        open,
+        ended || Evidence.isOnlyOne(open),
+        shape.impliesPoint(),
+        column.hasPlainValues());
   }
 
   /** Reads on until the verdict on a field is final. A verdict that is final never changes. */
@@ -59,7 +68,7 @@ final class Survey implements AutoCloseable {
       Chunk chunk = source.next();
       ended = chunk == null;
       if (chunk != null) {
-        Records records = new Records(chunk, source.shape());
+        Records records = new Records(chunk, shape);
         evidence.forEach(
             (each, column) -> {
               if (!Evidence.isOnlyOne(column.likeliest())) {

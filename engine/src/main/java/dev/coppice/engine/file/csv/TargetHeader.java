@@ -118,7 +118,7 @@ final class TargetHeader {
           first,
           ownNames,
           0,
-          "the line could be a header or a row, and names none of the columns (%s); give HEADER TRUE to skip it, or HEADER FALSE to load it"
+          "the line could be a header or a row, and does not name the columns (%s); give HEADER TRUE to skip it, or HEADER FALSE to load it"
               .formatted(target.names()));
     } else if (lines.isEmpty()
         || !Objects.requireNonNullElseGet(told, () -> isWords(lines.get(first)))) {
@@ -142,7 +142,8 @@ final class TargetHeader {
     Sample.Line line = sample.lines().get(at);
     return line.fits(width)
         && typed(line, ownNames).allMatch(Boolean::booleanValue)
-        && FirstLine.of(sample, at, width, options) != FirstLine.ROW;
+        && (FirstLine.of(sample, at, width, options) != FirstLine.ROW
+            || (line.valueAt(0).length() > 1 && target.placeOf(line.valueAt(0)) == 0));
   }
 
   private Reading reading(int header, List<String> names, long named, @Nullable String objection) {
@@ -188,9 +189,7 @@ final class TargetHeader {
             at ->
                 Stream.ofNullable(
                         Spelling.of(
-                            target.columns().get(target.placeOf(names.get(at))).type(),
-                            options,
-                            sample.syntax().delimiter()))
+                            target.columns().get(target.placeOf(names.get(at))).type(), options))
                     .map(
                         spelling ->
                             spelling.accepting(line.values().get(at), spelling.conventions())

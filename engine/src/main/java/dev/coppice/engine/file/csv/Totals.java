@@ -9,7 +9,6 @@ import dev.coppice.engine.schedule.StatementControl;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -105,27 +104,19 @@ final class Totals {
     }
   }
 
-  /** Once all is read, throws if there is a line of totals, and warns if there may be one. */
-  List<String> finish() {
+  /** Once all is read, throws if there is a line of totals. */
+  void finish() {
     if (!isWatching || latest.isEmpty() || !(isSuspect || endsWithLabel() || endsLarge())) {
-      return List.of();
+      return;
     }
-    List<String> warnings = new ArrayList<>();
     for (TotalsSearch.Found found : search(false)) {
-      String place =
-          "%s, line %s: %s".formatted(file, found.line(), Utf8.of(found.text()).quoted());
-      if (latest.stream().anyMatch(part -> part.refuses(found.text()))) {
-        continue;
-      }
-      if (found.isCertain()) {
+      if (latest.stream().noneMatch(part -> part.refuses(found.text()))) {
         throw new CoppiceException(
             ErrorCode.BAD_INPUT_FILE,
-            place
-                + " looks like a line of totals; give TOTALS SKIP to leave such lines out, or TOTALS KEEP if they are rows");
+            "%s, line %s: %s looks like a line of totals; give TOTALS SKIP to leave such lines out, or TOTALS KEEP if they are rows"
+                .formatted(file, found.line(), Utf8.of(found.text()).quoted()));
       }
-      warnings.add(place + " was read as a row; if it is a line of totals, give TOTALS SKIP");
     }
-    return warnings;
   }
 
   private Iterable<List<String>> backwards() {

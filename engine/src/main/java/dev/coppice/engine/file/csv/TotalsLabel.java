@@ -22,7 +22,7 @@ enum TotalsLabel {
 
   private static final String WORDS =
       "(?:(?:grand|sub)[- ]?)?(?:totale?s?|sum)|totaal|totalt|totaux|totali|(?:gesamt|zwischen|end)?summe|(?:ins)?gesamt(?:ergebnis)?"
-          + "|somme|suma|summa|soma|razem|celkem|toplam|итого|всего|合计|总计|合計|総計|小计|小計|합계";
+          + "|somme|suma|summa|soma|razem|celkem|spolu|skupaj|ukupno|kokku|yhteensä|összesen|i alt|toplam|jumlah|σύνολο|итого|всего|合计|总计|合計|総計|小计|小計|합계";
   private static final Pattern LABEL = Pattern.compile("(?iU)\\W*(?:" + WORDS + ")\\W*");
   private static final Pattern LONGER =
       Pattern.compile("(?iU)(?:.{0,40}\\W)?(?:" + WORDS + ")(?:\\W.{0,40})?");

@@ -2,17 +2,24 @@ package dev.coppice.engine.file.csv;
 
 import dev.coppice.engine.schedule.StatementControl;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds a whole file up, to find the lines that total its rows or a group of them. */
 final class TotalsSearch {
-  /** A line of totals or, if that is not certain, a last line that may be one. */
-  record Found(long line, String text, boolean isCertain) {}
+  record Found(long line, String text) {}
+
+  private static final int MOST_WORDS = 10_000;
+
+  /** A sum with fewer digits than this, last zeros aside, is often met by chance. */
+  private static final int TELLING_DIGITS = 3;
 
   private final boolean trustsLabels;
   private final List<Found> found = new ArrayList<>();
+  private final Set<String> words = new HashSet<>();
   private final Sums all;
   private Sums group;
   private List<String> above = List.of();
@@ -41,7 +48,7 @@ final class TotalsSearch {
       }
       for (Records.Broken broken : records.broken()) {
         if (trustsLabels && TotalsLabel.isIn(broken.text())) {
-          search.found.add(new Found(firstLine + broken.line(), broken.text(), true));
+          search.found.add(new Found(firstLine + broken.line(), broken.text()));
         }
       }
       firstLine += records.lineCount();
@@ -54,18 +61,21 @@ final class TotalsSearch {
     boolean hasNumber = row.stream().anyMatch(Sums::isNumber);
     last = null;
     if (hasNumber && isTotals(row, label)) {
-      found.add(new Found(line, text, true));
+      found.add(new Found(line, text));
       group = new Sums(row.size());
       return;
     } else if (above.isEmpty() && label != TotalsLabel.NONE) {
       opening = row;
-      first = new Found(line, text, true);
-    } else if (hasNumber && mayBeTotals(row, label)) {
-      last = new Found(line, text, false);
+      first = new Found(line, text);
+    } else if (hasNumber && isTotalsIfLast(row, label)) {
+      last = new Found(line, text);
     }
     all.add(row);
     group.add(row);
     above = row;
+    if (words.size() < MOST_WORDS) {
+      row.stream().filter(Sums::isWord).forEach(words::add);
+    }
   }
 
   private boolean isTotals(List<String> row, TotalsLabel label) {
@@ -93,13 +103,49 @@ final class TotalsSearch {
         .anyMatch(field -> field != serial && !(isWeak && row.get(field).matches("[123]")));
   }
 
-  /** For a last line. Subtotals that were not found count each row again, once for each level. */
-  private boolean mayBeTotals(List<String> row, TotalsLabel label) {
-    int levels = TotalsLabel.isLacking(row) ? row.size() : 1;
-    return label == TotalsLabel.PLAIN
-        || (label != TotalsLabel.NONE && all.makeUp(row, 1))
-        || (all.rows() > 2
-            && IntStream.rangeClosed(1, levels).anyMatch(times -> all.makeUp(row, times)));
+  /**
+   * At the end the word alone is enough, and so are the sums, unless the row is like the others.
+   */
+  private boolean isTotalsIfLast(List<String> row, TotalsLabel label) {
+    if (label == TotalsLabel.PLAIN) {
+      return row.stream().anyMatch(value -> TotalsLabel.isIn(value) && !words.contains(value));
+    } else if (TotalsLabel.isLacking(row)
+        && all.rows() > 2
+        && IntStream.rangeClosed(2, row.size()).anyMatch(levels -> all.makeUp(row, levels))) {
+      // Subtotals that were not found count each row again, once for each level.
+      return true;
+    } else if (!all.makeUp(row, 1) || !hasSum(all, row, above)) {
+      return false;
+    }
+    boolean standsOut = false;
+    boolean hasNewWord = row.stream().noneMatch(Sums::isWord);
+    int digits = 0;
+    for (int field = 0; field < row.size(); field++) {
+      String value = row.get(field);
+      String before = above.get(field);
+      if (Sums.isNumber(value)) {
+        // Two equal prices make a third more often than others do.
+        boolean isDouble = Sums.sizeOf(value) == 2 * Sums.sizeOf(before);
+        digits += isDouble ? 0 : value.replaceAll("\\D", "").replaceAll("^0+|0+$", "").length();
+      } else if (value.isEmpty()) {
+        standsOut |= !before.isEmpty() && all.rows() > 1;
+      } else if (!words.contains(value)) {
+        if (hasDigit(before) && FirstLine.formOf(value).equals(FirstLine.formOf(before))) {
+          return false; // Totals have no date or code of their own.
+        }
+        hasNewWord = true;
+        standsOut |= value.endsWith(":") || (hasDigit(before) && !hasDigit(value));
+      }
+    }
+    boolean isTelling =
+        all.rows() > 2
+            ? trustsLabels || row.stream().anyMatch(value -> Sums.sizeOf(value) >= 10)
+            : all.rows() == 2 && digits >= TELLING_DIGITS;
+    return standsOut || label == TotalsLabel.AMONG_WORDS || (hasNewWord && isTelling);
+  }
+
+  private static boolean hasDigit(String value) {
+    return value.chars().anyMatch(Character::isDigit);
   }
 
   private List<Found> finish() {

@@ -29,7 +29,7 @@ final class TypeGuess {
     dates = DateSpelling.forGuessing(options);
     dateConventions = dates.conventions();
     isCommaSeparated = delimiter.equals(",");
-    int open = new NumberSpelling(options, delimiter).conventions();
+    int open = new NumberSpelling(options).conventions();
     for (int convention = 0; convention < 2; convention++) {
       if ((open >> convention & 1) == 1) {
         numbers.add(
@@ -99,7 +99,7 @@ final class TypeGuess {
     if (numbers.size() > 1 && !type.equals(numbers.get(1).type())) {
       // 1.200 and 1,200 have two meanings, which are settled on reading. Only one has places.
       type = type.isDecimal() ? type : Objects.requireNonNullElse(numbers.get(1).type(), type);
-      guess = isCommaSeparated ? guess : new FileColumn.Guess(guess.currencies(), '.', 0, 0);
+      guess = isCommaSeparated ? guess : FileColumn.Guess.ofAmounts(guess.currencies());
     }
     return new FileColumn(name, type, guess, null);
   }

@@ -1,5 +1,6 @@
 package dev.coppice.engine.file.csv;
 
+import dev.coppice.engine.file.Assignment;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
@@ -10,9 +11,15 @@ import java.util.Set;
  *
  * @param conventions those that are still open
  * @param isFinal whether the file has nothing more to show
+ * @param impliesPoint whether the format makes 1.234 a fraction
  * @param hasPlainValues whether the column has such as 950 too
  */
-record Verdict(Spelling spelling, int conventions, boolean isFinal, boolean hasPlainValues) {
+record Verdict(
+    Spelling spelling,
+    int conventions,
+    boolean isFinal,
+    boolean impliesPoint,
+    boolean hasPlainValues) {
   /** Whether the rest of the file must be looked at before this text can be read. */
   boolean needsMore(String text) {
     int accepting = spelling.accepting(text, conventions);
@@ -24,11 +31,8 @@ record Verdict(Spelling spelling, int conventions, boolean isFinal, boolean hasP
   /** The text as a cast takes it. It throws unless there is just one thing that it can mean. */
   String canonical(String text, DataType type) {
     Set<String> meanings = spelling.meanings(text, conventions);
-    // Whoever writes 950 without places writes no zeros at the end of a fraction, as in 1.200.
-    boolean isUnusual = hasPlainValues && type.isNumber() && text.endsWith("0");
-    if (meanings.size() > 1 && !isUnusual) {
-      Set<String> usual = spelling.meanings(text, conventions & spelling.usualFor(text, type));
-      meanings = usual.isEmpty() ? meanings : usual;
+    if (meanings.size() > 1 && impliesPoint && mayBeFraction(text, type)) {
+      meanings = spelling.meanings(text, NumberSpelling.POINT);
     }
     if (meanings.isEmpty()) {
       throw spelling.misfit(text, conventions);
@@ -36,5 +40,13 @@ record Verdict(Spelling spelling, int conventions, boolean isFinal, boolean hasP
       throw new CoppiceException(ErrorCode.AMBIGUOUS_VALUE, spelling.ambiguity(text));
     }
     return meanings.iterator().next();
+  }
+
+  /** Whoever writes 950 without places writes no zeros at the end of a fraction, as in 1.200. */
+  private boolean mayBeFraction(String text, DataType type) {
+    return type.isNumber()
+        && !Assignment.isWhole(type)
+        && !text.contains(",")
+        && !(hasPlainValues && text.endsWith("0"));
   }
 }
