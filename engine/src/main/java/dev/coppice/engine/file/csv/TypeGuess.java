@@ -6,7 +6,6 @@ import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -15,7 +14,6 @@ final class TypeGuess {
   private static final Pattern TRUTH = Pattern.compile("(?i)true|false");
 
   private final DateSpelling dates;
-  private final boolean isCommaSeparated;
 
   /** One for each convention that has read all values. */
   private final List<NumberGuess> numbers = new ArrayList<>();
@@ -28,7 +26,6 @@ final class TypeGuess {
   TypeGuess(Options options, String delimiter) {
     dates = DateSpelling.forGuessing(options);
     dateConventions = dates.conventions();
-    isCommaSeparated = delimiter.equals(",");
     int open = new NumberSpelling(options).conventions();
     for (int convention = 0; convention < 2; convention++) {
       if ((open >> convention & 1) == 1) {
@@ -98,8 +95,12 @@ final class TypeGuess {
     FileColumn.Guess guess = numbers.get(0).guess();
     if (numbers.size() > 1 && !type.equals(numbers.get(1).type())) {
       // 1.200 and 1,200 have two meanings, which are settled on reading. Only one has places.
-      type = type.isDecimal() ? type : Objects.requireNonNullElse(numbers.get(1).type(), type);
-      guess = isCommaSeparated ? guess : FileColumn.Guess.ofAmounts(guess.currencies());
+      DataType other = numbers.get(1).type();
+      if (!type.isDecimal() && other != null) {
+        type = other;
+        guess = numbers.get(1).guess();
+      }
+      guess = guess.loss() == null ? guess : FileColumn.Guess.ofAmounts(guess.currencies());
     }
     return new FileColumn(name, type, guess, null);
   }
