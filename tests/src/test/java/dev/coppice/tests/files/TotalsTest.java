@@ -144,6 +144,7 @@ class TotalsTest extends Folder {
     assertThat(query("SELECT MAX(day + 1) FROM '~/t.csv' (TOTALS SKIP)"))
         .containsExactly("2024-01-03");
     run("CREATE TABLE days (day DATE, amount INTEGER)", "COPY days FROM '~/t.csv' (REJECTS bad)");
+    assertRefused("COPY days FROM '~/t.csv'", "line 4", "'Total' is no date", "TOTALS SKIP");
     assertThat(query("SELECT raw_text FROM bad")).containsExactly("Total,3");
   }
 }

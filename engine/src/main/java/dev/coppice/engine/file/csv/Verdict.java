@@ -1,6 +1,7 @@
 package dev.coppice.engine.file.csv;
 
 import dev.coppice.engine.file.Assignment;
+import dev.coppice.engine.kernel.Utf8;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
 import dev.coppice.storage.type.DataType;
@@ -34,7 +35,12 @@ record Verdict(
     if (meanings.size() > 1 && impliesPoint && mayBeFraction(text, type)) {
       meanings = spelling.meanings(text, NumberSpelling.POINT);
     }
-    if (meanings.isEmpty()) {
+    if (meanings.isEmpty() && TotalsLabel.isIn(text)) {
+      throw new CoppiceException(
+          spelling.misfit(text, conventions).code(),
+          "%s is no %s; if it marks a line of totals, give TOTALS SKIP"
+              .formatted(Utf8.of(text).quoted(), type.isNumber() ? "number" : "date"));
+    } else if (meanings.isEmpty()) {
       throw spelling.misfit(text, conventions);
     } else if (meanings.size() > 1) {
       throw new CoppiceException(ErrorCode.AMBIGUOUS_VALUE, spelling.ambiguity(text));
