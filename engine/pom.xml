@@ -265,7 +265,7 @@
                     <filter>
                       <artifact>at.yawk.lz4:lz4-java</artifact>
                       <includes>
-                        <include>net/jpountz/lz4/*.class</include>
+                        <include>net/jpountz/lz4/**</include>
                         <include>net/jpountz/util/*Utils.class</include>
                       </includes>
                       <excludes>

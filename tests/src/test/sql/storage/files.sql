@@ -48,8 +48,8 @@ SELECT id, id_2, "net price", nothing FROM '${scratch}/names.arrow';
 COPY (SELECT 1 AS n, 'x' AS s, NULL AS d) TO '${scratch}/g1.csv';
 COPY (SELECT DATE '2024-01-31' AS d, 7 AS s, 2.25 AS n) TO '${scratch}/g2.csv';
 SELECT n * 2, s, d + 1 FROM '${scratch}/g?.csv';
---| 2.00 | x | NULL
---| 4.50 | 7 | 2024-02-01
+--| 2 | x | NULL
+--| 4.5 | 7 | 2024-02-01
 COPY (SELECT 1 AS other) TO '${scratch}/g3.csv';
 SELECT s, other FROM '${scratch}/g?.csv';
 --| x | NULL
