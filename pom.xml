@@ -238,9 +238,16 @@
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
       </properties>
     </profile>
-    <!-- For CI and for publishing: the tests tagged slow, and the source and Javadoc jars. -->
+    <!-- For CI: the tests tagged slow. -->
     <profile>
       <id>full</id>
+      <properties>
+        <excludedGroups>javadoc</excludedGroups>
+      </properties>
+    </profile>
+    <!-- For a release: every test, and the source and Javadoc jars. -->
+    <profile>
+      <id>publish</id>
       <properties>
         <excludedGroups/>
       </properties>

@@ -186,7 +186,7 @@
       </dependencies>
     </profile>
     <profile>
-      <id>full</id>
+      <id>publish</id>
       <build>
         <plugins>
           <plugin>
