@@ -97,6 +97,9 @@ final class Operators {
             return scan(scan, demand);
           } else if (step instanceof Filter filter && keepsAll(filter)) {
             return open(filter.input(), demand);
+          } else if (step instanceof Aggregate aggregate) {
+            // Not by way of flowOf, whose frame is too large to have at each level of a deep plan.
+            return aggregate(aggregate);
           }
           return step instanceof Join join ? join(join, demand) : flowOf(step, ALL_ROWS);
         });
@@ -117,14 +120,7 @@ final class Operators {
     } else if (step instanceof Join join) {
       return join(join, Demand.allOf(join));
     } else if (step instanceof Aggregate aggregate) {
-      return aggregate.isTentative()
-          ? tentative(aggregate)
-          : runner.releasingAfter(
-              inner ->
-                  Aggregation.aggregate(
-                      aggregate,
-                      runBy(inner).open(aggregate.input(), Demand.of(aggregate)),
-                      runner));
+      return aggregate(aggregate);
     } else if (step instanceof Sort sort) {
       return consuming(sort.input(), rows -> Sorting.sort(sort.keys(), rows, rowsNeeded, runner));
     } else if (step instanceof Limit limit) {
@@ -152,6 +148,15 @@ final class Operators {
       return sources.values(values);
     }
     return sources.system((SystemScan) step);
+  }
+
+  private Flow aggregate(Aggregate aggregate) {
+    return aggregate.isTentative()
+        ? tentative(aggregate)
+        : runner.releasingAfter(
+            inner ->
+                Aggregation.aggregate(
+                    aggregate, runBy(inner).open(aggregate.input(), Demand.of(aggregate)), runner));
   }
 
   /** All its groups are made before one is given out, so that it can still do without them. */
