@@ -1,6 +1,5 @@
 package dev.coppice.cli.shell;
 
-import dev.coppice.cli.catalog.Catalog;
 import dev.coppice.cli.output.DisplayText;
 import dev.coppice.cli.output.Format;
 import dev.coppice.planner.parse.Script.Piece;
@@ -16,8 +15,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,10 +24,6 @@ public final class Shell {
   private static final int DEEPEST_CALL = 20;
   private static final int SECONDS_BEFORE_NOTICE = 5;
 
-  /** The engine's words for a missing table, where it has no suggestion of its own. */
-  private static final Pattern NO_TABLE = Pattern.compile("there is no (?:table|view) ([^;]+)");
-
-  private final Connection connection;
   private final Terminal terminal;
   private final Preferences preferences;
   private final StatementRunner runner;
@@ -50,7 +43,6 @@ public final class Shell {
   private @Nullable Boolean needsTransactions;
 
   public Shell(Connection connection, Format format, Terminal terminal) {
-    this.connection = connection;
     this.terminal = terminal;
     preferences = new Preferences(format);
     runner = new StatementRunner(connection, terminal);
@@ -144,7 +136,7 @@ public final class Shell {
       afterError(e.isAboutFile() ? onFileError : Ending.FAILURE, source);
     } catch (SQLException e) {
       lastError = e;
-      ErrorReport.print(withSuggestion(String.valueOf(e.getMessage())), piece, source, terminal);
+      ErrorReport.print(String.valueOf(e.getMessage()), piece, source, terminal);
       afterError(onError, source);
     }
   }
@@ -162,17 +154,6 @@ public final class Shell {
     }
     if (ending.stops()) {
       throw Stop.byFailure(ending.statusAfter(lastError));
-    }
-  }
-
-  private String withSuggestion(String message) {
-    Matcher missing = NO_TABLE.matcher(message);
-    try {
-      return missing.matches()
-          ? message + Words.suggestion(missing.group(1), new Catalog(connection).tables())
-          : message;
-    } catch (SQLException catalogFailsToo) {
-      return message;
     }
   }
 

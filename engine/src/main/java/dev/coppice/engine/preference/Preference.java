@@ -1,10 +1,10 @@
 package dev.coppice.engine.preference;
 
-import dev.coppice.planner.typing.Spelling;
 import dev.coppice.storage.catalog.Partition;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Spelling;
 import dev.coppice.storage.type.Values;
 import java.math.BigDecimal;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.coppice.planner.bind;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.tree.Positions;
-import dev.coppice.planner.typing.Spelling;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Spelling;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.coppice.planner.parse;
 
 import com.google.common.base.Ascii;
 import dev.coppice.planner.tree.Positions;
-import dev.coppice.planner.typing.Spelling;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Spelling;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.NoViableAltException;
 import org.antlr.v4.runtime.RecognitionException;

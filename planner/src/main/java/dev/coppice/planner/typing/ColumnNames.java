@@ -4,6 +4,7 @@ import dev.coppice.storage.catalog.Column;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 

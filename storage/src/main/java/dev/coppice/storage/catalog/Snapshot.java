@@ -2,6 +2,7 @@ package dev.coppice.storage.catalog;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.error.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -56,7 +57,8 @@ public record Snapshot(
   }
 
   public Table table(String name) {
-    return findTable(name).orElseThrow(() -> missing(ErrorCode.NO_SUCH_TABLE, "table", name));
+    return findTable(name)
+        .orElseThrow(() -> missing(ErrorCode.NO_SUCH_TABLE, "table", name, tables.keySet()));
   }
 
   public Optional<View> findView(String name) {
@@ -64,13 +66,16 @@ public record Snapshot(
   }
 
   public View view(String name) {
-    return findView(name).orElseThrow(() -> missing(ErrorCode.NO_SUCH_TABLE, "view", name));
+    return findView(name)
+        .orElseThrow(() -> missing(ErrorCode.NO_SUCH_TABLE, "view", name, views.keySet()));
   }
 
   public MaterializedView materializedView(String name) {
     return materialized
         .find(name)
-        .orElseThrow(() -> missing(ErrorCode.NO_SUCH_MATERIALIZED_VIEW, "materialized view", name));
+        .orElseThrow(
+            () ->
+                missing(ErrorCode.NO_SUCH_MATERIALIZED_VIEW, "materialized view", name, Set.of()));
   }
 
   /** What is current of a materialized view. */
@@ -84,7 +89,8 @@ public record Snapshot(
 
   public Sequence sequence(String name) {
     return findSequence(name)
-        .orElseThrow(() -> missing(ErrorCode.NO_SUCH_SEQUENCE, "sequence", name));
+        .orElseThrow(
+            () -> missing(ErrorCode.NO_SUCH_SEQUENCE, "sequence", name, sequences.keySet()));
   }
 
   public Optional<Table> findTableWithIndex(String indexName) {
@@ -154,12 +160,13 @@ public record Snapshot(
     }
   }
 
-  private CoppiceException missing(ErrorCode code, String wanted, String name) {
+  private CoppiceException missing(ErrorCode code, String wanted, String name, Set<String> known) {
     return new CoppiceException(
         code,
         kindOf(name)
             .map(kind -> "%s is a %s, not a %s".formatted(name, kind, wanted))
-            .orElse("there is no " + wanted + " " + name));
+            .orElseGet(
+                () -> "there is no " + wanted + " " + name + Spelling.suggestion(name, known)));
   }
 
   /** This catalog with a table added, or put in place of the one of its name. */

@@ -1,4 +1,4 @@
-package dev.coppice.planner.typing;
+package dev.coppice.storage.error;
 
 import java.util.Arrays;
 import java.util.Collection;
