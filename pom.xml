@@ -274,7 +274,7 @@
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
               <!-- The generated parser. -->
               <sourceFileExcludes>
-                <sourceFileExclude>**/parse/Coppice*.java</sourceFileExclude>
+                <sourceFileExclude>**/grammar/Coppice*.java</sourceFileExclude>
               </sourceFileExcludes>
             </configuration>
             <executions>

@@ -81,7 +81,7 @@ columnProperty
 
 nullability : ('CONSTRAINT' name)? not='NOT'? 'NULL' constraintState* ;
 
-collation : name {ElementBuilder.requireCodePointOrder($name.ctx);} ;
+collation : name {TypeNames.requireCodePointOrder($name.ctx);} ;
 
 identity
     : 'GENERATED' ('ALWAYS' | by='BY' 'DEFAULT' ('ON' onNull='NULL')?)? 'AS' 'IDENTITY'

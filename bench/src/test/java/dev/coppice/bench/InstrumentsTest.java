@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.coppice.bench.harness.Sql;
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.load.Loader;
 import dev.coppice.bench.window.WindowSuite;
 import java.io.IOException;
@@ -102,7 +102,7 @@ class InstrumentsTest {
   void duckDbRacesWithoutTheMemoryLimitThatItLoadsWith() throws Exception {
     String limit = "SELECT current_setting('memory_limit')";
     WindowSuite suite = new WindowSuite(new BigDecimal("0.0001"));
-    try (Workspace workspace = Workspace.of(suite.name(), directory, 1)) {
+    try (BenchDirectory workspace = BenchDirectory.of(suite.name(), directory, 1)) {
       new Loader(workspace, new PrintWriter(new StringWriter())).loadUnlessPresent(suite);
       try (Connection loaded = workspace.connectToDuckDb();
           Connection untouched = DriverManager.getConnection("jdbc:duckdb:")) {

@@ -1,13 +1,13 @@
 package dev.coppice.cli;
 
-import dev.coppice.cli.catalog.Catalog;
+import dev.coppice.cli.catalog.CatalogNames;
 import dev.coppice.cli.demo.Demo;
-import dev.coppice.cli.output.Format;
+import dev.coppice.cli.output.OutputFormat;
 import dev.coppice.cli.prompt.Prompt;
 import dev.coppice.cli.shell.CommandException;
 import dev.coppice.cli.shell.ScriptReader;
 import dev.coppice.cli.shell.Shell;
-import dev.coppice.cli.shell.Stop;
+import dev.coppice.cli.shell.StopScripts;
 import dev.coppice.cli.shell.Terminal;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -66,7 +66,7 @@ public final class Main implements Callable<Integer> {
       names = "--format",
       paramLabel = "FORMAT",
       description = "table (the default), csv or json.")
-  private Format format = Format.TABLE;
+  private OutputFormat format = OutputFormat.TABLE;
 
   @Option(
       names = {"-h", "--help"},
@@ -112,7 +112,7 @@ public final class Main implements Callable<Integer> {
       int status = 0;
       try {
         runInputs(shell, connection);
-      } catch (Stop stop) {
+      } catch (StopScripts stop) {
         if (!stop.isExit()) {
           shell.abandon();
           return stop.status();
@@ -125,11 +125,11 @@ public final class Main implements Callable<Integer> {
   }
 
   private void runInputs(Shell shell, Connection connection)
-      throws CommandException, IOException, Stop {
+      throws CommandException, IOException, StopScripts {
     if (!inputs.isEmpty()) {
       shell.run(inputs.stream().map(Input::reader).toList());
     } else if (terminal.interactive()) {
-      Prompt.converse(shell, new Catalog(connection));
+      Prompt.converse(shell, new CatalogNames(connection));
     } else {
       shell.run(List.of(ScriptReader.of("standard input", terminal.in())));
     }

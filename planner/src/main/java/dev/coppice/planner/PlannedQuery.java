@@ -1,8 +1,8 @@
 package dev.coppice.planner;
 
-import dev.coppice.planner.plan.PlanSize;
+import dev.coppice.planner.plan.analysis.PlanSize;
 import dev.coppice.planner.plan.QueryPlan;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.Set;
 

@@ -1,42 +1,42 @@
 package dev.coppice.planner;
 
-import static dev.coppice.planner.effort.Faults.guarded;
+import static dev.coppice.planner.budget.PlanningFailures.guarded;
 
-import dev.coppice.planner.bind.Arguments;
+import dev.coppice.planner.bind.ProcedureArguments;
 import dev.coppice.planner.bind.Binder;
-import dev.coppice.planner.bind.BoundQuery;
-import dev.coppice.planner.bind.Bounds;
-import dev.coppice.planner.bind.FileCatalog;
-import dev.coppice.planner.bind.SystemTables;
-import dev.coppice.planner.bind.TableRules;
-import dev.coppice.planner.effort.Effort;
-import dev.coppice.planner.effort.Stacks;
+import dev.coppice.planner.bind.scope.BoundQuery;
+import dev.coppice.planner.bind.PartitionBoundBinder;
+import dev.coppice.planner.bind.scope.FileCatalog;
+import dev.coppice.planner.bind.scope.SystemTables;
+import dev.coppice.planner.bind.ColumnRuleBinder;
+import dev.coppice.planner.budget.PlanningBudget;
+import dev.coppice.planner.budget.DeepStack;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.optimize.Optimizer;
 import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.StatementParser;
-import dev.coppice.planner.plan.Lineage;
+import dev.coppice.planner.plan.analysis.Lineage;
 import dev.coppice.planner.plan.PlanOptions;
-import dev.coppice.planner.plan.PlanSize;
+import dev.coppice.planner.plan.analysis.PlanSize;
 import dev.coppice.planner.plan.QueryPlan;
-import dev.coppice.planner.rewrite.Rewrite;
-import dev.coppice.planner.rewrite.ViewPlanner;
+import dev.coppice.planner.view.rewrite.ViewRewriter;
+import dev.coppice.planner.view.ViewPlanner;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.statement.Statement;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Names;
-import dev.coppice.storage.catalog.PartitionRef;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.error.Maximum;
-import dev.coppice.storage.partition.Bound;
-import dev.coppice.storage.partition.Interval;
-import dev.coppice.storage.partition.Scheme;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.partition.PartitionInterval;
+import dev.coppice.storage.partition.PartitionScheme;
+import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -46,16 +46,16 @@ public final class Planner {
 
   private final FunctionLibrary functions;
   private final SystemTables systemTables;
-  private final TableRules rules;
-  private final Bounds bounds;
+  private final ColumnRuleBinder rules;
+  private final PartitionBoundBinder bounds;
   private final ViewPlanner views;
   private final PlanCache cache = new PlanCache();
 
   public Planner(FunctionLibrary functions, SystemTables systemTables) {
     this.functions = functions;
     this.systemTables = systemTables;
-    this.rules = new TableRules(functions, systemTables);
-    this.bounds = new Bounds(functions, systemTables);
+    this.rules = new ColumnRuleBinder(functions, systemTables);
+    this.bounds = new PartitionBoundBinder(functions, systemTables);
     this.views = new ViewPlanner(functions, systemTables);
   }
 
@@ -65,7 +65,7 @@ public final class Planner {
 
   /** Parses one statement of the schema MAIN. */
   public ParsedStatement parse(String sql) {
-    return parse(sql, Names.MAIN);
+    return parse(sql, QualifiedNames.MAIN);
   }
 
   /** Parses one statement in a schema. A text that was seen there lately is not parsed again. */
@@ -112,7 +112,7 @@ public final class Planner {
         cache
             .findPlan(key, snapshot)
             .orElseGet(() -> guarded(() -> planAnew(source, snapshot, key, files)));
-    Stacks.requireRoomFor(planned.size().depth());
+    DeepStack.requireRoomFor(planned.size().depth());
     return planned;
   }
 
@@ -128,9 +128,9 @@ public final class Planner {
     BoundQuery bound =
         new Binder(query, snapshot, functions, systemTables, watched, key.parameterTypes())
             .bind(source);
-    Effort.descend(PlanSize.of(bound.root()).depth() / 6);
+    PlanningBudget.descend(PlanSize.of(bound.root()).depth() / 6);
     PlanOptions options = query.withHints(key.options());
-    Rewrite.Result rewritten = views.rewrite(bound, snapshot, options);
+    ViewRewriter.Result rewritten = views.rewrite(bound, snapshot, options);
     QueryPlan plan =
         Optimizer.optimize(
                 rewritten.root(),
@@ -140,7 +140,7 @@ public final class Planner {
                 functions)
             .withNotes(rewritten.notes());
     PlanSize size = PlanSize.of(plan.root());
-    Maximum.PLAN_DEPTH.check(size.depth());
+    ProductLimit.PLAN_DEPTH.check(size.depth());
     PlannedQuery planned = new PlannedQuery(plan, bound.parameterTypes(), bound.names(), size);
     if (!readsFile.get()) {
       cache.putPlan(key, planned, bound.lookups(), snapshot);
@@ -149,19 +149,19 @@ public final class Planner {
   }
 
   /** The bound of a partition or a subpartition of a table with these columns. */
-  public Bound boundOf(String name, BoundDefinition bound, List<Column> columns, Scheme scheme) {
+  public PartitionBound boundOf(String name, BoundDefinition bound, List<Column> columns, PartitionScheme scheme) {
     return guarded(() -> bounds.boundOf(name, bound, columns, scheme));
   }
 
   /** The value of an INTERVAL clause on a table with these columns. */
-  public Interval intervalOf(Query width, List<Column> columns, Scheme scheme) {
+  public PartitionInterval intervalOf(Query width, List<Column> columns, PartitionScheme scheme) {
     return guarded(
         () -> bounds.intervalOf(width, scheme.columns().stream().map(columns::get).toList()));
   }
 
   /** An argument of a procedure, for binds of these types. */
   public Expression argumentOf(Query argument, List<DataType> parameterTypes) {
-    return guarded(() -> Arguments.bind(argument, parameterTypes, functions, systemTables));
+    return guarded(() -> ProcedureArguments.bind(argument, parameterTypes, functions, systemTables));
   }
 
   /** A PARTITION or SUBPARTITION clause, with the values after FOR evaluated. */

@@ -9,17 +9,17 @@ import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Partition;
-import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.file.DataFile;
-import dev.coppice.storage.partition.Bound;
-import dev.coppice.storage.partition.Method;
-import dev.coppice.storage.partition.Scheme;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.partition.PartitionMethod;
+import dev.coppice.storage.partition.PartitionScheme;
+import dev.coppice.storage.core.type.DataType;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.OptionalInt;
@@ -46,7 +46,7 @@ class PlannerTest {
     Table table = SampleSchema.FACTS;
     List<Partition> partitions =
         List.of(
-            new Partition(1, firstPartition, Bound.below(10L), 1, List.of()),
+            new Partition(1, firstPartition, PartitionBound.below(10L), 1, List.of()),
             table.partitions().get(1));
     return SampleSchema.snapshot(
         new Table(id, "F", version, table.columns(), table.partitioning(), partitions, List.of()));
@@ -85,7 +85,7 @@ class PlannerTest {
 
   private static Snapshot withRows(int rows) {
     Segment segment = new Segment(new DataFile("rows", 1, 1), rows, List.of());
-    List<Partition> whole = List.of(new Partition(1, "T", Bound.MAXVALUE, 1, List.of(segment)));
+    List<Partition> whole = List.of(new Partition(1, "T", PartitionBound.MAXVALUE, 1, List.of(segment)));
     return SampleSchema.snapshot(
         new Table(1, "T", 1, SampleSchema.FACTS.columns(), null, whole, List.of()));
   }
@@ -130,13 +130,13 @@ class PlannerTest {
   private Object bound(String text, DataType keyType) {
     String sql = "ALTER TABLE f ADD PARTITION p VALUES LESS THAN (" + text + ")";
     Definition.AlterTable alter = (Definition.AlterTable) planner.parse(sql).statement();
-    Bound bound =
+    PartitionBound bound =
         planner.boundOf(
             "P",
             ((Alteration.AddPartition) alter.alterations().get(0)).partition().bound(),
             List.of(new Column("K", keyType, true)),
-            Scheme.of(Method.RANGE, List.of(0)));
-    return ((Bound.Below) bound).limit().stream().findFirst().orElse(null);
+            PartitionScheme.of(PartitionMethod.RANGE, List.of(0)));
+    return ((PartitionBound.Below) bound).limit().stream().findFirst().orElse(null);
   }
 
   @Test

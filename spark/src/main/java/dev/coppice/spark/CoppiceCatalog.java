@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.spark.snapshot.Warehouse;
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.catalog.Change;
-import dev.coppice.storage.catalog.Names;
+import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
@@ -71,7 +71,7 @@ public final class CoppiceCatalog implements StagingTableCatalog, SupportsNamesp
   private static Optional<String> schemaOf(String[] namespace, Snapshot catalog) {
     return namespace.length > 1
         ? Optional.empty()
-        : spellingsOf(namespace.length == 0 ? Names.MAIN : namespace[0])
+        : spellingsOf(namespace.length == 0 ? QualifiedNames.MAIN : namespace[0])
             .filter(catalog.schemas()::contains)
             .findFirst();
   }
@@ -82,14 +82,14 @@ public final class CoppiceCatalog implements StagingTableCatalog, SupportsNamesp
 
   private static Optional<Table> find(Identifier identifier, Snapshot catalog) {
     return schemaOf(identifier.namespace(), catalog).stream()
-        .flatMap(schema -> spellingsOf(identifier.name()).map(table -> Names.key(schema, table)))
+        .flatMap(schema -> spellingsOf(identifier.name()).map(table -> QualifiedNames.key(schema, table)))
         .flatMap(key -> catalog.findTable(key).stream())
         .findFirst();
   }
 
   @Override
   public String[] defaultNamespace() {
-    return new String[] {Names.MAIN};
+    return new String[] {QualifiedNames.MAIN};
   }
 
   @Override
@@ -119,8 +119,8 @@ public final class CoppiceCatalog implements StagingTableCatalog, SupportsNamesp
     String schema =
         schemaOf(namespace, catalog).orElseThrow(() -> new NoSuchNamespaceException(namespace));
     return catalog.tables().keySet().stream()
-        .filter(key -> Names.schemaOf(key).equals(schema))
-        .map(key -> Identifier.of(new String[] {schema}, Names.nameOf(key)))
+        .filter(key -> QualifiedNames.schemaOf(key).equals(schema))
+        .map(key -> Identifier.of(new String[] {schema}, QualifiedNames.nameOf(key)))
         .toArray(Identifier[]::new);
   }
 
@@ -138,7 +138,7 @@ public final class CoppiceCatalog implements StagingTableCatalog, SupportsNamesp
     String schema =
         schemaOf(identifier.namespace(), warehouse().catalog())
             .orElseThrow(() -> new NoSuchNamespaceException(identifier.namespace()));
-    return NewTable.create(Names.key(schema, folded(identifier.name())), info, warehouse());
+    return NewTable.create(QualifiedNames.key(schema, folded(identifier.name())), info, warehouse());
   }
 
   @Override

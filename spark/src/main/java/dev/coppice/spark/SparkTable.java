@@ -1,16 +1,16 @@
 package dev.coppice.spark;
 
-import dev.coppice.spark.read.TableScanBuilder;
+import dev.coppice.spark.read.SparkScanBuilder;
 import dev.coppice.spark.snapshot.QuerySnapshot;
 import dev.coppice.spark.snapshot.Warehouse;
 import dev.coppice.spark.type.SparkNames;
 import dev.coppice.spark.type.SparkTypes;
 import dev.coppice.spark.write.Overwrite;
-import dev.coppice.spark.write.Rules;
+import dev.coppice.spark.write.WriteRestrictions;
 import dev.coppice.spark.write.TableWriteBuilder;
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.catalog.Change;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.table.Table;
 import java.util.EnumSet;
 import java.util.Set;
 import org.apache.spark.sql.connector.catalog.Column;
@@ -49,7 +49,7 @@ class SparkTable implements SupportsRead, SupportsWrite, TruncatableTable {
   public Column[] columns() {
     Column[] columns = new Column[definition.columns().size()];
     for (int at = 0; at < columns.length; at++) {
-      dev.coppice.storage.catalog.Column own = definition.columns().get(at);
+      dev.coppice.storage.catalog.table.Column own = definition.columns().get(at);
       DataType type = SparkTypes.of(definition, at);
       columns[at] =
           Column.create(
@@ -98,7 +98,7 @@ class SparkTable implements SupportsRead, SupportsWrite, TruncatableTable {
     for (Column column : columns()) {
       schema = schema.add(column.name(), column.dataType(), column.nullable());
     }
-    return new TableScanBuilder(snapshot.current(definition), schema, snapshot);
+    return new SparkScanBuilder(snapshot.current(definition), schema, snapshot);
   }
 
   @Override
@@ -112,7 +112,7 @@ class SparkTable implements SupportsRead, SupportsWrite, TruncatableTable {
   public boolean truncateTable() {
     try (Transaction transaction = warehouse.begin()) {
       Table table = QuerySnapshot.current(definition, transaction.snapshot());
-      Rules.requireUnreferenced(table, transaction.snapshot());
+      WriteRestrictions.requireUnreferenced(table, transaction.snapshot());
       transaction.apply(Change.truncate(table.name()));
       transaction.commit();
       return true;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.coppice.spark.snapshot.QuerySnapshot;
 import dev.coppice.spark.snapshot.Warehouse;
 import dev.coppice.spark.write.TableWriteBuilder;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.table.Table;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

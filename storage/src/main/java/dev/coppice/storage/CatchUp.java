@@ -1,21 +1,21 @@
 package dev.coppice.storage;
 
-import dev.coppice.storage.catalog.Change;
-import dev.coppice.storage.catalog.CreateIndex;
-import dev.coppice.storage.catalog.Index;
-import dev.coppice.storage.catalog.MergeSegments;
-import dev.coppice.storage.catalog.Rebase;
-import dev.coppice.storage.catalog.Recheck;
-import dev.coppice.storage.catalog.Rechecks;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.SetIndexFiles;
+import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.CreateIndex;
+import dev.coppice.storage.catalog.table.Index;
+import dev.coppice.storage.catalog.change.MergeSegments;
+import dev.coppice.storage.transaction.conflict.Rebase;
+import dev.coppice.storage.transaction.conflict.ConstraintRecheck;
+import dev.coppice.storage.transaction.conflict.ConstraintRechecks;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.change.SetIndexFiles;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.commit.TableLocks;
-import dev.coppice.storage.commit.Workspace;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.table.Indexer;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.transaction.commit.TableLocks;
+import dev.coppice.storage.transaction.commit.TransactionResources;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.write.IndexBuilder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,23 +36,23 @@ final class CatchUp {
   /** Others may well write faster than this one catches up. */
   private static final int MOST_UNLOCKED_ROUNDS = 4;
 
-  private final Workspace workspace;
+  private final TransactionResources workspace;
   private final List<Change> changes;
-  private final Footprint footprint;
+  private final TableFootprint footprint;
   private final CommitHost host;
 
   /** The newest snapshot, with the changes, that has every index file and breaks no constraint. */
   private Snapshot checked;
 
   /** Keeps its files, once it is later than the transaction's own. */
-  private Workspace pin;
+  private TransactionResources pin;
 
   private boolean overtaken;
 
-  CatchUp(Workspace workspace, List<Change> changes, Snapshot result, CommitHost host) {
+  CatchUp(TransactionResources workspace, List<Change> changes, Snapshot result, CommitHost host) {
     this.workspace = workspace;
     this.changes = new ArrayList<>(changes);
-    this.footprint = new Footprint(workspace.base(), result);
+    this.footprint = new TableFootprint(workspace.base(), result);
     this.host = host;
     checked = result;
     pin = workspace;
@@ -118,11 +118,11 @@ final class CatchUp {
   /** Does all that is needed to follow the newest snapshot. */
   private void advance() {
     host.checkCancelled();
-    Workspace earlier = pin;
+    TransactionResources earlier = pin;
     pin = workspace.next();
     try {
       Snapshot joined = rebase(pin.base()).result();
-      for (Recheck recheck : recheck(pin.base(), joined)) {
+      for (ConstraintRecheck recheck : recheck(pin.base(), joined)) {
         host.run(recheck, joined, workspace);
       }
       badlyIndexed(joined, pin.base()).forEach(this::index);
@@ -136,8 +136,8 @@ final class CatchUp {
     return Rebase.onto(newest, workspace.base(), changes, workspace.merges());
   }
 
-  private List<Recheck> recheck(Snapshot newest, Snapshot joined) {
-    return Rechecks.of(checked, newest, joined, footprint.changed());
+  private List<ConstraintRecheck> recheck(Snapshot newest, Snapshot joined) {
+    return ConstraintRechecks.of(checked, newest, joined, footprint.changed());
   }
 
   /** The tables in which one side has written segments without knowing the other's indexes. */
@@ -159,7 +159,7 @@ final class CatchUp {
 
   private static List<Segment> misfitsIn(Table table) {
     Set<Integer> columns = table.indexedColumns();
-    return table.segments().stream().filter(each -> !Indexer.isIndexed(each, columns)).toList();
+    return table.segments().stream().filter(each -> !IndexBuilder.isIndexed(each, columns)).toList();
   }
 
   private void index(Table table) {
@@ -167,7 +167,7 @@ final class CatchUp {
         host.index(
             workspace,
             resources ->
-                Indexer.withIndexes(
+                IndexBuilder.withIndexes(
                     misfitsIn(table),
                     table.indexedColumns(),
                     workspace,
@@ -177,7 +177,7 @@ final class CatchUp {
   }
 
   @SuppressWarnings("ReferenceEquality")
-  private void unpin(Workspace pinned) {
+  private void unpin(TransactionResources pinned) {
     if (pinned != workspace) {
       pinned.end();
     }

@@ -1,13 +1,13 @@
 package dev.coppice.storage;
 
-import dev.coppice.storage.catalog.Recheck;
-import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.transaction.conflict.ConstraintRecheck;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.table.MergePolicy;
-import dev.coppice.storage.table.Resources;
+import dev.coppice.storage.write.MergePolicy;
+import dev.coppice.storage.write.WriteResources;
 import java.util.List;
 import java.util.function.Function;
 
@@ -20,14 +20,14 @@ public interface CommitHost {
   default void checkCancelled() {}
 
   /** Throws {@link ErrorCode#CONFLICT} unless the snapshot passes the check. */
-  default void run(Recheck recheck, Snapshot snapshot, DataFiles files) {
+  default void run(ConstraintRecheck recheck, Snapshot snapshot, DataFiles files) {
     throw new CoppiceException(
         ErrorCode.CONFLICT,
         "another transaction changed rows or constraints that bear on this one's after it began; the two conflict, so nothing was committed; try again");
   }
 
   /** Runs work that builds index files, and returns its segments. */
-  default List<Segment> index(DataFiles files, Function<Resources, List<Segment>> work) {
+  default List<Segment> index(DataFiles files, Function<WriteResources, List<Segment>> work) {
     return work.apply(() -> MergePolicy.BUFFER_BYTES);
   }
 }

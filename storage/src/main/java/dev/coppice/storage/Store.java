@@ -1,13 +1,13 @@
 package dev.coppice.storage;
 
 import dev.coppice.storage.check.CheckReport;
-import dev.coppice.storage.commit.Database;
-import dev.coppice.storage.commit.Databases;
-import dev.coppice.storage.commit.Workspace;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.transaction.commit.Database;
+import dev.coppice.storage.transaction.commit.Databases;
+import dev.coppice.storage.transaction.commit.TransactionResources;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.Disk;
-import dev.coppice.storage.table.MergeHost;
+import dev.coppice.storage.write.MergeHost;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -20,8 +20,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class Store implements AutoCloseable {
   private final Database database;
   private final boolean readOnly;
-  private final SequenceValues sequences = new SequenceValues(this);
-  private final Merger merger = new Merger(this::beginMerge);
+  private final SequenceCache sequences = new SequenceCache(this);
+  private final BackgroundMerger merger = new BackgroundMerger(this::beginMerge);
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private Store(Database database, boolean readOnly) {
@@ -75,7 +75,7 @@ public final class Store implements AutoCloseable {
    * @param checkCancelled is run often, and throws to stop the work
    */
   public void backUpTo(Path target, Runnable checkCancelled) {
-    Workspace pinned = newWorkspace();
+    TransactionResources pinned = newWorkspace();
     try {
       database.backUp(pinned, target, checkCancelled);
     } finally {
@@ -89,7 +89,7 @@ public final class Store implements AutoCloseable {
    * @param checkCancelled is run often, and throws to stop the work
    */
   public CheckReport check(Runnable checkCancelled) {
-    Workspace pinned = newWorkspace();
+    TransactionResources pinned = newWorkspace();
     try {
       return database.check(pinned, checkCancelled);
     } finally {
@@ -105,7 +105,7 @@ public final class Store implements AutoCloseable {
    * @return a line for each file that was restored
    */
   public List<String> restoreFrom(Path backup, Runnable checkCancelled) {
-    Workspace pinned = newWorkspace();
+    TransactionResources pinned = newWorkspace();
     try {
       return database.restore(pinned, backup, checkCancelled);
     } finally {
@@ -113,7 +113,7 @@ public final class Store implements AutoCloseable {
     }
   }
 
-  private Workspace newWorkspace() {
+  private TransactionResources newWorkspace() {
     if (closed.get()) {
       throw new CoppiceException(ErrorCode.CLOSED, "the database " + directory() + " is closed");
     }

@@ -1,11 +1,11 @@
 package dev.coppice.storage;
 
-import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.commit.TableLocks;
-import dev.coppice.storage.commit.Workspace;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.transaction.commit.TableLocks;
+import dev.coppice.storage.transaction.commit.TransactionResources;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.file.DelegatedFiles;
 import java.nio.file.Path;
@@ -46,8 +46,8 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
-  private final Workspace workspace;
-  private final SequenceValues sequences;
+  private final TransactionResources workspace;
+  private final SequenceCache sequences;
   private final BiConsumer<Snapshot, Snapshot> afterCommit;
   private final TableLocks.Holder locks;
   private Snapshot snapshot;
@@ -57,13 +57,13 @@ public final class Transaction implements AutoCloseable {
    * After a commit, the listener is given the snapshots that the transaction began and ended with.
    */
   Transaction(
-      Workspace workspace, SequenceValues sequences, BiConsumer<Snapshot, Snapshot> afterCommit) {
+      TransactionResources workspace, SequenceCache sequences, BiConsumer<Snapshot, Snapshot> afterCommit) {
     this(workspace, sequences, afterCommit, workspace.tableLocks().newHolder());
   }
 
   private Transaction(
-      Workspace workspace,
-      SequenceValues sequences,
+      TransactionResources workspace,
+      SequenceCache sequences,
       BiConsumer<Snapshot, Snapshot> afterCommit,
       TableLocks.Holder locks) {
     this.locks = locks;
@@ -180,7 +180,7 @@ public final class Transaction implements AutoCloseable {
    */
   public Transaction again(Runnable checkCancelled) {
     TableLocks.Holder held = workspace.tableLocks().newHolder();
-    held.lock(new Footprint(base(), snapshot).relatedIn(snapshot), true, checkCancelled);
+    held.lock(new TableFootprint(base(), snapshot).relatedIn(snapshot), true, checkCancelled);
     try {
       return new Transaction(workspace.next(), sequences, afterCommit, held);
     } catch (RuntimeException | Error e) {

@@ -9,26 +9,26 @@ import static dev.coppice.storage.Fixtures.segment;
 import static dev.coppice.storage.Fixtures.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.storage.catalog.Change;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.ColumnStatistics;
-import dev.coppice.storage.catalog.Constraint;
-import dev.coppice.storage.catalog.CreateSchema;
-import dev.coppice.storage.catalog.CreateSequence;
-import dev.coppice.storage.catalog.CreateView;
-import dev.coppice.storage.catalog.DropSchema;
-import dev.coppice.storage.catalog.DropSequence;
-import dev.coppice.storage.catalog.DropView;
-import dev.coppice.storage.catalog.Guard;
-import dev.coppice.storage.catalog.Identity;
-import dev.coppice.storage.catalog.ReserveValues;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.SegmentColumn;
+import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.table.Constraint;
+import dev.coppice.storage.catalog.change.CreateSchema;
+import dev.coppice.storage.catalog.change.CreateSequence;
+import dev.coppice.storage.catalog.change.CreateView;
+import dev.coppice.storage.catalog.change.DropSchema;
+import dev.coppice.storage.catalog.change.DropSequence;
+import dev.coppice.storage.catalog.change.DropView;
+import dev.coppice.storage.catalog.change.RequireUnchanged;
+import dev.coppice.storage.catalog.table.Identity;
+import dev.coppice.storage.catalog.change.ReserveValues;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.segment.SegmentColumn;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.catalog.View;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.type.DataType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +113,7 @@ class DefinitionsTest {
     Column added =
         new Column(
             "N", DataType.BIGINT, false, "1", new Identity(Identity.Generation.ALWAYS, "S"), "n");
-    ColumnStatistics statistics =
+    ZoneMap statistics =
         transaction.snapshot().table("T").segments().get(0).column(0).statistics();
     Stream.of(
             new CreateSchema("SH"),
@@ -128,7 +128,7 @@ class DefinitionsTest {
             new ReserveValues(sequence.id(), 8),
             Change.createTable("SH.CHILD", COLUMNS),
             Change.truncate("SH.CHILD"),
-            new Guard("T", Guard.Against.ADDED_ROWS, Set.of(7L)),
+            new RequireUnchanged("T", RequireUnchanged.Against.ADDED_ROWS, Set.of(7L)),
             Change.addColumn("T", added, 1L, statistics))
         .forEach(transaction::apply);
     constrain(

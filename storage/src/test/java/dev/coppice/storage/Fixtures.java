@@ -4,27 +4,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coppice.storage.catalog.Change;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.ColumnStatistics;
-import dev.coppice.storage.catalog.DistinctSketch;
-import dev.coppice.storage.catalog.ExchangePartition;
-import dev.coppice.storage.catalog.Index;
-import dev.coppice.storage.catalog.Partition;
-import dev.coppice.storage.catalog.Partitioning;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.SegmentColumn;
+import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.segment.DistinctSketch;
+import dev.coppice.storage.catalog.change.ExchangePartition;
+import dev.coppice.storage.catalog.table.Index;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.Partitioning;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.segment.SegmentColumn;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.file.Disk;
-import dev.coppice.storage.file.Lease;
-import dev.coppice.storage.partition.Bound;
-import dev.coppice.storage.set.Range;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.file.MappingLease;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.type.DataType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -48,7 +48,7 @@ public final class Fixtures {
         "SALES",
         COLUMNS,
         Partitioning.byRange(0),
-        List.of(Partition.empty("P1", Bound.below(10L)), Partition.empty("P2", Bound.below(20L))));
+        List.of(Partition.empty("P1", PartitionBound.below(10L)), Partition.empty("P2", PartitionBound.below(20L))));
   }
 
   /** Creates SALES and the plain table STAGE. */
@@ -79,8 +79,8 @@ public final class Fixtures {
   }
 
   public static Segment segment(DataFile file) {
-    ColumnStatistics statistics =
-        new ColumnStatistics(Range.point(1L), 0, 0, DistinctSketch.ofHashes(1, row -> 42));
+    ZoneMap statistics =
+        new ZoneMap(Range.point(1L), 0, 0, DistinctSketch.ofHashes(1, row -> 42));
     return new Segment(
         file,
         1,
@@ -140,7 +140,7 @@ public final class Fixtures {
   }
 
   public static String read(DataFiles files, DataFile file) {
-    try (Lease<String> lease =
+    try (MappingLease<String> lease =
         files.open(file, String.class, bytes -> UTF_8.decode(bytes).toString())) {
       return lease.get();
     }

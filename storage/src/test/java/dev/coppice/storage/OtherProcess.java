@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.file.Disk;
 import java.io.BufferedReader;
 import java.io.IOException;

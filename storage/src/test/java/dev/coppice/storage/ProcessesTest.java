@@ -9,7 +9,7 @@ import static dev.coppice.storage.Fixtures.newest;
 import static dev.coppice.storage.Fixtures.openWithTables;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.Disk;
 import java.io.IOException;

@@ -11,13 +11,13 @@ import static dev.coppice.storage.Fixtures.newest;
 import static dev.coppice.storage.Fixtures.openWithTables;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.storage.catalog.Change;
-import dev.coppice.storage.catalog.Partition;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.Disk;
-import dev.coppice.storage.partition.Bound;
+import dev.coppice.storage.partition.PartitionBound;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -47,7 +47,7 @@ class RecoveryTest {
   private int writeLog() throws IOException {
     Path mark = directory.resolve("coppice.mark");
     try (Store store = openWithTables(Disk.local(), directory)) {
-      commit(store, Change.addPartition("SALES", List.of(Partition.empty("P3", Bound.below(30L)))));
+      commit(store, Change.addPartition("SALES", List.of(Partition.empty("P3", PartitionBound.below(30L)))));
       int offset = (int) Files.size(log()) - RECEIPT_BYTES;
       byte[] earlier = Files.readAllBytes(mark);
       commit(store, Change.dropTable("STAGE"));

@@ -5,10 +5,10 @@ import static dev.coppice.storage.Fixtures.commit;
 import static dev.coppice.storage.Fixtures.newest;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.storage.catalog.CreateSequence;
-import dev.coppice.storage.catalog.DropSequence;
+import dev.coppice.storage.catalog.change.CreateSequence;
+import dev.coppice.storage.catalog.change.DropSequence;
 import dev.coppice.storage.catalog.Sequence;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

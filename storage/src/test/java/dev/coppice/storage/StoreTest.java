@@ -15,13 +15,13 @@ import static dev.coppice.storage.Fixtures.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coppice.storage.catalog.Change;
-import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.Disk;
-import dev.coppice.storage.partition.Bound;
-import dev.coppice.storage.table.MergeHost;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.write.MergeHost;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -49,7 +49,7 @@ class StoreTest {
       append(transaction, "SALES", 0, "january");
       append(transaction, "STAGE", 0, "march");
       transaction.apply(
-          Change.addPartition("SALES", List.of(Partition.empty("P3", Bound.MAXVALUE))));
+          Change.addPartition("SALES", List.of(Partition.empty("P3", PartitionBound.MAXVALUE))));
       exchange(transaction, "P3");
       createIndex(transaction, "SALES", "BY_STORE", 1);
       createIndex(transaction, "SALES", "BY_DAY", 0);

@@ -16,13 +16,13 @@ import static dev.coppice.storage.Fixtures.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coppice.storage.catalog.Change;
-import dev.coppice.storage.catalog.ExchangePartition;
-import dev.coppice.storage.catalog.Partition;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.ExchangePartition;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
-import dev.coppice.storage.partition.Bound;
+import dev.coppice.storage.partition.PartitionBound;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,7 +124,7 @@ class TransactionTest {
   @Test
   void aRetiredFileStaysJustWhileASnapshotWithItIsPinned() {
     try (Transaction older = store.begin()) {
-      commit(store, Change.addPartition("SALES", List.of(Partition.empty("P3", Bound.below(30L)))));
+      commit(store, Change.addPartition("SALES", List.of(Partition.empty("P3", PartitionBound.below(30L)))));
       DataFile file = append(store, "row");
       try (Transaction reader = store.begin()) {
         commit(store, Change.dropPartition("SALES", "P1"));

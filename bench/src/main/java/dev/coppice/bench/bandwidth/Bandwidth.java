@@ -1,12 +1,12 @@
 package dev.coppice.bench.bandwidth;
 
-import dev.coppice.bench.harness.Entrant;
+import dev.coppice.bench.harness.Contender;
 import dev.coppice.bench.harness.Race;
-import dev.coppice.bench.harness.Rounds;
-import dev.coppice.bench.harness.Rules;
+import dev.coppice.bench.harness.Interleaving;
+import dev.coppice.bench.harness.RunOptions;
 import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
-import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.SuiteQuery;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -29,14 +29,14 @@ public final class Bandwidth {
   }
 
   /** Whether all sums were right. Each scan is named after its table. */
-  public boolean run(List<Query> scans, MemoryReader memory, Rules rules) throws SQLException {
-    Entrant entrant = new Entrant("Coppice", coppice);
+  public boolean run(List<SuiteQuery> scans, MemoryReader memory, RunOptions rules) throws SQLException {
+    Contender entrant = new Contender("Coppice", coppice);
     List<Stopwatch.Work> works = new ArrayList<>(List.of(memory::read));
-    for (Query scan : scans) {
+    for (SuiteQuery scan : scans) {
       works.add(() -> entrant.run(scan, rules.timeOutSeconds()));
     }
-    Rounds.repeat(rules.warmUp(), works);
-    List<Double> millis = Rounds.medians(rules.runs(), works);
+    Interleaving.repeat(rules.warmUp(), works);
+    List<Double> millis = Interleaving.medians(rules.runs(), works);
 
     double memoryRate = gigabytesPerSecond(memory.bytes(), millis.get(0));
     print("%-8s %15s %9s %7s %7s  %s%n", "read", "bytes", "ms", "GB/s", "share", "answer");
@@ -44,7 +44,7 @@ public final class Bandwidth {
     DoubleSummaryStatistics shares = new DoubleSummaryStatistics();
     int matches = 0;
     for (int at = 0; at < scans.size(); at++) {
-      Query scan = scans.get(at);
+      SuiteQuery scan = scans.get(at);
       long bytes = storedBytes(scan.name());
       double rate = gigabytesPerSecond(bytes, millis.get(at + 1));
       double share = 100 * rate / memoryRate;

@@ -1,8 +1,8 @@
 package dev.coppice.bench.bandwidth;
 
 import dev.coppice.bench.suite.Dataset;
-import dev.coppice.bench.suite.Query;
-import dev.coppice.bench.suite.Series;
+import dev.coppice.bench.suite.SuiteQuery;
+import dev.coppice.bench.suite.SyntheticRows;
 import dev.coppice.bench.suite.Suite;
 import java.math.BigDecimal;
 import java.util.List;
@@ -34,10 +34,10 @@ public final class BandwidthSuite implements Suite {
 
   /** Each has the name of the table that it scans. */
   @Override
-  public List<Query> queries() {
+  public List<SuiteQuery> queries() {
     return BITS.stream()
         .map(BandwidthSuite::nameOf)
-        .map(table -> new Query(table, "SELECT SUM(amount) FROM " + table))
+        .map(table -> new SuiteQuery(table, "SELECT SUM(amount) FROM " + table))
         .toList();
   }
 
@@ -53,7 +53,7 @@ public final class BandwidthSuite implements Suite {
         List.of("amount BIGINT"),
         List.of(
             "INSERT INTO %s SELECT MOD(a * 1024 + b, %s) FROM %s"
-                .formatted(nameOf(bits), 1L << bits, Series.of(rows, bits))));
+                .formatted(nameOf(bits), 1L << bits, SyntheticRows.of(rows, bits))));
   }
 
   private static String nameOf(int bits) {

@@ -3,7 +3,7 @@ package dev.coppice.bench.command;
 import dev.coppice.bench.bandwidth.Bandwidth;
 import dev.coppice.bench.bandwidth.BandwidthSuite;
 import dev.coppice.bench.bandwidth.MemoryReader;
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.suite.Suite;
 import java.io.IOException;
 import java.sql.Connection;
@@ -21,7 +21,7 @@ public final class BandwidthCommand extends SuiteCommand {
   }
 
   @Override
-  protected boolean measure(Suite suite, Workspace workspace) throws IOException, SQLException {
+  protected boolean measure(Suite suite, BenchDirectory workspace) throws IOException, SQLException {
     out().printf("%n%s%n%n", title(suite));
     try (Connection coppice = workspace.connectToCoppice();
         Connection duckDb = workspace.connectToDuckDb();

@@ -2,7 +2,7 @@ package dev.coppice.bench.command;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -46,8 +46,8 @@ public abstract class BenchCommand implements Callable<Integer> {
   /** Whether all answers were right. */
   abstract boolean run() throws IOException, SQLException, InterruptedException;
 
-  final Workspace workspace(String name) throws IOException {
-    return Workspace.of(name, directory, threads);
+  final BenchDirectory workspace(String name) throws IOException {
+    return BenchDirectory.of(name, directory, threads);
   }
 
   protected final PrintWriter out() {

@@ -1,7 +1,7 @@
 package dev.coppice.bench.command;
 
 import dev.coppice.bench.fairness.Fairness;
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import java.io.IOException;
 import java.sql.SQLException;
 import picocli.CommandLine.Command;
@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 public final class FairnessCommand extends BenchCommand {
   @Override
   boolean run() throws IOException, SQLException, InterruptedException {
-    try (Workspace workspace = workspace(Fairness.NAME)) {
+    try (BenchDirectory workspace = workspace(Fairness.NAME)) {
       return new Fairness(workspace, scale, out()).run();
     }
   }

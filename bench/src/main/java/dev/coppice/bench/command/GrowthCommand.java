@@ -1,7 +1,7 @@
 package dev.coppice.bench.command;
 
 import dev.coppice.bench.growth.Growth;
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import java.io.IOException;
 import java.sql.SQLException;
 import picocli.CommandLine.Command;
@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 public final class GrowthCommand extends BenchCommand {
   @Override
   boolean run() throws IOException, SQLException {
-    try (Workspace workspace = workspace(Growth.NAME)) {
+    try (BenchDirectory workspace = workspace(Growth.NAME)) {
       new Growth(workspace, scale, out()).run();
     }
     return true;

@@ -3,7 +3,7 @@ package dev.coppice.bench.command;
 import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import com.google.common.primitives.Ints;
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.ingest.BatchLoad;
 import dev.coppice.bench.ingest.CopyRace;
 import dev.coppice.bench.ingest.FactFiles;
@@ -34,7 +34,7 @@ public final class LoadCommand extends BenchCommand {
       description = "Timed loads of each file (default: 1).")
   private int runs = 1;
 
-  private void timeBatches(Workspace workspace) throws IOException, SQLException {
+  private void timeBatches(BenchDirectory workspace) throws IOException, SQLException {
     int rows =
         Math.max(1, Ints.saturatedCast(Math.round(scale.doubleValue() * BATCH_ROWS_PER_SCALE)));
     for (int batchSize : BATCH_SIZES) {
@@ -57,7 +57,7 @@ public final class LoadCommand extends BenchCommand {
     require(runs > 0, "--runs must be above zero");
     String name = "load-" + scale.stripTrailingZeros().toPlainString();
     Dataset facts = Iterables.getLast(new StarSchemaSuite(scale, Set.of()).tables());
-    try (Workspace workspace = workspace(name)) {
+    try (BenchDirectory workspace = workspace(name)) {
       FactFiles files = FactFiles.in(workspace.directory().resolve("csv"), facts);
       Report report = new Report(out());
       report.heading(

@@ -1,13 +1,13 @@
 package dev.coppice.bench.command;
 
-import dev.coppice.bench.harness.Entrant;
-import dev.coppice.bench.harness.Outcome;
+import dev.coppice.bench.harness.Contender;
+import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.harness.Planning;
 import dev.coppice.bench.harness.Race;
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.report.Chart;
 import dev.coppice.bench.report.Report;
-import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.bench.suite.Suite;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,14 +46,14 @@ abstract class RaceCommand extends SuiteCommand {
 
   /** The names that {@code --only} may choose from. */
   List<String> names(Suite suite) throws IOException {
-    return suite.queries().stream().map(Query::name).toList();
+    return suite.queries().stream().map(SuiteQuery::name).toList();
   }
 
   /** Adds to the report whatever the benchmark times besides queries. */
-  void afterQueries(Workspace workspace, Report report) throws IOException, SQLException {}
+  void afterQueries(BenchDirectory workspace, Report report) throws IOException, SQLException {}
 
   /** Times whatever is no part of the race, after its summary. Says whether all was right. */
-  boolean afterRace(Workspace workspace) throws IOException, SQLException {
+  boolean afterRace(BenchDirectory workspace) throws IOException, SQLException {
     return true;
   }
 
@@ -80,11 +80,11 @@ abstract class RaceCommand extends SuiteCommand {
   }
 
   @Override
-  protected final boolean measure(Suite suite, Workspace workspace)
+  protected final boolean measure(Suite suite, BenchDirectory workspace)
       throws IOException, SQLException {
     Report report = new Report(out());
     report.space(workspace.space());
-    List<Query> queries = suite.queries().stream().filter(query -> isChosen(query.name())).toList();
+    List<SuiteQuery> queries = suite.queries().stream().filter(query -> isChosen(query.name())).toList();
     report.heading(title(suite), ourName(), rivalName());
     race(queries, workspace, report);
     afterQueries(workspace, report);
@@ -112,12 +112,12 @@ abstract class RaceCommand extends SuiteCommand {
     return scaling ? "1 thread" : "DuckDB";
   }
 
-  private void race(List<Query> queries, Workspace workspace, Report report) throws SQLException {
+  private void race(List<SuiteQuery> queries, BenchDirectory workspace, Report report) throws SQLException {
     try (Connection coppice = workspace.connectToCoppice();
         Connection oneThread = workspace.connectToCoppice(1);
         Connection duckDb = workspace.connectToDuckDb()) {
-      Entrant ours = new Entrant(ourName(), coppice);
-      Entrant rival = new Entrant(rivalName(), scaling ? oneThread : duckDb);
+      Contender ours = new Contender(ourName(), coppice);
+      Contender rival = new Contender(rivalName(), scaling ? oneThread : duckDb);
       if (fresh) {
         ours = ours.withFreshTexts("run");
         // Coppice's two connections share a plan cache.
@@ -128,10 +128,10 @@ abstract class RaceCommand extends SuiteCommand {
   }
 
   /** After the race, which its many plans would otherwise warm up for Coppice alone. */
-  private void timePlanning(List<Query> queries, Workspace workspace, Report report)
+  private void timePlanning(List<SuiteQuery> queries, BenchDirectory workspace, Report report)
       throws SQLException {
-    List<String> answered = report.score().timed().stream().map(Outcome::query).toList();
-    List<Query> sound = queries.stream().filter(query -> answered.contains(query.name())).toList();
+    List<String> answered = report.score().timed().stream().map(QueryOutcome::query).toList();
+    List<SuiteQuery> sound = queries.stream().filter(query -> answered.contains(query.name())).toList();
     if (!sound.isEmpty()) {
       try (Connection coppice = workspace.connectToCoppice()) {
         report.planning(sound, Planning.medians(sound, coppice, rules()));

@@ -1,6 +1,6 @@
 package dev.coppice.bench.command;
 
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.selectivity.PathRace;
 import dev.coppice.bench.selectivity.SelectivitySuite;
 import dev.coppice.bench.suite.Suite;
@@ -20,7 +20,7 @@ public final class SelectivityCommand extends SuiteCommand {
   }
 
   @Override
-  protected boolean measure(Suite suite, Workspace workspace) throws IOException, SQLException {
+  protected boolean measure(Suite suite, BenchDirectory workspace) throws IOException, SQLException {
     out().printf("%n%s%n%n", title(suite));
     try (Connection coppice = workspace.connectToCoppice();
         Connection duckDb = workspace.connectToDuckDb()) {

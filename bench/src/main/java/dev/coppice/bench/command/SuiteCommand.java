@@ -1,8 +1,8 @@
 package dev.coppice.bench.command;
 
-import dev.coppice.bench.harness.Effort;
-import dev.coppice.bench.harness.Rules;
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.Repetitions;
+import dev.coppice.bench.harness.RunOptions;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.load.Loader;
 import dev.coppice.bench.suite.Suite;
 import java.io.IOException;
@@ -14,10 +14,10 @@ import picocli.CommandLine.Option;
 /** A benchmark that loads a suite into both engines, and then times queries. */
 public abstract class SuiteCommand extends BenchCommand {
   /** A few passes over short queries would end before the JIT has compiled them. */
-  private static final Effort WARM_UP = new Effort(5, Integer.MAX_VALUE, Duration.ofSeconds(10));
+  private static final Repetitions WARM_UP = new Repetitions(5, Integer.MAX_VALUE, Duration.ofSeconds(10));
 
   /** The limit bounds the answers that are kept for comparing. */
-  private static final Effort RUNS = new Effort(7, 501, Duration.ofSeconds(1));
+  private static final Repetitions RUNS = new Repetitions(7, 501, Duration.ofSeconds(1));
 
   @Option(
       names = "--runs",
@@ -48,23 +48,23 @@ public abstract class SuiteCommand extends BenchCommand {
   }
 
   /** Whether all answers were right. */
-  protected abstract boolean measure(Suite suite, Workspace workspace)
+  protected abstract boolean measure(Suite suite, BenchDirectory workspace)
       throws IOException, SQLException;
 
   @Override
   final boolean run() throws IOException, SQLException, InterruptedException {
     Suite suite = suite();
     check(suite);
-    try (Workspace workspace = workspace(suite.name())) {
+    try (BenchDirectory workspace = workspace(suite.name())) {
       new Loader(workspace, out()).loadUnlessPresent(suite);
       return measure(suite, workspace);
     }
   }
 
-  protected final Rules rules() {
-    return new Rules(
-        warmUps == null ? WARM_UP : Effort.exactly(warmUps),
-        runs == null ? RUNS : Effort.exactly(runs),
+  protected final RunOptions rules() {
+    return new RunOptions(
+        warmUps == null ? WARM_UP : Repetitions.exactly(warmUps),
+        runs == null ? RUNS : Repetitions.exactly(runs),
         timeOutSeconds);
   }
 

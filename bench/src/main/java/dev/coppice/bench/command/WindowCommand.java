@@ -1,6 +1,6 @@
 package dev.coppice.bench.command;
 
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.report.Report;
 import dev.coppice.bench.suite.Suite;
 import dev.coppice.bench.window.MonthlyCube;
@@ -31,14 +31,14 @@ public final class WindowCommand extends RaceCommand {
   }
 
   @Override
-  void afterQueries(Workspace workspace, Report report) throws IOException, SQLException {
+  void afterQueries(BenchDirectory workspace, Report report) throws IOException, SQLException {
     if (!scaling && isChosen(WindowSuite.ROLL)) {
       new MonthlyRoll(suite()).run(workspace, rules().runs().least(), report);
     }
   }
 
   @Override
-  boolean afterRace(Workspace workspace) throws IOException, SQLException {
+  boolean afterRace(BenchDirectory workspace) throws IOException, SQLException {
     if (scaling || !isChosen(MonthlyCube.NAME)) {
       return true;
     }

@@ -2,7 +2,7 @@ package dev.coppice.bench.fairness;
 
 import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.window.WindowSuite;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -39,14 +39,14 @@ public final class Fairness {
       "CALL DBMS_STATS.GATHER_TABLE_STATS(USER, '%s', method_opt => 'FOR ALL COLUMNS SIZE 254')";
   private static final String FORGET = "CALL DBMS_STATS.DELETE_TABLE_STATS(USER, '%s')";
 
-  private final Workspace workspace;
+  private final BenchDirectory workspace;
   private final BigDecimal scale;
   private final WindowSuite suite;
   private final PrintWriter out;
   private final List<Connection> clients = new ArrayList<>();
   private boolean answersAgree = true;
 
-  public Fairness(Workspace workspace, BigDecimal scale, PrintWriter out) {
+  public Fairness(BenchDirectory workspace, BigDecimal scale, PrintWriter out) {
     this.workspace = workspace;
     this.scale = scale;
     this.suite = new WindowSuite(scale);

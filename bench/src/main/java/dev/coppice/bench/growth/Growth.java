@@ -2,7 +2,7 @@ package dev.coppice.bench.growth;
 
 import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -26,11 +26,11 @@ public final class Growth {
   private record Costs(
       double open, double fullScan, double onePartition, double newText, double commit) {}
 
-  private final Workspace workspace;
+  private final BenchDirectory workspace;
   private final BigDecimal scale;
   private final PrintWriter out;
 
-  public Growth(Workspace workspace, BigDecimal scale, PrintWriter out) {
+  public Growth(BenchDirectory workspace, BigDecimal scale, PrintWriter out) {
     this.workspace = workspace;
     this.scale = scale;
     this.out = out;

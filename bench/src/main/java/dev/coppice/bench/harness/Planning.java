@@ -1,6 +1,6 @@
 package dev.coppice.bench.harness;
 
-import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.SuiteQuery;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -12,15 +12,15 @@ public final class Planning {
   private Planning() {}
 
   /** The median milliseconds of each query, in their order. */
-  public static List<Double> medians(List<Query> queries, Connection coppice, Rules rules)
+  public static List<Double> medians(List<SuiteQuery> queries, Connection coppice, RunOptions rules)
       throws SQLException {
     FreshTexts fresh = new FreshTexts("plan");
     List<Stopwatch.Work> plans = new ArrayList<>();
-    for (Query query : queries) {
+    for (SuiteQuery query : queries) {
       plans.add(() -> plan(fresh.next(query.sql()), coppice));
     }
-    Rounds.repeat(rules.warmUp(), plans);
-    return Rounds.medians(rules.runs(), plans);
+    Interleaving.repeat(rules.warmUp(), plans);
+    return Interleaving.medians(rules.runs(), plans);
   }
 
   /** Preparing only parses. The result's description comes from the bound and optimized plan. */

@@ -1,6 +1,6 @@
 package dev.coppice.bench.harness;
 
-import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.SuiteQuery;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -12,26 +12,26 @@ import java.util.function.Consumer;
 
 /** Times queries on some entrants in turn, and compares each timed answer with DuckDB's. */
 public final class Race {
-  private record Run(Entrant entrant, Answer answer) {}
+  private record Run(Contender entrant, Answer answer) {}
 
-  private final List<Entrant> entrants;
+  private final List<Contender> entrants;
   private final Connection duckDb;
-  private final Rules rules;
+  private final RunOptions rules;
 
   /** DuckDB gives the expected answers, whether or not it is one of the entrants. */
-  public Race(List<Entrant> entrants, Connection duckDb, Rules rules) {
+  public Race(List<Contender> entrants, Connection duckDb, RunOptions rules) {
     this.entrants = entrants;
     this.duckDb = duckDb;
     this.rules = rules;
   }
 
   /** A query that fails once is not run again, and the others go on. */
-  public void run(List<Query> queries, Consumer<Outcome> outcomes) throws SQLException {
-    Map<Query, Outcome> failures = new HashMap<>();
+  public void run(List<SuiteQuery> queries, Consumer<QueryOutcome> outcomes) throws SQLException {
+    Map<SuiteQuery, QueryOutcome> failures = new HashMap<>();
     // Whole passes, so that the JIT has seen every query and cannot specialise for one.
-    Rounds.repeat(rules.warmUp(), List.of(() -> passOver(queries, failures)));
-    for (Query query : queries) {
-      Outcome failure = failures.get(query);
+    Interleaving.repeat(rules.warmUp(), List.of(() -> passOver(queries, failures)));
+    for (SuiteQuery query : queries) {
+      QueryOutcome failure = failures.get(query);
       outcomes.accept(failure != null ? failure : measure(query));
     }
   }
@@ -39,7 +39,7 @@ public final class Race {
   /** What is wrong with Coppice's answer to a query, if anything. */
   public static Optional<String> faultOf(String sql, Connection coppice, Connection duckDb)
       throws SQLException {
-    return new Referee(duckDb, sql, Answer.fetch(duckDb, sql, 0), 0)
+    return new AnswerVerifier(duckDb, sql, Answer.fetch(duckDb, sql, 0), 0)
         .faultOf(Answer.fetch(coppice, sql, 0));
   }
 
@@ -52,10 +52,10 @@ public final class Race {
         : Optional.of("the answer differs from its twin's");
   }
 
-  private void passOver(List<Query> queries, Map<Query, Outcome> failures) {
-    for (Query query : queries.stream().filter(each -> !failures.containsKey(each)).toList()) {
+  private void passOver(List<SuiteQuery> queries, Map<SuiteQuery, QueryOutcome> failures) {
+    for (SuiteQuery query : queries.stream().filter(each -> !failures.containsKey(each)).toList()) {
       try {
-        for (Entrant entrant : entrants) {
+        for (Contender entrant : entrants) {
           entrant.run(query, rules.timeOutSeconds());
         }
       } catch (SQLException failure) {
@@ -64,32 +64,32 @@ public final class Race {
     }
   }
 
-  private Outcome measure(Query query) {
+  private QueryOutcome measure(SuiteQuery query) {
     List<Run> runs = new ArrayList<>();
     List<Stopwatch.Work> turns = new ArrayList<>();
-    for (Entrant entrant : entrants) {
+    for (Contender entrant : entrants) {
       turns.add(() -> runs.add(new Run(entrant, entrant.answer(query, rules.timeOutSeconds()))));
     }
     try {
-      List<Double> millis = Rounds.medians(rules.runs(), turns);
+      List<Double> millis = Interleaving.medians(rules.runs(), turns);
       Answer expected = expected(query, runs);
-      return new Outcome.Timed(
+      return new QueryOutcome.Timed(
           query.name(), expected.rows().size(), millis, firstFault(query, runs, expected));
     } catch (SQLException failure) {
       return failed(query, failure);
     }
   }
 
-  private Answer expected(Query query, List<Run> runs) throws SQLException {
+  private Answer expected(SuiteQuery query, List<Run> runs) throws SQLException {
     Optional<Run> timed = runs.stream().filter(this::isDuckDbs).findFirst();
     return timed.isPresent()
         ? timed.get().answer()
-        : new Entrant("DuckDB", duckDb).answer(query, rules.timeOutSeconds());
+        : new Contender("DuckDB", duckDb).answer(query, rules.timeOutSeconds());
   }
 
-  private Optional<String> firstFault(Query query, List<Run> runs, Answer expected)
+  private Optional<String> firstFault(SuiteQuery query, List<Run> runs, Answer expected)
       throws SQLException {
-    Referee referee = new Referee(duckDb, query.sql(), expected, rules.timeOutSeconds());
+    AnswerVerifier referee = new AnswerVerifier(duckDb, query.sql(), expected, rules.timeOutSeconds());
     for (Run run : runs) {
       Optional<String> fault = isDuckDbs(run) ? Optional.empty() : referee.faultOf(run.answer());
       if (fault.isPresent()) {
@@ -103,8 +103,8 @@ public final class Race {
     return run.entrant().connection().equals(duckDb);
   }
 
-  private static Outcome failed(Query query, SQLException failure) {
-    return new Outcome.Failed(
+  private static QueryOutcome failed(SuiteQuery query, SQLException failure) {
+    return new QueryOutcome.Failed(
         query.name(), String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
   }
 }

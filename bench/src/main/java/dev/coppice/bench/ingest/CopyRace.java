@@ -1,11 +1,11 @@
 package dev.coppice.bench.ingest;
 
 import com.google.common.primitives.Ints;
-import dev.coppice.bench.harness.Outcome;
+import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.harness.Race;
 import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.load.Staging;
 import dev.coppice.bench.suite.Dataset;
 import java.io.IOException;
@@ -18,18 +18,18 @@ import java.util.stream.Collectors;
 
 /** Loads a file into a new database of each engine, and compares what they then hold. */
 public final class CopyRace {
-  private final Workspace workspace;
+  private final BenchDirectory workspace;
   private final Dataset table;
   private final int runs;
 
-  public CopyRace(Workspace workspace, Dataset table, int runs) {
+  public CopyRace(BenchDirectory workspace, Dataset table, int runs) {
     this.workspace = workspace;
     this.table = table;
     this.runs = runs;
   }
 
   /** Coppice's COPY, DuckDB's, and then Coppice's into a table with the indexes. */
-  public record Result(Outcome.Timed race, double indexedMillis) {}
+  public record Result(QueryOutcome.Timed race, double indexedMillis) {}
 
   public Result run(String name, Path file) throws IOException, SQLException {
     Stopwatch ours = new Stopwatch();
@@ -57,7 +57,7 @@ public final class CopyRace {
       }
     }
     return new Result(
-        new Outcome.Timed(
+        new QueryOutcome.Timed(
             name,
             Ints.saturatedCast(rows),
             List.of(ours.medianMillis(), theirs.medianMillis()),

@@ -3,7 +3,7 @@ package dev.coppice.bench.load;
 import static dev.coppice.bench.load.Staging.literal;
 
 import dev.coppice.bench.harness.Sql;
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.suite.Dataset;
 import dev.coppice.bench.suite.Suite;
 import java.io.IOException;
@@ -27,11 +27,11 @@ import java.util.stream.Collectors;
 
 /** Gives both engines the same rows in the same order, as CSV files or as the same statements. */
 public final class Loader {
-  private final Workspace workspace;
+  private final BenchDirectory workspace;
   private final Staging staging;
   private final PrintWriter out;
 
-  public Loader(Workspace workspace, PrintWriter out) {
+  public Loader(BenchDirectory workspace, PrintWriter out) {
     this.workspace = workspace;
     this.staging = new Staging(workspace.stagingDirectory());
     this.out = out;

@@ -1,6 +1,6 @@
 package dev.coppice.bench.report;
 
-import dev.coppice.bench.harness.Outcome;
+import dev.coppice.bench.harness.QueryOutcome;
 import java.util.Locale;
 
 /**
@@ -83,16 +83,16 @@ public final class Chart {
   }
 
   /** The figures stand in a column of their own, where no line crosses them. */
-  private void drawRow(Outcome outcome, int top) {
+  private void drawRow(QueryOutcome outcome, int top) {
     int baseline = top + 16;
     text(LEFT - 14, baseline, "end", INK, outcome.query());
-    if (!(outcome instanceof Outcome.Timed timed) || timed.fault().isPresent()) {
+    if (!(outcome instanceof QueryOutcome.Timed timed) || timed.fault().isPresent()) {
       text(
           WIDTH - 6,
           baseline,
           "end",
           SLOWER,
-          outcome instanceof Outcome.Failed ? "failed" : "wrong");
+          outcome instanceof QueryOutcome.Failed ? "failed" : "wrong");
       return;
     }
     double end = xOf(timed.speedUp());

@@ -1,8 +1,8 @@
 package dev.coppice.bench.report;
 
-import dev.coppice.bench.harness.Outcome;
-import dev.coppice.bench.harness.Space;
-import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.harness.QueryOutcome;
+import dev.coppice.bench.harness.DiskUsage;
+import dev.coppice.bench.suite.SuiteQuery;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,13 +12,13 @@ import java.util.Locale;
 /** Prints a line for each query of a race of two as it finishes, and then the summary. */
 public final class Report {
   private final PrintWriter out;
-  private final List<Outcome> outcomes = new ArrayList<>();
+  private final List<QueryOutcome> outcomes = new ArrayList<>();
 
   public Report(PrintWriter out) {
     this.out = out;
   }
 
-  public void space(Space space) {
+  public void space(DiskUsage space) {
     print(
         "Bytes on disk: Coppice %,d and %,d of indexes, DuckDB %,d; indexes aside, %.2f times DuckDB's%n",
         space.coppiceData(),
@@ -34,9 +34,9 @@ public final class Report {
         "query", "rows", first + " ms", second + " ms", "speed-up", "answer");
   }
 
-  public void add(Outcome outcome) {
+  public void add(QueryOutcome outcome) {
     outcomes.add(outcome);
-    if (outcome instanceof Outcome.Timed timed) {
+    if (outcome instanceof QueryOutcome.Timed timed) {
       print(
           "%-7s %8d %12.2f %12.2f %8.2fx  %s%n",
           timed.query(),
@@ -45,7 +45,7 @@ public final class Report {
           timed.millis().get(1),
           timed.speedUp(),
           timed.fault().map(fault -> "WRONG: " + fault).orElse("same"));
-    } else if (outcome instanceof Outcome.Failed failed) {
+    } else if (outcome instanceof QueryOutcome.Failed failed) {
       print("%-7s %44s  FAILED: %s%n", failed.query(), "", failed.reason());
     }
   }
@@ -57,7 +57,7 @@ public final class Report {
         name, coppiceMillis, duckDbMillis, duckDbMillis / coppiceMillis);
   }
 
-  public void planning(List<Query> queries, List<Double> millis) {
+  public void planning(List<SuiteQuery> queries, List<Double> millis) {
     double slowest = Collections.max(millis);
     print(
         "%nPlanning a new text, warm: mean %.2f ms, slowest %.2f ms (query %s)%n",

@@ -1,15 +1,15 @@
 package dev.coppice.bench.report;
 
-import dev.coppice.bench.harness.Outcome;
+import dev.coppice.bench.harness.QueryOutcome;
 import java.util.List;
 import java.util.stream.DoubleStream;
 
 /** What the outcomes of a race add up to. Only those that were timed have a speed-up. */
-public record Score(List<Outcome> outcomes) {
-  public List<Outcome.Timed> timed() {
+public record Score(List<QueryOutcome> outcomes) {
+  public List<QueryOutcome.Timed> timed() {
     return outcomes.stream()
-        .filter(Outcome.Timed.class::isInstance)
-        .map(Outcome.Timed.class::cast)
+        .filter(QueryOutcome.Timed.class::isInstance)
+        .map(QueryOutcome.Timed.class::cast)
         .toList();
   }
 
@@ -35,6 +35,6 @@ public record Score(List<Outcome> outcomes) {
   }
 
   private DoubleStream speedUps() {
-    return timed().stream().mapToDouble(Outcome.Timed::speedUp);
+    return timed().stream().mapToDouble(QueryOutcome.Timed::speedUp);
   }
 }

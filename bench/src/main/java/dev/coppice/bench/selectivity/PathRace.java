@@ -1,12 +1,12 @@
 package dev.coppice.bench.selectivity;
 
-import dev.coppice.bench.harness.Entrant;
-import dev.coppice.bench.harness.Outcome;
+import dev.coppice.bench.harness.Contender;
+import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.harness.Race;
-import dev.coppice.bench.harness.Rules;
+import dev.coppice.bench.harness.RunOptions;
 import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.report.Score;
-import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.SuiteQuery;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -27,13 +27,13 @@ public final class PathRace {
   }
 
   /** Whether all answers were right, and the hints forced what they should. */
-  public boolean run(List<Query> queries, Rules rules) throws SQLException {
-    List<Entrant> paths =
+  public boolean run(List<SuiteQuery> queries, RunOptions rules) throws SQLException {
+    List<Contender> paths =
         List.of(
-            new Entrant("default", coppice),
-            new Entrant("bitmaps", coppice, PathRace::withBitmaps),
-            new Entrant("column", coppice, PathRace::withColumnTests));
-    List<Outcome> raced = new ArrayList<>();
+            new Contender("default", coppice),
+            new Contender("bitmaps", coppice, PathRace::withBitmaps),
+            new Contender("column", coppice, PathRace::withColumnTests));
+    List<QueryOutcome> raced = new ArrayList<>();
     new Race(paths, duckDb, rules).run(queries, raced::add);
 
     print(
@@ -46,11 +46,11 @@ public final class PathRace {
         "ratio",
         "default's bitmaps",
         "answer");
-    List<Outcome> outcomes = new ArrayList<>();
+    List<QueryOutcome> outcomes = new ArrayList<>();
     for (int at = 0; at < queries.size(); at++) {
       String sql = queries.get(at).sql();
-      Outcome outcome =
-          raced.get(at) instanceof Outcome.Timed timed ? checked(timed, sql) : raced.get(at);
+      QueryOutcome outcome =
+          raced.get(at) instanceof QueryOutcome.Timed timed ? checked(timed, sql) : raced.get(at);
       printLine(outcome, sql);
       outcomes.add(outcome);
     }
@@ -66,20 +66,20 @@ public final class PathRace {
   }
 
   /** Times mean nothing unless the forced paths are what ran. */
-  private Outcome checked(Outcome.Timed timed, String sql) throws SQLException {
+  private QueryOutcome checked(QueryOutcome.Timed timed, String sql) throws SQLException {
     BitmapUse forced = BitmapUse.of(withBitmaps(sql), coppice);
     if (!forced.isEverywhere()) {
-      return new Outcome.Failed(timed.query(), "bitmaps under STAR_TRANSFORMATION: " + forced);
+      return new QueryOutcome.Failed(timed.query(), "bitmaps under STAR_TRANSFORMATION: " + forced);
     }
     BitmapUse forbidden = BitmapUse.of(withColumnTests(sql), coppice);
     if (forbidden.segmentsByBitmap() > 0) {
-      return new Outcome.Failed(timed.query(), "bitmaps under FULL: " + forbidden);
+      return new QueryOutcome.Failed(timed.query(), "bitmaps under FULL: " + forbidden);
     }
     return timed;
   }
 
-  private void printLine(Outcome outcome, String sql) throws SQLException {
-    if (outcome instanceof Outcome.Timed timed) {
+  private void printLine(QueryOutcome outcome, String sql) throws SQLException {
+    if (outcome instanceof QueryOutcome.Timed timed) {
       print(
           "%-24s %7.3f%% %11.2f %11.2f %11.2f %6.2fx  %-17s %s%n",
           timed.query(),
@@ -90,7 +90,7 @@ public final class PathRace {
           1 / timed.speedUp(),
           BitmapUse.of(sql, coppice),
           timed.fault().map(fault -> "WRONG: " + fault).orElse("same"));
-    } else if (outcome instanceof Outcome.Failed failed) {
+    } else if (outcome instanceof QueryOutcome.Failed failed) {
       print("%-24s FAILED: %s%n", failed.query(), failed.reason());
     }
   }

@@ -1,8 +1,8 @@
 package dev.coppice.bench.selectivity;
 
 import dev.coppice.bench.suite.Dataset;
-import dev.coppice.bench.suite.Query;
-import dev.coppice.bench.suite.Series;
+import dev.coppice.bench.suite.SuiteQuery;
+import dev.coppice.bench.suite.SyntheticRows;
 import dev.coppice.bench.suite.Suite;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -51,8 +51,8 @@ public final class SelectivitySuite implements Suite {
 
   /** Each gives the sum of a measure. Its name is the key's number of values, and the share. */
   @Override
-  public List<Query> queries() {
-    List<Query> queries = new ArrayList<>();
+  public List<SuiteQuery> queries() {
+    List<SuiteQuery> queries = new ArrayList<>();
     for (int share : KEPT_SHARES) {
       queries.add(query(CHANNEL_SHARES.size(), share, "channel", "d.kept_%s = 1".formatted(share)));
     }
@@ -62,8 +62,8 @@ public final class SelectivitySuite implements Suite {
     return queries;
   }
 
-  private static Query query(int values, int share, String key, String filter) {
-    return new Query(
+  private static SuiteQuery query(int values, int share, String key, String filter) {
+    return new SuiteQuery(
         String.format(
             Locale.ROOT,
             "%,d values, %s%%",
@@ -116,7 +116,7 @@ public final class SelectivitySuite implements Suite {
         List.of("id INTEGER", "lot INTEGER"),
         List.of(
             "INSERT INTO products SELECT n, ROW_NUMBER() OVER (ORDER BY b, n) - 1 FROM %s ORDER BY n"
-                .formatted(Series.of(PRODUCTS, 1))));
+                .formatted(SyntheticRows.of(PRODUCTS, 1))));
   }
 
   private Dataset facts() {
@@ -131,7 +131,7 @@ public final class SelectivitySuite implements Suite {
                   batch,
                   channelOf("MOD(a, %s)".formatted(WHOLE)),
                   PRODUCTS,
-                  Series.of(rows, 1 + batch)));
+                  SyntheticRows.of(rows, 1 + batch)));
     }
     return Dataset.computed(
             "facts",

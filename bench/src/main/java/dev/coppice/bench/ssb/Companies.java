@@ -53,7 +53,7 @@ final class Companies {
         "customer",
         columns,
         sink -> {
-          Dice dice = new Dice("customer");
+          UniformRandom dice = new UniformRandom("customer");
           for (int key = 1; key <= count; key++) {
             List<Object> row = company("Customer", key, dice);
             row.add(dice.oneOf(MARKET_SEGMENTS));
@@ -67,7 +67,7 @@ final class Companies {
         "supplier",
         columns("s_", "suppkey"),
         sink -> {
-          Dice dice = new Dice("supplier");
+          UniformRandom dice = new UniformRandom("supplier");
           for (int key = 1; key <= count; key++) {
             sink.add(company("Supplier", key, dice).toArray());
           }
@@ -87,7 +87,7 @@ final class Companies {
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
-  private static List<Object> company(String kind, int key, Dice dice) {
+  private static List<Object> company(String kind, int key, UniformRandom dice) {
     int nation = dice.between(0, NATIONS.size() - 1);
     return new ArrayList<>(
         List.of(

@@ -75,7 +75,7 @@ final class LineOrders {
   }
 
   private void addMonth(LocalDate first, Dataset.RowSink sink) {
-    Dice dice = new Dice("lineorder " + YearMonth.from(first));
+    UniformRandom dice = new UniformRandom("lineorder " + YearMonth.from(first));
     for (LocalDate day : first.datesUntil(first.plusMonths(1)).filter(END::isAfter).toList()) {
       long last = ordersBefore(day.plusDays(1));
       for (long order = ordersBefore(day) + 1; order <= last; order++) {
@@ -90,7 +90,7 @@ final class LineOrders {
         / ChronoUnit.DAYS.between(Dates.FIRST, END);
   }
 
-  private void addOrder(long order, LocalDate day, Dice dice, Dataset.RowSink sink) {
+  private void addOrder(long order, LocalDate day, UniformRandom dice, Dataset.RowSink sink) {
     int customer = orderingCustomer(dice);
     String priority = dice.oneOf(PRIORITIES);
     Line[] lines = new Line[dice.between(1, 7)];
@@ -128,7 +128,7 @@ final class LineOrders {
   }
 
   /** Every third customer never orders. */
-  private int orderingCustomer(Dice dice) {
+  private int orderingCustomer(UniformRandom dice) {
     int customer;
     do {
       customer = dice.between(1, sizes.customers());

@@ -35,7 +35,7 @@ final class Parts {
         "part",
         COLUMNS,
         sink -> {
-          Dice dice = new Dice("part");
+          UniformRandom dice = new UniformRandom("part");
           for (int key = 1; key <= count; key++) {
             String manufacturer = "MFGR#" + dice.between(1, 5);
             String category = manufacturer + dice.between(1, 5);
@@ -58,7 +58,7 @@ final class Parts {
     return 90_000 + key / 10 % 20_001 + 100 * (key % 1_000);
   }
 
-  private static String color(Dice dice) {
+  private static String color(UniformRandom dice) {
     return dice.oneOf(SHADES) + dice.oneOf(HUES);
   }
 

@@ -1,7 +1,7 @@
 package dev.coppice.bench.ssb;
 
 import dev.coppice.bench.suite.Dataset;
-import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.bench.suite.Suite;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -60,10 +60,10 @@ public final class StarSchemaSuite implements Suite {
   }
 
   @Override
-  public List<Query> queries() throws IOException {
-    List<Query> queries = new ArrayList<>();
+  public List<SuiteQuery> queries() throws IOException {
+    List<SuiteQuery> queries = new ArrayList<>();
     for (String name : QUERIES) {
-      queries.add(Query.read(name, "/ssb/" + name + ".sql"));
+      queries.add(SuiteQuery.read(name, "/ssb/" + name + ".sql"));
     }
     return queries;
   }

@@ -10,5 +10,5 @@ public interface Suite {
 
   List<Dataset> tables();
 
-  List<Query> queries() throws IOException;
+  List<SuiteQuery> queries() throws IOException;
 }

@@ -1,7 +1,7 @@
 package dev.coppice.bench.tpc;
 
 import dev.coppice.bench.suite.Dataset;
-import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.bench.suite.Suite;
 import io.trino.tpcds.Results;
 import io.trino.tpcds.Session;
@@ -53,19 +53,19 @@ public final class TpcdsSuite implements Suite {
   }
 
   @Override
-  public List<Query> queries() throws IOException {
-    List<Query> queries = new ArrayList<>();
+  public List<SuiteQuery> queries() throws IOException {
+    List<SuiteQuery> queries = new ArrayList<>();
     for (int number = 1; number <= QUERIES; number++) {
       for (String part : QUERIES_IN_TWO_PARTS.contains(number) ? List.of("a", "b") : List.of("")) {
         String name = number + part;
-        queries.add(portable(Query.read(name, "/tpcds/q" + name + ".sql")));
+        queries.add(portable(SuiteQuery.read(name, "/tpcds/q" + name + ".sql")));
       }
     }
     return queries;
   }
 
   /** Respells what is Spark's own, a column that the generator names otherwise, and a keyword. */
-  private static Query portable(Query query) {
+  private static SuiteQuery portable(SuiteQuery query) {
     return query
         .replacing("`", "\"")
         .replacing("(?i)\\binterval\\s+(\\d+)\\s+days?\\b", "INTERVAL '$1' DAY")

@@ -1,7 +1,7 @@
 package dev.coppice.bench.tpc;
 
 import dev.coppice.bench.suite.Dataset;
-import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.bench.suite.Suite;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
@@ -44,10 +44,10 @@ public final class TpchSuite implements Suite {
   }
 
   @Override
-  public List<Query> queries() throws IOException {
-    List<Query> queries = new ArrayList<>();
+  public List<SuiteQuery> queries() throws IOException {
+    List<SuiteQuery> queries = new ArrayList<>();
     for (int number = 1; number <= QUERIES; number++) {
-      queries.add(Query.read(Integer.toString(number), "/tpch/q" + number + ".sql"));
+      queries.add(SuiteQuery.read(Integer.toString(number), "/tpch/q" + number + ".sql"));
     }
     return queries;
   }

@@ -1,15 +1,15 @@
 package dev.coppice.bench.window;
 
-import dev.coppice.bench.harness.Entrant;
-import dev.coppice.bench.harness.Outcome;
+import dev.coppice.bench.harness.Contender;
+import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.harness.Race;
-import dev.coppice.bench.harness.Rounds;
-import dev.coppice.bench.harness.Rules;
+import dev.coppice.bench.harness.Interleaving;
+import dev.coppice.bench.harness.RunOptions;
 import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.report.Report;
-import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.SuiteQuery;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -63,10 +63,10 @@ public final class MonthlyCube {
     }
   }
 
-  private final Workspace workspace;
-  private final Rules rules;
+  private final BenchDirectory workspace;
+  private final RunOptions rules;
 
-  public MonthlyCube(Workspace workspace, Rules rules) {
+  public MonthlyCube(BenchDirectory workspace, RunOptions rules) {
     this.workspace = workspace;
     this.rules = rules;
   }
@@ -88,21 +88,21 @@ public final class MonthlyCube {
       throws SQLException {
     Optional<String> fault = faultOfReport(coppice);
     if (fault.isPresent()) {
-      report.add(new Outcome.Failed("report", fault.get()));
+      report.add(new QueryOutcome.Failed("report", fault.get()));
       return;
     }
-    List<Entrant> entrants =
+    List<Contender> entrants =
         List.of(
-            new Entrant("view", coppice),
-            new Entrant("NO_REWRITE", coppice, MonthlyCube::unrewritten));
-    new Race(entrants, duckDb, rules).run(List.of(new Query("report", REPORT)), report::add);
+            new Contender("view", coppice),
+            new Contender("NO_REWRITE", coppice, MonthlyCube::unrewritten));
+    new Race(entrants, duckDb, rules).run(List.of(new SuiteQuery("report", REPORT)), report::add);
   }
 
   private void timeUpkeep(Connection coppice, Connection oneThread, Report report)
       throws SQLException {
-    Rounds.repeat(rules.warmUp(), round(coppice, oneThread, new Upkeep()));
+    Interleaving.repeat(rules.warmUp(), round(coppice, oneThread, new Upkeep()));
     Upkeep timed = new Upkeep();
-    Rounds.repeat(rules.runs(), round(coppice, oneThread, timed));
+    Interleaving.repeat(rules.runs(), round(coppice, oneThread, timed));
     // Untimed, as the answers are checked by a pass over all the facts.
     refresh(coppice, new Upkeep());
     faultOfReport(coppice).ifPresent(timed.faults()::add);
@@ -110,13 +110,13 @@ public final class MonthlyCube {
     double build = timed.build().medianMillis();
     int rows = (int) Sql.number(coppice, "SELECT COUNT(*) FROM monthly");
     report.add(
-        new Outcome.Timed(
+        new QueryOutcome.Timed(
             "refresh",
             rows,
             List.of(timed.refresh().medianMillis(), build),
             timed.faults().stream().findFirst()));
     report.add(
-        new Outcome.Timed(
+        new QueryOutcome.Timed(
             "build",
             rows,
             List.of(build, timed.serialBuild().medianMillis()),

@@ -1,10 +1,10 @@
 package dev.coppice.bench.window;
 
-import dev.coppice.bench.harness.Outcome;
+import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.harness.Race;
 import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.report.Report;
 import java.io.IOException;
 import java.sql.Connection;
@@ -31,7 +31,7 @@ public final class MonthlyRoll {
   /**
    * Leaves the databases with other months than they were loaded with, so they cannot be reused.
    */
-  public void run(Workspace workspace, int runs, Report report) throws IOException, SQLException {
+  public void run(BenchDirectory workspace, int runs, Report report) throws IOException, SQLException {
     workspace.markChanged();
     try (Connection coppice = workspace.connectToCoppice();
         Connection duckDb = workspace.connectToDuckDb()) {
@@ -62,7 +62,7 @@ public final class MonthlyRoll {
                     "COMMIT"));
       }
       report.add(
-          new Outcome.Timed(
+          new QueryOutcome.Timed(
               WindowSuite.ROLL,
               1,
               List.of(ours.medianMillis(), theirs.medianMillis()),

@@ -1,8 +1,8 @@
 package dev.coppice.bench.window;
 
 import dev.coppice.bench.suite.Dataset;
-import dev.coppice.bench.suite.Query;
-import dev.coppice.bench.suite.Series;
+import dev.coppice.bench.suite.SuiteQuery;
+import dev.coppice.bench.suite.SyntheticRows;
 import dev.coppice.bench.suite.Suite;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -107,8 +107,8 @@ public final class WindowSuite implements Suite {
   }
 
   @Override
-  public List<Query> queries() {
-    return List.of(new Query("quarter", QUARTER));
+  public List<SuiteQuery> queries() {
+    return List.of(new SuiteQuery("quarter", QUARTER));
   }
 
   String insert(String table, YearMonth month) {
@@ -119,7 +119,7 @@ public final class WindowSuite implements Suite {
         month.lengthOfMonth(),
         rows,
         month.plusMonths(1).atDay(1),
-        Series.of(rows, keyOf(month.atDay(1))));
+        SyntheticRows.of(rows, keyOf(month.atDay(1))));
   }
 
   static String partitionOf(YearMonth month) {

@@ -3,7 +3,7 @@ package dev.coppice.bench.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.expression.BuiltinFunctions;
 import dev.coppice.engine.session.Session;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class FreshTextsTest {
   private static final String SQL = "SELECT SUM(n) FROM generate_series(1, 4) AS g(n)";
-  private static final Rules RULES = new Rules(Effort.exactly(2), Effort.exactly(3), 60);
+  private static final RunOptions RULES = new RunOptions(Repetitions.exactly(2), Repetitions.exactly(3), 60);
 
   @TempDir Path directory;
 
@@ -54,30 +54,30 @@ class FreshTextsTest {
   void bothEnginesGetTheSameNewTextInEachRun() throws SQLException {
     List<String> ours = new ArrayList<>();
     List<String> theirs = new ArrayList<>();
-    List<Outcome> outcomes = new ArrayList<>();
+    List<QueryOutcome> outcomes = new ArrayList<>();
     try (Connection coppice = DriverManager.getConnection("jdbc:coppice:" + directory);
         Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
       new Race(List.of(recording(coppice, ours), recording(duckDb, theirs)), duckDb, RULES)
-          .run(List.of(new Query("sum", SQL)), outcomes::add);
+          .run(List.of(new SuiteQuery("sum", SQL)), outcomes::add);
     }
     assertThat(ours).hasSize(5).doesNotHaveDuplicates().isEqualTo(theirs);
-    assertThat(((Outcome.Timed) outcomes.get(0)).fault()).isEmpty();
+    assertThat(((QueryOutcome.Timed) outcomes.get(0)).fault()).isEmpty();
   }
 
   @Test
   void timingAPlanGoesBeyondParsingAndRunsNothing() throws SQLException {
     try (Connection coppice = DriverManager.getConnection("jdbc:coppice:" + directory)) {
-      Query failsWhenRun = new Query("zero", "SELECT 1 / n FROM generate_series(0, 1) AS g(n)");
+      SuiteQuery failsWhenRun = new SuiteQuery("zero", "SELECT 1 / n FROM generate_series(0, 1) AS g(n)");
       assertThat(Planning.medians(List.of(failsWhenRun), coppice, RULES)).hasSize(1);
-      Query failsWhenBound = new Query("absent", "SELECT * FROM absent");
+      SuiteQuery failsWhenBound = new SuiteQuery("absent", "SELECT * FROM absent");
       assertThatThrownBy(() -> Planning.medians(List.of(failsWhenBound), coppice, RULES))
           .hasMessageContaining("ABSENT");
     }
   }
 
-  private static Entrant recording(Connection connection, List<String> texts) {
-    UnaryOperator<String> fresh = new Entrant("engine", connection).withFreshTexts("run").wording();
-    return new Entrant(
+  private static Contender recording(Connection connection, List<String> texts) {
+    UnaryOperator<String> fresh = new Contender("engine", connection).withFreshTexts("run").wording();
+    return new Contender(
         "engine",
         connection,
         sql -> {

@@ -3,7 +3,7 @@ package dev.coppice.bench.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.coppice.bench.harness.Outcome;
+import dev.coppice.bench.harness.QueryOutcome;
 import java.io.StringReader;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,7 @@ class ChartTest {
   @Test
   void barsStartAtOneAndGrowWithTheLogarithmOfTheSpeedUp() throws Exception {
     Document chart =
-        chartOf(timed("fast", 8), timed("slow", 0.5), new Outcome.Failed("broken", "why"));
+        chartOf(timed("fast", 8), timed("slow", 0.5), new QueryOutcome.Failed("broken", "why"));
     assertThat(chart.getDocumentElement().getTextContent())
         .contains("a < b & c", "8.00x", "0.50x", "failed", "geometric mean 2.00x", "1/2x");
     assertThat(chart.getElementsByTagName("rect").getLength()).isEqualTo(2);
@@ -28,16 +28,16 @@ class ChartTest {
 
   @Test
   void thereIsNoMeanWithoutTimes() throws Exception {
-    assertThat(chartOf(new Outcome.Failed("broken", "why")).getDocumentElement().getTextContent())
+    assertThat(chartOf(new QueryOutcome.Failed("broken", "why")).getDocumentElement().getTextContent())
         .contains("failed")
         .doesNotContain("mean");
   }
 
-  private static Outcome timed(String query, double speedUp) {
-    return new Outcome.Timed(query, 1, List.of(1.0, speedUp), Optional.empty());
+  private static QueryOutcome timed(String query, double speedUp) {
+    return new QueryOutcome.Timed(query, 1, List.of(1.0, speedUp), Optional.empty());
   }
 
-  private static Document chartOf(Outcome... outcomes) throws Exception {
+  private static Document chartOf(QueryOutcome... outcomes) throws Exception {
     String svg = Chart.draw("a < b & c", "speed-up", new Score(List.of(outcomes)));
     return DocumentBuilderFactory.newInstance()
         .newDocumentBuilder()

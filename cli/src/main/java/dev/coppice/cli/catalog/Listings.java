@@ -92,7 +92,7 @@ public final class Listings {
   public TextRows columns(String typed) throws SQLException {
     TableName table = parse(typed);
     Map<String, List<String>> declared = new HashMap<>();
-    try (ResultSet column = new Catalog(connection).describe(table)) {
+    try (ResultSet column = new CatalogNames(connection).describe(table)) {
       while (column.next()) {
         declared.put(
             column.getString("COLUMN_NAME"),

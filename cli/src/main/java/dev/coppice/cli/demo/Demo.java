@@ -66,11 +66,11 @@ public final class Demo {
       "SELECT MIN(day) AS first_day, MAX(day) AS last_day, COUNT(*) AS sales FROM sales";
 
   private final Connection connection;
-  private final Page page;
+  private final DemoPrinter page;
 
   public Demo(Connection connection, Writer out, boolean colored) {
     this.connection = connection;
-    this.page = new Page(out, colored);
+    this.page = new DemoPrinter(out, colored);
   }
 
   public void run() throws IOException, SQLException {
@@ -92,7 +92,7 @@ public final class Demo {
         and its store. CALENDAR, PRODUCTS and STORES describe it. Loading...""");
     double millis = runScript("warehouse.sql");
     show(EXTENT);
-    page.say("Generated, indexed and synced to disk in " + Page.duration(millis) + ".");
+    page.say("Generated, indexed and synced to disk in " + DemoPrinter.duration(millis) + ".");
   }
 
   private void pruneByLiterals() throws IOException, SQLException {
@@ -159,7 +159,7 @@ public final class Demo {
     double millis = runScript("next-month.sql");
     page.say(
         "January 2025 was loaded and indexed on the side, in NEW_SALES, in "
-            + Page.duration(millis)
+            + DemoPrinter.duration(millis)
             + ".\nAn exchange copies no rows: it changes which table owns the files.");
     showTimed("ALTER TABLE sales ADD PARTITION jan_2025 VALUES LESS THAN (DATE '2025-02-01')");
     showTimed(

@@ -20,12 +20,12 @@ final class TablePrinter {
   private static final List<String> PLAN_LABELS = List.of("PLAN_TABLE_OUTPUT");
 
   private final TextRows rows;
-  private final Layout layout;
+  private final OutputOptions layout;
   private final Writer out;
   private final List<String> labels;
   private final int[] widths;
 
-  TablePrinter(TextRows rows, Layout layout, Writer out) {
+  TablePrinter(TextRows rows, OutputOptions layout, Writer out) {
     this.layout = layout;
     this.rows = rows;
     this.out = out;

@@ -1,6 +1,6 @@
 package dev.coppice.cli.prompt;
 
-import dev.coppice.cli.shell.Command;
+import dev.coppice.cli.shell.ShellCommand;
 import org.jline.reader.EOFError;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.Parser;
@@ -9,7 +9,7 @@ import org.jline.reader.Parser;
 final class EntryParser implements Parser {
   @Override
   public ParsedLine parse(String entry, int cursor, ParseContext context) {
-    if (context == ParseContext.ACCEPT_LINE && Command.split(entry).unfinished().isPresent()) {
+    if (context == ParseContext.ACCEPT_LINE && ShellCommand.split(entry).unfinished().isPresent()) {
       throw new EOFError(-1, -1, "the statement is unfinished");
     }
     return TypedWord.at(entry, cursor);

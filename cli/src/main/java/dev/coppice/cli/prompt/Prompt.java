@@ -1,9 +1,9 @@
 package dev.coppice.cli.prompt;
 
-import dev.coppice.cli.catalog.Catalog;
+import dev.coppice.cli.catalog.CatalogNames;
 import dev.coppice.cli.shell.CommandException;
 import dev.coppice.cli.shell.Shell;
-import dev.coppice.cli.shell.Stop;
+import dev.coppice.cli.shell.StopScripts;
 import java.io.IOError;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -32,7 +32,7 @@ public final class Prompt {
   private final Terminal terminal;
   private final LineReader reader;
 
-  Prompt(Shell shell, Catalog catalog, Terminal terminal, Optional<Path> history) {
+  Prompt(Shell shell, CatalogNames catalog, Terminal terminal, Optional<Path> history) {
     this.shell = shell;
     this.terminal = terminal;
     reader =
@@ -55,8 +55,8 @@ public final class Prompt {
   }
 
   /** Converses on the process's terminal. Returns at the end of the input, and throws at EXIT. */
-  public static void converse(Shell shell, Catalog catalog)
-      throws CommandException, IOException, Stop {
+  public static void converse(Shell shell, CatalogNames catalog)
+      throws CommandException, IOException, StopScripts {
     try (Terminal terminal = systemTerminal()) {
       new Prompt(shell, catalog, terminal, HistoryFile.prepare(System.getenv())).converse();
     }
@@ -78,7 +78,7 @@ public final class Prompt {
         .build();
   }
 
-  void converse() throws CommandException, IOException, Stop {
+  void converse() throws CommandException, IOException, StopScripts {
     terminal
         .writer()
         .println("Coppice. End each statement with a semicolon. Try .help, or leave with Ctrl-D.");
@@ -90,7 +90,7 @@ public final class Prompt {
         shell.runEntry(readEntry(original));
       } catch (EndOfFileException end) {
         return;
-      } catch (Stop stop) {
+      } catch (StopScripts stop) {
         if (stop.isExit()) {
           throw stop;
         }

@@ -1,6 +1,6 @@
 package dev.coppice.cli.prompt;
 
-import dev.coppice.cli.catalog.Catalog;
+import dev.coppice.cli.catalog.CatalogNames;
 import dev.coppice.cli.catalog.TableName;
 import dev.coppice.cli.output.DisplayText;
 import dev.coppice.cli.shell.Verb;
@@ -38,9 +38,9 @@ final class SqlCompleter implements Completer {
 
   private static final List<String> COMMANDS = List.of("DESCRIBE", "EXIT", "PROMPT", "WHENEVER");
 
-  private final Catalog catalog;
+  private final CatalogNames catalog;
 
-  SqlCompleter(Catalog catalog) {
+  SqlCompleter(CatalogNames catalog) {
     this.catalog = catalog;
   }
 

@@ -1,7 +1,7 @@
 package dev.coppice.cli.prompt;
 
 import dev.coppice.cli.output.DisplayText;
-import dev.coppice.cli.shell.Command;
+import dev.coppice.cli.shell.ShellCommand;
 import dev.coppice.planner.parse.Script;
 import org.jline.reader.Highlighter;
 import org.jline.reader.LineReader;
@@ -19,7 +19,7 @@ final class SqlHighlighter implements Highlighter {
   @Override
   public AttributedString highlight(LineReader reader, String entry) {
     AttributedStringBuilder shown = new AttributedStringBuilder();
-    int done = Command.of(entry).map(command -> command.word().length()).orElse(0);
+    int done = ShellCommand.of(entry).map(command -> command.word().length()).orElse(0);
     append(entry.substring(0, done), KEYWORD, shown);
     String rest = entry.substring(done);
     int at = 0;

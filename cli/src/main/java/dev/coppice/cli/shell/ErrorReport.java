@@ -15,7 +15,7 @@ final class ErrorReport {
 
   private ErrorReport() {}
 
-  static void print(String message, Piece statement, Source source, Terminal terminal) {
+  static void print(String message, Piece statement, ScriptSource source, Terminal terminal) {
     Matcher position = POSITION.matcher(message);
     if (position.lookingAt()) {
       int linesDown = Integer.parseInt(position.group(1)) - 1;

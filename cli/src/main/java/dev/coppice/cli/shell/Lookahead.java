@@ -1,6 +1,6 @@
 package dev.coppice.cli.shell;
 
-import dev.coppice.cli.output.Format;
+import dev.coppice.cli.output.OutputFormat;
 import dev.coppice.planner.parse.Script.Piece;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,8 +46,8 @@ final class Lookahead {
     return verdict == Verdict.TRANSACTIONS;
   }
 
-  private Verdict judge(Piece piece, Source source) throws IOException {
-    Command command = Command.of(piece.text()).orElse(null);
+  private Verdict judge(Piece piece, ScriptSource source) throws IOException {
+    ShellCommand command = ShellCommand.of(piece.text()).orElse(null);
     try {
       return command == null ? judge(piece.text()) : judge(command, source);
     } catch (CommandException reportedInItsTurn) {
@@ -57,31 +57,31 @@ final class Lookahead {
 
   private Verdict judge(String sql) {
     return judge(
-        StatementKind.hasControlInBlock(sql) ? StatementKind.OTHER_CONTROL : StatementKind.of(sql));
+        TransactionEffect.hasControlInBlock(sql) ? TransactionEffect.OTHER_CONTROL : TransactionEffect.of(sql));
   }
 
-  private Verdict judge(StatementKind kind) {
+  private Verdict judge(TransactionEffect kind) {
     boolean needsOne =
-        kind == StatementKind.END
-            || kind == StatementKind.SAVEPOINT
-            || kind == StatementKind.OTHER_CONTROL;
+        kind == TransactionEffect.END
+            || kind == TransactionEffect.SAVEPOINT
+            || kind == TransactionEffect.OTHER_CONTROL;
     if (needsOne && !hasBegun) {
       return Verdict.TRANSACTIONS;
     }
-    hasBegun = kind == StatementKind.BEGIN || (hasBegun && kind != StatementKind.END);
+    hasBegun = kind == TransactionEffect.BEGIN || (hasBegun && kind != TransactionEffect.END);
     return Verdict.NONE;
   }
 
-  private Verdict judge(Command command, Source source) throws CommandException, IOException {
+  private Verdict judge(ShellCommand command, ScriptSource source) throws CommandException, IOException {
     return switch (command.verb()) {
       case READ, START, START_BESIDE -> judge(ScriptFiles.calledBy(command, source), source);
-      case WHENEVER -> Ending.ofWhenever(command).rollsBack() ? Verdict.TRANSACTIONS : Verdict.NONE;
+      case WHENEVER -> ExitAction.ofWhenever(command).rollsBack() ? Verdict.TRANSACTIONS : Verdict.NONE;
       case EXIT ->
-          Ending.ofExit(command).settlement() == Ending.Settlement.NONE || hasBegun
+          ExitAction.ofExit(command).settlement() == ExitAction.Settlement.NONE || hasBegun
               ? Verdict.AUTOCOMMIT
               : Verdict.TRANSACTIONS;
       case SET -> {
-        Preferences trial = new Preferences(Format.TABLE);
+        ShellSettings trial = new ShellSettings(OutputFormat.TABLE);
         trial.set(command);
         if (trial.autoCommit().isPresent()) {
           yield trial.autoCommit().get() ? Verdict.AUTOCOMMIT : Verdict.TRANSACTIONS;
@@ -92,7 +92,7 @@ final class Lookahead {
     };
   }
 
-  private Verdict judge(Path file, Source caller) throws CommandException, IOException {
+  private Verdict judge(Path file, ScriptSource caller) throws CommandException, IOException {
     if (!Files.isRegularFile(file) || !seen.add(file.toRealPath())) {
       return Verdict.NONE;
     }

@@ -8,9 +8,9 @@ final class Refusals {
 
   private Refusals() {}
 
-  static CommandException of(Command command) {
+  static CommandException of(ShellCommand command) {
     if (command.verb() == Verb.UNKNOWN) {
-      String nearest = Words.suggestion(command.word(), Verb.dotted());
+      String nearest = CommandWords.suggestion(command.word(), Verb.dotted());
       return new CommandException(
           "there is no command "
               + command.word()
@@ -34,11 +34,11 @@ final class Refusals {
   }
 
   /** COLUMN is ignored, unless it would hide a column or keep its value. */
-  static void checkColumn(Command column) throws CommandException {
+  static void checkColumn(ShellCommand column) throws CommandException {
     Optional<String> refused =
         column.arguments().stream()
             .skip(1)
-            .flatMap(word -> Words.among(word, "NOPRI[NT] NEW_V[ALUE] OLD_V[ALUE]").stream())
+            .flatMap(word -> CommandWords.among(word, "NOPRI[NT] NEW_V[ALUE] OLD_V[ALUE]").stream())
             .findFirst();
     if (refused.isPresent()) {
       throw new CommandException(

@@ -24,7 +24,7 @@ final class ScriptFiles {
   }
 
   /** The file of an {@code @}, {@code @@} or {@code .read}. */
-  static Path calledBy(Command command, Source caller) throws CommandException {
+  static Path calledBy(ShellCommand command, ScriptSource caller) throws CommandException {
     if (command.arguments().size() > 1) {
       throw Refusals.ofScriptArguments();
     }
@@ -43,7 +43,7 @@ final class ScriptFiles {
     }
   }
 
-  static @Nullable String readLine(BufferedReader text, Source source) throws CommandException {
+  static @Nullable String readLine(BufferedReader text, ScriptSource source) throws CommandException {
     try {
       return text.readLine();
     } catch (CharacterCodingException e) {

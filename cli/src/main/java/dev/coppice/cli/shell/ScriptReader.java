@@ -16,40 +16,40 @@ public final class ScriptReader implements Closeable {
     BufferedReader open() throws CommandException;
   }
 
-  private final Source source;
+  private final ScriptSource source;
   private final Opening opening;
   private final StatementBuffer buffer = new StatementBuffer();
   private final Deque<Piece> ready = new ArrayDeque<>();
 
   /** What was read ahead. A pipe cannot be read twice, and a file may change meanwhile. */
-  private final PieceQueue previewed = new PieceQueue();
+  private final StatementBacklog previewed = new StatementBacklog();
 
   private @Nullable BufferedReader lines;
   private boolean isAtEnd;
 
-  private ScriptReader(Source source, Opening opening) {
+  private ScriptReader(ScriptSource source, Opening opening) {
     this.source = source;
     this.opening = opening;
   }
 
   /** Errors call the script by this name. */
   public static ScriptReader of(String name, BufferedReader text) {
-    return new ScriptReader(Source.named(name), () -> text);
+    return new ScriptReader(ScriptSource.named(name), () -> text);
   }
 
   public static ScriptReader of(Path file) {
-    return of(file, Source.PROMPT, 0);
+    return of(file, ScriptSource.PROMPT, 0);
   }
 
-  static ScriptReader of(Path file, Source caller, int line) {
+  static ScriptReader of(Path file, ScriptSource caller, int line) {
     return new ScriptReader(caller.call(file, line), () -> ScriptFiles.open(file));
   }
 
   static ScriptReader ofEntry(String text) {
-    return new ScriptReader(Source.PROMPT, () -> new BufferedReader(new StringReader(text)));
+    return new ScriptReader(ScriptSource.PROMPT, () -> new BufferedReader(new StringReader(text)));
   }
 
-  Source source() {
+  ScriptSource source() {
     return source;
   }
 

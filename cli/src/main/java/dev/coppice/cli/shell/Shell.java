@@ -1,7 +1,7 @@
 package dev.coppice.cli.shell;
 
 import dev.coppice.cli.output.DisplayText;
-import dev.coppice.cli.output.Format;
+import dev.coppice.cli.output.OutputFormat;
 import dev.coppice.planner.parse.Script.Piece;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,16 +25,16 @@ public final class Shell {
   private static final int SECONDS_BEFORE_NOTICE = 5;
 
   private final Terminal terminal;
-  private final Preferences preferences;
+  private final ShellSettings preferences;
   private final StatementRunner runner;
-  private final Tools tools;
-  private final Transactions transactions;
+  private final ToolCommands tools;
+  private final CommitPolicy transactions;
 
   /** The one that is running, its callers, and those that come after them. */
   private final Deque<ScriptReader> scripts = new ArrayDeque<>();
 
-  private Ending onError = Ending.FAILURE;
-  private Ending onFileError = Ending.FAILURE;
+  private ExitAction onError = ExitAction.FAILURE;
+  private ExitAction onFileError = ExitAction.FAILURE;
   private @Nullable SQLException lastError;
   private boolean followsBlock;
   private boolean followsChange;
@@ -42,16 +42,16 @@ public final class Shell {
   /** What the scripts have shown, or null if it has not mattered yet. */
   private @Nullable Boolean needsTransactions;
 
-  public Shell(Connection connection, Format format, Terminal terminal) {
+  public Shell(Connection connection, OutputFormat format, Terminal terminal) {
     this.terminal = terminal;
-    preferences = new Preferences(format);
+    preferences = new ShellSettings(format);
     runner = new StatementRunner(connection, terminal);
-    transactions = new Transactions(connection, preferences);
-    tools = new Tools(connection, runner, preferences, terminal);
+    transactions = new CommitPolicy(connection, preferences);
+    tools = new ToolCommands(connection, runner, preferences, terminal);
   }
 
   /** Runs the scripts in turn, as one. */
-  public void run(List<ScriptReader> inputs) throws CommandException, IOException, Stop {
+  public void run(List<ScriptReader> inputs) throws CommandException, IOException, StopScripts {
     scripts.addAll(inputs);
     try {
       while (!scripts.isEmpty()) {
@@ -65,7 +65,7 @@ public final class Shell {
   }
 
   /** Runs what a person entered at the prompt. */
-  public void runEntry(String text) throws CommandException, IOException, Stop {
+  public void runEntry(String text) throws CommandException, IOException, StopScripts {
     runner.resume();
     run(List.of(ScriptReader.ofEntry(text)));
   }
@@ -91,7 +91,7 @@ public final class Shell {
     }
   }
 
-  private void call(Path file, Source caller, int line) throws CommandException, IOException, Stop {
+  private void call(Path file, ScriptSource caller, int line) throws CommandException, IOException, StopScripts {
     if (caller.callers().size() >= DEEPEST_CALL) {
       throw new CommandException(
           "scripts are nested more than %s deep; does %s call itself?"
@@ -104,7 +104,7 @@ public final class Shell {
     }
     try {
       runFirst();
-    } catch (Stop stop) {
+    } catch (StopScripts stop) {
       if (!stop.isExit() && transactions.awaitCommit()) {
         terminal.warn("the script's transaction is still open; end it with COMMIT or ROLLBACK");
       }
@@ -114,7 +114,7 @@ public final class Shell {
     }
   }
 
-  private void runFirst() throws CommandException, IOException, Stop {
+  private void runFirst() throws CommandException, IOException, StopScripts {
     try (ScriptReader script = scripts.element()) {
       for (Piece piece; (piece = script.next()) != null; ) {
         runReporting(piece, script.source());
@@ -124,16 +124,16 @@ public final class Shell {
     }
   }
 
-  private void runReporting(Piece piece, Source source) throws IOException, Stop {
+  private void runReporting(Piece piece, ScriptSource source) throws IOException, StopScripts {
     if (runner.isCancelled()) {
       ErrorReport.print("cancelled before this statement", piece, source, terminal);
-      throw Stop.byFailure(1);
+      throw StopScripts.byFailure(1);
     }
     try {
       run(piece, source);
     } catch (CommandException e) {
       ErrorReport.print(String.valueOf(e.getMessage()), piece, source, terminal);
-      afterError(e.isAboutFile() ? onFileError : Ending.FAILURE, source);
+      afterError(e.isAboutFile() ? onFileError : ExitAction.FAILURE, source);
     } catch (SQLException e) {
       lastError = e;
       ErrorReport.print(String.valueOf(e.getMessage()), piece, source, terminal);
@@ -142,24 +142,24 @@ public final class Shell {
   }
 
   /** WHENEVER is for scripts: a slip at the prompt must not commit or roll back. */
-  private void afterError(Ending ending, Source source) throws Stop {
+  private void afterError(ExitAction ending, ScriptSource source) throws StopScripts {
     if (source.name() == null || runner.isCancelled()) {
-      throw Stop.byFailure(1);
+      throw StopScripts.byFailure(1);
     }
     try {
       transactions.settle(ending);
     } catch (SQLException e) {
       terminal.reportError(String.valueOf(e.getMessage()));
-      throw Stop.byFailure(1);
+      throw StopScripts.byFailure(1);
     }
     if (ending.stops()) {
-      throw Stop.byFailure(ending.statusAfter(lastError));
+      throw StopScripts.byFailure(ending.statusAfter(lastError));
     }
   }
 
-  private void run(Piece piece, Source source)
-      throws CommandException, IOException, SQLException, Stop {
-    Optional<Command> command = Command.of(piece.text());
+  private void run(Piece piece, ScriptSource source)
+      throws CommandException, IOException, SQLException, StopScripts {
+    Optional<ShellCommand> command = ShellCommand.of(piece.text());
     if (preferences.echo() && source.name() != null) {
       tools.say(DisplayText.escapedLines(piece.text()) + (command.isEmpty() ? ";" : ""));
     }
@@ -171,8 +171,8 @@ public final class Shell {
       return;
     }
     followsBlock = piece.text().regionMatches(true, 0, "BEGIN", 0, "BEGIN".length());
-    StatementKind kind = StatementKind.of(piece.text());
-    followsChange = kind == StatementKind.CHANGE;
+    TransactionEffect kind = TransactionEffect.of(piece.text());
+    followsChange = kind == TransactionEffect.CHANGE;
     boolean autoCommit = isAutoCommit(piece, kind, source);
     long start = System.nanoTime();
     transactions.run(kind, autoCommit, () -> runner.print(piece.text(), preferences.layout()));
@@ -181,7 +181,7 @@ public final class Shell {
     }
   }
 
-  private boolean isAutoCommit(Piece piece, StatementKind kind, Source source)
+  private boolean isAutoCommit(Piece piece, TransactionEffect kind, ScriptSource source)
       throws CommandException, IOException {
     if (preferences.autoCommit().isPresent() || source.name() == null) {
       return preferences.autoCommit().orElse(true);
@@ -214,19 +214,19 @@ public final class Shell {
         : String.format(Locale.ROOT, "Time: %.2f s", millis / 1_000);
   }
 
-  private void obey(Command command, int line, Source source)
-      throws CommandException, IOException, SQLException, Stop {
+  private void obey(ShellCommand command, int line, ScriptSource source)
+      throws CommandException, IOException, SQLException, StopScripts {
     switch (command.verb()) {
       case READ, START, START_BESIDE -> call(ScriptFiles.calledBy(command, source), source, line);
       case WHENEVER -> {
-        Ending ending = Ending.ofWhenever(command);
-        if (Words.spells(command.arguments().get(0), "SQLERROR")) {
+        ExitAction ending = ExitAction.ofWhenever(command);
+        if (CommandWords.spells(command.arguments().get(0), "SQLERROR")) {
           onError = ending;
         } else {
           onFileError = ending;
         }
       }
-      case EXIT -> exit(Ending.ofExit(command));
+      case EXIT -> exit(ExitAction.ofExit(command));
       case SLASH -> {
         if (followsChange) {
           throw new CommandException(
@@ -243,12 +243,12 @@ public final class Shell {
   }
 
   /** A commit that fails here must end the script as a failure, whatever WHENEVER says. */
-  private void exit(Ending ending) throws CommandException, Stop {
+  private void exit(ExitAction ending) throws CommandException, StopScripts {
     try {
       transactions.settle(ending);
     } catch (SQLException e) {
       throw new CommandException(String.valueOf(e.getMessage()), e);
     }
-    throw Stop.byExit(ending.statusAfter(lastError));
+    throw StopScripts.byExit(ending.statusAfter(lastError));
   }
 }

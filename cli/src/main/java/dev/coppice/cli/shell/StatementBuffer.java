@@ -26,13 +26,13 @@ final class StatementBuffer {
         && !ending.equals("/")) {
       return List.of();
     }
-    Script script = Command.split(text.toString());
+    Script script = ShellCommand.split(text.toString());
     return script.unfinished().isEmpty() ? take(script) : List.of();
   }
 
   /** The statements so far. The last needs no semicolon. */
   List<Piece> takeAll() {
-    return take(Command.split(text.toString()));
+    return take(ShellCommand.split(text.toString()));
   }
 
   private List<Piece> take(Script script) {

@@ -1,6 +1,6 @@
 package dev.coppice.cli.shell;
 
-import dev.coppice.cli.output.Layout;
+import dev.coppice.cli.output.OutputOptions;
 import dev.coppice.cli.output.TextRows;
 import dev.coppice.engine.jdbc.WatchedStatement;
 import java.io.IOException;
@@ -30,7 +30,7 @@ final class StatementRunner {
     this.terminal = terminal;
   }
 
-  void print(String sql, Layout layout) throws IOException, SQLException {
+  void print(String sql, OutputOptions layout) throws IOException, SQLException {
     run(
         sql,
         (statement, hasRows, out) -> {

@@ -20,7 +20,7 @@ final class Substitutions {
 
   /** Takes the value of SET DEFINE: ON, OFF or the character that starts a variable. */
   void set(String value) throws CommandException {
-    isOff = value.length() != 1 && !Preferences.isOn(value);
+    isOff = value.length() != 1 && !ShellSettings.isOn(value);
     variable = isOff ? null : value.length() == 1 ? variablesAfter(value) : USUAL;
   }
 

@@ -42,7 +42,7 @@ public enum Verb {
 
   static Optional<Verb> of(String word) {
     for (Verb verb : values()) {
-      if (Words.among(word, verb.notations).isPresent()) {
+      if (CommandWords.among(word, verb.notations).isPresent()) {
         return Optional.of(verb);
       }
     }
@@ -56,7 +56,7 @@ public enum Verb {
 
   /** The word that it is spelt by, in full. */
   String inFull(String word) {
-    return Words.among(word, notations).orElse(word);
+    return CommandWords.among(word, notations).orElse(word);
   }
 
   /** The commands that start with a dot. */

@@ -2,8 +2,8 @@ package dev.coppice.cli.prompt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.cli.catalog.Catalog;
-import dev.coppice.cli.output.Format;
+import dev.coppice.cli.catalog.CatalogNames;
+import dev.coppice.cli.output.OutputFormat;
 import dev.coppice.cli.shell.Shell;
 import dev.coppice.cli.shell.Terminal;
 import java.io.BufferedReader;
@@ -171,8 +171,8 @@ class PromptTest {
         new Terminal(new BufferedReader(Reader.nullReader()), out, new PrintWriter(err), true);
     Prompt prompt =
         new Prompt(
-            new Shell(connection, Format.TABLE, streams),
-            new Catalog(connection),
+            new Shell(connection, OutputFormat.TABLE, streams),
+            new CatalogNames(connection),
             terminal,
             HistoryFile.prepare(Map.of("HOME", home.toString())));
     conversation =

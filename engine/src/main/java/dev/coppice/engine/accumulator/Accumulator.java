@@ -1,7 +1,7 @@
 package dev.coppice.engine.accumulator;
 
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 
 /** The state of one aggregate function for all the groups of one thread. */
@@ -10,7 +10,7 @@ public interface Accumulator {
   DataType type();
 
   /** Takes in rows. Those that the function ignores, such as NULLs, have been left out. */
-  void add(Groups groups, List<Vector> arguments);
+  void add(GroupIds groups, List<Vector> arguments);
 
   /**
    * Takes in states of another accumulator of the same class, which is left as it is. That one gets
@@ -19,7 +19,7 @@ public interface Accumulator {
    * @param groups for each source, the group here that takes it in
    * @param sources groups there; they may repeat, and may never have had a row
    */
-  void merge(Groups groups, Accumulator other, int[] sources);
+  void merge(GroupIds groups, Accumulator other, int[] sources);
 
   /** One value for each group, those that never had a row included. To be called once. */
   Vector result(int groupCount);

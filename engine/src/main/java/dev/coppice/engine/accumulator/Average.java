@@ -1,11 +1,11 @@
 package dev.coppice.engine.accumulator;
 
-import dev.coppice.engine.kernel.ExactArithmetic;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.vector.DoubleVector;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.engine.kernel.number.ExactArithmetic;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 
@@ -18,11 +18,11 @@ public final class Average implements Accumulator {
   public Average(DataType argument, DataType type) {
     this.type = type;
     this.sum =
-        argument.kind() == Kind.DOUBLE
+        argument.kind() == TypeKind.DOUBLE
             ? new DoubleSum()
             : ExactSum.of(
                 argument,
-                type.kind() == Kind.DAYS ? type : DataType.widestDecimal(argument.scale()));
+                type.kind() == TypeKind.DAYS ? type : DataType.widestDecimal(argument.scale()));
   }
 
   @Override
@@ -31,13 +31,13 @@ public final class Average implements Accumulator {
   }
 
   @Override
-  public void add(Groups groups, List<Vector> arguments) {
+  public void add(GroupIds groups, List<Vector> arguments) {
     sum.add(groups, arguments);
     count.add(groups, arguments);
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other, int[] sources) {
+  public void merge(GroupIds groups, Accumulator other, int[] sources) {
     sum.merge(groups, ((Average) other).sum, sources);
     count.merge(groups, ((Average) other).count, sources);
   }

@@ -1,8 +1,8 @@
 package dev.coppice.engine.accumulator;
 
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 
@@ -16,7 +16,7 @@ public final class Count implements Accumulator {
   }
 
   @Override
-  public void add(Groups groups, List<Vector> arguments) {
+  public void add(GroupIds groups, List<Vector> arguments) {
     counts = groups.fit(counts);
     if (groups.isSingle()) {
       counts[0] += groups.ids().length;
@@ -32,7 +32,7 @@ public final class Count implements Accumulator {
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other, int[] sources) {
+  public void merge(GroupIds groups, Accumulator other, int[] sources) {
     counts = groups.fit(counts);
     long[] theirs = ((Count) other).counts;
     for (int at = 0; at < sources.length; at++) {

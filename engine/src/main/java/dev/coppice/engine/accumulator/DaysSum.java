@@ -1,11 +1,11 @@
 package dev.coppice.engine.accumulator;
 
-import dev.coppice.engine.kernel.ExactArithmetic;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.engine.kernel.number.ExactArithmetic;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.util.List;
 
 /** SUM of differences of timestamps. It adds microseconds, as three rounded thirds are no day. */
@@ -20,7 +20,7 @@ final class DaysSum implements Accumulator {
   }
 
   @Override
-  public void add(Groups groups, List<Vector> arguments) {
+  public void add(GroupIds groups, List<Vector> arguments) {
     micros.add(groups, List.of(microsOf(arguments.get(0))));
   }
 
@@ -39,7 +39,7 @@ final class DaysSum implements Accumulator {
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other, int[] sources) {
+  public void merge(GroupIds groups, Accumulator other, int[] sources) {
     micros.merge(groups, ((DaysSum) other).micros, sources);
   }
 

@@ -1,10 +1,10 @@
 package dev.coppice.engine.accumulator;
 
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.DoubleVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ public final class DoubleSum implements Accumulator {
   }
 
   @Override
-  public void add(Groups groups, List<Vector> arguments) {
+  public void add(GroupIds groups, List<Vector> arguments) {
     fit(groups);
     int[] ids = groups.ids();
     double[] values = ((DoubleVector) arguments.get(0)).values();
@@ -94,7 +94,7 @@ public final class DoubleSum implements Accumulator {
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other, int[] sources) {
+  public void merge(GroupIds groups, Accumulator other, int[] sources) {
     fit(groups);
     DoubleSum theirs = (DoubleSum) other;
     for (int at = 0; at < sources.length; at++) {
@@ -113,7 +113,7 @@ public final class DoubleSum implements Accumulator {
 
   @Override
   public DoubleVector result(int groupCount) {
-    fit(Groups.none(groupCount));
+    fit(GroupIds.none(groupCount));
     boolean[] nulls = new boolean[groupCount];
     for (int group = 0; group < groupCount; group++) {
       nulls[group] = !seen[group];
@@ -171,7 +171,7 @@ public final class DoubleSum implements Accumulator {
     return 17L * highs.length + 8L * rests.length + Superaccumulator.BYTES * restCount;
   }
 
-  void fit(Groups groups) {
+  void fit(GroupIds groups) {
     highs = groups.fit(highs);
     lows = groups.fit(lows);
     seen = groups.fit(seen);

@@ -1,13 +1,13 @@
 package dev.coppice.engine.accumulator;
 
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Decimals;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.WideVector;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.WideVector;
 import java.math.BigInteger;
 import java.util.List;
 
@@ -27,7 +27,7 @@ public final class ExactSum implements Accumulator {
 
   /** The sum for arguments of a working type, and a result of a declared one. */
   public static Accumulator of(DataType argument, DataType declared) {
-    if (declared.kind() == Kind.DAYS) {
+    if (declared.kind() == TypeKind.DAYS) {
       return new DaysSum();
     }
     DataType type = declared.narrowedToScale(argument.scale());
@@ -40,7 +40,7 @@ public final class ExactSum implements Accumulator {
   }
 
   @Override
-  public void add(Groups groups, List<Vector> arguments) {
+  public void add(GroupIds groups, List<Vector> arguments) {
     fit(groups);
     int[] ids = groups.ids();
     if (arguments.get(0) instanceof WideVector wide) {
@@ -114,7 +114,7 @@ public final class ExactSum implements Accumulator {
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other, int[] sources) {
+  public void merge(GroupIds groups, Accumulator other, int[] sources) {
     fit(groups);
     ExactSum theirs = (ExactSum) other;
     for (int at = 0; at < sources.length; at++) {
@@ -128,7 +128,7 @@ public final class ExactSum implements Accumulator {
 
   @Override
   public Vector result(int groupCount) {
-    fit(Groups.none(groupCount));
+    fit(GroupIds.none(groupCount));
     BigInteger limit = BigInteger.TEN.pow(type.precision());
     boolean[] nulls = new boolean[groupCount];
     for (int group = 0; group < groupCount; group++) {
@@ -149,7 +149,7 @@ public final class ExactSum implements Accumulator {
     return 17L * sums.length;
   }
 
-  private void fit(Groups groups) {
+  private void fit(GroupIds groups) {
     sums = groups.fit(sums);
     carries = groups.fit(carries);
     seen = groups.fit(seen);

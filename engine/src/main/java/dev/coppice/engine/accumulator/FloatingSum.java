@@ -1,10 +1,10 @@
 package dev.coppice.engine.accumulator;
 
-import dev.coppice.engine.kernel.ExactArithmetic;
-import dev.coppice.engine.kernel.Int128;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.WideVector;
+import dev.coppice.engine.kernel.number.ExactArithmetic;
+import dev.coppice.engine.kernel.number.Int128;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.WideVector;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ final class FloatingSum implements Accumulator {
   }
 
   @Override
-  public void add(Groups groups, List<Vector> arguments) {
+  public void add(GroupIds groups, List<Vector> arguments) {
     fit(groups);
     WideVector values = WideVector.of(arguments.get(0));
     int[] ids = groups.ids();
@@ -63,7 +63,7 @@ final class FloatingSum implements Accumulator {
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other, int[] sources) {
+  public void merge(GroupIds groups, Accumulator other, int[] sources) {
     fit(groups);
     FloatingSum theirs = (FloatingSum) other;
     for (int at = 0; at < sources.length; at++) {
@@ -81,7 +81,7 @@ final class FloatingSum implements Accumulator {
 
   @Override
   public Vector result(int groupCount) {
-    fit(Groups.none(groupCount));
+    fit(GroupIds.none(groupCount));
     boolean[] nulls = new boolean[groupCount];
     for (int group = 0; group < groupCount; group++) {
       nulls[group] = !seen[group];
@@ -94,7 +94,7 @@ final class FloatingSum implements Accumulator {
     return 25L * seen.length + 150L * outgrown.size();
   }
 
-  private void fit(Groups groups) {
+  private void fit(GroupIds groups) {
     highs = groups.fit(highs);
     lows = groups.fit(lows);
     scales = groups.fit(scales);

@@ -1,7 +1,7 @@
 package dev.coppice.engine.accumulator;
 
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.RowSorter;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.RowSorter;
 import java.util.Arrays;
 
 /** Rows of arguments with the group of each, arranged so that the rows of any group can be had. */
@@ -17,7 +17,7 @@ public final class GroupedRows {
   }
 
   /** Adds the rows of each source group to the accumulator, in the group that takes it in. */
-  public void addTo(Accumulator target, Groups groups, int[] sources) {
+  public void addTo(Accumulator target, GroupIds groups, int[] sources) {
     int[] rows = new int[Batch.TARGET_SIZE];
     int[] ids = new int[rows.length];
     int count = 0;
@@ -28,14 +28,14 @@ public final class GroupedRows {
         ids[count++] = groups.ids()[at];
         if (count == rows.length) {
           target.add(
-              new Groups(ids.clone(), groups.groupCount()), arguments.take(rows, count).columns());
+              new GroupIds(ids.clone(), groups.groupCount()), arguments.take(rows, count).columns());
           count = 0;
         }
       }
     }
     if (count > 0) {
       target.add(
-          new Groups(Arrays.copyOf(ids, count), groups.groupCount()),
+          new GroupIds(Arrays.copyOf(ids, count), groups.groupCount()),
           arguments.take(rows, count).columns());
     }
   }

@@ -1,10 +1,10 @@
 package dev.coppice.engine.accumulator;
 
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.RowSorter;
-import dev.coppice.storage.vector.Rows;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.RowSorter;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 import java.util.function.Function;
 
@@ -16,14 +16,14 @@ public final class OrderedRows implements Accumulator {
   }
 
   private final DataType type;
-  private final KeptRows rows;
+  private final BufferedRows rows;
   private final Order order;
   private final Function<SortedGroups, Vector> function;
 
   public OrderedRows(
       DataType type, List<DataType> columns, Order order, Function<SortedGroups, Vector> function) {
     this.type = type;
-    this.rows = new KeptRows(columns);
+    this.rows = new BufferedRows(columns);
     this.order = order;
     this.function = function;
   }
@@ -34,24 +34,24 @@ public final class OrderedRows implements Accumulator {
   }
 
   @Override
-  public void add(Groups groups, List<Vector> arguments) {
+  public void add(GroupIds groups, List<Vector> arguments) {
     rows.add(groups, arguments);
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other, int[] sources) {
+  public void merge(GroupIds groups, Accumulator other, int[] sources) {
     ((OrderedRows) other).rows.addTo(this, groups, sources);
   }
 
   @Override
   public Vector result(int groupCount) {
-    KeptRows.Taken all = rows.takeAll();
+    BufferedRows.Taken all = rows.takeAll();
     int[] sorted = order.sort(all.arguments());
     int[] starts = new int[groupCount + 1];
-    int[] byGroup = RowSorter.bySlot(Rows.take(all.groupOfRow(), sorted, sorted.length), starts);
+    int[] byGroup = RowSorter.bySlot(RowNumbers.take(all.groupOfRow(), sorted, sorted.length), starts);
     return function.apply(
         new SortedGroups(
-            all.arguments().take(Rows.take(sorted, byGroup, sorted.length), sorted.length),
+            all.arguments().take(RowNumbers.take(sorted, byGroup, sorted.length), sorted.length),
             starts));
   }
 

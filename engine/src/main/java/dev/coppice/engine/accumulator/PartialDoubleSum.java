@@ -2,11 +2,11 @@ package dev.coppice.engine.accumulator;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.TextArray;
-import dev.coppice.storage.vector.TextBuilder;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.math.BigInteger;
 import java.util.List;
 
@@ -42,7 +42,7 @@ public final class PartialDoubleSum implements Accumulator {
   }
 
   @Override
-  public void add(Groups groups, List<Vector> arguments) {
+  public void add(GroupIds groups, List<Vector> arguments) {
     if (isFirstStep) {
       sum.add(groups, arguments);
       return;
@@ -86,7 +86,7 @@ public final class PartialDoubleSum implements Accumulator {
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other, int[] sources) {
+  public void merge(GroupIds groups, Accumulator other, int[] sources) {
     sum.merge(groups, ((PartialDoubleSum) other).sum, sources);
   }
 

@@ -1,14 +1,14 @@
 package dev.coppice.engine.accumulator;
 
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.DoubleVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A statistic of pairs {@code (y, x)} of doubles, kept as stably as {@link Spread} keeps one. */
+/** A statistic of pairs {@code (y, x)} of doubles, kept as stably as {@link Variance} keeps one. */
 public final class Regression implements Accumulator {
   /** The pairs of one group. The sums are of products of distances from the means. */
   public static final class Pairs {
@@ -50,15 +50,15 @@ public final class Regression implements Accumulator {
     }
 
     public double sumXx() {
-      return Spread.checked(sumXx);
+      return Variance.checked(sumXx);
     }
 
     public double sumYy() {
-      return Spread.checked(sumYy);
+      return Variance.checked(sumYy);
     }
 
     public double sumXy() {
-      return Spread.checked(sumXy);
+      return Variance.checked(sumXy);
     }
 
     public double populationCovariance() {
@@ -112,7 +112,7 @@ public final class Regression implements Accumulator {
   }
 
   @Override
-  public void add(Groups groups, List<Vector> arguments) {
+  public void add(GroupIds groups, List<Vector> arguments) {
     groups.fit(states, Pairs::new);
     int[] ids = groups.ids();
     double[] ys = ((DoubleVector) arguments.get(0)).values();
@@ -123,7 +123,7 @@ public final class Regression implements Accumulator {
   }
 
   @Override
-  public void merge(Groups groups, Accumulator other, int[] sources) {
+  public void merge(GroupIds groups, Accumulator other, int[] sources) {
     groups.fit(states, Pairs::new);
     List<Pairs> theirs = ((Regression) other).states;
     for (int at = 0; at < sources.length; at++) {
@@ -135,7 +135,7 @@ public final class Regression implements Accumulator {
 
   @Override
   public Vector result(int groupCount) {
-    Groups.none(groupCount).fit(states, Pairs::new);
+    GroupIds.none(groupCount).fit(states, Pairs::new);
     List<@Nullable Double> results = new ArrayList<>(groupCount);
     for (Pairs pairs : states) {
       results.add(pairs.count == 0 ? null : statistic.of(pairs));

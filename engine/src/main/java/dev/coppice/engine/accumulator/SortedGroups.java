@@ -2,20 +2,20 @@ package dev.coppice.engine.accumulator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.kernel.Limits;
-import dev.coppice.engine.kernel.TextOutput;
-import dev.coppice.engine.kernel.Utf8;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.FloatingDecimal;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.Ranking;
-import dev.coppice.storage.vector.Rows;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.engine.kernel.number.NumericRange;
+import dev.coppice.engine.kernel.text.TextOutput;
+import dev.coppice.engine.kernel.text.Utf8;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.FloatingDecimal;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Ranking;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -102,7 +102,7 @@ public final class SortedGroups {
   public Vector joined(Function<Batch, Vector> separators, boolean distinct) {
     TextVector texts = (TextVector) rows.column(0);
     TextVector between = (TextVector) separators.apply(rows);
-    int[] identities = distinct ? Ranking.of(texts).ranks() : Rows.range(0, rows.size());
+    int[] identities = distinct ? Ranking.of(texts).ranks() : RowNumbers.range(0, rows.size());
     int[] lastGroup = new int[rows.size()];
     Arrays.fill(lastGroup, -1);
     // All the groups are done at once, so there is room for what their rows hold or commonly make.
@@ -158,7 +158,7 @@ public final class SortedGroups {
     if (type.isFloating()
         ? !FloatingDecimal.isInRange(point)
         : point.precision() > DataType.MAX_PRECISION) {
-      throw Limits.overflow("a percentile", type);
+      throw NumericRange.overflow("a percentile", type);
     }
     return Values.fromNumber(point, type);
   }
@@ -187,7 +187,7 @@ public final class SortedGroups {
   private Vector pick(Vector values, IntUnaryOperator rowOfGroup) {
     int[] picked = new int[groupCount()];
     Arrays.setAll(picked, group -> size(group) == 0 ? -1 : rowOfGroup.applyAsInt(group));
-    return Survivors.pick(values, picked);
+    return PickedValue.pick(values, picked);
   }
 
   private int groupCount() {

@@ -3,9 +3,9 @@ package dev.coppice.engine.command;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ProcedureCall;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -13,28 +13,28 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one call's arguments, as texts, which is how preferences are given too. */
-final class CallArguments {
+public final class CallArguments {
   private final Map<String, @Nullable String> values = new HashMap<>();
 
-  CallArguments(ProcedureCall call, List<Literal> binds, Context context) {
+  public CallArguments(ProcedureCall call, List<Literal> binds, CommandContext context) {
     values.putAll(call.constants());
     ExpressionCompiler compiler = new ExpressionCompiler(context.bindingsOf(binds));
     call.expressions()
         .forEach(
             (parameter, argument) -> {
               Object value =
-                  compiler.constant(context.planner().argumentOf(argument, Context.typesOf(binds)));
+                  compiler.constant(context.planner().argumentOf(argument, CommandContext.typesOf(binds)));
               values.put(parameter, value == null ? null : Values.toText(value));
             });
   }
 
   /** Null if it is NULL, empty or left out. */
-  @Nullable String text(String parameter) {
+  public @Nullable String text(String parameter) {
     String value = values.get(parameter);
     return value == null || value.isEmpty() ? null : value;
   }
 
-  boolean isFalse(String parameter) {
+  public boolean isFalse(String parameter) {
     String value = text(parameter);
     if (value != null && !value.equalsIgnoreCase("TRUE") && !value.equalsIgnoreCase("FALSE")) {
       throw new CoppiceException(
@@ -46,7 +46,7 @@ final class CallArguments {
   }
 
   /** Whether the call has it, be it as NULL. */
-  boolean has(String parameter) {
+  public boolean has(String parameter) {
     return values.containsKey(parameter);
   }
 }

@@ -1,14 +1,14 @@
 package dev.coppice.engine.command;
 
 import dev.coppice.engine.file.FileAccess;
-import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.Store;
-import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.check.CheckReport;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -24,13 +24,13 @@ public final class DatabaseCommands {
 
   private DatabaseCommands() {}
 
-  public static Outcome backUp(String directory, FileAccess access, StatementControl control) {
+  public static CommandResult backUp(String directory, FileAccess access, StatementControl control) {
     access.store().backUpTo(access.resolveForWriting(directory), control::check);
-    return new Outcome.RowCount(0);
+    return new CommandResult.RowCount(0);
   }
 
   /** Returns how many files it restored, and names each in a warning. */
-  static long restore(String backup, Context context) {
+  public static long restore(String backup, CommandContext context) {
     FileAccess access = context.fileAccess();
     List<String> restored =
         access.store().restoreFrom(access.resolveDirectory(backup), context.control()::check);
@@ -38,7 +38,7 @@ public final class DatabaseCommands {
     return restored.size();
   }
 
-  public static Outcome check(Store store, StatementControl control) {
+  public static CommandResult check(Store store, StatementControl control) {
     CheckReport report = store.check(control::check);
     List<Vector> row =
         Stream.of(
@@ -50,6 +50,6 @@ public final class DatabaseCommands {
                 report.bytes())
             .map(count -> Vectors.repeat(DataType.BIGINT, count, 1))
             .toList();
-    return Cursor.over(CHECK_OUTPUT, new Batch(row, 1));
+    return ResultCursor.over(CHECK_OUTPUT, new Batch(row, 1));
   }
 }

@@ -13,11 +13,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** EXPLAIN in its three forms. Of a change it explains, or runs, only the query for its rows. */
-final class ExplainCommand {
+public final class ExplainCommand {
   private ExplainCommand() {}
 
-  static Outcome run(Statement.Explain explain, @Nullable List<Literal> binds, Context context) {
-    QueryPlan plan = context.plan(explain.subject(), binds == null ? null : Context.typesOf(binds));
+  public static CommandResult run(Statement.Explain explain, @Nullable List<Literal> binds, CommandContext context) {
+    QueryPlan plan = context.plan(explain.subject(), binds == null ? null : CommandContext.typesOf(binds));
     Explanation explanation =
         headed(
             explain.subject(),
@@ -27,8 +27,8 @@ final class ExplainCommand {
     if (explain.mode() != Statement.Explain.Mode.STORE) {
       return show(explain.asJson() ? explanation.json() : explanation.lines());
     }
-    context.dictionary().store(explanation, explain.statementId(), Context.now());
-    return new Outcome.RowCount(0);
+    context.dictionary().store(explanation, explain.statementId(), CommandContext.now());
+    return new CommandResult.RowCount(0);
   }
 
   private static Explanation headed(Statement.RowSource subject, Explanation query) {
@@ -40,11 +40,11 @@ final class ExplainCommand {
         : query;
   }
 
-  private static Explanation describe(QueryPlan plan, Context context) {
+  private static Explanation describe(QueryPlan plan, CommandContext context) {
     return Explanation.of(plan, context.snapshot(), BuiltinFunctions.LIBRARY);
   }
 
-  private static Explanation analyze(QueryPlan plan, List<Literal> binds, Context context) {
+  private static Explanation analyze(QueryPlan plan, List<Literal> binds, CommandContext context) {
     try (QueryRun run = QueryRun.startTimed(plan, binds, context)) {
       while (run.next() != null) {
         context.control().check();
@@ -54,7 +54,7 @@ final class ExplainCommand {
     }
   }
 
-  private static Cursor show(List<String> lines) {
-    return Cursor.over(Dictionary.PLAN_OUTPUT, Dictionary.planOutput(lines));
+  private static ResultCursor show(List<String> lines) {
+    return ResultCursor.over(Dictionary.PLAN_OUTPUT, Dictionary.planOutput(lines));
   }
 }

@@ -2,14 +2,14 @@ package dev.coppice.engine.command;
 
 import com.google.common.collect.Iterators;
 import com.google.common.primitives.Ints;
-import dev.coppice.engine.schedule.MemoryAccount;
-import dev.coppice.engine.spill.Stash;
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.spill.BatchBuffer;
 import dev.coppice.planner.plan.Origin;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -73,7 +73,7 @@ public final class GeneratedKeys implements AutoCloseable {
       String table,
       List<Column> columns,
       MemoryAccount memory,
-      Stash stash,
+      BatchBuffer stash,
       List<Supplier<Batch>> rows) {}
 
   /** It takes over the account. */
@@ -83,7 +83,7 @@ public final class GeneratedKeys implements AutoCloseable {
   }
 
   /** Drops what was kept, for work that starts again after a conflict. */
-  void clear() {
+  public void clear() {
     if (kept != null) {
       kept.memory().close();
       kept = null;
@@ -91,7 +91,7 @@ public final class GeneratedKeys implements AutoCloseable {
   }
 
   /** What takes the rows that go into a table. All rows between two clearings go into the same. */
-  Consumer<Batch> keeperFor(Table table) {
+  public Consumer<Batch> keeperFor(Table table) {
     int[] positions = Ints.toArray(choice.positionsIn(table));
     if (memory == null || positions.length == 0) {
       return rows -> {};
@@ -103,7 +103,7 @@ public final class GeneratedKeys implements AutoCloseable {
               table.name(),
               IntStream.of(positions).mapToObj(table.columns()::get).toList(),
               part,
-              new Stash(part.reserveFor("generated keys")),
+              new BatchBuffer(part.reserveFor("generated keys")),
               new ArrayList<>());
     }
     Kept into = kept;
@@ -115,11 +115,11 @@ public final class GeneratedKeys implements AutoCloseable {
   }
 
   /** Empty if the statement inserted into no table that has such columns. */
-  public Optional<Cursor> cursor() {
+  public Optional<ResultCursor> cursor() {
     return Optional.ofNullable(kept)
         .map(
             all ->
-                Cursor.over(
+                ResultCursor.over(
                     all.columns(),
                     all.columns().stream().map(each -> Origin.of(all.table(), each)).toList(),
                     Iterators.transform(all.rows().iterator(), Supplier::get)));

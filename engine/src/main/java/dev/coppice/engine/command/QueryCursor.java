@@ -1,13 +1,13 @@
 package dev.coppice.engine.command;
 
-import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.Origin;
 import dev.coppice.planner.plan.QueryPlan;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.vector.Batch;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The streaming result of a query. It lets go of its run at the last row, or at the first error.
  */
-final class QueryCursor implements Cursor {
+public final class QueryCursor implements ResultCursor {
   private final List<Column> columns;
   private final List<Origin> origins;
   private final StatementControl control;
@@ -25,7 +25,7 @@ final class QueryCursor implements Cursor {
   private @Nullable Batch first;
   private @Nullable Throwable failure;
 
-  private QueryCursor(QueryPlan plan, QueryRun run, Context context) {
+  private QueryCursor(QueryPlan plan, QueryRun run, CommandContext context) {
     this.columns = columnsOf(plan);
     this.origins = plan.origins();
     this.run = run;
@@ -34,14 +34,14 @@ final class QueryCursor implements Cursor {
   }
 
   /** Starts the query and waits for its first rows, so that most errors come from this call. */
-  static Cursor open(QueryPlan plan, List<Literal> binds, Context context) {
+  public static ResultCursor open(QueryPlan plan, List<Literal> binds, CommandContext context) {
     QueryCursor cursor = new QueryCursor(plan, QueryRun.start(plan, binds, context), context);
 
     cursor.first = cursor.next();
     return cursor;
   }
 
-  static List<Column> columnsOf(QueryPlan plan) {
+  public static List<Column> columnsOf(QueryPlan plan) {
     return plan.columns().stream()
         .map(column -> new Column(column.name(), column.variable().type(), true))
         .toList();

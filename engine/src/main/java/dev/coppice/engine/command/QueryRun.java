@@ -1,13 +1,13 @@
 package dev.coppice.engine.command;
 
 import dev.coppice.engine.dictionary.PartitionsRead;
-import dev.coppice.engine.exec.Execution;
-import dev.coppice.engine.exec.SystemRows;
+import dev.coppice.engine.operator.Execution;
+import dev.coppice.engine.operator.SystemRows;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.RetainedSnapshot;
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.core.vector.Batch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * One run of a plan. It holds its snapshot, so it can outlast the transaction, and it tells the
  * dictionary which partitions it reads.
  */
-final class QueryRun implements AutoCloseable {
+public final class QueryRun implements AutoCloseable {
   private final RetainedSnapshot snapshot;
   private final Execution execution;
   private final PartitionsRead partitionsRead;
 
-  private QueryRun(QueryPlan plan, List<Literal> binds, Context context, boolean timed) {
+  private QueryRun(QueryPlan plan, List<Literal> binds, CommandContext context, boolean timed) {
     // Taken first, so that the query itself sees the partitions of the statement before it.
     SystemRows systemRows =
         context.dictionary().rowsAt(context.transaction(), context.files(), context.control());
@@ -43,16 +43,16 @@ final class QueryRun implements AutoCloseable {
     }
   }
 
-  static QueryRun start(QueryPlan plan, List<Literal> binds, Context context) {
+  public static QueryRun start(QueryPlan plan, List<Literal> binds, CommandContext context) {
     return new QueryRun(plan, binds, context, false);
   }
 
   /** Also measures the time of each step. */
-  static QueryRun startTimed(QueryPlan plan, List<Literal> binds, Context context) {
+  static QueryRun startTimed(QueryPlan plan, List<Literal> binds, CommandContext context) {
     return new QueryRun(plan, binds, context, true);
   }
 
-  @Nullable Batch next() {
+  public @Nullable Batch next() {
     return execution.next();
   }
 
@@ -62,7 +62,7 @@ final class QueryRun implements AutoCloseable {
     return next();
   }
 
-  Profile profile() {
+  ExecutionProfile profile() {
     return execution.profile();
   }
 

@@ -1,7 +1,7 @@
 package dev.coppice.engine.constraint;
 
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
 import java.util.Collections;
 import java.util.List;

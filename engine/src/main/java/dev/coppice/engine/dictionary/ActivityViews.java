@@ -1,8 +1,8 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.engine.schedule.Activity;
-import dev.coppice.engine.schedule.Counter;
-import dev.coppice.engine.schedule.MemoryBudget;
+import dev.coppice.engine.runtime.schedule.DatabaseActivity;
+import dev.coppice.engine.runtime.schedule.ActivityCounter;
+import dev.coppice.engine.runtime.schedule.MemoryBudget;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,11 +20,11 @@ final class ActivityViews {
           .count("VALUE", Statistic::value)
           .count("STAT_ID", statistic -> Integer.toUnsignedLong(statistic.name().hashCode()));
 
-  static final SystemView<Activity.Entry> STATEMENTS =
-      new SystemView<Activity.Entry>()
-          .count("STATEMENT_ID", Activity.Entry::id)
+  static final SystemView<DatabaseActivity.Entry> STATEMENTS =
+      new SystemView<DatabaseActivity.Entry>()
+          .count("STATEMENT_ID", DatabaseActivity.Entry::id)
           .count("SID", entry -> entry.session() == 0 ? null : entry.session())
-          .text("SQL_TEXT", Activity.Entry::text)
+          .text("SQL_TEXT", DatabaseActivity.Entry::text)
           .text("STATE", entry -> entry.control().state().name())
           .count("ELAPSED_MS", entry -> entry.control().elapsed().toMillis())
           .count("THREADS", entry -> entry.control().busyThreads())
@@ -36,9 +36,9 @@ final class ActivityViews {
 
   private ActivityViews() {}
 
-  static List<Statistic> statistics(Activity activity, MemoryBudget budget) {
+  static List<Statistic> statistics(DatabaseActivity activity, MemoryBudget budget) {
     List<Statistic> rows = new ArrayList<>();
-    for (Counter counter : Counter.values()) {
+    for (ActivityCounter counter : ActivityCounter.values()) {
       rows.add(
           new Statistic(
               rows.size(), counter.label(), counter.statisticClass(), activity.total(counter)));

@@ -1,8 +1,8 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.storage.catalog.Index;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.table.Index;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.statistics.ColumnSummary;
 import java.util.List;

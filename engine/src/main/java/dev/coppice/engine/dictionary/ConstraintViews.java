@@ -1,9 +1,9 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.storage.catalog.Constraint;
-import dev.coppice.storage.catalog.Names;
+import dev.coppice.storage.catalog.table.Constraint;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.table.Table;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -23,8 +23,8 @@ final class ConstraintViews {
           .text(
               "SEARCH_CONDITION",
               row -> row.constraint() instanceof Constraint.Check check ? check.condition() : null)
-          .text("R_OWNER", row -> ofForeignKey(row, key -> Names.schemaOf(key.parent())))
-          .text("R_TABLE_NAME", row -> ofForeignKey(row, key -> Names.nameOf(key.parent())))
+          .text("R_OWNER", row -> ofForeignKey(row, key -> QualifiedNames.schemaOf(key.parent())))
+          .text("R_TABLE_NAME", row -> ofForeignKey(row, key -> QualifiedNames.nameOf(key.parent())))
           .text(
               "R_CONSTRAINT_NAME",
               row ->

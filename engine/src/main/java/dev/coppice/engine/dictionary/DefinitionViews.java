@@ -1,10 +1,10 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.View;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The views of columns, comments, views and sequences. */
 final class DefinitionViews {
-  record ColumnOf(Relation relation, int position, Column column) {}
+  record ColumnOf(DictionaryRelation relation, int position, Column column) {}
 
   /** The column of a view has no facts. */
   record Described(ColumnOf of, Optional<StatisticsViews.ColumnFacts> facts) {
@@ -45,11 +45,11 @@ final class DefinitionViews {
               .yesOrNo("IDENTITY_COLUMN", row -> row.column().identity() != null),
           Described::facts);
 
-  static final SystemView<Relation> TABLE_COMMENTS =
-      new SystemView<Relation>()
-          .name("TABLE_NAME", Relation::key)
-          .text("TABLE_TYPE", Relation::type)
-          .text("COMMENTS", Relation::comment);
+  static final SystemView<DictionaryRelation> TABLE_COMMENTS =
+      new SystemView<DictionaryRelation>()
+          .name("TABLE_NAME", DictionaryRelation::key)
+          .text("TABLE_TYPE", DictionaryRelation::type)
+          .text("COMMENTS", DictionaryRelation::comment);
 
   static final SystemView<ColumnOf> COLUMN_COMMENTS =
       new SystemView<ColumnOf>()
@@ -77,7 +77,7 @@ final class DefinitionViews {
 
   static List<ColumnOf> columns(SchemaContents schema) {
     List<ColumnOf> rows = new ArrayList<>();
-    for (Relation relation : schema.relations()) {
+    for (DictionaryRelation relation : schema.relations()) {
       List<Column> columns = relation.columns();
       for (int position = 0; position < columns.size(); position++) {
         rows.add(new ColumnOf(relation, position, columns.get(position)));
@@ -114,7 +114,7 @@ final class DefinitionViews {
   }
 
   private static @Nullable Integer scaleOf(DataType type) {
-    if (type.kind() == Kind.TIMESTAMP) {
+    if (type.kind() == TypeKind.TIMESTAMP) {
       return type.secondPlaces();
     }
     return type.isExactNumber() ? type.listed().scale() : null;

@@ -2,25 +2,25 @@ package dev.coppice.engine.dictionary;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.exec.SystemRows;
-import dev.coppice.engine.materialized.Workshop;
-import dev.coppice.engine.schedule.Activity;
-import dev.coppice.engine.schedule.MemoryBudget;
-import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.engine.operator.SystemRows;
+import dev.coppice.engine.view.RefreshContext;
+import dev.coppice.engine.runtime.schedule.DatabaseActivity;
+import dev.coppice.engine.runtime.schedule.MemoryBudget;
+import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.Planner;
-import dev.coppice.planner.bind.FileCatalog;
-import dev.coppice.planner.bind.SystemTables;
+import dev.coppice.planner.bind.scope.FileCatalog;
+import dev.coppice.planner.bind.scope.SystemTables;
 import dev.coppice.planner.explain.Explanation;
 import dev.coppice.planner.plan.FileScan;
-import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Names;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.core.vector.Batch;
 import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class Dictionary {
       SchemaContents schema,
       PartitionsRead partitionsRead,
       PlanTable plans,
-      Activity activity,
+      DatabaseActivity activity,
       MemoryBudget budget) {}
 
   private static final Map<String, ViewSource<Moment>> VIEWS = allViews();
@@ -53,7 +53,7 @@ public final class Dictionary {
   public static final List<Column> PLAN_OUTPUT = PLAN_LINES.columns();
 
   private static final Map<String, List<Column>> FUNCTIONS =
-      Map.of(DISPLAY, PLAN_OUTPUT, Advice.FUNCTION, Advice.COLUMNS);
+      Map.of(DISPLAY, PLAN_OUTPUT, ViewAdvice.FUNCTION, ViewAdvice.COLUMNS);
 
   /** The views and functions, as the planner needs to know them. */
   public static final SystemTables TABLES =
@@ -75,13 +75,13 @@ public final class Dictionary {
       };
 
   private final Planner planner;
-  private final Activity activity;
+  private final DatabaseActivity activity;
   private final MemoryBudget budget;
-  private volatile String schema = Names.MAIN;
+  private volatile String schema = QualifiedNames.MAIN;
   private PartitionsRead partitionsRead = new PartitionsRead();
   private PlanTable plans = PlanTable.EMPTY;
 
-  public Dictionary(Planner planner, Activity activity, MemoryBudget budget) {
+  public Dictionary(Planner planner, DatabaseActivity activity, MemoryBudget budget) {
     this.activity = activity;
     this.budget = budget;
     this.planner = planner;
@@ -131,9 +131,9 @@ public final class Dictionary {
       public Batch read(String name, List<@Nullable Object> arguments) {
         return switch (name) {
           case DISPLAY -> planOutput(now.plans().display(arguments));
-          case Advice.FUNCTION ->
-              Advice.rowsFor(
-                  arguments, now.schema(), new Workshop(transaction, planner.views(), control));
+          case ViewAdvice.FUNCTION ->
+              ViewAdvice.rowsFor(
+                  arguments, now.schema(), new RefreshContext(transaction, planner.views(), control));
           default -> requireNonNull(VIEWS.get(name)).rows().apply(now);
         };
       }
@@ -151,7 +151,7 @@ public final class Dictionary {
   }
 
   /** Makes V$SQL_PARTITIONS follow a query, unless that reads the dictionary and no table. */
-  public PartitionsRead watch(QueryPlan plan, Snapshot snapshot, Supplier<Profile> profile) {
+  public PartitionsRead watch(QueryPlan plan, Snapshot snapshot, Supplier<ExecutionProfile> profile) {
     PartitionsRead read = new PartitionsRead(plan, snapshot, profile);
     if (plan.root().flatten().anyMatch(step -> step instanceof Scan || step instanceof FileScan)
         || plan.root().flatten().noneMatch(SystemScan.class::isInstance)) {

@@ -1,15 +1,15 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.storage.catalog.Index;
-import dev.coppice.storage.catalog.Partition;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Span;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.table.Index;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.PositionRange;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
-import dev.coppice.storage.partition.Bound;
-import dev.coppice.storage.partition.Interval;
-import dev.coppice.storage.partition.Method;
-import dev.coppice.storage.partition.Scheme;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.partition.PartitionInterval;
+import dev.coppice.storage.partition.PartitionMethod;
+import dev.coppice.storage.partition.PartitionScheme;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -27,7 +27,7 @@ final class PartitionViews {
    * @param position from 0, among its siblings
    */
   record Piece(
-      Table table, @Nullable Index index, Span leaves, boolean isSubpartition, int position) {
+      Table table, @Nullable Index index, PositionRange leaves, boolean isSubpartition, int position) {
     String objectName() {
       return index == null ? table.name() : index.name();
     }
@@ -46,9 +46,9 @@ final class PartitionViews {
 
     /** Null under HASH. */
     @Nullable String highValue() {
-      Scheme scheme = table.map().partitioning().schemes().get(isSubpartition ? 1 : 0);
-      Bound bound = isSubpartition ? first().bound() : first().heading().bound();
-      return scheme.method() == Method.HASH ? null : bound.toSql(scheme);
+      PartitionScheme scheme = table.map().partitioning().schemes().get(isSubpartition ? 1 : 0);
+      PartitionBound bound = isSubpartition ? first().bound() : first().heading().bound();
+      return scheme.method() == PartitionMethod.HASH ? null : bound.toSql(scheme);
     }
 
     List<Segment> segments() {
@@ -93,7 +93,7 @@ final class PartitionViews {
           .text(
               "INTERVAL",
               table ->
-                  Optional.ofNullable(schemeOf(table).interval()).map(Interval::toSql).orElse(null))
+                  Optional.ofNullable(schemeOf(table).interval()).map(PartitionInterval::toSql).orElse(null))
           .yesOrNo("AUTOLIST", table -> schemeOf(table).automatic());
 
   static final SystemView<KeyColumn> KEY_COLUMNS =
@@ -127,7 +127,7 @@ final class PartitionViews {
                 .count("PARTITION_POSITION", row -> row.position() + 1))
         .yesOrNo("COMPOSITE", Piece::isComposite)
         .count("SUBPARTITION_COUNT", row -> row.isComposite() ? row.leaves().size() : 0)
-        .yesOrNo("INTERVAL", row -> row.first().heading().bound() instanceof Bound.Slot);
+        .yesOrNo("INTERVAL", row -> row.first().heading().bound() instanceof PartitionBound.Slot);
   }
 
   private static SystemView<Piece> subpartitions(String nameColumn) {
@@ -181,11 +181,11 @@ final class PartitionViews {
   }
 
   private static List<KeyColumn> keyColumns(
-      SchemaContents schema, Function<Table, Optional<Scheme>> level) {
+      SchemaContents schema, Function<Table, Optional<PartitionScheme>> level) {
     List<KeyColumn> rows = new ArrayList<>();
     for (Table table : tables(schema)) {
       List<String> names =
-          table.columnNames(level.apply(table).map(Scheme::columns).orElse(List.of()));
+          table.columnNames(level.apply(table).map(PartitionScheme::columns).orElse(List.of()));
       for (int at = 0; at < names.size(); at++) {
         rows.add(new KeyColumn(table.name(), "TABLE", names.get(at), at));
         for (Index index : table.indexes()) {
@@ -244,16 +244,16 @@ final class PartitionViews {
                 new Piece(
                     partition.table(),
                     partition.index(),
-                    new Span(leaf, leaf + 1),
+                    new PositionRange(leaf, leaf + 1),
                     partition.isComposite(),
                     leaf - first));
   }
 
-  private static Scheme schemeOf(Table table) {
+  private static PartitionScheme schemeOf(Table table) {
     return table.map().level().scheme();
   }
 
-  private static Optional<Scheme> subschemeOf(Table table) {
+  private static Optional<PartitionScheme> subschemeOf(Table table) {
     return Optional.ofNullable(table.map().partitioning().subscheme());
   }
 }

@@ -1,11 +1,11 @@
 package dev.coppice.engine.dictionary;
 
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.table.Table;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -56,7 +56,7 @@ public final class PartitionsRead {
     entries = List::of;
   }
 
-  PartitionsRead(QueryPlan plan, Snapshot snapshot, Supplier<Profile> profile) {
+  PartitionsRead(QueryPlan plan, Snapshot snapshot, Supplier<ExecutionProfile> profile) {
     // Now, as walking the plan of a statement that has been stopped would throw.
     List<Plan> steps = plan.root().flatten().toList();
     entries = () -> collect(steps, snapshot, profile.get());
@@ -73,11 +73,11 @@ public final class PartitionsRead {
   }
 
   /** A partition that several scans read is listed once, with the sum of their rows. */
-  private static List<Entry> collect(List<Plan> steps, Snapshot snapshot, Profile profile) {
+  private static List<Entry> collect(List<Plan> steps, Snapshot snapshot, ExecutionProfile profile) {
     Map<Entry, Long> rows = newSums();
     for (Plan step : steps) {
       if (step instanceof Scan scan && scan.tableIn(snapshot).isPartitioned()) {
-        for (Profile.PartitionCounts counts : profile.ofScan(scan).partitions()) {
+        for (ExecutionProfile.PartitionCounts counts : profile.ofScan(scan).partitions()) {
           rows.merge(
               new Entry(scan.table(), counts.position(), counts.name(), 0),
               counts.rowsRead(),

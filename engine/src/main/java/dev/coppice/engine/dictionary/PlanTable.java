@@ -2,10 +2,10 @@ package dev.coppice.engine.dictionary;
 
 import dev.coppice.planner.explain.Explanation;
 import dev.coppice.planner.explain.Explanation.Step;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Values;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Objects;

@@ -1,11 +1,11 @@
 package dev.coppice.engine.dictionary;
 
 import dev.coppice.planner.Planner;
-import dev.coppice.planner.bind.FileCatalog;
-import dev.coppice.storage.catalog.Names;
+import dev.coppice.planner.bind.scope.FileCatalog;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.catalog.View;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +33,8 @@ record SchemaContents(Snapshot snapshot, String schema, Planner planner, FileCat
     return own(snapshot.sequences());
   }
 
-  List<Relation> relations() {
-    return Relation.allIn(snapshot, planner, files).stream()
+  List<DictionaryRelation> relations() {
+    return DictionaryRelation.allIn(snapshot, planner, files).stream()
         .filter(relation -> holds(relation.key()))
         .toList();
   }
@@ -42,12 +42,12 @@ record SchemaContents(Snapshot snapshot, String schema, Planner planner, FileCat
   private <T> List<T> own(Map<String, T> objects) {
     return objects.entrySet().stream()
         .filter(entry -> holds(entry.getKey()))
-        .sorted(Map.Entry.comparingByKey(Relation.KEY_ORDER))
+        .sorted(Map.Entry.comparingByKey(DictionaryRelation.KEY_ORDER))
         .map(Map.Entry::getValue)
         .toList();
   }
 
   private boolean holds(String key) {
-    return Names.schemaOf(key).equals(schema);
+    return QualifiedNames.schemaOf(key).equals(schema);
   }
 }

@@ -40,14 +40,14 @@ final class SchemaViews {
           view("USER_TAB_COMMENTS", DefinitionViews.TABLE_COMMENTS, SchemaContents::relations),
           view("USER_COL_COMMENTS", DefinitionViews.COLUMN_COMMENTS, DefinitionViews::columns),
           view("USER_VIEWS", DefinitionViews.VIEWS, SchemaContents::views),
-          view("USER_MVIEWS", FreshnessViews.VIEWS, FreshnessViews::views),
-          view("USER_MVIEW_DETAIL_RELATIONS", FreshnessViews.RELATIONS, FreshnessViews::relations),
+          view("USER_MVIEWS", MaterializedViewViews.VIEWS, MaterializedViewViews::views),
+          view("USER_MVIEW_DETAIL_RELATIONS", MaterializedViewViews.RELATIONS, MaterializedViewViews::relations),
           view(
-              "USER_MVIEW_DETAIL_PARTITION", FreshnessViews.PARTITIONS, FreshnessViews::partitions),
+              "USER_MVIEW_DETAIL_PARTITION", MaterializedViewViews.PARTITIONS, MaterializedViewViews::partitions),
           view(
               "USER_MVIEW_DETAIL_SUBPARTITION",
-              FreshnessViews.SUBPARTITIONS,
-              FreshnessViews::subpartitions),
+              MaterializedViewViews.SUBPARTITIONS,
+              MaterializedViewViews::subpartitions),
           view("USER_SEQUENCES", DefinitionViews.SEQUENCES, DefinitionViews::sequences),
           view("USER_CONSTRAINTS", ConstraintViews.CONSTRAINTS, ConstraintViews::constraints),
           view("USER_CONS_COLUMNS", ConstraintViews.COLUMNS, ConstraintViews::columns));

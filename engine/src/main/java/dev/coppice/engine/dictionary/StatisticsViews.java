@@ -1,16 +1,16 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.engine.preference.Preference;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Gathered;
-import dev.coppice.storage.catalog.GatheredColumn;
-import dev.coppice.storage.catalog.Partition;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.set.Range;
+import dev.coppice.engine.statistics.preference.Preference;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.PartitionStatistics;
+import dev.coppice.storage.catalog.table.ColumnHistogram;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.statistics.ColumnSummary;
 import dev.coppice.storage.statistics.TableHistogram;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Values;
 import java.time.LocalDateTime;
 import java.util.Comparator;
 import java.util.List;
@@ -164,7 +164,7 @@ final class StatisticsViews {
                     PartitionViews.tablePartitions(schema).stream(),
                     PartitionViews.tableSubpartitions(schema).stream())
                 .map(piece -> new Subject(piece.table(), piece)))
-        .sorted(Comparator.comparing(subject -> subject.table().name(), Relation.KEY_ORDER))
+        .sorted(Comparator.comparing(subject -> subject.table().name(), DictionaryRelation.KEY_ORDER))
         .toList();
   }
 
@@ -177,12 +177,12 @@ final class StatisticsViews {
         .toList();
   }
 
-  private static Stream<Gathered> gatheredOf(List<Partition> leaves) {
+  private static Stream<PartitionStatistics> gatheredOf(List<Partition> leaves) {
     return leaves.stream().flatMap(leaf -> Stream.ofNullable(leaf.gathered()));
   }
 
   private static @Nullable LocalDateTime lastAnalyzed(List<Partition> leaves) {
-    return gatheredOf(leaves).map(Gathered::time).max(Comparator.naturalOrder()).orElse(null);
+    return gatheredOf(leaves).map(PartitionStatistics::time).max(Comparator.naturalOrder()).orElse(null);
   }
 
   private static @Nullable Long sampleSize(List<Partition> leaves) {
@@ -190,7 +190,7 @@ final class StatisticsViews {
         .map(
             each ->
                 each.columns().values().stream()
-                    .mapToLong(GatheredColumn::sampleRows)
+                    .mapToLong(ColumnHistogram::sampleRows)
                     .max()
                     .orElse(0))
         .reduce(Long::sum)

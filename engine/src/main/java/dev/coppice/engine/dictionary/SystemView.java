@@ -1,11 +1,11 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Names;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -27,7 +27,7 @@ final class SystemView<T> {
 
   /** The getter returns the key of an object, and the column shows its name without the schema. */
   SystemView<T> name(String name, Function<T, String> getter) {
-    return text(name, subject -> Names.nameOf(getter.apply(subject)));
+    return text(name, subject -> QualifiedNames.nameOf(getter.apply(subject)));
   }
 
   SystemView<T> yesOrNo(String name, Predicate<T> test) {

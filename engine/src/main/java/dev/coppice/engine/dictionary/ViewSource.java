@@ -1,7 +1,7 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.vector.Batch;
 import java.util.List;
 import java.util.function.Function;
 

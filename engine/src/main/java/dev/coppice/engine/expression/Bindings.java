@@ -2,14 +2,14 @@ package dev.coppice.engine.expression;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.kernel.Limits;
+import dev.coppice.engine.kernel.number.NumericRange;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.List;
@@ -66,7 +66,7 @@ public record Bindings(
         column.type(),
         batch -> {
           if (column.size() > 1) {
-            throw Limits.moreThanOneRow();
+            throw NumericRange.moreThanOneRow();
           }
           return column.size() == 0
               ? Vectors.repeat(column.type(), null, batch.size())

@@ -7,7 +7,7 @@ import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.type.DataType;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.coppice.engine.expression;
 
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
 
 /** A compiled expression. It may remember things between batches, so each thread has its own. */
 public interface Evaluator {

@@ -1,17 +1,17 @@
 package dev.coppice.engine.expression;
 
 import dev.coppice.engine.function.Kernel;
-import dev.coppice.engine.function.Operands;
+import dev.coppice.engine.function.KernelArguments;
 import dev.coppice.engine.kernel.Comparisons;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.planner.expression.Comparison.Operator;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -43,7 +43,7 @@ final class Evaluators {
   /** A step on each vector of the operand. A constant stays one. */
   static Evaluator mapped(Evaluator operand, DataType type, UnaryOperator<Vector> step) {
     Evaluator mapped = of(type, batch -> step.apply(operand.evaluate(batch)));
-    return operand instanceof Constant ? new Constant(mapped) : mapped;
+    return operand instanceof ConstantEvaluator ? new ConstantEvaluator(mapped) : mapped;
   }
 
   static Evaluator widened(Evaluator operand, DataType type) {
@@ -59,9 +59,9 @@ final class Evaluators {
           if (batch.size() == 0) {
             return empty(type);
           }
-          List<Vector> vectors = HeldTexts.evaluateAll(operands, batch);
+          List<Vector> vectors = TextBudget.evaluateAll(operands, batch);
           return kernel.apply(
-              new Operands(
+              new KernelArguments(
                   vectors,
                   batch.size(),
                   type,

@@ -3,9 +3,9 @@ package dev.coppice.engine.expression;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,17 +22,17 @@ public final class ExpressionCompiler {
     this.bindings = bindings;
   }
 
-  public Evaluator compile(Expression expression, Layout layout) {
-    return new Scope(bindings, layout).evaluator(expression);
+  public Evaluator compile(Expression expression, BatchLayout layout) {
+    return new EvaluatorBuilder(bindings, layout).evaluator(expression);
   }
 
   /** An evaluator whose results are widened, without loss, to the given working type. */
-  public Evaluator compile(Expression expression, Layout layout, DataType workingType) {
+  public Evaluator compile(Expression expression, BatchLayout layout, DataType workingType) {
     return Evaluators.widened(compile(expression, layout), workingType);
   }
 
-  public Selector selector(Expression condition, Layout layout) {
-    return new Scope(bindings, layout).selector(condition);
+  public Selector selector(Expression condition, BatchLayout layout) {
+    return new EvaluatorBuilder(bindings, layout).selector(condition);
   }
 
   /** For whoever lets a row through because a lenient test failed on it. */
@@ -59,7 +59,7 @@ public final class ExpressionCompiler {
 
   /** The value of an expression without variables, at its declared type. */
   public @Nullable Object constant(Expression expression) {
-    Object value = compile(expression, Layout.EMPTY).evaluate(Constant.ONE_ROW).get(0);
+    Object value = compile(expression, BatchLayout.EMPTY).evaluate(ConstantEvaluator.ONE_ROW).get(0);
     return value == null ? null : Values.asDeclared(value, expression.type());
   }
 }

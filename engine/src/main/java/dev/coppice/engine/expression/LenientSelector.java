@@ -1,8 +1,8 @@
 package dev.coppice.engine.expression;
 
-import dev.coppice.planner.plan.Failures;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.vector.Batch;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Keeps the rows for which a condition is true or fails. It finds the latter by halving. */
@@ -24,7 +24,7 @@ final class LenientSelector implements Selector {
     try {
       return condition.select(batch, rows);
     } catch (CoppiceException failure) {
-      if (!Failures.isOfValue(failure)) {
+      if (!FailureAnalysis.isOfValue(failure)) {
         throw failure;
       }
     }

@@ -1,8 +1,8 @@
 package dev.coppice.engine.expression;
 
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
 
 /**
  * Builds row lists without branching: every row is written, and the count moves past those kept.

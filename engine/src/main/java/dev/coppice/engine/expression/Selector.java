@@ -1,6 +1,6 @@
 package dev.coppice.engine.expression;
 
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.core.vector.Batch;
 
 /** A compiled condition. It may remember things between batches, so each thread has its own. */
 public interface Selector {

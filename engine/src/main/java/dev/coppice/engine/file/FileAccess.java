@@ -1,9 +1,9 @@
 package dev.coppice.engine.file;
 
 import dev.coppice.storage.Store;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.Values;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.coppice.engine.file;
 
 import com.google.common.collect.Sets;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.type.DataType;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;

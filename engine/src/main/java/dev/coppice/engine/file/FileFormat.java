@@ -1,7 +1,7 @@
 package dev.coppice.engine.file;
 
-import dev.coppice.engine.schedule.StatementControl;
-import dev.coppice.storage.catalog.Column;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.catalog.table.Column;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -9,11 +9,11 @@ import java.util.Set;
 /** A way to keep rows in a file. */
 public interface FileFormat {
   /** The options that it reads files by. */
-  Set<Option> readOptions();
+  Set<CopyOption> readOptions();
 
-  Contents contentsOf(Path file, Options options, StatementControl control);
+  FileContents contentsOf(Path file, CopyOptions options, StatementControl control);
 
-  RowReader open(Path file, Options options, Target target, StatementControl control);
+  RowReader open(Path file, CopyOptions options, LoadTarget target, StatementControl control);
 
   /**
    * Reads a file for a query.
@@ -22,11 +22,11 @@ public interface FileFormat {
    * @param wanted the columns of the pieces
    */
   RowReader scan(
-      Path file, Options options, Target target, List<Link> wanted, StatementControl control);
+      Path file, CopyOptions options, LoadTarget target, List<ColumnMapping> wanted, StatementControl control);
 
   /** The options that it writes files by. */
-  Set<Option> writeOptions();
+  Set<CopyOption> writeOptions();
 
   /** It checks the options and the columns, and does not touch the file. */
-  RowEncoder encoder(Path file, Options options, List<Column> columns);
+  RowEncoder encoder(Path file, CopyOptions options, List<Column> columns);
 }

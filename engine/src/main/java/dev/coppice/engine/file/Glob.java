@@ -1,7 +1,7 @@
 package dev.coppice.engine.file;
 
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;

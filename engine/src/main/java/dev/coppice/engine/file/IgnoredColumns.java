@@ -1,16 +1,16 @@
 package dev.coppice.engine.file;
 
 import dev.coppice.planner.statement.FileOptions;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
 import java.util.BitSet;
 import java.util.List;
 
 /** The columns of its files that a COPY is told to leave out. */
 public final class IgnoredColumns {
-  private final Target names;
+  private final LoadTarget names;
   private final BitSet met = new BitSet();
   private final List<Integer> positions;
 
@@ -19,7 +19,7 @@ public final class IgnoredColumns {
       throw new CoppiceException(ErrorCode.INVALID_SETTING, "IGNORE takes names without types");
     }
     names =
-        new Target(
+        new LoadTarget(
             "", listed.stream().map(each -> new Column(each.name(), DataType.TEXT, true)).toList());
     positions =
         listed.stream()
@@ -37,10 +37,10 @@ public final class IgnoredColumns {
 
   public boolean has(String name) {
     int place = names.placeOf(name);
-    if (place != Target.UNKNOWN) {
+    if (place != LoadTarget.UNKNOWN) {
       met.set(place);
     }
-    return place != Target.UNKNOWN;
+    return place != LoadTarget.UNKNOWN;
   }
 
   /** Those that are given by position, in rising order. */

@@ -1,11 +1,11 @@
 package dev.coppice.engine.file;
 
 import com.google.common.collect.Iterables;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -28,12 +28,12 @@ public record Instants(ZoneId zone) {
   /** Further from 1970 than any timestamp. */
   private static final long FAR = 1L << 60;
 
-  public static Instants of(Options options) {
+  public static Instants of(CopyOptions options) {
     try {
       return new Instants(
-          options.text(Option.TIMEZONE).map(ZoneId::of).orElseGet(ZoneId::systemDefault));
+          options.text(CopyOption.TIMEZONE).map(ZoneId::of).orElseGet(ZoneId::systemDefault));
     } catch (DateTimeException e) {
-      throw options.invalid(Option.TIMEZONE, "a zone such as 'UTC', 'Europe/Paris' or '+02:00'");
+      throw options.invalid(CopyOption.TIMEZONE, "a zone such as 'UTC', 'Europe/Paris' or '+02:00'");
     }
   }
 

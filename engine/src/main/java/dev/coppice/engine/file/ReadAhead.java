@@ -3,9 +3,9 @@ package dev.coppice.engine.file;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import dev.coppice.engine.schedule.Scheduler;
-import dev.coppice.engine.schedule.StatementControl;
-import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.engine.runtime.schedule.Scheduler;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.core.error.CoppiceException;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;

@@ -1,15 +1,15 @@
 package dev.coppice.engine.file;
 
 import dev.coppice.engine.kernel.Conversions;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -47,14 +47,14 @@ public interface RowEncoder {
         Vectors.concat(
             type,
             rows.stream().map(batch -> Conversions.widen(batch.column(position), type)).toList());
-    return instants != null && type.kind() == Kind.TIMESTAMP
+    return instants != null && type.kind() == TypeKind.TIMESTAMP
         ? instants.toInstants((LongVector) values)
         : values;
   }
 
   /** Timestamps are written as instants only if a zone is given. */
-  static @Nullable Instants instantsIn(Options options) {
-    return options.text(Option.TIMEZONE).isPresent() ? Instants.of(options) : null;
+  static @Nullable Instants instantsIn(CopyOptions options) {
+    return options.text(CopyOption.TIMEZONE).isPresent() ? Instants.of(options) : null;
   }
 
   /** The columns as a format with types keeps them. */
@@ -68,7 +68,7 @@ public interface RowEncoder {
       }
     }
     return columns.stream()
-        .map(each -> each.type().kind() == Kind.NULL ? each.withType(DataType.TEXT) : each)
+        .map(each -> each.type().kind() == TypeKind.NULL ? each.withType(DataType.TEXT) : each)
         .toList();
   }
 }

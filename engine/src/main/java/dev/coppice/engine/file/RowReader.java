@@ -9,7 +9,7 @@ public interface RowReader extends AutoCloseable {
   List<Integer> givenColumns();
 
   /** Null after the last. */
-  @Nullable Piece next();
+  @Nullable FileBatch next();
 
   /** What the user should know, once all is read. */
   default List<String> warnings() {

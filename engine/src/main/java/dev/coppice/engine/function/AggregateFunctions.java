@@ -1,35 +1,35 @@
 package dev.coppice.engine.function;
 
-import static dev.coppice.engine.function.Accepts.ANY;
-import static dev.coppice.engine.function.Accepts.BOOLEAN;
-import static dev.coppice.engine.function.Accepts.DOUBLE;
-import static dev.coppice.engine.function.Accepts.EXACT;
-import static dev.coppice.engine.function.Accepts.NUMBER;
-import static dev.coppice.engine.function.Accepts.PRINTABLE;
-import static dev.coppice.engine.function.Accepts.TIMESTAMP;
-import static dev.coppice.engine.function.Accepts.WHOLE;
+import static dev.coppice.engine.function.ParameterType.ANY;
+import static dev.coppice.engine.function.ParameterType.BOOLEAN;
+import static dev.coppice.engine.function.ParameterType.DOUBLE;
+import static dev.coppice.engine.function.ParameterType.EXACT;
+import static dev.coppice.engine.function.ParameterType.NUMBER;
+import static dev.coppice.engine.function.ParameterType.PRINTABLE;
+import static dev.coppice.engine.function.ParameterType.TIMESTAMP;
+import static dev.coppice.engine.function.ParameterType.WHOLE;
 
 import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.Average;
 import dev.coppice.engine.accumulator.Count;
-import dev.coppice.engine.accumulator.DistinctEstimate;
+import dev.coppice.engine.accumulator.ApproximateDistinct;
 import dev.coppice.engine.accumulator.DoubleSum;
 import dev.coppice.engine.accumulator.ExactSum;
-import dev.coppice.engine.accumulator.Extreme;
-import dev.coppice.engine.accumulator.Fold;
+import dev.coppice.engine.accumulator.MinMax;
+import dev.coppice.engine.accumulator.LongFold;
 import dev.coppice.engine.accumulator.OrderedRows;
 import dev.coppice.engine.accumulator.PartialDoubleSum;
 import dev.coppice.engine.accumulator.Regression;
 import dev.coppice.engine.accumulator.Regression.Pairs;
 import dev.coppice.engine.accumulator.SortedGroups;
-import dev.coppice.engine.accumulator.Spread;
-import dev.coppice.engine.accumulator.Survivors;
-import dev.coppice.engine.function.AggregateForm.OrderUse;
-import dev.coppice.engine.function.AggregateForm.Setup;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.engine.accumulator.Variance;
+import dev.coppice.engine.accumulator.PickedValue;
+import dev.coppice.engine.function.AggregateOverload.OrderUse;
+import dev.coppice.engine.function.AggregateOverload.Setup;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
@@ -61,11 +61,11 @@ final class AggregateFunctions {
     functions
         .aggregate("COUNT_IF", BOOLEAN)
         .returning(DataType.BIGINT)
-        .as(setup -> Fold.countingTruths());
+        .as(setup -> LongFold.countingTruths());
     functions
         .aggregate("APPROX_COUNT_DISTINCT", ANY)
         .returning(DataType.BIGINT)
-        .as(setup -> new DistinctEstimate());
+        .as(setup -> new ApproximateDistinct());
     functions
         .aggregate("SUM", EXACT)
         .returning(operands -> ExactTypes.total(operands.get(0)))
@@ -85,8 +85,8 @@ final class AggregateFunctions {
         .as(setup -> new Average(setup.first(), setup.declared()));
     functions.aggregate("AVG", DOUBLE).as(setup -> new Average(setup.first(), setup.declared()));
 
-    functions.aggregate("BOOL_AND", BOOLEAN).as(setup -> Extreme.min(DataType.BOOLEAN));
-    functions.aggregate("BOOL_OR", BOOLEAN).as(setup -> Extreme.max(DataType.BOOLEAN));
+    functions.aggregate("BOOL_AND", BOOLEAN).as(setup -> MinMax.min(DataType.BOOLEAN));
+    functions.aggregate("BOOL_OR", BOOLEAN).as(setup -> MinMax.max(DataType.BOOLEAN));
     functions.alias("EVERY", "BOOL_AND");
     defineBits(functions, "BIT_AND", (left, right) -> left & right);
     defineBits(functions, "BIT_OR", (left, right) -> left | right);
@@ -94,12 +94,12 @@ final class AggregateFunctions {
   }
 
   private static void defineBits(Functions functions, String name, LongBinaryOperator operator) {
-    functions.aggregate(name, WHOLE).as(setup -> Fold.of(setup.declared(), operator));
+    functions.aggregate(name, WHOLE).as(setup -> LongFold.of(setup.declared(), operator));
   }
 
   private static void defineChoices(Functions functions) {
-    functions.aggregate("MIN", ANY).as(setup -> Extreme.min(setup.first()));
-    functions.aggregate("MAX", ANY).as(setup -> Extreme.max(setup.first()));
+    functions.aggregate("MIN", ANY).as(setup -> MinMax.min(setup.first()));
+    functions.aggregate("MAX", ANY).as(setup -> MinMax.max(setup.first()));
     // The least costs little more than any other, and does not depend on the threads.
     functions.alias("ANY_VALUE", "MIN");
     // ANY_VALUE with an ORDER BY.
@@ -110,28 +110,28 @@ final class AggregateFunctions {
     functions
         .aggregate("MIN_BY", ANY, ANY)
         .keepingNullsAt(0)
-        .as(setup -> Survivors.least(setup.columns()));
+        .as(setup -> PickedValue.least(setup.columns()));
     functions
         .aggregate("MAX_BY", ANY, ANY)
         .keepingNullsAt(0)
-        .as(setup -> Survivors.greatest(setup.columns()));
+        .as(setup -> PickedValue.greatest(setup.columns()));
     functions.alias("ARG_MIN", "MIN_BY");
     functions.alias("ARG_MAX", "MAX_BY");
     functions
         .aggregate("SINGLE_VALUE", ANY)
         .keepingNullsAt(0)
-        .as(setup -> Survivors.only(setup.columns()));
+        .as(setup -> PickedValue.only(setup.columns()));
   }
 
   private static void defineStatistics(Functions functions) {
     functions
         .aggregate("VAR_SAMP", DOUBLE)
-        .as(setup -> Spread.ofSample(DoubleUnaryOperator.identity()));
+        .as(setup -> Variance.ofSample(DoubleUnaryOperator.identity()));
     functions
         .aggregate("VAR_POP", DOUBLE)
-        .as(setup -> Spread.ofPopulation(DoubleUnaryOperator.identity()));
-    functions.aggregate("STDDEV_SAMP", DOUBLE).as(setup -> Spread.ofSample(Math::sqrt));
-    functions.aggregate("STDDEV_POP", DOUBLE).as(setup -> Spread.ofPopulation(Math::sqrt));
+        .as(setup -> Variance.ofPopulation(DoubleUnaryOperator.identity()));
+    functions.aggregate("STDDEV_SAMP", DOUBLE).as(setup -> Variance.ofSample(Math::sqrt));
+    functions.aggregate("STDDEV_POP", DOUBLE).as(setup -> Variance.ofPopulation(Math::sqrt));
     functions.alias("VARIANCE", "VAR_SAMP");
     functions.alias("STDDEV", "STDDEV_SAMP");
 
@@ -158,7 +158,7 @@ final class AggregateFunctions {
   }
 
   private static void definePercentiles(Functions functions) {
-    for (Accepts value : List.of(NUMBER, TIMESTAMP)) {
+    for (ParameterType value : List.of(NUMBER, TIMESTAMP)) {
       functions
           .aggregate("MEDIAN", value)
           .usingOrderAs(OrderUse.ARGUMENT)

@@ -1,22 +1,22 @@
 package dev.coppice.engine.function;
 
-import static dev.coppice.engine.function.Accepts.AMOUNT;
-import static dev.coppice.engine.function.Accepts.COUNT;
-import static dev.coppice.engine.function.Accepts.DATE;
-import static dev.coppice.engine.function.Accepts.TEXT;
-import static dev.coppice.engine.function.Accepts.TIMESTAMP;
+import static dev.coppice.engine.function.ParameterType.AMOUNT;
+import static dev.coppice.engine.function.ParameterType.COUNT;
+import static dev.coppice.engine.function.ParameterType.DATE;
+import static dev.coppice.engine.function.ParameterType.TEXT;
+import static dev.coppice.engine.function.ParameterType.TIMESTAMP;
 
-import dev.coppice.engine.kernel.DateReader;
-import dev.coppice.engine.kernel.Days;
-import dev.coppice.engine.kernel.ExactArithmetic;
+import dev.coppice.engine.kernel.datetime.DateReader;
+import dev.coppice.engine.kernel.datetime.Days;
+import dev.coppice.engine.kernel.number.ExactArithmetic;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -29,7 +29,7 @@ final class CalendarFunctions {
   private CalendarFunctions() {}
 
   static void register(Functions functions) {
-    for (Accepts datetime : List.of(DATE, TIMESTAMP)) {
+    for (ParameterType datetime : List.of(DATE, TIMESTAMP)) {
       // These take several days to one and keep the time, which puts timestamps out of order.
       Predicate<List<Argument>> ofDates = any -> datetime == DATE;
       functions
@@ -54,7 +54,7 @@ final class CalendarFunctions {
           .returning(arguments -> arguments.get(1).type())
           .as(
               in -> {
-                IntFunction<Span> spans = spans(in, 0);
+                IntFunction<DateTimeUnit> spans = spans(in, 0);
                 long[] times = in.timestamps(1);
                 return in.mapToDatetime("DATE_TRUNC", row -> spans.apply(row).truncate(times[row]));
               });
@@ -65,15 +65,15 @@ final class CalendarFunctions {
               arguments -> datetime == DATE || hasSpan(arguments.get(0), span -> span.months == 0))
           .returning(
               arguments ->
-                  hasSpan(arguments.get(0), Span::isWholeDays)
+                  hasSpan(arguments.get(0), DateTimeUnit::isWholeDays)
                       ? arguments.get(2).type()
                       : DataType.TIMESTAMP)
           .as(CalendarFunctions::add);
     }
     functions.alias("TIMESTAMPADD", "DATEADD");
-    defineDifference(functions, "DATEDIFF", Span::boundariesBetween);
+    defineDifference(functions, "DATEDIFF", DateTimeUnit::boundariesBetween);
     functions.alias("DATE_DIFF", "DATEDIFF");
-    defineDifference(functions, "TIMESTAMPDIFF", Span::wholeBetween);
+    defineDifference(functions, "TIMESTAMPDIFF", DateTimeUnit::wholeBetween);
     functions
         .define("MONTHS_BETWEEN", TIMESTAMP, TIMESTAMP)
         .returning(ExactTypes.FRACTIONAL)
@@ -87,14 +87,14 @@ final class CalendarFunctions {
         .define("NUMTODSINTERVAL", AMOUNT, TEXT)
         .returning(
             arguments ->
-                arguments.get(0).type().scale() == 0 && hasSpan(arguments.get(1), Span::isWholeDays)
+                arguments.get(0).type().scale() == 0 && hasSpan(arguments.get(1), DateTimeUnit::isWholeDays)
                     ? DataType.DAY_INTERVAL
                     : DataType.TIME_INTERVAL)
         .as(CalendarFunctions::interval);
   }
 
   private interface Difference {
-    long between(Span span, long from, long to);
+    long between(DateTimeUnit span, long from, long to);
   }
 
   private static void defineDifference(Functions functions, String name, Difference difference) {
@@ -105,7 +105,7 @@ final class CalendarFunctions {
         .returning(DataType.BIGINT)
         .as(
             in -> {
-              IntFunction<Span> spans = spans(in, 0);
+              IntFunction<DateTimeUnit> spans = spans(in, 0);
               long[] starts = in.longs(1);
               long[] ends = in.longs(2);
               return in.mapToLong(
@@ -113,36 +113,36 @@ final class CalendarFunctions {
             });
   }
 
-  private static boolean hasSpan(Argument unit, Predicate<Span> test) {
-    return unit.literal() instanceof String name && test.test(Span.named(name));
+  private static boolean hasSpan(Argument unit, Predicate<DateTimeUnit> test) {
+    return unit.literal() instanceof String name && test.test(DateTimeUnit.named(name));
   }
 
-  private static IntFunction<Span> spans(Operands in, int position) {
-    return in.select(position).prepared(0, row -> Span.named(in.string(position, row)));
+  private static IntFunction<DateTimeUnit> spans(KernelArguments in, int position) {
+    return in.select(position).prepared(0, row -> DateTimeUnit.named(in.string(position, row)));
   }
 
-  private static Vector add(Operands in) {
-    IntFunction<Span> spans = spans(in, 0);
+  private static Vector add(KernelArguments in) {
+    IntFunction<DateTimeUnit> spans = spans(in, 0);
     long[] counts = in.longs(1);
     long[] starts = in.timestamps(2);
     return in.mapToDatetime("DATEADD", row -> spans.apply(row).add(starts[row], counts[row]));
   }
 
   /** A month's last day stays one. */
-  private static Vector addMonths(Operands in) {
+  private static Vector addMonths(KernelArguments in) {
     long[] starts = in.timestamps(0);
     long[] months = in.longs(1);
     return in.mapToDatetime(
         "ADD_MONTHS",
         row -> {
-          long moved = Span.MONTH.add(starts[row], months[row]);
+          long moved = DateTimeUnit.MONTH.add(starts[row], months[row]);
           return isMonthEnd(starts[row]) && Days.isInCalendar(Days.ofTimestamp(moved))
               ? atMonthEnd(moved)
               : moved;
         });
   }
 
-  private static Vector nextDay(Operands in) {
+  private static Vector nextDay(KernelArguments in) {
     long[] starts = in.timestamps(0);
     IntFunction<Integer> weekdays = in.prepared(1, row -> DateReader.weekdayNamed(in.text(1, row)));
     return in.mapToDatetime(
@@ -153,18 +153,18 @@ final class CalendarFunctions {
         });
   }
 
-  private static Vector monthsBetween(Operands in) {
+  private static Vector monthsBetween(KernelArguments in) {
     long[] ends = in.longs(0);
     long[] starts = in.longs(1);
     long[] micros =
         in.mapToLong(
                 row -> {
-                  long from = Span.intoMonth(starts[row]);
-                  long to = Span.intoMonth(ends[row]);
+                  long from = DateTimeUnit.intoMonth(starts[row]);
+                  long to = DateTimeUnit.intoMonth(ends[row]);
                   boolean whole =
                       Days.ofTimestamp(from) == Days.ofTimestamp(to)
                           || (isMonthEnd(starts[row]) && isMonthEnd(ends[row]));
-                  return Span.MONTH.boundariesBetween(starts[row], ends[row]) * MICROS_PER_MONTH
+                  return DateTimeUnit.MONTH.boundariesBetween(starts[row], ends[row]) * MICROS_PER_MONTH
                       + (whole ? 0 : to - from);
                 })
             .values();
@@ -174,12 +174,12 @@ final class CalendarFunctions {
         in.type());
   }
 
-  private static Vector interval(Operands in) {
-    IntFunction<Span> spans = spans(in, 1);
+  private static Vector interval(KernelArguments in) {
+    IntFunction<DateTimeUnit> spans = spans(in, 1);
     long[] sizes =
         in.mapToLong(
                 row -> {
-                  Span span = spans.apply(row);
+                  DateTimeUnit span = spans.apply(row);
                   long size =
                       switch (in.type().kind()) {
                         case MONTH_INTERVAL -> span.months;

@@ -1,14 +1,14 @@
 package dev.coppice.engine.function;
 
-import static dev.coppice.engine.function.Accepts.COUNT;
-import static dev.coppice.engine.function.Accepts.PRINTABLE;
+import static dev.coppice.engine.function.ParameterType.COUNT;
+import static dev.coppice.engine.function.ParameterType.PRINTABLE;
 
-import dev.coppice.engine.kernel.Utf8;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.error.Maximum;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.engine.kernel.text.Utf8;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Vector;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -95,11 +95,11 @@ final class CharacterFunctions {
     return Soundex.US_ENGLISH.soundex(text.replaceAll("[^A-Za-z]", ""));
   }
 
-  private static Vector translate(Operands in) {
+  private static Vector translate(KernelArguments in) {
     return in.writeText(
         (row, out) -> {
           long targets = in.text(1, row).byteCount();
-          Maximum.MATCH_STEPS.check(in.text(0, row).byteCount() * targets);
+          ProductLimit.MATCH_STEPS.check(in.text(0, row).byteCount() * targets);
           for (Utf8 rest = in.text(0, row); !rest.isEmpty(); rest = rest.skip(1)) {
             int position = in.text(1, row).positionOf(rest.first(1), 1, 1);
             (position == 0 ? rest : in.text(2, row).skip(position - 1)).first(1).appendTo(out);
@@ -107,7 +107,7 @@ final class CharacterFunctions {
         });
   }
 
-  private static Vector md5(Operands in) {
+  private static Vector md5(KernelArguments in) {
     try {
       MessageDigest md5 = MessageDigest.getInstance("MD5");
       return in.mapToString(

@@ -1,23 +1,23 @@
 package dev.coppice.engine.function;
 
-import static dev.coppice.engine.function.Accepts.DATE;
-import static dev.coppice.engine.function.Accepts.PRINTABLE;
-import static dev.coppice.engine.function.Accepts.TEXT;
-import static dev.coppice.engine.function.Accepts.TIMESTAMP;
+import static dev.coppice.engine.function.ParameterType.DATE;
+import static dev.coppice.engine.function.ParameterType.PRINTABLE;
+import static dev.coppice.engine.function.ParameterType.TEXT;
+import static dev.coppice.engine.function.ParameterType.TIMESTAMP;
 
 import dev.coppice.engine.kernel.Conversions;
-import dev.coppice.engine.kernel.DateMask;
-import dev.coppice.engine.kernel.DateReader;
-import dev.coppice.engine.kernel.DateUnit;
-import dev.coppice.engine.kernel.Days;
-import dev.coppice.engine.kernel.NlsParameters;
-import dev.coppice.engine.kernel.Utf8;
+import dev.coppice.engine.kernel.datetime.DateMask;
+import dev.coppice.engine.kernel.datetime.DateReader;
+import dev.coppice.engine.kernel.datetime.TruncationUnit;
+import dev.coppice.engine.kernel.datetime.Days;
+import dev.coppice.engine.kernel.text.NlsParameters;
+import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -40,19 +40,19 @@ final class DateFunctions {
       functions.alias(alias, "CURRENT_TIMESTAMP");
     }
 
-    for (Accepts datetime : List.of(DATE, TIMESTAMP)) {
+    for (ParameterType datetime : List.of(DATE, TIMESTAMP)) {
       functions
           .define("TRUNC", datetime)
           .risingWith(0)
           .optional(TEXT)
           .returning(DateFunctions::cutType)
-          .as(in -> cut("TRUNC", in, DateUnit::truncate));
+          .as(in -> cut("TRUNC", in, TruncationUnit::truncate));
       functions
           .define("ROUND", datetime)
           .risingWith(0)
           .optional(TEXT)
           .returning(DateFunctions::cutType)
-          .as(in -> cut("ROUND", in, DateUnit::round));
+          .as(in -> cut("ROUND", in, TruncationUnit::round));
     }
 
     functions.define("TO_DATE", PRINTABLE).returning(DataType.DATE).as(DateFunctions::isoDate);
@@ -83,7 +83,7 @@ final class DateFunctions {
   }
 
   private interface Cut {
-    long apply(DateUnit unit, long micros);
+    long apply(TruncationUnit unit, long micros);
   }
 
   /** A DATE, unless a time of day may remain. */
@@ -91,19 +91,19 @@ final class DateFunctions {
     boolean wholeDays =
         arguments.size() == 1
             || (arguments.get(1).literal() instanceof String unit
-                && DateUnit.named(unit).isWholeDays());
+                && TruncationUnit.named(unit).isWholeDays());
     return wholeDays ? DataType.DATE : arguments.get(0).type();
   }
 
-  private static Vector cut(String function, Operands in, Cut cut) {
+  private static Vector cut(String function, KernelArguments in, Cut cut) {
     long[] micros = in.timestamps(0);
-    IntFunction<DateUnit> units =
+    IntFunction<TruncationUnit> units =
         in.prepared(
-            1, row -> in.count() > 1 ? DateUnit.named(in.text(1, row).toString()) : DateUnit.DAY);
+            1, row -> in.count() > 1 ? TruncationUnit.named(in.text(1, row).toString()) : TruncationUnit.DAY);
     return in.mapToDatetime(function, row -> cut.apply(units.apply(row), micros[row]));
   }
 
-  private static Vector isoDate(Operands in) {
+  private static Vector isoDate(KernelArguments in) {
     LongVector timestamps = (LongVector) Conversions.widen(in.get(0), DataType.TIMESTAMP);
     return in.mapToLong(
         row -> {
@@ -124,18 +124,18 @@ final class DateFunctions {
         : DataType.TIMESTAMP;
   }
 
-  private static Vector read(Operands in) {
+  private static Vector read(KernelArguments in) {
     IntFunction<DateReader> readers = in.prepared(1, row -> new DateReader(mask(in, row)));
     return in.mapToDatetime("TO_DATE", row -> readers.apply(row).read(in.text(0, row)));
   }
 
-  private static Vector write(Operands in) {
+  private static Vector write(KernelArguments in) {
     IntFunction<DateMask> masks = in.prepared(1, row -> mask(in, row));
     long[] micros = in.longs(0);
     return in.writeText((row, out) -> masks.apply(row).write(micros[row], out));
   }
 
-  private static DateMask mask(Operands in, int row) {
+  private static DateMask mask(KernelArguments in, int row) {
     return new DateMask(in.string(1, row))
         .under(NlsParameters.of(in.text(2, row, Utf8.EMPTY).toString()));
   }

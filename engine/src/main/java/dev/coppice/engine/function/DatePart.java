@@ -1,14 +1,14 @@
 package dev.coppice.engine.function;
 
 import dev.coppice.engine.kernel.Conversion;
-import dev.coppice.engine.kernel.Days;
+import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.LongVector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
@@ -106,7 +106,7 @@ enum DatePart {
 
   /** How to get this part, with the interval's sign, from an interval of months or of time. */
   LongUnaryOperator ofInterval(DataType interval) {
-    if (interval.kind() == Kind.MONTH_INTERVAL) {
+    if (interval.kind() == TypeKind.MONTH_INTERVAL) {
       return switch (this) {
         case YEAR -> months -> months / 12;
         case MONTH -> months -> months % 12;

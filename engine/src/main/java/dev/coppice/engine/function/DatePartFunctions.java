@@ -1,20 +1,20 @@
 package dev.coppice.engine.function;
 
-import static dev.coppice.engine.function.Accepts.COUNT;
-import static dev.coppice.engine.function.Accepts.DATE;
-import static dev.coppice.engine.function.Accepts.MONTHS;
-import static dev.coppice.engine.function.Accepts.TEXT;
-import static dev.coppice.engine.function.Accepts.TIME;
-import static dev.coppice.engine.function.Accepts.TIMESTAMP;
+import static dev.coppice.engine.function.ParameterType.COUNT;
+import static dev.coppice.engine.function.ParameterType.DATE;
+import static dev.coppice.engine.function.ParameterType.MONTHS;
+import static dev.coppice.engine.function.ParameterType.TEXT;
+import static dev.coppice.engine.function.ParameterType.TIME;
+import static dev.coppice.engine.function.ParameterType.TIMESTAMP;
 
-import dev.coppice.engine.kernel.DateMask;
-import dev.coppice.engine.kernel.Days;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.engine.kernel.datetime.DateMask;
+import dev.coppice.engine.kernel.datetime.Days;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
 
@@ -23,7 +23,7 @@ final class DatePartFunctions {
   private DatePartFunctions() {}
 
   static void register(Functions functions) {
-    for (Accepts datetime : List.of(DATE, TIMESTAMP)) {
+    for (ParameterType datetime : List.of(DATE, TIMESTAMP)) {
       functions
           .define("EXTRACT", TEXT, datetime)
           .risingWith(1, arguments -> DatePart.namedIn(arguments).neverFalls())
@@ -45,7 +45,7 @@ final class DatePartFunctions {
             .as(in -> in.result(part.of((LongVector) in.get(0))));
       }
     }
-    for (Accepts interval : List.of(MONTHS, TIME)) {
+    for (ParameterType interval : List.of(MONTHS, TIME)) {
       functions
           .define("EXTRACT", TEXT, interval)
           .returning(arguments -> DatePart.namedIn(arguments).type())
@@ -83,13 +83,13 @@ final class DatePartFunctions {
         .as(in -> in.writeText((row, out) -> mask.write(in.longs(0)[row], out)));
   }
 
-  private static Vector ofInterval(Operands in) {
+  private static Vector ofInterval(KernelArguments in) {
     LongUnaryOperator part = DatePart.named(in.get(0).get(0)).ofInterval(in.get(1).type());
     long[] intervals = in.longs(1);
     return in.mapToLong(row -> part.applyAsLong(intervals[row]));
   }
 
-  private static long makeDate(Operands in, int row) {
+  private static long makeDate(KernelArguments in, int row) {
     long year = in.longs(0)[row];
     long month = in.longs(1)[row];
     long day = in.longs(2)[row];

@@ -1,21 +1,21 @@
 package dev.coppice.engine.function;
 
-import dev.coppice.engine.kernel.Limits;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
+import dev.coppice.engine.kernel.number.NumericRange;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
 import java.util.List;
 
 /** The declared types of arithmetic on exact numbers. */
 final class ExactTypes {
   /** For months and other amounts with a fraction. */
   static final DataType FRACTIONAL =
-      new DataType(Kind.NUMBER, DataType.MAX_PRECISION, DataType.QUOTIENT_PLACES);
+      new DataType(TypeKind.NUMBER, DataType.MAX_PRECISION, DataType.QUOTIENT_PLACES);
 
   private ExactTypes() {}
 
   static DataType sum(DataType left, DataType right) {
-    int wholeDigits = Math.max(Limits.wholeDigits(left), Limits.wholeDigits(right)) + 1;
-    if (left.commonWith(right).orElseThrow().kind() == Kind.DAYS) {
+    int wholeDigits = Math.max(NumericRange.wholeDigits(left), NumericRange.wholeDigits(right)) + 1;
+    if (left.commonWith(right).orElseThrow().kind() == TypeKind.DAYS) {
       return DataType.DAYS;
     }
     return left.isInteger() && right.isInteger()
@@ -30,13 +30,13 @@ final class ExactTypes {
     return left.isInteger() && right.isInteger()
         ? DataType.BIGINT
         : decimal(
-            left, right, Limits.wholeDigits(left) + Limits.wholeDigits(right) + carry, places);
+            left, right, NumericRange.wholeDigits(left) + NumericRange.wholeDigits(right) + carry, places);
   }
 
   static DataType quotient(DataType left, DataType right) {
     return left.isFloating() || right.isFloating()
         ? DataType.NUMBER
-        : new DataType(Kind.NUMBER, DataType.MAX_PRECISION, mostPlaces(left, right));
+        : new DataType(TypeKind.NUMBER, DataType.MAX_PRECISION, mostPlaces(left, right));
   }
 
   /** The type of SUM. */
@@ -53,22 +53,22 @@ final class ExactTypes {
 
   /** The type of AVG. */
   static DataType mean(DataType operand) {
-    return operand.kind() == Kind.DAYS ? operand : quotient(operand, DataType.BIGINT);
+    return operand.kind() == TypeKind.DAYS ? operand : quotient(operand, DataType.BIGINT);
   }
 
   /** Room for more places, up to as many as a product keeps. */
   static DataType withMorePlaces(DataType operand, int more) {
     int places = Math.min(operand.scale() + more, mostPlaces(operand, operand));
-    return operand.kind() == Kind.DAYS
+    return operand.kind() == TypeKind.DAYS
         ? operand
-        : decimal(operand, operand, Limits.wholeDigits(operand), places);
+        : decimal(operand, operand, NumericRange.wholeDigits(operand), places);
   }
 
   /** Rounding may carry into one more digit. */
   static DataType rounded(DataType operand, int kept) {
     return operand.isInteger()
         ? DataType.BIGINT
-        : decimal(operand, operand, Limits.wholeDigits(operand) + 1, kept);
+        : decimal(operand, operand, NumericRange.wholeDigits(operand) + 1, kept);
   }
 
   static int largestScale(List<DataType> operands) {
@@ -88,7 +88,7 @@ final class ExactTypes {
       return DataType.NUMBER;
     }
     return new DataType(
-        left.dropsZeros() || right.dropsZeros() ? Kind.NUMBER : Kind.DECIMAL,
+        left.dropsZeros() || right.dropsZeros() ? TypeKind.NUMBER : TypeKind.DECIMAL,
         Math.min(DataType.MAX_PRECISION, wholeDigits + places),
         places);
   }

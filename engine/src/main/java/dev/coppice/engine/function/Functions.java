@@ -1,11 +1,11 @@
 package dev.coppice.engine.function;
 
-import dev.coppice.planner.expression.FunctionForm;
+import dev.coppice.planner.expression.FunctionDescription;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.expression.FunctionLibrary.Nature;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,15 +17,15 @@ import java.util.stream.Collectors;
 public final class Functions {
   public static final Functions BUILT_IN = builtIn();
 
-  private final Map<String, List<Overload>> scalars = new HashMap<>();
+  private final Map<String, List<ScalarOverload>> scalars = new HashMap<>();
 
-  private final Map<String, List<AggregateForm>> aggregates = new HashMap<>();
+  private final Map<String, List<AggregateOverload>> aggregates = new HashMap<>();
 
   private Functions() {}
 
   private static Functions builtIn() {
     Functions functions = new Functions();
-    Arithmetic.register(functions);
+    ArithmeticOperators.register(functions);
     NumberFunctions.register(functions);
     RealFunctions.register(functions);
     OrderFunctions.register(functions);
@@ -33,7 +33,7 @@ public final class Functions {
     CharacterFunctions.register(functions);
     SearchFunctions.register(functions);
     RegexFunctions.register(functions);
-    DateArithmetic.register(functions);
+    DateOperators.register(functions);
     DateFunctions.register(functions);
     DatePartFunctions.register(functions);
     CalendarFunctions.register(functions);
@@ -42,13 +42,13 @@ public final class Functions {
     return functions;
   }
 
-  Overload.Builder define(String name, Accepts... parameters) {
-    return new Overload.Builder(
+  ScalarOverload.Builder define(String name, ParameterType... parameters) {
+    return new ScalarOverload.Builder(
         scalars.computeIfAbsent(name, first -> new ArrayList<>())::add, Signature.of(parameters));
   }
 
-  AggregateForm.Builder aggregate(String name, Accepts... parameters) {
-    return new AggregateForm.Builder(
+  AggregateOverload.Builder aggregate(String name, ParameterType... parameters) {
+    return new AggregateOverload.Builder(
         aggregates.computeIfAbsent(name, first -> new ArrayList<>())::add,
         Signature.of(parameters));
   }
@@ -72,31 +72,31 @@ public final class Functions {
   }
 
   /** The forms of all functions, without the operators. */
-  public List<FunctionForm> forms() {
-    List<FunctionForm> forms = new ArrayList<>();
+  public List<FunctionDescription> forms() {
+    List<FunctionDescription> forms = new ArrayList<>();
     scalars.forEach(
         (name, all) ->
             all.forEach(
-                form -> forms.add(listed(name, FunctionForm.Use.SCALAR, form.signature()))));
+                form -> forms.add(listed(name, FunctionDescription.Use.SCALAR, form.signature()))));
     aggregates.forEach(
         (name, all) ->
             all.forEach(
-                form -> forms.add(listed(name, FunctionForm.Use.AGGREGATE, form.signature()))));
+                form -> forms.add(listed(name, FunctionDescription.Use.AGGREGATE, form.signature()))));
     return forms.stream()
         .filter(form -> Character.isLetter(form.name().charAt(0)) && !form.name().matches("I?LIKE"))
         .distinct()
         .toList();
   }
 
-  private FunctionForm listed(String name, FunctionForm.Use use, Signature signature) {
-    List<DataType> types = signature.parameters().stream().map(Accepts::typical).toList();
+  private FunctionDescription listed(String name, FunctionDescription.Use use, Signature signature) {
+    List<DataType> types = signature.parameters().stream().map(ParameterType::typical).toList();
     DataType result;
     try {
       result = resultType(name, types.stream().map(type -> new Argument(type, null)).toList());
     } catch (CoppiceException needsLiteral) {
       result = DataType.NULL;
     }
-    return new FunctionForm(name, use, types, signature.required(), signature.repeats(), result);
+    return new FunctionDescription(name, use, types, signature.required(), signature.repeats(), result);
   }
 
   /** The declared type of a call of a scalar or aggregate function. */
@@ -108,17 +108,17 @@ public final class Functions {
   }
 
   /** The form of a scalar function for arguments of these declared types. */
-  public Overload resolve(String name, List<DataType> types) {
-    return firstAdmitting(name, types, formsOf(name, scalars), Overload::signature);
+  public ScalarOverload resolve(String name, List<DataType> types) {
+    return firstAdmitting(name, types, formsOf(name, scalars), ScalarOverload::signature);
   }
 
   /** The form of an aggregate function for arguments of these declared types. */
-  public AggregateForm resolveAggregate(String name, List<DataType> types) {
-    return firstAdmitting(name, types, formsOf(name, aggregates), AggregateForm::signature);
+  public AggregateOverload resolveAggregate(String name, List<DataType> types) {
+    return firstAdmitting(name, types, formsOf(name, aggregates), AggregateOverload::signature);
   }
 
   /** All the forms of an aggregate function agree on this. */
-  public AggregateForm.OrderUse orderUse(String name) {
+  public AggregateOverload.OrderUse orderUse(String name) {
     return formsOf(name, aggregates).get(0).orderUse();
   }
 

@@ -1,29 +1,29 @@
 package dev.coppice.engine.function;
 
-import static dev.coppice.engine.function.Accepts.COUNT;
-import static dev.coppice.engine.function.Accepts.DOUBLE;
-import static dev.coppice.engine.function.Accepts.EXACT;
-import static dev.coppice.engine.function.Accepts.INTEGER;
-import static dev.coppice.engine.function.Accepts.NUMBER;
-import static dev.coppice.engine.function.Accepts.PRINTABLE;
-import static dev.coppice.engine.function.Accepts.TEXT;
-import static dev.coppice.engine.function.Accepts.WHOLE;
+import static dev.coppice.engine.function.ParameterType.COUNT;
+import static dev.coppice.engine.function.ParameterType.DOUBLE;
+import static dev.coppice.engine.function.ParameterType.EXACT;
+import static dev.coppice.engine.function.ParameterType.INTEGER;
+import static dev.coppice.engine.function.ParameterType.NUMBER;
+import static dev.coppice.engine.function.ParameterType.PRINTABLE;
+import static dev.coppice.engine.function.ParameterType.TEXT;
+import static dev.coppice.engine.function.ParameterType.WHOLE;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.kernel.Conversions;
-import dev.coppice.engine.kernel.DoubleArithmetic;
-import dev.coppice.engine.kernel.ExactArithmetic;
-import dev.coppice.engine.kernel.Limits;
-import dev.coppice.engine.kernel.NlsParameters;
-import dev.coppice.engine.kernel.NumberMask;
-import dev.coppice.engine.kernel.Rounding;
-import dev.coppice.engine.kernel.Utf8;
+import dev.coppice.engine.kernel.number.DoubleArithmetic;
+import dev.coppice.engine.kernel.number.ExactArithmetic;
+import dev.coppice.engine.kernel.number.NumericRange;
+import dev.coppice.engine.kernel.text.NlsParameters;
+import dev.coppice.engine.kernel.number.NumberMask;
+import dev.coppice.engine.kernel.number.Rounding;
+import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.DoubleVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -40,7 +40,7 @@ final class NumberFunctions {
   static void register(Functions functions) {
     functions
         .define("ABS", EXACT)
-        .returning(Arithmetic::withEitherSign)
+        .returning(ArithmeticOperators::withEitherSign)
         .atScale(ExactTypes::largestScale)
         .as(in -> ExactArithmetic.multiply(in.get(0), ExactArithmetic.sign(in.get(0)), in.type()));
     RealFunctions.define(functions, "ABS", Math::abs);
@@ -101,7 +101,7 @@ final class NumberFunctions {
   }
 
   private static void defineRounding(
-      Functions functions, String name, Rounding rounding, Accepts... optional) {
+      Functions functions, String name, Rounding rounding, ParameterType... optional) {
     functions
         .define(name, EXACT)
         .risingWith(0)
@@ -133,7 +133,7 @@ final class NumberFunctions {
             });
   }
 
-  private static IntFunction<NumberMask> masks(Operands in) {
+  private static IntFunction<NumberMask> masks(KernelArguments in) {
     return in.prepared(
         1,
         row ->
@@ -141,7 +141,7 @@ final class NumberFunctions {
                 in.string(1, row), NlsParameters.of(in.text(2, row, Utf8.EMPTY).toString())));
   }
 
-  private static long[] places(Operands in) {
+  private static long[] places(KernelArguments in) {
     return in.count() > 1 ? in.longs(1) : new long[in.size()];
   }
 
@@ -173,13 +173,13 @@ final class NumberFunctions {
     return digits <= DataType.MAX_PRECISION && places <= DataType.QUOTIENT_PLACES
         ? arguments.get(0).type().isFloating()
             ? DataType.NUMBER
-            : new DataType(base.dropsZeros() ? Kind.NUMBER : Kind.DECIMAL, digits, places)
+            : new DataType(base.dropsZeros() ? TypeKind.NUMBER : TypeKind.DECIMAL, digits, places)
         : DataType.DOUBLE;
   }
 
-  private static Vector power(Operands in) {
+  private static Vector power(KernelArguments in) {
     Vector base = in.get(0);
-    if (in.type().kind() == Kind.DOUBLE) {
+    if (in.type().kind() == TypeKind.DOUBLE) {
       return DoubleArithmetic.power(
           (DoubleVector) Conversions.widen(base, in.type()),
           (DoubleVector) Conversions.widen(in.get(1), in.type()));
@@ -196,7 +196,7 @@ final class NumberFunctions {
   /** What is left from the nearest multiple; of two, from the even one. */
   private static BigDecimal nearestRemainder(BigDecimal dividend, BigDecimal divisor) {
     if (divisor.signum() == 0) {
-      throw Limits.divisionByZero(Values.toSql(dividend));
+      throw NumericRange.divisionByZero(Values.toSql(dividend));
     }
     return dividend.subtract(dividend.divide(divisor, 0, RoundingMode.HALF_EVEN).multiply(divisor));
   }

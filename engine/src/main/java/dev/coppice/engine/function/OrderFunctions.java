@@ -1,23 +1,23 @@
 package dev.coppice.engine.function;
 
-import static dev.coppice.engine.function.Accepts.ALIKE;
-import static dev.coppice.engine.function.Accepts.COUNT;
-import static dev.coppice.engine.function.Accepts.DOUBLE;
-import static dev.coppice.engine.function.Accepts.EXACT;
-import static dev.coppice.engine.function.Accepts.TIMESTAMP;
+import static dev.coppice.engine.function.ParameterType.ALIKE;
+import static dev.coppice.engine.function.ParameterType.COUNT;
+import static dev.coppice.engine.function.ParameterType.DOUBLE;
+import static dev.coppice.engine.function.ParameterType.EXACT;
+import static dev.coppice.engine.function.ParameterType.TIMESTAMP;
 
 import dev.coppice.engine.kernel.Conversions;
-import dev.coppice.engine.kernel.ExactArithmetic;
-import dev.coppice.engine.kernel.Limits;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Decimals;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Rows;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
-import dev.coppice.storage.vector.WideVector;
+import dev.coppice.engine.kernel.number.ExactArithmetic;
+import dev.coppice.engine.kernel.number.NumericRange;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
+import dev.coppice.storage.core.vector.WideVector;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -28,7 +28,7 @@ final class OrderFunctions {
   static void register(Functions functions) {
     defineExtreme(functions, "GREATEST", 1);
     defineExtreme(functions, "LEAST", -1);
-    for (Accepts value : List.of(EXACT, TIMESTAMP)) {
+    for (ParameterType value : List.of(EXACT, TIMESTAMP)) {
       functions
           .define("WIDTH_BUCKET", value, value, value, COUNT)
           .returning(DataType.BIGINT)
@@ -50,14 +50,14 @@ final class OrderFunctions {
         .as(in -> extreme(in, sign));
   }
 
-  private static Vector extreme(Operands in, int sign) {
+  private static Vector extreme(KernelArguments in, int sign) {
     Vector all =
         Vectors.concat(
             in.type(),
             IntStream.range(0, in.count())
                 .mapToObj(at -> Conversions.widen(in.get(at), in.type()))
                 .toList());
-    int[] winners = Rows.range(0, in.size());
+    int[] winners = RowNumbers.range(0, in.size());
     for (int first = in.size(); first < all.size(); first += in.size()) {
       for (int row = 0; row < winners.length; row++) {
         if (sign * all.compare(first + row, all, winners[row]) > 0) {
@@ -69,7 +69,7 @@ final class OrderFunctions {
   }
 
   /** Multiplies before it divides, so that a value on a bucket's edge is never put beside it. */
-  private static Vector exactBuckets(Operands in) {
+  private static Vector exactBuckets(KernelArguments in) {
     DataType type =
         DataType.widestDecimal(
             ExactTypes.largestScale(List.of(in.get(0).type(), in.get(1).type(), in.get(2).type())));
@@ -96,7 +96,7 @@ final class OrderFunctions {
         });
   }
 
-  private static long approximateBucket(Operands in, int row) {
+  private static long approximateBucket(KernelArguments in, int row) {
     long count = bucketCount(in, row);
     double start = in.doubles(1).values()[row];
     double span = in.doubles(2).values()[row] - start;
@@ -107,15 +107,15 @@ final class OrderFunctions {
     return passed < 0 ? 0 : 1 + (passed < (double) count ? (long) passed : count);
   }
 
-  private static long bucketCount(Operands in, int row) {
+  private static long bucketCount(KernelArguments in, int row) {
     long count = in.atLeast(1, "number of buckets", 3, row);
     if (count == Long.MAX_VALUE) {
-      throw Limits.overflow(count + " + 1", DataType.BIGINT);
+      throw NumericRange.overflow(count + " + 1", DataType.BIGINT);
     }
     return count;
   }
 
-  private static CoppiceException noRange(Operands in, int row) {
+  private static CoppiceException noRange(KernelArguments in, int row) {
     return new CoppiceException(
         ErrorCode.INVALID_ARGUMENT,
         in.sql("WIDTH_BUCKET", row) + " needs finite bounds that differ");

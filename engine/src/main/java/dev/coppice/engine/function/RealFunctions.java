@@ -1,10 +1,10 @@
 package dev.coppice.engine.function;
 
-import static dev.coppice.engine.function.Accepts.DOUBLE;
+import static dev.coppice.engine.function.ParameterType.DOUBLE;
 
-import dev.coppice.engine.kernel.DoubleArithmetic;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.engine.kernel.number.DoubleArithmetic;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
@@ -64,7 +64,7 @@ final class RealFunctions {
   }
 
   /** Results that must be finite wherever the arguments are. */
-  static Vector finite(String name, Operands in, IntToDoubleFunction resultAt) {
+  static Vector finite(String name, KernelArguments in, IntToDoubleFunction resultAt) {
     return in.mapToDouble(
         row -> {
           double result = resultAt.applyAsDouble(row);
@@ -75,7 +75,7 @@ final class RealFunctions {
         });
   }
 
-  private static boolean areFinite(Operands in, int row) {
+  private static boolean areFinite(KernelArguments in, int row) {
     return IntStream.range(0, in.count())
         .noneMatch(at -> in.get(at).get(row) instanceof Double value && !Double.isFinite(value));
   }

@@ -1,14 +1,14 @@
 package dev.coppice.engine.function;
 
-import static dev.coppice.engine.function.Accepts.COUNT;
-import static dev.coppice.engine.function.Accepts.PRINTABLE;
-import static dev.coppice.engine.function.Accepts.TEXT;
+import static dev.coppice.engine.function.ParameterType.COUNT;
+import static dev.coppice.engine.function.ParameterType.PRINTABLE;
+import static dev.coppice.engine.function.ParameterType.TEXT;
 
-import dev.coppice.engine.kernel.RegularExpression;
-import dev.coppice.engine.kernel.RegularExpression.Matches;
-import dev.coppice.engine.kernel.Utf8;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.engine.kernel.text.RegularExpression;
+import dev.coppice.engine.kernel.text.RegularExpression.Matches;
+import dev.coppice.engine.kernel.text.Utf8;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 
@@ -50,10 +50,10 @@ final class RegexFunctions {
   }
 
   /** Flags that are NULL are none, as calls write NULL to reach the argument after them. */
-  private static Kernel withFlagsAt(int position, BiFunction<Operands, Search, Vector> body) {
+  private static Kernel withFlagsAt(int position, BiFunction<KernelArguments, Search, Vector> body) {
     return given -> {
-      Operands in = given.withNullAsEmpty(position);
-      Operands parts = position < in.count() ? in.select(1, position) : in.select(1);
+      KernelArguments in = given.withNullAsEmpty(position);
+      KernelArguments parts = position < in.count() ? in.select(1, position) : in.select(1);
       IntFunction<RegularExpression> patterns =
           parts.prepared(
               0,
@@ -64,11 +64,11 @@ final class RegexFunctions {
     };
   }
 
-  private static Vector like(Operands in, Search search) {
+  private static Vector like(KernelArguments in, Search search) {
     return in.mapToBoolean(row -> search.from(1, row).advance(1));
   }
 
-  private static Vector count(Operands in, Search search) {
+  private static Vector count(KernelArguments in, Search search) {
     return in.mapToLong(
         row -> {
           Matches matches = search.from(in.atLeast(1, "position", 2, row), row);
@@ -80,7 +80,7 @@ final class RegexFunctions {
         });
   }
 
-  private static Vector substring(Operands in, Search search) {
+  private static Vector substring(KernelArguments in, Search search) {
     return in.mapToString(
         row -> {
           Matches matches = search.from(in.atLeast(1, "position", 2, row), row);
@@ -90,7 +90,7 @@ final class RegexFunctions {
         });
   }
 
-  private static Vector position(Operands in, Search search) {
+  private static Vector position(KernelArguments in, Search search) {
     return in.mapToLong(
         row -> {
           Matches matches = search.from(in.atLeast(1, "position", 2, row), row);
@@ -101,7 +101,7 @@ final class RegexFunctions {
         });
   }
 
-  private static Vector replace(Operands in, Search search) {
+  private static Vector replace(KernelArguments in, Search search) {
     return in.mapToString(
         row ->
             search

@@ -1,16 +1,16 @@
 package dev.coppice.engine.function;
 
-import static dev.coppice.engine.function.Accepts.COUNT;
-import static dev.coppice.engine.function.Accepts.PRINTABLE;
-import static dev.coppice.engine.function.Accepts.TEXT;
+import static dev.coppice.engine.function.ParameterType.COUNT;
+import static dev.coppice.engine.function.ParameterType.PRINTABLE;
+import static dev.coppice.engine.function.ParameterType.TEXT;
 
-import dev.coppice.engine.kernel.LikePattern;
-import dev.coppice.engine.kernel.Utf8;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.engine.kernel.text.LikePattern;
+import dev.coppice.engine.kernel.text.Utf8;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
 
@@ -63,7 +63,7 @@ final class SearchFunctions {
         .as(in -> in.mapToBoolean(row -> test.test(in.text(0, row), in.text(1, row))));
   }
 
-  private static Vector like(Operands in, boolean ignoreCase) {
+  private static Vector like(KernelArguments in, boolean ignoreCase) {
     IntFunction<LikePattern> patterns =
         in.prepared(
             1,
@@ -77,7 +77,7 @@ final class SearchFunctions {
     return in.mapToBoolean(row -> patterns.apply(row).matches(in.text(0, row)));
   }
 
-  private static Vector position(Operands in) {
+  private static Vector position(KernelArguments in) {
     return in.mapToLong(
         row ->
             in.text(0, row)
@@ -87,7 +87,7 @@ final class SearchFunctions {
                     in.atLeast(1, "occurrence", 3, row)));
   }
 
-  private static Utf8 part(Operands in, int row) {
+  private static Utf8 part(KernelArguments in, int row) {
     long wanted = in.longs(2)[row];
     if (wanted == 0) {
       throw new CoppiceException(

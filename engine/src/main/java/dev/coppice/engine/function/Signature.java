@@ -1,8 +1,8 @@
 package dev.coppice.engine.function;
 
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -14,12 +14,12 @@ import java.util.stream.Stream;
  * @param required how many of them must be given
  * @param repeats whether the last may be given any number of times
  */
-record Signature(List<Accepts> parameters, int required, boolean repeats) {
-  static Signature of(Accepts... parameters) {
+record Signature(List<ParameterType> parameters, int required, boolean repeats) {
+  static Signature of(ParameterType... parameters) {
     return new Signature(List.of(parameters), parameters.length, false);
   }
 
-  Signature withOptional(Accepts... more) {
+  Signature withOptional(ParameterType... more) {
     return new Signature(
         Stream.concat(parameters.stream(), Stream.of(more)).toList(), required, repeats);
   }
@@ -42,8 +42,8 @@ record Signature(List<Accepts> parameters, int required, boolean repeats) {
   List<DataType> operandTypes(List<DataType> given) {
     List<DataType> types = new ArrayList<>(given.size());
     for (DataType type : given) {
-      Accepts parameter = parameter(types.size());
-      types.add(parameter.target(parameter == Accepts.ALIKE ? commonType(given) : type));
+      ParameterType parameter = parameter(types.size());
+      types.add(parameter.target(parameter == ParameterType.ALIKE ? commonType(given) : type));
     }
     return types;
   }
@@ -72,7 +72,7 @@ record Signature(List<Accepts> parameters, int required, boolean repeats) {
                                     .formatted(one, other))));
   }
 
-  private Accepts parameter(int position) {
+  private ParameterType parameter(int position) {
     return parameters.get(Math.min(position, parameters.size() - 1));
   }
 }

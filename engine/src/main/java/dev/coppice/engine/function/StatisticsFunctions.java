@@ -1,10 +1,10 @@
 package dev.coppice.engine.function;
 
-import dev.coppice.engine.kernel.Utf8;
-import dev.coppice.engine.preference.GivenNames;
-import dev.coppice.engine.preference.Preference;
+import dev.coppice.engine.kernel.text.Utf8;
+import dev.coppice.engine.statistics.preference.ProcedureNames;
+import dev.coppice.engine.statistics.preference.Preference;
 import dev.coppice.planner.statement.Routine;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.type.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** The function of DBMS_STATS. */
@@ -13,26 +13,26 @@ final class StatisticsFunctions {
 
   static void register(Functions functions) {
     functions
-        .define(Routine.GET_PREFS.fullName(), Accepts.TEXT)
-        .optional(Accepts.TEXT, Accepts.TEXT)
+        .define(Routine.GET_PREFS.fullName(), ParameterType.TEXT)
+        .optional(ParameterType.TEXT, ParameterType.TEXT)
         .stable()
         .returning(DataType.TEXT)
         .as(in -> in.writeText(null, (row, out) -> Utf8.of(preference(in, row)).appendTo(out)));
   }
 
-  private static String preference(Operands in, int row) {
+  private static String preference(KernelArguments in, int row) {
     Preference preference = Preference.named(argument(in, 0, row));
     String table = argument(in, 2, row);
     if (table == null) {
       return preference.usual();
     }
-    String schema = GivenNames.schema(in.catalog(), argument(in, 1, row), in.user());
-    return GivenNames.isMaterializedView(in.catalog(), schema, table)
+    String schema = ProcedureNames.schema(in.catalog(), argument(in, 1, row), in.user());
+    return ProcedureNames.isMaterializedView(in.catalog(), schema, table)
         ? preference.usual()
-        : preference.of(GivenNames.table(in.catalog(), schema, table));
+        : preference.of(ProcedureNames.table(in.catalog(), schema, table));
   }
 
-  private static @Nullable String argument(Operands in, int position, int row) {
+  private static @Nullable String argument(KernelArguments in, int position, int row) {
     return position < in.count() ? (String) in.get(position).get(row) : null;
   }
 }

@@ -1,18 +1,18 @@
 package dev.coppice.engine.function;
 
-import static dev.coppice.engine.function.Accepts.COUNT;
-import static dev.coppice.engine.function.Accepts.EXACT;
-import static dev.coppice.engine.function.Accepts.PRINTABLE;
+import static dev.coppice.engine.function.ParameterType.COUNT;
+import static dev.coppice.engine.function.ParameterType.EXACT;
+import static dev.coppice.engine.function.ParameterType.PRINTABLE;
 
 import dev.coppice.engine.kernel.Conversions;
-import dev.coppice.engine.kernel.TextOutput;
-import dev.coppice.engine.kernel.Utf8;
+import dev.coppice.engine.kernel.text.TextOutput;
+import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -79,15 +79,15 @@ final class TextFunctions {
   }
 
   /** A function from a text, and further arguments, to a text. */
-  private static Overload.Builder text(Functions functions, String name, Accepts... further) {
-    Accepts[] parameters =
-        Stream.concat(Stream.of(PRINTABLE), Stream.of(further)).toArray(Accepts[]::new);
+  private static ScalarOverload.Builder text(Functions functions, String name, ParameterType... further) {
+    ParameterType[] parameters =
+        Stream.concat(Stream.of(PRINTABLE), Stream.of(further)).toArray(ParameterType[]::new);
     return functions.define(name, parameters).returning(DataType.TEXT);
   }
 
   /** CHAR if all the arguments are, for a function that then makes no trailing blank. */
   static DataType typeOfAll(List<Argument> arguments) {
-    boolean isChar = arguments.stream().allMatch(each -> each.type().kind() == Kind.CHAR);
+    boolean isChar = arguments.stream().allMatch(each -> each.type().kind() == TypeKind.CHAR);
     return isChar ? DataType.character(0) : DataType.TEXT;
   }
 
@@ -99,7 +99,7 @@ final class TextFunctions {
   }
 
   /** Unlike {@code ||} it passes over NULLs, and is NULL only if all its arguments are. */
-  private static Vector concat(Operands in) {
+  private static Vector concat(KernelArguments in) {
     boolean[] allNull = null;
     if (in.get(0).nulls() != null) {
       allNull = new boolean[in.size()];
@@ -113,7 +113,7 @@ final class TextFunctions {
     return in.writeText(allNull, (row, out) -> appendAll(in, row, out));
   }
 
-  private static void appendAll(Operands in, int row, TextOutput out) {
+  private static void appendAll(KernelArguments in, int row, TextOutput out) {
     for (int position = 0; position < in.count(); position++) {
       if (!in.get(position).isNull(row)) {
         in.text(position, row).appendTo(out);
@@ -122,7 +122,7 @@ final class TextFunctions {
   }
 
   /** Oracle's: position 0 is the first character, and a negative one counts from the end. */
-  private static Utf8 substr(Operands in, int row) {
+  private static Utf8 substr(KernelArguments in, int row) {
     Utf8 text = in.text(0, row);
     long position = in.longs(1)[row];
     long skipped = position < 0 ? text.length() + position : Math.max(0, position - 1);
@@ -133,7 +133,7 @@ final class TextFunctions {
   }
 
   /** The standard's: positions before the first character count, but hold nothing. */
-  private static Utf8 substring(Operands in, int row) {
+  private static Utf8 substring(KernelArguments in, int row) {
     long position = in.longs(1)[row];
     Utf8 rest = in.text(0, row).skip(Math.max(position, 1) - 1);
     if (in.count() == 2) {
@@ -148,18 +148,18 @@ final class TextFunctions {
     return rest.first(position < 1 ? Math.max(count + position, 1) - 1 : count);
   }
 
-  private static Utf8 trim(Operands in, int row) {
+  private static Utf8 trim(KernelArguments in, int row) {
     Utf8 characters = in.text(1, row, BLANK);
     return in.text(0, row).trimStart(characters).trimEnd(characters);
   }
 
-  private static Vector replace(Operands in) {
+  private static Vector replace(KernelArguments in) {
     return in.writeText(
         (row, out) ->
             in.text(0, row).appendReplacing(in.text(1, row), in.text(2, row, Utf8.EMPTY), out));
   }
 
-  private static Vector padLeft(Operands in) {
+  private static Vector padLeft(KernelArguments in) {
     return in.writeText(
         (row, out) -> {
           appendPadding(in, row, out);
@@ -167,7 +167,7 @@ final class TextFunctions {
         });
   }
 
-  private static Vector padRight(Operands in) {
+  private static Vector padRight(KernelArguments in) {
     return in.writeText(
         (row, out) -> {
           in.text(0, row).first(in.longs(1)[row]).appendTo(out);
@@ -175,7 +175,7 @@ final class TextFunctions {
         });
   }
 
-  private static void appendPadding(Operands in, int row, TextOutput out) {
+  private static void appendPadding(KernelArguments in, int row, TextOutput out) {
     long missing = Math.max(0, in.longs(1)[row]) - in.text(0, row).length();
     Utf8 padding = in.text(2, row, BLANK);
     int length = padding.length();
@@ -185,11 +185,11 @@ final class TextFunctions {
     }
   }
 
-  private static Vector repeat(Operands in) {
+  private static Vector repeat(KernelArguments in) {
     return in.writeText((row, out) -> out.repeat(in.text(0, row), in.longs(1)[row]));
   }
 
-  private static Vector overlay(Operands in) {
+  private static Vector overlay(KernelArguments in) {
     return in.writeText(
         (row, out) -> {
           long kept = in.atLeast(1, "position", 2, row) - 1;
@@ -211,7 +211,7 @@ final class TextFunctions {
   }
 
   /** Passes over NULLs, and is NULL only if the separator is. */
-  private static Vector joined(Operands in) {
+  private static Vector joined(KernelArguments in) {
     return in.writeText(
         in.get(0).nulls(),
         (row, out) -> {

@@ -1,10 +1,11 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.session.Session;
 import dev.coppice.engine.session.Settings;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.Values;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -27,7 +28,7 @@ final class Connector {
 
   static Connection connect(String url, @Nullable Properties info) throws SQLException {
     List<String> parts = List.of(url.substring(PREFIX.length()).split(";", -1));
-    return Failures.call(
+    return SqlExceptions.call(
         () -> {
           Settings settings = Settings.parse(properties(info, parts.subList(1, parts.size())));
           return new CoppiceConnection(url, Session.open(directory(parts.get(0)), settings));

@@ -2,6 +2,10 @@ package dev.coppice.engine.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.jdbc.value.Binds;
+import dev.coppice.engine.jdbc.value.Coercions;
+import dev.coppice.engine.jdbc.base.SqlExceptions;
+import dev.coppice.engine.jdbc.value.JdbcType;
 import com.google.common.primitives.Primitives;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ParsedStatement;
@@ -40,8 +44,8 @@ final class CoppiceCallableStatement extends NamedParameters {
 
   private void requireResult(int parameter) throws SQLException {
     checkOpen();
-    if (Failures.offsetOf(parameter, parameterCount, "parameter") != 0 || !isFunctionCall()) {
-      throw Failures.misuse(
+    if (SqlExceptions.offsetOf(parameter, parameterCount, "parameter") != 0 || !isFunctionCall()) {
+      throw SqlExceptions.misuse(
           "parameter %s returns nothing; only the first of {? = call ...} does"
               .formatted(parameter));
     }
@@ -56,7 +60,7 @@ final class CoppiceCallableStatement extends NamedParameters {
     ResultSet row = executeQuery();
     row.next();
     Object value = row.getObject(1);
-    result = value == null ? null : Failures.call(() -> toJava(asRegistered.apply(value)));
+    result = value == null ? null : SqlExceptions.call(() -> toJava(asRegistered.apply(value)));
     hasResult = true;
     return getMoreResults();
   }
@@ -86,19 +90,19 @@ final class CoppiceCallableStatement extends NamedParameters {
   public @Nullable Object getObject(int parameter) throws SQLException {
     requireResult(parameter);
     if (!hasResult) {
-      throw Failures.misuse("the call has no result yet; run it with execute");
+      throw SqlExceptions.misuse("the call has no result yet; run it with execute");
     }
     return result;
   }
 
   @Override
   public <T> @Nullable T getObject(int parameter, Class<T> type) throws SQLException {
-    Class<T> boxed = Primitives.wrap(Failures.requireGiven(type, "the class"));
+    Class<T> boxed = Primitives.wrap(SqlExceptions.requireGiven(type, "the class"));
     Object value = getObject(parameter);
     if (value == null || boxed.isInstance(value)) {
       return boxed.cast(value);
     }
-    return Failures.call(() -> Coercions.to(boxed, requireNonNull(Binds.of(value).value())));
+    return SqlExceptions.call(() -> Coercions.to(boxed, requireNonNull(Binds.of(value).value())));
   }
 
   @Override

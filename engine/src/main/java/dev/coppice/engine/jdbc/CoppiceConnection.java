@@ -1,10 +1,13 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.engine.jdbc.base.BasicConnection;
+import dev.coppice.engine.jdbc.metadata.CoppiceDatabaseMetaData;
+import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.command.GeneratedKeys;
 import dev.coppice.engine.session.Savepoints;
 import dev.coppice.engine.session.Session;
 import dev.coppice.planner.statement.ParsedStatement;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.sql.CallableStatement;
@@ -22,7 +25,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A connection: one session, which is closed at the latest when the connection is garbage. */
-final class CoppiceConnection extends BasicConnection implements LocatedConnection {
+public final class CoppiceConnection extends BasicConnection implements LocatedConnection {
   private final String url;
   private final Session session;
   private final List<String> ofDatabase = new CopyOnWriteArrayList<>();
@@ -35,9 +38,9 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
   }
 
   /** Keeps the connection from being taken for abandoned while its session works. */
-  <T> T call(Supplier<T> work) throws SQLException {
+  public <T> T call(Supplier<T> work) throws SQLException {
     try {
-      return Failures.call(work);
+      return SqlExceptions.call(work);
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -45,7 +48,7 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
 
   private void run(Runnable work) throws SQLException {
     try {
-      Failures.run(work);
+      SqlExceptions.run(work);
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -55,7 +58,7 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
   public @Nullable SQLWarning getWarnings() throws SQLException {
     SQLWarning ofOptions = super.getWarnings();
     ofDatabase.addAll(session.takeWarnings());
-    SQLWarning first = Failures.warnings(List.copyOf(ofDatabase), "01000");
+    SQLWarning first = SqlExceptions.warnings(List.copyOf(ofDatabase), "01000");
     if (first == null) {
       return ofOptions;
     }
@@ -69,11 +72,11 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
     ofDatabase.clear();
   }
 
-  String url() {
+  public String url() {
     return url;
   }
 
-  Session session() {
+  public Session session() {
     return session;
   }
 
@@ -84,7 +87,7 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
 
   ParsedStatement parse(@Nullable String sql) throws SQLException {
     checkOpen();
-    String text = Failures.requireGiven(sql, "the SQL text");
+    String text = SqlExceptions.requireGiven(sql, "the SQL text");
     return call(() -> session.parse(text));
   }
 
@@ -95,7 +98,7 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
   }
 
   @Override
-  PreparedStatement prepare(String sql, GeneratedKeys.@Nullable Choice keyChoice)
+  public PreparedStatement prepare(String sql, GeneratedKeys.@Nullable Choice keyChoice)
       throws SQLException {
     return new CoppicePreparedStatement(this, parse(sql), keyChoice);
   }
@@ -121,7 +124,7 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
   public void setSchema(@Nullable String schema) throws SQLException {
     checkOpen();
     if (schema == null) {
-      throw Failures.misuse("the schema is null; the default one is MAIN");
+      throw SqlExceptions.misuse("the schema is null; the default one is MAIN");
     }
     run(() -> session.setSchema(schema));
   }
@@ -164,7 +167,7 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
   @Override
   public Savepoint setSavepoint(@Nullable String name) throws SQLException {
     if (name == null || name.isEmpty()) {
-      throw Failures.misuse("the savepoint's name is empty; call setSavepoint() for one without");
+      throw SqlExceptions.misuse("the savepoint's name is empty; call setSavepoint() for one without");
     }
     return new CoppiceSavepoint(call(() -> session.setSavepoint(name)), name, 0);
   }
@@ -178,7 +181,7 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
   private void checkInTransaction(String call) throws SQLException {
     checkOpen();
     if (!session.isInTransaction()) {
-      throw Failures.of(
+      throw SqlExceptions.of(
           ErrorCode.TRANSACTION_STATE,
           call + "() needs a transaction, but autocommit is on; call setAutoCommit(false) first");
     }
@@ -208,7 +211,7 @@ final class CoppiceConnection extends BasicConnection implements LocatedConnecti
   @Override
   public void abort(@Nullable Executor executor) throws SQLException {
     if (executor == null) {
-      throw Failures.misuse("abort needs an executor, but it is null");
+      throw SqlExceptions.misuse("abort needs an executor, but it is null");
     }
     session.abandon();
     executor.execute(session::close);

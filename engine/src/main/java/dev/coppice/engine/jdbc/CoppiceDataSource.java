@@ -1,8 +1,10 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.engine.jdbc.base.SqlExceptions;
+import dev.coppice.engine.jdbc.base.PlainWrapper;
 import dev.coppice.engine.session.Settings.Property;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.Values;
 import java.io.PrintWriter;
 import java.io.Serializable;
 import java.sql.Connection;
@@ -29,16 +31,16 @@ public final class CoppiceDataSource extends PlainWrapper implements DataSource,
   @Override
   public Connection getConnection() throws SQLException {
     if ((url == null) == (directory == null)) {
-      throw Failures.of(
+      throw SqlExceptions.of(
           ErrorCode.CANNOT_OPEN, "set either the directory or the url of the data source");
     }
     if (directory != null && (directory.isBlank() || directory.contains(";"))) {
-      throw Failures.of(
+      throw SqlExceptions.of(
           ErrorCode.CANNOT_OPEN,
           Values.toSql(directory) + " is empty or has a semicolon; name another directory");
     }
     if (url != null && !url.startsWith(Connector.PREFIX)) {
-      throw Failures.of(
+      throw SqlExceptions.of(
           ErrorCode.CANNOT_OPEN,
           "the url must start with %s, but is %s".formatted(Connector.PREFIX, url));
     }
@@ -148,6 +150,6 @@ public final class CoppiceDataSource extends PlainWrapper implements DataSource,
 
   @Override
   public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-    throw Failures.unsupported("logging");
+    throw SqlExceptions.unsupported("logging");
   }
 }

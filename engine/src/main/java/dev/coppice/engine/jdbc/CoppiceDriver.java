@@ -1,5 +1,6 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.session.Settings;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -15,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens {@code jdbc:coppice:DIR[;name=value]...}. With no directory the database is temporary. */
 public final class CoppiceDriver implements Driver {
-  static final int MAJOR_VERSION = 0;
-  static final int MINOR_VERSION = 1;
-  static final String VERSION = MAJOR_VERSION + "." + MINOR_VERSION;
+  public static final int MAJOR_VERSION = 0;
+  public static final int MINOR_VERSION = 1;
+  public static final String VERSION = MAJOR_VERSION + "." + MINOR_VERSION;
 
   static {
     try {
@@ -29,7 +30,7 @@ public final class CoppiceDriver implements Driver {
 
   @Override
   public boolean acceptsURL(@Nullable String url) throws SQLException {
-    return Failures.requireGiven(url, "the URL").startsWith(Connector.PREFIX);
+    return SqlExceptions.requireGiven(url, "the URL").startsWith(Connector.PREFIX);
   }
 
   @Override
@@ -67,6 +68,6 @@ public final class CoppiceDriver implements Driver {
 
   @Override
   public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-    throw Failures.unsupported("logging");
+    throw SqlExceptions.unsupported("logging");
   }
 }

@@ -1,6 +1,9 @@
 package dev.coppice.engine.jdbc;
 
-import dev.coppice.storage.type.DataType;
+import dev.coppice.engine.jdbc.base.SqlExceptions;
+import dev.coppice.engine.jdbc.value.JdbcType;
+import dev.coppice.engine.jdbc.base.PlainWrapper;
+import dev.coppice.storage.core.type.DataType;
 import java.sql.ParameterMetaData;
 import java.sql.SQLException;
 import java.util.List;
@@ -20,8 +23,8 @@ final class CoppiceParameterMetaData extends PlainWrapper implements ParameterMe
   }
 
   private DataType typeOf(int parameter) throws SQLException {
-    int offset = Failures.offsetOf(parameter, count, "parameter");
-    return Failures.call(() -> types.get().get(offset));
+    int offset = SqlExceptions.offsetOf(parameter, count, "parameter");
+    return SqlExceptions.call(() -> types.get().get(offset));
   }
 
   @Override
@@ -61,13 +64,13 @@ final class CoppiceParameterMetaData extends PlainWrapper implements ParameterMe
 
   @Override
   public int isNullable(int param) throws SQLException {
-    Failures.offsetOf(param, count, "parameter");
+    SqlExceptions.offsetOf(param, count, "parameter");
     return parameterNullableUnknown;
   }
 
   @Override
   public int getParameterMode(int param) throws SQLException {
-    return Failures.offsetOf(param, count, "parameter") == 0 && firstIsResult
+    return SqlExceptions.offsetOf(param, count, "parameter") == 0 && firstIsResult
         ? parameterModeOut
         : parameterModeIn;
   }

@@ -1,14 +1,16 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.engine.jdbc.value.Binds;
+import dev.coppice.engine.jdbc.base.SqlExceptions;
 import com.google.common.base.Suppliers;
 import dev.coppice.engine.command.GeneratedKeys;
 import dev.coppice.engine.session.Invocation;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
 import java.io.Reader;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
@@ -30,7 +32,7 @@ class CoppicePreparedStatement extends TypedSetters {
   private final @Nullable Literal[] binds;
   private final GeneratedKeys.@Nullable Choice keyChoice;
 
-  private final Map<List<Kind>, Boolean> kindsFit = new HashMap<>();
+  private final Map<List<TypeKind>, Boolean> kindsFit = new HashMap<>();
 
   /** Kept, as some callers ask for it with every NULL that they bind. */
   private @Nullable ParameterMetaData parameters;
@@ -72,7 +74,7 @@ class CoppicePreparedStatement extends TypedSetters {
   @Override
   final void unbind(int parameter) throws SQLException {
     checkOpen();
-    binds[Failures.offsetOf(parameter, binds.length, "parameter")] = null;
+    binds[SqlExceptions.offsetOf(parameter, binds.length, "parameter")] = null;
   }
 
   private void bind(int parameter, Supplier<Literal> value) throws SQLException {
@@ -81,7 +83,7 @@ class CoppicePreparedStatement extends TypedSetters {
     try {
       binds[parameter - 1] = value.get();
     } catch (CoppiceException e) {
-      throw Failures.translate(e.at("parameter " + parameter));
+      throw SqlExceptions.translate(e.at("parameter " + parameter));
     }
   }
 
@@ -131,17 +133,17 @@ class CoppicePreparedStatement extends TypedSetters {
         break;
       }
       bound.add(bind);
-      hasTypedNull |= bind.value() == null && bind.type().kind() != Kind.NULL;
+      hasTypedNull |= bind.value() == null && bind.type().kind() != TypeKind.NULL;
     }
     Invocation typed = new Invocation(parsed, bound);
     return hasTypedNull && bound.size() == binds.length
-        ? Failures.call(() -> withNullsThatFit(typed))
+        ? SqlExceptions.call(() -> withNullsThatFit(typed))
         : typed;
   }
 
   /** Frameworks that do not know a NULL's type name any, so types that do not fit are dropped. */
   private Invocation withNullsThatFit(Invocation typed) {
-    List<Kind> kinds = typed.binds().stream().map(bind -> bind.type().kind()).toList();
+    List<TypeKind> kinds = typed.binds().stream().map(bind -> bind.type().kind()).toList();
     return kindsFit.computeIfAbsent(kinds, unknown -> fits(typed)) ? typed : untyped(typed);
   }
 
@@ -164,7 +166,7 @@ class CoppicePreparedStatement extends TypedSetters {
 
   @Override
   Invocation invocationOf(String sql) throws SQLException {
-    throw Failures.misuse("a prepared statement takes no other SQL text; use createStatement");
+    throw SqlExceptions.misuse("a prepared statement takes no other SQL text; use createStatement");
   }
 
   @Override

@@ -2,19 +2,24 @@ package dev.coppice.engine.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.jdbc.base.BasicStatement;
+import dev.coppice.engine.jdbc.value.Coercions;
+import dev.coppice.engine.jdbc.base.SqlExceptions;
+import dev.coppice.engine.jdbc.value.JdbcType;
+import dev.coppice.engine.jdbc.base.LabelledGetters;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Primitives;
-import dev.coppice.engine.command.Cursor;
-import dev.coppice.engine.session.Handles;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.Decimals;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.DoubleVector;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.engine.command.ResultCursor;
+import dev.coppice.engine.session.OpenHandles;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -28,13 +33,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through the batches of a cursor, holding one at a time. */
-final class CoppiceResultSet extends LabelledGetters {
+public final class CoppiceResultSet extends LabelledGetters {
   private static final Batch NO_ROWS = new Batch(List.of(), 0);
 
   private final CoppiceConnection connection;
   private final @Nullable CoppiceStatement statement;
-  private final Handles.Handle handle;
-  private final Cursor cursor;
+  private final OpenHandles.Handle handle;
+  private final ResultCursor cursor;
   private final List<Column> columns;
   private final Map<String, Integer> columnsByLabel = new HashMap<>();
   private long maxRows = Long.MAX_VALUE;
@@ -51,8 +56,8 @@ final class CoppiceResultSet extends LabelledGetters {
    *
    * @param statement null for metadata
    */
-  CoppiceResultSet(
-      CoppiceConnection connection, @Nullable CoppiceStatement statement, Cursor cursor) {
+  public CoppiceResultSet(
+      CoppiceConnection connection, @Nullable CoppiceStatement statement, ResultCursor cursor) {
     this.connection = connection;
     this.statement = statement;
     this.cursor = cursor;
@@ -87,7 +92,7 @@ final class CoppiceResultSet extends LabelledGetters {
     Batch fetched = finished || rowNumber == maxRows ? null : fetch();
     if (fetched == null) {
       finished = true;
-      Failures.run(handle::close);
+      SqlExceptions.run(handle::close);
       return false;
     }
     batch = fetched;
@@ -96,7 +101,7 @@ final class CoppiceResultSet extends LabelledGetters {
 
   private @Nullable Batch fetch() throws SQLException {
     try {
-      return Failures.call(cursor::next);
+      return SqlExceptions.call(cursor::next);
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -105,9 +110,9 @@ final class CoppiceResultSet extends LabelledGetters {
   /** The vector that holds a column of the current row. Notes whether the value is NULL. */
   private Vector read(int column) throws SQLException {
     checkOpen();
-    int offset = Failures.offsetOf(column, columns.size(), "column");
+    int offset = SqlExceptions.offsetOf(column, columns.size(), "column");
     if (row < 0) {
-      throw Failures.of(
+      throw SqlExceptions.of(
           ErrorCode.NO_CURRENT_ROW,
           "the result set is not on a row; call next(), and read only if it returns true");
     }
@@ -183,10 +188,10 @@ final class CoppiceResultSet extends LabelledGetters {
 
   @Override
   public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
-    Failures.requireGiven(type, "the class");
+    SqlExceptions.requireGiven(type, "the class");
     if (type == Object.class || type == Number.class) {
       Object value = getObject(column);
-      return value == null ? null : Failures.call(() -> Coercions.to(type, value));
+      return value == null ? null : SqlExceptions.call(() -> Coercions.to(type, value));
     }
     Vector vector = read(column);
     return wasNull ? null : convert(vector, column, Primitives.wrap(type));
@@ -199,9 +204,9 @@ final class CoppiceResultSet extends LabelledGetters {
       return Coercions.to(
           type, maxTextBytes > 0 && value instanceof String text ? cut(text) : value);
     } catch (CoppiceException e) {
-      throw Failures.translate(e.at("column " + declared.name()));
+      throw SqlExceptions.translate(e.at("column " + declared.name()));
     } catch (RuntimeException e) {
-      throw Failures.translate(e);
+      throw SqlExceptions.translate(e);
     }
   }
 
@@ -226,7 +231,7 @@ final class CoppiceResultSet extends LabelledGetters {
     List<String> labels = columns.stream().map(Column::name).toList();
     int offset = Iterables.indexOf(labels, each -> each.equalsIgnoreCase(label));
     if (offset < 0) {
-      throw Failures.of(
+      throw SqlExceptions.of(
           ErrorCode.NO_SUCH_COLUMN,
           "the result has no column %s; it has %s".formatted(label, String.join(", ", labels)));
     }
@@ -284,7 +289,7 @@ final class CoppiceResultSet extends LabelledGetters {
   public void close() throws SQLException {
     closed = true;
     batch = NO_ROWS;
-    Failures.run(handle::close);
+    SqlExceptions.run(handle::close);
     if (statement != null) {
       statement.resultsClosed(this);
     }

@@ -1,11 +1,14 @@
 package dev.coppice.engine.jdbc;
 
-import dev.coppice.engine.command.Cursor;
+import dev.coppice.engine.jdbc.base.SqlExceptions;
+import dev.coppice.engine.jdbc.value.JdbcType;
+import dev.coppice.engine.jdbc.base.PlainWrapper;
+import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.planner.plan.Origin;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Names;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
@@ -19,13 +22,13 @@ final class CoppiceResultSetMetaData extends PlainWrapper implements ResultSetMe
   private final List<Column> columns;
   private final List<Origin> origins;
 
-  CoppiceResultSetMetaData(Cursor result) {
+  CoppiceResultSetMetaData(ResultCursor result) {
     this.columns = result.columns();
     this.origins = result.origins();
   }
 
   private Origin origin(int column) throws SQLException {
-    return origins.get(Failures.offsetOf(column, columns.size(), "column"));
+    return origins.get(SqlExceptions.offsetOf(column, columns.size(), "column"));
   }
 
   private Optional<Origin.BaseColumn> base(int column) throws SQLException {
@@ -33,7 +36,7 @@ final class CoppiceResultSetMetaData extends PlainWrapper implements ResultSetMe
   }
 
   private Column column(int column) throws SQLException {
-    return columns.get(Failures.offsetOf(column, columns.size(), "column"));
+    return columns.get(SqlExceptions.offsetOf(column, columns.size(), "column"));
   }
 
   private JdbcType jdbcType(int column) throws SQLException {
@@ -87,7 +90,7 @@ final class CoppiceResultSetMetaData extends PlainWrapper implements ResultSetMe
       int wholeDigits = Math.max(1, type.precision() - type.scale());
       return 1 + wholeDigits + (type.scale() > 0 ? 1 + type.scale() : 0);
     }
-    return type.kind() == Kind.DOUBLE ? DOUBLE_WIDTH : getPrecision(column);
+    return type.kind() == TypeKind.DOUBLE ? DOUBLE_WIDTH : getPrecision(column);
   }
 
   @Override
@@ -111,12 +114,12 @@ final class CoppiceResultSetMetaData extends PlainWrapper implements ResultSetMe
 
   @Override
   public String getSchemaName(int column) throws SQLException {
-    return base(column).map(base -> Names.schemaOf(base.table())).orElse("");
+    return base(column).map(base -> QualifiedNames.schemaOf(base.table())).orElse("");
   }
 
   @Override
   public String getTableName(int column) throws SQLException {
-    return base(column).map(base -> Names.nameOf(base.table())).orElse("");
+    return base(column).map(base -> QualifiedNames.nameOf(base.table())).orElse("");
   }
 
   @Override
@@ -156,7 +159,7 @@ final class CoppiceResultSetMetaData extends PlainWrapper implements ResultSetMe
 
   /** An answer that is the same for every column that there is. */
   private <T> T forAny(int column, T answer) throws SQLException {
-    Failures.offsetOf(column, columns.size(), "column");
+    SqlExceptions.offsetOf(column, columns.size(), "column");
     return answer;
   }
 }

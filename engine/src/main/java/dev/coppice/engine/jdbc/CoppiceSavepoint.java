@@ -1,7 +1,8 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.session.Savepoints;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ record CoppiceSavepoint(Savepoints.Point point, @Nullable String name, int id)
     implements Savepoint {
   static Savepoints.Point pointOf(@Nullable Savepoint savepoint) throws SQLException {
     if (!(savepoint instanceof CoppiceSavepoint own)) {
-      throw Failures.of(ErrorCode.NO_SUCH_SAVEPOINT, "the savepoint was not set by this driver");
+      throw SqlExceptions.of(ErrorCode.NO_SUCH_SAVEPOINT, "the savepoint was not set by this driver");
     }
     return own.point;
   }
@@ -19,7 +20,7 @@ record CoppiceSavepoint(Savepoints.Point point, @Nullable String name, int id)
   @Override
   public int getSavepointId() throws SQLException {
     if (name != null) {
-      throw Failures.misuse("savepoint " + name + " has a name, and so no id");
+      throw SqlExceptions.misuse("savepoint " + name + " has a name, and so no id");
     }
     return id;
   }
@@ -27,7 +28,7 @@ record CoppiceSavepoint(Savepoints.Point point, @Nullable String name, int id)
   @Override
   public String getSavepointName() throws SQLException {
     if (name == null) {
-      throw Failures.misuse("savepoint " + id + " has no name");
+      throw SqlExceptions.misuse("savepoint " + id + " has no name");
     }
     return name;
   }

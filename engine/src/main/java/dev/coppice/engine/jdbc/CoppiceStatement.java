@@ -2,18 +2,20 @@ package dev.coppice.engine.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.command.BatchOutcome;
-import dev.coppice.engine.command.Cursor;
+import dev.coppice.engine.jdbc.base.BasicStatement;
+import dev.coppice.engine.jdbc.base.SqlExceptions;
+import dev.coppice.engine.command.BatchResult;
+import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.engine.command.GeneratedKeys;
-import dev.coppice.engine.command.Outcome;
+import dev.coppice.engine.command.CommandResult;
 import dev.coppice.engine.session.Cancellation;
-import dev.coppice.engine.session.Handles;
+import dev.coppice.engine.session.OpenHandles;
 import dev.coppice.engine.session.Invocation;
 import dev.coppice.engine.session.QueuedBatch;
 import dev.coppice.engine.session.Session;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
 import java.lang.ref.Reference;
 import java.sql.BatchUpdateException;
 import java.sql.ResultSet;
@@ -28,16 +30,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs SQL texts, and holds the result of the last. Only {@link #cancel} is for other threads. */
-class CoppiceStatement extends BasicStatement implements WatchedStatement {
+public class CoppiceStatement extends BasicStatement implements WatchedStatement {
   private final CoppiceConnection connection;
   private @Nullable QueuedBatch batch;
-  private Handles.@Nullable Handle batchHandle;
+  private OpenHandles.@Nullable Handle batchHandle;
   private volatile @Nullable Cancellation running;
   private @Nullable CoppiceResultSet results;
   private List<String> warnings = List.of();
   private final List<String> ofDatabase = new ArrayList<>();
   private GeneratedKeys keys = GeneratedKeys.NONE;
-  private Handles.@Nullable Handle keysHandle;
+  private OpenHandles.@Nullable Handle keysHandle;
   private @Nullable ResultSet keyRows;
   private long updateCount = -1;
   private long maxRows;
@@ -77,7 +79,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   }
 
   @Override
-  final boolean executeText(String sql, GeneratedKeys.@Nullable Choice keyChoice)
+  public final boolean executeText(String sql, GeneratedKeys.@Nullable Choice keyChoice)
       throws SQLException {
     return run(startWith(sql), keyChoice);
   }
@@ -88,7 +90,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   }
 
   @Override
-  final long updateText(String sql, GeneratedKeys.@Nullable Choice keyChoice) throws SQLException {
+  public final long updateText(String sql, GeneratedKeys.@Nullable Choice keyChoice) throws SQLException {
     return update(startWith(sql), keyChoice);
   }
 
@@ -100,7 +102,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   final ResultSet query(Invocation invocation) throws SQLException {
     if (!invocation.returnsRows()) {
       reset();
-      throw Failures.misuse("the statement returns no rows; run it with executeUpdate or execute");
+      throw SqlExceptions.misuse("the statement returns no rows; run it with executeUpdate or execute");
     }
     run(invocation, null);
     return requireNonNull(results);
@@ -110,7 +112,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
       throws SQLException {
     if (invocation.returnsRows()) {
       reset();
-      throw Failures.misuse("the statement returns rows; run it with executeQuery or execute");
+      throw SqlExceptions.misuse("the statement returns rows; run it with executeQuery or execute");
     }
     run(invocation, keyChoice);
     return updateCount;
@@ -120,16 +122,16 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
       throws SQLException {
     int maxFieldSize = getMaxFieldSize();
     int fetchSize = getFetchSize();
-    Outcome outcome =
+    CommandResult outcome =
         perform(keyChoice, cancellation -> session().execute(invocation, keys, cancellation));
-    if (outcome instanceof Cursor cursor) {
+    if (outcome instanceof ResultCursor cursor) {
       results = new CoppiceResultSet(connection, this, cursor);
       results.limitTo(maxRows, maxFieldSize);
       results.fetchSize = fetchSize;
       warnings = cursor.warnings();
       return true;
     }
-    Outcome.RowCount count = (Outcome.RowCount) outcome;
+    CommandResult.RowCount count = (CommandResult.RowCount) outcome;
     updateCount = count.rows();
     warnings = count.warnings();
     return false;
@@ -140,7 +142,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
     checkOpen();
     // They are taken only when someone asks, so that none goes unheard.
     ofDatabase.addAll(session().takeWarnings());
-    return Failures.warnings(
+    return SqlExceptions.warnings(
         Stream.concat(warnings.stream(), ofDatabase.stream()).toList(), "01000");
   }
 
@@ -153,7 +155,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
 
   final void enqueue(Invocation invocation) throws SQLException {
     try {
-      Failures.run(() -> batch().add(invocation));
+      SqlExceptions.run(() -> batch().add(invocation));
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -169,7 +171,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
 
   /** It may follow a commit, and so must not fail. */
   private void discardBatch() {
-    Handles.Handle ending = batchHandle;
+    OpenHandles.Handle ending = batchHandle;
     batch = null;
     batchHandle = null;
     try {
@@ -216,7 +218,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
 
   private List<Long> runBatch() throws SQLException {
     try {
-      BatchOutcome outcome =
+      BatchResult outcome =
           perform(keyChoice(), cancellation -> session().executeBatch(batch(), keys, cancellation));
       warnings = outcome.warnings();
       return outcome.counts();
@@ -242,7 +244,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
     Cancellation cancellation = new Cancellation(Duration.ofSeconds(timeoutSeconds));
     running = cancellation;
     try {
-      return Failures.call(() -> work.apply(cancellation));
+      return SqlExceptions.call(() -> work.apply(cancellation));
     } catch (SQLException e) {
       discardKeys();
       throw e;
@@ -255,11 +257,11 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   public ResultSet getGeneratedKeys() throws SQLException {
     checkOpen();
     closeKeyRows();
-    Cursor rows =
+    ResultCursor rows =
         keys.cursor()
             .orElseGet(
                 () ->
-                    Cursor.over(
+                    ResultCursor.over(
                         List.of(new Column("GENERATED_KEY", DataType.BIGINT, true)), Batch.EMPTY));
     keyRows = new CoppiceResultSet(connection, this, rows);
     return keyRows;
@@ -274,11 +276,11 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
 
   private void discardKeys() throws SQLException {
     closeKeyRows();
-    Handles.Handle ending = keysHandle;
+    OpenHandles.Handle ending = keysHandle;
     keysHandle = null;
     keys = GeneratedKeys.NONE;
     if (ending != null) {
-      Failures.run(ending::close);
+      SqlExceptions.run(ending::close);
     }
   }
 
@@ -332,9 +334,9 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   public boolean getMoreResults(int current) throws SQLException {
     checkOpen();
     if (current == KEEP_CURRENT_RESULT) {
-      throw Failures.unsupported("several results of one statement");
+      throw SqlExceptions.unsupported("several results of one statement");
     } else if (current != CLOSE_CURRENT_RESULT && current != CLOSE_ALL_RESULTS) {
-      throw Failures.misuse(current + " does not say what to do with the current result");
+      throw SqlExceptions.misuse(current + " does not say what to do with the current result");
     }
     discardOutcome();
     return false;
@@ -349,7 +351,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   @Override
   public void setLargeMaxRows(long max) throws SQLException {
     checkOpen();
-    Failures.requireNotNegative(max, "the row limit");
+    SqlExceptions.requireNotNegative(max, "the row limit");
     maxRows = max;
   }
 
@@ -362,7 +364,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   @Override
   public void setQueryTimeout(int seconds) throws SQLException {
     checkOpen();
-    Failures.requireNotNegative(seconds, "the time-out");
+    SqlExceptions.requireNotNegative(seconds, "the time-out");
     timeoutSeconds = seconds;
   }
 
@@ -379,7 +381,7 @@ class CoppiceStatement extends BasicStatement implements WatchedStatement {
   }
 
   @Override
-  final CoppiceConnection connection() {
+  public final CoppiceConnection connection() {
     return connection;
   }
 

@@ -1,7 +1,8 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.planner.statement.ParsedStatement;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
@@ -34,11 +35,11 @@ abstract class NamedParameters extends ResultGetters {
 
   private int numberOf(String name) throws SQLException {
     int offset =
-        Failures.requireGiven(name, "the name").equals("?")
+        SqlExceptions.requireGiven(name, "the name").equals("?")
             ? -1
             : names.indexOf(name.toUpperCase(Locale.ROOT));
     if (offset < 0) {
-      throw Failures.of(ErrorCode.INVALID_INDEX, "the statement has no parameter :" + name);
+      throw SqlExceptions.of(ErrorCode.INVALID_INDEX, "the statement has no parameter :" + name);
     }
     return offset + 1;
   }

@@ -1,5 +1,7 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.engine.jdbc.base.SqlExceptions;
+import dev.coppice.engine.jdbc.value.LegacyTime;
 import dev.coppice.planner.statement.ParsedStatement;
 import java.io.Reader;
 import java.io.StringReader;
@@ -92,7 +94,7 @@ abstract class ResultGetters extends CoppicePreparedStatement implements Callabl
 
   @Override
   public byte @Nullable [] getBytes(int parameter) throws SQLException {
-    throw Failures.unsupported("getBytes for the result of a call");
+    throw SqlExceptions.unsupported("getBytes for the result of a call");
   }
 
   @Override
@@ -122,40 +124,40 @@ abstract class ResultGetters extends CoppicePreparedStatement implements Callabl
 
   @Override
   public @Nullable Ref getRef(int parameter) throws SQLException {
-    throw Failures.unsupported("getRef for the result of a call");
+    throw SqlExceptions.unsupported("getRef for the result of a call");
   }
 
   @Override
   public @Nullable Blob getBlob(int parameter) throws SQLException {
-    throw Failures.unsupported("getBlob for the result of a call");
+    throw SqlExceptions.unsupported("getBlob for the result of a call");
   }
 
   @Override
   public @Nullable Clob getClob(int parameter) throws SQLException {
-    throw Failures.unsupported("getClob for the result of a call");
+    throw SqlExceptions.unsupported("getClob for the result of a call");
   }
 
   @Override
   public @Nullable Array getArray(int parameter) throws SQLException {
-    throw Failures.unsupported("getArray for the result of a call");
+    throw SqlExceptions.unsupported("getArray for the result of a call");
   }
 
   @Override
   public @Nullable Date getDate(int parameter, Calendar cal) throws SQLException {
     LocalDate value = getObject(parameter, LocalDate.class);
-    return value == null ? null : Failures.call(() -> LegacyTime.toDate(value, cal));
+    return value == null ? null : SqlExceptions.call(() -> LegacyTime.toDate(value, cal));
   }
 
   @Override
   public @Nullable Time getTime(int parameter, Calendar cal) throws SQLException {
     LocalTime value = getObject(parameter, LocalTime.class);
-    return value == null ? null : Failures.call(() -> LegacyTime.toTime(value, cal));
+    return value == null ? null : SqlExceptions.call(() -> LegacyTime.toTime(value, cal));
   }
 
   @Override
   public @Nullable Timestamp getTimestamp(int parameter, Calendar cal) throws SQLException {
     LocalDateTime value = getObject(parameter, LocalDateTime.class);
-    return value == null ? null : Failures.call(() -> LegacyTime.toTimestamp(value, cal));
+    return value == null ? null : SqlExceptions.call(() -> LegacyTime.toTimestamp(value, cal));
   }
 
   @Override
@@ -166,22 +168,22 @@ abstract class ResultGetters extends CoppicePreparedStatement implements Callabl
 
   @Override
   public @Nullable URL getURL(int parameter) throws SQLException {
-    throw Failures.unsupported("getURL for the result of a call");
+    throw SqlExceptions.unsupported("getURL for the result of a call");
   }
 
   @Override
   public @Nullable RowId getRowId(int parameter) throws SQLException {
-    throw Failures.unsupported("getRowId for the result of a call");
+    throw SqlExceptions.unsupported("getRowId for the result of a call");
   }
 
   @Override
   public @Nullable NClob getNClob(int parameter) throws SQLException {
-    throw Failures.unsupported("getNClob for the result of a call");
+    throw SqlExceptions.unsupported("getNClob for the result of a call");
   }
 
   @Override
   public @Nullable SQLXML getSQLXML(int parameter) throws SQLException {
-    throw Failures.unsupported("getSQLXML for the result of a call");
+    throw SqlExceptions.unsupported("getSQLXML for the result of a call");
   }
 
   @Override

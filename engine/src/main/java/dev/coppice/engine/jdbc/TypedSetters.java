@@ -1,9 +1,11 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.engine.jdbc.base.SqlExceptions;
+import dev.coppice.engine.jdbc.value.LegacyTime;
 import com.google.common.io.ByteStreams;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.error.Maximum;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.error.ProductLimit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -119,7 +121,7 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
         parameter,
         value == null || calendar == null
             ? value
-            : Failures.call(() -> LegacyTime.fieldsOf(value, calendar).toLocalDate()),
+            : SqlExceptions.call(() -> LegacyTime.fieldsOf(value, calendar).toLocalDate()),
         Types.DATE);
   }
 
@@ -128,7 +130,7 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
       throws SQLException {
     setOrNull(
         parameter,
-        value == null ? null : Failures.call(() -> LegacyTime.timeOf(value, calendar)),
+        value == null ? null : SqlExceptions.call(() -> LegacyTime.timeOf(value, calendar)),
         Types.TIMESTAMP);
   }
 
@@ -155,7 +157,7 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
         parameter,
         value == null
             ? null
-            : Failures.call(() -> LegacyTime.fieldsOf(value, calendar).toLocalTime()),
+            : SqlExceptions.call(() -> LegacyTime.fieldsOf(value, calendar).toLocalTime()),
         Types.TIME);
   }
 
@@ -167,12 +169,12 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
   @Deprecated
   @Override
   public void setUnicodeStream(int parameter, InputStream value, int length) throws SQLException {
-    throw Failures.unsupported("streams of bytes as values; use setString");
+    throw SqlExceptions.unsupported("streams of bytes as values; use setString");
   }
 
   @Override
   public void setBinaryStream(int parameter, InputStream value, int length) throws SQLException {
-    throw Failures.unsupported("streams of bytes as values; use setString");
+    throw SqlExceptions.unsupported("streams of bytes as values; use setString");
   }
 
   @Override
@@ -192,7 +194,7 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
 
   @Override
   public void setBinaryStream(int parameter, InputStream value, long length) throws SQLException {
-    throw Failures.unsupported("streams of bytes as values; use setString");
+    throw SqlExceptions.unsupported("streams of bytes as values; use setString");
   }
 
   @Override
@@ -207,7 +209,7 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
 
   @Override
   public void setBinaryStream(int parameter, InputStream value) throws SQLException {
-    throw Failures.unsupported("streams of bytes as values; use setString");
+    throw SqlExceptions.unsupported("streams of bytes as values; use setString");
   }
 
   @Override
@@ -304,10 +306,10 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
   }
 
   private static int codeOf(@Nullable SQLType type) throws SQLException {
-    if (Failures.requireGiven(type, "the type") instanceof JDBCType known) {
+    if (SqlExceptions.requireGiven(type, "the type") instanceof JDBCType known) {
       return known.getVendorTypeNumber();
     }
-    throw Failures.unsupported("types other than those of JDBCType");
+    throw SqlExceptions.unsupported("types other than those of JDBCType");
   }
 
   /** It fails at a byte that is not ASCII. */
@@ -324,7 +326,7 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
   /** Reads no more than it takes to find a text too long. */
   private void setText(int parameter, @Nullable Reader reader, long length) throws SQLException {
     unbind(parameter);
-    Failures.requireNotNegative(length, "the length");
+    SqlExceptions.requireNotNegative(length, "the length");
     if (reader == null) {
       setNull(parameter, Types.VARCHAR);
       return;
@@ -332,10 +334,10 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
     StringWriter text = new StringWriter();
     char[] buffer = new char[8192];
     try {
-      for (long left = Math.min(length, Maximum.TEXT_BYTES.value() + 1L); left > 0; ) {
+      for (long left = Math.min(length, ProductLimit.TEXT_BYTES.value() + 1L); left > 0; ) {
         int read = reader.read(buffer, 0, (int) Math.min(left, buffer.length));
         if (read < 0 && length != TO_ITS_END) {
-          throw Failures.misuse(
+          throw SqlExceptions.misuse(
               "the stream of parameter %s ends after %s of its %s characters"
                   .formatted(parameter, text.getBuffer().length(), length));
         } else if (read < 0) {
@@ -345,12 +347,12 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
         left -= read;
       }
     } catch (CharacterCodingException e) {
-      throw Failures.of(
+      throw SqlExceptions.of(
           ErrorCode.INVALID_CONVERSION,
           "the stream of parameter %s has a byte that is no character of its encoding"
               .formatted(parameter));
     } catch (IOException e) {
-      throw Failures.translate(
+      throw SqlExceptions.translate(
           new CoppiceException(
               ErrorCode.IO,
               "cannot read parameter %s: %s".formatted(parameter, e.getMessage()),
@@ -360,7 +362,7 @@ abstract class TypedSetters extends CoppiceStatement implements PreparedStatemen
   }
 
   private static SQLException noSuchType() {
-    return Failures.unsupported(
+    return SqlExceptions.unsupported(
         "values of this type; bind a number, text, boolean, date or timestamp");
   }
 }

@@ -1,16 +1,18 @@
 package dev.coppice.engine.kernel;
 
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Decimals;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.DoubleVector;
-import dev.coppice.storage.vector.FloatingVectors;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Rows;
-import dev.coppice.storage.vector.TextArray;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.WideVector;
+import dev.coppice.engine.kernel.number.Int128;
+import dev.coppice.engine.kernel.number.LongLoops;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.FloatingVectors;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.WideVector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +55,7 @@ public final class Comparisons {
         DataType.BOOLEAN,
         truths,
         truths.length,
-        Rows.eitherNull(left.nulls(), right.nulls(), truths.length));
+        RowNumbers.eitherNull(left.nulls(), right.nulls(), truths.length));
   }
 
   /** Like {@link #test} for equality, but NULL equals NULL and nothing else. */

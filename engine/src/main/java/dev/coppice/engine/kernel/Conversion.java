@@ -1,17 +1,22 @@
 package dev.coppice.engine.kernel;
 
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Decimals;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.DoubleVector;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.TextBuilder;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.engine.kernel.datetime.Days;
+import dev.coppice.engine.kernel.number.ExactArithmetic;
+import dev.coppice.engine.kernel.number.NumericRange;
+import dev.coppice.engine.kernel.number.NumberCasts;
+import dev.coppice.engine.kernel.text.Utf8;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -23,14 +28,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record Conversion(DataType from, DataType to, @Nullable String column) {
   public static boolean isPossible(DataType from, DataType to) {
-    if (from.kind() == Kind.NULL || from.kind() == to.kind() || to.isText()) {
+    if (from.kind() == TypeKind.NULL || from.kind() == to.kind() || to.isText()) {
       return true;
     }
     return switch (to.kind()) {
       case SMALLINT, INTEGER, BIGINT, DECIMAL, NUMBER, DAYS, DOUBLE, BOOLEAN ->
-          from.isNumber() || from.isText() || from.kind() == Kind.BOOLEAN;
+          from.isNumber() || from.isText() || from.kind() == TypeKind.BOOLEAN;
       case DATE, TIMESTAMP -> from.isDatetime() || from.isText();
-      case TIME_INTERVAL -> from.kind() == Kind.DAY_INTERVAL || from.kind() == Kind.DAYS;
+      case TIME_INTERVAL -> from.kind() == TypeKind.DAY_INTERVAL || from.kind() == TypeKind.DAYS;
       default -> false;
     };
   }
@@ -39,13 +44,13 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
   public boolean keepsOrder() {
     return (from.isNumber() && to.isNumber())
         || (from.isDatetime() && to.isDatetime())
-        || (from.isText() && to.kind() == Kind.VARCHAR)
-        || (from.kind() == Kind.DATE && to.isText());
+        || (from.isText() && to.kind() == TypeKind.VARCHAR)
+        || (from.kind() == TypeKind.DATE && to.isText());
   }
 
   /** The working type of the result: an exact number gains no places by being cast. */
   public DataType workingType(DataType operand) {
-    return operand.isText() || operand.kind() == Kind.DOUBLE
+    return operand.isText() || operand.kind() == TypeKind.DOUBLE
         ? to
         : to.narrowedToScale(operand.scale());
   }
@@ -60,7 +65,7 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
     if (values.type().equals(type)) {
       return values;
     }
-    if (values.type().kind() == Kind.NULL) {
+    if (values.type().kind() == TypeKind.NULL) {
       return Vectors.repeat(type, null, values.size());
     }
     if (!isPossible(from, to)) {
@@ -91,7 +96,7 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
       return NumberCasts.fromDouble(doubles, type, row -> tooLarge(values, row));
     }
     Vector numbers =
-        values instanceof LongVector truths && from.kind() == Kind.BOOLEAN
+        values instanceof LongVector truths && from.kind() == TypeKind.BOOLEAN
             ? new LongVector(DataType.SMALLINT, truths.values(), truths.size(), truths.nulls())
             : values;
     return NumberCasts.rescale(numbers, type, row -> tooLarge(values, row));
@@ -113,7 +118,7 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
       return new TextParsing(this, text).toTimestamp();
     }
     LongVector datetimes = (LongVector) values;
-    if (values.type().kind() == Kind.TIMESTAMP) {
+    if (values.type().kind() == TypeKind.TIMESTAMP) {
       return datetimes;
     }
     long[] days = datetimes.values();
@@ -156,7 +161,7 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
   private Vector toText(Vector values, DataType type) {
     TextVector whole =
         values instanceof TextVector given ? given : TextFormatting.format(values, from);
-    TextVector text = type.kind() == Kind.CHAR ? whole.withoutPadding() : whole;
+    TextVector text = type.kind() == TypeKind.CHAR ? whole.withoutPadding() : whole;
     int limit = type.precision();
     int tooLong = limit == 0 ? -1 : firstLongerThan(text, limit);
     if (tooLong < 0) {
@@ -175,7 +180,7 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
       cut.endEntry();
     }
     TextVector firsts = TextVector.plain(type, cut.build(), text.nulls());
-    return type.kind() == Kind.CHAR ? firsts.withoutPadding() : firsts;
+    return type.kind() == TypeKind.CHAR ? firsts.withoutPadding() : firsts;
   }
 
   private static int firstLongerThan(TextVector text, int limit) {
@@ -197,9 +202,9 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
             : Values.toSql(values.get(row));
     String room =
         to.isFloating()
-            ? Limits.FLOATING_RANGE
+            ? NumericRange.FLOATING_RANGE
             : to.isDecimal()
-                ? ", which has " + Limits.wholeDigits(to) + " digits before the point"
+                ? ", which has " + NumericRange.wholeDigits(to) + " digits before the point"
                 : "";
     return failure(
         column == null ? ErrorCode.OVERFLOW : ErrorCode.NUMBER_TOO_LARGE,

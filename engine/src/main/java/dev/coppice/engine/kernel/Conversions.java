@@ -1,8 +1,9 @@
 package dev.coppice.engine.kernel;
 
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.DoubleVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.engine.kernel.number.Rounding;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
 
 /** The conversions that operators and commands apply to whole vectors. */

@@ -2,13 +2,16 @@ package dev.coppice.engine.kernel;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.DoubleVector;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.engine.kernel.datetime.DateMask;
+import dev.coppice.engine.kernel.text.TextOutput;
+import dev.coppice.engine.kernel.text.Utf8;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.math.BigDecimal;
 import java.util.Arrays;
 
@@ -35,7 +38,7 @@ final class TextFormatting {
       Vector values, int row, DataType declared, byte[] buffer, TextOutput out) {
     if (values instanceof LongVector longs && declared.isExactNumber()) {
       writeExact(longs.values()[row], longs.type().scale(), declared, buffer, out);
-    } else if (values instanceof LongVector days && declared.kind() == Kind.DATE) {
+    } else if (values instanceof LongVector days && declared.kind() == TypeKind.DATE) {
       ISO_DATE.write(days.values()[row] * Values.MICROS_PER_DAY, out);
     } else if (values instanceof DoubleVector doubles) {
       Utf8.of(toText(doubles.values()[row])).appendTo(out);

@@ -1,14 +1,20 @@
 package dev.coppice.engine.kernel;
 
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.error.Maximum;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Decimals;
-import dev.coppice.storage.vector.DoubleVector;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.engine.kernel.datetime.DateFields;
+import dev.coppice.engine.kernel.number.ExactBuilder;
+import dev.coppice.engine.kernel.number.Int128;
+import dev.coppice.engine.kernel.number.NumberCasts;
+import dev.coppice.engine.kernel.text.TextCursor;
+import dev.coppice.engine.kernel.text.Utf8;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -48,7 +54,7 @@ final class TextParsing {
           result.set(row, units.set(digits), places);
         } else {
           String number = checkedNumber(value);
-          Maximum.NUMBER_LENGTH.check(number.length());
+          ProductLimit.NUMBER_LENGTH.check(number.length());
           result.set(row, new BigDecimal(number));
         }
       }

@@ -1,15 +1,15 @@
 package dev.coppice.engine.session;
 
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Decimals;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.DoubleVector;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.TextBuilder;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -68,7 +68,7 @@ final class BindColumn {
       return TextVector.plain(type, texts.build(), mask);
     } else if (wide != null) {
       return Vectors.of(type, wide);
-    } else if (type.kind() == Kind.DOUBLE) {
+    } else if (type.kind() == TypeKind.DOUBLE) {
       return new DoubleVector(
           Arrays.stream(units, 0, size).mapToDouble(Double::longBitsToDouble).toArray(),
           size,

@@ -1,6 +1,6 @@
 package dev.coppice.engine.session;
 
-import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.engine.runtime.schedule.StatementControl;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;

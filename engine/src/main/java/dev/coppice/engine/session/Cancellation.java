@@ -1,8 +1,8 @@
 package dev.coppice.engine.session;
 
-import dev.coppice.engine.schedule.Activity;
-import dev.coppice.engine.schedule.MemoryBudget;
-import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.engine.runtime.schedule.DatabaseActivity;
+import dev.coppice.engine.runtime.schedule.MemoryBudget;
+import dev.coppice.engine.runtime.schedule.StatementControl;
 import java.time.Duration;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ public final class Cancellation {
         Math.min(1, (double) control.progress().done() / control.progress().expected()));
   }
 
-  synchronized StatementControl newControl(int threads, MemoryBudget budget, Activity activity) {
+  synchronized StatementControl newControl(int threads, MemoryBudget budget, DatabaseActivity activity) {
     StatementControl fresh = new StatementControl(threads, budget, activity);
     if (!timeout.isZero()) {
       fresh.setTimeout(timeout);

@@ -1,12 +1,12 @@
 package dev.coppice.engine.session;
 
-import dev.coppice.engine.schedule.Counter;
+import dev.coppice.engine.runtime.schedule.ActivityCounter;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,15 +37,15 @@ public record Invocation(ParsedStatement parsed, List<Literal> binds) {
   }
 
   /** What counts it if it uses several threads. */
-  Counter parallelCounter() {
+  ActivityCounter parallelCounter() {
     if (returnsRows() || statement() instanceof Statement.CopyTo) {
-      return Counter.QUERIES_PARALLELIZED;
+      return ActivityCounter.QUERIES_PARALLELIZED;
     }
     return statement() instanceof Statement.Insert
             || statement() instanceof Modification
             || statement() instanceof Statement.Copy
-        ? Counter.DML_PARALLELIZED
-        : Counter.DDL_PARALLELIZED;
+        ? ActivityCounter.DML_PARALLELIZED
+        : ActivityCounter.DDL_PARALLELIZED;
   }
 
   /** The values, or null if some are missing. */

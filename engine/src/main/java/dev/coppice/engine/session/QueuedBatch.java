@@ -3,16 +3,16 @@ package dev.coppice.engine.session;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.ImmutableIntArray;
-import dev.coppice.engine.command.EntryPage;
-import dev.coppice.engine.schedule.MemoryAccount;
-import dev.coppice.engine.schedule.StatementControl;
-import dev.coppice.engine.spill.Stash;
+import dev.coppice.engine.command.BatchPage;
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.engine.runtime.spill.BatchBuffer;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.storage.file.ScratchFile;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,8 +29,8 @@ public final class QueuedBatch implements AutoCloseable {
   private static final int PAGE_CHARACTERS = 1 << 20;
 
   private final MemoryAccount memory;
-  private final Stash stash;
-  private final List<EntryPage> pages = new ArrayList<>();
+  private final BatchBuffer stash;
+  private final List<BatchPage> pages = new ArrayList<>();
 
   /** The entries of the page that is being filled, by the types of their values. */
   private final Map<List<DataType>, Gathered> open = new LinkedHashMap<>();
@@ -43,7 +43,7 @@ public final class QueuedBatch implements AutoCloseable {
 
   QueuedBatch(StatementControl control) {
     this.memory = new MemoryAccount(control, ScratchFile::temporary);
-    this.stash = new Stash(memory.reserveFor("a batch"));
+    this.stash = new BatchBuffer(memory.reserveFor("a batch"));
   }
 
   public void add(Invocation invocation) {
@@ -65,9 +65,9 @@ public final class QueuedBatch implements AutoCloseable {
 
   private void endPage() {
     if (inOpenPage > 0) {
-      List<EntryPage.Group> groups =
+      List<BatchPage.Group> groups =
           open.values().stream().map(group -> group.keptIn(stash)).toList();
-      pages.add(new EntryPage(requireNonNull(statement), inPages, inOpenPage, groups));
+      pages.add(new BatchPage(requireNonNull(statement), inPages, inOpenPage, groups));
       open.clear();
       inPages += inOpenPage;
       inOpenPage = 0;
@@ -80,7 +80,7 @@ public final class QueuedBatch implements AutoCloseable {
   }
 
   /** All the entries so far. */
-  List<EntryPage> pages() {
+  List<BatchPage> pages() {
     endPage();
     return pages;
   }
@@ -134,10 +134,10 @@ public final class QueuedBatch implements AutoCloseable {
       return characters;
     }
 
-    EntryPage.Group keptIn(Stash stash) {
+    BatchPage.Group keptIn(BatchBuffer stash) {
       ImmutableIntArray places = entries.build().trimmed();
       List<Vector> vectors = Stream.of(columns).map(BindColumn::toVector).toList();
-      return new EntryPage.Group(types, places, stash.add(new Batch(vectors, places.length())));
+      return new BatchPage.Group(types, places, stash.add(new Batch(vectors, places.length())));
     }
   }
 }

@@ -1,23 +1,23 @@
 package dev.coppice.engine.session;
 
-import dev.coppice.engine.command.BatchOutcome;
-import dev.coppice.engine.command.Commands;
-import dev.coppice.engine.command.Context;
-import dev.coppice.engine.command.Cursor;
+import dev.coppice.engine.command.QueryCursor;
+import dev.coppice.engine.command.BatchResult;
+import dev.coppice.engine.command.CommandContext;
+import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.engine.command.DatabaseCommands;
-import dev.coppice.engine.command.EntryPage;
+import dev.coppice.engine.command.BatchPage;
 import dev.coppice.engine.command.GeneratedKeys;
-import dev.coppice.engine.command.Outcome;
-import dev.coppice.engine.copy.FileFinder;
+import dev.coppice.engine.command.CommandResult;
+import dev.coppice.engine.file.copy.FileFinder;
 import dev.coppice.engine.dictionary.Dictionary;
-import dev.coppice.engine.dictionary.Relation;
+import dev.coppice.engine.dictionary.DictionaryRelation;
 import dev.coppice.engine.file.FileAccess;
-import dev.coppice.engine.schedule.MemoryAccount;
-import dev.coppice.engine.schedule.MemoryBudget;
-import dev.coppice.engine.schedule.Scheduler;
-import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.schedule.MemoryBudget;
+import dev.coppice.engine.runtime.schedule.Scheduler;
+import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.PlannedQuery;
-import dev.coppice.planner.bind.FileCatalog;
+import dev.coppice.planner.bind.scope.FileCatalog;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
@@ -27,11 +27,11 @@ import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.ScratchFile;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -55,18 +55,18 @@ import org.jspecify.annotations.Nullable;
  * results can be open, each on the snapshot that it started with.
  */
 public final class Session implements AutoCloseable {
-  private static final Outcome NO_ROWS = new Outcome.RowCount(0);
+  private static final CommandResult NO_ROWS = new CommandResult.RowCount(0);
 
   private static final AtomicLong LAST_ID = new AtomicLong();
 
   private final long id = LAST_ID.incrementAndGet();
-  private final Database database;
+  private final SharedDatabase database;
   private final MemoryBudget budget;
   private final Settings settings;
-  private final Transactions transactions;
+  private final SessionTransaction transactions;
   private final Dictionary dictionary;
-  private final Set<Cursor> openCursors = ConcurrentHashMap.newKeySet();
-  private final Handles handles = new Handles();
+  private final Set<ResultCursor> openCursors = ConcurrentHashMap.newKeySet();
+  private final OpenHandles handles = new OpenHandles();
   private final CallLock lock = new CallLock();
   private PlanOptions options = PlanOptions.DEFAULT;
   private volatile boolean readOnly;
@@ -74,14 +74,14 @@ public final class Session implements AutoCloseable {
   private volatile boolean closed;
   private boolean released;
 
-  private Session(Database database, Settings settings) {
+  private Session(SharedDatabase database, Settings settings) {
     this.database = database;
     this.settings = settings;
     this.budget = database.budget(settings.memoryLimit());
     this.dictionary = new Dictionary(database.planner(), database.activity(), budget);
     this.transactions =
-        new Transactions(
-            database.store(), database.planner(), new PoolMerges(budget, database.activity()));
+        new SessionTransaction(
+            database.store(), database.planner(), new PooledMergeHost(budget, database.activity()));
     this.readOnly = settings.readOnly();
   }
 
@@ -90,7 +90,7 @@ public final class Session implements AutoCloseable {
     if (directory != null) {
       settings.recoverTo().ifPresent(commit -> Store.recover(directory, commit));
     }
-    return new Session(Database.acquire(directory, settings.readOnly()), settings);
+    return new Session(SharedDatabase.acquire(directory, settings.readOnly()), settings);
   }
 
   /** The statement keeps the schema that is current now, whenever it runs. */
@@ -98,12 +98,12 @@ public final class Session implements AutoCloseable {
     return database.planner().parse(sql, schema());
   }
 
-  /** Runs a statement. The caller closes the outcome if it is a {@link Cursor}. */
-  public Outcome execute(Invocation invocation, GeneratedKeys keys, Cancellation cancellation) {
+  /** Runs a statement. The caller closes the outcome if it is a {@link ResultCursor}. */
+  public CommandResult execute(Invocation invocation, GeneratedKeys keys, Cancellation cancellation) {
     return call(cancellation, limits -> execute(invocation, keys, limits));
   }
 
-  private Outcome execute(Invocation invocation, GeneratedKeys keys, StatementControl limits) {
+  private CommandResult execute(Invocation invocation, GeneratedKeys keys, StatementControl limits) {
     invocation.requireBinds();
     Statement statement = invocation.statement();
     if (!(statement instanceof Statement.Select)) {
@@ -118,15 +118,15 @@ public final class Session implements AutoCloseable {
       admitResult();
     }
     Runnable unlist = list(invocation, limits);
-    Outcome outcome;
+    CommandResult outcome;
     try {
       outcome = run(invocation, keys, limits);
     } catch (RuntimeException | Error e) {
       unlist.run();
       throw e;
     }
-    if (outcome instanceof Cursor rows) {
-      return ListedCursor.of(rows, limits, openCursors, unlist);
+    if (outcome instanceof ResultCursor rows) {
+      return TrackedCursor.of(rows, limits, openCursors, unlist);
     }
     unlist.run();
     return outcome;
@@ -134,12 +134,12 @@ public final class Session implements AutoCloseable {
 
   private void admitResult() {
     BooleanSupplier hasRoom = () -> budget.admitsResult(openCursors.size());
-    if (!hasRoom.getAsBoolean() && !Handles.reclaim(hasRoom)) {
+    if (!hasRoom.getAsBoolean() && !OpenHandles.reclaim(hasRoom)) {
       throw budget.tooManyResults(openCursors.size());
     }
   }
 
-  private Outcome run(Invocation invocation, GeneratedKeys keys, StatementControl limits) {
+  private CommandResult run(Invocation invocation, GeneratedKeys keys, StatementControl limits) {
     Statement statement = invocation.statement();
     if (statement instanceof Statement.Backup backup) {
       return Scheduler.shared()
@@ -148,10 +148,10 @@ public final class Session implements AutoCloseable {
       return Scheduler.shared()
           .attend(limits, () -> DatabaseCommands.check(database.store(), limits));
     }
-    Function<Transaction, Outcome> work =
+    Function<Transaction, CommandResult> work =
         scheduled(
             limits,
-            context -> Commands.run(statement, invocation.bindsIfComplete(), keys, context));
+            context -> StatementDispatcher.run(statement, invocation.bindsIfComplete(), keys, context));
     if (invocation.writes()) {
       checkWritable();
       return transactions.write(work, limits);
@@ -161,7 +161,7 @@ public final class Session implements AutoCloseable {
 
   /** The commit is left out: it may wait for another process, and is too late to be stopped. */
   private <T> Function<Transaction, T> scheduled(
-      StatementControl limits, Function<Context, T> work) {
+      StatementControl limits, Function<CommandContext, T> work) {
     return transaction ->
         Scheduler.shared().attend(limits, () -> work.apply(context(transaction, limits)));
   }
@@ -195,7 +195,7 @@ public final class Session implements AutoCloseable {
   private void alter(Map<String, String> given) {
     Map<String, String> switches = new LinkedHashMap<>(given);
     String schema = switches.remove(Statement.AlterSession.SCHEMA);
-    PlanOptions next = Switches.apply(switches, options);
+    PlanOptions next = PlannerSwitches.apply(switches, options);
     if (schema != null) {
       setSchema(schema);
     }
@@ -228,12 +228,12 @@ public final class Session implements AutoCloseable {
   }
 
   /** The tables and views of all schemas, as the next statement would see them. */
-  public List<Relation> relations() {
-    return Relation.allIn(snapshot(), database.planner(), filesToDescribe());
+  public List<DictionaryRelation> relations() {
+    return DictionaryRelation.allIn(snapshot(), database.planner(), filesToDescribe());
   }
 
   /** Whatever is added to these is closed with the session at the latest. */
-  public Handles handles() {
+  public OpenHandles handles() {
     return handles;
   }
 
@@ -249,18 +249,18 @@ public final class Session implements AutoCloseable {
   }
 
   /** Runs statements that change the database, all of them or none. */
-  public BatchOutcome executeBatch(
+  public BatchResult executeBatch(
       QueuedBatch batch, GeneratedKeys keys, Cancellation cancellation) {
     return call(cancellation, limits -> executeBatch(batch, keys, limits));
   }
 
-  private BatchOutcome executeBatch(
+  private BatchResult executeBatch(
       QueuedBatch batch, GeneratedKeys keys, StatementControl limits) {
-    List<EntryPage> pages = batch.pages();
+    List<BatchPage> pages = batch.pages();
     if (pages.isEmpty()) {
-      return new BatchOutcome(List.of(), List.of());
+      return new BatchResult(List.of(), List.of());
     }
-    for (EntryPage page : pages) {
+    for (BatchPage page : pages) {
       if (!new Invocation(page.parsed(), List.of()).writes()
           || sessionControl(page.parsed().statement()).isPresent()) {
         throw new CoppiceException(
@@ -274,7 +274,7 @@ public final class Session implements AutoCloseable {
     Runnable unlist = list(new Invocation(pages.get(0).parsed(), List.of()), limits);
     try {
       return transactions.write(
-          scheduled(limits, context -> Commands.runAll(pages, keys, context)), limits);
+          scheduled(limits, context -> StatementDispatcher.runAll(pages, keys, context)), limits);
     } finally {
       unlist.run();
     }
@@ -298,8 +298,8 @@ public final class Session implements AutoCloseable {
     return call(new Cancellation(Duration.ZERO), work);
   }
 
-  private Context context(Transaction transaction, StatementControl control) {
-    return new Context(
+  private CommandContext context(Transaction transaction, StatementControl control) {
+    return new CommandContext(
         transaction,
         database.planner(),
         options,
@@ -318,12 +318,12 @@ public final class Session implements AutoCloseable {
   }
 
   /** The heading that a statement which returns rows would return, over no rows. */
-  public Cursor describeResult(Invocation invocation) {
+  public ResultCursor describeResult(Invocation invocation) {
     if (invocation.statement() instanceof Statement.Select select) {
       QueryPlan plan = describe(select, invocation.bindsIfComplete()).plan();
-      return Cursor.over(Commands.columnsOf(plan), plan.origins(), Collections.emptyIterator());
+      return ResultCursor.over(QueryCursor.columnsOf(plan), plan.origins(), Collections.emptyIterator());
     }
-    return Cursor.over(
+    return ResultCursor.over(
         invocation.statement() instanceof Statement.CheckDatabase
             ? DatabaseCommands.CHECK_OUTPUT
             : Dictionary.PLAN_OUTPUT,

@@ -1,8 +1,8 @@
 package dev.coppice.engine.session;
 
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.Values;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -2,12 +2,12 @@ package dev.coppice.engine.statistics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.column.CodedColumn;
-import dev.coppice.storage.column.RowList;
-import dev.coppice.storage.histogram.Histogram;
-import dev.coppice.storage.histogram.Places;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.format.column.CodedColumn;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.statistics.histogram.Histogram;
+import dev.coppice.storage.statistics.histogram.HistogramValues;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.LongVector;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -34,7 +34,7 @@ final class CodeCounts {
         && column.extent().spansAtMost(Math.min(MOST_CODES, 4 * rows));
   }
 
-  void add(RowList rows) {
+  void add(SelectionVector rows) {
     LongVector numbers = column.numbers(rows);
     long[] values = numbers.values();
     for (int at = 0; at < numbers.size(); at++) {
@@ -48,11 +48,11 @@ final class CodeCounts {
 
   Histogram histogram(DataType type, int buckets) {
     int[] used = IntStream.range(0, counts.length).filter(code -> counts[code] > 0).toArray();
-    RowList row = new RowList(Long.SIZE);
+    SelectionVector row = new SelectionVector(Long.SIZE);
     return Histogram.ofCounts(
         rank -> {
           row.setRun(firstRows[used[rank]], 1);
-          return Places.of(requireNonNull(column.read(row, type).get(0)), type);
+          return HistogramValues.of(requireNonNull(column.read(row, type).get(0)), type);
         },
         Arrays.stream(used).mapToDouble(code -> counts[code]).toArray(),
         nulls,

@@ -2,8 +2,8 @@ package dev.coppice.engine.accumulator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.storage.vector.DoubleVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -44,19 +44,19 @@ class DoubleSumTest {
 
   private void assertSum(double expected, double... values) {
     List<Vector> rows = List.of(new DoubleVector(values, values.length, null));
-    Groups parts = new Groups(random.ints(values.length, 0, 3).toArray(), 3);
+    GroupIds parts = new GroupIds(random.ints(values.length, 0, 3).toArray(), 3);
     Accumulator whole = new DoubleSum();
-    whole.add(new Groups(new int[values.length], 1), rows);
+    whole.add(new GroupIds(new int[values.length], 1), rows);
 
     Accumulator split = new DoubleSum();
     split.add(parts, rows);
     Accumulator merged = new DoubleSum();
-    merged.merge(new Groups(new int[3], 1), split, new int[] {2, 0, 1});
+    merged.merge(new GroupIds(new int[3], 1), split, new int[] {2, 0, 1});
 
     Accumulator stored = PartialDoubleSum.writing();
     stored.add(parts, rows);
     Accumulator read = PartialDoubleSum.reading();
-    read.add(new Groups(new int[3], 1), List.of(stored.result(3)));
+    read.add(new GroupIds(new int[3], 1), List.of(stored.result(3)));
 
     for (Accumulator sum : List.of(whole, merged, read)) {
       assertThat(Double.valueOf(((DoubleVector) sum.result(1)).values()[0]))

@@ -14,11 +14,11 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.TextArray;
-import dev.coppice.storage.vector.TextVector;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextVector;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -89,7 +89,7 @@ class ConditionsTest {
     Expression labelled =
         new Case(List.of(new Case.When(new IsNull(code), Sql.of("none"))), next, DataType.TEXT);
     Evaluator evaluator =
-        Sql.COMPILER.compile(labelled, new Layout(List.of(code), List.of(DataType.TEXT)));
+        Sql.COMPILER.compile(labelled, new BatchLayout(List.of(code), List.of(DataType.TEXT)));
     BiFunction<int[], boolean[], TextVector> run =
         (codes, nulls) ->
             (TextVector)
@@ -110,7 +110,7 @@ class ConditionsTest {
 
   @Test
   void constantsFitBatchesOfAnySize() {
-    Evaluator user = Sql.COMPILER.compile(call("LOWER", call("USER")), Layout.EMPTY);
+    Evaluator user = Sql.COMPILER.compile(call("LOWER", call("USER")), BatchLayout.EMPTY);
     for (int size : new int[] {3, 0, 3 * Batch.TARGET_SIZE, 1}) {
       assertThat(Sql.values(user.evaluate(new Batch(List.of(), size))))
           .isEqualTo(Collections.nCopies(size, "main"));

@@ -8,21 +8,21 @@ import static dev.coppice.engine.expression.Sql.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.planner.expression.Call;
-import dev.coppice.planner.expression.Chain;
+import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Decimals;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vectors;
-import dev.coppice.storage.vector.WideVector;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vectors;
+import dev.coppice.storage.core.vector.WideVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -163,7 +163,7 @@ class ExactNumbersTest {
     }
     return type.isDecimal()
         ? value.abs().compareTo(BigDecimal.TEN.pow(type.precision() - type.scale())) < 0
-        : value.toBigInteger().bitLength() < (type.kind() == Kind.INTEGER ? 32 : 64);
+        : value.toBigInteger().bitLength() < (type.kind() == TypeKind.INTEGER ? 32 : 64);
   }
 
   private static void forSamples(Consumer<Sample> property) {
@@ -198,9 +198,9 @@ class ExactNumbersTest {
           } else {
             Expression ratio = call("/", sample.left, sample.right);
             sample.check(ratio, sample.right, (a, b) -> quotient(a, b, ratio.type()));
-            Expression square = Chain.of((Call) call("*", ratio, sample.left));
+            Expression square = ProductChain.of((Call) call("*", ratio, sample.left));
             sample.check(square, sample.right, (a, b) -> quotient(a.multiply(a), b, square.type()));
-            Expression back = Chain.of((Call) call("/", call("-", ratio), sample.right));
+            Expression back = ProductChain.of((Call) call("/", call("-", ratio), sample.right));
             sample.check(
                 back, sample.right, (a, b) -> quotient(a.negate(), b.multiply(b), back.type()));
             Expression eighth = call("/", sample.left, 8);
@@ -280,7 +280,7 @@ class ExactNumbersTest {
     assertThat(call("SUM", 1).type()).isEqualTo(DataType.BIGINT);
     assertThat(call("SUM", 1L << 40).type()).isEqualTo(DataType.decimal(38, 0));
     assertThat(call("SUM", bare).type()).isEqualTo(DataType.NUMBER);
-    assertThat(call("AVG", price).type()).isEqualTo(new DataType(Kind.NUMBER, 38, 16));
+    assertThat(call("AVG", price).type()).isEqualTo(new DataType(TypeKind.NUMBER, 38, 16));
     assertFails(() -> call("SUM", "a"), ErrorCode.TYPE_MISMATCH, "SUM", "VARCHAR");
     assertFails(() -> call("*", "a", 1), ErrorCode.TYPE_MISMATCH, "(number, number)");
   }

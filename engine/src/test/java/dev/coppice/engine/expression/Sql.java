@@ -10,13 +10,13 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -104,8 +104,8 @@ final class Sql {
       return add(type, Vectors.of(type, Arrays.asList(values)));
     }
 
-    Layout layout() {
-      return new Layout(variables, columns.stream().map(Vector::type).toList());
+    BatchLayout layout() {
+      return new BatchLayout(variables, columns.stream().map(Vector::type).toList());
     }
 
     Batch batch() {

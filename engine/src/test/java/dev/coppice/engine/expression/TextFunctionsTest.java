@@ -5,9 +5,9 @@ import static dev.coppice.engine.expression.Sql.call;
 import static dev.coppice.engine.expression.Sql.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Vectors;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;

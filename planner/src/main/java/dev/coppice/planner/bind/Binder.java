@@ -1,5 +1,16 @@
 package dev.coppice.planner.bind;
 
+import dev.coppice.planner.calcite.dml.DmlContext;
+import dev.coppice.planner.bind.scope.BoundQuery;
+import dev.coppice.planner.decorrelate.ProjectionBuilder;
+import dev.coppice.planner.bind.scope.FileCatalog;
+import dev.coppice.planner.calcite.dml.InsertBinder;
+import dev.coppice.planner.calcite.QueryBinder;
+import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.calcite.dml.ModificationBinder;
+import dev.coppice.planner.bind.scope.SnapshotCatalog;
+import dev.coppice.planner.bind.scope.SystemTables;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.parse.ParsedQuery;
@@ -7,16 +18,16 @@ import dev.coppice.planner.parse.StatementParser;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.Statement;
-import dev.coppice.planner.tree.Nodes;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.typing.Parameters;
-import dev.coppice.planner.typing.Typing;
-import dev.coppice.storage.catalog.PartitionRef;
+import dev.coppice.planner.typing.TypeChecker;
+import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.catalog.View;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes the plain plan of one statement. */
 public final class Binder {
   private final QueryBinder queries;
-  private final Nodes nodes;
+  private final SqlNodes nodes;
   private final SnapshotCatalog catalog;
   private final Variables variables = new Variables();
 
@@ -46,14 +57,14 @@ public final class Binder {
       SystemTables systemTables,
       FileCatalog files,
       @Nullable List<DataType> parameterTypes) {
-    Typing typing = new Typing(functions, new Parameters(parameterCount, parameterTypes));
+    TypeChecker typing = new TypeChecker(functions, new Parameters(parameterCount, parameterTypes));
     queries = new QueryBinder(typing, variables);
     nodes = queries.nodes();
     catalog = new SnapshotCatalog(snapshot, systemTables, files, typing);
   }
 
   public BoundQuery bind(Statement.RowSource source) {
-    Relation rows = rowsOf(source, (ParsedQuery) source.query());
+    BoundRelation rows = rowsOf(source, (ParsedQuery) source.query());
     return new BoundQuery(
         WrittenText.keptIn(rows.plan(), variables, nodes.typing().library()),
         columnsOf(rows),
@@ -73,23 +84,23 @@ public final class Binder {
         };
     Binder binder = new Binder(0, snapshot, functions, systemTables, noFiles, List.of());
     ParsedQuery query = StatementParser.parseQuery(view.text(), view.schema());
-    Relation rows =
+    BoundRelation rows =
         binder.queries.bind(query.toNode(binder.nodes, binder.catalog.overTablesFor(view)));
     return new BoundQuery(rows.plan(), columnsOf(rows), List.of(), binder.catalog.lookups());
   }
 
-  private Relation rowsOf(Statement.RowSource source, ParsedQuery query) {
+  private BoundRelation rowsOf(Statement.RowSource source, ParsedQuery query) {
     if (source instanceof Statement.Insert insert) {
       Table table = storedIn(insert.table());
       catalog.partitionOf(table, insert.partition());
-      return new Insertion(table, binding()).bind(insert.columns(), query);
+      return new InsertBinder(table, binding()).bind(insert.columns(), query);
     } else if (source instanceof Modification change) {
       Table table =
           change.verb() == Modification.Verb.DELETE
               ? catalog.userTable(change.table())
               : storedIn(change.table());
       PartitionRef partition = catalog.partitionOf(table, change.partition());
-      return new RowChanges(change, table, partition, binding()).bind(query);
+      return new ModificationBinder(change, table, partition, binding()).bind(query);
     }
     return query.fillsNewTable() ? forNewTable(query) : queries.bind(query.toNode(nodes, catalog));
   }
@@ -102,25 +113,25 @@ public final class Binder {
     return table;
   }
 
-  private Relation forNewTable(ParsedQuery query) {
-    Typing typing = nodes.typing();
+  private BoundRelation forNewTable(ParsedQuery query) {
+    TypeChecker typing = nodes.typing();
     typing.computeForNumbers();
-    Relation rows = queries.bind(query.toNode(nodes, catalog));
-    Columns columns = new Columns(rows.plan(), variables);
+    BoundRelation rows = queries.bind(query.toNode(nodes, catalog));
+    ProjectionBuilder columns = new ProjectionBuilder(rows.plan(), variables);
     List<Variable> fields =
         rows.fields().stream()
             .map(field -> columns.of(typing.meeting(field.type().asColumn(), field), field.name()))
             .toList();
-    return new Relation(columns.plan(), fields, rows.names());
+    return new BoundRelation(columns.plan(), fields, rows.names());
   }
 
-  static List<QueryPlan.ResultColumn> columnsOf(Relation rows) {
+  static List<QueryPlan.ResultColumn> columnsOf(BoundRelation rows) {
     return IntStream.range(0, rows.fields().size())
         .mapToObj(at -> new QueryPlan.ResultColumn(rows.names().get(at), rows.fields().get(at)))
         .toList();
   }
 
-  Binding binding() {
-    return new Binding(nodes, catalog, variables, queries::bind);
+  DmlContext binding() {
+    return new DmlContext(nodes, catalog, variables, queries::bind);
   }
 }

@@ -1,9 +1,9 @@
 package dev.coppice.planner.estimate;
 
 import com.google.common.base.Suppliers;
-import dev.coppice.storage.set.Range;
-import dev.coppice.storage.set.RangeSet;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -21,7 +21,7 @@ record ColumnEstimate(
     double distinct,
     double nullShare,
     @Nullable Range range,
-    Supplier<Optional<Distribution>> histogram,
+    Supplier<Optional<ColumnDistribution>> histogram,
     @Nullable Supplier<RangeSet> allowed) {
   ColumnEstimate {
     distinct = Math.max(1, distinct);
@@ -35,7 +35,7 @@ record ColumnEstimate(
     return new ColumnEstimate(distinct, 0, null);
   }
 
-  Optional<Distribution> distribution() {
+  Optional<ColumnDistribution> distribution() {
     return histogram.get();
   }
 
@@ -57,7 +57,7 @@ record ColumnEstimate(
         : RangeSet.intersection(type, List.of(enclosed, allowed.get()));
   }
 
-  ColumnEstimate withHistogram(Supplier<Optional<Distribution>> next) {
+  ColumnEstimate withHistogram(Supplier<Optional<ColumnDistribution>> next) {
     return new ColumnEstimate(distinct, nullShare, range, next, allowed);
   }
 

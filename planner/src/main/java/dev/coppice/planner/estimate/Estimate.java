@@ -4,7 +4,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.prune.ColumnConditions;
-import dev.coppice.storage.set.RangeSet;
+import dev.coppice.storage.core.set.RangeSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -98,7 +98,7 @@ public final class Estimate {
   }
 
   /** After a filter that keeps the rows whose key has a partner. */
-  Estimate matching(Variable key, KeyMatch match) {
+  Estimate matching(Variable key, JoinKeyEstimate match) {
     ColumnEstimate column = column(key);
     ColumnEstimate kept = column.within(key.type(), match::values).withAtMost(match.distinct());
     return thinned(match.leftMatched()).with(key, kept);

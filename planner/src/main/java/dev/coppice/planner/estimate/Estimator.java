@@ -27,11 +27,11 @@ import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
-import dev.coppice.planner.prune.DividedLeaves;
+import dev.coppice.planner.prune.ViewSplitPruner;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Span;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.catalog.table.PositionRange;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.type.DataType;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -127,15 +127,15 @@ public final class Estimator {
   public double shareKept(Scan scan, Restriction restriction) {
     Estimate input = unrestricted(scan);
     return matchOf(restriction, input)
-        .map(KeyMatch::leftMatched)
+        .map(JoinKeyEstimate::leftMatched)
         .orElseGet(() -> shareKept(restriction, input));
   }
 
-  private Optional<KeyMatch> matchOf(Restriction restriction, Estimate input) {
+  private Optional<JoinKeyEstimate> matchOf(Restriction restriction, Estimate input) {
     if (restriction instanceof Restriction.ByJoin join && join.joined().equals(join.column())) {
       Keys keys = keysOf(join);
       if (keys.column() != null) {
-        return KeyMatch.of(
+        return JoinKeyEstimate.of(
             join.column().type(), input.column(join.column()), keys.type(), keys.column());
       }
     }
@@ -143,7 +143,7 @@ public final class Estimator {
   }
 
   private Estimate restricted(Estimate input, Restriction restriction) {
-    Optional<KeyMatch> match = matchOf(restriction, input);
+    Optional<JoinKeyEstimate> match = matchOf(restriction, input);
     if (match.isPresent()) {
       return input.matching(restriction.column(), match.get());
     }
@@ -248,9 +248,9 @@ public final class Estimator {
     if (scan.partition() == null && scan.division() == null) {
       return table.rowCount();
     }
-    Span named = table.leavesOf(scan.partition());
+    PositionRange named = table.leavesOf(scan.partition());
     BitSet divided =
-        scan.division() == null ? null : DividedLeaves.expected(scan.division(), snapshot);
+        scan.division() == null ? null : ViewSplitPruner.expected(scan.division(), snapshot);
     return IntStream.range(named.from(), named.to())
         .filter(at -> divided == null || divided.get(at))
         .mapToLong(at -> table.partitions().get(at).rowCount())
@@ -290,9 +290,9 @@ public final class Estimator {
     double rightMatched = Math.min(1, matches / right.rows());
     for (JoinKey key : join.keys()) {
       double ratio = right.distinct(key.right()) / left.distinct(key.left());
-      Optional<KeyMatch> match = KeyMatch.of(key, left, right);
-      leftMatched = Math.min(leftMatched, match.map(KeyMatch::leftMatched).orElse(ratio));
-      rightMatched = Math.min(rightMatched, match.map(KeyMatch::rightMatched).orElse(1 / ratio));
+      Optional<JoinKeyEstimate> match = JoinKeyEstimate.of(key, left, right);
+      leftMatched = Math.min(leftMatched, match.map(JoinKeyEstimate::leftMatched).orElse(ratio));
+      rightMatched = Math.min(rightMatched, match.map(JoinKeyEstimate::rightMatched).orElse(1 / ratio));
     }
     double leftAlone = left.rows() * (1 - leftMatched);
     double rightAlone = right.rows() * (1 - rightMatched);

@@ -11,9 +11,9 @@ import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.prune.ColumnConditions;
-import dev.coppice.storage.set.Range;
-import dev.coppice.storage.set.RangeSet;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,7 +73,7 @@ public final class Selectivity {
     double combinations = 1;
     for (JoinKey key : keys) {
       double values =
-          KeyMatch.of(key, left, right)
+          JoinKeyEstimate.of(key, left, right)
               .map(match -> Math.min(left.rows() * right.rows(), 1 / match.selectivity()))
               .orElseGet(() -> Math.max(left.distinct(key.left()), right.distinct(key.right())));
       most = Math.max(most, values);
@@ -122,7 +122,7 @@ public final class Selectivity {
     if (column.distribution().isEmpty()) {
       return withNulls(ofEvenValues(values, type, column), values, column);
     }
-    Distribution distribution = column.distribution().get();
+    ColumnDistribution distribution = column.distribution().get();
     if (column.allowed() == null) {
       return withNulls(distribution.share(values), values, column);
     }

@@ -3,8 +3,8 @@ package dev.coppice.planner.estimate;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.coppice.planner.plan.Scan;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.statistics.ColumnSummary;
 import dev.coppice.storage.statistics.TableHistogram;
 import java.util.List;
@@ -31,7 +31,7 @@ final class TableStatistics {
       long rows,
       long gatheredStamp,
       Map<Integer, ColumnEstimate> byColumn,
-      Map<Integer, Optional<Distribution>> distributions) {
+      Map<Integer, Optional<ColumnDistribution>> distributions) {
     Sums(Table table) {
       this(
           table.columns(),
@@ -84,12 +84,12 @@ final class TableStatistics {
         summary.range());
   }
 
-  private static Optional<Distribution> distributionOf(
+  private static Optional<ColumnDistribution> distributionOf(
       Table table, int position, ColumnEstimate even) {
     return TableHistogram.of(table, position, even.distinct())
         .map(
             gathered ->
-                new Distribution(
+                new ColumnDistribution(
                     table.columns().get(position).type(),
                     gathered,
                     estimateOf(ColumnSummary.of(gathered.rest(), position))));

@@ -4,11 +4,11 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.prune.ColumnConditions;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.table.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,25 +18,25 @@ import org.jspecify.annotations.Nullable;
 final class BitmapPath {
   /** Lists the build side whose keys a branch looks up. */
   interface KeyLister {
-    Operation list(Plan build, boolean isIdle);
+    PlanOperation list(Plan build, boolean isIdle);
   }
 
   private final Scan scan;
   private final Table table;
-  private final @Nullable PartitionChoice partitions;
-  private final Feeds feeds;
+  private final @Nullable PartitionSelection partitions;
+  private final RuntimeFilterSources feeds;
   private final PredicateText text;
-  private final Profile.@Nullable ScanCounts counts;
+  private final ExecutionProfile.@Nullable ScanCounts counts;
   private int ordinal;
 
   /** The counts are null unless the query ran. */
   BitmapPath(
       Scan scan,
       Table table,
-      @Nullable PartitionChoice partitions,
-      Feeds feeds,
+      @Nullable PartitionSelection partitions,
+      RuntimeFilterSources feeds,
       PredicateText text,
-      Profile.@Nullable ScanCounts counts) {
+      ExecutionProfile.@Nullable ScanCounts counts) {
     this.scan = scan;
     this.table = table;
     this.partitions = partitions;
@@ -46,8 +46,8 @@ final class BitmapPath {
   }
 
   /** The operation that gives the bitmap of the rows, for a scan that uses an index. */
-  Operation bitmap(KeyLister keys) {
-    List<Operation> branches = new ArrayList<>();
+  PlanOperation bitmap(KeyLister keys) {
+    List<PlanOperation> branches = new ArrayList<>();
     for (Restriction restriction : scan.restrictions()) {
       Explanation.Actual actual = nextActual();
       String index = restriction.index();
@@ -59,7 +59,7 @@ final class BitmapPath {
       }
     }
     scan.combinations().forEach(each -> branches.add(ofCombination(each)));
-    Operation and = new Operation("BITMAP AND", null).did(overall());
+    PlanOperation and = new PlanOperation("BITMAP AND", null).did(overall());
     branches.forEach(and::over);
     return branches.size() == 1 ? branches.get(0) : and;
   }
@@ -70,42 +70,42 @@ final class BitmapPath {
         : new Explanation.Actual(counts.segmentsByBitmap(), counts.bitmapRows(), null);
   }
 
-  private Operation ofCombination(Expression condition) {
+  private PlanOperation ofCombination(Expression condition) {
     Explanation.Actual actual = nextActual();
     Optional<Variable> column = ColumnConditions.columnOf(condition);
     if (column.isPresent()) {
       return ofCondition(
           condition, table.indexOn(scan.positionOf(column.get())).orElseThrow().name(), actual);
     }
-    Operation combined =
-        new Operation("BITMAP " + ((Logical) condition).connective(), null).did(actual);
+    PlanOperation combined =
+        new PlanOperation("BITMAP " + ((Logical) condition).connective(), null).did(actual);
     condition.operands().forEach(term -> combined.over(ofCombination(term)));
     return combined;
   }
 
-  private Operation ofCondition(
+  private PlanOperation ofCondition(
       Expression condition, String index, Explanation.@Nullable Actual actual) {
-    return KeyTerms.isEquality(condition)
+    return PartitionKeyTerms.isEquality(condition)
         ? lookup("SINGLE VALUE", index, text.of(condition)).did(actual)
-        : new Operation("BITMAP MERGE", null)
+        : new PlanOperation("BITMAP MERGE", null)
             .did(actual)
             .over(lookup("RANGE SCAN", index, text.of(condition)).did(actual));
   }
 
-  private Operation ofJoin(
+  private PlanOperation ofJoin(
       Restriction.ByJoin join, String index, KeyLister keys, Explanation.@Nullable Actual actual) {
-    return new Operation("BITMAP MERGE", null)
+    return new PlanOperation("BITMAP MERGE", null)
         .did(actual)
         .over(
-            new Operation("BITMAP KEY ITERATION", null)
+            new PlanOperation("BITMAP KEY ITERATION", null)
                 .did(actual)
                 .over(
                     keys.list(feeds.sourceOf(join).build(), actual != null && actual.starts() == 0))
                 .over(lookup("RANGE SCAN", index, feeds.describe(join, text)).did(actual)));
   }
 
-  private Operation lookup(String options, String index, String predicate) {
-    return new Operation("BITMAP INDEX", options)
+  private PlanOperation lookup(String options, String index, String predicate) {
+    return new PlanOperation("BITMAP INDEX", options)
         .on(index, null)
         .within(partitions)
         .accessing(predicate);
@@ -116,8 +116,8 @@ final class BitmapPath {
     if (counts == null) {
       return null;
     }
-    Profile.BranchCounts branch =
-        at < counts.branches().size() ? counts.branches().get(at) : new Profile.BranchCounts(0, 0);
+    ExecutionProfile.BranchCounts branch =
+        at < counts.branches().size() ? counts.branches().get(at) : new ExecutionProfile.BranchCounts(0, 0);
     return new Explanation.Actual(branch.segments(), branch.rows(), null);
   }
 }

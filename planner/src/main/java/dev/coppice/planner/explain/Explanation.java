@@ -1,9 +1,9 @@
 package dev.coppice.planner.explain;
 
 import dev.coppice.planner.expression.FunctionLibrary;
-import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
-import dev.coppice.storage.catalog.Partition;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.Snapshot;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ public record Explanation(
   public record PartitionsRead(
       int step,
       String table,
-      List<Profile.PartitionCounts> read,
+      List<ExecutionProfile.PartitionCounts> read,
       List<Partition> all,
       boolean composite) {
     int total() {
@@ -76,7 +76,7 @@ public record Explanation(
 
   /** The plan beside what it did on this snapshot. */
   public static Explanation analyzed(
-      QueryPlan plan, Snapshot snapshot, FunctionLibrary functions, Profile profile) {
+      QueryPlan plan, Snapshot snapshot, FunctionLibrary functions, ExecutionProfile profile) {
     return new PlanDescriber(plan, snapshot, functions, profile).describe();
   }
 

@@ -17,7 +17,7 @@ import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Recursion;
@@ -31,11 +31,11 @@ import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
-import dev.coppice.planner.prune.MonotoneFunctions;
-import dev.coppice.storage.catalog.PartitionMap;
+import dev.coppice.planner.prune.MonotonicFunctions;
+import dev.coppice.storage.catalog.table.PartitionMap;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.partition.Level;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.partition.Partitioner;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -50,19 +50,19 @@ import org.jspecify.annotations.Nullable;
 /** Turns each step of a plan into the operations that EXPLAIN lists for it. */
 final class PlanDescriber {
   private static final String TEMPORARY = "SYS_TEMP_";
-  private static final Profile.ScanCounts NEVER_RAN =
-      new Profile.ScanCounts(List.of(), 0, 0, 0, List.of());
+  private static final ExecutionProfile.ScanCounts NEVER_RAN =
+      new ExecutionProfile.ScanCounts(List.of(), 0, 0, 0, List.of());
 
   private final QueryPlan query;
   private final Snapshot snapshot;
-  private final @Nullable Profile profile;
+  private final @Nullable ExecutionProfile profile;
   private final Estimator estimator;
   private final PredicateText text;
-  private final Feeds feeds;
-  private final MonotoneFunctions monotone;
+  private final RuntimeFilterSources feeds;
+  private final MonotonicFunctions monotone;
 
   /** Where each scan and join is listed, apart from the repeats under bitmap branches. */
-  private final IdentityHashMap<Plan, Operation> listed = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, PlanOperation> listed = new IdentityHashMap<>();
 
   /** A build side is listed under its join, and again under each bitmap branch that it serves. */
   private enum Listing {
@@ -73,20 +73,20 @@ final class PlanDescriber {
   }
 
   PlanDescriber(
-      QueryPlan query, Snapshot snapshot, FunctionLibrary functions, @Nullable Profile profile) {
+      QueryPlan query, Snapshot snapshot, FunctionLibrary functions, @Nullable ExecutionProfile profile) {
     this.query = query;
     this.snapshot = snapshot;
     this.profile = profile;
     this.estimator = new Estimator(snapshot);
     this.text = new PredicateText(query.root(), snapshot, functions);
-    this.feeds = new Feeds(query.root());
-    this.monotone = new MonotoneFunctions(functions);
+    this.feeds = new RuntimeFilterSources(query.root());
+    this.monotone = new MonotonicFunctions(functions);
   }
 
   Explanation describe() {
     Plan root = query.root();
     // The root is estimated first, which makes every feed known before a scan is asked about.
-    Operation statement = counted(new Operation("SELECT STATEMENT", null), root, Listing.FIRST);
+    PlanOperation statement = counted(new PlanOperation("SELECT STATEMENT", null), root, Listing.FIRST);
     List<Explanation.Step> steps = statement.over(describe(root, Listing.FIRST)).numbered();
     Map<Integer, Plan> byId = new TreeMap<>();
     listed.forEach((plan, operation) -> byId.put(operation.id(), plan));
@@ -102,7 +102,7 @@ final class PlanDescriber {
         .forEach(
             plan -> {
               if (plan instanceof Scan scan) {
-                notes.addAll(ScanChoice.hashNotes(scan, scan.tableIn(snapshot), feeds));
+                notes.addAll(ScanPartitionRange.hashNotes(scan, scan.tableIn(snapshot), feeds));
               }
             });
     if (profile == null) {
@@ -119,7 +119,7 @@ final class PlanDescriber {
             .anyMatch(each -> each instanceof Restriction.ByJoin && each.index() != null);
   }
 
-  private Operation describe(Plan plan, Listing listing) {
+  private PlanOperation describe(Plan plan, Listing listing) {
     if (plan instanceof Project project) {
       return describe(project.input(), listing);
     } else if (plan instanceof Scan scan) {
@@ -133,22 +133,22 @@ final class PlanDescriber {
     } else if (plan instanceof Limit limit
         && limit.count() != null
         && limit.input() instanceof Sort sort) {
-      Operation top = counted(new Operation("SORT", "ORDER BY STOPKEY"), sort, listing);
+      PlanOperation top = counted(new PlanOperation("SORT", "ORDER BY STOPKEY"), sort, listing);
       return counted(operationOf(limit), limit, listing)
           .over(top.over(describe(sort.input(), listing)));
     }
-    Operation operation = counted(operationOf(plan), plan, listing);
+    PlanOperation operation = counted(operationOf(plan), plan, listing);
     plan.inputs().forEach(input -> operation.over(describe(input, listing)));
     return operation;
   }
 
   /** Definitions that follow one another are listed side by side, and then their reader. */
-  private Operation describeShared(With first, Listing listing) {
-    Operation all = counted(new Operation("TEMP TABLE TRANSFORMATION", null), first, listing);
+  private PlanOperation describeShared(With first, Listing listing) {
+    PlanOperation all = counted(new PlanOperation("TEMP TABLE TRANSFORMATION", null), first, listing);
     Plan plan = first;
     while (plan instanceof With with) {
       all.over(
-          counted(new Operation("LOAD AS SELECT", null), with.definition(), listing)
+          counted(new PlanOperation("LOAD AS SELECT", null), with.definition(), listing)
               .on(TEMPORARY + with.name(), null)
               .over(describe(with.definition(), listing)));
       plan = with.body();
@@ -165,54 +165,54 @@ final class PlanDescriber {
     return nested ? "ROLLUP" : sets.size() == Math.pow(2, optional) ? "CUBE" : "GROUPING SETS";
   }
 
-  private Operation operationOf(Plan plan) {
+  private PlanOperation operationOf(Plan plan) {
     if (plan instanceof Filter filter) {
-      return new Operation("FILTER", null).filtering(text.of(filter.condition()));
+      return new PlanOperation("FILTER", null).filtering(text.of(filter.condition()));
     } else if (plan instanceof Aggregate aggregate) {
       return aggregate.keys().isEmpty()
-          ? new Operation("SORT", "AGGREGATE")
-          : new Operation("HASH", aggregate.calls().isEmpty() ? "UNIQUE" : "GROUP BY");
+          ? new PlanOperation("SORT", "AGGREGATE")
+          : new PlanOperation("HASH", aggregate.calls().isEmpty() ? "UNIQUE" : "GROUP BY");
     } else if (plan instanceof GroupingSets grouping) {
-      return new Operation("HASH", "GROUP BY " + shapeOf(grouping));
+      return new PlanOperation("HASH", "GROUP BY " + shapeOf(grouping));
     } else if (plan instanceof Window) {
-      return new Operation("WINDOW", "SORT");
+      return new PlanOperation("WINDOW", "SORT");
     } else if (plan instanceof Recursion recursion) {
-      return new Operation(recursion.distinct() ? "UNION" : "UNION ALL", "(RECURSIVE WITH)")
+      return new PlanOperation(recursion.distinct() ? "UNION" : "UNION ALL", "(RECURSIVE WITH)")
           .on(recursion.name(), null);
     } else if (plan instanceof SharedScan scan) {
       return query
               .root()
               .flatten()
               .anyMatch(step -> step instanceof Recursion r && r.id() == scan.id())
-          ? new Operation("RECURSIVE WITH PUMP", null).on(scan.name(), null)
-          : new Operation("TABLE ACCESS", "FULL").on(TEMPORARY + scan.name(), null);
+          ? new PlanOperation("RECURSIVE WITH PUMP", null).on(scan.name(), null)
+          : new PlanOperation("TABLE ACCESS", "FULL").on(TEMPORARY + scan.name(), null);
     } else if (plan instanceof Generate generate) {
       return switch (generate.source()) {
-        case ROWNUM -> new Operation("COUNT", null);
-        case RANDOM -> new Operation("RANDOM", null);
+        case ROWNUM -> new PlanOperation("COUNT", null);
+        case RANDOM -> new PlanOperation("RANDOM", null);
         case SEQUENCE ->
-            new Operation("SEQUENCE", null).on(requireNonNull(generate.sequence()), null);
+            new PlanOperation("SEQUENCE", null).on(requireNonNull(generate.sequence()), null);
       };
     } else if (plan instanceof Sort) {
-      return new Operation("SORT", "ORDER BY");
+      return new PlanOperation("SORT", "ORDER BY");
     } else if (plan instanceof Limit limit) {
-      return new Operation("COUNT", limit.count() == null ? null : "STOPKEY");
+      return new PlanOperation("COUNT", limit.count() == null ? null : "STOPKEY");
     } else if (plan instanceof Union) {
-      return new Operation("UNION-ALL", null);
+      return new PlanOperation("UNION-ALL", null);
     } else if (plan instanceof Series) {
-      return new Operation("COLLECTION ITERATOR", null).on("GENERATE_SERIES", null);
+      return new PlanOperation("COLLECTION ITERATOR", null).on("GENERATE_SERIES", null);
     } else if (plan instanceof FileScan scan) {
-      return new Operation("EXTERNAL TABLE ACCESS", "FULL").on(scan.files().name(), scan.alias());
+      return new PlanOperation("EXTERNAL TABLE ACCESS", "FULL").on(scan.files().name(), scan.alias());
     } else if (plan instanceof SystemScan scan) {
-      return new Operation("FIXED TABLE", "FULL").on(scan.name(), null);
+      return new PlanOperation("FIXED TABLE", "FULL").on(scan.name(), null);
     }
     ValueRows values = (ValueRows) plan;
     return values.outputs().isEmpty() && values.rows().size() == 1
-        ? new Operation("FAST DUAL", null)
-        : new Operation("VALUES SCAN", null);
+        ? new PlanOperation("FAST DUAL", null)
+        : new PlanOperation("VALUES SCAN", null);
   }
 
-  private Operation ofJoin(Join join) {
+  private PlanOperation ofJoin(Join join) {
     // The build side is listed first, so RIGHT says that it is the second input whose rows count.
     String options =
         switch (join.kind()) {
@@ -233,20 +233,20 @@ final class PlanDescriber {
                     join.keys().stream().map(PredicateText::asComparison),
                     join.searchedBounds().stream().map(Inequality::asComparison))
                 .toList());
-    return new Operation(join.keys().isEmpty() ? "NESTED LOOPS" : "HASH JOIN", options)
+    return new PlanOperation(join.keys().isEmpty() ? "NESTED LOOPS" : "HASH JOIN", options)
         .accessing(access.equals(Literal.TRUE) ? null : text.of(access))
         .filtering(join.residual().equals(Literal.TRUE) ? null : text.of(join.residual()));
   }
 
-  private Operation describeScan(Scan scan, Listing listing) {
+  private PlanOperation describeScan(Scan scan, Listing listing) {
     Table table = scan.tableIn(snapshot);
     if (!table.isPartitioned()) {
       return listedAs(accessOf(scan, table, null, listing), scan, listing);
     }
-    ScanChoice choice = DividedChoice.of(ScanChoice.of(scan, table, feeds), scan, snapshot);
+    ScanPartitionRange choice = ViewSplitRange.of(ScanPartitionRange.of(scan, table, feeds), scan, snapshot);
     PartitionMap map = table.map();
     // Each partition step starts the one below it once for each partition that it reads.
-    Operation below =
+    PlanOperation below =
         accessOf(scan, table, choice.leaves(), listing)
             .within(choice.leaves())
             .did(actual(listing, run -> timed(run.ofScan(scan).partitions().size(), run.of(scan))));
@@ -260,39 +260,39 @@ final class PlanDescriber {
     return partitionStep(map.level(), choice.levels().get(0), scan, listing).over(below);
   }
 
-  private Operation partitionStep(Level level, PartitionChoice choice, Scan scan, Listing listing) {
+  private PlanOperation partitionStep(Partitioner level, PartitionSelection choice, Scan scan, Listing listing) {
     return counted(
-            new Operation("PARTITION " + level.scheme().method(), choice.option()), scan, listing)
+            new PlanOperation("PARTITION " + level.scheme().method(), choice.option()), scan, listing)
         .within(choice);
   }
 
-  private static long parentsRead(Profile.ScanCounts counts, PartitionMap map) {
+  private static long parentsRead(ExecutionProfile.ScanCounts counts, PartitionMap map) {
     return counts.partitions().stream()
         .mapToInt(leaf -> map.parentOf(leaf.position()))
         .distinct()
         .count();
   }
 
-  private Operation accessOf(
-      Scan scan, Table table, @Nullable PartitionChoice partitions, Listing listing) {
+  private PlanOperation accessOf(
+      Scan scan, Table table, @Nullable PartitionSelection partitions, Listing listing) {
     if (!scan.offersIndexes()) {
       return tableAccess("FULL", scan, listing);
     }
-    Profile.ScanCounts counts =
+    ExecutionProfile.ScanCounts counts =
         profile == null ? null : listing == Listing.IDLE_REPEAT ? NEVER_RAN : profile.ofScan(scan);
     BitmapPath path = new BitmapPath(scan, table, partitions, feeds, text, counts);
-    Operation bitmap = path.bitmap((build, isIdle) -> describeKeys(build, isIdle, listing));
+    PlanOperation bitmap = path.bitmap((build, isIdle) -> describeKeys(build, isIdle, listing));
     if (scan.countsByIndex()) {
-      return counted(new Operation("BITMAP CONVERSION", "COUNT"), scan, listing)
+      return counted(new PlanOperation("BITMAP CONVERSION", "COUNT"), scan, listing)
           .on(scan.table(), scan.alias())
           .over(bitmap);
     }
     return tableAccess(
             table.isPartitioned() ? "BY LOCAL INDEX ROWID" : "BY INDEX ROWID", scan, listing)
-        .over(new Operation("BITMAP CONVERSION", "TO ROWIDS").did(path.overall()).over(bitmap));
+        .over(new PlanOperation("BITMAP CONVERSION", "TO ROWIDS").did(path.overall()).over(bitmap));
   }
 
-  private Operation tableAccess(String options, Scan scan, Listing listing) {
+  private PlanOperation tableAccess(String options, Scan scan, Listing listing) {
     List<String> tests =
         scan.restrictions().stream()
             .filter(each -> each.index() == null)
@@ -304,14 +304,14 @@ final class PlanDescriber {
             : requireNonNull(scan.division()).isNamed()
                 ? "MAT_VIEW ACCESS"
                 : "MAT_VIEW REWRITE ACCESS";
-    return counted(new Operation(operation, options), scan, listing)
+    return counted(new PlanOperation(operation, options), scan, listing)
         .on(scan.table(), scan.alias())
         .filtering(tests.isEmpty() ? null : String.join(" AND ", tests));
   }
 
-  private Operation describeKeys(Plan build, boolean isIdle, Listing listing) {
+  private PlanOperation describeKeys(Plan build, boolean isIdle, Listing listing) {
     Listing repeat = isIdle ? Listing.IDLE_REPEAT : Listing.REPEAT;
-    Operation keys = counted(new Operation("BUFFER", "SORT"), build, repeat);
+    PlanOperation keys = counted(new PlanOperation("BUFFER", "SORT"), build, repeat);
     // Repeats within repeats would double the plan at each level of a snowflake.
     return listing == Listing.FIRST ? keys.over(describe(build, repeat)) : keys;
   }
@@ -326,21 +326,21 @@ final class PlanDescriber {
         : text.of(condition);
   }
 
-  private Operation listedAs(Operation operation, Plan plan, Listing listing) {
+  private PlanOperation listedAs(PlanOperation operation, Plan plan, Listing listing) {
     if (listing == Listing.FIRST) {
       listed.put(plan, operation);
     }
     return operation;
   }
 
-  private Operation counted(Operation operation, Plan plan, Listing listing) {
+  private PlanOperation counted(PlanOperation operation, Plan plan, Listing listing) {
     return operation
         .expecting(estimator.of(plan).rows())
         .did(actual(listing, run -> timed(run.of(plan).starts(), run.of(plan))));
   }
 
   private Explanation.@Nullable Actual actual(
-      Listing listing, Function<Profile, Explanation.Actual> counts) {
+      Listing listing, Function<ExecutionProfile, Explanation.Actual> counts) {
     if (profile == null) {
       return null;
     }
@@ -349,7 +349,7 @@ final class PlanDescriber {
         : counts.apply(profile);
   }
 
-  private static Explanation.Actual timed(long starts, Profile.StepCounts counts) {
+  private static Explanation.Actual timed(long starts, ExecutionProfile.StepCounts counts) {
     return new Explanation.Actual(starts, counts.rows(), Duration.ofNanos(counts.nanos()));
   }
 }

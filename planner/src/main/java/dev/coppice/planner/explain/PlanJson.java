@@ -2,8 +2,8 @@ package dev.coppice.planner.explain;
 
 import dev.coppice.planner.explain.Explanation.PartitionsRead;
 import dev.coppice.planner.explain.Explanation.Step;
-import dev.coppice.planner.plan.Profile;
-import dev.coppice.storage.catalog.Partition;
+import dev.coppice.planner.plan.ExecutionProfile;
+import dev.coppice.storage.catalog.table.Partition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -55,7 +55,7 @@ final class PlanJson {
       fields.put("rows", partition.rowCount());
       partitions.add(fields);
     }
-    for (Profile.PartitionCounts read : scan.read()) {
+    for (ExecutionProfile.PartitionCounts read : scan.read()) {
       partitions.get(read.position()).put("rowsRead", read.rowsRead());
     }
     Map<String, Object> fields = new LinkedHashMap<>();

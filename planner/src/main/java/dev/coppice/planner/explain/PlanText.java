@@ -4,7 +4,7 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.coppice.planner.explain.Explanation.PartitionsRead;
 import dev.coppice.planner.explain.Explanation.Step;
-import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.ExecutionProfile;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -84,7 +84,7 @@ final class PlanText {
                 scan.composite() ? "sub" : "",
                 strip(scan)));
     List<String> names =
-        scan.read().stream().limit(MOST_NAMES).map(Profile.PartitionCounts::name).toList();
+        scan.read().stream().limit(MOST_NAMES).map(ExecutionProfile.PartitionCounts::name).toList();
     Lists.partition(names, NAMES_PER_LINE)
         .forEach(some -> lines.add(INDENT + String.join(" ", some)));
     if (names.size() < scan.read().size()) {

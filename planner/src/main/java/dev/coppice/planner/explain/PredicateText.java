@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
-import dev.coppice.planner.expression.Chain;
+import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
@@ -29,9 +29,9 @@ import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.With;
-import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.core.type.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -163,8 +163,8 @@ final class PredicateText {
     private Expression resolved(Expression node) {
       if (node instanceof Lenient lenient) {
         return resolved(lenient.condition());
-      } else if (node instanceof Call call && call.function().equals(Chain.FUNCTION)) {
-        return Chain.inSteps(call);
+      } else if (node instanceof Call call && call.function().equals(ProductChain.FUNCTION)) {
+        return ProductChain.inSteps(call);
       }
       Expression definition = node instanceof Variable variable ? definitions.get(variable) : null;
       return definition == null ? node : resolved(definition);

@@ -27,11 +27,11 @@ import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.prune.ColumnConditions;
-import dev.coppice.planner.prune.KeyRoute;
+import dev.coppice.planner.prune.RuntimeFilterRoute;
 import dev.coppice.planner.prune.LikePrefix;
-import dev.coppice.planner.prune.MonotoneFunctions;
+import dev.coppice.planner.prune.MonotonicFunctions;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -54,7 +54,7 @@ final class PruningNotes {
 
   private final Scan scan;
   private final PredicateText text;
-  private final MonotoneFunctions monotone;
+  private final MonotonicFunctions monotone;
   private final List<Restriction> onKey;
   private final List<String> notes = new ArrayList<>();
 
@@ -66,18 +66,18 @@ final class PruningNotes {
   /** Why nothing from here up can reach the scan, once a step on the way bars it. */
   private @Nullable String barrier;
 
-  private PruningNotes(Scan scan, int position, PredicateText text, MonotoneFunctions monotone) {
+  private PruningNotes(Scan scan, int position, PredicateText text, MonotonicFunctions monotone) {
     this.scan = scan;
     this.text = text;
     this.monotone = monotone;
-    this.onKey = KeyTerms.restrictionsOn(scan, position);
+    this.onKey = PartitionKeyTerms.restrictionsOn(scan, position);
     scan.positions().keySet().stream()
         .filter(column -> scan.positionOf(column) == position)
         .forEach(key::add);
   }
 
   static List<String> of(
-      Plan root, Snapshot snapshot, PredicateText text, MonotoneFunctions monotone) {
+      Plan root, Snapshot snapshot, PredicateText text, MonotonicFunctions monotone) {
     return below(root, new ArrayDeque<>(), snapshot, text, monotone).stream().distinct().toList();
   }
 
@@ -86,7 +86,7 @@ final class PruningNotes {
       Deque<Plan> ancestors,
       Snapshot snapshot,
       PredicateText text,
-      MonotoneFunctions monotone) {
+      MonotonicFunctions monotone) {
     if (plan instanceof Scan scan) {
       return scan.tableIn(snapshot).partitionColumns().stream()
           .flatMap(
@@ -179,7 +179,7 @@ final class PruningNotes {
       return FUNCTION;
     } else if (hasOtherColumns) {
       return "it compares the partition key with another column, whose values are not known before the scan";
-    } else if (conjunct.flatten().anyMatch(node -> node.type().kind() == Kind.DOUBLE)) {
+    } else if (conjunct.flatten().anyMatch(node -> node.type().kind() == TypeKind.DOUBLE)) {
       return TYPES;
     }
     return ColumnConditions.columnOf(conjunct).isPresent()
@@ -223,7 +223,7 @@ final class PruningNotes {
   private Optional<String> obstacle(JoinKey facing, boolean streams) {
     if (monotone.columnOf(facing.left()).filter(key::contains).isEmpty()) {
       return Optional.of(FUNCTION);
-    } else if (!KeyRoute.comparesExactly(facing.left().type(), facing.right().type())) {
+    } else if (!RuntimeFilterRoute.comparesExactly(facing.left().type(), facing.right().type())) {
       return Optional.of(TYPES);
     } else if (barrier != null) {
       return Optional.of(barrier);

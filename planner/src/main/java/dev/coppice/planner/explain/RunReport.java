@@ -2,7 +2,7 @@ package dev.coppice.planner.explain;
 
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ import java.util.Map;
  *
  * @param steps the scans and joins, by ascending id
  */
-record RunReport(Map<Integer, Plan> steps, Snapshot snapshot, Profile profile) {
+record RunReport(Map<Integer, Plan> steps, Snapshot snapshot, ExecutionProfile profile) {
   List<Explanation.PartitionsRead> partitionsRead() {
     List<Explanation.PartitionsRead> scans = new ArrayList<>();
     steps.forEach(
@@ -38,7 +38,7 @@ record RunReport(Map<Integer, Plan> steps, Snapshot snapshot, Profile profile) {
     steps.forEach(
         (id, plan) -> {
           if (plan instanceof Scan scan && scan.offersIndexes()) {
-            Profile.ScanCounts counts = profile.ofScan(scan);
+            ExecutionProfile.ScanCounts counts = profile.ofScan(scan);
             notes.add(
                 "step %s used bitmaps in %s of the %s segments that it read"
                     .formatted(id, counts.segmentsByBitmap(), counts.segmentsRead()));

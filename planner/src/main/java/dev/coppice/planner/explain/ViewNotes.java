@@ -2,12 +2,12 @@ package dev.coppice.planner.explain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.plan.Division;
+import dev.coppice.planner.plan.ViewSplit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
-import dev.coppice.storage.catalog.Coverage;
+import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.table.Table;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -28,14 +28,14 @@ final class ViewNotes {
         .toList();
   }
 
-  private static String of(Division division, Plan root, Snapshot snapshot) {
-    Coverage coverage = snapshot.coverageOf(division.view());
+  private static String of(ViewSplit division, Plan root, Snapshot snapshot) {
+    ViewFreshness coverage = snapshot.coverageOf(division.view());
     Table fact = coverage.fact();
     String note = "materialized view %s used for this statement".formatted(division.view());
-    if (fact == null || division.side() == Division.Side.VIEW_ALONE) {
+    if (fact == null || division.side() == ViewSplit.Side.VIEW_ALONE) {
       return note;
     }
-    BitSet wanted = leavesWanted(division.on(Division.Side.FACT), root, fact);
+    BitSet wanted = leavesWanted(division.on(ViewSplit.Side.FACT), root, fact);
     BitSet stale = coverage.stale();
     stale.and(wanted);
     BitSet lossy = coverage.current(false);
@@ -59,11 +59,11 @@ final class ViewNotes {
   }
 
   /** Those that are not pruned from the table's side before it runs. */
-  private static BitSet leavesWanted(Division side, Plan root, Table fact) {
+  private static BitSet leavesWanted(ViewSplit side, Plan root, Table fact) {
     BitSet wanted = new BitSet();
     for (Plan step : root.flatten().toList()) {
       if (step instanceof Scan scan && side.equals(scan.division())) {
-        wanted.or(DividedChoice.admitted(scan, fact));
+        wanted.or(ViewSplitRange.admitted(scan, fact));
       }
     }
     return wanted;

@@ -1,7 +1,7 @@
 package dev.coppice.planner.expression;
 
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.work.YieldPoint;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.coppice.planner.expression;
 
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package dev.coppice.planner.expression;
 
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Values;
 import org.jspecify.annotations.Nullable;
 
 /** A value that is known while planning, in the form that {@link Values} describes. */

@@ -1,6 +1,6 @@
 package dev.coppice.planner.expression;
 
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.type.DataType;
 
 /**
  * A bind variable. A statement is planned for the types of the values that are bound, so this type

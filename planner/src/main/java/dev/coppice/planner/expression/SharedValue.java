@@ -1,6 +1,6 @@
 package dev.coppice.planner.expression;
 
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.type.DataType;
 
 /**
  * A scalar subquery that is constant for one run: a column of the one row of a {@code With} step

@@ -1,8 +1,11 @@
 package dev.coppice.planner.parse;
 
-import dev.coppice.planner.expression.FunctionForm;
+import dev.coppice.planner.calcite.build.CallBuilder;
+import dev.coppice.planner.parse.grammar.CoppiceLexer;
+import dev.coppice.planner.calcite.build.EscapeBuilder;
+import dev.coppice.planner.expression.FunctionDescription;
 import dev.coppice.planner.typing.CallTypes;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -33,7 +36,7 @@ public final class Lexicon {
   }
 
   /** The functions that the planner builds itself, and that so are not in the library. */
-  public static List<FunctionForm> functions() {
+  public static List<FunctionDescription> functions() {
     return Stream.concat(CallBuilder.OWN_FUNCTIONS.stream(), CallTypes.forms().stream()).toList();
   }
 

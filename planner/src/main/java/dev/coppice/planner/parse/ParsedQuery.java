@@ -1,11 +1,15 @@
 package dev.coppice.planner.parse;
 
-import dev.coppice.planner.parse.CoppiceParser.QueryContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser;
+import dev.coppice.planner.calcite.build.QueryBuilder;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.Query;
-import dev.coppice.planner.tree.Catalog;
-import dev.coppice.planner.tree.Nodes;
-import dev.coppice.planner.tree.QueryNodes;
+import dev.coppice.planner.bind.scope.NameResolver;
+import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.calcite.node.QueryNodes;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -18,7 +22,7 @@ public final class ParsedQuery implements Query {
   private final ParserRuleContext tree;
 
   /** The tree is that of a query, of an expression, or of the COPY TO of a table. */
-  ParsedQuery(StatementText text, ParserRuleContext tree) {
+  public ParsedQuery(StatementText text, ParserRuleContext tree) {
     this.text = text;
     this.tree = tree;
   }
@@ -54,7 +58,7 @@ public final class ParsedQuery implements Query {
     return Tokens.position(tree);
   }
 
-  public SqlNode toNode(Nodes nodes, Catalog catalog) {
+  public SqlNode toNode(SqlNodes nodes, NameResolver catalog) {
     QueryBuilder builder = new QueryBuilder(text, nodes, catalog);
     if (tree instanceof CoppiceParser.FunctionEscapeContext escape) {
       SqlNode result = QueryNodes.as(builder.expressions().visit(escape.value()), "RESULT");
@@ -72,11 +76,11 @@ public final class ParsedQuery implements Query {
         : builder.expressions().visit(tree);
   }
 
-  StatementText text() {
+  public StatementText text() {
     return text;
   }
 
-  ParserRuleContext tree() {
+  public ParserRuleContext tree() {
     return tree;
   }
 }

@@ -1,21 +1,27 @@
 package dev.coppice.planner.parse;
 
+import dev.coppice.planner.calcite.build.CallBuilder;
+import dev.coppice.planner.calcite.build.ExpressionBuilder;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.planner.parse.CoppiceParser.ArgumentContext;
-import dev.coppice.planner.parse.CoppiceParser.ExpressionContext;
-import dev.coppice.planner.parse.CoppiceParser.NameContext;
-import dev.coppice.planner.parse.CoppiceParser.NamedArgumentContext;
-import dev.coppice.planner.parse.CoppiceParser.NamedCallContext;
-import dev.coppice.planner.parse.CoppiceParser.ProcedureCallContext;
-import dev.coppice.planner.parse.CoppiceParser.ReferenceContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ArgumentContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.NamedArgumentContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.NamedCallContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ProcedureCallContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
 import dev.coppice.planner.statement.ProcedureCall;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.statement.Routine;
 import dev.coppice.planner.statement.Statement;
-import dev.coppice.planner.tree.Nodes;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.error.Spelling;
+import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.error.NameSuggestions;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -30,7 +36,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the routine that a call names, and the parameter that each argument is for. */
-final class ProcedureBuilder {
+public final class ProcedureBuilder {
   /** The only package that has constants. */
   private static final String STATISTICS = Routine.Owner.DBMS_STATS.name();
 
@@ -74,7 +80,7 @@ final class ProcedureBuilder {
         Stream.of(Routine.Owner.values())
             .map(
                 owner ->
-                    Spelling.suggestion(
+                    NameSuggestions.suggestion(
                         owner + "." + last,
                         known.stream().filter(each -> each.startsWith(owner + ".")).toList()))
             .filter(suggestion -> !suggestion.isEmpty())
@@ -115,8 +121,8 @@ final class ProcedureBuilder {
   }
 
   /** A call of a function with named arguments. Those that are left out are NULL. */
-  static SqlNode function(
-      NamedCallContext call, Nodes nodes, CallBuilder calls, ExpressionBuilder expressions) {
+  public static SqlNode function(
+      NamedCallContext call, SqlNodes nodes, CallBuilder calls, ExpressionBuilder expressions) {
     ProcedureBuilder builder = new ProcedureBuilder(call.owner, call.last);
     if (builder.routine != Routine.GET_PREFS) {
       throw refusal(call.getStart(), builder.routine.fullName() + " is a procedure; CALL it");
@@ -161,7 +167,7 @@ final class ProcedureBuilder {
     anyNamed = true;
     String parameter = Tokens.name(argument.name());
     if (!routine.parameters().contains(parameter)) {
-      String nearest = Spelling.suggestion(parameter, routine.parameters());
+      String nearest = NameSuggestions.suggestion(parameter, routine.parameters());
       throw refusal(
           argument.getStart(),
           "%s has no parameter %s%s"
@@ -189,7 +195,7 @@ final class ProcedureBuilder {
   }
 
   private static Optional<String> constantOf(ExpressionContext value) {
-    if (!(Trees.bare(value) instanceof ReferenceContext reference)) {
+    if (!(ParseTrees.bare(value) instanceof ReferenceContext reference)) {
       return Optional.empty();
     }
     List<String> names = reference.name().stream().map(Tokens::name).toList();
@@ -201,7 +207,7 @@ final class ProcedureBuilder {
     if (!known.contains(constant)) {
       throw refusal(
           value.getStart(),
-          STATISTICS + " has no constant " + constant + Spelling.suggestion(constant, known));
+          STATISTICS + " has no constant " + constant + NameSuggestions.suggestion(constant, known));
     }
     return Optional.of(constant);
   }

@@ -1,5 +1,7 @@
 package dev.coppice.planner.parse;
 
+import dev.coppice.planner.parse.grammar.CoppiceLexer;
+import dev.coppice.planner.parse.grammar.Keywords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,7 +53,7 @@ public record Script(List<Piece> statements, Optional<Piece> unfinished) {
 
   /** A command is recognized only where a statement could start. */
   public static Script split(String text, Commands commands) {
-    return new ScriptCutter(text, commands).cut();
+    return new ScriptSplitter(text, commands).cut();
   }
 
   /** The words of the grammar, in upper case. Most of them may be names too. */

@@ -1,23 +1,31 @@
 package dev.coppice.planner.parse;
 
-import dev.coppice.planner.parse.CoppiceParser.AlterSessionContext;
-import dev.coppice.planner.parse.CoppiceParser.BackupContext;
-import dev.coppice.planner.parse.CoppiceParser.BeginContext;
-import dev.coppice.planner.parse.CoppiceParser.BlockContext;
-import dev.coppice.planner.parse.CoppiceParser.CheckDatabaseContext;
-import dev.coppice.planner.parse.CoppiceParser.CommitContext;
-import dev.coppice.planner.parse.CoppiceParser.CopyContext;
-import dev.coppice.planner.parse.CoppiceParser.DefineContext;
-import dev.coppice.planner.parse.CoppiceParser.DefineMaterializedContext;
-import dev.coppice.planner.parse.CoppiceParser.ExplainContext;
-import dev.coppice.planner.parse.CoppiceParser.ExplainPlanContext;
-import dev.coppice.planner.parse.CoppiceParser.FunctionEscapeContext;
-import dev.coppice.planner.parse.CoppiceParser.OneCallContext;
-import dev.coppice.planner.parse.CoppiceParser.RestoreContext;
-import dev.coppice.planner.parse.CoppiceParser.RollbackContext;
-import dev.coppice.planner.parse.CoppiceParser.RowSourceContext;
-import dev.coppice.planner.parse.CoppiceParser.RowsContext;
-import dev.coppice.planner.parse.CoppiceParser.SetSchemaContext;
+import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
+import dev.coppice.planner.parse.grammar.CoppiceParser;
+import dev.coppice.planner.parse.ddl.DefinitionBuilder;
+import dev.coppice.planner.parse.ddl.MaterializedViewBuilder;
+import dev.coppice.planner.parse.ddl.OptionBuilder;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.CoppiceParser.AlterSessionContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.BackupContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.BeginContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.BlockContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.CheckDatabaseContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.CommitContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.CopyContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.DefineContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.DefineMaterializedContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ExplainContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ExplainPlanContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.FunctionEscapeContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.OneCallContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.RestoreContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.RollbackContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.RowSourceContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.RowsContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.SetSchemaContext;
 import dev.coppice.planner.statement.Statement;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -41,7 +49,7 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
   private Statement.RowSource rowSource(RowSourceContext context) {
     return context.query() != null
         ? new Statement.Select(new ParsedQuery(text, context.query()))
-        : ChangeBuilder.statement(text, context);
+        : DmlBuilder.statement(text, context);
   }
 
   @Override
@@ -70,7 +78,7 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
 
   @Override
   public Statement visitDefineMaterialized(DefineMaterializedContext context) {
-    return new MaterializedBuilder(text).visit(context.materializedDefinition());
+    return new MaterializedViewBuilder(text).visit(context.materializedDefinition());
   }
 
   @Override

@@ -2,9 +2,13 @@ package dev.coppice.planner.parse;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.parse.grammar.CoppiceParser;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.TextLimits;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
-import dev.coppice.storage.catalog.Names;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -19,7 +23,7 @@ public final class StatementParser {
 
   /** Parses a statement of the schema MAIN. */
   public static ParsedStatement parse(String sql) {
-    return parse(sql, Names.MAIN);
+    return parse(sql, QualifiedNames.MAIN);
   }
 
   /** Parses a statement, whose unqualified names are in the given schema. */

@@ -6,7 +6,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.coppice.planner.plan;
 
-import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.table.Column;
 import java.util.List;
 import java.util.Map;
 

@@ -1,10 +1,11 @@
 package dev.coppice.planner.plan;
 
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Recheck;
-import dev.coppice.storage.set.KeySet;
+import dev.coppice.storage.core.set.KeySet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,7 @@ public record JoinKey(Expression left, Expression right, boolean nullsMatch, @Nu
    * a row on which it fails matches any other, and a {@link Recheck} raises the error.
    */
   public boolean isLenient() {
-    return Failures.canFail(left) || Failures.canFail(right);
+    return FailureAnalysis.canFail(left) || FailureAnalysis.canFail(right);
   }
 
   public Comparison asComparison() {

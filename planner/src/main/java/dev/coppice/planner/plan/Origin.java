@@ -1,6 +1,6 @@
 package dev.coppice.planner.plan;
 
-import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.table.Column;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ public record Origin(@Nullable BaseColumn base, Nullability nullability) {
       return column.nullable() ? NULLABLE : NOT_NULL;
     }
 
-    Nullability or(Nullability other) {
+    public Nullability or(Nullability other) {
       return compareTo(other) >= 0 ? this : other;
     }
   }
@@ -39,12 +39,12 @@ public record Origin(@Nullable BaseColumn base, Nullability nullability) {
     return new Origin(null, nullability);
   }
 
-  Origin orNull() {
+  public Origin orNull() {
     return new Origin(base, Nullability.NULLABLE);
   }
 
   /** For a column that has the values of both. */
-  Origin or(Origin other) {
+  public Origin or(Origin other) {
     return new Origin(
         Objects.equals(base, other.base) ? base : null, nullability.or(other.nullability));
   }

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.storage.catalog.Names;
-import dev.coppice.storage.catalog.PartitionRef;
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.scan.ScanOutput;
-import dev.coppice.storage.scan.ScanRules;
+import dev.coppice.storage.scan.ScanOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +39,7 @@ public record Scan(
     boolean prunes,
     boolean forcesBitmaps,
     List<Expression> combinations,
-    @Nullable Division division)
+    @Nullable ViewSplit division)
     implements Plan {
   /**
    * The position of a BIGINT that names each row within one snapshot: its segment's place in {@link
@@ -72,16 +72,16 @@ public record Scan(
 
   /** Reads the first of a materialized view's stored columns. */
   public static Scan ofView(
-      Division division, @Nullable PartitionRef partition, List<Variable> columns) {
+      ViewSplit division, @Nullable PartitionRef partition, List<Variable> columns) {
     Map<Variable, Integer> positions = new LinkedHashMap<>();
     columns.forEach(column -> positions.put(column, positions.size()));
     String view = division.view();
-    return new Scan(view, Names.nameOf(view), partition, positions, columns, List.of(), true, false)
+    return new Scan(view, QualifiedNames.nameOf(view), partition, positions, columns, List.of(), true, false)
         .within(division);
   }
 
   public boolean readsView() {
-    return division != null && division.side() != Division.Side.FACT;
+    return division != null && division.side() != ViewSplit.Side.FACT;
   }
 
   /** What it reads: a table, or the current rows of a materialized view. */
@@ -89,7 +89,7 @@ public record Scan(
     return readsView() ? snapshot.coverageOf(table).rows() : snapshot.table(table);
   }
 
-  public Scan within(@Nullable Division next) {
+  public Scan within(@Nullable ViewSplit next) {
     return new Scan(
         table,
         alias,
@@ -146,7 +146,7 @@ public record Scan(
         division);
   }
 
-  public ScanRules rules() {
+  public ScanOptions rules() {
     List<Integer> texts = new ArrayList<>();
     positions.forEach(
         (column, position) -> {
@@ -154,7 +154,7 @@ public record Scan(
             texts.add(position);
           }
         });
-    return new ScanRules(prunes, forcesBitmaps, countsByIndex(), texts);
+    return new ScanOptions(prunes, forcesBitmaps, countsByIndex(), texts);
   }
 
   public boolean offersIndexes() {

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  *     FIRST_VALUE, LAST_VALUE or NTH_VALUE(value, n), whose type the value and the default widen to
  * @param frame the rows that an aggregate or a {@code _VALUE} function sees
  */
-public record WindowCall(AggregateCall call, Frame frame, boolean ignoresNulls) {
+public record WindowCall(AggregateCall call, WindowFrame frame, boolean ignoresNulls) {
   /** The columns that it reads. */
   public Stream<Variable> variables() {
     return Stream.concat(

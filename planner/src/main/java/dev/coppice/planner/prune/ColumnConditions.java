@@ -10,11 +10,11 @@ import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Logical.Connective;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.set.Range;
-import dev.coppice.storage.set.RangeSet;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -65,7 +65,7 @@ public final class ColumnConditions {
 
   /**
    * The values of its column for which a condition is true: exactly those, unless it comes from
-   * {@link MonotoneFunctions#impliedOn} and has a function that may let others in.
+   * {@link MonotonicFunctions#impliedOn} and has a function that may let others in.
    */
   public static RangeSet valuesOf(Expression condition, DataType columnType, Constants constants) {
     return new ColumnConditions(columnType, constants).valuesMaking(true, condition);
@@ -85,7 +85,7 @@ public final class ColumnConditions {
 
   /** The expression that a term compares with constants, unless it is a bare column. */
   static Optional<Expression> functionTestedBy(Expression term) {
-    return MonotoneFunctions.soleVaryingOperand(term)
+    return MonotonicFunctions.soleVaryingOperand(term)
         .filter(
             operand ->
                 !(operand instanceof Variable || term instanceof Logical || term instanceof Not))
@@ -116,7 +116,7 @@ public final class ColumnConditions {
 
   private static boolean comparesExactly(Expression column, Expression constant) {
     boolean rounded =
-        constant.type().kind() == Kind.DOUBLE && column.type().precision() > DOUBLE_DIGITS;
+        constant.type().kind() == TypeKind.DOUBLE && column.type().precision() > DOUBLE_DIGITS;
     return column instanceof Variable && constant.isConstant() && !rounded;
   }
 
@@ -218,7 +218,7 @@ public final class ColumnConditions {
   private @Nullable Object valueOf(Expression constant) {
     Object value =
         constant instanceof Literal literal ? literal.value() : constants.valueOf(constant);
-    if (type.kind() == Kind.DOUBLE && value instanceof Number number) {
+    if (type.kind() == TypeKind.DOUBLE && value instanceof Number number) {
       return number.doubleValue();
     }
     return value;

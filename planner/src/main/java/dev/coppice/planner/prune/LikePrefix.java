@@ -5,7 +5,7 @@ import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.storage.set.Range;
+import dev.coppice.storage.core.set.Range;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

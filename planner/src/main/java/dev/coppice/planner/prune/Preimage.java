@@ -3,15 +3,15 @@ package dev.coppice.planner.prune;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.set.Overlap;
-import dev.coppice.storage.set.Range;
-import dev.coppice.storage.set.RangeSet;
-import dev.coppice.storage.set.SortedKeys;
-import dev.coppice.storage.set.ValueSet;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.FloatingDecimal;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.set.Overlap;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.set.SortedKeys;
+import dev.coppice.storage.core.set.ValueSet;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.FloatingDecimal;
+import dev.coppice.storage.core.type.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;
@@ -55,7 +55,7 @@ public final class Preimage {
     this.constants = constants;
   }
 
-  /** For a function that {@link MonotoneFunctions#columnOf} accepts. */
+  /** For a function that {@link MonotonicFunctions#columnOf} accepts. */
   public static RangeSet of(
       Expression function, ValueSet results, ColumnConditions.Constants constants) {
     Preimage search = new Preimage(function, results, constants);
@@ -108,7 +108,7 @@ public final class Preimage {
       kept.add(Range.ALL);
       return;
     }
-    boolean isTrimmed = MonotoneFunctions.trimmedColumnOf(function).isPresent();
+    boolean isTrimmed = MonotonicFunctions.trimmedColumnOf(function).isPresent();
     for (Range range : prefixes) {
       String end = null;
       if (isTrimmed && range.high() instanceof String high) {

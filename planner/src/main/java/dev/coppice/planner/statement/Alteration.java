@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One step of ALTER TABLE. */
 public sealed interface Alteration
-    permits Maintenance,
+    permits PartitionMaintenance,
         Alteration.SetInterval,
         Alteration.AddPartition,
         Alteration.DropPartition,

@@ -1,6 +1,6 @@
 package dev.coppice.planner.statement;
 
-import dev.coppice.storage.partition.Method;
+import dev.coppice.storage.partition.PartitionMethod;
 import java.util.List;
 
 /**
@@ -11,6 +11,6 @@ import java.util.List;
  *     DEFAULT
  * @param width how many values a range's limit was written with, or 0 for a bare MAXVALUE
  */
-public record BoundDefinition(Method method, List<List<Query>> keys, int width) {
-  public static final BoundDefinition NONE = new BoundDefinition(Method.HASH, List.of(), 0);
+public record BoundDefinition(PartitionMethod method, List<List<Query>> keys, int width) {
+  public static final BoundDefinition NONE = new BoundDefinition(PartitionMethod.HASH, List.of(), 0);
 }

@@ -1,7 +1,7 @@
 package dev.coppice.planner.statement;
 
-import dev.coppice.storage.catalog.Identity;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.catalog.table.Identity;
+import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

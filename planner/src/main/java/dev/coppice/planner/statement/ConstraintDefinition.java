@@ -1,6 +1,6 @@
 package dev.coppice.planner.statement;
 
-import dev.coppice.storage.catalog.Constraint;
+import dev.coppice.storage.catalog.table.Constraint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -85,7 +85,7 @@ public sealed interface Definition extends Statement {
       implements Definition {}
 
   /** ALTER MATERIALIZED VIEW. */
-  record AlterMaterializedView(String view, boolean ifExists, PolicyClauses clauses)
+  record AlterMaterializedView(String view, boolean ifExists, RefreshClauses clauses)
       implements Definition {}
 
   /** DROP MATERIALIZED VIEW. */

@@ -1,6 +1,6 @@
 package dev.coppice.planner.statement;
 
-import dev.coppice.storage.partition.Method;
+import dev.coppice.storage.partition.PartitionMethod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,5 +18,5 @@ public record PartitioningDefinition(
     List<PartitionDefinition> template,
     List<PartitionDefinition> partitions) {
   /** Such as {@code RANGE (year, month)}. */
-  public record Key(Method method, List<String> columns) {}
+  public record Key(PartitionMethod method, List<String> columns) {}
 }

@@ -1,11 +1,11 @@
 package dev.coppice.planner.typing;
 
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.FunctionForm;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
+import dev.coppice.planner.expression.FunctionDescription;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,23 +36,23 @@ public final class CallTypes {
   private CallTypes() {}
 
   /** The functions that are typed here, and not by the library. */
-  public static List<FunctionForm> forms() {
+  public static List<FunctionDescription> forms() {
     return Stream.concat(
             WINDOW_FUNCTIONS.entrySet().stream()
                 .map(
                     each ->
-                        FunctionForm.ofAny(
+                        FunctionDescription.ofAny(
                             each.getKey(),
-                            FunctionForm.Use.WINDOW,
+                            FunctionDescription.Use.WINDOW,
                             each.getValue().fewest(),
                             each.getValue().most(),
                             windowType(each.getKey()))),
             Stream.of("GROUPING", "GROUPING_ID")
                 .map(
                     name ->
-                        FunctionForm.ofAny(
+                        FunctionDescription.ofAny(
                             name,
-                            FunctionForm.Use.AGGREGATE,
+                            FunctionDescription.Use.AGGREGATE,
                             1,
                             Integer.MAX_VALUE,
                             DataType.BIGINT)))
@@ -88,7 +88,7 @@ public final class CallTypes {
   }
 
   public static DataType of(
-      String function, List<Expression> arguments, List<Expression> orderKeys, Typing typing) {
+      String function, List<Expression> arguments, List<Expression> orderKeys, TypeChecker typing) {
     Arity arity = WINDOW_FUNCTIONS.get(function);
     if (arity != null) {
       checkArity(function, arity, arguments.size());
@@ -105,7 +105,7 @@ public final class CallTypes {
   }
 
   /** The value and the default of LAG or LEAD, in types that mix. */
-  public static List<Expression> mixed(String function, List<Expression> arguments, Typing typing) {
+  public static List<Expression> mixed(String function, List<Expression> arguments, TypeChecker typing) {
     if (!isNeighbour(function) || arguments.size() < 3) {
       return arguments;
     }
@@ -114,7 +114,7 @@ public final class CallTypes {
   }
 
   private static DataType ofWindowFunction(
-      String function, List<Expression> arguments, Typing typing) {
+      String function, List<Expression> arguments, TypeChecker typing) {
     if (readsOtherRow(function)) {
       if (arguments.size() > 1) {
         checkCount(arguments.get(1), "the offset of " + function);
@@ -129,7 +129,7 @@ public final class CallTypes {
 
   public static void checkCount(Expression count, String role) {
     DataType type = count.type();
-    if (!type.isNumber() && type.kind() != Kind.NULL) {
+    if (!type.isNumber() && type.kind() != TypeKind.NULL) {
       throw new CoppiceException(
           ErrorCode.TYPE_MISMATCH, "%s must be a number, not %s".formatted(role, type));
     }

@@ -1,10 +1,10 @@
 package dev.coppice.planner.typing;
 
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.error.Spelling;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.error.NameSuggestions;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,7 +31,7 @@ public final class ColumnNames {
     if (!names.contains(name)) {
       throw new CoppiceException(
           ErrorCode.NO_SUCH_COLUMN,
-          "no column %s in %s%s".formatted(name, table, Spelling.suggestion(name, names)));
+          "no column %s in %s%s".formatted(name, table, NameSuggestions.suggestion(name, names)));
     }
     return names.indexOf(name);
   }

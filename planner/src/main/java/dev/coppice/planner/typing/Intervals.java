@@ -1,12 +1,12 @@
 package dev.coppice.planner.typing;
 
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.error.Maximum;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Collections;
@@ -66,8 +66,8 @@ public final class Intervals {
       total = total.add(amountOf(words[at], List.of(unit)));
     }
     DataType type = Collections.max(units).type();
-    if (Collections.min(units).type().kind() == Kind.MONTH_INTERVAL
-        && type.kind() != Kind.MONTH_INTERVAL) {
+    if (Collections.min(units).type().kind() == TypeKind.MONTH_INTERVAL
+        && type.kind() != TypeKind.MONTH_INTERVAL) {
       throw invalid(text, "months differ in length, so add them as an interval of their own");
     }
     return literal(total, type, text);
@@ -88,7 +88,7 @@ public final class Intervals {
 
   /** In months or microseconds. */
   private static BigDecimal amountOf(String text, List<Unit> units) {
-    Maximum.NUMBER_LENGTH.check(text.strip().length());
+    ProductLimit.NUMBER_LENGTH.check(text.strip().length());
     Unit finest = units.get(units.size() - 1);
     Matcher matcher = FIELDS.matcher(text.strip());
     String[] fields = matcher.matches() ? matcher.group(2).split("[-: ]", -1) : new String[0];
@@ -109,7 +109,7 @@ public final class Intervals {
 
   private static Literal literal(BigDecimal total, DataType type, String text) {
     try {
-      long count = total.longValueExact() / (type.kind() == Kind.DAY_INTERVAL ? Unit.DAY.size : 1);
+      long count = total.longValueExact() / (type.kind() == TypeKind.DAY_INTERVAL ? Unit.DAY.size : 1);
       return new Literal(Values.fromUnits(count, type), type);
     } catch (ArithmeticException tooLong) {
       throw invalid(text, "it is too long");

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.error.Maximum;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDateTime;
@@ -33,7 +33,7 @@ public final class Literals {
   }
 
   static Literal exactNumber(String spelling) {
-    Maximum.NUMBER_LENGTH.check(spelling.strip().length());
+    ProductLimit.NUMBER_LENGTH.check(spelling.strip().length());
     BigDecimal value;
     try {
       value = new BigDecimal(spelling.strip());
@@ -60,7 +60,7 @@ public final class Literals {
   public static Literal datetime(String spelling, DataType preferred, FunctionLibrary library) {
     Cast cast = new Cast(Literal.of(spelling), DataType.TIMESTAMP, null);
     LocalDateTime time = (LocalDateTime) requireNonNull(library.fold(cast));
-    boolean isDay = preferred.kind() == Kind.DATE && time.toLocalTime().equals(LocalTime.MIDNIGHT);
+    boolean isDay = preferred.kind() == TypeKind.DATE && time.toLocalTime().equals(LocalTime.MIDNIGHT);
     return isDay ? Literal.of(time.toLocalDate()) : Literal.of(time);
   }
 }

@@ -2,10 +2,10 @@ package dev.coppice.planner.typing;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Parameter;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class Parameters {
   }
 
   boolean lacksType(Expression operand) {
-    return infers && operand instanceof Parameter && operand.type().kind() == Kind.NULL;
+    return infers && operand instanceof Parameter && operand.type().kind() == TypeKind.NULL;
   }
 
   /** The operand, with the suggested type if it is a parameter that has none. */
@@ -48,7 +48,7 @@ public final class Parameters {
       return operand;
     }
     int index = ((Parameter) operand).index();
-    if (types.get(index).kind() == Kind.NULL) {
+    if (types.get(index).kind() == TypeKind.NULL) {
       types.set(index, type);
     }
     return new Parameter(index, type);

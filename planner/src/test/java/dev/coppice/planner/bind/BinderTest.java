@@ -3,11 +3,12 @@ package dev.coppice.planner.bind;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.planner.bind.scope.BoundQuery;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.ValueRows;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

@@ -20,7 +20,7 @@ import dev.coppice.planner.plan.Series;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.ValueRows;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.core.type.Values;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;

@@ -1,5 +1,8 @@
 package dev.coppice.planner.bind;
 
+import dev.coppice.planner.bind.scope.BoundQuery;
+import dev.coppice.planner.bind.scope.FileCatalog;
+import dev.coppice.planner.bind.scope.SystemTables;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
@@ -7,15 +10,15 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.StatementParser;
 import dev.coppice.planner.statement.Statement;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Partition;
-import dev.coppice.storage.catalog.Partitioning;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.Partitioning;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.partition.Bound;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.core.type.DataType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
@@ -40,8 +43,8 @@ public final class SampleSchema {
               column("DAY", DataType.DATE)),
           Partitioning.byRange(0),
           List.of(
-              new Partition(1, "P1", Bound.below(10L), 1, List.of()),
-              new Partition(2, "P2", Bound.MAXVALUE, 1, List.of())),
+              new Partition(1, "P1", PartitionBound.below(10L), 1, List.of()),
+              new Partition(2, "P2", PartitionBound.MAXVALUE, 1, List.of())),
           List.of());
 
   public static final Snapshot SNAPSHOT =
@@ -79,7 +82,7 @@ public final class SampleSchema {
   }
 
   public static Table table(long id, String name, Column... columns) {
-    List<Partition> whole = List.of(new Partition(id, name, Bound.MAXVALUE, 1, List.of()));
+    List<Partition> whole = List.of(new Partition(id, name, PartitionBound.MAXVALUE, 1, List.of()));
     return new Table(id, name, 1, List.of(columns), null, whole, List.of());
   }
 

@@ -25,9 +25,9 @@ import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
-import dev.coppice.planner.plan.Profile;
+import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.Scan;
-import dev.coppice.storage.catalog.PartitionRef;
+import dev.coppice.storage.catalog.table.PartitionRef;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
@@ -236,8 +236,8 @@ class ExplanationTest {
 
   /** As if the scan had read these partitions, and had used only its second restriction's index. */
   private Explanation analyze(Plan plan, int... positions) {
-    Profile profile =
-        new Profile() {
+    ExecutionProfile profile =
+        new ExecutionProfile() {
           @Override
           public StepCounts of(Plan step) {
             return new StepCounts(1, 5, 12_000_000, step instanceof Join);

@@ -21,6 +21,7 @@ import static dev.coppice.planner.fixture.Sql.value;
 import static dev.coppice.planner.fixture.Sql.where;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.planner.optimize.predicate.FoldConstants;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Comparison;
@@ -42,7 +43,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -15,6 +15,7 @@ import static dev.coppice.planner.fixture.Sql.variable;
 import static dev.coppice.planner.fixture.Sql.where;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.fixture.Arithmetic;
@@ -28,7 +29,7 @@ import dev.coppice.planner.plan.PlanOptions.StarTransformation;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
-import dev.coppice.planner.prune.KeyRoute;
+import dev.coppice.planner.prune.RuntimeFilterRoute;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
@@ -110,14 +111,14 @@ class FeedsTest {
   @Test
   void keysForkAcrossAnInnerJoinsEquality() {
     assertThat(routeOf(join(JoinKind.INNER, facts, shops, sameShop), shop, false).targets())
-        .extracting(KeyRoute.Target::isBuilt)
+        .extracting(RuntimeFilterRoute.Target::isBuilt)
         .containsExactly(false, true);
   }
 
   @Test
   void aUnionIsCompleteOnlyIfEveryBranchIs() {
     Plan union = union(facts, key, first(1, shops), column(shops, "SHOP"));
-    KeyRoute route = routeOf(union, column(union, "U"), false);
+    RuntimeFilterRoute route = routeOf(union, column(union, "U"), false);
     assertThat(route.targets()).hasSize(1);
     assertThat(route.isComplete()).isFalse();
   }
@@ -127,13 +128,13 @@ class FeedsTest {
     Scan measures = warehouse.scan("MEASURES");
     Variable inexact = column(measures, "X");
     assertThat(
-            KeyRoute.of(new JoinKey(key, inexact, false, null), facts, Arithmetic.LIBRARY)
+            RuntimeFilterRoute.of(new JoinKey(key, inexact, false, null), facts, Arithmetic.LIBRARY)
                 .targets())
         .isEmpty();
 
     Plan widened = union(facts, key, measures, inexact);
     assertThat(
-            KeyRoute.of(
+            RuntimeFilterRoute.of(
                     new JoinKey(column(widened, "U"), day, false, null),
                     widened,
                     Arithmetic.LIBRARY)
@@ -177,9 +178,9 @@ class FeedsTest {
     assertThat(forced.forcesBitmaps()).isTrue();
   }
 
-  private KeyRoute routeOf(Plan plan, Variable column, boolean nullsMatch) {
-    Plan keyed = plan instanceof Join join ? ExtractKeys.apply(join) : plan;
-    return KeyRoute.of(
+  private RuntimeFilterRoute routeOf(Plan plan, Variable column, boolean nullsMatch) {
+    Plan keyed = plan instanceof Join join ? ExtractJoinKeys.apply(join) : plan;
+    return RuntimeFilterRoute.of(
         new JoinKey(column, variable("KEY", column.type()), nullsMatch, null),
         keyed,
         Arithmetic.LIBRARY);

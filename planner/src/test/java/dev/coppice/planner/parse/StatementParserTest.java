@@ -8,15 +8,15 @@ import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.FileOptions;
-import dev.coppice.planner.statement.Maintenance;
+import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Statement;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.partition.Method;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.partition.PartitionMethod;
+import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -95,7 +95,7 @@ class StatementParserTest {
     assertThat(
             parse(
                 "ALTER TABLE t EXCHANGE PARTITION p WITH TABLE s INCLUDING INDEXES WITHOUT VALIDATION"))
-        .isEqualTo(alterT(new Maintenance.Exchange(PartitionName.of("P"), "S", true)));
+        .isEqualTo(alterT(new PartitionMaintenance.Exchange(PartitionName.of("P"), "S", true)));
     assertThat(parse("COPY t (a) FROM 'it''s.csv' (delimiter '|', header, null 'n/a', format csv)"))
         .isEqualTo(
             new Statement.Copy(
@@ -189,6 +189,6 @@ class StatementParserTest {
 
   private static PartitionDefinition upToMaxvalue(String name) {
     return new PartitionDefinition(
-        name, new BoundDefinition(Method.RANGE, List.of(List.of()), 1), List.of());
+        name, new BoundDefinition(PartitionMethod.RANGE, List.of(List.of()), 1), List.of());
   }
 }

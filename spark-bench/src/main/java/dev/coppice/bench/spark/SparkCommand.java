@@ -1,11 +1,11 @@
 package dev.coppice.bench.spark;
 
 import dev.coppice.bench.command.SuiteCommand;
-import dev.coppice.bench.harness.Rounds;
-import dev.coppice.bench.harness.Workspace;
+import dev.coppice.bench.harness.Interleaving;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.report.Report;
 import dev.coppice.bench.ssb.StarSchemaSuite;
-import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.bench.suite.Suite;
 import dev.coppice.spark.CoppiceCatalog;
 import java.io.IOException;
@@ -34,16 +34,16 @@ public final class SparkCommand extends SuiteCommand {
   }
 
   @Override
-  protected boolean measure(Suite suite, Workspace workspace) throws IOException, SQLException {
+  protected boolean measure(Suite suite, BenchDirectory workspace) throws IOException, SQLException {
     try (SparkSession onCoppice = start(workspace);
         Connection jdbc = workspace.connectToCoppice()) {
       SparkSession onParquet =
           ParquetCopy.sessionOver(workspace.directory().resolve("parquet"), suite, onCoppice);
       List<SparkRace> races = new ArrayList<>();
-      for (Query query : suite.queries()) {
+      for (SuiteQuery query : suite.queries()) {
         races.add(new SparkRace(query, onCoppice, onParquet));
       }
-      Rounds.repeat(
+      Interleaving.repeat(
           rules().warmUp(), races.stream().flatMap(race -> race.works().stream()).toList());
       Report report = new Report(out());
       report.heading(
@@ -56,7 +56,7 @@ public final class SparkCommand extends SuiteCommand {
     }
   }
 
-  private static SparkSession start(Workspace workspace) {
+  private static SparkSession start(BenchDirectory workspace) {
     return SparkSession.builder()
         .master("local[%s]".formatted(workspace.threads()))
         .config("spark.driver.host", "127.0.0.1")

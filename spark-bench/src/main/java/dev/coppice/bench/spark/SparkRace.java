@@ -1,10 +1,10 @@
 package dev.coppice.bench.spark;
 
-import dev.coppice.bench.harness.Effort;
-import dev.coppice.bench.harness.Outcome;
-import dev.coppice.bench.harness.Rounds;
+import dev.coppice.bench.harness.Repetitions;
+import dev.coppice.bench.harness.QueryOutcome;
+import dev.coppice.bench.harness.Interleaving;
 import dev.coppice.bench.harness.Stopwatch;
-import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.SuiteQuery;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -20,11 +20,11 @@ import org.apache.spark.sql.SparkSession;
 
 /** One query over Coppice's tables, and over Parquet in two wordings of which the faster counts. */
 final class SparkRace {
-  private final Query query;
+  private final SuiteQuery query;
   private final List<Supplier<List<Row>>> entrants;
   private final Set<List<String>> answers = new HashSet<>();
 
-  SparkRace(Query query, SparkSession onCoppice, SparkSession onParquet) {
+  SparkRace(SuiteQuery query, SparkSession onCoppice, SparkSession onParquet) {
     this.query = query;
     entrants =
         List.of(
@@ -43,10 +43,10 @@ final class SparkRace {
         .toList();
   }
 
-  Outcome run(Effort runs, Connection jdbc) throws SQLException {
-    List<Double> millis = Rounds.medians(runs, works());
+  QueryOutcome run(Repetitions runs, Connection jdbc) throws SQLException {
+    List<Double> millis = Interleaving.medians(runs, works());
     List<String> expected = rowsOf(jdbc);
-    return new Outcome.Timed(
+    return new QueryOutcome.Timed(
         query.name(),
         expected.size(),
         List.of(millis.get(0), Math.min(millis.get(1), millis.get(2))),

@@ -1,14 +1,14 @@
 package dev.coppice.spark.read;
 
 import dev.coppice.spark.snapshot.QuerySnapshot;
-import dev.coppice.spark.type.Condition;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Index;
-import dev.coppice.storage.catalog.Partition;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.log.Parcels;
-import dev.coppice.storage.partition.Bound;
+import dev.coppice.spark.type.PushedFilter;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Index;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.transaction.log.CatalogSerializer;
+import dev.coppice.storage.partition.PartitionBound;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ final class ReadTask implements InputPartition {
   private final String directory;
   private final byte[] definition;
   private final int outputCount;
-  private final ArrayList<Condition> conditions;
+  private final ArrayList<PushedFilter> conditions;
   private final byte[] segments;
 
   /** On the driver, an RDD may be all that is left of its query. */
@@ -35,7 +35,7 @@ final class ReadTask implements InputPartition {
   private final transient QuerySnapshot pin;
 
   /** It describes only the columns that are wanted, and then those that are only tested. */
-  ReadTask(Selection selection, List<Segment> own, List<Integer> outputs, QuerySnapshot pin) {
+  ReadTask(PrunedSegments selection, List<Segment> own, List<Integer> outputs, QuerySnapshot pin) {
     Table table = selection.table();
     List<Integer> positions =
         Stream.concat(
@@ -58,31 +58,31 @@ final class ReadTask implements InputPartition {
     this.pin = pin;
     directory = pin.dataDirectory().toString();
     definition =
-        Parcels.ofDefinition(
+        CatalogSerializer.ofDefinition(
             new Table(
                 0,
                 table.name(),
                 0,
                 columns,
                 null,
-                List.of(Partition.empty(table.name(), Bound.MAXVALUE)),
+                List.of(Partition.empty(table.name(), PartitionBound.MAXVALUE)),
                 indexes));
     outputCount = outputs.size();
     conditions = new ArrayList<>(selection.conditions());
     segments =
-        Parcels.ofSegments(
+        CatalogSerializer.ofSegments(
             own.stream()
                 .map(each -> each.withColumns(positions.stream().map(each::column).toList()))
                 .toList());
   }
 
   SegmentReader open() {
-    Table table = Parcels.toDefinition(definition);
+    Table table = CatalogSerializer.toDefinition(definition);
     return new SegmentReader(
         table,
         outputCount,
-        Condition.criteriaOf(conditions, table),
-        Parcels.toSegments(segments),
+        PushedFilter.criteriaOf(conditions, table),
+        CatalogSerializer.toSegments(segments),
         Path.of(directory));
   }
 

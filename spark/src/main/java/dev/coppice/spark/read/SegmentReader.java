@@ -1,19 +1,19 @@
 package dev.coppice.spark.read;
 
 import dev.coppice.spark.type.SparkTypes;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DelegatedFiles;
-import dev.coppice.storage.scan.Criterion;
+import dev.coppice.storage.scan.ScanPredicate;
 import dev.coppice.storage.scan.ScanOutput;
-import dev.coppice.storage.scan.ScanRules;
+import dev.coppice.storage.scan.ScanOptions;
 import dev.coppice.storage.scan.SegmentScan;
-import dev.coppice.storage.scan.Target;
-import dev.coppice.storage.segment.OpenSegment;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.Rows;
+import dev.coppice.storage.scan.CandidateSegment;
+import dev.coppice.storage.format.segment.OpenSegment;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.RowNumbers;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -38,10 +38,10 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
   private static final Map<Path, Long> SWEPT = new ConcurrentHashMap<>();
 
   private final List<org.apache.spark.sql.types.DataType> sparkTypes;
-  private final List<Criterion> criteria;
+  private final List<ScanPredicate> criteria;
   private final Iterator<Segment> segments;
   private final DelegatedFiles files;
-  private final ScanRules rules;
+  private final ScanOptions rules;
   private final SegmentScan.Workspace workspace;
   private final LongAdder rowsRead = new LongAdder();
 
@@ -55,7 +55,7 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
   SegmentReader(
       Table table,
       int outputCount,
-      List<Criterion> criteria,
+      List<ScanPredicate> criteria,
       List<Segment> segments,
       Path directory) {
     this.criteria = criteria;
@@ -67,14 +67,14 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
             .toList();
     sparkTypes = types.stream().limit(outputCount).map(SparkTypes::of).toList();
     rules =
-        new ScanRules(
+        new ScanOptions(
             true,
             false,
             false,
             IntStream.range(0, types.size()).filter(at -> types.get(at).isText()).boxed().toList());
     workspace =
         new SegmentScan.Workspace(
-            rules, new ScanOutput(Rows.range(0, outputCount), outputs, new BitSet()));
+            rules, new ScanOutput(RowNumbers.range(0, outputCount), outputs, new BitSet()));
     files = DelegatedFiles.forReading(directory);
     long now = System.nanoTime();
     if (now - SWEPT.computeIfAbsent(directory, first -> now) > SWEEP_NANOS) {
@@ -112,8 +112,8 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
   private void start(Segment segment) {
     close();
     open = new OpenSegment(segment, files);
-    Target target =
-        new Target(segment, 0, rules.openIn(segment, criteria).orElse(criteria), rowsRead);
+    CandidateSegment target =
+        new CandidateSegment(segment, 0, rules.openIn(segment, criteria).orElse(criteria), rowsRead);
     SegmentScan scan = new SegmentScan(target, open, workspace, 1);
     segmentsRead++;
     segmentsByBitmap += scan.bitmaps() == null ? 0 : 1;

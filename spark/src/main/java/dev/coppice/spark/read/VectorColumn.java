@@ -2,14 +2,14 @@ package dev.coppice.spark.read;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.column.Summaries;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.Decimals;
-import dev.coppice.storage.vector.DoubleVector;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.format.column.ZoneMapBuilder;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.math.BigDecimal;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
@@ -44,7 +44,7 @@ final class VectorColumn extends ColumnVector {
 
   @Override
   public int numNulls() {
-    return Summaries.nullCount(vector);
+    return ZoneMapBuilder.nullCount(vector);
   }
 
   @Override

@@ -1,8 +1,8 @@
 package dev.coppice.spark.type;
 
-import dev.coppice.storage.set.Range;
-import dev.coppice.storage.set.RangeSet;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

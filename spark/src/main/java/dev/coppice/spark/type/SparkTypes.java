@@ -1,14 +1,14 @@
 package dev.coppice.spark.type;
 
-import dev.coppice.storage.catalog.ColumnStatistics;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.set.Range;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.FloatingDecimal;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.FloatingDecimal;
+import dev.coppice.storage.core.type.Values;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -36,7 +36,7 @@ public final class SparkTypes {
     int places = 0;
     int wholeDigits = 1;
     for (Segment segment : table.segments()) {
-      ColumnStatistics statistics = segment.column(position).statistics();
+      ZoneMap statistics = segment.column(position).statistics();
       places = Math.max(places, statistics.scale());
       Range range = statistics.range();
       if (range != null) {

@@ -1,21 +1,21 @@
 package dev.coppice.spark.write;
 
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.error.Maximum;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Decimals;
-import dev.coppice.storage.type.FloatingDecimal;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.TextBuilder;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.type.FloatingDecimal;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -59,7 +59,7 @@ final class ColumnBuffer {
     this.type = column.type().isFloating() ? column.type().narrowedToScale(scale) : column.type();
     this.position = position;
     tick =
-        type.kind() == Kind.TIMESTAMP
+        type.kind() == TypeKind.TIMESTAMP
             ? (long) Math.pow(10, DataType.SECOND_PLACES - type.secondPlaces())
             : 1;
     isLong = type.isDiscrete() && !(type.isDecimal() && type.precision() > Decimals.LONG_DIGITS);
@@ -108,7 +108,7 @@ final class ColumnBuffer {
 
   private UTF8String textOf(InternalRow row) {
     UTF8String text = row.getUTF8String(position);
-    return type.kind() == Kind.CHAR ? text.trimRight() : text;
+    return type.kind() == TypeKind.CHAR ? text.trimRight() : text;
   }
 
   /** To the nearest tick, with halves going up. */
@@ -129,8 +129,8 @@ final class ColumnBuffer {
   private UTF8String checked(UTF8String text) {
     if (!text.isValid()) {
       throw refusal(ErrorCode.INVALID_CONVERSION, quoted(text) + " is not valid UTF-8");
-    } else if (text.numBytes() > Maximum.TEXT_BYTES.value()) {
-      throw Maximum.TEXT_BYTES.exceeded().at("column " + name);
+    } else if (text.numBytes() > ProductLimit.TEXT_BYTES.value()) {
+      throw ProductLimit.TEXT_BYTES.exceeded().at("column " + name);
     } else if (type.precision() > 0
         && text.numBytes() > type.precision()
         && text.numChars() > type.precision()) {

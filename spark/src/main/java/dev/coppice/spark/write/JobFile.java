@@ -1,8 +1,8 @@
 package dev.coppice.spark.write;
 
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DelegatedFiles;
 import java.io.IOException;
 import java.io.Serializable;

@@ -1,10 +1,10 @@
 package dev.coppice.spark.write;
 
-import dev.coppice.spark.type.Condition;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.partition.Method;
+import dev.coppice.spark.type.PushedFilter;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.partition.PartitionMethod;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,7 +18,7 @@ public sealed interface Overwrite extends Serializable {
   record Nothing() implements Overwrite {}
 
   /** Those that meet all the conditions, as the new rows must too. */
-  record Where(List<Condition> conditions) implements Overwrite {}
+  record Where(List<PushedFilter> conditions) implements Overwrite {}
 
   /** Those that agree with a new row in the columns at these positions. */
   record ByKey(List<Integer> key) implements Overwrite {}
@@ -36,7 +36,7 @@ public sealed interface Overwrite extends Serializable {
   static List<Integer> orderedKeyOf(Table table) {
     return Stream.ofNullable(table.partitioning())
         .flatMap(partitioning -> partitioning.schemes().stream())
-        .filter(scheme -> scheme.method() != Method.HASH)
+        .filter(scheme -> scheme.method() != PartitionMethod.HASH)
         .flatMap(scheme -> scheme.columns().stream())
         .distinct()
         .toList();
@@ -56,8 +56,8 @@ public sealed interface Overwrite extends Serializable {
         : predicate instanceof AlwaysTrue ? Stream.empty() : Stream.of(predicate);
   }
 
-  private static Condition conditionOf(Predicate predicate, Table table) {
-    return Condition.of(predicate, table)
+  private static PushedFilter conditionOf(Predicate predicate, Table table) {
+    return PushedFilter.of(predicate, table)
         .orElseThrow(
             () ->
                 new CoppiceException(

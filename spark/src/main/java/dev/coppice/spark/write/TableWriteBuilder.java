@@ -1,7 +1,7 @@
 package dev.coppice.spark.write;
 
 import dev.coppice.spark.type.SparkNames;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.table.Table;
 import java.util.List;
 import org.apache.spark.sql.connector.distributions.Distribution;
 import org.apache.spark.sql.connector.distributions.Distributions;
@@ -72,7 +72,7 @@ public final class TableWriteBuilder implements SupportsOverwriteV2, SupportsDyn
 
     @Override
     public BatchWrite toBatch() {
-      return new Publication(table.name(), rows, overwrite, destination);
+      return new WriteCoordinator(table.name(), rows, overwrite, destination);
     }
 
     @Override

@@ -1,19 +1,19 @@
 package dev.coppice.spark.write;
 
-import dev.coppice.spark.type.Condition;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.spark.type.PushedFilter;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DelegatedFiles;
-import dev.coppice.storage.log.Parcels;
-import dev.coppice.storage.segment.SegmentWriter;
-import dev.coppice.storage.set.ValueSet;
-import dev.coppice.storage.table.Resources;
-import dev.coppice.storage.table.TableWriter;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.transaction.log.CatalogSerializer;
+import dev.coppice.storage.format.segment.SegmentWriter;
+import dev.coppice.storage.core.set.ValueSet;
+import dev.coppice.storage.write.WriteResources;
+import dev.coppice.storage.write.TableWriter;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +31,7 @@ final class TaskWriter implements DataWriter<InternalRow> {
   private static final int BATCH_TEXT_BYTES = 1 << 20;
 
   /** A task has one thread, and no disk to wait on. */
-  private static final class Room implements Resources {
+  private static final class Room implements WriteResources {
     @Override
     public long room() {
       Runtime runtime = Runtime.getRuntime();
@@ -56,7 +56,7 @@ final class TaskWriter implements DataWriter<InternalRow> {
     private final JobFile job;
 
     Factory(Table table, StructType rows, Overwrite overwrite, JobFile job) {
-      definition = Parcels.ofDefinition(table);
+      definition = CatalogSerializer.ofDefinition(table);
       this.rows = rows;
       this.overwrite = overwrite;
       this.job = job;
@@ -64,7 +64,7 @@ final class TaskWriter implements DataWriter<InternalRow> {
 
     @Override
     public DataWriter<InternalRow> createWriter(int partitionId, long taskId) {
-      return new TaskWriter(Parcels.toDefinition(definition), rows, overwrite, job);
+      return new TaskWriter(CatalogSerializer.toDefinition(definition), rows, overwrite, job);
     }
   }
 
@@ -74,8 +74,8 @@ final class TaskWriter implements DataWriter<InternalRow> {
   private final DelegatedFiles files;
   private final TableWriter writer;
   private final List<ColumnBuffer> columns;
-  private final Map<Condition, ValueSet> required = new LinkedHashMap<>();
-  private final Keys keys = new Keys();
+  private final Map<PushedFilter, ValueSet> required = new LinkedHashMap<>();
+  private final OverwrittenKeys keys = new OverwrittenKeys();
   private int buffered;
 
   private TaskWriter(Table table, StructType rows, Overwrite overwrite, JobFile job) {
@@ -83,7 +83,7 @@ final class TaskWriter implements DataWriter<InternalRow> {
     this.overwrite = overwrite;
     this.job = job;
     if (overwrite instanceof Overwrite.Where where) {
-      for (Condition condition : where.conditions()) {
+      for (PushedFilter condition : where.conditions()) {
         required.put(
             condition, condition.values(table.columns().get(positionOf(condition)).type()));
       }
@@ -121,7 +121,7 @@ final class TaskWriter implements DataWriter<InternalRow> {
   }
 
   /** A row outside the condition would be added to those that it was meant to replace. */
-  private void check(Batch batch, Condition condition, ValueSet values) {
+  private void check(Batch batch, PushedFilter condition, ValueSet values) {
     Vector column = batch.column(positionOf(condition));
     for (int row = 0; row < batch.size(); row++) {
       if (!(column.isNull(row) ? values.containsNull() : values.contains(column, row))) {
@@ -134,7 +134,7 @@ final class TaskWriter implements DataWriter<InternalRow> {
     }
   }
 
-  private int positionOf(Condition condition) {
+  private int positionOf(PushedFilter condition) {
     return table.findColumn(condition.column()).orElseThrow();
   }
 
@@ -144,7 +144,7 @@ final class TaskWriter implements DataWriter<InternalRow> {
     Map<Long, List<Segment>> segments = writer.finish();
     TaskContext.get().killTaskIfInterrupted();
     job.requirePresent();
-    return new Written(writer.newPartitions(), segments, keys);
+    return new TaskCommit(writer.newPartitions(), segments, keys);
   }
 
   @Override

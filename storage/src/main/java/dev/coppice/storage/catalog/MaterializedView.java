@@ -1,5 +1,7 @@
 package dev.coppice.storage.catalog;
 
+import dev.coppice.storage.catalog.table.RandomIds;
+import dev.coppice.storage.catalog.segment.Segment;
 import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.Map;
@@ -19,21 +21,21 @@ public record MaterializedView(
     ViewLayout layout,
     RefreshPolicy policy,
     @Nullable Refreshed refreshed,
-    Map<Long, Share> shares) {
+    Map<Long, ViewPartition> shares) {
 
   /** The last refresh. */
   public record Refreshed(LocalDateTime time, boolean complete) {}
 
   /** One with a new id and no rows. */
   public static MaterializedView unbuilt(String name, ViewLayout layout, RefreshPolicy policy) {
-    return new MaterializedView(Ids.next(), name, layout, policy, null, Map.of());
+    return new MaterializedView(RandomIds.next(), name, layout, policy, null, Map.of());
   }
 
   public Stream<Segment> segments() {
     return shares.values().stream().flatMap(share -> share.segments().stream());
   }
 
-  MaterializedView withShares(@Nullable Refreshed last, Map<Long, Share> next) {
+  public MaterializedView withShares(@Nullable Refreshed last, Map<Long, ViewPartition> next) {
     return new MaterializedView(id, name, layout, policy, last, Collections.unmodifiableMap(next));
   }
 }

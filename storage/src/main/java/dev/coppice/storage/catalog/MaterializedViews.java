@@ -1,7 +1,7 @@
 package dev.coppice.storage.catalog;
 
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -18,7 +18,7 @@ public final class MaterializedViews {
   private final Map<String, MaterializedView> views;
 
   /** The last that was worked out for each, which takes a walk over all its leaves. */
-  private final Map<String, Coverage> coverages = new ConcurrentHashMap<>();
+  private final Map<String, ViewFreshness> coverages = new ConcurrentHashMap<>();
 
   private MaterializedViews(Map<String, MaterializedView> views) {
     this.views = views;
@@ -33,14 +33,14 @@ public final class MaterializedViews {
     return Optional.ofNullable(views.get(name));
   }
 
-  Optional<MaterializedView> findWithId(long id) {
+  public Optional<MaterializedView> findWithId(long id) {
     return views.values().stream().filter(view -> view.id() == id).findFirst();
   }
 
-  Coverage coverageOf(MaterializedView view, Snapshot snapshot) {
-    Coverage known = coverages.get(view.name());
+  ViewFreshness coverageOf(MaterializedView view, Snapshot snapshot) {
+    ViewFreshness known = coverages.get(view.name());
     if (known == null || !known.holdsFor(view, snapshot)) {
-      known = new Coverage(view, snapshot);
+      known = new ViewFreshness(view, snapshot);
       coverages.put(view.name(), known);
     }
     return known;

@@ -1,6 +1,10 @@
 package dev.coppice.storage.catalog;
 
-import dev.coppice.storage.partition.Bound;
+import dev.coppice.storage.catalog.table.PartitionHeader;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.partition.PartitionBound;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,7 +26,7 @@ public record PlacedSegment(Table table, int position, Segment segment) {
     }
     for (MaterializedView view : snapshot.materialized().all()) {
       List<Partition> leaf =
-          List.of(new Partition(0, view.name(), Bound.MAXVALUE, 0, view.segments().toList()));
+          List.of(new Partition(0, view.name(), PartitionBound.MAXVALUE, 0, view.segments().toList()));
       Table rows =
           new Table(view.id(), view.name(), 0, view.layout().columns(), null, leaf, List.of());
       rows.segments().forEach(segment -> all.add(new PlacedSegment(rows, 0, segment)));
@@ -36,7 +40,7 @@ public record PlacedSegment(Table table, int position, Segment segment) {
       return "table " + table.name();
     }
     Partition leaf = table.partitions().get(position);
-    Heading parent = leaf.parent();
+    PartitionHeader parent = leaf.parent();
     return "table %s, partition %s"
         .formatted(
             table.name(),

@@ -1,5 +1,6 @@
 package dev.coppice.storage.catalog;
 
+import dev.coppice.storage.catalog.table.RandomIds;
 import java.util.OptionalLong;
 
 /**
@@ -20,7 +21,7 @@ public record Sequence(
   /** A sequence with a new id. */
   public static Sequence of(
       String name, long start, long increment, long min, long max, boolean cycle, int cache) {
-    return new Sequence(Ids.next(), name, start, increment, min, max, cycle, cache);
+    return new Sequence(RandomIds.next(), name, start, increment, min, max, cycle, cache);
   }
 
   /** The value that is drawn after this many others; empty if the sequence has run out by then. */

@@ -1,8 +1,11 @@
 package dev.coppice.storage.catalog;
 
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.error.Spelling;
+import dev.coppice.storage.catalog.table.Constraint;
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.error.NameSuggestions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -17,7 +20,7 @@ import java.util.stream.Stream;
 
 /**
  * The whole catalog at one moment. Tables, views and sequences are found by the keys that {@link
- * Names} makes, and no two of them share one.
+ * QualifiedNames} makes, and no two of them share one.
  *
  * @param version how many commits came before
  * @param schemas MAIN among them
@@ -45,7 +48,7 @@ public record Snapshot(
 
   /** A catalog that has only these tables. */
   public Snapshot(long version, Map<String, Table> tables) {
-    this(version, Set.of(Names.MAIN), tables, Map.of(), Map.of(), Map.of());
+    this(version, Set.of(QualifiedNames.MAIN), tables, Map.of(), Map.of(), Map.of());
   }
 
   public Optional<Table> findTable(String name) {
@@ -79,7 +82,7 @@ public record Snapshot(
   }
 
   /** What is current of a materialized view. */
-  public Coverage coverageOf(String view) {
+  public ViewFreshness coverageOf(String view) {
     return materialized.coverageOf(materializedView(view), this);
   }
 
@@ -110,13 +113,13 @@ public record Snapshot(
   }
 
   /** The foreign keys that refer to a table, enforced or not, its own included. */
-  public List<Reference> referencesTo(String parent) {
+  public List<ForeignKeyReference> referencesTo(String parent) {
     return tables.values().stream()
         .flatMap(
             child ->
                 child.foreignKeys().stream()
                     .filter(key -> key.parent().equals(parent))
-                    .map(key -> new Reference(child, key)))
+                    .map(key -> new ForeignKeyReference(child, key)))
         .toList();
   }
 
@@ -124,7 +127,7 @@ public record Snapshot(
   public List<String> objectsIn(String schema) {
     return Stream.of(tables.keySet(), views.keySet(), sequences.keySet())
         .flatMap(Set::stream)
-        .filter(key -> Names.schemaOf(key).equals(schema))
+        .filter(key -> QualifiedNames.schemaOf(key).equals(schema))
         .toList();
   }
 
@@ -150,8 +153,8 @@ public record Snapshot(
   }
 
   /** Demands that an object can be given this name. */
-  void requireFreeName(String name) {
-    requireSchema(Names.schemaOf(name));
+  public void requireFreeName(String name) {
+    requireSchema(QualifiedNames.schemaOf(name));
     Optional<String> kind = kindOf(name);
     if (kind.isPresent()) {
       throw new CoppiceException(
@@ -166,7 +169,7 @@ public record Snapshot(
         kindOf(name)
             .map(kind -> "%s is a %s, not a %s".formatted(name, kind, wanted))
             .orElseGet(
-                () -> "there is no " + wanted + " " + name + Spelling.suggestion(name, known)));
+                () -> "there is no " + wanted + " " + name + NameSuggestions.suggestion(name, known)));
   }
 
   /** This catalog with a table added, or put in place of the one of its name. */
@@ -174,25 +177,25 @@ public record Snapshot(
     return withTables(next -> next.put(table.name(), table));
   }
 
-  Snapshot without(Table table) {
+  public Snapshot without(Table table) {
     return withTables(next -> next.remove(table.name()));
   }
 
-  Snapshot with(MaterializedView view) {
+  public Snapshot with(MaterializedView view) {
     return new Snapshot(
         version, schemas, tables, views, sequences, reserved, materialized.with(view));
   }
 
-  Snapshot without(MaterializedView view) {
+  public Snapshot without(MaterializedView view) {
     return new Snapshot(
         version, schemas, tables, views, sequences, reserved, materialized.without(view.name()));
   }
 
   /** Edits the foreign keys that refer to a table, which redefines the tables that have them. */
-  Snapshot withReferencesTo(
+  public Snapshot withReferencesTo(
       String parent, UnaryOperator<Constraint.ForeignKey> edit, long definitionVersion) {
     Snapshot next = this;
-    for (Reference reference : referencesTo(parent)) {
+    for (ForeignKeyReference reference : referencesTo(parent)) {
       Table child = next.table(reference.child().name());
       List<Constraint> constraints = new ArrayList<>(child.constraints());
       constraints.set(constraints.indexOf(reference.key()), edit.apply(reference.key()));
@@ -201,7 +204,7 @@ public record Snapshot(
     return next;
   }
 
-  Snapshot withSchemas(Consumer<Set<String>> edit) {
+  public Snapshot withSchemas(Consumer<Set<String>> edit) {
     Set<String> next = new LinkedHashSet<>(schemas);
     edit.accept(next);
     return new Snapshot(
@@ -219,17 +222,17 @@ public record Snapshot(
         version, schemas, edited(tables, edit), views, sequences, reserved, materialized);
   }
 
-  Snapshot withViews(Consumer<Map<String, View>> edit) {
+  public Snapshot withViews(Consumer<Map<String, View>> edit) {
     return new Snapshot(
         version, schemas, tables, edited(views, edit), sequences, reserved, materialized);
   }
 
-  Snapshot withSequences(Consumer<Map<String, Sequence>> edit) {
+  public Snapshot withSequences(Consumer<Map<String, Sequence>> edit) {
     return new Snapshot(
         version, schemas, tables, views, edited(sequences, edit), reserved, materialized);
   }
 
-  Snapshot withReserved(Consumer<Map<Long, Long>> edit) {
+  public Snapshot withReserved(Consumer<Map<Long, Long>> edit) {
     return new Snapshot(
         version, schemas, tables, views, sequences, edited(reserved, edit), materialized);
   }

@@ -1,5 +1,8 @@
 package dev.coppice.storage.catalog;
 
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.Table;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.coppice.storage.check;
 
-import dev.coppice.storage.arrow.ArrowColumn;
-import dev.coppice.storage.arrow.ArrowReader;
-import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ArrowReader;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.file.DataFile;
-import dev.coppice.storage.index.SegmentIndex;
+import dev.coppice.storage.format.index.SegmentIndex;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.IntStream;

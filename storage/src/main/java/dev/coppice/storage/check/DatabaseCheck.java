@@ -1,26 +1,26 @@
 package dev.coppice.storage.check;
 
-import dev.coppice.storage.arrow.ArrowColumn;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.catalog.ColumnStatistics;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.PlacedSegment;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.SegmentColumn;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.segment.SegmentColumn;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.column.RowList;
-import dev.coppice.storage.column.StoredColumn;
-import dev.coppice.storage.column.Summaries;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.column.StoredColumn;
+import dev.coppice.storage.format.column.ZoneMapBuilder;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataDirectory;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.index.IndexCheck;
-import dev.coppice.storage.index.SegmentIndex;
-import dev.coppice.storage.set.Range;
-import dev.coppice.storage.table.KeyCheck;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.format.index.IndexCheck;
+import dev.coppice.storage.format.index.SegmentIndex;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.write.PartitionKeyCheck;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -106,11 +106,11 @@ public final class DatabaseCheck {
   private void checkStatistics(PlacedSegment placed, int position, StoredColumn column) {
     checkCancelled.run();
     Column declared = placed.table().columns().get(position);
-    ColumnStatistics recorded = placed.segment().column(position).statistics();
-    Vector values = column.read(RowList.ofRun(0, column.rowCount()), workingType(placed, position));
-    Range actual = Summaries.range(values, declared.type());
+    ZoneMap recorded = placed.segment().column(position).statistics();
+    Vector values = column.read(SelectionVector.ofRun(0, column.rowCount()), workingType(placed, position));
+    Range actual = ZoneMapBuilder.range(values, declared.type());
     Range range = recorded.range();
-    if (Summaries.nullCount(values) != recorded.nullCount()
+    if (ZoneMapBuilder.nullCount(values) != recorded.nullCount()
         || (actual != null && (range == null || !range.encloses(actual)))) {
       throw unsound(
           placed.segment().file(),
@@ -121,7 +121,7 @@ public final class DatabaseCheck {
   private void checkBounds(PlacedSegment placed) {
     if (placed.table().isPartitioned()) {
       Optional<String> stray =
-          KeyCheck.findStrayKey(
+          PartitionKeyCheck.findStrayKey(
               List.of(placed.segment()), placed.table(), placed.position(), files);
       if (stray.isPresent()) {
         throw unsound(

@@ -2,8 +2,8 @@ package dev.coppice.storage.file;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
@@ -30,10 +30,10 @@ public final class DataDirectory {
     Path file = path.resolve(name);
     try {
       disk.create(file, content);
-      Failures.tolerate(() -> disk.freeze(file)); // Not every file system has permissions.
+      DiskFailures.tolerate(() -> disk.freeze(file)); // Not every file system has permissions.
     } catch (IOException e) {
       delete(name);
-      throw Failures.cannot("write", file, e);
+      throw DiskFailures.cannot("write", file, e);
     } catch (RuntimeException | Error e) {
       delete(name);
       throw e;
@@ -47,7 +47,7 @@ public final class DataDirectory {
       disk.rename(path.resolve(replacement), path.resolve(name));
       sync();
     } catch (IOException e) {
-      throw Failures.cannot("replace", path.resolve(name), e);
+      throw DiskFailures.cannot("replace", path.resolve(name), e);
     }
   }
 
@@ -61,12 +61,12 @@ public final class DataDirectory {
   }
 
   /** See {@link DataFiles#open}. A file that has changed is mapped, and so verified, anew. */
-  public <T> Lease<T> open(
-      DataFile file, Class<T> type, Function<ByteBuffer, T> reader, Freshness freshness) {
+  public <T> MappingLease<T> open(
+      DataFile file, Class<T> type, Function<ByteBuffer, T> reader, VerificationPolicy freshness) {
     long since = freshness.stampsSince();
     while (true) {
       Loading loading = new Loading(file);
-      Lease<Loaded> lease =
+      MappingLease<Loaded> lease =
           MappingCache.SHARED.open(
               new MappingCache.Key(path, file.name()),
               loading,
@@ -107,8 +107,8 @@ public final class DataDirectory {
     }
   }
 
-  private record WatchedLease<T>(Lease<Loaded> lease, Class<T> type, Freshness freshness)
-      implements Lease<T> {
+  private record WatchedLease<T>(MappingLease<Loaded> lease, Class<T> type, VerificationPolicy freshness)
+      implements MappingLease<T> {
     @Override
     public T get() {
       return type.cast(lease.get().value());
@@ -150,7 +150,7 @@ public final class DataDirectory {
   private static CoppiceException unreadable(Path file, IOException cause) {
     return cause instanceof NoSuchFileException
         ? damaged(file, "is missing")
-        : Failures.cannot("read", file, cause);
+        : DiskFailures.cannot("read", file, cause);
   }
 
   private static CoppiceException damaged(Path file, String finding) {
@@ -196,6 +196,6 @@ public final class DataDirectory {
   /** Unmaps and deletes a file, and tells whether it is gone. */
   public boolean delete(String name) {
     unmap(name);
-    return Failures.tolerate(() -> disk.delete(path.resolve(name)));
+    return DiskFailures.tolerate(() -> disk.delete(path.resolve(name)));
   }
 }

@@ -1,6 +1,6 @@
 package dev.coppice.storage.file;
 
-import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.core.error.CoppiceException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Function;
@@ -21,9 +21,9 @@ public interface DataFiles {
    * @param reader makes sense of the file's bytes. It runs once for each mapping, and what it
    *     returns is shared by all leases of that mapping.
    */
-  <T> Lease<T> open(DataFile file, Class<T> type, Function<ByteBuffer, T> reader);
+  <T> MappingLease<T> open(DataFile file, Class<T> type, Function<ByteBuffer, T> reader);
 
-  Freshness freshness();
+  VerificationPolicy freshness();
 
   /** Takes nothing for granted that an earlier statement found. */
   default void startStatement() {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DelegatedFiles implements DataFiles {
   private final DataDirectory data;
-  private final Freshness freshness = new Freshness();
+  private final VerificationPolicy freshness = new VerificationPolicy();
   private final @Nullable String stem;
   private final List<String> written = new ArrayList<>();
 
@@ -54,12 +54,12 @@ public final class DelegatedFiles implements DataFiles {
   }
 
   @Override
-  public <T> Lease<T> open(DataFile file, Class<T> type, Function<ByteBuffer, T> reader) {
+  public <T> MappingLease<T> open(DataFile file, Class<T> type, Function<ByteBuffer, T> reader) {
     return data.open(file, type, reader, freshness);
   }
 
   @Override
-  public Freshness freshness() {
+  public VerificationPolicy freshness() {
     return freshness;
   }
 

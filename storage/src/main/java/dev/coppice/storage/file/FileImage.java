@@ -1,6 +1,6 @@
 package dev.coppice.storage.file;
 
-import dev.coppice.storage.work.YieldPoint;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.nio.ByteBuffer;
 import java.util.List;
 

@@ -169,7 +169,7 @@ final class LocalDisk implements Disk {
       while (true) {
         interrupted |= Thread.interrupted();
         try (FileChannel channel = FileChannel.open(file)) {
-          return Mapper.map(channel, length);
+          return FileMapper.map(channel, length);
         } catch (ClosedByInterruptException e) {
           // Only a FileChannel maps. This one is private, so nothing is lost by trying again.
           interrupted = true;

@@ -39,7 +39,7 @@ final class MappingCache {
     heapBytes = new Quota(maxHeapBytes);
   }
 
-  <T> Lease<T> open(Key key, Loader loader, Class<T> type, Function<ByteBuffer, T> reader) {
+  <T> MappingLease<T> open(Key key, Loader loader, Class<T> type, Function<ByteBuffer, T> reader) {
     Entry entry = retain(key);
     try {
       Content content = entry.content;
@@ -172,7 +172,7 @@ final class MappingCache {
     }
   }
 
-  private static final class CountedLease<T> implements Lease<T> {
+  private static final class CountedLease<T> implements MappingLease<T> {
     private final Entry entry;
     private final T value;
     private final AtomicBoolean closed = new AtomicBoolean();

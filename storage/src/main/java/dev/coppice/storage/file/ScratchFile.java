@@ -24,9 +24,9 @@ public final class ScratchFile implements AutoCloseable {
     try {
       file = disk.openForWriting(path);
     } catch (IOException e) {
-      throw Failures.cannot("spill rows to", path, e);
+      throw DiskFailures.cannot("spill rows to", path, e);
     }
-    hasName = !Failures.tolerate(() -> disk.delete(path));
+    hasName = !DiskFailures.tolerate(() -> disk.delete(path));
   }
 
   /** A file in the system's temporary directory, which only this user can read. */
@@ -35,7 +35,7 @@ public final class ScratchFile implements AutoCloseable {
     try {
       return new ScratchFile(Disk.local(), Files.createTempFile(directory, "coppice-", ".spill"));
     } catch (IOException e) {
-      throw Failures.cannot("spill rows to", directory, e);
+      throw DiskFailures.cannot("spill rows to", directory, e);
     }
   }
 
@@ -44,7 +44,7 @@ public final class ScratchFile implements AutoCloseable {
     try {
       file.write(length, ByteBuffer.wrap(bytes));
     } catch (IOException e) {
-      throw Failures.cannot("spill rows to", path, e);
+      throw DiskFailures.cannot("spill rows to", path, e);
     }
     length += bytes.length;
     return length - bytes.length;
@@ -54,15 +54,15 @@ public final class ScratchFile implements AutoCloseable {
     try {
       return file.read(offset, count);
     } catch (IOException e) {
-      throw Failures.cannot("read spilled rows from", path, e);
+      throw DiskFailures.cannot("read spilled rows from", path, e);
     }
   }
 
   @Override
   public synchronized void close() {
-    Failures.tolerate(file::close);
+    DiskFailures.tolerate(file::close);
     if (hasName) {
-      Failures.tolerate(() -> disk.delete(path));
+      DiskFailures.tolerate(() -> disk.delete(path));
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.coppice.storage.file;
 
-import dev.coppice.storage.work.Threads;
+import dev.coppice.storage.core.work.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -23,7 +23,7 @@ public final class TemporaryDirectory implements AutoCloseable {
       Runtime.getRuntime().addShutdownHook(directory.exitHook);
       return directory;
     } catch (IOException e) {
-      throw Failures.cannot("create a temporary database in", parent, e);
+      throw DiskFailures.cannot("create a temporary database in", parent, e);
     }
   }
 
@@ -47,7 +47,7 @@ public final class TemporaryDirectory implements AutoCloseable {
   }
 
   private void remove() {
-    Failures.tolerate(() -> removeTree(path));
+    DiskFailures.tolerate(() -> removeTree(path));
   }
 
   private void removeTree(Path root) throws IOException {

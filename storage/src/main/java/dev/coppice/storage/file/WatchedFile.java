@@ -1,7 +1,7 @@
 package dev.coppice.storage.file;
 
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ final class WatchedFile {
   private final Disk disk;
   private final Path path;
   private final Disk.Stamp stamp;
-  private volatile long examinedAt = Freshness.now();
+  private volatile long examinedAt = VerificationPolicy.now();
   private volatile Finding finding = Finding.UNCHANGED;
 
   /** To be made before the file is read. */
@@ -46,7 +46,7 @@ final class WatchedFile {
     if (examinedAt < since) {
       synchronized (this) {
         if (examinedAt < since) {
-          long now = Freshness.now();
+          long now = VerificationPolicy.now();
           finding = finding == Finding.UNCHANGED ? compare() : finding;
           examinedAt = now;
         }
@@ -61,7 +61,7 @@ final class WatchedFile {
     } catch (NoSuchFileException e) {
       return Finding.DELETED;
     } catch (IOException e) {
-      throw Failures.cannot("read", path, e);
+      throw DiskFailures.cannot("read", path, e);
     }
   }
 }

@@ -1,14 +1,14 @@
 package dev.coppice.storage.partition;
 
-import dev.coppice.storage.set.Search;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.FloatingDecimal;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.Extent;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.core.set.BinarySearch;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.FloatingDecimal;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.LongBounds;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Keys or limits in the order of {@link Keys#compare}, among which rows are placed. */
+/** Keys or limits in the order of {@link PartitionKeys#compare}, among which rows are placed. */
 final class SortedTuples {
   private final List<? extends List<? extends @Nullable Object>> tuples;
 
@@ -32,7 +32,7 @@ final class SortedTuples {
 
   /** How many tuples are at or below the key. */
   int rank(List<? extends @Nullable Object> key) {
-    return Search.first(tuples.size(), at -> Keys.compare(key, tuples.get(at)) < 0);
+    return BinarySearch.first(tuples.size(), at -> PartitionKeys.compare(key, tuples.get(at)) < 0);
   }
 
   /** For each row, how many tuples are at or below its key. */
@@ -40,13 +40,13 @@ final class SortedTuples {
     return columnsLike(keys).ranks(keys);
   }
 
-  /** For each row, the position of the tuple that equals its key, or {@link Level#NONE}. */
+  /** For each row, the position of the tuple that equals its key, or {@link Partitioner#NONE}. */
   int[] matches(List<Vector> keys) {
     Columns columns = columnsLike(keys);
     int[] found = columns.ranks(keys);
     for (int row = 0; row < found.length; row++) {
       int at = found[row] - 1;
-      found[row] = at >= 0 && columns.compare(keys, row, at) == 0 ? at : Level.NONE;
+      found[row] = at >= 0 && columns.compare(keys, row, at) == 0 ? at : Partitioner.NONE;
     }
     return found;
   }
@@ -90,7 +90,7 @@ final class SortedTuples {
         }
         values[column] = Vectors.of(type, cells);
       }
-      valued = Search.first(widths.length, values[0]::isNull);
+      valued = BinarySearch.first(widths.length, values[0]::isNull);
     }
 
     int[] ranks(List<Vector> keys) {
@@ -121,9 +121,9 @@ final class SortedTuples {
      * that lie within their range.
      */
     private int[] ranksOfLongs(LongVector keys, long[] limits) {
-      Extent extent = Extent.of(keys, 0, keys.size());
-      int lowest = Search.first(valued, at -> limits[at] > extent.least());
-      int highest = Search.first(valued, at -> limits[at] > extent.greatest());
+      LongBounds extent = LongBounds.of(keys, 0, keys.size());
+      int lowest = BinarySearch.first(valued, at -> limits[at] > extent.least());
+      int highest = BinarySearch.first(valued, at -> limits[at] > extent.greatest());
       long[] values = keys.values();
       int[] ranks = new int[keys.size()];
       Arrays.fill(ranks, lowest);
@@ -153,7 +153,7 @@ final class SortedTuples {
         if ((rank > 0 && compare(keys, row, rank - 1) < 0)
             || (rank < widths.length && compare(keys, row, rank) >= 0)) {
           int key = row;
-          rank = Search.first(widths.length, at -> compare(keys, key, at) < 0);
+          rank = BinarySearch.first(widths.length, at -> compare(keys, key, at) < 0);
         }
         ranks[row] = rank;
       }

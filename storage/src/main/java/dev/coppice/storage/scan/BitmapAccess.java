@@ -2,10 +2,10 @@ package dev.coppice.storage.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.column.RowTest;
-import dev.coppice.storage.index.RowBits;
-import dev.coppice.storage.segment.OpenSegment;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.format.column.RowFilter;
+import dev.coppice.storage.format.index.RowBits;
+import dev.coppice.storage.format.segment.OpenSegment;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
  * without reading them, so each branch is used just where that beats testing its column.
  */
 public final class BitmapAccess {
-  /** What testing a row costs if it has a cache line to itself; see {@link RowTest#cost}. */
+  /** What testing a row costs if it has a cache line to itself; see {@link RowFilter#cost}. */
   private static final double SCATTERED_TEST = 8;
 
   /** A criterion, and what testing a row against it costs. */
-  record Branch(Criterion criterion, double testCost) {}
+  record Branch(ScanPredicate criterion, double testCost) {}
 
   /** The bits that a thread uses for one segment after another. */
   static final class Scratch {
@@ -70,7 +70,7 @@ public final class BitmapAccess {
 
   /** Uses every branch, whatever it costs. */
   static BitmapAccess force(
-      List<Criterion> criteria, Segment segment, OpenSegment open, Scratch scratch) {
+      List<ScanPredicate> criteria, Segment segment, OpenSegment open, Scratch scratch) {
     BitmapAccess access = new BitmapAccess(segment, scratch);
     criteria.forEach(each -> access.narrow(each, findAll(each, open)));
     return access;
@@ -78,9 +78,9 @@ public final class BitmapAccess {
 
   /** Counts the live rows that satisfy all the criteria; they cannot be read afterwards. */
   static BitmapAccess count(
-      List<Criterion> criteria, Segment segment, OpenSegment open, Scratch scratch) {
+      List<ScanPredicate> criteria, Segment segment, OpenSegment open, Scratch scratch) {
     if (criteria.size() == 1
-        && criteria.get(0) instanceof ColumnCriterion only
+        && criteria.get(0) instanceof ColumnPredicate only
         && segment.deleted().isEmpty()) {
       BitmapAccess access = new BitmapAccess(segment, scratch);
       access.rowCount = only.countRows(open);
@@ -106,11 +106,11 @@ public final class BitmapAccess {
     return given;
   }
 
-  boolean answers(Criterion criterion) {
+  boolean answers(ScanPredicate criterion) {
     return given.containsKey(criterion.ordinal());
   }
 
-  private static Criterion.Lookup findAll(Criterion criterion, OpenSegment open) {
+  private static ScanPredicate.Lookup findAll(ScanPredicate criterion, OpenSegment open) {
     return criterion.find(open, Double.POSITIVE_INFINITY).orElseThrow();
   }
 
@@ -118,7 +118,7 @@ public final class BitmapAccess {
     return SCATTERED_TEST * rowCount;
   }
 
-  private void narrow(Criterion criterion, Criterion.Lookup found) {
+  private void narrow(ScanPredicate criterion, ScanPredicate.Lookup found) {
     if (given.isEmpty()) {
       found.fill(scratch.rows.reset(segmentRows), segmentRows, given);
       rowCount = requireNonNull(given.get(criterion.ordinal()));

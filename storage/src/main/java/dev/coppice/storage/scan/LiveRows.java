@@ -1,14 +1,14 @@
 package dev.coppice.storage.scan;
 
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.column.RowList;
-import dev.coppice.storage.column.RowTest;
-import dev.coppice.storage.index.RowBits;
-import dev.coppice.storage.set.Overlap;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.column.RowFilter;
+import dev.coppice.storage.format.index.RowBits;
+import dev.coppice.storage.core.set.Overlap;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
 /** Passes the rows of a segment that have not been deleted, for one thread. */
-final class LiveRows implements RowTest {
+final class LiveRows implements RowFilter {
   private final ImmutableRoaringBitmap deleted;
   private final int rowCount;
   private final RowBits isDeleted;
@@ -28,7 +28,7 @@ final class LiveRows implements RowTest {
   }
 
   @Override
-  public void narrow(RowList rows) {
+  public void narrow(SelectionVector rows) {
     isDeleted.removeFrom(rows);
   }
 }

@@ -1,13 +1,13 @@
 package dev.coppice.storage.scan;
 
-import dev.coppice.storage.column.RowList;
-import dev.coppice.storage.segment.OpenSegment;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.segment.OpenSegment;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -39,11 +39,11 @@ public final class ScanOutput {
 
   /** How many rows of one chunk make a batch by themselves. Counts and totals need no row list. */
   int leastRows() {
-    return RowList.CHUNK_ROWS / (onlyTotalled.cardinality() == positions.length ? 8 : 2);
+    return SelectionVector.CHUNK_ROWS / (onlyTotalled.cardinality() == positions.length ? 8 : 2);
   }
 
   /** Fetches some rows of the segment that has this place in the table. */
-  Batch read(OpenSegment open, int place, RowList rows) {
+  Batch read(OpenSegment open, int place, SelectionVector rows) {
     List<Vector> columns = new ArrayList<>(positions.length);
     for (int at = 0; at < positions.length; at++) {
       if (positions[at] == ROW_ID) {
@@ -53,13 +53,13 @@ public final class ScanOutput {
       } else {
         Vector values = open.column(positions[at]).read(rows, types.get(at));
         columns.add(
-            values.type().kind() == Kind.CHAR ? ((TextVector) values).withoutPadding() : values);
+            values.type().kind() == TypeKind.CHAR ? ((TextVector) values).withoutPadding() : values);
       }
     }
     return new Batch(columns, rows.size());
   }
 
-  private static Vector idsOf(int place, RowList rows) {
+  private static Vector idsOf(int place, SelectionVector rows) {
     long[] ids = new long[rows.size()];
     Arrays.setAll(ids, at -> (long) place << 32 | rows.row(at));
     return new LongVector(DataType.BIGINT, ids, ids.length, null);

@@ -1,12 +1,12 @@
 package dev.coppice.storage.scan;
 
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.column.RowList;
-import dev.coppice.storage.column.RowTest;
-import dev.coppice.storage.index.RowBits;
-import dev.coppice.storage.segment.OpenSegment;
-import dev.coppice.storage.set.Overlap;
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.column.RowFilter;
+import dev.coppice.storage.format.index.RowBits;
+import dev.coppice.storage.format.segment.OpenSegment;
+import dev.coppice.storage.core.set.Overlap;
+import dev.coppice.storage.core.vector.Batch;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -39,14 +39,14 @@ public final class SegmentScan {
 
   /** What a thread keeps from segment to segment. */
   public static final class Workspace {
-    private final ScanRules rules;
+    private final ScanOptions rules;
     private final ScanOutput output;
-    private final RowList chunk = new RowList(RowList.CHUNK_ROWS);
-    private final RowList survivors = new RowList(2 * RowList.CHUNK_ROWS);
+    private final SelectionVector chunk = new SelectionVector(SelectionVector.CHUNK_ROWS);
+    private final SelectionVector survivors = new SelectionVector(2 * SelectionVector.CHUNK_ROWS);
     private BitmapAccess.@Nullable Scratch bits;
     private final Map<Integer, PassRate> passRates = new HashMap<>();
 
-    public Workspace(ScanRules rules, ScanOutput output) {
+    public Workspace(ScanOptions rules, ScanOutput output) {
       this.rules = rules;
       this.output = output;
     }
@@ -67,8 +67,8 @@ public final class SegmentScan {
     }
   }
 
-  private record Test(RowTest rows, double cost, PassRate rate) {
-    Test(RowTest rows, PassRate rate) {
+  private record Test(RowFilter rows, double cost, PassRate rate) {
+    Test(RowFilter rows, PassRate rate) {
       this(rows, rows.cost(), rate);
     }
 
@@ -77,7 +77,7 @@ public final class SegmentScan {
     }
   }
 
-  private final Target target;
+  private final CandidateSegment target;
   private final OpenSegment open;
   private final Workspace workspace;
   private final @Nullable BitmapAccess bitmaps;
@@ -90,13 +90,13 @@ public final class SegmentScan {
    *
    * @param threads how many threads share its rows; each has to look the keys up for itself
    */
-  public SegmentScan(Target target, OpenSegment open, Workspace workspace, int threads) {
+  public SegmentScan(CandidateSegment target, OpenSegment open, Workspace workspace, int threads) {
     this.target = target;
     this.open = open;
     this.workspace = workspace;
     boolean forced = workspace.rules.forcesBitmaps();
     Segment segment = target.segment();
-    List<Criterion> criteria = target.criteria();
+    List<ScanPredicate> criteria = target.criteria();
     chunkRows = chunkRows(segment, open, workspace.rules);
     isCounted =
         workspace.rules.countsByIndex()
@@ -107,7 +107,7 @@ public final class SegmentScan {
       return;
     }
     List<BitmapAccess.Branch> branches = new ArrayList<>();
-    for (Criterion criterion : criteria) {
+    for (ScanPredicate criterion : criteria) {
       Test test =
           new Test(
               criterion.test(open),
@@ -120,7 +120,7 @@ public final class SegmentScan {
     if (branches.isEmpty()) {
       bitmaps = null;
     } else if (forced) {
-      List<Criterion> indexed = criteria.stream().filter(Criterion::indexed).toList();
+      List<ScanPredicate> indexed = criteria.stream().filter(ScanPredicate::indexed).toList();
       bitmaps = BitmapAccess.force(indexed, segment, open, workspace.bits());
     } else {
       bitmaps =
@@ -136,7 +136,7 @@ public final class SegmentScan {
     }
   }
 
-  private static int chunkRows(Segment segment, OpenSegment open, ScanRules rules) {
+  private static int chunkRows(Segment segment, OpenSegment open, ScanOptions rules) {
     long rowBytes = 1;
     if (segment.file().length() / segment.rowCount() > SHORT_ROW) {
       for (int position : rules.textColumns()) {
@@ -175,7 +175,7 @@ public final class SegmentScan {
   /** The rows of the blocks that no criterion rules out, judged by a sample of the blocks. */
   private int rowsToTest() {
     int rowCount = target.segment().rowCount();
-    int step = RowTest.BLOCK_ROWS * (1 + rowCount / RowTest.BLOCK_ROWS / SAMPLED_BLOCKS);
+    int step = RowFilter.BLOCK_ROWS * (1 + rowCount / RowFilter.BLOCK_ROWS / SAMPLED_BLOCKS);
     int rows = 0;
     for (int first = 0; first < rowCount; first += step) {
       rows += testsForBlock(first) == null ? 0 : Math.min(step, rowCount - first);
@@ -209,9 +209,9 @@ public final class SegmentScan {
     abstract boolean hasMore();
 
     /** Moves on by a chunk or more, and leaves in the list what {@link #sift} lets through. */
-    abstract void advance(RowList chunk);
+    abstract void advance(SelectionVector chunk);
 
-    final void sift(RowList chunk, List<Test> order) {
+    final void sift(SelectionVector chunk, List<Test> order) {
       rowsRead += chunk.size();
       for (int at = 0; at < order.size() && chunk.size() > 0; at++) {
         Test test = order.get(at);
@@ -226,7 +226,7 @@ public final class SegmentScan {
       if (!hasMore()) {
         return null;
       }
-      RowList survivors = workspace.survivors;
+      SelectionVector survivors = workspace.survivors;
       survivors.clear();
       for (int chunks = 0;
           chunks < PATIENCE && 2 * survivors.size() < chunkRows && hasMore();
@@ -263,12 +263,12 @@ public final class SegmentScan {
     }
 
     @Override
-    void advance(RowList chunk) {
-      if (next % RowTest.BLOCK_ROWS == 0) {
+    void advance(SelectionVector chunk) {
+      if (next % RowFilter.BLOCK_ROWS == 0) {
         blockTests = testsForBlock(next);
       }
       if (blockTests == null) {
-        next += RowTest.BLOCK_ROWS;
+        next += RowFilter.BLOCK_ROWS;
         return;
       }
       chunk.setRun(next, Math.min(chunkRows, end - next));
@@ -294,8 +294,8 @@ public final class SegmentScan {
     }
 
     @Override
-    void advance(RowList chunk) {
-      boolean isShort = chunkRows < RowList.CHUNK_ROWS;
+    void advance(SelectionVector chunk) {
+      boolean isShort = chunkRows < SelectionVector.CHUNK_ROWS;
       next = rows.fill(chunk, next, isShort ? Math.min(end, next + Math.max(64, chunkRows)) : end);
       sift(chunk, bestFirst(tests));
     }

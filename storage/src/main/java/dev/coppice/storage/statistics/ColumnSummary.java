@@ -1,14 +1,14 @@
 package dev.coppice.storage.statistics;
 
-import dev.coppice.storage.catalog.ColumnStatistics;
-import dev.coppice.storage.catalog.DistinctSketch;
-import dev.coppice.storage.catalog.Gathered;
-import dev.coppice.storage.catalog.GatheredColumn;
-import dev.coppice.storage.catalog.Partition;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.set.Range;
-import dev.coppice.storage.type.Values;
+import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.segment.DistinctSketch;
+import dev.coppice.storage.catalog.table.PartitionStatistics;
+import dev.coppice.storage.catalog.table.ColumnHistogram;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.type.Values;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,11 +36,11 @@ public record ColumnSummary(long rows, long nulls, double distinct, @Nullable Ra
   }
 
   private static ColumnSummary of(List<Segment> segments, int column, long nulls) {
-    List<ColumnStatistics> pieces =
+    List<ZoneMap> pieces =
         segments.stream().map(segment -> segment.column(column).statistics()).toList();
     long rows = segments.stream().mapToLong(Segment::liveRows).sum();
     double distinct =
-        DistinctSketch.union(pieces.stream().map(ColumnStatistics::distinct).toList()).estimate();
+        DistinctSketch.union(pieces.stream().map(ZoneMap::distinct).toList()).estimate();
     return new ColumnSummary(
         rows,
         nulls,
@@ -54,8 +54,8 @@ public record ColumnSummary(long rows, long nulls, double distinct, @Nullable Ra
   /** What a gather counted can be off only by the rows that have come or gone since. */
   private static long nullsOf(Partition leaf, int column) {
     long supposed = nullsOf(leaf.segments(), column);
-    Gathered gathered = leaf.gathered();
-    GatheredColumn counted = gathered == null ? null : gathered.columns().get(column);
+    PartitionStatistics gathered = leaf.gathered();
+    ColumnHistogram counted = gathered == null ? null : gathered.columns().get(column);
     if (gathered == null || counted == null || counted.sampleRows() != gathered.rows()) {
       return supposed;
     }

@@ -2,10 +2,10 @@ package dev.coppice.storage.statistics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.catalog.Gathered;
-import dev.coppice.storage.catalog.GatheredColumn;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.histogram.Histogram;
+import dev.coppice.storage.catalog.table.PartitionStatistics;
+import dev.coppice.storage.catalog.table.ColumnHistogram;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.statistics.histogram.Histogram;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,9 +23,9 @@ final class MergedHistograms {
 
   private MergedHistograms() {}
 
-  static Histogram of(Table table, int column, List<Gathered> parts) {
+  static Histogram of(Table table, int column, List<PartitionStatistics> parts) {
     Key key =
-        new Key(table.definitionVersion(), column, parts.stream().mapToLong(Gathered::id).sum());
+        new Key(table.definitionVersion(), column, parts.stream().mapToLong(PartitionStatistics::id).sum());
     synchronized (MERGED) {
       Histogram known = MERGED.get(key);
       if (known != null) {
@@ -42,11 +42,11 @@ final class MergedHistograms {
     return merged;
   }
 
-  private static Histogram merge(int column, List<Gathered> parts) {
+  private static Histogram merge(int column, List<PartitionStatistics> parts) {
     List<Histogram> histograms = new ArrayList<>();
     int size = 0;
-    for (Gathered part : parts) {
-      GatheredColumn own = columnOf(part, column);
+    for (PartitionStatistics part : parts) {
+      ColumnHistogram own = columnOf(part, column);
       histograms.add(
           own.histogram().unpack((double) part.rows() / (double) Math.max(1, own.sampleRows())));
       size = Math.max(size, own.size());
@@ -54,7 +54,7 @@ final class MergedHistograms {
     return Histogram.merge(histograms).reducedTo(size);
   }
 
-  static GatheredColumn columnOf(Gathered gathered, int column) {
+  static ColumnHistogram columnOf(PartitionStatistics gathered, int column) {
     return requireNonNull(gathered.columns().get(column));
   }
 }

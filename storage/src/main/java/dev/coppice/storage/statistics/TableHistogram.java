@@ -2,11 +2,11 @@ package dev.coppice.storage.statistics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.catalog.Gathered;
-import dev.coppice.storage.catalog.Partition;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.histogram.Histogram;
+import dev.coppice.storage.catalog.table.PartitionStatistics;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.statistics.histogram.Histogram;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,14 +32,14 @@ public record TableHistogram(
     if (table.gatheredStamp() == 0) {
       return Optional.empty();
     }
-    List<Gathered> parts = new ArrayList<>();
+    List<PartitionStatistics> parts = new ArrayList<>();
     List<Segment> rest = new ArrayList<>();
     long restRows = 0;
     boolean isExact = true;
     for (Partition leaf : table.partitions()) {
       long known = rowsKnownOf(leaf, column);
       if (known > 0) {
-        Gathered gathered = requireNonNull(leaf.gathered());
+        PartitionStatistics gathered = requireNonNull(leaf.gathered());
         parts.add(gathered);
         isExact &=
             gathered.rowsMovedIn(leaf) == 0
@@ -75,7 +75,7 @@ public record TableHistogram(
 
   /** A histogram that has lost most of its rows is not trusted for the others. */
   private static long rowsKnownOf(Partition leaf, int column) {
-    Gathered gathered = leaf.gathered();
+    PartitionStatistics gathered = leaf.gathered();
     if (gathered == null || !gathered.columns().containsKey(column)) {
       return 0;
     }

@@ -20,7 +20,7 @@ class MappingCacheTest {
   private final List<String> loaded = Collections.synchronizedList(new ArrayList<>());
   private final List<String> unmapped = Collections.synchronizedList(new ArrayList<>());
 
-  private Lease<String> open(String name, ByteBuffer bytes, Function<ByteBuffer, String> reader) {
+  private MappingLease<String> open(String name, ByteBuffer bytes, Function<ByteBuffer, String> reader) {
     MappingCache.Loader loader =
         () -> {
           loaded.add(name);
@@ -29,14 +29,14 @@ class MappingCacheTest {
     return cache.open(new MappingCache.Key(DIRECTORY, name), loader, String.class, reader);
   }
 
-  private Lease<String> open(String name) {
+  private MappingLease<String> open(String name) {
     return open(name, ByteBuffer.allocateDirect(1), bytes -> name + " " + bytes.order());
   }
 
   @Test
   void aFileIsReadOnceAndUnmappedAfterItsLastLease() {
-    Lease<String> first = open("a");
-    Lease<String> second = open("a");
+    MappingLease<String> first = open("a");
+    MappingLease<String> second = open("a");
     assertThat(second.get()).isEqualTo("a LITTLE_ENDIAN").isSameAs(first.get());
     cache.evictAll(DIRECTORY, name -> true);
     first.close();
@@ -49,7 +49,7 @@ class MappingCacheTest {
 
   @Test
   void idleFilesMakeRoomAndLeasedOnesStay() {
-    try (Lease<String> held = open("held")) {
+    try (MappingLease<String> held = open("held")) {
       IntStream.range(0, 100).forEach(file -> open("file" + file).close());
       assertThat(loaded.size() - unmapped.size()).isBetween(7, 8);
       assertThat(unmapped).doesNotContain("held", "file99");

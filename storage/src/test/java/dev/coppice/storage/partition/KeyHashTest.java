@@ -2,8 +2,8 @@ package dev.coppice.storage.partition;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Vectors;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Arrays;

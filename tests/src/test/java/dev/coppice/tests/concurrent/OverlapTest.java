@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.tests.support.Jdbc;
 import dev.coppice.tests.support.Leftovers;

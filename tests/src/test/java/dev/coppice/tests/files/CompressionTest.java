@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
-import dev.coppice.engine.file.codec.Bytes;
+import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.codec.Lz4;
 import dev.coppice.engine.file.codec.Snappy;
 import dev.coppice.engine.file.codec.Zstandard;
@@ -54,7 +54,7 @@ class CompressionTest {
   private static void assertUnpacks(
       BiConsumer<ByteBuffer, byte[]> codec, byte[] packed, byte[] plain, int seed) {
     byte[] found = new byte[plain.length];
-    codec.accept(Bytes.wrap(packed), found);
+    codec.accept(ByteSource.wrap(packed), found);
     assertThat(Arrays.mismatch(found, plain)).as("seed %s", seed).isEqualTo(-1);
   }
 
@@ -97,7 +97,7 @@ class CompressionTest {
       BiConsumer<ByteBuffer, byte[]> codec, byte[] packed, byte[] plain, int at) {
     assertUnpacks(codec, packed, plain, 1);
     packed[at] ^= 16;
-    assertThatThrownBy(() -> codec.accept(Bytes.wrap(packed), new byte[plain.length]))
+    assertThatThrownBy(() -> codec.accept(ByteSource.wrap(packed), new byte[plain.length]))
         .hasMessage("malformed data");
   }
 

@@ -2,7 +2,7 @@ package dev.coppice.tests.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.engine.file.codec.Bytes;
+import dev.coppice.engine.file.codec.ByteSource;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -113,14 +113,14 @@ class DataLakeTest extends Folder {
 
   private void changeFooter(String name, Consumer<FileMetaData> change) throws IOException {
     byte[] bytes = Files.readAllBytes(folder.resolve(name));
-    int start = bytes.length - 8 - Bytes.wrap(bytes).getInt(bytes.length - 8);
+    int start = bytes.length - 8 - ByteSource.wrap(bytes).getInt(bytes.length - 8);
     FileMetaData footer =
         Util.readFileMetaData(new ByteArrayInputStream(bytes, start, bytes.length));
     change.accept(footer);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     out.write(bytes, 0, start);
     Util.writeFileMetaData(footer, out);
-    out.write(Bytes.wrap(new byte[4]).putInt(out.size() - start).array());
+    out.write(ByteSource.wrap(new byte[4]).putInt(out.size() - start).array());
     out.write(bytes, 0, 4);
     Files.write(folder.resolve(name), out.toByteArray());
   }

@@ -3,9 +3,9 @@ package dev.coppice.tests.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coppice.engine.copy.NewFile;
-import dev.coppice.engine.schedule.MemoryBudget;
-import dev.coppice.engine.schedule.StatementControl;
+import dev.coppice.engine.file.copy.AtomicFile;
+import dev.coppice.engine.runtime.schedule.MemoryBudget;
+import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.tests.support.Jdbc;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -94,7 +94,7 @@ class FileSafetyTest {
   @Test
   void aFileThatAppearsMeanwhileIsKept() throws Exception {
     Path file = folder.resolve("t.csv");
-    try (NewFile draft = new NewFile(file, false)) {
+    try (AtomicFile draft = new AtomicFile(file, false)) {
       Files.writeString(file, "another's");
       assertThatThrownBy(() -> draft.publish(new StatementControl(1, new MemoryBudget(1 << 20))))
           .hasMessageContaining("OVERWRITE");

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Throwables;
 import dev.coppice.bench.suite.Dataset;
-import dev.coppice.bench.suite.Query;
+import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.bench.suite.Suite;
 import dev.coppice.bench.tpc.TpcdsSuite;
 import dev.coppice.bench.tpc.TpchSuite;
@@ -84,7 +84,7 @@ class FuzzTest {
         for (Dataset table : suite.tables()) {
           createSmall(connection, table);
         }
-        List<String> queries = suite.queries().stream().map(Query::sql).toList();
+        List<String> queries = suite.queries().stream().map(SuiteQuery::sql).toList();
         Mutator mutator = new Mutator(random, queries, FUNCTIONS);
         for (int at = 0; at < queries.size(); at++) {
           tryMutants(connection, mutator, at, 3 * MUTANTS);

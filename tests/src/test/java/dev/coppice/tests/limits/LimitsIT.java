@@ -3,7 +3,7 @@ package dev.coppice.tests.limits;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.coppice.storage.error.Maximum;
+import dev.coppice.storage.core.error.ProductLimit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,13 +108,13 @@ class LimitsIT {
     assertThat(answer("INSERT INTO wide (c2000) VALUES (7)")).isEmpty();
     assertThat(answer("SELECT * FROM wide")).endsWith("NULL | 7");
     assertThat(answer("ALTER TABLE wide ADD (more INTEGER)"))
-        .endsWith(Maximum.COLUMNS.exceeded().getMessage());
+        .endsWith(ProductLimit.COLUMNS.exceeded().getMessage());
     assertThat(answer("CREATE TABLE spread (n INTEGER) PARTITION BY HASH (n) PARTITIONS 100000"))
         .isEmpty();
     assertThat(answer("INSERT INTO spread VALUES (7)")).isEmpty();
     assertThat(answer("SELECT n FROM spread")).isEqualTo("7");
     assertThat(answer("ALTER TABLE spread ADD PARTITION more"))
-        .endsWith(Maximum.PARTITIONS.exceeded().getMessage());
+        .endsWith(ProductLimit.PARTITIONS.exceeded().getMessage());
   }
 
   @Test
@@ -124,13 +124,13 @@ class LimitsIT {
                 "CREATE TABLE slots (n BIGINT) PARTITION BY RANGE (n) INTERVAL (1) (PARTITION p VALUES LESS THAN (1))"))
         .isEmpty();
     assertThat(answer("INSERT INTO slots SELECT n FROM generate_series(1, 1000000000000) AS g(n)"))
-        .endsWith(Maximum.PARTITIONS.exceeded().getMessage());
+        .endsWith(ProductLimit.PARTITIONS.exceeded().getMessage());
   }
 
   @Test
   void theDocsGiveEveryLimit() throws IOException {
     String page = Files.readString(Path.of("../docs/limits.md"));
-    for (Maximum limit : Maximum.values()) {
+    for (ProductLimit limit : ProductLimit.values()) {
       assertThat(page)
           .as(limit.name())
           .contains(String.format(Locale.ROOT, "| %,d |", limit.value()));

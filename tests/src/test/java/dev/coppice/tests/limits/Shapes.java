@@ -1,6 +1,6 @@
 package dev.coppice.tests.limits;
 
-import dev.coppice.storage.error.Maximum;
+import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.tests.support.Jdbc;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,7 +22,7 @@ final class Shapes {
 
   /** A query that works at one size, with the first row given, and is past a limit at another. */
   record Bounded(
-      String name, Maximum limit, IntFunction<String> sql, int within, String firstRow, int past) {
+      String name, ProductLimit limit, IntFunction<String> sql, int within, String firstRow, int past) {
     @Override
     public String toString() {
       return name;
@@ -47,7 +47,7 @@ final class Shapes {
         "CREATE VIEW v0 AS SELECT x FROM one",
         "CREATE VIEW twice0 AS SELECT x FROM one",
         "BEGIN");
-    for (int n = 1; n <= Maximum.VIEW_DEPTH.value(); n++) {
+    for (int n = 1; n <= ProductLimit.VIEW_DEPTH.value(); n++) {
       Jdbc.execute(
           connection, "CREATE VIEW v%s AS SELECT x + 1 x FROM v%s WHERE x > 0".formatted(n, n - 1));
     }
@@ -213,83 +213,83 @@ final class Shapes {
 
   static List<Bounded> bounded() {
     return List.of(
-        at(Maximum.STATEMENT_LENGTH, "blanks", n -> "SELECT 1" + " ".repeat(n - 8), "1"),
+        at(ProductLimit.STATEMENT_LENGTH, "blanks", n -> "SELECT 1" + " ".repeat(n - 8), "1"),
         new Bounded(
             "tokens",
-            Maximum.TOKENS,
+            ProductLimit.TOKENS,
             n -> COUNT + "a IN (" + each(n, "@", ",") + ")",
             499_990,
             "1000",
             500_000),
-        at(Maximum.NAME_LENGTH, "name", n -> "SELECT 1 " + "n".repeat(n), "1"),
-        at(Maximum.NUMBER_LENGTH, "number", n -> "SELECT " + "0".repeat(n), "0"),
+        at(ProductLimit.NAME_LENGTH, "name", n -> "SELECT 1 " + "n".repeat(n), "1"),
+        at(ProductLimit.NUMBER_LENGTH, "number", n -> "SELECT " + "0".repeat(n), "0"),
         at(
-            Maximum.PARENTHESES,
+            ProductLimit.PARENTHESES,
             "parentheses",
             n -> "SELECT " + nested(n, "(@)", "x") + " FROM one",
             "1"),
-        at(Maximum.PARENTHESES, "parenthesized queries", n -> nested(n, "(@)", "SELECT 1"), "1"),
+        at(ProductLimit.PARENTHESES, "parenthesized queries", n -> nested(n, "(@)", "SELECT 1"), "1"),
         at(
-            Maximum.PARENTHESES,
+            ProductLimit.PARENTHESES,
             "parenthesized tables",
             n -> "SELECT x FROM " + nested(n, "(@)", "one"),
             "1"),
         at(
-            Maximum.PARENTHESES,
+            ProductLimit.PARENTHESES,
             "calls",
             n -> "SELECT " + nested(n, "ABS(@)", "x") + " FROM one",
             "1"),
         at(
-            Maximum.PARENTHESES,
+            ProductLimit.PARENTHESES,
             "derived tables",
             n -> nested(n, "SELECT DISTINCT x + 1 x FROM (@)", "SELECT x FROM one"),
             "201"),
         at(
-            Maximum.PARENTHESES,
+            ProductLimit.PARENTHESES,
             "scalar subqueries",
             n -> nested(n, "SELECT (@) FROM one", "SELECT x FROM one"),
             "1"),
         at(
-            Maximum.PARENTHESES,
+            ProductLimit.PARENTHESES,
             "IN subqueries",
             n -> nested(n, "SELECT x FROM one WHERE x IN (@)", "SELECT x FROM one"),
             "1"),
         at(
-            Maximum.PARENTHESES,
+            ProductLimit.PARENTHESES,
             "correlated subqueries",
             n ->
                 "SELECT x FROM one o WHERE "
                     + nested(n, "EXISTS (SELECT 1 FROM one WHERE x = o.x AND @)", "x = 1"),
             "1"),
         at(
-            Maximum.EXPRESSION_DEPTH,
+            ProductLimit.EXPRESSION_DEPTH,
             "sum",
             n -> "SELECT " + each(n, "x", "+") + " FROM one",
             "500"),
         at(
-            Maximum.EXPRESSION_DEPTH,
+            ProductLimit.EXPRESSION_DEPTH,
             "signs",
             n -> "SELECT " + "- ".repeat(n - 1) + "x FROM one",
             "-1"),
-        at(Maximum.EXPRESSION_DEPTH, "NOT", n -> "SELECT " + "NOT ".repeat(n) + "TRUE", "true"),
+        at(ProductLimit.EXPRESSION_DEPTH, "NOT", n -> "SELECT " + "NOT ".repeat(n) + "TRUE", "true"),
         at(
-            Maximum.EXPRESSION_DEPTH,
+            ProductLimit.EXPRESSION_DEPTH,
             "CASE",
             n -> "SELECT " + nested(n - 1, "CASE WHEN x = 0 THEN 0 ELSE @ END", "x") + " FROM one",
             "1"),
-        at(Maximum.VIEW_DEPTH, "views", n -> "SELECT x FROM v" + (n - 1), "100"),
+        at(ProductLimit.VIEW_DEPTH, "views", n -> "SELECT x FROM v" + (n - 1), "100"),
         at(
-            Maximum.WITH_QUERIES,
+            ProductLimit.WITH_QUERIES,
             "WITH chain",
             n -> withChain(n - 1, "SELECT x + 1 x FROM #"),
             "500"),
         at(
-            Maximum.JOINED_TABLES,
+            ProductLimit.JOINED_TABLES,
             "chain join",
             n -> "SELECT COUNT(*) FROM one t0 " + each(n - 1, "JOIN one t@ ON t@.x = t#.x", " "),
             "1"),
         at(
-            Maximum.JOINED_TABLES,
+            ProductLimit.JOINED_TABLES,
             "star join",
             n ->
                 "SELECT COUNT(*) FROM f, "
@@ -298,60 +298,60 @@ final class Shapes {
                     + each(n - 1, "k = t@.x", " AND "),
             "1"),
         at(
-            Maximum.JOINED_TABLES,
+            ProductLimit.JOINED_TABLES,
             "outer joins",
             n -> "SELECT COUNT(*) FROM f " + each(n - 1, "LEFT JOIN one t@ ON t@.x = a", " "),
             "1000"),
         at(
-            Maximum.JOINED_TABLES,
+            ProductLimit.JOINED_TABLES,
             "USING",
             n -> "SELECT x FROM one " + each(n - 1, "JOIN one t@ USING (x)", " "),
             "1"),
         at(
-            Maximum.SET_BRANCHES,
+            ProductLimit.SET_BRANCHES,
             "UNION ALL",
             n -> "SELECT SUM(x) FROM (" + each(n, "SELECT x FROM one", " UNION ALL ") + ")",
             "5000"),
         at(
-            Maximum.SET_BRANCHES,
+            ProductLimit.SET_BRANCHES,
             "UNION",
             n -> each(n, "SELECT @", " UNION ") + " ORDER BY 1 DESC",
             "5000"),
         at(
-            Maximum.GROUPING_SETS,
+            ProductLimit.GROUPING_SETS,
             "GROUPING SETS",
             n -> "SELECT COUNT(*) FROM one GROUP BY GROUPING SETS (" + each(n, "(x)", ",") + ")",
             "1"),
         new Bounded(
             "CUBE",
-            Maximum.GROUPING_SETS,
+            ProductLimit.GROUPING_SETS,
             n -> "SELECT COUNT(*) FROM one GROUP BY CUBE (" + each(n, "x + @", ",") + ")",
             12,
             "1",
             100),
         at(
-            Maximum.COLUMNS,
+            ProductLimit.COLUMNS,
             "columns",
             n ->
                 "SELECT c7 FROM (SELECT * FROM (SELECT " + each(n, "x + @ c@", ",") + " FROM one))",
             "8"),
         new Bounded(
             "EXCEPT chain",
-            Maximum.PLAN_DEPTH,
+            ProductLimit.PLAN_DEPTH,
             n -> "SELECT 0 " + each(n, "EXCEPT SELECT x FROM one", " "),
             290,
             "0",
             4_000),
         new Bounded(
             "groupings in a chain",
-            Maximum.PLAN_DEPTH,
+            ProductLimit.PLAN_DEPTH,
             n -> withChain(n, "SELECT MAX(x) + 1 x FROM (SELECT x FROM # ORDER BY x LIMIT 5)"),
             145,
             "146",
             400),
         new Bounded(
             "WITH that is written out twice",
-            Maximum.PLAN_STEPS,
+            ProductLimit.PLAN_STEPS,
             n ->
                 withChain(n, "SELECT x FROM # UNION ALL SELECT x FROM #")
                     .replace(" AS (", " AS NOT MATERIALIZED ("),
@@ -360,21 +360,21 @@ final class Shapes {
             60),
         new Bounded(
             "nested rows",
-            Maximum.PLAN_PARTS,
+            ProductLimit.PLAN_PARTS,
             n -> "SELECT " + nested(n, "((@, x) < (TRUE, 2))", "(x = 1)") + " FROM one",
             8,
             "true",
             60),
         new Bounded(
             "nested filters",
-            Maximum.PLAN_STEPS,
+            ProductLimit.PLAN_STEPS,
             n -> nested(n, "SELECT SUM(x + 0) FILTER (WHERE (@) = 1) FROM one", "SELECT 1"),
             4,
             "1",
             40));
   }
 
-  private static Bounded at(Maximum limit, String name, IntFunction<String> sql, String firstRow) {
+  private static Bounded at(ProductLimit limit, String name, IntFunction<String> sql, String firstRow) {
     return new Bounded(name, limit, sql, limit.value(), firstRow, limit.value() + 1);
   }
 

@@ -2,7 +2,7 @@ package dev.coppice.tests.limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.storage.error.Maximum;
+import dev.coppice.storage.core.error.ProductLimit;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -15,13 +15,13 @@ final class SmallJvm {
   private static final int SMALL_STACK = 256 << 10;
   private static final int DEFAULT_STACK = 1 << 20;
   private static final String BATCH = " FROM generate_series(1, 2048) AS g(n)";
-  private static final Set<Maximum> OF_DEPTH =
+  private static final Set<ProductLimit> OF_DEPTH =
       Set.of(
-          Maximum.PARENTHESES,
-          Maximum.EXPRESSION_DEPTH,
-          Maximum.VIEW_DEPTH,
-          Maximum.WITH_QUERIES,
-          Maximum.PLAN_DEPTH);
+          ProductLimit.PARENTHESES,
+          ProductLimit.EXPRESSION_DEPTH,
+          ProductLimit.VIEW_DEPTH,
+          ProductLimit.WITH_QUERIES,
+          ProductLimit.PLAN_DEPTH);
 
   private final Connection connection;
 
@@ -77,7 +77,7 @@ final class SmallJvm {
   private void isTooMuchText(String sql) {
     assertThat(answer(sql))
         .as(sql)
-        .isEqualTo("54000 " + Maximum.BATCH_TEXT_BYTES.exceeded().getMessage());
+        .isEqualTo("54000 " + ProductLimit.BATCH_TEXT_BYTES.exceeded().getMessage());
   }
 
   private void recursionsEnd() {

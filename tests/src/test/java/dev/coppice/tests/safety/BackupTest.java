@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.tests.support.Jdbc;
 import java.io.IOException;

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.catalog.Change;
+import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.tests.support.Jdbc;
 import java.nio.file.Path;
 import java.sql.Connection;

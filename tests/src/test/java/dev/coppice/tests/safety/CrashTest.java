@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.coppice.storage.Store;
-import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.file.Disk;
 import dev.coppice.tests.support.Jdbc;
 import dev.coppice.tests.support.Merges;

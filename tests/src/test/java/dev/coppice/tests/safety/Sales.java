@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.Disk;
 import java.io.IOException;

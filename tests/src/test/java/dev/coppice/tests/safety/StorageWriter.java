@@ -2,19 +2,19 @@ package dev.coppice.tests.safety;
 
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.catalog.Change;
-import dev.coppice.storage.catalog.ExchangePartition;
-import dev.coppice.storage.catalog.Partition;
-import dev.coppice.storage.catalog.Segment;
+import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.ExchangePartition;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.partition.Bound;
-import dev.coppice.storage.segment.SegmentWriter;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.format.segment.SegmentWriter;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -60,7 +60,7 @@ final class StorageWriter {
       List<Segment> staged = append(transaction, "STAGE", table, months, amounts);
       transaction.apply(
           Change.addPartition(
-              table, List.of(Partition.empty("M" + month, Bound.below(month + 1)))));
+              table, List.of(Partition.empty("M" + month, PartitionBound.below(month + 1)))));
       transaction.apply(ExchangePartition.of(table, "M" + month, "STAGE", null, staged, List.of()));
       transaction.apply(Change.dropPartition(table, "M" + (month - RollingWindow.MONTHS)));
     }

@@ -3,7 +3,7 @@ package dev.coppice.tests.script;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.coppice.storage.vector.Sizes;
+import dev.coppice.storage.core.vector.BatchSizes;
 import dev.coppice.tests.support.Jdbc;
 import dev.coppice.tests.support.PlanText;
 import dev.coppice.tests.support.Strategy;
@@ -50,7 +50,7 @@ final class ScriptRunner implements AutoCloseable {
         checkResult(step);
       }
       // The keys of a join that spills prune nothing.
-      if (!Sizes.TINY) {
+      if (!BatchSizes.TINY) {
         checkPartitionsRead(step);
       }
       checkPlan(step);
@@ -104,7 +104,7 @@ final class ScriptRunner implements AutoCloseable {
 
   /** A script's own connection. With tiny sizes, it spills almost everything. */
   static Connection open(Path directory) throws SQLException {
-    return Sizes.TINY ? open(directory, "memory_limit=1MB") : Jdbc.open(directory);
+    return BatchSizes.TINY ? open(directory, "memory_limit=1MB") : Jdbc.open(directory);
   }
 
   private static Connection open(Path directory, String property) throws SQLException {

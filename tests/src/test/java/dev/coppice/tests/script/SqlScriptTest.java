@@ -3,7 +3,7 @@ package dev.coppice.tests.script;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.coppice.storage.vector.Sizes;
+import dev.coppice.storage.core.vector.BatchSizes;
 import dev.coppice.tests.support.Jdbc;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,7 +41,7 @@ class SqlScriptTest {
     boolean rewrites = !System.getProperty("sql.rewrite", "false").equals("false");
     List<DynamicTest> tests = new ArrayList<>();
     for (Path script : selection.scriptsIn(SCRIPTS)) {
-      if (Sizes.TINY && isLarge(script)) {
+      if (BatchSizes.TINY && isLarge(script)) {
         continue;
       } else if (rewrites) {
         ExpectedResults.rewrite(script, selection, newRunner());

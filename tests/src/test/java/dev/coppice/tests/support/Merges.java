@@ -2,12 +2,12 @@ package dev.coppice.tests.support;
 
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.catalog.MergeSegments;
-import dev.coppice.storage.catalog.Segment;
-import dev.coppice.storage.catalog.Table;
-import dev.coppice.storage.segment.SegmentWriter;
-import dev.coppice.storage.table.SegmentRows;
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.catalog.change.MergeSegments;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.format.segment.SegmentWriter;
+import dev.coppice.storage.write.SegmentRows;
+import dev.coppice.storage.core.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 

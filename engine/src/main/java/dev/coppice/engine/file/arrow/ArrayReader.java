@@ -1,13 +1,13 @@
 package dev.coppice.engine.file.arrow;
 
-import dev.coppice.engine.file.codec.Bytes;
+import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.typed.InputFile;
-import dev.coppice.engine.file.typed.Meaning;
+import dev.coppice.engine.file.typed.LogicalTypeDecoder;
 import dev.coppice.engine.file.typed.TypedFile;
-import dev.coppice.storage.vector.TextArray;
-import dev.coppice.storage.vector.TextBuilder;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -20,12 +20,12 @@ final class ArrayReader implements TypedFile.ColumnReader {
 
   private final ArrowField.Shape shape;
   private final boolean hasNulls;
-  private final List<Body.Region> buffers;
+  private final List<RecordBatchBody.Region> buffers;
   private final InputFile file;
   private long done;
 
   /** The first buffer says which rows have a value. */
-  ArrayReader(ArrowField.Shape shape, boolean hasNulls, List<Body.Region> buffers, InputFile file) {
+  ArrayReader(ArrowField.Shape shape, boolean hasNulls, List<RecordBatchBody.Region> buffers, InputFile file) {
     this.shape = shape;
     this.hasNulls = hasNulls;
     this.buffers = buffers;
@@ -34,12 +34,12 @@ final class ArrayReader implements TypedFile.ColumnReader {
 
   @Override
   public long bytes() {
-    return buffers.stream().mapToLong(Body.Region::size).sum();
+    return buffers.stream().mapToLong(RecordBatchBody.Region::size).sum();
   }
 
   @Override
   public Vector next(int count) {
-    Meaning meaning = shape.meaning();
+    LogicalTypeDecoder meaning = shape.meaning();
     if (shape.arrangement() == ArrowField.Arrangement.NOTHING || count == 0) {
       return Vectors.repeat(meaning.type(), null, count);
     }
@@ -64,11 +64,11 @@ final class ArrayReader implements TypedFile.ColumnReader {
     return nulls;
   }
 
-  private long[] bits(Body.Region buffer, int count) {
+  private long[] bits(RecordBatchBody.Region buffer, int count) {
     ByteBuffer bytes = buffer.read(done / 8, (done % 8 + count + 7) / 8);
     long[] bits = new long[count];
     for (int row = 0; row < count; row++) {
-      bits[row] = Bytes.bits(bytes, done % 8 + row, 1);
+      bits[row] = ByteSource.bits(bytes, done % 8 + row, 1);
     }
     return bits;
   }
@@ -99,7 +99,7 @@ final class ArrayReader implements TypedFile.ColumnReader {
     for (int row = 1; row <= count; row++) {
       offsets[row] =
           Math.toIntExact((shape.width() == Long.BYTES ? slots.getLong() : slots.getInt()) - first);
-      Bytes.require(offsets[row] >= offsets[row - 1]);
+      ByteSource.require(offsets[row] >= offsets[row - 1]);
     }
     ByteBuffer stored = buffers.get(2).read(first, offsets[count]);
     byte[] bytes = new byte[offsets[count]];
@@ -115,7 +115,7 @@ final class ArrayReader implements TypedFile.ColumnReader {
     for (int row = 0; row < count; row++) {
       int view = row * shape.width();
       int length = nulls != null && nulls[row] ? 0 : views.getInt(view);
-      Bytes.require(length >= 0);
+      ByteSource.require(length >= 0);
       file.requireRoom((long) texts.byteCount() + length);
       if (length <= INLINE_BYTES) {
         int start = views.arrayOffset() + view + Integer.BYTES;
@@ -137,9 +137,9 @@ final class ArrayReader implements TypedFile.ColumnReader {
     private ByteBuffer bytes = ByteBuffer.allocate(0);
 
     void append(int wanted, int offset, int length, TextBuilder texts) {
-      Bytes.require(wanted >= 0);
+      ByteSource.require(wanted >= 0);
       if (wanted != buffer || offset < start || (long) offset + length > start + bytes.limit()) {
-        Body.Region region = buffers.get(2 + wanted);
+        RecordBatchBody.Region region = buffers.get(2 + wanted);
         bytes = region.read(offset, Math.max(length, Math.min(BYTES, region.size() - offset)));
         buffer = wanted;
         start = offset;

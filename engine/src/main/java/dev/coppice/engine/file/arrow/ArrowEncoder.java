@@ -6,17 +6,17 @@ import com.google.flatbuffers.FlatBufferBuilder;
 import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.file.codec.ByteSink;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.DoubleVector;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.TextArray;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.WideVector;
-import dev.coppice.storage.work.YieldPoint;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.WideVector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -61,7 +61,7 @@ final class ArrowEncoder implements RowEncoder {
     FlatBufferBuilder builder = new FlatBufferBuilder();
     ByteSink out = new ByteSink().put(isStream ? new byte[0] : magic()).align();
     message(
-        builder, MessageHeader.Schema, Schemas.write(columns, instants != null, builder), 0, out);
+        builder, MessageHeader.Schema, ArrowSchemas.write(columns, instants != null, builder), 0, out);
     return out.toArray();
   }
 
@@ -149,14 +149,14 @@ final class ArrowEncoder implements RowEncoder {
         out.putLow(wide.lows()[row] & kept, Long.BYTES)
             .putLow(wide.highs()[row] & kept, Long.BYTES);
       }
-    } else if (type.kind() == Kind.BOOLEAN) {
+    } else if (type.kind() == TypeKind.BOOLEAN) {
       bits(
           row -> !values.isNull(row) && ((LongVector) values).values()[row] != 0,
           values.size(),
           out);
     } else {
       long[] numbers = ((LongVector) values).values();
-      int width = Schemas.widthOf(type);
+      int width = ArrowSchemas.widthOf(type);
       for (int row = 0; row < values.size(); row++) {
         out.putLow(values.isNull(row) ? 0 : numbers[row], width);
       }
@@ -179,7 +179,7 @@ final class ArrowEncoder implements RowEncoder {
         new ByteSink().putLow(ArrowFormat.CONTINUATION, Integer.BYTES).putLow(0, Integer.BYTES);
     if (!isStream) {
       FlatBufferBuilder builder = new FlatBufferBuilder();
-      int schema = Schemas.write(columns, instants != null, builder);
+      int schema = ArrowSchemas.write(columns, instants != null, builder);
       Footer.startDictionariesVector(builder, 0);
       int dictionaries = builder.endVector();
       Footer.startRecordBatchesVector(builder, batches.size());

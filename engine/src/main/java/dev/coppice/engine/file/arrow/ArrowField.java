@@ -2,8 +2,8 @@ package dev.coppice.engine.file.arrow;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.file.codec.Bytes;
-import dev.coppice.engine.file.typed.Meaning;
+import dev.coppice.engine.file.codec.ByteSource;
+import dev.coppice.engine.file.typed.LogicalTypeDecoder;
 import dev.coppice.engine.file.typed.TypedFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -35,7 +35,7 @@ record ArrowField(
     @Nullable Shape values,
     @Nullable Shape codes,
     long dictionary,
-    Footprint footprint) {
+    FieldLayout footprint) {
   /** How an array lays out its values. */
   enum Arrangement {
     NOTHING,
@@ -46,7 +46,7 @@ record ArrowField(
   }
 
   /** The width is the bytes of a value, of an offset or of a view. */
-  record Shape(Arrangement arrangement, int width, Meaning meaning) {}
+  record Shape(Arrangement arrangement, int width, LogicalTypeDecoder meaning) {}
 
   private static final List<TimeUnit> UNITS =
       List.of(TimeUnit.SECONDS, TimeUnit.MILLISECONDS, TimeUnit.MICROSECONDS, TimeUnit.NANOSECONDS);
@@ -59,7 +59,7 @@ record ArrowField(
             values == null ? null : values.meaning(),
             (field.childrenLength() > 0 ? "the nested type " : "the type ") + nameOf(field));
     if (field.dictionary() == null) {
-      return new ArrowField(declared, values, null, 0, Footprint.of(field));
+      return new ArrowField(declared, values, null, 0, FieldLayout.of(field));
     }
     Int index = field.dictionary().indexType();
     return new ArrowField(
@@ -67,7 +67,7 @@ record ArrowField(
         values,
         index == null ? integer(Integer.SIZE, true) : integer(index.bitWidth(), index.isSigned()),
         field.dictionary().id(),
-        Footprint.of(field));
+        FieldLayout.of(field));
   }
 
   /** Unlike the getters of strings, this checks the stated length before it makes room. */
@@ -106,27 +106,27 @@ record ArrowField(
 
   private static @Nullable Shape shapeOf(Field field) {
     return switch (field.typeType()) {
-      case Type.Null -> new Shape(Arrangement.NOTHING, 0, Meaning.NULL);
-      case Type.Bool -> new Shape(Arrangement.BITS, 0, Meaning.BOOLEAN);
-      case Type.Utf8, Type.Binary -> new Shape(Arrangement.OFFSETS, Integer.BYTES, Meaning.TEXT);
+      case Type.Null -> new Shape(Arrangement.NOTHING, 0, LogicalTypeDecoder.NULL);
+      case Type.Bool -> new Shape(Arrangement.BITS, 0, LogicalTypeDecoder.BOOLEAN);
+      case Type.Utf8, Type.Binary -> new Shape(Arrangement.OFFSETS, Integer.BYTES, LogicalTypeDecoder.TEXT);
       case Type.LargeUtf8, Type.LargeBinary ->
-          new Shape(Arrangement.OFFSETS, Long.BYTES, Meaning.TEXT);
+          new Shape(Arrangement.OFFSETS, Long.BYTES, LogicalTypeDecoder.TEXT);
       case Type.Utf8View, Type.BinaryView ->
-          new Shape(Arrangement.VIEWS, 2 * Long.BYTES, Meaning.TEXT);
+          new Shape(Arrangement.VIEWS, 2 * Long.BYTES, LogicalTypeDecoder.TEXT);
       case Type.Int -> {
         Int type = (Int) field.type(new Int());
         yield integer(type.bitWidth(), type.isSigned());
       }
       case Type.FloatingPoint ->
           switch (((FloatingPoint) field.type(new FloatingPoint())).precision()) {
-            case Precision.HALF -> fixed(Short.SIZE, Meaning.HALF_FLOAT);
-            case Precision.SINGLE -> fixed(Integer.SIZE, Meaning.FLOAT);
-            case Precision.DOUBLE -> fixed(Long.SIZE, Meaning.DOUBLE);
+            case Precision.HALF -> fixed(Short.SIZE, LogicalTypeDecoder.HALF_FLOAT);
+            case Precision.SINGLE -> fixed(Integer.SIZE, LogicalTypeDecoder.FLOAT);
+            case Precision.DOUBLE -> fixed(Long.SIZE, LogicalTypeDecoder.DOUBLE);
             default -> null;
           };
       case Type.Decimal -> {
         Decimal type = (Decimal) field.type(new Decimal());
-        Meaning meaning = Meaning.decimal(type.precision(), type.scale(), ByteOrder.LITTLE_ENDIAN);
+        LogicalTypeDecoder meaning = LogicalTypeDecoder.decimal(type.precision(), type.scale(), ByteOrder.LITTLE_ENDIAN);
         if (meaning == null) {
           yield null;
         }
@@ -134,25 +134,25 @@ record ArrowField(
       }
       case Type.Date ->
           ((Date) field.type(new Date())).unit() == DateUnit.DAY
-              ? fixed(Integer.SIZE, Meaning.DAYS)
-              : fixed(Long.SIZE, Meaning.DAYS_AS_MILLIS);
+              ? fixed(Integer.SIZE, LogicalTypeDecoder.DAYS)
+              : fixed(Long.SIZE, LogicalTypeDecoder.DAYS_AS_MILLIS);
       case Type.Timestamp -> {
         Timestamp type = (Timestamp) field.type(new Timestamp());
         boolean isZoned = !textOf(type.timezoneAsByteBuffer()).isEmpty();
-        yield fixed(Long.SIZE, Meaning.timestamp(UNITS.get(type.unit())).zoned(isZoned));
+        yield fixed(Long.SIZE, LogicalTypeDecoder.timestamp(UNITS.get(type.unit())).zoned(isZoned));
       }
-      case Type.FixedSizeBinary -> isUuid(field) ? fixed(2 * Long.SIZE, Meaning.UUID_TEXT) : null;
+      case Type.FixedSizeBinary -> isUuid(field) ? fixed(2 * Long.SIZE, LogicalTypeDecoder.UUID_TEXT) : null;
       default -> null;
     };
   }
 
   private static Shape integer(int bits, boolean isSigned) {
-    Bytes.require(bits <= Long.SIZE);
-    return fixed(bits, Meaning.integer(bits, isSigned));
+    ByteSource.require(bits <= Long.SIZE);
+    return fixed(bits, LogicalTypeDecoder.integer(bits, isSigned));
   }
 
-  private static Shape fixed(int bits, Meaning meaning) {
-    Bytes.require(Integer.bitCount(bits) == 1 && bits >= Byte.SIZE && bits <= 256);
+  private static Shape fixed(int bits, LogicalTypeDecoder meaning) {
+    ByteSource.require(Integer.bitCount(bits) == 1 && bits >= Byte.SIZE && bits <= 256);
     return new Shape(Arrangement.FIXED, bits / 8, meaning);
   }
 }

@@ -2,15 +2,15 @@ package dev.coppice.engine.file.arrow;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.file.codec.Bytes;
+import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.TypedFile;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.Vectors;
-import dev.coppice.storage.vector.WideVector;
-import dev.coppice.storage.work.YieldPoint;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
+import dev.coppice.storage.core.vector.WideVector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,7 +46,7 @@ final class ArrowFile implements TypedFile {
   private final List<ArrowField> fields = new ArrayList<>();
 
   /** For each field, and last for the end, how much of a record batch comes before it. */
-  private final List<Footprint> starts = new ArrayList<>(List.of(Footprint.NONE));
+  private final List<FieldLayout> starts = new ArrayList<>(List.of(FieldLayout.NONE));
 
   private final Map<Long, Vector> dictionaries = new HashMap<>();
 
@@ -66,7 +66,7 @@ final class ArrowFile implements TypedFile {
         && input.read(0, Integer.BYTES).getInt() == ArrowFormat.CONTINUATION) {
       listed = null;
       Message first = requireNonNull(nextMessage()).message();
-      Bytes.require(first.headerType() == MessageHeader.Schema);
+      ByteSource.require(first.headerType() == MessageHeader.Schema);
       schema = (Schema) first.header(new Schema());
     } else {
       throw input.invalid(
@@ -95,7 +95,7 @@ final class ArrowFile implements TypedFile {
   /** A footer that has lost batches would pass off a part of the rows as all. */
   private Queue<Long> offsetsIn(Footer footer) {
     int footerBytes = footer.getByteBuffer().limit();
-    Bytes.require(
+    ByteSource.require(
         Math.max(footer.dictionariesLength(), footer.recordBatchesLength()) < footerBytes);
     List<Block> blocks =
         Stream.concat(
@@ -107,7 +107,7 @@ final class ArrowFile implements TypedFile {
             .mapToLong(block -> block.metaDataLength() + block.bodyLength() + MOST_PADDING)
             .sum();
     // The rest is the footer, and its schema once more at the start.
-    Bytes.require(input.size() - covered <= 2L * footerBytes + 16 * MOST_PADDING);
+    ByteSource.require(input.size() - covered <= 2L * footerBytes + 16 * MOST_PADDING);
     return new ArrayDeque<>(blocks.stream().map(Block::offset).toList());
   }
 
@@ -134,7 +134,7 @@ final class ArrowFile implements TypedFile {
       return null;
     }
     Placed placed = new Placed(Message.getRootAsMessage(input.read(start, length)), start + length);
-    Bytes.require(placed.end() >= placed.body() && placed.end() <= input.size());
+    ByteSource.require(placed.end() >= placed.body() && placed.end() <= input.size());
     return placed;
   }
 
@@ -164,14 +164,14 @@ final class ArrowFile implements TypedFile {
       Message message = next.message();
       if (message.headerType() == MessageHeader.RecordBatch) {
         RecordBatch batch = (RecordBatch) message.header(new RecordBatch());
-        Body body = new Body(input, batch, next.body(), message.bodyLength());
+        RecordBatchBody body = new RecordBatchBody(input, batch, next.body(), message.bodyLength());
         body.requireFootprint(starts.get(fields.size()));
         return new Run(
             batch.length(),
             message.bodyLength(),
             at -> columnOf(fields.get(at), body.array(fields.get(at).stored(), starts.get(at))));
       }
-      Bytes.require(message.headerType() == MessageHeader.DictionaryBatch);
+      ByteSource.require(message.headerType() == MessageHeader.DictionaryBatch);
       readDictionary((DictionaryBatch) message.header(new DictionaryBatch()), next);
     }
     return null;
@@ -189,8 +189,8 @@ final class ArrowFile implements TypedFile {
     }
     input.requireRoom(Math.multiplyExact(batch.data().length(), Long.BYTES));
     Vector values =
-        new Body(input, batch.data(), placed.body(), placed.message().bodyLength())
-            .array(shape, Footprint.NONE)
+        new RecordBatchBody(input, batch.data(), placed.body(), placed.message().bodyLength())
+            .array(shape, FieldLayout.NONE)
             .next((int) batch.data().length());
     dictionaries.merge(
         batch.id(),
@@ -220,7 +220,7 @@ final class ArrowFile implements TypedFile {
     public Vector next(int count) {
       Vector given = codes.next(count);
       if (dictionary == null || dictionary.size() == 0) {
-        Bytes.require(given.withoutNulls().size() == 0);
+        ByteSource.require(given.withoutNulls().size() == 0);
         return Vectors.repeat(type, null, count);
       }
       long[] numbers =

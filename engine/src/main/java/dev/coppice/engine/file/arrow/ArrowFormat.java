@@ -1,13 +1,13 @@
 package dev.coppice.engine.file.arrow;
 
 import com.google.common.io.MoreFiles;
-import dev.coppice.engine.file.Option;
-import dev.coppice.engine.file.Options;
+import dev.coppice.engine.file.CopyOption;
+import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.TypedFile;
 import dev.coppice.engine.file.typed.TypedFormat;
-import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.table.Column;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -29,12 +29,12 @@ public final class ArrowFormat extends TypedFormat {
   }
 
   @Override
-  public Set<Option> writeOptions() {
-    return Set.of(Option.TIMEZONE);
+  public Set<CopyOption> writeOptions() {
+    return Set.of(CopyOption.TIMEZONE);
   }
 
   @Override
-  public RowEncoder encoder(Path file, Options options, List<Column> columns) {
+  public RowEncoder encoder(Path file, CopyOptions options, List<Column> columns) {
     return new ArrowEncoder(
         RowEncoder.storable(columns, "Arrow"),
         RowEncoder.instantsIn(options),

@@ -1,6 +1,6 @@
 package dev.coppice.engine.file.codec;
 
-import dev.coppice.storage.vector.Words;
+import dev.coppice.storage.core.vector.LittleEndian;
 import java.nio.ByteBuffer;
 
 /** A stream of Zstandard's, which is read from its last bit. Before its first there are zeros. */
@@ -12,7 +12,7 @@ final class BackwardBits {
   /** Takes all that remains of the buffer. Its highest set bit only marks the end. */
   BackwardBits(ByteBuffer in) {
     int last = in.get(in.limit() - 1) & 0xFF;
-    Bytes.require(last != 0 && in.hasRemaining());
+    ByteSource.require(last != 0 && in.hasRemaining());
     bytes = in.array();
     start = in.arrayOffset() + in.position();
     left = 8 * (in.remaining() - 1) + highestBit(last);
@@ -26,8 +26,8 @@ final class BackwardBits {
     int from = left - count;
     long word =
         from >= 0
-            ? Words.getPadded(bytes, start + (from >>> 3)) >>> (from & 7)
-            : left <= 0 ? 0 : Words.getPadded(bytes, start) << -from;
+            ? LittleEndian.getPadded(bytes, start + (from >>> 3)) >>> (from & 7)
+            : left <= 0 ? 0 : LittleEndian.getPadded(bytes, start) << -from;
     return (int) (word & ((1L << count) - 1));
   }
 

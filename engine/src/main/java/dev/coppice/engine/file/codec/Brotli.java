@@ -11,7 +11,7 @@ public final class Brotli {
   private Brotli() {}
 
   public static void unpack(ByteBuffer packed, byte[] plain) {
-    try (InputStream in = new BrotliInputStream(Bytes.streamOf(packed))) {
+    try (InputStream in = new BrotliInputStream(ByteSource.streamOf(packed))) {
       Gzip.fill(plain, in);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

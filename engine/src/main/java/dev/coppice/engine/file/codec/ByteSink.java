@@ -1,8 +1,8 @@
 package dev.coppice.engine.file.codec;
 
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.vector.Words;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.vector.LittleEndian;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -31,7 +31,7 @@ public final class ByteSink {
   public ByteSink put(byte[] source, int from, int length) {
     makeRoom(length);
     if (length <= Long.BYTES) {
-      Words.set(bytes, size, Words.getPadded(source, from));
+      LittleEndian.set(bytes, size, LittleEndian.getPadded(source, from));
     } else {
       System.arraycopy(source, from, bytes, size, length);
     }
@@ -42,7 +42,7 @@ public final class ByteSink {
   /** The lowest bytes of a number. */
   public ByteSink putLow(long value, int count) {
     makeRoom(count);
-    Words.set(bytes, size, value);
+    LittleEndian.set(bytes, size, value);
     size += count;
     return this;
   }

@@ -1,6 +1,6 @@
 package dev.coppice.engine.file.codec;
 
-import dev.coppice.storage.work.YieldPoint;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +30,7 @@ public final class Gzip {
   }
 
   public static void unpack(ByteBuffer packed, byte[] plain) {
-    try (InputStream in = new GZIPInputStream(Bytes.streamOf(packed), BUFFER_BYTES)) {
+    try (InputStream in = new GZIPInputStream(ByteSource.streamOf(packed), BUFFER_BYTES)) {
       fill(plain, in);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -38,6 +38,6 @@ public final class Gzip {
   }
 
   static void fill(byte[] plain, InputStream in) throws IOException {
-    Bytes.require(in.readNBytes(plain, 0, plain.length) == plain.length && in.read() < 0);
+    ByteSource.require(in.readNBytes(plain, 0, plain.length) == plain.length && in.read() < 0);
   }
 }

@@ -18,13 +18,13 @@ final class HuffmanTable {
     int header = in.get() & 0xFF;
     int count =
         header < 128
-            ? readPacked(Bytes.take(in, header), weights)
+            ? readPacked(ByteSource.take(in, header), weights)
             : readNibbles(in, header - 127, weights);
     int total = Arrays.stream(weights).map(weight -> (1 << weight) / 2).sum();
     width = BackwardBits.highestBit(total) + 1;
     // The last weight is what the others leave over.
     int rest = (1 << width) - total;
-    Bytes.require(total > 0 && width <= LONGEST_CODE && Integer.bitCount(rest) == 1);
+    ByteSource.require(total > 0 && width <= LONGEST_CODE && Integer.bitCount(rest) == 1);
     weights[count] = BackwardBits.highestBit(rest) + 1;
     entries = new short[1 << width];
     int filled = 0;
@@ -40,7 +40,7 @@ final class HuffmanTable {
   }
 
   private static int readNibbles(ByteBuffer in, int count, int[] weights) {
-    ByteBuffer nibbles = Bytes.take(in, (count + 1) / 2);
+    ByteBuffer nibbles = ByteSource.take(in, (count + 1) / 2);
     for (int at = 0; at < count; at++) {
       weights[at] = (nibbles.get(at / 2) >> (at % 2 == 0 ? 4 : 0)) & 15;
     }
@@ -49,7 +49,7 @@ final class HuffmanTable {
 
   /** Two states take turns, until one of them reads past the end. */
   private static int readPacked(ByteBuffer in, int[] weights) {
-    StateTable table = StateTable.read(in, 6);
+    FseTable table = FseTable.read(in, 6);
     BackwardBits bits = new BackwardBits(in);
     int[] states = {table.firstState(bits), table.firstState(bits)};
     int count = 0;
@@ -70,6 +70,6 @@ final class HuffmanTable {
       out[at] = (byte) entry;
       bits.skip(entry >>> 8);
     }
-    Bytes.require(bits.left() == 0);
+    ByteSource.require(bits.left() == 0);
   }
 }

@@ -22,22 +22,22 @@ public final class Lz4 {
   private Lz4() {}
 
   public static void unpackBlock(ByteBuffer in, byte[] plain) {
-    Bytes.require(block(in, plain, 0) == plain.length);
+    ByteSource.require(block(in, plain, 0) == plain.length);
   }
 
   /** The library's own reader of frames refuses linked blocks, which Arrow's C++ writes. */
   public static void unpackFrames(ByteBuffer in, byte[] plain) {
     int end = 0;
     while (in.hasRemaining()) {
-      Bytes.require(in.getInt() == FRAME_MAGIC);
+      ByteSource.require(in.getInt() == FRAME_MAGIC);
       int flags = in.get(in.position());
-      Bytes.require((flags & HAS_DICTIONARY) == 0);
-      ByteBuffer descriptor = Bytes.take(in, (flags & HAS_SIZE) == 0 ? 2 : 2 + Long.BYTES);
-      Bytes.require(in.get() == (byte) (checksumOf(descriptor) >> 8));
+      ByteSource.require((flags & HAS_DICTIONARY) == 0);
+      ByteBuffer descriptor = ByteSource.take(in, (flags & HAS_SIZE) == 0 ? 2 : 2 + Long.BYTES);
+      ByteSource.require(in.get() == (byte) (checksumOf(descriptor) >> 8));
       int start = end;
       for (int size = in.getInt(); size != 0; size = in.getInt()) {
-        ByteBuffer stored = Bytes.take(in, size & Integer.MAX_VALUE);
-        Bytes.require((flags & HAS_BLOCK_CHECKSUMS) == 0 || in.getInt() == checksumOf(stored));
+        ByteBuffer stored = ByteSource.take(in, size & Integer.MAX_VALUE);
+        ByteSource.require((flags & HAS_BLOCK_CHECKSUMS) == 0 || in.getInt() == checksumOf(stored));
         if (size < 0) {
           stored.get(plain, end, size & Integer.MAX_VALUE);
           end += size & Integer.MAX_VALUE;
@@ -48,11 +48,11 @@ public final class Lz4 {
           end = block(withLiterals(ByteBuffer.wrap(plain, from, end - from), stored), plain, from);
         }
       }
-      Bytes.require(
+      ByteSource.require(
           (flags & HAS_CHECKSUM) == 0
               || in.getInt() == checksumOf(ByteBuffer.wrap(plain, start, end - start)));
     }
-    Bytes.require(end == plain.length);
+    ByteSource.require(end == plain.length);
   }
 
   /**
@@ -64,9 +64,9 @@ public final class Lz4 {
       int end = 0;
       while (framed.hasRemaining()) {
         framed.getInt();
-        end = block(Bytes.take(framed, framed.getInt()), plain, end);
+        end = block(ByteSource.take(framed, framed.getInt()), plain, end);
       }
-      Bytes.require(end == plain.length);
+      ByteSource.require(end == plain.length);
     } catch (RuntimeException unframed) {
       unpackBlock(in, plain);
     }

@@ -1,6 +1,6 @@
 package dev.coppice.engine.file.codec;
 
-import dev.coppice.storage.vector.Words;
+import dev.coppice.storage.core.vector.LittleEndian;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -20,8 +20,8 @@ public final class Snappy {
   private Snappy() {}
 
   public static void unpack(ByteBuffer in, byte[] plain) {
-    Bytes.require(Bytes.varying(in) == plain.length);
-    Unpacked out = new Unpacked(plain);
+    ByteSource.require(ByteSource.varying(in) == plain.length);
+    MatchOutput out = new MatchOutput(plain);
     while (in.hasRemaining()) {
       int tag = in.get() & 0xFF;
       int code = tag >>> 2;
@@ -32,7 +32,7 @@ public final class Snappy {
                 1
                     + (code < LONG_LITERAL
                         ? code
-                        : (int) Bytes.unsigned(in, code - LONG_LITERAL + 1)));
+                        : (int) ByteSource.unsigned(in, code - LONG_LITERAL + 1)));
         case NEAR ->
             out.repeat((code >>> 3) << 8 | (in.get() & 0xFF), SHORTEST_REPEAT + (code & 7));
         case MIDDLE -> out.repeat(in.getChar(), code + 1);
@@ -48,11 +48,11 @@ public final class Snappy {
     int done = 0;
     int at = 1;
     while (at <= plain.length - Long.BYTES) {
-      int word = (int) Words.get(plain, at);
+      int word = (int) LittleEndian.get(plain, at);
       int slot = (word * 0x9E3779B1) >>> (Integer.SIZE - HASH_BITS);
       int earlier = lastSeen[slot];
       lastSeen[slot] = at;
-      if (at - earlier > Character.MAX_VALUE || (int) Words.get(plain, earlier) != word) {
+      if (at - earlier > Character.MAX_VALUE || (int) LittleEndian.get(plain, earlier) != word) {
         // Bytes that do not repeat are passed in ever longer strides.
         at += 1 + Math.min(32, (at - done) >>> 5);
         continue;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.google.common.primitives.Ints;
-import dev.coppice.storage.work.YieldPoint;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -26,19 +26,19 @@ public final class Zstandard {
   private static final int[] LITERAL_BASES = bases(0, LITERAL_BITS);
   private static final int[] MATCH_BASES = bases(3, MATCH_BITS);
 
-  private static final StateTable USUAL_LITERALS = usual(6, "43222222222221112222222223211111----");
-  private static final StateTable USUAL_OFFSETS = usual(5, "111111222111111111111111-----");
-  private static final StateTable USUAL_MATCHES =
+  private static final FseTable USUAL_LITERALS = usual(6, "43222222222221112222222223211111----");
+  private static final FseTable USUAL_OFFSETS = usual(5, "111111222111111111111111-----");
+  private static final FseTable USUAL_MATCHES =
       usual(6, "143222222" + "1".repeat(37) + "-------");
 
-  private final Unpacked out;
+  private final MatchOutput out;
   private final int[] recentOffsets = {1, 4, 8};
   private @Nullable HuffmanTable huffman;
-  private StateTable literalLengths = USUAL_LITERALS;
-  private StateTable offsets = USUAL_OFFSETS;
-  private StateTable matchLengths = USUAL_MATCHES;
+  private FseTable literalLengths = USUAL_LITERALS;
+  private FseTable offsets = USUAL_OFFSETS;
+  private FseTable matchLengths = USUAL_MATCHES;
 
-  private Zstandard(Unpacked out) {
+  private Zstandard(MatchOutput out) {
     this.out = out;
   }
 
@@ -53,22 +53,22 @@ public final class Zstandard {
   }
 
   /** Each character is a symbol's share, and a dash a rare symbol. */
-  private static StateTable usual(int accuracy, String shares) {
-    return new StateTable(
+  private static FseTable usual(int accuracy, String shares) {
+    return new FseTable(
         accuracy, shares.chars().map(each -> each == '-' ? -1 : each - '0').toArray());
   }
 
   public static void unpack(ByteBuffer in, byte[] plain) {
-    Unpacked out = new Unpacked(plain);
+    MatchOutput out = new MatchOutput(plain);
     while (in.hasRemaining()) {
       int magic = in.getInt();
       if ((magic & ~15) == SKIPPABLE_MAGIC) {
-        Bytes.take(in, in.getInt());
+        ByteSource.take(in, in.getInt());
       } else {
-        Bytes.require(magic == MAGIC);
+        ByteSource.require(magic == MAGIC);
         int start = out.size();
         if (new Zstandard(out).frame(in)) {
-          Bytes.require(
+          ByteSource.require(
               in.getInt()
                   == (int) Hashing.xxh64().hashBytesToLong(plain, start, out.size() - start));
         }
@@ -81,19 +81,19 @@ public final class Zstandard {
   private boolean frame(ByteBuffer in) {
     int flags = in.get() & 0xFF;
     int hasNoWindow = (flags >>> 5) & 1;
-    Bytes.take(in, 1 - hasNoWindow);
-    Bytes.require(Bytes.unsigned(in, (1 << (flags & 3)) / 2) == 0);
-    Bytes.take(in, flags >>> 6 == 0 ? hasNoWindow : 1 << (flags >>> 6));
+    ByteSource.take(in, 1 - hasNoWindow);
+    ByteSource.require(ByteSource.unsigned(in, (1 << (flags & 3)) / 2) == 0);
+    ByteSource.take(in, flags >>> 6 == 0 ? hasNoWindow : 1 << (flags >>> 6));
     int header;
     do {
       YieldPoint.pass();
-      header = (int) Bytes.unsigned(in, 3);
+      header = (int) ByteSource.unsigned(in, 3);
       int size = header >>> 3;
       switch ((header >>> 1) & 3) {
         case RAW -> out.copy(in, size);
         case RUN -> out.fill(in.get(), size);
-        case CODED -> block(Bytes.take(in, size));
-        default -> Bytes.require(false);
+        case CODED -> block(ByteSource.take(in, size));
+        default -> ByteSource.require(false);
       }
     } while ((header & 1) == 0);
     return (flags & 4) != 0;
@@ -124,36 +124,36 @@ public final class Zstandard {
       int size =
           (int)
               (sizing % 2 == 0
-                  ? Bytes.unsigned(in, 1) >>> 3
-                  : Bytes.unsigned(in, 2 + sizing / 2) >>> 4);
+                  ? ByteSource.unsigned(in, 1) >>> 3
+                  : ByteSource.unsigned(in, 2 + sizing / 2) >>> 4);
       if (form == RAW) {
-        return Bytes.take(in, size);
+        return ByteSource.take(in, size);
       }
       byte[] run = new byte[size];
       Arrays.fill(run, in.get());
       return ByteBuffer.wrap(run);
     }
     int width = 6 + 4 * Math.max(1, sizing);
-    long sizes = Bytes.unsigned(in, (4 + 2 * width) / 8) >>> 4;
+    long sizes = ByteSource.unsigned(in, (4 + 2 * width) / 8) >>> 4;
     byte[] literals = new byte[(int) (sizes & ((1 << width) - 1))];
-    ByteBuffer coded = Bytes.take(in, (int) (sizes >>> width));
+    ByteBuffer coded = ByteSource.take(in, (int) (sizes >>> width));
     huffman = form == CODED ? new HuffmanTable(coded) : requireNonNull(huffman);
     int[] lengths =
         sizing == 0 ? new int[0] : new int[] {coded.getChar(), coded.getChar(), coded.getChar()};
     int share = (literals.length + 3) / 4;
     for (int at = 0; at < lengths.length; at++) {
-      huffman.decode(Bytes.take(coded, lengths[at]), literals, at * share, (at + 1) * share);
+      huffman.decode(ByteSource.take(coded, lengths[at]), literals, at * share, (at + 1) * share);
     }
     huffman.decode(coded, literals, lengths.length * share, literals.length);
     return ByteBuffer.wrap(literals);
   }
 
-  private static StateTable table(
-      int mode, ByteBuffer in, int highestAccuracy, StateTable usual, StateTable last) {
+  private static FseTable table(
+      int mode, ByteBuffer in, int highestAccuracy, FseTable usual, FseTable last) {
     return switch (mode & 3) {
       case RAW -> usual;
-      case RUN -> StateTable.ofOnly(in.get() & 0xFF);
-      case CODED -> StateTable.read(in, highestAccuracy);
+      case RUN -> FseTable.ofOnly(in.get() & 0xFF);
+      case CODED -> FseTable.read(in, highestAccuracy);
       default -> last;
     };
   }
@@ -166,7 +166,7 @@ public final class Zstandard {
       int offsetCode = offsets.symbolOf(offsetState);
       int matchCode = matchLengths.symbolOf(matchState);
       int literalCode = literalLengths.symbolOf(literalState);
-      Bytes.require(offsetCode < Integer.SIZE - 1);
+      ByteSource.require(offsetCode < Integer.SIZE - 1);
       int offset = (1 << offsetCode) + bits.read(offsetCode);
       int matchLength = MATCH_BASES[matchCode] + bits.read(MATCH_BITS[matchCode]);
       int literalLength = LITERAL_BASES[literalCode] + bits.read(LITERAL_BITS[literalCode]);
@@ -178,7 +178,7 @@ public final class Zstandard {
         offsetState = offsets.stateAfter(offsetState, bits);
       }
     }
-    Bytes.require(bits.left() == 0);
+    ByteSource.require(bits.left() == 0);
   }
 
   /** The offsets 1 to 3 name recent distances, and one further back if no literal comes first. */

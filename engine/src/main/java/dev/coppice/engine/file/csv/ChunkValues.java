@@ -1,17 +1,25 @@
 package dev.coppice.engine.file.csv;
 
+import dev.coppice.engine.file.csv.read.ColumnFields;
+import dev.coppice.engine.file.csv.value.DateNotation;
+import dev.coppice.engine.file.csv.value.ShortTextDictionary;
+import dev.coppice.engine.file.csv.read.FieldOffsets;
+import dev.coppice.engine.file.csv.value.NumberNotation;
+import dev.coppice.engine.file.csv.value.PlainValueParser;
+import dev.coppice.engine.file.csv.read.ChunkRecords;
+import dev.coppice.engine.file.csv.value.NotationChoice;
 import com.google.common.primitives.Booleans;
-import dev.coppice.engine.file.Assignment;
-import dev.coppice.engine.file.Link;
-import dev.coppice.engine.file.Piece;
-import dev.coppice.engine.file.Target;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.Maximum;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.TextBuilder;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.engine.file.ColumnAssignment;
+import dev.coppice.engine.file.ColumnMapping;
+import dev.coppice.engine.file.FileBatch;
+import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,8 +40,8 @@ final class ChunkValues {
     }
   }
 
-  private final Target target;
-  private final Map<Integer, Piece.Fault> faults = new HashMap<>();
+  private final LoadTarget target;
+  private final Map<Integer, FileBatch.Fault> faults = new HashMap<>();
   private final Batch rows;
   private final List<Currency> currencies = new ArrayList<>();
 
@@ -41,23 +49,23 @@ final class ChunkValues {
   record Currency(int place, int row, String sign) {}
 
   /** The verdicts go by field. */
-  ChunkValues(Records records, List<Link> links, Target target, Map<Integer, Verdict> verdicts)
+  ChunkValues(ChunkRecords records, List<ColumnMapping> links, LoadTarget target, Map<Integer, NotationChoice> verdicts)
       throws Unsettled {
     this.target = target;
     List<Vector> columns = new ArrayList<>();
-    for (Link link : links) {
+    for (ColumnMapping link : links) {
       int place = link.place();
-      Cells cells = records.cells(link.position());
+      ColumnFields cells = records.cells(link.position());
       DataType type = target.columns().get(place).type();
-      Verdict verdict = type.isText() ? null : verdicts.get(link.position());
+      NotationChoice verdict = type.isText() ? null : verdicts.get(link.position());
       Vector plain =
           verdict != null && takesPlain(verdict)
-              ? PlainValues.read(cells, type, verdict.conventions() == NumberSpelling.POINT)
+              ? PlainValueParser.read(cells, type, verdict.conventions() == NumberNotation.POINT)
               : null;
       columns.add(
           plain != null
               ? plain
-              : Assignment.of(
+              : ColumnAssignment.of(
                   type.isText() ? texts(cells, place) : spelt(cells, place, verdict),
                   target,
                   place,
@@ -66,8 +74,8 @@ final class ChunkValues {
     rows = new Batch(columns, records.size());
   }
 
-  private static boolean takesPlain(Verdict verdict) {
-    return !(verdict.spelling() instanceof DateSpelling dates) || dates.takesIso();
+  private static boolean takesPlain(NotationChoice verdict) {
+    return !(verdict.spelling() instanceof DateNotation dates) || dates.takesIso();
   }
 
   Batch rows() {
@@ -79,16 +87,16 @@ final class ChunkValues {
   }
 
   /** By row. */
-  Map<Integer, Piece.Fault> faults() {
+  Map<Integer, FileBatch.Fault> faults() {
     return faults;
   }
 
-  private TextVector texts(Cells cells, int place) {
-    TextVector few = FewTexts.read(cells);
+  private TextVector texts(ColumnFields cells, int place) {
+    TextVector few = ShortTextDictionary.read(cells);
     if (few != null) {
       return few;
     }
-    Fields fields = cells.fields();
+    FieldOffsets fields = cells.fields();
     long bytes = 0;
     for (int row = 0; row < cells.size(); row++) {
       bytes += fields.end(cells.fieldOf(row)) - fields.start(cells.fieldOf(row));
@@ -99,8 +107,8 @@ final class ChunkValues {
       int field = cells.fieldOf(row);
       int before = texts.byteCount();
       fields.addTo(texts, field);
-      if (texts.byteCount() - before > Maximum.TEXT_BYTES.value()) {
-        refuse(row, place, Maximum.TEXT_BYTES.exceeded());
+      if (texts.byteCount() - before > ProductLimit.TEXT_BYTES.value()) {
+        refuse(row, place, ProductLimit.TEXT_BYTES.exceeded());
       } else if (cells.isNull(field)) {
         nulls = nulls == null ? new boolean[cells.size()] : nulls;
         nulls[row] = true;
@@ -110,8 +118,8 @@ final class ChunkValues {
   }
 
   /** The fields as a cast takes them. */
-  private TextVector spelt(Cells cells, int place, @Nullable Verdict verdict) throws Unsettled {
-    Fields fields = cells.fields();
+  private TextVector spelt(ColumnFields cells, int place, @Nullable NotationChoice verdict) throws Unsettled {
+    FieldOffsets fields = cells.fields();
     DataType type = target.columns().get(place).type();
     TextBuilder texts = new TextBuilder(cells.size());
     boolean[] nulls = new boolean[cells.size()];
@@ -135,7 +143,7 @@ final class ChunkValues {
       }
       try {
         texts.add(known.computeIfAbsent(text, same -> verdict.canonical(same, type)));
-        String sign = NumberSpelling.currencyIn(text);
+        String sign = NumberNotation.currencyIn(text);
         if (!sign.isEmpty() && !sign.equals(currency)) {
           currency = sign;
           currencies.add(new Currency(place, row, sign));
@@ -153,7 +161,7 @@ final class ChunkValues {
   private void refuse(int row, int place, CoppiceException cause) {
     faults.putIfAbsent(
         row,
-        new Piece.Fault(
+        new FileBatch.Fault(
             target.columns().get(place).name(), cause.at("column " + target.fullNameOf(place))));
   }
 }

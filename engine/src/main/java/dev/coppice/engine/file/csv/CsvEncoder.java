@@ -1,23 +1,25 @@
 package dev.coppice.engine.file.csv;
 
-import dev.coppice.engine.file.Option;
-import dev.coppice.engine.file.Options;
+import dev.coppice.engine.file.csv.read.Chunker;
+import dev.coppice.engine.file.csv.read.CsvDialect;
+import dev.coppice.engine.file.CopyOption;
+import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.file.codec.ByteSink;
 import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.engine.kernel.Conversions;
-import dev.coppice.engine.kernel.DateMask;
-import dev.coppice.engine.kernel.TextOutput;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.work.YieldPoint;
+import dev.coppice.engine.kernel.datetime.DateMask;
+import dev.coppice.engine.kernel.text.TextOutput;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -34,29 +36,29 @@ final class CsvEncoder implements RowEncoder {
   private final @Nullable DateMask dates;
   private final @Nullable DateMask timestamps;
   private final Quoting quoting;
-  private final TextPacking packing;
+  private final TextCompressor packing;
 
-  CsvEncoder(Path file, Options options, List<Column> columns) {
+  CsvEncoder(Path file, CopyOptions options, List<Column> columns) {
     this.columns = columns;
-    String between = Syntax.delimiterIn(options).orElse(Syntax.delimiterFor(file));
-    int quote = Syntax.quoteIn(options);
-    String forNull = options.text(Option.NULL).orElse("");
+    String between = CsvDialect.delimiterIn(options).orElse(CsvDialect.delimiterFor(file));
+    int quote = CsvDialect.quoteIn(options);
+    String forNull = options.text(CopyOption.NULL).orElse("");
     if (forNull.chars().anyMatch(each -> each == quote || (between + "\r\n").indexOf(each) >= 0)) {
-      throw options.invalid(Option.NULL, "a text without the delimiter, the quote or a line break");
+      throw options.invalid(CopyOption.NULL, "a text without the delimiter, the quote or a line break");
     }
     delimiter = between.getBytes(StandardCharsets.UTF_8);
     nullText = forNull.getBytes(StandardCharsets.UTF_8);
-    hasHeader = options.flag(Option.HEADER).orElse(true);
+    hasHeader = options.flag(CopyOption.HEADER).orElse(true);
     hasDecimalComma =
-        switch (options.text(Option.DECIMAL_SEPARATOR).orElse(".")) {
+        switch (options.text(CopyOption.DECIMAL_SEPARATOR).orElse(".")) {
           case "." -> false;
           case "," -> true;
-          default -> throw options.invalid(Option.DECIMAL_SEPARATOR, "'.' or ','");
+          default -> throw options.invalid(CopyOption.DECIMAL_SEPARATOR, "'.' or ','");
         };
-    dates = options.text(Option.DATEFORMAT).map(DateMask::new).orElse(null);
-    timestamps = options.text(Option.TIMESTAMPFORMAT).map(DateMask::new).orElse(null);
+    dates = options.text(CopyOption.DATEFORMAT).map(DateMask::new).orElse(null);
+    timestamps = options.text(CopyOption.TIMESTAMPFORMAT).map(DateMask::new).orElse(null);
     quoting = new Quoting(between, quote, nullText);
-    packing = new TextPacking(file, options);
+    packing = new TextCompressor(file, options);
   }
 
   @Override
@@ -87,11 +89,11 @@ final class CsvEncoder implements RowEncoder {
           writeField(fields[at], row, at, out);
           endField(at, out);
         }
-        if (out.size() - start > Cutter.LONGEST_RECORD) {
+        if (out.size() - start > Chunker.LONGEST_RECORD) {
           throw new CoppiceException(
               ErrorCode.LIMIT_EXCEEDED,
               "a row is longer than %s MB, and could not be loaded again; write Parquet or Arrow"
-                  .formatted(Cutter.LONGEST_RECORD >> 20));
+                  .formatted(Chunker.LONGEST_RECORD >> 20));
         }
       }
     }
@@ -125,9 +127,9 @@ final class CsvEncoder implements RowEncoder {
 
   private TextVector textOf(Vector values, DataType declared) {
     DateMask mask =
-        declared.kind() == Kind.DATE
+        declared.kind() == TypeKind.DATE
             ? dates
-            : declared.kind() == Kind.TIMESTAMP ? timestamps : null;
+            : declared.kind() == TypeKind.TIMESTAMP ? timestamps : null;
     if (mask != null) {
       return byMask((LongVector) Conversions.widen(values, DataType.TIMESTAMP), mask);
     }

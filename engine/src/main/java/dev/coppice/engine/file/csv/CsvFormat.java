@@ -1,18 +1,26 @@
 package dev.coppice.engine.file.csv;
 
+import dev.coppice.engine.file.csv.read.Chunk;
+import dev.coppice.engine.file.csv.detect.DialectSniffer;
+import dev.coppice.engine.file.csv.read.RecordSource;
+import dev.coppice.engine.file.csv.read.ChunkRecords;
+import dev.coppice.engine.file.csv.read.SkippedLines;
+import dev.coppice.engine.file.csv.value.Notation;
+import dev.coppice.engine.file.csv.detect.TotalsFilter;
+import dev.coppice.engine.file.csv.detect.TypeSniffer;
 import com.google.common.collect.Sets;
-import dev.coppice.engine.file.Contents;
+import dev.coppice.engine.file.FileContents;
 import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.FileFormat;
-import dev.coppice.engine.file.Link;
-import dev.coppice.engine.file.Option;
-import dev.coppice.engine.file.Options;
+import dev.coppice.engine.file.ColumnMapping;
+import dev.coppice.engine.file.CopyOption;
+import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.file.RowReader;
-import dev.coppice.engine.file.Target;
-import dev.coppice.engine.schedule.StatementControl;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.error.Maximum;
+import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.error.ProductLimit;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
@@ -24,8 +32,8 @@ import java.util.stream.IntStream;
 /** Delimited text, perhaps packed with gzip. */
 public final class CsvFormat implements FileFormat {
   @Override
-  public Set<Option> readOptions() {
-    return EnumSet.range(Option.DELIMITER, Option.ENCODING);
+  public Set<CopyOption> readOptions() {
+    return EnumSet.range(CopyOption.DELIMITER, CopyOption.ENCODING);
   }
 
   /**
@@ -33,23 +41,23 @@ public final class CsvFormat implements FileFormat {
    * ones.
    */
   @Override
-  public Contents contentsOf(Path file, Options options, StatementControl control) {
-    Function<Set<String>, Preamble> opener =
-        skipped -> Preamble.open(file, options, null, skipped, new SkippedLines());
-    Totals totals = new Totals(file, options, () -> opener.apply(Set.of()).records(), control);
-    Preamble preamble = opener.apply(totals.skipped());
+  public FileContents contentsOf(Path file, CopyOptions options, StatementControl control) {
+    Function<Set<String>, DialectSniffer> opener =
+        skipped -> DialectSniffer.open(file, options, null, skipped, new SkippedLines());
+    TotalsFilter totals = new TotalsFilter(file, options, () -> opener.apply(Set.of()).records(), control);
+    DialectSniffer preamble = opener.apply(totals.skipped());
     try (RecordSource source = preamble.records()) {
 
-      Maximum.COLUMNS.check(preamble.names().size());
-      List<TypeGuess> guesses =
+      ProductLimit.COLUMNS.check(preamble.names().size());
+      List<TypeSniffer> guesses =
           preamble.names().stream()
-              .map(name -> new TypeGuess(options, source.shape().shownDelimiter()))
+              .map(name -> new TypeSniffer(options, source.shape().shownDelimiter()))
               .toList();
       long line = source.shape().firstLine();
       for (Chunk chunk = source.next(); chunk != null; chunk = source.next()) {
         control.check();
-        Records records = new Records(chunk, source.shape());
-        for (Records.Broken broken : records.broken()) {
+        ChunkRecords records = new ChunkRecords(chunk, source.shape());
+        for (ChunkRecords.Broken broken : records.broken()) {
           if (broken.isFatal()) {
             throw broken.fault().cause().at(file + ", line " + (line + broken.line()));
           }
@@ -65,31 +73,31 @@ public final class CsvFormat implements FileFormat {
           IntStream.range(0, guesses.size())
               .mapToObj(field -> guesses.get(field).column(preamble.names().get(field)))
               .toList();
-      return new Contents(columns, preamble.hasHeader(), preamble.doubt(), OptionalLong.empty());
+      return new FileContents(columns, preamble.hasHeader(), preamble.doubt(), OptionalLong.empty());
     }
   }
 
   @Override
-  public Set<Option> writeOptions() {
+  public Set<CopyOption> writeOptions() {
     return Sets.difference(
-        readOptions(), EnumSet.of(Option.SKIP, Option.TRIM, Option.TOTALS, Option.TIMEZONE));
+        readOptions(), EnumSet.of(CopyOption.SKIP, CopyOption.TRIM, CopyOption.TOTALS, CopyOption.TIMEZONE));
   }
 
   @Override
-  public RowEncoder encoder(Path file, Options options, List<Column> columns) {
+  public RowEncoder encoder(Path file, CopyOptions options, List<Column> columns) {
     return new CsvEncoder(file, options, columns);
   }
 
   @Override
-  public RowReader open(Path file, Options options, Target target, StatementControl control) {
+  public RowReader open(Path file, CopyOptions options, LoadTarget target, StatementControl control) {
     // The masks are checked before a file is open.
-    target.columns().forEach(column -> Spelling.of(column.type(), options));
+    target.columns().forEach(column -> Notation.of(column.type(), options));
     return new CsvReader(file, options, target, null, control);
   }
 
   @Override
   public RowReader scan(
-      Path file, Options options, Target target, List<Link> wanted, StatementControl control) {
+      Path file, CopyOptions options, LoadTarget target, List<ColumnMapping> wanted, StatementControl control) {
     return new CsvReader(file, options, target, wanted, control);
   }
 }

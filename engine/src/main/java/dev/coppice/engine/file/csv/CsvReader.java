@@ -1,14 +1,25 @@
 package dev.coppice.engine.file.csv;
 
-import dev.coppice.engine.file.Link;
-import dev.coppice.engine.file.Options;
-import dev.coppice.engine.file.Piece;
+import dev.coppice.engine.file.csv.read.Chunk;
+import dev.coppice.engine.file.csv.read.Chunker;
+import dev.coppice.engine.file.csv.detect.DialectSniffer;
+import dev.coppice.engine.file.csv.read.RecordSource;
+import dev.coppice.engine.file.csv.read.ChunkRecords;
+import dev.coppice.engine.file.csv.read.CsvLayout;
+import dev.coppice.engine.file.csv.read.SkippedLines;
+import dev.coppice.engine.file.csv.value.Notation;
+import dev.coppice.engine.file.csv.detect.FormatSniffer;
+import dev.coppice.engine.file.csv.detect.TotalsFilter;
+import dev.coppice.engine.file.csv.value.NotationChoice;
+import dev.coppice.engine.file.ColumnMapping;
+import dev.coppice.engine.file.CopyOptions;
+import dev.coppice.engine.file.FileBatch;
 import dev.coppice.engine.file.ReadAhead;
 import dev.coppice.engine.file.RowReader;
-import dev.coppice.engine.file.Target;
-import dev.coppice.engine.schedule.StatementControl;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,24 +35,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class CsvReader implements RowReader {
   /** The text, where its fields lie, and their values. */
-  private static final long BYTES_PER_TASK = 6L * Cutter.CHUNK_BYTES;
+  private static final long BYTES_PER_TASK = 6L * Chunker.CHUNK_BYTES;
 
   /** The values are null if they have to wait for the survey. */
-  private record Attempt(Records records, @Nullable ChunkValues values) {}
+  private record Attempt(ChunkRecords records, @Nullable ChunkValues values) {}
 
   private final Path file;
-  private final Target target;
+  private final LoadTarget target;
   private final RecordSource source;
-  private final Shape shape;
+  private final CsvLayout shape;
   private final SkippedLines skipped;
   private final StatementControl control;
-  private final List<Link> links;
-  private final Totals totals;
+  private final List<ColumnMapping> links;
+  private final TotalsFilter totals;
   private final List<String> warnings = new ArrayList<>();
   private final Map<Integer, String> currencies = new HashMap<>();
-  private final Survey survey;
+  private final FormatSniffer survey;
   private final ReadAhead<Attempt> attempts;
-  private Map<Integer, Verdict> verdicts;
+  private Map<Integer, NotationChoice> verdicts;
   private long nextLine;
   private long bytesCounted;
 
@@ -53,43 +64,43 @@ final class CsvReader implements RowReader {
    */
   CsvReader(
       Path file,
-      Options options,
-      Target target,
-      @Nullable List<Link> wanted,
+      CopyOptions options,
+      LoadTarget target,
+      @Nullable List<ColumnMapping> wanted,
       StatementControl control) {
     this.file = file;
     this.target = target;
     this.control = control;
-    Target named = wanted == null ? target : null;
+    LoadTarget named = wanted == null ? target : null;
     skipped = new SkippedLines();
     totals =
-        new Totals(
+        new TotalsFilter(
             file,
             options,
-            () -> Preamble.open(file, options, named, Set.of(), new SkippedLines()).records(),
+            () -> DialectSniffer.open(file, options, named, Set.of(), new SkippedLines()).records(),
             control);
-    Preamble preamble = Preamble.open(file, options, named, totals.skipped(), skipped);
+    DialectSniffer preamble = DialectSniffer.open(file, options, named, totals.skipped(), skipped);
     source = preamble.records();
     shape = source.shape();
     nextLine = shape.firstLine();
     links = wanted == null ? preamble.links() : wanted;
     // Columns that are not wanted help to settle the others all the same.
-    Map<Integer, Spelling> spellings = new HashMap<>();
-    for (Link link :
+    Map<Integer, Notation> spellings = new HashMap<>();
+    for (ColumnMapping link :
         wanted == null
             ? links
-            : IntStream.range(0, shape.width()).mapToObj(at -> new Link(at, at)).toList()) {
-      Spelling spelling = Spelling.of(target.columns().get(link.place()).type(), options);
+            : IntStream.range(0, shape.width()).mapToObj(at -> new ColumnMapping(at, at)).toList()) {
+      Notation spelling = Notation.of(target.columns().get(link.place()).type(), options);
       if (spelling != null) {
         spellings.put(link.position(), spelling);
       }
     }
     survey =
-        new Survey(
+        new FormatSniffer(
             spellings,
             shape,
             () ->
-                Preamble.open(file, options, named, totals.skipped(), new SkippedLines()).records(),
+                DialectSniffer.open(file, options, named, totals.skipped(), new SkippedLines()).records(),
             control);
     verdicts = survey.verdicts();
     attempts = new ReadAhead<>(this::nextTask, BYTES_PER_TASK, control);
@@ -99,11 +110,11 @@ final class CsvReader implements RowReader {
     Chunk chunk = source.next();
     control.progress().advance(source.storedBytes() - bytesCounted);
     bytesCounted = source.storedBytes();
-    Map<Integer, Verdict> known = verdicts;
-    return chunk == null ? null : () -> attempt(new Records(chunk, shape), known);
+    Map<Integer, NotationChoice> known = verdicts;
+    return chunk == null ? null : () -> attempt(new ChunkRecords(chunk, shape), known);
   }
 
-  private Attempt attempt(Records records, Map<Integer, Verdict> known) {
+  private Attempt attempt(ChunkRecords records, Map<Integer, NotationChoice> known) {
     try {
       return new Attempt(records, new ChunkValues(records, links, target, known));
     } catch (ChunkValues.Unsettled later) {
@@ -113,32 +124,32 @@ final class CsvReader implements RowReader {
 
   @Override
   public List<Integer> givenColumns() {
-    return links.stream().map(Link::place).toList();
+    return links.stream().map(ColumnMapping::place).toList();
   }
 
   @Override
-  public @Nullable Piece next() {
+  public @Nullable FileBatch next() {
     Attempt attempt = attempts.next();
     if (attempt == null) {
       warnings.addAll(skipped.warnings(file));
       totals.finish();
       return null;
     }
-    Records records = attempt.records();
+    ChunkRecords records = attempt.records();
     long firstLine = nextLine;
     nextLine += records.lineCount();
     skipped.addAll(records.skipped(), firstLine);
-    List<Piece.Reject> unread = new ArrayList<>();
-    for (Records.Broken each : records.broken()) {
+    List<FileBatch.Reject> unread = new ArrayList<>();
+    for (ChunkRecords.Broken each : records.broken()) {
       if (each.isFatal()) {
         throw each.fault().cause().at(placeOf(firstLine + each.line()));
       }
-      unread.add(new Piece.Reject(firstLine + each.line(), each.fault(), each.text()));
+      unread.add(new FileBatch.Reject(firstLine + each.line(), each.fault(), each.text()));
     }
     ChunkValues values = attempt.values() == null ? settled(records) : attempt.values();
-    Piece piece = new Piece(values.rows(), new Lines(records, firstLine), values.faults(), unread);
+    FileBatch piece = new FileBatch(values.rows(), new Lines(records, firstLine), values.faults(), unread);
     // No row is to blame for that, so none is rejected for it.
-    for (Piece.Reject reject : piece.rejects(values.faults())) {
+    for (FileBatch.Reject reject : piece.rejects(values.faults())) {
       if (reject.fault().code() == ErrorCode.AMBIGUOUS_VALUE) {
         throw reject.fault().cause().at(placeOf(reject.line()));
       }
@@ -160,7 +171,7 @@ final class CsvReader implements RowReader {
     }
   }
 
-  private record Lines(Records records, long first) implements Piece.Origins {
+  private record Lines(ChunkRecords records, long first) implements FileBatch.Origins {
     @Override
     public long lineOf(int row) {
       return first + records.lineOf(row);
@@ -172,7 +183,7 @@ final class CsvReader implements RowReader {
     }
   }
 
-  private ChunkValues settled(Records records) {
+  private ChunkValues settled(ChunkRecords records) {
     while (true) {
       try {
         return new ChunkValues(records, links, target, verdicts);

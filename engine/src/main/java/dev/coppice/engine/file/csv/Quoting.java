@@ -1,10 +1,12 @@
 package dev.coppice.engine.file.csv;
 
+import dev.coppice.engine.file.csv.read.NonDataLine;
+import dev.coppice.engine.file.csv.read.CsvDialect;
 import dev.coppice.engine.file.codec.ByteSink;
-import dev.coppice.engine.kernel.Utf8;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.vector.TextArray;
+import dev.coppice.engine.kernel.text.Utf8;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.vector.TextArray;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -20,7 +22,7 @@ final class Quoting {
     this.quote = quote;
     this.nullText = nullText;
     // Any usual delimiter could be taken for the file's.
-    String marks = delimiter + "\r\n\0" + (quote == Syntax.NO_QUOTE ? "" : ",;|\t" + (char) quote);
+    String marks = delimiter + "\r\n\0" + (quote == CsvDialect.NO_QUOTE ? "" : ",;|\t" + (char) quote);
     for (byte mark : marks.getBytes(StandardCharsets.UTF_8)) {
       special[mark & 0xFF] |= mark >= 0;
     }
@@ -38,7 +40,7 @@ final class Quoting {
 
   /** Any text. Only one that starts its line can be taken for a footer. */
   void writeText(TextArray texts, int entry, boolean startsLine, ByteSink out) {
-    if (quote != Syntax.NO_QUOTE && looksLikeLayout(texts, entry, startsLine)) {
+    if (quote != CsvDialect.NO_QUOTE && looksLikeLayout(texts, entry, startsLine)) {
       writeQuoted(texts, entry, out);
     } else {
       writeValue(texts, entry, out);
@@ -47,7 +49,7 @@ final class Quoting {
 
   /** A header that is all quoted says that a row without values is a row of NULLs. */
   void writeName(String name, ByteSink out) {
-    if (quote == Syntax.NO_QUOTE) {
+    if (quote == CsvDialect.NO_QUOTE) {
       writeValue(TextArray.of(name), 0, out);
     } else {
       writeQuoted(TextArray.of(name), 0, out);
@@ -86,14 +88,14 @@ final class Quoting {
   private static boolean isFooter(TextArray texts, int entry) {
     for (int at = texts.start(entry); at < texts.end(entry); at++) {
       if (texts.bytes()[at] == ' ') {
-        return Filler.isFooter(texts.string(entry));
+        return NonDataLine.isFooter(texts.string(entry));
       }
     }
     return false;
   }
 
   private void writeQuoted(TextArray texts, int entry, ByteSink out) {
-    if (quote == Syntax.NO_QUOTE) {
+    if (quote == CsvDialect.NO_QUOTE) {
       throw unfit(texts, entry, "needs quotes, which QUOTE '' rules out");
     }
     byte[] bytes = texts.bytes();

@@ -1,6 +1,6 @@
 package dev.coppice.engine.file.parquet;
 
-import dev.coppice.engine.file.codec.Bytes;
+import dev.coppice.engine.file.codec.ByteSource;
 import java.nio.ByteBuffer;
 
 /** Numbers as packed differences, in blocks whose parts each have a width of their own. */
@@ -22,11 +22,11 @@ final class DeltaDecoder {
   DeltaDecoder(ByteBuffer in, boolean isNarrow) {
     this.in = in;
     this.isNarrow = isNarrow;
-    int blockSize = Math.toIntExact(Bytes.varying(in));
-    partsPerBlock = Math.toIntExact(Bytes.varying(in));
+    int blockSize = Math.toIntExact(ByteSource.varying(in));
+    partsPerBlock = Math.toIntExact(ByteSource.varying(in));
     partSize = blockSize / partsPerBlock;
-    Bytes.require(partsPerBlock > 0 && partSize > 0 && partSize % 8 == 0);
-    left = Bytes.varying(in);
+    ByteSource.require(partsPerBlock > 0 && partSize > 0 && partSize % 8 == 0);
+    left = ByteSource.varying(in);
     value = signed();
   }
 
@@ -41,7 +41,7 @@ final class DeltaDecoder {
   }
 
   long[] next(int count) {
-    Bytes.require(count <= left);
+    ByteSource.require(count <= left);
     left -= count;
     long[] values = new long[count];
     for (int at = 0; at < count; at++) {
@@ -62,9 +62,9 @@ final class DeltaDecoder {
     leftInPart--;
     long packed =
         width <= Integer.SIZE
-            ? Bytes.bits(in, bitOffset, width)
-            : Bytes.bits(in, bitOffset, Integer.SIZE)
-                | Bytes.bits(in, bitOffset + Integer.SIZE, width - Integer.SIZE) << Integer.SIZE;
+            ? ByteSource.bits(in, bitOffset, width)
+            : ByteSource.bits(in, bitOffset, Integer.SIZE)
+                | ByteSource.bits(in, bitOffset + Integer.SIZE, width - Integer.SIZE) << Integer.SIZE;
     bitOffset += width;
     return leastDelta + packed;
   }
@@ -72,17 +72,17 @@ final class DeltaDecoder {
   private void startPart() {
     if (!widths.hasRemaining()) {
       leastDelta = signed();
-      widths = Bytes.take(in, partsPerBlock);
+      widths = ByteSource.take(in, partsPerBlock);
     }
     width = widths.get();
-    Bytes.require(width >= 0 && width <= Long.SIZE);
+    ByteSource.require(width >= 0 && width <= Long.SIZE);
     leftInPart = partSize;
     bitOffset = 8L * in.position();
     in.position(Math.toIntExact(in.position() + (long) width * partSize / 8));
   }
 
   private long signed() {
-    long zigzag = Bytes.varying(in);
+    long zigzag = ByteSource.varying(in);
     return (zigzag >>> 1) ^ -(zigzag & 1);
   }
 }

@@ -1,9 +1,9 @@
 package dev.coppice.engine.file.parquet;
 
-import dev.coppice.engine.file.codec.Bytes;
+import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.typed.InputFile;
-import dev.coppice.storage.vector.TextBuilder;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.Vector;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -11,15 +11,15 @@ import org.jspecify.annotations.Nullable;
 /** Strings whose lengths come first. Each may start with some of the one before it. */
 final class DeltaStrings implements PageValues {
   private final ByteBuffer page;
-  private final Leaf leaf;
+  private final ParquetColumn leaf;
   private final InputFile file;
   private final @Nullable DeltaDecoder prefixes;
   private final DeltaDecoder suffixes;
   private byte[] last = new byte[0];
   private int lastLength;
 
-  DeltaStrings(ByteBuffer page, boolean hasPrefixes, Leaf leaf, InputFile file) {
-    Bytes.require(!leaf.hasNumbers());
+  DeltaStrings(ByteBuffer page, boolean hasPrefixes, ParquetColumn leaf, InputFile file) {
+    ByteSource.require(!leaf.hasNumbers());
     this.page = page;
     this.leaf = leaf;
     this.file = file;
@@ -33,7 +33,7 @@ final class DeltaStrings implements PageValues {
     long[] own = suffixes.next(count);
     TextBuilder texts = new TextBuilder(count);
     for (int at = 0; at < count; at++) {
-      Bytes.require(
+      ByteSource.require(
           shared[at] >= 0
               && shared[at] <= lastLength
               && own[at] >= 0

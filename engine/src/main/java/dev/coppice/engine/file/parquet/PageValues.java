@@ -2,11 +2,11 @@ package dev.coppice.engine.file.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.file.codec.Bytes;
+import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.typed.InputFile;
-import dev.coppice.storage.vector.TextArray;
-import dev.coppice.storage.vector.TextBuilder;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.Vector;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
@@ -18,11 +18,11 @@ interface PageValues {
   Vector next(int count);
 
   static PageValues of(
-      Encoding encoding, ByteBuffer page, Leaf leaf, @Nullable Vector dictionary, InputFile file) {
+      Encoding encoding, ByteBuffer page, ParquetColumn leaf, @Nullable Vector dictionary, InputFile file) {
     return switch (encoding) {
       case PLAIN -> plain(page, leaf);
       case PLAIN_DICTIONARY, RLE_DICTIONARY -> coded(page, requireNonNull(dictionary));
-      case RLE -> truths(new RunDecoder(Bytes.take(page, page.getInt()), 1), leaf);
+      case RLE -> truths(new RleDecoder(ByteSource.take(page, page.getInt()), 1), leaf);
       case BYTE_STREAM_SPLIT -> plain(interleaved(page, leaf.width()), leaf);
       case DELTA_BINARY_PACKED -> deltas(page, leaf);
       case DELTA_LENGTH_BYTE_ARRAY, DELTA_BYTE_ARRAY ->
@@ -31,9 +31,9 @@ interface PageValues {
     };
   }
 
-  static PageValues plain(ByteBuffer page, Leaf leaf) {
+  static PageValues plain(ByteBuffer page, ParquetColumn leaf) {
     if (leaf.stored() == Type.BOOLEAN) {
-      return truths(RunDecoder.ofBits(page), leaf);
+      return truths(RleDecoder.ofBits(page), leaf);
     } else if (leaf.stored() == Type.BYTE_ARRAY) {
       return count -> leaf.meaning().of(strings(page, count));
     } else if (leaf.hasNumbers()) {
@@ -42,7 +42,7 @@ interface PageValues {
     return count ->
         leaf.meaning()
             .ofFixed(
-                Bytes.take(page, Math.multiplyExact(leaf.width(), count)), leaf.width(), count);
+                ByteSource.take(page, Math.multiplyExact(leaf.width(), count)), leaf.width(), count);
   }
 
   /** Each has its length before it. */
@@ -50,7 +50,7 @@ interface PageValues {
     TextBuilder texts = new TextBuilder(count);
     for (int at = 0; at < count; at++) {
       int length = page.getInt();
-      Bytes.require(length >= 0 && length <= page.remaining());
+      ByteSource.require(length >= 0 && length <= page.remaining());
       int start = page.arrayOffset() + page.position();
       texts.append(page.array(), start, start + length);
       texts.endEntry();
@@ -59,19 +59,19 @@ interface PageValues {
     return texts.build();
   }
 
-  private static PageValues truths(RunDecoder bits, Leaf leaf) {
-    Bytes.require(leaf.stored() == Type.BOOLEAN);
+  private static PageValues truths(RleDecoder bits, ParquetColumn leaf) {
+    ByteSource.require(leaf.stored() == Type.BOOLEAN);
     return count -> leaf.meaning().of(Arrays.stream(bits.next(count)).asLongStream().toArray());
   }
 
   private static PageValues coded(ByteBuffer page, Vector dictionary) {
     int width = page.get();
-    RunDecoder codes = new RunDecoder(page, width);
+    RleDecoder codes = new RleDecoder(page, width);
     return count -> dictionary.take(codes.next(count), count);
   }
 
-  private static PageValues deltas(ByteBuffer page, Leaf leaf) {
-    Bytes.require(leaf.hasNumbers());
+  private static PageValues deltas(ByteBuffer page, ParquetColumn leaf) {
+    ByteSource.require(leaf.hasNumbers());
     DeltaDecoder numbers = new DeltaDecoder(page, leaf.width() == Integer.BYTES);
     return count -> leaf.meaning().of(numbers.next(count));
   }
@@ -84,6 +84,6 @@ interface PageValues {
         plain[at] = page.get();
       }
     }
-    return Bytes.wrap(plain);
+    return ByteSource.wrap(plain);
   }
 }

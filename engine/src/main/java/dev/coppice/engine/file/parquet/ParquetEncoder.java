@@ -1,12 +1,12 @@
 package dev.coppice.engine.file.parquet;
 
 import dev.coppice.engine.file.Instants;
-import dev.coppice.engine.file.Option;
-import dev.coppice.engine.file.Options;
+import dev.coppice.engine.file.CopyOption;
+import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.file.codec.ByteSink;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.vector.Batch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -34,16 +34,16 @@ final class ParquetEncoder implements RowEncoder {
   private final @Nullable Instants instants;
   private final List<RowGroup> groups = new ArrayList<>();
 
-  ParquetEncoder(Options options, List<Column> columns) {
+  ParquetEncoder(CopyOptions options, List<Column> columns) {
     this.columns = columns;
     instants = RowEncoder.instantsIn(options);
     elements = columns.stream().map(column -> SchemaElements.of(column, instants != null)).toList();
     codec =
-        switch (options.text(Option.COMPRESSION).orElse("SNAPPY").toUpperCase(Locale.ROOT)) {
+        switch (options.text(CopyOption.COMPRESSION).orElse("SNAPPY").toUpperCase(Locale.ROOT)) {
           case "SNAPPY" -> CompressionCodec.SNAPPY;
           case "GZIP" -> CompressionCodec.GZIP;
           case "NONE", "UNCOMPRESSED" -> CompressionCodec.UNCOMPRESSED;
-          default -> throw options.invalid(Option.COMPRESSION, "SNAPPY, GZIP or NONE");
+          default -> throw options.invalid(CopyOption.COMPRESSION, "SNAPPY, GZIP or NONE");
         };
   }
 
@@ -63,7 +63,7 @@ final class ParquetEncoder implements RowEncoder {
     List<ColumnMetaData> chunks = new ArrayList<>();
     for (int at = 0; at < columns.size(); at++) {
       chunks.add(
-          new ChunkWriter(elements.get(at), codec, out)
+          new ColumnChunkWriter(elements.get(at), codec, out)
               .write(RowEncoder.columnOf(rows, at, columns.get(at).type(), instants)));
     }
     return new Group(out.toBuffer(), offset -> place(chunks, offset));

@@ -3,7 +3,7 @@ package dev.coppice.engine.file.parquet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import dev.coppice.engine.file.codec.Bytes;
+import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.TypedFile;
 import java.io.IOException;
@@ -46,7 +46,7 @@ final class ParquetFile implements TypedFile {
     long descendants = 0;
     for (SchemaElement element : schema.subList(1, schema.size())) {
       if (descendants == 0) {
-        columns.add(Leaf.declared(element, isSparks));
+        columns.add(ParquetColumn.declared(element, isSparks));
         placed.add(new Placed(element, chunkCount));
       } else {
         descendants--;
@@ -54,8 +54,8 @@ final class ParquetFile implements TypedFile {
       descendants += element.getNum_children();
       chunkCount += element.getNum_children() == 0 && element.isSetType() ? 1 : 0;
     }
-    Bytes.require(descendants == 0 && schema.get(0).getNum_children() == columns.size());
-    Bytes.require(
+    ByteSource.require(descendants == 0 && schema.get(0).getNum_children() == columns.size());
+    ByteSource.require(
         requireNonNull(footer.getRow_groups()).stream().mapToLong(RowGroup::getNum_rows).sum()
             == footer.getNum_rows());
     groups = requireNonNull(footer.getRow_groups()).iterator();
@@ -72,7 +72,7 @@ final class ParquetFile implements TypedFile {
     }
     int length = input.read(end, Integer.BYTES).getInt();
     try {
-      return Util.readFileMetaData(Bytes.streamOf(input.read(end - length, length)), length);
+      return Util.readFileMetaData(ByteSource.streamOf(input.read(end - length, length)), length);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -94,7 +94,7 @@ final class ParquetFile implements TypedFile {
       return null;
     }
     RowGroup group = groups.next();
-    Bytes.require(requireNonNull(group.getColumns()).size() == chunkCount);
+    ByteSource.require(requireNonNull(group.getColumns()).size() == chunkCount);
     long share =
         (long) ((double) input.size() * group.getNum_rows() / Math.max(1, footer.getNum_rows()));
     return new Run(group.getNum_rows(), share, position -> open(group, position));
@@ -102,15 +102,15 @@ final class ParquetFile implements TypedFile {
 
   private ColumnReader open(RowGroup group, int position) {
     ColumnChunk chunk = requireNonNull(group.getColumns()).get(placed.get(position).chunk());
-    Leaf leaf =
-        Leaf.of(placed.get(position).element(), requireNonNull(columns.get(position).meaning()));
+    ParquetColumn leaf =
+        ParquetColumn.of(placed.get(position).element(), requireNonNull(columns.get(position).meaning()));
     if (chunk.isSetCrypto_metadata()) {
       throw input.unsupported(leaf.name(), "encryption");
     } else if (!Strings.isNullOrEmpty(chunk.getFile_path())) {
       throw input.unsupported(leaf.name(), "its data in another file");
     }
     ColumnMetaData about = requireNonNull(chunk.getMeta_data());
-    Bytes.require(about.getNum_values() == group.getNum_rows() && about.getType() == leaf.stored());
-    return new ChunkReader(input, leaf, about);
+    ByteSource.require(about.getNum_values() == group.getNum_rows() && about.getType() == leaf.stored());
+    return new ColumnChunkReader(input, leaf, about);
   }
 }

@@ -1,12 +1,12 @@
 package dev.coppice.engine.file.parquet;
 
-import dev.coppice.engine.file.Option;
-import dev.coppice.engine.file.Options;
+import dev.coppice.engine.file.CopyOption;
+import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.TypedFile;
 import dev.coppice.engine.file.typed.TypedFormat;
-import dev.coppice.storage.catalog.Column;
+import dev.coppice.storage.catalog.table.Column;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -25,12 +25,12 @@ public final class ParquetFormat extends TypedFormat {
   }
 
   @Override
-  public Set<Option> writeOptions() {
-    return Set.of(Option.COMPRESSION, Option.TIMEZONE);
+  public Set<CopyOption> writeOptions() {
+    return Set.of(CopyOption.COMPRESSION, CopyOption.TIMEZONE);
   }
 
   @Override
-  public RowEncoder encoder(Path file, Options options, List<Column> columns) {
+  public RowEncoder encoder(Path file, CopyOptions options, List<Column> columns) {
     return new ParquetEncoder(options, RowEncoder.storable(columns, "Parquet"));
   }
 }

@@ -1,8 +1,8 @@
 package dev.coppice.engine.file.parquet;
 
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Decimals;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;

@@ -1,9 +1,9 @@
 package dev.coppice.engine.file.typed;
 
-import dev.coppice.engine.file.codec.Bytes;
-import dev.coppice.engine.schedule.StatementControl;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
+import dev.coppice.engine.file.codec.ByteSource;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -47,7 +47,7 @@ public final class InputFile implements AutoCloseable {
 
   /** Little-endian, and over an array of just that length. */
   public ByteBuffer read(long offset, long length) {
-    Bytes.require(offset >= 0 && length >= 0 && length <= size - offset);
+    ByteSource.require(offset >= 0 && length >= 0 && length <= size - offset);
     byte[] bytes = allocate(length);
     try {
       for (int at = 0; at < bytes.length; ) {
@@ -55,13 +55,13 @@ public final class InputFile implements AutoCloseable {
             channel.read(
                 ByteBuffer.wrap(bytes, at, Math.min(BYTES_PER_READ, bytes.length - at)),
                 offset + at);
-        Bytes.require(count > 0);
+        ByteSource.require(count > 0);
         at += count;
       }
     } catch (IOException e) {
       throw unreadable(e);
     }
-    return Bytes.wrap(bytes);
+    return ByteSource.wrap(bytes);
   }
 
   /** Whether these ASCII characters stand at an offset. */
@@ -73,7 +73,7 @@ public final class InputFile implements AutoCloseable {
 
   /** Room for something that must be in memory whole, such as an unpacked page. */
   public byte[] allocate(long length) {
-    Bytes.require(length >= 0);
+    ByteSource.require(length >= 0);
     requireRoom(length);
     return new byte[(int) length];
   }

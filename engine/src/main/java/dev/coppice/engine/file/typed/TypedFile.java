@@ -1,6 +1,6 @@
 package dev.coppice.engine.file.typed;
 
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.IntFunction;
@@ -16,7 +16,7 @@ public interface TypedFile {
    * @param meaning null if its values cannot be read
    * @param typeName as in "the type TIME", for saying so
    */
-  record Declared(String name, @Nullable Meaning meaning, String typeName) {}
+  record Declared(String name, @Nullable LogicalTypeDecoder meaning, String typeName) {}
 
   /** Null after the last. */
   @Nullable Run nextRun();

@@ -1,17 +1,17 @@
 package dev.coppice.engine.file.typed;
 
-import dev.coppice.engine.file.Contents;
+import dev.coppice.engine.file.FileContents;
 import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.Instants;
-import dev.coppice.engine.file.Link;
-import dev.coppice.engine.file.Option;
-import dev.coppice.engine.file.Options;
+import dev.coppice.engine.file.ColumnMapping;
+import dev.coppice.engine.file.CopyOption;
+import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.RowReader;
-import dev.coppice.engine.file.Target;
-import dev.coppice.engine.schedule.StatementControl;
-import dev.coppice.storage.error.Maximum;
-import dev.coppice.storage.type.DataType;
+import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.type.DataType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -28,12 +28,12 @@ public abstract class TypedFormat implements FileFormat {
   protected abstract TypedFile parse(InputFile file);
 
   @Override
-  public final Set<Option> readOptions() {
-    return Set.of(Option.TIMEZONE);
+  public final Set<CopyOption> readOptions() {
+    return Set.of(CopyOption.TIMEZONE);
   }
 
   @Override
-  public final Contents contentsOf(Path file, Options options, StatementControl control) {
+  public final FileContents contentsOf(Path file, CopyOptions options, StatementControl control) {
     try (InputFile input = new InputFile(file, name, control)) {
       TypedFile contents = parsed(input);
       List<FileColumn> columns =
@@ -48,26 +48,26 @@ public abstract class TypedFormat implements FileFormat {
                               input.unsupported(each.name(), each.typeName()).getMessage())
                           : new FileColumn(each.name(), each.meaning().type(), null, null))
               .toList();
-      return new Contents(columns, true, null, contents.rowCount());
+      return new FileContents(columns, true, null, contents.rowCount());
     }
   }
 
   @Override
-  public final RowReader open(Path file, Options options, Target target, StatementControl control) {
+  public final RowReader open(Path file, CopyOptions options, LoadTarget target, StatementControl control) {
     return read(file, options, target, null, control);
   }
 
   @Override
   public final RowReader scan(
-      Path file, Options options, Target target, List<Link> wanted, StatementControl control) {
+      Path file, CopyOptions options, LoadTarget target, List<ColumnMapping> wanted, StatementControl control) {
     return read(file, options, target, wanted, control);
   }
 
   private RowReader read(
       Path file,
-      Options options,
-      Target target,
-      @Nullable List<Link> wanted,
+      CopyOptions options,
+      LoadTarget target,
+      @Nullable List<ColumnMapping> wanted,
       StatementControl control) {
     InputFile input = new InputFile(file, name, control);
     try {
@@ -83,7 +83,7 @@ public abstract class TypedFormat implements FileFormat {
     if (contents.columns().isEmpty()) {
       throw input.invalid("has no columns");
     }
-    Maximum.COLUMNS.check(contents.columns().size());
+    ProductLimit.COLUMNS.check(contents.columns().size());
     return contents;
   }
 }

@@ -3,22 +3,22 @@ package dev.coppice.engine.file.typed;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import dev.coppice.engine.file.Assignment;
+import dev.coppice.engine.file.ColumnAssignment;
 import dev.coppice.engine.file.Instants;
-import dev.coppice.engine.file.Link;
-import dev.coppice.engine.file.Piece;
+import dev.coppice.engine.file.ColumnMapping;
+import dev.coppice.engine.file.FileBatch;
 import dev.coppice.engine.file.RowReader;
-import dev.coppice.engine.file.Target;
-import dev.coppice.engine.file.codec.Bytes;
+import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.kernel.Conversion;
-import dev.coppice.engine.schedule.Scheduler;
-import dev.coppice.engine.schedule.StatementControl;
-import dev.coppice.storage.catalog.Column;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.engine.runtime.schedule.Scheduler;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,14 +45,14 @@ final class TypedReader implements RowReader {
   private static final int FEW_VALUES = 1 << 13;
 
   /** Some values of a column, as the file has them and as the target takes them. */
-  private record Decoded(Vector found, Vector assigned, Map<Integer, Piece.Fault> faults) {}
+  private record Decoded(Vector found, Vector assigned, Map<Integer, FileBatch.Fault> faults) {}
 
   private record Slice(int size, List<CompletableFuture<Decoded>> columns) {}
 
   private final InputFile input;
   private final TypedFile file;
-  private final List<Link> links;
-  private final Target target;
+  private final List<ColumnMapping> links;
+  private final LoadTarget target;
   private final StatementControl control;
   private final Instants instants;
   private final List<String> warnings = new ArrayList<>();
@@ -68,8 +68,8 @@ final class TypedReader implements RowReader {
   TypedReader(
       InputFile input,
       TypedFile file,
-      @Nullable List<Link> wanted,
-      Target target,
+      @Nullable List<ColumnMapping> wanted,
+      LoadTarget target,
       Instants instants,
       StatementControl control) {
     this.input = input;
@@ -78,7 +78,7 @@ final class TypedReader implements RowReader {
     this.target = target;
     this.control = control;
     links = wanted == null ? linksByName() : wanted;
-    for (Link link : links) {
+    for (ColumnMapping link : links) {
       TypedFile.Declared from = file.columns().get(link.position());
       if (from.meaning() == null) {
         throw input.unsupported(from.name(), from.typeName());
@@ -99,7 +99,7 @@ final class TypedReader implements RowReader {
     }
   }
 
-  private List<Link> linksByName() {
+  private List<ColumnMapping> linksByName() {
     try {
       return target.linksOf(
           file.columns().stream().map(TypedFile.Declared::name).toList(),
@@ -120,11 +120,11 @@ final class TypedReader implements RowReader {
 
   @Override
   public List<Integer> givenColumns() {
-    return links.stream().map(Link::place).toList();
+    return links.stream().map(ColumnMapping::place).toList();
   }
 
   @Override
-  public @Nullable Piece next() {
+  public @Nullable FileBatch next() {
     control.check();
     Slice slice = ahead == null ? start() : ahead;
     ahead = null;
@@ -133,12 +133,12 @@ final class TypedReader implements RowReader {
     }
     await(slice);
     List<Decoded> columns = slice.columns().stream().map(TypedReader::resultOf).toList();
-    Map<Integer, Piece.Fault> faults = new HashMap<>();
+    Map<Integer, FileBatch.Fault> faults = new HashMap<>();
     columns.forEach(column -> column.faults().forEach(faults::putIfAbsent));
     Origins origins = new Origins(rowsDone + 1, columns.stream().map(Decoded::found).toList());
     rowsDone += slice.size();
     ahead = start();
-    return new Piece(
+    return new FileBatch(
         new Batch(columns.stream().map(Decoded::assigned).toList(), slice.size()),
         origins,
         faults,
@@ -172,7 +172,7 @@ final class TypedReader implements RowReader {
     if (run == null) {
       return false;
     }
-    Bytes.require(run.rows() >= 0);
+    ByteSource.require(run.rows() >= 0);
     control.progress().advance(run.storedBytes());
     leftInRun = run.rows();
     if (leftInRun > 0) {
@@ -196,21 +196,21 @@ final class TypedReader implements RowReader {
   }
 
   private Decoded decode(TypedFile.ColumnReader reader, int at, int size) {
-    Link link = links.get(at);
+    ColumnMapping link = links.get(at);
     Vector found =
         input.decoding(
             "column " + file.columns().get(link.position()).name(), () -> reader.next(size));
-    Map<Integer, Piece.Fault> faults = new HashMap<>();
+    Map<Integer, FileBatch.Fault> faults = new HashMap<>();
     if (requireNonNull(file.columns().get(link.position()).meaning()).isInstant()) {
       String column = target.columns().get(link.place()).name();
       String where = "column " + target.fullNameOf(link.place());
       found =
           instants.toTimestamps(
               (LongVector) found,
-              (cause, row) -> faults.put(row, new Piece.Fault(column, cause.at(where))));
+              (cause, row) -> faults.put(row, new FileBatch.Fault(column, cause.at(where))));
     }
     Vector sound = checks.get(at).apply(found, faults);
-    return new Decoded(found, Assignment.of(sound, target, link.place(), faults), faults);
+    return new Decoded(found, ColumnAssignment.of(sound, target, link.place(), faults), faults);
   }
 
   private static void await(Slice slice) {
@@ -230,7 +230,7 @@ final class TypedReader implements RowReader {
     }
   }
 
-  private record Origins(long first, List<Vector> columns) implements Piece.Origins {
+  private record Origins(long first, List<Vector> columns) implements FileBatch.Origins {
     @Override
     public long lineOf(int row) {
       return first + row;

@@ -1,22 +1,22 @@
 package dev.coppice.engine.file.typed;
 
-import dev.coppice.engine.file.Piece;
-import dev.coppice.engine.kernel.Days;
-import dev.coppice.engine.kernel.Utf8;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.error.ErrorCode;
-import dev.coppice.storage.error.Maximum;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Decimals;
-import dev.coppice.storage.type.Kind;
-import dev.coppice.storage.type.Values;
-import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.vector.TextArray;
-import dev.coppice.storage.vector.TextBuilder;
-import dev.coppice.storage.vector.TextVector;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.WideVector;
-import dev.coppice.storage.vector.Words;
+import dev.coppice.engine.file.FileBatch;
+import dev.coppice.engine.kernel.datetime.Days;
+import dev.coppice.engine.kernel.text.Utf8;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.WideVector;
+import dev.coppice.storage.core.vector.LittleEndian;
 import java.math.BigInteger;
 import java.util.BitSet;
 import java.util.Map;
@@ -39,7 +39,7 @@ final class ValueCheck {
   }
 
   /** Returns the values, with NULL for those that it adds to the faults. */
-  Vector apply(Vector values, Map<Integer, Piece.Fault> faults) {
+  Vector apply(Vector values, Map<Integer, FileBatch.Fault> faults) {
     IntPredicate isBad = testOf(values);
     if (isBad == null) {
       return values;
@@ -48,7 +48,7 @@ final class ValueCheck {
     for (int row = 0; row < nulls.length; row++) {
       nulls[row] = values.isNull(row) || isBad.test(row);
       if (nulls[row] && !values.isNull(row)) {
-        faults.put(row, new Piece.Fault(column, faultOf(values, row).at("column " + fullName)));
+        faults.put(row, new FileBatch.Fault(column, faultOf(values, row).at("column " + fullName)));
       }
     }
     // Kernels may look at entries that no row uses.
@@ -70,7 +70,7 @@ final class ValueCheck {
           (wide.highs()[row] >= high || wide.highs()[row] <= -high)
               && wide.unscaled(row).abs().compareTo(bound) >= 0;
     } else if (type.isDatetime()) {
-      long perDay = type.kind() == Kind.DATE ? 1 : Values.MICROS_PER_DAY;
+      long perDay = type.kind() == TypeKind.DATE ? 1 : Values.MICROS_PER_DAY;
       return outside(values, Days.of(1, 1, 1) * perDay, Days.of(10_000, 1, 1) * perDay - 1);
     } else if (type.isDecimal() && type.precision() <= Decimals.LONG_DIGITS) {
       long greatest = Decimals.powerOfTen(type.precision()) - 1;
@@ -101,12 +101,12 @@ final class ValueCheck {
     badTexts.clear();
     long anyBits = 0;
     for (int at = 0; at < texts.byteCount(); at += Long.BYTES) {
-      anyBits |= Words.getPadded(texts.bytes(), at);
+      anyBits |= LittleEndian.getPadded(texts.bytes(), at);
     }
     boolean isAscii = (anyBits & 0x8080808080808080L) == 0;
-    if (!isAscii || texts.byteCount() > Maximum.TEXT_BYTES.value()) {
+    if (!isAscii || texts.byteCount() > ProductLimit.TEXT_BYTES.value()) {
       for (int entry = 0; entry < texts.size(); entry++) {
-        if (texts.length(entry) > Maximum.TEXT_BYTES.value()
+        if (texts.length(entry) > ProductLimit.TEXT_BYTES.value()
             || !(isAscii
                 || com.google.common.base.Utf8.isWellFormed(
                     texts.bytes(), texts.start(entry), texts.length(entry)))) {
@@ -130,8 +130,8 @@ final class ValueCheck {
 
   private static CoppiceException faultOf(Vector values, int row) {
     if (values instanceof TextVector text) {
-      return text.entries().length(text.codes()[row]) > Maximum.TEXT_BYTES.value()
-          ? Maximum.TEXT_BYTES.exceeded()
+      return text.entries().length(text.codes()[row]) > ProductLimit.TEXT_BYTES.value()
+          ? ProductLimit.TEXT_BYTES.exceeded()
           : new CoppiceException(
               ErrorCode.INVALID_CONVERSION,
               Utf8.of(text.entries().string(text.codes()[row])).quoted() + " is not valid UTF-8");
@@ -148,7 +148,7 @@ final class ValueCheck {
   /** Any value as a literal. Writers keep the ends of a datetime's range for infinity. */
   static String shown(Vector values, int row) {
     if (values instanceof LongVector times && values.type().isDatetime() && !values.isNull(row)) {
-      long end = values.type().kind() == Kind.DATE ? Integer.MAX_VALUE : Long.MAX_VALUE;
+      long end = values.type().kind() == TypeKind.DATE ? Integer.MAX_VALUE : Long.MAX_VALUE;
       long units = times.values()[row];
       if (units >= end || units <= -end) {
         return units < 0 ? "-infinity" : "infinity";

@@ -1,0 +1,119 @@
+package dev.coppice.engine.accumulator;
+
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.RowSorter;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Which group each row of a batch belongs to. */
+public final class GroupIds {
+  private static final int ROWS_PER_GROUP = 32;
+
+  private final int[] ids;
+  private final int groupCount;
+
+  /** The rows of each group in turn, and where each group's begin; empty unless arranged. */
+  private int[] rowsByGroup = new int[0];
+
+  private int[] starts = new int[0];
+
+  /**
+   * Describes a batch.
+   *
+   * @param ids one for each row, and no more
+   * @param groupCount how many groups there are so far
+   */
+  public GroupIds(int[] ids, int groupCount) {
+    this.ids = ids;
+    this.groupCount = groupCount;
+  }
+
+  /** No rows, for fitting states to all the groups. */
+  static GroupIds none(int groupCount) {
+    return new GroupIds(new int[0], groupCount);
+  }
+
+  public int[] ids() {
+    return ids;
+  }
+
+  int groupCount() {
+    return groupCount;
+  }
+
+  /** If so, an accumulator can total the batch in a register. */
+  boolean isSingle() {
+    return groupCount == 1;
+  }
+
+  /**
+   * Lists each group's rows, if groups are few. An accumulator can then total a group in a
+   * register, where row by row it would wait for its last store. That pays if several accumulators
+   * share it.
+   */
+  public void arrangeIfFew() {
+    if (groupCount > 1 && groupCount <= ids.length / ROWS_PER_GROUP) {
+      starts = new int[groupCount + 1];
+      rowsByGroup = RowSorter.bySlot(ids, starts);
+    }
+  }
+
+  boolean isArranged() {
+    return starts.length > 0;
+  }
+
+  int[] rowsByGroup() {
+    return rowsByGroup;
+  }
+
+  /** Where a group's rows begin in {@link #rowsByGroup}, and those of the group before end. */
+  int startOf(int group) {
+    return starts[group];
+  }
+
+  /** The ids, to be kept in a batch beside their rows. */
+  public Vector asColumn() {
+    long[] column = new long[ids.length];
+    Arrays.setAll(column, row -> ids[row]);
+    return new LongVector(DataType.BIGINT, column, ids.length, null);
+  }
+
+  public static int[] idsIn(Vector column) {
+    return Arrays.stream(((LongVector) column).values(), 0, column.size())
+        .mapToInt(Math::toIntExact)
+        .toArray();
+  }
+
+  public GroupIds take(int[] rows) {
+    return new GroupIds(RowNumbers.take(ids, rows, rows.length), groupCount);
+  }
+
+  /** The array, or a longer copy, with a place for each group. */
+  long[] fit(long[] state) {
+    return state.length >= groupCount
+        ? state
+        : Arrays.copyOf(state, Math.max(groupCount, 2 * state.length));
+  }
+
+  boolean[] fit(boolean[] state) {
+    return state.length >= groupCount
+        ? state
+        : Arrays.copyOf(state, Math.max(groupCount, 2 * state.length));
+  }
+
+  double[] fit(double[] state) {
+    return state.length >= groupCount
+        ? state
+        : Arrays.copyOf(state, Math.max(groupCount, 2 * state.length));
+  }
+
+  <T> void fit(List<T> states, Supplier<T> empty) {
+    while (states.size() < groupCount) {
+      states.add(empty.get());
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.coppice.engine.accumulator;
+
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
+import java.util.List;
+import java.util.function.LongBinaryOperator;
+
+/** Longs, combined by an operator for which neither order nor grouping matters. */
+public final class LongFold implements Accumulator {
+  private final DataType type;
+  private final LongBinaryOperator operator;
+  private final boolean startsAtZero;
+  private long[] totals = new long[0];
+  private boolean[] seen = new boolean[0];
+
+  private LongFold(DataType type, LongBinaryOperator operator, boolean startsAtZero) {
+    this.type = type;
+    this.operator = operator;
+    this.startsAtZero = startsAtZero;
+  }
+
+  /** NULL for a group of no rows. */
+  public static LongFold of(DataType type, LongBinaryOperator operator) {
+    return new LongFold(type, operator, false);
+  }
+
+  /** How many booleans are true; 0 for a group of no rows. */
+  public static LongFold countingTruths() {
+    return new LongFold(DataType.BIGINT, Long::sum, true);
+  }
+
+  @Override
+  public DataType type() {
+    return type;
+  }
+
+  @Override
+  public void add(GroupIds groups, List<Vector> arguments) {
+    fit(groups);
+    int[] ids = groups.ids();
+    long[] values = ((LongVector) arguments.get(0)).values();
+    for (int row = 0; row < ids.length; row++) {
+      add(ids[row], values[row]);
+    }
+  }
+
+  private void add(int group, long value) {
+    totals[group] = seen[group] ? operator.applyAsLong(totals[group], value) : value;
+    seen[group] = true;
+  }
+
+  @Override
+  public void merge(GroupIds groups, Accumulator other, int[] sources) {
+    fit(groups);
+    LongFold theirs = (LongFold) other;
+    for (int at = 0; at < sources.length; at++) {
+      if (sources[at] < theirs.seen.length && theirs.seen[sources[at]]) {
+        add(groups.ids()[at], theirs.totals[sources[at]]);
+      }
+    }
+  }
+
+  @Override
+  public Vector result(int groupCount) {
+    fit(GroupIds.none(groupCount));
+    boolean[] nulls = new boolean[groupCount];
+    for (int group = 0; group < groupCount; group++) {
+      nulls[group] = !seen[group];
+    }
+    return new LongVector(type, totals, groupCount, startsAtZero ? null : nulls);
+  }
+
+  @Override
+  public long bytes() {
+    return 9L * totals.length;
+  }
+
+  private void fit(GroupIds groups) {
+    totals = groups.fit(totals);
+    seen = groups.fit(seen);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.coppice.engine.command;
+
+import dev.coppice.engine.runtime.schedule.Progress;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.write.IndexBuilder;
+import dev.coppice.engine.file.copy.FileFinder;
+import dev.coppice.engine.dictionary.Dictionary;
+import dev.coppice.engine.expression.Bindings;
+import dev.coppice.engine.file.FileAccess;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.engine.runtime.PooledWriteResources;
+import dev.coppice.planner.Planner;
+import dev.coppice.planner.bind.scope.FileCatalog;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.statement.PartitionName;
+import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.Transaction;
+import dev.coppice.storage.catalog.table.PartitionRef;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.type.DataType;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a session lends to a command. */
+public record CommandContext(
+    Transaction transaction,
+    Planner planner,
+    PlanOptions options,
+    StatementControl control,
+    FileAccess fileAccess,
+    Dictionary dictionary,
+    List<String> warnings) {
+
+  public void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  public FileCatalog files() {
+    return new FileFinder(fileAccess, control, this::warn);
+  }
+
+  public Snapshot snapshot() {
+    return transaction.snapshot();
+  }
+
+  public PooledWriteResources newWriteResources() {
+    return new PooledWriteResources(control, transaction.files());
+  }
+
+  /**
+   * With no types, the parameters get those that their context suggests. The plan's PARALLEL hint
+   * then binds all the statement's work.
+   */
+  public QueryPlan plan(Statement.RowSource source, @Nullable List<DataType> parameterTypes) {
+    QueryPlan plan = planner.plan(source, snapshot(), options, parameterTypes, files()).plan();
+    control.limitThreads(plan.maxThreads());
+    return plan;
+  }
+
+  public static List<DataType> typesOf(List<Literal> binds) {
+    return binds.stream().map(Literal::type).toList();
+  }
+
+  static List<@Nullable Object> valuesOf(List<Literal> binds) {
+    List<@Nullable Object> values = new ArrayList<>(binds.size());
+    binds.forEach(bind -> values.add(bind.value()));
+    return values;
+  }
+
+  public Bindings bindingsOf(List<Literal> binds) {
+    return new Bindings(valuesOf(binds), now(), dictionary.schema(), snapshot());
+  }
+
+  public static LocalDateTime now() {
+    return LocalDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.MICROS);
+  }
+
+  /** What a statement's PARTITION clause means, if it has one. */
+  public @Nullable PartitionRef partitionOf(Table table, @Nullable PartitionName partition) {
+    return partition == null ? null : planner.resolve(partition, table);
+  }
+
+  /** The segments with exactly the index files that the table's indexes need. */
+  public List<Segment> indexedFor(Table table, List<Segment> segments) {
+    Progress progress = control.progress();
+    progress.expect(segments.stream().mapToLong(Segment::rowCount).sum());
+    try (PooledWriteResources resources = newWriteResources()) {
+      return IndexBuilder.withIndexes(
+          segments,
+          table.indexedColumns(),
+          transaction.files(),
+          resources,
+          progress::advance);
+    }
+  }
+
+}

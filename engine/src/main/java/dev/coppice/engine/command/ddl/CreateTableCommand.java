@@ -1,0 +1,133 @@
+package dev.coppice.engine.command.ddl;
+
+import dev.coppice.engine.command.QueryCursor;
+import dev.coppice.engine.command.CommandContext;
+import dev.coppice.engine.command.partition.NewLeaves;
+import dev.coppice.engine.command.QueryRun;
+import dev.coppice.engine.command.dml.TableLoad;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.statement.ColumnDefinition;
+import dev.coppice.planner.statement.Definition;
+import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** CREATE TABLE, empty or with the rows of a query. */
+public final class CreateTableCommand {
+  private final Definition.CreateTable create;
+  private final CommandContext context;
+
+  private CreateTableCommand(Definition.CreateTable create, CommandContext context) {
+    this.create = create;
+    this.context = context;
+  }
+
+  public static long run(Definition.CreateTable create, List<Literal> binds, CommandContext context) {
+    if (create.ifPresent() == Definition.IfPresent.KEEP
+        && context.snapshot().findTable(create.table()).isPresent()) {
+      return 0;
+    }
+    CreateTableCommand command = new CreateTableCommand(create, context);
+    if (create.model() != null) {
+      command.defineLike(context.snapshot().table(create.model()));
+      return 0;
+    }
+    if (create.source() != null) {
+      return command.defineAndFill(context.plan(create.source(), CommandContext.typesOf(binds)), binds);
+    }
+    if (create.columns().isEmpty()) {
+      throw command.invalid("it needs a column, or AS and a query");
+    }
+    command.define(create.columns().stream().map(TableColumns::plain).toList());
+    return 0;
+  }
+
+  private void defineLike(Table model) {
+    if (create.source() != null || !create.columns().isEmpty()) {
+      throw invalid(
+          "FOR EXCHANGE takes its columns from table %s; give no others, and no query"
+              .formatted(model.name()));
+    }
+    define(
+        model.columns().stream()
+            .map(column -> new Column(column.name(), column.type(), column.nullable()))
+            .toList());
+  }
+
+  /** The query starts first, so that it reads the table that is being replaced. */
+  private long defineAndFill(QueryPlan plan, List<Literal> binds) {
+    List<Column> columns = columnsFor(QueryCursor.columnsOf(plan));
+    try (QueryRun source = QueryRun.start(plan, binds, context);
+        TableLoad load = new TableLoad(define(columns), null, context)) {
+      for (Batch batch = source.next(); batch != null; batch = source.next()) {
+        load.add(batch);
+      }
+      return load.finish();
+    }
+  }
+
+  private List<Column> columnsFor(List<Column> results) {
+    List<ColumnDefinition> listed = create.columns();
+    if (!listed.isEmpty() && listed.size() != results.size()) {
+      throw invalid(
+          "it lists %s columns and its query returns %s; give each column one name"
+              .formatted(listed.size(), results.size()));
+    }
+    for (ColumnDefinition column : listed) {
+      if (column.type() != null || column.identity() != null) {
+        throw invalid(
+            "column %s takes its type and values from the query; give only its name, and use CAST in the query"
+                .formatted(column.name()));
+      }
+    }
+    List<Column> columns = new ArrayList<>();
+    for (Column result : results) {
+      Column column =
+          listed.isEmpty() ? result : result.withName(listed.get(columns.size()).name());
+      if (column.type().kind() == TypeKind.NULL || column.type().isInterval()) {
+        throw invalid(
+            "column %s would have the type %s, which no table can hold; use CAST in the query"
+                .formatted(column.name(), column.type()));
+      }
+      columns.add(column.withType(column.type().asColumn()));
+    }
+    return columns;
+  }
+
+  private Table define(List<Column> columns) {
+    String name = create.table();
+    if (create.ifPresent() == Definition.IfPresent.REPLACE
+        && context.snapshot().findTable(name).isPresent()) {
+      DropTableCommand.run(new Definition.DropTable(name, false, false), context);
+    }
+    context.transaction().apply(creation(columns));
+    new TableColumns(name, context).describe(create.columns());
+    new TableConstraints(name, context)
+        .add(
+            Stream.concat(
+                    create.columns().stream().flatMap(column -> column.constraints().stream()),
+                    create.constraints().stream())
+                .toList());
+    return context.snapshot().table(name);
+  }
+
+  private Change creation(List<Column> columns) {
+    return create.partitioning() == null
+        ? Change.createTable(create.table(), columns)
+        : NewLeaves.creation(create.table(), columns, create.partitioning(), context);
+  }
+
+  private CoppiceException invalid(String reason) {
+    return new CoppiceException(
+        ErrorCode.INVALID_DEFINITION,
+        "cannot create table %s: %s".formatted(create.table(), reason));
+  }
+}

@@ -1,0 +1,141 @@
+package dev.coppice.engine.command.dml;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.command.CommandContext;
+import dev.coppice.engine.command.BatchPage;
+import dev.coppice.engine.command.GeneratedKeys;
+import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** A batch of one {@code INSERT ... VALUES}, whose rows share their segments. */
+public final class BatchInsertCommand {
+  private final Table table;
+
+  /** By the types of the bound values. */
+  private final Map<List<DataType>, RowTemplate> templates;
+
+  private final int rowsPerEntry;
+
+  private BatchInsertCommand(Table table, Map<List<DataType>, RowTemplate> templates) {
+    this.table = table;
+    this.templates = templates;
+    this.rowsPerEntry = templates.values().iterator().next().rowCount();
+  }
+
+  /**
+   * Returns the row count that each entry has. Returns nothing, and does nothing, for an INSERT of
+   * a query, as that must see the rows of the entries before it.
+   */
+  public static OptionalLong tryRun(
+      Statement.Insert insert, List<BatchPage> pages, GeneratedKeys keys, CommandContext context) {
+    Table table = context.snapshot().table(insert.table());
+    Map<List<DataType>, RowTemplate> templates = new HashMap<>();
+    for (BatchPage page : pages) {
+      for (BatchPage.Group group : page.groups()) {
+        if (!templates.containsKey(group.types())) {
+          Optional<RowTemplate> template = compile(insert, page, group, context);
+          if (template.isEmpty()) {
+            return OptionalLong.empty();
+          }
+          templates.put(group.types(), template.get());
+        }
+      }
+    }
+    if (templates.values().stream().map(RowTemplate::rowCount).distinct().count() > 1) {
+      return OptionalLong.empty();
+    }
+    BatchInsertCommand batch = new BatchInsertCommand(table, templates);
+    Consumer<Batch> keeper = keys.keeperFor(table);
+    try (TableLoad load =
+        new TableLoad(table, context.partitionOf(table, insert.partition()), context)) {
+      pages.forEach(page -> keeper.accept(batch.add(page, load)));
+      load.finish();
+    }
+    return OptionalLong.of(batch.rowsPerEntry);
+  }
+
+  private static Optional<RowTemplate> compile(
+      Statement.Insert insert, BatchPage page, BatchPage.Group group, CommandContext context) {
+    context.control().check();
+    try {
+      return RowTemplate.compile(context.plan(insert, group.types()), group.types(), context);
+    } catch (CoppiceException e) {
+      throw page.blame(group.entries().get(0), e);
+    }
+  }
+
+  /** Returns the rows that it added. */
+  private Batch add(BatchPage page, TableLoad load) {
+    try {
+      Batch rows = rowsOf(page);
+      load.add(rows);
+      return rows;
+    } catch (CoppiceException failure) {
+      addSingly(page, load);
+      throw failure;
+    }
+  }
+
+  /**
+   * The load is lost anyway, so it can take the entries again, to show which is the first to fail.
+   */
+  private void addSingly(BatchPage page, TableLoad load) {
+    Map<Integer, Supplier<List<Batch>>> entries = new TreeMap<>();
+    for (BatchPage.Group group : page.groups()) {
+      Batch values = group.values().get();
+      IntStream.range(0, values.size())
+          .forEach(
+              row ->
+                  entries.put(
+                      group.entries().get(row),
+                      () -> templateOf(group).evaluate(values.slice(row, 1))));
+    }
+    entries.forEach(
+        (entry, rows) -> {
+          try {
+            rows.get().forEach(load::add);
+          } catch (CoppiceException e) {
+            throw page.blame(entry, e);
+          }
+        });
+  }
+
+  private RowTemplate templateOf(BatchPage.Group group) {
+    return requireNonNull(templates.get(group.types()));
+  }
+
+  /** Evaluates each group by itself, and puts the rows back in their order. */
+  private Batch rowsOf(BatchPage page) {
+    List<Batch> pieces = new ArrayList<>();
+    page.groups().forEach(group -> pieces.addAll(templateOf(group).evaluate(group.values().get())));
+    if (pieces.size() == 1) {
+      return pieces.get(0);
+    }
+    int[] order = new int[page.size() * rowsPerEntry];
+    int evaluated = 0;
+    for (BatchPage.Group group : page.groups()) {
+      for (int row = 0; row < rowsPerEntry; row++) {
+        for (int at = 0; at < group.entries().length(); at++) {
+          order[group.entries().get(at) * rowsPerEntry + row] = evaluated++;
+        }
+      }
+    }
+    return Batch.concat(table.columns().stream().map(Column::type).toList(), pieces)
+        .take(order, order.length);
+  }
+}

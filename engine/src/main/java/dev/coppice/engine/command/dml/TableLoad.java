@@ -1,0 +1,72 @@
+package dev.coppice.engine.command.dml;
+
+import dev.coppice.engine.command.CommandContext;
+import dev.coppice.engine.constraint.RowChange;
+import dev.coppice.engine.runtime.PooledWriteResources;
+import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.table.PartitionRef;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.write.TableWriter;
+import dev.coppice.storage.core.vector.Batch;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Rows on their way into a table. None is in it before {@link #finish}. */
+public final class TableLoad implements AutoCloseable {
+
+  private final Table table;
+  private final CommandContext context;
+  private final PooledWriteResources resources;
+  private final TableWriter writer;
+  private long rows;
+
+  public TableLoad(Table table, @Nullable PartitionRef onlyPartition, CommandContext context) {
+    this.table = table;
+    this.context = context;
+    this.resources = context.newWriteResources();
+    this.writer = new TableWriter(table, context.transaction().files(), resources, onlyPartition);
+  }
+
+  /** Takes all the table's columns in order, already cast to their types. */
+  public void add(Batch batch) {
+    context.control().check();
+    writer.write(batch);
+    context.control().progress().noteWritten(batch.size());
+    rows += batch.size();
+  }
+
+  /** Adds the rows to the transaction, checks the constraints, and returns the number of rows. */
+  public long finish() {
+    ConstraintEnforcer.enforce(RowChange.moving(table.name(), append(), List.of()), context);
+    return rows;
+  }
+
+  /** Adds the rows to the transaction, and leaves the constraints to the caller. */
+  public List<Segment> append() {
+    Map<Long, List<Segment>> segments = write();
+    if (rows > 0) {
+      if (!writer.newPartitions().isEmpty()) {
+        context.transaction().apply(Change.makePartitions(table.name(), writer.newPartitions()));
+      }
+      context.transaction().apply(Change.append(table.name(), segments));
+    }
+    return segments.values().stream().flatMap(List::stream).toList();
+  }
+
+  /** Writes the rows and leaves the catalog to the caller. The segments go by their leaf's id. */
+  public Map<Long, List<Segment>> write() {
+    Map<Long, List<Segment>> segments = writer.finish();
+
+    context.control().check();
+    return segments;
+  }
+
+  @Override
+  public void close() {
+    try (resources) {
+      writer.close();
+    }
+  }
+}

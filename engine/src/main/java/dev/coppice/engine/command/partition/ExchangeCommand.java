@@ -1,0 +1,175 @@
+package dev.coppice.engine.command.partition;
+
+import dev.coppice.engine.command.CommandContext;
+import dev.coppice.engine.command.ddl.CreateIndexCommand;
+import dev.coppice.engine.command.dml.ConstraintEnforcer;
+import dev.coppice.planner.statement.PartitionMaintenance;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.change.ExchangePartition;
+import dev.coppice.storage.catalog.table.Index;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.partition.Partitioner;
+import dev.coppice.storage.format.segment.RowSearch;
+import dev.coppice.storage.write.PartitionKeyCheck;
+import dev.coppice.storage.core.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * EXCHANGE PARTITION and SUBPARTITION. Only the catalog changes, unless an index has to be built.
+ * Rows are checked even WITHOUT VALIDATION, since pruning would miss one in the wrong partition.
+ *
+ * <p>A partition that has subpartitions swaps with a table that is partitioned as it is subdivided.
+ */
+final class ExchangeCommand {
+  private final PartitionHandle division;
+  private final Table own;
+  private final Table other;
+
+  private ExchangeCommand(PartitionHandle division, Table other) {
+    this.division = division;
+    this.own = division.table();
+    this.other = other;
+  }
+
+  static void run(PartitionHandle division, PartitionMaintenance.Exchange statement, CommandContext context) {
+    ExchangeCommand exchange =
+        new ExchangeCommand(division, context.snapshot().table(statement.otherTable()));
+    exchange.checkPartitioning();
+    exchange.checkColumns();
+    if (statement.includingIndexes()) {
+      exchange.checkIndexes(exchange.own, exchange.other);
+      exchange.checkIndexes(exchange.other, exchange.own);
+    }
+    exchange.swap(context);
+  }
+
+  private void swap(CommandContext context) {
+    DataFiles files = context.transaction().files();
+    checkNulls(other.segments(), "table " + other.name(), own, files);
+    checkNulls(division.segments(), division.toString(), other, files);
+    checkKeys(context);
+    List<Segment> arrived = new ArrayList<>();
+    List<Segment> left = new ArrayList<>();
+    for (int at = 0; at < other.partitions().size(); at++) {
+      Partition leaf = division.leaves().get(at);
+      Partition twin = other.partitions().get(at);
+      List<Segment> incoming = context.indexedFor(own, twin.segments());
+      List<Segment> outgoing = context.indexedFor(other, leaf.segments());
+      String twinName = other.isPartitioned() ? twin.name() : null;
+      context
+          .transaction()
+          .apply(
+              ExchangePartition.of(
+                  own.name(), leaf.name(), other.name(), twinName, incoming, outgoing));
+      arrived.addAll(incoming);
+      left.addAll(outgoing);
+    }
+    ConstraintEnforcer.afterMove(own, arrived, division.segments(), context);
+    ConstraintEnforcer.afterMove(other, left, other.segments(), context);
+  }
+
+  private void checkPartitioning() {
+    if (!division.hasSubpartitions()) {
+      if (other.isPartitioned()) {
+        throw refusal(
+            ErrorCode.EXCHANGE_TABLE_PARTITIONED, "that table is partitioned; use a plain table");
+      }
+      return;
+    }
+    Partitioner wanted = own.map().sublevel(division.position());
+    if (!other.isPartitioned()
+        || other.map().isComposite()
+        || !other.map().level().scheme().equals(wanted.scheme())
+        || !other.map().level().bounds().equals(wanted.bounds())) {
+      throw refusal(
+          other.isPartitioned() ? ErrorCode.EXCHANGE_PARTITIONING : ErrorCode.EXCHANGE_COMPOSITE,
+          "that table must be partitioned by %s (%s) with the bounds of the %s subpartitions; or exchange one SUBPARTITION"
+              .formatted(
+                  wanted.scheme().method(),
+                  String.join(", ", own.columnNames(wanted.scheme().columns())),
+                  wanted.bounds().size()));
+    }
+  }
+
+  private void checkColumns() {
+    int count = own.columns().size();
+    if (other.columns().size() != count) {
+      throw refusal(
+          ErrorCode.EXCHANGE_COLUMN_COUNT,
+          "table %s has %s columns and table %s has %s; give both the same columns"
+              .formatted(own.name(), count, other.name(), other.columns().size()));
+    }
+    for (int column = 0; column < count; column++) {
+      DataType wanted = own.columns().get(column).type();
+      DataType found = other.columns().get(column).type();
+      if (!wanted.equals(found)) {
+        throw refusal(
+            ErrorCode.EXCHANGE_COLUMN_TYPE,
+            "%s is %s but %s is %s; the columns must agree in order and type"
+                .formatted(nameOf(own, column), wanted, nameOf(other, column), found));
+      }
+    }
+  }
+
+  private void checkIndexes(Table having, Table lacking) {
+    for (Index index : having.indexes()) {
+      if (lacking.indexes().stream().noneMatch(match -> match.columns().equals(index.columns()))) {
+        String columns = String.join(", ", lacking.columnNames(index.columns()));
+        throw refusal(
+            ErrorCode.EXCHANGE_INDEXES,
+            "table %s has no index on (%s) to match index %s; create one, or leave out INCLUDING INDEXES to have it built"
+                .formatted(lacking.name(), columns, index.name()));
+      }
+    }
+  }
+
+  private void checkNulls(List<Segment> moving, String source, Table target, DataFiles files) {
+    for (int column = 0; column < target.columns().size(); column++) {
+      Column declared = target.columns().get(column);
+      if (!declared.nullable() && RowSearch.anyNull(moving, column, declared.type(), files)) {
+        throw refusal(
+            ErrorCode.NULL_NOT_ALLOWED,
+            "%s holds a NULL for %s, which is NOT NULL".formatted(source, nameOf(target, column)));
+      }
+    }
+  }
+
+  /** The other table's own partitions vouch for the subpartition key, if it has any. */
+  private void checkKeys(CommandContext context) {
+    boolean upperOnly = division.hasSubpartitions();
+    Table judge = upperOnly ? division.routing(division.level().bounds()) : own;
+    int leaf = upperOnly ? division.position() : division.span().from();
+    for (Segment segment : other.segments()) {
+      context.control().check();
+      Optional<String> stray =
+          PartitionKeyCheck.findStrayKey(List.of(segment), judge, leaf, context.transaction().files());
+      if (stray.isPresent()) {
+        String key =
+            judge.partitionColumns().stream()
+                .map(column -> nameOf(other, column))
+                .collect(Collectors.joining(", "));
+        throw refusal(
+            ErrorCode.EXCHANGE_ROWS,
+            "%s holds the key %s, but the partition takes %s"
+                .formatted(key, stray.get(), judge.map().describeKeys(leaf)));
+      }
+    }
+  }
+
+  private static String nameOf(Table table, int column) {
+    return table.name() + "." + table.columns().get(column).name();
+  }
+
+  private CoppiceException refusal(ErrorCode code, String reason) {
+    return new CoppiceException(
+        code, "cannot exchange %s with table %s: %s".formatted(division, other.name(), reason));
+  }
+}

@@ -1,0 +1,109 @@
+package dev.coppice.engine.command.partition;
+
+import dev.coppice.engine.command.CommandContext;
+import dev.coppice.storage.catalog.table.PartitionHeader;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.partition.PartitionKeys;
+import dev.coppice.storage.write.PartitionKeyCheck;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** ADD VALUES and DROP VALUES, of a LIST partition or subpartition. Neither moves a row. */
+final class ListValuesCommand {
+  private ListValuesCommand() {}
+
+  static void add(PartitionHandle list, PartitionBound values, CommandContext context) {
+    String verb = "add values to";
+    requireNoDefault(list, list.bound(), verb);
+    requireNoDefault(list, values, verb);
+    PartitionReplacement reshaping = new PartitionReplacement(list.table());
+    reshaping.replace(
+        list, list.leavesUnder(new PartitionHeader(list.name(), union(List.of(list.bound(), values)))));
+    reshaping.rehearse(context);
+    PartitionHandle last = list.lastSibling();
+    if (last.bound().equals(PartitionBound.DEFAULT)) {
+      Optional<String> held = findHeld(last, values, context);
+      if (held.isPresent()) {
+        throw list.refusal(
+            ErrorCode.DEFAULT_HOLDS_VALUE,
+            verb,
+            "the DEFAULT, %s, has rows with %s; SPLIT them off, and MERGE"
+                .formatted(last.name(), held.get()));
+      }
+      // It loses keys, so a write that is under way there must conflict.
+      reshaping.replace(last, last.leavesUnder(last.heading()));
+    }
+    reshaping.apply(context);
+  }
+
+  static void drop(PartitionHandle list, PartitionBound values, CommandContext context) {
+    String verb = "drop values from";
+    requireNoDefault(list, list.bound(), verb);
+    PartitionBound rest = without(list, List.of(values), verb, ErrorCode.DROP_TAKES_ALL_VALUES);
+    Optional<String> held = findHeld(list, values, context);
+    if (held.isPresent()) {
+      throw list.refusal(
+          ErrorCode.PARTITION_HOLDS_VALUE,
+          verb,
+          "it has rows with %s; delete them first".formatted(held.get()));
+    }
+    new PartitionReplacement(list.table())
+        .replace(list, list.leavesUnder(new PartitionHeader(list.name(), rest)))
+        .apply(context);
+  }
+
+  /** One of the values that a row of the division has, as SQL text. */
+  private static Optional<String> findHeld(PartitionHandle division, PartitionBound values, CommandContext context) {
+    Table routing = division.routing(List.of(values, PartitionBound.DEFAULT));
+    return PartitionKeyCheck.findStrayKey(division.segments(), routing, 1, context.transaction().files());
+  }
+
+  /** A DEFAULT among the lists makes the whole a DEFAULT. */
+  @SuppressWarnings("NullAway") // It misses @Nullable on the type arguments of another module.
+  static PartitionBound union(List<PartitionBound> lists) {
+    return lists.contains(PartitionBound.DEFAULT)
+        ? PartitionBound.DEFAULT
+        : new PartitionBound.Among(lists.stream().flatMap(list -> keysOf(list).stream()).toList());
+  }
+
+  /** What is left of a division's list. It must take each of the values, and some other. */
+  @SuppressWarnings("NullAway") // It misses @Nullable on the type arguments of another module.
+  static PartitionBound without(PartitionHandle list, List<PartitionBound> taken, String verb, ErrorCode ifNoneLeft) {
+    List<List<@Nullable Object>> rest = new ArrayList<>(keysOf(list.bound()));
+    for (PartitionBound values : taken) {
+      requireNoDefault(list, values, verb);
+      for (List<@Nullable Object> key : keysOf(values)) {
+        if (list.level().find(key) != list.position()) {
+          throw list.refusal(
+              ErrorCode.VALUE_NOT_LISTED,
+              verb,
+              "it takes %s, and not %s"
+                  .formatted(list.level().describe(list.position()), PartitionKeys.toSql(key)));
+        }
+        rest.removeIf(own -> PartitionKeys.compare(own, key) == 0);
+      }
+    }
+    if (rest.isEmpty() && !list.bound().equals(PartitionBound.DEFAULT)) {
+      throw list.refusal(ifNoneLeft, verb, "that would leave it no value; keep one at least");
+    }
+    return new PartitionBound.Among(List.copyOf(rest));
+  }
+
+  private static void requireNoDefault(PartitionHandle list, PartitionBound values, String verb) {
+    if (values.equals(PartitionBound.DEFAULT)) {
+      throw list.refusal(
+          ErrorCode.DEFAULT_IS_NO_VALUE,
+          verb,
+          "DEFAULT is whatever no list has, and no list of values; name the values, or SPLIT the DEFAULT");
+    }
+  }
+
+  @SuppressWarnings("NullAway") // It misses @Nullable on the type arguments of another module.
+  private static List<List<@Nullable Object>> keysOf(PartitionBound list) {
+    return ((PartitionBound.Among) list).keys();
+  }
+}

@@ -1,0 +1,127 @@
+package dev.coppice.engine.command.partition;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.command.CommandContext;
+import dev.coppice.storage.catalog.table.PartitionHeader;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.partition.KeyHash;
+import dev.coppice.storage.partition.PartitionMethod;
+import dev.coppice.storage.partition.PartitionScheme;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * MERGE and COALESCE. The segments are put side by side, and none is rewritten unless composite
+ * partitions are subdivided differently.
+ */
+final class MergePartitionsCommand {
+  private MergePartitionsCommand() {}
+
+  static void merge(List<PartitionHandle> sources, @Nullable String name, CommandContext context) {
+    PartitionHandle first = sources.get(0);
+    first.requireMethod("merge", ErrorCode.WRONG_METHOD, PartitionMethod.RANGE, PartitionMethod.LIST);
+    if (sources.size() < 2
+        || Set.copyOf(sources.stream().map(PartitionHandle::name).toList()).size() < sources.size()) {
+      throw first.refusal(
+          ErrorCode.INVALID_DEFINITION, "merge", "name two or more, each of them once");
+    }
+    for (int at = 1; at < sources.size(); at++) {
+      requireMergeable(sources.get(at - 1), sources.get(at), name);
+    }
+    PartitionHandle last = Collections.max(sources, Comparator.comparingInt(PartitionHandle::position));
+    PartitionBound bound =
+        first.scheme().method() == PartitionMethod.RANGE
+            ? new PartitionBound.Below(SplitCommand.limitOf(last.bound()))
+            : ListValuesCommand.union(sources.stream().map(PartitionHandle::bound).toList());
+    PartitionReplacement reshaping = new PartitionReplacement(first.table());
+    join(sources, last, new PartitionHeader(reshaping.nameOr(name), bound), reshaping, context);
+  }
+
+  private static void requireMergeable(PartitionHandle lower, PartitionHandle upper, @Nullable String name) {
+    if (lower.owner() != upper.owner()) {
+      throw lower.refusal(
+          ErrorCode.MERGE_ACROSS_PARTITIONS,
+          "merge",
+          "%s lies in another partition; merge the subpartitions of one".formatted(upper.name()));
+    } else if (lower.scheme().method() != PartitionMethod.RANGE) {
+      return;
+    }
+    if (upper.position() < lower.position()) {
+      throw lower.refusal(
+          ErrorCode.MERGE_OUT_OF_ORDER,
+          "merge",
+          "%s lies below it; name them in ascending order".formatted(upper.name()));
+    } else if (upper.position() > lower.position() + 1) {
+      throw lower.refusal(
+          ErrorCode.MERGE_NOT_ADJACENT,
+          "merge",
+          "it is not adjacent to %s; merge %s with them too"
+              .formatted(upper.name(), lower.sibling(lower.position() + 1).name()));
+    } else if (lower.name().equals(name)) {
+      throw lower.refusal(
+          ErrorCode.MERGE_INTO_LOWER,
+          "merge",
+          "the result cannot have the name of a lower range; give it the highest one's, or a new one");
+    }
+  }
+
+  /** The last HASH partition gives its rows back to the one that it took its keys from. */
+  static void coalesce(PartitionHandle last, CommandContext context) {
+    last.requireMethod("coalesce", ErrorCode.NOT_HASH, PartitionMethod.HASH);
+    if (last.position() == 0) {
+      throw last.refusal(ErrorCode.COALESCE_ONLY_PARTITION, "coalesce", "it is the only one");
+    }
+    PartitionHandle heir = last.sibling(KeyHash.donorOf(last.position()));
+    join(List.of(heir, last), heir, heir.heading(), new PartitionReplacement(last.table()), context);
+  }
+
+  /** The result stands where the heir stood. */
+  private static void join(
+      List<PartitionHandle> sources,
+      PartitionHandle heir,
+      PartitionHeader heading,
+      PartitionReplacement reshaping,
+      CommandContext context) {
+    boolean alike =
+        !heir.hasSubpartitions()
+            || sources.stream()
+                .allMatch(source -> boundsOf(source.leaves()).equals(boundsOf(heir.leaves())));
+    List<Partition> empty =
+        alike
+            ? heir.leavesUnder(heading, leaf -> List.of())
+            : heir.table().map().partitioning().leavesOf(heading);
+    sources.forEach(source -> reshaping.replace(source, List.of()));
+    reshaping.replace(heir, empty).rehearse(context);
+    List<List<List<Segment>>> shares =
+        sources.stream().map(source -> share(source, empty, context)).toList();
+    List<Partition> filled = new ArrayList<>();
+    for (Partition leaf : empty) {
+      int at = filled.size();
+      filled.add(
+          leaf.filledWith(shares.stream().flatMap(share -> share.get(at).stream()).toList()));
+    }
+    reshaping.replace(heir, filled).apply(context);
+  }
+
+  /** The segments that a source gives to each of the new leaves. */
+  private static List<List<Segment>> share(
+      PartitionHandle source, List<Partition> leaves, CommandContext context) {
+    if (!source.hasSubpartitions() || boundsOf(source.leaves()).equals(boundsOf(leaves))) {
+      return source.leaves().stream().map(Partition::segments).toList();
+    }
+    PartitionScheme subscheme = requireNonNull(source.table().map().partitioning().subscheme());
+    return SegmentRewriter.deal(source.segments(), source.routing(subscheme, boundsOf(leaves)), context);
+  }
+
+  private static List<PartitionBound> boundsOf(List<Partition> leaves) {
+    return leaves.stream().map(Partition::bound).toList();
+  }
+}

@@ -1,0 +1,171 @@
+package dev.coppice.engine.command.partition;
+
+import dev.coppice.storage.catalog.table.PartitionHeader;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.PartitionRef;
+import dev.coppice.storage.catalog.table.Partitioning;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.PositionRange;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.partition.Partitioner;
+import dev.coppice.storage.partition.PartitionMethod;
+import dev.coppice.storage.partition.PartitionScheme;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+
+/**
+ * A partition, or a subpartition, as maintenance sees it: one of a row of siblings under a scheme.
+ * This lets each statement be written once for both levels.
+ *
+ * @param owner the position of the partition that it is a subpartition of, or {@link Partitioner#NONE}
+ * @param position among its siblings
+ */
+record PartitionHandle(Table table, int owner, int position) {
+  static PartitionHandle of(Table table, PartitionRef ref) {
+    int leaf = table.requireLeavesOf(ref).from();
+    int partition = table.map().parentOf(leaf);
+    return ref.subpartition()
+        ? new PartitionHandle(table, partition, leaf - table.map().leavesOf(partition).from())
+        : new PartitionHandle(table, Partitioner.NONE, partition);
+  }
+
+  PartitionHandle sibling(int other) {
+    return new PartitionHandle(table, owner, other);
+  }
+
+  PartitionHandle lastSibling() {
+    return sibling(level().bounds().size() - 1);
+  }
+
+  boolean isSubpartition() {
+    return owner != Partitioner.NONE;
+  }
+
+  boolean hasSubpartitions() {
+    return !isSubpartition() && table.map().isComposite();
+  }
+
+  Partitioner level() {
+    return isSubpartition() ? table.map().sublevel(owner) : table.map().level();
+  }
+
+  PartitionScheme scheme() {
+    return level().scheme();
+  }
+
+  PartitionBound bound() {
+    return level().bounds().get(position);
+  }
+
+  String name() {
+    return isSubpartition() ? leaves().get(0).name() : table.map().heading(position).name();
+  }
+
+  PartitionHeader heading() {
+    return new PartitionHeader(name(), bound());
+  }
+
+  PositionRange span() {
+    if (!isSubpartition()) {
+      return table.map().leavesOf(position);
+    }
+    int leaf = table.map().leavesOf(owner).from() + position;
+    return new PositionRange(leaf, leaf + 1);
+  }
+
+  List<Partition> leaves() {
+    return span().of(table.partitions());
+  }
+
+  List<Segment> segments() {
+    return table.segmentsOf(span());
+  }
+
+  /**
+   * New leaves like its own, under another heading.
+   *
+   * @param rows the segments of each, by its position within the division
+   */
+  List<Partition> leavesUnder(PartitionHeader heading, IntFunction<List<Segment>> rows) {
+    List<Partition> next = new ArrayList<>();
+    for (Partition old : leaves()) {
+      Partition leaf =
+          hasSubpartitions()
+              ? Partition.empty(subpartitionName(old.name(), heading.name()), old.bound(), heading)
+              : Partition.empty(heading.name(), heading.bound(), old.parent());
+      next.add(leaf.filledWith(rows.apply(next.size())));
+    }
+    return next;
+  }
+
+  /** New leaves with the same rows. */
+  List<Partition> leavesUnder(PartitionHeader heading) {
+    return leavesUnder(heading, at -> leaves().get(at).segments());
+  }
+
+  /** New leaves with the same rows. Its subpartitions, if it has any, keep their names. */
+  List<Partition> leavesRenamed(String name) {
+    PartitionHeader heading = new PartitionHeader(name, bound());
+    return hasSubpartitions()
+        ? leaves().stream()
+            .map(
+                old -> Partition.empty(old.name(), old.bound(), heading).filledWith(old.segments()))
+            .toList()
+        : leavesUnder(heading);
+  }
+
+  /** JAN_EAST of JAN becomes FEB_EAST of FEB, and so does EAST. */
+  private String subpartitionName(String old, String partition) {
+    if (partition.equals(name())) {
+      return old;
+    }
+    return partition
+        + "_"
+        + (old.startsWith(name() + "_") ? old.substring(name().length() + 1) : old);
+  }
+
+  /** An empty table that shares rows out among these bounds, by this level's key alone. */
+  Table routing(List<PartitionBound> bounds) {
+    return routing(scheme(), bounds);
+  }
+
+  Table routing(PartitionScheme scheme, List<PartitionBound> bounds) {
+    return new Table(
+        table.id(),
+        table.name(),
+        table.definitionVersion(),
+        table.columns(),
+        new Partitioning(PartitionScheme.of(scheme.method(), scheme.columns()), null, List.of()),
+        bounds.stream().map(bound -> Partition.empty(name(), bound)).toList(),
+        table.indexes());
+  }
+
+  void requireMethod(String verb, ErrorCode code, PartitionMethod... allowed) {
+    if (!List.of(allowed).contains(scheme().method())) {
+      throw refusal(
+          code,
+          verb,
+          "it is divided by %s, and that statement is for %s"
+              .formatted(
+                  scheme().method(),
+                  Arrays.stream(allowed).map(PartitionMethod::name).collect(Collectors.joining(" and "))));
+    }
+  }
+
+  CoppiceException refusal(ErrorCode code, String verb, String reason) {
+    return new CoppiceException(
+        code, "cannot %s %s of table %s: %s".formatted(verb, this, table.name(), reason));
+  }
+
+  /** As messages put it. */
+  @Override
+  public String toString() {
+    return (isSubpartition() ? "subpartition " : "partition ") + name();
+  }
+}

@@ -1,0 +1,61 @@
+package dev.coppice.engine.command.view;
+
+import dev.coppice.engine.command.CommandContext;
+import com.google.common.collect.Lists;
+import dev.coppice.planner.statement.Definition;
+import dev.coppice.storage.catalog.change.Dematerialize;
+import dev.coppice.storage.catalog.change.DropView;
+import dev.coppice.storage.catalog.MaterializedView;
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.catalog.RefreshPolicy;
+import dev.coppice.storage.catalog.change.SetRefreshPolicy;
+import java.util.List;
+
+/** CREATE, ALTER and DROP MATERIALIZED VIEW. */
+public final class MaterializedViewCommands {
+  private MaterializedViewCommands() {}
+
+  public static void create(Definition.CreateMaterializedView create, CommandContext context) {
+    Definition.CreateView plain = create.plain();
+    String name = plain.view();
+    boolean exists = context.snapshot().materialized().find(name).isPresent();
+    if (exists && plain.ifPresent() == Definition.IfPresent.KEEP) {
+      return;
+    }
+    boolean replaces = exists && plain.ifPresent() == Definition.IfPresent.REPLACE;
+    if (replaces) {
+      context.transaction().apply(new Dematerialize(name));
+    }
+    ViewCommands.define(plain, replaces, context);
+    ViewRefreshes.materialize(name, create.partitionedBy(), create.policy(), context);
+  }
+
+  public static void alter(Definition.AlterMaterializedView alter, CommandContext context) {
+    if (alter.ifExists() && context.snapshot().kindOf(alter.view()).isEmpty()) {
+      return;
+    }
+    MaterializedView view = context.snapshot().materializedView(alter.view());
+    RefreshPolicy policy = alter.clauses().appliedTo(view.policy());
+    ViewRefreshes.requirePossible(policy, view);
+    if (!policy.equals(view.policy())) {
+      context.transaction().apply(new SetRefreshPolicy(view.name(), policy));
+    }
+  }
+
+  public static void drop(Definition.DropMaterializedView drop, CommandContext context) {
+    if (!drop.ifExists() || context.snapshot().kindOf(drop.view()).isPresent()) {
+      context.transaction().apply(new Dematerialize(drop.view()));
+      context.transaction().apply(new DropView(drop.view()));
+    }
+  }
+
+  /** The newest first, as a view can only need those that are older. */
+  public static void dropAllIn(String schema, CommandContext context) {
+    for (MaterializedView view :
+        Lists.reverse(List.copyOf(context.snapshot().materialized().all()))) {
+      if (QualifiedNames.schemaOf(view.name()).equals(schema)) {
+        drop(new Definition.DropMaterializedView(view.name(), false), context);
+      }
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.coppice.engine.command.view;
+
+import dev.coppice.engine.command.CallArguments;
+import dev.coppice.engine.command.CommandContext;
+import dev.coppice.engine.dictionary.PartitionsRead;
+import dev.coppice.engine.statistics.preference.ProcedureNames;
+import dev.coppice.planner.statement.Definition;
+import dev.coppice.planner.statement.Routine;
+import dev.coppice.storage.catalog.MaterializedView;
+import dev.coppice.storage.catalog.RefreshPolicy;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.Values;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** REFRESH MATERIALIZED VIEW, and the procedures of DBMS_MVIEW. */
+public final class RefreshCommands {
+  /** Stands for the method that the view was defined with. */
+  private static final char OWN_METHOD = ' ';
+
+  private static final List<String> SWITCHES =
+      List.of(
+          "PUSH_DEFERRED_RPC",
+          "REFRESH_AFTER_ERRORS",
+          "ATOMIC_REFRESH",
+          "NESTED",
+          "OUT_OF_PLACE",
+          "SKIP_EXT_DATA");
+
+  private RefreshCommands() {}
+
+  public static void run(Definition.RefreshMaterializedView refresh, CommandContext context) {
+    PartitionsRead.Builder read = new PartitionsRead.Builder();
+    MaterializedView view = context.snapshot().materializedView(refresh.view());
+    ViewRefreshes.refresh(view.name(), isComplete(view, OWN_METHOD), context, read);
+    context.dictionary().show(read.build());
+  }
+
+  /** Every view's method is checked before the first is refreshed. */
+  public static void call(
+      Routine routine, CallArguments arguments, CommandContext context, PartitionsRead.Builder read) {
+    SWITCHES.forEach(arguments::isFalse);
+    boolean all = routine == Routine.REFRESH_ALL_MVIEWS;
+    List<String> views = all ? refreshable(context.snapshot()) : listed(arguments, context);
+    String letters = Objects.requireNonNullElse(arguments.text("METHOD"), "").strip();
+    if (letters.length() > (all ? 1 : views.size())) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_PROCEDURE_ARGUMENT,
+          "method %s has too many letters; give one of C, F, P and ? for %s"
+              .formatted(Values.toSql(letters), all ? "all the views" : "each view"));
+    }
+
+    Map<String, Boolean> complete = new LinkedHashMap<>();
+    for (int at = 0; at < views.size(); at++) {
+      int place = all ? 0 : at;
+      char letter = place < letters.length() ? letters.charAt(place) : OWN_METHOD;
+      MaterializedView view = context.snapshot().materializedView(views.get(at));
+      complete.merge(view.name(), isComplete(view, letter), Boolean::logicalOr);
+    }
+    complete.forEach((view, whole) -> ViewRefreshes.refresh(view, whole, context, read));
+  }
+
+  private static List<String> listed(CallArguments arguments, CommandContext context) {
+    String list = arguments.text("LIST");
+    if (list == null) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_PROCEDURE_ARGUMENT, "list is NULL; name a materialized view");
+    }
+    return ProcedureNames.materializedViews(context.snapshot(), list, context.dictionary().schema());
+  }
+
+  private static List<String> refreshable(Snapshot snapshot) {
+    return snapshot.materialized().all().stream()
+        .filter(view -> view.policy().mode() != RefreshPolicy.Mode.NEVER)
+        .map(MaterializedView::name)
+        .toList();
+  }
+
+  /** Whether a method computes all of a view. Throws if the view cannot be refreshed so. */
+  private static boolean isComplete(MaterializedView view, char method) {
+    if (view.policy().mode() == RefreshPolicy.Mode.NEVER) {
+      throw new CoppiceException(
+          ErrorCode.NEVER_REFRESHED,
+          "materialized view %s is NEVER REFRESH; ALTER it to REFRESH ON DEMAND first"
+              .formatted(view.name()));
+    }
+    char letter = Character.toUpperCase(method);
+    switch (letter) {
+      case 'F' -> ViewRefreshes.requireRollup(view, ErrorCode.NO_FAST_REFRESH);
+      case 'P' -> ViewRefreshes.requireRollup(view, ErrorCode.NO_PARTITION_REFRESH);
+      case 'C', 'A', '?', OWN_METHOD -> {}
+      default ->
+          throw new CoppiceException(
+              ErrorCode.INVALID_PROCEDURE_ARGUMENT,
+              "%s is no refresh method; use C (complete), F (fast), P (by partition) or ? (force)"
+                  .formatted(method));
+    }
+    return letter == OWN_METHOD
+        ? view.policy().method() == RefreshPolicy.Method.COMPLETE
+        : letter == 'C' || letter == 'A';
+  }
+}

@@ -1,0 +1,127 @@
+package dev.coppice.engine.command.view;
+
+import dev.coppice.engine.command.QueryCursor;
+import dev.coppice.engine.command.CommandContext;
+import dev.coppice.planner.PlannedQuery;
+import dev.coppice.planner.statement.Definition;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.change.CreateView;
+import dev.coppice.storage.catalog.change.DropView;
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** CREATE VIEW, DROP VIEW, and RENAME of a view. */
+public final class ViewCommands {
+  /** What FORCE overlooks: the faults that a later definition can mend. */
+  private static final Set<ErrorCode> MENDABLE =
+      Set.of(
+          ErrorCode.NO_SUCH_TABLE,
+          ErrorCode.NO_SUCH_COLUMN,
+          ErrorCode.NO_SUCH_PARTITION,
+          ErrorCode.NO_SUCH_SCHEMA);
+
+  private ViewCommands() {}
+
+  public static void create(Definition.CreateView create, CommandContext context) {
+    boolean exists = context.snapshot().kindOf(create.view()).equals(Optional.of("view"));
+    if (!exists || create.ifPresent() != Definition.IfPresent.KEEP) {
+      define(create, exists && create.ifPresent() == Definition.IfPresent.REPLACE, context);
+    }
+  }
+
+  static void define(Definition.CreateView create, boolean replaces, CommandContext context) {
+    String name = create.view();
+    Optional<PlannedQuery> planned = plan(create, context);
+    if (replaces) {
+      if (planned.stream().anyMatch(query -> query.names().contains(name))) {
+        throw new CoppiceException(
+            ErrorCode.INVALID_QUERY,
+            "view %s would use itself; define it without the cycle".formatted(name));
+      }
+      context.transaction().apply(new DropView(name));
+    }
+    List<String> sourceColumns =
+        planned.map(query -> namesOf(QueryCursor.columnsOf(query.plan()))).orElse(List.of());
+    List<String> columns = create.columns().isEmpty() ? sourceColumns : create.columns();
+    if (!sourceColumns.isEmpty() && columns.size() != sourceColumns.size()) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_DEFINITION,
+          "view %s lists %s columns and its query returns %s; give each column one name"
+              .formatted(name, columns.size(), sourceColumns.size()));
+    }
+    for (String column : columns) {
+      if (Collections.frequency(columns, column) > 1) {
+        throw new CoppiceException(
+            ErrorCode.DUPLICATE_COLUMN,
+            "view %s names column %s twice; rename one of them".formatted(name, column));
+      }
+    }
+    Map<String, List<String>> tableColumns =
+        planned.stream()
+            .flatMap(query -> query.names().stream())
+            .flatMap(table -> context.snapshot().findTable(table).stream())
+            .collect(Collectors.toUnmodifiableMap(Table::name, table -> namesOf(table.columns())));
+    View view =
+        new View(
+            name,
+            create.text(),
+            columns,
+            sourceColumns,
+            tableColumns,
+            QualifiedNames.schemaOf(name),
+            null,
+            Map.of());
+    context.transaction().apply(new CreateView(view));
+  }
+
+  private static List<String> namesOf(List<Column> columns) {
+    return columns.stream().map(Column::name).toList();
+  }
+
+  /** Empty for a view that is forced into being before its tables. */
+  private static Optional<PlannedQuery> plan(Definition.CreateView create, CommandContext context) {
+    try {
+      return Optional.of(
+          context
+              .planner()
+              .plan(
+                  create.query(),
+                  context.snapshot(),
+                  context.options(),
+                  List.of(),
+                  context.files()));
+    } catch (CoppiceException e) {
+      if (create.force() && MENDABLE.contains(e.code())) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  public static void drop(Definition.DropView drop, CommandContext context) {
+    if (!drop.ifExists() || context.snapshot().kindOf(drop.view()).isPresent()) {
+      context.transaction().apply(new DropView(drop.view()));
+    }
+  }
+
+  public static void rename(Definition.Rename rename, CommandContext context) {
+    View old = context.snapshot().view(rename.object());
+    if (context.snapshot().materialized().find(old.name()).isPresent()) {
+      throw new CoppiceException(
+          ErrorCode.UNSUPPORTED,
+          "materialized view %s cannot be renamed; drop it and create it again"
+              .formatted(old.name()));
+    }
+    context.transaction().apply(new CreateView(old.withName(rename.newName())));
+    context.transaction().apply(new DropView(old.name()));
+  }
+}

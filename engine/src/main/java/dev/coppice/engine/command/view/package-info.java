@@ -1,0 +1,5 @@
+/** CREATE, DROP and REFRESH of views and materialized views. */
+@NullMarked
+package dev.coppice.engine.command.view;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Moves rows between tables and files of any format. */
-@NullMarked
-package dev.coppice.engine.copy;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,93 @@
+package dev.coppice.engine.dictionary;
+
+import dev.coppice.planner.Planner;
+import dev.coppice.planner.bind.scope.FileCatalog;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.core.error.CoppiceException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A table or a view, as the dictionary and JDBC's metadata list it. */
+public final class DictionaryRelation {
+  /** By schema, then by name. */
+  public static final Comparator<String> KEY_ORDER =
+      Comparator.comparing(QualifiedNames::schemaOf).thenComparing(QualifiedNames::nameOf);
+
+  private final String key;
+  private final String type;
+  private final @Nullable String comment;
+  private final Supplier<List<Column>> columns;
+
+  private DictionaryRelation(
+      String key, String type, @Nullable String comment, Supplier<List<Column>> columns) {
+    this.key = key;
+    this.type = type;
+    this.comment = comment;
+    this.columns = columns;
+  }
+
+  /** Those of all schemas, in {@link #KEY_ORDER}. */
+  public static List<DictionaryRelation> allIn(Snapshot snapshot, Planner planner, FileCatalog files) {
+    return Stream.concat(
+            snapshot.tables().values().stream()
+                .map(table -> new DictionaryRelation(table.name(), "TABLE", table.comment(), table::columns)),
+            snapshot.views().values().stream()
+                .map(
+                    view ->
+                        new DictionaryRelation(
+                            view.name(),
+                            snapshot.kindOf(view.name()).orElseThrow().toUpperCase(Locale.ROOT),
+                            view.comment(),
+                            () -> columnsOf(view, snapshot, planner, files))))
+        .sorted(Comparator.comparing(DictionaryRelation::key, KEY_ORDER))
+        .toList();
+  }
+
+  /** A view's types follow its tables', so it is planned. One that cannot be has no columns. */
+  private static List<Column> columnsOf(
+      View view, Snapshot snapshot, Planner planner, FileCatalog files) {
+    String query = "SELECT * FROM " + QualifiedNames.quoted(QualifiedNames.nameOf(view.name()));
+    Statement.Select select =
+        (Statement.Select) planner.parse(query, QualifiedNames.schemaOf(view.name())).statement();
+    try {
+      return planner
+          .plan(select, snapshot, PlanOptions.DEFAULT, List.of(), files)
+          .plan()
+          .columns()
+          .stream()
+          .map(
+              column ->
+                  new Column(column.name(), column.variable().type(), true)
+                      .withComment(view.columnComments().get(column.name())))
+          .toList();
+    } catch (CoppiceException unusable) {
+      return List.of();
+    }
+  }
+
+  public String key() {
+    return key;
+  }
+
+  /** TABLE, VIEW or MATERIALIZED VIEW. */
+  public String type() {
+    return type;
+  }
+
+  public @Nullable String comment() {
+    return comment;
+  }
+
+  public List<Column> columns() {
+    return columns.get();
+  }
+}

@@ -1,0 +1,198 @@
+package dev.coppice.engine.dictionary;
+
+import dev.coppice.engine.view.ViewEstimate;
+import dev.coppice.engine.view.RefreshContext;
+import dev.coppice.engine.runtime.pipeline.Stage;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.format.column.RowFilter;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of DBMS_MVIEW.ADVISE: one for each grouping column, and a last one for the view. */
+final class ViewAdvice {
+  static final String FUNCTION = "DBMS_MVIEW.ADVISE";
+
+  /** A view pays if its tables have so many rows for each of its own. */
+  private static final int GOOD_REDUCTION = 10;
+
+  private static final int LEAST_REDUCTION = 2;
+
+  /** Below this share of the possible combinations, a cube is sparse. */
+  private static final double DENSE = 0.3;
+
+  /** The key is null in the view's own row. */
+  private record Line(ViewAdvice advice, int position, ViewEstimate.@Nullable Key key) {}
+
+  private static final SystemView<Line> VIEW =
+      new SystemView<Line>()
+          .count("POSITION", line -> line.key() == null ? null : line.position())
+          .text("COLUMN_NAME", either((all, key) -> key.name(), all -> null))
+          .count(
+              "NUM_DISTINCT",
+              either(
+                  (all, key) -> key.values(),
+                  all -> all.isRollup() ? all.survey.combinations() : null))
+          .column(
+              "VALUES_PER_PARTITION",
+              DataType.DOUBLE,
+              either((all, key) -> all.perShare(key.placements()), all -> null))
+          .column(
+              "DENSITY",
+              DataType.DOUBLE,
+              ofView(all -> all.survey.keys().isEmpty() ? null : all.survey.density()))
+          .count("SOURCE_ROWS", ofView(all -> all.survey.sourceRows()))
+          .count("VIEW_ROWS", ofView(all -> all.survey.rows()))
+          .count("ESTIMATED_BYTES", ofView(all -> all.survey.bytes()))
+          .text("PAYS", ofView(ViewAdvice::pays))
+          .text("PARTITION_BY", ofView(all -> all.level().map(ViewEstimate.Key::name).orElse(null)))
+          .text("ADVICE", either(ViewAdvice::onKey, ViewAdvice::onView));
+
+  static final List<Column> COLUMNS = VIEW.columns();
+
+  private final ViewEstimate survey;
+
+  private ViewAdvice(ViewEstimate survey) {
+    this.survey = survey;
+  }
+
+  static Batch rowsFor(List<@Nullable Object> arguments, SchemaContents schema, RefreshContext shop) {
+    if (arguments.size() != 1 || !(arguments.get(0) instanceof String query)) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_PROCEDURE_ARGUMENT,
+          FUNCTION + " takes one argument, the text of a query");
+    }
+    ViewAdvice advice;
+    try {
+      advice = new ViewAdvice(ViewEstimate.of(query, schema.schema(), schema.snapshot(), shop));
+    } catch (CoppiceException e) {
+      throw e.at("in the query of " + FUNCTION);
+    }
+    List<Line> lines = new ArrayList<>();
+    advice.survey.keys().forEach(key -> lines.add(new Line(advice, lines.size() + 1, key)));
+    lines.add(new Line(advice, 0, null));
+    return VIEW.rowsOf(lines);
+  }
+
+  private static Function<Line, @Nullable Object> either(
+      BiFunction<ViewAdvice, ViewEstimate.Key, @Nullable Object> ofKey,
+      Function<ViewAdvice, @Nullable Object> ofView) {
+    return line ->
+        line.key() == null ? ofView.apply(line.advice()) : ofKey.apply(line.advice(), line.key());
+  }
+
+  private static Function<Line, @Nullable Object> ofView(
+      Function<ViewAdvice, @Nullable Object> getter) {
+    return either((all, key) -> null, getter);
+  }
+
+  private boolean isRollup() {
+    return survey.fact() != null;
+  }
+
+  private boolean isCut() {
+    return survey.fact() != null && survey.fact().isPartitioned();
+  }
+
+  private double perShare(long count) {
+    return (double) count / survey.shares();
+  }
+
+  private @Nullable String pays() {
+    if (survey.rows() == 0) {
+      return null;
+    }
+    long reduction = survey.sourceRows() / survey.rows();
+    return reduction >= GOOD_REDUCTION ? "YES" : reduction >= LEAST_REDUCTION ? "LITTLE" : "NO";
+  }
+
+  /** Whether each share has one value of it, or each value lies in one share. */
+  private boolean followsFacts(ViewEstimate.Key key) {
+    return survey.shares() > 1
+        && key.values() > 1
+        && (key.placements() == survey.shares() || key.placements() == key.values());
+  }
+
+  /**
+   * The finest level whose members are large enough: to fill blocks of a share, which a filter can
+   * then skip, or to give a thread its piece of a fact table that has no partitions yet.
+   */
+  private Optional<ViewEstimate.Key> level() {
+    long rows = isCut() ? survey.rows() : survey.sourceRows();
+    int least = isCut() ? RowFilter.BLOCK_ROWS : Stage.MORSEL_ROWS;
+    return survey.keys().stream()
+        .filter(key -> key.placements() > survey.shares() && rows / key.placements() >= least)
+        .max(Comparator.comparingLong(ViewEstimate.Key::placements));
+  }
+
+  private String onKey(ViewEstimate.Key key) {
+    if (level().filter(key::equals).isPresent()) {
+      return isCut() ? "suits PARTITION BY" : "suits the fact table's partitions";
+    } else if (key.values() == 1) {
+      return "has one value";
+    }
+    return followsFacts(key) ? "follows the fact table's partitions" : "varies within a partition";
+  }
+
+  private String onView() {
+    Table fact = survey.fact();
+    if (survey.rows() == 0) {
+      return "the query reads no rows yet, so there is nothing to measure";
+    } else if (fact == null) {
+      return "kept whole: any change to its tables stales all of it, and it answers only this query";
+    }
+    List<String> parts = new ArrayList<>();
+    if (survey.keys().size() > 1) {
+      parts.add(survey.density() < DENSE ? "sparse" : "dense");
+    }
+    parts.add(
+        String.format(
+            Locale.ROOT,
+            "one row for %.1f of %s",
+            (double) survey.sourceRows() / survey.rows(),
+            fact.name()));
+    if (!"YES".equals(pays())) {
+      survey.keys().stream()
+          .filter(key -> key.placements() > survey.shares())
+          .max(Comparator.comparingLong(ViewEstimate.Key::placements))
+          .ifPresent(
+              key -> parts.add("leave out %s or take a coarser level of it".formatted(key.name())));
+    }
+    parts.add(onLevel(fact.name()));
+    return String.join("; ", parts);
+  }
+
+  private String onLevel(String fact) {
+    Optional<String> level = level().map(ViewEstimate.Key::name);
+    if (isCut()) {
+      String cut =
+          survey.keys().stream()
+              .filter(
+                  key ->
+                      survey.shares() > 1
+                          && key.placements() == survey.shares()
+                          && key.values() == survey.shares())
+              .findFirst()
+              .map(key -> "by " + key.name() + " ")
+              .orElse("");
+      return "cut %sas %s is, ".formatted(cut, fact)
+          + level
+              .map("and PARTITION BY %s would prune within that"::formatted)
+              .orElse("and no level is coarse enough to prune within that");
+    }
+    return "refreshed all at once, "
+        + level
+            .map(name -> "unless %s is partitioned by %s".formatted(fact, name))
+            .orElse("and no level is coarse enough to partition " + fact);
+  }
+}

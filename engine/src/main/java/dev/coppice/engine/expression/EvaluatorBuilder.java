@@ -1,0 +1,258 @@
+package dev.coppice.engine.expression;
+
+import dev.coppice.engine.function.Functions;
+import dev.coppice.engine.function.ScalarOverload;
+import dev.coppice.engine.kernel.Conversion;
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Comparison.Operator;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.InList;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Lenient;
+import dev.coppice.planner.expression.Let;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Parameter;
+import dev.coppice.planner.expression.Recheck;
+import dev.coppice.planner.expression.SharedValue;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compiles expressions over one layout. Each is evaluated as seldom as its variables allow: once if
+ * it has none, once for each dictionary entry if it reads only one text column, else for each row.
+ *
+ * @param withinEntries whether an enclosing expression already works entry by entry
+ */
+record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEntries) {
+  EvaluatorBuilder(Bindings bindings, BatchLayout layout) {
+    this(bindings, layout, false);
+  }
+
+  Evaluator evaluator(Expression expression) {
+    if (expression instanceof Variable variable) {
+      int position = layout.positionOf(variable);
+      return Evaluators.of(layout.types().get(position), batch -> batch.column(position));
+    }
+    List<Variable> variables = variablesOf(expression);
+    if (variables.isEmpty()) {
+      return ConstantEvaluator.of(rowByRow(expression));
+    }
+    if (suitsEntries(expression, variables)) {
+      EvaluatorBuilder entries = new EvaluatorBuilder(bindings, layout.select(variables), true);
+      return new DictionaryEvaluator(layout.positionOf(variables.get(0)), entries.rowByRow(expression));
+    }
+    return rowByRow(expression);
+  }
+
+  Selector selector(Expression condition) {
+    if (condition instanceof Lenient lenient) {
+      return new LenientSelector(selector(lenient.condition()), bindings.needsRechecks());
+    } else if (condition instanceof Recheck recheck) {
+      Selector strict = selector(recheck.condition());
+      return (batch, rows) ->
+          bindings.needsRechecks().get() ? strict.select(batch, rows) : Selections.all(batch, rows);
+    }
+    List<Variable> variables = variablesOf(condition);
+    if (condition instanceof Logical logical) {
+      if (suitsEntries(condition, variables)) {
+        // As a value, AND would go on past an unknown guard.
+        return Selections.whereTrue(
+            truth(FailureAnalysis.canFail(condition) ? Case.truthOf(condition) : condition));
+      }
+      List<LazyOperand<Selector>> terms = parts(logical.operands(), EvaluatorBuilder::selector);
+      return logical.connective() == Logical.Connective.AND ? new AndSelector(terms) : new OrSelector(terms);
+    }
+    if (!variables.isEmpty() && !suitsEntries(condition, variables)) {
+      if (condition instanceof Comparison comparison
+          && comparison.operator() != Operator.NOT_DISTINCT
+          && !readsComputedText(comparison)) {
+        return comparisonSelector(comparison);
+      }
+    }
+    return Selections.whereTrue(truth(condition));
+  }
+
+  private Selector comparisonSelector(Comparison comparison) {
+    Evaluator left = evaluator(comparison.left());
+    Evaluator right = evaluator(comparison.right());
+    Operator operator = comparison.operator();
+    Selector general = Selections.whereTrue(Evaluators.comparison(left, operator, right));
+    if (!DiscreteConstant.shareLine(left.type(), right.type())) {
+      return general;
+    }
+    if (right instanceof ConstantEvaluator bound) {
+      return new RangeSelector(left, operator, bound);
+    }
+    return left instanceof ConstantEvaluator bound
+        ? new RangeSelector(right, operator.mirrored(), bound)
+        : general;
+  }
+
+  private Evaluator rowByRow(Expression expression) {
+    Evaluator evaluator = wholeBatches(expression);
+    return readsComputedText(expression) ? new SlicedEvaluator(evaluator) : evaluator;
+  }
+
+  private static boolean readsComputedText(Expression expression) {
+    if (!expression.type().isText()) {
+      for (Expression operand : expression.operands()) {
+        if (operand.type().isText() && !operand.operands().isEmpty()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private Evaluator wholeBatches(Expression expression) {
+    if (expression instanceof Literal literal) {
+      return Evaluators.value(literal.value(), literal.type());
+    } else if (expression instanceof Parameter parameter) {
+      return Evaluators.value(bindings.parameters().get(parameter.index()), parameter.type());
+    } else if (expression instanceof SharedValue value) {
+      return bindings.valueOf(value);
+    } else if (expression instanceof Call call) {
+      return call(call);
+    } else if (expression instanceof Cast cast) {
+      return converted(
+          evaluator(cast.operand()),
+          cast.operand().type(),
+          cast.type(),
+          isToday(cast) ? null : cast.column());
+    } else if (expression instanceof Comparison comparison) {
+      return Evaluators.comparison(
+          evaluator(comparison.left()), comparison.operator(), evaluator(comparison.right()));
+    } else if (expression instanceof InList list) {
+      return inList(list);
+    } else if (expression instanceof IsNull test) {
+      return Evaluators.isNull(evaluator(test.operand()));
+    } else if (expression instanceof Lenient || expression instanceof Recheck) {
+      return choice(Case.truthOf(expression));
+    } else if (expression instanceof Not not) {
+      return Evaluators.not(truth(not.operand()));
+    } else if (expression instanceof Logical logical) {
+      return new LogicalEvaluator(logical.connective(), parts(logical.operands(), EvaluatorBuilder::truth));
+    }
+    return expression instanceof Let let ? let(let) : choice((Case) expression);
+  }
+
+  private Evaluator let(Let let) {
+    Evaluator value = evaluator(let.value());
+    List<Variable> others = variablesOf(let.body());
+    int[] positions = layout.positionsOf(others);
+    // No variable of a plan has a negative id.
+    int id = others.stream().mapToInt(Variable::id).reduce(0, Math::min) - 1;
+    Variable held = new Variable(id, "VALUE", let.value().type());
+    BatchLayout wider = layout.select(others).plus(new BatchLayout(List.of(held), List.of(value.type())));
+    Evaluator body = new EvaluatorBuilder(bindings, wider, withinEntries).evaluator(let.bodyOver(held));
+    return Evaluators.of(
+        body.type(),
+        batch -> body.evaluate(batch.select(positions).plus(List.of(value.evaluate(batch)))));
+  }
+
+  private Evaluator call(Call call) {
+    List<DataType> declared = call.operands().stream().map(Expression::type).toList();
+    ScalarOverload overload = Functions.BUILT_IN.resolve(call.function(), declared);
+    List<Evaluator> operands = new ArrayList<>();
+    for (DataType wanted : overload.operandTypes(declared)) {
+      // Compiled here, so that a deep expression takes few frames of the stack for each level.
+      Expression operand = call.operands().get(operands.size());
+      operands.add(argument(evaluator(operand), operand.type(), wanted));
+    }
+    DataType type =
+        call.type().isDecimal()
+            ? overload.workingType(
+                call.type(), operands.stream().map(ConstantEvaluator::asArgument).toList())
+            : call.type();
+    return Evaluators.call(overload.kernel(), operands, type, bindings);
+  }
+
+  private static Evaluator argument(Evaluator operand, DataType from, DataType type) {
+    if (!type.isInteger() || from.isInteger()) {
+      return converted(operand, from, type, null);
+    }
+    Conversion conversion = new Conversion(from, type, null);
+    return Evaluators.mapped(operand, type, values -> conversion.applyToArgument(values, type));
+  }
+
+  private static Evaluator converted(
+      Evaluator operand, DataType from, DataType type, @Nullable String column) {
+    if (from.equals(type)) {
+      return operand;
+    }
+    Conversion conversion = new Conversion(from, type, column);
+    DataType working = conversion.workingType(operand.type());
+    return Evaluators.mapped(operand, working, values -> conversion.apply(values, working));
+  }
+
+  /** The clock is the one timestamp that a DATE column takes without TRUNC. */
+  private static boolean isToday(Cast cast) {
+    return cast.type().kind() == TypeKind.DATE
+        && cast.operand() instanceof Call call
+        && call.operands().isEmpty()
+        && call.type().isDatetime();
+  }
+
+  private Evaluator inList(InList list) {
+    if (list.items().stream().allMatch(item -> variablesOf(item).isEmpty())) {
+      return new InListSelector(
+          evaluator(list.value()), list.items().stream().map(this::evaluator).toList());
+    }
+    return evaluator(
+        Logical.or(
+            list.items().stream()
+                .<Expression>map(item -> new Comparison(Operator.EQUAL, list.value(), item))
+                .toList()));
+  }
+
+  private Evaluator choice(Case choice) {
+    List<Expression> conditions = choice.branches().stream().map(Case.When::condition).toList();
+    List<Expression> results =
+        Stream.concat(
+                choice.branches().stream().map(Case.When::result), Stream.of(choice.otherwise()))
+            .toList();
+    return CaseEvaluator.of(
+        choice.type(), parts(conditions, EvaluatorBuilder::selector), parts(results, EvaluatorBuilder::evaluator));
+  }
+
+  /** A condition may be a bare NULL. */
+  private Evaluator truth(Expression condition) {
+    return Evaluators.widened(evaluator(condition), DataType.BOOLEAN);
+  }
+
+  /** Compiles each expression over just the columns that it reads. */
+  private <T> List<LazyOperand<T>> parts(
+      List<Expression> expressions, BiFunction<EvaluatorBuilder, Expression, T> compile) {
+    List<LazyOperand<T>> parts = new ArrayList<>();
+    for (Expression expression : expressions) {
+      List<Variable> variables = variablesOf(expression);
+      EvaluatorBuilder narrow = new EvaluatorBuilder(bindings, layout.select(variables), withinEntries);
+      parts.add(new LazyOperand<>(compile.apply(narrow, expression), layout.positionsOf(variables)));
+    }
+    return parts;
+  }
+
+  private boolean suitsEntries(Expression expression, List<Variable> variables) {
+    return !withinEntries
+        && variables.size() == 1
+        && layout.typeOf(variables.get(0)).isText()
+        && !(expression instanceof IsNull)
+        && !(expression instanceof Not);
+  }
+
+  private static List<Variable> variablesOf(Expression expression) {
+    return List.copyOf(expression.variables());
+  }
+}

@@ -1,0 +1,95 @@
+package dev.coppice.engine.file.codec;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * A table of finite state entropy (RFC 8878, 4.1): each state has a symbol, and leads to others.
+ */
+final class FseTable {
+  /** The share of a symbol that is too rare for a whole state. */
+  private static final int RARE = -1;
+
+  private final int accuracy;
+  private final int[] symbols;
+  private final int[] widths;
+  private final int[] bases;
+
+  /** The shares of the symbols add up to two to the power of the accuracy. */
+  FseTable(int accuracy, int[] shares) {
+    this.accuracy = accuracy;
+    int size = 1 << accuracy;
+    symbols = new int[size];
+    widths = new int[size];
+    bases = new int[size];
+    int common = size;
+    for (int symbol = 0; symbol < shares.length; symbol++) {
+      if (shares[symbol] == RARE) {
+        symbols[--common] = symbol;
+      }
+    }
+    int state = 0;
+    for (int symbol = 0; symbol < shares.length; symbol++) {
+      for (int each = 0; each < shares[symbol]; each++) {
+        symbols[state] = symbol;
+        do {
+          state = (state + size / 2 + size / 8 + 3) & (size - 1);
+        } while (state >= common);
+      }
+    }
+    int[] counters = Arrays.stream(shares).map(Math::abs).toArray();
+    for (int each = 0; each < size; each++) {
+      int counter = counters[symbols[each]]++;
+      widths[each] = accuracy - BackwardBits.highestBit(counter);
+      bases[each] = (counter << widths[each]) - size;
+    }
+  }
+
+  static FseTable ofOnly(int symbol) {
+    int[] shares = new int[symbol + 1];
+    shares[symbol] = 1;
+    return new FseTable(0, shares);
+  }
+
+  /** Reads a table's description. */
+  static FseTable read(ByteBuffer in, int highestAccuracy) {
+    long offset = 8L * in.position();
+    int accuracy = 5 + (int) ByteSource.bits(in, offset, 4);
+    offset += 4;
+    ByteSource.require(accuracy <= highestAccuracy);
+    int[] shares = new int[256];
+    int count = 0;
+    for (int left = 1 << accuracy; left > 0; ) {
+      // Values from 0 to left + 1, of which the lowest take one bit less.
+      int width = BackwardBits.highestBit(left + 1) + 1;
+      int shortOnes = (1 << width) - 2 - left;
+      int value = (int) ByteSource.bits(in, offset, width - 1);
+      if (value < shortOnes) {
+        width--;
+      } else if (ByteSource.bits(in, offset + width - 1, 1) == 1) {
+        value += (1 << (width - 1)) - shortOnes;
+      }
+      offset += width;
+      shares[count++] = value - 1;
+      left -= Math.abs(value - 1);
+      for (int zeros = value == 1 ? 3 : 0; zeros == 3; offset += 2) {
+        zeros = (int) ByteSource.bits(in, offset, 2);
+        count += zeros;
+      }
+    }
+    in.position((int) ((offset + 7) / 8));
+    return new FseTable(accuracy, Arrays.copyOf(shares, count));
+  }
+
+  int firstState(BackwardBits bits) {
+    return bits.read(accuracy);
+  }
+
+  int symbolOf(int state) {
+    return symbols[state];
+  }
+
+  int stateAfter(int state, BackwardBits bits) {
+    return bases[state] + bits.read(widths[state]);
+  }
+}

@@ -1,0 +1,120 @@
+package dev.coppice.engine.file.copy;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.coppice.engine.file.FileContents;
+import dev.coppice.engine.file.FileColumn;
+import dev.coppice.engine.file.FileFormat;
+import dev.coppice.engine.file.ColumnMapping;
+import dev.coppice.engine.file.CopyOption;
+import dev.coppice.engine.file.CopyOptions;
+import dev.coppice.engine.file.RowReader;
+import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a file held when it was looked at. */
+record FileSchema(Path file, Stamp stamp, FileFormats format, FileContents contents) {
+  /** Those of a file in FROM, whatever its format. */
+  private static final Set<CopyOption> OWN_OPTIONS = Set.of(CopyOption.FORMAT, CopyOption.TYPES);
+
+  private static final int MOST_REMEMBERED_COLUMNS = 100_000;
+  private static final int GUESSED_BYTES_PER_FIELD = 8;
+
+  /** What changes when a file does. */
+  record Stamp(@Nullable Object identity, long size, FileTime modified, @Nullable Object changed) {
+    static Stamp of(Path file) {
+      try {
+        BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
+        // A copy or an archive can set the time of modification back, but not this one.
+        Object changed =
+            file.getFileSystem().supportedFileAttributeViews().contains("unix")
+                ? Files.getAttribute(file, "unix:ctime")
+                : null;
+        return new Stamp(found.fileKey(), found.size(), found.lastModifiedTime(), changed);
+      } catch (IOException e) {
+        throw new CoppiceException(ErrorCode.IO, "cannot find %s any more".formatted(file), e);
+      }
+    }
+
+    /** Clocks of file systems are coarse: a file that was just written may change unseen. */
+    boolean isSettled() {
+      FileTime last = changed instanceof FileTime time ? time : modified;
+      long tickMillis = last.toMillis() % 1000 == 0 ? 2000 : 20;
+      return System.currentTimeMillis() - last.toMillis() > tickMillis;
+    }
+  }
+
+  private record Key(Path file, Stamp stamp, CopyOptions options) {}
+
+  /** The types of a CSV file cost a reading of all of it. */
+  private static final Cache<Key, FileSchema> REMEMBERED =
+      CacheBuilder.newBuilder()
+          .maximumWeight(MOST_REMEMBERED_COLUMNS)
+          .<Key, FileSchema>weigher((key, outline) -> 1 + outline.columns().size())
+          .softValues()
+          .build();
+
+  /** The caller has made sure that it may read the file. */
+  static FileSchema of(Path file, CopyOptions options, StatementControl control) {
+    control.check();
+    Stamp stamp = Stamp.of(file);
+    Key key = new Key(file, stamp, options);
+    FileSchema outline = REMEMBERED.getIfPresent(key);
+    if (outline == null) {
+      boolean isSettled = stamp.isSettled();
+      FileFormats format = FileFormats.ofExisting(file, options);
+      outline =
+          new FileSchema(
+              file,
+              stamp,
+              format,
+              format.forReading(options, OWN_OPTIONS).contentsOf(file, options, control));
+      if (isSettled) {
+        REMEMBERED.put(key, outline);
+      }
+    }
+    return outline;
+  }
+
+  List<FileColumn> columns() {
+    return contents.columns();
+  }
+
+  long estimatedRows() {
+    return contents
+        .rowCount()
+        .orElse(1 + stamp.size() / GUESSED_BYTES_PER_FIELD / Math.max(1, columns().size()));
+  }
+
+  /** The arguments are those of {@link FileFormat#scan}. */
+  RowReader scan(CopyOptions options, LoadTarget target, List<ColumnMapping> wanted, StatementControl control) {
+    requireUnchanged();
+    RowReader reader =
+        format.forReading(options, OWN_OPTIONS).scan(file, options, target, wanted, control);
+    try {
+      requireUnchanged();
+      return reader;
+    } catch (RuntimeException e) {
+      reader.close();
+      throw e;
+    }
+  }
+
+  /** Lest the file be read by the types that it had before. */
+  private void requireUnchanged() {
+    if (!Stamp.of(file).equals(stamp)) {
+      throw new CoppiceException(
+          ErrorCode.IO, file + " changed while the statement was running; run it again");
+    }
+  }
+}

@@ -1,0 +1,210 @@
+package dev.coppice.engine.file.copy;
+
+import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.file.FileColumn;
+import dev.coppice.engine.file.ColumnMapping;
+import dev.coppice.engine.file.CopyOptions;
+import dev.coppice.engine.file.FileBatch;
+import dev.coppice.engine.file.RowReader;
+import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.runtime.pipeline.BatchStream;
+import dev.coppice.engine.runtime.pipeline.Pipeline;
+import dev.coppice.engine.runtime.pipeline.MorselReader;
+import dev.coppice.engine.runtime.pipeline.Stage;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.FileRows;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of the files that a name in FROM stands for. */
+public final class FileTable implements FileRows {
+
+  private final String name;
+  private final List<MergedColumn> columns;
+  private final List<SourceFile> members;
+  private final CopyOptions options;
+  private final StatementControl control;
+  private final Consumer<String> warnings;
+
+  FileTable(
+      String name,
+      List<MergedColumn> columns,
+      List<SourceFile> members,
+      CopyOptions options,
+      StatementControl control,
+      Consumer<String> warnings) {
+    this.name = name;
+    this.columns = columns;
+    this.members = members;
+    this.options = options;
+    this.control = control;
+    this.warnings = warnings;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public List<Column> columns() {
+    return columns.stream().map(MergedColumn::column).toList();
+  }
+
+  @Override
+  public Map<Integer, Integer> writtenTexts() {
+    return IntStream.range(0, columns.size())
+        .filter(place -> columns.get(place).isGuessed())
+        .boxed()
+        .collect(Collectors.toMap(place -> place, place -> columns.size() + place));
+  }
+
+  /** The column at a position, or its text. */
+  private Column columnAt(int position) {
+    Column column = columns.get(position % columns.size()).column();
+    return position < columns.size() ? column : column.withType(DataType.TEXT);
+  }
+
+  @Override
+  public long estimatedCount() {
+    return members.stream().mapToLong(member -> member.outline().estimatedRows()).sum();
+  }
+
+  /**
+   * Some columns of all the rows. They are one morsel, which the statement's own thread reads: so
+   * the files' readers can share their work out, and wait for it.
+   */
+  public Pipeline scan(List<Variable> outputs, List<Integer> positions) {
+    for (int position : positions) {
+      CoppiceException refusal = columns.get(position % columns.size()).refusal();
+      if (refusal != null) {
+        throw refusal;
+      }
+    }
+    BatchLayout layout = new BatchLayout(outputs, positions.stream().map(at -> columnAt(at).type()).toList());
+    return new Pipeline(layout, new Stage(1, () -> new Scanner(positions)));
+  }
+
+  private final class Scanner implements MorselReader {
+    private final List<Integer> positions;
+    private @Nullable RowReader open;
+
+    Scanner(List<Integer> positions) {
+      this.positions = positions;
+    }
+
+    @Override
+    public BatchStream read(int morsel) {
+      control
+          .progress()
+          .expect(members.stream().mapToLong(each -> each.outline().stamp().size()).sum());
+      positions.stream().filter(position -> position < columns.size()).forEach(this::warnOf);
+      return BatchStream.concat(members.size(), at -> rowsOf(members.get(at)));
+    }
+
+    private void warnOf(int place) {
+      MergedColumn column = columns.get(place);
+      if (column.warning() != null) {
+        warnings.accept(name + ": " + column.warning());
+      }
+      List<SourceFile> lacking = members.stream().filter(member -> !member.has(place)).toList();
+      if (!lacking.isEmpty()) {
+        warnings.accept(
+            "column %s is NULL for %s%s, which lacks it"
+                .formatted(
+                    column.column().name(),
+                    lacking.size() > 1 ? lacking.size() + " files such as " : "",
+                    lacking.get(0).outline().file()));
+      }
+    }
+
+    private BatchStream rowsOf(SourceFile member) {
+      FileSchema file = member.outline();
+      List<Column> own = new ArrayList<>();
+      for (FileColumn column : file.columns()) {
+        own.add(columnAt(member.places().get(own.size())).withName(column.name()));
+      }
+      positions.forEach(position -> own.add(columnAt(position)));
+      LoadTarget target = new LoadTarget(file.file().getFileName().toString(), own);
+      List<ColumnMapping> links = new ArrayList<>();
+      List<Function<Batch, Vector>> outputs = new ArrayList<>();
+      for (int position : positions) {
+        int place = file.columns().size() + outputs.size();
+        int inFile = member.places().indexOf(position % columns.size());
+        HivePartitions.Folder folder = member.folders().get(position % columns.size());
+        if (inFile >= 0) {
+          int inPiece = links.size();
+          links.add(new ColumnMapping(inFile, position < columns.size() ? inFile : place));
+          outputs.add(rows -> rows.column(inPiece));
+        } else {
+          IntFunction<Vector> constant =
+              folder == null
+                  ? count -> Vectors.repeat(own.get(place).type(), null, count)
+                  : folder.columnOf(target, place, file.file());
+          outputs.add(rows -> constant.apply(rows.size()));
+        }
+      }
+      RowReader reader = file.scan(options, target, links, control);
+      open = reader;
+      return new BatchStream() {
+        private BatchStream current = NONE;
+        private boolean hasRows;
+
+        @Override
+        public @Nullable Batch next() {
+          Batch batch = current.next();
+          if (batch != null) {
+            return batch;
+          }
+          FileBatch piece = reader.next();
+          if (piece == null) {
+            reader.warnings().forEach(warnings);
+            if (!hasRows && file.format() == FileFormats.CSV) {
+              warnings.accept(file.file() + " has a header and no rows");
+            }
+            close();
+            return null;
+          }
+          requireSound(piece, file);
+          Batch rows = piece.rows();
+          hasRows |= rows.size() > 0;
+          current =
+              BatchStream.slicing(
+                  new Batch(
+                      outputs.stream().map(output -> output.apply(rows)).toList(), rows.size()));
+          return Batch.EMPTY;
+        }
+      };
+    }
+
+    private static void requireSound(FileBatch piece, FileSchema file) {
+      List<FileBatch.Reject> bad = piece.rejects(piece.faults());
+      if (!bad.isEmpty()) {
+        throw bad.get(0).fault().cause().at(file.format().placeOf(file.file(), bad.get(0).line()));
+      }
+    }
+
+    @Override
+    public void close() {
+      RowReader ending = open;
+      open = null;
+      if (ending != null) {
+        ending.close();
+      }
+    }
+  }
+}

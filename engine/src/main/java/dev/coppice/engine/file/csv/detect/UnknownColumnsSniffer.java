@@ -1,0 +1,63 @@
+package dev.coppice.engine.file.csv.detect;
+
+import dev.coppice.engine.file.FileColumn;
+import dev.coppice.engine.file.CopyOption;
+import dev.coppice.engine.file.CopyOptions;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Looks for the header of a file of which nothing is known, and so for its columns. */
+final class UnknownColumnsSniffer {
+  private UnknownColumnsSniffer() {}
+
+  static DialectCandidate read(CsvSample sample, CopyOptions options) {
+    List<CsvSample.Line> lines = sample.lines();
+    int width =
+        lines.stream()
+            .map(line -> line.values().size())
+            .distinct()
+            .max(
+                Comparator.comparingLong(sample::countFitting)
+                    .thenComparing(Comparator.reverseOrder()))
+            .orElse(0);
+    int first = sample.firstBelowTitle(width);
+    HeaderDetector verdict =
+        lines.isEmpty()
+            ? HeaderDetector.ROW
+            : options
+                .flag(CopyOption.HEADER)
+                .map(told -> told ? HeaderDetector.HEADER : HeaderDetector.ROW)
+                .orElseGet(() -> HeaderDetector.of(sample, first, width, options));
+    boolean hasHeader = verdict != HeaderDetector.ROW;
+    List<String> names = new ArrayList<>();
+    for (int at = 0; at < width; at++) {
+      List<String> given = hasHeader ? lines.get(first).values() : List.of();
+      String name =
+          at < given.size() && !given.get(at).isEmpty() ? given.get(at) : FileColumn.nameAt(at);
+      names.add(names.stream().anyMatch(name::equalsIgnoreCase) ? name + "_" + (at + 1) : name);
+    }
+    // Under a delimiter that the file lacks, every line fits one column.
+    boolean splits =
+        width > 1
+            && (!hasHeader
+                || first == 0
+                || sample.countFitting(width) > lines.size() / 2
+                || (verdict == HeaderDetector.HEADER
+                    && sample.countFitting(width) >= Math.max(2, lines.size() - first)));
+    String objection = null;
+    if (hasHeader
+        && options.flag(CopyOption.HEADER).isEmpty()
+        && HeaderDetector.isSecondHeader(sample, first + 1, width, options)) {
+      objection =
+          "the line below the header has words above numbers or dates, as a second header would; delete it, or give SKIP if it has the names, or HEADER TRUE if it is a row";
+    }
+    return new DialectCandidate(
+        sample,
+        hasHeader ? first : DialectCandidate.NO_HEADER,
+        names,
+        List.of(splits ? 1L : 0L, sample.countFitting(width), hasHeader ? 1L : 0L),
+        objection,
+        verdict == HeaderDetector.UNCLEAR);
+  }
+}

@@ -1,0 +1,85 @@
+package dev.coppice.engine.file.csv.read;
+
+import dev.coppice.storage.core.vector.LittleEndian;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.OptionalInt;
+
+/** Whole records of a text, in UTF-8. */
+public final class Chunk {
+  public static final int PADDING = 2 * Long.BYTES;
+
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x8080808080808080L;
+
+  private final byte[] bytes;
+  private final int length;
+
+  /** The array must have padding after the text, where a line feed is put. */
+  public Chunk(byte[] bytes, int length) {
+    this.bytes = bytes;
+    this.length = length;
+    bytes[length] = '\n';
+  }
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  /** A byte in each place of a word. */
+  public static long repeated(int value) {
+    return ONES * (value & 0xFF);
+  }
+
+  /** Has the high bit of the first byte in which the words agree, and of none before it. */
+  static long firstMatch(long word, long pattern) {
+    long difference = word ^ pattern;
+    return (difference - ONES) & ~difference & HIGH_BITS;
+  }
+
+  /** The offset of a byte's first occurrence, or the end. There must be padding after that. */
+  static int find(byte[] bytes, int value, int from, int to) {
+    long pattern = repeated(value);
+    for (int at = from; at < to; at += Long.BYTES) {
+      long found = firstMatch(LittleEndian.get(bytes, at), pattern);
+      if (found != 0) {
+        return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
+      }
+    }
+    return to;
+  }
+
+  /** The offset of the first NUL or the first byte that is not UTF-8, if there is one. */
+  public OptionalInt firstBadByte() {
+    long suspect = 0;
+    for (int at = 0; at < length; at += Long.BYTES) {
+      long word = LittleEndian.get(bytes, Math.max(0, Math.min(at, length - Long.BYTES)));
+      suspect |= word | (word - ONES);
+    }
+    if ((suspect & HIGH_BITS) == 0) {
+      return OptionalInt.empty();
+    }
+    int end = find(bytes, 0, 0, length);
+    ByteBuffer text = ByteBuffer.wrap(bytes, 0, end);
+    StandardCharsets.UTF_8.newDecoder().decode(text, CharBuffer.allocate(end), true);
+    return text.position() < length ? OptionalInt.of(text.position()) : OptionalInt.empty();
+  }
+
+  /** How many lines end between two offsets. */
+  int linesIn(int from, int to) {
+    int lines = 0;
+    for (int at = from; at < to; at++) {
+      lines += bytes[at] == '\n' || (bytes[at] == '\r' && bytes[at + 1] != '\n') ? 1 : 0;
+    }
+    return lines;
+  }
+
+  public String text(int from, int to) {
+    return new String(bytes, from, to - from, StandardCharsets.UTF_8);
+  }
+}

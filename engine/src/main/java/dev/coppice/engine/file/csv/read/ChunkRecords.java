@@ -1,0 +1,228 @@
+package dev.coppice.engine.file.csv.read;
+
+import dev.coppice.engine.file.csv.detect.TotalsLabel;
+import dev.coppice.engine.file.FileBatch;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.Batch;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records of a chunk, sorted into rows of the right width, filler, and those that are broken.
+ */
+public final class ChunkRecords {
+  /** Its line is counted from the chunk's first, as 0. */
+  public record Broken(int line, FileBatch.Fault fault, String text, boolean isFatal) {}
+
+  private final Chunk chunk;
+  private final CsvLayout shape;
+  private final byte[] header;
+  private final FieldSplitter splitter;
+  private final FieldOffsets fields;
+  private final SkippedLines skipped = new SkippedLines();
+  private final List<Broken> broken = new ArrayList<>();
+  private final BitSet labelled = new BitSet();
+
+  /** For each row its line, start and end. */
+  private int[] origins = new int[3 * Batch.TARGET_SIZE];
+
+  private int count;
+  private boolean followsBlank;
+  private boolean hasFooter;
+
+  public ChunkRecords(Chunk chunk, CsvLayout shape) {
+    this.chunk = chunk;
+    this.shape = shape;
+    header = shape.header().getBytes(StandardCharsets.UTF_8);
+    splitter = new FieldSplitter(chunk, shape.syntax());
+    fields = splitter.fields();
+    chunk.firstBadByte().ifPresentOrElse(this::refuseByte, this::split);
+    for (int field = 0; field < count * shape.width(); field++) {
+      if (TotalsLabel.mayBeIn(fields.bytes(), fields.start(field), fields.end(field))) {
+        labelled.set(field / shape.width());
+      }
+    }
+  }
+
+  private void refuseByte(int at) {
+    String message =
+        chunk.bytes()[at] == 0
+            ? "there is a NUL character, so the file is binary or not UTF-8; if it is UTF-16, give ENCODING 'UTF-16LE'"
+            : "the text is not valid UTF-8; save it so, or give its ENCODING, such as 'windows-1252' or 'UTF-16'";
+    broken.add(new Broken(chunk.linesIn(0, at), fault(message), "", true));
+  }
+
+  private void split() {
+    boolean hasTotals = !shape.totals().isEmpty();
+    while (splitter.next()) {
+      NonDataLine filler =
+          hasTotals && shape.totals().contains(splitter.text())
+              ? NonDataLine.TOTALS
+              : looksOrdinary() ? null : fillerOf();
+      followsBlank = filler == NonDataLine.BLANK || filler == NonDataLine.NO_VALUES;
+      hasFooter |= filler == NonDataLine.FOOTER;
+      if (filler != null) {
+        skipped.add(splitter.line(), filler);
+      } else if (isSound()) {
+        addRow();
+      }
+      fields.cutBackTo(count * shape.width());
+    }
+    for (int field : shape.padded()) {
+      for (int row = 0; row < count; row++) {
+        fields.trim(row * shape.width() + field);
+      }
+    }
+  }
+
+  private boolean looksOrdinary() {
+    byte[] bytes = chunk.bytes();
+    int start = splitter.start();
+    return splitter.width() == shape.width()
+        && !followsBlank
+        && !(shape.isSpool() && shape.width() == 1)
+        && !fields.isBlank(splitter.firstField())
+        && !fields.isBlank(fields.size() - 1)
+        && !(bytes[start] == '-' && bytes[start + 1] == '-')
+        && !isHeader();
+  }
+
+  private boolean isHeader() {
+    return splitter.end() - splitter.start() == header.length
+        && Arrays.equals(chunk.bytes(), splitter.start(), splitter.end(), header, 0, header.length);
+  }
+
+  private @Nullable NonDataLine fillerOf() {
+    int filled = splitter.filledWidth();
+    if (filled == 0) {
+      boolean isRow =
+          shape.takesEmptyRows() && splitter.width() >= shape.width() && !isBesideFooter();
+      return isRow ? null : splitter.width() == 1 ? NonDataLine.BLANK : NonDataLine.NO_VALUES;
+    } else if (isHeader() && (shape.width() > 1 || followsBlank || NonDataLine.isRule(nextLine()))) {
+      return NonDataLine.HEADER;
+    } else if (isRule(filled)) {
+      return NonDataLine.RULE;
+    }
+    // In a file of one column, only a spool or the blank line before it tells a footer from a
+    // value.
+    boolean mayBeFooter =
+        filled <= 2 && (shape.isSpool() || followsBlank || splitter.width() < shape.width());
+    return mayBeFooter && NonDataLine.isFooter(splitter.text()) ? NonDataLine.FOOTER : null;
+  }
+
+  /** Elsewhere, and beside empty fields, dashes are values. */
+  private boolean isRule(int filled) {
+    boolean mayBeRule =
+        splitter.width() < shape.width()
+            ? header.length > 0
+            : shape.isSpool() && filled >= shape.width();
+    return mayBeRule && chunk.bytes()[splitter.start()] == '-' && NonDataLine.isRule(splitter.text());
+  }
+
+  /** In a file of one column, a blank line there is no NULL. */
+  private boolean isBesideFooter() {
+    return splitter.width() == 1 && (hasFooter || NonDataLine.isFooter(nextLine()));
+  }
+
+  private String nextLine() {
+    int next = splitter.position();
+    return chunk.text(next, Chunk.find(chunk.bytes(), '\n', next, chunk.length())).stripTrailing();
+  }
+
+  private boolean isSound() {
+    int width = splitter.width();
+    if (splitter.flaw() == FieldSplitter.Flaw.UNCLOSED_QUOTE) {
+      return refuse(
+          "a quoted field is not closed; write a quote inside a field as two, or give QUOTE '' if none is quoted",
+          true);
+    } else if (splitter.end() - splitter.start() > Chunker.LONGEST_RECORD) {
+      return refuse(
+          "the row is longer than %s MB; check the line ends"
+              .formatted(Chunker.LONGEST_RECORD >> 20),
+          true);
+    } else if (splitter.flaw() == FieldSplitter.Flaw.TEXT_AFTER_QUOTE) {
+      return refuse(
+          "a field has text after its closing quote; write a quote inside a field as two, or give QUOTE '' if none is quoted",
+          false);
+    } else if (width < shape.width()
+        || (width > shape.width() && splitter.filledWidth() > shape.width())) {
+      return refuse(
+          "expected %s fields separated by %s, but found %s; quote the fields that hold the delimiter, or give another DELIMITER"
+              .formatted(
+                  shape.width(),
+                  Values.toSql(shape.syntax().delimiter().replace("\t", "\\t")),
+                  width),
+          false);
+    }
+    return true;
+  }
+
+  private boolean refuse(String message, boolean isFatal) {
+    broken.add(
+        new Broken(splitter.line(), fault(message), isFatal ? "" : splitter.text(), isFatal));
+    return false;
+  }
+
+  private static FileBatch.Fault fault(String message) {
+    return new FileBatch.Fault(null, ErrorCode.BAD_INPUT_FILE, message);
+  }
+
+  private void addRow() {
+    if (3 * count == origins.length) {
+      origins = Arrays.copyOf(origins, 2 * origins.length);
+    }
+    origins[3 * count] = splitter.line();
+    origins[3 * count + 1] = splitter.start();
+    origins[3 * count + 2] = splitter.end();
+    count++;
+  }
+
+  /** How many rows there are. */
+  public int size() {
+    return count;
+  }
+
+  /** The fields of one column. */
+  public ColumnFields cells(int field) {
+    return new ColumnFields(fields, field, count, shape);
+  }
+
+  /** A row's fields without the blanks around them; empty for NULL. */
+  public List<String> valuesOf(int row) {
+    return IntStream.range(row * shape.width(), (row + 1) * shape.width())
+        .mapToObj(field -> fields.text(field).strip())
+        .map(text -> text.equals(shape.nullText()) ? "" : text)
+        .toList();
+  }
+
+  public int lineOf(int row) {
+    return origins[3 * row];
+  }
+
+  public String textOf(int row) {
+    return chunk.text(origins[3 * row + 1], origins[3 * row + 2]);
+  }
+
+  /** The rows that may have a word such as Total. */
+  public IntStream labelled() {
+    return labelled.stream();
+  }
+
+  public int lineCount() {
+    return splitter.linesPassed();
+  }
+
+  public SkippedLines skipped() {
+    return skipped;
+  }
+
+  public List<Broken> broken() {
+    return broken;
+  }
+}

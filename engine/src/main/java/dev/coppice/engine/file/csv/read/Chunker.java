@@ -1,0 +1,105 @@
+package dev.coppice.engine.file.csv.read;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts a text into chunks that can be split into fields independently. It looks only at quotes and
+ * at the last line ends, so one thread keeps ahead of many.
+ */
+public final class Chunker {
+  /** Fits the processor's cache, and is an ordinary object even in a small heap. */
+  public static final int CHUNK_BYTES = 1 << 18;
+
+  public static final int LONGEST_RECORD = 1 << 25;
+
+  /** Short lines come in smaller chunks, since each may turn into a row or an error. */
+  private static final int CHUNK_LINES = 1 << 13;
+
+  private static final int SAMPLE_BYTES = 1 << 10;
+
+  private final TextInput input;
+  private final CsvDialect syntax;
+  private final byte[] delimiter;
+  private byte[] rest = new byte[0];
+  private int chunkBytes = 2 * CHUNK_LINES;
+  private boolean ended;
+
+  Chunker(TextInput input, CsvDialect syntax) {
+    this.input = input;
+    this.syntax = syntax;
+    this.delimiter = syntax.delimiterBytes();
+  }
+
+  /**
+   * Null after the last. A chunk with a record that is too long ends within it, and is the last.
+   */
+  @Nullable Chunk next() {
+    byte[] bytes = rest;
+    int length = rest.length;
+    int end = 0;
+    while (!ended && end == 0) {
+      int room = Math.max(chunkBytes, 2 * length);
+      bytes = Arrays.copyOf(bytes, room + Chunk.PADDING);
+      length = input.read(bytes, length, room);
+      end = length < room ? 0 : lastRecordEnd(bytes, length);
+      ended = length < room || (end == 0 && length > LONGEST_RECORD);
+    }
+    end = end == 0 ? length : end;
+    rest = Arrays.copyOfRange(bytes, end, length);
+    if (end == 0) {
+      return null;
+    }
+    Chunk chunk = new Chunk(bytes, end);
+    int lineBytes = SAMPLE_BYTES / (1 + chunk.linesIn(Math.max(0, end - SAMPLE_BYTES), end));
+    chunkBytes = Math.min(CHUNK_BYTES, CHUNK_LINES * Math.max(1, lineBytes));
+    return chunk;
+  }
+
+  /** The offset after the last line end that is outside quotes, or 0. */
+  private int lastRecordEnd(byte[] bytes, int length) {
+    // The last byte may be half of a CRLF, or of a doubled quote.
+    int limit = length - 1;
+    int end = 0;
+    for (int from = 0; from < limit; ) {
+      int quote =
+          syntax.quote() == CsvDialect.NO_QUOTE
+              ? limit
+              : Chunk.find(bytes, syntax.quote(), from, limit);
+      end = Math.max(end, lastLineEnd(bytes, from, quote));
+      from =
+          quote < limit && startsField(bytes, quote)
+              ? FieldSplitter.closingQuote(bytes, quote, limit) + 1
+              : quote + 1;
+    }
+    return end;
+  }
+
+  private static int lastLineEnd(byte[] bytes, int from, int to) {
+    for (int at = to - 1; at >= from; at--) {
+      if (bytes[at] == '\n' || (bytes[at] == '\r' && bytes[at + 1] != '\n')) {
+        return at + 1;
+      }
+    }
+    return 0;
+  }
+
+  private boolean startsField(byte[] bytes, int quote) {
+    int start = quote;
+    while (!isAfterDelimiter(bytes, start)
+        && syntax.trims()
+        && start > 0
+        && bytes[start - 1] == ' ') {
+      start--;
+    }
+    return start == 0
+        || bytes[start - 1] == '\n'
+        || bytes[start - 1] == '\r'
+        || isAfterDelimiter(bytes, start);
+  }
+
+  private boolean isAfterDelimiter(byte[] bytes, int at) {
+    return at >= delimiter.length
+        && Arrays.equals(bytes, at - delimiter.length, at, delimiter, 0, delimiter.length);
+  }
+}

@@ -1,0 +1,180 @@
+package dev.coppice.engine.file.csv.read;
+
+import dev.coppice.storage.core.vector.LittleEndian;
+import java.util.Arrays;
+
+/** Finds the fields of a chunk's records, one record at a time and eight bytes at a step. */
+public final class FieldSplitter {
+  private static final long LINE_FEEDS = Chunk.repeated('\n');
+  private static final long RETURNS = Chunk.repeated('\r');
+
+  /** What can be wrong with a record's quotes. */
+  public enum Flaw {
+    NONE,
+    TEXT_AFTER_QUOTE,
+    UNCLOSED_QUOTE
+  }
+
+  private final Chunk chunk;
+  private final byte[] bytes;
+  private final CsvDialect syntax;
+  private final byte[] delimiter;
+  private final long delimiters;
+  private final FieldOffsets fields;
+
+  private int position;
+  private int linesPassed;
+
+  private int recordStart;
+  private int recordEnd;
+  private int recordLine;
+  private int firstField;
+  private Flaw flaw = Flaw.NONE;
+
+  public FieldSplitter(Chunk chunk, CsvDialect syntax) {
+    this.chunk = chunk;
+    this.bytes = chunk.bytes();
+    this.syntax = syntax;
+    delimiter = syntax.delimiterBytes();
+    delimiters = Chunk.repeated(delimiter[0]);
+    fields = new FieldOffsets(chunk, syntax.quote());
+  }
+
+  /** Adds the fields of the next record, unless there is none. */
+  public boolean next() {
+    if (position >= chunk.length()) {
+      return false;
+    }
+    recordStart = position;
+    recordLine = linesPassed;
+    firstField = fields.size();
+    flaw = Flaw.NONE;
+    int end = addField(position);
+    while (bytes[end] != '\n' && bytes[end] != '\r') {
+      end = addField(end + delimiter.length);
+    }
+    recordEnd = end;
+    position = end + (bytes[end] == '\r' && bytes[end + 1] == '\n' ? 2 : 1);
+    linesPassed++;
+    return true;
+  }
+
+  /** Returns the offset of the delimiter or line end after it. */
+  private int addField(int from) {
+    int start = from;
+    while (syntax.trims() && bytes[start] == ' ' && delimiter[0] != ' ') {
+      start++;
+    }
+    if (bytes[start] == syntax.quote()) {
+      return addQuoted(start);
+    }
+    int stop = fieldEnd(start);
+    int end = stop;
+    while (syntax.trims() && end > start && bytes[end - 1] == ' ') {
+      end--;
+    }
+    fields.add(start, end, false);
+    return stop;
+  }
+
+  private int addQuoted(int opening) {
+    int closing = closingQuote(bytes, opening, chunk.length());
+    fields.add(opening + 1, closing, true);
+    linesPassed += chunk.linesIn(opening, closing);
+    if (closing == chunk.length()) {
+      flaw = Flaw.UNCLOSED_QUOTE;
+      return closing;
+    }
+    int stop = fieldEnd(closing + 1);
+    for (int at = closing + 1; at < stop; at++) {
+      flaw = bytes[at] == ' ' ? flaw : Flaw.TEXT_AFTER_QUOTE;
+    }
+    return stop;
+  }
+
+  /** The offset of the quote that closes one, or the end if none does. */
+  static int closingQuote(byte[] bytes, int opening, int end) {
+    int at = Chunk.find(bytes, bytes[opening], opening + 1, end);
+    while (at < end && bytes[at + 1] == bytes[opening]) {
+      at = Chunk.find(bytes, bytes[opening], Math.min(at + 2, end), end);
+    }
+    return at;
+  }
+
+  private int fieldEnd(int from) {
+    int at = from;
+    while (true) {
+      long word = LittleEndian.get(bytes, at);
+      long found =
+          Chunk.firstMatch(word, delimiters)
+              | Chunk.firstMatch(word, LINE_FEEDS)
+              | Chunk.firstMatch(word, RETURNS);
+      at += Long.numberOfTrailingZeros(found) >>> 3;
+      if (found != 0) {
+        if (delimiter.length == 1 || bytes[at] != delimiter[0] || isWholeDelimiter(at)) {
+          return at;
+        }
+        at++;
+      }
+    }
+  }
+
+  private boolean isWholeDelimiter(int at) {
+    return at + delimiter.length <= chunk.length()
+        && Arrays.equals(bytes, at, at + delimiter.length, delimiter, 0, delimiter.length);
+  }
+
+  /** Those of all the records so far. */
+  public FieldOffsets fields() {
+    return fields;
+  }
+
+  /** The number of the record's first field. */
+  public int firstField() {
+    return firstField;
+  }
+
+  public int width() {
+    return fields.size() - firstField;
+  }
+
+  /** The record's fields, up to the last that is not blank. */
+  public int filledWidth() {
+    int width = width();
+    while (width > 0 && fields.isBlank(firstField + width - 1)) {
+      width--;
+    }
+    return width;
+  }
+
+  public Flaw flaw() {
+    return flaw;
+  }
+
+  int start() {
+    return recordStart;
+  }
+
+  /** Before its line end. */
+  int end() {
+    return recordEnd;
+  }
+
+  public String text() {
+    return chunk.text(recordStart, recordEnd);
+  }
+
+  /** How many of the chunk's lines come before the record. */
+  public int line() {
+    return recordLine;
+  }
+
+  /** The offset of the record after it. */
+  public int position() {
+    return Math.min(position, chunk.length());
+  }
+
+  public int linesPassed() {
+    return linesPassed;
+  }
+}

@@ -1,0 +1,80 @@
+package dev.coppice.engine.file.csv.value;
+
+import dev.coppice.engine.file.csv.read.ColumnFields;
+import dev.coppice.engine.file.csv.read.FieldOffsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** What the values of one column have shown of the convention that they follow. */
+public final class NotationEvidence {
+  /** More than any spelling has. */
+  private static final int CONVENTIONS = 4;
+
+  private final Notation spelling;
+
+  /** For each convention, how many values it has failed to read that another read. */
+  private final long[] failures = new long[CONVENTIONS];
+
+  private boolean hasPlainValues;
+
+  public NotationEvidence(Notation spelling) {
+    this.spelling = spelling;
+  }
+
+  public Notation spelling() {
+    return spelling;
+  }
+
+  public void add(ColumnFields cells) {
+    FieldOffsets fields = cells.fields();
+    int all = spelling.conventions();
+    Map<String, Integer> accepting = new HashMap<>();
+    for (int row = 0; row < cells.size() && !isOnlyOne(all); row++) {
+      int field = cells.fieldOf(row);
+      if (cells.isMissing(field)) {
+        continue;
+      }
+      if (spelling.isPlain(fields.bytes(), fields.start(field), fields.end(field), all)) {
+        hasPlainValues |= fields.bytes()[fields.start(field)] != '0';
+      } else {
+        int readers =
+            accepting.computeIfAbsent(
+                fields.text(field).strip(), text -> spelling.accepting(text, all));
+        for (int at = 0; at < CONVENTIONS; at++) {
+          failures[at] += readers != 0 && (readers >> at & 1) == 0 ? 1 : 0;
+        }
+      }
+    }
+  }
+
+  /** The conventions that read the most values. A few misprints do not outvote the rest. */
+  public int likeliest() {
+    int all = spelling.conventions();
+    long least =
+        IntStream.range(0, CONVENTIONS)
+            .filter(at -> (all >> at & 1) == 1)
+            .mapToLong(at -> failures[at])
+            .min()
+            .orElseThrow();
+    return IntStream.range(0, CONVENTIONS)
+            .filter(at -> failures[at] == least)
+            .map(at -> 1 << at)
+            .sum()
+        & all;
+  }
+
+  /** Whether some value other than zero reads the same under all conventions. */
+  public boolean hasPlainValues() {
+    return hasPlainValues;
+  }
+
+  /** Whether no convention has read every value. */
+  public boolean isMixed() {
+    return failures[Integer.numberOfTrailingZeros(likeliest())] > 0;
+  }
+
+  public static boolean isOnlyOne(int conventions) {
+    return Integer.bitCount(conventions) == 1;
+  }
+}

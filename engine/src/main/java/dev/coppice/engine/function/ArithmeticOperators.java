@@ -1,0 +1,177 @@
+package dev.coppice.engine.function;
+
+import static dev.coppice.engine.function.ParameterType.DOUBLE;
+import static dev.coppice.engine.function.ParameterType.EXACT;
+import static dev.coppice.engine.function.ParameterType.TEXT;
+
+import dev.coppice.engine.kernel.number.DoubleArithmetic;
+import dev.coppice.engine.kernel.number.ExactArithmetic;
+import dev.coppice.engine.kernel.number.Fraction.Operator;
+import dev.coppice.planner.expression.ProductChain;
+import dev.coppice.planner.expression.FunctionLibrary.Argument;
+import dev.coppice.planner.expression.FunctionLibrary.Monotony;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The operators on numbers, and MOD. With a DOUBLE on either side they work in DOUBLE. */
+final class ArithmeticOperators {
+  private ArithmeticOperators() {}
+
+  static void register(Functions functions) {
+    functions
+        .define("+", EXACT, EXACT)
+        .risingWith(0)
+        .risingWith(1)
+        .returning(fromBoth(ExactTypes::sum))
+        .atScale(ExactTypes::largestScale)
+        .as(in -> ExactArithmetic.add(in.get(0), in.get(1), in.type()));
+    functions
+        .define("-", EXACT, EXACT)
+        .risingWith(0)
+        .fallingWith(1)
+        .returning(fromBoth(ExactTypes::sum))
+        .atScale(ExactTypes::largestScale)
+        .as(in -> ExactArithmetic.subtract(in.get(0), in.get(1), in.type()));
+    functions
+        .define("*", EXACT, EXACT)
+        .following(0, arguments -> scaledBy(arguments.get(1)))
+        .following(1, arguments -> scaledBy(arguments.get(0)))
+        .returning(fromBoth(ExactTypes::product))
+        .atScale(operands -> operands.get(0).scale() + operands.get(1).scale())
+        .as(in -> ExactArithmetic.multiply(in.get(0), in.get(1), in.type()));
+    functions
+        .define("/", EXACT, EXACT)
+        .following(0, arguments -> scaledBy(arguments.get(1)))
+        .returning(fromBoth(ExactTypes::quotient))
+        .atScaleOf(ArithmeticOperators::placesOfQuotient)
+        .as(ArithmeticOperators::divide);
+    functions
+        .define(ProductChain.FUNCTION, TEXT, EXACT)
+        .repeatingLast()
+        .followingAny(ArithmeticOperators::followingFactor)
+        .returning(DataType.NUMBER)
+        .as(ArithmeticOperators::chain);
+    functions
+        .define("MOD", EXACT, EXACT)
+        .returning(fromBoth((left, right) -> left.commonWith(right).orElseThrow()))
+        .atScale(ExactTypes::largestScale)
+        .as(in -> ExactArithmetic.remainder(in.get(0), in.get(1), in.type()));
+    functions
+        .define("-", EXACT)
+        .fallingWith(0)
+        .returning(ArithmeticOperators::withEitherSign)
+        .atScale(ExactTypes::largestScale)
+        .as(ArithmeticOperators::negate);
+
+    // These keep no order: NaN stays the greatest DOUBLE when it is negated.
+    functions
+        .define("+", DOUBLE, DOUBLE)
+        .as(in -> DoubleArithmetic.add(in.doubles(0), in.doubles(1)));
+    functions
+        .define("-", DOUBLE, DOUBLE)
+        .as(in -> DoubleArithmetic.subtract(in.doubles(0), in.doubles(1)));
+    functions
+        .define("*", DOUBLE, DOUBLE)
+        .as(in -> DoubleArithmetic.multiply(in.doubles(0), in.doubles(1)));
+    functions
+        .define("/", DOUBLE, DOUBLE)
+        .as(in -> DoubleArithmetic.divide(in.doubles(0), in.doubles(1)));
+    functions
+        .define("MOD", DOUBLE, DOUBLE)
+        .as(in -> DoubleArithmetic.remainder(in.doubles(0), in.doubles(1)));
+    functions.define("-", DOUBLE).as(in -> in.mapToDouble(row -> -in.doubles(0).values()[row]));
+  }
+
+  /** A constant such as 100 or 8 has an exact reciprocal, and a product is quicker. */
+  private static int placesOfQuotient(List<Argument> operands) {
+    BigDecimal reciprocal = reciprocalOf(operands.get(1).literal());
+    return reciprocal == null
+        ? DataType.MAX_PRECISION
+        : operands.get(0).type().scale() + reciprocal.scale();
+  }
+
+  private static @Nullable BigDecimal reciprocalOf(@Nullable Object divisor) {
+    BigDecimal number =
+        divisor == null ? BigDecimal.ZERO : Values.toNumber(divisor, DataType.NUMBER);
+    if (number.signum() == 0) {
+      return null;
+    }
+    BigDecimal reciprocal = BigDecimal.ONE.divide(number, MathContext.DECIMAL64);
+    return reciprocal.multiply(number).compareTo(BigDecimal.ONE) == 0
+            && reciprocal.precision() - reciprocal.scale() <= Decimals.LONG_DIGITS
+        ? reciprocal.setScale(Math.max(0, reciprocal.scale()), RoundingMode.UNNECESSARY)
+        : null;
+  }
+
+  private static Vector divide(KernelArguments in) {
+    BigDecimal reciprocal =
+        in.type().scale() < DataType.QUOTIENT_PLACES ? reciprocalOf(in.get(1).get(0)) : null;
+    return reciprocal == null
+        ? ExactArithmetic.divide(in.get(0), in.get(1), in.type())
+        : ExactArithmetic.multiply(
+            in.get(0), Vectors.repeat(Values.typeOf(reciprocal), reciprocal, in.size()), in.type());
+  }
+
+  private static Vector chain(KernelArguments in) {
+    List<Vector> factors = IntStream.range(1, in.count()).mapToObj(in::get).toList();
+    List<Operator> operators = in.string(0, 0).chars().mapToObj(ArithmeticOperators::operator).toList();
+    return ExactArithmetic.chain(factors, operators, in.nulls(), in.type());
+  }
+
+  private static Operator operator(int sign) {
+    return sign == '*'
+        ? Operator.MULTIPLY
+        : sign == '/' ? Operator.DIVIDE : Operator.DIVIDE_DIVISOR;
+  }
+
+  /** A chain follows a factor that multiplies it, if all the others are literals. */
+  private static Monotony followingFactor(List<Argument> arguments, int position) {
+    boolean rises = true;
+    for (int at = 1; at < arguments.size(); at++) {
+      Monotony effect = at == position ? Monotony.NEVER_FALLS : scaledBy(arguments.get(at));
+      if (effect == Monotony.NEITHER) {
+        return effect;
+      }
+      rises ^= effect == Monotony.NEVER_RISES;
+    }
+    boolean multiplies =
+        arguments.get(0).literal() instanceof String operators
+            && operators.length() == arguments.size() - 1
+            && operators.startsWith("*", position - 1);
+    return !multiplies ? Monotony.NEITHER : rises ? Monotony.NEVER_FALLS : Monotony.NEVER_RISES;
+  }
+
+  private static Monotony scaledBy(Argument factor) {
+    if (!(factor.literal() instanceof Number number)) {
+      return Monotony.NEITHER;
+    }
+    return number.doubleValue() < 0 ? Monotony.NEVER_RISES : Monotony.NEVER_FALLS;
+  }
+
+  /** The least INTEGER has no positive twin, so integers widen. */
+  static DataType withEitherSign(List<Argument> arguments) {
+    DataType operand = arguments.get(0).type();
+    return operand.isInteger() ? DataType.BIGINT : operand;
+  }
+
+  static Vector negate(KernelArguments in) {
+    Vector zeros = new LongVector(in.type(), new long[in.size()], in.size(), null);
+    return ExactArithmetic.subtract(zeros, in.get(0), in.type());
+  }
+
+  private static Function<List<Argument>, DataType> fromBoth(BinaryOperator<DataType> rule) {
+    return arguments -> rule.apply(arguments.get(0).type(), arguments.get(1).type());
+  }
+}

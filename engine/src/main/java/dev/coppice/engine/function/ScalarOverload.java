@@ -1,0 +1,173 @@
+package dev.coppice.engine.function;
+
+import dev.coppice.planner.expression.FunctionLibrary.Argument;
+import dev.coppice.planner.expression.FunctionLibrary.Monotony;
+import dev.coppice.planner.expression.FunctionLibrary.Nature;
+import dev.coppice.storage.core.type.DataType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
+/** One form of a scalar function. */
+public final class ScalarOverload {
+  private final Nature nature;
+  private final Signature signature;
+  private final Function<List<Argument>, DataType> resultType;
+  private final ToIntFunction<List<Argument>> workingScale;
+  private final BiFunction<List<Argument>, Integer, Monotony> monotony;
+  private final Kernel kernel;
+
+  private ScalarOverload(Builder builder, Kernel kernel) {
+    this.nature = builder.nature;
+    this.signature = builder.signature;
+    this.resultType = builder.resultType;
+    this.workingScale = builder.workingScale;
+    Map<Integer, Function<List<Argument>, Monotony>> rules = Map.copyOf(builder.monotonies);
+    BiFunction<List<Argument>, Integer, Monotony> otherwise = builder.otherMonotonies;
+    this.monotony =
+        (arguments, at) ->
+            rules.containsKey(at) ? rules.get(at).apply(arguments) : otherwise.apply(arguments, at);
+    this.kernel = kernel;
+  }
+
+  public Nature nature() {
+    return nature;
+  }
+
+  public Kernel kernel() {
+    return kernel;
+  }
+
+  /** The types to which arguments of these types are cast for the kernel. */
+  public List<DataType> operandTypes(List<DataType> given) {
+    return signature.operandTypes(given);
+  }
+
+  /** The declared type of a call, at the scale that operands of these working types need. */
+  public DataType workingType(DataType declared, List<Argument> operands) {
+    return declared.narrowedToScale(workingScale.applyAsInt(operands));
+  }
+
+  DataType resultType(List<Argument> arguments) {
+    List<DataType> types = operandTypes(arguments.stream().map(Argument::type).toList());
+    return resultType.apply(
+        IntStream.range(0, types.size())
+            .mapToObj(at -> new Argument(types.get(at), arguments.get(at).literal()))
+            .toList());
+  }
+
+  /** How the result follows the argument at a position. */
+  public Monotony monotony(List<Argument> arguments, int position) {
+    return monotony.apply(arguments, position);
+  }
+
+  Signature signature() {
+    return signature;
+  }
+
+  /** Describes a form step by step; {@link #as} gives the kernel and registers it. */
+  static final class Builder {
+    private final Consumer<ScalarOverload> registry;
+    private Signature signature;
+    private final Map<Integer, Function<List<Argument>, Monotony>> monotonies = new HashMap<>();
+    private BiFunction<List<Argument>, Integer, Monotony> otherMonotonies =
+        (any, at) -> Monotony.NEITHER;
+    private Nature nature = Nature.PURE;
+
+    private boolean commutes;
+    private Function<List<Argument>, DataType> resultType = arguments -> arguments.get(0).type();
+    private ToIntFunction<List<Argument>> workingScale = operands -> DataType.MAX_PRECISION;
+
+    Builder(Consumer<ScalarOverload> registry, Signature signature) {
+      this.registry = registry;
+      this.signature = signature;
+    }
+
+    Builder optional(ParameterType... more) {
+      signature = signature.withOptional(more);
+      return this;
+    }
+
+    Builder repeatingLast() {
+      signature = signature.repeatingLast();
+      return this;
+    }
+
+    /** The two arguments may come in the other order too. The result type must be a fixed one. */
+    Builder inEitherOrder() {
+      commutes = true;
+      return this;
+    }
+
+    Builder stable() {
+      nature = Nature.STABLE;
+      return this;
+    }
+
+    /** Without this, the result has the type of the first argument. */
+    Builder returning(DataType type) {
+      return returning(arguments -> type);
+    }
+
+    Builder returning(Function<List<Argument>, DataType> rule) {
+      resultType = rule;
+      return this;
+    }
+
+    /** How many places a decimal result can have, given its operands' working types. */
+    Builder atScale(ToIntFunction<List<DataType>> rule) {
+      return atScaleOf(operands -> rule.applyAsInt(operands.stream().map(Argument::type).toList()));
+    }
+
+    /** The same, where the values of constants matter too. */
+    Builder atScaleOf(ToIntFunction<List<Argument>> rule) {
+      workingScale = rule;
+      return this;
+    }
+
+    /** The result never falls as the argument at a position rises. */
+    Builder risingWith(int position) {
+      return risingWith(position, arguments -> true);
+    }
+
+    Builder risingWith(int position, Predicate<List<Argument>> condition) {
+      return following(
+          position,
+          arguments -> condition.test(arguments) ? Monotony.NEVER_FALLS : Monotony.NEITHER);
+    }
+
+    Builder fallingWith(int position) {
+      return following(position, arguments -> Monotony.NEVER_RISES);
+    }
+
+    Builder following(int position, Function<List<Argument>, Monotony> rule) {
+      monotonies.put(position, rule);
+      return this;
+    }
+
+    /** One rule for all positions. */
+    Builder followingAny(BiFunction<List<Argument>, Integer, Monotony> rule) {
+      otherMonotonies = rule;
+      return this;
+    }
+
+    void as(Kernel kernel) {
+      registry.accept(new ScalarOverload(this, kernel));
+      if (commutes) {
+        signature = signature.swapped();
+        Map<Integer, Function<List<Argument>, Monotony>> rules = Map.copyOf(monotonies);
+        monotonies.clear();
+        rules.forEach(
+            (position, rule) ->
+                following(1 - position, both -> rule.apply(List.of(both.get(1), both.get(0)))));
+        registry.accept(new ScalarOverload(this, operands -> kernel.apply(operands.select(1, 0))));
+      }
+    }
+  }
+}

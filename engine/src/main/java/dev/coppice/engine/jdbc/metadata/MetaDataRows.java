@@ -1,0 +1,79 @@
+package dev.coppice.engine.jdbc.metadata;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.jdbc.CoppiceConnection;
+import dev.coppice.engine.jdbc.CoppiceResultSet;
+import dev.coppice.engine.command.ResultCursor;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A result that the driver makes up itself, as {@link DatabaseMetaData} returns them. */
+final class MetaDataRows {
+  private static final Map<String, DataType> TYPES =
+      Map.of(
+          "SMALLINT",
+          DataType.SMALLINT,
+          "INTEGER",
+          DataType.INTEGER,
+          "BIGINT",
+          DataType.BIGINT,
+          "BOOLEAN",
+          DataType.BOOLEAN);
+
+  private final List<Column> columns;
+  private final List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+
+  /** The heading is names between blanks, each with {@code :TYPE} unless it is text. */
+  MetaDataRows(String heading) {
+    columns = Pattern.compile("\\s+").splitAsStream(heading.strip()).map(MetaDataRows::column).toList();
+  }
+
+  private static Column column(String entry) {
+    int colon = entry.indexOf(':');
+    return colon < 0
+        ? new Column(entry, DataType.TEXT, true)
+        : new Column(
+            entry.substring(0, colon), requireNonNull(TYPES.get(entry.substring(colon + 1))), true);
+  }
+
+  /** Starts a row in which every column is NULL. */
+  MetaDataRows row() {
+    rows.add(new HashMap<>());
+    return this;
+  }
+
+  /** Sets TABLE_SCHEM and TABLE_NAME, each after the prefix, from the key of a table or view. */
+  MetaDataRows setTable(String prefix, String key) {
+    return set(prefix + "TABLE_SCHEM", QualifiedNames.schemaOf(key))
+        .set(prefix + "TABLE_NAME", QualifiedNames.nameOf(key));
+  }
+
+  MetaDataRows set(String column, @Nullable Object value) {
+    rows.get(rows.size() - 1)
+        .put(column, value instanceof Number number ? Long.valueOf(number.longValue()) : value);
+    return this;
+  }
+
+  ResultSet toResultSet(CoppiceConnection connection) throws SQLException {
+    connection.checkOpen();
+    List<List<@Nullable Object>> values = new ArrayList<>();
+    for (Map<String, @Nullable Object> row : rows) {
+      List<@Nullable Object> cells = new ArrayList<>();
+      columns.forEach(column -> cells.add(row.get(column.name())));
+      values.add(cells);
+    }
+    Batch batch = Batch.ofRows(columns.stream().map(Column::type).toList(), values);
+    return new CoppiceResultSet(connection, null, ResultCursor.over(columns, batch));
+  }
+}

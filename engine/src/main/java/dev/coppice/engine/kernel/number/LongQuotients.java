@@ -1,0 +1,117 @@
+package dev.coppice.engine.kernel.number;
+
+import dev.coppice.engine.kernel.number.Fraction.Operator;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The usual case of a {@link Fraction}: a long over a long. A double guesses the places, and the
+ * remainder, which is small enough to survive wrapping around, puts the guess right.
+ */
+final class LongQuotients {
+  /** A guess is off by less than 2^9, and twice so many divisors must fit a long. */
+  private static final long GREATEST_DIVISOR = 1L << 52;
+
+  private static final long LEAST_DIGITS = Decimals.powerOfTen(Fraction.QUOTIENT_DIGITS - 1);
+
+  private final long[] dividends;
+  private final long[] divisors;
+
+  /** The scale of the plain quotient of the two counts. */
+  private final int scale;
+
+  private final ExactBuilder result;
+  private final boolean floats;
+  private final double unit;
+  private final Int128 quotient = new Int128();
+
+  private LongQuotients(LongVector dividends, LongVector divisors, ExactBuilder result) {
+    this.dividends = dividends.values();
+    this.divisors = divisors.values();
+    this.scale = dividends.type().scale() - divisors.type().scale();
+    this.result = result;
+    floats = result.type().isFloating();
+    unit = Math.pow(10, -scale);
+  }
+
+  /** Null unless the factors divide, and both their products fit longs. */
+  static @Nullable LongQuotients of(
+      List<Vector> factors, List<Operator> operators, ExactBuilder result) {
+    LongVector above =
+        operators.contains(Operator.DIVIDE_DIVISOR)
+            ? null
+            : product(factors, operators, Operator.MULTIPLY);
+    LongVector below = above == null ? null : product(factors, operators, Operator.DIVIDE);
+    return above == null || below == null ? null : new LongQuotients(above, below, result);
+  }
+
+  private static @Nullable LongVector product(
+      List<Vector> factors, List<Operator> operators, Operator operator) {
+    LongVector product = null;
+    for (int at = 0; at < factors.size(); at++) {
+      if (operators.get(at) != operator) {
+        continue;
+      }
+      if (!(factors.get(at) instanceof LongVector factor) || factor.type().isFloating()) {
+        return null;
+      } else if (product == null) {
+        product = factor;
+      } else {
+        DataType type = DataType.widestDecimal(product.type().scale() + factor.type().scale());
+        product = type.isFloating() ? null : LongLoops.multiply(product, factor, type);
+        if (product == null) {
+          return null;
+        }
+      }
+    }
+    return product;
+  }
+
+  /** Sets the row's result, if it can. */
+  boolean fits(int row) {
+    long dividend = dividends[row] < 0 ? -dividends[row] : dividends[row];
+    long divisor = divisors[row] < 0 ? -divisors[row] : divisors[row];
+    if (dividend < 0 || divisor <= 0 || divisor > GREATEST_DIVISOR) {
+      return false;
+    }
+    int places = floats ? DataType.QUOTIENT_PLACES : result.type().scale();
+    double size = floats && dividend > 0 ? unit * (double) dividend / (double) divisor : 1;
+    for (; size < 0.1; size *= 10) {
+      places++;
+    }
+    int shift = places - scale;
+    for (; shift > Decimals.LONG_DIGITS && dividend <= Long.MAX_VALUE / 10; shift--) {
+      dividend *= 10;
+    }
+    if (shift < 0 || shift > Decimals.LONG_DIGITS || size > 1e17) {
+      return false;
+    }
+    long power = Decimals.powerOfTen(shift);
+    long whole = dividend / divisor;
+    long rest = dividend - whole * divisor;
+    long fraction = (long) ((double) rest * (double) power / (double) divisor);
+    long remainder = rest * power - fraction * divisor;
+    fraction += Math.floorDiv(2 * remainder + divisor, 2 * divisor);
+    long low = whole * power + fraction;
+    long high = Math.multiplyHigh(whole, power) + (Long.compareUnsigned(low, fraction) < 0 ? 1 : 0);
+    // Near a power of ten, the double may have miscounted the zeros.
+    boolean hasItsDigits =
+        high != 0
+            || low < 0
+            || (low > LEAST_DIGITS
+                && (places == DataType.QUOTIENT_PLACES || low < 10 * LEAST_DIGITS));
+    if (floats && dividend > 0 && !hasItsDigits) {
+      return false;
+    }
+    quotient.set(high, low, false);
+    if ((dividends[row] ^ divisors[row]) < 0) {
+      quotient.negate();
+    }
+    result.set(row, quotient, places);
+    return true;
+  }
+}

@@ -1,5 +1,0 @@
-/** Keeps the rows of materialized views: refreshes, and what a commit owes to them. */
-@NullMarked
-package dev.coppice.engine.materialized;
-
-import org.jspecify.annotations.NullMarked;

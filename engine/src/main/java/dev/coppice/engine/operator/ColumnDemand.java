@@ -1,0 +1,44 @@
+package dev.coppice.engine.operator;
+
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Plan;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What the steps above need of a step's columns. A plan has no unused column; but only at run time
+ * does a join turn out to be finished by its scan, so that it reads no key and drops no row.
+ *
+ * @param read the columns that the flow must have
+ * @param onlyTotalled those of which no single value matters, but only each batch's total
+ */
+record ColumnDemand(Set<Variable> read, Set<Variable> onlyTotalled) {
+  private static final Set<String> NEED_TOTALS = Set.of("SUM", "AVG", "COUNT");
+
+  static ColumnDemand allOf(Plan step) {
+    return new ColumnDemand(Set.copyOf(step.outputs()), Set.of());
+  }
+
+  static ColumnDemand of(Aggregate aggregate) {
+    Set<Variable> totalled = new HashSet<>();
+    Set<Variable> others = new HashSet<>();
+    for (AggregateCall call : aggregate.calls()) {
+      boolean totals =
+          aggregate.keys().isEmpty()
+              && NEED_TOTALS.contains(call.function())
+              && !call.distinct()
+              && call.filter() == null;
+      (totals ? totalled : others).addAll(call.arguments());
+      call.order().forEach(key -> others.add(key.column()));
+    }
+    totalled.removeIf(column -> others.contains(column) || !column.type().isExactNumber());
+    return new ColumnDemand(Set.copyOf(aggregate.input().outputs()), totalled);
+  }
+
+  List<Variable> outputsOf(Plan step) {
+    return step.outputs().stream().filter(read::contains).toList();
+  }
+}

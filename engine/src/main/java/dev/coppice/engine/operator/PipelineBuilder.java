@@ -1,0 +1,386 @@
+package dev.coppice.engine.operator;
+
+import dev.coppice.engine.operator.aggregate.HashAggregation;
+import dev.coppice.engine.file.copy.FileTable;
+import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.expression.Selector;
+import dev.coppice.engine.operator.join.RuntimeFilterValues;
+import dev.coppice.engine.operator.join.HashJoin;
+import dev.coppice.engine.operator.join.SpilledJoin;
+import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.runtime.pipeline.Pipeline;
+import dev.coppice.engine.runtime.pipeline.PipelineRunner;
+import dev.coppice.engine.runtime.schedule.CancellableStep;
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.operator.sort.SortOperator;
+import dev.coppice.engine.runtime.spill.MaterializedRows;
+import dev.coppice.engine.operator.window.WindowOperator;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.FileScan;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Limit;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Recursion;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.SystemScan;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.With;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Turns each step of a plan into the flow of its rows, running what must be run first. */
+final class PipelineBuilder {
+  private static final long ALL_ROWS = Long.MAX_VALUE;
+
+  private final SourceOperators sources;
+  private final ExpressionCompiler compiler;
+  private final PipelineRunner runner;
+  private final Profiler recorder;
+
+  /** The keys of the joins whose probe sides are being opened. */
+  private final Map<Integer, RuntimeFilterValues> feeds;
+
+  PipelineBuilder(SourceOperators sources, PipelineRunner runner, Profiler recorder) {
+    this(sources, runner, recorder, new HashMap<>());
+  }
+
+  private PipelineBuilder(
+      SourceOperators sources, PipelineRunner runner, Profiler recorder, Map<Integer, RuntimeFilterValues> feeds) {
+    this.sources = sources;
+    this.compiler = sources.compiler();
+    this.runner = runner;
+    this.recorder = recorder;
+    this.feeds = feeds;
+  }
+
+  Pipeline open(Plan step) {
+    return open(step, ALL_ROWS);
+  }
+
+  /** Opens a step of which at most so many rows will be read. */
+  private Pipeline open(Plan step, long rowsNeeded) {
+    runner.checkCancelled();
+    return recorder.record(step, () -> flowOf(step, rowsNeeded));
+  }
+
+  /** Opens a step, which may leave out what is not demanded. */
+  private Pipeline open(Plan step, ColumnDemand demand) {
+    runner.checkCancelled();
+    return recorder.record(
+        step,
+        () -> {
+          if (step instanceof Scan scan) {
+            return scan(scan, demand);
+          } else if (step instanceof Filter filter && keepsAll(filter)) {
+            return open(filter.input(), demand);
+          } else if (step instanceof Aggregate aggregate) {
+            // Not by way of flowOf, whose frame is too large to have at each level of a deep plan.
+            return aggregate(aggregate);
+          }
+          return step instanceof Join join ? join(join, demand) : flowOf(step, ALL_ROWS);
+        });
+  }
+
+  private boolean keepsAll(Filter filter) {
+    return compiler.withoutPassedRechecks(filter.condition()).equals(Literal.TRUE);
+  }
+
+  private Pipeline flowOf(Plan step, long rowsNeeded) {
+    if (step instanceof Scan scan) {
+      return scan(scan, ColumnDemand.allOf(scan));
+    } else if (step instanceof Filter filter) {
+      return filter(filter, open(filter.input()));
+    } else if (step instanceof Project project) {
+      return Projection.of(
+          open(project.input(), rowsNeeded), project.outputs(), project.expressions(), compiler);
+    } else if (step instanceof Join join) {
+      return join(join, ColumnDemand.allOf(join));
+    } else if (step instanceof Aggregate aggregate) {
+      return aggregate(aggregate);
+    } else if (step instanceof Sort sort) {
+      return consuming(sort.input(), rows -> SortOperator.sort(sort.keys(), rows, rowsNeeded, runner));
+    } else if (step instanceof Limit limit) {
+      return limit(limit);
+    } else if (step instanceof Union union) {
+      return union(union);
+    } else if (step instanceof GroupingSets grouping) {
+      return consuming(grouping.input(), rows -> HashAggregation.aggregate(grouping, rows, runner));
+    } else if (step instanceof Window window) {
+      return consuming(window.input(), rows -> WindowOperator.compute(window, rows, runner));
+    } else if (step instanceof Generate generate) {
+      return SequentialOperators.generate(
+          generate, open(generate.input(), rowsNeeded), sources.systemRows(), runner);
+    } else if (step instanceof With with) {
+      return with(with, rowsNeeded);
+    } else if (step instanceof Recursion recursion) {
+      return recursion(recursion, rowsNeeded);
+    } else if (step instanceof SharedScan shared) {
+      return sources.shared(shared);
+    } else if (step instanceof FileScan scan) {
+      return ((FileTable) scan.files()).scan(scan.outputs(), scan.positions());
+    } else if (step instanceof Series series) {
+      return sources.series(series);
+    } else if (step instanceof ValueRows values) {
+      return sources.values(values);
+    }
+    return sources.system((SystemScan) step);
+  }
+
+  private Pipeline aggregate(Aggregate aggregate) {
+    return aggregate.isTentative()
+        ? tentative(aggregate)
+        : runner.releasingAfter(
+            inner ->
+                HashAggregation.aggregate(
+                    aggregate, runBy(inner).open(aggregate.input(), ColumnDemand.of(aggregate)), runner));
+  }
+
+  /** All its groups are made before one is given out, so that it can still do without them. */
+  private Pipeline tentative(Aggregate aggregate) {
+    Plan groups = new Aggregate(aggregate.input(), aggregate.keys(), aggregate.calls());
+    try {
+      return runner.releasingAfter(
+          inner ->
+              MaterializedRows.of(
+                      runBy(inner).flowOf(groups, ALL_ROWS), runner, runner.memory(), "GROUP BY")
+                  .flow());
+    } catch (CoppiceException failure) {
+      if (failure.code() != ErrorCode.OVERFLOW) {
+        throw failure;
+      }
+      return flowOf(aggregate.ungrouped(), ALL_ROWS);
+    }
+  }
+
+  private Pipeline scan(Scan scan, ColumnDemand demand) {
+    return sources
+        .table(scan, feeds, recorder.countersOf(scan))
+        .flow(demand.outputsOf(scan), demand.onlyTotalled(), runner.threads());
+  }
+
+  /** Opens a step for an operator that reads all its rows at once, and then frees what it held. */
+  private <T> T consuming(Plan step, Function<Pipeline, T> operator) {
+    return runner.releasingAfter(inner -> operator.apply(runBy(inner).open(step)));
+  }
+
+  private PipelineBuilder runBy(PipelineRunner other) {
+    return new PipelineBuilder(sources, other, recorder, feeds);
+  }
+
+  private Pipeline filter(Filter filter, Pipeline input) {
+    Expression condition = compiler.withoutPassedRechecks(filter.condition());
+    return input.map(
+        input.layout(),
+        () -> {
+          Selector selector = compiler.selector(condition, input.layout());
+          return batch -> {
+            int[] rows = new int[batch.size()];
+            int count = selector.select(batch, rows);
+            return count == batch.size() ? batch : batch.take(rows, count);
+          };
+        });
+  }
+
+  private Pipeline join(Join join, ColumnDemand demand) {
+    if (sources.isLeftNothingByView(join)) {
+      return new Pipeline(BatchLayout.ofNoRows(demand.outputsOf(join)), List.of());
+    }
+    TextKeys texts = new TextKeys(FailedBuild.withoutGuard(join), compiler);
+    MemoryAccount ofBuild = runner.memory().part();
+    MaterializedRows build;
+    try {
+      build =
+          consuming(
+              join.right(),
+              rows ->
+                  MaterializedRows.of(texts.build(rows), runner, ofBuild, "the build side of a join"));
+    } catch (CoppiceException failure) {
+      if (!FailedBuild.canWait(join, failure)) {
+        throw failure;
+      }
+      ofBuild.close();
+      return FailedBuild.join(join, failure, unfed(join), compiler, runner.memory());
+    }
+    Batch buildRows = build.inMemory().orElse(null);
+    if (buildRows == null) {
+      try (ofBuild) {
+        return runner.releasingAfter(
+            inner ->
+                SpilledJoin.join(
+                    texts.join(),
+                    build.flow(),
+                    () -> texts.probe(runBy(inner).unfed(join)),
+                    compiler,
+                    runner));
+      }
+    }
+    HashJoin hashJoin =
+        CancellableStep.run(
+            buildRows.size(),
+            ofBuild.control(),
+            () ->
+                new HashJoin(
+                        texts.join(),
+                        demand.outputsOf(join),
+                        build.layout(),
+                        buildRows,
+                        compiler,
+                        ofBuild)
+                    .withKeySets());
+    Set<Variable> onlyTotalled = Set.of();
+    if (hashJoin.isFinishedByScan()) {
+      recorder.noteFinishedByScan(join);
+      onlyTotalled = demand.onlyTotalled();
+    }
+    ColumnDemand read = new ColumnDemand(texts.inputsFor(hashJoin.columnsRead()), onlyTotalled);
+    Pipeline probe;
+    try {
+      probe = fed(join.left(), read, hashJoin.feeds());
+    } catch (CoppiceException failure) {
+      // With nothing to join, no row needs what failed.
+      if (buildRows.size() > 0
+          || !join.kind().discardsUnmatchedLeft()
+          || !FailureAnalysis.isOfValue(failure)) {
+        throw failure;
+      }
+      return new Pipeline(BatchLayout.ofNoRows(demand.outputsOf(join)), List.of());
+    }
+    return CancellableStep.run(
+        buildRows.size(), ofBuild.control(), () -> hashJoin.probe(texts.probe(probe)));
+  }
+
+  /** Opens a join's probe side, whose scans are given the build side's values. */
+  private Pipeline fed(Plan probe, ColumnDemand demand, Map<Integer, RuntimeFilterValues> values) {
+    feeds.putAll(values);
+    Pipeline flow = open(probe, demand);
+    feeds.keySet().removeAll(values.keySet());
+    return flow;
+  }
+
+  /** Opens a join's probe side with nothing ruled out. */
+  private Pipeline unfed(Join join) {
+    return fed(join.left(), ColumnDemand.allOf(join.left()), SpilledJoin.feeds(join));
+  }
+
+  private Pipeline limit(Limit limit) {
+    long skip = rowCount(limit.offset(), "OFFSET", 0);
+    long keep = limit.count() == null ? ALL_ROWS : rowCount(limit.count(), "LIMIT", ALL_ROWS);
+    return SequentialOperators.limit(
+        open(limit.input(), keep > ALL_ROWS - skip ? ALL_ROWS : skip + keep), skip, keep, runner);
+  }
+
+  private long rowCount(Expression constant, String clause, long ifNull) {
+    long count = sources.wholeNumber(constant, clause).orElse(ifNull);
+    if (count < 0) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ARGUMENT, clause + " cannot be negative, but is " + count);
+    }
+    return count;
+  }
+
+  private Pipeline union(Union union) {
+    List<Pipeline> inputs =
+        IntStream.range(0, union.inputs().size()).mapToObj(at -> branch(union, at)).toList();
+    List<DataType> types = new ArrayList<>();
+    for (Variable output : union.outputs()) {
+      int position = types.size();
+      types.add(
+          output
+              .type()
+              .narrowedToScale(
+                  inputs.stream()
+                      .mapToInt(input -> input.layout().types().get(position).scale())
+                      .max()
+                      .orElse(0)));
+    }
+    BatchLayout layout = new BatchLayout(union.outputs(), types);
+    return new Pipeline(
+        layout,
+        inputs.stream().flatMap(input -> widened(input, layout).stages().stream()).toList());
+  }
+
+  private Pipeline recursion(Recursion recursion, long rowsNeeded) {
+    BatchLayout layout =
+        new BatchLayout(recursion.outputs(), recursion.outputs().stream().map(Variable::type).toList());
+    return RecursiveUnion.run(
+        recursion,
+        widened(branch(recursion.union(), 0), layout),
+        (last, inner) ->
+            widened(
+                runBy(inner)
+                    .sharing(recursion.id(), () -> MaterializedRows.of(layout, last))
+                    .branch(recursion.union(), 1),
+                layout),
+        rowsNeeded,
+        runner);
+  }
+
+  private Pipeline branch(Union union, int position) {
+    return open(union.inputs().get(position)).select(union.columns().get(position));
+  }
+
+  private static Pipeline widened(Pipeline input, BatchLayout result) {
+    return input.map(
+        result,
+        () ->
+            batch ->
+                new Batch(
+                    IntStream.range(0, result.types().size())
+                        .mapToObj(at -> Conversions.widen(batch.column(at), result.types().get(at)))
+                        .toList(),
+                    batch.size()));
+  }
+
+  private Pipeline with(With with, long rowsNeeded) {
+    return sharing(with.id(), rowsOf(with)).open(with.body(), rowsNeeded);
+  }
+
+  /** An error in their values waits until they are read. */
+  private Supplier<MaterializedRows> rowsOf(With with) {
+    try {
+      MaterializedRows rows =
+          consuming(
+              with.definition(),
+              all ->
+                  MaterializedRows.of(
+                      all.select(with.columns()), runner, runner.memory(), "a WITH or a subquery"));
+      return () -> rows;
+    } catch (CoppiceException failure) {
+      if (!FailureAnalysis.isOfValue(failure)) {
+        throw failure;
+      }
+      return () -> {
+        throw failure;
+      };
+    }
+  }
+
+  /** The operators for steps that may read these rows. */
+  private PipelineBuilder sharing(int id, Supplier<MaterializedRows> rows) {
+    return new PipelineBuilder(sources.sharing(id, rows), runner, recorder, feeds);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.coppice.engine.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.runtime.pipeline.Pipeline;
+import dev.coppice.engine.runtime.pipeline.PipelineRunner;
+import dev.coppice.engine.operator.scan.ScanCounters;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.ExecutionProfile;
+import dev.coppice.planner.plan.Scan;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+
+/** Keeps the counts of one run, step by step. */
+final class Profiler implements ExecutionProfile {
+  private static final class Step {
+    private final LongAdder starts = new LongAdder();
+    private final LongAdder rows = new LongAdder();
+    private final LongAdder nanos = new LongAdder();
+    private volatile boolean finishedByScan;
+  }
+
+  private final PipelineRunner runner;
+  private final boolean timed;
+  private final Map<Plan, Step> steps = Collections.synchronizedMap(new IdentityHashMap<>());
+  private final Map<Scan, ScanCounters> scans =
+      Collections.synchronizedMap(new IdentityHashMap<>());
+
+  Profiler(PipelineRunner runner, boolean timed) {
+    this.runner = runner;
+    this.timed = timed;
+  }
+
+  /** Opens a step, and returns its flow with counters attached. */
+  Pipeline record(Plan plan, Supplier<Pipeline> open) {
+    Step step = steps.computeIfAbsent(plan, unused -> new Step());
+    step.starts.increment();
+    long before = runner.workNanos();
+    Pipeline flow = open.get();
+    step.nanos.add(runner.workNanos() - before);
+    return flow.observe(timed ? step.nanos : null, step.rows, runner.memory().control().result());
+  }
+
+  ScanCounters countersOf(Scan scan) {
+    return scans.computeIfAbsent(scan, unused -> new ScanCounters(runner.memory().control()));
+  }
+
+  void noteFinishedByScan(Join join) {
+    requireNonNull(steps.get(join)).finishedByScan = true;
+  }
+
+  @Override
+  public StepCounts of(Plan plan) {
+    Step step = steps.get(plan);
+    return step == null
+        ? new StepCounts(0, 0, 0, false)
+        : new StepCounts(step.starts.sum(), step.rows.sum(), step.nanos.sum(), step.finishedByScan);
+  }
+
+  @Override
+  public ScanCounts ofScan(Scan scan) {
+    return countersOf(scan).counts();
+  }
+}

@@ -1,0 +1,202 @@
+package dev.coppice.engine.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import dev.coppice.engine.expression.Bindings;
+import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.operator.join.RuntimeFilterValues;
+import dev.coppice.engine.runtime.pipeline.Pipeline;
+import dev.coppice.engine.runtime.pipeline.Stage;
+import dev.coppice.engine.operator.scan.ScanCounters;
+import dev.coppice.engine.operator.scan.TableScan;
+import dev.coppice.engine.runtime.spill.MaterializedRows;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Restriction;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.SystemScan;
+import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens the steps of a plan that have no input.
+ *
+ * @param stored the rows of the subqueries that have been computed so far, by id. Asking for those
+ *     of one that failed raises its error.
+ */
+record SourceOperators(
+    Snapshot snapshot,
+    DataFiles files,
+    SystemRows systemRows,
+    Bindings bindings,
+    Map<Integer, Supplier<MaterializedRows>> stored) {
+  ExpressionCompiler compiler() {
+    return new ExpressionCompiler(bindings);
+  }
+
+  SourceOperators sharing(int id, Supplier<MaterializedRows> rows) {
+    Map<Integer, Supplier<MaterializedRows>> more = new HashMap<>(stored);
+    more.put(id, rows);
+    return new SourceOperators(
+        snapshot,
+        files,
+        systemRows,
+        bindings.withShared(id, Suppliers.memoize(() -> rows.get().head())),
+        more);
+  }
+
+  Pipeline shared(SharedScan scan) {
+    MaterializedRows rows = requireNonNull(stored.get(scan.id())).get();
+    int[] positions = scan.positions().stream().mapToInt(Integer::intValue).toArray();
+    List<DataType> types = scan.positions().stream().map(rows.layout().types()::get).toList();
+    return rows.inMemory()
+        .map(all -> Pipeline.of(scan.outputs(), all.select(positions)))
+        .orElseGet(
+            () ->
+                rows.flow()
+                    .map(
+                        new BatchLayout(scan.outputs(), types), () -> batch -> batch.select(positions)));
+  }
+
+  TableScan table(Scan scan, Map<Integer, RuntimeFilterValues> feeds, ScanCounters counters) {
+    return new TableScan(scan, snapshot, feeds, compiler(), files, counters);
+  }
+
+  /**
+   * Whether a step streams a fact table of which a materialized view has left no leaf that the
+   * query wants. Its dimensions need then not be read.
+   */
+  boolean isLeftNothingByView(Plan step) {
+    if (step instanceof Scan scan) {
+      if (scan.division() == null || scan.readsView()) {
+        return false;
+      }
+      List<Restriction> known =
+          scan.restrictions().stream().filter(Restriction.ByCondition.class::isInstance).toList();
+      return TableScan.leavesOf(scan.withRestrictions(known), snapshot, compiler()).isEmpty();
+    }
+    boolean streams =
+        step instanceof Filter
+            || step instanceof Project
+            || (step instanceof Join join
+                && (join.kind() == JoinKind.INNER
+                    || join.kind() == JoinKind.LEFT
+                    || join.kind() == JoinKind.LEFT_SEMI));
+    return streams && isLeftNothingByView(step.inputs().get(0));
+  }
+
+  Pipeline series(Series series) {
+    BatchLayout layout = new BatchLayout(series.outputs(), List.of(DataType.BIGINT));
+    OptionalLong first = wholeNumber(series.first(), "generate_series");
+    OptionalLong last = wholeNumber(series.last(), "generate_series");
+    OptionalLong step = wholeNumber(series.step(), "generate_series");
+    if (first.isEmpty() || last.isEmpty() || step.isEmpty()) {
+      return new Pipeline(layout, List.of());
+    }
+    long start = first.getAsLong();
+    long stride = step.getAsLong();
+    return new Pipeline(
+        layout,
+        Stage.ofRows(
+            length(start, last.getAsLong(), stride),
+            (from, count) -> {
+              long[] values = new long[count];
+              for (int row = 0; row < count; row++) {
+                values[row] = start + (from + row) * stride;
+              }
+              return new Batch(
+                  List.of(new LongVector(DataType.BIGINT, values, count, null)), count);
+            }));
+  }
+
+  /** A series too long to count is cut where no query will ever get to. */
+  private static long length(long first, long last, long step) {
+    if (step == 0) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ARGUMENT, "the step of generate_series cannot be 0");
+    }
+    BigInteger distance = BigInteger.valueOf(last).subtract(BigInteger.valueOf(first));
+    return distance.signum() == -Long.signum(step)
+        ? 0
+        : distance
+                .divide(BigInteger.valueOf(step))
+                .min(BigInteger.valueOf(Long.MAX_VALUE - 1))
+                .longValue()
+            + 1;
+  }
+
+  Pipeline values(ValueRows values) {
+    List<DataType> types = new ArrayList<>();
+    List<Vector> columns = new ArrayList<>();
+    for (Variable output : values.outputs()) {
+      List<@Nullable Object> cells = new ArrayList<>();
+      int scale = 0;
+      for (List<Expression> row : values.rows()) {
+        Object cell = valueAs(row.get(types.size()), output.type());
+        cells.add(cell);
+        scale =
+            cell instanceof BigDecimal decimal
+                ? Math.max(scale, decimal.stripTrailingZeros().scale())
+                : scale;
+      }
+      types.add(output.type().narrowedToScale(scale));
+      columns.add(Vectors.of(output.type().narrowedToScale(scale), cells));
+    }
+    return Pipeline.of(new BatchLayout(values.outputs(), types), new Batch(columns, values.rows().size()));
+  }
+
+  private @Nullable Object valueAs(Expression constant, DataType type) {
+    return compiler()
+        .constant(constant.type().equals(type) ? constant : new Cast(constant, type, null));
+  }
+
+  Pipeline system(SystemScan scan) {
+    List<@Nullable Object> arguments = new ArrayList<>();
+    scan.arguments().forEach(argument -> arguments.add(compiler().constant(argument)));
+    return Pipeline.of(scan.outputs(), systemRows.read(scan.name(), arguments));
+  }
+
+  /** The value of a constant that must be a whole number; empty for NULL. */
+  OptionalLong wholeNumber(Expression constant, String user) {
+    Object value = compiler().constant(constant);
+    if (value == null) {
+      return OptionalLong.empty();
+    }
+    try {
+      return OptionalLong.of(new BigDecimal(Values.toText(value).strip()).longValueExact());
+    } catch (ArithmeticException | NumberFormatException e) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_ARGUMENT,
+          user + " needs a whole number that fits BIGINT, not " + Values.toSql(value),
+          e);
+    }
+  }
+}

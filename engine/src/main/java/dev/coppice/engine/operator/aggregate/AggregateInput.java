@@ -1,0 +1,120 @@
+package dev.coppice.engine.operator.aggregate;
+
+import dev.coppice.engine.accumulator.Accumulator;
+import dev.coppice.engine.accumulator.GroupIds;
+import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.function.AggregateOverload;
+import dev.coppice.engine.function.AggregateOverload.OrderUse;
+import dev.coppice.engine.function.Functions;
+import dev.coppice.engine.kernel.Conversion;
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.operator.sort.RowOrder;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * Gives one aggregate call's accumulator the rows that count for it, in the types that it takes.
+ */
+final class AggregateInput {
+  private final AggregateOverload form;
+
+  /** Of the arguments, and then of any keys that order them. */
+  private final int[] positions;
+
+  private final int filterPosition;
+  private final List<UnaryOperator<Vector>> casts = new ArrayList<>();
+  private final Accumulator accumulator;
+
+  AggregateInput(AggregateCall call, BatchLayout input, MemoryAccount memory) {
+    OrderUse use = Functions.BUILT_IN.orderUse(call.function());
+    List<Variable> columns = new ArrayList<>(call.arguments());
+    if (use != OrderUse.NONE) {
+      call.order().forEach(key -> columns.add(key.column()));
+    }
+    positions = input.positionsOf(columns);
+    filterPosition = call.filter() == null ? -1 : input.positionOf(call.filter());
+
+    List<DataType> given =
+        (use == OrderUse.ARGUMENT ? columns : call.arguments())
+            .stream().map(Variable::type).toList();
+    form = Functions.BUILT_IN.resolveAggregate(call.function(), given);
+    List<DataType> types = new ArrayList<>(input.select(columns).types());
+    for (DataType wanted : form.operandTypes(given)) {
+      int at = casts.size();
+      Conversion cast = new Conversion(given.get(at), wanted, null);
+      DataType working =
+          wanted.equals(given.get(at)) ? types.get(at) : cast.workingType(types.get(at));
+      types.set(at, working);
+      casts.add(values -> cast.applyToArgument(values, working));
+    }
+
+    List<Sort.Key> keys =
+        use == OrderUse.ARGUMENT && call.order().isEmpty()
+            ? List.of(new Sort.Key(columns.get(columns.size() - 1), false, false))
+            : call.order();
+    Accumulator function =
+        form.accumulator(
+            new AggregateOverload.Setup(
+                types,
+                given.size(),
+                call.output().type(),
+                call.distinct(),
+                rows -> sort(rows, keys, input)));
+    accumulator = call.distinct() ? new DistinctAggregate(function, types, memory) : function;
+  }
+
+  /** The keys are the last columns of the rows. */
+  private static int[] sort(Batch rows, List<Sort.Key> keys, BatchLayout input) {
+    BatchLayout layout = input.select(keys.stream().map(Sort.Key::column).toList());
+    Batch columns = rows.select(RowNumbers.range(rows.columns().size() - keys.size(), keys.size()));
+    return new RowOrder(keys, layout).sort(columns, RowNumbers.range(0, rows.size()), () -> {});
+  }
+
+  Accumulator accumulator() {
+    return accumulator;
+  }
+
+  void add(Batch batch, GroupIds groups) {
+    Batch columns = batch.select(positions);
+    boolean[] skipped =
+        filterPosition < 0 ? null : notTrue((LongVector) batch.column(filterPosition));
+    for (int at = 0; at < casts.size(); at++) {
+      if (form.skipsNullsAt(at)) {
+        skipped = RowNumbers.eitherNull(skipped, columns.column(at).nulls(), batch.size());
+      }
+    }
+    if (skipped == null) {
+      accumulator.add(groups, cast(columns));
+      return;
+    }
+    int[] rows = RowNumbers.where(skipped, false, batch.size());
+    if (rows.length > 0) {
+      accumulator.add(groups.take(rows), cast(columns.take(rows, rows.length)));
+    }
+  }
+
+  private List<Vector> cast(Batch rows) {
+    List<Vector> columns = new ArrayList<>(rows.columns());
+    for (int at = 0; at < casts.size(); at++) {
+      columns.set(at, casts.get(at).apply(columns.get(at)));
+    }
+    return columns;
+  }
+
+  private static boolean[] notTrue(LongVector truths) {
+    boolean[] notTrue = new boolean[truths.size()];
+    for (int row = 0; row < notTrue.length; row++) {
+      notTrue[row] = truths.values()[row] == 0 || truths.isNull(row);
+    }
+    return notTrue;
+  }
+}

@@ -1,0 +1,164 @@
+package dev.coppice.engine.operator.aggregate;
+
+import dev.coppice.engine.accumulator.Accumulator;
+import dev.coppice.engine.accumulator.GroupedRows;
+import dev.coppice.engine.accumulator.GroupIds;
+import dev.coppice.engine.operator.hash.KeyTable;
+import dev.coppice.engine.runtime.pipeline.BatchStream;
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.spill.PartitionedBatch;
+import dev.coppice.engine.runtime.spill.RowBuckets;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.Vector;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects each group's distinct arguments, and gives them to the function at the end. When they
+ * outgrow their room, it moves them into buckets and starts afresh.
+ */
+final class DistinctAggregate implements Accumulator {
+  private static final String PURPOSE = "a DISTINCT aggregate";
+
+  private final Accumulator function;
+  private final MemoryAccount memory;
+
+  /** Of the group, and then of the arguments. */
+  private final List<DataType> types;
+
+  private final MemoryAccount.Reservation reservation;
+  private KeyTable seen;
+  private @Nullable GroupedRows arranged;
+  private @Nullable RowBuckets movedOut;
+  private final BitSet groupsMovedOut = new BitSet();
+
+  DistinctAggregate(Accumulator function, List<DataType> arguments, MemoryAccount memory) {
+    this.function = function;
+    this.memory = memory;
+    this.types = Stream.concat(Stream.of(DataType.BIGINT), arguments.stream()).toList();
+    this.reservation = memory.reserveFor(PURPOSE);
+    this.seen = new KeyTable(types, reservation);
+  }
+
+  @Override
+  public DataType type() {
+    return function.type();
+  }
+
+  @Override
+  public void add(GroupIds groups, List<Vector> arguments) {
+    // More than the room, so that a GROUP BY first spills whole groups, which is cheaper.
+    if (reservation.bytes() > memory.room() * 3 / 2) {
+      moveOut();
+    }
+    seen.insert(new Batch(List.of(groups.asColumn()), groups.ids().length).plus(arguments));
+  }
+
+  @Override
+  public void merge(GroupIds groups, Accumulator other, int[] sources) {
+    DistinctAggregate theirs = (DistinctAggregate) other;
+    theirs.arranged().addTo(this, groups, sources);
+    RowBuckets theirBuckets = theirs.movedOut;
+    int[] wanted =
+        IntStream.range(0, theirBuckets == null ? 0 : sources.length)
+            .filter(at -> theirs.groupsMovedOut.get(sources[at]))
+            .toArray();
+    if (theirBuckets != null && wanted.length > 0) {
+      GroupIds targets = groups.take(wanted);
+      int[] theirGroups = RowNumbers.take(sources, wanted, wanted.length);
+      for (int bucket = 0; bucket < PartitionedBatch.BUCKETS; bucket++) {
+        byGroup(distinctIn(theirBuckets, bucket)).addTo(this, targets, theirGroups);
+      }
+    }
+  }
+
+  @Override
+  public Vector result(int groupCount) {
+    if (movedOut == null) {
+      feed(seen.keys(), groupCount);
+    } else {
+      RowBuckets buckets = moveOut();
+      for (int bucket = 0; bucket < PartitionedBatch.BUCKETS; bucket++) {
+        feed(distinctIn(buckets, bucket), groupCount);
+      }
+    }
+    release();
+    return function.result(groupCount);
+  }
+
+  /** The key table has a reservation of its own. */
+  @Override
+  public long bytes() {
+    return 0;
+  }
+
+  @Override
+  public boolean growsWithRows() {
+    return true;
+  }
+
+  @Override
+  public void release() {
+    seen.release();
+  }
+
+  private synchronized GroupedRows arranged() {
+    arranged = arranged == null ? byGroup(seen.keys()) : arranged;
+    return arranged;
+  }
+
+  private RowBuckets moveOut() {
+    // The buckets have an account of their own, as they do not crowd the groups.
+    RowBuckets buckets =
+        movedOut == null
+            ? new RowBuckets(types, UnaryOperator.identity(), 0, memory.part(), PURPOSE)
+            : movedOut;
+    BatchStream keys = BatchStream.slicing(seen.keys());
+    for (Batch batch = keys.next(); batch != null; batch = keys.next()) {
+      memory.control().check();
+      Arrays.stream(GroupIds.idsIn(batch.column(0))).forEach(groupsMovedOut::set);
+      buckets.accept(batch, 0);
+    }
+    buckets.finish();
+    seen.release();
+    seen = new KeyTable(types, reservation);
+    movedOut = buckets;
+    return buckets;
+  }
+
+  private Batch distinctIn(RowBuckets buckets, int bucket) {
+    KeyTable table = new KeyTable(types, memory.reserveFor(PURPOSE));
+    BatchStream rows = buckets.read(bucket);
+    for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+      memory.control().check();
+      if (batch.size() > 0) {
+        table.insert(batch);
+      }
+    }
+    Batch keys = table.keys();
+    table.release();
+    return keys;
+  }
+
+  private void feed(Batch keys, int groupCount) {
+    if (keys.size() > 0) {
+      function.add(
+          new GroupIds(GroupIds.idsIn(keys.column(0)), groupCount), argumentsOf(keys).columns());
+    }
+  }
+
+  private static GroupedRows byGroup(Batch keys) {
+    return new GroupedRows(GroupIds.idsIn(keys.column(0)), argumentsOf(keys));
+  }
+
+  private static Batch argumentsOf(Batch keys) {
+    return keys.select(RowNumbers.range(1, keys.columns().size() - 1));
+  }
+}

@@ -1,0 +1,222 @@
+package dev.coppice.engine.operator.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.accumulator.Accumulator;
+import dev.coppice.engine.accumulator.GroupIds;
+import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.function.AggregateOverload;
+import dev.coppice.engine.function.Functions;
+import dev.coppice.engine.kernel.text.TextOutput;
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.spill.PagedRows;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * An aggregate function over any runs of some rows, as window frames are. The whole pages of a run
+ * come from one {@link SegmentTree}, and its two ends from trees of single pages' rows.
+ */
+public final class FrameAggregate {
+  /** How many rows the frames that are computed together may hold, if their states keep rows. */
+  private static final int ROWS_AT_ONCE = 1 << 17;
+
+  private static final int TREES_AT_HAND = 8;
+  private static final String PURPOSE = "a window function";
+  private static final Variable POSITION = new Variable(-1, "position", DataType.BIGINT);
+
+  private final AggregateCall call;
+  private final BatchLayout layout;
+  private final boolean needsPositions;
+  private final PagedRows rows;
+  private final MemoryAccount memory;
+  private final SegmentTree ofPages;
+
+  /** By page, the one that was used last at the end. */
+  private final Map<Integer, SegmentTree> ofRows = new LinkedHashMap<>(16, 0.75f, true);
+
+  public FrameAggregate(AggregateCall call, BatchLayout layout, PagedRows rows, MemoryAccount memory) {
+    // States are merged in no particular order, so each row carries its place in the window's.
+    needsPositions =
+        Functions.BUILT_IN.orderUse(call.function()) == AggregateOverload.OrderUse.SEQUENCE;
+    List<Sort.Key> order = new ArrayList<>(call.order());
+    if (needsPositions) {
+      order.add(new Sort.Key(POSITION, false, false));
+    }
+    this.call =
+        new AggregateCall(
+            call.output(),
+            call.function(),
+            call.arguments(),
+            call.distinct(),
+            call.filter(),
+            order);
+    this.layout =
+        needsPositions
+            ? layout.plus(new BatchLayout(List.of(POSITION), List.of(POSITION.type())))
+            : layout;
+    this.rows = rows;
+    this.memory = memory;
+    this.ofPages =
+        new SegmentTree(
+            rows.pageCount(),
+            () -> fedAll(row -> row / rows.pageRows(), rows.pageCount()),
+            this::newState,
+            memory.reserveFor(PURPOSE));
+  }
+
+  /** The working type of a call's results. */
+  public static DataType typeOf(AggregateCall call, BatchLayout layout, MemoryAccount memory) {
+    return new AggregateInput(call, layout, memory).accumulator().type();
+  }
+
+  /** The function's value for each of some groups. It asks for the group of each row, in order. */
+  public Vector ofGroups(IntUnaryOperator groupOfRow, int groupCount) {
+    return finish(fedAll(groupOfRow, groupCount), groupCount);
+  }
+
+  /**
+   * The function's value for each of some frames. A frame is one or more runs of rows; the arrays
+   * hold the first row and the end of one run of each frame, and are used up.
+   */
+  public Vector ofFrames(List<int[]> firsts, List<int[]> ends) {
+    memory.control().check();
+    int count = firsts.get(0).length;
+    Accumulator result = newState();
+    if (count > 1 && result.growsWithRows() && rowsIn(firsts, ends) > ROWS_AT_ONCE) {
+      Vector first = ofFrames(slices(firsts, 0, count / 2), slices(ends, 0, count / 2));
+      Vector rest = ofFrames(slices(firsts, count / 2, count), slices(ends, count / 2, count));
+      ProductLimit.BATCH_TEXT_BYTES.check(
+          first.bytes() + rest.bytes() - TextOutput.roomBeyondBatch(count));
+      return Vectors.concat(result.type(), List.of(first, rest));
+    }
+    for (int run = 0; run < firsts.size(); run++) {
+      mergeRuns(result, firsts.get(run), ends.get(run));
+    }
+    return finish(result, count);
+  }
+
+  private static long rowsIn(List<int[]> firsts, List<int[]> ends) {
+    long count = 0;
+    for (int run = 0; run < firsts.size(); run++) {
+      for (int frame = 0; frame < firsts.get(run).length; frame++) {
+        count += Math.max(0, ends.get(run)[frame] - firsts.get(run)[frame]);
+      }
+    }
+    return count;
+  }
+
+  private static List<int[]> slices(List<int[]> edges, int from, int to) {
+    return edges.stream().map(each -> Arrays.copyOfRange(each, from, to)).toList();
+  }
+
+  private void mergeRuns(Accumulator result, int[] firsts, int[] ends) {
+    if (rows.pageCount() == 1) {
+      treeOf(0).mergeRuns(result, firsts, ends);
+      return;
+    }
+    int pageRows = rows.pageRows();
+    int[] firstPages = new int[firsts.length];
+    int[] endPages = new int[firsts.length];
+    int[] headEnds = new int[firsts.length];
+    int[] tailFirsts = new int[firsts.length];
+    for (int frame = 0; frame < firsts.length; frame++) {
+      firstPages[frame] = (firsts[frame] + pageRows - 1) / pageRows;
+      endPages[frame] = ends[frame] / pageRows;
+      headEnds[frame] = Math.min(ends[frame], firstPages[frame] * pageRows);
+      tailFirsts[frame] = Math.max(headEnds[frame], endPages[frame] * pageRows);
+    }
+    mergeWithinPages(result, firsts, headEnds);
+    ofPages.mergeRuns(result, firstPages, endPages);
+    mergeWithinPages(result, tailFirsts, ends);
+  }
+
+  /** Merges runs that each lie within a page, page by page. The first array is used up. */
+  private void mergeWithinPages(Accumulator result, int[] firsts, int[] ends) {
+    for (int next = 0; next < firsts.length; next++) {
+      if (firsts[next] < ends[next]) {
+        int page = firsts[next] / rows.pageRows();
+        int start = page * rows.pageRows();
+        int[] from = new int[firsts.length];
+        int[] to = new int[firsts.length];
+        for (int frame = next; frame < firsts.length; frame++) {
+          if (firsts[frame] < ends[frame] && firsts[frame] / rows.pageRows() == page) {
+            from[frame] = firsts[frame] - start;
+            to[frame] = ends[frame] - start;
+            firsts[frame] = ends[frame];
+          }
+        }
+        treeOf(page).mergeRuns(result, from, to);
+      }
+    }
+  }
+
+  private SegmentTree treeOf(int page) {
+    if (ofRows.size() == TREES_AT_HAND && !ofRows.containsKey(page)) {
+      requireNonNull(ofRows.remove(ofRows.keySet().iterator().next())).release();
+    }
+    return ofRows.computeIfAbsent(page, this::newTreeOf);
+  }
+
+  private SegmentTree newTreeOf(int page) {
+    Batch own = pageAt(page);
+    Supplier<Accumulator> eachRow =
+        () -> {
+          AggregateInput feeder = new AggregateInput(call, layout, memory);
+          feeder.add(own, new GroupIds(RowNumbers.range(0, own.size()), own.size()));
+          return feeder.accumulator();
+        };
+    return new SegmentTree(own.size(), eachRow, this::newState, memory.reserveFor(PURPOSE));
+  }
+
+  private Accumulator newState() {
+    return new AggregateInput(call, layout, memory).accumulator();
+  }
+
+  private Accumulator fedAll(IntUnaryOperator groupOfRow, int groupCount) {
+    AggregateInput feeder = new AggregateInput(call, layout, memory);
+    MemoryAccount.Reservation reservation = memory.reserveFor(PURPOSE);
+    for (int page = 0; page < rows.pageCount(); page++) {
+      Batch own = pageAt(page);
+      int first = page * rows.pageRows();
+      int[] groups = IntStream.range(first, first + own.size()).map(groupOfRow).toArray();
+      feeder.add(own, new GroupIds(groups, groupCount));
+      reservation.resize(feeder.accumulator().bytes());
+    }
+    reservation.resize(0);
+    return feeder.accumulator();
+  }
+
+  private Batch pageAt(int page) {
+    Batch own = rows.page(page);
+    if (!needsPositions) {
+      return own;
+    }
+    long first = (long) page * rows.pageRows();
+    long[] positions = LongStream.range(first, first + own.size()).toArray();
+    return own.plus(List.of(new LongVector(POSITION.type(), positions, own.size(), null)));
+  }
+
+  private static Vector finish(Accumulator state, int count) {
+    Vector values = state.result(count);
+    state.release();
+    return values;
+  }
+}

@@ -1,0 +1,124 @@
+package dev.coppice.engine.operator.aggregate;
+
+import dev.coppice.engine.accumulator.GroupIds;
+import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.operator.hash.KeyTable;
+import dev.coppice.engine.runtime.pipeline.Sink;
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.Vector;
+import java.util.List;
+
+/** The groups that one thread has met, with the state of each aggregate call. */
+final class GroupTable implements Sink {
+  static final String PURPOSE = "a GROUP BY";
+
+  private static final int GROUPS_AT_ONCE = 1 << 17;
+
+  private final int[] keyPositions;
+  private final MemoryAccount memory;
+  private final KeyTable keys;
+  private final List<AggregateInput> feeders;
+  private final MemoryAccount.Reservation reservation;
+
+  GroupTable(AggregationSpec grouping, MemoryAccount owner) {
+    BatchLayout input = grouping.input();
+    keyPositions = input.positionsOf(grouping.keys());
+    memory = owner.part();
+    keys = new KeyTable(input.select(grouping.keys()).types(), memory.reserveFor(PURPOSE));
+    feeders = grouping.calls().stream().map(call -> new AggregateInput(call, input, memory)).toList();
+    reservation = memory.reserveFor(PURPOSE);
+    if (keyPositions.length == 0) {
+      // With no keys there is one group, even of no rows.
+      keys.insert(new Batch(List.of(), 1));
+    }
+  }
+
+  @Override
+  public void accept(Batch batch, int morsel) {
+    GroupIds groups = groupsOf(batch.select(keyPositions));
+    if (feeders.size() > 2) {
+      groups.arrangeIfFew();
+    }
+    for (AggregateInput feeder : feeders) {
+      feeder.add(batch, groups);
+    }
+    reserve();
+  }
+
+  /**
+   * Takes in the groups of a table with the same calls, and leaves that table as it is.
+   *
+   * @param keysThere where this table's keys are among the other's
+   */
+  void absorb(GroupTable other, int[] keysThere) {
+    Batch theirKeys = other.keys().select(keysThere);
+    for (int first = 0; first < other.size(); first += GROUPS_AT_ONCE) {
+      memory.control().check();
+      int count = Math.min(GROUPS_AT_ONCE, other.size() - first);
+      absorb(other, theirKeys.slice(first, count), RowNumbers.range(first, count));
+    }
+  }
+
+  /** Takes in some of another table's groups, under the keys given for them. */
+  void absorb(GroupTable other, Batch keysOfSources, int[] sources) {
+    GroupIds groups = groupsOf(keysOfSources);
+    for (int call = 0; call < feeders.size(); call++) {
+      feeders.get(call).accumulator().merge(groups, other.feeders.get(call).accumulator(), sources);
+    }
+    reserve();
+  }
+
+  void release() {
+    memory.close();
+  }
+
+  int size() {
+    return keys.size();
+  }
+
+  int keyCount() {
+    return keyPositions.length;
+  }
+
+  long bytes() {
+    return memory.bytes();
+  }
+
+  boolean isCrowded() {
+    return bytes() > memory.room();
+  }
+
+  boolean isHashed() {
+    return keys.isHashed();
+  }
+
+  List<DataType> resultTypes() {
+    return feeders.stream().map(feeder -> feeder.accumulator().type()).toList();
+  }
+
+  /** A row for each group. */
+  Batch keys() {
+    return keys.keys();
+  }
+
+  /** For each call, a value for each group. */
+  List<Vector> results() {
+    return feeders.stream().map(feeder -> feeder.accumulator().result(keys.size())).toList();
+  }
+
+  private GroupIds groupsOf(Batch keyColumns) {
+    int[] ids = keyPositions.length == 0 ? new int[keyColumns.size()] : keys.insert(keyColumns);
+    return new GroupIds(ids, keys.size());
+  }
+
+  private void reserve() {
+    long bytes = 0;
+    for (AggregateInput feeder : feeders) {
+      bytes += feeder.accumulator().bytes();
+    }
+    reservation.resize(bytes);
+  }
+}

@@ -1,0 +1,137 @@
+package dev.coppice.engine.operator.aggregate;
+
+import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.runtime.pipeline.Pipeline;
+import dev.coppice.engine.runtime.pipeline.PipelineRunner;
+import dev.coppice.engine.runtime.pipeline.Stage;
+import dev.coppice.engine.runtime.spill.PartitionedBatch;
+import dev.coppice.engine.runtime.spill.RowBuckets;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs GROUP BY. Each thread groups its own rows, and the groups are merged. */
+public final class HashAggregation {
+  /** One thread merges so many hashed groups sooner than all would, bucket by bucket. */
+  private static final int FEW_GROUPS = 1 << 16;
+
+  private HashAggregation() {}
+
+  public static Pipeline aggregate(Aggregate aggregate, Pipeline input, PipelineRunner runner) {
+    AggregationSpec grouping = new AggregationSpec(aggregate.keys(), aggregate.calls(), input.layout());
+    List<LocalAggregation> groupers = group(grouping, input, runner);
+    List<DataType> types = new ArrayList<>(input.layout().select(aggregate.keys()).types());
+    types.addAll(groupers.get(0).table().resultTypes());
+    return new Pipeline(
+        new BatchLayout(aggregate.outputs(), types),
+        finish(grouping, groupers, List.of(), new int[0], runner));
+  }
+
+  /** Rolls each set up from the groups of all the keys, and from any rows that were set aside. */
+  public static Pipeline aggregate(GroupingSets sets, Pipeline input, PipelineRunner runner) {
+    List<Variable> keys = sets.keys();
+    BatchLayout rows = input.layout();
+    List<LocalAggregation> finest = group(new AggregationSpec(keys, sets.calls(), rows), input, runner);
+    List<GroupTable> tables = finest.stream().map(LocalAggregation::table).toList();
+    List<DataType> keyTypes = rows.select(keys).types();
+    List<DataType> types =
+        Stream.of(keyTypes, List.of(DataType.INTEGER), tables.get(0).resultTypes())
+            .flatMap(List::stream)
+            .toList();
+    BatchLayout layout = new BatchLayout(sets.outputs(), types);
+    List<RowBuckets> setAside = finest.stream().map(LocalAggregation::setAside).toList();
+    setAside.forEach(RowBuckets::finish);
+    boolean isComplete = finest.stream().noneMatch(LocalAggregation::hasSetAside);
+    Pipeline rest =
+        new Pipeline(
+            rows,
+            new Stage(
+                isComplete ? 0 : PartitionedBatch.BUCKETS, () -> bucket -> RowBuckets.read(setAside, bucket)));
+    List<GroupTable> finer = isComplete ? List.of(merged(tables, runner)) : tables;
+    List<Stage> stages = new ArrayList<>();
+    for (List<Variable> set : sets.sets()) {
+      runner.checkCancelled();
+      AggregationSpec grouping = new AggregationSpec(set, sets.calls(), rows);
+      int[] keysThere = set.stream().mapToInt(keys::indexOf).toArray();
+      long number = stages.size();
+      Stage groups = finish(grouping, group(grouping, rest, runner), finer, keysThere, runner);
+      stages.addAll(
+          new Pipeline(layout, groups)
+              .map(layout, () -> batch -> withAllKeys(batch, set, keys, keyTypes, number))
+              .stages());
+    }
+    return new Pipeline(layout, stages);
+  }
+
+  /** The groups of one set, with NULL for the keys that it lacks, and its number. */
+  private static Batch withAllKeys(
+      Batch groups, List<Variable> set, List<Variable> keys, List<DataType> keyTypes, long number) {
+    List<Vector> columns = new ArrayList<>();
+    for (Variable key : keys) {
+      columns.add(
+          set.contains(key)
+              ? groups.column(set.indexOf(key))
+              : Vectors.repeat(keyTypes.get(columns.size()), null, groups.size()));
+    }
+    columns.add(Vectors.repeat(DataType.INTEGER, number, groups.size()));
+    columns.addAll(groups.columns().subList(set.size(), groups.columns().size()));
+    return new Batch(columns, groups.size());
+  }
+
+  private static List<LocalAggregation> group(AggregationSpec grouping, Pipeline input, PipelineRunner runner) {
+    return runner.drain(input, () -> new LocalAggregation(grouping, 0, runner.memory()));
+  }
+
+  /**
+   * The keys and results of all groups.
+   *
+   * @param finer tables of more keys, whose groups count too
+   * @param keysThere where the grouping's keys are among theirs
+   */
+  private static Stage finish(
+      AggregationSpec grouping,
+      List<LocalAggregation> groupers,
+      List<GroupTable> finer,
+      int[] keysThere,
+      PipelineRunner runner) {
+    List<GroupTable> tables = groupers.stream().map(LocalAggregation::table).toList();
+    long finerBytes = finer.stream().mapToLong(GroupTable::bytes).sum();
+    long otherBytes = tables.stream().skip(1).mapToLong(GroupTable::bytes).sum();
+    boolean byBuckets =
+        groupers.stream().anyMatch(LocalAggregation::hasSetAside)
+            || finerBytes + otherBytes > runner.memory().room()
+            || tables.stream().filter(each -> each.isHashed() && each.size() > FEW_GROUPS).count()
+                > 1;
+    if (byBuckets && !grouping.keys().isEmpty()) {
+      List<BucketMerge.Groups> groups =
+          new ArrayList<>(
+              runner.inParallel(tables, each -> new BucketMerge.Groups(each, each.keys(), 0)));
+      for (GroupTable each : finer) {
+        groups.add(new BucketMerge.Groups(each, each.keys().select(keysThere), 0));
+      }
+      List<RowBuckets> rows = groupers.stream().map(LocalAggregation::setAside).toList();
+      return new BucketMerge(grouping, groups, rows, 0, runner.memory()).stage();
+    }
+    GroupTable all = merged(tables, runner);
+    finer.forEach(each -> all.absorb(each, keysThere));
+    return Stage.of(all.keys().plus(all.results()));
+  }
+
+  private static GroupTable merged(List<GroupTable> tables, PipelineRunner runner) {
+    GroupTable all = tables.get(0);
+    for (GroupTable other : tables.subList(1, tables.size())) {
+      runner.checkCancelled();
+      all.absorb(other, RowNumbers.range(0, other.keyCount()));
+      other.release();
+    }
+    return all;
+  }
+}

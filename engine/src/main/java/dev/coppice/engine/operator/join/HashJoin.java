@@ -1,0 +1,306 @@
+package dev.coppice.engine.operator.join;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import dev.coppice.engine.expression.ExpressionCompiler;
+import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.runtime.pipeline.BatchStream;
+import dev.coppice.engine.runtime.pipeline.Pipeline;
+import dev.coppice.engine.runtime.pipeline.Stage;
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Recheck;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.Inequality;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a {@link Join}, in two steps. The build side has been read, and its keys are offered
+ * to the scans of the probe side; then the probe side, so narrowed, streams past it. A dimension is
+ * thus read once, and serves the pruning, the bitmaps and the join.
+ */
+public final class HashJoin {
+  private final Join join;
+  private final List<Variable> outputs;
+  private final ExpressionCompiler compiler;
+  private final MemoryAccount memory;
+  private final BatchLayout buildLayout;
+  private final Batch buildRows;
+  private final List<JoinKey> keys;
+
+  /** What is left to test of a pair whose keys were computed, and are equal. */
+  private final Expression residual;
+
+  private final List<Vector> buildKeys = new ArrayList<>();
+  private final List<JoinBound> bounds = new ArrayList<>();
+  private final Map<Integer, RuntimeFilterValues> feeds = new HashMap<>();
+
+  public HashJoin(
+      Join join,
+      List<Variable> outputs,
+      BatchLayout buildLayout,
+      Batch buildRows,
+      ExpressionCompiler compiler,
+      MemoryAccount memory) {
+    this.join = join;
+    this.outputs = outputs;
+    this.compiler = compiler;
+    this.memory = memory;
+    this.buildLayout = buildLayout;
+    this.buildRows = buildRows;
+    this.keys = hashedKeys(join);
+    List<Expression> conditions = new ArrayList<>();
+    for (JoinKey key : join.keys()) {
+      if (!keys.contains(key)) {
+        conditions.add(new Comparison(Comparison.Operator.EQUAL, key.left(), key.right()));
+      }
+    }
+    keys.forEach(this::addKey);
+    for (Expression term : Logical.conjuncts(compiler.withoutPassedRechecks(join.residual()))) {
+      if (!rechecksKey(term)) {
+        conditions.add(term);
+      }
+    }
+    residual = Logical.and(conditions);
+    join.inequalities().forEach(this::addBound);
+    for (Inequality each : join.inequalities()) {
+      if (each.feed() != null) {
+        feeds.computeIfAbsent(each.feed(), this::rangesOf);
+      }
+    }
+  }
+
+  /**
+   * A hash lookup cannot tell false from unknown. For one key the NULLs on either side tell it;
+   * otherwise the equalities that can be unknown have to be evaluated pair by pair.
+   */
+  static List<JoinKey> hashedKeys(Join join) {
+    boolean byPairs =
+        join.kind() == JoinKind.MARK_IN
+            && !(join.keys().size() == 1 && join.residual().equals(Literal.TRUE));
+    return byPairs ? join.keys().stream().filter(JoinKey::nullsMatch).toList() : join.keys();
+  }
+
+  private void addKey(JoinKey key) {
+    RuntimeFilterValues fed = RangeSet::all;
+    try {
+      Vector values = compiler.compile(key.right(), buildLayout).evaluate(buildRows);
+      buildKeys.add(values);
+      fed = new RuntimeFilterKeys(values, key.nullsMatch());
+    } catch (CoppiceException failure) {
+      if (!key.isLenient() || !FailureAnalysis.isOfValue(failure)) {
+        throw failure;
+      }
+    }
+    if (key.feed() != null) {
+      feeds.put(key.feed().id(), fed);
+    }
+  }
+
+  private boolean hasAllKeys() {
+    return buildKeys.size() == keys.size();
+  }
+
+  private boolean rechecksKey(Expression term) {
+    return term instanceof Recheck recheck
+        && recheck.condition() instanceof Comparison test
+        && keys.stream()
+            .map(JoinKey::asComparison)
+            .anyMatch(key -> key.equals(test) || key.equals(test.mirrored()));
+  }
+
+  private void addBound(Inequality inequality) {
+    try {
+      bounds.add(
+          new JoinBound(
+              inequality, compiler.compile(inequality.right(), buildLayout).evaluate(buildRows)));
+    } catch (CoppiceException leftToTheResidual) {
+      // An earlier term may guard the expression. Without the bound there are only more pairs.
+    }
+  }
+
+  private RuntimeFilterValues rangesOf(Integer feed) {
+    return new RuntimeFilterRanges(
+        bounds.stream().filter(each -> feed.equals(each.inequality().feed())).toList(),
+        buildRows.size());
+  }
+
+  /** Makes the sets that the scans will ask for, which for many keys takes a while. */
+  public HashJoin withKeySets() {
+    for (JoinKey key : keys) {
+      if (key.feed() != null) {
+        requireNonNull(feeds.get(key.feed().id())).asValuesOf(key.left().type());
+        // About a bit for each number that they span, or a list of them.
+        memory.reserveFor("the keys of a join").resize(8L * buildRows.size());
+      }
+    }
+    return this;
+  }
+
+  /** The keys for the probe side's scans, by feed. */
+  public Map<Integer, RuntimeFilterValues> feeds() {
+    return feeds;
+  }
+
+  /** The columns that the probe side must give, among others. */
+  public Set<Variable> columnsRead() {
+    Set<Variable> read = new HashSet<>(outputs);
+    if (!isFinishedByScan()) {
+      join.keys().forEach(key -> read.addAll(key.left().variables()));
+      join.inequalities().forEach(each -> read.addAll(each.left().variables()));
+      read.addAll(join.residual().variables());
+    }
+    return read;
+  }
+
+  /**
+   * Whether every probe row that the scans let through matches exactly once, and gains no column.
+   */
+  public boolean isFinishedByScan() {
+    JoinKey.Feed feed = keys.size() == 1 ? keys.get(0).feed() : null;
+    if (feed == null
+        || !feed.isComplete()
+        || !hasAllKeys()
+        || !residual.equals(Literal.TRUE)
+        || outputs.stream().anyMatch(buildLayout::contains)) {
+      return false;
+    }
+    return join.kind() == JoinKind.LEFT_SEMI
+        || (join.kind() == JoinKind.INNER
+            && feeds.get(feed.id()) instanceof RuntimeFilterKeys fed
+            && fed.areKnownUnique(keys.get(0).left().type()));
+  }
+
+  public Pipeline probe(Pipeline probe) {
+    return isFinishedByScan() ? probe.select(outputs) : probe(probe, OtherBuildRows.NONE);
+  }
+
+  Pipeline probe(Pipeline probe, OtherBuildRows others) {
+    JoinOutput output =
+        new JoinOutput(outputs, join.mark(), probe.layout(), buildLayout, buildRows);
+    if (buildRows.size() == 0 && join.kind().discardsUnmatchedLeft() && !others.shareProbeRows()) {
+      return new Pipeline(output.layout(), List.of());
+    }
+    Probers probers = new Probers(probe.layout(), others, output);
+    BuildMatches matches = probers.matches;
+    Pipeline joined = probe.expand(output.layout(), probers::forOneThread);
+    return switch (join.kind()) {
+      case RIGHT, FULL, RIGHT_ANTI -> joined.then(buildRowsThatMatched(false, matches, output));
+      case RIGHT_SEMI -> joined.then(buildRowsThatMatched(true, matches, output));
+      case INNER, LEFT, LEFT_SEMI, LEFT_ANTI, MARK_EXISTS, MARK_IN -> joined;
+    };
+  }
+
+  /** The hash tables of one probe side, and the means for each thread to look rows up in them. */
+  private final class Probers {
+    private final BatchLayout probe;
+    private final OtherBuildRows others;
+    private final JoinOutput output;
+    private final @Nullable KeyedRows keyed;
+    private final Supplier<LenientKeys> lenient;
+    private final Supplier<Candidates.Sieve> sieves;
+    private final BuildMatches matches;
+
+    Probers(BatchLayout probe, OtherBuildRows others, JoinOutput output) {
+      this.probe = probe;
+      this.others = others;
+      this.output = output;
+      lenient =
+          Suppliers.memoize(
+              () -> new LenientKeys(join, buildLayout, buildRows, probe, compiler, memory));
+      sieves = sieves(probe);
+      keyed =
+          hasAllKeys()
+              ? new KeyedRows(keys, new Batch(buildKeys, buildRows.size()), probe, compiler, memory)
+              : null;
+      matches =
+          keyed == null
+              ? new BuildMatches(lenient.get().bySafeKeys().table(), true)
+              : new BuildMatches(keyed.table(), !residual.equals(Literal.TRUE));
+    }
+
+    Function<Batch, BatchStream> forOneThread() {
+      if (keyed == null) {
+        return lenientProber();
+      }
+      JoinProbe usual =
+          prober(keyed, sieves.get(), residual.equals(Literal.TRUE) ? null : filterBy(residual));
+      if (keys.stream().noneMatch(JoinKey::isLenient)) {
+        return usual;
+      }
+      Supplier<JoinProbe> afterFailure = Suppliers.memoize(this::lenientProber);
+      return batch -> {
+        try {
+          return usual.apply(batch);
+        } catch (CoppiceException failure) {
+          if (!FailureAnalysis.isOfValue(failure)) {
+            throw failure;
+          }
+          return afterFailure.get().apply(batch);
+        }
+      };
+    }
+
+    private JoinProbe lenientProber() {
+      return prober(lenient.get().bySafeKeys(), lenient.get().sieve(), filterBy(join.residual()));
+    }
+
+    private PairFilter filterBy(Expression condition) {
+      return new PairFilter(condition, probe, buildLayout, buildRows, compiler);
+    }
+
+    private JoinProbe prober(KeyedRows rows, Candidates.Sieve sieve, @Nullable PairFilter filter) {
+      return new JoinProbe(
+          join.kind(), rows.lookup(), rows.table(), sieve, filter, matches, others, output);
+    }
+  }
+
+  /** Spares the residual the pairs that the hash table cannot rule out. */
+  private Supplier<Candidates.Sieve> sieves(BatchLayout probe) {
+    if (keys.size() < join.keys().size()) {
+      List<Vector> values =
+          join.keys().stream()
+              .map(key -> compiler.compile(key.right(), buildLayout).evaluate(buildRows))
+              .toList();
+      return new NullAwareKeys(
+              join.keys(), new Batch(values, buildRows.size()), probe, compiler, memory)
+          ::sieve;
+    }
+    List<JoinBound> searched =
+        bounds.stream().filter(each -> join.searchedBounds().contains(each.inequality())).toList();
+    return searched.isEmpty()
+        ? () -> Candidates.Sieve.NONE
+        : new InequalityIndex(searched, probe, compiler)::sieve;
+  }
+
+  private Stage buildRowsThatMatched(boolean wanted, BuildMatches matches, JoinOutput output) {
+    return Stage.ofRows(
+        buildRows.size(),
+        (first, count) ->
+            output.buildRowsAlone(
+                IntStream.range((int) first, (int) first + count)
+                    .filter(row -> matches.matched(row) == wanted)
+                    .toArray()));
+  }
+}

@@ -1,0 +1,28 @@
+package dev.coppice.engine.operator.join;
+
+/** What a probe must know of the build rows that are not in the table at hand. */
+interface OtherBuildRows {
+  OtherBuildRows NONE = new OtherBuildRows() {};
+
+  default boolean exist() {
+    return false;
+  }
+
+  default boolean haveNullKey() {
+    return false;
+  }
+
+  /** Whether they may match the same probe rows, which then pass each table in turn. */
+  default boolean shareProbeRows() {
+    return false;
+  }
+
+  /**
+   * Adds to the flags of the next probe batch what earlier tables have found.
+   *
+   * @return whether this is the last table, so that the flags are final
+   */
+  default boolean settle(boolean[] matched, boolean[] unknown) {
+    return true;
+  }
+}

@@ -1,0 +1,79 @@
+package dev.coppice.engine.operator.scan;
+
+import dev.coppice.engine.runtime.schedule.ActivityCounter;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.planner.plan.ExecutionProfile;
+import dev.coppice.storage.scan.BitmapAccess;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** Counts what a scan really does, as its threads do it. */
+public final class ScanCounters {
+  private record PartitionCounter(String name, int position, LongAdder rowsRead) {}
+
+  private final Map<Integer, PartitionCounter> partitions = new TreeMap<>();
+  private final List<ExecutionProfile.BranchCounts> branches = new ArrayList<>();
+  private long segmentsRead;
+  private long segmentsByBitmap;
+  private long bitmapRows;
+  private final StatementControl control;
+
+  public ScanCounters(StatementControl control) {
+    this.control = control;
+  }
+
+  /** Notes what the catalog has ruled out, and how many rows are left to go through. */
+  void notePruning(int partitionsRead, int partitionsSkipped, int segmentsSkipped, long rows) {
+    control.count(ActivityCounter.PARTITIONS_READ, partitionsRead);
+    control.count(ActivityCounter.PARTITIONS_SKIPPED, partitionsSkipped);
+    control.count(ActivityCounter.SEGMENTS_SKIPPED, segmentsSkipped);
+    control.progress().expect(rows);
+  }
+
+  void advance(int rows) {
+    control.progress().advance(rows);
+  }
+
+  /** Notes a partition that survived pruning, and returns the counter of its rows. */
+  synchronized LongAdder addPartition(String name, int position) {
+    return partitions
+        .computeIfAbsent(position, unused -> new PartitionCounter(name, position, new LongAdder()))
+        .rowsRead();
+  }
+
+  synchronized void addSegment(@Nullable BitmapAccess bitmaps) {
+    segmentsRead++;
+    control.count(ActivityCounter.SEGMENTS_READ, 1);
+    if (bitmaps != null) {
+      segmentsByBitmap++;
+      bitmapRows += bitmaps.rowCount();
+      bitmaps.given().forEach(this::addBranch);
+    }
+  }
+
+  private void addBranch(int ordinal, int rows) {
+    while (branches.size() <= ordinal) {
+      branches.add(new ExecutionProfile.BranchCounts(0, 0));
+    }
+    ExecutionProfile.BranchCounts before = branches.get(ordinal);
+    branches.set(ordinal, new ExecutionProfile.BranchCounts(before.segments() + 1, before.rows() + rows));
+  }
+
+  public synchronized ExecutionProfile.ScanCounts counts() {
+    return new ExecutionProfile.ScanCounts(
+        partitions.values().stream()
+            .map(
+                each ->
+                    new ExecutionProfile.PartitionCounts(
+                        each.name(), each.position(), each.rowsRead().sum()))
+            .toList(),
+        segmentsRead,
+        segmentsByBitmap,
+        bitmapRows,
+        List.copyOf(branches));
+  }
+}

@@ -1,0 +1,112 @@
+package dev.coppice.engine.operator.sort;
+
+import dev.coppice.engine.runtime.pipeline.Sink;
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.spill.SpillStore;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.BatchSizes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * One thread's part in a sort. It keeps its rows as they are while they are few, and otherwise
+ * sorts them a cacheful at a time into runs, which it shelves.
+ */
+final class RunGenerator implements Sink {
+  private static final int PAGES_PER_RUN = 256;
+
+  /** The first row of each page stays in memory, which with long keys must be a small share. */
+  private static final int LEAST_PAGE_ROWS = BatchSizes.orTiny(64, 2);
+
+  /** Rows are copied into one batch, their keys ranked, and the result packed. */
+  static final int COPIES = 4;
+
+  /** The row numbers and the keys, twice each, that a radix sort moves. */
+  static final long SORT_BYTES_PER_ROW = 32;
+
+  static final String PURPOSE = "a sort";
+
+  private static final int RUN_ROWS = 1 << 17;
+
+  /** Shorter runs would be so many that merging them reads each page over and over. */
+  private static final long LEAST_RUN_BYTES = 4 << 20;
+
+  /** With tiny sizes the runs start shorter, and double until they reach that. */
+  private static final long FIRST_RUN_BYTES = BatchSizes.orTiny(4 << 20, 64);
+
+  /** Rows in order, in pages that can be read alone, with the keys of each page's first row. */
+  record Run(SpillStore.Box pages, Batch fences) {}
+
+  record Piece(Batch rows, int morsel) {}
+
+  private final StableOrder order;
+  private final SpillStore shelf;
+  private final MemoryAccount.Reservation reservation;
+  private final List<Piece> waiting = new ArrayList<>();
+  private final List<Run> runs = new ArrayList<>();
+  private int waitingRows;
+  private long waitingBytes;
+  private long placed;
+
+  RunGenerator(StableOrder order, MemoryAccount memory) {
+    this.order = order;
+    this.shelf = new SpillStore(order.types(), memory.reserveFor(PURPOSE));
+    this.reservation = memory.reserveFor(PURPOSE);
+  }
+
+  @Override
+  public void accept(Batch batch, int morsel) {
+    waiting.add(new Piece(batch, morsel));
+    waitingRows += batch.size();
+    waitingBytes += COPIES * batch.bytes() + SORT_BYTES_PER_ROW * batch.size();
+    long room = reservation.account().room();
+    long least = Math.min(LEAST_RUN_BYTES, FIRST_RUN_BYTES << Math.min(runs.size(), 16));
+    if (waitingRows >= RUN_ROWS || waitingBytes > Math.max(least, room)) {
+      endRun();
+    } else {
+      reservation.resize(Math.min(room, waitingBytes));
+    }
+  }
+
+  /** The rows that are in no run. */
+  List<Piece> waiting() {
+    return waiting;
+  }
+
+  List<Run> runs() {
+    return runs;
+  }
+
+  /** Makes a run of the rows that are waiting, and returns all the runs. */
+  List<Run> endRun() {
+    if (waiting.isEmpty()) {
+      return runs;
+    }
+    List<Batch> pieces = new ArrayList<>();
+    for (Piece piece : waiting) {
+      pieces.add(StableOrder.withPlaces(piece.rows, piece.morsel, placed));
+      placed += piece.rows.size();
+    }
+    waiting.clear();
+    Batch all = Batch.concat(order.types(), pieces);
+    pieces.clear();
+    int[] sorted = order.sortPlaced(all, reservation.account().control()::check);
+    int pageRows = Math.max(LEAST_PAGE_ROWS, (sorted.length + PAGES_PER_RUN - 1) / PAGES_PER_RUN);
+    int[] firstRows = new int[(sorted.length + pageRows - 1) / pageRows];
+    Arrays.setAll(firstRows, page -> sorted[page * pageRows]);
+    SpillStore.Box pages =
+        shelf.add(
+            firstRows.length,
+            page -> {
+              int end = Math.min(sorted.length, (page + 1) * pageRows);
+              int[] rows = Arrays.copyOfRange(sorted, page * pageRows, end);
+              return all.take(rows, rows.length);
+            });
+    runs.add(new Run(pages, order.keysOf(all).take(firstRows, firstRows.length).compacted()));
+    waitingRows = 0;
+    waitingBytes = 0;
+    reservation.resize(0);
+    return runs;
+  }
+}

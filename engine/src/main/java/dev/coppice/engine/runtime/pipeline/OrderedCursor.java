@@ -1,0 +1,191 @@
+package dev.coppice.engine.runtime.pipeline;
+
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.core.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a stage on several threads, and hands its batches out in morsel order. The lanes run only a
+ * bounded way ahead; then they leave the pool, so a client that stops fetching holds no worker.
+ */
+final class OrderedCursor implements BatchCursor {
+  /** What a batch costs beside its vectors, so that batches without columns count too. */
+  private static final long BATCH_OVERHEAD = 1024;
+
+  private static final class Morsel {
+    private final Queue<Batch> batches = new ArrayDeque<>();
+    private boolean ended;
+  }
+
+  private record Parked(int morsel, Runnable resume) {}
+
+  private final int morselCount;
+  private final StatementControl control;
+  private final Executor executor;
+  private final WorkClock clock;
+  private final long aheadBytes;
+  private final MemoryAccount.Reservation reservation;
+  private final StageTasks lanes;
+
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Condition changed = lock.newCondition();
+  private final Map<Integer, Morsel> morsels = new HashMap<>();
+  private final List<Parked> parked = new ArrayList<>();
+  private int head;
+  private long bufferedBytes;
+
+  /** The most that has waited beyond {@link #aheadBytes}, which a few wide batches can pass. */
+  private long excessBytes;
+
+  private boolean closed;
+
+  OrderedCursor(
+      Stage stage, int laneCount, MemoryAccount memory, Executor executor, WorkClock clock) {
+    this.morselCount = stage.morselCount();
+    this.control = memory.control();
+    this.executor = executor;
+    this.clock = clock;
+    this.aheadBytes = Math.min(laneCount * (16L << 20), memory.room() / 2);
+    this.reservation = memory.reserveFor("rows that wait to be fetched");
+    reservation.resize(aheadBytes);
+    this.lanes = new StageTasks(stage, control, executor, () -> locked(changed::signal));
+    lanes.start(Collections.nCopies(laneCount, new Inlet()));
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    control.check();
+    lock.lock();
+    try {
+      while (head < morselCount) {
+        lanes.throwIfFailed();
+        Morsel morsel = morsel(head);
+        Batch batch = morsel.batches.poll();
+        if (batch != null) {
+          bufferedBytes -= batch.bytes() + BATCH_OVERHEAD;
+          resumeLanes();
+          return batch;
+        }
+        if (morsel.ended) {
+          morsels.remove(head++);
+        } else {
+          resumeLanes();
+          clock.waitFor(this::awaitChange);
+          control.throwIfStopping();
+        }
+      }
+      return null;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // The loop is in next.
+  private void awaitChange() {
+    try {
+      changed.await();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void close() {
+    lanes.stop();
+    locked(() -> closed = true);
+    // No lane parks any more. Those that did have only to let go of their files.
+    parked.forEach(lane -> lane.resume().run());
+    parked.clear();
+    clock.waitFor(() -> clock.add(lanes.awaitEnd()));
+    reservation.resize(0);
+    control.result().add(-excessBytes);
+    excessBytes = 0;
+  }
+
+  /** Lanes go on in bursts, when half the room is free, or when the reader is waiting for them. */
+  private void resumeLanes() {
+    for (Iterator<Parked> each = parked.iterator(); each.hasNext(); ) {
+      Parked lane = each.next();
+      if (bufferedBytes <= aheadBytes / 2 || isAwaited(lane.morsel())) {
+        each.remove();
+        executor.execute(lane.resume());
+      }
+    }
+  }
+
+  private boolean isAwaited(int morsel) {
+    return morsel <= head && morsel(head).batches.size() < 4;
+  }
+
+  private Morsel morsel(int number) {
+    return morsels.computeIfAbsent(number, unused -> new Morsel());
+  }
+
+  private void locked(Runnable action) {
+    lock.lock();
+    try {
+      action.run();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private final class Inlet implements StageTasks.Outlet {
+    @Override
+    public void accept(Batch batch, int morsel) {
+      long bytes = batch.bytes() + BATCH_OVERHEAD;
+      locked(
+          () -> {
+            morsel(morsel).batches.add(batch);
+            bufferedBytes += bytes;
+            long more = bufferedBytes - aheadBytes - excessBytes;
+            if (more > 0) {
+              excessBytes += more;
+              control.result().add(more);
+            }
+            wakeReaderOf(morsel);
+          });
+    }
+
+    @Override
+    public void endMorsel(int morsel) {
+      locked(
+          () -> {
+            morsel(morsel).ended = true;
+            wakeReaderOf(morsel);
+          });
+    }
+
+    @Override
+    public boolean holdsBack(int morsel, Runnable resume) {
+      lock.lock();
+      try {
+        boolean full = !closed && bufferedBytes > aheadBytes && !isAwaited(morsel);
+        if (full) {
+          parked.add(new Parked(morsel, resume));
+        }
+        return full;
+      } finally {
+        lock.unlock();
+      }
+    }
+
+    private void wakeReaderOf(int morsel) {
+      if (morsel == head) {
+        changed.signal();
+      }
+    }
+  }
+}

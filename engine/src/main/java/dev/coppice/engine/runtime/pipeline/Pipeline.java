@@ -1,0 +1,151 @@
+package dev.coppice.engine.runtime.pipeline;
+
+import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.runtime.schedule.ResultMemory;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a plan step, not yet made.
+ *
+ * <p>An operator that streams, such as a filter or a join's probe, makes a new flow by wrapping the
+ * readers of its input's. One that must see all its input, such as a sort, has a {@link PipelineRunner}
+ * drain the flow and then offers its result as another. Stages run one after the other, so a stage
+ * may depend on all before it having ended, as the unmatched rows of a right join do.
+ */
+public record Pipeline(BatchLayout layout, List<Stage> stages) {
+  public Pipeline(BatchLayout layout, Stage stage) {
+    this(layout, List.of(stage));
+  }
+
+  /** The rows of one large batch, handed out in small ones. */
+  public static Pipeline of(BatchLayout layout, Batch rows) {
+    return new Pipeline(layout, Stage.of(rows));
+  }
+
+  public static Pipeline of(List<Variable> columns, Batch rows) {
+    return of(new BatchLayout(columns, rows.columns().stream().map(Vector::type).toList()), rows);
+  }
+
+  /** Turns each batch into another. Each thread gets an operator of its own. */
+  public Pipeline map(BatchLayout result, Supplier<UnaryOperator<Batch>> operators) {
+    return wrap(
+        result,
+        () -> {
+          UnaryOperator<Batch> operator = operators.get();
+          return input ->
+              () -> {
+                Batch batch = input.next();
+                return batch == null || batch.size() == 0 ? batch : operator.apply(batch);
+              };
+        });
+  }
+
+  /** Turns each batch into any number of others. Each thread gets an operator of its own. */
+  public Pipeline expand(BatchLayout result, Supplier<Function<Batch, BatchStream>> operators) {
+    return wrap(
+        result,
+        () -> {
+          Function<Batch, BatchStream> operator = operators.get();
+          return input -> new Expansion(input, operator);
+        });
+  }
+
+  /** The given columns, in that order. */
+  public Pipeline select(List<Variable> columns) {
+    int[] positions = layout.positionsOf(columns);
+    return columns.equals(layout.variables())
+        ? this
+        : map(layout.select(columns), () -> batch -> batch.select(positions));
+  }
+
+  /** These rows, and then those of another stage. */
+  public Pipeline then(Stage stage) {
+    return new Pipeline(layout, Stream.concat(stages.stream(), Stream.of(stage)).toList());
+  }
+
+  /** All the rows as one stream, for a flow that reads no table: its readers are never closed. */
+  public BatchStream onOneThread() {
+    return BatchStream.concat(
+        stages.size(),
+        at ->
+            BatchStream.concat(stages.get(at).morselCount(), stages.get(at).readers().get()::read));
+  }
+
+  /**
+   * The same rows, counted; and timed too, if there is a timer to add the nanoseconds to. The
+   * result is told what their readers hold.
+   */
+  public Pipeline observe(@Nullable LongAdder timer, LongAdder rows, ResultMemory result) {
+    return new Pipeline(
+        layout,
+        stages.stream()
+            .map(
+                stage ->
+                    new Stage(
+                        stage.morselCount(),
+                        () -> new ObservedReader(stage.readers().get(), timer, rows, result)))
+            .toList());
+  }
+
+  /** Wraps the stream of every morsel. Each thread gets a wrapper of its own. */
+  private Pipeline wrap(BatchLayout result, Supplier<UnaryOperator<BatchStream>> wrappers) {
+    return new Pipeline(
+        result,
+        stages.stream()
+            .map(
+                stage ->
+                    new Stage(
+                        stage.morselCount(),
+                        () -> new Wrapped(wrappers.get(), stage.readers().get())))
+            .toList());
+  }
+
+  private record Wrapped(UnaryOperator<BatchStream> wrapper, MorselReader input)
+      implements MorselReader {
+    @Override
+    public BatchStream read(int morsel) {
+      return wrapper.apply(input.read(morsel));
+    }
+
+    @Override
+    public void close() {
+      input.close();
+    }
+  }
+
+  private static final class Expansion implements BatchStream {
+    private final BatchStream input;
+    private final Function<Batch, BatchStream> operator;
+    private BatchStream current = BatchStream.NONE;
+
+    Expansion(BatchStream input, Function<Batch, BatchStream> operator) {
+      this.input = input;
+      this.operator = operator;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      Batch output = current.next();
+      if (output != null) {
+        return output;
+      }
+      current = BatchStream.NONE;
+      Batch batch = input.next();
+      if (batch == null || batch.size() == 0) {
+        return batch;
+      }
+      current = operator.apply(batch);
+      return Objects.requireNonNullElse(current.next(), Batch.EMPTY);
+    }
+  }
+}

@@ -1,0 +1,196 @@
+package dev.coppice.engine.runtime.pipeline;
+
+import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.schedule.Scheduler;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.core.vector.Batch;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the flows of one statement. It is called from the statement's own thread, and blocks it. */
+public final class PipelineRunner {
+
+  private final StatementControl control;
+  private final MemoryAccount memory;
+  private final Executor executor;
+  private final int threads;
+  private final WorkClock clock;
+
+  public PipelineRunner(MemoryAccount memory, int maxThreads) {
+    this(memory, maxThreads, new WorkClock());
+  }
+
+  private PipelineRunner(MemoryAccount memory, int maxThreads, WorkClock clock) {
+    this.control = memory.control();
+    this.memory = memory;
+    this.clock = clock;
+    this.executor = Scheduler.shared().executor(control);
+    this.threads =
+        Math.max(
+            1, Math.min(Math.min(maxThreads, control.maxThreads()), Scheduler.shared().size()));
+  }
+
+  /** Runs some work, and then gives back the memory and the spill files that its runner took. */
+  public <T> T releasingAfter(Function<PipelineRunner, T> work) {
+    try (MemoryAccount part = memory.part()) {
+      return work.apply(new PipelineRunner(part, threads, clock));
+    }
+  }
+
+  public int threads() {
+    return threads;
+  }
+
+  public MemoryAccount memory() {
+    return memory;
+  }
+
+  public void checkCancelled() {
+    control.check();
+  }
+
+  /** A clock that advances by the processor time of all the statement's threads. */
+  public long workNanos() {
+    return clock.nanos();
+  }
+
+  /** Pours a flow into sinks, one for each thread and at least one, and returns them. */
+  public <S extends Sink> List<S> drain(Pipeline flow, Supplier<S> newSink) {
+    int laneCount = flow.stages().stream().mapToInt(this::lanesFor).max().orElse(1);
+    List<S> sinks = Stream.generate(newSink).limit(laneCount).toList();
+    int firstMorsel = 0;
+    for (Stage stage : flow.stages()) {
+      drain(stage, sinks.subList(0, lanesFor(stage)), firstMorsel);
+      firstMorsel += stage.morselCount();
+    }
+    return sinks;
+  }
+
+  /** Applies a function to each of some items, on several threads. */
+  public <T, R> List<R> inParallel(List<T> items, Function<T, R> work) {
+    AtomicReferenceArray<R> results = new AtomicReferenceArray<>(items.size());
+    Stage stage =
+        new Stage(
+            items.size(),
+            () ->
+                item -> {
+                  results.set(item, work.apply(items.get(item)));
+                  return BatchStream.NONE;
+                });
+    drain(stage, Collections.<Sink>nCopies(lanesFor(stage), (batch, morsel) -> {}), 0);
+    return IntStream.range(0, items.size()).mapToObj(results::get).toList();
+  }
+
+  /** All of a flow's rows, in order, in one batch whose memory is reserved. It never spills. */
+  public Batch collect(Pipeline flow, String purpose) {
+    record Piece(Batch batch, int morsel) {}
+    List<Piece> pieces = Collections.synchronizedList(new ArrayList<>());
+    MemoryAccount.Reservation reservation = memory.reserveFor(purpose);
+    drain(
+        flow,
+        () ->
+            (batch, morsel) -> {
+              // Twice, as the pieces are still there while they are copied into one.
+              reservation.grow(2 * batch.bytes());
+              pieces.add(new Piece(batch, morsel));
+            });
+    pieces.sort(Comparator.comparingInt(Piece::morsel));
+    Batch all = Batch.concat(flow.layout().types(), pieces.stream().map(Piece::batch).toList());
+    reservation.resize(all.bytes());
+    return all;
+  }
+
+  /**
+   * The rows that an operator makes of a flow's, which it takes in order. They are one morsel,
+   * which is always read on the statement's own thread; so the operator may wait for its input's
+   * lanes.
+   */
+  public Pipeline inOrder(Pipeline input, BatchLayout result, Function<BatchCursor, BatchStream> operator) {
+    return new Pipeline(
+        result,
+        new Stage(
+            1,
+            () ->
+                new MorselReader() {
+                  private final BatchCursor rows = open(input);
+
+                  @Override
+                  public BatchStream read(int morsel) {
+                    return operator.apply(rows);
+                  }
+
+                  @Override
+                  public void close() {
+                    rows.close();
+                  }
+                }));
+  }
+
+  /** Streams a flow's rows in order. */
+  public BatchCursor open(Pipeline flow) {
+    Iterator<Stage> stages = flow.stages().iterator();
+    return new BatchCursor() {
+      private @Nullable BatchCursor current;
+
+      @Override
+      public @Nullable Batch next() {
+        while (current != null || stages.hasNext()) {
+          current = current == null ? open(stages.next()) : current;
+          Batch batch = current.next();
+          if (batch != null) {
+            return batch;
+          }
+          close();
+        }
+        return null;
+      }
+
+      @Override
+      public void close() {
+        if (current != null) {
+          current.close();
+          current = null;
+        }
+      }
+    };
+  }
+
+  private BatchCursor open(Stage stage) {
+    return lanesFor(stage) == 1
+        ? new InlineCursor(stage, control)
+        : new OrderedCursor(stage, lanesFor(stage), memory, executor, clock);
+  }
+
+  private void drain(Stage stage, List<? extends Sink> sinks, int firstMorsel) {
+    if (stage.morselCount() <= 1) {
+      try (BatchCursor cursor = open(stage)) {
+        for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
+          sinks.get(0).accept(batch, firstMorsel);
+        }
+      }
+      return;
+    }
+    StageTasks lanes = new StageTasks(stage, control, executor, () -> {});
+    List<StageTasks.Outlet> outlets =
+        sinks.stream()
+            .<StageTasks.Outlet>map(sink -> (batch, morsel) -> sink.accept(batch, firstMorsel + morsel))
+            .toList();
+    clock.waitFor(() -> clock.add(lanes.run(outlets)));
+    lanes.throwIfFailed();
+  }
+
+  private int lanesFor(Stage stage) {
+    return Math.max(1, Math.min(threads, stage.morselCount()));
+  }
+}

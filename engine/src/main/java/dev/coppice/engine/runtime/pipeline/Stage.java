@@ -1,0 +1,52 @@
+package dev.coppice.engine.runtime.pipeline;
+
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.BatchSizes;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Work that several threads can share, each with a reader of its own. Its rows are those of morsel
+ * 0, then those of morsel 1, and so on.
+ */
+public record Stage(int morselCount, Supplier<MorselReader> readers) {
+  public static final int MORSEL_ROWS = 1 << 17;
+
+  /** For rows in memory. A scan's morsels cannot shrink, since each starts at a block. */
+  private static final int COMPUTED_MORSEL_ROWS = BatchSizes.orTiny(MORSEL_ROWS, 5);
+
+  /** The rows of one large batch, handed out in small ones. */
+  public static Stage of(Batch rows) {
+    return ofRows(rows.size(), (first, count) -> rows.slice((int) first, count));
+  }
+
+  /** Rows numbered from 0, of which any run can be made on demand. */
+  public static Stage ofRows(long rowCount, RowRuns runs) {
+    long perMorsel = Math.max(COMPUTED_MORSEL_ROWS, rowCount >> 24);
+    int morselCount = (int) (rowCount / perMorsel) + (rowCount % perMorsel == 0 ? 0 : 1);
+    return new Stage(
+        morselCount,
+        () ->
+            morsel ->
+                runsOf(
+                    morsel * perMorsel, Math.min(perMorsel, rowCount - morsel * perMorsel), runs));
+  }
+
+  static BatchStream runsOf(long first, long rowCount, RowRuns runs) {
+    return new BatchStream() {
+      private long done;
+
+      @Override
+      public @Nullable Batch next() {
+        int count = (int) Math.min(Batch.TARGET_SIZE, rowCount - done);
+        done += count;
+        return count == 0 ? null : runs.batch(first + done - count, count);
+      }
+    };
+  }
+
+  /** Makes runs of rows, for any thread. */
+  public interface RowRuns {
+    Batch batch(long first, int count);
+  }
+}

@@ -1,0 +1,164 @@
+package dev.coppice.engine.runtime.pipeline;
+
+import dev.coppice.engine.runtime.schedule.Scheduler;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.core.vector.Batch;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one stage on several threads. Each <em>lane</em> claims morsels until none is left, and goes
+ * to the back of the scheduler's queue when its turn is over.
+ */
+final class StageTasks {
+
+  /** The last lane often ends sooner than a sleeping thread would wake. */
+  private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
+
+  /** Takes what one lane makes. */
+  interface Outlet extends Sink {
+    default void endMorsel(int morsel) {}
+
+    /** Whether the lane must wait. If so, the outlet is to run {@code resume} when it may go on. */
+    default boolean holdsBack(int morsel, Runnable resume) {
+      return false;
+    }
+  }
+
+  private final Stage stage;
+  private final StatementControl control;
+  private final Executor executor;
+  private final AtomicInteger nextMorsel = new AtomicInteger();
+  private final AtomicInteger unfinished = new AtomicInteger();
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+  private final CountDownLatch finished = new CountDownLatch(1);
+  private final LongAdder nanos = new LongAdder();
+  private final Runnable onFailure;
+  private volatile boolean stopped;
+
+  StageTasks(Stage stage, StatementControl control, Executor executor, Runnable onFailure) {
+    this.stage = stage;
+    this.control = control;
+    this.executor = executor;
+    this.onFailure = onFailure;
+  }
+
+  /** Starts a lane for each outlet. */
+  void start(List<? extends Outlet> outlets) {
+    expect(outlets.size());
+    outlets.forEach(outlet -> executor.execute(new Lane(outlet)));
+  }
+
+  /** Runs a lane for each outlet, one of them on this thread if it can; see {@link #awaitEnd}. */
+  long run(List<? extends Outlet> outlets) {
+    expect(outlets.size());
+    Scheduler.shared().joinIn(control, outlets.stream().map(Lane::new).toList());
+    long start = System.nanoTime();
+    while (finished.getCount() > 0
+        && !Scheduler.shared().isContended()
+        && System.nanoTime() - start < SPIN_NANOS) {
+      Thread.onSpinWait();
+    }
+    return awaitEnd();
+  }
+
+  private void expect(int lanes) {
+    unfinished.set(lanes);
+    if (lanes > 1) {
+      control.noteParallel();
+    }
+  }
+
+  /** Makes the lanes end at their next batch. */
+  void stop() {
+    stopped = true;
+  }
+
+  /** Waits until no lane touches a file any more, and returns the processor time that they took. */
+  long awaitEnd() {
+    control.await(finished::await);
+    return nanos.sum();
+  }
+
+  void throwIfFailed() {
+    Throwable first = failure.get();
+    if (first instanceof Error error) {
+      throw error;
+    } else if (first != null) {
+      throw (RuntimeException) first;
+    }
+  }
+
+  private final class Lane implements Runnable {
+    private final Outlet outlet;
+    private @Nullable MorselReader reader;
+    private @Nullable BatchStream stream;
+    private int morsel;
+
+    Lane(Outlet outlet) {
+      this.outlet = outlet;
+    }
+
+    @Override
+    public void run() {
+      long start = System.nanoTime();
+      try {
+        while (!stopped && step()) {
+          if (outlet.holdsBack(morsel, this)) {
+            return;
+          }
+          if (Scheduler.shared().isTurnOver(start)) {
+            executor.execute(this);
+            return;
+          }
+        }
+      } catch (RuntimeException | Error e) {
+        failure.compareAndSet(null, e);
+        stopped = true;
+        onFailure.run();
+      } finally {
+        nanos.add(System.nanoTime() - start);
+      }
+      end();
+    }
+
+    /** Moves one batch, and returns whether there may be more. */
+    private boolean step() {
+      control.check();
+      if (stream == null) {
+        morsel = nextMorsel.getAndIncrement();
+        if (morsel >= stage.morselCount()) {
+          return false;
+        }
+        reader = reader == null ? stage.readers().get() : reader;
+        stream = reader.read(morsel);
+      }
+      Batch batch = stream.next();
+      if (batch == null) {
+        stream = null;
+        outlet.endMorsel(morsel);
+      } else if (batch.size() > 0) {
+        outlet.accept(batch, morsel);
+      }
+      return true;
+    }
+
+    private void end() {
+      try {
+        if (reader != null) {
+          reader.close();
+        }
+      } finally {
+        if (unfinished.decrementAndGet() == 0) {
+          finished.countDown();
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package dev.coppice.engine.session;
+
+import dev.coppice.engine.runtime.schedule.DatabaseActivity;
+import dev.coppice.engine.runtime.schedule.ActivityCounter;
+import dev.coppice.engine.runtime.schedule.MemoryBudget;
+import dev.coppice.engine.runtime.schedule.Scheduler;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.engine.runtime.PooledWriteResources;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.write.MergeHost;
+import dev.coppice.storage.write.WriteResources;
+import java.util.List;
+import java.util.function.Function;
+
+/** Runs automatic merges as statements of their own, each on one thread and within a budget. */
+record PooledMergeHost(MemoryBudget budget, DatabaseActivity activity) implements MergeHost {
+  @Override
+  public List<Segment> run(
+      String description, DataFiles files, Function<WriteResources, List<Segment>> merge) {
+    StatementControl control = new StatementControl(1, budget, activity);
+    Runnable unlist = activity.list(0, description, ActivityCounter.DDL_PARALLELIZED, control);
+    try (PooledWriteResources resources = new PooledWriteResources(control, files)) {
+      return Scheduler.shared().attend(control, () -> merge.apply(resources));
+    } finally {
+      unlist.run();
+    }
+  }
+}

@@ -1,0 +1,203 @@
+package dev.coppice.engine.session;
+
+import dev.coppice.engine.view.ViewMaintenance;
+import dev.coppice.engine.view.RefreshContext;
+import dev.coppice.engine.runtime.schedule.Scheduler;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.planner.Planner;
+import dev.coppice.storage.Store;
+import dev.coppice.storage.Transaction;
+import dev.coppice.storage.catalog.MaterializedView;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.file.DiskFailures;
+import dev.coppice.storage.write.MergeHost;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session's transaction, and the rule that a statement happens wholly or not at all. The session
+ * keeps its callers to one at a time.
+ */
+final class SessionTransaction {
+  /**
+   * How often work that commits by itself is tried. Twice is enough for a conflict over a table.
+   */
+  private static final int ATTEMPTS = 5;
+
+  private final Store store;
+  private final Planner planner;
+  private final MergeHost merges;
+
+  private boolean autoCommit = true;
+  private @Nullable Transaction open;
+  private @Nullable Savepoints savepoints;
+
+  SessionTransaction(Store store, Planner planner, MergeHost merges) {
+    this.planner = planner;
+    this.merges = merges;
+    this.store = store;
+  }
+
+  boolean isAutoCommit() {
+    return autoCommit;
+  }
+
+  void setAutoCommit(boolean enabled, StatementControl control) {
+    if (enabled && !autoCommit) {
+      commit(control);
+    }
+    autoCommit = enabled;
+  }
+
+  /**
+   * In manual mode there always is a transaction, though its first statement takes the snapshot.
+   */
+  boolean isInTransaction() {
+    return open != null || !autoCommit;
+  }
+
+  void begin() {
+    if (open != null) {
+      throw new CoppiceException(
+          ErrorCode.TRANSACTION_STATE,
+          "a transaction is already open; COMMIT or ROLLBACK it first");
+    }
+    open = store.begin(merges);
+  }
+
+  void commit(StatementControl control) {
+    try (Transaction ending = open) {
+      open = null;
+      savepoints = null;
+      if (ending != null) {
+        commit(ending, control);
+      }
+    }
+  }
+
+  private void commit(Transaction transaction, StatementControl control) {
+    List<MaterializedView> views = ViewMaintenance.viewsTouchedBy(transaction);
+    if (!views.isEmpty()) {
+      upkeep(transaction, control, shop -> ViewMaintenance.settle(views, shop));
+    }
+    Snapshot followed = transaction.commit(new PooledCommitHost(planner, control));
+    try {
+      catchUp(ViewMaintenance.viewsOnCommit(transaction, followed), control);
+    } catch (RuntimeException | Error e) {
+      // The commit stands whatever happens here, and a stale view only makes queries slower.
+      DiskFailures.note(e);
+    }
+  }
+
+  private void catchUp(List<MaterializedView> views, StatementControl control) {
+    if (!views.isEmpty()) {
+      try (Transaction own = store.begin(merges)) {
+        upkeep(own, control, shop -> ViewMaintenance.catchUp(views, shop));
+        own.commit(new PooledCommitHost(planner, control));
+      }
+    }
+  }
+
+  private void upkeep(Transaction transaction, StatementControl control, Consumer<RefreshContext> work) {
+    Scheduler.shared()
+        .attend(
+            control,
+            () -> {
+              work.accept(new RefreshContext(transaction, planner.views(), control));
+              return transaction;
+            });
+  }
+
+  void rollback() {
+    if (!isInTransaction()) {
+      throw new CoppiceException(
+          ErrorCode.TRANSACTION_STATE,
+          "there is no transaction to roll back, as each statement has committed by itself; open one with BEGIN");
+    }
+    discard();
+  }
+
+  void discard() {
+    Transaction ending = open;
+    open = null;
+    savepoints = null;
+    if (ending != null) {
+      ending.close();
+    }
+  }
+
+  /** Those of the open transaction. */
+  Savepoints savepoints() {
+    if (!isInTransaction()) {
+      throw new CoppiceException(
+          ErrorCode.TRANSACTION_STATE,
+          "savepoints need a transaction, but each statement commits by itself; open one with BEGIN or setAutoCommit(false)");
+    }
+    if (savepoints == null) {
+      savepoints = new Savepoints(current());
+    }
+    return savepoints;
+  }
+
+  /** What the next statement would see. Asking opens no transaction. */
+  Snapshot snapshot() {
+    if (open != null) {
+      return open.snapshot();
+    }
+    try (Transaction brief = store.begin()) {
+      return brief.snapshot();
+    }
+  }
+
+  <T> T read(Function<Transaction, T> work) {
+    if (isInTransaction()) {
+      return work.apply(current());
+    }
+    try (Transaction own = store.begin(merges)) {
+      return work.apply(own);
+    }
+  }
+
+  /** Does all of the work or none. Outside a transaction it commits, and may be run again. */
+  <T> T write(Function<Transaction, T> work, StatementControl control) {
+    return isInTransaction() ? writeWithin(current(), work) : writeAndCommit(work, control);
+  }
+
+  private Transaction current() {
+    if (open == null) {
+      open = store.begin(merges);
+    }
+    return open;
+  }
+
+  private static <T> T writeWithin(Transaction transaction, Function<Transaction, T> work) {
+    Transaction.Mark start = transaction.mark();
+    try {
+      return work.apply(transaction);
+    } catch (RuntimeException | Error e) {
+      transaction.undoTo(start);
+      throw e;
+    }
+  }
+
+  /** Work that loses is run again with its tables locked, and then nobody can overtake it. */
+  private <T> T writeAndCommit(Function<Transaction, T> work, StatementControl control) {
+    Transaction next = store.begin(merges);
+    for (int attempt = 1; ; attempt++) {
+      try (Transaction own = next) {
+        T result = work.apply(own);
+        commit(own, control);
+        return result;
+      } catch (CoppiceException e) {
+        if (e.code() != ErrorCode.CONFLICT || attempt == ATTEMPTS) {
+          throw e;
+        }
+      }
+      next = next.again(control::check);
+    }
+  }
+}

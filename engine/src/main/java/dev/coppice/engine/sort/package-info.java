@@ -1,5 +1,0 @@
-/** ORDER BY, whole or for the first few rows. */
-@NullMarked
-package dev.coppice.engine.sort;
-
-import org.jspecify.annotations.NullMarked;

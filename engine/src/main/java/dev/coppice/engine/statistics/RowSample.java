@@ -1,0 +1,55 @@
+package dev.coppice.engine.statistics;
+
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.core.vector.Batch;
+import java.util.SplittableRandom;
+
+/**
+ * Picks a share of a segment's live rows: one at random from each of equal stretches, so that
+ * neither order nor a period in the data misleads. The same segment gives the same rows.
+ */
+final class RowSample {
+  private final Segment segment;
+  private final double stretch;
+  private final SplittableRandom random;
+  private final int[] picked;
+  private final SelectionVector rows = new SelectionVector(Batch.TARGET_SIZE);
+  private long drawn;
+
+  RowSample(Segment segment, double share, long seed, int rowsAtOnce) {
+    this.picked = new int[rowsAtOnce];
+    this.segment = segment;
+    this.stretch = 1 / share;
+    this.random = new SplittableRandom(seed);
+  }
+
+  boolean hasMore() {
+    return start(drawn) < segment.rowCount();
+  }
+
+  private long start(long number) {
+    return (long) ((double) number * stretch);
+  }
+
+  /** The next rows, which may be none. They are good until the next call. */
+  SelectionVector next() {
+    boolean anyDeleted = !segment.deleted().isEmpty();
+    if (stretch == 1 && !anyDeleted) {
+      int count = (int) Math.min(picked.length, segment.rowCount() - drawn);
+      rows.setRun((int) drawn, count);
+      drawn += count;
+      return rows;
+    }
+    int count = 0;
+    for (int draws = 0; draws < picked.length && hasMore(); draws++) {
+      long start = start(drawn++);
+      long row = start + (long) (random.nextDouble() * (double) (start(drawn) - start));
+      if (row < segment.rowCount() && !(anyDeleted && segment.deleted().contains((int) row))) {
+        picked[count++] = (int) row;
+      }
+    }
+    rows.setListed(picked, 0, count);
+    return rows;
+  }
+}

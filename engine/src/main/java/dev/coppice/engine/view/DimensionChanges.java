@@ -1,0 +1,94 @@
+package dev.coppice.engine.view;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.storage.catalog.change.KeepViewPartitions;
+import dev.coppice.storage.catalog.MaterializedView;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.ViewPartition;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Saves the shares that a transaction's changes to the dimensions cannot have touched: those of the
+ * leaves that hold no key of a row that has come, gone, or changed in a column that the view reads.
+ */
+final class DimensionChanges {
+  private DimensionChanges() {}
+
+  static void carryShares(MaterializedView view, RefreshContext shop) {
+    Snapshot before = shop.transaction().base();
+    Snapshot after = shop.snapshot();
+    Table fact = after.coverageOf(view.name()).fact();
+    if (fact == null
+        || before.materialized().find(view.name()).filter(old -> old.id() == view.id()).isEmpty()) {
+      return;
+    }
+    long stamp = view.layout().stampIn(before);
+    long difference = view.layout().stampIn(after) - stamp;
+    if (difference == 0) {
+      return;
+    }
+    BitSet spared = new BitSet();
+    for (int at = 0; at < fact.partitions().size(); at++) {
+      Partition leaf = fact.partitions().get(at);
+      ViewPartition share = view.shares().get(leaf.id());
+      spared.set(
+          at, share != null && share.stamp() == stamp && share.dataVersion() == leaf.dataVersion());
+    }
+    for (String dimension : view.layout().others()) {
+      if (!spared.isEmpty()) {
+        clearTouched(spared, view, fact, before.table(dimension), shop);
+      }
+    }
+    Set<Long> ids =
+        spared.stream()
+            .mapToObj(at -> requireNonNull(view.shares().get(fact.partitions().get(at).id())).id())
+            .collect(Collectors.toSet());
+    if (!ids.isEmpty()) {
+      shop.transaction().apply(new KeepViewPartitions(view.id(), difference, ids));
+    }
+  }
+
+  private static void clearTouched(
+      BitSet spared, MaterializedView view, Table fact, Table old, RefreshContext shop) {
+    Table now = shop.snapshot().table(old.name());
+    if (now.definitionVersion() != old.definitionVersion()) {
+      // The rows that have gone may have other columns.
+      spared.clear();
+      return;
+    }
+    Table changed = ScratchTables.changes(old, now);
+    if (changed.segments().isEmpty()) {
+      return;
+    }
+    Snapshot scratch = shop.snapshot().with(changed).with(ScratchTables.leaves(fact, spared));
+    Optional<List<QueryPlan>> probes =
+        shop.planner().upkeepOf(view, shop.snapshot()).leavesHolding(old.name(), scratch);
+    try {
+      probes.ifPresentOrElse(
+          plans -> plans.forEach(plan -> shop.run(plan, scratch, rows -> clear(rows, spared))),
+          spared::clear);
+    } catch (CoppiceException noProof) {
+      // A join key that fails for a row which the view filters out must not fail the commit.
+      shop.control().check();
+      spared.clear();
+    }
+  }
+
+  private static void clear(Batch positions, BitSet leaves) {
+    long[] values = ((LongVector) positions.column(0)).values();
+    for (int row = 0; row < positions.size(); row++) {
+      leaves.clear((int) values[row]);
+    }
+  }
+}

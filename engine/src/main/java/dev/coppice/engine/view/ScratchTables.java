@@ -1,0 +1,107 @@
+package dev.coppice.engine.view;
+
+import dev.coppice.planner.view.ViewMaintenancePlans;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.MaterializedView;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.Partitioning;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.segment.SegmentColumn;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.ViewLayout;
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.format.segment.SegmentWriter;
+import dev.coppice.storage.core.type.DataType;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
+
+/** The tables that {@link ViewMaintenancePlans} read beside the user's. They share the user's files. */
+final class ScratchTables {
+  private static final Column POSITION = new Column("LEAF", DataType.INTEGER, false);
+
+  private static final Column SIGN = new Column("SIGN", DataType.INTEGER, false);
+
+  private ScratchTables() {}
+
+  /** The fact table with the rows of some leaves, each of which has its position as a constant. */
+  static Table leaves(Table fact, BitSet chosen) {
+    List<Partition> leaves = new ArrayList<>();
+    for (Partition leaf : fact.partitions()) {
+      int position = leaves.size();
+      leaves.add(
+          leaf.standingFor(
+              chosen.get(position) ? withConstant(leaf.segments(), position) : List.of()));
+    }
+    List<Column> columns = Stream.concat(fact.columns().stream(), Stream.of(POSITION)).toList();
+    return new Table(
+        0, ViewMaintenancePlans.LEAVES, 0, columns, fact.partitioning(), leaves, fact.indexes());
+  }
+
+  private static List<Segment> withConstant(List<Segment> segments, long value) {
+    SegmentColumn.Constant constant = new SegmentColumn.Constant(DataType.INTEGER, value);
+    SegmentColumn column =
+        new SegmentColumn(
+            -1, SegmentWriter.encodeConstant(constant, 1).statistics(), null, constant);
+    return segments.stream()
+        .map(
+            each ->
+                each.withColumns(
+                    Stream.concat(each.columns().stream(), Stream.of(column)).toList()))
+        .toList();
+  }
+
+  /**
+   * A table that takes a view's rows, followed by their leaf's position, into a leaf with that id.
+   */
+  static Table shares(MaterializedView view, BitSet positions) {
+    List<Column> columns = shareColumns(view.layout());
+    List<Partition> leaves =
+        positions.stream()
+            .mapToObj(at -> new Partition(at, "P" + at, PartitionBound.below(at + 1L), 0, List.of()))
+            .toList();
+    return new Table(
+        0, view.name(), 0, columns, Partitioning.byRange(columns.size() - 1), leaves, List.of());
+  }
+
+  static List<Column> shareColumns(ViewLayout layout) {
+    return Stream.concat(layout.columns().stream(), Stream.of(POSITION)).toList();
+  }
+
+  /**
+   * The rows that only one of two states of a table has, which must have the same columns: with 1
+   * if they have come, and -1 if they have gone.
+   */
+  static Table changes(Table before, Table after) {
+    List<Segment> changed = new ArrayList<>(withConstant(onlyIn(after, before), 1));
+    changed.addAll(withConstant(onlyIn(before, after), -1));
+    List<Column> columns = Stream.concat(after.columns().stream(), Stream.of(SIGN)).toList();
+    List<Partition> leaf = List.of(new Partition(0, after.name(), PartitionBound.MAXVALUE, 0, changed));
+    return new Table(0, ViewMaintenancePlans.CHANGED, 0, columns, null, leaf, List.of());
+  }
+
+  /** A row that was copied to another file counts as another, and cancels out later. */
+  private static List<Segment> onlyIn(Table one, Table other) {
+    Map<DataFile, Segment> twins = new HashMap<>();
+    other.segments().forEach(segment -> twins.put(segment.file(), segment));
+    List<Segment> rows = new ArrayList<>();
+    for (Segment segment : one.segments()) {
+      Segment twin = twins.get(segment.file());
+      if (twin == null) {
+        rows.add(segment);
+      } else if (!twin.deleted().equals(segment.deleted())) {
+        ImmutableRoaringBitmap own =
+            ImmutableRoaringBitmap.andNot(twin.deleted(), segment.deleted());
+        if (!own.isEmpty()) {
+          rows.add(segment.withDeleted(ImmutableRoaringBitmap.flip(own, 0L, segment.rowCount())));
+        }
+      }
+    }
+    return rows;
+  }
+}

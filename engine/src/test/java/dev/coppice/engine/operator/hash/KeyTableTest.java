@@ -1,0 +1,83 @@
+package dev.coppice.engine.operator.hash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.schedule.MemoryBudget;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.file.ScratchFile;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class KeyTableTest {
+  private static final List<DataType> TYPES =
+      List.of(DataType.BIGINT, DataType.TEXT, DataType.DOUBLE, DataType.decimal(38, 0));
+
+  static IntStream seeds() {
+    return IntStream.range(0, 60);
+  }
+
+  /** Keys spread out from batch to batch, so the table moves from its array to hashing. */
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void numbersKeysAsAMapDoes(int seed) {
+    Random random = new Random(seed);
+    List<DataType> types =
+        Stream.generate(() -> TYPES.get(random.nextInt(TYPES.size()))).limit(1 + seed % 3).toList();
+    KeyTable table =
+        new KeyTable(
+            types,
+            new MemoryAccount(
+                    new StatementControl(1, new MemoryBudget(1 << 30)), ScratchFile::temporary)
+                .reserveFor("a test"));
+    Map<List<Object>, Integer> ids = new LinkedHashMap<>();
+
+    for (int bits = 1; bits <= 64; bits += 1 + random.nextInt(9)) {
+      List<List<Object>> rows = draw(random, types, bits);
+      Batch batch = Batch.ofRows(types, rows);
+      assertThat(table.finder().find(batch))
+          .isEqualTo(
+              rows.stream().mapToInt(row -> ids.getOrDefault(row, KeyTable.ABSENT)).toArray());
+      assertThat(table.insert(batch))
+          .isEqualTo(
+              rows.stream()
+                  .mapToInt(row -> ids.computeIfAbsent(row, unused -> ids.size()))
+                  .toArray());
+    }
+
+    Batch keys = table.keys();
+    assertThat(
+            IntStream.range(0, keys.size())
+                .mapToObj(id -> keys.columns().stream().map(column -> column.get(id)).toList())
+                .toList())
+        .isEqualTo(List.copyOf(ids.keySet()));
+  }
+
+  private static List<List<Object>> draw(Random random, List<DataType> types, int bits) {
+    return Stream.generate(() -> types.stream().map(type -> value(random, type, bits)).toList())
+        .limit(random.nextInt(500))
+        .toList();
+  }
+
+  private static Object value(Random random, DataType type, int bits) {
+    long number = random.nextLong() >> (64 - (random.nextBoolean() ? bits : 2));
+    if (random.nextInt(20) == 0) {
+      return null;
+    }
+    return switch (type.kind()) {
+      case VARCHAR -> "key " + number;
+      case DOUBLE -> number / 4.0;
+      case DECIMAL -> BigDecimal.valueOf(number).pow(bits > 60 ? 1 : 2);
+      default -> number;
+    };
+  }
+}

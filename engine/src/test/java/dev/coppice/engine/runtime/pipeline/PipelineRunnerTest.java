@@ -1,0 +1,86 @@
+package dev.coppice.engine.runtime.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.schedule.MemoryBudget;
+import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.file.ScratchFile;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class PipelineRunnerTest {
+  private static final BatchLayout NUMBERS =
+      new BatchLayout(List.of(new Variable(0, "N", DataType.BIGINT)), List.of(DataType.BIGINT));
+
+  private final MemoryBudget budget = new MemoryBudget(4 << 20);
+  private final StatementControl control = new StatementControl(8, budget);
+  private final MemoryAccount memory = new MemoryAccount(control, ScratchFile::temporary);
+  private final PipelineRunner runner = new PipelineRunner(memory, 8);
+  private final AtomicLong made = new AtomicLong();
+
+  private Pipeline numbers(long count) {
+    return new Pipeline(
+        NUMBERS,
+        Stage.ofRows(
+            count,
+            (first, size) -> {
+              made.addAndGet(size);
+              return new Batch(
+                  List.of(
+                      new LongVector(
+                          DataType.BIGINT,
+                          LongStream.range(first, first + size).toArray(),
+                          size,
+                          null)),
+                  size);
+            }));
+  }
+
+  @Test
+  void aCursorGivesTheRowsInOrder() {
+    long expected = 0;
+    try (BatchCursor cursor = runner.open(numbers(3_000_000))) {
+      for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
+        assertThat(batch.column(0).get(0)).isEqualTo(expected);
+        expected += batch.size();
+      }
+    }
+    assertThat(expected).isEqualTo(3_000_000);
+  }
+
+  @Test
+  void aCursorThatIsNotReadHoldsNoWorkerAndMakesFewRows() {
+    try (BatchCursor cursor = runner.open(numbers(Long.MAX_VALUE))) {
+      assertThat(cursor.next()).isNotNull();
+      long ahead = made.get();
+      PipelineRunner other =
+          new PipelineRunner(new MemoryAccount(new StatementControl(8, budget), ScratchFile::temporary), 8);
+      other.drain(numbers(1_000_000), () -> (batch, morsel) -> {});
+      assertThat(made.get() - ahead).isBetween(1_000_000L, 1_200_000L);
+    }
+  }
+
+  @Test
+  void cancellingStopsEveryLane() {
+    assertThatThrownBy(
+            () -> runner.drain(numbers(Long.MAX_VALUE), () -> (batch, morsel) -> control.cancel()))
+        .hasMessageContaining("cancelled");
+  }
+
+  @Test
+  void collectingPastTheBudgetFailsAndGivesTheMemoryBack() {
+    assertThatThrownBy(() -> runner.collect(numbers(1_000_000), "a sort"))
+        .hasMessageContainingAll("a sort", "memory_limit");
+    memory.close();
+    assertThat(budget.used()).isZero();
+  }
+}

@@ -1,0 +1,178 @@
+package dev.coppice.planner.bind.clause;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.bind.scope.BindContext;
+import dev.coppice.planner.decorrelate.Correlation;
+import dev.coppice.planner.decorrelate.DependentJoin;
+import dev.coppice.planner.decorrelate.OrderedPlan;
+import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.decorrelate.RowLimits;
+import dev.coppice.planner.plan.build.Steps;
+import com.google.common.collect.Lists;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Lenient;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Recheck;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.storage.core.error.ErrorCode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Makes joins whose conditions may have subqueries, and whose right sides may be lateral. */
+public final class JoinPlanner {
+  private final Map<Variable, DeferredCall> deferred;
+  private final BindContext context;
+
+  public JoinPlanner(Map<Variable, DeferredCall> deferred, BindContext context) {
+    this.deferred = deferred;
+    this.context = context;
+  }
+
+  public Plan join(JoinKind kind, Plan left, Plan right, Expression condition) {
+    List<Variable> subqueries =
+        condition.variables().stream().filter(deferred::containsKey).toList();
+    if (subqueries.isEmpty()) {
+      return plain(kind, left, right, condition);
+    } else if (kind == JoinKind.INNER) {
+      return filter(plain(kind, left, right, Literal.TRUE), Logical.conjuncts(condition));
+    }
+    Correlation ofLeft = new Correlation(left);
+    Correlation ofRight = new Correlation(right);
+    Optional<Variable> ofBoth =
+        subqueries.stream().filter(each -> reads(each, ofLeft) && reads(each, ofRight)).findFirst();
+    if (kind == JoinKind.FULL && ofBoth.isPresent()) {
+      throw BindContext.unsupported(
+          requireNonNull(deferred.get(ofBoth.get())).position(),
+          "a subquery that reads both sides of a FULL JOIN in its ON");
+    } else if (kind != JoinKind.FULL
+        && (ofBoth.isPresent() || subqueries.stream().anyMatch(this::needsGuard))) {
+      // The matches of each kept row are a lateral subquery over the other side.
+      boolean keepsLeft = kind != JoinKind.RIGHT;
+      Plan matches = filter(keepsLeft ? right : left, Logical.conjuncts(condition));
+      return Positions.at(
+          requireNonNull(deferred.get(ofBoth.orElse(subqueries.get(0)))).position(),
+          () ->
+              plain(
+                  keepsLeft ? kind : JoinKind.LEFT,
+                  keepsLeft ? left : right,
+                  matches,
+                  Literal.TRUE));
+    }
+    List<UnaryOperator<Plan>> definitions = new ArrayList<>();
+    ClausePlanner leftSide = new ClausePlanner(left, deferred, context);
+    ClausePlanner rightSide = new ClausePlanner(right, deferred, context);
+    leftSide.face(rightSide, condition, definitions::add);
+    rightSide.face(leftSide, condition, definitions::add);
+    Map<Variable, Expression> values = new HashMap<>();
+    subqueries.forEach(
+        each -> values.put(each, (reads(each, ofLeft) ? leftSide : rightSide).resolve(each)));
+    Plan joined =
+        plain(
+            kind,
+            leftSide.columns().plan(),
+            rightSide.columns().plan(),
+            Steps.substitute(condition, values));
+    for (UnaryOperator<Plan> definition : Lists.reverse(definitions)) {
+      joined = definition.apply(joined);
+    }
+    return joined;
+  }
+
+  private boolean needsGuard(Variable variable) {
+    DeferredCall each = deferred.get(variable);
+    return each != null
+        && (each.needsGuard()
+            || each.operands().stream()
+                .flatMap(operand -> operand.variables().stream())
+                .anyMatch(this::needsGuard));
+  }
+
+  private Plan plain(JoinKind kind, Plan left, Plan right, Expression condition) {
+    return new DependentJoin(left, null, context).join(kind, right, condition, null);
+  }
+
+  private boolean reads(Variable variable, Correlation side) {
+    DeferredCall each = deferred.get(variable);
+    if (each == null) {
+      return side.isOuter(variable);
+    }
+    BoundRelation subquery = each.subquery();
+    return (subquery != null && side.reaches(subquery.plan()))
+        || each.operands().stream()
+            .flatMap(operand -> operand.variables().stream())
+            .anyMatch(operand -> reads(operand, side));
+  }
+
+  /**
+   * WHERE: the plain terms, then those with subqueries, and last those on ROWNUM. A plain term that
+   * can fail keeps its place behind a subquery.
+   */
+  public Plan filter(Plan input, List<Expression> terms) {
+    List<Expression> plain = new ArrayList<>();
+    List<Expression> special = new ArrayList<>();
+    List<Expression> counting = new ArrayList<>();
+    for (Expression term : terms) {
+      boolean isPlain = term.variables().stream().noneMatch(deferred::containsKey);
+      if (isPlain && !special.isEmpty() && FailureAnalysis.canFail(term)) {
+        plain.add(new Lenient(term));
+        special.add(new Recheck(term));
+      } else {
+        (isPlain ? plain : rownumIn(term).isPresent() ? counting : special).add(term);
+      }
+    }
+    Plan plan = Steps.filter(input, plain);
+    if (!special.isEmpty()) {
+      // ROWNUM counts an ordered subquery's rows in their order, which a join does not keep.
+      OrderedPlan ordered = OrderedPlan.of(plan, context);
+      ClausePlanner clause = new ClausePlanner(ordered.plan(), deferred, context);
+      special.forEach(clause::keep);
+      plan = clause.columns().plan();
+      plan = ordered.keys().isEmpty() ? plan : new Sort(plan, ordered.keys());
+    }
+    for (Expression term : counting) {
+      Variable rownum = rownumIn(term).orElseThrow();
+      plan =
+          new RowLimits(context)
+              .whileTrue(plan, term, rownum)
+              .orElseThrow(
+                  () ->
+                      Positions.error(
+                          requireNonNull(deferred.get(rownum)).position(),
+                          ErrorCode.UNSUPPORTED,
+                          "this condition on ROWNUM is not supported; compare it with a constant, or select it in a subquery and test it outside"));
+    }
+    return plan;
+  }
+
+  private Optional<Variable> rownumIn(Expression value) {
+    for (Variable variable : value.variables()) {
+      DeferredCall each = deferred.get(variable);
+      if (each != null) {
+        Optional<Variable> found =
+            each.special() instanceof NonScalarCall.Generated next
+                    && next.source() == Generate.Source.ROWNUM
+                ? Optional.of(variable)
+                : each.operands().stream()
+                    .flatMap(operand -> rownumIn(operand).stream())
+                    .findFirst();
+        if (found.isPresent()) {
+          return found;
+        }
+      }
+    }
+    return Optional.empty();
+  }
+}

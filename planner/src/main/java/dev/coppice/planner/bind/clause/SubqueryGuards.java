@@ -1,0 +1,154 @@
+package dev.coppice.planner.bind.clause;
+
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.InList;
+import dev.coppice.planner.expression.Let;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the rows in which a clause reaches each of its subqueries. A subquery becomes a join, which
+ * sees every row, so one that can fail has to be told what CASE, AND and OR would have spared it.
+ */
+final class SubqueryGuards {
+  /** The terms that must be true to get somewhere, linked from the last. Null has none. */
+  private record Way(@Nullable Way before, Expression last) {
+    static List<Expression> termsOf(@Nullable Way way) {
+      List<Expression> terms = new ArrayList<>();
+      for (Way at = way; at != null; at = at.before) {
+        terms.add(at.last);
+      }
+      Collections.reverse(terms);
+      return terms;
+    }
+  }
+
+  private final Map<Variable, DeferredCall> deferred;
+
+  /** For each subquery, the ways that lead to it. Each is the terms that must be true, in order. */
+  private final Map<SqlParserPos, List<List<Expression>>> ways = new HashMap<>();
+
+  SubqueryGuards(Map<Variable, DeferredCall> deferred) {
+    this.deferred = deferred;
+  }
+
+  /** Notes a select list. That of a MERGE has each WHEN, followed by its values. */
+  void addValues(List<Expression> values) {
+    Way untaken = null;
+    Way way = null;
+    for (Expression value : values) {
+      DeferredCall each = value instanceof Variable ? deferred.get(value) : null;
+      if (each != null && each.special() == NonScalarCall.Mark.WHEN) {
+        Expression condition = each.operands().get(0);
+        add(condition, untaken, true);
+        way = new Way(untaken, condition);
+        untaken = new Way(untaken, isNotTrue(condition));
+      } else {
+        add(value, way, false);
+      }
+    }
+  }
+
+  void addCondition(Expression condition) {
+    add(condition, null, true);
+  }
+
+  /**
+   * A condition that is true for at least the rows that reach a subquery.
+   *
+   * @param isKnown whether a term can be computed before the subquery is
+   */
+  Expression of(DeferredCall subquery, Predicate<Expression> isKnown) {
+    List<Expression> alternatives =
+        ways.getOrDefault(subquery.position(), List.of(List.of())).stream()
+            .map(way -> Logical.and(way.stream().takeWhile(isKnown).toList()))
+            .toList();
+    return alternatives.contains(Literal.TRUE) ? Literal.TRUE : Logical.or(alternatives);
+  }
+
+  /** {@code isTest}: whether only true counts, so that an unknown term of AND ends it. */
+  private void add(Expression node, @Nullable Way way, boolean isTest) {
+    DeferredCall each = node instanceof Variable variable ? deferred.get(variable) : null;
+    if (each != null) {
+      addSpecial(each, way);
+    } else if (!hasSpecial(node)) {
+      return;
+    } else if (node instanceof Logical logical) {
+      Way open = way;
+      for (Expression term : logical.operands()) {
+        add(term, open, isTest);
+        Expression goesOn =
+            logical.connective() == Logical.Connective.OR
+                ? isNotTrue(term)
+                : isTest ? term : isNotTrue(new Not(term));
+        open = new Way(open, goesOn);
+      }
+    } else if (node instanceof Case choice) {
+      Way open = way;
+      for (Case.When branch : choice.branches()) {
+        add(branch.condition(), open, true);
+        add(branch.result(), new Way(open, branch.condition()), false);
+        open = new Way(open, isNotTrue(branch.condition()));
+      }
+      add(choice.otherwise(), open, false);
+    } else if (node instanceof InList list && list.items().stream().anyMatch(this::hasSpecial)) {
+      List<Expression> equalities =
+          list.items().stream()
+              .<Expression>map(
+                  item -> new Comparison(Comparison.Operator.EQUAL, list.value(), item))
+              .toList();
+      add(Logical.or(equalities), way, isTest);
+    } else if (node instanceof Let let) {
+      addLet(let, way, isTest);
+    } else {
+      node.operands().forEach(operand -> add(operand, way, false));
+    }
+  }
+
+  /** The value is spelled out only for a body with subqueries, or nested forms would double. */
+  private void addLet(Let let, @Nullable Way way, boolean isTest) {
+    add(let.value(), way, false);
+    if (hasSpecial(let.body())) {
+      add(let.bodyOver(let.value()), way, isTest);
+    }
+  }
+
+  private boolean hasSpecial(Expression node) {
+    return node.contains(part -> part instanceof Variable && deferred.containsKey(part));
+  }
+
+  private void addSpecial(DeferredCall each, @Nullable Way way) {
+    // A window reads its operands in all the rows, whichever of them ask for its value.
+    Way ofOperands = each.special() instanceof NonScalarCall.Over ? null : way;
+    each.operands().forEach(operand -> add(operand, ofOperands, false));
+    if (each.subquery() != null) {
+      List<Expression> terms = Way.termsOf(way);
+      List<List<Expression>> known =
+          ways.computeIfAbsent(each.position(), absent -> new ArrayList<>());
+      if (known.stream().noneMatch(start -> startsWith(terms, start))) {
+        known.add(terms);
+      }
+    }
+  }
+
+  private static boolean startsWith(List<Expression> terms, List<Expression> start) {
+    return start.size() <= terms.size() && terms.subList(0, start.size()).equals(start);
+  }
+
+  private static Expression isNotTrue(Expression condition) {
+    return new Not(Case.truthOf(condition));
+  }
+}

@@ -1,0 +1,5 @@
+/** Adds the plan nodes that the subqueries, aggregates and windows of a clause need. Start with {@link dev.coppice.planner.bind.clause.ClausePlanner}. */
+@NullMarked
+package dev.coppice.planner.bind.clause;
+
+import org.jspecify.annotations.NullMarked;

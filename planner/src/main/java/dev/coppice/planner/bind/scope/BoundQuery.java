@@ -1,0 +1,29 @@
+package dev.coppice.planner.bind.scope;
+
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.storage.catalog.table.PartitionRef;
+import dev.coppice.storage.core.type.DataType;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plain plan, not yet optimized.
+ *
+ * @param lookups every table name that it depends on
+ */
+public record BoundQuery(
+    Plan root,
+    List<QueryPlan.ResultColumn> columns,
+    List<DataType> parameterTypes,
+    Set<Lookup> lookups) {
+  /** The keys of the tables and views that it names, also through views. */
+  public Set<String> names() {
+    return lookups.stream().map(Lookup::table).collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** A name that was looked for among the user's tables, whether or not it was found there. */
+  public record Lookup(String table, @Nullable PartitionRef partition) {}
+}

@@ -1,0 +1,19 @@
+package dev.coppice.planner.bind.scope;
+
+import dev.coppice.planner.plan.FileRows;
+import dev.coppice.planner.statement.FileReference;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+
+/** Looks into files for one statement, as far as its session may. */
+public interface FileCatalog {
+  /** For all that is bound on behalf of no session, or is kept beyond one statement. */
+  FileCatalog NONE =
+      file -> {
+        throw new CoppiceException(
+            ErrorCode.NOT_PERMITTED,
+            "cannot read %s here; only a query can read a file".formatted(file.path()));
+      };
+
+  FileRows find(FileReference file);
+}

@@ -1,0 +1,256 @@
+package dev.coppice.planner.bind.scope;
+
+import dev.coppice.planner.bind.PartitionBoundBinder;
+import com.google.common.collect.Sets;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.ViewSplit;
+import dev.coppice.planner.plan.FileRows;
+import dev.coppice.planner.plan.FileScan;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.SystemScan;
+import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.statement.FileReference;
+import dev.coppice.planner.statement.PartitionName;
+import dev.coppice.planner.typing.TypeChecker;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.MaterializedView;
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.catalog.table.PartitionRef;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.catalog.ViewLayout;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.error.NameSuggestions;
+import dev.coppice.storage.core.type.DataType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a name among the user's tables, then among the system's, and notes what was asked. */
+public final class SnapshotCatalog implements NameResolver {
+  private static final String SERIES = "GENERATE_SERIES";
+  private static final TableSource DUAL =
+      new TableSource(
+          List.of(new Column("DUMMY", DataType.varchar(1), true)),
+          outputs ->
+              new ValueRows(outputs, List.of(List.of(new Literal("X", DataType.varchar(1))))));
+
+  private final Snapshot snapshot;
+  private final SystemTables systemTables;
+  private final FileCatalog files;
+  private final TypeChecker typing;
+  private final Set<BoundQuery.Lookup> lookups;
+
+  /** By table, the only columns to show. A table that is not here shows all. */
+  private final Map<String, List<String>> shown;
+
+  /** False within a materialized view, whose plan must not depend on what is fresh. */
+  private final boolean readsStoredRows;
+
+  public SnapshotCatalog(Snapshot snapshot, SystemTables systemTables, TypeChecker typing) {
+    this(snapshot, systemTables, FileCatalog.NONE, typing);
+  }
+
+  public SnapshotCatalog(Snapshot snapshot, SystemTables systemTables, FileCatalog files, TypeChecker typing) {
+    this(snapshot, systemTables, files, typing, new HashSet<>(), Map.of(), true);
+  }
+
+  private SnapshotCatalog(
+      Snapshot snapshot,
+      SystemTables systemTables,
+      FileCatalog files,
+      TypeChecker typing,
+      Set<BoundQuery.Lookup> lookups,
+      Map<String, List<String>> shown,
+      boolean readsStoredRows) {
+    this.readsStoredRows = readsStoredRows;
+    this.lookups = lookups;
+    this.shown = shown;
+    this.snapshot = snapshot;
+    this.systemTables = systemTables;
+    this.files = files;
+    this.typing = typing;
+  }
+
+  public Set<BoundQuery.Lookup> lookups() {
+    return Set.copyOf(lookups);
+  }
+
+  public Table userTable(String name) {
+    lookups.add(new BoundQuery.Lookup(name, null));
+    return snapshot.findTable(name).orElseThrow(() -> missing(name));
+  }
+
+  /** What a PARTITION clause means, if there is one. It throws unless the table has that place. */
+  public @Nullable PartitionRef partitionOf(Table table, @Nullable PartitionName partition) {
+    if (partition == null) {
+      return null;
+    }
+    PartitionRef ref = new PartitionBoundBinder(typing.library(), systemTables).resolve(partition, table);
+    table.leavesOf(ref);
+    lookups.add(new BoundQuery.Lookup(table.name(), ref));
+    return ref;
+  }
+
+  /** The view that has this key, if any. A plan that asks depends on the answer. */
+  @Override
+  public Optional<View> view(String name) {
+    lookups.add(new BoundQuery.Lookup(name, null));
+    return snapshot.findView(name);
+  }
+
+  @Override
+  public NameResolver asSeenBy(View view) {
+    boolean isPlain = snapshot.materialized().find(view.name()).isEmpty();
+    return new SnapshotCatalog(
+        snapshot,
+        systemTables,
+        files,
+        typing,
+        lookups,
+        view.tableColumns(),
+        readsStoredRows && isPlain);
+  }
+
+  public NameResolver overTablesFor(View view) {
+    return new SnapshotCatalog(
+        snapshot, systemTables, files, typing, lookups, view.tableColumns(), false);
+  }
+
+  @Override
+  public Optional<TableSource> storedRows(View view) {
+    return snapshot
+        .materialized()
+        .find(view.name())
+        .map(MaterializedView::layout)
+        .filter(
+            layout ->
+                readsStoredRows
+                    && layout.fact() == null
+                    && layout.columns().stream().map(Column::type).noneMatch(typing::lacksDigits)
+                    // The rewrite decides whether an earlier release's rows still serve.
+                    && layout.revision() == ViewLayout.REVISION
+                    && snapshot.coverageOf(view.name()).isFresh())
+        .map(
+            layout ->
+                new TableSource(
+                    layout.columns(),
+                    outputs -> Scan.ofView(ViewSplit.ofWhole(view.name(), true), null, outputs)));
+  }
+
+  @Override
+  public String sequence(String name) {
+    return snapshot.sequence(name).name();
+  }
+
+  private CoppiceException missing(String name) {
+    if (snapshot.findView(name).isPresent()) {
+      return new CoppiceException(
+          ErrorCode.NOT_PERMITTED,
+          "%s is a %s, and can only be read whole; name its table instead"
+              .formatted(name, snapshot.kindOf(name).orElseThrow()));
+    }
+    return systemTable(name).isPresent()
+        ? new CoppiceException(
+            ErrorCode.NOT_PERMITTED, name + " belongs to the system, and can only be read whole")
+        : new CoppiceException(
+            ErrorCode.NO_SUCH_TABLE,
+            "there is no table "
+                + name
+                + NameSuggestions.suggestion(
+                    name,
+                    Sets.union(
+                        Sets.union(snapshot.tables().keySet(), snapshot.views().keySet()),
+                        systemTables.viewNames())));
+  }
+
+  @Override
+  public TableSource table(String name, @Nullable PartitionName partition, String alias) {
+    if (partition == null && snapshot.findTable(name).isEmpty()) {
+      lookups.add(new BoundQuery.Lookup(name, null));
+      return systemTable(name).orElseThrow(() -> missing(name));
+    }
+    Table table = userTable(name);
+    PartitionRef ref = partitionOf(table, partition);
+    List<Column> columns = table.columns();
+    List<String> only = shown.get(name);
+    List<Integer> visible = new ArrayList<>();
+    for (int at = 0; at < columns.size(); at++) {
+      if (only == null || only.contains(columns.get(at).name())) {
+        visible.add(at);
+      }
+    }
+    return new TableSource(
+        only == null ? columns : visible.stream().map(columns::get).toList(),
+        outputs ->
+            new Scan(
+                name, alias, ref, positionsOf(outputs, visible), outputs, List.of(), true, false));
+  }
+
+  private static Map<Variable, Integer> positionsOf(List<Variable> columns, List<Integer> inTable) {
+    Map<Variable, Integer> positions = new LinkedHashMap<>();
+    columns.forEach(column -> positions.put(column, inTable.get(positions.size())));
+    return Collections.unmodifiableMap(positions);
+  }
+
+  /** Every schema has the system's tables. */
+  private Optional<TableSource> systemTable(String key) {
+    String name = QualifiedNames.nameOf(key);
+    return name.equals("DUAL")
+        ? Optional.of(DUAL)
+        : systemTables.view(name).map(columns -> systemScan(name, List.of(), columns));
+  }
+
+  private static TableSource systemScan(String name, List<Expression> arguments, List<Column> columns) {
+    return new TableSource(columns, outputs -> new SystemScan(name, arguments, outputs));
+  }
+
+  @Override
+  public TableSource function(String name, List<Expression> arguments, String alias) {
+    if (name.equals(SERIES)) {
+      return series(arguments, alias);
+    }
+    return systemTables
+        .function(name)
+        .map(columns -> systemScan(name, arguments, columns))
+        .orElseThrow(
+            () ->
+                new CoppiceException(
+                    ErrorCode.NO_SUCH_FUNCTION, "there is no table function " + name));
+  }
+
+  @Override
+  public TableSource file(FileReference file, String alias) {
+    FileRows rows = files.find(file);
+    List<Integer> positions = IntStream.range(0, rows.columns().size()).boxed().toList();
+    return new TableSource(rows.columns(), outputs -> new FileScan(rows, alias, outputs, positions));
+  }
+
+  private TableSource series(List<Expression> arguments, String alias) {
+    if (arguments.size() != 2 && arguments.size() != 3) {
+      throw new CoppiceException(
+          ErrorCode.TYPE_MISMATCH,
+          SERIES + " takes a first number, a last number and perhaps a step");
+    }
+    List<Expression> numbers =
+        arguments.stream()
+            .map(each -> typing.wholeNumber(each, "an argument of " + SERIES))
+            .toList();
+    Expression step = numbers.size() == 3 ? numbers.get(2) : new Literal(1L, DataType.BIGINT);
+    return new TableSource(
+        List.of(new Column(alias, DataType.BIGINT, true)),
+        outputs -> new Series(outputs.get(0), numbers.get(0), numbers.get(1), step));
+  }
+}

@@ -1,0 +1,80 @@
+package dev.coppice.planner.budget;
+
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.work.YieldPoint;
+import java.util.function.Supplier;
+import org.apache.calcite.rel.metadata.RelMetadataQueryBase;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the planning on this thread has spent. It belongs to the thread because Calcite stands
+ * between the planner's entry and most of its loops. Outside {@link #spend} nothing is counted.
+ */
+public final class PlanningBudget {
+  private static final ThreadLocal<@Nullable PlanningBudget> CURRENT = new ThreadLocal<>();
+
+  /** So many levels of any kind fit even a small stack. */
+  private static final int SHALLOW = 24;
+
+  private final boolean hasLargeStack;
+
+  private long parts;
+  private long steps;
+
+  private PlanningBudget(boolean hasLargeStack) {
+    this.hasLargeStack = hasLargeStack;
+  }
+
+  /**
+   * Does some work that has no side effects. If it proves deep, it starts again on a large stack.
+   */
+  public static <T> T spend(Supplier<T> work) {
+    try {
+      return new PlanningBudget(/* hasLargeStack= */ false).on(work);
+    } catch (RuntimeException | StackOverflowError failure) {
+      if (!DeepStack.overflowed(failure)) {
+        throw failure;
+      }
+    }
+    return DeepStack.onLarge(() -> new PlanningBudget(/* hasLargeStack= */ true).on(work));
+  }
+
+  private <T> T on(Supplier<T> work) {
+    PlanningBudget outer = CURRENT.get();
+    CURRENT.set(this);
+    try {
+      return work.get();
+    } finally {
+      if (outer == null) {
+        CURRENT.remove();
+        // Calcite leaves this on the caller's thread, where it would keep the driver loaded.
+        RelMetadataQueryBase.THREAD_PROVIDERS.remove();
+      } else {
+        CURRENT.set(outer);
+      }
+    }
+  }
+
+  /** Counts what has been built or copied, which can double at each level of a short text. */
+  public static void add(long steps, long parts) {
+    PlanningBudget effort = CURRENT.get();
+    if (effort != null) {
+      ProductLimit.PLAN_STEPS.check(effort.steps += steps);
+      ProductLimit.PLAN_PARTS.check(effort.parts += parts);
+      YieldPoint.pass();
+    }
+  }
+
+  /**
+   * Announces so many levels that later passes will recurse through. It gives up the caller's stack
+   * before that is full, as an overflow inside a static initializer disables the class for good.
+   */
+  public static void descend(int levels) {
+    if (levels > SHALLOW) {
+      PlanningBudget effort = CURRENT.get();
+      if (effort != null && !effort.hasLargeStack) {
+        throw new StackOverflowError("the statement needs a large stack");
+      }
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package dev.coppice.planner.calcite;
+
+import dev.coppice.planner.calcite.translate.RelConverter;
+import dev.coppice.planner.calcite.translate.PlanTranslator;
+import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.calcite.validate.Validator;
+import dev.coppice.planner.plan.build.Variables;
+import com.google.common.collect.Lists;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Recursion;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.With;
+import dev.coppice.planner.calcite.node.SubqueryBinder;
+import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.typing.TypeChecker;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Binds the queries of one statement: its own, and those of its views and WITH clauses. */
+public final class QueryBinder implements SubqueryBinder {
+  /** More than a decimal can gain places, one a round. */
+  private static final int MOST_WIDENINGS = DataType.MAX_PRECISION + 2;
+
+  private record Shared(int id, String name, TableSource rows, int fewestReaders) {}
+
+  private final SqlNodes nodes;
+  private final Variables variables;
+  private final List<Shared> shared = new ArrayList<>();
+  private int openRecursions;
+
+  public QueryBinder(TypeChecker typing, Variables variables) {
+    this.variables = variables;
+    nodes = new SqlNodes(typing, this);
+  }
+
+  public SqlNodes nodes() {
+    return nodes;
+  }
+
+  /** The whole plan of a query, with the shared definitions that it reads. */
+  public BoundRelation bind(SqlNode query) {
+    BoundRelation body = relationOf(query);
+    Plan plan = body.plan();
+    // A definition can read only those before it.
+    for (Shared each : Lists.reverse(shared)) {
+      if (plan.flatten().filter(step -> reads(step, each)).count() < each.fewestReaders()) {
+        plan = inline(plan, each);
+      } else {
+        BoundRelation rows = PlanTranslator.read(each.rows(), variables);
+        plan = new With(each.id(), each.name(), rows.plan(), rows.fields(), plan);
+      }
+    }
+    return new BoundRelation(plan, body.fields(), body.names());
+  }
+
+  private static boolean reads(Plan step, Shared definition) {
+    return step instanceof SharedScan scan && scan.id() == definition.id();
+  }
+
+  private Plan inline(Plan step, Shared definition) {
+    return reads(step, definition)
+        ? definition.rows().readInto(step.outputs())
+        : step.withInputs(step.inputs().stream().map(input -> inline(input, definition)).toList());
+  }
+
+  private BoundRelation relationOf(SqlNode query) {
+    Validator validator = Validator.over(query, nodes);
+    SqlNode validated = validator.check(query);
+    BoundRelation relation =
+        new PlanTranslator(nodes, variables)
+            .translate(new RelConverter(validator, nodes, variables).convert(validated));
+    return new BoundRelation(relation.plan(), relation.fields(), validator.columnNames(validated));
+  }
+
+  @Override
+  public TableSource inlined(SqlNode query, List<String> columnNames, SqlParserPos position) {
+    BoundRelation rows = relationOf(query);
+    if (columnNames.isEmpty()) {
+      return sourceOf(rows);
+    } else if (columnNames.size() != rows.fields().size()) {
+      throw Positions.error(
+          position, ErrorCode.INVALID_QUERY, "the list must have one name for each column");
+    }
+    Set<String> seen = new HashSet<>();
+    for (String name : columnNames) {
+      if (!seen.add(name)) {
+        throw Positions.error(
+            position, ErrorCode.DUPLICATE_COLUMN, "column %s is named twice".formatted(name));
+      }
+    }
+    return sourceOf(new BoundRelation(rows.plan(), rows.fields(), columnNames));
+  }
+
+  private TableSource sourceOf(BoundRelation rows) {
+    List<Column> columns =
+        IntStream.range(0, rows.fields().size())
+            .mapToObj(at -> new Column(rows.names().get(at), rows.fields().get(at).type(), true))
+            .toList();
+    AtomicBoolean wasRead = new AtomicBoolean();
+    return new TableSource(
+        columns,
+        outputs -> {
+          // The first reader takes the original, or a chain of views would be copied at each link.
+          BoundRelation copy = wasRead.getAndSet(true) ? Renaming.copy(rows, variables) : rows;
+          return new Project(copy.plan(), outputs, List.copyOf(copy.fields()));
+        });
+  }
+
+  @Override
+  public TableSource shared(String name, TableSource rows, int fewestReaders) {
+    // Within a recursive step it may read the last round, and so differ from one round to the next.
+    if (openRecursions > 0) {
+      return rows;
+    }
+    int id = variables.newSharedId(rows);
+    shared.add(new Shared(id, name, rows, fewestReaders));
+    return readerOf(id, name, rows.columns());
+  }
+
+  private static TableSource readerOf(int id, String name, List<Column> columns) {
+    List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
+    return new TableSource(columns, outputs -> new SharedScan(id, name, outputs, positions));
+  }
+
+  /** The step is bound again and again, until its columns fit the types that it was given. */
+  @Override
+  public TableSource recursive(
+      String name, TableSource anchor, Function<TableSource, SqlNode> step, boolean distinct) {
+    int id = variables.newSharedId();
+    List<Column> columns =
+        anchor.columns().stream().map(each -> widest(each.name(), each.type())).toList();
+    openRecursions++;
+    try {
+      for (int round = 0; round < MOST_WIDENINGS; round++) {
+        SqlNode query = step.apply(readerOf(id, name, columns));
+        BoundRelation next = relationOf(query);
+        List<Column> known = columns;
+        columns = Positions.at(query.getParserPosition(), () -> holding(known, next.fields()));
+        if (columns.equals(known)) {
+          BoundRelation first = PlanTranslator.read(anchor, variables);
+          List<Variable> outputs =
+              columns.stream().map(each -> variables.create(each.name(), each.type())).toList();
+          Union union =
+              new Union(
+                  List.of(first.plan(), next.plan()),
+                  List.of(first.fields(), next.fields()),
+                  outputs);
+          return sourceOf(new BoundRelation(new Recursion(id, name, union, distinct), outputs));
+        }
+      }
+    } finally {
+      openRecursions--;
+    }
+    throw new IllegalStateException("the types of " + name + " never settle");
+  }
+
+  private static List<Column> holding(List<Column> columns, List<Variable> values) {
+    if (values.size() != columns.size()) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_QUERY, "the queries of a UNION must have the same number of columns");
+    }
+    List<Column> wider = new ArrayList<>();
+    for (Column column : columns) {
+      DataType other = values.get(wider.size()).type();
+      DataType common =
+          column
+              .type()
+              .commonWith(other)
+              .orElseThrow(
+                  () ->
+                      new CoppiceException(
+                          ErrorCode.TYPE_MISMATCH,
+                          "column %s starts as %s, which does not mix with %s; CAST one to the other"
+                              .formatted(column.name(), column.type(), other)));
+      wider.add(widest(column.name(), common));
+    }
+    return wider;
+  }
+
+  private static Column widest(String name, DataType type) {
+    DataType widest = type;
+    if (type.isInteger()) {
+      widest = DataType.BIGINT;
+    } else if (type.isDecimal() && !type.isFloating()) {
+      widest = new DataType(type.kind(), DataType.MAX_PRECISION, type.scale());
+    } else if (type.isText()) {
+      widest = new DataType(type.kind(), 0, 0);
+    }
+    return new Column(name, widest, true);
+  }
+}

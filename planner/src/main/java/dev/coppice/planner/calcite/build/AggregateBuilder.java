@@ -1,0 +1,270 @@
+package dev.coppice.planner.calcite.build;
+
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.parse.grammar.CoppiceParser.CallContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.EdgeContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionsContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.FrameContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.KeepContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.NamedWindowContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.OrderByContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.OverContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.SelectContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.SortKeyContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.WindowContext;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.WindowFrame;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.typing.CallTypes;
+import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Builds calls of aggregates and of window functions. */
+final class AggregateBuilder {
+  static final String RATIO = "RATIO_TO_REPORT";
+
+  private static final Variable RESULT = new Variable(-1, "", DataType.NULL);
+
+  /** A window, with what it takes from the window that it names. */
+  private record Clauses(
+      @Nullable ExpressionsContext partitionBy,
+      @Nullable OrderByContext order,
+      @Nullable FrameContext frame) {}
+
+  private final SqlNodes nodes;
+  private final ExpressionBuilder expressions;
+
+  AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
+    this.nodes = nodes;
+    this.expressions = expressions;
+  }
+
+  SqlNode call(String function, CallContext call) {
+    check(function, call);
+    SqlParserPos position = Tokens.position(call);
+    if (function.equals(RATIO)) {
+      SqlNode zero = nodes.constant(Literal.of(0L), position);
+      SqlNode total = nodes.scalar(ScalarSyntax.Syntax.NULLIF, position, build("SUM", call), zero);
+      return nodes.scalar(
+          new ScalarSyntax.Library("/"), position, expressions.list(call.expressions()).get(0), total);
+    }
+    boolean isOrdered = call.orderBy() != null || call.withinGroup() != null;
+    return build(function.equals("ANY_VALUE") && isOrdered ? "$FIRST" : function, call);
+  }
+
+  private static void check(String function, CallContext call) {
+    Token start = call.getStart();
+    int count = call.expressions() == null ? 0 : call.expressions().expression().size();
+    boolean isAggregate = !CallTypes.needsWindow(function) && !function.equals(RATIO);
+    boolean isGrouping = CallTypes.isGrouping(function);
+    boolean isOrdered = call.orderBy() != null || call.withinGroup() != null;
+    if (function.equals("COUNT")) {
+      CallBuilder.require(
+          call.star != null || count == 1 || call.distinct != null,
+          start,
+          "COUNT takes * or one argument, or several after DISTINCT");
+      CallBuilder.require(
+          count != 1 || ParseTrees.rowOf(call.expressions().expression(0)).size() == 1,
+          start,
+          "COUNT takes no row; write COUNT(DISTINCT a, b), which leaves out rows with a NULL");
+    } else {
+      CallBuilder.require(call.star == null, start, function + " takes no *");
+      CallBuilder.require(
+          count > 0 || isOrdered || !isAggregate, start, function + " needs an argument");
+      CallBuilder.require(
+          count == 1 || !function.equals(RATIO), start, RATIO + " takes one argument");
+    }
+    boolean isModified =
+        isOrdered || call.distinct != null || call.keep() != null || call.expression() != null;
+    require(isAggregate || call.over() != null, start, function + " needs an OVER clause");
+    require(!isGrouping || call.over() == null, start, function + " takes no OVER clause");
+    require(
+        (isAggregate && !isGrouping) || !isModified,
+        start,
+        function + " takes no DISTINCT, FILTER, KEEP or order of its own");
+    require(
+        !isOrdered || !function.matches("M(IN|AX)_BY|ARG_M(IN|AX)"),
+        start,
+        function + " takes no ORDER BY; write ANY_VALUE(value ORDER BY key, ...)");
+    require(
+        call.orderBy() == null || call.withinGroup() == null,
+        start,
+        function + " can have only one ORDER BY");
+    require(
+        call.nulls().size() <= (CallTypes.readsOtherRow(function) ? 1 : 0),
+        start,
+        "IGNORE NULLS and RESPECT NULLS go once with LAG, LEAD, FIRST_VALUE, LAST_VALUE or NTH_VALUE");
+  }
+
+  private SqlNode build(String function, CallContext call) {
+    OperandCollector operands = new OperandCollector(expressions);
+    Supplier<SqlNode> filter = filterOf(call);
+    List<Variable> arguments =
+        operands.addAll(
+            expressions.list(call.expressions()).stream()
+                .map(each -> filter == null ? each : nodes.onlyWhere(filter, each))
+                .toList());
+    AggregateCall template =
+        new AggregateCall(
+            RESULT,
+            function,
+            arguments,
+            call.distinct != null,
+            filter == null ? null : operands.add(filter.get()),
+            operands.sortKeys(
+                call.withinGroup() == null ? call.orderBy() : call.withinGroup().orderBy()));
+    NonScalarCall.Aggregation aggregation =
+        new NonScalarCall.Aggregation(template, keep(call.keep(), operands));
+    NonScalarCall special = call.over() == null ? aggregation : over(aggregation, call, operands);
+    return nodes.special(special, Tokens.position(call), operands.nodes());
+  }
+
+  private @Nullable Supplier<SqlNode> filterOf(CallContext call) {
+    Supplier<SqlNode> ofPivot = expressions.aggregateFilter();
+    if (call.expression() == null) {
+      return ofPivot;
+    }
+    Supplier<SqlNode> own = () -> expressions.condition(call.expression());
+    return ofPivot == null
+        ? own
+        : () -> nodes.scalar(ScalarSyntax.Syntax.AND, Tokens.position(call), ofPivot.get(), own.get());
+  }
+
+  private static List<Sort.Key> keep(@Nullable KeepContext keep, OperandCollector operands) {
+    if (keep == null) {
+      return List.of();
+    }
+    return operands.sortKeys(keep.orderBy()).stream()
+        .map(
+            key ->
+                keep.last == null
+                    ? key
+                    : new Sort.Key(key.column(), !key.descending(), !key.nullsFirst()))
+        .toList();
+  }
+
+  private NonScalarCall over(NonScalarCall.Aggregation function, CallContext call, OperandCollector operands) {
+    OverContext over = call.over();
+    Clauses window = over.window() == null ? named(over.name()) : clausesOf(over.window());
+    require(
+        function.keep().isEmpty() || (window.order() == null && window.frame() == null),
+        over.getStart(),
+        "the window of KEEP can only have a PARTITION BY");
+    return new NonScalarCall.Over(
+        function,
+        operands.addAll(expressions.list(window.partitionBy())),
+        operands.sortKeys(window.order()),
+        window.frame() == null ? WindowFrame.DEFAULT : frame(window.frame(), window.order(), operands),
+        call.nulls().stream().anyMatch(each -> each.ignore != null));
+  }
+
+  private static Clauses clausesOf(WindowContext window) {
+    Clauses base = window.name() == null ? new Clauses(null, null, null) : named(window.name());
+    boolean overrides =
+        (window.name() != null && window.expressions() != null)
+            || (base.order() != null && window.orderBy() != null)
+            || (base.frame() != null && window.getChildCount() > 3);
+    require(
+        !overrides,
+        window.getStart(),
+        "a window can only add an order or a frame to the window that it names");
+    return new Clauses(
+        window.expressions() == null ? base.partitionBy() : window.expressions(),
+        window.orderBy() == null ? base.order() : window.orderBy(),
+        window.frame() == null ? base.frame() : window.frame());
+  }
+
+  /** A window of the SELECT around the name. One definition can name only those before it. */
+  private static Clauses named(NameContext name) {
+    ParserRuleContext around = name;
+    int before = Integer.MAX_VALUE;
+    while (around != null
+        && !(around instanceof SelectContext)
+        && !(around instanceof QueryContext)) {
+      before = around instanceof NamedWindowContext ? around.getStart().getTokenIndex() : before;
+      around = around.getParent();
+    }
+    SelectContext select =
+        around instanceof QueryContext query ? query.queryTerm(0).select() : (SelectContext) around;
+    List<NamedWindowContext> found = new ArrayList<>();
+    for (NamedWindowContext each :
+        select == null ? List.<NamedWindowContext>of() : select.namedWindow()) {
+      if (each.getStart().getTokenIndex() < before
+          && Tokens.name(each.name()).equals(Tokens.name(name))) {
+        found.add(each);
+      }
+    }
+    require(
+        found.size() == 1,
+        name.getStart(),
+        "the WINDOW clause must define %s exactly once".formatted(Tokens.name(name)));
+    return clausesOf(found.get(0).window());
+  }
+
+  private WindowFrame frame(FrameContext frame, @Nullable OrderByContext order, OperandCollector operands) {
+    WindowFrame.Unit unit = WindowFrame.Unit.valueOf(Tokens.word(frame.word));
+    WindowFrame.Edge start = edge(frame.edge(0), unit, order, operands);
+    WindowFrame.Edge end =
+        frame.edge().size() == 1
+            ? new WindowFrame.Edge(WindowFrame.Side.CURRENT_ROW, null)
+            : edge(frame.edge(1), unit, order, operands);
+    boolean isBackwards =
+        start.side().compareTo(end.side()) > 0
+            || (start.isUnbounded() && start.side() == WindowFrame.Side.FOLLOWING)
+            || (end.isUnbounded() && end.side() == WindowFrame.Side.PRECEDING);
+    require(!isBackwards, frame.getStart(), "this frame ends before it starts");
+    WindowFrame.Exclusion exclusion =
+        switch (frame.exclusion == null ? "" : Tokens.word(frame.exclusion)) {
+          case "CURRENT" -> WindowFrame.Exclusion.CURRENT_ROW;
+          case "GROUP" -> WindowFrame.Exclusion.GROUP;
+          case "TIES" -> WindowFrame.Exclusion.TIES;
+          default -> WindowFrame.Exclusion.NO_OTHERS;
+        };
+    return new WindowFrame(unit, start, end, exclusion);
+  }
+
+  private WindowFrame.Edge edge(
+      EdgeContext edge, WindowFrame.Unit unit, @Nullable OrderByContext order, OperandCollector operands) {
+    WindowFrame.Side side =
+        edge.side == null ? WindowFrame.Side.CURRENT_ROW : WindowFrame.Side.valueOf(Tokens.word(edge.side));
+    if (edge.value() == null) {
+      return new WindowFrame.Edge(side, null);
+    }
+    SqlNode offset = expressions.visit(edge.value());
+    if (unit != WindowFrame.Unit.RANGE) {
+      return new WindowFrame.Edge(side, operands.add(offset));
+    }
+    List<SortKeyContext> keys = order == null ? List.of() : order.sortKey();
+    require(
+        keys.size() == 1,
+        edge.getStart(),
+        "RANGE with an offset needs exactly one key in ORDER BY");
+    boolean adds = (side == WindowFrame.Side.FOLLOWING) == (keys.get(0).descending == null);
+    SqlNode key = expressions.visit(keys.get(0).expression());
+    return new WindowFrame.Edge(
+        side, operands.add(nodes.scalar(new ScalarSyntax.Shift(adds), Tokens.position(edge), key, offset)));
+  }
+
+  private static void require(boolean holds, Token token, String message) {
+    if (!holds) {
+      throw SyntaxErrors.error(token, ErrorCode.INVALID_QUERY, message);
+    }
+  }
+}

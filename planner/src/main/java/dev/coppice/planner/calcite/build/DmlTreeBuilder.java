@@ -1,0 +1,118 @@
+package dev.coppice.planner.calcite.build;
+
+import dev.coppice.planner.parse.ParsedQuery;
+import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ChangedTableContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.DeleteContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.InsertContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.JoinedTableContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.MergeContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.UpdateContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ValuesContext;
+import dev.coppice.planner.bind.scope.NameResolver;
+import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.storage.catalog.table.Table;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the parse tree of a statement that changes rows into Calcite's nodes. */
+public final class DmlTreeBuilder {
+  private final ParserRuleContext tree;
+  private final SqlNodes nodes;
+  private final QueryBuilder queries;
+
+  public DmlTreeBuilder(ParsedQuery query, SqlNodes nodes, NameResolver catalog) {
+    this.tree = query.tree();
+    this.nodes = nodes;
+    this.queries = new QueryBuilder(query.text(), nodes, catalog);
+  }
+
+  /** The rows of an INSERT, if it has VALUES and nothing more. DEFAULT VALUES is one empty row. */
+  public Optional<List<SqlNodeList>> insertedRows() {
+    if (tree instanceof InsertContext) {
+      return Optional.of(List.of(new SqlNodeList(Tokens.position(tree))));
+    }
+    ParserRuleContext only = tree;
+    while (!(only instanceof ValuesContext values)) {
+      if (only.getChildCount() != 1 || !(only.getChild(0) instanceof ParserRuleContext child)) {
+        return Optional.empty();
+      }
+      only = child;
+    }
+    return Optional.of(
+        values.row().stream()
+            .map(
+                row ->
+                    new SqlNodeList(
+                        DmlClauseBuilder.values(row.expressions(), queries.expressions()),
+                        Tokens.position(row)))
+            .toList());
+  }
+
+  /**
+   * An UPDATE, a DELETE or a MERGE.
+   *
+   * @param target makes the table that it changes, with its row ids, given its alias
+   */
+  public DmlTree change(Table table, Function<String, TableSource> target) {
+    ChangedTableContext changed = tree.getRuleContext(ChangedTableContext.class, 0);
+    String alias = Tokens.name(changed.name() == null ? changed.objectName().last : changed.name());
+    SqlNode rows =
+        QueryNodes.as(nodes.source(target.apply(alias), Tokens.position(changed)), alias);
+    DmlClauseBuilder clauses = new DmlClauseBuilder(table, alias, nodes, queries);
+    if (tree instanceof UpdateContext update) {
+      return new DmlTree(
+          alias,
+          beside(rows, update.joinedTable()),
+          condition(update.where),
+          List.of(clauses.update(update.assignments())));
+    } else if (tree instanceof DeleteContext delete) {
+      return new DmlTree(
+          alias,
+          beside(rows, delete.joinedTable()),
+          condition(delete.where),
+          List.of(clauses.delete(delete)));
+    }
+    MergeContext merge = (MergeContext) tree;
+    SqlNode source = queries.from().visit(merge.joinedTable());
+    String sourceAlias = source instanceof SqlJoin ? null : SqlValidatorUtil.alias(source);
+    boolean inserts = merge.mergeClause().stream().anyMatch(clause -> clause.not != null);
+    return new DmlTree(
+        alias,
+        QueryNodes.join(
+            source,
+            false,
+            inserts ? JoinType.LEFT : JoinType.INNER,
+            rows,
+            JoinConditionType.ON,
+            condition(merge.on)),
+        null,
+        merge.mergeClause().stream()
+            .flatMap(clause -> clauses.merge(clause, sourceAlias).stream())
+            .toList());
+  }
+
+  private @Nullable SqlNode condition(@Nullable ExpressionContext condition) {
+    return condition == null ? null : queries.expressions().condition(condition);
+  }
+
+  private SqlNode beside(SqlNode target, List<JoinedTableContext> others) {
+    SqlNode from = target;
+    for (JoinedTableContext other : others) {
+      from = QueryNodes.product(from, queries.from().visit(other));
+    }
+    return from;
+  }
+}

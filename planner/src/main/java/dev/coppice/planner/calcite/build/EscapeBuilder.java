@@ -1,0 +1,173 @@
+package dev.coppice.planner.calcite.build;
+
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.ParseTrees;
+import com.google.common.collect.Lists;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.parse.grammar.CoppiceParser.CallContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.EscapedContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.StringContext;
+import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.Token;
+import org.apache.calcite.sql.SqlNode;
+
+/**
+ * JDBC's escapes for values. Within <code>{fn ...}</code> a function has the meaning that JDBC
+ * gives it; one that JDBC does not redefine is Coppice's own.
+ */
+public final class EscapeBuilder {
+  private static final String UNIT_PREFIX = "SQL_TSI_";
+
+  /** The targets of CONVERT, which may have SQL_ in front. */
+  public static final Map<String, DataType> TYPES =
+      Stream.of(
+              Map.entry("BIT BOOLEAN", DataType.BOOLEAN),
+              Map.entry("TINYINT SMALLINT", DataType.SMALLINT),
+              Map.entry("INTEGER", DataType.INTEGER),
+              Map.entry("BIGINT", DataType.BIGINT),
+              Map.entry("DECIMAL NUMERIC", DataType.NUMBER),
+              Map.entry("REAL FLOAT DOUBLE", DataType.DOUBLE),
+              Map.entry("CHAR VARCHAR LONGVARCHAR NCHAR NVARCHAR LONGNVARCHAR", DataType.TEXT),
+              Map.entry("DATE", DataType.DATE),
+              Map.entry("TIMESTAMP", DataType.TIMESTAMP))
+          .flatMap(
+              names ->
+                  Stream.of(names.getKey().split(" "))
+                      .map(name -> Map.entry(name, names.getValue())))
+          .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+
+  private final SqlNodes nodes;
+  private final CallBuilder calls;
+  private final ExpressionBuilder expressions;
+
+  EscapeBuilder(SqlNodes nodes, CallBuilder calls, ExpressionBuilder expressions) {
+    this.nodes = nodes;
+    this.calls = calls;
+    this.expressions = expressions;
+  }
+
+  SqlNode build(EscapedContext escaped) {
+    return switch (Tokens.word(escaped.escape)) {
+      case "D" -> datetime(escaped, "", DataType.DATE);
+      case "TS" -> datetime(escaped, "", DataType.TIMESTAMP);
+      case "T" -> datetime(escaped, LocalDate.EPOCH + " ", DataType.TIMESTAMP);
+      case "FN" ->
+          escaped.value() instanceof CallContext call && isPlain(call)
+              ? function(call)
+              : expressions.visit(escaped.value());
+      default ->
+          throw SyntaxErrors.error(
+              escaped.escape,
+              ErrorCode.SYNTAX,
+              "the escapes for values are {d ...}, {ts ...}, {t ...} and {fn ...}");
+    };
+  }
+
+  private SqlNode datetime(EscapedContext escaped, String prefix, DataType type) {
+    if (!(escaped.value() instanceof StringContext spelling)) {
+      throw SyntaxErrors.error(
+          escaped.value().getStart(), ErrorCode.SYNTAX, "this escape takes a string");
+    }
+    return expressions.literal(
+        spelling, () -> expressions.datetime(prefix + Tokens.string(spelling.STRING()), type));
+  }
+
+  /** Whether it is just a name, and arguments in parentheses. */
+  private static boolean isPlain(CallContext call) {
+    return call.getChildCount() == (call.expressions() == null ? 3 : 4);
+  }
+
+  private SqlNode function(CallContext call) {
+    Token start = call.getStart();
+    String function = CallBuilder.functionOf(call);
+    return switch (function) {
+      case "CHAR" -> calls.library("CHR", start, arguments(call, 1));
+      case "CURDATE" -> calls.library("CURRENT_DATE", start, arguments(call, 0));
+      case "LOG" -> calls.library("LN", start, arguments(call, 1));
+      case "TRUNCATE" -> calls.library("TRUNC", start, arguments(call, 2));
+      case "LENGTH" ->
+          calls.library(
+              "LENGTH", start, List.of(calls.library("RTRIM", start, arguments(call, 1))));
+      case "SPACE" ->
+          calls.library(
+              "REPEAT",
+              start,
+              List.of(expressions.literal(call, () -> Literal.of(" ")), arguments(call, 1).get(0)));
+      case "INSERT" -> {
+        List<SqlNode> given = arguments(call, 4);
+        yield calls.library(
+            "OVERLAY", start, List.of(given.get(0), given.get(3), given.get(1), given.get(2)));
+      }
+      case "CONVERT" -> convert(written(call, 2));
+      case "TIMESTAMPADD", "TIMESTAMPDIFF" -> withUnit(function, start, written(call, 3));
+      default -> expressions.visit(call);
+    };
+  }
+
+  private SqlNode convert(List<ExpressionContext> written) {
+    String name = Tokens.words(written.get(1));
+    DataType type = TYPES.get(name.replaceFirst("^SQL_", ""));
+    if (type == null) {
+      throw SyntaxErrors.unsupported(written.get(1).getStart(), "CONVERT to " + name);
+    }
+    return nodes.scalar(
+        new ScalarSyntax.CastTo(type), Tokens.position(written.get(0)), expressions.visit(written.get(0)));
+  }
+
+  private SqlNode withUnit(String function, Token start, List<ExpressionContext> written) {
+    String unit = Tokens.words(written.get(0));
+    List<SqlNode> operands = new ArrayList<>();
+    operands.add(
+        unit.startsWith(UNIT_PREFIX)
+            ? expressions.literal(
+                written.get(0), () -> Literal.of(unit.substring(UNIT_PREFIX.length())))
+            : expressions.visit(written.get(0)));
+    operands.addAll(expressions.each(written.subList(1, 3)));
+    return calls.library(function, start, operands);
+  }
+
+  private List<SqlNode> arguments(CallContext call, int count) {
+    return expressions.each(written(call, count));
+  }
+
+  private static List<ExpressionContext> written(CallContext call, int count) {
+    List<ExpressionContext> written =
+        call.expressions() == null ? List.of() : call.expressions().expression();
+    CallBuilder.require(
+        written.size() == count,
+        call.getStart(),
+        "{fn %s} takes %s argument%s"
+            .formatted(CallBuilder.functionOf(call), count, count == 1 ? "" : "s"));
+    return written;
+  }
+
+  /** Whether what looks like a column is the type of CONVERT, or a unit such as SQL_TSI_DAY. */
+  public static boolean isKeyword(ReferenceContext word) {
+    return ParseTrees.around(word, CallContext.class)
+        .filter(call -> call.getParent() instanceof EscapedContext && call.expressions() != null)
+        .filter(
+            call -> {
+              int position =
+                  Lists.transform(call.expressions().expression(), ParseTrees::bare).indexOf(word);
+              return switch (CallBuilder.functionOf(call)) {
+                case "CONVERT" -> position == 1;
+                case "TIMESTAMPADD", "TIMESTAMPDIFF" ->
+                    position == 0 && Tokens.words(word).startsWith(UNIT_PREFIX);
+                default -> false;
+              };
+            })
+        .isPresent();
+  }
+}

@@ -1,0 +1,439 @@
+package dev.coppice.planner.calcite.build;
+
+import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
+import dev.coppice.planner.parse.grammar.CoppiceParser;
+import dev.coppice.planner.parse.ProcedureBuilder;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.TextLimits;
+import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.parse.grammar.TypeNames;
+import dev.coppice.planner.budget.PlanningBudget;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.parse.grammar.CoppiceParser.BinaryContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.CallContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.CaseContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.CastContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ConjunctionContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.DataTypeContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.DatetimeContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ExistsContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionsContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ExtractContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.IntervalContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.NextValueContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.NumberContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.OverlayContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ParameterContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ParenthesizedContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.PositionContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.PostfixCastContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.PredicateContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.RownumContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.SessionValueContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.SignedContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.SpelledIntervalContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.StringContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.SubqueryContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.SubstringContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.TestContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.TrimContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.TruthValueContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ValueContext;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.bind.scope.NameResolver;
+import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.Intervals;
+import dev.coppice.planner.typing.Literals;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the parse tree of an expression into Calcite's nodes. */
+public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
+  private final StatementText text;
+  private final SqlNodes nodes;
+  private final Function<QueryContext, SqlNode> queries;
+  private final PredicateBuilder predicates;
+  private final CallBuilder calls;
+  private int depth;
+
+  /** The condition that PIVOT puts on the aggregates being built. */
+  private @Nullable Supplier<SqlNode> aggregateFilter;
+
+  ExpressionBuilder(
+      StatementText text, SqlNodes nodes, NameResolver catalog, Function<QueryContext, SqlNode> queries) {
+    this.text = text;
+    this.nodes = nodes;
+    this.queries = queries;
+    predicates = new PredicateBuilder(nodes, this);
+    calls = new CallBuilder(text, nodes, catalog, this);
+  }
+
+  @Override
+  public SqlNode visit(ParseTree tree) {
+    if (!(tree instanceof ValueContext value)) {
+      return tree.accept(this);
+    }
+    TextLimits.checkDepth(ProductLimit.EXPRESSION_DEPTH, ++depth, value.getStart());
+    PlanningBudget.add(0, 1);
+    SqlNode node = tree.accept(this);
+    depth--;
+    return node;
+  }
+
+  List<SqlNode> each(List<? extends ParseTree> trees) {
+    List<SqlNode> built = new ArrayList<>();
+    for (ParseTree tree : trees) {
+      built.add(visit(tree));
+    }
+    return built;
+  }
+
+  List<SqlNode> list(@Nullable ExpressionsContext list) {
+    return list == null ? List.of() : each(list.expression());
+  }
+
+  /** The values of a row that must have so many. */
+  List<SqlNode> row(ParseTree tree, int width, SqlParserPos position) {
+    List<? extends ParseTree> values = ParseTrees.rowOf(tree);
+    if (values.size() != width) {
+      throw Positions.error(
+          position,
+          values.size() > width ? ErrorCode.TOO_MANY_VALUES : ErrorCode.TOO_FEW_VALUES,
+          "a row of %s values cannot be matched with one of %s".formatted(width, values.size()));
+    }
+    return each(values);
+  }
+
+  /** An expression whose aggregates see only the rows that satisfy a condition. */
+  SqlNode filtering(Supplier<SqlNode> condition, ExpressionContext expression) {
+    aggregateFilter = condition;
+    SqlNode value = visit(expression);
+    aggregateFilter = null;
+    return value;
+  }
+
+  @Nullable Supplier<SqlNode> aggregateFilter() {
+    return aggregateFilter;
+  }
+
+  SqlNode subquery(
+      NonScalarCall.Subquery special, SqlParserPos position, List<SqlNode> values, QueryContext query) {
+    Supplier<SqlNode> outerFilter = aggregateFilter;
+    aggregateFilter = null;
+    List<SqlNode> operands = new ArrayList<>(values);
+    // Calcite's passes over an expression stop at this operator, however many columns it has.
+    operands.add(SqlStdOperatorTable.SCALAR_QUERY.createCall(position, queries.apply(query)));
+    aggregateFilter = outerFilter;
+    return nodes.special(special, position, operands);
+  }
+
+  SqlNode condition(ExpressionContext condition) {
+    return nodes.scalar(ScalarSyntax.Syntax.CONDITION, Tokens.position(condition), visit(condition));
+  }
+
+  Expression constant(ParserRuleContext context, String role) {
+    return SqlNodes.constantOf(visit(context))
+        .orElseThrow(
+            () ->
+                SyntaxErrors.unsupported(context.getStart(), "a column or a subquery as " + role));
+  }
+
+  @Override
+  public SqlNode visitExpression(ExpressionContext context) {
+    return connect(ScalarSyntax.Syntax.OR, context.conjunction());
+  }
+
+  @Override
+  public SqlNode visitConjunction(ConjunctionContext context) {
+    return connect(ScalarSyntax.Syntax.AND, context.predicate());
+  }
+
+  private SqlNode connect(ScalarSyntax connective, List<? extends ParserRuleContext> terms) {
+    return terms.size() == 1
+        ? visit(terms.get(0))
+        : nodes.scalar(connective, Tokens.position(terms.get(0)), each(terms));
+  }
+
+  @Override
+  public SqlNode visitPredicate(PredicateContext context) {
+    // Each NOT and each test is a level, but for the one test that a value commonly has.
+    int levels = Math.max(0, context.getChildCount() - 2);
+    TextLimits.checkDepth(ProductLimit.EXPRESSION_DEPTH, depth += levels, context.getStart());
+    List<SqlNode> row =
+        each(context.test().isEmpty() ? List.of(context.value()) : ParseTrees.rowOf(context.value()));
+    for (TestContext test : context.test()) {
+      row = List.of(predicates.apply(row, test));
+    }
+    depth -= levels;
+    SqlNode node = row.get(0);
+    for (Token not : context.nots) {
+      node = nodes.scalar(ScalarSyntax.Syntax.NOT, Tokens.position(not), node);
+    }
+    return node;
+  }
+
+  SqlNode literal(ParserRuleContext context, Supplier<Expression> value) {
+    SqlParserPos position = Tokens.position(context);
+    return nodes.constant(Positions.at(position, value), position);
+  }
+
+  @Override
+  public SqlNode visitNumber(NumberContext context) {
+    return literal(context, () -> Literals.number(context.getText()));
+  }
+
+  @Override
+  public SqlNode visitString(StringContext context) {
+    return literal(context, () -> Literal.of(Values.checkedText(Tokens.string(context.STRING()))));
+  }
+
+  @Override
+  public SqlNode visitTruthValue(TruthValueContext context) {
+    String word = Tokens.word(context.word);
+    return literal(context, () -> Literal.of(word.equals("NULL") ? null : word.equals("TRUE")));
+  }
+
+  @Override
+  public SqlNode visitDatetime(DatetimeContext context) {
+    DataType type = Tokens.word(context.type).equals("DATE") ? DataType.DATE : DataType.TIMESTAMP;
+    return literal(context, () -> datetime(Tokens.string(context.STRING()), type));
+  }
+
+  Literal datetime(String spelling, DataType type) {
+    Literal literal = Literals.datetime(spelling, type, nodes.typing().library());
+    if (!literal.type().equals(type)) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_DATE,
+          "DATE %s has a time of day; write TIMESTAMP instead".formatted(Values.toSql(spelling)));
+    }
+    return literal;
+  }
+
+  @Override
+  public SqlNode visitInterval(IntervalContext context) {
+    TerminalNode number = context.INTEGER() != null ? context.INTEGER() : context.DECIMAL();
+    String amount =
+        number == null
+            ? Tokens.string(context.STRING())
+            : (context.minus == null ? "" : "-") + number.getText();
+    String first = context.unit(0).word.getText();
+    CoppiceParser.UnitContext last = context.unit(context.unit().size() - 1);
+    // The places are the p of SECOND(n, p) and of TO SECOND(p).
+    TerminalNode given =
+        Tokens.word(last.word).startsWith("SECOND")
+            ? last.INTEGER(2 - context.unit().size())
+            : null;
+    int places = given == null ? DataType.SECOND_PLACES : TypeNames.number(given.getSymbol());
+    return literal(context, () -> Intervals.of(amount, first, last.word.getText(), places));
+  }
+
+  @Override
+  public SqlNode visitSpelledInterval(SpelledIntervalContext context) {
+    return literal(context, () -> Intervals.spelled(Tokens.string(context.STRING())));
+  }
+
+  @Override
+  public SqlNode visitParameter(ParameterContext context) {
+    return literal(context, () -> nodes.typing().parameters().at(text.indexOf(context.getStart())));
+  }
+
+  @Override
+  public SqlNode visitSessionValue(SessionValueContext context) {
+    String function =
+        switch (Tokens.word(context.word)) {
+          case "SYSTIMESTAMP", "LOCALTIMESTAMP" -> "CURRENT_TIMESTAMP";
+          case "CURRENT_USER", "CURRENT_SCHEMA" -> "USER";
+          default -> Tokens.word(context.word);
+        };
+    return calls.library(function, context.word, List.of());
+  }
+
+  @Override
+  public SqlNode visitNamedCall(CoppiceParser.NamedCallContext context) {
+    return ProcedureBuilder.function(context, nodes, calls, this);
+  }
+
+  @Override
+  public SqlNode visitRownum(RownumContext context) {
+    return nodes.special(
+        new NonScalarCall.Generated(Generate.Source.ROWNUM, null, 0),
+        Tokens.position(context),
+        List.of());
+  }
+
+  @Override
+  public SqlNode visitNextValue(NextValueContext context) {
+    return calls.nextValue(text.keyOf(context.objectName()), context.getStart());
+  }
+
+  @Override
+  public SqlNode visitOverlay(OverlayContext context) {
+    return calls.library("OVERLAY", context.getStart(), each(context.value()));
+  }
+
+  @Override
+  public SqlNode visitCase(CaseContext context) {
+    List<SqlNode> operands = new ArrayList<>();
+    if (context.subject != null) {
+      operands.add(visit(context.subject));
+    }
+    operands.addAll(each(context.parts));
+    operands.add(
+        context.otherwise == null
+            ? literal(context, () -> Literal.of(null))
+            : visit(context.otherwise));
+    ScalarSyntax form = context.subject == null ? ScalarSyntax.Syntax.SEARCHED_CASE : ScalarSyntax.Syntax.SIMPLE_CASE;
+    return nodes.scalar(form, Tokens.position(context), operands);
+  }
+
+  @Override
+  public SqlNode visitCast(CastContext context) {
+    return cast(context.expression(), context.dataType());
+  }
+
+  @Override
+  public SqlNode visitPostfixCast(PostfixCastContext context) {
+    return cast(context.value(), context.dataType());
+  }
+
+  private SqlNode cast(ParserRuleContext operand, DataTypeContext type) {
+    if (Tokens.words(type).equals("INTERVAL")
+        && ParseTrees.bare(operand) instanceof StringContext spelling) {
+      return literal(spelling, () -> Intervals.spelled(Tokens.string(spelling.STRING())));
+    }
+    DataType target = TypeNames.resolve(type);
+    SqlNode value = nodes.scalar(new ScalarSyntax.CastTo(target), Tokens.position(operand), visit(operand));
+    if (target.isText() && Tokens.words(type).matches(".*BYTE\\W*")) {
+      SqlNode bytes = literal(type, () -> Literal.of((long) target.precision()));
+      SqlNode cut = calls.library("LEFTB", type.getStart(), List.of(value, bytes));
+      return nodes.scalar(new ScalarSyntax.CastTo(target), Tokens.position(operand), cut);
+    }
+    return value;
+  }
+
+  @Override
+  public SqlNode visitExtract(ExtractContext context) {
+    SqlNode field =
+        literal(context.name(), () -> Literal.of(Tokens.word(context.name().getStart())));
+    SqlNode source =
+        ParseTrees.bare(context.expression()) instanceof BinaryContext difference
+                && difference.operator.getText().equals("-")
+            ? nodes.scalar(
+                ScalarSyntax.Syntax.ELAPSED, Tokens.position(difference.operator), each(difference.value()))
+            : visit(context.expression());
+    return calls.library("EXTRACT", context.getStart(), List.of(field, source));
+  }
+
+  @Override
+  public SqlNode visitPosition(PositionContext context) {
+    return calls.library("POSITION", context.getStart(), each(context.value()));
+  }
+
+  @Override
+  public SqlNode visitSubstring(SubstringContext context) {
+    return calls.library("SUBSTRING", context.getStart(), each(context.value()));
+  }
+
+  @Override
+  public SqlNode visitTrim(TrimContext context) {
+    String function =
+        switch (context.side == null ? "BOTH" : Tokens.word(context.side)) {
+          case "LEADING" -> "LTRIM";
+          case "TRAILING" -> "RTRIM";
+          default -> "TRIM";
+        };
+    List<ValueContext> operands =
+        context.characters == null
+            ? List.of(context.trimmed)
+            : List.of(context.trimmed, context.characters);
+    return calls.library(function, context.getStart(), each(operands));
+  }
+
+  @Override
+  public SqlNode visitCall(CallContext context) {
+    return calls.call(context);
+  }
+
+  @Override
+  public SqlNode visitEscaped(CoppiceParser.EscapedContext context) {
+    return new EscapeBuilder(nodes, calls, this).build(context);
+  }
+
+  @Override
+  public SqlNode visitExists(ExistsContext context) {
+    return subquery(new NonScalarCall.Exists(), Tokens.position(context), List.of(), context.query());
+  }
+
+  @Override
+  public SqlNode visitSubquery(SubqueryContext context) {
+    return subquery(new NonScalarCall.Scalar(0, 1), Tokens.position(context), List.of(), context.query());
+  }
+
+  @Override
+  public SqlNode visitReference(ReferenceContext context) {
+    return CallBuilder.isUnit(context)
+        ? literal(context, () -> Literal.of(Tokens.name(context.name(0))))
+        : new ReferenceBuilder(text, nodes, calls).reference(context);
+  }
+
+  @Override
+  public SqlNode visitDefaultValue(CoppiceParser.DefaultValueContext context) {
+    throw SyntaxErrors.error(
+        context.getStart(),
+        ErrorCode.SYNTAX,
+        "DEFAULT can only be a whole value in INSERT ... VALUES or in SET");
+  }
+
+  @Override
+  public SqlNode visitParenthesized(ParenthesizedContext context) {
+    if (context.expressions().expression().size() > 1) {
+      throw SyntaxErrors.error(
+          context.getStart(),
+          ErrorCode.TOO_MANY_VALUES,
+          "a row of several values can only be compared with another");
+    }
+    return visit(context.expressions().expression(0));
+  }
+
+  @Override
+  public SqlNode visitSigned(SignedContext context) {
+    if (context.value() instanceof NumberContext) {
+      return literal(context, () -> Literals.number(context.getText()));
+    }
+    SqlNode operand = visit(context.value());
+    return context.sign.getText().equals("+")
+        ? operand
+        : calls.library("-", context.sign, List.of(operand));
+  }
+
+  @Override
+  public SqlNode visitBinary(BinaryContext context) {
+    String symbol = context.operator.getText();
+    return calls.library(
+        symbol.equals("%") ? "MOD" : symbol, context.operator, each(context.value()));
+  }
+}

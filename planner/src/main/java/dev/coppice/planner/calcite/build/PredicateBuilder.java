@@ -1,0 +1,165 @@
+package dev.coppice.planner.calcite.build;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.parse.grammar.CoppiceParser.BetweenContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ComparatorContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ComparisonContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.DistinctFromContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionsContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.InContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.IsContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.LikeContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.MatchesContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.QuantifiedContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.SubqueryContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.TestContext;
+import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.typing.ScalarSyntax;
+import java.util.ArrayList;
+import java.util.List;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the tests that follow a value or a row: comparisons, BETWEEN, IN, LIKE and IS. */
+final class PredicateBuilder {
+  private final SqlNodes nodes;
+  private final ExpressionBuilder expressions;
+
+  PredicateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
+    this.nodes = nodes;
+    this.expressions = expressions;
+  }
+
+  SqlNode apply(List<SqlNode> row, TestContext test) {
+    if (test instanceof ComparisonContext comparison) {
+      return compare(operatorOf(comparison.comparator()), row, List.of(comparison.value()), test);
+    } else if (test instanceof DistinctFromContext distinct) {
+      return negateIf(
+          distinct.not == null,
+          compare(Comparison.Operator.NOT_DISTINCT, row, List.of(distinct.value()), test));
+    } else if (test instanceof InContext in) {
+      return negateIf(
+          in.not != null, any(Comparison.Operator.EQUAL, row, in.query(), in.expressions(), test));
+    } else if (test instanceof QuantifiedContext each) {
+      // x < ALL q is NOT (x >= ANY q).
+      boolean all = Tokens.word(each.quantifier).equals("ALL");
+      Comparison.Operator given = operatorOf(each.comparator());
+      return negateIf(
+          all, any(all ? opposite(given) : given, row, each.query(), each.expressions(), test));
+    } else if (row.size() > 1) {
+      throw SyntaxErrors.unsupported(test.getStart(), "this test of a row of several values");
+    }
+    return ofValue(row.get(0), test);
+  }
+
+  private SqlNode ofValue(SqlNode value, TestContext test) {
+    SqlParserPos position = Tokens.position(test);
+    if (test instanceof BetweenContext between) {
+      return negateIf(between.not != null, form(ScalarSyntax.Syntax.BETWEEN, value, between.value(), test));
+    } else if (test instanceof LikeContext like) {
+      return negateIf(
+          like.not != null,
+          form(new ScalarSyntax.Library(Tokens.word(like.word)), value, like.value(), test));
+    } else if (test instanceof MatchesContext matches) {
+      String symbol = matches.operator.getText();
+      List<SqlNode> operands = new ArrayList<>(List.of(value, expressions.visit(matches.value())));
+      if (symbol.endsWith("*")) {
+        operands.add(nodes.constant(Literal.of("i"), position));
+      }
+      return negateIf(
+          symbol.startsWith("!"),
+          nodes.scalar(new ScalarSyntax.Library("REGEXP_LIKE"), position, operands));
+    }
+    IsContext is = (IsContext) test;
+    return negateIf(is.not != null, is(value, Tokens.word(is.what), position));
+  }
+
+  private SqlNode is(SqlNode value, String word, SqlParserPos position) {
+    if (word.equals("NULL")) {
+      return nodes.scalar(ScalarSyntax.Syntax.IS_NULL, position, value);
+    }
+    SqlNode condition = nodes.scalar(ScalarSyntax.Syntax.CONDITION, position, value);
+    if (word.equals("UNKNOWN")) {
+      return nodes.scalar(ScalarSyntax.Syntax.IS_NULL, position, condition);
+    }
+    SqlNode truth = nodes.constant(Literal.of(word.equals("TRUE")), position);
+    return nodes.scalar(
+        new ScalarSyntax.Compare(Comparison.Operator.NOT_DISTINCT), position, condition, truth);
+  }
+
+  private SqlNode any(
+      Comparison.Operator operator,
+      List<SqlNode> row,
+      @Nullable QueryContext query,
+      @Nullable ExpressionsContext list,
+      TestContext test) {
+    if (query != null) {
+      NonScalarCall.Any any = new NonScalarCall.Any(new ScalarSyntax.CompareRows(operator, row.size()));
+      return expressions.subquery(any, Tokens.position(test), row, query);
+    }
+    List<ExpressionContext> items = requireNonNull(list).expression();
+    return row.size() == 1 && operator == Comparison.Operator.EQUAL
+        ? form(ScalarSyntax.Syntax.IN_LIST, row.get(0), items, test)
+        : compare(operator, row, items, test);
+  }
+
+  /** Whether the row compares true with any of the others. */
+  private SqlNode compare(
+      Comparison.Operator operator,
+      List<SqlNode> row,
+      List<? extends ParseTree> others,
+      TestContext test) {
+    List<SqlNode> operands = new ArrayList<>(row);
+    for (ParseTree other : others) {
+      if (row.size() > 1 && other instanceof SubqueryContext) {
+        throw SyntaxErrors.unsupported(
+            test.getStart(), "comparing a row with a subquery, other than by IN, ANY or ALL,");
+      }
+      operands.addAll(expressions.row(other, row.size(), Tokens.position(test)));
+    }
+    return nodes.scalar(
+        new ScalarSyntax.CompareRows(operator, row.size()), Tokens.position(test), operands);
+  }
+
+  private static Comparison.Operator operatorOf(ComparatorContext comparator) {
+    return switch (comparator.getText()) {
+      case "=" -> Comparison.Operator.EQUAL;
+      case "<" -> Comparison.Operator.LESS;
+      case "<=" -> Comparison.Operator.LESS_OR_EQUAL;
+      case ">" -> Comparison.Operator.GREATER;
+      case ">=" -> Comparison.Operator.GREATER_OR_EQUAL;
+      default -> Comparison.Operator.NOT_EQUAL;
+    };
+  }
+
+  private static Comparison.Operator opposite(Comparison.Operator operator) {
+    return switch (operator) {
+      case LESS -> Comparison.Operator.GREATER_OR_EQUAL;
+      case LESS_OR_EQUAL -> Comparison.Operator.GREATER;
+      case GREATER -> Comparison.Operator.LESS_OR_EQUAL;
+      case GREATER_OR_EQUAL -> Comparison.Operator.LESS;
+      case NOT_EQUAL -> Comparison.Operator.EQUAL;
+      case EQUAL, NOT_DISTINCT -> Comparison.Operator.NOT_EQUAL;
+    };
+  }
+
+  private SqlNode form(ScalarSyntax form, SqlNode first, List<? extends ParseTree> rest, TestContext test) {
+    List<SqlNode> operands = new ArrayList<>(List.of(first));
+    operands.addAll(expressions.each(rest));
+    return nodes.scalar(form, Tokens.position(test), operands);
+  }
+
+  private SqlNode negateIf(boolean negated, SqlNode test) {
+    return negated ? nodes.scalar(ScalarSyntax.Syntax.NOT, test.getParserPosition(), test) : test;
+  }
+}

@@ -1,0 +1,157 @@
+package dev.coppice.planner.calcite.dml;
+
+import dev.coppice.planner.decorrelate.PendingProjection;
+import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Parameter;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.calcite.build.DmlTreeBuilder;
+import dev.coppice.planner.parse.ParsedQuery;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Table;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+
+/** Shapes the rows of an INSERT like those of its table: every column, in order, at its type. */
+public final class InsertBinder {
+  private final Table table;
+  private final DmlContext binding;
+
+  public InsertBinder(Table table, DmlContext binding) {
+    this.table = table;
+    this.binding = binding;
+  }
+
+  public BoundRelation bind(List<String> columnNames, ParsedQuery query) {
+    List<Column> targets = ColumnValues.resolve(table, columnNames);
+    Optional<List<SqlNodeList>> rows =
+        new DmlTreeBuilder(query, binding.nodes(), binding.catalog()).insertedRows();
+    if (rows.isPresent()) {
+      return ofValues(rows.get().get(0).isEmpty() ? List.of() : targets, rows.get());
+    }
+    BoundRelation source = binding.translate(query.toNode(binding.nodes(), binding.catalog()));
+    return Positions.at(query.position(), () -> ofQuery(targets, source));
+  }
+
+  /** One row, in which each of the given columns is the parameter with its position. */
+  public BoundRelation ofParameters(List<Integer> given) {
+    List<Column> targets = given.stream().map(table.columns()::get).toList();
+    List<Expression> parameters =
+        given.stream()
+            .<Expression>map(at -> new Parameter(at, table.columns().get(at).type()))
+            .toList();
+    return ofQuery(
+        targets,
+        new PendingProjection(PendingProjection.ONE_ROW, parameters).computeAs(binding.variablesFor(targets)));
+  }
+
+  private BoundRelation ofQuery(List<Column> targets, BoundRelation source) {
+    ColumnValues.requireOneEach(table, targets, source.fields().size());
+    ColumnValues values = new ColumnValues(table, binding);
+    Map<Variable, List<Expression>> origins = ColumnValues.originsIn(source.plan());
+    return completed(source.plan(), targets, assigned(targets, source.fields(), values, origins));
+  }
+
+  private static List<Expression> assigned(
+      List<Column> targets,
+      List<? extends Expression> row,
+      ColumnValues values,
+      Map<Variable, List<Expression>> origins) {
+    return IntStream.range(0, row.size())
+        .mapToObj(at -> values.assign(targets.get(at), row.get(at), origins))
+        .toList();
+  }
+
+  private BoundRelation completed(Plan rows, List<Column> targets, List<? extends Expression> assigned) {
+    Map<Column, Expression> given = new HashMap<>();
+    IntStream.range(0, targets.size()).forEach(at -> given.put(targets.get(at), assigned.get(at)));
+    ColumnValues values = new ColumnValues(table, binding);
+    List<Expression> row = values.newRow(given);
+    return new PendingProjection(values.withDraws(rows), row)
+        .computeAs(binding.variablesFor(table.columns()));
+  }
+
+  /** Each run of rows that say DEFAULT in the same places is an INSERT without those columns. */
+  private BoundRelation ofValues(List<Column> targets, List<SqlNodeList> rows) {
+    List<BoundRelation> runs = new ArrayList<>();
+    List<SqlNodeList> run = new ArrayList<>();
+    List<Column> runColumns = List.of();
+    for (SqlNodeList row : rows) {
+      List<Column> columns =
+          Positions.at(row.getParserPosition(), () -> givenColumns(targets, row));
+      if (!run.isEmpty() && !columns.equals(runColumns)) {
+        runs.add(ofRun(runColumns, run));
+        run.clear();
+      }
+      runColumns = columns;
+      run.add(
+          new SqlNodeList(
+              row.stream().filter(value -> value.getKind() != SqlKind.DEFAULT).toList(),
+              row.getParserPosition()));
+    }
+    runs.add(ofRun(runColumns, run));
+    if (runs.size() == 1) {
+      return runs.get(0);
+    }
+    List<Variable> outputs = binding.variablesFor(table.columns());
+    return new BoundRelation(
+        new Union(
+            runs.stream().map(BoundRelation::plan).toList(),
+            runs.stream().map(BoundRelation::fields).toList(),
+            outputs),
+        outputs);
+  }
+
+  private List<Column> givenColumns(List<Column> targets, SqlNodeList row) {
+    ColumnValues.requireOneEach(table, targets, row.size());
+    return IntStream.range(0, row.size())
+        .filter(at -> row.get(at).getKind() != SqlKind.DEFAULT)
+        .mapToObj(targets::get)
+        .toList();
+  }
+
+  private BoundRelation ofRun(List<Column> targets, List<SqlNodeList> rows) {
+    Optional<List<List<Expression>>> constants = QueryNodes.constantRows(rows);
+    if (constants.isEmpty()) {
+      List<SqlNodeList> cast = rows.stream().map(row -> castEach(targets, row)).toList();
+      return ofQuery(targets, binding.translate(QueryNodes.values(cast, binding.nodes())));
+    }
+    // VALUES without subqueries need nothing of Calcite.
+    ColumnValues values = new ColumnValues(table, binding);
+    List<List<Expression>> assigned = new ArrayList<>();
+    for (List<Expression> row : constants.get()) {
+      assigned.add(
+          Positions.at(
+              rows.get(assigned.size()).getParserPosition(),
+              () -> assigned(targets, row, values, Map.of())));
+    }
+    List<Variable> outputs = binding.variablesFor(targets);
+    return completed(new ValueRows(outputs, assigned), targets, outputs);
+  }
+
+  /** Casts each value on its own, so that the rows' types need not mix. */
+  private SqlNodeList castEach(List<Column> targets, SqlNodeList row) {
+    SqlNodeList values = new SqlNodeList(row.getParserPosition());
+    for (Column target : targets) {
+      SqlNode value = row.get(values.size());
+      values.add(
+          binding
+              .nodes()
+              .scalar(new ScalarSyntax.Assign(table.name(), target), value.getParserPosition(), value));
+    }
+    return values;
+  }
+}

@@ -1,0 +1,242 @@
+package dev.coppice.planner.calcite.dml;
+
+import dev.coppice.planner.decorrelate.PendingProjection;
+import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.calcite.build.DmlTree;
+import dev.coppice.planner.calcite.build.DmlTree.Action;
+import dev.coppice.planner.calcite.build.DmlTree.Clause;
+import dev.coppice.planner.calcite.build.DmlTreeBuilder;
+import dev.coppice.planner.parse.ParsedQuery;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.With;
+import dev.coppice.planner.statement.Modification;
+import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.catalog.table.PartitionRef;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds UPDATE, DELETE and MERGE as the query that {@link Modification} describes.
+ *
+ * <p>One SELECT resolves the old row and every condition and value of the clauses. Its projection
+ * is then undone, so that a clause's values are computed only for the rows that it takes.
+ */
+public final class ModificationBinder {
+  /** What a clause makes of the rows that it takes. */
+  private record Branch(Expression condition, List<Expression> result) {}
+
+  private final Modification statement;
+  private final Table table;
+  private final @Nullable PartitionRef partition;
+  private final DmlContext binding;
+  private final ColumnValues values;
+
+  public ModificationBinder(
+      Modification statement, Table table, @Nullable PartitionRef partition, DmlContext binding) {
+    this.statement = statement;
+    this.table = table;
+    this.partition = partition;
+    this.binding = binding;
+    this.values = new ColumnValues(table, binding);
+  }
+
+  public BoundRelation bind(ParsedQuery query) {
+    if (statement.deletesAll()) {
+      Variable count = binding.variables().create("COUNT(*)", DataType.BIGINT);
+      AggregateCall call = new AggregateCall(count, "COUNT", List.of(), false, null);
+      Plan rows = target(QualifiedNames.nameOf(table.name())).read(binding.variables()::create);
+      return new BoundRelation(new Aggregate(rows, List.of(), List.of(call)), List.of(count));
+    }
+    DmlTree tree =
+        new DmlTreeBuilder(query, binding.nodes(), binding.catalog()).change(table, this::target);
+    BoundRelation selected = binding.translate(select(tree, query.position()));
+    if (statement.verb() == Modification.Verb.DELETE) {
+      return new BoundRelation(selected.plan(), selected.fields().subList(0, 1));
+    }
+    return decide(selected, tree);
+  }
+
+  private BoundRelation decide(BoundRelation selected, DmlTree tree) {
+    if (selected.plan() instanceof With with) {
+      BoundRelation body = decide(new BoundRelation(with.body(), selected.fields()), tree);
+      return new BoundRelation(with.withInputs(List.of(with.definition(), body.plan())), body.fields());
+    }
+    PendingProjection items = PendingProjection.of(selected);
+    Map<Variable, List<Expression>> origins = ColumnValues.originsIn(items.input());
+    int width = 1 + table.columns().size();
+    List<Expression> old = items.values().subList(0, width);
+    Iterator<Expression> rest = items.values().listIterator(width);
+    List<Branch> branches = new ArrayList<>();
+    for (Clause clause : tree.clauses()) {
+      branches.add(Positions.at(clause.position(), () -> branch(clause, old, rest, origins)));
+    }
+    List<Column> columns = new ArrayList<>();
+    columns.add(new Column("ROWID", DataType.BIGINT, true));
+    columns.add(new Column("WRITES", DataType.BOOLEAN, false));
+    columns.addAll(table.columns());
+    return choose(items.input(), branches, columns).computeAs(binding.variablesFor(columns));
+  }
+
+  /** The table, with each row's id before its columns. */
+  private TableSource target(String alias) {
+    List<Column> columns = new ArrayList<>(table.columns());
+    columns.add(0, new Column(DmlTree.ROW_ID, DataType.BIGINT, true));
+    return new TableSource(
+        columns,
+        outputs -> {
+          Map<Variable, Integer> positions = new LinkedHashMap<>();
+          positions.put(outputs.get(0), Scan.ROW_ID);
+          IntStream.range(1, outputs.size()).forEach(at -> positions.put(outputs.get(at), at - 1));
+          return new Scan(
+              table.name(), alias, partition, positions, outputs, List.of(), true, false);
+        });
+  }
+
+  /** The row id, the old columns, and then each clause's condition and given values. */
+  private SqlNode select(DmlTree tree, SqlParserPos position) {
+    List<SqlNode> items = new ArrayList<>();
+    Stream.concat(Stream.of(DmlTree.ROW_ID), table.columns().stream().map(Column::name))
+        .forEach(name -> items.add(new SqlIdentifier(List.of(tree.alias(), name), position)));
+    for (Clause clause : tree.clauses()) {
+      items.add(
+          binding
+              .nodes()
+              .special(NonScalarCall.Mark.WHEN, clause.position(), List.of(clause.condition())));
+      clause.values().stream().filter(ModificationBinder::isGiven).forEach(items::add);
+    }
+    items.forEach(ModificationBinder::refuseAggregates);
+    SqlSelect select =
+        QueryNodes.select(
+            position,
+            IntStream.range(0, items.size())
+                .mapToObj(at -> QueryNodes.as(items.get(at), "item " + at))
+                .toList(),
+            tree.from());
+    select.setWhere(tree.where());
+    return select;
+  }
+
+  private static void refuseAggregates(@Nullable SqlNode value) {
+    if (value instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
+      if (call.getOperator().isAggregator()) {
+        throw Positions.error(
+            call.getParserPosition(),
+            ErrorCode.INVALID_QUERY,
+            "an aggregate cannot be used here, as rows change one by one; use a subquery");
+      }
+      call.getOperandList().forEach(ModificationBinder::refuseAggregates);
+    }
+  }
+
+  private static boolean isGiven(SqlNode value) {
+    return value.getKind() != SqlKind.DEFAULT;
+  }
+
+  private Branch branch(
+      Clause clause,
+      List<Expression> old,
+      Iterator<Expression> items,
+      Map<Variable, List<Expression>> origins) {
+    Expression condition = items.next();
+    List<Column> targets =
+        clause.values().isEmpty() ? List.of() : ColumnValues.resolve(table, clause.columns());
+    ColumnValues.requireOneEach(table, targets, clause.values().size());
+    Map<Column, Expression> assigned = new HashMap<>();
+    for (int at = 0; at < targets.size(); at++) {
+      Column column = targets.get(at);
+      assigned.put(
+          column,
+          isGiven(clause.values().get(at))
+              ? values.assign(column, items.next(), origins)
+              : values.defaultOf(column));
+    }
+    List<Expression> result = new ArrayList<>();
+    result.add(old.get(0));
+    result.add(Literal.of(clause.action() != Action.DELETE));
+    if (clause.action() == Action.INSERT) {
+      result.addAll(values.newRow(assigned));
+    } else {
+      for (int at = 0; at < table.columns().size(); at++) {
+        result.add(assigned.getOrDefault(table.columns().get(at), old.get(at + 1)));
+      }
+    }
+    return new Branch(condition, result);
+  }
+
+  /**
+   * Gives each row the result of the first branch that takes it, and drops those that none does.
+   */
+  private PendingProjection choose(Plan rows, List<Branch> branches, List<Column> columns) {
+    if (branches.size() == 1) {
+      Branch only = branches.get(0);
+      return new PendingProjection(values.withDraws(new Filter(rows, only.condition())), only.result());
+    }
+    Variable chosen = binding.variables().create("CLAUSE", DataType.BIGINT);
+    List<Case.When> numbers =
+        IntStream.range(0, branches.size())
+            .mapToObj(at -> new Case.When(branches.get(at).condition(), number(at)))
+            .toList();
+    List<Variable> outputs = new ArrayList<>(rows.outputs());
+    List<Expression> expressions = new ArrayList<>(outputs);
+    outputs.add(chosen);
+    expressions.add(new Case(numbers, new Literal(null, DataType.BIGINT), DataType.BIGINT));
+    Plan taken = new Filter(new Project(rows, outputs, expressions), new Not(new IsNull(chosen)));
+    return new PendingProjection(
+        values.withDraws(taken),
+        IntStream.range(0, columns.size())
+            .mapToObj(at -> resultOf(chosen, branches, at, columns.get(at).type()))
+            .toList());
+  }
+
+  private static Expression resultOf(
+      Variable chosen, List<Branch> branches, int column, DataType type) {
+    Expression last = branches.get(branches.size() - 1).result().get(column);
+    List<Case.When> others =
+        IntStream.range(0, branches.size())
+            .filter(at -> !branches.get(at).result().get(column).equals(last))
+            .mapToObj(
+                at ->
+                    new Case.When(
+                        new Comparison(Comparison.Operator.EQUAL, chosen, number(at)),
+                        branches.get(at).result().get(column)))
+            .toList();
+    return others.isEmpty() ? last : new Case(others, last, type);
+  }
+
+  private static Literal number(long branch) {
+    return new Literal(branch, DataType.BIGINT);
+  }
+}

@@ -1,0 +1,155 @@
+package dev.coppice.planner.calcite.node;
+
+import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.budget.PlanningBudget;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.TypeChecker;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the nodes of one statement's tree, and keeps what they stand for. */
+public final class SqlNodes {
+  private final TypeChecker typing;
+  private final SubqueryBinder definitions;
+  private final Map<ScalarOperator.Key, ScalarOperator> forms = new HashMap<>();
+  private final Map<Expression, ConstantOperator> constants = new HashMap<>();
+  private final Map<List<Object>, SqlOperator> specials = new HashMap<>();
+  private final Map<String, TableSource> sources = new HashMap<>();
+  private final List<RowCount> rowCounts = new ArrayList<>();
+
+  private int withQueries;
+
+  public SqlNodes(TypeChecker typing, SubqueryBinder definitions) {
+    this.typing = typing;
+    this.definitions = definitions;
+  }
+
+  public SubqueryBinder definitions() {
+    return definitions;
+  }
+
+  public TypeChecker typing() {
+    return typing;
+  }
+
+  /** An expression that reads no column. */
+  public SqlNode constant(Expression value, SqlParserPos position) {
+    return operatorOf(value).createCall(position);
+  }
+
+  /** The expression of a node that reads no column. */
+  public static Optional<Expression> constantOf(SqlNode node) {
+    return node instanceof SqlCall call && call.getOperator() instanceof ConstantOperator operator
+        ? Optional.of(operator.value())
+        : Optional.empty();
+  }
+
+  /** A scalar expression. Over constants alone it is typed at once, and is itself a constant. */
+  public SqlNode scalar(ScalarSyntax form, SqlParserPos position, List<SqlNode> operands) {
+    List<Optional<Expression>> constants = new ArrayList<>();
+    List<SqlNode> others = new ArrayList<>();
+    for (SqlNode operand : operands) {
+      Optional<Expression> constant = constantOf(operand);
+      constants.add(constant);
+      if (constant.isEmpty()) {
+        others.add(operand);
+      }
+    }
+    if (others.isEmpty()) {
+      List<Expression> values = constants.stream().map(Optional::orElseThrow).toList();
+      return constant(Positions.at(position, () -> form.apply(typing, values)), position);
+    }
+    ScalarOperator.Key key = new ScalarOperator.Key(form, constants);
+    int number = forms.size();
+    return forms
+        .computeIfAbsent(key, absent -> new ScalarOperator(number, absent, typing))
+        .createCall(position, others);
+  }
+
+  public SqlNode scalar(ScalarSyntax form, SqlParserPos position, SqlNode... operands) {
+    return scalar(form, position, List.of(operands));
+  }
+
+  public SqlNode special(NonScalarCall special, SqlParserPos position, List<SqlNode> operands) {
+    NonScalarUse use =
+        new NonScalarUse(special, operands.stream().map(SqlNodes::constantOf).toList(), position);
+    int number = specials.size();
+    SqlOperator operator =
+        specials.computeIfAbsent(
+            List.of(special, use.constants()),
+            absent ->
+                special instanceof NonScalarCall.Aggregation
+                    ? new AggregateOperator(number, use, typing)
+                    : new NonScalarOperator(number, use, typing));
+    return new SqlBasicCall(operator, operands, position);
+  }
+
+  /** The value where a condition holds. Elsewhere it is not computed, so it cannot fail there. */
+  public SqlNode onlyWhere(Supplier<SqlNode> condition, SqlNode value) {
+    if (value instanceof SqlIdentifier || constantOf(value).isPresent()) {
+      return value;
+    }
+    SqlParserPos position = value.getParserPosition();
+    return scalar(
+        ScalarSyntax.Syntax.SEARCHED_CASE,
+        position,
+        condition.get(),
+        value,
+        constant(Literal.of(null), position));
+  }
+
+  /** A LIMIT or an OFFSET. Calcite takes it for a bind variable, and so draws no conclusions. */
+  public SqlNode rowCount(RowCount count, SqlParserPos position) {
+    rowCounts.add(count);
+    return new SqlDynamicParam(rowCounts.size() - 1, position);
+  }
+
+  public RowCount rowCountOf(RexNode node) {
+    return rowCounts.get(((RexDynamicParam) node).getIndex());
+  }
+
+  /** A name of its own for this mention of a source. */
+  public SqlIdentifier source(TableSource source, SqlParserPos position) {
+    // A step above each source may lie within that above the last, as with scalar subqueries.
+    PlanningBudget.descend(sources.size() / 4);
+    String name = "source " + sources.size();
+    sources.put(name, source);
+    return new SqlIdentifier(name, position);
+  }
+
+  public @Nullable TableSource sourceNamed(String name) {
+    return sources.get(name);
+  }
+
+  /** Notes one more query that a WITH names, and returns how many there are. */
+  public int countWithQuery() {
+    return ++withQueries;
+  }
+
+  public int withQueries() {
+    return withQueries;
+  }
+
+  public ConstantOperator operatorOf(Expression constant) {
+    int number = constants.size();
+    return constants.computeIfAbsent(constant, absent -> new ConstantOperator(number, absent));
+  }
+}

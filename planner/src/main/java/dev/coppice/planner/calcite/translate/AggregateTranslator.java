@@ -1,0 +1,182 @@
+package dev.coppice.planner.calcite.translate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.bind.clause.ClausePlanner;
+import dev.coppice.planner.decorrelate.ProjectionBuilder;
+import dev.coppice.planner.bind.scope.BindContext;
+import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.plan.build.Steps;
+import com.google.common.collect.Iterables;
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.InList;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.calcite.node.NonScalarUse;
+import dev.coppice.planner.calcite.node.CalciteTypes;
+import dev.coppice.planner.typing.CallTypes;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Translates one GROUP BY, with its grouping sets if it has any. */
+final class AggregateTranslator {
+  private final LogicalAggregate node;
+  private final List<Variable> inputs;
+  private final BindContext context;
+  private final ClausePlanner below;
+
+  /** The input's field with the {@link NonScalarCall.SetNumber}, or -1. */
+  private final int setField;
+
+  /** For each set, the fields that are its keys. */
+  private final List<List<Integer>> sets;
+
+  AggregateTranslator(LogicalAggregate node, BoundRelation input, BindContext context) {
+    this.node = node;
+    this.context = context;
+    inputs = input.fields();
+    below = new ClausePlanner(input.plan(), Map.of(), context);
+    List<RexNode> values =
+        node.getInput() instanceof Project project ? project.getProjects() : List.of();
+    setField =
+        Iterables.indexOf(
+            values, each -> ExpressionTranslator.specialOf(each) instanceof NonScalarCall.SetNumber);
+    sets =
+        setField < 0
+            ? List.of(node.getGroupSet().asList())
+            : setsOf((RexCall) values.get(setField), values);
+  }
+
+  private static List<List<Integer>> setsOf(RexCall number, List<RexNode> values) {
+    NonScalarUse use = ((NonScalarUse.Operator) number.getOperator()).use();
+    List<Integer> fields = number.getOperands().stream().map(values::indexOf).toList();
+    if (fields.contains(-1)) {
+      throw BindContext.unsupported(
+          use.position(), "a subquery as a key of ROLLUP, CUBE or GROUPING SETS");
+    }
+    return ((NonScalarCall.SetNumber) use.special())
+        .sets().stream().map(set -> set.stream().map(fields::get).distinct().toList()).toList();
+  }
+
+  BoundRelation translate() {
+    List<Integer> keyFields =
+        node.getGroupSet().asList().stream().filter(at -> at != setField).toList();
+    Map<Integer, Variable> keys = new LinkedHashMap<>();
+    for (int field : keyFields) {
+      Variable key = inputs.get(field);
+      // Two names for one column are still two keys, which a set may list apart.
+      boolean isTaken = setField >= 0 && keys.containsValue(key);
+      keys.put(
+          field,
+          isTaken ? below.columns().another(new Cast(key, key.type(), null), key.name()) : key);
+    }
+    List<Variable> keyList = keys.values().stream().distinct().toList();
+    Expression setNumber =
+        setField < 0
+            ? Literal.of(0L)
+            : context.variables().create("GROUPING SET", DataType.INTEGER);
+    List<AggregateCall> calls = new ArrayList<>();
+    List<Expression> results = new ArrayList<>();
+    for (var call : node.getAggCallList()) {
+      NonScalarUse use = ((NonScalarUse.Operator) call.getAggregation()).use();
+      NonScalarCall.Aggregation aggregation = (NonScalarCall.Aggregation) use.special();
+      if (CallTypes.isGrouping(aggregation.call().function())) {
+        results.add(flags(call.getArgList(), setNumber, use.position()));
+      } else if (setField >= 0 && !aggregation.keep().isEmpty()) {
+        throw BindContext.unsupported(use.position(), "KEEP with ROLLUP, CUBE or GROUPING SETS");
+      } else {
+        calls.add(
+            callOf(aggregation, call.getArgList(), CalciteTypes.fromCalcite(call.getType()), keyList));
+        results.add(calls.get(calls.size() - 1).output());
+      }
+    }
+    Plan input = below.columns().plan();
+    List<Variable> keyOutputs = setField < 0 ? keyList : context.variables().copiesOf(keyList);
+    Plan grouped =
+        setNumber instanceof Variable number
+            ? new GroupingSets(
+                input,
+                keyList,
+                keyOutputs,
+                sets.stream()
+                    .map(set -> set.stream().map(at -> requireNonNull(keys.get(at))).toList())
+                    .toList(),
+                number,
+                calls)
+            : new Aggregate(input, keyList, calls);
+    List<Expression> keyValues =
+        node.getGroupSet().asList().stream()
+            .map(at -> at == setField ? setNumber : keyOutputs.get(keyList.indexOf(keys.get(at))))
+            .toList();
+    ProjectionBuilder above = new ProjectionBuilder(grouped, context.variables());
+    List<Variable> fields =
+        Steps.<Expression>concat(keyValues, results).stream()
+            .map(each -> above.of(each, "GROUPING"))
+            .toList();
+    return new BoundRelation(above.plan(), fields);
+  }
+
+  private AggregateCall callOf(
+      NonScalarCall.Aggregation aggregation,
+      List<Integer> operandFields,
+      DataType type,
+      List<Variable> keys) {
+    AggregateCall template = aggregation.call();
+    List<Variable> operands = operandFields.stream().map(inputs::get).toList();
+    String arguments =
+        template.arguments().stream()
+            .map(each -> operands.get(each.id()).name())
+            .collect(Collectors.joining(", "));
+    Variable output =
+        context
+            .variables()
+            .create(
+                template.function() + "(" + (arguments.isEmpty() ? "*" : arguments) + ")", type);
+    Renaming toInputs = ClausePlanner.toColumns(template, output, operands);
+    return below.keeping(toInputs.of(template), toInputs.keys(aggregation.keep()), keys);
+  }
+
+  /** GROUPING: a bit for each argument that the row's set leaves out, the first the highest. */
+  private Expression flags(List<Integer> arguments, Expression setNumber, SqlParserPos position) {
+    if (!node.getGroupSet().asList().containsAll(arguments)) {
+      throw Positions.error(
+          position, ErrorCode.NOT_GROUPED, "each argument of GROUPING must be a key of GROUP BY");
+    }
+    Map<Long, List<Expression>> setsByFlags = new LinkedHashMap<>();
+    for (int set = 0; set < sets.size(); set++) {
+      long flags = 0;
+      for (int argument : arguments) {
+        flags = flags << 1 | (sets.get(set).contains(argument) ? 0 : 1);
+      }
+      setsByFlags.computeIfAbsent(flags, absent -> new ArrayList<>()).add(Literal.of((long) set));
+    }
+    setsByFlags.remove(0L);
+    List<Case.When> branches = new ArrayList<>();
+    setsByFlags.forEach(
+        (flags, numbers) ->
+            branches.add(
+                new Case.When(
+                    new InList(setNumber, numbers), new Literal(flags, DataType.BIGINT))));
+    Literal none = new Literal(0L, DataType.BIGINT);
+    return branches.isEmpty() ? none : new Case(branches, none, DataType.BIGINT);
+  }
+}

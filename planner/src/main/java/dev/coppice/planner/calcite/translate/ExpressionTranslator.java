@@ -1,0 +1,103 @@
+package dev.coppice.planner.calcite.translate;
+
+import dev.coppice.planner.bind.clause.DeferredCall;
+import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.calcite.node.ConstantOperator;
+import dev.coppice.planner.calcite.node.ScalarOperator;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.calcite.node.NonScalarUse;
+import dev.coppice.planner.calcite.node.CalciteTypes;
+import dev.coppice.storage.core.type.DataType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the row expressions of one step back into ours. */
+public final class ExpressionTranslator {
+  private final PlanTranslator plans;
+  private final Variables variables;
+  private final List<Variable> fields;
+  private final Map<RexNode, Variable> standIns = new HashMap<>();
+  private final Map<Variable, DeferredCall> deferred = new LinkedHashMap<>();
+
+  ExpressionTranslator(PlanTranslator plans, Variables variables, List<Variable> fields) {
+    this.plans = plans;
+    this.variables = variables;
+    this.fields = fields;
+  }
+
+  public static @Nullable NonScalarCall specialOf(RexNode node) {
+    return node instanceof RexCall call
+            && call.getOperator() instanceof NonScalarUse.Operator operator
+        ? operator.use().special()
+        : null;
+  }
+
+  /** What the variables stand for that are no columns yet. */
+  Map<Variable, DeferredCall> deferred() {
+    return deferred;
+  }
+
+  Expression translate(RexNode node) {
+    if (node instanceof RexInputRef column) {
+      return fields.get(column.getIndex());
+    } else if (node instanceof RexLiteral literal) {
+      DataType type = CalciteTypes.fromCalcite(literal.getType());
+      return new Literal(
+          type.isInteger() ? literal.getValueAs(Long.class) : literal.getValue(), type);
+    }
+    RexCall call = (RexCall) node;
+    if (call.getOperator() instanceof ConstantOperator constant) {
+      return constant.value() instanceof Variable outer
+          ? plans.outerColumn(outer)
+          : constant.value();
+    }
+    Variable known = call.getOperator() instanceof ScalarOperator ? null : standIns.get(call);
+    if (known != null) {
+      return known;
+    }
+    List<Expression> operands = new ArrayList<>();
+    for (RexNode operand : call.getOperands()) {
+      operands.add(translate(operand));
+    }
+    return call.getOperator() instanceof ScalarOperator form
+        ? form.apply(operands)
+        : defer(call, operands);
+  }
+
+  private Variable defer(RexCall call, List<Expression> operands) {
+    DeferredCall value;
+    if (call.getOperator() instanceof CorrelatedOperator subquery) {
+      List<Expression> values = plans.bindOuterColumns(subquery, operands);
+      NonScalarUse use = subquery.use();
+      value = new DeferredCall(use.special(), values, plans.subquery(subquery.query()), use.position());
+    } else {
+      NonScalarUse use = ((NonScalarUse.Operator) call.getOperator()).use();
+      value = new DeferredCall(use.special(), operands, null, use.position());
+    }
+    Variable standIn = variables.create(nameOf(value.special()), CalciteTypes.fromCalcite(call.getType()));
+    standIns.put(call, standIn);
+    deferred.put(standIn, value);
+    return standIn;
+  }
+
+  private static String nameOf(NonScalarCall special) {
+    if (special instanceof NonScalarCall.Over over) {
+      return over.function().call().function();
+    } else if (special instanceof NonScalarCall.Generated next) {
+      return next.source() == Generate.Source.SEQUENCE ? "NEXTVAL" : next.source().name();
+    }
+    return "MARK";
+  }
+}

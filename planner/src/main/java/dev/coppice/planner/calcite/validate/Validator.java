@@ -1,0 +1,273 @@
+package dev.coppice.planner.calcite.validate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.budget.PlanningBudget;
+import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.calcite.node.CalciteTypes;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.work.YieldPoint;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.apache.calcite.sql.validate.SqlDelegatingConformance;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Calcite's validator, left with names and grouping: the types are decided by our operators. */
+public final class Validator extends SqlValidatorImpl {
+  private static final Config CONFIG =
+      Config.DEFAULT
+          .withIdentifierExpansion(true)
+          .withTypeCoercionEnabled(false)
+          .withConformance(
+              new SqlDelegatingConformance(SqlConformanceEnum.DEFAULT) {
+                @Override
+                public boolean isGroupByAlias() {
+                  return true;
+                }
+
+                @Override
+                public boolean isGroupByOrdinal() {
+                  return true;
+                }
+
+                @Override
+                public boolean isHavingAlias() {
+                  return true;
+                }
+              });
+
+  private final CalciteCatalogReader catalog;
+  private final UsingColumns commonColumns;
+  private int openSubqueries;
+
+  /** The queries being validated, innermost first. After a failure, the first is where it was. */
+  private final Deque<SqlSelect> open = new ArrayDeque<>();
+
+  /** The true names of the columns that {@code *} had to rename to keep them apart. */
+  private final IdentityHashMap<SqlNode, Map<String, String>> renamed = new IdentityHashMap<>();
+
+  private Validator(CalciteCatalogReader catalog, SqlNodes nodes) {
+    super(SqlStdOperatorTable.instance(), catalog, CalciteTypes.FACTORY, CONFIG);
+    this.catalog = catalog;
+    commonColumns = new UsingColumns(this, nodes);
+  }
+
+  public static Validator over(SqlNode query, SqlNodes nodes) {
+    CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
+    addSources(query, nodes, schema);
+    return new Validator(
+        new CalciteCatalogReader(schema, List.of(), CalciteTypes.FACTORY, CalciteConnectionConfig.DEFAULT),
+        nodes);
+  }
+
+  private static void addSources(@Nullable SqlNode node, SqlNodes nodes, CalciteSchema schema) {
+    if (node instanceof SqlIdentifier name && name.isSimple()) {
+      TableSource source = nodes.sourceNamed(name.getSimple());
+      if (source != null) {
+        schema.add(name.getSimple(), source);
+      }
+    } else if (node instanceof SqlCall call) {
+      call.getOperandList().forEach(each -> addSources(each, nodes, schema));
+    } else if (node instanceof SqlNodeList list) {
+      list.forEach(each -> addSources(each, nodes, schema));
+    }
+  }
+
+  public CalciteCatalogReader catalog() {
+    return catalog;
+  }
+
+  public SqlNode check(SqlNode query) {
+    try {
+      return validate(query);
+    } catch (CalciteContextException failure) {
+      throw describe(failure);
+    }
+  }
+
+  public CoppiceException describe(CalciteContextException failure) {
+    return ValidationErrors.describe(failure, this::visibleColumns, this::isAlias);
+  }
+
+  /** Whether the select list of the query that failed gives this name to another expression. */
+  private boolean isAlias(String name) {
+    return !open.isEmpty()
+        && open.element().getSelectList().stream()
+            .anyMatch(
+                item ->
+                    item.getKind() == SqlKind.AS
+                        && name.equals(SqlValidatorUtil.alias(item))
+                        && !name.equals(SqlValidatorUtil.alias(SqlUtil.stripAs(item))));
+  }
+
+  /** The columns of each table of the query that failed. */
+  private Map<String, List<String>> visibleColumns() {
+    Map<String, List<String>> columns = new LinkedHashMap<>();
+    SelectScope scope = open.isEmpty() ? null : getRawSelectScope(open.peek());
+    if (scope != null) {
+      for (SqlValidatorNamespace table : scope.getChildren()) {
+        try {
+          String alias = SqlValidatorUtil.alias(requireNonNull(table.getEnclosingNode()), 0);
+          columns.put(alias, table.getRowType().getFieldNames());
+        } catch (CalciteContextException | CoppiceException faulty) {
+          // A table that has a fault of its own has no columns to suggest.
+        }
+      }
+    }
+    return columns;
+  }
+
+  public List<String> columnNames(SqlNode validated) {
+    SqlNode first = validated;
+    while (!(first instanceof SqlSelect)) {
+      first = first instanceof SqlWith with ? with.body : ((SqlCall) first).operand(0);
+    }
+    Map<String, String> trueNames = renamed.getOrDefault(first, Map.of());
+    return getValidatedNodeType(validated).getFieldNames().stream()
+        .map(name -> QueryNodes.trueName(trueNames.getOrDefault(name, name)))
+        .toList();
+  }
+
+  @Override
+  protected void addToSelectList(
+      List<SqlNode> list,
+      Set<String> aliases,
+      List<Map.Entry<String, RelDataType>> fields,
+      SqlNode column,
+      SelectScope scope,
+      boolean includeSystemVars) {
+    ProductLimit.COLUMNS.check(list.size() + 1);
+    PlanningBudget.add(0, 1);
+    super.addToSelectList(list, aliases, fields, column, scope, includeSystemVars);
+    renamed
+        .computeIfAbsent(scope.getNode(), absent -> new HashMap<>())
+        .put(fields.get(fields.size() - 1).getKey(), SqlValidatorUtil.alias(column, 0));
+  }
+
+  @Override
+  protected void registerNamespace(
+      @Nullable SqlValidatorScope scope,
+      @Nullable String alias,
+      SqlValidatorNamespace table,
+      boolean isNullable) {
+    super.registerNamespace(scope, alias, table, isNullable);
+    SemiJoin.hide(table, scope);
+  }
+
+  @Override
+  protected void validateSelect(SqlSelect select, RelDataType targetRowType) {
+    open.push(select);
+    commonColumns.spellOut(select);
+    boolean isGrouped = isAggregate(select);
+    SqlNode qualify = select.getQualify();
+    // Calcite would insist on a window function of its own there.
+    select.setQualify(null);
+    if (isGrouped && open.size() > 1) {
+      new OuterColumns(this, select).hide();
+    }
+    super.validateSelect(select, targetRowType);
+    List<SqlNode> items =
+        requireNonNull(requireNonNull(getRawSelectScope(select)).getExpandedSelectList());
+    if (qualify != null) {
+      select.setQualify(validated(qualify, select, items));
+    }
+    new CallPlacement(select, isGrouped).check(items, openSubqueries > 0);
+    open.pop();
+  }
+
+  private SqlNode validated(SqlNode qualify, SqlSelect select, List<SqlNode> items) {
+    SqlShuttle aliases =
+        new SqlShuttle() {
+          @Override
+          public @Nullable SqlNode visit(SqlCall call) {
+            return call.getKind() == SqlKind.SCALAR_QUERY ? call : super.visit(call);
+          }
+
+          @Override
+          public SqlNode visit(SqlIdentifier name) {
+            return items.stream()
+                .filter(
+                    item ->
+                        name.isSimple() && name.getSimple().equals(SqlValidatorUtil.alias(item)))
+                .map(SqlUtil::stripAs)
+                .findFirst()
+                .orElse(name);
+          }
+        };
+    SqlValidatorScope scope = getWhereScope(select);
+    SqlNode named = new ColumnsBeforeAliases(this, select).inSortKey(qualify);
+    SqlNode condition = expand(requireNonNull(named.accept(aliases)), scope);
+    deriveType(scope, condition);
+    return condition;
+  }
+
+  /** The table of a qualified column, and the scope that has it. */
+  public Optional<SqlValidatorScope.Resolve> tableOf(SqlIdentifier column, SqlValidatorScope scope) {
+    SqlValidatorScope.ResolvedImpl tables = new SqlValidatorScope.ResolvedImpl();
+    scope.resolve(column.names.subList(0, 1), catalog.nameMatcher(), false, tables);
+    return tables.count() == 1 ? Optional.of(tables.only()) : Optional.empty();
+  }
+
+  @Override
+  protected void validateOrderList(SqlSelect select) {
+    SqlNodeList keys = select.getOrderList();
+    if (keys != null) {
+      keys.replaceAll(new ColumnsBeforeAliases(this, select)::inSortKey);
+    }
+    super.validateOrderList(select);
+  }
+
+  /** A name such as PI is a column, never one of Calcite's functions. */
+  @Override
+  public @Nullable SqlCall makeNullaryCall(SqlIdentifier identifier) {
+    return null;
+  }
+
+  /** NULL and bind variables come with their types. */
+  @Override
+  protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {}
+
+  /** A subquery has the type of its rows, which the operator around it takes apart. */
+  @Override
+  public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    YieldPoint.pass();
+    if (node.getKind() != SqlKind.SCALAR_QUERY) {
+      return super.deriveType(scope, node);
+    }
+    openSubqueries++;
+    RelDataType rows = deriveType(scope, ((SqlCall) node).operand(0));
+    openSubqueries--;
+    return rows;
+  }
+}

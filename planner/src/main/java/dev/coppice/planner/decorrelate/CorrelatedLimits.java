@@ -1,0 +1,81 @@
+package dev.coppice.planner.decorrelate;
+
+import dev.coppice.planner.bind.scope.BindContext;
+import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Limit;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.typing.ScalarSyntax;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Puts windows in place of the limits and the ROWNUMs of a correlated subquery, so that the rows of
+ * each outer row can be counted apart. Its sorts then have nothing left to do.
+ */
+record CorrelatedLimits(Correlation outer, BindContext context) {
+  Plan asWindows(Plan subquery) {
+    return outer.reaches(subquery) ? rewrite(subquery).plan() : subquery;
+  }
+
+  private OrderedPlan rewrite(Plan step) {
+    if (!outer.reaches(step)) {
+      return OrderedPlan.of(step, context);
+    } else if (step instanceof Sort sort) {
+      return new OrderedPlan(asWindows(sort.input()), sort.keys());
+    } else if (!OrderedPlan.keepsOrder(step)) {
+      List<Plan> inputs = step.inputs().stream().map(this::asWindows).toList();
+      return new OrderedPlan(
+          step instanceof Join join
+              ? Steps.join(join.kind(), inputs.get(0), inputs.get(1), join.residual(), join.mark())
+              : step.withInputs(inputs),
+          List.of());
+    }
+    OrderedPlan input = rewrite(step.inputs().get(0));
+    return new OrderedPlan(over(input, step), input.keys());
+  }
+
+  private Plan over(OrderedPlan input, Plan step) {
+    if (step instanceof Generate generate && generate.source() == Generate.Source.ROWNUM) {
+      return Steps.number(input.plan(), generate.output(), "ROW_NUMBER", List.of(), input.keys());
+    } else if (step instanceof Limit limit) {
+      Variable number = context.counter("ROW_NUMBER");
+      return Steps.filter(
+          Steps.number(input.plan(), number, "ROW_NUMBER", List.of(), input.keys()),
+          within(limit, number));
+    }
+    return step instanceof Project project
+        ? Correlation.extending(project, input.plan())
+        : step.withInputs(List.of(input.plan()));
+  }
+
+  private List<Expression> within(Limit limit, Variable number) {
+    List<Expression> terms = new ArrayList<>();
+    Expression count = limit.count();
+    Expression place = number;
+    if (!limit.offset().equals(RowLimits.NO_OFFSET)) {
+      Expression skipped =
+          ScalarSyntax.Syntax.COALESCE.apply(
+              context.typing(), List.of(limit.offset(), RowLimits.NO_OFFSET));
+      place = context.call("-", number, skipped);
+      terms.add(new Comparison(Comparison.Operator.GREATER, number, skipped));
+    } else if (count instanceof Literal rows && Objects.equals(rows.value(), 1L)) {
+      return List.of(Steps.isFirst(number));
+    }
+    if (count != null) {
+      Expression kept = new Comparison(Comparison.Operator.LESS_OR_EQUAL, place, count);
+      terms.add(Logical.or(List.of(new IsNull(count), kept)));
+    }
+    return terms;
+  }
+}

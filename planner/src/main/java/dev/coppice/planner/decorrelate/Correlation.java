@@ -1,0 +1,81 @@
+package dev.coppice.planner.decorrelate;
+
+import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.With;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The variables of an outer query, as seen from the steps of a subquery. */
+public final class Correlation {
+  private final Set<Variable> outer;
+  private final Set<Integer> correlatedDefinitions = new HashSet<>();
+  private final IdentityHashMap<Plan, Boolean> correlated = new IdentityHashMap<>();
+
+  public Correlation(Plan outerQuery) {
+    outer = new HashSet<>(outerQuery.outputs());
+  }
+
+  public boolean isOuter(Variable variable) {
+    return outer.contains(variable);
+  }
+
+  public boolean reaches(Expression expression) {
+    return expression.variables().stream().anyMatch(outer::contains);
+  }
+
+  /** Whether this step, or one below it, reads an outer variable. */
+  public boolean reaches(Plan step) {
+    Boolean known = correlated.get(step);
+    if (known == null) {
+      if (step instanceof With with && reaches(with.definition())) {
+        correlatedDefinitions.add(with.id());
+      }
+      known = step.inputs().stream().anyMatch(this::reaches) || reachesOwn(step);
+      correlated.put(step, known);
+    }
+    return known;
+  }
+
+  boolean reachesOwn(Plan step) {
+    return step instanceof SharedScan scan
+        ? correlatedDefinitions.contains(scan.id())
+        : Renaming.mentionsOf(step).stream().anyMatch(outer::contains);
+  }
+
+  List<Variable> usedIn(Plan subquery) {
+    return subquery
+        .flatten()
+        .flatMap(step -> Renaming.mentionsOf(step).stream())
+        .filter(outer::contains)
+        .distinct()
+        .toList();
+  }
+
+  /** The variables that a subquery reads from any of the queries around it. */
+  public static Set<Variable> freeIn(Plan subquery) {
+    Set<Variable> free = new LinkedHashSet<>();
+    List<Plan> steps = subquery.flatten().toList();
+    steps.forEach(step -> step.ownExpressions().forEach(each -> free.addAll(each.variables())));
+    steps.forEach(step -> step.outputs().forEach(free::remove));
+    return free;
+  }
+
+  /** A projection that lets the columns through that its input has gained. */
+  static Project extending(Project project, Plan input) {
+    Set<Variable> known = new HashSet<>(project.input().outputs());
+    List<Variable> gained = input.outputs().stream().filter(each -> !known.contains(each)).toList();
+    return new Project(
+        input,
+        Steps.concat(project.outputs(), gained),
+        Steps.concat(project.expressions(), gained));
+  }
+}

@@ -1,0 +1,277 @@
+package dev.coppice.planner.decorrelate;
+
+import dev.coppice.planner.bind.scope.BindContext;
+import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Limit;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.plan.Window;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Joins a plan with a subquery that may read its variables. The result is a plain join. */
+public final class DependentJoin {
+  /**
+   * A subquery without the projections at its top, which can as well be computed after the join.
+   *
+   * @param values what those projections' columns are, over the plan
+   */
+  private record Peeled(Plan plan, Map<Variable, Expression> values) {
+    static Peeled of(Plan step) {
+      if (!(step instanceof Project project)) {
+        return new Peeled(step, Map.of());
+      }
+      Peeled below = of(project.input());
+      Map<Variable, Expression> values = new LinkedHashMap<>(below.values);
+      for (int at = 0; at < project.outputs().size(); at++) {
+        Expression value = project.expressions().get(at);
+        if (!value.equals(project.outputs().get(at))) {
+          values.put(project.outputs().get(at), below.inline(value));
+        }
+      }
+      return new Peeled(below.plan, values);
+    }
+
+    Expression inline(Expression expression) {
+      return Steps.substitute(expression, values);
+    }
+  }
+
+  /** How each outer row meets the subquery's rows for its values. */
+  private record Match(JoinKind kind, Expression condition, @Nullable Variable mark) {
+    Plan join(Plan left, List<Variable> values, DomainDecorrelator.Rows right) {
+      List<Expression> terms = Steps.concat(Steps.same(values, right.keys()), List.of(condition));
+      return Steps.join(kind, left, right.plan(), Logical.and(terms), mark);
+    }
+  }
+
+  /** Larger outer rows are shared, or each subquery that follows another would double the plan. */
+  private static final int MOST_COPIED_STEPS = 48;
+
+  private final Plan left;
+  private final @Nullable Variable guard;
+  private final BindContext context;
+  private final Variables variables;
+  private final Correlation outer;
+
+  /**
+   * The guard is a column that is true in the left rows that reach the subquery; null if all do.
+   */
+  public DependentJoin(Plan left, @Nullable Variable guard, BindContext context) {
+    this.left = left;
+    this.guard = guard;
+    this.context = context;
+    variables = context.variables();
+    outer = new Correlation(left);
+  }
+
+  public boolean isCorrelated(Plan subquery) {
+    return outer.reaches(subquery);
+  }
+
+  /** A join of any kind that does not pad the left side. */
+  public Plan join(JoinKind kind, Plan subquery, Expression condition, @Nullable Variable mark) {
+    if (!outer.reaches(subquery)) {
+      return Steps.join(kind, left, subquery, guarded(condition, subquery), mark);
+    }
+    Plan unordered = new CorrelatedLimits(outer, context).asWindows(subquery);
+    // After an outer join, a projection would also compute values for the rows with no match.
+    Peeled right = kind == JoinKind.LEFT ? new Peeled(unordered, Map.of()) : Peeled.of(unordered);
+    Plan joined = joinPeeled(kind, right.plan(), right.inline(condition), mark);
+    return kind == JoinKind.INNER
+        ? Steps.extend(
+            joined, List.copyOf(right.values().keySet()), List.copyOf(right.values().values()))
+        : joined;
+  }
+
+  private Plan joinPeeled(
+      JoinKind kind, Plan right, Expression condition, @Nullable Variable mark) {
+    Optional<PulledUpPredicates> lifted = PulledUpPredicates.of(right, outer, variables);
+    if (lifted.isEmpty()) {
+      return throughDomain(right, domain -> domain.rowsOf(right), new Match(kind, condition, mark));
+    }
+    List<Expression> terms = new ArrayList<>(lifted.get().conditions());
+    if (kind == JoinKind.MARK_IN) {
+      terms.replaceAll(DependentJoin::neverUnknown);
+    }
+    terms.add(condition);
+    return Steps.join(kind, left, lifted.get().plan(), guarded(Logical.and(terms), right), mark);
+  }
+
+  /** With the guard first, an error in the build side is raised only for a row that passes it. */
+  private Expression guarded(Expression condition, Plan right) {
+    return guard != null && (FailureAnalysis.canFail(right) || FailureAnalysis.canFail(condition))
+        ? Logical.and(List.of(guard, condition))
+        : condition;
+  }
+
+  /** Whether a scalar subquery can fail below the projections at its top, or have a second row. */
+  public static boolean canFailAsValue(Plan subquery) {
+    Plan rows = Peeled.of(subquery).plan();
+    return !(rows instanceof Aggregate total && total.keys().isEmpty()) || FailureAnalysis.canFail(rows);
+  }
+
+  /** A row for which the subquery's WHERE is unknown is not in it, and cannot make IN unknown. */
+  private static Expression neverUnknown(Expression term) {
+    return term instanceof Comparison equal && equal.operator() == Comparison.Operator.EQUAL
+        ? Logical.and(
+            List.of(Steps.same(equal.left(), equal.right()), new Not(new IsNull(equal.left()))))
+        : Steps.same(term, Literal.TRUE);
+  }
+
+  /** The left rows, each with the values of a subquery's only row, or NULLs if it has none. */
+  public PendingProjection onlyRow(BoundRelation subquery) {
+    Plan unordered = new CorrelatedLimits(outer, context).asWindows(subquery.plan());
+    Peeled right = Peeled.of(unordered);
+    List<Expression> values = subquery.fields().stream().map(right::inline).toList();
+    if (right.plan() instanceof ValueRows one
+        && one.rows().size() == 1
+        && values.stream()
+            .allMatch(value -> Collections.disjoint(one.outputs(), value.variables()))) {
+      return new PendingProjection(left, values);
+    } else if (right.plan() instanceof Aggregate total && total.keys().isEmpty()) {
+      return ofTotal(total, values);
+    } else if (outer.reaches(unordered) && isFirstRow(right.plan())) {
+      Match match = new Match(JoinKind.LEFT, Literal.TRUE, null);
+      return new PendingProjection(
+          guard != null && FailureAnalysis.canFail(unordered)
+              ? throughDomain(unordered, domain -> domain.rowsOf(unordered), match)
+              : join(JoinKind.LEFT, unordered, Literal.TRUE, null),
+          List.copyOf(subquery.fields()));
+    }
+    List<AggregateCall> calls =
+        subquery.fields().stream()
+            .map(
+                column ->
+                    new AggregateCall(
+                        variables.copyOf(column), "SINGLE_VALUE", List.of(column), false, null))
+            .toList();
+    return ofTotal(
+        new Aggregate(unordered, List.of(), calls),
+        calls.stream().<Expression>map(AggregateCall::output).toList());
+  }
+
+  /** Whether these are the rows that a LIMIT 1 has left. */
+  private static boolean isFirstRow(Plan step) {
+    return step instanceof Filter filter
+        && filter.input() instanceof Window window
+        && window.partitionBy().isEmpty()
+        && window.calls().get(0).call().function().equals("ROW_NUMBER")
+        && filter.condition().equals(Steps.isFirst(window.calls().get(0).call().output()));
+  }
+
+  private PendingProjection ofTotal(Aggregate total, List<Expression> values) {
+    if (!outer.reaches(total)) {
+      return new PendingProjection(Steps.join(JoinKind.INNER, left, total, Literal.TRUE, null), values);
+    }
+    // A second row or an overflow is an error only for a value that some outer row asks about.
+    boolean mayFail =
+        (FailureAnalysis.failsByItself(total) && FailureAnalysis.failsByItself(variables.spelledOut(total)))
+            || (guard != null && FailureAnalysis.canFail(total));
+    Plan joined =
+        PulledUpPredicates.of(total.input(), outer, variables)
+            .filter(rows -> !mayFail)
+            .flatMap(rows -> rows.groupedBy(total, outer, variables))
+            .<Plan>map(
+                groups ->
+                    Steps.join(
+                        JoinKind.LEFT, left, groups.plan(), Logical.and(groups.conditions()), null))
+            .orElseGet(
+                () ->
+                    throughDomain(
+                        total,
+                        domain -> domain.groupsOf(total),
+                        new Match(JoinKind.LEFT, Literal.TRUE, null)));
+    Map<Variable, Expression> results = new HashMap<>();
+    total.calls().forEach(call -> results.put(call.output(), DomainDecorrelator.orOfNoRows(call)));
+    return new PendingProjection(
+        joined, values.stream().map(value -> Steps.substitute(value, results)).toList());
+  }
+
+  private Plan throughDomain(Plan subquery, Function<DomainDecorrelator, DomainDecorrelator.Rows> rowsOf, Match match) {
+    List<Variable> used = outer.usedIn(subquery);
+    Expression reaches = guardValue();
+    Plan source = sourceOf(left, Steps.concat(used, List.copyOf(reaches.variables())));
+    if (canBeCopied(source)) {
+      return match.join(left, used, rowsOf.apply(domainOf(source, reaches, used)));
+    }
+    SharedRows shared = SharedRows.of(left, variables);
+    Plan reader = shared.reader();
+    return shared.around(match.join(reader, used, rowsOf.apply(domainOf(reader, reaches, used))));
+  }
+
+  /** Whether a second reader of these rows may compute them again. If not, they are shared. */
+  public static boolean canBeCopied(Plan rows) {
+    return rows.flatten().count() <= MOST_COPIED_STEPS
+        && rows.flatten().allMatch(DependentJoin::isRepeatable);
+  }
+
+  private DomainDecorrelator domainOf(Plan rows, Expression reaches, List<Variable> used) {
+    return new DomainDecorrelator(new BoundRelation(Steps.filter(rows, List.of(reaches)), used), outer, variables);
+  }
+
+  /** Unlike the guard's column, what computes it can often be had below the earlier subqueries. */
+  private Expression guardValue() {
+    if (guard == null) {
+      return Literal.TRUE;
+    }
+    return left instanceof Project project
+        ? project.expressions().get(project.outputs().indexOf(guard))
+        : guard;
+  }
+
+  /** The lowest step that has the same values in these columns, leaving out earlier subqueries. */
+  private static Plan sourceOf(Plan step, List<Variable> columns) {
+    boolean keepsEveryRow =
+        step instanceof Project
+            || step instanceof Window
+            || step instanceof Sort
+            || (step instanceof Join join && (join.kind() == JoinKind.LEFT || join.mark() != null));
+    return keepsEveryRow && step.inputs().get(0).outputs().containsAll(columns)
+        ? sourceOf(step.inputs().get(0), columns)
+        : step;
+  }
+
+  /** Whether a step gives the very same rows each time that it runs. */
+  static boolean isRepeatable(Plan step) {
+    List<AggregateCall> calls =
+        step instanceof Aggregate group
+            ? group.calls()
+            : step instanceof GroupingSets group ? group.calls() : List.of();
+    // A sum of doubles depends on the order of its rows, and so do ANY_VALUE and LISTAGG.
+    return !(step instanceof Generate || step instanceof Limit || step instanceof Window)
+        && calls.stream()
+            .allMatch(
+                call ->
+                    Set.of("COUNT", "MIN", "MAX", "SINGLE_VALUE").contains(call.function())
+                        || (Set.of("SUM", "AVG").contains(call.function())
+                            && call.output().type().isExactNumber()));
+  }
+}

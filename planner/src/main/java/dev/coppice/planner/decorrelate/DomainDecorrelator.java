@@ -1,0 +1,211 @@
+package dev.coppice.planner.decorrelate;
+
+import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.With;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Computes a correlated subquery for all outer rows at once (Neumann and Kemper, "Unnesting
+ * Arbitrary Queries"). The domain is the distinct values of the outer variables. It is joined in
+ * below the lowest steps that read them, and every step above carries its columns along: as more
+ * keys in a grouping or a window, and as more equalities in a join.
+ */
+final class DomainDecorrelator {
+  /**
+   * The rows of a step for every value of the domain.
+   *
+   * @param keys for each outer variable, the column that tells which of its values a row is for
+   */
+  record Rows(Plan plan, List<Variable> keys) {}
+
+  private final BoundRelation values;
+  private final List<Variable> outerVariables;
+  private final Correlation outer;
+  private final Variables variables;
+
+  /** The relation's fields are the outer variables, and its rows have their values. */
+  DomainDecorrelator(BoundRelation values, Correlation outer, Variables variables) {
+    this.values = values;
+    outerVariables = values.fields();
+    this.outer = outer;
+    this.variables = variables;
+  }
+
+  private Rows read() {
+    BoundRelation copy = Renaming.copy(values, variables);
+    return new Rows(new Aggregate(copy.plan(), copy.fields(), List.of()), copy.fields());
+  }
+
+  Rows rowsOf(Plan step) {
+    if (!outer.reaches(step)) {
+      Rows domain = read();
+      return new Rows(
+          Steps.join(JoinKind.INNER, step, domain.plan(), Literal.TRUE, null), domain.keys());
+    } else if (step instanceof Join join) {
+      return join(join);
+    } else if (step instanceof Union union) {
+      return union(union);
+    } else if (step instanceof With with) {
+      return with(with);
+    } else if (step instanceof SharedScan scan) {
+      List<Variable> keys = variables.copiesOf(outerVariables);
+      List<Variable> columns = Steps.concat(scan.outputs(), keys);
+      List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
+      return new Rows(new SharedScan(scan.id(), scan.name(), columns, positions), keys);
+    } else if (step instanceof Aggregate group) {
+      return group.keys().isEmpty() ? totals(group) : groupsOf(group);
+    }
+    Rows input = rowsOf(step.inputs().get(0));
+    if (step instanceof GroupingSets group) {
+      return groupingSets(group, input);
+    } else if (step instanceof Window window) {
+      List<Variable> partition = Steps.concat(input.keys(), window.partitionBy());
+      return new Rows(
+          new Window(input.plan(), partition, window.order(), window.calls()), input.keys());
+    }
+    Plan over =
+        step instanceof Project project
+            ? Correlation.extending(project, input.plan())
+            : step.withInputs(List.of(input.plan()));
+    return new Rows(toKeys(input).of(over), input.keys());
+  }
+
+  private Renaming toKeys(Rows rows) {
+    return new Renaming(
+        variable ->
+            outer.isOuter(variable) ? rows.keys().get(outerVariables.indexOf(variable)) : variable);
+  }
+
+  private Rows join(Join join) {
+    JoinKind kind = join.kind();
+    if (kind == JoinKind.RIGHT
+        || (kind == JoinKind.INNER && !outer.reaches(join.left()) && outer.reaches(join.right()))) {
+      return join(
+          Steps.join(
+              kind.mirrored().orElseThrow(), join.right(), join.left(), join.residual(), null));
+    }
+    Rows left = rowsOf(join.left());
+    if (kind != JoinKind.FULL && !outer.reaches(join.right())) {
+      Expression condition = toKeys(left).of(join.residual());
+      return new Rows(
+          Steps.join(kind, left.plan(), join.right(), condition, join.mark()), left.keys());
+    }
+    Rows right = rowsOf(join.right());
+    List<Expression> terms = new ArrayList<>(Steps.same(left.keys(), right.keys()));
+    terms.add(toKeys(left).of(join.residual()));
+    Plan joined = Steps.join(kind, left.plan(), right.plan(), Logical.and(terms), join.mark());
+    if (kind != JoinKind.FULL) {
+      return new Rows(joined, left.keys());
+    }
+    List<Variable> keys = variables.copiesOf(left.keys());
+    List<Expression> either =
+        IntStream.range(0, keys.size())
+            .mapToObj(at -> orElse(left.keys().get(at), right.keys().get(at)))
+            .toList();
+    return new Rows(Steps.extend(joined, keys, either), keys);
+  }
+
+  /** A correlated definition gains the domain's columns, and so do its readers. */
+  private Rows with(With with) {
+    Rows definition =
+        outer.reaches(with.definition())
+            ? rowsOf(with.definition())
+            : new Rows(with.definition(), List.of());
+    Rows body = rowsOf(with.body());
+    List<Variable> columns = Steps.concat(with.columns(), definition.keys());
+    return new Rows(
+        new With(with.id(), with.name(), definition.plan(), columns, body.plan()), body.keys());
+  }
+
+  private Rows union(Union union) {
+    List<Rows> inputs = union.inputs().stream().map(this::rowsOf).toList();
+    List<Variable> keys = variables.copiesOf(outerVariables);
+    List<List<Variable>> columns =
+        IntStream.range(0, inputs.size())
+            .mapToObj(at -> Steps.<Variable>concat(union.columns().get(at), inputs.get(at).keys()))
+            .toList();
+    return new Rows(
+        new Union(
+            inputs.stream().map(Rows::plan).toList(), columns, Steps.concat(union.outputs(), keys)),
+        keys);
+  }
+
+  /** The groups of each value of the domain that has any rows. */
+  Rows groupsOf(Aggregate group) {
+    Rows input = rowsOf(group.input());
+    return new Rows(
+        new Aggregate(input.plan(), Steps.concat(input.keys(), group.keys()), group.calls()),
+        input.keys());
+  }
+
+  /** A total has its row even for a value that has no rows. */
+  private Rows totals(Aggregate total) {
+    List<Variable> found = variables.copiesOf(total.outputs());
+    Renaming toFound =
+        new Renaming(
+            each ->
+                total.outputs().contains(each) ? found.get(total.outputs().indexOf(each)) : each);
+    List<AggregateCall> calls = total.calls().stream().map(toFound::of).toList();
+    Rows groups = groupsOf(new Aggregate(total.input(), List.of(), calls));
+    Rows domain = read();
+    Expression same = Logical.and(Steps.same(domain.keys(), groups.keys()));
+    Plan joined = Steps.join(JoinKind.LEFT, domain.plan(), groups.plan(), same, null);
+    return new Rows(
+        Steps.extend(joined, total.outputs(), calls.stream().map(DomainDecorrelator::orOfNoRows).toList()),
+        domain.keys());
+  }
+
+  /** The value of a call whose group may be missing. Over no rows only counts are not NULL. */
+  static Expression orOfNoRows(AggregateCall call) {
+    return call.function().contains("COUNT")
+        ? orElse(call.output(), Literal.of(0L))
+        : call.output();
+  }
+
+  private static Expression orElse(Variable value, Expression otherwise) {
+    return new Case(
+        List.of(new Case.When(new Not(new IsNull(value)), value)), otherwise, value.type());
+  }
+
+  private Rows groupingSets(GroupingSets group, Rows input) {
+    if (group.sets().contains(List.of())) {
+      throw new CoppiceException(
+          ErrorCode.UNSUPPORTED,
+          "a grand total of ROLLUP, CUBE or GROUPING SETS is not supported in a correlated subquery; use UNION ALL");
+    }
+    List<Variable> keys = variables.copiesOf(input.keys());
+    return new Rows(
+        new GroupingSets(
+            input.plan(),
+            Steps.concat(input.keys(), group.keys()),
+            Steps.concat(keys, group.keyOutputs()),
+            group.sets().stream().map(set -> Steps.<Variable>concat(input.keys(), set)).toList(),
+            group.setNumber(),
+            group.calls()),
+        keys);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.coppice.planner.decorrelate;
+
+import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.ValueRows;
+import java.util.List;
+
+/**
+ * Values that are not computed yet, and the rows to compute them for. Until they are, they can be
+ * put under a condition or over other rows.
+ */
+public record PendingProjection(Plan input, List<Expression> values) {
+  public static final Plan ONE_ROW = new ValueRows(List.of(), List.of(List.of()));
+
+  /** The fields of a relation, with the projections at its top undone. */
+  public static PendingProjection of(BoundRelation relation) {
+    PendingProjection all = new PendingProjection(relation.plan(), List.copyOf(relation.fields()));
+    while (all.input instanceof Project top) {
+      all =
+          new PendingProjection(top.input(), all.values.stream().map(each -> inline(each, top)).toList());
+    }
+    return all;
+  }
+
+  private static Expression inline(Expression value, Project project) {
+    return value.rewrite(
+        node ->
+            node instanceof Variable variable && project.outputs().contains(variable)
+                ? project.expressions().get(project.outputs().indexOf(variable))
+                : node);
+  }
+
+  public BoundRelation computeAs(List<Variable> outputs) {
+    return new BoundRelation(new Project(input, outputs, values), outputs);
+  }
+}

@@ -1,0 +1,106 @@
+package dev.coppice.planner.decorrelate;
+
+import dev.coppice.planner.bind.scope.BindContext;
+import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Limit;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.calcite.node.RowCount;
+import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.storage.core.type.DataType;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The ways to keep only some rows: LIMIT and FETCH, DISTINCT ON, and conditions on ROWNUM. */
+public final class RowLimits {
+  static final Literal NO_OFFSET = new Literal(0L, DataType.BIGINT);
+
+  private final BindContext context;
+
+  public RowLimits(BindContext context) {
+    this.context = context;
+  }
+
+  public Plan firstOfEach(Plan input, List<Variable> group, List<Sort.Key> order) {
+    Variable number = context.counter("ROW_NUMBER");
+    return new Filter(
+        Steps.number(input, number, "ROW_NUMBER", group, order), Steps.isFirst(number));
+  }
+
+  public Plan sorted(
+      Plan input, List<Sort.Key> order, @Nullable RowCount offset, @Nullable RowCount count) {
+    Expression skipped = offset == null ? NO_OFFSET : offset.value();
+    boolean ranks = count != null && (count.isPercent() || count.withTies());
+    Plan rows = count != null && ranks ? leading(input, order, skipped, count) : input;
+    Plan sorted = order.isEmpty() ? rows : new Sort(rows, order);
+    Expression kept = count == null || ranks ? null : count.value();
+    return offset == null && kept == null ? sorted : new Limit(sorted, skipped, kept);
+  }
+
+  /** The rows up to the last that is fetched. A percentage is of all rows, and is rounded up. */
+  private Plan leading(Plan input, List<Sort.Key> order, Expression skipped, RowCount count) {
+    String function = count.withTies() ? "RANK" : "ROW_NUMBER";
+    Variable number = context.counter(function);
+    Plan plan = Steps.number(input, number, function, List.of(), order);
+    Expression offset = ScalarSyntax.Syntax.COALESCE.apply(context.typing(), List.of(skipped, NO_OFFSET));
+    Expression ahead = context.call("-", context.call("-", number, offset), Literal.of(1L));
+    Expression wanted = count.value();
+    if (count.isPercent()) {
+      Variable total = context.counter("COUNT(*)");
+      plan = Steps.number(plan, total, "COUNT", List.of(), List.of());
+      ahead = context.call("*", ahead, Literal.of(100L));
+      wanted = context.call("*", total, wanted);
+    }
+    return new Filter(plan, context.typing().compare(Comparison.Operator.LESS, ahead, wanted));
+  }
+
+  /**
+   * The rows that pass a comparison of ROWNUM with a constant. A row that fails uses up no number,
+   * so the first to fail is followed by no other: {@code ROWNUM > 1} keeps nothing.
+   */
+  public Optional<Plan> whileTrue(Plan input, Expression term, Variable rownum) {
+    if (!(term instanceof Comparison given)) {
+      return Optional.empty();
+    }
+    Comparison test = given.left().equals(rownum) ? given : given.mirrored();
+    Expression bound = test.right();
+    if (!test.left().equals(rownum) || !bound.isConstant()) {
+      return Optional.empty();
+    }
+    Expression one = Literal.of(1L);
+    Expression passing =
+        switch (test.operator()) {
+          case LESS_OR_EQUAL -> rounded("FLOOR", bound);
+          case LESS -> context.call("-", rounded("CEIL", bound), one);
+          case EQUAL, NOT_DISTINCT -> one;
+          case GREATER, GREATER_OR_EQUAL -> Literal.of(null);
+          case NOT_EQUAL -> null;
+        };
+    if (passing == null) {
+      return Optional.empty();
+    }
+    Case.When firstPasses =
+        new Case.When(
+            new Comparison(test.operator(), one, bound), new Cast(passing, DataType.BIGINT, null));
+    Expression count = new Case(List.of(firstPasses), NO_OFFSET, DataType.BIGINT);
+    return Optional.of(
+        new Limit(
+            input,
+            NO_OFFSET,
+            bound instanceof Literal
+                ? new Literal(context.typing().library().fold(count), DataType.BIGINT)
+                : count));
+  }
+
+  private Expression rounded(String function, Expression number) {
+    return number.type().isInteger() ? number : context.call(function, number);
+  }
+}

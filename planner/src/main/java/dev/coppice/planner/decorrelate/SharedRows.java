@@ -1,0 +1,31 @@
+package dev.coppice.planner.decorrelate;
+
+import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.With;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Outer rows that are computed once, for a subquery and for the query around it.
+ *
+ * @param reader stands in for the original plan, and has its columns
+ */
+public record SharedRows(BoundRelation definition, SharedScan reader) {
+  public static SharedRows of(Plan rows, Variables variables) {
+    int id = variables.newSharedId();
+    List<Variable> columns = rows.outputs();
+    return new SharedRows(
+        Renaming.copy(new BoundRelation(rows, columns), variables),
+        new SharedScan(id, "OUTER", columns, IntStream.range(0, columns.size()).boxed().toList()));
+  }
+
+  /** Defines the rows for a plan that holds all their readers. */
+  public Plan around(Plan body) {
+    return new With(reader.id(), reader.name(), definition.plan(), definition.fields(), body);
+  }
+}

@@ -1,5 +1,0 @@
-/** Keeps the planning of one statement within its time, its stack and its size. */
-@NullMarked
-package dev.coppice.planner.effort;
-
-import org.jspecify.annotations.NullMarked;

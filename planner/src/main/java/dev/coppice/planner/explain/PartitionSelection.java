@@ -1,0 +1,123 @@
+package dev.coppice.planner.explain;
+
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.partition.Partitioner;
+import dev.coppice.storage.partition.PartitionMethod;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * How the partitions of one level are chosen, as far as that is known before the scan runs.
+ *
+ * @param option the word after PARTITION RANGE, LIST or HASH
+ */
+record PartitionSelection(String option, String start, String stop) {
+  static final String KEY = "KEY";
+  static final PartitionSelection EMPTY = unnumbered("EMPTY", "INVALID");
+  private static final PartitionSelection SINGLE_KEY = unnumbered("SINGLE", KEY);
+  private static final PartitionSelection IN_LIST = unnumbered("INLIST", "KEY(I)");
+  private static final PartitionSelection OR = unnumbered("OR", "KEY(OR)");
+  static final PartitionSelection SUBQUERY = unnumbered("SUBQUERY", "KEY(SQ)");
+
+  /**
+   * The choice for one level.
+   *
+   * @param key the terms on each column of its key
+   * @param admitted the partitions that the literals leave
+   */
+  static PartitionSelection of(Partitioner level, List<PartitionKeyTerms> key, BitSet admitted, RuntimeFilterSources feeds) {
+    PartitionMethod method = level.scheme().method();
+    if (method == PartitionMethod.HASH && !key.stream().allMatch(terms -> terms.mayListValues(feeds))) {
+      return byLiterals(level, key, admitted);
+    }
+    List<Expression> late = key.stream().flatMap(terms -> terms.late().stream()).toList();
+    boolean isOneKey = key.stream().allMatch(terms -> terms.givesOneValue(feeds));
+    if (key.stream().anyMatch(terms -> !terms.joins().isEmpty())) {
+      return isOneKey && key.stream().anyMatch(terms -> terms.hasScalarJoin(feeds))
+          ? SINGLE_KEY
+          : SUBQUERY;
+    } else if (admitted.isEmpty()) {
+      return EMPTY;
+    } else if (isOneKey && late.stream().anyMatch(PartitionKeyTerms::isEquality)) {
+      return SINGLE_KEY;
+    } else if (key.stream().anyMatch(PartitionKeyTerms::hasInList)) {
+      return IN_LIST;
+    } else if (late.isEmpty()) {
+      return byLiterals(level, key, admitted);
+    } else if (hasGaps(admitted) || late.stream().anyMatch(Logical.class::isInstance)) {
+      return OR;
+    }
+    // Only along the first column of a range does a limit on one side leave the other end alone.
+    boolean ordered = method == PartitionMethod.RANGE && late.equals(key.get(0).late());
+    PartitionSelection known = run("ITERATOR", admitted);
+    return new PartitionSelection(
+        known.option,
+        ordered && allBound(late, Comparison.Operator.LESS) ? known.start : KEY,
+        ordered && allBound(late, Comparison.Operator.GREATER) ? known.stop : KEY);
+  }
+
+  private static PartitionSelection byLiterals(Partitioner level, List<PartitionKeyTerms> key, BitSet admitted) {
+    int count = admitted.cardinality();
+    if (count == 0 || hasGaps(admitted)) {
+      return count == 0 ? EMPTY : OR;
+    }
+    if (count == 1 && !key.stream().allMatch(PartitionKeyTerms::isEmpty)) {
+      return run("SINGLE", admitted);
+    }
+    return run(count == level.bounds().size() ? "ALL" : "ITERATOR", admitted);
+  }
+
+  /** For positions that are known, and are not all. */
+  static PartitionSelection among(BitSet positions) {
+    if (positions.isEmpty() || hasGaps(positions)) {
+      return positions.isEmpty() ? EMPTY : OR;
+    }
+    return run(positions.cardinality() == 1 ? "SINGLE" : "ITERATOR", positions);
+  }
+
+  static boolean hasGaps(BitSet positions) {
+    return positions.cardinality() < positions.length() - positions.nextSetBit(0);
+  }
+
+  /** Whether each conjunct limits the key on one side alone: below a value, or above one. */
+  private static boolean allBound(List<Expression> conjuncts, Comparison.Operator side) {
+    return conjuncts.stream()
+        .allMatch(
+            conjunct ->
+                conjunct instanceof Comparison comparison
+                    && comparison.left() instanceof Variable
+                    && switch (comparison.operator()) {
+                      case LESS, LESS_OR_EQUAL -> side == Comparison.Operator.LESS;
+                      case GREATER, GREATER_OR_EQUAL -> side == Comparison.Operator.GREATER;
+                      case EQUAL, NOT_EQUAL, NOT_DISTINCT -> false;
+                    });
+  }
+
+  /** One choice that stands for this one and another, among the subpartitions of two partitions. */
+  PartitionSelection or(PartitionSelection other) {
+    if (equals(other) || other.equals(EMPTY)) {
+      return this;
+    } else if (equals(EMPTY)) {
+      return other;
+    } else if (option.equals("ALL") && other.option.equals("ALL")) {
+      return Integer.parseInt(stop) > Integer.parseInt(other.stop) ? this : other;
+    }
+    return unnumbered(option.equals(other.option) ? option : "ITERATOR", KEY);
+  }
+
+  static PartitionSelection single(int position) {
+    return unnumbered("SINGLE", String.valueOf(position + 1));
+  }
+
+  static PartitionSelection run(String option, BitSet positions) {
+    return new PartitionSelection(
+        option, String.valueOf(positions.nextSetBit(0) + 1), String.valueOf(positions.length()));
+  }
+
+  private static PartitionSelection unnumbered(String option, String ends) {
+    return new PartitionSelection(option, ends, ends);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.coppice.planner.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.storage.catalog.table.PartitionMap;
+import dev.coppice.storage.catalog.table.PartitionRef;
+import dev.coppice.storage.catalog.table.PositionRange;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.partition.Partitioner;
+import dev.coppice.storage.partition.PartitionMethod;
+import dev.coppice.storage.partition.PartitionScheme;
+import dev.coppice.storage.core.set.ValueSet;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Pstart and Pstop of each row of a partitioned table's scan.
+ *
+ * @param levels the choice of partitions and, in a composite table, that of the subpartitions
+ *     within each
+ * @param leaves what the table and its indexes show: subpartitions are numbered across the table
+ */
+record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection leaves) {
+  static ScanPartitionRange of(Scan scan, Table table, RuntimeFilterSources feeds) {
+    Map<Integer, PartitionKeyTerms> terms = new HashMap<>();
+    table.partitionColumns().forEach(column -> terms.put(column, PartitionKeyTerms.of(scan, table, column)));
+    return new Chooser(table.map(), terms, feeds)
+        .choose(scan.partition(), table.leavesOf(scan.partition()));
+  }
+
+  /** Says of each HASH key that the scan restricts, but to no avail, what it would take. */
+  static List<String> hashNotes(Scan scan, Table table, RuntimeFilterSources feeds) {
+    if (!table.isPartitioned() || scan.partition() != null) {
+      return List.of();
+    }
+    List<String> notes = new ArrayList<>();
+    List<PartitionScheme> schemes = table.map().partitioning().schemes();
+    for (int at = 0; at < schemes.size(); at++) {
+      PartitionScheme scheme = schemes.get(at);
+      if (scheme.method() == PartitionMethod.HASH
+          && scheme.columns().stream()
+              .anyMatch(column -> !PartitionKeyTerms.of(scan, table, column).isEmpty())
+          && of(scan, table, feeds).levels.get(at).option().equals("ALL")) {
+        notes.add(
+            "the HASH key (%s) cannot prune %s: each of its columns must be held to a few values, as by = or IN"
+                .formatted(String.join(", ", table.columnNames(scheme.columns())), scan.table()));
+      }
+    }
+    return notes;
+  }
+
+  private record Chooser(PartitionMap map, Map<Integer, PartitionKeyTerms> terms, RuntimeFilterSources feeds) {
+    ScanPartitionRange choose(@Nullable PartitionRef named, PositionRange span) {
+      BitSet partitions = PartitionMap.admitting(map.level(), this::literalsOn);
+      PartitionSelection outer = choiceIn(map.level());
+      if (named != null) {
+        int position = map.parentOf(span.from());
+        boolean admitted = span.size() > 0 && partitions.get(position);
+        partitions.clear();
+        partitions.set(position, admitted);
+        outer = admitted ? PartitionSelection.single(position) : PartitionSelection.EMPTY;
+      }
+      if (!map.isComposite()) {
+        return new ScanPartitionRange(List.of(outer), outer);
+      }
+      BitSet leaves = map.admitting(this::literalsOn, span);
+      if (leaves.isEmpty()) {
+        return new ScanPartitionRange(List.of(outer, PartitionSelection.EMPTY), PartitionSelection.EMPTY);
+      }
+      PartitionSelection inner =
+          named != null && named.subpartition()
+              ? PartitionSelection.single(span.from() - map.leavesOf(map.parentOf(span.from())).from())
+              : partitions.stream()
+                  .mapToObj(map::sublevel)
+                  .distinct()
+                  .map(this::choiceIn)
+                  .reduce(PartitionSelection.EMPTY, PartitionSelection::or);
+      PartitionSelection run = PartitionSelection.run(inner.option(), leaves);
+      boolean hasGaps = PartitionSelection.hasGaps(leaves);
+      return new ScanPartitionRange(
+          List.of(outer, inner),
+          new PartitionSelection(
+              run.option(),
+              across(outer.start(), inner.start(), hasGaps ? PartitionSelection.KEY : run.start()),
+              across(outer.stop(), inner.stop(), hasGaps ? PartitionSelection.KEY : run.stop())));
+    }
+
+    /** An end that either level leaves to the run is not known across the table either. */
+    private static String across(String outer, String inner, String known) {
+      return Stream.of(outer, inner)
+          .filter(end -> end.startsWith(PartitionSelection.KEY))
+          .findFirst()
+          .orElse(known);
+    }
+
+    private PartitionSelection choiceIn(Partitioner level) {
+      List<PartitionKeyTerms> key = level.scheme().columns().stream().map(this::termsOn).toList();
+      return PartitionSelection.of(level, key, PartitionMap.admitting(level, this::literalsOn), feeds);
+    }
+
+    private PartitionKeyTerms termsOn(int column) {
+      return requireNonNull(terms.get(column));
+    }
+
+    private List<ValueSet> literalsOn(int column) {
+      return termsOn(column).literal();
+    }
+  }
+}

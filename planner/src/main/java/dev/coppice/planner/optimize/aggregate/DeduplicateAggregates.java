@@ -1,0 +1,57 @@
+package dev.coppice.planner.optimize.aggregate;
+
+import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Plan;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** Runs equal aggregate calls once, and takes an AVG from the SUM of the same argument. */
+public final class DeduplicateAggregates {
+  private final NewVariables variables;
+  private final FunctionLibrary functions;
+
+  public DeduplicateAggregates(NewVariables variables, FunctionLibrary functions) {
+    this.variables = variables;
+    this.functions = functions;
+  }
+
+  public Plan apply(Plan step) {
+    Plan plan = Plans.mapInputs(step, this::apply);
+    return GroupingNode.of(plan)
+        .filter(grouped -> grouped.calls().size() > 1)
+        .map(this::share)
+        .orElse(plan);
+  }
+
+  private Plan share(GroupingNode grouped) {
+    AggregateCalls calls = new AggregateCalls(variables, functions);
+    Map<Variable, Expression> results = new HashMap<>();
+    for (AggregateCall call : grouped.calls()) {
+      Expression result =
+          AggregateCalls.isExactAverage(call)
+                  && grouped.calls().stream().anyMatch(other -> isSumFor(call, other))
+              ? AggregateCalls.average(
+                  call,
+                  calls.add("SUM", call.arguments(), call.filter()),
+                  calls.add("COUNT", call.arguments(), call.filter()))
+              : calls.add(call);
+      if (!result.equals(call.output())) {
+        results.put(call.output(), result);
+      }
+    }
+    return grouped.with(grouped.input(), calls.list(), results);
+  }
+
+  private static boolean isSumFor(AggregateCall average, AggregateCall call) {
+    return call.function().equals("SUM")
+        && !call.distinct()
+        && call.arguments().equals(average.arguments())
+        && Objects.equals(call.filter(), average.filter());
+  }
+}

@@ -1,0 +1,277 @@
+package dev.coppice.planner.optimize.aggregate;
+
+import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
+import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.estimate.Estimate;
+import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.storage.core.type.TypeKind;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * Groups the rows of one input of the joins under an aggregate, where that spares the joins and the
+ * aggregate more than it costs. {@link SplitAggregate} says why the answer stays the same.
+ */
+public final class PushPartialAggregates {
+  /** The saving must outweigh the cost by this much, as both rest on guesses. */
+  private static final double MARGIN = 1.2;
+
+  /** A table of up to this many rows or groups stays in the processor's caches. */
+  private static final double CACHED = 100_000;
+
+  /** And one of up to this many in the nearest of them. */
+  private static final double FEW = 4096;
+
+  // For one row, in about nanoseconds.
+  private static final double LOOKUP = 2;
+  private static final double HASHING = 8;
+  private static final double CACHE_MISS = 12;
+  private static final double TEXT_KEY = 8;
+  private static final double OPERATION = 1;
+
+  /** Grouping as cheap as this leaves too little to save for joins to be moved. */
+  private static final double CHEAP_GROUPING = 10;
+
+  /** Less work than this is not worth another step. */
+  private static final double WORTH_PLANNING = 1_000_000;
+
+  private final PlanOptions.EarlyAggregation mode;
+  private final Estimator estimator;
+  private final NewVariables variables;
+  private final FunctionLibrary functions;
+  private final UnaryOperator<Join> chooseBuildSide;
+
+  /** An input of the joins, and the joins on the way from it to the aggregate. */
+  private record Place(Plan side, List<Join> path, boolean isPadded) {}
+
+  private record Choice(Place place, SplitAggregate split, List<Variable> keys, double gain) {}
+
+  public PushPartialAggregates(
+      PlanOptions.EarlyAggregation mode,
+      Estimator estimator,
+      NewVariables variables,
+      FunctionLibrary functions,
+      UnaryOperator<Join> chooseBuildSide) {
+    this.mode = mode;
+    this.estimator = estimator;
+    this.variables = variables;
+    this.functions = functions;
+    this.chooseBuildSide = chooseBuildSide;
+  }
+
+  /** For an aggregate whose joins are ordered, and have their keys. */
+  public Plan apply(GroupingNode whole) {
+    Map<Variable, Expression> computed = new HashMap<>();
+    Plan joins = whole.input();
+    if (joins instanceof Project project) {
+      for (int at = 0; at < project.outputs().size(); at++) {
+        computed.put(project.outputs().get(at), project.expressions().get(at));
+      }
+      joins = project.input();
+    }
+    if (mode == PlanOptions.EarlyAggregation.OFF
+        || whole.keys().isEmpty()
+        || !(joins instanceof Join top)
+        || computed.entrySet().stream()
+            .anyMatch(each -> !each.getKey().type().equals(each.getValue().type()))) {
+      return whole.step();
+    }
+
+    double perRow =
+        groupingCost(estimator.of(whole.input()), whole.keys()) + OPERATION * whole.calls().size();
+    Set<Variable> read = new HashSet<>(whole.keys());
+    for (AggregateCall call : whole.calls()) {
+      read.addAll(call.arguments());
+    }
+    for (Expression value : computed.values()) {
+      read.addAll(value.variables());
+      perRow += OPERATION * (value.flatten().count() - 1);
+    }
+
+    List<Place> places = new ArrayList<>();
+    addPlaces(new Place(top, List.of(), false), places);
+    if (perRow >= CHEAP_GROUPING || isForced()) {
+      addPlacesBeforeOneJoin(top, places);
+    }
+    Choice best = null;
+    for (Place place : places) {
+      Choice choice = consider(whole, computed, place, read, perRow).orElse(null);
+      if (choice != null && (best == null || choice.gain() > best.gain())) {
+        best = choice;
+      }
+    }
+    return best != null && (best.gain() > 0 || isForced()) ? build(best) : whole.step();
+  }
+
+  private boolean isForced() {
+    return mode == PlanOptions.EarlyAggregation.FORCED;
+  }
+
+  private static void addPlaces(Place above, List<Place> places) {
+    if (!(above.side() instanceof Join join)) {
+      return;
+    }
+    JoinKind kind = join.kind();
+    List<Join> path = Plans.concat(List.of(join), above.path());
+    boolean returnsOnlyRight = kind == JoinKind.RIGHT_SEMI || kind == JoinKind.RIGHT_ANTI;
+    if (!returnsOnlyRight) {
+      places.add(new Place(join.left(), path, above.isPadded() || kind.padsLeft()));
+      addPlaces(places.get(places.size() - 1), places);
+    }
+    if (returnsOnlyRight || kind == JoinKind.INNER || kind.padsLeft() || kind.padsRight()) {
+      places.add(new Place(join.right(), path, above.isPadded() || kind.padsRight()));
+      addPlaces(places.get(places.size() - 1), places);
+    }
+  }
+
+  /**
+   * Any of the inner joins that one input streams through can come last, if no other needs its
+   * columns.
+   */
+  private static void addPlacesBeforeOneJoin(Join top, List<Place> places) {
+    List<Join> above = new ArrayList<>();
+    Set<Variable> read = new HashSet<>();
+    for (Plan step = top;
+        step instanceof Join join && join.kind() == JoinKind.INNER;
+        step = join.left()) {
+      if (!above.isEmpty() && Collections.disjoint(read, join.right().outputs())) {
+        Plan side = join.left();
+        for (Join other : above) {
+          side = withLeft(other, side);
+        }
+        places.add(new Place(side, List.of(withLeft(join, side)), false));
+      }
+      Expression condition = Plans.conditionOf(join);
+      if (FailureAnalysis.canFail(condition)) {
+        // It must not meet rows that a join below it has removed so far.
+        return;
+      }
+      above.add(0, join);
+      read.addAll(condition.variables());
+    }
+  }
+
+  private static Join withLeft(Join join, Plan left) {
+    return ExtractJoinKeys.apply(
+        Plans.join(JoinKind.INNER, left, join.right(), Plans.conditionOf(join), null));
+  }
+
+  private Optional<Choice> consider(
+      GroupingNode whole,
+      Map<Variable, Expression> computed,
+      Place place,
+      Set<Variable> read,
+      double costInAggregate) {
+    Estimate joined = estimator.of(place.path().get(place.path().size() - 1));
+    Estimate side = estimator.of(place.side());
+    if (joined.rows() < side.rows() && isRestrictedByJoins(place)) {
+      side = joined;
+    }
+    double costAbove = costInAggregate;
+    for (Join join : place.path()) {
+      // A join that adds no column is finished by the scan.
+      if (!Collections.disjoint(read, join.right().outputs())) {
+        costAbove += estimator.of(join.right()).rows() > CACHED ? LOOKUP + CACHE_MISS : LOOKUP;
+      }
+    }
+
+    double workAbove = Math.min(side.rows(), joined.rows()) * costAbove;
+    Set<Variable> joinedOn = new HashSet<>();
+    for (Join join : place.path()) {
+      joinedOn.addAll(Plans.conditionOf(join).variables());
+    }
+    joinedOn.retainAll(place.side().outputs());
+    if (!isForced()
+        && (workAbove < WORTH_PLANNING || gain(side, joinedOn, workAbove, whole) <= 0)) {
+      return Optional.empty();
+    }
+    SplitAggregate split =
+        new SplitAggregate(whole, computed, place.side(), place.isPadded(), variables, functions);
+    if (!split.splitCalls()) {
+      return Optional.empty();
+    }
+    Set<Variable> kept = new HashSet<>(joinedOn);
+    split.valuesAboveJoins().forEach(value -> kept.addAll(value.variables()));
+    List<Variable> keys = place.side().outputs().stream().filter(kept::contains).toList();
+    // With no key, no rows would become one. As keys, 0 and -0 are one DOUBLE.
+    if (keys.isEmpty() || keys.stream().anyMatch(key -> key.type().kind() == TypeKind.DOUBLE)) {
+      return Optional.empty();
+    }
+    return Optional.of(new Choice(place, split, keys, gain(side, keys, workAbove, whole)));
+  }
+
+  private static double gain(
+      Estimate side, Collection<Variable> keys, double workAbove, GroupingNode whole) {
+    double saved = workAbove * (1 - side.combinations(keys) / side.rows());
+    double cost = side.rows() * (groupingCost(side, keys) + OPERATION * whole.calls().size());
+    return saved - MARGIN * cost;
+  }
+
+  /** Whether the joins' keys will drop in the scan the rows that the joins would drop. */
+  private static boolean isRestrictedByJoins(Place place) {
+    Plan below = place.side();
+    for (Join join : place.path()) {
+      if (!join.left().equals(below)
+          || !join.kind().discardsUnmatchedLeft()
+          || !join.residual().equals(Literal.TRUE)
+          || join.keys().size() != 1
+          || !Plans.covers(place.side(), join.keys().get(0).left())
+          || !(join.keys().get(0).left() instanceof Variable)) {
+        return false;
+      }
+      below = join;
+    }
+    return true;
+  }
+
+  /** Few combinations of values index an array; more are hashed. */
+  private static double groupingCost(Estimate rows, Collection<Variable> keys) {
+    double combinations = 1;
+    double hashing = HASHING;
+    for (Variable key : keys) {
+      combinations *= rows.distinct(key);
+      hashing += key.type().isText() ? TEXT_KEY : OPERATION;
+    }
+    return combinations <= CACHED
+        ? (combinations <= FEW ? LOOKUP : 3 * LOOKUP) + OPERATION * keys.size()
+        : hashing + (rows.combinations(keys) > CACHED ? CACHE_MISS : 0);
+  }
+
+  private Plan build(Choice choice) {
+    Plan old = choice.place().side();
+    Plan plan = choice.split().partialGroups(choice.keys());
+    for (Join join : choice.place().path()) {
+      boolean onLeft = join.left().equals(old);
+      plan =
+          chooseBuildSide.apply(
+              Plans.join(
+                  join.kind(),
+                  onLeft ? plan : join.left(),
+                  onLeft ? join.right() : plan,
+                  Plans.conditionOf(join),
+                  join.mark()));
+      old = join;
+    }
+    return choice.split().finalGroups(plan);
+  }
+}

@@ -1,0 +1,232 @@
+package dev.coppice.planner.optimize.aggregate;
+
+import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.analysis.Magnitudes;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * An aggregate over joins, in two steps: partial results for the rows of one input of the joins,
+ * and their totals above. The partial groups are by every column of that input that is still read
+ * afterwards. The rows of a group would all have met the same rows in the joins, so no key need be
+ * unique: a partial result that matches twice counts twice, as its rows would have.
+ */
+final class SplitAggregate {
+  /** With room for fewer of its largest values, a partial sum would too often be given up. */
+  private static final double ROOM_IN_SUMS = 1e6;
+
+  private static final Set<String> EXTREMES = Set.of("MIN", "MAX");
+
+  private final GroupingNode whole;
+  private final Map<Variable, Expression> computed;
+  private final Plan side;
+  private final boolean isPadded;
+  private final NewVariables variables;
+  private final Map<Expression, Variable> arguments = new LinkedHashMap<>();
+  private final AggregateCalls partials;
+
+  /** The columns that the final aggregate reads, in terms of those of the joins. */
+  private final Map<Variable, Expression> joined = new LinkedHashMap<>();
+
+  private final AggregateCalls totals;
+  private final Map<Variable, Expression> results = new HashMap<>();
+
+  /**
+   * Starts a split, which {@link #splitCalls} must complete.
+   *
+   * @param computed the columns that a projection between the joins and the aggregate makes
+   * @param isPadded whether an outer join may put NULLs in place of the side's rows
+   */
+  SplitAggregate(
+      GroupingNode whole,
+      Map<Variable, Expression> computed,
+      Plan side,
+      boolean isPadded,
+      NewVariables variables,
+      FunctionLibrary functions) {
+    this.whole = whole;
+    this.computed = computed;
+    this.side = side;
+    this.isPadded = isPadded;
+    this.variables = variables;
+    partials = new AggregateCalls(variables, functions);
+    totals = new AggregateCalls(variables, functions);
+    whole.keys().forEach(this::keep);
+  }
+
+  /** Whether every call can be put together from partial results. */
+  boolean splitCalls() {
+    for (AggregateCall call : whole.calls()) {
+      Optional<Expression> result = split(call);
+      if (result.isEmpty() && !call.distinct() && !EXTREMES.contains(call.function())) {
+        return false;
+      } else if (result.isEmpty()) {
+        // It makes no difference to such a call how often a row comes.
+        call.variables().forEach(this::keep);
+      }
+      results.put(call.output(), result.orElseGet(() -> totals.add(call)));
+    }
+    return true;
+  }
+
+  /** What is computed for each row that comes out of the joins. */
+  Collection<Expression> valuesAboveJoins() {
+    return joined.values();
+  }
+
+  /** The side's rows in groups. */
+  Plan partialGroups(List<Variable> keys) {
+    List<Variable> passed = side.outputs();
+    Plan rows =
+        arguments.isEmpty()
+            ? side
+            : new Project(
+                side,
+                Plans.concat(passed, arguments.values()),
+                Plans.concat(passed, arguments.keySet()));
+    Aggregate groups = new Aggregate(rows, keys, partials.list());
+    // A sum may overflow in a group that no join keeps.
+    return new Aggregate(rows, keys, groups.calls(), FailureAnalysis.failsByItself(groups));
+  }
+
+  /** The aggregate's own result, given the joins with the partial groups in place of the side. */
+  Plan finalGroups(Plan joins) {
+    Plan rows = new Project(joins, List.copyOf(joined.keySet()), List.copyOf(joined.values()));
+    return whole.with(rows, totals.list(), results);
+  }
+
+  private void keep(Variable column) {
+    joined.put(column, computed.getOrDefault(column, column));
+  }
+
+  private Optional<Expression> split(AggregateCall call) {
+    if (call.distinct()
+        || call.filter() != null
+        || !call.order().isEmpty()
+        || call.arguments().size() > 1) {
+      return Optional.empty();
+    }
+    Expression argument =
+        call.arguments().isEmpty()
+            ? Literal.TRUE
+            : computed.getOrDefault(call.arguments().get(0), call.arguments().get(0));
+    if (AggregateCalls.isExactAverage(call)) {
+      return total("SUM", argument)
+          .flatMap(sum -> count(argument).map(count -> AggregateCalls.average(call, sum, count)));
+    } else if (call.function().equals("COUNT")) {
+      return count(argument);
+    }
+    DataType type = call.output().type();
+    return call.function().equals("SUM") || EXTREMES.contains(call.function())
+        ? total(call.function(), argument)
+            .map(total -> total.type().equals(type) ? total : new Cast(total, type, null))
+        : Optional.empty();
+  }
+
+  private Optional<Expression> count(Expression argument) {
+    return total("COUNT", argument).map(total -> orElse(new Cast(total, DataType.BIGINT, null), 0));
+  }
+
+  private Optional<Expression> total(String function, Expression argument) {
+    return share(function, argument)
+        .map(
+            share -> {
+              Variable column =
+                  share instanceof Variable plain
+                      ? plain
+                      : variables.create(function, share.type());
+              joined.put(column, share);
+              return totals.add(function.equals("COUNT") ? "SUM" : function, List.of(column), null);
+            });
+  }
+
+  /** What the rows of one partial group bring to the function, once the group is joined. */
+  private Optional<Expression> share(String function, Expression argument) {
+    if (function.equals("COUNT")
+        && argument instanceof Literal literal
+        && literal.value() != null) {
+      Variable rows = partials.add(function, List.of(), null);
+      return Optional.of(isPadded ? orElse(rows, 1) : rows);
+    } else if (isPadded && !(argument instanceof Variable)) {
+      // COALESCE(x, 1) has a value in the rows that an outer join adds.
+      return Optional.empty();
+    } else if (!Plans.covers(side, argument)) {
+      return argument instanceof Case choice ? shareOfCase(function, choice) : Optional.empty();
+    } else if (FailureAnalysis.canFail(argument) || (function.equals("SUM") && !hasRoomForSum(argument))) {
+      return Optional.empty();
+    }
+    Variable column =
+        argument instanceof Variable plain
+            ? plain
+            : arguments.computeIfAbsent(
+                argument, unused -> variables.create("ARGUMENT", argument.type()));
+    return Optional.of(partials.add(function, List.of(column), null));
+  }
+
+  private static boolean hasRoomForSum(Expression argument) {
+    return argument.type().isExactNumber()
+        && Magnitudes.of(argument) * ROOM_IN_SUMS
+            <= Math.pow(10, DataType.MAX_PRECISION - argument.type().scale());
+  }
+
+  /**
+   * The rows of a partial group all take one branch of {@code CASE WHEN d.month = 1 THEN f.amount
+   * END}.
+   */
+  private Optional<Expression> shareOfCase(String function, Case choice) {
+    List<Expression> operands = new ArrayList<>(choice.operands());
+    DataType type = DataType.NULL;
+    for (int at = 0; at < operands.size(); at++) {
+      boolean isResult = at % 2 == 1 || at == operands.size() - 1;
+      if (isResult && !addsNothing(function, operands.get(at))) {
+        Optional<Expression> share = share(function, operands.get(at));
+        Optional<DataType> common = share.map(Expression::type).flatMap(type::commonWith);
+        // Only exact numbers are sure to keep their order and their sum when the CASE widens them.
+        if (common.isEmpty() || !common.get().isExactNumber()) {
+          return Optional.empty();
+        }
+        operands.set(at, share.orElseThrow());
+        type = common.get();
+      }
+    }
+    return type.isExactNumber() && (function.equals("COUNT") || choice.type().isExactNumber())
+        ? Optional.of(new Case(choice.branches(), choice.otherwise(), type).withOperands(operands))
+        : Optional.empty();
+  }
+
+  /** Such a result is the same for one row as for a group of them. */
+  private static boolean addsNothing(String function, Expression result) {
+    return result instanceof Literal literal
+        && (literal.value() == null
+            ? literal.type().kind() == TypeKind.NULL
+            : function.equals("SUM") && literal.value().equals(0L));
+  }
+
+  private static Expression orElse(Expression count, long fallback) {
+    return new Case(
+        List.of(new Case.When(new IsNull(count), new Literal(fallback, DataType.BIGINT))),
+        count,
+        DataType.BIGINT);
+  }
+}

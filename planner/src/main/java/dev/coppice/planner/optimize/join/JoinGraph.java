@@ -1,0 +1,247 @@
+package dev.coppice.planner.optimize.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.optimize.predicate.ColumnEquivalences;
+import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.estimate.Estimate;
+import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.estimate.Selectivity;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** The inputs of a region of inner joins, and the conditions that link them. */
+final class JoinGraph {
+  private final List<Plan> relations;
+  private final List<Expression> conjuncts;
+  private final Estimator estimator;
+  private final ColumnEquivalences equalColumns = new ColumnEquivalences();
+  private final List<Link> links = new ArrayList<>();
+  private final List<Demand> demands = new ArrayList<>();
+  private final Map<Expression, Integer> factNumbers = new HashMap<>();
+
+  /**
+   * One condition, or all the keys between two relations.
+   *
+   * @param hashes whether it is an equality
+   * @param facts what it says, by number. Equalities among one class of columns all say the same.
+   */
+  private record Link(BitSet relations, double selectivity, boolean hashes, BitSet facts) {}
+
+  /**
+   * Of the links that say the same, the first counts: that of most keys, and then of fewest values.
+   */
+  private static final Comparator<Link> PRECEDENCE =
+      Comparator.comparingInt((Link link) -> link.facts.cardinality())
+          .thenComparingDouble(Link::selectivity)
+          .reversed();
+
+  /** The first relation should stream where it meets the second. */
+  private record Demand(int streaming, int built) {}
+
+  private record Pair(int left, int right) {
+    Pair mirrored() {
+      return new Pair(/* left= */ right, /* right= */ left);
+    }
+  }
+
+  JoinGraph(List<Plan> relations, List<Expression> stated, ProbeSidePreference.Judge judge) {
+    this.relations = relations;
+    this.estimator = judge.estimator();
+    // From a.k = b.k and b.k = c.k, c can thin out a before either meets b.
+    stated.forEach(equalColumns::add);
+    conjuncts = new ArrayList<>(stated);
+    for (Expression implied : equalColumns.impliedBeyond(stated)) {
+      if (relationsOf(implied).cardinality() == 2) {
+        conjuncts.add(implied);
+      }
+    }
+    Map<Pair, List<JoinKey>> keys = new LinkedHashMap<>();
+    Map<Pair, List<JoinKey>> ranges = new LinkedHashMap<>();
+    for (Expression conjunct : conjuncts) {
+      BitSet read = relationsOf(conjunct);
+      Pair ends = new Pair(read.nextSetBit(0), read.length() - 1);
+      Optional<JoinKey> key =
+          read.cardinality() == 2
+              ? ExtractJoinKeys.keyOf(conjunct, relations.get(ends.left), relations.get(ends.right))
+              : Optional.empty();
+      key.ifPresentOrElse(
+          found -> keys.computeIfAbsent(ends, unused -> new ArrayList<>()).add(found),
+          () -> linkByCondition(conjunct, read));
+      if (read.cardinality() == 2) {
+        ExtractJoinKeys.inequalityOf(conjunct, relations.get(ends.left), relations.get(ends.right))
+            .map(ExtractJoinKeys::asKey)
+            .ifPresent(
+                found -> ranges.computeIfAbsent(ends, unused -> new ArrayList<>()).add(found));
+      }
+    }
+    keys.forEach(this::linkByKeys);
+    links.sort(PRECEDENCE);
+    ranges.forEach(keys::putIfAbsent);
+    findDemands(keys, judge);
+  }
+
+  /** Each relation as a tree of its own. */
+  List<JoinTree> leaves() {
+    return IntStream.range(0, relations.size())
+        .mapToObj(at -> JoinTree.leaf(at, JoinSide.of(relations.get(at), estimator)))
+        .toList();
+  }
+
+  /** Prices the join that streams one tree past another. */
+  JoinTree join(JoinTree streaming, JoinTree built) {
+    BitSet outside = new BitSet();
+    outside.set(0, relations.size());
+    outside.andNot(streaming.relations());
+    outside.andNot(built.relations());
+    double pairs = streaming.side().rows() * built.side().rows();
+    double rows = pairs;
+    boolean linked = false;
+    boolean hashes = false;
+    BitSet counted = new BitSet();
+    for (Link link : links) {
+      if (link.relations.intersects(streaming.relations())
+          && link.relations.intersects(built.relations())
+          && !link.relations.intersects(outside)) {
+        int before = counted.cardinality();
+        counted.or(link.facts);
+        rows *= counted.cardinality() > before ? link.selectivity : 1;
+        linked = true;
+        hashes |= link.hashes;
+      }
+    }
+    int unmet = 0;
+    for (Demand demand : demands) {
+      if (built.relations().get(demand.streaming) && streaming.relations().get(demand.built)) {
+        unmet++;
+      }
+    }
+    double work = streaming.side().costOfProbing(built.side(), rows) + (hashes ? rows : pairs);
+    return JoinTree.of(streaming, built, rows, new JoinTree.Cost(linked ? 0 : 1, unmet, work));
+  }
+
+  /** The joins of a tree over all the relations, each condition in the lowest that can test it. */
+  Plan toPlan(JoinTree tree) {
+    return toPlan(tree, new ArrayList<>(conjuncts), new ColumnEquivalences());
+  }
+
+  private Plan toPlan(JoinTree tree, List<Expression> unplaced, ColumnEquivalences tested) {
+    if (tree.inputs().isEmpty()) {
+      return relations.get(tree.relations().nextSetBit(0));
+    }
+    Plan left = toPlan(tree.inputs().get(0), unplaced, tested);
+    Plan right = toPlan(tree.inputs().get(1), unplaced, tested);
+    Join join = Plans.join(JoinKind.INNER, left, right, Literal.TRUE, null);
+    List<Expression> here = unplaced.stream().filter(each -> Plans.covers(join, each)).toList();
+    unplaced.removeAll(here);
+    List<Expression> needed = new ArrayList<>();
+    for (Expression conjunct : here) {
+      if (tested.add(conjunct)) {
+        needed.add(conjunct);
+      }
+    }
+    return ExtractJoinKeys.apply(Plans.withResidual(join, Logical.and(needed)));
+  }
+
+  private BitSet relationsOf(Expression conjunct) {
+    Set<Variable> columns = conjunct.variables();
+    BitSet read = new BitSet();
+    for (int at = 0; at < relations.size(); at++) {
+      read.set(at, !Collections.disjoint(columns, relations.get(at).outputs()));
+    }
+    return read;
+  }
+
+  private void linkByCondition(Expression conjunct, BitSet read) {
+    read.stream()
+        .mapToObj(this::estimate)
+        .reduce(Estimate::crossedWith)
+        .map(rows -> Selectivity.of(conjunct, rows))
+        .map(
+            share ->
+                new Link(
+                    read,
+                    share,
+                    ExtractJoinKeys.equalityOf(conjunct).isPresent(),
+                    factsOf(List.of(conjunct))))
+        .ifPresent(links::add);
+  }
+
+  private BitSet factsOf(List<Expression> terms) {
+    BitSet facts = new BitSet();
+    for (Expression term : terms) {
+      Expression fact =
+          ColumnEquivalences.equatedBy(term)
+              .<Expression>map(pair -> equalColumns.representativeOf(pair.get(0)))
+              .orElse(term);
+      facts.set(factNumbers.computeIfAbsent(fact, unused -> factNumbers.size()));
+    }
+    return facts;
+  }
+
+  private void linkByKeys(Pair ends, List<JoinKey> keys) {
+    BitSet both = new BitSet();
+    both.set(ends.left);
+    both.set(ends.right);
+    double selectivity = Selectivity.ofKeys(keys, estimate(ends.left), estimate(ends.right));
+    links.add(
+        new Link(
+            both,
+            selectivity,
+            true,
+            factsOf(keys.stream().<Expression>map(JoinKey::asComparison).toList())));
+  }
+
+  private void findDemands(Map<Pair, List<JoinKey>> keys, ProbeSidePreference.Judge judge) {
+    Map<Pair, List<JoinKey>> bothWays = new LinkedHashMap<>(keys);
+    keys.forEach(
+        (ends, between) ->
+            bothWays.put(ends.mirrored(), between.stream().map(JoinKey::mirrored).toList()));
+    int[] indexedJoins = new int[relations.size()];
+    bothWays.forEach(
+        (ends, between) -> {
+          if (judge.reachesIndex(between, relations.get(ends.left))) {
+            indexedJoins[ends.left]++;
+          }
+        });
+    Map<Pair, ProbeSidePreference> strongest = new LinkedHashMap<>();
+    bothWays.forEach(
+        (ends, between) ->
+            strongest.put(
+                ends,
+                judge.of(
+                    between,
+                    relations.get(ends.left),
+                    relations.get(ends.right),
+                    indexedJoins[ends.left] > 1)));
+    strongest.forEach(
+        (ends, demand) -> {
+          ProbeSidePreference opposed = requireNonNull(strongest.get(ends.mirrored()));
+          if (demand.compareTo(opposed) > 0) {
+            demands.add(new Demand(ends.left, ends.right));
+          }
+        });
+  }
+
+  private Estimate estimate(int relation) {
+    return estimator.of(relations.get(relation));
+  }
+}

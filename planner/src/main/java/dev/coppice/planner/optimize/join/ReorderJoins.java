@@ -1,0 +1,240 @@
+package dev.coppice.planner.optimize.join;
+
+import dev.coppice.planner.optimize.aggregate.PushPartialAggregates;
+import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
+import dev.coppice.planner.optimize.aggregate.GroupingNode;
+import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.estimate.Estimate;
+import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.estimate.Selectivity;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Lenient;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Recheck;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.With;
+import dev.coppice.storage.catalog.Snapshot;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * Orders each region of inner joins, chooses the build side of every other join, and gives them all
+ * their keys.
+ */
+public final class ReorderJoins {
+  private final Estimator estimator;
+  private final ProbeSidePreference.Judge judge;
+  private final ReduceBuildSides reducer;
+  private final PushPartialAggregates early;
+
+  public ReorderJoins(
+      Snapshot snapshot, PlanOptions options, FunctionLibrary functions, NewVariables variables) {
+    this.estimator = new Estimator(snapshot);
+    this.judge = new ProbeSidePreference.Judge(snapshot, options, estimator, functions);
+    this.reducer = new ReduceBuildSides(snapshot, estimator);
+    this.early =
+        new PushPartialAggregates(
+            options.earlyAggregation(), estimator, variables, functions, this::withBuildSideChosen);
+  }
+
+  public Plan apply(Plan plan) {
+    if (plan instanceof With with) {
+      Plan definition = apply(with.definition());
+      estimator.noteShared(with, definition);
+      return with.withInputs(List.of(definition, apply(with.body())));
+    }
+    if (isRegion(plan)) {
+      return new Region(plan).ordered();
+    }
+    if (!(plan instanceof Join join)) {
+      Plan ordered = Plans.mapInputs(plan, this::apply);
+      return GroupingNode.of(ordered).map(early::apply).orElse(ordered);
+    }
+    return withBuildSideChosen(
+        Plans.join(
+            join.kind(), apply(join.left()), apply(join.right()), join.residual(), join.mark()));
+  }
+
+  private static boolean isRegion(Plan plan) {
+    if (plan instanceof Filter filter) {
+      return Logical.conjuncts(filter.condition()).stream().allMatch(Recheck.class::isInstance)
+          && isRegion(filter.input());
+    }
+    return plan instanceof Join join && (join.kind() == JoinKind.INNER || isMovableFilter(join));
+  }
+
+  /** A semi join whose condition can fail stays behind the joins that guard it. */
+  private static boolean isMovableFilter(Join join) {
+    return join.kind() == JoinKind.LEFT_SEMI
+        && (!FailureAnalysis.canFail(join.residual()) || failingOperandOf(join).isPresent());
+  }
+
+  /** The x of {@code x IN (subquery)}, if it alone can fail. It can be rechecked with no join. */
+  private static Optional<Expression> failingOperandOf(Join semi) {
+    return ExtractJoinKeys.keyOf(semi.residual(), semi.left(), semi.right())
+        .filter(key -> FailureAnalysis.canFail(semi.residual()) && !key.nullsMatch())
+        .filter(key -> !FailureAnalysis.canFail(key.right()))
+        .map(JoinKey::left);
+  }
+
+  private Join withBuildSideChosen(Join written) {
+    Join join = ExtractJoinKeys.apply(written);
+    Optional<JoinKind> mirrored = join.kind().mirrored();
+    if (mirrored.isEmpty() || linksOf(join).isEmpty()) {
+      return join;
+    }
+    Join swapped =
+        ExtractJoinKeys.apply(
+            Plans.join(
+                mirrored.get(),
+                /* left= */ join.right(),
+                /* right= */ join.left(),
+                written.residual(),
+                null));
+    int byDemand = demandOfLeft(join).compareTo(demandOfLeft(swapped));
+    return byDemand > 0 || (byDemand == 0 && cost(join) <= cost(swapped)) ? join : swapped;
+  }
+
+  /** What can carry the build side's values to a scan. */
+  private static List<JoinKey> linksOf(Join join) {
+    return join.keys().isEmpty()
+        ? ExtractJoinKeys.inequalitiesOf(join).stream().map(ExtractJoinKeys::asKey).toList()
+        : join.keys();
+  }
+
+  private ProbeSidePreference demandOfLeft(Join join) {
+    return join.kind().discardsUnmatchedLeft()
+        ? judge.of(linksOf(join), join.left(), join.right(), actsAsDimension(join))
+        : ProbeSidePreference.NONE;
+  }
+
+  /** {@code a IN (...) AND b IN (...)} is a star too, though no join graph shows it. */
+  private boolean actsAsDimension(Join join) {
+    return join.kind() == JoinKind.LEFT_SEMI && estimator.isFiltered(join.right());
+  }
+
+  private double cost(Join join) {
+    Estimate left = estimator.of(join.left());
+    Estimate right = estimator.of(join.right());
+    double matches = left.rows() * right.rows() * Selectivity.ofKeys(join.keys(), left, right);
+    JoinSide built =
+        join.kind().discardsUnmatchedRight()
+            ? JoinSide.of(join.right(), estimator)
+            : new JoinSide(right.rows(), 0);
+    return JoinSide.of(join.left(), estimator).costOfProbing(built, matches);
+  }
+
+  /**
+   * Inner joins, which may run in any order, and the semi joins among them, which only filter. What
+   * can fail is lenient there, and is rechecked after them all.
+   */
+  private final class Region {
+    private final List<Plan> relations = new ArrayList<>();
+    private final List<Expression> conjuncts = new ArrayList<>();
+    private final List<Join> semiJoins = new ArrayList<>();
+
+    private final List<Expression> rechecks = new ArrayList<>();
+
+    Region(Plan top) {
+      collect(top);
+    }
+
+    private void collect(Plan plan) {
+      if (plan instanceof Join join && join.kind() == JoinKind.INNER) {
+        collect(join.left());
+        collect(join.right());
+        Logical.conjuncts(join.residual()).forEach(this::add);
+      } else if (plan instanceof Join join && isMovableFilter(join)) {
+        collect(join.left());
+        semiJoins.add(Plans.withResidual(join, FailureAnalysis.lenient(join.residual())));
+        failingOperandOf(join).ifPresent(x -> rechecks.add(new Recheck(new Not(new IsNull(x)))));
+      } else if (plan instanceof Filter filter && isRegion(filter)) {
+        collect(filter.input());
+        rechecks.addAll(Logical.conjuncts(filter.condition()));
+      } else {
+        relations.add(apply(plan));
+      }
+    }
+
+    private void add(Expression conjunct) {
+      if (FailureAnalysis.canFail(conjunct)) {
+        rechecks.add(Recheck.of(conjunct));
+      }
+      if (!(conjunct instanceof Recheck)) {
+        conjuncts.add(FailureAnalysis.lenient(conjunct));
+      }
+    }
+
+    Plan ordered() {
+      List<UnaryOperator<Plan>> afterwards = new ArrayList<>();
+      for (Join semi : semiJoins) {
+        Plan subquery = apply(semi.right());
+        UnaryOperator<Plan> filter =
+            input ->
+                withBuildSideChosen(
+                    Plans.join(JoinKind.LEFT_SEMI, input, subquery, semi.residual(), null));
+        relationToFilter(semi.residual(), subquery)
+            .ifPresentOrElse(
+                at -> relations.set(at, filter.apply(relations.get(at))),
+                () -> afterwards.add(filter));
+      }
+      JoinGraph graph = new JoinGraph(relations, conjuncts, judge);
+      Plan plan = reducer.apply(graph.toPlan(JoinEnumerator.cheapest(graph)));
+      for (UnaryOperator<Plan> filter : afterwards) {
+        plan = filter.apply(plan);
+      }
+      return rechecked(plan);
+    }
+
+    private Plan rechecked(Plan plan) {
+      if (rechecks.isEmpty() || !(plan instanceof Join top && top.kind() == JoinKind.INNER)) {
+        return Plans.filter(plan, rechecks);
+      }
+      // A term whose copy got no further than the last join needs no copy.
+      List<Expression> terms = new ArrayList<>(Logical.conjuncts(top.residual()));
+      for (Expression recheck : Plans.distinct(rechecks)) {
+        Expression condition = ((Recheck) recheck).condition();
+        terms.add(terms.remove(new Lenient(condition)) ? condition : recheck);
+      }
+      return Plans.withResidual(top, Logical.and(terms));
+    }
+
+    /**
+     * A subquery filters its one relation early, unless it is larger than that, or than what the
+     * joins leave: then the joins go first.
+     */
+    private OptionalInt relationToFilter(Expression condition, Plan subquery) {
+      Set<Variable> outer = new HashSet<>(condition.variables());
+      subquery.outputs().forEach(outer::remove);
+      double rows = estimator.of(subquery).rows();
+      return IntStream.range(0, relations.size())
+          .filter(at -> relations.get(at).outputs().containsAll(outer))
+          .filter(
+              at ->
+                  rows <= ProbeSidePreference.CHEAP_BUILD
+                      || (rows <= estimator.of(relations.get(at)).rows() && rows <= joinedRows()))
+          .findFirst();
+    }
+
+    private double joinedRows() {
+      return JoinEnumerator.cheapest(new JoinGraph(relations, conjuncts, judge)).side().rows();
+    }
+  }
+}

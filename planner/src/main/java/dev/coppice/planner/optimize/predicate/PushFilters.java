@@ -1,0 +1,283 @@
+package dev.coppice.planner.optimize.predicate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Lenient;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Recheck;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.With;
+import dev.coppice.planner.prune.ColumnConditions;
+import dev.coppice.planner.prune.RuntimeFilterRoute;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Moves each conjunct as far down as it means the same. Conjuncts that end up together keep their
+ * order, those from lower in the query first, so that one still guards the next.
+ *
+ * <p>One that can fail passes neither an earlier conjunct nor a step that drops rows. There it
+ * stays as a {@link Recheck}, and a {@link Lenient} copy goes on.
+ */
+public final class PushFilters {
+  /** Nested subqueries could otherwise double a condition at each level. */
+  private static final int LARGEST_INLINED = 64;
+
+  private final FoldConstants folder;
+
+  public PushFilters(FoldConstants folder) {
+    this.folder = folder;
+  }
+
+  public Plan apply(Plan root) {
+    return push(root, List.of());
+  }
+
+  /** The plan's rows that satisfy all the conjuncts. */
+  public Plan push(Plan plan, List<Expression> conjuncts) {
+    if (plan instanceof Filter filter) {
+      return push(filter.input(), Plans.concat(Logical.conjuncts(filter.condition()), conjuncts));
+    } else if (plan instanceof Join join) {
+      return intoJoin(join, conjuncts);
+    } else if (plan instanceof With with) {
+      return with.withInputs(List.of(apply(with.definition()), push(with.body(), conjuncts)));
+    }
+    List<Expression> below = new ArrayList<>();
+    List<Expression> above = new ArrayList<>();
+    for (Expression conjunct : conjuncts) {
+      if (!passes(plan, conjunct)) {
+        above.add(conjunct);
+      } else {
+        below.addAll(lowered(conjunct, above, /* keepsEveryRow= */ true));
+      }
+    }
+    List<Plan> inputs = new ArrayList<>();
+    for (Plan input : plan.inputs()) {
+      inputs.add(
+          push(input, below.isEmpty() ? below : restated(below, sources(plan, inputs.size()))));
+    }
+    return Plans.filter(plan.withInputs(inputs), above);
+  }
+
+  /**
+   * What goes below a step for a conjunct that may pass it.
+   *
+   * @param staying the earlier conjuncts that stay above, to which it adds what must
+   */
+  private static List<Expression> lowered(
+      Expression conjunct, List<Expression> staying, boolean keepsEveryRow) {
+    if ((keepsEveryRow && staying.isEmpty()) || !FailureAnalysis.canFail(conjunct)) {
+      return List.of(conjunct);
+    }
+    staying.add(Recheck.of(conjunct));
+    return conjunct instanceof Recheck ? List.of() : List.of(new Lenient(conjunct));
+  }
+
+  private static boolean passes(Plan plan, Expression conjunct) {
+    if (plan instanceof Aggregate aggregate) {
+      // SELECT COUNT(*) FROM t HAVING 1 = 0 has no row, but a count of no rows has one.
+      return !aggregate.keys().isEmpty() && aggregate.keys().containsAll(conjunct.variables());
+    } else if (plan instanceof GroupingSets grouping) {
+      return grouping.sets().stream().noneMatch(List::isEmpty)
+          && grouping.keysInEverySet().keySet().containsAll(conjunct.variables());
+    } else if (plan instanceof Window window) {
+      // Whole partitions may go, but a row's rank depends on the others in its own.
+      return window.partitionBy().containsAll(conjunct.variables());
+    } else if (plan instanceof Generate generate) {
+      return generate.source() == Generate.Source.RANDOM
+          && Plans.covers(generate.input(), conjunct);
+    } else if (plan instanceof Project || plan instanceof Union) {
+      return IntStream.range(0, plan.inputs().size())
+          .allMatch(input -> canRestate(conjunct, sources(plan, input)));
+    }
+    // A filter under a limit would let later rows in, and one in a recursion would end it early.
+    return plan instanceof Sort;
+  }
+
+  /** What the outputs that a step names anew are, in terms of one input. */
+  private static Map<Variable, Expression> sources(Plan plan, int input) {
+    if (plan instanceof GroupingSets grouping) {
+      return Map.copyOf(grouping.keysInEverySet());
+    }
+    List<? extends Expression> values = List.of();
+    if (plan instanceof Project project) {
+      values = project.expressions();
+    } else if (plan instanceof Union union) {
+      values = union.columns().get(input);
+    }
+    Map<Variable, Expression> sources = new HashMap<>();
+    for (int at = 0; at < values.size(); at++) {
+      sources.put(plan.outputs().get(at), values.get(at));
+    }
+    return sources;
+  }
+
+  private static boolean canRestate(Expression conjunct, Map<Variable, Expression> sources) {
+    // A comparison is blind to an exact widening, but CAST(n AS TEXT) and n * n are not.
+    boolean onlyCompares = ColumnConditions.columnOf(Lenient.conditionOf(conjunct)).isPresent();
+    for (Variable column : conjunct.variables()) {
+      Expression source = requireNonNull(sources.get(column));
+      boolean same =
+          source.type().equals(column.type())
+              || (onlyCompares && RuntimeFilterRoute.comparesExactly(source.type(), column.type()));
+      if (!same || (!(source instanceof Variable) && isLarge(conjunct, source))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isLarge(Expression conjunct, Expression source) {
+    return !source.isConstant()
+        && conjunct.flatten().filter(Variable.class::isInstance).count() * source.flatten().count()
+            > LARGEST_INLINED;
+  }
+
+  private List<Expression> restated(List<Expression> conjuncts, Map<Variable, Expression> sources) {
+    return Logical.conjuncts(folder.fold(Expressions.substitute(Logical.and(conjuncts), sources)));
+  }
+
+  private Plan intoJoin(Join join, List<Expression> conjuncts) {
+    Optional<Plan> decided =
+        withMarkDecided(join, conjuncts).or(() -> withoutMatches(join, conjuncts));
+    if (decided.isPresent()) {
+      return push(decided.get(), conjuncts);
+    }
+    JoinKind kind = join.kind();
+    boolean inner = kind == JoinKind.INNER;
+    List<Expression> matching = Logical.conjuncts(join.residual());
+    Sides sides = new Sides(join);
+    // f LEFT JOIN d ON f.v > 0 still returns the rows of f where v is 0.
+    List<Expression> residual =
+        sides.take(
+            inner ? Plans.concat(matching, conjuncts) : matching,
+            kind.discardsUnmatchedLeft(),
+            kind.discardsUnmatchedRight(),
+            /* keepsEveryRow= */ false);
+    // f LEFT JOIN d ... WHERE d.tag IS NULL must see the NULLs that the join adds.
+    boolean returnsRight = kind == JoinKind.RIGHT_SEMI || kind == JoinKind.RIGHT_ANTI;
+    List<Expression> above =
+        sides.take(
+            inner ? List.of() : conjuncts,
+            !returnsRight && !kind.padsLeft(),
+            returnsRight || kind == JoinKind.RIGHT,
+            /* keepsEveryRow= */ kind == JoinKind.LEFT
+                || kind == JoinKind.RIGHT
+                || join.mark() != null);
+    Plan pushed =
+        Plans.join(
+            kind,
+            push(join.left(), sides.left),
+            push(join.right(), sides.right),
+            Logical.and(Plans.distinct(residual)),
+            join.mark());
+    return Plans.filter(pushed, above);
+  }
+
+  /** A mark join whose mark must be true is a semi join, which can prune. */
+  private static Optional<Plan> withMarkDecided(Join join, List<Expression> conjuncts) {
+    Variable mark = join.mark();
+    if (mark == null) {
+      return Optional.empty();
+    }
+    boolean matches = conjuncts.contains(mark);
+    // NOT IN is no anti join: one NULL in the subquery makes every miss unknown.
+    if (!matches && !(join.kind() == JoinKind.MARK_EXISTS && conjuncts.contains(new Not(mark)))) {
+      return Optional.empty();
+    }
+    JoinKind kind = matches ? JoinKind.LEFT_SEMI : JoinKind.LEFT_ANTI;
+    Expression condition =
+        Logical.and(
+            Logical.conjuncts(join.residual()).stream().map(PushFilters::withoutIsTrue).toList());
+    Plan decided = Plans.join(kind, join.left(), join.right(), condition, null);
+    List<Expression> values =
+        join.outputs().stream()
+            .<Expression>map(column -> column.equals(mark) ? Literal.of(matches) : column)
+            .toList();
+    return Optional.of(new Project(decided, join.outputs(), values));
+  }
+
+  /** {@code f LEFT JOIN d ON f.k = d.k WHERE d.k IS NULL} is an anti join, which makes no pairs. */
+  private static Optional<Plan> withoutMatches(Join join, List<Expression> conjuncts) {
+    if (join.kind() != JoinKind.LEFT) {
+      return Optional.empty();
+    }
+    List<Variable> padded = join.right().outputs();
+    if (SimplifyOuterJoins.requiredBy(join.residual()).stream()
+        .noneMatch(column -> padded.contains(column) && conjuncts.contains(new IsNull(column)))) {
+      return Optional.empty();
+    }
+    Plan unmatched =
+        Plans.join(JoinKind.LEFT_ANTI, join.left(), join.right(), join.residual(), null);
+    List<Expression> values =
+        join.outputs().stream()
+            .<Expression>map(
+                column -> padded.contains(column) ? new Literal(null, column.type()) : column)
+            .toList();
+    return Optional.of(new Project(unmatched, join.outputs(), values));
+  }
+
+  /** Where unknown is as good as false, IS TRUE would only hide a term from the other passes. */
+  private static Expression withoutIsTrue(Expression term) {
+    return term instanceof Comparison test
+            && test.operator() == Comparison.Operator.NOT_DISTINCT
+            && test.right().equals(Literal.TRUE)
+        ? test.left()
+        : term;
+  }
+
+  /** The conjuncts that are bound for each input of a join. */
+  private static final class Sides {
+    private final Join join;
+    private final List<Expression> left = new ArrayList<>();
+    private final List<Expression> right = new ArrayList<>();
+
+    Sides(Join join) {
+      this.join = join;
+    }
+
+    /** Gives each conjunct to the open sides that have its columns, and returns the rest. */
+    List<Expression> take(
+        List<Expression> conjuncts,
+        boolean leftIsOpen,
+        boolean rightIsOpen,
+        boolean keepsEveryRow) {
+      List<Expression> rest = new ArrayList<>();
+      for (Expression conjunct : conjuncts) {
+        boolean toLeft = leftIsOpen && Plans.covers(join.left(), conjunct);
+        boolean toRight = rightIsOpen && Plans.covers(join.right(), conjunct);
+        if (!toLeft && !toRight) {
+          rest.add(conjunct);
+          continue;
+        }
+        List<Expression> below = lowered(conjunct, rest, keepsEveryRow);
+        left.addAll(toLeft ? below : List.of());
+        right.addAll(toRight ? below : List.of());
+      }
+      return rest;
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.coppice.planner.optimize.predicate;
+
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Recheck;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Scan;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * Where only a constant can fail, as in {@code day > :since - 30}, rechecks just the constant. The
+ * lenient copy is exact unless that fails, so the column need not travel up through the joins, and
+ * the run drops the recheck once it has the value.
+ */
+public final class ShortenRechecks {
+  private final Set<Variable> stored = new HashSet<>();
+
+  private ShortenRechecks(Plan root) {
+    root.flatten().filter(Scan.class::isInstance).forEach(scan -> stored.addAll(scan.outputs()));
+  }
+
+  public static Plan apply(Plan root) {
+    return new ShortenRechecks(root).rewrite(root);
+  }
+
+  private Plan rewrite(Plan step) {
+    Plan plan = Plans.mapInputs(step, this::rewrite);
+    if (plan instanceof Filter filter) {
+      return new Filter(filter.input(), shortened(filter.condition()));
+    }
+    return plan instanceof Join join ? Plans.withResidual(join, shortened(join.residual())) : plan;
+  }
+
+  private Expression shortened(Expression condition) {
+    return Logical.and(
+        Plans.distinct(Logical.conjuncts(condition).stream().map(this::shortenedTerm).toList()));
+  }
+
+  /** The copy of a test on a computed column may also have let a failure of that column through. */
+  private Expression shortenedTerm(Expression term) {
+    return term instanceof Recheck recheck
+            && recheck.condition() instanceof Comparison comparison
+            && comparison.operator() != Comparison.Operator.NOT_DISTINCT
+            && stored.contains(comparison.left())
+            && comparison.right().isConstant()
+        ? new Recheck(new Not(new IsNull(comparison.right())))
+        : term;
+  }
+}

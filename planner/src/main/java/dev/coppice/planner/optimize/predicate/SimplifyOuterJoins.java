@@ -1,0 +1,145 @@
+package dev.coppice.planner.optimize.predicate;
+
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.ProductChain;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.InList;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Recheck;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Sort;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Makes an outer join inner where something above discards the rows that it would fill with NULLs.
+ * {@code f LEFT JOIN d ON ... WHERE d.tag = 'x'} can then be reordered, and d can prune f.
+ */
+public final class SimplifyOuterJoins {
+  /** Functions that are known to give NULL for any NULL argument. */
+  private static final Set<String> STRICT =
+      Set.of("+", "-", "*", "/", ProductChain.FUNCTION, "||", "LIKE", "EXTRACT");
+
+  private final FoldConstants folder;
+
+  public SimplifyOuterJoins(FoldConstants folder) {
+    this.folder = folder;
+  }
+
+  public Plan apply(Plan root) {
+    boolean hasOuterJoin =
+        root.flatten()
+            .anyMatch(
+                step ->
+                    step instanceof Join join
+                        && (join.kind().padsLeft() || join.kind().padsRight()));
+    return hasOuterJoin ? tighten(root, Set.of()) : root;
+  }
+
+  /** Rewrites a plan whose rows matter only if they have a value in each required column. */
+  private Plan tighten(Plan plan, Set<Variable> required) {
+    if (plan instanceof Join join) {
+      return tightenJoin(join, required);
+    } else if (plan instanceof Filter filter) {
+      Set<Variable> all = union(required, requiredBy(filter.condition()));
+      Logical.conjuncts(filter.condition()).stream()
+          .filter(this::rejectsNull)
+          .forEach(term -> all.addAll(term.variables()));
+      return new Filter(tighten(filter.input(), all), filter.condition());
+    }
+    // A column of an aggregate's input that is still visible above is one of its keys.
+    boolean passes = plan instanceof Project || plan instanceof Sort || plan instanceof Aggregate;
+    Set<Variable> visible = new HashSet<>(passes ? plan.outputs() : List.of());
+    visible.retainAll(required);
+    return Plans.mapInputs(plan, input -> tighten(input, visible));
+  }
+
+  private Plan tightenJoin(Join join, Set<Variable> required) {
+    JoinKind kind = join.kind();
+    if (kind.padsLeft() && !Collections.disjoint(required, join.left().outputs())) {
+      kind = kind == JoinKind.FULL ? JoinKind.LEFT : JoinKind.INNER;
+    }
+    if (kind.padsRight() && !Collections.disjoint(required, join.right().outputs())) {
+      kind = kind == JoinKind.FULL ? JoinKind.RIGHT : JoinKind.INNER;
+    }
+    Set<Variable> toMatch = union(required, requiredBy(join.residual()));
+    return Plans.join(
+        kind,
+        tighten(join.left(), kind.discardsUnmatchedLeft() ? toMatch : required),
+        tighten(join.right(), kind.discardsUnmatchedRight() ? toMatch : required),
+        join.residual(),
+        join.mark());
+  }
+
+  /**
+   * Whether a term on one column, such as {@code COALESCE(n, 0) > 0}, turns out not true for NULL.
+   */
+  private boolean rejectsNull(Expression term) {
+    return term.variables().size() == 1
+        && folder.fold(
+                term.rewrite(
+                    node -> node instanceof Variable ? new Literal(null, node.type()) : node))
+            instanceof Literal truth
+        && !truth.equals(Literal.TRUE);
+  }
+
+  /** The columns in which a NULL keeps the condition from being true. */
+  static Set<Variable> requiredBy(Expression condition) {
+    if (condition instanceof Recheck recheck) {
+      return requiredBy(recheck.condition());
+    } else if (condition instanceof Logical logical) {
+      Set<Variable> required = new HashSet<>(requiredBy(logical.operands().get(0)));
+      for (Expression term : logical.operands().subList(1, logical.operands().size())) {
+        if (logical.connective() == Logical.Connective.AND) {
+          required.addAll(requiredBy(term));
+        } else {
+          required.retainAll(requiredBy(term));
+        }
+      }
+      return required;
+    }
+    return condition instanceof Not not && not.operand() instanceof IsNull test
+        ? nullifying(test.operand())
+        : nullifying(condition);
+  }
+
+  /** The columns in which a NULL makes the expression NULL. */
+  private static Set<Variable> nullifying(Expression expression) {
+    if (expression instanceof Variable variable) {
+      return Set.of(variable);
+    } else if (expression instanceof InList list) {
+      return nullifying(list.value());
+    }
+    boolean strict =
+        expression instanceof Cast
+            || expression instanceof Not
+            || (expression instanceof Call call && STRICT.contains(call.function()))
+            || (expression instanceof Comparison comparison
+                && comparison.operator() != Comparison.Operator.NOT_DISTINCT);
+    return strict
+        ? expression.operands().stream()
+            .map(SimplifyOuterJoins::nullifying)
+            .reduce(Set.of(), SimplifyOuterJoins::union)
+        : Set.of();
+  }
+
+  private static Set<Variable> union(Set<Variable> some, Set<Variable> more) {
+    Set<Variable> all = new HashSet<>(some);
+    all.addAll(more);
+    return all;
+  }
+}

@@ -1,0 +1,89 @@
+package dev.coppice.planner.optimize.projection;
+
+import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.InList;
+import dev.coppice.planner.expression.Let;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.storage.core.type.TypeKind;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Computes what a projection repeats once, in a projection below it. Only a part that every row
+ * computes anyway is moved, so a CASE, AND or OR still guards whatever it guarded.
+ */
+public final class EliminateCommonSubexpressions {
+  private final NewVariables variables;
+
+  public EliminateCommonSubexpressions(NewVariables variables) {
+    this.variables = variables;
+  }
+
+  public Plan apply(Plan step) {
+    Plan plan = Plans.mapInputs(step, this::apply);
+    return plan instanceof Project project ? share(project) : plan;
+  }
+
+  private Plan share(Project project) {
+    Map<Expression, Integer> uses = new HashMap<>();
+    project.expressions().forEach(each -> count(each, uses));
+    Map<Expression, Variable> shared = new LinkedHashMap<>();
+    project.expressions().forEach(each -> findRepeated(each, uses, shared));
+    if (shared.isEmpty()) {
+      return project;
+    }
+    List<Variable> passed = project.input().outputs();
+    Project below =
+        new Project(
+            project.input(),
+            Plans.concat(passed, shared.values()),
+            Plans.concat(passed, shared.keySet()));
+    return new Project(
+        share(below),
+        project.outputs(),
+        project.expressions().stream().map(each -> replace(each, shared)).toList());
+  }
+
+  private static void count(Expression expression, Map<Expression, Integer> uses) {
+    if (!expression.operands().isEmpty()) {
+      uses.merge(expression, 1, Integer::sum);
+      expression.operands().forEach(operand -> count(operand, uses));
+    }
+  }
+
+  /** Finds the largest repeated parts. Those inside them are shared in the projection below. */
+  private void findRepeated(
+      Expression expression, Map<Expression, Integer> uses, Map<Expression, Variable> shared) {
+    if (expression.isConstant() || expression instanceof Variable) {
+      return;
+    } else if (uses.getOrDefault(expression, 0) > 1 && expression.type().kind() != TypeKind.BOOLEAN) {
+      // A condition is left alone: testing it selects rows, with no column in between.
+      shared.computeIfAbsent(expression, unused -> variables.create("SHARED", expression.type()));
+      return;
+    }
+    List<Expression> operands = expression.operands();
+    boolean guards =
+        expression instanceof Case
+            || expression instanceof Let
+            || expression instanceof Logical
+            || expression instanceof InList;
+    (guards ? operands.subList(0, 1) : operands)
+        .forEach(operand -> findRepeated(operand, uses, shared));
+  }
+
+  private static Expression replace(Expression expression, Map<Expression, Variable> shared) {
+    Variable column = shared.get(expression);
+    return column != null
+        ? column
+        : expression.withOperands(
+            expression.operands().stream().map(each -> replace(each, shared)).toList());
+  }
+}

@@ -1,0 +1,142 @@
+package dev.coppice.planner.optimize.scan;
+
+import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.plan.Inequality;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.Restriction;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.With;
+import dev.coppice.planner.prune.RuntimeFilterRoute;
+import dev.coppice.storage.catalog.Snapshot;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Lets the keys of each join's build side restrict the scans below it: dynamic pruning, KEY(SQ).
+ * {@link RuntimeFilterRoute} says where that is safe; this pass says where it is worth the test on each row.
+ */
+public final class AddRuntimeFilters {
+  private static final double MUCH_SMALLER = 0.25;
+
+  /** Undoing a function for many keys can take as long as scanning this many rows. */
+  private static final double WORTH_A_SEARCH = 5_000_000;
+
+  private final Snapshot snapshot;
+  private final PlanOptions options;
+  private final Estimator estimator;
+  private final FunctionLibrary functions;
+  private final IdentityHashMap<Scan, Set<Restriction>> pending = new IdentityHashMap<>();
+  private int feeds;
+
+  public AddRuntimeFilters(Snapshot snapshot, PlanOptions options, Estimator estimator, FunctionLibrary functions) {
+    this.functions = functions;
+    this.snapshot = snapshot;
+    this.options = options;
+    this.estimator = estimator;
+  }
+
+  public Plan apply(Plan plan) {
+    if (plan instanceof Scan scan) {
+      List<Restriction> restrictions = new ArrayList<>(scan.restrictions());
+      restrictions.addAll(pending.getOrDefault(scan, Set.of()));
+      return scan.withRestrictions(List.copyOf(restrictions));
+    } else if (plan instanceof With with) {
+      Plan definition = apply(with.definition());
+      estimator.noteShared(with, definition);
+      return with.withInputs(List.of(definition, apply(with.body())));
+    } else if (!(plan instanceof Join)) {
+      return Plans.mapInputs(plan, this::apply);
+    }
+    Join join = (Join) plan;
+    // The build side comes first: keys from a join above may be all that filters it.
+    Plan build = apply(join.right());
+    List<JoinKey> keys = join.keys().stream().map(key -> withFeed(key, join, build)).toList();
+    List<Inequality> inequalities = withFeeds(ExtractJoinKeys.inequalitiesOf(join), join, build);
+    Join fed =
+        new Join(
+            join.kind(),
+            join.left(),
+            build,
+            keys,
+            join.residual(),
+            join.mark(),
+            join.outputs(),
+            inequalities);
+    estimator.noteFeeds(fed);
+    return fed.withInputs(List.of(apply(join.left()), build));
+  }
+
+  private List<Inequality> withFeeds(List<Inequality> inequalities, Join join, Plan build) {
+    Map<Expression, Integer> feedOfValue = new HashMap<>();
+    List<Inequality> useful = new ArrayList<>();
+    for (Inequality each : inequalities) {
+      RuntimeFilterRoute route = RuntimeFilterRoute.of(ExtractJoinKeys.asKey(each), join.left(), functions);
+      // Beside a key, bounds seldom rule out enough to pay for testing anything but partitions.
+      boolean pays =
+          join.kind().discardsUnmatchedLeft()
+              && route.targets().stream()
+                  .anyMatch(
+                      target ->
+                          join.keys().isEmpty()
+                              ? isWorthwhile(target, join, build)
+                              : target.isPartitionKey(snapshot));
+      Integer feed = pays ? feedOfValue.computeIfAbsent(each.left(), unused -> feed(route)) : null;
+      if (pays || join.keys().isEmpty()) {
+        useful.add(new Inequality(each.left(), each.operator(), each.right(), feed));
+      }
+    }
+    return List.copyOf(useful);
+  }
+
+  private int feed(RuntimeFilterRoute route) {
+    for (RuntimeFilterRoute.Target target : route.targets()) {
+      pending
+          .computeIfAbsent(target.scan(), unused -> new LinkedHashSet<>())
+          .add(new Restriction.ByJoin(target.column(), feeds, null, target.joined()));
+    }
+    return feeds++;
+  }
+
+  private JoinKey withFeed(JoinKey key, Join join, Plan build) {
+    // f LEFT JOIN d, NOT EXISTS and NOT IN all return rows of f that d has no key for.
+    if (!join.kind().discardsUnmatchedLeft()) {
+      return key;
+    }
+    RuntimeFilterRoute route = RuntimeFilterRoute.of(key, join.left(), functions);
+    if (route.targets().stream().noneMatch(target -> isWorthwhile(target, join, build))) {
+      return key;
+    }
+    // With keys (1, 1) and (2, 2), the row (1, 2) passes the test of each column, and joins
+    // nothing.
+    boolean isComplete = route.isComplete() && join.keys().size() == 1;
+    return new JoinKey(
+        key.left(), key.right(), key.nullsMatch(), new JoinKey.Feed(feed(route), isComplete));
+  }
+
+  private boolean isWorthwhile(RuntimeFilterRoute.Target target, Join join, Plan build) {
+    if (!target.joined().equals(target.column())) {
+      return target.isPartitionKey(snapshot)
+          || (estimator.isFiltered(build) && estimator.of(target.scan()).rows() >= WORTH_A_SEARCH);
+    }
+    boolean forced = options.starTransformation() == PlanOptions.StarTransformation.FORCED;
+    return target.isPartitionKey(snapshot)
+        || target.isBuilt()
+        || (forced && target.isIndexed(snapshot))
+        || estimator.isFiltered(build)
+        || Collections.disjoint(join.outputs(), build.outputs())
+        || estimator.of(build).rows() <= MUCH_SMALLER * estimator.of(target.scan()).rows();
+  }
+}

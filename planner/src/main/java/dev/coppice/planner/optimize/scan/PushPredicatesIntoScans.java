@@ -1,0 +1,120 @@
+package dev.coppice.planner.optimize.scan;
+
+import dev.coppice.planner.optimize.predicate.FoldConstants;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Lenient;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Recheck;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.Restriction;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.prune.ColumnConditions;
+import dev.coppice.planner.prune.MonotonicFunctions;
+import dev.coppice.storage.catalog.Snapshot;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Moves the conjuncts that are sets of one column's values from a filter into the scan below it,
+ * which asks each set about partitions, segments, blocks and at last rows.
+ */
+public final class PushPredicatesIntoScans {
+  private final Snapshot snapshot;
+  private final PlanOptions options;
+  private final FoldConstants folder;
+  private final MonotonicFunctions monotone;
+
+  public PushPredicatesIntoScans(Snapshot snapshot, PlanOptions options, FunctionLibrary functions) {
+    this.snapshot = snapshot;
+    this.options = options;
+    this.folder = new FoldConstants(functions);
+    this.monotone = new MonotonicFunctions(functions);
+  }
+
+  public Plan apply(Plan plan) {
+    if (plan instanceof Filter filter && filter.input() instanceof Scan scan) {
+      return restrict(scan, Logical.conjuncts(filter.condition()));
+    }
+    return plan instanceof Scan scan
+        ? restrict(scan, List.of())
+        : Plans.mapInputs(plan, this::apply);
+  }
+
+  private Plan restrict(Scan scan, List<Expression> conjuncts) {
+    Map<Variable, Set<Expression>> byColumn = new LinkedHashMap<>();
+    List<Expression> rest = new ArrayList<>();
+    for (Expression conjunct : conjuncts) {
+      Expression tested = Lenient.conditionOf(conjunct);
+      if (conjunct instanceof Recheck || folder.hasFailingConstant(tested)) {
+        rest.add(conjunct);
+        continue;
+      }
+      Optional<Variable> column = columnOf(scan, tested);
+      Map<Variable, Expression> sets =
+          column.isPresent() ? Map.of(column.get(), tested) : impliedBy(tested, scan);
+      sets.forEach(
+          (each, set) -> byColumn.computeIfAbsent(each, unused -> new LinkedHashSet<>()).add(set));
+      if (column.isEmpty()) {
+        rest.add(conjunct);
+      } else if (FailureAnalysis.canFail(conjunct)) {
+        // A set is computed before any row is read, so k > 10 / :n is lenient there.
+        rest.add(new Recheck(conjunct));
+      }
+    }
+    List<Restriction> restrictions = new ArrayList<>();
+    byColumn.forEach(
+        (column, terms) ->
+            restrictions.add(
+                new Restriction.ByCondition(column, Logical.and(List.copyOf(terms)), null)));
+    return Plans.filter(
+        new Scan(
+                scan.table(),
+                scan.alias(),
+                scan.partition(),
+                scan.positions(),
+                scan.outputs(),
+                List.copyOf(restrictions),
+                options.partitionPruning(),
+                false)
+            .within(scan.division()),
+        rest);
+  }
+
+  /** What a conjunct that stays in the filter says of single columns, through their functions. */
+  private Map<Variable, Expression> impliedBy(Expression conjunct, Scan scan) {
+    Map<Variable, Expression> implied = new LinkedHashMap<>();
+    for (Variable column : conjunct.variables()) {
+      if (scan.positionOf(column) != Scan.ROW_ID) {
+        implied.put(column, monotone.impliedOn(column, conjunct));
+      }
+    }
+    implied.values().removeIf(Literal.TRUE::equals);
+    return implied;
+  }
+
+  /**
+   * A constant such as {@code 1 = 0} is all or none of any column's values; the key serves best.
+   */
+  private Optional<Variable> columnOf(Scan scan, Expression conjunct) {
+    if (!conjunct.isConstant()) {
+      return ColumnConditions.columnOf(conjunct)
+          .filter(column -> scan.positionOf(column) != Scan.ROW_ID);
+    }
+    int position = scan.tableIn(snapshot).partitionColumns().stream().findFirst().orElse(0);
+    return scan.outputs().stream()
+        .filter(column -> scan.positionOf(column) == position)
+        .findFirst();
+  }
+}

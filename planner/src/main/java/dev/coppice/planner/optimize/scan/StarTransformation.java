@@ -1,0 +1,140 @@
+package dev.coppice.planner.optimize.scan;
+
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.Restriction;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.prune.ColumnConditions;
+import dev.coppice.storage.catalog.table.Index;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Table;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The star transformation: names the bitmap index that may answer each of a scan's restrictions.
+ *
+ * <p>The keys of the filtered dimensions already restrict the fact table's scan, so nothing is
+ * rewritten, and no join is added or removed. With an index named, the scan may merge the bitmaps
+ * of a dimension's keys, AND those of several dimensions, and fetch only the rows that remain.
+ *
+ * <p>Naming an index is an offer. The index knows exactly how many rows a set of keys matches, so
+ * the scan decides for each segment whether bitmaps beat testing the column. A needless offer costs
+ * that count; a missing one can cost a full scan. So a star always gets the offer, whatever the
+ * statistics say, and a lone restriction gets it if it looks anywhere near selective. A scan that
+ * only counts gets it if indexes can answer all of its restrictions.
+ */
+public final class StarTransformation {
+  /** Row lists win below about 7% of the rows; the rest is room for a bad guess. */
+  private static final double SELECTIVE = 0.125;
+
+  /** Testing a dimension's keys costs more than testing a range, and they may be few and skewed. */
+  private static final double SELECTIVE_JOIN = 0.55;
+
+  private final Snapshot snapshot;
+  private final PlanOptions options;
+  private final Estimator estimator;
+
+  /** The estimator must know the plan's feeds. */
+  public StarTransformation(Snapshot snapshot, PlanOptions options, Estimator estimator) {
+    this.snapshot = snapshot;
+    this.options = options;
+    this.estimator = estimator;
+  }
+
+  public static boolean allows(PlanOptions options, Scan scan) {
+    return options.starTransformation() != PlanOptions.StarTransformation.OFF
+        && !options.fullScans().contains(scan.alias());
+  }
+
+  public Plan apply(Plan plan) {
+    return plan instanceof Scan scan && allows(options, scan)
+        ? offer(scan)
+        : Plans.mapInputs(plan, this::apply);
+  }
+
+  private Scan offer(Scan scan) {
+    boolean forced = options.starTransformation() == PlanOptions.StarTransformation.FORCED;
+    boolean counts =
+        scan.outputs().isEmpty()
+            && scan.restrictions().stream().allMatch(each -> indexFor(scan, each).isPresent());
+    boolean isStar =
+        scan.restrictions().stream()
+                .filter(each -> isFilteredDimension(each) && indexFor(scan, each).isPresent())
+                .count()
+            > 1;
+    List<Restriction> restrictions =
+        scan.restrictions().stream()
+            .map(
+                each ->
+                    indexFor(scan, each)
+                        .filter(
+                            index ->
+                                forced
+                                    || counts
+                                    || (isStar && isFilteredDimension(each))
+                                    || looksSelective(scan, each))
+                        .map(index -> withIndex(each, index))
+                        .orElse(each))
+            .toList();
+    return new Scan(
+        scan.table(),
+        scan.alias(),
+        scan.partition(),
+        scan.positions(),
+        scan.outputs(),
+        restrictions,
+        scan.prunes(),
+        forced,
+        scan.combinations(),
+        scan.division());
+  }
+
+  private boolean isFilteredDimension(Restriction restriction) {
+    return restriction instanceof Restriction.ByJoin && estimator.isFiltering(restriction);
+  }
+
+  private Optional<Index> indexFor(Scan scan, Restriction restriction) {
+    boolean readsColumn =
+        !(restriction instanceof Restriction.ByCondition by && by.condition().isConstant());
+    return scan.tableIn(snapshot)
+        .indexOn(scan.positionOf(restriction.column()))
+        .filter(index -> readsColumn);
+  }
+
+  private boolean looksSelective(Scan scan, Restriction restriction) {
+    Table table = scan.tableIn(snapshot);
+    double share = estimator.shareKept(scan, restriction);
+    // One month of eighty is a small share of the table, but the whole of the partition to be read.
+    if (restriction instanceof Restriction.ByCondition by
+        && scan.prunes()
+        && scan.isPartitionKey(by.column(), table)) {
+      long admitted =
+          ColumnConditions.literalValuesOf(by.condition(), by.column().type())
+              .map(
+                  keys ->
+                      table
+                          .map()
+                          .admitting(
+                              column ->
+                                  column == scan.positionOf(by.column())
+                                      ? List.of(keys)
+                                      : List.of())
+                          .cardinality())
+              .orElse(1);
+      share *= (double) table.partitions().size() / Math.max(1, admitted);
+    }
+    return share <= (isFilteredDimension(restriction) ? SELECTIVE_JOIN : SELECTIVE);
+  }
+
+  private static Restriction withIndex(Restriction restriction, Index index) {
+    return restriction instanceof Restriction.ByJoin join
+        ? new Restriction.ByJoin(join.column(), join.feed(), index.name(), join.joined())
+        : new Restriction.ByCondition(
+            restriction.column(),
+            ((Restriction.ByCondition) restriction).condition(),
+            index.name());
+  }
+}

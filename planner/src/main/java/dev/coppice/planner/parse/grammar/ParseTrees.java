@@ -1,0 +1,66 @@
+package dev.coppice.planner.parse.grammar;
+
+import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ParenthesizedContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ValueContext;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.tree.ParseTree;
+
+/** Looks into parse trees. */
+public final class ParseTrees {
+  private ParseTrees() {}
+
+  /** The tree without the rules that only wrap one value. */
+  public static ParseTree unwrapped(ParseTree tree) {
+    return !(tree instanceof ValueContext)
+            && tree.getChildCount() == 1
+            && tree.getChild(0) instanceof ParserRuleContext only
+        ? unwrapped(only)
+        : tree;
+  }
+
+  /** The same, and without the parentheses around one value. */
+  public static ParseTree bare(ParseTree tree) {
+    List<? extends ParseTree> row = rowOf(tree);
+    return unwrapped(row.size() == 1 ? row.get(0) : tree);
+  }
+
+  /** The values of {@code (a, b)}. Anything else is a row of one. */
+  public static List<? extends ParseTree> rowOf(ParseTree tree) {
+    if (!(unwrapped(tree) instanceof ParenthesizedContext row)) {
+      return List.of(tree);
+    }
+    List<ExpressionContext> values = row.expressions().expression();
+    return values.size() == 1 ? rowOf(values.get(0)) : values;
+  }
+
+  /** All the rules of one kind in a tree. */
+  public static <T> List<T> find(ParseTree tree, Class<T> kind) {
+    List<T> found = new ArrayList<>();
+    Deque<ParseTree> open = new ArrayDeque<>(List.of(tree));
+    while (!open.isEmpty()) {
+      ParseTree next = open.remove();
+      if (kind.isInstance(next)) {
+        found.add(kind.cast(next));
+      }
+      IntStream.range(0, next.getChildCount()).mapToObj(next::getChild).forEach(open::add);
+    }
+    return found;
+  }
+
+  /** The nearest rule of one kind around a tree. */
+  public static <T> Optional<T> around(ParseTree tree, Class<T> kind) {
+    return Stream.iterate(tree.getParent(), Objects::nonNull, ParseTree::getParent)
+        .filter(kind::isInstance)
+        .findFirst()
+        .map(kind::cast);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.coppice.planner.plan;
+
+import java.util.List;
+
+/** What really happened when a plan ran. */
+public interface ExecutionProfile {
+  /** Zeros for a step that never started. Steps are told apart by identity. */
+  StepCounts of(Plan step);
+
+  ScanCounts ofScan(Scan scan);
+
+  /**
+   * The work of one step.
+   *
+   * @param nanos processor time in this step and those below it, summed over the threads
+   * @param finishedByScan for a join: the scan's filter did all its work, so nothing was probed
+   */
+  record StepCounts(long starts, long rows, long nanos, boolean finishedByScan) {}
+
+  /**
+   * The work of one scan.
+   *
+   * @param partitions those that survived pruning and hold rows
+   * @param segmentsRead those that their statistics could not rule out
+   * @param segmentsByBitmap those of them in which any index was used
+   * @param bitmapRows the rows that the bitmaps, combined, gave in those segments
+   * @param branches one for each restriction, and then for each part of each combination, every
+   *     part before its terms. Those after the last that was used may be left off.
+   */
+  record ScanCounts(
+      List<PartitionCounts> partitions,
+      long segmentsRead,
+      long segmentsByBitmap,
+      long bitmapRows,
+      List<BranchCounts> branches) {}
+
+  /**
+   * The work in one partition.
+   *
+   * @param position from 0
+   * @param rowsRead the rows that were tested or fetched, after blocks and bitmaps ruled others out
+   */
+  record PartitionCounts(String name, int position, long rowsRead) {}
+
+  /**
+   * The work of one restriction's index.
+   *
+   * @param segments those in which its bitmaps were used
+   * @param rows the rows that they gave there
+   */
+  record BranchCounts(long segments, long rows) {}
+}

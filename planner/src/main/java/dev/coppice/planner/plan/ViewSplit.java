@@ -1,0 +1,35 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Expression;
+import java.util.Map;
+
+/**
+ * Shares the leaves of a fact table out between two scans: one of a materialized view, for the
+ * leaves that it can serve, and one of the table, for the rest. Both decide when they run.
+ *
+ * @param onlyLossless whether the query leaves out tables that the view joins, or keeps the facts
+ *     that match none of their rows
+ * @param gates by position, conditions on partition keys that the view does not store. It serves
+ *     only leaves all of whose rows meet them.
+ * @param isNamed whether the query names the view
+ */
+public record ViewSplit(
+    String view, Side side, boolean onlyLossless, Map<Integer, Expression> gates, boolean isNamed) {
+
+  /** Which of the two a scan is. */
+  public enum Side {
+    VIEW,
+    /** The view, in a plan that was made because it serves every leaf. */
+    VIEW_ALONE,
+    FACT
+  }
+
+  /** For a view that is kept whole, and is fresh. */
+  public static ViewSplit ofWhole(String view, boolean isNamed) {
+    return new ViewSplit(view, Side.VIEW_ALONE, false, Map.of(), isNamed);
+  }
+
+  public ViewSplit on(Side other) {
+    return new ViewSplit(view, other, onlyLossless, gates, isNamed);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Variable;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of its partition that a window function sees from one row. */
+public record WindowFrame(Unit unit, Edge start, Edge end, Exclusion exclusion) {
+  /** The frame when none is written: up to the row's last peer, which without an order is all. */
+  public static final WindowFrame DEFAULT =
+      new WindowFrame(
+          Unit.RANGE,
+          new Edge(Side.PRECEDING, null),
+          new Edge(Side.CURRENT_ROW, null),
+          Exclusion.NO_OTHERS);
+
+  /** What offsets count. */
+  public enum Unit {
+    ROWS,
+    RANGE,
+    GROUPS
+  }
+
+  /** Where an edge lies from the row. */
+  public enum Side {
+    PRECEDING,
+    CURRENT_ROW,
+    FOLLOWING
+  }
+
+  /** What is taken out of the frame again. */
+  public enum Exclusion {
+    NO_OTHERS,
+    CURRENT_ROW,
+    GROUP,
+    TIES
+  }
+
+  /**
+   * One end of a frame.
+   *
+   * @param offset null for UNBOUNDED and CURRENT ROW. For ROWS and GROUPS, a column of whole
+   *     counts. For RANGE, a column with the edge itself: the one sort key, with the distance added
+   *     or taken away.
+   */
+  public record Edge(Side side, @Nullable Variable offset) {
+    public boolean isUnbounded() {
+      return side != Side.CURRENT_ROW && offset == null;
+    }
+  }
+}

@@ -1,0 +1,212 @@
+package dev.coppice.planner.plan.analysis;
+
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.WindowCall;
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Lenient;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Recheck;
+import dev.coppice.planner.expression.SharedValue;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Tells what can fail for some row, and so must stay behind its guards. Whatever is not known to be
+ * safe can fail: that costs a second test, where the opposite mistake would add an error.
+ */
+public final class FailureAnalysis {
+  /** These take any value as their text, then more texts, and counts that are small literals. */
+  private static final Set<String> OF_TEXTS =
+      Set.of(
+          "UPPER",
+          "LOWER",
+          "INITCAP",
+          "LENGTH",
+          "CHAR_LENGTH",
+          "TRIM",
+          "LTRIM",
+          "RTRIM",
+          "SUBSTR",
+          "SUBSTRING",
+          "LEFT",
+          "RIGHT",
+          "LPAD",
+          "RPAD",
+          "REPLACE",
+          "REVERSE",
+          "POSITION",
+          "INSTR",
+          "STARTS_WITH",
+          "ENDS_WITH",
+          "CONTAINS",
+          "MD5");
+
+  private static final long SMALL_COUNT = 100_000;
+
+  /** These take any date or timestamp, with a literal unit. */
+  private static final Set<String> OF_DATES =
+      Set.of("EXTRACT", "DATE_PART", "YEAR", "QUARTER", "MONTH", "DAY");
+
+  /** The aggregates and window functions that only count rows, or pick a value among them. */
+  private static final Set<String> OF_ROWS =
+      Set.of(
+          "COUNT",
+          "MIN",
+          "MAX",
+          "ANY_VALUE",
+          "BOOL_AND",
+          "BOOL_OR",
+          "ROW_NUMBER",
+          "RANK",
+          "DENSE_RANK");
+
+  private FailureAnalysis() {}
+
+  /** Whether some row, or some bind value, could make it fail. */
+  public static boolean canFail(Expression expression) {
+    if (expression instanceof Lenient) {
+      return false;
+    } else if (expression instanceof Recheck) {
+      return true;
+    } else if (expression instanceof SharedValue value) {
+      return value.canFail();
+    } else if (Magnitudes.isArithmetic(expression)) {
+      return !Double.isFinite(Magnitudes.of(expression));
+    } else if (failsByItself(expression)) {
+      return true;
+    }
+    for (Expression operand : expression.operands()) {
+      if (canFail(operand)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether this step or one below it can fail. A shared subquery fails where it is read. */
+  public static boolean canFail(Plan plan) {
+    return plan.flatten().anyMatch(step -> step instanceof SharedScan || failsByItself(step));
+  }
+
+  /** The terms of a condition, made fit to be tested ahead of their guards. */
+  public static Expression lenient(Expression condition) {
+    return Logical.and(
+        Logical.conjuncts(condition).stream()
+            .map(term -> canFail(term) ? new Lenient(term) : term)
+            .toList());
+  }
+
+  /** Whether an error comes from the values of a row, and not from the statement or the system. */
+  public static boolean isOfValue(CoppiceException failure) {
+    String state = failure.code().sqlState();
+    return state.startsWith("21") || state.startsWith("22") || failure.isPast(ProductLimit.TEXT_BYTES);
+  }
+
+  /** Whether a step can fail, whatever those below it do. */
+  public static boolean failsByItself(Plan step) {
+    List<AggregateCall> calls = List.of();
+    if (step instanceof Aggregate group) {
+      calls = group.calls();
+    } else if (step instanceof GroupingSets group) {
+      calls = group.calls();
+    } else if (step instanceof Window window) {
+      calls = window.calls().stream().map(WindowCall::call).toList();
+    }
+    return step.ownExpressions().stream().anyMatch(FailureAnalysis::canFail)
+        || calls.stream().anyMatch(call -> canFail(call, step.inputs().get(0)))
+        || (step instanceof Union union && mayNotHold(union));
+  }
+
+  private static boolean canFail(AggregateCall call, Plan input) {
+    return (call.function().equals("SUM") || call.function().equals("AVG"))
+        ? !Magnitudes.hasRoom(call, input)
+        : !OF_ROWS.contains(call.function());
+  }
+
+  private static boolean mayNotHold(Union union) {
+    return union.columns().stream()
+        .anyMatch(
+            columns ->
+                IntStream.range(0, columns.size())
+                    .anyMatch(
+                        at -> !holds(union.outputs().get(at).type(), columns.get(at).type())));
+  }
+
+  private static boolean failsByItself(Expression node) {
+    if (node instanceof Call call) {
+      return !isSafe(call);
+    } else if (node instanceof Cast cast) {
+      return !holds(cast.type(), cast.operand().type());
+    }
+    return node instanceof Case choice
+        && choice.type().isExactNumber()
+        && Stream.concat(
+                choice.branches().stream().map(Case.When::result), Stream.of(choice.otherwise()))
+            .anyMatch(result -> !holds(choice.type(), result.type()));
+  }
+
+  private static boolean isSafe(Call call) {
+    List<Expression> operands = call.operands();
+    if (OF_TEXTS.contains(call.function())) {
+      return operands.stream().skip(1).allMatch(each -> each.type().isText() || isSmallCount(each));
+    } else if (OF_DATES.contains(call.function())) {
+      return operands.stream()
+          .allMatch(each -> each.type().isDatetime() || each instanceof Literal);
+    }
+    return switch (call.function()) {
+      case "||", "CONCAT" -> true;
+      // Only a pattern with an escape can be malformed.
+      case "LIKE", "ILIKE" -> operands.size() == 2 || !canBeMalformed(operands);
+      case "MOD" -> operands.get(0).type().isInteger() && isSmallCount(operands.get(1));
+      default -> operands.isEmpty();
+    };
+  }
+
+  private static boolean canBeMalformed(List<Expression> like) {
+    return !(like.get(1) instanceof Literal pattern
+        && pattern.value() instanceof String text
+        && like.get(2) instanceof Literal literal
+        && literal.value() instanceof String escape
+        && escape.length() == 1
+        && !text.replace(escape + escape, "")
+            .replace(escape + "%", "")
+            .replace(escape + "_", "")
+            .contains(escape));
+  }
+
+  private static boolean isSmallCount(Expression operand) {
+    return operand instanceof Literal literal
+        && literal.value() instanceof Long count
+        && count > 0
+        && count <= SMALL_COUNT;
+  }
+
+  /** Whether every value of one type converts to another. */
+  private static boolean holds(DataType to, DataType from) {
+    if (to.equals(from) || from.kind() == TypeKind.NULL || to.equals(DataType.TEXT)) {
+      return true;
+    } else if (to.isExactNumber() && from.isExactNumber()) {
+      return to.scale() >= from.scale() && Magnitudes.limitOf(to) >= Magnitudes.limitOf(from);
+    } else if (to.isText() && from.isText()) {
+      return from.precision() > 0 && to.precision() >= from.precision();
+    }
+    return (to.kind() == TypeKind.DOUBLE && from.isNumber())
+        || (to.kind() == TypeKind.TIMESTAMP && from.kind() == TypeKind.DATE);
+  }
+}

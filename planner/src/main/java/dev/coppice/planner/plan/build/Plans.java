@@ -1,0 +1,82 @@
+package dev.coppice.planner.plan.build;
+
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.storage.core.work.YieldPoint;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Ways to build and rebuild steps that several passes share. */
+public final class Plans {
+  private Plans() {}
+
+  public static Plan mapInputs(Plan plan, UnaryOperator<Plan> rewrite) {
+    YieldPoint.pass();
+    List<Plan> inputs = new ArrayList<>();
+    for (Plan input : plan.inputs()) {
+      inputs.add(rewrite.apply(input));
+    }
+    return plan.withInputs(List.copyOf(inputs));
+  }
+
+  public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> then) {
+    List<T> both = new ArrayList<>(first);
+    both.addAll(then);
+    return Collections.unmodifiableList(both);
+  }
+
+  public static <T> List<T> distinct(Collection<T> items) {
+    return List.copyOf(items.size() < 2 ? items : new LinkedHashSet<>(items));
+  }
+
+  public static Plan filter(Plan input, Collection<Expression> conjuncts) {
+    Expression condition = Logical.and(distinct(conjuncts));
+    return condition.equals(Literal.TRUE) ? input : new Filter(input, condition);
+  }
+
+  /** A join that has no keys yet, and gives every column that its kind can. */
+  public static Join join(
+      JoinKind kind, Plan left, Plan right, Expression condition, @Nullable Variable mark) {
+    List<Variable> outputs =
+        switch (kind) {
+          case INNER, LEFT, RIGHT, FULL -> concat(left.outputs(), right.outputs());
+          case LEFT_SEMI, LEFT_ANTI, MARK_EXISTS, MARK_IN ->
+              mark == null ? left.outputs() : concat(left.outputs(), List.of(mark));
+          case RIGHT_SEMI, RIGHT_ANTI -> right.outputs();
+        };
+    return new Join(kind, left, right, List.of(), condition, mark, outputs);
+  }
+
+  public static Join withResidual(Join join, Expression residual) {
+    return new Join(
+        join.kind(), join.left(), join.right(), join.keys(), residual, join.mark(), join.outputs());
+  }
+
+  /** A join's keys and residual as one condition again. */
+  public static Expression conditionOf(Join join) {
+    List<Expression> terms = new ArrayList<>();
+    for (JoinKey key : join.keys()) {
+      terms.add(FailureAnalysis.lenient(key.asComparison()));
+    }
+    terms.add(join.residual());
+    return Logical.and(terms);
+  }
+
+  /** Whether the plan gives every column that the expression reads. */
+  public static boolean covers(Plan plan, Expression expression) {
+    return plan.outputs().containsAll(expression.variables());
+  }
+}

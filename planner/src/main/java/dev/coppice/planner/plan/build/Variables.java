@@ -1,0 +1,46 @@
+package dev.coppice.planner.plan.build;
+
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.storage.core.type.DataType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Numbers the variables and the shared subqueries of one statement. */
+public final class Variables {
+  private final Map<Integer, TableSource> definitions = new HashMap<>();
+  private int count;
+  private int sharedCount;
+
+  public Variable create(String name, DataType type) {
+    return new Variable(count++, name, type);
+  }
+
+  public Variable copyOf(Variable variable) {
+    return create(variable.name(), variable.type());
+  }
+
+  public List<Variable> copiesOf(List<Variable> variables) {
+    return variables.stream().map(this::copyOf).toList();
+  }
+
+  public int newSharedId() {
+    return sharedCount++;
+  }
+
+  public int newSharedId(TableSource definition) {
+    definitions.put(sharedCount, definition);
+    return newSharedId();
+  }
+
+  /** The plan with the definitions of the shared subqueries that it reads in their places. */
+  public Plan spelledOut(Plan step) {
+    TableSource definition = step instanceof SharedScan scan ? definitions.get(scan.id()) : null;
+    return definition != null
+        ? definition.readInto(step.outputs())
+        : step.withInputs(step.inputs().stream().map(this::spelledOut).toList());
+  }
+}

@@ -1,0 +1,314 @@
+package dev.coppice.planner.typing;
+
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.ProductChain;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Let;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Parameter;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.Values;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The type rules, for one statement. Nothing is narrowed, except where the statement says so. */
+public final class TypeChecker {
+  /** Holds every BIGINT and as many places as are left, for text that is bound to a number. */
+  private static final int PLACES_OF_BOUND_TEXT = 18;
+
+  private static final List<DataType> GUESSES =
+      List.of(DataType.TEXT, DataType.NUMBER, DataType.BIGINT, DataType.DATE);
+
+  /** Operands whose types mix, and the type that holds them all. */
+  public record Mixed(List<Expression> operands, DataType type) {}
+
+  private final FunctionLibrary library;
+  private final Parameters parameters;
+  private boolean computesForNumbers;
+
+  /** The calls that were made NUMBERs for that reason, as they would be otherwise. */
+  private final Map<Expression, Expression> fixedForms = new HashMap<>();
+
+  public TypeChecker(FunctionLibrary library, Parameters parameters) {
+    this.library = library;
+    this.parameters = parameters;
+  }
+
+  public FunctionLibrary library() {
+    return library;
+  }
+
+  public Parameters parameters() {
+    return parameters;
+  }
+
+  public Comparison compare(Comparison.Operator operator, Expression left, Expression right) {
+    List<Expression> mixed = comparable(List.of(left, right));
+    return new Comparison(operator, mixed.get(0), mixed.get(1));
+  }
+
+  /** From now on, whatever would round at fixed places keeps the digits of a NUMBER. */
+  public void computeForNumbers() {
+    computesForNumbers = true;
+  }
+
+  /** Whether this statement would compute more digits than a value of this type has. */
+  public boolean lacksDigits(DataType type) {
+    return computesForNumbers && type.kind() == TypeKind.NUMBER && !type.isFloating();
+  }
+
+  /** Operands to be compared, which a statement that stores rows does as a query would. */
+  List<Expression> comparable(List<Expression> operands) {
+    return mix(operands.stream().map(each -> fixedForms.getOrDefault(each, each)).toList())
+        .operands();
+  }
+
+  /** A value as it is when it meets others in their common type. */
+  public Expression meeting(DataType type, Expression value) {
+    if (type.kind() != TypeKind.CHAR) {
+      return toward(type, value);
+    } else if (value instanceof Literal literal && literal.value() instanceof String text) {
+      return new Literal(Values.withoutPadding(text), value.type());
+    }
+    return value.type().kind() == TypeKind.VARCHAR ? call("RTRIM", List.of(value)) : value;
+  }
+
+  /** A value on its way into a type. In n = 2 / 30, the quotient rounds as it would in n. */
+  private static Expression toward(DataType type, Expression value) {
+    if (!type.isFloating()) {
+      return value;
+    }
+    return value.type().kind() == TypeKind.DAYS
+        ? OperandSharing.of(value, ProductChain::floatingDays)
+        : ProductChain.floating(value);
+  }
+
+  /** Checks that operands mix. Text literals and binds are read as the type beside them. */
+  public Mixed mix(List<Expression> given) {
+    List<Expression> operands = withIntervals(withDates(given));
+    DataType common = DataType.NULL;
+    for (Expression operand : operands) {
+      if (!isTextConstant(operand)) {
+        common = commonType(common, operand.type());
+      }
+    }
+    List<Expression> converted = new ArrayList<>();
+    DataType anchor = common;
+    for (Expression operand : operands) {
+      Expression read = isTextConstant(operand) ? readAs(operand, anchor) : operand;
+      common = commonType(common, read.type());
+      converted.add(read);
+    }
+    DataType type = common;
+    converted.replaceAll(operand -> meeting(type, parameters.suggest(operand, type)));
+    return new Mixed(List.copyOf(converted), type);
+  }
+
+  /** Beside a date, the unbound parameter in {@code ? + 1} is a date, though it looked a number. */
+  private List<Expression> withDates(List<Expression> operands) {
+    for (Expression operand : operands) {
+      DataType type = operand.type();
+      if (type.isDatetime()) {
+        return operands.stream()
+            .map(each -> each.type().isNumber() ? asDate(each, type) : each)
+            .toList();
+      }
+    }
+    return operands;
+  }
+
+  /** Beside an interval, a difference of timestamps is one. */
+  private static List<Expression> withIntervals(List<Expression> operands) {
+    return operands.stream().noneMatch(each -> each.type().isInterval())
+        ? operands
+        : operands.stream()
+            .map(
+                each ->
+                    each.type().kind() == TypeKind.DAYS
+                        ? new Cast(each, DataType.TIME_INTERVAL, null)
+                        : each)
+            .toList();
+  }
+
+  private Expression asDate(Expression value, DataType type) {
+    if (!(value instanceof Call call)
+        || call.operands().size() != 2
+        || !Set.of("+", "-").contains(call.function())) {
+      return parameters.reconsider(value, type);
+    }
+    Expression day = asDate(call.operands().get(0), type);
+    return day.type().isDatetime()
+        ? call(call.function(), List.of(day, call.operands().get(1)))
+        : value;
+  }
+
+  private static boolean isTextConstant(Expression operand) {
+    return operand.type().isText() && (operand instanceof Literal || operand instanceof Parameter);
+  }
+
+  private static DataType commonType(DataType one, DataType other) {
+    return one.commonWith(other)
+        .orElseThrow(
+            () -> mismatch("%s and %s do not mix; CAST one to the other".formatted(one, other)));
+  }
+
+  private Expression readAs(Expression text, DataType other) {
+    String spelling = text instanceof Literal literal ? (String) literal.value() : null;
+    if (other.isDatetime()) {
+      return spelling == null
+          ? new Cast(text, DataType.TIMESTAMP, null)
+          : Literals.datetime(spelling, other, library);
+    } else if (other.isExactNumber()) {
+      int places = Math.max(other.scale(), PLACES_OF_BOUND_TEXT);
+      return spelling == null
+          ? new Cast(text, DataType.widestDecimal(places), null)
+          : Literals.exactNumber(spelling);
+    } else if (other.kind() == TypeKind.BOOLEAN) {
+      return new Cast(text, DataType.BOOLEAN, null);
+    }
+    return other.isNumber() ? new Cast(text, DataType.DOUBLE, null) : text;
+  }
+
+  Expression condition(Expression operand) {
+    Expression typed = parameters.suggest(operand, DataType.BOOLEAN);
+    return switch (typed.type().kind()) {
+      case BOOLEAN -> typed;
+      case NULL -> new Cast(typed, DataType.BOOLEAN, null);
+      default -> throw mismatch("a condition must be BOOLEAN, not " + typed.type());
+    };
+  }
+
+  Call call(String function, List<Expression> operands) {
+    List<Expression> typed = operands;
+    if (operands.stream().anyMatch(parameters::lacksType)) {
+      DataType guess =
+          GUESSES.stream()
+              .filter(type -> accepts(function, operands, type))
+              .findFirst()
+              .orElse(DataType.NULL);
+      typed = operands.stream().map(operand -> parameters.suggest(operand, guess)).toList();
+    }
+    List<FunctionLibrary.Argument> arguments = typed.stream().map(TypeChecker::argument).toList();
+    DataType type = library.resultType(function, arguments);
+    if (function.equals("+") || function.equals("-")) {
+      typed = typed.stream().map(operand -> toward(type, operand)).toList();
+    }
+    Call call = ProductChain.of(new Call(function, typed, type));
+    if (!computesForNumbers || type.isFloating() || !ProductChain.roundsAtFixedPlaces(call)) {
+      return call;
+    }
+    Call floating = new Call(call.function(), call.operands(), DataType.NUMBER);
+    fixedForms.put(floating, call);
+    return floating;
+  }
+
+  private boolean accepts(String function, List<Expression> operands, DataType guess) {
+    FunctionLibrary.Argument guessed = new FunctionLibrary.Argument(guess, null);
+    try {
+      library.resultType(
+          function,
+          operands.stream()
+              .map(each -> parameters.lacksType(each) ? guessed : argument(each))
+              .toList());
+      return true;
+    } catch (CoppiceException refused) {
+      return false;
+    }
+  }
+
+  private static FunctionLibrary.Argument argument(Expression operand) {
+    return new FunctionLibrary.Argument(
+        operand.type(), operand instanceof Literal literal ? literal.value() : null);
+  }
+
+  Cast cast(Expression operand, DataType type) {
+    Expression typed = parameters.suggest(operand, type);
+    if (!library.canCast(typed.type(), type)) {
+      throw mismatch("%s cannot be cast to %s".formatted(typed.type(), type));
+    }
+    return new Cast(toward(type, typed), type, null);
+  }
+
+  /**
+   * A value on its way into a column.
+   *
+   * @param origins what the value's variables are computed from, as far as that is known
+   */
+  public Cast assign(
+      Expression value, String table, Column column, Map<Variable, List<Expression>> origins) {
+    String target = table + "." + column.name();
+    Expression typed =
+        parameters.suggest(
+            toward(column.type(), fixedForms.getOrDefault(value, value)), column.type());
+    if (!library.canCast(typed.type(), column.type())) {
+      throw mismatch(
+          "column %s is %s, and cannot take a value of type %s"
+              .formatted(target, column.type(), typed.type()));
+    }
+    boolean meansTheDay = column.type().kind() == TypeKind.DATE && isClock(typed, origins);
+    return new Cast(meansTheDay ? cast(typed, DataType.DATE) : typed, column.type(), target);
+  }
+
+  /** Whether this is a timestamp whose time of day comes from the clock and from nowhere else. */
+  private boolean isClock(Expression value, Map<Variable, List<Expression>> origins) {
+    if (value.type().kind() != TypeKind.TIMESTAMP) {
+      return false;
+    } else if (isStableCall(value)) {
+      return true;
+    }
+    List<Expression> sources =
+        value instanceof Variable ? origins.getOrDefault(value, List.of()) : value.operands();
+    List<Expression> times =
+        sources.stream()
+            .filter(each -> each.type().kind() == TypeKind.TIMESTAMP && !(each instanceof Let.Value))
+            .toList();
+    return !times.isEmpty() && times.stream().allMatch(each -> isClock(each, origins));
+  }
+
+  /** Whether this very node reads the clock or the session. */
+  public boolean isStableCall(Expression node) {
+    return node instanceof Call call
+        && library.functions().get(call.function()) == FunctionLibrary.Nature.STABLE;
+  }
+
+  /** A number of rows, as a BIGINT, without its fraction. */
+  public Expression count(Expression operand, String role) {
+    DataType type = operand.type();
+    return wholeNumber(
+        type.isNumber() && !type.isInteger()
+            ? new Cast(call("TRUNC", List.of(operand)), DataType.BIGINT, null)
+            : operand,
+        role);
+  }
+
+  /** A bound of a series, as a BIGINT. A fraction is refused rather than rounded. */
+  public Expression wholeNumber(Expression operand, String role) {
+    Expression typed = parameters.suggest(operand, DataType.BIGINT);
+    if (typed instanceof Literal literal && literal.value() instanceof Long) {
+      return new Literal(literal.value(), DataType.BIGINT);
+    }
+    DataType type = typed.type();
+    if (type.isFloating()) {
+      // Only its value can tell, when the plan runs.
+      return typed;
+    } else if (!(type.isExactNumber() && type.scale() == 0) && type.kind() != TypeKind.NULL) {
+      throw mismatch("%s must be a whole number, not %s; CAST it to BIGINT".formatted(role, type));
+    }
+    return type.equals(DataType.BIGINT) ? typed : new Cast(typed, DataType.BIGINT, null);
+  }
+
+  private static CoppiceException mismatch(String message) {
+    return new CoppiceException(ErrorCode.TYPE_MISMATCH, message);
+  }
+}

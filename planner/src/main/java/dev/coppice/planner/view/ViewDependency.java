@@ -1,0 +1,47 @@
+package dev.coppice.planner.view;
+
+import dev.coppice.storage.catalog.ViewFreshness;
+import dev.coppice.storage.catalog.MaterializedView;
+import dev.coppice.storage.catalog.Snapshot;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What a plan knew of a materialized view that could have served it. Which leaves the view serves
+ * is decided when the plan runs; whether it serves all, some or none is not.
+ *
+ * @param magnitude grows with the number of stored rows
+ */
+public record ViewDependency(
+    long id, boolean rewrites, boolean isBuilt, List<Boolean> serves, int magnitude) {
+
+  /** For the views that a statement names, or whose tables it does. */
+  public static List<ViewDependency> of(Set<String> names, Snapshot snapshot) {
+    return bearingOn(names, snapshot).map(view -> of(snapshot.coverageOf(view.name()))).toList();
+  }
+
+  static Stream<MaterializedView> bearingOn(Set<String> names, Snapshot snapshot) {
+    return snapshot.materialized().all().stream()
+        .filter(
+            view ->
+                names.contains(view.name())
+                    || (view.layout().fact() == null
+                        ? names.containsAll(view.layout().others())
+                        : names.contains(view.layout().fact())));
+  }
+
+  private static ViewDependency of(ViewFreshness coverage) {
+    MaterializedView view = coverage.view();
+    return new ViewDependency(
+        view.id(),
+        view.policy().rewrites(),
+        view.refreshed() != null,
+        List.of(
+            coverage.servesAll(false),
+            coverage.servesAll(true),
+            !coverage.current(false).isEmpty(),
+            !coverage.current(true).isEmpty()),
+        (Long.SIZE - Long.numberOfLeadingZeros(coverage.rows().rowCount())) / 2);
+  }
+}

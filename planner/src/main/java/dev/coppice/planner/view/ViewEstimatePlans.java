@@ -1,0 +1,91 @@
+package dev.coppice.planner.view;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.view.definition.Measure;
+import dev.coppice.planner.view.definition.PartialGroups;
+import dev.coppice.planner.view.definition.Rollup;
+import dev.coppice.planner.view.definition.ViewDefinition;
+import dev.coppice.planner.view.rewrite.RewriteContext;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.optimize.aggregate.AggregateCalls;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.ViewLayout;
+import dev.coppice.storage.core.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The queries that measure a materialized view which does not exist. */
+public final class ViewEstimatePlans {
+  private final ViewDefinition view;
+  private final FunctionLibrary functions;
+  private final ViewMaintenancePlans upkeep;
+
+  ViewEstimatePlans(ViewDefinition view, FunctionLibrary functions) {
+    this.view = view;
+    this.functions = functions;
+    upkeep = new ViewMaintenancePlans(view, functions);
+  }
+
+  public ViewLayout layout() {
+    return view.layout();
+  }
+
+  /** The queries that would build it. */
+  public ViewMaintenancePlans upkeep() {
+    return upkeep;
+  }
+
+  /** The places of a rollup's keys among the stored columns, in the order of the stored rows. */
+  public List<Integer> keyOrder(Snapshot snapshot) {
+    return upkeep.keyOrder(snapshot);
+  }
+
+  /**
+   * One row: how many combinations of a rollup's keys there are, and then for each key how many
+   * values it has, and in how many combinations it is not NULL.
+   */
+  public QueryPlan combinations(Snapshot snapshot) {
+    Rollup rollup = requireNonNull(view.rollup());
+    return counted(rollup.block().toPlan(), List.of(), upkeep.newBench(snapshot));
+  }
+
+  /** Such a row for each of {@link ViewMaintenancePlans#LEAVES}, followed by the leaf's position. */
+  public QueryPlan combinationsByLeaf(Snapshot scratch) {
+    Rollup rollup = requireNonNull(view.rollup());
+    RewriteContext bench = upkeep.newBench(scratch);
+    Scan leaves = upkeep.leaves(bench);
+    return counted(
+        ViewMaintenancePlans.replaced(rollup.block().toPlan(), rollup.fact(), leaves),
+        List.of(ViewMaintenancePlans.lastColumnOf(leaves)),
+        bench);
+  }
+
+  private QueryPlan counted(Plan rows, List<Variable> within, RewriteContext bench) {
+    List<Expression> keys = requireNonNull(view.rollup()).keys();
+    PartialGroups groups =
+        PartialGroups.of(
+            rows, Plans.concat(keys, within), List.of(Measure.ROWS), bench.variables(), functions);
+    AggregateCalls calls = new AggregateCalls(bench.variables(), functions);
+    List<Variable> counts = new ArrayList<>(List.of(calls.add("COUNT", List.of(), null)));
+    for (Variable key : groups.columns().subList(0, keys.size())) {
+      Variable values = bench.variables().create("VALUES", DataType.BIGINT);
+      counts.add(calls.add(new AggregateCall(values, "COUNT", List.of(key), true, null)));
+      counts.add(calls.add("COUNT", List.of(key), null));
+    }
+
+    List<Variable> groupedBy = groups.columns().subList(keys.size(), keys.size() + within.size());
+    return upkeep.optimized(
+        new Aggregate(groups.plan(), groupedBy, calls.list()),
+        Plans.concat(counts, groupedBy),
+        bench.snapshot());
+  }
+}

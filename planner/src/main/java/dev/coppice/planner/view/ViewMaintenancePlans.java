@@ -1,0 +1,268 @@
+package dev.coppice.planner.view;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.planner.view.definition.DimensionJoin;
+import dev.coppice.planner.view.definition.Measure;
+import dev.coppice.planner.view.definition.PartialGroups;
+import dev.coppice.planner.view.definition.Rollup;
+import dev.coppice.planner.view.definition.ViewDefinition;
+import dev.coppice.planner.view.rewrite.RewriteContext;
+import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.budget.PlanningFailures;
+import dev.coppice.planner.estimate.Estimator;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.expression.IsNull;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.optimize.aggregate.AggregateCalls;
+import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.optimize.Optimizer;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.core.type.TypeKind;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The queries that keep one materialized view. They run on a scratch catalog, in which the caller
+ * has put {@link #LEAVES} and {@link #CHANGED}.
+ */
+public final class ViewMaintenancePlans {
+  /**
+   * The fact table with only some leaves filled, and a last column that has each leaf's position.
+   */
+  public static final String LEAVES = "\0leaves";
+
+  /** A dimension with only the rows that have come or gone, and a last column that has 1 or -1. */
+  public static final String CHANGED = "\0changed";
+
+  private final ViewDefinition view;
+  private final FunctionLibrary functions;
+
+  ViewMaintenancePlans(ViewDefinition view, FunctionLibrary functions) {
+    this.view = view;
+    this.functions = functions;
+  }
+
+  /** The rows of a view that is kept whole. */
+  public QueryPlan wholeRows(Snapshot snapshot) {
+    List<Variable> order = view.layout().orderedBy().stream().map(view.columns()::get).toList();
+    return optimized(sorted(view.plan(), order), view.columns(), snapshot);
+  }
+
+  /** The stored columns and then the leaf's position, leaf by leaf, in the order to store them. */
+  public QueryPlan shares(Snapshot scratch) {
+    Rollup rollup = rollup();
+    RewriteContext bench = newBench(scratch);
+    Scan leaves = leaves(bench);
+    Plan rows = replaced(rollup.block().toPlan(), rollup.fact(), leaves);
+    PartialGroups groups =
+        PartialGroups.of(
+            rows,
+            Plans.concat(List.of(lastColumnOf(leaves)), rollup.keys()),
+            rollup.measures(),
+            bench.variables(),
+            functions);
+    List<Variable> stored = groups.columns().subList(1, groups.columns().size());
+    List<Variable> position = groups.columns().subList(0, 1);
+    List<Variable> order = keyOrder(scratch).stream().map(stored::get).toList();
+    return optimized(
+        sorted(groups.plan(), Plans.concat(position, order)),
+        Plans.concat(stored, position),
+        scratch);
+  }
+
+  /** The place among the stored columns of the count of each group's rows. */
+  public int countColumn() {
+    return rollup().keys().size();
+  }
+
+  /**
+   * The places of the keys, in the order of the stored rows: those of PARTITION BY, and then the
+   * dense before the sparse. Few values make long runs, so a filter on them skips whole blocks.
+   */
+  List<Integer> keyOrder(Snapshot snapshot) {
+    Estimator estimator = new Estimator(snapshot);
+    List<Expression> keys = rollup().keys();
+    List<Double> distinct =
+        keys.stream()
+            .map(
+                key ->
+                    key.variables().stream()
+                        .mapToDouble(
+                            column ->
+                                estimator
+                                    .of(rollup().tables().get(Rollup.placeOf(column)))
+                                    .distinct(column))
+                        .reduce(1, (one, other) -> one * other))
+            .toList();
+    return Stream.concat(
+            view.layout().orderedBy().stream(),
+            IntStream.range(0, keys.size()).boxed().sorted(Comparator.comparing(distinct::get)))
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * For each dimension, a query that has a row if a fact could meet two of its rows. Empty if one
+   * is joined in such a way that no query could tell.
+   */
+  public Optional<List<QueryPlan>> duplicateKeys(Snapshot snapshot) {
+    List<QueryPlan> plans = new ArrayList<>();
+    for (int place = 1; place < rollup().tables().size(); place++) {
+      DimensionJoin link = view.links().get(place);
+      if (link == null) {
+        return Optional.empty();
+      } else if (!hasEnforcedKey(place, link, snapshot)) {
+        plans.add(duplicateKeys(place, link, snapshot));
+      }
+    }
+    return Optional.of(plans);
+  }
+
+  private boolean hasEnforcedKey(int place, DimensionJoin link, Snapshot snapshot) {
+    List<Integer> joinedOn = link.columns().stream().map(Rollup::positionOf).toList();
+    return rollup().tables().get(place).tableIn(snapshot).keys().stream()
+        .anyMatch(key -> key.enforced() && joinedOn.containsAll(key.columns()));
+  }
+
+  private QueryPlan duplicateKeys(int place, DimensionJoin link, Snapshot snapshot) {
+    List<Expression> kept = new ArrayList<>(rollup().filtersOf(place));
+    link.columns().forEach(column -> kept.add(new Not(new IsNull(column))));
+    PartialGroups groups =
+        PartialGroups.of(
+            Plans.filter(rollup().tables().get(place), kept),
+            link.columns(),
+            List.of(Measure.ROWS),
+            newBench(snapshot).variables(),
+            functions);
+    Variable count = groups.columns().get(link.columns().size());
+    Expression repeated = new Comparison(Comparison.Operator.GREATER, count, Literal.of(1L));
+    return optimized(new Filter(groups.plan(), repeated), List.of(count), snapshot);
+  }
+
+  /**
+   * For each place at which the view joins a table, a query for the positions of the leaves that
+   * hold a key of its changed rows. Empty if it is joined in such a way that any leaf may change.
+   */
+  public Optional<List<QueryPlan>> leavesHolding(String table, Snapshot scratch) {
+    List<QueryPlan> plans = new ArrayList<>();
+    for (int place = 1; place < rollup().tables().size(); place++) {
+      if (rollup().tables().get(place).table().equals(table)) {
+        if (!view.links().containsKey(place)) {
+          return Optional.empty();
+        }
+        plans.add(leavesHolding(place, scratch));
+      }
+    }
+    return Optional.of(plans);
+  }
+
+  private QueryPlan leavesHolding(int place, Snapshot scratch) {
+    RewriteContext bench = newBench(scratch);
+    Scan leaves = leaves(bench);
+    Plan rows = changesAt(place, bench);
+    for (int child = place; child > 0; ) {
+      DimensionJoin link = requireNonNull(view.links().get(child));
+      child = link.parent();
+      Plan parent = child == 0 ? leaves : rollup().tables().get(child);
+      rows = Plans.join(JoinKind.LEFT_SEMI, parent, rows, link.condition(), null);
+    }
+    List<Variable> position = List.of(lastColumnOf(leaves));
+    return optimized(new Aggregate(rows, position, List.of()), position, scratch);
+  }
+
+  /** A row that has gone cancels one that has come, if they agree in all that the view reads. */
+  private Plan changesAt(int place, RewriteContext bench) {
+    Scan changed = scratchScan(CHANGED, rollup().tables().get(place), bench);
+    List<Variable> read = rollup().columnsReadOf(place);
+    if (read.stream().anyMatch(column -> column.type().kind() == TypeKind.DOUBLE)) {
+      // 0 and -0 would cancel.
+      return changed;
+    }
+    AggregateCalls calls = new AggregateCalls(bench.variables(), functions);
+    Variable net = calls.add("SUM", List.of(lastColumnOf(changed)), null);
+    return new Filter(
+        new Aggregate(changed, read, calls.list()),
+        new Comparison(Comparison.Operator.NOT_EQUAL, net, Literal.of(0L)));
+  }
+
+  private Rollup rollup() {
+    return requireNonNull(view.rollup());
+  }
+
+  RewriteContext newBench(Snapshot snapshot) {
+    return new RewriteContext(snapshot, functions, new NewVariables(view.plan()));
+  }
+
+  Scan leaves(RewriteContext bench) {
+    return scratchScan(LEAVES, rollup().fact(), bench);
+  }
+
+  /** Reads the columns of one of the view's tables from a scratch table, and that one's own. */
+  private static Scan scratchScan(String table, Scan original, RewriteContext bench) {
+    List<Column> columns = bench.snapshot().table(table).columns();
+    Column last = columns.get(columns.size() - 1);
+    Map<Variable, Integer> positions = new LinkedHashMap<>(original.positions());
+    positions.put(bench.variables().create(last.name(), last.type()), columns.size() - 1);
+    return new Scan(
+        table,
+        original.alias(),
+        null,
+        positions,
+        List.copyOf(positions.keySet()),
+        List.of(),
+        true,
+        false);
+  }
+
+  static Variable lastColumnOf(Scan scratch) {
+    return scratch.outputs().get(scratch.outputs().size() - 1);
+  }
+
+  static Plan replaced(Plan step, Scan old, Scan next) {
+    return step.equals(old) ? next : Plans.mapInputs(step, input -> replaced(input, old, next));
+  }
+
+  private static Plan sorted(Plan rows, List<Variable> order) {
+    return order.isEmpty()
+        ? rows
+        : new Sort(
+            rows, order.stream().distinct().map(key -> new Sort.Key(key, false, false)).toList());
+  }
+
+  /** Numbered anew, as the optimizer counts on from the highest id. */
+  QueryPlan optimized(Plan plan, List<Variable> columns, Snapshot snapshot) {
+    return PlanningFailures.guarded(
+        () -> {
+          Renaming copy = newBench(snapshot).newCopy();
+          return Optimizer.optimize(
+              copy.deep(plan),
+              copy.of(columns).stream()
+                  .map(each -> new QueryPlan.ResultColumn(each.name(), each))
+                  .toList(),
+              snapshot,
+              PlanOptions.DEFAULT,
+              functions);
+        });
+  }
+}

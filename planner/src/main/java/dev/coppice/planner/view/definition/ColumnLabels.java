@@ -1,0 +1,50 @@
+package dev.coppice.planner.view.definition;
+
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.storage.core.type.Values;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Short names for what a view stores, as plans and notes show them. */
+public final class ColumnLabels {
+  private ColumnLabels() {}
+
+  public static String of(Measure measure) {
+    return "%s(%s)"
+        .formatted(nameOf(measure), measure.equals(Measure.ROWS) ? "*" : of(measure.argument()));
+  }
+
+  /** With the cast of its argument, which may be all that tells it from a stored one. */
+  public static String inFull(Measure measure) {
+    return measure.argument() instanceof Cast cast
+        ? "%s(CAST(%s AS %s))".formatted(nameOf(measure), of(cast), cast.type())
+        : of(measure);
+  }
+
+  private static String nameOf(Measure measure) {
+    return measure.isSum() ? "SUM" : measure.function();
+  }
+
+  public static String of(Expression expression) {
+    if (expression instanceof Variable column) {
+      return column.name();
+    } else if (expression instanceof Literal literal) {
+      return Values.toSql(literal.value());
+    } else if (expression instanceof Cast cast) {
+      return of(cast.operand());
+    } else if (expression instanceof Call call) {
+      List<String> operands = call.operands().stream().map(ColumnLabels::of).toList();
+      return Character.isLetter(call.function().charAt(0)) || operands.size() != 2
+          ? "%s(%s)".formatted(call.function(), String.join(",", operands))
+          : "(" + String.join(call.function(), operands) + ")";
+    }
+    return expression.variables().stream()
+        .map(Variable::name)
+        .collect(Collectors.joining(",", expression instanceof Case ? "CASE(" : "EXPR(", ")"));
+  }
+}

@@ -1,0 +1,106 @@
+package dev.coppice.planner.view.definition;
+
+import com.google.common.collect.Lists;
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.optimize.predicate.ColumnEquivalences;
+import dev.coppice.planner.prune.ColumnConditions;
+import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What follows from some conjuncts, for the rows in which they all hold. */
+public final class PredicateImplication {
+  private final List<Expression> conjuncts;
+  private final ColumnEquivalences equal = new ColumnEquivalences();
+  private final Set<Expression> known;
+
+  public PredicateImplication(List<Expression> conjuncts) {
+    this.conjuncts = conjuncts;
+    conjuncts.forEach(equal::add);
+    known = conjuncts.stream().map(this::canonical).collect(Collectors.toSet());
+  }
+
+  /** The columns that have the value of this one, itself among them. */
+  public List<Variable> equalTo(Variable column) {
+    return equal.classOf(column);
+  }
+
+  /** One spelling for expressions that are sure to have the same value and type. */
+  public Expression canonical(Expression expression) {
+    return expression.rewrite(
+        node -> {
+          if (node instanceof Variable column) {
+            return twinsOf(column).min(Comparator.comparingInt(Variable::id)).orElse(column);
+          } else if (node instanceof Literal literal && literal.value() == null) {
+            return node;
+          } else if (node instanceof Case choice) {
+            return withPlainNull(choice);
+          }
+          List<Expression> operands = node.operands();
+          if (operands.size() != 2 || operands.get(0).hashCode() <= operands.get(1).hashCode()) {
+            return node;
+          }
+          return node instanceof Comparison comparison
+              ? comparison.mirrored()
+              : commutes(node) ? node.withOperands(Lists.reverse(operands)) : node;
+        });
+  }
+
+  private static Expression withPlainNull(Case choice) {
+    return choice.otherwise() instanceof Literal literal && literal.value() == null
+        ? new Case(choice.branches(), new Literal(null, DataType.NULL), choice.type())
+        : choice;
+  }
+
+  private static boolean commutes(Expression node) {
+    return node instanceof Call call
+        && call.type().isNumber()
+        && (call.function().equals("+") || call.function().equals("*"));
+  }
+
+  /** Equal doubles can still differ, as 0 and -0 do. */
+  private Stream<Variable> twinsOf(Variable column) {
+    return equalTo(column).stream()
+        .filter(other -> other.type().equals(column.type()))
+        .filter(other -> other.equals(column) || other.type().kind() != TypeKind.DOUBLE);
+  }
+
+  public boolean imply(Expression conjunct) {
+    Optional<List<Variable>> pair = ColumnEquivalences.equatedBy(conjunct);
+    if (pair.isPresent()) {
+      return equalTo(pair.get().get(0)).contains(pair.get().get(1));
+    }
+    return known.contains(canonical(conjunct))
+        || ColumnConditions.columnOf(conjunct)
+            .flatMap(
+                column ->
+                    ColumnConditions.literalValuesOf(conjunct, column.type())
+                        .map(wanted -> holdsOnly(column, wanted)))
+            .orElse(false);
+  }
+
+  private boolean holdsOnly(Variable column, RangeSet wanted) {
+    List<Variable> twins = twinsOf(column).toList();
+    List<RangeSet> sets = new ArrayList<>();
+    sets.add(wanted.complement());
+    sets.add(RangeSet.all(column.type()).withNull(equalTo(column).size() == 1));
+    for (Expression conjunct : conjuncts) {
+      if (ColumnConditions.columnOf(conjunct).filter(twins::contains).isPresent()) {
+        ColumnConditions.literalValuesOf(conjunct, column.type()).ifPresent(sets::add);
+      }
+    }
+    return RangeSet.intersection(column.type(), sets).isEmpty();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.coppice.planner.view.definition;
+
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.optimize.aggregate.GroupingNode;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.storage.catalog.ViewLayout;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A materialized view's query, bound to its tables.
+ *
+ * @param plan over tables alone, with its constants folded
+ * @param columns the view's
+ * @param rollup null if the view is kept whole
+ * @param links those of the rollup's dimensions
+ */
+public record ViewDefinition(
+    String name,
+    ViewLayout layout,
+    Plan plan,
+    List<Variable> columns,
+    @Nullable Rollup rollup,
+    Map<Integer, DimensionJoin> links) {
+
+  /** The aggregate that all else in a plan is computed from, if there is just one. */
+  public static Optional<GroupingNode> soleAggregate(Plan plan) {
+    return GroupingNode.of(plan)
+        .or(
+            () ->
+                plan.inputs().size() == 1 ? soleAggregate(plan.inputs().get(0)) : Optional.empty());
+  }
+}

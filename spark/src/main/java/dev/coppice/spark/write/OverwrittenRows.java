@@ -1,0 +1,121 @@
+package dev.coppice.spark.write;
+
+import dev.coppice.spark.type.PushedFilter;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.scan.ColumnPredicate;
+import dev.coppice.storage.scan.ScanPredicate;
+import dev.coppice.storage.scan.ScanOutput;
+import dev.coppice.storage.scan.ScanOptions;
+import dev.coppice.storage.scan.SegmentScan;
+import dev.coppice.storage.scan.CandidateSegment;
+import dev.coppice.storage.format.segment.OpenSegment;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.LongVector;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
+import org.roaringbitmap.buffer.MutableRoaringBitmap;
+
+/**
+ * Takes out the rows that an overwrite replaces, on the driver. A segment's least and greatest
+ * values mostly show that it goes or stays whole; in the others, rows are marked as deleted.
+ */
+final class OverwrittenRows {
+  private static final ScanOptions RULES = new ScanOptions(true, false, false, List.of());
+
+  private final Table table;
+  private final List<ScanPredicate> criteria;
+  private final OverwrittenKeys keys;
+  private final DataFiles files;
+
+  /** The columns of a key that has several: each may have a new value, but not all in one row. */
+  private final List<Integer> compared;
+
+  private OverwrittenRows(
+      Table table, List<ScanPredicate> criteria, List<Integer> compared, OverwrittenKeys keys, DataFiles files) {
+    this.table = table;
+    this.criteria = criteria;
+    this.compared = compared;
+    this.keys = keys;
+    this.files = files;
+  }
+
+  static OverwrittenRows where(List<PushedFilter> conditions, Table table, DataFiles files) {
+    return new OverwrittenRows(
+        table, PushedFilter.criteriaOf(conditions, table), List.of(), new OverwrittenKeys(), files);
+  }
+
+  static OverwrittenRows byKey(List<Integer> key, OverwrittenKeys keys, Table table, DataFiles files) {
+    List<ScanPredicate> criteria = new ArrayList<>();
+    for (int position : key) {
+      DataType type = table.columns().get(position).type();
+      int place = criteria.size();
+      criteria.add(new ColumnPredicate(place, position, type, keys.valuesAt(place, type), false));
+    }
+    return new OverwrittenRows(table, criteria, key.size() > 1 ? key : List.of(), keys, files);
+  }
+
+  /** Those whose bounds admit such rows. */
+  List<Partition> leaves() {
+    return RULES.leavesOf(table, table.leavesOf(null), criteria).stream()
+        .mapToObj(table.partitions()::get)
+        .toList();
+  }
+
+  /** What is left of a leaf's segments. */
+  List<Segment> keptOf(Partition leaf) {
+    List<Segment> kept = new ArrayList<>();
+    for (Segment segment : leaf.segments()) {
+      List<ScanPredicate> open = RULES.openIn(segment, criteria).orElse(null);
+      if (open == null) {
+        kept.add(segment);
+      } else if (!open.isEmpty() || !compared.isEmpty()) {
+        MutableRoaringBitmap deleted = matchesIn(segment, open);
+        deleted.or(segment.deleted());
+        deleted.runOptimize();
+        if (deleted.getCardinality() < segment.rowCount()) {
+          kept.add(segment.withDeleted(deleted));
+        }
+      }
+    }
+    return kept;
+  }
+
+  private MutableRoaringBitmap matchesIn(Segment segment, List<ScanPredicate> open) {
+    ScanOutput output =
+        new ScanOutput(
+            Stream.concat(compared.stream(), Stream.of(ScanOutput.ROW_ID))
+                .mapToInt(Integer::intValue)
+                .toArray(),
+            Stream.concat(
+                    compared.stream().map(at -> table.columns().get(at).type()),
+                    Stream.of(DataType.BIGINT))
+                .toList(),
+            new BitSet());
+    MutableRoaringBitmap matches = new MutableRoaringBitmap();
+    try (OpenSegment opened = new OpenSegment(segment, files)) {
+      SegmentScan.Batches batches =
+          new SegmentScan(
+                  new CandidateSegment(segment, 0, open, new LongAdder()),
+                  opened,
+                  new SegmentScan.Workspace(RULES, output),
+                  1)
+              .rows(0, segment.rowCount());
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        for (int row = 0; row < batch.size(); row++) {
+          if (compared.isEmpty()
+              || keys.contains(batch.columns().subList(0, compared.size()), row)) {
+            matches.add((int) ((LongVector) batch.column(compared.size())).values()[row]);
+          }
+        }
+      }
+    }
+    return matches;
+  }
+}

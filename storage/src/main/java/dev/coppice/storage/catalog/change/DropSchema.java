@@ -1,0 +1,34 @@
+package dev.coppice.storage.catalog.change;
+
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import java.util.List;
+
+/** Removes an empty schema. */
+public record DropSchema(String schema) implements Change {
+  @Override
+  public Snapshot applyTo(Snapshot snapshot) {
+    snapshot.requireSchema(schema);
+    if (schema.equals(QualifiedNames.MAIN)) {
+      throw new CoppiceException(
+          ErrorCode.OBJECT_IN_USE, "schema MAIN cannot be dropped; drop what it holds instead");
+    }
+    List<String> objects = snapshot.objectsIn(schema);
+    if (!objects.isEmpty()) {
+      throw new CoppiceException(
+          ErrorCode.OBJECT_IN_USE,
+          "schema %s still holds %s; drop that first, or add CASCADE"
+              .formatted(schema, objects.get(0)));
+    }
+    return snapshot.withSchemas(schemas -> schemas.remove(schema));
+  }
+
+  @Override
+  public void checkConflicts(Snapshot seen, Snapshot newest) {
+    if (!newest.schemas().contains(schema) || !newest.objectsIn(schema).isEmpty()) {
+      throw ConflictCheck.lost("dropped, or created something in, schema " + schema);
+    }
+  }
+}

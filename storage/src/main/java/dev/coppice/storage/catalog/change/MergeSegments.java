@@ -1,0 +1,79 @@
+package dev.coppice.storage.catalog.change;
+
+import dev.coppice.storage.transaction.conflict.Rebase;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.file.DataFile;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Puts fewer segments, or ones without deleted rows, in place of a run of a partition's. The live
+ * rows, their order and the data version stay, which is what {@link Rebase} relies on.
+ *
+ * @param inputs the names of the files of adjacent segments, in order
+ */
+public record MergeSegments(
+    String table, long partitionId, List<String> inputs, List<Segment> outputs) implements Change {
+  public static MergeSegments of(
+      Table table, long partitionId, List<Segment> inputs, List<Segment> outputs) {
+    return new MergeSegments(table.name(), partitionId, fileNames(inputs), outputs);
+  }
+
+  private static List<String> fileNames(List<Segment> segments) {
+    return segments.stream().map(segment -> segment.file().name()).toList();
+  }
+
+  @Override
+  public Snapshot applyTo(Snapshot snapshot) {
+    Table target = snapshot.table(table);
+    List<Segment> segments = new ArrayList<>(SegmentLayouts.of(target, partitionId));
+    List<Segment> run = runIn(segments);
+    if (run.isEmpty()) {
+      throw new IllegalArgumentException("a merge of segments that table " + table + " lacks");
+    }
+    run.clear();
+    run.addAll(outputs);
+    return snapshot.with(SegmentLayouts.with(target, partitionId, segments));
+  }
+
+  /** A view of the inputs; empty unless they are all there, side by side. */
+  private List<Segment> runIn(List<Segment> segments) {
+    int first = Collections.indexOfSubList(fileNames(segments), inputs);
+    return first < 0 ? List.of() : segments.subList(first, first + inputs.size());
+  }
+
+  private List<Segment> runIn(Table target) {
+    return runIn(SegmentLayouts.of(target, partitionId));
+  }
+
+  List<Segment> inputsIn(Snapshot before) {
+    return runIn(before.table(table));
+  }
+
+  @Override
+  public void checkConflicts(Snapshot seen, Snapshot newest) {
+    ConflictCheck race = ConflictCheck.over(table, seen, newest);
+    race.requireSameDefinition();
+    if (liveRows(race.seen()) != liveRows(race.newest())) {
+      throw ConflictCheck.lost("moved or changed rows of table " + table);
+    }
+  }
+
+  private long liveRows(Table target) {
+    return runIn(target).stream().mapToLong(Segment::liveRows).sum();
+  }
+
+  @Override
+  public Stream<DataFile> namedFiles() {
+    return outputs.stream().flatMap(Segment::files);
+  }
+
+  @Override
+  public Stream<DataFile> releasedFiles(Snapshot before) {
+    return inputsIn(before).stream().flatMap(Segment::files);
+  }
+}

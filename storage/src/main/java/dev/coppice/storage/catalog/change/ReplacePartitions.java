@@ -1,0 +1,133 @@
+package dev.coppice.storage.catalog.change;
+
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.PartitionRules;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.partition.PartitionBound;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts any number of new leaves in the place of each of some old ones: what SPLIT, MERGE, TRUNCATE,
+ * RENAME and their kin come to. The caller has checked that the rows fit. The new leaves have new
+ * ids, so that a write meant for an old one conflicts.
+ *
+ * @param successors by the id of the leaf that they replace
+ */
+public record ReplacePartitions(String table, Map<Long, List<Partition>> successors)
+    implements Change {
+  @Override
+  public Snapshot applyTo(Snapshot snapshot) {
+    Table target = snapshot.table(table);
+    List<Partition> next = new ArrayList<>();
+    Map<List<DataFile>, Partition> oldByFiles = new HashMap<>();
+    target.partitions().stream()
+        .filter(old -> successors.containsKey(old.id()))
+        .forEach(old -> oldByFiles.put(filesOf(old), old));
+    for (Partition old : target.partitions()) {
+      List<Partition> heirs = successors.get(old.id());
+      if (heirs == null) {
+        next.add(old);
+      } else {
+        heirs.forEach(
+            heir ->
+                next.add(
+                    inheriting(heir, keepsItsPlace(old) ? old : oldByFiles.get(filesOf(heir)))));
+      }
+    }
+    // Slots lie above all ranges, so a slot that has become a range takes the lower ones along.
+    int ranges = next.size();
+    while (ranges > 0 && next.get(ranges - 1).heading().bound() instanceof PartitionBound.Slot) {
+      ranges--;
+    }
+    next.subList(0, ranges).replaceAll(Partition::asRange);
+    Table reshaped = target.withPartitions(next);
+    PartitionRules.check(reshaped);
+    return snapshot.with(reshaped);
+  }
+
+  @Override
+  public void checkConflicts(Snapshot seen, Snapshot newest) {
+    ConflictCheck race = ConflictCheck.over(table, seen, newest);
+    race.requireSameDefinition();
+    List<Partition> replaced = buildsOn(seen).toList();
+    replaced.forEach(race::requireSameFiles);
+    if (!replaced.stream().allMatch(this::keepsItsPlace)) {
+      race.requireSameBounds();
+      requireNoneMadeInTheWay(race, newest);
+    } else if (!buildsOn(newest).allMatch(this::keepsItsPlace)) {
+      throw ConflictCheck.lost("changed the bounds of table " + table);
+    }
+  }
+
+  /** A leaf that is only renamed or rewritten keeps its histograms. */
+  private static Partition inheriting(Partition heir, @Nullable Partition old) {
+    return old != null && old.rowCount() == heir.rowCount() && heir.rowCount() > 0
+        ? heir.withGatheredOf(old)
+        : heir;
+  }
+
+  private static List<DataFile> filesOf(Partition leaf) {
+    return leaf.segments().stream().map(Segment::file).toList();
+  }
+
+  private boolean keepsItsPlace(Partition old) {
+    List<Partition> next = successors.getOrDefault(old.id(), List.of());
+    return next.size() == 1
+        && next.get(0).heading().equals(old.heading())
+        && next.get(0).name().equals(old.name())
+        && next.get(0).bound().equals(old.bound());
+  }
+
+  /** An insert may have made a slot between two that merge, or taken a name or a listed value. */
+  private void requireNoneMadeInTheWay(ConflictCheck race, Snapshot newest) {
+    CoppiceException lost = ConflictCheck.lost("made a partition of table " + table);
+    if (reachIn(race.seen()) != reachIn(race.newest())) {
+      throw lost;
+    }
+    try {
+      applyTo(newest);
+    } catch (CoppiceException clash) {
+      throw lost;
+    }
+  }
+
+  private int reachIn(Table target) {
+    IntSummaryStatistics positions =
+        successors.keySet().stream().mapToInt(target::positionOfId).summaryStatistics();
+    return positions.getMax() - positions.getMin();
+  }
+
+  @Override
+  public Stream<Partition> buildsOn(Snapshot seen) {
+    Table target = seen.table(table);
+    return successors.keySet().stream().map(id -> target.partitions().get(target.positionOfId(id)));
+  }
+
+  @Override
+  public Stream<DataFile> namedFiles() {
+    return newSegments().stream().flatMap(Segment::files);
+  }
+
+  @Override
+  public Stream<DataFile> releasedFiles(Snapshot before) {
+    return SegmentLayouts.filesLeftOut(segmentsOf(buildsOn(before)), newSegments());
+  }
+
+  private List<Segment> newSegments() {
+    return segmentsOf(successors.values().stream().flatMap(List::stream));
+  }
+
+  private static List<Segment> segmentsOf(Stream<Partition> leaves) {
+    return leaves.flatMap(leaf -> leaf.segments().stream()).toList();
+  }
+}

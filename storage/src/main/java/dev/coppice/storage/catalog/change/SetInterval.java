@@ -1,0 +1,34 @@
+package dev.coppice.storage.catalog.change;
+
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.PartitionRules;
+import dev.coppice.storage.catalog.table.Partitioning;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.partition.PartitionInterval;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes the interval of a range table, or takes it away. The slots that were made so far become
+ * ordinary range partitions, and new ones are counted from the highest.
+ */
+public record SetInterval(String table, @Nullable PartitionInterval interval) implements Change {
+  @Override
+  public Snapshot applyTo(Snapshot snapshot) {
+    Table target = snapshot.table(table);
+    Partitioning old = target.map().partitioning();
+    Table next =
+        target.withPartitioning(
+            new Partitioning(old.scheme().withInterval(interval), old.subscheme(), old.template()),
+            target.partitions().stream().map(Partition::asRange).toList());
+    PartitionRules.check(next);
+    return snapshot.with(next);
+  }
+
+  @Override
+  public void checkConflicts(Snapshot seen, Snapshot newest) {
+    ConflictCheck race = ConflictCheck.over(table, seen, newest);
+    race.requireSameColumns();
+    race.requireSameBounds();
+  }
+}

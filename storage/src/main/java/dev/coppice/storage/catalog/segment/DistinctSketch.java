@@ -1,0 +1,119 @@
+package dev.coppice.storage.catalog.segment;
+
+import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A count of distinct values that can be merged with others. A few values are listed by 32-bit
+ * tokens of their hashes, and so counted exactly; more are estimated to about 2%.
+ */
+public final class DistinctSketch {
+  private static final int MOST_LISTED = 256;
+  private static final int MOST_LISTED_IN_UNION = 2048;
+  private static final int PRECISION = 11;
+
+  /** Fewer values get a sketch of half the size, as small segments may be many. */
+  private static final int FEW_VALUES = 4096;
+
+  /** An UltraLogLog's registers or, if the length is odd, a zero and then the sorted tokens. */
+  private final byte[] state;
+
+  /** A sketch from what {@link #toBytes} returned. */
+  public DistinctSketch(byte[] state) {
+    this.state = state.clone();
+  }
+
+  /** The sketch of the values that have these 64-bit hashes. */
+  public static DistinctSketch ofHashes(int count, IntToLongFunction hashes) {
+    return ofHashes(count, hashes, count);
+  }
+
+  /** The same for values that stand for so many rows, of which repeats have been left out. */
+  public static DistinctSketch ofHashes(int count, IntToLongFunction hashes, int rowCount) {
+    TokenSet listed = new TokenSet(Math.min(count, MOST_LISTED));
+    int next = 0;
+    while (next < count && listed.add(UltraLogLog.computeToken(hashes.applyAsLong(next)))) {
+      next++;
+    }
+    if (next == count) {
+      return ofTokens(listed);
+    }
+    UltraLogLog sketch = UltraLogLog.create(rowCount < FEW_VALUES ? PRECISION - 1 : PRECISION);
+    listed.sorted().forEach(sketch::addToken);
+    for (; next < count; next++) {
+      sketch.add(hashes.applyAsLong(next));
+    }
+    return new DistinctSketch(sketch.getState());
+  }
+
+  /** It is as precise as the least precise of them. */
+  public static DistinctSketch union(List<DistinctSketch> sketches) {
+    if (sketches.size() == 1) {
+      return sketches.get(0);
+    }
+    if (sketches.stream().allMatch(DistinctSketch::isExact)) {
+      TokenSet listed = new TokenSet(MOST_LISTED_IN_UNION);
+      if (sketches.stream().allMatch(sketch -> sketch.tokens().allMatch(listed::add))) {
+        return ofTokens(listed);
+      }
+    }
+    UltraLogLog union =
+        UltraLogLog.create(
+            sketches.stream().mapToInt(DistinctSketch::precision).min().orElseThrow());
+    for (DistinctSketch sketch : sketches) {
+      if (sketch.isExact()) {
+        sketch.tokens().forEach(union::addToken);
+      } else {
+        union.add(UltraLogLog.wrap(sketch.state));
+      }
+    }
+    return new DistinctSketch(union.getState());
+  }
+
+  private static DistinctSketch ofTokens(TokenSet tokens) {
+    ByteBuffer state = ByteBuffer.allocate(1 + Integer.BYTES * tokens.size()).put((byte) 0);
+    tokens.sorted().forEach(state.order(ByteOrder.LITTLE_ENDIAN)::putInt);
+    return new DistinctSketch(state.array());
+  }
+
+  private boolean isExact() {
+    return state.length % 2 == 1;
+  }
+
+  private int precision() {
+    return isExact() ? PRECISION : Integer.numberOfTrailingZeros(state.length);
+  }
+
+  private int tokenCount() {
+    return state.length / Integer.BYTES;
+  }
+
+  private IntStream tokens() {
+    ByteBuffer bytes = ByteBuffer.wrap(state).order(ByteOrder.LITTLE_ENDIAN);
+    return IntStream.range(0, tokenCount()).map(at -> bytes.getInt(1 + Integer.BYTES * at));
+  }
+
+  public double estimate() {
+    return isExact() ? tokenCount() : UltraLogLog.wrap(state).getDistinctCountEstimate();
+  }
+
+  public byte[] toBytes() {
+    return state.clone();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof DistinctSketch sketch && Arrays.equals(state, sketch.state);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(state);
+  }
+}

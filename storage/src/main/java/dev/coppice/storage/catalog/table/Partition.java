@@ -1,0 +1,156 @@
+package dev.coppice.storage.catalog.table;
+
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.partition.PartitionBound;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A leaf, which holds segments: a partition, a composite table's subpartition, or all of a plain
+ * table.
+ *
+ * @param id changes whenever its rows leave all at once or it loses keys, so that a write to the
+ *     old partition conflicts
+ * @param parent the partition that it is a subpartition of
+ * @param dataVersion grows by one for each row that comes or goes
+ * @param gathered its histograms, which may be stale
+ */
+public record Partition(
+    long id,
+    String name,
+    PartitionBound bound,
+    @Nullable PartitionHeader parent,
+    long dataVersion,
+    List<Segment> segments,
+    @Nullable PartitionStatistics gathered) {
+  static final long MOST_ROWS_MOVED = 1L << 40;
+
+  /** One of which nothing is gathered. */
+  public Partition(
+      long id,
+      String name,
+      PartitionBound bound,
+      @Nullable PartitionHeader parent,
+      long dataVersion,
+      List<Segment> segments) {
+    this(id, name, bound, parent, dataVersion, segments, null);
+  }
+
+  /** One that is no subpartition. */
+  public Partition(long id, String name, PartitionBound bound, long dataVersion, List<Segment> segments) {
+    this(id, name, bound, null, dataVersion, segments);
+  }
+
+  /** A partition with a new id and no rows. */
+  public static Partition empty(String name, PartitionBound bound) {
+    return empty(name, bound, null);
+  }
+
+  public static Partition empty(String name, PartitionBound bound, @Nullable PartitionHeader parent) {
+    return new Partition(RandomIds.next(), name, bound, parent, 0, List.of());
+  }
+
+  /** The rows that are not deleted. */
+  public long rowCount() {
+    return segments.stream().mapToLong(Segment::liveRows).sum();
+  }
+
+  /** The partition of the table that this is, or is a subpartition of. */
+  public PartitionHeader heading() {
+    return parent == null ? new PartitionHeader(name, bound) : parent;
+  }
+
+  /** The same, but if it is or lies in an interval slot, that takes the gap below it as well. */
+  public Partition asRange() {
+    if (!(heading().bound() instanceof PartitionBound.Slot slot)) {
+      return this;
+    }
+    PartitionBound range = PartitionBound.below(slot.high());
+    return parent == null
+        ? new Partition(id, name, range, null, dataVersion, segments, gathered)
+        : new Partition(
+            id, name, bound, new PartitionHeader(parent.name(), range), dataVersion, segments, gathered);
+  }
+
+  /** For a new leaf, which keeps its id. */
+  public Partition filledWith(List<Segment> rows) {
+    return withRows(id, rows);
+  }
+
+  public Partition withRows(long nextId, List<Segment> next) {
+    long moved = Math.abs(next.stream().mapToLong(Segment::liveRows).sum() - rowCount());
+    return new Partition(
+        nextId,
+        name,
+        bound,
+        parent,
+        dataVersion + moved,
+        List.copyOf(next),
+        nextId == id ? gathered : null);
+  }
+
+  /** A leaf in the same place with other rows, for a table that is in no catalog. */
+  public Partition standingFor(List<Segment> rows) {
+    return new Partition(id, name, bound, parent, dataVersion, rows);
+  }
+
+  public Partition withGathered(@Nullable PartitionStatistics next) {
+    return new Partition(id, name, bound, parent, dataVersion, segments, next);
+  }
+
+  /**
+   * For a leaf that has taken over another's rows: its histograms too, no more stale than there.
+   */
+  public Partition withGatheredOf(Partition source) {
+    return withGathered(
+        source.gathered == null
+            ? null
+            : source.gathered.shiftedBy(dataVersion - source.dataVersion));
+  }
+
+  long gatheredId() {
+    return gathered == null ? 0 : gathered.id();
+  }
+
+  /** The same rows in the same order, in other segments. */
+  public Partition laidOutIn(List<Segment> next) {
+    return new Partition(id, name, bound, parent, dataVersion, List.copyOf(next), gathered);
+  }
+
+  /**
+   * How many rows have left the leaf since it was as given. The version gives the sum of the rows
+   * that came and went, and the count their difference, whatever has been merged.
+   */
+  public long rowsRemovedSince(Partition earlier) {
+    long moved = dataVersion - earlier.dataVersion;
+    if (moved >= 0 && moved < MOST_ROWS_MOVED) {
+      return (moved - (rowCount() - earlier.rowCount())) / 2;
+    }
+    // An interval slot that was made twice starts from two random versions. The two can only share
+    // the rows of the transaction that compares them, which no merge has seen.
+    Set<DataFile> files = segments.stream().map(Segment::file).collect(Collectors.toSet());
+    return earlier.segments.stream()
+        .filter(segment -> !files.contains(segment.file()))
+        .mapToLong(Segment::liveRows)
+        .sum();
+  }
+
+  /** The same rows, described differently. */
+  Partition withEachSegment(UnaryOperator<Segment> edit) {
+    return new Partition(
+        id, name, bound, parent, dataVersion, segments.stream().map(edit).toList(), gathered);
+  }
+
+  /** Whether the two differ in their rows at most. */
+  boolean isPlacedLike(Partition other) {
+    return id == other.id
+        && name.equals(other.name)
+        && bound.equals(other.bound)
+        && Objects.equals(parent, other.parent);
+  }
+}

@@ -1,0 +1,368 @@
+package dev.coppice.storage.catalog.table;
+
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.partition.Partitioner;
+import dev.coppice.storage.core.set.RangeSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table: its definition and its data.
+ *
+ * @param definitionVersion changes with what a writer must know: the order, names and types of the
+ *     columns. Rows that were written without knowing of an index or a constraint are fitted to it
+ *     as they commit.
+ * @param partitioning null for a plain table
+ * @param partitions the leaves, in order, with the subpartitions of one partition side by side; a
+ *     plain table has one
+ * @param preferences for gathering statistics, by name
+ */
+public record Table(
+    long id,
+    String name,
+    long definitionVersion,
+    List<Column> columns,
+    @Nullable Partitioning partitioning,
+    List<Partition> partitions,
+    List<Index> indexes,
+    List<Constraint> constraints,
+    @Nullable String comment,
+    Map<String, String> preferences) {
+  /** Says of a plain table that its one leaf takes every row. */
+  private static final Partitioning WHOLE = Partitioning.byRange(0);
+
+  public Table {
+    ProductLimit.COLUMNS.check(columns.size());
+    ProductLimit.PARTITIONS.check(partitions.size());
+    partitions = PartitionList.of(partitions);
+  }
+
+  /** A table with no constraints and no comment. */
+  public Table(
+      long id,
+      String name,
+      long definitionVersion,
+      List<Column> columns,
+      @Nullable Partitioning partitioning,
+      List<Partition> partitions,
+      List<Index> indexes) {
+    this(
+        id,
+        name,
+        definitionVersion,
+        columns,
+        partitioning,
+        partitions,
+        indexes,
+        List.of(),
+        null,
+        Map.of());
+  }
+
+  public boolean isPartitioned() {
+    return partitioning != null;
+  }
+
+  /** The rows that are not deleted. */
+  public long rowCount() {
+    return leaves().rowCount();
+  }
+
+  /** Changes with what is gathered of its leaves, and is 0 while nothing is. */
+  public long gatheredStamp() {
+    return leaves().gatheredStamp();
+  }
+
+  public List<Segment> segments() {
+    return leaves().segments();
+  }
+
+  public List<Segment> segmentsOf(PositionRange leaves) {
+    return segments().subList(firstSegmentOf(leaves.from()), firstSegmentOf(leaves.to()));
+  }
+
+  /** The place in {@link #segments} at which those of a leaf begin. */
+  public int firstSegmentOf(int leaf) {
+    return leaves().firstSegmentOf(leaf);
+  }
+
+  /** The leaf of the segment at a place in {@link #segments}. */
+  public Partition holderOf(int place) {
+    return partitions.get(leaves().holderOf(place));
+  }
+
+  private PartitionList leaves() {
+    return (PartitionList) partitions;
+  }
+
+  public PartitionMap map() {
+    return leaves().map(partitioning == null ? WHOLE : partitioning);
+  }
+
+  /** The columns that decide a row's leaf. */
+  public List<Integer> partitionColumns() {
+    return partitioning == null ? List.of() : partitioning.columns();
+  }
+
+  public OptionalInt findColumn(String columnName) {
+    return IntStream.range(0, columns.size())
+        .filter(at -> columns.get(at).name().equals(columnName))
+        .findFirst();
+  }
+
+  /** The primary key and the unique ones, enforced or not. */
+  public List<Constraint.Key> keys() {
+    return constraintsOf(Constraint.Key.class);
+  }
+
+  public List<Constraint.Check> checks() {
+    return constraintsOf(Constraint.Check.class);
+  }
+
+  public List<Constraint.ForeignKey> foreignKeys() {
+    return constraintsOf(Constraint.ForeignKey.class);
+  }
+
+  /** The key that makes an index unique: the one with its name and its columns. */
+  public Optional<Constraint.Key> keyOf(Index index) {
+    return keys().stream()
+        .filter(key -> key.name().equals(QualifiedNames.nameOf(index.name())) && key.isOn(index.columns()))
+        .findFirst();
+  }
+
+  public boolean isUnique(Index index) {
+    return keyOf(index).filter(Constraint::enforced).isPresent();
+  }
+
+  /** The key that a foreign key refers to in this table. An enforced one needs an enforced key. */
+  public Optional<Constraint.Key> keyFor(Constraint.ForeignKey reference) {
+    return keys().stream()
+        .filter(
+            key -> key.isOn(reference.parentColumns()) && (key.enforced() || !reference.enforced()))
+        .findFirst();
+  }
+
+  private <C extends Constraint> List<C> constraintsOf(Class<C> kind) {
+    return constraints.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  public List<String> columnNames(List<Integer> positions) {
+    return positions.stream().map(position -> columns.get(position).name()).toList();
+  }
+
+  /** The positions of the columns that some index has. */
+  public Set<Integer> indexedColumns() {
+    return indexes.stream().flatMap(index -> index.columns().stream()).collect(Collectors.toSet());
+  }
+
+  /** At least the values, but for NULL, that some of its segments have in a column. */
+  public RangeSet valuesOf(int column, List<Segment> rows) {
+    return RangeSet.of(
+        columns.get(column).type(),
+        rows.stream()
+            .flatMap(segment -> Stream.ofNullable(segment.column(column).statistics().range()))
+            .toList());
+  }
+
+  public Optional<Index> indexOn(int column) {
+    return indexes.stream().filter(index -> index.columns().contains(column)).findFirst();
+  }
+
+  /** Throws unless the table has partitions, or subpartitions. The message ends as given. */
+  public void requirePartitioned(boolean composite, String consequence) {
+    if (partitioning == null) {
+      throw new CoppiceException(
+          ErrorCode.NOT_PARTITIONED,
+          "table %s is not partitioned, so %s".formatted(name, consequence));
+    } else if (composite && partitioning.subscheme() == null) {
+      throw new CoppiceException(
+          ErrorCode.NOT_COMPOSITE,
+          "table %s has no SUBPARTITION BY, so %s".formatted(name, consequence));
+    }
+  }
+
+  /** The leaves that a statement names: all for null, and none for a partition not yet made. */
+  public PositionRange leavesOf(@Nullable PartitionRef ref) {
+    return ref == null ? new PositionRange(0, partitions.size()) : new PartitionLookup(this, ref).leaves();
+  }
+
+  /** The same, for a statement that needs the partition to exist. */
+  public PositionRange requireLeavesOf(PartitionRef ref) {
+    PositionRange leaves = leavesOf(ref);
+    if (leaves.size() == 0) {
+      throw new PartitionLookup(this, ref).missing();
+    }
+    return leaves;
+  }
+
+  public String nameOf(PartitionRef ref) {
+    Partition first = partitions.get(requireLeavesOf(ref).from());
+    return ref.subpartition() ? first.name() : first.heading().name();
+  }
+
+  /** The position, from 0, of the leaf with this name. */
+  public int positionOf(String leafName) {
+    return leavesOf(new PartitionRef(map().isComposite(), leafName, List.of())).from();
+  }
+
+  /** The position of the leaf with this id, or {@link Partitioner#NONE}. */
+  public int positionOfId(long leafId) {
+    return map().findLeaf(leafId);
+  }
+
+  public Partition partition(String partitionName) {
+    return partitions.get(positionOf(partitionName));
+  }
+
+  /** A plain table with the same columns and indexes, and only these rows. It is in no catalog. */
+  public Table holding(List<Segment> rows) {
+    return new Table(
+        0,
+        name,
+        0,
+        columns,
+        null,
+        List.of(new Partition(0, name, PartitionBound.MAXVALUE, 0, rows)),
+        indexes);
+  }
+
+  public Table withPartitions(List<Partition> next) {
+    return withPartitioning(partitioning, next);
+  }
+
+  /** The table with other leaves at some positions. It costs far less than a whole new list. */
+  public Table replacing(Map<Integer, Partition> changed) {
+    return withPartitions(leaves().replacing(changed));
+  }
+
+  public Table withPartitioning(@Nullable Partitioning how, List<Partition> next) {
+    return new Table(
+        id,
+        name,
+        definitionVersion,
+        columns,
+        how,
+        next,
+        indexes,
+        constraints,
+        comment,
+        preferences);
+  }
+
+  public Table withIndexes(List<Index> next, long nextDefinitionVersion) {
+    return new Table(
+        id,
+        name,
+        nextDefinitionVersion,
+        columns,
+        partitioning,
+        partitions,
+        next,
+        constraints,
+        comment,
+        preferences);
+  }
+
+  public Table withColumns(List<Column> next) {
+    return new Table(
+        id,
+        name,
+        definitionVersion,
+        List.copyOf(next),
+        partitioning,
+        partitions,
+        indexes,
+        constraints,
+        comment,
+        preferences);
+  }
+
+  public Table withConstraints(List<Constraint> next) {
+    return new Table(
+        id,
+        name,
+        definitionVersion,
+        columns,
+        partitioning,
+        partitions,
+        indexes,
+        List.copyOf(next),
+        comment,
+        preferences);
+  }
+
+  public Table withComment(@Nullable String next) {
+    return new Table(
+        id,
+        name,
+        definitionVersion,
+        columns,
+        partitioning,
+        partitions,
+        indexes,
+        constraints,
+        next,
+        preferences);
+  }
+
+  public Table withPreferences(Map<String, String> next) {
+    return new Table(
+        id,
+        name,
+        definitionVersion,
+        columns,
+        partitioning,
+        partitions,
+        indexes,
+        constraints,
+        comment,
+        Map.copyOf(next));
+  }
+
+  public Table withEachGathered(Function<PartitionStatistics, @Nullable PartitionStatistics> edit) {
+    return withPartitions(
+        partitions.stream()
+            .map(
+                leaf ->
+                    leaf.gathered() == null ? leaf : leaf.withGathered(edit.apply(leaf.gathered())))
+            .toList());
+  }
+
+  public Table atDefinition(long version) {
+    return withIndexes(indexes, version);
+  }
+
+  public void requireDistinctNames() {
+    requireDistinct(columns.stream().map(Column::name), "column", ErrorCode.DUPLICATE_COLUMN);
+    requireDistinct(constraints.stream().map(Constraint::name), "constraint", ErrorCode.NAME_TAKEN);
+  }
+
+  void requireDistinct(Stream<String> names, String kind, ErrorCode code) {
+    Set<String> taken = new HashSet<>();
+    for (String each : names.toList()) {
+      if (!taken.add(each)) {
+        throw new CoppiceException(
+            code, "table %s names %s %s twice; rename one of them".formatted(name, kind, each));
+      }
+    }
+  }
+
+  public Table withEachSegment(UnaryOperator<Segment> edit) {
+    return withPartitions(
+        partitions.stream().map(partition -> partition.withEachSegment(edit)).toList());
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * One column of a segment: how it is encoded, read in place, and tested against a set of values.
- * Start with {@link dev.coppice.storage.column.StoredColumn}.
- */
-@NullMarked
-package dev.coppice.storage.column;
-
-import org.jspecify.annotations.NullMarked;

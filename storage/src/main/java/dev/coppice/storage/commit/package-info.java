@@ -1,9 +1,0 @@
-/**
- * How threads and processes share one directory: locks, pins, commits and the deletion of files.
- * Start with the invariants in {@code Committer}; {@link dev.coppice.storage.commit.Database} ties
- * the parts together.
- */
-@NullMarked
-package dev.coppice.storage.commit;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,121 @@
+package dev.coppice.storage.core.set;
+
+import dev.coppice.storage.core.vector.LongBounds;
+import java.util.Arrays;
+
+/** A set as ascending runs with gaps between them: one range, or members that lie far apart. */
+public final class RunList implements LongSet {
+  private static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
+
+  /** Runs of up to this average length are hashed member by member. */
+  private static final int SHORT_RUN = 8;
+
+  private final long[] firsts;
+  private final long[] lasts;
+  private final double[] membersBefore;
+
+  /** A bit for the hash of each member, which spares most other values the search; or no words. */
+  private final long[] hashes;
+
+  RunList(long[] firsts, long[] lasts) {
+    this.firsts = firsts;
+    this.lasts = lasts;
+    membersBefore = new double[firsts.length + 1];
+    for (int run = 0; run < firsts.length; run++) {
+      membersBefore[run + 1] = membersBefore[run] + length(firsts[run], lasts[run]);
+    }
+    double members = membersBefore[firsts.length];
+    boolean hashed =
+        firsts.length > 4 && members <= Math.min(1 << 28, (double) SHORT_RUN * firsts.length);
+    hashes = new long[hashed ? Integer.highestOneBit((int) members) / 2 : 0];
+    for (int run = 0; hashed && run < firsts.length; run++) {
+      for (long step = 0; step <= lasts[run] - firsts[run]; step++) {
+        int bit = hash(firsts[run] + step);
+        hashes[(bit >>> 6) & (hashes.length - 1)] |= 1L << bit;
+      }
+    }
+  }
+
+  @Override
+  public boolean contains(long value) {
+    if (hashes.length > 0 && hashBit(value) == 0) {
+      return false;
+    }
+    int run = firstRunReaching(value);
+    return run < firsts.length && firsts[run] <= value;
+  }
+
+  @Override
+  public int keep(long[] values, int count, int[] rows) {
+    int[] likely = new int[count];
+    int likelyCount = 0;
+    for (int at = 0; at < count; at++) {
+      likely[likelyCount] = at;
+      likelyCount += hashes.length == 0 ? 1 : hashBit(values[at]);
+    }
+    int kept = 0;
+    for (int at = 0; at < likelyCount; at++) {
+      rows[kept] = rows[likely[at]];
+      kept += contains(values[likely[at]]) ? 1 : 0;
+    }
+    return kept;
+  }
+
+  @Override
+  public LongBounds extentWithin(long first, long last) {
+    int from = firstRunReaching(first);
+    int to = BinarySearch.first(firsts.length, run -> firsts[run] > last) - 1;
+    return from > to
+        ? LongBounds.EMPTY
+        : new LongBounds(Math.max(first, firsts[from]), Math.min(last, lasts[to]));
+  }
+
+  @Override
+  public Overlap overlap(long first, long last) {
+    int run = firstRunReaching(first);
+    if (run == firsts.length || firsts[run] > last) {
+      return Overlap.NONE;
+    }
+    return firsts[run] <= first && lasts[run] >= last ? Overlap.ALL : Overlap.SOME;
+  }
+
+  @Override
+  public double count(long first, long last) {
+    int from = firstRunReaching(first);
+    int to = BinarySearch.first(firsts.length, run -> firsts[run] > last) - 1;
+    if (from >= to) {
+      return from > to ? 0 : length(Math.max(first, firsts[from]), Math.min(last, lasts[from]));
+    }
+    return length(Math.max(first, firsts[from]), lasts[from])
+        + (membersBefore[to] - membersBefore[from + 1])
+        + length(firsts[to], Math.min(last, lasts[to]));
+  }
+
+  @Override
+  public void forEachRun(long first, long last, RunVisitor visitor) {
+    int run = firstRunReaching(first);
+    while (run < firsts.length
+        && firsts[run] <= last
+        && visitor.visit(Math.max(first, firsts[run]), Math.min(last, lasts[run]))) {
+      run++;
+    }
+  }
+
+  private int firstRunReaching(long value) {
+    int found = Arrays.binarySearch(lasts, value);
+    return found >= 0 ? found : -found - 1;
+  }
+
+  private static double length(long first, long last) {
+    return last - first >= 0 ? last - first + 1.0 : (double) last - (double) first;
+  }
+
+  private int hashBit(long value) {
+    int bit = hash(value);
+    return (int) (hashes[(bit >>> 6) & (hashes.length - 1)] >>> bit) & 1;
+  }
+
+  private static int hash(long value) {
+    return (int) ((value * SCRAMBLE) >>> 32);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.coppice.storage.core.vector;
+
+import dev.coppice.storage.core.work.YieldPoint;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** An immutable array of UTF-8 strings, laid end to end. Byte order is code point order. */
+public final class TextArray {
+  private final byte[] bytes;
+  private final int[] offsets;
+  private final int size;
+
+  /** Entry {@code i} is {@code bytes[offsets[i], offsets[i + 1])}, and the first offset is 0. */
+  public TextArray(byte[] bytes, int[] offsets, int size) {
+    this.bytes = bytes;
+    this.offsets = offsets;
+    this.size = size;
+  }
+
+  public static TextArray of(String... strings) {
+    TextBuilder builder = new TextBuilder(strings.length);
+    for (String string : strings) {
+      builder.add(string);
+    }
+    return builder.build();
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int byteCount() {
+    return offsets[size];
+  }
+
+  public int start(int entry) {
+    return offsets[entry];
+  }
+
+  public int end(int entry) {
+    return offsets[entry + 1];
+  }
+
+  public int length(int entry) {
+    return end(entry) - start(entry);
+  }
+
+  /** The entry that holds the byte at an offset. */
+  public int entryAt(int offset) {
+    int low = 0;
+    int high = size - 1;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (end(middle) > offset) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
+  }
+
+  public String string(int entry) {
+    return new String(bytes, start(entry), length(entry), StandardCharsets.UTF_8);
+  }
+
+  public int compare(int entry, TextArray other, int otherEntry) {
+    // The first word mostly decides, and costs far less than the general comparison takes to start.
+    long word = LittleEndian.getPadded(bytes, start(entry));
+    long otherWord = LittleEndian.getPadded(other.bytes, other.start(otherEntry));
+    int alike = Long.numberOfTrailingZeros(word ^ otherWord) / Byte.SIZE;
+    if (alike >= Math.min(length(entry), other.length(otherEntry))) {
+      return length(entry) - other.length(otherEntry);
+    }
+    if (alike < Long.BYTES) {
+      return Long.compareUnsigned(Long.reverseBytes(word), Long.reverseBytes(otherWord));
+    }
+    return Arrays.compareUnsigned(
+        bytes,
+        start(entry),
+        end(entry),
+        other.bytes,
+        other.start(otherEntry),
+        other.end(otherEntry));
+  }
+
+  /** A copy of the given entries, in that order. */
+  public TextArray take(int[] entries, int count) {
+    long textBytes = 0;
+    for (int i = 0; i < count; i++) {
+      textBytes += length(entries[i]);
+    }
+    TextBuilder builder = new TextBuilder(count, textBytes);
+    for (int i = 0; i < count; i++) {
+      YieldPoint.passAt(i);
+      builder.add(this, entries[i]);
+    }
+    return builder.build();
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Arrow IPC files of one record batch, written and read in place with Arrow's FlatBuffers classes
+ * alone. Its stock readers and writers need a JVM flag, which a JDBC driver cannot ask for.
+ */
+@NullMarked
+package dev.coppice.storage.format.arrow;
+
+import org.jspecify.annotations.NullMarked;

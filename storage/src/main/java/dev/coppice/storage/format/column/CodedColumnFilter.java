@@ -1,0 +1,83 @@
+package dev.coppice.storage.format.column;
+
+import dev.coppice.storage.core.set.BitRange;
+import dev.coppice.storage.core.set.LongSet;
+import dev.coppice.storage.core.set.Overlap;
+import dev.coppice.storage.core.vector.LongBounds;
+import dev.coppice.storage.core.vector.LongVector;
+
+/** Tests a column by its codes, in the way that suits the shape of the set. */
+final class CodedColumnFilter implements RowFilter {
+  private final CodedColumn column;
+  private final LongSet numbers;
+  private final boolean admitsNull;
+  private final CodeFilter codeTest;
+
+  CodedColumnFilter(CodedColumn column, LongSet numbers, boolean admitsNull) {
+    this.column = column;
+    this.numbers = numbers;
+    this.admitsNull = admitsNull;
+    this.codeTest = choose(column, numbers);
+  }
+
+  @Override
+  public Overlap overlapOfBlockAt(int row) {
+    LongBounds block = column.blockAt(row);
+    Overlap ofNulls = admitsNull ? Overlap.ALL : Overlap.NONE;
+    if (block.isEmpty()) {
+      return ofNulls;
+    }
+    Overlap ofValues = numbers.overlap(block.least(), block.greatest());
+    return column.validity().hasNulls() ? ofValues.and(ofNulls) : ofValues;
+  }
+
+  @Override
+  public double cost() {
+    return codeTest.cost();
+  }
+
+  @Override
+  public void narrow(SelectionVector rows) {
+    if (column.validity().hasNulls() && admitsNull) {
+      LongVector read = column.numbers(rows);
+      rows.keepPositions(at -> read.isNull(at) || numbers.contains(read.values()[at]));
+    } else {
+      codeTest.narrow(rows);
+      column.validity().dropNulls(rows);
+    }
+  }
+
+  private static CodeFilter choose(CodedColumn column, LongSet numbers) {
+    LongBounds extent = column.extent();
+    Codes codes = column.codes();
+    if (extent.isEmpty() || !codes.fitInts()) {
+      return new CodesInSet(column, numbers);
+    }
+    long base = column.base();
+    int greatestCode = (int) (extent.greatest() - base);
+    LongBounds members = numbers.extentWithin(extent.least(), extent.greatest());
+    if (!members.isEmpty() && numbers.overlap(members.least(), members.greatest()) == Overlap.ALL) {
+      return new CodeRangeFilter(
+          codes, greatestCode, (int) (members.least() - base), (int) (members.greatest() - base));
+    }
+    BitRange bits = numbers instanceof BitRange near ? near.covering(extent).orElse(null) : null;
+    return bits == null
+        ? new CodesInSet(column, numbers)
+        : new CodeBitSetFilter(
+            codes, greatestCode, column.rowCount(), bits.words(), (int) (base - bits.least()));
+  }
+
+  /** Asks the set about each number. */
+  record CodesInSet(CodedColumn column, LongSet numbers) implements CodeFilter {
+    @Override
+    public double cost() {
+      return 3;
+    }
+
+    @Override
+    public void narrow(SelectionVector rows) {
+      long[] read = column.codes().readLongs(rows, column.base(), 1);
+      rows.keepFirst(numbers.keep(read, rows.size(), rows.listed()));
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package dev.coppice.storage.format.column;
+
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ArrowType;
+import dev.coppice.storage.core.vector.LongVector;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+
+/** Unsigned codes of 1, 2, 4 or 8 bytes, one for each row. */
+final class Codes {
+  private final int width;
+  private final ByteBuffer bytes;
+  private final ShortBuffer shorts;
+  private final IntBuffer ints;
+  private final LongBuffer words;
+
+  Codes(ArrowColumn arrow) {
+    width = arrow.type().width();
+    // Read-only, so that the loops meet just two classes of buffer, and C2 inlines both.
+    bytes = arrow.buffers().get(1).asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
+    shorts = bytes.asShortBuffer();
+    ints = bytes.asIntBuffer();
+    words = bytes.asLongBuffer();
+  }
+
+  /** Each number less the base; 0 for a NULL row. */
+  static ByteBuffer encode(LongVector numbers, long base, ArrowType type) {
+    int width = type.width();
+    long[] values = numbers.values();
+    ByteBuffer encoded = ArrowColumn.allocate(numbers.size() * width);
+    for (int row = 0; row < numbers.size(); row++) {
+      long code = numbers.isNull(row) ? 0 : values[row] - base;
+      switch (width) {
+        case 1 -> encoded.put(row, (byte) code);
+        case 2 -> encoded.putShort(2 * row, (short) code);
+        case 4 -> encoded.putInt(4 * row, (int) code);
+        default -> encoded.putLong(8 * row, code);
+      }
+    }
+    return encoded;
+  }
+
+  int width() {
+    return width;
+  }
+
+  boolean fitInts() {
+    return width < 8;
+  }
+
+  /** The codes as they are packed in the file, eight bytes at a time. */
+  LongBuffer words() {
+    return words;
+  }
+
+  /** The codes, if they are of four bytes. */
+  IntBuffer ints() {
+    return ints;
+  }
+
+  /** Puts the rows' codes, which must fit ints, in an array. */
+  int[] readInts(SelectionVector rows, int[] codes) {
+    int count = rows.size();
+    if (rows.isRun() && width == 4) {
+      ints.get(rows.runStart(), codes, 0, count);
+    } else if (rows.isRun() && width == 1) {
+      copyBytes(bytes, rows.runStart(), count, codes);
+    } else {
+      switch (width) {
+        case 1 -> gatherBytes(bytes, rows.rowNumbers(), count, codes);
+        case 2 -> gatherShorts(shorts, rows.rowNumbers(), count, codes);
+        default -> gatherInts(ints, rows.rowNumbers(), count, codes);
+      }
+    }
+    return codes;
+  }
+
+  /** The rows' {@code (code + base) * factor}. */
+  long[] readLongs(SelectionVector rows, long base, long factor) {
+    long[] values = new long[rows.size()];
+    if (rows.isRun() && fitInts()) {
+      switch (width) {
+        case 1 -> copyBytes(bytes, rows.runStart(), base, factor, values);
+        case 2 -> copyShorts(shorts, rows.runStart(), base, factor, values);
+        default -> copyInts(ints, rows.runStart(), base, factor, values);
+      }
+    } else {
+      switch (width) {
+        case 1 -> gatherBytes(bytes, rows.rowNumbers(), base, factor, values);
+        case 2 -> gatherShorts(shorts, rows.rowNumbers(), base, factor, values);
+        case 4 -> gatherInts(ints, rows.rowNumbers(), base, factor, values);
+        default -> gatherLongs(words, rows.rowNumbers(), base, factor, values);
+      }
+    }
+    return values;
+  }
+
+  // Each loop is a method of its own, so that C2 compiles it whole, for the buffer that it meets.
+
+  private static void copyBytes(ByteBuffer from, int first, int count, int[] codes) {
+    for (int i = 0; i < count; i++) {
+      codes[i] = from.get(first + i) & 0xFF;
+    }
+  }
+
+  private static void gatherBytes(ByteBuffer from, int[] rows, int count, int[] codes) {
+    for (int i = 0; i < count; i++) {
+      codes[i] = from.get(rows[i]) & 0xFF;
+    }
+  }
+
+  private static void gatherShorts(ShortBuffer from, int[] rows, int count, int[] codes) {
+    for (int i = 0; i < count; i++) {
+      codes[i] = from.get(rows[i]) & 0xFFFF;
+    }
+  }
+
+  private static void gatherInts(IntBuffer from, int[] rows, int count, int[] codes) {
+    for (int i = 0; i < count; i++) {
+      codes[i] = from.get(rows[i]);
+    }
+  }
+
+  private static void copyBytes(ByteBuffer from, int first, long base, long factor, long[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = (from.get(first + i) & 0xFF) * factor + base * factor;
+    }
+  }
+
+  private static void copyShorts(ShortBuffer from, int first, long base, long factor, long[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = (from.get(first + i) & 0xFFFF) * factor + base * factor;
+    }
+  }
+
+  private static void copyInts(IntBuffer from, int first, long base, long factor, long[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = from.get(first + i) * factor + base * factor;
+    }
+  }
+
+  private static void gatherBytes(ByteBuffer from, int[] rows, long base, long factor, long[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = (from.get(rows[i]) & 0xFF) * factor + base * factor;
+    }
+  }
+
+  private static void gatherShorts(
+      ShortBuffer from, int[] rows, long base, long factor, long[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = (from.get(rows[i]) & 0xFFFF) * factor + base * factor;
+    }
+  }
+
+  private static void gatherInts(IntBuffer from, int[] rows, long base, long factor, long[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = from.get(rows[i]) * factor + base * factor;
+    }
+  }
+
+  private static void gatherLongs(LongBuffer from, int[] rows, long base, long factor, long[] to) {
+    for (int i = 0; i < to.length; i++) {
+      to[i] = from.get(rows[i]) * factor + base * factor;
+    }
+  }
+}

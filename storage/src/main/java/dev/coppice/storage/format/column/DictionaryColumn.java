@@ -1,0 +1,72 @@
+package dev.coppice.storage.format.column;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.core.set.LongSet;
+import dev.coppice.storage.core.set.ValueSet;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Ranking;
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Repetitive text: a sorted dictionary, which is copied to the heap once, and a code for each row.
+ */
+final class DictionaryColumn extends CodedColumn {
+  private final TextArray dictionary;
+
+  DictionaryColumn(ArrowColumn arrow, int rowCount) {
+    super(arrow, rowCount);
+    IntBuffer storedOffsets = arrow.dictionary().get(1).asIntBuffer();
+    int[] offsets = new int[storedOffsets.remaining()];
+    storedOffsets.get(offsets);
+    byte[] bytes = new byte[offsets[offsets.length - 1]];
+    arrow.dictionary().get(2).get(0, bytes);
+    dictionary = new TextArray(bytes, offsets, offsets.length - 1);
+  }
+
+  /** Encodes text of which at least one row is not NULL. */
+  static Encoding encode(TextVector values) {
+    Ranking ranking = Ranking.of(values);
+    long[] ranks = new long[values.size()];
+    Arrays.setAll(ranks, row -> ranking.ranks()[row]);
+    List<ByteBuffer> dictionary = new ArrayList<>(List.of(ByteBuffer.allocate(0)));
+    dictionary.addAll(PlainTextColumn.encode((TextVector) ranking.distinctValues()).buffers());
+    return encode(
+        new LongVector(DataType.BIGINT, ranks, ranks.length, values.nulls()), Map.of(), dictionary);
+  }
+
+  @Override
+  public LongSet numbersOf(ValueSet set, DataType type) {
+    TextVector entries = TextVector.plain(type, dictionary, null);
+    LongSet.Runs codes = new LongSet.Runs();
+    set.forEachRunIn(
+        entries.size(),
+        code -> requireNonNull(entries.get(code)),
+        code -> set.contains(entries, code),
+        (first, last) -> {
+          codes.add(first, last);
+          return true;
+        });
+    return codes.build();
+  }
+
+  @Override
+  public Vector read(SelectionVector rows, DataType type) {
+    return new TextVector(
+        type,
+        dictionary,
+        codes().readInts(rows, new int[rows.size()]),
+        rows.size(),
+        validity().nullsAt(rows));
+  }
+}

@@ -1,0 +1,103 @@
+package dev.coppice.storage.format.column;
+
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.core.set.LongSet;
+import dev.coppice.storage.core.set.ValueSet;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Decimals;
+import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.WideVector;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Values of a discrete type, less a common power of ten: 1500 and 2500 are 15 and 25 at scale -2.
+ */
+final class NumberColumn extends CodedColumn {
+  private final int scale;
+
+  NumberColumn(ArrowColumn arrow, int rowCount) {
+    super(arrow, rowCount);
+    scale = Integer.parseInt(arrow.property(SCALE));
+  }
+
+  static Encoding encode(LongVector values) {
+    int zeros = commonZeros(values);
+    LongVector numbers = values;
+    if (zeros > 0) {
+      long[] divided = new long[values.size()];
+      long divisor = Decimals.powerOfTen(zeros);
+      Arrays.setAll(divided, row -> values.values()[row] / divisor);
+      numbers = new LongVector(values.type(), divided, values.size(), values.nulls());
+    }
+    return encode(
+        numbers, Map.of(SCALE, Integer.toString(values.type().scale() - zeros)), List.of());
+  }
+
+  private static int commonZeros(LongVector values) {
+    int zeros = Decimals.LONG_DIGITS;
+    for (int row = 0; zeros > 0 && row < values.size(); row++) {
+      while (!values.isNull(row) && values.values()[row] % Decimals.powerOfTen(zeros) != 0) {
+        zeros--;
+      }
+    }
+    return zeros;
+  }
+
+  @Override
+  public LongSet numbersOf(ValueSet set, DataType type) {
+    return set.atScale(scale);
+  }
+
+  @Override
+  public Vector read(SelectionVector rows, DataType type) {
+    if (type.isFloating()) {
+      return WideColumn.floating(numbers(rows), scale);
+    }
+    // Only a column of zeros and NULLs is stored at a scale that it does not need.
+    int shift = Math.max(0, type.scale() - scale);
+    if (shift <= Decimals.LONG_DIGITS && fitsLong(Decimals.powerOfTen(shift))) {
+      long factor = Decimals.powerOfTen(shift);
+      return new LongVector(
+          type,
+          codes().readLongs(rows, base(), factor),
+          rows.size(),
+          validity().nullsAt(rows),
+          bits(factor));
+    }
+    return WideColumn.shift(WideVector.of(numbers(rows)), shift, type);
+  }
+
+  /** The first row gets the whole total, and the others 0. */
+  @Override
+  public Vector readForTotal(SelectionVector rows, DataType type) {
+    int shift = Math.max(0, type.scale() - scale);
+    long factor = Decimals.powerOfTen(Math.min(shift, Decimals.LONG_DIGITS));
+    if (shift > Decimals.LONG_DIGITS
+        || !fitsLong(factor)
+        || bits(factor) + LongVector.bitsOf(rows.size()) > LongVector.ALL_BITS
+        || validity().hasNulls()
+        || !codes().fitInts()
+        || !rows.suitsMask(0.1 * codes().width())) {
+      return read(rows, type);
+    }
+    long[] values = new long[rows.size()];
+    values[0] = (CodeSums.of(codes(), rows) + base() * rows.size()) * factor;
+    return new LongVector(type, values, values.length, null, LongVector.bitsOf(values[0]));
+  }
+
+  private int bits(long factor) {
+    return extent().isEmpty()
+        ? 0
+        : Math.max(
+            LongVector.bitsOf(extent().least() * factor),
+            LongVector.bitsOf(extent().greatest() * factor));
+  }
+
+  private boolean fitsLong(long factor) {
+    return extent().least() >= Long.MIN_VALUE / factor
+        && extent().greatest() <= Long.MAX_VALUE / factor;
+  }
+}

@@ -1,0 +1,92 @@
+package dev.coppice.storage.format.column;
+
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ArrowType;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.TextArray;
+import dev.coppice.storage.core.vector.TextBuilder;
+import dev.coppice.storage.core.vector.TextVector;
+import dev.coppice.storage.core.vector.Vector;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.util.List;
+import java.util.Map;
+
+/** Text that seldom repeats and is not worth compressing, as Arrow's UTF-8. */
+final class PlainTextColumn extends StoredColumn {
+  private final IntBuffer offsets;
+  private final ByteBuffer bytes;
+
+  PlainTextColumn(ArrowColumn arrow, int rowCount) {
+    super(arrow, rowCount);
+    offsets = arrow.buffers().get(1).asIntBuffer();
+    bytes = arrow.buffers().get(2);
+  }
+
+  /** An entry for each row, which is empty for NULL. */
+  static TextArray textByRow(TextVector values) {
+    TextArray entries = values.entries();
+    boolean inPlace = entries.size() == values.size();
+    for (int row = 0; inPlace && row < values.size(); row++) {
+      inPlace = values.codes()[row] == row && (!values.isNull(row) || entries.length(row) == 0);
+    }
+    if (inPlace) {
+      return entries;
+    }
+    TextBuilder text = new TextBuilder(values.size());
+    for (int row = 0; row < values.size(); row++) {
+      if (values.isNull(row)) {
+        text.endEntry();
+      } else {
+        text.add(entries, values.codes()[row]);
+      }
+    }
+    return text.build();
+  }
+
+  static Encoding encode(TextVector values) {
+    return encode(textByRow(values));
+  }
+
+  static Encoding encode(TextArray rows) {
+    return new Encoding(ArrowType.UTF8, Map.of(), buffersOf(rows), List.of());
+  }
+
+  /** Arrow's offsets and data. */
+  static List<ByteBuffer> buffersOf(TextArray rows) {
+    ByteBuffer offsets = ArrowColumn.allocate(4 * (rows.size() + 1));
+    for (int row = 0; row < rows.size(); row++) {
+      offsets.putInt(4 * (row + 1), rows.end(row));
+    }
+    return List.of(offsets, ByteBuffer.wrap(rows.bytes()).slice(0, rows.byteCount()));
+  }
+
+  @Override
+  public long textBytesPerRow() {
+    return bytes.limit() / rowCount();
+  }
+
+  @Override
+  public Vector read(SelectionVector rows, DataType type) {
+    return TextVector.plain(type, copy(offsets, bytes, rows), validity().nullsAt(rows));
+  }
+
+  /** The bytes of some rows of an Arrow array whose values vary in length. */
+  static TextArray copy(IntBuffer offsets, ByteBuffer bytes, SelectionVector rows) {
+    int count = rows.size();
+    int[] ends = new int[count + 1];
+    for (int i = 0; i < count; i++) {
+      int row = rows.row(i);
+      ends[i + 1] = ends[i] + offsets.get(row + 1) - offsets.get(row);
+    }
+    byte[] text = new byte[ends[count]];
+    if (rows.isRun()) {
+      bytes.get(offsets.get(rows.row(0)), text);
+    } else {
+      for (int i = 0; i < count; i++) {
+        bytes.get(offsets.get(rows.row(i)), text, ends[i], ends[i + 1] - ends[i]);
+      }
+    }
+    return new TextArray(text, ends, count);
+  }
+}

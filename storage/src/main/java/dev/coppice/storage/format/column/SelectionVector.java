@@ -1,0 +1,290 @@
+package dev.coppice.storage.format.column;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.function.IntPredicate;
+
+/**
+ * Some rows of a segment, ascending, and room to work on them. It belongs to one thread.
+ *
+ * <p>The rows start out as a run, which can be read from the file in bulk. Tests that judge many
+ * rows at once leave a bit for each row of the run. Only when something needs single rows are they
+ * spelled out as a list.
+ */
+public final class SelectionVector {
+  /** The most rows that a scan tests at once: a whole number of the mask's words. */
+  public static final int CHUNK_ROWS = 2048;
+
+  /** What listing a row and then testing it costs; see {@link RowFilter#cost}. */
+  private static final double COST_WHEN_LISTED = 2;
+
+  /** Rows that are on average no further apart share their cache lines. */
+  private static final int NEAR = 16;
+
+  /** Rows are spelled out this many at a time, past the end if need be, to spare wrong guesses. */
+  private static final int STRIDE = 4;
+
+  private static final VarHandle FLAG_WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private enum Form {
+    RUN,
+    MASKED_RUN,
+    LIST
+  }
+
+  private final int capacity;
+  private Form form = Form.LIST;
+  private int size;
+  private int runStart;
+  private int runLength;
+  private final long[] mask;
+  private final byte[] flags;
+
+  /** Its length is a power of two, so that a kernel can mask an index in place of checking it. */
+  private final int[] rows;
+
+  private final int[] codes;
+
+  public SelectionVector(int capacity) {
+    this.capacity = capacity;
+    rows = new int[Integer.highestOneBit(2 * (capacity + Long.SIZE) - 1)];
+    mask = new long[(capacity + 63) / 64];
+    flags = new byte[capacity / 8];
+    codes = new int[capacity];
+  }
+
+  public static SelectionVector ofRun(int first, int count) {
+    SelectionVector run = new SelectionVector(count);
+    run.setRun(first, count);
+    return run;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public boolean isRun() {
+    return form == Form.RUN;
+  }
+
+  public int row(int position) {
+    return isRun() ? runStart + position : listed()[position];
+  }
+
+  public void setRun(int first, int count) {
+    form = Form.RUN;
+    runStart = first;
+    runLength = count;
+    size = count;
+  }
+
+  public void setListed(int[] source, int from, int count) {
+    System.arraycopy(source, from, rows, 0, count);
+    keepFirst(count);
+  }
+
+  /**
+   * Takes the rows whose bit is set, for as far as there is room. The capacity must be of whole
+   * words.
+   *
+   * @param from the first row of a word
+   * @param to the first row of a word, or one after which no bit is set
+   * @return the row to go on from
+   */
+  public int setMarked(long[] marks, int from, int to) {
+    int word = from / 64;
+    if (from + capacity <= to && count(marks, word, mask.length) > capacity / NEAR) {
+      setRun(from, capacity);
+      System.arraycopy(marks, word, mask, 0, mask.length);
+      setMask();
+      return from + capacity;
+    }
+    int count = 0;
+    for (int end = (to + 63) / 64; word < end; word += 64) {
+      long filled = filledWords(marks, word, Math.min(64, end - word));
+      for (; filled != 0; filled &= filled - 1) {
+        int at = word + Long.numberOfTrailingZeros(filled);
+        if (count > capacity - 64) {
+          keepFirst(count);
+          return 64 * at;
+        }
+        count = spellOut(marks[at], 64 * at, STRIDE, rows, count);
+      }
+    }
+    keepFirst(count);
+    return (to + 63) / 64 * 64;
+  }
+
+  /**
+   * A bit for each word that has any. With few rows, a branch for each would often be misguessed.
+   */
+  private static long filledWords(long[] words, int from, int length) {
+    long filled = 0;
+    for (int at = 0; at < length; at++) {
+      long word = words[from + at];
+      filled |= ((word | -word) >>> 63) << at;
+    }
+    return filled;
+  }
+
+  public void clear() {
+    keepFirst(0);
+  }
+
+  /** Adds rows that come after all those here. */
+  public void addAll(SelectionVector later) {
+    if (size == 0 && later.isRun()) {
+      setRun(later.runStart, later.size);
+    } else if (later.size > 0) {
+      later.writeTo(listed(), size);
+      size += later.size;
+    }
+  }
+
+  /** Keeps the rows at the positions that pass. */
+  public void keepPositions(IntPredicate passes) {
+    int[] all = listed();
+    int kept = 0;
+    for (int position = 0; position < size; position++) {
+      boolean keep = passes.test(position);
+      all[kept] = all[position];
+      kept += keep ? 1 : 0;
+    }
+    size = kept;
+  }
+
+  /** Keeps the rows whose bit is clear. */
+  public void keepUnmarked(long[] marks) {
+    if (!suitsMask(0) || runStart % 64 != 0) {
+      int[] all = listed();
+      keepPositions(at -> (marks[all[at] >>> 6] >>> all[at] & 1) == 0);
+      return;
+    }
+    for (int word = 0; word < runLength / 64; word++) {
+      mask[word] = maskAt(word) & ~marks[runStart / 64 + word];
+    }
+    setMask();
+  }
+
+  /** Whether the rows are so many of a run, of whole words, that it pays to test all of the run. */
+  boolean suitsMask(double costPerRow) {
+    return form != Form.LIST
+        && runStart % 8 == 0
+        && runLength % 64 == 0
+        && size * COST_WHEN_LISTED > runLength * costPerRow;
+  }
+
+  /** Whether there are rows, and they share their cache lines. */
+  boolean isDense() {
+    return size > 0 && row(size - 1) - row(0) < NEAR * size;
+  }
+
+  int runStart() {
+    return runStart;
+  }
+
+  /** A bit for each row of the run, for a kernel to fill before it calls {@link #keepFlagged}. */
+  byte[] flags() {
+    return flags;
+  }
+
+  /** The flags, set for the rows that are here. The rows must {@link #suitsMask}. */
+  byte[] maskAsFlags() {
+    for (int word = 0; word < runLength / 64; word++) {
+      FLAG_WORDS.set(flags, 8 * word, maskAt(word));
+    }
+    return flags;
+  }
+
+  int flagBytes() {
+    return runLength / 8;
+  }
+
+  void keepFlagged() {
+    for (int word = 0; word < runLength / 64; word++) {
+      mask[word] = maskAt(word) & (long) FLAG_WORDS.get(flags, 8 * word);
+    }
+    setMask();
+  }
+
+  /** The rows spelled out, for a kernel to move up before it calls {@link #keepFirst}. */
+  int[] listed() {
+    rowNumbers();
+    form = Form.LIST;
+    return rows;
+  }
+
+  /** The rows spelled out, only to be read. A run stays one. */
+  int[] rowNumbers() {
+    if (form != Form.LIST) {
+      writeTo(rows, 0);
+      form = isRun() ? Form.RUN : Form.LIST;
+    }
+    return rows;
+  }
+
+  void keepFirst(int count) {
+    form = Form.LIST;
+    size = count;
+  }
+
+  int[] codeScratch() {
+    return codes;
+  }
+
+  private long maskAt(int word) {
+    return isRun() ? -1L : mask[word];
+  }
+
+  private void setMask() {
+    size = count(mask, 0, runLength / 64);
+    form = size == runLength ? Form.RUN : Form.MASKED_RUN;
+  }
+
+  private void writeTo(int[] target, int at) {
+    switch (form) {
+      case LIST -> System.arraycopy(rows, 0, target, at, size);
+      case MASKED_RUN -> spellOutMask(target, at);
+      case RUN -> {
+        for (int position = 0; position < size; position++) {
+          target[at + position] = runStart + position;
+        }
+      }
+    }
+  }
+
+  private void spellOutMask(int[] target, int at) {
+    double mean = 64.0 * size / runLength;
+    int usualMost = (int) Math.min(64, mean + Math.sqrt(mean));
+    for (int word = 0; word < runLength / 64; word++) {
+      at = spellOut(mask[word], runStart + 64 * word, usualMost, target, at);
+    }
+  }
+
+  /**
+   * Writes the rows of a word, and returns where they end. It fills at least {@code least} places,
+   * so that the loop takes the same turns for most words.
+   */
+  private static int spellOut(long bits, int firstRow, int least, int[] target, int at) {
+    int end = at + Long.bitCount(bits);
+    int stop = Math.max(end, at + least);
+    do {
+      for (int step = 0; step < STRIDE; step++) {
+        target[at + step] = firstRow + Long.numberOfTrailingZeros(bits);
+        bits &= bits - 1;
+      }
+      at += STRIDE;
+    } while (at < stop);
+    return end;
+  }
+
+  private static int count(long[] words, int from, int length) {
+    int count = 0;
+    for (int word = from; word < from + length; word++) {
+      count += Long.bitCount(words[word]);
+    }
+    return count;
+  }
+}

@@ -1,0 +1,73 @@
+package dev.coppice.storage.format.column;
+
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.core.set.ValueSet;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Vector;
+
+/**
+ * A column of a segment, read where it lies. Any number of threads may read it while its file is
+ * mapped. The vectors that it returns are copies, and outlive the mapping.
+ */
+public abstract sealed class StoredColumn
+    permits CodedColumn, WideColumn, DoubleColumn, PlainTextColumn, FsstColumn {
+  /** Field property: the SQL type that the column was written as. */
+  static final String TYPE = "coppice.type";
+
+  /** Field property: a stored number {@code n} stands for {@code n / 10^scale}. */
+  static final String SCALE = "coppice.scale";
+
+  private final int rowCount;
+  private final Validity validity;
+
+  StoredColumn(ArrowColumn arrow, int rowCount) {
+    this.rowCount = rowCount;
+    this.validity = new Validity(arrow.buffers().get(0));
+  }
+
+  public static StoredColumn of(ArrowColumn arrow, int rowCount) {
+    return switch (arrow.type()) {
+      case UINT8, UINT16, UINT32, UINT64 ->
+          arrow.dictionary().isEmpty()
+              ? new NumberColumn(arrow, rowCount)
+              : new DictionaryColumn(arrow, rowCount);
+      case DECIMAL128 -> new WideColumn(arrow, rowCount);
+      case FLOAT64 -> new DoubleColumn(arrow, rowCount);
+      case UTF8 -> new PlainTextColumn(arrow, rowCount);
+      case BINARY -> new FsstColumn(arrow, rowCount);
+    };
+  }
+
+  public final int rowCount() {
+    return rowCount;
+  }
+
+  /** The text that reading a row copies, on average. */
+  public long textBytesPerRow() {
+    return 0;
+  }
+
+  final Validity validity() {
+    return validity;
+  }
+
+  /**
+   * The values of some rows.
+   *
+   * @param type the column's type, at a working scale that is enough for this segment
+   */
+  public abstract Vector read(SelectionVector rows, DataType type);
+
+  /**
+   * Values for some rows that have the same total and the same NULLs as theirs, for a reader that
+   * only adds them up. They may be quicker to get than the rows' own.
+   */
+  public Vector readForTotal(SelectionVector rows, DataType type) {
+    return read(rows, type);
+  }
+
+  /** A test of which rows have a value in the set. */
+  public RowFilter test(ValueSet set, DataType type) {
+    return new DecodingFilter(this, set, type);
+  }
+}

@@ -1,5 +1,0 @@
-/** Histograms that can be merged, reduced and packed. They know nothing of tables. */
-@NullMarked
-package dev.coppice.storage.histogram;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * The commit log: its bytes, and the state that they add up to. Start with {@link
- * dev.coppice.storage.log.Log}; docs/format.md describes the files.
- */
-@NullMarked
-package dev.coppice.storage.log;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package dev.coppice.storage.partition;
-
-/** How keys are shared out among partitions. */
-public enum Method {
-  RANGE,
-  LIST,
-  HASH
-}

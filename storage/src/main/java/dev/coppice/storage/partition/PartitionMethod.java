@@ -1,0 +1,8 @@
+package dev.coppice.storage.partition;
+
+/** How keys are shared out among partitions. */
+public enum PartitionMethod {
+  RANGE,
+  LIST,
+  HASH
+}

@@ -1,0 +1,13 @@
+package dev.coppice.storage.scan;
+
+import dev.coppice.storage.catalog.segment.Segment;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+
+/**
+ * A segment that may have matching rows.
+ *
+ * @param place where it stands among all the segments of the table
+ * @param criteria those that some of its rows may fail
+ */
+public record CandidateSegment(Segment segment, int place, List<ScanPredicate> criteria, LongAdder rowsRead) {}

@@ -1,0 +1,82 @@
+package dev.coppice.storage.scan;
+
+import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.format.column.RowFilter;
+import dev.coppice.storage.format.index.Postings;
+import dev.coppice.storage.format.index.RowBits;
+import dev.coppice.storage.format.segment.OpenSegment;
+import dev.coppice.storage.core.set.Overlap;
+import dev.coppice.storage.core.set.PaddedSet;
+import dev.coppice.storage.core.set.ValueSet;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The values that one column may have.
+ *
+ * @param position the column's place in the table
+ */
+public record ColumnPredicate(
+    int ordinal, int position, DataType type, ValueSet values, boolean indexed)
+    implements ScanPredicate {
+  @Override
+  public Overlap overlap(Segment segment) {
+    return segment.overlap(position, stored());
+  }
+
+  @Override
+  public RowFilter test(OpenSegment open) {
+    return open.column(position).test(stored(), type);
+  }
+
+  @Override
+  public boolean hasIndexFiles(Segment segment) {
+    return segment.column(position).indexFile() != null;
+  }
+
+  @Override
+  public double guessCost(OpenSegment open) {
+    return Postings.guessCost(open.column(position), stored(), type);
+  }
+
+  @Override
+  public Optional<Lookup> find(OpenSegment open, double budget) {
+    return postings(open, budget).map(postings -> new Keys(ordinal, postings));
+  }
+
+  /** The values as a segment may hold them. */
+  private ValueSet stored() {
+    return type.kind() == TypeKind.CHAR ? new PaddedSet(values) : values;
+  }
+
+  /** Whether the segment may have been placed by a key with trailing blanks. */
+  boolean mayBePaddedIn(Segment segment) {
+    return type.kind() == TypeKind.CHAR
+        && segment.column(position).statistics().scale() != ZoneMap.UNPADDED;
+  }
+
+  /** How many rows match, by the index alone. */
+  int countRows(OpenSegment open) {
+    return postings(open, Double.POSITIVE_INFINITY).orElseThrow().rowCount();
+  }
+
+  private Optional<Postings> postings(OpenSegment open, double budget) {
+    return open.index(position).find(open.column(position), stored(), type, budget);
+  }
+
+  private record Keys(int ordinal, Postings postings) implements Lookup {
+    @Override
+    public double cost() {
+      return postings.cost();
+    }
+
+    @Override
+    public void fill(RowBits rows, int segmentRows, Map<Integer, Integer> given) {
+      given.put(ordinal, postings.rowCount());
+      postings.addTo(rows);
+    }
+  }
+}

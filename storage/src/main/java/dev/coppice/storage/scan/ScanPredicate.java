@@ -1,0 +1,42 @@
+package dev.coppice.storage.scan;
+
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.format.column.RowFilter;
+import dev.coppice.storage.format.index.RowBits;
+import dev.coppice.storage.format.segment.OpenSegment;
+import dev.coppice.storage.core.set.Overlap;
+import java.util.Map;
+import java.util.Optional;
+
+/** A condition of a scan, now that its values are known. */
+public sealed interface ScanPredicate permits ColumnPredicate, CompoundPredicate {
+  /** Its number among those of its scan, by which the rows that its index gives are counted. */
+  int ordinal();
+
+  /** Whether the plan lets indexes answer it. */
+  boolean indexed();
+
+  /** How much of the segment it admits, judged without opening the file. */
+  Overlap overlap(Segment segment);
+
+  /** Its test of the rows, for one thread. */
+  RowFilter test(OpenSegment open);
+
+  /** Whether the indexes that it needs are stored, and so need not be built first. */
+  boolean hasIndexFiles(Segment segment);
+
+  /** A guess at what finding and merging its rows costs, for which no index is read. */
+  double guessCost(OpenSegment open);
+
+  /** Its rows in the indexes, unless they very likely cost more than the budget. */
+  Optional<Lookup> find(OpenSegment open, double budget);
+
+  /** Rows that indexes have counted, but not yet read. */
+  interface Lookup {
+    /** What reading them costs, in the unit of {@link RowFilter#cost}. */
+    double cost();
+
+    /** Reads the rows into empty bits, and notes how many each criterion gave, by ordinal. */
+    void fill(RowBits rows, int segmentRows, Map<Integer, Integer> given);
+  }
+}

@@ -1,0 +1,188 @@
+package dev.coppice.storage.transaction.log;
+
+import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.segment.DistinctSketch;
+import dev.coppice.storage.catalog.table.Index;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.segment.SegmentColumn;
+import dev.coppice.storage.catalog.Sequence;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.format.codec.BinaryDecoder;
+import dev.coppice.storage.format.codec.BinaryEncoder;
+import dev.coppice.storage.format.codec.ValueCodec;
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.core.set.Range;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** The bytes of the catalog's records. Each is its fields, in the order of their declaration. */
+final class CatalogCodec {
+  private CatalogCodec() {}
+
+  static void writeSnapshot(BinaryEncoder out, Snapshot snapshot) {
+    out.number(snapshot.version());
+    out.list(snapshot.schemas(), BinaryEncoder::text);
+    out.list(snapshot.tables().values(), CatalogCodec::writeTable);
+    out.list(snapshot.views().values(), DefinitionCodec::writeView);
+    out.list(snapshot.sequences().values(), DefinitionCodec::writeSequence);
+    out.map(snapshot.reserved(), BinaryEncoder::number, BinaryEncoder::number);
+  }
+
+  static Snapshot readSnapshot(BinaryDecoder in) {
+    return new Snapshot(
+        in.number(),
+        Collections.unmodifiableSet(new LinkedHashSet<>(in.list(BinaryDecoder::text))),
+        byName(in.list(CatalogCodec::readTable), Table::name),
+        byName(in.list(DefinitionCodec::readView), View::name),
+        byName(in.list(DefinitionCodec::readSequence), Sequence::name),
+        Map.copyOf(in.map(BinaryDecoder::number, BinaryDecoder::number)));
+  }
+
+  private static <T> Map<String, T> byName(List<T> objects, Function<T, String> name) {
+    Map<String, T> map = new LinkedHashMap<>();
+    objects.forEach(object -> map.put(name.apply(object), object));
+    return Collections.unmodifiableMap(map);
+  }
+
+  static void writeTable(BinaryEncoder out, Table table) {
+    out.number(table.id());
+    out.text(table.name());
+    out.number(table.definitionVersion());
+    out.list(table.columns(), DefinitionCodec::writeColumn);
+    out.optional(table.partitioning(), PartitionCodec::writePartitioning);
+    out.list(table.partitions(), CatalogCodec::writePartition);
+    out.list(table.indexes(), CatalogCodec::writeIndex);
+    out.list(table.constraints(), DefinitionCodec::writeConstraint);
+    out.optional(table.comment(), BinaryEncoder::text);
+  }
+
+  static Table readTable(BinaryDecoder in) {
+    return new Table(
+        in.number(),
+        in.text(),
+        in.number(),
+        in.list(DefinitionCodec::readColumn),
+        in.optional(PartitionCodec::readPartitioning),
+        in.list(CatalogCodec::readPartition),
+        in.list(CatalogCodec::readIndex),
+        in.list(DefinitionCodec::readConstraint),
+        in.optional(BinaryDecoder::text),
+        Map.of());
+  }
+
+  static void writeIndex(BinaryEncoder out, Index index) {
+    out.text(index.name());
+    out.list(index.columns(), BinaryEncoder::integer);
+  }
+
+  static Index readIndex(BinaryDecoder in) {
+    return new Index(in.text(), in.list(BinaryDecoder::integer));
+  }
+
+  static void writePartition(BinaryEncoder out, Partition partition) {
+    out.number(partition.id());
+    out.text(partition.name());
+    PartitionCodec.writeBound(out, partition.bound());
+    out.optional(partition.parent(), PartitionCodec::writeHeading);
+    out.number(partition.dataVersion());
+    writeSegments(out, partition.segments());
+  }
+
+  static Partition readPartition(BinaryDecoder in) {
+    return new Partition(
+        in.number(),
+        in.text(),
+        PartitionCodec.readBound(in),
+        in.optional(PartitionCodec::readHeading),
+        in.number(),
+        readSegments(in));
+  }
+
+  static void writeSegments(BinaryEncoder out, List<Segment> segments) {
+    out.list(segments, CatalogCodec::writeSegment);
+  }
+
+  static List<Segment> readSegments(BinaryDecoder in) {
+    return in.list(CatalogCodec::readSegment);
+  }
+
+  private static void writeSegment(BinaryEncoder out, Segment segment) {
+    writeFile(out, segment.file());
+    out.number(segment.rowCount());
+    out.list(segment.columns(), CatalogCodec::writeSegmentColumn);
+    out.rows(segment.deleted());
+  }
+
+  private static Segment readSegment(BinaryDecoder in) {
+    return new Segment(
+        readFile(in), in.integer(), in.list(CatalogCodec::readSegmentColumn), in.rows());
+  }
+
+  private static void writeSegmentColumn(BinaryEncoder out, SegmentColumn column) {
+    out.number(column.slot());
+    writeStatistics(out, column.statistics());
+    out.optional(column.indexFile(), CatalogCodec::writeFile);
+    out.optional(column.constant(), CatalogCodec::writeConstant);
+  }
+
+  private static SegmentColumn readSegmentColumn(BinaryDecoder in) {
+    return new SegmentColumn(
+        in.integer(),
+        readStatistics(in),
+        in.optional(CatalogCodec::readFile),
+        in.optional(CatalogCodec::readConstant));
+  }
+
+  private static void writeConstant(BinaryEncoder out, SegmentColumn.Constant constant) {
+    DefinitionCodec.writeType(out, constant.type());
+    out.optional(constant.value(), ValueCodec::write);
+  }
+
+  private static SegmentColumn.Constant readConstant(BinaryDecoder in) {
+    return new SegmentColumn.Constant(DefinitionCodec.readType(in), in.optional(ValueCodec::read));
+  }
+
+  static void writeStatistics(BinaryEncoder out, ZoneMap statistics) {
+    out.optional(statistics.range(), CatalogCodec::writeRange);
+    out.number(statistics.nullCount());
+    out.number(statistics.scale());
+    out.sparseBytes(statistics.distinct().toBytes());
+  }
+
+  static ZoneMap readStatistics(BinaryDecoder in) {
+    return new ZoneMap(
+        in.optional(CatalogCodec::readRange),
+        in.integer(),
+        in.integer(),
+        new DistinctSketch(in.sparseBytes()));
+  }
+
+  private static void writeRange(BinaryEncoder out, Range range) {
+    out.optional(range.low(), ValueCodec::write);
+    out.flag(range.includesLow());
+    out.optional(range.high(), ValueCodec::write);
+    out.flag(range.includesHigh());
+  }
+
+  private static Range readRange(BinaryDecoder in) {
+    return new Range(
+        in.optional(ValueCodec::read), in.flag(), in.optional(ValueCodec::read), in.flag());
+  }
+
+  static void writeFile(BinaryEncoder out, DataFile file) {
+    out.text(file.name());
+    out.number(file.length());
+    out.number(file.footerChecksum());
+  }
+
+  static DataFile readFile(BinaryDecoder in) {
+    return new DataFile(in.text(), in.number(), in.integer());
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * The commit log: its bytes, and the state that they add up to. Start with {@link
+ * dev.coppice.storage.transaction.log.Log}; docs/format.md describes the files.
+ */
+@NullMarked
+package dev.coppice.storage.transaction.log;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Makes threads, and lets whoever runs long work interrupt it. */
-@NullMarked
-package dev.coppice.storage.work;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,103 @@
+package dev.coppice.storage.write;
+
+import dev.coppice.storage.format.segment.SegmentWriter;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+
+/** Rows that wait to become a segment, in order: first those set aside, then those in memory. */
+final class PendingRows {
+  /**
+   * What a vector takes beside its values, which tells when a partition gets few rows at a time.
+   */
+  private static final int VECTOR_OVERHEAD = 96;
+
+  private static final long MOST_PIECE_BYTES = 1 << 20;
+
+  /**
+   * A piece of this many rows is set aside column by column, so that it need never be whole again.
+   */
+  private static final int MANY_ROWS = 1024;
+
+  /** For each piece, what fetches it: whole, or a column at a time. */
+  private final List<List<Supplier<Batch>>> aside = new ArrayList<>();
+
+  private final List<Batch> inMemory = new ArrayList<>();
+  private int rows;
+  private long bytes;
+  private long bytesInMemory;
+  private long bytesByColumn;
+
+  void add(Batch batch) {
+    inMemory.add(batch);
+    rows += batch.size();
+    long size = batch.bytes();
+    bytes += size;
+    bytesInMemory += size + (long) VECTOR_OVERHEAD * batch.columns().size();
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  /** The size of the values, wherever they are. */
+  long bytes() {
+    return bytes;
+  }
+
+  long bytesInMemory() {
+    return bytesInMemory;
+  }
+
+  /** The memory that it takes to write them. */
+  long bytesToWrite() {
+    return Math.max(bytes - bytesByColumn, bytesInMemory)
+        + bytes / 2
+        + SegmentWriter.workingBytes(rows);
+  }
+
+  void setAside(WriteResources resources) {
+    int first = 0;
+    long pieceBytes = 0;
+    for (int at = 0; at < inMemory.size(); at++) {
+      pieceBytes += inMemory.get(at).bytes();
+      if (pieceBytes >= MOST_PIECE_BYTES || at + 1 == inMemory.size()) {
+        Batch piece = joined(inMemory.subList(first, at + 1));
+        boolean isLarge = piece.size() >= MANY_ROWS;
+        aside.add(
+            isLarge
+                ? piece.columns().stream()
+                    .map(column -> resources.setAside(new Batch(List.of(column), piece.size())))
+                    .toList()
+                : List.of(resources.setAside(piece)));
+        bytesByColumn += isLarge ? pieceBytes : 0;
+        first = at + 1;
+        pieceBytes = 0;
+      }
+    }
+    inMemory.clear();
+    bytesInMemory = 0;
+  }
+
+  /** Hands over all the rows, as the pieces of each column, and keeps none. */
+  IntFunction<List<Vector>> takeAll() {
+    List<IntFunction<Vector>> pieces = new ArrayList<>();
+    for (List<Supplier<Batch>> parts : aside) {
+      pieces.add(
+          parts.size() == 1
+              ? parts.get(0).get()::column
+              : column -> parts.get(column).get().column(0));
+    }
+    inMemory.forEach(batch -> pieces.add(batch::column));
+    aside.clear();
+    inMemory.clear();
+    return column -> pieces.stream().map(piece -> piece.apply(column)).toList();
+  }
+
+  private static Batch joined(List<Batch> batches) {
+    return Batch.concat(batches.get(0).columns().stream().map(Vector::type).toList(), batches);
+  }
+}

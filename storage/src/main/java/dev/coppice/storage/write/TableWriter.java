@@ -1,0 +1,248 @@
+package dev.coppice.storage.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.PartitionRef;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.format.segment.SegmentWriter;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.RowSorter;
+import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.vector.Vectors;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a stream of rows into segments of the partitions that they belong in, keeping their order.
+ * One thread feeds it; segments are encoded, indexed and written by other threads meanwhile.
+ *
+ * <p>When the waiting rows outgrow their room, a partition that has many of them, or seems to get
+ * no more, is written early. If none is like that, some are set aside, so that rows in no order
+ * still make large segments.
+ */
+public final class TableWriter implements AutoCloseable {
+  /**
+   * Rows that go to several partitions are dealt out this many at a time: enough to keep pieces
+   * large, while a column of them stays in the processor's cache.
+   */
+  private static final int DEAL_ROWS = 50_000;
+
+  /** A partition with fewer rows is not written just because no more have come for a while. */
+  private static final int FEW_ROWS = 1 << 13;
+
+  private static final int TURNS_ASIDE = 32;
+
+  private record Written(long partitionId, Segment segment) {}
+
+  /** What one partition gets of a deal. */
+  private static final class Hand {
+    private final int position;
+    private final int[] rows;
+    private final List<Vector> columns = new ArrayList<>();
+
+    Hand(int position, int[] rows) {
+      this.position = position;
+      this.rows = rows;
+    }
+  }
+
+  private final Table table;
+  private final DataFiles files;
+  private final WriteResources resources;
+  private final PartitionRouter router;
+  private final WriteTasks<Written> tasks;
+  private final NavigableMap<Integer, PendingRows> waiting = new TreeMap<>();
+
+  /** For each partition in which rows wait, how many bytes had been dealt when it last got some. */
+  private final Map<Integer, Long> lastFed = new HashMap<>();
+
+  private PendingRows undealt = new PendingRows();
+  private IntStream.Builder undealtPositions = IntStream.builder();
+  private int lastSetAside;
+  private long dealtBytes;
+  private long waitingBytes;
+
+  /** What may wait in memory, and the largest segment. The writing of segments takes the rest. */
+  private long halfRoom;
+
+  /**
+   * Starts a write.
+   *
+   * @param onlyPartition the partition that every row must belong in, if the statement names one
+   */
+  public TableWriter(
+      Table table, DataFiles files, WriteResources resources, @Nullable PartitionRef onlyPartition) {
+    this.table = table;
+    this.files = files;
+    this.resources = resources;
+    this.router = new PartitionRouter(table, onlyPartition);
+    this.tasks = new WriteTasks<>(resources);
+  }
+
+  /**
+   * Takes rows with the table's columns and types, at working scales that never change.
+   *
+   * @throws CoppiceException at once, if one of these rows has a forbidden NULL or no partition
+   */
+  public void write(Batch batch) {
+    checkNotNull(batch);
+    int[] positions = router.route(batch);
+    if (positions.length == 0) {
+      return;
+    }
+    halfRoom = resources.room() / 2;
+    if (undealt.rows() == 0
+        && Arrays.stream(positions).allMatch(position -> position == positions[0])) {
+      add(positions[0], batch);
+    } else {
+      undealt.add(batch);
+      Arrays.stream(positions).forEach(undealtPositions);
+      if (undealt.rows() >= DEAL_ROWS
+          || undealt.bytes() > Math.min(halfRoom, SegmentWriter.MAX_BYTES / 2) / 2) {
+        deal();
+      }
+    }
+    while (waitingBytes > halfRoom) {
+      makeRoom();
+    }
+    tasks.holdBeside(waitingBytes + undealt.bytesInMemory());
+  }
+
+  /** Writes what is left, and returns the new segments by the id of their partition. */
+  public Map<Long, List<Segment>> finish() {
+    deal();
+    List.copyOf(waiting.keySet()).forEach(this::flush);
+    Map<Long, List<Segment>> segments = new LinkedHashMap<>();
+    for (Written written : tasks.awaitAll()) {
+      segments
+          .computeIfAbsent(written.partitionId(), id -> new ArrayList<>())
+          .add(written.segment());
+    }
+    return segments;
+  }
+
+  /** The bounds of the partitions that must be made before the segments are appended. */
+  public List<PartitionBound> newPartitions() {
+    return router.newBounds();
+  }
+
+  @Override
+  public void close() {
+    tasks.close();
+  }
+
+  private void checkNotNull(Batch batch) {
+    for (int position = 0; position < table.columns().size(); position++) {
+      Column column = table.columns().get(position);
+      Vector values = batch.column(position);
+      if (!column.nullable() && values.hasNull()) {
+        throw new CoppiceException(
+            ErrorCode.NULL_NOT_ALLOWED,
+            "column %s.%s is NOT NULL, but a row has no value for it"
+                .formatted(table.name(), column.name()));
+      }
+    }
+  }
+
+  private void deal() {
+    if (undealt.rows() == 0) {
+      return;
+    }
+    IntFunction<List<Vector>> piecesOf = undealt.takeAll();
+    int[] starts = new int[router.leafCount() + 1];
+    int[] sorted = RowSorter.bySlot(undealtPositions.build().toArray(), starts);
+    undealt = new PendingRows();
+    undealtPositions = IntStream.builder();
+    List<Hand> hands =
+        IntStream.range(0, starts.length - 1)
+            .filter(at -> starts[at + 1] > starts[at])
+            .mapToObj(at -> new Hand(at, Arrays.copyOfRange(sorted, starts[at], starts[at + 1])))
+            .toList();
+    for (int at = 0; at < table.columns().size(); at++) {
+      List<Vector> pieces = piecesOf.apply(at);
+      Vector all = Vectors.concat(pieces.get(0).type(), pieces);
+      hands.forEach(hand -> hand.columns.add(all.take(hand.rows, hand.rows.length)));
+    }
+    hands.forEach(
+        hand -> add(hand.position, new Batch(hand.columns, hand.rows.length).compacted()));
+  }
+
+  private void add(int position, Batch batch) {
+    PendingRows rows = waiting.computeIfAbsent(position, unused -> new PendingRows());
+    int fitting = Math.min(batch.size(), SegmentWriter.MAX_ROWS - rows.rows());
+    long before = rows.bytesInMemory();
+    rows.add(batch.slice(0, fitting));
+    waitingBytes += rows.bytesInMemory() - before;
+    dealtBytes += rows.bytesInMemory() - before;
+    lastFed.put(position, dealtBytes);
+    if (rows.rows() == SegmentWriter.MAX_ROWS
+        || rows.bytes() >= Math.min(halfRoom, SegmentWriter.MAX_BYTES)) {
+      flush(position);
+    }
+    if (fitting < batch.size()) {
+      add(position, batch.slice(fitting, batch.size() - fitting));
+    }
+  }
+
+  private void makeRoom() {
+    List<Integer> ripe = waiting.keySet().stream().filter(this::isRipe).toList();
+    if (!ripe.isEmpty()) {
+      ripe.forEach(this::flush);
+      return;
+    }
+    if (!resources.maySetAside()) {
+      flush(
+          Collections.max(
+                  waiting.entrySet(),
+                  Comparator.comparingLong(each -> each.getValue().bytesInMemory()))
+              .getKey());
+      return;
+    }
+    // A little at a time and in turn, so that the threads which feed the writer do not run dry.
+    long wanted = waitingBytes - Math.max(1, waitingBytes / TURNS_ASIDE);
+    while (waitingBytes > wanted) {
+      Integer next = waiting.higherKey(lastSetAside);
+      lastSetAside = next == null ? waiting.firstKey() : next;
+      PendingRows rows = requireNonNull(waiting.get(lastSetAside));
+      waitingBytes -= rows.bytesInMemory();
+      rows.setAside(resources);
+    }
+  }
+
+  private boolean isRipe(int position) {
+    PendingRows rows = requireNonNull(waiting.get(position));
+    long unfedFor = dealtBytes - requireNonNull(lastFed.get(position));
+    return rows.bytesInMemory() > waitingBytes / 3
+        || (rows.rows() >= FEW_ROWS && rows.bytesInMemory() > 0 && unfedFor > waitingBytes * 3 / 4);
+  }
+
+  private void flush(int position) {
+    PendingRows rows = requireNonNull(waiting.remove(position));
+    lastFed.remove(position);
+    waitingBytes -= rows.bytesInMemory();
+    tasks.holdBeside(waitingBytes);
+    long partitionId = router.idOf(position);
+    tasks.start(
+        rows.bytesToWrite(),
+        () ->
+            new Written(
+                partitionId, SegmentWriter.write(table, rows.rows(), rows.takeAll(), files)));
+  }
+}
