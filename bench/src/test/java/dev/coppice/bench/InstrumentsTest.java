@@ -3,8 +3,8 @@ package dev.coppice.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.BenchDirectory;
+import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.load.Loader;
 import dev.coppice.bench.window.WindowSuite;
 import java.io.IOException;

@@ -5,15 +5,15 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.primitives.Ints;
 import dev.coppice.planner.bind.scope.BoundQuery;
 import dev.coppice.planner.plan.PlanOptions;
-import dev.coppice.planner.view.ViewDependency;
 import dev.coppice.planner.statement.ParsedStatement;
+import dev.coppice.planner.view.ViewDependency;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.PartitionRef;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.core.type.DataType;
 import java.lang.ref.WeakReference;
 import java.util.List;
@@ -110,7 +110,7 @@ final class PlanCache {
   private static final class Entry {
     final PlannedQuery planned;
     final List<Assumption> assumptions;
-    final List<ViewDependency> footings;
+    final List<ViewDependency> dependencies;
 
     /** Between commits every statement sees the same snapshot, which needs checking only once. */
     private volatile WeakReference<Snapshot> checked;
@@ -118,14 +118,14 @@ final class PlanCache {
     Entry(PlannedQuery planned, Set<BoundQuery.Lookup> lookups, Snapshot snapshot) {
       this.planned = planned;
       assumptions = lookups.stream().map(lookup -> Assumption.of(lookup, snapshot)).toList();
-      footings = ViewDependency.of(planned.names(), snapshot);
+      dependencies = ViewDependency.of(planned.names(), snapshot);
       checked = new WeakReference<>(snapshot);
     }
 
     boolean suits(Snapshot snapshot) {
       if (!checked.refersTo(snapshot)) {
         if (!assumptions.stream().allMatch(assumption -> assumption.holdsIn(snapshot))
-            || !footings.equals(ViewDependency.of(planned.names(), snapshot))) {
+            || !dependencies.equals(ViewDependency.of(planned.names(), snapshot))) {
           return false;
         }
         checked = new WeakReference<>(snapshot);

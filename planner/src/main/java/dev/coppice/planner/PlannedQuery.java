@@ -1,7 +1,7 @@
 package dev.coppice.planner;
 
-import dev.coppice.planner.plan.analysis.PlanSize;
 import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.plan.analysis.PlanSize;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.Set;

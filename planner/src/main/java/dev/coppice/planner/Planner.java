@@ -2,41 +2,41 @@ package dev.coppice.planner;
 
 import static dev.coppice.planner.budget.PlanningFailures.guarded;
 
-import dev.coppice.planner.bind.ProcedureArguments;
 import dev.coppice.planner.bind.Binder;
-import dev.coppice.planner.bind.scope.BoundQuery;
+import dev.coppice.planner.bind.ColumnRuleBinder;
 import dev.coppice.planner.bind.PartitionBoundBinder;
+import dev.coppice.planner.bind.ProcedureArguments;
+import dev.coppice.planner.bind.scope.BoundQuery;
 import dev.coppice.planner.bind.scope.FileCatalog;
 import dev.coppice.planner.bind.scope.SystemTables;
-import dev.coppice.planner.bind.ColumnRuleBinder;
-import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.budget.DeepStack;
+import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.optimize.Optimizer;
 import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.StatementParser;
-import dev.coppice.planner.plan.analysis.Lineage;
 import dev.coppice.planner.plan.PlanOptions;
-import dev.coppice.planner.plan.analysis.PlanSize;
 import dev.coppice.planner.plan.QueryPlan;
-import dev.coppice.planner.view.rewrite.ViewRewriter;
-import dev.coppice.planner.view.ViewPlanner;
+import dev.coppice.planner.plan.analysis.Lineage;
+import dev.coppice.planner.plan.analysis.PlanSize;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.statement.Statement;
-import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.table.QualifiedNames;
-import dev.coppice.storage.catalog.table.PartitionRef;
+import dev.coppice.planner.view.ViewPlanner;
+import dev.coppice.planner.view.rewrite.ViewRewriter;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.PartitionRef;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.PartitionInterval;
 import dev.coppice.storage.partition.PartitionScheme;
-import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -149,7 +149,8 @@ public final class Planner {
   }
 
   /** The bound of a partition or a subpartition of a table with these columns. */
-  public PartitionBound boundOf(String name, BoundDefinition bound, List<Column> columns, PartitionScheme scheme) {
+  public PartitionBound boundOf(
+      String name, BoundDefinition bound, List<Column> columns, PartitionScheme scheme) {
     return guarded(() -> bounds.boundOf(name, bound, columns, scheme));
   }
 
@@ -161,7 +162,8 @@ public final class Planner {
 
   /** An argument of a procedure, for binds of these types. */
   public Expression argumentOf(Query argument, List<DataType> parameterTypes) {
-    return guarded(() -> ProcedureArguments.bind(argument, parameterTypes, functions, systemTables));
+    return guarded(
+        () -> ProcedureArguments.bind(argument, parameterTypes, functions, systemTables));
   }
 
   /** A PARTITION or SUBPARTITION clause, with the values after FOR evaluated. */

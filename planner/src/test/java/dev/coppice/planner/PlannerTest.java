@@ -9,17 +9,17 @@ import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.PartitionMethod;
 import dev.coppice.storage.partition.PartitionScheme;
-import dev.coppice.storage.core.type.DataType;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.OptionalInt;
@@ -85,7 +85,8 @@ class PlannerTest {
 
   private static Snapshot withRows(int rows) {
     Segment segment = new Segment(new DataFile("rows", 1, 1), rows, List.of());
-    List<Partition> whole = List.of(new Partition(1, "T", PartitionBound.MAXVALUE, 1, List.of(segment)));
+    List<Partition> whole =
+        List.of(new Partition(1, "T", PartitionBound.MAXVALUE, 1, List.of(segment)));
     return SampleSchema.snapshot(
         new Table(1, "T", 1, SampleSchema.FACTS.columns(), null, whole, List.of()));
   }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.spark.snapshot.Warehouse;
 import dev.coppice.storage.Transaction;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.table.QualifiedNames;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -82,7 +82,9 @@ public final class CoppiceCatalog implements StagingTableCatalog, SupportsNamesp
 
   private static Optional<Table> find(Identifier identifier, Snapshot catalog) {
     return schemaOf(identifier.namespace(), catalog).stream()
-        .flatMap(schema -> spellingsOf(identifier.name()).map(table -> QualifiedNames.key(schema, table)))
+        .flatMap(
+            schema ->
+                spellingsOf(identifier.name()).map(table -> QualifiedNames.key(schema, table)))
         .flatMap(key -> catalog.findTable(key).stream())
         .findFirst();
   }
@@ -138,7 +140,8 @@ public final class CoppiceCatalog implements StagingTableCatalog, SupportsNamesp
     String schema =
         schemaOf(identifier.namespace(), warehouse().catalog())
             .orElseThrow(() -> new NoSuchNamespaceException(identifier.namespace()));
-    return NewTable.create(QualifiedNames.key(schema, folded(identifier.name())), info, warehouse());
+    return NewTable.create(
+        QualifiedNames.key(schema, folded(identifier.name())), info, warehouse());
   }
 
   @Override

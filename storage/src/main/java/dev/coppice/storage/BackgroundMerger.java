@@ -1,21 +1,21 @@
 package dev.coppice.storage;
 
-import dev.coppice.storage.catalog.change.SegmentLayouts;
-import dev.coppice.storage.catalog.change.MergeSegments;
-import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.change.MergeSegments;
+import dev.coppice.storage.catalog.change.SegmentLayouts;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.work.Threads;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.file.DiskFailures;
 import dev.coppice.storage.write.MergeHost;
 import dev.coppice.storage.write.MergePolicy;
-import dev.coppice.storage.write.WriteResources;
 import dev.coppice.storage.write.SegmentRows;
 import dev.coppice.storage.write.TableWriter;
-import dev.coppice.storage.core.work.Threads;
+import dev.coppice.storage.write.WriteResources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;

@@ -1,20 +1,20 @@
 package dev.coppice.storage;
 
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.CreateIndex;
-import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.change.MergeSegments;
-import dev.coppice.storage.transaction.conflict.Rebase;
-import dev.coppice.storage.transaction.conflict.ConstraintRecheck;
-import dev.coppice.storage.transaction.conflict.ConstraintRechecks;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.change.SetIndexFiles;
-import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.transaction.commit.TableLocks;
-import dev.coppice.storage.transaction.commit.TransactionResources;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.transaction.commit.TableLocks;
+import dev.coppice.storage.transaction.commit.TransactionResources;
+import dev.coppice.storage.transaction.conflict.ConstraintRecheck;
+import dev.coppice.storage.transaction.conflict.ConstraintRechecks;
+import dev.coppice.storage.transaction.conflict.Rebase;
 import dev.coppice.storage.write.IndexBuilder;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -159,7 +159,9 @@ final class CatchUp {
 
   private static List<Segment> misfitsIn(Table table) {
     Set<Integer> columns = table.indexedColumns();
-    return table.segments().stream().filter(each -> !IndexBuilder.isIndexed(each, columns)).toList();
+    return table.segments().stream()
+        .filter(each -> !IndexBuilder.isIndexed(each, columns))
+        .toList();
   }
 
   private void index(Table table) {

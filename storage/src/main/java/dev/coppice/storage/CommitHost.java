@@ -1,11 +1,11 @@
 package dev.coppice.storage;
 
-import dev.coppice.storage.transaction.conflict.ConstraintRecheck;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.transaction.conflict.ConstraintRecheck;
 import dev.coppice.storage.write.MergePolicy;
 import dev.coppice.storage.write.WriteResources;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.coppice.storage;
 
 import dev.coppice.storage.check.CheckReport;
-import dev.coppice.storage.transaction.commit.Database;
-import dev.coppice.storage.transaction.commit.Databases;
-import dev.coppice.storage.transaction.commit.TransactionResources;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.Disk;
+import dev.coppice.storage.transaction.commit.Database;
+import dev.coppice.storage.transaction.commit.Databases;
+import dev.coppice.storage.transaction.commit.TransactionResources;
 import dev.coppice.storage.write.MergeHost;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.coppice.storage;
 
-import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.Table;
 import java.util.HashSet;
 import java.util.Set;

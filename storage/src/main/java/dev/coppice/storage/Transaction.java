@@ -1,13 +1,13 @@
 package dev.coppice.storage;
 
-import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.transaction.commit.TableLocks;
-import dev.coppice.storage.transaction.commit.TransactionResources;
+import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.file.DelegatedFiles;
+import dev.coppice.storage.transaction.commit.TableLocks;
+import dev.coppice.storage.transaction.commit.TransactionResources;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -57,7 +57,9 @@ public final class Transaction implements AutoCloseable {
    * After a commit, the listener is given the snapshots that the transaction began and ended with.
    */
   Transaction(
-      TransactionResources workspace, SequenceCache sequences, BiConsumer<Snapshot, Snapshot> afterCommit) {
+      TransactionResources workspace,
+      SequenceCache sequences,
+      BiConsumer<Snapshot, Snapshot> afterCommit) {
     this(workspace, sequences, afterCommit, workspace.tableLocks().newHolder());
   }
 

@@ -12,15 +12,15 @@ import static dev.coppice.storage.Fixtures.list;
 import static dev.coppice.storage.Fixtures.newest;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.change.CreateSchema;
 import dev.coppice.storage.catalog.change.CreateView;
 import dev.coppice.storage.catalog.change.DropSchema;
+import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.partition.PartitionBound;
 import java.util.List;
@@ -40,10 +40,12 @@ class ConflictTest {
       case "append STAGE" -> append(transaction, "STAGE", 0, "row");
       case "add P3" ->
           transaction.apply(
-              Change.addPartition("SALES", List.of(Partition.empty("P3", PartitionBound.below(30L)))));
+              Change.addPartition(
+                  "SALES", List.of(Partition.empty("P3", PartitionBound.below(30L)))));
       case "add P4" ->
           transaction.apply(
-              Change.addPartition("SALES", List.of(Partition.empty("P4", PartitionBound.below(40L)))));
+              Change.addPartition(
+                  "SALES", List.of(Partition.empty("P4", PartitionBound.below(40L)))));
       case "drop P1" -> transaction.apply(Change.dropPartition("SALES", "P1"));
       case "drop P2" -> transaction.apply(Change.dropPartition("SALES", "P2"));
       case "exchange P1" -> exchange(transaction, "P1");

@@ -9,10 +9,10 @@ import static dev.coppice.storage.Fixtures.segment;
 import static dev.coppice.storage.Fixtures.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.storage.catalog.Sequence;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.segment.ZoneMap;
-import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.change.CreateSchema;
 import dev.coppice.storage.catalog.change.CreateSequence;
 import dev.coppice.storage.catalog.change.CreateView;
@@ -20,14 +20,14 @@ import dev.coppice.storage.catalog.change.DropSchema;
 import dev.coppice.storage.catalog.change.DropSequence;
 import dev.coppice.storage.catalog.change.DropView;
 import dev.coppice.storage.catalog.change.RequireUnchanged;
-import dev.coppice.storage.catalog.table.Identity;
 import dev.coppice.storage.catalog.change.ReserveValues;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
-import dev.coppice.storage.catalog.Sequence;
-import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Constraint;
+import dev.coppice.storage.catalog.table.Identity;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.core.type.DataType;
 import java.nio.file.Path;
 import java.util.List;
@@ -113,8 +113,7 @@ class DefinitionsTest {
     Column added =
         new Column(
             "N", DataType.BIGINT, false, "1", new Identity(Identity.Generation.ALWAYS, "S"), "n");
-    ZoneMap statistics =
-        transaction.snapshot().table("T").segments().get(0).column(0).statistics();
+    ZoneMap statistics = transaction.snapshot().table("T").segments().get(0).column(0).statistics();
     Stream.of(
             new CreateSchema("SH"),
             new CreateSchema("GONE"),

@@ -4,27 +4,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.segment.ZoneMap;
-import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.catalog.change.ExchangePartition;
+import dev.coppice.storage.catalog.segment.DistinctSketch;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.segment.SegmentColumn;
+import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Partitioning;
-import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.segment.SegmentColumn;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.file.Disk;
 import dev.coppice.storage.file.MappingLease;
 import dev.coppice.storage.partition.PartitionBound;
-import dev.coppice.storage.core.set.Range;
-import dev.coppice.storage.core.type.DataType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -48,7 +48,9 @@ public final class Fixtures {
         "SALES",
         COLUMNS,
         Partitioning.byRange(0),
-        List.of(Partition.empty("P1", PartitionBound.below(10L)), Partition.empty("P2", PartitionBound.below(20L))));
+        List.of(
+            Partition.empty("P1", PartitionBound.below(10L)),
+            Partition.empty("P2", PartitionBound.below(20L))));
   }
 
   /** Creates SALES and the plain table STAGE. */
@@ -79,8 +81,7 @@ public final class Fixtures {
   }
 
   public static Segment segment(DataFile file) {
-    ZoneMap statistics =
-        new ZoneMap(Range.point(1L), 0, 0, DistinctSketch.ofHashes(1, row -> 42));
+    ZoneMap statistics = new ZoneMap(Range.point(1L), 0, 0, DistinctSketch.ofHashes(1, row -> 42));
     return new Segment(
         file,
         1,

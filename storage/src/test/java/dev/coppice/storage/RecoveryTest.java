@@ -47,7 +47,9 @@ class RecoveryTest {
   private int writeLog() throws IOException {
     Path mark = directory.resolve("coppice.mark");
     try (Store store = openWithTables(Disk.local(), directory)) {
-      commit(store, Change.addPartition("SALES", List.of(Partition.empty("P3", PartitionBound.below(30L)))));
+      commit(
+          store,
+          Change.addPartition("SALES", List.of(Partition.empty("P3", PartitionBound.below(30L)))));
       int offset = (int) Files.size(log()) - RECEIPT_BYTES;
       byte[] earlier = Files.readAllBytes(mark);
       commit(store, Change.dropTable("STAGE"));

@@ -15,9 +15,9 @@ import static dev.coppice.storage.Fixtures.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.Disk;
 import dev.coppice.storage.partition.PartitionBound;

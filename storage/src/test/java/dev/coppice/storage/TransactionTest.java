@@ -18,8 +18,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.ExchangePartition;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.PartitionBound;
@@ -124,7 +124,9 @@ class TransactionTest {
   @Test
   void aRetiredFileStaysJustWhileASnapshotWithItIsPinned() {
     try (Transaction older = store.begin()) {
-      commit(store, Change.addPartition("SALES", List.of(Partition.empty("P3", PartitionBound.below(30L)))));
+      commit(
+          store,
+          Change.addPartition("SALES", List.of(Partition.empty("P3", PartitionBound.below(30L)))));
       DataFile file = append(store, "row");
       try (Transaction reader = store.begin()) {
         commit(store, Change.dropPartition("SALES", "P1"));

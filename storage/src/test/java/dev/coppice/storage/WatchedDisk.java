@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 
 /**
  * The local disk, with each call of the creating thread recorded as "method file" and open to
- * failure. Calls from other threads, the janitor's among them, pass untouched.
+ * failure. Calls from other threads, the collector's among them, pass untouched.
  */
 public final class WatchedDisk {
   private final Thread watched = Thread.currentThread();

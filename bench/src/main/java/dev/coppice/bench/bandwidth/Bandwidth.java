@@ -1,8 +1,8 @@
 package dev.coppice.bench.bandwidth;
 
 import dev.coppice.bench.harness.Contender;
-import dev.coppice.bench.harness.Race;
 import dev.coppice.bench.harness.Interleaving;
+import dev.coppice.bench.harness.Race;
 import dev.coppice.bench.harness.RunOptions;
 import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
@@ -29,7 +29,8 @@ public final class Bandwidth {
   }
 
   /** Whether all sums were right. Each scan is named after its table. */
-  public boolean run(List<SuiteQuery> scans, MemoryReader memory, RunOptions rules) throws SQLException {
+  public boolean run(List<SuiteQuery> scans, MemoryReader memory, RunOptions rules)
+      throws SQLException {
     Contender entrant = new Contender("Coppice", coppice);
     List<Stopwatch.Work> works = new ArrayList<>(List.of(memory::read));
     for (SuiteQuery scan : scans) {

@@ -21,7 +21,8 @@ public final class BandwidthCommand extends SuiteCommand {
   }
 
   @Override
-  protected boolean measure(Suite suite, BenchDirectory workspace) throws IOException, SQLException {
+  protected boolean measure(Suite suite, BenchDirectory workspace)
+      throws IOException, SQLException {
     out().printf("%n%s%n%n", title(suite));
     try (Connection coppice = workspace.connectToCoppice();
         Connection duckDb = workspace.connectToDuckDb();

@@ -1,14 +1,14 @@
 package dev.coppice.bench.command;
 
-import dev.coppice.bench.harness.Contender;
-import dev.coppice.bench.harness.QueryOutcome;
-import dev.coppice.bench.harness.Planning;
-import dev.coppice.bench.harness.Race;
 import dev.coppice.bench.harness.BenchDirectory;
+import dev.coppice.bench.harness.Contender;
+import dev.coppice.bench.harness.Planning;
+import dev.coppice.bench.harness.QueryOutcome;
+import dev.coppice.bench.harness.Race;
 import dev.coppice.bench.report.Chart;
 import dev.coppice.bench.report.Report;
-import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.bench.suite.Suite;
+import dev.coppice.bench.suite.SuiteQuery;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -84,7 +84,8 @@ abstract class RaceCommand extends SuiteCommand {
       throws IOException, SQLException {
     Report report = new Report(out());
     report.space(workspace.space());
-    List<SuiteQuery> queries = suite.queries().stream().filter(query -> isChosen(query.name())).toList();
+    List<SuiteQuery> queries =
+        suite.queries().stream().filter(query -> isChosen(query.name())).toList();
     report.heading(title(suite), ourName(), rivalName());
     race(queries, workspace, report);
     afterQueries(workspace, report);
@@ -112,7 +113,8 @@ abstract class RaceCommand extends SuiteCommand {
     return scaling ? "1 thread" : "DuckDB";
   }
 
-  private void race(List<SuiteQuery> queries, BenchDirectory workspace, Report report) throws SQLException {
+  private void race(List<SuiteQuery> queries, BenchDirectory workspace, Report report)
+      throws SQLException {
     try (Connection coppice = workspace.connectToCoppice();
         Connection oneThread = workspace.connectToCoppice(1);
         Connection duckDb = workspace.connectToDuckDb()) {
@@ -131,7 +133,8 @@ abstract class RaceCommand extends SuiteCommand {
   private void timePlanning(List<SuiteQuery> queries, BenchDirectory workspace, Report report)
       throws SQLException {
     List<String> answered = report.score().timed().stream().map(QueryOutcome::query).toList();
-    List<SuiteQuery> sound = queries.stream().filter(query -> answered.contains(query.name())).toList();
+    List<SuiteQuery> sound =
+        queries.stream().filter(query -> answered.contains(query.name())).toList();
     if (!sound.isEmpty()) {
       try (Connection coppice = workspace.connectToCoppice()) {
         report.planning(sound, Planning.medians(sound, coppice, rules()));

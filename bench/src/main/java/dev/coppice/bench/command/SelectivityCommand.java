@@ -20,7 +20,8 @@ public final class SelectivityCommand extends SuiteCommand {
   }
 
   @Override
-  protected boolean measure(Suite suite, BenchDirectory workspace) throws IOException, SQLException {
+  protected boolean measure(Suite suite, BenchDirectory workspace)
+      throws IOException, SQLException {
     out().printf("%n%s%n%n", title(suite));
     try (Connection coppice = workspace.connectToCoppice();
         Connection duckDb = workspace.connectToDuckDb()) {

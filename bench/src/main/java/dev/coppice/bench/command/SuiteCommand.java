@@ -1,8 +1,8 @@
 package dev.coppice.bench.command;
 
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.harness.Repetitions;
 import dev.coppice.bench.harness.RunOptions;
-import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.load.Loader;
 import dev.coppice.bench.suite.Suite;
 import java.io.IOException;
@@ -14,7 +14,8 @@ import picocli.CommandLine.Option;
 /** A benchmark that loads a suite into both engines, and then times queries. */
 public abstract class SuiteCommand extends BenchCommand {
   /** A few passes over short queries would end before the JIT has compiled them. */
-  private static final Repetitions WARM_UP = new Repetitions(5, Integer.MAX_VALUE, Duration.ofSeconds(10));
+  private static final Repetitions WARM_UP =
+      new Repetitions(5, Integer.MAX_VALUE, Duration.ofSeconds(10));
 
   /** The limit bounds the answers that are kept for comparing. */
   private static final Repetitions RUNS = new Repetitions(7, 501, Duration.ofSeconds(1));

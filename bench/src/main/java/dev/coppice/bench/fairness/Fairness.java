@@ -1,8 +1,8 @@
 package dev.coppice.bench.fairness;
 
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
-import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.window.WindowSuite;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -1,8 +1,8 @@
 package dev.coppice.bench.growth;
 
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
-import dev.coppice.bench.harness.BenchDirectory;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;

@@ -25,7 +25,8 @@ public final class BenchDirectory implements AutoCloseable {
   }
 
   /** A workspace under {@code keptIn}, or without that one which is deleted when closed. */
-  public static BenchDirectory of(String name, @Nullable Path keptIn, int threads) throws IOException {
+  public static BenchDirectory of(String name, @Nullable Path keptIn, int threads)
+      throws IOException {
     return keptIn == null
         ? new BenchDirectory(Files.createTempDirectory("coppice-bench"), true, threads)
         : new BenchDirectory(Files.createDirectories(keptIn.resolve(name)), false, threads);

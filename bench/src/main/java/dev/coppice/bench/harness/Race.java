@@ -89,7 +89,8 @@ public final class Race {
 
   private Optional<String> firstFault(SuiteQuery query, List<Run> runs, Answer expected)
       throws SQLException {
-    AnswerVerifier referee = new AnswerVerifier(duckDb, query.sql(), expected, rules.timeOutSeconds());
+    AnswerVerifier referee =
+        new AnswerVerifier(duckDb, query.sql(), expected, rules.timeOutSeconds());
     for (Run run : runs) {
       Optional<String> fault = isDuckDbs(run) ? Optional.empty() : referee.faultOf(run.answer());
       if (fault.isPresent()) {

@@ -1,11 +1,11 @@
 package dev.coppice.bench.ingest;
 
 import com.google.common.primitives.Ints;
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.harness.Race;
 import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
-import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.load.Staging;
 import dev.coppice.bench.suite.Dataset;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.coppice.bench.load;
 
 import static dev.coppice.bench.load.Staging.literal;
 
-import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.BenchDirectory;
+import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.suite.Dataset;
 import dev.coppice.bench.suite.Suite;
 import java.io.IOException;

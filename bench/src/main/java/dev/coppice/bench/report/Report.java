@@ -1,7 +1,7 @@
 package dev.coppice.bench.report;
 
-import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.harness.DiskUsage;
+import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.suite.SuiteQuery;
 import java.io.PrintWriter;
 import java.util.ArrayList;

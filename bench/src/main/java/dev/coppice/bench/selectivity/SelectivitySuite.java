@@ -1,9 +1,9 @@
 package dev.coppice.bench.selectivity;
 
 import dev.coppice.bench.suite.Dataset;
+import dev.coppice.bench.suite.Suite;
 import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.bench.suite.SyntheticRows;
-import dev.coppice.bench.suite.Suite;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;

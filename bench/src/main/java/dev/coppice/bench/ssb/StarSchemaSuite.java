@@ -1,8 +1,8 @@
 package dev.coppice.bench.ssb;
 
 import dev.coppice.bench.suite.Dataset;
-import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.bench.suite.Suite;
+import dev.coppice.bench.suite.SuiteQuery;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;

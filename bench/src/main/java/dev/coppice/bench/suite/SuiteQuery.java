@@ -10,7 +10,8 @@ import java.nio.charset.StandardCharsets;
 public record SuiteQuery(String name, String sql) {
   /** One of the texts that the build unpacks, such as {@code /tpch/q1.sql}. */
   public static SuiteQuery read(String name, String resource) throws IOException {
-    try (InputStream text = requireNonNull(SuiteQuery.class.getResourceAsStream(resource), resource)) {
+    try (InputStream text =
+        requireNonNull(SuiteQuery.class.getResourceAsStream(resource), resource)) {
       return new SuiteQuery(name, new String(text.readAllBytes(), StandardCharsets.UTF_8));
     }
   }

@@ -1,8 +1,8 @@
 package dev.coppice.bench.tpc;
 
 import dev.coppice.bench.suite.Dataset;
-import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.bench.suite.Suite;
+import dev.coppice.bench.suite.SuiteQuery;
 import io.trino.tpcds.Results;
 import io.trino.tpcds.Session;
 import io.trino.tpcds.Table;

@@ -1,13 +1,13 @@
 package dev.coppice.bench.window;
 
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.harness.Contender;
+import dev.coppice.bench.harness.Interleaving;
 import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.harness.Race;
-import dev.coppice.bench.harness.Interleaving;
 import dev.coppice.bench.harness.RunOptions;
 import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
-import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.report.Report;
 import dev.coppice.bench.suite.SuiteQuery;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package dev.coppice.bench.window;
 
+import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.harness.Race;
 import dev.coppice.bench.harness.Sql;
 import dev.coppice.bench.harness.Stopwatch;
-import dev.coppice.bench.harness.BenchDirectory;
 import dev.coppice.bench.report.Report;
 import java.io.IOException;
 import java.sql.Connection;
@@ -31,7 +31,8 @@ public final class MonthlyRoll {
   /**
    * Leaves the databases with other months than they were loaded with, so they cannot be reused.
    */
-  public void run(BenchDirectory workspace, int runs, Report report) throws IOException, SQLException {
+  public void run(BenchDirectory workspace, int runs, Report report)
+      throws IOException, SQLException {
     workspace.markChanged();
     try (Connection coppice = workspace.connectToCoppice();
         Connection duckDb = workspace.connectToDuckDb()) {

@@ -61,7 +61,8 @@ class AnswerVerifierTest {
     }
     try (Connection duckDb =
         DriverManager.getConnection("jdbc:duckdb:", BenchDirectory.duckDbSettings())) {
-      return new AnswerVerifier(duckDb, sql, Answer.fetch(duckDb, sql, 60), 60).faultOf(new Answer(rows));
+      return new AnswerVerifier(duckDb, sql, Answer.fetch(duckDb, sql, 60), 60)
+          .faultOf(new Answer(rows));
     }
   }
 }

@@ -26,7 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class FreshTextsTest {
   private static final String SQL = "SELECT SUM(n) FROM generate_series(1, 4) AS g(n)";
-  private static final RunOptions RULES = new RunOptions(Repetitions.exactly(2), Repetitions.exactly(3), 60);
+  private static final RunOptions RULES =
+      new RunOptions(Repetitions.exactly(2), Repetitions.exactly(3), 60);
 
   @TempDir Path directory;
 
@@ -67,7 +68,8 @@ class FreshTextsTest {
   @Test
   void timingAPlanGoesBeyondParsingAndRunsNothing() throws SQLException {
     try (Connection coppice = DriverManager.getConnection("jdbc:coppice:" + directory)) {
-      SuiteQuery failsWhenRun = new SuiteQuery("zero", "SELECT 1 / n FROM generate_series(0, 1) AS g(n)");
+      SuiteQuery failsWhenRun =
+          new SuiteQuery("zero", "SELECT 1 / n FROM generate_series(0, 1) AS g(n)");
       assertThat(Planning.medians(List.of(failsWhenRun), coppice, RULES)).hasSize(1);
       SuiteQuery failsWhenBound = new SuiteQuery("absent", "SELECT * FROM absent");
       assertThatThrownBy(() -> Planning.medians(List.of(failsWhenBound), coppice, RULES))
@@ -76,7 +78,8 @@ class FreshTextsTest {
   }
 
   private static Contender recording(Connection connection, List<String> texts) {
-    UnaryOperator<String> fresh = new Contender("engine", connection).withFreshTexts("run").wording();
+    UnaryOperator<String> fresh =
+        new Contender("engine", connection).withFreshTexts("run").wording();
     return new Contender(
         "engine",
         connection,

@@ -28,7 +28,8 @@ class ChartTest {
 
   @Test
   void thereIsNoMeanWithoutTimes() throws Exception {
-    assertThat(chartOf(new QueryOutcome.Failed("broken", "why")).getDocumentElement().getTextContent())
+    assertThat(
+            chartOf(new QueryOutcome.Failed("broken", "why")).getDocumentElement().getTextContent())
         .contains("failed")
         .doesNotContain("mean");
   }

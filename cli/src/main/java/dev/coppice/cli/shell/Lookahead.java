@@ -57,7 +57,9 @@ final class Lookahead {
 
   private Verdict judge(String sql) {
     return judge(
-        TransactionEffect.hasControlInBlock(sql) ? TransactionEffect.OTHER_CONTROL : TransactionEffect.of(sql));
+        TransactionEffect.hasControlInBlock(sql)
+            ? TransactionEffect.OTHER_CONTROL
+            : TransactionEffect.of(sql));
   }
 
   private Verdict judge(TransactionEffect kind) {
@@ -72,10 +74,12 @@ final class Lookahead {
     return Verdict.NONE;
   }
 
-  private Verdict judge(ShellCommand command, ScriptSource source) throws CommandException, IOException {
+  private Verdict judge(ShellCommand command, ScriptSource source)
+      throws CommandException, IOException {
     return switch (command.verb()) {
       case READ, START, START_BESIDE -> judge(ScriptFiles.calledBy(command, source), source);
-      case WHENEVER -> ExitAction.ofWhenever(command).rollsBack() ? Verdict.TRANSACTIONS : Verdict.NONE;
+      case WHENEVER ->
+          ExitAction.ofWhenever(command).rollsBack() ? Verdict.TRANSACTIONS : Verdict.NONE;
       case EXIT ->
           ExitAction.ofExit(command).settlement() == ExitAction.Settlement.NONE || hasBegun
               ? Verdict.AUTOCOMMIT

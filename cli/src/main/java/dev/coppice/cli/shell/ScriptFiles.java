@@ -43,7 +43,8 @@ final class ScriptFiles {
     }
   }
 
-  static @Nullable String readLine(BufferedReader text, ScriptSource source) throws CommandException {
+  static @Nullable String readLine(BufferedReader text, ScriptSource source)
+      throws CommandException {
     try {
       return text.readLine();
     } catch (CharacterCodingException e) {

@@ -91,7 +91,8 @@ public final class Shell {
     }
   }
 
-  private void call(Path file, ScriptSource caller, int line) throws CommandException, IOException, StopScripts {
+  private void call(Path file, ScriptSource caller, int line)
+      throws CommandException, IOException, StopScripts {
     if (caller.callers().size() >= DEEPEST_CALL) {
       throw new CommandException(
           "scripts are nested more than %s deep; does %s call itself?"

@@ -118,7 +118,8 @@ final class ShellSettings {
       case "DEFINE", "SCAN" -> substitutions.set(value);
       case "VERIFY", "CONCAT" -> substitutions.expect();
       default -> {
-        if (CommandWords.among(setting, ONLY_OFF).isPresent() && !CommandWords.spells(value, "OFF")) {
+        if (CommandWords.among(setting, ONLY_OFF).isPresent()
+            && !CommandWords.spells(value, "OFF")) {
           throw new CommandException(
               "SET %s %s is not supported%s"
                   .formatted(
@@ -132,7 +133,8 @@ final class ShellSettings {
     String advice =
         CommandWords.among(word, "COLSEP MARK[UP] SQLFORMAT").isPresent()
             ? "; use .format csv, or COPY ... TO"
-            : CommandWords.suggestion(word, List.of((CommandWords.inFull(KNOWN) + " SCHEMA").split("\\s+")));
+            : CommandWords.suggestion(
+                word, List.of((CommandWords.inFull(KNOWN) + " SCHEMA").split("\\s+")));
     return new CommandException(
         "SET " + word.toUpperCase(Locale.ROOT) + " is not supported" + advice);
   }

@@ -23,7 +23,8 @@ final class ToolCommands {
   private final ShellSettings preferences;
   private final Terminal terminal;
 
-  ToolCommands(Connection connection, StatementRunner runner, ShellSettings preferences, Terminal terminal) {
+  ToolCommands(
+      Connection connection, StatementRunner runner, ShellSettings preferences, Terminal terminal) {
     this.connection = connection;
     this.runner = runner;
     this.preferences = preferences;

@@ -2,8 +2,8 @@ package dev.coppice.engine.accumulator;
 
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LongVector;
-import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;

@@ -28,7 +28,8 @@ public final class GroupedRows {
         ids[count++] = groups.ids()[at];
         if (count == rows.length) {
           target.add(
-              new GroupIds(ids.clone(), groups.groupCount()), arguments.take(rows, count).columns());
+              new GroupIds(ids.clone(), groups.groupCount()),
+              arguments.take(rows, count).columns());
           count = 0;
         }
       }

@@ -2,8 +2,8 @@ package dev.coppice.engine.accumulator;
 
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 import java.util.function.Function;
@@ -48,7 +48,8 @@ public final class OrderedRows implements Accumulator {
     BufferedRows.Taken all = rows.takeAll();
     int[] sorted = order.sort(all.arguments());
     int[] starts = new int[groupCount + 1];
-    int[] byGroup = RowSorter.bySlot(RowNumbers.take(all.groupOfRow(), sorted, sorted.length), starts);
+    int[] byGroup =
+        RowSorter.bySlot(RowNumbers.take(all.groupOfRow(), sorted, sorted.length), starts);
     return function.apply(
         new SortedGroups(
             all.arguments().take(RowNumbers.take(sorted, byGroup, sorted.length), sorted.length),

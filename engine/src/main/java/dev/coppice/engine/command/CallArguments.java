@@ -23,7 +23,8 @@ public final class CallArguments {
         .forEach(
             (parameter, argument) -> {
               Object value =
-                  compiler.constant(context.planner().argumentOf(argument, CommandContext.typesOf(binds)));
+                  compiler.constant(
+                      context.planner().argumentOf(argument, CommandContext.typesOf(binds)));
               values.put(parameter, value == null ? null : Values.toText(value));
             });
   }

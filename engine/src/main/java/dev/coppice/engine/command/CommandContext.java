@@ -1,14 +1,12 @@
 package dev.coppice.engine.command;
 
-import dev.coppice.engine.runtime.schedule.Progress;
-import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.write.IndexBuilder;
-import dev.coppice.engine.file.copy.FileFinder;
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.file.FileAccess;
-import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.engine.file.copy.FileFinder;
 import dev.coppice.engine.runtime.PooledWriteResources;
+import dev.coppice.engine.runtime.schedule.Progress;
+import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.Planner;
 import dev.coppice.planner.bind.scope.FileCatalog;
 import dev.coppice.planner.expression.Literal;
@@ -17,10 +15,12 @@ import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.write.IndexBuilder;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -93,12 +93,7 @@ public record CommandContext(
     progress.expect(segments.stream().mapToLong(Segment::rowCount).sum());
     try (PooledWriteResources resources = newWriteResources()) {
       return IndexBuilder.withIndexes(
-          segments,
-          table.indexedColumns(),
-          transaction.files(),
-          resources,
-          progress::advance);
+          segments, table.indexedColumns(), transaction.files(), resources, progress::advance);
     }
   }
-
 }

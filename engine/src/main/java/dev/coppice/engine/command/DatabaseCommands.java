@@ -24,7 +24,8 @@ public final class DatabaseCommands {
 
   private DatabaseCommands() {}
 
-  public static CommandResult backUp(String directory, FileAccess access, StatementControl control) {
+  public static CommandResult backUp(
+      String directory, FileAccess access, StatementControl control) {
     access.store().backUpTo(access.resolveForWriting(directory), control::check);
     return new CommandResult.RowCount(0);
   }

@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 public final class ExplainCommand {
   private ExplainCommand() {}
 
-  public static CommandResult run(Statement.Explain explain, @Nullable List<Literal> binds, CommandContext context) {
-    QueryPlan plan = context.plan(explain.subject(), binds == null ? null : CommandContext.typesOf(binds));
+  public static CommandResult run(
+      Statement.Explain explain, @Nullable List<Literal> binds, CommandContext context) {
+    QueryPlan plan =
+        context.plan(explain.subject(), binds == null ? null : CommandContext.typesOf(binds));
     Explanation explanation =
         headed(
             explain.subject(),

@@ -8,19 +8,19 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Filter;
+import dev.coppice.storage.catalog.ForeignKeyReference;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.transaction.conflict.ConstraintRecheck;
-import dev.coppice.storage.catalog.ForeignKeyReference;
-import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.format.segment.RowSearch;
+import dev.coppice.storage.transaction.conflict.ConstraintRecheck;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +30,8 @@ import java.util.stream.Collectors;
 
 /**
  * Judges one snapshot. The constraints held before the statement, so only the rows that it changed
- * can break them. What other transactions commit meanwhile is judged by a {@link ConstraintRecheck}.
+ * can break them. What other transactions commit meanwhile is judged by a {@link
+ * ConstraintRecheck}.
  */
 public final class ConstraintChecker {
   private final Snapshot snapshot;
@@ -187,13 +188,17 @@ public final class ConstraintChecker {
    *
    * @param wanted the positions to return, {@code Scan.ROW_ID} and the key's columns among them
    */
-  public Execution orphans(ForeignKeyReference reference, List<Segment> deleted, List<Integer> wanted) {
+  public Execution orphans(
+      ForeignKeyReference reference, List<Segment> deleted, List<Integer> wanted) {
     ViolationQuery probe = newProbe();
     return probe.run(orphans(probe, reference, deleted, wanted));
   }
 
   private Keyed orphans(
-      ViolationQuery probe, ForeignKeyReference reference, List<Segment> lost, List<Integer> wanted) {
+      ViolationQuery probe,
+      ForeignKeyReference reference,
+      List<Segment> lost,
+      List<Integer> wanted) {
     Constraint.ForeignKey key = reference.key();
     Table parent = snapshot.table(key.parent());
     // Another row may have the key by now, as after SET id = id + 1.

@@ -1,8 +1,8 @@
 package dev.coppice.engine.constraint;
 
+import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.operator.Execution;
 import dev.coppice.engine.operator.SystemRows;
-import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -22,15 +22,15 @@ import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.prune.RuntimeFilterRoute;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Index;
-import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.file.DataFiles;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -145,13 +145,13 @@ final class ViolationQuery {
               .findFirst()
               .orElseThrow();
       Variable key = build.keys().get(keys.size());
-      JoinKey.Feed feed = null;
+      JoinKey.RuntimeFilter runtimeFilter = null;
       if (RuntimeFilterRoute.comparesExactly(column.type(), key.type())) {
-        feed = new JoinKey.Feed(ids++, columns.size() == 1);
+        runtimeFilter = new JoinKey.RuntimeFilter(ids++, columns.size() == 1);
         String index = table.indexOn(position).map(Index::name).orElse(null);
-        restrictions.add(new Restriction.ByJoin(column, feed.id(), index));
+        restrictions.add(new Restriction.ByJoin(column, runtimeFilter.id(), index));
       }
-      keys.add(new JoinKey(column, key, false, feed));
+      keys.add(new JoinKey(column, key, false, runtimeFilter));
     }
     Scan fed =
         new Scan(

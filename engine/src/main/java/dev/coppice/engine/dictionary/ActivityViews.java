@@ -1,7 +1,7 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.engine.runtime.schedule.DatabaseActivity;
 import dev.coppice.engine.runtime.schedule.ActivityCounter;
+import dev.coppice.engine.runtime.schedule.DatabaseActivity;
 import dev.coppice.engine.runtime.schedule.MemoryBudget;
 import java.util.ArrayList;
 import java.util.List;

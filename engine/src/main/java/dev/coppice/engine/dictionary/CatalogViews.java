@@ -1,7 +1,7 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.statistics.ColumnSummary;

@@ -1,8 +1,8 @@
 package dev.coppice.engine.dictionary;
 
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.QualifiedNames;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
 import java.util.List;
 import java.util.function.Function;
@@ -24,7 +24,8 @@ final class ConstraintViews {
               "SEARCH_CONDITION",
               row -> row.constraint() instanceof Constraint.Check check ? check.condition() : null)
           .text("R_OWNER", row -> ofForeignKey(row, key -> QualifiedNames.schemaOf(key.parent())))
-          .text("R_TABLE_NAME", row -> ofForeignKey(row, key -> QualifiedNames.nameOf(key.parent())))
+          .text(
+              "R_TABLE_NAME", row -> ofForeignKey(row, key -> QualifiedNames.nameOf(key.parent())))
           .text(
               "R_CONSTRAINT_NAME",
               row ->

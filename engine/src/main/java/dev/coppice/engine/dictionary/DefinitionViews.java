@@ -1,8 +1,8 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;

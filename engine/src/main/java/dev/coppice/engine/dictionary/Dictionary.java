@@ -3,23 +3,23 @@ package dev.coppice.engine.dictionary;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.operator.SystemRows;
-import dev.coppice.engine.view.RefreshContext;
 import dev.coppice.engine.runtime.schedule.DatabaseActivity;
 import dev.coppice.engine.runtime.schedule.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.engine.view.RefreshContext;
 import dev.coppice.planner.Planner;
 import dev.coppice.planner.bind.scope.FileCatalog;
 import dev.coppice.planner.bind.scope.SystemTables;
 import dev.coppice.planner.explain.Explanation;
-import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.ExecutionProfile;
+import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.storage.Transaction;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.QualifiedNames;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.vector.Batch;
 import java.time.LocalDateTime;
 import java.util.HashMap;
@@ -133,7 +133,9 @@ public final class Dictionary {
           case DISPLAY -> planOutput(now.plans().display(arguments));
           case ViewAdvice.FUNCTION ->
               ViewAdvice.rowsFor(
-                  arguments, now.schema(), new RefreshContext(transaction, planner.views(), control));
+                  arguments,
+                  now.schema(),
+                  new RefreshContext(transaction, planner.views(), control));
           default -> requireNonNull(VIEWS.get(name)).rows().apply(now);
         };
       }
@@ -151,7 +153,8 @@ public final class Dictionary {
   }
 
   /** Makes V$SQL_PARTITIONS follow a query, unless that reads the dictionary and no table. */
-  public PartitionsRead watch(QueryPlan plan, Snapshot snapshot, Supplier<ExecutionProfile> profile) {
+  public PartitionsRead watch(
+      QueryPlan plan, Snapshot snapshot, Supplier<ExecutionProfile> profile) {
     PartitionsRead read = new PartitionsRead(plan, snapshot, profile);
     if (plan.root().flatten().anyMatch(step -> step instanceof Scan || step instanceof FileScan)
         || plan.root().flatten().noneMatch(SystemScan.class::isInstance)) {

@@ -4,10 +4,10 @@ import dev.coppice.planner.Planner;
 import dev.coppice.planner.bind.scope.FileCatalog;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.Statement;
-import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.error.CoppiceException;
 import java.util.Comparator;
 import java.util.List;
@@ -36,10 +36,14 @@ public final class DictionaryRelation {
   }
 
   /** Those of all schemas, in {@link #KEY_ORDER}. */
-  public static List<DictionaryRelation> allIn(Snapshot snapshot, Planner planner, FileCatalog files) {
+  public static List<DictionaryRelation> allIn(
+      Snapshot snapshot, Planner planner, FileCatalog files) {
     return Stream.concat(
             snapshot.tables().values().stream()
-                .map(table -> new DictionaryRelation(table.name(), "TABLE", table.comment(), table::columns)),
+                .map(
+                    table ->
+                        new DictionaryRelation(
+                            table.name(), "TABLE", table.comment(), table::columns)),
             snapshot.views().values().stream()
                 .map(
                     view ->

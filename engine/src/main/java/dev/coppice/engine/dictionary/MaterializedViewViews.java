@@ -1,12 +1,12 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.MaterializedView;
-import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.RefreshPolicy;
-import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.catalog.ViewFreshness;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** The views of materialized views: what they are made from, and how much of them is current. */
 final class MaterializedViewViews {
   /** A materialized view, with the positions of its stale leaves. */
-  record State(View definition, ViewFreshness coverage, BitSet stale) {
+  record State(View definition, ViewFreshness viewFreshness, BitSet stale) {
     MaterializedView view() {
-      return coverage.view();
+      return viewFreshness.view();
     }
 
     RefreshPolicy policy() {
@@ -30,12 +30,12 @@ final class MaterializedViewViews {
     }
 
     boolean isRollup() {
-      return coverage.fact() != null;
+      return viewFreshness.fact() != null;
     }
 
     /** The fact table, if it is partitioned. */
     Optional<Table> tracked() {
-      return Optional.ofNullable(coverage.fact()).filter(Table::isPartitioned);
+      return Optional.ofNullable(viewFreshness.fact()).filter(Table::isPartitioned);
     }
 
     Optional<MaterializedView.Refreshed> refreshed() {
@@ -71,7 +71,7 @@ final class MaterializedViewViews {
     }
 
     List<Segment> currentRows() {
-      return of.coverage().rows().segmentsOf(piece.leaves());
+      return of.viewFreshness().rows().segmentsOf(piece.leaves());
     }
   }
 
@@ -160,8 +160,8 @@ final class MaterializedViewViews {
   static List<State> views(SchemaContents schema) {
     List<State> rows = new ArrayList<>();
     for (View view : schema.materializedViews()) {
-      ViewFreshness coverage = schema.snapshot().coverageOf(view.name());
-      rows.add(new State(view, coverage, coverage.stale()));
+      ViewFreshness viewFreshness = schema.snapshot().viewFreshnessOf(view.name());
+      rows.add(new State(view, viewFreshness, viewFreshness.stale()));
     }
     return rows;
   }
@@ -170,7 +170,9 @@ final class MaterializedViewViews {
     List<Source> rows = new ArrayList<>();
     for (State state : views(schema)) {
       for (String name :
-          state.view().layout().needs().keySet().stream().sorted(DictionaryRelation.KEY_ORDER).toList()) {
+          state.view().layout().needs().keySet().stream()
+              .sorted(DictionaryRelation.KEY_ORDER)
+              .toList()) {
         schema
             .snapshot()
             .kindOf(name)

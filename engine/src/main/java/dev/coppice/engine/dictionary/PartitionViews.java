@@ -1,8 +1,8 @@
 package dev.coppice.engine.dictionary;
 
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
@@ -27,7 +27,11 @@ final class PartitionViews {
    * @param position from 0, among its siblings
    */
   record Piece(
-      Table table, @Nullable Index index, PositionRange leaves, boolean isSubpartition, int position) {
+      Table table,
+      @Nullable Index index,
+      PositionRange leaves,
+      boolean isSubpartition,
+      int position) {
     String objectName() {
       return index == null ? table.name() : index.name();
     }
@@ -37,7 +41,7 @@ final class PartitionViews {
     }
 
     String partitionName() {
-      return first().heading().name();
+      return first().header().name();
     }
 
     boolean isComposite() {
@@ -47,7 +51,7 @@ final class PartitionViews {
     /** Null under HASH. */
     @Nullable String highValue() {
       PartitionScheme scheme = table.map().partitioning().schemes().get(isSubpartition ? 1 : 0);
-      PartitionBound bound = isSubpartition ? first().bound() : first().heading().bound();
+      PartitionBound bound = isSubpartition ? first().bound() : first().header().bound();
       return scheme.method() == PartitionMethod.HASH ? null : bound.toSql(scheme);
     }
 
@@ -93,7 +97,9 @@ final class PartitionViews {
           .text(
               "INTERVAL",
               table ->
-                  Optional.ofNullable(schemeOf(table).interval()).map(PartitionInterval::toSql).orElse(null))
+                  Optional.ofNullable(schemeOf(table).interval())
+                      .map(PartitionInterval::toSql)
+                      .orElse(null))
           .yesOrNo("AUTOLIST", table -> schemeOf(table).automatic());
 
   static final SystemView<KeyColumn> KEY_COLUMNS =
@@ -127,7 +133,7 @@ final class PartitionViews {
                 .count("PARTITION_POSITION", row -> row.position() + 1))
         .yesOrNo("COMPOSITE", Piece::isComposite)
         .count("SUBPARTITION_COUNT", row -> row.isComposite() ? row.leaves().size() : 0)
-        .yesOrNo("INTERVAL", row -> row.first().heading().bound() instanceof PartitionBound.Slot);
+        .yesOrNo("INTERVAL", row -> row.first().header().bound() instanceof PartitionBound.Slot);
   }
 
   private static SystemView<Piece> subpartitions(String nameColumn) {
@@ -250,7 +256,7 @@ final class PartitionViews {
   }
 
   private static PartitionScheme schemeOf(Table table) {
-    return table.map().level().scheme();
+    return table.map().partitioner().scheme();
   }
 
   private static Optional<PartitionScheme> subschemeOf(Table table) {

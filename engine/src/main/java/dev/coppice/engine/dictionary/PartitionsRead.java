@@ -1,7 +1,7 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.ExecutionProfile;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Snapshot;
@@ -73,7 +73,8 @@ public final class PartitionsRead {
   }
 
   /** A partition that several scans read is listed once, with the sum of their rows. */
-  private static List<Entry> collect(List<Plan> steps, Snapshot snapshot, ExecutionProfile profile) {
+  private static List<Entry> collect(
+      List<Plan> steps, Snapshot snapshot, ExecutionProfile profile) {
     Map<Entry, Long> rows = newSums();
     for (Plan step : steps) {
       if (step instanceof Scan scan && scan.tableIn(snapshot).isPartitioned()) {

@@ -2,11 +2,11 @@ package dev.coppice.engine.dictionary;
 
 import dev.coppice.planner.Planner;
 import dev.coppice.planner.bind.scope.FileCatalog;
-import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.catalog.table.Table;
 import java.util.List;
 import java.util.Map;
 

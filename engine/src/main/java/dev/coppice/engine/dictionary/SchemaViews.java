@@ -41,9 +41,14 @@ final class SchemaViews {
           view("USER_COL_COMMENTS", DefinitionViews.COLUMN_COMMENTS, DefinitionViews::columns),
           view("USER_VIEWS", DefinitionViews.VIEWS, SchemaContents::views),
           view("USER_MVIEWS", MaterializedViewViews.VIEWS, MaterializedViewViews::views),
-          view("USER_MVIEW_DETAIL_RELATIONS", MaterializedViewViews.RELATIONS, MaterializedViewViews::relations),
           view(
-              "USER_MVIEW_DETAIL_PARTITION", MaterializedViewViews.PARTITIONS, MaterializedViewViews::partitions),
+              "USER_MVIEW_DETAIL_RELATIONS",
+              MaterializedViewViews.RELATIONS,
+              MaterializedViewViews::relations),
+          view(
+              "USER_MVIEW_DETAIL_PARTITION",
+              MaterializedViewViews.PARTITIONS,
+              MaterializedViewViews::partitions),
           view(
               "USER_MVIEW_DETAIL_SUBPARTITION",
               MaterializedViewViews.SUBPARTITIONS,

@@ -2,15 +2,15 @@ package dev.coppice.engine.dictionary;
 
 import dev.coppice.engine.statistics.preference.Preference;
 import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.table.PartitionStatistics;
 import dev.coppice.storage.catalog.table.ColumnHistogram;
 import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.PartitionStatistics;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.set.Range;
-import dev.coppice.storage.statistics.ColumnSummary;
-import dev.coppice.storage.statistics.TableHistogram;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.statistics.ColumnSummary;
+import dev.coppice.storage.statistics.TableHistogram;
 import java.time.LocalDateTime;
 import java.util.Comparator;
 import java.util.List;
@@ -164,7 +164,8 @@ final class StatisticsViews {
                     PartitionViews.tablePartitions(schema).stream(),
                     PartitionViews.tableSubpartitions(schema).stream())
                 .map(piece -> new Subject(piece.table(), piece)))
-        .sorted(Comparator.comparing(subject -> subject.table().name(), DictionaryRelation.KEY_ORDER))
+        .sorted(
+            Comparator.comparing(subject -> subject.table().name(), DictionaryRelation.KEY_ORDER))
         .toList();
   }
 
@@ -182,7 +183,10 @@ final class StatisticsViews {
   }
 
   private static @Nullable LocalDateTime lastAnalyzed(List<Partition> leaves) {
-    return gatheredOf(leaves).map(PartitionStatistics::time).max(Comparator.naturalOrder()).orElse(null);
+    return gatheredOf(leaves)
+        .map(PartitionStatistics::time)
+        .max(Comparator.naturalOrder())
+        .orElse(null);
   }
 
   private static @Nullable Long sampleSize(List<Partition> leaves) {

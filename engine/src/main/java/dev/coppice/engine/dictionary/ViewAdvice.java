@@ -1,15 +1,15 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.engine.view.ViewEstimate;
-import dev.coppice.engine.view.RefreshContext;
 import dev.coppice.engine.runtime.pipeline.Stage;
+import dev.coppice.engine.view.RefreshContext;
+import dev.coppice.engine.view.ViewEstimate;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.format.column.RowFilter;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.format.column.RowFilter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,7 +28,7 @@ final class ViewAdvice {
 
   private static final int LEAST_REDUCTION = 2;
 
-  /** Below this share of the possible combinations, a cube is sparse. */
+  /** Below this view partition of the possible combinations, a cube is sparse. */
   private static final double DENSE = 0.3;
 
   /** The key is null in the view's own row. */
@@ -46,7 +46,7 @@ final class ViewAdvice {
           .column(
               "VALUES_PER_PARTITION",
               DataType.DOUBLE,
-              either((all, key) -> all.perShare(key.placements()), all -> null))
+              either((all, key) -> all.perViewPartition(key.placements()), all -> null))
           .column(
               "DENSITY",
               DataType.DOUBLE,
@@ -66,7 +66,8 @@ final class ViewAdvice {
     this.survey = survey;
   }
 
-  static Batch rowsFor(List<@Nullable Object> arguments, SchemaContents schema, RefreshContext shop) {
+  static Batch rowsFor(
+      List<@Nullable Object> arguments, SchemaContents schema, RefreshContext shop) {
     if (arguments.size() != 1 || !(arguments.get(0) instanceof String query)) {
       throw new CoppiceException(
           ErrorCode.INVALID_PROCEDURE_ARGUMENT,
@@ -104,8 +105,8 @@ final class ViewAdvice {
     return survey.fact() != null && survey.fact().isPartitioned();
   }
 
-  private double perShare(long count) {
-    return (double) count / survey.shares();
+  private double perViewPartition(long count) {
+    return (double) count / survey.viewPartitions();
   }
 
   private @Nullable String pays() {
@@ -116,22 +117,23 @@ final class ViewAdvice {
     return reduction >= GOOD_REDUCTION ? "YES" : reduction >= LEAST_REDUCTION ? "LITTLE" : "NO";
   }
 
-  /** Whether each share has one value of it, or each value lies in one share. */
+  /** Whether each view partition has one value of it, or each value lies in one view partition. */
   private boolean followsFacts(ViewEstimate.Key key) {
-    return survey.shares() > 1
+    return survey.viewPartitions() > 1
         && key.values() > 1
-        && (key.placements() == survey.shares() || key.placements() == key.values());
+        && (key.placements() == survey.viewPartitions() || key.placements() == key.values());
   }
 
   /**
-   * The finest level whose members are large enough: to fill blocks of a share, which a filter can
-   * then skip, or to give a thread its piece of a fact table that has no partitions yet.
+   * The finest level whose members are large enough: to fill blocks of a view partition, which a
+   * filter can then skip, or to give a thread its piece of a fact table that has no partitions yet.
    */
   private Optional<ViewEstimate.Key> level() {
     long rows = isCut() ? survey.rows() : survey.sourceRows();
     int least = isCut() ? RowFilter.BLOCK_ROWS : Stage.MORSEL_ROWS;
     return survey.keys().stream()
-        .filter(key -> key.placements() > survey.shares() && rows / key.placements() >= least)
+        .filter(
+            key -> key.placements() > survey.viewPartitions() && rows / key.placements() >= least)
         .max(Comparator.comparingLong(ViewEstimate.Key::placements));
   }
 
@@ -163,7 +165,7 @@ final class ViewAdvice {
             fact.name()));
     if (!"YES".equals(pays())) {
       survey.keys().stream()
-          .filter(key -> key.placements() > survey.shares())
+          .filter(key -> key.placements() > survey.viewPartitions())
           .max(Comparator.comparingLong(ViewEstimate.Key::placements))
           .ifPresent(
               key -> parts.add("leave out %s or take a coarser level of it".formatted(key.name())));
@@ -179,9 +181,9 @@ final class ViewAdvice {
           survey.keys().stream()
               .filter(
                   key ->
-                      survey.shares() > 1
-                          && key.placements() == survey.shares()
-                          && key.values() == survey.shares())
+                      survey.viewPartitions() > 1
+                          && key.placements() == survey.viewPartitions()
+                          && key.values() == survey.viewPartitions())
               .findFirst()
               .map(key -> "by " + key.name() + " ")
               .orElse("");

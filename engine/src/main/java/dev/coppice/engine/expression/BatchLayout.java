@@ -45,7 +45,7 @@ public record BatchLayout(List<Variable> variables, List<DataType> types) {
         Stream.concat(types.stream(), other.types.stream()).toList());
   }
 
-  /** For a flow that will have no rows, and so needs no decimal places. */
+  /** For a pipeline that will have no rows, and so needs no decimal places. */
   public static BatchLayout ofNoRows(List<Variable> columns) {
     return new BatchLayout(
         columns, columns.stream().map(each -> each.type().narrowedToScale(0)).toList());

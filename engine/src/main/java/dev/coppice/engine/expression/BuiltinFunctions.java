@@ -23,13 +23,13 @@ public final class BuiltinFunctions implements FunctionLibrary {
   private static final Bindings NOTHING_BOUND =
       new Bindings(List.of(), LocalDate.EPOCH.atStartOfDay());
 
-  private final Map<String, Nature> natures = Functions.BUILT_IN.natures();
+  private final Map<String, Volatility> volatilities = Functions.BUILT_IN.volatilities();
 
   private BuiltinFunctions() {}
 
   @Override
-  public Map<String, Nature> functions() {
-    return natures;
+  public Map<String, Volatility> functions() {
+    return volatilities;
   }
 
   @Override
@@ -38,7 +38,7 @@ public final class BuiltinFunctions implements FunctionLibrary {
   }
 
   @Override
-  public Monotony monotony(Expression expression, int operand) {
+  public Monotonicity monotonicity(Expression expression, int operand) {
     if (expression instanceof Call call) {
       List<DataType> types = call.operands().stream().map(Expression::type).toList();
       List<Argument> arguments =
@@ -48,12 +48,12 @@ public final class BuiltinFunctions implements FunctionLibrary {
                       new Argument(
                           each.type(), each instanceof Literal literal ? literal.value() : null))
               .toList();
-      return Functions.BUILT_IN.resolve(call.function(), types).monotony(arguments, operand);
+      return Functions.BUILT_IN.resolve(call.function(), types).monotonicity(arguments, operand);
     }
     return expression instanceof Cast cast
             && new Conversion(cast.operand().type(), cast.type(), null).keepsOrder()
-        ? Monotony.NEVER_FALLS
-        : Monotony.NEITHER;
+        ? Monotonicity.NEVER_FALLS
+        : Monotonicity.NEITHER;
   }
 
   @Override

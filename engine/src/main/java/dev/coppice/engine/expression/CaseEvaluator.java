@@ -13,10 +13,13 @@ import java.util.List;
  *
  * @param results one for each condition, and then that of ELSE
  */
-record CaseEvaluator(DataType type, List<LazyOperand<Selector>> conditions, List<LazyOperand<Evaluator>> results)
+record CaseEvaluator(
+    DataType type, List<LazyOperand<Selector>> conditions, List<LazyOperand<Evaluator>> results)
     implements Evaluator {
   static CaseEvaluator of(
-      DataType declared, List<LazyOperand<Selector>> conditions, List<LazyOperand<Evaluator>> results) {
+      DataType declared,
+      List<LazyOperand<Selector>> conditions,
+      List<LazyOperand<Evaluator>> results) {
     int scale =
         results.stream().mapToInt(result -> result.compiled().type().scale()).max().orElse(0);
     DataType type = declared.narrowedToScale(scale);

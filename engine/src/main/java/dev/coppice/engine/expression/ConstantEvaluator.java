@@ -50,7 +50,8 @@ final class ConstantEvaluator implements Evaluator {
   static Argument asArgument(Evaluator operand) {
     try {
       return new Argument(
-          operand.type(), operand instanceof ConstantEvaluator ? operand.evaluate(ONE_ROW).get(0) : null);
+          operand.type(),
+          operand instanceof ConstantEvaluator ? operand.evaluate(ONE_ROW).get(0) : null);
     } catch (CoppiceException raisedAgainIfNeeded) {
       return new Argument(operand.type(), null);
     }

@@ -51,7 +51,8 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     }
     if (suitsEntries(expression, variables)) {
       EvaluatorBuilder entries = new EvaluatorBuilder(bindings, layout.select(variables), true);
-      return new DictionaryEvaluator(layout.positionOf(variables.get(0)), entries.rowByRow(expression));
+      return new DictionaryEvaluator(
+          layout.positionOf(variables.get(0)), entries.rowByRow(expression));
     }
     return rowByRow(expression);
   }
@@ -72,7 +73,9 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
             truth(FailureAnalysis.canFail(condition) ? Case.truthOf(condition) : condition));
       }
       List<LazyOperand<Selector>> terms = parts(logical.operands(), EvaluatorBuilder::selector);
-      return logical.connective() == Logical.Connective.AND ? new AndSelector(terms) : new OrSelector(terms);
+      return logical.connective() == Logical.Connective.AND
+          ? new AndSelector(terms)
+          : new OrSelector(terms);
     }
     if (!variables.isEmpty() && !suitsEntries(condition, variables)) {
       if (condition instanceof Comparison comparison
@@ -143,7 +146,8 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     } else if (expression instanceof Not not) {
       return Evaluators.not(truth(not.operand()));
     } else if (expression instanceof Logical logical) {
-      return new LogicalEvaluator(logical.connective(), parts(logical.operands(), EvaluatorBuilder::truth));
+      return new LogicalEvaluator(
+          logical.connective(), parts(logical.operands(), EvaluatorBuilder::truth));
     }
     return expression instanceof Let let ? let(let) : choice((Case) expression);
   }
@@ -155,8 +159,10 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     // No variable of a plan has a negative id.
     int id = others.stream().mapToInt(Variable::id).reduce(0, Math::min) - 1;
     Variable held = new Variable(id, "VALUE", let.value().type());
-    BatchLayout wider = layout.select(others).plus(new BatchLayout(List.of(held), List.of(value.type())));
-    Evaluator body = new EvaluatorBuilder(bindings, wider, withinEntries).evaluator(let.bodyOver(held));
+    BatchLayout wider =
+        layout.select(others).plus(new BatchLayout(List.of(held), List.of(value.type())));
+    Evaluator body =
+        new EvaluatorBuilder(bindings, wider, withinEntries).evaluator(let.bodyOver(held));
     return Evaluators.of(
         body.type(),
         batch -> body.evaluate(batch.select(positions).plus(List.of(value.evaluate(batch)))));
@@ -224,7 +230,9 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
                 choice.branches().stream().map(Case.When::result), Stream.of(choice.otherwise()))
             .toList();
     return CaseEvaluator.of(
-        choice.type(), parts(conditions, EvaluatorBuilder::selector), parts(results, EvaluatorBuilder::evaluator));
+        choice.type(),
+        parts(conditions, EvaluatorBuilder::selector),
+        parts(results, EvaluatorBuilder::evaluator));
   }
 
   /** A condition may be a bare NULL. */
@@ -238,8 +246,10 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     List<LazyOperand<T>> parts = new ArrayList<>();
     for (Expression expression : expressions) {
       List<Variable> variables = variablesOf(expression);
-      EvaluatorBuilder narrow = new EvaluatorBuilder(bindings, layout.select(variables), withinEntries);
-      parts.add(new LazyOperand<>(compile.apply(narrow, expression), layout.positionsOf(variables)));
+      EvaluatorBuilder narrow =
+          new EvaluatorBuilder(bindings, layout.select(variables), withinEntries);
+      parts.add(
+          new LazyOperand<>(compile.apply(narrow, expression), layout.positionsOf(variables)));
     }
     return parts;
   }

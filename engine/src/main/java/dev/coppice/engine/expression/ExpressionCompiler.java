@@ -59,7 +59,8 @@ public final class ExpressionCompiler {
 
   /** The value of an expression without variables, at its declared type. */
   public @Nullable Object constant(Expression expression) {
-    Object value = compile(expression, BatchLayout.EMPTY).evaluate(ConstantEvaluator.ONE_ROW).get(0);
+    Object value =
+        compile(expression, BatchLayout.EMPTY).evaluate(ConstantEvaluator.ONE_ROW).get(0);
     return value == null ? null : Values.asDeclared(value, expression.type());
   }
 }

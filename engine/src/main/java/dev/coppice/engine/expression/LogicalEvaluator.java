@@ -10,7 +10,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /** AND or OR as a value, which may be unknown. A row that a term decides meets no later term. */
-record LogicalEvaluator(Logical.Connective connective, List<LazyOperand<Evaluator>> terms) implements Evaluator {
+record LogicalEvaluator(Logical.Connective connective, List<LazyOperand<Evaluator>> terms)
+    implements Evaluator {
   @Override
   public DataType type() {
     return DataType.BOOLEAN;

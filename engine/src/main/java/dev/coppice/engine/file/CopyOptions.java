@@ -16,7 +16,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The options that a statement gives. Each is checked when it is asked for. */
-public record CopyOptions(Map<CopyOption, String> given, Map<CopyOption, List<FileOptions.Listed>> lists) {
+public record CopyOptions(
+    Map<CopyOption, String> given, Map<CopyOption, List<FileOptions.Listed>> lists) {
   public static CopyOptions of(FileOptions written) {
     return new CopyOptions(byOption(written.values(), false), byOption(written.lists(), true));
   }

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param faults the first of each row that has one, by row
  * @param unread the records among them that made no row at all
  */
-public record FileBatch(Batch rows, Origins origins, Map<Integer, Fault> faults, List<Reject> unread) {
+public record FileBatch(
+    Batch rows, Origins origins, Map<Integer, Fault> faults, List<Reject> unread) {
   /** Where the rows stand in their file. */
   public interface Origins {
     /** The line, or in a file without lines the number of the row, from 1. */

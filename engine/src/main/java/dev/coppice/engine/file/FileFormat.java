@@ -22,7 +22,11 @@ public interface FileFormat {
    * @param wanted the columns of the pieces
    */
   RowReader scan(
-      Path file, CopyOptions options, LoadTarget target, List<ColumnMapping> wanted, StatementControl control);
+      Path file,
+      CopyOptions options,
+      LoadTarget target,
+      List<ColumnMapping> wanted,
+      StatementControl control);
 
   /** The options that it writes files by. */
   Set<CopyOption> writeOptions();

@@ -33,7 +33,8 @@ public record Instants(ZoneId zone) {
       return new Instants(
           options.text(CopyOption.TIMEZONE).map(ZoneId::of).orElseGet(ZoneId::systemDefault));
     } catch (DateTimeException e) {
-      throw options.invalid(CopyOption.TIMEZONE, "a zone such as 'UTC', 'Europe/Paris' or '+02:00'");
+      throw options.invalid(
+          CopyOption.TIMEZONE, "a zone such as 'UTC', 'Europe/Paris' or '+02:00'");
     }
   }
 

@@ -7,9 +7,9 @@ import static dev.coppice.engine.function.ParameterType.TEXT;
 import dev.coppice.engine.kernel.number.DoubleArithmetic;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
 import dev.coppice.engine.kernel.number.Fraction.Operator;
-import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
-import dev.coppice.planner.expression.FunctionLibrary.Monotony;
+import dev.coppice.planner.expression.FunctionLibrary.Monotonicity;
+import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.type.Values;
@@ -126,7 +126,8 @@ final class ArithmeticOperators {
 
   private static Vector chain(KernelArguments in) {
     List<Vector> factors = IntStream.range(1, in.count()).mapToObj(in::get).toList();
-    List<Operator> operators = in.string(0, 0).chars().mapToObj(ArithmeticOperators::operator).toList();
+    List<Operator> operators =
+        in.string(0, 0).chars().mapToObj(ArithmeticOperators::operator).toList();
     return ExactArithmetic.chain(factors, operators, in.nulls(), in.type());
   }
 
@@ -137,27 +138,29 @@ final class ArithmeticOperators {
   }
 
   /** A chain follows a factor that multiplies it, if all the others are literals. */
-  private static Monotony followingFactor(List<Argument> arguments, int position) {
+  private static Monotonicity followingFactor(List<Argument> arguments, int position) {
     boolean rises = true;
     for (int at = 1; at < arguments.size(); at++) {
-      Monotony effect = at == position ? Monotony.NEVER_FALLS : scaledBy(arguments.get(at));
-      if (effect == Monotony.NEITHER) {
+      Monotonicity effect = at == position ? Monotonicity.NEVER_FALLS : scaledBy(arguments.get(at));
+      if (effect == Monotonicity.NEITHER) {
         return effect;
       }
-      rises ^= effect == Monotony.NEVER_RISES;
+      rises ^= effect == Monotonicity.NEVER_RISES;
     }
     boolean multiplies =
         arguments.get(0).literal() instanceof String operators
             && operators.length() == arguments.size() - 1
             && operators.startsWith("*", position - 1);
-    return !multiplies ? Monotony.NEITHER : rises ? Monotony.NEVER_FALLS : Monotony.NEVER_RISES;
+    return !multiplies
+        ? Monotonicity.NEITHER
+        : rises ? Monotonicity.NEVER_FALLS : Monotonicity.NEVER_RISES;
   }
 
-  private static Monotony scaledBy(Argument factor) {
+  private static Monotonicity scaledBy(Argument factor) {
     if (!(factor.literal() instanceof Number number)) {
-      return Monotony.NEITHER;
+      return Monotonicity.NEITHER;
     }
-    return number.doubleValue() < 0 ? Monotony.NEVER_RISES : Monotony.NEVER_FALLS;
+    return number.doubleValue() < 0 ? Monotonicity.NEVER_RISES : Monotonicity.NEVER_FALLS;
   }
 
   /** The least INTEGER has no positive twin, so integers widen. */

@@ -87,7 +87,8 @@ final class CalendarFunctions {
         .define("NUMTODSINTERVAL", AMOUNT, TEXT)
         .returning(
             arguments ->
-                arguments.get(0).type().scale() == 0 && hasSpan(arguments.get(1), DateTimeUnit::isWholeDays)
+                arguments.get(0).type().scale() == 0
+                        && hasSpan(arguments.get(1), DateTimeUnit::isWholeDays)
                     ? DataType.DAY_INTERVAL
                     : DataType.TIME_INTERVAL)
         .as(CalendarFunctions::interval);
@@ -164,7 +165,8 @@ final class CalendarFunctions {
                   boolean whole =
                       Days.ofTimestamp(from) == Days.ofTimestamp(to)
                           || (isMonthEnd(starts[row]) && isMonthEnd(ends[row]));
-                  return DateTimeUnit.MONTH.boundariesBetween(starts[row], ends[row]) * MICROS_PER_MONTH
+                  return DateTimeUnit.MONTH.boundariesBetween(starts[row], ends[row])
+                          * MICROS_PER_MONTH
                       + (whole ? 0 : to - from);
                 })
             .values();

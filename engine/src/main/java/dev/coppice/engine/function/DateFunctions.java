@@ -8,8 +8,8 @@ import static dev.coppice.engine.function.ParameterType.TIMESTAMP;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.datetime.DateMask;
 import dev.coppice.engine.kernel.datetime.DateReader;
-import dev.coppice.engine.kernel.datetime.TruncationUnit;
 import dev.coppice.engine.kernel.datetime.Days;
+import dev.coppice.engine.kernel.datetime.TruncationUnit;
 import dev.coppice.engine.kernel.text.NlsParameters;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
@@ -99,7 +99,11 @@ final class DateFunctions {
     long[] micros = in.timestamps(0);
     IntFunction<TruncationUnit> units =
         in.prepared(
-            1, row -> in.count() > 1 ? TruncationUnit.named(in.text(1, row).toString()) : TruncationUnit.DAY);
+            1,
+            row ->
+                in.count() > 1
+                    ? TruncationUnit.named(in.text(1, row).toString())
+                    : TruncationUnit.DAY);
     return in.mapToDatetime(function, row -> cut.apply(units.apply(row), micros[row]));
   }
 

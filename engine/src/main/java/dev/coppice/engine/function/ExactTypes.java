@@ -30,7 +30,10 @@ final class ExactTypes {
     return left.isInteger() && right.isInteger()
         ? DataType.BIGINT
         : decimal(
-            left, right, NumericRange.wholeDigits(left) + NumericRange.wholeDigits(right) + carry, places);
+            left,
+            right,
+            NumericRange.wholeDigits(left) + NumericRange.wholeDigits(right) + carry,
+            places);
   }
 
   static DataType quotient(DataType left, DataType right) {

@@ -2,7 +2,7 @@ package dev.coppice.engine.function;
 
 import dev.coppice.planner.expression.FunctionDescription;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
-import dev.coppice.planner.expression.FunctionLibrary.Nature;
+import dev.coppice.planner.expression.FunctionLibrary.Volatility;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -62,13 +62,13 @@ public final class Functions {
     }
   }
 
-  public Map<String, Nature> natures() {
-    Map<String, Nature> natures = new HashMap<>();
-    scalars.forEach((name, forms) -> natures.put(name, forms.get(0).nature()));
-    aggregates.keySet().forEach(name -> natures.put(name, Nature.AGGREGATE));
+  public Map<String, Volatility> volatilities() {
+    Map<String, Volatility> volatilities = new HashMap<>();
+    scalars.forEach((name, forms) -> volatilities.put(name, forms.get(0).volatility()));
+    aggregates.keySet().forEach(name -> volatilities.put(name, Volatility.AGGREGATE));
     // These are the planner's own, and SQL cannot call them.
-    natures.keySet().removeIf(name -> name.startsWith("$"));
-    return Map.copyOf(natures);
+    volatilities.keySet().removeIf(name -> name.startsWith("$"));
+    return Map.copyOf(volatilities);
   }
 
   /** The forms of all functions, without the operators. */
@@ -81,14 +81,16 @@ public final class Functions {
     aggregates.forEach(
         (name, all) ->
             all.forEach(
-                form -> forms.add(listed(name, FunctionDescription.Use.AGGREGATE, form.signature()))));
+                form ->
+                    forms.add(listed(name, FunctionDescription.Use.AGGREGATE, form.signature()))));
     return forms.stream()
         .filter(form -> Character.isLetter(form.name().charAt(0)) && !form.name().matches("I?LIKE"))
         .distinct()
         .toList();
   }
 
-  private FunctionDescription listed(String name, FunctionDescription.Use use, Signature signature) {
+  private FunctionDescription listed(
+      String name, FunctionDescription.Use use, Signature signature) {
     List<DataType> types = signature.parameters().stream().map(ParameterType::typical).toList();
     DataType result;
     try {
@@ -96,7 +98,8 @@ public final class Functions {
     } catch (CoppiceException needsLiteral) {
       result = DataType.NULL;
     }
-    return new FunctionDescription(name, use, types, signature.required(), signature.repeats(), result);
+    return new FunctionDescription(
+        name, use, types, signature.required(), signature.repeats(), result);
   }
 
   /** The declared type of a call of a scalar or aggregate function. */

@@ -50,7 +50,8 @@ final class RegexFunctions {
   }
 
   /** Flags that are NULL are none, as calls write NULL to reach the argument after them. */
-  private static Kernel withFlagsAt(int position, BiFunction<KernelArguments, Search, Vector> body) {
+  private static Kernel withFlagsAt(
+      int position, BiFunction<KernelArguments, Search, Vector> body) {
     return given -> {
       KernelArguments in = given.withNullAsEmpty(position);
       KernelArguments parts = position < in.count() ? in.select(1, position) : in.select(1);

@@ -1,8 +1,8 @@
 package dev.coppice.engine.function;
 
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
-import dev.coppice.planner.expression.FunctionLibrary.Monotony;
-import dev.coppice.planner.expression.FunctionLibrary.Nature;
+import dev.coppice.planner.expression.FunctionLibrary.Monotonicity;
+import dev.coppice.planner.expression.FunctionLibrary.Volatility;
 import dev.coppice.storage.core.type.DataType;
 import java.util.HashMap;
 import java.util.List;
@@ -16,28 +16,28 @@ import java.util.stream.IntStream;
 
 /** One form of a scalar function. */
 public final class ScalarOverload {
-  private final Nature nature;
+  private final Volatility volatility;
   private final Signature signature;
   private final Function<List<Argument>, DataType> resultType;
   private final ToIntFunction<List<Argument>> workingScale;
-  private final BiFunction<List<Argument>, Integer, Monotony> monotony;
+  private final BiFunction<List<Argument>, Integer, Monotonicity> monotonicity;
   private final Kernel kernel;
 
   private ScalarOverload(Builder builder, Kernel kernel) {
-    this.nature = builder.nature;
+    this.volatility = builder.volatility;
     this.signature = builder.signature;
     this.resultType = builder.resultType;
     this.workingScale = builder.workingScale;
-    Map<Integer, Function<List<Argument>, Monotony>> rules = Map.copyOf(builder.monotonies);
-    BiFunction<List<Argument>, Integer, Monotony> otherwise = builder.otherMonotonies;
-    this.monotony =
+    Map<Integer, Function<List<Argument>, Monotonicity>> rules = Map.copyOf(builder.monotonicities);
+    BiFunction<List<Argument>, Integer, Monotonicity> otherwise = builder.otherMonotonicities;
+    this.monotonicity =
         (arguments, at) ->
             rules.containsKey(at) ? rules.get(at).apply(arguments) : otherwise.apply(arguments, at);
     this.kernel = kernel;
   }
 
-  public Nature nature() {
-    return nature;
+  public Volatility volatility() {
+    return volatility;
   }
 
   public Kernel kernel() {
@@ -63,8 +63,8 @@ public final class ScalarOverload {
   }
 
   /** How the result follows the argument at a position. */
-  public Monotony monotony(List<Argument> arguments, int position) {
-    return monotony.apply(arguments, position);
+  public Monotonicity monotonicity(List<Argument> arguments, int position) {
+    return monotonicity.apply(arguments, position);
   }
 
   Signature signature() {
@@ -75,10 +75,11 @@ public final class ScalarOverload {
   static final class Builder {
     private final Consumer<ScalarOverload> registry;
     private Signature signature;
-    private final Map<Integer, Function<List<Argument>, Monotony>> monotonies = new HashMap<>();
-    private BiFunction<List<Argument>, Integer, Monotony> otherMonotonies =
-        (any, at) -> Monotony.NEITHER;
-    private Nature nature = Nature.PURE;
+    private final Map<Integer, Function<List<Argument>, Monotonicity>> monotonicities =
+        new HashMap<>();
+    private BiFunction<List<Argument>, Integer, Monotonicity> otherMonotonicities =
+        (any, at) -> Monotonicity.NEITHER;
+    private Volatility volatility = Volatility.PURE;
 
     private boolean commutes;
     private Function<List<Argument>, DataType> resultType = arguments -> arguments.get(0).type();
@@ -106,7 +107,7 @@ public final class ScalarOverload {
     }
 
     Builder stable() {
-      nature = Nature.STABLE;
+      volatility = Volatility.STABLE;
       return this;
     }
 
@@ -139,21 +140,21 @@ public final class ScalarOverload {
     Builder risingWith(int position, Predicate<List<Argument>> condition) {
       return following(
           position,
-          arguments -> condition.test(arguments) ? Monotony.NEVER_FALLS : Monotony.NEITHER);
+          arguments -> condition.test(arguments) ? Monotonicity.NEVER_FALLS : Monotonicity.NEITHER);
     }
 
     Builder fallingWith(int position) {
-      return following(position, arguments -> Monotony.NEVER_RISES);
+      return following(position, arguments -> Monotonicity.NEVER_RISES);
     }
 
-    Builder following(int position, Function<List<Argument>, Monotony> rule) {
-      monotonies.put(position, rule);
+    Builder following(int position, Function<List<Argument>, Monotonicity> rule) {
+      monotonicities.put(position, rule);
       return this;
     }
 
     /** One rule for all positions. */
-    Builder followingAny(BiFunction<List<Argument>, Integer, Monotony> rule) {
-      otherMonotonies = rule;
+    Builder followingAny(BiFunction<List<Argument>, Integer, Monotonicity> rule) {
+      otherMonotonicities = rule;
       return this;
     }
 
@@ -161,8 +162,8 @@ public final class ScalarOverload {
       registry.accept(new ScalarOverload(this, kernel));
       if (commutes) {
         signature = signature.swapped();
-        Map<Integer, Function<List<Argument>, Monotony>> rules = Map.copyOf(monotonies);
-        monotonies.clear();
+        Map<Integer, Function<List<Argument>, Monotonicity>> rules = Map.copyOf(monotonicities);
+        monotonicities.clear();
         rules.forEach(
             (position, rule) ->
                 following(1 - position, both -> rule.apply(List.of(both.get(1), both.get(0)))));

@@ -1,8 +1,8 @@
 package dev.coppice.engine.function;
 
 import dev.coppice.engine.kernel.text.Utf8;
-import dev.coppice.engine.statistics.preference.ProcedureNames;
 import dev.coppice.engine.statistics.preference.Preference;
+import dev.coppice.engine.statistics.preference.ProcedureNames;
 import dev.coppice.planner.statement.Routine;
 import dev.coppice.storage.core.type.DataType;
 import org.jspecify.annotations.Nullable;

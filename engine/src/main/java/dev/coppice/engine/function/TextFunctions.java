@@ -79,7 +79,8 @@ final class TextFunctions {
   }
 
   /** A function from a text, and further arguments, to a text. */
-  private static ScalarOverload.Builder text(Functions functions, String name, ParameterType... further) {
+  private static ScalarOverload.Builder text(
+      Functions functions, String name, ParameterType... further) {
     ParameterType[] parameters =
         Stream.concat(Stream.of(PRINTABLE), Stream.of(further)).toArray(ParameterType[]::new);
     return functions.define(name, parameters).returning(DataType.TEXT);

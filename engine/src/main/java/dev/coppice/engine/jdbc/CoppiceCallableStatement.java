@@ -2,11 +2,11 @@ package dev.coppice.engine.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Primitives;
+import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.jdbc.value.Binds;
 import dev.coppice.engine.jdbc.value.Coercions;
-import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.jdbc.value.JdbcType;
-import com.google.common.primitives.Primitives;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ParsedStatement;
 import java.sql.ResultSet;

@@ -1,9 +1,9 @@
 package dev.coppice.engine.jdbc;
 
-import dev.coppice.engine.jdbc.base.BasicConnection;
-import dev.coppice.engine.jdbc.metadata.CoppiceDatabaseMetaData;
-import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.command.GeneratedKeys;
+import dev.coppice.engine.jdbc.base.BasicConnection;
+import dev.coppice.engine.jdbc.base.SqlExceptions;
+import dev.coppice.engine.jdbc.metadata.CoppiceDatabaseMetaData;
 import dev.coppice.engine.session.Savepoints;
 import dev.coppice.engine.session.Session;
 import dev.coppice.planner.statement.ParsedStatement;
@@ -167,7 +167,8 @@ public final class CoppiceConnection extends BasicConnection implements LocatedC
   @Override
   public Savepoint setSavepoint(@Nullable String name) throws SQLException {
     if (name == null || name.isEmpty()) {
-      throw SqlExceptions.misuse("the savepoint's name is empty; call setSavepoint() for one without");
+      throw SqlExceptions.misuse(
+          "the savepoint's name is empty; call setSavepoint() for one without");
     }
     return new CoppiceSavepoint(call(() -> session.setSavepoint(name)), name, 0);
   }

@@ -1,7 +1,7 @@
 package dev.coppice.engine.jdbc;
 
-import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.jdbc.base.PlainWrapper;
+import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.session.Settings.Property;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.Values;

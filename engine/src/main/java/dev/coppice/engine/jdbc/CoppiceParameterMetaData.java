@@ -1,8 +1,8 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.engine.jdbc.base.PlainWrapper;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.jdbc.value.JdbcType;
-import dev.coppice.engine.jdbc.base.PlainWrapper;
 import dev.coppice.storage.core.type.DataType;
 import java.sql.ParameterMetaData;
 import java.sql.SQLException;

@@ -1,9 +1,9 @@
 package dev.coppice.engine.jdbc;
 
-import dev.coppice.engine.jdbc.value.Binds;
-import dev.coppice.engine.jdbc.base.SqlExceptions;
 import com.google.common.base.Suppliers;
 import dev.coppice.engine.command.GeneratedKeys;
+import dev.coppice.engine.jdbc.base.SqlExceptions;
+import dev.coppice.engine.jdbc.value.Binds;
 import dev.coppice.engine.session.Invocation;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ParsedStatement;

@@ -2,14 +2,14 @@ package dev.coppice.engine.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.jdbc.base.BasicStatement;
-import dev.coppice.engine.jdbc.value.Coercions;
-import dev.coppice.engine.jdbc.base.SqlExceptions;
-import dev.coppice.engine.jdbc.value.JdbcType;
-import dev.coppice.engine.jdbc.base.LabelledGetters;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Primitives;
 import dev.coppice.engine.command.ResultCursor;
+import dev.coppice.engine.jdbc.base.BasicStatement;
+import dev.coppice.engine.jdbc.base.LabelledGetters;
+import dev.coppice.engine.jdbc.base.SqlExceptions;
+import dev.coppice.engine.jdbc.value.Coercions;
+import dev.coppice.engine.jdbc.value.JdbcType;
 import dev.coppice.engine.session.OpenHandles;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;

@@ -1,9 +1,9 @@
 package dev.coppice.engine.jdbc;
 
+import dev.coppice.engine.command.ResultCursor;
+import dev.coppice.engine.jdbc.base.PlainWrapper;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.jdbc.value.JdbcType;
-import dev.coppice.engine.jdbc.base.PlainWrapper;
-import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.planner.plan.Origin;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.QualifiedNames;

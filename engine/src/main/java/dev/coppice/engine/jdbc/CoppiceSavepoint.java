@@ -12,7 +12,8 @@ record CoppiceSavepoint(Savepoints.Point point, @Nullable String name, int id)
     implements Savepoint {
   static Savepoints.Point pointOf(@Nullable Savepoint savepoint) throws SQLException {
     if (!(savepoint instanceof CoppiceSavepoint own)) {
-      throw SqlExceptions.of(ErrorCode.NO_SUCH_SAVEPOINT, "the savepoint was not set by this driver");
+      throw SqlExceptions.of(
+          ErrorCode.NO_SUCH_SAVEPOINT, "the savepoint was not set by this driver");
     }
     return own.point;
   }

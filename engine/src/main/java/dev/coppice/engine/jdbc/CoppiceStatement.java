@@ -2,15 +2,15 @@ package dev.coppice.engine.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.command.BatchResult;
+import dev.coppice.engine.command.CommandResult;
+import dev.coppice.engine.command.GeneratedKeys;
+import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.engine.jdbc.base.BasicStatement;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
-import dev.coppice.engine.command.BatchResult;
-import dev.coppice.engine.command.ResultCursor;
-import dev.coppice.engine.command.GeneratedKeys;
-import dev.coppice.engine.command.CommandResult;
 import dev.coppice.engine.session.Cancellation;
-import dev.coppice.engine.session.OpenHandles;
 import dev.coppice.engine.session.Invocation;
+import dev.coppice.engine.session.OpenHandles;
 import dev.coppice.engine.session.QueuedBatch;
 import dev.coppice.engine.session.Session;
 import dev.coppice.storage.catalog.table.Column;
@@ -90,7 +90,8 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
   }
 
   @Override
-  public final long updateText(String sql, GeneratedKeys.@Nullable Choice keyChoice) throws SQLException {
+  public final long updateText(String sql, GeneratedKeys.@Nullable Choice keyChoice)
+      throws SQLException {
     return update(startWith(sql), keyChoice);
   }
 
@@ -102,7 +103,8 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
   final ResultSet query(Invocation invocation) throws SQLException {
     if (!invocation.returnsRows()) {
       reset();
-      throw SqlExceptions.misuse("the statement returns no rows; run it with executeUpdate or execute");
+      throw SqlExceptions.misuse(
+          "the statement returns no rows; run it with executeUpdate or execute");
     }
     run(invocation, null);
     return requireNonNull(results);

@@ -1,8 +1,8 @@
 package dev.coppice.engine.jdbc;
 
+import com.google.common.io.ByteStreams;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.jdbc.value.LegacyTime;
-import com.google.common.io.ByteStreams;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;

@@ -2,8 +2,8 @@ package dev.coppice.engine.kernel;
 
 import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
-import dev.coppice.engine.kernel.number.NumericRange;
 import dev.coppice.engine.kernel.number.NumberCasts;
+import dev.coppice.engine.kernel.number.NumericRange;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;

@@ -12,7 +12,7 @@ import java.util.Set;
  * What the steps above need of a step's columns. A plan has no unused column; but only at run time
  * does a join turn out to be finished by its scan, so that it reads no key and drops no row.
  *
- * @param read the columns that the flow must have
+ * @param read the columns that the pipeline must have
  * @param onlyTotalled those of which no single value matters, but only each batch's total
  */
 record ColumnDemand(Set<Variable> read, Set<Variable> onlyTotalled) {

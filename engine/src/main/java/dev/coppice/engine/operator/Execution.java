@@ -8,8 +8,8 @@ import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.file.DataFiles;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.coppice.engine.operator;
 
-import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Selector;
 import dev.coppice.engine.operator.join.HashJoin;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
@@ -10,9 +10,9 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.vector.Batch;
 import java.util.List;

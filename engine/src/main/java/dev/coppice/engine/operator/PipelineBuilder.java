@@ -1,26 +1,25 @@
 package dev.coppice.engine.operator;
 
-import dev.coppice.engine.operator.aggregate.HashAggregation;
-import dev.coppice.engine.file.copy.FileTable;
-import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Selector;
-import dev.coppice.engine.operator.join.RuntimeFilterValues;
-import dev.coppice.engine.operator.join.HashJoin;
-import dev.coppice.engine.operator.join.SpilledJoin;
+import dev.coppice.engine.file.copy.FileTable;
 import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.operator.aggregate.HashAggregation;
+import dev.coppice.engine.operator.join.HashJoin;
+import dev.coppice.engine.operator.join.RuntimeFilterValues;
+import dev.coppice.engine.operator.join.SpilledJoin;
+import dev.coppice.engine.operator.sort.SortOperator;
+import dev.coppice.engine.operator.window.WindowOperator;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.schedule.CancellableStep;
 import dev.coppice.engine.runtime.schedule.MemoryAccount;
-import dev.coppice.engine.operator.sort.SortOperator;
 import dev.coppice.engine.runtime.spill.MaterializedRows;
-import dev.coppice.engine.operator.window.WindowOperator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
@@ -39,6 +38,7 @@ import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -52,7 +52,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Turns each step of a plan into the flow of its rows, running what must be run first. */
+/** Turns each step of a plan into the pipeline of its rows, running what must be run first. */
 final class PipelineBuilder {
   private static final long ALL_ROWS = Long.MAX_VALUE;
 
@@ -62,19 +62,22 @@ final class PipelineBuilder {
   private final Profiler recorder;
 
   /** The keys of the joins whose probe sides are being opened. */
-  private final Map<Integer, RuntimeFilterValues> feeds;
+  private final Map<Integer, RuntimeFilterValues> runtimeFilters;
 
   PipelineBuilder(SourceOperators sources, PipelineRunner runner, Profiler recorder) {
     this(sources, runner, recorder, new HashMap<>());
   }
 
   private PipelineBuilder(
-      SourceOperators sources, PipelineRunner runner, Profiler recorder, Map<Integer, RuntimeFilterValues> feeds) {
+      SourceOperators sources,
+      PipelineRunner runner,
+      Profiler recorder,
+      Map<Integer, RuntimeFilterValues> runtimeFilters) {
     this.sources = sources;
     this.compiler = sources.compiler();
     this.runner = runner;
     this.recorder = recorder;
-    this.feeds = feeds;
+    this.runtimeFilters = runtimeFilters;
   }
 
   Pipeline open(Plan step) {
@@ -84,7 +87,7 @@ final class PipelineBuilder {
   /** Opens a step of which at most so many rows will be read. */
   private Pipeline open(Plan step, long rowsNeeded) {
     runner.checkCancelled();
-    return recorder.record(step, () -> flowOf(step, rowsNeeded));
+    return recorder.record(step, () -> pipelineOf(step, rowsNeeded));
   }
 
   /** Opens a step, which may leave out what is not demanded. */
@@ -98,10 +101,11 @@ final class PipelineBuilder {
           } else if (step instanceof Filter filter && keepsAll(filter)) {
             return open(filter.input(), demand);
           } else if (step instanceof Aggregate aggregate) {
-            // Not by way of flowOf, whose frame is too large to have at each level of a deep plan.
+            // Not by way of pipelineOf, whose frame is too large to have at each level of a deep
+            // plan.
             return aggregate(aggregate);
           }
-          return step instanceof Join join ? join(join, demand) : flowOf(step, ALL_ROWS);
+          return step instanceof Join join ? join(join, demand) : pipelineOf(step, ALL_ROWS);
         });
   }
 
@@ -109,7 +113,7 @@ final class PipelineBuilder {
     return compiler.withoutPassedRechecks(filter.condition()).equals(Literal.TRUE);
   }
 
-  private Pipeline flowOf(Plan step, long rowsNeeded) {
+  private Pipeline pipelineOf(Plan step, long rowsNeeded) {
     if (step instanceof Scan scan) {
       return scan(scan, ColumnDemand.allOf(scan));
     } else if (step instanceof Filter filter) {
@@ -122,7 +126,8 @@ final class PipelineBuilder {
     } else if (step instanceof Aggregate aggregate) {
       return aggregate(aggregate);
     } else if (step instanceof Sort sort) {
-      return consuming(sort.input(), rows -> SortOperator.sort(sort.keys(), rows, rowsNeeded, runner));
+      return consuming(
+          sort.input(), rows -> SortOperator.sort(sort.keys(), rows, rowsNeeded, runner));
     } else if (step instanceof Limit limit) {
       return limit(limit);
     } else if (step instanceof Union union) {
@@ -156,7 +161,9 @@ final class PipelineBuilder {
         : runner.releasingAfter(
             inner ->
                 HashAggregation.aggregate(
-                    aggregate, runBy(inner).open(aggregate.input(), ColumnDemand.of(aggregate)), runner));
+                    aggregate,
+                    runBy(inner).open(aggregate.input(), ColumnDemand.of(aggregate)),
+                    runner));
   }
 
   /** All its groups are made before one is given out, so that it can still do without them. */
@@ -166,20 +173,23 @@ final class PipelineBuilder {
       return runner.releasingAfter(
           inner ->
               MaterializedRows.of(
-                      runBy(inner).flowOf(groups, ALL_ROWS), runner, runner.memory(), "GROUP BY")
-                  .flow());
+                      runBy(inner).pipelineOf(groups, ALL_ROWS),
+                      runner,
+                      runner.memory(),
+                      "GROUP BY")
+                  .pipeline());
     } catch (CoppiceException failure) {
       if (failure.code() != ErrorCode.OVERFLOW) {
         throw failure;
       }
-      return flowOf(aggregate.ungrouped(), ALL_ROWS);
+      return pipelineOf(aggregate.ungrouped(), ALL_ROWS);
     }
   }
 
   private Pipeline scan(Scan scan, ColumnDemand demand) {
     return sources
-        .table(scan, feeds, recorder.countersOf(scan))
-        .flow(demand.outputsOf(scan), demand.onlyTotalled(), runner.threads());
+        .table(scan, runtimeFilters, recorder.countersOf(scan))
+        .pipeline(demand.outputsOf(scan), demand.onlyTotalled(), runner.threads());
   }
 
   /** Opens a step for an operator that reads all its rows at once, and then frees what it held. */
@@ -188,7 +198,7 @@ final class PipelineBuilder {
   }
 
   private PipelineBuilder runBy(PipelineRunner other) {
-    return new PipelineBuilder(sources, other, recorder, feeds);
+    return new PipelineBuilder(sources, other, recorder, runtimeFilters);
   }
 
   private Pipeline filter(Filter filter, Pipeline input) {
@@ -217,7 +227,8 @@ final class PipelineBuilder {
           consuming(
               join.right(),
               rows ->
-                  MaterializedRows.of(texts.build(rows), runner, ofBuild, "the build side of a join"));
+                  MaterializedRows.of(
+                      texts.build(rows), runner, ofBuild, "the build side of a join"));
     } catch (CoppiceException failure) {
       if (!FailedBuild.canWait(join, failure)) {
         throw failure;
@@ -232,7 +243,7 @@ final class PipelineBuilder {
             inner ->
                 SpilledJoin.join(
                     texts.join(),
-                    build.flow(),
+                    build.pipeline(),
                     () -> texts.probe(runBy(inner).unfed(join)),
                     compiler,
                     runner));
@@ -259,7 +270,7 @@ final class PipelineBuilder {
     ColumnDemand read = new ColumnDemand(texts.inputsFor(hashJoin.columnsRead()), onlyTotalled);
     Pipeline probe;
     try {
-      probe = fed(join.left(), read, hashJoin.feeds());
+      probe = fed(join.left(), read, hashJoin.runtimeFilters());
     } catch (CoppiceException failure) {
       // With nothing to join, no row needs what failed.
       if (buildRows.size() > 0
@@ -275,15 +286,15 @@ final class PipelineBuilder {
 
   /** Opens a join's probe side, whose scans are given the build side's values. */
   private Pipeline fed(Plan probe, ColumnDemand demand, Map<Integer, RuntimeFilterValues> values) {
-    feeds.putAll(values);
-    Pipeline flow = open(probe, demand);
-    feeds.keySet().removeAll(values.keySet());
-    return flow;
+    runtimeFilters.putAll(values);
+    Pipeline pipeline = open(probe, demand);
+    runtimeFilters.keySet().removeAll(values.keySet());
+    return pipeline;
   }
 
   /** Opens a join's probe side with nothing ruled out. */
   private Pipeline unfed(Join join) {
-    return fed(join.left(), ColumnDemand.allOf(join.left()), SpilledJoin.feeds(join));
+    return fed(join.left(), ColumnDemand.allOf(join.left()), SpilledJoin.runtimeFilters(join));
   }
 
   private Pipeline limit(Limit limit) {
@@ -325,7 +336,8 @@ final class PipelineBuilder {
 
   private Pipeline recursion(Recursion recursion, long rowsNeeded) {
     BatchLayout layout =
-        new BatchLayout(recursion.outputs(), recursion.outputs().stream().map(Variable::type).toList());
+        new BatchLayout(
+            recursion.outputs(), recursion.outputs().stream().map(Variable::type).toList());
     return RecursiveUnion.run(
         recursion,
         widened(branch(recursion.union(), 0), layout),
@@ -381,6 +393,6 @@ final class PipelineBuilder {
 
   /** The operators for steps that may read these rows. */
   private PipelineBuilder sharing(int id, Supplier<MaterializedRows> rows) {
-    return new PipelineBuilder(sources.sharing(id, rows), runner, recorder, feeds);
+    return new PipelineBuilder(sources.sharing(id, rows), runner, recorder, runtimeFilters);
   }
 }

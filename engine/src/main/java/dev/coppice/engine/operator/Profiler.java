@@ -2,12 +2,12 @@ package dev.coppice.engine.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.operator.scan.ScanCounters;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
-import dev.coppice.engine.operator.scan.ScanCounters;
+import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.Scan;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -35,14 +35,15 @@ final class Profiler implements ExecutionProfile {
     this.timed = timed;
   }
 
-  /** Opens a step, and returns its flow with counters attached. */
+  /** Opens a step, and returns its pipeline with counters attached. */
   Pipeline record(Plan plan, Supplier<Pipeline> open) {
     Step step = steps.computeIfAbsent(plan, unused -> new Step());
     step.starts.increment();
     long before = runner.workNanos();
-    Pipeline flow = open.get();
+    Pipeline pipeline = open.get();
     step.nanos.add(runner.workNanos() - before);
-    return flow.observe(timed ? step.nanos : null, step.rows, runner.memory().control().result());
+    return pipeline.observe(
+        timed ? step.nanos : null, step.rows, runner.memory().control().result());
   }
 
   ScanCounters countersOf(Scan scan) {

@@ -1,10 +1,10 @@
 package dev.coppice.engine.operator;
 
+import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.expression.BatchSlicer;
 import dev.coppice.engine.expression.Evaluator;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.TextBudget;
-import dev.coppice.engine.expression.BatchLayout;
-import dev.coppice.engine.expression.BatchSlicer;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.planner.expression.Expression;
@@ -42,9 +42,12 @@ final class Projection implements Function<Batch, BatchStream> {
         && !expression.isConstant();
   }
 
-  /** The flow of these values, as the given columns. */
+  /** The pipeline of these values, as the given columns. */
   static Pipeline of(
-      Pipeline input, List<Variable> outputs, List<Expression> values, ExpressionCompiler compiler) {
+      Pipeline input,
+      List<Variable> outputs,
+      List<Expression> values,
+      ExpressionCompiler compiler) {
     Supplier<Projection> compile = () -> new Projection(values, input.layout(), compiler);
     return input.expand(new BatchLayout(outputs, compile.get().types()), compile::get);
   }

@@ -22,7 +22,7 @@ final class RecursiveUnion {
   private RecursiveUnion() {}
 
   /**
-   * Runs a recursion. Its flows have the declared types, as a later round may need more places.
+   * Runs a recursion. Its pipelines have the declared types, as a later round may need more places.
    *
    * @param step opens the next round over the rows of the last
    * @param rowsNeeded how many rows will be read at most; a recursion need not end by itself

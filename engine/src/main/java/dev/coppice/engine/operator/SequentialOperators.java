@@ -45,9 +45,11 @@ final class SequentialOperators {
             });
   }
 
-  static Pipeline generate(Generate step, Pipeline input, SystemRows sequences, PipelineRunner runner) {
+  static Pipeline generate(
+      Generate step, Pipeline input, SystemRows sequences, PipelineRunner runner) {
     DataType type = step.output().type();
-    BatchLayout layout = input.layout().plus(new BatchLayout(List.of(step.output()), List.of(type)));
+    BatchLayout layout =
+        input.layout().plus(new BatchLayout(List.of(step.output()), List.of(type)));
     return runner.inOrder(
         input,
         layout,

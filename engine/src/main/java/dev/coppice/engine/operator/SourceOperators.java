@@ -3,14 +3,14 @@ package dev.coppice.engine.operator;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
+import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.expression.ExpressionCompiler;
-import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.operator.join.RuntimeFilterValues;
-import dev.coppice.engine.runtime.pipeline.Pipeline;
-import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.engine.operator.scan.ScanCounters;
 import dev.coppice.engine.operator.scan.TableScan;
+import dev.coppice.engine.runtime.pipeline.Pipeline;
+import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.engine.runtime.spill.MaterializedRows;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
@@ -29,13 +29,13 @@ import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
-import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
+import dev.coppice.storage.file.DataFiles;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -81,13 +81,15 @@ record SourceOperators(
         .map(all -> Pipeline.of(scan.outputs(), all.select(positions)))
         .orElseGet(
             () ->
-                rows.flow()
+                rows.pipeline()
                     .map(
-                        new BatchLayout(scan.outputs(), types), () -> batch -> batch.select(positions)));
+                        new BatchLayout(scan.outputs(), types),
+                        () -> batch -> batch.select(positions)));
   }
 
-  TableScan table(Scan scan, Map<Integer, RuntimeFilterValues> feeds, ScanCounters counters) {
-    return new TableScan(scan, snapshot, feeds, compiler(), files, counters);
+  TableScan table(
+      Scan scan, Map<Integer, RuntimeFilterValues> runtimeFilters, ScanCounters counters) {
+    return new TableScan(scan, snapshot, runtimeFilters, compiler(), files, counters);
   }
 
   /**
@@ -96,7 +98,7 @@ record SourceOperators(
    */
   boolean isLeftNothingByView(Plan step) {
     if (step instanceof Scan scan) {
-      if (scan.division() == null || scan.readsView()) {
+      if (scan.viewSplit() == null || scan.readsView()) {
         return false;
       }
       List<Restriction> known =
@@ -170,7 +172,8 @@ record SourceOperators(
       types.add(output.type().narrowedToScale(scale));
       columns.add(Vectors.of(output.type().narrowedToScale(scale), cells));
     }
-    return Pipeline.of(new BatchLayout(values.outputs(), types), new Batch(columns, values.rows().size()));
+    return Pipeline.of(
+        new BatchLayout(values.outputs(), types), new Batch(columns, values.rows().size()));
   }
 
   private @Nullable Object valueAs(Expression constant, DataType type) {

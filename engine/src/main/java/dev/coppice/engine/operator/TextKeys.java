@@ -8,9 +8,9 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,7 +41,7 @@ final class TextKeys {
               column(key.left(), ofProbe),
               column(key.right(), ofBuild),
               key.nullsMatch(),
-              key.feed()));
+              key.runtimeFilter()));
     }
     join =
         new Join(
@@ -74,7 +74,7 @@ final class TextKeys {
     return new Case(List.of(new Case.When(test, then)), otherwise, type);
   }
 
-  /** The join over the flows that this class extends. */
+  /** The join over the pipelines that this class extends. */
   Join join() {
     return join;
   }

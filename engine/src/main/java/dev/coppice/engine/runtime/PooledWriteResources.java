@@ -4,11 +4,11 @@ import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.engine.runtime.spill.SpillStore;
-import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.write.WriteResources;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.write.WriteResources;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,11 +51,11 @@ public final class PooledWriteResources implements WriteResources, AutoCloseable
     return () -> box.read(0);
   }
 
-  /** The boxes of such a shelf never move, so they can be read while more are added. */
+  /** The boxes of such a store never move, so they can be read while more are added. */
   private SpillStore onDisk(List<DataType> types) {
-    SpillStore shelf = new SpillStore(types, memory.reserveFor("rows that wait for their segment"));
-    shelf.moveToDisk();
-    return shelf;
+    SpillStore store = new SpillStore(types, memory.reserveFor("rows that wait for their segment"));
+    store.moveToDisk();
+    return store;
   }
 
   @Override

@@ -34,7 +34,8 @@ public final class Cancellation {
         Math.min(1, (double) control.progress().done() / control.progress().expected()));
   }
 
-  synchronized StatementControl newControl(int threads, MemoryBudget budget, DatabaseActivity activity) {
+  synchronized StatementControl newControl(
+      int threads, MemoryBudget budget, DatabaseActivity activity) {
     StatementControl fresh = new StatementControl(threads, budget, activity);
     if (!timeout.isZero()) {
       fresh.setTimeout(timeout);

@@ -1,23 +1,23 @@
 package dev.coppice.engine.session;
 
+import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.command.ddl.AlterTableCommand;
 import dev.coppice.engine.command.ddl.CommentCommand;
-import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.command.ddl.CreateIndexCommand;
 import dev.coppice.engine.command.ddl.CreateTableCommand;
 import dev.coppice.engine.command.ddl.DropIndexCommand;
 import dev.coppice.engine.command.ddl.DropTableCommand;
-import dev.coppice.engine.command.view.MaterializedViewCommands;
 import dev.coppice.engine.command.ddl.RebuildCommand;
-import dev.coppice.engine.command.view.RefreshCommands;
 import dev.coppice.engine.command.ddl.SchemaCommands;
 import dev.coppice.engine.command.ddl.SequenceCommands;
 import dev.coppice.engine.command.ddl.TruncateCommand;
+import dev.coppice.engine.command.view.MaterializedViewCommands;
+import dev.coppice.engine.command.view.RefreshCommands;
 import dev.coppice.engine.command.view.ViewCommands;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.Definition;
-import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.change.Change;
 import java.util.List;
 
 /** Hands each definition to its command. */

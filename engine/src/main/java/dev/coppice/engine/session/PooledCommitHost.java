@@ -1,17 +1,17 @@
 package dev.coppice.engine.session;
 
 import dev.coppice.engine.constraint.ConstraintChecker;
+import dev.coppice.engine.runtime.PooledWriteResources;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
-import dev.coppice.engine.runtime.PooledWriteResources;
 import dev.coppice.planner.Planner;
 import dev.coppice.storage.CommitHost;
-import dev.coppice.storage.transaction.conflict.ConstraintRecheck;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.transaction.conflict.ConstraintRecheck;
 import dev.coppice.storage.write.WriteResources;
 import java.util.List;
 import java.util.function.Function;

@@ -1,17 +1,17 @@
 package dev.coppice.engine.session;
 
-import dev.coppice.engine.command.QueryCursor;
+import dev.coppice.engine.command.BatchPage;
 import dev.coppice.engine.command.BatchResult;
 import dev.coppice.engine.command.CommandContext;
-import dev.coppice.engine.command.ResultCursor;
-import dev.coppice.engine.command.DatabaseCommands;
-import dev.coppice.engine.command.BatchPage;
-import dev.coppice.engine.command.GeneratedKeys;
 import dev.coppice.engine.command.CommandResult;
-import dev.coppice.engine.file.copy.FileFinder;
+import dev.coppice.engine.command.DatabaseCommands;
+import dev.coppice.engine.command.GeneratedKeys;
+import dev.coppice.engine.command.QueryCursor;
+import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.dictionary.DictionaryRelation;
 import dev.coppice.engine.file.FileAccess;
+import dev.coppice.engine.file.copy.FileFinder;
 import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.Scheduler;
@@ -29,9 +29,9 @@ import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
-import dev.coppice.storage.file.ScratchFile;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.file.ScratchFile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -99,11 +99,13 @@ public final class Session implements AutoCloseable {
   }
 
   /** Runs a statement. The caller closes the outcome if it is a {@link ResultCursor}. */
-  public CommandResult execute(Invocation invocation, GeneratedKeys keys, Cancellation cancellation) {
+  public CommandResult execute(
+      Invocation invocation, GeneratedKeys keys, Cancellation cancellation) {
     return call(cancellation, limits -> execute(invocation, keys, limits));
   }
 
-  private CommandResult execute(Invocation invocation, GeneratedKeys keys, StatementControl limits) {
+  private CommandResult execute(
+      Invocation invocation, GeneratedKeys keys, StatementControl limits) {
     invocation.requireBinds();
     Statement statement = invocation.statement();
     if (!(statement instanceof Statement.Select)) {
@@ -151,7 +153,8 @@ public final class Session implements AutoCloseable {
     Function<Transaction, CommandResult> work =
         scheduled(
             limits,
-            context -> StatementDispatcher.run(statement, invocation.bindsIfComplete(), keys, context));
+            context ->
+                StatementDispatcher.run(statement, invocation.bindsIfComplete(), keys, context));
     if (invocation.writes()) {
       checkWritable();
       return transactions.write(work, limits);
@@ -254,8 +257,7 @@ public final class Session implements AutoCloseable {
     return call(cancellation, limits -> executeBatch(batch, keys, limits));
   }
 
-  private BatchResult executeBatch(
-      QueuedBatch batch, GeneratedKeys keys, StatementControl limits) {
+  private BatchResult executeBatch(QueuedBatch batch, GeneratedKeys keys, StatementControl limits) {
     List<BatchPage> pages = batch.pages();
     if (pages.isEmpty()) {
       return new BatchResult(List.of(), List.of());
@@ -321,7 +323,8 @@ public final class Session implements AutoCloseable {
   public ResultCursor describeResult(Invocation invocation) {
     if (invocation.statement() instanceof Statement.Select select) {
       QueryPlan plan = describe(select, invocation.bindsIfComplete()).plan();
-      return ResultCursor.over(QueryCursor.columnsOf(plan), plan.origins(), Collections.emptyIterator());
+      return ResultCursor.over(
+          QueryCursor.columnsOf(plan), plan.origins(), Collections.emptyIterator());
     }
     return ResultCursor.over(
         invocation.statement() instanceof Statement.CheckDatabase

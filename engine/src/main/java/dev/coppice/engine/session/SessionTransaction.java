@@ -1,9 +1,9 @@
 package dev.coppice.engine.session;
 
-import dev.coppice.engine.view.ViewMaintenance;
-import dev.coppice.engine.view.RefreshContext;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.engine.view.RefreshContext;
+import dev.coppice.engine.view.ViewMaintenance;
 import dev.coppice.planner.Planner;
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
@@ -82,7 +82,7 @@ final class SessionTransaction {
   private void commit(Transaction transaction, StatementControl control) {
     List<MaterializedView> views = ViewMaintenance.viewsTouchedBy(transaction);
     if (!views.isEmpty()) {
-      upkeep(transaction, control, shop -> ViewMaintenance.settle(views, shop));
+      maintenance(transaction, control, shop -> ViewMaintenance.settle(views, shop));
     }
     Snapshot followed = transaction.commit(new PooledCommitHost(planner, control));
     try {
@@ -96,13 +96,14 @@ final class SessionTransaction {
   private void catchUp(List<MaterializedView> views, StatementControl control) {
     if (!views.isEmpty()) {
       try (Transaction own = store.begin(merges)) {
-        upkeep(own, control, shop -> ViewMaintenance.catchUp(views, shop));
+        maintenance(own, control, shop -> ViewMaintenance.catchUp(views, shop));
         own.commit(new PooledCommitHost(planner, control));
       }
     }
   }
 
-  private void upkeep(Transaction transaction, StatementControl control, Consumer<RefreshContext> work) {
+  private void maintenance(
+      Transaction transaction, StatementControl control, Consumer<RefreshContext> work) {
     Scheduler.shared()
         .attend(
             control,

@@ -2,23 +2,23 @@ package dev.coppice.engine.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.command.dml.BatchInsertCommand;
+import com.google.common.primitives.Longs;
+import dev.coppice.engine.command.BatchPage;
 import dev.coppice.engine.command.BatchResult;
 import dev.coppice.engine.command.CallArguments;
 import dev.coppice.engine.command.CommandContext;
-import dev.coppice.engine.command.dml.CopyCommand;
-import dev.coppice.engine.command.dml.CopyToCommand;
+import dev.coppice.engine.command.CommandResult;
 import dev.coppice.engine.command.DatabaseCommands;
-import dev.coppice.engine.command.BatchPage;
 import dev.coppice.engine.command.ExplainCommand;
 import dev.coppice.engine.command.GeneratedKeys;
+import dev.coppice.engine.command.QueryCursor;
+import dev.coppice.engine.command.dml.BatchInsertCommand;
+import dev.coppice.engine.command.dml.CopyCommand;
+import dev.coppice.engine.command.dml.CopyToCommand;
 import dev.coppice.engine.command.dml.InsertCommand;
 import dev.coppice.engine.command.dml.ModifyCommand;
-import dev.coppice.engine.command.CommandResult;
-import dev.coppice.engine.command.QueryCursor;
-import dev.coppice.engine.command.view.RefreshCommands;
 import dev.coppice.engine.command.statistics.StatisticsCommands;
-import com.google.common.primitives.Longs;
+import dev.coppice.engine.command.view.RefreshCommands;
 import dev.coppice.engine.dictionary.PartitionsRead;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
@@ -27,7 +27,6 @@ import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.ProcedureCall;
 import dev.coppice.planner.statement.Statement;
-import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import java.util.Arrays;
 import java.util.List;
@@ -41,7 +40,10 @@ public final class StatementDispatcher {
 
   /** Runs one statement. The binds are null only for an EXPLAIN that leaves parameters unbound. */
   public static CommandResult run(
-      Statement statement, @Nullable List<Literal> binds, GeneratedKeys keys, CommandContext context) {
+      Statement statement,
+      @Nullable List<Literal> binds,
+      GeneratedKeys keys,
+      CommandContext context) {
     context.transaction().files().startStatement();
     if (statement instanceof Statement.Explain explain) {
       return ExplainCommand.run(explain, binds, context);
@@ -56,7 +58,8 @@ public final class StatementDispatcher {
   }
 
   /** Runs the entries of a batch, whose statements change the database. */
-  public static BatchResult runAll(List<BatchPage> pages, GeneratedKeys keys, CommandContext context) {
+  public static BatchResult runAll(
+      List<BatchPage> pages, GeneratedKeys keys, CommandContext context) {
     context.transaction().files().startStatement();
     keys.clear();
     long[] counts = new long[pages.stream().mapToInt(BatchPage::size).sum()];
@@ -135,5 +138,4 @@ public final class StatementDispatcher {
     }
     context.dictionary().show(read.build());
   }
-
 }

@@ -2,12 +2,12 @@ package dev.coppice.engine.statistics;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.format.column.CodedColumn;
 import dev.coppice.storage.format.column.SelectionVector;
 import dev.coppice.storage.statistics.histogram.Histogram;
 import dev.coppice.storage.statistics.histogram.HistogramValues;
-import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.vector.LongVector;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 

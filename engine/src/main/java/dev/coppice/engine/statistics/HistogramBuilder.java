@@ -1,20 +1,20 @@
 package dev.coppice.engine.statistics;
 
 import dev.coppice.engine.runtime.schedule.MemoryAccount;
-import dev.coppice.storage.catalog.table.ColumnHistogram;
 import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.format.column.CodedColumn;
-import dev.coppice.storage.format.column.SelectionVector;
-import dev.coppice.storage.format.column.StoredColumn;
-import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.statistics.histogram.Histogram;
-import dev.coppice.storage.statistics.histogram.PackedHistogram;
-import dev.coppice.storage.format.segment.OpenSegment;
-import dev.coppice.storage.statistics.ColumnSummary;
+import dev.coppice.storage.catalog.table.ColumnHistogram;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.format.column.CodedColumn;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.column.StoredColumn;
+import dev.coppice.storage.format.segment.OpenSegment;
+import dev.coppice.storage.statistics.ColumnSummary;
+import dev.coppice.storage.statistics.histogram.Histogram;
+import dev.coppice.storage.statistics.histogram.PackedHistogram;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +67,8 @@ final class HistogramBuilder implements AutoCloseable {
   private record Reading(
       OpenSegment open, StoredColumn column, RowSample sample, @Nullable CodeCounts codes) {}
 
-  HistogramBuilder(HistogramJob job, DataType declared, DataFiles files, MemoryAccount.Reservation memory) {
+  HistogramBuilder(
+      HistogramJob job, DataType declared, DataFiles files, MemoryAccount.Reservation memory) {
     this.job = job;
     this.files = files;
     this.memory = memory;

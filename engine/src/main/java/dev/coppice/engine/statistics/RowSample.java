@@ -1,8 +1,8 @@
 package dev.coppice.engine.statistics;
 
 import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.format.column.SelectionVector;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.format.column.SelectionVector;
 import java.util.SplittableRandom;
 
 /**

@@ -4,22 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
-import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.MorselReader;
+import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Sink;
 import dev.coppice.engine.runtime.pipeline.Stage;
-import dev.coppice.engine.statistics.preference.MethodOpt;
 import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.Progress;
+import dev.coppice.engine.statistics.preference.MethodOpt;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.table.PartitionStatistics;
+import dev.coppice.storage.catalog.change.SetStatistics;
 import dev.coppice.storage.catalog.table.ColumnHistogram;
 import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.change.SetStatistics;
+import dev.coppice.storage.catalog.table.PartitionStatistics;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.file.DataFiles;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -126,7 +126,8 @@ public final class StatisticsCollector {
             leaves.put(
                 id,
                 Optional.of(
-                    PartitionStatistics.of(table.partitions().get(table.positionOfId(id)), now, columns))));
+                    PartitionStatistics.of(
+                        table.partitions().get(table.positionOfId(id)), now, columns))));
     return leaves.isEmpty() ? Optional.empty() : Optional.of(SetStatistics.of(table, leaves));
   }
 

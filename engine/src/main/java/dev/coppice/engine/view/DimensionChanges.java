@@ -3,11 +3,11 @@ package dev.coppice.engine.view;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.plan.QueryPlan;
-import dev.coppice.storage.catalog.change.KeepViewPartitions;
 import dev.coppice.storage.catalog.MaterializedView;
-import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.ViewPartition;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.ViewPartition;
+import dev.coppice.storage.catalog.change.KeepViewPartitions;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.vector.Batch;
@@ -19,16 +19,17 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Saves the shares that a transaction's changes to the dimensions cannot have touched: those of the
- * leaves that hold no key of a row that has come, gone, or changed in a column that the view reads.
+ * Saves the view partitions that a transaction's changes to the dimensions cannot have touched:
+ * those of the leaves that hold no key of a row that has come, gone, or changed in a column that
+ * the view reads.
  */
 final class DimensionChanges {
   private DimensionChanges() {}
 
-  static void carryShares(MaterializedView view, RefreshContext shop) {
+  static void carryViewPartitions(MaterializedView view, RefreshContext shop) {
     Snapshot before = shop.transaction().base();
     Snapshot after = shop.snapshot();
-    Table fact = after.coverageOf(view.name()).fact();
+    Table fact = after.viewFreshnessOf(view.name()).fact();
     if (fact == null
         || before.materialized().find(view.name()).filter(old -> old.id() == view.id()).isEmpty()) {
       return;
@@ -41,9 +42,12 @@ final class DimensionChanges {
     BitSet spared = new BitSet();
     for (int at = 0; at < fact.partitions().size(); at++) {
       Partition leaf = fact.partitions().get(at);
-      ViewPartition share = view.shares().get(leaf.id());
+      ViewPartition viewPartition = view.viewPartitions().get(leaf.id());
       spared.set(
-          at, share != null && share.stamp() == stamp && share.dataVersion() == leaf.dataVersion());
+          at,
+          viewPartition != null
+              && viewPartition.stamp() == stamp
+              && viewPartition.dataVersion() == leaf.dataVersion());
     }
     for (String dimension : view.layout().others()) {
       if (!spared.isEmpty()) {
@@ -52,7 +56,9 @@ final class DimensionChanges {
     }
     Set<Long> ids =
         spared.stream()
-            .mapToObj(at -> requireNonNull(view.shares().get(fact.partitions().get(at).id())).id())
+            .mapToObj(
+                at ->
+                    requireNonNull(view.viewPartitions().get(fact.partitions().get(at).id())).id())
             .collect(Collectors.toSet());
     if (!ids.isEmpty()) {
       shop.transaction().apply(new KeepViewPartitions(view.id(), difference, ids));
@@ -73,7 +79,7 @@ final class DimensionChanges {
     }
     Snapshot scratch = shop.snapshot().with(changed).with(ScratchTables.leaves(fact, spared));
     Optional<List<QueryPlan>> probes =
-        shop.planner().upkeepOf(view, shop.snapshot()).leavesHolding(old.name(), scratch);
+        shop.planner().maintenanceOf(view, shop.snapshot()).leavesHolding(old.name(), scratch);
     try {
       probes.ifPresentOrElse(
           plans -> plans.forEach(plan -> shop.run(plan, scratch, rows -> clear(rows, spared))),

@@ -1,8 +1,8 @@
 package dev.coppice.engine.view;
 
+import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.operator.Execution;
 import dev.coppice.engine.operator.SystemRows;
-import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
@@ -15,7 +15,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** What the work on a view borrows from a statement. */
-public record RefreshContext(Transaction transaction, ViewPlanner planner, StatementControl control) {
+public record RefreshContext(
+    Transaction transaction, ViewPlanner planner, StatementControl control) {
   /** A view reads neither the clock nor the dictionary. */
   private static final Bindings NO_BINDINGS = new Bindings(List.of(), LocalDateTime.MIN);
 

@@ -1,18 +1,18 @@
 package dev.coppice.engine.view;
 
 import dev.coppice.planner.view.ViewMaintenancePlans;
-import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.MaterializedView;
-import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.table.Partitioning;
+import dev.coppice.storage.catalog.ViewLayout;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.Partitioning;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.catalog.ViewLayout;
-import dev.coppice.storage.file.DataFile;
-import dev.coppice.storage.partition.PartitionBound;
-import dev.coppice.storage.format.segment.SegmentWriter;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.format.segment.SegmentWriter;
+import dev.coppice.storage.partition.PartitionBound;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -21,7 +21,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
-/** The tables that {@link ViewMaintenancePlans} read beside the user's. They share the user's files. */
+/**
+ * The tables that {@link ViewMaintenancePlans} read beside the user's. They share the user's files.
+ */
 final class ScratchTables {
   private static final Column POSITION = new Column("LEAF", DataType.INTEGER, false);
 
@@ -59,17 +61,18 @@ final class ScratchTables {
   /**
    * A table that takes a view's rows, followed by their leaf's position, into a leaf with that id.
    */
-  static Table shares(MaterializedView view, BitSet positions) {
-    List<Column> columns = shareColumns(view.layout());
+  static Table viewPartitions(MaterializedView view, BitSet positions) {
+    List<Column> columns = viewPartitionColumns(view.layout());
     List<Partition> leaves =
         positions.stream()
-            .mapToObj(at -> new Partition(at, "P" + at, PartitionBound.below(at + 1L), 0, List.of()))
+            .mapToObj(
+                at -> new Partition(at, "P" + at, PartitionBound.below(at + 1L), 0, List.of()))
             .toList();
     return new Table(
         0, view.name(), 0, columns, Partitioning.byRange(columns.size() - 1), leaves, List.of());
   }
 
-  static List<Column> shareColumns(ViewLayout layout) {
+  static List<Column> viewPartitionColumns(ViewLayout layout) {
     return Stream.concat(layout.columns().stream(), Stream.of(POSITION)).toList();
   }
 
@@ -81,7 +84,8 @@ final class ScratchTables {
     List<Segment> changed = new ArrayList<>(withConstant(onlyIn(after, before), 1));
     changed.addAll(withConstant(onlyIn(before, after), -1));
     List<Column> columns = Stream.concat(after.columns().stream(), Stream.of(SIGN)).toList();
-    List<Partition> leaf = List.of(new Partition(0, after.name(), PartitionBound.MAXVALUE, 0, changed));
+    List<Partition> leaf =
+        List.of(new Partition(0, after.name(), PartitionBound.MAXVALUE, 0, changed));
     return new Table(0, ViewMaintenancePlans.CHANGED, 0, columns, null, leaf, List.of());
   }
 

@@ -19,14 +19,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fact null if it would be kept whole
  * @param sourceRows those of the fact table, or else of all its tables
- * @param shares how many leaves would have rows in it
- * @param combinations of the keys' values, of which each is a row in every share that has it
+ * @param viewPartitions how many leaves would have rows in it
+ * @param combinations of the keys' values, of which each is a row in every view partition that has
+ *     it
  * @param keys in the order of the stored rows
  */
 public record ViewEstimate(
     @Nullable Table fact,
     long sourceRows,
-    int shares,
+    int viewPartitions,
     long rows,
     long bytes,
     long combinations,
@@ -35,7 +36,7 @@ public record ViewEstimate(
   /**
    * A grouping column. NULL counts as a value.
    *
-   * @param placements the sum, over the shares, of the values in each
+   * @param placements the sum, over the view partitions, of the values in each
    */
   public record Key(String name, long values, long placements) {}
 
@@ -59,7 +60,8 @@ public record ViewEstimate(
   }
 
   /** Measures a query whose unqualified names are in the given schema. */
-  public static ViewEstimate of(String query, String schema, Snapshot snapshot, RefreshContext shop) {
+  public static ViewEstimate of(
+      String query, String schema, Snapshot snapshot, RefreshContext shop) {
     ViewEstimatePlans plans = shop.planner().surveyOf(query, schema, snapshot);
     String fact = plans.layout().fact();
     return fact == null
@@ -67,23 +69,25 @@ public record ViewEstimate(
         : ofRollup(plans, snapshot.table(fact), snapshot, shop);
   }
 
-  private static ViewEstimate ofWhole(ViewEstimatePlans plans, Snapshot snapshot, RefreshContext shop) {
+  private static ViewEstimate ofWhole(
+      ViewEstimatePlans plans, Snapshot snapshot, RefreshContext shop) {
     SizeSample size = new SizeSample(plans.layout().columns(), shop);
-    long rows = size.add(plans.upkeep().wholeRows(snapshot), snapshot);
+    long rows = size.add(plans.maintenance().wholeRows(snapshot), snapshot);
     long sourceRows =
         plans.layout().tables().stream().mapToLong(name -> snapshot.table(name).rowCount()).sum();
     return new ViewEstimate(null, sourceRows, 1, rows, size.bytesOf(rows), rows, List.of());
   }
 
-  private static ViewEstimate ofRollup(ViewEstimatePlans plans, Table fact, Snapshot snapshot, RefreshContext shop) {
+  private static ViewEstimate ofRollup(
+      ViewEstimatePlans plans, Table fact, Snapshot snapshot, RefreshContext shop) {
     Snapshot scratch = withLeaves(snapshot, fact, 0, fact.partitions().size());
-    List<Counts> shares = countsOf(plans.combinationsByLeaf(scratch), scratch, shop);
-    if (shares.isEmpty()) {
+    List<Counts> viewPartitions = countsOf(plans.combinationsByLeaf(scratch), scratch, shop);
+    if (viewPartitions.isEmpty()) {
       return new ViewEstimate(fact, fact.rowCount(), 0, 0, 0, 0, List.of());
     }
     Counts all =
-        shares.size() == 1
-            ? shares.get(0)
+        viewPartitions.size() == 1
+            ? viewPartitions.get(0)
             : countsOf(plans.combinations(snapshot), snapshot, shop).get(0);
     List<Key> keys = new ArrayList<>();
     for (int key : plans.keyOrder(snapshot)) {
@@ -91,28 +95,32 @@ public record ViewEstimate(
           new Key(
               plans.layout().columns().get(key).name(),
               all.valuesOf(key),
-              shares.stream().mapToLong(share -> share.valuesOf(key)).sum()));
+              viewPartitions.stream()
+                  .mapToLong(viewPartition -> viewPartition.valuesOf(key))
+                  .sum()));
     }
 
-    SizeSample size = new SizeSample(ScratchTables.shareColumns(plans.layout()), shop);
-    for (int leaf : sampleOf(shares)) {
+    SizeSample size = new SizeSample(ScratchTables.viewPartitionColumns(plans.layout()), shop);
+    for (int leaf : sampleOf(viewPartitions)) {
       Snapshot one = withLeaves(snapshot, fact, leaf, leaf + 1);
-      size.add(plans.upkeep().shares(one), one);
+      size.add(plans.maintenance().viewPartitions(one), one);
     }
     return new ViewEstimate(
         fact,
         fact.rowCount(),
-        shares.size(),
-        shares.stream().mapToLong(Counts::combinations).sum(),
-        shares.stream().mapToLong(share -> size.bytesOf(share.combinations())).sum(),
+        viewPartitions.size(),
+        viewPartitions.stream().mapToLong(Counts::combinations).sum(),
+        viewPartitions.stream()
+            .mapToLong(viewPartition -> size.bytesOf(viewPartition.combinations()))
+            .sum(),
         all.combinations(),
         keys);
   }
 
-  /** The leaves of the median share and of the largest. */
-  private static int[] sampleOf(List<Counts> shares) {
+  /** The leaves of the median view partition and of the largest. */
+  private static int[] sampleOf(List<Counts> viewPartitions) {
     List<Counts> bySize =
-        shares.stream()
+        viewPartitions.stream()
             .sorted(Comparator.comparingLong(Counts::combinations).thenComparingInt(Counts::leaf))
             .toList();
     return IntStream.of((bySize.size() - 1) / 2, bySize.size() - 1)
@@ -137,12 +145,12 @@ public record ViewEstimate(
     return counts;
   }
 
-  /** The combinations that exist, as a share of those that the keys' values allow. */
+  /** The combinations that exist, as a view partition of those that the keys' values allow. */
   public double density() {
-    double share = (double) combinations;
+    double viewPartition = (double) combinations;
     for (Key key : keys) {
-      share /= (double) key.values();
+      viewPartition /= (double) key.values();
     }
-    return share;
+    return viewPartition;
   }
 }

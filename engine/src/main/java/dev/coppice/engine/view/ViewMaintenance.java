@@ -2,9 +2,9 @@ package dev.coppice.engine.view;
 
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.MaterializedView;
-import dev.coppice.storage.catalog.change.PutViewPartitions;
 import dev.coppice.storage.catalog.RefreshPolicy;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.change.PutViewPartitions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -50,10 +50,10 @@ public final class ViewMaintenance {
         // Renewing it could conflict with another writer, so that waits for the catching up.
         continue;
       }
-      DimensionChanges.carryShares(view, shop);
+      DimensionChanges.carryViewPartitions(view, shop);
       if (isDue(view, shop.snapshot())) {
         ViewRefresh.run(view.name(), false, shop);
-      } else if (shop.snapshot().coverageOf(view.name()).hasLeftovers()) {
+      } else if (shop.snapshot().viewFreshnessOf(view.name()).hasLeftovers()) {
         shop.transaction().apply(new PutViewPartitions(view.id(), null, Map.of()));
       }
     }
@@ -74,7 +74,7 @@ public final class ViewMaintenance {
         .materialized()
         .find(view.name())
         .filter(now -> now.policy().mode() == RefreshPolicy.Mode.COMMIT && now.refreshed() != null)
-        .filter(now -> !snapshot.coverageOf(now.name()).isFresh())
+        .filter(now -> !snapshot.viewFreshnessOf(now.name()).isFresh())
         .isPresent();
   }
 }

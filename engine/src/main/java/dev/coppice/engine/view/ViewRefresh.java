@@ -1,27 +1,27 @@
 package dev.coppice.engine.view;
 
 import dev.coppice.engine.runtime.PooledWriteResources;
-import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.ExecutionProfile;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.view.ViewMaintenancePlans;
+import dev.coppice.storage.catalog.MaterializedView;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.ViewFreshness;
+import dev.coppice.storage.catalog.ViewLayout;
+import dev.coppice.storage.catalog.ViewPartition;
 import dev.coppice.storage.catalog.change.Dematerialize;
 import dev.coppice.storage.catalog.change.Materialize;
-import dev.coppice.storage.catalog.MaterializedView;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.change.PutViewPartitions;
 import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.ViewPartition;
-import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.catalog.ViewLayout;
 import dev.coppice.storage.core.error.CoppiceException;
-import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.write.TableWriter;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.write.TableWriter;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -33,13 +33,13 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
 /**
- * Computes the shares that a view lacks. One query groups all their leaves, so the dimensions are
- * read once and all threads have work however the rows are spread.
+ * Computes the view partitions that a view lacks. One query groups all their leaves, so the
+ * dimensions are read once and all threads have work however the rows are spread.
  */
 public final class ViewRefresh {
   private final RefreshContext shop;
   private final Snapshot snapshot;
-  private final ViewFreshness coverage;
+  private final ViewFreshness viewFreshness;
   private final MaterializedView view;
   private final BitSet due;
   private final Map<Long, Long> rowsRead = new HashMap<>();
@@ -47,18 +47,18 @@ public final class ViewRefresh {
   private ViewRefresh(String name, boolean complete, RefreshContext shop) {
     this.shop = shop;
     snapshot = shop.snapshot();
-    coverage = snapshot.coverageOf(name);
-    view = coverage.view();
-    due = coverage.stale();
+    viewFreshness = snapshot.viewFreshnessOf(name);
+    view = viewFreshness.view();
+    due = viewFreshness.stale();
     if (complete) {
-      due.or(coverage.current(false));
+      due.or(viewFreshness.current(false));
     }
   }
 
   /**
    * Adds the refresh to the transaction.
    *
-   * @param complete whether to compute the current shares again too
+   * @param complete whether to compute the current view partitions again too
    * @return how many rows were read of each leaf of the fact table, by its id
    */
   public static Map<Long, Long> run(String name, boolean complete, RefreshContext shop) {
@@ -79,35 +79,40 @@ public final class ViewRefresh {
   }
 
   private Map<Long, Long> run(boolean complete) {
-    Table fact = coverage.fact();
-    Map<Long, ViewPartition> shares = due.isEmpty() ? Map.of() : fact == null ? whole() : sharesOf(fact);
+    Table fact = viewFreshness.fact();
+    Map<Long, ViewPartition> viewPartitions =
+        due.isEmpty() ? Map.of() : fact == null ? whole() : viewPartitionsOf(fact);
     MaterializedView.Refreshed refreshed =
         new MaterializedView.Refreshed(
             LocalDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.MICROS),
             complete || fact == null || view.refreshed() == null);
-    shop.transaction().apply(new PutViewPartitions(view.id(), refreshed, shares));
+    shop.transaction().apply(new PutViewPartitions(view.id(), refreshed, viewPartitions));
     return rowsRead;
   }
 
   private Map<Long, ViewPartition> whole() {
     QueryPlan plan = plans().wholeRows(snapshot);
     List<Segment> rows =
-        write(coverage.rows().holding(List.of()), writer -> shop.run(plan, snapshot, writer::write))
+        write(
+                viewFreshness.rows().holding(List.of()),
+                writer -> shop.run(plan, snapshot, writer::write))
             .values()
             .stream()
             .flatMap(List::stream)
             .toList();
-    return Map.of(ViewPartition.WHOLE, ViewPartition.of(coverage.leaves().get(0), coverage.stamp(), false, rows));
+    return Map.of(
+        ViewPartition.WHOLE,
+        ViewPartition.of(viewFreshness.leaves().get(0), viewFreshness.stamp(), false, rows));
   }
 
-  private Map<Long, ViewPartition> sharesOf(Table fact) {
+  private Map<Long, ViewPartition> viewPartitionsOf(Table fact) {
     ViewMaintenancePlans plans = plans();
     Snapshot scratch = snapshot.with(ScratchTables.leaves(fact, due));
-    QueryPlan plan = plans.shares(scratch);
+    QueryPlan plan = plans.viewPartitions(scratch);
     long[] counted = new long[fact.partitions().size()];
     Map<Long, List<Segment>> written =
         write(
-            ScratchTables.shares(view, due),
+            ScratchTables.viewPartitions(view, due),
             writer -> {
               ExecutionProfile profile =
                   shop.run(
@@ -122,18 +127,19 @@ public final class ViewRefresh {
 
     IntPredicate isAllCounted = at -> counted[at] == fact.partitions().get(at).rowCount();
     boolean keysAreUnique = due.stream().anyMatch(isAllCounted) && keysAreUnique(plans);
-    Map<Long, ViewPartition> shares = new HashMap<>();
+    Map<Long, ViewPartition> viewPartitions = new HashMap<>();
     for (int at : due.stream().toArray()) {
       Partition leaf = fact.partitions().get(at);
       List<Segment> rows =
           written.getOrDefault((long) at, List.of()).stream()
               .map(each -> each.withColumns(each.columns().subList(0, each.columns().size() - 1)))
               .toList();
-      shares.put(
+      viewPartitions.put(
           leaf.id(),
-          ViewPartition.of(leaf, coverage.stamp(), keysAreUnique && isAllCounted.test(at), rows));
+          ViewPartition.of(
+              leaf, viewFreshness.stamp(), keysAreUnique && isAllCounted.test(at), rows));
     }
-    return shares;
+    return viewPartitions;
   }
 
   private static void addCounts(Batch groups, int countColumn, long[] byLeaf) {
@@ -171,6 +177,6 @@ public final class ViewRefresh {
   }
 
   private ViewMaintenancePlans plans() {
-    return shop.planner().upkeepOf(view, snapshot);
+    return shop.planner().maintenanceOf(view, snapshot);
   }
 }

@@ -8,12 +8,12 @@ import static dev.coppice.engine.expression.Sql.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.planner.expression.Call;
-import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Parameter;
+import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;

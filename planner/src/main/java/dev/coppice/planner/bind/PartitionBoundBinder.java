@@ -2,10 +2,11 @@ package dev.coppice.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.calcite.QueryBinder;
+import dev.coppice.planner.bind.scope.NameResolver;
 import dev.coppice.planner.bind.scope.SnapshotCatalog;
 import dev.coppice.planner.bind.scope.SystemTables;
-import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.calcite.QueryBinder;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -13,25 +14,24 @@ import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.parse.ParsedQuery;
+import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Query;
-import dev.coppice.planner.bind.scope.NameResolver;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.typing.Parameters;
 import dev.coppice.planner.typing.TypeChecker;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.PartitionRef;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.PartitionInterval;
 import dev.coppice.storage.partition.PartitionScheme;
-import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.type.Values;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Period;
@@ -60,7 +60,8 @@ public final class PartitionBoundBinder {
 
   /** The bound of a partition or a subpartition of a table with these columns. */
   @SuppressWarnings("NullAway") // It cannot see that another module's keys may hold nulls.
-  public PartitionBound boundOf(String name, BoundDefinition bound, List<Column> columns, PartitionScheme scheme) {
+  public PartitionBound boundOf(
+      String name, BoundDefinition bound, List<Column> columns, PartitionScheme scheme) {
     requireForm(name, bound, scheme);
     String subject = "the bound of partition " + name;
     List<Column> key = scheme.columns().stream().map(columns::get).toList();
@@ -84,7 +85,8 @@ public final class PartitionBoundBinder {
                     .equals(Collections.nCopies(key.size(), 1));
         List<List<Query>> keys =
             bare ? List.of(bound.keys().stream().flatMap(List::stream).toList()) : bound.keys();
-        yield new PartitionBound.Among(keys.stream().map(each -> keyOf(subject, each, key)).toList());
+        yield new PartitionBound.Among(
+            keys.stream().map(each -> keyOf(subject, each, key)).toList());
       }
     };
   }
@@ -112,7 +114,9 @@ public final class PartitionBoundBinder {
     String subject = name.subpartition() ? "SUBPARTITION FOR" : "PARTITION FOR";
     table.requirePartitioned(name.subpartition(), subject + " finds nothing");
     List<Integer> key =
-        name.subpartition() ? table.partitionColumns() : table.map().level().scheme().columns();
+        name.subpartition()
+            ? table.partitionColumns()
+            : table.map().partitioner().scheme().columns();
     return new PartitionRef(
         name.subpartition(),
         null,
@@ -170,8 +174,10 @@ public final class PartitionBoundBinder {
       throw invalid("it must be whole days");
     }
     return period.toTotalMonths() != 0
-        ? new PartitionInterval(BigDecimal.valueOf(period.toTotalMonths()), PartitionInterval.Unit.MONTH)
-        : new PartitionInterval(Values.toNumber(time, DataType.TIME_INTERVAL), PartitionInterval.Unit.MICROSECOND);
+        ? new PartitionInterval(
+            BigDecimal.valueOf(period.toTotalMonths()), PartitionInterval.Unit.MONTH)
+        : new PartitionInterval(
+            Values.toNumber(time, DataType.TIME_INTERVAL), PartitionInterval.Unit.MICROSECOND);
   }
 
   private List<@Nullable Object> keyOf(String subject, List<Query> values, List<Column> key) {

@@ -1,15 +1,15 @@
 package dev.coppice.planner.bind;
 
-import dev.coppice.planner.calcite.QueryBinder;
 import dev.coppice.planner.bind.scope.SnapshotCatalog;
 import dev.coppice.planner.bind.scope.SystemTables;
-import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.calcite.QueryBinder;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.parse.ParsedQuery;
-import dev.coppice.planner.statement.Query;
-import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.typing.Parameters;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.catalog.Snapshot;
@@ -29,7 +29,8 @@ public final class ProcedureArguments {
       FunctionLibrary functions,
       SystemTables systemTables) {
     ParsedQuery parsed = (ParsedQuery) argument;
-    TypeChecker typing = new TypeChecker(functions, new Parameters(parsed.parameterCount(), parameterTypes));
+    TypeChecker typing =
+        new TypeChecker(functions, new Parameters(parsed.parameterCount(), parameterTypes));
     SnapshotCatalog noTables = new SnapshotCatalog(new Snapshot(0, Map.of()), systemTables, typing);
     return SqlNodes.constantOf(
             parsed.toNode(new QueryBinder(typing, new Variables()).nodes(), noTables))

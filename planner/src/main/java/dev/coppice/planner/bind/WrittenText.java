@@ -2,7 +2,6 @@ package dev.coppice.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
@@ -26,6 +25,7 @@ import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;

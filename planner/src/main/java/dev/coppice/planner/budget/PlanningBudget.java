@@ -57,10 +57,10 @@ public final class PlanningBudget {
 
   /** Counts what has been built or copied, which can double at each level of a short text. */
   public static void add(long steps, long parts) {
-    PlanningBudget effort = CURRENT.get();
-    if (effort != null) {
-      ProductLimit.PLAN_STEPS.check(effort.steps += steps);
-      ProductLimit.PLAN_PARTS.check(effort.parts += parts);
+    PlanningBudget budget = CURRENT.get();
+    if (budget != null) {
+      ProductLimit.PLAN_STEPS.check(budget.steps += steps);
+      ProductLimit.PLAN_PARTS.check(budget.parts += parts);
       YieldPoint.pass();
     }
   }
@@ -71,8 +71,8 @@ public final class PlanningBudget {
    */
   public static void descend(int levels) {
     if (levels > SHALLOW) {
-      PlanningBudget effort = CURRENT.get();
-      if (effort != null && !effort.hasLargeStack) {
+      PlanningBudget budget = CURRENT.get();
+      if (budget != null && !budget.hasLargeStack) {
         throw new StackOverflowError("the statement needs a large stack");
       }
     }

@@ -11,8 +11,8 @@ public final class PlanningFailures {
   private PlanningFailures() {}
 
   /**
-   * Runs a step within the limits of {@link PlanningBudget}. Calcite reports faults as assertion errors
-   * too.
+   * Runs a step within the limits of {@link PlanningBudget}. Calcite reports faults as assertion
+   * errors too.
    */
   public static <T> T guarded(Supplier<T> step) {
     try {

@@ -1,7 +1,6 @@
 package dev.coppice.planner.decorrelate;
 
 import dev.coppice.planner.bind.scope.BindContext;
-import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
@@ -14,6 +13,7 @@ import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.typing.ScalarSyntax;
 import java.util.ArrayList;
 import java.util.List;

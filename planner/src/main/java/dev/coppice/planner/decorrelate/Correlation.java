@@ -1,13 +1,13 @@
 package dev.coppice.planner.decorrelate;
 
-import dev.coppice.planner.plan.build.Renaming;
-import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.plan.build.Steps;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;

@@ -2,8 +2,6 @@ package dev.coppice.planner.decorrelate;
 
 import dev.coppice.planner.bind.scope.BindContext;
 import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.plan.build.Steps;
-import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
@@ -13,7 +11,6 @@ import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
@@ -25,6 +22,9 @@ import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Variables;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -135,7 +135,8 @@ public final class DependentJoin {
   /** Whether a scalar subquery can fail below the projections at its top, or have a second row. */
   public static boolean canFailAsValue(Plan subquery) {
     Plan rows = Peeled.of(subquery).plan();
-    return !(rows instanceof Aggregate total && total.keys().isEmpty()) || FailureAnalysis.canFail(rows);
+    return !(rows instanceof Aggregate total && total.keys().isEmpty())
+        || FailureAnalysis.canFail(rows);
   }
 
   /** A row for which the subquery's WHERE is unknown is not in it, and cannot make IN unknown. */
@@ -189,11 +190,13 @@ public final class DependentJoin {
 
   private PendingProjection ofTotal(Aggregate total, List<Expression> values) {
     if (!outer.reaches(total)) {
-      return new PendingProjection(Steps.join(JoinKind.INNER, left, total, Literal.TRUE, null), values);
+      return new PendingProjection(
+          Steps.join(JoinKind.INNER, left, total, Literal.TRUE, null), values);
     }
     // A second row or an overflow is an error only for a value that some outer row asks about.
     boolean mayFail =
-        (FailureAnalysis.failsByItself(total) && FailureAnalysis.failsByItself(variables.spelledOut(total)))
+        (FailureAnalysis.failsByItself(total)
+                && FailureAnalysis.failsByItself(variables.spelledOut(total)))
             || (guard != null && FailureAnalysis.canFail(total));
     Plan joined =
         PulledUpPredicates.of(total.input(), outer, variables)
@@ -215,7 +218,8 @@ public final class DependentJoin {
         joined, values.stream().map(value -> Steps.substitute(value, results)).toList());
   }
 
-  private Plan throughDomain(Plan subquery, Function<DomainDecorrelator, DomainDecorrelator.Rows> rowsOf, Match match) {
+  private Plan throughDomain(
+      Plan subquery, Function<DomainDecorrelator, DomainDecorrelator.Rows> rowsOf, Match match) {
     List<Variable> used = outer.usedIn(subquery);
     Expression reaches = guardValue();
     Plan source = sourceOf(left, Steps.concat(used, List.copyOf(reaches.variables())));
@@ -234,7 +238,8 @@ public final class DependentJoin {
   }
 
   private DomainDecorrelator domainOf(Plan rows, Expression reaches, List<Variable> used) {
-    return new DomainDecorrelator(new BoundRelation(Steps.filter(rows, List.of(reaches)), used), outer, variables);
+    return new DomainDecorrelator(
+        new BoundRelation(Steps.filter(rows, List.of(reaches)), used), outer, variables);
   }
 
   /** Unlike the guard's column, what computes it can often be had below the earlier subqueries. */

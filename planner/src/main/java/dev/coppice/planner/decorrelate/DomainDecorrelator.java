@@ -1,9 +1,6 @@
 package dev.coppice.planner.decorrelate;
 
 import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.plan.build.Renaming;
-import dev.coppice.planner.plan.build.Steps;
-import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
@@ -22,6 +19,9 @@ import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
@@ -175,7 +175,8 @@ final class DomainDecorrelator {
     Expression same = Logical.and(Steps.same(domain.keys(), groups.keys()));
     Plan joined = Steps.join(JoinKind.LEFT, domain.plan(), groups.plan(), same, null);
     return new Rows(
-        Steps.extend(joined, total.outputs(), calls.stream().map(DomainDecorrelator::orOfNoRows).toList()),
+        Steps.extend(
+            joined, total.outputs(), calls.stream().map(DomainDecorrelator::orOfNoRows).toList()),
         domain.keys());
   }
 

@@ -20,7 +20,8 @@ public record PendingProjection(Plan input, List<Expression> values) {
     PendingProjection all = new PendingProjection(relation.plan(), List.copyOf(relation.fields()));
     while (all.input instanceof Project top) {
       all =
-          new PendingProjection(top.input(), all.values.stream().map(each -> inline(each, top)).toList());
+          new PendingProjection(
+              top.input(), all.values.stream().map(each -> inline(each, top)).toList());
     }
     return all;
   }

@@ -1,10 +1,10 @@
 package dev.coppice.planner.decorrelate;
 
-import dev.coppice.planner.plan.build.Steps;
-import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Variables;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

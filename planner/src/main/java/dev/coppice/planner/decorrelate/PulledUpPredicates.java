@@ -1,20 +1,20 @@
 package dev.coppice.planner.decorrelate;
 
-import dev.coppice.planner.plan.build.Steps;
-import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -133,7 +133,8 @@ record PulledUpPredicates(Plan plan, List<Expression> conditions) {
     }
     return keys.isEmpty()
         ? Optional.empty()
-        : Optional.of(new PulledUpPredicates(step.apply(columns.plan(), List.copyOf(keys)), lifted));
+        : Optional.of(
+            new PulledUpPredicates(step.apply(columns.plan(), List.copyOf(keys)), lifted));
   }
 
   /** The condition as {@code inner = outer}, if at most one inner value can satisfy it. */

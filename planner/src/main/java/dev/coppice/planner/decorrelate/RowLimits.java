@@ -1,7 +1,7 @@
 package dev.coppice.planner.decorrelate;
 
 import dev.coppice.planner.bind.scope.BindContext;
-import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.calcite.node.RowCount;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
@@ -12,7 +12,7 @@ import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Sort;
-import dev.coppice.planner.calcite.node.RowCount;
+import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
@@ -50,7 +50,8 @@ public final class RowLimits {
     String function = count.withTies() ? "RANK" : "ROW_NUMBER";
     Variable number = context.counter(function);
     Plan plan = Steps.number(input, number, function, List.of(), order);
-    Expression offset = ScalarSyntax.Syntax.COALESCE.apply(context.typing(), List.of(skipped, NO_OFFSET));
+    Expression offset =
+        ScalarSyntax.Syntax.COALESCE.apply(context.typing(), List.of(skipped, NO_OFFSET));
     Expression ahead = context.call("-", context.call("-", number, offset), Literal.of(1L));
     Expression wanted = count.value();
     if (count.isPercent()) {

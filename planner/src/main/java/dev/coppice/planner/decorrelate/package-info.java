@@ -1,4 +1,7 @@
-/** Turns correlated subqueries into joins. Start with {@link dev.coppice.planner.decorrelate.DependentJoin}. */
+/**
+ * Turns correlated subqueries into joins. Start with {@link
+ * dev.coppice.planner.decorrelate.DependentJoin}.
+ */
 @NullMarked
 package dev.coppice.planner.decorrelate;
 

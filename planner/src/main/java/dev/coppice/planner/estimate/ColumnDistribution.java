@@ -2,14 +2,14 @@ package dev.coppice.planner.estimate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.statistics.TableHistogram;
 import dev.coppice.storage.statistics.histogram.Bucket;
 import dev.coppice.storage.statistics.histogram.Histogram;
 import dev.coppice.storage.statistics.histogram.HistogramValues;
-import dev.coppice.storage.core.set.Range;
-import dev.coppice.storage.core.set.RangeSet;
-import dev.coppice.storage.statistics.TableHistogram;
-import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.type.Values;
 import java.math.BigDecimal;
 import java.util.List;
 

@@ -53,7 +53,7 @@ public final class Estimator {
 
   private final Snapshot snapshot;
   private final IdentityHashMap<Plan, Estimate> estimates = new IdentityHashMap<>();
-  private final Map<Integer, Keys> feeds = new HashMap<>();
+  private final Map<Integer, Keys> runtimeFilters = new HashMap<>();
 
   private final Map<Integer, Shared> shared = new HashMap<>();
 
@@ -81,18 +81,18 @@ public final class Estimator {
   }
 
   /** Makes the feeds of a join known, before the scans that they restrict are estimated. */
-  public void noteFeeds(Join join) {
+  public void noteRuntimeFilters(Join join) {
     Plan build = join.right();
     for (JoinKey key : join.keys()) {
-      if (key.feed() != null) {
-        feeds.put(
-            key.feed().id(),
+      if (key.runtimeFilter() != null) {
+        runtimeFilters.put(
+            key.runtimeFilter().id(),
             new Keys(key.right().type(), of(build).column(key.right()), isFiltered(build)));
       }
     }
     for (Inequality each : join.inequalities()) {
-      if (each.feed() != null) {
-        feeds.put(each.feed(), new Keys(DataType.NULL, null, isFiltered(build)));
+      if (each.runtimeFilter() != null) {
+        runtimeFilters.put(each.runtimeFilter(), new Keys(DataType.NULL, null, isFiltered(build)));
       }
     }
   }
@@ -178,7 +178,7 @@ public final class Estimator {
   }
 
   private Keys keysOf(Restriction.ByJoin restriction) {
-    return requireNonNull(feeds.get(restriction.feed()));
+    return requireNonNull(runtimeFilters.get(restriction.runtimeFilter()));
   }
 
   private Estimate compute(Plan plan) {
@@ -245,12 +245,12 @@ public final class Estimator {
   }
 
   private long rowsOf(Scan scan, Table table) {
-    if (scan.partition() == null && scan.division() == null) {
+    if (scan.partition() == null && scan.viewSplit() == null) {
       return table.rowCount();
     }
     PositionRange named = table.leavesOf(scan.partition());
     BitSet divided =
-        scan.division() == null ? null : ViewSplitPruner.expected(scan.division(), snapshot);
+        scan.viewSplit() == null ? null : ViewSplitPruner.expected(scan.viewSplit(), snapshot);
     return IntStream.range(named.from(), named.to())
         .filter(at -> divided == null || divided.get(at))
         .mapToLong(at -> table.partitions().get(at).rowCount())
@@ -281,7 +281,7 @@ public final class Estimator {
 
   private Estimate ofJoin(Join join) {
     Estimate right = of(join.right());
-    noteFeeds(join);
+    noteRuntimeFilters(join);
     Estimate left = of(join.left());
     Estimate pairs = left.crossedWith(right);
     double residual = Selectivity.of(join.residual(), pairs);
@@ -292,7 +292,8 @@ public final class Estimator {
       double ratio = right.distinct(key.right()) / left.distinct(key.left());
       Optional<JoinKeyEstimate> match = JoinKeyEstimate.of(key, left, right);
       leftMatched = Math.min(leftMatched, match.map(JoinKeyEstimate::leftMatched).orElse(ratio));
-      rightMatched = Math.min(rightMatched, match.map(JoinKeyEstimate::rightMatched).orElse(1 / ratio));
+      rightMatched =
+          Math.min(rightMatched, match.map(JoinKeyEstimate::rightMatched).orElse(1 / ratio));
     }
     double leftAlone = left.rows() * (1 - leftMatched);
     double rightAlone = right.rows() * (1 - rightMatched);

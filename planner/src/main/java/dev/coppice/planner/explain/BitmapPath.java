@@ -3,8 +3,8 @@ package dev.coppice.planner.explain;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.ExecutionProfile;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.prune.ColumnConditions;
@@ -24,7 +24,7 @@ final class BitmapPath {
   private final Scan scan;
   private final Table table;
   private final @Nullable PartitionSelection partitions;
-  private final RuntimeFilterSources feeds;
+  private final RuntimeFilterSources runtimeFilters;
   private final PredicateText text;
   private final ExecutionProfile.@Nullable ScanCounts counts;
   private int ordinal;
@@ -34,13 +34,13 @@ final class BitmapPath {
       Scan scan,
       Table table,
       @Nullable PartitionSelection partitions,
-      RuntimeFilterSources feeds,
+      RuntimeFilterSources runtimeFilters,
       PredicateText text,
       ExecutionProfile.@Nullable ScanCounts counts) {
     this.scan = scan;
     this.table = table;
     this.partitions = partitions;
-    this.feeds = feeds;
+    this.runtimeFilters = runtimeFilters;
     this.text = text;
     this.counts = counts;
   }
@@ -100,8 +100,11 @@ final class BitmapPath {
             new PlanOperation("BITMAP KEY ITERATION", null)
                 .did(actual)
                 .over(
-                    keys.list(feeds.sourceOf(join).build(), actual != null && actual.starts() == 0))
-                .over(lookup("RANGE SCAN", index, feeds.describe(join, text)).did(actual)));
+                    keys.list(
+                        runtimeFilters.sourceOf(join).build(),
+                        actual != null && actual.starts() == 0))
+                .over(
+                    lookup("RANGE SCAN", index, runtimeFilters.describe(join, text)).did(actual)));
   }
 
   private PlanOperation lookup(String options, String index, String predicate) {
@@ -117,7 +120,9 @@ final class BitmapPath {
       return null;
     }
     ExecutionProfile.BranchCounts branch =
-        at < counts.branches().size() ? counts.branches().get(at) : new ExecutionProfile.BranchCounts(0, 0);
+        at < counts.branches().size()
+            ? counts.branches().get(at)
+            : new ExecutionProfile.BranchCounts(0, 0);
     return new Explanation.Actual(branch.segments(), branch.rows(), null);
   }
 }

@@ -76,22 +76,23 @@ record PartitionKeyTerms(
     return conjuncts.stream().anyMatch(each -> each instanceof InList && !isEquality(each));
   }
 
-  boolean givesOneValue(RuntimeFilterSources feeds) {
-    return conjuncts.stream().anyMatch(PartitionKeyTerms::isEquality) || hasScalarJoin(feeds);
+  boolean givesOneValue(RuntimeFilterSources runtimeFilters) {
+    return conjuncts.stream().anyMatch(PartitionKeyTerms::isEquality)
+        || hasScalarJoin(runtimeFilters);
   }
 
-  boolean hasScalarJoin(RuntimeFilterSources feeds) {
+  boolean hasScalarJoin(RuntimeFilterSources runtimeFilters) {
     return joins.stream()
         .anyMatch(
             join ->
-                feeds.sourceOf(join).key() != null
+                runtimeFilters.sourceOf(join).key() != null
                     && join.joined().equals(join.column())
-                    && isScalar(feeds.sourceOf(join).build()));
+                    && isScalar(runtimeFilters.sourceOf(join).build()));
   }
 
   /** Whether the values may turn out few enough to be listed, as a hash needs them. */
-  boolean mayListValues(RuntimeFilterSources feeds) {
-    return joins.stream().anyMatch(join -> feeds.sourceOf(join).key() != null)
+  boolean mayListValues(RuntimeFilterSources runtimeFilters) {
+    return joins.stream().anyMatch(join -> runtimeFilters.sourceOf(join).key() != null)
         || conjuncts.size() > 1
         || conjuncts.stream()
             .anyMatch(

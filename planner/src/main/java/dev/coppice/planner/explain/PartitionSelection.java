@@ -4,8 +4,8 @@ import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.storage.partition.Partitioner;
 import dev.coppice.storage.partition.PartitionMethod;
+import dev.coppice.storage.partition.Partitioner;
 import java.util.BitSet;
 import java.util.List;
 
@@ -28,15 +28,20 @@ record PartitionSelection(String option, String start, String stop) {
    * @param key the terms on each column of its key
    * @param admitted the partitions that the literals leave
    */
-  static PartitionSelection of(Partitioner level, List<PartitionKeyTerms> key, BitSet admitted, RuntimeFilterSources feeds) {
-    PartitionMethod method = level.scheme().method();
-    if (method == PartitionMethod.HASH && !key.stream().allMatch(terms -> terms.mayListValues(feeds))) {
-      return byLiterals(level, key, admitted);
+  static PartitionSelection of(
+      Partitioner partitioner,
+      List<PartitionKeyTerms> key,
+      BitSet admitted,
+      RuntimeFilterSources runtimeFilters) {
+    PartitionMethod method = partitioner.scheme().method();
+    if (method == PartitionMethod.HASH
+        && !key.stream().allMatch(terms -> terms.mayListValues(runtimeFilters))) {
+      return byLiterals(partitioner, key, admitted);
     }
     List<Expression> late = key.stream().flatMap(terms -> terms.late().stream()).toList();
-    boolean isOneKey = key.stream().allMatch(terms -> terms.givesOneValue(feeds));
+    boolean isOneKey = key.stream().allMatch(terms -> terms.givesOneValue(runtimeFilters));
     if (key.stream().anyMatch(terms -> !terms.joins().isEmpty())) {
-      return isOneKey && key.stream().anyMatch(terms -> terms.hasScalarJoin(feeds))
+      return isOneKey && key.stream().anyMatch(terms -> terms.hasScalarJoin(runtimeFilters))
           ? SINGLE_KEY
           : SUBQUERY;
     } else if (admitted.isEmpty()) {
@@ -46,7 +51,7 @@ record PartitionSelection(String option, String start, String stop) {
     } else if (key.stream().anyMatch(PartitionKeyTerms::hasInList)) {
       return IN_LIST;
     } else if (late.isEmpty()) {
-      return byLiterals(level, key, admitted);
+      return byLiterals(partitioner, key, admitted);
     } else if (hasGaps(admitted) || late.stream().anyMatch(Logical.class::isInstance)) {
       return OR;
     }
@@ -59,7 +64,8 @@ record PartitionSelection(String option, String start, String stop) {
         ordered && allBound(late, Comparison.Operator.GREATER) ? known.stop : KEY);
   }
 
-  private static PartitionSelection byLiterals(Partitioner level, List<PartitionKeyTerms> key, BitSet admitted) {
+  private static PartitionSelection byLiterals(
+      Partitioner partitioner, List<PartitionKeyTerms> key, BitSet admitted) {
     int count = admitted.cardinality();
     if (count == 0 || hasGaps(admitted)) {
       return count == 0 ? EMPTY : OR;
@@ -67,7 +73,7 @@ record PartitionSelection(String option, String start, String stop) {
     if (count == 1 && !key.stream().allMatch(PartitionKeyTerms::isEmpty)) {
       return run("SINGLE", admitted);
     }
-    return run(count == level.bounds().size() ? "ALL" : "ITERATOR", admitted);
+    return run(count == partitioner.bounds().size() ? "ALL" : "ITERATOR", admitted);
   }
 
   /** For positions that are known, and are not all. */

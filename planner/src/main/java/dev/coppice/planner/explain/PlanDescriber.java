@@ -9,6 +9,7 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
@@ -17,7 +18,6 @@ import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Recursion;
@@ -32,8 +32,8 @@ import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.prune.MonotonicFunctions;
-import dev.coppice.storage.catalog.table.PartitionMap;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.PartitionMap;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.partition.Partitioner;
 import java.time.Duration;
@@ -58,8 +58,8 @@ final class PlanDescriber {
   private final @Nullable ExecutionProfile profile;
   private final Estimator estimator;
   private final PredicateText text;
-  private final RuntimeFilterSources feeds;
-  private final MonotonicFunctions monotone;
+  private final RuntimeFilterSources runtimeFilters;
+  private final MonotonicFunctions monotonic;
 
   /** Where each scan and join is listed, apart from the repeats under bitmap branches. */
   private final IdentityHashMap<Plan, PlanOperation> listed = new IdentityHashMap<>();
@@ -73,20 +73,24 @@ final class PlanDescriber {
   }
 
   PlanDescriber(
-      QueryPlan query, Snapshot snapshot, FunctionLibrary functions, @Nullable ExecutionProfile profile) {
+      QueryPlan query,
+      Snapshot snapshot,
+      FunctionLibrary functions,
+      @Nullable ExecutionProfile profile) {
     this.query = query;
     this.snapshot = snapshot;
     this.profile = profile;
     this.estimator = new Estimator(snapshot);
     this.text = new PredicateText(query.root(), snapshot, functions);
-    this.feeds = new RuntimeFilterSources(query.root());
-    this.monotone = new MonotonicFunctions(functions);
+    this.runtimeFilters = new RuntimeFilterSources(query.root());
+    this.monotonic = new MonotonicFunctions(functions);
   }
 
   Explanation describe() {
     Plan root = query.root();
     // The root is estimated first, which makes every feed known before a scan is asked about.
-    PlanOperation statement = counted(new PlanOperation("SELECT STATEMENT", null), root, Listing.FIRST);
+    PlanOperation statement =
+        counted(new PlanOperation("SELECT STATEMENT", null), root, Listing.FIRST);
     List<Explanation.Step> steps = statement.over(describe(root, Listing.FIRST)).numbered();
     Map<Integer, Plan> byId = new TreeMap<>();
     listed.forEach((plan, operation) -> byId.put(operation.id(), plan));
@@ -97,12 +101,13 @@ final class PlanDescriber {
     }
     notes.addAll(ViewNotes.of(root, snapshot));
     notes.addAll(query.notes());
-    notes.addAll(PruningNotes.of(root, snapshot, text, monotone));
+    notes.addAll(PruningNotes.of(root, snapshot, text, monotonic));
     byId.values()
         .forEach(
             plan -> {
               if (plan instanceof Scan scan) {
-                notes.addAll(ScanPartitionRange.hashNotes(scan, scan.tableIn(snapshot), feeds));
+                notes.addAll(
+                    ScanPartitionRange.hashNotes(scan, scan.tableIn(snapshot), runtimeFilters));
               }
             });
     if (profile == null) {
@@ -144,7 +149,8 @@ final class PlanDescriber {
 
   /** Definitions that follow one another are listed side by side, and then their reader. */
   private PlanOperation describeShared(With first, Listing listing) {
-    PlanOperation all = counted(new PlanOperation("TEMP TABLE TRANSFORMATION", null), first, listing);
+    PlanOperation all =
+        counted(new PlanOperation("TEMP TABLE TRANSFORMATION", null), first, listing);
     Plan plan = first;
     while (plan instanceof With with) {
       all.over(
@@ -202,7 +208,8 @@ final class PlanDescriber {
     } else if (plan instanceof Series) {
       return new PlanOperation("COLLECTION ITERATOR", null).on("GENERATE_SERIES", null);
     } else if (plan instanceof FileScan scan) {
-      return new PlanOperation("EXTERNAL TABLE ACCESS", "FULL").on(scan.files().name(), scan.alias());
+      return new PlanOperation("EXTERNAL TABLE ACCESS", "FULL")
+          .on(scan.files().name(), scan.alias());
     } else if (plan instanceof SystemScan scan) {
       return new PlanOperation("FIXED TABLE", "FULL").on(scan.name(), null);
     }
@@ -243,7 +250,8 @@ final class PlanDescriber {
     if (!table.isPartitioned()) {
       return listedAs(accessOf(scan, table, null, listing), scan, listing);
     }
-    ScanPartitionRange choice = ViewSplitRange.of(ScanPartitionRange.of(scan, table, feeds), scan, snapshot);
+    ScanPartitionRange choice =
+        ViewSplitRange.of(ScanPartitionRange.of(scan, table, runtimeFilters), scan, snapshot);
     PartitionMap map = table.map();
     // Each partition step starts the one below it once for each partition that it reads.
     PlanOperation below =
@@ -253,16 +261,19 @@ final class PlanDescriber {
     listedAs(below, scan, listing);
     if (map.isComposite()) {
       below =
-          partitionStep(map.sublevel(0), choice.levels().get(1), scan, listing)
+          partitionStep(map.subpartitioner(0), choice.levels().get(1), scan, listing)
               .did(actual(listing, run -> timed(parentsRead(run.ofScan(scan), map), run.of(scan))))
               .over(below);
     }
-    return partitionStep(map.level(), choice.levels().get(0), scan, listing).over(below);
+    return partitionStep(map.partitioner(), choice.levels().get(0), scan, listing).over(below);
   }
 
-  private PlanOperation partitionStep(Partitioner level, PartitionSelection choice, Scan scan, Listing listing) {
+  private PlanOperation partitionStep(
+      Partitioner partitioner, PartitionSelection choice, Scan scan, Listing listing) {
     return counted(
-            new PlanOperation("PARTITION " + level.scheme().method(), choice.option()), scan, listing)
+            new PlanOperation("PARTITION " + partitioner.scheme().method(), choice.option()),
+            scan,
+            listing)
         .within(choice);
   }
 
@@ -280,7 +291,7 @@ final class PlanDescriber {
     }
     ExecutionProfile.ScanCounts counts =
         profile == null ? null : listing == Listing.IDLE_REPEAT ? NEVER_RAN : profile.ofScan(scan);
-    BitmapPath path = new BitmapPath(scan, table, partitions, feeds, text, counts);
+    BitmapPath path = new BitmapPath(scan, table, partitions, runtimeFilters, text, counts);
     PlanOperation bitmap = path.bitmap((build, isIdle) -> describeKeys(build, isIdle, listing));
     if (scan.countsByIndex()) {
       return counted(new PlanOperation("BITMAP CONVERSION", "COUNT"), scan, listing)
@@ -301,7 +312,7 @@ final class PlanDescriber {
     String operation =
         !scan.readsView()
             ? "TABLE ACCESS"
-            : requireNonNull(scan.division()).isNamed()
+            : requireNonNull(scan.viewSplit()).isNamed()
                 ? "MAT_VIEW ACCESS"
                 : "MAT_VIEW REWRITE ACCESS";
     return counted(new PlanOperation(operation, options), scan, listing)
@@ -318,7 +329,7 @@ final class PlanDescriber {
 
   private String predicateOf(Restriction restriction, boolean amongOthers) {
     if (restriction instanceof Restriction.ByJoin join) {
-      return feeds.describe(join, text);
+      return runtimeFilters.describe(join, text);
     }
     Expression condition = ((Restriction.ByCondition) restriction).condition();
     return amongOthers && Logical.disjuncts(condition).size() > 1

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
-import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
@@ -17,6 +16,7 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Parameter;
+import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
@@ -29,8 +29,8 @@ import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.With;
-import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.type.Values;
 import java.util.HashMap;
 import java.util.List;
@@ -206,7 +206,7 @@ final class PredicateText {
         writeList(call.function(), operands);
       } else {
         boolean counts =
-            functions.functions().get(call.function()) == FunctionLibrary.Nature.AGGREGATE;
+            functions.functions().get(call.function()) == FunctionLibrary.Volatility.AGGREGATE;
         text.append(call.function()).append(counts ? "(*)" : "");
       }
     }

@@ -27,9 +27,9 @@ import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.prune.ColumnConditions;
-import dev.coppice.planner.prune.RuntimeFilterRoute;
 import dev.coppice.planner.prune.LikePrefix;
 import dev.coppice.planner.prune.MonotonicFunctions;
+import dev.coppice.planner.prune.RuntimeFilterRoute;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayDeque;
@@ -54,7 +54,7 @@ final class PruningNotes {
 
   private final Scan scan;
   private final PredicateText text;
-  private final MonotonicFunctions monotone;
+  private final MonotonicFunctions monotonic;
   private final List<Restriction> onKey;
   private final List<String> notes = new ArrayList<>();
 
@@ -66,10 +66,10 @@ final class PruningNotes {
   /** Why nothing from here up can reach the scan, once a step on the way bars it. */
   private @Nullable String barrier;
 
-  private PruningNotes(Scan scan, int position, PredicateText text, MonotonicFunctions monotone) {
+  private PruningNotes(Scan scan, int position, PredicateText text, MonotonicFunctions monotonic) {
     this.scan = scan;
     this.text = text;
-    this.monotone = monotone;
+    this.monotonic = monotonic;
     this.onKey = PartitionKeyTerms.restrictionsOn(scan, position);
     scan.positions().keySet().stream()
         .filter(column -> scan.positionOf(column) == position)
@@ -77,8 +77,8 @@ final class PruningNotes {
   }
 
   static List<String> of(
-      Plan root, Snapshot snapshot, PredicateText text, MonotonicFunctions monotone) {
-    return below(root, new ArrayDeque<>(), snapshot, text, monotone).stream().distinct().toList();
+      Plan root, Snapshot snapshot, PredicateText text, MonotonicFunctions monotonic) {
+    return below(root, new ArrayDeque<>(), snapshot, text, monotonic).stream().distinct().toList();
   }
 
   private static List<String> below(
@@ -86,16 +86,17 @@ final class PruningNotes {
       Deque<Plan> ancestors,
       Snapshot snapshot,
       PredicateText text,
-      MonotonicFunctions monotone) {
+      MonotonicFunctions monotonic) {
     if (plan instanceof Scan scan) {
       return scan.tableIn(snapshot).partitionColumns().stream()
           .flatMap(
-              column -> new PruningNotes(scan, column, text, monotone).climb(ancestors).stream())
+              column -> new PruningNotes(scan, column, text, monotonic).climb(ancestors).stream())
           .toList();
     }
     List<String> notes = new ArrayList<>();
     ancestors.push(plan);
-    plan.inputs().forEach(input -> notes.addAll(below(input, ancestors, snapshot, text, monotone)));
+    plan.inputs()
+        .forEach(input -> notes.addAll(below(input, ancestors, snapshot, text, monotonic)));
     ancestors.pop();
     return notes;
   }
@@ -196,7 +197,7 @@ final class PruningNotes {
             ? Logical.disjuncts(conjunct).stream().allMatch(this::touches)
             : LikePrefix.of(conjunct).filter(prefix -> !prefix.text().isEmpty()).isPresent();
     lends |=
-        key.stream().anyMatch(each -> !monotone.impliedOn(each, conjunct).equals(Literal.TRUE));
+        key.stream().anyMatch(each -> !monotonic.impliedOn(each, conjunct).equals(Literal.TRUE));
     return lends && onKey.stream().anyMatch(Restriction.ByCondition.class::isInstance);
   }
 
@@ -206,7 +207,8 @@ final class PruningNotes {
         !(streams ? join.kind().discardsUnmatchedLeft() : join.kind().discardsUnmatchedRight());
     for (JoinKey equality : join.keys()) {
       JoinKey facing = streams ? equality : equality.mirrored();
-      if (touches(facing.left()) && !(equality.feed() != null && isFedBy(equality.feed().id()))) {
+      if (touches(facing.left())
+          && !(equality.runtimeFilter() != null && isFedBy(equality.runtimeFilter().id()))) {
         (isKept ? Optional.of(KEPT) : obstacle(facing, streams))
             .ifPresent(reason -> note(PredicateText.asComparison(equality), reason));
       }
@@ -221,7 +223,7 @@ final class PruningNotes {
   }
 
   private Optional<String> obstacle(JoinKey facing, boolean streams) {
-    if (monotone.columnOf(facing.left()).filter(key::contains).isEmpty()) {
+    if (monotonic.columnOf(facing.left()).filter(key::contains).isEmpty()) {
       return Optional.of(FUNCTION);
     } else if (!RuntimeFilterRoute.comparesExactly(facing.left().type(), facing.right().type())) {
       return Optional.of(TYPES);
@@ -238,14 +240,15 @@ final class PruningNotes {
 
   private boolean prunesBy(Inequality bound, Expression conjunct) {
     Comparison comparison = bound.asComparison();
-    return bound.feed() != null
-        && isFedBy(bound.feed())
+    return bound.runtimeFilter() != null
+        && isFedBy(bound.runtimeFilter())
         && (conjunct.equals(comparison) || conjunct.equals(comparison.mirrored()));
   }
 
-  private boolean isFedBy(int feed) {
+  private boolean isFedBy(int runtimeFilter) {
     return onKey.stream()
-        .anyMatch(each -> each instanceof Restriction.ByJoin by && by.feed() == feed);
+        .anyMatch(
+            each -> each instanceof Restriction.ByJoin by && by.runtimeFilter() == runtimeFilter);
   }
 
   private boolean hidesKey(Expression conjunct) {
@@ -256,7 +259,7 @@ final class PruningNotes {
                 node ->
                     (node instanceof Call || node instanceof Cast || node instanceof Case)
                         && LikePrefix.of(node).isEmpty()
-                        && monotone.columnOf(node).isEmpty()
+                        && monotonic.columnOf(node).isEmpty()
                         && touches(node));
   }
 

@@ -1,8 +1,8 @@
 package dev.coppice.planner.explain;
 
+import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.ArrayList;

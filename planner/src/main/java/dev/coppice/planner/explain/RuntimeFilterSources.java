@@ -30,15 +30,16 @@ final class RuntimeFilterSources {
     for (Plan plan : root.flatten().toList()) {
       if (plan instanceof Join join) {
         for (JoinKey key : join.keys()) {
-          if (key.feed() != null) {
-            sources.put(key.feed().id(), new Source(join.right(), key.right(), List.of()));
+          if (key.runtimeFilter() != null) {
+            sources.put(key.runtimeFilter().id(), new Source(join.right(), key.right(), List.of()));
           }
         }
         for (Inequality bound : join.inequalities()) {
-          if (bound.feed() != null) {
+          if (bound.runtimeFilter() != null) {
             sources
                 .computeIfAbsent(
-                    bound.feed(), unused -> new Source(join.right(), null, new ArrayList<>()))
+                    bound.runtimeFilter(),
+                    unused -> new Source(join.right(), null, new ArrayList<>()))
                 .bounds()
                 .add(bound);
           }
@@ -48,7 +49,7 @@ final class RuntimeFilterSources {
   }
 
   Source sourceOf(Restriction.ByJoin restriction) {
-    return requireNonNull(sources.get(restriction.feed()));
+    return requireNonNull(sources.get(restriction.runtimeFilter()));
   }
 
   /** The restriction as a predicate. */

@@ -7,10 +7,10 @@ import dev.coppice.storage.catalog.table.PartitionMap;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.partition.Partitioner;
+import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.partition.PartitionMethod;
 import dev.coppice.storage.partition.PartitionScheme;
-import dev.coppice.storage.core.set.ValueSet;
+import dev.coppice.storage.partition.Partitioner;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -27,15 +27,17 @@ import org.jspecify.annotations.Nullable;
  * @param leaves what the table and its indexes show: subpartitions are numbered across the table
  */
 record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection leaves) {
-  static ScanPartitionRange of(Scan scan, Table table, RuntimeFilterSources feeds) {
+  static ScanPartitionRange of(Scan scan, Table table, RuntimeFilterSources runtimeFilters) {
     Map<Integer, PartitionKeyTerms> terms = new HashMap<>();
-    table.partitionColumns().forEach(column -> terms.put(column, PartitionKeyTerms.of(scan, table, column)));
-    return new Chooser(table.map(), terms, feeds)
+    table
+        .partitionColumns()
+        .forEach(column -> terms.put(column, PartitionKeyTerms.of(scan, table, column)));
+    return new Chooser(table.map(), terms, runtimeFilters)
         .choose(scan.partition(), table.leavesOf(scan.partition()));
   }
 
   /** Says of each HASH key that the scan restricts, but to no avail, what it would take. */
-  static List<String> hashNotes(Scan scan, Table table, RuntimeFilterSources feeds) {
+  static List<String> hashNotes(Scan scan, Table table, RuntimeFilterSources runtimeFilters) {
     if (!table.isPartitioned() || scan.partition() != null) {
       return List.of();
     }
@@ -46,7 +48,7 @@ record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection le
       if (scheme.method() == PartitionMethod.HASH
           && scheme.columns().stream()
               .anyMatch(column -> !PartitionKeyTerms.of(scan, table, column).isEmpty())
-          && of(scan, table, feeds).levels.get(at).option().equals("ALL")) {
+          && of(scan, table, runtimeFilters).levels.get(at).option().equals("ALL")) {
         notes.add(
             "the HASH key (%s) cannot prune %s: each of its columns must be held to a few values, as by = or IN"
                 .formatted(String.join(", ", table.columnNames(scheme.columns())), scan.table()));
@@ -55,10 +57,13 @@ record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection le
     return notes;
   }
 
-  private record Chooser(PartitionMap map, Map<Integer, PartitionKeyTerms> terms, RuntimeFilterSources feeds) {
+  private record Chooser(
+      PartitionMap map,
+      Map<Integer, PartitionKeyTerms> terms,
+      RuntimeFilterSources runtimeFilters) {
     ScanPartitionRange choose(@Nullable PartitionRef named, PositionRange span) {
-      BitSet partitions = PartitionMap.admitting(map.level(), this::literalsOn);
-      PartitionSelection outer = choiceIn(map.level());
+      BitSet partitions = PartitionMap.admitting(map.partitioner(), this::literalsOn);
+      PartitionSelection outer = choiceIn(map.partitioner());
       if (named != null) {
         int position = map.parentOf(span.from());
         boolean admitted = span.size() > 0 && partitions.get(position);
@@ -71,13 +76,15 @@ record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection le
       }
       BitSet leaves = map.admitting(this::literalsOn, span);
       if (leaves.isEmpty()) {
-        return new ScanPartitionRange(List.of(outer, PartitionSelection.EMPTY), PartitionSelection.EMPTY);
+        return new ScanPartitionRange(
+            List.of(outer, PartitionSelection.EMPTY), PartitionSelection.EMPTY);
       }
       PartitionSelection inner =
           named != null && named.subpartition()
-              ? PartitionSelection.single(span.from() - map.leavesOf(map.parentOf(span.from())).from())
+              ? PartitionSelection.single(
+                  span.from() - map.leavesOf(map.parentOf(span.from())).from())
               : partitions.stream()
-                  .mapToObj(map::sublevel)
+                  .mapToObj(map::subpartitioner)
                   .distinct()
                   .map(this::choiceIn)
                   .reduce(PartitionSelection.EMPTY, PartitionSelection::or);
@@ -99,9 +106,11 @@ record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection le
           .orElse(known);
     }
 
-    private PartitionSelection choiceIn(Partitioner level) {
-      List<PartitionKeyTerms> key = level.scheme().columns().stream().map(this::termsOn).toList();
-      return PartitionSelection.of(level, key, PartitionMap.admitting(level, this::literalsOn), feeds);
+    private PartitionSelection choiceIn(Partitioner partitioner) {
+      List<PartitionKeyTerms> key =
+          partitioner.scheme().columns().stream().map(this::termsOn).toList();
+      return PartitionSelection.of(
+          partitioner, key, PartitionMap.admitting(partitioner, this::literalsOn), runtimeFilters);
     }
 
     private PartitionKeyTerms termsOn(int column) {

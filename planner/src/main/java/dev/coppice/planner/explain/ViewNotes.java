@@ -2,11 +2,11 @@ package dev.coppice.planner.explain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.plan.ViewSplit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
-import dev.coppice.storage.catalog.ViewFreshness;
+import dev.coppice.planner.plan.ViewSplit;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.table.Table;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -23,24 +23,24 @@ final class ViewNotes {
         .flatMap(
             step ->
                 step instanceof Scan scan && scan.readsView() ? Stream.of(scan) : Stream.empty())
-        .map(scan -> of(requireNonNull(scan.division()), root, snapshot))
+        .map(scan -> of(requireNonNull(scan.viewSplit()), root, snapshot))
         .distinct()
         .toList();
   }
 
-  private static String of(ViewSplit division, Plan root, Snapshot snapshot) {
-    ViewFreshness coverage = snapshot.coverageOf(division.view());
-    Table fact = coverage.fact();
-    String note = "materialized view %s used for this statement".formatted(division.view());
-    if (fact == null || division.side() == ViewSplit.Side.VIEW_ALONE) {
+  private static String of(ViewSplit viewSplit, Plan root, Snapshot snapshot) {
+    ViewFreshness viewFreshness = snapshot.viewFreshnessOf(viewSplit.view());
+    Table fact = viewFreshness.fact();
+    String note = "materialized view %s used for this statement".formatted(viewSplit.view());
+    if (fact == null || viewSplit.side() == ViewSplit.Side.VIEW_ALONE) {
       return note;
     }
-    BitSet wanted = leavesWanted(division.on(ViewSplit.Side.FACT), root, fact);
-    BitSet stale = coverage.stale();
+    BitSet wanted = leavesWanted(viewSplit.on(ViewSplit.Side.FACT), root, fact);
+    BitSet stale = viewFreshness.stale();
     stale.and(wanted);
-    BitSet lossy = coverage.current(false);
+    BitSet lossy = viewFreshness.current(false);
     lossy.and(wanted);
-    lossy.andNot(coverage.current(division.onlyLossless()));
+    lossy.andNot(viewFreshness.current(viewSplit.onlyLossless()));
     List<String> rest = new ArrayList<>();
     if (!stale.isEmpty()) {
       rest.add("what is stale (%s)".formatted(namesOf(stale, fact)));
@@ -50,7 +50,7 @@ final class ViewNotes {
           "what the view's other joins and conditions drop or repeat (%s)"
               .formatted(namesOf(lossy, fact)));
     }
-    if (!division.gates().isEmpty()) {
+    if (!viewSplit.gates().isEmpty()) {
       rest.add("any partition that the query takes only part of");
     }
     return rest.isEmpty()
@@ -62,7 +62,7 @@ final class ViewNotes {
   private static BitSet leavesWanted(ViewSplit side, Plan root, Table fact) {
     BitSet wanted = new BitSet();
     for (Plan step : root.flatten().toList()) {
-      if (step instanceof Scan scan && side.equals(scan.division())) {
+      if (step instanceof Scan scan && side.equals(scan.viewSplit())) {
         wanted.or(ViewSplitRange.admitted(scan, fact));
       }
     }

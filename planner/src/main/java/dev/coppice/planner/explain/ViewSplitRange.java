@@ -1,11 +1,11 @@
 package dev.coppice.planner.explain;
 
-import dev.coppice.planner.plan.ViewSplit;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.ViewSplit;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.prune.ViewSplitPruner;
-import dev.coppice.storage.catalog.table.PartitionMap;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.PartitionMap;
 import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.set.Overlap;
@@ -23,17 +23,17 @@ final class ViewSplitRange {
 
   /** Narrows the choice that the table's bounds alone give. */
   static ScanPartitionRange of(ScanPartitionRange byBounds, Scan scan, Snapshot snapshot) {
-    ViewSplit division = scan.division();
-    if (division == null) {
+    ViewSplit viewSplit = scan.viewSplit();
+    if (viewSplit == null) {
       return byBounds;
     }
     Table table = scan.tableIn(snapshot);
     PartitionMap map = table.map();
     BitSet all = admitted(scan, table);
-    BitSet leaves = ViewSplitPruner.expected(division, snapshot);
+    BitSet leaves = ViewSplitPruner.expected(viewSplit, snapshot);
     leaves.and(all);
     @Nullable String late = null;
-    if (division.gates().values().stream().anyMatch(ColumnConditions::dependsOnRun)) {
+    if (viewSplit.gates().values().stream().anyMatch(ColumnConditions::dependsOnRun)) {
       late = PartitionSelection.KEY;
     }
     for (int column : scan.readsView() ? scan.positions().values() : List.<Integer>of()) {
@@ -56,7 +56,7 @@ final class ViewSplitRange {
     }
     // Leaves without rows are nobody's, and make no gap.
     BitSet filled = new BitSet();
-    all.stream().forEach(at -> filled.set(at, leaves.get(at) || isEmpty(division, at, snapshot)));
+    all.stream().forEach(at -> filled.set(at, leaves.get(at) || isEmpty(viewSplit, at, snapshot)));
     if (filled.equals(all) && !leaves.isEmpty()) {
       return byBounds;
     }
@@ -73,11 +73,13 @@ final class ViewSplitRange {
   /** The leaves that a scan's literals and the partition that it names leave to be divided. */
   static BitSet admitted(Scan scan, Table table) {
     PositionRange named = table.leavesOf(scan.partition());
-    return table.map().admitting(column -> PartitionKeyTerms.of(scan, table, column).literal(), named);
+    return table
+        .map()
+        .admitting(column -> PartitionKeyTerms.of(scan, table, column).literal(), named);
   }
 
-  private static boolean isEmpty(ViewSplit division, int leaf, Snapshot snapshot) {
-    return snapshot.coverageOf(division.view()).leaves().get(leaf).segments().isEmpty();
+  private static boolean isEmpty(ViewSplit viewSplit, int leaf, Snapshot snapshot) {
+    return snapshot.viewFreshnessOf(viewSplit.view()).leaves().get(leaf).segments().isEmpty();
   }
 
   private static void keepHolding(ValueSet values, int column, Table table, BitSet leaves) {

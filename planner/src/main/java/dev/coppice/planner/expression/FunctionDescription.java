@@ -27,7 +27,8 @@ public record FunctionDescription(
   }
 
   /** A form whose parameters take any type. */
-  public static FunctionDescription ofAny(String name, Use use, int required, int most, DataType result) {
+  public static FunctionDescription ofAny(
+      String name, Use use, int required, int most, DataType result) {
     boolean repeats = most == Integer.MAX_VALUE;
     return new FunctionDescription(
         name,

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface FunctionLibrary {
   /** What kind of thing a function is. */
-  enum Nature {
+  enum Volatility {
     /** Its result depends on its arguments alone. */
     PURE,
     /** It reads the clock or the session: constant for one run, but not while planning. */
@@ -33,7 +33,7 @@ public interface FunctionLibrary {
   record Argument(DataType type, @Nullable Object literal) {}
 
   /** What a result does as one argument rises and the others stay as they are. */
-  enum Monotony {
+  enum Monotonicity {
     NEVER_FALLS,
     NEVER_RISES,
     /** It may do both, for all that is known. */
@@ -41,7 +41,7 @@ public interface FunctionLibrary {
   }
 
   /** Every function by name. */
-  Map<String, Nature> functions();
+  Map<String, Volatility> functions();
 
   /**
    * The declared type of a call.
@@ -56,8 +56,8 @@ public interface FunctionLibrary {
    * for which the expression does not fail. Where it is not NEITHER, the result is NULL exactly if
    * an operand is.
    */
-  default Monotony monotony(Expression expression, int operand) {
-    return Monotony.NEITHER;
+  default Monotonicity monotonicity(Expression expression, int operand) {
+    return Monotonicity.NEITHER;
   }
 
   /** Whether a scalar function takes an operand as text, whatever type that has. */

@@ -1,11 +1,11 @@
 package dev.coppice.planner.parse;
 
 import dev.coppice.planner.calcite.build.CallBuilder;
-import dev.coppice.planner.parse.grammar.CoppiceParser;
 import dev.coppice.planner.calcite.build.EscapeBuilder;
-import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.CoppiceParser;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -44,7 +44,8 @@ public final class CheckText {
       NameContext column = columnOf(reference);
       String name = rename.apply(Tokens.name(column));
       text.append(source.getText(Interval.of(copied, reference.getStart().getStartIndex() - 1)));
-      text.append(name.equals(Tokens.name(column)) ? column.getText() : QualifiedNames.quoted(name));
+      text.append(
+          name.equals(Tokens.name(column)) ? column.getText() : QualifiedNames.quoted(name));
       copied = column.getStop().getStopIndex() + 1;
     }
     return text.append(source.getText(Interval.of(copied, source.size() - 1))).toString();

@@ -2,14 +2,14 @@ package dev.coppice.planner.parse;
 
 import dev.coppice.planner.calcite.build.DmlClauseBuilder;
 import dev.coppice.planner.parse.ddl.PartitionBuilder;
-import dev.coppice.planner.parse.grammar.StatementText;
-import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AssignmentsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangedTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DeleteContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.InsertContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.MergeClauseContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RowSourceContext;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.Statement;
 import java.util.Objects;

@@ -1,9 +1,9 @@
 package dev.coppice.planner.parse;
 
 import dev.coppice.planner.calcite.build.CallBuilder;
-import dev.coppice.planner.parse.grammar.CoppiceLexer;
 import dev.coppice.planner.calcite.build.EscapeBuilder;
 import dev.coppice.planner.expression.FunctionDescription;
+import dev.coppice.planner.parse.grammar.CoppiceLexer;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;

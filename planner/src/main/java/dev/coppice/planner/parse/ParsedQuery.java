@@ -1,15 +1,15 @@
 package dev.coppice.planner.parse;
 
-import dev.coppice.planner.parse.grammar.CoppiceParser;
+import dev.coppice.planner.bind.scope.NameResolver;
 import dev.coppice.planner.calcite.build.QueryBuilder;
+import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.parse.grammar.CoppiceParser;
+import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.Query;
-import dev.coppice.planner.bind.scope.NameResolver;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.calcite.node.QueryNodes;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlIdentifier;

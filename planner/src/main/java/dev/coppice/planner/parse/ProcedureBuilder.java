@@ -2,10 +2,7 @@ package dev.coppice.planner.parse;
 
 import dev.coppice.planner.calcite.build.CallBuilder;
 import dev.coppice.planner.calcite.build.ExpressionBuilder;
-import dev.coppice.planner.parse.grammar.StatementText;
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ArgumentContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
@@ -14,11 +11,14 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.NamedArgumentContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NamedCallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ProcedureCallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
+import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.ProcedureCall;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.statement.Routine;
 import dev.coppice.planner.statement.Statement;
-import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.NameSuggestions;
@@ -207,7 +207,10 @@ public final class ProcedureBuilder {
     if (!known.contains(constant)) {
       throw refusal(
           value.getStart(),
-          STATISTICS + " has no constant " + constant + NameSuggestions.suggestion(constant, known));
+          STATISTICS
+              + " has no constant "
+              + constant
+              + NameSuggestions.suggestion(constant, known));
     }
     return Optional.of(constant);
   }

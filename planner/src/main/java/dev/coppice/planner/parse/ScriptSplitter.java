@@ -1,9 +1,9 @@
 package dev.coppice.planner.parse;
 
-import dev.coppice.planner.parse.grammar.CoppiceLexer;
-import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.parse.Script.Commands;
 import dev.coppice.planner.parse.Script.Piece;
+import dev.coppice.planner.parse.grammar.CoppiceLexer;
+import dev.coppice.planner.parse.grammar.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

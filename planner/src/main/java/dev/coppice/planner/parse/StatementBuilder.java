@@ -1,13 +1,10 @@
 package dev.coppice.planner.parse;
 
-import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
-import dev.coppice.planner.parse.grammar.CoppiceParser;
 import dev.coppice.planner.parse.ddl.DefinitionBuilder;
 import dev.coppice.planner.parse.ddl.MaterializedViewBuilder;
 import dev.coppice.planner.parse.ddl.OptionBuilder;
-import dev.coppice.planner.parse.grammar.StatementText;
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
+import dev.coppice.planner.parse.grammar.CoppiceParser;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AlterSessionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.BackupContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.BeginContext;
@@ -26,6 +23,9 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.RollbackContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RowSourceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RowsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SetSchemaContext;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.Statement;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -7,11 +7,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A term of a join's residual that bounds an expression over the left input by one over the right.
  *
- * @param feed present if the right side's bounds restrict scans in the left input. A lower and an
- *     upper bound of one expression share their feed, which is then a range for each right row.
+ * @param runtimeFilter present if the right side's bounds restrict scans in the left input. A lower
+ *     and an upper bound of one expression share their feed, which is then a range for each right
+ *     row.
  */
 public record Inequality(
-    Expression left, Comparison.Operator operator, Expression right, @Nullable Integer feed) {
+    Expression left,
+    Comparison.Operator operator,
+    Expression right,
+    @Nullable Integer runtimeFilter) {
   /** Whether the left expression must lie above the right one. */
   public boolean isLowerBound() {
     return operator == Comparison.Operator.GREATER

@@ -1,10 +1,10 @@
 package dev.coppice.planner.plan;
 
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Recheck;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.set.KeySet;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  * mix, and they are compared in the wider.
  *
  * @param nullsMatch whether NULL equals NULL, as in IS NOT DISTINCT FROM
- * @param feed present if the right side's keys restrict scans in the left input
+ * @param runtimeFilter present if the right side's keys restrict scans in the left input
  */
-public record JoinKey(Expression left, Expression right, boolean nullsMatch, @Nullable Feed feed) {
+public record JoinKey(
+    Expression left, Expression right, boolean nullsMatch, @Nullable RuntimeFilter runtimeFilter) {
   /**
    * Connects a join's keys to the scans that they restrict. The types of the two columns are such
    * as {@link KeySet#of} takes.
@@ -24,7 +25,7 @@ public record JoinKey(Expression left, Expression right, boolean nullsMatch, @Nu
    * @param isComplete whether the scans let only matching keys reach the join, with no outer join
    *     on the way to add NULLs. A join that adds no column may then have nothing left to do.
    */
-  public record Feed(int id, boolean isComplete) {}
+  public record RuntimeFilter(int id, boolean isComplete) {}
 
   /**
    * A key is computed for every row, ahead of its guards. So one that can fail is {@link Lenient}:

@@ -26,14 +26,15 @@ public sealed interface Restriction {
   /**
    * The keys of the build side of a join above the scan.
    *
-   * @param feed the {@link JoinKey.Feed#id} of that join's key, or the {@link Inequality#feed}
+   * @param runtimeFilter the {@link JoinKey.Feed#id} of that join's key, or the {@link
+   *     Inequality#runtimeFilter}
    * @param joined what the join compares: the column, or a function that keeps or reverses its
    *     order
    */
-  record ByJoin(Variable column, int feed, @Nullable String index, Expression joined)
+  record ByJoin(Variable column, int runtimeFilter, @Nullable String index, Expression joined)
       implements Restriction {
-    public ByJoin(Variable column, int feed, @Nullable String index) {
-      this(column, feed, index, column);
+    public ByJoin(Variable column, int runtimeFilter, @Nullable String index) {
+      this(column, runtimeFilter, index, column);
     }
   }
 }

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.storage.catalog.table.QualifiedNames;
-import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.PartitionRef;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.scan.ScanOutput;
 import dev.coppice.storage.scan.ScanOptions;
+import dev.coppice.storage.scan.ScanOutput;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param forcesBitmaps whether a restriction that names an index must use it, whatever it costs
  * @param combinations further conditions that it applies exactly: ORs and ANDs of conditions on
  *     single columns, each of which has an index
- * @param division present if it reads a materialized view, or the leaves that one does not serve
+ * @param viewSplit present if it reads a materialized view, or the leaves that one does not serve
  */
 public record Scan(
     String table,
@@ -39,7 +39,7 @@ public record Scan(
     boolean prunes,
     boolean forcesBitmaps,
     List<Expression> combinations,
-    @Nullable ViewSplit division)
+    @Nullable ViewSplit viewSplit)
     implements Plan {
   /**
    * The position of a BIGINT that names each row within one snapshot: its segment's place in {@link
@@ -72,21 +72,29 @@ public record Scan(
 
   /** Reads the first of a materialized view's stored columns. */
   public static Scan ofView(
-      ViewSplit division, @Nullable PartitionRef partition, List<Variable> columns) {
+      ViewSplit viewSplit, @Nullable PartitionRef partition, List<Variable> columns) {
     Map<Variable, Integer> positions = new LinkedHashMap<>();
     columns.forEach(column -> positions.put(column, positions.size()));
-    String view = division.view();
-    return new Scan(view, QualifiedNames.nameOf(view), partition, positions, columns, List.of(), true, false)
-        .within(division);
+    String view = viewSplit.view();
+    return new Scan(
+            view,
+            QualifiedNames.nameOf(view),
+            partition,
+            positions,
+            columns,
+            List.of(),
+            true,
+            false)
+        .within(viewSplit);
   }
 
   public boolean readsView() {
-    return division != null && division.side() != ViewSplit.Side.FACT;
+    return viewSplit != null && viewSplit.side() != ViewSplit.Side.FACT;
   }
 
   /** What it reads: a table, or the current rows of a materialized view. */
   public Table tableIn(Snapshot snapshot) {
-    return readsView() ? snapshot.coverageOf(table).rows() : snapshot.table(table);
+    return readsView() ? snapshot.viewFreshnessOf(table).rows() : snapshot.table(table);
   }
 
   public Scan within(@Nullable ViewSplit next) {
@@ -115,7 +123,7 @@ public record Scan(
         prunes,
         forcesBitmaps,
         combinations,
-        division);
+        viewSplit);
   }
 
   public Scan withRestrictions(List<Restriction> next) {
@@ -129,7 +137,7 @@ public record Scan(
         prunes,
         forcesBitmaps,
         combinations,
-        division);
+        viewSplit);
   }
 
   public Scan withCombinations(List<Expression> next) {
@@ -143,7 +151,7 @@ public record Scan(
         prunes,
         forcesBitmaps,
         next,
-        division);
+        viewSplit);
   }
 
   public ScanOptions rules() {

@@ -53,8 +53,8 @@ public final class MonotonicFunctions {
     return soleVaryingOperand(value)
         .filter(
             operand ->
-                functions.monotony(value, value.operands().indexOf(operand))
-                    != FunctionLibrary.Monotony.NEITHER)
+                functions.monotonicity(value, value.operands().indexOf(operand))
+                    != FunctionLibrary.Monotonicity.NEITHER)
         .flatMap(this::orderedColumnOf)
         .filter(
             column ->

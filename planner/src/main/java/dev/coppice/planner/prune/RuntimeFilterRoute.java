@@ -4,7 +4,6 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
@@ -15,6 +14,7 @@ import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.set.KeySet;
 import dev.coppice.storage.core.type.DataType;
@@ -97,19 +97,20 @@ public record RuntimeFilterRoute(List<Target> targets, boolean isComplete) {
   }
 
   /** {@code isBelowFailure}: whether a step that it has passed can fail. */
-  private record Walk(JoinKey key, MonotonicFunctions monotone, boolean isBelowFailure) {
+  private record Walk(JoinKey key, MonotonicFunctions monotonic, boolean isBelowFailure) {
     RuntimeFilterRoute follow(Expression value, Plan plan) {
       if (!isBelowFailure && FailureAnalysis.failsByItself(plan)) {
-        return new Walk(key, monotone, true).follow(value, plan);
+        return new Walk(key, monotonic, true).follow(value, plan);
       }
-      Variable column = monotone.columnOf(value).orElse(null);
+      Variable column = monotonic.columnOf(value).orElse(null);
       // Asked at every step: a UNION may widen a BIGINT to DOUBLE, where 2^53 + 1 equals 2^53.
       if (column == null || !comparesExactly(value.type(), key.right().type())) {
         return NONE;
       } else if (plan instanceof Scan scan) {
         return scan.positionOf(column) == Scan.ROW_ID
             ? NONE
-            : new RuntimeFilterRoute(List.of(new Target(scan, column, value, false)), value.equals(column));
+            : new RuntimeFilterRoute(
+                List.of(new Target(scan, column, value, false)), value.equals(column));
       } else if (plan instanceof Filter || plan instanceof Sort) {
         return follow(value, plan.inputs().get(0));
       } else if (plan instanceof Project project) {
@@ -151,7 +152,8 @@ public record RuntimeFilterRoute(List<Target> targets, boolean isComplete) {
                       followAs(
                           union.columns().get(at).get(position), value, union.inputs().get(at)))
               .toList();
-      return new RuntimeFilterRoute(targetsOf(branches), branches.stream().allMatch(RuntimeFilterRoute::isComplete));
+      return new RuntimeFilterRoute(
+          targetsOf(branches), branches.stream().allMatch(RuntimeFilterRoute::isComplete));
     }
 
     private RuntimeFilterRoute throughJoin(Expression value, Variable column, Join join) {
@@ -165,7 +167,9 @@ public record RuntimeFilterRoute(List<Target> targets, boolean isComplete) {
         // (a LEFT JOIN b) JOIN d ON b.k IS NOT DISTINCT FROM d.k: a row of a that loses its match
         // would come back with a NULL key, and join d's NULL. Such a row could also make a step
         // fail.
-        return key.nullsMatch() || isBelowFailure ? NONE : new RuntimeFilterRoute(direct.targets, false);
+        return key.nullsMatch() || isBelowFailure
+            ? NONE
+            : new RuntimeFilterRoute(direct.targets, false);
       }
       List<RuntimeFilterRoute> forks = new ArrayList<>(List.of(direct));
       // k NOT IN (SELECT ...) depends on a NULL in the subquery, which K would remove.
@@ -177,10 +181,12 @@ public record RuntimeFilterRoute(List<Target> targets, boolean isComplete) {
           }
         }
       }
-      return new RuntimeFilterRoute(targetsOf(forks), forks.stream().anyMatch(RuntimeFilterRoute::isComplete));
+      return new RuntimeFilterRoute(
+          targetsOf(forks), forks.stream().anyMatch(RuntimeFilterRoute::isComplete));
     }
 
-    private RuntimeFilterRoute intoSide(Expression source, Expression value, Join join, boolean left) {
+    private RuntimeFilterRoute intoSide(
+        Expression source, Expression value, Join join, boolean left) {
       if (left) {
         return followAs(source, value, join.left());
       }

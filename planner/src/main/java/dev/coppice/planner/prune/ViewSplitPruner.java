@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.plan.ViewSplit;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.set.RangeSet;
@@ -22,15 +22,15 @@ public final class ViewSplitPruner {
   private ViewSplitPruner() {}
 
   /** As far as is known before the run: a gate that needs a bind is taken to be open. */
-  public static BitSet expected(ViewSplit division, Snapshot snapshot) {
-    return of(division, snapshot, ColumnConditions::literalValuesOf);
+  public static BitSet expected(ViewSplit viewSplit, Snapshot snapshot) {
+    return of(viewSplit, snapshot, ColumnConditions::literalValuesOf);
   }
 
   /** Their positions in one run. */
   public static BitSet of(
-      ViewSplit division, Snapshot snapshot, ColumnConditions.Constants constants) {
+      ViewSplit viewSplit, Snapshot snapshot, ColumnConditions.Constants constants) {
     return of(
-        division,
+        viewSplit,
         snapshot,
         (gate, type) -> {
           try {
@@ -43,23 +43,24 @@ public final class ViewSplitPruner {
   }
 
   private static BitSet of(
-      ViewSplit division,
+      ViewSplit viewSplit,
       Snapshot snapshot,
       BiFunction<Expression, DataType, Optional<RangeSet>> valuesOf) {
-    ViewFreshness coverage = snapshot.coverageOf(division.view());
-    BitSet served = coverage.current(division.onlyLossless());
-    List<Partition> leaves = coverage.leaves();
-    division
+    ViewFreshness viewFreshness = snapshot.viewFreshnessOf(viewSplit.view());
+    BitSet served = viewFreshness.current(viewSplit.onlyLossless());
+    List<Partition> leaves = viewFreshness.leaves();
+    viewSplit
         .gates()
         .forEach(
             (position, gate) ->
                 valuesOf
-                    .apply(gate, requireNonNull(coverage.fact()).columns().get(position).type())
+                    .apply(
+                        gate, requireNonNull(viewFreshness.fact()).columns().get(position).type())
                     .ifPresent(values -> keepWithin(values, position, leaves, served)));
-    if (division.side() == ViewSplit.Side.VIEW_ALONE
-        && !coverage.servesAll(division.onlyLossless())) {
-      throw new IllegalStateException("the plan was made for a fresh " + division.view());
-    } else if (division.side() != ViewSplit.Side.FACT) {
+    if (viewSplit.side() == ViewSplit.Side.VIEW_ALONE
+        && !viewFreshness.servesAll(viewSplit.onlyLossless())) {
+      throw new IllegalStateException("the plan was made for a fresh " + viewSplit.view());
+    } else if (viewSplit.side() != ViewSplit.Side.FACT) {
       return served;
     }
     BitSet rest = new BitSet();

@@ -12,5 +12,6 @@ import java.util.List;
  * @param width how many values a range's limit was written with, or 0 for a bare MAXVALUE
  */
 public record BoundDefinition(PartitionMethod method, List<List<Query>> keys, int width) {
-  public static final BoundDefinition NONE = new BoundDefinition(PartitionMethod.HASH, List.of(), 0);
+  public static final BoundDefinition NONE =
+      new BoundDefinition(PartitionMethod.HASH, List.of(), 0);
 }

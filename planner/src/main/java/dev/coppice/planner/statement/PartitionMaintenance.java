@@ -36,7 +36,8 @@ public sealed interface PartitionMaintenance extends Alteration {
   record Rename(PartitionName partition, String newName) implements PartitionMaintenance {}
 
   /** MOVE, of the whole table if no partition is given. */
-  record Move(@Nullable PartitionName partition, List<SortKey> order) implements PartitionMaintenance {}
+  record Move(@Nullable PartitionName partition, List<SortKey> order)
+      implements PartitionMaintenance {}
 
   /** One column of MOVE's ORDER BY. */
   record SortKey(String column, boolean descending, boolean nullsFirst) {}

@@ -5,7 +5,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a statement says of a materialized view's upkeep. What it leaves unsaid is null.
+ * What a statement says of a materialized view's maintenance. What it leaves unsaid is null.
  *
  * @param refreshes whether it has a REFRESH clause, which ends NEVER REFRESH
  */

@@ -105,7 +105,8 @@ public final class CallTypes {
   }
 
   /** The value and the default of LAG or LEAD, in types that mix. */
-  public static List<Expression> mixed(String function, List<Expression> arguments, TypeChecker typing) {
+  public static List<Expression> mixed(
+      String function, List<Expression> arguments, TypeChecker typing) {
     if (!isNeighbour(function) || arguments.size() < 3) {
       return arguments;
     }

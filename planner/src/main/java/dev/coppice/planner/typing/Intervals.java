@@ -109,7 +109,8 @@ public final class Intervals {
 
   private static Literal literal(BigDecimal total, DataType type, String text) {
     try {
-      long count = total.longValueExact() / (type.kind() == TypeKind.DAY_INTERVAL ? Unit.DAY.size : 1);
+      long count =
+          total.longValueExact() / (type.kind() == TypeKind.DAY_INTERVAL ? Unit.DAY.size : 1);
       return new Literal(Values.fromUnits(count, type), type);
     } catch (ArithmeticException tooLong) {
       throw invalid(text, "it is too long");

@@ -60,7 +60,8 @@ public final class Literals {
   public static Literal datetime(String spelling, DataType preferred, FunctionLibrary library) {
     Cast cast = new Cast(Literal.of(spelling), DataType.TIMESTAMP, null);
     LocalDateTime time = (LocalDateTime) requireNonNull(library.fold(cast));
-    boolean isDay = preferred.kind() == TypeKind.DATE && time.toLocalTime().equals(LocalTime.MIDNIGHT);
+    boolean isDay =
+        preferred.kind() == TypeKind.DATE && time.toLocalTime().equals(LocalTime.MIDNIGHT);
     return isDay ? Literal.of(time.toLocalDate()) : Literal.of(time);
   }
 }

@@ -65,7 +65,8 @@ public sealed interface ScalarSyntax {
         return typing.compare(operator, operands.get(0), operands.get(1));
       }
       if (width == 1) {
-        return OperandSharing.of(operands.get(0), value -> withAny(typing, List.of(value), operands));
+        return OperandSharing.of(
+            operands.get(0), value -> withAny(typing, List.of(value), operands));
       }
       List<Expression> row = operands.subList(0, width);
       // An order takes a level for each value, and repeats all but the last.
@@ -78,7 +79,8 @@ public sealed interface ScalarSyntax {
       return test;
     }
 
-    private Expression withAny(TypeChecker typing, List<Expression> row, List<Expression> operands) {
+    private Expression withAny(
+        TypeChecker typing, List<Expression> row, List<Expression> operands) {
       return Logical.or(
           Lists.partition(operands.subList(width, operands.size()), width).stream()
               .map(other -> compare(typing, row, other))

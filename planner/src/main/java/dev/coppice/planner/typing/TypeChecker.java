@@ -2,13 +2,13 @@ package dev.coppice.planner.typing;
 
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Cast;
-import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Let;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Parameter;
+import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -271,7 +271,8 @@ public final class TypeChecker {
         value instanceof Variable ? origins.getOrDefault(value, List.of()) : value.operands();
     List<Expression> times =
         sources.stream()
-            .filter(each -> each.type().kind() == TypeKind.TIMESTAMP && !(each instanceof Let.Value))
+            .filter(
+                each -> each.type().kind() == TypeKind.TIMESTAMP && !(each instanceof Let.Value))
             .toList();
     return !times.isEmpty() && times.stream().allMatch(each -> isClock(each, origins));
   }
@@ -279,7 +280,7 @@ public final class TypeChecker {
   /** Whether this very node reads the clock or the session. */
   public boolean isStableCall(Expression node) {
     return node instanceof Call call
-        && library.functions().get(call.function()) == FunctionLibrary.Nature.STABLE;
+        && library.functions().get(call.function()) == FunctionLibrary.Volatility.STABLE;
   }
 
   /** A number of rows, as a BIGINT, without its fraction. */

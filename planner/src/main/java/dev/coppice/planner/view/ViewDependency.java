@@ -1,8 +1,8 @@
 package dev.coppice.planner.view;
 
-import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.ViewFreshness;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -18,7 +18,9 @@ public record ViewDependency(
 
   /** For the views that a statement names, or whose tables it does. */
   public static List<ViewDependency> of(Set<String> names, Snapshot snapshot) {
-    return bearingOn(names, snapshot).map(view -> of(snapshot.coverageOf(view.name()))).toList();
+    return bearingOn(names, snapshot)
+        .map(view -> of(snapshot.viewFreshnessOf(view.name())))
+        .toList();
   }
 
   static Stream<MaterializedView> bearingOn(Set<String> names, Snapshot snapshot) {
@@ -31,17 +33,17 @@ public record ViewDependency(
                         : names.contains(view.layout().fact())));
   }
 
-  private static ViewDependency of(ViewFreshness coverage) {
-    MaterializedView view = coverage.view();
+  private static ViewDependency of(ViewFreshness viewFreshness) {
+    MaterializedView view = viewFreshness.view();
     return new ViewDependency(
         view.id(),
         view.policy().rewrites(),
         view.refreshed() != null,
         List.of(
-            coverage.servesAll(false),
-            coverage.servesAll(true),
-            !coverage.current(false).isEmpty(),
-            !coverage.current(true).isEmpty()),
-        (Long.SIZE - Long.numberOfLeadingZeros(coverage.rows().rowCount())) / 2);
+            viewFreshness.servesAll(false),
+            viewFreshness.servesAll(true),
+            !viewFreshness.current(false).isEmpty(),
+            !viewFreshness.current(true).isEmpty()),
+        (Long.SIZE - Long.numberOfLeadingZeros(viewFreshness.rows().rowCount())) / 2);
   }
 }

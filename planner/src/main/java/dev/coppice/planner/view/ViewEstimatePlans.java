@@ -2,21 +2,21 @@ package dev.coppice.planner.view;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.view.definition.Measure;
-import dev.coppice.planner.view.definition.PartialGroups;
-import dev.coppice.planner.view.definition.Rollup;
-import dev.coppice.planner.view.definition.ViewDefinition;
-import dev.coppice.planner.view.rewrite.RewriteContext;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.aggregate.AggregateCalls;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.view.definition.Measure;
+import dev.coppice.planner.view.definition.PartialGroups;
+import dev.coppice.planner.view.definition.Rollup;
+import dev.coppice.planner.view.definition.ViewDefinition;
+import dev.coppice.planner.view.rewrite.RewriteContext;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.ViewLayout;
 import dev.coppice.storage.core.type.DataType;
@@ -27,12 +27,12 @@ import java.util.List;
 public final class ViewEstimatePlans {
   private final ViewDefinition view;
   private final FunctionLibrary functions;
-  private final ViewMaintenancePlans upkeep;
+  private final ViewMaintenancePlans maintenance;
 
   ViewEstimatePlans(ViewDefinition view, FunctionLibrary functions) {
     this.view = view;
     this.functions = functions;
-    upkeep = new ViewMaintenancePlans(view, functions);
+    maintenance = new ViewMaintenancePlans(view, functions);
   }
 
   public ViewLayout layout() {
@@ -40,13 +40,13 @@ public final class ViewEstimatePlans {
   }
 
   /** The queries that would build it. */
-  public ViewMaintenancePlans upkeep() {
-    return upkeep;
+  public ViewMaintenancePlans maintenance() {
+    return maintenance;
   }
 
   /** The places of a rollup's keys among the stored columns, in the order of the stored rows. */
   public List<Integer> keyOrder(Snapshot snapshot) {
-    return upkeep.keyOrder(snapshot);
+    return maintenance.keyOrder(snapshot);
   }
 
   /**
@@ -55,14 +55,16 @@ public final class ViewEstimatePlans {
    */
   public QueryPlan combinations(Snapshot snapshot) {
     Rollup rollup = requireNonNull(view.rollup());
-    return counted(rollup.block().toPlan(), List.of(), upkeep.newBench(snapshot));
+    return counted(rollup.block().toPlan(), List.of(), maintenance.newBench(snapshot));
   }
 
-  /** Such a row for each of {@link ViewMaintenancePlans#LEAVES}, followed by the leaf's position. */
+  /**
+   * Such a row for each of {@link ViewMaintenancePlans#LEAVES}, followed by the leaf's position.
+   */
   public QueryPlan combinationsByLeaf(Snapshot scratch) {
     Rollup rollup = requireNonNull(view.rollup());
-    RewriteContext bench = upkeep.newBench(scratch);
-    Scan leaves = upkeep.leaves(bench);
+    RewriteContext bench = maintenance.newBench(scratch);
+    Scan leaves = maintenance.leaves(bench);
     return counted(
         ViewMaintenancePlans.replaced(rollup.block().toPlan(), rollup.fact(), leaves),
         List.of(ViewMaintenancePlans.lastColumnOf(leaves)),
@@ -83,7 +85,7 @@ public final class ViewEstimatePlans {
     }
 
     List<Variable> groupedBy = groups.columns().subList(keys.size(), keys.size() + within.size());
-    return upkeep.optimized(
+    return maintenance.optimized(
         new Aggregate(groups.plan(), groupedBy, calls.list()),
         Plans.concat(counts, groupedBy),
         bench.snapshot());

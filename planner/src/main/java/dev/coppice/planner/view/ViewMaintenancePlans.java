@@ -2,13 +2,6 @@ package dev.coppice.planner.view;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.view.definition.DimensionJoin;
-import dev.coppice.planner.view.definition.Measure;
-import dev.coppice.planner.view.definition.PartialGroups;
-import dev.coppice.planner.view.definition.Rollup;
-import dev.coppice.planner.view.definition.ViewDefinition;
-import dev.coppice.planner.view.rewrite.RewriteContext;
-import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.budget.PlanningFailures;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.expression.Comparison;
@@ -18,10 +11,8 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.optimize.aggregate.AggregateCalls;
-import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.planner.optimize.Optimizer;
-import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.optimize.aggregate.AggregateCalls;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.JoinKind;
@@ -30,8 +21,17 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Sort;
-import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.view.definition.DimensionJoin;
+import dev.coppice.planner.view.definition.Measure;
+import dev.coppice.planner.view.definition.PartialGroups;
+import dev.coppice.planner.view.definition.Rollup;
+import dev.coppice.planner.view.definition.ViewDefinition;
+import dev.coppice.planner.view.rewrite.RewriteContext;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -70,7 +70,7 @@ public final class ViewMaintenancePlans {
   }
 
   /** The stored columns and then the leaf's position, leaf by leaf, in the order to store them. */
-  public QueryPlan shares(Snapshot scratch) {
+  public QueryPlan viewPartitions(Snapshot scratch) {
     Rollup rollup = rollup();
     RewriteContext bench = newBench(scratch);
     Scan leaves = leaves(bench);

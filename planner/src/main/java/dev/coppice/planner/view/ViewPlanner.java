@@ -1,11 +1,5 @@
 package dev.coppice.planner.view;
 
-import dev.coppice.planner.view.definition.ViewLayouts;
-import dev.coppice.planner.view.definition.DimensionJoin;
-import dev.coppice.planner.view.definition.ViewCompatibility;
-import dev.coppice.planner.view.rewrite.ViewRewriter;
-import dev.coppice.planner.view.definition.Rollup;
-import dev.coppice.planner.view.definition.ViewDefinition;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.coppice.planner.bind.Binder;
@@ -14,17 +8,23 @@ import dev.coppice.planner.bind.scope.SystemTables;
 import dev.coppice.planner.budget.PlanningFailures;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.optimize.predicate.FoldConstants;
 import dev.coppice.planner.optimize.aggregate.GroupingNode;
+import dev.coppice.planner.optimize.predicate.FoldConstants;
 import dev.coppice.planner.optimize.predicate.SimplifyOuterJoins;
 import dev.coppice.planner.parse.StatementParser;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
-import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.planner.view.definition.DimensionJoin;
+import dev.coppice.planner.view.definition.Rollup;
+import dev.coppice.planner.view.definition.ViewCompatibility;
+import dev.coppice.planner.view.definition.ViewDefinition;
+import dev.coppice.planner.view.definition.ViewLayouts;
+import dev.coppice.planner.view.rewrite.ViewRewriter;
 import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.ViewLayout;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -85,7 +85,7 @@ public final class ViewPlanner {
     return hasSameColumns ? fresh.withOrder(old.orderedBy()) : fresh;
   }
 
-  public ViewMaintenancePlans upkeepOf(MaterializedView view, Snapshot snapshot) {
+  public ViewMaintenancePlans maintenanceOf(MaterializedView view, Snapshot snapshot) {
     return new ViewMaintenancePlans(
         PlanningFailures.guarded(() -> definitionOf(view, snapshot)).orElseThrow(), functions);
   }
@@ -187,7 +187,8 @@ public final class ViewPlanner {
     return ViewDefinition.soleAggregate(query.root())
         .map(
             each ->
-                new GroupingNode(each.step(), tightener.apply(each.input()), each.keys(), each.calls()))
+                new GroupingNode(
+                    each.step(), tightener.apply(each.input()), each.keys(), each.calls()))
         .flatMap(grouped -> Rollup.of(grouped, fact, snapshot));
   }
 

@@ -1,4 +1,7 @@
-/** Materialized views as the planner sees them, and the queries that maintain them. Start with {@link dev.coppice.planner.view.ViewPlanner}. */
+/**
+ * Materialized views as the planner sees them, and the queries that maintain them. Start with
+ * {@link dev.coppice.planner.view.ViewPlanner}.
+ */
 @NullMarked
 package dev.coppice.planner.view;
 

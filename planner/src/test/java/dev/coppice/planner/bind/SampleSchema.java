@@ -10,15 +10,15 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.StatementParser;
 import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Partitioning;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
-import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.partition.PartitionBound;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
@@ -104,12 +104,12 @@ public final class SampleSchema {
 
   private static final class SmallLibrary implements FunctionLibrary {
     @Override
-    public Map<String, Nature> functions() {
-      Map<String, Nature> functions = new HashMap<>(Map.of("SYSDATE", Nature.STABLE));
+    public Map<String, Volatility> functions() {
+      Map<String, Volatility> functions = new HashMap<>(Map.of("SYSDATE", Volatility.STABLE));
       Stream.of(
               "+", "-", "*", "/", "||", "LIKE", "EXTRACT", "TRIM", "LTRIM", "SUBSTRING", "POSITION")
-          .forEach(name -> functions.put(name, Nature.PURE));
-      Stream.of("COUNT", "SUM", "MAX").forEach(name -> functions.put(name, Nature.AGGREGATE));
+          .forEach(name -> functions.put(name, Volatility.PURE));
+      Stream.of("COUNT", "SUM", "MAX").forEach(name -> functions.put(name, Volatility.AGGREGATE));
       return functions;
     }
 

@@ -21,7 +21,6 @@ import static dev.coppice.planner.fixture.Sql.value;
 import static dev.coppice.planner.fixture.Sql.where;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.planner.optimize.predicate.FoldConstants;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Comparison;
@@ -34,6 +33,7 @@ import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.fixture.Arithmetic;
 import dev.coppice.planner.fixture.Warehouse;
+import dev.coppice.planner.optimize.predicate.FoldConstants;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;

@@ -15,11 +15,11 @@ import static dev.coppice.planner.fixture.Sql.variable;
 import static dev.coppice.planner.fixture.Sql.where;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.fixture.Arithmetic;
 import dev.coppice.planner.fixture.Warehouse;
+import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
@@ -51,11 +51,11 @@ class FeedsTest {
   private final Plan star = where(cross(facts, someDays, halfTheShops), equal(key, day), sameShop);
 
   @Test
-  void anUnfilteredDimensionStillFeedsThePartitionKey() {
+  void anUnfilteredDimensionStillRuntimeFiltersThePartitionKey() {
     QueryPlan plan = warehouse.optimize(join(JoinKind.INNER, facts, days, equal(key, day)));
     assertThat(scanOf(plan, "F").restrictions())
         .containsExactly(new Restriction.ByJoin(key, 0, null));
-    assertThat(topKey(plan).feed()).isEqualTo(new JoinKey.Feed(0, true));
+    assertThat(topKey(plan).runtimeFilter()).isEqualTo(new JoinKey.RuntimeFilter(0, true));
   }
 
   @Test
@@ -124,7 +124,7 @@ class FeedsTest {
   }
 
   @Test
-  void aComparisonInDoublesFeedsNoExactColumn() {
+  void aComparisonInDoublesRuntimeFiltersNoExactColumn() {
     Scan measures = warehouse.scan("MEASURES");
     Variable inexact = column(measures, "X");
     assertThat(
@@ -146,7 +146,7 @@ class FeedsTest {
   void oneOfTwoKeysIsNotComplete() {
     Plan plan =
         join(JoinKind.INNER, facts, someDays, equal(key, day), equal(shop, column(days, "SEASON")));
-    assertThat(topKey(warehouse.optimize(plan)).feed().isComplete()).isFalse();
+    assertThat(topKey(warehouse.optimize(plan)).runtimeFilter().isComplete()).isFalse();
   }
 
   @Test

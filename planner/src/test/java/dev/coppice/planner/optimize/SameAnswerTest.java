@@ -30,7 +30,6 @@ import dev.coppice.planner.fixture.Interpreter;
 import dev.coppice.planner.fixture.Sql;
 import dev.coppice.planner.fixture.Warehouse;
 import dev.coppice.planner.plan.AggregateCall;
-import dev.coppice.planner.plan.WindowFrame;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
@@ -41,6 +40,7 @@ import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
+import dev.coppice.planner.plan.WindowFrame;
 import dev.coppice.planner.plan.With;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
@@ -131,7 +131,10 @@ class SameAnswerTest {
   private Plan window(Plan input) {
     List<Variable> partitionBy = random.nextBoolean() ? List.of(number(input)) : List.of();
     return new Window(
-        input, partitionBy, List.of(), List.of(new WindowCall(maxOf(input), WindowFrame.DEFAULT, false)));
+        input,
+        partitionBy,
+        List.of(),
+        List.of(new WindowCall(maxOf(input), WindowFrame.DEFAULT, false)));
   }
 
   private Plan groupingSets(Plan input) {

@@ -1,12 +1,12 @@
 package dev.coppice.bench.spark;
 
 import dev.coppice.bench.command.SuiteCommand;
-import dev.coppice.bench.harness.Interleaving;
 import dev.coppice.bench.harness.BenchDirectory;
+import dev.coppice.bench.harness.Interleaving;
 import dev.coppice.bench.report.Report;
 import dev.coppice.bench.ssb.StarSchemaSuite;
-import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.bench.suite.Suite;
+import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.spark.CoppiceCatalog;
 import java.io.IOException;
 import java.sql.Connection;
@@ -34,7 +34,8 @@ public final class SparkCommand extends SuiteCommand {
   }
 
   @Override
-  protected boolean measure(Suite suite, BenchDirectory workspace) throws IOException, SQLException {
+  protected boolean measure(Suite suite, BenchDirectory workspace)
+      throws IOException, SQLException {
     try (SparkSession onCoppice = start(workspace);
         Connection jdbc = workspace.connectToCoppice()) {
       SparkSession onParquet =

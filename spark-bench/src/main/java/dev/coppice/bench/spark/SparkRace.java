@@ -1,8 +1,8 @@
 package dev.coppice.bench.spark;
 
-import dev.coppice.bench.harness.Repetitions;
-import dev.coppice.bench.harness.QueryOutcome;
 import dev.coppice.bench.harness.Interleaving;
+import dev.coppice.bench.harness.QueryOutcome;
+import dev.coppice.bench.harness.Repetitions;
 import dev.coppice.bench.harness.Stopwatch;
 import dev.coppice.bench.suite.SuiteQuery;
 import java.sql.Connection;

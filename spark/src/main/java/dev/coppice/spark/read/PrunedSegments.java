@@ -1,16 +1,16 @@
 package dev.coppice.spark.read;
 
 import dev.coppice.spark.type.PushedFilter;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.scan.ScanPredicate;
-import dev.coppice.storage.scan.ScanOptions;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.set.ValueSet;
-import dev.coppice.storage.statistics.ColumnSummary;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.scan.ScanOptions;
+import dev.coppice.storage.scan.ScanPredicate;
+import dev.coppice.storage.statistics.ColumnSummary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,24 +22,25 @@ import java.util.stream.Collectors;
  *
  * @param leaves how many with rows their bounds do not rule out
  */
-record PrunedSegments(Table table, List<PushedFilter> conditions, int leaves, List<Segment> segments) {
+record PrunedSegments(
+    Table table, List<PushedFilter> conditions, int leaves, List<Segment> segments) {
   /** A guess at the share of a column's values that lie between two of them. */
   private static final double BETWEEN = 0.25;
 
   private static final int MOST_LISTED = 1000;
 
   static PrunedSegments of(Table table, List<PushedFilter> conditions) {
-    List<ScanPredicate> criteria = PushedFilter.criteriaOf(conditions, table);
+    List<ScanPredicate> predicates = PushedFilter.predicatesOf(conditions, table);
     ScanOptions rules = new ScanOptions(true, false, false, List.of());
     List<Partition> leaves =
-        rules.leavesOf(table, table.leavesOf(null), criteria).stream()
+        rules.leavesOf(table, table.leavesOf(null), predicates).stream()
             .mapToObj(table.partitions()::get)
             .filter(leaf -> leaf.rowCount() > 0)
             .toList();
     List<Segment> segments =
         leaves.stream()
             .flatMap(leaf -> leaf.segments().stream())
-            .filter(segment -> rules.openIn(segment, criteria).isPresent())
+            .filter(segment -> rules.openIn(segment, predicates).isPresent())
             .toList();
     return new PrunedSegments(table, conditions, leaves.size(), segments);
   }

@@ -2,13 +2,13 @@ package dev.coppice.spark.read;
 
 import dev.coppice.spark.snapshot.QuerySnapshot;
 import dev.coppice.spark.type.PushedFilter;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.transaction.log.CatalogSerializer;
 import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.transaction.log.CatalogSerializer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +81,7 @@ final class ReadTask implements InputPartition {
     return new SegmentReader(
         table,
         outputCount,
-        PushedFilter.criteriaOf(conditions, table),
+        PushedFilter.predicatesOf(conditions, table),
         CatalogSerializer.toSegments(segments),
         Path.of(directory));
   }

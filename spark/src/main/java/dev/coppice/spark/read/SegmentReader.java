@@ -1,19 +1,19 @@
 package dev.coppice.spark.read;
 
 import dev.coppice.spark.type.SparkTypes;
-import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.file.DelegatedFiles;
-import dev.coppice.storage.scan.ScanPredicate;
-import dev.coppice.storage.scan.ScanOutput;
-import dev.coppice.storage.scan.ScanOptions;
-import dev.coppice.storage.scan.SegmentScan;
-import dev.coppice.storage.scan.CandidateSegment;
-import dev.coppice.storage.format.segment.OpenSegment;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.file.DelegatedFiles;
+import dev.coppice.storage.format.segment.OpenSegment;
+import dev.coppice.storage.scan.CandidateSegment;
+import dev.coppice.storage.scan.ScanOptions;
+import dev.coppice.storage.scan.ScanOutput;
+import dev.coppice.storage.scan.ScanPredicate;
+import dev.coppice.storage.scan.SegmentScan;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -38,7 +38,7 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
   private static final Map<Path, Long> SWEPT = new ConcurrentHashMap<>();
 
   private final List<org.apache.spark.sql.types.DataType> sparkTypes;
-  private final List<ScanPredicate> criteria;
+  private final List<ScanPredicate> predicates;
   private final Iterator<Segment> segments;
   private final DelegatedFiles files;
   private final ScanOptions rules;
@@ -55,10 +55,10 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
   SegmentReader(
       Table table,
       int outputCount,
-      List<ScanPredicate> criteria,
+      List<ScanPredicate> predicates,
       List<Segment> segments,
       Path directory) {
-    this.criteria = criteria;
+    this.predicates = predicates;
     this.segments = segments.iterator();
     List<DataType> types = table.columns().stream().map(Column::type).toList();
     List<DataType> outputs =
@@ -113,7 +113,8 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
     close();
     open = new OpenSegment(segment, files);
     CandidateSegment target =
-        new CandidateSegment(segment, 0, rules.openIn(segment, criteria).orElse(criteria), rowsRead);
+        new CandidateSegment(
+            segment, 0, rules.openIn(segment, predicates).orElse(predicates), rowsRead);
     SegmentScan scan = new SegmentScan(target, open, workspace, 1);
     segmentsRead++;
     segmentsByBitmap += scan.bitmaps() == null ? 0 : 1;

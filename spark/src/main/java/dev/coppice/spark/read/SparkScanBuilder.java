@@ -40,7 +40,8 @@ public final class SparkScanBuilder
   public Predicate[] pushPredicates(Predicate[] predicates) {
     Stream.of(predicates)
         .forEach(
-            each -> PushedFilter.of(each, table).ifPresent(condition -> pushed.put(each, condition)));
+            each ->
+                PushedFilter.of(each, table).ifPresent(condition -> pushed.put(each, condition)));
     return predicates;
   }
 

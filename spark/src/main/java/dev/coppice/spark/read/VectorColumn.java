@@ -2,7 +2,6 @@ package dev.coppice.spark.read;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.format.column.ZoneMapBuilder;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.Decimals;
@@ -10,6 +9,7 @@ import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.format.column.ZoneMapBuilder;
 import java.math.BigDecimal;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;

@@ -2,13 +2,13 @@ package dev.coppice.spark.type;
 
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.scan.ColumnPredicate;
-import dev.coppice.storage.scan.ScanPredicate;
 import dev.coppice.storage.core.set.KeySet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.scan.ColumnPredicate;
+import dev.coppice.storage.scan.ScanPredicate;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -107,20 +107,20 @@ public final class PushedFilter implements Serializable {
   }
 
   /** Those of some conditions on a table. */
-  public static List<ScanPredicate> criteriaOf(List<PushedFilter> conditions, Table table) {
-    List<ScanPredicate> criteria = new ArrayList<>();
+  public static List<ScanPredicate> predicatesOf(List<PushedFilter> conditions, Table table) {
+    List<ScanPredicate> predicates = new ArrayList<>();
     for (PushedFilter condition : conditions) {
       int position = table.findColumn(condition.column).orElseThrow();
       DataType type = table.columns().get(position).type();
-      criteria.add(
+      predicates.add(
           new ColumnPredicate(
-              criteria.size(),
+              predicates.size(),
               position,
               type,
               condition.values(type),
               table.indexOn(position).isPresent()));
     }
-    return criteria;
+    return predicates;
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.coppice.spark.type;
 
-import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;

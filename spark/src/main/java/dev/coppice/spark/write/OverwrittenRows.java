@@ -1,20 +1,20 @@
 package dev.coppice.spark.write;
 
 import dev.coppice.spark.type.PushedFilter;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.scan.ColumnPredicate;
-import dev.coppice.storage.scan.ScanPredicate;
-import dev.coppice.storage.scan.ScanOutput;
-import dev.coppice.storage.scan.ScanOptions;
-import dev.coppice.storage.scan.SegmentScan;
-import dev.coppice.storage.scan.CandidateSegment;
-import dev.coppice.storage.format.segment.OpenSegment;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.format.segment.OpenSegment;
+import dev.coppice.storage.scan.CandidateSegment;
+import dev.coppice.storage.scan.ColumnPredicate;
+import dev.coppice.storage.scan.ScanOptions;
+import dev.coppice.storage.scan.ScanOutput;
+import dev.coppice.storage.scan.ScanPredicate;
+import dev.coppice.storage.scan.SegmentScan;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -30,7 +30,7 @@ final class OverwrittenRows {
   private static final ScanOptions RULES = new ScanOptions(true, false, false, List.of());
 
   private final Table table;
-  private final List<ScanPredicate> criteria;
+  private final List<ScanPredicate> predicates;
   private final OverwrittenKeys keys;
   private final DataFiles files;
 
@@ -38,9 +38,13 @@ final class OverwrittenRows {
   private final List<Integer> compared;
 
   private OverwrittenRows(
-      Table table, List<ScanPredicate> criteria, List<Integer> compared, OverwrittenKeys keys, DataFiles files) {
+      Table table,
+      List<ScanPredicate> predicates,
+      List<Integer> compared,
+      OverwrittenKeys keys,
+      DataFiles files) {
     this.table = table;
-    this.criteria = criteria;
+    this.predicates = predicates;
     this.compared = compared;
     this.keys = keys;
     this.files = files;
@@ -48,22 +52,27 @@ final class OverwrittenRows {
 
   static OverwrittenRows where(List<PushedFilter> conditions, Table table, DataFiles files) {
     return new OverwrittenRows(
-        table, PushedFilter.criteriaOf(conditions, table), List.of(), new OverwrittenKeys(), files);
+        table,
+        PushedFilter.predicatesOf(conditions, table),
+        List.of(),
+        new OverwrittenKeys(),
+        files);
   }
 
-  static OverwrittenRows byKey(List<Integer> key, OverwrittenKeys keys, Table table, DataFiles files) {
-    List<ScanPredicate> criteria = new ArrayList<>();
+  static OverwrittenRows byKey(
+      List<Integer> key, OverwrittenKeys keys, Table table, DataFiles files) {
+    List<ScanPredicate> predicates = new ArrayList<>();
     for (int position : key) {
       DataType type = table.columns().get(position).type();
-      int place = criteria.size();
-      criteria.add(new ColumnPredicate(place, position, type, keys.valuesAt(place, type), false));
+      int place = predicates.size();
+      predicates.add(new ColumnPredicate(place, position, type, keys.valuesAt(place, type), false));
     }
-    return new OverwrittenRows(table, criteria, key.size() > 1 ? key : List.of(), keys, files);
+    return new OverwrittenRows(table, predicates, key.size() > 1 ? key : List.of(), keys, files);
   }
 
   /** Those whose bounds admit such rows. */
   List<Partition> leaves() {
-    return RULES.leavesOf(table, table.leavesOf(null), criteria).stream()
+    return RULES.leavesOf(table, table.leavesOf(null), predicates).stream()
         .mapToObj(table.partitions()::get)
         .toList();
   }
@@ -72,7 +81,7 @@ final class OverwrittenRows {
   List<Segment> keptOf(Partition leaf) {
     List<Segment> kept = new ArrayList<>();
     for (Segment segment : leaf.segments()) {
-      List<ScanPredicate> open = RULES.openIn(segment, criteria).orElse(null);
+      List<ScanPredicate> open = RULES.openIn(segment, predicates).orElse(null);
       if (open == null) {
         kept.add(segment);
       } else if (!open.isEmpty() || !compared.isEmpty()) {

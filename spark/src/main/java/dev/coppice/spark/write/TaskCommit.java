@@ -1,8 +1,8 @@
 package dev.coppice.spark.write;
 
 import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.transaction.log.CatalogSerializer;
 import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.transaction.log.CatalogSerializer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +17,8 @@ final class TaskCommit implements WriterCommitMessage {
   private final OverwrittenKeys keys;
   private final HashMap<Long, byte[]> segments = new HashMap<>();
 
-  TaskCommit(List<PartitionBound> newPartitions, Map<Long, List<Segment>> byLeaf, OverwrittenKeys keys) {
+  TaskCommit(
+      List<PartitionBound> newPartitions, Map<Long, List<Segment>> byLeaf, OverwrittenKeys keys) {
     this.keys = keys;
     this.newPartitions = CatalogSerializer.ofBounds(newPartitions);
     byLeaf.forEach((leaf, own) -> segments.put(leaf, CatalogSerializer.ofSegments(own)));
@@ -40,6 +41,8 @@ final class TaskCommit implements WriterCommitMessage {
   void addTo(Map<Long, List<Segment>> byLeaf) {
     segments.forEach(
         (leaf, own) ->
-            byLeaf.computeIfAbsent(leaf, id -> new ArrayList<>()).addAll(CatalogSerializer.toSegments(own)));
+            byLeaf
+                .computeIfAbsent(leaf, id -> new ArrayList<>())
+                .addAll(CatalogSerializer.toSegments(own)));
   }
 }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.change.ReplacePartitions;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.partition.PartitionBound;
 import java.util.ArrayList;
@@ -96,7 +96,8 @@ final class WriteCoordinator implements BatchWrite {
    * Moves the new segments of the leaves that may lose rows into their successors. Being replaced
    * makes a leaf conflict with another write of the same rows, even where it has none yet.
    */
-  private void replace(OverwrittenRows removal, Map<Long, List<Segment>> segments, Transaction open) {
+  private void replace(
+      OverwrittenRows removal, Map<Long, List<Segment>> segments, Transaction open) {
     Map<Long, List<Partition>> successors = new HashMap<>();
     for (Partition old : removal.leaves()) {
       List<Segment> added = Objects.requireNonNullElse(segments.remove(old.id()), List.of());

@@ -1,9 +1,9 @@
 package dev.coppice.spark.write;
 
-import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.ForeignKeyReference;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;

@@ -1,7 +1,7 @@
 package dev.coppice.storage.catalog;
 
-import dev.coppice.storage.catalog.table.RandomIds;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.RandomIds;
 import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.Map;
@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The stored rows of the {@link View} with the same name. They may be out of date at any time:
- * {@link Snapshot#coverageOf} says which of them are not.
+ * {@link Snapshot#viewFreshnessOf} says which of them are not.
  *
  * @param refreshed null until it is first built
- * @param shares by the id of the fact table's leaf
+ * @param viewPartitions by the id of the fact table's leaf
  */
 public record MaterializedView(
     long id,
@@ -21,7 +21,7 @@ public record MaterializedView(
     ViewLayout layout,
     RefreshPolicy policy,
     @Nullable Refreshed refreshed,
-    Map<Long, ViewPartition> shares) {
+    Map<Long, ViewPartition> viewPartitions) {
 
   /** The last refresh. */
   public record Refreshed(LocalDateTime time, boolean complete) {}
@@ -32,10 +32,12 @@ public record MaterializedView(
   }
 
   public Stream<Segment> segments() {
-    return shares.values().stream().flatMap(share -> share.segments().stream());
+    return viewPartitions.values().stream()
+        .flatMap(viewPartition -> viewPartition.segments().stream());
   }
 
-  public MaterializedView withShares(@Nullable Refreshed last, Map<Long, ViewPartition> next) {
+  public MaterializedView withViewPartitions(
+      @Nullable Refreshed last, Map<Long, ViewPartition> next) {
     return new MaterializedView(id, name, layout, policy, last, Collections.unmodifiableMap(next));
   }
 }

@@ -18,7 +18,7 @@ public final class MaterializedViews {
   private final Map<String, MaterializedView> views;
 
   /** The last that was worked out for each, which takes a walk over all its leaves. */
-  private final Map<String, ViewFreshness> coverages = new ConcurrentHashMap<>();
+  private final Map<String, ViewFreshness> freshnessByView = new ConcurrentHashMap<>();
 
   private MaterializedViews(Map<String, MaterializedView> views) {
     this.views = views;
@@ -37,11 +37,11 @@ public final class MaterializedViews {
     return views.values().stream().filter(view -> view.id() == id).findFirst();
   }
 
-  ViewFreshness coverageOf(MaterializedView view, Snapshot snapshot) {
-    ViewFreshness known = coverages.get(view.name());
+  ViewFreshness viewFreshnessOf(MaterializedView view, Snapshot snapshot) {
+    ViewFreshness known = freshnessByView.get(view.name());
     if (known == null || !known.holdsFor(view, snapshot)) {
       known = new ViewFreshness(view, snapshot);
-      coverages.put(view.name(), known);
+      freshnessByView.put(view.name(), known);
     }
     return known;
   }

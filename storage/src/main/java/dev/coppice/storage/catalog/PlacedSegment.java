@@ -1,8 +1,8 @@
 package dev.coppice.storage.catalog;
 
-import dev.coppice.storage.catalog.table.PartitionHeader;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.partition.PartitionBound;
 import java.util.ArrayList;
@@ -26,7 +26,8 @@ public record PlacedSegment(Table table, int position, Segment segment) {
     }
     for (MaterializedView view : snapshot.materialized().all()) {
       List<Partition> leaf =
-          List.of(new Partition(0, view.name(), PartitionBound.MAXVALUE, 0, view.segments().toList()));
+          List.of(
+              new Partition(0, view.name(), PartitionBound.MAXVALUE, 0, view.segments().toList()));
       Table rows =
           new Table(view.id(), view.name(), 0, view.layout().columns(), null, leaf, List.of());
       rows.segments().forEach(segment -> all.add(new PlacedSegment(rows, 0, segment)));

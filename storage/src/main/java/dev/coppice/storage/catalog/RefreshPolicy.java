@@ -1,7 +1,7 @@
 package dev.coppice.storage.catalog;
 
 /**
- * What a user has said about a materialized view's upkeep.
+ * What a user has said about a materialized view's maintenance.
  *
  * @param deferred whether it was created without rows
  * @param rewrites whether queries that do not name it may read it

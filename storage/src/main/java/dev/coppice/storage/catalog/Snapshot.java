@@ -82,8 +82,8 @@ public record Snapshot(
   }
 
   /** What is current of a materialized view. */
-  public ViewFreshness coverageOf(String view) {
-    return materialized.coverageOf(materializedView(view), this);
+  public ViewFreshness viewFreshnessOf(String view) {
+    return materialized.viewFreshnessOf(materializedView(view), this);
   }
 
   public Optional<Sequence> findSequence(String name) {
@@ -169,7 +169,12 @@ public record Snapshot(
         kindOf(name)
             .map(kind -> "%s is a %s, not a %s".formatted(name, kind, wanted))
             .orElseGet(
-                () -> "there is no " + wanted + " " + name + NameSuggestions.suggestion(name, known)));
+                () ->
+                    "there is no "
+                        + wanted
+                        + " "
+                        + name
+                        + NameSuggestions.suggestion(name, known)));
   }
 
   /** This catalog with a table added, or put in place of the one of its name. */

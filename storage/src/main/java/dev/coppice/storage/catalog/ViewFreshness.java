@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Which of a materialized view's shares are current in one snapshot. */
+/** Which of a materialized view's partitions are current in one snapshot. */
 public final class ViewFreshness {
   private final MaterializedView view;
   private final List<Table> sources;
@@ -22,10 +22,10 @@ public final class ViewFreshness {
   private final long stamp;
   private final Table rows;
 
-  /** By position, the leaves that have rows and no current share. */
+  /** By position, the leaves that have rows and no current view partition. */
   private final BitSet stale = new BitSet();
 
-  /** And those that have a current share, which is not lossless. */
+  /** And those that have a current view partition, which is not lossless. */
   private final BitSet lossy = new BitSet();
 
   private final BitSet current = new BitSet();
@@ -39,12 +39,12 @@ public final class ViewFreshness {
 
     List<Partition> leaves = new ArrayList<>();
     for (Partition leaf : leaves()) {
-      ViewPartition share = view.shares().get(leaf.id());
+      ViewPartition viewPartition = view.viewPartitions().get(leaf.id());
       int position = leaves.size();
-      if (share != null && isCurrent(share, leaf)) {
+      if (viewPartition != null && isCurrent(viewPartition, leaf)) {
         current.set(position);
-        lossy.set(position, !share.lossless());
-        leaves.add(leaf.standingFor(share.segments()));
+        lossy.set(position, !viewPartition.lossless());
+        leaves.add(leaf.standingFor(viewPartition.segments()));
       } else {
         stale.set(position, fact == null || !leaf.segments().isEmpty());
         leaves.add(leaf.standingFor(List.of()));
@@ -81,7 +81,7 @@ public final class ViewFreshness {
     return fact;
   }
 
-  /** The stamp that a share made in this snapshot has. */
+  /** The stamp that a view partition made in this snapshot has. */
   public long stamp() {
     return stamp;
   }
@@ -89,11 +89,12 @@ public final class ViewFreshness {
   /** The fact table's leaves, or one that stands for the whole view. */
   public List<Partition> leaves() {
     return fact == null
-        ? List.of(new Partition(ViewPartition.WHOLE, view.name(), PartitionBound.MAXVALUE, 0, List.of()))
+        ? List.of(
+            new Partition(ViewPartition.WHOLE, view.name(), PartitionBound.MAXVALUE, 0, List.of()))
         : fact.partitions();
   }
 
-  /** The current shares, as a table that is partitioned like the fact table. */
+  /** The current view partitions, as a table that is partitioned like the fact table. */
   public Table rows() {
     return rows;
   }
@@ -102,7 +103,7 @@ public final class ViewFreshness {
     return stale.isEmpty();
   }
 
-  /** Whether every leaf with rows has a current share, perhaps a lossless one. */
+  /** Whether every leaf with rows has a current view partition, perhaps a lossless one. */
   public boolean servesAll(boolean onlyLossless) {
     return isFresh() && (!onlyLossless || lossy.isEmpty());
   }
@@ -112,7 +113,9 @@ public final class ViewFreshness {
     return (BitSet) stale.clone();
   }
 
-  /** The positions of the leaves that have a current share, perhaps only a lossless one. */
+  /**
+   * The positions of the leaves that have a current view partition, perhaps only a lossless one.
+   */
   public BitSet current(boolean onlyLossless) {
     BitSet chosen = (BitSet) current.clone();
     if (onlyLossless) {
@@ -121,25 +124,25 @@ public final class ViewFreshness {
     return chosen;
   }
 
-  /** Whether the view still has shares that are of no use. */
+  /** Whether the view still has view partitions that are of no use. */
   public boolean hasLeftovers() {
-    return current.cardinality() < view.shares().size();
+    return current.cardinality() < view.viewPartitions().size();
   }
 
-  /** Those of some shares that are current. */
-  public Map<Long, ViewPartition> currentAmong(Map<Long, ViewPartition> shares) {
+  /** Those of some view partitions that are current. */
+  public Map<Long, ViewPartition> currentAmong(Map<Long, ViewPartition> viewPartitions) {
     Map<Long, ViewPartition> kept = new HashMap<>();
     for (Partition leaf : leaves()) {
-      ViewPartition share = shares.get(leaf.id());
-      if (share != null && isCurrent(share, leaf)) {
-        kept.put(leaf.id(), share);
+      ViewPartition viewPartition = viewPartitions.get(leaf.id());
+      if (viewPartition != null && isCurrent(viewPartition, leaf)) {
+        kept.put(leaf.id(), viewPartition);
       }
     }
     return kept;
   }
 
-  private boolean isCurrent(ViewPartition share, Partition leaf) {
-    return share.stamp() == stamp && share.dataVersion() == leaf.dataVersion();
+  private boolean isCurrent(ViewPartition viewPartition, Partition leaf) {
+    return viewPartition.stamp() == stamp && viewPartition.dataVersion() == leaf.dataVersion();
   }
 
   /** Snapshots share what is unchanged, and comparing tables by value would cost too much. */

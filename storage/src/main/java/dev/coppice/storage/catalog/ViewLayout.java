@@ -1,10 +1,10 @@
 package dev.coppice.storage.catalog;
 
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
-import com.dynatrace.hash4j.hashing.Hasher64;
-import com.dynatrace.hash4j.hashing.Hashing;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -14,11 +14,12 @@ import org.jspecify.annotations.Nullable;
  * What a materialized view stores, and what it makes that from. It never changes.
  *
  * @param columns those of the stored rows: keys and partial aggregates, or else the view's own
- * @param fact the table for each of whose leaves there is a share; null if the view is kept whole
+ * @param fact the table for each of whose leaves there is a view partition; null if the view is
+ *     kept whole
  * @param factColumns by name, the fact table's columns that are stored as keys, and where
- * @param others the tables on whose every row any share may depend
+ * @param others the tables on whose every row any view partition may depend
  * @param needs the tables and views that its query names, with the columns that it reads
- * @param orderedBy the stored columns that lead the order of each share's rows
+ * @param orderedBy the stored columns that lead the order of each view partition's rows
  * @param revision the {@link #REVISION} of the release that made it
  */
 public record ViewLayout(

@@ -1,7 +1,7 @@
 package dev.coppice.storage.check;
 
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
 import java.util.Collection;

@@ -1,9 +1,9 @@
 package dev.coppice.storage.check;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowReader;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ArrowReader;
 import dev.coppice.storage.format.index.SegmentIndex;
 import java.nio.ByteBuffer;
 import java.util.List;

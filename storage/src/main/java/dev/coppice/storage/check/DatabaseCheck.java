@@ -1,26 +1,26 @@
 package dev.coppice.storage.check;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.PlacedSegment;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
-import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.format.column.SelectionVector;
-import dev.coppice.storage.format.column.StoredColumn;
-import dev.coppice.storage.format.column.ZoneMapBuilder;
+import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.file.DataDirectory;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.column.StoredColumn;
+import dev.coppice.storage.format.column.ZoneMapBuilder;
 import dev.coppice.storage.format.index.IndexCheck;
 import dev.coppice.storage.format.index.SegmentIndex;
-import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.write.PartitionKeyCheck;
-import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -107,7 +107,8 @@ public final class DatabaseCheck {
     checkCancelled.run();
     Column declared = placed.table().columns().get(position);
     ZoneMap recorded = placed.segment().column(position).statistics();
-    Vector values = column.read(SelectionVector.ofRun(0, column.rowCount()), workingType(placed, position));
+    Vector values =
+        column.read(SelectionVector.ofRun(0, column.rowCount()), workingType(placed, position));
     Range actual = ZoneMapBuilder.range(values, declared.type());
     Range range = recorded.range();
     if (ZoneMapBuilder.nullCount(values) != recorded.nullCount()

@@ -107,7 +107,8 @@ public final class DataDirectory {
     }
   }
 
-  private record WatchedLease<T>(MappingLease<Loaded> lease, Class<T> type, VerificationPolicy freshness)
+  private record WatchedLease<T>(
+      MappingLease<Loaded> lease, Class<T> type, VerificationPolicy freshness)
       implements MappingLease<T> {
     @Override
     public T get() {

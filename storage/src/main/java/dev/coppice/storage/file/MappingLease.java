@@ -4,7 +4,9 @@ package dev.coppice.storage.file;
 public interface MappingLease<T> extends AutoCloseable {
   T get();
 
-  /** Throws if the file has been written to, as far as its reader's {@link VerificationPolicy} asks. */
+  /**
+   * Throws if the file has been written to, as far as its reader's {@link VerificationPolicy} asks.
+   */
   default void requireUnchanged() {}
 
   /** May be called more than once. */

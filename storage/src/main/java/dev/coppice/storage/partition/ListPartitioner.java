@@ -55,7 +55,9 @@ final class ListPartitioner extends Partitioner {
 
   @Override
   public Optional<PartitionBound> boundToMake(List<@Nullable Object> key) {
-    return scheme().automatic() ? Optional.of(new PartitionBound.Among(List.of(key))) : Optional.empty();
+    return scheme().automatic()
+        ? Optional.of(new PartitionBound.Among(List.of(key)))
+        : Optional.empty();
   }
 
   @Override

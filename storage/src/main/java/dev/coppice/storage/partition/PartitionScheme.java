@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param automatic whether a key that no list has gets a partition of its own
  */
 public record PartitionScheme(
-    PartitionMethod method, List<Integer> columns, @Nullable PartitionInterval interval, boolean automatic) {
+    PartitionMethod method,
+    List<Integer> columns,
+    @Nullable PartitionInterval interval,
+    boolean automatic) {
   public static PartitionScheme of(PartitionMethod method, List<Integer> columns) {
     return new PartitionScheme(method, List.copyOf(columns), null, false);
   }

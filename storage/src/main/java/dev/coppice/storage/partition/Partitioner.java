@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * partition too many, but never one too few. Both cost the logarithm of the number of partitions
  * for each key. A level is immutable and thread-safe.
  */
-public abstract sealed class Partitioner permits RangePartitioner, ListPartitioner, HashPartitioner {
+public abstract sealed class Partitioner
+    permits RangePartitioner, ListPartitioner, HashPartitioner {
   public static final int MAX_PARTITIONS = (1 << 20) - 1;
 
   /** The position of a key that no partition takes. */

@@ -1,8 +1,8 @@
 package dev.coppice.storage.partition;
 
+import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.set.Range;
-import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
@@ -27,7 +27,8 @@ final class RangePartitioner extends Partitioner {
     IntStream.Builder owned = IntStream.builder();
     for (int position = 0; position < bounds.size(); position++) {
       if (bounds.get(position) instanceof PartitionBound.Slot slot
-          && (position == 0 || PartitionKeys.compare(highOf(position - 1), List.of(slot.low())) < 0)) {
+          && (position == 0
+              || PartitionKeys.compare(highOf(position - 1), List.of(slot.low())) < 0)) {
         limits.add(List.of(slot.low()));
         owned.add(NONE);
       }
@@ -40,7 +41,9 @@ final class RangePartitioner extends Partitioner {
 
   private List<Object> highOf(int position) {
     PartitionBound bound = bounds().get(position);
-    return bound instanceof PartitionBound.Slot slot ? List.of(slot.high()) : ((PartitionBound.Below) bound).limit();
+    return bound instanceof PartitionBound.Slot slot
+        ? List.of(slot.high())
+        : ((PartitionBound.Below) bound).limit();
   }
 
   private @Nullable List<Object> lowOf(int position) {
@@ -72,7 +75,8 @@ final class RangePartitioner extends Partitioner {
     if (interval == null || value == null) {
       return Optional.empty();
     }
-    int declared = BinarySearch.first(bounds().size(), at -> bounds().get(at) instanceof PartitionBound.Slot);
+    int declared =
+        BinarySearch.first(bounds().size(), at -> bounds().get(at) instanceof PartitionBound.Slot);
     return interval.slotOf(value, highOf(declared - 1).get(0));
   }
 

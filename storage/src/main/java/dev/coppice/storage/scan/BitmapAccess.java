@@ -23,8 +23,8 @@ public final class BitmapAccess {
   /** What testing a row costs if it has a cache line to itself; see {@link RowFilter#cost}. */
   private static final double SCATTERED_TEST = 8;
 
-  /** A criterion, and what testing a row against it costs. */
-  record Branch(ScanPredicate criterion, double testCost) {}
+  /** A predicate, and what testing a row against it costs. */
+  record Branch(ScanPredicate predicate, double testCost) {}
 
   /** The bits that a thread uses for one segment after another. */
   static final class Scratch {
@@ -35,7 +35,7 @@ public final class BitmapAccess {
   private final int segmentRows;
   private final Scratch scratch;
 
-  /** How many rows each criterion that was looked up gave, by ordinal. */
+  /** How many rows each predicate that was looked up gave, by ordinal. */
   private final Map<Integer, Integer> given = new HashMap<>();
 
   private int rowCount;
@@ -54,46 +54,48 @@ public final class BitmapAccess {
   static @Nullable BitmapAccess choose(
       List<Branch> offered, Segment segment, OpenSegment open, int rowsToTest, Scratch scratch) {
     List<Branch> branches = new ArrayList<>(offered);
-    branches.removeIf(branch -> !branch.criterion().hasIndexFiles(segment));
-    branches.sort(Comparator.comparingDouble(branch -> branch.criterion().guessCost(open)));
+    branches.removeIf(branch -> !branch.predicate().hasIndexFiles(segment));
+    branches.sort(Comparator.comparingDouble(branch -> branch.predicate().guessCost(open)));
     BitmapAccess access = new BitmapAccess(segment, scratch);
     for (Branch branch : branches) {
       double budget = Math.min(rowsToTest * branch.testCost(), access.costOfTestingRows());
       branch
-          .criterion()
+          .predicate()
           .find(open, budget)
           .filter(found -> found.cost() <= budget)
-          .ifPresent(found -> access.narrow(branch.criterion(), found));
+          .ifPresent(found -> access.narrow(branch.predicate(), found));
     }
     return access.given.isEmpty() ? null : access;
   }
 
   /** Uses every branch, whatever it costs. */
   static BitmapAccess force(
-      List<ScanPredicate> criteria, Segment segment, OpenSegment open, Scratch scratch) {
+      List<ScanPredicate> predicates, Segment segment, OpenSegment open, Scratch scratch) {
     BitmapAccess access = new BitmapAccess(segment, scratch);
-    criteria.forEach(each -> access.narrow(each, findAll(each, open)));
+    predicates.forEach(each -> access.narrow(each, findAll(each, open)));
     return access;
   }
 
-  /** Counts the live rows that satisfy all the criteria; they cannot be read afterwards. */
+  /** Counts the live rows that satisfy all the predicates; they cannot be read afterwards. */
   static BitmapAccess count(
-      List<ScanPredicate> criteria, Segment segment, OpenSegment open, Scratch scratch) {
-    if (criteria.size() == 1
-        && criteria.get(0) instanceof ColumnPredicate only
+      List<ScanPredicate> predicates, Segment segment, OpenSegment open, Scratch scratch) {
+    if (predicates.size() == 1
+        && predicates.get(0) instanceof ColumnPredicate only
         && segment.deleted().isEmpty()) {
       BitmapAccess access = new BitmapAccess(segment, scratch);
       access.rowCount = only.countRows(open);
       access.given.put(only.ordinal(), access.rowCount);
       return access;
     }
-    BitmapAccess access = force(criteria, segment, open, scratch);
+    BitmapAccess access = force(predicates, segment, open, scratch);
     scratch.rows.andNot(RowBits.of(segment.deleted(), segment.rowCount()));
     access.rowCount = scratch.rows.count();
     return access;
   }
 
-  /** The rows that satisfy the criteria that it answers, until the scratch bits are used again. */
+  /**
+   * The rows that satisfy the predicates that it answers, until the scratch bits are used again.
+   */
   RowBits rows() {
     return scratch.rows;
   }
@@ -106,22 +108,22 @@ public final class BitmapAccess {
     return given;
   }
 
-  boolean answers(ScanPredicate criterion) {
-    return given.containsKey(criterion.ordinal());
+  boolean answers(ScanPredicate predicate) {
+    return given.containsKey(predicate.ordinal());
   }
 
-  private static ScanPredicate.Lookup findAll(ScanPredicate criterion, OpenSegment open) {
-    return criterion.find(open, Double.POSITIVE_INFINITY).orElseThrow();
+  private static ScanPredicate.Lookup findAll(ScanPredicate predicate, OpenSegment open) {
+    return predicate.find(open, Double.POSITIVE_INFINITY).orElseThrow();
   }
 
   private double costOfTestingRows() {
     return SCATTERED_TEST * rowCount;
   }
 
-  private void narrow(ScanPredicate criterion, ScanPredicate.Lookup found) {
+  private void narrow(ScanPredicate predicate, ScanPredicate.Lookup found) {
     if (given.isEmpty()) {
       found.fill(scratch.rows.reset(segmentRows), segmentRows, given);
-      rowCount = requireNonNull(given.get(criterion.ordinal()));
+      rowCount = requireNonNull(given.get(predicate.ordinal()));
     } else {
       found.fill(scratch.branch.reset(segmentRows), segmentRows, given);
       scratch.rows.and(scratch.branch);

@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.LongAdder;
  * A segment that may have matching rows.
  *
  * @param place where it stands among all the segments of the table
- * @param criteria those that some of its rows may fail
+ * @param predicates those that some of its rows may fail
  */
-public record CandidateSegment(Segment segment, int place, List<ScanPredicate> criteria, LongAdder rowsRead) {}
+public record CandidateSegment(
+    Segment segment, int place, List<ScanPredicate> predicates, LongAdder rowsRead) {}

@@ -1,16 +1,16 @@
 package dev.coppice.storage.scan;
 
-import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.format.column.RowFilter;
-import dev.coppice.storage.format.index.Postings;
-import dev.coppice.storage.format.index.RowBits;
-import dev.coppice.storage.format.segment.OpenSegment;
+import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.set.PaddedSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.format.column.RowFilter;
+import dev.coppice.storage.format.index.Postings;
+import dev.coppice.storage.format.index.RowBits;
+import dev.coppice.storage.format.segment.OpenSegment;
 import java.util.Map;
 import java.util.Optional;
 

@@ -1,11 +1,11 @@
 package dev.coppice.storage.scan;
 
 import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.format.column.RowFilter;
+import dev.coppice.storage.format.column.SelectionVector;
 import dev.coppice.storage.format.index.RowBits;
 import dev.coppice.storage.format.segment.OpenSegment;
-import dev.coppice.storage.core.set.Overlap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -13,10 +13,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * An OR or an AND of criteria on indexed columns. There is no NOT: the planner has moved it into
+ * An OR or an AND of predicates on indexed columns. There is no NOT: the planner has moved it into
  * the sets of values, which know that it does not admit NULL.
  */
-public record CompoundPredicate(int ordinal, boolean isOr, List<ScanPredicate> terms) implements ScanPredicate {
+public record CompoundPredicate(int ordinal, boolean isOr, List<ScanPredicate> terms)
+    implements ScanPredicate {
   @Override
   public boolean indexed() {
     return true;

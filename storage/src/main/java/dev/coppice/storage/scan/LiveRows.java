@@ -1,10 +1,10 @@
 package dev.coppice.storage.scan;
 
 import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.format.column.SelectionVector;
-import dev.coppice.storage.format.column.RowFilter;
-import dev.coppice.storage.format.index.RowBits;
 import dev.coppice.storage.core.set.Overlap;
+import dev.coppice.storage.format.column.RowFilter;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.index.RowBits;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
 /** Passes the rows of a segment that have not been deleted, for one thread. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * How a scan may go about its criteria.
+ * How a scan may go about its predicates.
  *
  * @param prunes whether they may skip partitions, segments and blocks
  * @param forcesBitmaps whether those that are indexed must use their index, whatever it costs
@@ -21,12 +21,12 @@ import java.util.Optional;
  */
 public record ScanOptions(
     boolean prunes, boolean forcesBitmaps, boolean countsByIndex, List<Integer> textColumns) {
-  /** The positions of those among some leaves whose bounds the criteria do not rule out. */
-  public BitSet leavesOf(Table table, PositionRange among, List<ScanPredicate> criteria) {
-    List<ScanPredicate> pruning = prunes && table.isPartitioned() ? criteria : List.of();
+  /** The positions of those among some leaves whose bounds the predicates do not rule out. */
+  public BitSet leavesOf(Table table, PositionRange among, List<ScanPredicate> predicates) {
+    List<ScanPredicate> pruning = prunes && table.isPartitioned() ? predicates : List.of();
     BitSet leaves = table.map().admitting(position -> setsOf(position, pruning), among);
-    for (ScanPredicate criterion : pruning) {
-      if (criterion instanceof ColumnPredicate key
+    for (ScanPredicate predicate : pruning) {
+      if (predicate instanceof ColumnPredicate key
           && key.type().kind() == TypeKind.CHAR
           && table.partitionColumns().contains(key.position())) {
         // 'a ' may lie in another partition than 'a', so only its statistics can rule a segment
@@ -42,26 +42,28 @@ public record ScanOptions(
     return leaves;
   }
 
-  private static List<ValueSet> setsOf(int position, List<ScanPredicate> criteria) {
+  private static List<ValueSet> setsOf(int position, List<ScanPredicate> predicates) {
     List<ValueSet> sets = new ArrayList<>();
-    for (ScanPredicate criterion : criteria) {
-      if (criterion instanceof ColumnPredicate on && on.position() == position) {
+    for (ScanPredicate predicate : predicates) {
+      if (predicate instanceof ColumnPredicate on && on.position() == position) {
         sets.add(on.values());
       }
     }
     return sets;
   }
 
-  /** The criteria that the segment's statistics leave open; empty if they rule the segment out. */
-  public Optional<List<ScanPredicate>> openIn(Segment segment, List<ScanPredicate> criteria) {
+  /**
+   * The predicates that the segment's statistics leave open; empty if they rule the segment out.
+   */
+  public Optional<List<ScanPredicate>> openIn(Segment segment, List<ScanPredicate> predicates) {
     List<ScanPredicate> open = new ArrayList<>();
-    for (ScanPredicate criterion : criteria) {
-      Overlap overlap = prunes ? criterion.overlap(segment) : Overlap.SOME;
+    for (ScanPredicate predicate : predicates) {
+      Overlap overlap = prunes ? predicate.overlap(segment) : Overlap.SOME;
       if (overlap == Overlap.NONE) {
         return Optional.empty();
       }
-      if (overlap == Overlap.SOME || (forcesBitmaps && criterion.indexed())) {
-        open.add(criterion);
+      if (overlap == Overlap.SOME || (forcesBitmaps && predicate.indexed())) {
+        open.add(predicate);
       }
     }
     return Optional.of(open);

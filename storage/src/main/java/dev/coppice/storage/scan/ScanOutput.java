@@ -1,13 +1,13 @@
 package dev.coppice.storage.scan;
 
-import dev.coppice.storage.format.column.SelectionVector;
-import dev.coppice.storage.format.segment.OpenSegment;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.segment.OpenSegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -53,7 +53,9 @@ public final class ScanOutput {
       } else {
         Vector values = open.column(positions[at]).read(rows, types.get(at));
         columns.add(
-            values.type().kind() == TypeKind.CHAR ? ((TextVector) values).withoutPadding() : values);
+            values.type().kind() == TypeKind.CHAR
+                ? ((TextVector) values).withoutPadding()
+                : values);
       }
     }
     return new Batch(columns, rows.size());

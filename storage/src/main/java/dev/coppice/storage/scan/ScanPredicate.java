@@ -1,10 +1,10 @@
 package dev.coppice.storage.scan;
 
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.format.column.RowFilter;
 import dev.coppice.storage.format.index.RowBits;
 import dev.coppice.storage.format.segment.OpenSegment;
-import dev.coppice.storage.core.set.Overlap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -36,7 +36,7 @@ public sealed interface ScanPredicate permits ColumnPredicate, CompoundPredicate
     /** What reading them costs, in the unit of {@link RowFilter#cost}. */
     double cost();
 
-    /** Reads the rows into empty bits, and notes how many each criterion gave, by ordinal. */
+    /** Reads the rows into empty bits, and notes how many each predicate gave, by ordinal. */
     void fill(RowBits rows, int segmentRows, Map<Integer, Integer> given);
   }
 }

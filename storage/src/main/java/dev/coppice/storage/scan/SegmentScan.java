@@ -1,12 +1,12 @@
 package dev.coppice.storage.scan;
 
 import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.format.column.SelectionVector;
-import dev.coppice.storage.format.column.RowFilter;
-import dev.coppice.storage.format.index.RowBits;
-import dev.coppice.storage.format.segment.OpenSegment;
 import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.format.column.RowFilter;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.index.RowBits;
+import dev.coppice.storage.format.segment.OpenSegment;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's reading of one segment. It takes a run of rows, or the next rows from the bitmaps;
- * narrows them by each criterion, the one that rejects most cheaply first; and fetches the output
+ * narrows them by each predicate, the one that rejects most cheaply first; and fetches the output
  * columns only for the rows that are left.
  */
 public final class SegmentScan {
@@ -57,7 +57,7 @@ public final class SegmentScan {
     }
   }
 
-  /** The share of the rows tested that a criterion has let through. */
+  /** The share of the rows tested that a predicate has let through. */
   private static final class PassRate {
     private long tested;
     private long passed;
@@ -96,38 +96,38 @@ public final class SegmentScan {
     this.workspace = workspace;
     boolean forced = workspace.rules.forcesBitmaps();
     Segment segment = target.segment();
-    List<ScanPredicate> criteria = target.criteria();
+    List<ScanPredicate> predicates = target.predicates();
     chunkRows = chunkRows(segment, open, workspace.rules);
     isCounted =
         workspace.rules.countsByIndex()
-            && !criteria.isEmpty()
-            && (forced || criteria.stream().allMatch(each -> each.hasIndexFiles(segment)));
+            && !predicates.isEmpty()
+            && (forced || predicates.stream().allMatch(each -> each.hasIndexFiles(segment)));
     if (isCounted) {
-      bitmaps = BitmapAccess.count(criteria, segment, open, workspace.bits());
+      bitmaps = BitmapAccess.count(predicates, segment, open, workspace.bits());
       return;
     }
     List<BitmapAccess.Branch> branches = new ArrayList<>();
-    for (ScanPredicate criterion : criteria) {
+    for (ScanPredicate predicate : predicates) {
       Test test =
           new Test(
-              criterion.test(open),
-              workspace.passRates.computeIfAbsent(criterion.ordinal(), unused -> new PassRate()));
+              predicate.test(open),
+              workspace.passRates.computeIfAbsent(predicate.ordinal(), unused -> new PassRate()));
       tests.add(test);
-      if (criterion.indexed()) {
-        branches.add(new BitmapAccess.Branch(criterion, test.cost()));
+      if (predicate.indexed()) {
+        branches.add(new BitmapAccess.Branch(predicate, test.cost()));
       }
     }
     if (branches.isEmpty()) {
       bitmaps = null;
     } else if (forced) {
-      List<ScanPredicate> indexed = criteria.stream().filter(ScanPredicate::indexed).toList();
+      List<ScanPredicate> indexed = predicates.stream().filter(ScanPredicate::indexed).toList();
       bitmaps = BitmapAccess.force(indexed, segment, open, workspace.bits());
     } else {
       bitmaps =
           BitmapAccess.choose(branches, segment, open, rowsToTest() / threads, workspace.bits());
     }
     for (int at = tests.size() - 1; bitmaps != null && at >= 0; at--) {
-      if (bitmaps.answers(criteria.get(at))) {
+      if (bitmaps.answers(predicates.get(at))) {
         tests.remove(at);
       }
     }
@@ -172,7 +172,7 @@ public final class SegmentScan {
     };
   }
 
-  /** The rows of the blocks that no criterion rules out, judged by a sample of the blocks. */
+  /** The rows of the blocks that no predicate rules out, judged by a sample of the blocks. */
   private int rowsToTest() {
     int rowCount = target.segment().rowCount();
     int step = RowFilter.BLOCK_ROWS * (1 + rowCount / RowFilter.BLOCK_ROWS / SAMPLED_BLOCKS);

@@ -1,11 +1,11 @@
 package dev.coppice.storage.statistics;
 
-import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
-import dev.coppice.storage.catalog.table.PartitionStatistics;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.table.ColumnHistogram;
 import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.PartitionStatistics;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.type.Values;

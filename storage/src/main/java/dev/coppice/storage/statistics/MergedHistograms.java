@@ -2,8 +2,8 @@ package dev.coppice.storage.statistics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.catalog.table.PartitionStatistics;
 import dev.coppice.storage.catalog.table.ColumnHistogram;
+import dev.coppice.storage.catalog.table.PartitionStatistics;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.statistics.histogram.Histogram;
 import java.util.ArrayList;
@@ -25,7 +25,10 @@ final class MergedHistograms {
 
   static Histogram of(Table table, int column, List<PartitionStatistics> parts) {
     Key key =
-        new Key(table.definitionVersion(), column, parts.stream().mapToLong(PartitionStatistics::id).sum());
+        new Key(
+            table.definitionVersion(),
+            column,
+            parts.stream().mapToLong(PartitionStatistics::id).sum());
     synchronized (MERGED) {
       Histogram known = MERGED.get(key);
       if (known != null) {

@@ -2,9 +2,9 @@ package dev.coppice.storage.statistics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.catalog.table.PartitionStatistics;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.PartitionStatistics;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.statistics.histogram.Histogram;
 import java.util.ArrayList;

@@ -11,5 +11,6 @@ public interface MergeHost {
   MergeHost PLAIN = (description, files, merge) -> merge.apply(() -> MergePolicy.BUFFER_BYTES);
 
   /** Runs a merge that works on these files, and returns the segments that it wrote. */
-  List<Segment> run(String description, DataFiles files, Function<WriteResources, List<Segment>> merge);
+  List<Segment> run(
+      String description, DataFiles files, Function<WriteResources, List<Segment>> merge);
 }

@@ -8,12 +8,12 @@ import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
-import dev.coppice.storage.partition.PartitionKeys;
-import dev.coppice.storage.partition.Partitioner;
-import dev.coppice.storage.partition.PartitionMethod;
-import dev.coppice.storage.partition.PartitionScheme;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.partition.PartitionKeys;
+import dev.coppice.storage.partition.PartitionMethod;
+import dev.coppice.storage.partition.PartitionScheme;
+import dev.coppice.storage.partition.Partitioner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -46,17 +46,17 @@ record MisplacedRow(Table table, IntFunction<Vector> columns, int row) {
           "a row with %s does not belong in %s of %s; leave out the PARTITION clause to route it"
               .formatted(describe(map.partitioning().columns()), named, table.name()));
     }
-    PartitionScheme scheme = map.level().scheme();
+    PartitionScheme scheme = map.partitioner().scheme();
     List<@Nullable Object> key = keyIn(scheme.columns());
-    int position = map.level().find(key);
-    if (position != Partitioner.NONE || map.level().boundToMake(key).isPresent()) {
+    int position = map.partitioner().find(key);
+    if (position != Partitioner.NONE || map.partitioner().boundToMake(key).isPresent()) {
       return new CoppiceException(
           ErrorCode.NO_PARTITION_FOR_KEY,
           "no subpartition of %s of %s takes a row with %s; use ALTER TABLE ... MODIFY PARTITION ... ADD SUBPARTITION"
               .formatted(
                   position == Partitioner.NONE
                       ? "the template"
-                      : "partition " + map.heading(position).name(),
+                      : "partition " + map.header(position).name(),
                   table.name(),
                   describe(requireNonNull(map.partitioning().subscheme()).columns())));
     }
@@ -73,7 +73,7 @@ record MisplacedRow(Table table, IntFunction<Vector> columns, int row) {
           : "it lies more than %s intervals out; correct the key, or SET INTERVAL to a wider one"
               .formatted(Partitioner.MAX_PARTITIONS);
     }
-    PartitionHeader last = table.map().heading(table.map().size() - 1);
+    PartitionHeader last = table.map().header(table.map().size() - 1);
     String reason =
         "the last, %s, ends before %s".formatted(last.name(), last.bound().toSql(scheme));
     if (scheme.method() == PartitionMethod.LIST) {

@@ -1,10 +1,10 @@
 package dev.coppice.storage.write;
 
 import dev.coppice.storage.catalog.change.MakePartitions;
+import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.PartitionKeys;
 import dev.coppice.storage.partition.Partitioner;
-import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +18,8 @@ final class NewPartitions {
   private final List<PartitionBound> bounds = new ArrayList<>();
 
   /** By least key. */
-  private final Map<List<@Nullable Object>, Integer> positions = new TreeMap<>(PartitionKeys::compare);
+  private final Map<List<@Nullable Object>, Integer> positions =
+      new TreeMap<>(PartitionKeys::compare);
 
   /** Locates whole vectors among the new partitions, but may lack the latest of them. */
   private Partitioner known;

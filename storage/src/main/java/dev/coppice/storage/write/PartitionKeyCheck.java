@@ -1,19 +1,19 @@
 package dev.coppice.storage.write;
 
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.table.PartitionMap;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.format.column.SelectionVector;
-import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.partition.PartitionKeys;
-import dev.coppice.storage.partition.Partitioner;
-import dev.coppice.storage.partition.PartitionMethod;
-import dev.coppice.storage.format.segment.OpenSegment;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.segment.OpenSegment;
+import dev.coppice.storage.partition.PartitionKeys;
+import dev.coppice.storage.partition.PartitionMethod;
+import dev.coppice.storage.partition.Partitioner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -35,8 +35,8 @@ public final class PartitionKeyCheck {
     int within = leaf - map.leavesOf(position).from();
     for (Segment segment : segments) {
       boolean proven =
-          isProven(segment, map.level(), position)
-              && (!map.isComposite() || isProven(segment, map.sublevel(position), within));
+          isProven(segment, map.partitioner(), position)
+              && (!map.isComposite() || isProven(segment, map.subpartitioner(position), within));
       Optional<String> stray = proven ? Optional.empty() : search(segment, table, leaf, files);
       if (stray.isPresent()) {
         return stray;
@@ -46,10 +46,10 @@ public final class PartitionKeyCheck {
   }
 
   /** A range that takes the least and the greatest key takes all between; others need one key. */
-  private static boolean isProven(Segment segment, Partitioner level, int position) {
+  private static boolean isProven(Segment segment, Partitioner partitioner, int position) {
     List<@Nullable Object> least = new ArrayList<>();
     List<@Nullable Object> greatest = new ArrayList<>();
-    for (int column : level.scheme().columns()) {
+    for (int column : partitioner.scheme().columns()) {
       ZoneMap statistics = segment.column(column).statistics();
       Range range = statistics.range();
       if (range != null && range.low() == null) {
@@ -58,9 +58,9 @@ public final class PartitionKeyCheck {
       least.add(range == null ? null : range.low());
       greatest.add(range == null || statistics.nullCount() > 0 ? null : range.high());
     }
-    return level.find(least) == position
-        && (level.scheme().method() == PartitionMethod.RANGE
-            ? level.find(greatest) == position
+    return partitioner.find(least) == position
+        && (partitioner.scheme().method() == PartitionMethod.RANGE
+            ? partitioner.find(greatest) == position
             : PartitionKeys.compare(least, greatest) == 0);
   }
 
@@ -69,14 +69,16 @@ public final class PartitionKeyCheck {
     try (OpenSegment open = new OpenSegment(segment, files)) {
       for (int from = 0; from < segment.rowCount(); from += Batch.TARGET_SIZE) {
         YieldPoint.pass();
-        SelectionVector rows = SelectionVector.ofRun(from, Math.min(Batch.TARGET_SIZE, segment.rowCount() - from));
+        SelectionVector rows =
+            SelectionVector.ofRun(from, Math.min(Batch.TARGET_SIZE, segment.rowCount() - from));
         IntFunction<Vector> columns =
             column -> open.column(column).read(rows, table.columns().get(column).type());
         int[] leaves = router.leavesOf(columns, false);
         for (int row = 0; row < leaves.length; row++) {
           if (leaves[row] != leaf && !segment.deleted().contains(from + row)) {
             return Optional.of(
-                PartitionKeys.toSql(new MisplacedRow(table, columns, row).keyIn(table.partitionColumns())));
+                PartitionKeys.toSql(
+                    new MisplacedRow(table, columns, row).keyIn(table.partitionColumns())));
           }
         }
       }

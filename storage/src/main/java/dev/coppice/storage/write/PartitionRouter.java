@@ -2,19 +2,19 @@ package dev.coppice.storage.write;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.change.MakePartitions;
+import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.table.PartitionMap;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.ProductLimit;
-import dev.coppice.storage.partition.PartitionBound;
-import dev.coppice.storage.partition.Partitioner;
-import dev.coppice.storage.partition.PartitionScheme;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.FloatingVectors;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.partition.PartitionScheme;
+import dev.coppice.storage.partition.Partitioner;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,13 +40,14 @@ public final class PartitionRouter {
   public PartitionRouter(Table table, @Nullable PartitionRef only) {
     this.table = table;
     this.map = table.map();
-    this.made = new NewPartitions(map.level());
+    this.made = new NewPartitions(map.partitioner());
     PartitionScheme subscheme = map.partitioning().subscheme();
     this.template =
-        subscheme == null || !map.level().scheme().grows()
+        subscheme == null || !map.partitioner().scheme().grows()
             ? null
             : Partitioner.of(
-                subscheme, map.partitioning().template().stream().map(PartitionHeader::bound).toList());
+                subscheme,
+                map.partitioning().template().stream().map(PartitionHeader::bound).toList());
     this.only = only;
     this.allowed = only == null ? new PositionRange(0, Integer.MAX_VALUE) : leavesOf(only);
   }
@@ -56,13 +57,15 @@ public final class PartitionRouter {
     if (existing.size() > 0) {
       return existing;
     }
-    int width = map.level().scheme().columns().size();
+    int width = map.partitioner().scheme().columns().size();
     int first = firstLeafOf(made.positionOf(ref.key().subList(0, width)));
     if (!ref.subpartition()) {
       return new PositionRange(first, first + leavesPerNewPartition());
     }
     int within = requireNonNull(template).find(ref.key().subList(width, ref.key().size()));
-    return within == Partitioner.NONE ? existing : new PositionRange(first + within, first + within + 1);
+    return within == Partitioner.NONE
+        ? existing
+        : new PositionRange(first + within, first + within + 1);
   }
 
   /** Each row's leaf. It throws for a row that has none, or not the one that was named. */
@@ -79,11 +82,14 @@ public final class PartitionRouter {
     return leaves;
   }
 
-  /** Each row's leaf or {@link Partitioner#NONE}, given the key's columns by their place in the table. */
+  /**
+   * Each row's leaf or {@link Partitioner#NONE}, given the key's columns by their place in the
+   * table.
+   */
   int[] leavesOf(IntFunction<Vector> columns, boolean mayMake) {
-    List<Vector> keys = keysOf(map.level(), columns);
-    int[] positions = map.level().locate(keys);
-    if (mayMake && map.level().scheme().grows()) {
+    List<Vector> keys = keysOf(map.partitioner(), columns);
+    int[] positions = map.partitioner().locate(keys);
+    if (mayMake && map.partitioner().scheme().grows()) {
       made.fillIn(positions, keys);
       ProductLimit.PARTITIONS.check(leafCount());
     }
@@ -99,15 +105,17 @@ public final class PartitionRouter {
     for (int row = 0; row < positions.length; row++) {
       int position = positions[row];
       if (position != Partitioner.NONE) {
-        Partitioner level = position < map.size() ? map.sublevel(position) : requireNonNull(template);
-        groups.computeIfAbsent(level, unused -> IntStream.builder()).add(row);
+        Partitioner partitioner =
+            position < map.size() ? map.subpartitioner(position) : requireNonNull(template);
+        groups.computeIfAbsent(partitioner, unused -> IntStream.builder()).add(row);
       }
     }
     groups.forEach(
-        (level, group) -> {
+        (partitioner, group) -> {
           int[] rows = group.build().toArray();
           int[] within =
-              level.locate(keysOf(level, at -> columns.apply(at).take(rows, rows.length)));
+              partitioner.locate(
+                  keysOf(partitioner, at -> columns.apply(at).take(rows, rows.length)));
           for (int at = 0; at < rows.length; at++) {
             positions[rows[at]] =
                 within[at] == Partitioner.NONE
@@ -117,8 +125,8 @@ public final class PartitionRouter {
         });
   }
 
-  private static List<Vector> keysOf(Partitioner level, IntFunction<Vector> columns) {
-    return level.scheme().columns().stream()
+  private static List<Vector> keysOf(Partitioner partitioner, IntFunction<Vector> columns) {
+    return partitioner.scheme().columns().stream()
         .map(columns::apply)
         .map(FloatingVectors::atCommonScale)
         .toList();

@@ -1,8 +1,8 @@
 package dev.coppice.storage.write;
 
-import dev.coppice.storage.format.segment.SegmentWriter;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.format.segment.SegmentWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;

@@ -2,13 +2,13 @@ package dev.coppice.storage.write;
 
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.format.column.SelectionVector;
-import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.format.segment.OpenSegment;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.segment.OpenSegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

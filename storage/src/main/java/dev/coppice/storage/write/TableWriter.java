@@ -2,19 +2,19 @@ package dev.coppice.storage.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.PartitionRef;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
-import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.partition.PartitionBound;
-import dev.coppice.storage.format.segment.SegmentWriter;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.format.segment.SegmentWriter;
+import dev.coppice.storage.partition.PartitionBound;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -88,7 +88,10 @@ public final class TableWriter implements AutoCloseable {
    * @param onlyPartition the partition that every row must belong in, if the statement names one
    */
   public TableWriter(
-      Table table, DataFiles files, WriteResources resources, @Nullable PartitionRef onlyPartition) {
+      Table table,
+      DataFiles files,
+      WriteResources resources,
+      @Nullable PartitionRef onlyPartition) {
     this.table = table;
     this.files = files;
     this.resources = resources;

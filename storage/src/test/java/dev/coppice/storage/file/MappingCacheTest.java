@@ -20,7 +20,8 @@ class MappingCacheTest {
   private final List<String> loaded = Collections.synchronizedList(new ArrayList<>());
   private final List<String> unmapped = Collections.synchronizedList(new ArrayList<>());
 
-  private MappingLease<String> open(String name, ByteBuffer bytes, Function<ByteBuffer, String> reader) {
+  private MappingLease<String> open(
+      String name, ByteBuffer bytes, Function<ByteBuffer, String> reader) {
     MappingCache.Loader loader =
         () -> {
           loaded.add(name);

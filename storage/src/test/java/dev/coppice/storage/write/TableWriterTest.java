@@ -3,20 +3,20 @@ package dev.coppice.storage.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Partitioning;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.format.column.SelectionVector;
-import dev.coppice.storage.partition.PartitionBound;
-import dev.coppice.storage.format.segment.MemoryFiles;
-import dev.coppice.storage.format.segment.OpenSegment;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.segment.MemoryFiles;
+import dev.coppice.storage.format.segment.OpenSegment;
+import dev.coppice.storage.partition.PartitionBound;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -48,7 +48,8 @@ class TableWriterTest {
     assertThat(written.get(20L)).extracting(Segment::rowCount).containsExactly(1_000_000, 50_000);
     try (OpenSegment open = new OpenSegment(written.get(20L).get(0), files)) {
       long[] values =
-          ((LongVector) open.column(1).read(SelectionVector.ofRun(0, 1_000_000), DataType.BIGINT)).values();
+          ((LongVector) open.column(1).read(SelectionVector.ofRun(0, 1_000_000), DataType.BIGINT))
+              .values();
       assertThat(values).startsWith(10, 11).isSorted();
     }
     assertThat(PartitionKeyCheck.findStrayKey(written.get(20L), TABLE, 1, files)).isEmpty();

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Throwables;
 import dev.coppice.bench.suite.Dataset;
-import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.bench.suite.Suite;
+import dev.coppice.bench.suite.SuiteQuery;
 import dev.coppice.bench.tpc.TpcdsSuite;
 import dev.coppice.bench.tpc.TpchSuite;
 import dev.coppice.engine.expression.BuiltinFunctions;

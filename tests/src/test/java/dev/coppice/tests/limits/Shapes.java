@@ -22,7 +22,12 @@ final class Shapes {
 
   /** A query that works at one size, with the first row given, and is past a limit at another. */
   record Bounded(
-      String name, ProductLimit limit, IntFunction<String> sql, int within, String firstRow, int past) {
+      String name,
+      ProductLimit limit,
+      IntFunction<String> sql,
+      int within,
+      String firstRow,
+      int past) {
     @Override
     public String toString() {
       return name;
@@ -228,7 +233,11 @@ final class Shapes {
             "parentheses",
             n -> "SELECT " + nested(n, "(@)", "x") + " FROM one",
             "1"),
-        at(ProductLimit.PARENTHESES, "parenthesized queries", n -> nested(n, "(@)", "SELECT 1"), "1"),
+        at(
+            ProductLimit.PARENTHESES,
+            "parenthesized queries",
+            n -> nested(n, "(@)", "SELECT 1"),
+            "1"),
         at(
             ProductLimit.PARENTHESES,
             "parenthesized tables",
@@ -271,7 +280,11 @@ final class Shapes {
             "signs",
             n -> "SELECT " + "- ".repeat(n - 1) + "x FROM one",
             "-1"),
-        at(ProductLimit.EXPRESSION_DEPTH, "NOT", n -> "SELECT " + "NOT ".repeat(n) + "TRUE", "true"),
+        at(
+            ProductLimit.EXPRESSION_DEPTH,
+            "NOT",
+            n -> "SELECT " + "NOT ".repeat(n) + "TRUE",
+            "true"),
         at(
             ProductLimit.EXPRESSION_DEPTH,
             "CASE",
@@ -374,7 +387,8 @@ final class Shapes {
             40));
   }
 
-  private static Bounded at(ProductLimit limit, String name, IntFunction<String> sql, String firstRow) {
+  private static Bounded at(
+      ProductLimit limit, String name, IntFunction<String> sql, String firstRow) {
     return new Bounded(name, limit, sql, limit.value(), firstRow, limit.value() + 1);
   }
 

@@ -2,19 +2,19 @@ package dev.coppice.tests.safety;
 
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.MaterializedView;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.PlacedSegment;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.ViewFreshness;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.format.column.SelectionVector;
 import dev.coppice.storage.format.segment.OpenSegment;
-import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -51,10 +51,12 @@ final class Contents {
         }
       }
       for (MaterializedView view : snapshot.materialized().all()) {
-        ViewFreshness coverage = snapshot.coverageOf(view.name());
-        contents.add(List.of(view.name(), view.policy(), view.shares().size(), coverage.stale()));
-        for (Partition share : coverage.rows().partitions()) {
-          contents.add(rows(view.layout().columns(), share, transaction.files()));
+        ViewFreshness viewFreshness = snapshot.viewFreshnessOf(view.name());
+        contents.add(
+            List.of(
+                view.name(), view.policy(), view.viewPartitions().size(), viewFreshness.stale()));
+        for (Partition viewPartition : viewFreshness.rows().partitions()) {
+          contents.add(rows(view.layout().columns(), viewPartition, transaction.files()));
         }
       }
       return contents;
@@ -69,7 +71,8 @@ final class Contents {
       try (OpenSegment open = new OpenSegment(segment, files)) {
         for (int column = 0; column < columns.size(); column++) {
           Vector values =
-              open.column(column).read(SelectionVector.ofRun(0, hashes.length), columns.get(column).type());
+              open.column(column)
+                  .read(SelectionVector.ofRun(0, hashes.length), columns.get(column).type());
           Arrays.setAll(
               hashes,
               row -> Long.rotateLeft(hashes[row], 21) * 31 + Objects.hashCode(values.get(row)));

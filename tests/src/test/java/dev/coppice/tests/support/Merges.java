@@ -5,9 +5,9 @@ import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.change.MergeSegments;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.format.segment.SegmentWriter;
 import dev.coppice.storage.write.SegmentRows;
-import dev.coppice.storage.core.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,20 +1,17 @@
 package dev.coppice.engine.command.ddl;
 
 import dev.coppice.engine.command.CommandContext;
-import dev.coppice.engine.runtime.schedule.Progress;
-import dev.coppice.engine.runtime.PooledWriteResources;
 import dev.coppice.planner.statement.ConstraintDefinition;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.typing.ColumnNames;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.QualifiedNames;
-import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
-import dev.coppice.storage.write.IndexBuilder;
 import java.util.List;
 
 /**
@@ -51,8 +48,9 @@ public final class CreateIndexCommand {
               declared -> constraints.setEnforced(declared, true, false),
               () ->
                   constraints.add(
-                      List.of(new ConstraintDefinition(QualifiedNames.nameOf(index.name()), key, true))));
+                      List.of(
+                          new ConstraintDefinition(
+                              QualifiedNames.nameOf(index.name()), key, true))));
     }
   }
-
 }

@@ -1,10 +1,10 @@
 package dev.coppice.engine.command.ddl;
 
-import dev.coppice.engine.command.QueryCursor;
 import dev.coppice.engine.command.CommandContext;
-import dev.coppice.engine.command.partition.NewLeaves;
+import dev.coppice.engine.command.QueryCursor;
 import dev.coppice.engine.command.QueryRun;
 import dev.coppice.engine.command.dml.TableLoad;
+import dev.coppice.engine.command.partition.NewLeaves;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.ColumnDefinition;
@@ -30,7 +30,8 @@ public final class CreateTableCommand {
     this.context = context;
   }
 
-  public static long run(Definition.CreateTable create, List<Literal> binds, CommandContext context) {
+  public static long run(
+      Definition.CreateTable create, List<Literal> binds, CommandContext context) {
     if (create.ifPresent() == Definition.IfPresent.KEEP
         && context.snapshot().findTable(create.table()).isPresent()) {
       return 0;
@@ -41,7 +42,8 @@ public final class CreateTableCommand {
       return 0;
     }
     if (create.source() != null) {
-      return command.defineAndFill(context.plan(create.source(), CommandContext.typesOf(binds)), binds);
+      return command.defineAndFill(
+          context.plan(create.source(), CommandContext.typesOf(binds)), binds);
     }
     if (create.columns().isEmpty()) {
       throw command.invalid("it needs a column, or AS and a query");

@@ -3,10 +3,10 @@ package dev.coppice.engine.command.ddl;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.PartitionName;
-import dev.coppice.storage.catalog.table.Index;
+import dev.coppice.storage.catalog.change.SetIndexFiles;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
-import dev.coppice.storage.catalog.change.SetIndexFiles;
+import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.Table;
 import java.util.ArrayList;
@@ -32,9 +32,7 @@ public final class RebuildCommand {
             : table.requireLeavesOf(context.planner().resolve(partition, table));
     List<Segment> bare =
         table.segmentsOf(span).stream().map(segment -> without(index, segment)).toList();
-    context
-        .transaction()
-        .apply(SetIndexFiles.of(table, context.indexedFor(table, bare)));
+    context.transaction().apply(SetIndexFiles.of(table, context.indexedFor(table, bare)));
   }
 
   private static Segment without(Index index, Segment segment) {

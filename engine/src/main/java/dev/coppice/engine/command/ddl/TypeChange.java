@@ -1,8 +1,8 @@
 package dev.coppice.engine.command.ddl;
 
-import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.ForeignKeyReference;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;

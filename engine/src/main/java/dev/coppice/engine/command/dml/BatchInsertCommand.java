@@ -2,8 +2,8 @@ package dev.coppice.engine.command.dml;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.command.BatchPage;
+import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.command.GeneratedKeys;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.table.Column;

@@ -5,9 +5,9 @@ import dev.coppice.engine.constraint.ConstraintChecker;
 import dev.coppice.engine.constraint.RowChange;
 import dev.coppice.engine.operator.Execution;
 import dev.coppice.planner.plan.Scan;
-import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.ForeignKeyReference;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
@@ -32,7 +32,8 @@ public final class ConstraintEnforcer {
   /**
    * Checks a table after whole segments arrived or left. That is no DELETE, so nothing cascades.
    */
-  public static void afterMove(Table table, List<Segment> arrived, List<Segment> left, CommandContext context) {
+  public static void afterMove(
+      Table table, List<Segment> arrived, List<Segment> left, CommandContext context) {
     constraints(context).check(RowChange.moving(table.name(), arrived, left));
   }
 
@@ -59,7 +60,8 @@ public final class ConstraintEnforcer {
     byTable.values().forEach(constraints(context)::check);
   }
 
-  private static RowChange follow(ForeignKeyReference reference, List<Segment> deleted, CommandContext context) {
+  private static RowChange follow(
+      ForeignKeyReference reference, List<Segment> deleted, CommandContext context) {
     Table child = context.snapshot().table(reference.child().name());
     List<Integer> keyColumns = reference.key().columns();
     boolean cascades = reference.key().onDelete() == Constraint.OnDelete.CASCADE;
@@ -69,7 +71,8 @@ public final class ConstraintEnforcer {
     wanted.add(Scan.ROW_ID);
     try (TableChange change = new TableChange(child, null, Set.copyOf(keyColumns), context);
         Execution orphans =
-            constraints(context).orphans(new ForeignKeyReference(child, reference.key()), deleted, wanted)) {
+            constraints(context)
+                .orphans(new ForeignKeyReference(child, reference.key()), deleted, wanted)) {
       for (Batch batch = orphans.next(); batch != null; batch = orphans.next()) {
         LongVector ids = (LongVector) batch.column(wanted.size() - 1);
         if (cascades) {

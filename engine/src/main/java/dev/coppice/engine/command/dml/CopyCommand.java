@@ -1,16 +1,16 @@
 package dev.coppice.engine.command.dml;
 
 import dev.coppice.engine.command.CommandContext;
-import dev.coppice.engine.file.copy.HivePartitions;
-import dev.coppice.engine.file.copy.FileFormats;
-import dev.coppice.engine.file.copy.RowValidator;
 import dev.coppice.engine.expression.ExpressionCompiler;
-import dev.coppice.engine.file.IgnoredColumns;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileBatch;
-import dev.coppice.engine.file.RowReader;
+import dev.coppice.engine.file.IgnoredColumns;
 import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.file.RowReader;
+import dev.coppice.engine.file.copy.FileFormats;
+import dev.coppice.engine.file.copy.HivePartitions;
+import dev.coppice.engine.file.copy.RowValidator;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.table.Column;
@@ -138,7 +138,8 @@ public final class CopyCommand {
   }
 
   /** Those of a file's folders that give a column of the target, by its place. */
-  private Map<Integer, HivePartitions.Folder> foldersOf(Path file, LoadTarget target, boolean isListed) {
+  private Map<Integer, HivePartitions.Folder> foldersOf(
+      Path file, LoadTarget target, boolean isListed) {
     Map<Integer, HivePartitions.Folder> folders = new LinkedHashMap<>();
     for (HivePartitions.Folder folder : HivePartitions.of(file)) {
       int place = target.placeOf(folder.key());

@@ -1,16 +1,16 @@
 package dev.coppice.engine.command.dml;
 
-import dev.coppice.engine.command.QueryCursor;
 import dev.coppice.engine.command.CommandContext;
+import dev.coppice.engine.command.QueryCursor;
 import dev.coppice.engine.command.QueryRun;
-import dev.coppice.engine.file.copy.FileExport;
-import dev.coppice.engine.file.copy.FixedScales;
-import dev.coppice.engine.file.copy.FileFormats;
-import dev.coppice.engine.file.copy.AtomicFile;
-import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
+import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.RowEncoder;
+import dev.coppice.engine.file.copy.AtomicFile;
+import dev.coppice.engine.file.copy.FileExport;
+import dev.coppice.engine.file.copy.FileFormats;
+import dev.coppice.engine.file.copy.FixedScales;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.Statement;
@@ -37,7 +37,8 @@ public final class CopyToCommand {
     FixedScales scales = new FixedScales(distinct(QueryCursor.columnsOf(plan)), kind);
     while (true) {
       RowEncoder encoder = format.encoder(named, options, scales.columns());
-      try (AtomicFile file = new AtomicFile(target, options.flag(CopyOption.OVERWRITE).orElse(false))) {
+      try (AtomicFile file =
+          new AtomicFile(target, options.flag(CopyOption.OVERWRITE).orElse(false))) {
         long rows;
         try (QueryRun query = QueryRun.start(plan, binds, context)) {
           rows =

@@ -1,10 +1,10 @@
 package dev.coppice.engine.command.dml;
 
 import dev.coppice.engine.command.CommandContext;
-import dev.coppice.engine.file.copy.FileFormats;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileBatch;
+import dev.coppice.engine.file.copy.FileFormats;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.catalog.change.Change;
@@ -58,7 +58,8 @@ final class RejectTable implements AutoCloseable {
     String name = options.text(CopyOption.REJECTS).orElse(null);
     boolean isUnlimited =
         options.text(CopyOption.REJECT_LIMIT).orElse("UNLIMITED").equalsIgnoreCase("UNLIMITED");
-    long limit = isUnlimited ? Long.MAX_VALUE : options.count(CopyOption.REJECT_LIMIT).orElseThrow();
+    long limit =
+        isUnlimited ? Long.MAX_VALUE : options.count(CopyOption.REJECT_LIMIT).orElseThrow();
     if (name == null && limit > 0 && options.text(CopyOption.REJECT_LIMIT).isPresent()) {
       throw new CoppiceException(
           ErrorCode.INVALID_SETTING,

@@ -3,9 +3,9 @@ package dev.coppice.engine.command.dml;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.command.CommandContext;
+import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.Evaluator;
 import dev.coppice.engine.expression.ExpressionCompiler;
-import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Parameter;

@@ -4,8 +4,8 @@ import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.constraint.RowChange;
 import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.vector.Batch;
@@ -48,7 +48,10 @@ final class TableChange implements AutoCloseable {
 
   /** The partition, if one is given, is that in which all written rows must belong. */
   TableChange(
-      Table table, @Nullable PartitionRef partition, Set<Integer> setColumns, CommandContext context) {
+      Table table,
+      @Nullable PartitionRef partition,
+      Set<Integer> setColumns,
+      CommandContext context) {
     this.table = table;
     this.segments = table.segments();
     this.setColumns = setColumns;

@@ -1,22 +1,21 @@
 package dev.coppice.engine.command.partition;
 
 import dev.coppice.engine.command.CommandContext;
-import dev.coppice.engine.command.ddl.CreateIndexCommand;
 import dev.coppice.engine.command.dml.ConstraintEnforcer;
 import dev.coppice.planner.statement.PartitionMaintenance;
-import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.change.ExchangePartition;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
-import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.partition.Partitioner;
-import dev.coppice.storage.format.segment.RowSearch;
-import dev.coppice.storage.write.PartitionKeyCheck;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.format.segment.RowSearch;
+import dev.coppice.storage.partition.Partitioner;
+import dev.coppice.storage.write.PartitionKeyCheck;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,19 +28,20 @@ import java.util.stream.Collectors;
  * <p>A partition that has subpartitions swaps with a table that is partitioned as it is subdivided.
  */
 final class ExchangeCommand {
-  private final PartitionHandle division;
+  private final PartitionHandle handle;
   private final Table own;
   private final Table other;
 
-  private ExchangeCommand(PartitionHandle division, Table other) {
-    this.division = division;
-    this.own = division.table();
+  private ExchangeCommand(PartitionHandle handle, Table other) {
+    this.handle = handle;
+    this.own = handle.table();
     this.other = other;
   }
 
-  static void run(PartitionHandle division, PartitionMaintenance.Exchange statement, CommandContext context) {
+  static void run(
+      PartitionHandle handle, PartitionMaintenance.Exchange statement, CommandContext context) {
     ExchangeCommand exchange =
-        new ExchangeCommand(division, context.snapshot().table(statement.otherTable()));
+        new ExchangeCommand(handle, context.snapshot().table(statement.otherTable()));
     exchange.checkPartitioning();
     exchange.checkColumns();
     if (statement.includingIndexes()) {
@@ -54,12 +54,12 @@ final class ExchangeCommand {
   private void swap(CommandContext context) {
     DataFiles files = context.transaction().files();
     checkNulls(other.segments(), "table " + other.name(), own, files);
-    checkNulls(division.segments(), division.toString(), other, files);
+    checkNulls(handle.segments(), handle.toString(), other, files);
     checkKeys(context);
     List<Segment> arrived = new ArrayList<>();
     List<Segment> left = new ArrayList<>();
     for (int at = 0; at < other.partitions().size(); at++) {
-      Partition leaf = division.leaves().get(at);
+      Partition leaf = handle.leaves().get(at);
       Partition twin = other.partitions().get(at);
       List<Segment> incoming = context.indexedFor(own, twin.segments());
       List<Segment> outgoing = context.indexedFor(other, leaf.segments());
@@ -72,23 +72,23 @@ final class ExchangeCommand {
       arrived.addAll(incoming);
       left.addAll(outgoing);
     }
-    ConstraintEnforcer.afterMove(own, arrived, division.segments(), context);
+    ConstraintEnforcer.afterMove(own, arrived, handle.segments(), context);
     ConstraintEnforcer.afterMove(other, left, other.segments(), context);
   }
 
   private void checkPartitioning() {
-    if (!division.hasSubpartitions()) {
+    if (!handle.hasSubpartitions()) {
       if (other.isPartitioned()) {
         throw refusal(
             ErrorCode.EXCHANGE_TABLE_PARTITIONED, "that table is partitioned; use a plain table");
       }
       return;
     }
-    Partitioner wanted = own.map().sublevel(division.position());
+    Partitioner wanted = own.map().subpartitioner(handle.position());
     if (!other.isPartitioned()
         || other.map().isComposite()
-        || !other.map().level().scheme().equals(wanted.scheme())
-        || !other.map().level().bounds().equals(wanted.bounds())) {
+        || !other.map().partitioner().scheme().equals(wanted.scheme())
+        || !other.map().partitioner().bounds().equals(wanted.bounds())) {
       throw refusal(
           other.isPartitioned() ? ErrorCode.EXCHANGE_PARTITIONING : ErrorCode.EXCHANGE_COMPOSITE,
           "that table must be partitioned by %s (%s) with the bounds of the %s subpartitions; or exchange one SUBPARTITION"
@@ -144,13 +144,14 @@ final class ExchangeCommand {
 
   /** The other table's own partitions vouch for the subpartition key, if it has any. */
   private void checkKeys(CommandContext context) {
-    boolean upperOnly = division.hasSubpartitions();
-    Table judge = upperOnly ? division.routing(division.level().bounds()) : own;
-    int leaf = upperOnly ? division.position() : division.span().from();
+    boolean upperOnly = handle.hasSubpartitions();
+    Table judge = upperOnly ? handle.routing(handle.partitioner().bounds()) : own;
+    int leaf = upperOnly ? handle.position() : handle.span().from();
     for (Segment segment : other.segments()) {
       context.control().check();
       Optional<String> stray =
-          PartitionKeyCheck.findStrayKey(List.of(segment), judge, leaf, context.transaction().files());
+          PartitionKeyCheck.findStrayKey(
+              List.of(segment), judge, leaf, context.transaction().files());
       if (stray.isPresent()) {
         String key =
             judge.partitionColumns().stream()
@@ -170,6 +171,6 @@ final class ExchangeCommand {
 
   private CoppiceException refusal(ErrorCode code, String reason) {
     return new CoppiceException(
-        code, "cannot exchange %s with table %s: %s".formatted(division, other.name(), reason));
+        code, "cannot exchange %s with table %s: %s".formatted(handle, other.name(), reason));
   }
 }

@@ -22,7 +22,8 @@ final class ListValuesCommand {
     requireNoDefault(list, values, verb);
     PartitionReplacement reshaping = new PartitionReplacement(list.table());
     reshaping.replace(
-        list, list.leavesUnder(new PartitionHeader(list.name(), union(List.of(list.bound(), values)))));
+        list,
+        list.leavesUnder(new PartitionHeader(list.name(), union(List.of(list.bound(), values)))));
     reshaping.rehearse(context);
     PartitionHandle last = list.lastSibling();
     if (last.bound().equals(PartitionBound.DEFAULT)) {
@@ -35,7 +36,7 @@ final class ListValuesCommand {
                 .formatted(last.name(), held.get()));
       }
       // It loses keys, so a write that is under way there must conflict.
-      reshaping.replace(last, last.leavesUnder(last.heading()));
+      reshaping.replace(last, last.leavesUnder(last.header()));
     }
     reshaping.apply(context);
   }
@@ -57,9 +58,11 @@ final class ListValuesCommand {
   }
 
   /** One of the values that a row of the division has, as SQL text. */
-  private static Optional<String> findHeld(PartitionHandle division, PartitionBound values, CommandContext context) {
-    Table routing = division.routing(List.of(values, PartitionBound.DEFAULT));
-    return PartitionKeyCheck.findStrayKey(division.segments(), routing, 1, context.transaction().files());
+  private static Optional<String> findHeld(
+      PartitionHandle handle, PartitionBound values, CommandContext context) {
+    Table routing = handle.routing(List.of(values, PartitionBound.DEFAULT));
+    return PartitionKeyCheck.findStrayKey(
+        handle.segments(), routing, 1, context.transaction().files());
   }
 
   /** A DEFAULT among the lists makes the whole a DEFAULT. */
@@ -72,17 +75,19 @@ final class ListValuesCommand {
 
   /** What is left of a division's list. It must take each of the values, and some other. */
   @SuppressWarnings("NullAway") // It misses @Nullable on the type arguments of another module.
-  static PartitionBound without(PartitionHandle list, List<PartitionBound> taken, String verb, ErrorCode ifNoneLeft) {
+  static PartitionBound without(
+      PartitionHandle list, List<PartitionBound> taken, String verb, ErrorCode ifNoneLeft) {
     List<List<@Nullable Object>> rest = new ArrayList<>(keysOf(list.bound()));
     for (PartitionBound values : taken) {
       requireNoDefault(list, values, verb);
       for (List<@Nullable Object> key : keysOf(values)) {
-        if (list.level().find(key) != list.position()) {
+        if (list.partitioner().find(key) != list.position()) {
           throw list.refusal(
               ErrorCode.VALUE_NOT_LISTED,
               verb,
               "it takes %s, and not %s"
-                  .formatted(list.level().describe(list.position()), PartitionKeys.toSql(key)));
+                  .formatted(
+                      list.partitioner().describe(list.position()), PartitionKeys.toSql(key)));
         }
         rest.removeIf(own -> PartitionKeys.compare(own, key) == 0);
       }

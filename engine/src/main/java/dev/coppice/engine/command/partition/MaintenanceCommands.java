@@ -6,15 +6,15 @@ import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.storage.catalog.change.SegmentLayouts;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionRef;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.partition.PartitionBound;
-import dev.coppice.storage.partition.Partitioner;
 import dev.coppice.storage.partition.PartitionMethod;
+import dev.coppice.storage.partition.Partitioner;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +64,8 @@ public final class MaintenanceCommands {
   }
 
   private void merge(PartitionMaintenance.Merge merge) {
-    List<PartitionHandle> sources = new ArrayList<>(merge.partitions().stream().map(this::find).toList());
+    List<PartitionHandle> sources =
+        new ArrayList<>(merge.partitions().stream().map(this::find).toList());
     PartitionHandle first = sources.get(0);
     if (merge.through() && first.owner() == sources.get(1).owner()) {
       sources.addAll(
@@ -94,7 +95,8 @@ public final class MaintenanceCommands {
   }
 
   private void truncate(List<PartitionName> partitions) {
-    List<PositionRange> spans = partitions.stream().map(name -> find(name).span()).distinct().toList();
+    List<PositionRange> spans =
+        partitions.stream().map(name -> find(name).span()).distinct().toList();
     PartitionReplacement reshaping = new PartitionReplacement(table);
     spans.forEach(
         span -> span.of(table.partitions()).forEach(leaf -> reshaping.refill(leaf, List.of())));
@@ -131,7 +133,7 @@ public final class MaintenanceCommands {
     return PartitionHandle.of(table, resolve(name));
   }
 
-  private PartitionBound boundFor(PartitionHandle division, BoundDefinition bound) {
-    return context.planner().boundOf(division.name(), bound, table.columns(), division.scheme());
+  private PartitionBound boundFor(PartitionHandle handle, BoundDefinition bound) {
+    return context.planner().boundOf(handle.name(), bound, table.columns(), handle.scheme());
   }
 }

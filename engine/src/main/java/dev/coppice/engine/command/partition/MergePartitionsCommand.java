@@ -3,12 +3,12 @@ package dev.coppice.engine.command.partition;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.command.CommandContext;
-import dev.coppice.storage.catalog.table.PartitionHeader;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.core.error.ErrorCode;
-import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.KeyHash;
+import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.PartitionMethod;
 import dev.coppice.storage.partition.PartitionScheme;
 import java.util.ArrayList;
@@ -27,16 +27,19 @@ final class MergePartitionsCommand {
 
   static void merge(List<PartitionHandle> sources, @Nullable String name, CommandContext context) {
     PartitionHandle first = sources.get(0);
-    first.requireMethod("merge", ErrorCode.WRONG_METHOD, PartitionMethod.RANGE, PartitionMethod.LIST);
+    first.requireMethod(
+        "merge", ErrorCode.WRONG_METHOD, PartitionMethod.RANGE, PartitionMethod.LIST);
     if (sources.size() < 2
-        || Set.copyOf(sources.stream().map(PartitionHandle::name).toList()).size() < sources.size()) {
+        || Set.copyOf(sources.stream().map(PartitionHandle::name).toList()).size()
+            < sources.size()) {
       throw first.refusal(
           ErrorCode.INVALID_DEFINITION, "merge", "name two or more, each of them once");
     }
     for (int at = 1; at < sources.size(); at++) {
       requireMergeable(sources.get(at - 1), sources.get(at), name);
     }
-    PartitionHandle last = Collections.max(sources, Comparator.comparingInt(PartitionHandle::position));
+    PartitionHandle last =
+        Collections.max(sources, Comparator.comparingInt(PartitionHandle::position));
     PartitionBound bound =
         first.scheme().method() == PartitionMethod.RANGE
             ? new PartitionBound.Below(SplitCommand.limitOf(last.bound()))
@@ -45,7 +48,8 @@ final class MergePartitionsCommand {
     join(sources, last, new PartitionHeader(reshaping.nameOr(name), bound), reshaping, context);
   }
 
-  private static void requireMergeable(PartitionHandle lower, PartitionHandle upper, @Nullable String name) {
+  private static void requireMergeable(
+      PartitionHandle lower, PartitionHandle upper, @Nullable String name) {
     if (lower.owner() != upper.owner()) {
       throw lower.refusal(
           ErrorCode.MERGE_ACROSS_PARTITIONS,
@@ -80,14 +84,14 @@ final class MergePartitionsCommand {
       throw last.refusal(ErrorCode.COALESCE_ONLY_PARTITION, "coalesce", "it is the only one");
     }
     PartitionHandle heir = last.sibling(KeyHash.donorOf(last.position()));
-    join(List.of(heir, last), heir, heir.heading(), new PartitionReplacement(last.table()), context);
+    join(List.of(heir, last), heir, heir.header(), new PartitionReplacement(last.table()), context);
   }
 
   /** The result stands where the heir stood. */
   private static void join(
       List<PartitionHandle> sources,
       PartitionHandle heir,
-      PartitionHeader heading,
+      PartitionHeader header,
       PartitionReplacement reshaping,
       CommandContext context) {
     boolean alike =
@@ -96,8 +100,8 @@ final class MergePartitionsCommand {
                 .allMatch(source -> boundsOf(source.leaves()).equals(boundsOf(heir.leaves())));
     List<Partition> empty =
         alike
-            ? heir.leavesUnder(heading, leaf -> List.of())
-            : heir.table().map().partitioning().leavesOf(heading);
+            ? heir.leavesUnder(header, leaf -> List.of())
+            : heir.table().map().partitioning().leavesOf(header);
     sources.forEach(source -> reshaping.replace(source, List.of()));
     reshaping.replace(heir, empty).rehearse(context);
     List<List<List<Segment>>> shares =
@@ -118,7 +122,8 @@ final class MergePartitionsCommand {
       return source.leaves().stream().map(Partition::segments).toList();
     }
     PartitionScheme subscheme = requireNonNull(source.table().map().partitioning().subscheme());
-    return SegmentRewriter.deal(source.segments(), source.routing(subscheme, boundsOf(leaves)), context);
+    return SegmentRewriter.deal(
+        source.segments(), source.routing(subscheme, boundsOf(leaves)), context);
   }
 
   private static List<PartitionBound> boundsOf(List<Partition> leaves) {

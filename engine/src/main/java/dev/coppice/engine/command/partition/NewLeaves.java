@@ -9,8 +9,8 @@ import dev.coppice.planner.statement.PartitioningDefinition;
 import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.table.Partitioning;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -89,7 +89,8 @@ public final class NewLeaves {
         clause.interval() == null
             ? null
             : context.planner().intervalOf(clause.interval(), plain.columns(), key);
-    PartitionScheme scheme = new PartitionScheme(key.method(), key.columns(), interval, clause.automatic());
+    PartitionScheme scheme =
+        new PartitionScheme(key.method(), key.columns(), interval, clause.automatic());
     if (clause.subkey() == null) {
       return new Partitioning(scheme, null, List.of());
     }
@@ -133,13 +134,14 @@ public final class NewLeaves {
     int position = table.map().size();
     for (PartitionDefinition partition : partitions) {
       String name = nameOf(partition, PARTITION_STEM, ++position);
-      PartitionHeader heading = new PartitionHeader(name, boundOf(name, partition, partitioning.scheme()));
+      PartitionHeader header =
+          new PartitionHeader(name, boundOf(name, partition, partitioning.scheme()));
       if (partition.subpartitions().isEmpty()) {
-        leaves.addAll(partitioning.leavesOf(heading));
+        leaves.addAll(partitioning.leavesOf(header));
       }
       int within = 0;
       for (PartitionDefinition subpartition : partition.subpartitions()) {
-        leaves.add(ofSubpartition(subpartition, heading, within++));
+        leaves.add(ofSubpartition(subpartition, header, within++));
       }
     }
     return leaves;
@@ -175,7 +177,8 @@ public final class NewLeaves {
     return stem + number;
   }
 
-  private PartitionBound boundOf(String name, PartitionDefinition partition, PartitionScheme scheme) {
+  private PartitionBound boundOf(
+      String name, PartitionDefinition partition, PartitionScheme scheme) {
     return context.planner().boundOf(name, partition.bound(), table.columns(), scheme);
   }
 }

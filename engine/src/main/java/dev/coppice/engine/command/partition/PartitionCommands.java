@@ -8,18 +8,18 @@ import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.storage.catalog.change.AddPartition;
 import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.SetInterval;
 import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.table.PartitionRef;
-import dev.coppice.storage.catalog.change.SetInterval;
 import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.PartitionInterval;
-import dev.coppice.storage.partition.Partitioner;
 import dev.coppice.storage.partition.PartitionMethod;
 import dev.coppice.storage.partition.PartitionScheme;
+import dev.coppice.storage.partition.Partitioner;
 import dev.coppice.storage.write.SegmentRows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ public final class PartitionCommands {
       change = Change.addPartition(table.name(), leaves.ofPartitions(List.of(step.partition())));
     } else {
       PositionRange siblings = table.requireLeavesOf(context.planner().resolve(into, table));
-      PartitionHeader parent = table.partitions().get(siblings.from()).heading();
+      PartitionHeader parent = table.partitions().get(siblings.from()).header();
       change =
           Change.addSubpartition(
               table.name(), leaves.ofSubpartition(step.partition(), parent, siblings.size()));
@@ -57,7 +57,7 @@ public final class PartitionCommands {
 
   public static void setInterval(Table table, @Nullable Query width, CommandContext context) {
     table.requirePartitioned(false, "it can have no interval");
-    PartitionScheme scheme = table.map().level().scheme();
+    PartitionScheme scheme = table.map().partitioner().scheme();
     if (scheme.method() != PartitionMethod.RANGE) {
       throw new CoppiceException(
           ErrorCode.WRONG_METHOD,
@@ -72,9 +72,11 @@ public final class PartitionCommands {
   /** The table once it has the partition, which is made if an insert of its key would make it. */
   static Table made(Table table, PartitionRef ref, CommandContext context) {
     if (table.leavesOf(ref).size() == 0) {
-      Partitioner level = table.map().level();
+      Partitioner partitioner = table.map().partitioner();
       PartitionBound bound =
-          level.boundToMake(ref.key().subList(0, level.scheme().columns().size())).orElseThrow();
+          partitioner
+              .boundToMake(ref.key().subList(0, partitioner.scheme().columns().size()))
+              .orElseThrow();
       context.transaction().apply(Change.makePartitions(table.name(), List.of(bound)));
     }
     return context.snapshot().table(table.name());

@@ -1,18 +1,18 @@
 package dev.coppice.engine.command.partition;
 
-import dev.coppice.storage.catalog.table.PartitionHeader;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Partitioning;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.partition.PartitionBound;
-import dev.coppice.storage.partition.Partitioner;
 import dev.coppice.storage.partition.PartitionMethod;
 import dev.coppice.storage.partition.PartitionScheme;
+import dev.coppice.storage.partition.Partitioner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +23,8 @@ import java.util.stream.Collectors;
  * A partition, or a subpartition, as maintenance sees it: one of a row of siblings under a scheme.
  * This lets each statement be written once for both levels.
  *
- * @param owner the position of the partition that it is a subpartition of, or {@link Partitioner#NONE}
+ * @param owner the position of the partition that it is a subpartition of, or {@link
+ *     Partitioner#NONE}
  * @param position among its siblings
  */
 record PartitionHandle(Table table, int owner, int position) {
@@ -40,7 +41,7 @@ record PartitionHandle(Table table, int owner, int position) {
   }
 
   PartitionHandle lastSibling() {
-    return sibling(level().bounds().size() - 1);
+    return sibling(partitioner().bounds().size() - 1);
   }
 
   boolean isSubpartition() {
@@ -51,23 +52,23 @@ record PartitionHandle(Table table, int owner, int position) {
     return !isSubpartition() && table.map().isComposite();
   }
 
-  Partitioner level() {
-    return isSubpartition() ? table.map().sublevel(owner) : table.map().level();
+  Partitioner partitioner() {
+    return isSubpartition() ? table.map().subpartitioner(owner) : table.map().partitioner();
   }
 
   PartitionScheme scheme() {
-    return level().scheme();
+    return partitioner().scheme();
   }
 
   PartitionBound bound() {
-    return level().bounds().get(position);
+    return partitioner().bounds().get(position);
   }
 
   String name() {
-    return isSubpartition() ? leaves().get(0).name() : table.map().heading(position).name();
+    return isSubpartition() ? leaves().get(0).name() : table.map().header(position).name();
   }
 
-  PartitionHeader heading() {
+  PartitionHeader header() {
     return new PartitionHeader(name(), bound());
   }
 
@@ -92,32 +93,31 @@ record PartitionHandle(Table table, int owner, int position) {
    *
    * @param rows the segments of each, by its position within the division
    */
-  List<Partition> leavesUnder(PartitionHeader heading, IntFunction<List<Segment>> rows) {
+  List<Partition> leavesUnder(PartitionHeader header, IntFunction<List<Segment>> rows) {
     List<Partition> next = new ArrayList<>();
     for (Partition old : leaves()) {
       Partition leaf =
           hasSubpartitions()
-              ? Partition.empty(subpartitionName(old.name(), heading.name()), old.bound(), heading)
-              : Partition.empty(heading.name(), heading.bound(), old.parent());
+              ? Partition.empty(subpartitionName(old.name(), header.name()), old.bound(), header)
+              : Partition.empty(header.name(), header.bound(), old.parent());
       next.add(leaf.filledWith(rows.apply(next.size())));
     }
     return next;
   }
 
   /** New leaves with the same rows. */
-  List<Partition> leavesUnder(PartitionHeader heading) {
-    return leavesUnder(heading, at -> leaves().get(at).segments());
+  List<Partition> leavesUnder(PartitionHeader header) {
+    return leavesUnder(header, at -> leaves().get(at).segments());
   }
 
   /** New leaves with the same rows. Its subpartitions, if it has any, keep their names. */
   List<Partition> leavesRenamed(String name) {
-    PartitionHeader heading = new PartitionHeader(name, bound());
+    PartitionHeader header = new PartitionHeader(name, bound());
     return hasSubpartitions()
         ? leaves().stream()
-            .map(
-                old -> Partition.empty(old.name(), old.bound(), heading).filledWith(old.segments()))
+            .map(old -> Partition.empty(old.name(), old.bound(), header).filledWith(old.segments()))
             .toList()
-        : leavesUnder(heading);
+        : leavesUnder(header);
   }
 
   /** JAN_EAST of JAN becomes FEB_EAST of FEB, and so does EAST. */
@@ -154,7 +154,9 @@ record PartitionHandle(Table table, int owner, int position) {
           "it is divided by %s, and that statement is for %s"
               .formatted(
                   scheme().method(),
-                  Arrays.stream(allowed).map(PartitionMethod::name).collect(Collectors.joining(" and "))));
+                  Arrays.stream(allowed)
+                      .map(PartitionMethod::name)
+                      .collect(Collectors.joining(" and "))));
     }
   }
 

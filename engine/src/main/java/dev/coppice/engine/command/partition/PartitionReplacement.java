@@ -1,9 +1,9 @@
 package dev.coppice.engine.command.partition;
 
 import dev.coppice.engine.command.CommandContext;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.change.ReplacePartitions;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -9,17 +9,17 @@ import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.planner.typing.ColumnNames;
-import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.partition.Partitioner;
 import dev.coppice.storage.core.set.Range;
-import dev.coppice.storage.write.PartitionKeyCheck;
-import dev.coppice.storage.write.SegmentRows;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.partition.Partitioner;
+import dev.coppice.storage.write.PartitionKeyCheck;
+import dev.coppice.storage.write.SegmentRows;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,10 +57,12 @@ final class SegmentRewriter {
   @SuppressWarnings("NullAway") // It misses @Nullable on the type arguments of another module.
   private static OptionalInt homeOf(Segment segment, Table routing, DataFiles files) {
     return Stream.<Function<Range, @Nullable Object>>of(Range::low, Range::high)
-        .mapToInt(end -> routing.map().level().find(keyAt(end, segment, routing)))
+        .mapToInt(end -> routing.map().partitioner().find(keyAt(end, segment, routing)))
         .filter(leaf -> leaf != Partitioner.NONE)
         .distinct()
-        .filter(leaf -> PartitionKeyCheck.findStrayKey(List.of(segment), routing, leaf, files).isEmpty())
+        .filter(
+            leaf ->
+                PartitionKeyCheck.findStrayKey(List.of(segment), routing, leaf, files).isEmpty())
         .findFirst();
   }
 
@@ -76,7 +78,10 @@ final class SegmentRewriter {
 
   /** The rows in as few segments as will hold them, sorted if there is an order. */
   static List<Segment> compact(
-      Table table, List<Segment> segments, List<PartitionMaintenance.SortKey> order, CommandContext context) {
+      Table table,
+      List<Segment> segments,
+      List<PartitionMaintenance.SortKey> order,
+      CommandContext context) {
     Table plain = table.holding(segments);
     Map<Long, List<Segment>> written =
         order.isEmpty() ? rewrite(segments, plain, context) : sort(plain, order, context);

@@ -1,9 +1,9 @@
 package dev.coppice.engine.command.partition;
 
 import dev.coppice.engine.command.CommandContext;
-import dev.coppice.storage.catalog.table.PartitionHeader;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.partition.PartitionBound;
@@ -28,11 +28,17 @@ final class SplitCommand {
    * @param names of the pieces, null where the statement gives none
    * @param cuts the bounds of all pieces but the last, which takes what is left
    */
-  static void run(PartitionHandle old, List<@Nullable String> names, List<PartitionBound> cuts, CommandContext context) {
+  static void run(
+      PartitionHandle old,
+      List<@Nullable String> names,
+      List<PartitionBound> cuts,
+      CommandContext context) {
     SplitCommand split = new SplitCommand(old);
     List<PartitionBound> bounds = new ArrayList<>(cuts);
     bounds.add(
-        old.scheme().method() == PartitionMethod.RANGE ? split.restOfRange(cuts) : split.restOfList(cuts));
+        old.scheme().method() == PartitionMethod.RANGE
+            ? split.restOfRange(cuts)
+            : split.restOfList(cuts));
     PartitionReplacement reshaping = new PartitionReplacement(old.table());
     List<PartitionHeader> pieces = new ArrayList<>();
     for (PartitionBound bound : bounds) {
@@ -61,7 +67,9 @@ final class SplitCommand {
 
   /** The limit that a range or a slot ends before. */
   static List<Object> limitOf(PartitionBound bound) {
-    return bound instanceof PartitionBound.Slot slot ? List.of(slot.high()) : ((PartitionBound.Below) bound).limit();
+    return bound instanceof PartitionBound.Slot slot
+        ? List.of(slot.high())
+        : ((PartitionBound.Below) bound).limit();
   }
 
   private PartitionBound restOfRange(List<PartitionBound> cuts) {
@@ -78,7 +86,7 @@ final class SplitCommand {
             ErrorCode.SPLIT_OUTSIDE_PARTITION,
             "split",
             "it takes %s, so a bound of %s would leave one side no keys; split inside that range"
-                .formatted(old.level().describe(old.position()), cut.toSql(old.scheme())));
+                .formatted(old.partitioner().describe(old.position()), cut.toSql(old.scheme())));
       }
     }
     return new PartitionBound.Below(high);

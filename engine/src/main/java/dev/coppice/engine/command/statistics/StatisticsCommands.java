@@ -4,18 +4,18 @@ import dev.coppice.engine.command.CallArguments;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.dictionary.PartitionsRead;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
-import dev.coppice.engine.statistics.preference.ProcedureNames;
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.statistics.GatherRequest;
+import dev.coppice.engine.statistics.StatisticsCollector;
 import dev.coppice.engine.statistics.preference.MethodOpt;
 import dev.coppice.engine.statistics.preference.Preference;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
-import dev.coppice.engine.statistics.StatisticsCollector;
-import dev.coppice.engine.statistics.GatherRequest;
+import dev.coppice.engine.statistics.preference.ProcedureNames;
 import dev.coppice.planner.statement.Routine;
+import dev.coppice.storage.catalog.change.SetPreference;
+import dev.coppice.storage.catalog.change.SetStatistics;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionStatistics;
 import dev.coppice.storage.catalog.table.QualifiedNames;
-import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.change.SetStatistics;
-import dev.coppice.storage.catalog.change.SetPreference;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -47,7 +47,10 @@ public final class StatisticsCommands {
   }
 
   public static void run(
-      Routine routine, CallArguments arguments, CommandContext context, PartitionsRead.Builder read) {
+      Routine routine,
+      CallArguments arguments,
+      CommandContext context,
+      PartitionsRead.Builder read) {
     new StatisticsCommands(arguments, context, read).run(routine);
   }
 

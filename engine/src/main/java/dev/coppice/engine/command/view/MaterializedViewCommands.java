@@ -1,14 +1,14 @@
 package dev.coppice.engine.command.view;
 
-import dev.coppice.engine.command.CommandContext;
 import com.google.common.collect.Lists;
+import dev.coppice.engine.command.CommandContext;
 import dev.coppice.planner.statement.Definition;
+import dev.coppice.storage.catalog.MaterializedView;
+import dev.coppice.storage.catalog.RefreshPolicy;
 import dev.coppice.storage.catalog.change.Dematerialize;
 import dev.coppice.storage.catalog.change.DropView;
-import dev.coppice.storage.catalog.MaterializedView;
-import dev.coppice.storage.catalog.table.QualifiedNames;
-import dev.coppice.storage.catalog.RefreshPolicy;
 import dev.coppice.storage.catalog.change.SetRefreshPolicy;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import java.util.List;
 
 /** CREATE, ALTER and DROP MATERIALIZED VIEW. */

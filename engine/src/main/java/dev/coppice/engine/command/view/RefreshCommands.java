@@ -42,7 +42,10 @@ public final class RefreshCommands {
 
   /** Every view's method is checked before the first is refreshed. */
   public static void call(
-      Routine routine, CallArguments arguments, CommandContext context, PartitionsRead.Builder read) {
+      Routine routine,
+      CallArguments arguments,
+      CommandContext context,
+      PartitionsRead.Builder read) {
     SWITCHES.forEach(arguments::isFalse);
     boolean all = routine == Routine.REFRESH_ALL_MVIEWS;
     List<String> views = all ? refreshable(context.snapshot()) : listed(arguments, context);
@@ -70,7 +73,8 @@ public final class RefreshCommands {
       throw new CoppiceException(
           ErrorCode.INVALID_PROCEDURE_ARGUMENT, "list is NULL; name a materialized view");
     }
-    return ProcedureNames.materializedViews(context.snapshot(), list, context.dictionary().schema());
+    return ProcedureNames.materializedViews(
+        context.snapshot(), list, context.dictionary().schema());
   }
 
   private static List<String> refreshable(Snapshot snapshot) {

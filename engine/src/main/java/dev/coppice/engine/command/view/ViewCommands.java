@@ -1,15 +1,15 @@
 package dev.coppice.engine.command.view;
 
-import dev.coppice.engine.command.QueryCursor;
 import dev.coppice.engine.command.CommandContext;
+import dev.coppice.engine.command.QueryCursor;
 import dev.coppice.planner.PlannedQuery;
 import dev.coppice.planner.statement.Definition;
-import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.change.CreateView;
 import dev.coppice.storage.catalog.change.DropView;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.Collections;

@@ -2,13 +2,13 @@ package dev.coppice.engine.command.view;
 
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.dictionary.PartitionsRead;
-import dev.coppice.engine.view.ViewRefresh;
 import dev.coppice.engine.view.RefreshContext;
-import dev.coppice.storage.catalog.change.Materialize;
+import dev.coppice.engine.view.ViewRefresh;
 import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.RefreshPolicy;
-import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.catalog.ViewLayout;
+import dev.coppice.storage.catalog.change.Materialize;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.List;
@@ -36,8 +36,9 @@ final class ViewRefreshes {
     }
   }
 
-  static void refresh(String view, boolean complete, CommandContext context, PartitionsRead.Builder read) {
-    Table fact = context.snapshot().coverageOf(view).fact();
+  static void refresh(
+      String view, boolean complete, CommandContext context, PartitionsRead.Builder read) {
+    Table fact = context.snapshot().viewFreshnessOf(view).fact();
     RefreshContext shop =
         new RefreshContext(context.transaction(), context.planner().views(), context.control());
     Map<Long, Long> rowsRead = ViewRefresh.run(view, complete, shop);

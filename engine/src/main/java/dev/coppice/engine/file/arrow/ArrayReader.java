@@ -25,7 +25,11 @@ final class ArrayReader implements TypedFile.ColumnReader {
   private long done;
 
   /** The first buffer says which rows have a value. */
-  ArrayReader(ArrowField.Shape shape, boolean hasNulls, List<RecordBatchBody.Region> buffers, InputFile file) {
+  ArrayReader(
+      ArrowField.Shape shape,
+      boolean hasNulls,
+      List<RecordBatchBody.Region> buffers,
+      InputFile file) {
     this.shape = shape;
     this.hasNulls = hasNulls;
     this.buffers = buffers;

@@ -61,7 +61,11 @@ final class ArrowEncoder implements RowEncoder {
     FlatBufferBuilder builder = new FlatBufferBuilder();
     ByteSink out = new ByteSink().put(isStream ? new byte[0] : magic()).align();
     message(
-        builder, MessageHeader.Schema, ArrowSchemas.write(columns, instants != null, builder), 0, out);
+        builder,
+        MessageHeader.Schema,
+        ArrowSchemas.write(columns, instants != null, builder),
+        0,
+        out);
     return out.toArray();
   }
 

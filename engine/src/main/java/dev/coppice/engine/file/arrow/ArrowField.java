@@ -108,7 +108,8 @@ record ArrowField(
     return switch (field.typeType()) {
       case Type.Null -> new Shape(Arrangement.NOTHING, 0, LogicalTypeDecoder.NULL);
       case Type.Bool -> new Shape(Arrangement.BITS, 0, LogicalTypeDecoder.BOOLEAN);
-      case Type.Utf8, Type.Binary -> new Shape(Arrangement.OFFSETS, Integer.BYTES, LogicalTypeDecoder.TEXT);
+      case Type.Utf8, Type.Binary ->
+          new Shape(Arrangement.OFFSETS, Integer.BYTES, LogicalTypeDecoder.TEXT);
       case Type.LargeUtf8, Type.LargeBinary ->
           new Shape(Arrangement.OFFSETS, Long.BYTES, LogicalTypeDecoder.TEXT);
       case Type.Utf8View, Type.BinaryView ->
@@ -126,7 +127,8 @@ record ArrowField(
           };
       case Type.Decimal -> {
         Decimal type = (Decimal) field.type(new Decimal());
-        LogicalTypeDecoder meaning = LogicalTypeDecoder.decimal(type.precision(), type.scale(), ByteOrder.LITTLE_ENDIAN);
+        LogicalTypeDecoder meaning =
+            LogicalTypeDecoder.decimal(type.precision(), type.scale(), ByteOrder.LITTLE_ENDIAN);
         if (meaning == null) {
           yield null;
         }
@@ -141,7 +143,8 @@ record ArrowField(
         boolean isZoned = !textOf(type.timezoneAsByteBuffer()).isEmpty();
         yield fixed(Long.SIZE, LogicalTypeDecoder.timestamp(UNITS.get(type.unit())).zoned(isZoned));
       }
-      case Type.FixedSizeBinary -> isUuid(field) ? fixed(2 * Long.SIZE, LogicalTypeDecoder.UUID_TEXT) : null;
+      case Type.FixedSizeBinary ->
+          isUuid(field) ? fixed(2 * Long.SIZE, LogicalTypeDecoder.UUID_TEXT) : null;
       default -> null;
     };
   }

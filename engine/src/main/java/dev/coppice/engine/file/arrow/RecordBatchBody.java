@@ -21,7 +21,8 @@ record RecordBatchBody(InputFile file, RecordBatch batch, long start, long lengt
 
   /** Throws unless it has just what its schema says, as columns are found by counting. */
   void requireFootprint(FieldLayout all) {
-    ByteSource.require(batch.nodesLength() == all.nodes() && batch.buffersLength() == buffersIn(all));
+    ByteSource.require(
+        batch.nodesLength() == all.nodes() && batch.buffersLength() == buffersIn(all));
   }
 
   private long buffersIn(FieldLayout footprint) {

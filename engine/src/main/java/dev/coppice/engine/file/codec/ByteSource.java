@@ -48,7 +48,8 @@ public final class ByteSource {
 
   /** Up to 57 bits at an offset in bits. The caller knows that they are within the buffer. */
   public static long bits(ByteBuffer in, long offset, int count) {
-    return (LittleEndian.getPadded(in.array(), in.arrayOffset() + (int) (offset >>> 3)) >>> (offset & 7))
+    return (LittleEndian.getPadded(in.array(), in.arrayOffset() + (int) (offset >>> 3))
+            >>> (offset & 7))
         & ((1L << count) - 1);
   }
 

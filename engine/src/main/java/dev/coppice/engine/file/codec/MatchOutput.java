@@ -25,7 +25,8 @@ final class MatchOutput {
 
   /** The source may run on into what is being written. */
   void repeat(int distance, int length) {
-    ByteSource.require(distance > 0 && distance <= size && length >= 0 && length <= bytes.length - size);
+    ByteSource.require(
+        distance > 0 && distance <= size && length >= 0 && length <= bytes.length - size);
     int from = size - distance;
     int end = size + length;
     if (length <= Long.BYTES && length <= distance && size <= bytes.length - Long.BYTES) {

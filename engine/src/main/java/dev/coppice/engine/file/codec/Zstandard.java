@@ -28,8 +28,7 @@ public final class Zstandard {
 
   private static final FseTable USUAL_LITERALS = usual(6, "43222222222221112222222223211111----");
   private static final FseTable USUAL_OFFSETS = usual(5, "111111222111111111111111-----");
-  private static final FseTable USUAL_MATCHES =
-      usual(6, "143222222" + "1".repeat(37) + "-------");
+  private static final FseTable USUAL_MATCHES = usual(6, "143222222" + "1".repeat(37) + "-------");
 
   private final MatchOutput out;
   private final int[] recentOffsets = {1, 4, 8};

@@ -1,9 +1,9 @@
 package dev.coppice.engine.file.copy;
 
-import dev.coppice.engine.file.FileAccess;
-import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
+import dev.coppice.engine.file.FileAccess;
+import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.bind.scope.FileCatalog;
@@ -132,7 +132,9 @@ public record FileFinder(FileAccess access, StatementControl control, Consumer<S
     for (String name : names) {
       int place = known.placeOf(name);
       boolean isAnothers =
-          place != LoadTarget.UNKNOWN && !all.get(place).equals(name) && own.contains(all.get(place));
+          place != LoadTarget.UNKNOWN
+              && !all.get(place).equals(name)
+              && own.contains(all.get(place));
       if (place == LoadTarget.UNKNOWN || isAnothers || !places.add(place)) {
         places.add(all.size());
         all.add(name);

@@ -4,9 +4,9 @@ import com.google.common.base.Enums;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Sets;
 import com.google.common.io.MoreFiles;
-import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
+import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.MagicBytes;
 import dev.coppice.engine.file.arrow.ArrowFormat;
 import dev.coppice.engine.file.csv.CsvFormat;
@@ -59,7 +59,8 @@ public enum FileFormats {
                 Enums.getIfPresent(FileFormats.class, name.toUpperCase(Locale.ROOT))
                     .toJavaUtil()
                     .orElseThrow(
-                        () -> options.invalid(CopyOption.FORMAT, Joiner.on(" or ").join(values()))));
+                        () ->
+                            options.invalid(CopyOption.FORMAT, Joiner.on(" or ").join(values()))));
   }
 
   private static FileFormats ofExtension(Path file) {

@@ -2,14 +2,14 @@ package dev.coppice.engine.file.copy;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.coppice.engine.file.FileContents;
-import dev.coppice.engine.file.FileColumn;
-import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
-import dev.coppice.engine.file.RowReader;
+import dev.coppice.engine.file.FileColumn;
+import dev.coppice.engine.file.FileContents;
+import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -97,7 +97,11 @@ record FileSchema(Path file, Stamp stamp, FileFormats format, FileContents conte
   }
 
   /** The arguments are those of {@link FileFormat#scan}. */
-  RowReader scan(CopyOptions options, LoadTarget target, List<ColumnMapping> wanted, StatementControl control) {
+  RowReader scan(
+      CopyOptions options,
+      LoadTarget target,
+      List<ColumnMapping> wanted,
+      StatementControl control) {
     requireUnchanged();
     RowReader reader =
         format.forReading(options, OWN_OPTIONS).scan(file, options, target, wanted, control);

@@ -1,15 +1,15 @@
 package dev.coppice.engine.file.copy;
 
 import dev.coppice.engine.expression.BatchLayout;
-import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileBatch;
-import dev.coppice.engine.file.RowReader;
+import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
-import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.MorselReader;
+import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.expression.Variable;
@@ -95,7 +95,8 @@ public final class FileTable implements FileRows {
         throw refusal;
       }
     }
-    BatchLayout layout = new BatchLayout(outputs, positions.stream().map(at -> columnAt(at).type()).toList());
+    BatchLayout layout =
+        new BatchLayout(outputs, positions.stream().map(at -> columnAt(at).type()).toList());
     return new Pipeline(layout, new Stage(1, () -> new Scanner(positions)));
   }
 

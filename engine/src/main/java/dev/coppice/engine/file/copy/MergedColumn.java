@@ -27,7 +27,8 @@ record MergedColumn(
    * With the type that is given, or else one that holds the values of all files and tells them
    * apart.
    */
-  static MergedColumn of(String name, int place, @Nullable DataType given, List<SourceFile> members) {
+  static MergedColumn of(
+      String name, int place, @Nullable DataType given, List<SourceFile> members) {
     DataType type = DataType.NULL;
     CoppiceException refusal = null;
     List<FileColumn.Guess> guesses = new ArrayList<>();
@@ -57,7 +58,8 @@ record MergedColumn(
     if (guess.dropsZeros() && type.isDecimal() && type.precision() < DataType.MAX_PRECISION) {
       type = new DataType(TypeKind.NUMBER, type.precision(), type.scale());
     }
-    type = given != null ? given : loss != null || type.kind() == TypeKind.NULL ? DataType.TEXT : type;
+    type =
+        given != null ? given : loss != null || type.kind() == TypeKind.NULL ? DataType.TEXT : type;
     return new MergedColumn(
         new Column(name, type, true),
         given == null && !guesses.isEmpty() && !type.isText(),

@@ -1,7 +1,7 @@
 package dev.coppice.engine.file.copy;
 
-import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.Selector;
 import dev.coppice.engine.file.FileBatch;
 import dev.coppice.planner.expression.Expression;
@@ -12,10 +12,10 @@ import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
-import dev.coppice.storage.write.PartitionRouter;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.work.YieldPoint;
+import dev.coppice.storage.write.PartitionRouter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -52,7 +52,8 @@ public final class RowValidator {
         Expression violated =
             new Not(condition)
                 .rewrite(node -> node instanceof Variable column ? columns.get(column.id()) : node);
-        BatchLayout layout = new BatchLayout(columns, columns.stream().map(Variable::type).toList());
+        BatchLayout layout =
+            new BatchLayout(columns, columns.stream().map(Variable::type).toList());
         checks.add(new Check(check, compiler.selector(violated, layout)));
       }
     }

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param places for each of its columns, the place among those of all the files
  * @param folders those that give it a column, by that column's place
  */
-record SourceFile(FileSchema outline, List<Integer> places, Map<Integer, HivePartitions.Folder> folders) {
+record SourceFile(
+    FileSchema outline, List<Integer> places, Map<Integer, HivePartitions.Folder> folders) {
   /** Its own column at a place among all, if it has that. */
   @Nullable FileColumn columnAt(int place) {
     int position = places.indexOf(place);

@@ -1,18 +1,18 @@
 package dev.coppice.engine.file.csv;
 
-import dev.coppice.engine.file.csv.read.ColumnFields;
-import dev.coppice.engine.file.csv.value.DateNotation;
-import dev.coppice.engine.file.csv.value.ShortTextDictionary;
-import dev.coppice.engine.file.csv.read.FieldOffsets;
-import dev.coppice.engine.file.csv.value.NumberNotation;
-import dev.coppice.engine.file.csv.value.PlainValueParser;
-import dev.coppice.engine.file.csv.read.ChunkRecords;
-import dev.coppice.engine.file.csv.value.NotationChoice;
 import com.google.common.primitives.Booleans;
 import dev.coppice.engine.file.ColumnAssignment;
 import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.FileBatch;
 import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.file.csv.read.ChunkRecords;
+import dev.coppice.engine.file.csv.read.ColumnFields;
+import dev.coppice.engine.file.csv.read.FieldOffsets;
+import dev.coppice.engine.file.csv.value.DateNotation;
+import dev.coppice.engine.file.csv.value.NotationChoice;
+import dev.coppice.engine.file.csv.value.NumberNotation;
+import dev.coppice.engine.file.csv.value.PlainValueParser;
+import dev.coppice.engine.file.csv.value.ShortTextDictionary;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
@@ -49,7 +49,11 @@ final class ChunkValues {
   record Currency(int place, int row, String sign) {}
 
   /** The verdicts go by field. */
-  ChunkValues(ChunkRecords records, List<ColumnMapping> links, LoadTarget target, Map<Integer, NotationChoice> verdicts)
+  ChunkValues(
+      ChunkRecords records,
+      List<ColumnMapping> links,
+      LoadTarget target,
+      Map<Integer, NotationChoice> verdicts)
       throws Unsettled {
     this.target = target;
     List<Vector> columns = new ArrayList<>();
@@ -118,7 +122,8 @@ final class ChunkValues {
   }
 
   /** The fields as a cast takes them. */
-  private TextVector spelt(ColumnFields cells, int place, @Nullable NotationChoice verdict) throws Unsettled {
+  private TextVector spelt(ColumnFields cells, int place, @Nullable NotationChoice verdict)
+      throws Unsettled {
     FieldOffsets fields = cells.fields();
     DataType type = target.columns().get(place).type();
     TextBuilder texts = new TextBuilder(cells.size());

@@ -1,11 +1,11 @@
 package dev.coppice.engine.file.csv;
 
-import dev.coppice.engine.file.csv.read.Chunker;
-import dev.coppice.engine.file.csv.read.CsvDialect;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.file.codec.ByteSink;
+import dev.coppice.engine.file.csv.read.Chunker;
+import dev.coppice.engine.file.csv.read.CsvDialect;
 import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.datetime.DateMask;
@@ -44,7 +44,8 @@ final class CsvEncoder implements RowEncoder {
     int quote = CsvDialect.quoteIn(options);
     String forNull = options.text(CopyOption.NULL).orElse("");
     if (forNull.chars().anyMatch(each -> each == quote || (between + "\r\n").indexOf(each) >= 0)) {
-      throw options.invalid(CopyOption.NULL, "a text without the delimiter, the quote or a line break");
+      throw options.invalid(
+          CopyOption.NULL, "a text without the delimiter, the quote or a line break");
     }
     delimiter = between.getBytes(StandardCharsets.UTF_8);
     nullText = forNull.getBytes(StandardCharsets.UTF_8);

@@ -1,23 +1,23 @@
 package dev.coppice.engine.file.csv;
 
-import dev.coppice.engine.file.csv.read.Chunk;
-import dev.coppice.engine.file.csv.detect.DialectSniffer;
-import dev.coppice.engine.file.csv.read.RecordSource;
-import dev.coppice.engine.file.csv.read.ChunkRecords;
-import dev.coppice.engine.file.csv.read.SkippedLines;
-import dev.coppice.engine.file.csv.value.Notation;
-import dev.coppice.engine.file.csv.detect.TotalsFilter;
-import dev.coppice.engine.file.csv.detect.TypeSniffer;
 import com.google.common.collect.Sets;
-import dev.coppice.engine.file.FileContents;
-import dev.coppice.engine.file.FileColumn;
-import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
+import dev.coppice.engine.file.FileColumn;
+import dev.coppice.engine.file.FileContents;
+import dev.coppice.engine.file.FileFormat;
+import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.file.RowReader;
-import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.file.csv.detect.DialectSniffer;
+import dev.coppice.engine.file.csv.detect.TotalsFilter;
+import dev.coppice.engine.file.csv.detect.TypeSniffer;
+import dev.coppice.engine.file.csv.read.Chunk;
+import dev.coppice.engine.file.csv.read.ChunkRecords;
+import dev.coppice.engine.file.csv.read.RecordSource;
+import dev.coppice.engine.file.csv.read.SkippedLines;
+import dev.coppice.engine.file.csv.value.Notation;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.ProductLimit;
@@ -44,7 +44,8 @@ public final class CsvFormat implements FileFormat {
   public FileContents contentsOf(Path file, CopyOptions options, StatementControl control) {
     Function<Set<String>, DialectSniffer> opener =
         skipped -> DialectSniffer.open(file, options, null, skipped, new SkippedLines());
-    TotalsFilter totals = new TotalsFilter(file, options, () -> opener.apply(Set.of()).records(), control);
+    TotalsFilter totals =
+        new TotalsFilter(file, options, () -> opener.apply(Set.of()).records(), control);
     DialectSniffer preamble = opener.apply(totals.skipped());
     try (RecordSource source = preamble.records()) {
 
@@ -73,14 +74,16 @@ public final class CsvFormat implements FileFormat {
           IntStream.range(0, guesses.size())
               .mapToObj(field -> guesses.get(field).column(preamble.names().get(field)))
               .toList();
-      return new FileContents(columns, preamble.hasHeader(), preamble.doubt(), OptionalLong.empty());
+      return new FileContents(
+          columns, preamble.hasHeader(), preamble.doubt(), OptionalLong.empty());
     }
   }
 
   @Override
   public Set<CopyOption> writeOptions() {
     return Sets.difference(
-        readOptions(), EnumSet.of(CopyOption.SKIP, CopyOption.TRIM, CopyOption.TOTALS, CopyOption.TIMEZONE));
+        readOptions(),
+        EnumSet.of(CopyOption.SKIP, CopyOption.TRIM, CopyOption.TOTALS, CopyOption.TIMEZONE));
   }
 
   @Override
@@ -89,7 +92,8 @@ public final class CsvFormat implements FileFormat {
   }
 
   @Override
-  public RowReader open(Path file, CopyOptions options, LoadTarget target, StatementControl control) {
+  public RowReader open(
+      Path file, CopyOptions options, LoadTarget target, StatementControl control) {
     // The masks are checked before a file is open.
     target.columns().forEach(column -> Notation.of(column.type(), options));
     return new CsvReader(file, options, target, null, control);
@@ -97,7 +101,11 @@ public final class CsvFormat implements FileFormat {
 
   @Override
   public RowReader scan(
-      Path file, CopyOptions options, LoadTarget target, List<ColumnMapping> wanted, StatementControl control) {
+      Path file,
+      CopyOptions options,
+      LoadTarget target,
+      List<ColumnMapping> wanted,
+      StatementControl control) {
     return new CsvReader(file, options, target, wanted, control);
   }
 }

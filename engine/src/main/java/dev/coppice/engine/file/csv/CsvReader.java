@@ -1,22 +1,22 @@
 package dev.coppice.engine.file.csv;
 
-import dev.coppice.engine.file.csv.read.Chunk;
-import dev.coppice.engine.file.csv.read.Chunker;
-import dev.coppice.engine.file.csv.detect.DialectSniffer;
-import dev.coppice.engine.file.csv.read.RecordSource;
-import dev.coppice.engine.file.csv.read.ChunkRecords;
-import dev.coppice.engine.file.csv.read.CsvLayout;
-import dev.coppice.engine.file.csv.read.SkippedLines;
-import dev.coppice.engine.file.csv.value.Notation;
-import dev.coppice.engine.file.csv.detect.FormatSniffer;
-import dev.coppice.engine.file.csv.detect.TotalsFilter;
-import dev.coppice.engine.file.csv.value.NotationChoice;
 import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileBatch;
+import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.ReadAhead;
 import dev.coppice.engine.file.RowReader;
-import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.file.csv.detect.DialectSniffer;
+import dev.coppice.engine.file.csv.detect.FormatSniffer;
+import dev.coppice.engine.file.csv.detect.TotalsFilter;
+import dev.coppice.engine.file.csv.read.Chunk;
+import dev.coppice.engine.file.csv.read.ChunkRecords;
+import dev.coppice.engine.file.csv.read.Chunker;
+import dev.coppice.engine.file.csv.read.CsvLayout;
+import dev.coppice.engine.file.csv.read.RecordSource;
+import dev.coppice.engine.file.csv.read.SkippedLines;
+import dev.coppice.engine.file.csv.value.Notation;
+import dev.coppice.engine.file.csv.value.NotationChoice;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -89,7 +89,9 @@ final class CsvReader implements RowReader {
     for (ColumnMapping link :
         wanted == null
             ? links
-            : IntStream.range(0, shape.width()).mapToObj(at -> new ColumnMapping(at, at)).toList()) {
+            : IntStream.range(0, shape.width())
+                .mapToObj(at -> new ColumnMapping(at, at))
+                .toList()) {
       Notation spelling = Notation.of(target.columns().get(link.place()).type(), options);
       if (spelling != null) {
         spellings.put(link.position(), spelling);
@@ -100,7 +102,8 @@ final class CsvReader implements RowReader {
             spellings,
             shape,
             () ->
-                DialectSniffer.open(file, options, named, totals.skipped(), new SkippedLines()).records(),
+                DialectSniffer.open(file, options, named, totals.skipped(), new SkippedLines())
+                    .records(),
             control);
     verdicts = survey.verdicts();
     attempts = new ReadAhead<>(this::nextTask, BYTES_PER_TASK, control);
@@ -147,7 +150,8 @@ final class CsvReader implements RowReader {
       unread.add(new FileBatch.Reject(firstLine + each.line(), each.fault(), each.text()));
     }
     ChunkValues values = attempt.values() == null ? settled(records) : attempt.values();
-    FileBatch piece = new FileBatch(values.rows(), new Lines(records, firstLine), values.faults(), unread);
+    FileBatch piece =
+        new FileBatch(values.rows(), new Lines(records, firstLine), values.faults(), unread);
     // No row is to blame for that, so none is rejected for it.
     for (FileBatch.Reject reject : piece.rejects(values.faults())) {
       if (reject.fault().code() == ErrorCode.AMBIGUOUS_VALUE) {

@@ -1,8 +1,8 @@
 package dev.coppice.engine.file.csv;
 
-import dev.coppice.engine.file.csv.read.NonDataLine;
-import dev.coppice.engine.file.csv.read.CsvDialect;
 import dev.coppice.engine.file.codec.ByteSink;
+import dev.coppice.engine.file.csv.read.CsvDialect;
+import dev.coppice.engine.file.csv.read.NonDataLine;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -22,7 +22,8 @@ final class Quoting {
     this.quote = quote;
     this.nullText = nullText;
     // Any usual delimiter could be taken for the file's.
-    String marks = delimiter + "\r\n\0" + (quote == CsvDialect.NO_QUOTE ? "" : ",;|\t" + (char) quote);
+    String marks =
+        delimiter + "\r\n\0" + (quote == CsvDialect.NO_QUOTE ? "" : ",;|\t" + (char) quote);
     for (byte mark : marks.getBytes(StandardCharsets.UTF_8)) {
       special[mark & 0xFF] |= mark >= 0;
     }

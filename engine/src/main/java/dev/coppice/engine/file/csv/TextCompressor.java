@@ -1,10 +1,10 @@
 package dev.coppice.engine.file.csv;
 
-import dev.coppice.engine.file.csv.read.TextInput;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.codec.ByteSink;
 import dev.coppice.engine.file.codec.Gzip;
+import dev.coppice.engine.file.csv.read.TextInput;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.nio.ByteBuffer;

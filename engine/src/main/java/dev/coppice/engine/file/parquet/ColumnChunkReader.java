@@ -164,7 +164,8 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
     // A page of NULLs may lack even the header of its encoding.
     values =
         page.hasRemaining()
-            ? PageValues.of(encoding, ByteSource.take(page, page.remaining()), leaf, dictionary, input)
+            ? PageValues.of(
+                encoding, ByteSource.take(page, page.remaining()), leaf, dictionary, input)
             : PageValues.plain(page, leaf);
   }
 

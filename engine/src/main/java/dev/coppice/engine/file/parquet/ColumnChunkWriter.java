@@ -57,7 +57,8 @@ final class ColumnChunkWriter {
             .setNum_values(column.size())
             .setStatistics(statistics(present, column.size()));
     int start = out.size();
-    DictionaryEncoding coding = element.getType() == Type.BOOLEAN ? null : DictionaryEncoding.of(present);
+    DictionaryEncoding coding =
+        element.getType() == Type.BOOLEAN ? null : DictionaryEncoding.of(present);
     if (coding != null) {
       chunk.setDictionary_page_offset(start);
       int size = coding.distinct().size();

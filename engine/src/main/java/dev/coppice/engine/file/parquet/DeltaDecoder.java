@@ -64,7 +64,8 @@ final class DeltaDecoder {
         width <= Integer.SIZE
             ? ByteSource.bits(in, bitOffset, width)
             : ByteSource.bits(in, bitOffset, Integer.SIZE)
-                | ByteSource.bits(in, bitOffset + Integer.SIZE, width - Integer.SIZE) << Integer.SIZE;
+                | ByteSource.bits(in, bitOffset + Integer.SIZE, width - Integer.SIZE)
+                    << Integer.SIZE;
     bitOffset += width;
     return leastDelta + packed;
   }

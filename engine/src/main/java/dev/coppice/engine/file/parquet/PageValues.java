@@ -18,7 +18,11 @@ interface PageValues {
   Vector next(int count);
 
   static PageValues of(
-      Encoding encoding, ByteBuffer page, ParquetColumn leaf, @Nullable Vector dictionary, InputFile file) {
+      Encoding encoding,
+      ByteBuffer page,
+      ParquetColumn leaf,
+      @Nullable Vector dictionary,
+      InputFile file) {
     return switch (encoding) {
       case PLAIN -> plain(page, leaf);
       case PLAIN_DICTIONARY, RLE_DICTIONARY -> coded(page, requireNonNull(dictionary));
@@ -42,7 +46,9 @@ interface PageValues {
     return count ->
         leaf.meaning()
             .ofFixed(
-                ByteSource.take(page, Math.multiplyExact(leaf.width(), count)), leaf.width(), count);
+                ByteSource.take(page, Math.multiplyExact(leaf.width(), count)),
+                leaf.width(),
+                count);
   }
 
   /** Each has its length before it. */

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param width the bytes of a value; 0 for a truth value or a string of any length
  */
-record ParquetColumn(String name, Type stored, int width, boolean isOptional, LogicalTypeDecoder meaning) {
+record ParquetColumn(
+    String name, Type stored, int width, boolean isOptional, LogicalTypeDecoder meaning) {
   /**
    * A column at the top of the schema.
    *
@@ -110,8 +111,10 @@ record ParquetColumn(String name, Type stored, int width, boolean isOptional, Lo
                   })
               .zoned(type.getTIMESTAMP().isIsAdjustedToUTC());
       case INTEGER ->
-          LogicalTypeDecoder.integer(type.getINTEGER().getBitWidth(), type.getINTEGER().isIsSigned());
-      case FLOAT16 -> element.getType_length() == Short.BYTES ? LogicalTypeDecoder.HALF_FLOAT : null;
+          LogicalTypeDecoder.integer(
+              type.getINTEGER().getBitWidth(), type.getINTEGER().isIsSigned());
+      case FLOAT16 ->
+          element.getType_length() == Short.BYTES ? LogicalTypeDecoder.HALF_FLOAT : null;
       case UNKNOWN -> LogicalTypeDecoder.NULL;
       default -> null;
     };
@@ -122,7 +125,8 @@ record ParquetColumn(String name, Type stored, int width, boolean isOptional, Lo
     return switch (type) {
       case UTF8, ENUM, JSON -> text(element);
       case DECIMAL ->
-          LogicalTypeDecoder.decimal(element.getPrecision(), element.getScale(), ByteOrder.BIG_ENDIAN);
+          LogicalTypeDecoder.decimal(
+              element.getPrecision(), element.getScale(), ByteOrder.BIG_ENDIAN);
       case DATE -> LogicalTypeDecoder.DAYS;
       case TIMESTAMP_MILLIS -> LogicalTypeDecoder.timestamp(TimeUnit.MILLISECONDS).zoned(true);
       case TIMESTAMP_MICROS -> LogicalTypeDecoder.timestamp(TimeUnit.MICROSECONDS).zoned(true);

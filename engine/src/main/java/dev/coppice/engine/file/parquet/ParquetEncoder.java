@@ -1,8 +1,8 @@
 package dev.coppice.engine.file.parquet;
 
-import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
+import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.RowEncoder;
 import dev.coppice.engine.file.codec.ByteSink;
 import dev.coppice.storage.catalog.table.Column;

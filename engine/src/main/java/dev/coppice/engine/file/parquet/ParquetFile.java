@@ -103,14 +103,16 @@ final class ParquetFile implements TypedFile {
   private ColumnReader open(RowGroup group, int position) {
     ColumnChunk chunk = requireNonNull(group.getColumns()).get(placed.get(position).chunk());
     ParquetColumn leaf =
-        ParquetColumn.of(placed.get(position).element(), requireNonNull(columns.get(position).meaning()));
+        ParquetColumn.of(
+            placed.get(position).element(), requireNonNull(columns.get(position).meaning()));
     if (chunk.isSetCrypto_metadata()) {
       throw input.unsupported(leaf.name(), "encryption");
     } else if (!Strings.isNullOrEmpty(chunk.getFile_path())) {
       throw input.unsupported(leaf.name(), "its data in another file");
     }
     ColumnMetaData about = requireNonNull(chunk.getMeta_data());
-    ByteSource.require(about.getNum_values() == group.getNum_rows() && about.getType() == leaf.stored());
+    ByteSource.require(
+        about.getNum_values() == group.getNum_rows() && about.getType() == leaf.stored());
     return new ColumnChunkReader(input, leaf, about);
   }
 }

@@ -5,6 +5,7 @@ import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.DoubleVector;
+import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
@@ -12,7 +13,6 @@ import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.vector.WideVector;
-import dev.coppice.storage.core.vector.LittleEndian;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -32,19 +32,25 @@ public record LogicalTypeDecoder(DataType type, UnaryOperator<Vector> convert, b
   /** Days from the start of the Julian period to 1970. */
   private static final long JULIAN_1970 = 2_440_588;
 
-  public static final LogicalTypeDecoder TEXT = new LogicalTypeDecoder(DataType.TEXT, stored -> stored);
+  public static final LogicalTypeDecoder TEXT =
+      new LogicalTypeDecoder(DataType.TEXT, stored -> stored);
   public static final LogicalTypeDecoder NULL =
-      new LogicalTypeDecoder(DataType.NULL, stored -> Vectors.repeat(DataType.NULL, null, stored.size()));
+      new LogicalTypeDecoder(
+          DataType.NULL, stored -> Vectors.repeat(DataType.NULL, null, stored.size()));
   public static final LogicalTypeDecoder BOOLEAN = units(DataType.BOOLEAN);
   public static final LogicalTypeDecoder DAYS = units(DataType.DATE);
   public static final LogicalTypeDecoder DAYS_AS_MILLIS =
       mapped(DataType.DATE, millis -> Math.floorDiv(millis, 86_400_000L));
-  public static final LogicalTypeDecoder HALF_FLOAT = new LogicalTypeDecoder(DataType.DOUBLE, LogicalTypeDecoder::halves);
-  public static final LogicalTypeDecoder FLOAT = new LogicalTypeDecoder(DataType.DOUBLE, stored -> doubles(stored, true));
+  public static final LogicalTypeDecoder HALF_FLOAT =
+      new LogicalTypeDecoder(DataType.DOUBLE, LogicalTypeDecoder::halves);
+  public static final LogicalTypeDecoder FLOAT =
+      new LogicalTypeDecoder(DataType.DOUBLE, stored -> doubles(stored, true));
   public static final LogicalTypeDecoder DOUBLE =
       new LogicalTypeDecoder(DataType.DOUBLE, stored -> doubles(stored, false));
-  public static final LogicalTypeDecoder JULIAN_TIMESTAMP = new LogicalTypeDecoder(DataType.TIMESTAMP, LogicalTypeDecoder::julian);
-  public static final LogicalTypeDecoder UUID_TEXT = new LogicalTypeDecoder(DataType.TEXT, LogicalTypeDecoder::uuids);
+  public static final LogicalTypeDecoder JULIAN_TIMESTAMP =
+      new LogicalTypeDecoder(DataType.TIMESTAMP, LogicalTypeDecoder::julian);
+  public static final LogicalTypeDecoder UUID_TEXT =
+      new LogicalTypeDecoder(DataType.TEXT, LogicalTypeDecoder::uuids);
 
   private LogicalTypeDecoder(DataType type, UnaryOperator<Vector> convert) {
     this(type, convert, false);

@@ -1,14 +1,14 @@
 package dev.coppice.engine.file.typed;
 
-import dev.coppice.engine.file.FileContents;
-import dev.coppice.engine.file.FileColumn;
-import dev.coppice.engine.file.FileFormat;
-import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
-import dev.coppice.engine.file.RowReader;
+import dev.coppice.engine.file.FileColumn;
+import dev.coppice.engine.file.FileContents;
+import dev.coppice.engine.file.FileFormat;
+import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
@@ -53,13 +53,18 @@ public abstract class TypedFormat implements FileFormat {
   }
 
   @Override
-  public final RowReader open(Path file, CopyOptions options, LoadTarget target, StatementControl control) {
+  public final RowReader open(
+      Path file, CopyOptions options, LoadTarget target, StatementControl control) {
     return read(file, options, target, null, control);
   }
 
   @Override
   public final RowReader scan(
-      Path file, CopyOptions options, LoadTarget target, List<ColumnMapping> wanted, StatementControl control) {
+      Path file,
+      CopyOptions options,
+      LoadTarget target,
+      List<ColumnMapping> wanted,
+      StatementControl control) {
     return read(file, options, target, wanted, control);
   }
 

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import dev.coppice.engine.file.ColumnAssignment;
-import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.FileBatch;
-import dev.coppice.engine.file.RowReader;
+import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.engine.runtime.schedule.Scheduler;

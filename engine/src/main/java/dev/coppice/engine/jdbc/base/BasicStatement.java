@@ -1,6 +1,5 @@
 package dev.coppice.engine.jdbc.base;
 
-import dev.coppice.engine.jdbc.CoppiceConnection;
 import dev.coppice.engine.command.GeneratedKeys;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.sql.Connection;

@@ -1,7 +1,7 @@
 package dev.coppice.engine.jdbc.base;
 
-import dev.coppice.engine.jdbc.value.LegacyTime;
 import com.google.common.base.CharMatcher;
+import dev.coppice.engine.jdbc.value.LegacyTime;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;

@@ -1,13 +1,13 @@
 package dev.coppice.engine.jdbc.metadata;
 
-import dev.coppice.engine.jdbc.base.BasicStatement;
+import dev.coppice.engine.dictionary.DictionaryRelation;
 import dev.coppice.engine.jdbc.CoppiceConnection;
+import dev.coppice.engine.jdbc.base.BasicStatement;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.jdbc.value.JdbcType;
-import dev.coppice.engine.dictionary.DictionaryRelation;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.QualifiedNames;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.type.DataType;
 import java.sql.ResultSet;
 import java.sql.SQLException;

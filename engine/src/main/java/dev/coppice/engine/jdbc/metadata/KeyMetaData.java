@@ -1,12 +1,12 @@
 package dev.coppice.engine.jdbc.metadata;
 
-import dev.coppice.engine.jdbc.value.JdbcType;
 import dev.coppice.engine.dictionary.DictionaryRelation;
+import dev.coppice.engine.jdbc.value.JdbcType;
+import dev.coppice.storage.catalog.ForeignKeyReference;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.QualifiedNames;
-import dev.coppice.storage.catalog.ForeignKeyReference;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -132,7 +132,8 @@ abstract class KeyMetaData extends RoutineMetaData {
     Snapshot snapshot = snapshot();
     MetaDataRows keys = new MetaDataRows(FOREIGN_KEYS);
     tables(snapshot, children).stream()
-        .flatMap(child -> child.foreignKeys().stream().map(key -> new ForeignKeyReference(child, key)))
+        .flatMap(
+            child -> child.foreignKeys().stream().map(key -> new ForeignKeyReference(child, key)))
         .filter(reference -> parents.test(reference.key().parent()))
         .flatMap(
             reference ->
@@ -140,7 +141,8 @@ abstract class KeyMetaData extends RoutineMetaData {
                     .mapToObj(at -> new KeyColumn(reference, at)))
         .sorted(
             Comparator.comparing(
-                    KeyColumn::reference, Comparator.comparing(orderingTable, DictionaryRelation.KEY_ORDER))
+                    KeyColumn::reference,
+                    Comparator.comparing(orderingTable, DictionaryRelation.KEY_ORDER))
                 .thenComparingInt(KeyColumn::position))
         .forEachOrdered(
             column ->
@@ -219,7 +221,9 @@ abstract class KeyMetaData extends RoutineMetaData {
                 .map(
                     index ->
                         new IndexEntry(
-                            !table.isUnique(index), QualifiedNames.nameOf(index.name()), index.columns())),
+                            !table.isUnique(index),
+                            QualifiedNames.nameOf(index.name()),
+                            index.columns())),
             table.keys().stream()
                 .filter(key -> key.enforced() && !indexed.contains(key))
                 .map(key -> new IndexEntry(false, key.name(), key.columns())))

@@ -2,9 +2,9 @@ package dev.coppice.engine.jdbc.metadata;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.engine.jdbc.CoppiceConnection;
 import dev.coppice.engine.jdbc.CoppiceResultSet;
-import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.type.DataType;
@@ -36,7 +36,8 @@ final class MetaDataRows {
 
   /** The heading is names between blanks, each with {@code :TYPE} unless it is text. */
   MetaDataRows(String heading) {
-    columns = Pattern.compile("\\s+").splitAsStream(heading.strip()).map(MetaDataRows::column).toList();
+    columns =
+        Pattern.compile("\\s+").splitAsStream(heading.strip()).map(MetaDataRows::column).toList();
   }
 
   private static Column column(String entry) {

@@ -1,9 +1,9 @@
 package dev.coppice.engine.jdbc.metadata;
 
-import dev.coppice.engine.jdbc.value.JdbcType;
 import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
 import dev.coppice.engine.function.Functions;
+import dev.coppice.engine.jdbc.value.JdbcType;
 import dev.coppice.planner.expression.FunctionDescription;
 import dev.coppice.planner.parse.Lexicon;
 import dev.coppice.planner.statement.Routine;

@@ -1,11 +1,11 @@
 package dev.coppice.engine.kernel.datetime;
 
-import dev.coppice.engine.kernel.text.TextCursor;
-import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.engine.kernel.datetime.DateMask.Element;
 import dev.coppice.engine.kernel.datetime.DateMask.Field;
 import dev.coppice.engine.kernel.datetime.DateMask.Fixed;
 import dev.coppice.engine.kernel.datetime.DateMask.Ordinal;
+import dev.coppice.engine.kernel.text.TextCursor;
+import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.Values;

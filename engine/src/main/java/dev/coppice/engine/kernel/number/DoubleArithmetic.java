@@ -88,7 +88,9 @@ public final class DoubleArithmetic {
       double[] values, DoubleVector left, String form, DoubleVector right) {
     Vector result =
         new DoubleVector(
-            values, values.length, RowNumbers.eitherNull(left.nulls(), right.nulls(), values.length));
+            values,
+            values.length,
+            RowNumbers.eitherNull(left.nulls(), right.nulls(), values.length));
     for (int row = 0; row < values.length; row++) {
       if (!Double.isFinite(values[row])
           && !result.isNull(row)

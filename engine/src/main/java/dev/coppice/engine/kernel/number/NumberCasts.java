@@ -22,7 +22,8 @@ public final class NumberCasts {
 
   private NumberCasts() {}
 
-  public static Vector rescale(Vector numbers, DataType type, IntFunction<CoppiceException> tooLarge) {
+  public static Vector rescale(
+      Vector numbers, DataType type, IntFunction<CoppiceException> tooLarge) {
     LongVector inLongs = LongLoops.rescale(numbers, type);
     if (inLongs != null) {
       return holdsAll(type, numbers.type()) ? inLongs : NumericRange.check(inLongs, tooLarge);

@@ -1,4 +1,7 @@
-/** Arithmetic, casts and masks for numbers. Start with {@link dev.coppice.engine.kernel.number.ExactArithmetic}. */
+/**
+ * Arithmetic, casts and masks for numbers. Start with {@link
+ * dev.coppice.engine.kernel.number.ExactArithmetic}.
+ */
 @NullMarked
 package dev.coppice.engine.kernel.number;
 

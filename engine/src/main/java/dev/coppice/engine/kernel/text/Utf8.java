@@ -2,10 +2,10 @@ package dev.coppice.engine.kernel.text;
 
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
-import dev.coppice.storage.core.vector.LittleEndian;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
@@ -273,7 +273,8 @@ public final class Utf8 {
     int stop = end - span;
     for (int at = start; at < stop; at += Long.BYTES) {
       long misses =
-          (LittleEndian.getPadded(text, at) ^ firsts) | (LittleEndian.getPadded(text, at + span) ^ lasts);
+          (LittleEndian.getPadded(text, at) ^ firsts)
+              | (LittleEndian.getPadded(text, at + span) ^ lasts);
       // Marks every zero byte, and at times a byte above one, which the comparison then rejects.
       long candidates = (misses - EACH_BYTE) & ~misses & (EACH_BYTE << 7);
       for (; candidates != 0; candidates &= candidates - 1) {

@@ -1,8 +1,8 @@
 package dev.coppice.engine.operator.aggregate;
 
 import dev.coppice.engine.accumulator.Accumulator;
-import dev.coppice.engine.accumulator.GroupedRows;
 import dev.coppice.engine.accumulator.GroupIds;
+import dev.coppice.engine.accumulator.GroupedRows;
 import dev.coppice.engine.operator.hash.KeyTable;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.schedule.MemoryAccount;
@@ -82,11 +82,11 @@ final class DistinctAggregate implements Accumulator {
   @Override
   public Vector result(int groupCount) {
     if (movedOut == null) {
-      feed(seen.keys(), groupCount);
+      runtimeFilter(seen.keys(), groupCount);
     } else {
       RowBuckets buckets = moveOut();
       for (int bucket = 0; bucket < PartitionedBatch.BUCKETS; bucket++) {
-        feed(distinctIn(buckets, bucket), groupCount);
+        runtimeFilter(distinctIn(buckets, bucket), groupCount);
       }
     }
     release();
@@ -147,7 +147,7 @@ final class DistinctAggregate implements Accumulator {
     return keys;
   }
 
-  private void feed(Batch keys, int groupCount) {
+  private void runtimeFilter(Batch keys, int groupCount) {
     if (keys.size() > 0) {
       function.add(
           new GroupIds(GroupIds.idsIn(keys.column(0)), groupCount), argumentsOf(keys).columns());

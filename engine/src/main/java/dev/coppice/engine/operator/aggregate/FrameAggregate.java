@@ -52,7 +52,8 @@ public final class FrameAggregate {
   /** By page, the one that was used last at the end. */
   private final Map<Integer, SegmentTree> ofRows = new LinkedHashMap<>(16, 0.75f, true);
 
-  public FrameAggregate(AggregateCall call, BatchLayout layout, PagedRows rows, MemoryAccount memory) {
+  public FrameAggregate(
+      AggregateCall call, BatchLayout layout, PagedRows rows, MemoryAccount memory) {
     // States are merged in no particular order, so each row carries its place in the window's.
     needsPositions =
         Functions.BUILT_IN.orderUse(call.function()) == AggregateOverload.OrderUse.SEQUENCE;

@@ -28,7 +28,8 @@ final class GroupTable implements Sink {
     keyPositions = input.positionsOf(grouping.keys());
     memory = owner.part();
     keys = new KeyTable(input.select(grouping.keys()).types(), memory.reserveFor(PURPOSE));
-    feeders = grouping.calls().stream().map(call -> new AggregateInput(call, input, memory)).toList();
+    feeders =
+        grouping.calls().stream().map(call -> new AggregateInput(call, input, memory)).toList();
     reservation = memory.reserveFor(PURPOSE);
     if (keyPositions.length == 0) {
       // With no keys there is one group, even of no rows.

@@ -26,7 +26,8 @@ public final class HashAggregation {
   private HashAggregation() {}
 
   public static Pipeline aggregate(Aggregate aggregate, Pipeline input, PipelineRunner runner) {
-    AggregationSpec grouping = new AggregationSpec(aggregate.keys(), aggregate.calls(), input.layout());
+    AggregationSpec grouping =
+        new AggregationSpec(aggregate.keys(), aggregate.calls(), input.layout());
     List<LocalAggregation> groupers = group(grouping, input, runner);
     List<DataType> types = new ArrayList<>(input.layout().select(aggregate.keys()).types());
     types.addAll(groupers.get(0).table().resultTypes());
@@ -39,7 +40,8 @@ public final class HashAggregation {
   public static Pipeline aggregate(GroupingSets sets, Pipeline input, PipelineRunner runner) {
     List<Variable> keys = sets.keys();
     BatchLayout rows = input.layout();
-    List<LocalAggregation> finest = group(new AggregationSpec(keys, sets.calls(), rows), input, runner);
+    List<LocalAggregation> finest =
+        group(new AggregationSpec(keys, sets.calls(), rows), input, runner);
     List<GroupTable> tables = finest.stream().map(LocalAggregation::table).toList();
     List<DataType> keyTypes = rows.select(keys).types();
     List<DataType> types =
@@ -54,7 +56,8 @@ public final class HashAggregation {
         new Pipeline(
             rows,
             new Stage(
-                isComplete ? 0 : PartitionedBatch.BUCKETS, () -> bucket -> RowBuckets.read(setAside, bucket)));
+                isComplete ? 0 : PartitionedBatch.BUCKETS,
+                () -> bucket -> RowBuckets.read(setAside, bucket)));
     List<GroupTable> finer = isComplete ? List.of(merged(tables, runner)) : tables;
     List<Stage> stages = new ArrayList<>();
     for (List<Variable> set : sets.sets()) {
@@ -86,7 +89,8 @@ public final class HashAggregation {
     return new Batch(columns, groups.size());
   }
 
-  private static List<LocalAggregation> group(AggregationSpec grouping, Pipeline input, PipelineRunner runner) {
+  private static List<LocalAggregation> group(
+      AggregationSpec grouping, Pipeline input, PipelineRunner runner) {
     return runner.drain(input, () -> new LocalAggregation(grouping, 0, runner.memory()));
   }
 

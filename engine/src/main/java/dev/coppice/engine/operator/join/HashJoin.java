@@ -3,8 +3,8 @@ package dev.coppice.engine.operator.join;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.Stage;
@@ -15,11 +15,11 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.vector.Batch;
@@ -54,7 +54,7 @@ public final class HashJoin {
 
   private final List<Vector> buildKeys = new ArrayList<>();
   private final List<JoinBound> bounds = new ArrayList<>();
-  private final Map<Integer, RuntimeFilterValues> feeds = new HashMap<>();
+  private final Map<Integer, RuntimeFilterValues> runtimeFilters = new HashMap<>();
 
   public HashJoin(
       Join join,
@@ -85,8 +85,8 @@ public final class HashJoin {
     residual = Logical.and(conditions);
     join.inequalities().forEach(this::addBound);
     for (Inequality each : join.inequalities()) {
-      if (each.feed() != null) {
-        feeds.computeIfAbsent(each.feed(), this::rangesOf);
+      if (each.runtimeFilter() != null) {
+        runtimeFilters.computeIfAbsent(each.runtimeFilter(), this::rangesOf);
       }
     }
   }
@@ -113,8 +113,8 @@ public final class HashJoin {
         throw failure;
       }
     }
-    if (key.feed() != null) {
-      feeds.put(key.feed().id(), fed);
+    if (key.runtimeFilter() != null) {
+      runtimeFilters.put(key.runtimeFilter().id(), fed);
     }
   }
 
@@ -140,17 +140,19 @@ public final class HashJoin {
     }
   }
 
-  private RuntimeFilterValues rangesOf(Integer feed) {
+  private RuntimeFilterValues rangesOf(Integer runtimeFilter) {
     return new RuntimeFilterRanges(
-        bounds.stream().filter(each -> feed.equals(each.inequality().feed())).toList(),
+        bounds.stream()
+            .filter(each -> runtimeFilter.equals(each.inequality().runtimeFilter()))
+            .toList(),
         buildRows.size());
   }
 
   /** Makes the sets that the scans will ask for, which for many keys takes a while. */
   public HashJoin withKeySets() {
     for (JoinKey key : keys) {
-      if (key.feed() != null) {
-        requireNonNull(feeds.get(key.feed().id())).asValuesOf(key.left().type());
+      if (key.runtimeFilter() != null) {
+        requireNonNull(runtimeFilters.get(key.runtimeFilter().id())).asValuesOf(key.left().type());
         // About a bit for each number that they span, or a list of them.
         memory.reserveFor("the keys of a join").resize(8L * buildRows.size());
       }
@@ -159,8 +161,8 @@ public final class HashJoin {
   }
 
   /** The keys for the probe side's scans, by feed. */
-  public Map<Integer, RuntimeFilterValues> feeds() {
-    return feeds;
+  public Map<Integer, RuntimeFilterValues> runtimeFilters() {
+    return runtimeFilters;
   }
 
   /** The columns that the probe side must give, among others. */
@@ -178,9 +180,9 @@ public final class HashJoin {
    * Whether every probe row that the scans let through matches exactly once, and gains no column.
    */
   public boolean isFinishedByScan() {
-    JoinKey.Feed feed = keys.size() == 1 ? keys.get(0).feed() : null;
-    if (feed == null
-        || !feed.isComplete()
+    JoinKey.RuntimeFilter runtimeFilter = keys.size() == 1 ? keys.get(0).runtimeFilter() : null;
+    if (runtimeFilter == null
+        || !runtimeFilter.isComplete()
         || !hasAllKeys()
         || !residual.equals(Literal.TRUE)
         || outputs.stream().anyMatch(buildLayout::contains)) {
@@ -188,7 +190,7 @@ public final class HashJoin {
     }
     return join.kind() == JoinKind.LEFT_SEMI
         || (join.kind() == JoinKind.INNER
-            && feeds.get(feed.id()) instanceof RuntimeFilterKeys fed
+            && runtimeFilters.get(runtimeFilter.id()) instanceof RuntimeFilterKeys fed
             && fed.areKnownUnique(keys.get(0).left().type()));
   }
 

@@ -2,17 +2,17 @@ package dev.coppice.engine.operator.join;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.Evaluator;
 import dev.coppice.engine.expression.ExpressionCompiler;
-import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;

@@ -136,7 +136,8 @@ final class JoinProbe implements Function<Batch, BatchStream> {
       return switch (kind) {
         case LEFT, FULL, LEFT_ANTI ->
             output.probeRowsAlone(batch, RowNumbers.where(matched, false, batch.size()));
-        case LEFT_SEMI -> output.probeRowsAlone(batch, RowNumbers.where(matched, true, batch.size()));
+        case LEFT_SEMI ->
+            output.probeRowsAlone(batch, RowNumbers.where(matched, true, batch.size()));
         case MARK_EXISTS, MARK_IN -> output.marked(batch, mark());
         case INNER, RIGHT, RIGHT_SEMI, RIGHT_ANTI -> null;
       };

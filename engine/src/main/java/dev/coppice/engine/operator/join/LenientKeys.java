@@ -1,16 +1,16 @@
 package dev.coppice.engine.operator.join;
 
+import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.Evaluator;
 import dev.coppice.engine.expression.ExpressionCompiler;
-import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.Selector;
 import dev.coppice.engine.operator.hash.KeyTable;
 import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowNumbers;
@@ -32,8 +32,10 @@ final class LenientKeys {
     final int[] failing;
 
     Sorted(int[] rows, boolean[] fails) {
-      sound = Arrays.stream(RowNumbers.where(fails, false, fails.length)).map(at -> rows[at]).toArray();
-      failing = Arrays.stream(RowNumbers.where(fails, true, fails.length)).map(at -> rows[at]).toArray();
+      sound =
+          Arrays.stream(RowNumbers.where(fails, false, fails.length)).map(at -> rows[at]).toArray();
+      failing =
+          Arrays.stream(RowNumbers.where(fails, true, fails.length)).map(at -> rows[at]).toArray();
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.coppice.engine.operator.join;
 
+import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.Evaluator;
 import dev.coppice.engine.expression.ExpressionCompiler;
-import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.Selector;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;

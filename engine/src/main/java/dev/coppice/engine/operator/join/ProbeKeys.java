@@ -1,7 +1,7 @@
 package dev.coppice.engine.operator.join;
 
-import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.operator.hash.KeyTable;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.storage.core.type.DataType;

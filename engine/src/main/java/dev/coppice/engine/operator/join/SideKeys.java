@@ -1,8 +1,8 @@
 package dev.coppice.engine.operator.join;
 
+import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.Evaluator;
 import dev.coppice.engine.expression.ExpressionCompiler;
-import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.storage.core.type.DataType;
@@ -20,13 +20,17 @@ final class SideKeys implements UnaryOperator<Batch> {
   private final List<DataType> types;
 
   SideKeys(
-      List<Expression> values, List<DataType> types, BatchLayout layout, ExpressionCompiler compiler) {
+      List<Expression> values,
+      List<DataType> types,
+      BatchLayout layout,
+      ExpressionCompiler compiler) {
     this.evaluators = values.stream().map(value -> compiler.compile(value, layout)).toList();
     this.types = types;
   }
 
   /** The type in which a key is compared, given the working type of its build side. */
-  static DataType typeOf(JoinKey key, DataType built, BatchLayout probe, ExpressionCompiler compiler) {
+  static DataType typeOf(
+      JoinKey key, DataType built, BatchLayout probe, ExpressionCompiler compiler) {
     return compiler.compile(key.left(), probe).type().commonWith(built).orElseThrow();
   }
 

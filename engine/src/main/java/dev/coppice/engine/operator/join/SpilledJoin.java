@@ -1,7 +1,7 @@
 package dev.coppice.engine.operator.join;
 
-import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
@@ -10,10 +10,10 @@ import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.spill.PartitionedBatch;
 import dev.coppice.engine.runtime.spill.RowBuckets;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.type.DataType;
@@ -74,19 +74,19 @@ public final class SpilledJoin {
   }
 
   /** Feeds that admit every value: so many keys would hardly narrow a scan. */
-  public static Map<Integer, RuntimeFilterValues> feeds(Join join) {
-    Map<Integer, RuntimeFilterValues> feeds = new HashMap<>();
+  public static Map<Integer, RuntimeFilterValues> runtimeFilters(Join join) {
+    Map<Integer, RuntimeFilterValues> runtimeFilters = new HashMap<>();
     for (JoinKey key : join.keys()) {
-      if (key.feed() != null) {
-        feeds.put(key.feed().id(), RangeSet::all);
+      if (key.runtimeFilter() != null) {
+        runtimeFilters.put(key.runtimeFilter().id(), RangeSet::all);
       }
     }
     for (Inequality each : join.inequalities()) {
-      if (each.feed() != null) {
-        feeds.put(each.feed(), RangeSet::all);
+      if (each.runtimeFilter() != null) {
+        runtimeFilters.put(each.runtimeFilter(), RangeSet::all);
       }
     }
-    return feeds;
+    return runtimeFilters;
   }
 
   /**
@@ -95,7 +95,11 @@ public final class SpilledJoin {
    * @param probe opens the probe side, and is asked again if a lenient key fails
    */
   public static Pipeline join(
-      Join join, Pipeline build, Supplier<Pipeline> probe, ExpressionCompiler compiler, PipelineRunner runner) {
+      Join join,
+      Pipeline build,
+      Supplier<Pipeline> probe,
+      ExpressionCompiler compiler,
+      PipelineRunner runner) {
     List<JoinKey> keys = HashJoin.hashedKeys(join);
     List<JoinKey> safe = keys.stream().filter(key -> !key.isLenient()).toList();
     try {
@@ -128,7 +132,8 @@ public final class SpilledJoin {
         new Stage(PartitionedBatch.BUCKETS, () -> bucket -> run.new Bucket(bucket, hasNullKey)));
   }
 
-  private List<RowBuckets> deal(Pipeline rows, Function<JoinKey, Expression> side, PipelineRunner runner) {
+  private List<RowBuckets> deal(
+      Pipeline rows, Function<JoinKey, Expression> side, PipelineRunner runner) {
     List<RowBuckets> buckets =
         runner.drain(
             rows,

@@ -60,7 +60,8 @@ public final class ScanCounters {
       branches.add(new ExecutionProfile.BranchCounts(0, 0));
     }
     ExecutionProfile.BranchCounts before = branches.get(ordinal);
-    branches.set(ordinal, new ExecutionProfile.BranchCounts(before.segments() + 1, before.rows() + rows));
+    branches.set(
+        ordinal, new ExecutionProfile.BranchCounts(before.segments() + 1, before.rows() + rows));
   }
 
   public synchronized ExecutionProfile.ScanCounts counts() {

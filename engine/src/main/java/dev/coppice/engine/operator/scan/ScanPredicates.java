@@ -7,18 +7,18 @@ import dev.coppice.engine.operator.join.RuntimeFilterValues;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.prune.Preimage;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.scan.ColumnPredicate;
 import dev.coppice.storage.scan.CompoundPredicate;
 import dev.coppice.storage.scan.ScanPredicate;
-import dev.coppice.storage.core.set.RangeSet;
-import dev.coppice.storage.core.set.ValueSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,18 +38,21 @@ final class ScanPredicates {
   }
 
   static List<ScanPredicate> of(
-      Scan scan, Table table, Map<Integer, RuntimeFilterValues> feeds, ExpressionCompiler compiler) {
+      Scan scan,
+      Table table,
+      Map<Integer, RuntimeFilterValues> runtimeFilters,
+      ExpressionCompiler compiler) {
     ScanPredicates maker = new ScanPredicates(scan, table, compiler);
-    List<ScanPredicate> criteria = new ArrayList<>();
+    List<ScanPredicate> predicates = new ArrayList<>();
     for (Restriction each : scan.restrictions()) {
       ValueSet values =
           each instanceof Restriction.ByJoin join
-              ? maker.valuesOf(join, requireNonNull(feeds.get(join.feed())))
+              ? maker.valuesOf(join, requireNonNull(runtimeFilters.get(join.runtimeFilter())))
               : maker.valuesOf(((Restriction.ByCondition) each).condition(), each.column());
-      criteria.add(maker.onColumn(each.column(), values, each.index() != null));
+      predicates.add(maker.onColumn(each.column(), values, each.index() != null));
     }
-    scan.combinations().forEach(each -> criteria.add(maker.combined(each)));
-    return criteria;
+    scan.combinations().forEach(each -> predicates.add(maker.combined(each)));
+    return predicates;
   }
 
   private ScanPredicate combined(Expression condition) {
@@ -91,8 +94,8 @@ final class ScanPredicates {
     }
   }
 
-  private ValueSet valuesOf(Restriction.ByJoin join, RuntimeFilterValues feed) {
-    ValueSet keys = feed.asValuesOf(join.joined().type());
+  private ValueSet valuesOf(Restriction.ByJoin join, RuntimeFilterValues runtimeFilter) {
+    ValueSet keys = runtimeFilter.asValuesOf(join.joined().type());
     return join.joined().equals(join.column())
         ? keys
         : Preimage.of(join.joined(), keys, compiler::constant);

@@ -2,28 +2,28 @@ package dev.coppice.engine.operator.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.operator.join.RuntimeFilterValues;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
-import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.MorselReader;
+import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.prune.ViewSplitPruner;
-import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.scan.ScanPredicate;
-import dev.coppice.storage.scan.ScanOutput;
-import dev.coppice.storage.scan.ScanOptions;
-import dev.coppice.storage.scan.SegmentScan;
-import dev.coppice.storage.scan.CandidateSegment;
-import dev.coppice.storage.format.segment.OpenSegment;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.format.segment.OpenSegment;
+import dev.coppice.storage.scan.CandidateSegment;
+import dev.coppice.storage.scan.ScanOptions;
+import dev.coppice.storage.scan.ScanOutput;
+import dev.coppice.storage.scan.ScanPredicate;
+import dev.coppice.storage.scan.SegmentScan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -51,7 +51,7 @@ public final class TableScan {
   private final Table table;
   private final DataFiles files;
   private final ScanCounters counters;
-  private final List<ScanPredicate> criteria;
+  private final List<ScanPredicate> predicates;
 
   private final BitSet chosen;
 
@@ -59,7 +59,7 @@ public final class TableScan {
   public TableScan(
       Scan scan,
       Snapshot snapshot,
-      Map<Integer, RuntimeFilterValues> feeds,
+      Map<Integer, RuntimeFilterValues> runtimeFilters,
       ExpressionCompiler compiler,
       DataFiles files,
       ScanCounters counters) {
@@ -69,22 +69,25 @@ public final class TableScan {
 
     this.files = files;
     this.counters = counters;
-    this.criteria = ScanPredicates.of(scan, table, feeds, compiler);
-    this.chosen = leavesOf(scan, snapshot, criteria, compiler);
+    this.predicates = ScanPredicates.of(scan, table, runtimeFilters, compiler);
+    this.chosen = leavesOf(scan, snapshot, predicates, compiler);
   }
 
   /** The positions of the leaves that a scan reads, which no join may restrict. */
   public static BitSet leavesOf(Scan scan, Snapshot snapshot, ExpressionCompiler compiler) {
     return leavesOf(
-        scan, snapshot, ScanPredicates.of(scan, scan.tableIn(snapshot), Map.of(), compiler), compiler);
+        scan,
+        snapshot,
+        ScanPredicates.of(scan, scan.tableIn(snapshot), Map.of(), compiler),
+        compiler);
   }
 
   private static BitSet leavesOf(
-      Scan scan, Snapshot snapshot, List<ScanPredicate> criteria, ExpressionCompiler compiler) {
+      Scan scan, Snapshot snapshot, List<ScanPredicate> predicates, ExpressionCompiler compiler) {
     Table table = scan.tableIn(snapshot);
-    BitSet leaves = scan.rules().leavesOf(table, table.leavesOf(scan.partition()), criteria);
-    if (scan.division() != null) {
-      leaves.and(ViewSplitPruner.of(scan.division(), snapshot, compiler::constant));
+    BitSet leaves = scan.rules().leavesOf(table, table.leavesOf(scan.partition()), predicates);
+    if (scan.viewSplit() != null) {
+      leaves.and(ViewSplitPruner.of(scan.viewSplit(), snapshot, compiler::constant));
     }
     return leaves;
   }
@@ -94,7 +97,7 @@ public final class TableScan {
    *
    * @param onlyTotalled the columns that need only have the right total in each batch
    */
-  public Pipeline flow(List<Variable> outputs, Set<Variable> onlyTotalled, int threads) {
+  public Pipeline pipeline(List<Variable> outputs, Set<Variable> onlyTotalled, int threads) {
     BitSet totalled = new BitSet();
     for (int at = 0; at < outputs.size(); at++) {
       totalled.set(at, onlyTotalled.contains(outputs.get(at)));
@@ -123,7 +126,7 @@ public final class TableScan {
         LongAdder rowsRead = counters.addPartition(partition.name(), position);
         for (int at = 0; at < partition.segments().size(); at++) {
           Segment segment = partition.segments().get(at);
-          Optional<List<ScanPredicate>> open = rules.openIn(segment, criteria);
+          Optional<List<ScanPredicate>> open = rules.openIn(segment, predicates);
           if (open.isPresent()) {
             targets.add(new CandidateSegment(segment, place + at, open.get(), rowsRead));
           }
@@ -144,7 +147,8 @@ public final class TableScan {
    */
   private boolean isWorthReading(Partition leaf) {
     return scan.readsView()
-        ? leaf.segments().stream().anyMatch(segment -> rules.openIn(segment, criteria).isPresent())
+        ? leaf.segments().stream()
+            .anyMatch(segment -> rules.openIn(segment, predicates).isPresent())
         : leaf.rowCount() > 0;
   }
 
@@ -172,7 +176,7 @@ public final class TableScan {
       int rowCount = target.segment().rowCount();
       boolean whole =
           (at < targets.size() - threads || scan.countsByIndex())
-              && target.criteria().stream().anyMatch(ScanPredicate::indexed);
+              && target.predicates().stream().anyMatch(ScanPredicate::indexed);
       int step = whole ? rowCount : Stage.MORSEL_ROWS;
       for (int from = 0; from < rowCount; from += step) {
         morsels.add(

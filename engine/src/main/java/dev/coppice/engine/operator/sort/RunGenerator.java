@@ -41,7 +41,7 @@ final class RunGenerator implements Sink {
   record Piece(Batch rows, int morsel) {}
 
   private final StableOrder order;
-  private final SpillStore shelf;
+  private final SpillStore store;
   private final MemoryAccount.Reservation reservation;
   private final List<Piece> waiting = new ArrayList<>();
   private final List<Run> runs = new ArrayList<>();
@@ -51,7 +51,7 @@ final class RunGenerator implements Sink {
 
   RunGenerator(StableOrder order, MemoryAccount memory) {
     this.order = order;
-    this.shelf = new SpillStore(order.types(), memory.reserveFor(PURPOSE));
+    this.store = new SpillStore(order.types(), memory.reserveFor(PURPOSE));
     this.reservation = memory.reserveFor(PURPOSE);
   }
 
@@ -96,7 +96,7 @@ final class RunGenerator implements Sink {
     int[] firstRows = new int[(sorted.length + pageRows - 1) / pageRows];
     Arrays.setAll(firstRows, page -> sorted[page * pageRows]);
     SpillStore.Box pages =
-        shelf.add(
+        store.add(
             firstRows.length,
             page -> {
               int end = Math.min(sorted.length, (page + 1) * pageRows);

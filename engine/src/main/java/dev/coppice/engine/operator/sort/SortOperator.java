@@ -13,7 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Sorts a flow, in memory or not. Rows that tie keep the order that they came in. */
+/** Sorts a pipeline, in memory or not. Rows that tie keep the order that they came in. */
 public final class SortOperator {
   /** Beyond this many, keeping just the first rows saves too little. */
   private static final int MAX_TOP_ROWS = 1 << 16;
@@ -25,7 +25,8 @@ public final class SortOperator {
    *
    * @param rowsNeeded how many rows will be read at most
    */
-  public static Pipeline sort(List<Sort.Key> keys, Pipeline input, long rowsNeeded, PipelineRunner runner) {
+  public static Pipeline sort(
+      List<Sort.Key> keys, Pipeline input, long rowsNeeded, PipelineRunner runner) {
     BatchLayout layout = input.layout();
     RowOrder order = new RowOrder(keys, layout);
     MemoryAccount memory = runner.memory();
@@ -36,8 +37,7 @@ public final class SortOperator {
             ? runner.drain(input, newMaker)
             : runner
                 .drain(
-                    input,
-                    () -> new TopN(order, (int) rowsNeeded, layout, newMaker.get(), memory))
+                    input, () -> new TopN(order, (int) rowsNeeded, layout, newMaker.get(), memory))
                 .stream()
                 .map(TopN::finish)
                 .toList();

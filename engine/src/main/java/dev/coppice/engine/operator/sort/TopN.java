@@ -6,8 +6,8 @@ import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
-import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -76,7 +76,8 @@ final class TopN implements Sink {
         to++;
       }
       sort.accept(
-          all.select(RowNumbers.range(0, width)).take(Arrays.copyOfRange(rows, from, to), to - from),
+          all.select(RowNumbers.range(0, width))
+              .take(Arrays.copyOfRange(rows, from, to), to - from),
           (int) morsels[rows[from]]);
     }
     return sort;

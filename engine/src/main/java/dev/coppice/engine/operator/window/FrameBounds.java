@@ -54,7 +54,9 @@ final class FrameBounds {
     return frame.exclusion() == WindowFrame.Exclusion.NO_OTHERS
         && Stream.of(frame.start(), frame.end())
             .allMatch(
-                edge -> edge.isUnbounded() || (allPeers && edge.side() == WindowFrame.Side.CURRENT_ROW));
+                edge ->
+                    edge.isUnbounded()
+                        || (allPeers && edge.side() == WindowFrame.Side.CURRENT_ROW));
   }
 
   private IntUnaryOperator edge(WindowFrame.Edge edge, boolean isEnd, int firstRow, int count) {
@@ -75,7 +77,8 @@ final class FrameBounds {
           .of(firstRow, count);
     }
     LongVector counts =
-        WindowPartitions.counts(rows.column(offset, firstRow, count), 0, "the offset of a window frame");
+        WindowPartitions.counts(
+            rows.column(offset, firstRow, count), 0, "the offset of a window frame");
     if (RowNumbers.notNull(counts).length < counts.size()) {
       throw new CoppiceException(
           ErrorCode.INVALID_ARGUMENT, "the offset of a window frame cannot be NULL");

@@ -1,7 +1,7 @@
 package dev.coppice.engine.operator.window;
 
-import dev.coppice.engine.operator.aggregate.FrameAggregate;
 import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.operator.aggregate.FrameAggregate;
 import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.storage.core.type.DataType;

@@ -2,21 +2,21 @@ package dev.coppice.engine.operator.window;
 
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.operator.hash.KeyTable;
+import dev.coppice.engine.operator.sort.RowOrder;
+import dev.coppice.engine.operator.sort.SortOperator;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.engine.runtime.schedule.CancellableStep;
 import dev.coppice.engine.runtime.schedule.MemoryAccount;
-import dev.coppice.engine.operator.sort.RowOrder;
-import dev.coppice.engine.operator.sort.SortOperator;
-import dev.coppice.engine.runtime.spill.PagedRows;
 import dev.coppice.engine.runtime.spill.MaterializedRows;
+import dev.coppice.engine.runtime.spill.PagedRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.RowSorter;
-import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.BatchSizes;
+import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.RowSorter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -55,7 +55,8 @@ public final class WindowOperator {
     memory.reserveFor(WindowPartitions.PURPOSE).resize(8L * rows.size());
     KeyTable partitions =
         new KeyTable(
-            layout.select(window.partitionBy()).types(), memory.reserveFor(WindowPartitions.PURPOSE));
+            layout.select(window.partitionBy()).types(),
+            memory.reserveFor(WindowPartitions.PURPOSE));
     partitionOfRow = partitions.insert(rows.select(layout.positionsOf(window.partitionBy())));
     int[] starts = new int[partitions.size() + 1];
     partitions.release();
@@ -84,13 +85,16 @@ public final class WindowOperator {
         rows == null
             ? null
             : CancellableStep.run(
-                rows.size(), ofRows.control(), () -> new WindowOperator(window, layout, rows, ofRows));
+                rows.size(),
+                ofRows.control(),
+                () -> new WindowOperator(window, layout, rows, ofRows));
     if (hashed != null && hashed.hasShortMorsels()) {
       return new Pipeline(result, new Stage(hashed.cuts.size() - 1, () -> hashed::read));
     }
     try (ofRows) {
       return runner.inOrder(
-          SortOperator.sort(WindowPartitions.allKeys(window), stored.flow(), Long.MAX_VALUE, runner),
+          SortOperator.sort(
+              WindowPartitions.allKeys(window), stored.pipeline(), Long.MAX_VALUE, runner),
           result,
           sorted -> new WindowStream(window, layout, sorted, runner.memory()));
     }
@@ -111,12 +115,14 @@ public final class WindowOperator {
     int[] own = Arrays.copyOfRange(rowsByPartition, cuts.get(morsel), cuts.get(morsel + 1));
     Batch unsorted = rows.take(own, own.length);
     MemoryAccount part = memory.part();
-    part.reserveFor(WindowPartitions.PURPOSE).resize(unsorted.bytes() + WORK_BYTES_PER_ROW * own.length);
+    part.reserveFor(WindowPartitions.PURPOSE)
+        .resize(unsorted.bytes() + WORK_BYTES_PER_ROW * own.length);
     long[] partitions = Arrays.stream(own).mapToLong(row -> partitionOfRow[row]).toArray();
     RowOrder order = new RowOrder(window.order(), layout);
     int[] sorted =
         RowSorter.byKey(
-            partitions, order.sort(unsorted, RowNumbers.range(0, own.length), memory.control()::check));
+            partitions,
+            order.sort(unsorted, RowNumbers.range(0, own.length), memory.control()::check));
     PagedRows pages = PagedRows.of(unsorted.take(sorted, sorted.length));
     return new WindowPartitions(window, pages, layout, part).withValues();
   }

@@ -2,9 +2,9 @@ package dev.coppice.engine.operator.window;
 
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.kernel.Conversions;
+import dev.coppice.engine.operator.sort.RowOrder;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.schedule.MemoryAccount;
-import dev.coppice.engine.operator.sort.RowOrder;
 import dev.coppice.engine.runtime.spill.PagedRows;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Sort;

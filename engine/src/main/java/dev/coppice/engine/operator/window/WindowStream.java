@@ -1,10 +1,10 @@
 package dev.coppice.engine.operator.window;
 
 import dev.coppice.engine.expression.BatchLayout;
-import dev.coppice.engine.runtime.pipeline.BatchStream;
-import dev.coppice.engine.runtime.pipeline.BatchCursor;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.operator.sort.RowOrder;
+import dev.coppice.engine.runtime.pipeline.BatchCursor;
+import dev.coppice.engine.runtime.pipeline.BatchStream;
+import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.spill.PagedRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.storage.core.set.BinarySearch;
@@ -58,7 +58,8 @@ final class WindowStream implements BatchStream {
   private PagedRows wholePartitions(Batch first, MemoryAccount own) {
     long onePageBytes = Math.min(ONE_PAGE_BYTES, own.room() / 16);
     PagedRows.Writer writer =
-        new PagedRows.Writer(layout.types(), onePageBytes, own.reserveFor(WindowPartitions.PURPOSE));
+        new PagedRows.Writer(
+            layout.types(), onePageBytes, own.reserveFor(WindowPartitions.PURPOSE));
     ahead = null;
     Batch last = first;
     writer.add(first);

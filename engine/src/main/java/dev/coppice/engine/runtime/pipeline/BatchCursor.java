@@ -3,7 +3,7 @@ package dev.coppice.engine.runtime.pipeline;
 import dev.coppice.storage.core.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
-/** A flow's rows in order, for one thread. Closing it waits for the work that is under way. */
+/** A pipeline's rows in order, for one thread. Closing it waits for the work that is under way. */
 public interface BatchCursor extends AutoCloseable {
   /** The next batch, which has rows, or null at the end. */
   @Nullable Batch next();

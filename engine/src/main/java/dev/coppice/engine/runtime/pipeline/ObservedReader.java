@@ -19,7 +19,8 @@ final class ObservedReader implements MorselReader {
   private int mostRows = -1;
   private long heldBytes;
 
-  ObservedReader(MorselReader input, @Nullable LongAdder timer, LongAdder rows, ResultMemory result) {
+  ObservedReader(
+      MorselReader input, @Nullable LongAdder timer, LongAdder rows, ResultMemory result) {
     this.input = input;
     this.timer = timer;
     this.rows = rows;

@@ -17,7 +17,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a stage on several threads, and hands its batches out in morsel order. The lanes run only a
+ * Reads a stage on several threads, and hands its batches out in morsel order. The tasks run only a
  * bounded way ahead; then they leave the pool, so a client that stops fetching holds no worker.
  */
 final class OrderedCursor implements BatchCursor {
@@ -37,7 +37,7 @@ final class OrderedCursor implements BatchCursor {
   private final WorkClock clock;
   private final long aheadBytes;
   private final MemoryAccount.Reservation reservation;
-  private final StageTasks lanes;
+  private final StageTasks tasks;
 
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition changed = lock.newCondition();
@@ -52,16 +52,16 @@ final class OrderedCursor implements BatchCursor {
   private boolean closed;
 
   OrderedCursor(
-      Stage stage, int laneCount, MemoryAccount memory, Executor executor, WorkClock clock) {
+      Stage stage, int taskCount, MemoryAccount memory, Executor executor, WorkClock clock) {
     this.morselCount = stage.morselCount();
     this.control = memory.control();
     this.executor = executor;
     this.clock = clock;
-    this.aheadBytes = Math.min(laneCount * (16L << 20), memory.room() / 2);
+    this.aheadBytes = Math.min(taskCount * (16L << 20), memory.room() / 2);
     this.reservation = memory.reserveFor("rows that wait to be fetched");
     reservation.resize(aheadBytes);
-    this.lanes = new StageTasks(stage, control, executor, () -> locked(changed::signal));
-    lanes.start(Collections.nCopies(laneCount, new Inlet()));
+    this.tasks = new StageTasks(stage, control, executor, () -> locked(changed::signal));
+    tasks.start(Collections.nCopies(taskCount, new Inlet()));
   }
 
   @Override
@@ -70,18 +70,18 @@ final class OrderedCursor implements BatchCursor {
     lock.lock();
     try {
       while (head < morselCount) {
-        lanes.throwIfFailed();
+        tasks.throwIfFailed();
         Morsel morsel = morsel(head);
         Batch batch = morsel.batches.poll();
         if (batch != null) {
           bufferedBytes -= batch.bytes() + BATCH_OVERHEAD;
-          resumeLanes();
+          resumeTasks();
           return batch;
         }
         if (morsel.ended) {
           morsels.remove(head++);
         } else {
-          resumeLanes();
+          resumeTasks();
           clock.waitFor(this::awaitChange);
           control.throwIfStopping();
         }
@@ -103,24 +103,24 @@ final class OrderedCursor implements BatchCursor {
 
   @Override
   public void close() {
-    lanes.stop();
+    tasks.stop();
     locked(() -> closed = true);
-    // No lane parks any more. Those that did have only to let go of their files.
-    parked.forEach(lane -> lane.resume().run());
+    // No task parks any more. Those that did have only to let go of their files.
+    parked.forEach(task -> task.resume().run());
     parked.clear();
-    clock.waitFor(() -> clock.add(lanes.awaitEnd()));
+    clock.waitFor(() -> clock.add(tasks.awaitEnd()));
     reservation.resize(0);
     control.result().add(-excessBytes);
     excessBytes = 0;
   }
 
-  /** Lanes go on in bursts, when half the room is free, or when the reader is waiting for them. */
-  private void resumeLanes() {
+  /** Tasks go on in bursts, when half the room is free, or when the reader is waiting for them. */
+  private void resumeTasks() {
     for (Iterator<Parked> each = parked.iterator(); each.hasNext(); ) {
-      Parked lane = each.next();
-      if (bufferedBytes <= aheadBytes / 2 || isAwaited(lane.morsel())) {
+      Parked task = each.next();
+      if (bufferedBytes <= aheadBytes / 2 || isAwaited(task.morsel())) {
         each.remove();
-        executor.execute(lane.resume());
+        executor.execute(task.resume());
       }
     }
   }

@@ -17,10 +17,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of a plan step, not yet made.
  *
- * <p>An operator that streams, such as a filter or a join's probe, makes a new flow by wrapping the
- * readers of its input's. One that must see all its input, such as a sort, has a {@link PipelineRunner}
- * drain the flow and then offers its result as another. Stages run one after the other, so a stage
- * may depend on all before it having ended, as the unmatched rows of a right join do.
+ * <p>An operator that streams, such as a filter or a join's probe, makes a new pipeline by wrapping
+ * the readers of its input's. One that must see all its input, such as a sort, has a {@link
+ * PipelineRunner} drain the pipeline and then offers its result as another. Stages run one after
+ * the other, so a stage may depend on all before it having ended, as the unmatched rows of a right
+ * join do.
  */
 public record Pipeline(BatchLayout layout, List<Stage> stages) {
   public Pipeline(BatchLayout layout, Stage stage) {
@@ -73,7 +74,9 @@ public record Pipeline(BatchLayout layout, List<Stage> stages) {
     return new Pipeline(layout, Stream.concat(stages.stream(), Stream.of(stage)).toList());
   }
 
-  /** All the rows as one stream, for a flow that reads no table: its readers are never closed. */
+  /**
+   * All the rows as one stream, for a pipeline that reads no table: its readers are never closed.
+   */
   public BatchStream onOneThread() {
     return BatchStream.concat(
         stages.size(),

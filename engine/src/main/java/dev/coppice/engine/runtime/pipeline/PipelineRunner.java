@@ -18,7 +18,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the flows of one statement. It is called from the statement's own thread, and blocks it. */
+/**
+ * Runs the pipelines of one statement. It is called from the statement's own thread, and blocks it.
+ */
 public final class PipelineRunner {
 
   private final StatementControl control;
@@ -65,13 +67,13 @@ public final class PipelineRunner {
     return clock.nanos();
   }
 
-  /** Pours a flow into sinks, one for each thread and at least one, and returns them. */
-  public <S extends Sink> List<S> drain(Pipeline flow, Supplier<S> newSink) {
-    int laneCount = flow.stages().stream().mapToInt(this::lanesFor).max().orElse(1);
-    List<S> sinks = Stream.generate(newSink).limit(laneCount).toList();
+  /** Pours a pipeline into sinks, one for each thread and at least one, and returns them. */
+  public <S extends Sink> List<S> drain(Pipeline pipeline, Supplier<S> newSink) {
+    int taskCount = pipeline.stages().stream().mapToInt(this::tasksFor).max().orElse(1);
+    List<S> sinks = Stream.generate(newSink).limit(taskCount).toList();
     int firstMorsel = 0;
-    for (Stage stage : flow.stages()) {
-      drain(stage, sinks.subList(0, lanesFor(stage)), firstMorsel);
+    for (Stage stage : pipeline.stages()) {
+      drain(stage, sinks.subList(0, tasksFor(stage)), firstMorsel);
       firstMorsel += stage.morselCount();
     }
     return sinks;
@@ -88,17 +90,17 @@ public final class PipelineRunner {
                   results.set(item, work.apply(items.get(item)));
                   return BatchStream.NONE;
                 });
-    drain(stage, Collections.<Sink>nCopies(lanesFor(stage), (batch, morsel) -> {}), 0);
+    drain(stage, Collections.<Sink>nCopies(tasksFor(stage), (batch, morsel) -> {}), 0);
     return IntStream.range(0, items.size()).mapToObj(results::get).toList();
   }
 
-  /** All of a flow's rows, in order, in one batch whose memory is reserved. It never spills. */
-  public Batch collect(Pipeline flow, String purpose) {
+  /** All of a pipeline's rows, in order, in one batch whose memory is reserved. It never spills. */
+  public Batch collect(Pipeline pipeline, String purpose) {
     record Piece(Batch batch, int morsel) {}
     List<Piece> pieces = Collections.synchronizedList(new ArrayList<>());
     MemoryAccount.Reservation reservation = memory.reserveFor(purpose);
     drain(
-        flow,
+        pipeline,
         () ->
             (batch, morsel) -> {
               // Twice, as the pieces are still there while they are copied into one.
@@ -106,17 +108,18 @@ public final class PipelineRunner {
               pieces.add(new Piece(batch, morsel));
             });
     pieces.sort(Comparator.comparingInt(Piece::morsel));
-    Batch all = Batch.concat(flow.layout().types(), pieces.stream().map(Piece::batch).toList());
+    Batch all = Batch.concat(pipeline.layout().types(), pieces.stream().map(Piece::batch).toList());
     reservation.resize(all.bytes());
     return all;
   }
 
   /**
-   * The rows that an operator makes of a flow's, which it takes in order. They are one morsel,
+   * The rows that an operator makes of a pipeline's, which it takes in order. They are one morsel,
    * which is always read on the statement's own thread; so the operator may wait for its input's
-   * lanes.
+   * tasks.
    */
-  public Pipeline inOrder(Pipeline input, BatchLayout result, Function<BatchCursor, BatchStream> operator) {
+  public Pipeline inOrder(
+      Pipeline input, BatchLayout result, Function<BatchCursor, BatchStream> operator) {
     return new Pipeline(
         result,
         new Stage(
@@ -137,9 +140,9 @@ public final class PipelineRunner {
                 }));
   }
 
-  /** Streams a flow's rows in order. */
-  public BatchCursor open(Pipeline flow) {
-    Iterator<Stage> stages = flow.stages().iterator();
+  /** Streams a pipeline's rows in order. */
+  public BatchCursor open(Pipeline pipeline) {
+    Iterator<Stage> stages = pipeline.stages().iterator();
     return new BatchCursor() {
       private @Nullable BatchCursor current;
 
@@ -167,9 +170,9 @@ public final class PipelineRunner {
   }
 
   private BatchCursor open(Stage stage) {
-    return lanesFor(stage) == 1
+    return tasksFor(stage) == 1
         ? new InlineCursor(stage, control)
-        : new OrderedCursor(stage, lanesFor(stage), memory, executor, clock);
+        : new OrderedCursor(stage, tasksFor(stage), memory, executor, clock);
   }
 
   private void drain(Stage stage, List<? extends Sink> sinks, int firstMorsel) {
@@ -181,16 +184,17 @@ public final class PipelineRunner {
       }
       return;
     }
-    StageTasks lanes = new StageTasks(stage, control, executor, () -> {});
+    StageTasks tasks = new StageTasks(stage, control, executor, () -> {});
     List<StageTasks.Outlet> outlets =
         sinks.stream()
-            .<StageTasks.Outlet>map(sink -> (batch, morsel) -> sink.accept(batch, firstMorsel + morsel))
+            .<StageTasks.Outlet>map(
+                sink -> (batch, morsel) -> sink.accept(batch, firstMorsel + morsel))
             .toList();
-    clock.waitFor(() -> clock.add(lanes.run(outlets)));
-    lanes.throwIfFailed();
+    clock.waitFor(() -> clock.add(tasks.run(outlets)));
+    tasks.throwIfFailed();
   }
 
-  private int lanesFor(Stage stage) {
+  private int tasksFor(Stage stage) {
     return Math.max(1, Math.min(threads, stage.morselCount()));
   }
 }

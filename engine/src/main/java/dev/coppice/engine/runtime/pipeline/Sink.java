@@ -7,7 +7,7 @@ public interface Sink {
   /**
    * Takes a batch that has rows.
    *
-   * @param morsel counts across the flow's stages; it orders this batch among other threads'
+   * @param morsel counts across the pipeline's stages; it orders this batch among other threads'
    */
   void accept(Batch batch, int morsel);
 }

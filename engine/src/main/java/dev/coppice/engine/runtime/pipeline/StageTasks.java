@@ -13,19 +13,19 @@ import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one stage on several threads. Each <em>lane</em> claims morsels until none is left, and goes
+ * Runs one stage on several threads. Each <em>task</em> claims morsels until none is left, and goes
  * to the back of the scheduler's queue when its turn is over.
  */
 final class StageTasks {
 
-  /** The last lane often ends sooner than a sleeping thread would wake. */
+  /** The last task often ends sooner than a sleeping thread would wake. */
   private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
 
-  /** Takes what one lane makes. */
+  /** Takes what one task makes. */
   interface Outlet extends Sink {
     default void endMorsel(int morsel) {}
 
-    /** Whether the lane must wait. If so, the outlet is to run {@code resume} when it may go on. */
+    /** Whether the task must wait. If so, the outlet is to run {@code resume} when it may go on. */
     default boolean holdsBack(int morsel, Runnable resume) {
       return false;
     }
@@ -49,16 +49,16 @@ final class StageTasks {
     this.onFailure = onFailure;
   }
 
-  /** Starts a lane for each outlet. */
+  /** Starts a task for each outlet. */
   void start(List<? extends Outlet> outlets) {
     expect(outlets.size());
-    outlets.forEach(outlet -> executor.execute(new Lane(outlet)));
+    outlets.forEach(outlet -> executor.execute(new Task(outlet)));
   }
 
-  /** Runs a lane for each outlet, one of them on this thread if it can; see {@link #awaitEnd}. */
+  /** Runs a task for each outlet, one of them on this thread if it can; see {@link #awaitEnd}. */
   long run(List<? extends Outlet> outlets) {
     expect(outlets.size());
-    Scheduler.shared().joinIn(control, outlets.stream().map(Lane::new).toList());
+    Scheduler.shared().joinIn(control, outlets.stream().map(Task::new).toList());
     long start = System.nanoTime();
     while (finished.getCount() > 0
         && !Scheduler.shared().isContended()
@@ -68,19 +68,19 @@ final class StageTasks {
     return awaitEnd();
   }
 
-  private void expect(int lanes) {
-    unfinished.set(lanes);
-    if (lanes > 1) {
+  private void expect(int tasks) {
+    unfinished.set(tasks);
+    if (tasks > 1) {
       control.noteParallel();
     }
   }
 
-  /** Makes the lanes end at their next batch. */
+  /** Makes the tasks end at their next batch. */
   void stop() {
     stopped = true;
   }
 
-  /** Waits until no lane touches a file any more, and returns the processor time that they took. */
+  /** Waits until no task touches a file any more, and returns the processor time that they took. */
   long awaitEnd() {
     control.await(finished::await);
     return nanos.sum();
@@ -95,13 +95,13 @@ final class StageTasks {
     }
   }
 
-  private final class Lane implements Runnable {
+  private final class Task implements Runnable {
     private final Outlet outlet;
     private @Nullable MorselReader reader;
     private @Nullable BatchStream stream;
     private int morsel;
 
-    Lane(Outlet outlet) {
+    Task(Outlet outlet) {
       this.outlet = outlet;
     }
 

@@ -2,7 +2,7 @@ package dev.coppice.engine.runtime.pipeline;
 
 import dev.coppice.engine.runtime.schedule.Scheduler;
 
-/** The processor time of a statement: its own thread's while not waiting, plus its lanes'. */
+/** The processor time of a statement: its own thread's while not waiting, plus its tasks'. */
 final class WorkClock {
   private long correction;
 
@@ -10,8 +10,8 @@ final class WorkClock {
     return System.nanoTime() + correction;
   }
 
-  void add(long laneNanos) {
-    correction += laneNanos;
+  void add(long taskNanos) {
+    correction += taskNanos;
   }
 
   void waitFor(Runnable wait) {

@@ -40,7 +40,8 @@ public final class DatabaseActivity {
   }
 
   /** Lists a statement, until the result is run. That never fails, as it may follow a commit. */
-  public Runnable list(long session, String text, ActivityCounter ifParallel, StatementControl control) {
+  public Runnable list(
+      long session, String text, ActivityCounter ifParallel, StatementControl control) {
     Entry entry = new Entry(lastId.incrementAndGet(), session, text, ifParallel, control);
     running.put(entry.id(), entry);
     return () -> {

@@ -104,11 +104,11 @@ public final class Scheduler {
 
   /** Runs something that waits for tasks, and meanwhile leaves this thread's turn to others. */
   public static void waitFor(Runnable wait) {
-    WorkerSlot seat = WorkerSlot.current();
-    if (seat == null) {
+    WorkerSlot slot = WorkerSlot.current();
+    if (slot == null) {
       wait.run();
     } else {
-      seat.waitFor(wait);
+      slot.waitFor(wait);
     }
   }
 
@@ -311,7 +311,7 @@ public final class Scheduler {
   private void runTaskOf(StatementQueue share) {
     Runnable task = share.tasks.remove();
     startTurn(share);
-    WorkerSlot seat = new WorkerSlot(this, share, true);
+    WorkerSlot slot = new WorkerSlot(this, share, true);
     try {
       dispatch();
       lock.unlock();
@@ -321,7 +321,7 @@ public final class Scheduler {
         lock.lock();
       }
     } finally {
-      seat.vacate(nanos -> charge(share, nanos));
+      slot.vacate(nanos -> charge(share, nanos));
     }
   }
 }

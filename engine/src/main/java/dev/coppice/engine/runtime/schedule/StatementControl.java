@@ -193,9 +193,9 @@ public final class StatementControl {
    * interrupted, and waits if it is another's turn. Every loop that can run long calls this.
    */
   public void check() {
-    WorkerSlot seat = WorkerSlot.current();
-    if (seat != null) {
-      seat.giveWay();
+    WorkerSlot slot = WorkerSlot.current();
+    if (slot != null) {
+      slot.giveWay();
     }
     throwIfStopping();
   }

@@ -23,7 +23,7 @@ final class WorkerSlot implements AutoCloseable {
   private boolean hasTurn;
   private long since = System.nanoTime();
 
-  /** Seats the calling thread, until it closes this. */
+  /** Slots the calling thread, until it closes this. */
   WorkerSlot(Scheduler scheduler, StatementQueue share, boolean hasTurn) {
     this.scheduler = scheduler;
     this.share = share;

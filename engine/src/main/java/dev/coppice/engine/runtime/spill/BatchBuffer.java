@@ -3,10 +3,10 @@ package dev.coppice.engine.runtime.spill;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.runtime.schedule.MemoryAccount;
-import dev.coppice.storage.file.ScratchFile;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.file.ScratchFile;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

@@ -17,7 +17,9 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** All the rows of a flow, in order: in one batch if there is room for that, or else on disk. */
+/**
+ * All the rows of a pipeline, in order: in one batch if there is room for that, or else on disk.
+ */
 public final class MaterializedRows {
   /** What an operator will build for each row, such as a slot in a hash table. */
   private static final int BYTES_TO_INDEX_A_ROW = 12;
@@ -40,13 +42,14 @@ public final class MaterializedRows {
     return new MaterializedRows(layout, rows, List.of());
   }
 
-  /** Runs the flow. What it stores belongs to the given account. */
-  public static MaterializedRows of(Pipeline flow, PipelineRunner runner, MemoryAccount memory, String purpose) {
-    List<DataType> types = flow.layout().types();
+  /** Runs the pipeline. What it stores belongs to the given account. */
+  public static MaterializedRows of(
+      Pipeline pipeline, PipelineRunner runner, MemoryAccount memory, String purpose) {
+    List<DataType> types = pipeline.layout().types();
     MemoryAccount.Reservation held = memory.reserveFor(purpose);
     List<Collector> collectors =
-        runner.drain(flow, () -> new Collector(types, held, memory.reserveFor(purpose)));
-    boolean spilled = collectors.stream().anyMatch(each -> each.shelf != null);
+        runner.drain(pipeline, () -> new Collector(types, held, memory.reserveFor(purpose)));
+    boolean spilled = collectors.stream().anyMatch(each -> each.store != null);
     if (spilled) {
       collectors.forEach(Collector::spill);
     }
@@ -54,13 +57,13 @@ public final class MaterializedRows {
     collectors.forEach(each -> pieces.addAll(each.pieces));
     pieces.sort(Comparator.comparingInt(Piece::morsel));
     if (spilled) {
-      return new MaterializedRows(flow.layout(), null, pieces);
+      return new MaterializedRows(pipeline.layout(), null, pieces);
     }
     List<Batch> batches = pieces.stream().map(piece -> piece.rows.get()).toList();
     long rowCount = batches.stream().mapToLong(Batch::size).sum();
     Batch all = CancellableStep.run(rowCount, memory.control(), () -> Batch.concat(types, batches));
     held.resize(all.bytes());
-    return of(flow.layout(), all);
+    return of(pipeline.layout(), all);
   }
 
   public BatchLayout layout() {
@@ -81,7 +84,7 @@ public final class MaterializedRows {
   }
 
   /** The rows, as often as they are wanted. */
-  public Pipeline flow() {
+  public Pipeline pipeline() {
     if (whole != null) {
       return Pipeline.of(layout, whole);
     }
@@ -104,26 +107,26 @@ public final class MaterializedRows {
   private static final class Collector implements Sink {
     private final List<DataType> types;
     private final MemoryAccount.Reservation heldByAll;
-    private final MemoryAccount.Reservation ofShelf;
+    private final MemoryAccount.Reservation ofStore;
     private final List<Piece> pieces = new ArrayList<>();
     private long held;
     private int packed;
-    private @Nullable SpillStore shelf;
+    private @Nullable SpillStore store;
 
     Collector(
         List<DataType> types,
         MemoryAccount.Reservation heldByAll,
-        MemoryAccount.Reservation ofShelf) {
+        MemoryAccount.Reservation ofStore) {
       this.types = types;
       this.heldByAll = heldByAll;
-      this.ofShelf = ofShelf;
+      this.ofStore = ofStore;
     }
 
     @Override
     public void accept(Batch batch, int morsel) {
       pieces.add(new Piece(morsel, () -> batch));
       long bytes = batch.bytes() + (long) BYTES_TO_INDEX_A_ROW * batch.size();
-      if (shelf != null || heldByAll.bytes() + bytes > heldByAll.account().room()) {
+      if (store != null || heldByAll.bytes() + bytes > heldByAll.account().room()) {
         spill();
       } else {
         held += bytes;
@@ -132,13 +135,13 @@ public final class MaterializedRows {
     }
 
     void spill() {
-      if (shelf == null) {
-        shelf = new SpillStore(types, ofShelf);
-        shelf.moveToDisk();
+      if (store == null) {
+        store = new SpillStore(types, ofStore);
+        store.moveToDisk();
       }
       for (; packed < pieces.size(); packed++) {
         Piece piece = pieces.get(packed);
-        SpillStore.Box box = shelf.add(1, only -> piece.rows.get());
+        SpillStore.Box box = store.add(1, only -> piece.rows.get());
         pieces.set(packed, new Piece(piece.morsel, () -> box.read(0)));
       }
       heldByAll.grow(-held);

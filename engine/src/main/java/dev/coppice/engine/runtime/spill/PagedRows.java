@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that one thread reads by number. Few rows are one page; many are pages of at most a batch's
- * size on a shelf, of which those used last are kept at hand.
+ * size on a store, of which those used last are kept at hand.
  */
 public final class PagedRows {
   private static final int PAGES_AT_HAND = 8;
@@ -100,7 +100,7 @@ public final class PagedRows {
   public static final class Writer {
     private final List<DataType> types;
     private final long onePageBytes;
-    private final SpillStore shelf;
+    private final SpillStore store;
     private final List<SpillStore.Box> pages = new ArrayList<>();
     private final List<Batch> waiting = new ArrayList<>();
     private long bytes;
@@ -108,10 +108,10 @@ public final class PagedRows {
     private int pageRows;
 
     /** Rows of up to so many bytes stay one page. */
-    public Writer(List<DataType> types, long onePageBytes, MemoryAccount.Reservation ofShelf) {
+    public Writer(List<DataType> types, long onePageBytes, MemoryAccount.Reservation ofStore) {
       this.types = types;
       this.onePageBytes = onePageBytes;
-      this.shelf = new SpillStore(types, ofShelf);
+      this.store = new SpillStore(types, ofStore);
     }
 
     public long size() {
@@ -150,7 +150,7 @@ public final class PagedRows {
       int next = 0;
       while (all.size() - next >= leastRows) {
         Batch page = all.slice(next, Math.min(pageRows, all.size() - next));
-        pages.add(shelf.add(1, only -> page));
+        pages.add(store.add(1, only -> page));
         next += page.size();
       }
       if (next < all.size()) {

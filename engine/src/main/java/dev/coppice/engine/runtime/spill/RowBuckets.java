@@ -26,7 +26,7 @@ public final class RowBuckets implements Sink {
   private final List<DataType> types;
   private final UnaryOperator<Batch> keysOf;
   private final int depth;
-  private final SpillStore shelf;
+  private final SpillStore store;
   private final List<SpillStore.Box> chunks = new ArrayList<>();
   private final List<Batch> waiting = new ArrayList<>();
   private final MemoryAccount.Reservation waitingMemory;
@@ -47,7 +47,7 @@ public final class RowBuckets implements Sink {
     this.types = types;
     this.keysOf = keysOf;
     this.depth = depth;
-    this.shelf = new SpillStore(types, memory.reserveFor(purpose));
+    this.store = new SpillStore(types, memory.reserveFor(purpose));
     this.waitingMemory = memory.reserveFor(purpose);
   }
 
@@ -75,7 +75,7 @@ public final class RowBuckets implements Sink {
     waitingMemory.resize(0);
     PartitionedBatch dealt = new PartitionedBatch(keysOf.apply(all), depth);
     chunks.add(
-        shelf.add(
+        store.add(
             PartitionedBatch.BUCKETS,
             bucket -> {
               int[] rows = dealt.rowsOf(bucket);

@@ -3,9 +3,9 @@ package dev.coppice.engine.runtime.spill;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.runtime.schedule.MemoryAccount;
-import dev.coppice.storage.file.ScratchFile;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.file.ScratchFile;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

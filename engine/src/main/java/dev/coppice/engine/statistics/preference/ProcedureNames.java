@@ -1,8 +1,8 @@
 package dev.coppice.engine.statistics.preference;
 
-import dev.coppice.storage.catalog.table.QualifiedNames;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -55,7 +55,8 @@ public final class ProcedureNames {
             .filter(key -> QualifiedNames.schemaOf(key).equals(schema))
             .map(QualifiedNames::nameOf)
             .toList();
-    return snapshot.table(QualifiedNames.key(schema, find("table", name, known, " in schema " + schema)));
+    return snapshot.table(
+        QualifiedNames.key(schema, find("table", name, known, " in schema " + schema)));
   }
 
   public static boolean isMaterializedView(
@@ -99,11 +100,11 @@ public final class ProcedureNames {
     if (table.isPartitioned()) {
       table
           .partitions()
-          .forEach(leaf -> Collections.addAll(known, leaf.name(), leaf.heading().name()));
+          .forEach(leaf -> Collections.addAll(known, leaf.name(), leaf.header().name()));
     }
     String found = find("partition", name, known, " in table " + table.name());
     return table.partitions().stream()
-        .filter(leaf -> leaf.name().equals(found) || leaf.heading().name().equals(found))
+        .filter(leaf -> leaf.name().equals(found) || leaf.header().name().equals(found))
         .toList();
   }
 
@@ -116,6 +117,7 @@ public final class ProcedureNames {
     }
     throw new CoppiceException(
         ErrorCode.NOTHING_TO_ANALYZE,
-        "there is no %s %s%s%s".formatted(kind, name, place, NameSuggestions.suggestion(name, known)));
+        "there is no %s %s%s%s"
+            .formatted(kind, name, place, NameSuggestions.suggestion(name, known)));
   }
 }

@@ -17,13 +17,13 @@ import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.storage.core.error.CoppiceException;
-import dev.coppice.storage.file.ScratchFile;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
+import dev.coppice.storage.file.ScratchFile;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,8 +65,9 @@ class MergingTest {
             List.of(truth),
             List.of(half, amount),
             List.of(amount, id));
-    Map<String, FunctionLibrary.Nature> functions = new TreeMap<>(Functions.BUILT_IN.natures());
-    functions.values().removeIf(nature -> nature != FunctionLibrary.Nature.AGGREGATE);
+    Map<String, FunctionLibrary.Volatility> functions =
+        new TreeMap<>(Functions.BUILT_IN.volatilities());
+    functions.values().removeIf(volatility -> volatility != FunctionLibrary.Volatility.AGGREGATE);
     functions.remove("SINGLE_VALUE");
     for (String name : functions.keySet()) {
       List<Variable> arguments =
@@ -103,7 +104,8 @@ class MergingTest {
                   return page;
                 });
     FrameAggregate median = aggregate(call("MEDIAN", List.of(id), false), cancelsWhenRead);
-    assertThatThrownBy(() -> median.ofFrames(List.of(new int[SIZE]), List.of(RowNumbers.range(1, SIZE))))
+    assertThatThrownBy(
+            () -> median.ofFrames(List.of(new int[SIZE]), List.of(RowNumbers.range(1, SIZE))))
         .hasMessageContaining("cancelled");
   }
 
@@ -147,7 +149,8 @@ class MergingTest {
   }
 
   private FrameAggregate aggregate(AggregateCall call, PagedRows rows) {
-    BatchLayout layout = new BatchLayout(variables, variables.stream().map(Variable::type).toList());
+    BatchLayout layout =
+        new BatchLayout(variables, variables.stream().map(Variable::type).toList());
     return new FrameAggregate(call, layout, rows, memory);
   }
 

@@ -8,10 +8,10 @@ import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.storage.file.ScratchFile;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.file.ScratchFile;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
@@ -63,14 +63,15 @@ class PipelineRunnerTest {
       assertThat(cursor.next()).isNotNull();
       long ahead = made.get();
       PipelineRunner other =
-          new PipelineRunner(new MemoryAccount(new StatementControl(8, budget), ScratchFile::temporary), 8);
+          new PipelineRunner(
+              new MemoryAccount(new StatementControl(8, budget), ScratchFile::temporary), 8);
       other.drain(numbers(1_000_000), () -> (batch, morsel) -> {});
       assertThat(made.get() - ahead).isBetween(1_000_000L, 1_200_000L);
     }
   }
 
   @Test
-  void cancellingStopsEveryLane() {
+  void cancellingStopsEveryTask() {
     assertThatThrownBy(
             () -> runner.drain(numbers(Long.MAX_VALUE), () -> (batch, morsel) -> control.cancel()))
         .hasMessageContaining("cancelled");

@@ -2,15 +2,14 @@ package dev.coppice.planner.bind.clause;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.decorrelate.ProjectionBuilder;
-import dev.coppice.planner.decorrelate.PendingProjection;
 import dev.coppice.planner.bind.scope.BindContext;
+import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.decorrelate.Correlation;
 import dev.coppice.planner.decorrelate.DependentJoin;
-import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.decorrelate.PendingProjection;
+import dev.coppice.planner.decorrelate.ProjectionBuilder;
 import dev.coppice.planner.decorrelate.SharedRows;
-import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
@@ -18,17 +17,18 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
-import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.core.type.DataType;
@@ -103,7 +103,7 @@ public final class ClausePlanner {
   private void numberRows(Expression value) {
     for (Variable variable : value.variables()) {
       DeferredCall each = deferred.get(variable);
-      if (each != null && each.special() instanceof NonScalarCall.Generated) {
+      if (each != null && each.nonScalar() instanceof NonScalarCall.Generated) {
         resolve(variable);
       } else if (each != null) {
         each.operands().forEach(this::numberRows);
@@ -114,7 +114,7 @@ public final class ClausePlanner {
   private void findWindows(Expression value, List<Variable> windows) {
     for (Variable variable : value.variables()) {
       DeferredCall each = deferred.get(variable);
-      if (each != null && !(each.special() instanceof NonScalarCall.Over)) {
+      if (each != null && !(each.nonScalar() instanceof NonScalarCall.Over)) {
         each.operands().forEach(operand -> findWindows(operand, windows));
       } else if (each != null && !windows.contains(variable)) {
         windows.add(variable);
@@ -139,8 +139,8 @@ public final class ClausePlanner {
     DeferredCall each = deferred.get(test);
     // NOT IN is no anti join: one NULL in the subquery makes every miss unknown.
     if (each != null
-        && (each.special() instanceof NonScalarCall.Exists
-            || (each.special() instanceof NonScalarCall.Any && !negated))) {
+        && (each.nonScalar() instanceof NonScalarCall.Exists
+            || (each.nonScalar() instanceof NonScalarCall.Any && !negated))) {
       each.operands().forEach(operand -> guards.addValues(List.of(operand)));
       joinWith(each, negated ? JoinKind.LEFT_ANTI : JoinKind.LEFT_SEMI, null);
     } else {
@@ -151,19 +151,21 @@ public final class ClausePlanner {
   }
 
   private Expression valueOf(Variable variable, DeferredCall each) {
-    NonScalarCall special = each.special();
-    if (special instanceof NonScalarCall.Generated next) {
+    NonScalarCall nonScalar = each.nonScalar();
+    if (nonScalar instanceof NonScalarCall.Generated next) {
       columns.add(plan -> new Generate(plan, variable, next.source(), next.sequence()));
-    } else if (special instanceof NonScalarCall.Scalar scalar) {
+    } else if (nonScalar instanceof NonScalarCall.Scalar scalar) {
       if (!subqueryRows.containsKey(each.position())) {
         subqueryRows.put(each.position(), onlyRow(each));
       }
       return requireNonNull(subqueryRows.get(each.position())).get(scalar.column());
-    } else if (special instanceof NonScalarCall.Subquery) {
+    } else if (nonScalar instanceof NonScalarCall.Subquery) {
       joinWith(
-          each, special instanceof NonScalarCall.Any ? JoinKind.MARK_IN : JoinKind.MARK_EXISTS, variable);
+          each,
+          nonScalar instanceof NonScalarCall.Any ? JoinKind.MARK_IN : JoinKind.MARK_EXISTS,
+          variable);
     } else {
-      return special instanceof NonScalarCall.SetNumber
+      return nonScalar instanceof NonScalarCall.SetNumber
           ? Literal.of(0L)
           : resolve(each.operands().get(0));
     }
@@ -258,7 +260,7 @@ public final class ClausePlanner {
     BoundRelation given = subqueryOf(each);
     DependentJoin join = new DependentJoin(columns.plan(), guard, context);
     ScalarSyntax.CompareRows comparison =
-        each.special() instanceof NonScalarCall.Any any ? any.comparison() : null;
+        each.nonScalar() instanceof NonScalarCall.Any any ? any.comparison() : null;
     BoundRelation subquery =
         comparison == null || join.isCorrelated(given.plan()) ? given : extremes(given, comparison);
     Expression condition =
@@ -312,7 +314,7 @@ public final class ClausePlanner {
     Map<WindowKey, List<WindowCall>> windows = new LinkedHashMap<>();
     for (Variable output : outputs) {
       DeferredCall each = requireNonNull(deferred.get(output));
-      NonScalarCall.Over over = (NonScalarCall.Over) each.special();
+      NonScalarCall.Over over = (NonScalarCall.Over) each.nonScalar();
       AggregateCall template = over.function().call();
       List<Expression> operands =
           new ArrayList<>(each.operands().stream().map(this::resolve).toList());
@@ -338,7 +340,8 @@ public final class ClausePlanner {
   }
 
   /** From the variables of a {@link NonScalarCall} to the columns that they stand for. */
-  public static Renaming toColumns(AggregateCall template, Variable output, List<Variable> operands) {
+  public static Renaming toColumns(
+      AggregateCall template, Variable output, List<Variable> operands) {
     return new Renaming(each -> each.equals(template.output()) ? output : operands.get(each.id()));
   }
 

@@ -1,44 +1,46 @@
 package dev.coppice.planner.bind.clause;
 
+import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.decorrelate.Correlation;
 import dev.coppice.planner.decorrelate.DependentJoin;
-import dev.coppice.planner.bind.scope.BoundRelation;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import java.util.List;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link NonScalarCall} whose step is not yet in the plan. Meanwhile a variable stands for its value.
+ * A {@link NonScalarCall} whose step is not yet in the plan. Meanwhile a variable stands for its
+ * value.
  *
  * @param subquery for a {@link NonScalarCall.Subquery}
  * @param needsGuard whether it is a subquery that can fail for a row that does not reach it
  */
 public record DeferredCall(
-    NonScalarCall special,
+    NonScalarCall nonScalar,
     List<Expression> operands,
     @Nullable BoundRelation subquery,
     SqlParserPos position,
     boolean needsGuard) {
   public DeferredCall(
-      NonScalarCall special,
+      NonScalarCall nonScalar,
       List<Expression> operands,
       @Nullable BoundRelation subquery,
       SqlParserPos position) {
-    this(special, operands, subquery, position, canFail(special, operands, subquery));
+    this(nonScalar, operands, subquery, position, canFail(nonScalar, operands, subquery));
   }
 
   private static boolean canFail(
-      NonScalarCall special, List<Expression> operands, @Nullable BoundRelation subquery) {
+      NonScalarCall nonScalar, List<Expression> operands, @Nullable BoundRelation subquery) {
     if (subquery == null) {
       return false;
-    } else if (special instanceof NonScalarCall.Scalar) {
+    } else if (nonScalar instanceof NonScalarCall.Scalar) {
       // One that reads no outer column becomes a constant, which fails only where it is read.
       return DependentJoin.canFailAsValue(subquery.plan())
           && !Correlation.freeIn(subquery.plan()).isEmpty();
     }
-    return FailureAnalysis.canFail(subquery.plan()) || operands.stream().anyMatch(FailureAnalysis::canFail);
+    return FailureAnalysis.canFail(subquery.plan())
+        || operands.stream().anyMatch(FailureAnalysis::canFail);
   }
 }

@@ -2,27 +2,27 @@ package dev.coppice.planner.bind.clause;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.coppice.planner.bind.scope.BindContext;
+import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.decorrelate.Correlation;
 import dev.coppice.planner.decorrelate.DependentJoin;
 import dev.coppice.planner.decorrelate.OrderedPlan;
-import dev.coppice.planner.bind.scope.BoundRelation;
 import dev.coppice.planner.decorrelate.RowLimits;
-import dev.coppice.planner.plan.build.Steps;
-import com.google.common.collect.Lists;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Sort;
-import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -122,23 +122,23 @@ public final class JoinPlanner {
    */
   public Plan filter(Plan input, List<Expression> terms) {
     List<Expression> plain = new ArrayList<>();
-    List<Expression> special = new ArrayList<>();
+    List<Expression> nonScalar = new ArrayList<>();
     List<Expression> counting = new ArrayList<>();
     for (Expression term : terms) {
       boolean isPlain = term.variables().stream().noneMatch(deferred::containsKey);
-      if (isPlain && !special.isEmpty() && FailureAnalysis.canFail(term)) {
+      if (isPlain && !nonScalar.isEmpty() && FailureAnalysis.canFail(term)) {
         plain.add(new Lenient(term));
-        special.add(new Recheck(term));
+        nonScalar.add(new Recheck(term));
       } else {
-        (isPlain ? plain : rownumIn(term).isPresent() ? counting : special).add(term);
+        (isPlain ? plain : rownumIn(term).isPresent() ? counting : nonScalar).add(term);
       }
     }
     Plan plan = Steps.filter(input, plain);
-    if (!special.isEmpty()) {
+    if (!nonScalar.isEmpty()) {
       // ROWNUM counts an ordered subquery's rows in their order, which a join does not keep.
       OrderedPlan ordered = OrderedPlan.of(plan, context);
       ClausePlanner clause = new ClausePlanner(ordered.plan(), deferred, context);
-      special.forEach(clause::keep);
+      nonScalar.forEach(clause::keep);
       plan = clause.columns().plan();
       plan = ordered.keys().isEmpty() ? plan : new Sort(plan, ordered.keys());
     }
@@ -162,7 +162,7 @@ public final class JoinPlanner {
       DeferredCall each = deferred.get(variable);
       if (each != null) {
         Optional<Variable> found =
-            each.special() instanceof NonScalarCall.Generated next
+            each.nonScalar() instanceof NonScalarCall.Generated next
                     && next.source() == Generate.Source.ROWNUM
                 ? Optional.of(variable)
                 : each.operands().stream()

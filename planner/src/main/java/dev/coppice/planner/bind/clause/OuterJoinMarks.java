@@ -2,15 +2,15 @@ package dev.coppice.planner.bind.clause;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.plan.build.Steps;
 import com.google.common.collect.Iterables;
+import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,11 +36,16 @@ public final class OuterJoinMarks {
   private final List<Expression> rest = new ArrayList<>();
   private final SqlParserPos position;
 
-  public OuterJoinMarks(List<Plan> tables, List<Expression> terms, Map<Variable, DeferredCall> deferred) {
+  public OuterJoinMarks(
+      List<Plan> tables, List<Expression> terms, Map<Variable, DeferredCall> deferred) {
     this.tables = tables;
     this.deferred = deferred;
     position =
-        deferred.values().stream().filter(OuterJoinMarks::isMark).findFirst().orElseThrow().position();
+        deferred.values().stream()
+            .filter(OuterJoinMarks::isMark)
+            .findFirst()
+            .orElseThrow()
+            .position();
     terms.forEach(this::place);
     // With no condition that joins the table to another, Oracle ignores the marks.
     for (int table : List.copyOf(conditions.keySet())) {
@@ -51,7 +56,7 @@ public final class OuterJoinMarks {
   }
 
   static boolean isMark(DeferredCall value) {
-    return value.special() == NonScalarCall.Mark.OUTER;
+    return value.nonScalar() == NonScalarCall.Mark.OUTER;
   }
 
   /** The terms that are left for WHERE. */

@@ -1,9 +1,8 @@
 package dev.coppice.planner.bind.clause;
 
-import dev.coppice.planner.decorrelate.ProjectionBuilder;
 import dev.coppice.planner.bind.scope.BindContext;
 import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.decorrelate.ProjectionBuilder;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
@@ -12,6 +11,7 @@ import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.build.Steps;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,7 +24,8 @@ public final class SetOperations {
   }
 
   public BoundRelation union(List<BoundRelation> given, List<Variable> outputs, boolean all) {
-    List<BoundRelation> inputs = given.stream().map(input -> widened(input, outputs, false)).toList();
+    List<BoundRelation> inputs =
+        given.stream().map(input -> widened(input, outputs, false)).toList();
     Plan rows =
         new Union(
             inputs.stream().map(BoundRelation::plan).toList(),
@@ -39,13 +40,15 @@ public final class SetOperations {
   public BoundRelation matching(
       JoinKind kind, BoundRelation left, BoundRelation right, List<Variable> outputs, boolean all) {
     BoundRelation kept = widened(left, outputs, true);
-    BoundRelation other = all ? numbered(widened(right, outputs, true)) : widened(right, outputs, false);
+    BoundRelation other =
+        all ? numbered(widened(right, outputs, true)) : widened(right, outputs, false);
     BoundRelation rows =
         all
             ? numbered(kept)
             : new BoundRelation(new Aggregate(kept.plan(), keysOf(kept), List.of()), kept.fields());
     Expression same = Logical.and(Steps.same(rows.fields(), other.fields()));
-    return new BoundRelation(Steps.join(kind, rows.plan(), other.plan(), same, null), kept.fields());
+    return new BoundRelation(
+        Steps.join(kind, rows.plan(), other.plan(), same, null), kept.fields());
   }
 
   /** Without casts, only the values that the outputs' types would change are converted. */

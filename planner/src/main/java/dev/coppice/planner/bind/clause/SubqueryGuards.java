@@ -1,5 +1,6 @@
 package dev.coppice.planner.bind.clause;
 
+import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -9,7 +10,6 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -51,7 +51,7 @@ final class SubqueryGuards {
     Way way = null;
     for (Expression value : values) {
       DeferredCall each = value instanceof Variable ? deferred.get(value) : null;
-      if (each != null && each.special() == NonScalarCall.Mark.WHEN) {
+      if (each != null && each.nonScalar() == NonScalarCall.Mark.WHEN) {
         Expression condition = each.operands().get(0);
         add(condition, untaken, true);
         way = new Way(untaken, condition);
@@ -83,8 +83,8 @@ final class SubqueryGuards {
   private void add(Expression node, @Nullable Way way, boolean isTest) {
     DeferredCall each = node instanceof Variable variable ? deferred.get(variable) : null;
     if (each != null) {
-      addSpecial(each, way);
-    } else if (!hasSpecial(node)) {
+      addNonScalar(each, way);
+    } else if (!hasNonScalar(node)) {
       return;
     } else if (node instanceof Logical logical) {
       Way open = way;
@@ -104,7 +104,7 @@ final class SubqueryGuards {
         open = new Way(open, isNotTrue(branch.condition()));
       }
       add(choice.otherwise(), open, false);
-    } else if (node instanceof InList list && list.items().stream().anyMatch(this::hasSpecial)) {
+    } else if (node instanceof InList list && list.items().stream().anyMatch(this::hasNonScalar)) {
       List<Expression> equalities =
           list.items().stream()
               .<Expression>map(
@@ -121,18 +121,18 @@ final class SubqueryGuards {
   /** The value is spelled out only for a body with subqueries, or nested forms would double. */
   private void addLet(Let let, @Nullable Way way, boolean isTest) {
     add(let.value(), way, false);
-    if (hasSpecial(let.body())) {
+    if (hasNonScalar(let.body())) {
       add(let.bodyOver(let.value()), way, isTest);
     }
   }
 
-  private boolean hasSpecial(Expression node) {
+  private boolean hasNonScalar(Expression node) {
     return node.contains(part -> part instanceof Variable && deferred.containsKey(part));
   }
 
-  private void addSpecial(DeferredCall each, @Nullable Way way) {
+  private void addNonScalar(DeferredCall each, @Nullable Way way) {
     // A window reads its operands in all the rows, whichever of them ask for its value.
-    Way ofOperands = each.special() instanceof NonScalarCall.Over ? null : way;
+    Way ofOperands = each.nonScalar() instanceof NonScalarCall.Over ? null : way;
     each.operands().forEach(operand -> add(operand, ofOperands, false));
     if (each.subquery() != null) {
       List<Expression> terms = Way.termsOf(way);

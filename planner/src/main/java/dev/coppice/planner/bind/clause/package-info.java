@@ -1,4 +1,7 @@
-/** Adds the plan nodes that the subqueries, aggregates and windows of a clause need. Start with {@link dev.coppice.planner.bind.clause.ClausePlanner}. */
+/**
+ * Adds the plan nodes that the subqueries, aggregates and windows of a clause need. Start with
+ * {@link dev.coppice.planner.bind.clause.ClausePlanner}.
+ */
 @NullMarked
 package dev.coppice.planner.bind.clause;
 

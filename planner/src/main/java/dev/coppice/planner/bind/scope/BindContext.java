@@ -1,9 +1,9 @@
 package dev.coppice.planner.bind.scope;
 
-import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.core.error.CoppiceException;

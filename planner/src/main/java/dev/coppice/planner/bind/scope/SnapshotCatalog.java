@@ -1,28 +1,28 @@
 package dev.coppice.planner.bind.scope;
 
-import dev.coppice.planner.bind.PartitionBoundBinder;
 import com.google.common.collect.Sets;
+import dev.coppice.planner.bind.PartitionBoundBinder;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.ViewSplit;
 import dev.coppice.planner.plan.FileRows;
 import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.plan.ViewSplit;
 import dev.coppice.planner.statement.FileReference;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.typing.TypeChecker;
-import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.MaterializedView;
-import dev.coppice.storage.catalog.table.QualifiedNames;
-import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.ViewLayout;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.PartitionRef;
+import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.NameSuggestions;
@@ -63,7 +63,8 @@ public final class SnapshotCatalog implements NameResolver {
     this(snapshot, systemTables, FileCatalog.NONE, typing);
   }
 
-  public SnapshotCatalog(Snapshot snapshot, SystemTables systemTables, FileCatalog files, TypeChecker typing) {
+  public SnapshotCatalog(
+      Snapshot snapshot, SystemTables systemTables, FileCatalog files, TypeChecker typing) {
     this(snapshot, systemTables, files, typing, new HashSet<>(), Map.of(), true);
   }
 
@@ -98,7 +99,8 @@ public final class SnapshotCatalog implements NameResolver {
     if (partition == null) {
       return null;
     }
-    PartitionRef ref = new PartitionBoundBinder(typing.library(), systemTables).resolve(partition, table);
+    PartitionRef ref =
+        new PartitionBoundBinder(typing.library(), systemTables).resolve(partition, table);
     table.leavesOf(ref);
     lookups.add(new BoundQuery.Lookup(table.name(), ref));
     return ref;
@@ -142,7 +144,7 @@ public final class SnapshotCatalog implements NameResolver {
                     && layout.columns().stream().map(Column::type).noneMatch(typing::lacksDigits)
                     // The rewrite decides whether an earlier release's rows still serve.
                     && layout.revision() == ViewLayout.REVISION
-                    && snapshot.coverageOf(view.name()).isFresh())
+                    && snapshot.viewFreshnessOf(view.name()).isFresh())
         .map(
             layout ->
                 new TableSource(
@@ -213,7 +215,8 @@ public final class SnapshotCatalog implements NameResolver {
         : systemTables.view(name).map(columns -> systemScan(name, List.of(), columns));
   }
 
-  private static TableSource systemScan(String name, List<Expression> arguments, List<Column> columns) {
+  private static TableSource systemScan(
+      String name, List<Expression> arguments, List<Column> columns) {
     return new TableSource(columns, outputs -> new SystemScan(name, arguments, outputs));
   }
 
@@ -235,7 +238,8 @@ public final class SnapshotCatalog implements NameResolver {
   public TableSource file(FileReference file, String alias) {
     FileRows rows = files.find(file);
     List<Integer> positions = IntStream.range(0, rows.columns().size()).boxed().toList();
-    return new TableSource(rows.columns(), outputs -> new FileScan(rows, alias, outputs, positions));
+    return new TableSource(
+        rows.columns(), outputs -> new FileScan(rows, alias, outputs, positions));
   }
 
   private TableSource series(List<Expression> arguments, String alias) {

@@ -1,9 +1,9 @@
 package dev.coppice.planner.bind.scope;
 
-import dev.coppice.planner.calcite.node.CalciteTypes;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import dev.coppice.planner.calcite.node.CalciteTypes;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.storage.catalog.table.Column;

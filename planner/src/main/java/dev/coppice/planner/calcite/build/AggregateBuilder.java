@@ -1,8 +1,7 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CallContext;
@@ -18,11 +17,12 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SelectContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SortKeyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.WindowContext;
+import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.plan.AggregateCall;
-import dev.coppice.planner.plan.WindowFrame;
 import dev.coppice.planner.plan.Sort;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.plan.WindowFrame;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -63,7 +63,10 @@ final class AggregateBuilder {
       SqlNode zero = nodes.constant(Literal.of(0L), position);
       SqlNode total = nodes.scalar(ScalarSyntax.Syntax.NULLIF, position, build("SUM", call), zero);
       return nodes.scalar(
-          new ScalarSyntax.Library("/"), position, expressions.list(call.expressions()).get(0), total);
+          new ScalarSyntax.Library("/"),
+          position,
+          expressions.list(call.expressions()).get(0),
+          total);
     }
     boolean isOrdered = call.orderBy() != null || call.withinGroup() != null;
     return build(function.equals("ANY_VALUE") && isOrdered ? "$FIRST" : function, call);
@@ -132,8 +135,8 @@ final class AggregateBuilder {
                 call.withinGroup() == null ? call.orderBy() : call.withinGroup().orderBy()));
     NonScalarCall.Aggregation aggregation =
         new NonScalarCall.Aggregation(template, keep(call.keep(), operands));
-    NonScalarCall special = call.over() == null ? aggregation : over(aggregation, call, operands);
-    return nodes.special(special, Tokens.position(call), operands.nodes());
+    NonScalarCall nonScalar = call.over() == null ? aggregation : over(aggregation, call, operands);
+    return nodes.nonScalar(nonScalar, Tokens.position(call), operands.nodes());
   }
 
   private @Nullable Supplier<SqlNode> filterOf(CallContext call) {
@@ -144,7 +147,8 @@ final class AggregateBuilder {
     Supplier<SqlNode> own = () -> expressions.condition(call.expression());
     return ofPivot == null
         ? own
-        : () -> nodes.scalar(ScalarSyntax.Syntax.AND, Tokens.position(call), ofPivot.get(), own.get());
+        : () ->
+            nodes.scalar(ScalarSyntax.Syntax.AND, Tokens.position(call), ofPivot.get(), own.get());
   }
 
   private static List<Sort.Key> keep(@Nullable KeepContext keep, OperandCollector operands) {
@@ -160,7 +164,8 @@ final class AggregateBuilder {
         .toList();
   }
 
-  private NonScalarCall over(NonScalarCall.Aggregation function, CallContext call, OperandCollector operands) {
+  private NonScalarCall over(
+      NonScalarCall.Aggregation function, CallContext call, OperandCollector operands) {
     OverContext over = call.over();
     Clauses window = over.window() == null ? named(over.name()) : clausesOf(over.window());
     require(
@@ -171,7 +176,9 @@ final class AggregateBuilder {
         function,
         operands.addAll(expressions.list(window.partitionBy())),
         operands.sortKeys(window.order()),
-        window.frame() == null ? WindowFrame.DEFAULT : frame(window.frame(), window.order(), operands),
+        window.frame() == null
+            ? WindowFrame.DEFAULT
+            : frame(window.frame(), window.order(), operands),
         call.nulls().stream().anyMatch(each -> each.ignore != null));
   }
 
@@ -218,7 +225,8 @@ final class AggregateBuilder {
     return clausesOf(found.get(0).window());
   }
 
-  private WindowFrame frame(FrameContext frame, @Nullable OrderByContext order, OperandCollector operands) {
+  private WindowFrame frame(
+      FrameContext frame, @Nullable OrderByContext order, OperandCollector operands) {
     WindowFrame.Unit unit = WindowFrame.Unit.valueOf(Tokens.word(frame.word));
     WindowFrame.Edge start = edge(frame.edge(0), unit, order, operands);
     WindowFrame.Edge end =
@@ -241,9 +249,14 @@ final class AggregateBuilder {
   }
 
   private WindowFrame.Edge edge(
-      EdgeContext edge, WindowFrame.Unit unit, @Nullable OrderByContext order, OperandCollector operands) {
+      EdgeContext edge,
+      WindowFrame.Unit unit,
+      @Nullable OrderByContext order,
+      OperandCollector operands) {
     WindowFrame.Side side =
-        edge.side == null ? WindowFrame.Side.CURRENT_ROW : WindowFrame.Side.valueOf(Tokens.word(edge.side));
+        edge.side == null
+            ? WindowFrame.Side.CURRENT_ROW
+            : WindowFrame.Side.valueOf(Tokens.word(edge.side));
     if (edge.value() == null) {
       return new WindowFrame.Edge(side, null);
     }
@@ -259,7 +272,9 @@ final class AggregateBuilder {
     boolean adds = (side == WindowFrame.Side.FOLLOWING) == (keys.get(0).descending == null);
     SqlNode key = expressions.visit(keys.get(0).expression());
     return new WindowFrame.Edge(
-        side, operands.add(nodes.scalar(new ScalarSyntax.Shift(adds), Tokens.position(edge), key, offset)));
+        side,
+        operands.add(
+            nodes.scalar(new ScalarSyntax.Shift(adds), Tokens.position(edge), key, offset)));
   }
 
   private static void require(boolean holds, Token token, String message) {

@@ -1,21 +1,21 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.parse.Lexicon;
-import dev.coppice.planner.parse.grammar.StatementText;
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.bind.scope.NameResolver;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.FunctionDescription;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.parse.Lexicon;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
-import dev.coppice.planner.plan.Generate;
-import dev.coppice.planner.bind.scope.NameResolver;
-import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.catalog.table.QualifiedNames;
@@ -67,14 +67,16 @@ public final class CallBuilder {
           own("RANDOM", 0, 0, DataType.DOUBLE),
           own(RANDOM_VALUE, 0, 0, DataType.DOUBLE),
           own(RANDOM_VALUE, 2, 2, DataType.DOUBLE),
-          FunctionDescription.ofAny(AggregateBuilder.RATIO, FunctionDescription.Use.WINDOW, 1, 1, DataType.NULL));
+          FunctionDescription.ofAny(
+              AggregateBuilder.RATIO, FunctionDescription.Use.WINDOW, 1, 1, DataType.NULL));
 
   private final StatementText text;
   private final SqlNodes nodes;
   private final NameResolver catalog;
   private final ExpressionBuilder expressions;
 
-  CallBuilder(StatementText text, SqlNodes nodes, NameResolver catalog, ExpressionBuilder expressions) {
+  CallBuilder(
+      StatementText text, SqlNodes nodes, NameResolver catalog, ExpressionBuilder expressions) {
     this.text = text;
     this.nodes = nodes;
     this.catalog = catalog;
@@ -93,7 +95,7 @@ public final class CallBuilder {
       throw SyntaxErrors.error(
           start, ErrorCode.NO_SUCH_FUNCTION, "there is no function " + function);
     }
-    if (nodes.typing().library().functions().get(function) == FunctionLibrary.Nature.AGGREGATE
+    if (nodes.typing().library().functions().get(function) == FunctionLibrary.Volatility.AGGREGATE
         || CallTypes.needsWindow(function)
         || CallTypes.isGrouping(function)
         || function.equals(AggregateBuilder.RATIO)) {
@@ -154,7 +156,8 @@ public final class CallBuilder {
       default -> {}
     }
     return switch (function) {
-      case "COALESCE", "NVL", "IFNULL" -> nodes.scalar(ScalarSyntax.Syntax.COALESCE, position, arguments);
+      case "COALESCE", "NVL", "IFNULL" ->
+          nodes.scalar(ScalarSyntax.Syntax.COALESCE, position, arguments);
       case "NULLIF", "DECODE", "NVL2", "LNNVL" ->
           nodes.scalar(ScalarSyntax.Syntax.valueOf(function), position, arguments);
       case "DATE" -> nodes.scalar(new ScalarSyntax.CastTo(DataType.DATE), position, arguments);
@@ -168,11 +171,13 @@ public final class CallBuilder {
   /** From 0 up to 1, or from one bound up to the other. */
   SqlNode random(Token token, List<SqlNode> bounds) {
     SqlParserPos position = Tokens.position(token);
-    NonScalarCall random = new NonScalarCall.Generated(Generate.Source.RANDOM, null, token.getTokenIndex());
-    SqlNode fraction = nodes.special(random, position, List.of());
+    NonScalarCall random =
+        new NonScalarCall.Generated(Generate.Source.RANDOM, null, token.getTokenIndex());
+    SqlNode fraction = nodes.nonScalar(random, position, List.of());
     return bounds.isEmpty()
         ? fraction
-        : nodes.scalar(ScalarSyntax.Syntax.INTERPOLATE, position, fraction, bounds.get(0), bounds.get(1));
+        : nodes.scalar(
+            ScalarSyntax.Syntax.INTERPOLATE, position, fraction, bounds.get(0), bounds.get(1));
   }
 
   private String sequenceNamedBy(List<SqlNode> arguments, Token start) {
@@ -197,7 +202,7 @@ public final class CallBuilder {
   SqlNode nextValue(String sequence, Token token) {
     SqlParserPos position = Tokens.position(token);
     String name = Positions.at(position, () -> catalog.sequence(sequence));
-    return nodes.special(
+    return nodes.nonScalar(
         new NonScalarCall.Generated(Generate.Source.SEQUENCE, name, 0), position, List.of());
   }
 
@@ -217,7 +222,8 @@ public final class CallBuilder {
               + NameSuggestions.suggestion(
                   function,
                   Stream.concat(
-                          known.stream(), Lexicon.functions().stream().map(FunctionDescription::name))
+                          known.stream(),
+                          Lexicon.functions().stream().map(FunctionDescription::name))
                       .toList()));
     }
   }

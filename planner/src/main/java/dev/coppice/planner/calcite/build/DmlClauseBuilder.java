@@ -2,11 +2,11 @@ package dev.coppice.planner.calcite.build;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.calcite.build.DmlTree.Action;
 import dev.coppice.planner.calcite.build.DmlTree.Clause;
+import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AssignmentContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AssignmentsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangedColumnContext;
@@ -14,9 +14,9 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.MergeClauseContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
-import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -114,7 +114,8 @@ public final class DmlClauseBuilder {
   private SqlNode columnOf(QueryContext query, int width, int column) {
     return queries
         .expressions()
-        .subquery(new NonScalarCall.Scalar(column, width), Tokens.position(query), List.of(), query);
+        .subquery(
+            new NonScalarCall.Scalar(column, width), Tokens.position(query), List.of(), query);
   }
 
   private List<String> names(List<ChangedColumnContext> columns) {
@@ -157,7 +158,10 @@ public final class DmlClauseBuilder {
             position,
             new SqlIdentifier(List.of(alias, DmlTree.ROW_ID), position));
     List<SqlNode> terms = new ArrayList<>();
-    terms.add(clause.not != null ? unmatched : nodes.scalar(ScalarSyntax.Syntax.NOT, position, unmatched));
+    terms.add(
+        clause.not != null
+            ? unmatched
+            : nodes.scalar(ScalarSyntax.Syntax.NOT, position, unmatched));
     Stream.of(clause.when, clause.where)
         .filter(Objects::nonNull)
         .forEach(term -> terms.add(scope.apply(queries.expressions().condition(term))));

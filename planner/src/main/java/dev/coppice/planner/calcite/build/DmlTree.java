@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param alias what the table is called in {@code from}, where it also has the column {@link
  *     #ROW_ID}
  */
-public record DmlTree(
-    String alias, SqlNode from, @Nullable SqlNode where, List<Clause> clauses) {
+public record DmlTree(String alias, SqlNode from, @Nullable SqlNode where, List<Clause> clauses) {
   /** No unquoted name can be this one. */
   public static final String ROW_ID = "the id of the row";
 

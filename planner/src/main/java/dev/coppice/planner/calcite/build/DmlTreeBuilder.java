@@ -1,7 +1,10 @@
 package dev.coppice.planner.calcite.build;
 
+import dev.coppice.planner.bind.scope.NameResolver;
+import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.parse.ParsedQuery;
-import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangedTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DeleteContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
@@ -10,10 +13,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.JoinedTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.MergeContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.UpdateContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ValuesContext;
-import dev.coppice.planner.bind.scope.NameResolver;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.calcite.node.QueryNodes;
-import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.storage.catalog.table.Table;
 import java.util.List;
 import java.util.Optional;

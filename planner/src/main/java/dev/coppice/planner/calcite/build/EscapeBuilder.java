@@ -1,16 +1,16 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.ParseTrees;
 import com.google.common.collect.Lists;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.EscapedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.StringContext;
-import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -123,7 +123,9 @@ public final class EscapeBuilder {
       throw SyntaxErrors.unsupported(written.get(1).getStart(), "CONVERT to " + name);
     }
     return nodes.scalar(
-        new ScalarSyntax.CastTo(type), Tokens.position(written.get(0)), expressions.visit(written.get(0)));
+        new ScalarSyntax.CastTo(type),
+        Tokens.position(written.get(0)),
+        expressions.visit(written.get(0)));
   }
 
   private SqlNode withUnit(String function, Token start, List<ExpressionContext> written) {

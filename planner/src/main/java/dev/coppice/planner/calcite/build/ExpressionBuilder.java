@@ -1,17 +1,14 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
-import dev.coppice.planner.parse.grammar.CoppiceParser;
-import dev.coppice.planner.parse.ProcedureBuilder;
-import dev.coppice.planner.parse.grammar.StatementText;
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.TextLimits;
-import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.ParseTrees;
-import dev.coppice.planner.parse.grammar.TypeNames;
+import dev.coppice.planner.bind.scope.NameResolver;
+import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.budget.PlanningBudget;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.parse.ProcedureBuilder;
+import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
+import dev.coppice.planner.parse.grammar.CoppiceParser;
 import dev.coppice.planner.parse.grammar.CoppiceParser.BinaryContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CaseContext;
@@ -45,14 +42,17 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.TestContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TrimContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TruthValueContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ValueContext;
-import dev.coppice.planner.plan.Generate;
-import dev.coppice.planner.bind.scope.NameResolver;
-import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.bind.scope.NonScalarCall;
-import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.TextLimits;
+import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.TypeNames;
+import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.typing.Intervals;
 import dev.coppice.planner.typing.Literals;
+import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
@@ -84,7 +84,10 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   private @Nullable Supplier<SqlNode> aggregateFilter;
 
   ExpressionBuilder(
-      StatementText text, SqlNodes nodes, NameResolver catalog, Function<QueryContext, SqlNode> queries) {
+      StatementText text,
+      SqlNodes nodes,
+      NameResolver catalog,
+      Function<QueryContext, SqlNode> queries) {
     this.text = text;
     this.nodes = nodes;
     this.queries = queries;
@@ -141,18 +144,22 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   }
 
   SqlNode subquery(
-      NonScalarCall.Subquery special, SqlParserPos position, List<SqlNode> values, QueryContext query) {
+      NonScalarCall.Subquery nonScalar,
+      SqlParserPos position,
+      List<SqlNode> values,
+      QueryContext query) {
     Supplier<SqlNode> outerFilter = aggregateFilter;
     aggregateFilter = null;
     List<SqlNode> operands = new ArrayList<>(values);
     // Calcite's passes over an expression stop at this operator, however many columns it has.
     operands.add(SqlStdOperatorTable.SCALAR_QUERY.createCall(position, queries.apply(query)));
     aggregateFilter = outerFilter;
-    return nodes.special(special, position, operands);
+    return nodes.nonScalar(nonScalar, position, operands);
   }
 
   SqlNode condition(ExpressionContext condition) {
-    return nodes.scalar(ScalarSyntax.Syntax.CONDITION, Tokens.position(condition), visit(condition));
+    return nodes.scalar(
+        ScalarSyntax.Syntax.CONDITION, Tokens.position(condition), visit(condition));
   }
 
   Expression constant(ParserRuleContext context, String role) {
@@ -184,7 +191,10 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
     int levels = Math.max(0, context.getChildCount() - 2);
     TextLimits.checkDepth(ProductLimit.EXPRESSION_DEPTH, depth += levels, context.getStart());
     List<SqlNode> row =
-        each(context.test().isEmpty() ? List.of(context.value()) : ParseTrees.rowOf(context.value()));
+        each(
+            context.test().isEmpty()
+                ? List.of(context.value())
+                : ParseTrees.rowOf(context.value()));
     for (TestContext test : context.test()) {
       row = List.of(predicates.apply(row, test));
     }
@@ -279,7 +289,7 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitRownum(RownumContext context) {
-    return nodes.special(
+    return nodes.nonScalar(
         new NonScalarCall.Generated(Generate.Source.ROWNUM, null, 0),
         Tokens.position(context),
         List.of());
@@ -306,7 +316,10 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
         context.otherwise == null
             ? literal(context, () -> Literal.of(null))
             : visit(context.otherwise));
-    ScalarSyntax form = context.subject == null ? ScalarSyntax.Syntax.SEARCHED_CASE : ScalarSyntax.Syntax.SIMPLE_CASE;
+    ScalarSyntax form =
+        context.subject == null
+            ? ScalarSyntax.Syntax.SEARCHED_CASE
+            : ScalarSyntax.Syntax.SIMPLE_CASE;
     return nodes.scalar(form, Tokens.position(context), operands);
   }
 
@@ -326,7 +339,8 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
       return literal(spelling, () -> Intervals.spelled(Tokens.string(spelling.STRING())));
     }
     DataType target = TypeNames.resolve(type);
-    SqlNode value = nodes.scalar(new ScalarSyntax.CastTo(target), Tokens.position(operand), visit(operand));
+    SqlNode value =
+        nodes.scalar(new ScalarSyntax.CastTo(target), Tokens.position(operand), visit(operand));
     if (target.isText() && Tokens.words(type).matches(".*BYTE\\W*")) {
       SqlNode bytes = literal(type, () -> Literal.of((long) target.precision()));
       SqlNode cut = calls.library("LEFTB", type.getStart(), List.of(value, bytes));
@@ -343,7 +357,9 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
         ParseTrees.bare(context.expression()) instanceof BinaryContext difference
                 && difference.operator.getText().equals("-")
             ? nodes.scalar(
-                ScalarSyntax.Syntax.ELAPSED, Tokens.position(difference.operator), each(difference.value()))
+                ScalarSyntax.Syntax.ELAPSED,
+                Tokens.position(difference.operator),
+                each(difference.value()))
             : visit(context.expression());
     return calls.library("EXTRACT", context.getStart(), List.of(field, source));
   }
@@ -385,12 +401,14 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitExists(ExistsContext context) {
-    return subquery(new NonScalarCall.Exists(), Tokens.position(context), List.of(), context.query());
+    return subquery(
+        new NonScalarCall.Exists(), Tokens.position(context), List.of(), context.query());
   }
 
   @Override
   public SqlNode visitSubquery(SubqueryContext context) {
-    return subquery(new NonScalarCall.Scalar(0, 1), Tokens.position(context), List.of(), context.query());
+    return subquery(
+        new NonScalarCall.Scalar(0, 1), Tokens.position(context), List.of(), context.query());
   }
 
   @Override

@@ -1,16 +1,16 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.parse.grammar.TextLimits;
-import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.ParseTrees;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.budget.PlanningBudget;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.parse.grammar.CoppiceParser.GroupKeyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.KeyListContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SelectContext;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.parse.grammar.TextLimits;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.storage.core.error.ProductLimit;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +45,7 @@ final class GroupByBuilder {
       Supplier<List<SqlNode>> values =
           () -> keys.stream().map(key -> selects.keyOrItem(key, select)).toList();
       built.addAll(values.get());
-      built.add(nodes.special(new NonScalarCall.SetNumber(sets), position, values.get()));
+      built.add(nodes.nonScalar(new NonScalarCall.SetNumber(sets), position, values.get()));
     }
     return built;
   }

@@ -10,7 +10,9 @@ import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the operands of a {@link Special}, and gives out the variables that stand for them. */
+/**
+ * Collects the operands of a {@link NonScalar}, and gives out the variables that stand for them.
+ */
 final class OperandCollector {
   private final ExpressionBuilder expressions;
   private final List<SqlNode> nodes = new ArrayList<>();

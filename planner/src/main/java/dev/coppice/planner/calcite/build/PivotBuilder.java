@@ -1,9 +1,9 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.ParseTrees;
 import com.google.common.collect.Iterables;
+import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AliasedContext;
@@ -12,9 +12,9 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.PivotContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.UnpivotContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.UnpivotedContext;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.calcite.node.QueryNodes;
-import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -150,7 +150,9 @@ final class PivotBuilder {
     if (unpivot.include == null) {
       select.setWhere(
           nodes.scalar(
-              ScalarSyntax.Syntax.NOT, position, nodes.scalar(ScalarSyntax.Syntax.AND, position, areNull)));
+              ScalarSyntax.Syntax.NOT,
+              position,
+              nodes.scalar(ScalarSyntax.Syntax.AND, position, areNull)));
     }
     return select;
   }

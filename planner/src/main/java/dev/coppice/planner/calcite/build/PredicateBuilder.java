@@ -2,8 +2,8 @@ package dev.coppice.planner.calcite.build;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.grammar.CoppiceParser.BetweenContext;
@@ -20,8 +20,8 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.QuantifiedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SubqueryContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TestContext;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.typing.ScalarSyntax;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,7 +65,8 @@ final class PredicateBuilder {
   private SqlNode ofValue(SqlNode value, TestContext test) {
     SqlParserPos position = Tokens.position(test);
     if (test instanceof BetweenContext between) {
-      return negateIf(between.not != null, form(ScalarSyntax.Syntax.BETWEEN, value, between.value(), test));
+      return negateIf(
+          between.not != null, form(ScalarSyntax.Syntax.BETWEEN, value, between.value(), test));
     } else if (test instanceof LikeContext like) {
       return negateIf(
           like.not != null,
@@ -104,7 +105,8 @@ final class PredicateBuilder {
       @Nullable ExpressionsContext list,
       TestContext test) {
     if (query != null) {
-      NonScalarCall.Any any = new NonScalarCall.Any(new ScalarSyntax.CompareRows(operator, row.size()));
+      NonScalarCall.Any any =
+          new NonScalarCall.Any(new ScalarSyntax.CompareRows(operator, row.size()));
       return expressions.subquery(any, Tokens.position(test), row, query);
     }
     List<ExpressionContext> items = requireNonNull(list).expression();
@@ -153,7 +155,8 @@ final class PredicateBuilder {
     };
   }
 
-  private SqlNode form(ScalarSyntax form, SqlNode first, List<? extends ParseTree> rest, TestContext test) {
+  private SqlNode form(
+      ScalarSyntax form, SqlNode first, List<? extends ParseTree> rest, TestContext test) {
     List<SqlNode> operands = new ArrayList<>(List.of(first));
     operands.addAll(expressions.each(rest));
     return nodes.scalar(form, Tokens.position(test), operands);

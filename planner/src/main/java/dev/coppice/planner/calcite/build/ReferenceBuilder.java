@@ -1,16 +1,16 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.parse.grammar.StatementText;
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NamedTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NestedJoinContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ObjectNameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SelectContext;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.List;
@@ -84,6 +84,6 @@ record ReferenceBuilder(StatementText text, SqlNodes nodes, CallBuilder calls) {
           ErrorCode.INVALID_QUERY,
           "(+) cannot be used in a query that has a JOIN; write LEFT JOIN");
     }
-    return nodes.special(NonScalarCall.Mark.OUTER, Tokens.position(context), List.of(column));
+    return nodes.nonScalar(NonScalarCall.Mark.OUTER, Tokens.position(context), List.of(column));
   }
 }

@@ -1,22 +1,22 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.TextLimits;
-import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.ParseTrees;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
+import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.budget.PlanningBudget;
+import dev.coppice.planner.calcite.node.NonScalarUse;
+import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SelectContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SelectItemContext;
-import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.calcite.node.QueryNodes;
-import dev.coppice.planner.bind.scope.NonScalarCall;
-import dev.coppice.planner.calcite.node.NonScalarUse;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.TextLimits;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import java.util.List;
@@ -121,9 +121,9 @@ final class SelectBuilder {
   }
 
   static boolean readsOtherRows(SqlNode value) {
-    NonScalarCall special = NonScalarUse.specialOf(value).orElse(null);
-    return special instanceof NonScalarCall.Aggregation
-        || special instanceof NonScalarCall.Over
+    NonScalarCall nonScalar = NonScalarUse.nonScalarOf(value).orElse(null);
+    return nonScalar instanceof NonScalarCall.Aggregation
+        || nonScalar instanceof NonScalarCall.Over
         || (value instanceof SqlCall call
             && call.getKind() != SqlKind.SCALAR_QUERY
             && call.getOperandList().stream().anyMatch(SelectBuilder::readsOtherRows));
@@ -136,7 +136,7 @@ final class SelectBuilder {
         : select.distinctOn.expression().stream()
             .map(
                 key ->
-                    nodes.special(
+                    nodes.nonScalar(
                         NonScalarCall.Mark.DISTINCT_ON,
                         Tokens.position(key),
                         List.of(keyOrItem(aliased(key, select), select))))

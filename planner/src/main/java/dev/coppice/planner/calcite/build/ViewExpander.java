@@ -1,16 +1,16 @@
 package dev.coppice.planner.calcite.build;
 
+import dev.coppice.planner.bind.scope.NameResolver;
+import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.budget.PlanningBudget;
+import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.StatementParser;
-import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
-import dev.coppice.planner.bind.scope.NameResolver;
-import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.calcite.node.QueryNodes;
-import dev.coppice.planner.bind.scope.TableSource;
-import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
@@ -30,7 +30,8 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  * @param open the views whose queries are being built
  * @param expanded by name, those that can be read again without being bound again
  */
-record ViewExpander(SqlNodes nodes, NameResolver catalog, List<String> open, Map<String, TableSource> expanded) {
+record ViewExpander(
+    SqlNodes nodes, NameResolver catalog, List<String> open, Map<String, TableSource> expanded) {
   /** A view takes as much of the stack as so many parentheses. */
   private static final int LEVELS_PER_VIEW = 3;
 

@@ -1,10 +1,8 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.TextLimits;
-import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.ParseTrees;
 import com.google.common.collect.Iterables;
+import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NamedTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
@@ -13,8 +11,10 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.SetOperatorContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.WithContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.WithItemContext;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.TextLimits;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
@@ -65,7 +65,8 @@ final class WithBuilder {
           SqlNodeList correlated = new SqlNodeList(Tokens.position(with));
           for (WithItemContext item : with.withItem()) {
             String name = Tokens.name(item.name());
-            TextLimits.checkDepth(ProductLimit.WITH_QUERIES, nodes.countWithQuery(), item.getStart());
+            TextLimits.checkDepth(
+                ProductLimit.WITH_QUERIES, nodes.countWithQuery(), item.getStart());
             if (!own.add(name)) {
               throw SyntaxErrors.error(
                   item.getStart(), ErrorCode.NAME_TAKEN, "WITH names %s twice".formatted(name));

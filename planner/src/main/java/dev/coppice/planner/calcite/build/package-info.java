@@ -1,4 +1,7 @@
-/** Turns the parse tree of a query into SqlNodes. Start with {@link dev.coppice.planner.calcite.build.QueryBuilder}. */
+/**
+ * Turns the parse tree of a query into SqlNodes. Start with {@link
+ * dev.coppice.planner.calcite.build.QueryBuilder}.
+ */
 @NullMarked
 package dev.coppice.planner.calcite.build;
 

@@ -94,12 +94,16 @@ public final class ColumnValues {
       Variable next = binding.variables().create(column.name(), DataType.BIGINT);
       draws.add(
           new Generate(
-              PendingProjection.ONE_ROW, next, Generate.Source.SEQUENCE, column.identity().sequence()));
+              PendingProjection.ONE_ROW,
+              next,
+              Generate.Source.SEQUENCE,
+              column.identity().sequence()));
       return binding.nodes().typing().assign(next, table.name(), column, Map.of());
     } else if (column.defaultValue() == null) {
       return new Literal(null, column.type());
     }
-    PendingProjection value = StoredExpressions.defaultOf(table, column, column.defaultValue(), binding);
+    PendingProjection value =
+        StoredExpressions.defaultOf(table, column, column.defaultValue(), binding);
     int first = draws.size();
     value
         .input()

@@ -2,9 +2,9 @@ package dev.coppice.planner.calcite.dml;
 
 import dev.coppice.planner.bind.scope.BoundRelation;
 import dev.coppice.planner.bind.scope.SnapshotCatalog;
-import dev.coppice.planner.plan.build.Variables;
-import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.catalog.table.Column;
 import java.util.List;
 import java.util.function.Function;

@@ -1,17 +1,17 @@
 package dev.coppice.planner.calcite.dml;
 
-import dev.coppice.planner.decorrelate.PendingProjection;
 import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.calcite.build.DmlTreeBuilder;
+import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.decorrelate.PendingProjection;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.calcite.build.DmlTreeBuilder;
 import dev.coppice.planner.parse.ParsedQuery;
+import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
-import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
@@ -55,7 +55,8 @@ public final class InsertBinder {
             .toList();
     return ofQuery(
         targets,
-        new PendingProjection(PendingProjection.ONE_ROW, parameters).computeAs(binding.variablesFor(targets)));
+        new PendingProjection(PendingProjection.ONE_ROW, parameters)
+            .computeAs(binding.variablesFor(targets)));
   }
 
   private BoundRelation ofQuery(List<Column> targets, BoundRelation source) {
@@ -75,7 +76,8 @@ public final class InsertBinder {
         .toList();
   }
 
-  private BoundRelation completed(Plan rows, List<Column> targets, List<? extends Expression> assigned) {
+  private BoundRelation completed(
+      Plan rows, List<Column> targets, List<? extends Expression> assigned) {
     Map<Column, Expression> given = new HashMap<>();
     IntStream.range(0, targets.size()).forEach(at -> given.put(targets.get(at), assigned.get(at)));
     ColumnValues values = new ColumnValues(table, binding);
@@ -150,7 +152,8 @@ public final class InsertBinder {
       values.add(
           binding
               .nodes()
-              .scalar(new ScalarSyntax.Assign(table.name(), target), value.getParserPosition(), value));
+              .scalar(
+                  new ScalarSyntax.Assign(table.name(), target), value.getParserPosition(), value));
     }
     return values;
   }

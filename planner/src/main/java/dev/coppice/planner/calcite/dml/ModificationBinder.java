@@ -1,7 +1,14 @@
 package dev.coppice.planner.calcite.dml;
 
-import dev.coppice.planner.decorrelate.PendingProjection;
 import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.calcite.build.DmlTree;
+import dev.coppice.planner.calcite.build.DmlTree.Action;
+import dev.coppice.planner.calcite.build.DmlTree.Clause;
+import dev.coppice.planner.calcite.build.DmlTreeBuilder;
+import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.decorrelate.PendingProjection;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -9,11 +16,8 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.calcite.build.DmlTree;
-import dev.coppice.planner.calcite.build.DmlTree.Action;
-import dev.coppice.planner.calcite.build.DmlTree.Clause;
-import dev.coppice.planner.calcite.build.DmlTreeBuilder;
 import dev.coppice.planner.parse.ParsedQuery;
+import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Filter;
@@ -22,13 +26,9 @@ import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.statement.Modification;
-import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.calcite.node.QueryNodes;
-import dev.coppice.planner.bind.scope.TableSource;
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.PartitionRef;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -92,7 +92,8 @@ public final class ModificationBinder {
   private BoundRelation decide(BoundRelation selected, DmlTree tree) {
     if (selected.plan() instanceof With with) {
       BoundRelation body = decide(new BoundRelation(with.body(), selected.fields()), tree);
-      return new BoundRelation(with.withInputs(List.of(with.definition(), body.plan())), body.fields());
+      return new BoundRelation(
+          with.withInputs(List.of(with.definition(), body.plan())), body.fields());
     }
     PendingProjection items = PendingProjection.of(selected);
     Map<Variable, List<Expression>> origins = ColumnValues.originsIn(items.input());
@@ -134,7 +135,7 @@ public final class ModificationBinder {
       items.add(
           binding
               .nodes()
-              .special(NonScalarCall.Mark.WHEN, clause.position(), List.of(clause.condition())));
+              .nonScalar(NonScalarCall.Mark.WHEN, clause.position(), List.of(clause.condition())));
       clause.values().stream().filter(ModificationBinder::isGiven).forEach(items::add);
     }
     items.forEach(ModificationBinder::refuseAggregates);
@@ -202,7 +203,8 @@ public final class ModificationBinder {
   private PendingProjection choose(Plan rows, List<Branch> branches, List<Column> columns) {
     if (branches.size() == 1) {
       Branch only = branches.get(0);
-      return new PendingProjection(values.withDraws(new Filter(rows, only.condition())), only.result());
+      return new PendingProjection(
+          values.withDraws(new Filter(rows, only.condition())), only.result());
     }
     Variable chosen = binding.variables().create("CLAUSE", DataType.BIGINT);
     List<Case.When> numbers =

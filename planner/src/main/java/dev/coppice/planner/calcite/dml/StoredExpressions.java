@@ -1,5 +1,8 @@
 package dev.coppice.planner.calcite.dml;
 
+import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.decorrelate.PendingProjection;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
@@ -9,9 +12,6 @@ import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.ValueRows;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.calcite.node.QueryNodes;
-import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.QualifiedNames;
@@ -65,12 +65,14 @@ public final class StoredExpressions {
         () -> {
           SqlNodes nodes = binding.nodes();
           SqlNode node = nodeOf(table, text, binding);
-          TableSource row = new TableSource(table.columns(), outputs -> new ValueRows(outputs, List.of()));
+          TableSource row =
+              new TableSource(table.columns(), outputs -> new ValueRows(outputs, List.of()));
           PendingProjection condition =
               select(
                   nodes.scalar(ScalarSyntax.Syntax.CONDITION, node.getParserPosition(), node),
                   QueryNodes.as(
-                      nodes.source(row, node.getParserPosition()), QualifiedNames.nameOf(table.name())),
+                      nodes.source(row, node.getParserPosition()),
+                      QualifiedNames.nameOf(table.name())),
                   binding);
           Expression value = condition.values().get(0);
           if (!(condition.input() instanceof ValueRows columns)
@@ -88,14 +90,16 @@ public final class StoredExpressions {
   }
 
   private static SqlNode nodeOf(Table table, String text, DmlContext binding) {
-    ParsedQuery parsed = StatementParser.parseExpression(text, QualifiedNames.schemaOf(table.name()));
+    ParsedQuery parsed =
+        StatementParser.parseExpression(text, QualifiedNames.schemaOf(table.name()));
     if (parsed.parameterCount() > 0) {
       throw invalid("it cannot hold a bind variable");
     }
     return parsed.toNode(binding.nodes(), binding.catalog());
   }
 
-  private static PendingProjection select(SqlNode value, @Nullable SqlNode from, DmlContext binding) {
+  private static PendingProjection select(
+      SqlNode value, @Nullable SqlNode from, DmlContext binding) {
     return PendingProjection.of(
         binding.translate(
             QueryNodes.select(

@@ -14,7 +14,9 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.Optionality;
 
-/** A {@link NonScalarCall.Aggregation}. To Calcite its filter and its sort keys are just arguments. */
+/**
+ * A {@link NonScalarCall.Aggregation}. To Calcite its filter and its sort keys are just arguments.
+ */
 final class AggregateOperator extends SqlAggFunction implements NonScalarUse.Operator {
   private final NonScalarUse use;
   private final TypeChecker typing;

@@ -1,8 +1,8 @@
 package dev.coppice.planner.calcite.node;
 
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.catalog.table.Column;

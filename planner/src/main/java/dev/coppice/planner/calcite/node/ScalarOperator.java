@@ -1,8 +1,8 @@
 package dev.coppice.planner.calcite.node;
 
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.core.type.DataType;
@@ -17,7 +17,10 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 
-/** A {@link ScalarSyntax} whose operands have no types yet. Those that are constants are kept inside it. */
+/**
+ * A {@link ScalarSyntax} whose operands have no types yet. Those that are constants are kept inside
+ * it.
+ */
 public final class ScalarOperator extends NumberedOperator {
   /**
    * What tells one such operator from another.

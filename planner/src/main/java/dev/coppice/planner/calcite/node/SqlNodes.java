@@ -1,11 +1,11 @@
 package dev.coppice.planner.calcite.node;
 
-import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.planner.typing.TypeChecker;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ public final class SqlNodes {
   private final SubqueryBinder definitions;
   private final Map<ScalarOperator.Key, ScalarOperator> forms = new HashMap<>();
   private final Map<Expression, ConstantOperator> constants = new HashMap<>();
-  private final Map<List<Object>, SqlOperator> specials = new HashMap<>();
+  private final Map<List<Object>, SqlOperator> nonScalars = new HashMap<>();
   private final Map<String, TableSource> sources = new HashMap<>();
   private final List<RowCount> rowCounts = new ArrayList<>();
 
@@ -88,15 +88,15 @@ public final class SqlNodes {
     return scalar(form, position, List.of(operands));
   }
 
-  public SqlNode special(NonScalarCall special, SqlParserPos position, List<SqlNode> operands) {
+  public SqlNode nonScalar(NonScalarCall nonScalar, SqlParserPos position, List<SqlNode> operands) {
     NonScalarUse use =
-        new NonScalarUse(special, operands.stream().map(SqlNodes::constantOf).toList(), position);
-    int number = specials.size();
+        new NonScalarUse(nonScalar, operands.stream().map(SqlNodes::constantOf).toList(), position);
+    int number = nonScalars.size();
     SqlOperator operator =
-        specials.computeIfAbsent(
-            List.of(special, use.constants()),
+        nonScalars.computeIfAbsent(
+            List.of(nonScalar, use.constants()),
             absent ->
-                special instanceof NonScalarCall.Aggregation
+                nonScalar instanceof NonScalarCall.Aggregation
                     ? new AggregateOperator(number, use, typing)
                     : new NonScalarOperator(number, use, typing));
     return new SqlBasicCall(operator, operands, position);

@@ -22,5 +22,6 @@ public interface SubqueryBinder {
   TableSource shared(String name, TableSource rows, int fewestReaders);
 
   /** The anchor's rows and then the step's, which is made from the rows of the round before. */
-  TableSource recursive(String name, TableSource anchor, Function<TableSource, SqlNode> step, boolean distinct);
+  TableSource recursive(
+      String name, TableSource anchor, Function<TableSource, SqlNode> step, boolean distinct);
 }

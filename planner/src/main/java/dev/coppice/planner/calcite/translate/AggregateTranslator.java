@@ -2,27 +2,27 @@ package dev.coppice.planner.calcite.translate;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.coppice.planner.bind.clause.ClausePlanner;
-import dev.coppice.planner.decorrelate.ProjectionBuilder;
 import dev.coppice.planner.bind.scope.BindContext;
 import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.plan.build.Renaming;
-import dev.coppice.planner.plan.build.Steps;
-import com.google.common.collect.Iterables;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.calcite.node.CalciteTypes;
+import dev.coppice.planner.calcite.node.NonScalarUse;
+import dev.coppice.planner.decorrelate.ProjectionBuilder;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.bind.scope.NonScalarCall;
-import dev.coppice.planner.calcite.node.NonScalarUse;
-import dev.coppice.planner.calcite.node.CalciteTypes;
+import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -59,7 +59,8 @@ final class AggregateTranslator {
         node.getInput() instanceof Project project ? project.getProjects() : List.of();
     setField =
         Iterables.indexOf(
-            values, each -> ExpressionTranslator.specialOf(each) instanceof NonScalarCall.SetNumber);
+            values,
+            each -> ExpressionTranslator.nonScalarOf(each) instanceof NonScalarCall.SetNumber);
     sets =
         setField < 0
             ? List.of(node.getGroupSet().asList())
@@ -73,7 +74,7 @@ final class AggregateTranslator {
       throw BindContext.unsupported(
           use.position(), "a subquery as a key of ROLLUP, CUBE or GROUPING SETS");
     }
-    return ((NonScalarCall.SetNumber) use.special())
+    return ((NonScalarCall.SetNumber) use.nonScalar())
         .sets().stream().map(set -> set.stream().map(fields::get).distinct().toList()).toList();
   }
 
@@ -98,14 +99,15 @@ final class AggregateTranslator {
     List<Expression> results = new ArrayList<>();
     for (var call : node.getAggCallList()) {
       NonScalarUse use = ((NonScalarUse.Operator) call.getAggregation()).use();
-      NonScalarCall.Aggregation aggregation = (NonScalarCall.Aggregation) use.special();
+      NonScalarCall.Aggregation aggregation = (NonScalarCall.Aggregation) use.nonScalar();
       if (CallTypes.isGrouping(aggregation.call().function())) {
         results.add(flags(call.getArgList(), setNumber, use.position()));
       } else if (setField >= 0 && !aggregation.keep().isEmpty()) {
         throw BindContext.unsupported(use.position(), "KEEP with ROLLUP, CUBE or GROUPING SETS");
       } else {
         calls.add(
-            callOf(aggregation, call.getArgList(), CalciteTypes.fromCalcite(call.getType()), keyList));
+            callOf(
+                aggregation, call.getArgList(), CalciteTypes.fromCalcite(call.getType()), keyList));
         results.add(calls.get(calls.size() - 1).output());
       }
     }

@@ -1,7 +1,7 @@
 package dev.coppice.planner.calcite.translate;
 
-import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.calcite.node.NonScalarUse;
+import dev.coppice.planner.expression.Variable;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlKind;

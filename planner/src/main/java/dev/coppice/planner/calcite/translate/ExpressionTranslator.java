@@ -1,16 +1,16 @@
 package dev.coppice.planner.calcite.translate;
 
 import dev.coppice.planner.bind.clause.DeferredCall;
-import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.calcite.node.CalciteTypes;
+import dev.coppice.planner.calcite.node.ConstantOperator;
+import dev.coppice.planner.calcite.node.NonScalarUse;
+import dev.coppice.planner.calcite.node.ScalarOperator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Generate;
-import dev.coppice.planner.calcite.node.ConstantOperator;
-import dev.coppice.planner.calcite.node.ScalarOperator;
-import dev.coppice.planner.bind.scope.NonScalarCall;
-import dev.coppice.planner.calcite.node.NonScalarUse;
-import dev.coppice.planner.calcite.node.CalciteTypes;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,10 +37,10 @@ public final class ExpressionTranslator {
     this.fields = fields;
   }
 
-  public static @Nullable NonScalarCall specialOf(RexNode node) {
+  public static @Nullable NonScalarCall nonScalarOf(RexNode node) {
     return node instanceof RexCall call
             && call.getOperator() instanceof NonScalarUse.Operator operator
-        ? operator.use().special()
+        ? operator.use().nonScalar()
         : null;
   }
 
@@ -81,21 +81,24 @@ public final class ExpressionTranslator {
     if (call.getOperator() instanceof CorrelatedOperator subquery) {
       List<Expression> values = plans.bindOuterColumns(subquery, operands);
       NonScalarUse use = subquery.use();
-      value = new DeferredCall(use.special(), values, plans.subquery(subquery.query()), use.position());
+      value =
+          new DeferredCall(
+              use.nonScalar(), values, plans.subquery(subquery.query()), use.position());
     } else {
       NonScalarUse use = ((NonScalarUse.Operator) call.getOperator()).use();
-      value = new DeferredCall(use.special(), operands, null, use.position());
+      value = new DeferredCall(use.nonScalar(), operands, null, use.position());
     }
-    Variable standIn = variables.create(nameOf(value.special()), CalciteTypes.fromCalcite(call.getType()));
+    Variable standIn =
+        variables.create(nameOf(value.nonScalar()), CalciteTypes.fromCalcite(call.getType()));
     standIns.put(call, standIn);
     deferred.put(standIn, value);
     return standIn;
   }
 
-  private static String nameOf(NonScalarCall special) {
-    if (special instanceof NonScalarCall.Over over) {
+  private static String nameOf(NonScalarCall nonScalar) {
+    if (nonScalar instanceof NonScalarCall.Over over) {
       return over.function().call().function();
-    } else if (special instanceof NonScalarCall.Generated next) {
+    } else if (nonScalar instanceof NonScalarCall.Generated next) {
       return next.source() == Generate.Source.SEQUENCE ? "NEXTVAL" : next.source().name();
     }
     return "MARK";

@@ -3,29 +3,29 @@ package dev.coppice.planner.calcite.translate;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.bind.clause.ClausePlanner;
-import dev.coppice.planner.bind.scope.BindContext;
 import dev.coppice.planner.bind.clause.JoinPlanner;
 import dev.coppice.planner.bind.clause.OuterJoinMarks;
-import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.decorrelate.RowLimits;
-import dev.coppice.planner.calcite.validate.SemiJoin;
 import dev.coppice.planner.bind.clause.SetOperations;
-import dev.coppice.planner.plan.build.Steps;
-import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.bind.scope.BindContext;
+import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.calcite.node.CalciteTypes;
+import dev.coppice.planner.calcite.node.RowCount;
+import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.calcite.validate.SemiJoin;
+import dev.coppice.planner.decorrelate.RowLimits;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.predicate.FoldConstants;
+import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.ValueRows;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.calcite.node.RowCount;
-import dev.coppice.planner.bind.scope.TableSource;
-import dev.coppice.planner.bind.scope.NonScalarCall;
-import dev.coppice.planner.calcite.node.CalciteTypes;
+import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,7 +79,8 @@ public final class PlanTranslator {
     } else if (node instanceof SemiJoin semi) {
       return join(semi.pairs());
     } else if (node instanceof LogicalAggregate aggregate) {
-      return new AggregateTranslator(aggregate, translate(aggregate.getInput()), context).translate();
+      return new AggregateTranslator(aggregate, translate(aggregate.getInput()), context)
+          .translate();
     } else if (node instanceof LogicalSort sort) {
       return sort(sort);
     }
@@ -144,12 +145,13 @@ public final class PlanTranslator {
       return new BoundRelation(joins.filter(tables.get(0).plan(), terms), fields);
     }
     OuterJoinMarks marks =
-        new OuterJoinMarks(tables.stream().map(BoundRelation::plan).toList(), terms, expressions.deferred());
+        new OuterJoinMarks(
+            tables.stream().map(BoundRelation::plan).toList(), terms, expressions.deferred());
     return new BoundRelation(joins.filter(marks.joined(), marks.rest()), fields);
   }
 
   private static boolean hasOuterMark(RexNode node) {
-    return ExpressionTranslator.specialOf(node) == NonScalarCall.Mark.OUTER
+    return ExpressionTranslator.nonScalarOf(node) == NonScalarCall.Mark.OUTER
         || (node instanceof RexCall call
             && call.getOperands().stream().anyMatch(PlanTranslator::hasOuterMark));
   }
@@ -179,7 +181,7 @@ public final class PlanTranslator {
     RexNode on = join.getCondition();
     if (on instanceof RexCall call
         && call.getOperator() instanceof CorrelatedOperator lateral
-        && lateral.use().special() == NonScalarCall.Mark.LATERAL) {
+        && lateral.use().nonScalar() == NonScalarCall.Mark.LATERAL) {
       List<RexNode> columns = call.getOperands().subList(1, call.getOperands().size());
       bindOuterColumns(lateral, columns.stream().map(over(left.fields())::translate).toList());
       return Positions.at(
@@ -196,7 +198,8 @@ public final class PlanTranslator {
     boolean isSemi = !Steps.keepsRight(kind);
     Expression condition = expressions.translate(isSemi ? ((RexCall) on).getOperands().get(0) : on);
     return new BoundRelation(
-        new JoinPlanner(expressions.deferred(), context).join(kind, left.plan(), right.plan(), condition),
+        new JoinPlanner(expressions.deferred(), context)
+            .join(kind, left.plan(), right.plan(), condition),
         isSemi ? left.fields() : fields);
   }
 
@@ -207,7 +210,7 @@ public final class PlanTranslator {
     for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
       Variable column = input.fields().get(key.getFieldIndex());
       if (sort.getInput() instanceof LogicalProject project
-          && ExpressionTranslator.specialOf(project.getProjects().get(key.getFieldIndex()))
+          && ExpressionTranslator.nonScalarOf(project.getProjects().get(key.getFieldIndex()))
               == NonScalarCall.Mark.DISTINCT_ON) {
         distinctOn.add(column);
       } else {
@@ -230,7 +233,8 @@ public final class PlanTranslator {
 
   private BoundRelation setOperation(SetOp node) {
     if (node instanceof LogicalUnion union) {
-      List<BoundRelation> inputs = branches(union, union.getRowType()).map(this::translate).toList();
+      List<BoundRelation> inputs =
+          branches(union, union.getRowType()).map(this::translate).toList();
       return new SetOperations(context).union(inputs, newColumns(union), union.all);
     }
     JoinKind kind = node instanceof LogicalIntersect ? JoinKind.LEFT_SEMI : JoinKind.LEFT_ANTI;

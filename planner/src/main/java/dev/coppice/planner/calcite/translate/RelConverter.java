@@ -2,21 +2,21 @@ package dev.coppice.planner.calcite.translate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.bind.scope.BindContext;
-import dev.coppice.planner.calcite.validate.OuterColumns;
-import dev.coppice.planner.calcite.validate.SemiJoin;
-import dev.coppice.planner.plan.build.Steps;
-import dev.coppice.planner.calcite.validate.Validator;
-import dev.coppice.planner.plan.build.Variables;
 import com.google.common.collect.ImmutableList;
-import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.bind.scope.BindContext;
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.calcite.node.CalciteTypes;
 import dev.coppice.planner.calcite.node.ConstantOperator;
+import dev.coppice.planner.calcite.node.NonScalarUse;
 import dev.coppice.planner.calcite.node.ScalarOperator;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.calcite.validate.OuterColumns;
+import dev.coppice.planner.calcite.validate.SemiJoin;
+import dev.coppice.planner.calcite.validate.Validator;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.bind.scope.NonScalarCall;
-import dev.coppice.planner.calcite.node.NonScalarUse;
-import dev.coppice.planner.calcite.node.CalciteTypes;
+import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -112,10 +112,10 @@ public final class RelConverter extends SqlToRelConverter {
     } else if (call.getOperator() instanceof ScalarOperator form) {
       List<RexNode> operands = convertAll(call.getOperandList(), query);
       return callOf(form.type(RexUtil.types(operands), call.getParserPosition()), form, operands);
-    } else if (call.getOperator() instanceof NonScalarUse.Operator special) {
-      return special.use().special() instanceof NonScalarCall.Subquery
-          ? subquery(call, special.use().at(call), query)
-          : special(call, special.use(), query);
+    } else if (call.getOperator() instanceof NonScalarUse.Operator nonScalar) {
+      return nonScalar.use().nonScalar() instanceof NonScalarCall.Subquery
+          ? subquery(call, nonScalar.use().at(call), query)
+          : nonScalar(call, nonScalar.use(), query);
     }
     return null;
   }
@@ -132,7 +132,7 @@ public final class RelConverter extends SqlToRelConverter {
     return rexBuilder.makeCall(CalciteTypes.toCalcite(type), operator, operands);
   }
 
-  private RexNode special(SqlCall call, NonScalarUse use, Blackboard query) {
+  private RexNode nonScalar(SqlCall call, NonScalarUse use, Blackboard query) {
     List<RexNode> operands = convertAll(call.getOperandList(), query);
     return callOf(use.type(nodes.typing(), RexUtil.types(operands)), call.getOperator(), operands);
   }
@@ -144,8 +144,9 @@ public final class RelConverter extends SqlToRelConverter {
     int earlier = unclaimed.size();
     RelNode subquery = convert(call.<SqlCall>operand(last).operand(0));
     DataType type =
-        use.special() instanceof NonScalarCall.Scalar scalar
-            ? CalciteTypes.fromCalcite(subquery.getRowType().getFieldList().get(scalar.column()).getType())
+        use.nonScalar() instanceof NonScalarCall.Scalar scalar
+            ? CalciteTypes.fromCalcite(
+                subquery.getRowType().getFieldList().get(scalar.column()).getType())
             : DataType.BOOLEAN;
     return correlated(type, use, subquery, operands, claim(query, earlier), query);
   }

@@ -1,9 +1,9 @@
 package dev.coppice.planner.calcite.validate;
 
 import com.google.common.collect.Sets;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.calcite.node.NonScalarUse;
+import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.EnumSet;
 import java.util.List;
@@ -93,7 +93,7 @@ final class CallPlacement {
         || (allowed.contains(Value.AGGREGATE) && isGroupKey(call))) {
       return;
     }
-    Value value = NonScalarUse.specialOf(call).map(CallPlacement::valueOf).orElse(null);
+    Value value = NonScalarUse.nonScalarOf(call).map(CallPlacement::valueOf).orElse(null);
     if (value != null && !allowed.contains(value)) {
       throw Positions.error(
           call.getParserPosition(),
@@ -119,14 +119,14 @@ final class CallPlacement {
     return keys != null && keys.stream().anyMatch(key -> key.equalsDeep(value, Litmus.IGNORE));
   }
 
-  private static @Nullable Value valueOf(NonScalarCall special) {
-    if (special instanceof NonScalarCall.Generated next) {
+  private static @Nullable Value valueOf(NonScalarCall nonScalar) {
+    if (nonScalar instanceof NonScalarCall.Generated next) {
       return Value.valueOf(next.source().name());
-    } else if (special instanceof NonScalarCall.Over) {
+    } else if (nonScalar instanceof NonScalarCall.Over) {
       return Value.WINDOW;
-    } else if (special instanceof NonScalarCall.Aggregation) {
+    } else if (nonScalar instanceof NonScalarCall.Aggregation) {
       return Value.AGGREGATE;
     }
-    return special == NonScalarCall.Mark.OUTER ? Value.OUTER_MARK : null;
+    return nonScalar == NonScalarCall.Mark.OUTER ? Value.OUTER_MARK : null;
   }
 }

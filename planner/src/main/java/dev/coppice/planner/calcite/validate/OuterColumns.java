@@ -3,8 +3,8 @@ package dev.coppice.planner.calcite.validate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.Arrays;
 import java.util.HexFormat;

@@ -1,9 +1,9 @@
 package dev.coppice.planner.calcite.validate;
 
+import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.calcite.translate.ExpressionTranslator;
 import dev.coppice.planner.plan.JoinKind;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -73,11 +73,13 @@ public final class SemiJoin extends SingleRel {
   static void mark(SqlJoin join, SqlNodes nodes) {
     SqlParserPos position = join.getParserPosition();
     NonScalarCall mark =
-        join.getJoinType() == JoinType.LEFT_SEMI_JOIN ? NonScalarCall.Mark.SEMI : NonScalarCall.Mark.ANTI;
+        join.getJoinType() == JoinType.LEFT_SEMI_JOIN
+            ? NonScalarCall.Mark.SEMI
+            : NonScalarCall.Mark.ANTI;
     join.setOperand(TYPE_OPERAND, JoinType.INNER.symbol(position));
     join.setOperand(
         CONDITION_OPERAND,
-        nodes.special(mark, position, List.of(Objects.requireNonNull(join.getCondition()))));
+        nodes.nonScalar(mark, position, List.of(Objects.requireNonNull(join.getCondition()))));
   }
 
   /** The join itself, unless its ON is marked. */
@@ -86,7 +88,7 @@ public final class SemiJoin extends SingleRel {
   }
 
   public static Optional<JoinKind> kindOf(RexNode on) {
-    NonScalarCall mark = ExpressionTranslator.specialOf(on);
+    NonScalarCall mark = ExpressionTranslator.nonScalarOf(on);
     return mark == NonScalarCall.Mark.SEMI
         ? Optional.of(JoinKind.LEFT_SEMI)
         : mark == NonScalarCall.Mark.ANTI ? Optional.of(JoinKind.LEFT_ANTI) : Optional.empty();

@@ -2,11 +2,11 @@ package dev.coppice.planner.calcite.validate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
@@ -174,7 +174,8 @@ final class UsingColumns {
       SqlNode ofLeft = only(name, left, position);
       SqlNode ofRight = only(name, right, position);
       terms.add(
-          nodes.scalar(new ScalarSyntax.Compare(Comparison.Operator.EQUAL), position, ofLeft, ofRight));
+          nodes.scalar(
+              new ScalarSyntax.Compare(Comparison.Operator.EQUAL), position, ofLeft, ofRight));
       SqlNode value =
           switch (join.getJoinType()) {
             case FULL -> nodes.scalar(ScalarSyntax.Syntax.COALESCE, position, ofLeft, ofRight);

@@ -2,11 +2,11 @@ package dev.coppice.planner.calcite.validate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.budget.PlanningBudget;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.calcite.node.CalciteTypes;
+import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -87,7 +87,8 @@ public final class Validator extends SqlValidatorImpl {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
     addSources(query, nodes, schema);
     return new Validator(
-        new CalciteCatalogReader(schema, List.of(), CalciteTypes.FACTORY, CalciteConnectionConfig.DEFAULT),
+        new CalciteCatalogReader(
+            schema, List.of(), CalciteTypes.FACTORY, CalciteConnectionConfig.DEFAULT),
         nodes);
   }
 
@@ -233,7 +234,8 @@ public final class Validator extends SqlValidatorImpl {
   }
 
   /** The table of a qualified column, and the scope that has it. */
-  public Optional<SqlValidatorScope.Resolve> tableOf(SqlIdentifier column, SqlValidatorScope scope) {
+  public Optional<SqlValidatorScope.Resolve> tableOf(
+      SqlIdentifier column, SqlValidatorScope scope) {
     SqlValidatorScope.ResolvedImpl tables = new SqlValidatorScope.ResolvedImpl();
     scope.resolve(column.names.subList(0, 1), catalog.nameMatcher(), false, tables);
     return tables.count() == 1 ? Optional.of(tables.only()) : Optional.empty();

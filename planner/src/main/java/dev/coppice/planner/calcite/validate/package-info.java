@@ -1,4 +1,7 @@
-/** Resolves names and checks grouping. Start with {@link dev.coppice.planner.calcite.validate.Validator}. */
+/**
+ * Resolves names and checks grouping. Start with {@link
+ * dev.coppice.planner.calcite.validate.Validator}.
+ */
 @NullMarked
 package dev.coppice.planner.calcite.validate;
 

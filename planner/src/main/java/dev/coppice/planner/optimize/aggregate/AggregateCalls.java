@@ -1,11 +1,11 @@
 package dev.coppice.planner.optimize.aggregate;
 
-import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.coppice.planner.optimize.aggregate;
 
-import dev.coppice.planner.plan.build.NewVariables;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.plan.build.Plans;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;

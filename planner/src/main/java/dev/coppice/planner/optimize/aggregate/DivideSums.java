@@ -1,16 +1,16 @@
 package dev.coppice.planner.optimize.aggregate;
 
-import dev.coppice.planner.plan.build.NewVariables;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
-import dev.coppice.planner.plan.analysis.Magnitudes;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.analysis.Magnitudes;
+import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.plan.build.Plans;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -18,7 +18,8 @@ import java.util.Optional;
 public record GroupingNode(Plan step, Plan input, List<Variable> keys, List<AggregateCall> calls) {
   public static Optional<GroupingNode> of(Plan step) {
     if (step instanceof Aggregate aggregate) {
-      return Optional.of(new GroupingNode(step, aggregate.input(), aggregate.keys(), aggregate.calls()));
+      return Optional.of(
+          new GroupingNode(step, aggregate.input(), aggregate.keys(), aggregate.calls()));
     }
     return step instanceof GroupingSets sets
         ? Optional.of(new GroupingNode(step, sets.input(), sets.keys(), sets.calls()))

@@ -1,21 +1,21 @@
 package dev.coppice.planner.optimize.aggregate;
 
-import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
-import dev.coppice.planner.plan.build.NewVariables;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.estimate.Estimate;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
 import dev.coppice.planner.plan.AggregateCall;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,7 +1,5 @@
 package dev.coppice.planner.optimize.aggregate;
 
-import dev.coppice.planner.plan.build.NewVariables;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
@@ -11,10 +9,12 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
-import dev.coppice.planner.plan.analysis.Magnitudes;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.analysis.Magnitudes;
+import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
@@ -173,7 +173,8 @@ final class SplitAggregate {
       return Optional.empty();
     } else if (!Plans.covers(side, argument)) {
       return argument instanceof Case choice ? shareOfCase(function, choice) : Optional.empty();
-    } else if (FailureAnalysis.canFail(argument) || (function.equals("SUM") && !hasRoomForSum(argument))) {
+    } else if (FailureAnalysis.canFail(argument)
+        || (function.equals("SUM") && !hasRoomForSum(argument))) {
       return Optional.empty();
     }
     Variable column =

@@ -1,10 +1,10 @@
 package dev.coppice.planner.optimize.cte;
 
-import dev.coppice.planner.plan.build.Plans;
 import com.google.common.collect.Lists;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.Plans;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,19 +1,19 @@
 package dev.coppice.planner.optimize.cte;
 
-import dev.coppice.planner.optimize.predicate.InferTransitivePredicates;
-import dev.coppice.planner.optimize.predicate.DeriveImpliedPredicates;
-import dev.coppice.planner.plan.build.Expressions;
-import dev.coppice.planner.optimize.predicate.FoldConstants;
-import dev.coppice.planner.optimize.predicate.PushFilters;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.optimize.predicate.DeriveImpliedPredicates;
+import dev.coppice.planner.optimize.predicate.FoldConstants;
+import dev.coppice.planner.optimize.predicate.InferTransitivePredicates;
+import dev.coppice.planner.optimize.predicate.PushFilters;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.Expressions;
 import dev.coppice.planner.prune.ColumnConditions;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,7 +54,8 @@ public final class PushFiltersIntoCtes {
           DeriveImpliedPredicates.withImplied(
               FailureAnalysis.lenient(folder.fold(Logical.or(wanted))), definition);
       definition =
-          new InferTransitivePredicates(pusher).apply(pusher.push(definition, Logical.conjuncts(any)));
+          new InferTransitivePredicates(pusher)
+              .apply(pusher.push(definition, Logical.conjuncts(any)));
     }
     return with.withInputs(List.of(definition, body));
   }
@@ -68,7 +69,9 @@ public final class PushFiltersIntoCtes {
     List<Expression> useful =
         Logical.conjuncts(condition).stream()
             .map(Lenient::conditionOf)
-            .filter(each -> !FailureAnalysis.canFail(each) || ColumnConditions.columnOf(each).isPresent())
+            .filter(
+                each ->
+                    !FailureAnalysis.canFail(each) || ColumnConditions.columnOf(each).isPresent())
             .filter(each -> !CteUsage.readsAnyValue(each))
             .toList();
     return Expressions.substitute(Logical.and(useful), columns);

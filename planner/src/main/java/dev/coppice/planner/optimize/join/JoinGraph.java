@@ -2,9 +2,6 @@ package dev.coppice.planner.optimize.join;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.optimize.predicate.ColumnEquivalences;
-import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.estimate.Estimate;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.estimate.Selectivity;
@@ -12,10 +9,13 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.optimize.predicate.ColumnEquivalences;
+import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.build.Plans;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;

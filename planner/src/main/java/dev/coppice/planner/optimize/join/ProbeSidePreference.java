@@ -1,8 +1,8 @@
 package dev.coppice.planner.optimize.join;
 
-import dev.coppice.planner.optimize.scan.StarTransformation;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.optimize.scan.StarTransformation;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
@@ -57,11 +57,13 @@ enum ProbeSidePreference {
     boolean reachesIndex(List<JoinKey> keys, Plan side) {
       return targets(keys, side)
           .anyMatch(
-              target -> target.isIndexed(snapshot) && StarTransformation.allows(options, target.scan()));
+              target ->
+                  target.isIndexed(snapshot) && StarTransformation.allows(options, target.scan()));
     }
 
     private Stream<RuntimeFilterRoute.Target> targets(List<JoinKey> keys, Plan side) {
-      return keys.stream().flatMap(key -> RuntimeFilterRoute.of(key, side, functions).targets().stream());
+      return keys.stream()
+          .flatMap(key -> RuntimeFilterRoute.of(key, side, functions).targets().stream());
     }
   }
 }

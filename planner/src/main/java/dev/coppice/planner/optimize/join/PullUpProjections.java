@@ -1,14 +1,14 @@
 package dev.coppice.planner.optimize.join;
 
-import dev.coppice.planner.plan.build.Expressions;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

@@ -1,19 +1,19 @@
 package dev.coppice.planner.optimize.join;
 
-import dev.coppice.planner.optimize.predicate.ColumnEquivalences;
-import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.optimize.predicate.ColumnEquivalences;
+import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +60,8 @@ final class ReduceBuildSides {
           Expression match =
               new Comparison(Comparison.Operator.EQUAL, key.right(), source.column());
           build =
-              ExtractJoinKeys.apply(Plans.join(JoinKind.LEFT_SEMI, build, source.rows(), match, null));
+              ExtractJoinKeys.apply(
+                  Plans.join(JoinKind.LEFT_SEMI, build, source.rows(), match, null));
         }
       }
     }

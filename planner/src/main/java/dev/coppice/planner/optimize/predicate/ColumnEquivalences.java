@@ -1,9 +1,9 @@
 package dev.coppice.planner.optimize.predicate;
 
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.prune.RuntimeFilterRoute;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

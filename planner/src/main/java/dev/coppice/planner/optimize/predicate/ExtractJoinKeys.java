@@ -1,18 +1,18 @@
 package dev.coppice.planner.optimize.predicate;
 
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,6 +1,5 @@
 package dev.coppice.planner.optimize.predicate;
 
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
@@ -11,6 +10,7 @@ import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.List;
@@ -76,7 +76,7 @@ public final class FoldConstants {
   private boolean isFoldable(Expression node) {
     boolean pure =
         node instanceof Call call
-            ? functions.functions().get(call.function()) == FunctionLibrary.Nature.PURE
+            ? functions.functions().get(call.function()) == FunctionLibrary.Volatility.PURE
             : !node.operands().isEmpty();
     for (Expression operand : node.operands()) {
       pure &= operand instanceof Literal;

@@ -1,17 +1,17 @@
 package dev.coppice.planner.optimize.predicate;
 
-import dev.coppice.planner.plan.build.Expressions;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.prune.RuntimeFilterRoute;
 import java.util.ArrayList;
@@ -81,7 +81,8 @@ public final class InferTransitivePredicates {
   /** The conditions again, each on the columns of the other side that the join equates with its. */
   private static List<Expression> carried(Join join, Set<Expression> conditions) {
     List<Expression> carried = new ArrayList<>();
-    for (JoinKey key : conditions.isEmpty() ? List.<JoinKey>of() : ExtractJoinKeys.apply(join).keys()) {
+    for (JoinKey key :
+        conditions.isEmpty() ? List.<JoinKey>of() : ExtractJoinKeys.apply(join).keys()) {
       // A BIGINT that equals a DOUBLE may lie on the other side of a bound.
       if (key.left() instanceof Variable left
           && key.right() instanceof Variable right

@@ -2,8 +2,6 @@ package dev.coppice.planner.optimize.predicate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.plan.build.Expressions;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
@@ -14,7 +12,6 @@ import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
@@ -26,6 +23,9 @@ import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.prune.RuntimeFilterRoute;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package dev.coppice.planner.optimize.predicate;
 
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
@@ -12,6 +11,7 @@ import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.build.Plans;
 import java.util.HashSet;
 import java.util.Set;
 

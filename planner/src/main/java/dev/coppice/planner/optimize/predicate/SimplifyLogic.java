@@ -1,6 +1,5 @@
 package dev.coppice.planner.optimize.predicate;
 
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
@@ -14,6 +13,7 @@ import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,9 +1,7 @@
 package dev.coppice.planner.optimize.predicate;
 
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Cast;
-import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
@@ -11,6 +9,7 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
@@ -20,6 +19,7 @@ import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.build.Plans;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.coppice.planner.optimize.projection;
 
-import dev.coppice.planner.plan.build.NewVariables;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
@@ -10,6 +8,8 @@ import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -64,7 +64,8 @@ public final class EliminateCommonSubexpressions {
       Expression expression, Map<Expression, Integer> uses, Map<Expression, Variable> shared) {
     if (expression.isConstant() || expression instanceof Variable) {
       return;
-    } else if (uses.getOrDefault(expression, 0) > 1 && expression.type().kind() != TypeKind.BOOLEAN) {
+    } else if (uses.getOrDefault(expression, 0) > 1
+        && expression.type().kind() != TypeKind.BOOLEAN) {
       // A condition is left alone: testing it selects rows, with no column in between.
       shared.computeIfAbsent(expression, unused -> variables.create("SHARED", expression.type()));
       return;

@@ -1,10 +1,9 @@
 package dev.coppice.planner.optimize.projection;
 
-import dev.coppice.planner.plan.build.Plans;
-import dev.coppice.planner.optimize.cte.CteUsage;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.optimize.cte.CteUsage;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.FileScan;
@@ -27,6 +26,7 @@ import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.Plans;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -114,7 +114,7 @@ public final class PruneColumns {
         scan.prunes(),
         scan.forcesBitmaps(),
         scan.combinations(),
-        scan.division());
+        scan.viewSplit());
   }
 
   private static Plan trimProject(Project project, Set<Variable> needed) {

@@ -1,13 +1,10 @@
 package dev.coppice.planner.optimize.projection;
 
-import dev.coppice.planner.plan.build.Expressions;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Filter;
-import dev.coppice.planner.plan.WindowFrame;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
@@ -17,7 +14,10 @@ import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
+import dev.coppice.planner.plan.WindowFrame;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -135,12 +135,15 @@ public final class RemoveRenames {
     WindowFrame frame = call.frame();
     return new WindowCall(
         renamed(call.call()),
-        new WindowFrame(frame.unit(), renamed(frame.start()), renamed(frame.end()), frame.exclusion()),
+        new WindowFrame(
+            frame.unit(), renamed(frame.start()), renamed(frame.end()), frame.exclusion()),
         call.ignoresNulls());
   }
 
   private WindowFrame.Edge renamed(WindowFrame.Edge edge) {
-    return edge.offset() == null ? edge : new WindowFrame.Edge(edge.side(), original(edge.offset()));
+    return edge.offset() == null
+        ? edge
+        : new WindowFrame.Edge(edge.side(), original(edge.offset()));
   }
 
   private Expression renamed(Expression expression) {

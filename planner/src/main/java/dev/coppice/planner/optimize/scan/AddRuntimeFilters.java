@@ -1,10 +1,9 @@
 package dev.coppice.planner.optimize.scan;
 
-import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
 import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKey;
@@ -13,6 +12,7 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.prune.RuntimeFilterRoute;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.ArrayList;
@@ -26,7 +26,8 @@ import java.util.Set;
 
 /**
  * Lets the keys of each join's build side restrict the scans below it: dynamic pruning, KEY(SQ).
- * {@link RuntimeFilterRoute} says where that is safe; this pass says where it is worth the test on each row.
+ * {@link RuntimeFilterRoute} says where that is safe; this pass says where it is worth the test on
+ * each row.
  */
 public final class AddRuntimeFilters {
   private static final double MUCH_SMALLER = 0.25;
@@ -39,9 +40,10 @@ public final class AddRuntimeFilters {
   private final Estimator estimator;
   private final FunctionLibrary functions;
   private final IdentityHashMap<Scan, Set<Restriction>> pending = new IdentityHashMap<>();
-  private int feeds;
+  private int runtimeFilters;
 
-  public AddRuntimeFilters(Snapshot snapshot, PlanOptions options, Estimator estimator, FunctionLibrary functions) {
+  public AddRuntimeFilters(
+      Snapshot snapshot, PlanOptions options, Estimator estimator, FunctionLibrary functions) {
     this.functions = functions;
     this.snapshot = snapshot;
     this.options = options;
@@ -63,8 +65,10 @@ public final class AddRuntimeFilters {
     Join join = (Join) plan;
     // The build side comes first: keys from a join above may be all that filters it.
     Plan build = apply(join.right());
-    List<JoinKey> keys = join.keys().stream().map(key -> withFeed(key, join, build)).toList();
-    List<Inequality> inequalities = withFeeds(ExtractJoinKeys.inequalitiesOf(join), join, build);
+    List<JoinKey> keys =
+        join.keys().stream().map(key -> withRuntimeFilter(key, join, build)).toList();
+    List<Inequality> inequalities =
+        withRuntimeFilters(ExtractJoinKeys.inequalitiesOf(join), join, build);
     Join fed =
         new Join(
             join.kind(),
@@ -75,15 +79,17 @@ public final class AddRuntimeFilters {
             join.mark(),
             join.outputs(),
             inequalities);
-    estimator.noteFeeds(fed);
+    estimator.noteRuntimeFilters(fed);
     return fed.withInputs(List.of(apply(join.left()), build));
   }
 
-  private List<Inequality> withFeeds(List<Inequality> inequalities, Join join, Plan build) {
-    Map<Expression, Integer> feedOfValue = new HashMap<>();
+  private List<Inequality> withRuntimeFilters(
+      List<Inequality> inequalities, Join join, Plan build) {
+    Map<Expression, Integer> runtimeFilterOfValue = new HashMap<>();
     List<Inequality> useful = new ArrayList<>();
     for (Inequality each : inequalities) {
-      RuntimeFilterRoute route = RuntimeFilterRoute.of(ExtractJoinKeys.asKey(each), join.left(), functions);
+      RuntimeFilterRoute route =
+          RuntimeFilterRoute.of(ExtractJoinKeys.asKey(each), join.left(), functions);
       // Beside a key, bounds seldom rule out enough to pay for testing anything but partitions.
       boolean pays =
           join.kind().discardsUnmatchedLeft()
@@ -93,24 +99,27 @@ public final class AddRuntimeFilters {
                           join.keys().isEmpty()
                               ? isWorthwhile(target, join, build)
                               : target.isPartitionKey(snapshot));
-      Integer feed = pays ? feedOfValue.computeIfAbsent(each.left(), unused -> feed(route)) : null;
+      Integer runtimeFilter =
+          pays
+              ? runtimeFilterOfValue.computeIfAbsent(each.left(), unused -> runtimeFilter(route))
+              : null;
       if (pays || join.keys().isEmpty()) {
-        useful.add(new Inequality(each.left(), each.operator(), each.right(), feed));
+        useful.add(new Inequality(each.left(), each.operator(), each.right(), runtimeFilter));
       }
     }
     return List.copyOf(useful);
   }
 
-  private int feed(RuntimeFilterRoute route) {
+  private int runtimeFilter(RuntimeFilterRoute route) {
     for (RuntimeFilterRoute.Target target : route.targets()) {
       pending
           .computeIfAbsent(target.scan(), unused -> new LinkedHashSet<>())
-          .add(new Restriction.ByJoin(target.column(), feeds, null, target.joined()));
+          .add(new Restriction.ByJoin(target.column(), runtimeFilters, null, target.joined()));
     }
-    return feeds++;
+    return runtimeFilters++;
   }
 
-  private JoinKey withFeed(JoinKey key, Join join, Plan build) {
+  private JoinKey withRuntimeFilter(JoinKey key, Join join, Plan build) {
     // f LEFT JOIN d, NOT EXISTS and NOT IN all return rows of f that d has no key for.
     if (!join.kind().discardsUnmatchedLeft()) {
       return key;
@@ -123,7 +132,10 @@ public final class AddRuntimeFilters {
     // nothing.
     boolean isComplete = route.isComplete() && join.keys().size() == 1;
     return new JoinKey(
-        key.left(), key.right(), key.nullsMatch(), new JoinKey.Feed(feed(route), isComplete));
+        key.left(),
+        key.right(),
+        key.nullsMatch(),
+        new JoinKey.RuntimeFilter(runtimeFilter(route), isComplete));
   }
 
   private boolean isWorthwhile(RuntimeFilterRoute.Target target, Join join, Plan build) {

@@ -1,14 +1,14 @@
 package dev.coppice.planner.optimize.scan;
 
-import dev.coppice.planner.plan.build.Plans;
-import dev.coppice.planner.optimize.cte.CteUsage;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.optimize.cte.CteUsage;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.ArrayList;

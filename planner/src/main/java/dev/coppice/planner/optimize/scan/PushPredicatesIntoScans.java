@@ -1,7 +1,5 @@
 package dev.coppice.planner.optimize.scan;
 
-import dev.coppice.planner.optimize.predicate.FoldConstants;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Lenient;
@@ -9,12 +7,14 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.optimize.predicate.FoldConstants;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.prune.MonotonicFunctions;
 import dev.coppice.storage.catalog.Snapshot;
@@ -34,13 +34,14 @@ public final class PushPredicatesIntoScans {
   private final Snapshot snapshot;
   private final PlanOptions options;
   private final FoldConstants folder;
-  private final MonotonicFunctions monotone;
+  private final MonotonicFunctions monotonic;
 
-  public PushPredicatesIntoScans(Snapshot snapshot, PlanOptions options, FunctionLibrary functions) {
+  public PushPredicatesIntoScans(
+      Snapshot snapshot, PlanOptions options, FunctionLibrary functions) {
     this.snapshot = snapshot;
     this.options = options;
     this.folder = new FoldConstants(functions);
-    this.monotone = new MonotonicFunctions(functions);
+    this.monotonic = new MonotonicFunctions(functions);
   }
 
   public Plan apply(Plan plan) {
@@ -88,7 +89,7 @@ public final class PushPredicatesIntoScans {
                 List.copyOf(restrictions),
                 options.partitionPruning(),
                 false)
-            .within(scan.division()),
+            .within(scan.viewSplit()),
         rest);
   }
 
@@ -97,7 +98,7 @@ public final class PushPredicatesIntoScans {
     Map<Variable, Expression> implied = new LinkedHashMap<>();
     for (Variable column : conjunct.variables()) {
       if (scan.positionOf(column) != Scan.ROW_ID) {
-        implied.put(column, monotone.impliedOn(column, conjunct));
+        implied.put(column, monotonic.impliedOn(column, conjunct));
       }
     }
     implied.values().removeIf(Literal.TRUE::equals);

@@ -1,14 +1,14 @@
 package dev.coppice.planner.optimize.scan;
 
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.prune.ColumnConditions;
-import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Table;
 import java.util.List;
 import java.util.Optional;
@@ -89,7 +89,7 @@ public final class StarTransformation {
         scan.prunes(),
         forced,
         scan.combinations(),
-        scan.division());
+        scan.viewSplit());
   }
 
   private boolean isFilteredDimension(Restriction restriction) {
@@ -131,7 +131,7 @@ public final class StarTransformation {
 
   private static Restriction withIndex(Restriction restriction, Index index) {
     return restriction instanceof Restriction.ByJoin join
-        ? new Restriction.ByJoin(join.column(), join.feed(), index.name(), join.joined())
+        ? new Restriction.ByJoin(join.column(), join.runtimeFilter(), index.name(), join.joined())
         : new Restriction.ByCondition(
             restriction.column(),
             ((Restriction.ByCondition) restriction).condition(),

@@ -1,10 +1,7 @@
 package dev.coppice.planner.parse.ddl;
 
-import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.ParsedQuery;
-import dev.coppice.planner.parse.grammar.StatementText;
-import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.TypeNames;
+import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AddElementsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AddPartitionsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AddSubpartitionsContext;
@@ -22,6 +19,9 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.RenameColumnContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RenameTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SetIntervalContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SwitchConstraintContext;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.TypeNames;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.ColumnDefinition;
 import dev.coppice.planner.statement.PartitionName;

@@ -1,10 +1,7 @@
 package dev.coppice.planner.parse.ddl;
 
-import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.ParsedQuery;
-import dev.coppice.planner.parse.grammar.StatementText;
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AlterTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CommentOnContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CreateIndexContext;
@@ -23,6 +20,9 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.PartitioningContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RebuildIndexContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RenameObjectContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TruncateTableContext;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.Statement;

@@ -1,8 +1,6 @@
 package dev.coppice.planner.parse.ddl;
 
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
-import dev.coppice.planner.parse.grammar.StatementText;
-import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.parse.grammar.CoppiceParser.BoundedPieceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangeValuesContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChosenContext;
@@ -16,6 +14,8 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.RenamePartitionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SplitInManyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SplitInTwoContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TruncatePartitionsContext;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.planner.statement.PartitionName;
@@ -55,7 +55,8 @@ final class MaintenanceBuilder extends CoppiceBaseVisitor<PartitionMaintenance> 
                 List.of(partitions.constants(split.expression())),
                 split.expression().size())
             : partitions.bound(split.partitionBound());
-    return new PartitionMaintenance.Split(partitions.name(split.partitionRef()), names, List.of(cut));
+    return new PartitionMaintenance.Split(
+        partitions.name(split.partitionRef()), names, List.of(cut));
   }
 
   @Override

@@ -1,10 +1,7 @@
 package dev.coppice.planner.parse.ddl;
 
-import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.ParsedQuery;
-import dev.coppice.planner.parse.grammar.StatementText;
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AlterMaterializedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CreateMaterializedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DropMaterializedContext;
@@ -13,6 +10,9 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.RefreshMaterializedContex
 import dev.coppice.planner.parse.grammar.CoppiceParser.RefreshOptionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.UpkeepClauseContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ViewLogContext;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.RefreshClauses;
 import dev.coppice.planner.statement.Statement;
@@ -51,7 +51,10 @@ public final class MaterializedViewBuilder extends CoppiceBaseVisitor<Definition
             Tokens.names(create.names()),
             new Statement.Select(new ParsedQuery(text.inSchemaOf(view), create.query())),
             text.toKeep(create.query())),
-        create.partitioning().stream().flatMap(MaterializedViewBuilder::keyColumns).distinct().toList(),
+        create.partitioning().stream()
+            .flatMap(MaterializedViewBuilder::keyColumns)
+            .distinct()
+            .toList(),
         clauses(create.upkeepClause()).appliedTo(usual));
   }
 

@@ -1,9 +1,5 @@
 package dev.coppice.planner.parse.ddl;
 
-import dev.coppice.planner.parse.grammar.StatementText;
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.TypeNames;
 import com.google.common.collect.Iterables;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangedColumnContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.FileColumnContext;
@@ -13,6 +9,10 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.OptionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.OptionListContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.OptionValueContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.TypeNames;
 import dev.coppice.planner.statement.FileOptions;
 import dev.coppice.planner.statement.FileReference;
 import dev.coppice.storage.catalog.table.QualifiedNames;
@@ -102,10 +102,12 @@ public final class OptionBuilder {
     }
     String name =
         value.STRING() == null ? optionValue(value) : optionValue(value).toUpperCase(Locale.ROOT);
-    return QualifiedNames.key(option.schema == null ? text.schema() : Tokens.name(option.schema), name);
+    return QualifiedNames.key(
+        option.schema == null ? text.schema() : Tokens.name(option.schema), name);
   }
 
-  public static <T> void put(Map<String, T> options, String name, T value, ParserRuleContext option) {
+  public static <T> void put(
+      Map<String, T> options, String name, T value, ParserRuleContext option) {
     if (options.put(name.toUpperCase(Locale.ROOT), value) != null) {
       throw SyntaxErrors.error(option.getStart(), ErrorCode.SYNTAX, name + " is given twice");
     }

@@ -1,9 +1,6 @@
 package dev.coppice.planner.parse.ddl;
 
 import dev.coppice.planner.parse.ParsedQuery;
-import dev.coppice.planner.parse.grammar.StatementText;
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.PartitionBoundContext;
@@ -17,6 +14,9 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.RangeLimitContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SubpartitionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SubpartitioningContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SubpartitionsContext;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.planner.statement.PartitionName;
@@ -106,7 +106,8 @@ public final class PartitionBuilder {
             .map(RangeLimitContext::expression)
             .takeWhile(Objects::nonNull)
             .toList();
-    return new BoundDefinition(PartitionMethod.RANGE, List.of(constants(limit)), bound.rangeLimit().size());
+    return new BoundDefinition(
+        PartitionMethod.RANGE, List.of(constants(limit)), bound.rangeLimit().size());
   }
 
   public @Nullable PartitionName name(@Nullable PartitionNameContext clause) {

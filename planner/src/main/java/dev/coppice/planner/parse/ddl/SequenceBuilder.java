@@ -2,9 +2,9 @@ package dev.coppice.planner.parse.ddl;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.parse.grammar.CoppiceParser.SequenceOptionContext;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.CoppiceParser.SequenceOptionContext;
 import dev.coppice.planner.statement.SequenceOptions;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;

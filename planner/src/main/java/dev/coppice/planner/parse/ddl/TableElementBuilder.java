@@ -1,19 +1,18 @@
 package dev.coppice.planner.parse.ddl;
 
-import dev.coppice.planner.parse.grammar.StatementText;
-import dev.coppice.planner.parse.grammar.SyntaxErrors;
-import dev.coppice.planner.parse.grammar.Tokens;
-import dev.coppice.planner.parse.grammar.TypeNames;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ColumnContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ColumnPropertyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ConstraintContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ConstraintStateContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.IdentityContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NullabilityContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ReferentialActionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TableElementContext;
+import dev.coppice.planner.parse.grammar.StatementText;
+import dev.coppice.planner.parse.grammar.SyntaxErrors;
+import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.parse.grammar.TypeNames;
 import dev.coppice.planner.statement.ColumnDefinition;
 import dev.coppice.planner.statement.ConstraintDefinition;
 import dev.coppice.storage.catalog.table.Constraint;
@@ -22,7 +21,6 @@ import dev.coppice.storage.core.error.ErrorCode;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +35,6 @@ public final class TableElementBuilder {
     this.text = text;
     this.table = table;
   }
-
 
   List<ColumnDefinition> columns(List<TableElementContext> elements) {
     return present(elements, TableElementContext::column).stream().map(this::column).toList();

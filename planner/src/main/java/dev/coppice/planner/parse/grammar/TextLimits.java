@@ -44,7 +44,8 @@ public final class TextLimits {
     for (Token token : tokens) {
       int length = token.getStopIndex() - token.getStartIndex() + 1;
       switch (token.getType()) {
-        case CoppiceLexer.WORD, CoppiceLexer.PARAMETER -> check(ProductLimit.NAME_LENGTH, length, token);
+        case CoppiceLexer.WORD, CoppiceLexer.PARAMETER ->
+            check(ProductLimit.NAME_LENGTH, length, token);
         case CoppiceLexer.QUOTED_NAME -> check(ProductLimit.NAME_LENGTH, length - 2, token);
         case CoppiceLexer.INTEGER, CoppiceLexer.DECIMAL ->
             check(ProductLimit.NUMBER_LENGTH, length, token);

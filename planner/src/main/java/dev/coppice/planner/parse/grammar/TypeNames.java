@@ -1,14 +1,14 @@
 package dev.coppice.planner.parse.grammar;
 
-import java.util.Set;
-import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
 import com.google.common.primitives.Ints;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DataTypeContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.NameSuggestions;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
+import java.util.Set;
 import org.antlr.v4.runtime.Token;
 
 /** The names of the types, with their synonyms. */
@@ -79,7 +79,8 @@ public final class TypeNames {
           "UUID" ->
           throw new CoppiceException(
               ErrorCode.UNSUPPORTED, "the type %s is not supported".formatted(name));
-      default -> throw invalid("there is no type " + name + NameSuggestions.suggestion(name, USUAL));
+      default ->
+          throw invalid("there is no type " + name + NameSuggestions.suggestion(name, USUAL));
     };
   }
 
@@ -147,5 +148,4 @@ public final class TypeNames {
           collation.getStart(), "the collation " + Tokens.name(collation));
     }
   }
-
 }

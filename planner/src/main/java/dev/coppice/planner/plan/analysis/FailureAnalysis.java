@@ -1,13 +1,5 @@
 package dev.coppice.planner.plan.analysis;
 
-import dev.coppice.planner.plan.Aggregate;
-import dev.coppice.planner.plan.AggregateCall;
-import dev.coppice.planner.plan.GroupingSets;
-import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.SharedScan;
-import dev.coppice.planner.plan.Union;
-import dev.coppice.planner.plan.Window;
-import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
@@ -17,6 +9,14 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.SharedValue;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
@@ -115,7 +115,9 @@ public final class FailureAnalysis {
   /** Whether an error comes from the values of a row, and not from the statement or the system. */
   public static boolean isOfValue(CoppiceException failure) {
     String state = failure.code().sqlState();
-    return state.startsWith("21") || state.startsWith("22") || failure.isPast(ProductLimit.TEXT_BYTES);
+    return state.startsWith("21")
+        || state.startsWith("22")
+        || failure.isPast(ProductLimit.TEXT_BYTES);
   }
 
   /** Whether a step can fail, whatever those below it do. */

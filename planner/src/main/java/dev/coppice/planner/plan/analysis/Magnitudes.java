@@ -1,14 +1,14 @@
 package dev.coppice.planner.plan.analysis;
 
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.ProductChain;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.expression.Call;
-import dev.coppice.planner.expression.ProductChain;
-import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.Literal;
-import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.core.type.DataType;
 import java.util.Set;
 
@@ -43,7 +43,9 @@ public final class Magnitudes {
     } else if (!expression.type().isExactNumber()) {
       return Double.POSITIVE_INFINITY;
     } else if (!isArithmetic(expression)) {
-      return FailureAnalysis.canFail(expression) ? Double.POSITIVE_INFINITY : limitOf(expression.type());
+      return FailureAnalysis.canFail(expression)
+          ? Double.POSITIVE_INFINITY
+          : limitOf(expression.type());
     }
     Call call = (Call) expression;
     if (call.type().isFloating()) {

@@ -1,7 +1,7 @@
 package dev.coppice.planner.plan.analysis;
 
-import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.storage.core.error.ProductLimit;
 
 /** How large a plan is. Measuring fails as soon as it finds the plan too large to work on. */

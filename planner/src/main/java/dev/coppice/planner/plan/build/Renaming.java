@@ -8,13 +8,11 @@ import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Filter;
-import dev.coppice.planner.plan.WindowFrame;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.analysis.PlanSize;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Scan;
@@ -26,7 +24,9 @@ import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
+import dev.coppice.planner.plan.WindowFrame;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.analysis.PlanSize;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -137,7 +137,7 @@ public final class Renaming {
               scan.restrictions(),
               scan.prunes(),
               scan.forcesBitmaps())
-          .within(scan.division());
+          .within(scan.viewSplit());
     } else if (step instanceof SharedScan scan) {
       return new SharedScan(idOf(scan.id()), scan.name(), outputs, scan.positions());
     } else if (step instanceof SystemScan scan) {

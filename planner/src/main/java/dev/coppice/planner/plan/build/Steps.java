@@ -9,7 +9,6 @@ import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Filter;
-import dev.coppice.planner.plan.WindowFrame;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
@@ -17,6 +16,7 @@ import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
+import dev.coppice.planner.plan.WindowFrame;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -59,7 +59,8 @@ public final class Steps {
       List<Variable> partition,
       List<Sort.Key> order) {
     AggregateCall call = new AggregateCall(output, function, List.of(), false, null);
-    return new Window(input, partition, order, List.of(new WindowCall(call, WindowFrame.DEFAULT, false)));
+    return new Window(
+        input, partition, order, List.of(new WindowCall(call, WindowFrame.DEFAULT, false)));
   }
 
   public static Expression same(Expression one, Expression other) {
@@ -77,7 +78,8 @@ public final class Steps {
     return new Comparison(Comparison.Operator.EQUAL, number, Literal.of(1L));
   }
 
-  public static Expression substitute(Expression expression, Map<Variable, ? extends Expression> values) {
+  public static Expression substitute(
+      Expression expression, Map<Variable, ? extends Expression> values) {
     return expression.rewrite(
         each -> values.containsKey(each) ? requireNonNull(values.get(each)) : each);
   }

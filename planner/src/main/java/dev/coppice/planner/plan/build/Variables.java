@@ -1,9 +1,9 @@
 package dev.coppice.planner.plan.build;
 
+import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.SharedScan;
-import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.storage.core.type.DataType;
 import java.util.HashMap;
 import java.util.List;

@@ -4,14 +4,14 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.build.Expressions;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,8 @@ public record JoinBlock(
   /**
    * A join that is not an inner one. It does something to each row, whatever the other rows are.
    */
-  public record Attachment(JoinKind kind, Plan input, List<Expression> on, @Nullable Variable mark) {
+  public record Attachment(
+      JoinKind kind, Plan input, List<Expression> on, @Nullable Variable mark) {
     boolean isOptionalTable() {
       return kind == JoinKind.LEFT && input instanceof Scan;
     }

@@ -1,16 +1,16 @@
 package dev.coppice.planner.view.definition;
 
-import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.aggregate.GroupingNode;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.AggregateCall;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.Scan;
-import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
@@ -37,7 +37,8 @@ import org.jspecify.annotations.Nullable;
  * @param keys with the arguments of DISTINCT aggregates
  * @param measures {@link Measure#ROWS} first
  */
-public record Rollup(List<Scan> tables, JoinBlock block, List<Expression> keys, List<Measure> measures) {
+public record Rollup(
+    List<Scan> tables, JoinBlock block, List<Expression> keys, List<Measure> measures) {
   private static final int IDS_PER_TABLE = 1 << 16;
 
   /**
@@ -45,7 +46,8 @@ public record Rollup(List<Scan> tables, JoinBlock block, List<Expression> keys, 
    *
    * @param fact null to choose one
    */
-  public static Optional<Rollup> of(GroupingNode grouped, @Nullable String fact, Snapshot snapshot) {
+  public static Optional<Rollup> of(
+      GroupingNode grouped, @Nullable String fact, Snapshot snapshot) {
     JoinBlock block = JoinBlock.of(grouped.input());
     List<Scan> scans = block.tables();
     if (scans.size() < block.inputs().size() + block.attachments().size()) {

@@ -14,11 +14,11 @@ import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SystemScan;
-import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.ViewLayout;
+import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -52,7 +52,8 @@ public final class ViewLayouts {
    *
    * @param binds whether the view's text still makes sense in another catalog
    */
-  public ViewLayout of(@Nullable Rollup rollup, List<String> partitionedBy, Predicate<Snapshot> binds) {
+  public ViewLayout of(
+      @Nullable Rollup rollup, List<String> partitionedBy, Predicate<Snapshot> binds) {
     query.root().flatten().forEach(this::requireRepeatable);
     Map<String, List<String>> needs = needs(binds);
     List<Integer> leading = partitionedBy.stream().map(this::positionOf).distinct().toList();
@@ -86,7 +87,7 @@ public final class ViewLayouts {
     }
     for (Expression node : step.ownExpressions().stream().flatMap(Expression::flatten).toList()) {
       if (node instanceof Call call
-          && functions.functions().get(call.function()) == FunctionLibrary.Nature.STABLE) {
+          && functions.functions().get(call.function()) == FunctionLibrary.Volatility.STABLE) {
         throw notRepeatable(call.function());
       }
     }

@@ -1,4 +1,6 @@
-/** What a materialized view stores. Start with {@link dev.coppice.planner.view.definition.Rollup}. */
+/**
+ * What a materialized view stores. Start with {@link dev.coppice.planner.view.definition.Rollup}.
+ */
 @NullMarked
 package dev.coppice.planner.view.definition;
 

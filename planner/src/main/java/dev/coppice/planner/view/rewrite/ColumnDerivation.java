@@ -2,10 +2,6 @@ package dev.coppice.planner.view.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.view.definition.ColumnLabels;
-import dev.coppice.planner.view.definition.Measure;
-import dev.coppice.planner.view.definition.PredicateImplication;
-import dev.coppice.planner.view.definition.Rollup;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
@@ -15,8 +11,12 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.build.Expressions;
 import dev.coppice.planner.optimize.predicate.FoldConstants;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.view.definition.ColumnLabels;
+import dev.coppice.planner.view.definition.Measure;
+import dev.coppice.planner.view.definition.PredicateImplication;
+import dev.coppice.planner.view.definition.Rollup;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.coppice.planner.view.rewrite;
 
-import dev.coppice.planner.view.definition.ViewDefinition;
-import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.view.definition.ViewDefinition;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;

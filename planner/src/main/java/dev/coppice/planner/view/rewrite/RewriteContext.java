@@ -1,11 +1,11 @@
 package dev.coppice.planner.view.rewrite;
 
-import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.build.NewVariables;
-import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Column;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

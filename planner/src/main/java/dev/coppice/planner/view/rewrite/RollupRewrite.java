@@ -2,28 +2,28 @@ package dev.coppice.planner.view.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.view.definition.JoinBlock;
-import dev.coppice.planner.view.definition.ColumnLabels;
-import dev.coppice.planner.view.definition.Measure;
-import dev.coppice.planner.view.definition.PartialGroups;
-import dev.coppice.planner.view.definition.ViewDefinition;
-import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.aggregate.AggregateCalls;
 import dev.coppice.planner.optimize.aggregate.GroupingNode;
-import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.AggregateCall;
-import dev.coppice.planner.plan.ViewSplit;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.ViewSplit;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.prune.ViewSplitPruner;
+import dev.coppice.planner.view.definition.ColumnLabels;
+import dev.coppice.planner.view.definition.JoinBlock;
+import dev.coppice.planner.view.definition.Measure;
+import dev.coppice.planner.view.definition.PartialGroups;
+import dev.coppice.planner.view.definition.ViewDefinition;
 import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.table.Partition;
 import java.util.ArrayList;
@@ -43,7 +43,12 @@ final class RollupRewrite {
   private final RewriteContext bench;
 
   /** The block has the rows of the aggregate's input. */
-  RollupRewrite(ViewDefinition view, GroupingNode grouped, JoinBlock block, boolean isNamed, RewriteContext bench)
+  RollupRewrite(
+      ViewDefinition view,
+      GroupingNode grouped,
+      JoinBlock block,
+      boolean isNamed,
+      RewriteContext bench)
       throws RewriteRefusal {
     this.grouped = grouped;
     this.block = block;
@@ -74,25 +79,28 @@ final class RollupRewrite {
       try {
         ViewMatcher.Proof found =
             new ViewMatcher(view, block, pairing, bench).prove(carried, measures, isNamed);
-        requireUseful(found.division());
+        requireUseful(found.viewSplit());
         return found;
       } catch (RewriteRefusal reason) {
         first = first == null ? reason : first;
       }
     }
-    throw first == null ? new RewriteRefusal("cannot be the optional side of an outer join") : first;
+    throw first == null
+        ? new RewriteRefusal("cannot be the optional side of an outer join")
+        : first;
   }
 
-  private void requireUseful(ViewSplit division) throws RewriteRefusal {
-    ViewFreshness coverage = bench.snapshot().coverageOf(division.view());
-    if (division.side() == ViewSplit.Side.VIEW_ALONE) {
+  private void requireUseful(ViewSplit viewSplit) throws RewriteRefusal {
+    ViewFreshness viewFreshness = bench.snapshot().viewFreshnessOf(viewSplit.view());
+    if (viewSplit.side() == ViewSplit.Side.VIEW_ALONE) {
       return;
-    } else if (coverage.current(false).isEmpty()) {
-      throw new RewriteRefusal(coverage.view().refreshed() == null ? "has not been built" : "is stale");
-    } else if (coverage.current(division.onlyLossless()).isEmpty()) {
+    } else if (viewFreshness.current(false).isEmpty()) {
+      throw new RewriteRefusal(
+          viewFreshness.view().refreshed() == null ? "has not been built" : "is stale");
+    } else if (viewFreshness.current(viewSplit.onlyLossless()).isEmpty()) {
       throw new RewriteRefusal(
           "has joins or conditions that the query lacks, and they drop or repeat rows");
-    } else if (ViewSplitPruner.expected(division, bench.snapshot()).isEmpty()) {
+    } else if (ViewSplitPruner.expected(viewSplit, bench.snapshot()).isEmpty()) {
       throw new RewriteRefusal(
           "does not group by the partition key, and has no current partition that the query takes whole");
     }
@@ -108,18 +116,18 @@ final class RollupRewrite {
   }
 
   private boolean isAlone() {
-    return proof.division().side() == ViewSplit.Side.VIEW_ALONE;
+    return proof.viewSplit().side() == ViewSplit.Side.VIEW_ALONE;
   }
 
-  ViewSplit division() {
-    return proof.division();
+  ViewSplit viewSplit() {
+    return proof.viewSplit();
   }
 
   /** How many rows it reads, of the view and of the fact table, before any pruning. */
   long rowsRead() {
-    ViewFreshness coverage = bench.snapshot().coverageOf(division().view());
-    return rowsOf(coverage.rows().partitions(), division())
-        + rowsOf(coverage.leaves(), division().on(ViewSplit.Side.FACT));
+    ViewFreshness viewFreshness = bench.snapshot().viewFreshnessOf(viewSplit().view());
+    return rowsOf(viewFreshness.rows().partitions(), viewSplit())
+        + rowsOf(viewFreshness.leaves(), viewSplit().on(ViewSplit.Side.FACT));
   }
 
   private long rowsOf(List<Partition> leaves, ViewSplit side) {
@@ -193,7 +201,7 @@ final class RollupRewrite {
 
   private Plan divided(Plan step) {
     return step.equals(proof.fact())
-        ? proof.fact().within(division().on(ViewSplit.Side.FACT))
+        ? proof.fact().within(viewSplit().on(ViewSplit.Side.FACT))
         : Plans.mapInputs(step, this::divided);
   }
 }

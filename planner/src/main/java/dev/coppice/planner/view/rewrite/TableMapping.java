@@ -2,12 +2,12 @@ package dev.coppice.planner.view.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.view.definition.JoinBlock;
-import dev.coppice.planner.view.definition.Rollup;
-import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.view.definition.JoinBlock;
+import dev.coppice.planner.view.definition.Rollup;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;

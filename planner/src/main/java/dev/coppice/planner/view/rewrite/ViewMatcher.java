@@ -2,25 +2,25 @@ package dev.coppice.planner.view.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.view.definition.JoinBlock;
+import com.google.common.collect.Sets;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.ViewSplit;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.view.definition.ColumnLabels;
 import dev.coppice.planner.view.definition.DimensionJoin;
+import dev.coppice.planner.view.definition.JoinBlock;
 import dev.coppice.planner.view.definition.Measure;
 import dev.coppice.planner.view.definition.PredicateImplication;
 import dev.coppice.planner.view.definition.Rollup;
 import dev.coppice.planner.view.definition.ViewDefinition;
-import com.google.common.collect.Sets;
-import dev.coppice.planner.plan.build.Renaming;
-import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.Logical;
-import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.build.Plans;
-import dev.coppice.planner.plan.ViewSplit;
-import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Scan;
-import dev.coppice.planner.prune.ColumnConditions;
-import dev.coppice.storage.catalog.ViewPartition;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.ViewPartition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +44,7 @@ final class ViewMatcher {
    * @param values over its columns: one for each column and each measure that was asked for
    * @param fact the query's scan of the fact table
    */
-  record Proof(JoinBlock rest, List<Expression> values, Scan fact, ViewSplit division) {}
+  record Proof(JoinBlock rest, List<Expression> values, Scan fact, ViewSplit viewSplit) {}
 
   private final ViewDefinition view;
   private final Rollup rollup;
@@ -68,7 +68,8 @@ final class ViewMatcher {
     stored = new ColumnDerivation(rollup, storedColumns, bench.functions());
   }
 
-  Proof prove(List<Variable> columns, List<Measure> measures, boolean isNamed) throws RewriteRefusal {
+  Proof prove(List<Variable> columns, List<Measure> measures, boolean isNamed)
+      throws RewriteRefusal {
     List<Expression> conjuncts = restated(query.conjuncts());
     boolean onlyLossless =
         pairing.scans().size() < rollup.tables().size()
@@ -101,11 +102,13 @@ final class ViewMatcher {
       values.add(
           stored
               .of(wanted)
-              .orElseThrow(() -> new RewriteRefusal("does not store %s", ColumnLabels.inFull(wanted))));
+              .orElseThrow(
+                  () -> new RewriteRefusal("does not store %s", ColumnLabels.inFull(wanted))));
     }
 
-    boolean isAlone = gates.isEmpty() && snapshot.coverageOf(view.name()).servesAll(onlyLossless);
-    ViewSplit division =
+    boolean isAlone =
+        gates.isEmpty() && snapshot.viewFreshnessOf(view.name()).servesAll(onlyLossless);
+    ViewSplit viewSplit =
         new ViewSplit(
             view.name(),
             isAlone ? ViewSplit.Side.VIEW_ALONE : ViewSplit.Side.VIEW,
@@ -113,15 +116,15 @@ final class ViewMatcher {
             Map.copyOf(gates),
             isNamed);
     List<Plan> inputs = new ArrayList<>();
-    inputs.add(Scan.ofView(division, pairing.fact().partition(), storedColumns));
+    inputs.add(Scan.ofView(viewSplit, pairing.fact().partition(), storedColumns));
     query.inputs().stream().filter(input -> !pairing.has(input)).forEach(inputs::add);
     return new Proof(
-        new JoinBlock(inputs, attachments, filters, Map.of()), values, pairing.fact(), division);
+        new JoinBlock(inputs, attachments, filters, Map.of()), values, pairing.fact(), viewSplit);
   }
 
   /**
-   * A {@linkplain ViewPartition#lossless lossless} share has each fact once, with its one row of each
-   * dimension. The query need only meet no other rows of those that it joins.
+   * A {@linkplain ViewPartition#lossless lossless} view partition has each fact once, with its one
+   * row of each dimension. The query need only meet no other rows of those that it joins.
    */
   private void requireSameRowsMet(PredicateImplication ofQuery) throws RewriteRefusal {
     Set<Integer> places = pairing.scans().keySet();

@@ -2,18 +2,13 @@ package dev.coppice.planner.view.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.view.definition.JoinBlock;
-import dev.coppice.planner.view.definition.ViewDefinition;
 import dev.coppice.planner.bind.scope.BoundQuery;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.optimize.predicate.FoldConstants;
 import dev.coppice.planner.optimize.aggregate.GroupingNode;
-import dev.coppice.planner.plan.build.NewVariables;
-import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.optimize.predicate.FoldConstants;
 import dev.coppice.planner.optimize.predicate.SimplifyOuterJoins;
-import dev.coppice.planner.plan.ViewSplit;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
@@ -21,8 +16,13 @@ import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Sort;
-import dev.coppice.storage.catalog.ViewFreshness;
+import dev.coppice.planner.plan.ViewSplit;
+import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.view.definition.JoinBlock;
+import dev.coppice.planner.view.definition.ViewDefinition;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.ViewFreshness;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -112,16 +112,16 @@ public final class ViewRewriter {
   }
 
   private Optional<Plan> fromWhole(Plan step, ViewDefinition view) {
-    ViewFreshness coverage = bench.snapshot().coverageOf(view.name());
+    ViewFreshness viewFreshness = bench.snapshot().viewFreshnessOf(view.name());
     List<Variable> columns = ExactMatchRewrite.columnsOf(step, view).orElse(null);
     try {
-      if (columns == null && (coverage.isFresh() || !isNamed(view))) {
+      if (columns == null && (viewFreshness.isFresh() || !isNamed(view))) {
         return Optional.empty();
       }
       requireAllowed(view);
-      if (columns == null || !coverage.isFresh()) {
+      if (columns == null || !viewFreshness.isFresh()) {
         throw new RewriteRefusal(
-            coverage.view().refreshed() == null ? "has not been built" : "is stale");
+            viewFreshness.view().refreshed() == null ? "has not been built" : "is stale");
       } else if (!view.layout().orderedBy().isEmpty()
           && step.flatten().anyMatch(Sort.class::isInstance)) {
         throw new RewriteRefusal("keeps its rows in another order");
@@ -158,17 +158,17 @@ public final class ViewRewriter {
     Optional<RollupRewrite> best =
         answers.stream()
             .min(
-                Comparator.<RollupRewrite, Boolean>comparing(each -> !each.division().isNamed())
+                Comparator.<RollupRewrite, Boolean>comparing(each -> !each.viewSplit().isNamed())
                     .thenComparingLong(RollupRewrite::rowsRead));
     best.ifPresent(
         chosen -> {
-          String name = chosen.division().view();
+          String name = chosen.viewSplit().view();
           used.add(name);
           answers.forEach(
               other ->
                   reasons.put(
-                      other.division().view(),
-                      chosen.division().isNamed()
+                      other.viewSplit().view(),
+                      chosen.viewSplit().isNamed()
                           ? "could answer, but the query names " + name
                           : "would read no fewer rows than " + name));
         });

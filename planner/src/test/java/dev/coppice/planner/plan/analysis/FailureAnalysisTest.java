@@ -2,10 +2,10 @@ package dev.coppice.planner.plan.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.ValueRows;
-import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,10 +1,10 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
-import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param statistics those of a single row with the value
  */
 public record AddColumn(
-    String table,
-    long definitionVersion,
-    Column column,
-    @Nullable Object value,
-    ZoneMap statistics)
+    String table, long definitionVersion, Column column, @Nullable Object value, ZoneMap statistics)
     implements Change {
   @Override
   public Snapshot applyTo(Snapshot snapshot) {

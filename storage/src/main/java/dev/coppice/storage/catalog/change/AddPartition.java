@@ -1,22 +1,22 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.table.PartitionHeader;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.table.PartitionMap;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.PartitionRules;
-import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
-import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.KeyHash;
-import dev.coppice.storage.partition.Partitioner;
+import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.PartitionMethod;
 import dev.coppice.storage.partition.PartitionScheme;
+import dev.coppice.storage.partition.Partitioner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -57,11 +57,11 @@ public record AddPartition(
   }
 
   private PositionRange donorsIn(Table target) {
-    Partitioner level = levelIn(target);
-    if (level.scheme().method() != PartitionMethod.HASH) {
+    Partitioner partitioner = partitionerIn(target);
+    if (partitioner.scheme().method() != PartitionMethod.HASH) {
       return new PositionRange(0, 0);
     }
-    int donor = KeyHash.donorOf(level.bounds().size());
+    int donor = KeyHash.donorOf(partitioner.bounds().size());
     int leaf = siblingsIn(target).from() + donor;
     return into == null ? target.map().leavesOf(donor) : new PositionRange(leaf, leaf + 1);
   }
@@ -70,14 +70,14 @@ public record AddPartition(
     return target.leavesOf(into == null ? null : PartitionRef.named(into));
   }
 
-  private Partitioner levelIn(Table target) {
+  private Partitioner partitionerIn(Table target) {
     PartitionMap map = target.map();
-    return into == null ? map.level() : map.sublevel(map.findPartition(into));
+    return into == null ? map.partitioner() : map.subpartitioner(map.findPartition(into));
   }
 
   private PartitionHeader added() {
     Partition first = leaves.get(0);
-    return into == null ? first.heading() : new PartitionHeader(first.name(), first.bound());
+    return into == null ? first.header() : new PartitionHeader(first.name(), first.bound());
   }
 
   private String kind() {
@@ -86,8 +86,9 @@ public record AddPartition(
 
   private void requireRoom(Table target) {
     Partition last = target.partitions().get(siblingsIn(target).to() - 1);
-    PartitionHeader highest = into == null ? last.heading() : new PartitionHeader(last.name(), last.bound());
-    PartitionScheme scheme = levelIn(target).scheme();
+    PartitionHeader highest =
+        into == null ? last.header() : new PartitionHeader(last.name(), last.bound());
+    PartitionScheme scheme = partitionerIn(target).scheme();
     if (scheme.grows()) {
       throw refusal(ErrorCode.PARTITIONS_ARE_MADE, "its partitions are made as rows arrive");
     } else if (target.map().has(added().name())) {
@@ -119,9 +120,11 @@ public record AddPartition(
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    ConflictCheck race = ConflictCheck.over(table, seen, newest);
-    race.requireSameBounds();
-    donorsIn(race.seen()).of(race.seen().partitions()).forEach(race::requireSameRows);
+    ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
+    conflicts.requireSameBounds();
+    donorsIn(conflicts.seen())
+        .of(conflicts.seen().partitions())
+        .forEach(conflicts::requireSameRows);
   }
 
   @Override

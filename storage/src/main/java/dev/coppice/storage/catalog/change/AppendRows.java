@@ -1,8 +1,8 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.Partitioner;
@@ -49,9 +49,9 @@ public record AppendRows(String table, Map<Long, List<Segment>> segments) implem
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    ConflictCheck race = ConflictCheck.over(table, seen, newest);
-    race.requireSameColumns();
-    race.requirePartitions(segments.keySet());
+    ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
+    conflicts.requireSameColumns();
+    conflicts.requirePartitions(segments.keySet());
   }
 
   @Override

@@ -1,13 +1,13 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.ZoneMap;
-import dev.coppice.storage.catalog.table.RandomIds;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Partitioning;
-import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.RandomIds;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.PartitionBound;
@@ -87,7 +87,8 @@ public sealed interface Change
 
   /** Creates a table that is not partitioned. */
   static Change createTable(String name, List<Column> columns) {
-    return createTable(name, columns, null, List.of(Partition.empty(name, PartitionBound.MAXVALUE)));
+    return createTable(
+        name, columns, null, List.of(Partition.empty(name, PartitionBound.MAXVALUE)));
   }
 
   /**
@@ -142,7 +143,7 @@ public sealed interface Change
 
   /** Adds a subpartition after the others of its partition. */
   static AddPartition addSubpartition(String table, Partition leaf) {
-    return new AddPartition(table, leaf.heading().name(), List.of(leaf), RandomIds.next());
+    return new AddPartition(table, leaf.header().name(), List.of(leaf), RandomIds.next());
   }
 
   /** Makes those of some interval slots or automatic list partitions that the table lacks. */
@@ -186,8 +187,7 @@ public sealed interface Change
    *
    * @param statistics those of a single row with the value
    */
-  static Change addColumn(
-      String table, Column column, @Nullable Object value, ZoneMap statistics) {
+  static Change addColumn(String table, Column column, @Nullable Object value, ZoneMap statistics) {
     return new AddColumn(table, RandomIds.next(), column, value, statistics);
   }
 

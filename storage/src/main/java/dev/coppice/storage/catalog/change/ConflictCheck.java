@@ -1,9 +1,9 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.table.QualifiedNames;
-import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -53,9 +53,9 @@ record ConflictCheck(Table seen, Table newest) {
 
   /** What a change demands that drops or renames a table, or adds or drops a column. */
   static void requireUntouched(String table, Snapshot seen, Snapshot newest) {
-    ConflictCheck race = over(table, seen, newest);
-    race.requireSameDefinition();
-    race.requireSameRows();
+    ConflictCheck conflicts = over(table, seen, newest);
+    conflicts.requireSameDefinition();
+    conflicts.requireSameRows();
     requireSameReferences(table, seen, newest);
   }
 
@@ -156,13 +156,13 @@ record ConflictCheck(Table seen, Table newest) {
 
   /** Leaves out the partitions that inserts have made since. */
   private List<List<Object>> bounds(Table table) {
-    boolean automatic = seen.map().level().scheme().automatic();
+    boolean automatic = seen.map().partitioner().scheme().automatic();
     return table.partitions().stream()
         .filter(
             leaf ->
-                seen.map().has(leaf.heading().name())
-                    || !(automatic || leaf.heading().bound() instanceof PartitionBound.Slot))
-        .map(leaf -> List.<Object>of(leaf.heading(), leaf.name(), leaf.bound()))
+                seen.map().has(leaf.header().name())
+                    || !(automatic || leaf.header().bound() instanceof PartitionBound.Slot))
+        .map(leaf -> List.<Object>of(leaf.header(), leaf.name(), leaf.bound()))
         .toList();
   }
 

@@ -1,7 +1,7 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -64,11 +64,11 @@ public record CreateIndex(
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    ConflictCheck race = ConflictCheck.over(table, seen, newest);
-    race.requireSameColumns();
+    ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
+    conflicts.requireSameColumns();
     if (newest.findTableWithIndex(index.name()).isPresent()) {
       throw ConflictCheck.lost("created an index " + index.name());
-    } else if (race.newest().indexes().stream()
+    } else if (conflicts.newest().indexes().stream()
         .anyMatch(other -> other.columns().equals(index.columns()))) {
       throw ConflictCheck.lost("indexed the same columns of table " + table);
     }

@@ -1,7 +1,7 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.table.PartitionRules;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.PartitionRules;
 import dev.coppice.storage.catalog.table.Table;
 
 /** Adds a table, which has no rows, indexes or constraints. */

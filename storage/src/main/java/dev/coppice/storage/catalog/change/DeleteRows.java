@@ -1,8 +1,8 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.Partitioner;
@@ -57,17 +57,17 @@ public record DeleteRows(String table, Map<Long, Map<String, ImmutableRoaringBit
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    ConflictCheck race = ConflictCheck.over(table, seen, newest);
-    race.requireSameColumns();
-    race.requirePartitions(rows.keySet());
+    ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
+    conflicts.requireSameColumns();
+    conflicts.requirePartitions(rows.keySet());
   }
 
   /** The same rows, wherever merges have put them. Throws if another has deleted one of them. */
   public DeleteRows renumbered(Snapshot seen, Snapshot newest, MergeHistory merges) {
-    ConflictCheck race = ConflictCheck.over(table, seen, newest);
+    ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
     Map<Long, Map<String, ImmutableRoaringBitmap>> next = new HashMap<>();
-    for (Partition now : touchedIn(race.newest())) {
-      Partition then = race.seen().partitions().get(race.seen().positionOfId(now.id()));
+    for (Partition now : touchedIn(conflicts.newest())) {
+      Partition then = conflicts.seen().partitions().get(conflicts.seen().positionOfId(now.id()));
       Map<String, ImmutableRoaringBitmap> own = rows.getOrDefault(now.id(), Map.of());
       next.put(
           now.id(),
@@ -76,7 +76,8 @@ public record DeleteRows(String table, Map<Long, Map<String, ImmutableRoaringBit
               : RowRemapping.through(merges, own, now.segments())
                   .orElseThrow(
                       () ->
-                          ConflictCheck.lost("updated or deleted the same row of " + race.describe(then))));
+                          ConflictCheck.lost(
+                              "updated or deleted the same row of " + conflicts.describe(then))));
     }
     return new DeleteRows(table, next);
   }

@@ -1,8 +1,8 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.table.Index;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
 import java.util.List;
@@ -30,9 +30,9 @@ public record DropIndex(String index, long definitionVersion) implements Change 
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    ConflictCheck race = ConflictCheck.over(seen.tableWithIndex(index).name(), seen, newest);
-    race.requireSameColumns();
-    if (!definitionIn(race.seen()).equals(definitionIn(race.newest()))) {
+    ConflictCheck conflicts = ConflictCheck.over(seen.tableWithIndex(index).name(), seen, newest);
+    conflicts.requireSameColumns();
+    if (!definitionIn(conflicts.seen()).equals(definitionIn(conflicts.newest()))) {
       throw ConflictCheck.lost("dropped index " + index);
     }
   }

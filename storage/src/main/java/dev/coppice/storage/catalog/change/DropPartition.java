@@ -1,19 +1,19 @@
 package dev.coppice.storage.catalog.change;
 
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionMap;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.PartitionRules;
-import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.PartitionBound;
-import dev.coppice.storage.partition.Partitioner;
 import dev.coppice.storage.partition.PartitionMethod;
+import dev.coppice.storage.partition.Partitioner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,18 +29,18 @@ public record DropPartition(String table, String partition) implements Change {
     PositionRange gone = leavesIn(target);
     PartitionMap map = target.map();
     int position = map.parentOf(gone.from());
-    boolean whole = map.heading(position).name().equals(partition);
-    requireDroppable(whole ? map.level() : map.sublevel(position), whole);
+    boolean whole = map.header(position).name().equals(partition);
+    requireDroppable(whole ? map.partitioner() : map.subpartitioner(position), whole);
     List<Partition> next = new ArrayList<>(target.partitions());
     // Slots are counted from a range partition, so the lowest slot succeeds the last of those.
     if (whole
         && position + 1 < map.size()
-        && map.heading(position).bound() instanceof PartitionBound.Below) {
+        && map.header(position).bound() instanceof PartitionBound.Below) {
       map.leavesOf(position + 1).of(next).replaceAll(Partition::asRange);
     }
     gone.of(next).clear();
     Table rest = target.withPartitions(next);
-    if (map.level().scheme().interval() != null) {
+    if (map.partitioner().scheme().interval() != null) {
       PartitionRules.check(rest);
     }
     return snapshot.with(rest);
@@ -52,13 +52,13 @@ public record DropPartition(String table, String partition) implements Change {
     return target.leavesOf(new PartitionRef(isSubpartition, partition, List.of()));
   }
 
-  private void requireDroppable(Partitioner level, boolean whole) {
-    if (level.scheme().method() == PartitionMethod.HASH) {
+  private void requireDroppable(Partitioner partitioner, boolean whole) {
+    if (partitioner.scheme().method() == PartitionMethod.HASH) {
       throw new CoppiceException(
           ErrorCode.WRONG_METHOD,
           "cannot drop %s of table %s: its keys are chosen by HASH, and would have no place; TRUNCATE it"
               .formatted(partition, table));
-    } else if (level.bounds().size() == 1) {
+    } else if (partitioner.bounds().size() == 1) {
       throw new CoppiceException(
           whole ? ErrorCode.ONLY_PARTITION : ErrorCode.ONLY_SUBPARTITION,
           (whole
@@ -70,10 +70,12 @@ public record DropPartition(String table, String partition) implements Change {
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    ConflictCheck race = ConflictCheck.over(table, seen, newest);
-    race.requireSameColumns();
-    race.requireSameBounds();
-    leavesIn(race.seen()).of(race.seen().partitions()).forEach(race::requireSameRows);
+    ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
+    conflicts.requireSameColumns();
+    conflicts.requireSameBounds();
+    leavesIn(conflicts.seen())
+        .of(conflicts.seen().partitions())
+        .forEach(conflicts::requireSameRows);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.coppice.storage.catalog.change;
 
 import dev.coppice.storage.catalog.ForeignKeyReference;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;

@@ -1,9 +1,9 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.table.RandomIds;
-import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.RandomIds;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;

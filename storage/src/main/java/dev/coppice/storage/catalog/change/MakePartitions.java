@@ -2,17 +2,17 @@ package dev.coppice.storage.catalog.change;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.catalog.table.PartitionHeader;
-import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.table.PartitionMap;
-import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.table.Table;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.PartitionHeader;
+import dev.coppice.storage.catalog.table.PartitionMap;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.set.BinarySearch;
+import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.PartitionKeys;
 import dev.coppice.storage.partition.Partitioner;
-import dev.coppice.storage.core.set.BinarySearch;
-import dev.coppice.storage.core.type.Values;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,7 +36,8 @@ import org.jspecify.annotations.Nullable;
  * @param dataVersion that of the new leaves. It is random, so that a slot which is dropped and made
  *     again is never taken for the one that it was.
  */
-public record MakePartitions(String table, List<PartitionBound> bounds, long dataVersion) implements Change {
+public record MakePartitions(String table, List<PartitionBound> bounds, long dataVersion)
+    implements Change {
   private static final int NAME_LENGTH = 24;
 
   /** The id of a made partition's leaf, by its position within the partition. */
@@ -66,7 +67,7 @@ public record MakePartitions(String table, List<PartitionBound> bounds, long dat
     List<Partition> next = new ArrayList<>(target.partitions());
     Set<String> named = new HashSet<>();
     for (PartitionBound bound : bounds) {
-      if (map.level().find(keyOf(bound)) == Partitioner.NONE) {
+      if (map.partitioner().find(keyOf(bound)) == Partitioner.NONE) {
         int at = 0;
         for (Partition leaf : freshlyNamed(bound, map, named)) {
           long id = idOf(target, bound, at++);
@@ -75,17 +76,19 @@ public record MakePartitions(String table, List<PartitionBound> bounds, long dat
         }
       }
     }
-    if (map.level().scheme().interval() != null) {
+    if (map.partitioner().scheme().interval() != null) {
       int firstSlot =
-          BinarySearch.first(next.size(), at -> next.get(at).heading().bound() instanceof PartitionBound.Slot);
+          BinarySearch.first(
+              next.size(), at -> next.get(at).header().bound() instanceof PartitionBound.Slot);
       next.subList(firstSlot, next.size())
-          .sort(Comparator.comparing(leaf -> keyOf(leaf.heading().bound()), PartitionKeys::compare));
+          .sort(Comparator.comparing(leaf -> keyOf(leaf.header().bound()), PartitionKeys::compare));
     }
     return named.isEmpty() ? snapshot : snapshot.with(target.withPartitions(next));
   }
 
   /** Named after the key, as SYS_P20240301 or SYS_P_DE, with a number added if that is taken. */
-  private static List<Partition> freshlyNamed(PartitionBound bound, PartitionMap map, Set<String> named) {
+  private static List<Partition> freshlyNamed(
+      PartitionBound bound, PartitionMap map, Set<String> named) {
     String word =
         keyOf(bound).stream()
             .map(value -> value == null ? "NULL" : Values.toText(requireNonNull(plain(value))))
@@ -112,13 +115,14 @@ public record MakePartitions(String table, List<PartitionBound> bounds, long dat
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    ConflictCheck race = ConflictCheck.over(table, seen, newest);
-    race.requireSameColumns();
-    Partitioner level = race.newest().map().level();
+    ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
+    conflicts.requireSameColumns();
+    Partitioner partitioner = conflicts.newest().map().partitioner();
     for (PartitionBound bound : bounds) {
       List<@Nullable Object> key = keyOf(bound);
       // Where a partition has the key by now, the change that writes to it finds out if it will do.
-      if (level.find(key) == Partitioner.NONE && !level.boundToMake(key).equals(Optional.of(bound))) {
+      if (partitioner.find(key) == Partitioner.NONE
+          && !partitioner.boundToMake(key).equals(Optional.of(bound))) {
         throw ConflictCheck.lost("changed the intervals of table " + table);
       }
     }

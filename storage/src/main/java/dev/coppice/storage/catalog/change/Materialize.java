@@ -1,8 +1,8 @@
 package dev.coppice.storage.catalog.change;
 
 import dev.coppice.storage.catalog.MaterializedView;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.file.DataFile;
 import java.util.stream.Stream;
 

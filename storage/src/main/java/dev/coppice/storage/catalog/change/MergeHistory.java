@@ -1,7 +1,7 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

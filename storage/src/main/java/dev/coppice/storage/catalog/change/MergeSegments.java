@@ -1,10 +1,10 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.transaction.conflict.Rebase;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.transaction.conflict.Rebase;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -56,9 +56,9 @@ public record MergeSegments(
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    ConflictCheck race = ConflictCheck.over(table, seen, newest);
-    race.requireSameDefinition();
-    if (liveRows(race.seen()) != liveRows(race.newest())) {
+    ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
+    conflicts.requireSameDefinition();
+    if (liveRows(conflicts.seen()) != liveRows(conflicts.newest())) {
       throw ConflictCheck.lost("moved or changed rows of table " + table);
     }
   }

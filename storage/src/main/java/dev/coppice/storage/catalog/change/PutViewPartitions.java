@@ -1,9 +1,9 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.MaterializedView;
-import dev.coppice.storage.catalog.ViewPartition;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.ViewFreshness;
+import dev.coppice.storage.catalog.ViewPartition;
 import dev.coppice.storage.file.DataFile;
 import java.util.Map;
 import java.util.Optional;
@@ -11,14 +11,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a materialized view new shares, and discards all that are not current, old or new. So it
- * conflicts with nothing: what others have overtaken is left out, and so is everything if they have
- * dropped the view.
+ * Gives a materialized view new partitions, and discards all that are not current, old or new. So
+ * it conflicts with nothing: what others have overtaken is left out, and so is everything if they
+ * have dropped the view.
  *
  * @param refreshed null to keep the record of the last refresh
  */
 public record PutViewPartitions(
-    long viewId, MaterializedView.@Nullable Refreshed refreshed, Map<Long, ViewPartition> shares)
+    long viewId,
+    MaterializedView.@Nullable Refreshed refreshed,
+    Map<Long, ViewPartition> viewPartitions)
     implements Change {
 
   @Override
@@ -31,10 +33,10 @@ public record PutViewPartitions(
   }
 
   private MaterializedView updated(MaterializedView view, Snapshot snapshot) {
-    ViewFreshness coverage = snapshot.coverageOf(view.name());
-    Map<Long, ViewPartition> kept = coverage.currentAmong(view.shares());
-    kept.putAll(coverage.currentAmong(shares));
-    return view.withShares(refreshed == null ? view.refreshed() : refreshed, kept);
+    ViewFreshness viewFreshness = snapshot.viewFreshnessOf(view.name());
+    Map<Long, ViewPartition> kept = viewFreshness.currentAmong(view.viewPartitions());
+    kept.putAll(viewFreshness.currentAmong(viewPartitions));
+    return view.withViewPartitions(refreshed == null ? view.refreshed() : refreshed, kept);
   }
 
   @Override
@@ -42,7 +44,7 @@ public record PutViewPartitions(
 
   @Override
   public Stream<DataFile> namedFiles() {
-    return shares.values().stream().flatMap(ViewPartition::files);
+    return viewPartitions.values().stream().flatMap(ViewPartition::files);
   }
 
   @Override
@@ -51,7 +53,8 @@ public record PutViewPartitions(
     return SegmentLayouts.filesLeftOut(
         Stream.concat(
                 view.stream().flatMap(MaterializedView::segments),
-                shares.values().stream().flatMap(share -> share.segments().stream()))
+                viewPartitions.values().stream()
+                    .flatMap(viewPartition -> viewPartition.segments().stream()))
             .toList(),
         view.stream().flatMap(old -> updated(old, before).segments()).toList());
   }

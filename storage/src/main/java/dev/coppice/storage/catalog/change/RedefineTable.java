@@ -1,9 +1,9 @@
 package dev.coppice.storage.catalog.change;
 
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.RandomIds;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
@@ -79,13 +79,13 @@ public record RedefineTable(
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    ConflictCheck race = ConflictCheck.over(table, seen, newest);
-    race.requireSameDefinition();
+    ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
+    conflicts.requireSameDefinition();
     ConflictCheck.requireSameReferences(table, seen, newest);
-    if (!typesOf(columns).equals(typesOf(race.seen().columns()))) {
-      race.requireSameRows();
+    if (!typesOf(columns).equals(typesOf(conflicts.seen().columns()))) {
+      conflicts.requireSameRows();
     }
-    for (Constraint.ForeignKey key : newForeignKeys(race.seen())) {
+    for (Constraint.ForeignKey key : newForeignKeys(conflicts.seen())) {
       ConflictCheck parent = ConflictCheck.over(key.parent(), seen, newest);
       parent.requireSameColumns();
       if (parent.seen().keyFor(key).isPresent() && parent.newest().keyFor(key).isEmpty()) {

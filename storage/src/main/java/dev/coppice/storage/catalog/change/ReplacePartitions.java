@@ -1,9 +1,9 @@
 package dev.coppice.storage.catalog.change;
 
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionRules;
-import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.file.DataFile;
@@ -46,7 +46,7 @@ public record ReplacePartitions(String table, Map<Long, List<Partition>> success
     }
     // Slots lie above all ranges, so a slot that has become a range takes the lower ones along.
     int ranges = next.size();
-    while (ranges > 0 && next.get(ranges - 1).heading().bound() instanceof PartitionBound.Slot) {
+    while (ranges > 0 && next.get(ranges - 1).header().bound() instanceof PartitionBound.Slot) {
       ranges--;
     }
     next.subList(0, ranges).replaceAll(Partition::asRange);
@@ -57,13 +57,13 @@ public record ReplacePartitions(String table, Map<Long, List<Partition>> success
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    ConflictCheck race = ConflictCheck.over(table, seen, newest);
-    race.requireSameDefinition();
+    ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
+    conflicts.requireSameDefinition();
     List<Partition> replaced = buildsOn(seen).toList();
-    replaced.forEach(race::requireSameFiles);
+    replaced.forEach(conflicts::requireSameFiles);
     if (!replaced.stream().allMatch(this::keepsItsPlace)) {
-      race.requireSameBounds();
-      requireNoneMadeInTheWay(race, newest);
+      conflicts.requireSameBounds();
+      requireNoneMadeInTheWay(conflicts, newest);
     } else if (!buildsOn(newest).allMatch(this::keepsItsPlace)) {
       throw ConflictCheck.lost("changed the bounds of table " + table);
     }
@@ -83,15 +83,15 @@ public record ReplacePartitions(String table, Map<Long, List<Partition>> success
   private boolean keepsItsPlace(Partition old) {
     List<Partition> next = successors.getOrDefault(old.id(), List.of());
     return next.size() == 1
-        && next.get(0).heading().equals(old.heading())
+        && next.get(0).header().equals(old.header())
         && next.get(0).name().equals(old.name())
         && next.get(0).bound().equals(old.bound());
   }
 
   /** An insert may have made a slot between two that merge, or taken a name or a listed value. */
-  private void requireNoneMadeInTheWay(ConflictCheck race, Snapshot newest) {
+  private void requireNoneMadeInTheWay(ConflictCheck conflicts, Snapshot newest) {
     CoppiceException lost = ConflictCheck.lost("made a partition of table " + table);
-    if (reachIn(race.seen()) != reachIn(race.newest())) {
+    if (reachIn(conflicts.seen()) != reachIn(conflicts.newest())) {
       throw lost;
     }
     try {

@@ -7,7 +7,8 @@ import java.util.Set;
  * Changes nothing. Only logs of format 1 have it, where it told which rows a check of keys relied
  * on.
  */
-public record RequireUnchanged(String table, Against against, Set<Long> partitions) implements Change {
+public record RequireUnchanged(String table, Against against, Set<Long> partitions)
+    implements Change {
   public enum Against {
     ADDED_ROWS,
     REMOVED_ROWS

@@ -1,9 +1,9 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.transaction.conflict.Rebase;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.transaction.conflict.Rebase;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -29,6 +29,7 @@ public record RestoreSegments(String table, long partitionId, List<Segment> segm
 
   @Override
   public Stream<DataFile> releasedFiles(Snapshot before) {
-    return SegmentLayouts.filesLeftOut(SegmentLayouts.of(before.table(table), partitionId), segments);
+    return SegmentLayouts.filesLeftOut(
+        SegmentLayouts.of(before.table(table), partitionId), segments);
   }
 }

@@ -1,8 +1,8 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.table.PartitionStatistics;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.PartitionStatistics;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.Partitioner;

@@ -1,9 +1,9 @@
 package dev.coppice.storage.catalog.change;
 
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionRules;
 import dev.coppice.storage.catalog.table.Partitioning;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.partition.PartitionInterval;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +27,8 @@ public record SetInterval(String table, @Nullable PartitionInterval interval) im
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    ConflictCheck race = ConflictCheck.over(table, seen, newest);
-    race.requireSameColumns();
-    race.requireSameBounds();
+    ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
+    conflicts.requireSameColumns();
+    conflicts.requireSameBounds();
   }
 }

@@ -10,7 +10,8 @@ public record SetRefreshPolicy(String view, RefreshPolicy policy) implements Cha
   public Snapshot applyTo(Snapshot snapshot) {
     MaterializedView old = snapshot.materializedView(view);
     return snapshot.with(
-        new MaterializedView(old.id(), view, old.layout(), policy, old.refreshed(), old.shares()));
+        new MaterializedView(
+            old.id(), view, old.layout(), policy, old.refreshed(), old.viewPartitions()));
   }
 
   @Override

@@ -1,11 +1,11 @@
 package dev.coppice.storage.catalog.change;
 
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionStatistics;
 import dev.coppice.storage.catalog.table.QualifiedNames;
-import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
-import com.dynatrace.hash4j.hashing.Hashing;
 import dev.coppice.storage.partition.Partitioner;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,8 +19,8 @@ import java.util.stream.Collectors;
  * @param columns a digest of the names and types that the table's columns had
  * @param leaves by id; empty to forget
  */
-public record SetStatistics(long tableId, long columns, Map<Long, Optional<PartitionStatistics>> leaves)
-    implements Change {
+public record SetStatistics(
+    long tableId, long columns, Map<Long, Optional<PartitionStatistics>> leaves) implements Change {
   public static SetStatistics of(Table table, Map<Long, Optional<PartitionStatistics>> leaves) {
     return new SetStatistics(table.id(), digestOf(table), leaves);
   }

@@ -1,8 +1,8 @@
 package dev.coppice.storage.catalog.change;
 
-import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
 import java.util.ArrayList;
@@ -27,10 +27,10 @@ public record TruncateTable(String table, long firstId) implements Change {
 
   @Override
   public void checkConflicts(Snapshot seen, Snapshot newest) {
-    ConflictCheck race = ConflictCheck.over(table, seen, newest);
-    race.requireSameColumns();
-    race.requireSameBounds();
-    race.requireSameRows();
+    ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
+    conflicts.requireSameColumns();
+    conflicts.requireSameBounds();
+    conflicts.requireSameRows();
   }
 
   @Override

@@ -1,4 +1,7 @@
-/** What a transaction can do to the catalog. Each {@link dev.coppice.storage.catalog.change.Change} is a function from one snapshot to the next. */
+/**
+ * What a transaction can do to the catalog. Each {@link dev.coppice.storage.catalog.change.Change}
+ * is a function from one snapshot to the next.
+ */
 @NullMarked
 package dev.coppice.storage.catalog.change;
 

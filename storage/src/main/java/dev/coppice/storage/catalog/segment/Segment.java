@@ -1,8 +1,8 @@
 package dev.coppice.storage.catalog.segment;
 
-import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.set.ValueSet;
+import dev.coppice.storage.file.DataFile;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;

@@ -1,7 +1,7 @@
 package dev.coppice.storage.catalog.segment;
 
-import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.file.DataFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,10 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param constant what every row holds, if the column was added after the segment was written
  */
 public record SegmentColumn(
-    int slot,
-    ZoneMap statistics,
-    @Nullable DataFile indexFile,
-    @Nullable Constant constant) {
+    int slot, ZoneMap statistics, @Nullable DataFile indexFile, @Nullable Constant constant) {
   /** A value, or NULL, with the type that it was given as. */
   public record Constant(DataType type, @Nullable Object value) {}
 

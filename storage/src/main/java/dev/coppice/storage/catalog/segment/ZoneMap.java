@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
  *     greatest value, except that long text is cut short and may leave the upper end open.
  * @param scale the decimal places that the values really need; for a text, 0 or {@link #UNPADDED}
  */
-public record ZoneMap(
-    @Nullable Range range, int nullCount, int scale, DistinctSketch distinct) {
+public record ZoneMap(@Nullable Range range, int nullCount, int scale, DistinctSketch distinct) {
   /** Marks a CHAR without trailing blanks, which format 1 did not drop. */
   public static final int UNPADDED = 1;
 }

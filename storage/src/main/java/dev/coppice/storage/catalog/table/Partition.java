@@ -42,7 +42,8 @@ public record Partition(
   }
 
   /** One that is no subpartition. */
-  public Partition(long id, String name, PartitionBound bound, long dataVersion, List<Segment> segments) {
+  public Partition(
+      long id, String name, PartitionBound bound, long dataVersion, List<Segment> segments) {
     this(id, name, bound, null, dataVersion, segments);
   }
 
@@ -51,7 +52,8 @@ public record Partition(
     return empty(name, bound, null);
   }
 
-  public static Partition empty(String name, PartitionBound bound, @Nullable PartitionHeader parent) {
+  public static Partition empty(
+      String name, PartitionBound bound, @Nullable PartitionHeader parent) {
     return new Partition(RandomIds.next(), name, bound, parent, 0, List.of());
   }
 
@@ -61,20 +63,26 @@ public record Partition(
   }
 
   /** The partition of the table that this is, or is a subpartition of. */
-  public PartitionHeader heading() {
+  public PartitionHeader header() {
     return parent == null ? new PartitionHeader(name, bound) : parent;
   }
 
   /** The same, but if it is or lies in an interval slot, that takes the gap below it as well. */
   public Partition asRange() {
-    if (!(heading().bound() instanceof PartitionBound.Slot slot)) {
+    if (!(header().bound() instanceof PartitionBound.Slot slot)) {
       return this;
     }
     PartitionBound range = PartitionBound.below(slot.high());
     return parent == null
         ? new Partition(id, name, range, null, dataVersion, segments, gathered)
         : new Partition(
-            id, name, bound, new PartitionHeader(parent.name(), range), dataVersion, segments, gathered);
+            id,
+            name,
+            bound,
+            new PartitionHeader(parent.name(), range),
+            dataVersion,
+            segments,
+            gathered);
   }
 
   /** For a new leaf, which keeps its id. */

@@ -20,18 +20,18 @@ record PartitionLookup(Table table, PartitionRef ref) {
       }
       return ref.subpartition() ? new PositionRange(found, found + 1) : map.leavesOf(found);
     }
-    int width = map.level().scheme().columns().size();
+    int width = map.partitioner().scheme().columns().size();
     List<@Nullable Object> key = ref.key().subList(0, width);
-    int position = map.level().find(key);
+    int position = map.partitioner().find(key);
     if (position == Partitioner.NONE) {
-      if (map.level().boundToMake(key).isEmpty()) {
+      if (map.partitioner().boundToMake(key).isEmpty()) {
         throw missing();
       }
       return new PositionRange(0, 0);
     } else if (!ref.subpartition()) {
       return map.leavesOf(position);
     }
-    int within = map.sublevel(position).find(ref.key().subList(width, ref.key().size()));
+    int within = map.subpartitioner(position).find(ref.key().subList(width, ref.key().size()));
     if (within == Partitioner.NONE) {
       throw missing();
     }

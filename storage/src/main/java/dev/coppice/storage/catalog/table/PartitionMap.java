@@ -1,11 +1,11 @@
 package dev.coppice.storage.catalog.table;
 
-import dev.coppice.storage.partition.KeyDomain;
-import dev.coppice.storage.partition.PartitionBound;
-import dev.coppice.storage.partition.Partitioner;
-import dev.coppice.storage.partition.PartitionScheme;
 import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.set.ValueSet;
+import dev.coppice.storage.partition.KeyDomain;
+import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.partition.PartitionScheme;
+import dev.coppice.storage.partition.Partitioner;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -21,9 +21,9 @@ import java.util.stream.IntStream;
  */
 public final class PartitionMap {
   private final Partitioning partitioning;
-  private final List<PartitionHeader> headings = new ArrayList<>();
+  private final List<PartitionHeader> headers = new ArrayList<>();
   private final int[] firstLeaves;
-  private final Partitioner level;
+  private final Partitioner partitioner;
 
   /** Partitions with equal subpartitions share one. Empty unless the table is composite. */
   private final List<Partitioner> sublevels = new ArrayList<>();
@@ -38,15 +38,17 @@ public final class PartitionMap {
     for (int at = 0; at < leaves.size(); at++) {
       Partition leaf = leaves.get(at);
       if (at == 0 || leaf.parent() == null || !leaf.parent().equals(leaves.get(at - 1).parent())) {
-        partitionsByName.put(leaf.heading().name(), headings.size());
-        headings.add(leaf.heading());
+        partitionsByName.put(leaf.header().name(), headers.size());
+        headers.add(leaf.header());
         firsts.add(at);
       }
       leavesByName.put(leaf.name(), at);
       leavesById.put(leaf.id(), at);
     }
     firstLeaves = firsts.add(leaves.size()).build().toArray();
-    level = Partitioner.of(partitioning.scheme(), headings.stream().map(PartitionHeader::bound).toList());
+    partitioner =
+        Partitioner.of(
+            partitioning.scheme(), headers.stream().map(PartitionHeader::bound).toList());
     PartitionScheme subscheme = partitioning.subscheme();
     Map<List<PartitionBound>, Partitioner> distinct = new HashMap<>();
     for (int position = 0; subscheme != null && position < size(); position++) {
@@ -67,11 +69,11 @@ public final class PartitionMap {
 
   /** How many partitions there are, subpartitions aside. */
   public int size() {
-    return headings.size();
+    return headers.size();
   }
 
-  public PartitionHeader heading(int position) {
-    return headings.get(position);
+  public PartitionHeader header(int position) {
+    return headers.get(position);
   }
 
   public PositionRange leavesOf(int position) {
@@ -83,11 +85,11 @@ public final class PartitionMap {
     return BinarySearch.first(size(), at -> firstLeaves[at + 1] > leaf);
   }
 
-  public Partitioner level() {
-    return level;
+  public Partitioner partitioner() {
+    return partitioner;
   }
 
-  public Partitioner sublevel(int position) {
+  public Partitioner subpartitioner(int position) {
     return sublevels.get(position);
   }
 
@@ -120,7 +122,7 @@ public final class PartitionMap {
     if (among.size() == 0) {
       return new BitSet();
     }
-    BitSet partitions = admitting(level, sets);
+    BitSet partitions = admitting(partitioner, sets);
     partitions.clear(0, parentOf(among.from()));
     partitions.clear(parentOf(among.to() - 1) + 1, size());
     if (!isComposite()) {
@@ -131,16 +133,20 @@ public final class PartitionMap {
     partitions.stream()
         .forEach(
             position ->
-                within.computeIfAbsent(sublevel(position), each -> admitting(each, sets)).stream()
+                within
+                    .computeIfAbsent(subpartitioner(position), each -> admitting(each, sets))
+                    .stream()
                     .forEach(at -> leaves.set(firstLeaves[position] + at)));
     leaves.clear(0, among.from());
     leaves.clear(among.to(), firstLeaves[size()]);
     return leaves;
   }
 
-  public static BitSet admitting(Partitioner level, IntFunction<List<ValueSet>> sets) {
-    return level.admitting(
-        level.scheme().columns().stream().map(column -> new KeyDomain(sets.apply(column))).toList());
+  public static BitSet admitting(Partitioner partitioner, IntFunction<List<ValueSet>> sets) {
+    return partitioner.admitting(
+        partitioner.scheme().columns().stream()
+            .map(column -> new KeyDomain(sets.apply(column)))
+            .toList());
   }
 
   /** Whether a leaf takes every key that one took in an earlier map of the table. */
@@ -150,21 +156,21 @@ public final class PartitionMap {
     }
     int now = parentOf(leaf);
     int then = earlier.parentOf(earlierLeaf);
-    return level.covers(now, earlier.level, then)
+    return partitioner.covers(now, earlier.partitioner, then)
         && (!isComposite()
-            || sublevel(now)
+            || subpartitioner(now)
                 .covers(
                     leaf - firstLeaves[now],
-                    earlier.sublevel(then),
+                    earlier.subpartitioner(then),
                     earlierLeaf - earlier.firstLeaves[then]));
   }
 
   /** The keys of a leaf, in words that can follow "takes". */
   public String describeKeys(int leaf) {
     int position = parentOf(leaf);
-    return level.describe(position)
+    return partitioner.describe(position)
         + (isComposite()
-            ? ", and among those " + sublevel(position).describe(leaf - firstLeaves[position])
+            ? ", and among those " + subpartitioner(position).describe(leaf - firstLeaves[position])
             : "");
   }
 }

@@ -37,10 +37,12 @@ public final class PartitionRules {
       return;
     }
     PartitionMap map = table.map();
-    List<PartitionHeader> partitions = IntStream.range(0, map.size()).mapToObj(map::heading).toList();
+    List<PartitionHeader> partitions =
+        IntStream.range(0, map.size()).mapToObj(map::header).toList();
     Stream<Partition> subpartitions = table.partitions().stream().filter(leaf -> map.isComposite());
     table.requireDistinct(
-        Stream.concat(partitions.stream().map(PartitionHeader::name), subpartitions.map(Partition::name)),
+        Stream.concat(
+            partitions.stream().map(PartitionHeader::name), subpartitions.map(Partition::name)),
         "partition",
         ErrorCode.DUPLICATE_PARTITION);
     new PartitionRules(table, partitioning.scheme(), "partition").check(partitions);
@@ -77,7 +79,9 @@ public final class PartitionRules {
   }
 
   public static boolean ascends(PartitionBound lower, PartitionBound upper) {
-    return PartitionKeys.compare(((PartitionBound.Below) lower).limit(), ((PartitionBound.Below) upper).limit()) < 0;
+    return PartitionKeys.compare(
+            ((PartitionBound.Below) lower).limit(), ((PartitionBound.Below) upper).limit())
+        < 0;
   }
 
   private void checkAscending(PartitionHeader lower, PartitionHeader upper) {
@@ -137,7 +141,7 @@ public final class PartitionRules {
     }
   }
 
-  private String describe(PartitionHeader heading) {
-    return "%s %s of table %s".formatted(kind, heading.name(), table.name());
+  private String describe(PartitionHeader header) {
+    return "%s %s of table %s".formatted(kind, header.name(), table.name());
   }
 }

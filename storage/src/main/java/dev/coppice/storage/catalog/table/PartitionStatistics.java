@@ -25,7 +25,8 @@ public record PartitionStatistics(
   /** For the leaf as it is now. */
   public static PartitionStatistics of(
       Partition leaf, LocalDateTime time, Map<Integer, ColumnHistogram> columns) {
-    return new PartitionStatistics(RandomIds.next(), time, leaf.dataVersion(), leaf.rowCount(), columns);
+    return new PartitionStatistics(
+        RandomIds.next(), time, leaf.dataVersion(), leaf.rowCount(), columns);
   }
 
   /** How many rows have come to the leaf or left it since. An updated row did both. */

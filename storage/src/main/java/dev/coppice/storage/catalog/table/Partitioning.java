@@ -12,9 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param subscheme how each partition is divided again, if the table is composite
  * @param template the subpartitions of a new partition that lists none of its own
  */
-public record Partitioning(PartitionScheme scheme, @Nullable PartitionScheme subscheme, List<PartitionHeader> template) {
+public record Partitioning(
+    PartitionScheme scheme, @Nullable PartitionScheme subscheme, List<PartitionHeader> template) {
   public static Partitioning byRange(int column) {
-    return new Partitioning(PartitionScheme.of(PartitionMethod.RANGE, List.of(column)), null, List.of());
+    return new Partitioning(
+        PartitionScheme.of(PartitionMethod.RANGE, List.of(column)), null, List.of());
   }
 
   public List<PartitionScheme> schemes() {

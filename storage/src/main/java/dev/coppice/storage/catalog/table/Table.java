@@ -4,9 +4,9 @@ import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.Partitioner;
-import dev.coppice.storage.core.set.RangeSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -140,7 +140,9 @@ public record Table(
   /** The key that makes an index unique: the one with its name and its columns. */
   public Optional<Constraint.Key> keyOf(Index index) {
     return keys().stream()
-        .filter(key -> key.name().equals(QualifiedNames.nameOf(index.name())) && key.isOn(index.columns()))
+        .filter(
+            key ->
+                key.name().equals(QualifiedNames.nameOf(index.name())) && key.isOn(index.columns()))
         .findFirst();
   }
 
@@ -197,7 +199,9 @@ public record Table(
 
   /** The leaves that a statement names: all for null, and none for a partition not yet made. */
   public PositionRange leavesOf(@Nullable PartitionRef ref) {
-    return ref == null ? new PositionRange(0, partitions.size()) : new PartitionLookup(this, ref).leaves();
+    return ref == null
+        ? new PositionRange(0, partitions.size())
+        : new PartitionLookup(this, ref).leaves();
   }
 
   /** The same, for a statement that needs the partition to exist. */
@@ -211,7 +215,7 @@ public record Table(
 
   public String nameOf(PartitionRef ref) {
     Partition first = partitions.get(requireLeavesOf(ref).from());
-    return ref.subpartition() ? first.name() : first.heading().name();
+    return ref.subpartition() ? first.name() : first.header().name();
   }
 
   /** The position, from 0, of the leaf with this name. */

@@ -1,4 +1,7 @@
-/** A table as the catalog holds it: columns, constraints, indexes and partitions. Start with {@link dev.coppice.storage.catalog.table.Table}. */
+/**
+ * A table as the catalog holds it: columns, constraints, indexes and partitions. Start with {@link
+ * dev.coppice.storage.catalog.table.Table}.
+ */
 @NullMarked
 package dev.coppice.storage.catalog.table;
 

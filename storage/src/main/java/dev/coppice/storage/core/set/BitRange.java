@@ -115,7 +115,9 @@ public final class BitRange implements LongSet {
   public LongBounds extentWithin(long first, long last) {
     int before = rank(bitAt(first));
     int through = rank(bitAfter(last));
-    return through <= before ? LongBounds.EMPTY : new LongBounds(member(before), member(through - 1));
+    return through <= before
+        ? LongBounds.EMPTY
+        : new LongBounds(member(before), member(through - 1));
   }
 
   @Override

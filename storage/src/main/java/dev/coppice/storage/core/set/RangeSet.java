@@ -171,7 +171,8 @@ public final class RangeSet implements ValueSet {
     LongSet.Runs runs = new LongSet.Runs();
     for (Range range : ranges) {
       BigDecimal first =
-          DiscreteRanges.first(range, DataType.BIGINT, scale - type.scale()).max(DiscreteRanges.LEAST_LONG);
+          DiscreteRanges.first(range, DataType.BIGINT, scale - type.scale())
+              .max(DiscreteRanges.LEAST_LONG);
       BigDecimal last =
           DiscreteRanges.last(range, DataType.BIGINT, scale - type.scale())
               .min(DiscreteRanges.GREATEST_LONG);

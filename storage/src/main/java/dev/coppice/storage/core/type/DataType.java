@@ -128,7 +128,9 @@ public record DataType(TypeKind kind, int precision, int scale) {
   }
 
   public boolean isInterval() {
-    return kind == TypeKind.MONTH_INTERVAL || kind == TypeKind.DAY_INTERVAL || kind == TypeKind.TIME_INTERVAL;
+    return kind == TypeKind.MONTH_INTERVAL
+        || kind == TypeKind.DAY_INTERVAL
+        || kind == TypeKind.TIME_INTERVAL;
   }
 
   /** Whether values are counts of some unit, so that each has a next one. */
@@ -167,12 +169,15 @@ public record DataType(TypeKind kind, int precision, int scale) {
       boolean unlimited = precision == 0 || other.precision == 0;
       int length = unlimited ? 0 : Math.max(precision, other.precision);
       return Optional.of(
-          kind == TypeKind.CHAR || other.kind == TypeKind.CHAR ? character(length) : varchar(length));
+          kind == TypeKind.CHAR || other.kind == TypeKind.CHAR
+              ? character(length)
+              : varchar(length));
     }
     if (isDatetime() && other.isDatetime()) {
       return Optional.of(TIMESTAMP);
     }
-    if (EnumSet.of(kind, other.kind).equals(EnumSet.of(TypeKind.DAY_INTERVAL, TypeKind.TIME_INTERVAL))) {
+    if (EnumSet.of(kind, other.kind)
+        .equals(EnumSet.of(TypeKind.DAY_INTERVAL, TypeKind.TIME_INTERVAL))) {
       return Optional.of(TIME_INTERVAL);
     }
     return Optional.empty();
@@ -195,7 +200,9 @@ public record DataType(TypeKind kind, int precision, int scale) {
     int wholeDigits = Math.max(precision - scale, other.precision - other.scale);
     boolean bare = dropsZeros() || other.dropsZeros();
     return new DataType(
-        bare ? TypeKind.NUMBER : TypeKind.DECIMAL, Math.min(MAX_PRECISION, wholeDigits + places), places);
+        bare ? TypeKind.NUMBER : TypeKind.DECIMAL,
+        Math.min(MAX_PRECISION, wholeDigits + places),
+        places);
   }
 
   /** The type as SQL spells it. */

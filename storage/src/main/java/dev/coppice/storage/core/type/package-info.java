@@ -1,4 +1,6 @@
-/** SQL types, and single values of them. Start with {@link dev.coppice.storage.core.type.DataType}. */
+/**
+ * SQL types, and single values of them. Start with {@link dev.coppice.storage.core.type.DataType}.
+ */
 @NullMarked
 package dev.coppice.storage.core.type;
 

@@ -22,7 +22,8 @@ public final class TextVector extends Vector {
 
   /** A vector with one row for each entry. */
   public static TextVector plain(DataType type, TextArray entries, boolean @Nullable [] nulls) {
-    return new TextVector(type, entries, RowNumbers.range(0, entries.size()), entries.size(), nulls);
+    return new TextVector(
+        type, entries, RowNumbers.range(0, entries.size()), entries.size(), nulls);
   }
 
   public TextArray entries() {

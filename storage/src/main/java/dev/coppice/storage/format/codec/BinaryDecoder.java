@@ -75,7 +75,8 @@ public final class BinaryDecoder {
   }
 
   /** A new map, in the order written. */
-  public <K, V> Map<K, V> map(Function<BinaryDecoder, K> keyReader, Function<BinaryDecoder, V> valueReader) {
+  public <K, V> Map<K, V> map(
+      Function<BinaryDecoder, K> keyReader, Function<BinaryDecoder, V> valueReader) {
     Map<K, V> map = new LinkedHashMap<>();
     for (int left = integer(); left > 0; left--) {
       map.put(keyReader.apply(this), valueReader.apply(this));

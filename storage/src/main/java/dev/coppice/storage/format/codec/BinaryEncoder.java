@@ -92,7 +92,9 @@ public final class BinaryEncoder {
   }
 
   public <K, V> void map(
-      Map<K, V> map, BiConsumer<BinaryEncoder, K> keyWriter, BiConsumer<BinaryEncoder, V> valueWriter) {
+      Map<K, V> map,
+      BiConsumer<BinaryEncoder, K> keyWriter,
+      BiConsumer<BinaryEncoder, V> valueWriter) {
     number(map.size());
     map.forEach(
         (key, value) -> {

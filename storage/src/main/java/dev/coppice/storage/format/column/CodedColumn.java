@@ -1,12 +1,12 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowType;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ArrowType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.coppice.storage.format.column;
 
+import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
 import dev.coppice.storage.format.arrow.ArrowType;
-import dev.coppice.storage.core.vector.LongVector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;

@@ -2,7 +2,6 @@ package dev.coppice.storage.format.column;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
@@ -11,6 +10,7 @@ import dev.coppice.storage.core.vector.Ranking;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.format.arrow.ArrowColumn;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowType;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ArrowType;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.util.List;

@@ -1,9 +1,8 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
+import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.FloatingVectors;
@@ -13,6 +12,7 @@ import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.core.work.YieldPoint;
+import dev.coppice.storage.format.arrow.ArrowColumn;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,16 +1,16 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.fsst.FsstSymbol;
-import dev.coppice.storage.format.fsst.FsstEncoder;
-import dev.coppice.storage.format.fsst.FsstTrainer;
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowType;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.work.YieldPoint;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ArrowType;
+import dev.coppice.storage.format.fsst.FsstEncoder;
+import dev.coppice.storage.format.fsst.FsstSymbol;
+import dev.coppice.storage.format.fsst.FsstTrainer;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;

@@ -1,6 +1,5 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
@@ -8,6 +7,7 @@ import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
+import dev.coppice.storage.format.arrow.ArrowColumn;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowType;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ArrowType;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.coppice.storage.format.column;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.format.arrow.ArrowColumn;
 
 /**
  * A column of a segment, read where it lies. Any number of threads may read it while its file is

@@ -1,7 +1,7 @@
 package dev.coppice.storage.format.fsst;
 
-import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.LittleEndian;
+import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -78,7 +78,8 @@ public final class FsstTrainer {
     return encoder.encode(sample, 2 * sample.byteCount()).orElseThrow();
   }
 
-  private static Map<FsstSymbol, Integer> count(FsstEncoder encoder, TextArray sample, boolean join) {
+  private static Map<FsstSymbol, Integer> count(
+      FsstEncoder encoder, TextArray sample, boolean join) {
     TextArray codes = encode(encoder, sample);
     int[] uses = new int[1 << TOKEN_BITS];
     int[] pairs = new int[codes.byteCount()];

@@ -1,4 +1,6 @@
-/** FSST (Boncz, Neumann and Leis, 2020): compresses short texts with a table of frequent symbols. */
+/**
+ * FSST (Boncz, Neumann and Leis, 2020): compresses short texts with a table of frequent symbols.
+ */
 @NullMarked
 package dev.coppice.storage.format.fsst;
 

@@ -1,12 +1,12 @@
 package dev.coppice.storage.format.index;
 
-import dev.coppice.storage.format.column.CodedColumn;
-import dev.coppice.storage.format.column.SelectionVector;
-import dev.coppice.storage.format.column.StoredColumn;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Ranking;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.format.column.CodedColumn;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.column.StoredColumn;
 import java.nio.LongBuffer;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;

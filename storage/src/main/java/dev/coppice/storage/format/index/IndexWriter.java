@@ -1,17 +1,17 @@
 package dev.coppice.storage.format.index;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.column.CodedColumn;
-import dev.coppice.storage.format.column.SelectionVector;
-import dev.coppice.storage.format.column.StoredColumn;
-import dev.coppice.storage.file.CheckedBytes;
-import dev.coppice.storage.file.FileImage;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Ranking;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
+import dev.coppice.storage.file.CheckedBytes;
+import dev.coppice.storage.file.FileImage;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.column.CodedColumn;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.column.StoredColumn;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,16 +2,16 @@ package dev.coppice.storage.format.index;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.format.column.CodedColumn;
-import dev.coppice.storage.format.column.SelectionVector;
-import dev.coppice.storage.format.column.StoredColumn;
+import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.set.BitRange;
 import dev.coppice.storage.core.set.LongSet;
-import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.format.column.CodedColumn;
+import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.column.StoredColumn;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.Optional;

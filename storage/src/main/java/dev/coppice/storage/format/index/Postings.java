@@ -1,13 +1,13 @@
 package dev.coppice.storage.format.index;
 
-import dev.coppice.storage.format.column.CodedColumn;
-import dev.coppice.storage.format.column.RowFilter;
-import dev.coppice.storage.format.column.StoredColumn;
 import dev.coppice.storage.core.set.BitRange;
 import dev.coppice.storage.core.set.LongSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LongBounds;
+import dev.coppice.storage.format.column.CodedColumn;
+import dev.coppice.storage.format.column.RowFilter;
+import dev.coppice.storage.format.column.StoredColumn;
 
 /** What an index has for a set of keys: counted, but not yet read. Valid while it is mapped. */
 public final class Postings {

@@ -84,7 +84,9 @@ public final class RowBits {
     return count;
   }
 
-  /** Fills a list with the first rows of {@code [from, to)}; see {@link SelectionVector#setMarked}. */
+  /**
+   * Fills a list with the first rows of {@code [from, to)}; see {@link SelectionVector#setMarked}.
+   */
   public int fill(SelectionVector list, int from, int to) {
     return list.setMarked(words, from, to);
   }

@@ -2,11 +2,11 @@ package dev.coppice.storage.format.index;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.format.column.RowFilter;
-import dev.coppice.storage.format.column.StoredColumn;
-import dev.coppice.storage.file.CheckedBytes;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.file.CheckedBytes;
+import dev.coppice.storage.format.column.RowFilter;
+import dev.coppice.storage.format.column.StoredColumn;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
@@ -48,7 +48,9 @@ public final class SegmentIndex {
     CheckedBytes file = new CheckedBytes(fileName, bytes);
     ByteBuffer footer =
         file.piece(
-            (long) bytes.limit() - IndexSection.FOOTER_BYTES, IndexSection.FOOTER_BYTES, footerChecksum);
+            (long) bytes.limit() - IndexSection.FOOTER_BYTES,
+            IndexSection.FOOTER_BYTES,
+            footerChecksum);
     Map<IndexSection, ByteBuffer> sections = new EnumMap<>(IndexSection.class);
     for (IndexSection section : IndexSection.values()) {
       sections.put(

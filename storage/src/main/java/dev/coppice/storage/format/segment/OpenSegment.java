@@ -1,11 +1,11 @@
 package dev.coppice.storage.format.segment;
 
 import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.format.column.StoredColumn;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.file.MappingLease;
+import dev.coppice.storage.format.column.StoredColumn;
 import dev.coppice.storage.format.index.SegmentIndex;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,13 +1,13 @@
 package dev.coppice.storage.format.segment;
 
 import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.format.column.SelectionVector;
-import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.format.column.SelectionVector;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;

@@ -1,11 +1,11 @@
 package dev.coppice.storage.format.segment;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowReader;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
-import dev.coppice.storage.format.column.StoredColumn;
 import dev.coppice.storage.file.FileImage;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ArrowReader;
+import dev.coppice.storage.format.column.StoredColumn;
 import dev.coppice.storage.format.index.SegmentIndex;
 import java.nio.ByteBuffer;
 import java.util.Map;

@@ -1,18 +1,10 @@
 package dev.coppice.storage.format.segment;
 
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowWriter;
-import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
+import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.format.column.EncodedColumn;
-import dev.coppice.storage.format.column.StoredColumn;
-import dev.coppice.storage.file.DataFile;
-import dev.coppice.storage.file.DataFiles;
-import dev.coppice.storage.file.FileImage;
-import dev.coppice.storage.format.index.IndexWriter;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
@@ -20,6 +12,14 @@ import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.work.YieldPoint;
+import dev.coppice.storage.file.DataFile;
+import dev.coppice.storage.file.DataFiles;
+import dev.coppice.storage.file.FileImage;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ArrowWriter;
+import dev.coppice.storage.format.column.EncodedColumn;
+import dev.coppice.storage.format.column.StoredColumn;
+import dev.coppice.storage.format.index.IndexWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,8 +89,7 @@ public final class SegmentWriter {
     return rowCount > TINY_ROWS;
   }
 
-  public static DataFile writeIndex(
-      StoredColumn column, ZoneMap statistics, DataFiles files) {
+  public static DataFile writeIndex(StoredColumn column, ZoneMap statistics, DataFiles files) {
     return buildIndex(column, statistics).writeTo(files, "index");
   }
 

@@ -47,7 +47,8 @@ public final class Histogram {
       counts[ranking.ranks()[row]]++;
     }
     return ofCounts(
-        rank -> HistogramValues.of(requireNonNull(ranking.distinctValues().get(rank)), values.type()),
+        rank ->
+            HistogramValues.of(requireNonNull(ranking.distinctValues().get(rank)), values.type()),
         Arrays.copyOf(counts, distinct),
         counts[distinct],
         limit);
@@ -127,7 +128,8 @@ public final class Histogram {
     for (int at = 0; at < buckets.size(); at++) {
       Bucket bucket = buckets.get(at);
       if (bucket.atEnd() > TELLING_REPEATS * Math.max(1, rows() / distinct)
-          || Math.abs(before[at + 1] / rows() - HistogramValues.fraction(least, bucket.end(), greatest))
+          || Math.abs(
+                  before[at + 1] / rows() - HistogramValues.fraction(least, bucket.end(), greatest))
               > EVEN) {
         return false;
       }
@@ -137,7 +139,8 @@ public final class Histogram {
 
   /** The first bucket that does not end before a place, or the number of buckets. */
   public int bucketOf(Object place) {
-    return BinarySearch.first(buckets.size(), at -> Values.compare(buckets.get(at).end(), place) >= 0);
+    return BinarySearch.first(
+        buckets.size(), at -> Values.compare(buckets.get(at).end(), place) >= 0);
   }
 
   /** How many values there is room for inside a bucket, if they lie a step apart. */
@@ -146,7 +149,9 @@ public final class Histogram {
         ? Double.POSITIVE_INFINITY
         : Math.max(
             1,
-            HistogramValues.distance(buckets.get(bucket - 1).end(), buckets.get(bucket).end()) / step - 1);
+            HistogramValues.distance(buckets.get(bucket - 1).end(), buckets.get(bucket).end())
+                    / step
+                - 1);
   }
 
   /**

@@ -1,9 +1,9 @@
 package dev.coppice.storage.transaction.commit;
 
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.MergeSegments;
 import dev.coppice.storage.catalog.change.RestoreSegments;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataDirectory;
@@ -17,7 +17,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * The one path by which anything is committed. With {@link FileGarbageCollector} it keeps these invariants:
+ * The one path by which anything is committed. With {@link FileGarbageCollector} it keeps these
+ * invariants:
  *
  * <ol>
  *   <li>A record names only files that are there and synced, and whose directory is synced.

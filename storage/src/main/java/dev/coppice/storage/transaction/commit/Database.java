@@ -2,9 +2,9 @@ package dev.coppice.storage.transaction.commit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.MergeHistory;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.check.CheckReport;
 import dev.coppice.storage.check.DatabaseCheck;
 import dev.coppice.storage.check.Restore;
@@ -36,7 +36,7 @@ public final class Database {
   private final TableLocks tableLocks;
   private final Log log;
   private final DataDirectory data;
-  private final FileGarbageCollector janitor;
+  private final FileGarbageCollector collector;
   private final BlockingQueue<String> warnings = new LinkedBlockingQueue<>();
   private final AtomicInteger users = new AtomicInteger(1);
 
@@ -51,7 +51,7 @@ public final class Database {
     tableLocks = new TableLocks(locks, layout.root());
     log = new Log(layout.logs());
     data = layout.data();
-    janitor = new FileGarbageCollector(log, locks, data);
+    collector = new FileGarbageCollector(log, locks, data);
   }
 
   void load(boolean readOnly) throws IOException {
@@ -66,7 +66,7 @@ public final class Database {
     }
     log.catchUp();
     locks.openForReading();
-    janitor.start();
+    collector.start();
   }
 
   void allowWriting() throws IOException {
@@ -77,7 +77,7 @@ public final class Database {
       LogWriter logWriter = new LogWriter(layout.logs(), log, data, warnings::add);
       DiskReserve reserve = layout.reserve();
       writing = new Writing(owner, logWriter, new Committer(locks, logWriter, data, reserve));
-      janitor.allowDeleting(owner, logWriter, reserve);
+      collector.allowDeleting(owner, logWriter, reserve);
     }
   }
 
@@ -144,7 +144,8 @@ public final class Database {
           if (pin == null) {
             throw new IOException("another program has locked " + LockFile.NAME);
           }
-          TransactionResources workspace = new TransactionResources(this, data, newest, pin, readOnly);
+          TransactionResources workspace =
+              new TransactionResources(this, data, newest, pin, readOnly);
           pin = null;
           return workspace;
         }
@@ -168,7 +169,7 @@ public final class Database {
     } catch (CoppiceException damage) {
       Path damaged = log.path();
       try {
-        if (janitor.mendLog()) {
+        if (collector.mendLog()) {
           throw new CoppiceException(
               ErrorCode.DAMAGED_FILE,
               "the log %s is damaged; it has now been written anew, and no commit was lost"
@@ -197,7 +198,8 @@ public final class Database {
           "cannot back up to %s, which is inside the database directory; name one elsewhere"
               .formatted(target));
     }
-    DiskFailures.tolerate(janitor::mendLog); // The copy is made from memory, whatever comes of that.
+    DiskFailures.tolerate(
+        collector::mendLog); // The copy is made from memory, whatever comes of that.
     Disk disk = layout.disk().durable();
     try {
       new Backup(new DirectoryLayout(disk, disk.resolve(target)))
@@ -255,7 +257,7 @@ public final class Database {
   }
 
   void clearRetiredFiles() {
-    janitor.clearRetired();
+    collector.clearRetired();
   }
 
   public String identity() {
@@ -274,7 +276,7 @@ public final class Database {
   }
 
   void close() {
-    DiskFailures.tolerate(janitor::close);
+    DiskFailures.tolerate(collector::close);
     DiskFailures.tolerate(data::unmapAll);
     Writing last = writing;
     if (last != null) {

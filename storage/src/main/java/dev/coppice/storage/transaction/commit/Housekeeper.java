@@ -1,7 +1,7 @@
 package dev.coppice.storage.transaction.commit;
 
-import dev.coppice.storage.file.DiskFailures;
 import dev.coppice.storage.core.work.Threads;
+import dev.coppice.storage.file.DiskFailures;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;

@@ -36,7 +36,7 @@ final class LockFile implements Closeable {
   /** Exclusive while files are judged and deleted, and shared while locks are being renewed. */
   private static final long SWEEP_BYTE = 1;
 
-  private static final long ROSTER_BYTE = 2;
+  private static final long REGISTRY_BYTE = 2;
   private static final long OWNER_BYTES = 1L << 61;
   private static final long PIN_BYTES = 1L << 62;
   private static final long FIRST_PAUSE_NANOS = 20_000;
@@ -112,7 +112,7 @@ final class LockFile implements Closeable {
   private final Optional<Held> sweepHeld = Optional.of(this::unlockSweep);
 
   private @Nullable Latch ownerByte;
-  private @Nullable WriterRegistry roster;
+  private @Nullable WriterRegistry registry;
   private Disk.@Nullable OpenFile content;
   private boolean committing;
   private boolean sweeping;
@@ -228,7 +228,8 @@ final class LockFile implements Closeable {
     requireSameFile();
     committing =
         commitByte.take(false)
-            && (roster == null || (signAsCommitting(roster) && !roster.isAnotherCommitting()));
+            && (registry == null
+                || (signAsCommitting(registry) && !registry.isAnotherCommitting()));
     if (!committing) {
       releaseCommitByte();
     }
@@ -236,9 +237,9 @@ final class LockFile implements Closeable {
   }
 
   /** A full disk may have no room for the entry, and the byte must then do alone. */
-  private static boolean signAsCommitting(WriterRegistry roster) {
+  private static boolean signAsCommitting(WriterRegistry registry) {
     try {
-      return roster.sign(true);
+      return registry.sign(true);
     } catch (IOException e) {
       DiskFailures.note(e);
       return true;
@@ -247,7 +248,7 @@ final class LockFile implements Closeable {
 
   private synchronized void releaseCommitByte() {
     committing = false;
-    keepUpRoster();
+    keepUpRegistry();
     commitByte.release();
   }
 
@@ -259,10 +260,10 @@ final class LockFile implements Closeable {
     }
   }
 
-  private void keepUpRoster() {
+  private void keepUpRegistry() {
     try {
-      if (roster != null) {
-        roster.keepUp(!pins.isEmpty(), committing);
+      if (registry != null) {
+        registry.keepUp(!pins.isEmpty(), committing);
       }
     } catch (IOException | RuntimeException | Error e) {
       DiskFailures.note(e);
@@ -289,7 +290,7 @@ final class LockFile implements Closeable {
     if (closed) {
       return false;
     }
-    keepUpRoster();
+    keepUpRegistry();
     if (!committing) {
       commitByte.release();
     }
@@ -344,7 +345,7 @@ final class LockFile implements Closeable {
       return false;
     }
     ownerByte = latch;
-    roster = entries;
+    registry = entries;
     return true;
   }
 
@@ -352,8 +353,8 @@ final class LockFile implements Closeable {
     return number != 0 && number >>> OWNER_BITS == 0;
   }
 
-  Optional<Closeable> tryLockRoster() throws IOException {
-    return tryLockExclusively(ROSTER_BYTE, 1);
+  Optional<Closeable> tryLockRegistry() throws IOException {
+    return tryLockExclusively(REGISTRY_BYTE, 1);
   }
 
   /** Whether another owner's byte is free. */
@@ -368,7 +369,7 @@ final class LockFile implements Closeable {
 
   /** Asked while sweeping, after the bytes were tried: whether a free byte may be a lost one. */
   synchronized boolean hasAnotherLostLocks() throws IOException {
-    return roster != null && roster.hasAnotherLostLocks();
+    return registry != null && registry.hasAnotherLostLocks();
   }
 
   /** Null only while another process is looking whether this version is pinned. */
@@ -383,7 +384,7 @@ final class LockFile implements Closeable {
         pin.release();
       }
     }
-    keepUpRoster();
+    keepUpRegistry();
     return held ? pin : null;
   }
 
@@ -415,8 +416,8 @@ final class LockFile implements Closeable {
     closed = true;
     try (Disk.Locks unusedLocks = locks;
         Disk.OpenFile unusedContent = content) {
-      if (roster != null) {
-        roster.leave();
+      if (registry != null) {
+        registry.leave();
       }
     }
   }

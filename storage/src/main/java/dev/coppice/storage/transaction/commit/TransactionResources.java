@@ -1,18 +1,18 @@
 package dev.coppice.storage.transaction.commit;
 
-import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.change.MergeHistory;
 import dev.coppice.storage.catalog.PlacedSegment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.MergeHistory;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataDirectory;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.file.DiskFailures;
-import dev.coppice.storage.file.VerificationPolicy;
 import dev.coppice.storage.file.MappingLease;
 import dev.coppice.storage.file.ScratchFile;
+import dev.coppice.storage.file.VerificationPolicy;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -99,7 +99,7 @@ final class WriterRegistry {
       write(committing);
       return true;
     }
-    Optional<Closeable> lock = locks.tryLockRoster();
+    Optional<Closeable> lock = locks.tryLockRegistry();
     if (lock.isPresent()) {
       try (Closeable unused = lock.get()) {
         place = firstVacancy();

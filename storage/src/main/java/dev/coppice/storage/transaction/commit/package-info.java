@@ -1,7 +1,7 @@
 /**
  * How threads and processes share one directory: locks, pins, commits and the deletion of files.
- * Start with the invariants in {@code Committer}; {@link dev.coppice.storage.transaction.commit.Database} ties
- * the parts together.
+ * Start with the invariants in {@code Committer}; {@link
+ * dev.coppice.storage.transaction.commit.Database} ties the parts together.
  */
 @NullMarked
 package dev.coppice.storage.transaction.commit;

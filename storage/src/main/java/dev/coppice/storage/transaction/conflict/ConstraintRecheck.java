@@ -1,8 +1,8 @@
 package dev.coppice.storage.transaction.conflict;
 
-import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.ForeignKeyReference;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.Table;
 import java.util.List;
 
@@ -13,7 +13,8 @@ import java.util.List;
 public sealed interface ConstraintRecheck {
 
   /** These rows of the table must obey the constraint. */
-  record Rows(Table table, Constraint constraint, List<Segment> rows) implements ConstraintRecheck {}
+  record Rows(Table table, Constraint constraint, List<Segment> rows)
+      implements ConstraintRecheck {}
 
   /** These rows of the table must have a value in the column. */
   record NotNull(Table table, int column, List<Segment> rows) implements ConstraintRecheck {}

@@ -1,9 +1,9 @@
 package dev.coppice.storage.transaction.conflict;
 
-import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.ForeignKeyReference;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.set.RangeSet;
@@ -154,7 +154,8 @@ public final class ConstraintRechecks {
       checkRows(table, key, children.rows());
     } else {
       found.add(
-          new ConstraintRecheck.Children(new ForeignKeyReference(table.holding(children.rows()), key), lost.rows()));
+          new ConstraintRecheck.Children(
+              new ForeignKeyReference(table.holding(children.rows()), key), lost.rows()));
     }
   }
 

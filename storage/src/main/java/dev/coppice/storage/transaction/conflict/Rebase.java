@@ -1,14 +1,14 @@
 package dev.coppice.storage.transaction.conflict;
 
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.DeleteRows;
-import dev.coppice.storage.catalog.change.SegmentLayouts;
 import dev.coppice.storage.catalog.change.MergeHistory;
 import dev.coppice.storage.catalog.change.MergeSegments;
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.change.RestoreSegments;
+import dev.coppice.storage.catalog.change.SegmentLayouts;
 import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.Partitioner;

@@ -1,7 +1,7 @@
 package dev.coppice.storage.transaction.conflict;
 
-import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.Partitioner;
@@ -44,7 +44,8 @@ record RowDifference(List<Segment> arrived, List<Segment> left) {
       boolean inPlace =
           at < other.partitions().size() && other.partitions().get(at).id() == leaf.id();
       int twin = inPlace ? at : other.positionOfId(leaf.id());
-      if (twin == Partitioner.NONE || other.partitions().get(twin).dataVersion() != leaf.dataVersion()) {
+      if (twin == Partitioner.NONE
+          || other.partitions().get(twin).dataVersion() != leaf.dataVersion()) {
         segments.addAll(leaf.segments());
       }
     }

@@ -1,20 +1,20 @@
 package dev.coppice.storage.transaction.log;
 
-import dev.coppice.storage.catalog.segment.ZoneMap;
-import dev.coppice.storage.catalog.segment.DistinctSketch;
-import dev.coppice.storage.catalog.table.Index;
-import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.segment.SegmentColumn;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.catalog.segment.DistinctSketch;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.segment.SegmentColumn;
+import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.catalog.table.Index;
+import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;
 import dev.coppice.storage.format.codec.ValueCodec;
-import dev.coppice.storage.file.DataFile;
-import dev.coppice.storage.core.set.Range;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -90,7 +90,7 @@ final class CatalogCodec {
     out.number(partition.id());
     out.text(partition.name());
     PartitionCodec.writeBound(out, partition.bound());
-    out.optional(partition.parent(), PartitionCodec::writeHeading);
+    out.optional(partition.parent(), PartitionCodec::writeHeader);
     out.number(partition.dataVersion());
     writeSegments(out, partition.segments());
   }
@@ -100,7 +100,7 @@ final class CatalogCodec {
         in.number(),
         in.text(),
         PartitionCodec.readBound(in),
-        in.optional(PartitionCodec::readHeading),
+        in.optional(PartitionCodec::readHeader),
         in.number(),
         readSegments(in));
   }

@@ -3,7 +3,6 @@ package dev.coppice.storage.transaction.log;
 import dev.coppice.storage.catalog.change.AddColumn;
 import dev.coppice.storage.catalog.change.AddPartition;
 import dev.coppice.storage.catalog.change.AppendRows;
-import dev.coppice.storage.catalog.change.KeepViewPartitions;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.CommentView;
 import dev.coppice.storage.catalog.change.CreateIndex;
@@ -21,7 +20,7 @@ import dev.coppice.storage.catalog.change.DropSequence;
 import dev.coppice.storage.catalog.change.DropTable;
 import dev.coppice.storage.catalog.change.DropView;
 import dev.coppice.storage.catalog.change.ExchangePartition;
-import dev.coppice.storage.catalog.change.RequireUnchanged;
+import dev.coppice.storage.catalog.change.KeepViewPartitions;
 import dev.coppice.storage.catalog.change.MakePartitions;
 import dev.coppice.storage.catalog.change.Materialize;
 import dev.coppice.storage.catalog.change.MergeSegments;
@@ -29,18 +28,19 @@ import dev.coppice.storage.catalog.change.PutViewPartitions;
 import dev.coppice.storage.catalog.change.RedefineTable;
 import dev.coppice.storage.catalog.change.RenameTable;
 import dev.coppice.storage.catalog.change.ReplacePartitions;
+import dev.coppice.storage.catalog.change.RequireUnchanged;
 import dev.coppice.storage.catalog.change.ReserveValues;
 import dev.coppice.storage.catalog.change.RestoreSegments;
-import dev.coppice.storage.catalog.change.SetStatistics;
 import dev.coppice.storage.catalog.change.SetIndexFiles;
 import dev.coppice.storage.catalog.change.SetInterval;
 import dev.coppice.storage.catalog.change.SetPreference;
 import dev.coppice.storage.catalog.change.SetRefreshPolicy;
+import dev.coppice.storage.catalog.change.SetStatistics;
 import dev.coppice.storage.catalog.change.TruncateTable;
+import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;
 import dev.coppice.storage.format.codec.ValueCodec;
-import dev.coppice.storage.file.DataFile;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -51,7 +51,10 @@ import java.util.function.Predicate;
 /** The bytes of a change: a number for its kind, then its fields. A number is never used again. */
 final class ChangeCodec {
   private record Form<C extends Change>(
-      int number, Class<C> type, BiConsumer<BinaryEncoder, C> writer, Function<BinaryDecoder, C> reader) {
+      int number,
+      Class<C> type,
+      BiConsumer<BinaryEncoder, C> writer,
+      Function<BinaryDecoder, C> reader) {
     void write(BinaryEncoder out, Change change) {
       out.number(number);
       writer.accept(out, type.cast(change));
@@ -87,7 +90,9 @@ final class ChangeCodec {
                 out.text(append.table());
                 out.map(append.segments(), BinaryEncoder::number, CatalogCodec::writeSegments);
               },
-              in -> new AppendRows(in.text(), in.map(BinaryDecoder::number, CatalogCodec::readSegments))),
+              in ->
+                  new AppendRows(
+                      in.text(), in.map(BinaryDecoder::number, CatalogCodec::readSegments))),
           new Form<>(
               6,
               AddPartition.class,
@@ -121,12 +126,15 @@ final class ChangeCodec {
                 out.map(
                     delete.rows(),
                     BinaryEncoder::number,
-                    (same, bySegment) -> same.map(bySegment, BinaryEncoder::text, BinaryEncoder::rows));
+                    (same, bySegment) ->
+                        same.map(bySegment, BinaryEncoder::text, BinaryEncoder::rows));
               },
               in ->
                   new DeleteRows(
                       in.text(),
-                      in.map(BinaryDecoder::number, same -> same.map(BinaryDecoder::text, BinaryDecoder::rows)))),
+                      in.map(
+                          BinaryDecoder::number,
+                          same -> same.map(BinaryDecoder::text, BinaryDecoder::rows)))),
           new Form<>(
               10,
               TruncateTable.class,
@@ -275,7 +283,8 @@ final class ChangeCodec {
               in ->
                   new ReplacePartitions(
                       in.text(),
-                      in.map(BinaryDecoder::number, same -> same.list(CatalogCodec::readPartition)))),
+                      in.map(
+                          BinaryDecoder::number, same -> same.list(CatalogCodec::readPartition)))),
           new Form<>(
               33,
               SetStatistics.class,
@@ -313,13 +322,13 @@ final class ChangeCodec {
           new Form<>(
               38,
               PutViewPartitions.class,
-              MaterializedViewCodec::writePutShares,
-              MaterializedViewCodec::readPutShares),
+              MaterializedViewCodec::writePutViewPartitions,
+              MaterializedViewCodec::readPutViewPartitions),
           new Form<>(
               39,
               KeepViewPartitions.class,
-              MaterializedViewCodec::writeCarryShares,
-              MaterializedViewCodec::readCarryShares),
+              MaterializedViewCodec::writeCarryViewPartitions,
+              MaterializedViewCodec::readCarryViewPartitions),
           new Form<>(
               40,
               CommentView.class,
@@ -330,7 +339,9 @@ final class ChangeCodec {
               },
               in ->
                   new CommentView(
-                      in.text(), in.optional(BinaryDecoder::text), in.map(BinaryDecoder::text, BinaryDecoder::text))),
+                      in.text(),
+                      in.optional(BinaryDecoder::text),
+                      in.map(BinaryDecoder::text, BinaryDecoder::text))),
           new Form<>(
               41,
               SetIndexFiles.class,
@@ -379,7 +390,8 @@ final class ChangeCodec {
     writeIndexFiles(out, create.files());
   }
 
-  private static void writeIndexFiles(BinaryEncoder out, Map<String, Map<Integer, DataFile>> files) {
+  private static void writeIndexFiles(
+      BinaryEncoder out, Map<String, Map<Integer, DataFile>> files) {
     out.map(
         files,
         BinaryEncoder::text,
@@ -391,7 +403,8 @@ final class ChangeCodec {
   }
 
   private static Map<String, Map<Integer, DataFile>> readIndexFiles(BinaryDecoder in) {
-    return in.map(BinaryDecoder::text, same -> same.map(BinaryDecoder::integer, CatalogCodec::readFile));
+    return in.map(
+        BinaryDecoder::text, same -> same.map(BinaryDecoder::integer, CatalogCodec::readFile));
   }
 
   private static void writeExchange(BinaryEncoder out, ExchangePartition exchange) {

@@ -1,6 +1,5 @@
 package dev.coppice.storage.transaction.log;
 
-import dev.coppice.storage.catalog.change.KeepViewPartitions;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.Dematerialize;
 import dev.coppice.storage.catalog.change.DropIndex;
@@ -9,9 +8,10 @@ import dev.coppice.storage.catalog.change.DropSchema;
 import dev.coppice.storage.catalog.change.DropSequence;
 import dev.coppice.storage.catalog.change.DropTable;
 import dev.coppice.storage.catalog.change.DropView;
-import dev.coppice.storage.catalog.change.RequireUnchanged;
+import dev.coppice.storage.catalog.change.KeepViewPartitions;
 import dev.coppice.storage.catalog.change.PutViewPartitions;
 import dev.coppice.storage.catalog.change.ReplacePartitions;
+import dev.coppice.storage.catalog.change.RequireUnchanged;
 import dev.coppice.storage.catalog.change.TruncateTable;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;

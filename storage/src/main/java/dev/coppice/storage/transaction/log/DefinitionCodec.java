@@ -1,14 +1,14 @@
 package dev.coppice.storage.transaction.log;
 
+import dev.coppice.storage.catalog.Sequence;
+import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.Identity;
-import dev.coppice.storage.catalog.Sequence;
-import dev.coppice.storage.catalog.View;
-import dev.coppice.storage.format.codec.BinaryDecoder;
-import dev.coppice.storage.format.codec.BinaryEncoder;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.format.codec.BinaryDecoder;
+import dev.coppice.storage.format.codec.BinaryEncoder;
 import java.util.List;
 import java.util.Map;
 
@@ -20,7 +20,8 @@ final class DefinitionCodec {
   private DefinitionCodec() {}
 
   static void writeType(BinaryEncoder out, DataType type) {
-    out.text(type.kind() == TypeKind.NUMBER && !type.isFloating() ? SCALED_NUMBER : type.kind().name());
+    out.text(
+        type.kind() == TypeKind.NUMBER && !type.isFloating() ? SCALED_NUMBER : type.kind().name());
     out.number(type.precision());
     out.number(type.scale());
   }
@@ -107,7 +108,9 @@ final class DefinitionCodec {
     out.list(view.columns(), BinaryEncoder::text);
     out.list(view.sourceColumns(), BinaryEncoder::text);
     out.map(
-        view.tableColumns(), BinaryEncoder::text, (same, columns) -> same.list(columns, BinaryEncoder::text));
+        view.tableColumns(),
+        BinaryEncoder::text,
+        (same, columns) -> same.list(columns, BinaryEncoder::text));
     out.text(view.schema());
     out.optional(view.comment(), BinaryEncoder::text);
     out.map(view.columnComments(), BinaryEncoder::text, BinaryEncoder::text);

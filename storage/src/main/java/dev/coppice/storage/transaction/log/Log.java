@@ -2,13 +2,13 @@ package dev.coppice.storage.transaction.log;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.storage.catalog.change.MergeHistory;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.format.codec.BinaryDecoder;
+import dev.coppice.storage.catalog.change.MergeHistory;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.Disk;
 import dev.coppice.storage.file.DiskFailures;
+import dev.coppice.storage.format.codec.BinaryDecoder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -122,7 +122,8 @@ public final class LogDirectory {
   Path keepTornTail(long number, long offset, ByteBuffer tail, Collection<String> files)
       throws IOException {
     Path copy =
-        path.resolve("%s-%s-%08x%s".formatted(number, offset, LogFrames.checksum(tail), TORN_SUFFIX));
+        path.resolve(
+            "%s-%s-%08x%s".formatted(number, offset, LogFrames.checksum(tail), TORN_SUFFIX));
     disk.delete(copy);
     disk.create(copy, List.of(tail, StandardCharsets.UTF_8.encode(String.join("\n", files))));
     disk.syncDirectory(path);

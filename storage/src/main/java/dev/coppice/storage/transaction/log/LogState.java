@@ -1,13 +1,13 @@
 package dev.coppice.storage.transaction.log;
 
+import dev.coppice.storage.catalog.PlacedSegment;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.Materialize;
-import dev.coppice.storage.catalog.PlacedSegment;
 import dev.coppice.storage.catalog.change.RestoreSegments;
-import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;
-import dev.coppice.storage.file.DataFile;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,7 +33,8 @@ final class LogState {
     this(new Snapshot(0, Map.of()), new HashMap<>(), new HashMap<>());
   }
 
-  private LogState(Snapshot snapshot, Map<String, Long> live, Map<FileLifetime, Set<String>> retired) {
+  private LogState(
+      Snapshot snapshot, Map<String, Long> live, Map<FileLifetime, Set<String>> retired) {
     this.snapshot = snapshot;
     this.live = live;
     this.retired = retired;
@@ -143,7 +144,8 @@ final class LogState {
     out.tag(CHECKPOINT_TAG);
     CatalogCodec.writeSnapshot(out, snapshot);
     out.map(live, BinaryEncoder::text, BinaryEncoder::number);
-    out.map(retired, LogState::writeLifetime, (same, names) -> same.list(names, BinaryEncoder::text));
+    out.map(
+        retired, LogState::writeLifetime, (same, names) -> same.list(names, BinaryEncoder::text));
     List<Change> rest = new ArrayList<>(StatisticsCodec.changesOf(snapshot));
     snapshot.materialized().all().forEach(view -> rest.add(new Materialize(view)));
     out.list(rest, ChangeCodec::write);

@@ -1,11 +1,11 @@
 package dev.coppice.storage.transaction.log;
 
-import dev.coppice.storage.catalog.change.KeepViewPartitions;
 import dev.coppice.storage.catalog.MaterializedView;
-import dev.coppice.storage.catalog.change.PutViewPartitions;
 import dev.coppice.storage.catalog.RefreshPolicy;
-import dev.coppice.storage.catalog.ViewPartition;
 import dev.coppice.storage.catalog.ViewLayout;
+import dev.coppice.storage.catalog.ViewPartition;
+import dev.coppice.storage.catalog.change.KeepViewPartitions;
+import dev.coppice.storage.catalog.change.PutViewPartitions;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;
 import dev.coppice.storage.format.codec.ValueCodec;
@@ -23,7 +23,8 @@ final class MaterializedViewCodec {
     writeLayout(out, view.layout());
     writePolicy(out, view.policy());
     out.optional(view.refreshed(), MaterializedViewCodec::writeRefreshed);
-    out.map(view.shares(), BinaryEncoder::number, MaterializedViewCodec::writeShare);
+    out.map(
+        view.viewPartitions(), BinaryEncoder::number, MaterializedViewCodec::writeViewPartition);
   }
 
   static MaterializedView readView(BinaryDecoder in, int revision) {
@@ -33,30 +34,31 @@ final class MaterializedViewCodec {
         readLayout(in, revision),
         readPolicy(in),
         in.optional(MaterializedViewCodec::readRefreshed),
-        in.map(BinaryDecoder::number, MaterializedViewCodec::readShare));
+        in.map(BinaryDecoder::number, MaterializedViewCodec::readViewPartition));
   }
 
-  static void writePutShares(BinaryEncoder out, PutViewPartitions put) {
+  static void writePutViewPartitions(BinaryEncoder out, PutViewPartitions put) {
     out.number(put.viewId());
     out.optional(put.refreshed(), MaterializedViewCodec::writeRefreshed);
-    out.map(put.shares(), BinaryEncoder::number, MaterializedViewCodec::writeShare);
+    out.map(put.viewPartitions(), BinaryEncoder::number, MaterializedViewCodec::writeViewPartition);
   }
 
-  static PutViewPartitions readPutShares(BinaryDecoder in) {
+  static PutViewPartitions readPutViewPartitions(BinaryDecoder in) {
     return new PutViewPartitions(
         in.number(),
         in.optional(MaterializedViewCodec::readRefreshed),
-        in.map(BinaryDecoder::number, MaterializedViewCodec::readShare));
+        in.map(BinaryDecoder::number, MaterializedViewCodec::readViewPartition));
   }
 
-  static void writeCarryShares(BinaryEncoder out, KeepViewPartitions carry) {
+  static void writeCarryViewPartitions(BinaryEncoder out, KeepViewPartitions carry) {
     out.number(carry.viewId());
     out.number(carry.difference());
-    out.list(carry.shares(), BinaryEncoder::number);
+    out.list(carry.viewPartitions(), BinaryEncoder::number);
   }
 
-  static KeepViewPartitions readCarryShares(BinaryDecoder in) {
-    return new KeepViewPartitions(in.number(), in.number(), Set.copyOf(in.list(BinaryDecoder::number)));
+  static KeepViewPartitions readCarryViewPartitions(BinaryDecoder in) {
+    return new KeepViewPartitions(
+        in.number(), in.number(), Set.copyOf(in.list(BinaryDecoder::number)));
   }
 
   static void writePolicy(BinaryEncoder out, RefreshPolicy policy) {
@@ -79,7 +81,10 @@ final class MaterializedViewCodec {
     out.optional(layout.fact(), BinaryEncoder::text);
     out.map(layout.factColumns(), BinaryEncoder::text, BinaryEncoder::integer);
     out.list(layout.others(), BinaryEncoder::text);
-    out.map(layout.needs(), BinaryEncoder::text, (same, columns) -> same.list(columns, BinaryEncoder::text));
+    out.map(
+        layout.needs(),
+        BinaryEncoder::text,
+        (same, columns) -> same.list(columns, BinaryEncoder::text));
     out.list(layout.orderedBy(), BinaryEncoder::integer);
   }
 
@@ -103,15 +108,15 @@ final class MaterializedViewCodec {
     return new MaterializedView.Refreshed((LocalDateTime) ValueCodec.read(in), in.flag());
   }
 
-  private static void writeShare(BinaryEncoder out, ViewPartition share) {
-    out.number(share.id());
-    out.number(share.dataVersion());
-    out.number(share.stamp());
-    out.flag(share.lossless());
-    CatalogCodec.writeSegments(out, share.segments());
+  private static void writeViewPartition(BinaryEncoder out, ViewPartition viewPartition) {
+    out.number(viewPartition.id());
+    out.number(viewPartition.dataVersion());
+    out.number(viewPartition.stamp());
+    out.flag(viewPartition.lossless());
+    CatalogCodec.writeSegments(out, viewPartition.segments());
   }
 
-  private static ViewPartition readShare(BinaryDecoder in) {
+  private static ViewPartition readViewPartition(BinaryDecoder in) {
     return new ViewPartition(
         in.number(), in.number(), in.number(), in.flag(), CatalogCodec.readSegments(in));
   }

@@ -21,14 +21,14 @@ final class PartitionCodec {
   static void writePartitioning(BinaryEncoder out, Partitioning partitioning) {
     writeScheme(out, partitioning.scheme());
     out.optional(partitioning.subscheme(), PartitionCodec::writeScheme);
-    out.list(partitioning.template(), PartitionCodec::writeHeading);
+    out.list(partitioning.template(), PartitionCodec::writeHeader);
   }
 
   static Partitioning readPartitioning(BinaryDecoder in) {
     return new Partitioning(
         readScheme(in),
         in.optional(PartitionCodec::readScheme),
-        in.list(PartitionCodec::readHeading));
+        in.list(PartitionCodec::readHeader));
   }
 
   private static void writeScheme(BinaryEncoder out, PartitionScheme scheme) {
@@ -52,15 +52,16 @@ final class PartitionCodec {
   }
 
   static PartitionInterval readInterval(BinaryDecoder in) {
-    return new PartitionInterval(new BigDecimal(in.text()), PartitionInterval.Unit.valueOf(in.text()));
+    return new PartitionInterval(
+        new BigDecimal(in.text()), PartitionInterval.Unit.valueOf(in.text()));
   }
 
-  static void writeHeading(BinaryEncoder out, PartitionHeader heading) {
-    out.text(heading.name());
-    writeBound(out, heading.bound());
+  static void writeHeader(BinaryEncoder out, PartitionHeader header) {
+    out.text(header.name());
+    writeBound(out, header.bound());
   }
 
-  static PartitionHeader readHeading(BinaryDecoder in) {
+  static PartitionHeader readHeader(BinaryDecoder in) {
     return new PartitionHeader(in.text(), readBound(in));
   }
 

@@ -1,12 +1,12 @@
 package dev.coppice.storage.transaction.log;
 
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.table.PartitionStatistics;
+import dev.coppice.storage.catalog.change.SetPreference;
+import dev.coppice.storage.catalog.change.SetStatistics;
 import dev.coppice.storage.catalog.table.ColumnHistogram;
 import dev.coppice.storage.catalog.table.Partition;
-import dev.coppice.storage.catalog.change.SetStatistics;
-import dev.coppice.storage.catalog.change.SetPreference;
-import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.PartitionStatistics;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;

@@ -6,11 +6,11 @@ import static dev.coppice.storage.Fixtures.createSales;
 import static dev.coppice.storage.Fixtures.segment;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Partitioning;
-import dev.coppice.storage.catalog.segment.Segment;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataFile;

@@ -15,7 +15,8 @@ class QualifiedNamesTest {
     for (String schema : parts) {
       for (String name : parts) {
         String key = QualifiedNames.key(schema, name);
-        assertThat(List.of(QualifiedNames.schemaOf(key), QualifiedNames.nameOf(key))).containsExactly(schema, name);
+        assertThat(List.of(QualifiedNames.schemaOf(key), QualifiedNames.nameOf(key)))
+            .containsExactly(schema, name);
         assertThat(keys.add(key)).as(key).isTrue();
       }
     }

@@ -2,15 +2,15 @@ package dev.coppice.storage.format.column;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.storage.format.fsst.FsstSymbol;
-import dev.coppice.storage.format.fsst.FsstEncoder;
-import dev.coppice.storage.format.arrow.ArrowColumn;
-import dev.coppice.storage.format.arrow.ArrowType;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.TextArray;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
+import dev.coppice.storage.format.arrow.ArrowColumn;
+import dev.coppice.storage.format.arrow.ArrowType;
+import dev.coppice.storage.format.fsst.FsstEncoder;
+import dev.coppice.storage.format.fsst.FsstSymbol;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -57,7 +57,8 @@ class FsstColumnTest {
     assertReads(column, SelectionVector.ofRun(0, values.size()), values);
     for (int trial = 0; trial < 20; trial++) {
       int first = random.nextInt(values.size());
-      assertReads(column, SelectionVector.ofRun(first, random.nextInt(values.size() - first)), values);
+      assertReads(
+          column, SelectionVector.ofRun(first, random.nextInt(values.size() - first)), values);
       int[] some = random.ints(20L * trial, 0, values.size()).sorted().distinct().toArray();
       SelectionVector listed = new SelectionVector(values.size());
       listed.setListed(some, 0, some.length);

@@ -2,8 +2,8 @@ package dev.coppice.storage.format.segment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;

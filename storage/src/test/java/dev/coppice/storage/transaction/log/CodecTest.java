@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
+import dev.coppice.storage.catalog.segment.ZoneMap;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;
 import dev.coppice.storage.format.codec.ValueCodec;
-import dev.coppice.storage.file.DataFile;
-import dev.coppice.storage.core.set.Range;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
@@ -93,7 +93,8 @@ class CodecTest {
   @Test
   void aRecordHasTheDocumentedBytes() {
     ByteBuffer record =
-        LogFrames.frame(300, new CommitRecord(5, List.of(Change.dropPartition("T", "P1"))).toPayload());
+        LogFrames.frame(
+            300, new CommitRecord(5, List.of(Change.dropPartition("T", "P1"))).toPayload());
     String expected = "2c01000000000000 09000000 f42cf4af d269b240 43 0a 02 0e 0254 045031";
     assertThat(record)
         .isEqualTo(ByteBuffer.wrap(HexFormat.of().parseHex(expected.replace(" ", ""))));

@@ -1,7 +1,7 @@
 package dev.coppice.engine.file.csv.detect;
 
-import dev.coppice.engine.file.csv.value.NumberNotation;
 import com.google.common.base.CharMatcher;
+import dev.coppice.engine.file.csv.value.NumberNotation;
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -1,9 +1,9 @@
 package dev.coppice.engine.file.csv.detect;
 
 import dev.coppice.engine.file.csv.read.Chunk;
+import dev.coppice.engine.file.csv.read.CsvDialect;
 import dev.coppice.engine.file.csv.read.FieldOffsets;
 import dev.coppice.engine.file.csv.read.FieldSplitter;
-import dev.coppice.engine.file.csv.read.CsvDialect;
 import dev.coppice.storage.core.error.ProductLimit;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.coppice.engine.file.csv.detect;
 
-import dev.coppice.engine.file.csv.read.Chunk;
-import dev.coppice.engine.file.csv.read.NonDataLine;
-import dev.coppice.engine.file.csv.read.RecordSource;
-import dev.coppice.engine.file.csv.read.CsvLayout;
-import dev.coppice.engine.file.csv.read.SkippedLines;
-import dev.coppice.engine.file.csv.read.FieldSplitter;
-import dev.coppice.engine.file.csv.read.CsvDialect;
-import dev.coppice.engine.file.csv.read.TextInput;
 import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.file.csv.read.Chunk;
+import dev.coppice.engine.file.csv.read.CsvDialect;
+import dev.coppice.engine.file.csv.read.CsvLayout;
+import dev.coppice.engine.file.csv.read.FieldSplitter;
+import dev.coppice.engine.file.csv.read.NonDataLine;
+import dev.coppice.engine.file.csv.read.RecordSource;
+import dev.coppice.engine.file.csv.read.SkippedLines;
+import dev.coppice.engine.file.csv.read.TextInput;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.nio.file.Path;
@@ -85,7 +85,12 @@ public record DialectSniffer(
     private final byte[] bytes = new byte[HEAD_BYTES + Chunk.PADDING];
     private final Chunk head;
 
-    Finder(Path file, CopyOptions options, @Nullable LoadTarget target, TextInput input, long firstLine) {
+    Finder(
+        Path file,
+        CopyOptions options,
+        @Nullable LoadTarget target,
+        TextInput input,
+        long firstLine) {
       this.file = file;
       this.options = options;
       this.target = target;
@@ -170,7 +175,8 @@ public record DialectSniffer(
           && (line.text().contains("---") || reading.names().size() > 1);
     }
 
-    private List<ColumnMapping> linksOf(DialectCandidate reading, CsvSample.@Nullable Line header, String place) {
+    private List<ColumnMapping> linksOf(
+        DialectCandidate reading, CsvSample.@Nullable Line header, String place) {
       try {
         if (header != null && header.flaw() != FieldSplitter.Flaw.NONE && isText()) {
           throw new CoppiceException(
@@ -217,7 +223,8 @@ public record DialectSniffer(
     private DialectCandidate readingBy(String delimiter) {
       int quote = CsvDialect.quoteIn(options);
       Optional<Boolean> told = options.flag(CopyOption.TRIM);
-      DialectCandidate trimmed = readingOf(CsvSample.of(head, new CsvDialect(delimiter, quote, told.orElse(true))));
+      DialectCandidate trimmed =
+          readingOf(CsvSample.of(head, new CsvDialect(delimiter, quote, told.orElse(true))));
       Pattern tight = Pattern.compile(Pattern.quote(delimiter) + "[^ ]");
       List<CsvSample.Line> lines = trimmed.sample().lines();
       List<CsvSample.Line> telling =

@@ -2,14 +2,14 @@ package dev.coppice.engine.file.csv.detect;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.coppice.engine.file.csv.read.Chunk;
-import dev.coppice.engine.file.csv.value.NotationEvidence;
-import dev.coppice.engine.file.csv.read.RecordSource;
 import dev.coppice.engine.file.csv.read.ChunkRecords;
 import dev.coppice.engine.file.csv.read.CsvLayout;
+import dev.coppice.engine.file.csv.read.RecordSource;
 import dev.coppice.engine.file.csv.value.Notation;
 import dev.coppice.engine.file.csv.value.NotationChoice;
-import com.google.common.collect.Maps;
+import dev.coppice.engine.file.csv.value.NotationEvidence;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.coppice.engine.file.csv.detect;
 
-import dev.coppice.engine.file.csv.value.DateNotation;
-import dev.coppice.engine.file.csv.read.NonDataLine;
-import dev.coppice.engine.file.csv.value.NumberNotation;
 import com.google.common.collect.Comparators;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
+import dev.coppice.engine.file.csv.read.NonDataLine;
+import dev.coppice.engine.file.csv.value.DateNotation;
+import dev.coppice.engine.file.csv.value.NumberNotation;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;

@@ -1,9 +1,9 @@
 package dev.coppice.engine.file.csv.detect;
 
-import dev.coppice.engine.file.csv.value.Notation;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.LoadTarget;
+import dev.coppice.engine.file.csv.value.Notation;
 import dev.coppice.storage.core.type.Values;
 import java.util.List;
 import java.util.Objects;
@@ -147,7 +147,8 @@ final class KnownColumnsSniffer {
             || (line.valueAt(0).length() > 1 && target.placeOf(line.valueAt(0)) == 0));
   }
 
-  private DialectCandidate reading(int header, List<String> names, long named, @Nullable String objection) {
+  private DialectCandidate reading(
+      int header, List<String> names, long named, @Nullable String objection) {
     List<CsvSample.Line> rows =
         sample.lines().stream().skip(header + 1).filter(line -> line.fits(names.size())).toList();
     long readable =

@@ -1,8 +1,8 @@
 package dev.coppice.engine.file.csv.detect;
 
-import dev.coppice.engine.file.csv.value.NumberNotation;
 import com.google.common.base.CharMatcher;
 import dev.coppice.engine.file.FileColumn;
+import dev.coppice.engine.file.csv.value.NumberNotation;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import java.util.HashSet;

@@ -1,11 +1,11 @@
 package dev.coppice.engine.file.csv.detect;
 
-import dev.coppice.engine.file.csv.read.RecordSource;
-import dev.coppice.engine.file.csv.read.ChunkRecords;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
+import dev.coppice.engine.file.csv.read.ChunkRecords;
+import dev.coppice.engine.file.csv.read.RecordSource;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -59,7 +59,8 @@ public final class TotalsFilter {
   private boolean isSuspect;
 
   /** The opener gives all lines, whatever the options say of totals. */
-  public TotalsFilter(Path file, CopyOptions options, Supplier<RecordSource> opener, StatementControl control) {
+  public TotalsFilter(
+      Path file, CopyOptions options, Supplier<RecordSource> opener, StatementControl control) {
     this.file = file;
     this.opener = opener;
     this.control = control;
@@ -136,7 +137,8 @@ public final class TotalsFilter {
   private boolean endsWithLabel() {
     List<List<String>> last = Lists.newArrayList(Iterables.limit(backwards(), LAST_ROWS + 1));
     // Beside its subtotals, a grand total is not large.
-    if (TotalsLabel.isLacking(last.get(0)) && Iterables.any(last, row -> ColumnSums.isWord(row.get(0)))) {
+    if (TotalsLabel.isLacking(last.get(0))
+        && Iterables.any(last, row -> ColumnSums.isWord(row.get(0)))) {
       return true;
     }
     for (int at = 0; at + 1 < last.size(); at++) {
@@ -153,14 +155,17 @@ public final class TotalsFilter {
     return IntStream.range(0, row.size())
         .anyMatch(
             field ->
-                ColumnSums.sizeOf(row.get(field)) > 0 && isLarge(row, field, fromEnd, number -> number));
+                ColumnSums.sizeOf(row.get(field)) > 0
+                    && isLarge(row, field, fromEnd, number -> number));
   }
 
   /** Without a label, only a row all of whose numbers are large is worth a second reading. */
   private boolean endsLarge() {
     List<String> last = backwards().iterator().next();
     int[] numbers =
-        IntStream.range(0, last.size()).filter(field -> ColumnSums.isNumber(last.get(field))).toArray();
+        IntStream.range(0, last.size())
+            .filter(field -> ColumnSums.isNumber(last.get(field)))
+            .toArray();
     return IntStream.of(numbers).anyMatch(field -> ColumnSums.sizeOf(last.get(field)) > 0)
         && IntStream.of(numbers).allMatch(field -> isLarge(last, field, 0, Math::abs));
   }

@@ -80,7 +80,8 @@ public enum TotalsLabel {
     boolean countsOn =
         numbers.length > 1
             && row.get(numbers[0]).matches("\\d+")
-            && ColumnSums.sizeOf(row.get(numbers[0])) == ColumnSums.sizeOf(above.get(numbers[0])) + 1;
+            && ColumnSums.sizeOf(row.get(numbers[0]))
+                == ColumnSums.sizeOf(above.get(numbers[0])) + 1;
     return countsOn ? numbers[0] : -1;
   }
 

@@ -1,8 +1,8 @@
 package dev.coppice.engine.file.csv.detect;
 
 import dev.coppice.engine.file.csv.read.Chunk;
-import dev.coppice.engine.file.csv.read.RecordSource;
 import dev.coppice.engine.file.csv.read.ChunkRecords;
+import dev.coppice.engine.file.csv.read.RecordSource;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -133,7 +133,8 @@ final class TotalsSearch {
       } else if (value.isEmpty()) {
         standsOut |= !before.isEmpty() && all.rows() > 1;
       } else if (!words.contains(value)) {
-        if (hasDigit(before) && HeaderDetector.formOf(value).equals(HeaderDetector.formOf(before))) {
+        if (hasDigit(before)
+            && HeaderDetector.formOf(value).equals(HeaderDetector.formOf(before))) {
           return false; // Totals have no date or code of their own.
         }
         hasNewWord = true;

@@ -1,12 +1,12 @@
 package dev.coppice.engine.file.csv.detect;
 
+import dev.coppice.engine.file.CopyOptions;
+import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.csv.read.ColumnFields;
-import dev.coppice.engine.file.csv.value.DateNotation;
 import dev.coppice.engine.file.csv.read.FieldOffsets;
+import dev.coppice.engine.file.csv.value.DateNotation;
 import dev.coppice.engine.file.csv.value.NumberNotation;
 import dev.coppice.engine.file.csv.value.PlainValueParser;
-import dev.coppice.engine.file.FileColumn;
-import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.HashSet;

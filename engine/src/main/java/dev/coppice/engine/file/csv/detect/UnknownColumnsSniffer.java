@@ -1,8 +1,8 @@
 package dev.coppice.engine.file.csv.detect;
 
-import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
+import dev.coppice.engine.file.FileColumn;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

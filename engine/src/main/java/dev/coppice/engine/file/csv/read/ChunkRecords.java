@@ -1,7 +1,7 @@
 package dev.coppice.engine.file.csv.read;
 
-import dev.coppice.engine.file.csv.detect.TotalsLabel;
 import dev.coppice.engine.file.FileBatch;
+import dev.coppice.engine.file.csv.detect.TotalsLabel;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
@@ -104,7 +104,8 @@ public final class ChunkRecords {
       boolean isRow =
           shape.takesEmptyRows() && splitter.width() >= shape.width() && !isBesideFooter();
       return isRow ? null : splitter.width() == 1 ? NonDataLine.BLANK : NonDataLine.NO_VALUES;
-    } else if (isHeader() && (shape.width() > 1 || followsBlank || NonDataLine.isRule(nextLine()))) {
+    } else if (isHeader()
+        && (shape.width() > 1 || followsBlank || NonDataLine.isRule(nextLine()))) {
       return NonDataLine.HEADER;
     } else if (isRule(filled)) {
       return NonDataLine.RULE;
@@ -122,7 +123,9 @@ public final class ChunkRecords {
         splitter.width() < shape.width()
             ? header.length > 0
             : shape.isSpool() && filled >= shape.width();
-    return mayBeRule && chunk.bytes()[splitter.start()] == '-' && NonDataLine.isRule(splitter.text());
+    return mayBeRule
+        && chunk.bytes()[splitter.start()] == '-'
+        && NonDataLine.isRule(splitter.text());
   }
 
   /** In a file of one column, a blank line there is no NULL. */

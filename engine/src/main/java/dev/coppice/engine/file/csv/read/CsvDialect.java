@@ -32,7 +32,8 @@ public record CsvDialect(String delimiter, int quote, boolean trims) {
                     || text.chars().anyMatch(each -> each == quote || each == '\r' || each == '\n'))
         .isPresent()) {
       throw options.invalid(
-          CopyOption.DELIMITER, "characters other than the quote or a line break, or '\\t' for a tab");
+          CopyOption.DELIMITER,
+          "characters other than the quote or a line break, or '\\t' for a tab");
     }
     return given;
   }

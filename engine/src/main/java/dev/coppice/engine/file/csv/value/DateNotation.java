@@ -3,9 +3,9 @@ package dev.coppice.engine.file.csv.value;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
+import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.kernel.datetime.DateMask;
 import dev.coppice.engine.kernel.datetime.DateReader;
 import dev.coppice.engine.kernel.datetime.Days;

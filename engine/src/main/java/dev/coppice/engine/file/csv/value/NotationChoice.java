@@ -1,7 +1,7 @@
 package dev.coppice.engine.file.csv.value;
 
-import dev.coppice.engine.file.csv.detect.TotalsLabel;
 import dev.coppice.engine.file.ColumnAssignment;
+import dev.coppice.engine.file.csv.detect.TotalsLabel;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;

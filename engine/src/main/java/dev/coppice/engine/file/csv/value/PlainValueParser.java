@@ -1,7 +1,7 @@
 package dev.coppice.engine.file.csv.value;
 
-import dev.coppice.engine.file.csv.read.ColumnFields;
 import dev.coppice.engine.file.csv.read.Chunk;
+import dev.coppice.engine.file.csv.read.ColumnFields;
 import dev.coppice.engine.file.csv.read.FieldOffsets;
 import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.storage.core.type.DataType;
@@ -9,9 +9,9 @@ import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.type.FloatingDecimal;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.FloatingVectors;
+import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.core.vector.LittleEndian;
 import org.jspecify.annotations.Nullable;
 
 /**

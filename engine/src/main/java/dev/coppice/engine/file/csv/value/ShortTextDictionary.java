@@ -3,9 +3,9 @@ package dev.coppice.engine.file.csv.value;
 import dev.coppice.engine.file.csv.read.ColumnFields;
 import dev.coppice.engine.file.csv.read.FieldOffsets;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.TextBuilder;
 import dev.coppice.storage.core.vector.TextVector;
-import dev.coppice.storage.core.vector.LittleEndian;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
-import dev.coppice.planner.expression.FunctionLibrary.Monotony;
-import dev.coppice.planner.expression.FunctionLibrary.Nature;
+import dev.coppice.planner.expression.FunctionLibrary.Monotonicity;
+import dev.coppice.planner.expression.FunctionLibrary.Volatility;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.type.DataType;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Tries every function on ascending columns, and checks whatever it claims of their order. */
-class MonotonyTest {
+class MonotonicityTest {
   private static final FunctionLibrary LIBRARY = BuiltinFunctions.LIBRARY;
   private static final DataType MONEY = DataType.decimal(12, 3);
   private static final LocalDate DAY = LocalDate.of(2024, 1, 31);
@@ -149,8 +149,8 @@ class MonotonyTest {
     LIBRARY
         .functions()
         .forEach(
-            (name, nature) -> {
-              if (nature == Nature.PURE) {
+            (name, volatility) -> {
+              if (volatility == Volatility.PURE) {
                 check(name, input, () -> call(name, column), 0);
                 for (Object other : OTHERS) {
                   check(name, input, () -> call(name, column, other), 0);
@@ -166,12 +166,12 @@ class MonotonyTest {
 
   private void check(String name, Sql.Input input, Supplier<Expression> attempt, int operand) {
     Expression expression;
-    Monotony claim;
+    Monotonicity claim;
     List<Object> results;
     try {
       expression = attempt.get();
-      claim = LIBRARY.monotony(expression, operand);
-      if (claim == Monotony.NEITHER) {
+      claim = LIBRARY.monotonicity(expression, operand);
+      if (claim == Monotonicity.NEITHER) {
         return;
       }
       results = input.evaluate(expression);
@@ -182,7 +182,7 @@ class MonotonyTest {
     assertThat(results)
         .as("%s", expression)
         .doesNotContainNull()
-        .isSortedAccordingTo(claim == Monotony.NEVER_FALLS ? ascending : ascending.reversed());
+        .isSortedAccordingTo(claim == Monotonicity.NEVER_FALLS ? ascending : ascending.reversed());
     checked.add(name);
   }
 }
