@@ -10,7 +10,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** The hash is part of the format: these figures follow from docs/format.md, and never change. */
+/**
+ * The hash is part of the format: these figures follow from docs/internals/format.md, and never
+ * change.
+ */
 class KeyHashTest {
   private static void assertHashes(long expected, Object value, DataType... types) {
     assertThat(KeyHash.of(Arrays.asList(value))).isEqualTo(expected);

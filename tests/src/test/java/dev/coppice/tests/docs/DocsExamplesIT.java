@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,11 +29,9 @@ class DocsExamplesIT {
   }
 
   static List<Path> pages() throws IOException {
-    try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
-      return Stream.concat(Stream.of(Path.of("../README.md")), docs.sorted())
-          .filter(page -> page.toString().endsWith(System.getProperty("page", "") + ".md"))
-          .toList();
-    }
+    return Pages.manual().stream()
+        .filter(page -> page.toString().endsWith(System.getProperty("page", "") + ".md"))
+        .toList();
   }
 
   @ParameterizedTest

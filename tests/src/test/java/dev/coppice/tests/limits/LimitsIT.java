@@ -129,7 +129,7 @@ class LimitsIT {
 
   @Test
   void theDocsGiveEveryLimit() throws IOException {
-    String page = Files.readString(Path.of("../docs/limits.md"));
+    String page = Files.readString(Path.of("../docs/reference/limits.md"));
     for (ProductLimit limit : ProductLimit.values()) {
       assertThat(page)
           .as(limit.name())

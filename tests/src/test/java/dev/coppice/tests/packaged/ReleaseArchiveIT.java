@@ -30,7 +30,8 @@ class ReleaseArchiveIT {
 
   @Test
   void bothFormatsHoldTheSameFiles() throws IOException {
-    assertThat(files).contains("bin/coppice.cmd", "README.md", "CHANGELOG.md", "docs/jdbc.md");
+    assertThat(files)
+        .contains("bin/coppice.cmd", "README.md", "CHANGELOG.md", "docs/reference/jdbc.md");
     assertThat(PackagedJarsIT.filesIn(Release.archive("zip")))
         .map(name -> name.replace(Release.NAME + "/", ""))
         .containsExactlyInAnyOrderElementsOf(files);

@@ -1,6 +1,6 @@
 /**
  * The commit log: its bytes, and the state that they add up to. Start with {@link
- * dev.coppice.storage.transaction.log.Log}; docs/format.md describes the files.
+ * dev.coppice.storage.transaction.log.Log}; docs/internals/format.md describes the files.
  */
 @NullMarked
 package dev.coppice.storage.transaction.log;

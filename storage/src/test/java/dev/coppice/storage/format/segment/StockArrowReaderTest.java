@@ -25,7 +25,7 @@ import org.apache.arrow.vector.util.ByteArrayReadableSeekableByteChannel;
 import org.apache.arrow.vector.util.ValueVectorUtility;
 import org.junit.jupiter.api.Test;
 
-/** Decodes a segment with Arrow's own reader and the rules of docs/format.md alone. */
+/** Decodes a segment with Arrow's own reader and the rules of docs/internals/format.md alone. */
 class StockArrowReaderTest {
   @Test
   void opensASegment() throws IOException {

@@ -89,7 +89,7 @@ class CodecTest {
         .hasMessageContaining("not valid Unicode");
   }
 
-  /** The example in docs/format.md. */
+  /** The example in docs/internals/format.md. */
   @Test
   void aRecordHasTheDocumentedBytes() {
     ByteBuffer record =

@@ -1,0 +1,82 @@
+package dev.coppice.tests.docs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.commonmark.node.AbstractVisitor;
+import org.commonmark.node.Heading;
+import org.commonmark.node.Image;
+import org.commonmark.node.Link;
+import org.commonmark.parser.Parser;
+import org.commonmark.renderer.text.TextContentRenderer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Relative links lead to files and headings that exist, and the index lists every page. */
+class DocsLinksTest {
+  static Stream<Path> pages() throws IOException {
+    return Stream.concat(
+        Pages.manual().stream(),
+        Stream.of("CONTRIBUTING.md", "CHANGELOG.md").map(Pages.ROOT::resolve));
+  }
+
+  @ParameterizedTest
+  @MethodSource("pages")
+  void relativeLinksResolve(Path page) throws IOException {
+    for (String link : Outline.of(page).links) {
+      if (link.startsWith("https://")) {
+        continue;
+      }
+      String[] fileAndAnchor = link.split("#", 2);
+      Path target = fileAndAnchor[0].isEmpty() ? page : page.resolveSibling(fileAndAnchor[0]);
+      assertThat(target).as("%s in %s", link, page).exists();
+      if (fileAndAnchor.length == 2) {
+        assertThat(Outline.of(target).anchors)
+            .as("%s in %s", link, page)
+            .contains(fileAndAnchor[1]);
+      }
+    }
+  }
+
+  @Test
+  void theIndexListsEveryPage() throws IOException {
+    Path index = Pages.ROOT.resolve("docs/README.md");
+    assertThat(Outline.of(index).links.stream().map(index::resolveSibling))
+        .containsAll(Pages.manual().stream().filter(page -> !page.endsWith("README.md")).toList());
+  }
+
+  /** A page's links, and the anchors that GitHub gives its headings. */
+  private static final class Outline extends AbstractVisitor {
+    final List<String> links = new ArrayList<>();
+    final List<String> anchors = new ArrayList<>();
+
+    static Outline of(Path page) throws IOException {
+      Outline outline = new Outline();
+      Parser.builder().build().parse(Files.readString(page)).accept(outline);
+      return outline;
+    }
+
+    @Override
+    public void visit(Link link) {
+      links.add(link.getDestination());
+    }
+
+    @Override
+    public void visit(Image image) {
+      links.add(image.getDestination());
+    }
+
+    @Override
+    public void visit(Heading heading) {
+      String text = TextContentRenderer.builder().build().render(heading).strip();
+      anchors.add(text.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-'));
+    }
+  }
+}
