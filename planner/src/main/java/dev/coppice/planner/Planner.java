@@ -11,11 +11,13 @@ import dev.coppice.planner.bind.scope.FileCatalog;
 import dev.coppice.planner.bind.scope.SystemTables;
 import dev.coppice.planner.budget.DeepStack;
 import dev.coppice.planner.budget.PlanningBudget;
+import dev.coppice.planner.explain.PassTrace;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.optimize.Optimizer;
 import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.StatementParser;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.analysis.Lineage;
@@ -39,6 +41,7 @@ import dev.coppice.storage.partition.PartitionInterval;
 import dev.coppice.storage.partition.PartitionScheme;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Parses and plans the statements of one database, and remembers its plans. Thread-safe. */
@@ -102,22 +105,46 @@ public final class Planner {
       PlanOptions options,
       @Nullable List<DataType> parameterTypes,
       FileCatalog files) {
-    PlanCache.Key key =
-        new PlanCache.Key(
-            source.query().statementText(),
-            source.query().schema(),
-            options,
-            parameterTypes == null ? null : List.copyOf(parameterTypes));
+    PlanCache.Key key = keyOf(source, options, parameterTypes);
     PlannedQuery planned =
         cache
             .findPlan(key, snapshot)
-            .orElseGet(() -> guarded(() -> planAnew(source, snapshot, key, files)));
+            .orElseGet(
+                () -> guarded(() -> planAnew(source, snapshot, key, files, Optimizer.UNTRACED)));
     DeepStack.requireRoomFor(planned.size().depth());
     return planned;
   }
 
+  /** Plans a statement anew, and returns the lines of EXPLAIN PASSES. */
+  public List<String> tracePasses(
+      Statement.RowSource source,
+      Snapshot snapshot,
+      PlanOptions options,
+      @Nullable List<DataType> parameterTypes,
+      FileCatalog files) {
+    return guarded(
+        () -> {
+          PassTrace trace = new PassTrace(snapshot, functions);
+          planAnew(source, snapshot, keyOf(source, options, parameterTypes), files, trace::add);
+          return trace.lines();
+        });
+  }
+
+  private static PlanCache.Key keyOf(
+      Statement.RowSource source, PlanOptions options, @Nullable List<DataType> parameterTypes) {
+    return new PlanCache.Key(
+        source.query().statementText(),
+        source.query().schema(),
+        options,
+        parameterTypes == null ? null : List.copyOf(parameterTypes));
+  }
+
   private PlannedQuery planAnew(
-      Statement.RowSource source, Snapshot snapshot, PlanCache.Key key, FileCatalog files) {
+      Statement.RowSource source,
+      Snapshot snapshot,
+      PlanCache.Key key,
+      FileCatalog files,
+      BiConsumer<String, Plan> trace) {
     ParsedQuery query = (ParsedQuery) source.query();
     AtomicBoolean readsFile = new AtomicBoolean();
     FileCatalog watched =
@@ -130,14 +157,17 @@ public final class Planner {
             .bind(source);
     PlanningBudget.descend(PlanSize.of(bound.root()).depth() / 6);
     PlanOptions options = query.withHints(key.options());
+    trace.accept(Binder.class.getSimpleName(), bound.root());
     ViewRewriter.Result rewritten = views.rewrite(bound, snapshot, options);
+    trace.accept(ViewRewriter.class.getSimpleName(), rewritten.root());
     QueryPlan plan =
         Optimizer.optimize(
                 rewritten.root(),
                 Lineage.trace(bound.root(), bound.columns(), snapshot),
                 snapshot,
                 options,
-                functions)
+                functions,
+                trace)
             .withNotes(rewritten.notes());
     PlanSize size = PlanSize.of(plan.root());
     ProductLimit.PLAN_DEPTH.check(size.depth());

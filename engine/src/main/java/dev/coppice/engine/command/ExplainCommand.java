@@ -9,17 +9,29 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** EXPLAIN in its three forms. Of a change it explains, or runs, only the query for its rows. */
+/** EXPLAIN in all its forms. Of a change it explains, or runs, only the query for its rows. */
 public final class ExplainCommand {
   private ExplainCommand() {}
 
   public static CommandResult run(
       Statement.Explain explain, @Nullable List<Literal> binds, CommandContext context) {
-    QueryPlan plan =
-        context.plan(explain.subject(), binds == null ? null : CommandContext.typesOf(binds));
+    List<DataType> types = binds == null ? null : CommandContext.typesOf(binds);
+    if (explain.mode() == Statement.Explain.Mode.PASSES) {
+      return show(
+          context
+              .planner()
+              .tracePasses(
+                  explain.subject(),
+                  context.snapshot(),
+                  context.options(),
+                  types,
+                  context.files()));
+    }
+    QueryPlan plan = context.plan(explain.subject(), types);
     Explanation explanation =
         headed(
             explain.subject(),

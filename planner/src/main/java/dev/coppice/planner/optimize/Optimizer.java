@@ -31,59 +31,113 @@ import dev.coppice.planner.plan.QueryPlan.ResultColumn;
 import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 
-/** Runs the passes. Each keeps the answer, and needs only what those before it have done. */
+/**
+ * Turns the binder's plan into the one that runs, by a fixed list of passes. Each pass keeps the
+ * answer and the errors, and needs only what those before it have done.
+ */
 public final class Optimizer {
-  private Optimizer() {}
+  /** One step of the optimizer, named after the class that does the work. */
+  private record Pass(Class<?> rule, UnaryOperator<Plan> rewrite) {}
+
+  public static final BiConsumer<String, Plan> UNTRACED = (pass, plan) -> {};
+
+  private final Snapshot snapshot;
+  private final PlanOptions options;
+  private final FunctionLibrary functions;
+  private final List<ResultColumn> columns;
+  private final RemoveRenames renames = new RemoveRenames();
+
+  private Optimizer(
+      Snapshot snapshot,
+      PlanOptions options,
+      FunctionLibrary functions,
+      List<ResultColumn> columns) {
+    this.snapshot = snapshot;
+    this.options = options;
+    this.functions = functions;
+    this.columns = columns;
+  }
+
+  private List<Pass> passes(NewVariables variables) {
+    FoldConstants folder = new FoldConstants(functions);
+    PushFilters pusher = new PushFilters(folder);
+    Estimator estimator = new Estimator(snapshot);
+    Pass pruneColumns = new Pass(PruneColumns.class, plan -> PruneColumns.apply(plan, outputs()));
+    return List.of(
+        new Pass(RemoveRenames.class, renames::apply),
+        new Pass(PrecomputeScalarSubqueries.class, PrecomputeScalarSubqueries::apply),
+        new Pass(HoistCtes.class, HoistCtes::apply),
+
+        // Conditions move down, and into the scans: static pruning.
+        new Pass(FoldConstants.class, folder::apply),
+        new Pass(DeriveImpliedPredicates.class, DeriveImpliedPredicates::apply),
+        new Pass(SimplifyOuterJoins.class, new SimplifyOuterJoins(folder)::apply),
+        new Pass(PushFilters.class, pusher::apply),
+        new Pass(InferTransitivePredicates.class, new InferTransitivePredicates(pusher)::apply),
+        new Pass(PushFiltersIntoCtes.class, new PushFiltersIntoCtes(pusher, folder)::apply),
+        new Pass(LimitExistenceTests.class, LimitExistenceTests::apply),
+        new Pass(
+            PushPredicatesIntoScans.class,
+            new PushPredicatesIntoScans(snapshot, options, functions)::apply),
+        new Pass(CombineIndexes.class, new CombineIndexes(snapshot, options)::apply),
+        new Pass(ShortenRechecks.class, ShortenRechecks::apply),
+
+        // Joins are ordered. Columns are pruned first, so that only useful ones are estimated.
+        pruneColumns,
+        new Pass(PullUpProjections.class, PullUpProjections::apply),
+        new Pass(DivideSums.class, new DivideSums(variables, functions)::apply),
+        new Pass(
+            ReorderJoins.class, new ReorderJoins(snapshot, options, functions, variables)::apply),
+        new Pass(
+            DeduplicateAggregates.class, new DeduplicateAggregates(variables, functions)::apply),
+        new Pass(
+            EliminateCommonSubexpressions.class,
+            new EliminateCommonSubexpressions(variables)::apply),
+        pruneColumns,
+
+        // The keys of build sides restrict the scans: KEY(SQ), and then bitmap access.
+        new Pass(
+            AddRuntimeFilters.class,
+            new AddRuntimeFilters(snapshot, options, estimator, functions)::apply),
+        new Pass(
+            StarTransformation.class, new StarTransformation(snapshot, options, estimator)::apply));
+  }
 
   /**
    * The plan to run.
    *
    * @param root as the binder makes it: no scan is restricted, and no join has keys
+   * @param trace is given the name of each pass, and the plan after it
    */
   public static QueryPlan optimize(
       Plan root,
       List<ResultColumn> columns,
       Snapshot snapshot,
       PlanOptions options,
-      FunctionLibrary functions) {
-    NewVariables variables = new NewVariables(root);
-    RemoveRenames renames = new RemoveRenames();
-    Plan plan = HoistCtes.apply(PrecomputeScalarSubqueries.apply(renames.apply(root)));
-    List<ResultColumn> results =
-        columns.stream()
-            .map(
-                each ->
-                    new ResultColumn(each.name(), renames.original(each.variable()), each.origin()))
-            .toList();
-    List<Variable> needed = results.stream().map(ResultColumn::variable).toList();
+      FunctionLibrary functions,
+      BiConsumer<String, Plan> trace) {
+    Optimizer optimizer = new Optimizer(snapshot, options, functions, columns);
+    Plan plan = root;
+    for (Pass pass : optimizer.passes(new NewVariables(root))) {
+      plan = pass.rewrite().apply(plan);
+      trace.accept(pass.rule().getSimpleName(), plan);
+    }
+    return new QueryPlan(plan, optimizer.results(), options.maxThreads(), notes(options));
+  }
 
-    FoldConstants folder = new FoldConstants(functions);
-    PushFilters pusher = new PushFilters(folder);
-    plan = folder.apply(plan);
-    plan = DeriveImpliedPredicates.apply(plan);
-    plan = new SimplifyOuterJoins(folder).apply(plan);
-    plan = pusher.apply(plan);
-    plan = new InferTransitivePredicates(pusher).apply(plan);
-    plan = new PushFiltersIntoCtes(pusher, folder).apply(plan);
-    plan = LimitExistenceTests.apply(plan);
-    plan = new PushPredicatesIntoScans(snapshot, options, functions).apply(plan);
+  /** The result's columns, by the variables that stand for them once renames are removed. */
+  private List<ResultColumn> results() {
+    return columns.stream()
+        .map(
+            each -> new ResultColumn(each.name(), renames.original(each.variable()), each.origin()))
+        .toList();
+  }
 
-    plan = new CombineIndexes(snapshot, options).apply(plan);
-    plan = ShortenRechecks.apply(plan);
-    // Trimmed once so that only useful columns are estimated, and again for the new joins.
-    plan = PruneColumns.apply(plan, needed);
-    plan = PullUpProjections.apply(plan);
-    plan = new DivideSums(variables, functions).apply(plan);
-    plan = new ReorderJoins(snapshot, options, functions, variables).apply(plan);
-    plan = new DeduplicateAggregates(variables, functions).apply(plan);
-    plan = new EliminateCommonSubexpressions(variables).apply(plan);
-    plan = PruneColumns.apply(plan, needed);
-
-    Estimator estimator = new Estimator(snapshot);
-    plan = new AddRuntimeFilters(snapshot, options, estimator, functions).apply(plan);
-    plan = new StarTransformation(snapshot, options, estimator).apply(plan);
-    return new QueryPlan(plan, results, options.maxThreads(), notes(options));
+  private List<Variable> outputs() {
+    return results().stream().map(ResultColumn::variable).toList();
   }
 
   /** What the plan's own steps cannot tell. */

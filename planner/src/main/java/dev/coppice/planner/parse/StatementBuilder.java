@@ -15,6 +15,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.CopyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DefineContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DefineMaterializedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExplainContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ExplainPassesContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExplainPlanContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.FunctionEscapeContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.OneCallContext;
@@ -62,6 +63,12 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
           context.format.getStart(), "a plan in the format " + format, "use TEXT or JSON");
     }
     return new Statement.Explain(mode, rowSource(context.rowSource()), null, format.equals("JSON"));
+  }
+
+  @Override
+  public Statement visitExplainPasses(ExplainPassesContext context) {
+    return new Statement.Explain(
+        Statement.Explain.Mode.PASSES, rowSource(context.rowSource()), null, false);
   }
 
   @Override

@@ -17,12 +17,14 @@ public interface Statement {
    */
   record Explain(Mode mode, RowSource subject, @Nullable String statementId, boolean asJson)
       implements Statement {
-    /** The three forms of EXPLAIN. */
+    /** The forms of EXPLAIN. */
     public enum Mode {
       /** {@code EXPLAIN}: returns the plan. */
       SHOW,
       /** {@code EXPLAIN ANALYZE}: runs it too. */
       ANALYZE,
+      /** {@code EXPLAIN PASSES}: returns the plan after each pass of the optimizer. */
+      PASSES,
       /** {@code EXPLAIN PLAN FOR}: fills PLAN_TABLE. */
       STORE
     }

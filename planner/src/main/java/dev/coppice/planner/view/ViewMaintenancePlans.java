@@ -262,7 +262,8 @@ public final class ViewMaintenancePlans {
                   .toList(),
               snapshot,
               PlanOptions.DEFAULT,
-              functions);
+              functions,
+              Optimizer.UNTRACED);
         });
   }
 }

@@ -15,6 +15,7 @@ singleExpression : expression EOF ;
 statement
     : rowSource                                                                    # rows
     | 'EXPLAIN' analyze='ANALYZE'? ('FORMAT' '='? format=name)? rowSource          # explain
+    | 'EXPLAIN' 'PASSES' rowSource                                                 # explainPasses
     | 'EXPLAIN' 'PLAN' ('SET' 'STATEMENT_ID' '=' STRING)? 'FOR' rowSource          # explainPlan
     | definition                                                                   # define
     | materializedDefinition                                                       # defineMaterialized
@@ -111,7 +112,7 @@ statementWord
     | 'HEAP' | 'HIGH' | 'IF' | 'IMMEDIATE' | 'INCLUDING' | 'INDEX' | 'INDEXES' | 'INITRANS'
     | 'INMEMORY' | 'INVALIDATE' | 'KEY' | 'LESS' | 'LIST' | 'LOCAL' | 'LOCK' | 'LOGGING' | 'LOW'
     | 'MATERIALIZED' | 'MAXTRANS' | 'MAXVALUE' | 'MODIFY' | 'MONITORING' | 'MOVE' | 'MOVEMENT'
-    | 'NO' | 'NOCACHE' | 'NOCOMPRESS' | 'NOLOGGING' | 'NOMONITORING' | 'NOPARALLEL' | 'ONLINE'
+    | 'NO' | 'NOCACHE' | 'NOCOMPRESS' | 'NOLOGGING' | 'NOMONITORING' | 'NOPARALLEL' | 'ONLINE' | 'PASSES'
     | 'OPERATIONS' | 'ORGANIZATION' | 'PARALLEL' | 'PARTITION' | 'PARTITIONS' | 'PCTFREE'
     | 'PCTUSED' | 'PLAN' | 'PRECISION' | 'PRIMARY' | 'PROCEDURE' | 'PURGE' | 'RANGE' | 'REFERENCE'
     | 'REFERENCES' | 'RENAME' | 'REPLACE' | 'REVOKE' | 'ROLLBACK' | 'SAVEPOINT' | 'SCHEMA'

@@ -1,0 +1,51 @@
+package dev.coppice.planner.explain;
+
+import dev.coppice.planner.expression.FunctionLibrary;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.storage.catalog.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The text of EXPLAIN PASSES: each pass of the optimizer, and the plan after it if that differs.
+ */
+public final class PassTrace {
+  private final Snapshot snapshot;
+  private final FunctionLibrary functions;
+  private final List<String> lines = new ArrayList<>();
+  private @Nullable Plan lastPlan;
+  private List<String> lastText = List.of();
+
+  public PassTrace(Snapshot snapshot, FunctionLibrary functions) {
+    this.snapshot = snapshot;
+    this.functions = functions;
+  }
+
+  public void add(String pass, Plan plan) {
+    if (plan.equals(lastPlan)) {
+      lines.add("== " + pass + ": no change");
+      return;
+    }
+    Explanation all =
+        Explanation.of(
+            new QueryPlan(plan, List.of(), OptionalInt.empty(), List.of()), snapshot, functions);
+    // Notes judge a finished plan.
+    List<String> text = new Explanation(all.steps(), List.of(), List.of()).lines();
+    if (text.equals(lastText)) {
+      lines.add("== " + pass + ": changed only what the plan does not list");
+    } else {
+      lines.add("== " + pass);
+      lines.addAll(text);
+      lines.add("");
+    }
+    lastPlan = plan;
+    lastText = text;
+  }
+
+  public List<String> lines() {
+    return lines;
+  }
+}
