@@ -33,36 +33,62 @@ SELECT COUNT(*) FROM (SELECT wide FROM visits UNION SELECT code FROM woods) u WH
 ALTER TABLE visits MODIFY code CHAR(6);
 --> error 42P16: the table has rows
 
--- What is made of CHARs alone is a CHAR, and so is text that shares a result with one.
+-- What is made of CHARs and text literals is a CHAR.
 SELECT COUNT(*) FROM woods WHERE UPPER(code) = 'OK  ' AND LOWER(code) = 'ok ' AND INITCAP(code) IN ('Ok ')
   AND code || code = 'OKOK ' AND CONCAT(code, code) = 'OKOK ' AND GREATEST(code, 'OK  ') = 'OK';
 --| 1
-SELECT COUNT(*) FROM woods WHERE NVL(code, 'none') = 'OK  ' AND COALESCE(NULL, code, name) = 'OK '
-  AND CASE WHEN name > 'A' THEN code ELSE name END = 'OK ' AND DECODE(name, 'Oakley', 'OK  ', code) = 'OK';
+SELECT COUNT(*) FROM woods WHERE NVL(code, 'none') = 'OK  ' AND COALESCE(NULL, code) = 'OK '
+  AND CASE WHEN name > 'A' THEN code ELSE 'x' END = 'OK ' AND DECODE(name, 'Oakley', 'OK  ', code) = 'OK';
 --| 1
-SELECT COUNT(*) FROM visits WHERE COALESCE(code, wide) = 'OK';
---| 2
 SELECT COUNT(*) FROM (SELECT LAG(wide, 9, 'OK ') OVER (ORDER BY code) AS earlier FROM visits) v WHERE earlier = 'OK  ';
 --| 3
 SELECT code || ' ' || name, REVERSE(CAST(' a' AS CHAR(2))) || '.' FROM woods WHERE code = 'OK';
 --| OK Oakley | a .
+SELECT COUNT(*) FROM (SELECT 'OK ' AS w UNION ALL SELECT 'YEW ' UNION ALL SELECT wide FROM visits) u WHERE w = 'OK  ';
+--| 3
+
+-- Beside a VARCHAR the result is a VARCHAR, and its value is unchanged.
+SELECT COALESCE(code, wide) || '.', CASE WHEN wide > 'A' THEN code ELSE wide END || '.', GREATEST(code, wide) || '.',
+  COALESCE(NULLIF(wide, 'ELM'), NULLIF(code, 'ELM '), 'x ') || '.', LAG(wide, 9, code) OVER (ORDER BY code) || '.'
+FROM visits ORDER BY code;
+--| ELM . | ELM . | ELM . | x . | ELM .
+--| OK. | OK. | OK. | OK. | OK.
+--| OK  . | OK  . | OK  . | OK. | OK  .
+SELECT code || '.', COUNT(*) FROM (SELECT wide AS code FROM visits UNION ALL SELECT code FROM visits) u GROUP BY code ORDER BY code;
+--| ELM. | 1
+--| ELM . | 1
+--| OK. | 3
+--| OK  . | 1
+SELECT COUNT(*) FROM (SELECT code FROM visits UNION ALL SELECT wide FROM visits) u WHERE code = 'ELM ';
+--| 1
+WITH RECURSIVE r (code) AS (SELECT wide FROM visits UNION SELECT v.code FROM r, visits v) SELECT COUNT(*) FROM r WHERE code = 'OK  ';
+--| 1
+CREATE TABLE kept AS SELECT NVL(code, wide) AS code FROM visits;
+SELECT SUM(LENGTH(code)) FROM kept;
+--| 10
+
+-- Set operations match such rows without the blanks, and return them as they are.
+SELECT code || '.' FROM (SELECT code FROM visits INTERSECT SELECT wide FROM visits) u ORDER BY 1;
+--| ELM .
+--| OK.
 SELECT wide || '.' FROM (SELECT wide FROM visits INTERSECT SELECT code FROM visits) u ORDER BY 1;
 --| ELM.
 --| OK.
-SELECT COUNT(*) FROM (SELECT code FROM visits INTERSECT ALL SELECT wide FROM visits) u;
---| 3
+SELECT code || '.' FROM (SELECT code FROM visits INTERSECT ALL SELECT wide FROM visits) u ORDER BY code;
+--| ELM .
+--| OK.
+--| OK  .
+SELECT code || '.' FROM (SELECT code FROM visits EXCEPT SELECT code FROM woods) u;
+--| ELM .
 SELECT COUNT(*) FROM (SELECT wide FROM visits EXCEPT SELECT code FROM visits) u;
 --| 0
 SELECT COUNT(*) FROM (SELECT code FROM visits EXCEPT ALL SELECT wide FROM visits) u;
 --| 0
-SELECT COUNT(*) FROM (SELECT code FROM visits UNION SELECT wide FROM visits) u;
---| 2
-SELECT COUNT(*) FROM (SELECT code FROM visits UNION ALL SELECT wide FROM visits) u WHERE code = 'ELM';
---| 2
-WITH RECURSIVE r (code) AS (SELECT wide FROM visits UNION SELECT 'OK  ' FROM r) SELECT COUNT(*) FROM r WHERE code = 'OK ';
---| 1
-SELECT COUNT(*) FROM visits WHERE COALESCE(code, CAST(wide AS VARCHAR)) = 'OK';
---| 1
+SELECT code || '.' FROM (SELECT code FROM visits UNION SELECT code FROM woods) u ORDER BY code;
+--| .
+--| ASH.
+--| ELM .
+--| OK.
 
 CREATE TABLE shouts AS SELECT UPPER(wide) AS loud, NVL(wide, 'none') AS known FROM visits;
 INSERT INTO shouts VALUES ('YEW  ', 'a longer text  ');

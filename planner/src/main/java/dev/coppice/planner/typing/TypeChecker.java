@@ -27,8 +27,12 @@ public final class TypeChecker {
   /** Holds every BIGINT and as many places as are left, for text that is bound to a number. */
   private static final int PLACES_OF_BOUND_TEXT = 18;
 
+  private static final Set<String> EXTREMES = Set.of("GREATEST", "LEAST");
+
   private static final List<DataType> GUESSES =
       List.of(DataType.TEXT, DataType.NUMBER, DataType.BIGINT, DataType.DATE);
+
+  private static final DataType CHAR = DataType.character(0);
 
   /** Operands whose types mix, and the type that holds them all. */
   public record Mixed(List<Expression> operands, DataType type) {}
@@ -70,8 +74,11 @@ public final class TypeChecker {
 
   /** Operands to be compared, which a statement that stores rows does as a query would. */
   List<Expression> comparable(List<Expression> operands) {
-    return mix(operands.stream().map(each -> fixedForms.getOrDefault(each, each)).toList())
-        .operands();
+    List<Expression> mixed =
+        mix(operands.stream().map(each -> fixedForms.getOrDefault(each, each)).toList()).operands();
+    return mixed.stream().anyMatch(each -> each.type().kind() == TypeKind.CHAR)
+        ? mixed.stream().map(each -> meeting(CHAR, each)).toList()
+        : mixed;
   }
 
   /** A value as it is when it meets others in their common type. */
@@ -176,6 +183,8 @@ public final class TypeChecker {
           : Literals.exactNumber(spelling);
     } else if (other.kind() == TypeKind.BOOLEAN) {
       return new Cast(text, DataType.BOOLEAN, null);
+    } else if (other.kind() == TypeKind.CHAR && spelling != null) {
+      return new Literal(Values.withoutPadding(spelling), CHAR);
     }
     return other.isNumber() ? new Cast(text, DataType.DOUBLE, null) : text;
   }
@@ -190,8 +199,12 @@ public final class TypeChecker {
   }
 
   Call call(String function, List<Expression> operands) {
-    List<Expression> typed = operands;
-    if (operands.stream().anyMatch(parameters::lacksType)) {
+    List<Expression> typed =
+        EXTREMES.contains(function)
+                && operands.stream().anyMatch(each -> each.type().kind() == TypeKind.CHAR)
+            ? mix(operands).operands()
+            : operands;
+    if (typed.stream().anyMatch(parameters::lacksType)) {
       DataType guess =
           GUESSES.stream()
               .filter(type -> accepts(function, operands, type))

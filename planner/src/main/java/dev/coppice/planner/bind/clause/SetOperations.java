@@ -8,19 +8,27 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 
-/** UNION, INTERSECT and EXCEPT. In all of them NULL equals NULL. */
+/**
+ * UNION, INTERSECT and EXCEPT. In all of them NULL equals NULL. Where a CHAR meets a VARCHAR, rows
+ * match without their trailing blanks, but the values that are returned keep them.
+ */
 public final class SetOperations {
   private final BindContext context;
+  private final List<List<DataType>> inputTypes;
 
-  public SetOperations(BindContext context) {
+  public SetOperations(BindContext context, List<List<DataType>> inputTypes) {
     this.context = context;
+    this.inputTypes = inputTypes;
   }
 
   public BoundRelation union(List<BoundRelation> given, List<Variable> outputs, boolean all) {
@@ -31,7 +39,8 @@ public final class SetOperations {
             inputs.stream().map(BoundRelation::plan).toList(),
             inputs.stream().map(BoundRelation::fields).toList(),
             outputs);
-    return new BoundRelation(all ? rows : new Aggregate(rows, outputs, List.of()), outputs);
+    BoundRelation union = new BoundRelation(rows, outputs);
+    return all ? union : distinct(keyed(union), outputs);
   }
 
   /**
@@ -40,15 +49,49 @@ public final class SetOperations {
   public BoundRelation matching(
       JoinKind kind, BoundRelation left, BoundRelation right, List<Variable> outputs, boolean all) {
     BoundRelation kept = widened(left, outputs, true);
-    BoundRelation other =
-        all ? numbered(widened(right, outputs, true)) : widened(right, outputs, false);
-    BoundRelation rows =
-        all
-            ? numbered(kept)
-            : new BoundRelation(new Aggregate(kept.plan(), keysOf(kept), List.of()), kept.fields());
+    BoundRelation other = keyed(widened(right, outputs, all));
+    BoundRelation rows = keyed(kept);
+    if (all) {
+      other = numbered(other);
+      rows = numbered(rows);
+    } else {
+      kept = distinct(rows, kept.fields());
+      rows = new BoundRelation(kept.plan(), rows.fields());
+    }
     Expression same = Logical.and(Steps.same(rows.fields(), other.fields()));
     return new BoundRelation(
         Steps.join(kind, rows.plan(), other.plan(), same, null), kept.fields());
+  }
+
+  /** The same rows, with the values by which they match as their fields. */
+  private BoundRelation keyed(BoundRelation input) {
+    ProjectionBuilder columns = new ProjectionBuilder(input.plan(), context.variables());
+    List<Variable> keys = new ArrayList<>();
+    for (Variable field : input.fields()) {
+      boolean meetsChar =
+          inputTypes.stream().anyMatch(types -> types.get(keys.size()).kind() == TypeKind.CHAR);
+      keys.add(
+          meetsChar
+              ? columns.of(context.typing().meeting(DataType.character(0), field), field.name())
+              : field);
+    }
+    return new BoundRelation(columns.plan(), keys);
+  }
+
+  /** One row for each key. Of texts that differ only in trailing blanks, the shortest is kept. */
+  private BoundRelation distinct(BoundRelation keyed, List<Variable> values) {
+    List<AggregateCall> calls = new ArrayList<>();
+    List<Variable> fields = new ArrayList<>();
+    for (Variable value : values) {
+      if (keyed.fields().contains(value)) {
+        fields.add(value);
+      } else {
+        Variable least = context.variables().create(value.name(), value.type());
+        calls.add(new AggregateCall(least, "MIN", List.of(value), false, null, List.of()));
+        fields.add(least);
+      }
+    }
+    return new BoundRelation(new Aggregate(keyed.plan(), keysOf(keyed), calls), fields);
   }
 
   /** Without casts, only the values that the outputs' types would change are converted. */

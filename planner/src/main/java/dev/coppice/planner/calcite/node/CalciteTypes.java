@@ -3,6 +3,8 @@ package dev.coppice.planner.calcite.node;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.List;
@@ -23,19 +25,26 @@ public final class CalciteTypes extends SqlTypeFactoryImpl {
   private static final LoadingCache<DataType, RelDataType> LABELS =
       CacheBuilder.newBuilder().maximumSize(4096).build(CacheLoader.from(CalciteTypes::label));
 
+  /** A text literal is a VARCHAR, but a CHAR when it shares a column with CHARs only. */
+  private static final RelDataType TEXT_LITERAL =
+      FACTORY.canonize(new Label(DataType.TEXT, "LITERAL"));
+
   /** To Calcite this is ANY, of which it assumes nothing. */
   private static final class Label extends AbstractSqlType {
     final DataType type;
 
-    Label(DataType type) {
+    final String prefix;
+
+    Label(DataType type, String prefix) {
       super(SqlTypeName.ANY, true, null);
       this.type = type;
+      this.prefix = prefix;
       computeDigest();
     }
 
     @Override
     protected void generateTypeString(StringBuilder text, boolean withDetail) {
-      text.append("COPPICE_%s(%s, %s)".formatted(type.kind(), type.precision(), type.scale()));
+      text.append("%s_%s(%s, %s)".formatted(prefix, type.kind(), type.precision(), type.scale()));
     }
   }
 
@@ -47,10 +56,22 @@ public final class CalciteTypes extends SqlTypeFactoryImpl {
     return LABELS.getUnchecked(type);
   }
 
+  public static RelDataType typeOf(Expression value) {
+    return value instanceof Literal literal
+            && literal.value() instanceof String
+            && literal.type().equals(DataType.TEXT)
+        ? TEXT_LITERAL
+        : toCalcite(value.type());
+  }
+
   private static RelDataType label(DataType type) {
     return type.kind() == TypeKind.BOOLEAN
         ? FACTORY.createTypeWithNullability(FACTORY.createSqlType(SqlTypeName.BOOLEAN), true)
-        : FACTORY.canonize(new Label(type));
+        : FACTORY.canonize(new Label(type, "COPPICE"));
+  }
+
+  public static List<DataType> columnTypes(RelDataType row) {
+    return row.getFieldList().stream().map(field -> fromCalcite(field.getType())).toList();
   }
 
   /** Calcite's own types come from conditions, counts and the literals that its rules add. */
@@ -71,7 +92,17 @@ public final class CalciteTypes extends SqlTypeFactoryImpl {
     }
     Optional<DataType> common = Optional.of(DataType.NULL);
     for (RelDataType type : types) {
-      common = common.flatMap(fromCalcite(type)::commonWith);
+      common = type.equals(TEXT_LITERAL) ? common : common.flatMap(fromCalcite(type)::commonWith);
+    }
+    if (types.contains(TEXT_LITERAL) && common.isPresent()) {
+      if (common.get().kind() == TypeKind.NULL) {
+        return TEXT_LITERAL;
+      }
+      common =
+          common
+              .get()
+              .commonWith(
+                  common.get().kind() == TypeKind.CHAR ? DataType.character(0) : DataType.TEXT);
     }
     return common.map(CalciteTypes::toCalcite).orElse(null);
   }

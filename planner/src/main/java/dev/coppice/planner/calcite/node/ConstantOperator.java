@@ -21,6 +21,6 @@ public final class ConstantOperator extends NumberedOperator {
 
   @Override
   public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
-    return CalciteTypes.toCalcite(value.type());
+    return CalciteTypes.typeOf(value);
   }
 }

@@ -26,6 +26,7 @@ import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,7 +47,6 @@ import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rel.logical.LogicalValues;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -232,30 +232,29 @@ public final class PlanTranslator {
   }
 
   private BoundRelation setOperation(SetOp node) {
+    List<List<DataType>> inputTypes =
+        node.getInputs().stream().map(PlanTranslator::typesOf).toList();
+    SetOperations operations = new SetOperations(context, inputTypes);
     if (node instanceof LogicalUnion union) {
-      List<BoundRelation> inputs =
-          branches(union, union.getRowType()).map(this::translate).toList();
-      return new SetOperations(context).union(inputs, newColumns(union), union.all);
+      List<BoundRelation> inputs = branches(union, typesOf(union)).map(this::translate).toList();
+      return operations.union(inputs, newColumns(union), union.all);
     }
     JoinKind kind = node instanceof LogicalIntersect ? JoinKind.LEFT_SEMI : JoinKind.LEFT_ANTI;
-    return new SetOperations(context)
-        .matching(
-            kind,
-            translate(node.getInput(0)),
-            translate(node.getInput(1)),
-            newColumns(node),
-            node.all);
+    return operations.matching(
+        kind, translate(node.getInput(0)), translate(node.getInput(1)), newColumns(node), node.all);
   }
 
   /** The inputs, with those of each UNION ALL of the same types in its place. */
-  private static Stream<RelNode> branches(LogicalUnion union, RelDataType rowType) {
+  private static Stream<RelNode> branches(LogicalUnion union, List<DataType> types) {
     return union.getInputs().stream()
         .flatMap(
             input ->
-                input instanceof LogicalUnion inner
-                        && inner.all
-                        && inner.getRowType().equalsSansFieldNames(rowType)
-                    ? branches(inner, rowType)
+                input instanceof LogicalUnion inner && inner.all && typesOf(inner).equals(types)
+                    ? branches(inner, types)
                     : Stream.of(input));
+  }
+
+  private static List<DataType> typesOf(RelNode node) {
+    return CalciteTypes.columnTypes(node.getRowType());
   }
 }

@@ -108,7 +108,7 @@ public final class RelConverter extends SqlToRelConverter {
     } else if (call.getOperator() instanceof OuterColumns.Hidden hidden) {
       return outerColumn(hidden.column(), query);
     } else if (call.getOperator() instanceof ConstantOperator constant) {
-      return callOf(constant.value().type(), constant, List.of());
+      return rexBuilder.makeCall(CalciteTypes.typeOf(constant.value()), constant, List.of());
     } else if (call.getOperator() instanceof ScalarOperator form) {
       List<RexNode> operands = convertAll(call.getOperandList(), query);
       return callOf(form.type(RexUtil.types(operands), call.getParserPosition()), form, operands);

@@ -168,10 +168,7 @@ public record DataType(TypeKind kind, int precision, int scale) {
     if (isText() && other.isText()) {
       boolean unlimited = precision == 0 || other.precision == 0;
       int length = unlimited ? 0 : Math.max(precision, other.precision);
-      return Optional.of(
-          kind == TypeKind.CHAR || other.kind == TypeKind.CHAR
-              ? character(length)
-              : varchar(length));
+      return Optional.of(kind == other.kind ? new DataType(kind, length, 0) : varchar(length));
     }
     if (isDatetime() && other.isDatetime()) {
       return Optional.of(TIMESTAMP);
