@@ -1,6 +1,6 @@
 package dev.coppice.planner.estimate;
 
-import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.type.DataType;

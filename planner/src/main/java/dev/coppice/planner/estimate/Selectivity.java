@@ -9,7 +9,7 @@ import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.RangeSet;

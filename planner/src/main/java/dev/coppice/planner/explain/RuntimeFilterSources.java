@@ -3,11 +3,11 @@ package dev.coppice.planner.explain;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
-import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Restriction;
+import dev.coppice.planner.plan.join.Inequality;
+import dev.coppice.planner.plan.join.JoinKey;
+import dev.coppice.planner.plan.scan.Restriction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

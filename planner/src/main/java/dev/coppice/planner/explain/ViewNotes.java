@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
-import dev.coppice.planner.plan.ViewSplit;
+import dev.coppice.planner.plan.scan.ViewSplit;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.table.Table;

@@ -1,7 +1,7 @@
 package dev.coppice.planner.explain;
 
 import dev.coppice.planner.plan.Scan;
-import dev.coppice.planner.plan.ViewSplit;
+import dev.coppice.planner.plan.scan.ViewSplit;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.prune.ViewSplitPruner;
 import dev.coppice.storage.catalog.Snapshot;

@@ -2,6 +2,7 @@ package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.scan.Restriction;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.Collections;

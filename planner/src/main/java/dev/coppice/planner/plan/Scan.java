@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.scan.Restriction;
+import dev.coppice.planner.plan.scan.ViewSplit;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.QualifiedNames;

@@ -1,6 +1,7 @@
 package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.expression.WindowFrame;
 import java.util.stream.Stream;
 
 /**

@@ -3,7 +3,7 @@ package dev.coppice.planner.prune;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.ViewSplit;
+import dev.coppice.planner.plan.scan.ViewSplit;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.table.Partition;

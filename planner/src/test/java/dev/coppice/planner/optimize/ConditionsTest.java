@@ -37,12 +37,12 @@ import dev.coppice.planner.optimize.predicate.FoldConstants;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
-import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
-import dev.coppice.planner.plan.Restriction;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.scan.Restriction;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -135,7 +135,7 @@ class ConditionsTest {
   void aKeyThatCanFailIsRecheckedBehindItsGuard() {
     Plan plan = join(JoinKind.LEFT, facts, days, greater(shop, 0), equal(call("/", 10, shop), day));
     Join join = stepsOf(warehouse.optimize(plan), Join.class).get(0);
-    assertThat(join.keys()).singleElement().matches(JoinKey::isLenient);
+    assertThat(join.keys()).singleElement().matches(FailureAnalysis::isLenient);
     assertThat(join.residual())
         .isEqualTo(and(greater(shop, 0), new Recheck(equal(call("/", 10, shop), day))));
   }

@@ -13,7 +13,7 @@ import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.FileRows;
+import dev.coppice.planner.plan.scan.FileRows;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.type.DataType;

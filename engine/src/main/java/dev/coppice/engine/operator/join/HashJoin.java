@@ -15,11 +15,11 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
-import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.join.Inequality;
+import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.vector.Batch;
@@ -109,7 +109,7 @@ public final class HashJoin {
       buildKeys.add(values);
       fed = new RuntimeFilterKeys(values, key.nullsMatch());
     } catch (CoppiceException failure) {
-      if (!key.isLenient() || !FailureAnalysis.isOfValue(failure)) {
+      if (!FailureAnalysis.isLenient(key) || !FailureAnalysis.isOfValue(failure)) {
         throw failure;
       }
     }
@@ -248,7 +248,7 @@ public final class HashJoin {
       }
       JoinProbe usual =
           prober(keyed, sieves.get(), residual.equals(Literal.TRUE) ? null : filterBy(residual));
-      if (keys.stream().noneMatch(JoinKey::isLenient)) {
+      if (keys.stream().noneMatch(FailureAnalysis::isLenient)) {
         return usual;
       }
       Supplier<JoinProbe> afterFailure = Suppliers.memoize(this::lenientProber);

@@ -1,6 +1,6 @@
 package dev.coppice.engine.operator.join;
 
-import dev.coppice.planner.plan.Inequality;
+import dev.coppice.planner.plan.join.Inequality;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

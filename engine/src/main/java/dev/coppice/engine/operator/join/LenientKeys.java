@@ -9,8 +9,8 @@ import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.plan.Join;
-import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowNumbers;
@@ -64,7 +64,7 @@ final class LenientKeys {
     Sorted sorted = sorter(JoinKey::right, build).apply(rows);
     soundRows = sorted.sound;
     failingRows = sorted.failing;
-    List<JoinKey> safe = keys.stream().filter(key -> !key.isLenient()).toList();
+    List<JoinKey> safe = keys.stream().filter(key -> !FailureAnalysis.isLenient(key)).toList();
     allBySafeKeys = keyed(safe, build, rows, memory);
     soundByAllKeys = keyed(keys, build, rows.take(soundRows, soundRows.length), memory);
     failingBySafeKeys = keyed(safe, build, rows.take(failingRows, failingRows.length), memory);

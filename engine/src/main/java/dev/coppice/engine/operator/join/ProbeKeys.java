@@ -3,7 +3,7 @@ package dev.coppice.engine.operator.join;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.engine.operator.hash.KeyTable;
-import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowNumbers;

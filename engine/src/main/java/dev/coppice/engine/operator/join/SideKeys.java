@@ -4,7 +4,7 @@ import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.Evaluator;
 import dev.coppice.engine.expression.ExpressionCompiler;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.JoinKey;
+import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;

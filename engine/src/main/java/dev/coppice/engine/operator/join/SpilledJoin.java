@@ -10,10 +10,10 @@ import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.spill.PartitionedBatch;
 import dev.coppice.engine.runtime.spill.RowBuckets;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
-import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.join.Inequality;
+import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.type.DataType;
@@ -101,7 +101,7 @@ public final class SpilledJoin {
       ExpressionCompiler compiler,
       PipelineRunner runner) {
     List<JoinKey> keys = HashJoin.hashedKeys(join);
-    List<JoinKey> safe = keys.stream().filter(key -> !key.isLenient()).toList();
+    List<JoinKey> safe = keys.stream().filter(key -> !FailureAnalysis.isLenient(key)).toList();
     try {
       return join(join, keys, build, probe.get(), compiler, runner);
     } catch (CoppiceException failure) {

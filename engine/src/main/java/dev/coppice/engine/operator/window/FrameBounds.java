@@ -1,7 +1,7 @@
 package dev.coppice.engine.operator.window;
 
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.WindowFrame;
+import dev.coppice.planner.expression.WindowFrame;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.vector.LongVector;

@@ -1,6 +1,6 @@
 package dev.coppice.planner.bind.scope;
 
-import dev.coppice.planner.plan.FileRows;
+import dev.coppice.planner.plan.scan.FileRows;
 import dev.coppice.planner.statement.FileReference;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;

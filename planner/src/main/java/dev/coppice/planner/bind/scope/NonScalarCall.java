@@ -2,10 +2,10 @@ package dev.coppice.planner.bind.scope;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.expression.WindowFrame;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.Sort;
-import dev.coppice.planner.plan.WindowFrame;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.planner.typing.TypeChecker;

@@ -6,13 +6,13 @@ import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
-import dev.coppice.planner.plan.Inequality;
 import dev.coppice.planner.plan.Join;
-import dev.coppice.planner.plan.JoinKey;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.join.Inequality;
+import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -38,7 +38,7 @@ public final class ExtractJoinKeys {
       // The mark of IN tells false from unknown, which a lenient key could not.
       JoinKey key =
           keyOf(conjunct, join.left(), join.right())
-              .filter(each -> join.kind() != JoinKind.MARK_IN || !each.isLenient())
+              .filter(each -> join.kind() != JoinKind.MARK_IN || !FailureAnalysis.isLenient(each))
               .orElse(null);
       if (key == null) {
         residual.add(conjunct);

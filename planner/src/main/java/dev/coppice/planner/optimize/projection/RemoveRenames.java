@@ -2,6 +2,7 @@ package dev.coppice.planner.optimize.projection;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.expression.WindowFrame;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Filter;
@@ -14,7 +15,6 @@ import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
-import dev.coppice.planner.plan.WindowFrame;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.build.Expressions;
 import dev.coppice.planner.plan.build.Plans;

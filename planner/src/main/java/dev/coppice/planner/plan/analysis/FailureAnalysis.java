@@ -17,6 +17,7 @@ import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
+import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
@@ -110,6 +111,14 @@ public final class FailureAnalysis {
         Logical.conjuncts(condition).stream()
             .map(term -> canFail(term) ? new Lenient(term) : term)
             .toList());
+  }
+
+  /**
+   * A join key is computed for every row, ahead of its guards. So one that can fail is {@link
+   * Lenient}: a row on which it fails matches any other, and a {@link Recheck} raises the error.
+   */
+  public static boolean isLenient(JoinKey key) {
+    return canFail(key.left()) || canFail(key.right());
   }
 
   /** Whether an error comes from the values of a row, and not from the statement or the system. */

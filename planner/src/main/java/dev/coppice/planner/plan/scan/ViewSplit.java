@@ -1,4 +1,4 @@
-package dev.coppice.planner.plan;
+package dev.coppice.planner.plan.scan;
 
 import dev.coppice.planner.expression.Expression;
 import java.util.Map;

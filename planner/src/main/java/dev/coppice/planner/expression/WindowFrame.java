@@ -1,6 +1,5 @@
-package dev.coppice.planner.plan;
+package dev.coppice.planner.expression;
 
-import dev.coppice.planner.expression.Variable;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of its partition that a window function sees from one row. */

@@ -1,7 +1,9 @@
-package dev.coppice.planner.plan;
+package dev.coppice.planner.plan.scan;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.join.Inequality;
+import dev.coppice.planner.plan.join.JoinKey;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +28,7 @@ public sealed interface Restriction {
   /**
    * The keys of the build side of a join above the scan.
    *
-   * @param runtimeFilter the {@link JoinKey.Feed#id} of that join's key, or the {@link
+   * @param runtimeFilter the {@link JoinKey.RuntimeFilter#id} of that join's key, or the {@link
    *     Inequality#runtimeFilter}
    * @param joined what the join compares: the column, or a function that keeps or reverses its
    *     order

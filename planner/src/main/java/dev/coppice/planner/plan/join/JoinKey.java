@@ -1,10 +1,7 @@
-package dev.coppice.planner.plan;
+package dev.coppice.planner.plan.join;
 
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.Lenient;
-import dev.coppice.planner.expression.Recheck;
-import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.set.KeySet;
 import org.jspecify.annotations.Nullable;
 
@@ -26,14 +23,6 @@ public record JoinKey(
    *     on the way to add NULLs. A join that adds no column may then have nothing left to do.
    */
   public record RuntimeFilter(int id, boolean isComplete) {}
-
-  /**
-   * A key is computed for every row, ahead of its guards. So one that can fail is {@link Lenient}:
-   * a row on which it fails matches any other, and a {@link Recheck} raises the error.
-   */
-  public boolean isLenient() {
-    return FailureAnalysis.canFail(left) || FailureAnalysis.canFail(right);
-  }
 
   public Comparison asComparison() {
     return new Comparison(

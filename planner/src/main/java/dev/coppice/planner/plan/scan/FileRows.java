@@ -1,4 +1,4 @@
-package dev.coppice.planner.plan;
+package dev.coppice.planner.plan.scan;
 
 import dev.coppice.storage.catalog.table.Column;
 import java.util.List;
