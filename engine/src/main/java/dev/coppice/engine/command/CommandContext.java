@@ -4,13 +4,14 @@ import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.file.FileAccess;
 import dev.coppice.engine.file.copy.FileFinder;
+import dev.coppice.engine.operator.SystemRows;
 import dev.coppice.engine.runtime.PooledWriteResources;
 import dev.coppice.engine.runtime.schedule.Progress;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.Planner;
 import dev.coppice.planner.bind.scope.FileCatalog;
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Statement;
@@ -21,9 +22,6 @@ import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.write.IndexBuilder;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public record CommandContext(
     Transaction transaction,
     Planner planner,
-    PlanOptions options,
+    SessionContext session,
     StatementControl control,
     FileAccess fileAccess,
     Dictionary dictionary,
@@ -50,6 +48,11 @@ public record CommandContext(
     return transaction.snapshot();
   }
 
+  /** The dictionary views as they are now. */
+  public SystemRows systemRows() {
+    return dictionary.rowsAt(session, transaction, files(), control);
+  }
+
   public PooledWriteResources newWriteResources() {
     return new PooledWriteResources(control, transaction.files());
   }
@@ -59,7 +62,8 @@ public record CommandContext(
    * then binds all the statement's work.
    */
   public QueryPlan plan(Statement.RowSource source, @Nullable List<DataType> parameterTypes) {
-    QueryPlan plan = planner.plan(source, snapshot(), options, parameterTypes, files()).plan();
+    QueryPlan plan =
+        planner.plan(source, snapshot(), session.options(), parameterTypes, files()).plan();
     control.limitThreads(plan.maxThreads());
     return plan;
   }
@@ -75,11 +79,7 @@ public record CommandContext(
   }
 
   public Bindings bindingsOf(List<Literal> binds) {
-    return new Bindings(valuesOf(binds), now(), dictionary.schema(), snapshot());
-  }
-
-  public static LocalDateTime now() {
-    return LocalDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.MICROS);
+    return new Bindings(valuesOf(binds), session.now(), session, snapshot());
   }
 
   /** What a statement's PARTITION clause means, if it has one. */

@@ -27,7 +27,7 @@ public final class ExplainCommand {
               .tracePasses(
                   explain.subject(),
                   context.snapshot(),
-                  context.options(),
+                  context.session().options(),
                   types,
                   context.files()));
     }
@@ -41,7 +41,7 @@ public final class ExplainCommand {
     if (explain.mode() != Statement.Explain.Mode.STORE) {
       return show(explain.asJson() ? explanation.json() : explanation.lines());
     }
-    context.dictionary().store(explanation, explain.statementId(), CommandContext.now());
+    context.dictionary().store(explanation, explain.statementId(), context.session().now());
     return new CommandResult.RowCount(0);
   }
 

@@ -22,8 +22,7 @@ public final class QueryRun implements AutoCloseable {
 
   private QueryRun(QueryPlan plan, List<Literal> binds, CommandContext context, boolean timed) {
     // Taken first, so that the query itself sees the partitions of the statement before it.
-    SystemRows systemRows =
-        context.dictionary().rowsAt(context.transaction(), context.files(), context.control());
+    SystemRows systemRows = context.systemRows();
     this.snapshot = context.transaction().retain();
     try {
       this.execution =

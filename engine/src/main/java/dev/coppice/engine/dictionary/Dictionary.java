@@ -10,6 +10,7 @@ import dev.coppice.engine.view.RefreshContext;
 import dev.coppice.planner.Planner;
 import dev.coppice.planner.bind.scope.FileCatalog;
 import dev.coppice.planner.bind.scope.SystemTables;
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.explain.Explanation;
 import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.FileScan;
@@ -19,7 +20,6 @@ import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
-import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.vector.Batch;
 import java.time.LocalDateTime;
 import java.util.HashMap;
@@ -31,8 +31,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One session's dictionary: its current schema, the catalog's views, its last statement's
- * partitions, and its plans.
+ * One session's dictionary: the catalog's views, its last statement's partitions, and its plans.
  */
 public final class Dictionary {
   /** What a query on the dictionary sees, fixed when it starts. */
@@ -77,7 +76,7 @@ public final class Dictionary {
   private final Planner planner;
   private final DatabaseActivity activity;
   private final MemoryBudget budget;
-  private volatile String schema = QualifiedNames.MAIN;
+
   private PartitionsRead partitionsRead = new PartitionsRead();
   private PlanTable plans = PlanTable.EMPTY;
 
@@ -103,25 +102,20 @@ public final class Dictionary {
     return Map.copyOf(views);
   }
 
-  /** The session's current schema, which the USER_ views show. */
-  public String schema() {
-    return schema;
-  }
-
-  public void setSchema(String next) {
-    schema = next;
-  }
-
   /** The lines of a plan, as rows of {@link #PLAN_OUTPUT}. */
   public static Batch planOutput(List<String> lines) {
     return PLAN_LINES.rowsOf(lines);
   }
 
   /** The dictionary as it is now, for a query in this transaction. */
-  public SystemRows rowsAt(Transaction transaction, FileCatalog files, StatementControl control) {
+  public SystemRows rowsAt(
+      SessionContext session,
+      Transaction transaction,
+      FileCatalog files,
+      StatementControl control) {
     Moment now =
         new Moment(
-            new SchemaContents(transaction.snapshot(), schema, planner, files),
+            new SchemaContents(transaction.snapshot(), session.schema(), planner, files),
             partitionsRead,
             plans,
             activity,

@@ -3,6 +3,7 @@ package dev.coppice.engine.expression;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.kernel.number.NumericRange;
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -22,8 +23,7 @@ import org.jspecify.annotations.Nullable;
  * What is fixed for one run of a statement, but not in its plan.
  *
  * @param parameters the bound values, in the form that {@link Values} describes
- * @param now the clock, read once, in the JVM's zone
- * @param user the current schema
+ * @param now the clock, read once, in the session's zone
  * @param shared the first rows, two if there are that many, of the subqueries computed so far, by
  *     id. Asking for those of one that failed raises its error.
  * @param needsRechecks the one thing that changes: it is set once a lenient test has failed. Until
@@ -32,23 +32,26 @@ import org.jspecify.annotations.Nullable;
 public record Bindings(
     List<@Nullable Object> parameters,
     LocalDateTime now,
-    String user,
+    SessionContext session,
     Snapshot catalog,
     Map<Integer, Supplier<Batch>> shared,
     AtomicBoolean needsRechecks) {
   public Bindings(List<@Nullable Object> parameters, LocalDateTime now) {
-    this(parameters, now, "MAIN", new Snapshot(0, Map.of()));
+    this(parameters, now, SessionContext.defaults(), new Snapshot(0, Map.of()));
   }
 
   public Bindings(
-      List<@Nullable Object> parameters, LocalDateTime now, String user, Snapshot catalog) {
-    this(parameters, now, user, catalog, Map.of(), new AtomicBoolean());
+      List<@Nullable Object> parameters,
+      LocalDateTime now,
+      SessionContext session,
+      Snapshot catalog) {
+    this(parameters, now, session, catalog, Map.of(), new AtomicBoolean());
   }
 
   public Bindings withShared(int id, Supplier<Batch> rows) {
     Map<Integer, Supplier<Batch>> more = new HashMap<>(shared);
     more.put(id, rows);
-    return new Bindings(parameters, now, user, catalog, more, needsRechecks);
+    return new Bindings(parameters, now, session, catalog, more, needsRechecks);
   }
 
   Evaluator valueOf(SharedValue value) {

@@ -66,7 +66,7 @@ final class Evaluators {
                   batch.size(),
                   type,
                   bindings.now(),
-                  bindings.user(),
+                  bindings.session(),
                   bindings.catalog()));
         });
   }

@@ -7,6 +7,7 @@ import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
 import dev.coppice.engine.kernel.text.TextOutput;
 import dev.coppice.engine.kernel.text.Utf8;
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -45,7 +46,7 @@ public final class KernelArguments {
   private final int size;
   private final DataType type;
   private final LocalDateTime now;
-  private final String user;
+  private final SessionContext session;
   private final Snapshot catalog;
 
   /** The type is the working type of the result. */
@@ -54,13 +55,13 @@ public final class KernelArguments {
       int size,
       DataType type,
       LocalDateTime now,
-      String user,
+      SessionContext session,
       Snapshot catalog) {
     this.vectors = vectors;
     this.size = size;
     this.type = type;
     this.now = now;
-    this.user = user;
+    this.session = session;
     this.catalog = catalog;
   }
 
@@ -80,8 +81,8 @@ public final class KernelArguments {
     return now;
   }
 
-  String user() {
-    return user;
+  SessionContext session() {
+    return session;
   }
 
   Snapshot catalog() {
@@ -195,7 +196,7 @@ public final class KernelArguments {
   /** The arguments at some positions, in that order. */
   KernelArguments select(int... positions) {
     return new KernelArguments(
-        Arrays.stream(positions).mapToObj(this::get).toList(), size, type, now, user, catalog);
+        Arrays.stream(positions).mapToObj(this::get).toList(), size, type, now, session, catalog);
   }
 
   /** The same arguments, but that an optional text is empty where it was NULL. */
@@ -207,7 +208,7 @@ public final class KernelArguments {
     TextVector given = (TextVector) get(position);
     TextVector filled = writeText(given.nulls(), (row, out) -> text(position, row).appendTo(out));
     changed.set(position, TextVector.plain(given.type(), filled.entries(), null));
-    return new KernelArguments(changed, size, type, now, user, catalog);
+    return new KernelArguments(changed, size, type, now, session, catalog);
   }
 
   /** The rows at which any argument is NULL. */

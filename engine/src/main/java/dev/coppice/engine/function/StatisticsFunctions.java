@@ -26,7 +26,8 @@ final class StatisticsFunctions {
     if (table == null) {
       return preference.usual();
     }
-    String schema = ProcedureNames.schema(in.catalog(), argument(in, 1, row), in.user());
+    String schema =
+        ProcedureNames.schema(in.catalog(), argument(in, 1, row), in.session().schema());
     return ProcedureNames.isMaterializedView(in.catalog(), schema, table)
         ? preference.usual()
         : preference.of(ProcedureNames.table(in.catalog(), schema, table));

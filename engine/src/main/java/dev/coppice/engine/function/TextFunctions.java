@@ -74,7 +74,11 @@ final class TextFunctions {
     text(functions, "LPAD", COUNT).optional(PRINTABLE).as(TextFunctions::padLeft);
     text(functions, "RPAD", COUNT).optional(PRINTABLE).as(TextFunctions::padRight);
 
-    functions.define("USER").stable().returning(DataType.TEXT).as(in -> in.constant(in.user()));
+    functions
+        .define("USER")
+        .stable()
+        .returning(DataType.TEXT)
+        .as(in -> in.constant(in.session().user()));
     functions.alias("CURRENT_SCHEMA", "USER");
   }
 

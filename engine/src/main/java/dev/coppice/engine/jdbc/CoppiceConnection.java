@@ -1,6 +1,7 @@
 package dev.coppice.engine.jdbc;
 
 import dev.coppice.engine.command.GeneratedKeys;
+import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.engine.jdbc.base.BasicConnection;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.jdbc.metadata.CoppiceDatabaseMetaData;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.sql.CallableStatement;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Savepoint;
@@ -38,6 +40,7 @@ public final class CoppiceConnection extends BasicConnection implements LocatedC
   }
 
   /** Keeps the connection from being taken for abandoned while its session works. */
+  @Override
   public <T> T call(Supplier<T> work) throws SQLException {
     try {
       return SqlExceptions.call(work);
@@ -72,10 +75,18 @@ public final class CoppiceConnection extends BasicConnection implements LocatedC
     ofDatabase.clear();
   }
 
+  @Override
   public String url() {
     return url;
   }
 
+  @Override
+  public ResultSet resultSetOf(ResultCursor rows) throws SQLException {
+    checkOpen();
+    return new CoppiceResultSet(this, null, rows);
+  }
+
+  @Override
   public Session session() {
     return session;
   }

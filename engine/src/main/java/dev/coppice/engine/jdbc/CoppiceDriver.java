@@ -1,6 +1,7 @@
 package dev.coppice.engine.jdbc;
 
 import dev.coppice.engine.jdbc.base.SqlExceptions;
+import dev.coppice.engine.jdbc.metadata.ProductFacts;
 import dev.coppice.engine.session.Settings;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -16,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens {@code jdbc:coppice:DIR[;name=value]...}. With no directory the database is temporary. */
 public final class CoppiceDriver implements Driver {
-  public static final int MAJOR_VERSION = 0;
-  public static final int MINOR_VERSION = 1;
-  public static final String VERSION = MAJOR_VERSION + "." + MINOR_VERSION;
 
   static {
     try {
@@ -53,12 +51,12 @@ public final class CoppiceDriver implements Driver {
 
   @Override
   public int getMajorVersion() {
-    return MAJOR_VERSION;
+    return ProductFacts.MAJOR_VERSION;
   }
 
   @Override
   public int getMinorVersion() {
-    return MINOR_VERSION;
+    return ProductFacts.MINOR_VERSION;
   }
 
   @Override

@@ -56,7 +56,7 @@ public final class CoppiceResultSet extends LabelledGetters {
    *
    * @param statement null for metadata
    */
-  public CoppiceResultSet(
+  CoppiceResultSet(
       CoppiceConnection connection, @Nullable CoppiceStatement statement, ResultCursor cursor) {
     this.connection = connection;
     this.statement = statement;

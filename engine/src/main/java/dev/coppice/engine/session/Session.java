@@ -18,6 +18,7 @@ import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.PlannedQuery;
 import dev.coppice.planner.bind.scope.FileCatalog;
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
@@ -27,6 +28,7 @@ import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -68,6 +70,7 @@ public final class Session implements AutoCloseable {
   private final Set<ResultCursor> openCursors = ConcurrentHashMap.newKeySet();
   private final OpenHandles handles = new OpenHandles();
   private final CallLock lock = new CallLock();
+  private volatile String schema = QualifiedNames.MAIN;
   private PlanOptions options = PlanOptions.DEFAULT;
   private volatile boolean readOnly;
   private volatile @Nullable Cancellation running;
@@ -216,7 +219,7 @@ public final class Session implements AutoCloseable {
 
   /** The schema of unqualified names. */
   public String schema() {
-    return dictionary.schema();
+    return schema;
   }
 
   /** Takes the name as it is or, if no schema has that, in upper case. No rollback undoes it. */
@@ -224,9 +227,9 @@ public final class Session implements AutoCloseable {
     lock.run(
         () -> {
           Snapshot snapshot = snapshot();
-          String schema = snapshot.schemas().contains(name) ? name : name.toUpperCase(Locale.ROOT);
-          snapshot.requireSchema(schema);
-          dictionary.setSchema(schema);
+          String found = snapshot.schemas().contains(name) ? name : name.toUpperCase(Locale.ROOT);
+          snapshot.requireSchema(found);
+          schema = found;
         });
   }
 
@@ -304,7 +307,7 @@ public final class Session implements AutoCloseable {
     return new CommandContext(
         transaction,
         database.planner(),
-        options,
+        SessionContext.of(schema, options),
         control,
         fileAccess(),
         dictionary,

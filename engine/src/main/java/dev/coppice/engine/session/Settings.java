@@ -36,7 +36,7 @@ public record Settings(
     MEMORY_LIMIT("The heap that running statements may hold, such as 512MB. By default, half."),
     READ_ONLY("Whether to open an existing database for reading only. By default, false."),
     FILE_ACCESS(
-        "Whether SQL may read and write files outside the database. By default, unless read_only."),
+        "Whether SQL may read or write files outside the database: COPY, files in FROM, BACKUP and RESTORE. By default, true unless read_only."),
     RECOVER_TO(
         "The commit up to which a damaged log is to be kept, as the refusal to open names it.");
 

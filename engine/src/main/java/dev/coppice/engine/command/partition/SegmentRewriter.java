@@ -110,9 +110,7 @@ final class SegmentRewriter {
                 new Snapshot(0, Map.of(plain.name(), asStored)),
                 context.transaction().files(),
                 context.bindingsOf(List.of()),
-                context
-                    .dictionary()
-                    .rowsAt(context.transaction(), context.files(), context.control()),
+                context.systemRows(),
                 context.control(),
                 false);
         TableLoad load = new TableLoad(plain, null, context)) {

@@ -43,7 +43,7 @@ public final class StatisticsCommands {
     this.partitionsRead = partitionsRead;
     this.schema =
         ProcedureNames.schema(
-            context.snapshot(), arguments.text("OWNNAME"), context.dictionary().schema());
+            context.snapshot(), arguments.text("OWNNAME"), context.session().schema());
   }
 
   public static void run(
@@ -126,7 +126,7 @@ public final class StatisticsCommands {
             .run(
                 new PipelineRunner(memory, degreeFor(table).orElse(Integer.MAX_VALUE)),
                 files,
-                CommandContext.now())
+                context.session().now())
             .ifPresent(context.transaction()::apply);
       }
       partitionsRead.add(table, gathering.rowsRead());

@@ -73,8 +73,7 @@ public final class RefreshCommands {
       throw new CoppiceException(
           ErrorCode.INVALID_PROCEDURE_ARGUMENT, "list is NULL; name a materialized view");
     }
-    return ProcedureNames.materializedViews(
-        context.snapshot(), list, context.dictionary().schema());
+    return ProcedureNames.materializedViews(context.snapshot(), list, context.session().schema());
   }
 
   private static List<String> refreshable(Snapshot snapshot) {

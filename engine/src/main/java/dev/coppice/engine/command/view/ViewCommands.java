@@ -96,7 +96,7 @@ public final class ViewCommands {
               .plan(
                   create.query(),
                   context.snapshot(),
-                  context.options(),
+                  context.session().options(),
                   List.of(),
                   context.files()));
     } catch (CoppiceException e) {

@@ -1,6 +1,8 @@
 package dev.coppice.engine.jdbc.base;
 
 import dev.coppice.engine.command.GeneratedKeys;
+import dev.coppice.engine.command.ResultCursor;
+import dev.coppice.engine.session.Session;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.sql.Array;
 import java.sql.Blob;
@@ -23,6 +25,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a connection that are constant, derived from other calls, or refused. */
@@ -34,6 +37,16 @@ public abstract class BasicConnection extends PlainWrapper implements Connection
   private final Set<String> warnings = new CopyOnWriteArraySet<>();
 
   private volatile int networkTimeout;
+
+  public abstract String url();
+
+  public abstract Session session();
+
+  /** Runs work of the session, and translates its failure. */
+  public abstract <T> T call(Supplier<T> work) throws SQLException;
+
+  /** A result set that belongs to no statement, as those of the metadata do. */
+  public abstract ResultSet resultSetOf(ResultCursor rows) throws SQLException;
 
   public abstract PreparedStatement prepare(String sql, GeneratedKeys.@Nullable Choice keyChoice)
       throws SQLException;

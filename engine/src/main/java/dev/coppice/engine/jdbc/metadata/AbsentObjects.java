@@ -1,6 +1,6 @@
 package dev.coppice.engine.jdbc.metadata;
 
-import dev.coppice.engine.jdbc.CoppiceConnection;
+import dev.coppice.engine.jdbc.base.BasicConnection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
@@ -16,7 +16,7 @@ abstract class AbsentObjects extends DriverFeatures {
       """;
 
   @Override
-  public abstract CoppiceConnection getConnection();
+  public abstract BasicConnection getConnection();
 
   private ResultSet none(String heading) throws SQLException {
     return new MetaDataRows(heading).toResultSet(getConnection());

@@ -1,7 +1,7 @@
 package dev.coppice.engine.jdbc.metadata;
 
 import dev.coppice.engine.dictionary.DictionaryRelation;
-import dev.coppice.engine.jdbc.CoppiceConnection;
+import dev.coppice.engine.jdbc.base.BasicConnection;
 import dev.coppice.engine.jdbc.base.BasicStatement;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.jdbc.value.JdbcType;
@@ -37,14 +37,14 @@ public final class CoppiceDatabaseMetaData extends KeyMetaData {
           DataType.DATE,
           DataType.TIMESTAMP);
 
-  private final CoppiceConnection connection;
+  private final BasicConnection connection;
 
-  public CoppiceDatabaseMetaData(CoppiceConnection connection) {
+  public CoppiceDatabaseMetaData(BasicConnection connection) {
     this.connection = connection;
   }
 
   @Override
-  public CoppiceConnection getConnection() {
+  public BasicConnection getConnection() {
     return connection;
   }
 

@@ -3,8 +3,7 @@ package dev.coppice.engine.jdbc.metadata;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.command.ResultCursor;
-import dev.coppice.engine.jdbc.CoppiceConnection;
-import dev.coppice.engine.jdbc.CoppiceResultSet;
+import dev.coppice.engine.jdbc.base.BasicConnection;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.type.DataType;
@@ -66,8 +65,8 @@ final class MetaDataRows {
     return this;
   }
 
-  ResultSet toResultSet(CoppiceConnection connection) throws SQLException {
-    connection.checkOpen();
+  ResultSet toResultSet(BasicConnection connection) throws SQLException {
+
     List<List<@Nullable Object>> values = new ArrayList<>();
     for (Map<String, @Nullable Object> row : rows) {
       List<@Nullable Object> cells = new ArrayList<>();
@@ -75,6 +74,6 @@ final class MetaDataRows {
       values.add(cells);
     }
     Batch batch = Batch.ofRows(columns.stream().map(Column::type).toList(), values);
-    return new CoppiceResultSet(connection, null, ResultCursor.over(columns, batch));
+    return connection.resultSetOf(ResultCursor.over(columns, batch));
   }
 }

@@ -1,6 +1,5 @@
 package dev.coppice.engine.jdbc.metadata;
 
-import dev.coppice.engine.jdbc.CoppiceDriver;
 import dev.coppice.engine.jdbc.base.PlainWrapper;
 import dev.coppice.planner.parse.Lexicon;
 import dev.coppice.storage.core.error.ProductLimit;
@@ -9,7 +8,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** What the product is called, how it treats names, and its limits (0 for none). */
-abstract class ProductFacts extends PlainWrapper implements DatabaseMetaData {
+public abstract class ProductFacts extends PlainWrapper implements DatabaseMetaData {
+  public static final int MAJOR_VERSION = 0;
+  public static final int MINOR_VERSION = 1;
+  private static final String VERSION = MAJOR_VERSION + "." + MINOR_VERSION;
+
   /** The keywords that SQL:2003 has too, which JDBC wants left out. */
   private static final Set<String> STANDARD_WORDS =
       Set.of(
@@ -46,32 +49,32 @@ abstract class ProductFacts extends PlainWrapper implements DatabaseMetaData {
 
   @Override
   public String getDatabaseProductVersion() {
-    return CoppiceDriver.VERSION;
+    return VERSION;
   }
 
   @Override
   public String getDriverVersion() {
-    return CoppiceDriver.VERSION;
+    return VERSION;
   }
 
   @Override
   public int getDriverMajorVersion() {
-    return CoppiceDriver.MAJOR_VERSION;
+    return MAJOR_VERSION;
   }
 
   @Override
   public int getDatabaseMajorVersion() {
-    return CoppiceDriver.MAJOR_VERSION;
+    return MAJOR_VERSION;
   }
 
   @Override
   public int getDriverMinorVersion() {
-    return CoppiceDriver.MINOR_VERSION;
+    return MINOR_VERSION;
   }
 
   @Override
   public int getDatabaseMinorVersion() {
-    return CoppiceDriver.MINOR_VERSION;
+    return MINOR_VERSION;
   }
 
   @Override
