@@ -4,7 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.primitives.Ints;
 import dev.coppice.planner.bind.scope.BoundQuery;
-import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.view.ViewDependency;
 import dev.coppice.storage.catalog.Snapshot;
@@ -45,12 +45,11 @@ final class PlanCache {
   /** Among tables with fewer rows than this, size does not matter to a plan. */
   private static final long FEW_ROWS = 16;
 
-  /** A statement, and the schema that it is read in. */
-  record Text(String sql, String schema) {}
+  /** A statement, and the context that it is read in. */
+  record Text(String sql, SessionContext session) {}
 
   /** Everything that a plan depends on, but for the tables and views. */
-  record Key(
-      String sql, String schema, PlanOptions options, @Nullable List<DataType> parameterTypes) {}
+  record Key(String sql, SessionContext session, @Nullable List<DataType> parameterTypes) {}
 
   /**
    * What a plan knew of a table. The version does not tell all: indexes and constraints may change

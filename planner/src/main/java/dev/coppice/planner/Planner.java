@@ -11,6 +11,7 @@ import dev.coppice.planner.bind.scope.FileCatalog;
 import dev.coppice.planner.bind.scope.SystemTables;
 import dev.coppice.planner.budget.DeepStack;
 import dev.coppice.planner.budget.PlanningBudget;
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.explain.PassTrace;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
@@ -32,7 +33,6 @@ import dev.coppice.planner.view.rewrite.ViewRewriter;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.PartitionRef;
-import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
@@ -66,46 +66,34 @@ public final class Planner {
     return views;
   }
 
-  /** Parses one statement of the schema MAIN. */
-  public ParsedStatement parse(String sql) {
-    return parse(sql, QualifiedNames.MAIN);
-  }
-
-  /** Parses one statement in a schema. A text that was seen there lately is not parsed again. */
-  public ParsedStatement parse(String sql, String schema) {
-    PlanCache.Text text = new PlanCache.Text(sql, schema);
+  /** Parses one statement. A text that was seen lately in an equal context is not parsed again. */
+  public ParsedStatement parse(String sql, SessionContext session) {
+    PlanCache.Text text = new PlanCache.Text(sql, session);
     return cache.findStatement(text).orElseGet(() -> guarded(() -> parseAnew(text)));
   }
 
   private ParsedStatement parseAnew(PlanCache.Text text) {
-    ParsedStatement parsed = StatementParser.parse(text.sql(), text.schema());
+    ParsedStatement parsed = StatementParser.parse(text.sql(), text.session().schema());
     cache.putStatement(text, parsed);
     return parsed;
   }
 
   /**
    * Plans a query, or the rows of an INSERT: all the table's columns in order, cast to their types.
+   * A plan that has looked at a file is never cached.
    *
-   * @param options the session's; the statement's hints are laid over them
+   * @param session the statement keeps the schema that it was parsed in, and its hints override the
+   *     options
    * @param parameterTypes the types of the bound values, {@link DataType#NULL} for a null; or null
    *     when nothing is bound and the plan is only to be described
    */
   public PlannedQuery plan(
       Statement.RowSource source,
       Snapshot snapshot,
-      PlanOptions options,
-      @Nullable List<DataType> parameterTypes) {
-    return plan(source, snapshot, options, parameterTypes, FileCatalog.NONE);
-  }
-
-  /** The same for a statement that may read files. A plan that has looked at one is never kept. */
-  public PlannedQuery plan(
-      Statement.RowSource source,
-      Snapshot snapshot,
-      PlanOptions options,
+      SessionContext session,
       @Nullable List<DataType> parameterTypes,
       FileCatalog files) {
-    PlanCache.Key key = keyOf(source, options, parameterTypes);
+    PlanCache.Key key = keyOf(source, session, parameterTypes);
     PlannedQuery planned =
         cache
             .findPlan(key, snapshot)
@@ -119,23 +107,22 @@ public final class Planner {
   public List<String> tracePasses(
       Statement.RowSource source,
       Snapshot snapshot,
-      PlanOptions options,
+      SessionContext session,
       @Nullable List<DataType> parameterTypes,
       FileCatalog files) {
     return guarded(
         () -> {
           PassTrace trace = new PassTrace(snapshot, functions);
-          planAnew(source, snapshot, keyOf(source, options, parameterTypes), files, trace::add);
+          planAnew(source, snapshot, keyOf(source, session, parameterTypes), files, trace::add);
           return trace.lines();
         });
   }
 
   private static PlanCache.Key keyOf(
-      Statement.RowSource source, PlanOptions options, @Nullable List<DataType> parameterTypes) {
+      Statement.RowSource source, SessionContext session, @Nullable List<DataType> parameterTypes) {
     return new PlanCache.Key(
         source.query().statementText(),
-        source.query().schema(),
-        options,
+        session.withSchema(source.query().schema()),
         parameterTypes == null ? null : List.copyOf(parameterTypes));
   }
 
@@ -156,7 +143,7 @@ public final class Planner {
         new Binder(query, snapshot, functions, systemTables, watched, key.parameterTypes())
             .bind(source);
     PlanningBudget.descend(PlanSize.of(bound.root()).depth() / 6);
-    PlanOptions options = query.withHints(key.options());
+    PlanOptions options = query.withHints(key.session().options());
     trace.accept(Binder.class.getSimpleName(), bound.root());
     ViewRewriter.Result rewritten = views.rewrite(bound, snapshot, options);
     trace.accept(ViewRewriter.class.getSimpleName(), rewritten.root());

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.planner.bind.SampleSchema;
+import dev.coppice.planner.bind.scope.FileCatalog;
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.Definition;
@@ -21,25 +23,30 @@ import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.PartitionMethod;
 import dev.coppice.storage.partition.PartitionScheme;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PlannerTest {
+  private static final SessionContext SESSION = SessionContext.defaults();
   private static final String QUERY = "SELECT k FROM f PARTITION (p1) WHERE k > ?";
 
   private final Planner planner = new Planner(SampleSchema.FUNCTIONS, SampleSchema.SYSTEM);
 
   private PlannedQuery plan(String sql, Snapshot snapshot, DataType... types) {
     return planner.plan(
-        (Statement.RowSource) planner.parse(sql).statement(),
+        (Statement.RowSource) planner.parse(sql, SESSION).statement(),
         snapshot,
-        PlanOptions.DEFAULT,
-        List.of(types));
+        SESSION,
+        List.of(types),
+        FileCatalog.NONE);
   }
 
   private static Snapshot facts(long id, long version, String firstPartition) {
@@ -54,7 +61,7 @@ class PlannerTest {
 
   @Test
   void reusesTheStatementAndItsPlanInALaterSnapshot() {
-    assertThat(planner.parse(QUERY)).isSameAs(planner.parse(QUERY));
+    assertThat(planner.parse(QUERY, SESSION)).isSameAs(planner.parse(QUERY, SESSION));
     assertThat(plan(QUERY, facts(1, 1, "P1"), DataType.INTEGER))
         .isSameAs(plan(QUERY, facts(1, 1, "P1"), DataType.INTEGER));
   }
@@ -65,11 +72,33 @@ class PlannerTest {
     PlanOptions unpruned =
         new PlanOptions(
             false, PlanOptions.StarTransformation.OFF, Set.of(), OptionalInt.empty(), true);
-    Statement.Select select = (Statement.Select) planner.parse(QUERY).statement();
+    Statement.Select select = (Statement.Select) planner.parse(QUERY, SESSION).statement();
 
     assertThat(plan(QUERY, SampleSchema.SNAPSHOT, DataType.DOUBLE)).isNotSameAs(first);
-    assertThat(planner.plan(select, SampleSchema.SNAPSHOT, unpruned, List.of(DataType.INTEGER)))
+    assertThat(
+            planner.plan(
+                select,
+                SampleSchema.SNAPSHOT,
+                SessionContext.of("MAIN", unpruned),
+                List.of(DataType.INTEGER),
+                FileCatalog.NONE))
         .isNotSameAs(first);
+  }
+
+  @Test
+  void plansAgainForAnotherUserOrZone() {
+    Statement.Select select = (Statement.Select) planner.parse("SELECT 1", SESSION).statement();
+    Function<SessionContext, PlannedQuery> planIn =
+        session ->
+            planner.plan(select, SampleSchema.SNAPSHOT, session, List.of(), FileCatalog.NONE);
+    BiFunction<String, String, SessionContext> as =
+        (user, zone) ->
+            new SessionContext(user, "MAIN", ZoneId.of(zone), SESSION.dialect(), SESSION.options());
+
+    assertThat(planIn.apply(as.apply("A", "UTC")))
+        .isSameAs(planIn.apply(as.apply("A", "UTC")))
+        .isNotSameAs(planIn.apply(as.apply("B", "UTC")))
+        .isNotSameAs(planIn.apply(as.apply("A", "Asia/Tokyo")));
   }
 
   @Test
@@ -114,10 +143,10 @@ class PlannerTest {
 
   @Test
   void forgetsOldStatements() {
-    ParsedStatement first = planner.parse("SELECT 0");
-    IntStream.range(1, 5000).forEach(each -> planner.parse("SELECT " + each));
+    ParsedStatement first = planner.parse("SELECT 0", SESSION);
+    IntStream.range(1, 5000).forEach(each -> planner.parse("SELECT " + each, SESSION));
 
-    assertThat(planner.parse("SELECT 0")).isNotSameAs(first);
+    assertThat(planner.parse("SELECT 0", SESSION)).isNotSameAs(first);
   }
 
   @ParameterizedTest
@@ -130,7 +159,7 @@ class PlannerTest {
 
   private Object bound(String text, DataType keyType) {
     String sql = "ALTER TABLE f ADD PARTITION p VALUES LESS THAN (" + text + ")";
-    Definition.AlterTable alter = (Definition.AlterTable) planner.parse(sql).statement();
+    Definition.AlterTable alter = (Definition.AlterTable) planner.parse(sql, SESSION).statement();
     PartitionBound bound =
         planner.boundOf(
             "P",

@@ -10,7 +10,8 @@ import dev.coppice.engine.session.Session;
 import dev.coppice.engine.session.Settings;
 import dev.coppice.planner.PlannedQuery;
 import dev.coppice.planner.Planner;
-import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.bind.scope.FileCatalog;
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.statement.Statement;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FreshTextsTest {
+  private static final SessionContext SESSION = SessionContext.defaults();
   private static final String SQL = "SELECT SUM(n) FROM generate_series(1, 4) AS g(n)";
   private static final RunOptions RULES =
       new RunOptions(Repetitions.exactly(2), Repetitions.exactly(3), 60);
@@ -38,10 +40,11 @@ class FreshTextsTest {
       Function<String, PlannedQuery> plan =
           sql ->
               planner.plan(
-                  (Statement.RowSource) planner.parse(sql).statement(),
+                  (Statement.RowSource) planner.parse(sql, SESSION).statement(),
                   session.snapshot(),
-                  PlanOptions.DEFAULT,
-                  List.of());
+                  SESSION,
+                  List.of(),
+                  FileCatalog.NONE);
       FreshTexts fresh = new FreshTexts("run");
       String text = fresh.next(SQL);
       assertThat(plan.apply(text))

@@ -62,8 +62,7 @@ public record CommandContext(
    * then binds all the statement's work.
    */
   public QueryPlan plan(Statement.RowSource source, @Nullable List<DataType> parameterTypes) {
-    QueryPlan plan =
-        planner.plan(source, snapshot(), session.options(), parameterTypes, files()).plan();
+    QueryPlan plan = planner.plan(source, snapshot(), session, parameterTypes, files()).plan();
     control.limitThreads(plan.maxThreads());
     return plan;
   }

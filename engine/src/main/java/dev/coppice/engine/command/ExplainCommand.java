@@ -27,7 +27,7 @@ public final class ExplainCommand {
               .tracePasses(
                   explain.subject(),
                   context.snapshot(),
-                  context.session().options(),
+                  context.session(),
                   types,
                   context.files()));
     }

@@ -2,7 +2,7 @@ package dev.coppice.engine.dictionary;
 
 import dev.coppice.planner.Planner;
 import dev.coppice.planner.bind.scope.FileCatalog;
-import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;
@@ -60,14 +60,11 @@ public final class DictionaryRelation {
   private static List<Column> columnsOf(
       View view, Snapshot snapshot, Planner planner, FileCatalog files) {
     String query = "SELECT * FROM " + QualifiedNames.quoted(QualifiedNames.nameOf(view.name()));
-    Statement.Select select =
-        (Statement.Select) planner.parse(query, QualifiedNames.schemaOf(view.name())).statement();
+    SessionContext session =
+        SessionContext.defaults().withSchema(QualifiedNames.schemaOf(view.name()));
+    Statement.Select select = (Statement.Select) planner.parse(query, session).statement();
     try {
-      return planner
-          .plan(select, snapshot, PlanOptions.DEFAULT, List.of(), files)
-          .plan()
-          .columns()
-          .stream()
+      return planner.plan(select, snapshot, session, List.of(), files).plan().columns().stream()
           .map(
               column ->
                   new Column(column.name(), column.variable().type(), true)

@@ -71,7 +71,7 @@ public final class Session implements AutoCloseable {
   private final OpenHandles handles = new OpenHandles();
   private final CallLock lock = new CallLock();
   private volatile String schema = QualifiedNames.MAIN;
-  private PlanOptions options = PlanOptions.DEFAULT;
+  private volatile PlanOptions options = PlanOptions.DEFAULT;
   private volatile boolean readOnly;
   private volatile @Nullable Cancellation running;
   private volatile boolean closed;
@@ -98,7 +98,7 @@ public final class Session implements AutoCloseable {
 
   /** The statement keeps the schema that is current now, whenever it runs. */
   public ParsedStatement parse(String sql) {
-    return database.planner().parse(sql, schema());
+    return database.planner().parse(sql, sessionContext());
   }
 
   /** Runs a statement. The caller closes the outcome if it is a {@link ResultCursor}. */
@@ -307,11 +307,15 @@ public final class Session implements AutoCloseable {
     return new CommandContext(
         transaction,
         database.planner(),
-        SessionContext.of(schema, options),
+        sessionContext(),
         control,
         fileAccess(),
         dictionary,
         new ArrayList<>());
+  }
+
+  private SessionContext sessionContext() {
+    return SessionContext.of(schema, options);
   }
 
   private FileCatalog filesToDescribe() {
@@ -371,7 +375,7 @@ public final class Session implements AutoCloseable {
                     () ->
                         database
                             .planner()
-                            .plan(source, snapshot(), options, types, filesToDescribe())));
+                            .plan(source, snapshot(), sessionContext(), types, filesToDescribe())));
   }
 
   /** The catalog as the next statement would see it. */

@@ -96,7 +96,7 @@ public final class ViewCommands {
               .plan(
                   create.query(),
                   context.snapshot(),
-                  context.session().options(),
+                  context.session(),
                   List.of(),
                   context.files()));
     } catch (CoppiceException e) {
