@@ -10,6 +10,7 @@ import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.transaction.commit.TableLocks;
 import dev.coppice.storage.transaction.commit.TransactionResources;
 import dev.coppice.storage.transaction.conflict.ConstraintRecheck;
@@ -70,7 +71,7 @@ final class CatchUp {
   private Snapshot commitInTurn(TableLocks.Holder locks) {
     // A merge holds up whoever called for it, and is no loss if it is overtaken.
     if (!changes.stream().allMatch(MergeSegments.class::isInstance)) {
-      locks.lock(footprint.changed(), false, host::checkCancelled);
+      host.runCancellable(() -> locks.lock(footprint.changed(), false));
     }
     for (boolean first = true; ; first = false) {
       try {
@@ -83,10 +84,10 @@ final class CatchUp {
       }
       if (first) {
         locks.release();
-        advanceWhileFarBehind();
+        host.runCancellable(this::advanceWhileFarBehind);
       }
-      locks.lock(footprint.relatedIn(checked), false, host::checkCancelled);
-      advance();
+      host.runCancellable(() -> locks.lock(footprint.relatedIn(checked), false));
+      host.runCancellable(this::advance);
     }
   }
 
@@ -117,7 +118,7 @@ final class CatchUp {
 
   /** Does all that is needed to follow the newest snapshot. */
   private void advance() {
-    host.checkCancelled();
+    YieldPoint.pass();
     TransactionResources earlier = pin;
     pin = workspace.next();
     try {
@@ -170,11 +171,7 @@ final class CatchUp {
             workspace,
             resources ->
                 IndexBuilder.withIndexes(
-                    misfitsIn(table),
-                    table.indexedColumns(),
-                    workspace,
-                    resources,
-                    rows -> host.checkCancelled()));
+                    misfitsIn(table), table.indexedColumns(), workspace, resources, rows -> {}));
     changes.add(SetIndexFiles.of(table, indexed));
   }
 

@@ -16,8 +16,10 @@ public interface CommitHost {
   /** On the calling thread. It cannot check constraints, so any doubt about one is a conflict. */
   CommitHost PLAIN = new CommitHost() {};
 
-  /** Is run while the commit waits for its turn, and throws to give it up. */
-  default void checkCancelled() {}
+  /** Runs a step at whose yield points the commit can still be given up, such as a lock wait. */
+  default void runCancellable(Runnable step) {
+    step.run();
+  }
 
   /** Throws {@link ErrorCode#CONFLICT} unless the snapshot passes the check. */
   default void run(ConstraintRecheck recheck, Snapshot snapshot, DataFiles files) {

@@ -69,29 +69,21 @@ public final class Store implements AutoCloseable {
     return new Transaction(database.begin(readOnly), sequences, (before, after) -> {});
   }
 
-  /**
-   * Copies the newest snapshot, durably, to a new or empty directory. Writers go on meanwhile.
-   *
-   * @param checkCancelled is run often, and throws to stop the work
-   */
-  public void backUpTo(Path target, Runnable checkCancelled) {
+  /** Copies the newest snapshot, durably, to a new or empty directory. Writers go on meanwhile. */
+  public void backUpTo(Path target) {
     TransactionResources pinned = newWorkspace();
     try {
-      database.backUp(pinned, target, checkCancelled);
+      database.backUp(pinned, target);
     } finally {
       pinned.end();
     }
   }
 
-  /**
-   * Checks the log and every file of the newest snapshot, and throws if any is damaged.
-   *
-   * @param checkCancelled is run often, and throws to stop the work
-   */
-  public CheckReport check(Runnable checkCancelled) {
+  /** Checks the log and every file of the newest snapshot, and throws if any is damaged. */
+  public CheckReport check() {
     TransactionResources pinned = newWorkspace();
     try {
-      return database.check(pinned, checkCancelled);
+      return database.check(pinned);
     } finally {
       pinned.end();
     }
@@ -101,13 +93,12 @@ public final class Store implements AutoCloseable {
    * Replaces the damaged files of the newest snapshot by their copies in a backup, and throws if
    * any has no sound copy there.
    *
-   * @param checkCancelled is run often, and throws to stop the work
    * @return a line for each file that was restored
    */
-  public List<String> restoreFrom(Path backup, Runnable checkCancelled) {
+  public List<String> restoreFrom(Path backup) {
     TransactionResources pinned = newWorkspace();
     try {
-      return database.restore(pinned, backup, checkCancelled);
+      return database.restore(pinned, backup);
     } finally {
       pinned.end();
     }

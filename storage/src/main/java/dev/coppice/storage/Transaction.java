@@ -177,12 +177,10 @@ public final class Transaction implements AutoCloseable {
   /**
    * Begins a transaction to do the work of this one, which has ended with a conflict. Until that
    * one ends, commits to the tables that this one changed, and to their parents and children, wait.
-   *
-   * @param checkCancelled is run while waiting for those tables, and throws to stop
    */
-  public Transaction again(Runnable checkCancelled) {
+  public Transaction again() {
     TableLocks.Holder held = workspace.tableLocks().newHolder();
-    held.lock(new TableFootprint(base(), snapshot).relatedIn(snapshot), true, checkCancelled);
+    held.lock(new TableFootprint(base(), snapshot).relatedIn(snapshot), true);
     try {
       return new Transaction(workspace.next(), sequences, afterCommit, held);
     } catch (RuntimeException | Error e) {

@@ -184,21 +184,21 @@ class ActivityTest {
                       ON a.n = REGEXP_COUNT(b.n || '%s', '(a?){500}b')"""
                           .formatted("a".repeat(60))));
       new Thread(running).start();
-      List<Thread> standIns = List.of();
-      while (standIns.isEmpty() && !running.isDone()) {
+      while (!anyThreadMatchesAPattern() && !running.isDone()) {
         Thread.sleep(5);
-        standIns =
-            Thread.getAllStackTraces().entrySet().stream()
-                .filter(each -> Arrays.toString(each.getValue()).contains("RegularExpression"))
-                .map(Map.Entry::getKey)
-                .toList();
       }
       statement.cancel();
-      assertThat(standIns).extracting(Thread::getName).containsExactly("coppice-stand-in");
-      standIns.get(0).join(Duration.ofMinutes(1).toMillis());
-      assertThat(standIns).noneMatch(Thread::isAlive);
-      assertThat(running).failsWithin(Duration.ofMinutes(1));
+      assertThat(running)
+          .failsWithin(Duration.ofMinutes(1))
+          .withThrowableThat()
+          .withMessageContaining("cancelled");
+      assertThat(anyThreadMatchesAPattern()).isFalse();
     }
+  }
+
+  private static boolean anyThreadMatchesAPattern() {
+    return Thread.getAllStackTraces().values().stream()
+        .anyMatch(stack -> Arrays.toString(stack).contains("RegularExpression"));
   }
 
   @Test

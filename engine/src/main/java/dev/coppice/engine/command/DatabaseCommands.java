@@ -1,7 +1,6 @@
 package dev.coppice.engine.command;
 
 import dev.coppice.engine.file.FileAccess;
-import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.Store;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.check.CheckReport;
@@ -24,23 +23,21 @@ public final class DatabaseCommands {
 
   private DatabaseCommands() {}
 
-  public static CommandResult backUp(
-      String directory, FileAccess access, StatementControl control) {
-    access.store().backUpTo(access.resolveForWriting(directory), control::check);
+  public static CommandResult backUp(String directory, FileAccess access) {
+    access.store().backUpTo(access.resolveForWriting(directory));
     return new CommandResult.RowCount(0);
   }
 
   /** Returns how many files it restored, and names each in a warning. */
   public static long restore(String backup, CommandContext context) {
     FileAccess access = context.fileAccess();
-    List<String> restored =
-        access.store().restoreFrom(access.resolveDirectory(backup), context.control()::check);
+    List<String> restored = access.store().restoreFrom(access.resolveDirectory(backup));
     restored.forEach(context::warn);
     return restored.size();
   }
 
-  public static CommandResult check(Store store, StatementControl control) {
-    CheckReport report = store.check(control::check);
+  public static CommandResult check(Store store) {
+    CheckReport report = store.check();
     List<Vector> row =
         Stream.of(
                 report.tables(),

@@ -10,6 +10,7 @@ import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,7 @@ public final class ExplainCommand {
   private static Explanation analyze(QueryPlan plan, List<Literal> binds, CommandContext context) {
     try (QueryRun run = QueryRun.startTimed(plan, binds, context)) {
       while (run.next() != null) {
-        context.control().check();
+        YieldPoint.pass();
       }
       return Explanation.analyzed(
           plan, context.snapshot(), BuiltinFunctions.LIBRARY, run.profile());

@@ -2,7 +2,7 @@ package dev.coppice.engine.command;
 
 import com.google.common.collect.Iterators;
 import com.google.common.primitives.Ints;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.spill.BatchBuffer;
 import dev.coppice.planner.plan.Origin;
 import dev.coppice.storage.catalog.table.Column;

@@ -1,8 +1,8 @@
 package dev.coppice.engine.dictionary;
 
+import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.ActivityCounter;
 import dev.coppice.engine.runtime.schedule.DatabaseActivity;
-import dev.coppice.engine.runtime.schedule.MemoryBudget;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,8 +28,8 @@ final class ActivityViews {
           .text("STATE", entry -> entry.control().state().name())
           .count("ELAPSED_MS", entry -> entry.control().elapsed().toMillis())
           .count("THREADS", entry -> entry.control().busyThreads())
-          .count("MEMORY_BYTES", entry -> entry.control().heldBytes())
-          .count("SPILLED_BYTES", entry -> entry.control().spilledBytes())
+          .count("MEMORY_BYTES", entry -> entry.control().memory().heldBytes())
+          .count("SPILLED_BYTES", entry -> entry.control().memory().spilledBytes())
           .count("SOFAR", entry -> entry.control().progress().done())
           .count("TOTALWORK", entry -> entry.control().progress().expected())
           .count("ROWS_WRITTEN", entry -> entry.control().progress().written());

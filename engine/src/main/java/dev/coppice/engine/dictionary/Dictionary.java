@@ -3,8 +3,8 @@ package dev.coppice.engine.dictionary;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.operator.SystemRows;
+import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.DatabaseActivity;
-import dev.coppice.engine.runtime.schedule.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.engine.view.RefreshContext;
 import dev.coppice.planner.Planner;

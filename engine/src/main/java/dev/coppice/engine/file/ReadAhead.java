@@ -6,6 +6,7 @@ import com.google.common.base.Throwables;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -38,16 +39,16 @@ public final class ReadAhead<T> implements AutoCloseable {
       Supplier<@Nullable Supplier<T>> tasks, long taskBytes, StatementControl control) {
     this.tasks = tasks;
     this.control = control;
-    int threads = Math.min(control.maxThreads(), Scheduler.shared().size());
-    long affordable = control.memory().room() / 4 / Math.max(1, taskBytes);
+    int threads = control.usableThreads();
+    long affordable = control.memory().budget().room() / 4 / Math.max(1, taskBytes);
     depth = threads == 1 ? 0 : (int) Math.min(affordable, (long) TASKS_PER_THREAD * threads);
     heldBytes = (depth + 1) * taskBytes;
-    control.result().add(heldBytes);
+    control.memory().noteBuffered(heldBytes);
   }
 
   /** The next result, or null after the last. It throws what the task threw. */
   public @Nullable T next() {
-    control.check();
+    YieldPoint.pass();
     if (depth < 2) {
       Supplier<T> task = tasks.get();
       return task == null ? null : task.get();
@@ -76,7 +77,7 @@ public final class ReadAhead<T> implements AutoCloseable {
       Supplier<T> task = tasks.get();
       exhausted = task == null;
       if (task != null) {
-        started.add(CompletableFuture.supplyAsync(task, Scheduler.shared().executor(control)));
+        started.add(CompletableFuture.supplyAsync(task, control));
       }
     } catch (CoppiceException e) {
       exhausted = true;
@@ -98,7 +99,7 @@ public final class ReadAhead<T> implements AutoCloseable {
   public void close() {
     started.forEach(ReadAhead::await);
     started.clear();
-    control.result().add(-heldBytes);
+    control.memory().noteBuffered(-heldBytes);
     heldBytes = 0;
   }
 }

@@ -1,9 +1,9 @@
 package dev.coppice.engine.operator;
 
 import dev.coppice.engine.expression.Bindings;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchCursor;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
@@ -40,9 +40,9 @@ public final class Execution implements AutoCloseable {
       StatementControl control,
       boolean timed) {
     this.plan = plan;
-    this.memory = new MemoryAccount(control, files::newScratchFile);
+    this.memory = new MemoryAccount(control.memory(), files::newScratchFile);
     plan.maxThreads().ifPresent(control::noteParallelRequest);
-    this.runner = new PipelineRunner(memory, plan.maxThreads().orElse(Integer.MAX_VALUE));
+    this.runner = new PipelineRunner(control, memory, plan.maxThreads().orElse(Integer.MAX_VALUE));
     this.recorder = new Profiler(runner, timed);
     this.operators =
         new PipelineBuilder(

@@ -11,10 +11,9 @@ import dev.coppice.engine.operator.join.RuntimeFilterValues;
 import dev.coppice.engine.operator.join.SpilledJoin;
 import dev.coppice.engine.operator.sort.SortOperator;
 import dev.coppice.engine.operator.window.WindowOperator;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
-import dev.coppice.engine.runtime.schedule.CancellableStep;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.spill.MaterializedRows;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
@@ -43,6 +42,7 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -86,13 +86,13 @@ final class PipelineBuilder {
 
   /** Opens a step of which at most so many rows will be read. */
   private Pipeline open(Plan step, long rowsNeeded) {
-    runner.checkCancelled();
+    YieldPoint.pass();
     return recorder.record(step, () -> pipelineOf(step, rowsNeeded));
   }
 
   /** Opens a step, which may leave out what is not demanded. */
   private Pipeline open(Plan step, ColumnDemand demand) {
-    runner.checkCancelled();
+    YieldPoint.pass();
     return recorder.record(
         step,
         () -> {
@@ -250,18 +250,9 @@ final class PipelineBuilder {
       }
     }
     HashJoin hashJoin =
-        CancellableStep.run(
-            buildRows.size(),
-            ofBuild.control(),
-            () ->
-                new HashJoin(
-                        texts.join(),
-                        demand.outputsOf(join),
-                        build.layout(),
-                        buildRows,
-                        compiler,
-                        ofBuild)
-                    .withKeySets());
+        new HashJoin(
+                texts.join(), demand.outputsOf(join), build.layout(), buildRows, compiler, ofBuild)
+            .withKeySets();
     Set<Variable> onlyTotalled = Set.of();
     if (hashJoin.isFinishedByScan()) {
       recorder.noteFinishedByScan(join);
@@ -280,8 +271,7 @@ final class PipelineBuilder {
       }
       return new Pipeline(BatchLayout.ofNoRows(demand.outputsOf(join)), List.of());
     }
-    return CancellableStep.run(
-        buildRows.size(), ofBuild.control(), () -> hashJoin.probe(texts.probe(probe)));
+    return hashJoin.probe(texts.probe(probe));
   }
 
   /** Opens a join's probe side, whose scans are given the build side's values. */

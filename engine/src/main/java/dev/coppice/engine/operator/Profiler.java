@@ -42,12 +42,11 @@ final class Profiler implements ExecutionProfile {
     long before = runner.workNanos();
     Pipeline pipeline = open.get();
     step.nanos.add(runner.workNanos() - before);
-    return pipeline.observe(
-        timed ? step.nanos : null, step.rows, runner.memory().control().result());
+    return pipeline.observe(timed ? step.nanos : null, step.rows, runner.control().memory());
   }
 
   ScanCounters countersOf(Scan scan) {
-    return scans.computeIfAbsent(scan, unused -> new ScanCounters(runner.memory().control()));
+    return scans.computeIfAbsent(scan, unused -> new ScanCounters(runner.control()));
   }
 
   void noteFinishedByScan(Join join) {

@@ -1,10 +1,10 @@
 package dev.coppice.engine.operator;
 
 import dev.coppice.engine.operator.hash.KeyTable;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Stage;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.planner.plan.Recursion;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.vector.Batch;

@@ -1,6 +1,6 @@
 package dev.coppice.engine.runtime;
 
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.engine.runtime.spill.SpillStore;
@@ -28,7 +28,7 @@ public final class PooledWriteResources implements WriteResources, AutoCloseable
 
   public PooledWriteResources(StatementControl control, DataFiles files) {
     this.control = control;
-    this.memory = new MemoryAccount(control, files::newScratchFile);
+    this.memory = new MemoryAccount(control.memory(), files::newScratchFile);
     this.held = memory.reserveFor("writing segments");
   }
 
@@ -65,20 +65,18 @@ public final class PooledWriteResources implements WriteResources, AutoCloseable
 
   @Override
   public void execute(Runnable task) {
-    if (Math.min(control.maxThreads(), Scheduler.shared().size()) == 1) {
+    if (control.usableThreads() == 1) {
       task.run();
       return;
     }
     if (unfinished.incrementAndGet() > 1) {
       control.noteParallel();
     }
-    Scheduler.shared()
-        .executor(control)
-        .execute(
-            () -> {
-              task.run();
-              unfinished.decrementAndGet();
-            });
+    control.execute(
+        () -> {
+          task.run();
+          unfinished.decrementAndGet();
+        });
   }
 
   @Override

@@ -1,7 +1,8 @@
 package dev.coppice.engine.session;
 
+import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.DatabaseActivity;
-import dev.coppice.engine.runtime.schedule.MemoryBudget;
+import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import java.time.Duration;
 import java.util.OptionalDouble;
@@ -36,7 +37,7 @@ public final class Cancellation {
 
   synchronized StatementControl newControl(
       int threads, MemoryBudget budget, DatabaseActivity activity) {
-    StatementControl fresh = new StatementControl(threads, budget, activity);
+    StatementControl fresh = new StatementControl(Scheduler.shared(), threads, budget, activity);
     if (!timeout.isZero()) {
       fresh.setTimeout(timeout);
     }

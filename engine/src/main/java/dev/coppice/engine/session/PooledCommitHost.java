@@ -2,7 +2,6 @@ package dev.coppice.engine.session;
 
 import dev.coppice.engine.constraint.ConstraintChecker;
 import dev.coppice.engine.runtime.PooledWriteResources;
-import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.Planner;
 import dev.coppice.storage.CommitHost;
@@ -21,20 +20,14 @@ record PooledCommitHost(Planner planner, StatementControl control) implements Co
   private static final String CONSTRAINT_VIOLATION = "23";
 
   @Override
-  public void checkCancelled() {
-    control.check();
+  public void runCancellable(Runnable step) {
+    control.runUnscheduled(step);
   }
 
   @Override
   public void run(ConstraintRecheck recheck, Snapshot snapshot, DataFiles files) {
     try {
-      Scheduler.shared()
-          .attend(
-              control,
-              () -> {
-                new ConstraintChecker(snapshot, files, planner, control).check(recheck);
-                return recheck;
-              });
+      control.run(() -> new ConstraintChecker(snapshot, files, planner, control).check(recheck));
     } catch (CoppiceException e) {
       if (!e.code().sqlState().startsWith(CONSTRAINT_VIOLATION)) {
         throw e;
@@ -50,7 +43,7 @@ record PooledCommitHost(Planner planner, StatementControl control) implements Co
   @Override
   public List<Segment> index(DataFiles files, Function<WriteResources, List<Segment>> work) {
     try (PooledWriteResources resources = new PooledWriteResources(control, files)) {
-      return Scheduler.shared().attend(control, () -> work.apply(resources));
+      return control.call(() -> work.apply(resources));
     }
   }
 }

@@ -1,9 +1,9 @@
 package dev.coppice.engine.session;
 
 import dev.coppice.engine.runtime.PooledWriteResources;
+import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.ActivityCounter;
 import dev.coppice.engine.runtime.schedule.DatabaseActivity;
-import dev.coppice.engine.runtime.schedule.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.catalog.segment.Segment;
@@ -18,10 +18,10 @@ record PooledMergeHost(MemoryBudget budget, DatabaseActivity activity) implement
   @Override
   public List<Segment> run(
       String description, DataFiles files, Function<WriteResources, List<Segment>> merge) {
-    StatementControl control = new StatementControl(1, budget, activity);
+    StatementControl control = new StatementControl(Scheduler.shared(), 1, budget, activity);
     Runnable unlist = activity.list(0, description, ActivityCounter.DDL_PARALLELIZED, control);
     try (PooledWriteResources resources = new PooledWriteResources(control, files)) {
-      return Scheduler.shared().attend(control, () -> merge.apply(resources));
+      return control.call(() -> merge.apply(resources));
     } finally {
       unlist.run();
     }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.ImmutableIntArray;
 import dev.coppice.engine.command.BatchPage;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.engine.runtime.spill.BatchBuffer;
 import dev.coppice.planner.expression.Literal;
@@ -42,7 +42,7 @@ public final class QueuedBatch implements AutoCloseable {
   private long characters;
 
   QueuedBatch(StatementControl control) {
-    this.memory = new MemoryAccount(control, ScratchFile::temporary);
+    this.memory = new MemoryAccount(control.memory(), ScratchFile::temporary);
     this.stash = new BatchBuffer(memory.reserveFor("a batch"));
   }
 

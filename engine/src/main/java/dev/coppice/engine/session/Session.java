@@ -12,8 +12,8 @@ import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.dictionary.DictionaryRelation;
 import dev.coppice.engine.file.FileAccess;
 import dev.coppice.engine.file.copy.FileFinder;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
-import dev.coppice.engine.runtime.schedule.MemoryBudget;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.PlannedQuery;
@@ -147,11 +147,9 @@ public final class Session implements AutoCloseable {
   private CommandResult run(Invocation invocation, GeneratedKeys keys, StatementControl limits) {
     Statement statement = invocation.statement();
     if (statement instanceof Statement.Backup backup) {
-      return Scheduler.shared()
-          .attend(limits, () -> DatabaseCommands.backUp(backup.directory(), fileAccess(), limits));
+      return limits.call(() -> DatabaseCommands.backUp(backup.directory(), fileAccess()));
     } else if (statement instanceof Statement.CheckDatabase) {
-      return Scheduler.shared()
-          .attend(limits, () -> DatabaseCommands.check(database.store(), limits));
+      return limits.call(() -> DatabaseCommands.check(database.store()));
     }
     Function<Transaction, CommandResult> work =
         scheduled(
@@ -168,8 +166,7 @@ public final class Session implements AutoCloseable {
   /** The commit is left out: it may wait for another process, and is too late to be stopped. */
   private <T> Function<Transaction, T> scheduled(
       StatementControl limits, Function<CommandContext, T> work) {
-    return transaction ->
-        Scheduler.shared().attend(limits, () -> work.apply(context(transaction, limits)));
+    return transaction -> limits.call(() -> work.apply(context(transaction, limits)));
   }
 
   private Runnable list(Invocation invocation, StatementControl limits) {
@@ -245,13 +242,15 @@ public final class Session implements AutoCloseable {
 
   /** An empty batch, which the caller closes. */
   public QueuedBatch newBatch() {
-    return new QueuedBatch(new StatementControl(1, budget, database.activity()));
+    return new QueuedBatch(
+        new StatementControl(Scheduler.shared(), 1, budget, database.activity()));
   }
 
   /** A place for the keys that a statement will generate, which the caller closes. */
   public GeneratedKeys newKeys(GeneratedKeys.Choice choice) {
-    StatementControl control = new StatementControl(1, budget, database.activity());
-    return new GeneratedKeys(choice, new MemoryAccount(control, ScratchFile::temporary));
+    StatementControl control =
+        new StatementControl(Scheduler.shared(), 1, budget, database.activity());
+    return new GeneratedKeys(choice, new MemoryAccount(control.memory(), ScratchFile::temporary));
   }
 
   /** Runs statements that change the database, all of them or none. */
@@ -369,13 +368,11 @@ public final class Session implements AutoCloseable {
     List<DataType> types = binds == null ? null : binds.stream().map(Literal::type).toList();
     return call(
         limits ->
-            Scheduler.shared()
-                .attend(
-                    limits,
-                    () ->
-                        database
-                            .planner()
-                            .plan(source, snapshot(), sessionContext(), types, filesToDescribe())));
+            limits.call(
+                () ->
+                    database
+                        .planner()
+                        .plan(source, snapshot(), sessionContext(), types, filesToDescribe())));
   }
 
   /** The catalog as the next statement would see it. */

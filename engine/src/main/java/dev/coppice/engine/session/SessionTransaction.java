@@ -1,6 +1,5 @@
 package dev.coppice.engine.session;
 
-import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.engine.view.RefreshContext;
 import dev.coppice.engine.view.ViewMaintenance;
@@ -104,13 +103,7 @@ final class SessionTransaction {
 
   private void maintenance(
       Transaction transaction, StatementControl control, Consumer<RefreshContext> work) {
-    Scheduler.shared()
-        .attend(
-            control,
-            () -> {
-              work.accept(new RefreshContext(transaction, planner.views(), control));
-              return transaction;
-            });
+    control.run(() -> work.accept(new RefreshContext(transaction, planner.views(), control)));
   }
 
   void rollback() {
@@ -198,7 +191,7 @@ final class SessionTransaction {
           throw e;
         }
       }
-      next = next.again(control::check);
+      next = control.callUnscheduled(next::again);
     }
   }
 }

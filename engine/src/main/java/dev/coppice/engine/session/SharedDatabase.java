@@ -2,8 +2,8 @@ package dev.coppice.engine.session;
 
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.expression.BuiltinFunctions;
+import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.DatabaseActivity;
-import dev.coppice.engine.runtime.schedule.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.planner.Planner;
 import dev.coppice.storage.Store;

@@ -28,6 +28,7 @@ import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.ProcedureCall;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
@@ -105,7 +106,7 @@ public final class StatementDispatcher {
 
   private static long change(
       Statement statement, List<Literal> binds, GeneratedKeys keys, CommandContext context) {
-    context.control().check();
+    YieldPoint.pass();
     if (statement instanceof Statement.Insert insert) {
       return InsertCommand.run(insert, binds, keys, context);
     } else if (statement instanceof Modification modification) {
@@ -129,7 +130,7 @@ public final class StatementDispatcher {
   private static void call(Statement.Calls statement, List<Literal> binds, CommandContext context) {
     PartitionsRead.Builder read = new PartitionsRead.Builder();
     for (ProcedureCall call : statement.calls()) {
-      context.control().check();
+      YieldPoint.pass();
       CallArguments arguments = new CallArguments(call, binds, context);
       switch (call.routine().owner()) {
         case DBMS_STATS -> StatisticsCommands.run(call.routine(), arguments, context, read);

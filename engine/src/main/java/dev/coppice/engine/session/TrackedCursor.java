@@ -1,7 +1,6 @@
 package dev.coppice.engine.session;
 
 import dev.coppice.engine.command.ResultCursor;
-import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.plan.Origin;
 import dev.coppice.storage.catalog.table.Column;
@@ -33,7 +32,7 @@ final class TrackedCursor implements ResultCursor {
       ResultCursor rows, StatementControl control, Set<ResultCursor> openCursors, Runnable unlist) {
     ResultCursor listed = new TrackedCursor(rows, control, openCursors, unlist);
     openCursors.add(listed);
-    control.result().open();
+    control.memory().openResult();
     control.setIdle(true);
     return listed;
   }
@@ -58,7 +57,7 @@ final class TrackedCursor implements ResultCursor {
     Batch batch = null;
     control.setIdle(false);
     try {
-      batch = Scheduler.shared().attend(control, rows::next);
+      batch = control.call(rows::next);
       return batch;
     } finally {
       control.setIdle(true);
@@ -79,7 +78,7 @@ final class TrackedCursor implements ResultCursor {
 
   private void end() {
     openCursors.remove(this);
-    control.result().close();
+    control.memory().closeResult();
     unlist.run();
   }
 }

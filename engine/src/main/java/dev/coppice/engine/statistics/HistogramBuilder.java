@@ -1,6 +1,6 @@
 package dev.coppice.engine.statistics;
 
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.ColumnHistogram;
 import dev.coppice.storage.core.type.DataType;

@@ -3,13 +3,13 @@ package dev.coppice.engine.statistics;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.MorselReader;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Sink;
 import dev.coppice.engine.runtime.pipeline.Stage;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.Progress;
 import dev.coppice.engine.statistics.preference.MethodOpt;
 import dev.coppice.storage.catalog.change.Change;
@@ -140,7 +140,7 @@ public final class StatisticsCollector {
     ColumnHistogram[] results = new ColumnHistogram[jobs.size()];
     long filledLeaves =
         table.partitions().stream().filter(leaf -> !leaf.segments().isEmpty()).count();
-    Progress progress = runner.memory().control().progress();
+    Progress progress = runner.control().progress();
     progress.expect(jobs.stream().mapToLong(job -> job.leaf().rowCount()).sum());
     MemoryAccount.Reservation kept =
         runner.memory().reserveFor("the histograms of " + table.name());

@@ -12,6 +12,7 @@ import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -86,7 +87,7 @@ final class DimensionChanges {
           spared::clear);
     } catch (CoppiceException noProof) {
       // A join key that fails for a row which the view filters out must not fail the commit.
-      shop.control().check();
+      YieldPoint.pass();
       spared.clear();
     }
   }

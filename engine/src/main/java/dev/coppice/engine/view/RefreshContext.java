@@ -10,6 +10,7 @@ import dev.coppice.planner.view.ViewPlanner;
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.function.Consumer;
@@ -38,7 +39,7 @@ public record RefreshContext(
   ExecutionProfile run(QueryPlan plan, Snapshot catalog, Consumer<Batch> rows) {
     try (Execution execution = start(plan, catalog)) {
       for (Batch batch = execution.next(); batch != null; batch = execution.next()) {
-        control.check();
+        YieldPoint.pass();
         rows.accept(batch);
       }
       return execution.profile();

@@ -1,13 +1,14 @@
 package dev.coppice.engine.view;
 
 import dev.coppice.engine.operator.Execution;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
+import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowColumn;
 import dev.coppice.storage.format.arrow.ArrowWriter;
 import dev.coppice.storage.format.column.EncodedColumn;
@@ -40,12 +41,12 @@ final class SizeSample {
     long rows = 0;
     long needed = 0;
     try (MemoryAccount memory =
-        new MemoryAccount(shop.control(), shop.transaction().files()::newScratchFile)) {
+        new MemoryAccount(shop.control().memory(), shop.transaction().files()::newScratchFile)) {
       MemoryAccount.Reservation reserved = memory.reserveFor("the adviser's sample");
       long limit = Math.min(COPIES * MOST_BYTES_HELD, reserved.room() / 2);
       try (Execution execution = shop.start(share, catalog)) {
         for (Batch batch = execution.next(); batch != null; batch = execution.next()) {
-          shop.control().check();
+          YieldPoint.pass();
           rows += batch.size();
           if (batch.size() > 0 && (held.isEmpty() || needed < limit)) {
             Batch kept = batch.compacted();
@@ -74,7 +75,7 @@ final class SizeSample {
   private long fileSize(List<Batch> batches) {
     List<ArrowColumn> encoded = new ArrayList<>();
     for (Column column : columns) {
-      shop.control().check();
+      YieldPoint.pass();
       int at = encoded.size();
       List<Vector> pieces = batches.stream().map(batch -> batch.column(at)).toList();
       encoded.add(EncodedColumn.of(column, Vectors.concat(pieces.get(0).type(), pieces)).arrow());

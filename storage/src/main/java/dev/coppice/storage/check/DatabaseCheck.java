@@ -11,6 +11,7 @@ import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.file.DataDirectory;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
@@ -36,13 +37,11 @@ import org.jspecify.annotations.Nullable;
 public final class DatabaseCheck {
   private final DataDirectory data;
   private final DataFiles files;
-  private final Runnable checkCancelled;
   private final List<String> findings = new ArrayList<>();
 
-  public DatabaseCheck(DataDirectory data, DataFiles files, Runnable checkCancelled) {
+  public DatabaseCheck(DataDirectory data, DataFiles files) {
     this.data = data;
     this.files = files;
-    this.checkCancelled = checkCancelled;
   }
 
   /**
@@ -51,7 +50,7 @@ public final class DatabaseCheck {
    * @param checkLog throws if the log is damaged
    */
   public CheckReport run(Snapshot snapshot, Runnable checkLog) {
-    checkCancelled.run();
+    YieldPoint.pass();
     attempt("the catalog", null, checkLog);
     PlacedSegment.allIn(snapshot).forEach(this::check);
     if (!findings.isEmpty()) {
@@ -92,7 +91,7 @@ public final class DatabaseCheck {
   }
 
   private void readColumns(Segment segment, Map<Integer, StoredColumn> byPosition) {
-    checkCancelled.run();
+    YieldPoint.pass();
     List<ArrowColumn> slots = Checksums.columnsOf(segment.file(), data.read(segment.file()));
     for (int position = 0; position < segment.columns().size(); position++) {
       SegmentColumn column = segment.column(position);
@@ -104,7 +103,7 @@ public final class DatabaseCheck {
 
   /** Statistics decide which segments a query skips, so wrong ones give wrong answers. */
   private void checkStatistics(PlacedSegment placed, int position, StoredColumn column) {
-    checkCancelled.run();
+    YieldPoint.pass();
     Column declared = placed.table().columns().get(position);
     ZoneMap recorded = placed.segment().column(position).statistics();
     Vector values =
@@ -134,7 +133,7 @@ public final class DatabaseCheck {
 
   /** The index of a column that cannot be read has only its checksums verified. */
   private void checkIndex(DataFile file, @Nullable StoredColumn column, DataType type) {
-    checkCancelled.run();
+    YieldPoint.pass();
     SegmentIndex index = Checksums.indexOf(file, data.read(file));
     if (column != null && !IndexCheck.agrees(index, column, type)) {
       throw new CoppiceException(

@@ -4,6 +4,7 @@ import dev.coppice.storage.catalog.PlacedSegment;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.file.DataDirectory;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.DataFiles;
@@ -34,10 +35,10 @@ public final class Restore {
    *
    * @return a line for each file that was restored
    */
-  public List<String> run(Snapshot snapshot, Runnable checkCancelled) {
+  public List<String> run(Snapshot snapshot) {
     for (PlacedSegment placed : PlacedSegment.allIn(snapshot)) {
       for (DataFile file : placed.segment().files().toList()) {
-        checkCancelled.run();
+        YieldPoint.pass();
         if (!isSound(placed, file)) {
           restore(placed, file);
         }

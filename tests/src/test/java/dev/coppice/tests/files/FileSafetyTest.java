@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.engine.file.copy.AtomicFile;
-import dev.coppice.engine.runtime.schedule.MemoryBudget;
-import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.tests.support.Jdbc;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -96,8 +94,7 @@ class FileSafetyTest {
     Path file = folder.resolve("t.csv");
     try (AtomicFile draft = new AtomicFile(file, false)) {
       Files.writeString(file, "another's");
-      assertThatThrownBy(() -> draft.publish(new StatementControl(1, new MemoryBudget(1 << 20))))
-          .hasMessageContaining("OVERWRITE");
+      assertThatThrownBy(draft::publish).hasMessageContaining("OVERWRITE");
     }
     assertThat(file).hasContent("another's");
     assertThat(names()).containsExactly("t.csv");

@@ -186,7 +186,7 @@ class BackupTest {
     }
     try (Store store = Store.open(crash.disk(), copy, false)) {
       assertThat(Contents.of(store)).as(crash.how()).isEqualTo(contents);
-      assertThat(store.check(() -> {}).segments()).isEqualTo(1);
+      assertThat(store.check().segments()).isEqualTo(1);
       return true;
     } catch (CoppiceException e) {
       assertThat(e).as(crash.how()).hasMessageContaining("a backup that did not finish");

@@ -104,7 +104,7 @@ class ContentionTest {
       lost.apply(Change.truncate("EVENTS"));
       lost.close();
 
-      Transaction again = lost.again(() -> {});
+      Transaction again = lost.again();
       try (again) {
         execute(connection, "INSERT INTO others VALUES (1)");
         statement.setQueryTimeout(1);

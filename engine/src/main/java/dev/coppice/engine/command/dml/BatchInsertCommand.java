@@ -11,6 +11,7 @@ import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -71,7 +72,7 @@ public final class BatchInsertCommand {
 
   private static Optional<RowTemplate> compile(
       Statement.Insert insert, BatchPage page, BatchPage.Group group, CommandContext context) {
-    context.control().check();
+    YieldPoint.pass();
     try {
       return RowTemplate.compile(context.plan(insert, group.types()), group.types(), context);
     } catch (CoppiceException e) {

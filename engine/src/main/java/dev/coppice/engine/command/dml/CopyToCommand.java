@@ -45,7 +45,7 @@ public final class CopyToCommand {
               new FileExport(() -> scales.checked(query.next()), encoder, context.control())
                   .writeTo(file);
         }
-        file.publish(context.control());
+        file.publish();
         return rows;
       } catch (FixedScales.Outgrown once) {
         try (QueryRun query = QueryRun.start(plan, binds, context)) {

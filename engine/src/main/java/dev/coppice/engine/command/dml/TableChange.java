@@ -2,7 +2,7 @@ package dev.coppice.engine.command.dml;
 
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.constraint.RowChange;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.PartitionRef;
@@ -58,7 +58,8 @@ final class TableChange implements AutoCloseable {
     this.context = context;
     this.load = new TableLoad(table, partition, context);
     this.memory =
-        new MemoryAccount(context.control(), context.transaction().files()::newScratchFile);
+        new MemoryAccount(
+            context.control().memory(), context.transaction().files()::newScratchFile);
     this.ofMarks = memory.reserveFor("the ids of changed rows");
     this.mostMarkBytes = 2 * (segments.stream().mapToLong(Segment::rowCount).sum() / Byte.SIZE);
   }

@@ -8,6 +8,7 @@ import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.write.TableWriter;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,7 @@ public final class TableLoad implements AutoCloseable {
 
   /** Takes all the table's columns in order, already cast to their types. */
   public void add(Batch batch) {
-    context.control().check();
+    YieldPoint.pass();
     writer.write(batch);
     context.control().progress().noteWritten(batch.size());
     rows += batch.size();
@@ -59,7 +60,7 @@ public final class TableLoad implements AutoCloseable {
   public Map<Long, List<Segment>> write() {
     Map<Long, List<Segment>> segments = writer.finish();
 
-    context.control().check();
+    YieldPoint.pass();
     return segments;
   }
 

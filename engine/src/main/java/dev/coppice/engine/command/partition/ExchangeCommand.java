@@ -12,6 +12,7 @@ import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.format.segment.RowSearch;
 import dev.coppice.storage.partition.Partitioner;
@@ -148,7 +149,7 @@ final class ExchangeCommand {
     Table judge = upperOnly ? handle.routing(handle.partitioner().bounds()) : own;
     int leaf = upperOnly ? handle.position() : handle.span().from();
     for (Segment segment : other.segments()) {
-      context.control().check();
+      YieldPoint.pass();
       Optional<String> stray =
           PartitionKeyCheck.findStrayKey(
               List.of(segment), judge, leaf, context.transaction().files());

@@ -16,6 +16,7 @@ import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.partition.Partitioner;
 import dev.coppice.storage.write.PartitionKeyCheck;
@@ -44,7 +45,7 @@ final class SegmentRewriter {
     routing.partitions().forEach(leaf -> dealt.add(new ArrayList<>()));
     List<Segment> straddling = new ArrayList<>();
     for (Segment segment : segments) {
-      context.control().check();
+      YieldPoint.pass();
       OptionalInt home = homeOf(segment, routing, context.transaction().files());
       (home.isPresent() ? dealt.get(home.getAsInt()) : straddling).add(segment);
     }

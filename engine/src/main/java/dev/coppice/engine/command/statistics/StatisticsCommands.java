@@ -3,8 +3,8 @@ package dev.coppice.engine.command.statistics;
 import dev.coppice.engine.command.CallArguments;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.dictionary.PartitionsRead;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.statistics.GatherRequest;
 import dev.coppice.engine.statistics.StatisticsCollector;
 import dev.coppice.engine.statistics.preference.MethodOpt;
@@ -19,6 +19,7 @@ import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.file.DataFiles;
 import java.util.HashMap;
 import java.util.List;
@@ -118,13 +119,15 @@ public final class StatisticsCommands {
         .max()
         .ifPresent(context.control()::noteParallelRequest);
     for (Table table : tables) {
-      context.control().check();
+      YieldPoint.pass();
       StatisticsCollector gathering = new StatisticsCollector(table, requestFor(table));
       DataFiles files = context.transaction().files();
-      try (MemoryAccount memory = new MemoryAccount(context.control(), files::newScratchFile)) {
+      try (MemoryAccount memory =
+          new MemoryAccount(context.control().memory(), files::newScratchFile)) {
         gathering
             .run(
-                new PipelineRunner(memory, degreeFor(table).orElse(Integer.MAX_VALUE)),
+                new PipelineRunner(
+                    context.control(), memory, degreeFor(table).orElse(Integer.MAX_VALUE)),
                 files,
                 context.session().now())
             .ifPresent(context.transaction()::apply);

@@ -1,8 +1,8 @@
 package dev.coppice.engine.file.copy;
 
-import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -71,11 +71,11 @@ public final class AtomicFile implements AutoCloseable {
   }
 
   /** Gives the file its name, unless the statement has been stopped. */
-  public void publish(StatementControl control) {
+  public void publish() {
     try {
       channel.force(true);
       channel.close();
-      control.check();
+      YieldPoint.pass();
       if (overwrites) {
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
       } else {

@@ -6,6 +6,7 @@ import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -35,7 +36,8 @@ public final class FileExport {
     this.encoder = encoder;
     this.control = control;
     groupBytes =
-        Math.max(LEAST_GROUP_BYTES, Math.min(MOST_GROUP_BYTES, control.memory().room() / 32));
+        Math.max(
+            LEAST_GROUP_BYTES, Math.min(MOST_GROUP_BYTES, control.memory().budget().room() / 32));
   }
 
   /** Returns the number of rows. */
@@ -76,7 +78,7 @@ public final class FileExport {
     return group.isEmpty()
         ? null
         : () -> {
-          control.check();
+          YieldPoint.pass();
           return encoder.encode(group);
         };
   }

@@ -13,6 +13,7 @@ import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +67,7 @@ record FileSchema(Path file, Stamp stamp, FileFormats format, FileContents conte
 
   /** The caller has made sure that it may read the file. */
   static FileSchema of(Path file, CopyOptions options, StatementControl control) {
-    control.check();
+    YieldPoint.pass();
     Stamp stamp = Stamp.of(file);
     Key key = new Key(file, stamp, options);
     FileSchema outline = REMEMBERED.getIfPresent(key);

@@ -21,6 +21,7 @@ import dev.coppice.engine.file.csv.value.Notation;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.ProductLimit;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
@@ -44,8 +45,7 @@ public final class CsvFormat implements FileFormat {
   public FileContents contentsOf(Path file, CopyOptions options, StatementControl control) {
     Function<Set<String>, DialectSniffer> opener =
         skipped -> DialectSniffer.open(file, options, null, skipped, new SkippedLines());
-    TotalsFilter totals =
-        new TotalsFilter(file, options, () -> opener.apply(Set.of()).records(), control);
+    TotalsFilter totals = new TotalsFilter(file, options, () -> opener.apply(Set.of()).records());
     DialectSniffer preamble = opener.apply(totals.skipped());
     try (RecordSource source = preamble.records()) {
 
@@ -56,7 +56,7 @@ public final class CsvFormat implements FileFormat {
               .toList();
       long line = source.shape().firstLine();
       for (Chunk chunk = source.next(); chunk != null; chunk = source.next()) {
-        control.check();
+        YieldPoint.pass();
         ChunkRecords records = new ChunkRecords(chunk, source.shape());
         for (ChunkRecords.Broken broken : records.broken()) {
           if (broken.isFatal()) {

@@ -77,8 +77,8 @@ final class CsvReader implements RowReader {
         new TotalsFilter(
             file,
             options,
-            () -> DialectSniffer.open(file, options, named, Set.of(), new SkippedLines()).records(),
-            control);
+            () ->
+                DialectSniffer.open(file, options, named, Set.of(), new SkippedLines()).records());
     DialectSniffer preamble = DialectSniffer.open(file, options, named, totals.skipped(), skipped);
     source = preamble.records();
     shape = source.shape();
@@ -103,8 +103,7 @@ final class CsvReader implements RowReader {
             shape,
             () ->
                 DialectSniffer.open(file, options, named, totals.skipped(), new SkippedLines())
-                    .records(),
-            control);
+                    .records());
     verdicts = survey.verdicts();
     attempts = new ReadAhead<>(this::nextTask, BYTES_PER_TASK, control);
   }

@@ -27,7 +27,7 @@ public final class InputFile implements AutoCloseable {
   InputFile(Path path, String format, StatementControl control) {
     this.path = path;
     this.format = format;
-    mostBytes = Math.min(1 << 30, Math.max(16 << 20, control.memory().limit() / 2));
+    mostBytes = Math.min(1 << 30, Math.max(16 << 20, control.memory().budget().limit() / 2));
     try {
       size = Files.size(path);
       channel = FileChannel.open(path);

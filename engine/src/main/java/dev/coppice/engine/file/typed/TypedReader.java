@@ -19,6 +19,7 @@ import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -125,7 +126,7 @@ final class TypedReader implements RowReader {
 
   @Override
   public @Nullable FileBatch next() {
-    control.check();
+    YieldPoint.pass();
     Slice slice = ahead == null ? start() : ahead;
     ahead = null;
     if (slice == null) {
@@ -147,7 +148,7 @@ final class TypedReader implements RowReader {
 
   private @Nullable Slice start() {
     while (leftInRun == 0) {
-      control.check();
+      YieldPoint.pass();
       if (!input.decoding("what follows row " + rowsDone, this::startRun)) {
         return null;
       }
@@ -157,7 +158,7 @@ final class TypedReader implements RowReader {
     Executor executor = Runnable::run;
     if (control.maxThreads() > 1 && size * links.size() >= FEW_VALUES) {
       control.noteParallel();
-      executor = Scheduler.shared().executor(control);
+      executor = control;
     }
     List<CompletableFuture<Decoded>> columns = new ArrayList<>();
     for (TypedFile.ColumnReader reader : readers) {
@@ -182,7 +183,7 @@ final class TypedReader implements RowReader {
               + readers.stream()
                   .mapToLong(reader -> Long.BYTES + Math.max(0, reader.bytes() / run.rows()))
                   .sum();
-      long bytes = Math.min(MOST_BYTES, control.memory().limit() / 16);
+      long bytes = Math.min(MOST_BYTES, control.memory().budget().limit() / 16);
       sliceRows = (int) Math.max(1, Math.min(MOST_ROWS, bytes / perRow));
       long ofFile = readers.stream().mapToLong(each -> Math.min(each.bytes(), COLUMN_BYTES)).sum();
       hold(ofFile + 2 * perRow * Math.min(sliceRows, leftInRun));
@@ -191,7 +192,7 @@ final class TypedReader implements RowReader {
   }
 
   private void hold(long bytes) {
-    control.result().add(bytes - heldBytes);
+    control.memory().noteBuffered(bytes - heldBytes);
     heldBytes = bytes;
   }
 

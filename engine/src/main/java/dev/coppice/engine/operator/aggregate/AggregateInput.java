@@ -8,7 +8,7 @@ import dev.coppice.engine.function.AggregateOverload.OrderUse;
 import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.engine.operator.sort.RowOrder;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Sort;
@@ -76,7 +76,7 @@ final class AggregateInput {
   private static int[] sort(Batch rows, List<Sort.Key> keys, BatchLayout input) {
     BatchLayout layout = input.select(keys.stream().map(Sort.Key::column).toList());
     Batch columns = rows.select(RowNumbers.range(rows.columns().size() - keys.size(), keys.size()));
-    return new RowOrder(keys, layout).sort(columns, RowNumbers.range(0, rows.size()), () -> {});
+    return new RowOrder(keys, layout).sort(columns, RowNumbers.range(0, rows.size()));
   }
 
   Accumulator accumulator() {

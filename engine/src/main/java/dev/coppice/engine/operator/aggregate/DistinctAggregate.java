@@ -4,14 +4,15 @@ import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.GroupIds;
 import dev.coppice.engine.accumulator.GroupedRows;
 import dev.coppice.engine.operator.hash.KeyTable;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.spill.PartitionedBatch;
 import dev.coppice.engine.runtime.spill.RowBuckets;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -122,7 +123,7 @@ final class DistinctAggregate implements Accumulator {
             : movedOut;
     BatchStream keys = BatchStream.slicing(seen.keys());
     for (Batch batch = keys.next(); batch != null; batch = keys.next()) {
-      memory.control().check();
+      YieldPoint.pass();
       Arrays.stream(GroupIds.idsIn(batch.column(0))).forEach(groupsMovedOut::set);
       buckets.accept(batch, 0);
     }
@@ -137,7 +138,7 @@ final class DistinctAggregate implements Accumulator {
     KeyTable table = new KeyTable(types, memory.reserveFor(PURPOSE));
     BatchStream rows = buckets.read(bucket);
     for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-      memory.control().check();
+      YieldPoint.pass();
       if (batch.size() > 0) {
         table.insert(batch);
       }

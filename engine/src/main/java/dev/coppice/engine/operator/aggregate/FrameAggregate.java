@@ -8,7 +8,7 @@ import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.function.AggregateOverload;
 import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.kernel.text.TextOutput;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.spill.PagedRows;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.AggregateCall;
@@ -20,6 +20,7 @@ import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -98,7 +99,7 @@ public final class FrameAggregate {
    * hold the first row and the end of one run of each frame, and are used up.
    */
   public Vector ofFrames(List<int[]> firsts, List<int[]> ends) {
-    memory.control().check();
+    YieldPoint.pass();
     int count = firsts.get(0).length;
     Accumulator result = newState();
     if (count > 1 && result.growsWithRows() && rowsIn(firsts, ends) > ROWS_AT_ONCE) {

@@ -3,12 +3,13 @@ package dev.coppice.engine.operator.aggregate;
 import dev.coppice.engine.accumulator.GroupIds;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.operator.hash.KeyTable;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Sink;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.List;
 
 /** The groups that one thread has met, with the state of each aggregate call. */
@@ -57,7 +58,7 @@ final class GroupTable implements Sink {
   void absorb(GroupTable other, int[] keysThere) {
     Batch theirKeys = other.keys().select(keysThere);
     for (int first = 0; first < other.size(); first += GROUPS_AT_ONCE) {
-      memory.control().check();
+      YieldPoint.pass();
       int count = Math.min(GROUPS_AT_ONCE, other.size() - first);
       absorb(other, theirKeys.slice(first, count), RowNumbers.range(first, count));
     }

@@ -14,6 +14,7 @@ import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -61,7 +62,7 @@ public final class HashAggregation {
     List<GroupTable> finer = isComplete ? List.of(merged(tables, runner)) : tables;
     List<Stage> stages = new ArrayList<>();
     for (List<Variable> set : sets.sets()) {
-      runner.checkCancelled();
+      YieldPoint.pass();
       AggregationSpec grouping = new AggregationSpec(set, sets.calls(), rows);
       int[] keysThere = set.stream().mapToInt(keys::indexOf).toArray();
       long number = stages.size();
@@ -132,7 +133,7 @@ public final class HashAggregation {
   private static GroupTable merged(List<GroupTable> tables, PipelineRunner runner) {
     GroupTable all = tables.get(0);
     for (GroupTable other : tables.subList(1, tables.size())) {
-      runner.checkCancelled();
+      YieldPoint.pass();
       all.absorb(other, RowNumbers.range(0, other.keyCount()));
       other.release();
     }

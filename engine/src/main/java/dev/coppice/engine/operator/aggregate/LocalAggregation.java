@@ -1,7 +1,7 @@
 package dev.coppice.engine.operator.aggregate;
 
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Sink;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.spill.RowBuckets;
 import dev.coppice.storage.core.vector.Batch;
 

@@ -2,8 +2,9 @@ package dev.coppice.engine.operator.aggregate;
 
 import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.GroupIds;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -72,7 +73,7 @@ final class SegmentTree {
 
   private Accumulator level(int wanted) {
     while (levels.size() <= wanted) {
-      reservation.account().control().check();
+      YieldPoint.pass();
       Accumulator next = levels.isEmpty() ? items.get() : empty.get();
       if (!levels.isEmpty()) {
         int count = itemCount >> levels.size();

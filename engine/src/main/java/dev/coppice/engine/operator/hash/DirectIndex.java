@@ -1,6 +1,7 @@
 package dev.coppice.engine.operator.hash;
 
 import dev.coppice.storage.core.vector.LongBounds;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,7 @@ final class DirectIndex implements KeyIndex {
     int[] spans = new int[least.length];
     long placeCount = 1;
     for (int column = 0; column < least.length; column++) {
+      YieldPoint.passBefore(coming.size());
       LongBounds old = stored.extent(column);
       LongBounds extent = old.union(coming.extent(column));
       if (!extent.isEmpty() && !extent.spansAtMost(maxPlaces)) {
@@ -90,6 +92,7 @@ final class DirectIndex implements KeyIndex {
       return false;
     }
     for (int row = skipKnown(ids, 0); row < ids.length; row = skipKnown(ids, row)) {
+      YieldPoint.passAt(stored.size());
       places[ids[row]] = stored.append(rows, row) + 1;
     }
     return true;
@@ -113,6 +116,7 @@ final class DirectIndex implements KeyIndex {
     Arrays.fill(where, 0);
     int stride = 1;
     for (int column = 0; column < spans.length; column++) {
+      YieldPoint.passBefore(where.length);
       add(rows.codes(column), rows.nulls(column), least[column], spans[column], stride, where);
       stride *= spans[column] + 1;
     }

@@ -1,8 +1,8 @@
 package dev.coppice.engine.operator.hash;
 
-import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 
 /**
@@ -20,21 +20,20 @@ final class HashedIndex implements KeyIndex {
   private static final int WINDOW = 1024;
 
   private final CodedKeys stored;
-  private final StatementControl control;
 
   /** The key's hash in the upper half, and its id plus one in the lower; 0 is a free slot. */
   private final long[] slots;
 
   /** An index of the stored keys, with room for this many in all. */
-  HashedIndex(CodedKeys stored, long capacity, StatementControl control) {
-    this.control = control;
+  HashedIndex(CodedKeys stored, long capacity) {
+
     this.stored = stored;
     this.slots = new long[slotsFor(capacity)];
     int[] hashes = new int[stored.size()];
     hash(stored, hashes);
     int[] guesses = new int[WINDOW];
     for (int from = 0; from < hashes.length; from += WINDOW) {
-      control.check();
+      YieldPoint.pass();
       int count = Math.min(WINDOW, hashes.length - from);
       guess(hashes, from, count, guesses);
       for (int id = from; id < from + count; id++) {
@@ -74,7 +73,7 @@ final class HashedIndex implements KeyIndex {
     hash(rows, ids);
     int[] guesses = new int[Math.min(WINDOW, ids.length)];
     for (int from = 0; from < ids.length; from += WINDOW) {
-      control.check();
+      YieldPoint.pass();
       int count = Math.min(WINDOW, ids.length - from);
       guess(ids, from, count, guesses);
       stored.confirm(guesses, rows, from, count);
@@ -117,6 +116,7 @@ final class HashedIndex implements KeyIndex {
   private static void hash(CodedKeys rows, int[] hashes) {
     Arrays.fill(hashes, 0);
     for (int column = 0; column < rows.columns(); column++) {
+      YieldPoint.passBefore(hashes.length);
       long[] codes = rows.codes(column);
       boolean[] nulls = rows.nulls(column);
       for (int row = 0; row < hashes.length; row++) {

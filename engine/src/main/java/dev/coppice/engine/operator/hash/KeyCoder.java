@@ -11,6 +11,7 @@ import dev.coppice.storage.core.vector.TextInterner;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,7 @@ final class KeyCoder {
         && !(mayBeLarge() && longs.bits() > SMALL_BITS && longs.measured().bits() > SMALL_BITS)) {
       return longs.values();
     }
+    YieldPoint.passBefore(values.size());
     long[] codes = new long[values.size()];
     if (values instanceof TextVector text) {
       int[] ids = ids(text, adding);
@@ -106,6 +108,7 @@ final class KeyCoder {
     int[] offsets = new int[codes.length + 1];
     boolean[] small = new boolean[codes.length];
     for (int row = 0; row < codes.length; row++) {
+      YieldPoint.passAt(row);
       long high = values.highs()[row];
       long low = values.lows()[row];
       small[row] =

@@ -1,6 +1,6 @@
 package dev.coppice.engine.operator.hash;
 
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
@@ -61,7 +61,7 @@ public final class KeyTable {
       int maxPlaces = (int) Math.min(MAX_PLACES, Math.max(fewPlaces, PLACES_PER_KEY * capacity));
       index =
           DirectIndex.covering(stored, rows, maxPlaces)
-              .orElseGet(() -> new HashedIndex(stored, capacity, reservation.account().control()));
+              .orElseGet(() -> new HashedIndex(stored, capacity));
     }
     reservation.resize(bytesOfKeys() + index.bytes());
     return ids;

@@ -1,11 +1,12 @@
 package dev.coppice.engine.operator.hash;
 
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Optional;
 
 /**
@@ -37,6 +38,7 @@ public final class RankedKeys {
     cells = new long[(int) (span / 32) + 1];
     long[] values = keys.values();
     for (int row = 0; row < keys.size(); row++) {
+      YieldPoint.passAt(row);
       long offset = values[row] - least;
       cells[(int) (offset >>> 5)] |= 1L << (offset & 31);
     }
@@ -71,6 +73,7 @@ public final class RankedKeys {
 
   /** Each row's rank, or {@link KeyTable#ABSENT}. The values have the keys' type. */
   public int[] find(Vector values) {
+    YieldPoint.passBefore(values.size());
     int[] ranks = new int[values.size()];
     if (values instanceof WideVector wide) {
       rank(wide.lows(), ranks);

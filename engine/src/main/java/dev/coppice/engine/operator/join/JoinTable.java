@@ -2,11 +2,12 @@ package dev.coppice.engine.operator.join;
 
 import dev.coppice.engine.operator.hash.KeyTable;
 import dev.coppice.engine.operator.hash.RankedKeys;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.function.Supplier;
 
 /** The build side's rows by key. With no key columns, all rows have the same key. */
@@ -66,6 +67,7 @@ final class JoinTable {
     int[] rowAfterRank = new int[ranks.length + 1];
     rowAfterRank[0] = KeyTable.ABSENT;
     for (int row = 0; row < ranks.length; row++) {
+      YieldPoint.passAt(row);
       rowAfterRank[ranks[row] + 1] = row;
     }
     return probe -> {

@@ -8,6 +8,7 @@ import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.vector.WideVector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -42,6 +43,7 @@ final class KeyWidening {
     long[] lows = new long[keys.size()];
     FloatingDecimal key = new FloatingDecimal();
     for (int row = 0; row < lows.length; row++) {
+      YieldPoint.passAt(row);
       boolean fits =
           !keys.isNull(row)
               && key.set(keys.highs()[row], keys.lows()[row], keys.type().scale()).encode();
@@ -58,6 +60,7 @@ final class KeyWidening {
     WideVector given = WideVector.of(keys);
     boolean[] leftOut = new boolean[keys.size()];
     for (int row = 0; row < leftOut.length; row++) {
+      YieldPoint.passAt(row);
       leftOut[row] =
           keys.isNull(row)
               || given.compare(row, limits, 0) <= 0

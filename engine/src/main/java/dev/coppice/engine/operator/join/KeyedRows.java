@@ -2,7 +2,7 @@ package dev.coppice.engine.operator.join;
 
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.expression.ExpressionCompiler;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;

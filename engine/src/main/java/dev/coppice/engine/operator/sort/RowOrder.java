@@ -8,6 +8,7 @@ import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Ranking;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 import java.util.List;
 
@@ -33,9 +34,9 @@ public final class RowOrder {
    * Puts rows in this order, leaving those that tie as they were: one stable radix sort for each
    * key, the last key first.
    */
-  public int[] sort(Batch batch, int[] rows, Runnable checkCancelled) {
+  public int[] sort(Batch batch, int[] rows) {
     for (int at = keys.size() - 1; at >= 0; at--) {
-      checkCancelled.run();
+      YieldPoint.pass();
       Key key = keys.get(at);
       Vector column = batch.column(key.position());
       rows = RowSorter.byKey(sortKeys(column, key.descending()), rows);

@@ -1,7 +1,7 @@
 package dev.coppice.engine.operator.sort;
 
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Sink;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.spill.SpillStore;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.BatchSizes;
@@ -91,7 +91,7 @@ final class RunGenerator implements Sink {
     waiting.clear();
     Batch all = Batch.concat(order.types(), pieces);
     pieces.clear();
-    int[] sorted = order.sortPlaced(all, reservation.account().control()::check);
+    int[] sorted = order.sortPlaced(all);
     int pageRows = Math.max(LEAST_PAGE_ROWS, (sorted.length + PAGES_PER_RUN - 1) / PAGES_PER_RUN);
     int[] firstRows = new int[(sorted.length + pageRows - 1) / pageRows];
     Arrays.setAll(firstRows, page -> sorted[page * pageRows]);

@@ -1,9 +1,9 @@
 package dev.coppice.engine.operator.sort;
 
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Stage;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowNumbers;
@@ -44,8 +44,7 @@ final class RunMerge {
             runs.stream().map(RunGenerator.Run::fences).toList());
     memory.reserveFor(RunGenerator.PURPOSE).resize(2 * fences.bytes());
     pagesPerRange = Math.max(1, fences.size() / runs.size() / 2);
-    sortedFences =
-        order.ofKeys().sort(fences, RowNumbers.range(0, fences.size()), runner::checkCancelled);
+    sortedFences = order.ofKeys().sort(fences, RowNumbers.range(0, fences.size()));
     int[] rankOfFence = new int[sortedFences.length];
     for (int rank = 0; rank < sortedFences.length; rank++) {
       rankOfFence[sortedFences[rank]] = rank;
@@ -90,8 +89,7 @@ final class RunMerge {
         pieces.clear();
         output =
             BatchStream.taking(
-                all.select(RowNumbers.range(0, all.columns().size() - 1)),
-                order.sort(all, memory.control()::check));
+                all.select(RowNumbers.range(0, all.columns().size() - 1)), order.sort(all));
       }
       Batch batch = output.next();
       if (batch == null) {

@@ -1,10 +1,10 @@
 package dev.coppice.engine.operator.sort;
 
 import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Stage;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowNumbers;
@@ -48,7 +48,7 @@ public final class SortOperator {
               .sorted(Comparator.comparingInt(RunGenerator.Piece::morsel))
               .map(RunGenerator.Piece::rows)
               .toList();
-      return inMemory(layout, Batch.concat(layout.types(), pieces), order, rowsNeeded, runner);
+      return inMemory(layout, Batch.concat(layout.types(), pieces), order, rowsNeeded);
     }
     List<RunGenerator.Run> runs =
         runner.inParallel(makers, RunGenerator::endRun).stream().flatMap(List::stream).toList();
@@ -56,8 +56,8 @@ public final class SortOperator {
   }
 
   private static Pipeline inMemory(
-      BatchLayout layout, Batch rows, RowOrder order, long rowsNeeded, PipelineRunner runner) {
-    int[] sorted = order.sort(rows, RowNumbers.range(0, rows.size()), runner::checkCancelled);
+      BatchLayout layout, Batch rows, RowOrder order, long rowsNeeded) {
+    int[] sorted = order.sort(rows, RowNumbers.range(0, rows.size()));
     return new Pipeline(
         layout,
         Stage.ofRows(

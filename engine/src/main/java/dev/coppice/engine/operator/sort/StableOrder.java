@@ -49,12 +49,12 @@ final class StableOrder {
   }
 
   /** Sorts rows that are in order of place. */
-  int[] sortPlaced(Batch rows, Runnable checkCancelled) {
-    return byKeys.sort(rows, RowNumbers.range(0, rows.size()), checkCancelled);
+  int[] sortPlaced(Batch rows) {
+    return byKeys.sort(rows, RowNumbers.range(0, rows.size()));
   }
 
-  int[] sort(Batch rows, Runnable checkCancelled) {
-    return ofRows.sort(rows, RowNumbers.range(0, rows.size()), checkCancelled);
+  int[] sort(Batch rows) {
+    return ofRows.sort(rows, RowNumbers.range(0, rows.size()));
   }
 
   /** Just the columns that decide the order. */

@@ -1,8 +1,8 @@
 package dev.coppice.engine.operator.sort;
 
 import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Sink;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
@@ -85,8 +85,7 @@ final class TopN implements Sink {
 
   private void thinOut() {
     Batch all = Batch.concat(types, kept);
-    int[] sorted =
-        order.sort(all, RowNumbers.range(0, all.size()), reservation.account().control()::check);
+    int[] sorted = order.sort(all, RowNumbers.range(0, all.size()));
     Batch first = all.take(sorted, wanted).compacted();
     kept.clear();
     kept.add(first);

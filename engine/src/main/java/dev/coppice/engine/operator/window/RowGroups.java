@@ -1,7 +1,7 @@
 package dev.coppice.engine.operator.window;
 
 import dev.coppice.engine.operator.sort.RowOrder;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.spill.PagedRows;
 
 /** Sorted rows, cut where some keys change. The span that was asked about last is remembered. */

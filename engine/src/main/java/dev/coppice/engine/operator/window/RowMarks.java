@@ -1,6 +1,6 @@
 package dev.coppice.engine.operator.window;
 
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.core.set.BinarySearch;
 import java.util.function.IntPredicate;
 

@@ -4,12 +4,11 @@ import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.operator.hash.KeyTable;
 import dev.coppice.engine.operator.sort.RowOrder;
 import dev.coppice.engine.operator.sort.SortOperator;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Stage;
-import dev.coppice.engine.runtime.schedule.CancellableStep;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.spill.MaterializedRows;
 import dev.coppice.engine.runtime.spill.PagedRows;
 import dev.coppice.planner.plan.Window;
@@ -81,13 +80,7 @@ public final class WindowOperator {
     MemoryAccount ofRows = runner.memory().part();
     MaterializedRows stored = MaterializedRows.of(input, runner, ofRows, WindowPartitions.PURPOSE);
     Batch rows = stored.inMemory().filter(all -> suitHashing(all, window, ofRows)).orElse(null);
-    WindowOperator hashed =
-        rows == null
-            ? null
-            : CancellableStep.run(
-                rows.size(),
-                ofRows.control(),
-                () -> new WindowOperator(window, layout, rows, ofRows));
+    WindowOperator hashed = rows == null ? null : new WindowOperator(window, layout, rows, ofRows);
     if (hashed != null && hashed.hasShortMorsels()) {
       return new Pipeline(result, new Stage(hashed.cuts.size() - 1, () -> hashed::read));
     }
@@ -120,9 +113,7 @@ public final class WindowOperator {
     long[] partitions = Arrays.stream(own).mapToLong(row -> partitionOfRow[row]).toArray();
     RowOrder order = new RowOrder(window.order(), layout);
     int[] sorted =
-        RowSorter.byKey(
-            partitions,
-            order.sort(unsorted, RowNumbers.range(0, own.length), memory.control()::check));
+        RowSorter.byKey(partitions, order.sort(unsorted, RowNumbers.range(0, own.length)));
     PagedRows pages = PagedRows.of(unsorted.take(sorted, sorted.length));
     return new WindowPartitions(window, pages, layout, part).withValues();
   }

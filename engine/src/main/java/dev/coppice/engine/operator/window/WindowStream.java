@@ -2,9 +2,9 @@ package dev.coppice.engine.operator.window;
 
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.operator.sort.RowOrder;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchCursor;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.engine.runtime.spill.PagedRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.storage.core.set.BinarySearch;

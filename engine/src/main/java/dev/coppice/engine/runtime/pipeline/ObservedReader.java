@@ -1,6 +1,6 @@
 package dev.coppice.engine.runtime.pipeline;
 
-import dev.coppice.engine.runtime.schedule.ResultMemory;
+import dev.coppice.engine.runtime.memory.StatementMemory;
 import dev.coppice.storage.core.vector.Batch;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -15,16 +15,16 @@ final class ObservedReader implements MorselReader {
   private final MorselReader input;
   private final @Nullable LongAdder timer;
   private final LongAdder rows;
-  private final ResultMemory result;
+  private final StatementMemory memory;
   private int mostRows = -1;
   private long heldBytes;
 
   ObservedReader(
-      MorselReader input, @Nullable LongAdder timer, LongAdder rows, ResultMemory result) {
+      MorselReader input, @Nullable LongAdder timer, LongAdder rows, StatementMemory memory) {
     this.input = input;
     this.timer = timer;
     this.rows = rows;
-    this.result = result;
+    this.memory = memory;
   }
 
   @Override
@@ -49,7 +49,7 @@ final class ObservedReader implements MorselReader {
   }
 
   private void hold(long bytes) {
-    result.add(bytes - heldBytes);
+    memory.noteBuffered(bytes - heldBytes);
     heldBytes = bytes;
   }
 

@@ -1,8 +1,9 @@
 package dev.coppice.engine.runtime.pipeline;
 
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,7 +12,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.Executor;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ final class OrderedCursor implements BatchCursor {
 
   private final int morselCount;
   private final StatementControl control;
-  private final Executor executor;
+
   private final WorkClock clock;
   private final long aheadBytes;
   private final MemoryAccount.Reservation reservation;
@@ -52,21 +52,21 @@ final class OrderedCursor implements BatchCursor {
   private boolean closed;
 
   OrderedCursor(
-      Stage stage, int taskCount, MemoryAccount memory, Executor executor, WorkClock clock) {
+      Stage stage, int taskCount, StatementControl control, MemoryAccount memory, WorkClock clock) {
     this.morselCount = stage.morselCount();
-    this.control = memory.control();
-    this.executor = executor;
+    this.control = control;
+
     this.clock = clock;
     this.aheadBytes = Math.min(taskCount * (16L << 20), memory.room() / 2);
     this.reservation = memory.reserveFor("rows that wait to be fetched");
     reservation.resize(aheadBytes);
-    this.tasks = new StageTasks(stage, control, executor, () -> locked(changed::signal));
+    this.tasks = new StageTasks(stage, control, () -> locked(changed::signal));
     tasks.start(Collections.nCopies(taskCount, new Inlet()));
   }
 
   @Override
   public @Nullable Batch next() {
-    control.check();
+    YieldPoint.pass();
     lock.lock();
     try {
       while (head < morselCount) {
@@ -110,7 +110,7 @@ final class OrderedCursor implements BatchCursor {
     parked.clear();
     clock.waitFor(() -> clock.add(tasks.awaitEnd()));
     reservation.resize(0);
-    control.result().add(-excessBytes);
+    control.memory().noteBuffered(-excessBytes);
     excessBytes = 0;
   }
 
@@ -120,7 +120,7 @@ final class OrderedCursor implements BatchCursor {
       Parked task = each.next();
       if (bufferedBytes <= aheadBytes / 2 || isAwaited(task.morsel())) {
         each.remove();
-        executor.execute(task.resume());
+        control.execute(task.resume());
       }
     }
   }
@@ -153,7 +153,7 @@ final class OrderedCursor implements BatchCursor {
             long more = bufferedBytes - aheadBytes - excessBytes;
             if (more > 0) {
               excessBytes += more;
-              control.result().add(more);
+              control.memory().noteBuffered(more);
             }
             wakeReaderOf(morsel);
           });

@@ -1,7 +1,7 @@
 package dev.coppice.engine.runtime.pipeline;
 
 import dev.coppice.engine.expression.BatchLayout;
-import dev.coppice.engine.runtime.schedule.ResultMemory;
+import dev.coppice.engine.runtime.memory.StatementMemory;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
@@ -86,9 +86,9 @@ public record Pipeline(BatchLayout layout, List<Stage> stages) {
 
   /**
    * The same rows, counted; and timed too, if there is a timer to add the nanoseconds to. The
-   * result is told what their readers hold.
+   * statement is told what their readers hold.
    */
-  public Pipeline observe(@Nullable LongAdder timer, LongAdder rows, ResultMemory result) {
+  public Pipeline observe(@Nullable LongAdder timer, LongAdder rows, StatementMemory memory) {
     return new Pipeline(
         layout,
         stages.stream()
@@ -96,7 +96,7 @@ public record Pipeline(BatchLayout layout, List<Stage> stages) {
                 stage ->
                     new Stage(
                         stage.morselCount(),
-                        () -> new ObservedReader(stage.readers().get(), timer, rows, result)))
+                        () -> new ObservedReader(stage.readers().get(), timer, rows, memory)))
             .toList());
   }
 

@@ -1,8 +1,7 @@
 package dev.coppice.engine.runtime.pipeline;
 
 import dev.coppice.engine.expression.BatchLayout;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
-import dev.coppice.engine.runtime.schedule.Scheduler;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.vector.Batch;
 import java.util.ArrayList;
@@ -10,7 +9,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -25,28 +23,27 @@ public final class PipelineRunner {
 
   private final StatementControl control;
   private final MemoryAccount memory;
-  private final Executor executor;
+
   private final int threads;
   private final WorkClock clock;
 
-  public PipelineRunner(MemoryAccount memory, int maxThreads) {
-    this(memory, maxThreads, new WorkClock());
+  public PipelineRunner(StatementControl control, MemoryAccount memory, int maxThreads) {
+    this(control, memory, maxThreads, new WorkClock());
   }
 
-  private PipelineRunner(MemoryAccount memory, int maxThreads, WorkClock clock) {
-    this.control = memory.control();
+  private PipelineRunner(
+      StatementControl control, MemoryAccount memory, int maxThreads, WorkClock clock) {
+    this.control = control;
     this.memory = memory;
     this.clock = clock;
-    this.executor = Scheduler.shared().executor(control);
-    this.threads =
-        Math.max(
-            1, Math.min(Math.min(maxThreads, control.maxThreads()), Scheduler.shared().size()));
+
+    this.threads = Math.max(1, Math.min(maxThreads, control.usableThreads()));
   }
 
   /** Runs some work, and then gives back the memory and the spill files that its runner took. */
   public <T> T releasingAfter(Function<PipelineRunner, T> work) {
     try (MemoryAccount part = memory.part()) {
-      return work.apply(new PipelineRunner(part, threads, clock));
+      return work.apply(new PipelineRunner(control, part, threads, clock));
     }
   }
 
@@ -58,8 +55,8 @@ public final class PipelineRunner {
     return memory;
   }
 
-  public void checkCancelled() {
-    control.check();
+  public StatementControl control() {
+    return control;
   }
 
   /** A clock that advances by the processor time of all the statement's threads. */
@@ -171,8 +168,8 @@ public final class PipelineRunner {
 
   private BatchCursor open(Stage stage) {
     return tasksFor(stage) == 1
-        ? new InlineCursor(stage, control)
-        : new OrderedCursor(stage, tasksFor(stage), memory, executor, clock);
+        ? new InlineCursor(stage)
+        : new OrderedCursor(stage, tasksFor(stage), control, memory, clock);
   }
 
   private void drain(Stage stage, List<? extends Sink> sinks, int firstMorsel) {
@@ -184,7 +181,7 @@ public final class PipelineRunner {
       }
       return;
     }
-    StageTasks tasks = new StageTasks(stage, control, executor, () -> {});
+    StageTasks tasks = new StageTasks(stage, control, () -> {});
     List<StageTasks.Outlet> outlets =
         sinks.stream()
             .<StageTasks.Outlet>map(

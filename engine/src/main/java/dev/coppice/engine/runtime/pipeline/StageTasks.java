@@ -1,11 +1,10 @@
 package dev.coppice.engine.runtime.pipeline;
 
-import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -33,7 +32,7 @@ final class StageTasks {
 
   private final Stage stage;
   private final StatementControl control;
-  private final Executor executor;
+
   private final AtomicInteger nextMorsel = new AtomicInteger();
   private final AtomicInteger unfinished = new AtomicInteger();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
@@ -42,26 +41,26 @@ final class StageTasks {
   private final Runnable onFailure;
   private volatile boolean stopped;
 
-  StageTasks(Stage stage, StatementControl control, Executor executor, Runnable onFailure) {
+  StageTasks(Stage stage, StatementControl control, Runnable onFailure) {
     this.stage = stage;
     this.control = control;
-    this.executor = executor;
+
     this.onFailure = onFailure;
   }
 
   /** Starts a task for each outlet. */
   void start(List<? extends Outlet> outlets) {
     expect(outlets.size());
-    outlets.forEach(outlet -> executor.execute(new Task(outlet)));
+    outlets.forEach(outlet -> control.execute(new Task(outlet)));
   }
 
   /** Runs a task for each outlet, one of them on this thread if it can; see {@link #awaitEnd}. */
   long run(List<? extends Outlet> outlets) {
     expect(outlets.size());
-    Scheduler.shared().joinIn(control, outlets.stream().map(Task::new).toList());
+    control.scheduler().submitAndRun(control, outlets.stream().map(Task::new).toList());
     long start = System.nanoTime();
     while (finished.getCount() > 0
-        && !Scheduler.shared().isContended()
+        && !control.scheduler().isContended()
         && System.nanoTime() - start < SPIN_NANOS) {
       Thread.onSpinWait();
     }
@@ -113,8 +112,8 @@ final class StageTasks {
           if (outlet.holdsBack(morsel, this)) {
             return;
           }
-          if (Scheduler.shared().isTurnOver(start)) {
-            executor.execute(this);
+          if (control.scheduler().isTurnOver(start)) {
+            control.execute(this);
             return;
           }
         }
@@ -130,7 +129,7 @@ final class StageTasks {
 
     /** Moves one batch, and returns whether there may be more. */
     private boolean step() {
-      control.check();
+      YieldPoint.pass();
       if (stream == null) {
         morsel = nextMorsel.getAndIncrement();
         if (morsel >= stage.morselCount()) {

@@ -61,7 +61,7 @@ public final class DatabaseActivity {
       add(entry.ifParallel(), 1);
     }
     if (control.wasParallel() || control.degreeAsked() > 1) {
-      add(ActivityCounter.ofRequest(control.degreeAsked(), Scheduler.shared().size()), 1);
+      add(ActivityCounter.ofRequest(control.degreeAsked(), control.scheduler().size()), 1);
     }
   }
 }

@@ -1,13 +1,12 @@
 package dev.coppice.engine.runtime.schedule;
 
 import dev.coppice.storage.core.work.Threads;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,9 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It hands out <em>turns</em>, as many at a time as there are processors, each to the statement
  * that has had the least time. A turn ends with its task or, while others wait, after a few
- * milliseconds: the task then either submits the rest of itself, or is paused in {@link
- * StatementControl#check} and keeps its thread. So no statement holds the pool, however long its
- * tasks are.
+ * milliseconds: the task then either submits the rest of itself, or is paused at a {@link
+ * YieldPoint} and keeps its thread. So no statement holds the pool, however long its tasks are.
  */
 public final class Scheduler {
   static final long NO_LIMIT = Long.MAX_VALUE;
@@ -41,12 +39,12 @@ public final class Scheduler {
   private final int size;
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition workArrived = lock.newCondition();
-  private final List<StatementQueue> shares = new ArrayList<>();
+  private final List<StatementQueue> queues = new ArrayList<>();
   private int freeWorkers;
   private boolean dismissed;
   private int turns;
   private long lastTurnStarted;
-  private volatile int shareCount;
+  private volatile int queueCount;
   private volatile long sliceNanos = NO_LIMIT;
 
   Scheduler(int size) {
@@ -61,44 +59,31 @@ public final class Scheduler {
     return size;
   }
 
-  /** Runs tasks on the statement's behalf. Whoever waits for them does so in {@link #waitFor}. */
-  public Executor executor(StatementControl statement) {
-    return task -> {
-      lock.lock();
-      try {
-        listed(statement.share()).tasks.add(task);
-        dispatch();
-      } finally {
-        lock.unlock();
-      }
-    };
-  }
-
-  /** Submits tasks, and runs the statement's on this thread for as long as it is their turn. */
-  public void joinIn(StatementControl statement, List<? extends Runnable> tasks) {
+  void submit(StatementQueue queue, Runnable task) {
     lock.lock();
     try {
-      StatementQueue share = listed(statement.share());
-      share.tasks.addAll(tasks);
-      // One worker more than is needed: Linux often queues a woken thread behind its waker while
-      // another processor idles, and seldom does so to two.
+      listed(queue).tasks.add(task);
       dispatch();
-      while (nextTaskOwner() == share) {
-        runTaskOf(share);
-      }
     } finally {
-      dispatch();
       lock.unlock();
     }
   }
 
-  /** Does a statement's work on the calling thread, which takes turns if the work is long. */
-  public <T> T attend(StatementControl statement, Supplier<T> work) {
-    if (WorkerSlot.current() != null) {
-      return work.get();
-    }
-    try (WorkerSlot unused = new WorkerSlot(this, statement.share(), false)) {
-      return work.get();
+  /** Submits tasks, and runs the statement's on this thread for as long as it is their turn. */
+  public void submitAndRun(StatementControl statement, List<? extends Runnable> tasks) {
+    lock.lock();
+    try {
+      StatementQueue queue = listed(statement.queue());
+      queue.tasks.addAll(tasks);
+      // One worker more than is needed: Linux often queues a woken thread behind its waker while
+      // another processor idles, and seldom does so to two.
+      dispatch();
+      while (nextTaskOwner() == queue) {
+        runTaskOf(queue);
+      }
+    } finally {
+      dispatch();
+      lock.unlock();
     }
   }
 
@@ -125,7 +110,7 @@ public final class Scheduler {
 
   /** Whether several statements have tasks. */
   public boolean isContended() {
-    return shareCount > 1;
+    return queueCount > 1;
   }
 
   /**
@@ -141,32 +126,32 @@ public final class Scheduler {
   }
 
   /** A statement that is alone, and may use all processors, takes nothing from anybody. */
-  boolean mustTakeTurns(StatementQueue share) {
-    return shareCount > (share.listed ? 1 : 0) || share.statement.maxThreads() < size;
+  boolean mustTakeTurns(StatementQueue queue) {
+    return queueCount > (queue.listed ? 1 : 0) || queue.statement.maxThreads() < size;
   }
 
   /** Ends the thread's turn, if it has one, and waits for another. */
-  void pause(StatementQueue share, boolean hadTurn, long nanos) {
+  void pause(StatementQueue queue, boolean hadTurn, long nanos) {
     Condition resumed = lock.newCondition();
     boolean interrupted = false;
     lock.lock();
     try {
-      listed(share).paused.add(resumed);
+      listed(queue).paused.add(resumed);
       if (hadTurn) {
-        charge(share, nanos);
+        charge(queue, nanos);
       }
       dispatch();
-      while (share.paused.contains(resumed)) {
+      while (queue.paused.contains(resumed)) {
         try {
           if (resumed.awaitNanos(POLL_NANOS) <= 0
-              && (share.statement.isStopping() || System.nanoTime() - lastTurnStarted > STALL_NANOS)
-              && share.paused.remove(resumed)) {
-            startTurn(share);
+              && (queue.statement.isStopping() || System.nanoTime() - lastTurnStarted > STALL_NANOS)
+              && queue.paused.remove(resumed)) {
+            startTurn(queue);
             dispatch();
           }
         } catch (InterruptedException e) {
           interrupted = true;
-          share.statement.cancelByInterrupt();
+          queue.statement.cancelByInterrupt();
         }
       }
     } finally {
@@ -177,47 +162,47 @@ public final class Scheduler {
     }
   }
 
-  void endTurn(StatementQueue share, long nanos) {
+  void endTurn(StatementQueue queue, long nanos) {
     lock.lock();
     try {
-      charge(share, nanos);
+      charge(queue, nanos);
       dispatch();
     } finally {
       lock.unlock();
     }
   }
 
-  private StatementQueue listed(StatementQueue share) {
+  private StatementQueue listed(StatementQueue queue) {
     dismissed = false;
-    if (!share.listed) {
-      share.enter(leastPlace());
-      shares.add(share);
-      shareCount = shares.size();
+    if (!queue.listed) {
+      queue.enter(leastPlace());
+      queues.add(queue);
+      queueCount = queues.size();
     }
-    return share;
+    return queue;
   }
 
   private long leastPlace() {
-    long least = shares.isEmpty() ? 0 : Long.MAX_VALUE;
-    for (StatementQueue share : shares) {
-      least = Math.min(least, share.place());
+    long least = queues.isEmpty() ? 0 : Long.MAX_VALUE;
+    for (StatementQueue queue : queues) {
+      least = Math.min(least, queue.place());
     }
     return least;
   }
 
-  private void startTurn(StatementQueue share) {
-    share.startTurn();
+  private void startTurn(StatementQueue queue) {
+    queue.startTurn();
     turns++;
     lastTurnStarted = System.nanoTime();
   }
 
-  private void charge(StatementQueue share, long nanos) {
-    share.endTurn(nanos, leastPlace());
+  private void charge(StatementQueue queue, long nanos) {
+    queue.endTurn(nanos, leastPlace());
     turns--;
-    if (share.isIdle()) {
-      share.listed = false;
-      shares.remove(share);
-      shareCount = shares.size();
+    if (queue.isIdle()) {
+      queue.listed = false;
+      queues.remove(queue);
+      queueCount = queues.size();
     }
   }
 
@@ -235,9 +220,9 @@ public final class Scheduler {
 
   private long fittingSlice() {
     long slice = turns > size ? HURRIED_SLICE_NANOS : NO_LIMIT;
-    for (StatementQueue share : shares) {
-      if (!share.paused.isEmpty() || (turns >= size && share.wantsTurn())) {
-        slice = Math.min(slice, share.isUrgent() ? HURRIED_SLICE_NANOS : SLICE_NANOS);
+    for (StatementQueue queue : queues) {
+      if (!queue.paused.isEmpty() || (turns >= size && queue.wantsTurn())) {
+        slice = Math.min(slice, queue.isUrgent() ? HURRIED_SLICE_NANOS : SLICE_NANOS);
       }
     }
     return slice;
@@ -261,9 +246,9 @@ public final class Scheduler {
   private @Nullable StatementQueue neediest() {
     long now = System.nanoTime();
     StatementQueue neediest = null;
-    for (StatementQueue share : shares) {
-      if (share.wantsTurn() && (neediest == null || share.rank(now) < neediest.rank(now))) {
-        neediest = share;
+    for (StatementQueue queue : queues) {
+      if (queue.wantsTurn() && (neediest == null || queue.rank(now) < neediest.rank(now))) {
+        neediest = queue;
       }
     }
     boolean hurried = neediest != null && !neediest.hasTurn() && neediest.isUrgent();
@@ -273,12 +258,12 @@ public final class Scheduler {
   private void work() {
     lock.lock();
     try {
-      for (StatementQueue share = awaitTask(); share != null; share = awaitTask()) {
+      for (StatementQueue queue = awaitTask(); queue != null; queue = awaitTask()) {
         freeWorkers--;
         // An interrupt that came during another statement's task is not meant for this one.
         Thread.interrupted();
         try {
-          runTaskOf(share);
+          runTaskOf(queue);
         } finally {
           freeWorkers++;
         }
@@ -308,10 +293,10 @@ public final class Scheduler {
   }
 
   /** Lets go of the lock while the task runs. The caller sees to the turn that it frees. */
-  private void runTaskOf(StatementQueue share) {
-    Runnable task = share.tasks.remove();
-    startTurn(share);
-    WorkerSlot slot = new WorkerSlot(this, share, true);
+  private void runTaskOf(StatementQueue queue) {
+    Runnable task = queue.tasks.remove();
+    startTurn(queue);
+    WorkerSlot slot = new WorkerSlot(this, queue, true);
     try {
       dispatch();
       lock.unlock();
@@ -321,7 +306,7 @@ public final class Scheduler {
         lock.lock();
       }
     } finally {
-      slot.vacate(nanos -> charge(share, nanos));
+      slot.vacate(nanos -> charge(queue, nanos));
     }
   }
 }

@@ -2,16 +2,20 @@ package dev.coppice.engine.runtime.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.engine.runtime.memory.MemoryBudget;
+import dev.coppice.engine.runtime.memory.StatementMemory;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.time.Duration;
 import java.util.OptionalInt;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The limits of one statement, what it has done, and the way to stop it. Any thread may use it. */
-public final class StatementControl {
+public final class StatementControl implements Executor {
   /** What a statement is doing. */
   public enum State {
     RUNNING,
@@ -23,14 +27,14 @@ public final class StatementControl {
   }
 
   private final int threadsAllowed;
-  private final MemoryBudget memory;
+  private final Scheduler scheduler;
+  private final StatementMemory memory;
   private final DatabaseActivity activity;
-  private final StatementQueue share = new StatementQueue(this);
-  private final ResultMemory result = new ResultMemory(this);
+  private final StatementQueue queue = new StatementQueue(this);
+
   private final long started = System.nanoTime();
   private final Progress progress = new Progress();
-  private final LongAdder heldBytes = new LongAdder();
-  private final LongAdder spilledBytes = new LongAdder();
+
   private final AtomicInteger degreeAsked = new AtomicInteger();
   private volatile int maxThreads;
   private volatile boolean parallel;
@@ -40,15 +44,72 @@ public final class StatementControl {
   private volatile @Nullable Duration timeout;
 
   /** For work that no database counts. */
-  public StatementControl(int maxThreads, MemoryBudget memory) {
-    this(maxThreads, memory, new DatabaseActivity());
+  public StatementControl(int maxThreads, MemoryBudget budget) {
+    this(Scheduler.shared(), maxThreads, budget, new DatabaseActivity());
   }
 
-  public StatementControl(int maxThreads, MemoryBudget memory, DatabaseActivity activity) {
+  public StatementControl(
+      Scheduler scheduler, int maxThreads, MemoryBudget budget, DatabaseActivity activity) {
+    this.scheduler = scheduler;
     this.threadsAllowed = maxThreads;
     this.maxThreads = maxThreads;
-    this.memory = memory;
+    this.memory =
+        new StatementMemory(budget, bytes -> activity.add(ActivityCounter.BYTES_SPILLED, bytes));
     this.activity = activity;
+  }
+
+  /**
+   * Does the statement's work on the calling thread. At each {@link YieldPoint} the work stops if
+   * the statement has been stopped, and queues the processors with other statements.
+   */
+  public <T> T call(Supplier<T> work) {
+    if (WorkerSlot.current() != null) {
+      return work.get();
+    }
+    try (WorkerSlot unused = new WorkerSlot(scheduler, queue, false)) {
+      return work.get();
+    }
+  }
+
+  /** As {@link #call}, for work without a result. */
+  public void run(Runnable work) {
+    call(withResult(work));
+  }
+
+  /** For work that mostly waits, as for a lock: it can be stopped, but takes no time slices. */
+  public <T> T callUnscheduled(Supplier<T> work) {
+    Runnable outer = YieldPoint.superviseBy(this::throwIfStopping);
+    try {
+      return work.get();
+    } finally {
+      YieldPoint.superviseBy(outer);
+    }
+  }
+
+  public void runUnscheduled(Runnable work) {
+    callUnscheduled(withResult(work));
+  }
+
+  private static Supplier<?> withResult(Runnable work) {
+    return () -> {
+      work.run();
+      return work;
+    };
+  }
+
+  /** Runs a task on the pool. Whoever waits for it does so in {@link Scheduler#waitFor}. */
+  @Override
+  public void execute(Runnable task) {
+    scheduler.submit(queue, task);
+  }
+
+  public Scheduler scheduler() {
+    return scheduler;
+  }
+
+  /** How many threads it can have at once. */
+  public int usableThreads() {
+    return Math.min(maxThreads, scheduler.size());
   }
 
   public int maxThreads() {
@@ -69,7 +130,7 @@ public final class StatementControl {
     return degreeAsked.get();
   }
 
-  /** Notes that it has shared work out among several threads. */
+  /** Notes that it has divided work among several threads. */
   public void noteParallel() {
     parallel = true;
   }
@@ -78,13 +139,13 @@ public final class StatementControl {
     return parallel;
   }
 
-  StatementQueue share() {
-    return share;
+  StatementQueue queue() {
+    return queue;
   }
 
   /** How many threads work for it at this moment. */
   public int busyThreads() {
-    return share.busyThreads.get();
+    return queue.busyThreads.get();
   }
 
   /** Says whether it is waiting for its client to fetch. */
@@ -98,7 +159,7 @@ public final class StatementControl {
     } else if (busyThreads() > 0) {
       return State.RUNNING;
     }
-    return share.listed ? State.QUEUED : idle ? State.IDLE : State.RUNNING;
+    return queue.listed ? State.QUEUED : idle ? State.IDLE : State.RUNNING;
   }
 
   public Duration elapsed() {
@@ -113,31 +174,8 @@ public final class StatementControl {
     activity.add(counter, amount);
   }
 
-  public MemoryBudget memory() {
+  public StatementMemory memory() {
     return memory;
-  }
-
-  public ResultMemory result() {
-    return result;
-  }
-
-  void noteHeld(long moreBytes) {
-    heldBytes.add(moreBytes);
-  }
-
-  /** How much of the budget it holds. */
-  public long heldBytes() {
-    return heldBytes.sum();
-  }
-
-  public void noteSpilled(long bytes) {
-    spilledBytes.add(bytes);
-    count(ActivityCounter.BYTES_SPILLED, bytes);
-  }
-
-  /** How much the statement has written to spill files. */
-  public long spilledBytes() {
-    return spilledBytes.sum();
   }
 
   /** Stops the statement by a flag, since an interrupt would close file channels. */
@@ -190,17 +228,8 @@ public final class StatementControl {
 
   /**
    * Throws if the statement should stop, as it should once a thread that works for it is
-   * interrupted, and waits if it is another's turn. Every loop that can run long calls this.
+   * interrupted. This is for waits; work passes a {@link YieldPoint}.
    */
-  public void check() {
-    WorkerSlot slot = WorkerSlot.current();
-    if (slot != null) {
-      slot.giveWay();
-    }
-    throwIfStopping();
-  }
-
-  /** The same without waiting for a turn. */
   public void throwIfStopping() {
     if (Thread.currentThread().isInterrupted()) {
       cancelByInterrupt();

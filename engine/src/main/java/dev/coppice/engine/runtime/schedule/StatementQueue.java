@@ -29,7 +29,7 @@ final class StatementQueue {
   private int turns;
   private long usedNanos;
 
-  /** The time that it has had, on a scale that means something only beside the other shares'. */
+  /** The time that it has had, on a scale that means something only beside the other queues'. */
   private long place;
 
   private long unservedSince;

@@ -17,19 +17,19 @@ final class WorkerSlot implements AutoCloseable {
   private static final ThreadLocal<@Nullable WorkerSlot> CURRENT = new ThreadLocal<>();
 
   private final Scheduler scheduler;
-  private final StatementQueue share;
+  private final StatementQueue queue;
   private final @Nullable WorkerSlot outer = CURRENT.get();
   private final @Nullable Runnable outerSupervisor;
   private boolean hasTurn;
   private long since = System.nanoTime();
 
-  /** Slots the calling thread, until it closes this. */
-  WorkerSlot(Scheduler scheduler, StatementQueue share, boolean hasTurn) {
+  /** Binds the calling thread to the statement, until it closes this. */
+  WorkerSlot(Scheduler scheduler, StatementQueue queue, boolean hasTurn) {
     this.scheduler = scheduler;
-    this.share = share;
+    this.queue = queue;
     this.hasTurn = hasTurn;
-    this.outerSupervisor = YieldPoint.superviseBy(share.statement::check);
-    share.busyThreads.incrementAndGet();
+    this.outerSupervisor = YieldPoint.superviseBy(this::atYieldPoint);
+    queue.busyThreads.incrementAndGet();
     CURRENT.set(this);
   }
 
@@ -37,16 +37,17 @@ final class WorkerSlot implements AutoCloseable {
     return CURRENT.get();
   }
 
-  /** Waits, if it is another's turn. */
-  void giveWay() {
+  /** Waits if it is another's turn, and throws if the statement must stop. */
+  private void atYieldPoint() {
     long slice =
-        hasTurn ? scheduler.sliceNanos() : scheduler.mustTakeTurns(share) ? 0 : Scheduler.NO_LIMIT;
+        hasTurn ? scheduler.sliceNanos() : scheduler.mustTakeTurns(queue) ? 0 : Scheduler.NO_LIMIT;
     if (slice != Scheduler.NO_LIMIT && System.nanoTime() - since > slice + GRACE_NANOS) {
-      share.busyThreads.decrementAndGet();
-      scheduler.pause(share, hasTurn, System.nanoTime() - since);
+      queue.busyThreads.decrementAndGet();
+      scheduler.pause(queue, hasTurn, System.nanoTime() - since);
       hasTurn = true;
       resume();
     }
+    queue.statement.throwIfStopping();
   }
 
   void waitFor(Runnable wait) {
@@ -59,11 +60,11 @@ final class WorkerSlot implements AutoCloseable {
   }
 
   private void endTurn(long nanos) {
-    scheduler.endTurn(share, nanos);
+    scheduler.endTurn(queue, nanos);
   }
 
   private void leave(LongConsumer turnEnder) {
-    share.busyThreads.decrementAndGet();
+    queue.busyThreads.decrementAndGet();
     if (hasTurn) {
       hasTurn = false;
       turnEnder.accept(System.nanoTime() - since);
@@ -71,7 +72,7 @@ final class WorkerSlot implements AutoCloseable {
   }
 
   private void resume() {
-    share.busyThreads.incrementAndGet();
+    queue.busyThreads.incrementAndGet();
     since = System.nanoTime();
   }
 

@@ -1,4 +1,4 @@
-/** Shares the process's threads and memory between statements. */
+/** Shares the process's threads between statements, stops statements, and lists those that run. */
 @NullMarked
 package dev.coppice.engine.runtime.schedule;
 

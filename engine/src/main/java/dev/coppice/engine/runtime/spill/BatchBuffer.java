@@ -2,7 +2,7 @@ package dev.coppice.engine.runtime.spill;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
@@ -70,7 +70,7 @@ public final class BatchBuffer {
       byte[] packed = packer.take();
       offset = file.append(packed);
       length = packed.length;
-      held.account().control().noteSpilled(length);
+      held.account().statement().noteSpilled(length);
       bytes -= bytesOf(batch);
       batch = null;
     }

@@ -1,12 +1,11 @@
 package dev.coppice.engine.runtime.spill;
 
 import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Sink;
 import dev.coppice.engine.runtime.pipeline.Stage;
-import dev.coppice.engine.runtime.schedule.CancellableStep;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import java.util.ArrayList;
@@ -60,8 +59,8 @@ public final class MaterializedRows {
       return new MaterializedRows(pipeline.layout(), null, pieces);
     }
     List<Batch> batches = pieces.stream().map(piece -> piece.rows.get()).toList();
-    long rowCount = batches.stream().mapToLong(Batch::size).sum();
-    Batch all = CancellableStep.run(rowCount, memory.control(), () -> Batch.concat(types, batches));
+
+    Batch all = Batch.concat(types, batches);
     held.resize(all.bytes());
     return of(pipeline.layout(), all);
   }

@@ -1,8 +1,8 @@
 package dev.coppice.engine.runtime.spill;
 
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Sink;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import java.util.ArrayList;

@@ -2,9 +2,10 @@ package dev.coppice.engine.runtime.spill;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.file.ScratchFile;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -52,11 +53,11 @@ public final class SpillStore {
   public void moveToDisk() {
     file = file == null ? reservation.account().newSpillFile() : file;
     for (Box box : inMemory) {
-      reservation.account().control().check();
+      YieldPoint.pass();
       byte[] bytes = requireNonNull(box.bytes);
       box.offset = file.append(bytes);
       box.bytes = null;
-      reservation.account().control().noteSpilled(bytes.length);
+      reservation.account().statement().noteSpilled(bytes.length);
     }
     inMemory.clear();
     reservation.resize(0);
@@ -80,7 +81,7 @@ public final class SpillStore {
       if (length == 0) {
         return Batch.EMPTY;
       }
-      reservation.account().control().check();
+      YieldPoint.pass();
       ByteBuffer packed =
           bytes == null
               ? requireNonNull(file).read(offset + start, length)

@@ -9,8 +9,8 @@ import dev.coppice.engine.accumulator.ApproximateDistinct;
 import dev.coppice.engine.accumulator.GroupIds;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.function.Functions;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
-import dev.coppice.engine.runtime.schedule.MemoryBudget;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.engine.runtime.spill.PagedRows;
 import dev.coppice.planner.expression.FunctionLibrary;
@@ -43,9 +43,8 @@ class MergingTest {
   private static final int SIZE = 700;
 
   private final Random random = new Random(9);
-  private final MemoryAccount memory =
-      new MemoryAccount(
-          new StatementControl(1, new MemoryBudget(1L << 34)), ScratchFile::temporary);
+  private final StatementControl control = new StatementControl(1, new MemoryBudget(1L << 34));
+  private final MemoryAccount memory = new MemoryAccount(control.memory(), ScratchFile::temporary);
   private final List<Variable> variables = new ArrayList<>();
   private final List<Vector> columns = new ArrayList<>();
 
@@ -100,12 +99,16 @@ class MergingTest {
         PagedRows.of(new Batch(columns, SIZE))
             .map(
                 page -> {
-                  memory.control().cancel();
+                  control.cancel();
                   return page;
                 });
     FrameAggregate median = aggregate(call("MEDIAN", List.of(id), false), cancelsWhenRead);
     assertThatThrownBy(
-            () -> median.ofFrames(List.of(new int[SIZE]), List.of(RowNumbers.range(1, SIZE))))
+            () ->
+                control.run(
+                    () ->
+                        median.ofFrames(
+                            List.of(new int[SIZE]), List.of(RowNumbers.range(1, SIZE)))))
         .hasMessageContaining("cancelled");
   }
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.engine.expression.BatchLayout;
-import dev.coppice.engine.runtime.schedule.MemoryAccount;
-import dev.coppice.engine.runtime.schedule.MemoryBudget;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
+import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.core.type.DataType;
@@ -23,8 +23,8 @@ class PipelineRunnerTest {
 
   private final MemoryBudget budget = new MemoryBudget(4 << 20);
   private final StatementControl control = new StatementControl(8, budget);
-  private final MemoryAccount memory = new MemoryAccount(control, ScratchFile::temporary);
-  private final PipelineRunner runner = new PipelineRunner(memory, 8);
+  private final MemoryAccount memory = new MemoryAccount(control.memory(), ScratchFile::temporary);
+  private final PipelineRunner runner = new PipelineRunner(control, memory, 8);
   private final AtomicLong made = new AtomicLong();
 
   private Pipeline numbers(long count) {
@@ -62,9 +62,9 @@ class PipelineRunnerTest {
     try (BatchCursor cursor = runner.open(numbers(Long.MAX_VALUE))) {
       assertThat(cursor.next()).isNotNull();
       long ahead = made.get();
+      StatementControl second = new StatementControl(8, budget);
       PipelineRunner other =
-          new PipelineRunner(
-              new MemoryAccount(new StatementControl(8, budget), ScratchFile::temporary), 8);
+          new PipelineRunner(second, new MemoryAccount(second.memory(), ScratchFile::temporary), 8);
       other.drain(numbers(1_000_000), () -> (batch, morsel) -> {});
       assertThat(made.get() - ahead).isBetween(1_000_000L, 1_200_000L);
     }

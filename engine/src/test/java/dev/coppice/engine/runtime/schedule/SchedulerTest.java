@@ -2,6 +2,8 @@ package dev.coppice.engine.runtime.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.engine.runtime.memory.MemoryBudget;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,19 +16,20 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SchedulerTest {
-  private static StatementControl statement(int threads) {
-    return new StatementControl(threads, new MemoryBudget(1 << 20));
+  private static StatementControl statement(Scheduler scheduler, int threads) {
+    return new StatementControl(
+        scheduler, threads, new MemoryBudget(1 << 20), new DatabaseActivity());
   }
 
   @Test
   void aNewStatementPassesTheQueueOfABusyOne() {
     Scheduler scheduler = new Scheduler(1);
-    Executor busy = scheduler.executor(statement(1));
+    Executor busy = statement(scheduler, 1);
     List<String> order = Collections.synchronizedList(new ArrayList<>());
     CompletableFuture<Boolean> gate = new CompletableFuture<>();
     busy.execute(gate::join);
     CompletableFuture<?> last = CompletableFuture.runAsync(() -> order.add("busy"), busy);
-    scheduler.executor(statement(1)).execute(() -> order.add("new"));
+    statement(scheduler, 1).execute(() -> order.add("new"));
 
     gate.complete(true);
     last.join();
@@ -37,7 +40,8 @@ class SchedulerTest {
   @Test
   void aTaskThatNeverEndsGivesWayAtItsChecks() {
     Scheduler scheduler = new Scheduler(1);
-    List<StatementControl> statements = Stream.generate(() -> statement(1)).limit(5).toList();
+    List<StatementControl> statements =
+        Stream.generate(() -> statement(scheduler, 1)).limit(5).toList();
     List<CompletableFuture<Void>> ends = new ArrayList<>();
     AtomicInteger started = new AtomicInteger();
     for (StatementControl statement : statements) {
@@ -45,10 +49,10 @@ class SchedulerTest {
           () -> {
             started.incrementAndGet();
             while (started.get() < statements.size()) {
-              statement.check();
+              YieldPoint.pass();
             }
           };
-      ends.add(CompletableFuture.runAsync(endless, scheduler.executor(statement)));
+      ends.add(CompletableFuture.runAsync(endless, statement));
     }
 
     assertThat(ends).allSatisfy(end -> assertThat(end).succeedsWithin(Duration.ofMinutes(1)));
@@ -57,7 +61,7 @@ class SchedulerTest {
   @Test
   void aPausedTaskGoesOnWhenOthersWaitForItsLock() {
     Scheduler scheduler = new Scheduler(1);
-    StatementControl holder = statement(1);
+    StatementControl holder = statement(scheduler, 1);
     Object shared = new Object();
     CompletableFuture<Boolean> locked = new CompletableFuture<>();
     AtomicInteger waiting = new AtomicInteger();
@@ -66,7 +70,7 @@ class SchedulerTest {
           synchronized (shared) {
             locked.complete(true);
             while (waiting.get() == 0) {
-              holder.check();
+              YieldPoint.pass();
             }
           }
         };
@@ -77,10 +81,10 @@ class SchedulerTest {
             waiting.incrementAndGet();
           }
         };
-    scheduler.executor(holder).execute(holding);
+    holder.execute(holding);
     locked.join();
 
-    assertThat(CompletableFuture.runAsync(wanting, scheduler.executor(statement(1))))
+    assertThat(CompletableFuture.runAsync(wanting, statement(scheduler, 1)))
         .succeedsWithin(Duration.ofMinutes(1));
   }
 
@@ -99,7 +103,7 @@ class SchedulerTest {
 
   @Test
   void aStatementGetsNoMoreThreadsThanItMayHave() {
-    Executor executor = new Scheduler(4).executor(statement(1));
+    Executor executor = statement(new Scheduler(4), 1);
     AtomicInteger running = new AtomicInteger();
     List<CompletableFuture<Integer>> seen =
         Stream.generate(

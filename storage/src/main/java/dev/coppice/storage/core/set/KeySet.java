@@ -6,6 +6,7 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.FloatingVectors;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -33,6 +34,7 @@ public sealed interface KeySet extends ValueSet permits DiscreteKeys, SortedKeys
     }
     List<Range> points = new ArrayList<>();
     for (int row = 0; row < present.size(); row++) {
+      YieldPoint.passAt(row);
       points.add(Range.point(requireNonNull(present.get(row))));
     }
     return RangeSet.of(column, points).withNull(containsNull);

@@ -1,6 +1,7 @@
 package dev.coppice.storage.core.set;
 
 import dev.coppice.storage.core.vector.LongBounds;
+import dev.coppice.storage.core.vector.RowSorter;
 import java.util.Arrays;
 
 /** An immutable set of longs, in the form that makes testing rows against it cheapest. */
@@ -34,10 +35,8 @@ public sealed interface LongSet permits BitRange, RunList {
     if (count > 0 && BitRange.suits(extent.least(), extent.greatest(), count)) {
       return BitRange.ofValues(values, count, extent.least(), extent.greatest());
     }
-    long[] sorted = Arrays.copyOf(values, count);
-    Arrays.sort(sorted);
     Runs runs = new Runs();
-    for (long value : sorted) {
+    for (long value : RowSorter.sorted(values, count)) {
       runs.add(value, value);
     }
     return runs.build();

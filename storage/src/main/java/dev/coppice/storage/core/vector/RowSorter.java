@@ -10,6 +10,7 @@ import java.util.List;
 public final class RowSorter {
   private static final int DIGIT_BITS = 11;
   private static final int FEW = 32;
+  private static final int MANY = 1 << 19;
 
   private RowSorter() {}
 
@@ -38,8 +39,9 @@ public final class RowSorter {
    * @param starts zeros, one more than there are slots; receives where each slot's rows start
    */
   public static int[] bySlot(int[] slotOfRow, int[] starts) {
-    for (int slot : slotOfRow) {
-      starts[slot + 1]++;
+    for (int row = 0; row < slotOfRow.length; row++) {
+      YieldPoint.passAt(row);
+      starts[slotOfRow[row] + 1]++;
     }
     for (int slot = 1; slot < starts.length; slot++) {
       starts[slot] += starts[slot - 1];
@@ -47,9 +49,20 @@ public final class RowSorter {
     int[] next = starts.clone();
     int[] rows = new int[slotOfRow.length];
     for (int row = 0; row < rows.length; row++) {
+      YieldPoint.passAt(row);
       rows[next[slotOfRow[row]]++] = row;
     }
     return rows;
+  }
+
+  /** A sorted copy of the first values. Many are sorted by radix, which passes yield points. */
+  public static long[] sorted(long[] values, int count) {
+    long[] sorted = Arrays.copyOf(values, count);
+    if (count >= MANY) {
+      return RowNumbers.take(values, byCarriedKey(sorted, RowNumbers.range(0, count)), count);
+    }
+    Arrays.sort(sorted);
+    return sorted;
   }
 
   /** A long that orders, and equals, as the double does in SQL. */

@@ -7,6 +7,7 @@ import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.type.FloatingDecimal;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -118,6 +119,7 @@ public final class Vectors {
   private static <A> A join(A target, List<Vector> pieces, Function<Vector, A> array) {
     int at = 0;
     for (Vector piece : pieces) {
+      YieldPoint.passBefore(at);
       System.arraycopy(array.apply(piece), 0, target, at, piece.size());
       at += piece.size();
     }
@@ -147,6 +149,7 @@ public final class Vectors {
     int[] codes = new int[size];
     int at = 0;
     for (Vector piece : pieces) {
+      YieldPoint.passBefore(at);
       TextArray source = ((TextVector) piece).entries();
       int[] sourceCodes = ((TextVector) piece).codes();
       if (source.size() > rowsUsing.getOrDefault(source, 0)) {

@@ -3,9 +3,9 @@ package dev.coppice.storage.core.work;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place in long work where its thread may be made to wait for others, or be stopped by an
- * exception. Loops that run for more than a few milliseconds pass one now and then. On a thread
- * that nobody supervises, passing does nothing.
+ * The one way in which long work is cancelled, timed out or made to wait for other statements. Any
+ * loop that can run for more than a few milliseconds, in any module, passes a yield point now and
+ * then. On a thread that works for no statement, passing does nothing.
  */
 public final class YieldPoint {
   private static final int ROWS_BETWEEN = 1 << 14;
@@ -13,6 +13,7 @@ public final class YieldPoint {
 
   private YieldPoint() {}
 
+  /** Throws if this thread's statement must stop, and may wait for its next time slice. */
   public static void pass() {
     Runnable supervisor = SUPERVISOR.get();
     if (supervisor != null) {
@@ -23,6 +24,13 @@ public final class YieldPoint {
   /** For a loop over rows, which passes once in many. */
   public static void passAt(int row) {
     if (row % ROWS_BETWEEN == ROWS_BETWEEN - 1) {
+      pass();
+    }
+  }
+
+  /** For a step over so many rows that is too tight for {@link #passAt}. Few rows do not pass. */
+  public static void passBefore(int rows) {
+    if (rows >= ROWS_BETWEEN) {
       pass();
     }
   }

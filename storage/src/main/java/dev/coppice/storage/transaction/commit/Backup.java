@@ -7,6 +7,7 @@ import dev.coppice.storage.catalog.change.ReserveValues;
 import dev.coppice.storage.check.Checksums;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.file.DataDirectory;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.Disk;
@@ -39,10 +40,9 @@ final class Backup {
    *
    * @param newest the source's newest snapshot, whenever it is asked
    */
-  void write(
-      Snapshot snapshot, DataDirectory source, Supplier<Snapshot> newest, Runnable checkCancelled)
+  void write(Snapshot snapshot, DataDirectory source, Supplier<Snapshot> newest)
       throws IOException {
-    checkCancelled.run();
+    YieldPoint.pass();
     claimDirectory();
     try {
       disk.syncDirectory(target.root());
@@ -50,7 +50,7 @@ final class Backup {
       target.createSubdirectories();
       for (PlacedSegment placed : PlacedSegment.allIn(snapshot)) {
         for (DataFile file : placed.segment().files().toList()) {
-          checkCancelled.run();
+          YieldPoint.pass();
           target.data().write(file.name(), List.of(soundBytes(source, placed, file)));
         }
       }

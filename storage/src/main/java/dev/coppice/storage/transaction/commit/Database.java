@@ -158,8 +158,8 @@ public final class Database {
   }
 
   /** Checks the log, and the files of the snapshot that a workspace pins. */
-  public CheckReport check(TransactionResources pinned, Runnable checkCancelled) {
-    return new DatabaseCheck(data, pinned, checkCancelled).run(pinned.base(), this::checkLog);
+  public CheckReport check(TransactionResources pinned) {
+    return new DatabaseCheck(data, pinned).run(pinned.base(), this::checkLog);
   }
 
   /** Damage is reported even if it could be mended, as the disk may be failing. */
@@ -191,7 +191,7 @@ public final class Database {
   }
 
   /** Copies the snapshot that a workspace pins. */
-  public void backUp(TransactionResources pinned, Path target, Runnable checkCancelled) {
+  public void backUp(TransactionResources pinned, Path target) {
     if (contains(target)) {
       throw new CoppiceException(
           ErrorCode.NOT_PERMITTED,
@@ -203,14 +203,14 @@ public final class Database {
     Disk disk = layout.disk().durable();
     try {
       new Backup(new DirectoryLayout(disk, disk.resolve(target)))
-          .write(pinned.base(), data, log::catchUp, checkCancelled);
+          .write(pinned.base(), data, log::catchUp);
     } catch (IOException e) {
       throw DiskFailures.cannot("back up to", target, e);
     }
   }
 
   /** Restores the damaged files of the snapshot that a workspace pins. */
-  public List<String> restore(TransactionResources pinned, Path backup, Runnable checkCancelled) {
+  public List<String> restore(TransactionResources pinned, Path backup) {
     pinned.requireWritable();
     DataDirectory copies = new DirectoryLayout(layout.disk(), backup).data();
     if (contains(backup) || !layout.disk().exists(copies.path())) {
@@ -223,7 +223,7 @@ public final class Database {
     } catch (IOException e) {
       throw DiskFailures.cannot("create", data.path(), e);
     }
-    return new Restore(data, pinned, copies).run(pinned.base(), checkCancelled);
+    return new Restore(data, pinned, copies).run(pinned.base());
   }
 
   String newFileName(String extension) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.file.DiskFailures;
 import java.io.Closeable;
 import java.io.IOException;
@@ -73,9 +74,8 @@ public final class TableLocks {
      * letting all go and taking them in order.
      *
      * @param lengthy whether they are to be held for more than a commit
-     * @param checkCancelled is run while waiting, and throws to stop
      */
-    public void lock(Set<Long> tableIds, boolean lengthy, Runnable checkCancelled) {
+    public void lock(Set<Long> tableIds, boolean lengthy) {
       SortedSet<Long> wanted = new TreeSet<>(slots);
       tableIds.forEach(id -> wanted.add(TABLE_BYTES + Math.floorMod(id, SLOTS) * BYTES_PER_SLOT));
       if (wanted.size() == slots.size()) {
@@ -84,7 +84,7 @@ public final class TableLocks {
       release();
       try {
         for (long slot : wanted) {
-          take(slot, lengthy, checkCancelled);
+          take(slot, lengthy);
         }
         slots.addAll(wanted);
       } catch (IOException e) {
@@ -96,21 +96,21 @@ public final class TableLocks {
       }
     }
 
-    private void take(long slot, boolean lengthy, Runnable checkCancelled) throws IOException {
+    private void take(long slot, boolean lengthy) throws IOException {
       Waiter self = new Waiter();
       held.push(() -> leave(slot, self));
       join(slot, self);
       while (!isFirst(slot, self)) {
-        pause(CANCEL_CHECK_NANOS, checkCancelled);
+        pause(CANCEL_CHECK_NANOS);
       }
-      Closeable place = poll(slot, NEXT_IN_LINE, checkCancelled);
+      Closeable place = poll(slot, NEXT_IN_LINE);
       try {
-        held.push(poll(slot, HOLDER, checkCancelled));
+        held.push(poll(slot, HOLDER));
       } finally {
         DiskFailures.close(place);
       }
       if (lengthy) {
-        held.push(poll(slot, LENGTHY, checkCancelled));
+        held.push(poll(slot, LENGTHY));
       }
     }
 
@@ -146,7 +146,7 @@ public final class TableLocks {
     }
   }
 
-  private Closeable poll(long slot, int part, Runnable checkCancelled) throws IOException {
+  private Closeable poll(long slot, int part) throws IOException {
     long since = System.nanoTime();
     for (long nanos = FIRST_PAUSE_NANOS; ; nanos = Math.min(2 * nanos, LONGEST_POLL_NANOS)) {
       Optional<Closeable> lock = file.tryLockExclusively(slot + part, 1);
@@ -160,13 +160,13 @@ public final class TableLocks {
             "gave up waiting for another commit to the same table in %s after %s seconds; resume or end the process that is making it"
                 .formatted(directory, Committer.LOCK_PATIENCE.toSeconds()));
       }
-      pause(nanos, checkCancelled);
+      pause(nanos);
     }
   }
 
-  /** Whether an interrupt ends the wait is for the caller's check to say. */
-  private static void pause(long nanos, Runnable checkCancelled) {
-    checkCancelled.run();
+  /** Whether an interrupt ends the wait is for the yield point to say. */
+  private static void pause(long nanos) {
+    YieldPoint.pass();
     boolean interrupted = Thread.interrupted();
     LockSupport.parkNanos(nanos);
     if (interrupted) {

@@ -10,7 +10,7 @@ import dev.coppice.engine.file.csv.read.RecordSource;
 import dev.coppice.engine.file.csv.value.Notation;
 import dev.coppice.engine.file.csv.value.NotationChoice;
 import dev.coppice.engine.file.csv.value.NotationEvidence;
-import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 public final class FormatSniffer implements AutoCloseable {
   private final CsvLayout shape;
   private final Supplier<RecordSource> opener;
-  private final StatementControl control;
 
   /** By field, for those that have a spelling. */
   private final Map<Integer, NotationEvidence> evidence = new HashMap<>();
@@ -32,13 +31,10 @@ public final class FormatSniffer implements AutoCloseable {
   private boolean ended;
 
   public FormatSniffer(
-      Map<Integer, Notation> spellings,
-      CsvLayout shape,
-      Supplier<RecordSource> opener,
-      StatementControl control) {
+      Map<Integer, Notation> spellings, CsvLayout shape, Supplier<RecordSource> opener) {
     this.shape = shape;
     this.opener = opener;
-    this.control = control;
+
     spellings.forEach((field, spelling) -> evidence.put(field, new NotationEvidence(spelling)));
   }
 
@@ -71,7 +67,7 @@ public final class FormatSniffer implements AutoCloseable {
   public void settle(int field) {
     source = source == null ? opener.get() : source;
     while (!ended && !NotationEvidence.isOnlyOne(requireNonNull(evidence.get(field)).likeliest())) {
-      control.check();
+      YieldPoint.pass();
       Chunk chunk = source.next();
       ended = chunk == null;
       if (chunk != null) {

@@ -7,7 +7,6 @@ import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.csv.read.ChunkRecords;
 import dev.coppice.engine.file.csv.read.RecordSource;
 import dev.coppice.engine.kernel.text.Utf8;
-import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.nio.file.Path;
@@ -49,7 +48,7 @@ public final class TotalsFilter {
 
   private final Path file;
   private final Supplier<RecordSource> opener;
-  private final StatementControl control;
+
   private final boolean isWatching;
   private final Set<String> skipped = new HashSet<>();
 
@@ -59,11 +58,10 @@ public final class TotalsFilter {
   private boolean isSuspect;
 
   /** The opener gives all lines, whatever the options say of totals. */
-  public TotalsFilter(
-      Path file, CopyOptions options, Supplier<RecordSource> opener, StatementControl control) {
+  public TotalsFilter(Path file, CopyOptions options, Supplier<RecordSource> opener) {
     this.file = file;
     this.opener = opener;
-    this.control = control;
+
     String choice = options.text(CopyOption.TOTALS).orElse("").toUpperCase(Locale.ROOT);
     isWatching = options.text(CopyOption.TOTALS).isEmpty();
     if (choice.equals("SKIP")) {
@@ -75,7 +73,7 @@ public final class TotalsFilter {
 
   private List<TotalsSearch.Found> search(boolean trustsLabels) {
     try (RecordSource source = opener.get()) {
-      return TotalsSearch.in(source, trustsLabels, control);
+      return TotalsSearch.in(source, trustsLabels);
     }
   }
 

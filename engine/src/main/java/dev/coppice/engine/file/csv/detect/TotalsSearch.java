@@ -3,7 +3,7 @@ package dev.coppice.engine.file.csv.detect;
 import dev.coppice.engine.file.csv.read.Chunk;
 import dev.coppice.engine.file.csv.read.ChunkRecords;
 import dev.coppice.engine.file.csv.read.RecordSource;
-import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -40,11 +40,11 @@ final class TotalsSearch {
   }
 
   /** In the file's order. Once the user has said that there are totals, a label is proof enough. */
-  static List<Found> in(RecordSource source, boolean trustsLabels, StatementControl control) {
+  static List<Found> in(RecordSource source, boolean trustsLabels) {
     TotalsSearch search = new TotalsSearch(source.shape().width(), trustsLabels);
     long firstLine = source.shape().firstLine();
     for (Chunk chunk = source.next(); chunk != null; chunk = source.next()) {
-      control.check();
+      YieldPoint.pass();
       ChunkRecords records = new ChunkRecords(chunk, source.shape());
       for (int row = 0; row < records.size(); row++) {
         search.add(records.valuesOf(row), firstLine + records.lineOf(row), records.textOf(row));

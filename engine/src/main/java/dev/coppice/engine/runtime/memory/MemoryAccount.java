@@ -1,4 +1,4 @@
-package dev.coppice.engine.runtime.schedule;
+package dev.coppice.engine.runtime.memory;
 
 import dev.coppice.storage.file.ScratchFile;
 import java.util.Queue;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * with those of its parts. Any thread may use it.
  */
 public final class MemoryAccount implements AutoCloseable {
-  private final StatementControl control;
+  private final StatementMemory statement;
   private final Supplier<ScratchFile> scratch;
   private final @Nullable MemoryAccount parent;
   private final Set<MemoryAccount> parts = ConcurrentHashMap.newKeySet();
@@ -21,25 +21,25 @@ public final class MemoryAccount implements AutoCloseable {
   private long total;
   private boolean closed;
 
-  public MemoryAccount(StatementControl control, Supplier<ScratchFile> scratch) {
-    this(control, scratch, null);
+  public MemoryAccount(StatementMemory statement, Supplier<ScratchFile> scratch) {
+    this(statement, scratch, null);
   }
 
   private MemoryAccount(
-      StatementControl control, Supplier<ScratchFile> scratch, @Nullable MemoryAccount parent) {
-    this.control = control;
+      StatementMemory statement, Supplier<ScratchFile> scratch, @Nullable MemoryAccount parent) {
+    this.statement = statement;
     this.scratch = scratch;
     this.parent = parent;
   }
 
   /** The statement whose work this is. */
-  public StatementControl control() {
-    return control;
+  public StatementMemory statement() {
+    return statement;
   }
 
   /** An account that can be closed before this one. */
   public MemoryAccount part() {
-    MemoryAccount part = new MemoryAccount(control, scratch, this);
+    MemoryAccount part = new MemoryAccount(statement, scratch, this);
     parts.add(part);
     return part;
   }
@@ -62,7 +62,7 @@ public final class MemoryAccount implements AutoCloseable {
 
   /** See {@link MemoryBudget#room}. */
   public long room() {
-    return control.memory().room();
+    return statement.budget().room();
   }
 
   /** What its own reservations hold, without those of its parts. */
@@ -77,8 +77,8 @@ public final class MemoryAccount implements AutoCloseable {
       file.close();
     }
     synchronized (this) {
-      control.memory().giveBack(total);
-      control.noteHeld(-total);
+      statement.budget().giveBack(total);
+      statement.noteHeld(-total);
       total = 0;
       closed = true;
     }
@@ -112,9 +112,9 @@ public final class MemoryAccount implements AutoCloseable {
         if (closed) {
           return;
         } else if (newBytes > bytes) {
-          control.memory().take(newBytes - bytes, newBytes, purpose);
+          statement.budget().take(newBytes - bytes, newBytes, purpose);
         } else {
-          control.memory().giveBack(bytes - newBytes);
+          statement.budget().giveBack(bytes - newBytes);
         }
         record(newBytes);
       }
@@ -126,20 +126,20 @@ public final class MemoryAccount implements AutoCloseable {
         if (closed || newBytes <= bytes) {
           resize(newBytes);
         } else {
-          record(bytes + control.memory().takeWhatIsFree(newBytes - bytes));
+          record(bytes + statement.budget().takeWhatIsFree(newBytes - bytes));
         }
       }
     }
 
     private void record(long newBytes) {
-      control.noteHeld(newBytes - bytes);
+      statement.noteHeld(newBytes - bytes);
       total += newBytes - bytes;
       bytes = newBytes;
     }
 
     /** As {@link MemoryAccount#room} would be if this reservation held nothing. */
     public long room() {
-      return control.memory().roomCounting(bytes());
+      return statement.budget().roomCounting(bytes());
     }
 
     public void grow(long moreBytes) {

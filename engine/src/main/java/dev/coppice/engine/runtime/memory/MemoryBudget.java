@@ -1,4 +1,4 @@
-package dev.coppice.engine.runtime.schedule;
+package dev.coppice.engine.runtime.memory;
 
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -31,7 +31,7 @@ public final class MemoryBudget {
   private final AtomicLong used = new AtomicLong();
 
   /** The statements whose results are open. */
-  private final Set<StatementControl> results = ConcurrentHashMap.newKeySet();
+  private final Set<StatementMemory> results = ConcurrentHashMap.newKeySet();
 
   public MemoryBudget(long limit) {
     this.limit = limit;
@@ -89,7 +89,7 @@ public final class MemoryBudget {
     long most = hasMany ? limit - limit / 8 : limit;
     return used.get() <= most
         || (!hasMany && results.size() < FEW_RESULTS)
-        || results.stream().mapToLong(StatementControl::heldBytes).sum() <= most;
+        || results.stream().mapToLong(StatementMemory::heldBytes).sum() <= most;
   }
 
   public CoppiceException tooManyResults(int ownResults) {
@@ -99,7 +99,7 @@ public final class MemoryBudget {
             .formatted(results.size(), ownResults, limit >> 20));
   }
 
-  Set<StatementControl> results() {
+  Set<StatementMemory> results() {
     return results;
   }
 
