@@ -3,31 +3,47 @@ package dev.coppice.engine.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Primitives;
+import dev.coppice.engine.jdbc.base.NamedParameters;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.jdbc.value.Binds;
 import dev.coppice.engine.jdbc.value.Coercions;
 import dev.coppice.engine.jdbc.value.JdbcType;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ParsedStatement;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A prepared statement that hands the value of <code>{? = call f()}</code> to its first parameter.
  */
-final class CoppiceCallableStatement extends NamedParameters {
+public final class CoppiceCallableStatement extends CoppicePreparedStatement
+    implements NamedParameters {
 
-  private final int parameterCount;
+  private final List<String> names;
   private Function<Object, Literal> asRegistered = Binds::of;
   private boolean hasResult;
   private @Nullable Object result;
 
   CoppiceCallableStatement(CoppiceConnection connection, ParsedStatement parsed) {
-    super(connection, parsed);
+    super(connection, parsed, null);
+    names = parsed.parameters();
+  }
 
-    parameterCount = parsed.parameters().size();
+  @Override
+  public int numberOf(String name) throws SQLException {
+    int offset =
+        SqlExceptions.requireGiven(name, "the name").equals("?")
+            ? -1
+            : names.indexOf(name.toUpperCase(Locale.ROOT));
+    if (offset < 0) {
+      throw SqlExceptions.of(ErrorCode.INVALID_INDEX, "the statement has no parameter :" + name);
+    }
+    return offset + 1;
   }
 
   @Override
@@ -44,7 +60,7 @@ final class CoppiceCallableStatement extends NamedParameters {
 
   private void requireResult(int parameter) throws SQLException {
     checkOpen();
-    if (SqlExceptions.offsetOf(parameter, parameterCount, "parameter") != 0 || !isFunctionCall()) {
+    if (SqlExceptions.offsetOf(parameter, names.size(), "parameter") != 0 || !isFunctionCall()) {
       throw SqlExceptions.misuse(
           "parameter %s returns nothing; only the first of {? = call ...} does"
               .formatted(parameter));

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class CoppiceConnection extends BasicConnection implements LocatedConnection {
   private final String url;
   private final Session session;
-  private final List<String> ofDatabase = new CopyOnWriteArrayList<>();
+  private final List<String> databaseWarnings = new CopyOnWriteArrayList<>();
   private final AtomicInteger lastSavepointId = new AtomicInteger();
 
   CoppiceConnection(String url, Session session) {
@@ -59,20 +59,20 @@ public final class CoppiceConnection extends BasicConnection implements LocatedC
 
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
-    SQLWarning ofOptions = super.getWarnings();
-    ofDatabase.addAll(session.takeWarnings());
-    SQLWarning first = SqlExceptions.warnings(List.copyOf(ofDatabase), "01000");
+    SQLWarning optionWarnings = super.getWarnings();
+    databaseWarnings.addAll(session.takeWarnings());
+    SQLWarning first = SqlExceptions.warnings(List.copyOf(databaseWarnings), "01000");
     if (first == null) {
-      return ofOptions;
+      return optionWarnings;
     }
-    first.setNextWarning(ofOptions);
+    first.setNextWarning(optionWarnings);
     return first;
   }
 
   @Override
   public void clearWarnings() throws SQLException {
     super.clearWarnings();
-    ofDatabase.clear();
+    databaseWarnings.clear();
   }
 
   @Override

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The number of a statement's parameters, and the types that their context suggests. */
-final class CoppiceParameterMetaData extends PlainWrapper implements ParameterMetaData {
+public final class CoppiceParameterMetaData extends PlainWrapper implements ParameterMetaData {
   private final int count;
   private final boolean firstIsResult;
   private final Supplier<List<DataType>> types;

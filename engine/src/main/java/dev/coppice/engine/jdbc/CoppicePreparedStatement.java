@@ -3,19 +3,26 @@ package dev.coppice.engine.jdbc;
 import com.google.common.base.Suppliers;
 import dev.coppice.engine.command.GeneratedKeys;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
+import dev.coppice.engine.jdbc.base.TypedSetters;
 import dev.coppice.engine.jdbc.value.Binds;
 import dev.coppice.engine.session.Invocation;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
+import java.io.IOException;
 import java.io.Reader;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -27,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A statement that is parsed once. It is planned when it runs, for the types of the bound values.
  */
-class CoppicePreparedStatement extends TypedSetters {
+public class CoppicePreparedStatement extends CoppiceStatement implements TypedSetters {
   private final ParsedStatement parsed;
   private final @Nullable Literal[] binds;
   private final GeneratedKeys.@Nullable Choice keyChoice;
@@ -71,8 +78,47 @@ class CoppicePreparedStatement extends TypedSetters {
     }
   }
 
+  /** Reads no more than it takes to find a text too long. */
   @Override
-  final void unbind(int parameter) throws SQLException {
+  public final void setText(int parameter, @Nullable Reader reader, long length)
+      throws SQLException {
+    unbind(parameter);
+    SqlExceptions.requireNotNegative(length, "the length");
+    if (reader == null) {
+      setNull(parameter, Types.VARCHAR);
+      return;
+    }
+    StringWriter text = new StringWriter();
+    char[] buffer = new char[8192];
+    try {
+      for (long left = Math.min(length, ProductLimit.TEXT_BYTES.value() + 1L); left > 0; ) {
+        int read = reader.read(buffer, 0, (int) Math.min(left, buffer.length));
+        if (read < 0 && length != TO_ITS_END) {
+          throw SqlExceptions.misuse(
+              "the stream of parameter %s ends after %s of its %s characters"
+                  .formatted(parameter, text.getBuffer().length(), length));
+        } else if (read < 0) {
+          break;
+        }
+        text.write(buffer, 0, read);
+        left -= read;
+      }
+    } catch (CharacterCodingException e) {
+      throw SqlExceptions.of(
+          ErrorCode.INVALID_CONVERSION,
+          "the stream of parameter %s has a byte that is no character of its encoding"
+              .formatted(parameter));
+    } catch (IOException e) {
+      throw SqlExceptions.translate(
+          new CoppiceException(
+              ErrorCode.IO,
+              "cannot read parameter %s: %s".formatted(parameter, e.getMessage()),
+              e));
+    }
+    setObject(parameter, text.toString());
+  }
+
+  private void unbind(int parameter) throws SQLException {
     checkOpen();
     binds[SqlExceptions.offsetOf(parameter, binds.length, "parameter")] = null;
   }

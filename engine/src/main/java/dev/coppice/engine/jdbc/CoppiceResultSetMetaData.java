@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The names, types and origins of a result's columns. */
-final class CoppiceResultSetMetaData extends PlainWrapper implements ResultSetMetaData {
+public final class CoppiceResultSetMetaData extends PlainWrapper implements ResultSetMetaData {
   /** As in {@code -1.2345678901234567E-308}. */
   private static final int DOUBLE_WIDTH = 24;
 

@@ -8,7 +8,7 @@ import java.sql.Savepoint;
 import org.jspecify.annotations.Nullable;
 
 /** A savepoint that JDBC has set. It has a name or else a number. */
-record CoppiceSavepoint(Savepoints.Point point, @Nullable String name, int id)
+public record CoppiceSavepoint(Savepoints.Point point, @Nullable String name, int id)
     implements Savepoint {
   static Savepoints.Point pointOf(@Nullable Savepoint savepoint) throws SQLException {
     if (!(savepoint instanceof CoppiceSavepoint own)) {

@@ -37,7 +37,7 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
   private volatile @Nullable Cancellation running;
   private @Nullable CoppiceResultSet results;
   private List<String> warnings = List.of();
-  private final List<String> ofDatabase = new ArrayList<>();
+  private final List<String> databaseWarnings = new ArrayList<>();
   private GeneratedKeys keys = GeneratedKeys.NONE;
   private OpenHandles.@Nullable Handle keysHandle;
   private @Nullable ResultSet keyRows;
@@ -69,7 +69,7 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
 
   final void reset() throws SQLException {
     clearWarnings();
-    discardOutcome();
+    discardResult();
     discardKeys();
   }
 
@@ -124,16 +124,16 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
       throws SQLException {
     int maxFieldSize = getMaxFieldSize();
     int fetchSize = getFetchSize();
-    CommandResult outcome =
+    CommandResult result =
         perform(keyChoice, cancellation -> session().execute(invocation, keys, cancellation));
-    if (outcome instanceof ResultCursor cursor) {
+    if (result instanceof ResultCursor cursor) {
       results = new CoppiceResultSet(connection, this, cursor);
       results.limitTo(maxRows, maxFieldSize);
       results.fetchSize = fetchSize;
       warnings = cursor.warnings();
       return true;
     }
-    CommandResult.RowCount count = (CommandResult.RowCount) outcome;
+    CommandResult.RowCount count = (CommandResult.RowCount) result;
     updateCount = count.rows();
     warnings = count.warnings();
     return false;
@@ -143,16 +143,16 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
   public @Nullable SQLWarning getWarnings() throws SQLException {
     checkOpen();
     // They are taken only when someone asks, so that none goes unheard.
-    ofDatabase.addAll(session().takeWarnings());
+    databaseWarnings.addAll(session().takeWarnings());
     return SqlExceptions.warnings(
-        Stream.concat(warnings.stream(), ofDatabase.stream()).toList(), "01000");
+        Stream.concat(warnings.stream(), databaseWarnings.stream()).toList(), "01000");
   }
 
   @Override
   public void clearWarnings() throws SQLException {
     checkOpen();
     warnings = List.of();
-    ofDatabase.clear();
+    databaseWarnings.clear();
   }
 
   final void enqueue(Invocation invocation) throws SQLException {
@@ -220,10 +220,10 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
 
   private List<Long> runBatch() throws SQLException {
     try {
-      BatchResult outcome =
+      BatchResult result =
           perform(keyChoice(), cancellation -> session().executeBatch(batch(), keys, cancellation));
-      warnings = outcome.warnings();
-      return outcome.counts();
+      warnings = result.warnings();
+      return result.counts();
     } catch (SQLException e) {
       // No entry has a count, as a batch that fails is undone whole.
       BatchUpdateException failure =
@@ -286,7 +286,7 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
     }
   }
 
-  private void discardOutcome() throws SQLException {
+  private void discardResult() throws SQLException {
     CoppiceResultSet previous = results;
     results = null;
     updateCount = -1;
@@ -340,7 +340,7 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
     } else if (current != CLOSE_CURRENT_RESULT && current != CLOSE_ALL_RESULTS) {
       throw SqlExceptions.misuse(current + " does not say what to do with the current result");
     }
-    discardOutcome();
+    discardResult();
     return false;
   }
 
@@ -397,7 +397,7 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
     closed = true;
     stopRunning();
     discardBatch();
-    discardOutcome();
+    discardResult();
     discardKeys();
   }
 }

@@ -1,7 +1,7 @@
 /**
  * The JDBC driver: a thin layer that turns calls into those of a session, and failures into
- * SQLExceptions. The classes named {@code Coppice...} hold the logic; the abstract ones hold the
- * parts of the interfaces that are constant, derived or refused. Start with {@link
+ * SQLExceptions. Its classes are public so that tools can call them by reflection. The methods that
+ * are constant, derived or refused are in {@code jdbc.base}. Start with {@link
  * dev.coppice.engine.jdbc.CoppiceDriver}.
  */
 @NullMarked

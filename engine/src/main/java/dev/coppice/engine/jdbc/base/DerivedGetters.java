@@ -115,8 +115,7 @@ abstract class DerivedGetters extends ForwardOnlyResultSet {
 
   @Override
   public @Nullable Reader getNCharacterStream(int column) throws SQLException {
-    String text = getString(column);
-    return text == null ? null : new StringReader(text);
+    return getCharacterStream(column);
   }
 
   @Override

@@ -18,8 +18,12 @@ abstract class AbsentObjects extends DriverFeatures {
   @Override
   public abstract BasicConnection getConnection();
 
+  final ResultSet resultOf(MetaDataRows rows) throws SQLException {
+    return getConnection().resultSetOf(rows.toCursor());
+  }
+
   private ResultSet none(String heading) throws SQLException {
-    return new MetaDataRows(heading).toResultSet(getConnection());
+    return resultOf(new MetaDataRows(heading));
   }
 
   @Override

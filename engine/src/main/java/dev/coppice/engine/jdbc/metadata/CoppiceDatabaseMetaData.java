@@ -5,7 +5,6 @@ import dev.coppice.engine.jdbc.base.BasicConnection;
 import dev.coppice.engine.jdbc.base.BasicStatement;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.jdbc.value.JdbcType;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.type.DataType;
@@ -49,11 +48,6 @@ public final class CoppiceDatabaseMetaData extends KeyMetaData {
   }
 
   @Override
-  Snapshot snapshot() throws SQLException {
-    return connection.call(connection.session()::snapshot);
-  }
-
-  @Override
   public String getUserName() throws SQLException {
     return connection.getSchema();
   }
@@ -83,14 +77,14 @@ public final class CoppiceDatabaseMetaData extends KeyMetaData {
           .sorted()
           .forEachOrdered(schema -> schemas.row().set("TABLE_SCHEM", schema));
     }
-    return schemas.toResultSet(getConnection());
+    return resultOf(schemas);
   }
 
   @Override
   public ResultSet getTableTypes() throws SQLException {
     MetaDataRows types = new MetaDataRows("TABLE_TYPE");
     TABLE_TYPES.forEach(type -> types.row().set("TABLE_TYPE", type));
-    return types.toResultSet(getConnection());
+    return resultOf(types);
   }
 
   @Override
@@ -116,7 +110,7 @@ public final class CoppiceDatabaseMetaData extends KeyMetaData {
                     .setTable("", relation.key())
                     .set("TABLE_TYPE", relation.type())
                     .set("REMARKS", relation.comment()));
-    return tables.toResultSet(getConnection());
+    return resultOf(tables);
   }
 
   @Override
@@ -148,7 +142,7 @@ public final class CoppiceDatabaseMetaData extends KeyMetaData {
         }
       }
     }
-    return columns.toResultSet(getConnection());
+    return resultOf(columns);
   }
 
   private static void describe(Column column, MetaDataRows row) {
@@ -209,7 +203,7 @@ public final class CoppiceDatabaseMetaData extends KeyMetaData {
         types.set("CREATE_PARAMS", "precision,scale");
       }
     }
-    return types.toResultSet(getConnection());
+    return resultOf(types);
   }
 
   /** JDBC's standard ones. A connection keeps any name that it is given, and uses none. */
@@ -223,7 +217,7 @@ public final class CoppiceDatabaseMetaData extends KeyMetaData {
           .set("MAX_LEN", Integer.MAX_VALUE)
           .set("DESCRIPTION", "Kept for getClientInfo; it has no effect");
     }
-    return properties.toResultSet(getConnection());
+    return resultOf(properties);
   }
 
   private List<DictionaryRelation> relations(

@@ -32,7 +32,9 @@ abstract class KeyMetaData extends RoutineMetaData {
   private record IndexEntry(boolean nonUnique, String name, List<Integer> columns) {}
 
   /** The catalog as the connection's transaction sees it. */
-  abstract Snapshot snapshot() throws SQLException;
+  final Snapshot snapshot() throws SQLException {
+    return getConnection().call(getConnection().session()::snapshot);
+  }
 
   @Override
   public ResultSet getPrimaryKeys(
@@ -52,7 +54,7 @@ abstract class KeyMetaData extends RoutineMetaData {
         }
       }
     }
-    return keys.toResultSet(getConnection());
+    return resultOf(keys);
   }
 
   /** The primary key, or else the shortest unique one. A key that is only recorded may not hold. */
@@ -76,7 +78,7 @@ abstract class KeyMetaData extends RoutineMetaData {
           .ifPresent(
               key -> key.columns().forEach(at -> listIdentifier(table.columns().get(at), columns)));
     }
-    return columns.toResultSet(getConnection());
+    return resultOf(columns);
   }
 
   private static void listIdentifier(Column column, MetaDataRows columns) {
@@ -151,7 +153,7 @@ abstract class KeyMetaData extends RoutineMetaData {
                     column.position(),
                     snapshot.table(column.reference().key().parent()),
                     keys));
-    return keys.toResultSet(getConnection());
+    return resultOf(keys);
   }
 
   private static void list(ForeignKeyReference reference, int at, Table parent, MetaDataRows keys) {
@@ -207,7 +209,7 @@ abstract class KeyMetaData extends RoutineMetaData {
         }
       }
     }
-    return indexes.toResultSet(getConnection());
+    return resultOf(indexes);
   }
 
   /**

@@ -2,14 +2,12 @@ package dev.coppice.engine.jdbc.metadata;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.coppice.engine.command.ResultCursor;
-import dev.coppice.engine.jdbc.base.BasicConnection;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,15 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** A result that the driver makes up itself, as {@link DatabaseMetaData} returns them. */
 final class MetaDataRows {
   private static final Map<String, DataType> TYPES =
-      Map.of(
-          "SMALLINT",
-          DataType.SMALLINT,
-          "INTEGER",
-          DataType.INTEGER,
-          "BIGINT",
-          DataType.BIGINT,
-          "BOOLEAN",
-          DataType.BOOLEAN);
+      Maps.uniqueIndex(
+          List.of(DataType.SMALLINT, DataType.INTEGER, DataType.BIGINT, DataType.BOOLEAN),
+          type -> type.kind().name());
 
   private final List<Column> columns;
   private final List<Map<String, @Nullable Object>> rows = new ArrayList<>();
@@ -65,7 +57,7 @@ final class MetaDataRows {
     return this;
   }
 
-  ResultSet toResultSet(BasicConnection connection) throws SQLException {
+  ResultCursor toCursor() {
 
     List<List<@Nullable Object>> values = new ArrayList<>();
     for (Map<String, @Nullable Object> row : rows) {
@@ -74,6 +66,6 @@ final class MetaDataRows {
       values.add(cells);
     }
     Batch batch = Batch.ofRows(columns.stream().map(Column::type).toList(), values);
-    return connection.resultSetOf(ResultCursor.over(columns, batch));
+    return ResultCursor.over(columns, batch);
   }
 }

@@ -24,14 +24,14 @@ final class MetaDataSearch {
         Pattern.compile("\\\\(.)|.", Pattern.DOTALL)
             .matcher(pattern)
             .replaceAll(
-                piece ->
-                    switch (piece.group()) {
+                match ->
+                    switch (match.group()) {
                       case "%" -> ".*";
                       case "_" -> ".";
                       default ->
                           Matcher.quoteReplacement(
                               Pattern.quote(
-                                  Objects.requireNonNullElse(piece.group(1), piece.group())));
+                                  Objects.requireNonNullElse(match.group(1), match.group())));
                     });
     return Pattern.compile(regex, Pattern.DOTALL).asMatchPredicate();
   }

@@ -121,7 +121,7 @@ abstract class RoutineMetaData extends AbsentObjects {
           .set("REMARKS", entry.form().use().name().toLowerCase(Locale.ROOT) + " function")
           .set("FUNCTION_TYPE", functionNoTable);
     }
-    return listing.toResultSet(getConnection());
+    return resultOf(listing);
   }
 
   @Override
@@ -149,7 +149,7 @@ abstract class RoutineMetaData extends AbsentObjects {
       }
       listParameters(listing, "FUNCTION", entry, wanted);
     }
-    return listing.toResultSet(getConnection());
+    return resultOf(listing);
   }
 
   @Override
@@ -165,7 +165,7 @@ abstract class RoutineMetaData extends AbsentObjects {
     for (Entry entry : matching(procedures(), catalog, schemaPattern, namePattern)) {
       row(listing, "PROCEDURE", entry).set("PROCEDURE_TYPE", procedureNoResult);
     }
-    return listing.toResultSet(getConnection());
+    return resultOf(listing);
   }
 
   @Override
@@ -187,7 +187,7 @@ abstract class RoutineMetaData extends AbsentObjects {
     Predicate<String> wanted = MetaDataSearch.like(columnPattern);
     matching(procedures(), catalog, schemaPattern, namePattern)
         .forEach(entry -> listParameters(listing, "PROCEDURE", entry, wanted));
-    return listing.toResultSet(getConnection());
+    return resultOf(listing);
   }
 
   /** The codes for an IN parameter, and for one that takes NULL, are the same for both kinds. */
