@@ -1,5 +1,6 @@
 package dev.coppice.engine.kernel;
 
+import dev.coppice.engine.kernel.datetime.DateFields;
 import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
 import dev.coppice.engine.kernel.number.NumberCasts;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Conversion(DataType from, DataType to, @Nullable String column) {
   public static boolean isPossible(DataType from, DataType to) {
-    if (from.kind() == TypeKind.NULL || from.kind() == to.kind() || to.isText()) {
+    if (from.kind() == TypeKind.NULL || from.kind() == to.kind()) {
       return true;
     }
     return switch (to.kind()) {
@@ -36,7 +37,8 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
           from.isNumber() || from.isText() || from.kind() == TypeKind.BOOLEAN;
       case DATE, TIMESTAMP -> from.isDatetime() || from.isText();
       case TIME_INTERVAL -> from.kind() == TypeKind.DAY_INTERVAL || from.kind() == TypeKind.DAYS;
-      default -> false;
+      case CHAR, VARCHAR -> true;
+      case NULL, MONTH_INTERVAL, DAY_INTERVAL -> false;
     };
   }
 
@@ -104,7 +106,7 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
 
   private Vector toBoolean(Vector values) {
     if (values instanceof TextVector text) {
-      return new TextParsing(this, text).toBoolean();
+      return new TextParsing(this, text).toUnits(DataType.BOOLEAN, TextParsing::truthOf);
     }
     Object zero = values instanceof DoubleVector ? (Object) 0.0 : (Object) 0L;
     return Comparisons.test(
@@ -115,7 +117,7 @@ public record Conversion(DataType from, DataType to, @Nullable String column) {
 
   private LongVector toTimestamp(Vector values) {
     if (values instanceof TextVector text) {
-      return new TextParsing(this, text).toTimestamp();
+      return new TextParsing(this, text).toUnits(DataType.TIMESTAMP, DateFields::parse);
     }
     LongVector datetimes = (LongVector) values;
     if (values.type().kind() == TypeKind.TIMESTAMP) {

@@ -1,6 +1,5 @@
 package dev.coppice.engine.kernel;
 
-import dev.coppice.engine.kernel.datetime.DateFields;
 import dev.coppice.engine.kernel.number.ExactBuilder;
 import dev.coppice.engine.kernel.number.Int128;
 import dev.coppice.engine.kernel.number.NumberCasts;
@@ -18,6 +17,7 @@ import dev.coppice.storage.core.vector.Vector;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -117,34 +117,29 @@ final class TextParsing {
     return number;
   }
 
-  LongVector toTimestamp() {
-    long[] micros = new long[text.size()];
+  /** For a type that is held as a long. The parser throws if a text is none of its values. */
+  LongVector toUnits(DataType type, ToLongFunction<Utf8> parser) {
+    long[] units = new long[text.size()];
     try {
-      for (int row = 0; row < micros.length; row++) {
+      for (int row = 0; row < units.length; row++) {
         if (!text.isNull(row)) {
-          micros[row] = DateFields.parse(Utf8.at(text, row));
+          units[row] = parser.applyAsLong(Utf8.at(text, row));
         }
       }
     } catch (CoppiceException invalid) {
       throw conversion.failure(invalid.code(), invalid.getMessage());
     }
-    return new LongVector(DataType.TIMESTAMP, micros, micros.length, text.nulls());
+    return new LongVector(type, units, units.length, text.nulls());
   }
 
-  Vector toBoolean() {
-    long[] truths = new long[text.size()];
-    for (int row = 0; row < truths.length; row++) {
-      if (!text.isNull(row)) {
-        Utf8 value = Utf8.at(text, row);
-        if (isAmong(value, TRUE_WORDS)) {
-          truths[row] = 1;
-        } else if (!isAmong(value, FALSE_WORDS)) {
-          throw conversion.failure(
-              ErrorCode.INVALID_BOOLEAN, value.quoted() + " is not a BOOLEAN; write true or false");
-        }
-      }
+  static long truthOf(Utf8 value) {
+    if (isAmong(value, TRUE_WORDS)) {
+      return 1;
+    } else if (isAmong(value, FALSE_WORDS)) {
+      return 0;
     }
-    return new LongVector(DataType.BOOLEAN, truths, truths.length, text.nulls());
+    throw new CoppiceException(
+        ErrorCode.INVALID_BOOLEAN, value.quoted() + " is not a BOOLEAN; write true or false");
   }
 
   private static boolean isAmong(Utf8 value, List<Utf8> words) {

@@ -2,7 +2,7 @@ package dev.coppice.engine.session;
 
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
-import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.PhysicalType;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
@@ -68,7 +68,7 @@ final class BindColumn {
       return TextVector.plain(type, texts.build(), mask);
     } else if (wide != null) {
       return Vectors.of(type, wide);
-    } else if (type.kind() == TypeKind.DOUBLE) {
+    } else if (type.physicalType() == PhysicalType.DOUBLE) {
       return new DoubleVector(
           Arrays.stream(units, 0, size).mapToDouble(Double::longBitsToDouble).toArray(),
           size,

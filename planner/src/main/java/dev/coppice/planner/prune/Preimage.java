@@ -14,7 +14,6 @@ import dev.coppice.storage.core.type.FloatingDecimal;
 import dev.coppice.storage.core.type.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.time.LocalDate;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -183,23 +182,10 @@ public final class Preimage {
   }
 
   private BigInteger leastUnits() {
-    return type.isDatetime() ? startOfYear(1) : greatestUnits().negate();
+    return type.isNumber() ? greatestUnits().negate() : BigInteger.valueOf(type.kind().least());
   }
 
   private BigInteger greatestUnits() {
-    return switch (type.kind()) {
-      case SMALLINT -> BigInteger.valueOf(Short.MAX_VALUE);
-      case INTEGER -> BigInteger.valueOf(Integer.MAX_VALUE);
-      case BIGINT -> BigInteger.valueOf(Long.MAX_VALUE);
-      case DATE, TIMESTAMP -> startOfYear(10_000).subtract(BigInteger.ONE);
-      default ->
-          type.isFloating()
-              ? FloatingDecimal.GREATEST_RANK
-              : BigInteger.TEN.pow(type.precision()).subtract(BigInteger.ONE);
-    };
-  }
-
-  private BigInteger startOfYear(int year) {
-    return BigInteger.valueOf(Values.toUnits(LocalDate.of(year, 1, 1), type));
+    return type.isFloating() ? FloatingDecimal.GREATEST_RANK : type.greatestUnits();
   }
 }

@@ -181,12 +181,12 @@ public final class TypeChecker {
       return spelling == null
           ? new Cast(text, DataType.widestDecimal(places), null)
           : Literals.exactNumber(spelling);
-    } else if (other.kind() == TypeKind.BOOLEAN) {
-      return new Cast(text, DataType.BOOLEAN, null);
     } else if (other.kind() == TypeKind.CHAR && spelling != null) {
       return new Literal(Values.withoutPadding(spelling), CHAR);
     }
-    return other.isNumber() ? new Cast(text, DataType.DOUBLE, null) : text;
+    return other.isText() || !library.canCast(text.type(), other)
+        ? text
+        : new Cast(text, other, null);
   }
 
   Expression condition(Expression operand) {

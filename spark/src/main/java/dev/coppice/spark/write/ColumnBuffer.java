@@ -17,7 +17,6 @@ import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -29,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects one column of Spark's rows into vectors, and refuses what the column cannot hold. */
 final class ColumnBuffer {
-  private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
-  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
-
   private final String name;
   private final DataType type;
   private final int position;
@@ -90,10 +86,9 @@ final class ColumnBuffer {
       case BOOLEAN -> row.getBoolean(position) ? 1 : 0;
       case SMALLINT -> row.getShort(position);
       case INTEGER -> row.getInt(position);
-      case BIGINT -> row.getLong(position);
-      case DATE -> inCalendar(row.getInt(position), 1);
-      case TIMESTAMP -> inCalendar(rounded(row.getLong(position)), Values.MICROS_PER_DAY);
-      default -> decimalOf(row).toUnscaledLong();
+      case DATE -> inCalendar(row.getInt(position));
+      case TIMESTAMP -> inCalendar(rounded(row.getLong(position)));
+      default -> type.isDecimal() ? decimalOf(row).toUnscaledLong() : row.getLong(position);
     };
   }
 
@@ -116,9 +111,8 @@ final class ColumnBuffer {
     return Math.floorDiv(micros + tick / 2, tick) * tick;
   }
 
-  private long inCalendar(long units, long perDay) {
-    long day = Math.floorDiv(units, perDay);
-    if (day < FIRST_DAY || day > LAST_DAY) {
+  private long inCalendar(long units) {
+    if (units < type.kind().least() || units > type.kind().greatest()) {
       throw refusal(
           ErrorCode.DATE_OUT_OF_RANGE,
           Values.toSql(Values.fromUnits(units, type)) + " is not within the years 1 to 9999");

@@ -1,6 +1,6 @@
 package dev.coppice.storage.partition;
 
-import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.TextArray;
@@ -83,17 +83,22 @@ public final class KeyHash {
   private static long codeOf(@Nullable Object value) {
     if (value == null) {
       return 0;
-    } else if (value instanceof BigDecimal decimal) {
-      int places = Math.max(0, decimal.stripTrailingZeros().scale());
-      return decimal.movePointRight(places).longValue() + places * GOLDEN;
-    } else if (value instanceof Double real) {
-      return codeOf(real.doubleValue());
-    } else if (value instanceof String text) {
-      CRC32C checksum = new CRC32C();
-      checksum.update(text.getBytes(StandardCharsets.UTF_8));
-      return checksum.getValue();
     }
-    return Values.toUnits(value, Values.typeOf(value));
+    TypeKind kind = TypeKind.of(value);
+    return switch (kind.physicalType()) {
+      case LONG -> kind.toUnits(value);
+      case DECIMAL -> {
+        BigDecimal decimal = (BigDecimal) value;
+        int places = Math.max(0, decimal.stripTrailingZeros().scale());
+        yield decimal.movePointRight(places).longValue() + places * GOLDEN;
+      }
+      case DOUBLE -> codeOf(((Double) value).doubleValue());
+      case BYTES -> {
+        CRC32C checksum = new CRC32C();
+        checksum.update(((String) value).getBytes(StandardCharsets.UTF_8));
+        yield checksum.getValue();
+      }
+    };
   }
 
   private static long codeOf(long units, int scale) {

@@ -14,7 +14,6 @@ import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
-import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,7 +93,7 @@ public final class CreateTableCommand {
     for (Column result : results) {
       Column column =
           listed.isEmpty() ? result : result.withName(listed.get(columns.size()).name());
-      if (column.type().kind() == TypeKind.NULL || column.type().isInterval()) {
+      if (!column.type().kind().isStorable()) {
         throw invalid(
             "column %s would have the type %s, which no table can hold; use CAST in the query"
                 .formatted(column.name(), column.type()));

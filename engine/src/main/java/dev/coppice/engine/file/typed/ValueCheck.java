@@ -1,7 +1,6 @@
 package dev.coppice.engine.file.typed;
 
 import dev.coppice.engine.file.FileBatch;
-import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -69,18 +68,14 @@ final class ValueCheck {
       return row ->
           (wide.highs()[row] >= high || wide.highs()[row] <= -high)
               && wide.unscaled(row).abs().compareTo(bound) >= 0;
-    } else if (type.isDatetime()) {
-      long perDay = type.kind() == TypeKind.DATE ? 1 : Values.MICROS_PER_DAY;
-      return outside(values, Days.of(1, 1, 1) * perDay, Days.of(10_000, 1, 1) * perDay - 1);
     } else if (type.isDecimal() && type.precision() <= Decimals.LONG_DIGITS) {
-      long greatest = Decimals.powerOfTen(type.precision()) - 1;
+      long greatest = type.greatestUnits().longValue();
       return outside(values, -greatest, greatest);
     }
-    return switch (type.kind()) {
-      case SMALLINT -> outside(values, Short.MIN_VALUE, Short.MAX_VALUE);
-      case INTEGER -> outside(values, Integer.MIN_VALUE, Integer.MAX_VALUE);
-      default -> null;
-    };
+    TypeKind kind = type.kind();
+    return kind.isStorable() && kind.greatest() < Long.MAX_VALUE && kind != TypeKind.BOOLEAN
+        ? outside(values, kind.least(), kind.greatest())
+        : null;
   }
 
   private static @Nullable IntPredicate outside(Vector numbers, long least, long greatest) {

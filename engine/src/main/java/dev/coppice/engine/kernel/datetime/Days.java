@@ -6,7 +6,6 @@ import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.LongVector;
-import java.time.LocalDate;
 import java.util.function.IntFunction;
 
 /**
@@ -14,8 +13,8 @@ import java.util.function.IntFunction;
  * date. Nothing here fails on a day out of range, so loops need not pass over NULL rows.
  */
 public final class Days {
-  static final long FIRST = LocalDate.of(1, 1, 1).toEpochDay();
-  static final long LAST = LocalDate.of(9999, 12, 31).toEpochDay();
+  static final long FIRST = TypeKind.DATE.least();
+  static final long LAST = TypeKind.DATE.greatest();
 
   // Years are counted from 1 March, which puts the leap day last and makes month lengths regular.
   private static final int MARCH_OF_YEAR_0 = -719_468;
@@ -89,8 +88,8 @@ public final class Days {
 
   /** Returns the dates or timestamps if they all lie in the years 1 to 9999. */
   public static LongVector check(LongVector datetimes, IntFunction<String> calculation) {
-    long perDay = datetimes.type().kind() == TypeKind.DATE ? 1 : Values.MICROS_PER_DAY;
-    int outside = NumericRange.firstOutside(datetimes, FIRST * perDay, (LAST + 1) * perDay - 1);
+    TypeKind kind = datetimes.type().kind();
+    int outside = NumericRange.firstOutside(datetimes, kind.least(), kind.greatest());
     if (outside >= 0) {
       throw new CoppiceException(
           ErrorCode.DATE_OUT_OF_RANGE,

@@ -9,18 +9,10 @@ import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
 import java.math.BigInteger;
-import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 
 /** The range of each exact type, and the errors for leaving it. */
 public final class NumericRange {
-  /** The greatest count of units that has each number of digits. */
-  private static final List<BigInteger> ALL_NINES =
-      IntStream.rangeClosed(0, DataType.MAX_PRECISION)
-          .mapToObj(digits -> BigInteger.TEN.pow(digits).subtract(BigInteger.ONE))
-          .toList();
-
   public static final String FLOATING_RANGE =
       ", which has %s digits before the point and none beyond 1e%s"
           .formatted(FloatingDecimal.WHOLE_DIGITS, FloatingDecimal.LEAST_EXPONENT);
@@ -65,7 +57,8 @@ public final class NumericRange {
   /** Returns the numbers if all of them are values of their type. */
   static Vector check(Vector numbers, IntFunction<CoppiceException> failure) {
     DataType type = numbers.type();
-    BigInteger greatest = greatest(type);
+    // Dates have an error of their own, which Days.check raises.
+    BigInteger greatest = (type.isDatetime() ? DataType.BIGINT : type).greatestUnits();
     BigInteger least = type.isDecimal() ? greatest.negate() : greatest.not();
     int outside =
         numbers instanceof LongVector longs
@@ -77,16 +70,6 @@ public final class NumericRange {
       throw failure.apply(outside);
     }
     return numbers;
-  }
-
-  private static BigInteger greatest(DataType type) {
-    return switch (type.kind()) {
-      case DECIMAL, NUMBER, DAYS ->
-          ALL_NINES.get(Math.min(type.precision(), DataType.MAX_PRECISION));
-      case SMALLINT -> BigInteger.valueOf(Short.MAX_VALUE);
-      case INTEGER, MONTH_INTERVAL, DAY_INTERVAL -> BigInteger.valueOf(Integer.MAX_VALUE);
-      default -> BigInteger.valueOf(Long.MAX_VALUE);
-    };
   }
 
   /** The first row that is neither NULL nor within the bounds, or -1. */

@@ -112,11 +112,8 @@ public final class Magnitudes {
   }
 
   static double limitOf(DataType type) {
-    return switch (type.kind()) {
-      case SMALLINT -> 0x1p15;
-      case INTEGER -> 0x1p31;
-      case BIGINT -> 0x1p63;
-      default -> Math.pow(10, type.precision() - type.scale());
-    };
+    return type.isInteger()
+        ? -(double) type.kind().least()
+        : Math.pow(10, type.precision() - type.scale());
   }
 }

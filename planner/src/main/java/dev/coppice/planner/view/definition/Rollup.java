@@ -12,7 +12,6 @@ import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -84,7 +83,7 @@ public record Rollup(
   }
 
   static boolean isStorable(DataType type) {
-    return type.kind() != TypeKind.NULL && !type.isInterval();
+    return type.kind().isStorable();
   }
 
   private static String likelyFact(JoinBlock block, List<Measure> measures, Snapshot snapshot) {

@@ -2,6 +2,8 @@ package dev.coppice.storage.core.type;
 
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.TypeKind.Family;
+import java.math.BigInteger;
 import java.util.EnumSet;
 import java.util.Optional;
 
@@ -44,7 +46,8 @@ public record DataType(TypeKind kind, int precision, int scale) {
   public static final DataType DAY_INTERVAL = of(TypeKind.DAY_INTERVAL);
   public static final DataType TIME_INTERVAL = of(TypeKind.TIME_INTERVAL);
 
-  private static DataType of(TypeKind kind) {
+  /** The type of a kind that needs no precision or scale. */
+  public static DataType of(TypeKind kind) {
     return new DataType(kind, 0, 0);
   }
 
@@ -78,12 +81,16 @@ public record DataType(TypeKind kind, int precision, int scale) {
     return new DataType(TypeKind.CHAR, length, 0);
   }
 
+  public PhysicalType physicalType() {
+    return kind.physicalType();
+  }
+
   public boolean isInteger() {
-    return kind == TypeKind.SMALLINT || kind == TypeKind.INTEGER || kind == TypeKind.BIGINT;
+    return isNumber() && physicalType() == PhysicalType.LONG;
   }
 
   public boolean isDecimal() {
-    return kind == TypeKind.DECIMAL || dropsZeros();
+    return physicalType() == PhysicalType.DECIMAL;
   }
 
   /** Whether this is a decimal that is shown without trailing zeros. */
@@ -107,19 +114,19 @@ public record DataType(TypeKind kind, int precision, int scale) {
   }
 
   public boolean isExactNumber() {
-    return isInteger() || isDecimal();
+    return isNumber() && isDiscrete();
   }
 
   public boolean isNumber() {
-    return isExactNumber() || kind == TypeKind.DOUBLE;
+    return kind.family() == Family.NUMBER;
   }
 
   public boolean isText() {
-    return kind == TypeKind.CHAR || kind == TypeKind.VARCHAR;
+    return kind.family() == Family.TEXT;
   }
 
   public boolean isDatetime() {
-    return kind == TypeKind.DATE || kind == TypeKind.TIMESTAMP;
+    return kind.family() == Family.DATETIME;
   }
 
   /** The places of a second that a timestamp keeps. */
@@ -128,14 +135,18 @@ public record DataType(TypeKind kind, int precision, int scale) {
   }
 
   public boolean isInterval() {
-    return kind == TypeKind.MONTH_INTERVAL
-        || kind == TypeKind.DAY_INTERVAL
-        || kind == TypeKind.TIME_INTERVAL;
+    return kind.family() == Family.INTERVAL;
   }
 
-  /** Whether values are counts of some unit, so that each has a next one. */
   public boolean isDiscrete() {
-    return !isText() && kind != TypeKind.DOUBLE;
+    return physicalType().isDiscrete();
+  }
+
+  /** The greatest count of units that is a value of this discrete type, unless it is floating. */
+  public BigInteger greatestUnits() {
+    return isDecimal()
+        ? Decimals.allNines(Math.min(precision, MAX_PRECISION))
+        : BigInteger.valueOf(kind.greatest());
   }
 
   /**

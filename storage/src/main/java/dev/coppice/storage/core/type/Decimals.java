@@ -2,6 +2,7 @@ package dev.coppice.storage.core.type;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Powers of ten, and the 128-bit integers that long decimals are made of. */
@@ -12,7 +13,17 @@ public final class Decimals {
   private static final long[] POWERS =
       LongStream.iterate(1, power -> power * 10).limit(LONG_DIGITS + 1).toArray();
 
+  private static final BigInteger[] ALL_NINES =
+      IntStream.rangeClosed(0, DataType.MAX_PRECISION)
+          .mapToObj(digits -> BigInteger.TEN.pow(digits).subtract(BigInteger.ONE))
+          .toArray(BigInteger[]::new);
+
   private Decimals() {}
+
+  /** The greatest whole number of so many digits. */
+  static BigInteger allNines(int digits) {
+    return ALL_NINES[digits];
+  }
 
   public static long powerOfTen(int exponent) {
     return POWERS[exponent];

@@ -5,7 +5,6 @@ import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.type.FloatingDecimal;
-import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.math.BigDecimal;
@@ -36,18 +35,24 @@ public final class Vectors {
       anyNull |= mask[row];
     }
     boolean[] nulls = anyNull ? mask : null;
-    if (type.isText()) {
-      TextBuilder entries = new TextBuilder(size);
-      for (Object value : values) {
-        entries.add(value == null ? "" : (String) value);
+    return switch (type.physicalType()) {
+      case LONG, DECIMAL -> ofUnits(type, values, nulls);
+      case DOUBLE -> {
+        double[] doubles = new double[size];
+        Arrays.setAll(doubles, row -> values.get(row) instanceof Double value ? value : 0);
+        yield new DoubleVector(doubles, size, nulls);
       }
-      return TextVector.plain(type, entries.build(), nulls);
-    }
-    if (type.kind() == TypeKind.DOUBLE) {
-      double[] doubles = new double[size];
-      Arrays.setAll(doubles, row -> values.get(row) instanceof Double value ? value : 0);
-      return new DoubleVector(doubles, size, nulls);
-    }
+      case BYTES -> {
+        TextBuilder entries = new TextBuilder(size);
+        values.forEach(value -> entries.add(value == null ? "" : (String) value));
+        yield TextVector.plain(type, entries.build(), nulls);
+      }
+    };
+  }
+
+  private static Vector ofUnits(
+      DataType type, List<? extends @Nullable Object> values, boolean @Nullable [] nulls) {
+    int size = values.size();
     long[] highs = new long[size];
     long[] lows = new long[size];
     for (int row = 0; row < size; row++) {
@@ -90,13 +95,19 @@ public final class Vectors {
               pieces,
               piece -> piece.nulls() == null ? new boolean[piece.size()] : piece.nulls());
     }
-    if (type.isText()) {
-      return concatText(type, pieces, size, nulls);
-    }
-    if (type.kind() == TypeKind.DOUBLE) {
-      return new DoubleVector(
-          join(new double[size], pieces, piece -> ((DoubleVector) piece).values()), size, nulls);
-    }
+    return switch (type.physicalType()) {
+      case LONG, DECIMAL -> concatUnits(type, pieces, size, nulls);
+      case DOUBLE ->
+          new DoubleVector(
+              join(new double[size], pieces, piece -> ((DoubleVector) piece).values()),
+              size,
+              nulls);
+      case BYTES -> concatText(type, pieces, size, nulls);
+    };
+  }
+
+  private static Vector concatUnits(
+      DataType type, List<Vector> pieces, int size, boolean @Nullable [] nulls) {
     if (pieces.stream().anyMatch(piece -> piece instanceof WideVector)) {
       long[] highs = join(new long[size], pieces, piece -> WideVector.of(piece).highs());
       long[] lows = join(new long[size], pieces, piece -> WideVector.of(piece).lows());

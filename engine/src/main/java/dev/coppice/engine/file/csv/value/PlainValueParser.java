@@ -12,6 +12,7 @@ import dev.coppice.storage.core.vector.FloatingVectors;
 import dev.coppice.storage.core.vector.LittleEndian;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
+import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +41,7 @@ public final class PlainValueParser {
     byte[] bytes = fields.bytes();
     long[] values = new long[cells.size()];
     boolean[] nulls = null;
-    long greatest = greatestOf(type);
+    long greatest = type.greatestUnits().min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
     for (int row = 0; row < values.length; row++) {
       int field = cells.fieldOf(row);
       int from = fields.start(field);
@@ -69,15 +70,6 @@ public final class PlainValueParser {
       }
     }
     return null;
-  }
-
-  private static long greatestOf(DataType type) {
-    return switch (type.kind()) {
-      case SMALLINT -> Short.MAX_VALUE;
-      case INTEGER -> Integer.MAX_VALUE;
-      case DECIMAL -> Decimals.powerOfTen(Math.min(type.precision(), Decimals.LONG_DIGITS)) - 1;
-      default -> Long.MAX_VALUE;
-    };
   }
 
   /** In units of the given scale. */
