@@ -3,7 +3,7 @@ package dev.coppice.planner;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.primitives.Ints;
-import dev.coppice.planner.bind.scope.BoundQuery;
+import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.view.ViewDependency;

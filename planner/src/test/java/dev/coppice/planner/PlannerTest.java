@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.planner.bind.SampleSchema;
-import dev.coppice.planner.bind.scope.FileCatalog;
 import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.plan.PlanOptions;
+import dev.coppice.planner.resolve.FileCatalog;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.ParsedStatement;

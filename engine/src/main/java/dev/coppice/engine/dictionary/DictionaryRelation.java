@@ -1,8 +1,8 @@
 package dev.coppice.engine.dictionary;
 
 import dev.coppice.planner.Planner;
-import dev.coppice.planner.bind.scope.FileCatalog;
 import dev.coppice.planner.context.SessionContext;
+import dev.coppice.planner.resolve.FileCatalog;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;

@@ -1,7 +1,7 @@
 package dev.coppice.engine.dictionary;
 
 import dev.coppice.planner.Planner;
-import dev.coppice.planner.bind.scope.FileCatalog;
+import dev.coppice.planner.resolve.FileCatalog;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;

@@ -1,43 +1,41 @@
 package dev.coppice.planner.bind;
 
-import dev.coppice.planner.bind.scope.BoundQuery;
-import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.bind.scope.FileCatalog;
-import dev.coppice.planner.bind.scope.SnapshotCatalog;
-import dev.coppice.planner.bind.scope.SystemTables;
-import dev.coppice.planner.calcite.QueryBinder;
-import dev.coppice.planner.calcite.dml.DmlContext;
-import dev.coppice.planner.calcite.dml.InsertBinder;
-import dev.coppice.planner.calcite.dml.ModificationBinder;
-import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.calcite.CalciteBinder;
+import dev.coppice.planner.decorrelate.BindContext;
 import dev.coppice.planner.decorrelate.ProjectionBuilder;
+import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.StatementParser;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.resolve.FileCatalog;
+import dev.coppice.planner.resolve.NameResolver;
+import dev.coppice.planner.resolve.SystemTables;
 import dev.coppice.planner.statement.Modification;
+import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.planner.typing.Parameters;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;
-import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the plain plan of one statement. */
 public final class Binder {
-  private final QueryBinder queries;
-  private final SqlNodes nodes;
-  private final SnapshotCatalog catalog;
+  private final TypeChecker typing;
   private final Variables variables = new Variables();
+  private final SnapshotCatalog catalog;
 
   /** The types are those of the bound values, or null to infer them. */
   public Binder(
@@ -47,28 +45,40 @@ public final class Binder {
       SystemTables systemTables,
       FileCatalog files,
       @Nullable List<DataType> parameterTypes) {
-    this(query.parameterCount(), snapshot, functions, systemTables, files, parameterTypes);
+    this(
+        new TypeChecker(functions, new Parameters(query.parameterCount(), parameterTypes)),
+        snapshot,
+        systemTables,
+        files);
   }
 
-  Binder(
-      int parameterCount,
-      Snapshot snapshot,
-      FunctionLibrary functions,
-      SystemTables systemTables,
-      FileCatalog files,
-      @Nullable List<DataType> parameterTypes) {
-    TypeChecker typing = new TypeChecker(functions, new Parameters(parameterCount, parameterTypes));
-    queries = new QueryBinder(typing, variables);
-    nodes = queries.nodes();
+  Binder(TypeChecker typing, Snapshot snapshot, SystemTables systemTables, FileCatalog files) {
+    this.typing = typing;
     catalog = new SnapshotCatalog(snapshot, systemTables, files, typing);
+  }
+
+  CalciteBinder calcite() {
+    return calcite(catalog);
+  }
+
+  private CalciteBinder calcite(NameResolver names) {
+    return new CalciteBinder(new BindContext(typing, variables), names);
+  }
+
+  /** The typed expression, unless it reads a column or a query. */
+  static Optional<Expression> constantOf(
+      Query value, TypeChecker typing, SystemTables systemTables) {
+    return new Binder(typing, new Snapshot(0, Map.of()), systemTables, FileCatalog.NONE)
+        .calcite()
+        .constant((ParsedQuery) value);
   }
 
   public BoundQuery bind(Statement.RowSource source) {
     BoundRelation rows = rowsOf(source, (ParsedQuery) source.query());
     return new BoundQuery(
-        WrittenText.keptIn(rows.plan(), variables, nodes.typing().library()),
+        WrittenText.keptIn(rows.plan(), variables, typing.library()),
         columnsOf(rows),
-        nodes.typing().parameters().types(),
+        typing.parameters().types(),
         catalog.lookups());
   }
 
@@ -82,10 +92,9 @@ public final class Binder {
               "materialized view %s cannot use the file %s, which changes while the tables do not; load it into a table"
                   .formatted(view.name(), file.path()));
         };
-    Binder binder = new Binder(0, snapshot, functions, systemTables, noFiles, List.of());
     ParsedQuery query = StatementParser.parseQuery(view.text(), view.schema());
-    BoundRelation rows =
-        binder.queries.bind(query.toNode(binder.nodes, binder.catalog.overTablesFor(view)));
+    Binder binder = new Binder(query, snapshot, functions, systemTables, noFiles, List.of());
+    BoundRelation rows = binder.calcite(binder.catalog.overTablesFor(view)).query(query);
     return new BoundQuery(rows.plan(), columnsOf(rows), List.of(), binder.catalog.lookups());
   }
 
@@ -93,30 +102,29 @@ public final class Binder {
     if (source instanceof Statement.Insert insert) {
       Table table = storedIn(insert.table());
       catalog.partitionOf(table, insert.partition());
-      return new InsertBinder(table, binding()).bind(insert.columns(), query);
+      return calcite().insert(table, insert.columns(), query);
     } else if (source instanceof Modification change) {
       Table table =
           change.verb() == Modification.Verb.DELETE
               ? catalog.userTable(change.table())
               : storedIn(change.table());
-      PartitionRef partition = catalog.partitionOf(table, change.partition());
-      return new ModificationBinder(change, table, partition, binding()).bind(query);
+      return calcite().modification(change, table, catalog.partitionOf(table, change.partition()));
     }
-    return query.fillsNewTable() ? forNewTable(query) : queries.bind(query.toNode(nodes, catalog));
+    return query.fillsNewTable() ? forNewTable(query) : calcite().query(query);
   }
 
   private Table storedIn(String name) {
     Table table = catalog.userTable(name);
     if (table.columns().stream().anyMatch(column -> column.type().isFloating())) {
-      nodes.typing().computeForNumbers();
+      typing.computeForNumbers();
     }
     return table;
   }
 
   private BoundRelation forNewTable(ParsedQuery query) {
-    TypeChecker typing = nodes.typing();
+
     typing.computeForNumbers();
-    BoundRelation rows = queries.bind(query.toNode(nodes, catalog));
+    BoundRelation rows = calcite().query(query);
     ProjectionBuilder columns = new ProjectionBuilder(rows.plan(), variables);
     List<Variable> fields =
         rows.fields().stream()
@@ -129,9 +137,5 @@ public final class Binder {
     return IntStream.range(0, rows.fields().size())
         .mapToObj(at -> new QueryPlan.ResultColumn(rows.names().get(at), rows.fields().get(at)))
         .toList();
-  }
-
-  DmlContext binding() {
-    return new DmlContext(nodes, catalog, variables, queries::bind);
   }
 }

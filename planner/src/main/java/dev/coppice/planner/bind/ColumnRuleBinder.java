@@ -2,17 +2,15 @@ package dev.coppice.planner.bind;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.bind.scope.FileCatalog;
-import dev.coppice.planner.bind.scope.SystemTables;
-import dev.coppice.planner.calcite.dml.ColumnValues;
-import dev.coppice.planner.calcite.dml.DmlContext;
-import dev.coppice.planner.calcite.dml.InsertBinder;
-import dev.coppice.planner.calcite.dml.StoredExpressions;
-import dev.coppice.planner.decorrelate.PendingProjection;
+import dev.coppice.planner.calcite.CalciteBinder;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.plan.build.BoundRelation;
+import dev.coppice.planner.resolve.FileCatalog;
+import dev.coppice.planner.resolve.SystemTables;
+import dev.coppice.planner.typing.Parameters;
+import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
@@ -41,25 +39,20 @@ public final class ColumnRuleBinder {
         .asMap()
         .computeIfAbsent(
             new Check(table.name(), table.columns(), text),
-            absent -> StoredExpressions.checkOf(table, text, newBinding(snapshot)));
+            absent -> newBinder(snapshot).check(table, text));
   }
 
   public QueryPlan defaultsOf(Table table, List<Integer> positions, Snapshot snapshot) {
-    DmlContext binding = newBinding(snapshot);
-    ColumnValues values = new ColumnValues(table, binding);
-    List<Column> columns = positions.stream().map(table.columns()::get).toList();
-    List<Expression> defaults = columns.stream().map(values::defaultOf).toList();
-    return planOf(
-        new PendingProjection(values.withDraws(PendingProjection.ONE_ROW), defaults)
-            .computeAs(binding.variablesFor(columns)));
+    return planOf(newBinder(snapshot).defaults(table, positions));
   }
 
   public QueryPlan rowOf(Table table, List<Integer> given, Snapshot snapshot) {
-    return planOf(new InsertBinder(table, newBinding(snapshot)).ofParameters(given));
+    return planOf(newBinder(snapshot).newRow(table, given));
   }
 
-  private DmlContext newBinding(Snapshot snapshot) {
-    return new Binder(0, snapshot, functions, systemTables, FileCatalog.NONE, null).binding();
+  private CalciteBinder newBinder(Snapshot snapshot) {
+    TypeChecker typing = new TypeChecker(functions, new Parameters(0, null));
+    return new Binder(typing, snapshot, systemTables, FileCatalog.NONE).calcite();
   }
 
   private static QueryPlan planOf(BoundRelation row) {

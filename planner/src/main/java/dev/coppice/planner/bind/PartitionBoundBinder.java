@@ -2,26 +2,19 @@ package dev.coppice.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.bind.scope.NameResolver;
-import dev.coppice.planner.bind.scope.SnapshotCatalog;
-import dev.coppice.planner.bind.scope.SystemTables;
-import dev.coppice.planner.calcite.QueryBinder;
-import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.parse.ParsedQuery;
-import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
+import dev.coppice.planner.resolve.SystemTables;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.typing.Parameters;
 import dev.coppice.planner.typing.TypeChecker;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Table;
@@ -39,7 +32,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -215,10 +207,7 @@ public final class PartitionBoundBinder {
   }
 
   private Expression constantOf(Query value, TypeChecker typing) {
-    NameResolver noTables = new SnapshotCatalog(new Snapshot(0, Map.of()), systemTables, typing);
-    return SqlNodes.constantOf(
-            ((ParsedQuery) value)
-                .toNode(new QueryBinder(typing, new Variables()).nodes(), noTables))
+    return Binder.constantOf(value, typing, systemTables)
         .filter(
             constant ->
                 constant
@@ -248,10 +237,11 @@ public final class PartitionBoundBinder {
 
   private static CoppiceException misfit(
       ErrorCode code, String subject, Query value, DataType type, CoppiceException reason) {
-    return Positions.error(
-        ((ParsedQuery) value).position(),
-        code,
-        "%s does not suit a key of type %s: %s".formatted(subject, type, reason.getMessage()));
+    return ((ParsedQuery) value)
+        .position()
+        .error(
+            code,
+            "%s does not suit a key of type %s: %s".formatted(subject, type, reason.getMessage()));
   }
 
   private static CoppiceException invalid(String reason) {

@@ -1,22 +1,15 @@
 package dev.coppice.planner.bind;
 
-import dev.coppice.planner.bind.scope.SnapshotCatalog;
-import dev.coppice.planner.bind.scope.SystemTables;
-import dev.coppice.planner.calcite.QueryBinder;
-import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
-import dev.coppice.planner.parse.ParsedQuery;
-import dev.coppice.planner.parse.grammar.Positions;
-import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
+import dev.coppice.planner.resolve.SystemTables;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.typing.Parameters;
 import dev.coppice.planner.typing.TypeChecker;
-import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
-import java.util.Map;
 
 /** Binds the arguments of procedures. */
 public final class ProcedureArguments {
@@ -31,14 +24,13 @@ public final class ProcedureArguments {
     ParsedQuery parsed = (ParsedQuery) argument;
     TypeChecker typing =
         new TypeChecker(functions, new Parameters(parsed.parameterCount(), parameterTypes));
-    SnapshotCatalog noTables = new SnapshotCatalog(new Snapshot(0, Map.of()), systemTables, typing);
-    return SqlNodes.constantOf(
-            parsed.toNode(new QueryBinder(typing, new Variables()).nodes(), noTables))
+    return Binder.constantOf(parsed, typing, systemTables)
         .orElseThrow(
             () ->
-                Positions.error(
-                    parsed.position(),
-                    ErrorCode.INVALID_PROCEDURE_CALL,
-                    "an argument of a procedure cannot read a column or a query; put a name in single quotes"));
+                parsed
+                    .position()
+                    .error(
+                        ErrorCode.INVALID_PROCEDURE_CALL,
+                        "an argument of a procedure cannot read a column or a query; put a name in single quotes"));
   }
 }

@@ -1,7 +1,6 @@
 /**
- * From a parsed query to a plain plan: Calcite resolves the names and lays out the clauses. Its
- * tree is then translated to our records, where subqueries become joins ({@code DependentJoin}).
- * Start with {@code Binder}.
+ * Turns a parsed statement into a plan that is not yet optimized, against one snapshot of the
+ * catalog. Start with {@link dev.coppice.planner.bind.Binder}.
  */
 @NullMarked
 package dev.coppice.planner.bind;

@@ -3,7 +3,6 @@ package dev.coppice.planner.budget;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.function.Supplier;
-import org.apache.calcite.rel.metadata.RelMetadataQueryBase;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,8 +46,7 @@ public final class PlanningBudget {
     } finally {
       if (outer == null) {
         CURRENT.remove();
-        // Calcite leaves this on the caller's thread, where it would keep the driver loaded.
-        RelMetadataQueryBase.THREAD_PROVIDERS.remove();
+
       } else {
         CURRENT.set(outer);
       }

@@ -1,7 +1,7 @@
 /**
- * All use of Calcite, which resolves names, checks grouping and lays out clauses. A query goes
- * through {@code build}, {@code validate} and {@code translate}. Start with {@link
- * dev.coppice.planner.calcite.QueryBinder}.
+ * All use of Calcite, which resolves names, checks grouping and orders the clauses. A query goes
+ * through {@code build}, {@code validate} and {@code translate}. The rest of the planner uses only
+ * {@link dev.coppice.planner.calcite.CalciteBinder}.
  */
 @NullMarked
 package dev.coppice.planner.calcite;

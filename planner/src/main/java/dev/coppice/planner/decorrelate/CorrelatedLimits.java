@@ -1,6 +1,5 @@
 package dev.coppice.planner.decorrelate;
 
-import dev.coppice.planner.bind.scope.BindContext;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;

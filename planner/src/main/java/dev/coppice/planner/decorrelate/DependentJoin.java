@@ -1,7 +1,5 @@
 package dev.coppice.planner.decorrelate;
 
-import dev.coppice.planner.bind.scope.BindContext;
-import dev.coppice.planner.bind.scope.BoundRelation;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
@@ -23,6 +21,7 @@ import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.plan.build.Variables;
 import java.util.ArrayList;

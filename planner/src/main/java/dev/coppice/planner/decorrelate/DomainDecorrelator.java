@@ -1,6 +1,5 @@
 package dev.coppice.planner.decorrelate;
 
-import dev.coppice.planner.bind.scope.BoundRelation;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
@@ -19,6 +18,7 @@ import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.plan.build.Variables;

@@ -1,6 +1,5 @@
 package dev.coppice.planner.decorrelate;
 
-import dev.coppice.planner.bind.scope.BindContext;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;

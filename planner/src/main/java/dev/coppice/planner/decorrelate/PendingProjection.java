@@ -1,11 +1,11 @@
 package dev.coppice.planner.decorrelate;
 
-import dev.coppice.planner.bind.scope.BoundRelation;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.plan.build.BoundRelation;
 import java.util.List;
 
 /**

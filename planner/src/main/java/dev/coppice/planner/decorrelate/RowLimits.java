@@ -1,7 +1,5 @@
 package dev.coppice.planner.decorrelate;
 
-import dev.coppice.planner.bind.scope.BindContext;
-import dev.coppice.planner.calcite.node.RowCount;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;

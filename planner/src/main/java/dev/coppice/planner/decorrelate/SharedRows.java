@@ -1,10 +1,10 @@
 package dev.coppice.planner.decorrelate;
 
-import dev.coppice.planner.bind.scope.BoundRelation;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.plan.build.Variables;
 import java.util.List;

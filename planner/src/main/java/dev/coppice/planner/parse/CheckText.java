@@ -1,7 +1,6 @@
 package dev.coppice.planner.parse;
 
-import dev.coppice.planner.calcite.build.CallBuilder;
-import dev.coppice.planner.calcite.build.EscapeBuilder;
+import dev.coppice.planner.parse.grammar.CallSyntax;
 import dev.coppice.planner.parse.grammar.CoppiceParser;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
@@ -55,7 +54,8 @@ public final class CheckText {
     return Trees.getDescendants(tree).stream()
         .filter(ReferenceContext.class::isInstance)
         .map(ReferenceContext.class::cast)
-        .filter(reference -> !CallBuilder.isUnit(reference) && !EscapeBuilder.isKeyword(reference))
+        .filter(
+            reference -> !CallSyntax.isUnit(reference) && !CallSyntax.isEscapeKeyword(reference))
         .toList();
   }
 

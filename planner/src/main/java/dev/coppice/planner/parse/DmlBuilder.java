@@ -1,6 +1,5 @@
 package dev.coppice.planner.parse;
 
-import dev.coppice.planner.calcite.build.DmlClauseBuilder;
 import dev.coppice.planner.parse.ddl.PartitionBuilder;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AssignmentsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangedTableContext;
@@ -8,6 +7,8 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.DeleteContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.InsertContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.MergeClauseContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RowSourceContext;
+import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.Modification;
@@ -38,7 +39,7 @@ final class DmlBuilder {
         new PartitionBuilder(text).name(target.partitionName()),
         assignmentsIn(context)
             .flatMap(set -> set.assignment().stream())
-            .flatMap(assignment -> DmlClauseBuilder.columnsOf(assignment).stream())
+            .flatMap(assignment -> ParseTrees.columnsOf(assignment).stream())
             .map(column -> Tokens.name(column.last))
             .collect(Collectors.toUnmodifiableSet()),
         change instanceof DeleteContext delete

@@ -1,13 +1,13 @@
 package dev.coppice.planner.parse;
 
-import dev.coppice.planner.calcite.build.CallBuilder;
-import dev.coppice.planner.calcite.build.EscapeBuilder;
 import dev.coppice.planner.expression.FunctionDescription;
 import dev.coppice.planner.parse.grammar.CoppiceLexer;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -23,7 +23,52 @@ public final class Lexicon {
       "CURDATE,CURRENT_DATE,CURRENT_TIMESTAMP,DAYNAME,DAYOFMONTH,DAYOFWEEK,DAYOFYEAR,EXTRACT,HOUR,MINUTE,MONTH,MONTHNAME,NOW,QUARTER,SECOND,TIMESTAMPADD,TIMESTAMPDIFF,WEEK,YEAR";
   public static final String SYSTEM_ESCAPES = "IFNULL,USER";
 
+  /** The targets of CONVERT. */
+  private static final Map<String, DataType> TYPES =
+      Stream.of(
+              Map.entry("BIT BOOLEAN", DataType.BOOLEAN),
+              Map.entry("TINYINT SMALLINT", DataType.SMALLINT),
+              Map.entry("INTEGER", DataType.INTEGER),
+              Map.entry("BIGINT", DataType.BIGINT),
+              Map.entry("DECIMAL NUMERIC", DataType.NUMBER),
+              Map.entry("REAL FLOAT DOUBLE", DataType.DOUBLE),
+              Map.entry("CHAR VARCHAR LONGVARCHAR NCHAR NVARCHAR LONGNVARCHAR", DataType.TEXT),
+              Map.entry("DATE", DataType.DATE),
+              Map.entry("TIMESTAMP", DataType.TIMESTAMP))
+          .flatMap(
+              names ->
+                  Stream.of(names.getKey().split(" "))
+                      .map(name -> Map.entry(name, names.getValue())))
+          .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+
+  public static final String RANDOM_VALUE = "DBMS_RANDOM.VALUE";
+  public static final String RATIO = "RATIO_TO_REPORT";
+
+  /** Calls that the binder expands to other expressions, and that so are not in the library. */
+  public static final List<FunctionDescription> OWN_FUNCTIONS =
+      List.of(
+          own("COALESCE", 1, Integer.MAX_VALUE, DataType.NULL),
+          own("DECODE", 3, Integer.MAX_VALUE, DataType.NULL),
+          own("DATE", 1, 1, DataType.DATE),
+          own("IF", 3, 3, DataType.NULL),
+          own("IFNULL", 2, 2, DataType.NULL),
+          own("IIF", 3, 3, DataType.NULL),
+          own("LNNVL", 1, 1, DataType.BOOLEAN),
+          own("NEXTVAL", 1, 1, DataType.BIGINT),
+          own("NULLIF", 2, 2, DataType.NULL),
+          own("NVL", 2, 2, DataType.NULL),
+          own("NVL2", 3, 3, DataType.NULL),
+          own("RAND", 0, 0, DataType.DOUBLE),
+          own("RANDOM", 0, 0, DataType.DOUBLE),
+          own(RANDOM_VALUE, 0, 0, DataType.DOUBLE),
+          own(RANDOM_VALUE, 2, 2, DataType.DOUBLE),
+          FunctionDescription.ofAny(RATIO, FunctionDescription.Use.WINDOW, 1, 1, DataType.NULL));
+
   private Lexicon() {}
+
+  private static FunctionDescription own(String name, int required, int most, DataType result) {
+    return FunctionDescription.ofAny(name, FunctionDescription.Use.SCALAR, required, most, result);
+  }
 
   /** All keywords, reserved or not, in alphabetical order. */
   public static List<String> keywords() {
@@ -37,11 +82,11 @@ public final class Lexicon {
 
   /** The functions that the planner builds itself, and that so are not in the library. */
   public static List<FunctionDescription> functions() {
-    return Stream.concat(CallBuilder.OWN_FUNCTIONS.stream(), CallTypes.forms().stream()).toList();
+    return Stream.concat(OWN_FUNCTIONS.stream(), CallTypes.forms().stream()).toList();
   }
 
   /** The type that <code>{fn CONVERT}</code> makes of a name such as VARCHAR. */
   public static Optional<DataType> conversionTarget(String jdbcType) {
-    return Optional.ofNullable(EscapeBuilder.TYPES.get(jdbcType));
+    return Optional.ofNullable(TYPES.get(jdbcType));
   }
 }

@@ -1,9 +1,5 @@
 package dev.coppice.planner.parse;
 
-import dev.coppice.planner.calcite.build.CallBuilder;
-import dev.coppice.planner.calcite.build.ExpressionBuilder;
-import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ArgumentContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
@@ -12,6 +8,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.NamedCallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ProcedureCallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
 import dev.coppice.planner.parse.grammar.ParseTrees;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
@@ -32,7 +29,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the routine that a call names, and the parameter that each argument is for. */
@@ -120,9 +116,14 @@ public final class ProcedureBuilder {
         builder.routine, Map.copyOf(constants), Collections.unmodifiableMap(expressions));
   }
 
-  /** A call of a function with named arguments. Those that are left out are NULL. */
-  public static SqlNode function(
-      NamedCallContext call, SqlNodes nodes, CallBuilder calls, ExpressionBuilder expressions) {
+  /**
+   * A call of a function with named arguments.
+   *
+   * @param arguments those that are given, by the name of their parameter
+   */
+  public record FunctionCall(Routine routine, Map<String, ExpressionContext> arguments) {}
+
+  public static FunctionCall function(NamedCallContext call) {
     ProcedureBuilder builder = new ProcedureBuilder(call.owner, call.last);
     if (builder.routine != Routine.GET_PREFS) {
       throw refusal(call.getStart(), builder.routine.fullName() + " is a procedure; CALL it");
@@ -131,16 +132,7 @@ public final class ProcedureBuilder {
     builder.addNamed(call.namedArgument());
     call.argument().forEach(builder::add);
     builder.requireComplete(call);
-    return calls.library(
-        builder.routine.fullName(),
-        call.getStart(),
-        builder.routine.parameters().stream()
-            .map(
-                parameter ->
-                    Optional.ofNullable(builder.given.get(parameter))
-                        .map(expressions::visit)
-                        .orElseGet(() -> nodes.constant(Literal.of(null), Tokens.position(call))))
-            .toList());
+    return new FunctionCall(builder.routine, builder.given);
   }
 
   private void add(ArgumentContext argument) {

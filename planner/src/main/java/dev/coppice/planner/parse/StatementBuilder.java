@@ -24,6 +24,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.RollbackContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RowSourceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RowsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SetSchemaContext;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;

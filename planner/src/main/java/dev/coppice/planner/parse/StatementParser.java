@@ -3,6 +3,7 @@ package dev.coppice.planner.parse;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.parse.grammar.CoppiceParser;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.TextLimits;

@@ -1,5 +1,5 @@
 /**
- * From text to statement records, and from a parsed query to Calcite's nodes. The syntax is in
+ * Turns text into statement records. A query stays a parse tree until it is bound. The syntax is in
  * {@code Coppice.g4}. Start with {@link dev.coppice.planner.parse.StatementParser}.
  */
 @NullMarked

@@ -3,7 +3,6 @@ package dev.coppice.planner.bind;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coppice.planner.bind.scope.BoundQuery;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.storage.core.error.CoppiceException;

@@ -1,14 +1,13 @@
 package dev.coppice.planner.bind;
 
-import dev.coppice.planner.bind.scope.BoundQuery;
-import dev.coppice.planner.bind.scope.FileCatalog;
-import dev.coppice.planner.bind.scope.SystemTables;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.StatementParser;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
+import dev.coppice.planner.resolve.FileCatalog;
+import dev.coppice.planner.resolve.SystemTables;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;

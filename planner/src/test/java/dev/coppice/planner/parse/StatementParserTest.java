@@ -3,6 +3,7 @@ package dev.coppice.planner.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.BoundDefinition;

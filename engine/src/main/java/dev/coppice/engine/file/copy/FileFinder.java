@@ -6,7 +6,7 @@ import dev.coppice.engine.file.FileAccess;
 import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.runtime.schedule.StatementControl;
-import dev.coppice.planner.bind.scope.FileCatalog;
+import dev.coppice.planner.resolve.FileCatalog;
 import dev.coppice.planner.statement.FileOptions;
 import dev.coppice.planner.statement.FileReference;
 import dev.coppice.storage.catalog.table.Column;

@@ -1,10 +1,13 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.expression.WindowFrame;
+import dev.coppice.planner.parse.Lexicon;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.EdgeContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionsContext;
@@ -38,7 +41,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds calls of aggregates and of window functions. */
 final class AggregateBuilder {
-  static final String RATIO = "RATIO_TO_REPORT";
 
   private static final Variable RESULT = new Variable(-1, "", DataType.NULL);
 
@@ -58,8 +60,8 @@ final class AggregateBuilder {
 
   SqlNode call(String function, CallContext call) {
     check(function, call);
-    SqlParserPos position = Tokens.position(call);
-    if (function.equals(RATIO)) {
+    SqlParserPos position = positionOf(call);
+    if (function.equals(Lexicon.RATIO)) {
       SqlNode zero = nodes.constant(Literal.of(0L), position);
       SqlNode total = nodes.scalar(ScalarSyntax.Syntax.NULLIF, position, build("SUM", call), zero);
       return nodes.scalar(
@@ -75,7 +77,7 @@ final class AggregateBuilder {
   private static void check(String function, CallContext call) {
     Token start = call.getStart();
     int count = call.expressions() == null ? 0 : call.expressions().expression().size();
-    boolean isAggregate = !CallTypes.needsWindow(function) && !function.equals(RATIO);
+    boolean isAggregate = !CallTypes.needsWindow(function) && !function.equals(Lexicon.RATIO);
     boolean isGrouping = CallTypes.isGrouping(function);
     boolean isOrdered = call.orderBy() != null || call.withinGroup() != null;
     if (function.equals("COUNT")) {
@@ -92,7 +94,9 @@ final class AggregateBuilder {
       CallBuilder.require(
           count > 0 || isOrdered || !isAggregate, start, function + " needs an argument");
       CallBuilder.require(
-          count == 1 || !function.equals(RATIO), start, RATIO + " takes one argument");
+          count == 1 || !function.equals(Lexicon.RATIO),
+          start,
+          Lexicon.RATIO + " takes one argument");
     }
     boolean isModified =
         isOrdered || call.distinct != null || call.keep() != null || call.expression() != null;
@@ -136,7 +140,7 @@ final class AggregateBuilder {
     NonScalarCall.Aggregation aggregation =
         new NonScalarCall.Aggregation(template, keep(call.keep(), operands));
     NonScalarCall nonScalar = call.over() == null ? aggregation : over(aggregation, call, operands);
-    return nodes.nonScalar(nonScalar, Tokens.position(call), operands.nodes());
+    return nodes.nonScalar(nonScalar, positionOf(call), operands.nodes());
   }
 
   private @Nullable Supplier<SqlNode> filterOf(CallContext call) {
@@ -147,8 +151,7 @@ final class AggregateBuilder {
     Supplier<SqlNode> own = () -> expressions.condition(call.expression());
     return ofPivot == null
         ? own
-        : () ->
-            nodes.scalar(ScalarSyntax.Syntax.AND, Tokens.position(call), ofPivot.get(), own.get());
+        : () -> nodes.scalar(ScalarSyntax.Syntax.AND, positionOf(call), ofPivot.get(), own.get());
   }
 
   private static List<Sort.Key> keep(@Nullable KeepContext keep, OperandCollector operands) {
@@ -273,8 +276,7 @@ final class AggregateBuilder {
     SqlNode key = expressions.visit(keys.get(0).expression());
     return new WindowFrame.Edge(
         side,
-        operands.add(
-            nodes.scalar(new ScalarSyntax.Shift(adds), Tokens.position(edge), key, offset)));
+        operands.add(nodes.scalar(new ScalarSyntax.Shift(adds), positionOf(edge), key, offset)));
   }
 
   private static void require(boolean holds, Token token, String message) {

@@ -1,11 +1,13 @@
 package dev.coppice.planner.calcite.build;
 
+import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.calcite.build.DmlTree.Action;
 import dev.coppice.planner.calcite.build.DmlTree.Clause;
+import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AssignmentContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AssignmentsContext;
@@ -14,7 +16,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.MergeClauseContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
-import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.typing.ScalarSyntax;
@@ -38,7 +40,7 @@ import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the clauses of a {@link DmlTree}. */
-public final class DmlClauseBuilder {
+final class DmlClauseBuilder {
   /** Replaces the references to columns in an expression. */
   private interface Renaming {
     SqlNode replace(SqlIdentifier column, boolean inSubquery);
@@ -56,12 +58,6 @@ public final class DmlClauseBuilder {
     this.queries = queries;
   }
 
-  public static List<ChangedColumnContext> columnsOf(AssignmentContext assignment) {
-    return assignment.changedColumn() != null
-        ? List.of(assignment.changedColumn())
-        : assignment.changedColumns().changedColumn();
-  }
-
   static List<SqlNode> values(ExpressionsContext values, ExpressionBuilder expressions) {
     return values.expression().stream().map(value -> value(value, expressions)).toList();
   }
@@ -69,16 +65,16 @@ public final class DmlClauseBuilder {
   private static SqlNode value(ExpressionContext value, ExpressionBuilder expressions) {
     return Tokens.word(value.getStart()).equals("DEFAULT")
             && value.getStart().equals(value.getStop())
-        ? SqlStdOperatorTable.DEFAULT.createCall(Tokens.position(value))
+        ? SqlStdOperatorTable.DEFAULT.createCall(positionOf(value))
         : expressions.visit(value);
   }
 
   Clause update(AssignmentsContext set) {
-    return update(set, nodes.constant(Literal.TRUE, Tokens.position(set)));
+    return update(set, nodes.constant(Literal.TRUE, positionOf(set)));
   }
 
   Clause delete(ParserRuleContext statement) {
-    return delete(nodes.constant(Literal.TRUE, Tokens.position(statement)));
+    return delete(nodes.constant(Literal.TRUE, positionOf(statement)));
   }
 
   private static Clause delete(SqlNode condition) {
@@ -90,7 +86,7 @@ public final class DmlClauseBuilder {
     List<String> columns = new ArrayList<>();
     List<SqlNode> values = new ArrayList<>();
     for (AssignmentContext assignment : set.assignment()) {
-      List<String> names = names(columnsOf(assignment));
+      List<String> names = names(ParseTrees.columnsOf(assignment));
       columns.addAll(names);
       if (assignment.expression() != null) {
         values.add(value(assignment.expression(), queries.expressions()));
@@ -107,15 +103,14 @@ public final class DmlClauseBuilder {
             "give one value for each of the columns (%s)".formatted(String.join(", ", names)));
       }
     }
-    return new Clause(Action.UPDATE, condition, columns, values, Tokens.position(set));
+    return new Clause(Action.UPDATE, condition, columns, values, positionOf(set));
   }
 
   /** One column of a subquery that gives a row, as a scalar subquery. */
   private SqlNode columnOf(QueryContext query, int width, int column) {
     return queries
         .expressions()
-        .subquery(
-            new NonScalarCall.Scalar(column, width), Tokens.position(query), List.of(), query);
+        .subquery(new NonScalarCall.Scalar(column, width), positionOf(query), List.of(), query);
   }
 
   private List<String> names(List<ChangedColumnContext> columns) {
@@ -144,14 +139,14 @@ public final class DmlClauseBuilder {
     SqlNode deletes =
         nodes.scalar(
             ScalarSyntax.Syntax.AND,
-            Tokens.position(clause),
+            positionOf(clause),
             conditionOf(clause, UnaryOperator.identity()),
             afterUpdate(clause, update.columns()));
     return List.of(delete(deletes), update);
   }
 
   private SqlNode conditionOf(MergeClauseContext clause, UnaryOperator<SqlNode> scope) {
-    SqlParserPos position = Tokens.position(clause);
+    SqlParserPos position = positionOf(clause);
     SqlNode unmatched =
         nodes.scalar(
             ScalarSyntax.Syntax.IS_NULL,
@@ -179,7 +174,7 @@ public final class DmlClauseBuilder {
         clause.expressions() == null
             ? List.of()
             : values(clause.expressions(), queries.expressions()).stream().map(scope).toList(),
-        Tokens.position(clause));
+        positionOf(clause));
   }
 
   /** Where nothing matched there is only the source's row, so its columns need no qualifier. */
@@ -191,11 +186,11 @@ public final class DmlClauseBuilder {
           if (inSubquery) {
             return column;
           } else if (!column.isSimple() && column.names.get(0).equals(alias)) {
-            throw Positions.error(
-                column.getParserPosition(),
-                ErrorCode.NO_SUCH_COLUMN,
-                "WHEN NOT MATCHED has no row of %s to read %s from; use the source's columns"
-                    .formatted(alias, column.names.get(1)));
+            throw Positions.of(column)
+                .error(
+                    ErrorCode.NO_SUCH_COLUMN,
+                    "WHEN NOT MATCHED has no row of %s to read %s from; use the source's columns"
+                        .formatted(alias, column.names.get(1)));
           }
           return column.isSimple() && sourceAlias != null
               ? new SqlIdentifier(
@@ -221,11 +216,12 @@ public final class DmlClauseBuilder {
           }
           SqlNode value = update(clause.assignments()).values().get(setColumns.indexOf(name));
           if (inSubquery || value.getKind() == SqlKind.DEFAULT) {
-            throw Positions.error(
-                column.getParserPosition(),
-                ErrorCode.UNSUPPORTED,
-                "DELETE WHERE cannot read the updated column %s %s; use WHEN MATCHED AND ... THEN DELETE"
-                    .formatted(name, inSubquery ? "in a subquery" : "when it is set to DEFAULT"));
+            throw Positions.of(column)
+                .error(
+                    ErrorCode.UNSUPPORTED,
+                    "DELETE WHERE cannot read the updated column %s %s; use WHEN MATCHED AND ... THEN DELETE"
+                        .formatted(
+                            name, inSubquery ? "in a subquery" : "when it is set to DEFAULT"));
           }
           return nodes.scalar(
               new ScalarSyntax.Assign(table.name(), table.columns().get(position.getAsInt())),

@@ -1,10 +1,9 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.bind.scope.NameResolver;
-import dev.coppice.planner.bind.scope.TableSource;
+import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangedTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DeleteContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
@@ -13,7 +12,10 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.JoinedTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.MergeContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.UpdateContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ValuesContext;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.resolve.NameResolver;
+import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.storage.catalog.table.Table;
 import java.util.List;
 import java.util.Optional;
@@ -36,13 +38,13 @@ public final class DmlTreeBuilder {
   public DmlTreeBuilder(ParsedQuery query, SqlNodes nodes, NameResolver catalog) {
     this.tree = query.tree();
     this.nodes = nodes;
-    this.queries = new QueryBuilder(query.text(), nodes, catalog);
+    this.queries = new QueryBuilder(query.text(), new ViewExpander(nodes, catalog));
   }
 
   /** The rows of an INSERT, if it has VALUES and nothing more. DEFAULT VALUES is one empty row. */
   public Optional<List<SqlNodeList>> insertedRows() {
     if (tree instanceof InsertContext) {
-      return Optional.of(List.of(new SqlNodeList(Tokens.position(tree))));
+      return Optional.of(List.of(new SqlNodeList(positionOf(tree))));
     }
     ParserRuleContext only = tree;
     while (!(only instanceof ValuesContext values)) {
@@ -57,7 +59,7 @@ public final class DmlTreeBuilder {
                 row ->
                     new SqlNodeList(
                         DmlClauseBuilder.values(row.expressions(), queries.expressions()),
-                        Tokens.position(row)))
+                        positionOf(row)))
             .toList());
   }
 
@@ -69,8 +71,7 @@ public final class DmlTreeBuilder {
   public DmlTree change(Table table, Function<String, TableSource> target) {
     ChangedTableContext changed = tree.getRuleContext(ChangedTableContext.class, 0);
     String alias = Tokens.name(changed.name() == null ? changed.objectName().last : changed.name());
-    SqlNode rows =
-        QueryNodes.as(nodes.source(target.apply(alias), Tokens.position(changed)), alias);
+    SqlNode rows = QueryNodes.as(nodes.source(target.apply(alias), positionOf(changed)), alias);
     DmlClauseBuilder clauses = new DmlClauseBuilder(table, alias, nodes, queries);
     if (tree instanceof UpdateContext update) {
       return new DmlTree(

@@ -1,14 +1,15 @@
 package dev.coppice.planner.calcite.build;
 
-import com.google.common.collect.Lists;
+import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.parse.Lexicon;
+import dev.coppice.planner.parse.grammar.CallSyntax;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.EscapedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.StringContext;
-import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.typing.ScalarSyntax;
@@ -17,9 +18,6 @@ import dev.coppice.storage.core.type.DataType;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.apache.calcite.sql.SqlNode;
 
@@ -27,26 +25,7 @@ import org.apache.calcite.sql.SqlNode;
  * JDBC's escapes for values. Within <code>{fn ...}</code> a function has the meaning that JDBC
  * gives it; one that JDBC does not redefine is Coppice's own.
  */
-public final class EscapeBuilder {
-  private static final String UNIT_PREFIX = "SQL_TSI_";
-
-  /** The targets of CONVERT, which may have SQL_ in front. */
-  public static final Map<String, DataType> TYPES =
-      Stream.of(
-              Map.entry("BIT BOOLEAN", DataType.BOOLEAN),
-              Map.entry("TINYINT SMALLINT", DataType.SMALLINT),
-              Map.entry("INTEGER", DataType.INTEGER),
-              Map.entry("BIGINT", DataType.BIGINT),
-              Map.entry("DECIMAL NUMERIC", DataType.NUMBER),
-              Map.entry("REAL FLOAT DOUBLE", DataType.DOUBLE),
-              Map.entry("CHAR VARCHAR LONGVARCHAR NCHAR NVARCHAR LONGNVARCHAR", DataType.TEXT),
-              Map.entry("DATE", DataType.DATE),
-              Map.entry("TIMESTAMP", DataType.TIMESTAMP))
-          .flatMap(
-              names ->
-                  Stream.of(names.getKey().split(" "))
-                      .map(name -> Map.entry(name, names.getValue())))
-          .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+final class EscapeBuilder {
 
   private final SqlNodes nodes;
   private final CallBuilder calls;
@@ -91,7 +70,7 @@ public final class EscapeBuilder {
 
   private SqlNode function(CallContext call) {
     Token start = call.getStart();
-    String function = CallBuilder.functionOf(call);
+    String function = CallSyntax.functionOf(call);
     return switch (function) {
       case "CHAR" -> calls.library("CHR", start, arguments(call, 1));
       case "CURDATE" -> calls.library("CURRENT_DATE", start, arguments(call, 0));
@@ -118,13 +97,13 @@ public final class EscapeBuilder {
 
   private SqlNode convert(List<ExpressionContext> written) {
     String name = Tokens.words(written.get(1));
-    DataType type = TYPES.get(name.replaceFirst("^SQL_", ""));
-    if (type == null) {
-      throw SyntaxErrors.unsupported(written.get(1).getStart(), "CONVERT to " + name);
-    }
+    DataType type =
+        Lexicon.conversionTarget(name.replaceFirst("^SQL_", ""))
+            .orElseThrow(
+                () -> SyntaxErrors.unsupported(written.get(1).getStart(), "CONVERT to " + name));
     return nodes.scalar(
         new ScalarSyntax.CastTo(type),
-        Tokens.position(written.get(0)),
+        positionOf(written.get(0)),
         expressions.visit(written.get(0)));
   }
 
@@ -132,9 +111,9 @@ public final class EscapeBuilder {
     String unit = Tokens.words(written.get(0));
     List<SqlNode> operands = new ArrayList<>();
     operands.add(
-        unit.startsWith(UNIT_PREFIX)
+        unit.startsWith(CallSyntax.UNIT_PREFIX)
             ? expressions.literal(
-                written.get(0), () -> Literal.of(unit.substring(UNIT_PREFIX.length())))
+                written.get(0), () -> Literal.of(unit.substring(CallSyntax.UNIT_PREFIX.length())))
             : expressions.visit(written.get(0)));
     operands.addAll(expressions.each(written.subList(1, 3)));
     return calls.library(function, start, operands);
@@ -151,25 +130,7 @@ public final class EscapeBuilder {
         written.size() == count,
         call.getStart(),
         "{fn %s} takes %s argument%s"
-            .formatted(CallBuilder.functionOf(call), count, count == 1 ? "" : "s"));
+            .formatted(CallSyntax.functionOf(call), count, count == 1 ? "" : "s"));
     return written;
-  }
-
-  /** Whether what looks like a column is the type of CONVERT, or a unit such as SQL_TSI_DAY. */
-  public static boolean isKeyword(ReferenceContext word) {
-    return ParseTrees.around(word, CallContext.class)
-        .filter(call -> call.getParent() instanceof EscapedContext && call.expressions() != null)
-        .filter(
-            call -> {
-              int position =
-                  Lists.transform(call.expressions().expression(), ParseTrees::bare).indexOf(word);
-              return switch (CallBuilder.functionOf(call)) {
-                case "CONVERT" -> position == 1;
-                case "TIMESTAMPADD", "TIMESTAMPDIFF" ->
-                    position == 0 && Tokens.words(word).startsWith(UNIT_PREFIX);
-                default -> false;
-              };
-            })
-        .isPresent();
   }
 }

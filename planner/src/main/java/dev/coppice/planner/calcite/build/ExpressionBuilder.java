@@ -1,12 +1,15 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.bind.scope.NameResolver;
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+
 import dev.coppice.planner.budget.PlanningBudget;
+import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.ProcedureBuilder;
+import dev.coppice.planner.parse.grammar.CallSyntax;
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser;
 import dev.coppice.planner.parse.grammar.CoppiceParser.BinaryContext;
@@ -43,13 +46,13 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.TrimContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TruthValueContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ValueContext;
 import dev.coppice.planner.parse.grammar.ParseTrees;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.TextLimits;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.parse.grammar.TypeNames;
 import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.resolve.NameResolver;
 import dev.coppice.planner.typing.Intervals;
 import dev.coppice.planner.typing.Literals;
 import dev.coppice.planner.typing.ScalarSyntax;
@@ -72,7 +75,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of an expression into Calcite's nodes. */
-public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
+final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   private final StatementText text;
   private final SqlNodes nodes;
   private final Function<QueryContext, SqlNode> queries;
@@ -123,10 +126,11 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   List<SqlNode> row(ParseTree tree, int width, SqlParserPos position) {
     List<? extends ParseTree> values = ParseTrees.rowOf(tree);
     if (values.size() != width) {
-      throw Positions.error(
-          position,
-          values.size() > width ? ErrorCode.TOO_MANY_VALUES : ErrorCode.TOO_FEW_VALUES,
-          "a row of %s values cannot be matched with one of %s".formatted(width, values.size()));
+      throw Positions.of(position)
+          .error(
+              values.size() > width ? ErrorCode.TOO_MANY_VALUES : ErrorCode.TOO_FEW_VALUES,
+              "a row of %s values cannot be matched with one of %s"
+                  .formatted(width, values.size()));
     }
     return each(values);
   }
@@ -158,8 +162,7 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   }
 
   SqlNode condition(ExpressionContext condition) {
-    return nodes.scalar(
-        ScalarSyntax.Syntax.CONDITION, Tokens.position(condition), visit(condition));
+    return nodes.scalar(ScalarSyntax.Syntax.CONDITION, positionOf(condition), visit(condition));
   }
 
   Expression constant(ParserRuleContext context, String role) {
@@ -182,7 +185,7 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   private SqlNode connect(ScalarSyntax connective, List<? extends ParserRuleContext> terms) {
     return terms.size() == 1
         ? visit(terms.get(0))
-        : nodes.scalar(connective, Tokens.position(terms.get(0)), each(terms));
+        : nodes.scalar(connective, positionOf(terms.get(0)), each(terms));
   }
 
   @Override
@@ -201,14 +204,14 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
     depth -= levels;
     SqlNode node = row.get(0);
     for (Token not : context.nots) {
-      node = nodes.scalar(ScalarSyntax.Syntax.NOT, Tokens.position(not), node);
+      node = nodes.scalar(ScalarSyntax.Syntax.NOT, positionOf(not), node);
     }
     return node;
   }
 
   SqlNode literal(ParserRuleContext context, Supplier<Expression> value) {
-    SqlParserPos position = Tokens.position(context);
-    return nodes.constant(Positions.at(position, value), position);
+    SqlParserPos position = positionOf(context);
+    return nodes.constant(Positions.of(position).locate(value), position);
   }
 
   @Override
@@ -284,14 +287,20 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitNamedCall(CoppiceParser.NamedCallContext context) {
-    return ProcedureBuilder.function(context, nodes, calls, this);
+    ProcedureBuilder.FunctionCall call = ProcedureBuilder.function(context);
+    List<SqlNode> arguments = new ArrayList<>();
+    for (String parameter : call.routine().parameters()) {
+      ExpressionContext given = call.arguments().get(parameter);
+      arguments.add(given == null ? literal(context, () -> Literal.of(null)) : visit(given));
+    }
+    return calls.library(call.routine().fullName(), context.getStart(), arguments);
   }
 
   @Override
   public SqlNode visitRownum(RownumContext context) {
     return nodes.nonScalar(
         new NonScalarCall.Generated(Generate.Source.ROWNUM, null, 0),
-        Tokens.position(context),
+        positionOf(context),
         List.of());
   }
 
@@ -320,7 +329,7 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
         context.subject == null
             ? ScalarSyntax.Syntax.SEARCHED_CASE
             : ScalarSyntax.Syntax.SIMPLE_CASE;
-    return nodes.scalar(form, Tokens.position(context), operands);
+    return nodes.scalar(form, positionOf(context), operands);
   }
 
   @Override
@@ -340,11 +349,11 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
     }
     DataType target = TypeNames.resolve(type);
     SqlNode value =
-        nodes.scalar(new ScalarSyntax.CastTo(target), Tokens.position(operand), visit(operand));
+        nodes.scalar(new ScalarSyntax.CastTo(target), positionOf(operand), visit(operand));
     if (target.isText() && Tokens.words(type).matches(".*BYTE\\W*")) {
       SqlNode bytes = literal(type, () -> Literal.of((long) target.precision()));
       SqlNode cut = calls.library("LEFTB", type.getStart(), List.of(value, bytes));
-      return nodes.scalar(new ScalarSyntax.CastTo(target), Tokens.position(operand), cut);
+      return nodes.scalar(new ScalarSyntax.CastTo(target), positionOf(operand), cut);
     }
     return value;
   }
@@ -358,7 +367,7 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
                 && difference.operator.getText().equals("-")
             ? nodes.scalar(
                 ScalarSyntax.Syntax.ELAPSED,
-                Tokens.position(difference.operator),
+                positionOf(difference.operator),
                 each(difference.value()))
             : visit(context.expression());
     return calls.library("EXTRACT", context.getStart(), List.of(field, source));
@@ -401,19 +410,18 @@ public final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitExists(ExistsContext context) {
-    return subquery(
-        new NonScalarCall.Exists(), Tokens.position(context), List.of(), context.query());
+    return subquery(new NonScalarCall.Exists(), positionOf(context), List.of(), context.query());
   }
 
   @Override
   public SqlNode visitSubquery(SubqueryContext context) {
     return subquery(
-        new NonScalarCall.Scalar(0, 1), Tokens.position(context), List.of(), context.query());
+        new NonScalarCall.Scalar(0, 1), positionOf(context), List.of(), context.query());
   }
 
   @Override
   public SqlNode visitReference(ReferenceContext context) {
-    return CallBuilder.isUnit(context)
+    return CallSyntax.isUnit(context)
         ? literal(context, () -> Literal.of(Tokens.name(context.name(0))))
         : new ReferenceBuilder(text, nodes, calls).reference(context);
   }

@@ -1,7 +1,8 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.bind.scope.NameResolver;
-import dev.coppice.planner.bind.scope.TableSource;
+import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+
+import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Comparison;
@@ -27,11 +28,12 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.SelectContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TableFunctionContext;
 import dev.coppice.planner.parse.grammar.ParseTrees;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.TextLimits;
 import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.resolve.NameResolver;
+import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.statement.FileReference;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.typing.ScalarSyntax;
@@ -51,7 +53,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a FROM clause into Calcite's nodes. */
-public final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
+final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
   private final StatementText text;
   private final ViewExpander views;
   private final SqlNodes nodes;
@@ -140,10 +142,10 @@ public final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
       throw SyntaxErrors.unsupported(
           select.connectBy.getStart(), "CONNECT BY, other than LEVEL <= n over DUAL,");
     }
-    SqlParserPos position = Tokens.position(select.connectBy);
+    SqlParserPos position = positionOf(select.connectBy);
     Expression bound = expressions.constant(test.value(), "the bound of LEVEL");
     TableSource levels =
-        Positions.at(position, () -> series(bound, test.comparator().getText().equals("<")));
+        Positions.of(position).locate(() -> series(bound, test.comparator().getText().equals("<")));
     return QueryNodes.product(visit(table), QueryNodes.as(nodes.source(levels, position), "LEVEL"));
   }
 
@@ -174,7 +176,7 @@ public final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
   }
 
   private SqlNode pivoted(SqlNode input, JoinContext clause) {
-    SqlParserPos position = Tokens.position(clause);
+    SqlParserPos position = positionOf(clause);
     PivotBuilder builder = new PivotBuilder(nodes, expressions, input, position);
     AliasContext alias = clause.pivot() == null ? clause.unpivot().alias() : clause.pivot().alias();
     SqlNode query =
@@ -186,7 +188,7 @@ public final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
     SqlNode right = joinedTo(visit(join.table()), join.join());
     if (join.apply != null) {
       JoinType type = Tokens.word(join.apply).equals("CROSS") ? JoinType.INNER : JoinType.LEFT;
-      SqlNode always = nodes.constant(Literal.TRUE, Tokens.position(join));
+      SqlNode always = nodes.constant(Literal.TRUE, positionOf(join));
       return QueryNodes.join(left, false, type, right, JoinConditionType.ON, always);
     }
     JoinType type = typeOf(join);
@@ -196,7 +198,7 @@ public final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
     }
     return join.names() != null
         ? QueryNodes.join(
-            left, false, type, right, JoinConditionType.USING, Tokens.identifiers(join.names()))
+            left, false, type, right, JoinConditionType.USING, TokenNodes.identifiers(join.names()))
         : QueryNodes.join(left, join.natural != null, type, right, JoinConditionType.NONE, null);
   }
 
@@ -217,11 +219,11 @@ public final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
     return named(table.objectName(), table.partitionName(), table.alias());
   }
 
-  public SqlNode named(
+  SqlNode named(
       ObjectNameContext table,
       @Nullable PartitionNameContext clause,
       @Nullable AliasContext given) {
-    SqlParserPos position = Tokens.position(table);
+    SqlParserPos position = positionOf(table);
     String name = Tokens.name(table.last);
     String key = text.keyOf(table);
     String alias = aliasOr(given, name);
@@ -231,33 +233,34 @@ public final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
             .filter(found -> table.qualifier == null)
             .or(() -> views.find(key, position));
     if (query.isPresent() && partition != null) {
-      throw Positions.error(
-          position,
-          ErrorCode.NOT_PARTITIONED,
-          name
-              + " is a query or a view, so it has no partitions to name; filter its rows with WHERE");
+      throw Positions.of(position)
+          .error(
+              ErrorCode.NOT_PARTITIONED,
+              name
+                  + " is a query or a view, so it has no partitions to name; filter its rows with WHERE");
     }
     SqlNode rows =
         query.orElseGet(
             () ->
                 nodes.source(
-                    Positions.at(position, () -> catalog.table(key, partition, alias)), position));
+                    Positions.of(position).locate(() -> catalog.table(key, partition, alias)),
+                    position));
     return aliased(rows, alias, given);
   }
 
   @Override
   public SqlNode visitFileTable(FileTableContext table) {
-    SqlParserPos position = Tokens.position(table);
+    SqlParserPos position = positionOf(table);
     FileReference file = OptionBuilder.fileOf(text, table);
     String alias =
         table.name() == null ? aliasOr(table.alias(), file.path()) : Tokens.name(table.name());
-    TableSource rows = Positions.at(position, () -> catalog.file(file, alias));
+    TableSource rows = Positions.of(position).locate(() -> catalog.file(file, alias));
     return aliased(nodes.source(rows, position), alias, table.alias());
   }
 
   @Override
   public SqlNode visitTableFunction(TableFunctionContext function) {
-    SqlParserPos position = Tokens.position(function);
+    SqlParserPos position = positionOf(function);
     String name =
         function.objectName().name().stream().map(Tokens::name).collect(Collectors.joining("."));
     String alias = aliasOr(function.alias(), Tokens.name(function.objectName().last));
@@ -265,13 +268,14 @@ public final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
         function.expressions() == null ? List.of() : function.expressions().expression();
     List<Expression> arguments =
         given.stream().map(each -> expressions.constant(each, "an argument of " + name)).toList();
-    TableSource source = Positions.at(position, () -> catalog.function(name, arguments, alias));
+    TableSource source =
+        Positions.of(position).locate(() -> catalog.function(name, arguments, alias));
     return aliased(nodes.source(source, position), alias, function.alias());
   }
 
   @Override
   public SqlNode visitDerivedTable(DerivedTableContext table) {
-    SqlParserPos position = Tokens.position(table);
+    SqlParserPos position = positionOf(table);
     SqlNode query = queries.apply(table.query());
 
     return aliased(
@@ -301,6 +305,6 @@ public final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
     return QueryNodes.as(
         table,
         name,
-        alias == null || alias.names() == null ? List.of() : Tokens.identifiers(alias.names()));
+        alias == null || alias.names() == null ? List.of() : TokenNodes.identifiers(alias.names()));
   }
 }

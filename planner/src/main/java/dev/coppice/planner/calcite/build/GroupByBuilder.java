@@ -1,10 +1,12 @@
 package dev.coppice.planner.calcite.build;
 
+import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.parse.grammar.CoppiceParser.GroupKeyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.KeyListContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SelectContext;
@@ -36,7 +38,7 @@ final class GroupByBuilder {
   }
 
   SqlNodeList build() {
-    SqlParserPos position = Tokens.position(select.groupKey(0));
+    SqlParserPos position = positionOf(select.groupKey(0));
     List<List<Integer>> sets = product(Lists.transform(select.groupKey(), this::setsOf));
     SqlNodeList built = new SqlNodeList(position);
     if (sets.size() == 1) {

@@ -1,7 +1,8 @@
 package dev.coppice.planner.calcite.build;
 
+import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+
 import com.google.common.collect.Iterables;
-import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Comparison;
@@ -15,6 +16,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.UnpivotedContext;
 import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -75,9 +77,9 @@ final class PivotBuilder {
           () ->
               nodes.scalar(
                   new ScalarSyntax.CompareRows(Comparison.Operator.NOT_DISTINCT, width),
-                  Tokens.position(heading),
+                  positionOf(heading),
                   Stream.concat(
-                          pivot.nameOrNames().name().stream().map(Tokens::identifier),
+                          pivot.nameOrNames().name().stream().map(TokenNodes::identifier),
                           values.stream())
                       .toList());
       for (AliasedContext measure : pivot.measures) {
@@ -160,7 +162,7 @@ final class PivotBuilder {
   private SqlNode measure(UnpivotContext unpivot, int at) {
     return choice(
         unpivot.unpivoted().stream()
-            .<SqlNode>map(entry -> Tokens.identifier(entry.nameOrNames().name(at)))
+            .<SqlNode>map(entry -> TokenNodes.identifier(entry.nameOrNames().name(at)))
             .toList());
   }
 
@@ -179,7 +181,7 @@ final class PivotBuilder {
   }
 
   private List<SqlNode> constants(ParserRuleContext row, int width) {
-    List<SqlNode> values = expressions.row(row, width, Tokens.position(row));
+    List<SqlNode> values = expressions.row(row, width, positionOf(row));
     if (values.stream().anyMatch(each -> SqlNodes.constantOf(each).isEmpty())) {
       throw SyntaxErrors.unsupported(
           row.getStart(), "a column or a subquery as a heading of PIVOT or UNPIVOT");

@@ -1,9 +1,10 @@
 package dev.coppice.planner.calcite.build;
 
+import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.grammar.CoppiceParser.BetweenContext;
@@ -63,7 +64,7 @@ final class PredicateBuilder {
   }
 
   private SqlNode ofValue(SqlNode value, TestContext test) {
-    SqlParserPos position = Tokens.position(test);
+    SqlParserPos position = positionOf(test);
     if (test instanceof BetweenContext between) {
       return negateIf(
           between.not != null, form(ScalarSyntax.Syntax.BETWEEN, value, between.value(), test));
@@ -107,7 +108,7 @@ final class PredicateBuilder {
     if (query != null) {
       NonScalarCall.Any any =
           new NonScalarCall.Any(new ScalarSyntax.CompareRows(operator, row.size()));
-      return expressions.subquery(any, Tokens.position(test), row, query);
+      return expressions.subquery(any, positionOf(test), row, query);
     }
     List<ExpressionContext> items = requireNonNull(list).expression();
     return row.size() == 1 && operator == Comparison.Operator.EQUAL
@@ -127,10 +128,10 @@ final class PredicateBuilder {
         throw SyntaxErrors.unsupported(
             test.getStart(), "comparing a row with a subquery, other than by IN, ANY or ALL,");
       }
-      operands.addAll(expressions.row(other, row.size(), Tokens.position(test)));
+      operands.addAll(expressions.row(other, row.size(), positionOf(test)));
     }
     return nodes.scalar(
-        new ScalarSyntax.CompareRows(operator, row.size()), Tokens.position(test), operands);
+        new ScalarSyntax.CompareRows(operator, row.size()), positionOf(test), operands);
   }
 
   private static Comparison.Operator operatorOf(ComparatorContext comparator) {
@@ -159,7 +160,7 @@ final class PredicateBuilder {
       ScalarSyntax form, SqlNode first, List<? extends ParseTree> rest, TestContext test) {
     List<SqlNode> operands = new ArrayList<>(List.of(first));
     operands.addAll(expressions.each(rest));
-    return nodes.scalar(form, Tokens.position(test), operands);
+    return nodes.scalar(form, positionOf(test), operands);
   }
 
   private SqlNode negateIf(boolean negated, SqlNode test) {

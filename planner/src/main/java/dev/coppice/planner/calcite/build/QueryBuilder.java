@@ -1,13 +1,17 @@
 package dev.coppice.planner.calcite.build;
 
+import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+
 import com.google.common.primitives.Booleans;
-import dev.coppice.planner.bind.scope.NameResolver;
 import dev.coppice.planner.budget.PlanningBudget;
+import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
-import dev.coppice.planner.calcite.node.RowCount;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.decorrelate.RowCount;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.parse.grammar.CoppiceParser.CopyToContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.FunctionEscapeContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.LimitContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.OffsetContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
@@ -17,16 +21,18 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.SetOperatorContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SortKeyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ValueContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ValuesContext;
-import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.TextLimits;
 import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.resolve.NameResolver;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -45,8 +51,9 @@ public final class QueryBuilder {
   private final FromBuilder from;
   private final SelectBuilder selects;
 
-  public QueryBuilder(StatementText text, SqlNodes nodes, NameResolver catalog) {
-    this(text, new ViewExpander(nodes, catalog));
+  /** The nodes of a query or an expression. Calcite changes them, so each plan gets new ones. */
+  public static SqlNode build(ParsedQuery parsed, SqlNodes nodes, NameResolver catalog) {
+    return new QueryBuilder(parsed.text(), new ViewExpander(nodes, catalog)).build(parsed.tree());
   }
 
   QueryBuilder(StatementText text, ViewExpander views) {
@@ -57,15 +64,31 @@ public final class QueryBuilder {
     selects = new SelectBuilder(nodes, expressions, from);
   }
 
-  public ExpressionBuilder expressions() {
+  SqlNode build(ParserRuleContext tree) {
+    SqlParserPos position = positionOf(tree);
+    if (tree instanceof FunctionEscapeContext escape) {
+      SqlNode result = QueryNodes.as(expressions.visit(escape.value()), "RESULT");
+      return QueryNodes.select(position, List.of(result), null);
+    } else if (tree instanceof CopyToContext copy) {
+      List<SqlNode> columns =
+          copy.names() == null
+              ? List.of(SqlIdentifier.star(position))
+              : TokenNodes.identifiers(copy.names());
+      return QueryNodes.select(
+          position, columns, from.named(copy.objectName(), copy.partitionName(), null));
+    }
+    return tree instanceof QueryContext query ? query(query) : expressions.visit(tree);
+  }
+
+  ExpressionBuilder expressions() {
     return expressions;
   }
 
-  public FromBuilder from() {
+  FromBuilder from() {
     return from;
   }
 
-  public SqlNode query(QueryContext query) {
+  SqlNode query(QueryContext query) {
     return query.with() == null ? ordered(query) : with.around(query.with(), () -> ordered(query));
   }
 
@@ -156,7 +179,7 @@ public final class QueryBuilder {
               all ? SqlStdOperatorTable.INTERSECT_ALL : SqlStdOperatorTable.INTERSECT;
           default -> all ? SqlStdOperatorTable.EXCEPT_ALL : SqlStdOperatorTable.EXCEPT;
         };
-    return operator.createCall(Tokens.position(context), left, right);
+    return operator.createCall(positionOf(context), left, right);
   }
 
   private SqlNode term(QueryTermContext term) {
@@ -170,12 +193,12 @@ public final class QueryBuilder {
 
   private List<SqlNodeList> rows(ValuesContext values) {
     return values.row().stream()
-        .map(row -> new SqlNodeList(expressions.list(row.expressions()), Tokens.position(row)))
+        .map(row -> new SqlNodeList(expressions.list(row.expressions()), positionOf(row)))
         .toList();
   }
 
   private SqlNode sortKey(SortKeyContext context) {
-    SqlParserPos position = Tokens.position(context);
+    SqlParserPos position = positionOf(context);
     SqlNode key = selects.keyOrOrdinal(context.expression());
     if (context.descending != null) {
       key = SqlStdOperatorTable.DESC.createCall(position, key);
@@ -188,7 +211,7 @@ public final class QueryBuilder {
 
   private SqlNode offset(OffsetContext offset) {
     return nodes.rowCount(
-        new RowCount(count(offset.value(), "OFFSET"), false, false), Tokens.position(offset));
+        new RowCount(count(offset.value(), "OFFSET"), false, false), positionOf(offset));
   }
 
   private @Nullable SqlNode limit(LimitContext limit, boolean isOrdered) {
@@ -205,23 +228,22 @@ public final class QueryBuilder {
               : percentage(limit.value());
     }
     return nodes.rowCount(
-        new RowCount(count, limit.percent != null, limit.ties != null), Tokens.position(limit));
+        new RowCount(count, limit.percent != null, limit.ties != null), positionOf(limit));
   }
 
   private Expression percentage(ValueContext context) {
     List<Expression> numbers =
         List.of(expressions.constant(context, "PERCENT"), new Literal(null, DataType.NUMBER));
-    return Positions.at(Tokens.position(context), () -> nodes.typing().mix(numbers))
-        .operands()
-        .get(0);
+    return Tokens.position(context).locate(() -> nodes.typing().mix(numbers)).operands().get(0);
   }
 
   private Expression count(ValueContext context, String clause) {
-    SqlParserPos position = Tokens.position(context);
+    SqlParserPos position = positionOf(context);
     Expression given = expressions.constant(context, clause);
-    Expression count = Positions.at(position, () -> nodes.typing().count(given, clause));
+    Expression count = Positions.of(position).locate(() -> nodes.typing().count(given, clause));
     if (count instanceof Literal literal && literal.value() instanceof Long rows && rows < 0) {
-      throw Positions.error(position, ErrorCode.INVALID_ARGUMENT, clause + " cannot be negative");
+      throw Positions.of(position)
+          .error(ErrorCode.INVALID_ARGUMENT, clause + " cannot be negative");
     }
     return count;
   }

@@ -1,7 +1,10 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.clause.NonScalarCall;
+import dev.coppice.planner.parse.Lexicon;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NamedTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NestedJoinContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ObjectNameContext;
@@ -29,7 +32,7 @@ record ReferenceBuilder(StatementText text, SqlNodes nodes, CallBuilder calls) {
           context.getStart(),
           ErrorCode.NO_SUCH_COLUMN,
           "there is no column " + String.join(".", names));
-    } else if (String.join(".", names).equals(CallBuilder.RANDOM_VALUE)) {
+    } else if (String.join(".", names).equals(Lexicon.RANDOM_VALUE)) {
       return calls.random(context.getStart(), List.of());
     } else if (last > 0 && word.equals("NEXTVAL")) {
       return calls.nextValue(
@@ -41,7 +44,7 @@ record ReferenceBuilder(StatementText text, SqlNodes nodes, CallBuilder calls) {
       checkTable(QualifiedNames.key(names.get(0), names.get(1)), context);
     }
     SqlNode column =
-        new SqlIdentifier(names.subList(Math.max(0, last - 1), last + 1), Tokens.position(context));
+        new SqlIdentifier(names.subList(Math.max(0, last - 1), last + 1), positionOf(context));
     return context.outerMark == null ? column : marked(column, context);
   }
 
@@ -84,6 +87,6 @@ record ReferenceBuilder(StatementText text, SqlNodes nodes, CallBuilder calls) {
           ErrorCode.INVALID_QUERY,
           "(+) cannot be used in a query that has a JOIN; write LEFT JOIN");
     }
-    return nodes.nonScalar(NonScalarCall.Mark.OUTER, Tokens.position(context), List.of(column));
+    return nodes.nonScalar(NonScalarCall.Mark.OUTER, positionOf(context), List.of(column));
   }
 }

@@ -1,19 +1,21 @@
 package dev.coppice.planner.calcite.build;
 
+import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.calcite.node.NonScalarUse;
+import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SelectContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SelectItemContext;
 import dev.coppice.planner.parse.grammar.ParseTrees;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.TextLimits;
 import dev.coppice.planner.parse.grammar.Tokens;
@@ -47,7 +49,7 @@ final class SelectBuilder {
   }
 
   SqlNode select(SelectContext context) {
-    SqlParserPos position = Tokens.position(context);
+    SqlParserPos position = positionOf(context);
     TextLimits.check(ProductLimit.COLUMNS, context.selectItem().size(), context.getStart());
     PlanningBudget.add(1, 0);
     List<SqlNode> items = context.selectItem().stream().map(this::selectItem).toList();
@@ -61,7 +63,7 @@ final class SelectBuilder {
       select.setWhere(expressions.condition(context.where));
     }
     if (context.groupByAll != null) {
-      select.setGroupBy(ungrouped(items, Tokens.position(context.groupByAll)));
+      select.setGroupBy(ungrouped(items, positionOf(context.groupByAll)));
     } else if (!context.groupKey().isEmpty()) {
       select.setGroupBy(new GroupByBuilder(nodes, this, context).build());
     }
@@ -80,7 +82,7 @@ final class SelectBuilder {
 
   private SqlNode selectItem(SelectItemContext item) {
     if (item.star != null) {
-      SqlParserPos position = Tokens.position(item);
+      SqlParserPos position = positionOf(item);
       return item.objectName() == null
           ? SqlIdentifier.star(position)
           : SqlIdentifier.star(
@@ -107,10 +109,8 @@ final class SelectBuilder {
     for (int at = 0; at < items.size(); at++) {
       SqlNode item = items.get(at);
       if (item instanceof SqlIdentifier name && name.isStar()) {
-        throw Positions.error(
-            position,
-            ErrorCode.UNSUPPORTED,
-            "GROUP BY ALL with * is not supported; list the columns");
+        throw Positions.of(position)
+            .error(ErrorCode.UNSUPPORTED, "GROUP BY ALL with * is not supported; list the columns");
       }
       SqlNode value = item.getKind() == SqlKind.AS ? ((SqlCall) item).operand(0) : item;
       if (SqlNodes.constantOf(value).isEmpty() && !readsOtherRows(value)) {
@@ -121,7 +121,7 @@ final class SelectBuilder {
   }
 
   static boolean readsOtherRows(SqlNode value) {
-    NonScalarCall nonScalar = NonScalarUse.nonScalarOf(value).orElse(null);
+    NonScalarCall nonScalar = NonScalarUse.nonScalarOf(value);
     return nonScalar instanceof NonScalarCall.Aggregation
         || nonScalar instanceof NonScalarCall.Over
         || (value instanceof SqlCall call
@@ -138,7 +138,7 @@ final class SelectBuilder {
                 key ->
                     nodes.nonScalar(
                         NonScalarCall.Mark.DISTINCT_ON,
-                        Tokens.position(key),
+                        positionOf(key),
                         List.of(keyOrItem(aliased(key, select), select))))
             .toList();
   }

@@ -1,14 +1,13 @@
 package dev.coppice.planner.calcite.build;
 
-import dev.coppice.planner.bind.scope.NameResolver;
-import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.budget.PlanningBudget;
+import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.StatementParser;
-import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
-import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
+import dev.coppice.planner.resolve.NameResolver;
+import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -42,7 +41,7 @@ record ViewExpander(
   Optional<SqlNode> find(String name, SqlParserPos position) {
     return catalog
         .view(name)
-        .map(view -> nodes.source(Positions.at(position, () -> rowsOf(view)), position));
+        .map(view -> nodes.source(Positions.of(position).locate(() -> rowsOf(view)), position));
   }
 
   private TableSource rowsOf(View view) {
@@ -77,7 +76,7 @@ record ViewExpander(
     SqlParserPos position = SqlParserPos.ZERO;
     try {
       ParsedQuery parsed = StatementParser.parseQuery(view.text(), view.schema());
-      SqlNode query = new QueryBuilder(parsed.text(), inner).query((QueryContext) parsed.tree());
+      SqlNode query = new QueryBuilder(parsed.text(), inner).build(parsed.tree());
       rows = nodes.definitions().inlined(query, List.of(), position);
     } catch (CoppiceException failure) {
       // A limit is the whole statement's, and the path to it may have a hundred views.

@@ -1,7 +1,8 @@
 package dev.coppice.planner.calcite.build;
 
+import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
+
 import com.google.common.collect.Iterables;
-import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NamedTableContext;
@@ -15,6 +16,7 @@ import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.TextLimits;
 import dev.coppice.planner.parse.grammar.Tokens;
+import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
@@ -62,7 +64,7 @@ final class WithBuilder {
     return inScope(
         () -> {
           Set<String> own = new HashSet<>();
-          SqlNodeList correlated = new SqlNodeList(Tokens.position(with));
+          SqlNodeList correlated = new SqlNodeList(positionOf(with));
           for (WithItemContext item : with.withItem()) {
             String name = Tokens.name(item.name());
             TextLimits.checkDepth(
@@ -79,7 +81,7 @@ final class WithBuilder {
           }
           return correlated.isEmpty()
               ? body.get()
-              : new SqlWith(Tokens.position(with), correlated, body.get());
+              : new SqlWith(positionOf(with), correlated, body.get());
         });
   }
 
@@ -102,11 +104,11 @@ final class WithBuilder {
   }
 
   private SqlNode leftToCalcite(WithItemContext item) {
-    SqlParserPos position = Tokens.position(item);
+    SqlParserPos position = positionOf(item);
     return new SqlWithItem(
         position,
-        Tokens.identifier(item.name()),
-        item.names() == null ? null : Tokens.identifiers(item.names()),
+        TokenNodes.identifier(item.name()),
+        item.names() == null ? null : TokenNodes.identifiers(item.names()),
         queries.query(item.query()),
         SqlLiteral.createBoolean(false, position));
   }
@@ -135,7 +137,7 @@ final class WithBuilder {
   }
 
   private TableSource inlined(WithItemContext item, SqlNode query) {
-    return nodes.definitions().inlined(query, Tokens.names(item.names()), Tokens.position(item));
+    return nodes.definitions().inlined(query, Tokens.names(item.names()), positionOf(item));
   }
 
   private static boolean mentions(QueryTermContext term, String name) {

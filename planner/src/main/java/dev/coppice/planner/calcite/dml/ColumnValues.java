@@ -25,16 +25,16 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The values that one stream of rows stores in a table's columns: given ones, and defaults. */
-public final class ColumnValues {
+final class ColumnValues {
   private final Table table;
-  private final DmlContext binding;
+  private final DmlContext context;
 
   /** The steps that the defaults so far need, lowest first, each still over another input. */
   private final List<Generate> draws = new ArrayList<>();
 
-  public ColumnValues(Table table, DmlContext binding) {
+  ColumnValues(Table table, DmlContext context) {
     this.table = table;
-    this.binding = binding;
+    this.context = context;
   }
 
   /** The columns that a statement lists; all of them if it lists none. */
@@ -65,7 +65,7 @@ public final class ColumnValues {
           "column %s.%s is GENERATED ALWAYS, so it takes no value; leave it out or write DEFAULT"
               .formatted(table.name(), column.name()));
     }
-    return binding.nodes().typing().assign(value, table.name(), column, origins);
+    return context.typing().assign(value, table.name(), column, origins);
   }
 
   /** Every column of a new row, from the assigned values of some. */
@@ -89,21 +89,21 @@ public final class ColumnValues {
     return column.identity() != null && column.identity().generation() == generation;
   }
 
-  public Expression defaultOf(Column column) {
+  Expression defaultOf(Column column) {
     if (column.identity() != null) {
-      Variable next = binding.variables().create(column.name(), DataType.BIGINT);
+      Variable next = context.variables().create(column.name(), DataType.BIGINT);
       draws.add(
           new Generate(
               PendingProjection.ONE_ROW,
               next,
               Generate.Source.SEQUENCE,
               column.identity().sequence()));
-      return binding.nodes().typing().assign(next, table.name(), column, Map.of());
+      return context.typing().assign(next, table.name(), column, Map.of());
     } else if (column.defaultValue() == null) {
       return new Literal(null, column.type());
     }
     PendingProjection value =
-        StoredExpressions.defaultOf(table, column, column.defaultValue(), binding);
+        StoredExpressions.defaultOf(table, column, column.defaultValue(), context);
     int first = draws.size();
     value
         .input()
@@ -114,7 +114,7 @@ public final class ColumnValues {
   }
 
   /** The rows, with the columns that the defaults read. */
-  public Plan withDraws(Plan rows) {
+  Plan withDraws(Plan rows) {
     Plan plan = rows;
     for (Generate draw : draws) {
       plan = draw.withInputs(List.of(plan));

@@ -1,26 +1,32 @@
 package dev.coppice.planner.calcite.dml;
 
-import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.bind.scope.SnapshotCatalog;
+import dev.coppice.planner.calcite.build.QueryBuilder;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.calcite.translate.QueryBinder;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.resolve.NameResolver;
+import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.catalog.table.Column;
 import java.util.List;
-import java.util.function.Function;
 import org.apache.calcite.sql.SqlNode;
 
 /** What the parts of one statement share while they are bound. */
-public record DmlContext(
-    SqlNodes nodes,
-    SnapshotCatalog catalog,
-    Variables variables,
-    Function<SqlNode, BoundRelation> translator) {
-  BoundRelation translate(SqlNode query) {
-    return translator.apply(query);
+public record DmlContext(QueryBinder queries, NameResolver catalog, Variables variables) {
+  SqlNodes nodes() {
+    return queries.nodes();
   }
 
-  public List<Variable> variablesFor(List<Column> columns) {
+  TypeChecker typing() {
+    return nodes().typing();
+  }
+
+  public SqlNode nodeOf(ParsedQuery query) {
+    return QueryBuilder.build(query, nodes(), catalog);
+  }
+
+  List<Variable> variablesFor(List<Column> columns) {
     return columns.stream().map(column -> variables.create(column.name(), column.type())).toList();
   }
 }

@@ -1,17 +1,17 @@
 package dev.coppice.planner.calcite.dml;
 
-import dev.coppice.planner.bind.scope.BoundRelation;
 import dev.coppice.planner.calcite.build.DmlTreeBuilder;
+import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.decorrelate.PendingProjection;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.parse.ParsedQuery;
-import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
@@ -28,22 +28,22 @@ import org.apache.calcite.sql.SqlNodeList;
 /** Shapes the rows of an INSERT like those of its table: every column, in order, at its type. */
 public final class InsertBinder {
   private final Table table;
-  private final DmlContext binding;
+  private final DmlContext context;
 
-  public InsertBinder(Table table, DmlContext binding) {
+  public InsertBinder(Table table, DmlContext context) {
     this.table = table;
-    this.binding = binding;
+    this.context = context;
   }
 
   public BoundRelation bind(List<String> columnNames, ParsedQuery query) {
     List<Column> targets = ColumnValues.resolve(table, columnNames);
     Optional<List<SqlNodeList>> rows =
-        new DmlTreeBuilder(query, binding.nodes(), binding.catalog()).insertedRows();
+        new DmlTreeBuilder(query, context.nodes(), context.catalog()).insertedRows();
     if (rows.isPresent()) {
       return ofValues(rows.get().get(0).isEmpty() ? List.of() : targets, rows.get());
     }
-    BoundRelation source = binding.translate(query.toNode(binding.nodes(), binding.catalog()));
-    return Positions.at(query.position(), () -> ofQuery(targets, source));
+    BoundRelation source = context.queries().bind(context.nodeOf(query));
+    return query.position().locate(() -> ofQuery(targets, source));
   }
 
   /** One row, in which each of the given columns is the parameter with its position. */
@@ -56,12 +56,21 @@ public final class InsertBinder {
     return ofQuery(
         targets,
         new PendingProjection(PendingProjection.ONE_ROW, parameters)
-            .computeAs(binding.variablesFor(targets)));
+            .computeAs(context.variablesFor(targets)));
+  }
+
+  /** One row with the defaults of the columns at these positions. */
+  public BoundRelation ofDefaults(List<Integer> positions) {
+    ColumnValues values = new ColumnValues(table, context);
+    List<Column> columns = positions.stream().map(table.columns()::get).toList();
+    List<Expression> defaults = columns.stream().map(values::defaultOf).toList();
+    return new PendingProjection(values.withDraws(PendingProjection.ONE_ROW), defaults)
+        .computeAs(context.variablesFor(columns));
   }
 
   private BoundRelation ofQuery(List<Column> targets, BoundRelation source) {
     ColumnValues.requireOneEach(table, targets, source.fields().size());
-    ColumnValues values = new ColumnValues(table, binding);
+    ColumnValues values = new ColumnValues(table, context);
     Map<Variable, List<Expression>> origins = ColumnValues.originsIn(source.plan());
     return completed(source.plan(), targets, assigned(targets, source.fields(), values, origins));
   }
@@ -80,10 +89,10 @@ public final class InsertBinder {
       Plan rows, List<Column> targets, List<? extends Expression> assigned) {
     Map<Column, Expression> given = new HashMap<>();
     IntStream.range(0, targets.size()).forEach(at -> given.put(targets.get(at), assigned.get(at)));
-    ColumnValues values = new ColumnValues(table, binding);
+    ColumnValues values = new ColumnValues(table, context);
     List<Expression> row = values.newRow(given);
     return new PendingProjection(values.withDraws(rows), row)
-        .computeAs(binding.variablesFor(table.columns()));
+        .computeAs(context.variablesFor(table.columns()));
   }
 
   /** Each run of rows that say DEFAULT in the same places is an INSERT without those columns. */
@@ -92,8 +101,7 @@ public final class InsertBinder {
     List<SqlNodeList> run = new ArrayList<>();
     List<Column> runColumns = List.of();
     for (SqlNodeList row : rows) {
-      List<Column> columns =
-          Positions.at(row.getParserPosition(), () -> givenColumns(targets, row));
+      List<Column> columns = Positions.of(row).locate(() -> givenColumns(targets, row));
       if (!run.isEmpty() && !columns.equals(runColumns)) {
         runs.add(ofRun(runColumns, run));
         run.clear();
@@ -108,7 +116,7 @@ public final class InsertBinder {
     if (runs.size() == 1) {
       return runs.get(0);
     }
-    List<Variable> outputs = binding.variablesFor(table.columns());
+    List<Variable> outputs = context.variablesFor(table.columns());
     return new BoundRelation(
         new Union(
             runs.stream().map(BoundRelation::plan).toList(),
@@ -129,18 +137,17 @@ public final class InsertBinder {
     Optional<List<List<Expression>>> constants = QueryNodes.constantRows(rows);
     if (constants.isEmpty()) {
       List<SqlNodeList> cast = rows.stream().map(row -> castEach(targets, row)).toList();
-      return ofQuery(targets, binding.translate(QueryNodes.values(cast, binding.nodes())));
+      return ofQuery(targets, context.queries().bind(QueryNodes.values(cast, context.nodes())));
     }
     // VALUES without subqueries need nothing of Calcite.
-    ColumnValues values = new ColumnValues(table, binding);
+    ColumnValues values = new ColumnValues(table, context);
     List<List<Expression>> assigned = new ArrayList<>();
     for (List<Expression> row : constants.get()) {
       assigned.add(
-          Positions.at(
-              rows.get(assigned.size()).getParserPosition(),
-              () -> assigned(targets, row, values, Map.of())));
+          Positions.of(rows.get(assigned.size()))
+              .locate(() -> assigned(targets, row, values, Map.of())));
     }
-    List<Variable> outputs = binding.variablesFor(targets);
+    List<Variable> outputs = context.variablesFor(targets);
     return completed(new ValueRows(outputs, assigned), targets, outputs);
   }
 
@@ -150,7 +157,7 @@ public final class InsertBinder {
     for (Column target : targets) {
       SqlNode value = row.get(values.size());
       values.add(
-          binding
+          context
               .nodes()
               .scalar(
                   new ScalarSyntax.Assign(table.name(), target), value.getParserPosition(), value));

@@ -1,13 +1,12 @@
 package dev.coppice.planner.calcite.dml;
 
-import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.bind.scope.NonScalarCall;
-import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.calcite.build.DmlTree;
 import dev.coppice.planner.calcite.build.DmlTree.Action;
 import dev.coppice.planner.calcite.build.DmlTree.Clause;
 import dev.coppice.planner.calcite.build.DmlTreeBuilder;
+import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.decorrelate.PendingProjection;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Comparison;
@@ -16,8 +15,7 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.parse.ParsedQuery;
-import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Filter;
@@ -25,6 +23,8 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.BoundRelation;
+import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.PartitionRef;
@@ -61,28 +61,29 @@ public final class ModificationBinder {
   private final Modification statement;
   private final Table table;
   private final @Nullable PartitionRef partition;
-  private final DmlContext binding;
+  private final DmlContext context;
   private final ColumnValues values;
 
   public ModificationBinder(
-      Modification statement, Table table, @Nullable PartitionRef partition, DmlContext binding) {
+      Modification statement, Table table, @Nullable PartitionRef partition, DmlContext context) {
     this.statement = statement;
     this.table = table;
     this.partition = partition;
-    this.binding = binding;
-    this.values = new ColumnValues(table, binding);
+    this.context = context;
+    this.values = new ColumnValues(table, context);
   }
 
   public BoundRelation bind(ParsedQuery query) {
     if (statement.deletesAll()) {
-      Variable count = binding.variables().create("COUNT(*)", DataType.BIGINT);
+      Variable count = context.variables().create("COUNT(*)", DataType.BIGINT);
       AggregateCall call = new AggregateCall(count, "COUNT", List.of(), false, null);
-      Plan rows = target(QualifiedNames.nameOf(table.name())).read(binding.variables()::create);
+      Plan rows = target(QualifiedNames.nameOf(table.name())).read(context.variables()).plan();
       return new BoundRelation(new Aggregate(rows, List.of(), List.of(call)), List.of(count));
     }
     DmlTree tree =
-        new DmlTreeBuilder(query, binding.nodes(), binding.catalog()).change(table, this::target);
-    BoundRelation selected = binding.translate(select(tree, query.position()));
+        new DmlTreeBuilder(query, context.nodes(), context.catalog()).change(table, this::target);
+    BoundRelation selected =
+        context.queries().bind(select(tree, Positions.toCalcite(query.position())));
     if (statement.verb() == Modification.Verb.DELETE) {
       return new BoundRelation(selected.plan(), selected.fields().subList(0, 1));
     }
@@ -102,13 +103,14 @@ public final class ModificationBinder {
     Iterator<Expression> rest = items.values().listIterator(width);
     List<Branch> branches = new ArrayList<>();
     for (Clause clause : tree.clauses()) {
-      branches.add(Positions.at(clause.position(), () -> branch(clause, old, rest, origins)));
+      branches.add(
+          Positions.of(clause.position()).locate(() -> branch(clause, old, rest, origins)));
     }
     List<Column> columns = new ArrayList<>();
     columns.add(new Column("ROWID", DataType.BIGINT, true));
     columns.add(new Column("WRITES", DataType.BOOLEAN, false));
     columns.addAll(table.columns());
-    return choose(items.input(), branches, columns).computeAs(binding.variablesFor(columns));
+    return choose(items.input(), branches, columns).computeAs(context.variablesFor(columns));
   }
 
   /** The table, with each row's id before its columns. */
@@ -133,7 +135,7 @@ public final class ModificationBinder {
         .forEach(name -> items.add(new SqlIdentifier(List.of(tree.alias(), name), position)));
     for (Clause clause : tree.clauses()) {
       items.add(
-          binding
+          context
               .nodes()
               .nonScalar(NonScalarCall.Mark.WHEN, clause.position(), List.of(clause.condition())));
       clause.values().stream().filter(ModificationBinder::isGiven).forEach(items::add);
@@ -153,10 +155,10 @@ public final class ModificationBinder {
   private static void refuseAggregates(@Nullable SqlNode value) {
     if (value instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
       if (call.getOperator().isAggregator()) {
-        throw Positions.error(
-            call.getParserPosition(),
-            ErrorCode.INVALID_QUERY,
-            "an aggregate cannot be used here, as rows change one by one; use a subquery");
+        throw Positions.of(call)
+            .error(
+                ErrorCode.INVALID_QUERY,
+                "an aggregate cannot be used here, as rows change one by one; use a subquery");
       }
       call.getOperandList().forEach(ModificationBinder::refuseAggregates);
     }
@@ -206,7 +208,7 @@ public final class ModificationBinder {
       return new PendingProjection(
           values.withDraws(new Filter(rows, only.condition())), only.result());
     }
-    Variable chosen = binding.variables().create("CLAUSE", DataType.BIGINT);
+    Variable chosen = context.variables().create("CLAUSE", DataType.BIGINT);
     List<Case.When> numbers =
         IntStream.range(0, branches.size())
             .mapToObj(at -> new Case.When(branches.get(at).condition(), number(at)))

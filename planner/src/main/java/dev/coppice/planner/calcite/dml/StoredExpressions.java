@@ -1,17 +1,17 @@
 package dev.coppice.planner.calcite.dml;
 
-import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.decorrelate.PendingProjection;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.StatementParser;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.QualifiedNames;
@@ -30,24 +30,21 @@ public final class StoredExpressions {
   private StoredExpressions() {}
 
   /** A default: one value, over the steps that draw from sequences for it. */
-  static PendingProjection defaultOf(Table table, Column column, String text, DmlContext binding) {
+  static PendingProjection defaultOf(Table table, Column column, String text, DmlContext context) {
     return within(
         "the default of %s.%s".formatted(table.name(), column.name()),
         () -> {
-          SqlNode node = nodeOf(table, text, binding);
+          SqlNode node = nodeOf(table, text, context);
           Optional<Expression> constant = SqlNodes.constantOf(node);
           PendingProjection value =
               constant.isPresent()
                   ? new PendingProjection(PendingProjection.ONE_ROW, List.of(constant.get()))
-                  : select(node, null, binding);
+                  : select(node, null, context);
           if (!value.input().flatten().allMatch(StoredExpressions::suitsADefault)) {
             throw invalid("it cannot hold a subquery, an aggregate or ROWNUM");
           }
           Expression assigned =
-              binding
-                  .nodes()
-                  .typing()
-                  .assign(value.values().get(0), table.name(), column, Map.of());
+              context.typing().assign(value.values().get(0), table.name(), column, Map.of());
           return new PendingProjection(value.input(), List.of(assigned));
         });
   }
@@ -59,12 +56,12 @@ public final class StoredExpressions {
   }
 
   /** A CHECK, over variables whose ids are the positions of their columns. */
-  public static Expression checkOf(Table table, String text, DmlContext binding) {
+  public static Expression checkOf(Table table, String text, DmlContext context) {
     return within(
         "CHECK (%s) of %s".formatted(text, table.name()),
         () -> {
-          SqlNodes nodes = binding.nodes();
-          SqlNode node = nodeOf(table, text, binding);
+          SqlNodes nodes = context.nodes();
+          SqlNode node = nodeOf(table, text, context);
           TableSource row =
               new TableSource(table.columns(), outputs -> new ValueRows(outputs, List.of()));
           PendingProjection condition =
@@ -73,7 +70,7 @@ public final class StoredExpressions {
                   QueryNodes.as(
                       nodes.source(row, node.getParserPosition()),
                       QualifiedNames.nameOf(table.name())),
-                  binding);
+                  context);
           Expression value = condition.values().get(0);
           if (!(condition.input() instanceof ValueRows columns)
               || value.flatten().anyMatch(nodes.typing()::isStableCall)) {
@@ -89,21 +86,23 @@ public final class StoredExpressions {
         });
   }
 
-  private static SqlNode nodeOf(Table table, String text, DmlContext binding) {
+  private static SqlNode nodeOf(Table table, String text, DmlContext context) {
     ParsedQuery parsed =
         StatementParser.parseExpression(text, QualifiedNames.schemaOf(table.name()));
     if (parsed.parameterCount() > 0) {
       throw invalid("it cannot hold a bind variable");
     }
-    return parsed.toNode(binding.nodes(), binding.catalog());
+    return context.nodeOf(parsed);
   }
 
   private static PendingProjection select(
-      SqlNode value, @Nullable SqlNode from, DmlContext binding) {
+      SqlNode value, @Nullable SqlNode from, DmlContext context) {
     return PendingProjection.of(
-        binding.translate(
-            QueryNodes.select(
-                value.getParserPosition(), List.of(QueryNodes.as(value, "VALUE")), from)));
+        context
+            .queries()
+            .bind(
+                QueryNodes.select(
+                    value.getParserPosition(), List.of(QueryNodes.as(value, "VALUE")), from)));
   }
 
   private static <T> T within(String place, Supplier<T> step) {

@@ -1,6 +1,6 @@
 package dev.coppice.planner.calcite.node;
 
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.typing.TypeChecker;
 import java.util.ArrayList;
 import java.util.List;

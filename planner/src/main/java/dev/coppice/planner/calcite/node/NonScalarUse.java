@@ -1,18 +1,21 @@
 package dev.coppice.planner.calcite.node;
 
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.statement.SourcePosition;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.SqlOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link NonScalarCall} as it is called.
@@ -21,21 +24,27 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  * @param position of the first such call, for errors
  */
 public record NonScalarUse(
-    NonScalarCall nonScalar, List<Optional<Expression>> constants, SqlParserPos position) {
+    NonScalarCall nonScalar, List<Optional<Expression>> constants, SourcePosition position) {
   /** An operator that stands for one. */
   public interface Operator {
     NonScalarUse use();
   }
 
-  public static Optional<NonScalarCall> nonScalarOf(SqlNode node) {
-    return node instanceof SqlCall call && call.getOperator() instanceof Operator operator
-        ? Optional.of(operator.use().nonScalar())
-        : Optional.empty();
+  public static @Nullable NonScalarCall nonScalarOf(SqlNode node) {
+    return node instanceof SqlCall call ? nonScalarOf(call.getOperator()) : null;
+  }
+
+  public static @Nullable NonScalarCall nonScalarOf(RexNode node) {
+    return node instanceof RexCall call ? nonScalarOf(call.getOperator()) : null;
+  }
+
+  private static @Nullable NonScalarCall nonScalarOf(SqlOperator operator) {
+    return operator instanceof Operator ours ? ours.use().nonScalar() : null;
   }
 
   /** The same, for a later call that shares its operator. */
   public NonScalarUse at(SqlCall call) {
-    return new NonScalarUse(nonScalar, constants, call.getParserPosition());
+    return new NonScalarUse(nonScalar, constants, Positions.of(call));
   }
 
   public DataType type(TypeChecker typing, List<RelDataType> operandTypes) {
@@ -45,6 +54,6 @@ public record NonScalarUse(
       Optional<Expression> constant = at < constants.size() ? constants.get(at) : Optional.empty();
       operands.add(constant.orElseGet(() -> new Variable(at, "", CalciteTypes.fromCalcite(type))));
     }
-    return Positions.at(position, () -> nonScalar.type(typing, operands));
+    return position.locate(() -> nonScalar.type(typing, operands));
   }
 }

@@ -1,9 +1,8 @@
 package dev.coppice.planner.calcite.node;
 
-import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -139,10 +138,10 @@ public final class QueryNodes {
     ProductLimit.COLUMNS.check(width);
     for (SqlNodeList row : rows) {
       if (row.size() != width) {
-        throw Positions.error(
-            row.getParserPosition(),
-            row.size() > width ? ErrorCode.TOO_MANY_VALUES : ErrorCode.TOO_FEW_VALUES,
-            "this row has %s values, but the first has %s".formatted(row.size(), width));
+        throw Positions.of(row)
+            .error(
+                row.size() > width ? ErrorCode.TOO_MANY_VALUES : ErrorCode.TOO_FEW_VALUES,
+                "this row has %s values, but the first has %s".formatted(row.size(), width));
       }
     }
     SqlParserPos position = rows.get(0).getParserPosition();
@@ -151,7 +150,8 @@ public final class QueryNodes {
       ProductLimit.SET_BRANCHES.check(rows.size());
       return unionAll(rows.stream().map(QueryNodes::selectRow).toList());
     }
-    TableSource source = Positions.at(position, () -> sourceOf(constants.get(), nodes.typing()));
+    TableSource source =
+        Positions.of(position).locate(() -> sourceOf(constants.get(), nodes.typing()));
     SqlNode from = as(nodes.source(source, position), "VALUES");
     return select(position, List.of(SqlIdentifier.star(position)), from);
   }

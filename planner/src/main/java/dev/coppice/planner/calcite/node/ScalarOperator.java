@@ -2,7 +2,6 @@ package dev.coppice.planner.calcite.node;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.core.type.DataType;
@@ -53,7 +52,7 @@ public final class ScalarOperator extends NumberedOperator {
     for (RelDataType type : operandTypes) {
       operands.add(new Variable(operands.size(), "", CalciteTypes.fromCalcite(type)));
     }
-    return Positions.at(position, () -> apply(operands)).type();
+    return Positions.of(position).locate(() -> apply(operands)).type();
   }
 
   @Override

@@ -1,11 +1,11 @@
 package dev.coppice.planner.calcite.node;
 
-import dev.coppice.planner.bind.scope.NonScalarCall;
-import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.budget.PlanningBudget;
+import dev.coppice.planner.clause.NonScalarCall;
+import dev.coppice.planner.decorrelate.RowCount;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.planner.typing.TypeChecker;
 import java.util.ArrayList;
@@ -75,7 +75,7 @@ public final class SqlNodes {
     }
     if (others.isEmpty()) {
       List<Expression> values = constants.stream().map(Optional::orElseThrow).toList();
-      return constant(Positions.at(position, () -> form.apply(typing, values)), position);
+      return constant(Positions.of(position).locate(() -> form.apply(typing, values)), position);
     }
     ScalarOperator.Key key = new ScalarOperator.Key(form, constants);
     int number = forms.size();
@@ -90,7 +90,10 @@ public final class SqlNodes {
 
   public SqlNode nonScalar(NonScalarCall nonScalar, SqlParserPos position, List<SqlNode> operands) {
     NonScalarUse use =
-        new NonScalarUse(nonScalar, operands.stream().map(SqlNodes::constantOf).toList(), position);
+        new NonScalarUse(
+            nonScalar,
+            operands.stream().map(SqlNodes::constantOf).toList(),
+            Positions.of(position));
     int number = nonScalars.size();
     SqlOperator operator =
         nonScalars.computeIfAbsent(

@@ -1,6 +1,6 @@
 package dev.coppice.planner.calcite.node;
 
-import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.resolve.TableSource;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.sql.SqlNode;

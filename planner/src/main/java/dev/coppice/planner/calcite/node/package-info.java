@@ -5,7 +5,7 @@
  * pads text, narrows literals, orders strings in UTF-16 and divides integers. So it is shown no
  * value and no type. A constant is a call without operands, a type is a label, and every operator
  * is opaque. What needs a step of its own, such as a window function or a subquery, passes through
- * as a {@link dev.coppice.planner.bind.scope.NonScalarCall}. Start with {@link
+ * as a {@link dev.coppice.planner.clause.NonScalarCall}. Start with {@link
  * dev.coppice.planner.calcite.node.SqlNodes}.
  */
 @NullMarked

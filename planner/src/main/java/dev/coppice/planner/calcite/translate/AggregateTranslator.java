@@ -3,12 +3,11 @@ package dev.coppice.planner.calcite.translate;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import dev.coppice.planner.bind.clause.ClausePlanner;
-import dev.coppice.planner.bind.scope.BindContext;
-import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.calcite.node.CalciteTypes;
 import dev.coppice.planner.calcite.node.NonScalarUse;
+import dev.coppice.planner.clause.ClausePlanner;
+import dev.coppice.planner.clause.NonScalarCall;
+import dev.coppice.planner.decorrelate.BindContext;
 import dev.coppice.planner.decorrelate.ProjectionBuilder;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
@@ -16,13 +15,14 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.statement.SourcePosition;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -35,7 +35,6 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Translates one GROUP BY, with its grouping sets if it has any. */
 final class AggregateTranslator {
@@ -59,8 +58,7 @@ final class AggregateTranslator {
         node.getInput() instanceof Project project ? project.getProjects() : List.of();
     setField =
         Iterables.indexOf(
-            values,
-            each -> ExpressionTranslator.nonScalarOf(each) instanceof NonScalarCall.SetNumber);
+            values, each -> NonScalarUse.nonScalarOf(each) instanceof NonScalarCall.SetNumber);
     sets =
         setField < 0
             ? List.of(node.getGroupSet().asList())
@@ -71,8 +69,7 @@ final class AggregateTranslator {
     NonScalarUse use = ((NonScalarUse.Operator) number.getOperator()).use();
     List<Integer> fields = number.getOperands().stream().map(values::indexOf).toList();
     if (fields.contains(-1)) {
-      throw BindContext.unsupported(
-          use.position(), "a subquery as a key of ROLLUP, CUBE or GROUPING SETS");
+      throw use.position().unsupported("a subquery as a key of ROLLUP, CUBE or GROUPING SETS");
     }
     return ((NonScalarCall.SetNumber) use.nonScalar())
         .sets().stream().map(set -> set.stream().map(fields::get).distinct().toList()).toList();
@@ -103,7 +100,7 @@ final class AggregateTranslator {
       if (CallTypes.isGrouping(aggregation.call().function())) {
         results.add(flags(call.getArgList(), setNumber, use.position()));
       } else if (setField >= 0 && !aggregation.keep().isEmpty()) {
-        throw BindContext.unsupported(use.position(), "KEEP with ROLLUP, CUBE or GROUPING SETS");
+        throw use.position().unsupported("KEEP with ROLLUP, CUBE or GROUPING SETS");
       } else {
         calls.add(
             callOf(
@@ -158,10 +155,10 @@ final class AggregateTranslator {
   }
 
   /** GROUPING: a bit for each argument that the row's set leaves out, the first the highest. */
-  private Expression flags(List<Integer> arguments, Expression setNumber, SqlParserPos position) {
+  private Expression flags(List<Integer> arguments, Expression setNumber, SourcePosition position) {
     if (!node.getGroupSet().asList().containsAll(arguments)) {
-      throw Positions.error(
-          position, ErrorCode.NOT_GROUPED, "each argument of GROUPING must be a key of GROUP BY");
+      throw position.error(
+          ErrorCode.NOT_GROUPED, "each argument of GROUPING must be a key of GROUP BY");
     }
     Map<Long, List<Expression>> setsByFlags = new LinkedHashMap<>();
     for (int set = 0; set < sets.size(); set++) {

@@ -1,11 +1,11 @@
 package dev.coppice.planner.calcite.translate;
 
-import dev.coppice.planner.bind.clause.DeferredCall;
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.calcite.node.CalciteTypes;
 import dev.coppice.planner.calcite.node.ConstantOperator;
 import dev.coppice.planner.calcite.node.NonScalarUse;
 import dev.coppice.planner.calcite.node.ScalarOperator;
+import dev.coppice.planner.clause.DeferredCall;
+import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
@@ -21,10 +21,9 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the row expressions of one step back into ours. */
-public final class ExpressionTranslator {
+final class ExpressionTranslator {
   private final PlanTranslator plans;
   private final Variables variables;
   private final List<Variable> fields;
@@ -35,13 +34,6 @@ public final class ExpressionTranslator {
     this.plans = plans;
     this.variables = variables;
     this.fields = fields;
-  }
-
-  public static @Nullable NonScalarCall nonScalarOf(RexNode node) {
-    return node instanceof RexCall call
-            && call.getOperator() instanceof NonScalarUse.Operator operator
-        ? operator.use().nonScalar()
-        : null;
   }
 
   /** What the variables stand for that are no columns yet. */

@@ -2,28 +2,28 @@ package dev.coppice.planner.calcite.translate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.bind.clause.ClausePlanner;
-import dev.coppice.planner.bind.clause.JoinPlanner;
-import dev.coppice.planner.bind.clause.OuterJoinMarks;
-import dev.coppice.planner.bind.clause.SetOperations;
-import dev.coppice.planner.bind.scope.BindContext;
-import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.bind.scope.NonScalarCall;
-import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.calcite.node.CalciteTypes;
-import dev.coppice.planner.calcite.node.RowCount;
+import dev.coppice.planner.calcite.node.NonScalarUse;
+import dev.coppice.planner.calcite.node.SourceTable;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.calcite.validate.SemiJoin;
+import dev.coppice.planner.clause.ClausePlanner;
+import dev.coppice.planner.clause.JoinPlanner;
+import dev.coppice.planner.clause.NonScalarCall;
+import dev.coppice.planner.clause.OuterJoinMarks;
+import dev.coppice.planner.clause.SetOperations;
+import dev.coppice.planner.decorrelate.BindContext;
+import dev.coppice.planner.decorrelate.RowCount;
 import dev.coppice.planner.decorrelate.RowLimits;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.predicate.FoldConstants;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.type.DataType;
@@ -52,22 +52,22 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /** Turns Calcite's algebra, where columns are positions, into a plan, where they are variables. */
-public final class PlanTranslator {
+final class PlanTranslator {
   private final SqlNodes nodes;
   private final Variables variables;
   private final BindContext context;
   private final Map<Variable, Expression> outerColumns = new HashMap<>();
 
-  public PlanTranslator(SqlNodes nodes, Variables variables) {
+  PlanTranslator(SqlNodes nodes, Variables variables) {
     this.nodes = nodes;
     this.variables = variables;
     context = new BindContext(nodes.typing(), variables);
   }
 
-  public BoundRelation translate(RelNode node) {
+  BoundRelation translate(RelNode node) {
     YieldPoint.pass();
     if (node instanceof LogicalTableScan scan) {
-      return read(scan.getTable().unwrapOrThrow(TableSource.class), variables);
+      return scan.getTable().unwrapOrThrow(SourceTable.class).source().read(variables);
     } else if (node instanceof LogicalValues values) {
       return values(values);
     } else if (node instanceof LogicalFilter filter) {
@@ -92,11 +92,6 @@ public final class PlanTranslator {
     BoundRelation rows = translate(node);
     return new BoundRelation(
         new FoldConstants(nodes.typing().library()).apply(rows.plan()), rows.fields());
-  }
-
-  public static BoundRelation read(TableSource source, Variables variables) {
-    Plan plan = source.read(variables::create);
-    return new BoundRelation(plan, plan.outputs());
   }
 
   /** Tells a subquery what its outer columns are, and returns the other operands. */
@@ -151,7 +146,7 @@ public final class PlanTranslator {
   }
 
   private static boolean hasOuterMark(RexNode node) {
-    return ExpressionTranslator.nonScalarOf(node) == NonScalarCall.Mark.OUTER
+    return NonScalarUse.nonScalarOf(node) == NonScalarCall.Mark.OUTER
         || (node instanceof RexCall call
             && call.getOperands().stream().anyMatch(PlanTranslator::hasOuterMark));
   }
@@ -184,8 +179,7 @@ public final class PlanTranslator {
         && lateral.use().nonScalar() == NonScalarCall.Mark.LATERAL) {
       List<RexNode> columns = call.getOperands().subList(1, call.getOperands().size());
       bindOuterColumns(lateral, columns.stream().map(over(left.fields())::translate).toList());
-      return Positions.at(
-          lateral.use().position(), () -> join(join, left, call.getOperands().get(0)));
+      return lateral.use().position().locate(() -> join(join, left, call.getOperands().get(0)));
     }
     return join(join, left, on);
   }
@@ -210,7 +204,7 @@ public final class PlanTranslator {
     for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
       Variable column = input.fields().get(key.getFieldIndex());
       if (sort.getInput() instanceof LogicalProject project
-          && ExpressionTranslator.nonScalarOf(project.getProjects().get(key.getFieldIndex()))
+          && NonScalarUse.nonScalarOf(project.getProjects().get(key.getFieldIndex()))
               == NonScalarCall.Mark.DISTINCT_ON) {
         distinctOn.add(column);
       } else {

@@ -3,18 +3,17 @@ package dev.coppice.planner.calcite.translate;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
-import dev.coppice.planner.bind.scope.BindContext;
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.calcite.node.CalciteTypes;
 import dev.coppice.planner.calcite.node.ConstantOperator;
 import dev.coppice.planner.calcite.node.NonScalarUse;
+import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.ScalarOperator;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.calcite.validate.OuterColumns;
 import dev.coppice.planner.calcite.validate.SemiJoin;
 import dev.coppice.planner.calcite.validate.Validator;
+import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -52,7 +51,7 @@ import org.jspecify.annotations.Nullable;
  * rewritten. It is shown no correlation: in a subquery an outer column is a constant that holds a
  * variable, and in the query that owns the column it is an operand of the subquery's call.
  */
-public final class RelConverter extends SqlToRelConverter {
+final class RelConverter extends SqlToRelConverter {
   private static final Config CONFIG =
       SqlToRelConverter.config()
           .withExpand(false)
@@ -75,7 +74,7 @@ public final class RelConverter extends SqlToRelConverter {
   private final Set<Blackboard> grouped = new HashSet<>();
   private int operatorCount;
 
-  public RelConverter(Validator validator, SqlNodes nodes, Variables variables) {
+  RelConverter(Validator validator, SqlNodes nodes, Variables variables) {
     super(
         null,
         validator,
@@ -89,7 +88,7 @@ public final class RelConverter extends SqlToRelConverter {
   }
 
   /** The entry for subqueries leaves out the hidden sort keys, and the check of nullability. */
-  public RelNode convert(SqlNode query) {
+  RelNode convert(SqlNode query) {
     try {
       return convertQueryRecursive(query, false, null).rel;
     } catch (CalciteContextException failure) {
@@ -177,10 +176,10 @@ public final class RelConverter extends SqlToRelConverter {
       unclaimed.add(new OuterColumn(qualified, table.namespace, standIn));
       return callOf(type, nodes.operatorOf(standIn), List.of());
     } else if (grouped.contains(query)) {
-      throw Positions.error(
-          name.getParserPosition(),
-          ErrorCode.NOT_GROUPED,
-          "column %s must be in GROUP BY or inside an aggregate".formatted(qualified));
+      throw Positions.of(name)
+          .error(
+              ErrorCode.NOT_GROUPED,
+              "column %s must be in GROUP BY or inside an aggregate".formatted(qualified));
     }
     return null;
   }
@@ -212,10 +211,10 @@ public final class RelConverter extends SqlToRelConverter {
     if (!lateral.isEmpty()) {
       NonScalarUse use =
           new NonScalarUse(
-              NonScalarCall.Mark.LATERAL, List.of(), lateral.get(0).name().getParserPosition());
+              NonScalarCall.Mark.LATERAL, List.of(), Positions.of(lateral.get(0).name()));
       if (type.generatesNullsOnLeft()) {
-        throw BindContext.unsupported(
-            use.position(), "a LATERAL subquery that reads the left side of a RIGHT or FULL JOIN");
+        throw use.position()
+            .unsupported("a LATERAL subquery that reads the left side of a RIGHT or FULL JOIN");
       }
       query.setRoot(left, false);
       condition = correlated(DataType.BOOLEAN, use, right, List.of(on), lateral, query);

@@ -1,9 +1,9 @@
 package dev.coppice.planner.calcite.validate;
 
 import com.google.common.collect.Sets;
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.calcite.node.NonScalarUse;
-import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.calcite.node.Positions;
+import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.EnumSet;
 import java.util.List;
@@ -93,12 +93,10 @@ final class CallPlacement {
         || (allowed.contains(Value.AGGREGATE) && isGroupKey(call))) {
       return;
     }
-    Value value = NonScalarUse.nonScalarOf(call).map(CallPlacement::valueOf).orElse(null);
+    Value value = valueOf(NonScalarUse.nonScalarOf(call));
     if (value != null && !allowed.contains(value)) {
-      throw Positions.error(
-          call.getParserPosition(),
-          ErrorCode.INVALID_QUERY,
-          "%s cannot be used in %s".formatted(value.words, place));
+      throw Positions.of(call)
+          .error(ErrorCode.INVALID_QUERY, "%s cannot be used in %s".formatted(value.words, place));
     }
     for (SqlNode operand : call.getOperandList()) {
       if (value == Value.AGGREGATE) {
@@ -119,7 +117,7 @@ final class CallPlacement {
     return keys != null && keys.stream().anyMatch(key -> key.equalsDeep(value, Litmus.IGNORE));
   }
 
-  private static @Nullable Value valueOf(NonScalarCall nonScalar) {
+  private static @Nullable Value valueOf(@Nullable NonScalarCall nonScalar) {
     if (nonScalar instanceof NonScalarCall.Generated next) {
       return Value.valueOf(next.source().name());
     } else if (nonScalar instanceof NonScalarCall.Over) {

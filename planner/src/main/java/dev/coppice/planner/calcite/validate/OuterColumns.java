@@ -3,8 +3,8 @@ package dev.coppice.planner.calcite.validate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -103,10 +103,10 @@ public final class OuterColumns extends SqlShuttle {
     if (call.getOperator().isAggregator()
         && outerCount > outerBefore
         && innerCount == innerBefore) {
-      throw Positions.error(
-          call.getParserPosition(),
-          ErrorCode.UNSUPPORTED,
-          "an aggregate of the outer query's columns is not supported in a subquery; compute it outside");
+      throw Positions.of(call)
+          .error(
+              ErrorCode.UNSUPPORTED,
+              "an aggregate of the outer query's columns is not supported in a subquery; compute it outside");
     }
     return visited;
   }

@@ -1,8 +1,8 @@
 package dev.coppice.planner.calcite.validate;
 
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.calcite.node.NonScalarUse;
 import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.calcite.translate.ExpressionTranslator;
+import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.plan.JoinKind;
 import java.util.List;
 import java.util.Objects;
@@ -88,7 +88,7 @@ public final class SemiJoin extends SingleRel {
   }
 
   public static Optional<JoinKind> kindOf(RexNode on) {
-    NonScalarCall mark = ExpressionTranslator.nonScalarOf(on);
+    NonScalarCall mark = NonScalarUse.nonScalarOf(on);
     return mark == NonScalarCall.Mark.SEMI
         ? Optional.of(JoinKind.LEFT_SEMI)
         : mark == NonScalarCall.Mark.ANTI ? Optional.of(JoinKind.LEFT_ANTI) : Optional.empty();

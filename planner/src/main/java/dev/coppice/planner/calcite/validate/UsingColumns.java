@@ -2,11 +2,11 @@ package dev.coppice.planner.calcite.validate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
@@ -198,11 +198,11 @@ final class UsingColumns {
   private static SqlNode only(String name, List<Visible> side, SqlParserPos position) {
     List<Visible> found = named(name, side);
     if (found.size() != 1) {
-      throw Positions.error(
-          position,
-          found.isEmpty() ? ErrorCode.NO_SUCH_COLUMN : ErrorCode.AMBIGUOUS_COLUMN,
-          "each side of this join needs exactly one column %s; join with ON instead"
-              .formatted(name));
+      throw Positions.of(position)
+          .error(
+              found.isEmpty() ? ErrorCode.NO_SUCH_COLUMN : ErrorCode.AMBIGUOUS_COLUMN,
+              "each side of this join needs exactly one column %s; join with ON instead"
+                  .formatted(name));
     }
     return found.get(0).value();
   }

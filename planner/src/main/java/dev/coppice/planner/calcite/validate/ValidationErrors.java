@@ -2,7 +2,7 @@ package dev.coppice.planner.calcite.validate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.parse.grammar.Positions;
+import dev.coppice.planner.statement.SourcePosition;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.NameSuggestions;
@@ -14,7 +14,6 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.runtime.CalciteContextException;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Says in our own words what Calcite's validator found. */
@@ -93,36 +92,31 @@ final class ValidationErrors {
       CalciteContextException failure,
       Supplier<Map<String, List<String>>> columns,
       Predicate<String> isAlias) {
-    SqlParserPos position =
-        new SqlParserPos(Math.max(1, failure.getPosLine()), Math.max(1, failure.getPosColumn()));
+    SourcePosition position =
+        new SourcePosition(Math.max(1, failure.getPosLine()), Math.max(1, failure.getPosColumn()));
     String message = String.valueOf(requireNonNull(failure.getCause()).getMessage());
     Matcher noColumn = NO_COLUMN.matcher(message);
     if (noColumn.matches() && message.endsWith("any table") && isAlias.test(noColumn.group(1))) {
-      return Positions.error(
-          position,
+      return position.error(
           ErrorCode.NO_SUCH_COLUMN,
           "no column %s here, and the alias of that name is not yet known; repeat its expression, or use a subquery"
               .formatted(noColumn.group(1)));
     } else if (noColumn.matches()) {
       return message.startsWith("Unknown identifier")
-          ? Positions.error(
-              position,
-              ErrorCode.NO_SUCH_TABLE,
-              "no table or alias %s in FROM".formatted(noColumn.group(1)))
-          : Positions.error(
-              position,
+          ? position.error(
+              ErrorCode.NO_SUCH_TABLE, "no table or alias %s in FROM".formatted(noColumn.group(1)))
+          : position.error(
               ErrorCode.NO_SUCH_COLUMN,
               noColumn(noColumn.group(1), noColumn.group(2), columns.get()));
     }
     for (Wording wording : WORDINGS) {
       Matcher matcher = wording.theirs().matcher(message);
       if (matcher.matches()) {
-        return Positions.error(position, wording.code(), matcher.replaceFirst(wording.ours()));
+        return position.error(wording.code(), matcher.replaceFirst(wording.ours()));
       }
     }
     CoppiceException vague =
-        Positions.error(
-            position, ErrorCode.INVALID_QUERY, "this part of the query is not valid here");
+        position.error(ErrorCode.INVALID_QUERY, "this part of the query is not valid here");
     vague.addSuppressed(failure);
     return vague;
   }

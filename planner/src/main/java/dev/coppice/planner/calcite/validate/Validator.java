@@ -2,11 +2,12 @@ package dev.coppice.planner.calcite.validate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.calcite.node.CalciteTypes;
 import dev.coppice.planner.calcite.node.QueryNodes;
+import dev.coppice.planner.calcite.node.SourceTable;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -96,7 +97,7 @@ public final class Validator extends SqlValidatorImpl {
     if (node instanceof SqlIdentifier name && name.isSimple()) {
       TableSource source = nodes.sourceNamed(name.getSimple());
       if (source != null) {
-        schema.add(name.getSimple(), source);
+        schema.add(name.getSimple(), new SourceTable(source));
       }
     } else if (node instanceof SqlCall call) {
       call.getOperandList().forEach(each -> addSources(each, nodes, schema));

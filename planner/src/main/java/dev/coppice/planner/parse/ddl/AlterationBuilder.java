@@ -1,6 +1,5 @@
 package dev.coppice.planner.parse.ddl;
 
-import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AddElementsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AddPartitionsContext;
@@ -19,6 +18,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.RenameColumnContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RenameTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SetIntervalContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SwitchConstraintContext;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.parse.grammar.TypeNames;

@@ -1,6 +1,5 @@
 package dev.coppice.planner.parse.ddl;
 
-import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AlterTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CommentOnContext;
@@ -20,6 +19,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.PartitioningContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RebuildIndexContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RenameObjectContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.TruncateTableContext;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;

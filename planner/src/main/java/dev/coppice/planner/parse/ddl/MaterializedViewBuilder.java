@@ -1,6 +1,5 @@
 package dev.coppice.planner.parse.ddl;
 
-import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AlterMaterializedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CreateMaterializedContext;
@@ -10,6 +9,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.RefreshMaterializedContex
 import dev.coppice.planner.parse.grammar.CoppiceParser.RefreshOptionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.UpkeepClauseContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ViewLogContext;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;

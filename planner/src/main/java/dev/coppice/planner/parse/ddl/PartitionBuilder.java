@@ -1,6 +1,5 @@
 package dev.coppice.planner.parse.ddl;
 
-import dev.coppice.planner.parse.ParsedQuery;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.PartitionBoundContext;
@@ -14,6 +13,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.RangeLimitContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SubpartitionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SubpartitioningContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SubpartitionsContext;
+import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;

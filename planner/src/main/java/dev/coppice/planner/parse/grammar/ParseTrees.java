@@ -1,5 +1,7 @@
 package dev.coppice.planner.parse.grammar;
 
+import dev.coppice.planner.parse.grammar.CoppiceParser.AssignmentContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.ChangedColumnContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ParenthesizedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ValueContext;
@@ -62,5 +64,12 @@ public final class ParseTrees {
         .filter(kind::isInstance)
         .findFirst()
         .map(kind::cast);
+  }
+
+  /** The columns on the left of an assignment in SET. */
+  public static List<ChangedColumnContext> columnsOf(AssignmentContext assignment) {
+    return assignment.changedColumn() != null
+        ? List.of(assignment.changedColumn())
+        : assignment.changedColumns().changedColumn();
   }
 }

@@ -26,7 +26,7 @@ public final class SyntaxErrors {
   }
 
   public static CoppiceException error(Token token, ErrorCode code, String message) {
-    return Positions.error(Tokens.position(token), code, message);
+    return Tokens.position(token).error(code, message);
   }
 
   public static CoppiceException describe(RecognitionException failure) {

@@ -59,7 +59,7 @@ public final class TextLimits {
 
   public static void check(ProductLimit maximum, long amount, Token token) {
     if (amount > maximum.value()) {
-      throw Positions.placed(Tokens.position(token), maximum.exceeded());
+      throw maximum.exceeded().at(Tokens.position(token).toString());
     }
   }
 

@@ -2,6 +2,7 @@ package dev.coppice.planner.parse.grammar;
 
 import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NamesContext;
+import dev.coppice.planner.statement.SourcePosition;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.List;
 import java.util.Locale;
@@ -11,9 +12,6 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
 import org.antlr.v4.runtime.tree.TerminalNode;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Reads names, strings and positions off the parse tree. */
@@ -24,11 +22,11 @@ public final class Tokens {
 
   private Tokens() {}
 
-  public static SqlParserPos position(Token token) {
-    return new SqlParserPos(token.getLine(), token.getCharPositionInLine() + 1);
+  public static SourcePosition position(Token token) {
+    return new SourcePosition(token.getLine(), token.getCharPositionInLine() + 1);
   }
 
-  public static SqlParserPos position(ParserRuleContext context) {
+  public static SourcePosition position(ParserRuleContext context) {
     return position(context.getStart());
   }
 
@@ -91,13 +89,5 @@ public final class Tokens {
 
   public static List<String> names(@Nullable NamesContext names) {
     return names == null ? List.of() : names.name().stream().map(Tokens::name).toList();
-  }
-
-  public static SqlIdentifier identifier(NameContext name) {
-    return new SqlIdentifier(name(name), position(name));
-  }
-
-  public static SqlNodeList identifiers(NamesContext names) {
-    return new SqlNodeList(names.name().stream().map(Tokens::identifier).toList(), position(names));
   }
 }

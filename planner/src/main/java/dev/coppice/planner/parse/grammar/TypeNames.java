@@ -34,7 +34,7 @@ public final class TypeNames {
   private TypeNames() {}
 
   public static DataType resolve(DataTypeContext type) {
-    return Positions.at(Tokens.position(type), () -> typeOf(type));
+    return Tokens.position(type).locate(() -> typeOf(type));
   }
 
   private static DataType typeOf(DataTypeContext type) {

@@ -1,6 +1,5 @@
 package dev.coppice.planner.plan.build;
 
-import dev.coppice.planner.bind.scope.BoundRelation;
 import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;

@@ -1,6 +1,5 @@
 package dev.coppice.planner.plan.build;
 
-import dev.coppice.planner.bind.scope.TableSource;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.SharedScan;
@@ -8,10 +7,11 @@ import dev.coppice.storage.core.type.DataType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Numbers the variables and the shared subqueries of one statement. */
 public final class Variables {
-  private final Map<Integer, TableSource> definitions = new HashMap<>();
+  private final Map<Integer, Function<List<Variable>, Plan>> definitions = new HashMap<>();
   private int count;
   private int sharedCount;
 
@@ -31,16 +31,17 @@ public final class Variables {
     return sharedCount++;
   }
 
-  public int newSharedId(TableSource definition) {
+  public int newSharedId(Function<List<Variable>, Plan> definition) {
     definitions.put(sharedCount, definition);
     return newSharedId();
   }
 
   /** The plan with the definitions of the shared subqueries that it reads in their places. */
   public Plan spelledOut(Plan step) {
-    TableSource definition = step instanceof SharedScan scan ? definitions.get(scan.id()) : null;
+    Function<List<Variable>, Plan> definition =
+        step instanceof SharedScan scan ? definitions.get(scan.id()) : null;
     return definition != null
-        ? definition.readInto(step.outputs())
+        ? definition.apply(step.outputs())
         : step.withInputs(step.inputs().stream().map(this::spelledOut).toList());
   }
 }

@@ -1,6 +1,6 @@
 package dev.coppice.planner.view.definition;
 
-import dev.coppice.planner.bind.scope.BoundQuery;
+import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;

@@ -2,7 +2,7 @@ package dev.coppice.planner.view.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.bind.scope.BoundQuery;
+import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;

@@ -1,7 +1,6 @@
-package dev.coppice.planner.bind.scope;
+package dev.coppice.planner.bind;
 
 import com.google.common.collect.Sets;
-import dev.coppice.planner.bind.PartitionBoundBinder;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
@@ -12,6 +11,10 @@ import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.scan.FileRows;
 import dev.coppice.planner.plan.scan.ViewSplit;
+import dev.coppice.planner.resolve.FileCatalog;
+import dev.coppice.planner.resolve.NameResolver;
+import dev.coppice.planner.resolve.SystemTables;
+import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.statement.FileReference;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.typing.TypeChecker;
@@ -39,7 +42,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a name among the user's tables, then among the system's, and notes what was asked. */
-public final class SnapshotCatalog implements NameResolver {
+final class SnapshotCatalog implements NameResolver {
   private static final String SERIES = "GENERATE_SERIES";
   private static final TableSource DUAL =
       new TableSource(
@@ -59,11 +62,7 @@ public final class SnapshotCatalog implements NameResolver {
   /** False within a materialized view, whose plan must not depend on what is fresh. */
   private final boolean readsStoredRows;
 
-  public SnapshotCatalog(Snapshot snapshot, SystemTables systemTables, TypeChecker typing) {
-    this(snapshot, systemTables, FileCatalog.NONE, typing);
-  }
-
-  public SnapshotCatalog(
+  SnapshotCatalog(
       Snapshot snapshot, SystemTables systemTables, FileCatalog files, TypeChecker typing) {
     this(snapshot, systemTables, files, typing, new HashSet<>(), Map.of(), true);
   }
@@ -85,17 +84,17 @@ public final class SnapshotCatalog implements NameResolver {
     this.typing = typing;
   }
 
-  public Set<BoundQuery.Lookup> lookups() {
+  Set<BoundQuery.Lookup> lookups() {
     return Set.copyOf(lookups);
   }
 
-  public Table userTable(String name) {
+  Table userTable(String name) {
     lookups.add(new BoundQuery.Lookup(name, null));
     return snapshot.findTable(name).orElseThrow(() -> missing(name));
   }
 
   /** What a PARTITION clause means, if there is one. It throws unless the table has that place. */
-  public @Nullable PartitionRef partitionOf(Table table, @Nullable PartitionName partition) {
+  @Nullable PartitionRef partitionOf(Table table, @Nullable PartitionName partition) {
     if (partition == null) {
       return null;
     }
@@ -126,7 +125,7 @@ public final class SnapshotCatalog implements NameResolver {
         readsStoredRows && isPlain);
   }
 
-  public NameResolver overTablesFor(View view) {
+  NameResolver overTablesFor(View view) {
     return new SnapshotCatalog(
         snapshot, systemTables, files, typing, lookups, view.tableColumns(), false);
   }

@@ -1,4 +1,4 @@
-package dev.coppice.planner.bind.scope;
+package dev.coppice.planner.resolve;
 
 import dev.coppice.storage.catalog.table.Column;
 import java.util.List;

@@ -1,16 +1,12 @@
-package dev.coppice.planner.bind.scope;
+package dev.coppice.planner.decorrelate;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.planner.typing.TypeChecker;
-import dev.coppice.storage.core.error.CoppiceException;
-import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
-import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** What all the parts of one statement's translation share. */
 public record BindContext(TypeChecker typing, Variables variables) {
@@ -20,9 +16,5 @@ public record BindContext(TypeChecker typing, Variables variables) {
 
   public Variable counter(String name) {
     return variables.create(name, DataType.BIGINT);
-  }
-
-  public static CoppiceException unsupported(SqlParserPos position, String feature) {
-    return Positions.error(position, ErrorCode.UNSUPPORTED, feature + " is not supported");
   }
 }

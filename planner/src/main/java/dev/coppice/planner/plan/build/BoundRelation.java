@@ -1,4 +1,4 @@
-package dev.coppice.planner.bind.scope;
+package dev.coppice.planner.plan.build;
 
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;

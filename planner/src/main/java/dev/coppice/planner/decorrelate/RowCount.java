@@ -1,4 +1,4 @@
-package dev.coppice.planner.calcite.node;
+package dev.coppice.planner.decorrelate;
 
 import dev.coppice.planner.expression.Expression;
 

@@ -1,13 +1,12 @@
-package dev.coppice.planner.bind.clause;
+package dev.coppice.planner.clause;
 
-import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.decorrelate.Correlation;
 import dev.coppice.planner.decorrelate.DependentJoin;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.BoundRelation;
+import dev.coppice.planner.statement.SourcePosition;
 import java.util.List;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +20,13 @@ public record DeferredCall(
     NonScalarCall nonScalar,
     List<Expression> operands,
     @Nullable BoundRelation subquery,
-    SqlParserPos position,
+    SourcePosition position,
     boolean needsGuard) {
   public DeferredCall(
       NonScalarCall nonScalar,
       List<Expression> operands,
       @Nullable BoundRelation subquery,
-      SqlParserPos position) {
+      SourcePosition position) {
     this(nonScalar, operands, subquery, position, canFail(nonScalar, operands, subquery));
   }
 

@@ -1,4 +1,4 @@
-package dev.coppice.planner.bind.scope;
+package dev.coppice.planner.resolve;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.statement.FileReference;

@@ -1,10 +1,8 @@
-package dev.coppice.planner.bind.clause;
+package dev.coppice.planner.clause;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.bind.scope.BindContext;
-import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.decorrelate.BindContext;
 import dev.coppice.planner.decorrelate.Correlation;
 import dev.coppice.planner.decorrelate.DependentJoin;
 import dev.coppice.planner.decorrelate.PendingProjection;
@@ -17,7 +15,6 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Generate;
@@ -27,8 +24,10 @@ import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.statement.SourcePosition;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.core.type.DataType;
@@ -43,7 +42,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Adds to a plan the steps that the special values of one clause need. */
@@ -59,14 +57,14 @@ public final class ClausePlanner {
   private final SubqueryGuards guards;
 
   /** The subqueries whose guards are being computed. */
-  private final Set<SqlParserPos> waiting = new HashSet<>();
+  private final Set<SourcePosition> waiting = new HashSet<>();
 
   private @Nullable OtherSide otherSide;
 
   private final Map<Variable, Expression> resolved = new HashMap<>();
 
   /** A subquery that is written once runs once, as a second run might give another row. */
-  private final Map<SqlParserPos, List<Expression>> subqueryRows = new HashMap<>();
+  private final Map<SourcePosition, List<Expression>> subqueryRows = new HashMap<>();
 
   public ClausePlanner(Plan input, Map<Variable, DeferredCall> deferred, BindContext context) {
     this.deferred = deferred;
@@ -245,7 +243,7 @@ public final class ClausePlanner {
     Variable guard = each.needsGuard() ? guardOf(each) : null;
     BoundRelation subquery = subqueryOf(each);
     DependentJoin join = new DependentJoin(columns.plan(), guard, context);
-    PendingProjection joined = Positions.at(each.position(), () -> join.onlyRow(subquery));
+    PendingProjection joined = each.position().locate(() -> join.onlyRow(subquery));
     columns.add(plan -> joined.input());
     return joined.values();
   }
@@ -268,8 +266,7 @@ public final class ClausePlanner {
             ? Literal.TRUE
             : comparison.apply(context.typing(), Steps.concat(row, subquery.fields()));
     columns.add(
-        plan ->
-            Positions.at(each.position(), () -> join.join(kind, subquery.plan(), condition, mark)));
+        plan -> each.position().locate(() -> join.join(kind, subquery.plan(), condition, mark)));
   }
 
   /** The left side of IN as a column, if it can fail: a mark join has no lenient keys. */

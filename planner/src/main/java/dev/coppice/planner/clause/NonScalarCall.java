@@ -1,4 +1,4 @@
-package dev.coppice.planner.bind.scope;
+package dev.coppice.planner.clause;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;

@@ -1,4 +1,4 @@
-package dev.coppice.planner.bind.scope;
+package dev.coppice.planner.bind;
 
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;

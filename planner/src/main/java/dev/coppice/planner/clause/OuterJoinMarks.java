@@ -1,16 +1,15 @@
-package dev.coppice.planner.bind.clause;
+package dev.coppice.planner.clause;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.statement.SourcePosition;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +22,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.parser.SqlParserPos;
 
 /**
  * Turns Oracle's {@code (+)} into left joins. The terms of WHERE that mark one table are the ON of
@@ -34,7 +32,7 @@ public final class OuterJoinMarks {
   private final Map<Variable, DeferredCall> deferred;
   private final Map<Integer, List<Expression>> conditions = new LinkedHashMap<>();
   private final List<Expression> rest = new ArrayList<>();
-  private final SqlParserPos position;
+  private final SourcePosition position;
 
   public OuterJoinMarks(
       List<Plan> tables, List<Expression> terms, Map<Variable, DeferredCall> deferred) {
@@ -149,8 +147,7 @@ public final class OuterJoinMarks {
 
   private void require(boolean holds, String message) {
     if (!holds) {
-      throw Positions.error(
-          position, ErrorCode.INVALID_QUERY, message + "; write the join with JOIN and ON");
+      throw position.error(ErrorCode.INVALID_QUERY, message + "; write the join with JOIN and ON");
     }
   }
 }

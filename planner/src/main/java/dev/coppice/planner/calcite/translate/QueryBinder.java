@@ -1,23 +1,21 @@
-package dev.coppice.planner.calcite;
+package dev.coppice.planner.calcite.translate;
 
 import com.google.common.collect.Lists;
-import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.bind.scope.TableSource;
+import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.calcite.node.SubqueryBinder;
-import dev.coppice.planner.calcite.translate.PlanTranslator;
-import dev.coppice.planner.calcite.translate.RelConverter;
 import dev.coppice.planner.calcite.validate.Validator;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -30,6 +28,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.calcite.rel.metadata.RelMetadataQueryBase;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
@@ -63,7 +62,7 @@ public final class QueryBinder implements SubqueryBinder {
       if (plan.flatten().filter(step -> reads(step, each)).count() < each.fewestReaders()) {
         plan = inline(plan, each);
       } else {
-        BoundRelation rows = PlanTranslator.read(each.rows(), variables);
+        BoundRelation rows = each.rows().read(variables);
         plan = new With(each.id(), each.name(), rows.plan(), rows.fields(), plan);
       }
     }
@@ -76,17 +75,23 @@ public final class QueryBinder implements SubqueryBinder {
 
   private Plan inline(Plan step, Shared definition) {
     return reads(step, definition)
-        ? definition.rows().readInto(step.outputs())
+        ? definition.rows().reader().apply(step.outputs())
         : step.withInputs(step.inputs().stream().map(input -> inline(input, definition)).toList());
   }
 
   private BoundRelation relationOf(SqlNode query) {
-    Validator validator = Validator.over(query, nodes);
-    SqlNode validated = validator.check(query);
-    BoundRelation relation =
-        new PlanTranslator(nodes, variables)
-            .translate(new RelConverter(validator, nodes, variables).convert(validated));
-    return new BoundRelation(relation.plan(), relation.fields(), validator.columnNames(validated));
+    try {
+      Validator validator = Validator.over(query, nodes);
+      SqlNode validated = validator.check(query);
+      BoundRelation relation =
+          new PlanTranslator(nodes, variables)
+              .translate(new RelConverter(validator, nodes, variables).convert(validated));
+      return new BoundRelation(
+          relation.plan(), relation.fields(), validator.columnNames(validated));
+    } finally {
+      // Calcite leaves this on the caller's thread, where it would keep the driver loaded.
+      RelMetadataQueryBase.THREAD_PROVIDERS.remove();
+    }
   }
 
   @Override
@@ -95,14 +100,14 @@ public final class QueryBinder implements SubqueryBinder {
     if (columnNames.isEmpty()) {
       return sourceOf(rows);
     } else if (columnNames.size() != rows.fields().size()) {
-      throw Positions.error(
-          position, ErrorCode.INVALID_QUERY, "the list must have one name for each column");
+      throw Positions.of(position)
+          .error(ErrorCode.INVALID_QUERY, "the list must have one name for each column");
     }
     Set<String> seen = new HashSet<>();
     for (String name : columnNames) {
       if (!seen.add(name)) {
-        throw Positions.error(
-            position, ErrorCode.DUPLICATE_COLUMN, "column %s is named twice".formatted(name));
+        throw Positions.of(position)
+            .error(ErrorCode.DUPLICATE_COLUMN, "column %s is named twice".formatted(name));
       }
     }
     return sourceOf(new BoundRelation(rows.plan(), rows.fields(), columnNames));
@@ -129,7 +134,7 @@ public final class QueryBinder implements SubqueryBinder {
     if (openRecursions > 0) {
       return rows;
     }
-    int id = variables.newSharedId(rows);
+    int id = variables.newSharedId(rows.reader());
     shared.add(new Shared(id, name, rows, fewestReaders));
     return readerOf(id, name, rows.columns());
   }
@@ -152,9 +157,9 @@ public final class QueryBinder implements SubqueryBinder {
         SqlNode query = step.apply(readerOf(id, name, columns));
         BoundRelation next = relationOf(query);
         List<Column> known = columns;
-        columns = Positions.at(query.getParserPosition(), () -> holding(known, next.fields()));
+        columns = Positions.of(query).locate(() -> holding(known, next.fields()));
         if (columns.equals(known)) {
-          BoundRelation first = PlanTranslator.read(anchor, variables);
+          BoundRelation first = anchor.read(variables);
           List<Variable> outputs =
               columns.stream().map(each -> variables.create(each.name(), each.type())).toList();
           Union union =

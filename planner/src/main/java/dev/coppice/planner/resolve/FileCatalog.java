@@ -1,4 +1,4 @@
-package dev.coppice.planner.bind.scope;
+package dev.coppice.planner.resolve;
 
 import dev.coppice.planner.plan.scan.FileRows;
 import dev.coppice.planner.statement.FileReference;

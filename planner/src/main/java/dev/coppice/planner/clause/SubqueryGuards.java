@@ -1,6 +1,5 @@
-package dev.coppice.planner.bind.clause;
+package dev.coppice.planner.clause;
 
-import dev.coppice.planner.bind.scope.NonScalarCall;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -10,13 +9,13 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.statement.SourcePosition;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +38,7 @@ final class SubqueryGuards {
   private final Map<Variable, DeferredCall> deferred;
 
   /** For each subquery, the ways that lead to it. Each is the terms that must be true, in order. */
-  private final Map<SqlParserPos, List<List<Expression>>> ways = new HashMap<>();
+  private final Map<SourcePosition, List<List<Expression>>> ways = new HashMap<>();
 
   SubqueryGuards(Map<Variable, DeferredCall> deferred) {
     this.deferred = deferred;

@@ -1,7 +1,6 @@
-package dev.coppice.planner.bind.clause;
+package dev.coppice.planner.clause;
 
-import dev.coppice.planner.bind.scope.BindContext;
-import dev.coppice.planner.bind.scope.BoundRelation;
+import dev.coppice.planner.decorrelate.BindContext;
 import dev.coppice.planner.decorrelate.ProjectionBuilder;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
@@ -12,6 +11,7 @@ import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;

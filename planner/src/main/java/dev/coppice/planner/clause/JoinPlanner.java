@@ -1,11 +1,9 @@
-package dev.coppice.planner.bind.clause;
+package dev.coppice.planner.clause;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import dev.coppice.planner.bind.scope.BindContext;
-import dev.coppice.planner.bind.scope.BoundRelation;
-import dev.coppice.planner.bind.scope.NonScalarCall;
+import dev.coppice.planner.decorrelate.BindContext;
 import dev.coppice.planner.decorrelate.Correlation;
 import dev.coppice.planner.decorrelate.DependentJoin;
 import dev.coppice.planner.decorrelate.OrderedPlan;
@@ -16,12 +14,12 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.parse.grammar.Positions;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
@@ -54,22 +52,23 @@ public final class JoinPlanner {
     Optional<Variable> ofBoth =
         subqueries.stream().filter(each -> reads(each, ofLeft) && reads(each, ofRight)).findFirst();
     if (kind == JoinKind.FULL && ofBoth.isPresent()) {
-      throw BindContext.unsupported(
-          requireNonNull(deferred.get(ofBoth.get())).position(),
-          "a subquery that reads both sides of a FULL JOIN in its ON");
+      throw requireNonNull(deferred.get(ofBoth.get()))
+          .position()
+          .unsupported("a subquery that reads both sides of a FULL JOIN in its ON");
     } else if (kind != JoinKind.FULL
         && (ofBoth.isPresent() || subqueries.stream().anyMatch(this::needsGuard))) {
       // The matches of each kept row are a lateral subquery over the other side.
       boolean keepsLeft = kind != JoinKind.RIGHT;
       Plan matches = filter(keepsLeft ? right : left, Logical.conjuncts(condition));
-      return Positions.at(
-          requireNonNull(deferred.get(ofBoth.orElse(subqueries.get(0)))).position(),
-          () ->
-              plain(
-                  keepsLeft ? kind : JoinKind.LEFT,
-                  keepsLeft ? left : right,
-                  matches,
-                  Literal.TRUE));
+      return requireNonNull(deferred.get(ofBoth.orElse(subqueries.get(0))))
+          .position()
+          .locate(
+              () ->
+                  plain(
+                      keepsLeft ? kind : JoinKind.LEFT,
+                      keepsLeft ? left : right,
+                      matches,
+                      Literal.TRUE));
     }
     List<UnaryOperator<Plan>> definitions = new ArrayList<>();
     ClausePlanner leftSide = new ClausePlanner(left, deferred, context);
@@ -149,10 +148,11 @@ public final class JoinPlanner {
               .whileTrue(plan, term, rownum)
               .orElseThrow(
                   () ->
-                      Positions.error(
-                          requireNonNull(deferred.get(rownum)).position(),
-                          ErrorCode.UNSUPPORTED,
-                          "this condition on ROWNUM is not supported; compare it with a constant, or select it in a subquery and test it outside"));
+                      requireNonNull(deferred.get(rownum))
+                          .position()
+                          .error(
+                              ErrorCode.UNSUPPORTED,
+                              "this condition on ROWNUM is not supported; compare it with a constant, or select it in a subquery and test it outside"));
     }
     return plan;
   }
