@@ -51,10 +51,10 @@ class CompressionTest {
     return bytes;
   }
 
-  private static void assertUnpacks(
-      BiConsumer<ByteBuffer, byte[]> codec, byte[] packed, byte[] plain, int seed) {
+  private static void assertDecompresses(
+      BiConsumer<ByteBuffer, byte[]> codec, byte[] compressed, byte[] plain, int seed) {
     byte[] found = new byte[plain.length];
-    codec.accept(ByteSource.wrap(packed), found);
+    codec.accept(ByteSource.wrap(compressed), found);
     assertThat(Arrays.mismatch(found, plain)).as("seed %s", seed).isEqualTo(-1);
   }
 
@@ -63,8 +63,8 @@ class CompressionTest {
     for (int seed = 0; seed < 2 * SEEDS; seed++) {
       Dice dice = new Dice(seed);
       byte[] plain = sample(dice, 400_000);
-      assertUnpacks(
-          Zstandard::unpack,
+      assertDecompresses(
+          Zstandard::decompress,
           Zstd.compress(plain, dice.oneOf(List.of(-3, 1, 3, 7, 16))),
           plain,
           seed);
@@ -77,7 +77,7 @@ class CompressionTest {
     byte[] plain = new byte[500];
     new Random(1).nextBytes(plain);
     try (ZstdCompressCtx zstd = new ZstdCompressCtx().setChecksum(true)) {
-      assertNoticesChange(Zstandard::unpack, zstd.compress(plain), plain, 200);
+      assertNoticesChange(Zstandard::decompress, zstd.compress(plain), plain, 200);
     }
     for (boolean byBlock : new boolean[] {false, true}) {
       ByteArrayOutputStream frame = new ByteArrayOutputStream();
@@ -88,16 +88,16 @@ class CompressionTest {
                   FramedLZ4CompressorOutputStream.BlockSize.K64, !byBlock, byBlock, false))) {
         out.write(plain);
       }
-      assertNoticesChange(Lz4::unpackFrames, frame.toByteArray(), plain, 200);
-      assertNoticesChange(Lz4::unpackFrames, frame.toByteArray(), plain, 5);
+      assertNoticesChange(Lz4::decompressFrames, frame.toByteArray(), plain, 200);
+      assertNoticesChange(Lz4::decompressFrames, frame.toByteArray(), plain, 5);
     }
   }
 
   private static void assertNoticesChange(
-      BiConsumer<ByteBuffer, byte[]> codec, byte[] packed, byte[] plain, int at) {
-    assertUnpacks(codec, packed, plain, 1);
-    packed[at] ^= 16;
-    assertThatThrownBy(() -> codec.accept(ByteSource.wrap(packed), new byte[plain.length]))
+      BiConsumer<ByteBuffer, byte[]> codec, byte[] compressed, byte[] plain, int at) {
+    assertDecompresses(codec, compressed, plain, 1);
+    compressed[at] ^= 16;
+    assertThatThrownBy(() -> codec.accept(ByteSource.wrap(compressed), new byte[plain.length]))
         .hasMessage("malformed data");
   }
 
@@ -105,16 +105,17 @@ class CompressionTest {
   void snappy() throws IOException {
     for (int seed = 0; seed < SEEDS; seed++) {
       byte[] plain = sample(new Dice(seed), 150_000);
-      assertUnpacks(Snappy::unpack, Snappy.pack(plain), plain, seed);
+      assertDecompresses(Snappy::decompress, Snappy.compress(plain), plain, seed);
       try (InputStream in =
-          new SnappyCompressorInputStream(new ByteArrayInputStream(Snappy.pack(plain)), 1 << 16)) {
+          new SnappyCompressorInputStream(
+              new ByteArrayInputStream(Snappy.compress(plain)), 1 << 16)) {
         assertThat(in.readAllBytes()).as("seed %s", seed).isEqualTo(plain);
       }
-      ByteArrayOutputStream packed = new ByteArrayOutputStream();
-      try (OutputStream out = new SnappyCompressorOutputStream(packed, plain.length)) {
+      ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+      try (OutputStream out = new SnappyCompressorOutputStream(compressed, plain.length)) {
         out.write(plain);
       }
-      assertUnpacks(Snappy::unpack, packed.toByteArray(), plain, seed);
+      assertDecompresses(Snappy::decompress, compressed.toByteArray(), plain, seed);
     }
   }
 
@@ -133,13 +134,13 @@ class CompressionTest {
                 FramedLZ4CompressorOutputStream.BlockSize.K64, true, false, true))) {
       out.write(plain);
     }
-    assertUnpacks(Lz4::unpackFrames, frame.toByteArray(), plain, 1);
+    assertDecompresses(Lz4::decompressFrames, frame.toByteArray(), plain, 1);
   }
 
   @Test
   void lz4() throws IOException {
     for (int seed = 0; seed < SEEDS; seed++) {
-      // The library cannot pack nothing.
+      // The library cannot compress nothing.
       byte[] plain =
           com.google.common.primitives.Bytes.concat(sample(new Dice(seed), 5000), new byte[1]);
       ByteArrayOutputStream block = new ByteArrayOutputStream();
@@ -149,16 +150,16 @@ class CompressionTest {
         one.write(plain);
         other.write(plain);
       }
-      assertUnpacks(Lz4::unpackFrames, frame.toByteArray(), plain, seed);
-      assertUnpacks(Lz4::unpackBlock, block.toByteArray(), plain, seed);
-      assertUnpacks(Lz4::unpackHadoop, block.toByteArray(), plain, seed);
+      assertDecompresses(Lz4::decompressFrames, frame.toByteArray(), plain, seed);
+      assertDecompresses(Lz4::decompressBlock, block.toByteArray(), plain, seed);
+      assertDecompresses(Lz4::decompressHadoop, block.toByteArray(), plain, seed);
       byte[] hadoop =
           ByteBuffer.allocate(8 + block.size())
               .putInt(plain.length)
               .putInt(block.size())
               .put(block.toByteArray())
               .array();
-      assertUnpacks(Lz4::unpackHadoop, hadoop, plain, seed);
+      assertDecompresses(Lz4::decompressHadoop, hadoop, plain, seed);
     }
   }
 }

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The buffers of a record batch, which are read only as far as they are needed. */
 record RecordBatchBody(InputFile file, RecordBatch batch, long start, long length) {
-  /** The stated size of a buffer that was left as it is in a packed batch. */
-  private static final long NOT_PACKED = -1;
+  /** The stated size of a buffer that was left as it is in a compressed batch. */
+  private static final long NOT_COMPRESSED = -1;
 
   /** Throws unless it has just what its schema says, as columns are found by counting. */
   void requireFootprint(FieldLayout all) {
@@ -51,13 +51,13 @@ record RecordBatchBody(InputFile file, RecordBatch batch, long start, long lengt
     return new ArrayReader(shape, batch.nodes(before.nodes()).nullCount() != 0, regions, file);
   }
 
-  /** One buffer. A packed one is held whole once any of it is read. */
+  /** One buffer. A compressed one is held whole once any of it is read. */
   static final class Region {
     private final InputFile file;
     private final long start;
     private final long length;
     private final @Nullable BiConsumer<ByteBuffer, byte[]> codec;
-    private byte @Nullable [] unpacked;
+    private byte @Nullable [] decompressed;
 
     private Region(RecordBatchBody body, Buffer buffer) {
       ByteSource.require(
@@ -72,35 +72,35 @@ record RecordBatchBody(InputFile file, RecordBatch batch, long start, long lengt
       } else {
         codec =
             body.batch.compression().codec() == CompressionType.ZSTD
-                ? Zstandard::unpack
-                : Lz4::unpackFrames;
+                ? Zstandard::decompress
+                : Lz4::decompressFrames;
       }
     }
 
-    /** Unpacked. */
+    /** Decompressed. */
     long size() {
       if (codec == null) {
         return length;
       }
       long stated = file.read(start, Long.BYTES).getLong();
-      return stated == NOT_PACKED ? length - Long.BYTES : stated;
+      return stated == NOT_COMPRESSED ? length - Long.BYTES : stated;
     }
 
     ByteBuffer read(long offset, long count) {
       if (codec == null) {
         ByteSource.require(offset >= 0 && count <= length - offset);
         return file.read(start + offset, count);
-      } else if (unpacked == null) {
+      } else if (decompressed == null) {
         ByteBuffer stored = file.read(start, length);
-        unpacked = file.allocate(size());
-        if (stored.getLong() == NOT_PACKED) {
-          stored.get(unpacked);
-        } else if (unpacked.length > 0) {
-          codec.accept(stored, unpacked);
+        decompressed = file.allocate(size());
+        if (stored.getLong() == NOT_COMPRESSED) {
+          stored.get(decompressed);
+        } else if (decompressed.length > 0) {
+          codec.accept(stored, decompressed);
         }
       }
       return ByteSource.take(
-          ByteSource.wrap(unpacked).position(Math.toIntExact(offset)), Math.toIntExact(count));
+          ByteSource.wrap(decompressed).position(Math.toIntExact(offset)), Math.toIntExact(count));
     }
   }
 }

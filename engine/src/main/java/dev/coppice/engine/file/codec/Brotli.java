@@ -10,8 +10,8 @@ import org.brotli.dec.BrotliInputStream;
 public final class Brotli {
   private Brotli() {}
 
-  public static void unpack(ByteBuffer packed, byte[] plain) {
-    try (InputStream in = new BrotliInputStream(ByteSource.streamOf(packed))) {
+  public static void decompress(ByteBuffer compressed, byte[] plain) {
+    try (InputStream in = new BrotliInputStream(ByteSource.streamOf(compressed))) {
       Gzip.fill(plain, in);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -16,9 +16,9 @@ public final class Gzip {
 
   private Gzip() {}
 
-  public static byte[] pack(byte[] plain) {
-    ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(packed, BUFFER_BYTES)) {
+  public static byte[] compress(byte[] plain) {
+    ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(compressed, BUFFER_BYTES)) {
       for (int at = 0; at < plain.length; at += BUFFER_BYTES) {
         YieldPoint.pass();
         out.write(plain, at, Math.min(BUFFER_BYTES, plain.length - at));
@@ -26,11 +26,11 @@ public final class Gzip {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return packed.toByteArray();
+    return compressed.toByteArray();
   }
 
-  public static void unpack(ByteBuffer packed, byte[] plain) {
-    try (InputStream in = new GZIPInputStream(ByteSource.streamOf(packed), BUFFER_BYTES)) {
+  public static void decompress(ByteBuffer compressed, byte[] plain) {
+    try (InputStream in = new GZIPInputStream(ByteSource.streamOf(compressed), BUFFER_BYTES)) {
       fill(plain, in);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -18,7 +18,7 @@ final class HuffmanTable {
     int header = in.get() & 0xFF;
     int count =
         header < 128
-            ? readPacked(ByteSource.take(in, header), weights)
+            ? readCompressed(ByteSource.take(in, header), weights)
             : readNibbles(in, header - 127, weights);
     int total = Arrays.stream(weights).map(weight -> (1 << weight) / 2).sum();
     width = BackwardBits.highestBit(total) + 1;
@@ -48,7 +48,7 @@ final class HuffmanTable {
   }
 
   /** Two states take turns, until one of them reads past the end. */
-  private static int readPacked(ByteBuffer in, int[] weights) {
+  private static int readCompressed(ByteBuffer in, int[] weights) {
     FseTable table = FseTable.read(in, 6);
     BackwardBits bits = new BackwardBits(in);
     int[] states = {table.firstState(bits), table.firstState(bits)};

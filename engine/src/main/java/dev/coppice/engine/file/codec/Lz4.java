@@ -21,12 +21,12 @@ public final class Lz4 {
 
   private Lz4() {}
 
-  public static void unpackBlock(ByteBuffer in, byte[] plain) {
+  public static void decompressBlock(ByteBuffer in, byte[] plain) {
     ByteSource.require(block(in, plain, 0) == plain.length);
   }
 
   /** The library's own reader of frames refuses linked blocks, which Arrow's C++ writes. */
-  public static void unpackFrames(ByteBuffer in, byte[] plain) {
+  public static void decompressFrames(ByteBuffer in, byte[] plain) {
     int end = 0;
     while (in.hasRemaining()) {
       ByteSource.require(in.getInt() == FRAME_MAGIC);
@@ -58,7 +58,7 @@ public final class Lz4 {
   /**
    * Parquet's older codec: some writers put Hadoop's two lengths before each block, some do not.
    */
-  public static void unpackHadoop(ByteBuffer in, byte[] plain) {
+  public static void decompressHadoop(ByteBuffer in, byte[] plain) {
     ByteBuffer framed = in.slice();
     try {
       int end = 0;
@@ -68,7 +68,7 @@ public final class Lz4 {
       }
       ByteSource.require(end == plain.length);
     } catch (RuntimeException unframed) {
-      unpackBlock(in, plain);
+      decompressBlock(in, plain);
     }
   }
 
@@ -77,7 +77,7 @@ public final class Lz4 {
         .hashBytesToInt(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
   }
 
-  /** Unpacks a block to a place, and returns where it ends. */
+  /** Decompresses a block to a place, and returns where it ends. */
   private static int block(ByteBuffer in, byte[] plain, int at) {
     return at
         + BLOCKS.decompress(

@@ -19,7 +19,7 @@ public final class Snappy {
 
   private Snappy() {}
 
-  public static void unpack(ByteBuffer in, byte[] plain) {
+  public static void decompress(ByteBuffer in, byte[] plain) {
     ByteSource.require(ByteSource.varying(in) == plain.length);
     MatchOutput out = new MatchOutput(plain);
     while (in.hasRemaining()) {
@@ -42,7 +42,7 @@ public final class Snappy {
     out.requireFull();
   }
 
-  public static byte[] pack(byte[] plain) {
+  public static byte[] compress(byte[] plain) {
     ByteSink out = new ByteSink().putVarying(plain.length);
     int[] lastSeen = new int[1 << HASH_BITS];
     int done = 0;

@@ -57,7 +57,7 @@ public final class Zstandard {
         accuracy, shares.chars().map(each -> each == '-' ? -1 : each - '0').toArray());
   }
 
-  public static void unpack(ByteBuffer in, byte[] plain) {
+  public static void decompress(ByteBuffer in, byte[] plain) {
     MatchOutput out = new MatchOutput(plain);
     while (in.hasRemaining()) {
       int magic = in.getInt();

@@ -16,7 +16,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** Makes UTF-8 into the bytes of a file: in its encoding, and perhaps packed with gzip. */
+/** Makes UTF-8 into the bytes of a file: in its encoding, and perhaps compressed with gzip. */
 final class TextCompressor {
   private final Charset encoding;
   private final boolean zips;
@@ -39,13 +39,13 @@ final class TextCompressor {
     ByteSink out = new ByteSink();
     out.put(mark);
     out.put(encoded(text));
-    return zips ? Gzip.pack(out.toArray()) : out.toArray();
+    return zips ? Gzip.compress(out.toArray()) : out.toArray();
   }
 
-  /** A later part. A gzip file may have many members, so that each is packed by itself. */
+  /** A later part. A gzip file may have many members, so that each is compressed by itself. */
   ByteBuffer next(ByteBuffer text) {
     ByteBuffer bytes = encoded(text);
-    return zips ? ByteBuffer.wrap(Gzip.pack(new ByteSink().put(bytes).toArray())) : bytes;
+    return zips ? ByteBuffer.wrap(Gzip.compress(new ByteSink().put(bytes).toArray())) : bytes;
   }
 
   private ByteBuffer encoded(ByteBuffer text) {

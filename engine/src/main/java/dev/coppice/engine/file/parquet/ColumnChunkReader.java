@@ -110,11 +110,12 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
     switch (requireNonNull(header.getType())) {
       case DICTIONARY_PAGE -> {
         int count = requireNonNull(header.getDictionary_page_header()).getNum_values();
-        ByteBuffer page = unpack(stored, size);
+        ByteBuffer page = decompress(stored, size);
         ByteSource.require(count <= 8L * page.remaining());
         dictionary = PageValues.plain(page, leaf).next(count);
       }
-      case DATA_PAGE -> start(requireNonNull(header.getData_page_header()), unpack(stored, size));
+      case DATA_PAGE ->
+          start(requireNonNull(header.getData_page_header()), decompress(stored, size));
       case DATA_PAGE_V2 -> start(requireNonNull(header.getData_page_header_v2()), stored, size);
       case INDEX_PAGE -> {}
     }
@@ -156,7 +157,7 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
     startValues(
         header.getNum_values(),
         requireNonNull(header.getEncoding()),
-        header.isIs_compressed() ? unpack(stored, size - stored.position()) : stored);
+        header.isIs_compressed() ? decompress(stored, size - stored.position()) : stored);
   }
 
   private void startValues(int count, Encoding encoding, ByteBuffer page) {
@@ -169,9 +170,9 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
             : PageValues.plain(page, leaf);
   }
 
-  private ByteBuffer unpack(ByteBuffer stored, int size) {
-    CompressionCodec packing = requireNonNull(chunk.getCodec());
-    if (packing == CompressionCodec.UNCOMPRESSED) {
+  private ByteBuffer decompress(ByteBuffer stored, int size) {
+    CompressionCodec compression = requireNonNull(chunk.getCodec());
+    if (compression == CompressionCodec.UNCOMPRESSED) {
       return stored;
     }
     // Early versions of DuckDB left the total at 0.
@@ -179,14 +180,14 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
         size <= chunk.getTotal_uncompressed_size() || chunk.getTotal_uncompressed_size() == 0);
     byte[] plain = input.allocate(size);
     BiConsumer<ByteBuffer, byte[]> codec =
-        switch (packing) {
-          case SNAPPY -> Snappy::unpack;
-          case GZIP -> Gzip::unpack;
-          case ZSTD -> Zstandard::unpack;
-          case BROTLI -> Brotli::unpack;
-          case LZ4_RAW -> Lz4::unpackBlock;
-          case LZ4 -> Lz4::unpackHadoop;
-          default -> throw input.unsupported(leaf.name(), "the compression " + packing);
+        switch (compression) {
+          case SNAPPY -> Snappy::decompress;
+          case GZIP -> Gzip::decompress;
+          case ZSTD -> Zstandard::decompress;
+          case BROTLI -> Brotli::decompress;
+          case LZ4_RAW -> Lz4::decompressBlock;
+          case LZ4 -> Lz4::decompressHadoop;
+          default -> throw input.unsupported(leaf.name(), "the compression " + compression);
         };
     if (size > 0) {
       codec.accept(stored, plain);

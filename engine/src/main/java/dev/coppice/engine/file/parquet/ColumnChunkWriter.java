@@ -163,17 +163,17 @@ final class ColumnChunkWriter {
   private void writePage(PageHeader header, ByteSink page) {
     YieldPoint.pass();
     byte[] plain = page.toArray();
-    byte[] packed =
+    byte[] compressed =
         switch (codec) {
-          case SNAPPY -> Snappy.pack(plain);
-          case GZIP -> Gzip.pack(plain);
+          case SNAPPY -> Snappy.compress(plain);
+          case GZIP -> Gzip.compress(plain);
           default -> plain;
         };
     CRC32 checksum = new CRC32();
-    checksum.update(packed);
+    checksum.update(compressed);
     header
         .setUncompressed_page_size(plain.length)
-        .setCompressed_page_size(packed.length)
+        .setCompressed_page_size(compressed.length)
         .setCrc((int) checksum.getValue());
     ByteArrayOutputStream head = new ByteArrayOutputStream();
     try {
@@ -181,7 +181,7 @@ final class ColumnChunkWriter {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    out.put(head.toByteArray()).put(packed);
+    out.put(head.toByteArray()).put(compressed);
     plainBytes += head.size() + plain.length;
   }
 }

@@ -71,7 +71,7 @@ public final class InputFile implements AutoCloseable {
         && read(offset, magic.length()).equals(StandardCharsets.US_ASCII.encode(magic));
   }
 
-  /** Room for something that must be in memory whole, such as an unpacked page. */
+  /** Room for something that must be in memory whole, such as an decompressed page. */
   public byte[] allocate(long length) {
     ByteSource.require(length >= 0);
     requireRoom(length);

@@ -38,7 +38,7 @@ public interface TypedFile {
 
   /** The values of one column of a run. */
   interface ColumnReader {
-    /** About how many bytes they take in all, unpacked. */
+    /** About how many bytes they take in all, decompressed. */
     long bytes();
 
     /** Exactly so many more, at the column's type but not yet checked against its range. */

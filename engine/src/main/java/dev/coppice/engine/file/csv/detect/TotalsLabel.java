@@ -1,13 +1,12 @@
 package dev.coppice.engine.file.csv.detect;
 
-import dev.coppice.storage.core.vector.LittleEndian;
-import java.nio.charset.StandardCharsets;
+import dev.coppice.engine.file.csv.read.TotalsWords;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** How a row's words mark it as one of totals, from the weakest sign to the strongest. */
-public enum TotalsLabel {
+enum TotalsLabel {
   NONE,
   /** It has some words of the row above and a gap for the others, as the subtotal of a ROLLUP. */
   FEWER_WORDS,
@@ -20,19 +19,7 @@ public enum TotalsLabel {
   /** It has that and no other word, where the row above has more, or has a number or a date. */
   ALONE;
 
-  private static final String WORDS =
-      "(?:(?:grand|sub)[- ]?)?(?:totale?s?|sum)|totaal|totalt|totaux|totali|(?:gesamt|zwischen|end)?summe|(?:ins)?gesamt(?:ergebnis)?"
-          + "|somme|suma|summa|soma|razem|celkem|spolu|skupaj|ukupno|kokku|yhteensä|összesen|i alt|toplam|jumlah|σύνολο|итого|всего|合计|总计|合計|総計|小计|小計|합계";
-  private static final Pattern LABEL = Pattern.compile("(?iU)\\W*(?:" + WORDS + ")\\W*");
-  private static final Pattern LONGER =
-      Pattern.compile("(?iU)(?:.{0,40}\\W)?(?:" + WORDS + ")(?:\\W.{0,40})?");
   private static final Pattern ALL = Pattern.compile("(?iU)(?:over)?all(?:\\W.{0,40})?");
-  private static final int LONGEST = 100;
-
-  private static final int LOWER_CASE = 0x20202020;
-  private static final int TOTAL = stem("otal");
-  private static final int SUMME = stem("umme");
-  private static final int GESAMT = stem("esam");
 
   /** The row above is empty for the first. */
   static TotalsLabel of(List<String> row, List<String> above) {
@@ -48,10 +35,12 @@ public enum TotalsLabel {
       } else if (ColumnSums.isWord(value)) {
         words++;
         repeatsWords &= value.equals(before);
-        if (LABEL.matcher(value).matches()) {
+        if (TotalsWords.matches(value)) {
           label = PLAIN;
           standsOut |= before.matches("\\d[-/.\\d]*");
-        } else if (label == NONE && words <= 2 && (isIn(value) || ALL.matcher(value).matches())) {
+        } else if (label == NONE
+            && words <= 2
+            && (TotalsWords.occurIn(value) || ALL.matcher(value).matches())) {
           label = AMONG_WORDS;
         }
       }
@@ -83,30 +72,5 @@ public enum TotalsLabel {
             && ColumnSums.sizeOf(row.get(numbers[0]))
                 == ColumnSums.sizeOf(above.get(numbers[0])) + 1;
     return countsOn ? numbers[0] : -1;
-  }
-
-  /** A quick look at both ends of a field, for the commonest of the words in either case. */
-  public static boolean mayBeIn(byte[] bytes, int from, int to) {
-    if (to - from < 5 || (bytes[to - 1] >= '0' && bytes[to - 1] <= '9' && bytes[from] <= '9')) {
-      return false;
-    }
-    return isStemAt(bytes, from + 1)
-        || isStemAt(bytes, to - 4)
-        || isStemAt(bytes, to - 5)
-        || (to - from > 8 && isStemAt(bytes, from + 4));
-  }
-
-  private static boolean isStemAt(byte[] bytes, int at) {
-    int letters = (int) LittleEndian.getPadded(bytes, at) | LOWER_CASE;
-    return letters == TOTAL || letters == SUMME || letters == GESAMT;
-  }
-
-  private static int stem(String letters) {
-    return (int) LittleEndian.getPadded(letters.getBytes(StandardCharsets.US_ASCII), 0);
-  }
-
-  /** Whether a short text has such a word. */
-  public static boolean isIn(String text) {
-    return text.length() <= LONGEST && LONGER.matcher(text).matches();
   }
 }

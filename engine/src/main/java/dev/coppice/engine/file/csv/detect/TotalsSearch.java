@@ -3,6 +3,7 @@ package dev.coppice.engine.file.csv.detect;
 import dev.coppice.engine.file.csv.read.Chunk;
 import dev.coppice.engine.file.csv.read.ChunkRecords;
 import dev.coppice.engine.file.csv.read.RecordSource;
+import dev.coppice.engine.file.csv.read.TotalsWords;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -50,7 +51,7 @@ final class TotalsSearch {
         search.add(records.valuesOf(row), firstLine + records.lineOf(row), records.textOf(row));
       }
       for (ChunkRecords.Broken broken : records.broken()) {
-        if (trustsLabels && TotalsLabel.isIn(broken.text())) {
+        if (trustsLabels && TotalsWords.occurIn(broken.text())) {
           search.found.add(new Found(firstLine + broken.line(), broken.text()));
         }
       }
@@ -111,7 +112,7 @@ final class TotalsSearch {
    */
   private boolean isTotalsIfLast(List<String> row, TotalsLabel label) {
     if (label == TotalsLabel.PLAIN) {
-      return row.stream().anyMatch(value -> TotalsLabel.isIn(value) && !words.contains(value));
+      return row.stream().anyMatch(value -> TotalsWords.occurIn(value) && !words.contains(value));
     } else if (TotalsLabel.isLacking(row)
         && all.rows() > 2
         && IntStream.rangeClosed(2, row.size()).anyMatch(levels -> all.makeUp(row, levels))) {

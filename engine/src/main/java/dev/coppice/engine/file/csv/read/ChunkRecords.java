@@ -1,7 +1,6 @@
 package dev.coppice.engine.file.csv.read;
 
 import dev.coppice.engine.file.FileBatch;
-import dev.coppice.engine.file.csv.detect.TotalsLabel;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
@@ -44,7 +43,7 @@ public final class ChunkRecords {
     fields = splitter.fields();
     chunk.firstBadByte().ifPresentOrElse(this::refuseByte, this::split);
     for (int field = 0; field < count * shape.width(); field++) {
-      if (TotalsLabel.mayBeIn(fields.bytes(), fields.start(field), fields.end(field))) {
+      if (TotalsWords.mayOccurIn(fields.bytes(), fields.start(field), fields.end(field))) {
         labelled.set(field / shape.width());
       }
     }

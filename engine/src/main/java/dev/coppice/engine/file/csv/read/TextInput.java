@@ -25,7 +25,7 @@ import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
-/** The text of a file as UTF-8, unpacked and without a byte-order mark. */
+/** The text of a file as UTF-8, decompressed and without a byte-order mark. */
 public final class TextInput implements AutoCloseable {
   private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(StandardCharsets.UTF_8);
   private static final int BUFFER_BYTES = 1 << 16;

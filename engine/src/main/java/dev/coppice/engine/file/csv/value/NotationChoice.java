@@ -1,7 +1,7 @@
 package dev.coppice.engine.file.csv.value;
 
 import dev.coppice.engine.file.ColumnAssignment;
-import dev.coppice.engine.file.csv.detect.TotalsLabel;
+import dev.coppice.engine.file.csv.read.TotalsWords;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -36,7 +36,7 @@ public record NotationChoice(
     if (meanings.size() > 1 && impliesPoint && mayBeFraction(text, type)) {
       meanings = spelling.meanings(text, NumberNotation.POINT);
     }
-    if (meanings.isEmpty() && TotalsLabel.isIn(text)) {
+    if (meanings.isEmpty() && TotalsWords.occurIn(text)) {
       throw new CoppiceException(
           spelling.misfit(text, conventions).code(),
           "%s is no %s; if it marks a line of totals, give TOTALS SKIP"
