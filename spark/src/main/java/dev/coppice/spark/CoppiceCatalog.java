@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.spark.snapshot.Warehouse;
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.WholeTableChange.DropTable;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -174,7 +174,7 @@ public final class CoppiceCatalog implements StagingTableCatalog, SupportsNamesp
       } else if (table.columns().stream().anyMatch(column -> column.identity() != null)) {
         throw needsJdbc("drop table %s, which owns a sequence".formatted(table.name()));
       }
-      transaction.apply(Change.dropTable(table.name()));
+      transaction.apply(new DropTable(table.name()));
       transaction.commit();
       return true;
     }

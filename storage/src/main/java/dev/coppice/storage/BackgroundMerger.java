@@ -1,7 +1,7 @@
 package dev.coppice.storage;
 
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.change.MergeSegments;
+import dev.coppice.storage.catalog.change.SegmentChange.MergeSegments;
 import dev.coppice.storage.catalog.change.SegmentLayouts;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;

@@ -2,9 +2,9 @@ package dev.coppice.storage;
 
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.change.CreateIndex;
-import dev.coppice.storage.catalog.change.MergeSegments;
-import dev.coppice.storage.catalog.change.SetIndexFiles;
+import dev.coppice.storage.catalog.change.IndexChange.CreateIndex;
+import dev.coppice.storage.catalog.change.IndexChange.SetIndexFiles;
+import dev.coppice.storage.catalog.change.SegmentChange.MergeSegments;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Table;

@@ -2,7 +2,7 @@ package dev.coppice.storage;
 
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.change.ReserveValues;
+import dev.coppice.storage.catalog.change.SequenceChange.ReserveValues;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.HashMap;

@@ -15,9 +15,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.change.CreateSchema;
-import dev.coppice.storage.catalog.change.CreateView;
-import dev.coppice.storage.catalog.change.DropSchema;
+import dev.coppice.storage.catalog.change.DropPartition;
+import dev.coppice.storage.catalog.change.SchemaChange.CreateSchema;
+import dev.coppice.storage.catalog.change.SchemaChange.DropSchema;
+import dev.coppice.storage.catalog.change.ViewChange.CreateView;
+import dev.coppice.storage.catalog.change.WholeTableChange.DropTable;
 import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
@@ -46,16 +48,16 @@ class ConflictTest {
           transaction.apply(
               Change.addPartition(
                   "SALES", List.of(Partition.empty("P4", PartitionBound.below(40L)))));
-      case "drop P1" -> transaction.apply(Change.dropPartition("SALES", "P1"));
-      case "drop P2" -> transaction.apply(Change.dropPartition("SALES", "P2"));
+      case "drop P1" -> transaction.apply(new DropPartition("SALES", "P1"));
+      case "drop P2" -> transaction.apply(new DropPartition("SALES", "P2"));
       case "exchange P1" -> exchange(transaction, "P1");
       case "exchange P2" -> exchange(transaction, "P2");
       case "index SALES" -> createIndex(transaction, "SALES", "NEW", 0);
       case "index STAGE" -> createIndex(transaction, "STAGE", "NEW", 0);
       case "drop index" -> Fixtures.dropIndex(transaction, "OLD");
-      case "drop SALES" -> transaction.apply(Change.dropTable("SALES"));
+      case "drop SALES" -> transaction.apply(new DropTable("SALES"));
       case "new SALES" -> {
-        transaction.apply(Change.dropTable("SALES"));
+        transaction.apply(new DropTable("SALES"));
         transaction.apply(createSales());
       }
       case "load A", "load B" -> {

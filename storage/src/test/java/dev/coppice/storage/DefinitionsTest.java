@@ -12,15 +12,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.catalog.change.AppendRows;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.change.CreateSchema;
-import dev.coppice.storage.catalog.change.CreateSequence;
-import dev.coppice.storage.catalog.change.CreateView;
-import dev.coppice.storage.catalog.change.DropSchema;
-import dev.coppice.storage.catalog.change.DropSequence;
-import dev.coppice.storage.catalog.change.DropView;
 import dev.coppice.storage.catalog.change.RequireUnchanged;
-import dev.coppice.storage.catalog.change.ReserveValues;
+import dev.coppice.storage.catalog.change.SchemaChange.CreateSchema;
+import dev.coppice.storage.catalog.change.SchemaChange.DropSchema;
+import dev.coppice.storage.catalog.change.SequenceChange.CreateSequence;
+import dev.coppice.storage.catalog.change.SequenceChange.DropSequence;
+import dev.coppice.storage.catalog.change.SequenceChange.ReserveValues;
+import dev.coppice.storage.catalog.change.ViewChange.CreateView;
+import dev.coppice.storage.catalog.change.ViewChange.DropView;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
 import dev.coppice.storage.catalog.segment.ZoneMap;
@@ -49,7 +50,7 @@ class DefinitionsTest {
     Segment segment = segment(write(transaction, "rows"));
     long partition = transaction.snapshot().table("T").partitions().get(0).id();
     transaction.apply(
-        Change.append(
+        new AppendRows(
             "T", Map.of(partition, List.of(new Segment(segment.file(), 3, segment.columns())))));
   }
 

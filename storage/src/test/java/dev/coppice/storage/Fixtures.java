@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.change.AppendRows;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.ExchangePartition;
+import dev.coppice.storage.catalog.change.WholeTableChange.DropTable;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
@@ -92,7 +94,7 @@ public final class Fixtures {
       Transaction transaction, String table, int position, String content) {
     DataFile file = write(transaction, content);
     long partition = transaction.snapshot().table(table).partitions().get(position).id();
-    transaction.apply(Change.append(table, Map.of(partition, List.of(segment(file)))));
+    transaction.apply(new AppendRows(table, Map.of(partition, List.of(segment(file)))));
     return file;
   }
 
@@ -169,7 +171,7 @@ public final class Fixtures {
   /** Commits a record so large that a checkpoint follows, and leaves the tables as they were. */
   public static void forceCheckpoint(Store store) {
     String name = "X".repeat(100_000);
-    commit(store, Change.createTable(name, COLUMNS), Change.dropTable(name));
+    commit(store, Change.createTable(name, COLUMNS), new DropTable(name));
   }
 
   public static List<String> list(Path directory) {

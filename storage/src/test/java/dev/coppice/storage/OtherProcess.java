@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.DropPartition;
 import dev.coppice.storage.file.Disk;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -80,7 +80,7 @@ public final class OtherProcess implements AutoCloseable {
         case "checkpoint" -> Fixtures.forceCheckpoint(store);
         case "churn" -> churn(store, "theirs");
         case "temporary" -> answer = Store.temporary().directory();
-        case "drop" -> Fixtures.commit(store, Change.dropPartition("SALES", "P1"));
+        case "drop" -> Fixtures.commit(store, new DropPartition("SALES", "P1"));
         case "stall" -> stallInCommit(store.directory());
         default -> throw new IllegalArgumentException(command);
       }

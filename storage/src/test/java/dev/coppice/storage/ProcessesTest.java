@@ -9,7 +9,7 @@ import static dev.coppice.storage.Fixtures.newest;
 import static dev.coppice.storage.Fixtures.openWithTables;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.WholeTableChange.DropTable;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.file.Disk;
 import java.io.IOException;
@@ -70,7 +70,7 @@ class ProcessesTest {
     try (OtherProcess reader = pinnedReaderOfOneRow()) {
       try (Store store = Store.open(directory, false)) {
         file = newest(store).table("SALES").segments().get(0).file();
-        commit(store, Change.dropTable("SALES"));
+        commit(store, new DropTable("SALES"));
         forceCheckpoint(store);
       }
       // The file's owner has gone, so only the checkpoint tells it from an orphan.

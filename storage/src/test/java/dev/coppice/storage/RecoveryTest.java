@@ -12,6 +12,8 @@ import static dev.coppice.storage.Fixtures.openWithTables;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.DropPartition;
+import dev.coppice.storage.catalog.change.WholeTableChange.DropTable;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -52,7 +54,7 @@ class RecoveryTest {
           Change.addPartition("SALES", List.of(Partition.empty("P3", PartitionBound.below(30L)))));
       int offset = (int) Files.size(log()) - RECEIPT_BYTES;
       byte[] earlier = Files.readAllBytes(mark);
-      commit(store, Change.dropTable("STAGE"));
+      commit(store, new DropTable("STAGE"));
       Files.write(mark, earlier);
       return offset;
     }
@@ -263,7 +265,7 @@ class RecoveryTest {
 
   private static void replaceOldByNew(Transaction transaction) {
     append(transaction, "SALES", 1, "new");
-    transaction.apply(Change.dropPartition("SALES", "P1"));
+    transaction.apply(new DropPartition("SALES", "P1"));
     transaction.apply(Change.createTable("X".repeat(150_000), COLUMNS));
   }
 

@@ -6,8 +6,8 @@ import static dev.coppice.storage.Fixtures.newest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.storage.catalog.Sequence;
-import dev.coppice.storage.catalog.change.CreateSequence;
-import dev.coppice.storage.catalog.change.DropSequence;
+import dev.coppice.storage.catalog.change.SequenceChange.CreateSequence;
+import dev.coppice.storage.catalog.change.SequenceChange.DropSequence;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.nio.file.Path;
 import java.util.List;

@@ -17,6 +17,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.DropPartition;
+import dev.coppice.storage.catalog.change.WholeTableChange.DropTable;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.Disk;
@@ -54,8 +56,8 @@ class StoreTest {
       createIndex(transaction, "SALES", "BY_STORE", 1);
       createIndex(transaction, "SALES", "BY_DAY", 0);
       Fixtures.dropIndex(transaction, "BY_DAY");
-      transaction.apply(Change.dropPartition("SALES", "P2"));
-      transaction.apply(Change.dropTable("STAGE"));
+      transaction.apply(new DropPartition("SALES", "P2"));
+      transaction.apply(new DropTable("STAGE"));
       expected = transaction.snapshot();
       transaction.commit();
     }
@@ -134,7 +136,7 @@ class StoreTest {
     try (Store reader = Store.open(directory, true);
         Transaction transaction = reader.begin()) {
       assertFails(
-          ErrorCode.READ_ONLY, "reading only", () -> transaction.apply(Change.dropTable("SALES")));
+          ErrorCode.READ_ONLY, "reading only", () -> transaction.apply(new DropTable("SALES")));
       assertFails(ErrorCode.READ_ONLY, "reading only", () -> write(transaction, "row"));
       assertThat(list(directory)).containsExactly("coppice.mark", "coppice.reserve", "data", "log");
       try (Store writer = Store.open(directory, false)) {

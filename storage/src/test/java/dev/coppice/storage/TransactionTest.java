@@ -17,7 +17,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.DropPartition;
 import dev.coppice.storage.catalog.change.ExchangePartition;
+import dev.coppice.storage.catalog.change.WholeTableChange.DropTable;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -71,7 +73,7 @@ class TransactionTest {
     try (Transaction transaction = store.begin()) {
       write(transaction, "unused");
       append(transaction, "STAGE", 0, "dropped at once");
-      transaction.apply(Change.dropTable("STAGE"));
+      transaction.apply(new DropTable("STAGE"));
       DataFile kept = append(transaction, "SALES", 0, "row");
       transaction.commit();
       assertThat(dataFiles()).containsExactly(kept.name());
@@ -85,8 +87,7 @@ class TransactionTest {
       Transaction.Mark mark = transaction.mark();
       append(transaction, "SALES", 1, "undone");
       Transaction.Mark later = transaction.mark();
-      assertFails(
-          ErrorCode.NO_SUCH_TABLE, "NOPE", () -> transaction.apply(Change.dropTable("NOPE")));
+      assertFails(ErrorCode.NO_SUCH_TABLE, "NOPE", () -> transaction.apply(new DropTable("NOPE")));
       transaction.undoTo(mark);
       assertThat(dataFiles()).containsExactly(kept.name());
       append(transaction, "SALES", 1, "again");
@@ -115,7 +116,7 @@ class TransactionTest {
     DataFile own = append(transaction, "SALES", 0, "committed");
     try (RetainedSnapshot retained = transaction.retain()) {
       transaction.commit();
-      commit(store, Change.dropTable("SALES"));
+      commit(store, new DropTable("SALES"));
       assertThat(read(retained.files(), own)).isEqualTo("committed");
     }
     assertThat(dataFiles()).isEmpty();
@@ -129,11 +130,11 @@ class TransactionTest {
           Change.addPartition("SALES", List.of(Partition.empty("P3", PartitionBound.below(30L)))));
       DataFile file = append(store, "row");
       try (Transaction reader = store.begin()) {
-        commit(store, Change.dropPartition("SALES", "P1"));
+        commit(store, new DropPartition("SALES", "P1"));
         forceCheckpoint(store);
         assertThat(read(reader.files(), file)).isEqualTo("row");
       }
-      commit(store, Change.dropTable("STAGE"));
+      commit(store, new DropTable("STAGE"));
       assertThat(dataFiles()).isEmpty();
       assertThat(older.snapshot().table("SALES").partitions()).hasSize(2);
     }

@@ -13,7 +13,7 @@ import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.engine.runtime.schedule.Progress;
 import dev.coppice.engine.statistics.preference.MethodOpt;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.change.SetStatistics;
+import dev.coppice.storage.catalog.change.StatisticsChange.SetStatistics;
 import dev.coppice.storage.catalog.table.ColumnHistogram;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionStatistics;

@@ -6,7 +6,7 @@ import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.ViewPartition;
-import dev.coppice.storage.catalog.change.KeepViewPartitions;
+import dev.coppice.storage.catalog.change.MaterializedViewChange.KeepViewPartitions;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;

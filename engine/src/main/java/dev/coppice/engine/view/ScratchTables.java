@@ -9,6 +9,7 @@ import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Partitioning;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.table.TableDefinition;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.format.segment.SegmentWriter;
@@ -42,7 +43,10 @@ final class ScratchTables {
     }
     List<Column> columns = Stream.concat(fact.columns().stream(), Stream.of(POSITION)).toList();
     return new Table(
-        0, ViewMaintenancePlans.LEAVES, 0, columns, fact.partitioning(), leaves, fact.indexes());
+        TableDefinition.of(0, ViewMaintenancePlans.LEAVES, columns)
+            .withPartitioning(fact.partitioning())
+            .withIndexes(fact.indexes()),
+        leaves);
   }
 
   private static List<Segment> withConstant(List<Segment> segments, long value) {
@@ -69,7 +73,9 @@ final class ScratchTables {
                 at -> new Partition(at, "P" + at, PartitionBound.below(at + 1L), 0, List.of()))
             .toList();
     return new Table(
-        0, view.name(), 0, columns, Partitioning.byRange(columns.size() - 1), leaves, List.of());
+        TableDefinition.of(0, view.name(), columns)
+            .withPartitioning(Partitioning.byRange(columns.size() - 1)),
+        leaves);
   }
 
   static List<Column> viewPartitionColumns(ViewLayout layout) {
@@ -84,9 +90,7 @@ final class ScratchTables {
     List<Segment> changed = new ArrayList<>(withConstant(onlyIn(after, before), 1));
     changed.addAll(withConstant(onlyIn(before, after), -1));
     List<Column> columns = Stream.concat(after.columns().stream(), Stream.of(SIGN)).toList();
-    List<Partition> leaf =
-        List.of(new Partition(0, after.name(), PartitionBound.MAXVALUE, 0, changed));
-    return new Table(0, ViewMaintenancePlans.CHANGED, 0, columns, null, leaf, List.of());
+    return Table.plain(TableDefinition.of(0, ViewMaintenancePlans.CHANGED, columns), changed);
   }
 
   /** A row that was copied to another file counts as another, and cancels out later. */

@@ -4,7 +4,7 @@ import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.RefreshPolicy;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.change.PutViewPartitions;
+import dev.coppice.storage.catalog.change.MaterializedViewChange.PutViewPartitions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

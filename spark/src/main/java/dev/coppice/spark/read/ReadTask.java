@@ -7,6 +7,7 @@ import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.table.TableDefinition;
 import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.transaction.log.CatalogSerializer;
 import java.nio.file.Path;
@@ -60,13 +61,8 @@ final class ReadTask implements InputPartition {
     definition =
         CatalogSerializer.ofDefinition(
             new Table(
-                0,
-                table.name(),
-                0,
-                columns,
-                null,
-                List.of(Partition.empty(table.name(), PartitionBound.MAXVALUE)),
-                indexes));
+                TableDefinition.of(0, table.name(), columns).withIndexes(indexes),
+                List.of(Partition.empty(table.name(), PartitionBound.MAXVALUE))));
     outputCount = outputs.size();
     conditions = new ArrayList<>(selection.conditions());
     segments =

@@ -3,6 +3,7 @@ package dev.coppice.spark.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.Transaction;
+import dev.coppice.storage.catalog.change.AppendRows;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.ReplacePartitions;
 import dev.coppice.storage.catalog.segment.Segment;
@@ -87,7 +88,7 @@ final class WriteCoordinator implements BatchWrite {
       replace(OverwrittenRows.byKey(dynamic.key(), keys, table, open.files()), segments, open);
     }
     if (!segments.isEmpty()) {
-      open.apply(Change.append(name, segments));
+      open.apply(new AppendRows(name, segments));
     }
     destination.finish(open);
   }

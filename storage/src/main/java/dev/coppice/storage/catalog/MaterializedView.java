@@ -40,4 +40,8 @@ public record MaterializedView(
       @Nullable Refreshed last, Map<Long, ViewPartition> next) {
     return new MaterializedView(id, name, layout, policy, last, Collections.unmodifiableMap(next));
   }
+
+  public MaterializedView withPolicy(RefreshPolicy next) {
+    return new MaterializedView(id, name, layout, next, refreshed, viewPartitions);
+  }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The materialized views of a snapshot, by name. */
 public final class MaterializedViews {
-  static final MaterializedViews NONE = new MaterializedViews(Map.of());
+  public static final MaterializedViews NONE = new MaterializedViews(Map.of());
 
   private final Map<String, MaterializedView> views;
 

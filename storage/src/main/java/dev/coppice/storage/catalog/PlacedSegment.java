@@ -4,7 +4,7 @@ import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.partition.PartitionBound;
+import dev.coppice.storage.catalog.table.TableDefinition;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,11 +25,10 @@ public record PlacedSegment(Table table, int position, Segment segment) {
       }
     }
     for (MaterializedView view : snapshot.materialized().all()) {
-      List<Partition> leaf =
-          List.of(
-              new Partition(0, view.name(), PartitionBound.MAXVALUE, 0, view.segments().toList()));
       Table rows =
-          new Table(view.id(), view.name(), 0, view.layout().columns(), null, leaf, List.of());
+          Table.plain(
+              TableDefinition.of(view.id(), view.name(), view.layout().columns()),
+              view.segments().toList());
       rows.segments().forEach(segment -> all.add(new PlacedSegment(rows, 0, segment)));
     }
     return all;

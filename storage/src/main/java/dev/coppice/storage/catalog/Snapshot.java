@@ -35,20 +35,16 @@ public record Snapshot(
     Map<Long, Long> reserved,
     MaterializedViews materialized) {
 
-  /** A catalog that has no materialized views. */
-  public Snapshot(
-      long version,
-      Set<String> schemas,
-      Map<String, Table> tables,
-      Map<String, View> views,
-      Map<String, Sequence> sequences,
-      Map<Long, Long> reserved) {
-    this(version, schemas, tables, views, sequences, reserved, MaterializedViews.NONE);
-  }
-
-  /** A catalog that has only these tables. */
+  /** A new catalog that has only these tables. */
   public Snapshot(long version, Map<String, Table> tables) {
-    this(version, Set.of(QualifiedNames.MAIN), tables, Map.of(), Map.of(), Map.of());
+    this(
+        version,
+        Set.of(QualifiedNames.MAIN),
+        tables,
+        Map.of(),
+        Map.of(),
+        Map.of(),
+        MaterializedViews.NONE);
   }
 
   public Optional<Table> findTable(String name) {
@@ -204,7 +200,10 @@ public record Snapshot(
       Table child = next.table(reference.child().name());
       List<Constraint> constraints = new ArrayList<>(child.constraints());
       constraints.set(constraints.indexOf(reference.key()), edit.apply(reference.key()));
-      next = next.with(child.withConstraints(constraints).atDefinition(definitionVersion));
+      next =
+          next.with(
+              child.with(
+                  child.definition().withConstraints(constraints).withVersion(definitionVersion)));
     }
     return next;
   }

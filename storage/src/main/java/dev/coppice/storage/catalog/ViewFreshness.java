@@ -6,6 +6,7 @@ import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Partitioning;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.table.TableDefinition;
 import dev.coppice.storage.partition.PartitionBound;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -69,7 +70,8 @@ public final class ViewFreshness {
       }
       partitioning = fact.partitioning().renumbered(at -> requireNonNull(places.get(at)));
     }
-    return new Table(view.id(), view.name(), 0, columns, partitioning, leaves, List.of());
+    return new Table(
+        TableDefinition.of(view.id(), view.name(), columns).withPartitioning(partitioning), leaves);
   }
 
   public MaterializedView view() {

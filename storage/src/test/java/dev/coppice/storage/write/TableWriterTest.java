@@ -9,6 +9,7 @@ import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Partitioning;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.table.TableDefinition;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
@@ -28,15 +29,17 @@ import org.junit.jupiter.api.Test;
 class TableWriterTest {
   private static final Table TABLE =
       new Table(
-          1,
-          "SALES",
-          1,
-          List.of(new Column("K", DataType.NUMBER, true), new Column("V", DataType.BIGINT, false)),
-          Partitioning.byRange(0),
+          TableDefinition.of(
+                  1,
+                  "SALES",
+                  List.of(
+                      new Column("K", DataType.NUMBER, true),
+                      new Column("V", DataType.BIGINT, false)))
+              .withVersion(1)
+              .withPartitioning(Partitioning.byRange(0)),
           List.of(
               new Partition(10, "LOW", PartitionBound.below(new BigDecimal("9.5")), 0, List.of()),
-              new Partition(20, "HIGH", PartitionBound.below(new BigDecimal("20")), 0, List.of())),
-          List.of());
+              new Partition(20, "HIGH", PartitionBound.below(new BigDecimal("20")), 0, List.of())));
 
   private final MemoryFiles files = new MemoryFiles();
 

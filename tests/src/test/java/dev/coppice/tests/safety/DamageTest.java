@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.AppendRows;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
 import dev.coppice.storage.catalog.table.Table;
@@ -249,7 +249,7 @@ class DamageTest {
         Connection connection = Jdbc.open(directory)) {
       Table table = transaction.snapshot().table("SALES");
       transaction.apply(
-          Change.append(
+          new AppendRows(
               "SALES",
               Map.of(table.partitions().get(0).id(), List.of(unsound.apply(transaction, table)))));
       transaction.commit();

@@ -3,7 +3,9 @@ package dev.coppice.tests.safety;
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.change.AppendRows;
 import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.DropPartition;
 import dev.coppice.storage.catalog.change.ExchangePartition;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;
@@ -62,7 +64,7 @@ final class StorageWriter {
           Change.addPartition(
               table, List.of(Partition.empty("M" + month, PartitionBound.below(month + 1)))));
       transaction.apply(ExchangePartition.of(table, "M" + month, "STAGE", null, staged, List.of()));
-      transaction.apply(Change.dropPartition(table, "M" + (month - RollingWindow.MONTHS)));
+      transaction.apply(new DropPartition(table, "M" + (month - RollingWindow.MONTHS)));
     }
     append(transaction, "ROLLS", "ROLLS", new long[] {month});
     transaction.commit();
@@ -85,7 +87,7 @@ final class StorageWriter {
                 List.of(new Batch(vectors, rows)),
                 transaction.files()));
     transaction.apply(
-        Change.append(table, Map.of(snapshot.table(table).partitions().get(0).id(), segments)));
+        new AppendRows(table, Map.of(snapshot.table(table).partitions().get(0).id(), segments)));
     return segments;
   }
 }

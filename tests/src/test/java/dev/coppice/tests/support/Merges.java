@@ -2,7 +2,7 @@ package dev.coppice.tests.support;
 
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
-import dev.coppice.storage.catalog.change.MergeSegments;
+import dev.coppice.storage.catalog.change.SegmentChange.MergeSegments;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.vector.Batch;

@@ -5,7 +5,7 @@ import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.change.CommentView;
+import dev.coppice.storage.catalog.change.ViewChange.CommentView;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;

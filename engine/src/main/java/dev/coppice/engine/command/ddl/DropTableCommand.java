@@ -2,7 +2,7 @@ package dev.coppice.engine.command.ddl;
 
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.planner.statement.Definition;
-import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.WholeTableChange.DropTable;
 import dev.coppice.storage.catalog.table.Table;
 
 /** DROP TABLE. The views that read it stay, and fail when they are used. */
@@ -17,7 +17,7 @@ public final class DropTableCommand {
     if (drop.cascade()) {
       new TableConstraints(table.name(), context).dropReferences();
     }
-    context.transaction().apply(Change.dropTable(table.name()));
+    context.transaction().apply(new DropTable(table.name()));
     table.columns().forEach(column -> SequenceCommands.dropIdentityOf(column, context));
   }
 }

@@ -3,7 +3,7 @@ package dev.coppice.engine.command.ddl;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.PartitionName;
-import dev.coppice.storage.catalog.change.SetIndexFiles;
+import dev.coppice.storage.catalog.change.IndexChange.SetIndexFiles;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
 import dev.coppice.storage.catalog.table.Index;

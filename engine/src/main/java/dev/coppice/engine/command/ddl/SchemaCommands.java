@@ -3,9 +3,9 @@ package dev.coppice.engine.command.ddl;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.command.view.MaterializedViewCommands;
 import dev.coppice.planner.statement.Definition;
-import dev.coppice.storage.catalog.change.CreateSchema;
-import dev.coppice.storage.catalog.change.DropSchema;
-import dev.coppice.storage.catalog.change.DropView;
+import dev.coppice.storage.catalog.change.SchemaChange.CreateSchema;
+import dev.coppice.storage.catalog.change.SchemaChange.DropSchema;
+import dev.coppice.storage.catalog.change.ViewChange.DropView;
 
 /** CREATE SCHEMA and DROP SCHEMA. */
 public final class SchemaCommands {

@@ -2,8 +2,8 @@ package dev.coppice.engine.command.ddl;
 
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.planner.statement.Definition;
-import dev.coppice.storage.catalog.change.CreateSequence;
-import dev.coppice.storage.catalog.change.DropSequence;
+import dev.coppice.storage.catalog.change.SequenceChange.CreateSequence;
+import dev.coppice.storage.catalog.change.SequenceChange.DropSequence;
 import dev.coppice.storage.catalog.table.Column;
 
 /** CREATE SEQUENCE and DROP SEQUENCE. */

@@ -8,7 +8,7 @@ import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.ColumnDefinition;
 import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.change.CreateSequence;
+import dev.coppice.storage.catalog.change.SequenceChange.CreateSequence;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
 import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.table.Column;

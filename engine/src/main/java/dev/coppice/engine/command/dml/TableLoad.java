@@ -3,6 +3,7 @@ package dev.coppice.engine.command.dml;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.constraint.RowChange;
 import dev.coppice.engine.runtime.PooledWriteResources;
+import dev.coppice.storage.catalog.change.AppendRows;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.PartitionRef;
@@ -51,7 +52,7 @@ public final class TableLoad implements AutoCloseable {
       if (!writer.newPartitions().isEmpty()) {
         context.transaction().apply(Change.makePartitions(table.name(), writer.newPartitions()));
       }
-      context.transaction().apply(Change.append(table.name(), segments));
+      context.transaction().apply(new AppendRows(table.name(), segments));
     }
     return segments.values().stream().flatMap(List::stream).toList();
   }

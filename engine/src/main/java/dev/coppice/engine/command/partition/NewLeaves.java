@@ -13,6 +13,7 @@ import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.table.Partitioning;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.table.TableDefinition;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
@@ -46,7 +47,7 @@ public final class NewLeaves {
   /** The change that creates a table with this PARTITION BY clause. */
   public static Change creation(
       String name, List<Column> columns, PartitioningDefinition clause, CommandContext context) {
-    Table plain = new Table(0, name, 0, columns, null, List.of(), List.of());
+    Table plain = new Table(TableDefinition.of(0, name, columns), List.of());
     Partitioning partitioning = partitioningOf(plain, clause, context);
     List<PartitionDefinition> partitions = clause.partitions();
     if (partitions.isEmpty() && clause.key().method() != PartitionMethod.HASH) {
@@ -70,7 +71,8 @@ public final class NewLeaves {
           "table %s would have %s partitions or subpartitions; the limit is %s"
               .formatted(name, count, ProductLimit.PARTITIONS.value()));
     }
-    Table empty = new Table(0, name, 0, columns, partitioning, List.of(), List.of());
+    Table empty =
+        new Table(TableDefinition.of(0, name, columns).withPartitioning(partitioning), List.of());
     return Change.createTable(
         name, columns, partitioning, new NewLeaves(empty, context).ofPartitions(partitions));
   }

@@ -8,6 +8,7 @@ import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.storage.catalog.change.AddPartition;
 import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.DropPartition;
 import dev.coppice.storage.catalog.change.SetInterval;
 import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.table.PartitionRef;
@@ -51,7 +52,7 @@ public final class PartitionCommands {
 
   public static void drop(Table table, PartitionName partition, CommandContext context) {
     PartitionRef ref = context.planner().resolve(partition, table);
-    context.transaction().apply(Change.dropPartition(table.name(), table.nameOf(ref)));
+    context.transaction().apply(new DropPartition(table.name(), table.nameOf(ref)));
     ConstraintEnforcer.afterMove(table, List.of(), table.segmentsOf(table.leavesOf(ref)), context);
   }
 

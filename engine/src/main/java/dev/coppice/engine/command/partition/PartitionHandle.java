@@ -7,6 +7,7 @@ import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Partitioning;
 import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.table.TableDefinition;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.partition.PartitionBound;
@@ -137,13 +138,13 @@ record PartitionHandle(Table table, int owner, int position) {
 
   Table routing(PartitionScheme scheme, List<PartitionBound> bounds) {
     return new Table(
-        table.id(),
-        table.name(),
-        table.definitionVersion(),
-        table.columns(),
-        new Partitioning(PartitionScheme.of(scheme.method(), scheme.columns()), null, List.of()),
-        bounds.stream().map(bound -> Partition.empty(name(), bound)).toList(),
-        table.indexes());
+        TableDefinition.of(table.id(), table.name(), table.columns())
+            .withVersion(table.definitionVersion())
+            .withPartitioning(
+                new Partitioning(
+                    PartitionScheme.of(scheme.method(), scheme.columns()), null, List.of()))
+            .withIndexes(table.indexes()),
+        bounds.stream().map(bound -> Partition.empty(name(), bound)).toList());
   }
 
   void requireMethod(String verb, ErrorCode code, PartitionMethod... allowed) {

@@ -5,9 +5,9 @@ import dev.coppice.engine.command.CommandContext;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.RefreshPolicy;
-import dev.coppice.storage.catalog.change.Dematerialize;
-import dev.coppice.storage.catalog.change.DropView;
-import dev.coppice.storage.catalog.change.SetRefreshPolicy;
+import dev.coppice.storage.catalog.change.MaterializedViewChange.Dematerialize;
+import dev.coppice.storage.catalog.change.MaterializedViewChange.SetRefreshPolicy;
+import dev.coppice.storage.catalog.change.ViewChange.DropView;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import java.util.List;
 

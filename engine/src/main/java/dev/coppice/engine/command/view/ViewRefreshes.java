@@ -7,7 +7,7 @@ import dev.coppice.engine.view.ViewRefresh;
 import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.RefreshPolicy;
 import dev.coppice.storage.catalog.ViewLayout;
-import dev.coppice.storage.catalog.change.Materialize;
+import dev.coppice.storage.catalog.change.MaterializedViewChange.Materialize;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;

@@ -1,6 +1,14 @@
 package dev.coppice.storage.catalog.change;
 
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.change.ColumnChange.AddColumn;
+import dev.coppice.storage.catalog.change.ColumnChange.DropColumn;
+import dev.coppice.storage.catalog.change.IndexChange.CreateIndex;
+import dev.coppice.storage.catalog.change.IndexChange.DropIndex;
+import dev.coppice.storage.catalog.change.IndexChange.SetIndexFiles;
+import dev.coppice.storage.catalog.change.WholeTableChange.CreateTable;
+import dev.coppice.storage.catalog.change.WholeTableChange.RenameTable;
+import dev.coppice.storage.catalog.change.WholeTableChange.TruncateTable;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.table.Column;
@@ -9,6 +17,7 @@ import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Partitioning;
 import dev.coppice.storage.catalog.table.RandomIds;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.table.TableDefinition;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.PartitionBound;
 import java.util.HashMap;
@@ -19,46 +28,30 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
 /**
- * A function from one snapshot to the next. The static methods make changes, drawing the ids that
- * they need, so that applying a change gives the same result in every process that replays it.
+ * One step of a transaction, as a function from one snapshot to the next. The log stores changes,
+ * so applying one must give the same result in every process: the static methods here draw the
+ * random ids beforehand.
  */
 public sealed interface Change
-    permits CreateTable,
-        DropTable,
-        CreateIndex,
-        SetIndexFiles,
-        DropIndex,
+    permits WholeTableChange,
+        ColumnChange,
+        RedefineTable,
+        IndexChange,
         AppendRows,
+        DeleteRows,
+        SegmentChange,
         AddPartition,
         DropPartition,
         MakePartitions,
-        SetInterval,
         ExchangePartition,
-        DeleteRows,
-        TruncateTable,
-        RequireUnchanged,
-        RedefineTable,
-        AddColumn,
-        DropColumn,
-        RenameTable,
-        CreateSchema,
-        DropSchema,
-        CreateView,
-        DropView,
-        CommentView,
-        CreateSequence,
-        DropSequence,
-        ReserveValues,
-        MergeSegments,
-        RestoreSegments,
         ReplacePartitions,
-        SetStatistics,
-        SetPreference,
-        Materialize,
-        Dematerialize,
-        SetRefreshPolicy,
-        PutViewPartitions,
-        KeepViewPartitions {
+        SetInterval,
+        StatisticsChange,
+        SchemaChange,
+        SequenceChange,
+        ViewChange,
+        MaterializedViewChange,
+        RequireUnchanged {
   /** The snapshot after this change, at the same version. It shares all that stays the same. */
   Snapshot applyTo(Snapshot snapshot);
 
@@ -104,17 +97,10 @@ public sealed interface Change
       List<Partition> partitions) {
     return new CreateTable(
         new Table(
-            RandomIds.next(),
-            name,
-            RandomIds.next(),
-            List.copyOf(columns),
-            partitioning,
-            List.copyOf(partitions),
-            List.of()));
-  }
-
-  static Change dropTable(String name) {
-    return new DropTable(name);
+            TableDefinition.of(RandomIds.next(), name, columns)
+                .withVersion(RandomIds.next())
+                .withPartitioning(partitioning),
+            partitions));
   }
 
   /**
@@ -131,11 +117,6 @@ public sealed interface Change
     return new DropIndex(name, table.definitionVersion());
   }
 
-  /** Adds segments, given by the id of their partition. */
-  static Change append(String table, Map<Long, List<Segment>> segments) {
-    return new AppendRows(table, segments);
-  }
-
   /** Adds a partition after all others: itself, or its subpartitions. */
   static AddPartition addPartition(String table, List<Partition> leaves) {
     return new AddPartition(table, null, leaves, RandomIds.next());
@@ -149,10 +130,6 @@ public sealed interface Change
   /** Makes those of some interval slots or automatic list partitions that the table lacks. */
   static Change makePartitions(String table, List<PartitionBound> bounds) {
     return new MakePartitions(table, bounds, RandomIds.next() >>> 1);
-  }
-
-  static Change dropPartition(String table, String partition) {
-    return new DropPartition(table, partition);
   }
 
   /**

@@ -71,7 +71,7 @@ record ConflictCheck(Table seen, Table newest) {
         .collect(Collectors.toSet());
   }
 
-  /** What a change of rows demands. See {@link Table#definitionVersion}. */
+  /** What a change of rows demands. See {@link TableDefinition#version}. */
   void requireSameColumns() {
     if (seen.definitionVersion() != newest.definitionVersion()) {
       throw redefined();
@@ -129,7 +129,7 @@ record ConflictCheck(Table seen, Table newest) {
 
   void requirePartitions(Set<Long> ids) {
     for (long id : ids) {
-      Partition partition = seen.partitions().get(seen.positionOfId(id));
+      Partition partition = seen.partitionWithId(id);
       if (survivorOf(partition).isEmpty()) {
         throw lost("dropped, truncated or exchanged " + describe(partition));
       }

@@ -67,7 +67,7 @@ public record DeleteRows(String table, Map<Long, Map<String, ImmutableRoaringBit
     ConflictCheck conflicts = ConflictCheck.over(table, seen, newest);
     Map<Long, Map<String, ImmutableRoaringBitmap>> next = new HashMap<>();
     for (Partition now : touchedIn(conflicts.newest())) {
-      Partition then = conflicts.seen().partitions().get(conflicts.seen().positionOfId(now.id()));
+      Partition then = conflicts.seen().partitionWithId(now.id());
       Map<String, ImmutableRoaringBitmap> own = rows.getOrDefault(now.id(), Map.of());
       next.put(
           now.id(),

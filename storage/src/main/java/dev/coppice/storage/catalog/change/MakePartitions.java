@@ -72,7 +72,8 @@ public record MakePartitions(String table, List<PartitionBound> bounds, long dat
         for (Partition leaf : freshlyNamed(bound, map, named)) {
           long id = idOf(target, bound, at++);
           next.add(
-              new Partition(id, leaf.name(), leaf.bound(), leaf.parent(), dataVersion, List.of()));
+              new Partition(
+                  id, leaf.name(), leaf.bound(), leaf.parent(), dataVersion, List.of(), null));
         }
       }
     }

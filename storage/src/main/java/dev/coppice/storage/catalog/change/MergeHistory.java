@@ -1,6 +1,7 @@
 package dev.coppice.storage.catalog.change;
 
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.change.SegmentChange.MergeSegments;
 import dev.coppice.storage.catalog.segment.Segment;
 import java.util.ArrayDeque;
 import java.util.Deque;

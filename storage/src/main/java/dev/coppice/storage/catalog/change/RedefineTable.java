@@ -40,7 +40,7 @@ public record RedefineTable(
   public Snapshot applyTo(Snapshot snapshot) {
     Table target = snapshot.table(table);
     Table next = redefined(target);
-    next.requireDistinctNames();
+    next.definition().requireDistinctNames();
     for (int at = 0; at < columns.size(); at++) {
       Column old = target.columns().get(at);
       if (!old.name().equals(columns.get(at).name())
@@ -61,10 +61,13 @@ public record RedefineTable(
     boolean retyped =
         target.segments().isEmpty() && !typesOf(columns).equals(typesOf(target.columns()));
     return (retyped ? target.withEachGathered(gathered -> null) : target)
-        .withColumns(columns)
-        .withConstraints(constraints)
-        .withComment(comment)
-        .atDefinition(definitionVersion);
+        .with(
+            target
+                .definition()
+                .withColumns(columns)
+                .withConstraints(constraints)
+                .withComment(comment)
+                .withVersion(definitionVersion));
   }
 
   private static List<DataType> typesOf(List<Column> columns) {

@@ -109,8 +109,7 @@ public record ReplacePartitions(String table, Map<Long, List<Partition>> success
 
   @Override
   public Stream<Partition> buildsOn(Snapshot seen) {
-    Table target = seen.table(table);
-    return successors.keySet().stream().map(id -> target.partitions().get(target.positionOfId(id)));
+    return successors.keySet().stream().map(seen.table(table)::partitionWithId);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.coppice.storage.catalog.change;
 
+import dev.coppice.storage.catalog.change.StatisticsChange.SetStatistics;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionStatistics;
@@ -48,13 +49,14 @@ public final class SegmentLayouts {
     }
     return List.of(
         Change.deleteRows(table, old),
-        Change.append(table.name(), segments),
+        new AppendRows(table.name(), segments),
         SetStatistics.of(table, histograms));
   }
 
   static Table with(Table table, long leafId, List<Segment> segments) {
     int position = table.positionOfId(leafId);
-    return table.replacing(Map.of(position, table.partitions().get(position).laidOutIn(segments)));
+    return table.replacing(
+        Map.of(position, table.partitions().get(position).withSegments(segments)));
   }
 
   static Stream<DataFile> filesLeftOut(List<Segment> before, List<Segment> after) {

@@ -18,8 +18,10 @@ public record SetInterval(String table, @Nullable PartitionInterval interval) im
     Table target = snapshot.table(table);
     Partitioning old = target.map().partitioning();
     Table next =
-        target.withPartitioning(
-            new Partitioning(old.scheme().withInterval(interval), old.subscheme(), old.template()),
+        new Table(
+            target
+                .definition()
+                .withPartitioning(old.withScheme(old.scheme().withInterval(interval))),
             target.partitions().stream().map(Partition::asRange).toList());
     PartitionRules.check(next);
     return snapshot.with(next);

@@ -6,7 +6,6 @@ import dev.coppice.storage.partition.PartitionBound;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,21 +29,15 @@ public record Partition(
     @Nullable PartitionStatistics gathered) {
   static final long MOST_ROWS_MOVED = 1L << 40;
 
-  /** One of which nothing is gathered. */
-  public Partition(
-      long id,
-      String name,
-      PartitionBound bound,
-      @Nullable PartitionHeader parent,
-      long dataVersion,
-      List<Segment> segments) {
-    this(id, name, bound, parent, dataVersion, segments, null);
-  }
-
-  /** One that is no subpartition. */
+  /** A new partition, which is no subpartition and has no statistics. */
   public Partition(
       long id, String name, PartitionBound bound, long dataVersion, List<Segment> segments) {
-    this(id, name, bound, null, dataVersion, segments);
+    this(id, name, bound, null, dataVersion, segments, null);
+  }
+
+  /** The one leaf of a plain table that is in no catalog. */
+  public static Partition whole(String name, List<Segment> rows) {
+    return new Partition(0, name, PartitionBound.MAXVALUE, 0, rows);
   }
 
   /** A partition with a new id and no rows. */
@@ -54,7 +47,7 @@ public record Partition(
 
   public static Partition empty(
       String name, PartitionBound bound, @Nullable PartitionHeader parent) {
-    return new Partition(RandomIds.next(), name, bound, parent, 0, List.of());
+    return new Partition(RandomIds.next(), name, bound, parent, 0, List.of(), null);
   }
 
   /** The rows that are not deleted. */
@@ -90,6 +83,7 @@ public record Partition(
     return withRows(id, rows);
   }
 
+  /** Under a new id it is another partition, which the old statistics do not describe. */
   public Partition withRows(long nextId, List<Segment> next) {
     long moved = Math.abs(next.stream().mapToLong(Segment::liveRows).sum() - rowCount());
     return new Partition(
@@ -102,9 +96,11 @@ public record Partition(
         nextId == id ? gathered : null);
   }
 
-  /** A leaf in the same place with other rows, for a table that is in no catalog. */
+  /**
+   * A leaf in the same place with other rows and no statistics, for a table that is in no catalog.
+   */
   public Partition standingFor(List<Segment> rows) {
-    return new Partition(id, name, bound, parent, dataVersion, rows);
+    return new Partition(id, name, bound, parent, dataVersion, rows, null);
   }
 
   public Partition withGathered(@Nullable PartitionStatistics next) {
@@ -125,8 +121,8 @@ public record Partition(
     return gathered == null ? 0 : gathered.id();
   }
 
-  /** The same rows in the same order, in other segments. */
-  public Partition laidOutIn(List<Segment> next) {
+  /** The same rows in the same order, in segments that are merged or described differently. */
+  public Partition withSegments(List<Segment> next) {
     return new Partition(id, name, bound, parent, dataVersion, List.copyOf(next), gathered);
   }
 
@@ -146,12 +142,6 @@ public record Partition(
         .filter(segment -> !files.contains(segment.file()))
         .mapToLong(Segment::liveRows)
         .sum();
-  }
-
-  /** The same rows, described differently. */
-  Partition withEachSegment(UnaryOperator<Segment> edit) {
-    return new Partition(
-        id, name, bound, parent, dataVersion, segments.stream().map(edit).toList(), gathered);
   }
 
   /** Whether the two differ in their rows at most. */

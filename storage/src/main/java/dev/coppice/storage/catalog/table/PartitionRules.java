@@ -40,19 +40,23 @@ public final class PartitionRules {
     List<PartitionHeader> partitions =
         IntStream.range(0, map.size()).mapToObj(map::header).toList();
     Stream<Partition> subpartitions = table.partitions().stream().filter(leaf -> map.isComposite());
-    table.requireDistinct(
-        Stream.concat(
-            partitions.stream().map(PartitionHeader::name), subpartitions.map(Partition::name)),
-        "partition",
-        ErrorCode.DUPLICATE_PARTITION);
+    table
+        .definition()
+        .requireDistinct(
+            Stream.concat(
+                partitions.stream().map(PartitionHeader::name), subpartitions.map(Partition::name)),
+            "partition",
+            ErrorCode.DUPLICATE_PARTITION);
     new PartitionRules(table, partitioning.scheme(), "partition").check(partitions);
     PartitionScheme subscheme = partitioning.subscheme();
     if (subscheme != null) {
       PartitionRules rules = new PartitionRules(table, subscheme, "subpartition");
-      table.requireDistinct(
-          partitioning.template().stream().map(PartitionHeader::name),
-          "subpartition",
-          ErrorCode.DUPLICATE_PARTITION);
+      table
+          .definition()
+          .requireDistinct(
+              partitioning.template().stream().map(PartitionHeader::name),
+              "subpartition",
+              ErrorCode.DUPLICATE_PARTITION);
       rules.check(partitioning.template());
       for (int position = 0; position < map.size(); position++) {
         rules.check(

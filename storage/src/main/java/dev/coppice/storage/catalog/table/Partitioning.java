@@ -7,7 +7,7 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a table's rows are shared out.
+ * How a table's rows are divided among its partitions.
  *
  * @param subscheme how each partition is divided again, if the table is composite
  * @param template the subpartitions of a new partition that lists none of its own
@@ -37,6 +37,10 @@ public record Partitioning(
                 line ->
                     Partition.empty(partition.name() + "_" + line.name(), line.bound(), partition))
             .toList();
+  }
+
+  public Partitioning withScheme(PartitionScheme next) {
+    return new Partitioning(next, subscheme, template);
   }
 
   public Partitioning renumbered(IntUnaryOperator column) {

@@ -5,11 +5,10 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.set.RangeSet;
-import dev.coppice.storage.partition.PartitionBound;
 import dev.coppice.storage.partition.Partitioner;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -21,60 +20,63 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table: its definition and its data.
+ * A table: its definition and its data. The copy methods keep all that they do not name.
  *
- * @param definitionVersion changes with what a writer must know: the order, names and types of the
- *     columns. Rows that were written without knowing of an index or a constraint are fitted to it
- *     as they commit.
- * @param partitioning null for a plain table
  * @param partitions the leaves, in order, with the subpartitions of one partition side by side; a
  *     plain table has one
- * @param preferences for gathering statistics, by name
  */
-public record Table(
-    long id,
-    String name,
-    long definitionVersion,
-    List<Column> columns,
-    @Nullable Partitioning partitioning,
-    List<Partition> partitions,
-    List<Index> indexes,
-    List<Constraint> constraints,
-    @Nullable String comment,
-    Map<String, String> preferences) {
+public record Table(TableDefinition definition, List<Partition> partitions) {
   /** Says of a plain table that its one leaf takes every row. */
   private static final Partitioning WHOLE = Partitioning.byRange(0);
 
   public Table {
-    ProductLimit.COLUMNS.check(columns.size());
     ProductLimit.PARTITIONS.check(partitions.size());
     partitions = PartitionList.of(partitions);
   }
 
-  /** A table with no constraints and no comment. */
-  public Table(
-      long id,
-      String name,
-      long definitionVersion,
-      List<Column> columns,
-      @Nullable Partitioning partitioning,
-      List<Partition> partitions,
-      List<Index> indexes) {
-    this(
-        id,
-        name,
-        definitionVersion,
-        columns,
-        partitioning,
-        partitions,
-        indexes,
-        List.of(),
-        null,
-        Map.of());
+  /** A table without partitions that holds these rows, for use outside the catalog. */
+  public static Table plain(TableDefinition definition, List<Segment> rows) {
+    return new Table(definition, List.of(Partition.whole(definition.name(), rows)));
+  }
+
+  public long id() {
+    return definition.id();
+  }
+
+  public String name() {
+    return definition.name();
+  }
+
+  public long definitionVersion() {
+    return definition.version();
+  }
+
+  public List<Column> columns() {
+    return definition.columns();
+  }
+
+  public @Nullable Partitioning partitioning() {
+    return definition.partitioning();
+  }
+
+  public List<Index> indexes() {
+    return definition.indexes();
+  }
+
+  public List<Constraint> constraints() {
+    return definition.constraints();
+  }
+
+  public @Nullable String comment() {
+    return definition.comment();
+  }
+
+  public Map<String, String> preferences() {
+    return definition.preferences();
   }
 
   public boolean isPartitioned() {
-    return partitioning != null;
+    return partitioning() != null;
   }
 
   /** The rows that are not deleted. */
@@ -110,17 +112,17 @@ public record Table(
   }
 
   public PartitionMap map() {
-    return leaves().map(partitioning == null ? WHOLE : partitioning);
+    return leaves().map(Objects.requireNonNullElse(partitioning(), WHOLE));
   }
 
   /** The columns that decide a row's leaf. */
   public List<Integer> partitionColumns() {
-    return partitioning == null ? List.of() : partitioning.columns();
+    return partitioning() == null ? List.of() : partitioning().columns();
   }
 
   public OptionalInt findColumn(String columnName) {
-    return IntStream.range(0, columns.size())
-        .filter(at -> columns.get(at).name().equals(columnName))
+    return IntStream.range(0, columns().size())
+        .filter(at -> columns().get(at).name().equals(columnName))
         .findFirst();
   }
 
@@ -159,41 +161,43 @@ public record Table(
   }
 
   private <C extends Constraint> List<C> constraintsOf(Class<C> kind) {
-    return constraints.stream().filter(kind::isInstance).map(kind::cast).toList();
+    return constraints().stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 
   public List<String> columnNames(List<Integer> positions) {
-    return positions.stream().map(position -> columns.get(position).name()).toList();
+    return positions.stream().map(position -> columns().get(position).name()).toList();
   }
 
   /** The positions of the columns that some index has. */
   public Set<Integer> indexedColumns() {
-    return indexes.stream().flatMap(index -> index.columns().stream()).collect(Collectors.toSet());
+    return indexes().stream()
+        .flatMap(index -> index.columns().stream())
+        .collect(Collectors.toSet());
   }
 
   /** At least the values, but for NULL, that some of its segments have in a column. */
   public RangeSet valuesOf(int column, List<Segment> rows) {
     return RangeSet.of(
-        columns.get(column).type(),
+        columns().get(column).type(),
         rows.stream()
             .flatMap(segment -> Stream.ofNullable(segment.column(column).statistics().range()))
             .toList());
   }
 
   public Optional<Index> indexOn(int column) {
-    return indexes.stream().filter(index -> index.columns().contains(column)).findFirst();
+    return indexes().stream().filter(index -> index.columns().contains(column)).findFirst();
   }
 
   /** Throws unless the table has partitions, or subpartitions. The message ends as given. */
   public void requirePartitioned(boolean composite, String consequence) {
-    if (partitioning == null) {
+    if (partitioning() == null) {
       throw new CoppiceException(
           ErrorCode.NOT_PARTITIONED,
-          "table %s is not partitioned, so %s".formatted(name, consequence));
-    } else if (composite && partitioning.subscheme() == null) {
+          "table %s is not partitioned, so %s".formatted(name(), consequence));
+    } else if (composite && partitioning().subscheme() == null) {
       throw new CoppiceException(
           ErrorCode.NOT_COMPOSITE,
-          "table %s has no SUBPARTITION BY, so %s".formatted(name, consequence));
+          "table %s has no SUBPARTITION BY, so %s".formatted(name(), consequence));
     }
   }
 
@@ -228,113 +232,42 @@ public record Table(
     return map().findLeaf(leafId);
   }
 
+  public Partition partitionWithId(long leafId) {
+    return partitions.get(positionOfId(leafId));
+  }
+
   public Partition partition(String partitionName) {
     return partitions.get(positionOf(partitionName));
   }
 
   /** A plain table with the same columns and indexes, and only these rows. It is in no catalog. */
   public Table holding(List<Segment> rows) {
-    return new Table(
-        0,
-        name,
-        0,
-        columns,
-        null,
-        List.of(new Partition(0, name, PartitionBound.MAXVALUE, 0, rows)),
-        indexes);
+    return plain(TableDefinition.of(0, name(), columns()).withIndexes(indexes()), rows);
+  }
+
+  public Table with(TableDefinition next) {
+    return new Table(next, partitions);
+  }
+
+  public Table withColumns(List<Column> next) {
+    return with(definition.withColumns(next));
+  }
+
+  public Table withConstraints(List<Constraint> next) {
+    return with(definition.withConstraints(next));
+  }
+
+  public Table withComment(@Nullable String next) {
+    return with(definition.withComment(next));
   }
 
   public Table withPartitions(List<Partition> next) {
-    return withPartitioning(partitioning, next);
+    return new Table(definition, next);
   }
 
   /** The table with other leaves at some positions. It costs far less than a whole new list. */
   public Table replacing(Map<Integer, Partition> changed) {
     return withPartitions(leaves().replacing(changed));
-  }
-
-  public Table withPartitioning(@Nullable Partitioning how, List<Partition> next) {
-    return new Table(
-        id,
-        name,
-        definitionVersion,
-        columns,
-        how,
-        next,
-        indexes,
-        constraints,
-        comment,
-        preferences);
-  }
-
-  public Table withIndexes(List<Index> next, long nextDefinitionVersion) {
-    return new Table(
-        id,
-        name,
-        nextDefinitionVersion,
-        columns,
-        partitioning,
-        partitions,
-        next,
-        constraints,
-        comment,
-        preferences);
-  }
-
-  public Table withColumns(List<Column> next) {
-    return new Table(
-        id,
-        name,
-        definitionVersion,
-        List.copyOf(next),
-        partitioning,
-        partitions,
-        indexes,
-        constraints,
-        comment,
-        preferences);
-  }
-
-  public Table withConstraints(List<Constraint> next) {
-    return new Table(
-        id,
-        name,
-        definitionVersion,
-        columns,
-        partitioning,
-        partitions,
-        indexes,
-        List.copyOf(next),
-        comment,
-        preferences);
-  }
-
-  public Table withComment(@Nullable String next) {
-    return new Table(
-        id,
-        name,
-        definitionVersion,
-        columns,
-        partitioning,
-        partitions,
-        indexes,
-        constraints,
-        next,
-        preferences);
-  }
-
-  public Table withPreferences(Map<String, String> next) {
-    return new Table(
-        id,
-        name,
-        definitionVersion,
-        columns,
-        partitioning,
-        partitions,
-        indexes,
-        constraints,
-        comment,
-        Map.copyOf(next));
   }
 
   public Table withEachGathered(Function<PartitionStatistics, @Nullable PartitionStatistics> edit) {
@@ -346,27 +279,10 @@ public record Table(
             .toList());
   }
 
-  public Table atDefinition(long version) {
-    return withIndexes(indexes, version);
-  }
-
-  public void requireDistinctNames() {
-    requireDistinct(columns.stream().map(Column::name), "column", ErrorCode.DUPLICATE_COLUMN);
-    requireDistinct(constraints.stream().map(Constraint::name), "constraint", ErrorCode.NAME_TAKEN);
-  }
-
-  void requireDistinct(Stream<String> names, String kind, ErrorCode code) {
-    Set<String> taken = new HashSet<>();
-    for (String each : names.toList()) {
-      if (!taken.add(each)) {
-        throw new CoppiceException(
-            code, "table %s names %s %s twice; rename one of them".formatted(name, kind, each));
-      }
-    }
-  }
-
   public Table withEachSegment(UnaryOperator<Segment> edit) {
     return withPartitions(
-        partitions.stream().map(partition -> partition.withEachSegment(edit)).toList());
+        partitions.stream()
+            .map(leaf -> leaf.withSegments(leaf.segments().stream().map(edit).toList()))
+            .toList());
   }
 }

@@ -3,7 +3,7 @@ package dev.coppice.storage.transaction.commit;
 import dev.coppice.storage.catalog.PlacedSegment;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.change.ReserveValues;
+import dev.coppice.storage.catalog.change.SequenceChange.ReserveValues;
 import dev.coppice.storage.check.Checksums;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;

@@ -2,8 +2,8 @@ package dev.coppice.storage.transaction.commit;
 
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.change.MergeSegments;
-import dev.coppice.storage.catalog.change.RestoreSegments;
+import dev.coppice.storage.catalog.change.SegmentChange.MergeSegments;
+import dev.coppice.storage.catalog.change.SegmentChange.RestoreSegments;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.file.DataDirectory;

@@ -1,5 +1,6 @@
 package dev.coppice.storage.transaction.log;
 
+import dev.coppice.storage.catalog.MaterializedViews;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;
@@ -10,6 +11,7 @@ import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.table.TableDefinition;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.format.codec.BinaryDecoder;
@@ -22,7 +24,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** The bytes of the catalog's records. Each is its fields, in the order of their declaration. */
+/**
+ * The bytes of snapshots, tables and segments. Statistics, preferences and materialized views are
+ * not among them: a checkpoint lists those as changes, after the snapshot.
+ */
 final class CatalogCodec {
   private CatalogCodec() {}
 
@@ -42,7 +47,8 @@ final class CatalogCodec {
         byName(in.list(CatalogCodec::readTable), Table::name),
         byName(in.list(DefinitionCodec::readView), View::name),
         byName(in.list(DefinitionCodec::readSequence), Sequence::name),
-        Map.copyOf(in.map(BinaryDecoder::number, BinaryDecoder::number)));
+        Map.copyOf(in.map(BinaryDecoder::number, BinaryDecoder::number)),
+        MaterializedViews.NONE);
   }
 
   private static <T> Map<String, T> byName(List<T> objects, Function<T, String> name) {
@@ -64,17 +70,20 @@ final class CatalogCodec {
   }
 
   static Table readTable(BinaryDecoder in) {
+    long id = in.number();
+    String name = in.text();
+    long version = in.number();
+    TableDefinition start =
+        TableDefinition.of(id, name, in.list(DefinitionCodec::readColumn))
+            .withVersion(version)
+            .withPartitioning(in.optional(PartitionCodec::readPartitioning));
+    List<Partition> partitions = in.list(CatalogCodec::readPartition);
     return new Table(
-        in.number(),
-        in.text(),
-        in.number(),
-        in.list(DefinitionCodec::readColumn),
-        in.optional(PartitionCodec::readPartitioning),
-        in.list(CatalogCodec::readPartition),
-        in.list(CatalogCodec::readIndex),
-        in.list(DefinitionCodec::readConstraint),
-        in.optional(BinaryDecoder::text),
-        Map.of());
+        start
+            .withIndexes(in.list(CatalogCodec::readIndex))
+            .withConstraints(in.list(DefinitionCodec::readConstraint))
+            .withComment(in.optional(BinaryDecoder::text)),
+        partitions);
   }
 
   static void writeIndex(BinaryEncoder out, Index index) {
@@ -102,7 +111,8 @@ final class CatalogCodec {
         PartitionCodec.readBound(in),
         in.optional(PartitionCodec::readHeader),
         in.number(),
-        readSegments(in));
+        readSegments(in),
+        null);
   }
 
   static void writeSegments(BinaryEncoder out, List<Segment> segments) {

@@ -1,18 +1,18 @@
 package dev.coppice.storage.transaction.log;
 
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.change.Dematerialize;
-import dev.coppice.storage.catalog.change.DropIndex;
 import dev.coppice.storage.catalog.change.DropPartition;
-import dev.coppice.storage.catalog.change.DropSchema;
-import dev.coppice.storage.catalog.change.DropSequence;
-import dev.coppice.storage.catalog.change.DropTable;
-import dev.coppice.storage.catalog.change.DropView;
-import dev.coppice.storage.catalog.change.KeepViewPartitions;
-import dev.coppice.storage.catalog.change.PutViewPartitions;
+import dev.coppice.storage.catalog.change.IndexChange.DropIndex;
+import dev.coppice.storage.catalog.change.MaterializedViewChange.Dematerialize;
+import dev.coppice.storage.catalog.change.MaterializedViewChange.KeepViewPartitions;
+import dev.coppice.storage.catalog.change.MaterializedViewChange.PutViewPartitions;
 import dev.coppice.storage.catalog.change.ReplacePartitions;
 import dev.coppice.storage.catalog.change.RequireUnchanged;
-import dev.coppice.storage.catalog.change.TruncateTable;
+import dev.coppice.storage.catalog.change.SchemaChange.DropSchema;
+import dev.coppice.storage.catalog.change.SequenceChange.DropSequence;
+import dev.coppice.storage.catalog.change.ViewChange.DropView;
+import dev.coppice.storage.catalog.change.WholeTableChange.DropTable;
+import dev.coppice.storage.catalog.change.WholeTableChange.TruncateTable;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;
 import java.nio.ByteBuffer;

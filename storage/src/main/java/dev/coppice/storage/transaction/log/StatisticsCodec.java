@@ -2,8 +2,8 @@ package dev.coppice.storage.transaction.log;
 
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.change.SetPreference;
-import dev.coppice.storage.catalog.change.SetStatistics;
+import dev.coppice.storage.catalog.change.StatisticsChange.SetPreference;
+import dev.coppice.storage.catalog.change.StatisticsChange.SetStatistics;
 import dev.coppice.storage.catalog.table.ColumnHistogram;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionStatistics;

@@ -7,6 +7,8 @@ import static dev.coppice.storage.Fixtures.segment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.change.IndexChange.CreateIndex;
+import dev.coppice.storage.catalog.change.WholeTableChange.DropTable;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Partition;
@@ -64,7 +66,7 @@ class ChangeTest {
         partitioned(ten, Partition.empty("SAME", PartitionBound.below(10L))));
     assertRefused(
         ErrorCode.BOUNDS_OUT_OF_ORDER, "partition REST, MAXVALUE", partitioned(rest, ten));
-    assertRefused(ErrorCode.NO_SUCH_TABLE, "NOPE", Change.dropTable("NOPE"));
+    assertRefused(ErrorCode.NO_SUCH_TABLE, "NOPE", new DropTable("NOPE"));
   }
 
   @Test
@@ -97,13 +99,12 @@ class ChangeTest {
         "partition REST, MAXVALUE",
         Change.addPartition("SALES", List.of(Partition.empty("REST", PartitionBound.MAXVALUE))),
         Change.addPartition("SALES", List.of(Partition.empty("P3", PartitionBound.below(30L)))));
-    assertRefused(
-        ErrorCode.NO_SUCH_PARTITION, "no partition P9", Change.dropPartition("SALES", "P9"));
+    assertRefused(ErrorCode.NO_SUCH_PARTITION, "no partition P9", new DropPartition("SALES", "P9"));
     assertRefused(
         ErrorCode.ONLY_PARTITION,
         "P2 is the only",
-        Change.dropPartition("SALES", "P1"),
-        Change.dropPartition("SALES", "P2"));
+        new DropPartition("SALES", "P1"),
+        new DropPartition("SALES", "P2"));
     assertRefused(
         ErrorCode.EXCHANGE_TABLE_PARTITIONED,
         "SALES is partitioned",
@@ -112,7 +113,7 @@ class ChangeTest {
 
   @Test
   void theNextHigherPartitionInheritsADroppedRange() {
-    Table sales = after(TABLES, Change.dropPartition("SALES", "P1")).table("SALES");
+    Table sales = after(TABLES, new DropPartition("SALES", "P1")).table("SALES");
     assertThat(sales.map().describeKeys(sales.positionOf("P2"))).isEqualTo("keys below 20");
   }
 
@@ -123,7 +124,7 @@ class ChangeTest {
     Snapshot next =
         after(
             TABLES,
-            Change.append("SALES", Map.of(before.partitions().get(0).id(), List.of(segment))));
+            new AppendRows("SALES", Map.of(before.partitions().get(0).id(), List.of(segment))));
     Table sales = next.table("SALES");
     assertThat(sales.segments()).containsExactly(segment);
     assertThat(sales.definitionVersion()).isEqualTo(before.definitionVersion());
@@ -133,7 +134,7 @@ class ChangeTest {
 
   @Test
   void idsAndDefinitionVersionsAreNotReused() {
-    assertThat(after(TABLES, Change.dropTable("SALES"), createSales()).table("SALES").id())
+    assertThat(after(TABLES, new DropTable("SALES"), createSales()).table("SALES").id())
         .isNotEqualTo(TABLES.table("SALES").id());
     assertThat(
             List.of(

@@ -7,6 +7,7 @@ import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Index;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.table.TableDefinition;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.set.KeySet;
 import dev.coppice.storage.core.set.Overlap;
@@ -56,13 +57,10 @@ class SegmentTest {
             .mapToObj(at -> new Column("C" + at, types[at], true))
             .toList();
     return new Table(
-        1,
-        "T",
-        1,
-        columns,
-        null,
-        List.of(new Partition(2, "T", PartitionBound.MAXVALUE, 0, List.of())),
-        List.of(new Index("I", List.of(0))));
+        TableDefinition.of(1, "T", columns)
+            .withVersion(1)
+            .withIndexes(List.of(new Index("I", List.of(0)))),
+        List.of(new Partition(2, "T", PartitionBound.MAXVALUE, 0, List.of())));
   }
 
   @ParameterizedTest

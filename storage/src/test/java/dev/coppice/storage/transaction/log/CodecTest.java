@@ -3,7 +3,7 @@ package dev.coppice.storage.transaction.log;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.coppice.storage.catalog.change.Change;
+import dev.coppice.storage.catalog.change.DropPartition;
 import dev.coppice.storage.catalog.segment.DistinctSketch;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
@@ -94,7 +94,7 @@ class CodecTest {
   void aRecordHasTheDocumentedBytes() {
     ByteBuffer record =
         LogFrames.frame(
-            300, new CommitRecord(5, List.of(Change.dropPartition("T", "P1"))).toPayload());
+            300, new CommitRecord(5, List.of(new DropPartition("T", "P1"))).toPayload());
     String expected = "2c01000000000000 09000000 f42cf4af d269b240 43 0a 02 0e 0254 045031";
     assertThat(record)
         .isEqualTo(ByteBuffer.wrap(HexFormat.of().parseHex(expected.replace(" ", ""))));

@@ -1,0 +1,160 @@
+package dev.coppice.storage.catalog.change;
+
+import dev.coppice.storage.catalog.MaterializedView;
+import dev.coppice.storage.catalog.RefreshPolicy;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.ViewFreshness;
+import dev.coppice.storage.catalog.ViewPartition;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.file.DataFile;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Changes the stored rows of a materialized view, or how they are refreshed. */
+public sealed interface MaterializedViewChange extends Change {
+  /** Makes a view a materialized one. */
+  record Materialize(MaterializedView view) implements MaterializedViewChange {
+    @Override
+    public Snapshot applyTo(Snapshot snapshot) {
+      snapshot.view(view.name());
+      return snapshot.with(view);
+    }
+
+    @Override
+    public void checkConflicts(Snapshot seen, Snapshot newest) {
+      for (String name : view.layout().needs().keySet()) {
+        if (seen.findTable(name).isPresent()) {
+          ConflictCheck.over(name, seen, newest).requireSameColumns();
+        } else {
+          ConflictCheck.requireSameView(name, seen, newest);
+        }
+      }
+    }
+
+    @Override
+    public Stream<DataFile> namedFiles() {
+      return view.segments().flatMap(Segment::files);
+    }
+  }
+
+  /** Removes a materialized view's rows, which leaves a plain view. */
+  record Dematerialize(String view) implements MaterializedViewChange {
+    @Override
+    public Snapshot applyTo(Snapshot snapshot) {
+      return snapshot.without(snapshot.materializedView(view));
+    }
+
+    @Override
+    public void checkConflicts(Snapshot seen, Snapshot newest) {
+      ConflictCheck.requireSameMaterializedView(view, seen, newest);
+    }
+
+    @Override
+    public Stream<DataFile> releasedFiles(Snapshot before) {
+      return before.materializedView(view).segments().flatMap(Segment::files);
+    }
+  }
+
+  /** Changes when and how a materialized view is refreshed, and whether queries may use it. */
+  record SetRefreshPolicy(String view, RefreshPolicy policy) implements MaterializedViewChange {
+    @Override
+    public Snapshot applyTo(Snapshot snapshot) {
+      return snapshot.with(snapshot.materializedView(view).withPolicy(policy));
+    }
+
+    @Override
+    public void checkConflicts(Snapshot seen, Snapshot newest) {
+      ConflictCheck.requireSameMaterializedView(view, seen, newest);
+      if (!seen.materializedView(view).policy().equals(newest.materializedView(view).policy())) {
+        throw ConflictCheck.lost("altered materialized view " + view);
+      }
+    }
+  }
+
+  /**
+   * Gives a materialized view new partitions, and discards all that are not current, old or new. So
+   * it conflicts with nothing: what others have overtaken is left out, and so is everything if they
+   * have dropped the view.
+   *
+   * @param refreshed null to keep the record of the last refresh
+   */
+  record PutViewPartitions(
+      long viewId,
+      MaterializedView.@Nullable Refreshed refreshed,
+      Map<Long, ViewPartition> viewPartitions)
+      implements MaterializedViewChange {
+
+    @Override
+    public Snapshot applyTo(Snapshot snapshot) {
+      return snapshot
+          .materialized()
+          .findWithId(viewId)
+          .map(view -> snapshot.with(updated(view, snapshot)))
+          .orElse(snapshot);
+    }
+
+    private MaterializedView updated(MaterializedView view, Snapshot snapshot) {
+      ViewFreshness viewFreshness = snapshot.viewFreshnessOf(view.name());
+      Map<Long, ViewPartition> kept = viewFreshness.currentAmong(view.viewPartitions());
+      kept.putAll(viewFreshness.currentAmong(viewPartitions));
+      return view.withViewPartitions(refreshed == null ? view.refreshed() : refreshed, kept);
+    }
+
+    @Override
+    public void checkConflicts(Snapshot seen, Snapshot newest) {}
+
+    @Override
+    public Stream<DataFile> namedFiles() {
+      return viewPartitions.values().stream().flatMap(ViewPartition::files);
+    }
+
+    @Override
+    public Stream<DataFile> releasedFiles(Snapshot before) {
+      Optional<MaterializedView> view = before.materialized().findWithId(viewId);
+      return SegmentLayouts.filesLeftOut(
+          Stream.concat(
+                  view.stream().flatMap(MaterializedView::segments),
+                  viewPartitions.values().stream()
+                      .flatMap(viewPartition -> viewPartition.segments().stream()))
+              .toList(),
+          view.stream().flatMap(old -> updated(old, before).segments()).toList());
+    }
+  }
+
+  /**
+   * Records that what a transaction did to a view's dimensions leaves some view partitions as they
+   * are. It conflicts with nothing: a view partition that another has made meanwhile was not
+   * examined, and goes stale.
+   *
+   * @param difference what the transaction has added to the stamp
+   * @param viewPartitions ids
+   */
+  record KeepViewPartitions(long viewId, long difference, Set<Long> viewPartitions)
+      implements MaterializedViewChange {
+    @Override
+    public Snapshot applyTo(Snapshot snapshot) {
+      return snapshot
+          .materialized()
+          .findWithId(viewId)
+          .map(view -> snapshot.with(restamped(view)))
+          .orElse(snapshot);
+    }
+
+    private MaterializedView restamped(MaterializedView view) {
+      Map<Long, ViewPartition> next = new HashMap<>(view.viewPartitions());
+      next.replaceAll(
+          (leaf, viewPartition) ->
+              viewPartitions.contains(viewPartition.id())
+                  ? viewPartition.stampedOn(difference)
+                  : viewPartition);
+      return view.withViewPartitions(view.refreshed(), next);
+    }
+
+    @Override
+    public void checkConflicts(Snapshot seen, Snapshot newest) {}
+  }
+}
