@@ -13,31 +13,17 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.set.TruthSets;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Conditions that say no more and no less than "this column's value is in that set".
- *
- * <p>A condition is true for some values, false for others and unknown for the rest, so NOT is not
- * the complement: neither {@code k = 1} nor {@code NOT k = 1} admits NULL. Each form therefore has
- * two sets, and NOT chooses the other.
- *
- * <pre>
- * condition                   true for            false for
- * k &lt; 5                       below 5             from 5 up
- * k &lt; NULL                    nothing             nothing
- * k IN (1, NULL)              1                   nothing
- * k IS NOT DISTINCT FROM 1    1                   all but 1, NULL included
- * a AND b                     both true sets      either false set
- * a OR b                      either true set     both false sets
- * </pre>
- */
+/** Conditions that say no more and no less than "this column's value is in that set". */
 public final class ColumnConditions {
   /** Evaluates expressions that have no variables. */
   public interface Constants {
@@ -146,69 +132,50 @@ public final class ColumnConditions {
   }
 
   private RangeSet ofColumn(boolean truth, Expression condition) {
+    TruthSets sets = new TruthSets(type, truth);
     if (condition instanceof IsNull) {
-      return twoValued(truth, RangeSet.none(type).withNull(true));
+      return sets.notDistinctFrom(null);
     } else if (condition instanceof Comparison comparison) {
       return ofComparison(
-          truth, comparison.left() instanceof Variable ? comparison : comparison.mirrored());
+          sets, comparison.left() instanceof Variable ? comparison : comparison.mirrored());
     } else if (condition instanceof InList list) {
-      return ofList(truth, list);
+      List<Object> values =
+          list.items().stream().flatMap(item -> Stream.ofNullable(valueOf(item))).toList();
+      return sets.in(values, values.size() < list.items().size());
     }
-    return threeValued(truth, List.of(LikePrefix.of(condition).orElseThrow().range()));
+    return sets.within(LikePrefix.of(condition).orElseThrow().range());
   }
 
   private RangeSet ofLogical(boolean truth, Logical logical) {
-    boolean deciding = logical.connective() == Connective.OR;
-    List<RangeSet> sets = new ArrayList<>();
+    boolean isOr = logical.connective() == Connective.OR;
+    List<RangeSet> terms = new ArrayList<>();
     for (Expression term : logical.operands()) {
-      sets.add(valuesMaking(truth, term));
+      terms.add(valuesMaking(truth, term));
       // :n = 0 OR k > 10 / :n must not divide by zero.
-      if (term.isConstant() && is(deciding, term)) {
+      if (term.isConstant() && is(isOr, term)) {
         break;
       }
     }
-    return truth == deciding ? RangeSet.union(type, sets) : RangeSet.intersection(type, sets);
+    TruthSets sets = new TruthSets(type, truth);
+    return isOr ? sets.or(terms) : sets.and(terms);
   }
 
-  private RangeSet ofComparison(boolean truth, Comparison comparison) {
+  private RangeSet ofComparison(TruthSets sets, Comparison comparison) {
     Object value = valueOf(comparison.right());
     if (value == null) {
       return comparison.operator() == Operator.NOT_DISTINCT
-          ? twoValued(truth, RangeSet.none(type).withNull(true))
+          ? sets.notDistinctFrom(null)
           : RangeSet.none(type);
     }
     return switch (comparison.operator()) {
-      case EQUAL -> threeValued(truth, List.of(Range.point(value)));
-      case NOT_EQUAL -> threeValued(!truth, List.of(Range.point(value)));
-      case LESS -> threeValued(truth, List.of(Range.lessThan(value)));
-      case LESS_OR_EQUAL -> threeValued(truth, List.of(Range.atMost(value)));
-      case GREATER -> threeValued(truth, List.of(Range.greaterThan(value)));
-      case GREATER_OR_EQUAL -> threeValued(truth, List.of(Range.atLeast(value)));
-      case NOT_DISTINCT -> twoValued(truth, RangeSet.of(type, Range.point(value)));
+      case EQUAL -> sets.within(Range.point(value));
+      case NOT_EQUAL -> sets.negated().within(Range.point(value));
+      case LESS -> sets.within(Range.lessThan(value));
+      case LESS_OR_EQUAL -> sets.within(Range.atMost(value));
+      case GREATER -> sets.within(Range.greaterThan(value));
+      case GREATER_OR_EQUAL -> sets.within(Range.atLeast(value));
+      case NOT_DISTINCT -> sets.notDistinctFrom(value);
     };
-  }
-
-  private RangeSet ofList(boolean truth, InList list) {
-    List<Range> points = new ArrayList<>();
-    for (Expression item : list.items()) {
-      Object value = valueOf(item);
-      if (value != null) {
-        points.add(Range.point(value));
-      } else if (!truth) {
-        return RangeSet.none(type);
-      }
-    }
-    return threeValued(truth, points);
-  }
-
-  /** For a condition that is true in the set, and false everywhere else. */
-  private static RangeSet twoValued(boolean truth, RangeSet whereTrue) {
-    return truth ? whereTrue : whereTrue.complement();
-  }
-
-  /** For a condition that is true in the ranges, unknown for NULL, and false everywhere else. */
-  private RangeSet threeValued(boolean truth, List<Range> whereTrue) {
-    return twoValued(truth, RangeSet.of(type, whereTrue)).withNull(false);
   }
 
   private boolean is(boolean truth, Expression constant) {

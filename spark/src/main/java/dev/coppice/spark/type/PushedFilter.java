@@ -3,6 +3,9 @@ package dev.coppice.spark.type;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.set.KeySet;
+import dev.coppice.storage.core.set.Range;
+import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.set.TruthSets;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
@@ -14,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.connector.expressions.Expression;
 import org.apache.spark.sql.connector.expressions.Literal;
@@ -54,8 +56,7 @@ public final class PushedFilter implements Serializable {
     if (keys.isPresent()) {
       return Optional.of(new PushedFilter(column.name(), null, keys.get()));
     }
-    return new PredicateSets(column.type())
-        .whereTrue(predicate)
+    return setOf(predicate, new TruthSets(column.type(), true))
         .map(set -> new PushedFilter(column.name(), predicate, new long[0]));
   }
 
@@ -70,30 +71,76 @@ public final class PushedFilter implements Serializable {
 
   /** The items of an IN, in units of the column's type, if they all fit a long. */
   private static Optional<long[]> keysOf(Predicate predicate, DataType type) {
-    Expression[] children = predicate.children();
-    if (!predicate.name().equals("IN")
-        || !(children[0] instanceof NamedReference)
-        || !type.isDiscrete()
-        || type.isFloating()) {
+    if (!predicate.name().equals("IN") || !type.isDiscrete() || type.isFloating()) {
       return Optional.empty();
     }
-    LongStream.Builder keys = LongStream.builder();
-    for (Expression item : Arrays.asList(children).subList(1, children.length)) {
-      if (!(item instanceof Literal<?> literal)) {
+    try {
+      return constantsOf(predicate, type)
+          .map(items -> items.stream().mapToLong(item -> Values.toUnits(item, type)).toArray());
+    } catch (ArithmeticException isNoLong) {
+      return Optional.empty();
+    }
+  }
+
+  /** Empty for a predicate of a form that is no set of values. */
+  private static Optional<RangeSet> setOf(Expression expression, TruthSets sets) {
+    if (!(expression instanceof Predicate predicate)) {
+      return Optional.empty();
+    }
+    Expression[] operands = predicate.children();
+    String name = predicate.name();
+    return switch (name) {
+      case "NOT" -> setOf(operands[0], sets.negated());
+      case "AND", "OR" ->
+          setOf(operands[0], sets)
+              .flatMap(one -> setOf(operands[1], sets).map(other -> List.of(one, other)))
+              .map(terms -> name.equals("AND") ? sets.and(terms) : sets.or(terms));
+      default ->
+          constantsOf(predicate, sets.type())
+              .map(values -> setOf(name, values, values.size() < operands.length - 1, sets));
+    };
+  }
+
+  /** Spark folds away all comparisons with NULL but those of a list. */
+  private static @Nullable RangeSet setOf(
+      String name, List<Object> values, boolean hasNull, TruthSets sets) {
+    if (hasNull && !name.equals("IN")) {
+      return null;
+    }
+    return switch (name) {
+      case "IS_NULL" -> sets.notDistinctFrom(null);
+      case "IS_NOT_NULL" -> sets.negated().notDistinctFrom(null);
+      case "<=>" -> sets.notDistinctFrom(values.get(0));
+      case "=" -> sets.within(Range.point(values.get(0)));
+      case "<>" -> sets.negated().within(Range.point(values.get(0)));
+      case "<" -> sets.within(Range.lessThan(values.get(0)));
+      case "<=" -> sets.within(Range.atMost(values.get(0)));
+      case ">" -> sets.within(Range.greaterThan(values.get(0)));
+      case ">=" -> sets.within(Range.atLeast(values.get(0)));
+      case "IN" -> sets.in(values, hasNull);
+      default -> null;
+    };
+  }
+
+  /** What a predicate compares its column with, NULL aside. Spark puts the column first. */
+  private static Optional<List<Object>> constantsOf(Predicate predicate, DataType type) {
+    Expression[] operands = predicate.children();
+    if (operands.length == 0 || !(operands[0] instanceof NamedReference)) {
+      return Optional.empty();
+    }
+    List<Object> values = new ArrayList<>();
+    for (Expression operand : Arrays.asList(operands).subList(1, operands.length)) {
+      if (!(operand instanceof Literal<?> literal)) {
         return Optional.empty();
       } else if (literal.value() != null) {
-        try {
-          Optional<Object> value = SparkTypes.valueOf(literal, type);
-          if (value.isEmpty()) {
-            return Optional.empty();
-          }
-          keys.add(Values.toUnits(value.get(), type));
-        } catch (ArithmeticException isNoLong) {
+        Optional<Object> value = SparkTypes.valueOf(literal, type);
+        if (value.isEmpty()) {
           return Optional.empty();
         }
+        values.add(value.get());
       }
     }
-    return Optional.of(keys.build().toArray());
+    return Optional.of(values);
   }
 
   public String column() {
@@ -103,7 +150,7 @@ public final class PushedFilter implements Serializable {
   public ValueSet values(DataType type) {
     return predicate == null
         ? KeySet.of(new LongVector(type, keys, keys.length, null), type, false)
-        : new PredicateSets(type).whereTrue(predicate).orElseThrow();
+        : setOf(predicate, new TruthSets(type, true)).orElseThrow();
   }
 
   /** Those of some conditions on a table. */

@@ -1,7 +1,5 @@
 package dev.coppice.engine.file.arrow;
 
-import com.google.common.collect.Lists;
-import com.google.common.primitives.Booleans;
 import com.google.flatbuffers.FlatBufferBuilder;
 import dev.coppice.engine.file.Instants;
 import dev.coppice.engine.file.RowEncoder;
@@ -17,32 +15,21 @@ import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.core.work.YieldPoint;
-import java.nio.charset.StandardCharsets;
+import dev.coppice.storage.format.arrow.ArrowIpc;
+import dev.coppice.storage.format.column.ZoneMapBuilder;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
-import org.apache.arrow.flatbuf.Block;
-import org.apache.arrow.flatbuf.Buffer;
-import org.apache.arrow.flatbuf.FieldNode;
-import org.apache.arrow.flatbuf.Footer;
-import org.apache.arrow.flatbuf.Message;
-import org.apache.arrow.flatbuf.MessageHeader;
-import org.apache.arrow.flatbuf.MetadataVersion;
-import org.apache.arrow.flatbuf.RecordBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Writes each group of rows as a record batch. FlatBuffers take their lists back to front. */
+/** Writes each group of rows as a record batch. */
 final class ArrowEncoder implements RowEncoder {
-  private record Placed(long offset, int headerLength, long bodyLength) {}
-
-  private record Extent(int offset, int length) {}
-
   private final List<Column> columns;
   private final @Nullable Instants instants;
   private final boolean isStream;
-  private final List<Placed> batches = new ArrayList<>();
+  private final List<ArrowIpc.Location> batches = new ArrayList<>();
 
   /** A stream has neither the magic word nor the footer. */
   ArrowEncoder(List<Column> columns, @Nullable Instants instants, boolean isStream) {
@@ -58,50 +45,33 @@ final class ArrowEncoder implements RowEncoder {
 
   @Override
   public byte[] head() {
-    FlatBufferBuilder builder = new FlatBufferBuilder();
-    ByteSink out = new ByteSink().put(isStream ? new byte[0] : magic()).align();
-    message(
-        builder,
-        MessageHeader.Schema,
-        ArrowSchemas.write(columns, instants != null, builder),
-        0,
-        out);
+    ByteSink out = isStream ? new ByteSink() : new ByteSink().put(ArrowIpc.fileStart());
+    ArrowIpc.schema(this::schema).pieces().forEach(out::put);
     return out.toArray();
+  }
+
+  private int schema(FlatBufferBuilder builder) {
+    return ArrowSchemas.write(columns, instants != null, builder);
   }
 
   @Override
   public Group encode(List<Batch> rows) {
-    int count = rows.stream().mapToInt(Batch::size).sum();
-    ByteSink body = new ByteSink();
-    List<Extent> extents = new ArrayList<>();
-    List<Integer> nullCounts = new ArrayList<>();
+    List<ArrowIpc.Array> arrays = new ArrayList<>();
     for (Column column : columns) {
       YieldPoint.pass();
-      Vector values = RowEncoder.columnOf(rows, nullCounts.size(), column.type(), instants);
-      boolean[] nulls = values.nulls();
-      nullCounts.add(nulls == null ? 0 : Booleans.countTrue(Arrays.copyOf(nulls, count)));
-      for (Consumer<ByteSink> buffer : buffersOf(values, column.type())) {
-        int start = body.size();
-        buffer.accept(body);
-        extents.add(new Extent(start, body.size() - start));
-        body.align();
+      Vector values = RowEncoder.columnOf(rows, arrays.size(), column.type(), instants);
+      List<ByteBuffer> buffers = new ArrayList<>();
+      for (Consumer<ByteSink> writer : buffersOf(values, column.type())) {
+        ByteSink buffer = new ByteSink();
+        writer.accept(buffer);
+        buffers.add(buffer.toBuffer());
       }
+      arrays.add(new ArrowIpc.Array(values.size(), ZoneMapBuilder.nullCount(values), buffers));
     }
-    FlatBufferBuilder builder = new FlatBufferBuilder();
-    RecordBatch.startNodesVector(builder, columns.size());
-    Lists.reverse(nullCounts).forEach(nulls -> FieldNode.createFieldNode(builder, count, nulls));
-    int nodes = builder.endVector();
-    RecordBatch.startBuffersVector(builder, extents.size());
-    Lists.reverse(extents)
-        .forEach(each -> Buffer.createBuffer(builder, each.offset(), each.length()));
-    int batch = RecordBatch.createRecordBatch(builder, count, nodes, builder.endVector(), 0, 0);
+    ArrowIpc.Frame batch = ArrowIpc.batch(arrays);
     ByteSink out = new ByteSink();
-    int bodyLength = body.size();
-    message(builder, MessageHeader.RecordBatch, batch, bodyLength, out);
-    int headerLength = out.size();
-    return new Group(
-        out.put(body.toBuffer()).toBuffer(),
-        offset -> batches.add(new Placed(offset, headerLength, bodyLength)));
+    batch.pieces().forEach(out::put);
+    return new Group(out.toBuffer(), offset -> batches.add(batch.at(offset)));
   }
 
   private static List<Consumer<ByteSink>> buffersOf(Vector values, DataType type) {
@@ -167,41 +137,12 @@ final class ArrowEncoder implements RowEncoder {
     }
   }
 
-  private static void message(
-      FlatBufferBuilder builder, byte kind, int header, long bodyLength, ByteSink out) {
-    builder.finish(Message.createMessage(builder, MetadataVersion.V5, kind, header, bodyLength, 0));
-    byte[] bytes = builder.sizedByteArray();
-    out.putLow(ArrowFormat.CONTINUATION, Integer.BYTES)
-        .putLow((bytes.length + 7) & ~7, Integer.BYTES)
-        .put(bytes)
-        .align();
-  }
-
   @Override
   public byte[] tail() {
-    ByteSink out =
-        new ByteSink().putLow(ArrowFormat.CONTINUATION, Integer.BYTES).putLow(0, Integer.BYTES);
+    ByteSink out = new ByteSink().put(ArrowIpc.endOfStream());
     if (!isStream) {
-      FlatBufferBuilder builder = new FlatBufferBuilder();
-      int schema = ArrowSchemas.write(columns, instants != null, builder);
-      Footer.startDictionariesVector(builder, 0);
-      int dictionaries = builder.endVector();
-      Footer.startRecordBatchesVector(builder, batches.size());
-      Lists.reverse(batches)
-          .forEach(
-              each ->
-                  Block.createBlock(
-                      builder, each.offset(), each.headerLength(), each.bodyLength()));
-      builder.finish(
-          Footer.createFooter(
-              builder, MetadataVersion.V5, schema, dictionaries, builder.endVector(), 0));
-      byte[] footer = builder.sizedByteArray();
-      out.put(footer).putLow(footer.length, Integer.BYTES).put(magic());
+      ArrowIpc.fileEnd(this::schema, List.of(), batches).forEach(out::put);
     }
     return out.toArray();
-  }
-
-  private static byte[] magic() {
-    return ArrowFormat.MAGIC.getBytes(StandardCharsets.US_ASCII);
   }
 }

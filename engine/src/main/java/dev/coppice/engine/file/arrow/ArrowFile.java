@@ -11,6 +11,7 @@ import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.core.work.YieldPoint;
+import dev.coppice.storage.format.arrow.ArrowIpc;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -58,12 +59,12 @@ final class ArrowFile implements TypedFile {
   ArrowFile(InputFile input) {
     this.input = input;
     Schema schema;
-    if (input.has(0, ArrowFormat.MAGIC)) {
+    if (input.has(0, ArrowIpc.MAGIC)) {
       Footer footer = footer();
       listed = offsetsIn(footer);
       schema = footer.schema();
     } else if (input.size() >= Long.BYTES
-        && input.read(0, Integer.BYTES).getInt() == ArrowFormat.CONTINUATION) {
+        && input.read(0, Integer.BYTES).getInt() == ArrowIpc.CONTINUATION) {
       listed = null;
       Message first = requireNonNull(nextMessage()).message();
       ByteSource.require(first.headerType() == MessageHeader.Schema);
@@ -84,8 +85,8 @@ final class ArrowFile implements TypedFile {
   }
 
   private Footer footer() {
-    long end = input.size() - ArrowFormat.MAGIC.length() - Integer.BYTES;
-    if (end < Long.BYTES || !input.has(end + Integer.BYTES, ArrowFormat.MAGIC)) {
+    long end = input.size() - ArrowIpc.MAGIC.length() - Integer.BYTES;
+    if (end < Long.BYTES || !input.has(end + Integer.BYTES, ArrowIpc.MAGIC)) {
       throw input.invalid("is cut short: it lacks the footer that ends an Arrow file");
     }
     int length = input.read(end, Integer.BYTES).getInt();
@@ -126,7 +127,7 @@ final class ArrowFile implements TypedFile {
   private @Nullable Placed messageAt(long offset) {
     long start = offset + Integer.BYTES;
     int length = input.read(offset, Integer.BYTES).getInt();
-    if (length == ArrowFormat.CONTINUATION) {
+    if (length == ArrowIpc.CONTINUATION) {
       length = input.read(start, Integer.BYTES).getInt();
       start += Integer.BYTES;
     }

@@ -14,11 +14,6 @@ import java.util.Set;
 
 /** Arrow IPC, which is Feather 2 as well. */
 public final class ArrowFormat extends TypedFormat {
-  static final String MAGIC = "ARROW1";
-
-  /** Stands before the length of each message. */
-  static final int CONTINUATION = -1;
-
   public ArrowFormat() {
     super("Arrow");
   }

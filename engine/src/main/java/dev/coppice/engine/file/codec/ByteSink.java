@@ -3,6 +3,7 @@ package dev.coppice.engine.file.codec;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.vector.LittleEndian;
+import dev.coppice.storage.format.codec.Varints;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -47,18 +48,9 @@ public final class ByteSink {
     return this;
   }
 
-  /** Seven bits to a byte. */
-  public ByteSink putVarying(long value) {
-    long rest = value;
-    for (; rest >>> 7 != 0; rest >>>= 7) {
-      put((int) rest | 0x80);
-    }
-    return put((int) rest);
-  }
-
-  /** Zeros up to a multiple of eight bytes. */
-  public ByteSink align() {
-    return putLow(0, -size & 7);
+  public ByteSink putVarint(long value) {
+    Varints.write(value, this::put);
+    return this;
   }
 
   private void makeRoom(int more) {

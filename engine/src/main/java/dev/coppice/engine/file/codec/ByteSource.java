@@ -33,19 +33,6 @@ public final class ByteSource {
     return value;
   }
 
-  /** One with seven bits to a byte. */
-  public static long varying(ByteBuffer in) {
-    long value = 0;
-    for (int shift = 0; ; shift += 7) {
-      require(shift < Long.SIZE);
-      byte next = in.get();
-      value |= (next & 0x7FL) << shift;
-      if (next >= 0) {
-        return value;
-      }
-    }
-  }
-
   /** Up to 57 bits at an offset in bits. The caller knows that they are within the buffer. */
   public static long bits(ByteBuffer in, long offset, int count) {
     return (LittleEndian.getPadded(in.array(), in.arrayOffset() + (int) (offset >>> 3))

@@ -1,6 +1,7 @@
 package dev.coppice.engine.file.codec;
 
 import dev.coppice.storage.core.vector.LittleEndian;
+import dev.coppice.storage.format.codec.Varints;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -20,7 +21,7 @@ public final class Snappy {
   private Snappy() {}
 
   public static void decompress(ByteBuffer in, byte[] plain) {
-    ByteSource.require(ByteSource.varying(in) == plain.length);
+    ByteSource.require(Varints.read(in) == plain.length);
     MatchOutput out = new MatchOutput(plain);
     while (in.hasRemaining()) {
       int tag = in.get() & 0xFF;
@@ -43,7 +44,7 @@ public final class Snappy {
   }
 
   public static byte[] compress(byte[] plain) {
-    ByteSink out = new ByteSink().putVarying(plain.length);
+    ByteSink out = new ByteSink().putVarint(plain.length);
     int[] lastSeen = new int[1 << HASH_BITS];
     int done = 0;
     int at = 1;

@@ -1,6 +1,7 @@
 package dev.coppice.engine.file.parquet;
 
 import dev.coppice.engine.file.codec.ByteSource;
+import dev.coppice.storage.format.codec.Varints;
 import java.nio.ByteBuffer;
 
 /** Numbers as packed differences, in blocks whose parts each have a width of their own. */
@@ -22,12 +23,12 @@ final class DeltaDecoder {
   DeltaDecoder(ByteBuffer in, boolean isNarrow) {
     this.in = in;
     this.isNarrow = isNarrow;
-    int blockSize = Math.toIntExact(ByteSource.varying(in));
-    partsPerBlock = Math.toIntExact(ByteSource.varying(in));
+    int blockSize = Math.toIntExact(Varints.read(in));
+    partsPerBlock = Math.toIntExact(Varints.read(in));
     partSize = blockSize / partsPerBlock;
     ByteSource.require(partsPerBlock > 0 && partSize > 0 && partSize % 8 == 0);
-    left = ByteSource.varying(in);
-    value = signed();
+    left = Varints.read(in);
+    value = Varints.readSigned(in);
   }
 
   /** Takes narrow numbers that have other data after them off a buffer. */
@@ -72,7 +73,7 @@ final class DeltaDecoder {
 
   private void startPart() {
     if (!widths.hasRemaining()) {
-      leastDelta = signed();
+      leastDelta = Varints.readSigned(in);
       widths = ByteSource.take(in, partsPerBlock);
     }
     width = widths.get();
@@ -80,10 +81,5 @@ final class DeltaDecoder {
     leftInPart = partSize;
     bitOffset = 8L * in.position();
     in.position(Math.toIntExact(in.position() + (long) width * partSize / 8));
-  }
-
-  private long signed() {
-    long zigzag = ByteSource.varying(in);
-    return (zigzag >>> 1) ^ -(zigzag & 1);
   }
 }

@@ -1,6 +1,7 @@
 package dev.coppice.engine.file.parquet;
 
 import dev.coppice.engine.file.codec.ByteSource;
+import dev.coppice.storage.format.codec.Varints;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -61,7 +62,7 @@ final class RleDecoder {
 
   private void startRunIfNeeded() {
     while (leftInRun == 0) {
-      long header = ByteSource.varying(in);
+      long header = Varints.read(in);
       ByteSource.require(header >>> Integer.SIZE == 0);
       if ((header & 1) == 1) {
         startPacked(header >>> 1);

@@ -23,7 +23,7 @@ final class RleEncoder {
         continue;
       }
       packedRun(values, done, at, width, out);
-      out.putVarying((long) (end - at) << 1).putLow(values[at], (width + 7) / 8);
+      out.putVarint((long) (end - at) << 1).putLow(values[at], (width + 7) / 8);
       done = end;
       at = end;
     }
@@ -32,7 +32,7 @@ final class RleEncoder {
 
   private static void packedRun(int[] values, int from, int to, int width, ByteSink out) {
     if (from < to) {
-      out.putVarying((long) ((to - from + 7) / 8) << 1 | 1);
+      out.putVarint((long) ((to - from + 7) / 8) << 1 | 1);
       pack(at -> values[at], from, to, width, out);
     }
   }

@@ -32,7 +32,7 @@ public final class ArrowReader {
 
   public ArrowReader(DataFile identity, ByteBuffer bytes) {
     file = new CheckedBytes(identity.name(), bytes);
-    int footerEnd = bytes.limit() - ArrowWriter.MAGIC.length - 4;
+    int footerEnd = bytes.limit() - ArrowIpc.MAGIC.length() - 4;
     int footerLength = bytes.duplicate().order(ByteOrder.LITTLE_ENDIAN).getInt(footerEnd);
     footerBytes =
         file.piece((long) footerEnd - footerLength, footerLength, identity.footerChecksum());

@@ -3,8 +3,10 @@ package dev.coppice.storage.format.arrow;
 import com.google.flatbuffers.FlatBufferBuilder;
 import dev.coppice.storage.file.CheckedBytes;
 import dev.coppice.storage.file.FileImage;
+import dev.coppice.storage.format.arrow.ArrowIpc.Array;
+import dev.coppice.storage.format.arrow.ArrowIpc.Frame;
+import dev.coppice.storage.format.arrow.ArrowIpc.Location;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,41 +14,22 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.arrow.flatbuf.Block;
-import org.apache.arrow.flatbuf.Buffer;
-import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.DictionaryEncoding;
 import org.apache.arrow.flatbuf.DictionaryKind;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Field;
-import org.apache.arrow.flatbuf.FieldNode;
-import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.KeyValue;
-import org.apache.arrow.flatbuf.Message;
-import org.apache.arrow.flatbuf.MessageHeader;
-import org.apache.arrow.flatbuf.MetadataVersion;
-import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.flatbuf.Schema;
 
 /** Lays columns out as an Arrow IPC file, without copying their buffers. */
 public final class ArrowWriter {
-  static final byte[] MAGIC = "ARROW1".getBytes(StandardCharsets.US_ASCII);
-
   /** The field property that lists the CRC32C of each buffer, the dictionary's last. */
   static final String CHECKSUMS = "coppice.crc32c";
-
-  private static final int CONTINUATION = -1;
-
-  /** Where a message lies in the file. */
-  private record Placed(long offset, int metadataLength, long bodyLength) {}
-
-  /** The part of a message that describes one array. */
-  private record Array(int length, int nullCount, List<ByteBuffer> buffers) {}
 
   private final List<ArrowColumn> columns;
   private final List<String> checksums;
   private final List<ByteBuffer> pieces = new ArrayList<>();
-  private long position;
+  private long position = ArrowIpc.fileStart().remaining();
 
   private ArrowWriter(List<ArrowColumn> columns) {
     this.columns = columns;
@@ -58,88 +41,30 @@ public final class ArrowWriter {
   }
 
   private FileImage file(int rowCount) {
-    appendPadded(ByteBuffer.wrap(MAGIC));
-    FlatBufferBuilder builder = new FlatBufferBuilder();
-    message(builder, MessageHeader.Schema, schema(builder), List.of());
-
-    List<Placed> dictionaries = new ArrayList<>();
-    for (int slot = 0; slot < columns.size(); slot++) {
-      List<ByteBuffer> buffers = columns.get(slot).dictionary();
-      if (!buffers.isEmpty()) {
-        builder = new FlatBufferBuilder();
-        List<Array> entries = List.of(new Array(buffers.get(1).remaining() / 4 - 1, 0, buffers));
-        int header =
-            DictionaryBatch.createDictionaryBatch(
-                builder, slot, recordBatch(builder, entries), false);
-        dictionaries.add(message(builder, MessageHeader.DictionaryBatch, header, entries));
+    pieces.add(ArrowIpc.fileStart());
+    append(ArrowIpc.schema(this::schema));
+    List<Location> dictionaries = new ArrayList<>();
+    List<Array> arrays = new ArrayList<>();
+    for (ArrowColumn column : columns) {
+      List<ByteBuffer> entries = column.dictionary();
+      if (!entries.isEmpty()) {
+        Array array = new Array(entries.get(1).remaining() / 4 - 1, 0, entries);
+        dictionaries.add(append(ArrowIpc.dictionary(arrays.size(), array)));
       }
+      arrays.add(new Array(rowCount, column.nullCount(), column.buffers()));
     }
-
-    builder = new FlatBufferBuilder();
-    List<Array> arrays =
-        columns.stream()
-            .map(column -> new Array(rowCount, column.nullCount(), column.buffers()))
-            .toList();
-    Placed rows = message(builder, MessageHeader.RecordBatch, recordBatch(builder, arrays), arrays);
-    appendPadded(ArrowColumn.allocate(8).putInt(0, CONTINUATION));
-
-    ByteBuffer footer = footer(dictionaries, rows);
-    pieces.add(footer);
-    pieces.add(ArrowColumn.allocate(4 + MAGIC.length).putInt(footer.remaining()).put(MAGIC).flip());
-    return new FileImage(pieces, CheckedBytes.checksum(footer));
+    Location rows = append(ArrowIpc.batch(arrays));
+    pieces.add(ArrowIpc.endOfStream());
+    List<ByteBuffer> end = ArrowIpc.fileEnd(this::schema, dictionaries, List.of(rows));
+    pieces.addAll(end);
+    return new FileImage(pieces, CheckedBytes.checksum(end.get(0)));
   }
 
-  private Placed message(FlatBufferBuilder builder, byte headerType, int header, List<Array> body) {
-    List<ByteBuffer> buffers = buffersOf(body);
-    long bodyLength = buffers.stream().mapToLong(buffer -> padded(buffer.remaining())).sum();
-    builder.finish(
-        Message.createMessage(builder, MetadataVersion.V5, headerType, header, bodyLength, 0));
-    ByteBuffer metadata = builder.dataBuffer().slice();
-    int metadataLength = padded(metadata.remaining());
-    Placed placed = new Placed(position, 8 + metadataLength, bodyLength);
-    appendPadded(ArrowColumn.allocate(8).putInt(CONTINUATION).putInt(metadataLength).flip());
-    appendPadded(metadata);
-    buffers.forEach(this::appendPadded);
-    return placed;
-  }
-
-  /** FlatBuffers are built back to front, so every list here is added in reverse. */
-  private static int recordBatch(FlatBufferBuilder builder, List<Array> arrays) {
-    RecordBatch.startNodesVector(builder, arrays.size());
-    for (int at = arrays.size() - 1; at >= 0; at--) {
-      FieldNode.createFieldNode(builder, arrays.get(at).length(), arrays.get(at).nullCount());
-    }
-    int nodes = builder.endVector();
-
-    List<ByteBuffer> buffers = buffersOf(arrays);
-    long offset = buffers.stream().mapToLong(buffer -> padded(buffer.remaining())).sum();
-    RecordBatch.startBuffersVector(builder, buffers.size());
-    for (int at = buffers.size() - 1; at >= 0; at--) {
-      offset -= padded(buffers.get(at).remaining());
-      Buffer.createBuffer(builder, offset, buffers.get(at).remaining());
-    }
-    return RecordBatch.createRecordBatch(
-        builder, arrays.get(0).length(), nodes, builder.endVector(), 0, 0);
-  }
-
-  private ByteBuffer footer(List<Placed> dictionaries, Placed rows) {
-    FlatBufferBuilder builder = new FlatBufferBuilder();
-    int schema = schema(builder);
-    Footer.startDictionariesVector(builder, dictionaries.size());
-    int dictionaryBlocks = blocks(builder, dictionaries);
-    Footer.startRecordBatchesVector(builder, 1);
-    int rowBlocks = blocks(builder, List.of(rows));
-    builder.finish(
-        Footer.createFooter(builder, MetadataVersion.V5, schema, dictionaryBlocks, rowBlocks, 0));
-    return builder.dataBuffer().slice();
-  }
-
-  private static int blocks(FlatBufferBuilder builder, List<Placed> messages) {
-    for (int at = messages.size() - 1; at >= 0; at--) {
-      Placed message = messages.get(at);
-      Block.createBlock(builder, message.offset(), message.metadataLength(), message.bodyLength());
-    }
-    return builder.endVector();
+  private Location append(Frame message) {
+    Location location = message.at(position);
+    pieces.addAll(message.pieces());
+    position += message.metadataLength() + message.bodyLength();
+    return location;
   }
 
   private int schema(FlatBufferBuilder builder) {
@@ -183,20 +108,5 @@ public final class ArrowWriter {
     return Stream.concat(column.buffers().stream(), column.dictionary().stream())
         .map(buffer -> Integer.toHexString(CheckedBytes.checksum(buffer)))
         .collect(Collectors.joining(","));
-  }
-
-  private static List<ByteBuffer> buffersOf(List<Array> arrays) {
-    return arrays.stream().flatMap(array -> array.buffers().stream()).toList();
-  }
-
-  private void appendPadded(ByteBuffer buffer) {
-    int length = buffer.remaining();
-    pieces.add(buffer.duplicate());
-    pieces.add(ByteBuffer.allocate(padded(length) - length));
-    position += padded(length);
-  }
-
-  private static int padded(int length) {
-    return (length + 7) & ~7;
   }
 }

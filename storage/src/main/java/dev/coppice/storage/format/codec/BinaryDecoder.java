@@ -28,14 +28,7 @@ public final class BinaryDecoder {
   }
 
   public long number() {
-    long zigzag = 0;
-    for (int shift = 0; ; shift += 7) {
-      byte next = in.get();
-      zigzag |= (next & 0x7FL) << shift;
-      if (next >= 0) {
-        return (zigzag >>> 1) ^ -(zigzag & 1);
-      }
-    }
+    return Varints.readSigned(in);
   }
 
   public int integer() {

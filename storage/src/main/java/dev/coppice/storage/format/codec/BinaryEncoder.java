@@ -39,14 +39,8 @@ public final class BinaryEncoder {
     out.write(flag ? 1 : 0);
   }
 
-  /** Zigzag, then seven bits a byte from the lowest, so that small numbers are short. */
   public void number(long number) {
-    long rest = (number << 1) ^ (number >> 63);
-    while ((rest & ~0x7FL) != 0) {
-      out.write((int) rest | 0x80);
-      rest >>>= 7;
-    }
-    out.write((int) rest);
+    Varints.writeSigned(number, out::write);
   }
 
   public void integer(int number) {

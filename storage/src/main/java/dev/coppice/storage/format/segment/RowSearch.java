@@ -2,7 +2,6 @@ package dev.coppice.storage.format.segment;
 
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.core.set.Overlap;
-import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
@@ -35,8 +34,7 @@ public final class RowSearch {
   /** Whether any row has NULL in a column. */
   public static boolean anyNull(
       List<Segment> segments, int column, DataType type, DataFiles files) {
-    ValueSet onlyNull =
-        RangeSet.of(type, new Range(null, false, null, false)).withNull(false).complement();
+    ValueSet onlyNull = RangeSet.none(type).withNull(true);
     return segments.stream()
         .anyMatch(segment -> findFirst(segment, column, onlyNull, type, files).isPresent());
   }
