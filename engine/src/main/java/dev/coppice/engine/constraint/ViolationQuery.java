@@ -11,6 +11,7 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Filter;
@@ -88,7 +89,7 @@ final class ViolationQuery {
   /** The keys that occur more than once. */
   Keyed repeated(Keyed rows) {
     Variable count = new Variable(ids++, "COUNT(*)", DataType.BIGINT);
-    AggregateCall call = new AggregateCall(count, "COUNT", List.of(), false, null);
+    AggregateCall call = new AggregateCall(count, StandardFunction.COUNT, List.of(), false, null);
     return new Keyed(
         new Filter(
             new Aggregate(rows.plan(), rows.keys(), List.of(call)),

@@ -1,16 +1,18 @@
 package dev.coppice.engine.expression;
 
 import dev.coppice.engine.function.Functions;
+import dev.coppice.engine.function.ScalarOverload;
 import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
-import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.storage.core.type.DataType;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,32 +25,36 @@ public final class BuiltinFunctions implements FunctionLibrary {
   private static final Bindings NOTHING_BOUND =
       new Bindings(List.of(), LocalDate.EPOCH.atStartOfDay());
 
-  private final Map<String, Volatility> volatilities = Functions.BUILT_IN.volatilities();
-
   private BuiltinFunctions() {}
 
   @Override
-  public Map<String, Volatility> functions() {
-    return volatilities;
+  public Map<String, ResolvedFunction> functions() {
+    return Functions.BUILT_IN.byName();
   }
 
   @Override
-  public DataType resultType(String function, List<Argument> arguments) {
+  public DataType resultType(ResolvedFunction function, List<Argument> arguments) {
     return Functions.BUILT_IN.resultType(function, arguments);
+  }
+
+  @Override
+  public Optional<Granularity> granularity(Call call) {
+    return overloadOf(call).granularity(argumentsOf(call));
+  }
+
+  private static ScalarOverload overloadOf(Call call) {
+    return Functions.BUILT_IN.resolve(
+        call.function(), call.operands().stream().map(Expression::type).toList());
+  }
+
+  private static List<Argument> argumentsOf(Call call) {
+    return call.operands().stream().map(Argument::of).toList();
   }
 
   @Override
   public Monotonicity monotonicity(Expression expression, int operand) {
     if (expression instanceof Call call) {
-      List<DataType> types = call.operands().stream().map(Expression::type).toList();
-      List<Argument> arguments =
-          call.operands().stream()
-              .map(
-                  each ->
-                      new Argument(
-                          each.type(), each instanceof Literal literal ? literal.value() : null))
-              .toList();
-      return Functions.BUILT_IN.resolve(call.function(), types).monotonicity(arguments, operand);
+      return overloadOf(call).monotonicity(argumentsOf(call), operand);
     }
     return expression instanceof Cast cast
             && new Conversion(cast.operand().type(), cast.type(), null).keepsOrder()
@@ -59,12 +65,7 @@ public final class BuiltinFunctions implements FunctionLibrary {
   @Override
   public boolean takesText(Call call, int operand) {
     List<DataType> types = call.operands().stream().map(Expression::type).toList();
-    return (call.function().equals("TO_CHAR") && types.size() == 1)
-        || Functions.BUILT_IN
-            .resolve(call.function(), types)
-            .operandTypes(types)
-            .get(operand)
-            .isText();
+    return overloadOf(call).takesText(types, operand);
   }
 
   @Override

@@ -22,7 +22,6 @@ import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -130,10 +129,7 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
       return call(call);
     } else if (expression instanceof Cast cast) {
       return converted(
-          evaluator(cast.operand()),
-          cast.operand().type(),
-          cast.type(),
-          isToday(cast) ? null : cast.column());
+          evaluator(cast.operand()), cast.operand().type(), cast.type(), cast.column());
     } else if (expression instanceof Comparison comparison) {
       return Evaluators.comparison(
           evaluator(comparison.left()), comparison.operator(), evaluator(comparison.right()));
@@ -201,14 +197,6 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     Conversion conversion = new Conversion(from, type, column);
     DataType working = conversion.workingType(operand.type());
     return Evaluators.mapped(operand, working, values -> conversion.apply(values, working));
-  }
-
-  /** The clock is the one timestamp that a DATE column takes without TRUNC. */
-  private static boolean isToday(Cast cast) {
-    return cast.type().kind() == TypeKind.DATE
-        && cast.operand() instanceof Call call
-        && call.operands().isEmpty()
-        && call.type().isDatetime();
   }
 
   private Evaluator inList(InList list) {

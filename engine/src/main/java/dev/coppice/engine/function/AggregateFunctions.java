@@ -8,6 +8,12 @@ import static dev.coppice.engine.function.ParameterType.NUMBER;
 import static dev.coppice.engine.function.ParameterType.PRINTABLE;
 import static dev.coppice.engine.function.ParameterType.TIMESTAMP;
 import static dev.coppice.engine.function.ParameterType.WHOLE;
+import static dev.coppice.planner.function.FunctionTrait.IGNORES_DUPLICATES;
+import static dev.coppice.planner.function.FunctionTrait.NEVER_FAILS;
+import static dev.coppice.planner.function.FunctionTrait.SELF_COMBINING;
+import static dev.coppice.planner.function.FunctionTrait.SORTS_ARGUMENT;
+import static dev.coppice.planner.function.FunctionTrait.SORTS_ROWS;
+import static dev.coppice.planner.function.FunctionTrait.ZERO_FOR_NO_ROWS;
 
 import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.ApproximateDistinct;
@@ -24,8 +30,8 @@ import dev.coppice.engine.accumulator.Regression;
 import dev.coppice.engine.accumulator.Regression.Pairs;
 import dev.coppice.engine.accumulator.SortedGroups;
 import dev.coppice.engine.accumulator.Variance;
-import dev.coppice.engine.function.AggregateOverload.OrderUse;
 import dev.coppice.engine.function.AggregateOverload.Setup;
+import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
@@ -36,7 +42,8 @@ import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
 
 /**
- * The aggregate functions. A row with a NULL argument is left out, unless a form says otherwise.
+ * The aggregate functions. A row with a NULL argument is left out, unless an overload says
+ * otherwise.
  */
 final class AggregateFunctions {
   private AggregateFunctions() {}
@@ -64,6 +71,7 @@ final class AggregateFunctions {
         .as(setup -> LongFold.countingTruths());
     functions
         .aggregate("APPROX_COUNT_DISTINCT", ANY)
+        .with(ZERO_FOR_NO_ROWS, IGNORES_DUPLICATES)
         .returning(DataType.BIGINT)
         .as(setup -> new ApproximateDistinct());
     functions
@@ -85,16 +93,27 @@ final class AggregateFunctions {
         .as(setup -> new Average(setup.first(), setup.declared()));
     functions.aggregate("AVG", DOUBLE).as(setup -> new Average(setup.first(), setup.declared()));
 
-    functions.aggregate("BOOL_AND", BOOLEAN).as(setup -> MinMax.min(DataType.BOOLEAN));
-    functions.aggregate("BOOL_OR", BOOLEAN).as(setup -> MinMax.max(DataType.BOOLEAN));
+    functions
+        .aggregate("BOOL_AND", BOOLEAN)
+        .with(NEVER_FAILS, IGNORES_DUPLICATES, SELF_COMBINING)
+        .as(setup -> MinMax.min(DataType.BOOLEAN));
+    functions
+        .aggregate("BOOL_OR", BOOLEAN)
+        .with(NEVER_FAILS, IGNORES_DUPLICATES, SELF_COMBINING)
+        .as(setup -> MinMax.max(DataType.BOOLEAN));
     functions.alias("EVERY", "BOOL_AND");
-    defineBits(functions, "BIT_AND", (left, right) -> left & right);
-    defineBits(functions, "BIT_OR", (left, right) -> left | right);
+    defineBits(functions, "BIT_AND", (left, right) -> left & right, IGNORES_DUPLICATES);
+    defineBits(functions, "BIT_OR", (left, right) -> left | right, IGNORES_DUPLICATES);
     defineBits(functions, "BIT_XOR", (left, right) -> left ^ right);
   }
 
-  private static void defineBits(Functions functions, String name, LongBinaryOperator operator) {
-    functions.aggregate(name, WHOLE).as(setup -> LongFold.of(setup.declared(), operator));
+  private static void defineBits(
+      Functions functions, String name, LongBinaryOperator operator, FunctionTrait... traits) {
+    functions
+        .aggregate(name, WHOLE)
+        .with(SELF_COMBINING)
+        .with(traits)
+        .as(setup -> LongFold.of(setup.declared(), operator));
   }
 
   private static void defineChoices(Functions functions) {
@@ -102,10 +121,8 @@ final class AggregateFunctions {
     functions.aggregate("MAX", ANY).as(setup -> MinMax.max(setup.first()));
     // The least costs little more than any other, and does not depend on the threads.
     functions.alias("ANY_VALUE", "MIN");
-    // ANY_VALUE with an ORDER BY.
     functions
         .aggregate("$FIRST", ANY)
-        .usingOrderAs(OrderUse.SEQUENCE)
         .as(setup -> ordered(setup, setup.first(), SortedGroups::first));
     functions
         .aggregate("MIN_BY", ANY, ANY)
@@ -137,6 +154,7 @@ final class AggregateFunctions {
 
     functions
         .aggregate("REGR_COUNT", NUMBER, NUMBER)
+        .with(ZERO_FOR_NO_ROWS)
         .returning(DataType.BIGINT)
         .as(setup -> new Count());
     defineOfPairs(functions, "COVAR_POP", Pairs::populationCovariance);
@@ -161,12 +179,12 @@ final class AggregateFunctions {
     for (ParameterType value : List.of(NUMBER, TIMESTAMP)) {
       functions
           .aggregate("MEDIAN", value)
-          .usingOrderAs(OrderUse.ARGUMENT)
+          .with(SORTS_ARGUMENT)
           .returning(operands -> between(operands.get(0), DataType.decimal(1, 1)))
           .as(setup -> ordered(setup, setup.declared(), groups -> groups.median(setup.declared())));
       functions
           .aggregate("PERCENTILE_CONT", NUMBER, value)
-          .usingOrderAs(OrderUse.ARGUMENT)
+          .with(SORTS_ARGUMENT)
           .returning(operands -> between(operands.get(1), operands.get(0)))
           .as(
               setup ->
@@ -177,12 +195,12 @@ final class AggregateFunctions {
     }
     functions
         .aggregate("PERCENTILE_DISC", NUMBER, ANY)
-        .usingOrderAs(OrderUse.ARGUMENT)
+        .with(SORTS_ARGUMENT)
         .returning(operands -> operands.get(1))
         .as(setup -> ordered(setup, setup.columns().get(1), SortedGroups::discretePercentile));
     functions
         .aggregate("MODE", ANY)
-        .usingOrderAs(OrderUse.ARGUMENT)
+        .with(SORTS_ARGUMENT)
         .as(setup -> ordered(setup, setup.first(), SortedGroups::mode));
     functions.alias("STATS_MODE", "MODE");
   }
@@ -200,7 +218,7 @@ final class AggregateFunctions {
         .aggregate(name, PRINTABLE)
         .optional(PRINTABLE)
         .keepingNullsAt(1)
-        .usingOrderAs(OrderUse.SEQUENCE)
+        .with(SORTS_ROWS)
         .returning(DataType.TEXT)
         .as(setup -> list(setup, defaultSeparator));
   }

@@ -2,22 +2,16 @@ package dev.coppice.engine.function;
 
 import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.OrderedRows;
+import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.storage.core.type.DataType;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
-/** One form of an aggregate function. */
+/** One overload of an aggregate function. */
 public final class AggregateOverload {
-  /** What a function makes of the keys of WITHIN GROUP, or of an ORDER BY among its arguments. */
-  public enum OrderUse {
-    NONE,
-    /** They order its rows, and are the last columns of each. */
-    SEQUENCE,
-    /** The key is its last argument. Without one, the rows ascend by their last argument. */
-    ARGUMENT
-  }
-
   /**
    * What an accumulator is made for.
    *
@@ -37,14 +31,14 @@ public final class AggregateOverload {
   }
 
   private final Signature signature;
-  private final OrderUse orderUse;
+
   private final int nullsKeptAt;
   private final Function<List<DataType>, DataType> resultType;
   private final Function<Setup, Accumulator> accumulators;
 
   private AggregateOverload(Builder builder, Function<Setup, Accumulator> accumulators) {
     this.signature = builder.signature;
-    this.orderUse = builder.orderUse;
+
     this.nullsKeptAt = builder.nullsKeptAt;
     this.resultType = builder.resultType;
     this.accumulators = accumulators;
@@ -68,23 +62,19 @@ public final class AggregateOverload {
     return signature;
   }
 
-  OrderUse orderUse() {
-    return orderUse;
-  }
-
   DataType resultType(List<DataType> arguments) {
     return resultType.apply(operandTypes(arguments));
   }
 
-  /** Describes a form step by step; {@link #as} gives the accumulator and registers it. */
+  /** Describes an overload step by step; {@link #as} gives the accumulator and registers it. */
   static final class Builder {
-    private final Consumer<AggregateOverload> registry;
+    private final BiConsumer<AggregateOverload, Set<FunctionTrait>> registry;
     private Signature signature;
-    private OrderUse orderUse = OrderUse.NONE;
+    private final Set<FunctionTrait> traits = EnumSet.of(FunctionTrait.AGGREGATE);
     private int nullsKeptAt = -1;
     private Function<List<DataType>, DataType> resultType = operands -> operands.get(0);
 
-    Builder(Consumer<AggregateOverload> registry, Signature signature) {
+    Builder(BiConsumer<AggregateOverload, Set<FunctionTrait>> registry, Signature signature) {
       this.registry = registry;
       this.signature = signature;
     }
@@ -99,8 +89,8 @@ public final class AggregateOverload {
       return this;
     }
 
-    Builder usingOrderAs(OrderUse use) {
-      orderUse = use;
+    Builder with(FunctionTrait... more) {
+      traits.addAll(List.of(more));
       return this;
     }
 
@@ -120,7 +110,7 @@ public final class AggregateOverload {
     }
 
     void as(Function<Setup, Accumulator> accumulators) {
-      registry.accept(new AggregateOverload(this, accumulators));
+      registry.accept(new AggregateOverload(this, accumulators), traits);
     }
   }
 }

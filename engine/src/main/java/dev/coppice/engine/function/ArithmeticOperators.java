@@ -3,13 +3,14 @@ package dev.coppice.engine.function;
 import static dev.coppice.engine.function.ParameterType.DOUBLE;
 import static dev.coppice.engine.function.ParameterType.EXACT;
 import static dev.coppice.engine.function.ParameterType.TEXT;
+import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_DIVISOR;
 
 import dev.coppice.engine.kernel.number.DoubleArithmetic;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
 import dev.coppice.engine.kernel.number.Fraction.Operator;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.expression.FunctionLibrary.Monotonicity;
-import dev.coppice.planner.expression.ProductChain;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.type.Values;
@@ -58,13 +59,14 @@ final class ArithmeticOperators {
         .atScaleOf(ArithmeticOperators::placesOfQuotient)
         .as(ArithmeticOperators::divide);
     functions
-        .define(ProductChain.FUNCTION, TEXT, EXACT)
+        .define(StandardFunction.PRODUCT_CHAIN.sqlName(), TEXT, EXACT)
         .repeatingLast()
         .followingAny(ArithmeticOperators::followingFactor)
         .returning(DataType.NUMBER)
         .as(ArithmeticOperators::chain);
     functions
         .define("MOD", EXACT, EXACT)
+        .with(FAILS_ON_DIVISOR)
         .returning(fromBoth((left, right) -> left.commonWith(right).orElseThrow()))
         .atScale(ExactTypes::largestScale)
         .as(in -> ExactArithmetic.remainder(in.get(0), in.get(1), in.type()));
@@ -90,6 +92,7 @@ final class ArithmeticOperators {
         .as(in -> DoubleArithmetic.divide(in.doubles(0), in.doubles(1)));
     functions
         .define("MOD", DOUBLE, DOUBLE)
+        .with(FAILS_ON_DIVISOR)
         .as(in -> DoubleArithmetic.remainder(in.doubles(0), in.doubles(1)));
     functions.define("-", DOUBLE).as(in -> in.mapToDouble(row -> -in.doubles(0).values()[row]));
   }

@@ -10,6 +10,7 @@ import dev.coppice.engine.kernel.datetime.DateReader;
 import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
+import dev.coppice.planner.function.CalendarPeriod;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -18,6 +19,7 @@ import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
@@ -50,6 +52,11 @@ final class CalendarFunctions {
           .as(CalendarFunctions::nextDay);
       functions
           .define("DATE_TRUNC", TEXT, datetime)
+          .truncatingTo(
+              arguments ->
+                  arguments.get(0).literal() instanceof String unit
+                      ? CalendarPeriod.matching(DateTimeUnit.named(unit))
+                      : Optional.empty())
           .risingWith(1)
           .returning(arguments -> arguments.get(1).type())
           .as(

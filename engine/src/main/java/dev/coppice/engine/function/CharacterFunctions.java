@@ -2,6 +2,7 @@ package dev.coppice.engine.function;
 
 import static dev.coppice.engine.function.ParameterType.COUNT;
 import static dev.coppice.engine.function.ParameterType.PRINTABLE;
+import static dev.coppice.planner.function.FunctionTrait.NEVER_FAILS;
 
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -41,6 +42,7 @@ final class CharacterFunctions {
     defineChange(functions, "INITCAP", CharacterFunctions::capitalized);
     functions
         .define("REVERSE", PRINTABLE)
+        .with(NEVER_FAILS)
         .returning(DataType.TEXT)
         .as(in -> in.mapToString(row -> new StringBuilder(in.string(0, row)).reverse().toString()));
     functions
@@ -51,12 +53,17 @@ final class CharacterFunctions {
         .define("TRANSLATE", PRINTABLE, PRINTABLE, PRINTABLE)
         .returning(DataType.TEXT)
         .as(CharacterFunctions::translate);
-    functions.define("MD5", PRINTABLE).returning(DataType.TEXT).as(CharacterFunctions::md5);
+    functions
+        .define("MD5", PRINTABLE)
+        .with(NEVER_FAILS)
+        .returning(DataType.TEXT)
+        .as(CharacterFunctions::md5);
   }
 
   private static void defineMeasure(Functions functions, String name, ToIntFunction<Utf8> measure) {
     functions
         .define(name, PRINTABLE)
+        .with(NEVER_FAILS)
         .returning(DataType.INTEGER)
         .as(in -> in.mapToLong(row -> measure.applyAsInt(in.text(0, row))));
   }
@@ -64,6 +71,7 @@ final class CharacterFunctions {
   private static void defineChange(Functions functions, String name, UnaryOperator<Utf8> change) {
     functions
         .define(name, PRINTABLE)
+        .with(NEVER_FAILS)
         .returning(TextFunctions::typeOfAll)
         .as(in -> in.mapToText(row -> change.apply(in.text(0, row))));
   }

@@ -4,6 +4,8 @@ import static dev.coppice.engine.function.ParameterType.DATE;
 import static dev.coppice.engine.function.ParameterType.PRINTABLE;
 import static dev.coppice.engine.function.ParameterType.TEXT;
 import static dev.coppice.engine.function.ParameterType.TIMESTAMP;
+import static dev.coppice.planner.function.FunctionTrait.READS_CLOCK;
+import static dev.coppice.planner.function.FunctionTrait.STABLE;
 
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.datetime.DateMask;
@@ -13,12 +15,14 @@ import dev.coppice.engine.kernel.datetime.TruncationUnit;
 import dev.coppice.engine.kernel.text.NlsParameters;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
+import dev.coppice.planner.function.CalendarPeriod;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 
 /** The clock, dates cut to a period, and dates as text. */
@@ -28,12 +32,12 @@ final class DateFunctions {
   static void register(Functions functions) {
     functions
         .define("CURRENT_DATE")
-        .stable()
+        .with(STABLE, READS_CLOCK)
         .returning(DataType.DATE)
         .as(in -> in.constant(in.now().toLocalDate()));
     functions
         .define("CURRENT_TIMESTAMP")
-        .stable()
+        .with(STABLE, READS_CLOCK)
         .returning(DataType.TIMESTAMP)
         .as(in -> in.constant(in.now()));
     for (String alias : List.of("SYSDATE", "SYSTIMESTAMP", "LOCALTIMESTAMP", "NOW")) {
@@ -43,6 +47,7 @@ final class DateFunctions {
     for (ParameterType datetime : List.of(DATE, TIMESTAMP)) {
       functions
           .define("TRUNC", datetime)
+          .truncatingTo(DateFunctions::periodOfUnit)
           .risingWith(0)
           .optional(TEXT)
           .returning(DateFunctions::cutType)
@@ -72,6 +77,11 @@ final class DateFunctions {
         .as(DateFunctions::read);
     functions
         .define("TO_CHAR", TIMESTAMP, TEXT)
+        .constantWithin(
+            arguments ->
+                arguments.get(1).literal() instanceof String mask
+                    ? new DateMask(mask).finestUnit().flatMap(CalendarPeriod::matching)
+                    : Optional.empty())
         .risingWith(
             0,
             arguments ->
@@ -93,6 +103,15 @@ final class DateFunctions {
             || (arguments.get(1).literal() instanceof String unit
                 && TruncationUnit.named(unit).isWholeDays());
     return wholeDays ? DataType.DATE : arguments.get(0).type();
+  }
+
+  private static Optional<CalendarPeriod> periodOfUnit(List<Argument> arguments) {
+    if (arguments.size() == 1) {
+      return Optional.of(CalendarPeriod.DAY);
+    }
+    return arguments.get(1).literal() instanceof String unit
+        ? CalendarPeriod.matching(TruncationUnit.named(unit))
+        : Optional.empty();
   }
 
   private static Vector cut(String function, KernelArguments in, Cut cut) {

@@ -3,6 +3,7 @@ package dev.coppice.engine.function;
 import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.engine.kernel.datetime.Days;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
+import dev.coppice.planner.function.CalendarPeriod;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -11,6 +12,7 @@ import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.LongVector;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +65,13 @@ enum DatePart {
       case EPOCH -> DataType.decimal(19, 6);
       default -> DataType.INTEGER;
     };
+  }
+
+  /** The longest period within which it does not change. */
+  Optional<CalendarPeriod> period() {
+    return compareTo(HOUR) < 0
+        ? CalendarPeriod.matching(this).or(() -> Optional.of(CalendarPeriod.DAY))
+        : Optional.empty();
   }
 
   boolean neverFalls() {

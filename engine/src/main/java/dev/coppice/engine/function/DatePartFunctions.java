@@ -6,9 +6,12 @@ import static dev.coppice.engine.function.ParameterType.MONTHS;
 import static dev.coppice.engine.function.ParameterType.TEXT;
 import static dev.coppice.engine.function.ParameterType.TIME;
 import static dev.coppice.engine.function.ParameterType.TIMESTAMP;
+import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_INTERVAL;
+import static dev.coppice.planner.function.FunctionTrait.STRICT;
 
 import dev.coppice.engine.kernel.datetime.DateMask;
 import dev.coppice.engine.kernel.datetime.Days;
+import dev.coppice.planner.function.CalendarPeriod;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -26,6 +29,8 @@ final class DatePartFunctions {
     for (ParameterType datetime : List.of(DATE, TIMESTAMP)) {
       functions
           .define("EXTRACT", TEXT, datetime)
+          .with(STRICT, FAILS_ON_INTERVAL)
+          .constantWithin(arguments -> DatePart.namedIn(arguments).period())
           .risingWith(1, arguments -> DatePart.namedIn(arguments).neverFalls())
           .returning(arguments -> DatePart.namedIn(arguments).type())
           .as(in -> in.result(DatePart.named(in.get(0).get(0)).of((LongVector) in.get(1))));
@@ -40,6 +45,8 @@ final class DatePartFunctions {
               DatePart.MINUTE)) {
         functions
             .define(part.name(), datetime)
+            .with(FAILS_ON_INTERVAL)
+            .constantWithin(any -> part.period())
             .risingWith(0, any -> part.neverFalls())
             .returning(part.type())
             .as(in -> in.result(part.of((LongVector) in.get(0))));
@@ -48,6 +55,7 @@ final class DatePartFunctions {
     for (ParameterType interval : List.of(MONTHS, TIME)) {
       functions
           .define("EXTRACT", TEXT, interval)
+          .with(STRICT, FAILS_ON_INTERVAL)
           .returning(arguments -> DatePart.namedIn(arguments).type())
           .as(DatePartFunctions::ofInterval);
     }
@@ -68,6 +76,7 @@ final class DatePartFunctions {
       Functions functions, String name, DatePart part, LongUnaryOperator step) {
     functions
         .define(name, TIMESTAMP)
+        .constantWithin(any -> part.period())
         .returning(DataType.INTEGER)
         .as(
             in -> {
@@ -79,6 +88,7 @@ final class DatePartFunctions {
   private static void defineName(Functions functions, String name, DateMask mask) {
     functions
         .define(name, TIMESTAMP)
+        .constantWithin(any -> mask.finestUnit().flatMap(CalendarPeriod::matching))
         .returning(DataType.TEXT)
         .as(in -> in.writeText((row, out) -> mask.write(in.longs(0)[row], out)));
   }

@@ -1,25 +1,43 @@
 package dev.coppice.engine.function;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.coppice.planner.expression.FunctionDescription;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
-import dev.coppice.planner.expression.FunctionLibrary.Volatility;
+import dev.coppice.planner.function.FunctionTrait;
+import dev.coppice.planner.function.LibraryFunction;
+import dev.coppice.planner.function.ResolvedFunction;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Every built-in function. A call takes the first form of its name that admits its arguments. */
+/**
+ * The registry of built-in functions. A call takes the first overload of its name that admits its
+ * arguments.
+ */
 public final class Functions {
   public static final Functions BUILT_IN = builtIn();
 
-  private final Map<String, List<ScalarOverload>> scalars = new HashMap<>();
+  private final Map<String, ResolvedFunction> functions = new HashMap<>();
 
-  private final Map<String, List<AggregateOverload>> aggregates = new HashMap<>();
+  /** Without the planner's own functions, whose names begin with $. */
+  private final Map<String, ResolvedFunction> callable =
+      Collections.unmodifiableMap(Maps.filterKeys(functions, name -> !name.startsWith("$")));
+
+  private final ListMultimap<String, ScalarOverload> scalars = ArrayListMultimap.create();
+  private final ListMultimap<String, AggregateOverload> aggregates = ArrayListMultimap.create();
 
   private Functions() {}
 
@@ -44,111 +62,112 @@ public final class Functions {
 
   ScalarOverload.Builder define(String name, ParameterType... parameters) {
     return new ScalarOverload.Builder(
-        scalars.computeIfAbsent(name, first -> new ArrayList<>())::add, Signature.of(parameters));
+        (overload, traits) -> {
+          scalars.put(name, overload);
+          declare(name, traits);
+        },
+        Signature.of(parameters));
   }
 
   AggregateOverload.Builder aggregate(String name, ParameterType... parameters) {
     return new AggregateOverload.Builder(
-        aggregates.computeIfAbsent(name, first -> new ArrayList<>())::add,
+        (overload, traits) -> {
+          aggregates.put(name, overload);
+          declare(name, traits);
+        },
         Signature.of(parameters));
   }
 
   /** Gives a function a second name. */
   void alias(String alias, String name) {
-    if (aggregates.containsKey(name)) {
-      aggregates.put(alias, aggregates.get(name));
-    } else {
-      scalars.put(alias, formsOf(name, scalars));
-    }
+    scalars.putAll(alias, scalars.get(name));
+    aggregates.putAll(alias, aggregates.get(name));
+    declare(alias, requireNonNull(functions.get(name), name).traits());
   }
 
-  public Map<String, Volatility> volatilities() {
-    Map<String, Volatility> volatilities = new HashMap<>();
-    scalars.forEach((name, forms) -> volatilities.put(name, forms.get(0).volatility()));
-    aggregates.keySet().forEach(name -> volatilities.put(name, Volatility.AGGREGATE));
-    // These are the planner's own, and SQL cannot call them.
-    volatilities.keySet().removeIf(name -> name.startsWith("$"));
-    return Map.copyOf(volatilities);
+  /** A standard function has its own traits. Any other has those that all its overloads declare. */
+  private void declare(String name, Set<FunctionTrait> traits) {
+    ResolvedFunction known = functions.get(name);
+    Set<FunctionTrait> common = known == null ? traits : Sets.intersection(known.traits(), traits);
+    functions.put(
+        name, StandardFunction.named(name).orElseGet(() -> new LibraryFunction(name, common)));
   }
 
-  /** The forms of all functions, without the operators. */
+  /** The functions that SQL can call. */
+  public Map<String, ResolvedFunction> byName() {
+    return callable;
+  }
+
+  /** The overloads of all functions, without the operators. */
   public List<FunctionDescription> forms() {
-    List<FunctionDescription> forms = new ArrayList<>();
-    scalars.forEach(
-        (name, all) ->
-            all.forEach(
-                form -> forms.add(listed(name, FunctionDescription.Use.SCALAR, form.signature()))));
-    aggregates.forEach(
-        (name, all) ->
-            all.forEach(
-                form ->
-                    forms.add(listed(name, FunctionDescription.Use.AGGREGATE, form.signature()))));
-    return forms.stream()
-        .filter(form -> Character.isLetter(form.name().charAt(0)) && !form.name().matches("I?LIKE"))
+    return callable.values().stream()
+        .filter(
+            each ->
+                Character.isLetter(each.sqlName().charAt(0)) && !each.sqlName().matches("I?LIKE"))
+        .flatMap(each -> signaturesOf(each).map(signature -> describe(each, signature)))
         .distinct()
         .toList();
   }
 
-  private FunctionDescription listed(
-      String name, FunctionDescription.Use use, Signature signature) {
+  private Stream<Signature> signaturesOf(ResolvedFunction function) {
+    return Stream.concat(
+        scalars.get(function.sqlName()).stream().map(ScalarOverload::signature),
+        aggregates.get(function.sqlName()).stream().map(AggregateOverload::signature));
+  }
+
+  private FunctionDescription describe(ResolvedFunction function, Signature signature) {
     List<DataType> types = signature.parameters().stream().map(ParameterType::typical).toList();
     DataType result;
     try {
-      result = resultType(name, types.stream().map(type -> new Argument(type, null)).toList());
+      result = resultType(function, types.stream().map(type -> new Argument(type, null)).toList());
     } catch (CoppiceException needsLiteral) {
       result = DataType.NULL;
     }
+    FunctionDescription.Use use =
+        function.is(FunctionTrait.AGGREGATE)
+            ? FunctionDescription.Use.AGGREGATE
+            : FunctionDescription.Use.SCALAR;
     return new FunctionDescription(
-        name, use, types, signature.required(), signature.repeats(), result);
+        function.sqlName(), use, types, signature.required(), signature.repeats(), result);
   }
 
   /** The declared type of a call of a scalar or aggregate function. */
-  public DataType resultType(String name, List<Argument> arguments) {
+  public DataType resultType(ResolvedFunction function, List<Argument> arguments) {
     List<DataType> types = arguments.stream().map(Argument::type).toList();
-    return aggregates.containsKey(name)
-        ? resolveAggregate(name, types).resultType(types)
-        : resolve(name, types).resultType(arguments);
+    return function.is(FunctionTrait.AGGREGATE)
+        ? resolveAggregate(function, types).resultType(types)
+        : resolve(function, types).resultType(arguments);
   }
 
-  /** The form of a scalar function for arguments of these declared types. */
-  public ScalarOverload resolve(String name, List<DataType> types) {
-    return firstAdmitting(name, types, formsOf(name, scalars), ScalarOverload::signature);
-  }
-
-  /** The form of an aggregate function for arguments of these declared types. */
-  public AggregateOverload resolveAggregate(String name, List<DataType> types) {
-    return firstAdmitting(name, types, formsOf(name, aggregates), AggregateOverload::signature);
-  }
-
-  /** All the forms of an aggregate function agree on this. */
-  public AggregateOverload.OrderUse orderUse(String name) {
-    return formsOf(name, aggregates).get(0).orderUse();
-  }
-
-  private static <F> List<F> formsOf(String name, Map<String, List<F>> functions) {
-    List<F> forms = functions.get(name);
-    if (forms == null) {
-      throw new CoppiceException(ErrorCode.NO_SUCH_FUNCTION, "there is no function " + name);
-    }
-    return forms;
-  }
-
-  private static <F> F firstAdmitting(
-      String name, List<DataType> types, List<F> forms, Function<F, Signature> signature) {
-    for (F form : forms) {
-      if (signature.apply(form).admits(types)) {
-        return form;
+  /** The overload of a scalar function for arguments of these declared types. */
+  public ScalarOverload resolve(ResolvedFunction function, List<DataType> types) {
+    for (ScalarOverload overload : scalars.get(function.sqlName())) {
+      if (overload.signature().admits(types)) {
+        return overload;
       }
     }
-    throw new CoppiceException(
+    throw mismatch(function, types);
+  }
+
+  /** The overload of an aggregate function for arguments of these declared types. */
+  public AggregateOverload resolveAggregate(ResolvedFunction function, List<DataType> types) {
+    for (AggregateOverload overload : aggregates.get(function.sqlName())) {
+      if (overload.signature().admits(types)) {
+        return overload;
+      }
+    }
+    throw mismatch(function, types);
+  }
+
+  private CoppiceException mismatch(ResolvedFunction function, List<DataType> types) {
+    return new CoppiceException(
         ErrorCode.TYPE_MISMATCH,
         "%s %s cannot take (%s); it takes %s"
             .formatted(
-                Character.isLetter(name.charAt(0)) ? "function" : "operator",
-                name,
+                Character.isLetter(function.sqlName().charAt(0)) ? "function" : "operator",
+                function,
                 types.stream().map(DataType::toString).collect(Collectors.joining(", ")),
-                forms.stream()
-                    .map(signature)
+                signaturesOf(function)
                     .map(Signature::usage)
                     .distinct()
                     .collect(Collectors.joining(" or "))));

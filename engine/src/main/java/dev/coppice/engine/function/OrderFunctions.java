@@ -5,6 +5,7 @@ import static dev.coppice.engine.function.ParameterType.COUNT;
 import static dev.coppice.engine.function.ParameterType.DOUBLE;
 import static dev.coppice.engine.function.ParameterType.EXACT;
 import static dev.coppice.engine.function.ParameterType.TIMESTAMP;
+import static dev.coppice.planner.function.FunctionTrait.RETURNS_ARGUMENT;
 
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.number.ExactArithmetic;
@@ -43,6 +44,7 @@ final class OrderFunctions {
   private static void defineExtreme(Functions functions, String name, int sign) {
     functions
         .define(name, ALIKE)
+        .with(RETURNS_ARGUMENT)
         .repeatingLast()
         .risingWith(0)
         .risingWith(1)

@@ -1,30 +1,39 @@
 package dev.coppice.engine.function;
 
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
+import dev.coppice.planner.expression.FunctionLibrary.Granularity;
 import dev.coppice.planner.expression.FunctionLibrary.Monotonicity;
-import dev.coppice.planner.expression.FunctionLibrary.Volatility;
+import dev.coppice.planner.function.CalendarPeriod;
+import dev.coppice.planner.function.FunctionTrait;
+import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.type.DataType;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
-/** One form of a scalar function. */
+/** One overload of a scalar function. */
 public final class ScalarOverload {
-  private final Volatility volatility;
+
   private final Signature signature;
   private final Function<List<Argument>, DataType> resultType;
   private final ToIntFunction<List<Argument>> workingScale;
   private final BiFunction<List<Argument>, Integer, Monotonicity> monotonicity;
+  private final Function<List<Argument>, Optional<Granularity>> granularity;
+  private final boolean printsArgument;
   private final Kernel kernel;
 
   private ScalarOverload(Builder builder, Kernel kernel) {
-    this.volatility = builder.volatility;
+    this.granularity = builder.granularity;
+    this.printsArgument = builder.printsArgument;
     this.signature = builder.signature;
     this.resultType = builder.resultType;
     this.workingScale = builder.workingScale;
@@ -34,10 +43,6 @@ public final class ScalarOverload {
         (arguments, at) ->
             rules.containsKey(at) ? rules.get(at).apply(arguments) : otherwise.apply(arguments, at);
     this.kernel = kernel;
-  }
-
-  public Volatility volatility() {
-    return volatility;
   }
 
   public Kernel kernel() {
@@ -67,25 +72,41 @@ public final class ScalarOverload {
     return monotonicity.apply(arguments, position);
   }
 
+  /** The period for all of whose times a call has one value. */
+  public Optional<Granularity> granularity(List<Argument> arguments) {
+    try {
+      return granularity.apply(arguments);
+    } catch (CoppiceException failsOnlyIfItRuns) {
+      return Optional.empty();
+    }
+  }
+
+  /** Whether the argument at a position is taken as text, whatever type it has. */
+  public boolean takesText(List<DataType> given, int position) {
+    return printsArgument || operandTypes(given).get(position).isText();
+  }
+
   Signature signature() {
     return signature;
   }
 
-  /** Describes a form step by step; {@link #as} gives the kernel and registers it. */
+  /** Describes an overload step by step; {@link #as} gives the kernel and registers it. */
   static final class Builder {
-    private final Consumer<ScalarOverload> registry;
+    private final BiConsumer<ScalarOverload, Set<FunctionTrait>> registry;
     private Signature signature;
     private final Map<Integer, Function<List<Argument>, Monotonicity>> monotonicities =
         new HashMap<>();
     private BiFunction<List<Argument>, Integer, Monotonicity> otherMonotonicities =
         (any, at) -> Monotonicity.NEITHER;
-    private Volatility volatility = Volatility.PURE;
+    private final Set<FunctionTrait> traits = EnumSet.noneOf(FunctionTrait.class);
+    private Function<List<Argument>, Optional<Granularity>> granularity = any -> Optional.empty();
+    private boolean printsArgument;
 
     private boolean commutes;
     private Function<List<Argument>, DataType> resultType = arguments -> arguments.get(0).type();
     private ToIntFunction<List<Argument>> workingScale = operands -> DataType.MAX_PRECISION;
 
-    Builder(Consumer<ScalarOverload> registry, Signature signature) {
+    Builder(BiConsumer<ScalarOverload, Set<FunctionTrait>> registry, Signature signature) {
       this.registry = registry;
       this.signature = signature;
     }
@@ -106,8 +127,27 @@ public final class ScalarOverload {
       return this;
     }
 
-    Builder stable() {
-      volatility = Volatility.STABLE;
+    Builder with(FunctionTrait... more) {
+      traits.addAll(List.of(more));
+      return this;
+    }
+
+    /** It only makes a text of its argument, though that is not cast to one. */
+    Builder printingArgument() {
+      printsArgument = true;
+      return this;
+    }
+
+    /** The result is the same for all the times of a period, if the rule gives one. */
+    Builder constantWithin(Function<List<Argument>, Optional<CalendarPeriod>> rule) {
+      granularity =
+          arguments -> rule.apply(arguments).map(period -> new Granularity(period, false));
+      return this;
+    }
+
+    /** The result is the start of a period, if the rule gives one. */
+    Builder truncatingTo(Function<List<Argument>, Optional<CalendarPeriod>> rule) {
+      granularity = arguments -> rule.apply(arguments).map(period -> new Granularity(period, true));
       return this;
     }
 
@@ -159,7 +199,7 @@ public final class ScalarOverload {
     }
 
     void as(Kernel kernel) {
-      registry.accept(new ScalarOverload(this, kernel));
+      registry.accept(new ScalarOverload(this, kernel), traits);
       if (commutes) {
         signature = signature.swapped();
         Map<Integer, Function<List<Argument>, Monotonicity>> rules = Map.copyOf(monotonicities);
@@ -167,7 +207,8 @@ public final class ScalarOverload {
         rules.forEach(
             (position, rule) ->
                 following(1 - position, both -> rule.apply(List.of(both.get(1), both.get(0)))));
-        registry.accept(new ScalarOverload(this, operands -> kernel.apply(operands.select(1, 0))));
+        registry.accept(
+            new ScalarOverload(this, operands -> kernel.apply(operands.select(1, 0))), traits);
       }
     }
   }

@@ -3,6 +3,8 @@ package dev.coppice.engine.function;
 import static dev.coppice.engine.function.ParameterType.COUNT;
 import static dev.coppice.engine.function.ParameterType.PRINTABLE;
 import static dev.coppice.engine.function.ParameterType.TEXT;
+import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_COUNT;
+import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_ESCAPE;
 
 import dev.coppice.engine.kernel.text.LikePattern;
 import dev.coppice.engine.kernel.text.Utf8;
@@ -26,6 +28,7 @@ final class SearchFunctions {
         .as(in -> like(in, /* ignoreCase= */ false));
     functions
         .define("ILIKE", PRINTABLE, TEXT)
+        .with(FAILS_ON_ESCAPE)
         .optional(TEXT)
         .returning(DataType.BOOLEAN)
         .as(in -> like(in, /* ignoreCase= */ true));
@@ -35,12 +38,14 @@ final class SearchFunctions {
 
     functions
         .define("INSTR", PRINTABLE, PRINTABLE)
+        .with(FAILS_ON_COUNT)
         .optional(COUNT, COUNT)
         .returning(DataType.INTEGER)
         .as(SearchFunctions::position);
     functions.alias("STRPOS", "INSTR");
     functions
         .define("POSITION", PRINTABLE, PRINTABLE)
+        .with(FAILS_ON_COUNT)
         .optional(COUNT)
         .returning(DataType.INTEGER)
         .as(
@@ -59,6 +64,7 @@ final class SearchFunctions {
   private static void defineTest(Functions functions, String name, BiPredicate<Utf8, Utf8> test) {
     functions
         .define(name, PRINTABLE, PRINTABLE)
+        .with(FAILS_ON_COUNT)
         .returning(DataType.BOOLEAN)
         .as(in -> in.mapToBoolean(row -> test.test(in.text(0, row), in.text(1, row))));
   }

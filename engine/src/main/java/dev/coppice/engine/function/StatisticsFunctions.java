@@ -1,5 +1,7 @@
 package dev.coppice.engine.function;
 
+import static dev.coppice.planner.function.FunctionTrait.STABLE;
+
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.engine.statistics.preference.Preference;
 import dev.coppice.engine.statistics.preference.ProcedureNames;
@@ -15,7 +17,7 @@ final class StatisticsFunctions {
     functions
         .define(Routine.GET_PREFS.fullName(), ParameterType.TEXT)
         .optional(ParameterType.TEXT, ParameterType.TEXT)
-        .stable()
+        .with(STABLE)
         .returning(DataType.TEXT)
         .as(in -> in.writeText(null, (row, out) -> Utf8.of(preference(in, row)).appendTo(out)));
   }

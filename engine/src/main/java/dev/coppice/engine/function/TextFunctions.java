@@ -3,6 +3,13 @@ package dev.coppice.engine.function;
 import static dev.coppice.engine.function.ParameterType.COUNT;
 import static dev.coppice.engine.function.ParameterType.EXACT;
 import static dev.coppice.engine.function.ParameterType.PRINTABLE;
+import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_COUNT;
+import static dev.coppice.planner.function.FunctionTrait.INFIX;
+import static dev.coppice.planner.function.FunctionTrait.KEEPS_NOT_NULL;
+import static dev.coppice.planner.function.FunctionTrait.NEVER_FAILS;
+import static dev.coppice.planner.function.FunctionTrait.RETURNS_SUBSTRING;
+import static dev.coppice.planner.function.FunctionTrait.STABLE;
+import static dev.coppice.planner.function.FunctionTrait.STRICT;
 
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.kernel.text.TextOutput;
@@ -28,29 +35,35 @@ final class TextFunctions {
 
   static void register(Functions functions) {
     text(functions, "||", PRINTABLE)
+        .with(INFIX, STRICT, KEEPS_NOT_NULL, NEVER_FAILS)
         .returning(TextFunctions::typeOfAll)
         .as(in -> in.writeText((row, out) -> appendAll(in, row, out)));
     text(functions, "CONCAT")
+        .with(NEVER_FAILS)
         .returning(TextFunctions::typeOfAll)
         .repeatingLast()
         .as(TextFunctions::concat);
     text(functions, "CONCAT_WS", PRINTABLE).repeatingLast().as(TextFunctions::joined);
     functions
         .define("TO_CHAR", EXACT)
+        .printingArgument()
         .returning(DataType.TEXT)
         .as(in -> Conversions.withoutTrailingZeros(in.get(0)));
     text(functions, "TO_CHAR").as(in -> Conversions.widen(in.get(0), in.type()));
     text(functions, "LEFTB", COUNT)
         .as(in -> in.mapToText(row -> in.text(0, row).firstBytes(in.atLeast(0, "count", 1, row))));
     text(functions, "SUBSTR", COUNT)
+        .with(RETURNS_SUBSTRING, FAILS_ON_COUNT)
         .risingWith(0, TextFunctions::isPrefix)
         .optional(COUNT)
         .as(in -> in.mapToText(row -> substr(in, row)));
     text(functions, "SUBSTRING", COUNT)
+        .with(RETURNS_SUBSTRING, FAILS_ON_COUNT)
         .risingWith(0, TextFunctions::isPrefix)
         .optional(COUNT)
         .as(in -> in.mapToText(row -> substring(in, row)));
     text(functions, "LEFT", COUNT)
+        .with(RETURNS_SUBSTRING, FAILS_ON_COUNT)
         .risingWith(
             0,
             arguments ->
@@ -59,24 +72,38 @@ final class TextFunctions {
                     && count >= 0)
         .as(in -> in.mapToText(row -> left(in.text(0, row), in.longs(1)[row])));
     text(functions, "RIGHT", COUNT)
+        .with(FAILS_ON_COUNT)
         .as(in -> in.mapToText(row -> right(in.text(0, row), in.longs(1)[row])));
     text(functions, "LTRIM")
+        .with(FAILS_ON_COUNT)
         .optional(PRINTABLE)
         .as(in -> in.mapToText(row -> in.text(0, row).trimStart(in.text(1, row, BLANK))));
     text(functions, "RTRIM")
         .optional(PRINTABLE)
         .as(in -> in.mapToText(row -> in.text(0, row).trimEnd(in.text(1, row, BLANK))));
-    text(functions, "TRIM").optional(PRINTABLE).as(in -> in.mapToText(row -> trim(in, row)));
+    text(functions, "TRIM")
+        .with(FAILS_ON_COUNT)
+        .optional(PRINTABLE)
+        .as(in -> in.mapToText(row -> trim(in, row)));
     functions.alias("BTRIM", "TRIM");
     text(functions, "OVERLAY", PRINTABLE, COUNT).optional(COUNT).as(TextFunctions::overlay);
     text(functions, "REPEAT", COUNT).as(TextFunctions::repeat);
-    text(functions, "REPLACE", PRINTABLE).optional(PRINTABLE).as(TextFunctions::replace);
-    text(functions, "LPAD", COUNT).optional(PRINTABLE).as(TextFunctions::padLeft);
-    text(functions, "RPAD", COUNT).optional(PRINTABLE).as(TextFunctions::padRight);
+    text(functions, "REPLACE", PRINTABLE)
+        .with(FAILS_ON_COUNT)
+        .optional(PRINTABLE)
+        .as(TextFunctions::replace);
+    text(functions, "LPAD", COUNT)
+        .with(FAILS_ON_COUNT)
+        .optional(PRINTABLE)
+        .as(TextFunctions::padLeft);
+    text(functions, "RPAD", COUNT)
+        .with(FAILS_ON_COUNT)
+        .optional(PRINTABLE)
+        .as(TextFunctions::padRight);
 
     functions
         .define("USER")
-        .stable()
+        .with(STABLE)
         .returning(DataType.TEXT)
         .as(in -> in.constant(in.session().user()));
     functions.alias("CURRENT_SCHEMA", "USER");

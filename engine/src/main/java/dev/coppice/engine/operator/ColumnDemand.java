@@ -1,6 +1,7 @@
 package dev.coppice.engine.operator;
 
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
@@ -16,8 +17,6 @@ import java.util.Set;
  * @param onlyTotalled those of which no single value matters, but only each batch's total
  */
 record ColumnDemand(Set<Variable> read, Set<Variable> onlyTotalled) {
-  private static final Set<String> NEED_TOTALS = Set.of("SUM", "AVG", "COUNT");
-
   static ColumnDemand allOf(Plan step) {
     return new ColumnDemand(Set.copyOf(step.outputs()), Set.of());
   }
@@ -28,7 +27,7 @@ record ColumnDemand(Set<Variable> read, Set<Variable> onlyTotalled) {
     for (AggregateCall call : aggregate.calls()) {
       boolean totals =
           aggregate.keys().isEmpty()
-              && NEED_TOTALS.contains(call.function())
+              && call.function().is(FunctionTrait.ADDITIVE)
               && !call.distinct()
               && call.filter() == null;
       (totals ? totalled : others).addAll(call.arguments());

@@ -1,7 +1,6 @@
 package dev.coppice.engine.expression;
 
 import static dev.coppice.engine.expression.Sql.assertFails;
-import static dev.coppice.engine.expression.Sql.call;
 import static dev.coppice.engine.expression.Sql.cast;
 import static dev.coppice.engine.expression.Sql.text;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -61,7 +60,6 @@ class CastsTest {
         "maximum: 3");
     assertFails(cast(1234, DataType.varchar(3)), ErrorCode.TEXT_TOO_LONG);
     assertThat(text(cast(Sql.NOW, DataType.DATE))).isEqualTo("2024-02-29");
-    assertThat(text(assign(call("SYSDATE"), DataType.DATE))).isEqualTo("2024-02-29");
     assertFails(
         assign(Sql.NOW, DataType.DATE), ErrorCode.TIME_OF_DAY_IN_DATE, "T.C", "TIMESTAMP", "TRUNC");
     assertFails(

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.FunctionLibrary.Monotonicity;
-import dev.coppice.planner.expression.FunctionLibrary.Volatility;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
@@ -149,8 +149,8 @@ class MonotonicityTest {
     LIBRARY
         .functions()
         .forEach(
-            (name, volatility) -> {
-              if (volatility == Volatility.PURE) {
+            (name, function) -> {
+              if (!function.is(FunctionTrait.STABLE) && !function.is(FunctionTrait.AGGREGATE)) {
                 check(name, input, () -> call(name, column), 0);
                 for (Object other : OTHERS) {
                   check(name, input, () -> call(name, column, other), 0);

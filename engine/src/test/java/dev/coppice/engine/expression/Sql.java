@@ -10,6 +10,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -50,7 +51,8 @@ final class Sql {
                     new Argument(
                         each.type(), each instanceof Literal literal ? literal.value() : null))
             .toList();
-    return new Call(function, operands, BuiltinFunctions.LIBRARY.resultType(function, described));
+    ResolvedFunction resolved = BuiltinFunctions.LIBRARY.functions().get(function);
+    return new Call(resolved, operands, BuiltinFunctions.LIBRARY.resultType(resolved, described));
   }
 
   static Expression cast(Object value, DataType type) {

@@ -11,6 +11,9 @@ import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
+import dev.coppice.planner.function.ResolvedFunction;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.FileScan;
@@ -34,7 +37,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -49,9 +51,6 @@ import org.jspecify.annotations.Nullable;
 final class WrittenText {
   /** A step, and the output with the text of each of its outputs that has one. */
   private record Step(Plan plan, Map<Variable, Variable> texts) {}
-
-  private static final Set<String> PICKING =
-      Set.of("SINGLE_VALUE", "$FIRST", "MIN_BY", "MAX_BY", "ARG_MIN", "ARG_MAX");
 
   private final Variables variables;
   private final FunctionLibrary functions;
@@ -136,7 +135,7 @@ final class WrittenText {
 
   /** That of a column, or of a choice among columns and other values; or null. */
   private static @Nullable Expression textOf(Expression value, Map<Variable, Variable> texts) {
-    if (value instanceof Call call && call.function().matches("GREATEST|LEAST")) {
+    if (value instanceof Call call && call.function().is(FunctionTrait.RETURNS_ARGUMENT)) {
       List<Case.When> branches =
           call.operands().stream()
               .map(
@@ -247,8 +246,7 @@ final class WrittenText {
       Consumer<AggregateCall> add =
           call -> calls.add(new WindowCall(call, each.frame(), each.ignoresNulls()));
       AggregateCall call = each.call();
-      if (call.function().matches("LAG|LEAD")
-          && call.arguments().size() > 2
+      if (CallTypes.hasDefault(call.function(), call.arguments())
           && below.containsKey(call.arguments().get(0))) {
         // The default needs a text too.
         below.computeIfAbsent(
@@ -273,7 +271,7 @@ final class WrittenText {
       Map<Variable, Variable> below,
       Map<Variable, Variable> texts,
       Consumer<AggregateCall> added) {
-    String function = call.function();
+    ResolvedFunction function = call.function();
     List<Variable> arguments = new ArrayList<>(call.arguments());
     if (arguments.isEmpty() || !below.containsKey(arguments.get(0))) {
       return call;
@@ -285,14 +283,16 @@ final class WrittenText {
           call.output(), function, arguments, false, call.filter(), call.order());
     }
     List<Sort.Key> order = call.order();
-    if (function.matches("MIN|MAX|ANY_VALUE")) {
-      function = function.equals("MAX") ? "MAX_BY" : "MIN_BY";
+    if (!function.is(FunctionTrait.RETURNS_ARGUMENT)) {
+      return call;
+    } else if (function.is(FunctionTrait.SELF_COMBINING)) {
+      // MIN, MAX and ANY_VALUE choose by the value, which is not the order of its text.
+      function =
+          function == StandardFunction.MAX ? StandardFunction.MAX_BY : StandardFunction.MIN_BY;
       arguments.add(value);
       order = List.of();
-    } else if (function.matches("LAG|LEAD") && arguments.size() > 2) {
+    } else if (CallTypes.hasDefault(function, arguments)) {
       arguments.set(2, requireNonNull(below.get(arguments.get(2))));
-    } else if (!CallTypes.readsOtherRow(function) && !PICKING.contains(function)) {
-      return call;
     }
     Variable text = texts.computeIfAbsent(call.output(), this::textFor);
     added.accept(new AggregateCall(text, function, arguments, false, call.filter(), order));
@@ -307,7 +307,7 @@ final class WrittenText {
       Variable text = below.get(key);
       if (text != null) {
         Variable least = texts.computeIfAbsent(key, this::textFor);
-        calls.add(new AggregateCall(least, "MIN", List.of(text), false, null));
+        calls.add(new AggregateCall(least, StandardFunction.MIN, List.of(text), false, null));
       }
     }
     return texts;

@@ -15,6 +15,9 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.AnalyticFunction;
+import dev.coppice.planner.function.ResolvedFunction;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Generate;
@@ -283,11 +286,11 @@ public final class ClausePlanner {
 
   /** For {@code x < ANY}, the greatest value and one NULL can stand for all the rows. */
   private BoundRelation extremes(BoundRelation subquery, ScalarSyntax.CompareRows comparison) {
-    List<String> functions =
+    List<ResolvedFunction> functions =
         switch (comparison.operator()) {
-          case LESS, LESS_OR_EQUAL -> List.of("MAX");
-          case GREATER, GREATER_OR_EQUAL -> List.of("MIN");
-          case NOT_EQUAL -> List.of("MIN", "MAX");
+          case LESS, LESS_OR_EQUAL -> List.of(StandardFunction.MAX);
+          case GREATER, GREATER_OR_EQUAL -> List.of(StandardFunction.MIN);
+          case NOT_EQUAL -> List.of(StandardFunction.MIN, StandardFunction.MAX);
           case EQUAL, NOT_DISTINCT -> List.of();
         };
     if (functions.isEmpty() || comparison.width() > 1) {
@@ -297,7 +300,7 @@ public final class ClausePlanner {
     ProjectionBuilder input = new ProjectionBuilder(subquery.plan(), context.variables());
     Variable isNull = input.of(new IsNull(value), value.name() + " IS NULL");
     List<AggregateCall> calls = new ArrayList<>();
-    for (String function : functions) {
+    for (ResolvedFunction function : functions) {
       Variable output =
           context.variables().create(function + "(" + value.name() + ")", value.type());
       calls.add(new AggregateCall(output, function, List.of(value), false, null));
@@ -347,11 +350,11 @@ public final class ClausePlanner {
     if (order.isEmpty()) {
       return call;
     }
-    Variable rank = context.counter("RANK");
+    Variable rank = context.counter(AnalyticFunction.RANK.sqlName());
     Variable filter = call.filter();
     // The rows that FILTER leaves out must not take the first rank.
     List<Variable> partition = Steps.concat(group, Stream.ofNullable(filter).toList());
-    columns.add(plan -> Steps.number(plan, rank, "RANK", partition, order));
+    columns.add(plan -> Steps.number(plan, rank, AnalyticFunction.RANK, partition, order));
     Expression kept =
         Logical.and(List.of(Steps.isFirst(rank), filter == null ? Literal.TRUE : filter));
     return new AggregateCall(

@@ -6,6 +6,8 @@ import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.AnalyticFunction;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.JoinKind;
@@ -87,7 +89,8 @@ public final class SetOperations {
         fields.add(value);
       } else {
         Variable least = context.variables().create(value.name(), value.type());
-        calls.add(new AggregateCall(least, "MIN", List.of(value), false, null, List.of()));
+        calls.add(
+            new AggregateCall(least, StandardFunction.MIN, List.of(value), false, null, List.of()));
         fields.add(least);
       }
     }
@@ -107,9 +110,9 @@ public final class SetOperations {
   }
 
   private BoundRelation numbered(BoundRelation input) {
-    Variable copy = context.counter("ROW_NUMBER");
+    Variable copy = context.counter(AnalyticFunction.ROW_NUMBER.sqlName());
     return new BoundRelation(
-        Steps.number(input.plan(), copy, "ROW_NUMBER", keysOf(input), List.of()),
+        Steps.number(input.plan(), copy, AnalyticFunction.ROW_NUMBER, keysOf(input), List.of()),
         Steps.concat(input.fields(), List.of(copy)));
   }
 

@@ -6,6 +6,8 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.AnalyticFunction;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
@@ -46,11 +48,12 @@ record CorrelatedLimits(Correlation outer, BindContext context) {
 
   private Plan over(OrderedPlan input, Plan step) {
     if (step instanceof Generate generate && generate.source() == Generate.Source.ROWNUM) {
-      return Steps.number(input.plan(), generate.output(), "ROW_NUMBER", List.of(), input.keys());
+      return Steps.number(
+          input.plan(), generate.output(), AnalyticFunction.ROW_NUMBER, List.of(), input.keys());
     } else if (step instanceof Limit limit) {
-      Variable number = context.counter("ROW_NUMBER");
+      Variable number = context.counter(AnalyticFunction.ROW_NUMBER.sqlName());
       return Steps.filter(
-          Steps.number(input.plan(), number, "ROW_NUMBER", List.of(), input.keys()),
+          Steps.number(input.plan(), number, AnalyticFunction.ROW_NUMBER, List.of(), input.keys()),
           within(limit, number));
     }
     return step instanceof Project project
@@ -66,7 +69,7 @@ record CorrelatedLimits(Correlation outer, BindContext context) {
       Expression skipped =
           ScalarSyntax.Syntax.COALESCE.apply(
               context.typing(), List.of(limit.offset(), RowLimits.NO_OFFSET));
-      place = context.call("-", number, skipped);
+      place = context.call(StandardFunction.MINUS, number, skipped);
       terms.add(new Comparison(Comparison.Operator.GREATER, number, skipped));
     } else if (count instanceof Literal rows && Objects.equals(rows.value(), 1L)) {
       return List.of(Steps.isFirst(number));

@@ -7,6 +7,9 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.AnalyticFunction;
+import dev.coppice.planner.function.FunctionTrait;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Filter;
@@ -31,7 +34,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -171,7 +173,11 @@ public final class DependentJoin {
             .map(
                 column ->
                     new AggregateCall(
-                        variables.copyOf(column), "SINGLE_VALUE", List.of(column), false, null))
+                        variables.copyOf(column),
+                        StandardFunction.SINGLE_VALUE,
+                        List.of(column),
+                        false,
+                        null))
             .toList();
     return ofTotal(
         new Aggregate(unordered, List.of(), calls),
@@ -183,7 +189,7 @@ public final class DependentJoin {
     return step instanceof Filter filter
         && filter.input() instanceof Window window
         && window.partitionBy().isEmpty()
-        && window.calls().get(0).call().function().equals("ROW_NUMBER")
+        && window.calls().get(0).call().function() == AnalyticFunction.ROW_NUMBER
         && filter.condition().equals(Steps.isFirst(window.calls().get(0).call().output()));
   }
 
@@ -274,8 +280,8 @@ public final class DependentJoin {
         && calls.stream()
             .allMatch(
                 call ->
-                    Set.of("COUNT", "MIN", "MAX", "SINGLE_VALUE").contains(call.function())
-                        || (Set.of("SUM", "AVG").contains(call.function())
+                    call.function().is(FunctionTrait.IGNORES_ORDER)
+                        || (call.function().is(FunctionTrait.ADDITIVE)
                             && call.output().type().isExactNumber()));
   }
 }

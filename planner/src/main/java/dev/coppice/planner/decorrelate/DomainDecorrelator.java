@@ -7,6 +7,7 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.GroupingSets;
@@ -182,7 +183,7 @@ final class DomainDecorrelator {
 
   /** The value of a call whose group may be missing. Over no rows only counts are not NULL. */
   static Expression orOfNoRows(AggregateCall call) {
-    return call.function().contains("COUNT")
+    return call.function().is(FunctionTrait.ZERO_FOR_NO_ROWS)
         ? orElse(call.output(), Literal.of(0L))
         : call.output();
   }

@@ -6,6 +6,9 @@ import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.AnalyticFunction;
+import dev.coppice.planner.function.ResolvedFunction;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
@@ -28,9 +31,10 @@ public final class RowLimits {
   }
 
   public Plan firstOfEach(Plan input, List<Variable> group, List<Sort.Key> order) {
-    Variable number = context.counter("ROW_NUMBER");
+    Variable number = context.counter(AnalyticFunction.ROW_NUMBER.sqlName());
     return new Filter(
-        Steps.number(input, number, "ROW_NUMBER", group, order), Steps.isFirst(number));
+        Steps.number(input, number, AnalyticFunction.ROW_NUMBER, group, order),
+        Steps.isFirst(number));
   }
 
   public Plan sorted(
@@ -45,18 +49,23 @@ public final class RowLimits {
 
   /** The rows up to the last that is fetched. A percentage is of all rows, and is rounded up. */
   private Plan leading(Plan input, List<Sort.Key> order, Expression skipped, RowCount count) {
-    String function = count.withTies() ? "RANK" : "ROW_NUMBER";
-    Variable number = context.counter(function);
+    ResolvedFunction function =
+        count.withTies() ? AnalyticFunction.RANK : AnalyticFunction.ROW_NUMBER;
+    Variable number = context.counter(function.sqlName());
     Plan plan = Steps.number(input, number, function, List.of(), order);
     Expression offset =
         ScalarSyntax.Syntax.COALESCE.apply(context.typing(), List.of(skipped, NO_OFFSET));
-    Expression ahead = context.call("-", context.call("-", number, offset), Literal.of(1L));
+    Expression ahead =
+        context.call(
+            StandardFunction.MINUS,
+            context.call(StandardFunction.MINUS, number, offset),
+            Literal.of(1L));
     Expression wanted = count.value();
     if (count.isPercent()) {
       Variable total = context.counter("COUNT(*)");
-      plan = Steps.number(plan, total, "COUNT", List.of(), List.of());
-      ahead = context.call("*", ahead, Literal.of(100L));
-      wanted = context.call("*", total, wanted);
+      plan = Steps.number(plan, total, StandardFunction.COUNT, List.of(), List.of());
+      ahead = context.call(StandardFunction.MULTIPLY, ahead, Literal.of(100L));
+      wanted = context.call(StandardFunction.MULTIPLY, total, wanted);
     }
     return new Filter(plan, context.typing().compare(Comparison.Operator.LESS, ahead, wanted));
   }
@@ -77,8 +86,9 @@ public final class RowLimits {
     Expression one = Literal.of(1L);
     Expression passing =
         switch (test.operator()) {
-          case LESS_OR_EQUAL -> rounded("FLOOR", bound);
-          case LESS -> context.call("-", rounded("CEIL", bound), one);
+          case LESS_OR_EQUAL -> rounded(StandardFunction.FLOOR, bound);
+          case LESS ->
+              context.call(StandardFunction.MINUS, rounded(StandardFunction.CEIL, bound), one);
           case EQUAL, NOT_DISTINCT -> one;
           case GREATER, GREATER_OR_EQUAL -> Literal.of(null);
           case NOT_EQUAL -> null;
@@ -99,7 +109,7 @@ public final class RowLimits {
                 : count));
   }
 
-  private Expression rounded(String function, Expression number) {
+  private Expression rounded(ResolvedFunction function, Expression number) {
     return number.type().isInteger() ? number : context.call(function, number);
   }
 }

@@ -81,7 +81,7 @@ final class PlanDescriber {
     this.snapshot = snapshot;
     this.profile = profile;
     this.estimator = new Estimator(snapshot);
-    this.text = new PredicateText(query.root(), snapshot, functions);
+    this.text = new PredicateText(query.root(), snapshot);
     this.runtimeFilters = new RuntimeFilterSources(query.root());
     this.monotonic = new MonotonicFunctions(functions);
   }

@@ -7,7 +7,6 @@ import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Lenient;
@@ -20,6 +19,8 @@ import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.GroupingSets;
@@ -35,20 +36,17 @@ import dev.coppice.storage.core.type.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Spells one plan's expressions as SQL. A computed column is shown as what computes it. */
 final class PredicateText {
   private static final int LONGEST = 400;
-  private static final Set<String> INFIX = Set.of("+", "-", "*", "/", "||");
 
-  private final FunctionLibrary functions;
   private final Map<Variable, String> names = new HashMap<>();
   private final Map<Variable, Expression> definitions = new HashMap<>();
   private final Map<Integer, List<Variable>> sharedColumns = new HashMap<>();
 
-  PredicateText(Plan root, Snapshot snapshot, FunctionLibrary functions) {
-    this.functions = functions;
+  PredicateText(Plan root, Snapshot snapshot) {
+
     boolean qualifies = root.flatten().filter(plan -> plan.inputs().isEmpty()).count() > 1;
     for (Plan plan : root.flatten().toList()) {
       if (plan instanceof Scan scan) {
@@ -163,7 +161,7 @@ final class PredicateText {
     private Expression resolved(Expression node) {
       if (node instanceof Lenient lenient) {
         return resolved(lenient.condition());
-      } else if (node instanceof Call call && call.function().equals(ProductChain.FUNCTION)) {
+      } else if (node instanceof Call call && call.function() == StandardFunction.PRODUCT_CHAIN) {
         return ProductChain.inSteps(call);
       }
       Expression definition = node instanceof Variable variable ? definitions.get(variable) : null;
@@ -195,18 +193,17 @@ final class PredicateText {
 
     private void writeCall(Call call) {
       List<Expression> operands = call.operands();
-      if (INFIX.contains(call.function())) {
-        text.append(operands.size() == 1 ? call.function() : "");
-        writeOperands(call, call.function(), operands);
-      } else if (call.function().equals("LIKE")) {
+      if (call.function().is(FunctionTrait.INFIX)) {
+        text.append(operands.size() == 1 ? call.function().sqlName() : "");
+        writeOperands(call, call.function().sqlName(), operands);
+      } else if (call.function() == StandardFunction.LIKE) {
         writeOperands(call, " LIKE ", operands.subList(0, 2));
         text.append(operands.size() > 2 ? " ESCAPE " : "");
         writeOperands(call, "", operands.subList(2, operands.size()));
       } else if (!operands.isEmpty()) {
-        writeList(call.function(), operands);
+        writeList(call.function().sqlName(), operands);
       } else {
-        boolean counts =
-            functions.functions().get(call.function()) == FunctionLibrary.Volatility.AGGREGATE;
+        boolean counts = call.function().is(FunctionTrait.AGGREGATE);
         text.append(call.function()).append(counts ? "(*)" : "");
       }
     }
@@ -238,9 +235,9 @@ final class PredicateText {
         || node instanceof Comparison
         || node instanceof IsNull
         || node instanceof InList
-        || (node instanceof Call call && call.function().equals("LIKE"))) {
+        || (node instanceof Call call && call.function() == StandardFunction.LIKE)) {
       return 1;
     }
-    return node instanceof Call call && INFIX.contains(call.function()) ? 2 : 3;
+    return node instanceof Call call && call.function().is(FunctionTrait.INFIX) ? 2 : 3;
   }
 }

@@ -1,10 +1,11 @@
 package dev.coppice.planner.expression;
 
+import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 
 /** A scalar function or operator of the {@link FunctionLibrary}. */
-public record Call(String function, List<Expression> operands, DataType type)
+public record Call(ResolvedFunction function, List<Expression> operands, DataType type)
     implements Expression {
   @Override
   public Expression withOperands(List<Expression> operands) {

@@ -1,8 +1,11 @@
 package dev.coppice.planner.expression;
 
+import dev.coppice.planner.function.CalendarPeriod;
+import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,21 +19,17 @@ import org.jspecify.annotations.Nullable;
  * SYSDATE()}, {@code CURRENT_DATE()}, {@code CURRENT_TIMESTAMP()} and {@code USER()}.
  */
 public interface FunctionLibrary {
-  /** What kind of thing a function is. */
-  enum Volatility {
-    /** Its result depends on its arguments alone. */
-    PURE,
-    /** It reads the clock or the session: constant for one run, but not while planning. */
-    STABLE,
-    AGGREGATE
-  }
-
   /**
    * An argument, as far as types depend on it.
    *
    * @param literal its value if it is a literal, as the mask of TO_DATE is
    */
-  record Argument(DataType type, @Nullable Object literal) {}
+  record Argument(DataType type, @Nullable Object literal) {
+    public static Argument of(Expression operand) {
+      return new Argument(
+          operand.type(), operand instanceof Literal literal ? literal.value() : null);
+    }
+  }
 
   /** What a result does as one argument rises and the others stay as they are. */
   enum Monotonicity {
@@ -40,15 +39,22 @@ public interface FunctionLibrary {
     NEITHER
   }
 
-  /** Every function by name. */
-  Map<String, Volatility> functions();
+  /**
+   * Says that a call has one value for all the times of a period.
+   *
+   * @param truncates whether that value is the period's start
+   */
+  record Granularity(CalendarPeriod period, boolean truncates) {}
+
+  /** Every function that SQL can call, by name. */
+  Map<String, ResolvedFunction> functions();
 
   /**
    * The declared type of a call.
    *
    * @throws CoppiceException if the function does not take such arguments
    */
-  DataType resultType(String function, List<Argument> arguments);
+  DataType resultType(ResolvedFunction function, List<Argument> arguments);
 
   /**
    * How a {@link Call} or {@link Cast} follows one of its operands; NEITHER for other expressions.
@@ -58,6 +64,11 @@ public interface FunctionLibrary {
    */
   default Monotonicity monotonicity(Expression expression, int operand) {
     return Monotonicity.NEITHER;
+  }
+
+  /** That of a call whose operands are one date or timestamp, and literals. */
+  default Optional<Granularity> granularity(Call call) {
+    return Optional.empty();
   }
 
   /** Whether a scalar function takes an operand as text, whatever type that has. */

@@ -2,6 +2,8 @@ package dev.coppice.planner.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.function.ResolvedFunction;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.type.Values;
@@ -16,8 +18,6 @@ import java.util.List;
  * {@code :} for the divisor of a divisor, which multiplies and yet must not be zero.
  */
 public final class ProductChain {
-  public static final String FUNCTION = "*/";
-
   private static final long NANOS_PER_MICRO = 1000;
 
   private final StringBuilder operators = new StringBuilder();
@@ -32,10 +32,10 @@ public final class ProductChain {
     }
     ProductChain chain = new ProductChain();
     chain.add('*', call.operands().get(0));
-    chain.add(call.function().charAt(0), call.operands().get(1));
+    chain.add(symbolOf(call.function()), call.operands().get(1));
     if (call.type().isExactNumber()) {
       chain.factors.add(0, Literal.of(chain.operators.toString()));
-      return new Call(FUNCTION, List.copyOf(chain.factors), call.type());
+      return new Call(StandardFunction.PRODUCT_CHAIN, List.copyOf(chain.factors), call.type());
     }
     return chain.operators.indexOf(":") < 0 ? chain.inDoubles() : call;
   }
@@ -52,8 +52,9 @@ public final class ProductChain {
 
   /** Days as the quotient of their time and a day's, unless they are no whole nanoseconds. */
   public static Expression floatingDays(Expression days) {
-    Call time = of(new Call("*", List.of(days, Literal.of(1L)), DataType.DAYS));
-    Expression exact = new Call(FUNCTION, time.operands(), DataType.NUMBER);
+    Call time =
+        of(new Call(StandardFunction.MULTIPLY, List.of(days, Literal.of(1L)), DataType.DAYS));
+    Expression exact = new Call(StandardFunction.PRODUCT_CHAIN, time.operands(), DataType.NUMBER);
     Comparison isWhole = new Comparison(Comparison.Operator.EQUAL, time, days);
     return new Case(List.of(new Case.When(isWhole, exact)), days, DataType.NUMBER);
   }
@@ -72,7 +73,8 @@ public final class ProductChain {
   private static boolean isQuotient(Expression value) {
     return value instanceof Call call
         && call.type().isExactNumber()
-        && ((isStep(call) && call.function().equals("/")) || call.function().equals(FUNCTION));
+        && ((isStep(call) && call.function() == StandardFunction.DIVIDE)
+            || call.function() == StandardFunction.PRODUCT_CHAIN);
   }
 
   /** The same as single steps, to be shown. */
@@ -80,7 +82,8 @@ public final class ProductChain {
     String operators = operatorsOf(chain);
     Expression steps = chain.operands().get(1);
     for (int at = 1; at < operators.length(); at++) {
-      String operator = operators.charAt(at) == '/' ? "/" : "*";
+      ResolvedFunction operator =
+          operators.charAt(at) == '/' ? StandardFunction.DIVIDE : StandardFunction.MULTIPLY;
       steps = new Call(operator, List.of(steps, chain.operands().get(at + 1)), chain.type());
     }
     return steps;
@@ -90,13 +93,18 @@ public final class ProductChain {
     return (String) requireNonNull(((Literal) chain.operands().get(0)).value());
   }
 
+  private static char symbolOf(ResolvedFunction operator) {
+    return operator.sqlName().charAt(0);
+  }
+
   private static boolean isStep(Call call) {
-    return (call.function().equals("*") || call.function().equals("/"))
+    return (call.function() == StandardFunction.MULTIPLY
+            || call.function() == StandardFunction.DIVIDE)
         && call.operands().stream().allMatch(each -> each.type().isNumber());
   }
 
   private static boolean isNegation(Call call) {
-    return call.function().equals("-") && call.operands().size() == 1;
+    return call.function() == StandardFunction.MINUS && call.operands().size() == 1;
   }
 
   private static boolean rounds(Expression value) {
@@ -127,7 +135,7 @@ public final class ProductChain {
         append('*', Literal.of(-1L));
       } else if (isStep(call)) {
         add(operator, operands.get(0));
-        add(within(operator, call.function().charAt(0)), operands.get(1));
+        add(within(operator, symbolOf(call.function())), operands.get(1));
       } else {
         String inner = operatorsOf(call);
         for (int at = 0; at < inner.length(); at++) {
@@ -141,14 +149,16 @@ public final class ProductChain {
   private void addDays(char operator, Expression days) {
     Literal perDay = Literal.of(Values.MICROS_PER_DAY);
     if (days instanceof Call call
-        && call.function().equals("-")
+        && call.function() == StandardFunction.MINUS
         && call.operands().get(0).type().isDatetime()) {
       List<Expression> span =
           List.of(Literal.of("MICROSECOND"), call.operands().get(1), call.operands().get(0));
-      append(operator, new Call("TIMESTAMPDIFF", span, DataType.BIGINT));
+      append(operator, new Call(StandardFunction.TIMESTAMPDIFF, span, DataType.BIGINT));
     } else {
       perDay = Literal.of(Values.MICROS_PER_DAY * NANOS_PER_MICRO);
-      append(operator, new Call("*", List.of(days, perDay), DataType.widestDecimal(0)));
+      append(
+          operator,
+          new Call(StandardFunction.MULTIPLY, List.of(days, perDay), DataType.widestDecimal(0)));
     }
     append(within(operator, '/'), perDay);
   }
@@ -168,9 +178,9 @@ public final class ProductChain {
   /** Divides last, so that whole results come out whole. */
   private Call inDoubles() {
     Expression result = new Cast(factors.get(0), DataType.DOUBLE, null);
-    for (String operator : List.of("*", "/")) {
+    for (ResolvedFunction operator : List.of(StandardFunction.MULTIPLY, StandardFunction.DIVIDE)) {
       for (int at = 1; at < factors.size(); at++) {
-        if (operators.charAt(at) == operator.charAt(0)) {
+        if (operators.charAt(at) == symbolOf(operator)) {
           result = new Call(operator, List.of(result, factors.get(at)), DataType.DOUBLE);
         }
       }

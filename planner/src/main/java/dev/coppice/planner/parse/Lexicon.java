@@ -1,12 +1,15 @@
 package dev.coppice.planner.parse;
 
 import dev.coppice.planner.expression.FunctionDescription;
+import dev.coppice.planner.function.LibraryFunction;
+import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.parse.grammar.CoppiceLexer;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -42,7 +45,7 @@ public final class Lexicon {
           .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
   public static final String RANDOM_VALUE = "DBMS_RANDOM.VALUE";
-  public static final String RATIO = "RATIO_TO_REPORT";
+  public static final ResolvedFunction RATIO = new LibraryFunction("RATIO_TO_REPORT", Set.of());
 
   /** Calls that the binder expands to other expressions, and that so are not in the library. */
   public static final List<FunctionDescription> OWN_FUNCTIONS =
@@ -62,7 +65,8 @@ public final class Lexicon {
           own("RANDOM", 0, 0, DataType.DOUBLE),
           own(RANDOM_VALUE, 0, 0, DataType.DOUBLE),
           own(RANDOM_VALUE, 2, 2, DataType.DOUBLE),
-          FunctionDescription.ofAny(RATIO, FunctionDescription.Use.WINDOW, 1, 1, DataType.NULL));
+          FunctionDescription.ofAny(
+              RATIO.sqlName(), FunctionDescription.Use.WINDOW, 1, 1, DataType.NULL));
 
   private Lexicon() {}
 

@@ -6,6 +6,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +29,7 @@ public record Aggregate(
     List<Expression> values = new ArrayList<>(keys);
     for (AggregateCall call : calls) {
       DataType type = call.output().type();
-      if (!call.function().equals("COUNT")) {
+      if (call.function() != StandardFunction.COUNT) {
         values.add(new Cast(call.arguments().get(0), type, null));
       } else {
         Expression isNull =

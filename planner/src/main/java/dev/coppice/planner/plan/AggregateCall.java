@@ -1,27 +1,27 @@
 package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.ResolvedFunction;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One aggregate function. {@code COUNT(*)} is COUNT with no argument; SINGLE_VALUE is the value of
- * a scalar subquery, and fails on a second row.
+ * A call of an aggregate function, or within a {@link WindowCall} of a window function.
  *
  * @param filter a boolean column: only rows where it is true count
  * @param order that of WITHIN GROUP, or of an ORDER BY among the arguments
  */
 public record AggregateCall(
     Variable output,
-    String function,
+    ResolvedFunction function,
     List<Variable> arguments,
     boolean distinct,
     @Nullable Variable filter,
     List<Sort.Key> order) {
   public AggregateCall(
       Variable output,
-      String function,
+      ResolvedFunction function,
       List<Variable> arguments,
       boolean distinct,
       @Nullable Variable filter) {

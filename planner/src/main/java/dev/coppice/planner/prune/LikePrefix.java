@@ -5,6 +5,7 @@ import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.storage.core.set.Range;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +23,7 @@ public record LikePrefix(Variable column, String text, String rest) {
   /** Empty unless the condition is a column LIKE a literal pattern. */
   public static Optional<LikePrefix> of(Expression condition) {
     if (!(condition instanceof Call call
-        && call.function().equals("LIKE")
+        && call.function() == StandardFunction.LIKE
         && call.operands().get(0) instanceof Variable column
         && column.type().isText()
         && call.operands().get(1) instanceof Literal literal

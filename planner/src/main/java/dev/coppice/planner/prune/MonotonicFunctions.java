@@ -9,19 +9,18 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what functions that keep or reverse the order of a column say about the column itself. */
 public final class MonotonicFunctions {
-  private static final Set<String> PREFIXES = Set.of("SUBSTR", "SUBSTRING", "LEFT");
-
   private final FunctionLibrary functions;
 
   public MonotonicFunctions(FunctionLibrary functions) {
@@ -38,7 +37,7 @@ public final class MonotonicFunctions {
   /** The v of {@code RTRIM(v)}, which is how a VARCHAR is compared with a CHAR. */
   static Optional<Variable> trimmedColumnOf(Expression value) {
     return value instanceof Call call
-            && call.function().equals("RTRIM")
+            && call.function() == StandardFunction.RTRIM
             && call.operands().size() == 1
             && call.operands().get(0) instanceof Variable column
             && column.type().isText()
@@ -104,7 +103,9 @@ public final class MonotonicFunctions {
   }
 
   private static boolean isPrefix(Expression value) {
-    return value instanceof Call call ? PREFIXES.contains(call.function()) : value.type().isText();
+    return value instanceof Call call
+        ? call.function().is(FunctionTrait.RETURNS_SUBSTRING)
+        : value.type().isText();
   }
 
   private static Expression conditionFor(Variable column, RangeSet values) {

@@ -11,6 +11,8 @@ import dev.coppice.planner.expression.Let;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.function.ResolvedFunction;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -36,7 +38,7 @@ public sealed interface ScalarSyntax {
   Expression apply(TypeChecker typing, List<Expression> operands);
 
   /** A scalar function or an operator of the library. */
-  record Library(String function) implements ScalarSyntax {
+  record Library(ResolvedFunction function) implements ScalarSyntax {
     @Override
     public Expression apply(TypeChecker typing, List<Expression> operands) {
       return typing.call(function, operands);
@@ -120,7 +122,8 @@ public sealed interface ScalarSyntax {
     @Override
     public Expression apply(TypeChecker typing, List<Expression> operands) {
       DataType key = operands.get(0).type();
-      Expression edge = typing.call(adds ? "+" : "-", operands);
+      Expression edge =
+          typing.call(adds ? StandardFunction.PLUS : StandardFunction.MINUS, operands);
       if (!(key.isNumber() || key.isDatetime()) || key.commonWith(edge.type()).isEmpty()) {
         throw new CoppiceException(
             ErrorCode.TYPE_MISMATCH,
@@ -230,8 +233,11 @@ public sealed interface ScalarSyntax {
             OperandSharing.of(
                 operands.get(1),
                 low -> {
-                  Expression span = typing.call("-", List.of(operands.get(2), low));
-                  return typing.call("+", List.of(low, typing.call("*", List.of(span, first))));
+                  Expression span =
+                      typing.call(StandardFunction.MINUS, List.of(operands.get(2), low));
+                  return typing.call(
+                      StandardFunction.PLUS,
+                      List.of(low, typing.call(StandardFunction.MULTIPLY, List.of(span, first))));
                 });
         case COALESCE -> {
           TypeChecker.Mixed mixed = typing.mix(operands);
@@ -246,13 +252,13 @@ public sealed interface ScalarSyntax {
 
     private static Expression elapsed(TypeChecker typing, List<Expression> operands) {
       if (!operands.stream().allMatch(each -> each.type().isDatetime())) {
-        return typing.call("-", operands);
+        return typing.call(StandardFunction.MINUS, operands);
       }
       Expression count =
           typing.call(
-              "TIMESTAMPDIFF",
+              StandardFunction.TIMESTAMPDIFF,
               List.of(Literal.of("MICROSECOND"), operands.get(1), operands.get(0)));
-      return typing.call("*", List.of(Intervals.MICROSECOND, count));
+      return typing.call(StandardFunction.MULTIPLY, List.of(Intervals.MICROSECOND, count));
     }
 
     private static Expression matches(TypeChecker typing, Expression subject, Expression value) {

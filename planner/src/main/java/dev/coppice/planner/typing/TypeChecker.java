@@ -10,6 +10,9 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
+import dev.coppice.planner.function.ResolvedFunction;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -20,14 +23,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** The type rules, for one statement. Nothing is narrowed, except where the statement says so. */
 public final class TypeChecker {
   /** Holds every BIGINT and as many places as are left, for text that is bound to a number. */
   private static final int PLACES_OF_BOUND_TEXT = 18;
-
-  private static final Set<String> EXTREMES = Set.of("GREATEST", "LEAST");
 
   private static final List<DataType> GUESSES =
       List.of(DataType.TEXT, DataType.NUMBER, DataType.BIGINT, DataType.DATE);
@@ -88,7 +88,9 @@ public final class TypeChecker {
     } else if (value instanceof Literal literal && literal.value() instanceof String text) {
       return new Literal(Values.withoutPadding(text), value.type());
     }
-    return value.type().kind() == TypeKind.VARCHAR ? call("RTRIM", List.of(value)) : value;
+    return value.type().kind() == TypeKind.VARCHAR
+        ? call(StandardFunction.RTRIM, List.of(value))
+        : value;
   }
 
   /** A value on its way into a type. In n = 2 / 30, the quotient rounds as it would in n. */
@@ -151,7 +153,7 @@ public final class TypeChecker {
   private Expression asDate(Expression value, DataType type) {
     if (!(value instanceof Call call)
         || call.operands().size() != 2
-        || !Set.of("+", "-").contains(call.function())) {
+        || !addsOrSubtracts(call.function())) {
       return parameters.reconsider(value, type);
     }
     Expression day = asDate(call.operands().get(0), type);
@@ -198,9 +200,10 @@ public final class TypeChecker {
     };
   }
 
-  Call call(String function, List<Expression> operands) {
+  Call call(ResolvedFunction function, List<Expression> operands) {
     List<Expression> typed =
-        EXTREMES.contains(function)
+        function.is(FunctionTrait.RETURNS_ARGUMENT)
+                && !function.is(FunctionTrait.AGGREGATE)
                 && operands.stream().anyMatch(each -> each.type().kind() == TypeKind.CHAR)
             ? mix(operands).operands()
             : operands;
@@ -212,9 +215,10 @@ public final class TypeChecker {
               .orElse(DataType.NULL);
       typed = operands.stream().map(operand -> parameters.suggest(operand, guess)).toList();
     }
-    List<FunctionLibrary.Argument> arguments = typed.stream().map(TypeChecker::argument).toList();
+    List<FunctionLibrary.Argument> arguments =
+        typed.stream().map(FunctionLibrary.Argument::of).toList();
     DataType type = library.resultType(function, arguments);
-    if (function.equals("+") || function.equals("-")) {
+    if (addsOrSubtracts(function)) {
       typed = typed.stream().map(operand -> toward(type, operand)).toList();
     }
     Call call = ProductChain.of(new Call(function, typed, type));
@@ -226,13 +230,13 @@ public final class TypeChecker {
     return floating;
   }
 
-  private boolean accepts(String function, List<Expression> operands, DataType guess) {
+  private boolean accepts(ResolvedFunction function, List<Expression> operands, DataType guess) {
     FunctionLibrary.Argument guessed = new FunctionLibrary.Argument(guess, null);
     try {
       library.resultType(
           function,
           operands.stream()
-              .map(each -> parameters.lacksType(each) ? guessed : argument(each))
+              .map(each -> parameters.lacksType(each) ? guessed : FunctionLibrary.Argument.of(each))
               .toList());
       return true;
     } catch (CoppiceException refused) {
@@ -240,9 +244,8 @@ public final class TypeChecker {
     }
   }
 
-  private static FunctionLibrary.Argument argument(Expression operand) {
-    return new FunctionLibrary.Argument(
-        operand.type(), operand instanceof Literal literal ? literal.value() : null);
+  private static boolean addsOrSubtracts(ResolvedFunction function) {
+    return function == StandardFunction.PLUS || function == StandardFunction.MINUS;
   }
 
   Cast cast(Expression operand, DataType type) {
@@ -292,8 +295,7 @@ public final class TypeChecker {
 
   /** Whether this very node reads the clock or the session. */
   public boolean isStableCall(Expression node) {
-    return node instanceof Call call
-        && library.functions().get(call.function()) == FunctionLibrary.Volatility.STABLE;
+    return node instanceof Call call && call.function().is(FunctionTrait.STABLE);
   }
 
   /** A number of rows, as a BIGINT, without its fraction. */
@@ -301,7 +303,7 @@ public final class TypeChecker {
     DataType type = operand.type();
     return wholeNumber(
         type.isNumber() && !type.isInteger()
-            ? new Cast(call("TRUNC", List.of(operand)), DataType.BIGINT, null)
+            ? new Cast(call(StandardFunction.TRUNC, List.of(operand)), DataType.BIGINT, null)
             : operand,
         role);
   }

@@ -5,14 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.optimize.aggregate.AggregateCalls;
+import dev.coppice.planner.optimize.aggregate.Measure;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.build.Plans;
-import dev.coppice.planner.view.definition.Measure;
 import dev.coppice.planner.view.definition.PartialGroups;
 import dev.coppice.planner.view.definition.Rollup;
 import dev.coppice.planner.view.definition.ViewDefinition;
@@ -77,11 +78,13 @@ public final class ViewEstimatePlans {
         PartialGroups.of(
             rows, Plans.concat(keys, within), List.of(Measure.ROWS), bench.variables(), functions);
     AggregateCalls calls = new AggregateCalls(bench.variables(), functions);
-    List<Variable> counts = new ArrayList<>(List.of(calls.add("COUNT", List.of(), null)));
+    List<Variable> counts =
+        new ArrayList<>(List.of(calls.add(StandardFunction.COUNT, List.of(), null)));
     for (Variable key : groups.columns().subList(0, keys.size())) {
       Variable values = bench.variables().create("VALUES", DataType.BIGINT);
-      counts.add(calls.add(new AggregateCall(values, "COUNT", List.of(key), true, null)));
-      counts.add(calls.add("COUNT", List.of(key), null));
+      counts.add(
+          calls.add(new AggregateCall(values, StandardFunction.COUNT, List.of(key), true, null)));
+      counts.add(calls.add(StandardFunction.COUNT, List.of(key), null));
     }
 
     List<Variable> groupedBy = groups.columns().subList(keys.size(), keys.size() + within.size());

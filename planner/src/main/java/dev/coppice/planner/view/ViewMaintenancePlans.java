@@ -11,8 +11,10 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.optimize.Optimizer;
 import dev.coppice.planner.optimize.aggregate.AggregateCalls;
+import dev.coppice.planner.optimize.aggregate.Measure;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.JoinKind;
@@ -25,7 +27,6 @@ import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.view.definition.DimensionJoin;
-import dev.coppice.planner.view.definition.Measure;
 import dev.coppice.planner.view.definition.PartialGroups;
 import dev.coppice.planner.view.definition.Rollup;
 import dev.coppice.planner.view.definition.ViewDefinition;
@@ -200,7 +201,7 @@ public final class ViewMaintenancePlans {
       return changed;
     }
     AggregateCalls calls = new AggregateCalls(bench.variables(), functions);
-    Variable net = calls.add("SUM", List.of(lastColumnOf(changed)), null);
+    Variable net = calls.add(StandardFunction.SUM, List.of(lastColumnOf(changed)), null);
     return new Filter(
         new Aggregate(changed, read, calls.list()),
         new Comparison(Comparison.Operator.NOT_EQUAL, net, Literal.of(0L)));

@@ -100,7 +100,7 @@ final class PlanText {
     }
     String name = expression.getClass().getSimpleName();
     if (expression instanceof Call call) {
-      name = call.function();
+      name = call.function().sqlName();
     } else if (expression instanceof Logical logical) {
       name = logical.connective().name();
     }

@@ -4,6 +4,8 @@ import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.fixture.Functions;
+import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.parse.StatementParser;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.resolve.FileCatalog;
@@ -21,7 +23,6 @@ import dev.coppice.storage.partition.PartitionBound;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -103,18 +104,28 @@ public final class SampleSchema {
 
   private static final class SmallLibrary implements FunctionLibrary {
     @Override
-    public Map<String, Volatility> functions() {
-      Map<String, Volatility> functions = new HashMap<>(Map.of("SYSDATE", Volatility.STABLE));
-      Stream.of(
-              "+", "-", "*", "/", "||", "LIKE", "EXTRACT", "TRIM", "LTRIM", "SUBSTRING", "POSITION")
-          .forEach(name -> functions.put(name, Volatility.PURE));
-      Stream.of("COUNT", "SUM", "MAX").forEach(name -> functions.put(name, Volatility.AGGREGATE));
-      return functions;
+    public Map<String, ResolvedFunction> functions() {
+      return Functions.byName(
+          "+",
+          "-",
+          "*",
+          "/",
+          "||",
+          "LIKE",
+          "EXTRACT",
+          "TRIM",
+          "LTRIM",
+          "SUBSTRING",
+          "POSITION",
+          "SYSDATE",
+          "COUNT",
+          "SUM",
+          "MAX");
     }
 
     @Override
-    public DataType resultType(String function, List<Argument> arguments) {
-      return switch (function) {
+    public DataType resultType(ResolvedFunction function, List<Argument> arguments) {
+      return switch (function.sqlName()) {
         case "SYSDATE" -> DataType.TIMESTAMP;
         case "COUNT" -> DataType.BIGINT;
         case "LIKE" -> DataType.BOOLEAN;

@@ -33,6 +33,7 @@ import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.fixture.Arithmetic;
 import dev.coppice.planner.fixture.Warehouse;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.optimize.predicate.FoldConstants;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
@@ -60,7 +61,7 @@ class ConditionsTest {
 
   @Test
   void foldingKeepsTheDeclaredType() {
-    Expression sum = new Call("+", List.of(value(1), value(2)), DataType.BIGINT);
+    Expression sum = new Call(StandardFunction.PLUS, List.of(value(1), value(2)), DataType.BIGINT);
     assertThat(folder.fold(sum)).isEqualTo(new Literal(3L, DataType.BIGINT));
 
     Case widening = new Case(List.of(new Case.When(Literal.FALSE, value(1))), key, DataType.BIGINT);

@@ -30,6 +30,7 @@ import dev.coppice.planner.fixture.Arithmetic;
 import dev.coppice.planner.fixture.Interpreter;
 import dev.coppice.planner.fixture.Sql;
 import dev.coppice.planner.fixture.Warehouse;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.JoinKind;
@@ -166,7 +167,11 @@ class SameAnswerTest {
 
   private AggregateCall maxOf(Plan input) {
     return new AggregateCall(
-        Sql.variable("MAX", DataType.INTEGER), "MAX", List.of(number(input)), false, null);
+        Sql.variable("MAX", DataType.INTEGER),
+        StandardFunction.MAX,
+        List.of(number(input)),
+        false,
+        null);
   }
 
   private static List<Variable> copiesOf(List<Variable> columns) {

@@ -11,8 +11,10 @@ import dev.coppice.storage.core.type.Values;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -137,6 +139,15 @@ public final class DateMask {
         && CHRONOLOGICAL
             .matcher(fields().map(each -> each.field.name()).collect(Collectors.joining(" ")))
             .matches();
+  }
+
+  /**
+   * The day, month, quarter or year within which its text does not change; none if it has a time.
+   */
+  public Optional<TruncationUnit> finestUnit() {
+    return fields().anyMatch(each -> each.field.isTime())
+        ? Optional.empty()
+        : fields().map(each -> each.field.unit()).max(Comparator.naturalOrder());
   }
 
   public void write(long micros, TextOutput out) {

@@ -68,6 +68,16 @@ enum MaskField {
     return compareTo(HH24) >= 0;
   }
 
+  /** For a field of the date, the day, month, quarter or year within which it does not change. */
+  TruncationUnit unit() {
+    return switch (this) {
+      case SYYYY, Y_YYY, YYYY, YYY, YY, Y, RRRR, RR, CC -> TruncationUnit.YEAR;
+      case Q -> TruncationUnit.QUARTER;
+      case MONTH, MON, MM, RM -> TruncationUnit.MONTH;
+      default -> TruncationUnit.DAY;
+    };
+  }
+
   /** The words for its values 1, 2 and so on; none if it is written in digits. */
   List<String> words() {
     return switch (this) {

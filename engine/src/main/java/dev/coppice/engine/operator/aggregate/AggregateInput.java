@@ -4,12 +4,12 @@ import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.GroupIds;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.function.AggregateOverload;
-import dev.coppice.engine.function.AggregateOverload.OrderUse;
 import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.kernel.Conversion;
 import dev.coppice.engine.operator.sort.RowOrder;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.core.type.DataType;
@@ -35,17 +35,16 @@ final class AggregateInput {
   private final Accumulator accumulator;
 
   AggregateInput(AggregateCall call, BatchLayout input, MemoryAccount memory) {
-    OrderUse use = Functions.BUILT_IN.orderUse(call.function());
+    boolean sortsArgument = call.function().is(FunctionTrait.SORTS_ARGUMENT);
     List<Variable> columns = new ArrayList<>(call.arguments());
-    if (use != OrderUse.NONE) {
+    if (sortsArgument || call.function().is(FunctionTrait.SORTS_ROWS)) {
       call.order().forEach(key -> columns.add(key.column()));
     }
     positions = input.positionsOf(columns);
     filterPosition = call.filter() == null ? -1 : input.positionOf(call.filter());
 
     List<DataType> given =
-        (use == OrderUse.ARGUMENT ? columns : call.arguments())
-            .stream().map(Variable::type).toList();
+        (sortsArgument ? columns : call.arguments()).stream().map(Variable::type).toList();
     form = Functions.BUILT_IN.resolveAggregate(call.function(), given);
     List<DataType> types = new ArrayList<>(input.select(columns).types());
     for (DataType wanted : form.operandTypes(given)) {
@@ -58,7 +57,7 @@ final class AggregateInput {
     }
 
     List<Sort.Key> keys =
-        use == OrderUse.ARGUMENT && call.order().isEmpty()
+        sortsArgument && call.order().isEmpty()
             ? List.of(new Sort.Key(columns.get(columns.size() - 1), false, false))
             : call.order();
     Accumulator function =

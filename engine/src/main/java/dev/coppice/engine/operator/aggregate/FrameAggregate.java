@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.GroupIds;
 import dev.coppice.engine.expression.BatchLayout;
-import dev.coppice.engine.function.AggregateOverload;
-import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.kernel.text.TextOutput;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.spill.PagedRows;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.core.error.ProductLimit;
@@ -56,8 +55,7 @@ public final class FrameAggregate {
   public FrameAggregate(
       AggregateCall call, BatchLayout layout, PagedRows rows, MemoryAccount memory) {
     // States are merged in no particular order, so each row carries its place in the window's.
-    needsPositions =
-        Functions.BUILT_IN.orderUse(call.function()) == AggregateOverload.OrderUse.SEQUENCE;
+    needsPositions = call.function().is(FunctionTrait.SORTS_ROWS);
     List<Sort.Key> order = new ArrayList<>(call.order());
     if (needsPositions) {
       order.add(new Sort.Key(POSITION, false, false));

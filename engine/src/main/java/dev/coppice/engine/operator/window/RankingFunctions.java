@@ -1,10 +1,10 @@
 package dev.coppice.engine.operator.window;
 
+import dev.coppice.planner.function.AnalyticFunction;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
-import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
@@ -12,22 +12,19 @@ import java.util.stream.IntStream;
 
 /** The functions that depend only on a row's place in its partition. */
 final class RankingFunctions {
-  static final Set<String> NAMES =
-      Set.of("ROW_NUMBER", "RANK", "DENSE_RANK", "PERCENT_RANK", "CUME_DIST", "NTILE");
-
   private RankingFunctions() {}
 
   static WindowFunction of(AggregateCall call, WindowPartitions rows) {
     RowGroups partitions = rows.partitions();
     IntUnaryOperator size = row -> partitions.endOf(row) - partitions.startOf(row);
     IntUnaryOperator ahead = row -> rows.peers().startOf(row) - partitions.startOf(row);
-    return switch (call.function()) {
-      case "ROW_NUMBER" -> whole(row -> row - partitions.startOf(row) + 1L);
-      case "RANK" -> whole(row -> ahead.applyAsInt(row) + 1L);
-      case "DENSE_RANK" -> whole(row -> rows.peers().startedIn(partitions.startOf(row), row + 1));
-      case "PERCENT_RANK" ->
+    return switch ((AnalyticFunction) call.function()) {
+      case ROW_NUMBER -> whole(row -> row - partitions.startOf(row) + 1L);
+      case RANK -> whole(row -> ahead.applyAsInt(row) + 1L);
+      case DENSE_RANK -> whole(row -> rows.peers().startedIn(partitions.startOf(row), row + 1));
+      case PERCENT_RANK ->
           fraction(row -> ahead.applyAsInt(row) / Math.max(1.0, size.applyAsInt(row) - 1));
-      case "CUME_DIST" ->
+      case CUME_DIST ->
           fraction(
               row ->
                   (rows.peers().endOf(row) - partitions.startOf(row))

@@ -4,6 +4,7 @@ import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.engine.runtime.spill.PagedRows;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.AnalyticFunction;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.storage.core.type.DataType;
@@ -13,21 +14,18 @@ import dev.coppice.storage.core.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that return the value of another row. */
 final class ValueFunctions implements WindowFunction {
-  static final Set<String> NAMES = Set.of("LAG", "LEAD", "FIRST_VALUE", "LAST_VALUE", "NTH_VALUE");
-
   /** In place of a row: the value is NULL. */
   private static final int NONE = -1;
 
   /** In place of a row: the value is the call's default, if it has one. */
   private static final int OUTSIDE = -2;
 
-  private final String function;
+  private final AnalyticFunction function;
   private final List<Variable> arguments;
   private final DataType type;
   private final WindowPartitions rows;
@@ -37,7 +35,7 @@ final class ValueFunctions implements WindowFunction {
   private final @Nullable RowMarks counted;
 
   ValueFunctions(WindowCall call, WindowPartitions rows) {
-    this.function = call.call().function();
+    this.function = (AnalyticFunction) call.call().function();
     this.arguments = call.call().arguments();
     this.type = typeOf(call.call(), rows.layout());
     this.rows = rows;
@@ -100,7 +98,7 @@ final class ValueFunctions implements WindowFunction {
             ? null
             : WindowPartitions.counts(
                 rows.column(arguments.get(1), first, count),
-                function.equals("NTH_VALUE") ? 1 : Long.MIN_VALUE,
+                function == AnalyticFunction.NTH_VALUE ? 1 : Long.MIN_VALUE,
                 "the offset of " + function);
     List<FrameBounds.Run> frame = frames.runs(first, count);
     int[] sources = new int[count];
@@ -110,9 +108,9 @@ final class ValueFunctions implements WindowFunction {
           offsets != null && offsets.isNull(at)
               ? NONE
               : switch (function) {
-                case "LAG" -> neighbour(first + at, -offset);
-                case "LEAD" -> neighbour(first + at, offset);
-                case "LAST_VALUE" -> lastIn(frame, first + at);
+                case LAG -> neighbour(first + at, -offset);
+                case LEAD -> neighbour(first + at, offset);
+                case LAST_VALUE -> lastIn(frame, first + at);
                 default -> nthIn(frame, first + at, offset - 1);
               };
     }

@@ -3,6 +3,8 @@ package dev.coppice.engine.operator.window;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.operator.aggregate.FrameAggregate;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
+import dev.coppice.planner.function.AnalyticFunction;
+import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Vector;
@@ -16,11 +18,10 @@ interface WindowFunction {
   Vector values(int first, int count);
 
   static WindowFunction of(WindowCall call, WindowPartitions rows) {
-    String name = call.call().function();
-    if (RankingFunctions.NAMES.contains(name)) {
-      return RankingFunctions.of(call.call(), rows);
-    } else if (ValueFunctions.NAMES.contains(name)) {
-      return new ValueFunctions(call, rows);
+    if (call.call().function() instanceof AnalyticFunction function) {
+      return function.is(FunctionTrait.RETURNS_ARGUMENT)
+          ? new ValueFunctions(call, rows)
+          : RankingFunctions.of(call.call(), rows);
     }
     FrameAggregate aggregate =
         new FrameAggregate(call.call(), rows.layout(), rows.pages(), rows.memory());
@@ -42,13 +43,12 @@ interface WindowFunction {
 
   /** The working type of a call's values. */
   static DataType typeOf(WindowCall call, BatchLayout layout, MemoryAccount memory) {
-    String name = call.call().function();
-    if (RankingFunctions.NAMES.contains(name)) {
-      return call.call().output().type();
+    if (call.call().function() instanceof AnalyticFunction function) {
+      return function.is(FunctionTrait.RETURNS_ARGUMENT)
+          ? ValueFunctions.typeOf(call.call(), layout)
+          : function.resultType();
     }
-    return ValueFunctions.NAMES.contains(name)
-        ? ValueFunctions.typeOf(call.call(), layout)
-        : FrameAggregate.typeOf(call.call(), layout, memory);
+    return FrameAggregate.typeOf(call.call(), layout, memory);
   }
 
   private static int[] forEach(int first, int count, IntUnaryOperator ofRow) {

@@ -15,6 +15,8 @@ import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.engine.runtime.spill.PagedRows;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
+import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.type.DataType;
@@ -64,9 +66,8 @@ class MergingTest {
             List.of(truth),
             List.of(half, amount),
             List.of(amount, id));
-    Map<String, FunctionLibrary.Volatility> functions =
-        new TreeMap<>(Functions.BUILT_IN.volatilities());
-    functions.values().removeIf(volatility -> volatility != FunctionLibrary.Volatility.AGGREGATE);
+    Map<String, ResolvedFunction> functions = new TreeMap<>(Functions.BUILT_IN.byName());
+    functions.values().removeIf(function -> !function.is(FunctionTrait.AGGREGATE));
     functions.remove("SINGLE_VALUE");
     for (String name : functions.keySet()) {
       List<Variable> arguments =
@@ -160,7 +161,7 @@ class MergingTest {
   private static AggregateCall call(String name, List<Variable> arguments, boolean distinct) {
     return new AggregateCall(
         new Variable(99, name, typeOf(name, arguments).orElseThrow()),
-        name,
+        Functions.BUILT_IN.byName().get(name),
         arguments,
         distinct,
         null);
@@ -170,7 +171,7 @@ class MergingTest {
     try {
       return Optional.of(
           Functions.BUILT_IN.resultType(
-              name,
+              Functions.BUILT_IN.byName().get(name),
               arguments.stream()
                   .map(each -> new FunctionLibrary.Argument(each.type(), null))
                   .toList()));

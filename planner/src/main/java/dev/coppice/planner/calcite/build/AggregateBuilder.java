@@ -7,6 +7,9 @@ import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.expression.WindowFrame;
+import dev.coppice.planner.function.AnalyticFunction;
+import dev.coppice.planner.function.ResolvedFunction;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.parse.Lexicon;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CallContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.EdgeContext;
@@ -58,29 +61,34 @@ final class AggregateBuilder {
     this.expressions = expressions;
   }
 
-  SqlNode call(String function, CallContext call) {
+  SqlNode call(ResolvedFunction function, CallContext call) {
     check(function, call);
     SqlParserPos position = positionOf(call);
     if (function.equals(Lexicon.RATIO)) {
       SqlNode zero = nodes.constant(Literal.of(0L), position);
-      SqlNode total = nodes.scalar(ScalarSyntax.Syntax.NULLIF, position, build("SUM", call), zero);
+      SqlNode total =
+          nodes.scalar(
+              ScalarSyntax.Syntax.NULLIF, position, build(StandardFunction.SUM, call), zero);
       return nodes.scalar(
-          new ScalarSyntax.Library("/"),
+          new ScalarSyntax.Library(StandardFunction.DIVIDE),
           position,
           expressions.list(call.expressions()).get(0),
           total);
     }
     boolean isOrdered = call.orderBy() != null || call.withinGroup() != null;
-    return build(function.equals("ANY_VALUE") && isOrdered ? "$FIRST" : function, call);
+    return build(
+        function == StandardFunction.ANY_VALUE && isOrdered ? StandardFunction.FIRST : function,
+        call);
   }
 
-  private static void check(String function, CallContext call) {
+  private static void check(ResolvedFunction function, CallContext call) {
     Token start = call.getStart();
     int count = call.expressions() == null ? 0 : call.expressions().expression().size();
-    boolean isAggregate = !CallTypes.needsWindow(function) && !function.equals(Lexicon.RATIO);
+    boolean isAggregate =
+        !(function instanceof AnalyticFunction) && !function.equals(Lexicon.RATIO);
     boolean isGrouping = CallTypes.isGrouping(function);
     boolean isOrdered = call.orderBy() != null || call.withinGroup() != null;
-    if (function.equals("COUNT")) {
+    if (function == StandardFunction.COUNT) {
       CallBuilder.require(
           call.star != null || count == 1 || call.distinct != null,
           start,
@@ -107,7 +115,7 @@ final class AggregateBuilder {
         start,
         function + " takes no DISTINCT, FILTER, KEEP or order of its own");
     require(
-        !isOrdered || !function.matches("M(IN|AX)_BY|ARG_M(IN|AX)"),
+        !isOrdered || !function.sqlName().matches("M(IN|AX)_BY|ARG_M(IN|AX)"),
         start,
         function + " takes no ORDER BY; write ANY_VALUE(value ORDER BY key, ...)");
     require(
@@ -120,7 +128,7 @@ final class AggregateBuilder {
         "IGNORE NULLS and RESPECT NULLS go once with LAG, LEAD, FIRST_VALUE, LAST_VALUE or NTH_VALUE");
   }
 
-  private SqlNode build(String function, CallContext call) {
+  private SqlNode build(ResolvedFunction function, CallContext call) {
     OperandCollector operands = new OperandCollector(expressions);
     Supplier<SqlNode> filter = filterOf(call);
     List<Variable> arguments =

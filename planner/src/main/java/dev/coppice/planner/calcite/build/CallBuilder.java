@@ -6,8 +6,8 @@ import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.FunctionDescription;
-import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.parse.Lexicon;
 import dev.coppice.planner.parse.grammar.CallSyntax;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CallContext;
@@ -23,8 +23,8 @@ import dev.coppice.storage.core.error.NameSuggestions;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.apache.calcite.sql.SqlNode;
@@ -54,11 +54,12 @@ final class CallBuilder {
       throw SyntaxErrors.error(
           start, ErrorCode.NO_SUCH_FUNCTION, "there is no function " + function);
     }
-    if (nodes.typing().library().functions().get(function) == FunctionLibrary.Volatility.AGGREGATE
-        || CallTypes.needsWindow(function)
-        || CallTypes.isGrouping(function)
-        || function.equals(Lexicon.RATIO)) {
-      return new AggregateBuilder(nodes, expressions).call(function, call);
+    ResolvedFunction aggregate =
+        function.equals(Lexicon.RATIO.sqlName())
+            ? Lexicon.RATIO
+            : CallTypes.named(function, nodes.typing().library());
+    if (aggregate != null) {
+      return new AggregateBuilder(nodes, expressions).call(aggregate, call);
     }
     boolean isModified =
         Stream.of(
@@ -73,7 +74,7 @@ final class CallBuilder {
             .anyMatch(Objects::nonNull);
     if (isModified) {
       if (Lexicon.OWN_FUNCTIONS.stream().noneMatch(form -> form.name().equals(function))) {
-        checkExists(function, start);
+        resolve(function, start, nodes);
       }
       throw SyntaxErrors.error(
           start,
@@ -150,13 +151,13 @@ final class CallBuilder {
   }
 
   SqlNode library(String function, Token token, List<SqlNode> arguments) {
-    checkExists(function, token);
-    return nodes.scalar(new ScalarSyntax.Library(function), positionOf(token), arguments);
+    return nodes.scalar(resolve(function, token, nodes), positionOf(token), arguments);
   }
 
-  private void checkExists(String function, Token token) {
-    Set<String> known = nodes.typing().library().functions().keySet();
-    if (!known.contains(function)) {
+  static ScalarSyntax resolve(String function, Token token, SqlNodes nodes) {
+    Map<String, ResolvedFunction> known = nodes.typing().library().functions();
+    ResolvedFunction resolved = known.get(function);
+    if (resolved == null) {
       throw SyntaxErrors.error(
           token,
           ErrorCode.NO_SUCH_FUNCTION,
@@ -165,10 +166,11 @@ final class CallBuilder {
               + NameSuggestions.suggestion(
                   function,
                   Stream.concat(
-                          known.stream(),
+                          known.keySet().stream(),
                           Lexicon.functions().stream().map(FunctionDescription::name))
                       .toList()));
     }
+    return new ScalarSyntax.Library(resolved);
   }
 
   static void require(boolean holds, Token token, String message) {

@@ -8,6 +8,7 @@ import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.parse.ddl.OptionBuilder;
 import dev.coppice.planner.parse.ddl.PartitionBuilder;
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
@@ -154,7 +155,9 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
     Expression one = Literal.of(1L);
     Expression whole = typing.wholeNumber(bound, "the bound of LEVEL");
     Expression last =
-        excludesBound ? new ScalarSyntax.Library("-").apply(typing, List.of(whole, one)) : whole;
+        excludesBound
+            ? new ScalarSyntax.Library(StandardFunction.MINUS).apply(typing, List.of(whole, one))
+            : whole;
     Expression isMore = typing.compare(Comparison.Operator.GREATER, last, one);
     return catalog.function(
         "GENERATE_SERIES",

@@ -71,7 +71,11 @@ final class PredicateBuilder {
     } else if (test instanceof LikeContext like) {
       return negateIf(
           like.not != null,
-          form(new ScalarSyntax.Library(Tokens.word(like.word)), value, like.value(), test));
+          form(
+              CallBuilder.resolve(Tokens.word(like.word), like.word, nodes),
+              value,
+              like.value(),
+              test));
     } else if (test instanceof MatchesContext matches) {
       String symbol = matches.operator.getText();
       List<SqlNode> operands = new ArrayList<>(List.of(value, expressions.visit(matches.value())));
@@ -80,7 +84,8 @@ final class PredicateBuilder {
       }
       return negateIf(
           symbol.startsWith("!"),
-          nodes.scalar(new ScalarSyntax.Library("REGEXP_LIKE"), position, operands));
+          nodes.scalar(
+              CallBuilder.resolve("REGEXP_LIKE", test.getStart(), nodes), position, operands));
     }
     IsContext is = (IsContext) test;
     return negateIf(is.not != null, is(value, Tokens.word(is.what), position));

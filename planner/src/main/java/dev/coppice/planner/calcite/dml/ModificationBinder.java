@@ -15,6 +15,7 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
@@ -76,7 +77,7 @@ public final class ModificationBinder {
   public BoundRelation bind(ParsedQuery query) {
     if (statement.deletesAll()) {
       Variable count = context.variables().create("COUNT(*)", DataType.BIGINT);
-      AggregateCall call = new AggregateCall(count, "COUNT", List.of(), false, null);
+      AggregateCall call = new AggregateCall(count, StandardFunction.COUNT, List.of(), false, null);
       Plan rows = target(QualifiedNames.nameOf(table.name())).read(context.variables()).plan();
       return new BoundRelation(new Aggregate(rows, List.of(), List.of(call)), List.of(count));
     }

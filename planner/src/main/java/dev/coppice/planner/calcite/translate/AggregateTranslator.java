@@ -15,6 +15,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.GroupingSets;
@@ -129,7 +130,7 @@ final class AggregateTranslator {
     ProjectionBuilder above = new ProjectionBuilder(grouped, context.variables());
     List<Variable> fields =
         Steps.<Expression>concat(keyValues, results).stream()
-            .map(each -> above.of(each, "GROUPING"))
+            .map(each -> above.of(each, StandardFunction.GROUPING.sqlName()))
             .toList();
     return new BoundRelation(above.plan(), fields);
   }

@@ -89,7 +89,7 @@ final class ExpressionTranslator {
 
   private static String nameOf(NonScalarCall nonScalar) {
     if (nonScalar instanceof NonScalarCall.Over over) {
-      return over.function().call().function();
+      return over.function().call().function().sqlName();
     } else if (nonScalar instanceof NonScalarCall.Generated next) {
       return next.source() == Generate.Source.SEQUENCE ? "NEXTVAL" : next.source().name();
     }

@@ -1,9 +1,8 @@
 package dev.coppice.planner.optimize.aggregate;
 
-import dev.coppice.planner.expression.Call;
-import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.storage.core.type.DataType;
@@ -42,7 +41,8 @@ public final class AggregateCalls {
     return call.output();
   }
 
-  public Variable add(String function, List<Variable> arguments, @Nullable Variable filter) {
+  public Variable add(
+      ResolvedFunction function, List<Variable> arguments, @Nullable Variable filter) {
     DataType type =
         functions.resultType(
             function,
@@ -51,17 +51,5 @@ public final class AggregateCalls {
                 .toList());
     String name = function + "(" + (arguments.isEmpty() ? "*" : arguments.get(0).name()) + ")";
     return add(new AggregateCall(variables.create(name, type), function, arguments, false, filter));
-  }
-
-  /** Whether the call is an AVG that is exactly its SUM divided by its COUNT. */
-  static boolean isExactAverage(AggregateCall call) {
-    return call.function().equals("AVG")
-        && !call.distinct()
-        && call.arguments().get(0).type().isExactNumber();
-  }
-
-  /** Where the count is zero the sum is NULL, so the division never fails on that. */
-  public static Expression average(AggregateCall call, Expression sum, Expression count) {
-    return new Call("/", List.of(sum, count), call.output().type());
   }
 }

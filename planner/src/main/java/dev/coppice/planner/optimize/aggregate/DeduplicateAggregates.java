@@ -3,11 +3,13 @@ package dev.coppice.planner.optimize.aggregate;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.planner.plan.build.Plans;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -34,12 +36,12 @@ public final class DeduplicateAggregates {
     Map<Variable, Expression> results = new HashMap<>();
     for (AggregateCall call : grouped.calls()) {
       Expression result =
-          AggregateCalls.isExactAverage(call)
-                  && grouped.calls().stream().anyMatch(other -> isSumFor(call, other))
-              ? AggregateCalls.average(
+          isExactAverage(call) && grouped.calls().stream().anyMatch(other -> isSumFor(call, other))
+              ? Measure.resultOf(
                   call,
-                  calls.add("SUM", call.arguments(), call.filter()),
-                  calls.add("COUNT", call.arguments(), call.filter()))
+                  List.of(
+                      calls.add(StandardFunction.SUM, call.arguments(), call.filter()),
+                      calls.add(StandardFunction.COUNT, call.arguments(), call.filter())))
               : calls.add(call);
       if (!result.equals(call.output())) {
         results.put(call.output(), result);
@@ -48,8 +50,15 @@ public final class DeduplicateAggregates {
     return grouped.with(grouped.input(), calls.list(), results);
   }
 
+  /** Whether the call is an AVG that is exactly its SUM divided by its COUNT. */
+  private static boolean isExactAverage(AggregateCall call) {
+    return call.function() == StandardFunction.AVG
+        && !call.distinct()
+        && call.arguments().get(0).type().isExactNumber();
+  }
+
   private static boolean isSumFor(AggregateCall average, AggregateCall call) {
-    return call.function().equals("SUM")
+    return call.function() == StandardFunction.SUM
         && !call.distinct()
         && call.arguments().equals(average.arguments())
         && Objects.equals(call.filter(), average.filter());

@@ -5,6 +5,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
@@ -41,7 +42,7 @@ public final class DivideSums {
     AggregateCalls calls = new AggregateCalls(variables, functions);
     Map<Variable, Expression> results = new HashMap<>();
     for (AggregateCall call : grouped.calls()) {
-      if (call.function().equals("SUM")
+      if (call.function() == StandardFunction.SUM
           && !call.distinct()
           && values.get(outputs.indexOf(call.arguments().get(0))) instanceof Call quotient
           && isExactQuotient(quotient)) {
@@ -49,10 +50,13 @@ public final class DivideSums {
         Variable column = variables.create("DIVIDEND", dividend.type());
         outputs.add(column);
         values.add(dividend);
-        Variable sum = calls.add("SUM", List.of(column), call.filter());
+        Variable sum = calls.add(StandardFunction.SUM, List.of(column), call.filter());
         results.put(
             call.output(),
-            new Call("/", List.of(sum, quotient.operands().get(1)), call.output().type()));
+            new Call(
+                StandardFunction.DIVIDE,
+                List.of(sum, quotient.operands().get(1)),
+                call.output().type()));
       } else {
         results.put(call.output(), calls.add(call));
       }
@@ -63,7 +67,7 @@ public final class DivideSums {
   }
 
   private static boolean isExactQuotient(Call call) {
-    if (!call.function().equals("/") || !Double.isFinite(Magnitudes.of(call))) {
+    if (call.function() != StandardFunction.DIVIDE || !Double.isFinite(Magnitudes.of(call))) {
       return false;
     }
     // One unit of the dividend's last place must divide evenly within the quotient's places.

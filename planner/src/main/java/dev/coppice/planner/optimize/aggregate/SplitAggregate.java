@@ -1,12 +1,12 @@
 package dev.coppice.planner.optimize.aggregate;
 
 import dev.coppice.planner.expression.Case;
-import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
-import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
@@ -24,7 +24,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * An aggregate over joins, in two steps: partial results for the rows of one input of the joins,
@@ -35,8 +34,6 @@ import java.util.Set;
 final class SplitAggregate {
   /** With room for fewer of its largest values, a partial sum would too often be given up. */
   private static final double ROOM_IN_SUMS = 1e6;
-
-  private static final Set<String> EXTREMES = Set.of("MIN", "MAX");
 
   private final GroupingNode whole;
   private final Map<Variable, Expression> computed;
@@ -79,7 +76,7 @@ final class SplitAggregate {
   boolean splitCalls() {
     for (AggregateCall call : whole.calls()) {
       Optional<Expression> result = split(call);
-      if (result.isEmpty() && !call.distinct() && !EXTREMES.contains(call.function())) {
+      if (result.isEmpty() && !call.distinct() && !isExtreme(call)) {
         return false;
       } else if (result.isEmpty()) {
         // It makes no difference to such a call how often a row comes.
@@ -120,61 +117,47 @@ final class SplitAggregate {
     joined.put(column, computed.getOrDefault(column, column));
   }
 
+  private static boolean isExtreme(AggregateCall call) {
+    return call.function() == StandardFunction.MIN || call.function() == StandardFunction.MAX;
+  }
+
+  /** It takes only the calls that {@link Aggregate#ungrouped} can stand in for. */
   private Optional<Expression> split(AggregateCall call) {
-    if (call.distinct()
+    List<Measure> parts = Measure.partsOf(call, column -> computed.getOrDefault(column, column));
+    if (parts.isEmpty()
+        || call.distinct()
         || call.filter() != null
-        || !call.order().isEmpty()
-        || call.arguments().size() > 1) {
+        || !(call.function().is(FunctionTrait.ADDITIVE) || isExtreme(call))) {
       return Optional.empty();
     }
-    Expression argument =
-        call.arguments().isEmpty()
-            ? Literal.TRUE
-            : computed.getOrDefault(call.arguments().get(0), call.arguments().get(0));
-    if (AggregateCalls.isExactAverage(call)) {
-      return total("SUM", argument)
-          .flatMap(sum -> count(argument).map(count -> AggregateCalls.average(call, sum, count)));
-    } else if (call.function().equals("COUNT")) {
-      return count(argument);
+    List<Variable> combined = new ArrayList<>();
+    for (Measure part : parts) {
+      Expression partial = partialOf(part).orElse(null);
+      if (partial == null) {
+        return Optional.empty();
+      }
+      Variable column =
+          partial instanceof Variable plain
+              ? plain
+              : variables.create(part.function().sqlName(), partial.type());
+      joined.put(column, partial);
+      combined.add(totals.add(part.combiner(), List.of(column), null));
     }
-    DataType type = call.output().type();
-    return call.function().equals("SUM") || EXTREMES.contains(call.function())
-        ? total(call.function(), argument)
-            .map(total -> total.type().equals(type) ? total : new Cast(total, type, null))
-        : Optional.empty();
+    return Optional.of(Measure.resultOf(call, combined));
   }
 
-  private Optional<Expression> count(Expression argument) {
-    return total("COUNT", argument).map(total -> orElse(new Cast(total, DataType.BIGINT, null), 0));
-  }
-
-  private Optional<Expression> total(String function, Expression argument) {
-    return share(function, argument)
-        .map(
-            share -> {
-              Variable column =
-                  share instanceof Variable plain
-                      ? plain
-                      : variables.create(function, share.type());
-              joined.put(column, share);
-              return totals.add(function.equals("COUNT") ? "SUM" : function, List.of(column), null);
-            });
-  }
-
-  /** What the rows of one partial group bring to the function, once the group is joined. */
-  private Optional<Expression> share(String function, Expression argument) {
-    if (function.equals("COUNT")
-        && argument instanceof Literal literal
-        && literal.value() != null) {
-      Variable rows = partials.add(function, List.of(), null);
-      return Optional.of(isPadded ? orElse(rows, 1) : rows);
+  /** What the rows of one partial group bring to the measure, once the group is joined. */
+  private Optional<Expression> partialOf(Measure measure) {
+    Expression argument = measure.argument();
+    if (measure.equals(Measure.ROWS)) {
+      Variable rows = partials.add(measure.function(), List.of(), null);
+      return Optional.of(isPadded ? Measure.orElse(rows, new Literal(1L, DataType.BIGINT)) : rows);
     } else if (isPadded && !(argument instanceof Variable)) {
       // COALESCE(x, 1) has a value in the rows that an outer join adds.
       return Optional.empty();
     } else if (!Plans.covers(side, argument)) {
-      return argument instanceof Case choice ? shareOfCase(function, choice) : Optional.empty();
-    } else if (FailureAnalysis.canFail(argument)
-        || (function.equals("SUM") && !hasRoomForSum(argument))) {
+      return argument instanceof Case choice ? partialOfCase(measure, choice) : Optional.empty();
+    } else if (FailureAnalysis.canFail(argument) || (measure.isSum() && !hasRoomForSum(argument))) {
       return Optional.empty();
     }
     Variable column =
@@ -182,7 +165,7 @@ final class SplitAggregate {
             ? plain
             : arguments.computeIfAbsent(
                 argument, unused -> variables.create("ARGUMENT", argument.type()));
-    return Optional.of(partials.add(function, List.of(column), null));
+    return Optional.of(partials.add(measure.function(), List.of(column), null));
   }
 
   private static boolean hasRoomForSum(Expression argument) {
@@ -195,39 +178,32 @@ final class SplitAggregate {
    * The rows of a partial group all take one branch of {@code CASE WHEN d.month = 1 THEN f.amount
    * END}.
    */
-  private Optional<Expression> shareOfCase(String function, Case choice) {
+  private Optional<Expression> partialOfCase(Measure measure, Case choice) {
     List<Expression> operands = new ArrayList<>(choice.operands());
     DataType type = DataType.NULL;
     for (int at = 0; at < operands.size(); at++) {
       boolean isResult = at % 2 == 1 || at == operands.size() - 1;
-      if (isResult && !addsNothing(function, operands.get(at))) {
-        Optional<Expression> share = share(function, operands.get(at));
-        Optional<DataType> common = share.map(Expression::type).flatMap(type::commonWith);
+      if (isResult && !addsNothing(measure, operands.get(at))) {
+        Optional<Expression> partial = partialOf(measure.over(operands.get(at)));
+        Optional<DataType> common = partial.map(Expression::type).flatMap(type::commonWith);
         // Only exact numbers are sure to keep their order and their sum when the CASE widens them.
         if (common.isEmpty() || !common.get().isExactNumber()) {
           return Optional.empty();
         }
-        operands.set(at, share.orElseThrow());
+        operands.set(at, partial.orElseThrow());
         type = common.get();
       }
     }
-    return type.isExactNumber() && (function.equals("COUNT") || choice.type().isExactNumber())
+    return type.isExactNumber() && (measure.isCount() || choice.type().isExactNumber())
         ? Optional.of(new Case(choice.branches(), choice.otherwise(), type).withOperands(operands))
         : Optional.empty();
   }
 
   /** Such a result is the same for one row as for a group of them. */
-  private static boolean addsNothing(String function, Expression result) {
+  private static boolean addsNothing(Measure measure, Expression result) {
     return result instanceof Literal literal
         && (literal.value() == null
             ? literal.type().kind() == TypeKind.NULL
-            : function.equals("SUM") && literal.value().equals(0L));
-  }
-
-  private static Expression orElse(Expression count, long fallback) {
-    return new Case(
-        List.of(new Case.When(new IsNull(count), new Literal(fallback, DataType.BIGINT))),
-        count,
-        DataType.BIGINT);
+            : measure.isExactSum() && literal.value().equals(0L));
   }
 }

@@ -5,6 +5,7 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
@@ -106,7 +107,8 @@ public final class PrecomputeScalarSubqueries {
     String name = "SUBQUERY_" + id;
     if (scalar instanceof Aggregate only
         && !only.calls().isEmpty()
-        && only.calls().stream().allMatch(call -> call.function().equals("SINGLE_VALUE"))) {
+        && only.calls().stream()
+            .allMatch(call -> call.function() == StandardFunction.SINGLE_VALUE)) {
       // A shared value checks for a second row itself, and only if some row needs the value.
       Plan twoRows = new Limit(only.input(), Literal.of(0L), Literal.of(2L));
       List<Variable> arguments =

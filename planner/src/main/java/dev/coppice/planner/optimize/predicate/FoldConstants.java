@@ -4,6 +4,7 @@ import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
@@ -76,7 +77,7 @@ public final class FoldConstants {
   private boolean isFoldable(Expression node) {
     boolean pure =
         node instanceof Call call
-            ? functions.functions().get(call.function()) == FunctionLibrary.Volatility.PURE
+            ? !call.function().is(FunctionTrait.STABLE)
             : !node.operands().isEmpty();
     for (Expression operand : node.operands()) {
       pure &= operand instanceof Literal;

@@ -9,9 +9,9 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
-import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
@@ -30,10 +30,6 @@ import java.util.Set;
  * {@code f LEFT JOIN d ON ... WHERE d.tag = 'x'} can then be reordered, and d can prune f.
  */
 public final class SimplifyOuterJoins {
-  /** Functions that are known to give NULL for any NULL argument. */
-  private static final Set<String> STRICT =
-      Set.of("+", "-", "*", "/", ProductChain.FUNCTION, "||", "LIKE", "EXTRACT");
-
   private final FoldConstants folder;
 
   public SimplifyOuterJoins(FoldConstants folder) {
@@ -127,7 +123,7 @@ public final class SimplifyOuterJoins {
     boolean strict =
         expression instanceof Cast
             || expression instanceof Not
-            || (expression instanceof Call call && STRICT.contains(call.function()))
+            || (expression instanceof Call call && call.function().is(FunctionTrait.STRICT))
             || (expression instanceof Comparison comparison
                 && comparison.operator() != Comparison.Operator.NOT_DISTINCT);
     return strict

@@ -9,6 +9,8 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.SharedValue;
+import dev.coppice.planner.function.FunctionTrait;
+import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.GroupingSets;
@@ -23,7 +25,6 @@ import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -32,50 +33,7 @@ import java.util.stream.Stream;
  * safe can fail: that costs a second test, where the opposite mistake would add an error.
  */
 public final class FailureAnalysis {
-  /** These take any value as their text, then more texts, and counts that are small literals. */
-  private static final Set<String> OF_TEXTS =
-      Set.of(
-          "UPPER",
-          "LOWER",
-          "INITCAP",
-          "LENGTH",
-          "CHAR_LENGTH",
-          "TRIM",
-          "LTRIM",
-          "RTRIM",
-          "SUBSTR",
-          "SUBSTRING",
-          "LEFT",
-          "RIGHT",
-          "LPAD",
-          "RPAD",
-          "REPLACE",
-          "REVERSE",
-          "POSITION",
-          "INSTR",
-          "STARTS_WITH",
-          "ENDS_WITH",
-          "CONTAINS",
-          "MD5");
-
   private static final long SMALL_COUNT = 100_000;
-
-  /** These take any date or timestamp, with a literal unit. */
-  private static final Set<String> OF_DATES =
-      Set.of("EXTRACT", "DATE_PART", "YEAR", "QUARTER", "MONTH", "DAY");
-
-  /** The aggregates and window functions that only count rows, or pick a value among them. */
-  private static final Set<String> OF_ROWS =
-      Set.of(
-          "COUNT",
-          "MIN",
-          "MAX",
-          "ANY_VALUE",
-          "BOOL_AND",
-          "BOOL_OR",
-          "ROW_NUMBER",
-          "RANK",
-          "DENSE_RANK");
 
   private FailureAnalysis() {}
 
@@ -145,9 +103,9 @@ public final class FailureAnalysis {
   }
 
   private static boolean canFail(AggregateCall call, Plan input) {
-    return (call.function().equals("SUM") || call.function().equals("AVG"))
+    return call.function().is(FunctionTrait.FAILS_ON_OVERFLOW)
         ? !Magnitudes.hasRoom(call, input)
-        : !OF_ROWS.contains(call.function());
+        : !call.function().is(FunctionTrait.NEVER_FAILS);
   }
 
   private static boolean mayNotHold(Union union) {
@@ -174,19 +132,18 @@ public final class FailureAnalysis {
 
   private static boolean isSafe(Call call) {
     List<Expression> operands = call.operands();
-    if (OF_TEXTS.contains(call.function())) {
+    ResolvedFunction function = call.function();
+    if (function.is(FunctionTrait.FAILS_ON_COUNT)) {
       return operands.stream().skip(1).allMatch(each -> each.type().isText() || isSmallCount(each));
-    } else if (OF_DATES.contains(call.function())) {
+    } else if (function.is(FunctionTrait.FAILS_ON_INTERVAL)) {
       return operands.stream()
           .allMatch(each -> each.type().isDatetime() || each instanceof Literal);
+    } else if (function.is(FunctionTrait.FAILS_ON_ESCAPE)) {
+      return operands.size() == 2 || !canBeMalformed(operands);
+    } else if (function.is(FunctionTrait.FAILS_ON_DIVISOR)) {
+      return operands.get(0).type().isInteger() && isSmallCount(operands.get(1));
     }
-    return switch (call.function()) {
-      case "||", "CONCAT" -> true;
-      // Only a pattern with an escape can be malformed.
-      case "LIKE", "ILIKE" -> operands.size() == 2 || !canBeMalformed(operands);
-      case "MOD" -> operands.get(0).type().isInteger() && isSmallCount(operands.get(1));
-      default -> operands.isEmpty();
-    };
+    return function.is(FunctionTrait.NEVER_FAILS) || operands.isEmpty();
   }
 
   private static boolean canBeMalformed(List<Expression> like) {

@@ -15,6 +15,7 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Generate;
@@ -46,15 +47,6 @@ import java.util.Set;
  * plan as it was bound, so that no rewrite changes what it says.
  */
 public final class Lineage {
-  /** These give NULL only for a NULL. */
-  private static final Set<String> OPERATORS = Set.of("+", "-", "*", "/", "||");
-
-  private static final Set<String> COUNTERS =
-      Set.of("COUNT", "ROW_NUMBER", "RANK", "DENSE_RANK", "PERCENT_RANK", "CUME_DIST");
-
-  /** These give NULL only if they get no value. */
-  private static final Set<String> TOTALS = Set.of("SUM", "AVG", "MIN", "MAX");
-
   private final Snapshot snapshot;
 
   /** As of the last step visited: an outer join changes what is known of its inputs' columns. */
@@ -169,9 +161,9 @@ public final class Lineage {
   }
 
   private void call(AggregateCall call, boolean hasRows) {
-    if (COUNTERS.contains(call.function())) {
+    if (call.function().is(FunctionTrait.NEVER_NULL)) {
       compute(call.output(), NOT_NULL);
-    } else if (TOTALS.contains(call.function())) {
+    } else if (call.function().is(FunctionTrait.KEEPS_NOT_NULL)) {
       compute(call.output(), hasRows && call.filter() == null ? anyOf(call.arguments()) : NULLABLE);
     } else {
       compute(call.output(), anyOf(call.arguments()).or(UNKNOWN));
@@ -203,7 +195,7 @@ public final class Lineage {
             || value instanceof InList
             || value instanceof Logical
             || value instanceof Not
-            || (value instanceof Call call && OPERATORS.contains(call.function()));
+            || (value instanceof Call call && call.function().is(FunctionTrait.KEEPS_NOT_NULL));
     return anyOf(value.operands()).or(followsOperands ? NOT_NULL : UNKNOWN);
   }
 

@@ -5,17 +5,17 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.ProductChain;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
+import dev.coppice.planner.function.ResolvedFunction;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.storage.core.type.DataType;
-import java.util.Set;
 
 /** Bounds exact arithmetic by its columns' types, to tell what can never overflow. */
 public final class Magnitudes {
-  private static final Set<String> OPERATORS = Set.of("+", "-", "*", "/");
-
   /** More rows than any group will have. */
   private static final double MOST_ROWS = 1e12;
 
@@ -23,13 +23,13 @@ public final class Magnitudes {
 
   static boolean isArithmetic(Expression expression) {
     return expression instanceof Call call
-        && ((call.operands().size() == 2 && OPERATORS.contains(call.function()))
+        && ((call.operands().size() == 2 && call.function().is(FunctionTrait.FAILS_ON_OVERFLOW))
             || isPlainChain(call));
   }
 
   /** As single steps, a chain would lose sight of a divisor's divisor. */
   private static boolean isPlainChain(Call call) {
-    return call.function().equals(ProductChain.FUNCTION)
+    return call.function() == StandardFunction.PRODUCT_CHAIN
         && call.operands().get(0) instanceof Literal operators
         && !String.valueOf(operators.value()).contains(":");
   }
@@ -59,15 +59,15 @@ public final class Magnitudes {
     return holdsAll || bound < limitOf(call.type()) / 2 ? bound : Double.POSITIVE_INFINITY;
   }
 
-  private static double ofOperator(String operator, Expression left, Expression right) {
+  private static double ofOperator(ResolvedFunction operator, Expression left, Expression right) {
     double ofLeft = of(left);
     double ofRight = of(right);
     if (!Double.isFinite(ofLeft) || !Double.isFinite(ofRight)) {
       return Double.POSITIVE_INFINITY;
     }
-    return switch (operator) {
-      case "+", "-" -> ofLeft + ofRight;
-      case "*" -> ofLeft * ofRight;
+    return switch ((StandardFunction) operator) {
+      case PLUS, MINUS -> ofLeft + ofRight;
+      case MULTIPLY -> ofLeft * ofRight;
       default ->
           right instanceof Literal && ofRight > 0 ? ofLeft / ofRight : Double.POSITIVE_INFINITY;
     };
@@ -82,7 +82,7 @@ public final class Magnitudes {
     double bound = ofColumn(argument, input);
     double digits = Math.pow(10, DataType.MAX_PRECISION - argument.type().scale());
     // The sum of INTEGER is a BIGINT, which 2^32 rows can fill.
-    double result = call.function().equals("SUM") ? bound * MOST_ROWS : bound;
+    double result = call.function() == StandardFunction.SUM ? bound * MOST_ROWS : bound;
     return bound * MOST_ROWS <= digits && result <= limitOf(call.output().type());
   }
 
@@ -103,7 +103,7 @@ public final class Magnitudes {
               : of(value));
     } else if (step instanceof Aggregate group) {
       for (AggregateCall call : group.calls()) {
-        if (call.output().equals(column) && call.function().equals("SUM")) {
+        if (call.output().equals(column) && call.function() == StandardFunction.SUM) {
           return Math.min(limit, MOST_ROWS * ofColumn(call.arguments().get(0), group.input()));
         }
       }

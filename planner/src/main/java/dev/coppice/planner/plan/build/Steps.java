@@ -8,6 +8,7 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.expression.WindowFrame;
+import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
@@ -55,7 +56,7 @@ public final class Steps {
   public static Window number(
       Plan input,
       Variable output,
-      String function,
+      ResolvedFunction function,
       List<Variable> partition,
       List<Sort.Key> order) {
     AggregateCall call = new AggregateCall(output, function, List.of(), false, null);

@@ -6,6 +6,10 @@ import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
+import dev.coppice.planner.function.ResolvedFunction;
+import dev.coppice.planner.function.StandardFunction;
+import dev.coppice.planner.optimize.aggregate.Measure;
 import dev.coppice.storage.core.type.Values;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -26,8 +30,8 @@ public final class ColumnLabels {
         : of(measure);
   }
 
-  private static String nameOf(Measure measure) {
-    return measure.isSum() ? "SUM" : measure.function();
+  private static ResolvedFunction nameOf(Measure measure) {
+    return measure.isSum() ? StandardFunction.SUM : measure.function();
   }
 
   public static String of(Expression expression) {
@@ -39,9 +43,9 @@ public final class ColumnLabels {
       return of(cast.operand());
     } else if (expression instanceof Call call) {
       List<String> operands = call.operands().stream().map(ColumnLabels::of).toList();
-      return Character.isLetter(call.function().charAt(0)) || operands.size() != 2
+      return !call.function().is(FunctionTrait.INFIX) || operands.size() != 2
           ? "%s(%s)".formatted(call.function(), String.join(",", operands))
-          : "(" + String.join(call.function(), operands) + ")";
+          : "(" + String.join(call.function().sqlName(), operands) + ")";
     }
     return expression.variables().stream()
         .map(Variable::name)

@@ -4,6 +4,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.aggregate.AggregateCalls;
+import dev.coppice.planner.optimize.aggregate.Measure;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;

@@ -7,6 +7,7 @@ import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.optimize.predicate.ColumnEquivalences;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.storage.core.set.RangeSet;
@@ -67,7 +68,7 @@ public final class PredicateImplication {
   private static boolean commutes(Expression node) {
     return node instanceof Call call
         && call.type().isNumber()
-        && (call.function().equals("+") || call.function().equals("*"));
+        && call.function().is(FunctionTrait.COMMUTATIVE);
   }
 
   /** Equal doubles can still differ, as 0 and -0 do. */

@@ -3,7 +3,9 @@ package dev.coppice.planner.view.definition;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.optimize.aggregate.GroupingNode;
+import dev.coppice.planner.optimize.aggregate.Measure;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
@@ -55,14 +57,14 @@ public record Rollup(
     List<Expression> keys = new ArrayList<>(grouped.keys().stream().map(block::valueOf).toList());
     List<Measure> measures = new ArrayList<>(List.of(Measure.ROWS));
     for (AggregateCall call : grouped.calls()) {
-      List<Measure> parts = Measure.partsOf(call, block);
+      List<Measure> parts = Measure.partsOf(call, block::valueOf);
       if (Measure.needsValues(call)) {
         call.variables().map(block::valueOf).forEach(keys::add);
       } else if (parts.isEmpty()) {
         return Optional.empty();
       } else {
         measures.addAll(parts);
-        if (call.function().equals("SUM")) {
+        if (call.function() == StandardFunction.SUM) {
           // With its count, a sum serves for an average too.
           measures.add(Measure.counting(parts.get(0).argument()));
         }

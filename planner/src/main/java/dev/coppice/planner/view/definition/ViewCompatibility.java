@@ -4,6 +4,9 @@ import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.function.FunctionTrait;
+import dev.coppice.planner.function.ResolvedFunction;
+import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.optimize.aggregate.GroupingNode;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
@@ -19,7 +22,8 @@ import java.util.Set;
  * known to be untouched is trusted.
  */
 public final class ViewCompatibility {
-  private static final Set<String> ARITHMETIC = Set.of("+", "-", "*");
+  private static final Set<ResolvedFunction> ARITHMETIC =
+      Set.of(StandardFunction.PLUS, StandardFunction.MINUS, StandardFunction.MULTIPLY);
 
   private ViewCompatibility() {}
 
@@ -39,13 +43,14 @@ public final class ViewCompatibility {
   }
 
   private static boolean isUntouched(AggregateCall call, boolean isRollup) {
-    return switch (call.function()) {
-      case "SUM" -> call.output().type().isExactNumber();
+    ResolvedFunction function = call.function();
+    if (function == StandardFunction.SUM || function == StandardFunction.AVG) {
       // A rollup divides when it is read.
-      case "AVG" -> isRollup && call.output().type().isExactNumber();
-      case "ANY_VALUE", "LISTAGG", "STRING_AGG", "GROUP_CONCAT" -> false;
-      default -> true;
-    };
+      return call.output().type().isExactNumber() && (isRollup || function == StandardFunction.SUM);
+    }
+    boolean joinsTexts =
+        function.is(FunctionTrait.SORTS_ROWS) && function != StandardFunction.FIRST;
+    return function != StandardFunction.ANY_VALUE && !joinsTexts;
   }
 
   private static boolean isUntouched(Expression node) {

@@ -5,6 +5,7 @@ import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.optimize.aggregate.GroupingNode;
 import dev.coppice.planner.optimize.projection.PruneColumns;
 import dev.coppice.planner.plan.Generate;
@@ -78,7 +79,9 @@ public final class ViewLayouts {
       throw notRepeatable(scan.name());
     } else if (step instanceof Generate generate && generate.source() != Generate.Source.ROWNUM) {
       throw notRepeatable(
-          generate.sequence() == null ? "RANDOM" : "sequence " + generate.sequence());
+          generate.sequence() == null
+              ? generate.source().name()
+              : "sequence " + generate.sequence());
     } else if (step instanceof Scan scan && scan.partition() != null) {
       throw new CoppiceException(
           ErrorCode.INVALID_DEFINITION,
@@ -86,9 +89,8 @@ public final class ViewLayouts {
               .formatted(view.name(), scan.table()));
     }
     for (Expression node : step.ownExpressions().stream().flatMap(Expression::flatten).toList()) {
-      if (node instanceof Call call
-          && functions.functions().get(call.function()) == FunctionLibrary.Volatility.STABLE) {
-        throw notRepeatable(call.function());
+      if (node instanceof Call call && call.function().is(FunctionTrait.STABLE)) {
+        throw notRepeatable(call.function().sqlName());
       }
     }
   }

@@ -11,10 +11,10 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.optimize.predicate.FoldConstants;
+import dev.coppice.planner.function.StandardFunction;
+import dev.coppice.planner.optimize.aggregate.Measure;
 import dev.coppice.planner.plan.build.Expressions;
 import dev.coppice.planner.view.definition.ColumnLabels;
-import dev.coppice.planner.view.definition.Measure;
 import dev.coppice.planner.view.definition.PredicateImplication;
 import dev.coppice.planner.view.definition.Rollup;
 import dev.coppice.storage.core.type.DataType;
@@ -33,14 +33,14 @@ import java.util.stream.Stream;
 final class ColumnDerivation {
   private final PredicateImplication premises;
   private final FunctionLibrary functions;
-  private final FoldConstants folder;
+  private final DateRollups dates;
   private final Map<Expression, Variable> keys = new LinkedHashMap<>();
   private final Map<Measure, Variable> measures = new HashMap<>();
 
   /** The columns are the keys and then the measures. */
   ColumnDerivation(Rollup rollup, List<Variable> columns, FunctionLibrary functions) {
     this.functions = functions;
-    folder = new FoldConstants(functions);
+    dates = new DateRollups(functions);
     premises = new PredicateImplication(rollup.block().conjuncts());
     Iterator<Variable> column = columns.iterator();
     rollup.keys().forEach(key -> keys.put(premises.canonical(key), column.next()));
@@ -67,10 +67,7 @@ final class ColumnDerivation {
         .or(
             () ->
                 keys.entrySet().stream()
-                    .flatMap(
-                        key ->
-                            DateRollups.through(key.getKey(), key.getValue(), canonical, folder)
-                                .stream())
+                    .flatMap(key -> dates.through(key.getKey(), key.getValue(), canonical).stream())
                     .findFirst());
   }
 
@@ -114,12 +111,7 @@ final class ColumnDerivation {
     } else if (term instanceof Case choice) {
       return zeroForNull(choice)
           .flatMap(this::sumOf)
-          .map(
-              sum ->
-                  new Case(
-                      List.of(new Case.When(new IsNull(sum), zeroOf(sum.type()))),
-                      sum,
-                      sum.type()));
+          .map(sum -> Measure.orElse(sum, zeroOf(sum.type())));
     } else if (term instanceof Call call && isExactProduct(call)) {
       Expression one = call.operands().get(0);
       Expression other = call.operands().get(1);
@@ -132,20 +124,23 @@ final class ColumnDerivation {
     return of(Measure.summing(term));
   }
 
-  /** The text is a {@link Measure#PARTIAL_SUM}. */
+  /** The text is a {@link StandardFunction#PARTIAL_SUM}. */
   private static Expression zeroOf(DataType sum) {
     return sum.isExactNumber() ? Expressions.as(Literal.of(0L), sum) : new Literal("", sum);
   }
 
   /** A factor that is the same in all the rows of a group, such as a rate from another table. */
   private Optional<Expression> scaled(Expression term, Expression factor, Call product) {
-    DataType type = new Measure("SUM", product).type(functions);
+    DataType type = new Measure(StandardFunction.SUM, product).type(functions);
     return of(factor)
-        .flatMap(value -> sumOf(term).map(sum -> new Call("*", List.of(sum, value), type)));
+        .flatMap(
+            value ->
+                sumOf(term)
+                    .map(sum -> new Call(StandardFunction.MULTIPLY, List.of(sum, value), type)));
   }
 
   private static boolean isExactProduct(Call call) {
-    return call.function().equals("*")
+    return call.function() == StandardFunction.MULTIPLY
         && call.operands().stream().allMatch(each -> each.type().isExactNumber())
         && call.type().isExactNumber()
         && call.type().scale()
@@ -178,16 +173,17 @@ final class ColumnDerivation {
 
   private Optional<Expression> ofRepeated(Measure measure, Expression value) {
     Variable rows = requireNonNull(measures.get(Measure.ROWS));
-    if (measure.function().equals("COUNT")) {
+    if (measure.isCount()) {
       Literal none = new Literal(0L, DataType.BIGINT);
       return Optional.of(
           new Case(List.of(new Case.When(new IsNull(value), none)), rows, DataType.BIGINT));
-    } else if (measure.isIdempotent()) {
+    } else if (Measure.isIdempotent(measure.function())) {
       return Optional.of(value);
     }
     DataType sum = measure.type(functions);
-    return measure.function().equals("SUM") && value.type().isExactNumber()
-        ? Optional.of(new Call("*", List.of(Expressions.as(value, sum), rows), sum))
+    return measure.isExactSum() && value.type().isExactNumber()
+        ? Optional.of(
+            new Call(StandardFunction.MULTIPLY, List.of(Expressions.as(value, sum), rows), sum))
         : Optional.empty();
   }
 
@@ -211,11 +207,11 @@ final class ColumnDerivation {
 
   private Optional<Expression> ofBranch(
       Measure measure, Expression result, DataType widened, DataType type) {
-    boolean counts = measure.function().equals("COUNT");
+    boolean counts = measure.isCount();
     if (result instanceof Literal literal && literal.value() == null) {
       return Optional.of(new Literal(counts ? 0L : null, type));
     } else if (result instanceof Literal literal
-        && measure.function().equals("SUM")
+        && measure.isExactSum()
         && Objects.equals(literal.value(), 0L)) {
       return Optional.of(Expressions.as(literal, type));
     }

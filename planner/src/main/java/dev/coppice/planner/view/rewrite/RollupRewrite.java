@@ -6,6 +6,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.aggregate.AggregateCalls;
 import dev.coppice.planner.optimize.aggregate.GroupingNode;
+import dev.coppice.planner.optimize.aggregate.Measure;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.Limit;
@@ -21,7 +22,6 @@ import dev.coppice.planner.plan.scan.ViewSplit;
 import dev.coppice.planner.prune.ViewSplitPruner;
 import dev.coppice.planner.view.definition.ColumnLabels;
 import dev.coppice.planner.view.definition.JoinBlock;
-import dev.coppice.planner.view.definition.Measure;
 import dev.coppice.planner.view.definition.PartialGroups;
 import dev.coppice.planner.view.definition.ViewDefinition;
 import dev.coppice.storage.catalog.ViewFreshness;
@@ -58,10 +58,10 @@ final class RollupRewrite {
     for (AggregateCall call : grouped.calls()) {
       if (Measure.needsValues(call)) {
         call.variables().forEach(columns::add);
-      } else if (Measure.partsOf(call, block).isEmpty()) {
+      } else if (Measure.partsOf(call, block::valueOf).isEmpty()) {
         throw new RewriteRefusal("cannot give %s, which needs single rows", call.function());
       } else {
-        parts.addAll(Measure.partsOf(call, block));
+        parts.addAll(Measure.partsOf(call, block::valueOf));
       }
     }
     carried = List.copyOf(columns);
@@ -158,7 +158,7 @@ final class RollupRewrite {
         results.put(call.output(), calls.add(call));
       } else {
         List<Variable> parts = new ArrayList<>();
-        for (Measure part : Measure.partsOf(call, block)) {
+        for (Measure part : Measure.partsOf(call, block::valueOf)) {
           parts.add(
               calls.add(part.combiner(), List.of(partials.get(measures.indexOf(part))), null));
         }

@@ -3,6 +3,7 @@ package dev.coppice.planner.plan.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.fixture.Functions;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.ValueRows;
@@ -16,7 +17,11 @@ class FailureAnalysisTest {
     Variable column = new Variable(1, "N", operand);
     AggregateCall call =
         new AggregateCall(
-            new Variable(2, function, result), function, List.of(column), false, null);
+            new Variable(2, function, result),
+            Functions.named(function),
+            List.of(column),
+            false,
+            null);
     return FailureAnalysis.failsByItself(
         new Aggregate(new ValueRows(List.of(column), List.of()), List.of(), List.of(call)));
   }
