@@ -5,12 +5,13 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 
 /** AVG: a sum and a count. */
-public final class Average implements Accumulator {
+public final class Average implements SumAccumulator {
   private final DataType type;
   private final Accumulator sum;
   private final Count count = new Count();
@@ -34,6 +35,12 @@ public final class Average implements Accumulator {
   public void add(GroupIds groups, List<Vector> arguments) {
     sum.add(groups, arguments);
     count.add(groups, arguments);
+  }
+
+  @Override
+  public void addSum(SumVector rows) {
+    ((SumAccumulator) sum).addSum(rows);
+    count.addSum(rows);
   }
 
   @Override

@@ -2,12 +2,13 @@ package dev.coppice.engine.accumulator;
 
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 
 /** COUNT. */
-public final class Count implements Accumulator {
+public final class Count implements SumAccumulator {
   private long[] counts = new long[0];
 
   @Override
@@ -29,6 +30,12 @@ public final class Count implements Accumulator {
         counts[group]++;
       }
     }
+  }
+
+  @Override
+  public void addSum(SumVector rows) {
+    counts = GroupIds.none(1).fit(counts);
+    counts[0] += rows.size();
   }
 
   @Override

@@ -9,7 +9,7 @@ import dev.coppice.storage.core.vector.Vectors;
 import java.util.List;
 
 /** SUM of differences of timestamps. It adds microseconds, as three rounded thirds are no day. */
-final class DaysSum implements Accumulator {
+final class DaysSum implements SumAccumulator {
   private static final DataType MICROS = DataType.widestDecimal(0);
 
   private final ExactSum micros = new ExactSum(MICROS);

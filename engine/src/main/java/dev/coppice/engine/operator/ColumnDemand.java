@@ -14,15 +14,15 @@ import java.util.Set;
  * does a join turn out to be finished by its scan, so that it reads no key and drops no row.
  *
  * @param read the columns that the pipeline must have
- * @param onlyTotalled those of which no single value matters, but only each batch's total
+ * @param summed those that an aggregate without keys only sums or counts, which a scan may do
  */
-record ColumnDemand(Set<Variable> read, Set<Variable> onlyTotalled) {
+record ColumnDemand(Set<Variable> read, Set<Variable> summed) {
   static ColumnDemand allOf(Plan step) {
     return new ColumnDemand(Set.copyOf(step.outputs()), Set.of());
   }
 
   static ColumnDemand of(Aggregate aggregate) {
-    Set<Variable> totalled = new HashSet<>();
+    Set<Variable> summed = new HashSet<>();
     Set<Variable> others = new HashSet<>();
     for (AggregateCall call : aggregate.calls()) {
       boolean totals =
@@ -30,11 +30,11 @@ record ColumnDemand(Set<Variable> read, Set<Variable> onlyTotalled) {
               && call.function().is(FunctionTrait.ADDITIVE)
               && !call.distinct()
               && call.filter() == null;
-      (totals ? totalled : others).addAll(call.arguments());
+      (totals ? summed : others).addAll(call.arguments());
       call.order().forEach(key -> others.add(key.column()));
     }
-    totalled.removeIf(column -> others.contains(column) || !column.type().isExactNumber());
-    return new ColumnDemand(Set.copyOf(aggregate.input().outputs()), totalled);
+    summed.removeIf(column -> others.contains(column) || !column.type().isExactNumber());
+    return new ColumnDemand(Set.copyOf(aggregate.input().outputs()), summed);
   }
 
   List<Variable> outputsOf(Plan step) {

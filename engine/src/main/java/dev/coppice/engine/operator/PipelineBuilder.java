@@ -189,7 +189,7 @@ final class PipelineBuilder {
   private Pipeline scan(Scan scan, ColumnDemand demand) {
     return sources
         .table(scan, runtimeFilters, recorder.countersOf(scan))
-        .pipeline(demand.outputsOf(scan), demand.onlyTotalled(), runner.threads());
+        .pipeline(demand.outputsOf(scan), demand.summed(), runner.threads());
   }
 
   /** Opens a step for an operator that reads all its rows at once, and then frees what it held. */
@@ -253,12 +253,12 @@ final class PipelineBuilder {
         new HashJoin(
                 texts.join(), demand.outputsOf(join), build.layout(), buildRows, compiler, ofBuild)
             .withKeySets();
-    Set<Variable> onlyTotalled = Set.of();
+    Set<Variable> summed = Set.of();
     if (hashJoin.isFinishedByScan()) {
       recorder.noteFinishedByScan(join);
-      onlyTotalled = demand.onlyTotalled();
+      summed = demand.summed();
     }
-    ColumnDemand read = new ColumnDemand(texts.inputsFor(hashJoin.columnsRead()), onlyTotalled);
+    ColumnDemand read = new ColumnDemand(texts.inputsFor(hashJoin.columnsRead()), summed);
     Pipeline probe;
     try {
       probe = fed(join.left(), read, hashJoin.runtimeFilters());

@@ -7,6 +7,7 @@ import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.column.SelectionVector;
+import dev.coppice.storage.format.column.StoredColumn;
 import dev.coppice.storage.format.segment.OpenSegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,42 +24,41 @@ public final class ScanOutput {
 
   private final int[] positions;
   private final List<DataType> types;
-  private final BitSet onlyTotalled;
+  private final BitSet summed;
 
   /**
    * Describes the columns.
    *
    * @param positions where each is in the table
-   * @param onlyTotalled those that need only have the right total in each batch
+   * @param summed those that are only summed or counted, and so may come as a {@link SumVector}
    */
-  public ScanOutput(int[] positions, List<DataType> types, BitSet onlyTotalled) {
+  public ScanOutput(int[] positions, List<DataType> types, BitSet summed) {
     this.positions = positions;
     this.types = types;
-    this.onlyTotalled = onlyTotalled;
+    this.summed = summed;
   }
 
   /** How many rows of one chunk make a batch by themselves. Counts and totals need no row list. */
   int leastRows() {
-    return SelectionVector.CHUNK_ROWS / (onlyTotalled.cardinality() == positions.length ? 8 : 2);
+    return SelectionVector.CHUNK_ROWS / (summed.cardinality() == positions.length ? 8 : 2);
   }
 
   /** Fetches some rows of the segment that has this place in the table. */
   Batch read(OpenSegment open, int place, SelectionVector rows) {
     List<Vector> columns = new ArrayList<>(positions.length);
     for (int at = 0; at < positions.length; at++) {
-      if (positions[at] == ROW_ID) {
-        columns.add(idsOf(place, rows));
-      } else if (onlyTotalled.get(at)) {
-        columns.add(open.column(positions[at]).readForTotal(rows, types.get(at)));
-      } else {
-        Vector values = open.column(positions[at]).read(rows, types.get(at));
-        columns.add(
-            values.type().kind() == TypeKind.CHAR
-                ? ((TextVector) values).withoutPadding()
-                : values);
-      }
+      columns.add(
+          positions[at] == ROW_ID
+              ? idsOf(place, rows)
+              : read(open.column(positions[at]), at, rows));
     }
     return new Batch(columns, rows.size());
+  }
+
+  private Vector read(StoredColumn column, int at, SelectionVector rows) {
+    Vector sum = summed.get(at) ? column.sum(rows, types.get(at)) : null;
+    Vector values = sum == null ? column.read(rows, types.get(at)) : sum;
+    return values.type().kind() == TypeKind.CHAR ? ((TextVector) values).withoutPadding() : values;
   }
 
   private static Vector idsOf(int place, SelectionVector rows) {

@@ -22,20 +22,6 @@ public final class CoppiceDatabaseMetaData extends KeyMetaData {
   private static final List<String> TABLE_TYPES = List.of("MATERIALIZED VIEW", "TABLE", "VIEW");
 
   /** Those that a column can have, each at its widest, in order of their JDBC codes. */
-  private static final List<DataType> COLUMN_TYPES =
-      List.of(
-          DataType.BIGINT,
-          DataType.character(0),
-          DataType.NUMBER,
-          DataType.decimal(DataType.MAX_PRECISION, DataType.MAX_PRECISION),
-          DataType.INTEGER,
-          DataType.SMALLINT,
-          DataType.DOUBLE,
-          DataType.TEXT,
-          DataType.BOOLEAN,
-          DataType.DATE,
-          DataType.TIMESTAMP);
-
   private final BasicConnection connection;
 
   public CoppiceDatabaseMetaData(BasicConnection connection) {
@@ -179,7 +165,7 @@ public final class CoppiceDatabaseMetaData extends KeyMetaData {
             LOCAL_TYPE_NAME MINIMUM_SCALE:SMALLINT MAXIMUM_SCALE:SMALLINT SQL_DATA_TYPE:INTEGER
             SQL_DATETIME_SUB:INTEGER NUM_PREC_RADIX:INTEGER
             """);
-    for (DataType type : COLUMN_TYPES) {
+    for (DataType type : JdbcType.columnTypes()) {
       JdbcType described = JdbcType.of(type);
       types
           .row()

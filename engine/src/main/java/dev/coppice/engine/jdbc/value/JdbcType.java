@@ -1,12 +1,15 @@
 package dev.coppice.engine.jdbc.value;
 
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Duration;
 import java.time.Period;
+import java.util.Comparator;
+import java.util.List;
 
 /**
  * A SQL type as JDBC describes it.
@@ -49,5 +52,13 @@ public record JdbcType(int code, String name, Class<?> javaClass, int precision,
           new JdbcType(Types.OTHER, type.toString(), Period.class, 18, 0);
       case TIME_INTERVAL -> new JdbcType(Types.OTHER, type.toString(), Duration.class, 29, 6);
     };
+  }
+
+  /** The widest type of each kind that a column can have, in the order of their codes. */
+  public static List<DataType> columnTypes() {
+    return TypeKind.ofColumns().stream()
+        .map(DataType::of)
+        .sorted(Comparator.comparingInt(type -> of(type).code()))
+        .toList();
   }
 }

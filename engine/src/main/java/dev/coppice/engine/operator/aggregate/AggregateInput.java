@@ -2,6 +2,7 @@ package dev.coppice.engine.operator.aggregate;
 
 import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.GroupIds;
+import dev.coppice.engine.accumulator.SumAccumulator;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.function.AggregateOverload;
 import dev.coppice.engine.function.Functions;
@@ -16,6 +17,7 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowNumbers;
+import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,6 +86,10 @@ final class AggregateInput {
 
   void add(Batch batch, GroupIds groups) {
     Batch columns = batch.select(positions);
+    if (positions.length == 1 && columns.column(0) instanceof SumVector summed) {
+      ((SumAccumulator) accumulator).addSum(summed);
+      return;
+    }
     boolean[] skipped =
         filterPosition < 0 ? null : notTrue((LongVector) batch.column(filterPosition));
     for (int at = 0; at < casts.size(); at++) {

@@ -2,7 +2,7 @@ package dev.coppice.engine.operator.hash;
 
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
-import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.PhysicalType;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowSorter;
@@ -73,13 +73,13 @@ final class KeyCoder {
   }
 
   Vector decode(long[] codes, int count, boolean @Nullable [] nulls) {
-    if (type.isText()) {
+    if (type.physicalType() == PhysicalType.BYTES) {
       int[] ids = new int[count];
       Arrays.setAll(ids, row -> (int) codes[row]);
       return new TextVector(
           type, interner.size() == 0 ? TextArray.of("") : interner.entries(), ids, count, nulls);
     }
-    if (type.kind() == TypeKind.DOUBLE) {
+    if (type.physicalType() == PhysicalType.DOUBLE) {
       double[] doubles = new double[count];
       Arrays.setAll(doubles, row -> RowSorter.fromOrderedBits(codes[row]));
       return new DoubleVector(doubles, count, nulls);

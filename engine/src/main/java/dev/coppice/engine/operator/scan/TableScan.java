@@ -95,18 +95,18 @@ public final class TableScan {
   /**
    * The rows, with some of the scan's columns.
    *
-   * @param onlyTotalled the columns that need only have the right total in each batch
+   * @param summed the columns that are only summed or counted, which the scan may do itself
    */
-  public Pipeline pipeline(List<Variable> outputs, Set<Variable> onlyTotalled, int threads) {
-    BitSet totalled = new BitSet();
+  public Pipeline pipeline(List<Variable> outputs, Set<Variable> summed, int threads) {
+    BitSet summedAt = new BitSet();
     for (int at = 0; at < outputs.size(); at++) {
-      totalled.set(at, onlyTotalled.contains(outputs.get(at)));
+      summedAt.set(at, summed.contains(outputs.get(at)));
     }
     List<CandidateSegment> targets = targets();
     int[] positions = outputs.stream().mapToInt(scan::positionOf).toArray();
     List<DataType> types =
         Arrays.stream(positions).mapToObj(position -> workingType(position, targets)).toList();
-    ScanOutput output = new ScanOutput(positions, types, totalled);
+    ScanOutput output = new ScanOutput(positions, types, summedAt);
     List<Morsel> morsels = morsels(targets, threads);
     return new Pipeline(
         new BatchLayout(outputs, types),

@@ -1,7 +1,7 @@
 package dev.coppice.engine.runtime.spill;
 
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.type.TypeKind;
+import dev.coppice.storage.core.type.PhysicalType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
@@ -32,9 +32,9 @@ final class BatchDeserializer {
     List<Vector> columns = new ArrayList<>(types.size());
     for (DataType type : types) {
       boolean[] nulls = in.get() == 0 ? null : nulls(size);
-      if (type.isText()) {
+      if (type.physicalType() == PhysicalType.BYTES) {
         columns.add(text(type, size, nulls));
-      } else if (type.kind() == TypeKind.DOUBLE) {
+      } else if (type.physicalType() == PhysicalType.DOUBLE) {
         double[] values = new double[size];
         claim(8 * size).asDoubleBuffer().get(values);
         columns.add(new DoubleVector(values, size, nulls));

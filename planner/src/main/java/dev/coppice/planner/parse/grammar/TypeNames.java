@@ -7,6 +7,8 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.NameSuggestions;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.TypeKind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.antlr.v4.runtime.Token;
@@ -15,21 +17,8 @@ import org.antlr.v4.runtime.Token;
 public final class TypeNames {
   private static final int DOUBLE_BITS = 53;
 
-  private static final List<String> USUAL =
-      List.of(
-          "BOOLEAN",
-          "SMALLINT",
-          "INTEGER",
-          "BIGINT",
-          "NUMBER",
-          "DECIMAL",
-          "DOUBLE",
-          "CHAR",
-          "VARCHAR",
-          "VARCHAR2",
-          "TEXT",
-          "DATE",
-          "TIMESTAMP");
+  private static final Set<String> UNSUPPORTED =
+      Set.of("TIME TIMESTAMPTZ INTERVAL BLOB RAW BINARY VARBINARY BYTEA LONG JSON UUID".split(" "));
 
   private TypeNames() {}
 
@@ -64,24 +53,22 @@ public final class TypeNames {
       case "VARCHAR", "VARCHAR2", "NVARCHAR", "NVARCHAR2", "CHARACTER VARYING", "CHAR VARYING" ->
           DataType.varchar(length(type, 0));
       case "TEXT", "STRING", "CLOB", "NCLOB" -> plain(DataType.TEXT, type);
-      case "DATE" -> plain(DataType.DATE, type);
       case "TIMESTAMP", "DATETIME" -> timestamp(type);
-      case "TIME",
-          "TIMESTAMPTZ",
-          "INTERVAL",
-          "BLOB",
-          "RAW",
-          "BINARY",
-          "VARBINARY",
-          "BYTEA",
-          "LONG",
-          "JSON",
-          "UUID" ->
-          throw new CoppiceException(
-              ErrorCode.UNSUPPORTED, "the type %s is not supported".formatted(name));
-      default ->
-          throw invalid("there is no type " + name + NameSuggestions.suggestion(name, USUAL));
+      default -> plain(DataType.of(kindNamed(name)), type);
     };
+  }
+
+  /** A type with no synonym and no parameter needs no case above. */
+  private static TypeKind kindNamed(String name) {
+    List<String> usual = new ArrayList<>(List.of("VARCHAR2", "TEXT"));
+    TypeKind.ofColumns().forEach(kind -> usual.add(kind.name()));
+    if (usual.contains(name)) {
+      return TypeKind.valueOf(name);
+    } else if (UNSUPPORTED.contains(name)) {
+      throw new CoppiceException(
+          ErrorCode.UNSUPPORTED, "the type %s is not supported".formatted(name));
+    }
+    throw invalid("there is no type " + name + NameSuggestions.suggestion(name, usual));
   }
 
   private static DataType plain(DataType result, DataTypeContext type) {

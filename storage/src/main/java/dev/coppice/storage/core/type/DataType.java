@@ -46,9 +46,17 @@ public record DataType(TypeKind kind, int precision, int scale) {
   public static final DataType DAY_INTERVAL = of(TypeKind.DAY_INTERVAL);
   public static final DataType TIME_INTERVAL = of(TypeKind.TIME_INTERVAL);
 
-  /** The type of a kind that needs no precision or scale. */
+  /** The type of a kind that has the most digits, or no limit on its length. */
   public static DataType of(TypeKind kind) {
-    return new DataType(kind, 0, 0);
+    return switch (kind) {
+      case SMALLINT -> SMALLINT;
+      case INTEGER -> INTEGER;
+      case BIGINT -> BIGINT;
+      case DECIMAL -> decimal(MAX_PRECISION, MAX_PRECISION);
+      case NUMBER -> NUMBER;
+      case DAYS -> DAYS;
+      default -> new DataType(kind, 0, 0);
+    };
   }
 
   public static DataType decimal(int precision, int scale) {

@@ -12,6 +12,8 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A type without its precision, scale or length, and what there is to know of its values: their
@@ -220,6 +222,11 @@ public enum TypeKind {
       }
     }
     throw new IllegalArgumentException("unknown value " + tag);
+  }
+
+  /** The kinds that a column can be declared with. */
+  public static List<TypeKind> ofColumns() {
+    return Stream.of(ALL).filter(kind -> kind.isStorable() && kind != DAYS).toList();
   }
 
   public Family family() {

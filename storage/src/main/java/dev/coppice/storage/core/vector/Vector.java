@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * the same type; whether they are {@link LongVector} or {@link WideVector} can differ from batch to
  * batch.
  */
-public abstract sealed class Vector permits LongVector, WideVector, DoubleVector, TextVector {
+public abstract sealed class Vector
+    permits LongVector, WideVector, DoubleVector, TextVector, SumVector {
   private final DataType type;
   private final int size;
   private final boolean @Nullable [] nulls;

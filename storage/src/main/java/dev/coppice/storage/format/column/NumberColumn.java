@@ -5,12 +5,14 @@ import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Decimals;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Values of a discrete type, less a common power of ten: 1500 and 2500 are 15 and 25 at scale -2.
@@ -70,9 +72,8 @@ final class NumberColumn extends CodedColumn {
     return WideColumn.shift(WideVector.of(numbers(rows)), shift, type);
   }
 
-  /** The first row gets the whole total, and the others 0. */
   @Override
-  public Vector readForTotal(SelectionVector rows, DataType type) {
+  public @Nullable SumVector sum(SelectionVector rows, DataType type) {
     int shift = Math.max(0, type.scale() - scale);
     long factor = Decimals.powerOfTen(Math.min(shift, Decimals.LONG_DIGITS));
     if (shift > Decimals.LONG_DIGITS
@@ -81,11 +82,10 @@ final class NumberColumn extends CodedColumn {
         || validity().hasNulls()
         || !codes().fitInts()
         || !rows.suitsMask(0.1 * codes().width())) {
-      return read(rows, type);
+      return null;
     }
-    long[] values = new long[rows.size()];
-    values[0] = (CodeSums.of(codes(), rows) + base() * rows.size()) * factor;
-    return new LongVector(type, values, values.length, null, LongVector.bitsOf(values[0]));
+    long sum = (CodeSums.of(codes(), rows) + base() * rows.size()) * factor;
+    return new SumVector(new LongVector(type, new long[] {sum}, 1, null), rows.size());
   }
 
   private int bits(long factor) {

@@ -2,8 +2,10 @@ package dev.coppice.storage.format.column;
 
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.arrow.ArrowColumn;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column of a segment, read where it lies. Any number of threads may read it while its file is
@@ -58,12 +60,9 @@ public abstract sealed class StoredColumn
    */
   public abstract Vector read(SelectionVector rows, DataType type);
 
-  /**
-   * Values for some rows that have the same total and the same NULLs as theirs, for a reader that
-   * only adds them up. They may be quicker to get than the rows' own.
-   */
-  public Vector readForTotal(SelectionVector rows, DataType type) {
-    return read(rows, type);
+  /** The sum of some rows, if the codes can be added up where they lie and that is quicker. */
+  public @Nullable SumVector sum(SelectionVector rows, DataType type) {
+    return null;
   }
 
   /** A test of which rows have a value in the set. */
