@@ -7,9 +7,9 @@ import dev.coppice.planner.bind.SampleSchema;
 import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.resolve.FileCatalog;
-import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.ParsedStatement;
+import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.segment.Segment;
@@ -163,7 +163,7 @@ class PlannerTest {
     PartitionBound bound =
         planner.boundOf(
             "P",
-            ((Alteration.AddPartition) alter.alterations().get(0)).partition().bound(),
+            ((PartitionMaintenance.AddPartition) alter.alterations().get(0)).partition().bound(),
             List.of(new Column("K", keyType, true)),
             PartitionScheme.of(PartitionMethod.RANGE, List.of(0)));
     return ((PartitionBound.Below) bound).limit().stream().findFirst().orElse(null);

@@ -1,10 +1,12 @@
 package dev.coppice.engine.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.expression.ExpressionCompiler;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ProcedureCall;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import java.util.HashMap;
 import java.util.List;
@@ -16,15 +18,14 @@ import org.jspecify.annotations.Nullable;
 public final class CallArguments {
   private final Map<String, @Nullable String> values = new HashMap<>();
 
-  public CallArguments(ProcedureCall call, List<Literal> binds, CommandContext context) {
+  public CallArguments(ProcedureCall call, CommandContext context) {
     values.putAll(call.constants());
-    ExpressionCompiler compiler = new ExpressionCompiler(context.bindingsOf(binds));
+    List<DataType> types = requireNonNull(CommandContext.typesOf(context.binds()));
+    ExpressionCompiler compiler = new ExpressionCompiler(context.bindings());
     call.expressions()
         .forEach(
             (parameter, argument) -> {
-              Object value =
-                  compiler.constant(
-                      context.planner().argumentOf(argument, CommandContext.typesOf(binds)));
+              Object value = compiler.constant(context.planner().argumentOf(argument, types));
               values.put(parameter, value == null ? null : Values.toText(value));
             });
   }

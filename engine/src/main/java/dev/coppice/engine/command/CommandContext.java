@@ -1,5 +1,7 @@
 package dev.coppice.engine.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.file.FileAccess;
@@ -17,16 +19,22 @@ import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.write.IndexBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a session lends to a command. */
+/**
+ * What a command runs with.
+ *
+ * @param binds the values of the parameters; null if an EXPLAIN leaves some unbound
+ */
 public record CommandContext(
     Transaction transaction,
     Planner planner,
@@ -34,7 +42,22 @@ public record CommandContext(
     StatementControl control,
     FileAccess fileAccess,
     Dictionary dictionary,
+    @Nullable List<Literal> binds,
     List<String> warnings) {
+
+  /** The same, for one entry of a batch. */
+  public CommandContext withBinds(List<Literal> values) {
+    return new CommandContext(
+        transaction, planner, session, control, fileAccess, dictionary, values, warnings);
+  }
+
+  public void apply(Change change) {
+    transaction.apply(change);
+  }
+
+  public DataFiles dataFiles() {
+    return transaction.files();
+  }
 
   public void warn(String warning) {
     warnings.add(warning);
@@ -57,6 +80,10 @@ public record CommandContext(
     return new PooledWriteResources(control, transaction.files());
   }
 
+  public QueryPlan plan(Statement.RowSource source) {
+    return plan(source, typesOf(binds));
+  }
+
   /**
    * With no types, the parameters get those that their context suggests. The plan's PARALLEL hint
    * then binds all the statement's work.
@@ -67,18 +94,15 @@ public record CommandContext(
     return plan;
   }
 
-  public static List<DataType> typesOf(List<Literal> binds) {
-    return binds.stream().map(Literal::type).toList();
+  public static @Nullable List<DataType> typesOf(@Nullable List<Literal> binds) {
+    return binds == null ? null : binds.stream().map(Literal::type).toList();
   }
 
-  static List<@Nullable Object> valuesOf(List<Literal> binds) {
-    List<@Nullable Object> values = new ArrayList<>(binds.size());
-    binds.forEach(bind -> values.add(bind.value()));
-    return values;
-  }
-
-  public Bindings bindingsOf(List<Literal> binds) {
-    return new Bindings(valuesOf(binds), session.now(), session, snapshot());
+  /** Reads the clock, so each call gives a later time. */
+  public Bindings bindings() {
+    List<@Nullable Object> values = new ArrayList<>();
+    requireNonNull(binds).forEach(bind -> values.add(bind.value()));
+    return new Bindings(values, session.now(), session, snapshot());
   }
 
   /** What a statement's PARTITION clause means, if it has one. */

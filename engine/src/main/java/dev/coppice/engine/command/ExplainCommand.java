@@ -1,26 +1,22 @@
 package dev.coppice.engine.command;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.expression.BuiltinFunctions;
 import dev.coppice.planner.explain.Explanation;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** EXPLAIN in all its forms. Of a change it explains, or runs, only the query for its rows. */
 public final class ExplainCommand {
   private ExplainCommand() {}
 
-  public static CommandResult run(
-      Statement.Explain explain, @Nullable List<Literal> binds, CommandContext context) {
-    List<DataType> types = binds == null ? null : CommandContext.typesOf(binds);
+  public static CommandResult run(Statement.Explain explain, CommandContext context) {
+    List<DataType> types = CommandContext.typesOf(context.binds());
     if (explain.mode() == Statement.Explain.Mode.PASSES) {
       return show(
           context
@@ -37,7 +33,7 @@ public final class ExplainCommand {
         headed(
             explain.subject(),
             explain.mode() == Statement.Explain.Mode.ANALYZE
-                ? analyze(plan, requireNonNull(binds), context)
+                ? analyze(plan, context)
                 : describe(plan, context));
     if (explain.mode() != Statement.Explain.Mode.STORE) {
       return show(explain.asJson() ? explanation.json() : explanation.lines());
@@ -59,8 +55,8 @@ public final class ExplainCommand {
     return Explanation.of(plan, context.snapshot(), BuiltinFunctions.LIBRARY);
   }
 
-  private static Explanation analyze(QueryPlan plan, List<Literal> binds, CommandContext context) {
-    try (QueryRun run = QueryRun.startTimed(plan, binds, context)) {
+  private static Explanation analyze(QueryPlan plan, CommandContext context) {
+    try (QueryRun run = QueryRun.startTimed(plan, context)) {
       while (run.next() != null) {
         YieldPoint.pass();
       }

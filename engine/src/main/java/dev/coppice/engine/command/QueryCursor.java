@@ -1,7 +1,6 @@
 package dev.coppice.engine.command;
 
 import dev.coppice.engine.runtime.schedule.StatementControl;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.Origin;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.catalog.table.Column;
@@ -34,8 +33,8 @@ public final class QueryCursor implements ResultCursor {
   }
 
   /** Starts the query and waits for its first rows, so that most errors come from this call. */
-  public static ResultCursor open(QueryPlan plan, List<Literal> binds, CommandContext context) {
-    QueryCursor cursor = new QueryCursor(plan, QueryRun.start(plan, binds, context), context);
+  public static ResultCursor open(QueryPlan plan, CommandContext context) {
+    QueryCursor cursor = new QueryCursor(plan, QueryRun.start(plan, context), context);
 
     cursor.first = cursor.next();
     return cursor;

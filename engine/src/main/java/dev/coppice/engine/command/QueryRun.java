@@ -3,12 +3,10 @@ package dev.coppice.engine.command;
 import dev.coppice.engine.dictionary.PartitionsRead;
 import dev.coppice.engine.operator.Execution;
 import dev.coppice.engine.operator.SystemRows;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.RetainedSnapshot;
 import dev.coppice.storage.core.vector.Batch;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +18,7 @@ public final class QueryRun implements AutoCloseable {
   private final Execution execution;
   private final PartitionsRead partitionsRead;
 
-  private QueryRun(QueryPlan plan, List<Literal> binds, CommandContext context, boolean timed) {
+  private QueryRun(QueryPlan plan, CommandContext context, boolean timed) {
     // Taken first, so that the query itself sees the partitions of the statement before it.
     SystemRows systemRows = context.systemRows();
     this.snapshot = context.transaction().retain();
@@ -30,7 +28,7 @@ public final class QueryRun implements AutoCloseable {
               plan,
               snapshot.snapshot(),
               snapshot.files(),
-              context.bindingsOf(binds),
+              context.bindings(),
               systemRows,
               context.control(),
               timed);
@@ -42,13 +40,13 @@ public final class QueryRun implements AutoCloseable {
     }
   }
 
-  public static QueryRun start(QueryPlan plan, List<Literal> binds, CommandContext context) {
-    return new QueryRun(plan, binds, context, false);
+  public static QueryRun start(QueryPlan plan, CommandContext context) {
+    return new QueryRun(plan, context, false);
   }
 
   /** Also measures the time of each step. */
-  static QueryRun startTimed(QueryPlan plan, List<Literal> binds, CommandContext context) {
-    return new QueryRun(plan, binds, context, true);
+  static QueryRun startTimed(QueryPlan plan, CommandContext context) {
+    return new QueryRun(plan, context, true);
   }
 
   public @Nullable Batch next() {

@@ -1,7 +1,6 @@
 /**
- * What each statement does, one class for each. A command works inside a transaction that the
- * session opens, and undoes if the command fails. Start with {@link
- * dev.coppice.engine.session.StatementDispatcher}.
+ * The commands, which carry out statements. A command works inside a transaction that the session
+ * opens, and undoes if the command fails. The session's {@code StatementDispatcher} chooses it.
  */
 @NullMarked
 package dev.coppice.engine.command;

@@ -196,10 +196,10 @@ public class CoppicePreparedStatement extends CoppiceStatement implements TypedS
   /** It throws if the types are not what is wrong. */
   private boolean fits(Invocation typed) {
     try {
-      session().checkTypes(typed);
+      session().describer().checkTypes(typed);
       return true;
     } catch (CoppiceException e) {
-      session().checkTypes(untyped(typed));
+      session().describer().checkTypes(untyped(typed));
       return false;
     }
   }
@@ -220,7 +220,7 @@ public class CoppicePreparedStatement extends CoppiceStatement implements TypedS
     Invocation invocation = invocation();
     return invocation.returnsRows()
         ? new CoppiceResultSetMetaData(
-            connection().call(() -> session().describeResult(invocation)))
+            connection().call(() -> session().describer().resultOf(invocation)))
         : null;
   }
 
@@ -236,10 +236,16 @@ public class CoppicePreparedStatement extends CoppiceStatement implements TypedS
   }
 
   private List<DataType> parameterTypes() {
-    List<DataType> types = new ArrayList<>(session().parameterTypes(parsed));
+    List<DataType> types = new ArrayList<>(session().describer().parameterTypes(parsed));
     if (isFunctionCall()) {
       types.set(
-          0, session().describeResult(new Invocation(parsed, List.of())).columns().get(0).type());
+          0,
+          session()
+              .describer()
+              .resultOf(new Invocation(parsed, List.of()))
+              .columns()
+              .get(0)
+              .type());
     }
     return types;
   }

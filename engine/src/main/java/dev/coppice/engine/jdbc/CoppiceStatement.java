@@ -2,13 +2,12 @@ package dev.coppice.engine.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.command.BatchResult;
 import dev.coppice.engine.command.CommandResult;
 import dev.coppice.engine.command.GeneratedKeys;
 import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.engine.jdbc.base.BasicStatement;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
-import dev.coppice.engine.session.Cancellation;
+import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.engine.session.Invocation;
 import dev.coppice.engine.session.OpenHandles;
 import dev.coppice.engine.session.QueuedBatch;
@@ -34,7 +33,7 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
   private final CoppiceConnection connection;
   private @Nullable QueuedBatch batch;
   private OpenHandles.@Nullable Handle batchHandle;
-  private volatile @Nullable Cancellation running;
+  private volatile @Nullable StatementControl running;
   private @Nullable CoppiceResultSet results;
   private List<String> warnings = List.of();
   private final List<String> databaseWarnings = new ArrayList<>();
@@ -125,7 +124,7 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
     int maxFieldSize = getMaxFieldSize();
     int fetchSize = getFetchSize();
     CommandResult result =
-        perform(keyChoice, cancellation -> session().execute(invocation, keys, cancellation));
+        perform(keyChoice, control -> session().execute(invocation, keys, control));
     if (result instanceof ResultCursor cursor) {
       results = new CoppiceResultSet(connection, this, cursor);
       results.limitTo(maxRows, maxFieldSize);
@@ -220,8 +219,8 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
 
   private List<Long> runBatch() throws SQLException {
     try {
-      BatchResult result =
-          perform(keyChoice(), cancellation -> session().executeBatch(batch(), keys, cancellation));
+      QueuedBatch.Result result =
+          perform(keyChoice(), control -> session().executeBatch(batch(), keys, control));
       warnings = result.warnings();
       return result.counts();
     } catch (SQLException e) {
@@ -236,17 +235,18 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
     }
   }
 
-  private <T> T perform(GeneratedKeys.@Nullable Choice keyChoice, Function<Cancellation, T> work)
+  private <T> T perform(
+      GeneratedKeys.@Nullable Choice keyChoice, Function<StatementControl, T> work)
       throws SQLException {
     reset();
     if (keyChoice != null) {
       keys = session().newKeys(keyChoice);
       keysHandle = session().handles().add(this, keys::close);
     }
-    Cancellation cancellation = new Cancellation(Duration.ofSeconds(timeoutSeconds));
-    running = cancellation;
+    StatementControl control = session().newControl(Duration.ofSeconds(timeoutSeconds));
+    running = control;
     try {
-      return SqlExceptions.call(() -> work.apply(cancellation));
+      return SqlExceptions.call(() -> work.apply(control));
     } catch (SQLException e) {
       discardKeys();
       throw e;
@@ -309,14 +309,17 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
 
   @Override
   public OptionalDouble fractionDone() {
-    Cancellation cancellation = running;
-    return cancellation == null ? OptionalDouble.empty() : cancellation.fractionDone();
+    StatementControl control = running;
+    long expected = control == null ? 0 : control.progress().expected();
+    return control == null || expected == 0
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(Math.min(1, (double) control.progress().done() / expected));
   }
 
   private void stopRunning() {
-    Cancellation cancellation = running;
-    if (cancellation != null) {
-      cancellation.cancel();
+    StatementControl control = running;
+    if (control != null) {
+      control.cancel();
     }
   }
 

@@ -12,9 +12,9 @@ final class CallLock {
   private final ReentrantLock lock = new ReentrantLock();
 
   /** Gives up the wait if the statement is stopped. */
-  <T> T call(StatementControl limits, Supplier<T> work) {
+  <T> T call(StatementControl control, Supplier<T> work) {
     while (!tryLock()) {
-      limits.throwIfStopping();
+      control.throwIfStopping();
     }
     try {
       return work.get();

@@ -1,8 +1,6 @@
 package dev.coppice.engine.session;
 
-import dev.coppice.engine.runtime.schedule.ActivityCounter;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -21,31 +19,7 @@ public record Invocation(ParsedStatement parsed, List<Literal> binds) {
   }
 
   public boolean returnsRows() {
-    return statement() instanceof Statement.Select
-        || statement() instanceof Statement.CheckDatabase
-        || (statement() instanceof Statement.Explain explain
-            && explain.mode() != Statement.Explain.Mode.STORE);
-  }
-
-  /** Whether it changes the database. */
-  boolean writes() {
-    return !(statement() instanceof Statement.Select
-        || statement() instanceof Statement.Explain
-        || statement() instanceof Statement.CopyTo
-        || statement() instanceof Statement.Backup
-        || statement() instanceof Statement.CheckDatabase);
-  }
-
-  /** What counts it if it uses several threads. */
-  ActivityCounter parallelCounter() {
-    if (returnsRows() || statement() instanceof Statement.CopyTo) {
-      return ActivityCounter.QUERIES_PARALLELIZED;
-    }
-    return statement() instanceof Statement.Insert
-            || statement() instanceof Modification
-            || statement() instanceof Statement.Copy
-        ? ActivityCounter.DML_PARALLELIZED
-        : ActivityCounter.DDL_PARALLELIZED;
+    return statement().kind().returnsRows();
   }
 
   /** The values, or null if some are missing. */
@@ -55,10 +29,8 @@ public record Invocation(ParsedStatement parsed, List<Literal> binds) {
 
   /** Only a plan that is not run can do without its values. */
   void requireBinds() {
-    boolean onlyPlanned =
-        statement() instanceof Statement.Explain explain
-            && explain.mode() != Statement.Explain.Mode.ANALYZE;
-    if (bindsIfComplete() == null && !onlyPlanned) {
+
+    if (bindsIfComplete() == null && statement().needsBinds()) {
       String name = parsed.parameters().get(binds.size());
       throw new CoppiceException(
           ErrorCode.UNBOUND_PARAMETER,

@@ -28,22 +28,25 @@ public final class QueuedBatch implements AutoCloseable {
   /** Long texts end a page early, as no budget counts the page that is being filled. */
   private static final int PAGE_CHARACTERS = 1 << 20;
 
+  /** How many rows each entry changed, and the warnings of them all. */
+  public record Result(List<Long> counts, List<String> warnings) {}
+
   private final MemoryAccount memory;
-  private final BatchBuffer stash;
+  private final BatchBuffer buffer;
   private final List<BatchPage> pages = new ArrayList<>();
 
   /** The entries of the page that is being filled, by the types of their values. */
-  private final Map<List<DataType>, Gathered> open = new LinkedHashMap<>();
+  private final Map<List<DataType>, GroupBuilder> open = new LinkedHashMap<>();
 
   private @Nullable ParsedStatement statement;
-  private Gathered latest = new Gathered(List.of());
+  private GroupBuilder latest = new GroupBuilder(List.of());
   private int inPages;
   private int inOpenPage;
   private long characters;
 
   QueuedBatch(StatementControl control) {
     this.memory = new MemoryAccount(control.memory(), ScratchFile::temporary);
-    this.stash = new BatchBuffer(memory.reserveFor("a batch"));
+    this.buffer = new BatchBuffer(memory.reserveFor("a batch"));
   }
 
   public void add(Invocation invocation) {
@@ -52,13 +55,13 @@ public final class QueuedBatch implements AutoCloseable {
     if (!invocation.parsed().equals(statement)) {
       endPage();
       statement = invocation.parsed();
-      latest = new Gathered(List.of());
+      latest = new GroupBuilder(List.of());
     } else if (inOpenPage == Batch.TARGET_SIZE || characters > PAGE_CHARACTERS) {
       endPage();
     }
     List<Literal> binds = invocation.binds();
     if (inOpenPage == 0 || !latest.takes(binds)) {
-      latest = open.computeIfAbsent(latest.typesFor(binds), Gathered::new);
+      latest = open.computeIfAbsent(latest.typesFor(binds), GroupBuilder::new);
     }
     characters += latest.add(inOpenPage++, binds);
   }
@@ -66,7 +69,7 @@ public final class QueuedBatch implements AutoCloseable {
   private void endPage() {
     if (inOpenPage > 0) {
       List<BatchPage.Group> groups =
-          open.values().stream().map(group -> group.keptIn(stash)).toList();
+          open.values().stream().map(group -> group.keptIn(buffer)).toList();
       pages.add(new BatchPage(requireNonNull(statement), inPages, inOpenPage, groups));
       open.clear();
       inPages += inOpenPage;
@@ -92,12 +95,12 @@ public final class QueuedBatch implements AutoCloseable {
   }
 
   /** Entries whose values have the same types. */
-  private static final class Gathered {
+  private static final class GroupBuilder {
     private final List<DataType> types;
     private final ImmutableIntArray.Builder entries = ImmutableIntArray.builder();
     private final BindColumn[] columns;
 
-    Gathered(List<DataType> types) {
+    GroupBuilder(List<DataType> types) {
       this.types = types;
       columns = types.stream().map(BindColumn::new).toArray(BindColumn[]::new);
     }
@@ -134,10 +137,10 @@ public final class QueuedBatch implements AutoCloseable {
       return characters;
     }
 
-    BatchPage.Group keptIn(BatchBuffer stash) {
+    BatchPage.Group keptIn(BatchBuffer buffer) {
       ImmutableIntArray places = entries.build().trimmed();
       List<Vector> vectors = Stream.of(columns).map(BindColumn::toVector).toList();
-      return new BatchPage.Group(types, places, stash.add(new Batch(vectors, places.length())));
+      return new BatchPage.Group(types, places, buffer.add(new Batch(vectors, places.length())));
     }
   }
 }

@@ -1,9 +1,12 @@
 package dev.coppice.engine.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.engine.view.RefreshContext;
 import dev.coppice.engine.view.ViewMaintenance;
 import dev.coppice.planner.Planner;
+import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.Store;
 import dev.coppice.storage.Transaction;
 import dev.coppice.storage.catalog.MaterializedView;
@@ -15,6 +18,7 @@ import dev.coppice.storage.write.MergeHost;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +63,22 @@ final class SessionTransaction {
     return open != null || !autoCommit;
   }
 
-  void begin() {
+  void execute(Statement.TransactionControl statement, StatementControl control) {
+    Supplier<Savepoints.Point> named =
+        () -> savepoints().named(requireNonNull(statement.savepoint()));
+    Runnable action =
+        switch (statement.action()) {
+          case BEGIN -> this::begin;
+          case COMMIT -> () -> commit(control);
+          case ROLLBACK -> this::rollback;
+          case SAVEPOINT -> () -> savepoints().set(statement.savepoint());
+          case ROLLBACK_TO -> () -> savepoints().rollBackTo(named.get());
+          case RELEASE -> () -> savepoints().release(named.get());
+        };
+    action.run();
+  }
+
+  private void begin() {
     if (open != null) {
       throw new CoppiceException(
           ErrorCode.TRANSACTION_STATE,
@@ -81,7 +100,7 @@ final class SessionTransaction {
   private void commit(Transaction transaction, StatementControl control) {
     List<MaterializedView> views = ViewMaintenance.viewsTouchedBy(transaction);
     if (!views.isEmpty()) {
-      maintenance(transaction, control, shop -> ViewMaintenance.settle(views, shop));
+      maintenance(transaction, control, refresh -> ViewMaintenance.settle(views, refresh));
     }
     Snapshot followed = transaction.commit(new PooledCommitHost(planner, control));
     try {
@@ -95,7 +114,7 @@ final class SessionTransaction {
   private void catchUp(List<MaterializedView> views, StatementControl control) {
     if (!views.isEmpty()) {
       try (Transaction own = store.begin(merges)) {
-        maintenance(own, control, shop -> ViewMaintenance.catchUp(views, shop));
+        maintenance(own, control, refresh -> ViewMaintenance.catchUp(views, refresh));
         own.commit(new PooledCommitHost(planner, control));
       }
     }

@@ -5,6 +5,7 @@ import dev.coppice.engine.expression.BuiltinFunctions;
 import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.DatabaseActivity;
 import dev.coppice.engine.runtime.schedule.Scheduler;
+import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.Planner;
 import dev.coppice.storage.Store;
 import java.nio.file.Path;
@@ -30,6 +31,7 @@ final class SharedDatabase {
   private final DatabaseActivity activity;
   private final Planner planner = new Planner(BuiltinFunctions.LIBRARY, Dictionary.TABLES);
   private final Map<Long, MemoryBudget> budgets = new ConcurrentHashMap<>();
+  private final Scheduler scheduler = Scheduler.shared();
   private int sessions;
 
   private SharedDatabase(Store store, DatabaseActivity activity) {
@@ -81,7 +83,7 @@ final class SharedDatabase {
     } finally {
       if (noneIsOpen()) {
         // Nothing may now keep the driver from being unloaded.
-        Scheduler.shared().dismissWorkers();
+        scheduler.dismissWorkers();
         RecordMethods.forget();
       }
     }
@@ -99,6 +101,14 @@ final class SharedDatabase {
 
   DatabaseActivity activity() {
     return activity;
+  }
+
+  Scheduler scheduler() {
+    return scheduler;
+  }
+
+  StatementControl newControl(int threads, MemoryBudget budget) {
+    return new StatementControl(scheduler, threads, budget, activity);
   }
 
   Planner planner() {

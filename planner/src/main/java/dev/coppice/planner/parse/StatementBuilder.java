@@ -29,6 +29,7 @@ import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.Statement;
+import dev.coppice.planner.statement.Statement.TransactionControl.Action;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -164,31 +165,31 @@ final class StatementBuilder extends CoppiceBaseVisitor<Statement> {
 
   @Override
   public Statement visitBegin(BeginContext context) {
-    return new Statement.Begin();
+    return new Statement.TransactionControl(Action.BEGIN, null);
   }
 
   @Override
   public Statement visitCommit(CommitContext context) {
-    return new Statement.Commit();
+    return new Statement.TransactionControl(Action.COMMIT, null);
   }
 
   @Override
   public Statement visitRollback(RollbackContext context) {
-    return new Statement.Rollback();
+    return new Statement.TransactionControl(Action.ROLLBACK, null);
   }
 
   @Override
   public Statement visitSavepoint(CoppiceParser.SavepointContext context) {
-    return new Statement.SetSavepoint(Tokens.name(context.name()));
+    return new Statement.TransactionControl(Action.SAVEPOINT, Tokens.name(context.name()));
   }
 
   @Override
   public Statement visitRollbackTo(CoppiceParser.RollbackToContext context) {
-    return new Statement.RollbackTo(Tokens.name(context.name()));
+    return new Statement.TransactionControl(Action.ROLLBACK_TO, Tokens.name(context.name()));
   }
 
   @Override
   public Statement visitRelease(CoppiceParser.ReleaseContext context) {
-    return new Statement.ReleaseSavepoint(Tokens.name(context.name()));
+    return new Statement.TransactionControl(Action.RELEASE, Tokens.name(context.name()));
   }
 }

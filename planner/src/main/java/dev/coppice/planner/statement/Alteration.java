@@ -6,9 +6,6 @@ import org.jspecify.annotations.Nullable;
 /** One step of ALTER TABLE. */
 public sealed interface Alteration
     permits PartitionMaintenance,
-        Alteration.SetInterval,
-        Alteration.AddPartition,
-        Alteration.DropPartition,
         Alteration.RenameTable,
         Alteration.AddColumn,
         Alteration.ModifyColumn,
@@ -17,38 +14,87 @@ public sealed interface Alteration
         Alteration.AddConstraints,
         Alteration.DropConstraint,
         Alteration.SwitchConstraint {
-  /** SET INTERVAL. With no width, the table becomes an ordinary range table. */
-  record SetInterval(@Nullable Query width) implements Alteration {}
 
-  /** ADD PARTITION, or ADD SUBPARTITION into a partition. */
-  record AddPartition(PartitionDefinition partition, @Nullable PartitionName into)
-      implements Alteration {}
+  void accept(Visitor visitor);
 
-  /** DROP PARTITION or DROP SUBPARTITION. */
-  record DropPartition(PartitionName partition) implements Alteration {}
+  /** Has a method for each, so that one which is not handled fails to compile. */
+  interface Visitor {
+    void visit(PartitionMaintenance step);
+
+    void visit(RenameTable step);
+
+    void visit(AddColumn step);
+
+    void visit(ModifyColumn step);
+
+    void visit(RenameColumn step);
+
+    void visit(DropColumns step);
+
+    void visit(AddConstraints step);
+
+    void visit(DropConstraint step);
+
+    void visit(SwitchConstraint step);
+  }
 
   /** RENAME TO. */
-  record RenameTable(String newName) implements Alteration {}
+  record RenameTable(String newName) implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** ADD COLUMN. */
-  record AddColumn(ColumnDefinition column, boolean ifNotExists) implements Alteration {}
+  record AddColumn(ColumnDefinition column, boolean ifNotExists) implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** MODIFY or ALTER COLUMN. What the definition leaves out stays as it is. */
-  record ModifyColumn(ColumnDefinition column) implements Alteration {}
+  record ModifyColumn(ColumnDefinition column) implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** RENAME COLUMN. */
-  record RenameColumn(String column, String newName) implements Alteration {}
+  record RenameColumn(String column, String newName) implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** DROP COLUMN. To cascade is to drop the constraints that also concern other columns. */
   record DropColumns(List<String> columns, boolean ifExists, boolean cascade)
-      implements Alteration {}
+      implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** ADD CONSTRAINT, of some that may refer to each other. */
-  record AddConstraints(List<ConstraintDefinition> constraints) implements Alteration {}
+  record AddConstraints(List<ConstraintDefinition> constraints) implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** DROP CONSTRAINT. To cascade is to drop the foreign keys that need it. */
   record DropConstraint(ConstraintName constraint, boolean ifExists, boolean cascade)
-      implements Alteration {}
+      implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /**
    * ENABLE, DISABLE or MODIFY CONSTRAINT. To cascade is to disable the foreign keys that need it.
@@ -56,7 +102,12 @@ public sealed interface Alteration
    * @param enforced null if the statement names only states that have no effect, such as RELY
    */
   record SwitchConstraint(ConstraintName constraint, @Nullable Boolean enforced, boolean cascade)
-      implements Alteration {}
+      implements Alteration {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /**
    * A constraint by its name; with none, the unique key on the columns; with neither, the primary

@@ -2,10 +2,66 @@ package dev.coppice.planner.statement;
 
 import dev.coppice.storage.catalog.RefreshPolicy;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that creates, alters or drops something. Objects are named by their catalog keys. */
 public sealed interface Definition extends Statement {
+  @Override
+  default Kind kind() {
+    return Kind.DDL;
+  }
+
+  @Override
+  default <R> R accept(Statement.Visitor<R> visitor) {
+    return visitor.visit(this);
+  }
+
+  void accept(Visitor visitor);
+
+  /** Has a method for each, so that one which is not handled fails to compile. */
+  interface Visitor {
+    void visit(CreateTable statement);
+
+    void visit(AlterTable statement);
+
+    void visit(Rename statement);
+
+    void visit(Truncate statement);
+
+    void visit(DropTable statement);
+
+    void visit(CreateIndex statement);
+
+    void visit(RebuildIndex statement);
+
+    void visit(DropIndex statement);
+
+    void visit(CreateView statement);
+
+    void visit(DropView statement);
+
+    void visit(CreateMaterializedView statement);
+
+    void visit(AlterMaterializedView statement);
+
+    void visit(DropMaterializedView statement);
+
+    void visit(RefreshMaterializedView statement);
+
+    void visit(ViewLog statement);
+
+    void visit(CreateSequence statement);
+
+    void visit(DropSequence statement);
+
+    void visit(CreateSchema statement);
+
+    void visit(DropSchema statement);
+
+    void visit(Comment statement);
+  }
+
   /** What CREATE does when an object of its kind has the name already. */
   enum IfPresent {
     FAIL,
@@ -30,31 +86,76 @@ public sealed interface Definition extends Statement {
       @Nullable PartitioningDefinition partitioning,
       @Nullable Select source,
       @Nullable String model)
-      implements Definition {}
+      implements Definition {
+    @Override
+    public Optional<RowSource> rowSource() {
+      return Optional.ofNullable(source);
+    }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** ALTER TABLE. */
   record AlterTable(String table, boolean ifExists, List<Alteration> alterations)
-      implements Definition {}
+      implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** RENAME, of a table or a view. */
-  record Rename(String object, String newName) implements Definition {}
+  record Rename(String object, String newName) implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** TRUNCATE. To cascade is to drop the foreign keys that refer to the table. */
-  record Truncate(String table, boolean ifExists, boolean cascade) implements Definition {}
+  record Truncate(String table, boolean ifExists, boolean cascade) implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** DROP TABLE. To cascade is to drop the foreign keys that refer to the table. */
-  record DropTable(String table, boolean ifExists, boolean cascade) implements Definition {}
+  record DropTable(String table, boolean ifExists, boolean cascade) implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** CREATE INDEX, with or without the word BITMAP. */
   record CreateIndex(
       String index, boolean ifNotExists, boolean unique, String table, List<String> columns)
-      implements Definition {}
+      implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** ALTER INDEX REBUILD, of all of it if no partition is given. */
-  record RebuildIndex(String index, @Nullable PartitionName partition) implements Definition {}
+  record RebuildIndex(String index, @Nullable PartitionName partition) implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** DROP INDEX. */
-  record DropIndex(String index, boolean ifExists) implements Definition {}
+  record DropIndex(String index, boolean ifExists) implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /**
    * CREATE VIEW.
@@ -70,10 +171,20 @@ public sealed interface Definition extends Statement {
       List<String> columns,
       Select query,
       String text)
-      implements Definition {}
+      implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** DROP VIEW. */
-  record DropView(String view, boolean ifExists) implements Definition {}
+  record DropView(String view, boolean ifExists) implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /**
    * CREATE MATERIALIZED VIEW.
@@ -82,33 +193,78 @@ public sealed interface Definition extends Statement {
    * @param partitionedBy the key columns of its PARTITION BY clause, and then of SUBPARTITION BY
    */
   record CreateMaterializedView(CreateView plain, List<String> partitionedBy, RefreshPolicy policy)
-      implements Definition {}
+      implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** ALTER MATERIALIZED VIEW. */
   record AlterMaterializedView(String view, boolean ifExists, RefreshClauses clauses)
-      implements Definition {}
+      implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** DROP MATERIALIZED VIEW. */
-  record DropMaterializedView(String view, boolean ifExists) implements Definition {}
+  record DropMaterializedView(String view, boolean ifExists) implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** REFRESH MATERIALIZED VIEW. */
-  record RefreshMaterializedView(String view) implements Definition {}
+  record RefreshMaterializedView(String view) implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** CREATE, ALTER or DROP MATERIALIZED VIEW LOG. No refresh needs a log, and none is kept. */
-  record ViewLog(String table) implements Definition {}
+  record ViewLog(String table) implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** CREATE SEQUENCE. */
   record CreateSequence(String sequence, boolean ifNotExists, SequenceOptions options)
-      implements Definition {}
+      implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** DROP SEQUENCE. */
-  record DropSequence(String sequence, boolean ifExists) implements Definition {}
+  record DropSequence(String sequence, boolean ifExists) implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** CREATE SCHEMA. */
-  record CreateSchema(String schema, boolean ifNotExists) implements Definition {}
+  record CreateSchema(String schema, boolean ifNotExists) implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /** DROP SCHEMA. To cascade is to drop all that it holds. */
-  record DropSchema(String schema, boolean ifExists, boolean cascade) implements Definition {}
+  record DropSchema(String schema, boolean ifExists, boolean cascade) implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 
   /**
    * COMMENT ON a table, a view, or a column of one.
@@ -116,5 +272,10 @@ public sealed interface Definition extends Statement {
    * @param text null to remove the comment
    */
   record Comment(String object, @Nullable String column, @Nullable String text)
-      implements Definition {}
+      implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
 }

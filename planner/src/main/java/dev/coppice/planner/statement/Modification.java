@@ -30,4 +30,14 @@ public record Modification(
     DELETE,
     MERGE
   }
+
+  @Override
+  public Kind kind() {
+    return Kind.DML;
+  }
+
+  @Override
+  public <R> R accept(Visitor<R> visitor) {
+    return visitor.visit(this);
+  }
 }

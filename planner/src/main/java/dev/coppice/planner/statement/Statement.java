@@ -2,12 +2,110 @@ package dev.coppice.planner.statement;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One SQL statement: one of those here, or a {@link Definition}. */
-public interface Statement {
+/** One SQL statement: one of those here, a {@link Modification} or a {@link Definition}. */
+public sealed interface Statement
+    permits Definition,
+        Statement.RowSource,
+        Statement.Explain,
+        Statement.Copy,
+        Statement.AlterSession,
+        Statement.Calls,
+        Statement.Backup,
+        Statement.Restore,
+        Statement.CheckDatabase,
+        Statement.TransactionControl {
+
+  /** The classes of statement. The session treats all statements of one class alike. */
+  enum Kind {
+    /** Returns rows. */
+    QUERY,
+    /** Writes the rows of a query to a file. */
+    EXPORT,
+    /** Reads the database, but returns no rows. */
+    UTILITY,
+    /** Changes rows. */
+    DML,
+    /** Makes any other change to the database. */
+    DDL,
+    TRANSACTION_CONTROL,
+    SESSION_CONTROL;
+
+    public boolean returnsRows() {
+      return this == QUERY;
+    }
+
+    /** Whether it changes the database. Only such a statement may be in a batch. */
+    public boolean writes() {
+      return switch (this) {
+        case DML, DDL -> true;
+        case QUERY, EXPORT, UTILITY, TRANSACTION_CONTROL, SESSION_CONTROL -> false;
+      };
+    }
+
+    /** Whether it acts on the session alone, and so is not listed among the running statements. */
+    public boolean isControl() {
+      return this == TRANSACTION_CONTROL || this == SESSION_CONTROL;
+    }
+  }
+
+  Kind kind();
+
+  /** The part of it that is planned as a query, if any. */
+  default Optional<RowSource> rowSource() {
+    return Optional.empty();
+  }
+
+  /** Whether every parameter must have a value. */
+  default boolean needsBinds() {
+    return true;
+  }
+
+  <R> R accept(Visitor<R> visitor);
+
+  /** Has a method for each, so that one which is not handled fails to compile. */
+  interface Visitor<R> {
+    R visit(Select statement);
+
+    R visit(Explain statement);
+
+    R visit(Insert statement);
+
+    R visit(Copy statement);
+
+    R visit(CopyTo statement);
+
+    R visit(AlterSession statement);
+
+    R visit(Calls statement);
+
+    R visit(Backup statement);
+
+    R visit(Restore statement);
+
+    R visit(CheckDatabase statement);
+
+    R visit(TransactionControl statement);
+
+    R visit(Modification statement);
+
+    R visit(Definition statement);
+  }
+
   /** A query. */
-  record Select(Query query) implements RowSource {}
+  record Select(Query query) implements RowSource {
+    @Override
+    public Kind kind() {
+      return Kind.QUERY;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /**
    * Shows a plan.
@@ -17,6 +115,26 @@ public interface Statement {
    */
   record Explain(Mode mode, RowSource subject, @Nullable String statementId, boolean asJson)
       implements Statement {
+    @Override
+    public Kind kind() {
+      return mode == Mode.STORE ? Kind.UTILITY : Kind.QUERY;
+    }
+
+    @Override
+    public Optional<RowSource> rowSource() {
+      return Optional.of(subject);
+    }
+
+    @Override
+    public boolean needsBinds() {
+      return mode == Mode.ANALYZE;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
     /** The forms of EXPLAIN. */
     public enum Mode {
       /** {@code EXPLAIN}: returns the plan. */
@@ -37,7 +155,17 @@ public interface Statement {
    * @param columns empty for all of them
    */
   record Insert(String table, @Nullable PartitionName partition, List<String> columns, Query query)
-      implements RowSource {}
+      implements RowSource {
+    @Override
+    public Kind kind() {
+      return Kind.DML;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /**
    * COPY FROM.
@@ -45,10 +173,30 @@ public interface Statement {
    * @param columns empty for all of them
    */
   record Copy(String table, List<String> columns, String path, FileOptions options)
-      implements Statement {}
+      implements Statement {
+    @Override
+    public Kind kind() {
+      return Kind.DML;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** COPY TO. */
-  record CopyTo(Query query, String path, FileOptions options) implements RowSource {}
+  record CopyTo(Query query, String path, FileOptions options) implements RowSource {
+    @Override
+    public Kind kind() {
+      return Kind.EXPORT;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /**
    * ALTER SESSION SET. {@code SET SCHEMA} is a way to spell its CURRENT_SCHEMA.
@@ -57,40 +205,100 @@ public interface Statement {
    */
   record AlterSession(Map<String, String> settings) implements Statement {
     public static final String SCHEMA = "CURRENT_SCHEMA";
+
+    @Override
+    public Kind kind() {
+      return Kind.SESSION_CONTROL;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
   /** CALL or EXEC, or the calls of a {@code BEGIN ... END} block. */
-  record Calls(List<ProcedureCall> calls) implements Statement {}
+  record Calls(List<ProcedureCall> calls) implements Statement {
+    @Override
+    public Kind kind() {
+      return Kind.DDL;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** BACKUP TO. */
-  record Backup(String directory) implements Statement {}
+  record Backup(String directory) implements Statement {
+    @Override
+    public Kind kind() {
+      return Kind.UTILITY;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** RESTORE DAMAGED FILES FROM. */
-  record Restore(String backup) implements Statement {}
+  record Restore(String backup) implements Statement {
+    @Override
+    public Kind kind() {
+      return Kind.DDL;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
   /** CHECK DATABASE. */
-  record CheckDatabase() implements Statement {}
+  record CheckDatabase() implements Statement {
+    @Override
+    public Kind kind() {
+      return Kind.QUERY;
+    }
 
-  /** BEGIN or START TRANSACTION. */
-  record Begin() implements Statement {}
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+  }
 
-  /** COMMIT. */
-  record Commit() implements Statement {}
+  /** BEGIN, COMMIT, ROLLBACK, or a statement about a savepoint, which alone has a name. */
+  record TransactionControl(Action action, @Nullable String savepoint) implements Statement {
+    @Override
+    public Kind kind() {
+      return Kind.TRANSACTION_CONTROL;
+    }
 
-  /** ROLLBACK. */
-  record Rollback() implements Statement {}
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
 
-  /** SAVEPOINT. */
-  record SetSavepoint(String name) implements Statement {}
-
-  /** ROLLBACK TO SAVEPOINT. */
-  record RollbackTo(String name) implements Statement {}
-
-  /** RELEASE SAVEPOINT. */
-  record ReleaseSavepoint(String name) implements Statement {}
+    /** What it does. */
+    public enum Action {
+      BEGIN,
+      COMMIT,
+      ROLLBACK,
+      SAVEPOINT,
+      ROLLBACK_TO,
+      RELEASE
+    }
+  }
 
   /** A statement that needs a plan for its rows. */
-  interface RowSource extends Statement {
+  sealed interface RowSource extends Statement permits Select, Insert, Modification, CopyTo {
     Query query();
+
+    @Override
+    default Optional<RowSource> rowSource() {
+      return Optional.of(this);
+    }
   }
 }

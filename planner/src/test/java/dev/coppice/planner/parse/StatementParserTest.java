@@ -13,6 +13,7 @@ import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Statement;
+import dev.coppice.planner.statement.Statement.TransactionControl.Action;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -87,12 +88,12 @@ class StatementParserTest {
     assertThat(
             parse(
                 "ALTER TABLE t ADD PARTITION p VALUES LESS THAN (MAXVALUE) TABLESPACE x UPDATE INDEXES"))
-        .isEqualTo(alterT(new Alteration.AddPartition(upToMaxvalue("P"), null)));
+        .isEqualTo(alterT(new PartitionMaintenance.AddPartition(upToMaxvalue("P"), null)));
     assertThat(parse("ALTER TABLE t DROP PARTITION p, q UPDATE GLOBAL INDEXES"))
         .isEqualTo(
             alterT(
-                new Alteration.DropPartition(PartitionName.of("P")),
-                new Alteration.DropPartition(PartitionName.of("Q"))));
+                new PartitionMaintenance.DropPartition(PartitionName.of("P")),
+                new PartitionMaintenance.DropPartition(PartitionName.of("Q"))));
     assertThat(
             parse(
                 "ALTER TABLE t EXCHANGE PARTITION p WITH TABLE s INCLUDING INDEXES WITHOUT VALIDATION"))
@@ -108,8 +109,10 @@ class StatementParserTest {
                     Map.of())));
     assertThat(parse("ALTER SESSION SET a = false b = 2"))
         .isEqualTo(new Statement.AlterSession(Map.of("A", "FALSE", "B", "2")));
-    assertThat(parse("START TRANSACTION")).isEqualTo(new Statement.Begin());
-    assertThat(parse("ROLLBACK WORK;")).isEqualTo(new Statement.Rollback());
+    assertThat(parse("START TRANSACTION"))
+        .isEqualTo(new Statement.TransactionControl(Action.BEGIN, null));
+    assertThat(parse("ROLLBACK WORK;"))
+        .isEqualTo(new Statement.TransactionControl(Action.ROLLBACK, null));
   }
 
   @Test

@@ -1,60 +1,73 @@
 package dev.coppice.engine.command.ddl;
 
 import dev.coppice.engine.command.CommandContext;
-import dev.coppice.engine.command.partition.MaintenanceCommands;
 import dev.coppice.engine.command.partition.PartitionCommands;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.storage.catalog.change.Change;
-import dev.coppice.storage.catalog.table.Table;
 
 /** ALTER TABLE: takes its steps in order, each on the table that the one before left. */
-public final class AlterTableCommand {
-  private AlterTableCommand() {}
+final class AlterTableCommand implements Alteration.Visitor {
+  private final CommandContext context;
+  private String name;
 
-  public static void run(Definition.AlterTable alter, CommandContext context) {
-    if (alter.ifExists() && context.snapshot().kindOf(alter.table()).isEmpty()) {
-      return;
-    }
-    String name = context.snapshot().table(alter.table()).name();
-    for (Alteration step : alter.alterations()) {
-      if (step instanceof Alteration.RenameTable rename) {
-        context.transaction().apply(Change.renameTable(name, rename.newName()));
-        name = rename.newName();
-      } else {
-        take(step, context.snapshot().table(name), context);
-      }
+  private AlterTableCommand(String name, CommandContext context) {
+    this.name = name;
+    this.context = context;
+  }
+
+  static void run(Definition.AlterTable alter, CommandContext context) {
+    if (!alter.ifExists() || context.snapshot().kindOf(alter.table()).isPresent()) {
+      AlterTableCommand command =
+          new AlterTableCommand(context.snapshot().table(alter.table()).name(), context);
+      alter.alterations().forEach(step -> step.accept(command));
     }
   }
 
-  private static void take(Alteration step, Table table, CommandContext context) {
-    TableColumns columns = new TableColumns(table.name(), context);
-    TableConstraints constraints = new TableConstraints(table.name(), context);
-    if (step instanceof Alteration.AddPartition add) {
-      PartitionCommands.add(table, add, context);
-    } else if (step instanceof Alteration.SetInterval set) {
-      PartitionCommands.setInterval(table, set.width(), context);
-    } else if (step instanceof Alteration.DropPartition drop) {
-      PartitionCommands.drop(table, drop.partition(), context);
-    } else if (step instanceof PartitionMaintenance maintenance) {
-      MaintenanceCommands.run(table, maintenance, context);
-    } else if (step instanceof Alteration.AddColumn add) {
-      columns.add(add);
-    } else if (step instanceof Alteration.ModifyColumn modify) {
-      columns.modify(modify.column());
-    } else if (step instanceof Alteration.RenameColumn rename) {
-      columns.rename(rename);
-    } else if (step instanceof Alteration.DropColumns drop) {
-      columns.drop(drop);
-    } else if (step instanceof Alteration.AddConstraints add) {
-      constraints.add(add.constraints());
-    } else if (step instanceof Alteration.DropConstraint drop) {
-      constraints.drop(drop);
-    } else if (step instanceof Alteration.SwitchConstraint change) {
-      constraints.change(change);
-    } else {
-      throw new IllegalArgumentException("no command for " + step);
-    }
+  @Override
+  public void visit(Alteration.RenameTable rename) {
+    context.apply(Change.renameTable(name, rename.newName()));
+    name = rename.newName();
+  }
+
+  @Override
+  public void visit(PartitionMaintenance step) {
+    step.accept(new PartitionCommands(context.snapshot().table(name), context));
+  }
+
+  @Override
+  public void visit(Alteration.AddColumn add) {
+    new TableColumns(name, context).add(add);
+  }
+
+  @Override
+  public void visit(Alteration.ModifyColumn modify) {
+    new TableColumns(name, context).modify(modify.column());
+  }
+
+  @Override
+  public void visit(Alteration.RenameColumn rename) {
+    new TableColumns(name, context).rename(rename);
+  }
+
+  @Override
+  public void visit(Alteration.DropColumns drop) {
+    new TableColumns(name, context).drop(drop);
+  }
+
+  @Override
+  public void visit(Alteration.AddConstraints add) {
+    new TableConstraints(name, context).add(add.constraints());
+  }
+
+  @Override
+  public void visit(Alteration.DropConstraint drop) {
+    new TableConstraints(name, context).drop(drop);
+  }
+
+  @Override
+  public void visit(Alteration.SwitchConstraint change) {
+    new TableConstraints(name, context).change(change);
   }
 }

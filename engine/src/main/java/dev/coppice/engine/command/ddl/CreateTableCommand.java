@@ -5,7 +5,6 @@ import dev.coppice.engine.command.QueryCursor;
 import dev.coppice.engine.command.QueryRun;
 import dev.coppice.engine.command.dml.TableLoad;
 import dev.coppice.engine.command.partition.NewLeaves;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.ColumnDefinition;
 import dev.coppice.planner.statement.Definition;
@@ -20,7 +19,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** CREATE TABLE, empty or with the rows of a query. */
-public final class CreateTableCommand {
+final class CreateTableCommand {
   private final Definition.CreateTable create;
   private final CommandContext context;
 
@@ -29,8 +28,7 @@ public final class CreateTableCommand {
     this.context = context;
   }
 
-  public static long run(
-      Definition.CreateTable create, List<Literal> binds, CommandContext context) {
+  static long run(Definition.CreateTable create, CommandContext context) {
     if (create.ifPresent() == Definition.IfPresent.KEEP
         && context.snapshot().findTable(create.table()).isPresent()) {
       return 0;
@@ -41,8 +39,7 @@ public final class CreateTableCommand {
       return 0;
     }
     if (create.source() != null) {
-      return command.defineAndFill(
-          context.plan(create.source(), CommandContext.typesOf(binds)), binds);
+      return command.defineAndFill(context.plan(create.source()));
     }
     if (create.columns().isEmpty()) {
       throw command.invalid("it needs a column, or AS and a query");
@@ -64,9 +61,9 @@ public final class CreateTableCommand {
   }
 
   /** The query starts first, so that it reads the table that is being replaced. */
-  private long defineAndFill(QueryPlan plan, List<Literal> binds) {
+  private long defineAndFill(QueryPlan plan) {
     List<Column> columns = columnsFor(QueryCursor.columnsOf(plan));
-    try (QueryRun source = QueryRun.start(plan, binds, context);
+    try (QueryRun source = QueryRun.start(plan, context);
         TableLoad load = new TableLoad(define(columns), null, context)) {
       for (Batch batch = source.next(); batch != null; batch = source.next()) {
         load.add(batch);
@@ -107,9 +104,9 @@ public final class CreateTableCommand {
     String name = create.table();
     if (create.ifPresent() == Definition.IfPresent.REPLACE
         && context.snapshot().findTable(name).isPresent()) {
-      DropTableCommand.run(new Definition.DropTable(name, false, false), context);
+      TableCommands.drop(new Definition.DropTable(name, false, false), context);
     }
-    context.transaction().apply(creation(columns));
+    context.apply(creation(columns));
     new TableColumns(name, context).describe(create.columns());
     new TableConstraints(name, context)
         .add(

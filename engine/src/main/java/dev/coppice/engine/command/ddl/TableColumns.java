@@ -9,6 +9,7 @@ import dev.coppice.planner.statement.ColumnDefinition;
 import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.SequenceChange.CreateSequence;
+import dev.coppice.storage.catalog.change.SequenceChange.DropSequence;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
 import dev.coppice.storage.catalog.segment.ZoneMap;
 import dev.coppice.storage.catalog.table.Column;
@@ -63,7 +64,7 @@ final class TableColumns {
     ZoneMap statistics =
         SegmentWriter.encodeConstant(new SegmentColumn.Constant(column.type(), value), 1)
             .statistics();
-    context.transaction().apply(Change.addColumn(name, column, value, statistics));
+    context.apply(Change.addColumn(name, column, value, statistics));
     modify(definition);
   }
 
@@ -102,7 +103,7 @@ final class TableColumns {
       next = with(next, position, described(next, position, definition));
     }
     if (!next.columns().equals(before.columns())) {
-      context.transaction().apply(Change.redefine(table(), next));
+      context.apply(Change.redefine(table(), next));
       recheck(before, next);
     }
   }
@@ -135,7 +136,7 @@ final class TableColumns {
       }
     }
     String sequence = QualifiedNames.key(QualifiedNames.schemaOf(name), "ISEQ$$_" + table.id());
-    context.transaction().apply(new CreateSequence(numbering.options().toSequence(sequence)));
+    context.apply(new CreateSequence(numbering.options().toSequence(sequence)));
     return new Column(
         column.name(),
         column.type(),
@@ -186,8 +187,7 @@ final class TableColumns {
 
   static void requireNoNulls(Table table, int position, CommandContext context) {
     Column column = table.columns().get(position);
-    if (RowSearch.anyNull(
-        table.segments(), position, column.type(), context.transaction().files())) {
+    if (RowSearch.anyNull(table.segments(), position, column.type(), context.dataFiles())) {
       throw new CoppiceException(
           ErrorCode.NULL_NOT_ALLOWED,
           "column %s of table %s cannot be NOT NULL, because some rows have no value in it; give them one, by UPDATE or a new column's DEFAULT"
@@ -203,9 +203,8 @@ final class TableColumns {
         constraint ->
             constraint instanceof Constraint.Check check ? renamed(check, rename) : constraint);
     Column renamed = table.columns().get(position).withName(rename.newName());
-    context
-        .transaction()
-        .apply(Change.redefine(table(), with(table, position, renamed).withConstraints(following)));
+    context.apply(
+        Change.redefine(table(), with(table, position, renamed).withConstraints(following)));
   }
 
   private static Constraint renamed(Constraint.Check check, Alteration.RenameColumn rename) {
@@ -231,12 +230,12 @@ final class TableColumns {
         drop.cascade());
     for (Index index : table.indexes()) {
       if (!Collections.disjoint(dropped, index.columns())) {
-        context.transaction().apply(Change.dropIndex(table(), index.name()));
+        context.apply(Change.dropIndex(table(), index.name()));
       }
     }
     for (int position : dropped.stream().sorted(Comparator.reverseOrder()).toList()) {
-      context.transaction().apply(Change.dropColumn(name, position));
-      SequenceCommands.dropIdentityOf(table.columns().get(position), context);
+      context.apply(Change.dropColumn(name, position));
+      dropIdentityOf(table.columns().get(position), context);
     }
   }
 
@@ -250,5 +249,12 @@ final class TableColumns {
     return new CoppiceException(
         ErrorCode.INVALID_DEFINITION,
         "cannot define column %s of table %s so: %s".formatted(column.name(), name, reason));
+  }
+
+  /** Drops the sequence, if any, of a column that is gone. */
+  static void dropIdentityOf(Column column, CommandContext context) {
+    if (column.identity() != null) {
+      context.apply(new DropSequence(column.identity().sequence()));
+    }
   }
 }

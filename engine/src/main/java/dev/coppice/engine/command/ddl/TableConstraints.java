@@ -86,7 +86,7 @@ final class TableConstraints {
         next = TableColumns.with(next, position, next.columns().get(position).withNullable(false));
       }
     }
-    context.transaction().apply(Change.redefine(table(), next));
+    context.apply(Change.redefine(table(), next));
     if (changed instanceof Constraint.ForeignKey key) {
       requireKeyFor(key);
     }
@@ -101,7 +101,7 @@ final class TableConstraints {
   private void disable(Constraint.ForeignKey key) {
     List<Constraint> all = new ArrayList<>(table().constraints());
     all.set(all.indexOf(key), key.withEnforced(false));
-    context.transaction().apply(Change.redefine(table(), table().withConstraints(all)));
+    context.apply(Change.redefine(table(), table().withConstraints(all)));
   }
 
   /** A column's type can change what a condition makes of it. */
@@ -146,7 +146,7 @@ final class TableConstraints {
   private void remove(Predicate<Constraint> unwanted) {
     List<Constraint> rest = new ArrayList<>(table().constraints());
     if (rest.removeIf(unwanted)) {
-      context.transaction().apply(Change.redefine(table(), table().withConstraints(rest)));
+      context.apply(Change.redefine(table(), table().withConstraints(rest)));
     }
   }
 

@@ -93,6 +93,6 @@ public final class ConstraintEnforcer {
 
   private static ConstraintChecker constraints(CommandContext context) {
     return new ConstraintChecker(
-        context.snapshot(), context.transaction().files(), context.planner(), context.control());
+        context.snapshot(), context.dataFiles(), context.planner(), context.control());
   }
 }

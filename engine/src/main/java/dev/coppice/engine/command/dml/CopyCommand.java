@@ -61,7 +61,7 @@ public final class CopyCommand {
         new RowValidator(
             table,
             text -> context.planner().checkOf(table, text, context.snapshot()),
-            new ExpressionCompiler(context.bindingsOf(List.of())));
+            new ExpressionCompiler(context.bindings()));
   }
 
   public static long run(Statement.Copy copy, CommandContext context) {

@@ -11,7 +11,6 @@ import dev.coppice.engine.file.copy.AtomicFile;
 import dev.coppice.engine.file.copy.FileExport;
 import dev.coppice.engine.file.copy.FileFormats;
 import dev.coppice.engine.file.copy.FixedScales;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.table.Column;
@@ -26,21 +25,21 @@ import java.util.Set;
 public final class CopyToCommand {
   private CopyToCommand() {}
 
-  public static long run(Statement.CopyTo copy, List<Literal> binds, CommandContext context) {
+  public static long run(Statement.CopyTo copy, CommandContext context) {
     Path target = context.fileAccess().resolveOutput(copy.path());
     // The name that was written tells the format, not that of a link's target.
     Path named = Path.of(copy.path());
     CopyOptions options = CopyOptions.of(copy.options());
     FileFormats kind = FileFormats.ofNew(named, options);
     FileFormat format = kind.forWriting(options);
-    QueryPlan plan = context.plan(copy, CommandContext.typesOf(binds));
+    QueryPlan plan = context.plan(copy);
     FixedScales scales = new FixedScales(distinct(QueryCursor.columnsOf(plan)), kind);
     while (true) {
       RowEncoder encoder = format.encoder(named, options, scales.columns());
       try (AtomicFile file =
           new AtomicFile(target, options.flag(CopyOption.OVERWRITE).orElse(false))) {
         long rows;
-        try (QueryRun query = QueryRun.start(plan, binds, context)) {
+        try (QueryRun query = QueryRun.start(plan, context)) {
           rows =
               new FileExport(() -> scales.checked(query.next()), encoder, context.control())
                   .writeTo(file);
@@ -48,7 +47,7 @@ public final class CopyToCommand {
         file.publish();
         return rows;
       } catch (FixedScales.Outgrown once) {
-        try (QueryRun query = QueryRun.start(plan, binds, context)) {
+        try (QueryRun query = QueryRun.start(plan, context)) {
           scales.measure(query::next);
         }
       }

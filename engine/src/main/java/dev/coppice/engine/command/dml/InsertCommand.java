@@ -3,41 +3,33 @@ package dev.coppice.engine.command.dml;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.command.GeneratedKeys;
 import dev.coppice.engine.command.QueryRun;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.vector.Batch;
-import java.util.List;
 import java.util.function.Consumer;
 
 /** INSERT: streams the rows of a query into a table. */
 public final class InsertCommand {
   private InsertCommand() {}
 
-  public static long run(
-      Statement.Insert insert, List<Literal> binds, GeneratedKeys keys, CommandContext context) {
-    QueryPlan plan = context.plan(insert, CommandContext.typesOf(binds));
+  public static long run(Statement.Insert insert, GeneratedKeys keys, CommandContext context) {
+    QueryPlan plan = context.plan(insert);
     Table table = context.snapshot().table(insert.table());
     Consumer<Batch> keeper = keys.keeperFor(table);
     try (TableLoad load =
         new TableLoad(table, context.partitionOf(table, insert.partition()), context)) {
       return context
-          .transaction()
-          .files()
+          .dataFiles()
           .freshness()
-          .verifying(() -> fill(load, plan, binds, keeper, context))
+          .verifying(() -> fill(load, plan, keeper, context))
           .finish();
     }
   }
 
   private static TableLoad fill(
-      TableLoad load,
-      QueryPlan plan,
-      List<Literal> binds,
-      Consumer<Batch> keeper,
-      CommandContext context) {
-    try (QueryRun source = QueryRun.start(plan, binds, context)) {
+      TableLoad load, QueryPlan plan, Consumer<Batch> keeper, CommandContext context) {
+    try (QueryRun source = QueryRun.start(plan, context)) {
       for (Batch batch = source.next(); batch != null; batch = source.next()) {
         load.add(batch);
         keeper.accept(batch);

@@ -3,7 +3,6 @@ package dev.coppice.engine.command.dml;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.command.QueryRun;
 import dev.coppice.engine.constraint.RowChange;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.typing.ColumnNames;
@@ -25,8 +24,8 @@ public final class ModifyCommand {
 
   private ModifyCommand() {}
 
-  public static long run(Modification statement, List<Literal> binds, CommandContext context) {
-    QueryPlan plan = context.plan(statement, CommandContext.typesOf(binds));
+  public static long run(Modification statement, CommandContext context) {
+    QueryPlan plan = context.plan(statement);
     Table table = context.snapshot().table(statement.table());
     Set<Integer> setColumns =
         Set.copyOf(ColumnNames.positionsIn(table, List.copyOf(statement.setColumns())));
@@ -37,7 +36,7 @@ public final class ModifyCommand {
     RowChange applied;
     long count;
     try (TableChange change = new TableChange(table, onlyPartition, setColumns, context);
-        QueryRun source = QueryRun.start(plan, binds, context)) {
+        QueryRun source = QueryRun.start(plan, context)) {
       for (Batch batch = source.next(); batch != null; batch = source.next()) {
         if (statement.deletesAll()) {
           change.deleteAll(table.leavesOf(named));

@@ -69,7 +69,7 @@ final class RejectTable implements AutoCloseable {
     } else if (name.equals(target)) {
       throw options.invalid(CopyOption.REJECTS, "another table than the one that is loaded");
     } else if (context.snapshot().kindOf(name).isEmpty()) {
-      context.transaction().apply(Change.createTable(name, COLUMNS));
+      context.apply(Change.createTable(name, COLUMNS));
     }
     return new RejectTable(context.snapshot().table(name), limit, context);
   }

@@ -51,7 +51,7 @@ final class RowTemplate {
     parameterTypes.forEach(this::newInput);
     List<Map<Variable, Expression>> definitions = rowsOf(plan.root());
     BatchLayout layout = new BatchLayout(inputs, inputs.stream().map(Variable::type).toList());
-    ExpressionCompiler compiler = new ExpressionCompiler(context.bindingsOf(List.of()));
+    ExpressionCompiler compiler = new ExpressionCompiler(context.bindings());
     for (Map<Variable, Expression> row : definitions) {
       List<Evaluator> columns = new ArrayList<>();
       for (QueryPlan.ResultColumn column : plan.columns()) {

@@ -58,8 +58,7 @@ final class TableChange implements AutoCloseable {
     this.context = context;
     this.load = new TableLoad(table, partition, context);
     this.memory =
-        new MemoryAccount(
-            context.control().memory(), context.transaction().files()::newScratchFile);
+        new MemoryAccount(context.control().memory(), context.dataFiles()::newScratchFile);
     this.ofMarks = memory.reserveFor("the ids of changed rows");
     this.mostMarkBytes = 2 * (segments.stream().mapToLong(Segment::rowCount).sum() / Byte.SIZE);
   }
@@ -135,7 +134,7 @@ final class TableChange implements AutoCloseable {
           only(updated, segment).ifPresent(replacedRows::add);
         });
     if (!removed.isEmpty()) {
-      context.transaction().apply(Change.deleteRows(table, removed));
+      context.apply(Change.deleteRows(table, removed));
     }
     return new RowChange(
         table.name(), load.append(), deletedRows, replacedRows, setColumns, inserted > 0);

@@ -28,7 +28,7 @@ public final class TableLoad implements AutoCloseable {
     this.table = table;
     this.context = context;
     this.resources = context.newWriteResources();
-    this.writer = new TableWriter(table, context.transaction().files(), resources, onlyPartition);
+    this.writer = new TableWriter(table, context.dataFiles(), resources, onlyPartition);
   }
 
   /** Takes all the table's columns in order, already cast to their types. */
@@ -50,9 +50,9 @@ public final class TableLoad implements AutoCloseable {
     Map<Long, List<Segment>> segments = write();
     if (rows > 0) {
       if (!writer.newPartitions().isEmpty()) {
-        context.transaction().apply(Change.makePartitions(table.name(), writer.newPartitions()));
+        context.apply(Change.makePartitions(table.name(), writer.newPartitions()));
       }
-      context.transaction().apply(new AppendRows(table.name(), segments));
+      context.apply(new AppendRows(table.name(), segments));
     }
     return segments.values().stream().flatMap(List::stream).toList();
   }

@@ -53,7 +53,7 @@ final class ExchangeCommand {
   }
 
   private void swap(CommandContext context) {
-    DataFiles files = context.transaction().files();
+    DataFiles files = context.dataFiles();
     checkNulls(other.segments(), "table " + other.name(), own, files);
     checkNulls(handle.segments(), handle.toString(), other, files);
     checkKeys(context);
@@ -65,11 +65,9 @@ final class ExchangeCommand {
       List<Segment> incoming = context.indexedFor(own, twin.segments());
       List<Segment> outgoing = context.indexedFor(other, leaf.segments());
       String twinName = other.isPartitioned() ? twin.name() : null;
-      context
-          .transaction()
-          .apply(
-              ExchangePartition.of(
-                  own.name(), leaf.name(), other.name(), twinName, incoming, outgoing));
+      context.apply(
+          ExchangePartition.of(
+              own.name(), leaf.name(), other.name(), twinName, incoming, outgoing));
       arrived.addAll(incoming);
       left.addAll(outgoing);
     }
@@ -151,8 +149,7 @@ final class ExchangeCommand {
     for (Segment segment : other.segments()) {
       YieldPoint.pass();
       Optional<String> stray =
-          PartitionKeyCheck.findStrayKey(
-              List.of(segment), judge, leaf, context.transaction().files());
+          PartitionKeyCheck.findStrayKey(List.of(segment), judge, leaf, context.dataFiles());
       if (stray.isPresent()) {
         String key =
             judge.partitionColumns().stream()

@@ -20,11 +20,11 @@ final class ListValuesCommand {
     String verb = "add values to";
     requireNoDefault(list, list.bound(), verb);
     requireNoDefault(list, values, verb);
-    PartitionReplacement reshaping = new PartitionReplacement(list.table());
-    reshaping.replace(
+    PartitionReplacement replacement = new PartitionReplacement(list.table());
+    replacement.replace(
         list,
         list.leavesUnder(new PartitionHeader(list.name(), union(List.of(list.bound(), values)))));
-    reshaping.rehearse(context);
+    replacement.rehearse(context);
     PartitionHandle last = list.lastSibling();
     if (last.bound().equals(PartitionBound.DEFAULT)) {
       Optional<String> held = findHeld(last, values, context);
@@ -36,9 +36,9 @@ final class ListValuesCommand {
                 .formatted(last.name(), held.get()));
       }
       // It loses keys, so a write that is under way there must conflict.
-      reshaping.replace(last, last.leavesUnder(last.header()));
+      replacement.replace(last, last.leavesUnder(last.header()));
     }
-    reshaping.apply(context);
+    replacement.apply(context);
   }
 
   static void drop(PartitionHandle list, PartitionBound values, CommandContext context) {
@@ -61,8 +61,7 @@ final class ListValuesCommand {
   private static Optional<String> findHeld(
       PartitionHandle handle, PartitionBound values, CommandContext context) {
     Table routing = handle.routing(List.of(values, PartitionBound.DEFAULT));
-    return PartitionKeyCheck.findStrayKey(
-        handle.segments(), routing, 1, context.transaction().files());
+    return PartitionKeyCheck.findStrayKey(handle.segments(), routing, 1, context.dataFiles());
   }
 
   /** A DEFAULT among the lists makes the whole a DEFAULT. */

@@ -44,8 +44,8 @@ final class MergePartitionsCommand {
         first.scheme().method() == PartitionMethod.RANGE
             ? new PartitionBound.Below(SplitCommand.limitOf(last.bound()))
             : ListValuesCommand.union(sources.stream().map(PartitionHandle::bound).toList());
-    PartitionReplacement reshaping = new PartitionReplacement(first.table());
-    join(sources, last, new PartitionHeader(reshaping.nameOr(name), bound), reshaping, context);
+    PartitionReplacement replacement = new PartitionReplacement(first.table());
+    join(sources, last, new PartitionHeader(replacement.nameOr(name), bound), replacement, context);
   }
 
   private static void requireMergeable(
@@ -92,7 +92,7 @@ final class MergePartitionsCommand {
       List<PartitionHandle> sources,
       PartitionHandle heir,
       PartitionHeader header,
-      PartitionReplacement reshaping,
+      PartitionReplacement replacement,
       CommandContext context) {
     boolean alike =
         !heir.hasSubpartitions()
@@ -102,8 +102,8 @@ final class MergePartitionsCommand {
         alike
             ? heir.leavesUnder(header, leaf -> List.of())
             : heir.table().map().partitioning().leavesOf(header);
-    sources.forEach(source -> reshaping.replace(source, List.of()));
-    reshaping.replace(heir, empty).rehearse(context);
+    sources.forEach(source -> replacement.replace(source, List.of()));
+    replacement.replace(heir, empty).rehearse(context);
     List<List<List<Segment>>> shares =
         sources.stream().map(source -> share(source, empty, context)).toList();
     List<Partition> filled = new ArrayList<>();
@@ -112,7 +112,7 @@ final class MergePartitionsCommand {
       filled.add(
           leaf.filledWith(shares.stream().flatMap(share -> share.get(at).stream()).toList()));
     }
-    reshaping.replace(heir, filled).apply(context);
+    replacement.replace(heir, filled).apply(context);
   }
 
   /** The segments that a source gives to each of the new leaves. */

@@ -3,13 +3,17 @@ package dev.coppice.engine.command.partition;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.command.dml.ConstraintEnforcer;
 import dev.coppice.engine.command.dml.TableLoad;
-import dev.coppice.planner.statement.Alteration;
+import dev.coppice.planner.statement.BoundDefinition;
+import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.storage.catalog.change.AddPartition;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.DropPartition;
+import dev.coppice.storage.catalog.change.SegmentLayouts;
 import dev.coppice.storage.catalog.change.SetInterval;
+import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.PositionRange;
@@ -22,14 +26,26 @@ import dev.coppice.storage.partition.PartitionMethod;
 import dev.coppice.storage.partition.PartitionScheme;
 import dev.coppice.storage.partition.Partitioner;
 import dev.coppice.storage.write.SegmentRows;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.stream.IntStream;
 
-/** The steps of ALTER TABLE that add, make and drop partitions, and SET INTERVAL. */
-public final class PartitionCommands {
-  private PartitionCommands() {}
+/**
+ * Runs the steps of ALTER TABLE that concern partitions. The longer ones have their own classes.
+ */
+public final class PartitionCommands implements PartitionMaintenance.Visitor {
+  private final Table table;
+  private final CommandContext context;
 
-  public static void add(Table table, Alteration.AddPartition step, CommandContext context) {
+  public PartitionCommands(Table table, CommandContext context) {
+    this.table = table;
+    this.context = context;
+  }
+
+  @Override
+  public void visit(PartitionMaintenance.AddPartition step) {
     PartitionName into = step.into();
     table.requirePartitioned(into != null, "none can be added; create the table with that clause");
     NewLeaves leaves = new NewLeaves(table, context);
@@ -37,26 +53,29 @@ public final class PartitionCommands {
     if (into == null) {
       change = Change.addPartition(table.name(), leaves.ofPartitions(List.of(step.partition())));
     } else {
-      PositionRange siblings = table.requireLeavesOf(context.planner().resolve(into, table));
+      PositionRange siblings = table.requireLeavesOf(resolve(into));
       PartitionHeader parent = table.partitions().get(siblings.from()).header();
       change =
           Change.addSubpartition(
               table.name(), leaves.ofSubpartition(step.partition(), parent, siblings.size()));
     }
-    context.transaction().apply(change);
+    context.apply(change);
     try (TableLoad load = new TableLoad(context.snapshot().table(table.name()), null, context)) {
-      SegmentRows.read(table, change.displacedIn(table), context.transaction().files(), load::add);
+      SegmentRows.read(table, change.displacedIn(table), context.dataFiles(), load::add);
       load.append();
     }
   }
 
-  public static void drop(Table table, PartitionName partition, CommandContext context) {
-    PartitionRef ref = context.planner().resolve(partition, table);
-    context.transaction().apply(new DropPartition(table.name(), table.nameOf(ref)));
+  @Override
+  public void visit(PartitionMaintenance.DropPartition drop) {
+    PartitionRef ref = resolve(drop.partition());
+    context.apply(new DropPartition(table.name(), table.nameOf(ref)));
     ConstraintEnforcer.afterMove(table, List.of(), table.segmentsOf(table.leavesOf(ref)), context);
   }
 
-  public static void setInterval(Table table, @Nullable Query width, CommandContext context) {
+  @Override
+  public void visit(PartitionMaintenance.SetInterval set) {
+    Query width = set.width();
     table.requirePartitioned(false, "it can have no interval");
     PartitionScheme scheme = table.map().partitioner().scheme();
     if (scheme.method() != PartitionMethod.RANGE) {
@@ -67,19 +86,117 @@ public final class PartitionCommands {
     }
     PartitionInterval interval =
         width == null ? null : context.planner().intervalOf(width, table.columns(), scheme);
-    context.transaction().apply(new SetInterval(table.name(), interval));
+    context.apply(new SetInterval(table.name(), interval));
+  }
+
+  @Override
+  public void visit(PartitionMaintenance.Exchange exchange) {
+    PartitionRef ref = resolve(exchange.partition());
+    ExchangeCommand.run(PartitionHandle.of(made(ref), ref), exchange, context);
   }
 
   /** The table once it has the partition, which is made if an insert of its key would make it. */
-  static Table made(Table table, PartitionRef ref, CommandContext context) {
+  private Table made(PartitionRef ref) {
     if (table.leavesOf(ref).size() == 0) {
       Partitioner partitioner = table.map().partitioner();
       PartitionBound bound =
           partitioner
               .boundToMake(ref.key().subList(0, partitioner.scheme().columns().size()))
               .orElseThrow();
-      context.transaction().apply(Change.makePartitions(table.name(), List.of(bound)));
+      context.apply(Change.makePartitions(table.name(), List.of(bound)));
     }
     return context.snapshot().table(table.name());
+  }
+
+  @SuppressWarnings("NullAway") // It misses @Nullable on the type arguments of another module.
+  @Override
+  public void visit(PartitionMaintenance.Split split) {
+    PartitionHandle old = find(split.partition());
+    old.requireMethod("split", ErrorCode.WRONG_METHOD, PartitionMethod.RANGE, PartitionMethod.LIST);
+    SplitCommand.run(
+        old, split.names(), split.cuts().stream().map(cut -> boundFor(old, cut)).toList(), context);
+  }
+
+  @Override
+  public void visit(PartitionMaintenance.Merge merge) {
+    List<PartitionHandle> sources =
+        new ArrayList<>(merge.partitions().stream().map(this::find).toList());
+    PartitionHandle first = sources.get(0);
+    if (merge.through() && first.owner() == sources.get(1).owner()) {
+      sources.addAll(
+          1,
+          IntStream.range(first.position() + 1, sources.get(1).position())
+              .mapToObj(first::sibling)
+              .toList());
+    }
+    MergePartitionsCommand.merge(sources, merge.into(), context);
+  }
+
+  @Override
+  public void visit(PartitionMaintenance.Coalesce coalesce) {
+    PartitionName within = coalesce.within();
+    table.requirePartitioned(within != null, "there is nothing to coalesce");
+    int owner = within == null ? Partitioner.NONE : find(within).position();
+    MergePartitionsCommand.coalesce(new PartitionHandle(table, owner, 0).lastSibling(), context);
+  }
+
+  @Override
+  public void visit(PartitionMaintenance.ChangeValues change) {
+    PartitionHandle list = find(change.partition());
+    list.requireMethod("change the values of", ErrorCode.WRONG_METHOD, PartitionMethod.LIST);
+    PartitionBound values = boundFor(list, change.values());
+    if (change.adding()) {
+      ListValuesCommand.add(list, values, context);
+    } else {
+      ListValuesCommand.drop(list, values, context);
+    }
+  }
+
+  @Override
+  public void visit(PartitionMaintenance.Truncate truncate) {
+    List<PositionRange> spans =
+        truncate.partitions().stream().map(name -> find(name).span()).distinct().toList();
+    PartitionReplacement replacement = new PartitionReplacement(table);
+    spans.forEach(
+        span -> span.of(table.partitions()).forEach(leaf -> replacement.refill(leaf, List.of())));
+    replacement.apply(context);
+    List<Segment> left = spans.stream().flatMap(span -> table.segmentsOf(span).stream()).toList();
+    ConstraintEnforcer.afterMove(table, List.of(), left, context);
+  }
+
+  @Override
+  public void visit(PartitionMaintenance.Rename rename) {
+    PartitionHandle old = find(rename.partition());
+    String name = rename.newName();
+    if (table.map().has(name)) {
+      throw old.refusal(
+          name.equals(old.name()) ? ErrorCode.RENAME_TO_SAME : ErrorCode.RENAME_TO_TAKEN,
+          "rename",
+          "the table already has a %s; choose another name".formatted(name));
+    }
+    new PartitionReplacement(table).replace(old, old.leavesRenamed(name)).apply(context);
+  }
+
+  @Override
+  public void visit(PartitionMaintenance.Move move) {
+    PartitionName partition = move.partition();
+    PositionRange span = partition == null ? table.leavesOf(null) : find(partition).span();
+    Map<Long, List<Segment>> moved = new HashMap<>();
+    for (Partition leaf : span.of(table.partitions())) {
+      moved.put(leaf.id(), SegmentRewriter.compact(table, leaf.segments(), move.order(), context));
+    }
+    SegmentLayouts.rewriting(table, moved).forEach(context::apply);
+  }
+
+  private PartitionRef resolve(PartitionName name) {
+    return context.planner().resolve(name, table);
+  }
+
+  private PartitionHandle find(PartitionName name) {
+    return PartitionHandle.of(table, resolve(name));
+  }
+
+  private PartitionBound boundFor(PartitionHandle handle, BoundDefinition bound) {
+    return context.planner().boundOf(handle.name(), bound, table.columns(), handle.scheme());
   }
 }

@@ -50,6 +50,6 @@ final class PartitionReplacement {
   }
 
   void apply(CommandContext context) {
-    context.transaction().apply(new ReplacePartitions(table.name(), Map.copyOf(successors)));
+    context.apply(new ReplacePartitions(table.name(), Map.copyOf(successors)));
   }
 }

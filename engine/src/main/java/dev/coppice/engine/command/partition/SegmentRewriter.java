@@ -46,7 +46,7 @@ final class SegmentRewriter {
     List<Segment> straddling = new ArrayList<>();
     for (Segment segment : segments) {
       YieldPoint.pass();
-      OptionalInt home = homeOf(segment, routing, context.transaction().files());
+      OptionalInt home = homeOf(segment, routing, context.dataFiles());
       (home.isPresent() ? dealt.get(home.getAsInt()) : straddling).add(segment);
     }
     rewrite(straddling, routing, context)
@@ -92,7 +92,7 @@ final class SegmentRewriter {
   private static Map<Long, List<Segment>> rewrite(
       List<Segment> segments, Table target, CommandContext context) {
     try (TableLoad load = new TableLoad(target, null, context)) {
-      SegmentRows.read(target, segments, context.transaction().files(), load::add);
+      SegmentRows.read(target, segments, context.dataFiles(), load::add);
       return load.write();
     }
   }
@@ -109,8 +109,8 @@ final class SegmentRewriter {
             new Execution(
                 sorting(asStored, order),
                 new Snapshot(0, Map.of(plain.name(), asStored)),
-                context.transaction().files(),
-                context.bindingsOf(List.of()),
+                context.dataFiles(),
+                context.bindings(),
                 context.systemRows(),
                 context.control(),
                 false);

@@ -39,12 +39,12 @@ final class SplitCommand {
         old.scheme().method() == PartitionMethod.RANGE
             ? split.restOfRange(cuts)
             : split.restOfList(cuts));
-    PartitionReplacement reshaping = new PartitionReplacement(old.table());
+    PartitionReplacement replacement = new PartitionReplacement(old.table());
     List<PartitionHeader> pieces = new ArrayList<>();
     for (PartitionBound bound : bounds) {
-      pieces.add(new PartitionHeader(reshaping.nameOr(names.get(pieces.size())), bound));
+      pieces.add(new PartitionHeader(replacement.nameOr(names.get(pieces.size())), bound));
     }
-    reshaping
+    replacement
         .replace(
             old,
             pieces.stream()
@@ -62,7 +62,7 @@ final class SplitCommand {
                 piece -> old.leavesUnder(pieces.get(piece), leaf -> dealt.get(leaf).get(piece)))
             .flatMap(List::stream)
             .toList();
-    reshaping.replace(old, leaves).apply(context);
+    replacement.replace(old, leaves).apply(context);
   }
 
   /** The limit that a range or a slot ends before. */

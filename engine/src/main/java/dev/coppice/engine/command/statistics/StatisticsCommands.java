@@ -121,7 +121,7 @@ public final class StatisticsCommands {
     for (Table table : tables) {
       YieldPoint.pass();
       StatisticsCollector gathering = new StatisticsCollector(table, requestFor(table));
-      DataFiles files = context.transaction().files();
+      DataFiles files = context.dataFiles();
       try (MemoryAccount memory =
           new MemoryAccount(context.control().memory(), files::newScratchFile)) {
         gathering
@@ -130,7 +130,7 @@ public final class StatisticsCommands {
                     context.control(), memory, degreeFor(table).orElse(Integer.MAX_VALUE)),
                 files,
                 context.session().now())
-            .ifPresent(context.transaction()::apply);
+            .ifPresent(context::apply);
       }
       partitionsRead.add(table, gathering.rowsRead());
     }
@@ -168,7 +168,7 @@ public final class StatisticsCommands {
         .filter(leaf -> leaf.gathered() != null)
         .forEach(leaf -> forgotten.put(leaf.id(), Optional.empty()));
     if (!arguments.isFalse("CASCADE_COLUMNS") && !sparesLeaves && !forgotten.isEmpty()) {
-      context.transaction().apply(SetStatistics.of(table, forgotten));
+      context.apply(SetStatistics.of(table, forgotten));
     }
   }
 
@@ -179,6 +179,6 @@ public final class StatisticsCommands {
     if (preference == Preference.METHOD_OPT && value != null) {
       new MethodOpt(value).requireColumnsIn(table);
     }
-    context.transaction().apply(new SetPreference(table.id(), preference.name(), value));
+    context.apply(new SetPreference(table.id(), preference.name(), value));
   }
 }

@@ -5,10 +5,13 @@ import dev.coppice.engine.command.CommandContext;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.RefreshPolicy;
+import dev.coppice.storage.catalog.ViewLayout;
 import dev.coppice.storage.catalog.change.MaterializedViewChange.Dematerialize;
+import dev.coppice.storage.catalog.change.MaterializedViewChange.Materialize;
 import dev.coppice.storage.catalog.change.MaterializedViewChange.SetRefreshPolicy;
 import dev.coppice.storage.catalog.change.ViewChange.DropView;
 import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.core.error.ErrorCode;
 import java.util.List;
 
 /** CREATE, ALTER and DROP MATERIALIZED VIEW. */
@@ -24,10 +27,10 @@ public final class MaterializedViewCommands {
     }
     boolean replaces = exists && plain.ifPresent() == Definition.IfPresent.REPLACE;
     if (replaces) {
-      context.transaction().apply(new Dematerialize(name));
+      context.apply(new Dematerialize(name));
     }
     ViewCommands.define(plain, replaces, context);
-    ViewRefreshes.materialize(name, create.partitionedBy(), create.policy(), context);
+    materialize(name, create.partitionedBy(), create.policy(), context);
   }
 
   public static void alter(Definition.AlterMaterializedView alter, CommandContext context) {
@@ -36,16 +39,16 @@ public final class MaterializedViewCommands {
     }
     MaterializedView view = context.snapshot().materializedView(alter.view());
     RefreshPolicy policy = alter.clauses().appliedTo(view.policy());
-    ViewRefreshes.requirePossible(policy, view);
+    requirePossible(policy, view);
     if (!policy.equals(view.policy())) {
-      context.transaction().apply(new SetRefreshPolicy(view.name(), policy));
+      context.apply(new SetRefreshPolicy(view.name(), policy));
     }
   }
 
   public static void drop(Definition.DropMaterializedView drop, CommandContext context) {
     if (!drop.ifExists() || context.snapshot().kindOf(drop.view()).isPresent()) {
-      context.transaction().apply(new Dematerialize(drop.view()));
-      context.transaction().apply(new DropView(drop.view()));
+      context.apply(new Dematerialize(drop.view()));
+      context.apply(new DropView(drop.view()));
     }
   }
 
@@ -56,6 +59,28 @@ public final class MaterializedViewCommands {
       if (QualifiedNames.schemaOf(view.name()).equals(schema)) {
         drop(new Definition.DropMaterializedView(view.name(), false), context);
       }
+    }
+  }
+
+  /** Makes a plain view a materialized one, and builds it unless that is deferred. */
+  private static void materialize(
+      String view, List<String> partitionedBy, RefreshPolicy policy, CommandContext context) {
+    ViewLayout layout =
+        context
+            .planner()
+            .views()
+            .layoutOf(context.snapshot().view(view), partitionedBy, context.snapshot());
+    MaterializedView unbuilt = MaterializedView.unbuilt(view, layout, policy);
+    requirePossible(policy, unbuilt);
+    context.apply(new Materialize(unbuilt));
+    if (!policy.deferred()) {
+      RefreshCommands.refreshOne(view, true, context);
+    }
+  }
+
+  private static void requirePossible(RefreshPolicy policy, MaterializedView view) {
+    if (policy.method() == RefreshPolicy.Method.FAST) {
+      RefreshCommands.requireRollup(view, ErrorCode.NO_FAST_REFRESH);
     }
   }
 }

@@ -4,11 +4,14 @@ import dev.coppice.engine.command.CallArguments;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.dictionary.PartitionsRead;
 import dev.coppice.engine.statistics.preference.ProcedureNames;
+import dev.coppice.engine.view.RefreshContext;
+import dev.coppice.engine.view.ViewRefresh;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.planner.statement.Routine;
 import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.RefreshPolicy;
 import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.Values;
@@ -34,9 +37,13 @@ public final class RefreshCommands {
   private RefreshCommands() {}
 
   public static void run(Definition.RefreshMaterializedView refresh, CommandContext context) {
-    PartitionsRead.Builder read = new PartitionsRead.Builder();
     MaterializedView view = context.snapshot().materializedView(refresh.view());
-    ViewRefreshes.refresh(view.name(), isComplete(view, OWN_METHOD), context, read);
+    refreshOne(view.name(), isComplete(view, OWN_METHOD), context);
+  }
+
+  static void refreshOne(String view, boolean complete, CommandContext context) {
+    PartitionsRead.Builder read = new PartitionsRead.Builder();
+    refresh(view, complete, context, read);
     context.dictionary().show(read.build());
   }
 
@@ -64,7 +71,7 @@ public final class RefreshCommands {
       MaterializedView view = context.snapshot().materializedView(views.get(at));
       complete.merge(view.name(), isComplete(view, letter), Boolean::logicalOr);
     }
-    complete.forEach((view, whole) -> ViewRefreshes.refresh(view, whole, context, read));
+    complete.forEach((view, whole) -> refresh(view, whole, context, read));
   }
 
   private static List<String> listed(CallArguments arguments, CommandContext context) {
@@ -93,8 +100,8 @@ public final class RefreshCommands {
     }
     char letter = Character.toUpperCase(method);
     switch (letter) {
-      case 'F' -> ViewRefreshes.requireRollup(view, ErrorCode.NO_FAST_REFRESH);
-      case 'P' -> ViewRefreshes.requireRollup(view, ErrorCode.NO_PARTITION_REFRESH);
+      case 'F' -> requireRollup(view, ErrorCode.NO_FAST_REFRESH);
+      case 'P' -> requireRollup(view, ErrorCode.NO_PARTITION_REFRESH);
       case 'C', 'A', '?', OWN_METHOD -> {}
       default ->
           throw new CoppiceException(
@@ -105,5 +112,26 @@ public final class RefreshCommands {
     return letter == OWN_METHOD
         ? view.policy().method() == RefreshPolicy.Method.COMPLETE
         : letter == 'C' || letter == 'A';
+  }
+
+  private static void refresh(
+      String view, boolean complete, CommandContext context, PartitionsRead.Builder read) {
+    Table fact = context.snapshot().viewFreshnessOf(view).fact();
+    RefreshContext refresh =
+        new RefreshContext(context.transaction(), context.planner().views(), context.control());
+    Map<Long, Long> rowsRead = ViewRefresh.run(view, complete, refresh);
+    if (fact != null) {
+      read.add(fact, rowsRead);
+    }
+  }
+
+  /** Throws if the view is kept whole. */
+  static void requireRollup(MaterializedView view, ErrorCode code) {
+    if (view.layout().fact() == null) {
+      throw new CoppiceException(
+          code,
+          "materialized view %s cannot be refreshed fast or by partition: its query is no rollup of a fact table, so it is kept whole; use FORCE or COMPLETE"
+              .formatted(view.name()));
+    }
   }
 }

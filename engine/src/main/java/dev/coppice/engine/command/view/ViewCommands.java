@@ -47,7 +47,7 @@ public final class ViewCommands {
             ErrorCode.INVALID_QUERY,
             "view %s would use itself; define it without the cycle".formatted(name));
       }
-      context.transaction().apply(new DropView(name));
+      context.apply(new DropView(name));
     }
     List<String> sourceColumns =
         planned.map(query -> namesOf(QueryCursor.columnsOf(query.plan()))).orElse(List.of());
@@ -80,7 +80,7 @@ public final class ViewCommands {
             QualifiedNames.schemaOf(name),
             null,
             Map.of());
-    context.transaction().apply(new CreateView(view));
+    context.apply(new CreateView(view));
   }
 
   private static List<String> namesOf(List<Column> columns) {
@@ -109,7 +109,7 @@ public final class ViewCommands {
 
   public static void drop(Definition.DropView drop, CommandContext context) {
     if (!drop.ifExists() || context.snapshot().kindOf(drop.view()).isPresent()) {
-      context.transaction().apply(new DropView(drop.view()));
+      context.apply(new DropView(drop.view()));
     }
   }
 
@@ -121,7 +121,7 @@ public final class ViewCommands {
           "materialized view %s cannot be renamed; drop it and create it again"
               .formatted(old.name()));
     }
-    context.transaction().apply(new CreateView(old.withName(rename.newName())));
-    context.transaction().apply(new DropView(old.name()));
+    context.apply(new CreateView(old.withName(rename.newName())));
+    context.apply(new DropView(old.name()));
   }
 }

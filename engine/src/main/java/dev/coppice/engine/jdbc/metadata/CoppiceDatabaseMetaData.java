@@ -211,7 +211,7 @@ public final class CoppiceDatabaseMetaData extends KeyMetaData {
       throws SQLException {
     Predicate<String> schemas = MetaDataSearch.like(schemaPattern);
     Predicate<String> names = MetaDataSearch.like(namePattern);
-    return SqlExceptions.call(connection.session()::relations).stream()
+    return SqlExceptions.call(connection.session().describer()::relations).stream()
         .filter(
             relation ->
                 MetaDataSearch.isOwnCatalog(catalog)

@@ -24,6 +24,7 @@ import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.parse.grammar.TypeNames;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.ColumnDefinition;
+import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.planner.statement.PartitionName;
 import java.util.List;
 import java.util.stream.Stream;
@@ -50,7 +51,7 @@ final class AlterationBuilder extends CoppiceBaseVisitor<List<? extends Alterati
   @Override
   public List<? extends Alteration> visitAddPartitions(AddPartitionsContext add) {
     return add.partition().stream()
-        .map(each -> new Alteration.AddPartition(partitions.partition(each), null))
+        .map(each -> new PartitionMaintenance.AddPartition(partitions.partition(each), null))
         .toList();
   }
 
@@ -58,14 +59,14 @@ final class AlterationBuilder extends CoppiceBaseVisitor<List<? extends Alterati
   public List<? extends Alteration> visitAddSubpartitions(AddSubpartitionsContext add) {
     PartitionName into = partitions.name(false, add.name(), add.partitionFor());
     return add.subpartition().stream()
-        .map(each -> new Alteration.AddPartition(partitions.subpartition(each), into))
+        .map(each -> new PartitionMaintenance.AddPartition(partitions.subpartition(each), into))
         .toList();
   }
 
   @Override
   public List<Alteration> visitSetInterval(SetIntervalContext set) {
     return List.of(
-        new Alteration.SetInterval(
+        new PartitionMaintenance.SetInterval(
             set.expression() == null ? null : new ParsedQuery(text, set.expression())));
   }
 
@@ -75,7 +76,7 @@ final class AlterationBuilder extends CoppiceBaseVisitor<List<? extends Alterati
     return Stream.concat(
             drop.name().stream().map(name -> partitions.name(sub, name, null)),
             drop.partitionFor().stream().map(key -> partitions.name(sub, null, key)))
-        .map(Alteration.DropPartition::new)
+        .map(PartitionMaintenance.DropPartition::new)
         .toList();
   }
 

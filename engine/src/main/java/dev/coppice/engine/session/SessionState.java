@@ -1,17 +1,71 @@
 package dev.coppice.engine.session;
 
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.PlanOptions.StarTransformation;
+import dev.coppice.planner.statement.Statement;
+import dev.coppice.storage.catalog.Snapshot;
+import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** What ALTER SESSION can set of the way that queries are planned. */
-final class PlannerSwitches {
-  private PlannerSwitches() {}
+/** What ALTER SESSION and the connection's setters change. No rollback undoes it. */
+final class SessionState {
+  private final boolean openedReadOnly;
+  private volatile boolean readOnly;
+  private volatile String schema = QualifiedNames.MAIN;
+  private volatile PlanOptions options = PlanOptions.DEFAULT;
 
-  static PlanOptions apply(Map<String, String> settings, PlanOptions options) {
+  SessionState(Settings settings) {
+    openedReadOnly = settings.readOnly();
+  }
+
+  /** For a statement that starts now. */
+  SessionContext context() {
+    return SessionContext.of(schema, options);
+  }
+
+  /** Takes the name as it is or, if no schema has that, in upper case. */
+  void setSchema(String name, Snapshot snapshot) {
+    String found = snapshot.schemas().contains(name) ? name : name.toUpperCase(Locale.ROOT);
+    snapshot.requireSchema(found);
+    schema = found;
+  }
+
+  boolean isReadOnly() {
+    return readOnly || openedReadOnly;
+  }
+
+  void setReadOnly(boolean enabled) {
+    readOnly = enabled;
+  }
+
+  void checkWritable() {
+    if (isReadOnly()) {
+      throw new CoppiceException(
+          ErrorCode.READ_ONLY,
+          "the connection is read-only; to change the database, "
+              + (openedReadOnly ? "connect without read_only" : "call setReadOnly(false)"));
+    }
+  }
+
+  /** Applies all the settings or none. */
+  void alter(Statement.AlterSession alter, Supplier<Snapshot> catalog) {
+    Map<String, String> switches = new LinkedHashMap<>(alter.settings());
+    String newSchema = switches.remove(Statement.AlterSession.SCHEMA);
+    PlanOptions next = optionsWith(switches);
+    if (newSchema != null) {
+      setSchema(newSchema, catalog.get());
+    }
+    options = next;
+  }
+
+  private PlanOptions optionsWith(Map<String, String> settings) {
     boolean pruning = options.partitionPruning();
     StarTransformation star = options.starTransformation();
     boolean rewrite = options.queryRewrite();
