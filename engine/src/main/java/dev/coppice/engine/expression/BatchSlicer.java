@@ -3,30 +3,54 @@ package dev.coppice.engine.expression;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.vector.Batch;
-import java.util.function.Function;
+import dev.coppice.storage.core.work.YieldPoint;
+import java.util.List;
 
-/** Takes fewer rows at a time where their computed texts pass the limit. It is for one thread. */
+/**
+ * Evaluates expressions on as many rows at a time as their texts allow, for one thread. Select
+ * lists, filters and join keys all follow its rule: a slice whose texts pass the limit is tried
+ * again with fewer rows, and texts that are returned come in slices of about a megabyte.
+ */
 public final class BatchSlicer {
+  private static final int SLICE_BYTES = 1 << 20;
   private static final int SHRINKAGE = 16;
 
-  private int mostRows = Integer.MAX_VALUE;
+  /** The first rows show how long the returned texts are. */
+  private static final int TRIAL_ROWS = 8;
 
-  /** For a caller that knows better how many rows to try next. */
-  public void limitTo(long rows) {
-    mostRows = (int) Math.max(1, Math.min(Integer.MAX_VALUE, rows));
+  /** Kernels pass few yield points, so a larger batch is always cut. */
+  private static final int MOST_ROWS = 1 << 16;
+
+  private final List<Evaluator> evaluators;
+  private final boolean returnsText;
+  private long sliceRows;
+
+  /** The flag says whether any of the results is a computed text. */
+  public BatchSlicer(List<Evaluator> evaluators, boolean returnsText) {
+    this.evaluators = evaluators;
+    this.returnsText = returnsText;
+    this.sliceRows = returnsText ? TRIAL_ROWS : MOST_ROWS;
   }
 
-  /** Computes something for as many of a batch's rows as fit, from the given one on. */
-  public <T> T next(Batch batch, int from, Function<Batch, T> compute) {
+  /** The values for the next slice of a batch, which starts at the given row. */
+  public Batch next(Batch batch, int from) {
+    if (from > 0) {
+      YieldPoint.pass();
+    }
     while (true) {
-      int count = Math.min(mostRows, batch.size() - from);
+      int count = (int) Math.min(Math.max(1, sliceRows), batch.size() - from);
       try {
-        return compute.apply(count == batch.size() ? batch : batch.slice(from, count));
+        Batch values =
+            new Batch(TextBudget.evaluateAll(evaluators, batch.slice(from, count)), count);
+        if (returnsText) {
+          sliceRows = (long) SLICE_BYTES * count / Math.max(1, values.bytes());
+        }
+        return values;
       } catch (CoppiceException failure) {
         if (count <= 1 || !failure.isPast(ProductLimit.BATCH_TEXT_BYTES)) {
           throw failure;
         }
-        limitTo(count / SHRINKAGE);
+        sliceRows = count / SHRINKAGE;
       }
     }
   }

@@ -3,9 +3,12 @@ package dev.coppice.engine.expression;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
+import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
+import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,13 @@ public final class ExpressionCompiler {
   /** An evaluator whose results are widened, without loss, to the given working type. */
   public Evaluator compile(Expression expression, BatchLayout layout, DataType workingType) {
     return Evaluators.widened(compile(expression, layout), workingType);
+  }
+
+  /** The values for a batch of any size, such as the whole build side of a join. */
+  public Vector evaluate(Expression expression, BatchLayout layout, Batch rows) {
+    Evaluator evaluator = compile(expression, layout);
+    boolean isSliced = !(expression instanceof Variable) && !expression.type().isText();
+    return (isSliced ? new SlicedEvaluator(evaluator) : evaluator).evaluate(rows);
   }
 
   public Selector selector(Expression condition, BatchLayout layout) {

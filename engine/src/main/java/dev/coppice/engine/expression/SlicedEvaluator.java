@@ -4,40 +4,24 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
-import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * A number or a truth that is computed from computed texts. Where those are too large for a whole
- * batch, it takes a few rows at a time.
- */
-final class SlicedEvaluator implements Evaluator {
-  private final Evaluator body;
-  private final BatchSlicer slicer = new BatchSlicer();
-
+/** Computes a result that is no text through a {@link BatchSlicer}, and joins the slices. */
+record SlicedEvaluator(DataType type, BatchSlicer slicer) implements Evaluator {
   SlicedEvaluator(Evaluator body) {
-    this.body = body;
-  }
-
-  @Override
-  public DataType type() {
-    return body.type();
+    this(body.type(), new BatchSlicer(List.of(body), /* returnsText= */ false));
   }
 
   @Override
   public Vector evaluate(Batch batch) {
-    Vector first = slicer.next(batch, 0, body::evaluate);
-    if (first.size() == batch.size()) {
-      return first;
-    }
-    List<Vector> pieces = new ArrayList<>(List.of(first));
-    for (int done = first.size(); done < batch.size(); ) {
-      YieldPoint.pass();
-      Vector piece = slicer.next(batch, done, body::evaluate);
-      pieces.add(piece);
-      done += piece.size();
-    }
-    return Vectors.concat(type(), pieces);
+    List<Vector> slices = new ArrayList<>();
+    int done = 0;
+    do {
+      Batch slice = slicer.next(batch, done);
+      slices.add(slice.column(0));
+      done += slice.size();
+    } while (done < batch.size());
+    return Vectors.concat(type, slices);
   }
 }

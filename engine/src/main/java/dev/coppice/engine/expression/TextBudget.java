@@ -12,7 +12,7 @@ import java.util.List;
  * Keeps count of the computed texts that a thread holds while it computes more. Each is within the
  * limit for a batch, but a call or a select list may have any number of them.
  */
-public final class TextBudget {
+final class TextBudget {
   /** Less is not worth counting, though there be thousands of columns. */
   private static final int LEAST_BYTES = 1 << 15;
 
@@ -33,7 +33,7 @@ public final class TextBudget {
   }
 
   /** The values of several expressions for one batch. */
-  public static List<Vector> evaluateAll(List<Evaluator> evaluators, Batch batch) {
+  static List<Vector> evaluateAll(List<Evaluator> evaluators, Batch batch) {
     List<Vector> vectors = new ArrayList<>(evaluators.size());
     long added = 0;
     try {

@@ -11,8 +11,10 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.DoubleVector;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,44 +49,36 @@ final class SequentialOperators {
 
   static Pipeline generate(
       Generate step, Pipeline input, SystemRows sequences, PipelineRunner runner) {
-    DataType type = step.output().type();
     BatchLayout layout =
-        input.layout().plus(new BatchLayout(List.of(step.output()), List.of(type)));
-    return runner.inOrder(
-        input,
-        layout,
-        rows ->
-            new BatchStream() {
-              private long seen;
+        input.layout().plus(new BatchLayout(List.of(step.output()), List.of(step.output().type())));
+    return runner.inOrder(input, layout, rows -> withGenerated(step, rows, sequences));
+  }
 
-              @Override
-              public @Nullable Batch next() {
-                Batch batch = rows.next();
-                if (batch == null) {
-                  return null;
-                }
-                int count = batch.size();
-                seen += count;
-                return batch.plus(
-                    List.of(
-                        switch (step.source()) {
-                          case ROWNUM ->
-                              new LongVector(
-                                  type,
-                                  LongStream.rangeClosed(seen - count + 1, seen).toArray(),
-                                  count,
-                                  null);
-                          case RANDOM ->
-                              new DoubleVector(
-                                  new SplittableRandom().doubles(count).toArray(), count, null);
-                          case SEQUENCE ->
-                              new LongVector(
-                                  type,
-                                  sequences.nextValues(requireNonNull(step.sequence()), count),
-                                  count,
-                                  null);
-                        }));
-              }
-            });
+  private static BatchStream withGenerated(Generate step, BatchStream rows, SystemRows sequences) {
+    DataType type = step.output().type();
+    AtomicLong seen = new AtomicLong();
+    return rows.map(
+        batch -> {
+          int count = batch.size();
+          long last = seen.addAndGet(count);
+          Vector values =
+              switch (step.source()) {
+                case ROWNUM ->
+                    new LongVector(
+                        type,
+                        LongStream.rangeClosed(last - count + 1, last).toArray(),
+                        count,
+                        null);
+                case RANDOM ->
+                    new DoubleVector(new SplittableRandom().doubles(count).toArray(), count, null);
+                case SEQUENCE ->
+                    new LongVector(
+                        type,
+                        sequences.nextValues(requireNonNull(step.sequence()), count),
+                        count,
+                        null);
+              };
+          return batch.plus(List.of(values));
+        });
   }
 }

@@ -4,18 +4,13 @@ import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.engine.runtime.spill.SpillStore;
-import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.write.WriteResources;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
-/** Lends a write the pool, and a part of its statement's memory. */
+/** Gives a write of segments the threads, the memory and the spill files of its statement. */
 public final class PooledWriteResources implements WriteResources, AutoCloseable {
   /** However short memory is, since less would make segments too small to be worth a file. */
   private static final long LEAST_ROOM = 4 << 20;
@@ -23,13 +18,14 @@ public final class PooledWriteResources implements WriteResources, AutoCloseable
   private final StatementControl control;
   private final MemoryAccount memory;
   private final MemoryAccount.Reservation held;
-  private final Map<List<DataType>, SpillStore> shelves = new HashMap<>();
+  private final SpillStore waiting;
   private final AtomicInteger unfinished = new AtomicInteger();
 
   public PooledWriteResources(StatementControl control, DataFiles files) {
     this.control = control;
     this.memory = new MemoryAccount(control.memory(), files::newScratchFile);
     this.held = memory.reserveFor("writing segments");
+    this.waiting = new SpillStore(memory.reserveFor("rows that wait for their segment"));
   }
 
   @Override
@@ -44,18 +40,8 @@ public final class PooledWriteResources implements WriteResources, AutoCloseable
 
   @Override
   public Supplier<Batch> setAside(Batch rows) {
-    SpillStore.Box box =
-        shelves
-            .computeIfAbsent(rows.columns().stream().map(Vector::type).toList(), this::onDisk)
-            .add(1, only -> rows);
-    return () -> box.read(0);
-  }
-
-  /** The boxes of such a store never move, so they can be read while more are added. */
-  private SpillStore onDisk(List<DataType> types) {
-    SpillStore store = new SpillStore(types, memory.reserveFor("rows that wait for their segment"));
-    store.moveToDisk();
-    return store;
+    waiting.moveToDisk();
+    return waiting.add(rows);
   }
 
   @Override

@@ -6,18 +6,18 @@ import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.engine.runtime.spill.PartitionedBatch;
 import dev.coppice.engine.runtime.spill.RowBuckets;
 import dev.coppice.storage.core.vector.Batch;
-import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
 
 /**
  * Finishes a GROUP BY of many groups. Each bucket of keys is a morsel: a thread gathers all groups
  * and rows of it into a table that fits the cache, and passes that table's rows on. A bucket that
- * does not fit is dealt into buckets again.
+ * does not fit is partitioned into buckets again.
  */
 final class BucketMerge {
-  /** Groups that are ready to be taken apart, under the keys that they are to have. */
-  record Groups(GroupTable table, Batch keys, PartitionedBatch dealt) {
+  /** Groups that are partitioned by the keys that they are to have. */
+  record Groups(GroupTable table, Batch keys, PartitionedBatch partitioned) {
     Groups(GroupTable table, Batch keys, int depth) {
       this(table, keys, new PartitionedBatch(keys, depth));
     }
@@ -44,59 +44,37 @@ final class BucketMerge {
   }
 
   Stage stage() {
-    return new Stage(PartitionedBatch.BUCKETS, () -> Bucket::new);
+    return new Stage(PartitionedBatch.BUCKETS, () -> this::bucket);
   }
 
-  private final class Bucket implements BatchStream {
-    private final int number;
-    private final MemoryAccount own = memory.part();
-    private final LocalAggregation grouper = new LocalAggregation(grouping, depth + 1, own);
-    private final Iterator<Groups> unmerged = groups.iterator();
-    private final BatchStream input;
-    private @Nullable BatchStream output;
+  private BatchStream bucket(int number) {
+    MemoryAccount own = memory.part();
+    LocalAggregation local = new LocalAggregation(grouping, depth + 1, own);
+    IntConsumer mergeGroups =
+        at -> {
+          Groups source = groups.get(at);
+          int[] ids = source.partitioned.rowsOf(number);
+          local.table().absorb(source.table, source.keys.take(ids, ids.length), ids);
+        };
+    UnaryOperator<Batch> addRows =
+        batch -> {
+          local.accept(batch, number);
+          return Batch.EMPTY;
+        };
+    return BatchStream.steps(groups.size(), mergeGroups)
+        .then(() -> RowBuckets.read(rows, number).map(addRows))
+        .then(() -> results(local, own))
+        .atEnd(own::close);
+  }
 
-    Bucket(int number) {
-      this.number = number;
-      this.input = RowBuckets.read(rows, number);
+  private BatchStream results(LocalAggregation local, MemoryAccount own) {
+    GroupTable table = local.table();
+    if (!local.hasSetAside()) {
+      return BatchStream.slicing(table.keys().plus(table.results()));
     }
-
-    @Override
-    public @Nullable Batch next() {
-      if (output != null) {
-        Batch batch = output.next();
-        if (batch == null) {
-          own.close();
-        }
-        return batch;
-      }
-      if (unmerged.hasNext()) {
-        Groups source = unmerged.next();
-        int[] ids = source.dealt.rowsOf(number);
-        grouper.table().absorb(source.table, source.keys.take(ids, ids.length), ids);
-        return Batch.EMPTY;
-      }
-      Batch batch = input.next();
-      if (batch == null) {
-        output = results();
-      } else if (batch.size() > 0) {
-        grouper.accept(batch, number);
-      }
-      return Batch.EMPTY;
-    }
-
-    private BatchStream results() {
-      GroupTable table = grouper.table();
-      if (!grouper.hasSetAside()) {
-        return BatchStream.slicing(table.keys().plus(table.results()));
-      }
-      BucketMerge deeper =
-          new BucketMerge(
-              grouping,
-              List.of(new Groups(table, table.keys(), depth + 1)),
-              List.of(grouper.setAside()),
-              depth + 1,
-              own);
-      return BatchStream.concat(PartitionedBatch.BUCKETS, bucket -> deeper.new Bucket(bucket));
-    }
+    List<Groups> merged = List.of(new Groups(table, table.keys(), depth + 1));
+    return new BucketMerge(grouping, merged, List.of(local.setAside()), depth + 1, own)
+        .stage()
+        .onOneThread();
   }
 }

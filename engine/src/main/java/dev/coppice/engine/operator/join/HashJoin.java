@@ -103,18 +103,18 @@ public final class HashJoin {
   }
 
   private void addKey(JoinKey key) {
-    RuntimeFilterValues fed = RangeSet::all;
+    RuntimeFilterValues filter = RangeSet::all;
     try {
-      Vector values = compiler.compile(key.right(), buildLayout).evaluate(buildRows);
+      Vector values = compiler.evaluate(key.right(), buildLayout, buildRows);
       buildKeys.add(values);
-      fed = new RuntimeFilterKeys(values, key.nullsMatch());
+      filter = new RuntimeFilterKeys(values, key.nullsMatch());
     } catch (CoppiceException failure) {
       if (!FailureAnalysis.isLenient(key) || !FailureAnalysis.isOfValue(failure)) {
         throw failure;
       }
     }
     if (key.runtimeFilter() != null) {
-      runtimeFilters.put(key.runtimeFilter().id(), fed);
+      runtimeFilters.put(key.runtimeFilter().id(), filter);
     }
   }
 
@@ -133,8 +133,7 @@ public final class HashJoin {
   private void addBound(Inequality inequality) {
     try {
       bounds.add(
-          new JoinBound(
-              inequality, compiler.compile(inequality.right(), buildLayout).evaluate(buildRows)));
+          new JoinBound(inequality, compiler.evaluate(inequality.right(), buildLayout, buildRows)));
     } catch (CoppiceException leftToTheResidual) {
       // An earlier term may guard the expression. Without the bound there are only more pairs.
     }
@@ -160,7 +159,7 @@ public final class HashJoin {
     return this;
   }
 
-  /** The keys for the probe side's scans, by feed. */
+  /** The keys for the probe side's scans, by the id of their runtime filter. */
   public Map<Integer, RuntimeFilterValues> runtimeFilters() {
     return runtimeFilters;
   }
@@ -190,8 +189,8 @@ public final class HashJoin {
     }
     return join.kind() == JoinKind.LEFT_SEMI
         || (join.kind() == JoinKind.INNER
-            && runtimeFilters.get(runtimeFilter.id()) instanceof RuntimeFilterKeys fed
-            && fed.areKnownUnique(keys.get(0).left().type()));
+            && runtimeFilters.get(runtimeFilter.id()) instanceof RuntimeFilterKeys filter
+            && filter.areKnownUnique(keys.get(0).left().type()));
   }
 
   public Pipeline probe(Pipeline probe) {
@@ -219,9 +218,9 @@ public final class HashJoin {
     private final BatchLayout probe;
     private final OtherBuildRows others;
     private final JoinOutput output;
-    private final @Nullable KeyedRows keyed;
+    private final @Nullable JoinTable table;
     private final Supplier<LenientKeys> lenient;
-    private final Supplier<Candidates.Sieve> sieves;
+    private final Supplier<Candidates.Pruner> pruners;
     private final BuildMatches matches;
 
     Probers(BatchLayout probe, OtherBuildRows others, JoinOutput output) {
@@ -231,23 +230,24 @@ public final class HashJoin {
       lenient =
           Suppliers.memoize(
               () -> new LenientKeys(join, buildLayout, buildRows, probe, compiler, memory));
-      sieves = sieves(probe);
-      keyed =
+      pruners = pruners(probe);
+      JoinKeys hashed = new JoinKeys(keys, probe, buildLayout, compiler);
+      table =
           hasAllKeys()
-              ? new KeyedRows(keys, new Batch(buildKeys, buildRows.size()), probe, compiler, memory)
+              ? new JoinTable(hashed, hashed.widen(buildRows.size(), buildKeys::get), memory)
               : null;
       matches =
-          keyed == null
-              ? new BuildMatches(lenient.get().bySafeKeys().table(), true)
-              : new BuildMatches(keyed.table(), !residual.equals(Literal.TRUE));
+          table == null
+              ? new BuildMatches(lenient.get().bySafeKeys(), true)
+              : new BuildMatches(table, !residual.equals(Literal.TRUE));
     }
 
     Function<Batch, BatchStream> forOneThread() {
-      if (keyed == null) {
+      if (table == null) {
         return lenientProber();
       }
       JoinProbe usual =
-          prober(keyed, sieves.get(), residual.equals(Literal.TRUE) ? null : filterBy(residual));
+          prober(table, pruners.get(), residual.equals(Literal.TRUE) ? null : filterBy(residual));
       if (keys.stream().noneMatch(FailureAnalysis::isLenient)) {
         return usual;
       }
@@ -265,35 +265,30 @@ public final class HashJoin {
     }
 
     private JoinProbe lenientProber() {
-      return prober(lenient.get().bySafeKeys(), lenient.get().sieve(), filterBy(join.residual()));
+      return prober(lenient.get().bySafeKeys(), lenient.get().pruner(), filterBy(join.residual()));
     }
 
     private PairFilter filterBy(Expression condition) {
       return new PairFilter(condition, probe, buildLayout, buildRows, compiler);
     }
 
-    private JoinProbe prober(KeyedRows rows, Candidates.Sieve sieve, @Nullable PairFilter filter) {
-      return new JoinProbe(
-          join.kind(), rows.lookup(), rows.table(), sieve, filter, matches, others, output);
+    private JoinProbe prober(
+        JoinTable rows, Candidates.Pruner pruner, @Nullable PairFilter filter) {
+      return new JoinProbe(join.kind(), rows, pruner, filter, matches, others, output);
     }
   }
 
   /** Spares the residual the pairs that the hash table cannot rule out. */
-  private Supplier<Candidates.Sieve> sieves(BatchLayout probe) {
+  private Supplier<Candidates.Pruner> pruners(BatchLayout probe) {
     if (keys.size() < join.keys().size()) {
-      List<Vector> values =
-          join.keys().stream()
-              .map(key -> compiler.compile(key.right(), buildLayout).evaluate(buildRows))
-              .toList();
-      return new NullAwareKeys(
-              join.keys(), new Batch(values, buildRows.size()), probe, compiler, memory)
-          ::sieve;
+      JoinKeys all = new JoinKeys(join.keys(), probe, buildLayout, compiler);
+      return new NullAwareKeys(all, buildRows, memory)::pruner;
     }
     List<JoinBound> searched =
         bounds.stream().filter(each -> join.searchedBounds().contains(each.inequality())).toList();
     return searched.isEmpty()
-        ? () -> Candidates.Sieve.NONE
-        : new InequalityIndex(searched, probe, compiler)::sieve;
+        ? () -> Candidates.Pruner.NONE
+        : new InequalityIndex(searched, probe, compiler)::pruner;
   }
 
   private Stage buildRowsThatMatched(boolean wanted, BuildMatches matches, JoinOutput output) {

@@ -52,7 +52,7 @@ final class InequalityIndex {
     highsSoFar = high == null ? null : endsOf(high, greatestSoFar(high.values()));
   }
 
-  Candidates.Sieve sieve() {
+  Candidates.Pruner pruner() {
     Function<Batch, int[]> starts = highsSoFar == null ? null : search(highsSoFar, 0);
     Function<Batch, int[]> ends = lows == null ? null : search(lows, 1);
     return (batch, all) -> {

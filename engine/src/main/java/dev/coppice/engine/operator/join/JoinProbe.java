@@ -18,9 +18,9 @@ final class JoinProbe implements Function<Batch, BatchStream> {
   private static final int FIRST_TRY = 16;
 
   private final JoinKind kind;
-  private final ProbeKeys keys;
+  private final Function<Batch, JoinTable.Found> lookup;
   private final JoinTable table;
-  private final Candidates.Sieve sieve;
+  private final Candidates.Pruner pruner;
   private final @Nullable PairFilter filter;
   private final BuildMatches buildMatches;
   private final OtherBuildRows others;
@@ -33,22 +33,21 @@ final class JoinProbe implements Function<Batch, BatchStream> {
 
   JoinProbe(
       JoinKind kind,
-      ProbeKeys keys,
       JoinTable table,
-      Candidates.Sieve sieve,
+      Candidates.Pruner pruner,
       @Nullable PairFilter filter,
       BuildMatches buildMatches,
       OtherBuildRows others,
       JoinOutput output) {
     this.kind = kind;
-    this.keys = keys;
+    this.lookup = table.lookup();
     this.table = table;
-    this.sieve = sieve;
+    this.pruner = pruner;
     this.filter = filter;
     this.buildMatches = buildMatches;
     this.others = others;
     this.output = output;
-    this.hasOneCandidate = table.isUnique() && sieve.equals(Candidates.Sieve.NONE);
+    this.hasOneCandidate = table.isUnique() && pruner.equals(Candidates.Pruner.NONE);
     this.returnsPairs =
         EnumSet.of(JoinKind.INNER, JoinKind.LEFT, JoinKind.RIGHT, JoinKind.FULL).contains(kind);
     this.returnsBuildRowsLater =
@@ -58,7 +57,7 @@ final class JoinProbe implements Function<Batch, BatchStream> {
 
   @Override
   public BatchStream apply(Batch batch) {
-    ProbeKeys.Found found = keys.find(batch);
+    JoinTable.Found found = lookup.apply(batch);
     if (filter == null && returnsBuildRowsLater) {
       for (int key : found.ids) {
         if (key != KeyTable.ABSENT) {
@@ -84,10 +83,12 @@ final class JoinProbe implements Function<Batch, BatchStream> {
     return signs >= 0;
   }
 
-  /** Goes through a batch's candidate pairs a batchful at a time, then deals with its own rows. */
+  /**
+   * Goes through a batch's candidate pairs one output batch at a time, then returns its own rows.
+   */
   private final class Matching implements BatchStream {
     private final Batch batch;
-    private final ProbeKeys.Found found;
+    private final JoinTable.Found found;
     private final Candidates candidates;
     private final boolean[] matched;
     private final boolean[] unknown;
@@ -98,10 +99,10 @@ final class JoinProbe implements Function<Batch, BatchStream> {
 
     private boolean ended;
 
-    Matching(Batch batch, ProbeKeys.Found found) {
+    Matching(Batch batch, JoinTable.Found found) {
       this.batch = batch;
       this.found = found;
-      this.candidates = sieve.narrow(batch, table.rowsOf(found.ids));
+      this.candidates = pruner.prune(batch, found);
       this.matched = new boolean[batch.size()];
       this.unknown = new boolean[kind == JoinKind.MARK_IN ? batch.size() : 0];
       if (filter == null) {
@@ -130,7 +131,7 @@ final class JoinProbe implements Function<Batch, BatchStream> {
         return null;
       }
       ended = true;
-      if (!others.settle(matched, unknown)) {
+      if (!others.combine(matched, unknown)) {
         return null;
       }
       return switch (kind) {
@@ -157,12 +158,12 @@ final class JoinProbe implements Function<Batch, BatchStream> {
     }
 
     private int nextPairs() {
-      boolean oneMatchSettles = !returnsPairs && !returnsBuildRowsLater;
+      boolean stopsAtFirstMatch = !returnsPairs && !returnsBuildRowsLater;
       int count = 0;
       while (row < batch.size() && count < Batch.TARGET_SIZE) {
-        int end = oneMatchSettles && matched[row] ? 0 : candidates.count(row);
+        int end = stopsAtFirstMatch && matched[row] ? 0 : candidates.count(row);
         // A few candidates first: one of them often settles the row, and spares the rest.
-        int stop = oneMatchSettles && nth == 0 && end > Batch.TARGET_SIZE ? FIRST_TRY : end;
+        int stop = stopsAtFirstMatch && nth == 0 && end > Batch.TARGET_SIZE ? FIRST_TRY : end;
         for (; nth < stop && count < Batch.TARGET_SIZE; nth++) {
           probeRows[count] = row;
           buildRows[count++] = candidates.buildRow(row, nth);
@@ -189,7 +190,7 @@ final class JoinProbe implements Function<Batch, BatchStream> {
     private Vector mark() {
       long[] truths = new long[batch.size()];
       Arrays.setAll(truths, at -> matched[at] ? 1 : 0);
-      boolean byNullKeys = keys.isThreeValued() && (table.rowCount() > 0 || others.exist());
+      boolean byNullKeys = table.keys().isThreeValued() && (table.rowCount() > 0 || others.exist());
       boolean hasNullKey = table.hasNullKey() || others.haveNullKey();
       for (int at = 0; at < unknown.length; at++) {
         boolean nullKey =

@@ -8,12 +8,19 @@ import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** The build side's rows by key. With no key columns, all rows have the same key. */
+/**
+ * The hash table of a join: the build side's rows by key. With no key columns, all rows have the
+ * same key.
+ */
 final class JoinTable {
   private static final String PURPOSE = "the hash table of a join";
 
+  private final JoinKeys keys;
   private final Supplier<KeyTable.Finder> finders;
   private final int rowCount;
   private final int[] keyOfRow;
@@ -24,7 +31,8 @@ final class JoinTable {
 
   private final int[] rowsByKey;
 
-  JoinTable(Batch keyColumns, MemoryAccount memory) {
+  JoinTable(JoinKeys keys, Batch keyColumns, MemoryAccount memory) {
+    this.keys = keys;
     rowCount = keyColumns.size();
     memory.reserveFor(PURPOSE).resize(12L * rowCount);
     RankedKeys ranked =
@@ -33,24 +41,28 @@ final class JoinTable {
             : null;
     int keyCount;
     if (ranked == null) {
-      KeyTable keys =
+      KeyTable ids =
           new KeyTable(
               keyColumns.columns().stream().map(Vector::type).toList(), memory.reserveFor(PURPOSE));
-      keyOfRow = keys.insert(keyColumns);
-      keyCount = keys.size();
-      finders = keys::finder;
+      keyOfRow = ids.insert(keyColumns);
+      keyCount = ids.size();
+      finders = ids::finder;
     } else {
       keyCount = ranked.size();
       boolean unique = keyCount == rowCount;
       KeyTable.Finder finder =
-          unique ? rowFinder(ranked, keyColumns.column(0)) : keys -> ranked.find(keys.column(0));
+          unique ? rowFinder(ranked, keyColumns.column(0)) : probe -> ranked.find(probe.column(0));
       keyOfRow = unique ? new int[0] : ranked.find(keyColumns.column(0));
       finders = () -> finder;
     }
 
-    hasNullKey = keyColumns.columns().stream().anyMatch(Vector::hasNull);
+    hasNullKey = JoinKeys.hasNull(keyColumns);
     starts = new int[keyCount == rowCount ? 0 : keyCount + 1];
     rowsByKey = keyCount == rowCount ? starts : RowSorter.bySlot(keyOfRow, starts);
+  }
+
+  static JoinTable of(JoinKeys keys, Batch rows, MemoryAccount memory) {
+    return new JoinTable(keys, keys.ofBuild(rows), memory);
   }
 
   /** Finds the rows of unique keys. A dimension is often in key order, so that ranks are rows. */
@@ -79,8 +91,23 @@ final class JoinTable {
     };
   }
 
-  KeyTable.Finder finder() {
-    return finders.get();
+  /** Looks up the keys of probe batches, for one thread. */
+  Function<Batch, Found> lookup() {
+    UnaryOperator<Batch> keysOf = keys.ofProbe();
+    KeyTable.Finder finder = finders.get();
+    return batch -> {
+      Batch values = keysOf.apply(batch);
+      boolean[] unknown = keys.unknownRows(values);
+      int[] ids = finder.find(values);
+      for (int row = 0; unknown != null && row < ids.length; row++) {
+        ids[row] = unknown[row] ? KeyTable.ABSENT : ids[row];
+      }
+      return new Found(ids, unknown);
+    };
+  }
+
+  JoinKeys keys() {
+    return keys;
   }
 
   int rowCount() {
@@ -100,19 +127,28 @@ final class JoinTable {
     return isUnique() ? row : keyOfRow[row];
   }
 
-  /** The rows of each of some keys, which may be absent. */
-  Candidates rowsOf(int[] ids) {
-    return new Candidates() {
-      @Override
-      public int count(int probeRow) {
-        int key = ids[probeRow];
-        return key == KeyTable.ABSENT ? 0 : isUnique() ? 1 : starts[key + 1] - starts[key];
-      }
+  /** The build rows whose key equals that of each probe row. */
+  final class Found implements Candidates {
+    /** Each row's key in the table, or {@link KeyTable#ABSENT}. */
+    final int[] ids;
 
-      @Override
-      public int buildRow(int probeRow, int nth) {
-        return isUnique() ? ids[probeRow] : rowsByKey[starts[ids[probeRow]] + nth];
-      }
-    };
+    /** See {@link JoinKeys#unknownRows}. */
+    final boolean @Nullable [] unknown;
+
+    Found(int[] ids, boolean @Nullable [] unknown) {
+      this.ids = ids;
+      this.unknown = unknown;
+    }
+
+    @Override
+    public int count(int probeRow) {
+      int key = ids[probeRow];
+      return key == KeyTable.ABSENT ? 0 : isUnique() ? 1 : starts[key + 1] - starts[key];
+    }
+
+    @Override
+    public int buildRow(int probeRow, int nth) {
+      return isUnique() ? ids[probeRow] : rowsByKey[starts[ids[probeRow]] + nth];
+    }
   }
 }

@@ -1,6 +1,6 @@
 package dev.coppice.engine.operator.join;
 
-/** What a probe must know of the build rows that are not in the table at hand. */
+/** In a spilled join, what a probe must know of the build rows in the other hash tables. */
 interface OtherBuildRows {
   OtherBuildRows NONE = new OtherBuildRows() {};
 
@@ -22,7 +22,7 @@ interface OtherBuildRows {
    *
    * @return whether this is the last table, so that the flags are final
    */
-  default boolean settle(boolean[] matched, boolean[] unknown) {
+  default boolean combine(boolean[] matched, boolean[] unknown) {
     return true;
   }
 }

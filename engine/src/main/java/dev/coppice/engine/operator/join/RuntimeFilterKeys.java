@@ -8,7 +8,7 @@ import dev.coppice.storage.core.vector.Vector;
 import java.util.HashMap;
 import java.util.Map;
 
-/** One key column of a join's build side, as the scans that it feeds ask for it. */
+/** One key column of a join's build side, as a runtime filter. */
 final class RuntimeFilterKeys implements RuntimeFilterValues {
   private final Vector keys;
   private final boolean nullsMatch;

@@ -9,23 +9,18 @@ import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.engine.runtime.spill.PartitionedBatch;
 import dev.coppice.engine.runtime.spill.RowBuckets;
-import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.join.Inequality;
 import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.set.RangeSet;
-import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +28,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One run of a {@link Join} whose build side does not fit in memory.
  *
- * <p>Both sides are dealt into buckets by key, and each pair of buckets is a morsel that one thread
- * joins. A bucket that is still too large, as when many rows share a key or there is no key, is
- * joined a part at a time, with its probe rows read again for each.
+ * <p>Both sides are partitioned into buckets by key, and each pair of buckets is a morsel that one
+ * thread joins. A bucket that is still too large, as when many rows share a key or there is no key,
+ * is joined a part at a time, with its probe rows read again for each.
  */
 public final class SpilledJoin {
   private static final String PURPOSE = "a join";
@@ -48,32 +43,29 @@ public final class SpilledJoin {
   private final BatchLayout probeLayout;
   private final ExpressionCompiler compiler;
   private final MemoryAccount memory;
-  private final List<JoinKey> keys;
-  private final List<DataType> keyTypes = new ArrayList<>();
-  private final AtomicBoolean hasNullKey = new AtomicBoolean();
-  private List<RowBuckets> build = List.of();
-  private List<RowBuckets> probe = List.of();
+  private final List<RowBuckets> build;
+  private final List<RowBuckets> probe;
+  private volatile boolean buildHasNullKey;
 
+  /** Partitions both sides by these keys. */
   private SpilledJoin(
       Join join,
-      List<JoinKey> keys,
-      BatchLayout build,
-      BatchLayout probe,
+      List<JoinKey> by,
+      Pipeline buildRows,
+      Pipeline probeRows,
       ExpressionCompiler compiler,
-      MemoryAccount memory) {
+      PipelineRunner runner) {
     this.join = join;
-    this.buildLayout = build;
-    this.probeLayout = probe;
+    this.buildLayout = buildRows.layout();
+    this.probeLayout = probeRows.layout();
     this.compiler = compiler;
-    this.memory = memory;
-    this.keys = keys;
-    for (JoinKey key : keys) {
-      keyTypes.add(
-          SideKeys.typeOf(key, compiler.compile(key.right(), build).type(), probe, compiler));
-    }
+    this.memory = runner.memory();
+    JoinKeys keys = new JoinKeys(by, probeLayout, buildLayout, compiler);
+    build = partition(buildRows, () -> rows -> notingNulls(keys.ofBuild(rows)), runner);
+    probe = partition(probeRows, keys::ofProbe, runner);
   }
 
-  /** Feeds that admit every value: so many keys would hardly narrow a scan. */
+  /** Runtime filters that admit every value: so many keys would hardly narrow a scan. */
   public static Map<Integer, RuntimeFilterValues> runtimeFilters(Join join) {
     Map<Integer, RuntimeFilterValues> runtimeFilters = new HashMap<>();
     for (JoinKey key : join.keys()) {
@@ -103,61 +95,43 @@ public final class SpilledJoin {
     List<JoinKey> keys = HashJoin.hashedKeys(join);
     List<JoinKey> safe = keys.stream().filter(key -> !FailureAnalysis.isLenient(key)).toList();
     try {
-      return join(join, keys, build, probe.get(), compiler, runner);
+      return new SpilledJoin(join, keys, build, probe.get(), compiler, runner).pipeline();
     } catch (CoppiceException failure) {
       if (safe.size() == keys.size() || !FailureAnalysis.isOfValue(failure)) {
         throw failure;
       }
       // A row whose key fails must meet all that share its other keys.
-      return join(join, safe, build, probe.get(), compiler, runner);
+      return new SpilledJoin(join, safe, build, probe.get(), compiler, runner).pipeline();
     }
   }
 
-  private static Pipeline join(
-      Join join,
-      List<JoinKey> keys,
-      Pipeline build,
-      Pipeline probe,
-      ExpressionCompiler compiler,
-      PipelineRunner runner) {
-    SpilledJoin run =
-        new SpilledJoin(join, keys, build.layout(), probe.layout(), compiler, runner.memory());
-    run.build = run.deal(build, JoinKey::right, runner);
-    boolean hasNullKey = run.hasNullKey.get();
-    run.probe = run.deal(probe, JoinKey::left, runner);
-    Batch noRows = Batch.concat(build.layout().types(), List.of());
+  private Pipeline pipeline() {
+    Batch noRows = Batch.concat(buildLayout.types(), List.of());
     return new Pipeline(
-        new JoinOutput(join.outputs(), join.mark(), probe.layout(), build.layout(), noRows)
-            .layout(),
-        new Stage(PartitionedBatch.BUCKETS, () -> bucket -> run.new Bucket(bucket, hasNullKey)));
+        new JoinOutput(join.outputs(), join.mark(), probeLayout, buildLayout, noRows).layout(),
+        new Stage(PartitionedBatch.BUCKETS, () -> Bucket::new));
   }
 
-  private List<RowBuckets> deal(
-      Pipeline rows, Function<JoinKey, Expression> side, PipelineRunner runner) {
+  private static List<RowBuckets> partition(
+      Pipeline rows, Supplier<UnaryOperator<Batch>> keys, PipelineRunner runner) {
     List<RowBuckets> buckets =
         runner.drain(
             rows,
-            () ->
-                new RowBuckets(
-                    rows.layout().types(), keysOf(rows.layout(), side), 0, memory, PURPOSE));
+            () -> new RowBuckets(rows.layout().types(), keys.get(), 0, runner.memory(), PURPOSE));
     buckets.forEach(RowBuckets::finish);
     return buckets;
   }
 
-  private UnaryOperator<Batch> keysOf(BatchLayout layout, Function<JoinKey, Expression> side) {
-    SideKeys own = new SideKeys(keys.stream().map(side).toList(), keyTypes, layout, compiler);
-    return rows -> {
-      Batch values = own.apply(rows);
-      if (values.columns().stream().anyMatch(Vector::hasNull)) {
-        hasNullKey.set(true);
-      }
-      return values;
-    };
+  private Batch notingNulls(Batch buildKeys) {
+    if (JoinKeys.hasNull(buildKeys)) {
+      buildHasNullKey = true;
+    }
+    return buildKeys;
   }
 
   private final class Bucket implements BatchStream, OtherBuildRows {
     private final int number;
-    private final boolean buildHasNullKey;
+
     private final BatchStream buildRows;
     private final List<Batch> part = new ArrayList<>();
     private long partBytes;
@@ -172,9 +146,9 @@ public final class SpilledJoin {
     private final BitSet everUnknown = new BitSet();
     private int probeRow;
 
-    Bucket(int number, boolean buildHasNullKey) {
+    Bucket(int number) {
       this.number = number;
-      this.buildHasNullKey = buildHasNullKey;
+
       this.buildRows = RowBuckets.read(build, number);
     }
 
@@ -236,7 +210,7 @@ public final class SpilledJoin {
     }
 
     @Override
-    public boolean settle(boolean[] matched, boolean[] unknown) {
+    public boolean combine(boolean[] matched, boolean[] unknown) {
       if (shareProbeRows()) {
         combine(matched, everMatched);
         combine(unknown, everUnknown);

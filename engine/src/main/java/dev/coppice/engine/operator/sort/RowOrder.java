@@ -6,6 +6,7 @@ import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Ranking;
+import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -28,6 +29,10 @@ public final class RowOrder {
 
   public boolean hasKeys() {
     return !keys.isEmpty();
+  }
+
+  public int[] sort(Batch batch) {
+    return sort(batch, RowNumbers.range(0, batch.size()));
   }
 
   /**

@@ -2,7 +2,6 @@ package dev.coppice.engine.operator.sort;
 
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
-import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.vector.Batch;
@@ -11,7 +10,6 @@ import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Merges sorted runs, on any number of threads.
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunMerge {
 
-  private final List<RunGenerator.Run> runs;
+  private final List<SortBuffer.Run> runs;
   private final StableOrder order;
   private final MemoryAccount memory;
   private final Batch fences;
@@ -34,91 +32,77 @@ final class RunMerge {
 
   private final List<int[]> ranks = new ArrayList<>();
 
-  RunMerge(List<RunGenerator.Run> runs, StableOrder order, PipelineRunner runner) {
+  RunMerge(List<SortBuffer.Run> runs, StableOrder order, MemoryAccount memory) {
     this.runs = runs;
     this.order = order;
-    this.memory = runner.memory();
+    this.memory = memory;
     fences =
         Batch.concat(
             runs.get(0).fences().columns().stream().map(Vector::type).toList(),
-            runs.stream().map(RunGenerator.Run::fences).toList());
-    memory.reserveFor(RunGenerator.PURPOSE).resize(2 * fences.bytes());
+            runs.stream().map(SortBuffer.Run::fences).toList());
+    memory.reserveFor(SortBuffer.PURPOSE).resize(2 * fences.bytes());
     pagesPerRange = Math.max(1, fences.size() / runs.size() / 2);
-    sortedFences = order.ofKeys().sort(fences, RowNumbers.range(0, fences.size()));
+    sortedFences = order.ofKeys().sort(fences);
     int[] rankOfFence = new int[sortedFences.length];
     for (int rank = 0; rank < sortedFences.length; rank++) {
       rankOfFence[sortedFences[rank]] = rank;
     }
     int first = 0;
-    for (RunGenerator.Run run : runs) {
+    for (SortBuffer.Run run : runs) {
       ranks.add(Arrays.copyOfRange(rankOfFence, first, first + run.fences().size()));
       first += run.fences().size();
     }
   }
 
   Stage stage() {
-    return new Stage((fences.size() + pagesPerRange - 1) / pagesPerRange, () -> Range::new);
+    return new Stage((fences.size() + pagesPerRange - 1) / pagesPerRange, () -> this::range);
   }
 
-  private final class Range implements BatchStream {
-    /** The ranks of the fence that starts it, and of the one that starts the next. */
-    private final int from;
+  private BatchStream range(int number) {
+    List<Batch> pieces = new ArrayList<>();
+    MemoryAccount.Reservation held = memory.reserveFor(SortBuffer.PURPOSE);
+    return BatchStream.steps(
+            runs.size(),
+            run -> {
+              long bytes = held.bytes() + gather(run, number * pagesPerRange, pieces);
+              // The runs were cut to fit, so this is counted, but never refused.
+              held.resize(Math.min(bytes, Math.max(held.bytes(), memory.room())));
+            })
+        .then(() -> sorted(pieces))
+        .atEnd(() -> held.resize(0));
+  }
 
-    private final int to;
-    private final List<Batch> pieces = new ArrayList<>();
-    private final MemoryAccount.Reservation reservation = memory.reserveFor(RunGenerator.PURPOSE);
-    private int nextRun;
-    private long bytes;
-    private @Nullable BatchStream output;
-
-    Range(int number) {
-      from = number * pagesPerRange;
-      to = from + pagesPerRange;
-    }
-
-    @Override
-    public @Nullable Batch next() {
-      if (nextRun < runs.size()) {
-        gather(runs.get(nextRun), ranks.get(nextRun++));
-        // The runs were cut to fit, so this is counted, but never refused.
-        reservation.resize(Math.min(bytes, Math.max(reservation.bytes(), memory.room())));
-        return Batch.EMPTY;
-      }
-      if (output == null) {
-        Batch all = Batch.concat(order.types(), pieces);
-        pieces.clear();
-        output =
-            BatchStream.taking(
-                all.select(RowNumbers.range(0, all.columns().size() - 1)), order.sort(all));
-      }
-      Batch batch = output.next();
-      if (batch == null) {
-        reservation.resize(0);
-      }
-      return batch;
-    }
-
-    private void gather(RunGenerator.Run run, int[] ranks) {
-      int firstPage = Math.max(0, BinarySearch.first(ranks.length, page -> ranks[page] > from) - 1);
-      for (int page = firstPage; page < ranks.length && ranks[page] < to; page++) {
-        Batch rows = run.pages().read(page);
-        int first = rowsBefore(from, rows);
-        int count = rowsBefore(to, rows) - first;
-        if (count > 0) {
-          Batch piece = rows.slice(first, count).compacted();
-          pieces.add(piece);
-          bytes += piece.bytes() + RunGenerator.SORT_BYTES_PER_ROW * count;
-        }
+  /** Adds a run's rows in the range that starts at the fence of this rank; returns their size. */
+  private long gather(int run, int from, List<Batch> pieces) {
+    int to = from + pagesPerRange;
+    int[] own = ranks.get(run);
+    int firstPage = Math.max(0, BinarySearch.first(own.length, page -> own[page] > from) - 1);
+    long bytes = 0;
+    for (int page = firstPage; page < own.length && own[page] < to; page++) {
+      Batch rows = runs.get(run).pages().read(page);
+      int first = rowsBefore(from, rows);
+      int count = rowsBefore(to, rows) - first;
+      if (count > 0) {
+        Batch piece = rows.slice(first, count).compacted();
+        pieces.add(piece);
+        bytes += piece.bytes() + SortBuffer.SORT_BYTES_PER_ROW * count;
       }
     }
+    return bytes;
+  }
 
-    private int rowsBefore(int rank, Batch page) {
-      Batch keys = order.keysOf(page);
-      return rank >= sortedFences.length
-          ? page.size()
-          : BinarySearch.first(
-              page.size(),
-              row -> order.ofKeys().compare(keys, row, fences, sortedFences[rank]) >= 0);
-    }
+  private int rowsBefore(int rank, Batch page) {
+    Batch keys = order.keysOf(page);
+    return rank >= sortedFences.length
+        ? page.size()
+        : BinarySearch.first(
+            page.size(), row -> order.ofKeys().compare(keys, row, fences, sortedFences[rank]) >= 0);
+  }
+
+  private BatchStream sorted(List<Batch> pieces) {
+    Batch all = Batch.concat(order.types(), pieces);
+    pieces.clear();
+    Batch withoutPositions = all.select(RowNumbers.range(0, all.columns().size() - 1));
+    return Stage.of(withoutPositions, order.ofRows().sort(all), all.size()).onOneThread();
   }
 }

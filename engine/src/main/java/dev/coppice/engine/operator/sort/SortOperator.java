@@ -1,5 +1,6 @@
 package dev.coppice.engine.operator.sort;
 
+import com.google.common.base.Suppliers;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
@@ -7,8 +8,6 @@ import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.RowNumbers;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
@@ -30,39 +29,27 @@ public final class SortOperator {
     BatchLayout layout = input.layout();
     RowOrder order = new RowOrder(keys, layout);
     MemoryAccount memory = runner.memory();
-    StableOrder placed = new StableOrder(keys, layout);
-    Supplier<RunGenerator> newMaker = () -> new RunGenerator(placed, memory);
-    List<RunGenerator> makers =
+    Supplier<StableOrder> runOrder = Suppliers.memoize(() -> new StableOrder(keys, layout));
+    Supplier<SortBuffer> newBuffer = () -> new SortBuffer(runOrder, memory);
+    Supplier<TopN> newTopN =
+        () -> new TopN(order, (int) rowsNeeded, layout, newBuffer.get(), memory);
+    List<SortBuffer> buffers =
         rowsNeeded > MAX_TOP_ROWS
-            ? runner.drain(input, newMaker)
-            : runner
-                .drain(
-                    input, () -> new TopN(order, (int) rowsNeeded, layout, newMaker.get(), memory))
-                .stream()
-                .map(TopN::finish)
-                .toList();
-    if (makers.stream().allMatch(maker -> maker.runs().isEmpty())) {
-      List<Batch> pieces =
-          makers.stream()
-              .flatMap(maker -> maker.waiting().stream())
-              .sorted(Comparator.comparingInt(RunGenerator.Piece::morsel))
-              .map(RunGenerator.Piece::rows)
-              .toList();
-      return inMemory(layout, Batch.concat(layout.types(), pieces), order, rowsNeeded);
+            ? runner.drain(input, newBuffer)
+            : runner.drain(input, newTopN).stream().map(TopN::finish).toList();
+    if (buffers.stream().anyMatch(buffer -> !buffer.runs().isEmpty())) {
+      List<SortBuffer.Run> runs =
+          runner.inParallel(buffers, SortBuffer::endRun).stream().flatMap(List::stream).toList();
+      return new Pipeline(layout, new RunMerge(runs, runOrder.get(), memory).stage());
     }
-    List<RunGenerator.Run> runs =
-        runner.inParallel(makers, RunGenerator::endRun).stream().flatMap(List::stream).toList();
-    return new Pipeline(layout, new RunMerge(runs, placed, runner).stage());
-  }
-
-  private static Pipeline inMemory(
-      BatchLayout layout, Batch rows, RowOrder order, long rowsNeeded) {
-    int[] sorted = order.sort(rows, RowNumbers.range(0, rows.size()));
+    List<Batch> batches =
+        buffers.stream()
+            .flatMap(buffer -> buffer.waiting().stream())
+            .sorted(Comparator.comparingInt(SortBuffer.Piece::morsel))
+            .map(SortBuffer.Piece::rows)
+            .toList();
+    Batch rows = Batch.concat(layout.types(), batches);
     return new Pipeline(
-        layout,
-        Stage.ofRows(
-            Math.min(sorted.length, rowsNeeded),
-            (first, count) ->
-                rows.take(Arrays.copyOfRange(sorted, (int) first, (int) first + count), count)));
+        layout, Stage.of(rows, order.sort(rows), (int) Math.min(rows.size(), rowsNeeded)));
   }
 }

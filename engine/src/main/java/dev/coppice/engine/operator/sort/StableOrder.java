@@ -6,17 +6,16 @@ import dev.coppice.planner.plan.Sort;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
-import dev.coppice.storage.core.vector.RowNumbers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /**
- * A sort's order made total: each row carries its place in the input as a last column, which breaks
- * ties. Rows can then be cut into ranges at any row, however many have the same keys.
+ * A sort's order made total: each row carries its position in the input as a last column, which
+ * breaks ties. Rows can then be cut into ranges at any row, however many have the same keys.
  */
 final class StableOrder {
-  private static final Variable PLACE = new Variable(-1, "place", DataType.BIGINT);
+  private static final Variable POSITION = new Variable(-1, "position", DataType.BIGINT);
   private static final int ROW_BITS = 36;
 
   private final BatchLayout layout;
@@ -27,34 +26,34 @@ final class StableOrder {
 
   StableOrder(List<Sort.Key> keys, BatchLayout input) {
     List<Sort.Key> all = new ArrayList<>(keys);
-    all.add(new Sort.Key(PLACE, false, false));
+    all.add(new Sort.Key(POSITION, false, false));
     List<Variable> columns = all.stream().map(Sort.Key::column).distinct().toList();
-    layout = input.plus(new BatchLayout(List.of(PLACE), List.of(PLACE.type())));
+    layout = input.plus(new BatchLayout(List.of(POSITION), List.of(POSITION.type())));
     keyPositions = layout.positionsOf(columns);
     byKeys = new RowOrder(keys, layout);
     ofRows = new RowOrder(all, layout);
     ofKeys = new RowOrder(all, layout.select(columns));
   }
 
-  /** Adds the places to rows that follow so many others on their thread. */
-  static Batch withPlaces(Batch rows, int morsel, long before) {
-    long[] places = new long[rows.size()];
-    Arrays.setAll(places, row -> ((long) morsel << ROW_BITS) + before + row);
-    return rows.plus(List.of(new LongVector(PLACE.type(), places, places.length, null)));
+  /** Adds the positions to rows that follow so many others on their thread. */
+  static Batch withPositions(Batch rows, int morsel, long before) {
+    long[] positions = new long[rows.size()];
+    Arrays.setAll(positions, row -> ((long) morsel << ROW_BITS) + before + row);
+    return rows.plus(List.of(new LongVector(POSITION.type(), positions, positions.length, null)));
   }
 
-  /** Of the rows with their places. */
+  /** Of the rows with their positions. */
   List<DataType> types() {
     return layout.types();
   }
 
-  /** Sorts rows that are in order of place. */
-  int[] sortPlaced(Batch rows) {
-    return byKeys.sort(rows, RowNumbers.range(0, rows.size()));
+  /** Enough for rows that are already in order of position. */
+  RowOrder byKeys() {
+    return byKeys;
   }
 
-  int[] sort(Batch rows) {
-    return ofRows.sort(rows, RowNumbers.range(0, rows.size()));
+  RowOrder ofRows() {
+    return ofRows;
   }
 
   /** Just the columns that decide the order. */

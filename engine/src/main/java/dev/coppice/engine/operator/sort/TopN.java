@@ -26,7 +26,7 @@ final class TopN implements Sink {
   /** The input's types, and one more for each row's morsel. */
   private final List<DataType> types;
 
-  private final RunGenerator sort;
+  private final SortBuffer sort;
   private final MemoryAccount.Reservation reservation;
   private final List<Batch> kept = new ArrayList<>();
   private int keptRows;
@@ -35,12 +35,12 @@ final class TopN implements Sink {
   /** The last of the wanted rows so far: one that does not come before it is of no use. */
   private @Nullable Batch cutoff;
 
-  TopN(RowOrder order, int wanted, BatchLayout input, RunGenerator sort, MemoryAccount memory) {
+  TopN(RowOrder order, int wanted, BatchLayout input, SortBuffer sort, MemoryAccount memory) {
     this.order = order;
     this.wanted = Math.max(1, wanted);
     this.types = Stream.concat(input.types().stream(), Stream.of(DataType.BIGINT)).toList();
     this.sort = sort;
-    this.reservation = memory.reserveFor(RunGenerator.PURPOSE);
+    this.reservation = memory.reserveFor(SortBuffer.PURPOSE);
   }
 
   @Override
@@ -51,18 +51,18 @@ final class TopN implements Sink {
     }
     kept.add(useful.plus(List.of(Vectors.repeat(DataType.BIGINT, (long) morsel, useful.size()))));
     keptRows += useful.size();
-    keptBytes += RunGenerator.COPIES * useful.bytes();
-    boolean isCrowded = keptBytes > reservation.account().room();
-    if (keptRows >= 2 * wanted + (isCrowded ? 0 : Batch.TARGET_SIZE)) {
-      thinOut();
-    } else if (isCrowded) {
+    keptBytes += SortBuffer.COPIES * useful.bytes();
+    boolean isOverRoom = keptBytes > reservation.account().room();
+    if (keptRows >= 2 * wanted + (isOverRoom ? 0 : Batch.TARGET_SIZE)) {
+      truncate();
+    } else if (isOverRoom) {
       finish();
     }
     reservation.resize(keptBytes);
   }
 
   /** Passes on the rows that it has kept, in the order of their morsels. */
-  RunGenerator finish() {
+  SortBuffer finish() {
     Batch all = Batch.concat(types, kept);
     int width = types.size() - 1;
     long[] morsels = ((LongVector) all.column(width)).values();
@@ -83,14 +83,14 @@ final class TopN implements Sink {
     return sort;
   }
 
-  private void thinOut() {
+  private void truncate() {
     Batch all = Batch.concat(types, kept);
-    int[] sorted = order.sort(all, RowNumbers.range(0, all.size()));
+    int[] sorted = order.sort(all);
     Batch first = all.take(sorted, wanted).compacted();
     kept.clear();
     kept.add(first);
     keptRows = wanted;
-    keptBytes = RunGenerator.COPIES * first.bytes();
+    keptBytes = SortBuffer.COPIES * first.bytes();
     cutoff = first.slice(wanted - 1, 1).compacted();
   }
 

@@ -16,6 +16,7 @@ import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,23 +52,15 @@ final class WindowPartitions {
   BatchStream withValues() {
     List<WindowFunction> functions =
         window.calls().stream().map(call -> WindowFunction.of(call, this)).toList();
-    return new BatchStream() {
-      private int next;
-
-      @Override
-      public @Nullable Batch next() {
-        int first = next;
-        int count = Math.min(Math.min(Batch.TARGET_SIZE, pages.pageRows()), pages.size() - first);
-        if (count == 0) {
-          memory.close();
-          return null;
-        }
-        next += count;
-        return pages
-            .slice(first, count)
-            .plus(functions.stream().map(function -> function.values(first, count)).toList());
-      }
-    };
+    int batchRows = Math.min(Batch.TARGET_SIZE, pages.pageRows());
+    IntFunction<Batch> batchFrom =
+        first -> {
+          int count = Math.min(batchRows, pages.size() - first);
+          return pages
+              .slice(first, count)
+              .plus(functions.stream().map(function -> function.values(first, count)).toList());
+        };
+    return BatchStream.ofRows(pages.size(), batchFrom).atEnd(memory::close);
   }
 
   PagedRows pages() {

@@ -3,7 +3,6 @@ package dev.coppice.engine.operator.window;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.operator.sort.RowOrder;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
-import dev.coppice.engine.runtime.pipeline.BatchCursor;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.spill.PagedRows;
 import dev.coppice.planner.plan.Window;
@@ -24,7 +23,7 @@ final class WindowStream implements BatchStream {
 
   private final Window window;
   private final BatchLayout layout;
-  private final BatchCursor sorted;
+  private final BatchStream sorted;
   private final MemoryAccount memory;
   private final RowOrder byPartition;
   private BatchStream output = BatchStream.NONE;
@@ -32,7 +31,7 @@ final class WindowStream implements BatchStream {
   /** Rows that have been fetched, but belong to later partitions. */
   private @Nullable Batch ahead;
 
-  WindowStream(Window window, BatchLayout layout, BatchCursor sorted, MemoryAccount memory) {
+  WindowStream(Window window, BatchLayout layout, BatchStream sorted, MemoryAccount memory) {
     this.window = window;
     this.layout = layout;
     this.sorted = sorted;

@@ -12,13 +12,12 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a stage on several threads, and hands its batches out in morsel order. The tasks run only a
- * bounded way ahead; then they leave the pool, so a client that stops fetching holds no worker.
+ * bounded distance ahead; then they leave the pool, so a client that stops fetching holds no
+ * worker.
  */
 final class OrderedCursor implements BatchCursor {
   /** What a batch costs beside its vectors, so that batches without columns count too. */
@@ -39,8 +38,7 @@ final class OrderedCursor implements BatchCursor {
   private final MemoryAccount.Reservation reservation;
   private final StageTasks tasks;
 
-  private final ReentrantLock lock = new ReentrantLock();
-  private final Condition changed = lock.newCondition();
+  private final Object lock = new Object();
   private final Map<Integer, Morsel> morsels = new HashMap<>();
   private final List<Parked> parked = new ArrayList<>();
   private int head;
@@ -60,15 +58,14 @@ final class OrderedCursor implements BatchCursor {
     this.aheadBytes = Math.min(taskCount * (16L << 20), memory.room() / 2);
     this.reservation = memory.reserveFor("rows that wait to be fetched");
     reservation.resize(aheadBytes);
-    this.tasks = new StageTasks(stage, control, () -> locked(changed::signal));
-    tasks.start(Collections.nCopies(taskCount, new Inlet()));
+    this.tasks = new StageTasks(stage, control, this::wakeReader);
+    tasks.start(Collections.nCopies(taskCount, new BufferOutput()));
   }
 
   @Override
   public @Nullable Batch next() {
     YieldPoint.pass();
-    lock.lock();
-    try {
+    synchronized (lock) {
       while (head < morselCount) {
         tasks.throwIfFailed();
         Morsel morsel = morsel(head);
@@ -87,15 +84,13 @@ final class OrderedCursor implements BatchCursor {
         }
       }
       return null;
-    } finally {
-      lock.unlock();
     }
   }
 
   @SuppressWarnings("WaitNotInLoop") // The loop is in next.
   private void awaitChange() {
     try {
-      changed.await();
+      lock.wait();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -104,7 +99,9 @@ final class OrderedCursor implements BatchCursor {
   @Override
   public void close() {
     tasks.stop();
-    locked(() -> closed = true);
+    synchronized (lock) {
+      closed = true;
+    }
     // No task parks any more. Those that did have only to let go of their files.
     parked.forEach(task -> task.resume().run());
     parked.clear();
@@ -133,58 +130,50 @@ final class OrderedCursor implements BatchCursor {
     return morsels.computeIfAbsent(number, unused -> new Morsel());
   }
 
-  private void locked(Runnable action) {
-    lock.lock();
-    try {
-      action.run();
-    } finally {
-      lock.unlock();
+  private void wakeReader() {
+    synchronized (lock) {
+      lock.notifyAll();
     }
   }
 
-  private final class Inlet implements StageTasks.Outlet {
+  private final class BufferOutput implements StageTasks.Output {
     @Override
     public void accept(Batch batch, int morsel) {
       long bytes = batch.bytes() + BATCH_OVERHEAD;
-      locked(
-          () -> {
-            morsel(morsel).batches.add(batch);
-            bufferedBytes += bytes;
-            long more = bufferedBytes - aheadBytes - excessBytes;
-            if (more > 0) {
-              excessBytes += more;
-              control.memory().noteBuffered(more);
-            }
-            wakeReaderOf(morsel);
-          });
+      synchronized (lock) {
+        morsel(morsel).batches.add(batch);
+        bufferedBytes += bytes;
+        long more = bufferedBytes - aheadBytes - excessBytes;
+        if (more > 0) {
+          excessBytes += more;
+          control.memory().noteBuffered(more);
+        }
+        wakeReaderOf(morsel);
+      }
     }
 
     @Override
     public void endMorsel(int morsel) {
-      locked(
-          () -> {
-            morsel(morsel).ended = true;
-            wakeReaderOf(morsel);
-          });
+      synchronized (lock) {
+        morsel(morsel).ended = true;
+        wakeReaderOf(morsel);
+      }
     }
 
     @Override
-    public boolean holdsBack(int morsel, Runnable resume) {
-      lock.lock();
-      try {
+    public boolean blocks(int morsel, Runnable resume) {
+      synchronized (lock) {
         boolean full = !closed && bufferedBytes > aheadBytes && !isAwaited(morsel);
         if (full) {
           parked.add(new Parked(morsel, resume));
         }
         return full;
-      } finally {
-        lock.unlock();
       }
     }
 
     private void wakeReaderOf(int morsel) {
       if (morsel == head) {
-        changed.signal();
+        wakeReader();
       }
     }
   }

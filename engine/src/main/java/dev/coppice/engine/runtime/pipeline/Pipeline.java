@@ -6,7 +6,6 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -15,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a plan step, not yet made.
+ * The rows of a plan node, computed when they are read.
  *
  * <p>An operator that streams, such as a filter or a join's probe, makes a new pipeline by wrapping
  * the readers of its input's. One that must see all its input, such as a sort, has a {@link
@@ -43,11 +42,7 @@ public record Pipeline(BatchLayout layout, List<Stage> stages) {
         result,
         () -> {
           UnaryOperator<Batch> operator = operators.get();
-          return input ->
-              () -> {
-                Batch batch = input.next();
-                return batch == null || batch.size() == 0 ? batch : operator.apply(batch);
-              };
+          return input -> input.map(operator);
         });
   }
 
@@ -57,7 +52,7 @@ public record Pipeline(BatchLayout layout, List<Stage> stages) {
         result,
         () -> {
           Function<Batch, BatchStream> operator = operators.get();
-          return input -> new Expansion(input, operator);
+          return input -> input.flatMap(operator);
         });
   }
 
@@ -78,10 +73,7 @@ public record Pipeline(BatchLayout layout, List<Stage> stages) {
    * All the rows as one stream, for a pipeline that reads no table: its readers are never closed.
    */
   public BatchStream onOneThread() {
-    return BatchStream.concat(
-        stages.size(),
-        at ->
-            BatchStream.concat(stages.get(at).morselCount(), stages.get(at).readers().get()::read));
+    return BatchStream.concat(stages.size(), at -> stages.get(at).onOneThread());
   }
 
   /**
@@ -123,32 +115,6 @@ public record Pipeline(BatchLayout layout, List<Stage> stages) {
     @Override
     public void close() {
       input.close();
-    }
-  }
-
-  private static final class Expansion implements BatchStream {
-    private final BatchStream input;
-    private final Function<Batch, BatchStream> operator;
-    private BatchStream current = BatchStream.NONE;
-
-    Expansion(BatchStream input, Function<Batch, BatchStream> operator) {
-      this.input = input;
-      this.operator = operator;
-    }
-
-    @Override
-    public @Nullable Batch next() {
-      Batch output = current.next();
-      if (output != null) {
-        return output;
-      }
-      current = BatchStream.NONE;
-      Batch batch = input.next();
-      if (batch == null || batch.size() == 0) {
-        return batch;
-      }
-      current = operator.apply(batch);
-      return Objects.requireNonNullElse(current.next(), Batch.EMPTY);
     }
   }
 }

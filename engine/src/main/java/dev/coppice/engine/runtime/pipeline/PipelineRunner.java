@@ -1,5 +1,6 @@
 package dev.coppice.engine.runtime.pipeline;
 
+import com.google.common.collect.Lists;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.StatementControl;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +66,7 @@ public final class PipelineRunner {
     return clock.nanos();
   }
 
-  /** Pours a pipeline into sinks, one for each thread and at least one, and returns them. */
+  /** Runs a pipeline into sinks, one for each thread and at least one, and returns them. */
   public <S extends Sink> List<S> drain(Pipeline pipeline, Supplier<S> newSink) {
     int taskCount = pipeline.stages().stream().mapToInt(this::tasksFor).max().orElse(1);
     List<S> sinks = Stream.generate(newSink).limit(taskCount).toList();
@@ -115,8 +117,7 @@ public final class PipelineRunner {
    * which is always read on the statement's own thread; so the operator may wait for its input's
    * tasks.
    */
-  public Pipeline inOrder(
-      Pipeline input, BatchLayout result, Function<BatchCursor, BatchStream> operator) {
+  public Pipeline inOrder(Pipeline input, BatchLayout result, UnaryOperator<BatchStream> operator) {
     return new Pipeline(
         result,
         new Stage(
@@ -182,12 +183,9 @@ public final class PipelineRunner {
       return;
     }
     StageTasks tasks = new StageTasks(stage, control, () -> {});
-    List<StageTasks.Outlet> outlets =
-        sinks.stream()
-            .<StageTasks.Outlet>map(
-                sink -> (batch, morsel) -> sink.accept(batch, firstMorsel + morsel))
-            .toList();
-    clock.waitFor(() -> clock.add(tasks.run(outlets)));
+    List<StageTasks.Output> outputs =
+        Lists.transform(sinks, sink -> (batch, morsel) -> sink.accept(batch, firstMorsel + morsel));
+    clock.waitFor(() -> clock.add(tasks.run(outputs)));
     tasks.throwIfFailed();
   }
 

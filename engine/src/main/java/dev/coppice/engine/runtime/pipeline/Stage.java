@@ -2,12 +2,13 @@ package dev.coppice.engine.runtime.pipeline;
 
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.BatchSizes;
+import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Work that several threads can share, each with a reader of its own. Its rows are those of morsel
- * 0, then those of morsel 1, and so on.
+ * Work that is divided into morsels for several threads, each with a reader of its own. Its rows
+ * are those of morsel 0, then those of morsel 1, and so on.
  */
 public record Stage(int morselCount, Supplier<MorselReader> readers) {
   public static final int MORSEL_ROWS = 1 << 17;
@@ -18,6 +19,14 @@ public record Stage(int morselCount, Supplier<MorselReader> readers) {
   /** The rows of one large batch, handed out in small ones. */
   public static Stage of(Batch rows) {
     return ofRows(rows.size(), (first, count) -> rows.slice((int) first, count));
+  }
+
+  /** Some rows of one large batch, in the given order. */
+  public static Stage of(Batch rows, int[] order, int rowCount) {
+    return ofRows(
+        rowCount,
+        (first, count) ->
+            rows.take(Arrays.copyOfRange(order, (int) first, (int) first + count), count));
   }
 
   /** Rows numbered from 0, of which any run can be made on demand. */
@@ -32,7 +41,12 @@ public record Stage(int morselCount, Supplier<MorselReader> readers) {
                     morsel * perMorsel, Math.min(perMorsel, rowCount - morsel * perMorsel), runs));
   }
 
-  static BatchStream runsOf(long first, long rowCount, RowRuns runs) {
+  /** All the rows as one stream, for a stage that reads no table: its reader is never closed. */
+  public BatchStream onOneThread() {
+    return BatchStream.concat(morselCount, readers.get()::read);
+  }
+
+  private static BatchStream runsOf(long first, long rowCount, RowRuns runs) {
     return new BatchStream() {
       private long done;
 

@@ -21,11 +21,11 @@ final class StageTasks {
   private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
 
   /** Takes what one task makes. */
-  interface Outlet extends Sink {
+  interface Output extends Sink {
     default void endMorsel(int morsel) {}
 
-    /** Whether the task must wait. If so, the outlet is to run {@code resume} when it may go on. */
-    default boolean holdsBack(int morsel, Runnable resume) {
+    /** Whether the task must wait. If so, the output is to run {@code resume} when it may go on. */
+    default boolean blocks(int morsel, Runnable resume) {
       return false;
     }
   }
@@ -48,16 +48,16 @@ final class StageTasks {
     this.onFailure = onFailure;
   }
 
-  /** Starts a task for each outlet. */
-  void start(List<? extends Outlet> outlets) {
-    expect(outlets.size());
-    outlets.forEach(outlet -> control.execute(new Task(outlet)));
+  /** Starts a task for each output. */
+  void start(List<? extends Output> outputs) {
+    expect(outputs.size());
+    outputs.forEach(output -> control.execute(new Task(output)));
   }
 
-  /** Runs a task for each outlet, one of them on this thread if it can; see {@link #awaitEnd}. */
-  long run(List<? extends Outlet> outlets) {
-    expect(outlets.size());
-    control.scheduler().submitAndRun(control, outlets.stream().map(Task::new).toList());
+  /** Runs a task for each output, one of them on this thread if it can; see {@link #awaitEnd}. */
+  long run(List<? extends Output> outputs) {
+    expect(outputs.size());
+    control.scheduler().submitAndRun(control, outputs.stream().map(Task::new).toList());
     long start = System.nanoTime();
     while (finished.getCount() > 0
         && !control.scheduler().isContended()
@@ -95,13 +95,13 @@ final class StageTasks {
   }
 
   private final class Task implements Runnable {
-    private final Outlet outlet;
+    private final Output output;
     private @Nullable MorselReader reader;
     private @Nullable BatchStream stream;
     private int morsel;
 
-    Task(Outlet outlet) {
-      this.outlet = outlet;
+    Task(Output output) {
+      this.output = output;
     }
 
     @Override
@@ -109,7 +109,7 @@ final class StageTasks {
       long start = System.nanoTime();
       try {
         while (!stopped && step()) {
-          if (outlet.holdsBack(morsel, this)) {
+          if (output.blocks(morsel, this)) {
             return;
           }
           if (control.scheduler().isTurnOver(start)) {
@@ -141,9 +141,9 @@ final class StageTasks {
       Batch batch = stream.next();
       if (batch == null) {
         stream = null;
-        outlet.endMorsel(morsel);
+        output.endMorsel(morsel);
       } else if (batch.size() > 0) {
-        outlet.accept(batch, morsel);
+        output.accept(batch, morsel);
       }
       return true;
     }

@@ -1,12 +1,13 @@
 package dev.coppice.engine.runtime.spill;
 
+import com.google.common.collect.Lists;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
+import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.pipeline.Sink;
 import dev.coppice.engine.runtime.pipeline.Stage;
-import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,18 +24,26 @@ public final class MaterializedRows {
   /** What an operator will build for each row, such as a slot in a hash table. */
   private static final int BYTES_TO_INDEX_A_ROW = 12;
 
-  private static final int PIECES_PER_MORSEL = 64;
+  private static final int BATCHES_PER_MORSEL = 64;
 
-  private record Piece(int morsel, Supplier<Batch> rows) {}
+  private record Stored(int morsel, Supplier<Batch> rows) {}
+
+  private record Collector(SpillStore store, List<Stored> batches) implements Sink {
+    @Override
+    public void accept(Batch batch, int morsel) {
+      batches.add(new Stored(morsel, store.add(batch, (long) BYTES_TO_INDEX_A_ROW * batch.size())));
+    }
+  }
 
   private final BatchLayout layout;
   private final @Nullable Batch whole;
-  private final List<Piece> pieces;
+  private final List<Supplier<Batch>> onDisk;
 
-  private MaterializedRows(BatchLayout layout, @Nullable Batch whole, List<Piece> pieces) {
+  private MaterializedRows(
+      BatchLayout layout, @Nullable Batch whole, List<Supplier<Batch>> onDisk) {
     this.layout = layout;
     this.whole = whole;
-    this.pieces = pieces;
+    this.onDisk = onDisk;
   }
 
   public static MaterializedRows of(BatchLayout layout, Batch rows) {
@@ -44,23 +53,21 @@ public final class MaterializedRows {
   /** Runs the pipeline. What it stores belongs to the given account. */
   public static MaterializedRows of(
       Pipeline pipeline, PipelineRunner runner, MemoryAccount memory, String purpose) {
-    List<DataType> types = pipeline.layout().types();
     MemoryAccount.Reservation held = memory.reserveFor(purpose);
     List<Collector> collectors =
-        runner.drain(pipeline, () -> new Collector(types, held, memory.reserveFor(purpose)));
-    boolean spilled = collectors.stream().anyMatch(each -> each.store != null);
-    if (spilled) {
-      collectors.forEach(Collector::spill);
+        runner.drain(pipeline, () -> new Collector(new SpillStore(held), new ArrayList<>()));
+    List<Supplier<Batch>> batches =
+        collectors.stream()
+            .flatMap(each -> each.batches.stream())
+            .sorted(Comparator.comparingInt(Stored::morsel))
+            .map(Stored::rows)
+            .toList();
+    if (collectors.stream().anyMatch(each -> each.store.isOnDisk())) {
+      collectors.forEach(each -> each.store.moveToDisk());
+      return new MaterializedRows(pipeline.layout(), null, batches);
     }
-    List<Piece> pieces = new ArrayList<>();
-    collectors.forEach(each -> pieces.addAll(each.pieces));
-    pieces.sort(Comparator.comparingInt(Piece::morsel));
-    if (spilled) {
-      return new MaterializedRows(pipeline.layout(), null, pieces);
-    }
-    List<Batch> batches = pieces.stream().map(piece -> piece.rows.get()).toList();
-
-    Batch all = Batch.concat(types, batches);
+    Batch all =
+        Batch.concat(pipeline.layout().types(), batches.stream().map(Supplier::get).toList());
     held.resize(all.bytes());
     return of(pipeline.layout(), all);
   }
@@ -78,8 +85,7 @@ public final class MaterializedRows {
   public Batch head() {
     return whole != null
         ? whole
-        : Batch.concat(
-            layout.types(), pieces.stream().limit(2).map(piece -> piece.rows.get()).toList());
+        : Batch.concat(layout.types(), onDisk.stream().limit(2).map(Supplier::get).toList());
   }
 
   /** The rows, as often as they are wanted. */
@@ -87,64 +93,12 @@ public final class MaterializedRows {
     if (whole != null) {
       return Pipeline.of(layout, whole);
     }
+    List<List<Supplier<Batch>>> morsels = Lists.partition(onDisk, BATCHES_PER_MORSEL);
     return new Pipeline(
-        layout,
-        new Stage(
-            (pieces.size() + PIECES_PER_MORSEL - 1) / PIECES_PER_MORSEL,
-            () ->
-                morsel -> {
-                  int first = morsel * PIECES_PER_MORSEL;
-                  Iterator<Piece> each =
-                      pieces
-                          .subList(first, Math.min(pieces.size(), first + PIECES_PER_MORSEL))
-                          .iterator();
-                  return () -> each.hasNext() ? each.next().rows.get() : null;
-                }));
+        layout, new Stage(morsels.size(), () -> morsel -> read(morsels.get(morsel).iterator())));
   }
 
-  /** One thread's share of the rows. */
-  private static final class Collector implements Sink {
-    private final List<DataType> types;
-    private final MemoryAccount.Reservation heldByAll;
-    private final MemoryAccount.Reservation ofStore;
-    private final List<Piece> pieces = new ArrayList<>();
-    private long held;
-    private int packed;
-    private @Nullable SpillStore store;
-
-    Collector(
-        List<DataType> types,
-        MemoryAccount.Reservation heldByAll,
-        MemoryAccount.Reservation ofStore) {
-      this.types = types;
-      this.heldByAll = heldByAll;
-      this.ofStore = ofStore;
-    }
-
-    @Override
-    public void accept(Batch batch, int morsel) {
-      pieces.add(new Piece(morsel, () -> batch));
-      long bytes = batch.bytes() + (long) BYTES_TO_INDEX_A_ROW * batch.size();
-      if (store != null || heldByAll.bytes() + bytes > heldByAll.account().room()) {
-        spill();
-      } else {
-        held += bytes;
-        heldByAll.grow(bytes);
-      }
-    }
-
-    void spill() {
-      if (store == null) {
-        store = new SpillStore(types, ofStore);
-        store.moveToDisk();
-      }
-      for (; packed < pieces.size(); packed++) {
-        Piece piece = pieces.get(packed);
-        SpillStore.Box box = store.add(1, only -> piece.rows.get());
-        pieces.set(packed, new Piece(piece.morsel, () -> box.read(0)));
-      }
-      heldByAll.grow(-held);
-      held = 0;
-    }
+  private static BatchStream read(Iterator<Supplier<Batch>> batches) {
+    return () -> batches.hasNext() ? batches.next().get() : null;
   }
 }

@@ -15,17 +15,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that one thread reads by number. Few rows are one page; many are pages of at most a batch's
- * size on a store, of which those used last are kept at hand.
+ * size on a store, of which those used last are cached.
  */
 public final class PagedRows {
-  private static final int PAGES_AT_HAND = 8;
+  private static final int CACHED_PAGES = 8;
   private static final int PAGE_BYTES = 1 << 18;
 
   private final int size;
   private final int pageRows;
   private final IntFunction<Batch> loader;
-  private final @Nullable Batch[] atHand = new Batch[PAGES_AT_HAND];
-  private final int[] numbersAtHand = new int[PAGES_AT_HAND];
+  private final @Nullable Batch[] cached = new Batch[CACHED_PAGES];
+  private final int[] cachedNumbers = new int[CACHED_PAGES];
   private int oldest;
 
   private PagedRows(int size, int pageRows, IntFunction<Batch> loader) {
@@ -53,16 +53,16 @@ public final class PagedRows {
   }
 
   public Batch page(int number) {
-    for (int at = 0; at < PAGES_AT_HAND; at++) {
-      Batch page = atHand[at];
-      if (page != null && numbersAtHand[at] == number) {
+    for (int at = 0; at < CACHED_PAGES; at++) {
+      Batch page = cached[at];
+      if (page != null && cachedNumbers[at] == number) {
         return page;
       }
     }
     Batch page = loader.apply(number);
-    atHand[oldest] = page;
-    numbersAtHand[oldest] = number;
-    oldest = (oldest + 1) % PAGES_AT_HAND;
+    cached[oldest] = page;
+    cachedNumbers[oldest] = number;
+    oldest = (oldest + 1) % CACHED_PAGES;
     return page;
   }
 
@@ -101,7 +101,7 @@ public final class PagedRows {
     private final List<DataType> types;
     private final long onePageBytes;
     private final SpillStore store;
-    private final List<SpillStore.Box> pages = new ArrayList<>();
+    private final List<SpillStore.Block> pages = new ArrayList<>();
     private final List<Batch> waiting = new ArrayList<>();
     private long bytes;
     private long size;
@@ -111,7 +111,7 @@ public final class PagedRows {
     public Writer(List<DataType> types, long onePageBytes, MemoryAccount.Reservation ofStore) {
       this.types = types;
       this.onePageBytes = onePageBytes;
-      this.store = new SpillStore(types, ofStore);
+      this.store = new SpillStore(ofStore);
     }
 
     public long size() {
@@ -130,7 +130,7 @@ public final class PagedRows {
         if (pages.isEmpty()) {
           pageRows = (int) Math.min(Batch.TARGET_SIZE, 1 + PAGE_BYTES * size / bytes);
         }
-        shelve(pageRows);
+        writePages(pageRows);
       }
     }
 
@@ -139,18 +139,18 @@ public final class PagedRows {
       if (pages.isEmpty()) {
         return of(Batch.concat(types, waiting));
       }
-      shelve(1);
+      writePages(1);
       return new PagedRows((int) size, pageRows, number -> pages.get(number).read(0));
     }
 
     /** Makes pages for as long as so many rows are waiting. */
-    private void shelve(int leastRows) {
+    private void writePages(int leastRows) {
       Batch all = Batch.concat(types, waiting);
       waiting.clear();
       int next = 0;
       while (all.size() - next >= leastRows) {
         Batch page = all.slice(next, Math.min(pageRows, all.size() - next));
-        pages.add(store.add(1, only -> page));
+        pages.add(store.addBlock(1, only -> page));
         next += page.size();
       }
       if (next < all.size()) {

@@ -28,9 +28,9 @@ public final class PartitionedBatch {
   private final int[] rowsByBucket;
 
   /**
-   * Deals rows out.
+   * Partitions rows.
    *
-   * @param depth how often these rows have been dealt before; each time they fall differently
+   * @param depth how often these rows have been partitioned before; each depth hashes differently
    */
   public PartitionedBatch(Batch keys, int depth) {
     long[] hashes = new long[keys.size()];

@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * One thread's rows, dealt into buckets by the hash of a key. Once it is finished, any thread may
- * read any bucket.
+ * One thread's rows, partitioned into buckets by the hash of a key. Once it is finished, any thread
+ * may read any bucket.
  */
 public final class RowBuckets implements Sink {
-  /** Rows are dealt out when so many have come, so that each bucket's share is worth a batch. */
+  /** Rows are partitioned when so many have come, so that each bucket's part is worth a batch. */
   private static final int CHUNK_ROWS = 1 << 17;
 
   private static final int MOST_CHUNK_BYTES = 4 << 20;
@@ -27,7 +27,7 @@ public final class RowBuckets implements Sink {
   private final UnaryOperator<Batch> keysOf;
   private final int depth;
   private final SpillStore store;
-  private final List<SpillStore.Box> chunks = new ArrayList<>();
+  private final List<SpillStore.Block> chunks = new ArrayList<>();
   private final List<Batch> waiting = new ArrayList<>();
   private final MemoryAccount.Reservation waitingMemory;
   private int waitingRows;
@@ -47,7 +47,7 @@ public final class RowBuckets implements Sink {
     this.types = types;
     this.keysOf = keysOf;
     this.depth = depth;
-    this.store = new SpillStore(types, memory.reserveFor(purpose));
+    this.store = new SpillStore(memory.reserveFor(purpose));
     this.waitingMemory = memory.reserveFor(purpose);
   }
 
@@ -64,7 +64,7 @@ public final class RowBuckets implements Sink {
     }
   }
 
-  /** Deals out the rows that are still waiting. */
+  /** Partitions the rows that are still waiting. */
   public void finish() {
     if (waiting.isEmpty()) {
       return;
@@ -73,12 +73,12 @@ public final class RowBuckets implements Sink {
     waiting.clear();
     waitingRows = 0;
     waitingMemory.resize(0);
-    PartitionedBatch dealt = new PartitionedBatch(keysOf.apply(all), depth);
+    PartitionedBatch partitioned = new PartitionedBatch(keysOf.apply(all), depth);
     chunks.add(
-        store.add(
+        store.addBlock(
             PartitionedBatch.BUCKETS,
             bucket -> {
-              int[] rows = dealt.rowsOf(bucket);
+              int[] rows = partitioned.rowsOf(bucket);
               return rows.length == 0 ? Batch.EMPTY : all.take(rows, rows.length);
             }));
   }
@@ -89,7 +89,7 @@ public final class RowBuckets implements Sink {
 
   /** The rows of one bucket, in the order that they came in. */
   public BatchStream read(int bucket) {
-    Iterator<SpillStore.Box> each = chunks.iterator();
+    Iterator<SpillStore.Block> each = chunks.iterator();
     return () -> each.hasNext() ? each.next().read(bucket) : null;
   }
 

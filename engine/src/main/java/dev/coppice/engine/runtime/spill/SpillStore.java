@@ -5,88 +5,140 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.file.ScratchFile;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps packed batches: in memory while there is room, and from then on all of them in a file. One
- * thread at a time adds to it; once none does, any thread may read.
+ * Keeps batches: in memory while there is room, and from then on all of them in a file. One thread
+ * at a time adds to it. Any thread may read once none adds, or once it is on disk.
  */
 public final class SpillStore {
-  private final List<DataType> types;
+  /** About what the objects of a vector take, which matters for batches of a few rows. */
+  private static final int VECTOR_BYTES = 128;
+
   private final MemoryAccount.Reservation reservation;
-  private final List<Box> inMemory = new ArrayList<>();
-  private final BatchSerializer packer = new BatchSerializer();
+  private final Queue<Block> inMemory = new ArrayDeque<>();
+  private final BatchSerializer serializer = new BatchSerializer();
+  private List<DataType> lastTypes = List.of();
+  private long heldBytes;
   private @Nullable ScratchFile file;
 
-  public SpillStore(List<DataType> types, MemoryAccount.Reservation reservation) {
-    this.types = types;
+  /** Stores may share a reservation, and then share its room. */
+  public SpillStore(MemoryAccount.Reservation reservation) {
     this.reservation = reservation;
   }
 
-  /** Packs some batches together. Each is asked for once, in order, and may have no rows. */
-  public Box add(int count, IntFunction<Batch> batches) {
-    int[] starts = new int[count + 1];
-    for (int at = 0; at < count; at++) {
-      Batch batch = batches.apply(at);
-      if (batch.size() > 0) {
-        packer.add(batch);
-      }
-      starts[at + 1] = packer.size();
-    }
-    Box box = new Box(packer.take(), starts);
-    inMemory.add(box);
-    if (file != null || reservation.bytes() + starts[count] > reservation.account().room()) {
+  /** Keeps a batch, which is serialized only to go to disk. The result gives it back. */
+  public Supplier<Batch> add(Batch batch) {
+    return add(batch, (long) VECTOR_BYTES * batch.columns().size());
+  }
+
+  /** The same, counting some more bytes for it while it is in memory. */
+  Supplier<Batch> add(Batch batch, long extraBytes) {
+    Block block = new Block();
+    block.unserialized = batch;
+    admit(block, batch.bytes() + extraBytes);
+    return () -> block.read(0);
+  }
+
+  /** Serializes batches of the same types together. Each is asked for once, and may be empty. */
+  public Block addBlock(int count, IntFunction<Batch> batches) {
+    Block block = new Block();
+    admit(block, block.serialize(count, batches));
+    return block;
+  }
+
+  private void admit(Block block, long bytes) {
+    inMemory.add(block);
+    if (isOnDisk() || reservation.bytes() + bytes > reservation.account().room()) {
       moveToDisk();
     } else {
-      reservation.grow(starts[count]);
+      reservation.grow(bytes);
+      heldBytes += bytes;
     }
-    return box;
   }
 
-  /** Makes room: all that is here, and all that will come, goes to the file. */
+  boolean isOnDisk() {
+    return file != null;
+  }
+
+  /** Frees its memory: all that is here, and all that will come, goes to the file. */
   public void moveToDisk() {
     file = file == null ? reservation.account().newSpillFile() : file;
-    for (Box box : inMemory) {
+    for (; !inMemory.isEmpty(); inMemory.remove()) {
       YieldPoint.pass();
-      byte[] bytes = requireNonNull(box.bytes);
-      box.offset = file.append(bytes);
-      box.bytes = null;
-      reservation.account().statement().noteSpilled(bytes.length);
+      inMemory.element().writeTo(file);
     }
-    inMemory.clear();
-    reservation.resize(0);
+    reservation.grow(-heldBytes);
+    heldBytes = 0;
   }
 
-  /** Batches that were packed together, of which any can be read alone. */
-  public final class Box {
-    private final int[] starts;
+  /** Batches that are stored together, of which any can be read alone. */
+  public final class Block {
+    private @Nullable Batch unserialized;
+    private List<DataType> types = List.of();
+    private int[] starts = {};
     private byte @Nullable [] bytes;
     private long offset;
 
-    private Box(byte[] bytes, int[] starts) {
-      this.bytes = bytes;
-      this.starts = starts;
+    private Block() {}
+
+    private int serialize(int count, IntFunction<Batch> batches) {
+      starts = new int[count + 1];
+      for (int at = 0; at < count; at++) {
+        Batch batch = batches.apply(at);
+        if (batch.size() > 0) {
+          types = types.isEmpty() ? typesOf(batch) : types;
+          serializer.add(batch);
+        }
+        starts[at + 1] = serializer.size();
+      }
+      bytes = serializer.take();
+      return bytes.length;
     }
 
-    /** A batch; {@link Batch#EMPTY} if it had no rows. */
+    /** Blocks share the list where they can, as no budget counts it. */
+    private List<DataType> typesOf(Batch batch) {
+      List<DataType> own = batch.columns().stream().map(Vector::type).toList();
+      lastTypes = own.equals(lastTypes) ? lastTypes : own;
+      return lastTypes;
+    }
+
+    private void writeTo(ScratchFile target) {
+      Batch batch = unserialized;
+      if (batch != null) {
+        serialize(1, only -> batch);
+      }
+      offset = target.append(requireNonNull(bytes));
+      reservation.account().statement().noteSpilled(bytes.length);
+      bytes = null;
+      unserialized = null;
+    }
+
+    /** One of its batches; {@link Batch#EMPTY} if that had no rows. */
     public Batch read(int number) {
+      if (unserialized != null) {
+        return unserialized;
+      }
       int start = starts[number];
       int length = starts[number + 1] - start;
       if (length == 0) {
         return Batch.EMPTY;
       }
       YieldPoint.pass();
-      ByteBuffer packed =
+      ByteBuffer serialized =
           bytes == null
               ? requireNonNull(file).read(offset + start, length)
               : ByteBuffer.wrap(bytes, start, length);
-      return new BatchDeserializer(types, packed).next();
+      return new BatchDeserializer(types, serialized).next();
     }
   }
 }

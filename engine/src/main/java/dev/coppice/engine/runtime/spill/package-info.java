@@ -1,6 +1,7 @@
 /**
- * Rows that an operator sets aside, to deal with them later in parts that fit the processor's cache
- * or the memory limit. They are packed into bytes, which go to disk when memory is short.
+ * Keeps the rows that an operator or a write needs later, and moves them to disk when memory is
+ * short. {@link dev.coppice.engine.runtime.spill.SpillStore} does the storing; the other classes
+ * arrange its rows in order, in pages or in hash buckets.
  */
 @NullMarked
 package dev.coppice.engine.runtime.spill;

@@ -1,5 +1,6 @@
 package dev.coppice.engine.operator.sort;
 
+import com.google.common.base.Suppliers;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.Sink;
 import dev.coppice.engine.runtime.spill.SpillStore;
@@ -8,15 +9,16 @@ import dev.coppice.storage.core.vector.BatchSizes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
- * One thread's part in a sort. It keeps its rows as they are while they are few, and otherwise
- * sorts them a cacheful at a time into runs, which it shelves.
+ * One thread's rows in a sort. It keeps them as they are while they are few, and otherwise sorts
+ * them into runs that fit the processor's cache, which it stores.
  */
-final class RunGenerator implements Sink {
+final class SortBuffer implements Sink {
   private static final int PAGES_PER_RUN = 256;
 
-  /** The first row of each page stays in memory, which with long keys must be a small share. */
+  /** The first row of each page stays in memory, which with long keys must be a small part. */
   private static final int LEAST_PAGE_ROWS = BatchSizes.orTiny(64, 2);
 
   /** Rows are copied into one batch, their keys ranked, and the result packed. */
@@ -36,22 +38,24 @@ final class RunGenerator implements Sink {
   private static final long FIRST_RUN_BYTES = BatchSizes.orTiny(4 << 20, 64);
 
   /** Rows in order, in pages that can be read alone, with the keys of each page's first row. */
-  record Run(SpillStore.Box pages, Batch fences) {}
+  record Run(SpillStore.Block pages, Batch fences) {}
 
   record Piece(Batch rows, int morsel) {}
 
-  private final StableOrder order;
-  private final SpillStore store;
+  // Only runs need these, and most sorts make none.
+  private final Supplier<StableOrder> runOrder;
+  private final Supplier<SpillStore> store;
+
   private final MemoryAccount.Reservation reservation;
   private final List<Piece> waiting = new ArrayList<>();
   private final List<Run> runs = new ArrayList<>();
   private int waitingRows;
   private long waitingBytes;
-  private long placed;
+  private long rowsInRuns;
 
-  RunGenerator(StableOrder order, MemoryAccount memory) {
-    this.order = order;
-    this.store = new SpillStore(order.types(), memory.reserveFor(PURPOSE));
+  SortBuffer(Supplier<StableOrder> runOrder, MemoryAccount memory) {
+    this.runOrder = runOrder;
+    this.store = Suppliers.memoize(() -> new SpillStore(memory.reserveFor(PURPOSE)));
     this.reservation = memory.reserveFor(PURPOSE);
   }
 
@@ -83,26 +87,29 @@ final class RunGenerator implements Sink {
     if (waiting.isEmpty()) {
       return runs;
     }
+    StableOrder order = runOrder.get();
     List<Batch> pieces = new ArrayList<>();
     for (Piece piece : waiting) {
-      pieces.add(StableOrder.withPlaces(piece.rows, piece.morsel, placed));
-      placed += piece.rows.size();
+      pieces.add(StableOrder.withPositions(piece.rows, piece.morsel, rowsInRuns));
+      rowsInRuns += piece.rows.size();
     }
     waiting.clear();
     Batch all = Batch.concat(order.types(), pieces);
     pieces.clear();
-    int[] sorted = order.sortPlaced(all);
+    int[] sorted = order.byKeys().sort(all);
     int pageRows = Math.max(LEAST_PAGE_ROWS, (sorted.length + PAGES_PER_RUN - 1) / PAGES_PER_RUN);
     int[] firstRows = new int[(sorted.length + pageRows - 1) / pageRows];
     Arrays.setAll(firstRows, page -> sorted[page * pageRows]);
-    SpillStore.Box pages =
-        store.add(
-            firstRows.length,
-            page -> {
-              int end = Math.min(sorted.length, (page + 1) * pageRows);
-              int[] rows = Arrays.copyOfRange(sorted, page * pageRows, end);
-              return all.take(rows, rows.length);
-            });
+    SpillStore.Block pages =
+        store
+            .get()
+            .addBlock(
+                firstRows.length,
+                page -> {
+                  int end = Math.min(sorted.length, (page + 1) * pageRows);
+                  int[] rows = Arrays.copyOfRange(sorted, page * pageRows, end);
+                  return all.take(rows, rows.length);
+                });
     runs.add(new Run(pages, order.keysOf(all).take(firstRows, firstRows.length).compacted()));
     waitingRows = 0;
     waitingBytes = 0;
