@@ -89,6 +89,11 @@ public record FileAccess(boolean enabled, Store store) {
     }
   }
 
+  public static CoppiceException cannotOpen(Path file, IOException cause) {
+    return new CoppiceException(
+        ErrorCode.IO, "cannot open %s; check its permissions".formatted(file), cause);
+  }
+
   private void requireEnabled(String name, String action) {
     if (!enabled) {
       throw new CoppiceException(

@@ -29,7 +29,7 @@ public record FileBatch(
     String textOf(int row);
   }
 
-  /** What is wrong with a row. It keeps no exception, as a piece may have a hundred thousand. */
+  /** What is wrong with a row. It keeps no exception, as a batch may have a hundred thousand. */
   public record Fault(@Nullable String column, ErrorCode code, String message) {
     public Fault(@Nullable String column, CoppiceException cause) {
       this(column, cause.code(), requireNonNull(cause.getMessage()));

@@ -5,27 +5,26 @@ import dev.coppice.storage.catalog.table.Column;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** A way to keep rows in a file. */
+/** A file format that COPY and queries read and write. */
 public interface FileFormat {
   /** The options that it reads files by. */
   Set<CopyOption> readOptions();
 
   FileContents contentsOf(Path file, CopyOptions options, StatementControl control);
 
-  RowReader open(Path file, CopyOptions options, LoadTarget target, StatementControl control);
-
   /**
-   * Reads a file for a query.
+   * Starts to read a file.
    *
-   * @param target starts with the file's columns, in its order
-   * @param wanted the columns of the pieces
+   * @param wanted null to match the file's columns with the target's, as COPY does. For a query,
+   *     the columns to read, and the target then starts with the file's own, in their order.
    */
-  RowReader scan(
+  RowReader open(
       Path file,
       CopyOptions options,
       LoadTarget target,
-      List<ColumnMapping> wanted,
+      @Nullable List<ColumnMapping> wanted,
       StatementControl control);
 
   /** The options that it writes files by. */

@@ -123,9 +123,9 @@ public final class LoadTarget {
    * @param isUnreadable by position. No table could have such a column, so none is expected to.
    * @param passedOver is told of those that are left out unasked
    */
-  public List<ColumnMapping> linksOf(
+  public List<ColumnMapping> mappingsOf(
       List<String> names, IntPredicate isUnreadable, Consumer<String> passedOver) {
-    List<ColumnMapping> links = new ArrayList<>();
+    List<ColumnMapping> mappings = new ArrayList<>();
     List<Integer> places = new ArrayList<>();
     for (int position = 0; position < names.size(); position++) {
       String name = names.get(position);
@@ -143,14 +143,14 @@ public final class LoadTarget {
         throw fault("it names column %s twice".formatted(columns.get(place).name()));
       } else {
         places.add(place);
-        links.add(new ColumnMapping(position, place));
+        mappings.add(new ColumnMapping(position, place));
       }
     }
     if (selection.isListed() && !missingFrom(places).isEmpty()) {
       throw fault(
           "it names %s of the %s columns (%s)".formatted(places.size(), columns.size(), names()));
     }
-    return links;
+    return mappings;
   }
 
   public String names() {

@@ -1,7 +1,5 @@
 package dev.coppice.engine.file;
 
-import dev.coppice.storage.core.error.CoppiceException;
-import dev.coppice.storage.core.error.ErrorCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -45,8 +43,7 @@ public enum MagicBytes {
     try (InputStream in = Files.newInputStream(file)) {
       return of(in.readNBytes(BYTES));
     } catch (IOException e) {
-      throw new CoppiceException(
-          ErrorCode.IO, "cannot open %s; check its permissions".formatted(file), e);
+      throw FileAccess.cannotOpen(file, e);
     }
   }
 }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one file, in order. It is read by the statement's own thread. */
 public interface RowReader extends AutoCloseable {
-  /** For each column of its pieces, the place among the target's columns. */
+  /** For each column of its batches, the place among the target's columns. */
   List<Integer> givenColumns();
 
   /** Null after the last. */

@@ -108,7 +108,9 @@ public final class CopyCommand {
             new LoadTarget.Selection(!listed.isEmpty(), ignored, Set.copyOf(folders.keySet())));
     FileFormats format = FileFormats.ofExisting(file, options);
     try (RowReader reader =
-        format.forReading(options, OWN_OPTIONS).open(file, options, target, context.control())) {
+        format
+            .forReading(options, OWN_OPTIONS)
+            .open(file, options, target, null, context.control())) {
       List<Integer> given = new ArrayList<>(reader.givenColumns());
       given.forEach(folders::remove);
       given.addAll(folders.keySet());

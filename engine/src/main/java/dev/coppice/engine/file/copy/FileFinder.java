@@ -52,23 +52,23 @@ public record FileFinder(FileAccess access, StatementControl control, Consumer<S
     List<String> names = new ArrayList<>();
     List<List<Integer>> places =
         files.stream().map(file -> placesAmong(names, namesOf(file))).toList();
-    List<SourceFile> members = new ArrayList<>();
+    List<SourceFile> sources = new ArrayList<>();
     for (FileSchema file : files) {
-      List<Integer> own = places.get(members.size());
+      List<Integer> own = places.get(sources.size());
       Map<Integer, HivePartitions.Folder> folders = new HashMap<>();
       for (HivePartitions.Folder folder : HivePartitions.of(file.file())) {
         folders.put(placesAmong(names, List.of(unquoted(folder.key()))).get(0), folder);
       }
       own.forEach(folders::remove);
-      members.add(new SourceFile(file, own, folders));
+      sources.add(new SourceFile(file, own, folders));
     }
     ProductLimit.COLUMNS.check(names.size());
     Map<Integer, DataType> types = applyGiven(names, reference, options);
     List<MergedColumn> columns =
         IntStream.range(0, names.size())
-            .mapToObj(place -> MergedColumn.of(names.get(place), place, types.get(place), members))
+            .mapToObj(place -> MergedColumn.of(names.get(place), place, types.get(place), sources))
             .toList();
-    return new FileTable(reference.path(), columns, members, options, control, warnings);
+    return new FileTable(reference.path(), columns, sources, options, control, warnings);
   }
 
   /**

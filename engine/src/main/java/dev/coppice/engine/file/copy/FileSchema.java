@@ -7,7 +7,6 @@ import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileColumn;
 import dev.coppice.engine.file.FileContents;
-import dev.coppice.engine.file.FileFormat;
 import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.RowReader;
 import dev.coppice.engine.runtime.schedule.StatementControl;
@@ -23,7 +22,9 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a file held when it was looked at. */
+/**
+ * The columns of one file, with the stamp that tells whether it has changed since they were read.
+ */
 record FileSchema(Path file, Stamp stamp, FileFormats format, FileContents contents) {
   /** Those of a file in FROM, whatever its format. */
   private static final Set<CopyOption> OWN_OPTIONS = Set.of(CopyOption.FORMAT, CopyOption.TYPES);
@@ -61,7 +62,7 @@ record FileSchema(Path file, Stamp stamp, FileFormats format, FileContents conte
   private static final Cache<Key, FileSchema> REMEMBERED =
       CacheBuilder.newBuilder()
           .maximumWeight(MOST_REMEMBERED_COLUMNS)
-          .<Key, FileSchema>weigher((key, outline) -> 1 + outline.columns().size())
+          .<Key, FileSchema>weigher((key, schema) -> 1 + schema.columns().size())
           .softValues()
           .build();
 
@@ -70,21 +71,21 @@ record FileSchema(Path file, Stamp stamp, FileFormats format, FileContents conte
     YieldPoint.pass();
     Stamp stamp = Stamp.of(file);
     Key key = new Key(file, stamp, options);
-    FileSchema outline = REMEMBERED.getIfPresent(key);
-    if (outline == null) {
+    FileSchema schema = REMEMBERED.getIfPresent(key);
+    if (schema == null) {
       boolean isSettled = stamp.isSettled();
       FileFormats format = FileFormats.ofExisting(file, options);
-      outline =
+      schema =
           new FileSchema(
               file,
               stamp,
               format,
               format.forReading(options, OWN_OPTIONS).contentsOf(file, options, control));
       if (isSettled) {
-        REMEMBERED.put(key, outline);
+        REMEMBERED.put(key, schema);
       }
     }
-    return outline;
+    return schema;
   }
 
   List<FileColumn> columns() {
@@ -97,7 +98,7 @@ record FileSchema(Path file, Stamp stamp, FileFormats format, FileContents conte
         .orElse(1 + stamp.size() / GUESSED_BYTES_PER_FIELD / Math.max(1, columns().size()));
   }
 
-  /** The arguments are those of {@link FileFormat#scan}. */
+  /** The arguments are those of {@mapping FileFormat#open}. */
   RowReader scan(
       CopyOptions options,
       LoadTarget target,
@@ -105,7 +106,7 @@ record FileSchema(Path file, Stamp stamp, FileFormats format, FileContents conte
       StatementControl control) {
     requireUnchanged();
     RowReader reader =
-        format.forReading(options, OWN_OPTIONS).scan(file, options, target, wanted, control);
+        format.forReading(options, OWN_OPTIONS).open(file, options, target, wanted, control);
     try {
       requireUnchanged();
       return reader;

@@ -35,7 +35,7 @@ public final class FileTable implements FileRows {
 
   private final String name;
   private final List<MergedColumn> columns;
-  private final List<SourceFile> members;
+  private final List<SourceFile> sources;
   private final CopyOptions options;
   private final StatementControl control;
   private final Consumer<String> warnings;
@@ -43,13 +43,13 @@ public final class FileTable implements FileRows {
   FileTable(
       String name,
       List<MergedColumn> columns,
-      List<SourceFile> members,
+      List<SourceFile> sources,
       CopyOptions options,
       StatementControl control,
       Consumer<String> warnings) {
     this.name = name;
     this.columns = columns;
-    this.members = members;
+    this.sources = sources;
     this.options = options;
     this.control = control;
     this.warnings = warnings;
@@ -81,12 +81,12 @@ public final class FileTable implements FileRows {
 
   @Override
   public long estimatedCount() {
-    return members.stream().mapToLong(member -> member.outline().estimatedRows()).sum();
+    return sources.stream().mapToLong(source -> source.schema().estimatedRows()).sum();
   }
 
   /**
-   * Some columns of all the rows. They are one morsel, which the statement's own thread reads: so
-   * the files' readers can share their work out, and wait for it.
+   * Some columns of all the rows. They are one morsel, which the statement's own thread reads, so
+   * that the readers of the files can start tasks and wait for them.
    */
   public Pipeline scan(List<Variable> outputs, List<Integer> positions) {
     for (int position : positions) {
@@ -112,9 +112,9 @@ public final class FileTable implements FileRows {
     public BatchStream read(int morsel) {
       control
           .progress()
-          .expect(members.stream().mapToLong(each -> each.outline().stamp().size()).sum());
+          .expect(sources.stream().mapToLong(each -> each.schema().stamp().size()).sum());
       positions.stream().filter(position -> position < columns.size()).forEach(this::warnOf);
-      return BatchStream.concat(members.size(), at -> rowsOf(members.get(at)));
+      return BatchStream.concat(sources.size(), at -> rowsOf(sources.get(at)));
     }
 
     private void warnOf(int place) {
@@ -122,35 +122,35 @@ public final class FileTable implements FileRows {
       if (column.warning() != null) {
         warnings.accept(name + ": " + column.warning());
       }
-      List<SourceFile> lacking = members.stream().filter(member -> !member.has(place)).toList();
+      List<SourceFile> lacking = sources.stream().filter(source -> !source.has(place)).toList();
       if (!lacking.isEmpty()) {
         warnings.accept(
             "column %s is NULL for %s%s, which lacks it"
                 .formatted(
                     column.column().name(),
                     lacking.size() > 1 ? lacking.size() + " files such as " : "",
-                    lacking.get(0).outline().file()));
+                    lacking.get(0).schema().file()));
       }
     }
 
-    private BatchStream rowsOf(SourceFile member) {
-      FileSchema file = member.outline();
+    private BatchStream rowsOf(SourceFile source) {
+      FileSchema file = source.schema();
       List<Column> own = new ArrayList<>();
       for (FileColumn column : file.columns()) {
-        own.add(columnAt(member.places().get(own.size())).withName(column.name()));
+        own.add(columnAt(source.places().get(own.size())).withName(column.name()));
       }
       positions.forEach(position -> own.add(columnAt(position)));
       LoadTarget target = new LoadTarget(file.file().getFileName().toString(), own);
-      List<ColumnMapping> links = new ArrayList<>();
+      List<ColumnMapping> mappings = new ArrayList<>();
       List<Function<Batch, Vector>> outputs = new ArrayList<>();
       for (int position : positions) {
         int place = file.columns().size() + outputs.size();
-        int inFile = member.places().indexOf(position % columns.size());
-        HivePartitions.Folder folder = member.folders().get(position % columns.size());
+        int inFile = source.places().indexOf(position % columns.size());
+        HivePartitions.Folder folder = source.folders().get(position % columns.size());
         if (inFile >= 0) {
-          int inPiece = links.size();
-          links.add(new ColumnMapping(inFile, position < columns.size() ? inFile : place));
-          outputs.add(rows -> rows.column(inPiece));
+          int inBatch = mappings.size();
+          mappings.add(new ColumnMapping(inFile, position < columns.size() ? inFile : place));
+          outputs.add(rows -> rows.column(inBatch));
         } else {
           IntFunction<Vector> constant =
               folder == null
@@ -159,7 +159,7 @@ public final class FileTable implements FileRows {
           outputs.add(rows -> constant.apply(rows.size()));
         }
       }
-      RowReader reader = file.scan(options, target, links, control);
+      RowReader reader = file.scan(options, target, mappings, control);
       open = reader;
       return new BatchStream() {
         private BatchStream current = NONE;
@@ -167,12 +167,12 @@ public final class FileTable implements FileRows {
 
         @Override
         public @Nullable Batch next() {
-          Batch batch = current.next();
-          if (batch != null) {
-            return batch;
+          Batch slice = current.next();
+          if (slice != null) {
+            return slice;
           }
-          FileBatch piece = reader.next();
-          if (piece == null) {
+          FileBatch batch = reader.next();
+          if (batch == null) {
             reader.warnings().forEach(warnings);
             if (!hasRows && file.format() == FileFormats.CSV) {
               warnings.accept(file.file() + " has a header and no rows");
@@ -180,8 +180,8 @@ public final class FileTable implements FileRows {
             close();
             return null;
           }
-          requireSound(piece, file);
-          Batch rows = piece.rows();
+          requireSound(batch, file);
+          Batch rows = batch.rows();
           hasRows |= rows.size() > 0;
           current =
               BatchStream.slicing(
@@ -192,8 +192,8 @@ public final class FileTable implements FileRows {
       };
     }
 
-    private static void requireSound(FileBatch piece, FileSchema file) {
-      List<FileBatch.Reject> bad = piece.rejects(piece.faults());
+    private static void requireSound(FileBatch batch, FileSchema file) {
+      List<FileBatch.Reject> bad = batch.rejects(batch.faults());
       if (!bad.isEmpty()) {
         throw bad.get(0).fault().cause().at(file.format().placeOf(file.file(), bad.get(0).line()));
       }

@@ -28,17 +28,17 @@ record MergedColumn(
    * apart.
    */
   static MergedColumn of(
-      String name, int place, @Nullable DataType given, List<SourceFile> members) {
+      String name, int place, @Nullable DataType given, List<SourceFile> sources) {
     DataType type = DataType.NULL;
     CoppiceException refusal = null;
     List<FileColumn.Guess> guesses = new ArrayList<>();
     boolean isDeclared = false;
-    for (SourceFile member : members) {
-      FileColumn own = member.columnAt(place);
-      HivePartitions.Folder folder = member.folders().get(place);
+    for (SourceFile source : sources) {
+      FileColumn own = source.columnAt(place);
+      HivePartitions.Folder folder = source.folders().get(place);
       DataType other = own != null ? own.type() : folder != null ? folder.type() : DataType.NULL;
       Optional<DataType> common = type.commonWith(other);
-      isDeclared |= own != null && member.outline().format() != FileFormats.CSV;
+      isDeclared |= own != null && source.schema().format() != FileFormats.CSV;
       if (own != null && own.refusal() != null) {
         refusal = new CoppiceException(ErrorCode.UNSUPPORTED, own.refusal());
       } else if (common.isEmpty() && isDeclared && given == null && refusal == null) {
@@ -46,7 +46,7 @@ record MergedColumn(
             new CoppiceException(
                 ErrorCode.TYPE_MISMATCH,
                 "%s: column %s is %s here, and %s in the files before; give it a type with the option TYPES"
-                    .formatted(member.outline().file(), name, other, type));
+                    .formatted(source.schema().file(), name, other, type));
       } else if (own != null && own.guess() != null) {
         guesses.add(own.guess());
       }

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param folders those that give it a column, by that column's place
  */
 record SourceFile(
-    FileSchema outline, List<Integer> places, Map<Integer, HivePartitions.Folder> folders) {
+    FileSchema schema, List<Integer> places, Map<Integer, HivePartitions.Folder> folders) {
   /** Its own column at a place among all, if it has that. */
   @Nullable FileColumn columnAt(int place) {
     int position = places.indexOf(place);
-    return position < 0 ? null : outline.columns().get(position);
+    return position < 0 ? null : schema.columns().get(position);
   }
 
   boolean has(int place) {

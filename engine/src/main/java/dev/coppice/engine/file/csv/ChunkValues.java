@@ -48,29 +48,29 @@ final class ChunkValues {
   /** A row at which the column at a place of the target shows another sign than before. */
   record Currency(int place, int row, String sign) {}
 
-  /** The verdicts go by field. */
+  /** The choices go by field. */
   ChunkValues(
       ChunkRecords records,
-      List<ColumnMapping> links,
+      List<ColumnMapping> mappings,
       LoadTarget target,
-      Map<Integer, NotationChoice> verdicts)
+      Map<Integer, NotationChoice> choices)
       throws Unsettled {
     this.target = target;
     List<Vector> columns = new ArrayList<>();
-    for (ColumnMapping link : links) {
-      int place = link.place();
-      ColumnFields cells = records.cells(link.position());
+    for (ColumnMapping mapping : mappings) {
+      int place = mapping.place();
+      ColumnFields cells = records.cells(mapping.position());
       DataType type = target.columns().get(place).type();
-      NotationChoice verdict = type.isText() ? null : verdicts.get(link.position());
+      NotationChoice choice = type.isText() ? null : choices.get(mapping.position());
       Vector plain =
-          verdict != null && takesPlain(verdict)
-              ? PlainValueParser.read(cells, type, verdict.conventions() == NumberNotation.POINT)
+          choice != null && takesPlain(choice)
+              ? PlainValueParser.read(cells, type, choice.conventions() == NumberNotation.POINT)
               : null;
       columns.add(
           plain != null
               ? plain
               : ColumnAssignment.of(
-                  type.isText() ? texts(cells, place) : spelt(cells, place, verdict),
+                  type.isText() ? texts(cells, place) : normalized(cells, place, choice),
                   target,
                   place,
                   faults));
@@ -78,8 +78,8 @@ final class ChunkValues {
     rows = new Batch(columns, records.size());
   }
 
-  private static boolean takesPlain(NotationChoice verdict) {
-    return !(verdict.spelling() instanceof DateNotation dates) || dates.takesIso();
+  private static boolean takesPlain(NotationChoice choice) {
+    return !(choice.notation() instanceof DateNotation dates) || dates.takesIso();
   }
 
   Batch rows() {
@@ -122,7 +122,7 @@ final class ChunkValues {
   }
 
   /** The fields as a cast takes them. */
-  private TextVector spelt(ColumnFields cells, int place, @Nullable NotationChoice verdict)
+  private TextVector normalized(ColumnFields cells, int place, @Nullable NotationChoice choice)
       throws Unsettled {
     FieldOffsets fields = cells.fields();
     DataType type = target.columns().get(place).type();
@@ -134,20 +134,20 @@ final class ChunkValues {
       int field = cells.fieldOf(row);
       nulls[row] = cells.isMissing(field);
       if (nulls[row]
-          || verdict == null
-          || verdict
-              .spelling()
+          || choice == null
+          || choice
+              .notation()
               .isPlain(
-                  fields.bytes(), fields.start(field), fields.end(field), verdict.conventions())) {
+                  fields.bytes(), fields.start(field), fields.end(field), choice.conventions())) {
         fields.addTo(texts, field);
         continue;
       }
       String text = fields.text(field).strip();
-      if (!verdict.isFinal() && !known.containsKey(text) && verdict.needsMore(text)) {
+      if (!choice.isFinal() && !known.containsKey(text) && choice.needsMore(text)) {
         throw new Unsettled(cells.first());
       }
       try {
-        texts.add(known.computeIfAbsent(text, same -> verdict.canonical(same, type)));
+        texts.add(known.computeIfAbsent(text, same -> choice.canonical(same, type)));
         String sign = NumberNotation.currencyIn(text);
         if (!sign.isEmpty() && !sign.equals(currency)) {
           currency = sign;

@@ -36,7 +36,7 @@ final class CsvEncoder implements RowEncoder {
   private final @Nullable DateMask dates;
   private final @Nullable DateMask timestamps;
   private final Quoting quoting;
-  private final TextCompressor compression;
+  private final TextCompressor compressor;
 
   CsvEncoder(Path file, CopyOptions options, List<Column> columns) {
     this.columns = columns;
@@ -59,7 +59,7 @@ final class CsvEncoder implements RowEncoder {
     dates = options.text(CopyOption.DATEFORMAT).map(DateMask::new).orElse(null);
     timestamps = options.text(CopyOption.TIMESTAMPFORMAT).map(DateMask::new).orElse(null);
     quoting = new Quoting(between, quote, nullText);
-    compression = new TextCompressor(file, options);
+    compressor = new TextCompressor(file, options);
   }
 
   @Override
@@ -74,7 +74,7 @@ final class CsvEncoder implements RowEncoder {
       quoting.writeName(columns.get(at).name(), out);
       endField(at, out);
     }
-    return compression.first(out.toBuffer());
+    return compressor.first(out.toBuffer());
   }
 
   @Override
@@ -98,7 +98,7 @@ final class CsvEncoder implements RowEncoder {
         }
       }
     }
-    return new Group(compression.next(out.toBuffer()), offset -> {});
+    return new Group(compressor.next(out.toBuffer()), offset -> {});
   }
 
   private void writeField(TextVector texts, int row, int position, ByteSink out) {

@@ -6,14 +6,13 @@ import dev.coppice.engine.file.FileBatch;
 import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.ReadAhead;
 import dev.coppice.engine.file.RowReader;
-import dev.coppice.engine.file.csv.detect.DialectSniffer;
+import dev.coppice.engine.file.csv.detect.CsvSniffer;
 import dev.coppice.engine.file.csv.detect.FormatSniffer;
 import dev.coppice.engine.file.csv.detect.TotalsFilter;
 import dev.coppice.engine.file.csv.read.Chunk;
 import dev.coppice.engine.file.csv.read.ChunkRecords;
 import dev.coppice.engine.file.csv.read.Chunker;
 import dev.coppice.engine.file.csv.read.CsvLayout;
-import dev.coppice.engine.file.csv.read.RecordSource;
 import dev.coppice.engine.file.csv.read.SkippedLines;
 import dev.coppice.engine.file.csv.value.Notation;
 import dev.coppice.engine.file.csv.value.NotationChoice;
@@ -21,11 +20,9 @@ import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -37,31 +34,26 @@ final class CsvReader implements RowReader {
   /** The text, where its fields lie, and their values. */
   private static final long BYTES_PER_TASK = 6L * Chunker.CHUNK_BYTES;
 
-  /** The values are null if they have to wait for the survey. */
+  /** The values are null if they have to wait for the format sniffer. */
   private record Attempt(ChunkRecords records, @Nullable ChunkValues values) {}
 
   private final Path file;
   private final LoadTarget target;
-  private final RecordSource source;
-  private final CsvLayout shape;
+  private final Chunker source;
+  private final CsvLayout layout;
   private final SkippedLines skipped;
   private final StatementControl control;
-  private final List<ColumnMapping> links;
+  private final List<ColumnMapping> mappings;
   private final TotalsFilter totals;
-  private final List<String> warnings = new ArrayList<>();
+
   private final Map<Integer, String> currencies = new HashMap<>();
-  private final FormatSniffer survey;
+  private final FormatSniffer formats;
   private final ReadAhead<Attempt> attempts;
-  private Map<Integer, NotationChoice> verdicts;
+  private Map<Integer, NotationChoice> choices;
   private long nextLine;
   private long bytesCounted;
 
-  /**
-   * Reads up to the first row.
-   *
-   * @param wanted null to match the file's columns with the target's; or else the target starts
-   *     with the file's own
-   */
+  /** Reads up to the first row. The arguments are those of {@mapping CsvFormat#open}. */
   CsvReader(
       Path file,
       CopyOptions options,
@@ -71,40 +63,28 @@ final class CsvReader implements RowReader {
     this.file = file;
     this.target = target;
     this.control = control;
-    LoadTarget named = wanted == null ? target : null;
-    skipped = new SkippedLines();
-    totals =
-        new TotalsFilter(
-            file,
-            options,
-            () ->
-                DialectSniffer.open(file, options, named, Set.of(), new SkippedLines()).records());
-    DialectSniffer preamble = DialectSniffer.open(file, options, named, totals.skipped(), skipped);
-    source = preamble.records();
-    shape = source.shape();
-    nextLine = shape.firstLine();
-    links = wanted == null ? preamble.links() : wanted;
+    CsvSniffer sniffer = new CsvSniffer(file, options, wanted == null ? target : null);
+    totals = new TotalsFilter(sniffer);
+    CsvSniffer.Result sniffed = sniffer.open(totals.skipped());
+    skipped = sniffed.skipped();
+    source = sniffed.rows();
+    layout = source.layout();
+    nextLine = layout.firstLine();
+    mappings = wanted == null ? sniffed.mappings() : wanted;
     // Columns that are not wanted help to settle the others all the same.
-    Map<Integer, Notation> spellings = new HashMap<>();
-    for (ColumnMapping link :
+    List<ColumnMapping> all =
         wanted == null
-            ? links
-            : IntStream.range(0, shape.width())
-                .mapToObj(at -> new ColumnMapping(at, at))
-                .toList()) {
-      Notation spelling = Notation.of(target.columns().get(link.place()).type(), options);
-      if (spelling != null) {
-        spellings.put(link.position(), spelling);
+            ? mappings
+            : IntStream.range(0, layout.width()).mapToObj(at -> new ColumnMapping(at, at)).toList();
+    Map<Integer, Notation> notations = new HashMap<>();
+    for (ColumnMapping mapping : all) {
+      Notation notation = Notation.of(target.columns().get(mapping.place()).type(), options);
+      if (notation != null) {
+        notations.put(mapping.position(), notation);
       }
     }
-    survey =
-        new FormatSniffer(
-            spellings,
-            shape,
-            () ->
-                DialectSniffer.open(file, options, named, totals.skipped(), new SkippedLines())
-                    .records());
-    verdicts = survey.verdicts();
+    formats = new FormatSniffer(notations, layout, () -> sniffer.open(totals.skipped()).rows());
+    choices = formats.choices();
     attempts = new ReadAhead<>(this::nextTask, BYTES_PER_TASK, control);
   }
 
@@ -112,13 +92,13 @@ final class CsvReader implements RowReader {
     Chunk chunk = source.next();
     control.progress().advance(source.storedBytes() - bytesCounted);
     bytesCounted = source.storedBytes();
-    Map<Integer, NotationChoice> known = verdicts;
-    return chunk == null ? null : () -> attempt(new ChunkRecords(chunk, shape), known);
+    Map<Integer, NotationChoice> known = choices;
+    return chunk == null ? null : () -> attempt(new ChunkRecords(chunk, layout), known);
   }
 
   private Attempt attempt(ChunkRecords records, Map<Integer, NotationChoice> known) {
     try {
-      return new Attempt(records, new ChunkValues(records, links, target, known));
+      return new Attempt(records, new ChunkValues(records, mappings, target, known));
     } catch (ChunkValues.Unsettled later) {
       return new Attempt(records, null);
     }
@@ -126,14 +106,14 @@ final class CsvReader implements RowReader {
 
   @Override
   public List<Integer> givenColumns() {
-    return links.stream().map(ColumnMapping::place).toList();
+    return mappings.stream().map(ColumnMapping::place).toList();
   }
 
   @Override
   public @Nullable FileBatch next() {
     Attempt attempt = attempts.next();
     if (attempt == null) {
-      warnings.addAll(skipped.warnings(file));
+
       totals.finish();
       return null;
     }
@@ -141,25 +121,23 @@ final class CsvReader implements RowReader {
     long firstLine = nextLine;
     nextLine += records.lineCount();
     skipped.addAll(records.skipped(), firstLine);
-    List<FileBatch.Reject> unread = new ArrayList<>();
-    for (ChunkRecords.Broken each : records.broken()) {
-      if (each.isFatal()) {
-        throw each.fault().cause().at(placeOf(firstLine + each.line()));
-      }
-      unread.add(new FileBatch.Reject(firstLine + each.line(), each.fault(), each.text()));
-    }
+    records.requireReadable(file, firstLine);
+    List<FileBatch.Reject> unread =
+        records.broken().stream()
+            .map(each -> new FileBatch.Reject(firstLine + each.line(), each.fault(), each.text()))
+            .toList();
     ChunkValues values = attempt.values() == null ? settled(records) : attempt.values();
-    FileBatch piece =
+    FileBatch batch =
         new FileBatch(values.rows(), new Lines(records, firstLine), values.faults(), unread);
     // No row is to blame for that, so none is rejected for it.
-    for (FileBatch.Reject reject : piece.rejects(values.faults())) {
+    for (FileBatch.Reject reject : batch.rejects(values.faults())) {
       if (reject.fault().code() == ErrorCode.AMBIGUOUS_VALUE) {
         throw reject.fault().cause().at(placeOf(reject.line()));
       }
     }
     values.currencies().forEach(each -> requireSame(each, firstLine + records.lineOf(each.row())));
     totals.watch(records, values.faults().keySet());
-    return piece;
+    return batch;
   }
 
   /** A number drops its sign, and with it what told dollars from euros. */
@@ -189,10 +167,10 @@ final class CsvReader implements RowReader {
   private ChunkValues settled(ChunkRecords records) {
     while (true) {
       try {
-        return new ChunkValues(records, links, target, verdicts);
+        return new ChunkValues(records, mappings, target, choices);
       } catch (ChunkValues.Unsettled e) {
-        survey.settle(e.field);
-        verdicts = survey.verdicts();
+        formats.settle(e.field);
+        choices = formats.choices();
       }
     }
   }
@@ -203,13 +181,13 @@ final class CsvReader implements RowReader {
 
   @Override
   public List<String> warnings() {
-    return warnings;
+    return skipped.warnings(file);
   }
 
   @Override
   public void close() {
     try (source;
-        survey) {
+        formats) {
       attempts.close();
     }
   }

@@ -16,7 +16,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** Makes UTF-8 into the bytes of a file: in its encoding, and perhaps compressed with gzip. */
+/** Converts UTF-8 to the encoding of a file, and compresses it if the name ends in .gz. */
 final class TextCompressor {
   private final Charset encoding;
   private final boolean zips;

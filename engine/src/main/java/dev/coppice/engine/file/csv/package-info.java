@@ -1,4 +1,7 @@
-/** Delimited text, as databases export it and as people save it. */
+/**
+ * Reads and writes CSV and other delimited text. Start with {@mapping
+ * dev.coppice.engine.file.csv.CsvFormat}.
+ */
 @NullMarked
 package dev.coppice.engine.file.csv;
 

@@ -1,5 +1,6 @@
 package dev.coppice.engine.file.typed;
 
+import dev.coppice.engine.file.FileAccess;
 import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -32,8 +33,7 @@ public final class InputFile implements AutoCloseable {
       size = Files.size(path);
       channel = FileChannel.open(path);
     } catch (IOException e) {
-      throw new CoppiceException(
-          ErrorCode.IO, "cannot open %s; check its permissions".formatted(path), e);
+      throw FileAccess.cannotOpen(path, e);
     }
   }
 
@@ -71,7 +71,7 @@ public final class InputFile implements AutoCloseable {
         && read(offset, magic.length()).equals(StandardCharsets.US_ASCII.encode(magic));
   }
 
-  /** Room for something that must be in memory whole, such as an decompressed page. */
+  /** Room for something that must be in memory whole, such as a decompressed page. */
   public byte[] allocate(long length) {
     ByteSource.require(length >= 0);
     requireRoom(length);

@@ -54,21 +54,6 @@ public abstract class TypedFormat implements FileFormat {
 
   @Override
   public final RowReader open(
-      Path file, CopyOptions options, LoadTarget target, StatementControl control) {
-    return read(file, options, target, null, control);
-  }
-
-  @Override
-  public final RowReader scan(
-      Path file,
-      CopyOptions options,
-      LoadTarget target,
-      List<ColumnMapping> wanted,
-      StatementControl control) {
-    return read(file, options, target, wanted, control);
-  }
-
-  private RowReader read(
       Path file,
       CopyOptions options,
       LoadTarget target,

@@ -52,7 +52,7 @@ final class TypedReader implements RowReader {
 
   private final InputFile input;
   private final TypedFile file;
-  private final List<ColumnMapping> links;
+  private final List<ColumnMapping> mappings;
   private final LoadTarget target;
   private final StatementControl control;
   private final Instants instants;
@@ -65,7 +65,7 @@ final class TypedReader implements RowReader {
   private long heldBytes;
   private @Nullable Slice ahead;
 
-  /** Without links, the columns are matched by name. */
+  /** Without mappings, the columns are matched by name. */
   TypedReader(
       InputFile input,
       TypedFile file,
@@ -78,13 +78,13 @@ final class TypedReader implements RowReader {
     this.instants = instants;
     this.target = target;
     this.control = control;
-    links = wanted == null ? linksByName() : wanted;
-    for (ColumnMapping link : links) {
-      TypedFile.Declared from = file.columns().get(link.position());
+    mappings = wanted == null ? mappingsByName() : wanted;
+    for (ColumnMapping mapping : mappings) {
+      TypedFile.Declared from = file.columns().get(mapping.position());
       if (from.meaning() == null) {
         throw input.unsupported(from.name(), from.typeName());
       }
-      Column to = target.columns().get(link.place());
+      Column to = target.columns().get(mapping.place());
       if (!Conversion.isPossible(from.meaning().type(), to.type())) {
         throw new CoppiceException(
             ErrorCode.TYPE_MISMATCH,
@@ -94,15 +94,15 @@ final class TypedReader implements RowReader {
                     from.name(),
                     from.meaning().type(),
                     to.type(),
-                    target.fullNameOf(link.place())));
+                    target.fullNameOf(mapping.place())));
       }
-      checks.add(new ValueCheck(to.name(), target.fullNameOf(link.place())));
+      checks.add(new ValueCheck(to.name(), target.fullNameOf(mapping.place())));
     }
   }
 
-  private List<ColumnMapping> linksByName() {
+  private List<ColumnMapping> mappingsByName() {
     try {
-      return target.linksOf(
+      return target.mappingsOf(
           file.columns().stream().map(TypedFile.Declared::name).toList(),
           position -> file.columns().get(position).meaning() == null,
           name ->
@@ -121,7 +121,7 @@ final class TypedReader implements RowReader {
 
   @Override
   public List<Integer> givenColumns() {
-    return links.stream().map(ColumnMapping::place).toList();
+    return mappings.stream().map(ColumnMapping::place).toList();
   }
 
   @Override
@@ -156,7 +156,7 @@ final class TypedReader implements RowReader {
     int size = (int) Math.min(leftInRun, sliceRows);
     leftInRun -= size;
     Executor executor = Runnable::run;
-    if (control.maxThreads() > 1 && size * links.size() >= FEW_VALUES) {
+    if (control.maxThreads() > 1 && size * mappings.size() >= FEW_VALUES) {
       control.noteParallel();
       executor = control;
     }
@@ -177,7 +177,7 @@ final class TypedReader implements RowReader {
     control.progress().advance(run.storedBytes());
     leftInRun = run.rows();
     if (leftInRun > 0) {
-      readers = links.stream().map(link -> run.columns().apply(link.position())).toList();
+      readers = mappings.stream().map(mapping -> run.columns().apply(mapping.position())).toList();
       long perRow =
           1
               + readers.stream()
@@ -197,21 +197,21 @@ final class TypedReader implements RowReader {
   }
 
   private Decoded decode(TypedFile.ColumnReader reader, int at, int size) {
-    ColumnMapping link = links.get(at);
+    ColumnMapping mapping = mappings.get(at);
     Vector found =
         input.decoding(
-            "column " + file.columns().get(link.position()).name(), () -> reader.next(size));
+            "column " + file.columns().get(mapping.position()).name(), () -> reader.next(size));
     Map<Integer, FileBatch.Fault> faults = new HashMap<>();
-    if (requireNonNull(file.columns().get(link.position()).meaning()).isInstant()) {
-      String column = target.columns().get(link.place()).name();
-      String where = "column " + target.fullNameOf(link.place());
+    if (requireNonNull(file.columns().get(mapping.position()).meaning()).isInstant()) {
+      String column = target.columns().get(mapping.place()).name();
+      String where = "column " + target.fullNameOf(mapping.place());
       found =
           instants.toTimestamps(
               (LongVector) found,
               (cause, row) -> faults.put(row, new FileBatch.Fault(column, cause.at(where))));
     }
     Vector sound = checks.get(at).apply(found, faults);
-    return new Decoded(found, ColumnAssignment.of(sound, target, link.place(), faults), faults);
+    return new Decoded(found, ColumnAssignment.of(sound, target, mapping.place(), faults), faults);
   }
 
   private static void await(Slice slice) {

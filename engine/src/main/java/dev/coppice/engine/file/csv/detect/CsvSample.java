@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  *
  * @param lines without the blank ones
  */
-record CsvSample(CsvDialect syntax, List<CsvSample.Line> lines) {
+record CsvSample(CsvDialect dialect, List<CsvSample.Line> lines) {
   private static final int MOST_LINES = 200;
 
   /**
@@ -49,8 +49,8 @@ record CsvSample(CsvDialect syntax, List<CsvSample.Line> lines) {
     }
   }
 
-  static CsvSample of(Chunk head, CsvDialect syntax) {
-    FieldSplitter splitter = new FieldSplitter(head, syntax);
+  static CsvSample of(Chunk head, CsvDialect dialect) {
+    FieldSplitter splitter = new FieldSplitter(head, dialect);
     List<Line> lines = new ArrayList<>();
     while (lines.size() < MOST_LINES && splitter.next()) {
       FieldOffsets fields = splitter.fields();
@@ -74,7 +74,7 @@ record CsvSample(CsvDialect syntax, List<CsvSample.Line> lines) {
       }
       fields.cutBackTo(0);
     }
-    return new CsvSample(syntax, lines);
+    return new CsvSample(dialect, lines);
   }
 
   /** A title has one field, but so has a header of two whose first name is empty, as in pandas. */

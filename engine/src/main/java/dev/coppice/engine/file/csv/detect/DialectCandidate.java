@@ -1,17 +1,18 @@
 package dev.coppice.engine.file.csv.detect;
 
 import com.google.common.collect.Comparators;
+import dev.coppice.engine.file.csv.read.NonDataLine;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One way to understand the start of a file.
+ * A dialect that a file may have, with the header that it then has.
  *
- * @param header its place among the sample's lines, or {@link #NO_HEADER}
+ * @param header its place among the sample's lines, or {@mapping #NO_HEADER}
  * @param names of the file's columns, in its order
- * @param score tells how well it explains the file: the greater, in the first place that differs
- * @param objection why the file cannot be loaded, if this is the best way
+ * @param score how well it fits the file; scores are compared element by element
+ * @param objection why the file cannot be loaded, if this candidate wins
  * @param isDoubtful whether the header could be a row as well
  */
 record DialectCandidate(
@@ -27,7 +28,20 @@ record DialectCandidate(
       Comparator.comparing(
           DialectCandidate::score, Comparators.lexicographical(Comparator.<Long>naturalOrder()));
 
-  List<CsvSample.Line> rows() {
-    return sample.lines().subList(header + 1, sample.lines().size());
+  CsvSample.@Nullable Line headerLine() {
+    return header == NO_HEADER ? null : sample.lines().get(header);
+  }
+
+  /** The dashes below the header, if there are any. */
+  CsvSample.@Nullable Line underline() {
+    if (header == NO_HEADER || header + 1 == sample.lines().size()) {
+      return null;
+    }
+    CsvSample.Line line = sample.lines().get(header + 1);
+    boolean isUnderline =
+        NonDataLine.isRule(line.text())
+            && (line.width() == 1 || line.filled() >= names.size())
+            && (line.text().contains("---") || names.size() > 1);
+    return isUnderline ? line : null;
   }
 }

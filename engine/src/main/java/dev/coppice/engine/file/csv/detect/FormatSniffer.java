@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.coppice.engine.file.csv.read.Chunk;
 import dev.coppice.engine.file.csv.read.ChunkRecords;
+import dev.coppice.engine.file.csv.read.Chunker;
 import dev.coppice.engine.file.csv.read.CsvLayout;
-import dev.coppice.engine.file.csv.read.RecordSource;
 import dev.coppice.engine.file.csv.value.Notation;
 import dev.coppice.engine.file.csv.value.NotationChoice;
 import dev.coppice.engine.file.csv.value.NotationEvidence;
@@ -21,49 +21,49 @@ import org.jspecify.annotations.Nullable;
  * never need it, or settle it in their first chunk.
  */
 public final class FormatSniffer implements AutoCloseable {
-  private final CsvLayout shape;
-  private final Supplier<RecordSource> opener;
+  private final CsvLayout layout;
+  private final Supplier<Chunker> opener;
 
-  /** By field, for those that have a spelling. */
+  /** By field, for those that have a notation. */
   private final Map<Integer, NotationEvidence> evidence = new HashMap<>();
 
-  private @Nullable RecordSource source;
+  private @Nullable Chunker source;
   private boolean ended;
 
   public FormatSniffer(
-      Map<Integer, Notation> spellings, CsvLayout shape, Supplier<RecordSource> opener) {
-    this.shape = shape;
+      Map<Integer, Notation> notations, CsvLayout layout, Supplier<Chunker> opener) {
+    this.layout = layout;
     this.opener = opener;
 
-    spellings.forEach((field, spelling) -> evidence.put(field, new NotationEvidence(spelling)));
+    notations.forEach((field, notation) -> evidence.put(field, new NotationEvidence(notation)));
   }
 
   /** By field, what is known so far. */
-  public Map<Integer, NotationChoice> verdicts() {
-    return Map.copyOf(Maps.transformValues(evidence, this::verdictOn));
+  public Map<Integer, NotationChoice> choices() {
+    return Map.copyOf(Maps.transformValues(evidence, this::choiceOn));
   }
 
   /** A column that shows nothing by itself follows the others of its kind, if they agree. */
-  private NotationChoice verdictOn(NotationEvidence column) {
+  private NotationChoice choiceOn(NotationEvidence column) {
     int open = column.likeliest();
     if (ended && !NotationEvidence.isOnlyOne(open) && !column.isMixed()) {
       int common =
           evidence.values().stream()
-              .filter(other -> other.spelling().getClass() == column.spelling().getClass())
-              .filter(other -> other.spelling().conventions() == column.spelling().conventions())
+              .filter(other -> other.notation().getClass() == column.notation().getClass())
+              .filter(other -> other.notation().conventions() == column.notation().conventions())
               .mapToInt(NotationEvidence::likeliest)
               .reduce(open, (one, other) -> one & other);
       open = common == 0 ? open : common;
     }
     return new NotationChoice(
-        column.spelling(),
+        column.notation(),
         open,
         ended || NotationEvidence.isOnlyOne(open),
-        shape.impliesPoint(),
+        layout.impliesPoint(),
         column.hasPlainValues());
   }
 
-  /** Reads on until the verdict on a field is final. A verdict that is final never changes. */
+  /** Reads on until the choice on a field is final. A choice that is final never changes. */
   public void settle(int field) {
     source = source == null ? opener.get() : source;
     while (!ended && !NotationEvidence.isOnlyOne(requireNonNull(evidence.get(field)).likeliest())) {
@@ -71,7 +71,7 @@ public final class FormatSniffer implements AutoCloseable {
       Chunk chunk = source.next();
       ended = chunk == null;
       if (chunk != null) {
-        ChunkRecords records = new ChunkRecords(chunk, shape);
+        ChunkRecords records = new ChunkRecords(chunk, layout);
         evidence.forEach(
             (each, column) -> {
               if (!NotationEvidence.isOnlyOne(column.likeliest())) {

@@ -5,11 +5,11 @@ import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.LoadTarget;
 import dev.coppice.engine.file.csv.value.Notation;
 import dev.coppice.storage.core.type.Values;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +57,7 @@ final class KnownColumnsSniffer {
       if (named > 0
           && !isAlone
           && (target.isListedIn(line.values()) || unknownIn(line).isEmpty())) {
-        return reading(at, line.values(), named, null);
+        return candidate(at, line.values(), named, null);
       } else if (named > 0 && !isAlone && mayBeHeader(line, named, told.isPresent())) {
         return partlyNamed(at, named, told.isPresent());
       } else if (isRow(line)) {
@@ -108,14 +108,14 @@ final class KnownColumnsSniffer {
                     : names.size() > width
                         ? "or leave it out with the option IGNORE"
                         : "or give HEADER FALSE if the row is data");
-    return reading(at, ownNames, named, isTold && inOrder ? null : objection);
+    return candidate(at, ownNames, named, isTold && inOrder ? null : objection);
   }
 
   private DialectCandidate unnamed(@Nullable Boolean told) {
     List<CsvSample.Line> lines = sample.lines();
     int first = sample.firstBelowTitle(width);
     if (told == null && !lines.isEmpty() && isDoubtful(first)) {
-      return reading(
+      return candidate(
           first,
           ownNames,
           0,
@@ -123,7 +123,7 @@ final class KnownColumnsSniffer {
               .formatted(target.names()));
     } else if (lines.isEmpty()
         || !Objects.requireNonNullElseGet(told, () -> isWords(lines.get(first)))) {
-      return reading(DialectCandidate.NO_HEADER, ownNames, 0, null);
+      return candidate(DialectCandidate.NO_HEADER, ownNames, 0, null);
     }
     String objection = null;
     if (told == null) {
@@ -135,66 +135,61 @@ final class KnownColumnsSniffer {
           "the row looks like data, and no line above it is a header of %s fields; in place of HEADER TRUE, give SKIP the number of lines above the first row"
               .formatted(width);
     }
-    return reading(first, ownNames, 0, objection);
+    return candidate(first, ownNames, 0, objection);
   }
 
   /** Whether a line would load as a row, though it may be none. */
   private boolean isDoubtful(int at) {
     CsvSample.Line line = sample.lines().get(at);
     return line.fits(width)
-        && typed(line, ownNames).allMatch(Boolean::booleanValue)
-        && (HeaderDetector.of(sample, at, width, options) != HeaderDetector.ROW
+        && !typed(line, ownNames).contains(false)
+        && (HeaderSniffer.of(sample, at, width, options) != HeaderSniffer.FirstLine.ROW
             || (line.valueAt(0).length() > 1 && target.placeOf(line.valueAt(0)) == 0));
   }
 
-  private DialectCandidate reading(
+  private DialectCandidate candidate(
       int header, List<String> names, long named, @Nullable String objection) {
     List<CsvSample.Line> rows =
         sample.lines().stream().skip(header + 1).filter(line -> line.fits(names.size())).toList();
     long readable =
-        rows.stream()
-            .limit(20)
-            .filter(line -> typed(line, names).allMatch(Boolean::booleanValue))
-            .count();
+        rows.stream().limit(20).filter(line -> !typed(line, names).contains(false)).count();
     return new DialectCandidate(
         sample, header, names, List.of(named, (long) rows.size(), readable), objection, false);
   }
 
   private boolean isRow(CsvSample.Line line) {
     return line.fits(width)
-        && (hasTypedValues(line)
-            || (line.filled() == width && typed(line, ownNames).findAny().isEmpty()));
+        && (hasTypedValues(line) || (line.filled() == width && typed(line, ownNames).isEmpty()));
   }
 
   /** Whether it has a date or a number where the table has one. */
   private boolean hasTypedValues(CsvSample.Line line) {
-    return line.fits(width) && typed(line, ownNames).anyMatch(Boolean::booleanValue);
+    return line.fits(width) && typed(line, ownNames).contains(true);
   }
 
   /** Whether it has no digit where the table has a date or a number, and is not empty there. */
   private boolean isWords(CsvSample.Line line) {
     return line.fits(width)
         && line.filled() == width
-        && typed(line, ownNames).findAny().isPresent()
+        && !typed(line, ownNames).isEmpty()
         && !hasTypedValues(line)
         && line.values().stream().allMatch(value -> Character.isLetter(value.codePointAt(0)));
   }
 
   /** For each value in a column of dates or numbers, whether it could be one. */
-  private Stream<Boolean> typed(CsvSample.Line line, List<String> names) {
+  private List<Boolean> typed(CsvSample.Line line, List<String> names) {
     String nullText = options.text(CopyOption.NULL).orElse("");
-    return IntStream.range(0, line.values().size())
-        .filter(at -> !line.values().get(at).isEmpty() && !line.values().get(at).equals(nullText))
-        .filter(at -> isKnown(names.get(at)))
-        .boxed()
-        .flatMap(
-            at ->
-                Stream.ofNullable(
-                        Notation.of(
-                            target.columns().get(target.placeOf(names.get(at))).type(), options))
-                    .map(
-                        spelling ->
-                            spelling.accepting(line.values().get(at), spelling.conventions())
-                                != 0));
+    List<Boolean> readable = new ArrayList<>();
+    for (int at = 0; at < line.values().size(); at++) {
+      String value = line.valueAt(at);
+      int place = target.placeOf(names.get(at));
+      if (!value.isEmpty() && !value.equals(nullText) && place != LoadTarget.UNKNOWN) {
+        Notation notation = Notation.of(target.columns().get(place).type(), options);
+        if (notation != null) {
+          readable.add(notation.reads(value));
+        }
+      }
+    }
+    return readable;
   }
 }

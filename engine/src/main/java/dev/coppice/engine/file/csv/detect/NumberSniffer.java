@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Whether a column is one of numbers under one convention, and of which type. Codes often look like
- * numbers, so a spelling that they share counts only if the column shows that it holds amounts.
+ * numbers, so a notation that they share counts only if the column shows that it holds amounts.
  */
 final class NumberSniffer {
   private static final Pattern TELEPHONE = Pattern.compile("\\+[\\d\\h]{7,}");

@@ -5,11 +5,10 @@ import com.google.common.collect.Lists;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.csv.read.ChunkRecords;
-import dev.coppice.engine.file.csv.read.RecordSource;
+import dev.coppice.engine.file.csv.read.Chunker;
 import dev.coppice.engine.kernel.text.Utf8;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -17,7 +16,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntConsumer;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -46,8 +44,7 @@ public final class TotalsFilter {
     }
   }
 
-  private final Path file;
-  private final Supplier<RecordSource> opener;
+  private final CsvSniffer sniffer;
 
   private final boolean isWatching;
   private final Set<String> skipped = new HashSet<>();
@@ -57,11 +54,9 @@ public final class TotalsFilter {
 
   private boolean isSuspect;
 
-  /** The opener gives all lines, whatever the options say of totals. */
-  public TotalsFilter(Path file, CopyOptions options, Supplier<RecordSource> opener) {
-    this.file = file;
-    this.opener = opener;
-
+  public TotalsFilter(CsvSniffer sniffer) {
+    this.sniffer = sniffer;
+    CopyOptions options = sniffer.options();
     String choice = options.text(CopyOption.TOTALS).orElse("").toUpperCase(Locale.ROOT);
     isWatching = options.text(CopyOption.TOTALS).isEmpty();
     if (choice.equals("SKIP")) {
@@ -72,7 +67,7 @@ public final class TotalsFilter {
   }
 
   private List<TotalsSearch.Found> search(boolean trustsLabels) {
-    try (RecordSource source = opener.get()) {
+    try (Chunker source = sniffer.open(Set.of()).rows()) {
       return TotalsSearch.in(source, trustsLabels);
     }
   }
@@ -115,7 +110,7 @@ public final class TotalsFilter {
         throw new CoppiceException(
             ErrorCode.BAD_INPUT_FILE,
             "%s, line %s: %s looks like a line of totals; give TOTALS SKIP to leave such lines out, or TOTALS KEEP if they are rows"
-                .formatted(file, found.line(), Utf8.of(found.text()).quoted()));
+                .formatted(sniffer.file(), found.line(), Utf8.of(found.text()).quoted()));
       }
     }
   }
@@ -172,16 +167,16 @@ public final class TotalsFilter {
    * Whether a number is about as large as those above it together, as a total is and few others
    * are.
    *
-   * @param share what each of those adds
+   * @param addend what each of those adds
    */
-  private boolean isLarge(List<String> row, int field, int fromEnd, DoubleUnaryOperator share) {
+  private boolean isLarge(List<String> row, int field, int fromEnd, DoubleUnaryOperator addend) {
     for (int convention = 0; convention < 2; convention++) {
       double most = 2 * Math.abs(ColumnSums.numberIn(row.get(field), convention));
       double sum = 0;
       Iterator<List<String>> above = Iterables.skip(backwards(), fromEnd + 1).iterator();
       while (above.hasNext() && Math.abs(sum) <= most) {
         double number = ColumnSums.numberIn(above.next().get(field), convention);
-        sum += Double.isNaN(number) ? 0 : share.applyAsDouble(number);
+        sum += Double.isNaN(number) ? 0 : addend.applyAsDouble(number);
       }
       if (Math.abs(sum) <= most) {
         return true;

@@ -1,10 +1,8 @@
 package dev.coppice.engine.file.csv.detect;
 
-import dev.coppice.engine.file.csv.read.Chunk;
 import dev.coppice.engine.file.csv.read.ChunkRecords;
-import dev.coppice.engine.file.csv.read.RecordSource;
+import dev.coppice.engine.file.csv.read.Chunker;
 import dev.coppice.engine.file.csv.read.TotalsWords;
-import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -41,23 +39,21 @@ final class TotalsSearch {
   }
 
   /** In the file's order. Once the user has said that there are totals, a label is proof enough. */
-  static List<Found> in(RecordSource source, boolean trustsLabels) {
-    TotalsSearch search = new TotalsSearch(source.shape().width(), trustsLabels);
-    long firstLine = source.shape().firstLine();
-    for (Chunk chunk = source.next(); chunk != null; chunk = source.next()) {
-      YieldPoint.pass();
-      ChunkRecords records = new ChunkRecords(chunk, source.shape());
-      for (int row = 0; row < records.size(); row++) {
-        search.add(records.valuesOf(row), firstLine + records.lineOf(row), records.textOf(row));
-      }
-      for (ChunkRecords.Broken broken : records.broken()) {
-        if (trustsLabels && TotalsWords.occurIn(broken.text())) {
-          search.found.add(new Found(firstLine + broken.line(), broken.text()));
-        }
-      }
-      firstLine += records.lineCount();
-    }
+  static List<Found> in(Chunker source, boolean trustsLabels) {
+    TotalsSearch search = new TotalsSearch(source.layout().width(), trustsLabels);
+    source.forEach(search::add);
     return search.finish();
+  }
+
+  private void add(ChunkRecords records, long firstLine) {
+    for (int row = 0; row < records.size(); row++) {
+      add(records.valuesOf(row), firstLine + records.lineOf(row), records.textOf(row));
+    }
+    for (ChunkRecords.Broken broken : records.broken()) {
+      if (trustsLabels && TotalsWords.occurIn(broken.text())) {
+        found.add(new Found(firstLine + broken.line(), broken.text()));
+      }
+    }
   }
 
   private void add(List<String> row, long line, String text) {
@@ -134,8 +130,7 @@ final class TotalsSearch {
       } else if (value.isEmpty()) {
         standsOut |= !before.isEmpty() && all.rows() > 1;
       } else if (!words.contains(value)) {
-        if (hasDigit(before)
-            && HeaderDetector.formOf(value).equals(HeaderDetector.formOf(before))) {
+        if (hasDigit(before) && HeaderSniffer.formOf(value).equals(HeaderSniffer.formOf(before))) {
           return false; // Totals have no date or code of their own.
         }
         hasNewWord = true;

@@ -14,10 +14,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The narrowest type that holds all that the values of a column have said so far. */
+/** Finds the narrowest type that holds all the values of one column. */
 public final class TypeSniffer {
-  private static final Pattern TRUTH = Pattern.compile("(?i)true|false");
+  static final Pattern TRUTH = Pattern.compile("(?i)true|false");
 
+  private final String name;
   private final DateNotation dates;
 
   /** One for each convention that has read all values. */
@@ -28,7 +29,8 @@ public final class TypeSniffer {
   private boolean mayBeTruth = true;
   private boolean hasTime;
 
-  public TypeSniffer(CopyOptions options, String delimiter) {
+  public TypeSniffer(String name, CopyOptions options, String delimiter) {
+    this.name = name;
     dates = DateNotation.forGuessing(options);
     dateConventions = dates.conventions();
     int open = new NumberNotation(options).conventions();
@@ -57,7 +59,7 @@ public final class TypeSniffer {
     }
   }
 
-  /** The quick way, for a usual value of the one kind that is left. */
+  /** The fast path, for a plainly written value of the one type that is still possible. */
   private boolean addPlain(byte[] bytes, int from, int to) {
     if (mayBeTruth) {
       return false;
@@ -86,7 +88,7 @@ public final class TypeSniffer {
     }
   }
 
-  public FileColumn column(String name) {
+  public FileColumn column() {
     if (!hasValues) {
       return new FileColumn(name, DataType.NULL, null, null);
     } else if (mayBeTruth || dateConventions != 0) {

@@ -3,6 +3,7 @@ package dev.coppice.engine.file.csv.detect;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.FileColumn;
+import dev.coppice.engine.file.csv.detect.HeaderSniffer.FirstLine;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,14 +23,14 @@ final class UnknownColumnsSniffer {
                     .thenComparing(Comparator.reverseOrder()))
             .orElse(0);
     int first = sample.firstBelowTitle(width);
-    HeaderDetector verdict =
+    FirstLine role =
         lines.isEmpty()
-            ? HeaderDetector.ROW
+            ? FirstLine.ROW
             : options
                 .flag(CopyOption.HEADER)
-                .map(told -> told ? HeaderDetector.HEADER : HeaderDetector.ROW)
-                .orElseGet(() -> HeaderDetector.of(sample, first, width, options));
-    boolean hasHeader = verdict != HeaderDetector.ROW;
+                .map(told -> told ? FirstLine.HEADER : FirstLine.ROW)
+                .orElseGet(() -> HeaderSniffer.of(sample, first, width, options));
+    boolean hasHeader = role != FirstLine.ROW;
     List<String> names = new ArrayList<>();
     for (int at = 0; at < width; at++) {
       List<String> given = hasHeader ? lines.get(first).values() : List.of();
@@ -43,12 +44,12 @@ final class UnknownColumnsSniffer {
             && (!hasHeader
                 || first == 0
                 || sample.countFitting(width) > lines.size() / 2
-                || (verdict == HeaderDetector.HEADER
+                || (role == FirstLine.HEADER
                     && sample.countFitting(width) >= Math.max(2, lines.size() - first)));
     String objection = null;
     if (hasHeader
         && options.flag(CopyOption.HEADER).isEmpty()
-        && HeaderDetector.isSecondHeader(sample, first + 1, width, options)) {
+        && HeaderSniffer.isSecondHeader(sample, first + 1, width, options)) {
       objection =
           "the line below the header has words above numbers or dates, as a second header would; delete it, or give SKIP if it has the names, or HEADER TRUE if it is a row";
     }
@@ -58,6 +59,6 @@ final class UnknownColumnsSniffer {
         names,
         List.of(splits ? 1L : 0L, sample.countFitting(width), hasHeader ? 1L : 0L),
         objection,
-        verdict == HeaderDetector.UNCLEAR);
+        role == FirstLine.UNCLEAR);
   }
 }

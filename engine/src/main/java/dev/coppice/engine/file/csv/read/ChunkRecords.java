@@ -5,6 +5,7 @@ import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -13,14 +14,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The records of a chunk, sorted into rows of the right width, filler, and those that are broken.
+ * The records of a chunk, sorted into rows of the right width, lines without data, and broken ones.
  */
 public final class ChunkRecords {
   /** Its line is counted from the chunk's first, as 0. */
   public record Broken(int line, FileBatch.Fault fault, String text, boolean isFatal) {}
 
   private final Chunk chunk;
-  private final CsvLayout shape;
+  private final CsvLayout layout;
   private final byte[] header;
   private final FieldSplitter splitter;
   private final FieldOffsets fields;
@@ -35,16 +36,16 @@ public final class ChunkRecords {
   private boolean followsBlank;
   private boolean hasFooter;
 
-  public ChunkRecords(Chunk chunk, CsvLayout shape) {
+  public ChunkRecords(Chunk chunk, CsvLayout layout) {
     this.chunk = chunk;
-    this.shape = shape;
-    header = shape.header().getBytes(StandardCharsets.UTF_8);
-    splitter = new FieldSplitter(chunk, shape.syntax());
+    this.layout = layout;
+    header = layout.header().getBytes(StandardCharsets.UTF_8);
+    splitter = new FieldSplitter(chunk, layout.dialect());
     fields = splitter.fields();
     chunk.firstBadByte().ifPresentOrElse(this::refuseByte, this::split);
-    for (int field = 0; field < count * shape.width(); field++) {
+    for (int field = 0; field < count * layout.width(); field++) {
       if (TotalsWords.mayOccurIn(fields.bytes(), fields.start(field), fields.end(field))) {
-        labelled.set(field / shape.width());
+        labelled.set(field / layout.width());
       }
     }
   }
@@ -58,24 +59,24 @@ public final class ChunkRecords {
   }
 
   private void split() {
-    boolean hasTotals = !shape.totals().isEmpty();
+    boolean hasTotals = !layout.totals().isEmpty();
     while (splitter.next()) {
-      NonDataLine filler =
-          hasTotals && shape.totals().contains(splitter.text())
+      NonDataLine nonData =
+          hasTotals && layout.totals().contains(splitter.text())
               ? NonDataLine.TOTALS
-              : looksOrdinary() ? null : fillerOf();
-      followsBlank = filler == NonDataLine.BLANK || filler == NonDataLine.NO_VALUES;
-      hasFooter |= filler == NonDataLine.FOOTER;
-      if (filler != null) {
-        skipped.add(splitter.line(), filler);
+              : looksOrdinary() ? null : nonDataOf();
+      followsBlank = nonData == NonDataLine.BLANK || nonData == NonDataLine.NO_VALUES;
+      hasFooter |= nonData == NonDataLine.FOOTER;
+      if (nonData != null) {
+        skipped.add(splitter.line(), nonData);
       } else if (isSound()) {
         addRow();
       }
-      fields.cutBackTo(count * shape.width());
+      fields.cutBackTo(count * layout.width());
     }
-    for (int field : shape.padded()) {
+    for (int field : layout.padded()) {
       for (int row = 0; row < count; row++) {
-        fields.trim(row * shape.width() + field);
+        fields.trim(row * layout.width() + field);
       }
     }
   }
@@ -83,9 +84,9 @@ public final class ChunkRecords {
   private boolean looksOrdinary() {
     byte[] bytes = chunk.bytes();
     int start = splitter.start();
-    return splitter.width() == shape.width()
+    return splitter.width() == layout.width()
         && !followsBlank
-        && !(shape.isSpool() && shape.width() == 1)
+        && !(layout.isSpool() && layout.width() == 1)
         && !fields.isBlank(splitter.firstField())
         && !fields.isBlank(fields.size() - 1)
         && !(bytes[start] == '-' && bytes[start + 1] == '-')
@@ -97,14 +98,14 @@ public final class ChunkRecords {
         && Arrays.equals(chunk.bytes(), splitter.start(), splitter.end(), header, 0, header.length);
   }
 
-  private @Nullable NonDataLine fillerOf() {
+  private @Nullable NonDataLine nonDataOf() {
     int filled = splitter.filledWidth();
     if (filled == 0) {
       boolean isRow =
-          shape.takesEmptyRows() && splitter.width() >= shape.width() && !isBesideFooter();
+          layout.takesEmptyRows() && splitter.width() >= layout.width() && !isBesideFooter();
       return isRow ? null : splitter.width() == 1 ? NonDataLine.BLANK : NonDataLine.NO_VALUES;
     } else if (isHeader()
-        && (shape.width() > 1 || followsBlank || NonDataLine.isRule(nextLine()))) {
+        && (layout.width() > 1 || followsBlank || NonDataLine.isRule(nextLine()))) {
       return NonDataLine.HEADER;
     } else if (isRule(filled)) {
       return NonDataLine.RULE;
@@ -112,16 +113,16 @@ public final class ChunkRecords {
     // In a file of one column, only a spool or the blank line before it tells a footer from a
     // value.
     boolean mayBeFooter =
-        filled <= 2 && (shape.isSpool() || followsBlank || splitter.width() < shape.width());
+        filled <= 2 && (layout.isSpool() || followsBlank || splitter.width() < layout.width());
     return mayBeFooter && NonDataLine.isFooter(splitter.text()) ? NonDataLine.FOOTER : null;
   }
 
   /** Elsewhere, and beside empty fields, dashes are values. */
   private boolean isRule(int filled) {
     boolean mayBeRule =
-        splitter.width() < shape.width()
+        splitter.width() < layout.width()
             ? header.length > 0
-            : shape.isSpool() && filled >= shape.width();
+            : layout.isSpool() && filled >= layout.width();
     return mayBeRule
         && chunk.bytes()[splitter.start()] == '-'
         && NonDataLine.isRule(splitter.text());
@@ -152,13 +153,13 @@ public final class ChunkRecords {
       return refuse(
           "a field has text after its closing quote; write a quote inside a field as two, or give QUOTE '' if none is quoted",
           false);
-    } else if (width < shape.width()
-        || (width > shape.width() && splitter.filledWidth() > shape.width())) {
+    } else if (width < layout.width()
+        || (width > layout.width() && splitter.filledWidth() > layout.width())) {
       return refuse(
           "expected %s fields separated by %s, but found %s; quote the fields that hold the delimiter, or give another DELIMITER"
               .formatted(
-                  shape.width(),
-                  Values.toSql(shape.syntax().delimiter().replace("\t", "\\t")),
+                  layout.width(),
+                  Values.toSql(layout.dialect().delimiter().replace("\t", "\\t")),
                   width),
           false);
     }
@@ -192,14 +193,14 @@ public final class ChunkRecords {
 
   /** The fields of one column. */
   public ColumnFields cells(int field) {
-    return new ColumnFields(fields, field, count, shape);
+    return new ColumnFields(fields, field, count, layout);
   }
 
   /** A row's fields without the blanks around them; empty for NULL. */
   public List<String> valuesOf(int row) {
-    return IntStream.range(row * shape.width(), (row + 1) * shape.width())
+    return IntStream.range(row * layout.width(), (row + 1) * layout.width())
         .mapToObj(field -> fields.text(field).strip())
-        .map(text -> text.equals(shape.nullText()) ? "" : text)
+        .map(text -> text.equals(layout.nullText()) ? "" : text)
         .toList();
   }
 
@@ -222,6 +223,15 @@ public final class ChunkRecords {
 
   public SkippedLines skipped() {
     return skipped;
+  }
+
+  /** Throws if the rest of the file cannot be split into records. */
+  public void requireReadable(Path file, long firstLine) {
+    for (Broken each : broken) {
+      if (each.isFatal()) {
+        throw each.fault().cause().at(file + ", line " + (firstLine + each.line()));
+      }
+    }
   }
 
   public List<Broken> broken() {

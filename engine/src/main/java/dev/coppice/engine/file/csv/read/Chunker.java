@@ -1,13 +1,15 @@
 package dev.coppice.engine.file.csv.read;
 
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a text into chunks that can be split into fields independently. It looks only at quotes and
  * at the last line ends, so one thread keeps ahead of many.
  */
-public final class Chunker {
+public final class Chunker implements AutoCloseable {
   /** Fits the processor's cache, and is an ordinary object even in a small heap. */
   public static final int CHUNK_BYTES = 1 << 18;
 
@@ -19,22 +21,47 @@ public final class Chunker {
   private static final int SAMPLE_BYTES = 1 << 10;
 
   private final TextInput input;
-  private final CsvDialect syntax;
+  private final CsvLayout layout;
+  private final CsvDialect dialect;
   private final byte[] delimiter;
   private byte[] rest = new byte[0];
   private int chunkBytes = 2 * CHUNK_LINES;
   private boolean ended;
 
-  Chunker(TextInput input, CsvDialect syntax) {
+  /** The input stands at the first row. */
+  public Chunker(TextInput input, CsvLayout layout) {
     this.input = input;
-    this.syntax = syntax;
-    this.delimiter = syntax.delimiterBytes();
+    this.layout = layout;
+    this.dialect = layout.dialect();
+    this.delimiter = dialect.delimiterBytes();
+  }
+
+  public CsvLayout layout() {
+    return layout;
+  }
+
+  /** How much of the file, as it is stored, has been read. */
+  public long storedBytes() {
+    return input.storedBytes();
+  }
+
+  /**
+   * Splits every chunk on this thread, and passes on its records and the number of its first line.
+   */
+  public void forEach(ObjLongConsumer<ChunkRecords> action) {
+    long line = layout.firstLine();
+    for (Chunk chunk = next(); chunk != null; chunk = next()) {
+      YieldPoint.pass();
+      ChunkRecords records = new ChunkRecords(chunk, layout);
+      action.accept(records, line);
+      line += records.lineCount();
+    }
   }
 
   /**
    * Null after the last. A chunk with a record that is too long ends within it, and is the last.
    */
-  @Nullable Chunk next() {
+  public @Nullable Chunk next() {
     byte[] bytes = rest;
     int length = rest.length;
     int end = 0;
@@ -63,9 +90,9 @@ public final class Chunker {
     int end = 0;
     for (int from = 0; from < limit; ) {
       int quote =
-          syntax.quote() == CsvDialect.NO_QUOTE
+          dialect.quote() == CsvDialect.NO_QUOTE
               ? limit
-              : Chunk.find(bytes, syntax.quote(), from, limit);
+              : Chunk.find(bytes, dialect.quote(), from, limit);
       end = Math.max(end, lastLineEnd(bytes, from, quote));
       from =
           quote < limit && startsField(bytes, quote)
@@ -87,7 +114,7 @@ public final class Chunker {
   private boolean startsField(byte[] bytes, int quote) {
     int start = quote;
     while (!isAfterDelimiter(bytes, start)
-        && syntax.trims()
+        && dialect.trims()
         && start > 0
         && bytes[start - 1] == ' ') {
       start--;
@@ -101,5 +128,10 @@ public final class Chunker {
   private boolean isAfterDelimiter(byte[] bytes, int at) {
     return at >= delimiter.length
         && Arrays.equals(bytes, at - delimiter.length, at, delimiter, 0, delimiter.length);
+  }
+
+  @Override
+  public void close() {
+    input.close();
   }
 }

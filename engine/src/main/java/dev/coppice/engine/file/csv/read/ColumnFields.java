@@ -11,12 +11,12 @@ public final class ColumnFields {
   private final byte[] nullText;
 
   /** The first is the number of its field in the first row, and so the column's own. */
-  ColumnFields(FieldOffsets fields, int first, int size, CsvLayout shape) {
+  ColumnFields(FieldOffsets fields, int first, int size, CsvLayout layout) {
     this.fields = fields;
     this.first = first;
     this.size = size;
-    step = shape.width();
-    nullText = shape.nullText().getBytes(StandardCharsets.UTF_8);
+    step = layout.width();
+    nullText = layout.nullText().getBytes(StandardCharsets.UTF_8);
   }
 
   public FieldOffsets fields() {

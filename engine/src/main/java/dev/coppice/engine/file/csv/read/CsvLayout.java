@@ -17,7 +17,7 @@ import java.util.Set;
  * @param firstLine the number of the line at which the records begin
  */
 public record CsvLayout(
-    CsvDialect syntax,
+    CsvDialect dialect,
     int width,
     List<Integer> padded,
     String header,
@@ -29,7 +29,7 @@ public record CsvLayout(
     long firstLine) {
   /** The delimiter that the file shows, which is none if it has one column. */
   public String shownDelimiter() {
-    return width > 1 ? syntax.delimiter() : "";
+    return width > 1 ? dialect.delimiter() : "";
   }
 
   /** Whether this is a format in which a number's dot is its decimal point. */

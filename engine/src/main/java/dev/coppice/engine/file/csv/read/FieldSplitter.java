@@ -17,7 +17,7 @@ public final class FieldSplitter {
 
   private final Chunk chunk;
   private final byte[] bytes;
-  private final CsvDialect syntax;
+  private final CsvDialect dialect;
   private final byte[] delimiter;
   private final long delimiters;
   private final FieldOffsets fields;
@@ -31,13 +31,13 @@ public final class FieldSplitter {
   private int firstField;
   private Flaw flaw = Flaw.NONE;
 
-  public FieldSplitter(Chunk chunk, CsvDialect syntax) {
+  public FieldSplitter(Chunk chunk, CsvDialect dialect) {
     this.chunk = chunk;
     this.bytes = chunk.bytes();
-    this.syntax = syntax;
-    delimiter = syntax.delimiterBytes();
+    this.dialect = dialect;
+    delimiter = dialect.delimiterBytes();
     delimiters = Chunk.repeated(delimiter[0]);
-    fields = new FieldOffsets(chunk, syntax.quote());
+    fields = new FieldOffsets(chunk, dialect.quote());
   }
 
   /** Adds the fields of the next record, unless there is none. */
@@ -62,15 +62,15 @@ public final class FieldSplitter {
   /** Returns the offset of the delimiter or line end after it. */
   private int addField(int from) {
     int start = from;
-    while (syntax.trims() && bytes[start] == ' ' && delimiter[0] != ' ') {
+    while (dialect.trims() && bytes[start] == ' ' && delimiter[0] != ' ') {
       start++;
     }
-    if (bytes[start] == syntax.quote()) {
+    if (bytes[start] == dialect.quote()) {
       return addQuoted(start);
     }
     int stop = fieldEnd(start);
     int end = stop;
-    while (syntax.trims() && end > start && bytes[end - 1] == ' ') {
+    while (dialect.trims() && end > start && bytes[end - 1] == ' ') {
       end--;
     }
     fields.add(start, end, false);

@@ -4,6 +4,7 @@ import com.google.common.io.CharSource;
 import com.google.common.io.CountingInputStream;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
+import dev.coppice.engine.file.FileAccess;
 import dev.coppice.engine.file.MagicBytes;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -41,14 +42,13 @@ public final class TextInput implements AutoCloseable {
     try {
       stored = new CountingInputStream(Files.newInputStream(file));
     } catch (IOException e) {
-      throw new CoppiceException(
-          ErrorCode.IO, "cannot open %s; check its permissions".formatted(file), e);
+      throw FileAccess.cannotOpen(file, e);
     }
     text = stored;
     try {
       MagicBytes signature = signature();
       if (signature == MagicBytes.GZIP) {
-        text = new GZIPInputStream(new NeverDry(text), BUFFER_BYTES);
+        text = new GZIPInputStream(new AlwaysAvailable(text), BUFFER_BYTES);
         signature = signature();
       }
       if (signature != MagicBytes.DELIMITED_TEXT && signature != MagicBytes.UNKNOWN) {
@@ -77,8 +77,8 @@ public final class TextInput implements AutoCloseable {
   }
 
   /** The JDK looks for a further member of a gzip file only if bytes are said to be at hand. */
-  private static final class NeverDry extends FilterInputStream {
-    NeverDry(InputStream in) {
+  private static final class AlwaysAvailable extends FilterInputStream {
+    AlwaysAvailable(InputStream in) {
       super(in);
     }
 
@@ -135,7 +135,6 @@ public final class TextInput implements AutoCloseable {
     text = new SequenceInputStream(new ByteArrayInputStream(bytes, from, to - from), text);
   }
 
-  /** How much of the file, as it is stored, has been read. */
   long storedBytes() {
     return stored.getCount();
   }

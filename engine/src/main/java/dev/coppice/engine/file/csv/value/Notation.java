@@ -8,8 +8,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ways to write the values of some types. They fall under a few conventions, numbered from 0,
- * and a text may mean something else under each. A set of conventions is a mask of bits.
+ * How numbers or dates are written in a file. A notation has a few conventions, such as day first
+ * and month first, and 03/04/2024 means something else under each. Conventions are numbered from 0,
+ * and a set of them is a bit mask.
  */
 public sealed interface Notation permits NumberNotation, DateNotation {
   /** Those that the options leave open. */
@@ -49,6 +50,11 @@ public sealed interface Notation permits NumberNotation, DateNotation {
               : Integer.lowestOneBit(rest);
     }
     return accepting;
+  }
+
+  /** Whether the text means anything under a convention that the options leave open. */
+  default boolean reads(String text) {
+    return accepting(text, conventions()) != 0;
   }
 
   /** Null for the types that have just one. */

@@ -6,41 +6,41 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** What the values of one column have shown of the convention that they follow. */
+/** Counts, for one column, how many values each convention fails to read. */
 public final class NotationEvidence {
-  /** More than any spelling has. */
+  /** More than any notation has. */
   private static final int CONVENTIONS = 4;
 
-  private final Notation spelling;
+  private final Notation notation;
 
   /** For each convention, how many values it has failed to read that another read. */
   private final long[] failures = new long[CONVENTIONS];
 
   private boolean hasPlainValues;
 
-  public NotationEvidence(Notation spelling) {
-    this.spelling = spelling;
+  public NotationEvidence(Notation notation) {
+    this.notation = notation;
   }
 
-  public Notation spelling() {
-    return spelling;
+  public Notation notation() {
+    return notation;
   }
 
   public void add(ColumnFields cells) {
     FieldOffsets fields = cells.fields();
-    int all = spelling.conventions();
+    int all = notation.conventions();
     Map<String, Integer> accepting = new HashMap<>();
     for (int row = 0; row < cells.size() && !isOnlyOne(all); row++) {
       int field = cells.fieldOf(row);
       if (cells.isMissing(field)) {
         continue;
       }
-      if (spelling.isPlain(fields.bytes(), fields.start(field), fields.end(field), all)) {
+      if (notation.isPlain(fields.bytes(), fields.start(field), fields.end(field), all)) {
         hasPlainValues |= fields.bytes()[fields.start(field)] != '0';
       } else {
         int readers =
             accepting.computeIfAbsent(
-                fields.text(field).strip(), text -> spelling.accepting(text, all));
+                fields.text(field).strip(), text -> notation.accepting(text, all));
         for (int at = 0; at < CONVENTIONS; at++) {
           failures[at] += readers != 0 && (readers >> at & 1) == 0 ? 1 : 0;
         }
@@ -50,7 +50,7 @@ public final class NotationEvidence {
 
   /** The conventions that read the most values. A few misprints do not outvote the rest. */
   public int likeliest() {
-    int all = spelling.conventions();
+    int all = notation.conventions();
     long least =
         IntStream.range(0, CONVENTIONS)
             .filter(at -> (all >> at & 1) == 1)

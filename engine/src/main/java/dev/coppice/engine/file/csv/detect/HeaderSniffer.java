@@ -17,21 +17,23 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What the first line of a file is, by how it differs from those below it. */
-enum HeaderDetector {
-  HEADER,
-  ROW,
-  UNCLEAR;
+/** Tells a header from a row, by how the line differs from those below it. */
+final class HeaderSniffer {
+  enum FirstLine {
+    HEADER,
+    ROW,
+    UNCLEAR
+  }
 
   private static final int COMPARED_LINES = 20;
   private static final Pattern NO_VALUE = Pattern.compile("(?i)|null|n/?a|none|nan|\\\\N|-+|\\?");
-  private static final Pattern TRUTH = Pattern.compile("(?i)true|false");
+
   private static final Pattern CODE = Pattern.compile("\\S*[\\d@]\\S*");
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
   private static final Pattern NEEDLESS_QUOTES =
       Pattern.compile("(?:^|[^\\w\"])\"\\w[\\w ]*+(?<! )\"(?!\")");
 
-  private enum Look {
+  private enum ValueKind {
     EMPTY,
     WORD,
     CODE,
@@ -44,17 +46,17 @@ enum HeaderDetector {
     }
   }
 
-  /** One column: its first value, those below, and what most of these look like. */
-  private record Stack(String top, Look look, List<String> below, Look usual) {
+  /** One column: its first value, those below, and the kind that most of these are. */
+  private record SampleColumn(String top, ValueKind kind, List<String> below, ValueKind usual) {
     boolean isMostly(Predicate<String> test) {
       return 2 * below.stream().filter(test).count() > below.size();
     }
 
     boolean namesTypedValues() {
       return usual.isTyped()
-          && (look == Look.WORD
-              || look == Look.CODE
-              || (look == Look.DATE && usual == Look.NUMBER));
+          && (kind == ValueKind.WORD
+              || kind == ValueKind.CODE
+              || (kind == ValueKind.DATE && usual == ValueKind.NUMBER));
     }
 
     boolean namesYear() {
@@ -63,14 +65,16 @@ enum HeaderDetector {
 
     /** Such as A17 above B22, or a gap where a header would have a name. */
     boolean resemblesRow() {
-      return (look == Look.EMPTY && usual.isTyped())
+      return (kind == ValueKind.EMPTY && usual.isTyped())
           || top.matches("\\d.*|\\S+@\\S+")
-          || (look == Look.CODE && isMostly(value -> formOf(value).equals(formOf(top))));
+          || (kind == ValueKind.CODE && isMostly(value -> formOf(value).equals(formOf(top))));
     }
   }
 
+  private HeaderSniffer() {}
+
   /** Judges the line at a place in the sample. */
-  static HeaderDetector of(CsvSample sample, int at, int width, CopyOptions options) {
+  static FirstLine of(CsvSample sample, int at, int width, CopyOptions options) {
     CsvSample.Line first = sample.lines().get(at);
     List<CsvSample.Line> below = linesBelow(at, sample);
     boolean isUnderlined =
@@ -80,20 +84,18 @@ enum HeaderDetector {
     if (isUnderlined
         || (first.filled() == width
             && quotesAll(first)
-            && below.stream().noneMatch(HeaderDetector::quotesAll))) {
-      return HEADER;
+            && below.stream().noneMatch(HeaderSniffer::quotesAll))) {
+      return FirstLine.HEADER;
     }
-    List<Stack> stacks = stacksOf(first, below, width, options);
-    List<Stack> typed =
-        stacks.stream()
-            .filter(stack -> stack.look().isTyped() && !stack.namesTypedValues())
-            .toList();
-    long naming = stacks.stream().filter(Stack::namesTypedValues).count();
+    List<SampleColumn> columns = columnsOf(first, below, width, options);
+    List<SampleColumn> typed =
+        columns.stream().filter(each -> each.kind().isTyped() && !each.namesTypedValues()).toList();
+    long naming = columns.stream().filter(SampleColumn::namesTypedValues).count();
     if (typed.isEmpty()) {
-      return ofWords(stacks, naming > 0);
-    } else if (typed.stream().allMatch(Stack::namesYear)
-        && (typed.size() > 1 || !stacks.get(0).namesYear())) {
-      return naming > 0 || stepOf(first) != 0 ? HEADER : UNCLEAR;
+      return ofWords(columns, naming > 0);
+    } else if (typed.stream().allMatch(SampleColumn::namesYear)
+        && (typed.size() > 1 || !columns.get(0).namesYear())) {
+      return naming > 0 || stepOf(first) != 0 ? FirstLine.HEADER : FirstLine.UNCLEAR;
     }
     // pandas numbers the columns that have no names.
     boolean isNumbering =
@@ -102,39 +104,42 @@ enum HeaderDetector {
             && !below.isEmpty()
             && below.stream().noneMatch(line -> stepOf(line) == 1)
             && typed.size() == width
-            && (width > 2 || !stacks.stream().allMatch(stack -> stack.usual().isTyped()));
+            && (width > 2 || !columns.stream().allMatch(each -> each.usual().isTyped()));
     return isNumbering
             || naming > typed.size()
-            || stacks.get(0).namesTypedValues()
-            || mayHeadCrossTable(stacks)
-        ? UNCLEAR
-        : ROW;
+            || columns.get(0).namesTypedValues()
+            || mayHeadCrossTable(columns)
+        ? FirstLine.UNCLEAR
+        : FirstLine.ROW;
   }
 
   /**
    * Whether a line has words that do not recur, and then numbers in order, as sizes or weeks are.
    */
-  private static boolean mayHeadCrossTable(List<Stack> stacks) {
-    List<Stack> corner = stacks.stream().takeWhile(stack -> !stack.look().isTyped()).toList();
-    List<Stack> heads =
-        stacks.stream().skip(corner.size()).filter(stack -> stack.look() == Look.NUMBER).toList();
+  private static boolean mayHeadCrossTable(List<SampleColumn> columns) {
+    List<SampleColumn> corner = columns.stream().takeWhile(each -> !each.kind().isTyped()).toList();
+    List<SampleColumn> heads =
+        columns.stream()
+            .skip(corner.size())
+            .filter(each -> each.kind() == ValueKind.NUMBER)
+            .toList();
     if (corner.isEmpty()
         || heads.isEmpty()
-        || stacks.stream().anyMatch(stack -> stack.look() == Look.DATE)
-        || stacks.get(corner.size()).look() != Look.NUMBER
-        || heads.stream().allMatch(stack -> stack.below().isEmpty())
+        || columns.stream().anyMatch(each -> each.kind() == ValueKind.DATE)
+        || columns.get(corner.size()).kind() != ValueKind.NUMBER
+        || heads.stream().allMatch(each -> each.below().isEmpty())
         || corner.stream()
-            .anyMatch(stack -> stack.resemblesRow() || stack.below().contains(stack.top()))) {
+            .anyMatch(each -> each.resemblesRow() || each.below().contains(each.top()))) {
       return false;
     }
-    List<Double> numbers = heads.stream().map(stack -> ColumnSums.sizeOf(stack.top())).toList();
+    List<Double> numbers = heads.stream().map(each -> ColumnSums.sizeOf(each.top())).toList();
     // A count beside a price is no series.
     boolean isAlike =
-        heads.stream().map(stack -> stack.top().matches(".*[.,]\\d\\d")).distinct().count() == 1;
+        heads.stream().map(each -> each.top().matches(".*[.,]\\d\\d")).distinct().count() == 1;
     boolean isSeries =
         numbers.size() > 1
             && isAlike
-            && !heads.stream().allMatch(stack -> stack.isMostly(YEAR.asMatchPredicate()))
+            && !heads.stream().allMatch(each -> each.isMostly(YEAR.asMatchPredicate()))
             && (Comparators.isInStrictOrder(numbers, Comparator.naturalOrder())
                 || (Comparators.isInStrictOrder(numbers, Comparator.reverseOrder())
                     && (numbers.size() > 2 || numbers.get(0) < 2 * numbers.get(1))));
@@ -146,54 +151,55 @@ enum HeaderDetector {
     if (at >= sample.lines().size() || NonDataLine.isRule(sample.lines().get(at).text())) {
       return false;
     }
-    List<Stack> stacks = stacksOf(sample.lines().get(at), linesBelow(at, sample), width, options);
-    long naming = stacks.stream().filter(Stack::namesTypedValues).count();
-    long filled = stacks.stream().filter(stack -> stack.look() != Look.EMPTY).count();
+    List<SampleColumn> columns =
+        columnsOf(sample.lines().get(at), linesBelow(at, sample), width, options);
+    long naming = columns.stream().filter(SampleColumn::namesTypedValues).count();
+    long filled = columns.stream().filter(each -> each.kind() != ValueKind.EMPTY).count();
     // A row too may have one word such as "unknown", but then beside others.
-    return stacks.stream().noneMatch(stack -> stack.look().isTyped())
+    return columns.stream().noneMatch(each -> each.kind().isTyped())
         && (naming > 1 || (naming == 1 && filled == 1))
-        && stacks.stream().filter(stack -> stack.usual().isTyped()).count() > 1;
+        && columns.stream().filter(each -> each.usual().isTyped()).count() > 1;
   }
 
   private static List<CsvSample.Line> linesBelow(int at, CsvSample sample) {
     return sample.lines().stream().skip(at + 1).limit(COMPARED_LINES).toList();
   }
 
-  private static List<Stack> stacksOf(
+  private static List<SampleColumn> columnsOf(
       CsvSample.Line first, List<CsvSample.Line> below, int width, CopyOptions options) {
     DateNotation dates = DateNotation.forGuessing(options);
     String nullText = options.text(CopyOption.NULL).orElse("");
-    Function<String, Look> looks =
-        value -> value.equals(nullText) ? Look.EMPTY : lookOf(value, dates);
+    Function<String, ValueKind> kinds =
+        value -> value.equals(nullText) ? ValueKind.EMPTY : kindOf(value, dates);
     return IntStream.range(0, width)
-        .mapToObj(field -> stackOf(first, below, field, looks))
+        .mapToObj(field -> columnOf(first, below, field, kinds))
         .toList();
   }
 
-  private static HeaderDetector ofWords(List<Stack> stacks, boolean namesTypedValues) {
+  private static FirstLine ofWords(List<SampleColumn> columns, boolean namesTypedValues) {
     if (namesTypedValues
-        || stacks.stream()
-            .anyMatch(stack -> stack.look() == Look.WORD && stack.usual() == Look.CODE)) {
-      return HEADER;
-    } else if (stacks.stream().anyMatch(Stack::resemblesRow)) {
-      return ROW;
+        || columns.stream()
+            .anyMatch(each -> each.kind() == ValueKind.WORD && each.usual() == ValueKind.CODE)) {
+      return FirstLine.HEADER;
+    } else if (columns.stream().anyMatch(SampleColumn::resemblesRow)) {
+      return FirstLine.ROW;
     }
-    return differsInCase(stacks) ? HEADER : UNCLEAR;
+    return differsInCase(columns) ? FirstLine.HEADER : FirstLine.UNCLEAR;
   }
 
   /** Whether they are names all in one case, above no values that are. */
-  private static boolean differsInCase(List<Stack> stacks) {
-    return Stream.<Predicate<String>>of(HeaderDetector::isLowerCase, HeaderDetector::isUpperCase)
+  private static boolean differsInCase(List<SampleColumn> columns) {
+    return Stream.<Predicate<String>>of(HeaderSniffer::isLowerCase, HeaderSniffer::isUpperCase)
         .filter(
             inCase ->
-                stacks.stream()
-                    .allMatch(stack -> inCase.test(stack.top()) && stack.top().matches("\\w+")))
+                columns.stream()
+                    .allMatch(each -> inCase.test(each.top()) && each.top().matches("\\w+")))
         .anyMatch(
             inCase ->
-                stacks.stream()
+                columns.stream()
                     .anyMatch(
-                        stack ->
-                            stack.top().length() > 3 && stack.below().stream().noneMatch(inCase)));
+                        each ->
+                            each.top().length() > 3 && each.below().stream().noneMatch(inCase)));
   }
 
   private static boolean isLowerCase(String text) {
@@ -224,40 +230,44 @@ enum HeaderDetector {
     return steps.length == 1 && Math.abs(steps[0]) <= 10 ? steps[0] : 0;
   }
 
-  private static Stack stackOf(
-      CsvSample.Line first, List<CsvSample.Line> lines, int field, Function<String, Look> looks) {
+  private static SampleColumn columnOf(
+      CsvSample.Line first,
+      List<CsvSample.Line> lines,
+      int field,
+      Function<String, ValueKind> kinds) {
     List<String> below = new ArrayList<>();
-    Map<Look, Integer> counts = new EnumMap<>(Look.class);
+    Map<ValueKind, Integer> counts = new EnumMap<>(ValueKind.class);
     for (CsvSample.Line line : lines) {
-      Look look = looks.apply(line.valueAt(field));
-      if (look != Look.EMPTY) {
+      ValueKind kind = kinds.apply(line.valueAt(field));
+      if (kind != ValueKind.EMPTY) {
         below.add(line.valueAt(field));
-        counts.merge(look, 1, Integer::sum);
+        counts.merge(kind, 1, Integer::sum);
       }
     }
     // Among codes, some may read as numbers.
-    int unlikeWords = below.size() - counts.getOrDefault(Look.WORD, 0);
-    Look usual =
+    int unlikeWords = below.size() - counts.getOrDefault(ValueKind.WORD, 0);
+    ValueKind usual =
         counts.entrySet().stream()
             .filter(each -> each.getKey().isTyped() && 2 * each.getValue() >= below.size())
             .map(Map.Entry::getKey)
             .findFirst()
-            .orElse(!below.isEmpty() && unlikeWords == below.size() ? Look.CODE : Look.WORD);
-    return new Stack(first.valueAt(field), looks.apply(first.valueAt(field)), below, usual);
+            .orElse(
+                !below.isEmpty() && unlikeWords == below.size() ? ValueKind.CODE : ValueKind.WORD);
+    return new SampleColumn(first.valueAt(field), kinds.apply(first.valueAt(field)), below, usual);
   }
 
-  private static Look lookOf(String value, DateNotation dates) {
+  private static ValueKind kindOf(String value, DateNotation dates) {
     if (NO_VALUE.matcher(value).matches()) {
-      return Look.EMPTY;
-    } else if (TRUTH.matcher(value).matches()) {
-      return Look.TRUTH;
+      return ValueKind.EMPTY;
+    } else if (TypeSniffer.TRUTH.matcher(value).matches()) {
+      return ValueKind.TRUTH;
     } else if (NumberNotation.partsOf(value, 0) != null
         || NumberNotation.partsOf(value, 1) != null) {
-      return Look.NUMBER;
-    } else if (dates.accepting(value, dates.conventions()) != 0) {
-      return Look.DATE;
+      return ValueKind.NUMBER;
+    } else if (dates.reads(value)) {
+      return ValueKind.DATE;
     }
-    return CODE.matcher(value).matches() ? Look.CODE : Look.WORD;
+    return CODE.matcher(value).matches() ? ValueKind.CODE : ValueKind.WORD;
   }
 
   static String formOf(String code) {
