@@ -22,6 +22,7 @@ import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.planner.plan.scan.Restriction;
+import dev.coppice.planner.plan.scan.ScanSource;
 import dev.coppice.planner.prune.RuntimeFilterRoute;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.segment.Segment;
@@ -126,8 +127,7 @@ final class ViolationQuery {
               : table.columns().get(position);
       positions.put(new Variable(ids++, column.name(), column.type()), position);
     }
-    return new Scan(
-        name, name, null, positions, List.copyOf(positions.keySet()), List.of(), true, false);
+    return Scan.full(ScanSource.ofTable(name, name, null), positions);
   }
 
   private Join join(
@@ -150,21 +150,12 @@ final class ViolationQuery {
       if (RuntimeFilterRoute.comparesExactly(column.type(), key.type())) {
         runtimeFilter = new JoinKey.RuntimeFilter(ids++, columns.size() == 1);
         String index = table.indexOn(position).map(Index::name).orElse(null);
-        restrictions.add(new Restriction.ByJoin(column, runtimeFilter.id(), index));
+        restrictions.add(new Restriction.ByJoin(column, runtimeFilter.id(), index, column));
       }
       keys.add(new JoinKey(column, key, false, runtimeFilter));
     }
-    Scan fed =
-        new Scan(
-            scan.table(),
-            scan.alias(),
-            null,
-            scan.positions(),
-            scan.outputs(),
-            restrictions,
-            true,
-            false);
-    return new Join(kind, fed, build.plan(), keys, Literal.TRUE, null, outputs);
+    Scan fed = scan.withRestrictions(restrictions);
+    return new Join(kind, fed, build.plan(), keys, Literal.TRUE, null, outputs, List.of());
   }
 
   /** The first row, if there is one, as {@code (A, B) = (1, 'x')}. */

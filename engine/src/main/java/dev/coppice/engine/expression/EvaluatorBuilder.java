@@ -9,6 +9,7 @@ import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.ExpressionVisitor;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Lenient;
@@ -34,15 +35,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param withinEntries whether an enclosing expression already works entry by entry
  */
-record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEntries) {
+record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEntries)
+    implements ExpressionVisitor<Evaluator> {
   EvaluatorBuilder(Bindings bindings, BatchLayout layout) {
     this(bindings, layout, false);
   }
 
   Evaluator evaluator(Expression expression) {
     if (expression instanceof Variable variable) {
-      int position = layout.positionOf(variable);
-      return Evaluators.of(layout.types().get(position), batch -> batch.column(position));
+      return visitVariable(variable);
     }
     List<Variable> variables = variablesOf(expression);
     if (variables.isEmpty()) {
@@ -103,7 +104,7 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
   }
 
   private Evaluator rowByRow(Expression expression) {
-    Evaluator evaluator = wholeBatches(expression);
+    Evaluator evaluator = expression.accept(this);
     return readsComputedText(expression) ? new SlicedEvaluator(evaluator) : evaluator;
   }
 
@@ -118,37 +119,71 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     return false;
   }
 
-  private Evaluator wholeBatches(Expression expression) {
-    if (expression instanceof Literal literal) {
-      return Evaluators.value(literal.value(), literal.type());
-    } else if (expression instanceof Parameter parameter) {
-      return Evaluators.value(bindings.parameters().get(parameter.index()), parameter.type());
-    } else if (expression instanceof SharedValue value) {
-      return bindings.valueOf(value);
-    } else if (expression instanceof Call call) {
-      return call(call);
-    } else if (expression instanceof Cast cast) {
-      return converted(
-          evaluator(cast.operand()), cast.operand().type(), cast.type(), cast.column());
-    } else if (expression instanceof Comparison comparison) {
-      return Evaluators.comparison(
-          evaluator(comparison.left()), comparison.operator(), evaluator(comparison.right()));
-    } else if (expression instanceof InList list) {
-      return inList(list);
-    } else if (expression instanceof IsNull test) {
-      return Evaluators.isNull(evaluator(test.operand()));
-    } else if (expression instanceof Lenient || expression instanceof Recheck) {
-      return choice(Case.truthOf(expression));
-    } else if (expression instanceof Not not) {
-      return Evaluators.not(truth(not.operand()));
-    } else if (expression instanceof Logical logical) {
-      return new LogicalEvaluator(
-          logical.connective(), parts(logical.operands(), EvaluatorBuilder::truth));
-    }
-    return expression instanceof Let let ? let(let) : choice((Case) expression);
+  @Override
+  public Evaluator visitVariable(Variable variable) {
+    int position = layout.positionOf(variable);
+    return Evaluators.of(layout.types().get(position), batch -> batch.column(position));
   }
 
-  private Evaluator let(Let let) {
+  @Override
+  public Evaluator visitLiteral(Literal literal) {
+    return Evaluators.value(literal.value(), literal.type());
+  }
+
+  @Override
+  public Evaluator visitParameter(Parameter parameter) {
+    return Evaluators.value(bindings.parameters().get(parameter.index()), parameter.type());
+  }
+
+  @Override
+  public Evaluator visitSharedValue(SharedValue value) {
+    return bindings.valueOf(value);
+  }
+
+  @Override
+  public Evaluator visitCast(Cast cast) {
+    return converted(evaluator(cast.operand()), cast.operand().type(), cast.type(), cast.column());
+  }
+
+  @Override
+  public Evaluator visitComparison(Comparison comparison) {
+    return Evaluators.comparison(
+        evaluator(comparison.left()), comparison.operator(), evaluator(comparison.right()));
+  }
+
+  @Override
+  public Evaluator visitIsNull(IsNull test) {
+    return Evaluators.isNull(evaluator(test.operand()));
+  }
+
+  @Override
+  public Evaluator visitNot(Not not) {
+    return Evaluators.not(truth(not.operand()));
+  }
+
+  @Override
+  public Evaluator visitLogical(Logical logical) {
+    return new LogicalEvaluator(
+        logical.connective(), parts(logical.operands(), EvaluatorBuilder::truth));
+  }
+
+  @Override
+  public Evaluator visitLenient(Lenient lenient) {
+    return visitCase(Case.truthOf(lenient));
+  }
+
+  @Override
+  public Evaluator visitRecheck(Recheck recheck) {
+    return visitCase(Case.truthOf(recheck));
+  }
+
+  @Override
+  public Evaluator visitLetValue(Let.Value value) {
+    throw new IllegalStateException("the value of a LET is used outside it");
+  }
+
+  @Override
+  public Evaluator visitLet(Let let) {
     Evaluator value = evaluator(let.value());
     List<Variable> others = variablesOf(let.body());
     int[] positions = layout.positionsOf(others);
@@ -164,7 +199,8 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
         batch -> body.evaluate(batch.select(positions).plus(List.of(value.evaluate(batch)))));
   }
 
-  private Evaluator call(Call call) {
+  @Override
+  public Evaluator visitCall(Call call) {
     List<DataType> declared = call.operands().stream().map(Expression::type).toList();
     ScalarOverload overload = Functions.BUILT_IN.resolve(call.function(), declared);
     List<Evaluator> operands = new ArrayList<>();
@@ -199,7 +235,8 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     return Evaluators.mapped(operand, working, values -> conversion.apply(values, working));
   }
 
-  private Evaluator inList(InList list) {
+  @Override
+  public Evaluator visitInList(InList list) {
     if (list.items().stream().allMatch(item -> variablesOf(item).isEmpty())) {
       return new InListSelector(
           evaluator(list.value()), list.items().stream().map(this::evaluator).toList());
@@ -211,7 +248,8 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
                 .toList()));
   }
 
-  private Evaluator choice(Case choice) {
+  @Override
+  public Evaluator visitCase(Case choice) {
     List<Expression> conditions = choice.branches().stream().map(Case.When::condition).toList();
     List<Expression> results =
         Stream.concat(

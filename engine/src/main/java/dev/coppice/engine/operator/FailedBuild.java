@@ -36,14 +36,7 @@ final class FailedBuild {
    */
   static Join withoutGuard(Join join) {
     return join.kind() == JoinKind.MARK_IN && join.residual() instanceof Variable
-        ? new Join(
-            join.kind(),
-            join.left(),
-            join.right(),
-            join.keys(),
-            Literal.TRUE,
-            join.mark(),
-            join.outputs())
+        ? join.withResidual(Literal.TRUE)
         : join;
   }
 

@@ -26,6 +26,7 @@ import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Scan;
@@ -51,6 +52,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns each step of a plan into the pipeline of its rows, running what must be run first. */
 final class PipelineBuilder {
@@ -87,109 +89,188 @@ final class PipelineBuilder {
   /** Opens a step of which at most so many rows will be read. */
   private Pipeline open(Plan step, long rowsNeeded) {
     YieldPoint.pass();
-    return recorder.record(step, () -> pipelineOf(step, rowsNeeded));
+    return recorder.record(step, () -> step.accept(new Opener(rowsNeeded, null)));
   }
 
   /** Opens a step, which may leave out what is not demanded. */
   private Pipeline open(Plan step, ColumnDemand demand) {
     YieldPoint.pass();
-    return recorder.record(
-        step,
-        () -> {
-          if (step instanceof Scan scan) {
-            return scan(scan, demand);
-          } else if (step instanceof Filter filter && keepsAll(filter)) {
-            return open(filter.input(), demand);
-          } else if (step instanceof Aggregate aggregate) {
-            // Not by way of pipelineOf, whose frame is too large to have at each level of a deep
-            // plan.
-            return aggregate(aggregate);
-          }
-          return step instanceof Join join ? join(join, demand) : pipelineOf(step, ALL_ROWS);
-        });
+    return recorder.record(step, () -> step.accept(new Opener(ALL_ROWS, demand)));
   }
 
-  private boolean keepsAll(Filter filter) {
-    return compiler.withoutPassedRechecks(filter.condition()).equals(Literal.TRUE);
-  }
+  /** Chooses the operator for each kind of node. */
+  private final class Opener implements PlanVisitor<Pipeline> {
+    private final long rowsNeeded;
 
-  private Pipeline pipelineOf(Plan step, long rowsNeeded) {
-    if (step instanceof Scan scan) {
-      return scan(scan, ColumnDemand.allOf(scan));
-    } else if (step instanceof Filter filter) {
-      return filter(filter, open(filter.input()));
-    } else if (step instanceof Project project) {
-      return Projection.of(
-          open(project.input(), rowsNeeded), project.outputs(), project.expressions(), compiler);
-    } else if (step instanceof Join join) {
-      return join(join, ColumnDemand.allOf(join));
-    } else if (step instanceof Aggregate aggregate) {
-      return aggregate(aggregate);
-    } else if (step instanceof Sort sort) {
-      return consuming(
-          sort.input(), rows -> SortOperator.sort(sort.keys(), rows, rowsNeeded, runner));
-    } else if (step instanceof Limit limit) {
-      return limit(limit);
-    } else if (step instanceof Union union) {
-      return union(union);
-    } else if (step instanceof GroupingSets grouping) {
-      return consuming(grouping.input(), rows -> HashAggregation.aggregate(grouping, rows, runner));
-    } else if (step instanceof Window window) {
-      return consuming(window.input(), rows -> WindowOperator.compute(window, rows, runner));
-    } else if (step instanceof Generate generate) {
-      return SequentialOperators.generate(
-          generate, open(generate.input(), rowsNeeded), sources.systemRows(), runner);
-    } else if (step instanceof With with) {
-      return with(with, rowsNeeded);
-    } else if (step instanceof Recursion recursion) {
-      return recursion(recursion, rowsNeeded);
-    } else if (step instanceof SharedScan shared) {
-      return sources.shared(shared);
-    } else if (step instanceof FileScan scan) {
+    /** Null if all columns are read. */
+    private final @Nullable ColumnDemand demand;
+
+    Opener(long rowsNeeded, @Nullable ColumnDemand demand) {
+      this.rowsNeeded = rowsNeeded;
+      this.demand = demand;
+    }
+
+    private ColumnDemand demandOf(Plan node) {
+      return demand == null ? ColumnDemand.allOf(node) : demand;
+    }
+
+    @Override
+    public Pipeline visitScan(Scan scan) {
+      ColumnDemand read = demandOf(scan);
+      return sources
+          .table(scan, runtimeFilters, recorder.countersOf(scan))
+          .pipeline(read.outputsOf(scan), read.summed(), runner.threads());
+    }
+
+    @Override
+    public Pipeline visitSharedScan(SharedScan scan) {
+      return sources.shared(scan);
+    }
+
+    @Override
+    public Pipeline visitFileScan(FileScan scan) {
       return ((FileTable) scan.files()).scan(scan.outputs(), scan.positions());
-    } else if (step instanceof Series series) {
+    }
+
+    @Override
+    public Pipeline visitSystemScan(SystemScan scan) {
+      return sources.system(scan);
+    }
+
+    @Override
+    public Pipeline visitSeries(Series series) {
       return sources.series(series);
-    } else if (step instanceof ValueRows values) {
+    }
+
+    @Override
+    public Pipeline visitValueRows(ValueRows values) {
       return sources.values(values);
     }
-    return sources.system((SystemScan) step);
+
+    @Override
+    public Pipeline visitFilter(Filter filter) {
+      return demand != null
+              && compiler.withoutPassedRechecks(filter.condition()).equals(Literal.TRUE)
+          ? open(filter.input(), demand)
+          : filter(filter, open(filter.input()));
+    }
+
+    @Override
+    public Pipeline visitProject(Project project) {
+      return Projection.of(
+          open(project.input(), rowsNeeded), project.outputs(), project.expressions(), compiler);
+    }
+
+    @Override
+    public Pipeline visitJoin(Join join) {
+      return join(join, demandOf(join));
+    }
+
+    @Override
+    public Pipeline visitAggregate(Aggregate aggregate) {
+      return aggregate.isTentative() ? tentative(aggregate) : aggregate(aggregate);
+    }
+
+    @Override
+    public Pipeline visitGroupingSets(GroupingSets grouping) {
+      return consuming(grouping.input(), rows -> HashAggregation.aggregate(grouping, rows, runner));
+    }
+
+    @Override
+    public Pipeline visitWindow(Window window) {
+      return consuming(window.input(), rows -> WindowOperator.compute(window, rows, runner));
+    }
+
+    @Override
+    public Pipeline visitSort(Sort sort) {
+      return consuming(
+          sort.input(), rows -> SortOperator.sort(sort.keys(), rows, rowsNeeded, runner));
+    }
+
+    @Override
+    public Pipeline visitLimit(Limit limit) {
+      long skip = rowCount(limit.offset(), "OFFSET", 0);
+      long keep = limit.count() == null ? ALL_ROWS : rowCount(limit.count(), "LIMIT", ALL_ROWS);
+      return SequentialOperators.limit(
+          open(limit.input(), keep > ALL_ROWS - skip ? ALL_ROWS : skip + keep), skip, keep, runner);
+    }
+
+    @Override
+    public Pipeline visitGenerate(Generate generate) {
+      return SequentialOperators.generate(
+          generate, open(generate.input(), rowsNeeded), sources.systemRows(), runner);
+    }
+
+    @Override
+    public Pipeline visitUnion(Union union) {
+      List<Pipeline> inputs =
+          IntStream.range(0, union.inputs().size()).mapToObj(at -> branch(union, at)).toList();
+      List<DataType> types = new ArrayList<>();
+      for (Variable output : union.outputs()) {
+        int position = types.size();
+        types.add(
+            output
+                .type()
+                .narrowedToScale(
+                    inputs.stream()
+                        .mapToInt(input -> input.layout().types().get(position).scale())
+                        .max()
+                        .orElse(0)));
+      }
+      BatchLayout layout = new BatchLayout(union.outputs(), types);
+      return new Pipeline(
+          layout,
+          inputs.stream().flatMap(input -> widened(input, layout).stages().stream()).toList());
+    }
+
+    @Override
+    public Pipeline visitWith(With with) {
+      return sharing(with.id(), rowsOf(with)).open(with.body(), rowsNeeded);
+    }
+
+    @Override
+    public Pipeline visitRecursion(Recursion recursion) {
+      BatchLayout layout =
+          new BatchLayout(
+              recursion.outputs(), recursion.outputs().stream().map(Variable::type).toList());
+      return RecursiveUnion.run(
+          recursion,
+          widened(branch(recursion.union(), 0), layout),
+          (last, inner) ->
+              widened(
+                  runBy(inner)
+                      .sharing(recursion.id(), () -> MaterializedRows.of(layout, last))
+                      .branch(recursion.union(), 1),
+                  layout),
+          rowsNeeded,
+          runner);
+    }
   }
 
   private Pipeline aggregate(Aggregate aggregate) {
-    return aggregate.isTentative()
-        ? tentative(aggregate)
-        : runner.releasingAfter(
-            inner ->
-                HashAggregation.aggregate(
-                    aggregate,
-                    runBy(inner).open(aggregate.input(), ColumnDemand.of(aggregate)),
-                    runner));
+    return runner.releasingAfter(
+        inner ->
+            HashAggregation.aggregate(
+                aggregate,
+                runBy(inner).open(aggregate.input(), ColumnDemand.of(aggregate)),
+                runner));
   }
 
   /** All its groups are made before one is given out, so that it can still do without them. */
   private Pipeline tentative(Aggregate aggregate) {
-    Plan groups = new Aggregate(aggregate.input(), aggregate.keys(), aggregate.calls());
+
     try {
       return runner.releasingAfter(
           inner ->
               MaterializedRows.of(
-                      runBy(inner).pipelineOf(groups, ALL_ROWS),
-                      runner,
-                      runner.memory(),
-                      "GROUP BY")
+                      runBy(inner).aggregate(aggregate), runner, runner.memory(), "GROUP BY")
                   .pipeline());
     } catch (CoppiceException failure) {
       if (failure.code() != ErrorCode.OVERFLOW) {
         throw failure;
       }
-      return pipelineOf(aggregate.ungrouped(), ALL_ROWS);
+      return aggregate.ungrouped().accept(new Opener(ALL_ROWS, null));
     }
-  }
-
-  private Pipeline scan(Scan scan, ColumnDemand demand) {
-    return sources
-        .table(scan, runtimeFilters, recorder.countersOf(scan))
-        .pipeline(demand.outputsOf(scan), demand.summed(), runner.threads());
   }
 
   /** Opens a step for an operator that reads all its rows at once, and then frees what it held. */
@@ -216,7 +297,7 @@ final class PipelineBuilder {
   }
 
   private Pipeline join(Join join, ColumnDemand demand) {
-    if (sources.isLeftNothingByView(join)) {
+    if (sources.streamsNoPartition(join)) {
       return new Pipeline(BatchLayout.ofNoRows(demand.outputsOf(join)), List.of());
     }
     TextKeys texts = new TextKeys(FailedBuild.withoutGuard(join), compiler);
@@ -287,13 +368,6 @@ final class PipelineBuilder {
     return fed(join.left(), ColumnDemand.allOf(join.left()), SpilledJoin.runtimeFilters(join));
   }
 
-  private Pipeline limit(Limit limit) {
-    long skip = rowCount(limit.offset(), "OFFSET", 0);
-    long keep = limit.count() == null ? ALL_ROWS : rowCount(limit.count(), "LIMIT", ALL_ROWS);
-    return SequentialOperators.limit(
-        open(limit.input(), keep > ALL_ROWS - skip ? ALL_ROWS : skip + keep), skip, keep, runner);
-  }
-
   private long rowCount(Expression constant, String clause, long ifNull) {
     long count = sources.wholeNumber(constant, clause).orElse(ifNull);
     if (count < 0) {
@@ -301,44 +375,6 @@ final class PipelineBuilder {
           ErrorCode.INVALID_ARGUMENT, clause + " cannot be negative, but is " + count);
     }
     return count;
-  }
-
-  private Pipeline union(Union union) {
-    List<Pipeline> inputs =
-        IntStream.range(0, union.inputs().size()).mapToObj(at -> branch(union, at)).toList();
-    List<DataType> types = new ArrayList<>();
-    for (Variable output : union.outputs()) {
-      int position = types.size();
-      types.add(
-          output
-              .type()
-              .narrowedToScale(
-                  inputs.stream()
-                      .mapToInt(input -> input.layout().types().get(position).scale())
-                      .max()
-                      .orElse(0)));
-    }
-    BatchLayout layout = new BatchLayout(union.outputs(), types);
-    return new Pipeline(
-        layout,
-        inputs.stream().flatMap(input -> widened(input, layout).stages().stream()).toList());
-  }
-
-  private Pipeline recursion(Recursion recursion, long rowsNeeded) {
-    BatchLayout layout =
-        new BatchLayout(
-            recursion.outputs(), recursion.outputs().stream().map(Variable::type).toList());
-    return RecursiveUnion.run(
-        recursion,
-        widened(branch(recursion.union(), 0), layout),
-        (last, inner) ->
-            widened(
-                runBy(inner)
-                    .sharing(recursion.id(), () -> MaterializedRows.of(layout, last))
-                    .branch(recursion.union(), 1),
-                layout),
-        rowsNeeded,
-        runner);
   }
 
   private Pipeline branch(Union union, int position) {
@@ -355,10 +391,6 @@ final class PipelineBuilder {
                         .mapToObj(at -> Conversions.widen(batch.column(at), result.types().get(at)))
                         .toList(),
                     batch.size()));
-  }
-
-  private Pipeline with(With with, long rowsNeeded) {
-    return sharing(with.id(), rowsOf(with)).open(with.body(), rowsNeeded);
   }
 
   /** An error in their values waits until they are read. */

@@ -26,6 +26,7 @@ import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.scan.Restriction;
+import dev.coppice.planner.prune.PartitionSelector;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -93,12 +94,12 @@ record SourceOperators(
   }
 
   /**
-   * Whether a step streams a fact table of which a materialized view has left no leaf that the
-   * query wants. Its dimensions need then not be read.
+   * Whether a node streams a scan that is left no partition to read, so that the build sides of the
+   * joins on the way need not be read either.
    */
-  boolean isLeftNothingByView(Plan step) {
+  boolean streamsNoPartition(Plan step) {
     if (step instanceof Scan scan) {
-      if (scan.viewSplit() == null || scan.readsView()) {
+      if (!PartitionSelector.of(scan, snapshot).isRemainder()) {
         return false;
       }
       List<Restriction> known =
@@ -112,7 +113,7 @@ record SourceOperators(
                 && (join.kind() == JoinKind.INNER
                     || join.kind() == JoinKind.LEFT
                     || join.kind() == JoinKind.LEFT_SEMI));
-    return streams && isLeftNothingByView(step.inputs().get(0));
+    return streams && streamsNoPartition(step.inputs().get(0));
   }
 
   Pipeline series(Series series) {

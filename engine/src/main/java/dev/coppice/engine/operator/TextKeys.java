@@ -43,16 +43,7 @@ final class TextKeys {
               key.nullsMatch(),
               key.runtimeFilter()));
     }
-    join =
-        new Join(
-            planned.kind(),
-            planned.left(),
-            planned.right(),
-            keys,
-            planned.residual(),
-            planned.mark(),
-            planned.outputs(),
-            planned.inequalities());
+    join = planned.withCondition(keys, planned.residual(), planned.inequalities());
   }
 
   private Expression column(Expression key, Map<Variable, Expression> side) {

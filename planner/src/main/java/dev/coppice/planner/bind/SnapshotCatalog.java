@@ -10,6 +10,7 @@ import dev.coppice.planner.plan.Series;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.scan.FileRows;
+import dev.coppice.planner.plan.scan.ScanSource;
 import dev.coppice.planner.plan.scan.ViewSplit;
 import dev.coppice.planner.resolve.FileCatalog;
 import dev.coppice.planner.resolve.NameResolver;
@@ -195,9 +196,7 @@ final class SnapshotCatalog implements NameResolver {
     }
     return new TableSource(
         only == null ? columns : visible.stream().map(columns::get).toList(),
-        outputs ->
-            new Scan(
-                name, alias, ref, positionsOf(outputs, visible), outputs, List.of(), true, false));
+        outputs -> Scan.full(ScanSource.ofTable(name, alias, ref), positionsOf(outputs, visible)));
   }
 
   private static Map<Variable, Integer> positionsOf(List<Variable> columns, List<Integer> inTable) {

@@ -222,10 +222,7 @@ final class WrittenText {
     below.keySet().retainAll(join.outputs());
     List<Variable> outputs = new ArrayList<>(join.outputs());
     outputs.addAll(below.values());
-    return new Step(
-        new Join(
-            join.kind(), join.left(), join.right(), join.keys(), residual, join.mark(), outputs),
-        below);
+    return new Step(join.withResidual(residual).withOutputs(outputs), below);
   }
 
   private Step through(Aggregate aggregate, Map<Variable, Variable> below) {

@@ -28,8 +28,9 @@ import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.build.BoundRelation;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Renaming;
-import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.statement.SourcePosition;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.planner.typing.ScalarSyntax;
@@ -130,7 +131,7 @@ public final class ClausePlanner {
         resolved.put(variable, valueOf(variable, each));
       }
     }
-    return Steps.substitute(value, resolved);
+    return Expressions.substitute(value, resolved);
   }
 
   /** Keeps the rows that satisfy one term of a condition. */
@@ -147,7 +148,7 @@ public final class ClausePlanner {
     } else {
       guards.addCondition(term);
       Expression condition = resolve(term);
-      columns.add(plan -> Steps.filter(plan, List.of(condition)));
+      columns.add(plan -> Plans.filter(plan, List.of(condition)));
     }
   }
 
@@ -179,7 +180,7 @@ public final class ClausePlanner {
     Expression written = guards.of(each, this::isKnown);
     Map<Variable, Expression> values = new HashMap<>(resolvedOpposite());
     written.variables().forEach(variable -> values.computeIfAbsent(variable, this::resolve));
-    Expression guard = Steps.substitute(written, values);
+    Expression guard = Expressions.substitute(written, values);
     waiting.remove(each.position());
     if (otherSide == null || !opposite().reaches(guard)) {
       return guard.equals(Literal.TRUE) ? null : columns.of(Case.truthOf(guard), "REACHED");
@@ -192,12 +193,12 @@ public final class ClausePlanner {
       rows.add(plan -> shared.reader());
     }
     BoundRelation other = new BoundRelation(rows.plan(), rows.plan().outputs());
-    BoundRelation copy = Renaming.copy(other, context.variables());
+    BoundRelation copy = other.copy(context.variables());
     Map<Variable, Variable> copies = new HashMap<>();
     other.fields().forEach(column -> copies.put(column, copy.fields().get(copies.size())));
     Variable mark = context.variables().create("REACHED", DataType.BOOLEAN);
-    Expression condition = Steps.substitute(guard, copies);
-    columns.add(plan -> Steps.join(JoinKind.MARK_EXISTS, plan, copy.plan(), condition, mark));
+    Expression condition = Expressions.substitute(guard, copies);
+    columns.add(plan -> Plans.join(JoinKind.MARK_EXISTS, plan, copy.plan(), condition, mark));
     return mark;
   }
 
@@ -267,7 +268,7 @@ public final class ClausePlanner {
     Expression condition =
         comparison == null
             ? Literal.TRUE
-            : comparison.apply(context.typing(), Steps.concat(row, subquery.fields()));
+            : comparison.apply(context.typing(), Plans.concat(row, subquery.fields()));
     columns.add(
         plan -> each.position().locate(() -> join.join(kind, subquery.plan(), condition, mark)));
   }
@@ -353,10 +354,10 @@ public final class ClausePlanner {
     Variable rank = context.counter(AnalyticFunction.RANK.sqlName());
     Variable filter = call.filter();
     // The rows that FILTER leaves out must not take the first rank.
-    List<Variable> partition = Steps.concat(group, Stream.ofNullable(filter).toList());
-    columns.add(plan -> Steps.number(plan, rank, AnalyticFunction.RANK, partition, order));
+    List<Variable> partition = Plans.concat(group, Stream.ofNullable(filter).toList());
+    columns.add(plan -> Plans.number(plan, rank, AnalyticFunction.RANK, partition, order));
     Expression kept =
-        Logical.and(List.of(Steps.isFirst(rank), filter == null ? Literal.TRUE : filter));
+        Logical.and(List.of(Expressions.isFirst(rank), filter == null ? Literal.TRUE : filter));
     return new AggregateCall(
         call.output(),
         call.function(),

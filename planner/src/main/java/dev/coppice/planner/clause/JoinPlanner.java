@@ -20,7 +20,8 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.build.BoundRelation;
-import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -83,7 +84,7 @@ public final class JoinPlanner {
             kind,
             leftSide.columns().plan(),
             rightSide.columns().plan(),
-            Steps.substitute(condition, values));
+            Expressions.substitute(condition, values));
     for (UnaryOperator<Plan> definition : Lists.reverse(definitions)) {
       joined = definition.apply(joined);
     }
@@ -132,7 +133,7 @@ public final class JoinPlanner {
         (isPlain ? plain : rownumIn(term).isPresent() ? counting : nonScalar).add(term);
       }
     }
-    Plan plan = Steps.filter(input, plain);
+    Plan plan = Plans.filter(input, plain);
     if (!nonScalar.isEmpty()) {
       // ROWNUM counts an ordered subquery's rows in their order, which a join does not keep.
       OrderedPlan ordered = OrderedPlan.of(plan, context);

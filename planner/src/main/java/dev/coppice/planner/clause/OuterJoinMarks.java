@@ -8,7 +8,8 @@ import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.statement.SourcePosition;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
@@ -99,7 +100,7 @@ public final class OuterJoinMarks {
     require(!unmarked.contains(table), "in one condition, (+) must mark every column of its table");
     conditions
         .computeIfAbsent(table, absent -> new ArrayList<>())
-        .add(Steps.substitute(term, marked));
+        .add(Expressions.substitute(term, marked));
   }
 
   private int tableOf(Expression column) {
@@ -138,7 +139,7 @@ public final class OuterJoinMarks {
       plan =
           plan == null
               ? tables.get(next)
-              : Steps.join(kind, plan, tables.get(next), Logical.and(on), null);
+              : Plans.join(kind, plan, tables.get(next), Logical.and(on), null);
       waiting.remove(next);
       done.add(next);
     }

@@ -14,7 +14,8 @@ import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.build.BoundRelation;
-import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
@@ -60,9 +61,9 @@ public final class SetOperations {
       kept = distinct(rows, kept.fields());
       rows = new BoundRelation(kept.plan(), rows.fields());
     }
-    Expression same = Logical.and(Steps.same(rows.fields(), other.fields()));
+    Expression same = Logical.and(Expressions.same(rows.fields(), other.fields()));
     return new BoundRelation(
-        Steps.join(kind, rows.plan(), other.plan(), same, null), kept.fields());
+        Plans.join(kind, rows.plan(), other.plan(), same, null), kept.fields());
   }
 
   /** The same rows, with the values by which they match as their fields. */
@@ -112,8 +113,8 @@ public final class SetOperations {
   private BoundRelation numbered(BoundRelation input) {
     Variable copy = context.counter(AnalyticFunction.ROW_NUMBER.sqlName());
     return new BoundRelation(
-        Steps.number(input.plan(), copy, AnalyticFunction.ROW_NUMBER, keysOf(input), List.of()),
-        Steps.concat(input.fields(), List.of(copy)));
+        Plans.number(input.plan(), copy, AnalyticFunction.ROW_NUMBER, keysOf(input), List.of()),
+        Plans.concat(input.fields(), List.of(copy)));
   }
 
   private static List<Variable> keysOf(BoundRelation input) {

@@ -14,7 +14,8 @@ import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Sort;
-import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.typing.ScalarSyntax;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +39,7 @@ record CorrelatedLimits(Correlation outer, BindContext context) {
       List<Plan> inputs = step.inputs().stream().map(this::asWindows).toList();
       return new OrderedPlan(
           step instanceof Join join
-              ? Steps.join(join.kind(), inputs.get(0), inputs.get(1), join.residual(), join.mark())
+              ? Plans.join(join.kind(), inputs.get(0), inputs.get(1), join.residual(), join.mark())
               : step.withInputs(inputs),
           List.of());
     }
@@ -48,12 +49,12 @@ record CorrelatedLimits(Correlation outer, BindContext context) {
 
   private Plan over(OrderedPlan input, Plan step) {
     if (step instanceof Generate generate && generate.source() == Generate.Source.ROWNUM) {
-      return Steps.number(
+      return Plans.number(
           input.plan(), generate.output(), AnalyticFunction.ROW_NUMBER, List.of(), input.keys());
     } else if (step instanceof Limit limit) {
       Variable number = context.counter(AnalyticFunction.ROW_NUMBER.sqlName());
-      return Steps.filter(
-          Steps.number(input.plan(), number, AnalyticFunction.ROW_NUMBER, List.of(), input.keys()),
+      return Plans.filter(
+          Plans.number(input.plan(), number, AnalyticFunction.ROW_NUMBER, List.of(), input.keys()),
           within(limit, number));
     }
     return step instanceof Project project
@@ -72,7 +73,7 @@ record CorrelatedLimits(Correlation outer, BindContext context) {
       place = context.call(StandardFunction.MINUS, number, skipped);
       terms.add(new Comparison(Comparison.Operator.GREATER, number, skipped));
     } else if (count instanceof Literal rows && Objects.equals(rows.value(), 1L)) {
-      return List.of(Steps.isFirst(number));
+      return List.of(Expressions.isFirst(number));
     }
     if (count != null) {
       Expression kept = new Comparison(Comparison.Operator.LESS_OR_EQUAL, place, count);

@@ -6,8 +6,8 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Renaming;
-import dev.coppice.planner.plan.build.Steps;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -64,7 +64,7 @@ public final class Correlation {
   public static Set<Variable> freeIn(Plan subquery) {
     Set<Variable> free = new LinkedHashSet<>();
     List<Plan> steps = subquery.flatten().toList();
-    steps.forEach(step -> step.ownExpressions().forEach(each -> free.addAll(each.variables())));
+    steps.forEach(step -> step.expressions().forEach(each -> free.addAll(each.variables())));
     steps.forEach(step -> step.outputs().forEach(free::remove));
     return free;
   }
@@ -75,7 +75,7 @@ public final class Correlation {
     List<Variable> gained = input.outputs().stream().filter(each -> !known.contains(each)).toList();
     return new Project(
         input,
-        Steps.concat(project.outputs(), gained),
-        Steps.concat(project.expressions(), gained));
+        Plans.concat(project.outputs(), gained),
+        Plans.concat(project.expressions(), gained));
   }
 }

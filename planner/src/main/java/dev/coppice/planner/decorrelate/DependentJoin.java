@@ -25,7 +25,8 @@ import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.build.BoundRelation;
-import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Variables;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -61,15 +62,16 @@ public final class DependentJoin {
     }
 
     Expression inline(Expression expression) {
-      return Steps.substitute(expression, values);
+      return Expressions.substitute(expression, values);
     }
   }
 
   /** How each outer row meets the subquery's rows for its values. */
   private record Match(JoinKind kind, Expression condition, @Nullable Variable mark) {
     Plan join(Plan left, List<Variable> values, DomainDecorrelator.Rows right) {
-      List<Expression> terms = Steps.concat(Steps.same(values, right.keys()), List.of(condition));
-      return Steps.join(kind, left, right.plan(), Logical.and(terms), mark);
+      List<Expression> terms =
+          Plans.concat(Expressions.same(values, right.keys()), List.of(condition));
+      return Plans.join(kind, left, right.plan(), Logical.and(terms), mark);
     }
   }
 
@@ -100,14 +102,14 @@ public final class DependentJoin {
   /** A join of any kind that does not pad the left side. */
   public Plan join(JoinKind kind, Plan subquery, Expression condition, @Nullable Variable mark) {
     if (!outer.reaches(subquery)) {
-      return Steps.join(kind, left, subquery, guarded(condition, subquery), mark);
+      return Plans.join(kind, left, subquery, guarded(condition, subquery), mark);
     }
     Plan unordered = new CorrelatedLimits(outer, context).asWindows(subquery);
     // After an outer join, a projection would also compute values for the rows with no match.
     Peeled right = kind == JoinKind.LEFT ? new Peeled(unordered, Map.of()) : Peeled.of(unordered);
     Plan joined = joinPeeled(kind, right.plan(), right.inline(condition), mark);
     return kind == JoinKind.INNER
-        ? Steps.extend(
+        ? Plans.extend(
             joined, List.copyOf(right.values().keySet()), List.copyOf(right.values().values()))
         : joined;
   }
@@ -123,7 +125,7 @@ public final class DependentJoin {
       terms.replaceAll(DependentJoin::neverUnknown);
     }
     terms.add(condition);
-    return Steps.join(kind, left, lifted.get().plan(), guarded(Logical.and(terms), right), mark);
+    return Plans.join(kind, left, lifted.get().plan(), guarded(Logical.and(terms), right), mark);
   }
 
   /** With the guard first, an error in the build side is raised only for a row that passes it. */
@@ -144,8 +146,9 @@ public final class DependentJoin {
   private static Expression neverUnknown(Expression term) {
     return term instanceof Comparison equal && equal.operator() == Comparison.Operator.EQUAL
         ? Logical.and(
-            List.of(Steps.same(equal.left(), equal.right()), new Not(new IsNull(equal.left()))))
-        : Steps.same(term, Literal.TRUE);
+            List.of(
+                Expressions.same(equal.left(), equal.right()), new Not(new IsNull(equal.left()))))
+        : Expressions.same(term, Literal.TRUE);
   }
 
   /** The left rows, each with the values of a subquery's only row, or NULLs if it has none. */
@@ -190,13 +193,13 @@ public final class DependentJoin {
         && filter.input() instanceof Window window
         && window.partitionBy().isEmpty()
         && window.calls().get(0).call().function() == AnalyticFunction.ROW_NUMBER
-        && filter.condition().equals(Steps.isFirst(window.calls().get(0).call().output()));
+        && filter.condition().equals(Expressions.isFirst(window.calls().get(0).call().output()));
   }
 
   private PendingProjection ofTotal(Aggregate total, List<Expression> values) {
     if (!outer.reaches(total)) {
       return new PendingProjection(
-          Steps.join(JoinKind.INNER, left, total, Literal.TRUE, null), values);
+          Plans.join(JoinKind.INNER, left, total, Literal.TRUE, null), values);
     }
     // A second row or an overflow is an error only for a value that some outer row asks about.
     boolean mayFail =
@@ -209,7 +212,7 @@ public final class DependentJoin {
             .flatMap(rows -> rows.groupedBy(total, outer, variables))
             .<Plan>map(
                 groups ->
-                    Steps.join(
+                    Plans.join(
                         JoinKind.LEFT, left, groups.plan(), Logical.and(groups.conditions()), null))
             .orElseGet(
                 () ->
@@ -220,14 +223,14 @@ public final class DependentJoin {
     Map<Variable, Expression> results = new HashMap<>();
     total.calls().forEach(call -> results.put(call.output(), DomainDecorrelator.orOfNoRows(call)));
     return new PendingProjection(
-        joined, values.stream().map(value -> Steps.substitute(value, results)).toList());
+        joined, values.stream().map(value -> Expressions.substitute(value, results)).toList());
   }
 
   private Plan throughDomain(
       Plan subquery, Function<DomainDecorrelator, DomainDecorrelator.Rows> rowsOf, Match match) {
     List<Variable> used = outer.usedIn(subquery);
     Expression reaches = guardValue();
-    Plan source = sourceOf(left, Steps.concat(used, List.copyOf(reaches.variables())));
+    Plan source = sourceOf(left, Plans.concat(used, List.copyOf(reaches.variables())));
     if (canBeCopied(source)) {
       return match.join(left, used, rowsOf.apply(domainOf(source, reaches, used)));
     }
@@ -244,7 +247,7 @@ public final class DependentJoin {
 
   private DomainDecorrelator domainOf(Plan rows, Expression reaches, List<Variable> used) {
     return new DomainDecorrelator(
-        new BoundRelation(Steps.filter(rows, List.of(reaches)), used), outer, variables);
+        new BoundRelation(Plans.filter(rows, List.of(reaches)), used), outer, variables);
   }
 
   /** Unlike the guard's column, what computes it can often be had below the earlier subqueries. */

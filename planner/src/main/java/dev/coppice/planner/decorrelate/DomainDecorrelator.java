@@ -20,8 +20,9 @@ import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.build.BoundRelation;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Renaming;
-import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -57,7 +58,7 @@ final class DomainDecorrelator {
   }
 
   private Rows read() {
-    BoundRelation copy = Renaming.copy(values, variables);
+    BoundRelation copy = values.copy(variables);
     return new Rows(new Aggregate(copy.plan(), copy.fields(), List.of()), copy.fields());
   }
 
@@ -65,7 +66,7 @@ final class DomainDecorrelator {
     if (!outer.reaches(step)) {
       Rows domain = read();
       return new Rows(
-          Steps.join(JoinKind.INNER, step, domain.plan(), Literal.TRUE, null), domain.keys());
+          Plans.join(JoinKind.INNER, step, domain.plan(), Literal.TRUE, null), domain.keys());
     } else if (step instanceof Join join) {
       return join(join);
     } else if (step instanceof Union union) {
@@ -74,7 +75,7 @@ final class DomainDecorrelator {
       return with(with);
     } else if (step instanceof SharedScan scan) {
       List<Variable> keys = variables.copiesOf(outerVariables);
-      List<Variable> columns = Steps.concat(scan.outputs(), keys);
+      List<Variable> columns = Plans.concat(scan.outputs(), keys);
       List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
       return new Rows(new SharedScan(scan.id(), scan.name(), columns, positions), keys);
     } else if (step instanceof Aggregate group) {
@@ -84,7 +85,7 @@ final class DomainDecorrelator {
     if (step instanceof GroupingSets group) {
       return groupingSets(group, input);
     } else if (step instanceof Window window) {
-      List<Variable> partition = Steps.concat(input.keys(), window.partitionBy());
+      List<Variable> partition = Plans.concat(input.keys(), window.partitionBy());
       return new Rows(
           new Window(input.plan(), partition, window.order(), window.calls()), input.keys());
     }
@@ -92,7 +93,7 @@ final class DomainDecorrelator {
         step instanceof Project project
             ? Correlation.extending(project, input.plan())
             : step.withInputs(List.of(input.plan()));
-    return new Rows(toKeys(input).of(over), input.keys());
+    return new Rows(over.accept(toKeys(input)), input.keys());
   }
 
   private Renaming toKeys(Rows rows) {
@@ -106,19 +107,19 @@ final class DomainDecorrelator {
     if (kind == JoinKind.RIGHT
         || (kind == JoinKind.INNER && !outer.reaches(join.left()) && outer.reaches(join.right()))) {
       return join(
-          Steps.join(
+          Plans.join(
               kind.mirrored().orElseThrow(), join.right(), join.left(), join.residual(), null));
     }
     Rows left = rowsOf(join.left());
     if (kind != JoinKind.FULL && !outer.reaches(join.right())) {
       Expression condition = toKeys(left).of(join.residual());
       return new Rows(
-          Steps.join(kind, left.plan(), join.right(), condition, join.mark()), left.keys());
+          Plans.join(kind, left.plan(), join.right(), condition, join.mark()), left.keys());
     }
     Rows right = rowsOf(join.right());
-    List<Expression> terms = new ArrayList<>(Steps.same(left.keys(), right.keys()));
+    List<Expression> terms = new ArrayList<>(Expressions.same(left.keys(), right.keys()));
     terms.add(toKeys(left).of(join.residual()));
-    Plan joined = Steps.join(kind, left.plan(), right.plan(), Logical.and(terms), join.mark());
+    Plan joined = Plans.join(kind, left.plan(), right.plan(), Logical.and(terms), join.mark());
     if (kind != JoinKind.FULL) {
       return new Rows(joined, left.keys());
     }
@@ -127,7 +128,7 @@ final class DomainDecorrelator {
         IntStream.range(0, keys.size())
             .mapToObj(at -> orElse(left.keys().get(at), right.keys().get(at)))
             .toList();
-    return new Rows(Steps.extend(joined, keys, either), keys);
+    return new Rows(Plans.extend(joined, keys, either), keys);
   }
 
   /** A correlated definition gains the domain's columns, and so do its readers. */
@@ -137,7 +138,7 @@ final class DomainDecorrelator {
             ? rowsOf(with.definition())
             : new Rows(with.definition(), List.of());
     Rows body = rowsOf(with.body());
-    List<Variable> columns = Steps.concat(with.columns(), definition.keys());
+    List<Variable> columns = Plans.concat(with.columns(), definition.keys());
     return new Rows(
         new With(with.id(), with.name(), definition.plan(), columns, body.plan()), body.keys());
   }
@@ -147,11 +148,11 @@ final class DomainDecorrelator {
     List<Variable> keys = variables.copiesOf(outerVariables);
     List<List<Variable>> columns =
         IntStream.range(0, inputs.size())
-            .mapToObj(at -> Steps.<Variable>concat(union.columns().get(at), inputs.get(at).keys()))
+            .mapToObj(at -> Plans.<Variable>concat(union.columns().get(at), inputs.get(at).keys()))
             .toList();
     return new Rows(
         new Union(
-            inputs.stream().map(Rows::plan).toList(), columns, Steps.concat(union.outputs(), keys)),
+            inputs.stream().map(Rows::plan).toList(), columns, Plans.concat(union.outputs(), keys)),
         keys);
   }
 
@@ -159,7 +160,7 @@ final class DomainDecorrelator {
   Rows groupsOf(Aggregate group) {
     Rows input = rowsOf(group.input());
     return new Rows(
-        new Aggregate(input.plan(), Steps.concat(input.keys(), group.keys()), group.calls()),
+        new Aggregate(input.plan(), Plans.concat(input.keys(), group.keys()), group.calls()),
         input.keys());
   }
 
@@ -173,10 +174,10 @@ final class DomainDecorrelator {
     List<AggregateCall> calls = total.calls().stream().map(toFound::of).toList();
     Rows groups = groupsOf(new Aggregate(total.input(), List.of(), calls));
     Rows domain = read();
-    Expression same = Logical.and(Steps.same(domain.keys(), groups.keys()));
-    Plan joined = Steps.join(JoinKind.LEFT, domain.plan(), groups.plan(), same, null);
+    Expression same = Logical.and(Expressions.same(domain.keys(), groups.keys()));
+    Plan joined = Plans.join(JoinKind.LEFT, domain.plan(), groups.plan(), same, null);
     return new Rows(
-        Steps.extend(
+        Plans.extend(
             joined, total.outputs(), calls.stream().map(DomainDecorrelator::orOfNoRows).toList()),
         domain.keys());
   }
@@ -203,9 +204,9 @@ final class DomainDecorrelator {
     return new Rows(
         new GroupingSets(
             input.plan(),
-            Steps.concat(input.keys(), group.keys()),
-            Steps.concat(keys, group.keyOutputs()),
-            group.sets().stream().map(set -> Steps.<Variable>concat(input.keys(), set)).toList(),
+            Plans.concat(input.keys(), group.keys()),
+            Plans.concat(keys, group.keyOutputs()),
+            group.sets().stream().map(set -> Plans.<Variable>concat(input.keys(), set)).toList(),
             group.setNumber(),
             group.calls()),
         keys);

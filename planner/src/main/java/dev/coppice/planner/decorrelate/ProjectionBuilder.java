@@ -3,7 +3,8 @@ package dev.coppice.planner.decorrelate;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Variables;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,13 +40,13 @@ public final class ProjectionBuilder {
   /** A column with this value that nothing else uses. */
   public Variable another(Expression value, String name) {
     Variable column = variables.create(name, value.type());
-    waiting.put(column, Steps.substitute(value, waiting));
+    waiting.put(column, Expressions.substitute(value, waiting));
     return column;
   }
 
   public Plan plan() {
     if (!waiting.isEmpty()) {
-      plan = Steps.extend(plan, List.copyOf(waiting.keySet()), List.copyOf(waiting.values()));
+      plan = Plans.extend(plan, List.copyOf(waiting.keySet()), List.copyOf(waiting.values()));
       available.addAll(waiting.keySet());
       waiting.clear();
     }

@@ -13,7 +13,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
-import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
@@ -83,7 +83,7 @@ record PulledUpPredicates(Plan plan, List<Expression> conditions) {
     }
     // What can fail comes after the terms that tie a row to an outer one.
     lifted.addAll(failing);
-    return new PulledUpPredicates(Steps.filter(plan, local), lifted);
+    return new PulledUpPredicates(Plans.filter(plan, local), lifted);
   }
 
   private static Optional<PulledUpPredicates> ofJoin(
@@ -104,8 +104,8 @@ record PulledUpPredicates(Plan plan, List<Expression> conditions) {
     Expression kept = inner ? Literal.TRUE : join.residual();
     PulledUpPredicates joined =
         new PulledUpPredicates(
-            Steps.join(join.kind(), left.get().plan, right.get().plan, kept, join.mark()),
-            Steps.concat(left.get().conditions, right.get().conditions));
+            Plans.join(join.kind(), left.get().plan, right.get().plan, kept, join.mark()),
+            Plans.concat(left.get().conditions, right.get().conditions));
     return Optional.of(inner ? joined.filtered(join.residual(), outer) : joined);
   }
 

@@ -13,7 +13,8 @@ import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Sort;
-import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
@@ -33,8 +34,8 @@ public final class RowLimits {
   public Plan firstOfEach(Plan input, List<Variable> group, List<Sort.Key> order) {
     Variable number = context.counter(AnalyticFunction.ROW_NUMBER.sqlName());
     return new Filter(
-        Steps.number(input, number, AnalyticFunction.ROW_NUMBER, group, order),
-        Steps.isFirst(number));
+        Plans.number(input, number, AnalyticFunction.ROW_NUMBER, group, order),
+        Expressions.isFirst(number));
   }
 
   public Plan sorted(
@@ -52,7 +53,7 @@ public final class RowLimits {
     ResolvedFunction function =
         count.withTies() ? AnalyticFunction.RANK : AnalyticFunction.ROW_NUMBER;
     Variable number = context.counter(function.sqlName());
-    Plan plan = Steps.number(input, number, function, List.of(), order);
+    Plan plan = Plans.number(input, number, function, List.of(), order);
     Expression offset =
         ScalarSyntax.Syntax.COALESCE.apply(context.typing(), List.of(skipped, NO_OFFSET));
     Expression ahead =
@@ -63,7 +64,7 @@ public final class RowLimits {
     Expression wanted = count.value();
     if (count.isPercent()) {
       Variable total = context.counter("COUNT(*)");
-      plan = Steps.number(plan, total, StandardFunction.COUNT, List.of(), List.of());
+      plan = Plans.number(plan, total, StandardFunction.COUNT, List.of(), List.of());
       ahead = context.call(StandardFunction.MULTIPLY, ahead, Literal.of(100L));
       wanted = context.call(StandardFunction.MULTIPLY, total, wanted);
     }

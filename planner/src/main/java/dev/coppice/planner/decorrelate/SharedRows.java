@@ -5,7 +5,6 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.build.BoundRelation;
-import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.plan.build.Variables;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -20,7 +19,7 @@ public record SharedRows(BoundRelation definition, SharedScan reader) {
     int id = variables.newSharedId();
     List<Variable> columns = rows.outputs();
     return new SharedRows(
-        Renaming.copy(new BoundRelation(rows, columns), variables),
+        new BoundRelation(rows, columns).copy(variables),
         new SharedScan(id, "OUTER", columns, IntStream.range(0, columns.size()).boxed().toList()));
   }
 

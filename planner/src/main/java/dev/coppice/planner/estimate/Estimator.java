@@ -2,6 +2,7 @@ package dev.coppice.planner.estimate;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
@@ -14,25 +15,26 @@ import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.analysis.PlanTrait;
 import dev.coppice.planner.plan.join.Inequality;
 import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.planner.plan.scan.Restriction;
-import dev.coppice.planner.prune.ViewSplitPruner;
+import dev.coppice.planner.prune.PartitionSelector;
 import dev.coppice.storage.catalog.Snapshot;
-import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -40,7 +42,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,7 @@ public final class Estimator {
   private final Map<Integer, Keys> runtimeFilters = new HashMap<>();
 
   private final Map<Integer, Shared> shared = new HashMap<>();
+  private final Rules rules = new Rules();
 
   /** The column is null for the feed of an inequality. */
   private record Keys(DataType type, @Nullable ColumnEstimate column, boolean isFiltered) {
@@ -74,7 +76,7 @@ public final class Estimator {
   public Estimate of(Plan plan) {
     Estimate estimate = estimates.get(plan);
     if (estimate == null) {
-      estimate = compute(plan);
+      estimate = plan.accept(rules);
       estimates.put(plan, estimate);
     }
     return estimate;
@@ -105,16 +107,13 @@ public final class Estimator {
   /** Whether the query picks out these rows, however many, as opposed to taking whole tables. */
   public boolean isFiltered(Plan plan) {
     if (plan instanceof Scan scan) {
-      return scan.partition() != null
+      return scan.source().partition() != null
           || !scan.combinations().isEmpty()
           || scan.restrictions().stream().anyMatch(this::isFiltering);
     } else if (plan instanceof SharedScan scan && shared.containsKey(scan.id())) {
       return shared.get(scan.id()).isFiltered();
     }
-    return plan instanceof Filter
-        || plan instanceof Limit
-        || plan.inputs().isEmpty()
-        || (plan instanceof Aggregate aggregate && aggregate.keys().isEmpty())
+    return PlanTrait.SELECTS_ROWS.holdsFor(plan)
         || plan.inputs().stream().anyMatch(this::isFiltered);
   }
 
@@ -181,8 +180,10 @@ public final class Estimator {
     return requireNonNull(runtimeFilters.get(restriction.runtimeFilter()));
   }
 
-  private Estimate compute(Plan plan) {
-    if (plan instanceof Scan scan) {
+  /** How the estimate of each kind of node follows from those of its inputs. */
+  private final class Rules implements PlanVisitor<Estimate> {
+    @Override
+    public Estimate visitScan(Scan scan) {
       Estimate estimate = unrestricted(scan);
       for (Restriction restriction : scan.restrictions()) {
         estimate = restricted(estimate, restriction);
@@ -191,49 +192,146 @@ public final class Estimator {
         estimate = estimate.thinned(Selectivity.of(condition, estimate));
       }
       return estimate;
-    } else if (plan instanceof Filter filter) {
-      Estimate input = of(filter.input());
-      Expression condition = uncounted(filter);
-      return input.thinned(Selectivity.of(condition, input)).satisfying(condition);
-    } else if (plan instanceof Project project) {
-      return renamed(of(project.input()), project.expressions(), project.outputs());
-    } else if (plan instanceof Join join) {
-      return ofJoin(join);
-    } else if (plan instanceof Aggregate aggregate) {
-      Estimate input = of(aggregate.input());
-      return input.grouped(input.combinations(aggregate.keys()));
-    } else if (plan instanceof GroupingSets grouping) {
-      Estimate input = of(grouping.input());
-      return renamed(input, grouping.keys(), grouping.keyOutputs())
-          .grouped(grouping.sets().stream().mapToDouble(input::combinations).sum());
-    } else if (plan instanceof Sort || plan instanceof Window || plan instanceof Generate) {
-      return of(plan.inputs().get(0));
-    } else if (plan instanceof With with) {
-      noteShared(with, with.definition());
-      return of(with.body());
-    } else if (plan instanceof SharedScan scan && shared.containsKey(scan.id())) {
+    }
+
+    @Override
+    public Estimate visitSharedScan(SharedScan scan) {
       Shared source = shared.get(scan.id());
-      return renamed(
-          source.rows(),
-          scan.positions().stream().map(source.columns()::get).toList(),
-          scan.outputs());
-    } else if (plan instanceof Recursion recursion) {
-      return ofUnion(recursion.union());
-    } else if (plan instanceof Limit limit) {
-      Estimate input = of(limit.input());
-      double left = input.rows() - numberOr(0, limit.offset());
-      return input.withRows(Math.min(left, numberOr(left, limit.count())));
-    } else if (plan instanceof Union union) {
-      return ofUnion(union);
-    } else if (plan instanceof FileScan scan) {
+      return source == null
+          ? new Estimate(UNKNOWN_ROWS, Map.of())
+          : renamed(
+              source.rows(),
+              Lists.transform(scan.positions(), source.columns()::get),
+              scan.outputs());
+    }
+
+    @Override
+    public Estimate visitFileScan(FileScan scan) {
       return new Estimate((double) scan.files().estimatedCount(), Map.of());
-    } else if (plan instanceof Series series) {
+    }
+
+    @Override
+    public Estimate visitSystemScan(SystemScan scan) {
+      return new Estimate(UNKNOWN_ROWS, Map.of());
+    }
+
+    @Override
+    public Estimate visitSeries(Series series) {
       double span = numberOr(Double.NaN, series.last()) - numberOr(Double.NaN, series.first());
       double count = Math.floor(span / numberOr(1, series.step())) + 1;
       return new Estimate(Double.isFinite(count) ? count : UNKNOWN_ROWS, Map.of());
     }
-    return new Estimate(
-        plan instanceof ValueRows values ? values.rows().size() : UNKNOWN_ROWS, Map.of());
+
+    @Override
+    public Estimate visitValueRows(ValueRows values) {
+      return new Estimate(values.rows().size(), Map.of());
+    }
+
+    @Override
+    public Estimate visitFilter(Filter filter) {
+      Estimate input = of(filter.input());
+      Expression condition = uncounted(filter);
+      return input.thinned(Selectivity.of(condition, input)).satisfying(condition);
+    }
+
+    @Override
+    public Estimate visitProject(Project project) {
+      return renamed(of(project.input()), project.expressions(), project.outputs());
+    }
+
+    @Override
+    public Estimate visitJoin(Join join) {
+      Estimate right = of(join.right());
+      noteRuntimeFilters(join);
+      Estimate left = of(join.left());
+      Estimate pairs = left.crossedWith(right);
+      double residual = Selectivity.of(join.residual(), pairs);
+      double matches = pairs.rows() * Selectivity.ofKeys(join.keys(), left, right) * residual;
+      double leftMatched = Math.min(1, matches / left.rows());
+      double rightMatched = Math.min(1, matches / right.rows());
+      for (JoinKey key : join.keys()) {
+        double ratio = right.distinct(key.right()) / left.distinct(key.left());
+        Optional<JoinKeyEstimate> match = JoinKeyEstimate.of(key, left, right);
+        leftMatched = Math.min(leftMatched, match.map(JoinKeyEstimate::leftMatched).orElse(ratio));
+        rightMatched =
+            Math.min(rightMatched, match.map(JoinKeyEstimate::rightMatched).orElse(1 / ratio));
+      }
+      double leftAlone = left.rows() * (1 - leftMatched);
+      double rightAlone = right.rows() * (1 - rightMatched);
+      return switch (join.kind()) {
+        case INNER ->
+            withEqualKeys(left.thinned(leftMatched).crossedWith(right.thinned(rightMatched)), join)
+                .withRows(matches);
+        case LEFT -> pairs.withRows(matches + leftAlone);
+        case RIGHT -> pairs.withRows(matches + rightAlone);
+        case FULL -> pairs.withRows(matches + leftAlone + rightAlone);
+        case LEFT_SEMI -> left.thinned(leftMatched);
+        case RIGHT_SEMI -> right.thinned(rightMatched);
+        case LEFT_ANTI -> left.thinned(unmatched(leftMatched));
+        case RIGHT_ANTI -> right.thinned(unmatched(rightMatched));
+        case MARK_EXISTS, MARK_IN -> left;
+      };
+    }
+
+    @Override
+    public Estimate visitAggregate(Aggregate aggregate) {
+      Estimate input = of(aggregate.input());
+      return input.grouped(input.combinations(aggregate.keys()));
+    }
+
+    @Override
+    public Estimate visitGroupingSets(GroupingSets grouping) {
+      Estimate input = of(grouping.input());
+      return renamed(input, grouping.keys(), grouping.keyOutputs())
+          .grouped(grouping.sets().stream().mapToDouble(input::combinations).sum());
+    }
+
+    @Override
+    public Estimate visitWindow(Window window) {
+      return of(window.input());
+    }
+
+    @Override
+    public Estimate visitSort(Sort sort) {
+      return of(sort.input());
+    }
+
+    @Override
+    public Estimate visitLimit(Limit limit) {
+      Estimate input = of(limit.input());
+      double left = input.rows() - numberOr(0, limit.offset());
+      return input.withRows(Math.min(left, numberOr(left, limit.count())));
+    }
+
+    @Override
+    public Estimate visitGenerate(Generate generate) {
+      return of(generate.input());
+    }
+
+    @Override
+    public Estimate visitUnion(Union union) {
+      Map<Variable, ColumnEstimate> columns = new HashMap<>();
+      for (int at = 0; at < union.outputs().size(); at++) {
+        double distinct = 0;
+        for (int branch = 0; branch < union.inputs().size(); branch++) {
+          distinct += of(union.inputs().get(branch)).distinct(union.columns().get(branch).get(at));
+        }
+        columns.put(union.outputs().get(at), ColumnEstimate.ofDistinct(distinct));
+      }
+      return new Estimate(
+          union.inputs().stream().mapToDouble(each -> of(each).rows()).sum(), columns);
+    }
+
+    @Override
+    public Estimate visitWith(With with) {
+      noteShared(with, with.definition());
+      return of(with.body());
+    }
+
+    @Override
+    public Estimate visitRecursion(Recursion recursion) {
+      return visitUnion(recursion.union());
+    }
   }
 
   private Estimate unrestricted(Scan scan) {
@@ -241,20 +339,7 @@ public final class Estimator {
     Map<Variable, ColumnEstimate> columns = new HashMap<>();
     scan.positions()
         .forEach((column, at) -> columns.put(column, TableStatistics.column(table, at)));
-    return new Estimate((double) rowsOf(scan, table), columns);
-  }
-
-  private long rowsOf(Scan scan, Table table) {
-    if (scan.partition() == null && scan.viewSplit() == null) {
-      return table.rowCount();
-    }
-    PositionRange named = table.leavesOf(scan.partition());
-    BitSet divided =
-        scan.viewSplit() == null ? null : ViewSplitPruner.expected(scan.viewSplit(), snapshot);
-    return IntStream.range(named.from(), named.to())
-        .filter(at -> divided == null || divided.get(at))
-        .mapToLong(at -> table.partitions().get(at).rowCount())
-        .sum();
+    return new Estimate((double) PartitionSelector.of(scan, snapshot).expectedRows(), columns);
   }
 
   private static Estimate renamed(
@@ -264,52 +349,6 @@ public final class Estimator {
       columns.put(outputs.get(at), input.column(values.get(at)));
     }
     return new Estimate(input.rows(), columns);
-  }
-
-  private Estimate ofUnion(Union union) {
-    Map<Variable, ColumnEstimate> columns = new HashMap<>();
-    for (int at = 0; at < union.outputs().size(); at++) {
-      double distinct = 0;
-      for (int branch = 0; branch < union.inputs().size(); branch++) {
-        distinct += of(union.inputs().get(branch)).distinct(union.columns().get(branch).get(at));
-      }
-      columns.put(union.outputs().get(at), ColumnEstimate.ofDistinct(distinct));
-    }
-    return new Estimate(
-        union.inputs().stream().mapToDouble(each -> of(each).rows()).sum(), columns);
-  }
-
-  private Estimate ofJoin(Join join) {
-    Estimate right = of(join.right());
-    noteRuntimeFilters(join);
-    Estimate left = of(join.left());
-    Estimate pairs = left.crossedWith(right);
-    double residual = Selectivity.of(join.residual(), pairs);
-    double matches = pairs.rows() * Selectivity.ofKeys(join.keys(), left, right) * residual;
-    double leftMatched = Math.min(1, matches / left.rows());
-    double rightMatched = Math.min(1, matches / right.rows());
-    for (JoinKey key : join.keys()) {
-      double ratio = right.distinct(key.right()) / left.distinct(key.left());
-      Optional<JoinKeyEstimate> match = JoinKeyEstimate.of(key, left, right);
-      leftMatched = Math.min(leftMatched, match.map(JoinKeyEstimate::leftMatched).orElse(ratio));
-      rightMatched =
-          Math.min(rightMatched, match.map(JoinKeyEstimate::rightMatched).orElse(1 / ratio));
-    }
-    double leftAlone = left.rows() * (1 - leftMatched);
-    double rightAlone = right.rows() * (1 - rightMatched);
-    return switch (join.kind()) {
-      case INNER ->
-          withEqualKeys(left.thinned(leftMatched).crossedWith(right.thinned(rightMatched)), join)
-              .withRows(matches);
-      case LEFT -> pairs.withRows(matches + leftAlone);
-      case RIGHT -> pairs.withRows(matches + rightAlone);
-      case FULL -> pairs.withRows(matches + leftAlone + rightAlone);
-      case LEFT_SEMI -> left.thinned(leftMatched);
-      case RIGHT_SEMI -> right.thinned(rightMatched);
-      case LEFT_ANTI -> left.thinned(unmatched(leftMatched));
-      case RIGHT_ANTI -> right.thinned(unmatched(rightMatched));
-      case MARK_EXISTS, MARK_IN -> left;
-    };
   }
 
   /** A key keeps no more values than the other side has. */

@@ -28,7 +28,7 @@ record PartitionKeyTerms(
     List<Restriction.ByJoin> joins = new ArrayList<>();
     List<Expression> conjuncts = new ArrayList<>();
     for (Restriction restriction :
-        scan.prunes() ? restrictionsOn(scan, column) : List.<Restriction>of()) {
+        scan.access().prunes() ? restrictionsOn(scan, column) : List.<Restriction>of()) {
       if (restriction instanceof Restriction.ByJoin join) {
         joins.add(join);
       } else {

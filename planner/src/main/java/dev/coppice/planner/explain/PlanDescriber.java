@@ -17,6 +17,7 @@ import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Recursion;
@@ -30,6 +31,7 @@ import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.join.Inequality;
+import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.planner.plan.scan.Restriction;
 import dev.coppice.planner.prune.MonotonicFunctions;
 import dev.coppice.storage.catalog.Snapshot;
@@ -102,14 +104,11 @@ final class PlanDescriber {
     notes.addAll(ViewNotes.of(root, snapshot));
     notes.addAll(query.notes());
     notes.addAll(PruningNotes.of(root, snapshot, text, monotonic));
-    byId.values()
-        .forEach(
-            plan -> {
-              if (plan instanceof Scan scan) {
-                notes.addAll(
-                    ScanPartitionRange.hashNotes(scan, scan.tableIn(snapshot), runtimeFilters));
-              }
-            });
+    for (Plan plan : byId.values()) {
+      if (plan instanceof Scan scan) {
+        notes.addAll(ScanPartitionRange.hashNotes(scan, scan.tableIn(snapshot), runtimeFilters));
+      }
+    }
     if (profile == null) {
       return new Explanation(steps, List.of(), List.copyOf(notes));
     }
@@ -125,41 +124,143 @@ final class PlanDescriber {
   }
 
   private PlanOperation describe(Plan plan, Listing listing) {
-    if (plan instanceof Project project) {
-      return describe(project.input(), listing);
-    } else if (plan instanceof Scan scan) {
-      return describeScan(scan, listing);
-    } else if (plan instanceof With with) {
-      return describeShared(with, listing);
-    } else if (plan instanceof Join join) {
-      return listedAs(counted(ofJoin(join), join, listing), join, listing)
-          .over(describe(join.right(), listing))
-          .over(describe(join.left(), listing));
-    } else if (plan instanceof Limit limit
-        && limit.count() != null
-        && limit.input() instanceof Sort sort) {
-      PlanOperation top = counted(new PlanOperation("SORT", "ORDER BY STOPKEY"), sort, listing);
-      return counted(operationOf(limit), limit, listing)
-          .over(top.over(describe(sort.input(), listing)));
-    }
-    PlanOperation operation = counted(operationOf(plan), plan, listing);
-    plan.inputs().forEach(input -> operation.over(describe(input, listing)));
-    return operation;
+    return plan.accept(new Operations(listing));
   }
 
-  /** Definitions that follow one another are listed side by side, and then their reader. */
-  private PlanOperation describeShared(With first, Listing listing) {
-    PlanOperation all =
-        counted(new PlanOperation("TEMP TABLE TRANSFORMATION", null), first, listing);
-    Plan plan = first;
-    while (plan instanceof With with) {
-      all.over(
-          counted(new PlanOperation("LOAD AS SELECT", null), with.definition(), listing)
-              .on(TEMPORARY + with.name(), null)
-              .over(describe(with.definition(), listing)));
-      plan = with.body();
+  /** Gives each kind of node the name that Oracle has for it. */
+  private final class Operations implements PlanVisitor<PlanOperation> {
+    private final Listing listing;
+
+    Operations(Listing listing) {
+      this.listing = listing;
     }
-    return all.over(describe(plan, listing));
+
+    @Override
+    public PlanOperation visitScan(Scan scan) {
+      return describeScan(scan, listing);
+    }
+
+    @Override
+    public PlanOperation visitSharedScan(SharedScan scan) {
+      return query.root().nodesOf(Recursion.class).stream().anyMatch(each -> each.id() == scan.id())
+          ? operation(scan, "RECURSIVE WITH PUMP", null).on(scan.name(), null)
+          : operation(scan, "TABLE ACCESS", "FULL").on(TEMPORARY + scan.name(), null);
+    }
+
+    @Override
+    public PlanOperation visitFileScan(FileScan scan) {
+      return operation(scan, "EXTERNAL TABLE ACCESS", "FULL").on(scan.files().name(), scan.alias());
+    }
+
+    @Override
+    public PlanOperation visitSystemScan(SystemScan scan) {
+      return operation(scan, "FIXED TABLE", "FULL").on(scan.name(), null);
+    }
+
+    @Override
+    public PlanOperation visitSeries(Series series) {
+      return operation(series, "COLLECTION ITERATOR", null).on("GENERATE_SERIES", null);
+    }
+
+    @Override
+    public PlanOperation visitValueRows(ValueRows values) {
+      boolean isDual = values.outputs().isEmpty() && values.rows().size() == 1;
+      return operation(values, isDual ? "FAST DUAL" : "VALUES SCAN", null);
+    }
+
+    @Override
+    public PlanOperation visitFilter(Filter filter) {
+      return operation(filter, "FILTER", null).filtering(text.of(filter.condition()));
+    }
+
+    @Override
+    public PlanOperation visitProject(Project project) {
+      return project.input().accept(this);
+    }
+
+    @Override
+    public PlanOperation visitJoin(Join join) {
+      return listedAs(counted(ofJoin(join), join, listing), join, listing)
+          .over(join.right().accept(this))
+          .over(join.left().accept(this));
+    }
+
+    @Override
+    public PlanOperation visitAggregate(Aggregate aggregate) {
+      return aggregate.keys().isEmpty()
+          ? operation(aggregate, "SORT", "AGGREGATE")
+          : operation(aggregate, "HASH", aggregate.calls().isEmpty() ? "UNIQUE" : "GROUP BY");
+    }
+
+    @Override
+    public PlanOperation visitGroupingSets(GroupingSets grouping) {
+      return operation(grouping, "HASH", "GROUP BY " + shapeOf(grouping));
+    }
+
+    @Override
+    public PlanOperation visitWindow(Window window) {
+      return operation(window, "WINDOW", "SORT");
+    }
+
+    @Override
+    public PlanOperation visitSort(Sort sort) {
+      return operation(sort, "SORT", "ORDER BY");
+    }
+
+    @Override
+    public PlanOperation visitLimit(Limit limit) {
+      if (limit.count() != null && limit.input() instanceof Sort sort) {
+        return counted(new PlanOperation("COUNT", "STOPKEY"), limit, listing)
+            .over(operation(sort, "SORT", "ORDER BY STOPKEY"));
+      }
+      return operation(limit, "COUNT", limit.count() == null ? null : "STOPKEY");
+    }
+
+    @Override
+    public PlanOperation visitGenerate(Generate generate) {
+      return switch (generate.source()) {
+        case ROWNUM -> operation(generate, "COUNT", null);
+        case RANDOM -> operation(generate, "RANDOM", null);
+        case SEQUENCE ->
+            operation(generate, "SEQUENCE", null).on(requireNonNull(generate.sequence()), null);
+      };
+    }
+
+    @Override
+    public PlanOperation visitUnion(Union union) {
+      return operation(union, "UNION-ALL", null);
+    }
+
+    /** Definitions that follow one another are listed side by side, and then their reader. */
+    @Override
+    public PlanOperation visitWith(With first) {
+      PlanOperation all =
+          counted(new PlanOperation("TEMP TABLE TRANSFORMATION", null), first, listing);
+      Plan plan = first;
+      while (plan instanceof With with) {
+        all.over(
+            counted(new PlanOperation("LOAD AS SELECT", null), with.definition(), listing)
+                .on(TEMPORARY + with.name(), null)
+                .over(describe(with.definition(), listing)));
+        plan = with.body();
+      }
+      return all.over(describe(plan, listing));
+    }
+
+    @Override
+    public PlanOperation visitRecursion(Recursion recursion) {
+      return operation(recursion, recursion.distinct() ? "UNION" : "UNION ALL", "(RECURSIVE WITH)")
+          .on(recursion.name(), null);
+    }
+
+    /** One operation for a node, over those of its inputs. */
+    private PlanOperation operation(Plan node, String name, @Nullable String options) {
+      PlanOperation operation = counted(new PlanOperation(name, options), node, listing);
+      for (Plan input : node.inputs()) {
+        operation.over(input.accept(this));
+      }
+      return operation;
+    }
   }
 
   private static String shapeOf(GroupingSets grouping) {
@@ -169,54 +270,6 @@ final class PlanDescriber {
             .allMatch(one -> sets.stream().allMatch(o -> one.containsAll(o) || o.containsAll(one)));
     int optional = grouping.keys().size() - grouping.keysInEverySet().size();
     return nested ? "ROLLUP" : sets.size() == Math.pow(2, optional) ? "CUBE" : "GROUPING SETS";
-  }
-
-  private PlanOperation operationOf(Plan plan) {
-    if (plan instanceof Filter filter) {
-      return new PlanOperation("FILTER", null).filtering(text.of(filter.condition()));
-    } else if (plan instanceof Aggregate aggregate) {
-      return aggregate.keys().isEmpty()
-          ? new PlanOperation("SORT", "AGGREGATE")
-          : new PlanOperation("HASH", aggregate.calls().isEmpty() ? "UNIQUE" : "GROUP BY");
-    } else if (plan instanceof GroupingSets grouping) {
-      return new PlanOperation("HASH", "GROUP BY " + shapeOf(grouping));
-    } else if (plan instanceof Window) {
-      return new PlanOperation("WINDOW", "SORT");
-    } else if (plan instanceof Recursion recursion) {
-      return new PlanOperation(recursion.distinct() ? "UNION" : "UNION ALL", "(RECURSIVE WITH)")
-          .on(recursion.name(), null);
-    } else if (plan instanceof SharedScan scan) {
-      return query
-              .root()
-              .flatten()
-              .anyMatch(step -> step instanceof Recursion r && r.id() == scan.id())
-          ? new PlanOperation("RECURSIVE WITH PUMP", null).on(scan.name(), null)
-          : new PlanOperation("TABLE ACCESS", "FULL").on(TEMPORARY + scan.name(), null);
-    } else if (plan instanceof Generate generate) {
-      return switch (generate.source()) {
-        case ROWNUM -> new PlanOperation("COUNT", null);
-        case RANDOM -> new PlanOperation("RANDOM", null);
-        case SEQUENCE ->
-            new PlanOperation("SEQUENCE", null).on(requireNonNull(generate.sequence()), null);
-      };
-    } else if (plan instanceof Sort) {
-      return new PlanOperation("SORT", "ORDER BY");
-    } else if (plan instanceof Limit limit) {
-      return new PlanOperation("COUNT", limit.count() == null ? null : "STOPKEY");
-    } else if (plan instanceof Union) {
-      return new PlanOperation("UNION-ALL", null);
-    } else if (plan instanceof Series) {
-      return new PlanOperation("COLLECTION ITERATOR", null).on("GENERATE_SERIES", null);
-    } else if (plan instanceof FileScan scan) {
-      return new PlanOperation("EXTERNAL TABLE ACCESS", "FULL")
-          .on(scan.files().name(), scan.alias());
-    } else if (plan instanceof SystemScan scan) {
-      return new PlanOperation("FIXED TABLE", "FULL").on(scan.name(), null);
-    }
-    ValueRows values = (ValueRows) plan;
-    return values.outputs().isEmpty() && values.rows().size() == 1
-        ? new PlanOperation("FAST DUAL", null)
-        : new PlanOperation("VALUES SCAN", null);
   }
 
   private PlanOperation ofJoin(Join join) {
@@ -236,8 +289,8 @@ final class PlanDescriber {
         };
     Expression access =
         Logical.and(
-            Stream.concat(
-                    join.keys().stream().map(PredicateText::asComparison),
+            Stream.<Expression>concat(
+                    join.keys().stream().map(JoinKey::asComparison),
                     join.searchedBounds().stream().map(Inequality::asComparison))
                 .toList());
     return new PlanOperation(join.keys().isEmpty() ? "NESTED LOOPS" : "HASH JOIN", options)
@@ -310,9 +363,9 @@ final class PlanDescriber {
             .map(each -> predicateOf(each, scan.restrictions().size() > 1))
             .toList();
     String operation =
-        !scan.readsView()
+        !scan.source().readsView()
             ? "TABLE ACCESS"
-            : requireNonNull(scan.viewSplit()).isNamed()
+            : requireNonNull(scan.source().viewSplit()).isNamed()
                 ? "MAT_VIEW ACCESS"
                 : "MAT_VIEW REWRITE ACCESS";
     return counted(new PlanOperation(operation, options), scan, listing)

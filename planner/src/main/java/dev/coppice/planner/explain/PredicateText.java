@@ -7,6 +7,7 @@ import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.ExpressionVisitor;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Lenient;
@@ -21,15 +22,12 @@ import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.function.StandardFunction;
-import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
-import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.With;
-import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.type.Values;
@@ -48,34 +46,28 @@ final class PredicateText {
   PredicateText(Plan root, Snapshot snapshot) {
 
     boolean qualifies = root.flatten().filter(plan -> plan.inputs().isEmpty()).count() > 1;
-    for (Plan plan : root.flatten().toList()) {
-      if (plan instanceof Scan scan) {
-        String prefix = qualifies ? quoted(scan.alias()) + "." : "";
-        List<Column> columns = scan.tableIn(snapshot).columns();
-        scan.positions()
-            .forEach(
-                (each, at) ->
-                    names.put(
-                        each,
-                        prefix + (at == Scan.ROW_ID ? "ROWID" : quoted(columns.get(at).name()))));
-      } else if (plan instanceof Project project) {
-        for (int at = 0; at < project.outputs().size(); at++) {
-          if (!project.input().outputs().contains(project.outputs().get(at))
-              && !(project.expressions().get(at) instanceof SharedValue)) {
-            definitions.put(project.outputs().get(at), project.expressions().get(at));
-          }
-        }
-      } else if (plan instanceof Aggregate aggregate) {
-        aggregate.calls().forEach(this::define);
-      } else if (plan instanceof GroupingSets grouping) {
-        grouping.calls().forEach(this::define);
-      } else if (plan instanceof With with) {
-        sharedColumns.put(with.id(), with.columns());
-      } else if (plan instanceof SharedScan scan) {
-        scan.outputs()
-            .forEach(each -> names.put(each, quoted(scan.name()) + "." + quoted(each.name())));
-      }
+    for (Scan scan : root.nodesOf(Scan.class)) {
+      String prefix = qualifies ? quoted(scan.alias()) + "." : "";
+      List<Column> columns = scan.tableIn(snapshot).columns();
+      scan.positions()
+          .forEach(
+              (each, at) ->
+                  names.put(
+                      each,
+                      prefix + (at == Scan.ROW_ID ? "ROWID" : quoted(columns.get(at).name()))));
     }
+    for (SharedScan scan : root.nodesOf(SharedScan.class)) {
+      scan.outputs()
+          .forEach(each -> names.put(each, quoted(scan.name()) + "." + quoted(each.name())));
+    }
+    for (Project project : root.nodesOf(Project.class)) {
+      Map<Variable, Expression> computed = project.assignments();
+      project.input().outputs().forEach(computed::remove);
+      computed.values().removeIf(SharedValue.class::isInstance);
+      definitions.putAll(computed);
+    }
+    root.nodesOf(Plan.Grouping.class).forEach(grouping -> grouping.calls().forEach(this::define));
+    root.nodesOf(With.class).forEach(with -> sharedColumns.put(with.id(), with.columns()));
   }
 
   private void define(AggregateCall call) {
@@ -86,112 +78,47 @@ final class PredicateText {
 
   /** Cut short if it is very long. */
   String of(Expression expression) {
-    Writer writer = new Writer();
-    writer.write(expression);
-    StringBuilder text = writer.text;
+    StringBuilder text = new Writer().write(expression);
     return text.length() <= LONGEST
         ? text.toString()
         : text.substring(0, text.offsetByCodePoints(LONGEST, -1)) + "...";
-  }
-
-  static Expression asComparison(JoinKey key) {
-    return new Comparison(
-        key.nullsMatch() ? Comparison.Operator.NOT_DISTINCT : Comparison.Operator.EQUAL,
-        key.left(),
-        key.right());
   }
 
   private static String quoted(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 
-  private final class Writer {
+  /** Each method appends its expression, and returns the text so far. */
+  private final class Writer implements ExpressionVisitor<StringBuilder> {
     private final StringBuilder text = new StringBuilder();
 
-    void write(Expression expression) {
-      if (text.length() > LONGEST) {
-        return;
-      }
-      Expression node = resolved(expression);
-      if (node instanceof Variable variable) {
-        text.append(names.getOrDefault(variable, quoted(variable.name())));
-      } else if (node instanceof Literal literal) {
-        text.append(Values.toSql(literal.value()));
-      } else if (node instanceof Parameter parameter) {
-        text.append(':').append(parameter.index() + 1);
-      } else if (node instanceof SharedValue value) {
-        text.append("(SELECT ");
-        write(requireNonNull(sharedColumns.get(value.id())).get(value.position()));
-        text.append(')');
-      } else if (node instanceof Comparison comparison) {
-        boolean isWords = comparison.operator() == Comparison.Operator.NOT_DISTINCT;
-        String space = isWords ? " " : "";
-        writeOperands(node, space + comparison.operator().symbol() + space, node.operands());
-      } else if (node instanceof Logical logical) {
-        writeOperands(node, " " + logical.connective() + " ", node.operands());
-      } else if (node instanceof Not not) {
-        writeNot(not);
-      } else if (node instanceof IsNull) {
-        writeOperands(node, "", node.operands());
-        text.append(" IS NULL");
-      } else if (node instanceof InList list) {
-        writeOperands(node, "", List.of(list.value()));
-        writeList(" IN ", list.items());
-      } else if (node instanceof Cast cast) {
-        text.append("CAST(");
-        write(cast.operand());
-        text.append(" AS ").append(cast.type()).append(')');
-      } else if (node instanceof Case choice) {
-        writeCase(choice);
-      } else if (node instanceof Let let) {
-        text.append("(LET VALUE = ");
-        write(let.value());
-        text.append(" IN ");
-        write(let.body());
-        text.append(')');
-      } else if (node instanceof Recheck) {
-        writeList("RECHECK", node.operands());
-      } else if (node instanceof Let.Value) {
-        text.append("VALUE");
-      } else {
-        writeCall((Call) node);
-      }
+    StringBuilder write(Expression expression) {
+      return text.length() > LONGEST ? text : resolved(expression).accept(this);
     }
 
-    private Expression resolved(Expression node) {
-      if (node instanceof Lenient lenient) {
-        return resolved(lenient.condition());
-      } else if (node instanceof Call call && call.function() == StandardFunction.PRODUCT_CHAIN) {
-        return ProductChain.inSteps(call);
-      }
-      Expression definition = node instanceof Variable variable ? definitions.get(variable) : null;
-      return definition == null ? node : resolved(definition);
+    @Override
+    public StringBuilder visitVariable(Variable variable) {
+      return text.append(names.getOrDefault(variable, quoted(variable.name())));
     }
 
-    private void writeNot(Not not) {
-      if (not.operand() instanceof IsNull test) {
-        writeOperands(test, "", test.operands());
-        text.append(" IS NOT NULL");
-      } else {
-        text.append("NOT ");
-        writeOperands(not, "", not.operands());
-      }
+    @Override
+    public StringBuilder visitLiteral(Literal literal) {
+      return text.append(Values.toSql(literal.value()));
     }
 
-    private void writeCase(Case choice) {
-      text.append("CASE");
-      for (Case.When branch : choice.branches()) {
-        text.append(" WHEN ");
-        write(branch.condition());
-        text.append(" THEN ");
-        write(branch.result());
-      }
-      text.append(" ELSE ");
-      write(choice.otherwise());
-      text.append(" END");
+    @Override
+    public StringBuilder visitParameter(Parameter parameter) {
+      return text.append(':').append(parameter.index() + 1);
     }
 
-    private void writeCall(Call call) {
+    @Override
+    public StringBuilder visitSharedValue(SharedValue value) {
+      text.append("(SELECT ");
+      return write(requireNonNull(sharedColumns.get(value.id())).get(value.position())).append(')');
+    }
+
+    @Override
+    public StringBuilder visitCall(Call call) {
       List<Expression> operands = call.operands();
       if (call.function().is(FunctionTrait.INFIX)) {
         text.append(operands.size() == 1 ? call.function().sqlName() : "");
@@ -206,24 +133,108 @@ final class PredicateText {
         boolean counts = call.function().is(FunctionTrait.AGGREGATE);
         text.append(call.function()).append(counts ? "(*)" : "");
       }
+      return text;
     }
 
-    private void writeList(String head, List<Expression> items) {
+    @Override
+    public StringBuilder visitCast(Cast cast) {
+      text.append("CAST(");
+      return write(cast.operand()).append(" AS ").append(cast.type()).append(')');
+    }
+
+    @Override
+    public StringBuilder visitComparison(Comparison comparison) {
+      String space = comparison.operator() == Comparison.Operator.NOT_DISTINCT ? " " : "";
+      return writeOperands(
+          comparison, space + comparison.operator().symbol() + space, comparison.operands());
+    }
+
+    @Override
+    public StringBuilder visitInList(InList list) {
+      writeOperands(list, "", List.of(list.value()));
+      return writeList(" IN ", list.items());
+    }
+
+    @Override
+    public StringBuilder visitIsNull(IsNull test) {
+      return writeOperands(test, "", test.operands()).append(" IS NULL");
+    }
+
+    @Override
+    public StringBuilder visitNot(Not not) {
+      if (not.operand() instanceof IsNull test) {
+        return writeOperands(test, "", test.operands()).append(" IS NOT NULL");
+      }
+      text.append("NOT ");
+      return writeOperands(not, "", not.operands());
+    }
+
+    @Override
+    public StringBuilder visitLogical(Logical logical) {
+      return writeOperands(logical, " " + logical.connective() + " ", logical.operands());
+    }
+
+    @Override
+    public StringBuilder visitCase(Case choice) {
+      text.append("CASE");
+      for (Case.When branch : choice.branches()) {
+        text.append(" WHEN ");
+        write(branch.condition()).append(" THEN ");
+        write(branch.result());
+      }
+      text.append(" ELSE ");
+      return write(choice.otherwise()).append(" END");
+    }
+
+    @Override
+    public StringBuilder visitLet(Let let) {
+      text.append("(LET VALUE = ");
+      write(let.value()).append(" IN ");
+      return write(let.body()).append(')');
+    }
+
+    @Override
+    public StringBuilder visitLetValue(Let.Value value) {
+      return text.append("VALUE");
+    }
+
+    @Override
+    public StringBuilder visitLenient(Lenient lenient) {
+      return write(lenient.condition());
+    }
+
+    @Override
+    public StringBuilder visitRecheck(Recheck recheck) {
+      return writeList("RECHECK", recheck.operands());
+    }
+
+    private Expression resolved(Expression node) {
+      if (node instanceof Lenient lenient) {
+        return resolved(lenient.condition());
+      } else if (node instanceof Call call && call.function() == StandardFunction.PRODUCT_CHAIN) {
+        return ProductChain.inSteps(call);
+      }
+      Expression definition = node instanceof Variable variable ? definitions.get(variable) : null;
+      return definition == null ? node : resolved(definition);
+    }
+
+    private StringBuilder writeList(String head, List<Expression> items) {
       text.append(head).append('(');
       for (int at = 0; at < items.size() && text.length() <= LONGEST; at++) {
         text.append(at == 0 ? "" : ", ");
         write(items.get(at));
       }
-      text.append(')');
+      return text.append(')');
     }
 
-    private void writeOperands(Expression parent, String separator, List<Expression> operands) {
+    private StringBuilder writeOperands(
+        Expression parent, String separator, List<Expression> operands) {
       for (int at = 0; at < operands.size() && text.length() <= LONGEST; at++) {
         boolean encloses = binding(resolved(operands.get(at))) <= binding(parent);
         text.append(at == 0 ? "" : separator).append(encloses ? "(" : "");
-        write(operands.get(at));
-        text.append(encloses ? ")" : "");
+        write(operands.get(at)).append(encloses ? ")" : "");
       }
+      return text;
     }
   }
 

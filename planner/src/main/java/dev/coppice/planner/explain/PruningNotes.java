@@ -10,16 +10,19 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
@@ -102,51 +105,106 @@ final class PruningNotes {
   }
 
   private List<String> climb(Iterable<Plan> ancestors) {
-    if (!scan.prunes() && !onKey.isEmpty()) {
+    if (!scan.access().prunes() && !onKey.isEmpty()) {
       return List.of(
           "%s is not pruned: partition_pruning_enabled is FALSE".formatted(scan.table()));
     }
     scan.combinations().stream().filter(this::touches).forEach(this::explainFilter);
+    Ascent ascent = new Ascent();
     for (Plan step : ancestors) {
-      if (step instanceof Filter filter) {
-        touching(filter.condition()).forEach(this::explainFilter);
-      } else if (step instanceof Join join) {
-        explainJoin(join);
-      } else if (step instanceof Project project) {
-        follow(project.expressions(), project.outputs());
-      } else if (step instanceof GroupingSets grouping) {
-        follow(grouping.keys(), grouping.keyOutputs());
-      } else if (step instanceof Recursion recursion) {
-        recursion.union().columns().forEach(columns -> follow(columns, recursion.outputs()));
-      } else if (step instanceof With with && with.columns().stream().anyMatch(this::touches)) {
-        explainReaders(with);
-      } else if (step instanceof Union union) {
-        union.columns().forEach(columns -> follow(columns, union.outputs()));
-      }
-      barrier = barrier == null ? barrierAt(step) : barrier;
+      String reason = step.accept(ascent);
+      barrier = barrier == null ? reason : barrier;
     }
     return notes;
   }
 
-  private @Nullable String barrierAt(Plan step) {
-    if (step instanceof Limit) {
-      return "a row limit must choose its rows first";
-    } else if (step instanceof Generate generate && generate.source() != Generate.Source.RANDOM) {
-      return "the rows must be numbered first";
-    } else if (step instanceof Window window
-        && window.partitionBy().stream().noneMatch(this::isKey)) {
-      return "a window that is not partitioned by the key must see all the rows";
-    } else if (step instanceof GroupingSets grouping
-        && grouping.keysInEverySet().values().stream().noneMatch(this::isKey)) {
-      return "a subtotal that leaves the key out must see all the rows";
+  /**
+   * Follows the key up through one node, and returns why no condition can pass that node, if none
+   * can.
+   */
+  private final class Ascent implements PlanVisitor.LeavesAlike<@Nullable String> {
+    @Override
+    public @Nullable String visitLeaf(Plan.Leaf leaf) {
+      throw new IllegalStateException("a leaf is above no scan");
     }
-    return step instanceof Recursion ? "a recursion builds on the rows that it would remove" : null;
+
+    @Override
+    public @Nullable String visitFilter(Filter filter) {
+      touching(filter.condition()).forEach(PruningNotes.this::explainFilter);
+      return null;
+    }
+
+    @Override
+    public @Nullable String visitProject(Project project) {
+      follow(project.expressions(), project.outputs());
+      return null;
+    }
+
+    @Override
+    public @Nullable String visitJoin(Join join) {
+      explainJoin(join);
+      return null;
+    }
+
+    @Override
+    public @Nullable String visitAggregate(Aggregate aggregate) {
+      return null;
+    }
+
+    @Override
+    public @Nullable String visitGroupingSets(GroupingSets grouping) {
+      follow(grouping.keys(), grouping.keyOutputs());
+      return Collections.disjoint(key, grouping.keysInEverySet().values())
+          ? "a subtotal that leaves the key out must see all the rows"
+          : null;
+    }
+
+    @Override
+    public @Nullable String visitWindow(Window window) {
+      return Collections.disjoint(key, window.partitionBy())
+          ? "a window that is not partitioned by the key must see all the rows"
+          : null;
+    }
+
+    @Override
+    public @Nullable String visitSort(Sort sort) {
+      return null;
+    }
+
+    @Override
+    public @Nullable String visitLimit(Limit limit) {
+      return "a row limit must choose its rows first";
+    }
+
+    @Override
+    public @Nullable String visitGenerate(Generate generate) {
+      return generate.source() == Generate.Source.RANDOM ? null : "the rows must be numbered first";
+    }
+
+    @Override
+    public @Nullable String visitUnion(Union union) {
+      union.columns().forEach(columns -> follow(columns, union.outputs()));
+      return null;
+    }
+
+    @Override
+    public @Nullable String visitWith(With with) {
+      if (with.columns().stream().anyMatch(PruningNotes.this::touches)) {
+        explainReaders(with);
+      }
+      return null;
+    }
+
+    @Override
+    public @Nullable String visitRecursion(Recursion recursion) {
+      visitUnion(recursion.union());
+      return "a recursion builds on the rows that it would remove";
+    }
   }
 
   private void explainReaders(With with) {
-    for (Plan step : with.body().flatten().toList()) {
+    for (Filter filter : with.body().nodesOf(Filter.class)) {
       if (onKey.isEmpty()
-          && step instanceof Filter filter
           && filter.input() instanceof SharedScan reader
           && reader.id() == with.id()) {
         follow(reader.positions().stream().map(with.columns()::get).toList(), reader.outputs());
@@ -210,7 +268,7 @@ final class PruningNotes {
       if (touches(facing.left())
           && !(equality.runtimeFilter() != null && isFedBy(equality.runtimeFilter().id()))) {
         (isKept ? Optional.of(KEPT) : obstacle(facing, streams))
-            .ifPresent(reason -> note(PredicateText.asComparison(equality), reason));
+            .ifPresent(reason -> note(equality.asComparison(), reason));
       }
     }
     for (Expression conjunct : touching(join.residual())) {

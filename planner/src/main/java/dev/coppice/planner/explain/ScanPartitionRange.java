@@ -33,12 +33,12 @@ record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection le
         .partitionColumns()
         .forEach(column -> terms.put(column, PartitionKeyTerms.of(scan, table, column)));
     return new Chooser(table.map(), terms, runtimeFilters)
-        .choose(scan.partition(), table.leavesOf(scan.partition()));
+        .choose(scan.source().partition(), table.leavesOf(scan.source().partition()));
   }
 
   /** Says of each HASH key that the scan restricts, but to no avail, what it would take. */
   static List<String> hashNotes(Scan scan, Table table, RuntimeFilterSources runtimeFilters) {
-    if (!table.isPartitioned() || scan.partition() != null) {
+    if (!table.isPartitioned() || scan.source().partition() != null) {
       return List.of();
     }
     List<String> notes = new ArrayList<>();

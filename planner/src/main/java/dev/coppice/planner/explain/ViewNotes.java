@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.scan.ViewSplit;
+import dev.coppice.planner.prune.PartitionSelector;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.table.Table;
@@ -12,18 +13,15 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Says how much of each aggregate comes from a materialized view, and why not all of it. */
 final class ViewNotes {
   private ViewNotes() {}
 
   static List<String> of(Plan root, Snapshot snapshot) {
-    return root.flatten()
-        .flatMap(
-            step ->
-                step instanceof Scan scan && scan.readsView() ? Stream.of(scan) : Stream.empty())
-        .map(scan -> of(requireNonNull(scan.viewSplit()), root, snapshot))
+    return root.nodesOf(Scan.class).stream()
+        .filter(scan -> scan.source().readsView())
+        .map(scan -> of(requireNonNull(scan.source().viewSplit()), root, snapshot))
         .distinct()
         .toList();
   }
@@ -35,7 +33,7 @@ final class ViewNotes {
     if (fact == null || viewSplit.side() == ViewSplit.Side.VIEW_ALONE) {
       return note;
     }
-    BitSet wanted = leavesWanted(viewSplit.on(ViewSplit.Side.FACT), root, fact);
+    BitSet wanted = leavesWanted(viewSplit.on(ViewSplit.Side.FACT), root, snapshot);
     BitSet stale = viewFreshness.stale();
     stale.and(wanted);
     BitSet lossy = viewFreshness.current(false);
@@ -59,11 +57,11 @@ final class ViewNotes {
   }
 
   /** Those that are not pruned from the table's side before it runs. */
-  private static BitSet leavesWanted(ViewSplit side, Plan root, Table fact) {
+  private static BitSet leavesWanted(ViewSplit side, Plan root, Snapshot snapshot) {
     BitSet wanted = new BitSet();
-    for (Plan step : root.flatten().toList()) {
-      if (step instanceof Scan scan && side.equals(scan.viewSplit())) {
-        wanted.or(ViewSplitRange.admitted(scan, fact));
+    for (Scan scan : root.nodesOf(Scan.class)) {
+      if (side.equals(scan.source().viewSplit())) {
+        wanted.or(ViewSplitRange.admitted(scan, PartitionSelector.of(scan, snapshot)));
       }
     }
     return wanted;

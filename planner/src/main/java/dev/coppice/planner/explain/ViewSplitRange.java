@@ -3,10 +3,9 @@ package dev.coppice.planner.explain;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.scan.ViewSplit;
 import dev.coppice.planner.prune.ColumnConditions;
-import dev.coppice.planner.prune.ViewSplitPruner;
+import dev.coppice.planner.prune.PartitionSelector;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.PartitionMap;
-import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.set.ValueSet;
@@ -23,20 +22,22 @@ final class ViewSplitRange {
 
   /** Narrows the choice that the table's bounds alone give. */
   static ScanPartitionRange of(ScanPartitionRange byBounds, Scan scan, Snapshot snapshot) {
-    ViewSplit viewSplit = scan.viewSplit();
+    ViewSplit viewSplit = scan.source().viewSplit();
     if (viewSplit == null) {
       return byBounds;
     }
-    Table table = scan.tableIn(snapshot);
+    PartitionSelector selector = PartitionSelector.of(scan, snapshot);
+    Table table = selector.table();
     PartitionMap map = table.map();
-    BitSet all = admitted(scan, table);
-    BitSet leaves = ViewSplitPruner.expected(viewSplit, snapshot);
+    BitSet all = admitted(scan, selector);
+    BitSet leaves = selector.expected();
     leaves.and(all);
     @Nullable String late = null;
     if (viewSplit.gates().values().stream().anyMatch(ColumnConditions::dependsOnRun)) {
       late = PartitionSelection.KEY;
     }
-    for (int column : scan.readsView() ? scan.positions().values() : List.<Integer>of()) {
+    for (int column :
+        selector.prunesByZoneMaps() ? scan.positions().values() : List.<Integer>of()) {
       PartitionKeyTerms terms = PartitionKeyTerms.of(scan, table, column);
       terms.literal().forEach(values -> keepHolding(values, column, table, leaves));
       if (!terms.joins().isEmpty()) {
@@ -71,11 +72,11 @@ final class ViewSplitRange {
   }
 
   /** The leaves that a scan's literals and the partition that it names leave to be divided. */
-  static BitSet admitted(Scan scan, Table table) {
-    PositionRange named = table.leavesOf(scan.partition());
+  static BitSet admitted(Scan scan, PartitionSelector selector) {
+    Table table = selector.table();
     return table
         .map()
-        .admitting(column -> PartitionKeyTerms.of(scan, table, column).literal(), named);
+        .admitting(column -> PartitionKeyTerms.of(scan, table, column).literal(), selector.named());
   }
 
   private static boolean isEmpty(ViewSplit viewSplit, int leaf, Snapshot snapshot) {

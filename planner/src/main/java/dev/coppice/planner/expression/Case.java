@@ -4,6 +4,7 @@ import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A searched CASE. Each part is evaluated only for the rows that reach it. */
 public record Case(List<When> branches, Expression otherwise, DataType type) implements Expression {
@@ -33,5 +34,10 @@ public record Case(List<When> branches, Expression otherwise, DataType type) imp
             .mapToObj(branch -> new When(operands.get(2 * branch), operands.get(2 * branch + 1)))
             .toList();
     return new Case(replaced, operands.get(operands.size() - 1), type);
+  }
+
+  @Override
+  public <R extends @Nullable Object> R accept(ExpressionVisitor<R> visitor) {
+    return visitor.visitCase(this);
   }
 }

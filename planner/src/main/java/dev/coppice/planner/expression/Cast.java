@@ -21,4 +21,9 @@ public record Cast(Expression operand, DataType type, @Nullable String column)
   public Expression withOperands(List<Expression> operands) {
     return new Cast(operands.get(0), type, column);
   }
+
+  @Override
+  public <R extends @Nullable Object> R accept(ExpressionVisitor<R> visitor) {
+    return visitor.visitCast(this);
+  }
 }

@@ -1,11 +1,11 @@
 package dev.coppice.planner.expression;
 
-import dev.coppice.storage.core.type.DataType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Compares two values in the wider of their types. */
 public record Comparison(Operator operator, Expression left, Expression right)
-    implements Expression {
+    implements Expression.Condition {
   /** The ways to compare. Only {@link #NOT_DISTINCT} is never NULL. */
   public enum Operator {
     EQUAL("="),
@@ -43,11 +43,6 @@ public record Comparison(Operator operator, Expression left, Expression right)
   }
 
   @Override
-  public DataType type() {
-    return DataType.BOOLEAN;
-  }
-
-  @Override
   public List<Expression> operands() {
     return List.of(left, right);
   }
@@ -55,5 +50,10 @@ public record Comparison(Operator operator, Expression left, Expression right)
   @Override
   public Expression withOperands(List<Expression> operands) {
     return new Comparison(operator, operands.get(0), operands.get(1));
+  }
+
+  @Override
+  public <R extends @Nullable Object> R accept(ExpressionVisitor<R> visitor) {
+    return visitor.visitComparison(this);
   }
 }

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A scalar expression whose names are resolved and whose types are checked.
@@ -18,31 +19,19 @@ import java.util.stream.Stream;
  * hides a column from pruning, and nothing is narrowed.
  */
 public sealed interface Expression
-    permits Variable,
-        Literal,
-        Parameter,
-        Call,
-        Cast,
-        Comparison,
-        InList,
-        IsNull,
-        Not,
-        Logical,
-        Case,
-        SharedValue,
-        Lenient,
-        Recheck,
-        Let,
-        Let.Value {
+    permits Expression.Leaf, Expression.Condition, Call, Cast, Case, Let {
   DataType type();
 
-  default List<Expression> operands() {
-    return List.of();
-  }
+  List<Expression> operands();
 
   /** The same expression over other operands, given in the order of {@link #operands}. */
-  default Expression withOperands(List<Expression> operands) {
-    return this;
+  Expression withOperands(List<Expression> operands);
+
+  <R extends @Nullable Object> R accept(ExpressionVisitor<R> visitor);
+
+  /** The same expression with each direct operand rewritten. */
+  default Expression mapOperands(UnaryOperator<Expression> rewrite) {
+    return withOperands(operands().stream().map(rewrite).toList());
   }
 
   /** This expression and all those inside it. */
@@ -114,5 +103,28 @@ public sealed interface Expression
       rewritten.add(operand.rewrite(rewrite));
     }
     return rewrite.apply(withOperands(List.copyOf(rewritten)));
+  }
+
+  /** An expression with no operand. */
+  sealed interface Leaf extends Expression
+      permits Variable, Literal, Parameter, SharedValue, Let.Value {
+    @Override
+    default List<Expression> operands() {
+      return List.of();
+    }
+
+    @Override
+    default Expression withOperands(List<Expression> operands) {
+      return this;
+    }
+  }
+
+  /** An expression that is always a BOOLEAN. */
+  sealed interface Condition extends Expression
+      permits Comparison, InList, IsNull, Not, Logical, Lenient, Recheck {
+    @Override
+    default DataType type() {
+      return DataType.BOOLEAN;
+    }
   }
 }

@@ -1,15 +1,11 @@
 package dev.coppice.planner.expression;
 
-import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code value IN (items)}: unknown for a miss when an item is NULL. */
-public record InList(Expression value, List<Expression> items) implements Expression {
-  @Override
-  public DataType type() {
-    return DataType.BOOLEAN;
-  }
+public record InList(Expression value, List<Expression> items) implements Expression.Condition {
 
   @Override
   public List<Expression> operands() {
@@ -22,5 +18,10 @@ public record InList(Expression value, List<Expression> items) implements Expres
   @Override
   public Expression withOperands(List<Expression> operands) {
     return new InList(operands.get(0), operands.subList(1, operands.size()));
+  }
+
+  @Override
+  public <R extends @Nullable Object> R accept(ExpressionVisitor<R> visitor) {
+    return visitor.visitInList(this);
   }
 }

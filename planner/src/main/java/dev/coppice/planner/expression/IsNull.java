@@ -1,14 +1,10 @@
 package dev.coppice.planner.expression;
 
-import dev.coppice.storage.core.type.DataType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code operand IS NULL}. */
-public record IsNull(Expression operand) implements Expression {
-  @Override
-  public DataType type() {
-    return DataType.BOOLEAN;
-  }
+public record IsNull(Expression operand) implements Expression.Condition {
 
   @Override
   public List<Expression> operands() {
@@ -18,5 +14,10 @@ public record IsNull(Expression operand) implements Expression {
   @Override
   public Expression withOperands(List<Expression> operands) {
     return new IsNull(operands.get(0));
+  }
+
+  @Override
+  public <R extends @Nullable Object> R accept(ExpressionVisitor<R> visitor) {
+    return visitor.visitIsNull(this);
   }
 }

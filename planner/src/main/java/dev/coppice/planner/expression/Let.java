@@ -2,6 +2,7 @@ package dev.coppice.planner.expression;
 
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Computes a value once for a body that needs it several times. Forms such as NULLIF repeat an
@@ -9,7 +10,12 @@ import java.util.List;
  */
 public record Let(Expression value, Expression body) implements Expression {
   /** The value of the nearest {@link Let} whose body this is in. */
-  public record Value(DataType type) implements Expression {}
+  public record Value(DataType type) implements Expression.Leaf {
+    @Override
+    public <R extends @Nullable Object> R accept(ExpressionVisitor<R> visitor) {
+      return visitor.visitLetValue(this);
+    }
+  }
 
   @Override
   public DataType type() {
@@ -35,8 +41,11 @@ public record Let(Expression value, Expression body) implements Expression {
     if (node instanceof Let inner) {
       return new Let(replaced(inner.value, value), inner.body);
     }
-    return node instanceof Value
-        ? value
-        : node.withOperands(node.operands().stream().map(each -> replaced(each, value)).toList());
+    return node instanceof Value ? value : node.mapOperands(each -> replaced(each, value));
+  }
+
+  @Override
+  public <R extends @Nullable Object> R accept(ExpressionVisitor<R> visitor) {
+    return visitor.visitLet(this);
   }
 }

@@ -1,13 +1,14 @@
 package dev.coppice.planner.expression;
 
-import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * AND or OR of two or more terms. A term is evaluated only for rows that those before left open.
  */
-public record Logical(Connective connective, List<Expression> operands) implements Expression {
+public record Logical(Connective connective, List<Expression> operands)
+    implements Expression.Condition {
   /** AND or OR. */
   public enum Connective {
     AND,
@@ -55,12 +56,12 @@ public record Logical(Connective connective, List<Expression> operands) implemen
   }
 
   @Override
-  public DataType type() {
-    return DataType.BOOLEAN;
+  public Expression withOperands(List<Expression> operands) {
+    return new Logical(connective, operands);
   }
 
   @Override
-  public Expression withOperands(List<Expression> operands) {
-    return new Logical(connective, operands);
+  public <R extends @Nullable Object> R accept(ExpressionVisitor<R> visitor) {
+    return visitor.visitLogical(this);
   }
 }

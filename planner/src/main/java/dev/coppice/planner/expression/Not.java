@@ -1,14 +1,10 @@
 package dev.coppice.planner.expression;
 
-import dev.coppice.storage.core.type.DataType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code NOT operand}, which leaves unknown unknown. */
-public record Not(Expression operand) implements Expression {
-  @Override
-  public DataType type() {
-    return DataType.BOOLEAN;
-  }
+public record Not(Expression operand) implements Expression.Condition {
 
   @Override
   public List<Expression> operands() {
@@ -18,5 +14,10 @@ public record Not(Expression operand) implements Expression {
   @Override
   public Expression withOperands(List<Expression> operands) {
     return new Not(operands.get(0));
+  }
+
+  @Override
+  public <R extends @Nullable Object> R accept(ExpressionVisitor<R> visitor) {
+    return visitor.visitNot(this);
   }
 }

@@ -1,6 +1,7 @@
 package dev.coppice.planner.expression;
 
 import dev.coppice.storage.core.type.DataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A scalar subquery that is constant for one run: a column of the one row of a {@code With} step
@@ -9,4 +10,9 @@ import dev.coppice.storage.core.type.DataType;
  * @param canFail whether there may be several rows, or an error in computing them
  */
 public record SharedValue(int id, int position, DataType type, boolean canFail)
-    implements Expression {}
+    implements Expression.Leaf {
+  @Override
+  public <R extends @Nullable Object> R accept(ExpressionVisitor<R> visitor) {
+    return visitor.visitSharedValue(this);
+  }
+}

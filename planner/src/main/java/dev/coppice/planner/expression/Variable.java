@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param id unique within a statement
  * @param name for plans only
  */
-public record Variable(int id, String name, DataType type) implements Expression {
+public record Variable(int id, String name, DataType type) implements Expression.Leaf {
   /** Plans are searched for variables all the time, and the id nearly always decides. */
   @Override
   public boolean equals(@Nullable Object other) {
@@ -24,5 +24,10 @@ public record Variable(int id, String name, DataType type) implements Expression
   @Override
   public int hashCode() {
     return id;
+  }
+
+  @Override
+  public <R extends @Nullable Object> R accept(ExpressionVisitor<R> visitor) {
+    return visitor.visitVariable(this);
   }
 }

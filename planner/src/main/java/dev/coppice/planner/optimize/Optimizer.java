@@ -28,7 +28,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.QueryPlan.ResultColumn;
-import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -61,7 +61,7 @@ public final class Optimizer {
     this.columns = columns;
   }
 
-  private List<Pass> passes(NewVariables variables) {
+  private List<Pass> passes(Variables variables) {
     FoldConstants folder = new FoldConstants(functions);
     PushFilters pusher = new PushFilters(folder);
     Estimator estimator = new Estimator(snapshot);
@@ -121,7 +121,7 @@ public final class Optimizer {
       BiConsumer<String, Plan> trace) {
     Optimizer optimizer = new Optimizer(snapshot, options, functions, columns);
     Plan plan = root;
-    for (Pass pass : optimizer.passes(new NewVariables(root))) {
+    for (Pass pass : optimizer.passes(Variables.after(root))) {
       plan = pass.rewrite().apply(plan);
       trace.accept(pass.rule().getSimpleName(), plan);
     }

@@ -10,6 +10,7 @@ import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Groups rows. With no keys it returns exactly one row; with no calls it is DISTINCT.
@@ -19,7 +20,7 @@ import java.util.List;
  */
 public record Aggregate(
     Plan input, List<Variable> keys, List<AggregateCall> calls, boolean isTentative)
-    implements Plan {
+    implements Plan.Grouping {
   public Aggregate(Plan input, List<Variable> keys, List<AggregateCall> calls) {
     this(input, keys, calls, false);
   }
@@ -54,12 +55,12 @@ public record Aggregate(
   }
 
   @Override
-  public List<Plan> inputs() {
-    return List.of(input);
+  public Aggregate with(Plan input, List<AggregateCall> calls) {
+    return new Aggregate(input, keys, calls, isTentative);
   }
 
   @Override
-  public Plan withInputs(List<Plan> inputs) {
-    return new Aggregate(inputs.get(0), keys, calls, isTentative);
+  public <R extends @Nullable Object> R accept(PlanVisitor<R> visitor) {
+    return visitor.visitAggregate(this);
   }
 }

@@ -3,6 +3,7 @@ package dev.coppice.planner.plan;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.scan.FileRows;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads files outside the database.
@@ -11,4 +12,9 @@ import java.util.List;
  */
 public record FileScan(
     FileRows files, String alias, List<Variable> outputs, List<Integer> positions)
-    implements Plan {}
+    implements Plan.Leaf, Plan.WithoutExpressions {
+  @Override
+  public <R extends @Nullable Object> R accept(PlanVisitor<R> visitor) {
+    return visitor.visitFileScan(this);
+  }
+}

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param sequence the sequence's name, for {@link Source#SEQUENCE}
  */
 public record Generate(Plan input, Variable output, Source source, @Nullable String sequence)
-    implements Plan {
+    implements Plan.Unary, Plan.WithoutExpressions {
   /** Where the values come from. */
   public enum Source {
     /** BIGINT, from 1. */
@@ -29,12 +29,12 @@ public record Generate(Plan input, Variable output, Source source, @Nullable Str
   }
 
   @Override
-  public List<Plan> inputs() {
-    return List.of(input);
+  public Plan withInputs(List<Plan> inputs) {
+    return new Generate(inputs.get(0), output, source, sequence);
   }
 
   @Override
-  public Plan withInputs(List<Plan> inputs) {
-    return new Generate(inputs.get(0), output, source, sequence);
+  public <R extends @Nullable Object> R accept(PlanVisitor<R> visitor) {
+    return visitor.visitGenerate(this);
   }
 }

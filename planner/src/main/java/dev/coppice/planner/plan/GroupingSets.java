@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Groups rows in several ways at once, as ROLLUP and CUBE do. The input is grouped by all the keys,
@@ -21,7 +22,7 @@ public record GroupingSets(
     List<List<Variable>> sets,
     Variable setNumber,
     List<AggregateCall> calls)
-    implements Plan {
+    implements Plan.Grouping {
   @Override
   public List<Variable> outputs() {
     return Stream.of(
@@ -31,13 +32,8 @@ public record GroupingSets(
   }
 
   @Override
-  public List<Plan> inputs() {
-    return List.of(input);
-  }
-
-  @Override
-  public Plan withInputs(List<Plan> inputs) {
-    return new GroupingSets(inputs.get(0), keys, keyOutputs, sets, setNumber, calls);
+  public GroupingSets with(Plan input, List<AggregateCall> calls) {
+    return new GroupingSets(input, keys, keyOutputs, sets, setNumber, calls);
   }
 
   /** The key behind each output that no set leaves out. */
@@ -50,5 +46,10 @@ public record GroupingSets(
       }
     }
     return common;
+  }
+
+  @Override
+  public <R extends @Nullable Object> R accept(PlanVisitor<R> visitor) {
+    return visitor.visitGroupingSets(this);
   }
 }

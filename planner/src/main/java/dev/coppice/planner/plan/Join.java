@@ -4,7 +4,10 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.join.Inequality;
 import dev.coppice.planner.plan.join.JoinKey;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,15 +30,18 @@ public record Join(
     List<Variable> outputs,
     List<Inequality> inequalities)
     implements Plan {
-  public Join(
-      JoinKind kind,
-      Plan left,
-      Plan right,
-      List<JoinKey> keys,
-      Expression residual,
-      @Nullable Variable mark,
-      List<Variable> outputs) {
-    this(kind, left, right, keys, residual, mark, outputs, List.of());
+
+  public Join withCondition(
+      List<JoinKey> keys, Expression residual, List<Inequality> inequalities) {
+    return new Join(kind, left, right, keys, residual, mark, outputs, inequalities);
+  }
+
+  public Join withResidual(Expression residual) {
+    return withCondition(keys, residual, inequalities);
+  }
+
+  public Join withOutputs(List<Variable> outputs) {
+    return new Join(kind, left, right, keys, residual, mark, outputs, inequalities);
   }
 
   /** The bounds by which a join without keys finds its pairs: the first of each kind. */
@@ -55,8 +61,28 @@ public record Join(
   }
 
   @Override
-  public Plan withInputs(List<Plan> inputs) {
+  public Join withInputs(List<Plan> inputs) {
     return new Join(
         kind, inputs.get(0), inputs.get(1), keys, residual, mark, outputs, inequalities);
+  }
+
+  @Override
+  public List<Expression> expressions() {
+    List<Expression> all = new ArrayList<>(List.of(residual));
+    keys.forEach(key -> Collections.addAll(all, key.left(), key.right()));
+    return all;
+  }
+
+  @Override
+  public Join mapExpressions(UnaryOperator<Expression> rewrite) {
+    return withCondition(
+        keys.stream().map(key -> key.map(rewrite)).toList(),
+        rewrite.apply(residual),
+        inequalities.stream().map(bound -> bound.map(rewrite)).toList());
+  }
+
+  @Override
+  public <R extends @Nullable Object> R accept(PlanVisitor<R> visitor) {
+    return visitor.visitJoin(this);
   }
 }

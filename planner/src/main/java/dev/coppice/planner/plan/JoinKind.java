@@ -66,4 +66,14 @@ public enum JoinKind {
       case MARK_EXISTS, MARK_IN -> Optional.empty();
     };
   }
+
+  /** Whether its rows have the left input's columns. */
+  public boolean returnsLeft() {
+    return this != RIGHT_SEMI && this != RIGHT_ANTI;
+  }
+
+  /** Whether its rows have the right input's columns. */
+  public boolean returnsRight() {
+    return this == INNER || padsLeft() || padsRight() || !returnsLeft();
+  }
 }

@@ -2,94 +2,108 @@ package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.scan.Restriction;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A step of a query, and those below it. The binder makes a plain tree of these; the optimizer
- * orders its joins, drops its unused columns and restricts its scans.
+ * A node of a query plan, with the nodes below it. The binder makes a plain tree of these; the
+ * optimizer orders its joins, drops its unused columns and restricts its scans.
  *
  * <p>Rows come in no particular order, except from a {@link Sort} and through the {@link Project},
- * {@link Filter}, {@link Limit} and {@link Generate} steps above it.
+ * {@link Filter}, {@link Limit} and {@link Generate} nodes above it.
  */
-public sealed interface Plan
-    permits Scan,
-        SystemScan,
-        FileScan,
-        Series,
-        ValueRows,
-        Filter,
-        Project,
-        Join,
-        Aggregate,
-        Sort,
-        Limit,
-        Union,
-        Window,
-        GroupingSets,
-        With,
-        SharedScan,
-        Recursion,
-        Generate {
+public sealed interface Plan permits Plan.Leaf, Plan.Unary, Plan.WithoutExpressions, Join {
   /** The columns of its rows, each once. */
   List<Variable> outputs();
 
-  default List<Plan> inputs() {
-    return List.of();
-  }
+  List<Plan> inputs();
 
-  /** The same step over other inputs, given in the order of {@link #inputs}. */
-  default Plan withInputs(List<Plan> inputs) {
-    return this;
-  }
+  /** The same node over other inputs, given in the order of {@link #inputs}. */
+  Plan withInputs(List<Plan> inputs);
 
-  /** What the step itself evaluates. */
-  default List<Expression> ownExpressions() {
-    if (this instanceof Filter filter) {
-      return List.of(filter.condition());
-    } else if (this instanceof Project project) {
-      return project.expressions();
-    } else if (this instanceof Limit limit) {
-      return limit.count() == null
-          ? List.of(limit.offset())
-          : List.of(limit.offset(), limit.count());
-    } else if (this instanceof Series series) {
-      return List.of(series.first(), series.last(), series.step());
-    } else if (this instanceof SystemScan scan) {
-      return scan.arguments();
-    }
-    List<Expression> all = new ArrayList<>();
-    if (this instanceof Join join) {
-      all.add(join.residual());
-      join.keys().forEach(key -> Collections.addAll(all, key.left(), key.right()));
-    } else if (this instanceof Scan scan) {
-      for (Restriction restriction : scan.restrictions()) {
-        if (restriction instanceof Restriction.ByCondition each) {
-          all.add(each.condition());
-        }
-      }
-    } else if (this instanceof ValueRows values) {
-      values.rows().forEach(all::addAll);
-    }
-    return all;
-  }
+  /** What the node itself evaluates. */
+  List<Expression> expressions();
 
-  /** This step and all those below it. */
+  /** The same node with each of its own expressions rewritten. */
+  Plan mapExpressions(UnaryOperator<Expression> rewrite);
+
+  <R extends @Nullable Object> R accept(PlanVisitor<R> visitor);
+
+  /** This node and all those below it. */
   default Stream<Plan> flatten() {
     YieldPoint.pass();
-    List<Plan> steps = new ArrayList<>();
-    addSteps(this, steps);
-    return steps.stream();
+    List<Plan> nodes = new ArrayList<>();
+    addNodes(this, nodes);
+    return nodes.stream();
   }
 
-  private static void addSteps(Plan plan, List<Plan> steps) {
-    steps.add(plan);
+  /** The nodes of one kind, among this one and those below it. */
+  default <T extends Plan> List<T> nodesOf(Class<T> kind) {
+    return flatten().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  private static void addNodes(Plan plan, List<Plan> nodes) {
+    nodes.add(plan);
     for (Plan input : plan.inputs()) {
-      addSteps(input, steps);
+      addNodes(input, nodes);
+    }
+  }
+
+  /** A node with no input. */
+  sealed interface Leaf extends Plan
+      permits Scan, SharedScan, FileScan, SystemScan, Series, ValueRows {
+    @Override
+    default List<Plan> inputs() {
+      return List.of();
+    }
+
+    @Override
+    default Plan withInputs(List<Plan> inputs) {
+      return this;
+    }
+  }
+
+  /** A node with one input. */
+  sealed interface Unary extends Plan
+      permits Filter, Project, Grouping, Window, Sort, Limit, Generate {
+    Plan input();
+
+    @Override
+    default List<Plan> inputs() {
+      return List.of(input());
+    }
+  }
+
+  /** A node that refers to columns only, and leaves computing them to a {@link Project} below. */
+  sealed interface WithoutExpressions extends Plan
+      permits SharedScan, FileScan, Grouping, Window, Sort, Generate, Union, With, Recursion {
+    @Override
+    default List<Expression> expressions() {
+      return List.of();
+    }
+
+    @Override
+    default Plan mapExpressions(UnaryOperator<Expression> rewrite) {
+      return this;
+    }
+  }
+
+  /** A node that groups rows by keys, and computes aggregates for each group. */
+  sealed interface Grouping extends Unary, WithoutExpressions permits Aggregate, GroupingSets {
+    List<Variable> keys();
+
+    List<AggregateCall> calls();
+
+    /** The same grouping of other rows, with other calls. */
+    Grouping with(Plan input, List<AggregateCall> calls);
+
+    @Override
+    default Plan withInputs(List<Plan> inputs) {
+      return with(inputs.get(0), calls());
     }
   }
 }

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.plan.scan.AccessPath;
 import dev.coppice.planner.plan.scan.Restriction;
+import dev.coppice.planner.plan.scan.ScanSource;
 import dev.coppice.planner.plan.scan.ViewSplit;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.PartitionRef;
@@ -16,33 +18,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads a table. Partitions are chosen when it runs, so a cached plan stays right as they change.
- *
- * @param alias the name that the query, and so a hint, calls the table by
- * @param partition the one partition that the query names, if it does
- * @param positions where in the table each output and each restricted column is
- * @param restrictions what every row that comes out satisfies. The scan applies them exactly.
- * @param prunes whether restrictions may skip partitions, segments and blocks
- * @param forcesBitmaps whether a restriction that names an index must use it, whatever it costs
- * @param combinations further conditions that it applies exactly: ORs and ANDs of conditions on
- *     single columns, each of which has an index
- * @param viewSplit present if it reads a materialized view, or the leaves that one does not serve
- */
-public record Scan(
-    String table,
-    String alias,
-    @Nullable PartitionRef partition,
-    Map<Variable, Integer> positions,
-    List<Variable> outputs,
-    List<Restriction> restrictions,
-    boolean prunes,
-    boolean forcesBitmaps,
-    List<Expression> combinations,
-    @Nullable ViewSplit viewSplit)
-    implements Plan {
+/** Reads a table, or the stored rows of a materialized view. */
+public record Scan(ScanSource source, Columns columns, AccessPath access) implements Plan.Leaf {
   /**
    * The position of a BIGINT that names each row within one snapshot: its segment's place in {@link
    * Table#segments} in the upper half, and its place in the segment in the lower. It cannot be
@@ -50,26 +30,17 @@ public record Scan(
    */
   public static final int ROW_ID = ScanOutput.ROW_ID;
 
-  public Scan(
-      String table,
-      String alias,
-      @Nullable PartitionRef partition,
-      Map<Variable, Integer> positions,
-      List<Variable> outputs,
-      List<Restriction> restrictions,
-      boolean prunes,
-      boolean forcesBitmaps) {
-    this(
-        table,
-        alias,
-        partition,
-        positions,
-        outputs,
-        restrictions,
-        prunes,
-        forcesBitmaps,
-        List.of(),
-        null);
+  /**
+   * The columns that a scan reads.
+   *
+   * @param positions where in the table each output and each restricted column is
+   */
+  public record Columns(List<Variable> outputs, Map<Variable, Integer> positions) {}
+
+  /** Reads all rows. The outputs are the map's keys, in its order. */
+  public static Scan full(ScanSource source, Map<Variable, Integer> positions) {
+    return new Scan(
+        source, new Columns(List.copyOf(positions.keySet()), positions), AccessPath.FULL);
   }
 
   /** Reads the first of a materialized view's stored columns. */
@@ -78,104 +49,83 @@ public record Scan(
     Map<Variable, Integer> positions = new LinkedHashMap<>();
     columns.forEach(column -> positions.put(column, positions.size()));
     String view = viewSplit.view();
-    return new Scan(
-            view,
-            QualifiedNames.nameOf(view),
-            partition,
-            positions,
-            columns,
-            List.of(),
-            true,
-            false)
-        .within(viewSplit);
+    return full(new ScanSource(view, QualifiedNames.nameOf(view), partition, viewSplit), positions);
   }
 
-  public boolean readsView() {
-    return viewSplit != null && viewSplit.side() != ViewSplit.Side.FACT;
+  public String table() {
+    return source.table();
   }
 
-  /** What it reads: a table, or the current rows of a materialized view. */
+  public String alias() {
+    return source.alias();
+  }
+
   public Table tableIn(Snapshot snapshot) {
-    return readsView() ? snapshot.viewFreshnessOf(table).rows() : snapshot.table(table);
+    return source.tableIn(snapshot);
   }
 
-  public Scan within(@Nullable ViewSplit next) {
+  @Override
+  public List<Variable> outputs() {
+    return columns.outputs;
+  }
+
+  public Map<Variable, Integer> positions() {
+    return columns.positions;
+  }
+
+  public int positionOf(Variable column) {
+    return requireNonNull(columns.positions.get(column));
+  }
+
+  public List<Restriction> restrictions() {
+    return access.restrictions();
+  }
+
+  public List<Expression> combinations() {
+    return access.combinations();
+  }
+
+  public Scan within(ViewSplit viewSplit) {
     return new Scan(
-        table,
-        alias,
-        partition,
-        positions,
-        outputs,
-        restrictions,
-        prunes,
-        forcesBitmaps,
-        combinations,
-        next);
+        new ScanSource(table(), alias(), source.partition(), viewSplit), columns, access);
   }
 
   /** The same scan of a table with the same columns. */
-  public Scan reading(String other, String otherAlias) {
+  public Scan reading(String table, String alias) {
     return new Scan(
-        other,
-        otherAlias,
-        partition,
-        positions,
-        outputs,
-        restrictions,
-        prunes,
-        forcesBitmaps,
-        combinations,
-        viewSplit);
+        new ScanSource(table, alias, source.partition(), source.viewSplit()), columns, access);
+  }
+
+  public Scan withAccess(AccessPath next) {
+    return new Scan(source, columns, next);
   }
 
   public Scan withRestrictions(List<Restriction> next) {
-    return new Scan(
-        table,
-        alias,
-        partition,
-        positions,
-        outputs,
-        next,
-        prunes,
-        forcesBitmaps,
-        combinations,
-        viewSplit);
-  }
-
-  public Scan withCombinations(List<Expression> next) {
-    return new Scan(
-        table,
-        alias,
-        partition,
-        positions,
-        outputs,
-        restrictions,
-        prunes,
-        forcesBitmaps,
-        next,
-        viewSplit);
+    return withAccess(access.withRestrictions(next));
   }
 
   public ScanOptions rules() {
     List<Integer> texts = new ArrayList<>();
-    positions.forEach(
-        (column, position) -> {
-          if (column.type().isText()) {
-            texts.add(position);
-          }
-        });
-    return new ScanOptions(prunes, forcesBitmaps, countsByIndex(), texts);
+    positions()
+        .forEach(
+            (column, position) -> {
+              if (column.type().isText()) {
+                texts.add(position);
+              }
+            });
+    return new ScanOptions(access.prunes(), access.forcesBitmaps(), countsByIndex(), texts);
   }
 
   public boolean offersIndexes() {
-    return !combinations.isEmpty() || restrictions.stream().anyMatch(each -> each.index() != null);
+    return !combinations().isEmpty()
+        || restrictions().stream().anyMatch(each -> each.index() != null);
   }
 
   /** Whether it gives no column, and indexes alone can tell how many rows. */
   public boolean countsByIndex() {
-    return outputs.isEmpty()
+    return outputs().isEmpty()
         && offersIndexes()
-        && restrictions.stream().allMatch(each -> each.index() != null);
+        && restrictions().stream().allMatch(each -> each.index() != null);
   }
 
   /** Whether one of its columns is part of the table's partition or subpartition key. */
@@ -183,7 +133,27 @@ public record Scan(
     return table.partitionColumns().contains(positionOf(column));
   }
 
-  public int positionOf(Variable column) {
-    return requireNonNull(positions.get(column));
+  @Override
+  public List<Expression> expressions() {
+    List<Expression> all = new ArrayList<>(combinations());
+    for (Restriction restriction : restrictions()) {
+      if (restriction instanceof Restriction.ByCondition each) {
+        all.add(each.condition());
+      }
+    }
+    return all;
+  }
+
+  @Override
+  public Scan mapExpressions(UnaryOperator<Expression> rewrite) {
+    return withAccess(
+        access
+            .withRestrictions(restrictions().stream().map(each -> each.map(rewrite)).toList())
+            .withCombinations(combinations().stream().map(rewrite).toList()));
+  }
+
+  @Override
+  public <R extends @Nullable Object> R accept(PlanVisitor<R> visitor) {
+    return visitor.visitScan(this);
   }
 }

@@ -2,6 +2,7 @@ package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Variable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the rows of a {@link With} above it, or those of the last round of a {@link Recursion}.
@@ -9,4 +10,9 @@ import java.util.List;
  * @param positions where each output is among that step's columns
  */
 public record SharedScan(int id, String name, List<Variable> outputs, List<Integer> positions)
-    implements Plan {}
+    implements Plan.Leaf, Plan.WithoutExpressions {
+  @Override
+  public <R extends @Nullable Object> R accept(PlanVisitor<R> visitor) {
+    return visitor.visitSharedScan(this);
+  }
+}

@@ -2,9 +2,10 @@ package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Variable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Orders rows. Under a {@link Limit} it keeps only as many as that needs. */
-public record Sort(Plan input, List<Key> keys) implements Plan {
+public record Sort(Plan input, List<Key> keys) implements Plan.Unary, Plan.WithoutExpressions {
   /** One column of an ORDER BY. */
   public record Key(Variable column, boolean descending, boolean nullsFirst) {}
 
@@ -14,12 +15,12 @@ public record Sort(Plan input, List<Key> keys) implements Plan {
   }
 
   @Override
-  public List<Plan> inputs() {
-    return List.of(input);
+  public Plan withInputs(List<Plan> inputs) {
+    return new Sort(inputs.get(0), keys);
   }
 
   @Override
-  public Plan withInputs(List<Plan> inputs) {
-    return new Sort(inputs.get(0), keys);
+  public <R extends @Nullable Object> R accept(PlanVisitor<R> visitor) {
+    return visitor.visitSort(this);
   }
 }

@@ -3,6 +3,7 @@ package dev.coppice.planner.plan;
 import dev.coppice.planner.expression.Variable;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds columns that are computed over each row's partition. It leaves the rows in no set order.
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
  */
 public record Window(
     Plan input, List<Variable> partitionBy, List<Sort.Key> order, List<WindowCall> calls)
-    implements Plan {
+    implements Plan.Unary, Plan.WithoutExpressions {
   @Override
   public List<Variable> outputs() {
     return Stream.concat(input.outputs().stream(), calls.stream().map(call -> call.call().output()))
@@ -19,12 +20,12 @@ public record Window(
   }
 
   @Override
-  public List<Plan> inputs() {
-    return List.of(input);
+  public Plan withInputs(List<Plan> inputs) {
+    return new Window(inputs.get(0), partitionBy, order, calls);
   }
 
   @Override
-  public Plan withInputs(List<Plan> inputs) {
-    return new Window(inputs.get(0), partitionBy, order, calls);
+  public <R extends @Nullable Object> R accept(PlanVisitor<R> visitor) {
+    return visitor.visitWindow(this);
   }
 }

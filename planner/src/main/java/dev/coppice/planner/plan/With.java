@@ -2,6 +2,7 @@ package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Variable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Computes a subquery once, before the body starts, for the {@link SharedScan}s and {@code
@@ -11,7 +12,7 @@ import java.util.List;
  * @param columns the definition's columns, which readers refer to by position
  */
 public record With(int id, String name, Plan definition, List<Variable> columns, Plan body)
-    implements Plan {
+    implements Plan.WithoutExpressions {
   @Override
   public List<Variable> outputs() {
     return body.outputs();
@@ -25,5 +26,10 @@ public record With(int id, String name, Plan definition, List<Variable> columns,
   @Override
   public Plan withInputs(List<Plan> inputs) {
     return new With(id, name, inputs.get(0), columns, inputs.get(1));
+  }
+
+  @Override
+  public <R extends @Nullable Object> R accept(PlanVisitor<R> visitor) {
+    return visitor.visitWith(this);
   }
 }

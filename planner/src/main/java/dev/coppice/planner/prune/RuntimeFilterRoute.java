@@ -5,14 +5,19 @@ import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.catalog.Snapshot;
@@ -21,7 +26,6 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * The scans that a join's build keys may restrict, found by following the key's column down the
@@ -48,8 +52,7 @@ import java.util.stream.IntStream;
  * </ul>
  *
  * <p>A limit is not on the list: which rows it keeps depends on all the others. Nor is a shared
- * subquery, which has other readers, or any other step that this class does not name, so a new kind
- * of step costs pruning, and never an answer.
+ * subquery, which has other readers.
  *
  * <p>K may also be the ranges of an inequality, and the key a function of the column that {@link
  * Preimage} can undo; all that the argument needs is that the column alone decides.
@@ -106,68 +109,119 @@ public record RuntimeFilterRoute(List<Target> targets, boolean isComplete) {
       // Asked at every step: a UNION may widen a BIGINT to DOUBLE, where 2^53 + 1 equals 2^53.
       if (column == null || !comparesExactly(value.type(), key.right().type())) {
         return NONE;
-      } else if (plan instanceof Scan scan) {
-        return scan.positionOf(column) == Scan.ROW_ID
-            ? NONE
-            : new RuntimeFilterRoute(
-                List.of(new Target(scan, column, value, false)), value.equals(column));
-      } else if (plan instanceof Filter || plan instanceof Sort) {
-        return follow(value, plan.inputs().get(0));
-      } else if (plan instanceof Project project) {
-        Expression source = project.expressions().get(project.outputs().indexOf(column));
-        return followAs(source, value, project.input());
-      } else if (plan instanceof Aggregate aggregate) {
-        // SELECT shop, MAX(k) AS k ... GROUP BY shop would find another maximum among fewer rows.
-        return aggregate.keys().contains(column) ? follow(value, aggregate.input()) : NONE;
-      } else if (plan instanceof GroupingSets grouping) {
-        // The grand total of ROLLUP (k) counts the rows of every k.
-        Variable source = grouping.keysInEverySet().get(column);
-        return source == null ? NONE : followAs(source, value, grouping.input());
-      } else if (plan instanceof Window window) {
-        // RANK() OVER (ORDER BY v) would rank a row among fewer others.
-        return window.partitionBy().contains(column) ? follow(value, window.input()) : NONE;
-      } else if (plan instanceof Union union) {
-        return throughUnion(value, union.outputs().indexOf(column), union);
-      } else if (plan instanceof Join join) {
-        return throughJoin(value, column, join);
       }
-      // SELECT ... ORDER BY v LIMIT 4 would fill up with rows that come later.
-      return NONE;
+      return plan.accept(new Descent(this, value, column));
     }
 
     /** Follows a value into a plan in which its column is something else. */
-    private RuntimeFilterRoute followAs(Expression source, Expression value, Plan plan) {
+    RuntimeFilterRoute followAs(Expression source, Expression value, Plan plan) {
       // A comparison is blind to an exact widening, but a function's type and rounding are not.
       return value instanceof Variable
               || value.variables().stream().allMatch(column -> column.type().equals(source.type()))
           ? follow(value.rewrite(node -> node instanceof Variable ? source : node), plan)
           : NONE;
     }
+  }
 
-    private RuntimeFilterRoute throughUnion(Expression value, int position, Union union) {
-      List<RuntimeFilterRoute> branches =
-          IntStream.range(0, union.inputs().size())
-              .mapToObj(
-                  at ->
-                      followAs(
-                          union.columns().get(at).get(position), value, union.inputs().get(at)))
-              .toList();
+  /** Takes a value, which is the column or a function of it, through one node. */
+  private record Descent(Walk walk, Expression value, Variable column)
+      implements PlanVisitor.LeavesAlike<RuntimeFilterRoute> {
+    @Override
+    public RuntimeFilterRoute visitLeaf(Plan.Leaf leaf) {
+      return NONE;
+    }
+
+    @Override
+    public RuntimeFilterRoute visitScan(Scan scan) {
+      return scan.positionOf(column) == Scan.ROW_ID
+          ? NONE
+          : new RuntimeFilterRoute(
+              List.of(new Target(scan, column, value, false)), value.equals(column));
+    }
+
+    @Override
+    public RuntimeFilterRoute visitFilter(Filter filter) {
+      return walk.follow(value, filter.input());
+    }
+
+    @Override
+    public RuntimeFilterRoute visitSort(Sort sort) {
+      return walk.follow(value, sort.input());
+    }
+
+    @Override
+    public RuntimeFilterRoute visitProject(Project project) {
+      Expression source = project.expressions().get(project.outputs().indexOf(column));
+      return walk.followAs(source, value, project.input());
+    }
+
+    /**
+     * {@code SELECT shop, MAX(k) ... GROUP BY shop} would find another maximum among fewer rows.
+     */
+    @Override
+    public RuntimeFilterRoute visitAggregate(Aggregate aggregate) {
+      return aggregate.keys().contains(column) ? walk.follow(value, aggregate.input()) : NONE;
+    }
+
+    /** The grand total of {@code ROLLUP (k)} counts the rows of every k. */
+    @Override
+    public RuntimeFilterRoute visitGroupingSets(GroupingSets grouping) {
+      Variable source = grouping.keysInEverySet().get(column);
+      return source == null ? NONE : walk.followAs(source, value, grouping.input());
+    }
+
+    /** {@code RANK() OVER (ORDER BY v)} would rank a row among fewer others. */
+    @Override
+    public RuntimeFilterRoute visitWindow(Window window) {
+      return window.partitionBy().contains(column) ? walk.follow(value, window.input()) : NONE;
+    }
+
+    /** {@code ORDER BY v LIMIT 4} would fill up with rows that come later. */
+    @Override
+    public RuntimeFilterRoute visitLimit(Limit limit) {
+      return NONE;
+    }
+
+    @Override
+    public RuntimeFilterRoute visitGenerate(Generate generate) {
+      return NONE;
+    }
+
+    @Override
+    public RuntimeFilterRoute visitWith(With with) {
+      return NONE;
+    }
+
+    @Override
+    public RuntimeFilterRoute visitRecursion(Recursion recursion) {
+      return NONE;
+    }
+
+    @Override
+    public RuntimeFilterRoute visitUnion(Union union) {
+      int position = union.outputs().indexOf(column);
+      List<RuntimeFilterRoute> branches = new ArrayList<>();
+      for (Plan input : union.inputs()) {
+        branches.add(
+            walk.followAs(union.columns().get(branches.size()).get(position), value, input));
+      }
       return new RuntimeFilterRoute(
           targetsOf(branches), branches.stream().allMatch(RuntimeFilterRoute::isComplete));
     }
 
-    private RuntimeFilterRoute throughJoin(Expression value, Variable column, Join join) {
+    @Override
+    public RuntimeFilterRoute visitJoin(Join join) {
       // A mark says whether the right side has a match, so it depends on all of that side's rows.
       if (column.equals(join.mark())) {
         return NONE;
       }
       boolean onLeft = join.left().outputs().contains(column);
-      RuntimeFilterRoute direct = intoSide(column, value, join, onLeft);
+      RuntimeFilterRoute direct = intoSide(column, join, onLeft);
       if (onLeft ? join.kind().padsLeft() : join.kind().padsRight()) {
         // (a LEFT JOIN b) JOIN d ON b.k IS NOT DISTINCT FROM d.k: a row of a that loses its match
         // would come back with a NULL key, and join d's NULL. Such a row could also make a step
         // fail.
-        return key.nullsMatch() || isBelowFailure
+        return walk.key.nullsMatch() || walk.isBelowFailure
             ? NONE
             : new RuntimeFilterRoute(direct.targets, false);
       }
@@ -177,7 +231,7 @@ public record RuntimeFilterRoute(List<Target> targets, boolean isComplete) {
         for (JoinKey equality : join.keys()) {
           JoinKey facing = onLeft ? equality : equality.mirrored();
           if (facing.left().equals(column)) {
-            forks.add(intoSide(facing.right(), value, join, !onLeft));
+            forks.add(intoSide(facing.right(), join, !onLeft));
           }
         }
       }
@@ -185,12 +239,11 @@ public record RuntimeFilterRoute(List<Target> targets, boolean isComplete) {
           targetsOf(forks), forks.stream().anyMatch(RuntimeFilterRoute::isComplete));
     }
 
-    private RuntimeFilterRoute intoSide(
-        Expression source, Expression value, Join join, boolean left) {
+    private RuntimeFilterRoute intoSide(Expression source, Join join, boolean left) {
       if (left) {
-        return followAs(source, value, join.left());
+        return walk.followAs(source, value, join.left());
       }
-      RuntimeFilterRoute route = followAs(source, value, join.right());
+      RuntimeFilterRoute route = walk.followAs(source, value, join.right());
       return new RuntimeFilterRoute(
           route.targets.stream()
               .map(each -> new Target(each.scan, each.column, each.joined, true))

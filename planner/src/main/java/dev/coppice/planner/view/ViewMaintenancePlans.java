@@ -23,9 +23,10 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Sort;
-import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.plan.scan.ScanSource;
 import dev.coppice.planner.view.definition.DimensionJoin;
 import dev.coppice.planner.view.definition.PartialGroups;
 import dev.coppice.planner.view.definition.Rollup;
@@ -212,7 +213,7 @@ public final class ViewMaintenancePlans {
   }
 
   RewriteContext newBench(Snapshot snapshot) {
-    return new RewriteContext(snapshot, functions, new NewVariables(view.plan()));
+    return new RewriteContext(snapshot, functions, Variables.after(view.plan()));
   }
 
   Scan leaves(RewriteContext bench) {
@@ -225,15 +226,7 @@ public final class ViewMaintenancePlans {
     Column last = columns.get(columns.size() - 1);
     Map<Variable, Integer> positions = new LinkedHashMap<>(original.positions());
     positions.put(bench.variables().create(last.name(), last.type()), columns.size() - 1);
-    return new Scan(
-        table,
-        original.alias(),
-        null,
-        positions,
-        List.copyOf(positions.keySet()),
-        List.of(),
-        true,
-        false);
+    return Scan.full(ScanSource.ofTable(table, original.alias(), null), positions);
   }
 
   static Variable lastColumnOf(Scan scratch) {

@@ -40,7 +40,8 @@ final class PlanText {
 
   private static String step(Plan plan) {
     if (plan instanceof Scan scan) {
-      return scan.table() + (scan.partition() == null ? "" : ":" + scan.partition().name());
+      return scan.table()
+          + (scan.source().partition() == null ? "" : ":" + scan.source().partition().name());
     } else if (plan instanceof Filter filter) {
       return "Filter[" + of(filter.condition()) + "]";
     } else if (plan instanceof Project project) {

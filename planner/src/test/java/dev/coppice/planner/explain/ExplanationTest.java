@@ -27,6 +27,8 @@ import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.scan.AccessPath;
+import dev.coppice.planner.plan.scan.ScanSource;
 import dev.coppice.storage.catalog.table.PartitionRef;
 import java.util.Arrays;
 import java.util.List;
@@ -128,14 +130,9 @@ class ExplanationTest {
   void aNamedPartitionIsSingleUnlessLiteralsRuleItOut() {
     Scan second =
         new Scan(
-            "F",
-            "F",
-            PartitionRef.named("P2"),
-            facts.positions(),
-            facts.outputs(),
-            List.of(),
-            true,
-            false);
+            ScanSource.ofTable("F", "F", PartitionRef.named("P2")),
+            facts.columns(),
+            AccessPath.FULL);
     assertThat(partitions(explain(second))).isEqualTo("SINGLE 2 2");
     assertThat(partitions(explain(where(second, less(key, 5))))).isEqualTo("EMPTY INVALID INVALID");
   }

@@ -54,7 +54,7 @@ class FeedsTest {
   void anUnfilteredDimensionStillRuntimeFiltersThePartitionKey() {
     QueryPlan plan = warehouse.optimize(join(JoinKind.INNER, facts, days, equal(key, day)));
     assertThat(scanOf(plan, "F").restrictions())
-        .containsExactly(new Restriction.ByJoin(key, 0, null));
+        .containsExactly(new Restriction.ByJoin(key, 0, null, key));
     assertThat(topKey(plan).runtimeFilter()).isEqualTo(new JoinKey.RuntimeFilter(0, true));
   }
 
@@ -175,7 +175,7 @@ class FeedsTest {
             warehouse.optimize(where(facts, greater(shop, 10)), options(StarTransformation.FORCED)),
             "F");
     assertThat(forced.restrictions()).extracting(Restriction::index).containsExactly("F_SHOP");
-    assertThat(forced.forcesBitmaps()).isTrue();
+    assertThat(forced.access().forcesBitmaps()).isTrue();
   }
 
   private RuntimeFilterRoute routeOf(Plan plan, Variable column, boolean nullsMatch) {

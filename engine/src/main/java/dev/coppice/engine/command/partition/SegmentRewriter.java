@@ -7,6 +7,7 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.scan.ScanSource;
 import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.Snapshot;
@@ -133,8 +134,7 @@ final class SegmentRewriter {
       int position = ColumnNames.positionIn(plain.name(), plain.columns(), key.column());
       keys.add(new Sort.Key(columns.get(position), key.descending(), key.nullsFirst()));
     }
-    Scan scan =
-        new Scan(plain.name(), plain.name(), null, positions, columns, List.of(), true, false);
+    Scan scan = Scan.full(ScanSource.ofTable(plain.name(), plain.name(), null), positions);
     return new QueryPlan(
         new Sort(scan, keys),
         columns.stream().map(column -> new QueryPlan.ResultColumn(column.name(), column)).toList(),

@@ -11,7 +11,7 @@ import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Scan;
-import dev.coppice.planner.prune.ViewSplitPruner;
+import dev.coppice.planner.prune.PartitionSelector;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;
@@ -48,6 +48,7 @@ public final class TableScan {
 
   private final Scan scan;
   private final ScanOptions rules;
+  private final PartitionSelector selector;
   private final Table table;
   private final DataFiles files;
   private final ScanCounters counters;
@@ -65,30 +66,29 @@ public final class TableScan {
       ScanCounters counters) {
     this.scan = scan;
     this.rules = scan.rules();
-    this.table = scan.tableIn(snapshot);
+    this.selector = PartitionSelector.of(scan, snapshot);
+    this.table = selector.table();
 
     this.files = files;
     this.counters = counters;
     this.predicates = ScanPredicates.of(scan, table, runtimeFilters, compiler);
-    this.chosen = leavesOf(scan, snapshot, predicates, compiler);
+    this.chosen = leavesOf(scan, selector, predicates, compiler);
   }
 
   /** The positions of the leaves that a scan reads, which no join may restrict. */
   public static BitSet leavesOf(Scan scan, Snapshot snapshot, ExpressionCompiler compiler) {
+    PartitionSelector selector = PartitionSelector.of(scan, snapshot);
     return leavesOf(
-        scan,
-        snapshot,
-        ScanPredicates.of(scan, scan.tableIn(snapshot), Map.of(), compiler),
-        compiler);
+        scan, selector, ScanPredicates.of(scan, selector.table(), Map.of(), compiler), compiler);
   }
 
   private static BitSet leavesOf(
-      Scan scan, Snapshot snapshot, List<ScanPredicate> predicates, ExpressionCompiler compiler) {
-    Table table = scan.tableIn(snapshot);
-    BitSet leaves = scan.rules().leavesOf(table, table.leavesOf(scan.partition()), predicates);
-    if (scan.viewSplit() != null) {
-      leaves.and(ViewSplitPruner.of(scan.viewSplit(), snapshot, compiler::constant));
-    }
+      Scan scan,
+      PartitionSelector selector,
+      List<ScanPredicate> predicates,
+      ExpressionCompiler compiler) {
+    BitSet leaves = scan.rules().leavesOf(selector.table(), selector.named(), predicates);
+    leaves.and(selector.actual(compiler::constant));
     return leaves;
   }
 
@@ -121,7 +121,7 @@ public final class TableScan {
     for (int position : chosen.stream().toArray()) {
       int place = table.firstSegmentOf(position);
       Partition partition = table.partitions().get(position);
-      if (isWorthReading(partition)) {
+      if (selector.isWorthReading(partition, each -> rules.openIn(each, predicates).isPresent())) {
         filled++;
         LongAdder rowsRead = counters.addPartition(partition.name(), position);
         for (int at = 0; at < partition.segments().size(); at++) {
@@ -140,16 +140,6 @@ public final class TableScan {
         table.firstSegmentOf(leaves) - targets.size(),
         targets.stream().mapToLong(target -> target.segment().rowCount()).sum());
     return targets;
-  }
-
-  /**
-   * A view seldom stores the partition key, so its rows' own range of values stands in for bounds.
-   */
-  private boolean isWorthReading(Partition leaf) {
-    return scan.readsView()
-        ? leaf.segments().stream()
-            .anyMatch(segment -> rules.openIn(segment, predicates).isPresent())
-        : leaf.rowCount() > 0;
   }
 
   private DataType workingType(int position, List<CandidateSegment> targets) {

@@ -25,6 +25,7 @@ import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.build.BoundRelation;
+import dev.coppice.planner.plan.scan.ScanSource;
 import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.storage.catalog.table.Column;
@@ -124,8 +125,7 @@ public final class ModificationBinder {
           Map<Variable, Integer> positions = new LinkedHashMap<>();
           positions.put(outputs.get(0), Scan.ROW_ID);
           IntStream.range(1, outputs.size()).forEach(at -> positions.put(outputs.get(at), at - 1));
-          return new Scan(
-              table.name(), alias, partition, positions, outputs, List.of(), true, false);
+          return Scan.full(ScanSource.ofTable(table.name(), alias, partition), positions);
         });
   }
 

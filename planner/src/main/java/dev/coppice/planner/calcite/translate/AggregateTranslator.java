@@ -21,8 +21,8 @@ import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.build.BoundRelation;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Renaming;
-import dev.coppice.planner.plan.build.Steps;
 import dev.coppice.planner.statement.SourcePosition;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -129,7 +129,7 @@ final class AggregateTranslator {
             .toList();
     ProjectionBuilder above = new ProjectionBuilder(grouped, context.variables());
     List<Variable> fields =
-        Steps.<Expression>concat(keyValues, results).stream()
+        Plans.<Expression>concat(keyValues, results).stream()
             .map(each -> above.of(each, StandardFunction.GROUPING.sqlName()))
             .toList();
     return new BoundRelation(above.plan(), fields);

@@ -24,7 +24,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.build.BoundRelation;
-import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -186,10 +186,10 @@ final class PlanTranslator {
 
   private BoundRelation join(LogicalJoin join, BoundRelation left, RexNode on) {
     BoundRelation right = translate(join.getRight());
-    List<Variable> fields = Steps.concat(left.fields(), right.fields());
+    List<Variable> fields = Plans.concat(left.fields(), right.fields());
     ExpressionTranslator expressions = over(fields);
     JoinKind kind = SemiJoin.kindOf(on).orElse(JoinKind.valueOf(join.getJoinType().name()));
-    boolean isSemi = !Steps.keepsRight(kind);
+    boolean isSemi = !kind.returnsRight();
     Expression condition = expressions.translate(isSemi ? ((RexCall) on).getOperands().get(0) : on);
     return new BoundRelation(
         new JoinPlanner(expressions.deferred(), context)

@@ -13,7 +13,6 @@ import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.build.BoundRelation;
-import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.typing.TypeChecker;
@@ -123,7 +122,7 @@ public final class QueryBinder implements SubqueryBinder {
         columns,
         outputs -> {
           // The first reader takes the original, or a chain of views would be copied at each link.
-          BoundRelation copy = wasRead.getAndSet(true) ? Renaming.copy(rows, variables) : rows;
+          BoundRelation copy = wasRead.getAndSet(true) ? rows.copy(variables) : rows;
           return new Project(copy.plan(), outputs, List.copyOf(copy.fields()));
         });
   }

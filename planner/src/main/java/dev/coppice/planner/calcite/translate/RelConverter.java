@@ -14,7 +14,7 @@ import dev.coppice.planner.calcite.validate.SemiJoin;
 import dev.coppice.planner.calcite.validate.Validator;
 import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.build.Steps;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -163,7 +163,7 @@ final class RelConverter extends SqlToRelConverter {
     return callOf(
         type,
         new CorrelatedOperator(operatorCount++, use, subquery, standIns),
-        Steps.concat(operands, values));
+        Plans.concat(operands, values));
   }
 
   /** Null for a column of this query, which Calcite converts. */

@@ -4,7 +4,7 @@ import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.plan.AggregateCall;
-import dev.coppice.planner.plan.build.NewVariables;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls of an aggregate that is being built, each of them once. */
 public final class AggregateCalls {
-  private final NewVariables variables;
+  private final Variables variables;
   private final FunctionLibrary functions;
   private final List<AggregateCall> calls = new ArrayList<>();
 
-  public AggregateCalls(NewVariables variables, FunctionLibrary functions) {
+  public AggregateCalls(Variables variables, FunctionLibrary functions) {
     this.variables = variables;
     this.functions = functions;
   }

@@ -6,8 +6,8 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.Variables;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,10 +15,10 @@ import java.util.Objects;
 
 /** Runs equal aggregate calls once, and takes an AVG from the SUM of the same argument. */
 public final class DeduplicateAggregates {
-  private final NewVariables variables;
+  private final Variables variables;
   private final FunctionLibrary functions;
 
-  public DeduplicateAggregates(NewVariables variables, FunctionLibrary functions) {
+  public DeduplicateAggregates(Variables variables, FunctionLibrary functions) {
     this.variables = variables;
     this.functions = functions;
   }

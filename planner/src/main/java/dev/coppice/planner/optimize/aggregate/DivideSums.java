@@ -10,8 +10,8 @@ import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.analysis.Magnitudes;
-import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.Variables;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,10 +23,10 @@ import java.util.Map;
  * divides once for each group, and adds numbers that fit a long.
  */
 public final class DivideSums {
-  private final NewVariables variables;
+  private final Variables variables;
   private final FunctionLibrary functions;
 
-  public DivideSums(NewVariables variables, FunctionLibrary functions) {
+  public DivideSums(Variables variables, FunctionLibrary functions) {
     this.variables = variables;
     this.functions = functions;
   }

@@ -14,8 +14,8 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
-import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -57,7 +57,7 @@ public final class PushPartialAggregates {
 
   private final PlanOptions.EarlyAggregation mode;
   private final Estimator estimator;
-  private final NewVariables variables;
+  private final Variables variables;
   private final FunctionLibrary functions;
   private final UnaryOperator<Join> chooseBuildSide;
 
@@ -69,7 +69,7 @@ public final class PushPartialAggregates {
   public PushPartialAggregates(
       PlanOptions.EarlyAggregation mode,
       Estimator estimator,
-      NewVariables variables,
+      Variables variables,
       FunctionLibrary functions,
       UnaryOperator<Join> chooseBuildSide) {
     this.mode = mode;

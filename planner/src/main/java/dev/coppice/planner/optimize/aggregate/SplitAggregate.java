@@ -13,8 +13,8 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.analysis.Magnitudes;
-import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class SplitAggregate {
   private final Map<Variable, Expression> computed;
   private final Plan side;
   private final boolean isPadded;
-  private final NewVariables variables;
+  private final Variables variables;
   private final Map<Expression, Variable> arguments = new LinkedHashMap<>();
   private final AggregateCalls partials;
 
@@ -60,7 +60,7 @@ final class SplitAggregate {
       Map<Variable, Expression> computed,
       Plan side,
       boolean isPadded,
-      NewVariables variables,
+      Variables variables,
       FunctionLibrary functions) {
     this.whole = whole;
     this.computed = computed;

@@ -7,7 +7,6 @@ import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Aggregate;
-import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Limit;
@@ -34,7 +33,7 @@ public final class PrecomputeScalarSubqueries {
   private int lastId;
 
   private PrecomputeScalarSubqueries(Plan root) {
-    lastId = root.flatten().flatMapToInt(CteUsage::idDefinedBy).max().orElse(0);
+    lastId = root.flatten().flatMapToInt(Plans::sharedIdOf).max().orElse(0);
   }
 
   public static Plan apply(Plan root) {
@@ -65,21 +64,9 @@ public final class PrecomputeScalarSubqueries {
 
   /** A value is read where it is used, so that the CASE around it can keep it from failing. */
   private Plan withConstantsInlined(Plan plan) {
-    if (constants.isEmpty()) {
-      return plan;
-    } else if (plan instanceof Project project) {
-      return new Project(
-          project.input(),
-          project.outputs(),
-          project.expressions().stream()
-              .map(each -> Expressions.substitute(each, constants))
-              .toList());
-    } else if (plan instanceof Join join) {
-      return Plans.withResidual(join, Expressions.substitute(join.residual(), constants));
-    }
-    return plan instanceof Filter filter
-        ? new Filter(filter.input(), Expressions.substitute(filter.condition(), constants))
-        : plan;
+    return constants.isEmpty()
+        ? plan
+        : plan.mapExpressions(each -> Expressions.substitute(each, constants));
   }
 
   private static boolean hasOneRow(Plan plan) {

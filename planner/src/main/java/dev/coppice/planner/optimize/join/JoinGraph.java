@@ -15,6 +15,7 @@ import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.join.Inequality;
 import dev.coppice.planner.plan.join.JoinKey;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -88,7 +89,7 @@ final class JoinGraph {
           () -> linkByCondition(conjunct, read));
       if (read.cardinality() == 2) {
         ExtractJoinKeys.inequalityOf(conjunct, relations.get(ends.left), relations.get(ends.right))
-            .map(ExtractJoinKeys::asKey)
+            .map(Inequality::asKey)
             .ifPresent(
                 found -> ranges.computeIfAbsent(ends, unused -> new ArrayList<>()).add(found));
       }
@@ -158,7 +159,7 @@ final class JoinGraph {
         needed.add(conjunct);
       }
     }
-    return ExtractJoinKeys.apply(Plans.withResidual(join, Logical.and(needed)));
+    return ExtractJoinKeys.apply(join.withResidual(Logical.and(needed)));
   }
 
   private BitSet relationsOf(Expression conjunct) {

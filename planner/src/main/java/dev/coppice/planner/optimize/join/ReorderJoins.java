@@ -21,8 +21,9 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
-import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.plan.join.Inequality;
 import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.ArrayList;
@@ -45,7 +46,7 @@ public final class ReorderJoins {
   private final PushPartialAggregates early;
 
   public ReorderJoins(
-      Snapshot snapshot, PlanOptions options, FunctionLibrary functions, NewVariables variables) {
+      Snapshot snapshot, PlanOptions options, FunctionLibrary functions, Variables variables) {
     this.estimator = new Estimator(snapshot);
     this.judge = new ProbeSidePreference.Judge(snapshot, options, estimator, functions);
     this.reducer = new ReduceBuildSides(snapshot, estimator);
@@ -115,7 +116,7 @@ public final class ReorderJoins {
   /** What can carry the build side's values to a scan. */
   private static List<JoinKey> linksOf(Join join) {
     return join.keys().isEmpty()
-        ? ExtractJoinKeys.inequalitiesOf(join).stream().map(ExtractJoinKeys::asKey).toList()
+        ? ExtractJoinKeys.inequalitiesOf(join).stream().map(Inequality::asKey).toList()
         : join.keys();
   }
 
@@ -163,7 +164,7 @@ public final class ReorderJoins {
         Logical.conjuncts(join.residual()).forEach(this::add);
       } else if (plan instanceof Join join && isMovableFilter(join)) {
         collect(join.left());
-        semiJoins.add(Plans.withResidual(join, FailureAnalysis.lenient(join.residual())));
+        semiJoins.add(join.withResidual(FailureAnalysis.lenient(join.residual())));
         failingOperandOf(join).ifPresent(x -> rechecks.add(new Recheck(new Not(new IsNull(x)))));
       } else if (plan instanceof Filter filter && isRegion(filter)) {
         collect(filter.input());
@@ -213,7 +214,7 @@ public final class ReorderJoins {
         Expression condition = ((Recheck) recheck).condition();
         terms.add(terms.remove(new Lenient(condition)) ? condition : recheck);
       }
-      return Plans.withResidual(top, Logical.and(terms));
+      return top.withResidual(Logical.and(terms));
     }
 
     /**

@@ -59,7 +59,7 @@ public final class DeriveImpliedPredicates {
     }
     // An implied term can turn unknown into false, and the mark of IN tells the two apart.
     if (plan instanceof Join join && join.kind() != JoinKind.MARK_IN) {
-      return Plans.withResidual(join, withImplied(join.residual()));
+      return join.withResidual(withImplied(join.residual()));
     }
     return plan;
   }

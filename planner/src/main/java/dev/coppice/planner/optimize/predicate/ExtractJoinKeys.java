@@ -49,14 +49,7 @@ public final class ExtractJoinKeys {
         }
       }
     }
-    return new Join(
-        join.kind(),
-        join.left(),
-        join.right(),
-        List.copyOf(keys),
-        Logical.and(residual),
-        join.mark(),
-        join.outputs());
+    return join.withCondition(List.copyOf(keys), Logical.and(residual), join.inequalities());
   }
 
   public static Optional<JoinKey> keyOf(Expression conjunct, Plan left, Plan right) {
@@ -113,11 +106,6 @@ public final class ExtractJoinKeys {
         .filter(each -> Plans.covers(left, each.left()) && Plans.covers(right, each.right()))
         .map(each -> new Inequality(each.left(), each.operator(), each.right(), null))
         .findFirst();
-  }
-
-  /** A key that takes the same route to the scans. */
-  public static JoinKey asKey(Inequality inequality) {
-    return new JoinKey(inequality.left(), inequality.right(), false, null);
   }
 
   private static boolean relatesColumns(Comparison comparison) {

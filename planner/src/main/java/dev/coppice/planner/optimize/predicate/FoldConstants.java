@@ -5,16 +5,11 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.function.FunctionTrait;
-import dev.coppice.planner.plan.Filter;
-import dev.coppice.planner.plan.Join;
-import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.plan.Series;
+import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.work.YieldPoint;
-import java.util.List;
 
 /**
  * Replaces pure expressions of literals by their values, computed by the engine's own kernels, and
@@ -27,23 +22,11 @@ public final class FoldConstants {
     this.functions = functions;
   }
 
-  public Plan apply(Plan step) {
-    Plan plan = Plans.mapInputs(step, this::apply);
-    if (plan instanceof Filter filter) {
-      return new Filter(filter.input(), fold(filter.condition()));
-    } else if (plan instanceof Project project) {
-      List<Expression> folded = project.expressions().stream().map(this::fold).toList();
-      return new Project(project.input(), project.outputs(), folded);
-    } else if (plan instanceof Join join) {
-      return Plans.withResidual(join, fold(join.residual()));
-    } else if (plan instanceof Limit limit) {
-      Expression count = limit.count() == null ? null : fold(limit.count());
-      return new Limit(limit.input(), fold(limit.offset()), count);
-    } else if (plan instanceof Series series) {
-      return new Series(
-          series.output(), fold(series.first()), fold(series.last()), fold(series.step()));
-    }
-    return plan;
+  public Plan apply(Plan node) {
+    // VALUES may be very long, and each of its constants is evaluated only once anyway.
+    return node instanceof ValueRows
+        ? node
+        : Plans.mapInputs(node, this::apply).mapExpressions(this::fold);
   }
 
   public Expression fold(Expression expression) {

@@ -17,8 +17,11 @@ import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
@@ -29,10 +32,11 @@ import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.prune.RuntimeFilterRoute;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -58,28 +62,124 @@ public final class PushFilters {
 
   /** The plan's rows that satisfy all the conjuncts. */
   public Plan push(Plan plan, List<Expression> conjuncts) {
-    if (plan instanceof Filter filter) {
+    return plan.accept(new Pushdown(conjuncts));
+  }
+
+  /** Takes some conjuncts into one node, or leaves them above it. */
+  private final class Pushdown implements PlanVisitor.LeavesAlike<Plan> {
+    private final List<Expression> conjuncts;
+
+    Pushdown(List<Expression> conjuncts) {
+      this.conjuncts = conjuncts;
+    }
+
+    @Override
+    public Plan visitLeaf(Plan.Leaf leaf) {
+      return Plans.filter(leaf, conjuncts);
+    }
+
+    @Override
+    public Plan visitFilter(Filter filter) {
       return push(filter.input(), Plans.concat(Logical.conjuncts(filter.condition()), conjuncts));
-    } else if (plan instanceof Join join) {
+    }
+
+    @Override
+    public Plan visitProject(Project project) {
+      return through(
+          project, each -> canRestate(each, project.assignments()), input -> project.assignments());
+    }
+
+    @Override
+    public Plan visitJoin(Join join) {
       return intoJoin(join, conjuncts);
-    } else if (plan instanceof With with) {
+    }
+
+    /** {@code SELECT COUNT(*) FROM t HAVING 1 = 0} has no row, but a count of no rows has one. */
+    @Override
+    public Plan visitAggregate(Aggregate aggregate) {
+      List<Variable> keys = aggregate.keys();
+      return through(aggregate, each -> !keys.isEmpty() && keys.containsAll(each.variables()));
+    }
+
+    @Override
+    public Plan visitGroupingSets(GroupingSets grouping) {
+      Map<Variable, Variable> keys = grouping.keysInEverySet();
+      boolean hasTotal = grouping.sets().contains(List.of());
+      return through(
+          grouping,
+          each -> !hasTotal && keys.keySet().containsAll(each.variables()),
+          input -> keys);
+    }
+
+    /** Whole partitions may go, but a row's rank depends on the others in its own. */
+    @Override
+    public Plan visitWindow(Window window) {
+      return through(window, each -> window.partitionBy().containsAll(each.variables()));
+    }
+
+    @Override
+    public Plan visitSort(Sort sort) {
+      return through(sort, each -> true);
+    }
+
+    /** A filter under a limit would let later rows in. */
+    @Override
+    public Plan visitLimit(Limit limit) {
+      return through(limit, each -> false);
+    }
+
+    @Override
+    public Plan visitGenerate(Generate generate) {
+      boolean isRandom = generate.source() == Generate.Source.RANDOM;
+      return through(generate, each -> isRandom && Plans.covers(generate.input(), each));
+    }
+
+    @Override
+    public Plan visitUnion(Union union) {
+      return through(
+          union,
+          each ->
+              IntStream.range(0, union.inputs().size())
+                  .allMatch(input -> canRestate(each, union.assignmentsFrom(input))),
+          union::assignmentsFrom);
+    }
+
+    @Override
+    public Plan visitWith(With with) {
       return with.withInputs(List.of(apply(with.definition()), push(with.body(), conjuncts)));
     }
-    List<Expression> below = new ArrayList<>();
-    List<Expression> above = new ArrayList<>();
-    for (Expression conjunct : conjuncts) {
-      if (!passes(plan, conjunct)) {
-        above.add(conjunct);
-      } else {
-        below.addAll(lowered(conjunct, above, /* keepsEveryRow= */ true));
+
+    /** A filter in a recursion would end it early. */
+    @Override
+    public Plan visitRecursion(Recursion recursion) {
+      return through(recursion, each -> false);
+    }
+
+    private Plan through(Plan node, Predicate<Expression> passes) {
+      return through(node, passes, input -> Map.of());
+    }
+
+    /** {@code sources}: what the outputs that the node names anew are, in terms of each input. */
+    private Plan through(
+        Plan node,
+        Predicate<Expression> passes,
+        IntFunction<Map<Variable, ? extends Expression>> sources) {
+      List<Expression> below = new ArrayList<>();
+      List<Expression> above = new ArrayList<>();
+      for (Expression conjunct : conjuncts) {
+        if (passes.test(conjunct)) {
+          below.addAll(lowered(conjunct, above, /* keepsEveryRow= */ true));
+        } else {
+          above.add(conjunct);
+        }
       }
+      List<Plan> inputs = new ArrayList<>();
+      for (Plan input : node.inputs()) {
+        inputs.add(
+            push(input, below.isEmpty() ? below : restated(below, sources.apply(inputs.size()))));
+      }
+      return Plans.filter(node.withInputs(inputs), above);
     }
-    List<Plan> inputs = new ArrayList<>();
-    for (Plan input : plan.inputs()) {
-      inputs.add(
-          push(input, below.isEmpty() ? below : restated(below, sources(plan, inputs.size()))));
-    }
-    return Plans.filter(plan.withInputs(inputs), above);
   }
 
   /**
@@ -94,45 +194,6 @@ public final class PushFilters {
     }
     staying.add(Recheck.of(conjunct));
     return conjunct instanceof Recheck ? List.of() : List.of(new Lenient(conjunct));
-  }
-
-  private static boolean passes(Plan plan, Expression conjunct) {
-    if (plan instanceof Aggregate aggregate) {
-      // SELECT COUNT(*) FROM t HAVING 1 = 0 has no row, but a count of no rows has one.
-      return !aggregate.keys().isEmpty() && aggregate.keys().containsAll(conjunct.variables());
-    } else if (plan instanceof GroupingSets grouping) {
-      return grouping.sets().stream().noneMatch(List::isEmpty)
-          && grouping.keysInEverySet().keySet().containsAll(conjunct.variables());
-    } else if (plan instanceof Window window) {
-      // Whole partitions may go, but a row's rank depends on the others in its own.
-      return window.partitionBy().containsAll(conjunct.variables());
-    } else if (plan instanceof Generate generate) {
-      return generate.source() == Generate.Source.RANDOM
-          && Plans.covers(generate.input(), conjunct);
-    } else if (plan instanceof Project || plan instanceof Union) {
-      return IntStream.range(0, plan.inputs().size())
-          .allMatch(input -> canRestate(conjunct, sources(plan, input)));
-    }
-    // A filter under a limit would let later rows in, and one in a recursion would end it early.
-    return plan instanceof Sort;
-  }
-
-  /** What the outputs that a step names anew are, in terms of one input. */
-  private static Map<Variable, Expression> sources(Plan plan, int input) {
-    if (plan instanceof GroupingSets grouping) {
-      return Map.copyOf(grouping.keysInEverySet());
-    }
-    List<? extends Expression> values = List.of();
-    if (plan instanceof Project project) {
-      values = project.expressions();
-    } else if (plan instanceof Union union) {
-      values = union.columns().get(input);
-    }
-    Map<Variable, Expression> sources = new HashMap<>();
-    for (int at = 0; at < values.size(); at++) {
-      sources.put(plan.outputs().get(at), values.get(at));
-    }
-    return sources;
   }
 
   private static boolean canRestate(Expression conjunct, Map<Variable, Expression> sources) {
@@ -156,7 +217,8 @@ public final class PushFilters {
             > LARGEST_INLINED;
   }
 
-  private List<Expression> restated(List<Expression> conjuncts, Map<Variable, Expression> sources) {
+  private List<Expression> restated(
+      List<Expression> conjuncts, Map<Variable, ? extends Expression> sources) {
     return Logical.conjuncts(folder.fold(Expressions.substitute(Logical.and(conjuncts), sources)));
   }
 

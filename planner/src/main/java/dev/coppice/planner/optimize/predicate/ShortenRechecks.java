@@ -36,7 +36,7 @@ public final class ShortenRechecks {
     if (plan instanceof Filter filter) {
       return new Filter(filter.input(), shortened(filter.condition()));
     }
-    return plan instanceof Join join ? Plans.withResidual(join, shortened(join.residual())) : plan;
+    return plan instanceof Join join ? join.withResidual(shortened(join.residual())) : plan;
   }
 
   private Expression shortened(Expression condition) {

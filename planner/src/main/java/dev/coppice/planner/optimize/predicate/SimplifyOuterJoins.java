@@ -12,13 +12,11 @@ import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.FunctionTrait;
-import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.analysis.PlanTrait;
 import dev.coppice.planner.plan.build.Plans;
 import java.util.Collections;
 import java.util.HashSet;
@@ -38,11 +36,8 @@ public final class SimplifyOuterJoins {
 
   public Plan apply(Plan root) {
     boolean hasOuterJoin =
-        root.flatten()
-            .anyMatch(
-                step ->
-                    step instanceof Join join
-                        && (join.kind().padsLeft() || join.kind().padsRight()));
+        root.nodesOf(Join.class).stream()
+            .anyMatch(join -> join.kind().padsLeft() || join.kind().padsRight());
     return hasOuterJoin ? tighten(root, Set.of()) : root;
   }
 
@@ -58,7 +53,7 @@ public final class SimplifyOuterJoins {
       return new Filter(tighten(filter.input(), all), filter.condition());
     }
     // A column of an aggregate's input that is still visible above is one of its keys.
-    boolean passes = plan instanceof Project || plan instanceof Sort || plan instanceof Aggregate;
+    boolean passes = PlanTrait.PASSES_FILTERS.holdsFor(plan);
     Set<Variable> visible = new HashSet<>(passes ? plan.outputs() : List.of());
     visible.retainAll(required);
     return Plans.mapInputs(plan, input -> tighten(input, visible));

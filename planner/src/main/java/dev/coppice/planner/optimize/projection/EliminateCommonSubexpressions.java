@@ -8,8 +8,8 @@ import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,9 +21,9 @@ import java.util.Map;
  * computes anyway is moved, so a CASE, AND or OR still guards whatever it guarded.
  */
 public final class EliminateCommonSubexpressions {
-  private final NewVariables variables;
+  private final Variables variables;
 
-  public EliminateCommonSubexpressions(NewVariables variables) {
+  public EliminateCommonSubexpressions(Variables variables) {
     this.variables = variables;
   }
 

@@ -70,15 +70,8 @@ public final class AddRuntimeFilters {
     List<Inequality> inequalities =
         withRuntimeFilters(ExtractJoinKeys.inequalitiesOf(join), join, build);
     Join fed =
-        new Join(
-            join.kind(),
-            join.left(),
-            build,
-            keys,
-            join.residual(),
-            join.mark(),
-            join.outputs(),
-            inequalities);
+        join.withCondition(keys, join.residual(), inequalities)
+            .withInputs(List.of(join.left(), build));
     estimator.noteRuntimeFilters(fed);
     return fed.withInputs(List.of(apply(join.left()), build));
   }
@@ -88,8 +81,7 @@ public final class AddRuntimeFilters {
     Map<Expression, Integer> runtimeFilterOfValue = new HashMap<>();
     List<Inequality> useful = new ArrayList<>();
     for (Inequality each : inequalities) {
-      RuntimeFilterRoute route =
-          RuntimeFilterRoute.of(ExtractJoinKeys.asKey(each), join.left(), functions);
+      RuntimeFilterRoute route = RuntimeFilterRoute.of(each.asKey(), join.left(), functions);
       // Beside a key, bounds seldom rule out enough to pay for testing anything but partitions.
       boolean pays =
           join.kind().discardsUnmatchedLeft()

@@ -44,7 +44,8 @@ public final class CombineIndexes {
         rest.add(conjunct);
       }
     }
-    return Plans.filter(scan.withCombinations(List.copyOf(combinations)), rest);
+    return Plans.filter(
+        scan.withAccess(scan.access().withCombinations(List.copyOf(combinations))), rest);
   }
 
   private boolean isIndexed(Expression condition, Scan scan) {

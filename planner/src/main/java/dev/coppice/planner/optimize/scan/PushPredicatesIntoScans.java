@@ -14,6 +14,7 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.scan.AccessPath;
 import dev.coppice.planner.plan.scan.Restriction;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.planner.prune.MonotonicFunctions;
@@ -79,18 +80,10 @@ public final class PushPredicatesIntoScans {
         (column, terms) ->
             restrictions.add(
                 new Restriction.ByCondition(column, Logical.and(List.copyOf(terms)), null)));
-    return Plans.filter(
-        new Scan(
-                scan.table(),
-                scan.alias(),
-                scan.partition(),
-                scan.positions(),
-                scan.outputs(),
-                List.copyOf(restrictions),
-                options.partitionPruning(),
-                false)
-            .within(scan.viewSplit()),
-        rest);
+    AccessPath access =
+        new AccessPath(
+            List.copyOf(restrictions), scan.combinations(), options.partitionPruning(), false);
+    return Plans.filter(scan.withAccess(access), rest);
   }
 
   /** What a conjunct that stays in the filter says of single columns, through their functions. */

@@ -5,6 +5,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.scan.AccessPath;
 import dev.coppice.planner.plan.scan.Restriction;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.storage.catalog.Snapshot;
@@ -76,20 +77,11 @@ public final class StarTransformation {
                                     || counts
                                     || (isStar && isFilteredDimension(each))
                                     || looksSelective(scan, each))
-                        .map(index -> withIndex(each, index))
+                        .map(index -> each.withIndex(index.name()))
                         .orElse(each))
             .toList();
-    return new Scan(
-        scan.table(),
-        scan.alias(),
-        scan.partition(),
-        scan.positions(),
-        scan.outputs(),
-        restrictions,
-        scan.prunes(),
-        forced,
-        scan.combinations(),
-        scan.viewSplit());
+    return scan.withAccess(
+        new AccessPath(restrictions, scan.combinations(), scan.access().prunes(), forced));
   }
 
   private boolean isFilteredDimension(Restriction restriction) {
@@ -109,7 +101,7 @@ public final class StarTransformation {
     double share = estimator.shareKept(scan, restriction);
     // One month of eighty is a small share of the table, but the whole of the partition to be read.
     if (restriction instanceof Restriction.ByCondition by
-        && scan.prunes()
+        && scan.access().prunes()
         && scan.isPartitionKey(by.column(), table)) {
       long admitted =
           ColumnConditions.literalValuesOf(by.condition(), by.column().type())
@@ -127,14 +119,5 @@ public final class StarTransformation {
       share *= (double) table.partitions().size() / Math.max(1, admitted);
     }
     return share <= (isFilteredDimension(restriction) ? SELECTIVE_JOIN : SELECTIVE);
-  }
-
-  private static Restriction withIndex(Restriction restriction, Index index) {
-    return restriction instanceof Restriction.ByJoin join
-        ? new Restriction.ByJoin(join.column(), join.runtimeFilter(), index.name(), join.joined())
-        : new Restriction.ByCondition(
-            restriction.column(),
-            ((Restriction.ByCondition) restriction).condition(),
-            index.name());
   }
 }

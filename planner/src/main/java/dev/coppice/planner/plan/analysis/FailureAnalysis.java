@@ -97,7 +97,7 @@ public final class FailureAnalysis {
     } else if (step instanceof Window window) {
       calls = window.calls().stream().map(WindowCall::call).toList();
     }
-    return step.ownExpressions().stream().anyMatch(FailureAnalysis::canFail)
+    return step.expressions().stream().anyMatch(FailureAnalysis::canFail)
         || calls.stream().anyMatch(call -> canFail(call, step.inputs().get(0)))
         || (step instanceof Union union && mayNotHold(union));
   }

@@ -84,7 +84,7 @@ public final class Lineage {
   }
 
   private void define(Plan step) {
-    if (step instanceof Scan scan && !scan.readsView()) {
+    if (step instanceof Scan scan && !scan.source().readsView()) {
       List<Column> columns = snapshot.table(scan.table()).columns();
       scan.positions()
           .forEach(

@@ -41,7 +41,7 @@ public final class PlanSize {
   private void add(Plan step, int level) {
     ProductLimit.PLAN_STEPS.check(++steps);
     count(step.inputs().isEmpty() ? step.outputs().size() : 1, level);
-    for (Expression expression : step.ownExpressions()) {
+    for (Expression expression : step.expressions()) {
       add(expression, level + 1);
     }
     for (Plan input : step.inputs()) {

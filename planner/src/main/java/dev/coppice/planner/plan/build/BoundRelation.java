@@ -1,7 +1,9 @@
 package dev.coppice.planner.plan.build;
 
+import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.analysis.PlanSize;
 import java.util.List;
 
 /**
@@ -12,5 +14,14 @@ import java.util.List;
 public record BoundRelation(Plan plan, List<Variable> fields, List<String> names) {
   public BoundRelation(Plan plan, List<Variable> fields) {
     this(plan, fields, fields.stream().map(Variable::name).toList());
+  }
+
+  /** The same query again. It defines new variables, and reads the same ones from outside. */
+  public BoundRelation copy(Variables variables) {
+    PlanSize size = PlanSize.of(plan);
+    PlanningBudget.descend(size.depth() / 6);
+    PlanningBudget.add(size.steps(), size.parts());
+    Renaming renaming = Renaming.toCopyOf(plan, variables);
+    return new BoundRelation(renaming.deep(plan), renaming.of(fields), names);
   }
 }

@@ -4,10 +4,19 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.expression.WindowFrame;
+import dev.coppice.planner.function.ResolvedFunction;
+import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Recursion;
+import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.WindowCall;
+import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -17,6 +26,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Ways to build and rebuild steps that several passes share. */
@@ -57,12 +67,7 @@ public final class Plans {
               mark == null ? left.outputs() : concat(left.outputs(), List.of(mark));
           case RIGHT_SEMI, RIGHT_ANTI -> right.outputs();
         };
-    return new Join(kind, left, right, List.of(), condition, mark, outputs);
-  }
-
-  public static Join withResidual(Join join, Expression residual) {
-    return new Join(
-        join.kind(), join.left(), join.right(), join.keys(), residual, join.mark(), join.outputs());
+    return new Join(kind, left, right, List.of(), condition, mark, outputs, List.of());
   }
 
   /** A join's keys and residual as one condition again. */
@@ -78,5 +83,32 @@ public final class Plans {
   /** Whether the plan gives every column that the expression reads. */
   public static boolean covers(Plan plan, Expression expression) {
     return plan.outputs().containsAll(expression.variables());
+  }
+
+  /** The id of the rows that a node defines for its {@code SharedScan}s, if it defines any. */
+  public static IntStream sharedIdOf(Plan node) {
+    if (node instanceof With with) {
+      return IntStream.of(with.id());
+    }
+    return node instanceof Recursion recursion ? IntStream.of(recursion.id()) : IntStream.empty();
+  }
+
+  /** The input's columns, and these. */
+  public static Plan extend(Plan input, List<Variable> columns, List<? extends Expression> values) {
+    return columns.isEmpty()
+        ? input
+        : new Project(input, concat(input.outputs(), columns), concat(input.outputs(), values));
+  }
+
+  /** Adds ROW_NUMBER, RANK or COUNT(*). */
+  public static Window number(
+      Plan input,
+      Variable output,
+      ResolvedFunction function,
+      List<Variable> partition,
+      List<Sort.Key> order) {
+    AggregateCall call = new AggregateCall(output, function, List.of(), false, null);
+    return new Window(
+        input, partition, order, List.of(new WindowCall(call, WindowFrame.DEFAULT, false)));
   }
 }

@@ -1,7 +1,7 @@
 package dev.coppice.planner.plan.build;
 
-import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.expression.WindowFrame;
 import dev.coppice.planner.plan.Aggregate;
@@ -13,6 +13,7 @@ import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Scan;
@@ -25,7 +26,6 @@ import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.planner.plan.With;
-import dev.coppice.planner.plan.analysis.PlanSize;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -35,8 +35,11 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Puts other variables in place of those of a plan that is not yet optimized. */
-public final class Renaming {
+/**
+ * Replaces the variables of a plan that is not yet optimized. As a visitor it renames one node, and
+ * leaves that node's inputs as they are.
+ */
+public final class Renaming implements PlanVisitor<Plan> {
   private final UnaryOperator<Variable> rename;
   private final Map<Integer, Integer> sharedIds = new HashMap<>();
 
@@ -44,118 +47,151 @@ public final class Renaming {
     this.rename = rename;
   }
 
-  /** The same query again. It defines new variables, and reads the same ones from outside. */
-  public static BoundRelation copy(BoundRelation original, Variables variables) {
-    PlanSize size = PlanSize.of(original.plan());
-    PlanningBudget.descend(size.depth() / 6);
-    PlanningBudget.add(size.steps(), size.parts());
+  /**
+   * Renames a plan into a copy, which defines new variables and reads the same ones from outside.
+   */
+  public static Renaming toCopyOf(Plan original, Variables variables) {
     Map<Variable, Variable> copies = new HashMap<>();
     Renaming renaming = new Renaming(variable -> copies.getOrDefault(variable, variable));
-    for (Plan step : original.plan().flatten().toList()) {
-      step.outputs().forEach(column -> copies.computeIfAbsent(column, variables::copyOf));
-      if (step instanceof With with) {
-        renaming.sharedIds.put(with.id(), variables.newSharedId());
-      } else if (step instanceof Recursion recursion) {
-        renaming.sharedIds.put(recursion.id(), variables.newSharedId());
-      }
+    for (Plan node : original.flatten().toList()) {
+      node.outputs().forEach(column -> copies.computeIfAbsent(column, variables::copyOf));
+      Plans.sharedIdOf(node).forEach(id -> renaming.sharedIds.put(id, variables.newSharedId()));
     }
-    return new BoundRelation(
-        renaming.deep(original.plan()), renaming.of(original.fields()), original.names());
+    return renaming;
   }
 
-  /** Every variable that this one step reads or defines. */
-  public static Set<Variable> mentionsOf(Plan step) {
+  /** Every variable that this one node reads or defines. */
+  public static Set<Variable> mentionsOf(Plan node) {
     Set<Variable> mentions = new LinkedHashSet<>();
-    new Renaming(
+    node.accept(
+        new Renaming(
             variable -> {
               mentions.add(variable);
               return variable;
-            })
-        .of(step);
+            }));
     return mentions;
   }
 
-  public Plan deep(Plan step) {
-    return of(step.withInputs(step.inputs().stream().map(this::deep).toList()));
+  /** Renames a node and all those below it. */
+  public Plan deep(Plan node) {
+    return Plans.mapInputs(node, this::deep).accept(this);
   }
 
-  /** Renames one step, and leaves its inputs as they are. */
-  public Plan of(Plan step) {
-    if (step instanceof Filter filter) {
-      return new Filter(filter.input(), of(filter.condition()));
-    } else if (step instanceof Project project) {
-      return new Project(project.input(), of(project.outputs()), values(project.expressions()));
-    } else if (step instanceof Join join) {
-      return Steps.join(
-          join.kind(), join.left(), join.right(), of(join.residual()), orNull(join.mark()));
-    } else if (step instanceof Aggregate group) {
-      return new Aggregate(group.input(), of(group.keys()), calls(group.calls()));
-    } else if (step instanceof GroupingSets group) {
-      return new GroupingSets(
-          group.input(),
-          of(group.keys()),
-          of(group.keyOutputs()),
-          group.sets().stream().map(this::of).toList(),
-          rename.apply(group.setNumber()),
-          calls(group.calls()));
-    } else if (step instanceof Window window) {
-      return new Window(
-          window.input(),
-          of(window.partitionBy()),
-          keys(window.order()),
-          window.calls().stream()
-              .map(each -> new WindowCall(of(each.call()), of(each.frame()), each.ignoresNulls()))
-              .toList());
-    } else if (step instanceof Sort sort) {
-      return new Sort(sort.input(), keys(sort.keys()));
-    } else if (step instanceof Union union) {
-      return union(union);
-    } else if (step instanceof Generate each) {
-      return new Generate(
-          each.input(), rename.apply(each.output()), each.source(), each.sequence());
-    } else if (step instanceof With with) {
-      return new With(
-          idOf(with.id()), with.name(), with.definition(), of(with.columns()), with.body());
-    } else if (step instanceof Recursion each) {
-      return new Recursion(idOf(each.id()), each.name(), union(each.union()), each.distinct());
-    }
-    return step instanceof Limit ? step : leaf(step);
+  @Override
+  public Plan visitScan(Scan scan) {
+    List<Variable> outputs = of(scan.outputs());
+    Map<Variable, Integer> positions = new LinkedHashMap<>();
+    scan.positions().forEach((column, position) -> positions.put(rename.apply(column), position));
+    return new Scan(scan.source(), new Scan.Columns(outputs, positions), scan.access())
+        .mapExpressions(this::of);
   }
 
-  private Plan leaf(Plan step) {
-    List<Variable> outputs = of(step.outputs());
-    if (step instanceof Scan scan) {
-      Map<Variable, Integer> positions = new LinkedHashMap<>();
-      scan.positions().forEach((column, position) -> positions.put(rename.apply(column), position));
-      return new Scan(
-              scan.table(),
-              scan.alias(),
-              scan.partition(),
-              positions,
-              outputs,
-              scan.restrictions(),
-              scan.prunes(),
-              scan.forcesBitmaps())
-          .within(scan.viewSplit());
-    } else if (step instanceof SharedScan scan) {
-      return new SharedScan(idOf(scan.id()), scan.name(), outputs, scan.positions());
-    } else if (step instanceof SystemScan scan) {
-      return new SystemScan(scan.name(), scan.arguments(), outputs);
-    } else if (step instanceof FileScan scan) {
-      return new FileScan(scan.files(), scan.alias(), outputs, scan.positions());
-    } else if (step instanceof Series series) {
-      return new Series(outputs.get(0), series.first(), series.last(), series.step());
-    }
-    return new ValueRows(outputs, ((ValueRows) step).rows());
+  @Override
+  public Plan visitSharedScan(SharedScan scan) {
+    return new SharedScan(idOf(scan.id()), scan.name(), of(scan.outputs()), scan.positions());
+  }
+
+  @Override
+  public Plan visitFileScan(FileScan scan) {
+    return new FileScan(scan.files(), scan.alias(), of(scan.outputs()), scan.positions());
+  }
+
+  @Override
+  public Plan visitSystemScan(SystemScan scan) {
+    return new SystemScan(scan.name(), scan.arguments(), of(scan.outputs()));
+  }
+
+  @Override
+  public Plan visitSeries(Series series) {
+    return new Series(rename.apply(series.output()), series.first(), series.last(), series.step());
+  }
+
+  @Override
+  public Plan visitValueRows(ValueRows values) {
+    return new ValueRows(of(values.outputs()), values.rows());
+  }
+
+  @Override
+  public Plan visitFilter(Filter filter) {
+    return filter.mapExpressions(this::of);
+  }
+
+  @Override
+  public Plan visitProject(Project project) {
+    return new Project(project.input(), of(project.outputs()), project.expressions())
+        .mapExpressions(this::of);
+  }
+
+  /** The outputs are taken from the inputs again, which may have gained columns. */
+  @Override
+  public Plan visitJoin(Join join) {
+    Join renamed = join.mapExpressions(this::of);
+    return Plans.join(join.kind(), join.left(), join.right(), Literal.TRUE, orNull(join.mark()))
+        .withCondition(renamed.keys(), renamed.residual(), renamed.inequalities());
+  }
+
+  @Override
+  public Plan visitAggregate(Aggregate group) {
+    return new Aggregate(
+        group.input(), of(group.keys()), calls(group.calls()), group.isTentative());
+  }
+
+  @Override
+  public Plan visitGroupingSets(GroupingSets group) {
+    return new GroupingSets(
+        group.input(),
+        of(group.keys()),
+        of(group.keyOutputs()),
+        group.sets().stream().map(this::of).toList(),
+        rename.apply(group.setNumber()),
+        calls(group.calls()));
+  }
+
+  @Override
+  public Plan visitWindow(Window window) {
+    return new Window(
+        window.input(),
+        of(window.partitionBy()),
+        keys(window.order()),
+        window.calls().stream()
+            .map(each -> new WindowCall(of(each.call()), of(each.frame()), each.ignoresNulls()))
+            .toList());
+  }
+
+  @Override
+  public Plan visitSort(Sort sort) {
+    return new Sort(sort.input(), keys(sort.keys()));
+  }
+
+  @Override
+  public Plan visitLimit(Limit limit) {
+    return limit;
+  }
+
+  @Override
+  public Plan visitGenerate(Generate each) {
+    return new Generate(each.input(), rename.apply(each.output()), each.source(), each.sequence());
+  }
+
+  @Override
+  public Union visitUnion(Union union) {
+    return new Union(
+        union.inputs(), union.columns().stream().map(this::of).toList(), of(union.outputs()));
+  }
+
+  @Override
+  public Plan visitWith(With with) {
+    return new With(
+        idOf(with.id()), with.name(), with.definition(), of(with.columns()), with.body());
+  }
+
+  @Override
+  public Plan visitRecursion(Recursion each) {
+    return new Recursion(idOf(each.id()), each.name(), visitUnion(each.union()), each.distinct());
   }
 
   private int idOf(int id) {
     return sharedIds.getOrDefault(id, id);
-  }
-
-  private Union union(Union union) {
-    return new Union(
-        union.inputs(), union.columns().stream().map(this::of).toList(), of(union.outputs()));
   }
 
   public Expression of(Expression expression) {
@@ -191,11 +227,7 @@ public final class Renaming {
         .toList();
   }
 
-  private List<Expression> values(List<Expression> values) {
-    return values.stream().map(this::of).toList();
-  }
-
-  private List<AggregateCall> calls(List<AggregateCall> calls) {
+  public List<AggregateCall> calls(List<AggregateCall> calls) {
     return calls.stream().map(this::of).toList();
   }
 

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers the variables and the shared subqueries of one statement. */
 public final class Variables {
@@ -15,7 +16,30 @@ public final class Variables {
   private int count;
   private int sharedCount;
 
+  /**
+   * A plan whose ids are taken. It is searched on first use, as most plans need no new variable.
+   */
+  private @Nullable Plan unsearched;
+
+  /** Makes variables that a plan does not have yet. */
+  public static Variables after(Plan plan) {
+    Variables variables = new Variables();
+    variables.unsearched = plan;
+    return variables;
+  }
+
   public Variable create(String name, DataType type) {
+    if (unsearched != null) {
+      count =
+          1
+              + unsearched
+                  .flatten()
+                  .flatMap(node -> node.outputs().stream())
+                  .mapToInt(Variable::id)
+                  .max()
+                  .orElse(0);
+      unsearched = null;
+    }
     return new Variable(count++, name, type);
   }
 

@@ -2,13 +2,14 @@ package dev.coppice.planner.plan.join;
 
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A term of a join's residual that bounds an expression over the left input by one over the right.
  *
  * @param runtimeFilter present if the right side's bounds restrict scans in the left input. A lower
- *     and an upper bound of one expression share their feed, which is then a range for each right
+ *     and an upper bound of one expression share their filter, which is then a range for each right
  *     row.
  */
 public record Inequality(
@@ -28,5 +29,14 @@ public record Inequality(
 
   public Comparison asComparison() {
     return new Comparison(operator, left, right);
+  }
+
+  public Inequality map(UnaryOperator<Expression> rewrite) {
+    return new Inequality(rewrite.apply(left), operator, rewrite.apply(right), runtimeFilter);
+  }
+
+  /** A key that takes the same route to the scans. */
+  public JoinKey asKey() {
+    return new JoinKey(left, right, false, null);
   }
 }

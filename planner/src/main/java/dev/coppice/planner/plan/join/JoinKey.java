@@ -3,6 +3,7 @@ package dev.coppice.planner.plan.join;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.storage.core.set.KeySet;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +30,12 @@ public record JoinKey(
         nullsMatch ? Comparison.Operator.NOT_DISTINCT : Comparison.Operator.EQUAL, left, right);
   }
 
-  /** The same equality for swapped inputs. A feed runs one way, so it has none. */
+  /** The same equality for swapped inputs. A runtime filter goes one way, so it has none. */
   public JoinKey mirrored() {
     return new JoinKey(/* left= */ right, /* right= */ left, nullsMatch, null);
+  }
+
+  public JoinKey map(UnaryOperator<Expression> rewrite) {
+    return new JoinKey(rewrite.apply(left), rewrite.apply(right), nullsMatch, runtimeFilter);
   }
 }

@@ -4,6 +4,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.join.Inequality;
 import dev.coppice.planner.plan.join.JoinKey;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,11 @@ public sealed interface Restriction {
   /** The index that may answer this restriction, or null if only the column is to be tested. */
   @Nullable String index();
 
+  Restriction withIndex(String index);
+
+  /** Rewrites its expressions and its column, which must stay a column. */
+  Restriction map(UnaryOperator<Expression> rewrite);
+
   /**
    * A condition on the column alone, against literals, binds and the clock.
    *
@@ -23,7 +29,17 @@ public sealed interface Restriction {
    *     it again.
    */
   record ByCondition(Variable column, Expression condition, @Nullable String index)
-      implements Restriction {}
+      implements Restriction {
+    @Override
+    public Restriction withIndex(String index) {
+      return new ByCondition(column, condition, index);
+    }
+
+    @Override
+    public Restriction map(UnaryOperator<Expression> rewrite) {
+      return new ByCondition((Variable) rewrite.apply(column), rewrite.apply(condition), index);
+    }
+  }
 
   /**
    * The keys of the build side of a join above the scan.
@@ -35,8 +51,16 @@ public sealed interface Restriction {
    */
   record ByJoin(Variable column, int runtimeFilter, @Nullable String index, Expression joined)
       implements Restriction {
-    public ByJoin(Variable column, int runtimeFilter, @Nullable String index) {
-      this(column, runtimeFilter, index, column);
+
+    @Override
+    public Restriction withIndex(String index) {
+      return new ByJoin(column, runtimeFilter, index, joined);
+    }
+
+    @Override
+    public Restriction map(UnaryOperator<Expression> rewrite) {
+      return new ByJoin(
+          (Variable) rewrite.apply(column), runtimeFilter, index, rewrite.apply(joined));
     }
   }
 }

@@ -8,8 +8,8 @@ import dev.coppice.planner.optimize.aggregate.Measure;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.Variables;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ public record PartialGroups(Plan plan, List<Variable> columns) {
       Plan rows,
       List<? extends Expression> keys,
       List<Measure> measures,
-      NewVariables variables,
+      Variables variables,
       FunctionLibrary functions) {
     Map<Expression, Variable> inputs = new LinkedHashMap<>();
     Function<Expression, Variable> column =

@@ -37,7 +37,7 @@ public final class ViewCompatibility {
         && GroupingNode.of(step).stream()
             .flatMap(grouped -> grouped.calls().stream())
             .allMatch(call -> isUntouched(call, isRollup))
-        && step.ownExpressions().stream()
+        && step.expressions().stream()
             .flatMap(Expression::flatten)
             .allMatch(ViewCompatibility::isUntouched);
   }

@@ -82,13 +82,13 @@ public final class ViewLayouts {
           generate.sequence() == null
               ? generate.source().name()
               : "sequence " + generate.sequence());
-    } else if (step instanceof Scan scan && scan.partition() != null) {
+    } else if (step instanceof Scan scan && scan.source().partition() != null) {
       throw new CoppiceException(
           ErrorCode.INVALID_DEFINITION,
           "materialized view %s cannot name a partition of %s, which may be dropped, split or renamed; choose its rows with WHERE"
               .formatted(view.name(), scan.table()));
     }
-    for (Expression node : step.ownExpressions().stream().flatMap(Expression::flatten).toList()) {
+    for (Expression node : step.expressions().stream().flatMap(Expression::flatten).toList()) {
       if (node instanceof Call call && call.function().is(FunctionTrait.STABLE)) {
         throw notRepeatable(call.function().sqlName());
       }

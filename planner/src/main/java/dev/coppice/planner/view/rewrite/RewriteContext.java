@@ -2,8 +2,8 @@ package dev.coppice.planner.view.rewrite;
 
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.planner.plan.build.Renaming;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import java.util.HashMap;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What the rewrites of one statement share. */
-public record RewriteContext(Snapshot snapshot, FunctionLibrary functions, NewVariables variables) {
+public record RewriteContext(Snapshot snapshot, FunctionLibrary functions, Variables variables) {
   List<Variable> variablesFor(List<Column> columns) {
     return columns.stream().map(column -> variables.create(column.name(), column.type())).toList();
   }

@@ -19,7 +19,7 @@ import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.plan.scan.ViewSplit;
-import dev.coppice.planner.prune.ViewSplitPruner;
+import dev.coppice.planner.prune.PartitionSelector;
 import dev.coppice.planner.view.definition.ColumnLabels;
 import dev.coppice.planner.view.definition.JoinBlock;
 import dev.coppice.planner.view.definition.PartialGroups;
@@ -100,7 +100,7 @@ final class RollupRewrite {
     } else if (viewFreshness.current(viewSplit.onlyLossless()).isEmpty()) {
       throw new RewriteRefusal(
           "has joins or conditions that the query lacks, and they drop or repeat rows");
-    } else if (ViewSplitPruner.expected(viewSplit, bench.snapshot()).isEmpty()) {
+    } else if (PartitionSelector.expected(viewSplit, bench.snapshot()).isEmpty()) {
       throw new RewriteRefusal(
           "does not group by the partition key, and has no current partition that the query takes whole");
     }
@@ -131,7 +131,7 @@ final class RollupRewrite {
   }
 
   private long rowsOf(List<Partition> leaves, ViewSplit side) {
-    return ViewSplitPruner.expected(side, bench.snapshot()).stream()
+    return PartitionSelector.expected(side, bench.snapshot()).stream()
         .mapToLong(at -> leaves.get(at).rowCount())
         .sum();
   }

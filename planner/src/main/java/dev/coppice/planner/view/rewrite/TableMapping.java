@@ -51,7 +51,7 @@ record TableMapping(Map<Integer, Scan> scans) {
 
   private static boolean fits(Scan scan, JoinBlock query, Rollup rollup, int place) {
     return scan.table().equals(rollup.tables().get(place).table())
-        && (place == 0 || scan.partition() == null)
+        && (place == 0 || scan.source().partition() == null)
         && (query.optionalOn(scan).isPresent() ? place > 0 : !rollup.isOptional(place));
   }
 

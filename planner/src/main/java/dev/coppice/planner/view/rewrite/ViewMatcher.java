@@ -116,7 +116,7 @@ final class ViewMatcher {
             Map.copyOf(gates),
             isNamed);
     List<Plan> inputs = new ArrayList<>();
-    inputs.add(Scan.ofView(viewSplit, pairing.fact().partition(), storedColumns));
+    inputs.add(Scan.ofView(viewSplit, pairing.fact().source().partition(), storedColumns));
     query.inputs().stream().filter(input -> !pairing.has(input)).forEach(inputs::add);
     return new Proof(
         new JoinBlock(inputs, attachments, filters, Map.of()), values, pairing.fact(), viewSplit);

@@ -16,8 +16,8 @@ import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Sort;
-import dev.coppice.planner.plan.build.NewVariables;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.plan.scan.ViewSplit;
 import dev.coppice.planner.view.definition.JoinBlock;
 import dev.coppice.planner.view.definition.ViewDefinition;
@@ -59,7 +59,7 @@ public final class ViewRewriter {
     root = folder.apply(query.root());
     results = query.columns().stream().map(QueryPlan.ResultColumn::variable).toList();
     names = query.names();
-    bench = new RewriteContext(snapshot, functions, new NewVariables(root));
+    bench = new RewriteContext(snapshot, functions, Variables.after(root));
     tightener = new SimplifyOuterJoins(folder);
   }
 
