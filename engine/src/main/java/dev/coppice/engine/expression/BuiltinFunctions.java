@@ -8,6 +8,7 @@ import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.function.ResolvedFunction;
+import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.type.DataType;
 import java.time.LocalDate;
 import java.util.List;
@@ -39,7 +40,11 @@ public final class BuiltinFunctions implements FunctionLibrary {
 
   @Override
   public Optional<Granularity> granularity(Call call) {
-    return overloadOf(call).granularity(argumentsOf(call));
+    try {
+      return overloadOf(call).granularity().apply(argumentsOf(call));
+    } catch (CoppiceException failsOnlyIfItRuns) {
+      return Optional.empty();
+    }
   }
 
   private static ScalarOverload overloadOf(Call call) {
@@ -54,7 +59,7 @@ public final class BuiltinFunctions implements FunctionLibrary {
   @Override
   public Monotonicity monotonicity(Expression expression, int operand) {
     if (expression instanceof Call call) {
-      return overloadOf(call).monotonicity(argumentsOf(call), operand);
+      return overloadOf(call).monotonicity().apply(argumentsOf(call), operand);
     }
     return expression instanceof Cast cast
             && new Conversion(cast.operand().type(), cast.type(), null).keepsOrder()

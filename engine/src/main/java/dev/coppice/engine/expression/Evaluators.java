@@ -1,7 +1,7 @@
 package dev.coppice.engine.expression;
 
-import dev.coppice.engine.function.Kernel;
 import dev.coppice.engine.function.KernelArguments;
+import dev.coppice.engine.function.ScalarOverload.Kernel;
 import dev.coppice.engine.kernel.Comparisons;
 import dev.coppice.engine.kernel.Conversions;
 import dev.coppice.planner.expression.Comparison.Operator;

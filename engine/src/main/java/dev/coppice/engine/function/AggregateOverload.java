@@ -1,17 +1,29 @@
 package dev.coppice.engine.function;
 
+import com.google.common.collect.Lists;
 import dev.coppice.engine.accumulator.Accumulator;
 import dev.coppice.engine.accumulator.OrderedRows;
+import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.storage.core.type.DataType;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** One overload of an aggregate function. */
-public final class AggregateOverload {
+/**
+ * One overload of an aggregate function.
+ *
+ * @param nullsKeptAt the one argument whose NULLs do not leave a row out; -1 for none
+ */
+public record AggregateOverload(
+    Signature signature,
+    Set<FunctionTrait> traits,
+    int nullsKeptAt,
+    Function<List<DataType>, DataType> typeRule,
+    Function<Setup, Accumulator> accumulators)
+    implements Overload {
   /**
    * What an accumulator is made for.
    *
@@ -30,20 +42,6 @@ public final class AggregateOverload {
     }
   }
 
-  private final Signature signature;
-
-  private final int nullsKeptAt;
-  private final Function<List<DataType>, DataType> resultType;
-  private final Function<Setup, Accumulator> accumulators;
-
-  private AggregateOverload(Builder builder, Function<Setup, Accumulator> accumulators) {
-    this.signature = builder.signature;
-
-    this.nullsKeptAt = builder.nullsKeptAt;
-    this.resultType = builder.resultType;
-    this.accumulators = accumulators;
-  }
-
   /** The types to which arguments of these types are cast for the accumulator. */
   public List<DataType> operandTypes(List<DataType> given) {
     return signature.operandTypes(given);
@@ -58,23 +56,20 @@ public final class AggregateOverload {
     return accumulators.apply(setup);
   }
 
-  Signature signature() {
-    return signature;
-  }
-
-  DataType resultType(List<DataType> arguments) {
-    return resultType.apply(operandTypes(arguments));
+  @Override
+  public DataType resultType(List<Argument> arguments) {
+    return typeRule.apply(operandTypes(Lists.transform(arguments, Argument::type)));
   }
 
   /** Describes an overload step by step; {@link #as} gives the accumulator and registers it. */
   static final class Builder {
-    private final BiConsumer<AggregateOverload, Set<FunctionTrait>> registry;
+    private final Consumer<Overload> registry;
     private Signature signature;
     private final Set<FunctionTrait> traits = EnumSet.of(FunctionTrait.AGGREGATE);
     private int nullsKeptAt = -1;
     private Function<List<DataType>, DataType> resultType = operands -> operands.get(0);
 
-    Builder(BiConsumer<AggregateOverload, Set<FunctionTrait>> registry, Signature signature) {
+    Builder(Consumer<Overload> registry, Signature signature) {
       this.registry = registry;
       this.signature = signature;
     }
@@ -110,7 +105,8 @@ public final class AggregateOverload {
     }
 
     void as(Function<Setup, Accumulator> accumulators) {
-      registry.accept(new AggregateOverload(this, accumulators), traits);
+      registry.accept(
+          new AggregateOverload(signature, traits, nullsKeptAt, resultType, accumulators));
     }
   }
 }

@@ -27,74 +27,56 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The operators on numbers, and MOD. With a DOUBLE on either side they work in DOUBLE. */
-final class ArithmeticOperators {
-  private ArithmeticOperators() {}
-
-  static void register(Functions functions) {
-    functions
-        .define("+", EXACT, EXACT)
+final class ArithmeticOperators extends Functions.Family {
+  ArithmeticOperators() {
+    define("+", EXACT, EXACT)
         .risingWith(0)
         .risingWith(1)
         .returning(fromBoth(ExactTypes::sum))
         .atScale(ExactTypes::largestScale)
         .as(in -> ExactArithmetic.add(in.get(0), in.get(1), in.type()));
-    functions
-        .define("-", EXACT, EXACT)
+    define("-", EXACT, EXACT)
         .risingWith(0)
         .fallingWith(1)
         .returning(fromBoth(ExactTypes::sum))
         .atScale(ExactTypes::largestScale)
         .as(in -> ExactArithmetic.subtract(in.get(0), in.get(1), in.type()));
-    functions
-        .define("*", EXACT, EXACT)
+    define("*", EXACT, EXACT)
         .following(0, arguments -> scaledBy(arguments.get(1)))
         .following(1, arguments -> scaledBy(arguments.get(0)))
         .returning(fromBoth(ExactTypes::product))
         .atScale(operands -> operands.get(0).scale() + operands.get(1).scale())
         .as(in -> ExactArithmetic.multiply(in.get(0), in.get(1), in.type()));
-    functions
-        .define("/", EXACT, EXACT)
+    define("/", EXACT, EXACT)
         .following(0, arguments -> scaledBy(arguments.get(1)))
         .returning(fromBoth(ExactTypes::quotient))
         .atScaleOf(ArithmeticOperators::placesOfQuotient)
         .as(ArithmeticOperators::divide);
-    functions
-        .define(StandardFunction.PRODUCT_CHAIN.sqlName(), TEXT, EXACT)
+    define(StandardFunction.PRODUCT_CHAIN.sqlName(), TEXT, EXACT)
         .repeatingLast()
         .followingAny(ArithmeticOperators::followingFactor)
         .returning(DataType.NUMBER)
         .as(ArithmeticOperators::chain);
-    functions
-        .define("MOD", EXACT, EXACT)
+    define("MOD", EXACT, EXACT)
         .with(FAILS_ON_DIVISOR)
         .returning(fromBoth((left, right) -> left.commonWith(right).orElseThrow()))
         .atScale(ExactTypes::largestScale)
         .as(in -> ExactArithmetic.remainder(in.get(0), in.get(1), in.type()));
-    functions
-        .define("-", EXACT)
+    define("-", EXACT)
         .fallingWith(0)
         .returning(ArithmeticOperators::withEitherSign)
         .atScale(ExactTypes::largestScale)
         .as(ArithmeticOperators::negate);
 
     // These keep no order: NaN stays the greatest DOUBLE when it is negated.
-    functions
-        .define("+", DOUBLE, DOUBLE)
-        .as(in -> DoubleArithmetic.add(in.doubles(0), in.doubles(1)));
-    functions
-        .define("-", DOUBLE, DOUBLE)
-        .as(in -> DoubleArithmetic.subtract(in.doubles(0), in.doubles(1)));
-    functions
-        .define("*", DOUBLE, DOUBLE)
-        .as(in -> DoubleArithmetic.multiply(in.doubles(0), in.doubles(1)));
-    functions
-        .define("/", DOUBLE, DOUBLE)
-        .as(in -> DoubleArithmetic.divide(in.doubles(0), in.doubles(1)));
-    functions
-        .define("MOD", DOUBLE, DOUBLE)
+    define("+", DOUBLE, DOUBLE).as(in -> DoubleArithmetic.add(in.doubles(0), in.doubles(1)));
+    define("-", DOUBLE, DOUBLE).as(in -> DoubleArithmetic.subtract(in.doubles(0), in.doubles(1)));
+    define("*", DOUBLE, DOUBLE).as(in -> DoubleArithmetic.multiply(in.doubles(0), in.doubles(1)));
+    define("/", DOUBLE, DOUBLE).as(in -> DoubleArithmetic.divide(in.doubles(0), in.doubles(1)));
+    define("MOD", DOUBLE, DOUBLE)
         .with(FAILS_ON_DIVISOR)
         .as(in -> DoubleArithmetic.remainder(in.doubles(0), in.doubles(1)));
-    functions.define("-", DOUBLE).as(in -> in.mapToDouble(row -> -in.doubles(0).values()[row]));
+    define("-", DOUBLE).as(in -> in.mapToDouble(row -> -in.doubles(0).values()[row]));
   }
 
   /** A constant such as 100 or 8 has an exact reciprocal, and a product is quicker. */

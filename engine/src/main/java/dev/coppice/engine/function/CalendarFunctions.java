@@ -23,35 +23,25 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
-/** Functions that move through the calendar, and measure in it. */
-final class CalendarFunctions {
+/** Date arithmetic in calendar units: ADD_MONTHS, DATEADD, DATEDIFF and the like. */
+final class CalendarFunctions extends Functions.Family {
   /** MONTHS_BETWEEN takes every month for 31 days. */
   private static final long MICROS_PER_MONTH = 31 * Values.MICROS_PER_DAY;
 
-  private CalendarFunctions() {}
-
-  static void register(Functions functions) {
+  CalendarFunctions() {
     for (ParameterType datetime : List.of(DATE, TIMESTAMP)) {
       // These take several days to one and keep the time, which puts timestamps out of order.
       Predicate<List<Argument>> ofDates = any -> datetime == DATE;
-      functions
-          .define("ADD_MONTHS", datetime, COUNT)
-          .risingWith(0, ofDates)
-          .as(CalendarFunctions::addMonths);
-      functions
-          .define("LAST_DAY", datetime)
+      define("ADD_MONTHS", datetime, COUNT).risingWith(0, ofDates).as(CalendarFunctions::addMonths);
+      define("LAST_DAY", datetime)
           .risingWith(0, ofDates)
           .as(
               in -> {
                 long[] starts = in.timestamps(0);
                 return in.mapToDatetime("LAST_DAY", row -> atMonthEnd(starts[row]));
               });
-      functions
-          .define("NEXT_DAY", datetime, TEXT)
-          .risingWith(0, ofDates)
-          .as(CalendarFunctions::nextDay);
-      functions
-          .define("DATE_TRUNC", TEXT, datetime)
+      define("NEXT_DAY", datetime, TEXT).risingWith(0, ofDates).as(CalendarFunctions::nextDay);
+      define("DATE_TRUNC", TEXT, datetime)
           .truncatingTo(
               arguments ->
                   arguments.get(0).literal() instanceof String unit
@@ -61,79 +51,74 @@ final class CalendarFunctions {
           .returning(arguments -> arguments.get(1).type())
           .as(
               in -> {
-                IntFunction<DateTimeUnit> spans = spans(in, 0);
+                IntFunction<DateTimeUnit> units = units(in, 0);
                 long[] times = in.timestamps(1);
-                return in.mapToDatetime("DATE_TRUNC", row -> spans.apply(row).truncate(times[row]));
+                return in.mapToDatetime("DATE_TRUNC", row -> units.apply(row).truncate(times[row]));
               });
-      functions
-          .define("DATEADD", TEXT, COUNT, datetime)
+      define("DATEADD", TEXT, COUNT, datetime)
           .risingWith(
               2,
-              arguments -> datetime == DATE || hasSpan(arguments.get(0), span -> span.months == 0))
+              arguments -> datetime == DATE || hasUnit(arguments.get(0), unit -> unit.months == 0))
           .returning(
               arguments ->
-                  hasSpan(arguments.get(0), DateTimeUnit::isWholeDays)
+                  hasUnit(arguments.get(0), DateTimeUnit::isWholeDays)
                       ? arguments.get(2).type()
                       : DataType.TIMESTAMP)
           .as(CalendarFunctions::add);
     }
-    functions.alias("TIMESTAMPADD", "DATEADD");
-    defineDifference(functions, "DATEDIFF", DateTimeUnit::boundariesBetween);
-    functions.alias("DATE_DIFF", "DATEDIFF");
-    defineDifference(functions, "TIMESTAMPDIFF", DateTimeUnit::wholeBetween);
-    functions
-        .define("MONTHS_BETWEEN", TIMESTAMP, TIMESTAMP)
+    alias("TIMESTAMPADD", "DATEADD");
+    defineDifference("DATEDIFF", DateTimeUnit::boundariesBetween);
+    alias("DATE_DIFF", "DATEDIFF");
+    defineDifference("TIMESTAMPDIFF", DateTimeUnit::wholeBetween);
+    define("MONTHS_BETWEEN", TIMESTAMP, TIMESTAMP)
         .returning(ExactTypes.FRACTIONAL)
         .as(CalendarFunctions::monthsBetween);
 
-    functions
-        .define("NUMTOYMINTERVAL", AMOUNT, TEXT)
+    define("NUMTOYMINTERVAL", AMOUNT, TEXT)
         .returning(DataType.MONTH_INTERVAL)
         .as(CalendarFunctions::interval);
-    functions
-        .define("NUMTODSINTERVAL", AMOUNT, TEXT)
+    define("NUMTODSINTERVAL", AMOUNT, TEXT)
         .returning(
             arguments ->
                 arguments.get(0).type().scale() == 0
-                        && hasSpan(arguments.get(1), DateTimeUnit::isWholeDays)
+                        && hasUnit(arguments.get(1), DateTimeUnit::isWholeDays)
                     ? DataType.DAY_INTERVAL
                     : DataType.TIME_INTERVAL)
         .as(CalendarFunctions::interval);
   }
 
   private interface Difference {
-    long between(DateTimeUnit span, long from, long to);
+    long between(DateTimeUnit unit, long from, long to);
   }
 
-  private static void defineDifference(Functions functions, String name, Difference difference) {
-    functions
-        .define(name, TEXT, TIMESTAMP, TIMESTAMP)
+  private void defineDifference(String name, Difference difference) {
+    define(name, TEXT, TIMESTAMP, TIMESTAMP)
         .fallingWith(1)
         .risingWith(2)
         .returning(DataType.BIGINT)
         .as(
             in -> {
-              IntFunction<DateTimeUnit> spans = spans(in, 0);
+              IntFunction<DateTimeUnit> units = units(in, 0);
               long[] starts = in.longs(1);
               long[] ends = in.longs(2);
               return in.mapToLong(
-                  row -> difference.between(spans.apply(row), starts[row], ends[row]));
+                  row -> difference.between(units.apply(row), starts[row], ends[row]));
             });
   }
 
-  private static boolean hasSpan(Argument unit, Predicate<DateTimeUnit> test) {
+  private static boolean hasUnit(Argument unit, Predicate<DateTimeUnit> test) {
     return unit.literal() instanceof String name && test.test(DateTimeUnit.named(name));
   }
 
-  private static IntFunction<DateTimeUnit> spans(KernelArguments in, int position) {
+  private static IntFunction<DateTimeUnit> units(KernelArguments in, int position) {
     return in.select(position).prepared(0, row -> DateTimeUnit.named(in.string(position, row)));
   }
 
   private static Vector add(KernelArguments in) {
-    IntFunction<DateTimeUnit> spans = spans(in, 0);
+    IntFunction<DateTimeUnit> units = units(in, 0);
     long[] counts = in.longs(1);
     long[] starts = in.timestamps(2);
-    return in.mapToDatetime("DATEADD", row -> spans.apply(row).add(starts[row], counts[row]));
+    return in.mapToDatetime("DATEADD", row -> units.apply(row).add(starts[row], counts[row]));
   }
 
   /** A month's last day stays one. */
@@ -184,16 +169,16 @@ final class CalendarFunctions {
   }
 
   private static Vector interval(KernelArguments in) {
-    IntFunction<DateTimeUnit> spans = spans(in, 1);
+    IntFunction<DateTimeUnit> units = units(in, 1);
     long[] sizes =
         in.mapToLong(
                 row -> {
-                  DateTimeUnit span = spans.apply(row);
+                  DateTimeUnit unit = units.apply(row);
                   long size =
                       switch (in.type().kind()) {
-                        case MONTH_INTERVAL -> span.months;
-                        case DAY_INTERVAL -> span.micros / Values.MICROS_PER_DAY;
-                        default -> span.micros;
+                        case MONTH_INTERVAL -> unit.months;
+                        case DAY_INTERVAL -> unit.micros / Values.MICROS_PER_DAY;
+                        default -> unit.micros;
                       };
                   if (size == 0) {
                     throw new CoppiceException(

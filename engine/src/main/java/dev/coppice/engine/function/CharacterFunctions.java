@@ -19,58 +19,45 @@ import java.util.function.UnaryOperator;
 import org.apache.commons.codec.language.Soundex;
 
 /** Functions that count, change or encode the characters of a text. */
-final class CharacterFunctions {
-  private CharacterFunctions() {}
-
-  static void register(Functions functions) {
-    defineMeasure(functions, "LENGTH", Utf8::length);
-    functions.alias("CHAR_LENGTH", "LENGTH");
-    functions.alias("CHARACTER_LENGTH", "LENGTH");
-    defineMeasure(functions, "OCTET_LENGTH", Utf8::byteCount);
-    functions.alias("LENGTHB", "OCTET_LENGTH");
-    defineMeasure(
-        functions, "ASCII", text -> text.isEmpty() ? 0 : text.first(1).toString().codePointAt(0));
-    functions
-        .define("CHR", COUNT)
+final class CharacterFunctions extends Functions.Family {
+  CharacterFunctions() {
+    defineMeasure("LENGTH", Utf8::length);
+    alias("CHAR_LENGTH", "LENGTH");
+    alias("CHARACTER_LENGTH", "LENGTH");
+    defineMeasure("OCTET_LENGTH", Utf8::byteCount);
+    alias("LENGTHB", "OCTET_LENGTH");
+    defineMeasure("ASCII", text -> text.isEmpty() ? 0 : text.first(1).toString().codePointAt(0));
+    define("CHR", COUNT)
         .returning(DataType.TEXT)
         .as(in -> in.mapToString(row -> character(in.longs(0)[row])));
 
-    defineChange(functions, "UPPER", Utf8::toUpperCase);
-    functions.alias("UCASE", "UPPER");
-    defineChange(functions, "LOWER", Utf8::toLowerCase);
-    functions.alias("LCASE", "LOWER");
-    defineChange(functions, "INITCAP", CharacterFunctions::capitalized);
-    functions
-        .define("REVERSE", PRINTABLE)
+    defineChange("UPPER", Utf8::toUpperCase);
+    alias("UCASE", "UPPER");
+    defineChange("LOWER", Utf8::toLowerCase);
+    alias("LCASE", "LOWER");
+    defineChange("INITCAP", CharacterFunctions::capitalized);
+    define("REVERSE", PRINTABLE)
         .with(NEVER_FAILS)
         .returning(DataType.TEXT)
         .as(in -> in.mapToString(row -> new StringBuilder(in.string(0, row)).reverse().toString()));
-    functions
-        .define("SOUNDEX", PRINTABLE)
+    define("SOUNDEX", PRINTABLE)
         .returning(DataType.TEXT)
         .as(in -> in.mapToString(row -> sound(in.string(0, row))));
-    functions
-        .define("TRANSLATE", PRINTABLE, PRINTABLE, PRINTABLE)
+    define("TRANSLATE", PRINTABLE, PRINTABLE, PRINTABLE)
         .returning(DataType.TEXT)
         .as(CharacterFunctions::translate);
-    functions
-        .define("MD5", PRINTABLE)
-        .with(NEVER_FAILS)
-        .returning(DataType.TEXT)
-        .as(CharacterFunctions::md5);
+    define("MD5", PRINTABLE).with(NEVER_FAILS).returning(DataType.TEXT).as(CharacterFunctions::md5);
   }
 
-  private static void defineMeasure(Functions functions, String name, ToIntFunction<Utf8> measure) {
-    functions
-        .define(name, PRINTABLE)
+  private void defineMeasure(String name, ToIntFunction<Utf8> measure) {
+    define(name, PRINTABLE)
         .with(NEVER_FAILS)
         .returning(DataType.INTEGER)
         .as(in -> in.mapToLong(row -> measure.applyAsInt(in.text(0, row))));
   }
 
-  private static void defineChange(Functions functions, String name, UnaryOperator<Utf8> change) {
-    functions
-        .define(name, PRINTABLE)
+  private void defineChange(String name, UnaryOperator<Utf8> change) {
+    define(name, PRINTABLE)
         .with(NEVER_FAILS)
         .returning(TextFunctions::typeOfAll)
         .as(in -> in.mapToText(row -> change.apply(in.text(0, row))));

@@ -25,58 +25,48 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 
-/** The clock, dates cut to a period, and dates as text. */
-final class DateFunctions {
-  private DateFunctions() {}
-
-  static void register(Functions functions) {
-    functions
-        .define("CURRENT_DATE")
+/** The clock, dates truncated or rounded to a unit, and dates as text. */
+final class DateFunctions extends Functions.Family {
+  DateFunctions() {
+    define("CURRENT_DATE")
         .with(STABLE, READS_CLOCK)
         .returning(DataType.DATE)
         .as(in -> in.constant(in.now().toLocalDate()));
-    functions
-        .define("CURRENT_TIMESTAMP")
+    define("CURRENT_TIMESTAMP")
         .with(STABLE, READS_CLOCK)
         .returning(DataType.TIMESTAMP)
         .as(in -> in.constant(in.now()));
     for (String alias : List.of("SYSDATE", "SYSTIMESTAMP", "LOCALTIMESTAMP", "NOW")) {
-      functions.alias(alias, "CURRENT_TIMESTAMP");
+      alias(alias, "CURRENT_TIMESTAMP");
     }
 
     for (ParameterType datetime : List.of(DATE, TIMESTAMP)) {
-      functions
-          .define("TRUNC", datetime)
+      define("TRUNC", datetime)
           .truncatingTo(DateFunctions::periodOfUnit)
           .risingWith(0)
           .optional(TEXT)
-          .returning(DateFunctions::cutType)
-          .as(in -> cut("TRUNC", in, TruncationUnit::truncate));
-      functions
-          .define("ROUND", datetime)
+          .returning(DateFunctions::truncatedType)
+          .as(in -> toUnit("TRUNC", in, TruncationUnit::truncate));
+      define("ROUND", datetime)
           .risingWith(0)
           .optional(TEXT)
-          .returning(DateFunctions::cutType)
-          .as(in -> cut("ROUND", in, TruncationUnit::round));
+          .returning(DateFunctions::truncatedType)
+          .as(in -> toUnit("ROUND", in, TruncationUnit::round));
     }
 
-    functions.define("TO_DATE", PRINTABLE).returning(DataType.DATE).as(DateFunctions::isoDate);
-    functions
-        .define("TO_DATE", PRINTABLE, TEXT)
+    define("TO_DATE", PRINTABLE).returning(DataType.DATE).as(DateFunctions::isoDate);
+    define("TO_DATE", PRINTABLE, TEXT)
         .optional(TEXT)
         .returning(DateFunctions::readType)
         .as(DateFunctions::read);
-    functions
-        .define("TO_TIMESTAMP", PRINTABLE)
+    define("TO_TIMESTAMP", PRINTABLE)
         .returning(DataType.TIMESTAMP)
         .as(in -> Conversions.widen(in.get(0), in.type()));
-    functions
-        .define("TO_TIMESTAMP", PRINTABLE, TEXT)
+    define("TO_TIMESTAMP", PRINTABLE, TEXT)
         .optional(TEXT)
         .returning(DataType.TIMESTAMP)
         .as(DateFunctions::read);
-    functions
-        .define("TO_CHAR", TIMESTAMP, TEXT)
+    define("TO_CHAR", TIMESTAMP, TEXT)
         .constantWithin(
             arguments ->
                 arguments.get(1).literal() instanceof String mask
@@ -92,12 +82,12 @@ final class DateFunctions {
         .as(DateFunctions::write);
   }
 
-  private interface Cut {
+  private interface UnitRounding {
     long apply(TruncationUnit unit, long micros);
   }
 
   /** A DATE, unless a time of day may remain. */
-  private static DataType cutType(List<Argument> arguments) {
+  private static DataType truncatedType(List<Argument> arguments) {
     boolean wholeDays =
         arguments.size() == 1
             || (arguments.get(1).literal() instanceof String unit
@@ -114,7 +104,7 @@ final class DateFunctions {
         : Optional.empty();
   }
 
-  private static Vector cut(String function, KernelArguments in, Cut cut) {
+  private static Vector toUnit(String function, KernelArguments in, UnitRounding rounding) {
     long[] micros = in.timestamps(0);
     IntFunction<TruncationUnit> units =
         in.prepared(
@@ -123,7 +113,7 @@ final class DateFunctions {
                 in.count() > 1
                     ? TruncationUnit.named(in.text(1, row).toString())
                     : TruncationUnit.DAY);
-    return in.mapToDatetime(function, row -> cut.apply(units.apply(row), micros[row]));
+    return in.mapToDatetime(function, row -> rounding.apply(units.apply(row), micros[row]));
   }
 
   private static Vector isoDate(KernelArguments in) {

@@ -22,51 +22,42 @@ import dev.coppice.storage.core.vector.Vectors;
 import java.util.List;
 
 /** The operators on dates, timestamps and intervals. A plain number counts days. */
-final class DateOperators {
-  private DateOperators() {}
+final class DateOperators extends Functions.Family {
+  DateOperators() {
+    defineShift(DATE, AMOUNT, (in, sign) -> plus(in, sign, wholeDays(in)));
+    defineShift(DATE, DAYS, (in, sign) -> plus(in, sign, in.longs(1)));
+    defineShift(DATE, MONTHS, DateOperators::datePlusMonths);
+    defineShift(TIMESTAMP, AMOUNT, (in, sign) -> plus(in, sign, daysAsMicros(in)));
+    defineShift(TIMESTAMP, TIME, (in, sign) -> plus(in, sign, in.longs(1)));
+    defineShift(TIMESTAMP, MONTHS, DateOperators::timestampPlusMonths);
 
-  static void register(Functions functions) {
-    defineShift(functions, DATE, AMOUNT, (in, sign) -> plus(in, sign, wholeDays(in)));
-    defineShift(functions, DATE, DAYS, (in, sign) -> plus(in, sign, in.longs(1)));
-    defineShift(functions, DATE, MONTHS, DateOperators::datePlusMonths);
-    defineShift(functions, TIMESTAMP, AMOUNT, (in, sign) -> plus(in, sign, daysAsMicros(in)));
-    defineShift(functions, TIMESTAMP, TIME, (in, sign) -> plus(in, sign, in.longs(1)));
-    defineShift(functions, TIMESTAMP, MONTHS, DateOperators::timestampPlusMonths);
-
-    functions
-        .define("-", DATE, DATE)
+    define("-", DATE, DATE)
         .risingWith(0)
         .fallingWith(1)
         .returning(DataType.BIGINT)
         .as(in -> in.result(plus(in, -1, in.longs(1))));
-    functions
-        .define("-", TIMESTAMP, TIMESTAMP)
+    define("-", TIMESTAMP, TIMESTAMP)
         .risingWith(0)
         .fallingWith(1)
         .returning(DataType.DAYS)
         .as(DateOperators::daysBetween);
 
     for (ParameterType interval : List.of(MONTHS, DAYS, TIME)) {
-      functions
-          .define("+", interval, interval)
+      define("+", interval, interval)
           .as(in -> ExactArithmetic.add(in.get(0), in.get(1), in.type()));
-      functions
-          .define("-", interval, interval)
+      define("-", interval, interval)
           .as(in -> ExactArithmetic.subtract(in.get(0), in.get(1), in.type()));
-      functions.define("-", interval).as(ArithmeticOperators::negate);
+      define("-", interval).as(ArithmeticOperators::negate);
       // Days times a fraction are a time.
-      functions
-          .define("*", interval, interval == DAYS ? INTEGER : AMOUNT)
+      define("*", interval, interval == DAYS ? INTEGER : AMOUNT)
           .inEitherOrder()
           .returning(interval.target(DataType.NULL))
           .as(in -> ExactArithmetic.multiply(in.get(0), in.get(1), in.type()));
     }
     for (ParameterType interval : List.of(MONTHS, TIME)) {
-      functions
-          .define("/", interval, AMOUNT)
+      define("/", interval, AMOUNT)
           .as(in -> ExactArithmetic.divide(in.get(0), in.get(1), in.type()));
-      functions
-          .define("/", interval, interval)
+      define("/", interval, interval)
           .returning(ExactTypes.FRACTIONAL)
           .as(in -> ExactArithmetic.divide(in.get(0), in.get(1), in.type()));
     }
@@ -77,19 +68,16 @@ final class DateOperators {
     long[] apply(KernelArguments in, int sign);
   }
 
-  private static void defineShift(
-      Functions functions, ParameterType datetime, ParameterType amount, Shift shift) {
+  private void defineShift(ParameterType datetime, ParameterType amount, Shift shift) {
     // A month after 30 January at noon is later than a month after 31 January at dawn.
     boolean keepsOrder = datetime == DATE || amount != MONTHS;
-    functions
-        .define("+", datetime, amount)
+    define("+", datetime, amount)
         .risingWith(0, any -> keepsOrder)
         .risingWith(1)
         .inEitherOrder()
         .returning(datetime.target(DataType.NULL))
         .as(in -> checked(in, " + ", shift.apply(in, 1)));
-    functions
-        .define("-", datetime, amount)
+    define("-", datetime, amount)
         .risingWith(0, any -> keepsOrder)
         .fallingWith(1)
         .as(in -> checked(in, " - ", shift.apply(in, -1)));

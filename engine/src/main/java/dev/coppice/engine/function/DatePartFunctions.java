@@ -22,13 +22,10 @@ import java.util.List;
 import java.util.function.LongUnaryOperator;
 
 /** Functions that take dates apart, and put them together. */
-final class DatePartFunctions {
-  private DatePartFunctions() {}
-
-  static void register(Functions functions) {
+final class DatePartFunctions extends Functions.Family {
+  DatePartFunctions() {
     for (ParameterType datetime : List.of(DATE, TIMESTAMP)) {
-      functions
-          .define("EXTRACT", TEXT, datetime)
+      define("EXTRACT", TEXT, datetime)
           .with(STRICT, FAILS_ON_INTERVAL)
           .constantWithin(arguments -> DatePart.namedIn(arguments).period())
           .risingWith(1, arguments -> DatePart.namedIn(arguments).neverFalls())
@@ -43,8 +40,7 @@ final class DatePartFunctions {
               DatePart.DAY,
               DatePart.HOUR,
               DatePart.MINUTE)) {
-        functions
-            .define(part.name(), datetime)
+        define(part.name(), datetime)
             .with(FAILS_ON_INTERVAL)
             .constantWithin(any -> part.period())
             .risingWith(0, any -> part.neverFalls())
@@ -53,29 +49,25 @@ final class DatePartFunctions {
       }
     }
     for (ParameterType interval : List.of(MONTHS, TIME)) {
-      functions
-          .define("EXTRACT", TEXT, interval)
+      define("EXTRACT", TEXT, interval)
           .with(STRICT, FAILS_ON_INTERVAL)
           .returning(arguments -> DatePart.namedIn(arguments).type())
           .as(DatePartFunctions::ofInterval);
     }
-    functions.alias("DATE_PART", "EXTRACT");
-    functions.alias("DAYOFMONTH", "DAY");
-    defineAs(functions, "DAYOFYEAR", DatePart.DOY, day -> day);
-    defineAs(functions, "DAYOFWEEK", DatePart.DOW, day -> day + 1);
-    defineAs(functions, "SECOND", DatePart.SECOND, micros -> micros / Values.MICROS_PER_SECOND);
-    defineName(functions, "DAYNAME", new DateMask("FMDay"));
-    defineName(functions, "MONTHNAME", new DateMask("FMMonth"));
-    functions
-        .define("MAKE_DATE", COUNT, COUNT, COUNT)
+    alias("DATE_PART", "EXTRACT");
+    alias("DAYOFMONTH", "DAY");
+    defineAs("DAYOFYEAR", DatePart.DOY, day -> day);
+    defineAs("DAYOFWEEK", DatePart.DOW, day -> day + 1);
+    defineAs("SECOND", DatePart.SECOND, micros -> micros / Values.MICROS_PER_SECOND);
+    defineName("DAYNAME", new DateMask("FMDay"));
+    defineName("MONTHNAME", new DateMask("FMMonth"));
+    define("MAKE_DATE", COUNT, COUNT, COUNT)
         .returning(DataType.DATE)
         .as(in -> in.mapToLong(row -> makeDate(in, row)));
   }
 
-  private static void defineAs(
-      Functions functions, String name, DatePart part, LongUnaryOperator step) {
-    functions
-        .define(name, TIMESTAMP)
+  private void defineAs(String name, DatePart part, LongUnaryOperator step) {
+    define(name, TIMESTAMP)
         .constantWithin(any -> part.period())
         .returning(DataType.INTEGER)
         .as(
@@ -85,9 +77,8 @@ final class DatePartFunctions {
             });
   }
 
-  private static void defineName(Functions functions, String name, DateMask mask) {
-    functions
-        .define(name, TIMESTAMP)
+  private void defineName(String name, DateMask mask) {
+    define(name, TIMESTAMP)
         .constantWithin(any -> mask.finestUnit().flatMap(CalendarPeriod::matching))
         .returning(DataType.TEXT)
         .as(in -> in.writeText((row, out) -> mask.write(in.longs(0)[row], out)));

@@ -39,9 +39,9 @@ enum DateTimeUnit {
   /** Takes plurals too, and the names of JDBC's escapes. */
   static DateTimeUnit named(String name) {
     String wanted = name.strip().toUpperCase(Locale.ROOT);
-    for (DateTimeUnit span : values()) {
-      if (List.of(span.name(), span + "S", "SQL_TSI_" + span).contains(wanted)) {
-        return span;
+    for (DateTimeUnit unit : values()) {
+      if (List.of(unit.name(), unit + "S", "SQL_TSI_" + unit).contains(wanted)) {
+        return unit;
       }
     }
     throw new CoppiceException(

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.coppice.planner.expression.FunctionDescription;
+import dev.coppice.planner.expression.FunctionDescription.Use;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.function.LibraryFunction;
@@ -21,98 +21,90 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The registry of built-in functions. A call takes the first overload of its name that admits its
  * arguments.
  */
 public final class Functions {
-  public static final Functions BUILT_IN = builtIn();
+  public static final Functions BUILT_IN =
+      new Functions(
+          List.of(
+              new ArithmeticOperators(),
+              new NumberFunctions(),
+              new RealFunctions(),
+              new OrderFunctions(),
+              new TextFunctions(),
+              new CharacterFunctions(),
+              new SearchFunctions(),
+              new RegexFunctions(),
+              new DateOperators(),
+              new DateFunctions(),
+              new DatePartFunctions(),
+              new CalendarFunctions(),
+              new StatisticsFunctions(),
+              new AggregateFunctions()));
 
-  private final Map<String, ResolvedFunction> functions = new HashMap<>();
+  /** Related functions. The constructor of a subclass defines them. */
+  abstract static class Family {
+    private final ListMultimap<String, Overload> overloads = ArrayListMultimap.create();
+    private final Map<String, String> aliases = new HashMap<>();
 
-  /** Without the planner's own functions, whose names begin with $. */
-  private final Map<String, ResolvedFunction> callable =
-      Collections.unmodifiableMap(Maps.filterKeys(functions, name -> !name.startsWith("$")));
+    final ScalarOverload.Builder define(String name, ParameterType... parameters) {
+      return new ScalarOverload.Builder(overloads.get(name)::add, Signature.of(parameters));
+    }
 
-  private final ListMultimap<String, ScalarOverload> scalars = ArrayListMultimap.create();
-  private final ListMultimap<String, AggregateOverload> aggregates = ArrayListMultimap.create();
+    final AggregateOverload.Builder aggregate(String name, ParameterType... parameters) {
+      return new AggregateOverload.Builder(overloads.get(name)::add, Signature.of(parameters));
+    }
 
-  private Functions() {}
-
-  private static Functions builtIn() {
-    Functions functions = new Functions();
-    ArithmeticOperators.register(functions);
-    NumberFunctions.register(functions);
-    RealFunctions.register(functions);
-    OrderFunctions.register(functions);
-    TextFunctions.register(functions);
-    CharacterFunctions.register(functions);
-    SearchFunctions.register(functions);
-    RegexFunctions.register(functions);
-    DateOperators.register(functions);
-    DateFunctions.register(functions);
-    DatePartFunctions.register(functions);
-    CalendarFunctions.register(functions);
-    StatisticsFunctions.register(functions);
-    AggregateFunctions.register(functions);
-    return functions;
+    /** Gives a function a second name. */
+    final void alias(String alias, String name) {
+      aliases.put(alias, name);
+    }
   }
 
-  ScalarOverload.Builder define(String name, ParameterType... parameters) {
-    return new ScalarOverload.Builder(
-        (overload, traits) -> {
-          scalars.put(name, overload);
-          declare(name, traits);
-        },
-        Signature.of(parameters));
+  private final ListMultimap<String, Overload> overloads = ArrayListMultimap.create();
+  private final Map<String, ResolvedFunction> byName = new HashMap<>();
+
+  private Functions(List<Family> families) {
+    families.forEach(family -> overloads.putAll(family.overloads));
+    overloads.keySet().forEach(name -> add(name, commonTraits(overloads.get(name))));
+    for (Family family : families) {
+      family.aliases.forEach(
+          (alias, name) -> {
+            overloads.putAll(alias, List.copyOf(overloads.get(name)));
+            add(alias, requireNonNull(byName.get(name), name).traits());
+          });
+    }
+    // These are the planner's own, and SQL cannot call them.
+    byName.keySet().removeIf(name -> name.startsWith("$"));
   }
 
-  AggregateOverload.Builder aggregate(String name, ParameterType... parameters) {
-    return new AggregateOverload.Builder(
-        (overload, traits) -> {
-          aggregates.put(name, overload);
-          declare(name, traits);
-        },
-        Signature.of(parameters));
+  private static Set<FunctionTrait> commonTraits(List<Overload> overloads) {
+    return overloads.stream().map(Overload::traits).reduce(Sets::intersection).orElseThrow();
   }
 
-  /** Gives a function a second name. */
-  void alias(String alias, String name) {
-    scalars.putAll(alias, scalars.get(name));
-    aggregates.putAll(alias, aggregates.get(name));
-    declare(alias, requireNonNull(functions.get(name), name).traits());
-  }
-
-  /** A standard function has its own traits. Any other has those that all its overloads declare. */
-  private void declare(String name, Set<FunctionTrait> traits) {
-    ResolvedFunction known = functions.get(name);
-    Set<FunctionTrait> common = known == null ? traits : Sets.intersection(known.traits(), traits);
-    functions.put(
-        name, StandardFunction.named(name).orElseGet(() -> new LibraryFunction(name, common)));
+  /** A standard function declares its traits itself. */
+  private void add(String name, Set<FunctionTrait> traits) {
+    byName.put(name, StandardFunction.named(name).orElse(new LibraryFunction(name, traits)));
   }
 
   /** The functions that SQL can call. */
   public Map<String, ResolvedFunction> byName() {
-    return callable;
+    return Collections.unmodifiableMap(byName);
   }
 
   /** The overloads of all functions, without the operators. */
   public List<FunctionDescription> forms() {
-    return callable.values().stream()
+    return overloads.entries().stream()
         .filter(
+            each -> Character.isLetter(each.getKey().charAt(0)) && !each.getKey().matches("I?LIKE"))
+        .map(
             each ->
-                Character.isLetter(each.sqlName().charAt(0)) && !each.sqlName().matches("I?LIKE"))
-        .flatMap(each -> signaturesOf(each).map(signature -> describe(each, signature)))
+                describe(requireNonNull(byName.get(each.getKey())), each.getValue().signature()))
         .distinct()
         .toList();
-  }
-
-  private Stream<Signature> signaturesOf(ResolvedFunction function) {
-    return Stream.concat(
-        scalars.get(function.sqlName()).stream().map(ScalarOverload::signature),
-        aggregates.get(function.sqlName()).stream().map(AggregateOverload::signature));
   }
 
   private FunctionDescription describe(ResolvedFunction function, Signature signature) {
@@ -123,52 +115,42 @@ public final class Functions {
     } catch (CoppiceException needsLiteral) {
       result = DataType.NULL;
     }
-    FunctionDescription.Use use =
-        function.is(FunctionTrait.AGGREGATE)
-            ? FunctionDescription.Use.AGGREGATE
-            : FunctionDescription.Use.SCALAR;
+    Use use = function.is(FunctionTrait.AGGREGATE) ? Use.AGGREGATE : Use.SCALAR;
     return new FunctionDescription(
         function.sqlName(), use, types, signature.required(), signature.repeats(), result);
   }
 
   /** The declared type of a call of a scalar or aggregate function. */
   public DataType resultType(ResolvedFunction function, List<Argument> arguments) {
-    List<DataType> types = arguments.stream().map(Argument::type).toList();
-    return function.is(FunctionTrait.AGGREGATE)
-        ? resolveAggregate(function, types).resultType(types)
-        : resolve(function, types).resultType(arguments);
+    return overloadOf(function, arguments.stream().map(Argument::type).toList())
+        .resultType(arguments);
   }
 
   /** The overload of a scalar function for arguments of these declared types. */
   public ScalarOverload resolve(ResolvedFunction function, List<DataType> types) {
-    for (ScalarOverload overload : scalars.get(function.sqlName())) {
-      if (overload.signature().admits(types)) {
-        return overload;
-      }
-    }
-    throw mismatch(function, types);
+    return (ScalarOverload) overloadOf(function, types);
   }
 
-  /** The overload of an aggregate function for arguments of these declared types. */
   public AggregateOverload resolveAggregate(ResolvedFunction function, List<DataType> types) {
-    for (AggregateOverload overload : aggregates.get(function.sqlName())) {
+    return (AggregateOverload) overloadOf(function, types);
+  }
+
+  private Overload overloadOf(ResolvedFunction function, List<DataType> types) {
+    List<Overload> candidates = overloads.get(function.sqlName());
+    for (Overload overload : candidates) {
       if (overload.signature().admits(types)) {
         return overload;
       }
     }
-    throw mismatch(function, types);
-  }
-
-  private CoppiceException mismatch(ResolvedFunction function, List<DataType> types) {
-    return new CoppiceException(
+    throw new CoppiceException(
         ErrorCode.TYPE_MISMATCH,
         "%s %s cannot take (%s); it takes %s"
             .formatted(
                 Character.isLetter(function.sqlName().charAt(0)) ? "function" : "operator",
                 function,
                 types.stream().map(DataType::toString).collect(Collectors.joining(", ")),
-                signaturesOf(function)
-                    .map(Signature::usage)
+                candidates.stream()
+                    .map(each -> each.signature().usage())
                     .distinct()
                     .collect(Collectors.joining(" or "))));
   }

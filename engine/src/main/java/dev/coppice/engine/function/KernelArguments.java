@@ -37,56 +37,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a kernel is given: the arguments for one batch, and ways to build a result that is NULL
  * wherever an argument is. The builders that take a function call it for the other rows only.
+ *
+ * @param type the working type of the result
  */
-public final class KernelArguments {
+public record KernelArguments(
+    List<Vector> vectors,
+    int size,
+    DataType type,
+    LocalDateTime now,
+    SessionContext session,
+    Snapshot catalog) {
   /** A batch of shorter texts is done too soon for a cancel to be kept waiting. */
   private static final int LONG_TEXT_BYTES = 1 << 10;
 
-  private final List<Vector> vectors;
-  private final int size;
-  private final DataType type;
-  private final LocalDateTime now;
-  private final SessionContext session;
-  private final Snapshot catalog;
-
-  /** The type is the working type of the result. */
-  public KernelArguments(
-      List<Vector> vectors,
-      int size,
-      DataType type,
-      LocalDateTime now,
-      SessionContext session,
-      Snapshot catalog) {
-    this.vectors = vectors;
-    this.size = size;
-    this.type = type;
-    this.now = now;
-    this.session = session;
-    this.catalog = catalog;
-  }
-
   int count() {
     return vectors.size();
-  }
-
-  int size() {
-    return size;
-  }
-
-  DataType type() {
-    return type;
-  }
-
-  LocalDateTime now() {
-    return now;
-  }
-
-  SessionContext session() {
-    return session;
-  }
-
-  Snapshot catalog() {
-    return catalog;
   }
 
   Vector get(int position) {

@@ -31,56 +31,43 @@ import java.util.function.IntFunction;
 import java.util.function.LongBinaryOperator;
 
 /** Functions of numbers that are exact for exact arguments, and numbers as text. */
-final class NumberFunctions {
+final class NumberFunctions extends Functions.Family {
   /** Two to any greater power has over 38 digits. */
   private static final int GREATEST_EXACT_EXPONENT = 126;
 
-  private NumberFunctions() {}
-
-  static void register(Functions functions) {
-    functions
-        .define("ABS", EXACT)
+  NumberFunctions() {
+    define("ABS", EXACT)
         .returning(ArithmeticOperators::withEitherSign)
         .atScale(ExactTypes::largestScale)
         .as(in -> ExactArithmetic.multiply(in.get(0), ExactArithmetic.sign(in.get(0)), in.type()));
-    RealFunctions.define(functions, "ABS", Math::abs);
-    functions
-        .define("SIGN", EXACT)
-        .returning(DataType.INTEGER)
-        .as(in -> ExactArithmetic.sign(in.get(0)));
-    RealFunctions.define(functions, "SIGN", Math::signum);
-    functions
-        .define("POWER", EXACT, INTEGER)
+
+    define("SIGN", EXACT).returning(DataType.INTEGER).as(in -> ExactArithmetic.sign(in.get(0)));
+
+    define("POWER", EXACT, INTEGER)
         .returning(NumberFunctions::powerType)
         .as(NumberFunctions::power);
-    functions
-        .define("POWER", DOUBLE, DOUBLE)
-        .as(in -> DoubleArithmetic.power(in.doubles(0), in.doubles(1)));
-    functions.alias("POW", "POWER");
-    functions
-        .define("REMAINDER", EXACT, EXACT)
+    define("POWER", DOUBLE, DOUBLE).as(in -> DoubleArithmetic.power(in.doubles(0), in.doubles(1)));
+    alias("POW", "POWER");
+    define("REMAINDER", EXACT, EXACT)
         .returning(
             arguments -> arguments.get(0).type().commonWith(arguments.get(1).type()).orElseThrow())
         .atScale(ExactTypes::largestScale)
         .as(in -> in.mapToDecimal(row -> nearestRemainder(in.decimal(0, row), in.decimal(1, row))));
-    RealFunctions.defineOfTwo(functions, "REMAINDER", Math::IEEEremainder);
 
-    defineRounding(functions, "ROUND", Rounding.NEAREST, COUNT);
-    defineRounding(functions, "TRUNC", Rounding.TOWARDS_ZERO, COUNT);
-    defineRounding(functions, "FLOOR", Rounding.FLOOR);
-    defineRounding(functions, "CEIL", Rounding.CEILING);
-    functions.alias("CEILING", "CEIL");
+    defineRounding("ROUND", Rounding.NEAREST, COUNT);
+    defineRounding("TRUNC", Rounding.TOWARDS_ZERO, COUNT);
+    defineRounding("FLOOR", Rounding.FLOOR);
+    defineRounding("CEIL", Rounding.CEILING);
+    alias("CEILING", "CEIL");
 
-    defineBits(functions, "BITAND", (left, right) -> left & right);
-    defineBits(functions, "BITOR", (left, right) -> left | right);
-    defineBits(functions, "BITXOR", (left, right) -> left ^ right);
+    defineBits("BITAND", (left, right) -> left & right);
+    defineBits("BITOR", (left, right) -> left | right);
+    defineBits("BITXOR", (left, right) -> left ^ right);
 
-    functions
-        .define("TO_NUMBER", PRINTABLE)
+    define("TO_NUMBER", PRINTABLE)
         .returning(DataType.NUMBER)
         .as(in -> Conversions.widen(in.get(0), in.type()));
-    functions
-        .define("TO_NUMBER", PRINTABLE, TEXT)
+    define("TO_NUMBER", PRINTABLE, TEXT)
         .optional(TEXT)
         .returning(DataType.NUMBER)
         .as(
@@ -88,8 +75,7 @@ final class NumberFunctions {
               IntFunction<NumberMask> masks = masks(in);
               return in.mapToDecimal(row -> masks.apply(row).read(in.text(0, row)));
             });
-    functions
-        .define("TO_CHAR", NUMBER, TEXT)
+    define("TO_CHAR", NUMBER, TEXT)
         .optional(TEXT)
         .returning(DataType.TEXT)
         .as(
@@ -100,17 +86,14 @@ final class NumberFunctions {
             });
   }
 
-  private static void defineRounding(
-      Functions functions, String name, Rounding rounding, ParameterType... optional) {
-    functions
-        .define(name, EXACT)
+  private void defineRounding(String name, Rounding rounding, ParameterType... optional) {
+    define(name, EXACT)
         .risingWith(0)
         .optional(optional)
         .returning(arguments -> ExactTypes.rounded(arguments.get(0).type(), placesKept(arguments)))
         .atScaleOf(NumberFunctions::placesKept)
         .as(in -> rounding.exact(in.get(0), places(in), in.nulls(), in.type()));
-    functions
-        .define(name, DOUBLE)
+    define(name, DOUBLE)
         .risingWith(0)
         .optional(optional)
         .as(
@@ -122,9 +105,8 @@ final class NumberFunctions {
             });
   }
 
-  private static void defineBits(Functions functions, String name, LongBinaryOperator operator) {
-    functions
-        .define(name, WHOLE, WHOLE)
+  private void defineBits(String name, LongBinaryOperator operator) {
+    define(name, WHOLE, WHOLE)
         .as(
             in -> {
               long[] lefts = in.longs(0);

@@ -22,28 +22,23 @@ import dev.coppice.storage.core.vector.WideVector;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Functions that place values among others. */
-final class OrderFunctions {
-  private OrderFunctions() {}
-
-  static void register(Functions functions) {
-    defineExtreme(functions, "GREATEST", 1);
-    defineExtreme(functions, "LEAST", -1);
+/** GREATEST, LEAST and WIDTH_BUCKET. */
+final class OrderFunctions extends Functions.Family {
+  OrderFunctions() {
+    defineExtreme("GREATEST", 1);
+    defineExtreme("LEAST", -1);
     for (ParameterType value : List.of(EXACT, TIMESTAMP)) {
-      functions
-          .define("WIDTH_BUCKET", value, value, value, COUNT)
+      define("WIDTH_BUCKET", value, value, value, COUNT)
           .returning(DataType.BIGINT)
           .as(OrderFunctions::exactBuckets);
     }
-    functions
-        .define("WIDTH_BUCKET", DOUBLE, DOUBLE, DOUBLE, COUNT)
+    define("WIDTH_BUCKET", DOUBLE, DOUBLE, DOUBLE, COUNT)
         .returning(DataType.BIGINT)
         .as(in -> in.mapToLong(row -> approximateBucket(in, row)));
   }
 
-  private static void defineExtreme(Functions functions, String name, int sign) {
-    functions
-        .define(name, ALIKE)
+  private void defineExtreme(String name, int sign) {
+    define(name, ALIKE)
         .with(RETURNS_ARGUMENT)
         .repeatingLast()
         .risingWith(0)

@@ -14,37 +14,37 @@ import java.util.stream.IntStream;
  * Roots, logarithms and angles, in DOUBLE. They use {@link StrictMath}, as {@link Math} may differ
  * in the last bit between the interpreter and compiled code.
  */
-final class RealFunctions {
-  private RealFunctions() {}
-
-  static void register(Functions functions) {
-    functions.define("PI").returning(DataType.DOUBLE).as(in -> in.constant(Math.PI));
-    define(functions, "SQRT", Math::sqrt);
-    define(functions, "CBRT", StrictMath::cbrt);
-    define(functions, "EXP", StrictMath::exp);
-    define(functions, "LN", value -> StrictMath.log(positive(value)));
-    define(functions, "LOG2", value -> logarithm(2, value));
-    define(functions, "LOG10", value -> StrictMath.log10(positive(value)));
-    define(functions, "LOG", value -> StrictMath.log10(positive(value)));
-    defineOfTwo(functions, "LOG", RealFunctions::logarithm);
-    define(functions, "SIN", StrictMath::sin);
-    define(functions, "COS", StrictMath::cos);
-    define(functions, "TAN", StrictMath::tan);
-    define(functions, "COT", angle -> 1 / StrictMath.tan(angle));
-    define(functions, "ASIN", StrictMath::asin);
-    define(functions, "ACOS", StrictMath::acos);
-    define(functions, "ATAN", StrictMath::atan);
-    defineOfTwo(functions, "ATAN2", StrictMath::atan2);
-    define(functions, "SINH", StrictMath::sinh);
-    define(functions, "COSH", StrictMath::cosh);
-    define(functions, "TANH", StrictMath::tanh);
-    define(functions, "DEGREES", Math::toDegrees);
-    define(functions, "RADIANS", Math::toRadians);
+final class RealFunctions extends Functions.Family {
+  RealFunctions() {
+    define("PI").returning(DataType.DOUBLE).as(in -> in.constant(Math.PI));
+    defineOfOne("ABS", Math::abs);
+    defineOfOne("SIGN", Math::signum);
+    defineOfTwo("REMAINDER", Math::IEEEremainder);
+    defineOfOne("SQRT", Math::sqrt);
+    defineOfOne("CBRT", StrictMath::cbrt);
+    defineOfOne("EXP", StrictMath::exp);
+    defineOfOne("LN", value -> StrictMath.log(positive(value)));
+    defineOfOne("LOG2", value -> logarithm(2, value));
+    defineOfOne("LOG10", value -> StrictMath.log10(positive(value)));
+    defineOfOne("LOG", value -> StrictMath.log10(positive(value)));
+    defineOfTwo("LOG", RealFunctions::logarithm);
+    defineOfOne("SIN", StrictMath::sin);
+    defineOfOne("COS", StrictMath::cos);
+    defineOfOne("TAN", StrictMath::tan);
+    defineOfOne("COT", angle -> 1 / StrictMath.tan(angle));
+    defineOfOne("ASIN", StrictMath::asin);
+    defineOfOne("ACOS", StrictMath::acos);
+    defineOfOne("ATAN", StrictMath::atan);
+    defineOfTwo("ATAN2", StrictMath::atan2);
+    defineOfOne("SINH", StrictMath::sinh);
+    defineOfOne("COSH", StrictMath::cosh);
+    defineOfOne("TANH", StrictMath::tanh);
+    defineOfOne("DEGREES", Math::toDegrees);
+    defineOfOne("RADIANS", Math::toRadians);
   }
 
-  static void define(Functions functions, String name, DoubleUnaryOperator function) {
-    functions
-        .define(name, DOUBLE)
+  private void defineOfOne(String name, DoubleUnaryOperator function) {
+    define(name, DOUBLE)
         .as(
             in -> {
               double[] values = in.doubles(0).values();
@@ -52,9 +52,8 @@ final class RealFunctions {
             });
   }
 
-  static void defineOfTwo(Functions functions, String name, DoubleBinaryOperator function) {
-    functions
-        .define(name, DOUBLE, DOUBLE)
+  private void defineOfTwo(String name, DoubleBinaryOperator function) {
+    define(name, DOUBLE, DOUBLE)
         .as(
             in -> {
               double[] firsts = in.doubles(0).values();

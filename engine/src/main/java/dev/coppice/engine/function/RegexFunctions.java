@@ -13,32 +13,25 @@ import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 
 /** Functions of a text and a regular expression, with Oracle's arguments. */
-final class RegexFunctions {
-  private RegexFunctions() {}
-
-  static void register(Functions functions) {
-    functions
-        .define("REGEXP_LIKE", PRINTABLE, TEXT)
+final class RegexFunctions extends Functions.Family {
+  RegexFunctions() {
+    define("REGEXP_LIKE", PRINTABLE, TEXT)
         .optional(TEXT)
         .returning(DataType.BOOLEAN)
         .as(withFlagsAt(2, RegexFunctions::like));
-    functions
-        .define("REGEXP_COUNT", PRINTABLE, TEXT)
+    define("REGEXP_COUNT", PRINTABLE, TEXT)
         .optional(COUNT, TEXT)
         .returning(DataType.INTEGER)
         .as(withFlagsAt(3, RegexFunctions::count));
-    functions
-        .define("REGEXP_SUBSTR", PRINTABLE, TEXT)
+    define("REGEXP_SUBSTR", PRINTABLE, TEXT)
         .optional(COUNT, COUNT, TEXT, COUNT)
         .returning(DataType.TEXT)
         .as(withFlagsAt(4, RegexFunctions::substring));
-    functions
-        .define("REGEXP_INSTR", PRINTABLE, TEXT)
+    define("REGEXP_INSTR", PRINTABLE, TEXT)
         .optional(COUNT, COUNT, COUNT, TEXT, COUNT)
         .returning(DataType.INTEGER)
         .as(withFlagsAt(5, RegexFunctions::position));
-    functions
-        .define("REGEXP_REPLACE", PRINTABLE, TEXT)
+    define("REGEXP_REPLACE", PRINTABLE, TEXT)
         .optional(PRINTABLE, COUNT, COUNT, TEXT)
         .returning(DataType.TEXT)
         .as(withFlagsAt(5, RegexFunctions::replace));
@@ -50,7 +43,7 @@ final class RegexFunctions {
   }
 
   /** Flags that are NULL are none, as calls write NULL to reach the argument after them. */
-  private static Kernel withFlagsAt(
+  private static ScalarOverload.Kernel withFlagsAt(
       int position, BiFunction<KernelArguments, Search, Vector> body) {
     return given -> {
       KernelArguments in = given.withNullAsEmpty(position);

@@ -1,52 +1,38 @@
 package dev.coppice.engine.function;
 
+import com.google.common.collect.Lists;
 import dev.coppice.planner.expression.FunctionLibrary.Argument;
 import dev.coppice.planner.expression.FunctionLibrary.Granularity;
 import dev.coppice.planner.expression.FunctionLibrary.Monotonicity;
 import dev.coppice.planner.function.CalendarPeriod;
 import dev.coppice.planner.function.FunctionTrait;
-import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.vector.Vector;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
-/** One overload of a scalar function. */
-public final class ScalarOverload {
-
-  private final Signature signature;
-  private final Function<List<Argument>, DataType> resultType;
-  private final ToIntFunction<List<Argument>> workingScale;
-  private final BiFunction<List<Argument>, Integer, Monotonicity> monotonicity;
-  private final Function<List<Argument>, Optional<Granularity>> granularity;
-  private final boolean printsArgument;
-  private final Kernel kernel;
-
-  private ScalarOverload(Builder builder, Kernel kernel) {
-    this.granularity = builder.granularity;
-    this.printsArgument = builder.printsArgument;
-    this.signature = builder.signature;
-    this.resultType = builder.resultType;
-    this.workingScale = builder.workingScale;
-    Map<Integer, Function<List<Argument>, Monotonicity>> rules = Map.copyOf(builder.monotonicities);
-    BiFunction<List<Argument>, Integer, Monotonicity> otherwise = builder.otherMonotonicities;
-    this.monotonicity =
-        (arguments, at) ->
-            rules.containsKey(at) ? rules.get(at).apply(arguments) : otherwise.apply(arguments, at);
-    this.kernel = kernel;
-  }
-
-  public Kernel kernel() {
-    return kernel;
+/** One overload of a scalar function. {@link Builder} explains its parts. */
+public record ScalarOverload(
+    Signature signature,
+    Set<FunctionTrait> traits,
+    Function<List<Argument>, DataType> typeRule,
+    ToIntFunction<List<Argument>> scaleRule,
+    BiFunction<List<Argument>, Integer, Monotonicity> monotonicity,
+    Function<List<Argument>, Optional<Granularity>> granularity,
+    boolean printsArgument,
+    Kernel kernel)
+    implements Overload {
+  /** Computes a function for a batch of at least one row. It keeps no state. */
+  public interface Kernel {
+    Vector apply(KernelArguments operands);
   }
 
   /** The types to which arguments of these types are cast for the kernel. */
@@ -56,29 +42,16 @@ public final class ScalarOverload {
 
   /** The declared type of a call, at the scale that operands of these working types need. */
   public DataType workingType(DataType declared, List<Argument> operands) {
-    return declared.narrowedToScale(workingScale.applyAsInt(operands));
+    return declared.narrowedToScale(scaleRule.applyAsInt(operands));
   }
 
-  DataType resultType(List<Argument> arguments) {
+  @Override
+  public DataType resultType(List<Argument> arguments) {
     List<DataType> types = operandTypes(arguments.stream().map(Argument::type).toList());
-    return resultType.apply(
+    return typeRule.apply(
         IntStream.range(0, types.size())
             .mapToObj(at -> new Argument(types.get(at), arguments.get(at).literal()))
             .toList());
-  }
-
-  /** How the result follows the argument at a position. */
-  public Monotonicity monotonicity(List<Argument> arguments, int position) {
-    return monotonicity.apply(arguments, position);
-  }
-
-  /** The period for all of whose times a call has one value. */
-  public Optional<Granularity> granularity(List<Argument> arguments) {
-    try {
-      return granularity.apply(arguments);
-    } catch (CoppiceException failsOnlyIfItRuns) {
-      return Optional.empty();
-    }
   }
 
   /** Whether the argument at a position is taken as text, whatever type it has. */
@@ -86,17 +59,12 @@ public final class ScalarOverload {
     return printsArgument || operandTypes(given).get(position).isText();
   }
 
-  Signature signature() {
-    return signature;
-  }
-
   /** Describes an overload step by step; {@link #as} gives the kernel and registers it. */
   static final class Builder {
-    private final BiConsumer<ScalarOverload, Set<FunctionTrait>> registry;
+    private final Consumer<Overload> registry;
     private Signature signature;
-    private final Map<Integer, Function<List<Argument>, Monotonicity>> monotonicities =
-        new HashMap<>();
-    private BiFunction<List<Argument>, Integer, Monotonicity> otherMonotonicities =
+
+    private BiFunction<List<Argument>, Integer, Monotonicity> monotonicity =
         (any, at) -> Monotonicity.NEITHER;
     private final Set<FunctionTrait> traits = EnumSet.noneOf(FunctionTrait.class);
     private Function<List<Argument>, Optional<Granularity>> granularity = any -> Optional.empty();
@@ -106,7 +74,7 @@ public final class ScalarOverload {
     private Function<List<Argument>, DataType> resultType = arguments -> arguments.get(0).type();
     private ToIntFunction<List<Argument>> workingScale = operands -> DataType.MAX_PRECISION;
 
-    Builder(BiConsumer<ScalarOverload, Set<FunctionTrait>> registry, Signature signature) {
+    Builder(Consumer<Overload> registry, Signature signature) {
       this.registry = registry;
       this.signature = signature;
     }
@@ -188,27 +156,34 @@ public final class ScalarOverload {
     }
 
     Builder following(int position, Function<List<Argument>, Monotonicity> rule) {
-      monotonicities.put(position, rule);
-      return this;
+      BiFunction<List<Argument>, Integer, Monotonicity> others = monotonicity;
+      return followingAny(
+          (arguments, at) -> at == position ? rule.apply(arguments) : others.apply(arguments, at));
     }
 
     /** One rule for all positions. */
     Builder followingAny(BiFunction<List<Argument>, Integer, Monotonicity> rule) {
-      otherMonotonicities = rule;
+      monotonicity = rule;
       return this;
     }
 
     void as(Kernel kernel) {
-      registry.accept(new ScalarOverload(this, kernel), traits);
+      registry.accept(
+          new ScalarOverload(
+              signature,
+              traits,
+              resultType,
+              workingScale,
+              monotonicity,
+              granularity,
+              printsArgument,
+              kernel));
       if (commutes) {
+        commutes = false;
         signature = signature.swapped();
-        Map<Integer, Function<List<Argument>, Monotonicity>> rules = Map.copyOf(monotonicities);
-        monotonicities.clear();
-        rules.forEach(
-            (position, rule) ->
-                following(1 - position, both -> rule.apply(List.of(both.get(1), both.get(0)))));
-        registry.accept(
-            new ScalarOverload(this, operands -> kernel.apply(operands.select(1, 0))), traits);
+        BiFunction<List<Argument>, Integer, Monotonicity> unswapped = monotonicity;
+        followingAny((both, at) -> unswapped.apply(Lists.reverse(both), 1 - at))
+            .as(operands -> kernel.apply(operands.select(1, 0)));
       }
     }
   }

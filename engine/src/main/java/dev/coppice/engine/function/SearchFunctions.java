@@ -17,34 +17,28 @@ import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
 
 /** Functions that look for one text in another. */
-final class SearchFunctions {
-  private SearchFunctions() {}
-
-  static void register(Functions functions) {
-    functions
-        .define("LIKE", PRINTABLE, TEXT)
+final class SearchFunctions extends Functions.Family {
+  SearchFunctions() {
+    define("LIKE", PRINTABLE, TEXT)
         .optional(TEXT)
         .returning(DataType.BOOLEAN)
         .as(in -> like(in, /* ignoreCase= */ false));
-    functions
-        .define("ILIKE", PRINTABLE, TEXT)
+    define("ILIKE", PRINTABLE, TEXT)
         .with(FAILS_ON_ESCAPE)
         .optional(TEXT)
         .returning(DataType.BOOLEAN)
         .as(in -> like(in, /* ignoreCase= */ true));
-    defineTest(functions, "STARTS_WITH", Utf8::startsWith);
-    defineTest(functions, "ENDS_WITH", Utf8::endsWith);
-    defineTest(functions, "CONTAINS", Utf8::contains);
+    defineTest("STARTS_WITH", Utf8::startsWith);
+    defineTest("ENDS_WITH", Utf8::endsWith);
+    defineTest("CONTAINS", Utf8::contains);
 
-    functions
-        .define("INSTR", PRINTABLE, PRINTABLE)
+    define("INSTR", PRINTABLE, PRINTABLE)
         .with(FAILS_ON_COUNT)
         .optional(COUNT, COUNT)
         .returning(DataType.INTEGER)
         .as(SearchFunctions::position);
-    functions.alias("STRPOS", "INSTR");
-    functions
-        .define("POSITION", PRINTABLE, PRINTABLE)
+    alias("STRPOS", "INSTR");
+    define("POSITION", PRINTABLE, PRINTABLE)
         .with(FAILS_ON_COUNT)
         .optional(COUNT)
         .returning(DataType.INTEGER)
@@ -54,16 +48,14 @@ final class SearchFunctions {
                     row ->
                         in.text(1, row)
                             .positionOf(in.text(0, row), in.atLeast(1, "position", 2, row), 1)));
-    functions.alias("LOCATE", "POSITION");
-    functions
-        .define("SPLIT_PART", PRINTABLE, PRINTABLE, COUNT)
+    alias("LOCATE", "POSITION");
+    define("SPLIT_PART", PRINTABLE, PRINTABLE, COUNT)
         .returning(DataType.TEXT)
         .as(in -> in.mapToText(row -> part(in, row)));
   }
 
-  private static void defineTest(Functions functions, String name, BiPredicate<Utf8, Utf8> test) {
-    functions
-        .define(name, PRINTABLE, PRINTABLE)
+  private void defineTest(String name, BiPredicate<Utf8, Utf8> test) {
+    define(name, PRINTABLE, PRINTABLE)
         .with(FAILS_ON_COUNT)
         .returning(DataType.BOOLEAN)
         .as(in -> in.mapToBoolean(row -> test.test(in.text(0, row), in.text(1, row))));

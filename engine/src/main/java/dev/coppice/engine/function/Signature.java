@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The parameters of one form of a function.
+ * The parameters of one overload of a function.
  *
  * @param required how many of them must be given
  * @param repeats whether the last may be given any number of times

@@ -10,12 +10,9 @@ import dev.coppice.storage.core.type.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** The function of DBMS_STATS. */
-final class StatisticsFunctions {
-  private StatisticsFunctions() {}
-
-  static void register(Functions functions) {
-    functions
-        .define(Routine.GET_PREFS.fullName(), ParameterType.TEXT)
+final class StatisticsFunctions extends Functions.Family {
+  StatisticsFunctions() {
+    define(Routine.GET_PREFS.fullName(), ParameterType.TEXT)
         .optional(ParameterType.TEXT, ParameterType.TEXT)
         .with(STABLE)
         .returning(DataType.TEXT)

@@ -27,42 +27,39 @@ import java.util.stream.Stream;
 /**
  * Functions that cut and join texts. They count characters from 1, and an empty result is not NULL.
  */
-final class TextFunctions {
+final class TextFunctions extends Functions.Family {
 
   private static final Utf8 BLANK = Utf8.of(" ");
 
-  private TextFunctions() {}
-
-  static void register(Functions functions) {
-    text(functions, "||", PRINTABLE)
+  TextFunctions() {
+    text("||", PRINTABLE)
         .with(INFIX, STRICT, KEEPS_NOT_NULL, NEVER_FAILS)
         .returning(TextFunctions::typeOfAll)
         .as(in -> in.writeText((row, out) -> appendAll(in, row, out)));
-    text(functions, "CONCAT")
+    text("CONCAT")
         .with(NEVER_FAILS)
         .returning(TextFunctions::typeOfAll)
         .repeatingLast()
         .as(TextFunctions::concat);
-    text(functions, "CONCAT_WS", PRINTABLE).repeatingLast().as(TextFunctions::joined);
-    functions
-        .define("TO_CHAR", EXACT)
+    text("CONCAT_WS", PRINTABLE).repeatingLast().as(TextFunctions::joined);
+    define("TO_CHAR", EXACT)
         .printingArgument()
         .returning(DataType.TEXT)
         .as(in -> Conversions.withoutTrailingZeros(in.get(0)));
-    text(functions, "TO_CHAR").as(in -> Conversions.widen(in.get(0), in.type()));
-    text(functions, "LEFTB", COUNT)
+    text("TO_CHAR").as(in -> Conversions.widen(in.get(0), in.type()));
+    text("LEFTB", COUNT)
         .as(in -> in.mapToText(row -> in.text(0, row).firstBytes(in.atLeast(0, "count", 1, row))));
-    text(functions, "SUBSTR", COUNT)
+    text("SUBSTR", COUNT)
         .with(RETURNS_SUBSTRING, FAILS_ON_COUNT)
         .risingWith(0, TextFunctions::isPrefix)
         .optional(COUNT)
         .as(in -> in.mapToText(row -> substr(in, row)));
-    text(functions, "SUBSTRING", COUNT)
+    text("SUBSTRING", COUNT)
         .with(RETURNS_SUBSTRING, FAILS_ON_COUNT)
         .risingWith(0, TextFunctions::isPrefix)
         .optional(COUNT)
         .as(in -> in.mapToText(row -> substring(in, row)));
-    text(functions, "LEFT", COUNT)
+    text("LEFT", COUNT)
         .with(RETURNS_SUBSTRING, FAILS_ON_COUNT)
         .risingWith(
             0,
@@ -71,50 +68,36 @@ final class TextFunctions {
                     && arguments.get(1).literal() instanceof Long count
                     && count >= 0)
         .as(in -> in.mapToText(row -> left(in.text(0, row), in.longs(1)[row])));
-    text(functions, "RIGHT", COUNT)
+    text("RIGHT", COUNT)
         .with(FAILS_ON_COUNT)
         .as(in -> in.mapToText(row -> right(in.text(0, row), in.longs(1)[row])));
-    text(functions, "LTRIM")
+    text("LTRIM")
         .with(FAILS_ON_COUNT)
         .optional(PRINTABLE)
         .as(in -> in.mapToText(row -> in.text(0, row).trimStart(in.text(1, row, BLANK))));
-    text(functions, "RTRIM")
+    text("RTRIM")
         .optional(PRINTABLE)
         .as(in -> in.mapToText(row -> in.text(0, row).trimEnd(in.text(1, row, BLANK))));
-    text(functions, "TRIM")
+    text("TRIM")
         .with(FAILS_ON_COUNT)
         .optional(PRINTABLE)
         .as(in -> in.mapToText(row -> trim(in, row)));
-    functions.alias("BTRIM", "TRIM");
-    text(functions, "OVERLAY", PRINTABLE, COUNT).optional(COUNT).as(TextFunctions::overlay);
-    text(functions, "REPEAT", COUNT).as(TextFunctions::repeat);
-    text(functions, "REPLACE", PRINTABLE)
-        .with(FAILS_ON_COUNT)
-        .optional(PRINTABLE)
-        .as(TextFunctions::replace);
-    text(functions, "LPAD", COUNT)
-        .with(FAILS_ON_COUNT)
-        .optional(PRINTABLE)
-        .as(TextFunctions::padLeft);
-    text(functions, "RPAD", COUNT)
-        .with(FAILS_ON_COUNT)
-        .optional(PRINTABLE)
-        .as(TextFunctions::padRight);
+    alias("BTRIM", "TRIM");
+    text("OVERLAY", PRINTABLE, COUNT).optional(COUNT).as(TextFunctions::overlay);
+    text("REPEAT", COUNT).as(TextFunctions::repeat);
+    text("REPLACE", PRINTABLE).with(FAILS_ON_COUNT).optional(PRINTABLE).as(TextFunctions::replace);
+    text("LPAD", COUNT).with(FAILS_ON_COUNT).optional(PRINTABLE).as(TextFunctions::padLeft);
+    text("RPAD", COUNT).with(FAILS_ON_COUNT).optional(PRINTABLE).as(TextFunctions::padRight);
 
-    functions
-        .define("USER")
-        .with(STABLE)
-        .returning(DataType.TEXT)
-        .as(in -> in.constant(in.session().user()));
-    functions.alias("CURRENT_SCHEMA", "USER");
+    define("USER").with(STABLE).returning(DataType.TEXT).as(in -> in.constant(in.session().user()));
+    alias("CURRENT_SCHEMA", "USER");
   }
 
   /** A function from a text, and further arguments, to a text. */
-  private static ScalarOverload.Builder text(
-      Functions functions, String name, ParameterType... further) {
+  private ScalarOverload.Builder text(String name, ParameterType... further) {
     ParameterType[] parameters =
         Stream.concat(Stream.of(PRINTABLE), Stream.of(further)).toArray(ParameterType[]::new);
-    return functions.define(name, parameters).returning(DataType.TEXT);
+    return define(name, parameters).returning(DataType.TEXT);
   }
 
   /** CHAR if all the arguments are, for a function that then makes no trailing blank. */
