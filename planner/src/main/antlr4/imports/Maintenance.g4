@@ -6,24 +6,24 @@ maintenance
       ((including='INCLUDING' | 'EXCLUDING') 'INDEXES')?
       (('WITH' | 'WITHOUT') 'VALIDATION')?                                         # exchange
     | 'SPLIT' partitionRef ('AT' '(' expression (',' expression)* ')' | partitionBound)
-      ('INTO' '(' piece ',' piece ')')?                                            # splitInTwo
-    | 'SPLIT' partitionRef 'INTO' '(' (boundedPiece ',')+ piece ')'                # splitInMany
+      ('INTO' '(' newPartition ',' newPartition ')')?                                            # splitInTwo
+    | 'SPLIT' partitionRef 'INTO' '(' (boundedPartition ',')+ newPartition ')'                # splitInMany
     | 'MERGE' ('PARTITIONS' | sub='SUBPARTITIONS')
-      chosen (through='TO' chosen | (',' chosen)+) ('INTO' piece)?                 # mergePartitions
-    | ('COALESCE' 'PARTITION' | 'MODIFY' 'PARTITION' chosen 'COALESCE' 'SUBPARTITION') # coalescePartition
+      partitionChoice (through='TO' partitionChoice | (',' partitionChoice)+) ('INTO' newPartition)?                 # mergePartitions
+    | ('COALESCE' 'PARTITION' | 'MODIFY' 'PARTITION' partitionChoice 'COALESCE' 'SUBPARTITION') # coalescePartition
     | 'MODIFY' partitionRef (adding='ADD' | 'DROP') partitionBound                 # changeValues
     | 'TRUNCATE' ('PARTITION' | 'PARTITIONS' | sub=('SUBPARTITION' | 'SUBPARTITIONS'))
-      chosen (',' chosen)* (('DROP' 'ALL'? | 'REUSE') 'STORAGE')?                  # truncatePartitions
+      partitionChoice (',' partitionChoice)* (('DROP' 'ALL'? | 'REUSE') 'STORAGE')?                  # truncatePartitions
     | 'RENAME' partitionRef 'TO' name                                              # renamePartition
     | 'MOVE' partitionRef? (physical | 'ONLINE')*
       ('ORDER' 'BY' moveKey (',' moveKey)*)?                                       # moveRows
     ;
 
-chosen : name | partitionFor ;
+partitionChoice : name | partitionFor ;
 
-piece : ('PARTITION' | 'SUBPARTITION') name? physical* ;
+newPartition : ('PARTITION' | 'SUBPARTITION') name? physical* ;
 
-boundedPiece : ('PARTITION' | 'SUBPARTITION') name? partitionBound physical* ;
+boundedPartition : ('PARTITION' | 'SUBPARTITION') name? partitionBound physical* ;
 
 moveKey : name ('ASC' | descending='DESC')? ('NULLS' (first='FIRST' | last='LAST'))? ;
 

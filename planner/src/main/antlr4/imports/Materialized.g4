@@ -5,10 +5,10 @@ materializedDefinition
     : ('CREATE' | 'ALTER' | 'DROP') 'MATERIALIZED' 'VIEW' 'LOG' (ifExists | ifNotExists | 'FORCE')?
       'ON' objectName logClause*                                                   # viewLog
     | 'CREATE' orReplace? 'MATERIALIZED' 'VIEW' ifNotExists? objectName names?
-      (partitioning | buildClause | upkeepClause)*
+      (partitioning | buildClause | refreshClause)*
       'AS' query ('WITH' noData='NO'? 'DATA')?                                     # createMaterialized
     | 'ALTER' 'MATERIALIZED' 'VIEW' ifExists? objectName
-      (upkeepClause | viewAlteration)+                                             # alterMaterialized
+      (refreshClause | viewAlteration)+                                             # alterMaterialized
     | 'DROP' 'MATERIALIZED' 'VIEW' ifExists? objectName
       ('PRESERVE' refusedFor["PRESERVE TABLE", "keep the rows with CREATE TABLE AS first"])? # dropMaterialized
     | 'REFRESH' 'MATERIALIZED' 'VIEW' 'CONCURRENTLY'? objectName                   # refreshMaterialized
@@ -21,7 +21,7 @@ buildClause
     | 'ON' 'PREBUILT' refusedFor["ON PREBUILT TABLE", "leave it out, and the view builds its own rows"]
     ;
 
-upkeepClause
+refreshClause
     : 'REFRESH' refreshOption+
     | moment='NEVER' 'REFRESH'
     | rewrite=('ENABLE' | 'DISABLE') 'QUERY' 'REWRITE'

@@ -4,9 +4,6 @@ import static dev.coppice.planner.budget.PlanningFailures.guarded;
 
 import dev.coppice.planner.bind.Binder;
 import dev.coppice.planner.bind.BoundQuery;
-import dev.coppice.planner.bind.ColumnRuleBinder;
-import dev.coppice.planner.bind.PartitionBoundBinder;
-import dev.coppice.planner.bind.ProcedureArguments;
 import dev.coppice.planner.budget.DeepStack;
 import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.context.SessionContext;
@@ -48,18 +45,14 @@ import org.jspecify.annotations.Nullable;
 public final class Planner {
 
   private final FunctionLibrary functions;
-  private final SystemTables systemTables;
-  private final ColumnRuleBinder rules;
-  private final PartitionBoundBinder bounds;
+  private final Binder binder;
   private final ViewPlanner views;
   private final PlanCache cache = new PlanCache();
 
   public Planner(FunctionLibrary functions, SystemTables systemTables) {
     this.functions = functions;
-    this.systemTables = systemTables;
-    this.rules = new ColumnRuleBinder(functions, systemTables);
-    this.bounds = new PartitionBoundBinder(functions, systemTables);
-    this.views = new ViewPlanner(functions, systemTables);
+    binder = new Binder(functions, systemTables);
+    views = new ViewPlanner(functions, binder);
   }
 
   public ViewPlanner views() {
@@ -73,7 +66,7 @@ public final class Planner {
   }
 
   private ParsedStatement parseAnew(PlanCache.Text text) {
-    ParsedStatement parsed = StatementParser.parse(text.sql(), text.session().schema());
+    ParsedStatement parsed = StatementParser.parse(text.sql(), text.session());
     cache.putStatement(text, parsed);
     return parsed;
   }
@@ -139,9 +132,7 @@ public final class Planner {
           readsFile.set(true);
           return files.find(file);
         };
-    BoundQuery bound =
-        new Binder(query, snapshot, functions, systemTables, watched, key.parameterTypes())
-            .bind(source);
+    BoundQuery bound = binder.bind(source, snapshot, watched, key.parameterTypes());
     PlanningBudget.descend(PlanSize.of(bound.root()).depth() / 6);
     PlanOptions options = query.withHints(key.session().options());
     trace.accept(Binder.class.getSimpleName(), bound.root());
@@ -168,38 +159,40 @@ public final class Planner {
   /** The bound of a partition or a subpartition of a table with these columns. */
   public PartitionBound boundOf(
       String name, BoundDefinition bound, List<Column> columns, PartitionScheme scheme) {
-    return guarded(() -> bounds.boundOf(name, bound, columns, scheme));
+    return guarded(() -> binder.partitions().boundOf(name, bound, columns, scheme));
   }
 
   /** The value of an INTERVAL clause on a table with these columns. */
   public PartitionInterval intervalOf(Query width, List<Column> columns, PartitionScheme scheme) {
     return guarded(
-        () -> bounds.intervalOf(width, scheme.columns().stream().map(columns::get).toList()));
+        () ->
+            binder
+                .partitions()
+                .intervalOf(width, scheme.columns().stream().map(columns::get).toList()));
   }
 
   /** An argument of a procedure, for binds of these types. */
   public Expression argumentOf(Query argument, List<DataType> parameterTypes) {
-    return guarded(
-        () -> ProcedureArguments.bind(argument, parameterTypes, functions, systemTables));
+    return guarded(() -> binder.argumentOf(argument, parameterTypes));
   }
 
   /** A PARTITION or SUBPARTITION clause, with the values after FOR evaluated. */
   public PartitionRef resolve(PartitionName partition, Table table) {
-    return guarded(() -> bounds.resolve(partition, table));
+    return guarded(() -> binder.partitions().resolve(partition, table));
   }
 
   /** The condition of a CHECK, over variables whose ids are the positions of their columns. */
   public Expression checkOf(Table table, String text, Snapshot snapshot) {
-    return guarded(() -> rules.checkOf(table, text, snapshot));
+    return guarded(() -> binder.checkOf(table, text, snapshot));
   }
 
   /** One row with the defaults of these columns. */
   public QueryPlan defaultsOf(Table table, List<Integer> columns, Snapshot snapshot) {
-    return guarded(() -> rules.defaultsOf(table, columns, snapshot));
+    return guarded(() -> binder.defaultsOf(table, columns, snapshot));
   }
 
   /** A new row: each given column is the parameter with its position, and the rest are defaults. */
   public QueryPlan rowOf(Table table, List<Integer> given, Snapshot snapshot) {
-    return guarded(() -> rules.rowOf(table, given, snapshot));
+    return guarded(() -> binder.rowOf(table, given, snapshot));
   }
 }

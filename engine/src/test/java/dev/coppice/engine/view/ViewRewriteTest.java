@@ -228,8 +228,9 @@ class ViewRewriteTest {
     Snapshot snapshot = session.snapshot();
     View text =
         new View("Q", query, List.of(), List.of(), Map.of(), session.schema(), null, Map.of());
-    BoundQuery bound = Binder.bind(text, snapshot, BuiltinFunctions.LIBRARY, Dictionary.TABLES);
-    return new ViewPlanner(BuiltinFunctions.LIBRARY, Dictionary.TABLES)
+    Binder binder = new Binder(BuiltinFunctions.LIBRARY, Dictionary.TABLES);
+    BoundQuery bound = binder.bind(text, snapshot);
+    return new ViewPlanner(BuiltinFunctions.LIBRARY, binder)
         .rewrite(bound, snapshot, PlanOptions.DEFAULT);
   }
 

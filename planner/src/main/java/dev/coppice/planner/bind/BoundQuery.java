@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plain plan, not yet optimized.
+ * A statement's plan before it is optimized.
  *
  * @param lookups every table name that it depends on
  */

@@ -2,6 +2,7 @@ package dev.coppice.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.decorrelate.BindContext;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -9,11 +10,9 @@ import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
-import dev.coppice.planner.resolve.SystemTables;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Query;
-import dev.coppice.planner.typing.Parameters;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.PartitionRef;
@@ -32,6 +31,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -39,22 +39,14 @@ import org.jspecify.annotations.Nullable;
  * Evaluates the constants of partition clauses. A key's type must hold each exactly, because a
  * rounded bound would move rows.
  */
-public final class PartitionBoundBinder {
+public record PartitionBoundBinder(Binder binder, FunctionLibrary functions) {
   private static final long WIDEST_INTERVAL_YEARS = 10_000;
-
-  private final FunctionLibrary functions;
-  private final SystemTables systemTables;
-
-  public PartitionBoundBinder(FunctionLibrary functions, SystemTables systemTables) {
-    this.functions = functions;
-    this.systemTables = systemTables;
-  }
 
   /** The bound of a partition or a subpartition of a table with these columns. */
   @SuppressWarnings("NullAway") // It cannot see that another module's keys may hold nulls.
   public PartitionBound boundOf(
       String name, BoundDefinition bound, List<Column> columns, PartitionScheme scheme) {
-    requireForm(name, bound, scheme);
+    requireMethod(name, bound, scheme);
     String subject = "the bound of partition " + name;
     List<Column> key = scheme.columns().stream().map(columns::get).toList();
     return switch (scheme.method()) {
@@ -83,7 +75,7 @@ public final class PartitionBoundBinder {
     };
   }
 
-  private static void requireForm(String name, BoundDefinition bound, PartitionScheme scheme) {
+  private static void requireMethod(String name, BoundDefinition bound, PartitionScheme scheme) {
     if (bound.method() != scheme.method()) {
       String form =
           switch (scheme.method()) {
@@ -115,7 +107,7 @@ public final class PartitionBoundBinder {
         keyOf(subject, name.key(), key.stream().map(table.columns()::get).toList()));
   }
 
-  /** The width of the slots of a range key. */
+  /** The width of the partitions of INTERVAL. */
   public PartitionInterval intervalOf(Query width, List<Column> key) {
     Column column = key.get(0);
     DataType type = column.type();
@@ -130,18 +122,18 @@ public final class PartitionBoundBinder {
               .formatted(column.name(), type));
     }
     try {
-      TypeChecker typing = typingFor(width);
-      Expression constant = constantOf(width, typing);
+      BindContext context = binder.contextOf(width, null);
+      Expression constant = constantOf(width, context);
       PartitionInterval interval =
           type.isNumber()
-              ? numberInterval(requireNonNull(exactValue(constant, type, typing, false)))
+              ? numberInterval(requireNonNull(exactValue(constant, type, context.typing(), false)))
               : timeInterval(functions.fold(constant), type);
       if (interval.amount().signum() <= 0) {
         throw invalid("it must be more than zero");
       }
       return interval;
     } catch (CoppiceException failure) {
-      throw misfit(ErrorCode.INVALID_INTERVAL, "the interval", width, type, failure);
+      throw unsuitable(ErrorCode.INVALID_INTERVAL, "the interval", width, type, failure);
     }
   }
 
@@ -195,24 +187,19 @@ public final class PartitionBoundBinder {
 
   private @Nullable Object valueOf(String subject, Query value, DataType type, boolean mayBeNull) {
     try {
-      TypeChecker typing = typingFor(value);
-      return exactValue(constantOf(value, typing), type, typing, mayBeNull);
+      BindContext context = binder.contextOf(value, null);
+      return exactValue(constantOf(value, context), type, context.typing(), mayBeNull);
     } catch (CoppiceException failure) {
-      throw misfit(ErrorCode.INVALID_BOUND, subject, value, type, failure);
+      throw unsuitable(ErrorCode.INVALID_BOUND, subject, value, type, failure);
     }
   }
 
-  private TypeChecker typingFor(Query value) {
-    return new TypeChecker(functions, new Parameters(((ParsedQuery) value).parameterCount(), null));
-  }
-
-  private Expression constantOf(Query value, TypeChecker typing) {
-    return Binder.constantOf(value, typing, systemTables)
-        .filter(
-            constant ->
-                constant
-                    .flatten()
-                    .noneMatch(each -> each instanceof Parameter || typing.isStableCall(each)))
+  private Expression constantOf(Query value, BindContext context) {
+    Predicate<Expression> varies =
+        each -> each instanceof Parameter || context.typing().isStableCall(each);
+    return binder
+        .constantOf(value, context)
+        .filter(constant -> !constant.contains(varies))
         .orElseThrow(() -> invalid("it must be a constant"));
   }
 
@@ -235,7 +222,7 @@ public final class PartitionBoundBinder {
     return Values.asDeclared(converted, keyType);
   }
 
-  private static CoppiceException misfit(
+  private static CoppiceException unsuitable(
       ErrorCode code, String subject, Query value, DataType type, CoppiceException reason) {
     return ((ParsedQuery) value)
         .position()

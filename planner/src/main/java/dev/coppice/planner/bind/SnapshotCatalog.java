@@ -33,7 +33,6 @@ import dev.coppice.storage.core.error.NameSuggestions;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,52 +41,30 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a name among the user's tables, then among the system's, and notes what was asked. */
-final class SnapshotCatalog implements NameResolver {
+/**
+ * Finds a name among the user's tables, then among the system's.
+ *
+ * @param lookups gains every name that is asked for, as a cached plan depends on the answers
+ * @param shown by table, the only columns to show; a table that is not here shows all
+ * @param readsStoredRows false within a materialized view, whose plan must not depend on what is
+ *     fresh
+ */
+record SnapshotCatalog(
+    Snapshot snapshot,
+    SystemTables systemTables,
+    FileCatalog files,
+    TypeChecker typing,
+    PartitionBoundBinder bounds,
+    Set<BoundQuery.Lookup> lookups,
+    Map<String, List<String>> shown,
+    boolean readsStoredRows)
+    implements NameResolver {
   private static final String SERIES = "GENERATE_SERIES";
   private static final TableSource DUAL =
       new TableSource(
           List.of(new Column("DUMMY", DataType.varchar(1), true)),
           outputs ->
               new ValueRows(outputs, List.of(List.of(new Literal("X", DataType.varchar(1))))));
-
-  private final Snapshot snapshot;
-  private final SystemTables systemTables;
-  private final FileCatalog files;
-  private final TypeChecker typing;
-  private final Set<BoundQuery.Lookup> lookups;
-
-  /** By table, the only columns to show. A table that is not here shows all. */
-  private final Map<String, List<String>> shown;
-
-  /** False within a materialized view, whose plan must not depend on what is fresh. */
-  private final boolean readsStoredRows;
-
-  SnapshotCatalog(
-      Snapshot snapshot, SystemTables systemTables, FileCatalog files, TypeChecker typing) {
-    this(snapshot, systemTables, files, typing, new HashSet<>(), Map.of(), true);
-  }
-
-  private SnapshotCatalog(
-      Snapshot snapshot,
-      SystemTables systemTables,
-      FileCatalog files,
-      TypeChecker typing,
-      Set<BoundQuery.Lookup> lookups,
-      Map<String, List<String>> shown,
-      boolean readsStoredRows) {
-    this.readsStoredRows = readsStoredRows;
-    this.lookups = lookups;
-    this.shown = shown;
-    this.snapshot = snapshot;
-    this.systemTables = systemTables;
-    this.files = files;
-    this.typing = typing;
-  }
-
-  Set<BoundQuery.Lookup> lookups() {
-    return Set.copyOf(lookups);
-  }
 
   Table userTable(String name) {
     lookups.add(new BoundQuery.Lookup(name, null));
@@ -99,14 +76,12 @@ final class SnapshotCatalog implements NameResolver {
     if (partition == null) {
       return null;
     }
-    PartitionRef ref =
-        new PartitionBoundBinder(typing.library(), systemTables).resolve(partition, table);
+    PartitionRef ref = bounds.resolve(partition, table);
     table.leavesOf(ref);
     lookups.add(new BoundQuery.Lookup(table.name(), ref));
     return ref;
   }
 
-  /** The view that has this key, if any. A plan that asks depends on the answer. */
   @Override
   public Optional<View> view(String name) {
     lookups.add(new BoundQuery.Lookup(name, null));
@@ -116,19 +91,19 @@ final class SnapshotCatalog implements NameResolver {
   @Override
   public NameResolver asSeenBy(View view) {
     boolean isPlain = snapshot.materialized().find(view.name()).isEmpty();
+    return asSeenBy(view, readsStoredRows && isPlain);
+  }
+
+  SnapshotCatalog asSeenBy(View view, boolean withStoredRows) {
     return new SnapshotCatalog(
         snapshot,
         systemTables,
         files,
         typing,
+        bounds,
         lookups,
         view.tableColumns(),
-        readsStoredRows && isPlain);
-  }
-
-  NameResolver overTablesFor(View view) {
-    return new SnapshotCatalog(
-        snapshot, systemTables, files, typing, lookups, view.tableColumns(), false);
+        withStoredRows);
   }
 
   @Override

@@ -16,7 +16,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
-/** Room on the stack for deep statements. */
+/** Plans deeply nested statements on a thread with a large stack, and checks that they can run. */
 public final class DeepStack {
   /** Address space only: a page takes memory once it is used. */
   private static final long LARGE_BYTES = 64L << 20;
@@ -30,16 +30,6 @@ public final class DeepStack {
   private static final Duration BETWEEN_CHECKS = Duration.ofMillis(5);
 
   private DeepStack() {}
-
-  /** Whether a failure is a full stack, which Calcite may have wrapped. */
-  public static boolean overflowed(Throwable failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof StackOverflowError) {
-        return true;
-      }
-    }
-    return false;
-  }
 
   static <T> T onLarge(Supplier<T> work) {
     AtomicBoolean abandoned = new AtomicBoolean();

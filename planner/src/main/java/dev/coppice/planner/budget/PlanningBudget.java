@@ -1,5 +1,6 @@
 package dev.coppice.planner.budget;
 
+import com.google.common.base.Throwables;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.function.Supplier;
@@ -15,6 +16,13 @@ public final class PlanningBudget {
   /** So many levels of any kind fit even a small stack. */
   private static final int SHALLOW = 24;
 
+  /**
+   * Ends the attempt on the caller's stack. An error, so that no handler of exceptions stops it.
+   */
+  private static final class NeedsLargeStack extends Error {
+    private static final long serialVersionUID = 1;
+  }
+
   private final boolean hasLargeStack;
 
   private long parts;
@@ -27,11 +35,14 @@ public final class PlanningBudget {
   /**
    * Does some work that has no side effects. If it proves deep, it starts again on a large stack.
    */
-  public static <T> T spend(Supplier<T> work) {
+  static <T> T spend(Supplier<T> work) {
     try {
       return new PlanningBudget(/* hasLargeStack= */ false).on(work);
-    } catch (RuntimeException | StackOverflowError failure) {
-      if (!DeepStack.overflowed(failure)) {
+    } catch (RuntimeException | NeedsLargeStack | StackOverflowError failure) {
+      // Calcite may have wrapped it.
+      if (Throwables.getCausalChain(failure).stream()
+          .noneMatch(
+              cause -> cause instanceof NeedsLargeStack || cause instanceof StackOverflowError)) {
         throw failure;
       }
     }
@@ -71,7 +82,7 @@ public final class PlanningBudget {
     if (levels > SHALLOW) {
       PlanningBudget budget = CURRENT.get();
       if (budget != null && !budget.hasLargeStack) {
-        throw new StackOverflowError("the statement needs a large stack");
+        throw new NeedsLargeStack();
       }
     }
   }

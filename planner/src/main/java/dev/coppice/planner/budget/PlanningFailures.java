@@ -6,7 +6,7 @@ import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import java.util.function.Supplier;
 
-/** Keeps the failures of planning within our own kind. */
+/** Turns whatever planning throws into a {@link CoppiceException}. */
 public final class PlanningFailures {
   private PlanningFailures() {}
 

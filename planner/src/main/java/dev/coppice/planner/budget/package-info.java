@@ -1,4 +1,6 @@
-/** Keeps the planning of one statement within its time, its stack and its size. */
+/**
+ * Limits the size of what planning builds, and keeps deep statements from overflowing the stack.
+ */
 @NullMarked
 package dev.coppice.planner.budget;
 

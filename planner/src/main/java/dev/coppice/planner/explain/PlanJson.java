@@ -1,74 +1,101 @@
 package dev.coppice.planner.explain;
 
-import dev.coppice.planner.explain.Explanation.PartitionsRead;
-import dev.coppice.planner.explain.Explanation.Step;
-import dev.coppice.planner.plan.ExecutionProfile;
-import dev.coppice.storage.catalog.table.Partition;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.util.JsonBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Lays an explanation out as JSON, for programs. What does not apply to a step is left out. */
 final class PlanJson {
+  private static final JsonFactory JSON = new JsonFactory();
+  private static final Separators SEPARATORS =
+      Separators.createDefaultInstance()
+          .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+          .withArrayEmptySeparator("");
+
   private PlanJson() {}
 
   static List<String> of(Explanation explanation) {
-    Map<String, Object> plan = new LinkedHashMap<>();
-    plan.put("steps", explanation.steps().stream().map(PlanJson::step).toList());
-    plan.put("scans", explanation.partitionsRead().stream().map(PlanJson::scan).toList());
-    plan.put("notes", explanation.notes());
-    return new JsonBuilder().toJsonString(plan).lines().toList();
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = JSON.createGenerator(text)) {
+      json.setPrettyPrinter(
+          new DefaultPrettyPrinter(SEPARATORS).withArrayIndenter(new DefaultIndenter()));
+      json.writeStartObject();
+      json.writeArrayFieldStart("steps");
+      for (Explanation.Step step : explanation.steps()) {
+        write(step, json);
+      }
+      json.writeEndArray();
+      json.writeArrayFieldStart("scans");
+      for (Explanation.PartitionsRead scan : explanation.partitionsRead()) {
+        write(scan, json);
+      }
+      json.writeEndArray();
+      json.writeFieldName("notes");
+      json.writeArray(explanation.notes().toArray(String[]::new), 0, explanation.notes().size());
+      json.writeEndObject();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    return text.toString().lines().toList();
   }
 
-  private static Map<String, Object> step(Step step) {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    put(fields, "id", step.id());
-    put(fields, "parent", step.parent());
-    put(fields, "operation", step.operation());
-    put(fields, "options", step.options());
-    put(fields, "object", step.objectName());
-    put(fields, "alias", step.objectAlias());
-    put(fields, "estimatedRows", step.rows());
-    put(fields, "partitionStart", step.partitionStart());
-    put(fields, "partitionStop", step.partitionStop());
-    put(fields, "access", step.accessPredicates());
-    put(fields, "filter", step.filterPredicates());
+  private static void write(Explanation.Step step, JsonGenerator json) throws IOException {
+    json.writeStartObject();
+    put(json, "id", step.id());
+    put(json, "parent", step.parent());
+    put(json, "operation", step.operation());
+    put(json, "options", step.options());
+    put(json, "object", step.objectName());
+    put(json, "alias", step.objectAlias());
+    put(json, "estimatedRows", step.rows());
+    put(json, "partitionStart", step.partitionStart());
+    put(json, "partitionStop", step.partitionStop());
+    put(json, "access", step.accessPredicates());
+    put(json, "filter", step.filterPredicates());
     Explanation.Actual actual = step.actual();
     if (actual != null) {
       Duration time = actual.time();
-      put(fields, "starts", actual.starts());
-      put(fields, "rows", actual.rows());
-      put(fields, "nanos", time == null ? null : time.toNanos());
+      put(json, "starts", actual.starts());
+      put(json, "rows", actual.rows());
+      put(json, "nanos", time == null ? null : time.toNanos());
     }
-    return fields;
+    json.writeEndObject();
   }
 
-  private static Map<String, Object> scan(PartitionsRead scan) {
-    List<Map<String, Object>> partitions = new ArrayList<>();
-    for (Partition partition : scan.all()) {
-      Map<String, Object> fields = new LinkedHashMap<>();
-      fields.put("name", partition.name());
-      fields.put("rows", partition.rowCount());
-      partitions.add(fields);
+  private static void write(Explanation.PartitionsRead scan, JsonGenerator json)
+      throws IOException {
+    Map<Integer, Long> rowsRead = new HashMap<>();
+    scan.read().forEach(read -> rowsRead.put(read.position(), read.rowsRead()));
+    json.writeStartObject();
+    put(json, "step", scan.step());
+    put(json, "table", scan.table());
+    put(json, "composite", scan.composite());
+    json.writeArrayFieldStart("partitions");
+    for (int position = 0; position < scan.all().size(); position++) {
+      json.writeStartObject();
+      put(json, "name", scan.all().get(position).name());
+      put(json, "rows", scan.all().get(position).rowCount());
+      put(json, "rowsRead", rowsRead.get(position));
+      json.writeEndObject();
     }
-    for (ExecutionProfile.PartitionCounts read : scan.read()) {
-      partitions.get(read.position()).put("rowsRead", read.rowsRead());
-    }
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("step", scan.step());
-    fields.put("table", scan.table());
-    fields.put("composite", scan.composite());
-    fields.put("partitions", partitions);
-    return fields;
+    json.writeEndArray();
+    json.writeEndObject();
   }
 
-  private static void put(Map<String, Object> fields, String name, @Nullable Object value) {
+  private static void put(JsonGenerator json, String name, @Nullable Object value)
+      throws IOException {
     if (value != null) {
-      fields.put(name, value);
+      json.writeObjectField(name, value);
     }
   }
 }

@@ -1,33 +1,32 @@
 package dev.coppice.planner.parse;
 
+import com.google.common.collect.Iterables;
 import dev.coppice.planner.parse.grammar.CallSyntax;
-import dev.coppice.planner.parse.grammar.CoppiceParser;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
+import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.misc.Interval;
-import org.antlr.v4.runtime.tree.ParseTree;
-import org.antlr.v4.runtime.tree.Trees;
 
 /** The condition of a CHECK constraint, and the places where it names columns. */
 public final class CheckText {
-  private final ParseTree tree;
+  private final ParserRuleContext tree;
   private final CharStream source;
 
   public CheckText(String condition) {
-    CoppiceParser.ExpressionContext expression = StatementParser.expressionTree(condition);
-    tree = expression;
-    source = expression.getStart().getInputStream();
+    tree = StatementParser.parseExpression(condition, QualifiedNames.MAIN).tree();
+    source = tree.getStart().getInputStream();
   }
 
   /** The columns that it names, each once. */
   public List<String> columns() {
     return references().stream()
-        .map(reference -> Tokens.name(columnOf(reference)))
+        .map(reference -> Tokens.name(Iterables.getLast(reference.name())))
         .distinct()
         .toList();
   }
@@ -40,7 +39,7 @@ public final class CheckText {
     StringBuilder text = new StringBuilder();
     int copied = 0;
     for (ReferenceContext reference : references()) {
-      NameContext column = columnOf(reference);
+      NameContext column = Iterables.getLast(reference.name());
       String name = rename.apply(Tokens.name(column));
       text.append(source.getText(Interval.of(copied, reference.getStart().getStartIndex() - 1)));
       text.append(
@@ -51,15 +50,9 @@ public final class CheckText {
   }
 
   private List<ReferenceContext> references() {
-    return Trees.getDescendants(tree).stream()
-        .filter(ReferenceContext.class::isInstance)
-        .map(ReferenceContext.class::cast)
+    return ParseTrees.find(tree, ReferenceContext.class).stream()
         .filter(
             reference -> !CallSyntax.isUnit(reference) && !CallSyntax.isEscapeKeyword(reference))
         .toList();
-  }
-
-  private static NameContext columnOf(ReferenceContext reference) {
-    return reference.name(reference.name().size() - 1);
   }
 }

@@ -3,7 +3,7 @@ package dev.coppice.planner.parse;
 import dev.coppice.planner.expression.FunctionDescription;
 import dev.coppice.planner.function.LibraryFunction;
 import dev.coppice.planner.function.ResolvedFunction;
-import dev.coppice.planner.parse.grammar.CoppiceLexer;
+import dev.coppice.planner.parse.grammar.Keywords;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The words that the parser knows, for tools that list them. */
@@ -76,12 +75,7 @@ public final class Lexicon {
 
   /** All keywords, reserved or not, in alphabetical order. */
   public static List<String> keywords() {
-    return IntStream.rangeClosed(1, CoppiceLexer.VOCABULARY.getMaxTokenType())
-        .mapToObj(CoppiceLexer.VOCABULARY::getLiteralName)
-        .filter(literal -> literal != null && literal.matches("'\\w+'"))
-        .map(literal -> literal.replace("'", ""))
-        .sorted()
-        .toList();
+    return Keywords.ALL.stream().sorted().toList();
   }
 
   /** The functions that the planner builds itself, and that so are not in the library. */

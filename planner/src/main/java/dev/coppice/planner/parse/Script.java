@@ -35,7 +35,7 @@ public record Script(List<Piece> statements, Optional<Piece> unfinished) {
     int endOf(String text, int start);
   }
 
-  /** The kinds of text that an editor shows apart. */
+  /** The kinds of text that an editor highlights. */
   public enum Kind {
     KEYWORD,
     STRING,
@@ -53,7 +53,7 @@ public record Script(List<Piece> statements, Optional<Piece> unfinished) {
 
   /** A command is recognized only where a statement could start. */
   public static Script split(String text, Commands commands) {
-    return new ScriptSplitter(text, commands).cut();
+    return new ScriptSplitter(text, commands).split();
   }
 
   /** The words of the grammar, in upper case. Most of them may be names too. */

@@ -34,7 +34,7 @@ final class ScriptSplitter {
     at = text.offsetByCodePoints(0, token.getStartIndex());
   }
 
-  Script cut() {
+  Script split() {
     while (token.getType() != Token.EOF) {
       Token first = token;
       int start = at;
@@ -45,7 +45,7 @@ final class ScriptSplitter {
       } else if (commandEnd == Commands.NONE && (is(";") || isLoneSlash())) {
         advance();
       } else if (commandEnd == Commands.UNFINISHED
-          || !((is("EXEC") || is("EXECUTE")) ? cutExec() : cutStatement())) {
+          || !((is("EXEC") || is("EXECUTE")) ? readExec() : readStatement())) {
         return new Script(
             List.copyOf(statements), Optional.of(piece(first, text.substring(start))));
       }
@@ -54,7 +54,7 @@ final class ScriptSplitter {
   }
 
   /** Returns false if the text ends first. */
-  private boolean cutStatement() {
+  private boolean readStatement() {
     Token first = token;
     int start = at;
     boolean begins = is("BEGIN");
@@ -77,7 +77,7 @@ final class ScriptSplitter {
   }
 
   /** A hyphen at the end of a line carries the call on to the next, and is dropped. */
-  private boolean cutExec() {
+  private boolean readExec() {
     Token first = token;
     StringBuilder call = new StringBuilder(token.getText());
     int depth = 0;

@@ -5,6 +5,7 @@ import com.google.common.cache.CacheBuilder;
 import dev.coppice.planner.bind.Binder;
 import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.budget.PlanningFailures;
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.aggregate.GroupingNode;
@@ -13,7 +14,6 @@ import dev.coppice.planner.optimize.predicate.SimplifyOuterJoins;
 import dev.coppice.planner.parse.StatementParser;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
-import dev.coppice.planner.resolve.SystemTables;
 import dev.coppice.planner.view.definition.DimensionJoin;
 import dev.coppice.planner.view.definition.Rollup;
 import dev.coppice.planner.view.definition.ViewCompatibility;
@@ -43,13 +43,13 @@ public final class ViewPlanner {
   private record Key(long id, List<List<Column>> columnsOfTables) {}
 
   private final FunctionLibrary functions;
-  private final SystemTables systemTables;
+  private final Binder binder;
   private final Cache<Key, ViewDefinition> definitions =
       CacheBuilder.newBuilder().maximumSize(MOST_REMEMBERED).softValues().build();
 
-  public ViewPlanner(FunctionLibrary functions, SystemTables systemTables) {
+  public ViewPlanner(FunctionLibrary functions, Binder binder) {
     this.functions = functions;
-    this.systemTables = systemTables;
+    this.binder = binder;
   }
 
   /**
@@ -94,7 +94,9 @@ public final class ViewPlanner {
   public ViewEstimatePlans surveyOf(String query, String schema, Snapshot snapshot) {
     return PlanningFailures.guarded(
         () -> {
-          if (!StatementParser.parse(query, schema).parameters().isEmpty()) {
+          if (!StatementParser.parse(query, SessionContext.defaults().withSchema(schema))
+              .parameters()
+              .isEmpty()) {
             throw new CoppiceException(
                 ErrorCode.INVALID_DEFINITION,
                 "a view cannot have a bind variable; write the value out");
@@ -193,7 +195,7 @@ public final class ViewPlanner {
   }
 
   private BoundQuery bind(View view, Snapshot snapshot) {
-    BoundQuery query = Binder.bind(view, snapshot, functions, systemTables);
+    BoundQuery query = binder.bind(view, snapshot);
     return new BoundQuery(
         new FoldConstants(functions).apply(query.root()),
         query.columns(),
@@ -203,9 +205,7 @@ public final class ViewPlanner {
 
   private boolean binds(View view, Snapshot snapshot) {
     try {
-      return PlanningFailures.guarded(() -> Binder.bind(view, snapshot, functions, systemTables))
-              .columns()
-              .size()
+      return PlanningFailures.guarded(() -> binder.bind(view, snapshot)).columns().size()
           == view.columns().size();
     } catch (CoppiceException e) {
       // If it was the statement that was stopped, this throws again.

@@ -1,5 +1,6 @@
 package dev.coppice.planner.bind;
 
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
@@ -7,7 +8,6 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.fixture.Functions;
 import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.parse.StatementParser;
-import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.resolve.FileCatalog;
 import dev.coppice.planner.resolve.SystemTables;
 import dev.coppice.planner.statement.Statement;
@@ -91,15 +91,9 @@ public final class SampleSchema {
   }
 
   static BoundQuery bind(String sql, List<DataType> parameterTypes) {
-    Statement.RowSource source = (Statement.RowSource) StatementParser.parse(sql).statement();
-    return new Binder(
-            (ParsedQuery) source.query(),
-            SNAPSHOT,
-            FUNCTIONS,
-            SYSTEM,
-            FileCatalog.NONE,
-            parameterTypes)
-        .bind(source);
+    Statement.RowSource source =
+        (Statement.RowSource) StatementParser.parse(sql, SessionContext.defaults()).statement();
+    return new Binder(FUNCTIONS, SYSTEM).bind(source, SNAPSHOT, FileCatalog.NONE, parameterTypes);
   }
 
   private static final class SmallLibrary implements FunctionLibrary {

@@ -3,6 +3,7 @@ package dev.coppice.planner.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.Alteration;
@@ -29,7 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class StatementParserTest {
   private static Statement parse(String sql) {
-    return StatementParser.parse(sql).statement();
+    return StatementParser.parse(sql, SessionContext.defaults()).statement();
   }
 
   private static Statement alterT(Alteration... steps) {
@@ -132,7 +133,9 @@ class StatementParserTest {
 
   @Test
   void aNameThatIsBoundTwiceIsOneParameter() {
-    assertThat(StatementParser.parse("SELECT :a, ?, :B, ':c', :A::int, ?").parameters())
+    assertThat(
+            StatementParser.parse("SELECT :a, ?, :B, ':c', :A::int, ?", SessionContext.defaults())
+                .parameters())
         .containsExactly("A", "?", "B", "?");
   }
 

@@ -50,10 +50,7 @@ record ReferenceBuilder(StatementText text, SqlNodes nodes, CallBuilder calls) {
 
   /** Calcite is told only the table's own name, so that must be enough to find it. */
   private void checkTable(String table, ReferenceContext column) {
-    ParseTree statement = column;
-    while (statement.getParent() != null) {
-      statement = statement.getParent();
-    }
+    ParseTree statement = ParseTrees.rootOf(column);
     String name = QualifiedNames.nameOf(table);
     if (ParseTrees.find(statement, ObjectNameContext.class).stream()
         .map(text::keyOf)

@@ -121,8 +121,7 @@ final class AlterationBuilder extends CoppiceBaseVisitor<List<? extends Alterati
 
   private static Alteration.ConstraintName nameOf(ConstraintNameContext constraint) {
     return new Alteration.ConstraintName(
-        constraint.name() == null ? null : Tokens.name(constraint.name()),
-        Tokens.names(constraint.names()));
+        Tokens.nameOrNull(constraint.name()), Tokens.names(constraint.names()));
   }
 
   @Override
@@ -154,7 +153,7 @@ final class AlterationBuilder extends CoppiceBaseVisitor<List<? extends Alterati
 
   @Override
   public List<Alteration> visitAlterColumn(AlterColumnContext alter) {
-    String defaultValue = alter.expression() == null ? null : text.toKeep(alter.expression());
+    String defaultValue = alter.expression() == null ? null : text.storedText(alter.expression());
     return List.of(
         new Alteration.ModifyColumn(
             new ColumnDefinition(

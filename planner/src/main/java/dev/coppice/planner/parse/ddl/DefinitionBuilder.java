@@ -131,7 +131,7 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
         create.force != null,
         Tokens.names(create.names()),
         new Statement.Select(new ParsedQuery(text.inSchemaOf(view), create.query())),
-        text.toKeep(create.query()));
+        text.storedText(create.query()));
   }
 
   @Override
@@ -170,7 +170,7 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
     String given = comment.STRING() == null ? "" : Tokens.string(comment.STRING());
     return new Definition.Comment(
         text.keyOf(comment.objectName()),
-        comment.name() == null ? null : Tokens.name(comment.name()),
+        Tokens.nameOrNull(comment.name()),
         given.isEmpty() ? null : given);
   }
 }

@@ -1,15 +1,14 @@
 package dev.coppice.planner.parse.ddl;
 
 import dev.coppice.planner.parse.grammar.CoppiceBaseVisitor;
-import dev.coppice.planner.parse.grammar.CoppiceParser.BoundedPieceContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.BoundedPartitionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangeValuesContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.ChosenContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CoalescePartitionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExchangeContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.MergePartitionsContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.MoveKeyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.MoveRowsContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.NameContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.PartitionChoiceContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RenamePartitionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SplitInManyContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.SplitInTwoContext;
@@ -46,7 +45,8 @@ final class MaintenanceBuilder extends CoppiceBaseVisitor<PartitionMaintenance> 
   public PartitionMaintenance visitSplitInTwo(SplitInTwoContext split) {
     List<@Nullable String> names = new ArrayList<>();
     for (int at = 0; at < 2; at++) {
-      names.add(split.piece().isEmpty() ? null : nameOrNull(split.piece(at).name()));
+      names.add(
+          split.newPartition().isEmpty() ? null : Tokens.nameOrNull(split.newPartition(at).name()));
     }
     BoundDefinition cut =
         split.partitionBound() == null
@@ -63,26 +63,26 @@ final class MaintenanceBuilder extends CoppiceBaseVisitor<PartitionMaintenance> 
   public PartitionMaintenance visitSplitInMany(SplitInManyContext split) {
     List<@Nullable String> names = new ArrayList<>();
     List<BoundDefinition> cuts = new ArrayList<>();
-    for (BoundedPieceContext piece : split.boundedPiece()) {
-      names.add(nameOrNull(piece.name()));
-      cuts.add(partitions.bound(piece.partitionBound()));
+    for (BoundedPartitionContext each : split.boundedPartition()) {
+      names.add(Tokens.nameOrNull(each.name()));
+      cuts.add(partitions.bound(each.partitionBound()));
     }
-    names.add(nameOrNull(split.piece().name()));
+    names.add(Tokens.nameOrNull(split.newPartition().name()));
     return new PartitionMaintenance.Split(partitions.name(split.partitionRef()), names, cuts);
   }
 
   @Override
   public PartitionMaintenance visitMergePartitions(MergePartitionsContext merge) {
     return new PartitionMaintenance.Merge(
-        namesOf(merge.chosen(), merge.sub != null),
+        namesOf(merge.partitionChoice(), merge.sub != null),
         merge.through != null,
-        merge.piece() == null ? null : nameOrNull(merge.piece().name()));
+        merge.newPartition() == null ? null : Tokens.nameOrNull(merge.newPartition().name()));
   }
 
   @Override
   public PartitionMaintenance visitCoalescePartition(CoalescePartitionContext coalesce) {
     return new PartitionMaintenance.Coalesce(
-        coalesce.chosen() == null ? null : nameOf(coalesce.chosen(), false));
+        coalesce.partitionChoice() == null ? null : nameOf(coalesce.partitionChoice(), false));
   }
 
   @Override
@@ -95,7 +95,8 @@ final class MaintenanceBuilder extends CoppiceBaseVisitor<PartitionMaintenance> 
 
   @Override
   public PartitionMaintenance visitTruncatePartitions(TruncatePartitionsContext truncate) {
-    return new PartitionMaintenance.Truncate(namesOf(truncate.chosen(), truncate.sub != null));
+    return new PartitionMaintenance.Truncate(
+        namesOf(truncate.partitionChoice(), truncate.sub != null));
   }
 
   @Override
@@ -117,15 +118,11 @@ final class MaintenanceBuilder extends CoppiceBaseVisitor<PartitionMaintenance> 
         Tokens.name(key.name()), descending, key.first != null || (descending && key.last == null));
   }
 
-  private List<PartitionName> namesOf(List<ChosenContext> chosen, boolean subpartitions) {
-    return chosen.stream().map(each -> nameOf(each, subpartitions)).toList();
+  private List<PartitionName> namesOf(List<PartitionChoiceContext> choices, boolean subpartitions) {
+    return choices.stream().map(each -> nameOf(each, subpartitions)).toList();
   }
 
-  private PartitionName nameOf(ChosenContext chosen, boolean subpartition) {
-    return partitions.name(subpartition, chosen.name(), chosen.partitionFor());
-  }
-
-  private static @Nullable String nameOrNull(@Nullable NameContext name) {
-    return name == null ? null : Tokens.name(name);
+  private PartitionName nameOf(PartitionChoiceContext choice, boolean subpartition) {
+    return partitions.name(subpartition, choice.name(), choice.partitionFor());
   }
 }

@@ -5,9 +5,9 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.AlterMaterializedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CreateMaterializedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DropMaterializedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.PartitioningContext;
+import dev.coppice.planner.parse.grammar.CoppiceParser.RefreshClauseContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RefreshMaterializedContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.RefreshOptionContext;
-import dev.coppice.planner.parse.grammar.CoppiceParser.UpkeepClauseContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ViewLogContext;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.parse.grammar.StatementText;
@@ -50,12 +50,12 @@ public final class MaterializedViewBuilder extends CoppiceBaseVisitor<Definition
             false,
             Tokens.names(create.names()),
             new Statement.Select(new ParsedQuery(text.inSchemaOf(view), create.query())),
-            text.toKeep(create.query())),
+            text.storedText(create.query())),
         create.partitioning().stream()
             .flatMap(MaterializedViewBuilder::keyColumns)
             .distinct()
             .toList(),
-        clauses(create.upkeepClause()).appliedTo(usual));
+        clauses(create.refreshClause()).appliedTo(usual));
   }
 
   private static Stream<String> keyColumns(PartitioningContext clause) {
@@ -68,7 +68,7 @@ public final class MaterializedViewBuilder extends CoppiceBaseVisitor<Definition
   @Override
   public Definition visitAlterMaterialized(AlterMaterializedContext alter) {
     return new Definition.AlterMaterializedView(
-        text.keyOf(alter.objectName()), alter.ifExists() != null, clauses(alter.upkeepClause()));
+        text.keyOf(alter.objectName()), alter.ifExists() != null, clauses(alter.refreshClause()));
   }
 
   @Override
@@ -87,7 +87,7 @@ public final class MaterializedViewBuilder extends CoppiceBaseVisitor<Definition
     return new Definition.ViewLog(text.keyOf(log.objectName()));
   }
 
-  private static RefreshClauses clauses(List<UpkeepClauseContext> clauses) {
+  private static RefreshClauses clauses(List<RefreshClauseContext> clauses) {
     List<RefreshOptionContext> options =
         clauses.stream().flatMap(clause -> clause.refreshOption().stream()).toList();
     List<Token> modes =

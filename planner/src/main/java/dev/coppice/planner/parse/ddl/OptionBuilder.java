@@ -9,6 +9,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.OptionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.OptionListContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.OptionValueContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ReferenceContext;
+import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
@@ -17,16 +18,13 @@ import dev.coppice.planner.statement.FileOptions;
 import dev.coppice.planner.statement.FileReference;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.error.ErrorCode;
-import java.util.ArrayDeque;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
@@ -52,15 +50,12 @@ public final class OptionBuilder {
   }
 
   public static FileReference fileOf(StatementText text, FileTableContext table) {
-    ParseTree statement = table;
-    while (statement.getParent() != null) {
-      statement = statement.getParent();
-    }
+
     return new FileReference(
         Tokens.string(table.STRING()),
         of(text, table.optionList()),
         table.fileColumns() == null ? List.of() : listed(table.fileColumns().fileColumn()),
-        columnNamesIn(statement));
+        columnNamesIn(ParseTrees.rootOf(table)));
   }
 
   private static List<FileOptions.Listed> listed(List<FileColumnContext> columns) {
@@ -75,9 +70,7 @@ public final class OptionBuilder {
 
   private static Set<String> columnNamesIn(ParseTree statement) {
     Set<String> names = new HashSet<>();
-    Deque<ParseTree> waiting = new ArrayDeque<>(List.of(statement));
-    while (!waiting.isEmpty()) {
-      ParseTree node = waiting.pop();
+    for (ParseTree node : ParseTrees.find(statement, ParserRuleContext.class)) {
       if (node instanceof ReferenceContext reference) {
         names.add(Tokens.name(Iterables.getLast(reference.name())));
       } else if (node instanceof NamesContext list) {
@@ -86,8 +79,6 @@ public final class OptionBuilder {
         names.add(Tokens.name(column.name()));
       } else if (node instanceof ChangedColumnContext column) {
         names.add(Tokens.name(column.last));
-      } else {
-        IntStream.range(0, node.getChildCount()).mapToObj(node::getChild).forEach(waiting::push);
       }
     }
     return names;

@@ -33,12 +33,7 @@ import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the clauses that define partitions, and those that name one. */
-public final class PartitionBuilder {
-  private final StatementText text;
-
-  public PartitionBuilder(StatementText text) {
-    this.text = text;
-  }
+public record PartitionBuilder(StatementText text) {
 
   PartitioningDefinition partitioning(PartitioningContext clause) {
     SubpartitioningContext sub = clause.subpartitioning();
@@ -60,14 +55,14 @@ public final class PartitionBuilder {
 
   PartitionDefinition partition(PartitionContext partition) {
     return new PartitionDefinition(
-        nameOrNull(partition.name()),
+        Tokens.nameOrNull(partition.name()),
         bound(partition.partitionBound()),
         subpartitions(partition.subpartitions(), partition.INTEGER()));
   }
 
   PartitionDefinition subpartition(SubpartitionContext subpartition) {
     return new PartitionDefinition(
-        nameOrNull(subpartition.name()), bound(subpartition.partitionBound()), List.of());
+        Tokens.nameOrNull(subpartition.name()), bound(subpartition.partitionBound()), List.of());
   }
 
   private List<PartitionDefinition> subpartitions(
@@ -121,14 +116,12 @@ public final class PartitionBuilder {
   PartitionName name(
       boolean subpartition, @Nullable NameContext name, @Nullable PartitionForContext key) {
     return new PartitionName(
-        subpartition, nameOrNull(name), key == null ? List.of() : constants(key.expression()));
+        subpartition,
+        Tokens.nameOrNull(name),
+        key == null ? List.of() : constants(key.expression()));
   }
 
   List<Query> constants(List<ExpressionContext> expressions) {
     return expressions.stream().<Query>map(each -> new ParsedQuery(text, each)).toList();
-  }
-
-  private static @Nullable String nameOrNull(@Nullable NameContext name) {
-    return name == null ? null : Tokens.name(name);
   }
 }

@@ -26,15 +26,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the columns and constraints of one table. */
-public final class TableElementBuilder {
-
-  private final StatementText text;
-  private final String table;
-
-  TableElementBuilder(StatementText text, String table) {
-    this.text = text;
-    this.table = table;
-  }
+record TableElementBuilder(StatementText text, String table) {
 
   List<ColumnDefinition> columns(List<TableElementContext> elements) {
     return present(elements, TableElementContext::column).stream().map(this::column).toList();
@@ -60,7 +52,7 @@ public final class TableElementBuilder {
             ? null
             : Boolean.valueOf(
                 nullability.not == null || !enforced(nullability.constraintState()).orElse(true)),
-        defaultValue == null ? null : text.toKeep(defaultValue),
+        defaultValue == null ? null : text.storedText(defaultValue),
         identity == null ? null : numbering(identity),
         present(column.columnProperty(), ColumnPropertyContext::constraint).stream()
             .map(each -> constraint(each, List.of(name)))
@@ -97,14 +89,14 @@ public final class TableElementBuilder {
 
   private ConstraintDefinition constraint(ConstraintContext constraint, List<String> beside) {
     return new ConstraintDefinition(
-        constraint.name() == null ? null : Tokens.name(constraint.name()),
+        Tokens.nameOrNull(constraint.name()),
         rule(constraint, beside),
         enforced(constraint.constraintState()).orElse(true));
   }
 
   private ConstraintDefinition.Rule rule(ConstraintContext constraint, List<String> beside) {
     if (constraint.expression() != null) {
-      return new ConstraintDefinition.Check(text.toKeep(constraint.expression()));
+      return new ConstraintDefinition.Check(text.storedText(constraint.expression()));
     }
     List<String> columns = constraint.own == null ? beside : Tokens.names(constraint.own);
     if (columns.isEmpty()) {

@@ -11,7 +11,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Lays hints over the session's options. As in Oracle, one that makes no sense is ignored. */
+/**
+ * Applies optimizer hints to the session's options. As in Oracle, one that makes no sense is
+ * ignored.
+ */
 final class Hints {
   private static final Pattern HINT = Pattern.compile("(\\w+)\\s*(?:\\(([^)]*)\\))?");
   private static final Pattern ARGUMENT = Pattern.compile("\"([^\"]+)\"|[^\\s,]+");

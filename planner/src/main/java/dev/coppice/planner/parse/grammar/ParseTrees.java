@@ -11,12 +11,11 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
 
-/** Looks into parse trees. */
+/** Searches parse trees, and skips the rules that only wrap a value. */
 public final class ParseTrees {
   private ParseTrees() {}
 
@@ -44,18 +43,29 @@ public final class ParseTrees {
     return values.size() == 1 ? rowOf(values.get(0)) : values;
   }
 
-  /** All the rules of one kind in a tree. */
+  /** All the rules of one kind in a tree, in the order of the text. */
   public static <T> List<T> find(ParseTree tree, Class<T> kind) {
     List<T> found = new ArrayList<>();
     Deque<ParseTree> open = new ArrayDeque<>(List.of(tree));
     while (!open.isEmpty()) {
-      ParseTree next = open.remove();
+      ParseTree next = open.pop();
       if (kind.isInstance(next)) {
         found.add(kind.cast(next));
       }
-      IntStream.range(0, next.getChildCount()).mapToObj(next::getChild).forEach(open::add);
+      for (int child = next.getChildCount() - 1; child >= 0; child--) {
+        open.push(next.getChild(child));
+      }
     }
     return found;
+  }
+
+  /** The whole statement that a tree is part of. */
+  public static ParseTree rootOf(ParseTree tree) {
+    ParseTree root = tree;
+    while (root.getParent() != null) {
+      root = root.getParent();
+    }
+    return root;
   }
 
   /** The nearest rule of one kind around a tree. */

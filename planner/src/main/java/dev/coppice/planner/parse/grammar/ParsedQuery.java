@@ -8,7 +8,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 /**
  * The parse tree behind a {@link Query}.
  *
- * @param tree that of a query, an expression, a statement that changes rows, or COPY TO of a table
+ * @param tree that of a query, an expression or a whole statement
  */
 public record ParsedQuery(StatementText text, ParserRuleContext tree) implements Query {
   @Override

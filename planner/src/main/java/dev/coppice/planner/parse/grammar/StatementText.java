@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.misc.Interval;
 
 /**
  * What belongs to a statement as a whole: its text, its schema, its bind variables and its hints.
@@ -85,7 +84,7 @@ public final class StatementText {
   }
 
   /** The text of a part that the catalog is to keep, and that so outlives any bound value. */
-  public String toKeep(ParserRuleContext part) {
+  public String storedText(ParserRuleContext part) {
     Token start = part.getStart();
     for (Token token : tokens.subList(start.getTokenIndex(), part.getStop().getTokenIndex() + 1)) {
       if (token.getType() == CoppiceLexer.PARAMETER) {
@@ -95,9 +94,7 @@ public final class StatementText {
             "a view, a default or a check cannot have a bind variable; write the value out");
       }
     }
-    return start
-        .getInputStream()
-        .getText(Interval.of(start.getStartIndex(), part.getStop().getStopIndex()));
+    return Tokens.source(part);
   }
 
   public List<String> parameterNames() {

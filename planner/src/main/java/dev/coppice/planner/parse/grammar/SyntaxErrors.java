@@ -10,7 +10,7 @@ import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.IntervalSet;
 
-/** The words for what the parser cannot take. */
+/** Makes the errors for text that does not parse, or whose syntax is not supported. */
 public final class SyntaxErrors {
   private static final int LONGEST_QUOTATION = 40;
   private static final int MOST_ALTERNATIVES = 4;
@@ -21,8 +21,8 @@ public final class SyntaxErrors {
     return error(token, ErrorCode.UNSUPPORTED, feature + " is not supported");
   }
 
-  public static CoppiceException unsupported(Token token, String feature, String wayOut) {
-    return error(token, ErrorCode.UNSUPPORTED, feature + " is not supported; " + wayOut);
+  public static CoppiceException unsupported(Token token, String feature, String advice) {
+    return error(token, ErrorCode.UNSUPPORTED, feature + " is not supported; " + advice);
   }
 
   public static CoppiceException error(Token token, ErrorCode code, String message) {

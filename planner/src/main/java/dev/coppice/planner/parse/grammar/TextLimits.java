@@ -10,7 +10,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
 
-/** Holds a statement's text to the limits, before the parser has spent anything on it. */
+/** Checks a statement's length and nesting against the limits, while it is read and parsed. */
 public final class TextLimits {
   private static final List<Integer> OPEN = List.of(typeOf("'('"), typeOf("'{'"));
   private static final List<Integer> CLOSE = List.of(typeOf("')'"), typeOf("'}'"));

@@ -39,7 +39,7 @@ public final class Tokens {
     return source(context).replaceAll("\\s+", " ").toUpperCase(Locale.ROOT);
   }
 
-  private static String source(ParserRuleContext context) {
+  static String source(ParserRuleContext context) {
     Token start = context.getStart();
     return start
         .getInputStream()
@@ -85,6 +85,10 @@ public final class Tokens {
       throw SyntaxErrors.error(name.getStart(), ErrorCode.SYNTAX, "a quoted name cannot be empty");
     }
     return quoted.substring(1, quoted.length() - 1).replace("\"\"", "\"");
+  }
+
+  public static @Nullable String nameOrNull(@Nullable NameContext name) {
+    return name == null ? null : name(name);
   }
 
   public static List<String> names(@Nullable NamesContext names) {
