@@ -12,31 +12,35 @@ final class ActivityViews {
 
   record Statistic(int number, String name, int statisticClass, long value) {}
 
-  static final SystemView<Statistic> STATISTICS =
-      new SystemView<Statistic>()
-          .count("STATISTIC#", Statistic::number)
-          .text("NAME", Statistic::name)
-          .count("CLASS", Statistic::statisticClass)
-          .count("VALUE", Statistic::value)
-          .count("STAT_ID", statistic -> Integer.toUnsignedLong(statistic.name().hashCode()));
-
-  static final SystemView<DatabaseActivity.Entry> STATEMENTS =
-      new SystemView<DatabaseActivity.Entry>()
-          .count("STATEMENT_ID", DatabaseActivity.Entry::id)
-          .count("SID", entry -> entry.session() == 0 ? null : entry.session())
-          .text("SQL_TEXT", DatabaseActivity.Entry::text)
-          .text("STATE", entry -> entry.control().state().name())
-          .count("ELAPSED_MS", entry -> entry.control().elapsed().toMillis())
-          .count("THREADS", entry -> entry.control().busyThreads())
-          .count("MEMORY_BYTES", entry -> entry.control().memory().heldBytes())
-          .count("SPILLED_BYTES", entry -> entry.control().memory().spilledBytes())
-          .count("SOFAR", entry -> entry.control().progress().done())
-          .count("TOTALWORK", entry -> entry.control().progress().expected())
-          .count("ROWS_WRITTEN", entry -> entry.control().progress().written());
-
   private ActivityViews() {}
 
-  static List<Statistic> statistics(DatabaseActivity activity, MemoryBudget budget) {
+  static void defineIn(SystemViews views) {
+    views
+        .define("V$SYSSTAT", ActivityViews::statistics)
+        .count("STATISTIC#", Statistic::number)
+        .text("NAME", Statistic::name)
+        .count("CLASS", Statistic::statisticClass)
+        .count("VALUE", Statistic::value)
+        .count("STAT_ID", statistic -> Integer.toUnsignedLong(statistic.name().hashCode()));
+
+    views
+        .define("V$STATEMENTS", state -> state.activity().running())
+        .count("STATEMENT_ID", DatabaseActivity.Entry::id)
+        .count("SID", entry -> entry.session() == 0 ? null : entry.session())
+        .text("SQL_TEXT", DatabaseActivity.Entry::text)
+        .text("STATE", entry -> entry.control().state().name())
+        .count("ELAPSED_MS", entry -> entry.control().elapsed().toMillis())
+        .count("THREADS", entry -> entry.control().busyThreads())
+        .count("MEMORY_BYTES", entry -> entry.control().memory().heldBytes())
+        .count("SPILLED_BYTES", entry -> entry.control().memory().spilledBytes())
+        .count("SOFAR", entry -> entry.control().progress().done())
+        .count("TOTALWORK", entry -> entry.control().progress().expected())
+        .count("ROWS_WRITTEN", entry -> entry.control().progress().written());
+  }
+
+  private static List<Statistic> statistics(DictionaryState state) {
+    DatabaseActivity activity = state.activity();
+    MemoryBudget budget = state.budget();
     List<Statistic> rows = new ArrayList<>();
     for (ActivityCounter counter : ActivityCounter.values()) {
       rows.add(

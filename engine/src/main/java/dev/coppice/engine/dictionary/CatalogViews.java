@@ -16,54 +16,56 @@ final class CatalogViews {
 
   record IndexColumn(IndexOf of, int position) {}
 
-  static final SystemView<Table> TABLES =
-      StatisticsViews.withGathering(
-          new SystemView<Table>()
-              .name("TABLE_NAME", Table::name)
-              .text("STATUS", table -> "VALID")
-              .count("NUM_ROWS", Table::rowCount)
-              .yesOrNo("PARTITIONED", Table::isPartitioned)
-              .count("SEGMENT_COUNT", table -> table.segments().size())
-              .count("BYTES", table -> bytesOf(table.segments())),
-          Table::partitions);
-
-  static final SystemView<IndexOf> INDEXES =
-      new SystemView<IndexOf>()
-          .name("INDEX_NAME", row -> row.index().name())
-          .text("INDEX_TYPE", row -> "BITMAP")
-          .name("TABLE_NAME", row -> row.table().name())
-          .text("UNIQUENESS", row -> row.table().isUnique(row.index()) ? "UNIQUE" : "NONUNIQUE")
-          .text("STATUS", row -> row.table().isPartitioned() ? "N/A" : "VALID")
-          .yesOrNo("PARTITIONED", row -> row.table().isPartitioned())
-          .count("DISTINCT_KEYS", row -> distinctKeys(row.index(), row.table().segments()))
-          .count("NUM_ROWS", row -> row.table().rowCount())
-          .count(
-              "BYTES",
-              row ->
-                  filesOf(row.index(), row.table().segments()).stream()
-                      .mapToLong(DataFile::length)
-                      .sum());
-
-  static final SystemView<IndexColumn> INDEX_COLUMNS =
-      new SystemView<IndexColumn>()
-          .name("INDEX_NAME", row -> row.of().index().name())
-          .name("TABLE_NAME", row -> row.of().table().name())
-          .text(
-              "COLUMN_NAME",
-              row -> row.of().table().columnNames(row.of().index().columns()).get(row.position()))
-          .count("COLUMN_POSITION", row -> row.position() + 1)
-          .text("DESCEND", row -> "ASC");
-
   private CatalogViews() {}
 
-  static List<IndexOf> indexes(SchemaContents schema) {
-    return schema.tables().stream()
+  static void defineIn(SystemViews views) {
+
+    views
+        .define("USER_TABLES", DictionaryState::tables)
+        .name("TABLE_NAME", Table::name)
+        .text("STATUS", table -> "VALID")
+        .count("NUM_ROWS", Table::rowCount)
+        .yesOrNo("PARTITIONED", Table::isPartitioned)
+        .count("SEGMENT_COUNT", table -> table.segments().size())
+        .count("BYTES", table -> bytesOf(table.segments()))
+        .include(StatisticsViews.GATHERING, Table::partitions);
+
+    views
+        .define("USER_INDEXES", CatalogViews::indexes)
+        .name("INDEX_NAME", row -> row.index().name())
+        .text("INDEX_TYPE", row -> "BITMAP")
+        .name("TABLE_NAME", row -> row.table().name())
+        .text("UNIQUENESS", row -> row.table().isUnique(row.index()) ? "UNIQUE" : "NONUNIQUE")
+        .text("STATUS", row -> row.table().isPartitioned() ? "N/A" : "VALID")
+        .yesOrNo("PARTITIONED", row -> row.table().isPartitioned())
+        .count("DISTINCT_KEYS", row -> distinctKeys(row.index(), row.table().segments()))
+        .count("NUM_ROWS", row -> row.table().rowCount())
+        .count(
+            "BYTES",
+            row ->
+                filesOf(row.index(), row.table().segments()).stream()
+                    .mapToLong(DataFile::length)
+                    .sum());
+
+    views
+        .define("USER_IND_COLUMNS", CatalogViews::indexColumns)
+        .name("INDEX_NAME", row -> row.of().index().name())
+        .name("TABLE_NAME", row -> row.of().table().name())
+        .text(
+            "COLUMN_NAME",
+            row -> row.of().table().columnNames(row.of().index().columns()).get(row.position()))
+        .count("COLUMN_POSITION", row -> row.position() + 1)
+        .text("DESCEND", row -> "ASC");
+  }
+
+  private static List<IndexOf> indexes(DictionaryState dictionary) {
+    return dictionary.tables().stream()
         .flatMap(table -> table.indexes().stream().map(index -> new IndexOf(table, index)))
         .toList();
   }
 
-  static List<IndexColumn> indexColumns(SchemaContents schema) {
-    return indexes(schema).stream()
+  private static List<IndexColumn> indexColumns(DictionaryState dictionary) {
+    return indexes(dictionary).stream()
         .flatMap(
             of ->
                 IntStream.range(0, of.index().columns().size())

@@ -5,63 +5,68 @@ import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The views of constraints. NOT NULL is part of a column, and so not among them. */
 final class ConstraintViews {
-  record ConstraintOf(Table table, Constraint constraint, Snapshot snapshot) {}
+  record ConstraintOf(Table table, Constraint constraint, Snapshot snapshot) {
+    @Nullable Reference reference() {
+      return constraint instanceof Constraint.ForeignKey key
+          ? new Reference(key, snapshot.table(key.parent()))
+          : null;
+    }
+  }
+
+  record Reference(Constraint.ForeignKey key, Table parent) {}
 
   record ColumnOf(Table table, Constraint constraint, int place) {}
 
-  static final SystemView<ConstraintOf> CONSTRAINTS =
-      new SystemView<ConstraintOf>()
-          .text("CONSTRAINT_NAME", row -> row.constraint().name())
-          .text("CONSTRAINT_TYPE", row -> typeOf(row.constraint()))
-          .name("TABLE_NAME", row -> row.table().name())
-          .text(
-              "SEARCH_CONDITION",
-              row -> row.constraint() instanceof Constraint.Check check ? check.condition() : null)
-          .text("R_OWNER", row -> ofForeignKey(row, key -> QualifiedNames.schemaOf(key.parent())))
-          .text(
-              "R_TABLE_NAME", row -> ofForeignKey(row, key -> QualifiedNames.nameOf(key.parent())))
-          .text(
-              "R_CONSTRAINT_NAME",
-              row ->
-                  ofForeignKey(
-                      row,
-                      key -> row.snapshot().table(key.parent()).keyFor(key).orElseThrow().name()))
-          .text(
-              "DELETE_RULE",
-              row -> ofForeignKey(row, key -> key.onDelete().name().replace('_', ' ')))
-          .text("STATUS", row -> row.constraint().enforced() ? "ENABLED" : "DISABLED")
-          .text("VALIDATED", row -> row.constraint().enforced() ? "VALIDATED" : "NOT VALIDATED");
-
-  static final SystemView<ColumnOf> COLUMNS =
-      new SystemView<ColumnOf>()
-          .text("CONSTRAINT_NAME", row -> row.constraint().name())
-          .name("TABLE_NAME", row -> row.table().name())
-          .text(
-              "COLUMN_NAME",
-              row -> row.table().columnNames(row.constraint().columns()).get(row.place()))
-          .count(
-              "POSITION",
-              row -> row.constraint() instanceof Constraint.Check ? null : row.place() + 1);
+  private static final SystemView<Reference> FOREIGN_KEY =
+      new SystemView<Reference>()
+          .text("R_OWNER", row -> QualifiedNames.schemaOf(row.parent().name()))
+          .name("R_TABLE_NAME", row -> row.parent().name())
+          .text("R_CONSTRAINT_NAME", row -> row.parent().keyFor(row.key()).orElseThrow().name())
+          .text("DELETE_RULE", row -> row.key().onDelete().name().replace('_', ' '));
 
   private ConstraintViews() {}
 
-  static List<ConstraintOf> constraints(SchemaContents schema) {
-    return schema.tables().stream()
+  static void defineIn(SystemViews views) {
+    views
+        .define("USER_CONSTRAINTS", ConstraintViews::constraints)
+        .text("CONSTRAINT_NAME", row -> row.constraint().name())
+        .text("CONSTRAINT_TYPE", row -> typeOf(row.constraint()))
+        .name("TABLE_NAME", row -> row.table().name())
+        .text(
+            "SEARCH_CONDITION",
+            row -> row.constraint() instanceof Constraint.Check check ? check.condition() : null)
+        .include(FOREIGN_KEY, ConstraintOf::reference)
+        .text("STATUS", row -> row.constraint().enforced() ? "ENABLED" : "DISABLED")
+        .text("VALIDATED", row -> row.constraint().enforced() ? "VALIDATED" : "NOT VALIDATED");
+
+    views
+        .define("USER_CONS_COLUMNS", ConstraintViews::columns)
+        .text("CONSTRAINT_NAME", row -> row.constraint().name())
+        .name("TABLE_NAME", row -> row.table().name())
+        .text(
+            "COLUMN_NAME",
+            row -> row.table().columnNames(row.constraint().columns()).get(row.place()))
+        .count(
+            "POSITION",
+            row -> row.constraint() instanceof Constraint.Check ? null : row.place() + 1);
+  }
+
+  private static List<ConstraintOf> constraints(DictionaryState dictionary) {
+    return dictionary.tables().stream()
         .flatMap(
             table ->
                 table.constraints().stream()
-                    .map(constraint -> new ConstraintOf(table, constraint, schema.snapshot())))
+                    .map(constraint -> new ConstraintOf(table, constraint, dictionary.snapshot())))
         .toList();
   }
 
-  static List<ColumnOf> columns(SchemaContents schema) {
-    return constraints(schema).stream()
+  private static List<ColumnOf> columns(DictionaryState dictionary) {
+    return constraints(dictionary).stream()
         .flatMap(
             row ->
                 IntStream.range(0, row.constraint().columns().size())
@@ -74,10 +79,5 @@ final class ConstraintViews {
       return key.primary() ? "P" : "U";
     }
     return constraint instanceof Constraint.Check ? "C" : "R";
-  }
-
-  private static @Nullable String ofForeignKey(
-      ConstraintOf row, Function<Constraint.ForeignKey, String> getter) {
-    return row.constraint() instanceof Constraint.ForeignKey key ? getter.apply(key) : null;
   }
 }

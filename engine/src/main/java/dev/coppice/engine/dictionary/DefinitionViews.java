@@ -3,108 +3,98 @@ package dev.coppice.engine.dictionary;
 import dev.coppice.storage.catalog.Sequence;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.table.Column;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The views of columns, comments, views and sequences. */
 final class DefinitionViews {
-  record ColumnOf(DictionaryRelation relation, int position, Column column) {}
-
-  /** The column of a view has no facts. */
-  record Described(ColumnOf of, Optional<StatisticsViews.ColumnFacts> facts) {
-    Column column() {
-      return of.column();
-    }
-
+  /** The table is null for the column of a view. */
+  record ColumnOf(DictionaryRelation relation, @Nullable Table table, int position, Column column) {
     DataType type() {
-      return column().type();
+      return column.type();
     }
   }
 
   record SequenceOf(Sequence sequence, long reserved) {}
 
-  static final SystemView<Described> COLUMNS =
-      StatisticsViews.withColumnFacts(
-          new SystemView<Described>()
-              .name("TABLE_NAME", row -> row.of().relation().key())
-              .text("COLUMN_NAME", row -> row.column().name())
-              .text("DATA_TYPE", row -> row.type().kind().name())
-              .count(
-                  "DATA_PRECISION",
-                  row -> row.type().isExactNumber() ? row.type().listed().precision() : null)
-              .count("DATA_SCALE", row -> scaleOf(row.type()))
-              .count("CHAR_LENGTH", row -> row.type().isText() ? row.type().precision() : 0)
-              .text("NULLABLE", row -> row.column().nullable() ? "Y" : "N")
-              .count("COLUMN_ID", row -> row.of().position() + 1)
-              .text("DATA_DEFAULT", row -> row.column().defaultValue())
-              .yesOrNo("IDENTITY_COLUMN", row -> row.column().identity() != null),
-          Described::facts);
-
-  static final SystemView<DictionaryRelation> TABLE_COMMENTS =
-      new SystemView<DictionaryRelation>()
-          .name("TABLE_NAME", DictionaryRelation::key)
-          .text("TABLE_TYPE", DictionaryRelation::type)
-          .text("COMMENTS", DictionaryRelation::comment);
-
-  static final SystemView<ColumnOf> COLUMN_COMMENTS =
-      new SystemView<ColumnOf>()
-          .name("TABLE_NAME", row -> row.relation().key())
-          .text("COLUMN_NAME", row -> row.column().name())
-          .text("COMMENTS", row -> row.column().comment());
-
-  static final SystemView<View> VIEWS =
-      new SystemView<View>()
-          .name("VIEW_NAME", View::name)
-          .count("TEXT_LENGTH", view -> view.text().codePoints().count())
-          .text("TEXT", View::text);
-
-  static final SystemView<SequenceOf> SEQUENCES =
-      new SystemView<SequenceOf>()
-          .name("SEQUENCE_NAME", row -> row.sequence().name())
-          .count("MIN_VALUE", row -> row.sequence().min())
-          .count("MAX_VALUE", row -> row.sequence().max())
-          .count("INCREMENT_BY", row -> row.sequence().increment())
-          .text("CYCLE_FLAG", row -> row.sequence().cycle() ? "Y" : "N")
-          .count("CACHE_SIZE", row -> row.sequence().cache() == 1 ? 0 : row.sequence().cache())
-          .count("LAST_NUMBER", DefinitionViews::firstUnreserved);
-
   private DefinitionViews() {}
 
-  static List<ColumnOf> columns(SchemaContents schema) {
+  static void defineIn(SystemViews views) {
+
+    views
+        .define("USER_TAB_COLUMNS", DefinitionViews::columns)
+        .name("TABLE_NAME", row -> row.relation().key())
+        .text("COLUMN_NAME", row -> row.column().name())
+        .text("DATA_TYPE", row -> row.type().kind().name())
+        .count(
+            "DATA_PRECISION",
+            row -> row.type().isExactNumber() ? row.type().listed().precision() : null)
+        .count("DATA_SCALE", row -> scaleOf(row.type()))
+        .count("CHAR_LENGTH", row -> row.type().isText() ? row.type().precision() : 0)
+        .flag("NULLABLE", row -> row.column().nullable())
+        .count("COLUMN_ID", row -> row.position() + 1)
+        .text("DATA_DEFAULT", row -> row.column().defaultValue())
+        .yesOrNo("IDENTITY_COLUMN", row -> row.column().identity() != null)
+        .include(StatisticsViews.VALUES, DefinitionViews::statisticsOf);
+
+    views
+        .define("USER_TAB_COMMENTS", DictionaryState::relations)
+        .name("TABLE_NAME", DictionaryRelation::key)
+        .text("TABLE_TYPE", DictionaryRelation::type)
+        .text("COMMENTS", DictionaryRelation::comment);
+
+    views
+        .define("USER_COL_COMMENTS", DefinitionViews::columns)
+        .name("TABLE_NAME", row -> row.relation().key())
+        .text("COLUMN_NAME", row -> row.column().name())
+        .text("COMMENTS", row -> row.column().comment());
+
+    views
+        .define("USER_VIEWS", DictionaryState::views)
+        .name("VIEW_NAME", View::name)
+        .count("TEXT_LENGTH", view -> view.text().codePoints().count())
+        .text("TEXT", View::text);
+
+    views
+        .define("USER_SEQUENCES", DefinitionViews::sequences)
+        .name("SEQUENCE_NAME", row -> row.sequence().name())
+        .count("MIN_VALUE", row -> row.sequence().min())
+        .count("MAX_VALUE", row -> row.sequence().max())
+        .count("INCREMENT_BY", row -> row.sequence().increment())
+        .flag("CYCLE_FLAG", row -> row.sequence().cycle())
+        .count("CACHE_SIZE", row -> row.sequence().cache() == 1 ? 0 : row.sequence().cache())
+        .count("LAST_NUMBER", DefinitionViews::firstUnreserved);
+  }
+
+  private static List<ColumnOf> columns(DictionaryState dictionary) {
     List<ColumnOf> rows = new ArrayList<>();
-    for (DictionaryRelation relation : schema.relations()) {
+    for (DictionaryRelation relation : dictionary.relations()) {
+      Table table = dictionary.snapshot().findTable(relation.key()).orElse(null);
       List<Column> columns = relation.columns();
       for (int position = 0; position < columns.size(); position++) {
-        rows.add(new ColumnOf(relation, position, columns.get(position)));
+        rows.add(new ColumnOf(relation, table, position, columns.get(position)));
       }
     }
     return rows;
   }
 
-  static List<Described> describedColumns(SchemaContents schema) {
-    return columns(schema).stream()
-        .map(
-            of ->
-                new Described(
-                    of,
-                    schema
-                        .snapshot()
-                        .findTable(of.relation().key())
-                        .map(table -> StatisticsViews.ColumnFacts.of(table, of.position()))))
-        .toList();
+  private static StatisticsViews.@Nullable ColumnStatistics statisticsOf(ColumnOf row) {
+    return row.table() == null
+        ? null
+        : StatisticsViews.ColumnStatistics.of(row.table(), row.position());
   }
 
-  static List<SequenceOf> sequences(SchemaContents schema) {
-    return schema.sequences().stream()
+  private static List<SequenceOf> sequences(DictionaryState dictionary) {
+    return dictionary.sequences().stream()
         .map(
             sequence ->
                 new SequenceOf(
-                    sequence, schema.snapshot().reserved().getOrDefault(sequence.id(), 0L)))
+                    sequence, dictionary.snapshot().reserved().getOrDefault(sequence.id(), 0L)))
         .toList();
   }
 

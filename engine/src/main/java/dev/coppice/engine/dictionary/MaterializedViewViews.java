@@ -13,16 +13,15 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The views of materialized views: what they are made from, and how much of them is current. */
 final class MaterializedViewViews {
   /** A materialized view, with the positions of its stale leaves. */
-  record State(View definition, ViewFreshness viewFreshness, BitSet stale) {
+  record State(View definition, ViewFreshness freshness, BitSet stale) {
     MaterializedView view() {
-      return viewFreshness.view();
+      return freshness.view();
     }
 
     RefreshPolicy policy() {
@@ -30,12 +29,12 @@ final class MaterializedViewViews {
     }
 
     boolean isRollup() {
-      return viewFreshness.fact() != null;
+      return freshness.fact() != null;
     }
 
     /** The fact table, if it is partitioned. */
     Optional<Table> tracked() {
-      return Optional.ofNullable(viewFreshness.fact()).filter(Table::isPartitioned);
+      return Optional.ofNullable(freshness.fact()).filter(Table::isPartitioned);
     }
 
     Optional<MaterializedView.Refreshed> refreshed() {
@@ -63,117 +62,116 @@ final class MaterializedViewViews {
   }
 
   /** A partition or a subpartition of a fact table. */
-  record Region(State of, PartitionViews.Piece piece) {
+  record Detail(State of, PartitionViews.Region region) {
     String freshness() {
-      return of.stale().get(piece.leaves().from(), piece.leaves().to()).isEmpty()
+      return of.stale().get(region.leaves().from(), region.leaves().to()).isEmpty()
           ? "FRESH"
           : "STALE";
     }
 
     List<Segment> currentRows() {
-      return of.viewFreshness().rows().segmentsOf(piece.leaves());
+      return of.freshness().rows().segmentsOf(region.leaves());
     }
   }
 
-  static final SystemView<State> VIEWS =
-      MaterializedViewViews.<State>named(row -> row)
-          .text("QUERY", row -> row.definition().text())
-          .count("QUERY_LEN", row -> row.definition().text().codePoints().count())
-          .text("REWRITE_ENABLED", row -> flag(row.policy().rewrites()))
-          .text("REFRESH_MODE", row -> row.policy().mode().name())
-          .text(
-              "REFRESH_METHOD",
-              row ->
-                  row.policy().mode() == RefreshPolicy.Mode.NEVER
-                      ? "NEVER"
-                      : row.policy().method().name())
-          .text("BUILD_MODE", row -> row.policy().deferred() ? "DEFERRED" : "IMMEDIATE")
-          .text("FAST_REFRESHABLE", row -> row.isRollup() ? "DML" : "NO")
-          .text(
-              "LAST_REFRESH_TYPE",
-              row ->
-                  row.refreshed()
-                      .map(last -> last.complete() ? "COMPLETE" : "FAST_PCT")
-                      .orElse("NA"))
-          .column(
-              "LAST_REFRESH_DATE",
-              DataType.TIMESTAMP,
-              row -> row.refreshed().map(MaterializedView.Refreshed::time).orElse(null))
-          .text("STALENESS", State::staleness)
-          .text("COMPILE_STATE", row -> "VALID")
-          .count("NUM_PCT_TABLES", row -> row.tracked().isPresent() ? 1 : 0)
-          .count("NUM_FRESH_PCT_REGIONS", State::freshLeaves)
-          .count("NUM_STALE_PCT_REGIONS", State::staleLeaves)
-          .count("NUM_ROWS", row -> rowsIn(row.view().segments().toList()))
-          .count("BYTES", row -> CatalogViews.bytesOf(row.view().segments().toList()));
+  private static final SystemView<State> NAME =
+      new SystemView<State>()
+          .text("OWNER", row -> QualifiedNames.schemaOf(row.view().name()))
+          .name("MVIEW_NAME", row -> row.view().name());
 
-  static final SystemView<Source> RELATIONS =
-      detailed(Source::of, Source::name)
-          .text("DETAILOBJ_TYPE", Source::kind)
-          .text("DETAILOBJ_PCT", row -> flag(row.isTracked()))
-          .count("NUM_FRESH_PCT_PARTITIONS", row -> row.isTracked() ? row.of().freshLeaves() : null)
-          .count(
-              "NUM_STALE_PCT_PARTITIONS", row -> row.isTracked() ? row.of().staleLeaves() : null);
+  private static final SystemView<String> SOURCE =
+      new SystemView<String>()
+          .text("DETAILOBJ_OWNER", QualifiedNames::schemaOf)
+          .name("DETAILOBJ_NAME", key -> key);
 
-  static final SystemView<Region> PARTITIONS =
-      measured(regions().count("DETAIL_PARTITION_POSITION", row -> row.piece().position() + 1));
+  private static final SystemView<Detail> PARTITION =
+      new SystemView<Detail>()
+          .include(NAME, Detail::of)
+          .include(SOURCE, row -> row.region().table().name())
+          .text("DETAIL_PARTITION_NAME", row -> row.region().partitionName());
 
-  static final SystemView<Region> SUBPARTITIONS =
-      measured(
-          regions()
-              .text("DETAIL_SUBPARTITION_NAME", row -> row.piece().first().name())
-              .count("DETAIL_SUBPARTITION_POSITION", row -> row.piece().position() + 1));
+  private static final SystemView<List<Segment>> SIZE =
+      new SystemView<List<Segment>>()
+          .count("NUM_ROWS", rows -> rows.stream().mapToLong(Segment::liveRows).sum())
+          .count("BYTES", CatalogViews::bytesOf);
 
   private MaterializedViewViews() {}
 
-  private static <T> SystemView<T> named(Function<T, State> state) {
-    return new SystemView<T>()
-        .text("OWNER", row -> QualifiedNames.schemaOf(state.apply(row).view().name()))
-        .name("MVIEW_NAME", row -> state.apply(row).view().name());
+  static void defineIn(SystemViews views) {
+    views
+        .define("USER_MVIEWS", MaterializedViewViews::views)
+        .include(NAME)
+        .text("QUERY", row -> row.definition().text())
+        .count("QUERY_LEN", row -> row.definition().text().codePoints().count())
+        .flag("REWRITE_ENABLED", row -> row.policy().rewrites())
+        .text("REFRESH_MODE", row -> row.policy().mode().name())
+        .text(
+            "REFRESH_METHOD",
+            row ->
+                row.policy().mode() == RefreshPolicy.Mode.NEVER
+                    ? "NEVER"
+                    : row.policy().method().name())
+        .text("BUILD_MODE", row -> row.policy().deferred() ? "DEFERRED" : "IMMEDIATE")
+        .text("FAST_REFRESHABLE", row -> row.isRollup() ? "DML" : "NO")
+        .text(
+            "LAST_REFRESH_TYPE",
+            row ->
+                row.refreshed().map(last -> last.complete() ? "COMPLETE" : "FAST_PCT").orElse("NA"))
+        .column(
+            "LAST_REFRESH_DATE",
+            DataType.TIMESTAMP,
+            row -> row.refreshed().map(MaterializedView.Refreshed::time).orElse(null))
+        .text("STALENESS", State::staleness)
+        .text("COMPILE_STATE", row -> "VALID")
+        .count("NUM_PCT_TABLES", row -> row.tracked().isPresent() ? 1 : 0)
+        .count("NUM_FRESH_PCT_REGIONS", State::freshLeaves)
+        .count("NUM_STALE_PCT_REGIONS", State::staleLeaves)
+        .include(SIZE, row -> row.view().segments().toList());
+
+    views
+        .define("USER_MVIEW_DETAIL_RELATIONS", MaterializedViewViews::relations)
+        .include(NAME, Source::of)
+        .include(SOURCE, Source::name)
+        .text("DETAILOBJ_TYPE", Source::kind)
+        .flag("DETAILOBJ_PCT", Source::isTracked)
+        .count("NUM_FRESH_PCT_PARTITIONS", row -> row.isTracked() ? row.of().freshLeaves() : null)
+        .count("NUM_STALE_PCT_PARTITIONS", row -> row.isTracked() ? row.of().staleLeaves() : null);
+
+    views
+        .define("USER_MVIEW_DETAIL_PARTITION", dictionary -> details(dictionary, all -> all))
+        .include(PARTITION)
+        .count("DETAIL_PARTITION_POSITION", row -> row.region().position() + 1)
+        .text("FRESHNESS", Detail::freshness)
+        .include(SIZE, Detail::currentRows);
+
+    views
+        .define(
+            "USER_MVIEW_DETAIL_SUBPARTITION",
+            dictionary -> details(dictionary, PartitionViews::subpartitionsOf))
+        .include(PARTITION)
+        .text("DETAIL_SUBPARTITION_NAME", row -> row.region().first().name())
+        .count("DETAIL_SUBPARTITION_POSITION", row -> row.region().position() + 1)
+        .text("FRESHNESS", Detail::freshness)
+        .include(SIZE, Detail::currentRows);
   }
 
-  private static <T> SystemView<T> detailed(Function<T, State> state, Function<T, String> source) {
-    return named(state)
-        .text("DETAILOBJ_OWNER", row -> QualifiedNames.schemaOf(source.apply(row)))
-        .name("DETAILOBJ_NAME", source);
-  }
-
-  private static SystemView<Region> regions() {
-    return detailed(Region::of, row -> row.piece().table().name())
-        .text("DETAIL_PARTITION_NAME", row -> row.piece().partitionName());
-  }
-
-  private static SystemView<Region> measured(SystemView<Region> view) {
-    return view.text("FRESHNESS", Region::freshness)
-        .count("NUM_ROWS", row -> rowsIn(row.currentRows()))
-        .count("BYTES", row -> CatalogViews.bytesOf(row.currentRows()));
-  }
-
-  private static String flag(boolean holds) {
-    return holds ? "Y" : "N";
-  }
-
-  private static long rowsIn(List<Segment> segments) {
-    return segments.stream().mapToLong(Segment::liveRows).sum();
-  }
-
-  static List<State> views(SchemaContents schema) {
+  private static List<State> views(DictionaryState dictionary) {
     List<State> rows = new ArrayList<>();
-    for (View view : schema.materializedViews()) {
-      ViewFreshness viewFreshness = schema.snapshot().viewFreshnessOf(view.name());
-      rows.add(new State(view, viewFreshness, viewFreshness.stale()));
+    for (View view : dictionary.materializedViews()) {
+      ViewFreshness freshness = dictionary.snapshot().viewFreshnessOf(view.name());
+      rows.add(new State(view, freshness, freshness.stale()));
     }
     return rows;
   }
 
-  static List<Source> relations(SchemaContents schema) {
+  private static List<Source> relations(DictionaryState dictionary) {
     List<Source> rows = new ArrayList<>();
-    for (State state : views(schema)) {
+    for (State state : views(dictionary)) {
       for (String name :
           state.view().layout().needs().keySet().stream()
               .sorted(DictionaryRelation.KEY_ORDER)
               .toList()) {
-        schema
+        dictionary
             .snapshot()
             .kindOf(name)
             .ifPresent(kind -> rows.add(new Source(state, name, kind.toUpperCase(Locale.ROOT))));
@@ -182,23 +180,15 @@ final class MaterializedViewViews {
     return rows;
   }
 
-  static List<Region> partitions(SchemaContents schema) {
-    return regionsOf(schema, pieces -> pieces);
-  }
-
-  static List<Region> subpartitions(SchemaContents schema) {
-    return regionsOf(schema, PartitionViews::subpartitionsOf);
-  }
-
-  private static List<Region> regionsOf(
-      SchemaContents schema, UnaryOperator<List<PartitionViews.Piece>> level) {
-    List<Region> rows = new ArrayList<>();
-    for (State state : views(schema)) {
-      List<PartitionViews.Piece> partitions =
+  private static List<Detail> details(
+      DictionaryState dictionary, UnaryOperator<List<PartitionViews.Region>> level) {
+    List<Detail> rows = new ArrayList<>();
+    for (State state : views(dictionary)) {
+      List<PartitionViews.Region> partitions =
           state.tracked().stream()
               .flatMap(fact -> PartitionViews.partitionsOf(fact, null))
               .toList();
-      level.apply(partitions).forEach(piece -> rows.add(new Region(state, piece)));
+      level.apply(partitions).forEach(region -> rows.add(new Detail(state, region)));
     }
     return rows;
   }

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +25,7 @@ final class PartitionViews {
    *
    * @param position from 0, among its siblings
    */
-  record Piece(
+  record Region(
       Table table,
       @Nullable Index index,
       PositionRange leaves,
@@ -44,6 +43,11 @@ final class PartitionViews {
       return first().header().name();
     }
 
+    /** From 1: its own, or that of the partition that it lies in. */
+    int partitionNumber() {
+      return table.map().parentOf(leaves.from()) + 1;
+    }
+
     boolean isComposite() {
       return table.map().isComposite();
     }
@@ -59,8 +63,12 @@ final class PartitionViews {
       return table.segmentsOf(leaves);
     }
 
+    List<Partition> leafPartitions() {
+      return leaves.of(table.partitions());
+    }
+
     long rowCount() {
-      return leaves.of(table.partitions()).stream().mapToLong(Partition::rowCount).sum();
+      return leafPartitions().stream().mapToLong(Partition::rowCount).sum();
     }
 
     List<DataFile> files() {
@@ -81,117 +89,127 @@ final class PartitionViews {
 
   record KeyColumn(String object, String objectType, String column, int position) {}
 
-  static final SystemView<Table> TABLES =
-      new SystemView<Table>()
-          .name("TABLE_NAME", Table::name)
-          .text("PARTITIONING_TYPE", table -> schemeOf(table).method().name())
-          .text(
-              "SUBPARTITIONING_TYPE",
-              table -> subschemeOf(table).map(each -> each.method().name()).orElse("NONE"))
-          .count("PARTITION_COUNT", table -> table.map().size())
-          .count("DEF_SUBPARTITION_COUNT", table -> table.map().partitioning().template().size())
-          .count("PARTITIONING_KEY_COUNT", table -> schemeOf(table).columns().size())
-          .count(
-              "SUBPARTITIONING_KEY_COUNT",
-              table -> subschemeOf(table).map(each -> each.columns().size()).orElse(0))
-          .text(
-              "INTERVAL",
-              table ->
-                  Optional.ofNullable(schemeOf(table).interval())
-                      .map(PartitionInterval::toSql)
-                      .orElse(null))
-          .yesOrNo("AUTOLIST", table -> schemeOf(table).automatic());
-
-  static final SystemView<KeyColumn> KEY_COLUMNS =
+  private static final SystemView<KeyColumn> KEY =
       new SystemView<KeyColumn>()
           .name("NAME", KeyColumn::object)
           .text("OBJECT_TYPE", KeyColumn::objectType)
           .text("COLUMN_NAME", KeyColumn::column)
           .count("COLUMN_POSITION", row -> row.position() + 1);
 
-  static final SystemView<Piece> TABLE_PARTITIONS = ofTable(partitions("TABLE_NAME"));
-  static final SystemView<Piece> TABLE_SUBPARTITIONS = ofTable(subpartitions("TABLE_NAME"));
-  static final SystemView<Piece> INDEX_PARTITIONS = ofIndex(partitions("INDEX_NAME"));
-  static final SystemView<Piece> INDEX_SUBPARTITIONS = ofIndex(subpartitions("INDEX_NAME"));
+  private static final SystemView<Region> BOUND =
+      new SystemView<Region>()
+          .text("HIGH_VALUE", Region::highValue)
+          .count(
+              "HIGH_VALUE_LENGTH",
+              row -> Objects.toString(row.highValue(), "").codePoints().count());
 
-  static final SystemView<Piece> SEGMENTS =
-      new SystemView<Piece>()
-          .name("SEGMENT_NAME", Piece::objectName)
-          .text("PARTITION_NAME", row -> row.table().isPartitioned() ? row.first().name() : null)
-          .text("SEGMENT_TYPE", Piece::type)
-          .count("NUM_ROWS", Piece::rowCount)
-          .count("SEGMENTS", row -> row.files().size())
-          .count("BYTES", Piece::bytes);
+  private static final SystemView<Region> PARTITION =
+      new SystemView<Region>()
+          .text("PARTITION_NAME", Region::partitionName)
+          .count("PARTITION_POSITION", Region::partitionNumber)
+          .include(BOUND)
+          .yesOrNo("COMPOSITE", Region::isComposite)
+          .count("SUBPARTITION_COUNT", row -> row.isComposite() ? row.leaves().size() : 0)
+          .yesOrNo("INTERVAL", row -> row.first().header().bound() instanceof PartitionBound.Slot);
+
+  private static final SystemView<Region> SUBPARTITION =
+      new SystemView<Region>()
+          .text("PARTITION_NAME", Region::partitionName)
+          .text("SUBPARTITION_NAME", row -> row.first().name())
+          .count("PARTITION_POSITION", Region::partitionNumber)
+          .count("SUBPARTITION_POSITION", row -> row.position() + 1)
+          .include(BOUND);
+
+  private static final SystemView<Region> SIZE =
+      new SystemView<Region>()
+          .count("NUM_ROWS", Region::rowCount)
+          .count("SEGMENT_COUNT", row -> row.segments().size())
+          .count("BYTES", Region::bytes);
+
+  private static final SystemView<Region> OF_TABLE =
+      new SystemView<Region>()
+          .include(SIZE)
+          .include(StatisticsViews.GATHERING, Region::leafPartitions);
+
+  private static final SystemView<Region> OF_INDEX =
+      new SystemView<Region>()
+          .text("STATUS", row -> row.isComposite() && !row.isSubpartition() ? "N/A" : "USABLE")
+          .count(
+              "DISTINCT_KEYS",
+              row ->
+                  row.index() == null
+                      ? null
+                      : CatalogViews.distinctKeys(row.index(), row.segments()))
+          .include(SIZE);
 
   private PartitionViews() {}
 
-  private static SystemView<Piece> partitions(String nameColumn) {
-    return bounded(
-            new SystemView<Piece>()
-                .name(nameColumn, Piece::objectName)
-                .text("PARTITION_NAME", Piece::partitionName)
-                .count("PARTITION_POSITION", row -> row.position() + 1))
-        .yesOrNo("COMPOSITE", Piece::isComposite)
-        .count("SUBPARTITION_COUNT", row -> row.isComposite() ? row.leaves().size() : 0)
-        .yesOrNo("INTERVAL", row -> row.first().header().bound() instanceof PartitionBound.Slot);
-  }
-
-  private static SystemView<Piece> subpartitions(String nameColumn) {
-    return bounded(
-        new SystemView<Piece>()
-            .name(nameColumn, Piece::objectName)
-            .text("PARTITION_NAME", Piece::partitionName)
-            .text("SUBPARTITION_NAME", row -> row.first().name())
-            .count("PARTITION_POSITION", row -> row.table().map().parentOf(row.leaves().from()) + 1)
-            .count("SUBPARTITION_POSITION", row -> row.position() + 1));
-  }
-
-  private static SystemView<Piece> bounded(SystemView<Piece> view) {
-    return view.text("HIGH_VALUE", Piece::highValue)
+  static void defineIn(SystemViews views) {
+    views
+        .define("USER_PART_TABLES", PartitionViews::tables)
+        .name("TABLE_NAME", Table::name)
+        .text("PARTITIONING_TYPE", table -> schemeOf(table).method().name())
+        .text(
+            "SUBPARTITIONING_TYPE",
+            table -> subschemeOf(table).map(each -> each.method().name()).orElse("NONE"))
+        .count("PARTITION_COUNT", table -> table.map().size())
+        .count("DEF_SUBPARTITION_COUNT", table -> table.map().partitioning().template().size())
+        .count("PARTITIONING_KEY_COUNT", table -> schemeOf(table).columns().size())
         .count(
-            "HIGH_VALUE_LENGTH", row -> Objects.toString(row.highValue(), "").codePoints().count());
+            "SUBPARTITIONING_KEY_COUNT",
+            table -> subschemeOf(table).map(each -> each.columns().size()).orElse(0))
+        .text(
+            "INTERVAL",
+            table ->
+                Optional.ofNullable(schemeOf(table).interval())
+                    .map(PartitionInterval::toSql)
+                    .orElse(null))
+        .yesOrNo("AUTOLIST", table -> schemeOf(table).automatic());
+
+    views.define("USER_PART_KEY_COLUMNS", dictionary -> keyColumns(dictionary, 0)).include(KEY);
+    views.define("USER_SUBPART_KEY_COLUMNS", dictionary -> keyColumns(dictionary, 1)).include(KEY);
+    views
+        .define("USER_TAB_PARTITIONS", PartitionViews::tablePartitions)
+        .name("TABLE_NAME", Region::objectName)
+        .include(PARTITION)
+        .include(OF_TABLE);
+    views
+        .define("USER_TAB_SUBPARTITIONS", PartitionViews::tableSubpartitions)
+        .name("TABLE_NAME", Region::objectName)
+        .include(SUBPARTITION)
+        .include(OF_TABLE);
+    views
+        .define("USER_IND_PARTITIONS", PartitionViews::indexPartitions)
+        .name("INDEX_NAME", Region::objectName)
+        .include(PARTITION)
+        .include(OF_INDEX);
+    views
+        .define("USER_IND_SUBPARTITIONS", PartitionViews::indexSubpartitions)
+        .name("INDEX_NAME", Region::objectName)
+        .include(SUBPARTITION)
+        .include(OF_INDEX);
+
+    views
+        .define("USER_SEGMENTS", PartitionViews::segments)
+        .name("SEGMENT_NAME", Region::objectName)
+        .text("PARTITION_NAME", row -> row.table().isPartitioned() ? row.first().name() : null)
+        .text("SEGMENT_TYPE", Region::type)
+        .count("NUM_ROWS", Region::rowCount)
+        .count("SEGMENTS", row -> row.files().size())
+        .count("BYTES", Region::bytes);
   }
 
-  private static SystemView<Piece> measured(SystemView<Piece> view) {
-    return view.count("NUM_ROWS", Piece::rowCount)
-        .count("SEGMENT_COUNT", row -> row.segments().size())
-        .count("BYTES", Piece::bytes);
+  private static List<Table> tables(DictionaryState dictionary) {
+    return dictionary.tables().stream().filter(Table::isPartitioned).toList();
   }
 
-  private static SystemView<Piece> ofTable(SystemView<Piece> view) {
-    return StatisticsViews.withGathering(
-        measured(view), row -> row.leaves().of(row.table().partitions()));
-  }
-
-  private static SystemView<Piece> ofIndex(SystemView<Piece> view) {
-    return measured(
-        view.text("STATUS", row -> row.isComposite() && !row.isSubpartition() ? "N/A" : "USABLE")
-            .count(
-                "DISTINCT_KEYS",
-                row ->
-                    row.index() == null
-                        ? null
-                        : CatalogViews.distinctKeys(row.index(), row.segments())));
-  }
-
-  static List<Table> tables(SchemaContents schema) {
-    return schema.tables().stream().filter(Table::isPartitioned).toList();
-  }
-
-  static List<KeyColumn> keyColumns(SchemaContents schema) {
-    return keyColumns(schema, table -> Optional.of(schemeOf(table)));
-  }
-
-  static List<KeyColumn> subkeyColumns(SchemaContents schema) {
-    return keyColumns(schema, PartitionViews::subschemeOf);
-  }
-
-  private static List<KeyColumn> keyColumns(
-      SchemaContents schema, Function<Table, Optional<PartitionScheme>> level) {
+  /** The level is 0 for partitions and 1 for subpartitions. */
+  private static List<KeyColumn> keyColumns(DictionaryState dictionary, int level) {
     List<KeyColumn> rows = new ArrayList<>();
-    for (Table table : tables(schema)) {
+    for (Table table : tables(dictionary)) {
+      List<PartitionScheme> schemes = table.map().partitioning().schemes();
       List<String> names =
-          table.columnNames(level.apply(table).map(PartitionScheme::columns).orElse(List.of()));
+          level < schemes.size() ? table.columnNames(schemes.get(level).columns()) : List.of();
       for (int at = 0; at < names.size(); at++) {
         rows.add(new KeyColumn(table.name(), "TABLE", names.get(at), at));
         for (Index index : table.indexes()) {
@@ -202,52 +220,52 @@ final class PartitionViews {
     return rows;
   }
 
-  static List<Piece> tablePartitions(SchemaContents schema) {
-    return tables(schema).stream().flatMap(table -> partitionsOf(table, null)).toList();
+  static List<Region> tablePartitions(DictionaryState dictionary) {
+    return tables(dictionary).stream().flatMap(table -> partitionsOf(table, null)).toList();
   }
 
-  static List<Piece> tableSubpartitions(SchemaContents schema) {
-    return subpartitionsOf(tablePartitions(schema));
+  static List<Region> tableSubpartitions(DictionaryState dictionary) {
+    return subpartitionsOf(tablePartitions(dictionary));
   }
 
-  static List<Piece> indexPartitions(SchemaContents schema) {
-    return tables(schema).stream().flatMap(PartitionViews::indexPartitionsOf).toList();
+  private static List<Region> indexPartitions(DictionaryState dictionary) {
+    return tables(dictionary).stream().flatMap(PartitionViews::indexPartitionsOf).toList();
   }
 
-  static List<Piece> indexSubpartitions(SchemaContents schema) {
-    return subpartitionsOf(indexPartitions(schema));
+  private static List<Region> indexSubpartitions(DictionaryState dictionary) {
+    return subpartitionsOf(indexPartitions(dictionary));
   }
 
   /** The leaves of all tables and indexes. */
-  static List<Piece> segments(SchemaContents schema) {
-    return schema.tables().stream()
+  private static List<Region> segments(DictionaryState dictionary) {
+    return dictionary.tables().stream()
         .flatMap(table -> Stream.concat(partitionsOf(table, null), indexPartitionsOf(table)))
         .flatMap(PartitionViews::leavesOf)
         .toList();
   }
 
-  private static Stream<Piece> indexPartitionsOf(Table table) {
+  private static Stream<Region> indexPartitionsOf(Table table) {
     return table.indexes().stream().flatMap(index -> partitionsOf(table, index));
   }
 
-  static Stream<Piece> partitionsOf(Table table, @Nullable Index index) {
+  static Stream<Region> partitionsOf(Table table, @Nullable Index index) {
     return IntStream.range(0, table.map().size())
-        .mapToObj(at -> new Piece(table, index, table.map().leavesOf(at), false, at));
+        .mapToObj(at -> new Region(table, index, table.map().leavesOf(at), false, at));
   }
 
-  static List<Piece> subpartitionsOf(List<Piece> partitions) {
+  static List<Region> subpartitionsOf(List<Region> partitions) {
     return partitions.stream()
-        .filter(Piece::isComposite)
+        .filter(Region::isComposite)
         .flatMap(PartitionViews::leavesOf)
         .toList();
   }
 
-  private static Stream<Piece> leavesOf(Piece partition) {
+  private static Stream<Region> leavesOf(Region partition) {
     int first = partition.leaves().from();
     return IntStream.range(first, partition.leaves().to())
         .mapToObj(
             leaf ->
-                new Piece(
+                new Region(
                     partition.table(),
                     partition.index(),
                     new PositionRange(leaf, leaf + 1),

@@ -2,7 +2,6 @@ package dev.coppice.engine.dictionary;
 
 import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Table;
@@ -23,9 +22,10 @@ public final class PartitionsRead {
           .text("PARTITION_NAME", Entry::partition)
           .count("ROWS_READ", Entry::rowsRead);
 
-  /** Collects the leaves that a statement reads without a plan. */
+  /** Totals the rows read from each partition, over all the scans of a statement. */
   public static final class Builder {
-    private final Map<Entry, Long> rows = newSums();
+    private final Map<Entry, Long> rows =
+        new TreeMap<>(Comparator.comparing(Entry::table).thenComparingInt(Entry::position));
 
     /** Takes the rows read by the ids of the leaves. */
     public void add(Table table, Map<Long, Long> rowsRead) {
@@ -33,33 +33,32 @@ public final class PartitionsRead {
         rowsRead.forEach(
             (id, count) -> {
               int position = table.positionOfId(id);
-              rows.merge(
-                  new Entry(table.name(), position, table.partitions().get(position).name(), 0),
-                  count,
-                  Long::sum);
+              add(table.name(), position, table.partitions().get(position).name(), count);
             });
       }
     }
 
+    private void add(String table, int position, String partition, long count) {
+      rows.merge(new Entry(table, position, partition, 0), count, Long::sum);
+    }
+
     public PartitionsRead build() {
-      List<Entry> all = entriesOf(rows);
-      PartitionsRead read = new PartitionsRead();
-      read.entries = () -> all;
-      return read;
+      List<Entry> entries = new ArrayList<>();
+      rows.forEach(
+          (key, sum) -> entries.add(new Entry(key.table(), key.position(), key.partition(), sum)));
+      return new PartitionsRead(() -> entries);
     }
   }
 
   private volatile Supplier<List<Entry>> entries;
 
-  /** Those of a statement that reads none. */
-  PartitionsRead() {
-    entries = List::of;
+  PartitionsRead(Supplier<List<Entry>> entries) {
+    this.entries = entries;
   }
 
-  PartitionsRead(QueryPlan plan, Snapshot snapshot, Supplier<ExecutionProfile> profile) {
-    // Now, as walking the plan of a statement that has been stopped would throw.
-    List<Plan> steps = plan.root().flatten().toList();
-    entries = () -> collect(steps, snapshot, profile.get());
+  static PartitionsRead of(
+      List<Plan> steps, Snapshot snapshot, Supplier<ExecutionProfile> profile) {
+    return new PartitionsRead(() -> collect(steps, snapshot, profile.get()));
   }
 
   List<Entry> entries() {
@@ -72,31 +71,16 @@ public final class PartitionsRead {
     entries = () -> last;
   }
 
-  /** A partition that several scans read is listed once, with the sum of their rows. */
   private static List<Entry> collect(
       List<Plan> steps, Snapshot snapshot, ExecutionProfile profile) {
-    Map<Entry, Long> rows = newSums();
+    Builder read = new Builder();
     for (Plan step : steps) {
       if (step instanceof Scan scan && scan.tableIn(snapshot).isPartitioned()) {
         for (ExecutionProfile.PartitionCounts counts : profile.ofScan(scan).partitions()) {
-          rows.merge(
-              new Entry(scan.table(), counts.position(), counts.name(), 0),
-              counts.rowsRead(),
-              Long::sum);
+          read.add(scan.table(), counts.position(), counts.name(), counts.rowsRead());
         }
       }
     }
-    return entriesOf(rows);
-  }
-
-  private static Map<Entry, Long> newSums() {
-    return new TreeMap<>(Comparator.comparing(Entry::table).thenComparingInt(Entry::position));
-  }
-
-  private static List<Entry> entriesOf(Map<Entry, Long> rows) {
-    List<Entry> entries = new ArrayList<>();
-    rows.forEach(
-        (key, sum) -> entries.add(new Entry(key.table(), key.position(), key.partition(), sum)));
-    return entries;
+    return read.build().entries();
   }
 }

@@ -23,6 +23,8 @@ record PlanTable(List<StoredPlan> plans) {
   /** Nothing else removes a plan, and a pooled connection may never close. */
   private static final int MOST_PLANS = 1000;
 
+  static final String DISPLAY = "DBMS_XPLAN.DISPLAY";
+
   static final PlanTable EMPTY = new PlanTable(List.of());
 
   static final SystemView<Row> VIEW =

@@ -23,17 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** The views of statistics. Only what is said of histograms depends on gathering. */
 final class StatisticsViews {
   /** A table, or one of its partitions or subpartitions. */
-  record Subject(Table table, PartitionViews.@Nullable Piece piece) {
+  record Subject(Table table, PartitionViews.@Nullable Region region) {
     List<Partition> leaves() {
-      return piece == null ? table.partitions() : piece.leaves().of(table.partitions());
-    }
-
-    <T> @Nullable T ifPartition(Function<PartitionViews.Piece, T> getter) {
-      return piece == null ? null : getter.apply(piece);
-    }
-
-    <T> @Nullable T ifSubpartition(Function<PartitionViews.Piece, T> getter) {
-      return piece == null || !piece.isSubpartition() ? null : getter.apply(piece);
+      return region == null ? table.partitions() : region.leafPartitions();
     }
 
     <T> @Nullable T ifGathered(Function<List<Partition>, T> getter) {
@@ -42,11 +34,11 @@ final class StatisticsViews {
   }
 
   /** What is known of a column of a table. */
-  record ColumnFacts(
+  record ColumnStatistics(
       Table table, Column column, ColumnSummary summary, Optional<TableHistogram> histogram) {
-    static ColumnFacts of(Table table, int position) {
+    static ColumnStatistics of(Table table, int position) {
       ColumnSummary summary = ColumnSummary.of(table, position);
-      return new ColumnFacts(
+      return new ColumnStatistics(
           table,
           table.columns().get(position),
           summary,
@@ -73,108 +65,83 @@ final class StatisticsViews {
     }
   }
 
-  static final SystemView<Subject> TABLES =
-      new SystemView<Subject>()
-          .name("TABLE_NAME", row -> row.table().name())
-          .text("PARTITION_NAME", row -> row.ifPartition(PartitionViews.Piece::partitionName))
+  /** The columns that describe a column's values. */
+  static final SystemView<ColumnStatistics> VALUES =
+      new SystemView<ColumnStatistics>()
+          .count("NUM_DISTINCT", ColumnStatistics::distinct)
+          .text("LOW_VALUE", row -> row.end(Range::low))
+          .text("HIGH_VALUE", row -> row.end(Range::high))
+          .column(
+              "DENSITY",
+              DataType.DOUBLE,
+              row -> row.distinct() == 0 ? 0 : 1 / (double) row.distinct())
+          .count("NUM_NULLS", row -> row.summary().nulls())
           .count(
-              "PARTITION_POSITION",
-              row ->
-                  row.ifPartition(piece -> row.table().map().parentOf(piece.leaves().from()) + 1))
-          .text("SUBPARTITION_NAME", row -> row.ifSubpartition(piece -> piece.first().name()))
-          .count("SUBPARTITION_POSITION", row -> row.ifSubpartition(piece -> piece.position() + 1))
-          .text(
-              "OBJECT_TYPE",
-              row ->
-                  row.piece() == null
-                      ? "TABLE"
-                      : row.piece().isSubpartition() ? "SUBPARTITION" : "PARTITION")
-          .count("NUM_ROWS", row -> row.leaves().stream().mapToLong(Partition::rowCount).sum())
-          .count("SAMPLE_SIZE", row -> sampleSize(row.leaves()))
-          .column("LAST_ANALYZED", DataType.TIMESTAMP, row -> lastAnalyzed(row.leaves()))
-          .text(
-              "STALE_STATS",
-              row ->
-                  row.ifGathered(leaves -> Preference.isStale(row.table(), leaves) ? "YES" : "NO"))
-          .count("CHANGED_ROWS", row -> row.ifGathered(Preference::changedRows));
+              "NUM_BUCKETS",
+              row -> row.histogram().map(each -> each.histogram().buckets().size()).orElse(1))
+          .count("SAMPLE_SIZE", row -> row.histogram().map(TableHistogram::sampleRows).orElse(null))
+          .column(
+              "LAST_ANALYZED", DataType.TIMESTAMP, row -> lastAnalyzed(row.table().partitions()))
+          .text("HISTOGRAM", ColumnStatistics::kind);
 
-  static final SystemView<ColumnFacts> COLUMNS =
-      withColumnFacts(
-          new SystemView<ColumnFacts>()
-              .name("TABLE_NAME", row -> row.table().name())
-              .text("COLUMN_NAME", row -> row.column().name()),
-          Optional::of);
+  /** The columns that describe the last gathering of some leaves. */
+  static final SystemView<List<Partition>> GATHERING =
+      new SystemView<List<Partition>>()
+          .count("SAMPLE_SIZE", StatisticsViews::sampleSize)
+          .column("LAST_ANALYZED", DataType.TIMESTAMP, StatisticsViews::lastAnalyzed);
+
+  private static final SystemView<PartitionViews.Region> PLACE =
+      new SystemView<PartitionViews.Region>()
+          .text("PARTITION_NAME", PartitionViews.Region::partitionName)
+          .count("PARTITION_POSITION", PartitionViews.Region::partitionNumber)
+          .text("SUBPARTITION_NAME", row -> row.isSubpartition() ? row.first().name() : null)
+          .count("SUBPARTITION_POSITION", row -> row.isSubpartition() ? row.position() + 1 : null);
 
   private StatisticsViews() {}
 
-  /** Adds the columns that tell of a column's values. They are NULL for the column of a view. */
-  static <T> SystemView<T> withColumnFacts(
-      SystemView<T> view, Function<T, Optional<ColumnFacts>> facts) {
-    return view.count(
-            "NUM_DISTINCT", row -> facts.apply(row).map(ColumnFacts::distinct).orElse(null))
-        .text("LOW_VALUE", row -> facts.apply(row).map(each -> each.end(Range::low)).orElse(null))
-        .text("HIGH_VALUE", row -> facts.apply(row).map(each -> each.end(Range::high)).orElse(null))
-        .column(
-            "DENSITY",
-            DataType.DOUBLE,
+  static void defineIn(SystemViews views) {
+    views
+        .define("USER_TAB_STATISTICS", StatisticsViews::subjects)
+        .name("TABLE_NAME", row -> row.table().name())
+        .include(PLACE, Subject::region)
+        .text(
+            "OBJECT_TYPE",
             row ->
-                facts
-                    .apply(row)
-                    .map(each -> each.distinct() == 0 ? 0 : 1 / (double) each.distinct())
-                    .orElse(null))
-        .count(
-            "NUM_NULLS", row -> facts.apply(row).map(each -> each.summary().nulls()).orElse(null))
-        .count(
-            "NUM_BUCKETS",
-            row ->
-                facts
-                    .apply(row)
-                    .map(
-                        each ->
-                            each.histogram()
-                                .map(merged -> merged.histogram().buckets().size())
-                                .orElse(1))
-                    .orElse(null))
-        .count(
-            "SAMPLE_SIZE",
-            row ->
-                facts
-                    .apply(row)
-                    .flatMap(ColumnFacts::histogram)
-                    .map(TableHistogram::sampleRows)
-                    .orElse(null))
-        .column(
-            "LAST_ANALYZED",
-            DataType.TIMESTAMP,
-            row ->
-                facts.apply(row).map(each -> lastAnalyzed(each.table().partitions())).orElse(null))
-        .text("HISTOGRAM", row -> facts.apply(row).map(ColumnFacts::kind).orElse(null));
+                row.region() == null
+                    ? "TABLE"
+                    : row.region().isSubpartition() ? "SUBPARTITION" : "PARTITION")
+        .count("NUM_ROWS", row -> row.leaves().stream().mapToLong(Partition::rowCount).sum())
+        .include(GATHERING, Subject::leaves)
+        .text(
+            "STALE_STATS",
+            row -> row.ifGathered(leaves -> Preference.isStale(row.table(), leaves) ? "YES" : "NO"))
+        .count("CHANGED_ROWS", row -> row.ifGathered(Preference::changedRows));
+
+    views
+        .define("USER_TAB_COL_STATISTICS", StatisticsViews::columns)
+        .name("TABLE_NAME", row -> row.table().name())
+        .text("COLUMN_NAME", row -> row.column().name())
+        .include(VALUES);
   }
 
-  /** Adds the columns that tell of the last gathering. */
-  static <T> SystemView<T> withGathering(SystemView<T> view, Function<T, List<Partition>> leaves) {
-    return view.count("SAMPLE_SIZE", row -> sampleSize(leaves.apply(row)))
-        .column("LAST_ANALYZED", DataType.TIMESTAMP, row -> lastAnalyzed(leaves.apply(row)));
-  }
-
-  static List<Subject> subjects(SchemaContents schema) {
+  private static List<Subject> subjects(DictionaryState dictionary) {
     return Stream.concat(
-            schema.tables().stream().map(table -> new Subject(table, null)),
+            dictionary.tables().stream().map(table -> new Subject(table, null)),
             Stream.concat(
-                    PartitionViews.tablePartitions(schema).stream(),
-                    PartitionViews.tableSubpartitions(schema).stream())
-                .map(piece -> new Subject(piece.table(), piece)))
+                    PartitionViews.tablePartitions(dictionary).stream(),
+                    PartitionViews.tableSubpartitions(dictionary).stream())
+                .map(region -> new Subject(region.table(), region)))
         .sorted(
             Comparator.comparing(subject -> subject.table().name(), DictionaryRelation.KEY_ORDER))
         .toList();
   }
 
-  static List<ColumnFacts> columns(SchemaContents schema) {
-    return schema.tables().stream()
+  private static List<ColumnStatistics> columns(DictionaryState dictionary) {
+    return dictionary.tables().stream()
         .flatMap(
             table ->
                 IntStream.range(0, table.columns().size())
-                    .mapToObj(at -> ColumnFacts.of(table, at)))
+                    .mapToObj(at -> ColumnStatistics.of(table, at)))
         .toList();
   }
 

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class SystemView<T> {
   private final List<Column> columns = new ArrayList<>();
-  private final List<Function<T, @Nullable Object>> getters = new ArrayList<>();
+
+  /** Each makes the vectors of one column, or of several. */
+  private final List<Function<List<? extends @Nullable T>, List<Vector>>> builders =
+      new ArrayList<>();
 
   SystemView<T> text(String name, Function<T, @Nullable Object> getter) {
     return column(name, DataType.TEXT, getter);
@@ -32,6 +35,10 @@ final class SystemView<T> {
 
   SystemView<T> yesOrNo(String name, Predicate<T> test) {
     return text(name, subject -> test.test(subject) ? "YES" : "NO");
+  }
+
+  SystemView<T> flag(String name, Predicate<T> test) {
+    return text(name, subject -> test.test(subject) ? "Y" : "N");
   }
 
   /** The getter returns any whole {@link Number}. */
@@ -47,23 +54,38 @@ final class SystemView<T> {
 
   SystemView<T> column(String name, DataType type, Function<T, @Nullable Object> getter) {
     columns.add(new Column(name, type, true));
-    getters.add(getter);
+    builders.add(subjects -> List.of(Vectors.of(type, mapped(subjects, getter))));
     return this;
+  }
+
+  /** Adds a group of columns that several views share. */
+  SystemView<T> include(SystemView<T> other) {
+    return include(other, subject -> subject);
+  }
+
+  /** The same for columns about something else. They are NULL where the getter gives null. */
+  <U> SystemView<T> include(SystemView<U> other, Function<T, @Nullable U> getter) {
+    columns.addAll(other.columns);
+    builders.add(subjects -> other.rowsOf(mapped(subjects, getter)).columns());
+    return this;
+  }
+
+  private <U> List<@Nullable U> mapped(
+      List<? extends @Nullable T> subjects, Function<T, @Nullable U> getter) {
+    List<@Nullable U> values = new ArrayList<>(subjects.size());
+    for (T subject : subjects) {
+      values.add(subject == null ? null : getter.apply(subject));
+    }
+    return values;
   }
 
   List<Column> columns() {
     return List.copyOf(columns);
   }
 
-  Batch rowsOf(List<T> subjects) {
+  Batch rowsOf(List<? extends @Nullable T> subjects) {
     List<Vector> vectors = new ArrayList<>();
-    for (int column = 0; column < columns.size(); column++) {
-      List<@Nullable Object> values = new ArrayList<>(subjects.size());
-      for (T subject : subjects) {
-        values.add(getters.get(column).apply(subject));
-      }
-      vectors.add(Vectors.of(columns.get(column).type(), values));
-    }
+    builders.forEach(builder -> vectors.addAll(builder.apply(subjects)));
     return new Batch(vectors, subjects.size());
   }
 }

@@ -28,7 +28,7 @@ final class ViewAdvice {
 
   private static final int LEAST_REDUCTION = 2;
 
-  /** Below this view partition of the possible combinations, a cube is sparse. */
+  /** Below this fraction of the possible combinations, a cube is sparse. */
   private static final double DENSE = 0.3;
 
   /** The key is null in the view's own row. */
@@ -42,7 +42,7 @@ final class ViewAdvice {
               "NUM_DISTINCT",
               either(
                   (all, key) -> key.values(),
-                  all -> all.isRollup() ? all.survey.combinations() : null))
+                  all -> all.isRollup() ? all.estimate.combinations() : null))
           .column(
               "VALUES_PER_PARTITION",
               DataType.DOUBLE,
@@ -50,24 +50,24 @@ final class ViewAdvice {
           .column(
               "DENSITY",
               DataType.DOUBLE,
-              ofView(all -> all.survey.keys().isEmpty() ? null : all.survey.density()))
-          .count("SOURCE_ROWS", ofView(all -> all.survey.sourceRows()))
-          .count("VIEW_ROWS", ofView(all -> all.survey.rows()))
-          .count("ESTIMATED_BYTES", ofView(all -> all.survey.bytes()))
+              ofView(all -> all.estimate.keys().isEmpty() ? null : all.estimate.density()))
+          .count("SOURCE_ROWS", ofView(all -> all.estimate.sourceRows()))
+          .count("VIEW_ROWS", ofView(all -> all.estimate.rows()))
+          .count("ESTIMATED_BYTES", ofView(all -> all.estimate.bytes()))
           .text("PAYS", ofView(ViewAdvice::pays))
           .text("PARTITION_BY", ofView(all -> all.level().map(ViewEstimate.Key::name).orElse(null)))
           .text("ADVICE", either(ViewAdvice::onKey, ViewAdvice::onView));
 
   static final List<Column> COLUMNS = VIEW.columns();
 
-  private final ViewEstimate survey;
+  private final ViewEstimate estimate;
 
-  private ViewAdvice(ViewEstimate survey) {
-    this.survey = survey;
+  private ViewAdvice(ViewEstimate estimate) {
+    this.estimate = estimate;
   }
 
   static Batch rowsFor(
-      List<@Nullable Object> arguments, SchemaContents schema, RefreshContext shop) {
+      List<@Nullable Object> arguments, DictionaryState dictionary, RefreshContext refresh) {
     if (arguments.size() != 1 || !(arguments.get(0) instanceof String query)) {
       throw new CoppiceException(
           ErrorCode.INVALID_PROCEDURE_ARGUMENT,
@@ -75,12 +75,14 @@ final class ViewAdvice {
     }
     ViewAdvice advice;
     try {
-      advice = new ViewAdvice(ViewEstimate.of(query, schema.schema(), schema.snapshot(), shop));
+      advice =
+          new ViewAdvice(
+              ViewEstimate.of(query, dictionary.schema(), dictionary.snapshot(), refresh));
     } catch (CoppiceException e) {
       throw e.at("in the query of " + FUNCTION);
     }
     List<Line> lines = new ArrayList<>();
-    advice.survey.keys().forEach(key -> lines.add(new Line(advice, lines.size() + 1, key)));
+    advice.estimate.keys().forEach(key -> lines.add(new Line(advice, lines.size() + 1, key)));
     lines.add(new Line(advice, 0, null));
     return VIEW.rowsOf(lines);
   }
@@ -98,48 +100,48 @@ final class ViewAdvice {
   }
 
   private boolean isRollup() {
-    return survey.fact() != null;
+    return estimate.fact() != null;
   }
 
-  private boolean isCut() {
-    return survey.fact() != null && survey.fact().isPartitioned();
+  private boolean isFactPartitioned() {
+    return estimate.fact() != null && estimate.fact().isPartitioned();
   }
 
   private double perViewPartition(long count) {
-    return (double) count / survey.viewPartitions();
+    return (double) count / estimate.viewPartitions();
   }
 
   private @Nullable String pays() {
-    if (survey.rows() == 0) {
+    if (estimate.rows() == 0) {
       return null;
     }
-    long reduction = survey.sourceRows() / survey.rows();
+    long reduction = estimate.sourceRows() / estimate.rows();
     return reduction >= GOOD_REDUCTION ? "YES" : reduction >= LEAST_REDUCTION ? "LITTLE" : "NO";
   }
 
   /** Whether each view partition has one value of it, or each value lies in one view partition. */
   private boolean followsFacts(ViewEstimate.Key key) {
-    return survey.viewPartitions() > 1
+    return estimate.viewPartitions() > 1
         && key.values() > 1
-        && (key.placements() == survey.viewPartitions() || key.placements() == key.values());
+        && (key.placements() == estimate.viewPartitions() || key.placements() == key.values());
   }
 
   /**
    * The finest level whose members are large enough: to fill blocks of a view partition, which a
-   * filter can then skip, or to give a thread its piece of a fact table that has no partitions yet.
+   * filter can then skip, or to give a thread a morsel of a fact table that has no partitions yet.
    */
   private Optional<ViewEstimate.Key> level() {
-    long rows = isCut() ? survey.rows() : survey.sourceRows();
-    int least = isCut() ? RowFilter.BLOCK_ROWS : Stage.MORSEL_ROWS;
-    return survey.keys().stream()
+    long rows = isFactPartitioned() ? estimate.rows() : estimate.sourceRows();
+    int least = isFactPartitioned() ? RowFilter.BLOCK_ROWS : Stage.MORSEL_ROWS;
+    return estimate.keys().stream()
         .filter(
-            key -> key.placements() > survey.viewPartitions() && rows / key.placements() >= least)
+            key -> key.placements() > estimate.viewPartitions() && rows / key.placements() >= least)
         .max(Comparator.comparingLong(ViewEstimate.Key::placements));
   }
 
   private String onKey(ViewEstimate.Key key) {
     if (level().filter(key::equals).isPresent()) {
-      return isCut() ? "suits PARTITION BY" : "suits the fact table's partitions";
+      return isFactPartitioned() ? "suits PARTITION BY" : "suits the fact table's partitions";
     } else if (key.values() == 1) {
       return "has one value";
     }
@@ -147,25 +149,25 @@ final class ViewAdvice {
   }
 
   private String onView() {
-    Table fact = survey.fact();
-    if (survey.rows() == 0) {
+    Table fact = estimate.fact();
+    if (estimate.rows() == 0) {
       return "the query reads no rows yet, so there is nothing to measure";
     } else if (fact == null) {
       return "kept whole: any change to its tables stales all of it, and it answers only this query";
     }
     List<String> parts = new ArrayList<>();
-    if (survey.keys().size() > 1) {
-      parts.add(survey.density() < DENSE ? "sparse" : "dense");
+    if (estimate.keys().size() > 1) {
+      parts.add(estimate.density() < DENSE ? "sparse" : "dense");
     }
     parts.add(
         String.format(
             Locale.ROOT,
             "one row for %.1f of %s",
-            (double) survey.sourceRows() / survey.rows(),
+            (double) estimate.sourceRows() / estimate.rows(),
             fact.name()));
     if (!"YES".equals(pays())) {
-      survey.keys().stream()
-          .filter(key -> key.placements() > survey.viewPartitions())
+      estimate.keys().stream()
+          .filter(key -> key.placements() > estimate.viewPartitions())
           .max(Comparator.comparingLong(ViewEstimate.Key::placements))
           .ifPresent(
               key -> parts.add("leave out %s or take a coarser level of it".formatted(key.name())));
@@ -176,18 +178,18 @@ final class ViewAdvice {
 
   private String onLevel(String fact) {
     Optional<String> level = level().map(ViewEstimate.Key::name);
-    if (isCut()) {
-      String cut =
-          survey.keys().stream()
+    if (isFactPartitioned()) {
+      String by =
+          estimate.keys().stream()
               .filter(
                   key ->
-                      survey.viewPartitions() > 1
-                          && key.placements() == survey.viewPartitions()
-                          && key.values() == survey.viewPartitions())
+                      estimate.viewPartitions() > 1
+                          && key.placements() == estimate.viewPartitions()
+                          && key.values() == estimate.viewPartitions())
               .findFirst()
               .map(key -> "by " + key.name() + " ")
               .orElse("");
-      return "cut %sas %s is, ".formatted(cut, fact)
+      return "cut %sas %s is, ".formatted(by, fact)
           + level
               .map("and PARTITION BY %s would prune within that"::formatted)
               .orElse("and no level is coarse enough to prune within that");

@@ -1,5 +1,7 @@
 package dev.coppice.engine.dictionary;
 
+import dev.coppice.engine.runtime.memory.MemoryBudget;
+import dev.coppice.engine.runtime.schedule.DatabaseActivity;
 import dev.coppice.planner.Planner;
 import dev.coppice.planner.resolve.FileCatalog;
 import dev.coppice.storage.catalog.Sequence;
@@ -10,8 +12,19 @@ import dev.coppice.storage.catalog.table.Table;
 import java.util.List;
 import java.util.Map;
 
-/** What the USER_ views show: the objects of one schema, in order of their names. */
-record SchemaContents(Snapshot snapshot, String schema, Planner planner, FileCatalog files) {
+/**
+ * What a query on the dictionary sees, fixed when it starts. The lists are of the objects in the
+ * current schema, in order of their names.
+ */
+record DictionaryState(
+    Snapshot snapshot,
+    String schema,
+    Planner planner,
+    FileCatalog files,
+    PartitionsRead partitionsRead,
+    PlanTable plans,
+    DatabaseActivity activity,
+    MemoryBudget budget) {
   List<Table> tables() {
     return own(snapshot.tables());
   }
