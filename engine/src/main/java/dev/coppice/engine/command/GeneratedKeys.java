@@ -3,7 +3,7 @@ package dev.coppice.engine.command;
 import com.google.common.collect.Iterators;
 import com.google.common.primitives.Ints;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
-import dev.coppice.engine.runtime.spill.BatchBuffer;
+import dev.coppice.engine.runtime.spill.SpillStore;
 import dev.coppice.planner.plan.Origin;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
@@ -73,7 +73,7 @@ public final class GeneratedKeys implements AutoCloseable {
       String table,
       List<Column> columns,
       MemoryAccount memory,
-      BatchBuffer stash,
+      SpillStore store,
       List<Supplier<Batch>> rows) {}
 
   /** It takes over the account. */
@@ -103,13 +103,13 @@ public final class GeneratedKeys implements AutoCloseable {
               table.name(),
               IntStream.of(positions).mapToObj(table.columns()::get).toList(),
               part,
-              new BatchBuffer(part.reserveFor("generated keys")),
+              new SpillStore(part.reserveFor("generated keys")),
               new ArrayList<>());
     }
     Kept into = kept;
     return rows -> {
       if (rows.size() > 0) {
-        into.rows().add(into.stash().add(rows.select(positions).compacted()));
+        into.rows().add(into.store().add(rows.select(positions).compacted()));
       }
     };
   }

@@ -1,8 +1,8 @@
 package dev.coppice.engine.session;
 
 import dev.coppice.engine.constraint.ConstraintChecker;
-import dev.coppice.engine.runtime.PooledWriteResources;
 import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.engine.runtime.spill.PooledWriteResources;
 import dev.coppice.planner.Planner;
 import dev.coppice.storage.CommitHost;
 import dev.coppice.storage.catalog.Snapshot;

@@ -1,9 +1,9 @@
 package dev.coppice.engine.session;
 
-import dev.coppice.engine.runtime.PooledWriteResources;
 import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.ActivityCounter;
 import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.engine.runtime.spill.PooledWriteResources;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.write.MergeHost;

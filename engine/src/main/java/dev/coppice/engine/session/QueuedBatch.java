@@ -6,7 +6,7 @@ import com.google.common.primitives.ImmutableIntArray;
 import dev.coppice.engine.command.BatchPage;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.StatementControl;
-import dev.coppice.engine.runtime.spill.BatchBuffer;
+import dev.coppice.engine.runtime.spill.SpillStore;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.statement.ParsedStatement;
 import dev.coppice.storage.core.type.DataType;
@@ -32,7 +32,7 @@ public final class QueuedBatch implements AutoCloseable {
   public record Result(List<Long> counts, List<String> warnings) {}
 
   private final MemoryAccount memory;
-  private final BatchBuffer buffer;
+  private final SpillStore buffer;
   private final List<BatchPage> pages = new ArrayList<>();
 
   /** The entries of the page that is being filled, by the types of their values. */
@@ -46,7 +46,7 @@ public final class QueuedBatch implements AutoCloseable {
 
   QueuedBatch(StatementControl control) {
     this.memory = new MemoryAccount(control.memory(), ScratchFile::temporary);
-    this.buffer = new BatchBuffer(memory.reserveFor("a batch"));
+    this.buffer = new SpillStore(memory.reserveFor("a batch"));
   }
 
   public void add(Invocation invocation) {
@@ -137,7 +137,7 @@ public final class QueuedBatch implements AutoCloseable {
       return characters;
     }
 
-    BatchPage.Group keptIn(BatchBuffer buffer) {
+    BatchPage.Group keptIn(SpillStore buffer) {
       ImmutableIntArray places = entries.build().trimmed();
       List<Vector> vectors = Stream.of(columns).map(BindColumn::toVector).toList();
       return new BatchPage.Group(types, places, buffer.add(new Batch(vectors, places.length())));

@@ -1,6 +1,6 @@
 package dev.coppice.engine.view;
 
-import dev.coppice.engine.runtime.PooledWriteResources;
+import dev.coppice.engine.runtime.spill.PooledWriteResources;
 import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;

@@ -2,7 +2,7 @@ package dev.coppice.engine.command.dml;
 
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.constraint.RowChange;
-import dev.coppice.engine.runtime.PooledWriteResources;
+import dev.coppice.engine.runtime.spill.PooledWriteResources;
 import dev.coppice.storage.catalog.change.AppendRows;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.segment.Segment;

@@ -71,7 +71,7 @@ public final class SpillStore {
   }
 
   /** Frees its memory: all that is here, and all that will come, goes to the file. */
-  public void moveToDisk() {
+  void moveToDisk() {
     file = file == null ? reservation.account().newSpillFile() : file;
     for (; !inMemory.isEmpty(); inMemory.remove()) {
       YieldPoint.pass();

@@ -1,9 +1,8 @@
-package dev.coppice.engine.runtime;
+package dev.coppice.engine.runtime.spill;
 
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
-import dev.coppice.engine.runtime.spill.SpillStore;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.write.WriteResources;
