@@ -16,6 +16,7 @@ import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.table.TableDefinition;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.file.DataFile;
@@ -56,7 +57,11 @@ class PlannerTest {
             new Partition(1, firstPartition, PartitionBound.below(10L), 1, List.of()),
             table.partitions().get(1));
     return SampleSchema.snapshot(
-        new Table(id, "F", version, table.columns(), table.partitioning(), partitions, List.of()));
+        new Table(
+            TableDefinition.of(id, "F", table.columns())
+                .withVersion(version)
+                .withPartitioning(table.partitioning()),
+            partitions));
   }
 
   @Test
@@ -117,7 +122,7 @@ class PlannerTest {
     List<Partition> whole =
         List.of(new Partition(1, "T", PartitionBound.MAXVALUE, 1, List.of(segment)));
     return SampleSchema.snapshot(
-        new Table(1, "T", 1, SampleSchema.FACTS.columns(), null, whole, List.of()));
+        new Table(TableDefinition.of(1, "T", SampleSchema.FACTS.columns()).withVersion(1), whole));
   }
 
   @Test

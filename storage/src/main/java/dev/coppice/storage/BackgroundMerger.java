@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Merges segments after the commits that call for it, in transactions of its own. Light merges are
- * done by the thread that committed, so that a short-lived process does its share; the others by a
+ * done by the thread that committed, so that short-lived processes merge too; the others by a
  * thread that lives while there are any. A merge that fails is given up in silence.
  */
 final class BackgroundMerger implements AutoCloseable {
@@ -51,7 +51,7 @@ final class BackgroundMerger implements AutoCloseable {
   /**
    * After a fault, such as a damaged file: how many more commits to let pass before trying again.
    */
-  private final Map<Place, Integer> resting = new ConcurrentHashMap<>();
+  private final Map<Place, Integer> backoff = new ConcurrentHashMap<>();
 
   private @Nullable Thread worker;
   private boolean closed;
@@ -79,7 +79,7 @@ final class BackgroundMerger implements AutoCloseable {
       for (Partition partition : changed(before, table)) {
         Place place = new Place(table.name(), partition.id());
         if (!MergePolicy.runsToMerge(partition.segments()).isEmpty()
-            && resting.computeIfPresent(place, (same, left) -> left > 0 ? left - 1 : null)
+            && backoff.computeIfPresent(place, (same, left) -> left > 0 ? left - 1 : null)
                 == null) {
           allowance = mergeWithin(new Job(place, host), allowance);
         }
@@ -138,7 +138,7 @@ final class BackgroundMerger implements AutoCloseable {
                   "(merging %s segments of %s)".formatted(run.size(), table.name()),
                   files,
                   resources ->
-                      files.freshness().verifying(() -> rewrite(table, run, files, resources)));
+                      files.verification().verifying(() -> rewrite(table, run, files, resources)));
       if (run.size() > 1 && merged.size() >= run.size()) {
         return 0;
       }
@@ -147,7 +147,7 @@ final class BackgroundMerger implements AutoCloseable {
       return cost;
     } catch (RuntimeException | Error e) {
       if (!(e instanceof CoppiceException lost && lost.code() == ErrorCode.CONFLICT)) {
-        resting.put(place, COMMITS_AFTER_FAULT);
+        backoff.put(place, COMMITS_AFTER_FAULT);
       }
       DiskFailures.note(e);
       return 0;
@@ -195,7 +195,7 @@ final class BackgroundMerger implements AutoCloseable {
     }
   }
 
-  /** Another thread may have become the worker since this one gave up the post. */
+  /** Another thread may have become the worker since this one stopped being it. */
   private synchronized void retire() {
     if (Thread.currentThread().equals(worker)) {
       worker = null;
@@ -203,7 +203,7 @@ final class BackgroundMerger implements AutoCloseable {
     }
   }
 
-  /** Null ends the worker. A partition in which a merge succeeded may be ripe for another. */
+  /** Null ends the worker. A partition in which a merge succeeded may be due for another. */
   private synchronized @Nullable Job next(Job last, boolean merged) {
     if (merged) {
       waiting.add(last);

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Brings one transaction to its commit past those of others.
+ * Commits one transaction, though others may have committed since it began.
  *
  * <p>Under the commit lock it looks only at the catalog. If that shows work to do, keys to compare
  * or index files to build, the transaction has been <em>overtaken</em>. It does that work for a
@@ -37,7 +37,7 @@ final class CatchUp {
   /** Others may well write faster than this one catches up. */
   private static final int MOST_UNLOCKED_ROUNDS = 4;
 
-  private final TransactionResources workspace;
+  private final TransactionResources resources;
   private final List<Change> changes;
   private final TableFootprint footprint;
   private final CommitHost host;
@@ -50,25 +50,25 @@ final class CatchUp {
 
   private boolean overtaken;
 
-  CatchUp(TransactionResources workspace, List<Change> changes, Snapshot result, CommitHost host) {
-    this.workspace = workspace;
+  CatchUp(TransactionResources resources, List<Change> changes, Snapshot result, CommitHost host) {
+    this.resources = resources;
     this.changes = new ArrayList<>(changes);
-    this.footprint = new TableFootprint(workspace.base(), result);
+    this.footprint = new TableFootprint(resources.base(), result);
     this.host = host;
     checked = result;
-    pin = workspace;
+    pin = resources;
   }
 
   /** Returns the snapshot that the changes came to follow. The caller releases the locks. */
   Snapshot commit(TableLocks.Holder locks) {
     try {
-      return commitInTurn(locks);
+      return commitUnderLocks(locks);
     } finally {
       unpin(pin);
     }
   }
 
-  private Snapshot commitInTurn(TableLocks.Holder locks) {
+  private Snapshot commitUnderLocks(TableLocks.Holder locks) {
     // A merge holds up whoever called for it, and is no loss if it is overtaken.
     if (!changes.stream().allMatch(MergeSegments.class::isInstance)) {
       host.runCancellable(() -> locks.lock(footprint.changed(), false));
@@ -76,7 +76,7 @@ final class CatchUp {
     for (boolean first = true; ; first = false) {
       try {
         overtaken = false;
-        return workspace.commit(changes, this::onto);
+        return resources.commit(changes, this::onto);
       } catch (CoppiceException e) {
         if (!overtaken) {
           throw e;
@@ -93,7 +93,7 @@ final class CatchUp {
 
   /** Runs under the commit lock. */
   private List<Change> onto(Snapshot newest) {
-    if (newest.version() == workspace.base().version()) {
+    if (newest.version() == resources.base().version()) {
       return changes;
     }
     Rebase rebase = rebase(newest);
@@ -120,11 +120,11 @@ final class CatchUp {
   private void advance() {
     YieldPoint.pass();
     TransactionResources earlier = pin;
-    pin = workspace.next();
+    pin = resources.next();
     try {
       Snapshot joined = rebase(pin.base()).result();
       for (ConstraintRecheck recheck : recheck(pin.base(), joined)) {
-        host.run(recheck, joined, workspace);
+        host.run(recheck, joined, resources);
       }
       badlyIndexed(joined, pin.base()).forEach(this::index);
       checked = joined;
@@ -134,7 +134,7 @@ final class CatchUp {
   }
 
   private Rebase rebase(Snapshot newest) {
-    return Rebase.onto(newest, workspace.base(), changes, workspace.merges());
+    return Rebase.onto(newest, resources.base(), changes, resources.merges());
   }
 
   private List<ConstraintRecheck> recheck(Snapshot newest, Snapshot joined) {
@@ -149,8 +149,8 @@ final class CatchUp {
         .filter(
             table ->
                 createsIndex
-                    || !indexesOf(table, newest).equals(indexesOf(table, workspace.base())))
-        .filter(table -> !misfitsIn(table).isEmpty())
+                    || !indexesOf(table, newest).equals(indexesOf(table, resources.base())))
+        .filter(table -> !wronglyIndexedIn(table).isEmpty())
         .toList();
   }
 
@@ -158,7 +158,7 @@ final class CatchUp {
     return snapshot.findTableWithId(table.id()).map(Table::indexes).orElse(List.of());
   }
 
-  private static List<Segment> misfitsIn(Table table) {
+  private static List<Segment> wronglyIndexedIn(Table table) {
     Set<Integer> columns = table.indexedColumns();
     return table.segments().stream()
         .filter(each -> !IndexBuilder.isIndexed(each, columns))
@@ -168,17 +168,17 @@ final class CatchUp {
   private void index(Table table) {
     List<Segment> indexed =
         host.index(
-            workspace,
-            resources ->
+            resources,
+            lent ->
                 IndexBuilder.withIndexes(
-                    misfitsIn(table), table.indexedColumns(), workspace, resources, rows -> {}));
+                    wronglyIndexedIn(table), table.indexedColumns(), resources, lent, rows -> {}));
     changes.add(SetIndexFiles.of(table, indexed));
   }
 
   @SuppressWarnings("ReferenceEquality")
   private void unpin(TransactionResources pinned) {
-    if (pinned != workspace) {
-      pinned.end();
+    if (pinned != resources) {
+      pinned.close();
     }
   }
 }

@@ -61,7 +61,7 @@ public final class Store implements AutoCloseable {
   /** The same, with a host for the merges that its commit calls for. */
   public Transaction begin(MergeHost merges) {
     return new Transaction(
-        newWorkspace(), sequences, (before, after) -> merger.afterCommit(before, after, merges));
+        pinNewest(), sequences, (before, after) -> merger.afterCommit(before, after, merges));
   }
 
   /** A merge that was handed over may begin while the store closes, which waits for it. */
@@ -71,21 +71,15 @@ public final class Store implements AutoCloseable {
 
   /** Copies the newest snapshot, durably, to a new or empty directory. Writers go on meanwhile. */
   public void backUpTo(Path target) {
-    TransactionResources pinned = newWorkspace();
-    try {
+    try (TransactionResources pinned = pinNewest()) {
       database.backUp(pinned, target);
-    } finally {
-      pinned.end();
     }
   }
 
   /** Checks the log and every file of the newest snapshot, and throws if any is damaged. */
   public CheckReport check() {
-    TransactionResources pinned = newWorkspace();
-    try {
+    try (TransactionResources pinned = pinNewest()) {
       return database.check(pinned);
-    } finally {
-      pinned.end();
     }
   }
 
@@ -96,15 +90,12 @@ public final class Store implements AutoCloseable {
    * @return a line for each file that was restored
    */
   public List<String> restoreFrom(Path backup) {
-    TransactionResources pinned = newWorkspace();
-    try {
+    try (TransactionResources pinned = pinNewest()) {
       return database.restore(pinned, backup);
-    } finally {
-      pinned.end();
     }
   }
 
-  private TransactionResources newWorkspace() {
+  private TransactionResources pinNewest() {
     if (closed.get()) {
       throw new CoppiceException(ErrorCode.CLOSED, "the database " + directory() + " is closed");
     }

@@ -6,7 +6,7 @@ import dev.coppice.storage.catalog.table.Table;
 import java.util.HashSet;
 import java.util.Set;
 
-/** The ids of the tables over which a transaction can meet others. */
+/** The ids of the tables that a transaction must lock to commit. */
 final class TableFootprint {
   private final Set<Long> changed = new HashSet<>();
 

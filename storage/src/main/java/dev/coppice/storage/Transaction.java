@@ -31,7 +31,7 @@ public final class Transaction implements AutoCloseable {
       this.transaction = transaction;
       snapshot = transaction.snapshot;
       lastStep = transaction.lastStep;
-      fileCount = transaction.workspace.writtenCount();
+      fileCount = transaction.resources.writtenCount();
     }
   }
 
@@ -46,7 +46,7 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
-  private final TransactionResources workspace;
+  private final TransactionResources resources;
   private final SequenceCache sequences;
   private final BiConsumer<Snapshot, Snapshot> afterCommit;
   private final TableLocks.Holder locks;
@@ -57,22 +57,22 @@ public final class Transaction implements AutoCloseable {
    * After a commit, the listener is given the snapshots that the transaction began and ended with.
    */
   Transaction(
-      TransactionResources workspace,
+      TransactionResources resources,
       SequenceCache sequences,
       BiConsumer<Snapshot, Snapshot> afterCommit) {
-    this(workspace, sequences, afterCommit, workspace.tableLocks().newHolder());
+    this(resources, sequences, afterCommit, resources.tableLocks().newHolder());
   }
 
   private Transaction(
-      TransactionResources workspace,
+      TransactionResources resources,
       SequenceCache sequences,
       BiConsumer<Snapshot, Snapshot> afterCommit,
       TableLocks.Holder locks) {
     this.locks = locks;
     this.afterCommit = afterCommit;
     this.sequences = sequences;
-    this.workspace = workspace;
-    this.snapshot = workspace.base();
+    this.resources = resources;
+    this.snapshot = resources.base();
   }
 
   /** The snapshot that the transaction began with, and its own changes. */
@@ -82,16 +82,16 @@ public final class Transaction implements AutoCloseable {
 
   /** The snapshot that it began with. */
   public Snapshot base() {
-    return workspace.base();
+    return resources.base();
   }
 
   public DataFiles files() {
-    return workspace;
+    return resources;
   }
 
   /** Where other processes find its files; see {@link DelegatedFiles}. */
   public Path dataDirectory() {
-    return workspace.dataDirectory();
+    return resources.dataDirectory();
   }
 
   /**
@@ -99,12 +99,12 @@ public final class Transaction implements AutoCloseable {
    * that no committed change names are deleted when it ends.
    */
   public String delegate() {
-    return workspace.delegate();
+    return resources.delegate();
   }
 
   /** Makes a change, which others see after the commit. If it throws, nothing has changed. */
   public void apply(Change change) {
-    workspace.requireWritable();
+    resources.requireWritable();
     snapshot = change.applyTo(snapshot);
     lastStep = new Step(change, lastStep);
   }
@@ -114,7 +114,7 @@ public final class Transaction implements AutoCloseable {
    * after the transaction's end.
    */
   public long[] nextValues(Sequence sequence, int count) {
-    return sequences.next(sequence, workspace.base().sequences().containsValue(sequence), count);
+    return sequences.next(sequence, resources.base().sequences().containsValue(sequence), count);
   }
 
   public Mark mark() {
@@ -133,7 +133,7 @@ public final class Transaction implements AutoCloseable {
     if (mark.transaction != this || step != mark.lastStep) {
       throw new IllegalArgumentException("the mark is not in this transaction's past");
     }
-    workspace.discardAfter(mark.fileCount);
+    resources.discardAfter(mark.fileCount);
     snapshot = mark.snapshot;
     lastStep = step;
   }
@@ -142,8 +142,8 @@ public final class Transaction implements AutoCloseable {
    * Keeps the present snapshot readable, uncommitted files included, past the transaction's end.
    */
   public RetainedSnapshot retain() {
-    workspace.retain();
-    return new RetainedSnapshot(snapshot, workspace, workspace::release);
+    resources.retain();
+    return new RetainedSnapshot(snapshot, resources, resources::release);
   }
 
   /** Commits with no engine to help it catch up; see {@link CommitHost#PLAIN}. */
@@ -159,17 +159,17 @@ public final class Transaction implements AutoCloseable {
    * @return the snapshot that the changes came to follow, with what others committed meanwhile
    */
   public Snapshot commit(CommitHost host) {
-    Snapshot followed = workspace.base();
+    Snapshot followed = resources.base();
     try {
-      workspace.requireOpen();
+      resources.requireOpen();
       if (lastStep != null) {
-        followed = new CatchUp(workspace, changes(), snapshot, host).commit(locks);
+        followed = new CatchUp(resources, changes(), snapshot, host).commit(locks);
       }
     } finally {
       close();
     }
     if (lastStep != null) {
-      afterCommit.accept(workspace.base(), snapshot);
+      afterCommit.accept(resources.base(), snapshot);
     }
     return followed;
   }
@@ -179,10 +179,10 @@ public final class Transaction implements AutoCloseable {
    * one ends, commits to the tables that this one changed, and to their parents and children, wait.
    */
   public Transaction again() {
-    TableLocks.Holder held = workspace.tableLocks().newHolder();
+    TableLocks.Holder held = resources.tableLocks().newHolder();
     held.lock(new TableFootprint(base(), snapshot).relatedIn(snapshot), true);
     try {
-      return new Transaction(workspace.next(), sequences, afterCommit, held);
+      return new Transaction(resources.next(), sequences, afterCommit, held);
     } catch (RuntimeException | Error e) {
       held.release();
       throw e;
@@ -202,6 +202,6 @@ public final class Transaction implements AutoCloseable {
   @Override
   public void close() {
     locks.release();
-    workspace.end();
+    resources.close();
   }
 }

@@ -1,4 +1,7 @@
-/** The way into a database directory. Start with {@link dev.coppice.storage.Store}. */
+/**
+ * Opens a database directory, and runs transactions on it. Start with {@link
+ * dev.coppice.storage.Store}.
+ */
 @NullMarked
 package dev.coppice.storage;
 

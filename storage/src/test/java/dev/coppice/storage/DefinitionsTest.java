@@ -128,7 +128,7 @@ class DefinitionsTest {
             new ReserveValues(sequence.id(), 8),
             Change.createTable("SH.CHILD", COLUMNS),
             Change.truncate("SH.CHILD"),
-            new RequireUnchanged("T", RequireUnchanged.Against.ADDED_ROWS, Set.of(7L)),
+            new RequireUnchanged("T", "ADDED_ROWS", Set.of(7L)),
             Change.addColumn("T", added, 1L, statistics))
         .forEach(transaction::apply);
     constrain(

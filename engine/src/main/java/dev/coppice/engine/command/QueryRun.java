@@ -55,7 +55,7 @@ public final class QueryRun implements AutoCloseable {
 
   /** For a user's fetch, before which any time may have passed. */
   @Nullable Batch resume() {
-    snapshot.files().freshness().renew();
+    snapshot.files().verification().renew();
     return next();
   }
 

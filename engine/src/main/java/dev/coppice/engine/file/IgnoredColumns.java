@@ -1,10 +1,8 @@
 package dev.coppice.engine.file;
 
 import dev.coppice.planner.statement.FileOptions;
-import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
-import dev.coppice.storage.core.type.DataType;
 import java.util.BitSet;
 import java.util.List;
 
@@ -18,9 +16,7 @@ public final class IgnoredColumns {
     if (listed.stream().anyMatch(each -> each.type() != null)) {
       throw new CoppiceException(ErrorCode.INVALID_SETTING, "IGNORE takes names without types");
     }
-    names =
-        new LoadTarget(
-            "", listed.stream().map(each -> new Column(each.name(), DataType.TEXT, true)).toList());
+    names = LoadTarget.ofNames(listed.stream().map(FileOptions.Listed::name).toList());
     positions =
         listed.stream()
             .map(FileOptions.Listed::name)

@@ -3,6 +3,7 @@ package dev.coppice.engine.file;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -58,6 +59,12 @@ public final class LoadTarget {
       byPlainName.putIfAbsent(plain(columns.get(at).name()), at);
       byJoinedName.merge(joined(columns.get(at).name()), at, (one, other) -> UNKNOWN);
     }
+  }
+
+  /** A target of text columns, for matching names alone. */
+  public static LoadTarget ofNames(List<String> names) {
+    return new LoadTarget(
+        "", names.stream().map(name -> new Column(name, DataType.TEXT, true)).toList());
   }
 
   public String table() {

@@ -1,16 +1,13 @@
 package dev.coppice.engine.file;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Throwables;
 import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.work.Futures;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -60,13 +57,8 @@ public final class ReadAhead<T> implements AutoCloseable {
     if (oldest == null) {
       return null;
     }
-    await(oldest);
-    try {
-      return oldest.join();
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw e;
-    }
+    Futures.awaitEnd(oldest, Scheduler::waitFor);
+    return Futures.resultOf(oldest);
   }
 
   /**
@@ -88,16 +80,10 @@ public final class ReadAhead<T> implements AutoCloseable {
     }
   }
 
-  private static void await(CompletableFuture<?> task) {
-    if (!task.isDone()) {
-      Scheduler.waitFor(task.handle((result, failure) -> true)::join);
-    }
-  }
-
   /** Waits for the tasks, so that none reads its file afterwards. */
   @Override
   public void close() {
-    started.forEach(ReadAhead::await);
+    started.forEach(task -> Futures.awaitEnd(task, Scheduler::waitFor));
     started.clear();
     control.memory().noteBuffered(-heldBytes);
     heldBytes = 0;

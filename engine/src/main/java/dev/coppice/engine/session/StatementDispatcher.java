@@ -121,7 +121,7 @@ record StatementDispatcher(
   static <T> T verifying(Statement statement, CommandContext context, Supplier<T> work) {
     return statement instanceof Statement.Insert || statement instanceof Statement.Copy
         ? work.get()
-        : context.dataFiles().freshness().verifying(work);
+        : context.dataFiles().verification().verifying(work);
   }
 
   /** Each call sees what those before it did. */

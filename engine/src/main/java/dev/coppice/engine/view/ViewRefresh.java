@@ -72,7 +72,7 @@ public final class ViewRefresh {
     ViewRefresh refresh = new ViewRefresh(name, complete, shop);
     try {
       // Damaged rows must not be stored under fresh checksums.
-      return shop.transaction().files().freshness().verifying(() -> refresh.run(complete));
+      return shop.transaction().files().verification().verifying(() -> refresh.run(complete));
     } catch (CoppiceException e) {
       throw e.at("refreshing materialized view " + name);
     }

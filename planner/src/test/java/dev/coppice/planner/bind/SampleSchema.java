@@ -16,6 +16,7 @@ import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Partitioning;
 import dev.coppice.storage.catalog.table.Table;
+import dev.coppice.storage.catalog.table.TableDefinition;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -33,19 +34,19 @@ import java.util.stream.Stream;
 public final class SampleSchema {
   public static final Table FACTS =
       new Table(
-          1,
-          "F",
-          1,
-          List.of(
-              column("K", DataType.INTEGER),
-              column("V", DataType.NUMBER),
-              column("S", DataType.varchar(5)),
-              column("DAY", DataType.DATE)),
-          Partitioning.byRange(0),
+          TableDefinition.of(
+                  1,
+                  "F",
+                  List.of(
+                      column("K", DataType.INTEGER),
+                      column("V", DataType.NUMBER),
+                      column("S", DataType.varchar(5)),
+                      column("DAY", DataType.DATE)))
+              .withVersion(1)
+              .withPartitioning(Partitioning.byRange(0)),
           List.of(
               new Partition(1, "P1", PartitionBound.below(10L), 1, List.of()),
-              new Partition(2, "P2", PartitionBound.MAXVALUE, 1, List.of())),
-          List.of());
+              new Partition(2, "P2", PartitionBound.MAXVALUE, 1, List.of())));
 
   public static final Snapshot SNAPSHOT =
       snapshot(
@@ -83,7 +84,7 @@ public final class SampleSchema {
 
   public static Table table(long id, String name, Column... columns) {
     List<Partition> whole = List.of(new Partition(id, name, PartitionBound.MAXVALUE, 1, List.of()));
-    return new Table(id, name, 1, List.of(columns), null, whole, List.of());
+    return new Table(TableDefinition.of(id, name, List.of(columns)).withVersion(1), whole);
   }
 
   public static Snapshot snapshot(Table... tables) {

@@ -61,16 +61,16 @@ public final class MaterializedViews {
   /**
    * Throws if a view needs a table or a view, or with a column given, that column.
    *
-   * @param deed as in "drop table T"
+   * @param action as in "drop table T"
    */
-  public void requireUnneeded(String object, @Nullable String column, String deed) {
+  public void requireUnneeded(String object, @Nullable String column, String action) {
     for (MaterializedView view : views.values()) {
       List<String> columns = view.layout().needs().get(object);
       if (columns != null && (column == null || columns.contains(column))) {
         throw new CoppiceException(
             ErrorCode.OBJECT_IN_USE,
             "cannot %s: materialized view %s needs it; drop that first"
-                .formatted(deed, view.name()));
+                .formatted(action, view.name()));
       }
     }
   }

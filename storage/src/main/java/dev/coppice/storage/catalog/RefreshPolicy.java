@@ -1,7 +1,7 @@
 package dev.coppice.storage.catalog;
 
 /**
- * What a user has said about a materialized view's maintenance.
+ * The options of a materialized view: when and how it is refreshed, and whether it is used.
  *
  * @param deferred whether it was created without rows
  * @param rewrites whether queries that do not name it may read it

@@ -7,7 +7,6 @@ import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Partitioning;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.catalog.table.TableDefinition;
-import dev.coppice.storage.partition.PartitionBound;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -90,10 +89,7 @@ public final class ViewFreshness {
 
   /** The fact table's leaves, or one that stands for the whole view. */
   public List<Partition> leaves() {
-    return fact == null
-        ? List.of(
-            new Partition(ViewPartition.WHOLE, view.name(), PartitionBound.MAXVALUE, 0, List.of()))
-        : fact.partitions();
+    return fact == null ? List.of(Partition.whole(view.name(), List.of())) : fact.partitions();
   }
 
   /** The current view partitions, as a table that is partitioned like the fact table. */

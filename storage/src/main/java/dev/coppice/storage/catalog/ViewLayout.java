@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a materialized view stores, and what it makes that from. It never changes.
+ * The columns that a materialized view stores, and the tables that it depends on. It never changes.
  *
  * @param columns those of the stored rows: keys and partial aggregates, or else the view's own
  * @param fact the table for each of whose leaves there is a view partition; null if the view is

@@ -32,10 +32,6 @@ public record ViewPartition(
     return new ViewPartition(id, dataVersion, stamp + difference, lossless, segments);
   }
 
-  public long rowCount() {
-    return segments.stream().mapToLong(Segment::liveRows).sum();
-  }
-
   public Stream<DataFile> files() {
     return segments.stream().flatMap(Segment::files);
   }

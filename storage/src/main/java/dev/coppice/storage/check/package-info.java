@@ -1,6 +1,6 @@
 /**
- * Reads a snapshot's files afresh and proves them sound. Start with {@link
- * dev.coppice.storage.check.DatabaseCheck}.
+ * CHECK DATABASE and RESTORE DAMAGED FILES, which read every file of a snapshot again. Start with
+ * {@link dev.coppice.storage.check.DatabaseCheck}.
  */
 @NullMarked
 package dev.coppice.storage.check;

@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** A data file's bytes, which are handed out only in pieces whose checksums hold. */
+/** A data file's bytes, which are handed out only in slices whose checksums hold. */
 public record CheckedBytes(String fileName, ByteBuffer bytes) {
   static final String REMEDY =
       "run RESTORE DAMAGED FILES FROM a backup, or drop the partition or index that it belongs to";

@@ -62,8 +62,11 @@ public final class DataDirectory {
 
   /** See {@link DataFiles#open}. A file that has changed is mapped, and so verified, anew. */
   public <T> MappingLease<T> open(
-      DataFile file, Class<T> type, Function<ByteBuffer, T> reader, VerificationPolicy freshness) {
-    long since = freshness.stampsSince();
+      DataFile file,
+      Class<T> type,
+      Function<ByteBuffer, T> reader,
+      VerificationPolicy verification) {
+    long since = verification.stampsSince();
     while (true) {
       Loading loading = new Loading(file);
       MappingLease<Loaded> lease =
@@ -74,8 +77,8 @@ public final class DataDirectory {
               bytes -> new Loaded(reader.apply(bytes), requireNonNull(loading.watched)));
       try {
         if (lease.get().file().isUnchanged(since)) {
-          freshness.noteUse(lease.get().file());
-          return new WatchedLease<>(lease, type, freshness);
+          verification.noteUse(lease.get().file());
+          return new WatchedLease<>(lease, type, verification);
         }
       } catch (RuntimeException | Error e) {
         lease.close();
@@ -88,7 +91,7 @@ public final class DataDirectory {
 
   private record Loaded(Object value, WatchedFile file) {}
 
-  private final class Loading implements MappingCache.Loader {
+  private final class Loading implements MappingCache.FileLoader {
     private final DataFile file;
     private @Nullable WatchedFile watched;
 
@@ -108,7 +111,7 @@ public final class DataDirectory {
   }
 
   private record WatchedLease<T>(
-      MappingLease<Loaded> lease, Class<T> type, VerificationPolicy freshness)
+      MappingLease<Loaded> lease, Class<T> type, VerificationPolicy verification)
       implements MappingLease<T> {
     @Override
     public T get() {
@@ -117,7 +120,7 @@ public final class DataDirectory {
 
     @Override
     public void requireUnchanged() {
-      lease.get().file().requireUnchanged(freshness.stampsSince());
+      lease.get().file().requireUnchanged(verification.stampsSince());
     }
 
     @Override

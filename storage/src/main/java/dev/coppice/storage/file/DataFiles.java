@@ -23,11 +23,11 @@ public interface DataFiles {
    */
   <T> MappingLease<T> open(DataFile file, Class<T> type, Function<ByteBuffer, T> reader);
 
-  VerificationPolicy freshness();
+  VerificationPolicy verification();
 
   /** Takes nothing for granted that an earlier statement found. */
   default void startStatement() {
-    freshness().renew();
+    verification().renew();
   }
 
   /** A new file for rows that do not fit in memory. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DelegatedFiles implements DataFiles {
   private final DataDirectory data;
-  private final VerificationPolicy freshness = new VerificationPolicy();
+  private final VerificationPolicy verification = new VerificationPolicy();
   private final @Nullable String stem;
   private final List<String> written = new ArrayList<>();
 
@@ -55,12 +55,12 @@ public final class DelegatedFiles implements DataFiles {
 
   @Override
   public <T> MappingLease<T> open(DataFile file, Class<T> type, Function<ByteBuffer, T> reader) {
-    return data.open(file, type, reader, freshness);
+    return data.open(file, type, reader, verification);
   }
 
   @Override
-  public VerificationPolicy freshness() {
-    return freshness;
+  public VerificationPolicy verification() {
+    return verification;
   }
 
   public void deleteWritten() {

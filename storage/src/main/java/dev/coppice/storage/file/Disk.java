@@ -11,8 +11,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The seam that all access to a database's files crosses. No call is disturbed by an interrupt: a
- * channel that closed itself would take the locks of the whole process with it.
+ * The file system, as all access to a database's files sees it; tests put a failing one in its
+ * place. No call is disturbed by an interrupt: a channel that closed itself would take the locks of
+ * the whole process with it.
  */
 public interface Disk {
   /** The local file system. */

@@ -13,10 +13,10 @@ import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What becomes of a failure of the disk. */
+/** Turns I/O failures into errors for users, or logs those that must not fail a statement. */
 public final class DiskFailures {
   /** Work on files. */
-  public interface Chore {
+  public interface IoAction {
     void run() throws IOException;
   }
 
@@ -45,14 +45,14 @@ public final class DiskFailures {
   }
 
   /**
-   * Runs a chore whose failure must not fail the caller, such as tidying up after a commit that is
-   * already durable. The failure is logged at a level that is off by default.
+   * Runs an action whose failure must not fail the caller, such as tidying up after a commit that
+   * is already durable. The failure is logged at a level that is off by default.
    *
    * @return whether it succeeded
    */
-  public static boolean tolerate(Chore chore) {
+  public static boolean tolerate(IoAction action) {
     try {
-      chore.run();
+      action.run();
       return true;
     } catch (IOException | RuntimeException | Error e) {
       note(e);

@@ -21,7 +21,7 @@ final class MappingCache {
   static final MappingCache SHARED = new MappingCache(16_000, 64 << 20);
 
   /** Brings a file into memory. */
-  interface Loader {
+  interface FileLoader {
     Disk.Mapped load();
   }
 
@@ -39,7 +39,8 @@ final class MappingCache {
     heapBytes = new Quota(maxHeapBytes);
   }
 
-  <T> MappingLease<T> open(Key key, Loader loader, Class<T> type, Function<ByteBuffer, T> reader) {
+  <T> MappingLease<T> open(
+      Key key, FileLoader loader, Class<T> type, Function<ByteBuffer, T> reader) {
     Entry entry = retain(key);
     try {
       Content content = entry.content;
@@ -140,7 +141,7 @@ final class MappingCache {
     }
 
     /** Only threads that want this very file wait for it. */
-    synchronized Content load(Loader loader, Function<ByteBuffer, ?> reader) {
+    synchronized Content load(FileLoader loader, Function<ByteBuffer, ?> reader) {
       Content loaded = content;
       if (loaded != null) {
         return loaded;

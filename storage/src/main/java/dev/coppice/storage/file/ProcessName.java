@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 
 /**
- * Names a process in a way that a later one with the same id does not share.
+ * Identifies a process, even if its id is used again later.
  *
  * @param namespace differs between containers, which cannot see each other's processes
  * @param started in milliseconds since 1970

@@ -1,4 +1,4 @@
-/** Files on disk: the seam that all access crosses, and the cache of mappings. */
+/** Access to files on disk, and the cache of memory-mapped data files. */
 @NullMarked
 package dev.coppice.storage.file;
 

@@ -31,12 +31,12 @@ public final class MergePolicy {
     int first = 0;
     for (int at = 0; at < segments.size(); at++) {
       Segment segment = segments.get(at);
-      boolean hollow = isHollow(segment);
-      if (hollow || isLarge(segment)) {
+      boolean mostlyDeleted = isMostlyDeleted(segment);
+      if (mostlyDeleted || isLarge(segment)) {
         addTiers(segments.subList(first, at), runs);
         first = at + 1;
       }
-      if (hollow) {
+      if (mostlyDeleted) {
         runs.add(List.of(segment));
       }
     }
@@ -50,7 +50,7 @@ public final class MergePolicy {
     return textAndCodes + (long) Long.BYTES * segment.liveRows() * segment.columns().size();
   }
 
-  private static boolean isHollow(Segment segment) {
+  private static boolean isMostlyDeleted(Segment segment) {
     return segment.rowCount() - segment.liveRows() >= Math.max(FEW_DELETED, segment.liveRows());
   }
 

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Checks that rows from elsewhere belong in a partition. */
+/** Checks that existing rows belong in a partition, as EXCHANGE PARTITION must. */
 public final class PartitionKeyCheck {
   private PartitionKeyCheck() {}
 

@@ -15,14 +15,14 @@ final class PendingRows {
    */
   private static final int VECTOR_OVERHEAD = 96;
 
-  private static final long MOST_PIECE_BYTES = 1 << 20;
+  private static final long MOST_CHUNK_BYTES = 1 << 20;
 
   /**
-   * A piece of this many rows is set aside column by column, so that it need never be whole again.
+   * A chunk of this many rows is set aside column by column, so that it need never be whole again.
    */
   private static final int MANY_ROWS = 1024;
 
-  /** For each piece, what fetches it: whole, or a column at a time. */
+  /** For each chunk, what fetches it: whole, or a column at a time. */
   private final List<List<Supplier<Batch>>> aside = new ArrayList<>();
 
   private final List<Batch> inMemory = new ArrayList<>();
@@ -61,40 +61,40 @@ final class PendingRows {
 
   void setAside(WriteResources resources) {
     int first = 0;
-    long pieceBytes = 0;
+    long chunkBytes = 0;
     for (int at = 0; at < inMemory.size(); at++) {
-      pieceBytes += inMemory.get(at).bytes();
-      if (pieceBytes >= MOST_PIECE_BYTES || at + 1 == inMemory.size()) {
-        Batch piece = joined(inMemory.subList(first, at + 1));
-        boolean isLarge = piece.size() >= MANY_ROWS;
+      chunkBytes += inMemory.get(at).bytes();
+      if (chunkBytes >= MOST_CHUNK_BYTES || at + 1 == inMemory.size()) {
+        Batch chunk = joined(inMemory.subList(first, at + 1));
+        boolean isLarge = chunk.size() >= MANY_ROWS;
         aside.add(
             isLarge
-                ? piece.columns().stream()
-                    .map(column -> resources.setAside(new Batch(List.of(column), piece.size())))
+                ? chunk.columns().stream()
+                    .map(column -> resources.setAside(new Batch(List.of(column), chunk.size())))
                     .toList()
-                : List.of(resources.setAside(piece)));
-        bytesByColumn += isLarge ? pieceBytes : 0;
+                : List.of(resources.setAside(chunk)));
+        bytesByColumn += isLarge ? chunkBytes : 0;
         first = at + 1;
-        pieceBytes = 0;
+        chunkBytes = 0;
       }
     }
     inMemory.clear();
     bytesInMemory = 0;
   }
 
-  /** Hands over all the rows, as the pieces of each column, and keeps none. */
+  /** Hands over all the rows, as the chunks of each column, and keeps none. */
   IntFunction<List<Vector>> takeAll() {
-    List<IntFunction<Vector>> pieces = new ArrayList<>();
+    List<IntFunction<Vector>> chunks = new ArrayList<>();
     for (List<Supplier<Batch>> parts : aside) {
-      pieces.add(
+      chunks.add(
           parts.size() == 1
               ? parts.get(0).get()::column
               : column -> parts.get(column).get().column(0));
     }
-    inMemory.forEach(batch -> pieces.add(batch::column));
+    inMemory.forEach(batch -> chunks.add(batch::column));
     aside.clear();
     inMemory.clear();
-    return column -> pieces.stream().map(piece -> piece.apply(column)).toList();
+    return column -> chunks.stream().map(chunk -> chunk.apply(column)).toList();
   }
 
   private static Batch joined(List<Batch> batches) {

@@ -34,34 +34,22 @@ import org.jspecify.annotations.Nullable;
  * One thread feeds it; segments are encoded, indexed and written by other threads meanwhile.
  *
  * <p>When the waiting rows outgrow their room, a partition that has many of them, or seems to get
- * no more, is written early. If none is like that, some are set aside, so that rows in no order
- * still make large segments.
+ * no more, is written early. If none is like that, some are spilled, so that rows in no order still
+ * make large segments.
  */
 public final class TableWriter implements AutoCloseable {
   /**
-   * Rows that go to several partitions are dealt out this many at a time: enough to keep pieces
-   * large, while a column of them stays in the processor's cache.
+   * Rows that go to several partitions are scattered this many at a time: enough to keep their
+   * parts large, while a column of them stays in the processor's cache.
    */
-  private static final int DEAL_ROWS = 50_000;
+  private static final int SCATTER_ROWS = 50_000;
 
   /** A partition with fewer rows is not written just because no more have come for a while. */
   private static final int FEW_ROWS = 1 << 13;
 
-  private static final int TURNS_ASIDE = 32;
+  private static final int SPILL_STEPS = 32;
 
   private record Written(long partitionId, Segment segment) {}
-
-  /** What one partition gets of a deal. */
-  private static final class Hand {
-    private final int position;
-    private final int[] rows;
-    private final List<Vector> columns = new ArrayList<>();
-
-    Hand(int position, int[] rows) {
-      this.position = position;
-      this.rows = rows;
-    }
-  }
 
   private final Table table;
   private final DataFiles files;
@@ -70,13 +58,15 @@ public final class TableWriter implements AutoCloseable {
   private final WriteTasks<Written> tasks;
   private final NavigableMap<Integer, PendingRows> waiting = new TreeMap<>();
 
-  /** For each partition in which rows wait, how many bytes had been dealt when it last got some. */
-  private final Map<Integer, Long> lastFed = new HashMap<>();
+  /**
+   * For each partition in which rows wait, how many bytes had been routed when it last got some.
+   */
+  private final Map<Integer, Long> lastAdded = new HashMap<>();
 
-  private PendingRows undealt = new PendingRows();
-  private IntStream.Builder undealtPositions = IntStream.builder();
-  private int lastSetAside;
-  private long dealtBytes;
+  private PendingRows unscattered = new PendingRows();
+  private IntStream.Builder unscatteredPositions = IntStream.builder();
+  private int lastSpilled;
+  private long routedBytes;
   private long waitingBytes;
 
   /** What may wait in memory, and the largest segment. The writing of segments takes the rest. */
@@ -111,26 +101,26 @@ public final class TableWriter implements AutoCloseable {
       return;
     }
     halfRoom = resources.room() / 2;
-    if (undealt.rows() == 0
+    if (unscattered.rows() == 0
         && Arrays.stream(positions).allMatch(position -> position == positions[0])) {
       add(positions[0], batch);
     } else {
-      undealt.add(batch);
-      Arrays.stream(positions).forEach(undealtPositions);
-      if (undealt.rows() >= DEAL_ROWS
-          || undealt.bytes() > Math.min(halfRoom, SegmentWriter.MAX_BYTES / 2) / 2) {
-        deal();
+      unscattered.add(batch);
+      Arrays.stream(positions).forEach(unscatteredPositions);
+      if (unscattered.rows() >= SCATTER_ROWS
+          || unscattered.bytes() > Math.min(halfRoom, SegmentWriter.MAX_BYTES / 2) / 2) {
+        scatter();
       }
     }
     while (waitingBytes > halfRoom) {
       makeRoom();
     }
-    tasks.holdBeside(waitingBytes + undealt.bytesInMemory());
+    tasks.holdBeside(waitingBytes + unscattered.bytesInMemory());
   }
 
   /** Writes what is left, and returns the new segments by the id of their partition. */
   public Map<Long, List<Segment>> finish() {
-    deal();
+    scatter();
     List.copyOf(waiting.keySet()).forEach(this::flush);
     Map<Long, List<Segment>> segments = new LinkedHashMap<>();
     for (Written written : tasks.awaitAll()) {
@@ -164,27 +154,32 @@ public final class TableWriter implements AutoCloseable {
     }
   }
 
-  private void deal() {
-    if (undealt.rows() == 0) {
+  private void scatter() {
+    if (unscattered.rows() == 0) {
       return;
     }
-    IntFunction<List<Vector>> piecesOf = undealt.takeAll();
+    IntFunction<List<Vector>> chunksOf = unscattered.takeAll();
     int[] starts = new int[router.leafCount() + 1];
-    int[] sorted = RowSorter.bySlot(undealtPositions.build().toArray(), starts);
-    undealt = new PendingRows();
-    undealtPositions = IntStream.builder();
-    List<Hand> hands =
-        IntStream.range(0, starts.length - 1)
-            .filter(at -> starts[at + 1] > starts[at])
-            .mapToObj(at -> new Hand(at, Arrays.copyOfRange(sorted, starts[at], starts[at + 1])))
+    int[] sorted = RowSorter.bySlot(unscatteredPositions.build().toArray(), starts);
+    unscattered = new PendingRows();
+    unscatteredPositions = IntStream.builder();
+    int[] leaves =
+        IntStream.range(0, starts.length - 1).filter(at -> starts[at + 1] > starts[at]).toArray();
+    List<int[]> rows =
+        IntStream.of(leaves)
+            .mapToObj(leaf -> Arrays.copyOfRange(sorted, starts[leaf], starts[leaf + 1]))
             .toList();
+    List<List<Vector>> byColumn = new ArrayList<>();
     for (int at = 0; at < table.columns().size(); at++) {
-      List<Vector> pieces = piecesOf.apply(at);
-      Vector all = Vectors.concat(pieces.get(0).type(), pieces);
-      hands.forEach(hand -> hand.columns.add(all.take(hand.rows, hand.rows.length)));
+      List<Vector> chunks = chunksOf.apply(at);
+      Vector all = Vectors.concat(chunks.get(0).type(), chunks);
+      byColumn.add(rows.stream().map(own -> all.take(own, own.length)).toList());
     }
-    hands.forEach(
-        hand -> add(hand.position, new Batch(hand.columns, hand.rows.length).compacted()));
+    for (int at = 0; at < leaves.length; at++) {
+      int part = at;
+      List<Vector> columns = byColumn.stream().map(parts -> parts.get(part)).toList();
+      add(leaves[at], new Batch(columns, rows.get(at).length).compacted());
+    }
   }
 
   private void add(int position, Batch batch) {
@@ -193,8 +188,8 @@ public final class TableWriter implements AutoCloseable {
     long before = rows.bytesInMemory();
     rows.add(batch.slice(0, fitting));
     waitingBytes += rows.bytesInMemory() - before;
-    dealtBytes += rows.bytesInMemory() - before;
-    lastFed.put(position, dealtBytes);
+    routedBytes += rows.bytesInMemory() - before;
+    lastAdded.put(position, routedBytes);
     if (rows.rows() == SegmentWriter.MAX_ROWS
         || rows.bytes() >= Math.min(halfRoom, SegmentWriter.MAX_BYTES)) {
       flush(position);
@@ -205,9 +200,9 @@ public final class TableWriter implements AutoCloseable {
   }
 
   private void makeRoom() {
-    List<Integer> ripe = waiting.keySet().stream().filter(this::isRipe).toList();
-    if (!ripe.isEmpty()) {
-      ripe.forEach(this::flush);
+    List<Integer> due = waiting.keySet().stream().filter(this::isDue).toList();
+    if (!due.isEmpty()) {
+      due.forEach(this::flush);
       return;
     }
     if (!resources.maySetAside()) {
@@ -219,26 +214,26 @@ public final class TableWriter implements AutoCloseable {
       return;
     }
     // A little at a time and in turn, so that the threads which feed the writer do not run dry.
-    long wanted = waitingBytes - Math.max(1, waitingBytes / TURNS_ASIDE);
+    long wanted = waitingBytes - Math.max(1, waitingBytes / SPILL_STEPS);
     while (waitingBytes > wanted) {
-      Integer next = waiting.higherKey(lastSetAside);
-      lastSetAside = next == null ? waiting.firstKey() : next;
-      PendingRows rows = requireNonNull(waiting.get(lastSetAside));
+      Integer next = waiting.higherKey(lastSpilled);
+      lastSpilled = next == null ? waiting.firstKey() : next;
+      PendingRows rows = requireNonNull(waiting.get(lastSpilled));
       waitingBytes -= rows.bytesInMemory();
       rows.setAside(resources);
     }
   }
 
-  private boolean isRipe(int position) {
+  private boolean isDue(int position) {
     PendingRows rows = requireNonNull(waiting.get(position));
-    long unfedFor = dealtBytes - requireNonNull(lastFed.get(position));
+    long idleFor = routedBytes - requireNonNull(lastAdded.get(position));
     return rows.bytesInMemory() > waitingBytes / 3
-        || (rows.rows() >= FEW_ROWS && rows.bytesInMemory() > 0 && unfedFor > waitingBytes * 3 / 4);
+        || (rows.rows() >= FEW_ROWS && rows.bytesInMemory() > 0 && idleFor > waitingBytes * 3 / 4);
   }
 
   private void flush(int position) {
     PendingRows rows = requireNonNull(waiting.remove(position));
-    lastFed.remove(position);
+    lastAdded.remove(position);
     waitingBytes -= rows.bytesInMemory();
     tasks.holdBeside(waitingBytes);
     long partitionId = router.idOf(position);

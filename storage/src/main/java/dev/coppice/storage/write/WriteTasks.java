@@ -2,13 +2,13 @@ package dev.coppice.storage.write;
 
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.core.work.Futures;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /** Runs as many tasks at a time as there is memory for, and collects their results in order. */
@@ -66,22 +66,9 @@ final class WriteTasks<T> implements AutoCloseable {
   /** Throws what the task threw. */
   private void awaitOldest() {
     Started<T> oldest = running.remove();
-    awaitEnd(oldest.result());
+    Futures.awaitEnd(oldest.result(), resources::waitFor);
     runningBytes -= oldest.bytes();
-    try {
-      results.add(oldest.result().join());
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
-  }
-
-  private void awaitEnd(CompletableFuture<T> result) {
-    if (!result.isDone()) {
-      resources.waitFor(result.handle((value, failure) -> true)::join);
-    }
+    results.add(Futures.resultOf(oldest.result()));
   }
 
   List<T> awaitAll() {
@@ -96,7 +83,7 @@ final class WriteTasks<T> implements AutoCloseable {
   @Override
   public void close() {
     abandoned = true;
-    running.forEach(task -> awaitEnd(task.result()));
+    running.forEach(task -> Futures.awaitEnd(task.result(), resources::waitFor));
     running.clear();
     resources.hold(0);
   }

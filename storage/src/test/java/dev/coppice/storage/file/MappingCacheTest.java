@@ -22,7 +22,7 @@ class MappingCacheTest {
 
   private MappingLease<String> open(
       String name, ByteBuffer bytes, Function<ByteBuffer, String> reader) {
-    MappingCache.Loader loader =
+    MappingCache.FileLoader loader =
         () -> {
           loaded.add(name);
           return new Disk.Mapped(bytes, () -> unmapped.add(name));

@@ -24,19 +24,14 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** BACKUP TO, on a real disk and on one that fails. */
-class BackupTest {
-  private Path top;
-  private Path database;
+class BackupTest extends DatabaseDirectory {
   private Path copy;
   private String backup;
 
   @BeforeEach
-  void makeDirectory(@TempDir Path directory) throws IOException {
-    top = directory.toRealPath();
-    database = Files.createDirectory(top.resolve("database"));
+  void nameCopy() {
     copy = top.resolve("copy");
     backup = "BACKUP TO '" + copy + "'";
   }

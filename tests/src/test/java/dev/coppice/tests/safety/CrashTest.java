@@ -25,14 +25,13 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Each kind of write, with every file operation failed in turn and with a crash before each change
  * of the disk. What is left must open, pass its check, and hold the old state or the new.
  */
 @Tag("slow")
-class CrashTest {
+class CrashTest extends DatabaseDirectory {
   private static final String[] SETUP = {
     """
     CREATE TABLE f (k INTEGER, shop INTEGER, v INTEGER) PARTITION BY RANGE (k) (
@@ -121,9 +120,6 @@ class CrashTest {
           BEGIN; ALTER TABLE f EXCHANGE PARTITION p3 WITH TABLE stage;
           ALTER TABLE f DROP PARTITION p1; INSERT INTO loads VALUES (1); COMMIT""");
 
-  private Path top;
-  private Path database;
-
   /** How a write ended, and what the same connection saw next. */
   private record Ending(SQLException failure, List<Object> contents) {}
 
@@ -135,9 +131,7 @@ class CrashTest {
   }
 
   @BeforeEach
-  void makeDirectory(@TempDir Path directory) throws IOException {
-    top = directory.toRealPath();
-    database = Files.createDirectory(top.resolve("database"));
+  void writeRows() throws IOException {
     Files.writeString(top.resolve("rows.csv"), "1,2,3\n4,5,6\n");
   }
 

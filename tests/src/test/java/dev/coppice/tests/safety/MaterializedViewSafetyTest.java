@@ -18,27 +18,16 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Random;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /**
  * A materialized view outlasts refreshes that do not finish, checkpoints and backups. {@link
  * CrashTest} fails each file operation of a refresh in turn.
  */
-class MaterializedViewSafetyTest {
+class MaterializedViewSafetyTest extends DatabaseDirectory {
   private static final String REPORT =
       "SELECT shop, SUM(v) AS total, MIN(1 / v) AS least_part FROM sales GROUP BY shop";
   private static final String REFRESH = "CALL DBMS_MVIEW.REFRESH('m', 'C')";
-
-  private Path top;
-  private Path database;
-
-  @BeforeEach
-  void makeDirectory(@TempDir Path directory) throws IOException {
-    top = directory.toRealPath();
-    database = Files.createDirectory(top.resolve("database"));
-  }
 
   @Test
   void aRefreshThatFailsOnARowLeavesTheViewAsItWas() throws SQLException, IOException {

@@ -21,24 +21,13 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A database in hard surroundings: a full disk, no permission, a stranger's files, interrupts. */
-class SurroundingsTest {
+class SurroundingsTest extends DatabaseDirectory {
   private static final String COUNT = "SELECT COUNT(DISTINCT v) FROM sales";
-
-  private Path top;
-  private Path database;
-
-  @BeforeEach
-  void makeDirectory(@TempDir Path directory) throws IOException {
-    top = directory.toRealPath();
-    database = Files.createDirectory(top.resolve("database"));
-  }
 
   @ParameterizedTest
   @ValueSource(strings = {"data", "log"})

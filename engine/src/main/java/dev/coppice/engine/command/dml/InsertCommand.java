@@ -21,7 +21,7 @@ public final class InsertCommand {
         new TableLoad(table, context.partitionOf(table, insert.partition()), context)) {
       return context
           .dataFiles()
-          .freshness()
+          .verification()
           .verifying(() -> fill(load, plan, keeper, context))
           .finish();
     }

@@ -18,7 +18,7 @@ final class ArrayReader implements TypedFile.ColumnReader {
   /** A view holds a text of up to so many bytes itself. */
   private static final int INLINE_BYTES = 12;
 
-  private final ArrowField.Shape shape;
+  private final ArrowField.ArrayType arrayType;
   private final boolean hasNulls;
   private final List<RecordBatchBody.Region> buffers;
   private final InputFile file;
@@ -26,11 +26,11 @@ final class ArrayReader implements TypedFile.ColumnReader {
 
   /** The first buffer says which rows have a value. */
   ArrayReader(
-      ArrowField.Shape shape,
+      ArrowField.ArrayType arrayType,
       boolean hasNulls,
       List<RecordBatchBody.Region> buffers,
       InputFile file) {
-    this.shape = shape;
+    this.arrayType = arrayType;
     this.hasNulls = hasNulls;
     this.buffers = buffers;
     this.file = file;
@@ -43,17 +43,17 @@ final class ArrayReader implements TypedFile.ColumnReader {
 
   @Override
   public Vector next(int count) {
-    LogicalTypeDecoder meaning = shape.meaning();
-    if (shape.arrangement() == ArrowField.Arrangement.NOTHING || count == 0) {
-      return Vectors.repeat(meaning.type(), null, count);
+    LogicalTypeDecoder decoder = arrayType.decoder();
+    if (arrayType.arrangement() == ArrowField.Arrangement.NOTHING || count == 0) {
+      return Vectors.repeat(decoder.type(), null, count);
     }
     boolean[] nulls = hasNulls ? nulls(count) : null;
     Vector values =
-        switch (shape.arrangement()) {
-          case OFFSETS -> meaning.of(byOffsets(count));
-          case VIEWS -> meaning.of(byViews(count, nulls));
+        switch (arrayType.arrangement()) {
+          case OFFSETS -> decoder.of(byOffsets(count));
+          case VIEWS -> decoder.of(byViews(count, nulls));
           case FIXED -> fixed(count, nulls);
-          default -> meaning.of(bits(buffers.get(1), count));
+          default -> decoder.of(bits(buffers.get(1), count));
         };
     done += count;
     return nulls == null ? values : values.withNulls(nulls);
@@ -78,14 +78,14 @@ final class ArrayReader implements TypedFile.ColumnReader {
   }
 
   private ByteBuffer slots(int count) {
-    return buffers.get(1).read(done * shape.width(), (long) count * shape.width());
+    return buffers.get(1).read(done * arrayType.width(), (long) count * arrayType.width());
   }
 
   private Vector fixed(int count, boolean @Nullable [] nulls) {
     ByteBuffer slots = slots(count);
-    int width = shape.width();
+    int width = arrayType.width();
     if (width <= Long.BYTES) {
-      return shape.meaning().ofNumbers(slots, width, count);
+      return arrayType.decoder().ofNumbers(slots, width, count);
     }
     for (int row = 0; nulls != null && row < count; row++) {
       if (nulls[row]) {
@@ -93,16 +93,17 @@ final class ArrayReader implements TypedFile.ColumnReader {
         Arrays.fill(slots.array(), start, start + width, (byte) 0);
       }
     }
-    return shape.meaning().ofFixed(slots, width, count);
+    return arrayType.decoder().ofFixed(slots, width, count);
   }
 
   private TextArray byOffsets(int count) {
     ByteBuffer slots = slots(count + 1);
-    long first = shape.width() == Long.BYTES ? slots.getLong() : slots.getInt();
+    long first = arrayType.width() == Long.BYTES ? slots.getLong() : slots.getInt();
     int[] offsets = new int[count + 1];
     for (int row = 1; row <= count; row++) {
       offsets[row] =
-          Math.toIntExact((shape.width() == Long.BYTES ? slots.getLong() : slots.getInt()) - first);
+          Math.toIntExact(
+              (arrayType.width() == Long.BYTES ? slots.getLong() : slots.getInt()) - first);
       ByteSource.require(offsets[row] >= offsets[row - 1]);
     }
     ByteBuffer stored = buffers.get(2).read(first, offsets[count]);
@@ -115,9 +116,9 @@ final class ArrayReader implements TypedFile.ColumnReader {
   private TextArray byViews(int count, boolean @Nullable [] nulls) {
     ByteBuffer views = slots(count);
     TextBuilder texts = new TextBuilder(count);
-    Window window = new Window();
+    ReadBuffer nearby = new ReadBuffer();
     for (int row = 0; row < count; row++) {
-      int view = row * shape.width();
+      int view = row * arrayType.width();
       int length = nulls != null && nulls[row] ? 0 : views.getInt(view);
       ByteSource.require(length >= 0);
       file.requireRoom((long) texts.byteCount() + length);
@@ -125,7 +126,7 @@ final class ArrayReader implements TypedFile.ColumnReader {
         int start = views.arrayOffset() + view + Integer.BYTES;
         texts.append(views.array(), start, start + length);
       } else {
-        window.append(views.getInt(view + 8), views.getInt(view + 12), length, texts);
+        nearby.append(views.getInt(view + 8), views.getInt(view + 12), length, texts);
       }
       texts.endEntry();
     }
@@ -133,7 +134,7 @@ final class ArrayReader implements TypedFile.ColumnReader {
   }
 
   /** Neighbouring views mostly point to neighbouring texts, which are read together. */
-  private final class Window {
+  private final class ReadBuffer {
     private static final int BYTES = 1 << 13;
 
     private int buffer = -1;

@@ -28,14 +28,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values null if they cannot be read
  * @param codes of a column whose values are in the dictionary with that id
- * @param footprint what it takes up in a record batch, whether it can be read or not
+ * @param layout what it takes up in a record batch, whether it can be read or not
  */
 record ArrowField(
     TypedFile.Declared declared,
-    @Nullable Shape values,
-    @Nullable Shape codes,
+    @Nullable ArrayType values,
+    @Nullable ArrayType codes,
     long dictionary,
-    FieldLayout footprint) {
+    FieldLayout layout) {
   /** How an array lays out its values. */
   enum Arrangement {
     NOTHING,
@@ -46,17 +46,17 @@ record ArrowField(
   }
 
   /** The width is the bytes of a value, of an offset or of a view. */
-  record Shape(Arrangement arrangement, int width, LogicalTypeDecoder meaning) {}
+  record ArrayType(Arrangement arrangement, int width, LogicalTypeDecoder decoder) {}
 
   private static final List<TimeUnit> UNITS =
       List.of(TimeUnit.SECONDS, TimeUnit.MILLISECONDS, TimeUnit.MICROSECONDS, TimeUnit.NANOSECONDS);
 
   static ArrowField of(Field field) {
-    Shape values = shapeOf(field);
+    ArrayType values = arrayTypeOf(field);
     TypedFile.Declared declared =
         new TypedFile.Declared(
             textOf(field.nameAsByteBuffer()),
-            values == null ? null : values.meaning(),
+            values == null ? null : values.decoder(),
             (field.childrenLength() > 0 ? "the nested type " : "the type ") + nameOf(field));
     if (field.dictionary() == null) {
       return new ArrowField(declared, values, null, 0, FieldLayout.of(field));
@@ -76,7 +76,7 @@ record ArrowField(
   }
 
   /** What its record batches hold, if it can be read. */
-  Shape stored() {
+  ArrayType stored() {
     return requireNonNull(codes == null ? values : codes);
   }
 
@@ -104,16 +104,16 @@ record ArrowField(
     };
   }
 
-  private static @Nullable Shape shapeOf(Field field) {
+  private static @Nullable ArrayType arrayTypeOf(Field field) {
     return switch (field.typeType()) {
-      case Type.Null -> new Shape(Arrangement.NOTHING, 0, LogicalTypeDecoder.NULL);
-      case Type.Bool -> new Shape(Arrangement.BITS, 0, LogicalTypeDecoder.BOOLEAN);
+      case Type.Null -> new ArrayType(Arrangement.NOTHING, 0, LogicalTypeDecoder.NULL);
+      case Type.Bool -> new ArrayType(Arrangement.BITS, 0, LogicalTypeDecoder.BOOLEAN);
       case Type.Utf8, Type.Binary ->
-          new Shape(Arrangement.OFFSETS, Integer.BYTES, LogicalTypeDecoder.TEXT);
+          new ArrayType(Arrangement.OFFSETS, Integer.BYTES, LogicalTypeDecoder.TEXT);
       case Type.LargeUtf8, Type.LargeBinary ->
-          new Shape(Arrangement.OFFSETS, Long.BYTES, LogicalTypeDecoder.TEXT);
+          new ArrayType(Arrangement.OFFSETS, Long.BYTES, LogicalTypeDecoder.TEXT);
       case Type.Utf8View, Type.BinaryView ->
-          new Shape(Arrangement.VIEWS, 2 * Long.BYTES, LogicalTypeDecoder.TEXT);
+          new ArrayType(Arrangement.VIEWS, 2 * Long.BYTES, LogicalTypeDecoder.TEXT);
       case Type.Int -> {
         Int type = (Int) field.type(new Int());
         yield integer(type.bitWidth(), type.isSigned());
@@ -127,12 +127,12 @@ record ArrowField(
           };
       case Type.Decimal -> {
         Decimal type = (Decimal) field.type(new Decimal());
-        LogicalTypeDecoder meaning =
+        LogicalTypeDecoder decoder =
             LogicalTypeDecoder.decimal(type.precision(), type.scale(), ByteOrder.LITTLE_ENDIAN);
-        if (meaning == null) {
+        if (decoder == null) {
           yield null;
         }
-        yield fixed(type.bitWidth(), meaning);
+        yield fixed(type.bitWidth(), decoder);
       }
       case Type.Date ->
           ((Date) field.type(new Date())).unit() == DateUnit.DAY
@@ -149,13 +149,13 @@ record ArrowField(
     };
   }
 
-  private static Shape integer(int bits, boolean isSigned) {
+  private static ArrayType integer(int bits, boolean isSigned) {
     ByteSource.require(bits <= Long.SIZE);
     return fixed(bits, LogicalTypeDecoder.integer(bits, isSigned));
   }
 
-  private static Shape fixed(int bits, LogicalTypeDecoder meaning) {
+  private static ArrayType fixed(int bits, LogicalTypeDecoder decoder) {
     ByteSource.require(Integer.bitCount(bits) == 1 && bits >= Byte.SIZE && bits <= 256);
-    return new Shape(Arrangement.FIXED, bits / 8, meaning);
+    return new ArrayType(Arrangement.FIXED, bits / 8, decoder);
   }
 }

@@ -12,6 +12,7 @@ import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowIpc;
+import dev.coppice.tests.packaged.Run;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -80,7 +81,7 @@ final class ArrowFile implements TypedFile {
     }
     for (int at = 0; at < schema.fieldsLength(); at++) {
       fields.add(ArrowField.of(schema.fields(at)));
-      starts.add(starts.get(at).plus(fields.get(at).footprint()));
+      starts.add(starts.get(at).plus(fields.get(at).layout()));
     }
   }
 
@@ -166,7 +167,7 @@ final class ArrowFile implements TypedFile {
       if (message.headerType() == MessageHeader.RecordBatch) {
         RecordBatch batch = (RecordBatch) message.header(new RecordBatch());
         RecordBatchBody body = new RecordBatchBody(input, batch, next.body(), message.bodyLength());
-        body.requireFootprint(starts.get(fields.size()));
+        body.requireLayout(starts.get(fields.size()));
         return new Run(
             batch.length(),
             message.bodyLength(),
@@ -179,19 +180,19 @@ final class ArrowFile implements TypedFile {
   }
 
   private void readDictionary(DictionaryBatch batch, Placed placed) {
-    ArrowField.Shape shape =
+    ArrowField.ArrayType arrayType =
         fields.stream()
             .filter(field -> field.codes() != null && field.dictionary() == batch.id())
             .flatMap(field -> Stream.ofNullable(field.values()))
             .findFirst()
             .orElse(null);
-    if (shape == null) {
+    if (arrayType == null) {
       return; // It belongs to a column that cannot be read.
     }
     input.requireRoom(Math.multiplyExact(batch.data().length(), Long.BYTES));
     Vector values =
         new RecordBatchBody(input, batch.data(), placed.body(), placed.message().bodyLength())
-            .array(shape, FieldLayout.NONE)
+            .array(arrayType, FieldLayout.NONE)
             .next((int) batch.data().length());
     dictionaries.merge(
         batch.id(),
@@ -205,7 +206,7 @@ final class ArrowFile implements TypedFile {
         ? array
         : new CodedReader(
             array,
-            requireNonNull(field.values()).meaning().type(),
+            requireNonNull(field.values()).decoder().type(),
             dictionaries.get(field.dictionary()));
   }
 

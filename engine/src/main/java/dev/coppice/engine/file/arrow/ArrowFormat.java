@@ -4,8 +4,6 @@ import com.google.common.io.MoreFiles;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.RowEncoder;
-import dev.coppice.engine.file.typed.InputFile;
-import dev.coppice.engine.file.typed.TypedFile;
 import dev.coppice.engine.file.typed.TypedFormat;
 import dev.coppice.storage.catalog.table.Column;
 import java.nio.file.Path;
@@ -15,12 +13,7 @@ import java.util.Set;
 /** Arrow IPC, which is Feather 2 as well. */
 public final class ArrowFormat extends TypedFormat {
   public ArrowFormat() {
-    super("Arrow");
-  }
-
-  @Override
-  protected TypedFile parse(InputFile file) {
-    return new ArrowFile(file);
+    super("Arrow", ArrowFile::new);
   }
 
   @Override

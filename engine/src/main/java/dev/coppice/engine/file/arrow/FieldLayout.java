@@ -19,21 +19,21 @@ record FieldLayout(int nodes, int buffers, int views) {
   static final FieldLayout NONE = new FieldLayout(0, 0, 0);
 
   static FieldLayout of(Field field) {
-    FieldLayout footprint = NONE;
+    FieldLayout layout = NONE;
     Deque<Field> waiting = new ArrayDeque<>(List.of(field));
     while (!waiting.isEmpty()) {
       Field next = waiting.pop();
       boolean isCoded = next.dictionary() != null;
-      footprint = footprint.plus(isCoded ? new FieldLayout(1, 2, 0) : ofOwnArray(next));
+      layout = layout.plus(isCoded ? new FieldLayout(1, 2, 0) : ofOwnArray(next));
       // The children of a damaged schema may lead back to their parent.
       ByteSource.require(
-          footprint.nodes + waiting.size() + (long) next.childrenLength()
+          layout.nodes + waiting.size() + (long) next.childrenLength()
               < field.getByteBuffer().limit());
       for (int at = 0; !isCoded && at < next.childrenLength(); at++) {
         waiting.push(next.children(at));
       }
     }
-    return footprint;
+    return layout;
   }
 
   private static FieldLayout ofOwnArray(Field field) {

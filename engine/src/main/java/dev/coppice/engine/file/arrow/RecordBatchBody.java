@@ -20,21 +20,21 @@ record RecordBatchBody(InputFile file, RecordBatch batch, long start, long lengt
   private static final long NOT_COMPRESSED = -1;
 
   /** Throws unless it has just what its schema says, as columns are found by counting. */
-  void requireFootprint(FieldLayout all) {
+  void requireLayout(FieldLayout all) {
     ByteSource.require(
         batch.nodesLength() == all.nodes() && batch.buffersLength() == buffersIn(all));
   }
 
-  private long buffersIn(FieldLayout footprint) {
-    return footprint.buffers()
-        + IntStream.range(0, footprint.views()).mapToLong(batch::variadicBufferCounts).sum();
+  private long buffersIn(FieldLayout layout) {
+    return layout.buffers()
+        + IntStream.range(0, layout.views()).mapToLong(batch::variadicBufferCounts).sum();
   }
 
   /** The array that follows so much of the batch. */
-  ArrayReader array(ArrowField.Shape shape, FieldLayout before) {
+  ArrayReader array(ArrowField.ArrayType arrayType, FieldLayout before) {
     long first = buffersIn(before);
     long count =
-        switch (shape.arrangement()) {
+        switch (arrayType.arrangement()) {
           case NOTHING -> 0;
           case BITS, FIXED -> 2;
           case OFFSETS -> 3;
@@ -48,7 +48,7 @@ record RecordBatchBody(InputFile file, RecordBatch batch, long start, long lengt
     while (regions.size() < count) {
       regions.add(new Region(this, batch.buffers((int) first + regions.size())));
     }
-    return new ArrayReader(shape, batch.nodes(before.nodes()).nullCount() != 0, regions, file);
+    return new ArrayReader(arrayType, batch.nodes(before.nodes()).nullCount() != 0, regions, file);
   }
 
   /** One buffer. A compressed one is held whole once any of it is read. */

@@ -7,7 +7,7 @@ import java.util.Arrays;
  * A table of finite state entropy (RFC 8878, 4.1): each state has a symbol, and leads to others.
  */
 final class FseTable {
-  /** The share of a symbol that is too rare for a whole state. */
+  /** The normalized count of a symbol that is too rare for a whole state. */
   private static final int RARE = -1;
 
   private final int accuracy;
@@ -15,29 +15,29 @@ final class FseTable {
   private final int[] widths;
   private final int[] bases;
 
-  /** The shares of the symbols add up to two to the power of the accuracy. */
-  FseTable(int accuracy, int[] shares) {
+  /** The counts of the symbols add up to two to the power of the accuracy. */
+  FseTable(int accuracy, int[] counts) {
     this.accuracy = accuracy;
     int size = 1 << accuracy;
     symbols = new int[size];
     widths = new int[size];
     bases = new int[size];
     int common = size;
-    for (int symbol = 0; symbol < shares.length; symbol++) {
-      if (shares[symbol] == RARE) {
+    for (int symbol = 0; symbol < counts.length; symbol++) {
+      if (counts[symbol] == RARE) {
         symbols[--common] = symbol;
       }
     }
     int state = 0;
-    for (int symbol = 0; symbol < shares.length; symbol++) {
-      for (int each = 0; each < shares[symbol]; each++) {
+    for (int symbol = 0; symbol < counts.length; symbol++) {
+      for (int each = 0; each < counts[symbol]; each++) {
         symbols[state] = symbol;
         do {
           state = (state + size / 2 + size / 8 + 3) & (size - 1);
         } while (state >= common);
       }
     }
-    int[] counters = Arrays.stream(shares).map(Math::abs).toArray();
+    int[] counters = Arrays.stream(counts).map(Math::abs).toArray();
     for (int each = 0; each < size; each++) {
       int counter = counters[symbols[each]]++;
       widths[each] = accuracy - BackwardBits.highestBit(counter);
@@ -46,9 +46,9 @@ final class FseTable {
   }
 
   static FseTable ofOnly(int symbol) {
-    int[] shares = new int[symbol + 1];
-    shares[symbol] = 1;
-    return new FseTable(0, shares);
+    int[] counts = new int[symbol + 1];
+    counts[symbol] = 1;
+    return new FseTable(0, counts);
   }
 
   /** Reads a table's description. */
@@ -57,7 +57,7 @@ final class FseTable {
     int accuracy = 5 + (int) ByteSource.bits(in, offset, 4);
     offset += 4;
     ByteSource.require(accuracy <= highestAccuracy);
-    int[] shares = new int[256];
+    int[] counts = new int[256];
     int count = 0;
     for (int left = 1 << accuracy; left > 0; ) {
       // Values from 0 to left + 1, of which the lowest take one bit less.
@@ -70,7 +70,7 @@ final class FseTable {
         value += (1 << (width - 1)) - shortOnes;
       }
       offset += width;
-      shares[count++] = value - 1;
+      counts[count++] = value - 1;
       left -= Math.abs(value - 1);
       for (int zeros = value == 1 ? 3 : 0; zeros == 3; offset += 2) {
         zeros = (int) ByteSource.bits(in, offset, 2);
@@ -78,7 +78,7 @@ final class FseTable {
       }
     }
     in.position((int) ((offset + 7) / 8));
-    return new FseTable(accuracy, Arrays.copyOf(shares, count));
+    return new FseTable(accuracy, Arrays.copyOf(counts, count));
   }
 
   int firstState(BackwardBits bits) {

@@ -51,10 +51,10 @@ public final class Zstandard {
     return bases;
   }
 
-  /** Each character is a symbol's share, and a dash a rare symbol. */
-  private static FseTable usual(int accuracy, String shares) {
+  /** Each character is a symbol's normalized count, and a dash a rare symbol. */
+  private static FseTable usual(int accuracy, String counts) {
     return new FseTable(
-        accuracy, shares.chars().map(each -> each == '-' ? -1 : each - '0').toArray());
+        accuracy, counts.chars().map(each -> each == '-' ? -1 : each - '0').toArray());
   }
 
   public static void decompress(ByteBuffer in, byte[] plain) {
@@ -139,11 +139,12 @@ public final class Zstandard {
     huffman = form == CODED ? new HuffmanTable(coded) : requireNonNull(huffman);
     int[] lengths =
         sizing == 0 ? new int[0] : new int[] {coded.getChar(), coded.getChar(), coded.getChar()};
-    int share = (literals.length + 3) / 4;
+    int quarter = (literals.length + 3) / 4;
     for (int at = 0; at < lengths.length; at++) {
-      huffman.decode(ByteSource.take(coded, lengths[at]), literals, at * share, (at + 1) * share);
+      huffman.decode(
+          ByteSource.take(coded, lengths[at]), literals, at * quarter, (at + 1) * quarter);
     }
-    huffman.decode(coded, literals, lengths.length * share, literals.length);
+    huffman.decode(coded, literals, lengths.length * quarter, literals.length);
     return ByteBuffer.wrap(literals);
   }
 

@@ -9,7 +9,6 @@ import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.resolve.FileCatalog;
 import dev.coppice.planner.statement.FileOptions;
 import dev.coppice.planner.statement.FileReference;
-import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
@@ -126,7 +125,7 @@ public record FileFinder(FileAccess access, StatementControl control, Consumer<S
     if (all.equals(names)) {
       return IntStream.range(0, all.size()).boxed().toList();
     }
-    LoadTarget known = targetOf(all);
+    LoadTarget known = LoadTarget.ofNames(all);
     Set<String> own = Set.copyOf(names);
     Set<Integer> places = new LinkedHashSet<>();
     for (String name : names) {
@@ -143,16 +142,11 @@ public record FileFinder(FileAccess access, StatementControl control, Consumer<S
     return List.copyOf(places);
   }
 
-  private static LoadTarget targetOf(List<String> names) {
-    return new LoadTarget(
-        "", names.stream().map(name -> new Column(name, DataType.TEXT, true)).toList());
-  }
-
   /** Puts in the names that the statement gives, and returns the types that it gives, by place. */
   private static Map<Integer, DataType> applyGiven(
       List<String> names, FileReference reference, CopyOptions options) {
     Map<Integer, DataType> types = new HashMap<>();
-    LoadTarget known = targetOf(names);
+    LoadTarget known = LoadTarget.ofNames(names);
     for (FileOptions.Listed column : options.columns(CopyOption.TYPES)) {
       int place = known.placeOf(column.name());
       if (place == LoadTarget.UNKNOWN) {

@@ -1,4 +1,4 @@
-/** Moves rows between tables and files of any format. */
+/** Finds the files that COPY or a query names, and moves rows between them and tables. */
 @NullMarked
 package dev.coppice.engine.file.copy;
 

@@ -38,7 +38,7 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
   private static final int MOST_HEADER_BYTES = 1 << 24;
 
   private final InputFile input;
-  private final ParquetColumn leaf;
+  private final ParquetColumn column;
   private final ColumnMetaData chunk;
   private long offset;
   private @Nullable Vector dictionary;
@@ -46,9 +46,9 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
   private @Nullable RleDecoder presence;
   private @Nullable PageValues values;
 
-  ColumnChunkReader(InputFile input, ParquetColumn leaf, ColumnMetaData chunk) {
+  ColumnChunkReader(InputFile input, ParquetColumn column, ColumnMetaData chunk) {
     this.input = input;
-    this.leaf = leaf;
+    this.column = column;
     this.chunk = chunk;
     long ofDictionary = chunk.getDictionary_page_offset();
     offset =
@@ -74,7 +74,7 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
       left -= size;
       leftInPage -= size;
     }
-    return Vectors.concat(leaf.meaning().type(), pieces);
+    return Vectors.concat(column.decoder().type(), pieces);
   }
 
   /** A page has no value for a NULL. */
@@ -91,7 +91,7 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
       rows[row] = nulls[row] ? 0 : present++;
     }
     if (present == 0) {
-      return Vectors.repeat(leaf.meaning().type(), null, size);
+      return Vectors.repeat(column.decoder().type(), null, size);
     }
     return present == size ? page.next(size) : page.next(present).take(rows, size).withNulls(nulls);
   }
@@ -112,7 +112,7 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
         int count = requireNonNull(header.getDictionary_page_header()).getNum_values();
         ByteBuffer page = decompress(stored, size);
         ByteSource.require(count <= 8L * page.remaining());
-        dictionary = PageValues.plain(page, leaf).next(count);
+        dictionary = PageValues.plain(page, column).next(count);
       }
       case DATA_PAGE ->
           start(requireNonNull(header.getData_page_header()), decompress(stored, size));
@@ -140,10 +140,10 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
   }
 
   private void start(DataPageHeader header, ByteBuffer page) {
-    if (leaf.isOptional()) {
+    if (column.isOptional()) {
       if (header.getDefinition_level_encoding() != Encoding.RLE) {
         throw input.unsupported(
-            leaf.name(), "NULLs in the encoding " + header.getDefinition_level_encoding());
+            column.name(), "NULLs in the encoding " + header.getDefinition_level_encoding());
       }
       presence = new RleDecoder(ByteSource.take(page, page.getInt()), 1);
     }
@@ -153,7 +153,7 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
   private void start(DataPageHeaderV2 header, ByteBuffer stored, int size) {
     ByteSource.take(stored, header.getRepetition_levels_byte_length());
     ByteBuffer levels = ByteSource.take(stored, header.getDefinition_levels_byte_length());
-    presence = leaf.isOptional() ? new RleDecoder(levels, 1) : null;
+    presence = column.isOptional() ? new RleDecoder(levels, 1) : null;
     startValues(
         header.getNum_values(),
         requireNonNull(header.getEncoding()),
@@ -166,8 +166,8 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
     values =
         page.hasRemaining()
             ? PageValues.of(
-                encoding, ByteSource.take(page, page.remaining()), leaf, dictionary, input)
-            : PageValues.plain(page, leaf);
+                encoding, ByteSource.take(page, page.remaining()), column, dictionary, input)
+            : PageValues.plain(page, column);
   }
 
   private ByteBuffer decompress(ByteBuffer stored, int size) {
@@ -187,7 +187,7 @@ final class ColumnChunkReader implements TypedFile.ColumnReader {
           case BROTLI -> Brotli::decompress;
           case LZ4_RAW -> Lz4::decompressBlock;
           case LZ4 -> Lz4::decompressHadoop;
-          default -> throw input.unsupported(leaf.name(), "the compression " + compression);
+          default -> throw input.unsupported(column.name(), "the compression " + compression);
         };
     if (size > 0) {
       codec.accept(stored, plain);

@@ -11,17 +11,17 @@ import org.jspecify.annotations.Nullable;
 /** Strings whose lengths come first. Each may start with some of the one before it. */
 final class DeltaStrings implements PageValues {
   private final ByteBuffer page;
-  private final ParquetColumn leaf;
+  private final ParquetColumn column;
   private final InputFile file;
   private final @Nullable DeltaDecoder prefixes;
   private final DeltaDecoder suffixes;
   private byte[] last = new byte[0];
   private int lastLength;
 
-  DeltaStrings(ByteBuffer page, boolean hasPrefixes, ParquetColumn leaf, InputFile file) {
-    ByteSource.require(!leaf.hasNumbers());
+  DeltaStrings(ByteBuffer page, boolean hasPrefixes, ParquetColumn column, InputFile file) {
+    ByteSource.require(!column.hasNumbers());
     this.page = page;
-    this.leaf = leaf;
+    this.column = column;
     this.file = file;
     prefixes = hasPrefixes ? DeltaDecoder.takenFrom(page) : null;
     suffixes = DeltaDecoder.takenFrom(page);
@@ -45,6 +45,6 @@ final class DeltaStrings implements PageValues {
       texts.append(last, 0, lastLength);
       texts.endEntry();
     }
-    return leaf.meaning().of(texts.build());
+    return column.decoder().of(texts.build());
   }
 }

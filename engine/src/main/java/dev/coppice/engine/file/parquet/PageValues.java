@@ -20,34 +20,35 @@ interface PageValues {
   static PageValues of(
       Encoding encoding,
       ByteBuffer page,
-      ParquetColumn leaf,
+      ParquetColumn column,
       @Nullable Vector dictionary,
       InputFile file) {
     return switch (encoding) {
-      case PLAIN -> plain(page, leaf);
+      case PLAIN -> plain(page, column);
       case PLAIN_DICTIONARY, RLE_DICTIONARY -> coded(page, requireNonNull(dictionary));
-      case RLE -> truths(new RleDecoder(ByteSource.take(page, page.getInt()), 1), leaf);
-      case BYTE_STREAM_SPLIT -> plain(interleaved(page, leaf.width()), leaf);
-      case DELTA_BINARY_PACKED -> deltas(page, leaf);
+      case RLE -> truths(new RleDecoder(ByteSource.take(page, page.getInt()), 1), column);
+      case BYTE_STREAM_SPLIT -> plain(interleaved(page, column.width()), column);
+      case DELTA_BINARY_PACKED -> deltas(page, column);
       case DELTA_LENGTH_BYTE_ARRAY, DELTA_BYTE_ARRAY ->
-          new DeltaStrings(page, encoding == Encoding.DELTA_BYTE_ARRAY, leaf, file);
-      case BIT_PACKED -> throw file.unsupported(leaf.name(), "the encoding " + encoding);
+          new DeltaStrings(page, encoding == Encoding.DELTA_BYTE_ARRAY, column, file);
+      case BIT_PACKED -> throw file.unsupported(column.name(), "the encoding " + encoding);
     };
   }
 
-  static PageValues plain(ByteBuffer page, ParquetColumn leaf) {
-    if (leaf.stored() == Type.BOOLEAN) {
-      return truths(RleDecoder.ofBits(page), leaf);
-    } else if (leaf.stored() == Type.BYTE_ARRAY) {
-      return count -> leaf.meaning().of(strings(page, count));
-    } else if (leaf.hasNumbers()) {
-      return count -> leaf.meaning().ofNumbers(page, leaf.width(), count);
+  static PageValues plain(ByteBuffer page, ParquetColumn column) {
+    if (column.stored() == Type.BOOLEAN) {
+      return truths(RleDecoder.ofBits(page), column);
+    } else if (column.stored() == Type.BYTE_ARRAY) {
+      return count -> column.decoder().of(strings(page, count));
+    } else if (column.hasNumbers()) {
+      return count -> column.decoder().ofNumbers(page, column.width(), count);
     }
     return count ->
-        leaf.meaning()
+        column
+            .decoder()
             .ofFixed(
-                ByteSource.take(page, Math.multiplyExact(leaf.width(), count)),
-                leaf.width(),
+                ByteSource.take(page, Math.multiplyExact(column.width(), count)),
+                column.width(),
                 count);
   }
 
@@ -65,9 +66,9 @@ interface PageValues {
     return texts.build();
   }
 
-  private static PageValues truths(RleDecoder bits, ParquetColumn leaf) {
-    ByteSource.require(leaf.stored() == Type.BOOLEAN);
-    return count -> leaf.meaning().of(Arrays.stream(bits.next(count)).asLongStream().toArray());
+  private static PageValues truths(RleDecoder bits, ParquetColumn column) {
+    ByteSource.require(column.stored() == Type.BOOLEAN);
+    return count -> column.decoder().of(Arrays.stream(bits.next(count)).asLongStream().toArray());
   }
 
   private static PageValues coded(ByteBuffer page, Vector dictionary) {
@@ -76,10 +77,10 @@ interface PageValues {
     return count -> dictionary.take(codes.next(count), count);
   }
 
-  private static PageValues deltas(ByteBuffer page, ParquetColumn leaf) {
-    ByteSource.require(leaf.hasNumbers());
-    DeltaDecoder numbers = new DeltaDecoder(page, leaf.width() == Integer.BYTES);
-    return count -> leaf.meaning().of(numbers.next(count));
+  private static PageValues deltas(ByteBuffer page, ParquetColumn column) {
+    ByteSource.require(column.hasNumbers());
+    DeltaDecoder numbers = new DeltaDecoder(page, column.width() == Integer.BYTES);
+    return count -> column.decoder().of(numbers.next(count));
   }
 
   /** The page has the first bytes of all values, then the second, and so on. */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param width the bytes of a value; 0 for a truth value or a string of any length
  */
 record ParquetColumn(
-    String name, Type stored, int width, boolean isOptional, LogicalTypeDecoder meaning) {
+    String name, Type stored, int width, boolean isOptional, LogicalTypeDecoder decoder) {
   /**
    * A column at the top of the schema.
    *
@@ -36,10 +36,10 @@ record ParquetColumn(
       return new TypedFile.Declared(name, null, "a nested type (a list, a map or a struct)");
     }
     return new TypedFile.Declared(
-        name, meaningOf(element, isSparks), "the type " + nameOf(element));
+        name, decoderOf(element, isSparks), "the type " + nameOf(element));
   }
 
-  static ParquetColumn of(SchemaElement element, LogicalTypeDecoder meaning) {
+  static ParquetColumn of(SchemaElement element, LogicalTypeDecoder decoder) {
     Type stored = requireNonNull(element.getType());
     int width =
         switch (stored) {
@@ -54,7 +54,7 @@ record ParquetColumn(
         stored,
         width,
         element.getRepetition_type() == FieldRepetitionType.OPTIONAL,
-        meaning);
+        decoder);
   }
 
   /** Whether the values are stored as little-endian numbers. */
@@ -74,7 +74,7 @@ record ParquetColumn(
   }
 
   /** Newer writers give a logical type, older ones a converted type, and some neither. */
-  private static @Nullable LogicalTypeDecoder meaningOf(SchemaElement element, boolean isSparks) {
+  private static @Nullable LogicalTypeDecoder decoderOf(SchemaElement element, boolean isSparks) {
     LogicalType logical = element.getLogicalType();
     ConvertedType converted = element.getConverted_type();
     if (logical != null) {

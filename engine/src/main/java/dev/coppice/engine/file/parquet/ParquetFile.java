@@ -6,6 +6,7 @@ import com.google.common.base.Strings;
 import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.TypedFile;
+import dev.coppice.tests.packaged.Run;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -95,24 +96,24 @@ final class ParquetFile implements TypedFile {
     }
     RowGroup group = groups.next();
     ByteSource.require(requireNonNull(group.getColumns()).size() == chunkCount);
-    long share =
+    long storedBytes =
         (long) ((double) input.size() * group.getNum_rows() / Math.max(1, footer.getNum_rows()));
-    return new Run(group.getNum_rows(), share, position -> open(group, position));
+    return new Run(group.getNum_rows(), storedBytes, position -> open(group, position));
   }
 
   private ColumnReader open(RowGroup group, int position) {
     ColumnChunk chunk = requireNonNull(group.getColumns()).get(placed.get(position).chunk());
-    ParquetColumn leaf =
+    ParquetColumn column =
         ParquetColumn.of(
-            placed.get(position).element(), requireNonNull(columns.get(position).meaning()));
+            placed.get(position).element(), requireNonNull(columns.get(position).decoder()));
     if (chunk.isSetCrypto_metadata()) {
-      throw input.unsupported(leaf.name(), "encryption");
+      throw input.unsupported(column.name(), "encryption");
     } else if (!Strings.isNullOrEmpty(chunk.getFile_path())) {
-      throw input.unsupported(leaf.name(), "its data in another file");
+      throw input.unsupported(column.name(), "its data in another file");
     }
     ColumnMetaData about = requireNonNull(chunk.getMeta_data());
     ByteSource.require(
-        about.getNum_values() == group.getNum_rows() && about.getType() == leaf.stored());
-    return new ColumnChunkReader(input, leaf, about);
+        about.getNum_values() == group.getNum_rows() && about.getType() == column.stored());
+    return new ColumnChunkReader(input, column, about);
   }
 }

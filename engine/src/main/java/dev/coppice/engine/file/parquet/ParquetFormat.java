@@ -3,8 +3,6 @@ package dev.coppice.engine.file.parquet;
 import dev.coppice.engine.file.CopyOption;
 import dev.coppice.engine.file.CopyOptions;
 import dev.coppice.engine.file.RowEncoder;
-import dev.coppice.engine.file.typed.InputFile;
-import dev.coppice.engine.file.typed.TypedFile;
 import dev.coppice.engine.file.typed.TypedFormat;
 import dev.coppice.storage.catalog.table.Column;
 import java.nio.file.Path;
@@ -16,12 +14,7 @@ public final class ParquetFormat extends TypedFormat {
   static final String MAGIC = "PAR1";
 
   public ParquetFormat() {
-    super("Parquet");
-  }
-
-  @Override
-  protected TypedFile parse(InputFile file) {
-    return new ParquetFile(file);
+    super("Parquet", ParquetFile::new);
   }
 
   @Override

@@ -23,7 +23,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the stored values of a column stand for.
+ * Turns the physical values of a Parquet or Arrow column into those of its logical type.
  *
  * @param convert takes whole numbers as they are stored, or strings of bytes as text, and no NULL
  * @param isInstant whether its timestamps are those of UTC, and not of just any clock

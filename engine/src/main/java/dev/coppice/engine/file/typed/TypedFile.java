@@ -13,10 +13,10 @@ public interface TypedFile {
   /**
    * A column of the schema.
    *
-   * @param meaning null if its values cannot be read
+   * @param decoder null if its values cannot be read
    * @param typeName as in "the type TIME", for saying so
    */
-  record Declared(String name, @Nullable LogicalTypeDecoder meaning, String typeName) {}
+  record Declared(String name, @Nullable LogicalTypeDecoder decoder, String typeName) {}
 
   /** Null after the last. */
   @Nullable Run nextRun();

@@ -13,19 +13,21 @@ import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a format whose files declare their types. */
 public abstract class TypedFormat implements FileFormat {
   private final String name;
+  private final Function<InputFile, TypedFile> parser;
 
-  protected TypedFormat(String name) {
+  protected TypedFormat(String name, Function<InputFile, TypedFile> parser) {
     this.name = name;
+    this.parser = parser;
   }
-
-  protected abstract TypedFile parse(InputFile file);
 
   @Override
   public final Set<CopyOption> readOptions() {
@@ -36,18 +38,17 @@ public abstract class TypedFormat implements FileFormat {
   public final FileContents contentsOf(Path file, CopyOptions options, StatementControl control) {
     try (InputFile input = new InputFile(file, name, control)) {
       TypedFile contents = parsed(input);
-      List<FileColumn> columns =
-          contents.columns().stream()
-              .map(
-                  each ->
-                      each.meaning() == null
-                          ? new FileColumn(
-                              each.name(),
-                              DataType.NULL,
-                              null,
-                              input.unsupported(each.name(), each.typeName()).getMessage())
-                          : new FileColumn(each.name(), each.meaning().type(), null, null))
-              .toList();
+      List<FileColumn> columns = new ArrayList<>();
+      for (TypedFile.Declared column : contents.columns()) {
+        LogicalTypeDecoder decoder = column.decoder();
+        String refusal =
+            decoder == null
+                ? input.unsupported(column.name(), column.typeName()).getMessage()
+                : null;
+        columns.add(
+            new FileColumn(
+                column.name(), decoder == null ? DataType.NULL : decoder.type(), null, refusal));
+      }
       return new FileContents(columns, true, null, contents.rowCount());
     }
   }
@@ -69,7 +70,7 @@ public abstract class TypedFormat implements FileFormat {
   }
 
   private TypedFile parsed(InputFile input) {
-    TypedFile contents = input.decoding("its schema", () -> parse(input));
+    TypedFile contents = input.decoding("its schema", () -> parser.apply(input));
     if (contents.columns().isEmpty()) {
       throw input.invalid("has no columns");
     }

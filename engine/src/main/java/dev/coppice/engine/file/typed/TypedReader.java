@@ -2,7 +2,6 @@ package dev.coppice.engine.file.typed;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Throwables;
 import dev.coppice.engine.file.ColumnAssignment;
 import dev.coppice.engine.file.ColumnMapping;
 import dev.coppice.engine.file.FileBatch;
@@ -19,13 +18,13 @@ import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.work.Futures;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -81,18 +80,18 @@ final class TypedReader implements RowReader {
     mappings = wanted == null ? mappingsByName() : wanted;
     for (ColumnMapping mapping : mappings) {
       TypedFile.Declared from = file.columns().get(mapping.position());
-      if (from.meaning() == null) {
+      if (from.decoder() == null) {
         throw input.unsupported(from.name(), from.typeName());
       }
       Column to = target.columns().get(mapping.place());
-      if (!Conversion.isPossible(from.meaning().type(), to.type())) {
+      if (!Conversion.isPossible(from.decoder().type(), to.type())) {
         throw new CoppiceException(
             ErrorCode.TYPE_MISMATCH,
             "%s: column %s is %s, which cannot become %s of %s"
                 .formatted(
                     input.path(),
                     from.name(),
-                    from.meaning().type(),
+                    from.decoder().type(),
                     to.type(),
                     target.fullNameOf(mapping.place())));
       }
@@ -104,7 +103,7 @@ final class TypedReader implements RowReader {
     try {
       return target.mappingsOf(
           file.columns().stream().map(TypedFile.Declared::name).toList(),
-          position -> file.columns().get(position).meaning() == null,
+          position -> file.columns().get(position).decoder() == null,
           name ->
               warnings.add(
                   "%s: left out column %s, which %s lacks"
@@ -133,7 +132,7 @@ final class TypedReader implements RowReader {
       return null;
     }
     await(slice);
-    List<Decoded> columns = slice.columns().stream().map(TypedReader::resultOf).toList();
+    List<Decoded> columns = slice.columns().stream().map(Futures::resultOf).toList();
     Map<Integer, FileBatch.Fault> faults = new HashMap<>();
     columns.forEach(column -> column.faults().forEach(faults::putIfAbsent));
     Origins origins = new Origins(rowsDone + 1, columns.stream().map(Decoded::found).toList());
@@ -202,7 +201,7 @@ final class TypedReader implements RowReader {
         input.decoding(
             "column " + file.columns().get(mapping.position()).name(), () -> reader.next(size));
     Map<Integer, FileBatch.Fault> faults = new HashMap<>();
-    if (requireNonNull(file.columns().get(mapping.position()).meaning()).isInstant()) {
+    if (requireNonNull(file.columns().get(mapping.position()).decoder()).isInstant()) {
       String column = target.columns().get(mapping.place()).name();
       String where = "column " + target.fullNameOf(mapping.place());
       found =
@@ -215,20 +214,9 @@ final class TypedReader implements RowReader {
   }
 
   private static void await(Slice slice) {
-    CompletableFuture<?> all =
-        CompletableFuture.allOf(slice.columns().toArray(CompletableFuture<?>[]::new));
-    if (!all.isDone()) {
-      Scheduler.waitFor(all.handle((result, failure) -> true)::join);
-    }
-  }
-
-  private static Decoded resultOf(CompletableFuture<Decoded> task) {
-    try {
-      return task.join();
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw e;
-    }
+    Futures.awaitEnd(
+        CompletableFuture.allOf(slice.columns().toArray(CompletableFuture<?>[]::new)),
+        Scheduler::waitFor);
   }
 
   private record Origins(long first, List<Vector> columns) implements FileBatch.Origins {

@@ -76,8 +76,11 @@ public record AddPartition(
   }
 
   private PartitionHeader added() {
-    Partition first = leaves.get(0);
-    return into == null ? first.header() : new PartitionHeader(first.name(), first.bound());
+    return headerOf(leaves.get(0));
+  }
+
+  private PartitionHeader headerOf(Partition leaf) {
+    return into == null ? leaf.header() : leaf.ownHeader();
   }
 
   private String kind() {
@@ -85,9 +88,7 @@ public record AddPartition(
   }
 
   private void requireRoom(Table target) {
-    Partition last = target.partitions().get(siblingsIn(target).to() - 1);
-    PartitionHeader highest =
-        into == null ? last.header() : new PartitionHeader(last.name(), last.bound());
+    PartitionHeader highest = headerOf(target.partitions().get(siblingsIn(target).to() - 1));
     PartitionScheme scheme = partitionerIn(target).scheme();
     if (scheme.grows()) {
       throw refusal(ErrorCode.PARTITIONS_ARE_MADE, "its partitions are made as rows arrive");

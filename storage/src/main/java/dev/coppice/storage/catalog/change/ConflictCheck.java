@@ -3,6 +3,7 @@ package dev.coppice.storage.catalog.change;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;
+import dev.coppice.storage.catalog.table.PartitionHeader;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -17,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** One table as a transaction saw it and as it is now, and what a change may demand of the two. */
+/** Compares a table as a transaction saw it with the newest one, and throws if they conflict. */
 record ConflictCheck(Table seen, Table newest) {
   /** Demands that the table still exists, and is not another of the same name. */
   static ConflictCheck over(String table, Snapshot seen, Snapshot newest) {
@@ -155,14 +156,14 @@ record ConflictCheck(Table seen, Table newest) {
   }
 
   /** Leaves out the partitions that inserts have made since. */
-  private List<List<Object>> bounds(Table table) {
+  private List<List<PartitionHeader>> bounds(Table table) {
     boolean automatic = seen.map().partitioner().scheme().automatic();
     return table.partitions().stream()
         .filter(
             leaf ->
                 seen.map().has(leaf.header().name())
                     || !(automatic || leaf.header().bound() instanceof PartitionBound.Slot))
-        .map(leaf -> List.<Object>of(leaf.header(), leaf.name(), leaf.bound()))
+        .map(leaf -> List.of(leaf.header(), leaf.ownHeader()))
         .toList();
   }
 
@@ -173,11 +174,11 @@ record ConflictCheck(Table seen, Table newest) {
         .collect(Collectors.toMap(Partition::id, Partition::dataVersion));
   }
 
-  static CoppiceException lost(String deed) {
+  static CoppiceException lost(String action) {
     return new CoppiceException(
         ErrorCode.CONFLICT,
         "another transaction "
-            + deed
+            + action
             + " after this one began; the two conflict, so nothing was committed; try again");
   }
 }

@@ -103,7 +103,7 @@ public record ExchangePartition(
   @Override
   public Stream<DataFile> releasedFiles(Snapshot before) {
     return SegmentLayouts.filesLeftOut(
-        buildsOn(before).flatMap(leaf -> leaf.segments().stream()).toList(),
+        buildsOn(before).flatMap(Partition::files),
         Stream.concat(incoming.stream(), outgoing.stream()).toList());
   }
 }

@@ -147,13 +147,10 @@ public sealed interface IndexChange extends Change {
 
     @Override
     public Stream<DataFile> releasedFiles(Snapshot before) {
-      Set<DataFile> kept =
-          applyTo(before).table(table).segments().stream()
-              .flatMap(Segment::files)
-              .collect(Collectors.toSet());
-      return Stream.concat(
-              before.table(table).segments().stream().flatMap(Segment::files), namedFiles())
-          .filter(file -> !kept.contains(file));
+      List<Segment> old = before.table(table).segments();
+      return SegmentLayouts.filesLeftOut(
+          Stream.concat(old.stream().flatMap(Segment::files), namedFiles()),
+          applyTo(before).table(table).segments());
     }
   }
 

@@ -117,10 +117,8 @@ public sealed interface MaterializedViewChange extends Change {
       Optional<MaterializedView> view = before.materialized().findWithId(viewId);
       return SegmentLayouts.filesLeftOut(
           Stream.concat(
-                  view.stream().flatMap(MaterializedView::segments),
-                  viewPartitions.values().stream()
-                      .flatMap(viewPartition -> viewPartition.segments().stream()))
-              .toList(),
+              view.stream().flatMap(MaterializedView::segments).flatMap(Segment::files),
+              namedFiles()),
           view.stream().flatMap(old -> updated(old, before).segments()).toList());
     }
   }

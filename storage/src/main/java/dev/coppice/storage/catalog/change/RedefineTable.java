@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces what is said about a table's columns, its constraints and its comment. The columns keep
+ * Replaces the definitions of a table's columns, its constraints and its comment. The columns keep
  * their number and order, and the caller has checked that the rows fit.
  */
 public record RedefineTable(

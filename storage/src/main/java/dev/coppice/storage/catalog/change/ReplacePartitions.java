@@ -17,9 +17,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts any number of new leaves in the place of each of some old ones: what SPLIT, MERGE, TRUNCATE,
- * RENAME and their kin come to. The caller has checked that the rows fit. The new leaves have new
- * ids, so that a write meant for an old one conflicts.
+ * Puts any number of new leaves in the place of each of some old ones: SPLIT, MERGE, TRUNCATE and
+ * RENAME PARTITION are all done so. The caller has checked that the rows fit. The new leaves have
+ * new ids, so that a write meant for an old one conflicts.
  *
  * @param successors by the id of the leaf that they replace
  */
@@ -32,16 +32,18 @@ public record ReplacePartitions(String table, Map<Long, List<Partition>> success
     Map<List<DataFile>, Partition> oldByFiles = new HashMap<>();
     target.partitions().stream()
         .filter(old -> successors.containsKey(old.id()))
-        .forEach(old -> oldByFiles.put(filesOf(old), old));
+        .forEach(old -> oldByFiles.put(old.segmentFiles(), old));
     for (Partition old : target.partitions()) {
-      List<Partition> heirs = successors.get(old.id());
-      if (heirs == null) {
+      List<Partition> replacements = successors.get(old.id());
+      if (replacements == null) {
         next.add(old);
       } else {
-        heirs.forEach(
-            heir ->
+        replacements.forEach(
+            successor ->
                 next.add(
-                    inheriting(heir, keepsItsPlace(old) ? old : oldByFiles.get(filesOf(heir)))));
+                    inheriting(
+                        successor,
+                        keepsItsPlace(old) ? old : oldByFiles.get(successor.segmentFiles()))));
       }
     }
     // Slots lie above all ranges, so a slot that has become a range takes the lower ones along.
@@ -70,22 +72,17 @@ public record ReplacePartitions(String table, Map<Long, List<Partition>> success
   }
 
   /** A leaf that is only renamed or rewritten keeps its histograms. */
-  private static Partition inheriting(Partition heir, @Nullable Partition old) {
-    return old != null && old.rowCount() == heir.rowCount() && heir.rowCount() > 0
-        ? heir.withGatheredOf(old)
-        : heir;
-  }
-
-  private static List<DataFile> filesOf(Partition leaf) {
-    return leaf.segments().stream().map(Segment::file).toList();
+  private static Partition inheriting(Partition successor, @Nullable Partition old) {
+    return old != null && old.rowCount() == successor.rowCount() && successor.rowCount() > 0
+        ? successor.withGatheredOf(old)
+        : successor;
   }
 
   private boolean keepsItsPlace(Partition old) {
     List<Partition> next = successors.getOrDefault(old.id(), List.of());
     return next.size() == 1
         && next.get(0).header().equals(old.header())
-        && next.get(0).name().equals(old.name())
-        && next.get(0).bound().equals(old.bound());
+        && next.get(0).ownHeader().equals(old.ownHeader());
   }
 
   /** An insert may have made a slot between two that merge, or taken a name or a listed value. */
@@ -119,14 +116,13 @@ public record ReplacePartitions(String table, Map<Long, List<Partition>> success
 
   @Override
   public Stream<DataFile> releasedFiles(Snapshot before) {
-    return SegmentLayouts.filesLeftOut(segmentsOf(buildsOn(before)), newSegments());
+    return SegmentLayouts.filesLeftOut(buildsOn(before).flatMap(Partition::files), newSegments());
   }
 
   private List<Segment> newSegments() {
-    return segmentsOf(successors.values().stream().flatMap(List::stream));
-  }
-
-  private static List<Segment> segmentsOf(Stream<Partition> leaves) {
-    return leaves.flatMap(leaf -> leaf.segments().stream()).toList();
+    return successors.values().stream()
+        .flatMap(List::stream)
+        .flatMap(leaf -> leaf.segments().stream())
+        .toList();
   }
 }

@@ -7,12 +7,8 @@ import java.util.Set;
  * Changes nothing. Only logs of format 1 have it, where it told which rows a check of keys relied
  * on.
  */
-public record RequireUnchanged(String table, Against against, Set<Long> partitions)
+public record RequireUnchanged(String table, String against, Set<Long> partitions)
     implements Change {
-  public enum Against {
-    ADDED_ROWS,
-    REMOVED_ROWS
-  }
 
   @Override
   public Snapshot applyTo(Snapshot snapshot) {

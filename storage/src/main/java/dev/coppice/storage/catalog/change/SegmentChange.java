@@ -103,7 +103,8 @@ public sealed interface SegmentChange extends Change {
     @Override
     public Stream<DataFile> releasedFiles(Snapshot before) {
       return SegmentLayouts.filesLeftOut(
-          SegmentLayouts.of(before.table(table), partitionId), segments);
+          SegmentLayouts.of(before.table(table), partitionId).stream().flatMap(Segment::files),
+          segments);
     }
   }
 }

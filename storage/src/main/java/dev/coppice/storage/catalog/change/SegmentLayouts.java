@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
-/** The segments that a partition's rows are laid out in, which may change while the rows do not. */
+/** Finds and replaces the segments of a partition, for changes that keep its rows. */
 public final class SegmentLayouts {
   private SegmentLayouts() {}
 
@@ -59,8 +59,8 @@ public final class SegmentLayouts {
         Map.of(position, table.partitions().get(position).withSegments(segments)));
   }
 
-  static Stream<DataFile> filesLeftOut(List<Segment> before, List<Segment> after) {
+  static Stream<DataFile> filesLeftOut(Stream<DataFile> before, List<Segment> after) {
     Set<DataFile> kept = after.stream().flatMap(Segment::files).collect(Collectors.toSet());
-    return before.stream().flatMap(Segment::files).filter(file -> !kept.contains(file));
+    return before.filter(file -> !kept.contains(file));
   }
 }

@@ -6,7 +6,7 @@ import dev.coppice.storage.partition.PartitionBound;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +57,21 @@ public record Partition(
 
   /** The partition of the table that this is, or is a subpartition of. */
   public PartitionHeader header() {
-    return parent == null ? new PartitionHeader(name, bound) : parent;
+    return parent == null ? ownHeader() : parent;
+  }
+
+  /** Its own name and bound, even if it is a subpartition. */
+  public PartitionHeader ownHeader() {
+    return new PartitionHeader(name, bound);
+  }
+
+  public Stream<DataFile> files() {
+    return segments.stream().flatMap(Segment::files);
+  }
+
+  /** The files of its segments, without those of their indexes. */
+  public List<DataFile> segmentFiles() {
+    return segments.stream().map(Segment::file).toList();
   }
 
   /** The same, but if it is or lies in an interval slot, that takes the gap below it as well. */
@@ -66,16 +80,9 @@ public record Partition(
       return this;
     }
     PartitionBound range = PartitionBound.below(slot.high());
-    return parent == null
-        ? new Partition(id, name, range, null, dataVersion, segments, gathered)
-        : new Partition(
-            id,
-            name,
-            bound,
-            new PartitionHeader(parent.name(), range),
-            dataVersion,
-            segments,
-            gathered);
+    PartitionHeader above = parent == null ? null : new PartitionHeader(parent.name(), range);
+    return new Partition(
+        id, name, parent == null ? range : bound, above, dataVersion, segments, gathered);
   }
 
   /** For a new leaf, which keeps its id. */
@@ -137,7 +144,7 @@ public record Partition(
     }
     // An interval slot that was made twice starts from two random versions. The two can only share
     // the rows of the transaction that compares them, which no merge has seen.
-    Set<DataFile> files = segments.stream().map(Segment::file).collect(Collectors.toSet());
+    Set<DataFile> files = Set.copyOf(segmentFiles());
     return earlier.segments.stream()
         .filter(segment -> !files.contains(segment.file()))
         .mapToLong(Segment::liveRows)

@@ -61,7 +61,7 @@ public final class PartitionRules {
       for (int position = 0; position < map.size(); position++) {
         rules.check(
             map.leavesOf(position).of(table.partitions()).stream()
-                .map(leaf -> new PartitionHeader(leaf.name(), leaf.bound()))
+                .map(Partition::ownHeader)
                 .toList());
       }
     }

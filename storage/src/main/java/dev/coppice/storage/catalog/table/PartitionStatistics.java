@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * What was gathered of one leaf.
+ * The optimizer statistics of one leaf partition.
  *
  * @param id random, so that a sum of ids tells one set of leaves' histograms from another
  * @param dataVersion that of the leaf at the time

@@ -34,23 +34,6 @@ public record Table(TableDefinition definition, List<Partition> partitions) {
     partitions = PartitionList.of(partitions);
   }
 
-  /** A new table with no constraints and no comment. */
-  public Table(
-      long id,
-      String name,
-      long version,
-      List<Column> columns,
-      @Nullable Partitioning partitioning,
-      List<Partition> partitions,
-      List<Index> indexes) {
-    this(
-        TableDefinition.of(id, name, columns)
-            .withVersion(version)
-            .withPartitioning(partitioning)
-            .withIndexes(indexes),
-        partitions);
-  }
-
   /** A table without partitions that holds these rows, for use outside the catalog. */
   public static Table plain(TableDefinition definition, List<Segment> rows) {
     return new Table(definition, List.of(Partition.whole(definition.name(), rows)));

@@ -39,8 +39,9 @@ public final class BinaryEncoder {
     out.write(flag ? 1 : 0);
   }
 
-  public void number(long number) {
+  public BinaryEncoder number(long number) {
     Varints.writeSigned(number, out::write);
+    return this;
   }
 
   public void integer(int number) {
@@ -48,7 +49,7 @@ public final class BinaryEncoder {
   }
 
   /** Refuses half a surrogate pair, which would come back as another name or bound. */
-  public void text(String text) {
+  public BinaryEncoder text(String text) {
     try {
       ByteBuffer encoded = StandardCharsets.UTF_8.newEncoder().encode(CharBuffer.wrap(text));
       byte[] bytes = new byte[encoded.remaining()];
@@ -62,6 +63,7 @@ public final class BinaryEncoder {
               + ", because it is not valid Unicode; remove the lone surrogate",
           e);
     }
+    return this;
   }
 
   /** Bytes with each run of zeros shortened. The sketch of a few rows is nearly all zeros. */
@@ -80,12 +82,18 @@ public final class BinaryEncoder {
     }
   }
 
-  public <T> void list(Collection<T> items, BiConsumer<BinaryEncoder, T> writer) {
-    number(items.size());
-    items.forEach(item -> writer.accept(this, item));
+  public <T> BinaryEncoder item(T item, BiConsumer<BinaryEncoder, T> writer) {
+    writer.accept(this, item);
+    return this;
   }
 
-  public <K, V> void map(
+  public <T> BinaryEncoder list(Collection<T> items, BiConsumer<BinaryEncoder, T> writer) {
+    number(items.size());
+    items.forEach(item -> writer.accept(this, item));
+    return this;
+  }
+
+  public <K, V> BinaryEncoder map(
       Map<K, V> map,
       BiConsumer<BinaryEncoder, K> keyWriter,
       BiConsumer<BinaryEncoder, V> valueWriter) {
@@ -95,13 +103,15 @@ public final class BinaryEncoder {
           keyWriter.accept(this, key);
           valueWriter.accept(this, value);
         });
+    return this;
   }
 
-  public <T> void optional(@Nullable T item, BiConsumer<BinaryEncoder, T> writer) {
+  public <T> BinaryEncoder optional(@Nullable T item, BiConsumer<BinaryEncoder, T> writer) {
     flag(item != null);
     if (item != null) {
       writer.accept(this, item);
     }
+    return this;
   }
 
   /** A length, and then Roaring's portable format; only a length of 0 if there are no rows. */

@@ -32,7 +32,7 @@ public final class OpenSegment implements AutoCloseable {
   public OpenSegment(Segment segment, DataFiles files) {
     this.segment = segment;
     this.files = files;
-    this.verifiedSince = files.freshness().checksumsSince();
+    this.verifiedSince = files.verification().checksumsSince();
     this.file =
         locating(
             () ->

@@ -25,7 +25,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** An open database directory. It stays open while it has users: stores and their workspaces. */
+/** An open database directory. It stays open while it has users: stores and their transactions. */
 public final class Database {
   private record Writing(FileOwner owner, LogWriter logWriter, Committer committer) {}
 
@@ -144,10 +144,10 @@ public final class Database {
           if (pin == null) {
             throw new IOException("another program has locked " + LockFile.NAME);
           }
-          TransactionResources workspace =
+          TransactionResources resources =
               new TransactionResources(this, data, newest, pin, readOnly);
           pin = null;
-          return workspace;
+          return resources;
         }
       } finally {
         if (pin != null) {
@@ -157,7 +157,7 @@ public final class Database {
     }
   }
 
-  /** Checks the log, and the files of the snapshot that a workspace pins. */
+  /** Checks the log, and the files of the snapshot that is pinned. */
   public CheckReport check(TransactionResources pinned) {
     return new DatabaseCheck(data, pinned).run(pinned.base(), this::checkLog);
   }
@@ -190,7 +190,7 @@ public final class Database {
     return taken;
   }
 
-  /** Copies the snapshot that a workspace pins. */
+  /** Copies the snapshot that is pinned. */
   public void backUp(TransactionResources pinned, Path target) {
     if (contains(target)) {
       throw new CoppiceException(
@@ -209,7 +209,7 @@ public final class Database {
     }
   }
 
-  /** Restores the damaged files of the snapshot that a workspace pins. */
+  /** Restores the damaged files of the snapshot that is pinned. */
   public List<String> restore(TransactionResources pinned, Path backup) {
     pinned.requireWritable();
     DataDirectory copies = new DirectoryLayout(layout.disk(), backup).data();

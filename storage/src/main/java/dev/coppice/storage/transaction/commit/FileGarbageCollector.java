@@ -24,15 +24,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class FileGarbageCollector implements AutoCloseable {
   /** Finding orphans takes a listing of the data directory. */
-  private static final int ROUNDS_BETWEEN_ORPHAN_HUNTS = 60;
+  private static final int ROUNDS_BETWEEN_ORPHAN_SEARCHES = 60;
 
   /** What it takes to delete. */
-  private record Rights(FileOwner owner, LogWriter logWriter, DiskReserve reserve) {}
+  private record Deleter(FileOwner owner, LogWriter logWriter, DiskReserve reserve) {}
 
   private final Log log;
   private final LockFile locks;
   private final DataDirectory data;
-  private @Nullable Rights rights;
+  private @Nullable Deleter deleter;
   private @Nullable Future<?> schedule;
   private int rounds;
   private boolean closed;
@@ -55,7 +55,7 @@ final class FileGarbageCollector implements AutoCloseable {
 
   /** Lets it delete from now on, beginning with what earlier processes left. */
   synchronized void allowDeleting(FileOwner owner, LogWriter logWriter, DiskReserve reserve) {
-    rights = new Rights(owner, logWriter, reserve);
+    deleter = new Deleter(owner, logWriter, reserve);
     clearRetired();
     clearOrphans();
   }
@@ -63,7 +63,7 @@ final class FileGarbageCollector implements AutoCloseable {
   private synchronized void makeRound() {
     if (!closed) {
       clearRetired();
-      if (++rounds % ROUNDS_BETWEEN_ORPHAN_HUNTS == 0) {
+      if (++rounds % ROUNDS_BETWEEN_ORPHAN_SEARCHES == 0) {
         DiskFailures.tolerate(this::mendLog);
         clearOrphans();
       }
@@ -75,7 +75,7 @@ final class FileGarbageCollector implements AutoCloseable {
    * this process may write. Returns whether it did.
    */
   synchronized boolean mendLog() throws IOException {
-    if (rights == null) {
+    if (deleter == null) {
       return false;
     }
     log.catchUp();
@@ -83,7 +83,7 @@ final class FileGarbageCollector implements AutoCloseable {
       return false;
     }
     try (LockFile.Held unused = locks.lockCommits(Committer.LOCK_PATIENCE)) {
-      rights.logWriter().settle();
+      deleter.logWriter().settle();
     }
     return true;
   }
@@ -98,8 +98,8 @@ final class FileGarbageCollector implements AutoCloseable {
                   .filter(versions -> !locks.isPinnedHere(versions))
                   .toList();
           ended.forEach(this::unmap);
-          if (rights != null && !ended.isEmpty()) {
-            deleteUnpinned(ended, rights);
+          if (deleter != null && !ended.isEmpty()) {
+            deleteUnpinned(ended, deleter);
           }
         });
   }
@@ -114,12 +114,12 @@ final class FileGarbageCollector implements AutoCloseable {
   }
 
   /** Retired files stay unused, so they are deleted without holding up commits. */
-  private void deleteUnpinned(List<FileLifetime> ended, Rights granted) throws IOException {
+  private void deleteUnpinned(List<FileLifetime> ended, Deleter allowed) throws IOException {
     try (LockFile.Held sweep = locks.trySweep().orElse(null)) {
       List<FileLifetime> unpinned = List.of();
       try (LockFile.Held commits = sweep == null ? null : locks.tryLockCommits().orElse(null)) {
         if (commits != null) {
-          unpinned = confirm(ended, granted.logWriter(), versions -> !locks.isPinned(versions));
+          unpinned = confirm(ended, allowed.logWriter(), versions -> !locks.isPinned(versions));
         }
       }
       for (FileLifetime versions : unpinned) {
@@ -130,15 +130,15 @@ final class FileGarbageCollector implements AutoCloseable {
         }
       }
       if (!unpinned.isEmpty()) {
-        granted.reserve().refill();
+        allowed.reserve().refill();
       }
     }
   }
 
   private void clearOrphans() {
-    Rights granted = rights;
-    if (granted != null) {
-      DiskFailures.tolerate(() -> deleteOrphans(granted.owner(), granted.logWriter()));
+    Deleter allowed = deleter;
+    if (allowed != null) {
+      DiskFailures.tolerate(() -> deleteOrphans(allowed.owner(), allowed.logWriter()));
     }
   }
 

@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one transaction holds in a database: the pin on its snapshot, and the files it has written.
  * The pin goes, and the files that no commit took go, when the transaction has ended and no reader
- * retains the workspace. Any thread may call it.
+ * retains them. Any thread may call it.
  */
-public final class TransactionResources implements DataFiles {
+public final class TransactionResources implements DataFiles, AutoCloseable {
   private final Database database;
   private final DataDirectory data;
   private final Snapshot base;
@@ -36,7 +36,7 @@ public final class TransactionResources implements DataFiles {
   private final List<String> written = new ArrayList<>();
   private final List<String> discarded = new ArrayList<>();
   private final DelegatedWrites delegations;
-  private final VerificationPolicy freshness = new VerificationPolicy();
+  private final VerificationPolicy verification = new VerificationPolicy();
   private int readers;
   private boolean ended;
 
@@ -84,7 +84,7 @@ public final class TransactionResources implements DataFiles {
       throw hasEnded();
     }
     try {
-      return data.open(file, type, reader, freshness);
+      return data.open(file, type, reader, verification);
     } catch (CoppiceException e) {
       if (e.code() == ErrorCode.DAMAGED_FILE && database.wasSwept(file.name())) {
         throw new CoppiceException(
@@ -99,13 +99,13 @@ public final class TransactionResources implements DataFiles {
 
   @Override
   public void startStatement() {
-    freshness.renew();
+    verification.renew();
     database.renewLocks();
   }
 
   @Override
-  public VerificationPolicy freshness() {
-    return freshness;
+  public VerificationPolicy verification() {
+    return verification;
   }
 
   /** Beside the data if it may be, as the system's temporary directory is often held in memory. */
@@ -173,7 +173,7 @@ public final class TransactionResources implements DataFiles {
     later.clear();
   }
 
-  /** Another workspace, on the newest snapshot. */
+  /** Those of another transaction, on the newest snapshot. */
   public TransactionResources next() {
     return database.begin(readOnly);
   }
@@ -225,7 +225,8 @@ public final class TransactionResources implements DataFiles {
   }
 
   /** May be called more than once. It never throws. */
-  public synchronized void end() {
+  @Override
+  public synchronized void close() {
     if (!ended) {
       ended = true;
       try {

@@ -113,7 +113,7 @@ public final class ConstraintRechecks {
         checkOrphans(table, key, table.segments(), definer);
       }
     } else if (constraint instanceof Constraint.Key key) {
-      checkTwins(table, key);
+      checkDuplicates(table, key);
     } else if (constraint instanceof Constraint.ForeignKey key) {
       checkOrphans(table, key, others.unseenIn(table).arrived(), own);
       checkOrphans(table, key, own.unseenIn(table).arrived(), others);
@@ -126,7 +126,7 @@ public final class ConstraintRechecks {
     }
   }
 
-  private void checkTwins(Table table, Constraint.Key key) {
+  private void checkDuplicates(Table table, Constraint.Key key) {
     Keys all = new Keys(table, key.columns(), others.unseenIn(table).arrived());
     Keys theirs = new Keys(table, key.columns(), own.unseenIn(table).arrived()).overlapping(all);
     Keys mine = all.overlapping(theirs);

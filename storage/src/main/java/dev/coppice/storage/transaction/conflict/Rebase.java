@@ -7,10 +7,8 @@ import dev.coppice.storage.catalog.change.MergeHistory;
 import dev.coppice.storage.catalog.change.SegmentChange.MergeSegments;
 import dev.coppice.storage.catalog.change.SegmentChange.RestoreSegments;
 import dev.coppice.storage.catalog.change.SegmentLayouts;
-import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.partition.Partitioner;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -91,10 +89,7 @@ public record Rebase(List<Change> changes, Snapshot result) {
   }
 
   private static boolean isMerged(Partition before, Partition now) {
-    return before.dataVersion() == now.dataVersion() && !filesOf(before).equals(filesOf(now));
-  }
-
-  private static List<DataFile> filesOf(Partition partition) {
-    return partition.segments().stream().map(Segment::file).toList();
+    return before.dataVersion() == now.dataVersion()
+        && !before.segmentFiles().equals(now.segmentFiles());
   }
 }

@@ -43,9 +43,9 @@ record RowDifference(List<Segment> arrived, List<Segment> left) {
       Partition leaf = table.partitions().get(at);
       boolean inPlace =
           at < other.partitions().size() && other.partitions().get(at).id() == leaf.id();
-      int twin = inPlace ? at : other.positionOfId(leaf.id());
-      if (twin == Partitioner.NONE
-          || other.partitions().get(twin).dataVersion() != leaf.dataVersion()) {
+      int inOther = inPlace ? at : other.positionOfId(leaf.id());
+      if (inOther == Partitioner.NONE
+          || other.partitions().get(inOther).dataVersion() != leaf.dataVersion()) {
         segments.addAll(leaf.segments());
       }
     }

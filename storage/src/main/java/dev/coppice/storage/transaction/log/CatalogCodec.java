@@ -63,7 +63,7 @@ final class CatalogCodec {
     out.number(table.definitionVersion());
     out.list(table.columns(), DefinitionCodec::writeColumn);
     out.optional(table.partitioning(), PartitionCodec::writePartitioning);
-    out.list(table.partitions(), CatalogCodec::writePartition);
+    writeLeaves(out, table.partitions());
     out.list(table.indexes(), CatalogCodec::writeIndex);
     out.list(table.constraints(), DefinitionCodec::writeConstraint);
     out.optional(table.comment(), BinaryEncoder::text);
@@ -77,7 +77,7 @@ final class CatalogCodec {
         TableDefinition.of(id, name, in.list(DefinitionCodec::readColumn))
             .withVersion(version)
             .withPartitioning(in.optional(PartitionCodec::readPartitioning));
-    List<Partition> partitions = in.list(CatalogCodec::readPartition);
+    List<Partition> partitions = readLeaves(in);
     return new Table(
         start
             .withIndexes(in.list(CatalogCodec::readIndex))
@@ -95,7 +95,15 @@ final class CatalogCodec {
     return new Index(in.text(), in.list(BinaryDecoder::integer));
   }
 
-  static void writePartition(BinaryEncoder out, Partition partition) {
+  static void writeLeaves(BinaryEncoder out, List<Partition> leaves) {
+    out.list(leaves, CatalogCodec::writePartition);
+  }
+
+  static List<Partition> readLeaves(BinaryDecoder in) {
+    return in.list(CatalogCodec::readPartition);
+  }
+
+  private static void writePartition(BinaryEncoder out, Partition partition) {
     out.number(partition.id());
     out.text(partition.name());
     PartitionCodec.writeBound(out, partition.bound());
@@ -104,7 +112,7 @@ final class CatalogCodec {
     writeSegments(out, partition.segments());
   }
 
-  static Partition readPartition(BinaryDecoder in) {
+  private static Partition readPartition(BinaryDecoder in) {
     return new Partition(
         in.number(),
         in.text(),
@@ -137,7 +145,7 @@ final class CatalogCodec {
 
   private static void writeSegmentColumn(BinaryEncoder out, SegmentColumn column) {
     out.number(column.slot());
-    writeStatistics(out, column.statistics());
+    writeZoneMap(out, column.statistics());
     out.optional(column.indexFile(), CatalogCodec::writeFile);
     out.optional(column.constant(), CatalogCodec::writeConstant);
   }
@@ -145,7 +153,7 @@ final class CatalogCodec {
   private static SegmentColumn readSegmentColumn(BinaryDecoder in) {
     return new SegmentColumn(
         in.integer(),
-        readStatistics(in),
+        readZoneMap(in),
         in.optional(CatalogCodec::readFile),
         in.optional(CatalogCodec::readConstant));
   }
@@ -159,14 +167,14 @@ final class CatalogCodec {
     return new SegmentColumn.Constant(DefinitionCodec.readType(in), in.optional(ValueCodec::read));
   }
 
-  static void writeStatistics(BinaryEncoder out, ZoneMap statistics) {
+  static void writeZoneMap(BinaryEncoder out, ZoneMap statistics) {
     out.optional(statistics.range(), CatalogCodec::writeRange);
     out.number(statistics.nullCount());
     out.number(statistics.scale());
     out.sparseBytes(statistics.distinct().toBytes());
   }
 
-  static ZoneMap readStatistics(BinaryDecoder in) {
+  static ZoneMap readZoneMap(BinaryDecoder in) {
     return new ZoneMap(
         in.optional(CatalogCodec::readRange),
         in.integer(),

@@ -1,6 +1,7 @@
 package dev.coppice.storage.transaction.log;
 
 import dev.coppice.storage.catalog.segment.Segment;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;
@@ -14,39 +15,34 @@ public final class CatalogSerializer {
 
   /** What a writer needs of a table: all but its rows. */
   public static byte[] ofDefinition(Table table) {
-    BinaryEncoder out = new BinaryEncoder();
-    CatalogCodec.writeTable(
-        out,
-        table.withPartitions(
-            table.partitions().stream().map(leaf -> leaf.standingFor(List.of())).toList()));
-    return out.toBytes();
+    List<Partition> emptied =
+        table.partitions().stream().map(leaf -> leaf.standingFor(List.of())).toList();
+    return new BinaryEncoder()
+        .item(table.withPartitions(emptied), CatalogCodec::writeTable)
+        .toBytes();
   }
 
-  public static Table toDefinition(byte[] parcel) {
-    return CatalogCodec.readTable(decoder(parcel));
+  public static Table toDefinition(byte[] bytes) {
+    return CatalogCodec.readTable(decoder(bytes));
   }
 
   public static byte[] ofSegments(List<Segment> segments) {
-    BinaryEncoder out = new BinaryEncoder();
-    CatalogCodec.writeSegments(out, segments);
-    return out.toBytes();
+    return new BinaryEncoder().item(segments, CatalogCodec::writeSegments).toBytes();
   }
 
-  public static List<Segment> toSegments(byte[] parcel) {
-    return CatalogCodec.readSegments(decoder(parcel));
+  public static List<Segment> toSegments(byte[] bytes) {
+    return CatalogCodec.readSegments(decoder(bytes));
   }
 
   public static byte[] ofBounds(List<PartitionBound> bounds) {
-    BinaryEncoder out = new BinaryEncoder();
-    out.list(bounds, PartitionCodec::writeBound);
-    return out.toBytes();
+    return new BinaryEncoder().list(bounds, PartitionCodec::writeBound).toBytes();
   }
 
-  public static List<PartitionBound> toBounds(byte[] parcel) {
-    return decoder(parcel).list(PartitionCodec::readBound);
+  public static List<PartitionBound> toBounds(byte[] bytes) {
+    return decoder(bytes).list(PartitionCodec::readBound);
   }
 
-  private static BinaryDecoder decoder(byte[] parcel) {
-    return new BinaryDecoder(ByteBuffer.wrap(parcel));
+  private static BinaryDecoder decoder(byte[] bytes) {
+    return new BinaryDecoder(ByteBuffer.wrap(bytes));
   }
 }

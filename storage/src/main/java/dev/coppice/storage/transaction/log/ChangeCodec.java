@@ -1,5 +1,7 @@
 package dev.coppice.storage.transaction.log;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.storage.catalog.change.AddPartition;
 import dev.coppice.storage.catalog.change.AppendRows;
 import dev.coppice.storage.catalog.change.Change;
@@ -41,353 +43,265 @@ import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;
 import dev.coppice.storage.format.codec.ValueCodec;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
-import java.util.function.Predicate;
 
-/** The bytes of a change: a number for its kind, then its fields. A number is never used again. */
+/**
+ * The bytes of a change: a tag for its kind, then its fields. A tag is never used again.
+ * ChangeCodecTest fails if a kind of change is missing here, or does not come back as it was.
+ */
 final class ChangeCodec {
-  private record Form<C extends Change>(
-      int number,
-      Class<C> type,
-      BiConsumer<BinaryEncoder, C> writer,
-      Function<BinaryDecoder, C> reader) {
-    void write(BinaryEncoder out, Change change) {
-      out.number(number);
-      writer.accept(out, type.cast(change));
-    }
-  }
+  private static final Map<Class<?>, BiConsumer<BinaryEncoder, Change>> WRITERS = new HashMap<>();
 
-  private static final List<Form<?>> FORMS =
-      List.of(
-          new Form<>(
-              1,
-              CreateTable.class,
-              (out, create) -> CatalogCodec.writeTable(out, create.table()),
-              in -> new CreateTable(CatalogCodec.readTable(in))),
-          new Form<>(
-              2,
-              DropTable.class,
-              (out, drop) -> out.text(drop.table()),
-              in -> new DropTable(in.text())),
-          new Form<>(
-              3, CreateIndex.class, ChangeCodec::writeCreateIndex, ChangeCodec::readCreateIndex),
-          new Form<>(
-              4,
-              DropIndex.class,
-              (out, drop) -> {
-                out.text(drop.index());
-                out.number(drop.definitionVersion());
-              },
-              in -> new DropIndex(in.text(), in.number())),
-          new Form<>(
-              5,
-              AppendRows.class,
-              (out, append) -> {
-                out.text(append.table());
-                out.map(append.segments(), BinaryEncoder::number, CatalogCodec::writeSegments);
-              },
-              in ->
-                  new AppendRows(
-                      in.text(), in.map(BinaryDecoder::number, CatalogCodec::readSegments))),
-          new Form<>(
-              6,
-              AddPartition.class,
-              (out, add) -> {
-                out.text(add.table());
-                out.optional(add.into(), BinaryEncoder::text);
-                out.list(add.leaves(), CatalogCodec::writePartition);
-                out.number(add.firstId());
-              },
-              in ->
-                  new AddPartition(
-                      in.text(),
-                      in.optional(BinaryDecoder::text),
-                      in.list(CatalogCodec::readPartition),
-                      in.number())),
-          new Form<>(
-              7,
-              DropPartition.class,
-              (out, drop) -> {
-                out.text(drop.table());
-                out.text(drop.partition());
-              },
-              in -> new DropPartition(in.text(), in.text())),
-          new Form<>(
-              8, ExchangePartition.class, ChangeCodec::writeExchange, ChangeCodec::readExchange),
-          new Form<>(
-              9,
-              DeleteRows.class,
-              (out, delete) -> {
-                out.text(delete.table());
-                out.map(
-                    delete.rows(),
+  static {
+    tag(1, CreateTable.class, (out, it) -> CatalogCodec.writeTable(out, it.table()));
+    tag(2, DropTable.class, (out, it) -> out.text(it.table()));
+    tag(
+        3,
+        CreateIndex.class,
+        (out, it) ->
+            out.text(it.table())
+                .item(it.index(), CatalogCodec::writeIndex)
+                .number(it.definitionVersion())
+                .item(it.files(), ChangeCodec::writeIndexFiles));
+    tag(4, DropIndex.class, (out, it) -> out.text(it.index()).number(it.definitionVersion()));
+    tag(
+        5,
+        AppendRows.class,
+        (out, it) ->
+            out.text(it.table())
+                .map(it.segments(), BinaryEncoder::number, CatalogCodec::writeSegments));
+    tag(
+        6,
+        AddPartition.class,
+        (out, it) ->
+            out.text(it.table())
+                .optional(it.into(), BinaryEncoder::text)
+                .item(it.leaves(), CatalogCodec::writeLeaves)
+                .number(it.firstId()));
+    tag(7, DropPartition.class, (out, it) -> out.text(it.table()).text(it.partition()));
+    tag(
+        8,
+        ExchangePartition.class,
+        (out, it) ->
+            out.text(it.table())
+                .text(it.partition())
+                .text(it.otherTable())
+                .optional(it.otherPartition(), BinaryEncoder::text)
+                .number(it.newId())
+                .item(it.incoming(), CatalogCodec::writeSegments)
+                .item(it.outgoing(), CatalogCodec::writeSegments));
+    tag(
+        9,
+        DeleteRows.class,
+        (out, it) ->
+            out.text(it.table())
+                .map(
+                    it.rows(),
                     BinaryEncoder::number,
                     (same, bySegment) ->
-                        same.map(bySegment, BinaryEncoder::text, BinaryEncoder::rows));
-              },
-              in ->
-                  new DeleteRows(
-                      in.text(),
-                      in.map(
-                          BinaryDecoder::number,
-                          same -> same.map(BinaryDecoder::text, BinaryDecoder::rows)))),
-          new Form<>(
-              10,
-              TruncateTable.class,
-              (out, truncate) -> {
-                out.text(truncate.table());
-                out.number(truncate.firstId());
-              },
-              in -> new TruncateTable(in.text(), in.number())),
-          new Form<>(
-              11,
-              RequireUnchanged.class,
-              (out, guard) -> {
-                out.text(guard.table());
-                out.text(guard.against().name());
-                out.list(guard.partitions(), BinaryEncoder::number);
-              },
-              in ->
-                  new RequireUnchanged(
-                      in.text(),
-                      RequireUnchanged.Against.valueOf(in.text()),
-                      Set.copyOf(in.list(BinaryDecoder::number)))),
-          new Form<>(
-              12,
-              RedefineTable.class,
-              (out, redefine) -> {
-                out.text(redefine.table());
-                out.number(redefine.definitionVersion());
-                out.list(redefine.columns(), DefinitionCodec::writeColumn);
-                out.list(redefine.constraints(), DefinitionCodec::writeConstraint);
-                out.optional(redefine.comment(), BinaryEncoder::text);
-              },
-              in ->
-                  new RedefineTable(
-                      in.text(),
-                      in.number(),
-                      in.list(DefinitionCodec::readColumn),
-                      in.list(DefinitionCodec::readConstraint),
-                      in.optional(BinaryDecoder::text))),
-          new Form<>(
-              13,
-              AddColumn.class,
-              (out, add) -> {
-                out.text(add.table());
-                out.number(add.definitionVersion());
-                DefinitionCodec.writeColumn(out, add.column());
-                out.optional(add.value(), ValueCodec::write);
-                CatalogCodec.writeStatistics(out, add.statistics());
-              },
-              in ->
-                  new AddColumn(
-                      in.text(),
-                      in.number(),
-                      DefinitionCodec.readColumn(in),
-                      in.optional(ValueCodec::read),
-                      CatalogCodec.readStatistics(in))),
-          new Form<>(
-              14,
-              DropColumn.class,
-              (out, drop) -> {
-                out.text(drop.table());
-                out.number(drop.definitionVersion());
-                out.number(drop.position());
-              },
-              in -> new DropColumn(in.text(), in.number(), in.integer())),
-          new Form<>(
-              15,
-              RenameTable.class,
-              (out, rename) -> {
-                out.text(rename.table());
-                out.number(rename.definitionVersion());
-                out.text(rename.newName());
-              },
-              in -> new RenameTable(in.text(), in.number(), in.text())),
-          new Form<>(
-              16,
-              CreateSchema.class,
-              (out, create) -> out.text(create.schema()),
-              in -> new CreateSchema(in.text())),
-          new Form<>(
-              17,
-              DropSchema.class,
-              (out, drop) -> out.text(drop.schema()),
-              in -> new DropSchema(in.text())),
-          new Form<>(
-              18,
-              CreateView.class,
-              (out, create) -> DefinitionCodec.writeView(out, create.view()),
-              in -> new CreateView(DefinitionCodec.readView(in))),
-          new Form<>(
-              19,
-              DropView.class,
-              (out, drop) -> out.text(drop.view()),
-              in -> new DropView(in.text())),
-          new Form<>(
-              20,
-              CreateSequence.class,
-              (out, create) -> DefinitionCodec.writeSequence(out, create.sequence()),
-              in -> new CreateSequence(DefinitionCodec.readSequence(in))),
-          new Form<>(
-              21,
-              DropSequence.class,
-              (out, drop) -> out.text(drop.sequence()),
-              in -> new DropSequence(in.text())),
-          new Form<>(
-              22,
-              ReserveValues.class,
-              (out, reserve) -> {
-                out.number(reserve.sequenceId());
-                out.number(reserve.upTo());
-              },
-              in -> new ReserveValues(in.number(), in.number())),
-          new Form<>(
-              30,
-              MergeSegments.class,
-              (out, merge) -> {
-                out.text(merge.table());
-                out.number(merge.partitionId());
-                out.list(merge.inputs(), BinaryEncoder::text);
-                CatalogCodec.writeSegments(out, merge.outputs());
-              },
-              in ->
-                  new MergeSegments(
-                      in.text(),
-                      in.number(),
-                      in.list(BinaryDecoder::text),
-                      CatalogCodec.readSegments(in))),
-          new Form<>(
-              31,
-              RestoreSegments.class,
-              (out, restore) -> {
-                out.text(restore.table());
-                out.number(restore.partitionId());
-                CatalogCodec.writeSegments(out, restore.segments());
-              },
-              in -> new RestoreSegments(in.text(), in.number(), CatalogCodec.readSegments(in))),
-          new Form<>(
-              32,
-              ReplacePartitions.class,
-              (out, replace) -> {
-                out.text(replace.table());
-                out.map(
-                    replace.successors(),
-                    BinaryEncoder::number,
-                    (same, leaves) -> same.list(leaves, CatalogCodec::writePartition));
-              },
-              in ->
-                  new ReplacePartitions(
-                      in.text(),
-                      in.map(
-                          BinaryDecoder::number, same -> same.list(CatalogCodec::readPartition)))),
-          new Form<>(
-              33,
-              SetStatistics.class,
-              StatisticsCodec::writeSetGathered,
-              StatisticsCodec::readSetGathered),
-          new Form<>(
-              34,
-              SetPreference.class,
-              StatisticsCodec::writeSetPreference,
-              StatisticsCodec::readSetPreference),
-          new Form<>(
-              50,
-              Materialize.class,
-              (out, make) -> MaterializedViewCodec.writeView(out, make.view()),
-              in -> new Materialize(MaterializedViewCodec.readView(in, in.integer()))),
-          // Format 1's, without a revision. It is only read, as a change takes its first form.
-          new Form<>(
-              35,
-              Materialize.class,
-              (out, make) -> {},
-              in -> new Materialize(MaterializedViewCodec.readView(in, 1))),
-          new Form<>(
-              36,
-              Dematerialize.class,
-              (out, drop) -> out.text(drop.view()),
-              in -> new Dematerialize(in.text())),
-          new Form<>(
-              37,
-              SetRefreshPolicy.class,
-              (out, set) -> {
-                out.text(set.view());
-                MaterializedViewCodec.writePolicy(out, set.policy());
-              },
-              in -> new SetRefreshPolicy(in.text(), MaterializedViewCodec.readPolicy(in))),
-          new Form<>(
-              38,
-              PutViewPartitions.class,
-              MaterializedViewCodec::writePutViewPartitions,
-              MaterializedViewCodec::readPutViewPartitions),
-          new Form<>(
-              39,
-              KeepViewPartitions.class,
-              MaterializedViewCodec::writeCarryViewPartitions,
-              MaterializedViewCodec::readCarryViewPartitions),
-          new Form<>(
-              40,
-              CommentView.class,
-              (out, comment) -> {
-                out.text(comment.view());
-                out.optional(comment.comment(), BinaryEncoder::text);
-                out.map(comment.columnComments(), BinaryEncoder::text, BinaryEncoder::text);
-              },
-              in ->
-                  new CommentView(
-                      in.text(),
-                      in.optional(BinaryDecoder::text),
-                      in.map(BinaryDecoder::text, BinaryDecoder::text))),
-          new Form<>(
-              41,
-              SetIndexFiles.class,
-              (out, set) -> {
-                out.text(set.table());
-                writeIndexFiles(out, set.files());
-              },
-              in -> new SetIndexFiles(in.text(), readIndexFiles(in))),
-          new Form<>(
-              23,
-              MakePartitions.class,
-              (out, make) -> {
-                out.text(make.table());
-                out.list(make.bounds(), PartitionCodec::writeBound);
-                out.number(make.dataVersion());
-              },
-              in -> new MakePartitions(in.text(), in.list(PartitionCodec::readBound), in.number())),
-          new Form<>(
-              24,
-              SetInterval.class,
-              (out, set) -> {
-                out.text(set.table());
-                out.optional(set.interval(), PartitionCodec::writeInterval);
-              },
-              in -> new SetInterval(in.text(), in.optional(PartitionCodec::readInterval))));
+                        same.map(bySegment, BinaryEncoder::text, BinaryEncoder::rows)));
+    tag(10, TruncateTable.class, (out, it) -> out.text(it.table()).number(it.firstId()));
+    tag(
+        11,
+        RequireUnchanged.class,
+        (out, it) ->
+            out.text(it.table()).text(it.against()).list(it.partitions(), BinaryEncoder::number));
+    tag(
+        12,
+        RedefineTable.class,
+        (out, it) ->
+            out.text(it.table())
+                .number(it.definitionVersion())
+                .list(it.columns(), DefinitionCodec::writeColumn)
+                .list(it.constraints(), DefinitionCodec::writeConstraint)
+                .optional(it.comment(), BinaryEncoder::text));
+    tag(
+        13,
+        AddColumn.class,
+        (out, it) ->
+            out.text(it.table())
+                .number(it.definitionVersion())
+                .item(it.column(), DefinitionCodec::writeColumn)
+                .optional(it.value(), ValueCodec::write)
+                .item(it.statistics(), CatalogCodec::writeZoneMap));
+    tag(
+        14,
+        DropColumn.class,
+        (out, it) -> out.text(it.table()).number(it.definitionVersion()).number(it.position()));
+    tag(
+        15,
+        RenameTable.class,
+        (out, it) -> out.text(it.table()).number(it.definitionVersion()).text(it.newName()));
+    tag(16, CreateSchema.class, (out, it) -> out.text(it.schema()));
+    tag(17, DropSchema.class, (out, it) -> out.text(it.schema()));
+    tag(18, CreateView.class, (out, it) -> DefinitionCodec.writeView(out, it.view()));
+    tag(19, DropView.class, (out, it) -> out.text(it.view()));
+    tag(20, CreateSequence.class, (out, it) -> DefinitionCodec.writeSequence(out, it.sequence()));
+    tag(21, DropSequence.class, (out, it) -> out.text(it.sequence()));
+    tag(22, ReserveValues.class, (out, it) -> out.number(it.sequenceId()).number(it.upTo()));
+    tag(
+        23,
+        MakePartitions.class,
+        (out, it) ->
+            out.text(it.table())
+                .list(it.bounds(), PartitionCodec::writeBound)
+                .number(it.dataVersion()));
+    tag(
+        24,
+        SetInterval.class,
+        (out, it) -> out.text(it.table()).optional(it.interval(), PartitionCodec::writeInterval));
+    tag(
+        30,
+        MergeSegments.class,
+        (out, it) ->
+            out.text(it.table())
+                .number(it.partitionId())
+                .list(it.inputs(), BinaryEncoder::text)
+                .item(it.outputs(), CatalogCodec::writeSegments));
+    tag(
+        31,
+        RestoreSegments.class,
+        (out, it) ->
+            out.text(it.table())
+                .number(it.partitionId())
+                .item(it.segments(), CatalogCodec::writeSegments));
+    tag(
+        32,
+        ReplacePartitions.class,
+        (out, it) ->
+            out.text(it.table())
+                .map(it.successors(), BinaryEncoder::number, CatalogCodec::writeLeaves));
+    tag(33, SetStatistics.class, StatisticsCodec::writeChange);
+    tag(
+        34,
+        SetPreference.class,
+        (out, it) ->
+            out.number(it.tableId()).text(it.name()).optional(it.value(), BinaryEncoder::text));
+    tag(36, Dematerialize.class, (out, it) -> out.text(it.view()));
+    tag(
+        37,
+        SetRefreshPolicy.class,
+        (out, it) -> out.text(it.view()).item(it.policy(), MaterializedViewCodec::writePolicy));
+    tag(38, PutViewPartitions.class, MaterializedViewCodec::writePutViewPartitions);
+    tag(
+        39,
+        KeepViewPartitions.class,
+        (out, it) ->
+            out.number(it.viewId())
+                .number(it.difference())
+                .list(it.viewPartitions(), BinaryEncoder::number));
+    tag(
+        40,
+        CommentView.class,
+        (out, it) ->
+            out.text(it.view())
+                .optional(it.comment(), BinaryEncoder::text)
+                .map(it.columnComments(), BinaryEncoder::text, BinaryEncoder::text));
+    tag(
+        41,
+        SetIndexFiles.class,
+        (out, it) -> out.text(it.table()).item(it.files(), ChangeCodec::writeIndexFiles));
+    tag(50, Materialize.class, (out, it) -> MaterializedViewCodec.writeView(out, it.view()));
+  }
 
   private ChangeCodec() {}
 
+  private static <C extends Change> void tag(
+      int tag, Class<C> kind, BiConsumer<BinaryEncoder, C> fields) {
+    WRITERS.put(kind, (out, change) -> fields.accept(out.number(tag), kind.cast(change)));
+  }
+
   static void write(BinaryEncoder out, Change change) {
-    find(form -> form.type().isInstance(change)).write(out, change);
+    requireNonNull(WRITERS.get(change.getClass())).accept(out, change);
   }
 
   static Change read(BinaryDecoder in) {
-    int number = in.integer();
-    return find(form -> form.number() == number).reader().apply(in);
-  }
-
-  private static Form<?> find(Predicate<Form<?>> wanted) {
-    return FORMS.stream().filter(wanted).findFirst().orElseThrow();
-  }
-
-  private static void writeCreateIndex(BinaryEncoder out, CreateIndex create) {
-    out.text(create.table());
-    CatalogCodec.writeIndex(out, create.index());
-    out.number(create.definitionVersion());
-    writeIndexFiles(out, create.files());
+    int tag = in.integer();
+    return switch (tag) {
+      case 1 -> new CreateTable(CatalogCodec.readTable(in));
+      case 2 -> new DropTable(in.text());
+      case 3 ->
+          new CreateIndex(in.text(), CatalogCodec.readIndex(in), in.number(), readIndexFiles(in));
+      case 4 -> new DropIndex(in.text(), in.number());
+      case 5 ->
+          new AppendRows(in.text(), in.map(BinaryDecoder::number, CatalogCodec::readSegments));
+      case 6 ->
+          new AddPartition(
+              in.text(),
+              in.optional(BinaryDecoder::text),
+              CatalogCodec.readLeaves(in),
+              in.number());
+      case 7 -> new DropPartition(in.text(), in.text());
+      case 8 ->
+          new ExchangePartition(
+              in.text(),
+              in.text(),
+              in.text(),
+              in.optional(BinaryDecoder::text),
+              in.number(),
+              CatalogCodec.readSegments(in),
+              CatalogCodec.readSegments(in));
+      case 9 ->
+          new DeleteRows(
+              in.text(),
+              in.map(
+                  BinaryDecoder::number,
+                  same -> same.map(BinaryDecoder::text, BinaryDecoder::rows)));
+      case 10 -> new TruncateTable(in.text(), in.number());
+      case 11 ->
+          new RequireUnchanged(in.text(), in.text(), Set.copyOf(in.list(BinaryDecoder::number)));
+      case 12 ->
+          new RedefineTable(
+              in.text(),
+              in.number(),
+              in.list(DefinitionCodec::readColumn),
+              in.list(DefinitionCodec::readConstraint),
+              in.optional(BinaryDecoder::text));
+      case 13 ->
+          new AddColumn(
+              in.text(),
+              in.number(),
+              DefinitionCodec.readColumn(in),
+              in.optional(ValueCodec::read),
+              CatalogCodec.readZoneMap(in));
+      case 14 -> new DropColumn(in.text(), in.number(), in.integer());
+      case 15 -> new RenameTable(in.text(), in.number(), in.text());
+      case 16 -> new CreateSchema(in.text());
+      case 17 -> new DropSchema(in.text());
+      case 18 -> new CreateView(DefinitionCodec.readView(in));
+      case 19 -> new DropView(in.text());
+      case 20 -> new CreateSequence(DefinitionCodec.readSequence(in));
+      case 21 -> new DropSequence(in.text());
+      case 22 -> new ReserveValues(in.number(), in.number());
+      case 23 -> new MakePartitions(in.text(), in.list(PartitionCodec::readBound), in.number());
+      case 24 -> new SetInterval(in.text(), in.optional(PartitionCodec::readInterval));
+      case 30 ->
+          new MergeSegments(
+              in.text(), in.number(), in.list(BinaryDecoder::text), CatalogCodec.readSegments(in));
+      case 31 -> new RestoreSegments(in.text(), in.number(), CatalogCodec.readSegments(in));
+      case 32 ->
+          new ReplacePartitions(in.text(), in.map(BinaryDecoder::number, CatalogCodec::readLeaves));
+      case 33 -> StatisticsCodec.readChange(in);
+      case 34 -> new SetPreference(in.number(), in.text(), in.optional(BinaryDecoder::text));
+      case 35 -> new Materialize(MaterializedViewCodec.readView(in, 1)); // Format 1.
+      case 36 -> new Dematerialize(in.text());
+      case 37 -> new SetRefreshPolicy(in.text(), MaterializedViewCodec.readPolicy(in));
+      case 38 -> MaterializedViewCodec.readPutViewPartitions(in);
+      case 39 ->
+          new KeepViewPartitions(
+              in.number(), in.number(), Set.copyOf(in.list(BinaryDecoder::number)));
+      case 40 ->
+          new CommentView(
+              in.text(),
+              in.optional(BinaryDecoder::text),
+              in.map(BinaryDecoder::text, BinaryDecoder::text));
+      case 41 -> new SetIndexFiles(in.text(), readIndexFiles(in));
+      case 50 -> new Materialize(MaterializedViewCodec.readView(in, in.integer()));
+      default -> throw new IllegalArgumentException("unknown change " + tag);
+    };
   }
 
   private static void writeIndexFiles(
@@ -398,33 +312,8 @@ final class ChangeCodec {
         (same, byColumn) -> same.map(byColumn, BinaryEncoder::integer, CatalogCodec::writeFile));
   }
 
-  private static CreateIndex readCreateIndex(BinaryDecoder in) {
-    return new CreateIndex(in.text(), CatalogCodec.readIndex(in), in.number(), readIndexFiles(in));
-  }
-
   private static Map<String, Map<Integer, DataFile>> readIndexFiles(BinaryDecoder in) {
     return in.map(
         BinaryDecoder::text, same -> same.map(BinaryDecoder::integer, CatalogCodec::readFile));
-  }
-
-  private static void writeExchange(BinaryEncoder out, ExchangePartition exchange) {
-    out.text(exchange.table());
-    out.text(exchange.partition());
-    out.text(exchange.otherTable());
-    out.optional(exchange.otherPartition(), BinaryEncoder::text);
-    out.number(exchange.newId());
-    CatalogCodec.writeSegments(out, exchange.incoming());
-    CatalogCodec.writeSegments(out, exchange.outgoing());
-  }
-
-  private static ExchangePartition readExchange(BinaryDecoder in) {
-    return new ExchangePartition(
-        in.text(),
-        in.text(),
-        in.text(),
-        in.optional(BinaryDecoder::text),
-        in.number(),
-        CatalogCodec.readSegments(in),
-        CatalogCodec.readSegments(in));
   }
 }

@@ -1,5 +1,6 @@
 package dev.coppice.storage.transaction.log;
 
+import dev.coppice.storage.file.CheckedBytes;
 import dev.coppice.storage.file.Disk;
 import java.io.Closeable;
 import java.io.IOException;
@@ -61,7 +62,7 @@ final class HighWaterMark implements Closeable {
   }
 
   private static int checksumOf(ByteBuffer mark) {
-    return LogFrames.checksum(mark.slice(0, Long.BYTES));
+    return CheckedBytes.checksum(mark.slice(0, Long.BYTES));
   }
 
   /** Syncs it, so that after a clean close not even a power cut sets it back. */

@@ -3,6 +3,7 @@ package dev.coppice.storage.transaction.log;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
+import dev.coppice.storage.file.CheckedBytes;
 import dev.coppice.storage.file.Disk;
 import dev.coppice.storage.file.DiskFailures;
 import java.io.IOException;
@@ -90,7 +91,7 @@ public final class LogDirectory {
     preamble
         .put(MAGIC)
         .putInt(FORMAT_VERSION)
-        .putInt(LogFrames.checksum(preamble.slice(0, PREAMBLE_CHECKSUM)));
+        .putInt(CheckedBytes.checksum(preamble.slice(0, PREAMBLE_CHECKSUM)));
     Path draft = path.resolve(DRAFT_NAME);
     disk.delete(draft);
     try {
@@ -123,7 +124,7 @@ public final class LogDirectory {
       throws IOException {
     Path copy =
         path.resolve(
-            "%s-%s-%08x%s".formatted(number, offset, LogFrames.checksum(tail), TORN_SUFFIX));
+            "%s-%s-%08x%s".formatted(number, offset, CheckedBytes.checksum(tail), TORN_SUFFIX));
     disk.delete(copy);
     disk.create(copy, List.of(tail, StandardCharsets.UTF_8.encode(String.join("\n", files))));
     disk.syncDirectory(path);
@@ -161,7 +162,8 @@ public final class LogDirectory {
   private static boolean isPreamble(ByteBuffer bytes) {
     return bytes.limit() == PREAMBLE_BYTES
         && bytes.slice(0, MAGIC.length).equals(ByteBuffer.wrap(MAGIC))
-        && bytes.getInt(PREAMBLE_CHECKSUM) == LogFrames.checksum(bytes.slice(0, PREAMBLE_CHECKSUM));
+        && bytes.getInt(PREAMBLE_CHECKSUM)
+            == CheckedBytes.checksum(bytes.slice(0, PREAMBLE_CHECKSUM));
   }
 
   /** Returns the format version, and refuses a log that begins as those of no known format do. */

@@ -1,11 +1,12 @@
 package dev.coppice.storage.transaction.log;
 
+import static dev.coppice.storage.file.CheckedBytes.checksum;
+
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
-import java.util.zip.CRC32C;
 
 /**
  * A stretch of a log file, seen as checksummed records. A record's header holds its own offset and
@@ -52,12 +53,6 @@ final class LogFrames {
 
   static ByteBuffer receipt(long offset) {
     return frame(offset, ByteBuffer.allocate(0));
-  }
-
-  static int checksum(ByteBuffer content) {
-    CRC32C checksum = new CRC32C();
-    checksum.update(content.duplicate());
-    return (int) checksum.getValue();
   }
 
   /** The offset in the file of the record that comes next. */

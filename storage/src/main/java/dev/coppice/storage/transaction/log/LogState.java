@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What the log adds up to: the newest snapshot, and every file that some snapshot may need. */
+/**
+ * The result of replaying the log: the newest snapshot, and every file that some snapshot may need.
+ */
 final class LogState {
   private static final char CHECKPOINT_TAG = 'K';
 

@@ -4,13 +4,11 @@ import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.RefreshPolicy;
 import dev.coppice.storage.catalog.ViewLayout;
 import dev.coppice.storage.catalog.ViewPartition;
-import dev.coppice.storage.catalog.change.MaterializedViewChange.KeepViewPartitions;
 import dev.coppice.storage.catalog.change.MaterializedViewChange.PutViewPartitions;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;
 import dev.coppice.storage.format.codec.ValueCodec;
 import java.time.LocalDateTime;
-import java.util.Set;
 
 /** The bytes of materialized views and of the changes to them: their fields, in order. */
 final class MaterializedViewCodec {
@@ -48,17 +46,6 @@ final class MaterializedViewCodec {
         in.number(),
         in.optional(MaterializedViewCodec::readRefreshed),
         in.map(BinaryDecoder::number, MaterializedViewCodec::readViewPartition));
-  }
-
-  static void writeCarryViewPartitions(BinaryEncoder out, KeepViewPartitions carry) {
-    out.number(carry.viewId());
-    out.number(carry.difference());
-    out.list(carry.viewPartitions(), BinaryEncoder::number);
-  }
-
-  static KeepViewPartitions readCarryViewPartitions(BinaryDecoder in) {
-    return new KeepViewPartitions(
-        in.number(), in.number(), Set.copyOf(in.list(BinaryDecoder::number)));
   }
 
   static void writePolicy(BinaryEncoder out, RefreshPolicy policy) {

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The bytes of gathered statistics and of preferences. */
+/** The bytes of gathered statistics. */
 final class StatisticsCodec {
   private StatisticsCodec() {}
 
@@ -43,7 +43,7 @@ final class StatisticsCodec {
     return changes;
   }
 
-  static void writeSetGathered(BinaryEncoder out, SetStatistics change) {
+  static void writeChange(BinaryEncoder out, SetStatistics change) {
     out.number(change.tableId());
     out.number(change.columns());
     out.map(
@@ -52,23 +52,13 @@ final class StatisticsCodec {
         (same, gathered) -> same.optional(gathered.orElse(null), StatisticsCodec::writeGathered));
   }
 
-  static SetStatistics readSetGathered(BinaryDecoder in) {
+  static SetStatistics readChange(BinaryDecoder in) {
     return new SetStatistics(
         in.number(),
         in.number(),
         in.map(
             BinaryDecoder::number,
             same -> Optional.ofNullable(same.optional(StatisticsCodec::readGathered))));
-  }
-
-  static void writeSetPreference(BinaryEncoder out, SetPreference change) {
-    out.number(change.tableId());
-    out.text(change.name());
-    out.optional(change.value(), BinaryEncoder::text);
-  }
-
-  static SetPreference readSetPreference(BinaryDecoder in) {
-    return new SetPreference(in.number(), in.text(), in.optional(BinaryDecoder::text));
   }
 
   private static void writeGathered(BinaryEncoder out, PartitionStatistics gathered) {

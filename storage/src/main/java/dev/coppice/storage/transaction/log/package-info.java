@@ -1,5 +1,5 @@
 /**
- * The commit log: its bytes, and the state that they add up to. Start with {@link
+ * The commit log: its bytes, and the state that replaying it gives. Start with {@link
  * dev.coppice.storage.transaction.log.Log}; docs/internals/format.md describes the files.
  */
 @NullMarked

@@ -15,7 +15,7 @@ import java.util.function.Function;
 /** Data files on the heap, where a test can damage them. */
 public final class MemoryFiles implements DataFiles {
   private final Map<String, byte[]> contents = new ConcurrentHashMap<>();
-  private final VerificationPolicy freshness = new VerificationPolicy();
+  private final VerificationPolicy verification = new VerificationPolicy();
   private final AtomicInteger counter = new AtomicInteger();
 
   public byte[] bytesOf(DataFile file) {
@@ -30,8 +30,8 @@ public final class MemoryFiles implements DataFiles {
   }
 
   @Override
-  public VerificationPolicy freshness() {
-    return freshness;
+  public VerificationPolicy verification() {
+    return verification;
   }
 
   @Override

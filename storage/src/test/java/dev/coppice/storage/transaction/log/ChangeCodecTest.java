@@ -44,6 +44,7 @@ import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.catalog.table.TableDefinition;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.file.CheckedBytes;
 import dev.coppice.storage.file.DataFile;
 import dev.coppice.storage.format.codec.BinaryDecoder;
 import dev.coppice.storage.format.codec.BinaryEncoder;
@@ -161,7 +162,7 @@ class ChangeCodecTest {
           new MaterializedViewChange.SetRefreshPolicy("V", POLICY),
           new MaterializedViewChange.PutViewPartitions(1, REFRESHED, VIEW_PARTITIONS),
           new MaterializedViewChange.KeepViewPartitions(1, 2, Set.of(3L)),
-          new RequireUnchanged("T", RequireUnchanged.Against.REMOVED_ROWS, Set.of(4L)));
+          new RequireUnchanged("T", "REMOVED_ROWS", Set.of(4L)));
 
   private static Stream<Class<?>> recordsOf(Class<?> type) {
     return type.isSealed()
@@ -187,6 +188,6 @@ class ChangeCodecTest {
   /** A new example changes the sum. Nothing else may, unless the format gets a new version. */
   @Test
   void theBytesStayTheSame() {
-    assertThat(LogFrames.checksum(ByteBuffer.wrap(encoded()))).isEqualTo(654365649);
+    assertThat(CheckedBytes.checksum(ByteBuffer.wrap(encoded()))).isEqualTo(654365649);
   }
 }

@@ -56,7 +56,7 @@ final class ColumnSums {
 
   private boolean isSum(String value, int field, int times) {
     for (int convention = 0; convention < sums.length; convention++) {
-      NumberNotation.Parts parts = NumberNotation.partsOf(value, convention);
+      NumberNotation.NumberParts parts = NumberNotation.partsOf(value, convention);
       if (parts != null) {
         double total = Double.parseDouble(parts.canonical());
         double slack =
@@ -92,7 +92,7 @@ final class ColumnSums {
     } else if (CharMatcher.inRange('0', '9').matchesAllOf(value)) {
       return Double.parseDouble(value);
     }
-    NumberNotation.Parts parts = NumberNotation.partsOf(value, convention);
+    NumberNotation.NumberParts parts = NumberNotation.partsOf(value, convention);
     return parts == null ? Double.NaN : Double.parseDouble(parts.canonical());
   }
 }

@@ -106,7 +106,7 @@ final class NumberSniffer {
   }
 
   void add(String text) {
-    NumberNotation.Parts parts = isPossible ? NumberNotation.partsOf(text, convention) : null;
+    NumberNotation.NumberParts parts = isPossible ? NumberNotation.partsOf(text, convention) : null;
     if (parts == null) {
       isApproximate = true;
       isPossible &= SPECIAL.contains(text);
@@ -137,7 +137,7 @@ final class NumberSniffer {
   }
 
   /** Such as 007, +4420794600, 31E2, 1.22.333 and 5. */
-  private static boolean isCode(String text, NumberNotation.Parts parts) {
+  private static boolean isCode(String text, NumberNotation.NumberParts parts) {
     boolean hasPoint = !parts.fraction().isEmpty();
     return (parts.whole().length() > 1 && parts.whole().startsWith("0"))
         || TELEPHONE.matcher(text).matches()
@@ -150,7 +150,7 @@ final class NumberSniffer {
         || text.endsWith(",");
   }
 
-  private static boolean fitsDouble(NumberNotation.Parts parts, int digits) {
+  private static boolean fitsDouble(NumberNotation.NumberParts parts, int digits) {
     if (digits == 0 || (digits <= SAFE_DIGITS && parts.exponent().isEmpty())) {
       return true;
     }

@@ -20,7 +20,7 @@ public final class NumberNotation implements Notation {
   private static final String SPACES = " \u00A0\u202F\u2009";
 
   /** A sign may come before or after the currency, or last; parentheses are a minus too. */
-  private static final Pattern DRESSED =
+  private static final Pattern DECORATED =
       Pattern.compile(
           "(?<before>[-+\u2212(])?(?:(?<currency>\\p{Sc})\\h*+)?(?<inner>[-\u2212(])?(?<digits>[\\d.,](?:[\\d.,'\u2019\\h]*[\\d.,])?)"
               + "(?<exponent>[eE][-+]?\\d+)?(?:\\h?(?<unit>\\p{Sc}))?(?<after>-)?(?<close>\\))?(?:\\h?(?<last>\\p{Sc}))?");
@@ -38,7 +38,7 @@ public final class NumberNotation implements Notation {
    * @param groupMark what stands between the groups of its whole part
    * @param whole its digits before the decimal separator
    */
-  public record Parts(
+  public record NumberParts(
       String sign,
       String currency,
       String groupMark,
@@ -97,39 +97,39 @@ public final class NumberNotation implements Notation {
 
   @Override
   public @Nullable String canonical(String text, int convention) {
-    Parts parts = partsOf(text, convention);
+    NumberParts parts = partsOf(text, convention);
     return parts != null ? parts.canonical() : SPECIAL.matcher(text).matches() ? text : null;
   }
 
   /** Null unless it is a number in digits under this convention. */
-  public static @Nullable Parts partsOf(String text, int convention) {
-    Matcher dressed = DRESSED.matcher(text);
-    if (!dressed.matches()) {
+  public static @Nullable NumberParts partsOf(String text, int convention) {
+    Matcher decorated = DECORATED.matcher(text);
+    if (!decorated.matches()) {
       Matcher dash = DASH.matcher(text);
       return dash.matches()
-          ? new Parts("", dash.group(dash.group(1) == null ? 2 : 1), "", "0", "", "")
+          ? new NumberParts("", dash.group(dash.group(1) == null ? 2 : 1), "", "0", "", "")
           : null;
     }
-    Matcher digits = DIGITS.get(convention).matcher(dressed.group("digits"));
-    String sign = joined(dressed, "before", "inner", "after");
-    String currency = joined(dressed, "currency", "unit", "last");
+    Matcher digits = DIGITS.get(convention).matcher(decorated.group("digits"));
+    String sign = joined(decorated, "before", "inner", "after");
+    String currency = joined(decorated, "currency", "unit", "last");
     if (!digits.matches()
         || sign.length() > 1
         || currency.codePointCount(0, currency.length()) > 1
-        || sign.equals("(") != (dressed.group("close") != null)) {
+        || sign.equals("(") != (decorated.group("close") != null)) {
       return null;
     }
     String whole = CharMatcher.inRange('0', '9').retainFrom(digits.group("whole"));
     String fraction = joined(digits, "fraction");
     return whole.isEmpty() && fraction.isEmpty()
         ? null
-        : new Parts(
-            joined(dressed, "after", "close").isEmpty() ? sign : ")",
+        : new NumberParts(
+            joined(decorated, "after", "close").isEmpty() ? sign : ")",
             currency,
             joined(digits, "mark"),
             whole,
             fraction,
-            joined(dressed, "exponent"));
+            joined(decorated, "exponent"));
   }
 
   /** The text's currency sign, or nothing. */
