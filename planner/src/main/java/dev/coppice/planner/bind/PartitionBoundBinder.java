@@ -196,7 +196,7 @@ public record PartitionBoundBinder(Binder binder, FunctionLibrary functions) {
 
   private Expression constantOf(Query value, BindContext context) {
     Predicate<Expression> varies =
-        each -> each instanceof Parameter || context.typing().isStableCall(each);
+        each -> each instanceof Parameter || TypeChecker.isStableCall(each);
     return binder
         .constantOf(value, context)
         .filter(constant -> !constant.contains(varies))

@@ -23,11 +23,7 @@ public final class CalciteBinder {
   private final DmlContext context;
 
   public CalciteBinder(BindContext statement, NameResolver catalog) {
-    context =
-        new DmlContext(
-            new QueryBinder(statement.typing(), statement.variables()),
-            catalog,
-            statement.variables());
+    context = new DmlContext(new QueryBinder(statement), catalog);
   }
 
   public BoundRelation query(ParsedQuery query) {

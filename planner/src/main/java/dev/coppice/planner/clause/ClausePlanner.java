@@ -2,6 +2,7 @@ package dev.coppice.planner.clause;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.clause.NonScalarCall.Kind;
 import dev.coppice.planner.decorrelate.BindContext;
 import dev.coppice.planner.decorrelate.Correlation;
 import dev.coppice.planner.decorrelate.DependentJoin;
@@ -48,11 +49,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Adds to a plan the steps that the special values of one clause need. */
+/** Adds to a plan the nodes that the {@link NonScalarCall}s of one clause need. */
 public final class ClausePlanner {
   private record WindowKey(List<Variable> partitionBy, List<Sort.Key> order) {}
 
-  /** The side of an outer join that this one faces. */
+  /** The other side of the outer join that this is one side of. */
   private record OtherSide(ClausePlanner clause, Consumer<UnaryOperator<Plan>> definitions) {}
 
   private final Map<Variable, DeferredCall> deferred;
@@ -82,7 +83,7 @@ public final class ClausePlanner {
    *
    * @param definitions takes what must be put around the join, outermost first, to share rows
    */
-  void face(ClausePlanner other, Expression on, Consumer<UnaryOperator<Plan>> definitions) {
+  void pairWith(ClausePlanner other, Expression on, Consumer<UnaryOperator<Plan>> definitions) {
     guards.addCondition(on);
     otherSide = new OtherSide(other, definitions);
   }
@@ -94,34 +95,12 @@ public final class ClausePlanner {
   /** The same values over the plan's columns. */
   public List<Expression> resolve(List<Expression> values) {
     guards.addValues(values);
-    List<Variable> windows = new ArrayList<>();
-    values.forEach(value -> findWindows(value, windows));
+
     // Rows are numbered in the order that they come in, which a join or a window does not keep.
-    values.forEach(this::numberRows);
-    addWindows(windows);
+    DeferredCall.find(values, deferred, each -> each.nonScalar() instanceof NonScalarCall.Generated)
+        .forEach(this::resolve);
+    addWindows(DeferredCall.find(values, deferred, each -> each.kind() == Kind.WINDOW));
     return values.stream().map(this::resolve).toList();
-  }
-
-  private void numberRows(Expression value) {
-    for (Variable variable : value.variables()) {
-      DeferredCall each = deferred.get(variable);
-      if (each != null && each.nonScalar() instanceof NonScalarCall.Generated) {
-        resolve(variable);
-      } else if (each != null) {
-        each.operands().forEach(this::numberRows);
-      }
-    }
-  }
-
-  private void findWindows(Expression value, List<Variable> windows) {
-    for (Variable variable : value.variables()) {
-      DeferredCall each = deferred.get(variable);
-      if (each != null && !(each.nonScalar() instanceof NonScalarCall.Over)) {
-        each.operands().forEach(operand -> findWindows(operand, windows));
-      } else if (each != null && !windows.contains(variable)) {
-        windows.add(variable);
-      }
-    }
   }
 
   Expression resolve(Expression value) {
@@ -140,9 +119,7 @@ public final class ClausePlanner {
     boolean negated = term instanceof Not;
     DeferredCall each = deferred.get(test);
     // NOT IN is no anti join: one NULL in the subquery makes every miss unknown.
-    if (each != null
-        && (each.nonScalar() instanceof NonScalarCall.Exists
-            || (each.nonScalar() instanceof NonScalarCall.Any && !negated))) {
+    if (each != null && (each.kind() == Kind.EXISTS || (each.kind() == Kind.ANY && !negated))) {
       each.operands().forEach(operand -> guards.addValues(List.of(operand)));
       joinWith(each, negated ? JoinKind.LEFT_ANTI : JoinKind.LEFT_SEMI, null);
     } else {
@@ -152,26 +129,30 @@ public final class ClausePlanner {
     }
   }
 
+  /** Adds the plan nodes that a call needs, and returns its value over their columns. */
   private Expression valueOf(Variable variable, DeferredCall each) {
-    NonScalarCall nonScalar = each.nonScalar();
-    if (nonScalar instanceof NonScalarCall.Generated next) {
-      columns.add(plan -> new Generate(plan, variable, next.source(), next.sequence()));
-    } else if (nonScalar instanceof NonScalarCall.Scalar scalar) {
-      if (!subqueryRows.containsKey(each.position())) {
-        subqueryRows.put(each.position(), onlyRow(each));
+    return switch (each.kind()) {
+      case ROWNUM, RANDOM, SEQUENCE -> {
+        NonScalarCall.Generated next = (NonScalarCall.Generated) each.nonScalar();
+        columns.add(plan -> new Generate(plan, variable, next.source(), next.sequence()));
+        yield variable;
       }
-      return requireNonNull(subqueryRows.get(each.position())).get(scalar.column());
-    } else if (nonScalar instanceof NonScalarCall.Subquery) {
-      joinWith(
-          each,
-          nonScalar instanceof NonScalarCall.Any ? JoinKind.MARK_IN : JoinKind.MARK_EXISTS,
-          variable);
-    } else {
-      return nonScalar instanceof NonScalarCall.SetNumber
-          ? Literal.of(0L)
-          : resolve(each.operands().get(0));
-    }
-    return variable;
+      case SCALAR_SUBQUERY -> {
+        if (!subqueryRows.containsKey(each.position())) {
+          subqueryRows.put(each.position(), onlyRow(each));
+        }
+        int column = ((NonScalarCall.Scalar) each.nonScalar()).column();
+        yield requireNonNull(subqueryRows.get(each.position())).get(column);
+      }
+      case EXISTS, ANY -> {
+        joinWith(each, each.kind() == Kind.ANY ? JoinKind.MARK_IN : JoinKind.MARK_EXISTS, variable);
+        yield variable;
+      }
+      case SET_NUMBER -> Literal.of(0L);
+      case OUTER_MARK, OTHER_MARK -> resolve(each.operands().get(0));
+      case AGGREGATE, WINDOW ->
+          throw new IllegalStateException(each.kind() + " is planned earlier");
+    };
   }
 
   /** A column that is true in the rows that reach a subquery, or null if they all do. */

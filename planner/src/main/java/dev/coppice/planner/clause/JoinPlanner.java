@@ -14,7 +14,6 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Sort;
@@ -31,14 +30,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Makes joins whose conditions may have subqueries, and whose right sides may be lateral. */
-public final class JoinPlanner {
-  private final Map<Variable, DeferredCall> deferred;
-  private final BindContext context;
-
-  public JoinPlanner(Map<Variable, DeferredCall> deferred, BindContext context) {
-    this.deferred = deferred;
-    this.context = context;
-  }
+public record JoinPlanner(Map<Variable, DeferredCall> deferred, BindContext context) {
 
   public Plan join(JoinKind kind, Plan left, Plan right, Expression condition) {
     List<Variable> subqueries =
@@ -52,12 +44,12 @@ public final class JoinPlanner {
     Correlation ofRight = new Correlation(right);
     Optional<Variable> ofBoth =
         subqueries.stream().filter(each -> reads(each, ofLeft) && reads(each, ofRight)).findFirst();
+    boolean canFail = !DeferredCall.find(subqueries, deferred, DeferredCall::needsGuard).isEmpty();
     if (kind == JoinKind.FULL && ofBoth.isPresent()) {
       throw requireNonNull(deferred.get(ofBoth.get()))
           .position()
           .unsupported("a subquery that reads both sides of a FULL JOIN in its ON");
-    } else if (kind != JoinKind.FULL
-        && (ofBoth.isPresent() || subqueries.stream().anyMatch(this::needsGuard))) {
+    } else if (kind != JoinKind.FULL && (ofBoth.isPresent() || canFail)) {
       // The matches of each kept row are a lateral subquery over the other side.
       boolean keepsLeft = kind != JoinKind.RIGHT;
       Plan matches = filter(keepsLeft ? right : left, Logical.conjuncts(condition));
@@ -74,8 +66,8 @@ public final class JoinPlanner {
     List<UnaryOperator<Plan>> definitions = new ArrayList<>();
     ClausePlanner leftSide = new ClausePlanner(left, deferred, context);
     ClausePlanner rightSide = new ClausePlanner(right, deferred, context);
-    leftSide.face(rightSide, condition, definitions::add);
-    rightSide.face(leftSide, condition, definitions::add);
+    leftSide.pairWith(rightSide, condition, definitions::add);
+    rightSide.pairWith(leftSide, condition, definitions::add);
     Map<Variable, Expression> values = new HashMap<>();
     subqueries.forEach(
         each -> values.put(each, (reads(each, ofLeft) ? leftSide : rightSide).resolve(each)));
@@ -89,15 +81,6 @@ public final class JoinPlanner {
       joined = definition.apply(joined);
     }
     return joined;
-  }
-
-  private boolean needsGuard(Variable variable) {
-    DeferredCall each = deferred.get(variable);
-    return each != null
-        && (each.needsGuard()
-            || each.operands().stream()
-                .flatMap(operand -> operand.variables().stream())
-                .anyMatch(this::needsGuard));
   }
 
   private Plan plain(JoinKind kind, Plan left, Plan right, Expression condition) {
@@ -159,21 +142,9 @@ public final class JoinPlanner {
   }
 
   private Optional<Variable> rownumIn(Expression value) {
-    for (Variable variable : value.variables()) {
-      DeferredCall each = deferred.get(variable);
-      if (each != null) {
-        Optional<Variable> found =
-            each.nonScalar() instanceof NonScalarCall.Generated next
-                    && next.source() == Generate.Source.ROWNUM
-                ? Optional.of(variable)
-                : each.operands().stream()
-                    .flatMap(operand -> rownumIn(operand).stream())
-                    .findFirst();
-        if (found.isPresent()) {
-          return found;
-        }
-      }
-    }
-    return Optional.empty();
+    return DeferredCall.find(
+            List.of(value), deferred, each -> each.kind() == NonScalarCall.Kind.ROWNUM)
+        .stream()
+        .findFirst();
   }
 }

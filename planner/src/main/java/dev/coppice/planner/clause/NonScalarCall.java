@@ -17,10 +17,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value that is no function of its row alone, and so needs a step of the plan. In the parts of
- * these records, a variable stands for an operand: its id is that operand's position.
+ * A value that is no function of its row alone, and so needs a plan node of its own. In the parts
+ * of these records, a variable stands for an operand: its id is that operand's position.
  */
 public sealed interface NonScalarCall {
+  /** What a call is, for switches that must handle every case. */
+  enum Kind {
+    AGGREGATE,
+    WINDOW,
+    SCALAR_SUBQUERY,
+    EXISTS,
+    ANY,
+    ROWNUM,
+    RANDOM,
+    SEQUENCE,
+    SET_NUMBER,
+    OUTER_MARK,
+    OTHER_MARK
+  }
+
+  Kind kind();
+
   /** The type of the value. Of each operand only its type is known, unless it is a constant. */
   DataType type(TypeChecker typing, List<Expression> operands);
 
@@ -30,6 +47,11 @@ public sealed interface NonScalarCall {
    * @param keep the order of KEEP: only the rows that come first in it count
    */
   record Aggregation(AggregateCall call, List<Sort.Key> keep) implements NonScalarCall {
+    @Override
+    public Kind kind() {
+      return Kind.AGGREGATE;
+    }
+
     @Override
     public DataType type(TypeChecker typing, List<Expression> operands) {
       return CallTypes.of(
@@ -49,6 +71,11 @@ public sealed interface NonScalarCall {
       boolean ignoresNulls)
       implements NonScalarCall {
     @Override
+    public Kind kind() {
+      return Kind.WINDOW;
+    }
+
+    @Override
     public DataType type(TypeChecker typing, List<Expression> operands) {
       if (frame.unit() != WindowFrame.Unit.RANGE) {
         Stream.of(frame.start(), frame.end())
@@ -65,6 +92,11 @@ public sealed interface NonScalarCall {
   /** One value of the only row of a subquery that has so many columns. */
   record Scalar(int column, int width) implements Subquery {
     @Override
+    public Kind kind() {
+      return Kind.SCALAR_SUBQUERY;
+    }
+
+    @Override
     public DataType type(TypeChecker typing, List<Expression> operands) {
       checkWidth(width, operands.size());
       return operands.get(column).type();
@@ -74,6 +106,11 @@ public sealed interface NonScalarCall {
   /** EXISTS. */
   record Exists() implements Subquery {
     @Override
+    public Kind kind() {
+      return Kind.EXISTS;
+    }
+
+    @Override
     public DataType type(TypeChecker typing, List<Expression> operands) {
       return DataType.BOOLEAN;
     }
@@ -81,6 +118,11 @@ public sealed interface NonScalarCall {
 
   /** Whether a value, or a row of so many, compares true with any row of a subquery. */
   record Any(ScalarSyntax.CompareRows comparison) implements Subquery {
+    @Override
+    public Kind kind() {
+      return Kind.ANY;
+    }
+
     @Override
     public DataType type(TypeChecker typing, List<Expression> operands) {
       checkWidth(comparison.width(), operands.size() - comparison.width());
@@ -96,6 +138,11 @@ public sealed interface NonScalarCall {
   record Generated(Generate.Source source, @Nullable String sequence, int mention)
       implements NonScalarCall {
     @Override
+    public Kind kind() {
+      return Kind.valueOf(source.name());
+    }
+
+    @Override
     public DataType type(TypeChecker typing, List<Expression> operands) {
       return source == Generate.Source.RANDOM ? DataType.DOUBLE : DataType.BIGINT;
     }
@@ -107,6 +154,11 @@ public sealed interface NonScalarCall {
    * @param sets for each, the positions of its keys among the operands
    */
   record SetNumber(List<List<Integer>> sets) implements NonScalarCall {
+    @Override
+    public Kind kind() {
+      return Kind.SET_NUMBER;
+    }
+
     @Override
     public DataType type(TypeChecker typing, List<Expression> operands) {
       return DataType.INTEGER;
@@ -127,6 +179,11 @@ public sealed interface NonScalarCall {
     ANTI,
     /** The condition of a join whose right side reads its left. */
     LATERAL;
+
+    @Override
+    public Kind kind() {
+      return this == OUTER ? Kind.OUTER_MARK : Kind.OTHER_MARK;
+    }
 
     @Override
     public DataType type(TypeChecker typing, List<Expression> operands) {

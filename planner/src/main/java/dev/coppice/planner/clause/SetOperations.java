@@ -25,14 +25,7 @@ import java.util.List;
  * UNION, INTERSECT and EXCEPT. In all of them NULL equals NULL. Where a CHAR meets a VARCHAR, rows
  * match without their trailing blanks, but the values that are returned keep them.
  */
-public final class SetOperations {
-  private final BindContext context;
-  private final List<List<DataType>> inputTypes;
-
-  public SetOperations(BindContext context, List<List<DataType>> inputTypes) {
-    this.context = context;
-    this.inputTypes = inputTypes;
-  }
+public record SetOperations(BindContext context, List<List<DataType>> inputTypes) {
 
   public BoundRelation union(List<BoundRelation> given, List<Variable> outputs, boolean all) {
     List<BoundRelation> inputs =

@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class SubqueryGuards {
   /** The terms that must be true to get somewhere, linked from the last. Null has none. */
-  private record Way(@Nullable Way before, Expression last) {
-    static List<Expression> termsOf(@Nullable Way way) {
+  private record Path(@Nullable Path before, Expression last) {
+    static List<Expression> termsOf(@Nullable Path path) {
       List<Expression> terms = new ArrayList<>();
-      for (Way at = way; at != null; at = at.before) {
+      for (Path at = path; at != null; at = at.before) {
         terms.add(at.last);
       }
       Collections.reverse(terms);
@@ -37,8 +37,10 @@ final class SubqueryGuards {
 
   private final Map<Variable, DeferredCall> deferred;
 
-  /** For each subquery, the ways that lead to it. Each is the terms that must be true, in order. */
-  private final Map<SourcePosition, List<List<Expression>>> ways = new HashMap<>();
+  /**
+   * For each subquery, the paths that lead to it. Each is the terms that must be true, in order.
+   */
+  private final Map<SourcePosition, List<List<Expression>>> paths = new HashMap<>();
 
   SubqueryGuards(Map<Variable, DeferredCall> deferred) {
     this.deferred = deferred;
@@ -46,17 +48,17 @@ final class SubqueryGuards {
 
   /** Notes a select list. That of a MERGE has each WHEN, followed by its values. */
   void addValues(List<Expression> values) {
-    Way untaken = null;
-    Way way = null;
+    Path untaken = null;
+    Path path = null;
     for (Expression value : values) {
       DeferredCall each = value instanceof Variable ? deferred.get(value) : null;
       if (each != null && each.nonScalar() == NonScalarCall.Mark.WHEN) {
         Expression condition = each.operands().get(0);
         add(condition, untaken, true);
-        way = new Way(untaken, condition);
-        untaken = new Way(untaken, isNotTrue(condition));
+        path = new Path(untaken, condition);
+        untaken = new Path(untaken, isNotTrue(condition));
       } else {
-        add(value, way, false);
+        add(value, path, false);
       }
     }
   }
@@ -72,35 +74,35 @@ final class SubqueryGuards {
    */
   Expression of(DeferredCall subquery, Predicate<Expression> isKnown) {
     List<Expression> alternatives =
-        ways.getOrDefault(subquery.position(), List.of(List.of())).stream()
-            .map(way -> Logical.and(way.stream().takeWhile(isKnown).toList()))
+        paths.getOrDefault(subquery.position(), List.of(List.of())).stream()
+            .map(path -> Logical.and(path.stream().takeWhile(isKnown).toList()))
             .toList();
     return alternatives.contains(Literal.TRUE) ? Literal.TRUE : Logical.or(alternatives);
   }
 
   /** {@code isTest}: whether only true counts, so that an unknown term of AND ends it. */
-  private void add(Expression node, @Nullable Way way, boolean isTest) {
+  private void add(Expression node, @Nullable Path path, boolean isTest) {
     DeferredCall each = node instanceof Variable variable ? deferred.get(variable) : null;
     if (each != null) {
-      addNonScalar(each, way);
+      addNonScalar(each, path);
     } else if (!hasNonScalar(node)) {
       return;
     } else if (node instanceof Logical logical) {
-      Way open = way;
+      Path open = path;
       for (Expression term : logical.operands()) {
         add(term, open, isTest);
-        Expression goesOn =
+        Expression continues =
             logical.connective() == Logical.Connective.OR
                 ? isNotTrue(term)
                 : isTest ? term : isNotTrue(new Not(term));
-        open = new Way(open, goesOn);
+        open = new Path(open, continues);
       }
     } else if (node instanceof Case choice) {
-      Way open = way;
+      Path open = path;
       for (Case.When branch : choice.branches()) {
         add(branch.condition(), open, true);
-        add(branch.result(), new Way(open, branch.condition()), false);
-        open = new Way(open, isNotTrue(branch.condition()));
+        add(branch.result(), new Path(open, branch.condition()), false);
+        open = new Path(open, isNotTrue(branch.condition()));
       }
       add(choice.otherwise(), open, false);
     } else if (node instanceof InList list && list.items().stream().anyMatch(this::hasNonScalar)) {
@@ -109,19 +111,21 @@ final class SubqueryGuards {
               .<Expression>map(
                   item -> new Comparison(Comparison.Operator.EQUAL, list.value(), item))
               .toList();
-      add(Logical.or(equalities), way, isTest);
+      add(Logical.or(equalities), path, isTest);
     } else if (node instanceof Let let) {
-      addLet(let, way, isTest);
+      addLet(let, path, isTest);
     } else {
-      node.operands().forEach(operand -> add(operand, way, false));
+      node.operands().forEach(operand -> add(operand, path, false));
     }
   }
 
-  /** The value is spelled out only for a body with subqueries, or nested forms would double. */
-  private void addLet(Let let, @Nullable Way way, boolean isTest) {
-    add(let.value(), way, false);
+  /**
+   * The value is spelled out only for a body with subqueries, or nested expressions would double.
+   */
+  private void addLet(Let let, @Nullable Path path, boolean isTest) {
+    add(let.value(), path, false);
     if (hasNonScalar(let.body())) {
-      add(let.bodyOver(let.value()), way, isTest);
+      add(let.bodyOver(let.value()), path, isTest);
     }
   }
 
@@ -129,14 +133,14 @@ final class SubqueryGuards {
     return node.contains(part -> part instanceof Variable && deferred.containsKey(part));
   }
 
-  private void addNonScalar(DeferredCall each, @Nullable Way way) {
+  private void addNonScalar(DeferredCall each, @Nullable Path path) {
     // A window reads its operands in all the rows, whichever of them ask for its value.
-    Way ofOperands = each.nonScalar() instanceof NonScalarCall.Over ? null : way;
+    Path ofOperands = each.nonScalar() instanceof NonScalarCall.Over ? null : path;
     each.operands().forEach(operand -> add(operand, ofOperands, false));
     if (each.subquery() != null) {
-      List<Expression> terms = Way.termsOf(way);
+      List<Expression> terms = Path.termsOf(path);
       List<List<Expression>> known =
-          ways.computeIfAbsent(each.position(), absent -> new ArrayList<>());
+          paths.computeIfAbsent(each.position(), absent -> new ArrayList<>());
       if (known.stream().noneMatch(start -> startsWith(terms, start))) {
         known.add(terms);
       }

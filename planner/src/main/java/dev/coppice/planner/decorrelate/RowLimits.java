@@ -22,14 +22,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The ways to keep only some rows: LIMIT and FETCH, DISTINCT ON, and conditions on ROWNUM. */
-public final class RowLimits {
+public record RowLimits(BindContext context) {
   static final Literal NO_OFFSET = new Literal(0L, DataType.BIGINT);
-
-  private final BindContext context;
-
-  public RowLimits(BindContext context) {
-    this.context = context;
-  }
 
   public Plan firstOfEach(Plan input, List<Variable> group, List<Sort.Key> order) {
     Variable number = context.counter(AnalyticFunction.ROW_NUMBER.sqlName());

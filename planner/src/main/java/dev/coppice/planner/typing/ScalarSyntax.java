@@ -45,14 +45,6 @@ public sealed interface ScalarSyntax {
     }
   }
 
-  /** A comparison. */
-  record Compare(Comparison.Operator operator) implements ScalarSyntax {
-    @Override
-    public Expression apply(TypeChecker typing, List<Expression> operands) {
-      return typing.compare(operator, operands.get(0), operands.get(1));
-    }
-  }
-
   /** Whether a row of so many values compares true with any of the rows after it. */
   record CompareRows(Comparison.Operator operator, int width) implements ScalarSyntax {
     private static final Set<Comparison.Operator> EQUALITIES =

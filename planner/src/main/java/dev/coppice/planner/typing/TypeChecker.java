@@ -42,7 +42,7 @@ public final class TypeChecker {
   private boolean computesForNumbers;
 
   /** The calls that were made NUMBERs for that reason, as they would be otherwise. */
-  private final Map<Expression, Expression> fixedForms = new HashMap<>();
+  private final Map<Expression, Expression> fixedScaleCalls = new HashMap<>();
 
   public TypeChecker(FunctionLibrary library, Parameters parameters) {
     this.library = library;
@@ -75,7 +75,8 @@ public final class TypeChecker {
   /** Operands to be compared, which a statement that stores rows does as a query would. */
   List<Expression> comparable(List<Expression> operands) {
     List<Expression> mixed =
-        mix(operands.stream().map(each -> fixedForms.getOrDefault(each, each)).toList()).operands();
+        mix(operands.stream().map(each -> fixedScaleCalls.getOrDefault(each, each)).toList())
+            .operands();
     return mixed.stream().anyMatch(each -> each.type().kind() == TypeKind.CHAR)
         ? mixed.stream().map(each -> meeting(CHAR, each)).toList()
         : mixed;
@@ -226,7 +227,7 @@ public final class TypeChecker {
       return call;
     }
     Call floating = new Call(call.function(), call.operands(), DataType.NUMBER);
-    fixedForms.put(floating, call);
+    fixedScaleCalls.put(floating, call);
     return floating;
   }
 
@@ -266,14 +267,14 @@ public final class TypeChecker {
     String target = table + "." + column.name();
     Expression typed =
         parameters.suggest(
-            toward(column.type(), fixedForms.getOrDefault(value, value)), column.type());
+            toward(column.type(), fixedScaleCalls.getOrDefault(value, value)), column.type());
     if (!library.canCast(typed.type(), column.type())) {
       throw mismatch(
           "column %s is %s, and cannot take a value of type %s"
               .formatted(target, column.type(), typed.type()));
     }
-    boolean meansTheDay = column.type().kind() == TypeKind.DATE && isClock(typed, origins);
-    return new Cast(meansTheDay ? cast(typed, DataType.DATE) : typed, column.type(), target);
+    boolean takesTheDay = column.type().kind() == TypeKind.DATE && isClock(typed, origins);
+    return new Cast(takesTheDay ? cast(typed, DataType.DATE) : typed, column.type(), target);
   }
 
   /** Whether this is a timestamp whose time of day comes from the clock and from nowhere else. */
@@ -294,7 +295,7 @@ public final class TypeChecker {
   }
 
   /** Whether this very node reads the clock or the session. */
-  public boolean isStableCall(Expression node) {
+  public static boolean isStableCall(Expression node) {
     return node instanceof Call call && call.function().is(FunctionTrait.STABLE);
   }
 

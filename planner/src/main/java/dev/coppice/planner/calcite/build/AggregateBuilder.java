@@ -43,7 +43,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Builds calls of aggregates and of window functions. */
-final class AggregateBuilder {
+record AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
 
   private static final Variable RESULT = new Variable(-1, "", DataType.NULL);
 
@@ -52,14 +52,6 @@ final class AggregateBuilder {
       @Nullable ExpressionsContext partitionBy,
       @Nullable OrderByContext order,
       @Nullable FrameContext frame) {}
-
-  private final SqlNodes nodes;
-  private final ExpressionBuilder expressions;
-
-  AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
-    this.nodes = nodes;
-    this.expressions = expressions;
-  }
 
   SqlNode call(ResolvedFunction function, CallContext call) {
     check(function, call);

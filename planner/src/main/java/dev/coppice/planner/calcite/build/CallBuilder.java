@@ -31,20 +31,8 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Builds calls of functions. Those that skip some of their arguments are a CASE. */
-final class CallBuilder {
-
-  private final StatementText text;
-  private final SqlNodes nodes;
-  private final NameResolver catalog;
-  private final ExpressionBuilder expressions;
-
-  CallBuilder(
-      StatementText text, SqlNodes nodes, NameResolver catalog, ExpressionBuilder expressions) {
-    this.text = text;
-    this.nodes = nodes;
-    this.catalog = catalog;
-    this.expressions = expressions;
-  }
+record CallBuilder(
+    StatementText text, SqlNodes nodes, NameResolver catalog, ExpressionBuilder expressions) {
 
   SqlNode call(CallContext call) {
     Token start = call.getStart();

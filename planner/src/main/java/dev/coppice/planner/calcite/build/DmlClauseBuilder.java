@@ -40,22 +40,10 @@ import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the clauses of a {@link DmlTree}. */
-final class DmlClauseBuilder {
+record DmlClauseBuilder(Table table, String alias, SqlNodes nodes, QueryBuilder queries) {
   /** Replaces the references to columns in an expression. */
-  private interface Renaming {
+  private interface ColumnRewrite {
     SqlNode replace(SqlIdentifier column, boolean inSubquery);
-  }
-
-  private final Table table;
-  private final String alias;
-  private final SqlNodes nodes;
-  private final QueryBuilder queries;
-
-  DmlClauseBuilder(Table table, String alias, SqlNodes nodes, QueryBuilder queries) {
-    this.table = table;
-    this.alias = alias;
-    this.nodes = nodes;
-    this.queries = queries;
   }
 
   static List<SqlNode> values(ExpressionsContext values, ExpressionBuilder expressions) {
@@ -200,7 +188,7 @@ final class DmlClauseBuilder {
   }
 
   /**
-   * Oracle's DELETE WHERE judges the updated row, so a column that is set gives way to its value.
+   * Oracle's DELETE WHERE tests the updated row, so a column that is set is replaced by its value.
    */
   private SqlNode afterUpdate(MergeClauseContext clause, List<String> setColumns) {
     return rename(
@@ -230,19 +218,19 @@ final class DmlClauseBuilder {
         });
   }
 
-  private static SqlNode rename(SqlNode expression, boolean inSubquery, Renaming renaming) {
+  private static SqlNode rename(SqlNode expression, boolean inSubquery, ColumnRewrite rewrite) {
     return requireNonNull(
         expression.accept(
             new SqlShuttle() {
               @Override
               public SqlNode visit(SqlIdentifier column) {
-                return renaming.replace(column, inSubquery);
+                return rewrite.replace(column, inSubquery);
               }
 
               @Override
               public @Nullable SqlNode visit(SqlCall call) {
                 return !inSubquery && call.isA(SqlKind.QUERY)
-                    ? rename(call, true, renaming)
+                    ? rename(call, true, rewrite)
                     : super.visit(call);
               }
             }));

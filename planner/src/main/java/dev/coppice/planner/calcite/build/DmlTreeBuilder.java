@@ -4,6 +4,7 @@ import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
 
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.calcite.translate.QueryBinder;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ChangedTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.DeleteContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
-import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
@@ -35,10 +35,10 @@ public final class DmlTreeBuilder {
   private final SqlNodes nodes;
   private final QueryBuilder queries;
 
-  public DmlTreeBuilder(ParsedQuery query, SqlNodes nodes, NameResolver catalog) {
+  public DmlTreeBuilder(ParsedQuery query, QueryBinder binder, NameResolver catalog) {
     this.tree = query.tree();
-    this.nodes = nodes;
-    this.queries = new QueryBuilder(query.text(), new ViewExpander(nodes, catalog));
+    this.nodes = binder.nodes();
+    this.queries = new QueryBuilder(query.text(), new ViewExpander(binder, catalog));
   }
 
   /** The rows of an INSERT, if it has VALUES and nothing more. DEFAULT VALUES is one empty row. */
@@ -90,15 +90,10 @@ public final class DmlTreeBuilder {
     SqlNode source = queries.from().visit(merge.joinedTable());
     String sourceAlias = source instanceof SqlJoin ? null : SqlValidatorUtil.alias(source);
     boolean inserts = merge.mergeClause().stream().anyMatch(clause -> clause.not != null);
+    JoinType type = inserts ? JoinType.LEFT : JoinType.INNER;
     return new DmlTree(
         alias,
-        QueryNodes.join(
-            source,
-            false,
-            inserts ? JoinType.LEFT : JoinType.INNER,
-            rows,
-            JoinConditionType.ON,
-            condition(merge.on)),
+        QueryNodes.join(source, false, type, rows, condition(merge.on)),
         null,
         merge.mergeClause().stream()
             .flatMap(clause -> clauses.merge(clause, sourceAlias).stream())

@@ -25,17 +25,7 @@ import org.apache.calcite.sql.SqlNode;
  * JDBC's escapes for values. Within <code>{fn ...}</code> a function has the meaning that JDBC
  * gives it; one that JDBC does not redefine is Coppice's own.
  */
-final class EscapeBuilder {
-
-  private final SqlNodes nodes;
-  private final CallBuilder calls;
-  private final ExpressionBuilder expressions;
-
-  EscapeBuilder(SqlNodes nodes, CallBuilder calls, ExpressionBuilder expressions) {
-    this.nodes = nodes;
-    this.calls = calls;
-    this.expressions = expressions;
-  }
+record EscapeBuilder(SqlNodes nodes, CallBuilder calls, ExpressionBuilder expressions) {
 
   SqlNode build(EscapedContext escaped) {
     return switch (Tokens.word(escaped.escape)) {

@@ -46,7 +46,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
-import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -71,7 +70,7 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
       Function<QueryContext, SqlNode> queries) {
     this.text = text;
     this.views = views;
-    nodes = views.nodes();
+    nodes = views.binder().nodes();
     catalog = views.catalog();
     this.expressions = expressions;
     this.with = with;
@@ -180,7 +179,7 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   private SqlNode pivoted(SqlNode input, JoinContext clause) {
     SqlParserPos position = positionOf(clause);
-    PivotBuilder builder = new PivotBuilder(nodes, expressions, input, position);
+    PivotBuilder builder = new PivotBuilder(views.binder(), expressions, input, position);
     AliasContext alias = clause.pivot() == null ? clause.unpivot().alias() : clause.pivot().alias();
     SqlNode query =
         clause.pivot() == null ? builder.unpivot(clause.unpivot()) : builder.pivot(clause.pivot());
@@ -192,17 +191,12 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
     if (join.apply != null) {
       JoinType type = Tokens.word(join.apply).equals("CROSS") ? JoinType.INNER : JoinType.LEFT;
       SqlNode always = nodes.constant(Literal.TRUE, positionOf(join));
-      return QueryNodes.join(left, false, type, right, JoinConditionType.ON, always);
+      return QueryNodes.join(left, false, type, right, always);
     }
-    JoinType type = typeOf(join);
-    if (join.expression() != null) {
-      return QueryNodes.join(
-          left, false, type, right, JoinConditionType.ON, expressions.condition(join.expression()));
-    }
-    return join.names() != null
-        ? QueryNodes.join(
-            left, false, type, right, JoinConditionType.USING, TokenNodes.identifiers(join.names()))
-        : QueryNodes.join(left, join.natural != null, type, right, JoinConditionType.NONE, null);
+    SqlNode using = join.names() == null ? null : TokenNodes.identifiers(join.names());
+    SqlNode condition =
+        join.expression() == null ? using : expressions.condition(join.expression());
+    return QueryNodes.join(left, join.natural != null, typeOf(join), right, condition);
   }
 
   private static JoinType typeOf(JoinContext join) {

@@ -11,7 +11,8 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects the operands of a {@link NonScalar}, and gives out the variables that stand for them.
+ * Collects the operands of a {@link NonScalarCall}, and gives out the variables that stand for
+ * them.
  */
 final class OperandCollector {
   private final ExpressionBuilder expressions;

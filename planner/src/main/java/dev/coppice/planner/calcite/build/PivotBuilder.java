@@ -5,6 +5,7 @@ import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
 import com.google.common.collect.Iterables;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.calcite.translate.QueryBinder;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.grammar.CoppiceParser.AliasedContext;
@@ -51,12 +52,13 @@ final class PivotBuilder {
   /** The input's columns that the clause has not mentioned. */
   private final List<String> others;
 
-  PivotBuilder(SqlNodes nodes, ExpressionBuilder expressions, SqlNode from, SqlParserPos position) {
-    this.nodes = nodes;
+  PivotBuilder(
+      QueryBinder binder, ExpressionBuilder expressions, SqlNode from, SqlParserPos position) {
+    this.nodes = binder.nodes();
     this.expressions = expressions;
     this.position = position;
-    SqlNode all = QueryNodes.select(position, List.of(SqlIdentifier.star(position)), from);
-    TableSource rows = nodes.definitions().inlined(all, List.of(), position);
+
+    TableSource rows = binder.inlined(QueryNodes.selectAll(position, from), List.of(), position);
     String alias =
         from.getKind() == SqlKind.AS ? ((SqlCall) from).operand(1).toString() : "the join";
     input = QueryNodes.as(nodes.source(rows, position), alias);

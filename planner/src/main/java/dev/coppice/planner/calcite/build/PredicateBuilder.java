@@ -32,14 +32,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the tests that follow a value or a row: comparisons, BETWEEN, IN, LIKE and IS. */
-final class PredicateBuilder {
-  private final SqlNodes nodes;
-  private final ExpressionBuilder expressions;
-
-  PredicateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
-    this.nodes = nodes;
-    this.expressions = expressions;
-  }
+record PredicateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
 
   SqlNode apply(List<SqlNode> row, TestContext test) {
     if (test instanceof ComparisonContext comparison) {
@@ -101,7 +94,10 @@ final class PredicateBuilder {
     }
     SqlNode truth = nodes.constant(Literal.of(word.equals("TRUE")), position);
     return nodes.scalar(
-        new ScalarSyntax.Compare(Comparison.Operator.NOT_DISTINCT), position, condition, truth);
+        new ScalarSyntax.CompareRows(Comparison.Operator.NOT_DISTINCT, 1),
+        position,
+        condition,
+        truth);
   }
 
   private SqlNode any(

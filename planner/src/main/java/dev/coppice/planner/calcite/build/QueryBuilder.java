@@ -7,6 +7,7 @@ import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.calcite.translate.QueryBinder;
 import dev.coppice.planner.decorrelate.RowCount;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
@@ -52,14 +53,14 @@ public final class QueryBuilder {
   private final SelectBuilder selects;
 
   /** The nodes of a query or an expression. Calcite changes them, so each plan gets new ones. */
-  public static SqlNode build(ParsedQuery parsed, SqlNodes nodes, NameResolver catalog) {
-    return new QueryBuilder(parsed.text(), new ViewExpander(nodes, catalog)).build(parsed.tree());
+  public static SqlNode build(ParsedQuery parsed, QueryBinder binder, NameResolver catalog) {
+    return new QueryBuilder(parsed.text(), new ViewExpander(binder, catalog)).build(parsed.tree());
   }
 
   QueryBuilder(StatementText text, ViewExpander views) {
-    nodes = views.nodes();
+    nodes = views.binder().nodes();
     expressions = new ExpressionBuilder(text, nodes, views.catalog(), this::query);
-    with = new WithBuilder(nodes, this);
+    with = new WithBuilder(views.binder(), this);
     from = new FromBuilder(text, views, expressions, with, this::query);
     selects = new SelectBuilder(nodes, expressions, from);
   }
@@ -113,12 +114,11 @@ public final class QueryBuilder {
       return body;
     }
     if (!(body instanceof SqlSelect)) {
-      QueryNodes.keepNamesApart(body);
+      QueryNodes.makeNamesUnique(body);
     }
     SqlNode rows =
         body instanceof SqlOrderBy
-            ? QueryNodes.select(
-                position, List.of(SqlIdentifier.star(position)), QueryNodes.as(body, "the query"))
+            ? QueryNodes.selectAll(position, QueryNodes.as(body, "the query"))
             : body;
     return new SqlOrderBy(position, rows, new SqlNodeList(keys, position), offset, limit);
   }

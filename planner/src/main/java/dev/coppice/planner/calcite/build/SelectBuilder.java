@@ -33,20 +33,12 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Builds one SELECT, up to its ORDER BY. */
-final class SelectBuilder {
-  private final SqlNodes nodes;
-  private final ExpressionBuilder expressions;
-  private final FromBuilder from;
-
-  SelectBuilder(SqlNodes nodes, ExpressionBuilder expressions, FromBuilder from) {
-    this.nodes = nodes;
-    this.expressions = expressions;
-    this.from = from;
-  }
+record SelectBuilder(SqlNodes nodes, ExpressionBuilder expressions, FromBuilder from) {
 
   SqlNode select(SelectContext context) {
     SqlParserPos position = positionOf(context);
@@ -112,7 +104,7 @@ final class SelectBuilder {
         throw Positions.of(position)
             .error(ErrorCode.UNSUPPORTED, "GROUP BY ALL with * is not supported; list the columns");
       }
-      SqlNode value = item.getKind() == SqlKind.AS ? ((SqlCall) item).operand(0) : item;
+      SqlNode value = SqlUtil.stripAs(item);
       if (SqlNodes.constantOf(value).isEmpty() && !readsOtherRows(value)) {
         keys.add(ordinal(at + 1, position));
       }

@@ -3,7 +3,7 @@ package dev.coppice.planner.calcite.build;
 import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
-import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.calcite.translate.QueryBinder;
 import dev.coppice.planner.parse.StatementParser;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.resolve.NameResolver;
@@ -30,18 +30,23 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  * @param expanded by name, those that can be read again without being bound again
  */
 record ViewExpander(
-    SqlNodes nodes, NameResolver catalog, List<String> open, Map<String, TableSource> expanded) {
+    QueryBinder binder,
+    NameResolver catalog,
+    List<String> open,
+    Map<String, TableSource> expanded) {
   /** A view takes as much of the stack as so many parentheses. */
   private static final int LEVELS_PER_VIEW = 3;
 
-  ViewExpander(SqlNodes nodes, NameResolver catalog) {
-    this(nodes, catalog, List.of(), new HashMap<>());
+  ViewExpander(QueryBinder binder, NameResolver catalog) {
+    this(binder, catalog, List.of(), new HashMap<>());
   }
 
   Optional<SqlNode> find(String name, SqlParserPos position) {
     return catalog
         .view(name)
-        .map(view -> nodes.source(Positions.of(position).locate(() -> rowsOf(view)), position));
+        .map(
+            view ->
+                binder.nodes().source(Positions.of(position).locate(() -> rowsOf(view)), position));
   }
 
   private TableSource rowsOf(View view) {
@@ -51,10 +56,10 @@ record ViewExpander(
     }
     ProductLimit.VIEW_DEPTH.check(open.size() + 1);
     PlanningBudget.descend(LEVELS_PER_VIEW * open.size());
-    int withQueries = nodes.withQueries();
+    int withQueries = binder.nodes().withQueries();
     TableSource rows = catalog.storedRows(view).orElseGet(() -> expand(view));
     // Each mention gets WITH queries of its own, which its conditions can then go into.
-    if (nodes.withQueries() == withQueries) {
+    if (binder.nodes().withQueries() == withQueries) {
       expanded.put(view.name(), rows);
     }
     return rows;
@@ -68,7 +73,7 @@ record ViewExpander(
     }
     ViewExpander inner =
         new ViewExpander(
-            nodes,
+            binder,
             catalog.asSeenBy(view),
             Stream.concat(open.stream(), Stream.of(view.name())).toList(),
             expanded);
@@ -77,7 +82,7 @@ record ViewExpander(
     try {
       ParsedQuery parsed = StatementParser.parseQuery(view.text(), view.schema());
       SqlNode query = new QueryBuilder(parsed.text(), inner).build(parsed.tree());
-      rows = nodes.definitions().inlined(query, List.of(), position);
+      rows = binder.inlined(query, List.of(), position);
     } catch (CoppiceException failure) {
       // A limit is the whole statement's, and the path to it may have a hundred views.
       throw failure.code() == ErrorCode.LIMIT_EXCEEDED
@@ -99,7 +104,7 @@ record ViewExpander(
     // A * has come to stand for more columns than it did.
     List<SqlNode> picked =
         wanted.stream().<SqlNode>map(each -> new SqlIdentifier(each, position)).toList();
-    SqlNode from = QueryNodes.as(nodes.source(rows, position), "VIEW");
-    return nodes.definitions().inlined(QueryNodes.select(position, picked, from), names, position);
+    SqlNode from = QueryNodes.as(binder.nodes().source(rows, position), "VIEW");
+    return binder.inlined(QueryNodes.select(position, picked, from), names, position);
   }
 }

@@ -3,7 +3,7 @@ package dev.coppice.planner.calcite.build;
 import static dev.coppice.planner.calcite.build.TokenNodes.positionOf;
 
 import com.google.common.collect.Iterables;
-import dev.coppice.planner.calcite.node.SqlNodes;
+import dev.coppice.planner.calcite.translate.QueryBinder;
 import dev.coppice.planner.parse.grammar.CoppiceParser.ExpressionContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.NamedTableContext;
 import dev.coppice.planner.parse.grammar.CoppiceParser.QueryContext;
@@ -40,14 +40,14 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  * and read like a table. One that refers to an outer query is left for Calcite to inline.
  */
 final class WithBuilder {
-  private final SqlNodes nodes;
+  private final QueryBinder binder;
   private final QueryBuilder queries;
 
   /** No source for a name that is left to Calcite. */
   private Map<String, Optional<TableSource>> names = new HashMap<>();
 
-  WithBuilder(SqlNodes nodes, QueryBuilder queries) {
-    this.nodes = nodes;
+  WithBuilder(QueryBinder binder, QueryBuilder queries) {
+    this.binder = binder;
     this.queries = queries;
   }
 
@@ -56,7 +56,7 @@ final class WithBuilder {
     return Optional.ofNullable(names.get(name))
         .map(
             rows ->
-                rows.map(each -> nodes.source(each, position))
+                rows.map(each -> binder.nodes().source(each, position))
                     .orElse(new SqlIdentifier(name, position)));
   }
 
@@ -68,7 +68,7 @@ final class WithBuilder {
           for (WithItemContext item : with.withItem()) {
             String name = Tokens.name(item.name());
             TextLimits.checkDepth(
-                ProductLimit.WITH_QUERIES, nodes.countWithQuery(), item.getStart());
+                ProductLimit.WITH_QUERIES, binder.nodes().countWithQuery(), item.getStart());
             if (!own.add(name)) {
               throw SyntaxErrors.error(
                   item.getStart(), ErrorCode.NAME_TAKEN, "WITH names %s twice".formatted(name));
@@ -98,9 +98,7 @@ final class WithBuilder {
   private TableSource shared(WithItemContext item, TableSource rows) {
     return item.not != null
         ? rows
-        : nodes
-            .definitions()
-            .shared(Tokens.name(item.name()), rows, item.materialized == null ? 2 : 1);
+        : binder.shared(Tokens.name(item.name()), rows, item.materialized == null ? 2 : 1);
   }
 
   private SqlNode leftToCalcite(WithItemContext item) {
@@ -137,7 +135,7 @@ final class WithBuilder {
   }
 
   private TableSource inlined(WithItemContext item, SqlNode query) {
-    return nodes.definitions().inlined(query, Tokens.names(item.names()), positionOf(item));
+    return binder.inlined(query, Tokens.names(item.names()), positionOf(item));
   }
 
   private static boolean mentions(QueryTermContext term, String name) {
@@ -164,17 +162,15 @@ final class WithBuilder {
       throw SyntaxErrors.unsupported(
           item.getStart(), "WITH, ORDER BY or a row limit at the top of a recursive query");
     }
-    return nodes
-        .definitions()
-        .recursive(
-            name,
-            inlined(item, queries.terms(query, 0, firstStep)),
-            lastRound ->
-                inScope(
-                    () -> {
-                      names.put(name, Optional.of(lastRound));
-                      return queries.terms(query, firstStep, end);
-                    }),
-            operators.get(0).all == null);
+    return binder.recursive(
+        name,
+        inlined(item, queries.terms(query, 0, firstStep)),
+        lastRound ->
+            inScope(
+                () -> {
+                  names.put(name, Optional.of(lastRound));
+                  return queries.terms(query, firstStep, end);
+                }),
+        operators.get(0).all == null);
   }
 }

@@ -30,7 +30,7 @@ final class ColumnValues {
   private final DmlContext context;
 
   /** The steps that the defaults so far need, lowest first, each still over another input. */
-  private final List<Generate> draws = new ArrayList<>();
+  private final List<Generate> generators = new ArrayList<>();
 
   ColumnValues(Table table, DmlContext context) {
     this.table = table;
@@ -92,7 +92,7 @@ final class ColumnValues {
   Expression defaultOf(Column column) {
     if (column.identity() != null) {
       Variable next = context.variables().create(column.name(), DataType.BIGINT);
-      draws.add(
+      generators.add(
           new Generate(
               PendingProjection.ONE_ROW,
               next,
@@ -104,20 +104,20 @@ final class ColumnValues {
     }
     PendingProjection value =
         StoredExpressions.defaultOf(table, column, column.defaultValue(), context);
-    int first = draws.size();
+    int first = generators.size();
     value
         .input()
         .flatten()
         .filter(Generate.class::isInstance)
-        .forEach(step -> draws.add(first, (Generate) step));
+        .forEach(step -> generators.add(first, (Generate) step));
     return value.values().get(0);
   }
 
   /** The rows, with the columns that the defaults read. */
-  Plan withDraws(Plan rows) {
+  Plan withGenerators(Plan rows) {
     Plan plan = rows;
-    for (Generate draw : draws) {
-      plan = draw.withInputs(List.of(plan));
+    for (Generate generator : generators) {
+      plan = generator.withInputs(List.of(plan));
     }
     return plan;
   }

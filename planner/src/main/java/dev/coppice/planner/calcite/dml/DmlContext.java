@@ -12,10 +12,14 @@ import dev.coppice.storage.catalog.table.Column;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 
-/** What the parts of one statement share while they are bound. */
-public record DmlContext(QueryBinder queries, NameResolver catalog, Variables variables) {
+/** What the binders of INSERT, UPDATE, DELETE and MERGE share for one statement. */
+public record DmlContext(QueryBinder queries, NameResolver catalog) {
   SqlNodes nodes() {
     return queries.nodes();
+  }
+
+  Variables variables() {
+    return nodes().context().variables();
   }
 
   TypeChecker typing() {
@@ -23,10 +27,12 @@ public record DmlContext(QueryBinder queries, NameResolver catalog, Variables va
   }
 
   public SqlNode nodeOf(ParsedQuery query) {
-    return QueryBuilder.build(query, nodes(), catalog);
+    return QueryBuilder.build(query, queries, catalog);
   }
 
   List<Variable> variablesFor(List<Column> columns) {
-    return columns.stream().map(column -> variables.create(column.name(), column.type())).toList();
+    return columns.stream()
+        .map(column -> variables().create(column.name(), column.type()))
+        .toList();
   }
 }

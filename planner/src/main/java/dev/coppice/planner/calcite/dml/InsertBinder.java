@@ -26,19 +26,12 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 
 /** Shapes the rows of an INSERT like those of its table: every column, in order, at its type. */
-public final class InsertBinder {
-  private final Table table;
-  private final DmlContext context;
-
-  public InsertBinder(Table table, DmlContext context) {
-    this.table = table;
-    this.context = context;
-  }
+public record InsertBinder(Table table, DmlContext context) {
 
   public BoundRelation bind(List<String> columnNames, ParsedQuery query) {
     List<Column> targets = ColumnValues.resolve(table, columnNames);
     Optional<List<SqlNodeList>> rows =
-        new DmlTreeBuilder(query, context.nodes(), context.catalog()).insertedRows();
+        new DmlTreeBuilder(query, context.queries(), context.catalog()).insertedRows();
     if (rows.isPresent()) {
       return ofValues(rows.get().get(0).isEmpty() ? List.of() : targets, rows.get());
     }
@@ -64,7 +57,7 @@ public final class InsertBinder {
     ColumnValues values = new ColumnValues(table, context);
     List<Column> columns = positions.stream().map(table.columns()::get).toList();
     List<Expression> defaults = columns.stream().map(values::defaultOf).toList();
-    return new PendingProjection(values.withDraws(PendingProjection.ONE_ROW), defaults)
+    return new PendingProjection(values.withGenerators(PendingProjection.ONE_ROW), defaults)
         .computeAs(context.variablesFor(columns));
   }
 
@@ -91,7 +84,7 @@ public final class InsertBinder {
     IntStream.range(0, targets.size()).forEach(at -> given.put(targets.get(at), assigned.get(at)));
     ColumnValues values = new ColumnValues(table, context);
     List<Expression> row = values.newRow(given);
-    return new PendingProjection(values.withDraws(rows), row)
+    return new PendingProjection(values.withGenerators(rows), row)
         .computeAs(context.variablesFor(table.columns()));
   }
 

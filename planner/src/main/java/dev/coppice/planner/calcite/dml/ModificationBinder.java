@@ -83,7 +83,7 @@ public final class ModificationBinder {
       return new BoundRelation(new Aggregate(rows, List.of(), List.of(call)), List.of(count));
     }
     DmlTree tree =
-        new DmlTreeBuilder(query, context.nodes(), context.catalog()).change(table, this::target);
+        new DmlTreeBuilder(query, context.queries(), context.catalog()).change(table, this::target);
     BoundRelation selected =
         context.queries().bind(select(tree, Positions.toCalcite(query.position())));
     if (statement.verb() == Modification.Verb.DELETE) {
@@ -207,7 +207,7 @@ public final class ModificationBinder {
     if (branches.size() == 1) {
       Branch only = branches.get(0);
       return new PendingProjection(
-          values.withDraws(new Filter(rows, only.condition())), only.result());
+          values.withGenerators(new Filter(rows, only.condition())), only.result());
     }
     Variable chosen = context.variables().create("CLAUSE", DataType.BIGINT);
     List<Case.When> numbers =
@@ -220,7 +220,7 @@ public final class ModificationBinder {
     expressions.add(new Case(numbers, new Literal(null, DataType.BIGINT), DataType.BIGINT));
     Plan taken = new Filter(new Project(rows, outputs, expressions), new Not(new IsNull(chosen)));
     return new PendingProjection(
-        values.withDraws(taken),
+        values.withGenerators(taken),
         IntStream.range(0, columns.size())
             .mapToObj(at -> resultOf(chosen, branches, at, columns.get(at).type()))
             .toList());

@@ -13,6 +13,7 @@ import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class StoredExpressions {
   private StoredExpressions() {}
 
-  /** A default: one value, over the steps that draw from sequences for it. */
+  /** A default: one value, over the nodes that generate its sequence values and random numbers. */
   static PendingProjection defaultOf(Table table, Column column, String text, DmlContext context) {
     return within(
         "the default of %s.%s".formatted(table.name(), column.name()),
@@ -73,7 +74,7 @@ public final class StoredExpressions {
                   context);
           Expression value = condition.values().get(0);
           if (!(condition.input() instanceof ValueRows columns)
-              || value.flatten().anyMatch(nodes.typing()::isStableCall)) {
+              || value.contains(TypeChecker::isStableCall)) {
             throw invalid(
                 "it must depend on its row alone, with no subquery, aggregate, sequence, clock or USER");
           }

@@ -43,6 +43,10 @@ public final class QueryNodes {
         position, null, list, from, null, null, null, null, null, null, null, null, null);
   }
 
+  public static SqlSelect selectAll(SqlParserPos position, SqlNode from) {
+    return select(position, List.of(SqlIdentifier.star(position)), from);
+  }
+
   public static SqlNode as(SqlNode node, String alias) {
     return as(node, alias, List.of());
   }
@@ -56,33 +60,31 @@ public final class QueryNodes {
   }
 
   public static SqlNode product(SqlNode left, SqlNode right) {
-    return join(left, false, JoinType.COMMA, right, JoinConditionType.NONE, null);
+    return join(left, false, JoinType.COMMA, right, null);
   }
 
+  /** The condition is that of ON, the list of USING, or null. */
   public static SqlNode join(
-      SqlNode left,
-      boolean natural,
-      JoinType type,
-      SqlNode right,
-      JoinConditionType conditionType,
-      @Nullable SqlNode condition) {
+      SqlNode left, boolean natural, JoinType type, SqlNode right, @Nullable SqlNode condition) {
     SqlParserPos position = right.getParserPosition();
+    JoinConditionType clause =
+        condition instanceof SqlNodeList ? JoinConditionType.USING : JoinConditionType.ON;
     return new SqlJoin(
         position,
         left,
         SqlLiteral.createBoolean(natural, position),
         type.symbol(position),
         right,
-        conditionType.symbol(position),
+        (condition == null ? JoinConditionType.NONE : clause).symbol(position),
         condition);
   }
 
   /**
    * Calcite orders a set operation as SELECT * over it, and that fails on two columns of one name.
    */
-  public static void keepNamesApart(SqlNode query) {
+  public static void makeNamesUnique(SqlNode query) {
     if (query.isA(SqlKind.SET_QUERY) || query instanceof SqlOrderBy) {
-      keepNamesApart(((SqlCall) query).operand(0));
+      makeNamesUnique(((SqlCall) query).operand(0));
     } else if (query instanceof SqlSelect select) {
       Set<String> taken = new HashSet<>();
       select
@@ -92,19 +94,19 @@ public final class QueryNodes {
                 String name = SqlValidatorUtil.alias(item, 0);
                 return name.isEmpty() || taken.add(name)
                     ? item
-                    : as(SqlUtil.stripAs(item), apart(name, taken));
+                    : as(SqlUtil.stripAs(item), unique(name, taken));
               });
     }
   }
 
-  private static String apart(String name, Set<String> taken) {
+  private static String unique(String name, Set<String> taken) {
     String unique = name + REPEAT + taken.size();
     taken.add(unique);
     return unique;
   }
 
-  /** A column's name as it was before {@link #keepNamesApart}. */
-  public static String trueName(String column) {
+  /** A column's name as it was before {@link #makeNamesUnique}. */
+  public static String originalName(String column) {
     return column.contains(REPEAT) ? column.substring(0, column.indexOf(REPEAT)) : column;
   }
 
@@ -152,8 +154,7 @@ public final class QueryNodes {
     }
     TableSource source =
         Positions.of(position).locate(() -> sourceOf(constants.get(), nodes.typing()));
-    SqlNode from = as(nodes.source(source, position), "VALUES");
-    return select(position, List.of(SqlIdentifier.star(position)), from);
+    return selectAll(position, as(nodes.source(source, position), "VALUES"));
   }
 
   private static SqlNode selectRow(SqlNodeList row) {

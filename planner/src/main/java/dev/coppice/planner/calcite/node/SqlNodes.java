@@ -2,6 +2,7 @@ package dev.coppice.planner.calcite.node;
 
 import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.clause.NonScalarCall;
+import dev.coppice.planner.decorrelate.BindContext;
 import dev.coppice.planner.decorrelate.RowCount;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
@@ -27,9 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the nodes of one statement's tree, and keeps what they stand for. */
 public final class SqlNodes {
-  private final TypeChecker typing;
-  private final SubqueryBinder definitions;
-  private final Map<ScalarOperator.Key, ScalarOperator> forms = new HashMap<>();
+  private final BindContext context;
+  private final Map<ScalarOperator.Key, ScalarOperator> scalars = new HashMap<>();
   private final Map<Expression, ConstantOperator> constants = new HashMap<>();
   private final Map<List<Object>, SqlOperator> nonScalars = new HashMap<>();
   private final Map<String, TableSource> sources = new HashMap<>();
@@ -37,17 +37,16 @@ public final class SqlNodes {
 
   private int withQueries;
 
-  public SqlNodes(TypeChecker typing, SubqueryBinder definitions) {
-    this.typing = typing;
-    this.definitions = definitions;
+  public SqlNodes(BindContext context) {
+    this.context = context;
   }
 
-  public SubqueryBinder definitions() {
-    return definitions;
+  public BindContext context() {
+    return context;
   }
 
   public TypeChecker typing() {
-    return typing;
+    return context.typing();
   }
 
   /** An expression that reads no column. */
@@ -75,12 +74,12 @@ public final class SqlNodes {
     }
     if (others.isEmpty()) {
       List<Expression> values = constants.stream().map(Optional::orElseThrow).toList();
-      return constant(Positions.of(position).locate(() -> form.apply(typing, values)), position);
+      return constant(Positions.of(position).locate(() -> form.apply(typing(), values)), position);
     }
     ScalarOperator.Key key = new ScalarOperator.Key(form, constants);
-    int number = forms.size();
-    return forms
-        .computeIfAbsent(key, absent -> new ScalarOperator(number, absent, typing))
+    int number = scalars.size();
+    return scalars
+        .computeIfAbsent(key, absent -> new ScalarOperator(number, absent, typing()))
         .createCall(position, others);
   }
 
@@ -100,8 +99,8 @@ public final class SqlNodes {
             List.of(nonScalar, use.constants()),
             absent ->
                 nonScalar instanceof NonScalarCall.Aggregation
-                    ? new AggregateOperator(number, use, typing)
-                    : new NonScalarOperator(number, use, typing));
+                    ? new AggregateOperator(number, use, typing())
+                    : new NonScalarOperator(number, use, typing()));
     return new SqlBasicCall(operator, operands, position);
   }
 

@@ -12,27 +12,15 @@ import org.apache.calcite.sql.SqlSpecialOperator;
  * columns that the subquery takes from this query.
  */
 final class CorrelatedOperator extends SqlSpecialOperator {
-  private final NonScalarUse use;
-  private final RelNode query;
-  private final List<Variable> standIns;
+  final NonScalarUse use;
+  final RelNode query;
+  final List<Variable> placeholders;
 
   /** The variables stand for those columns in the subquery. */
-  CorrelatedOperator(int number, NonScalarUse use, RelNode query, List<Variable> standIns) {
+  CorrelatedOperator(int number, NonScalarUse use, RelNode query, List<Variable> placeholders) {
     super("CORRELATED" + number, SqlKind.OTHER_FUNCTION);
     this.use = use;
     this.query = query;
-    this.standIns = standIns;
-  }
-
-  NonScalarUse use() {
-    return use;
-  }
-
-  RelNode query() {
-    return query;
-  }
-
-  List<Variable> standIns() {
-    return standIns;
+    this.placeholders = placeholders;
   }
 }

@@ -27,7 +27,7 @@ final class ExpressionTranslator {
   private final PlanTranslator plans;
   private final Variables variables;
   private final List<Variable> fields;
-  private final Map<RexNode, Variable> standIns = new HashMap<>();
+  private final Map<RexNode, Variable> placeholders = new HashMap<>();
   private final Map<Variable, DeferredCall> deferred = new LinkedHashMap<>();
 
   ExpressionTranslator(PlanTranslator plans, Variables variables, List<Variable> fields) {
@@ -55,7 +55,7 @@ final class ExpressionTranslator {
           ? plans.outerColumn(outer)
           : constant.value();
     }
-    Variable known = call.getOperator() instanceof ScalarOperator ? null : standIns.get(call);
+    Variable known = call.getOperator() instanceof ScalarOperator ? null : placeholders.get(call);
     if (known != null) {
       return known;
     }
@@ -72,19 +72,18 @@ final class ExpressionTranslator {
     DeferredCall value;
     if (call.getOperator() instanceof CorrelatedOperator subquery) {
       List<Expression> values = plans.bindOuterColumns(subquery, operands);
-      NonScalarUse use = subquery.use();
+      NonScalarUse use = subquery.use;
       value =
-          new DeferredCall(
-              use.nonScalar(), values, plans.subquery(subquery.query()), use.position());
+          new DeferredCall(use.nonScalar(), values, plans.subquery(subquery.query), use.position());
     } else {
       NonScalarUse use = ((NonScalarUse.Operator) call.getOperator()).use();
       value = new DeferredCall(use.nonScalar(), operands, null, use.position());
     }
-    Variable standIn =
+    Variable placeholder =
         variables.create(nameOf(value.nonScalar()), CalciteTypes.fromCalcite(call.getType()));
-    standIns.put(call, standIn);
-    deferred.put(standIn, value);
-    return standIn;
+    placeholders.put(call, placeholder);
+    deferred.put(placeholder, value);
+    return placeholder;
   }
 
   private static String nameOf(NonScalarCall nonScalar) {

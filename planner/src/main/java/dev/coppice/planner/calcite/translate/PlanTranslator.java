@@ -25,7 +25,6 @@ import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Plans;
-import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
@@ -54,20 +53,19 @@ import org.jspecify.annotations.Nullable;
 /** Turns Calcite's algebra, where columns are positions, into a plan, where they are variables. */
 final class PlanTranslator {
   private final SqlNodes nodes;
-  private final Variables variables;
+
   private final BindContext context;
   private final Map<Variable, Expression> outerColumns = new HashMap<>();
 
-  PlanTranslator(SqlNodes nodes, Variables variables) {
+  PlanTranslator(SqlNodes nodes) {
     this.nodes = nodes;
-    this.variables = variables;
-    context = new BindContext(nodes.typing(), variables);
+    context = nodes.context();
   }
 
   BoundRelation translate(RelNode node) {
     YieldPoint.pass();
     if (node instanceof LogicalTableScan scan) {
-      return scan.getTable().unwrapOrThrow(SourceTable.class).source().read(variables);
+      return scan.getTable().unwrapOrThrow(SourceTable.class).source().read(context.variables());
     } else if (node instanceof LogicalValues values) {
       return values(values);
     } else if (node instanceof LogicalFilter filter) {
@@ -83,8 +81,10 @@ final class PlanTranslator {
           .translate();
     } else if (node instanceof LogicalSort sort) {
       return sort(sort);
+    } else if (node instanceof SetOp operation) {
+      return setOperation(operation);
     }
-    return setOperation((SetOp) node);
+    throw new IllegalStateException("no plan node for " + node.getRelTypeName());
   }
 
   /** Its constants are folded now, so that they are not taken for things that can fail. */
@@ -96,24 +96,28 @@ final class PlanTranslator {
 
   /** Tells a subquery what its outer columns are, and returns the other operands. */
   List<Expression> bindOuterColumns(CorrelatedOperator subquery, List<Expression> operands) {
-    int first = operands.size() - subquery.standIns().size();
+    int first = operands.size() - subquery.placeholders.size();
     for (int at = first; at < operands.size(); at++) {
-      outerColumns.put(subquery.standIns().get(at - first), operands.get(at));
+      outerColumns.put(subquery.placeholders.get(at - first), operands.get(at));
     }
     return operands.subList(0, first);
   }
 
-  Expression outerColumn(Variable standIn) {
-    return requireNonNull(outerColumns.get(standIn));
+  Expression outerColumn(Variable placeholder) {
+    return requireNonNull(outerColumns.get(placeholder));
   }
 
   private ExpressionTranslator over(List<Variable> fields) {
-    return new ExpressionTranslator(this, variables, fields);
+    return new ExpressionTranslator(this, context.variables(), fields);
   }
 
   private List<Variable> newColumns(RelNode node) {
     return node.getRowType().getFieldList().stream()
-        .map(field -> variables.create(field.getName(), CalciteTypes.fromCalcite(field.getType())))
+        .map(
+            field ->
+                context
+                    .variables()
+                    .create(field.getName(), CalciteTypes.fromCalcite(field.getType())))
         .toList();
   }
 
@@ -176,10 +180,10 @@ final class PlanTranslator {
     RexNode on = join.getCondition();
     if (on instanceof RexCall call
         && call.getOperator() instanceof CorrelatedOperator lateral
-        && lateral.use().nonScalar() == NonScalarCall.Mark.LATERAL) {
+        && lateral.use.nonScalar() == NonScalarCall.Mark.LATERAL) {
       List<RexNode> columns = call.getOperands().subList(1, call.getOperands().size());
       bindOuterColumns(lateral, columns.stream().map(over(left.fields())::translate).toList());
-      return lateral.use().position().locate(() -> join(join, left, call.getOperands().get(0)));
+      return lateral.use.position().locate(() -> join(join, left, call.getOperands().get(0)));
     }
     return join(join, left, on);
   }

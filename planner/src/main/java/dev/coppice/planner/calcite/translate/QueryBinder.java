@@ -3,8 +3,8 @@ package dev.coppice.planner.calcite.translate;
 import com.google.common.collect.Lists;
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.calcite.node.SubqueryBinder;
 import dev.coppice.planner.calcite.validate.Validator;
+import dev.coppice.planner.decorrelate.BindContext;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
@@ -15,7 +15,6 @@ import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.resolve.TableSource;
-import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -32,7 +31,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Binds the queries of one statement: its own, and those of its views and WITH clauses. */
-public final class QueryBinder implements SubqueryBinder {
+public final class QueryBinder {
   /** More than a decimal can gain places, one a round. */
   private static final int MOST_WIDENINGS = DataType.MAX_PRECISION + 2;
 
@@ -43,9 +42,9 @@ public final class QueryBinder implements SubqueryBinder {
   private final List<Shared> shared = new ArrayList<>();
   private int openRecursions;
 
-  public QueryBinder(TypeChecker typing, Variables variables) {
-    this.variables = variables;
-    nodes = new SqlNodes(typing, this);
+  public QueryBinder(BindContext context) {
+    variables = context.variables();
+    nodes = new SqlNodes(context);
   }
 
   public SqlNodes nodes() {
@@ -83,8 +82,8 @@ public final class QueryBinder implements SubqueryBinder {
       Validator validator = Validator.over(query, nodes);
       SqlNode validated = validator.check(query);
       BoundRelation relation =
-          new PlanTranslator(nodes, variables)
-              .translate(new RelConverter(validator, nodes, variables).convert(validated));
+          new PlanTranslator(nodes)
+              .translate(new RelConverter(validator, nodes).convert(validated));
       return new BoundRelation(
           relation.plan(), relation.fields(), validator.columnNames(validated));
     } finally {
@@ -93,7 +92,11 @@ public final class QueryBinder implements SubqueryBinder {
     }
   }
 
-  @Override
+  /**
+   * A query that refers to nothing around it, as a table that is computed anew wherever it is read.
+   *
+   * @param columnNames empty to keep those of the query
+   */
   public TableSource inlined(SqlNode query, List<String> columnNames, SqlParserPos position) {
     BoundRelation rows = relationOf(query);
     if (columnNames.isEmpty()) {
@@ -127,7 +130,11 @@ public final class QueryBinder implements SubqueryBinder {
         });
   }
 
-  @Override
+  /**
+   * The same rows, computed once for all their readers.
+   *
+   * @param fewestReaders with fewer than these, it is inlined after all
+   */
   public TableSource shared(String name, TableSource rows, int fewestReaders) {
     // Within a recursive step it may read the last round, and so differ from one round to the next.
     if (openRecursions > 0) {
@@ -143,8 +150,10 @@ public final class QueryBinder implements SubqueryBinder {
     return new TableSource(columns, outputs -> new SharedScan(id, name, outputs, positions));
   }
 
-  /** The step is bound again and again, until its columns fit the types that it was given. */
-  @Override
+  /**
+   * The anchor's rows and then the step's, which is made from the rows of the round before. The
+   * step is bound repeatedly, until its columns fit the types that it was given.
+   */
   public TableSource recursive(
       String name, TableSource anchor, Function<TableSource, SqlNode> step, boolean distinct) {
     int id = variables.newSharedId();

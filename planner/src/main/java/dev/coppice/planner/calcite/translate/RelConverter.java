@@ -15,7 +15,6 @@ import dev.coppice.planner.calcite.validate.Validator;
 import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.build.Plans;
-import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.work.YieldPoint;
@@ -65,16 +64,17 @@ final class RelConverter extends SqlToRelConverter {
   private static final HepPlanner IDLE_PLANNER = new HepPlanner(HepProgram.builder().build());
 
   /** A mention of a column that belongs to a query further out. */
-  private record OuterColumn(SqlIdentifier name, SqlValidatorNamespace table, Variable standIn) {}
+  private record OuterColumn(
+      SqlIdentifier name, SqlValidatorNamespace table, Variable placeholder) {}
 
   private final Validator names;
   private final SqlNodes nodes;
-  private final Variables variables;
+
   private final List<OuterColumn> unclaimed = new ArrayList<>();
   private final Set<Blackboard> grouped = new HashSet<>();
   private int operatorCount;
 
-  RelConverter(Validator validator, SqlNodes nodes, Variables variables) {
+  RelConverter(Validator validator, SqlNodes nodes) {
     super(
         null,
         validator,
@@ -84,7 +84,6 @@ final class RelConverter extends SqlToRelConverter {
         CONFIG);
     this.names = validator;
     this.nodes = nodes;
-    this.variables = variables;
   }
 
   /** The entry for subqueries leaves out the hidden sort keys, and the check of nullability. */
@@ -159,10 +158,10 @@ final class RelConverter extends SqlToRelConverter {
       Blackboard query) {
     List<RexNode> values =
         columns.stream().map(each -> query.convertExpression(each.name())).toList();
-    List<Variable> standIns = columns.stream().map(OuterColumn::standIn).toList();
+    List<Variable> placeholders = columns.stream().map(OuterColumn::placeholder).toList();
     return callOf(
         type,
-        new CorrelatedOperator(operatorCount++, use, subquery, standIns),
+        new CorrelatedOperator(operatorCount++, use, subquery, placeholders),
         Plans.concat(operands, values));
   }
 
@@ -172,9 +171,9 @@ final class RelConverter extends SqlToRelConverter {
     SqlValidatorScope.Resolve table = names.tableOf(qualified, query.scope).orElseThrow();
     if (!table.scope.equals(query.scope)) {
       DataType type = CalciteTypes.fromCalcite(names.deriveType(query.scope, qualified));
-      Variable standIn = variables.create(qualified.toString(), type);
-      unclaimed.add(new OuterColumn(qualified, table.namespace, standIn));
-      return callOf(type, nodes.operatorOf(standIn), List.of());
+      Variable placeholder = nodes.context().variables().create(qualified.toString(), type);
+      unclaimed.add(new OuterColumn(qualified, table.namespace, placeholder));
+      return callOf(type, nodes.operatorOf(placeholder), List.of());
     } else if (grouped.contains(query)) {
       throw Positions.of(name)
           .error(

@@ -1,6 +1,6 @@
 /**
- * Converts a validated query to relational algebra, and that to a plan. Start with {@link
- * dev.coppice.planner.calcite.translate.PlanTranslator}.
+ * Has Calcite validate a query and convert it to relational algebra, and turns that into a plan.
+ * Start with {@link dev.coppice.planner.calcite.translate.QueryBinder}.
  */
 @NullMarked
 package dev.coppice.planner.calcite.translate;

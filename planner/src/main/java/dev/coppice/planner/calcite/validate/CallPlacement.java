@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import dev.coppice.planner.calcite.node.NonScalarUse;
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.clause.NonScalarCall;
+import dev.coppice.planner.clause.NonScalarCall.Kind;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.EnumSet;
 import java.util.List;
@@ -20,23 +21,10 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
-/** Checks that each special value of a validated SELECT is in a clause where it has a meaning. */
+/**
+ * Checks that each aggregate, window function, ROWNUM and the like is in a clause that allows it.
+ */
 final class CallPlacement {
-  /** The values that not every clause can have. */
-  private enum Value {
-    AGGREGATE("an aggregate"),
-    WINDOW("a window function"),
-    ROWNUM("ROWNUM"),
-    RANDOM("a random number"),
-    SEQUENCE("NEXTVAL"),
-    OUTER_MARK("(+)");
-
-    final String words;
-
-    Value(String words) {
-      this.words = words;
-    }
-  }
 
   private final SqlSelect select;
   private final boolean isGrouped;
@@ -49,20 +37,19 @@ final class CallPlacement {
 
   void check(List<SqlNode> items, boolean isSubquery) {
     this.items = items;
-    Set<Value> late =
-        EnumSet.of(Value.WINDOW, Value.RANDOM, isGrouped ? Value.AGGREGATE : Value.ROWNUM);
-    Set<Value> selected = EnumSet.copyOf(late);
+    Set<Kind> late = EnumSet.of(Kind.WINDOW, Kind.RANDOM, isGrouped ? Kind.AGGREGATE : Kind.ROWNUM);
+    Set<Kind> selected = EnumSet.copyOf(late);
     if (!isSubquery) {
-      selected.add(Value.SEQUENCE);
+      selected.add(Kind.SEQUENCE);
     }
     String list = isGrouped ? "the select list of a grouped query" : "the select list";
     items.forEach(
         item ->
             check(SqlUtil.stripAs(item), selected, isSubquery ? list + " in a subquery" : list));
     checkJoins(select.getFrom());
-    check(select.getWhere(), EnumSet.of(Value.ROWNUM, Value.RANDOM, Value.OUTER_MARK), "WHERE");
-    check(select.getGroup(), EnumSet.of(Value.ROWNUM, Value.RANDOM), "GROUP BY");
-    check(select.getHaving(), EnumSet.of(Value.AGGREGATE, Value.RANDOM), "HAVING");
+    check(select.getWhere(), EnumSet.of(Kind.ROWNUM, Kind.RANDOM, Kind.OUTER_MARK), "WHERE");
+    check(select.getGroup(), EnumSet.of(Kind.ROWNUM, Kind.RANDOM), "GROUP BY");
+    check(select.getHaving(), EnumSet.of(Kind.AGGREGATE, Kind.RANDOM), "HAVING");
     check(select.getQualify(), late, "QUALIFY");
     check(select.getOrderList(), late, "ORDER BY");
   }
@@ -75,7 +62,7 @@ final class CallPlacement {
     }
   }
 
-  private void check(@Nullable SqlNode node, Set<Value> allowed, String place) {
+  private void check(@Nullable SqlNode node, Set<Kind> allowed, String place) {
     if (node instanceof SqlNodeList list) {
       list.forEach(each -> check(each, allowed, place));
     } else if (node instanceof SqlIdentifier name && name.isSimple()) {
@@ -90,21 +77,24 @@ final class CallPlacement {
     }
     if (!(node instanceof SqlCall call)
         || call.getKind() == SqlKind.SCALAR_QUERY
-        || (allowed.contains(Value.AGGREGATE) && isGroupKey(call))) {
+        || (allowed.contains(Kind.AGGREGATE) && isGroupKey(call))) {
       return;
     }
-    Value value = valueOf(NonScalarUse.nonScalarOf(call));
-    if (value != null && !allowed.contains(value)) {
+    NonScalarCall nonScalar = NonScalarUse.nonScalarOf(call);
+    Kind kind = nonScalar == null ? null : nonScalar.kind();
+    if (kind != null && restricted(kind) != null && !allowed.contains(kind)) {
       throw Positions.of(call)
-          .error(ErrorCode.INVALID_QUERY, "%s cannot be used in %s".formatted(value.words, place));
+          .error(
+              ErrorCode.INVALID_QUERY,
+              "%s cannot be used in %s".formatted(restricted(kind), place));
     }
     for (SqlNode operand : call.getOperandList()) {
-      if (value == Value.AGGREGATE) {
-        check(operand, EnumSet.of(Value.ROWNUM, Value.RANDOM), "an aggregate");
-      } else if (value == Value.WINDOW) {
+      if (kind == Kind.AGGREGATE) {
+        check(operand, EnumSet.of(Kind.ROWNUM, Kind.RANDOM), "an aggregate");
+      } else if (kind == Kind.WINDOW) {
         check(
             operand,
-            Sets.difference(allowed, EnumSet.of(Value.WINDOW, Value.SEQUENCE)),
+            Sets.difference(allowed, EnumSet.of(Kind.WINDOW, Kind.SEQUENCE)),
             "a window function");
       } else {
         check(operand, allowed, place);
@@ -117,14 +107,16 @@ final class CallPlacement {
     return keys != null && keys.stream().anyMatch(key -> key.equalsDeep(value, Litmus.IGNORE));
   }
 
-  private static @Nullable Value valueOf(@Nullable NonScalarCall nonScalar) {
-    if (nonScalar instanceof NonScalarCall.Generated next) {
-      return Value.valueOf(next.source().name());
-    } else if (nonScalar instanceof NonScalarCall.Over) {
-      return Value.WINDOW;
-    } else if (nonScalar instanceof NonScalarCall.Aggregation) {
-      return Value.AGGREGATE;
-    }
-    return nonScalar == NonScalarCall.Mark.OUTER ? Value.OUTER_MARK : null;
+  /** The name of a kind for error messages, or null if every clause can have it. */
+  private static @Nullable String restricted(Kind kind) {
+    return switch (kind) {
+      case AGGREGATE -> "an aggregate";
+      case WINDOW -> "a window function";
+      case ROWNUM -> "ROWNUM";
+      case RANDOM -> "a random number";
+      case SEQUENCE -> "NEXTVAL";
+      case OUTER_MARK -> "(+)";
+      case SCALAR_SUBQUERY, EXISTS, ANY, SET_NUMBER, OTHER_MARK -> null;
+    };
   }
 }

@@ -20,6 +20,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -85,7 +86,7 @@ public final class OuterColumns extends SqlShuttle {
   }
 
   private SqlNode inItem(SqlNode item) {
-    SqlNode value = item.getKind() == SqlKind.AS ? ((SqlCall) item).operand(0) : item;
+    SqlNode value = SqlUtil.stripAs(item);
     SqlNode hidden = requireNonNull(value.accept(this));
     return hidden.equals(value) ? item : QueryNodes.as(hidden, SqlValidatorUtil.alias(item, 0));
   }

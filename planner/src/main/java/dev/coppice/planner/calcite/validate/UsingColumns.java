@@ -175,7 +175,10 @@ final class UsingColumns {
       SqlNode ofRight = only(name, right, position);
       terms.add(
           nodes.scalar(
-              new ScalarSyntax.Compare(Comparison.Operator.EQUAL), position, ofLeft, ofRight));
+              new ScalarSyntax.CompareRows(Comparison.Operator.EQUAL, 1),
+              position,
+              ofLeft,
+              ofRight));
       SqlNode value =
           switch (join.getJoinType()) {
             case FULL -> nodes.scalar(ScalarSyntax.Syntax.COALESCE, position, ofLeft, ofRight);

@@ -27,13 +27,13 @@ final class ValidationErrors {
 
   private static final Pattern NO_COLUMN =
       Pattern.compile(
-          "(?:Column|Unknown identifier|Unknown field) '(.*?)'(?: not found in (?:any table|table '(.*?)').*)?",
+          "(?:Column|Unknown field) '(.*?)'(?: not found in (?:any table|table '(.*?)').*)?",
           Pattern.DOTALL);
 
   private static final List<Wording> WORDINGS =
       List.of(
           new Wording(
-              "(?:Table|Object) '(.*?)' not found",
+              "(?:Table|Object|Unknown identifier) '(.*?)'(?: not found|$)",
               ErrorCode.NO_SUCH_TABLE,
               "no table or alias $1 in FROM"),
           new Wording(
@@ -102,12 +102,8 @@ final class ValidationErrors {
           "no column %s here, and the alias of that name is not yet known; repeat its expression, or use a subquery"
               .formatted(noColumn.group(1)));
     } else if (noColumn.matches()) {
-      return message.startsWith("Unknown identifier")
-          ? position.error(
-              ErrorCode.NO_SUCH_TABLE, "no table or alias %s in FROM".formatted(noColumn.group(1)))
-          : position.error(
-              ErrorCode.NO_SUCH_COLUMN,
-              noColumn(noColumn.group(1), noColumn.group(2), columns.get()));
+      return position.error(
+          ErrorCode.NO_SUCH_COLUMN, noColumn(noColumn.group(1), noColumn.group(2), columns.get()));
     }
     for (Wording wording : WORDINGS) {
       Matcher matcher = wording.theirs().matcher(message);

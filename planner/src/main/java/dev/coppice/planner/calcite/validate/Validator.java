@@ -69,19 +69,19 @@ public final class Validator extends SqlValidatorImpl {
               });
 
   private final CalciteCatalogReader catalog;
-  private final UsingColumns commonColumns;
+  private final UsingColumns usingColumns;
   private int openSubqueries;
 
   /** The queries being validated, innermost first. After a failure, the first is where it was. */
   private final Deque<SqlSelect> open = new ArrayDeque<>();
 
-  /** The true names of the columns that {@code *} had to rename to keep them apart. */
+  /** The original names of the columns that {@code *} had to rename to keep them apart. */
   private final IdentityHashMap<SqlNode, Map<String, String>> renamed = new IdentityHashMap<>();
 
   private Validator(CalciteCatalogReader catalog, SqlNodes nodes) {
     super(SqlStdOperatorTable.instance(), catalog, CalciteTypes.FACTORY, CONFIG);
     this.catalog = catalog;
-    commonColumns = new UsingColumns(this, nodes);
+    usingColumns = new UsingColumns(this, nodes);
   }
 
   public static Validator over(SqlNode query, SqlNodes nodes) {
@@ -155,9 +155,9 @@ public final class Validator extends SqlValidatorImpl {
     while (!(first instanceof SqlSelect)) {
       first = first instanceof SqlWith with ? with.body : ((SqlCall) first).operand(0);
     }
-    Map<String, String> trueNames = renamed.getOrDefault(first, Map.of());
+    Map<String, String> originalNames = renamed.getOrDefault(first, Map.of());
     return getValidatedNodeType(validated).getFieldNames().stream()
-        .map(name -> QueryNodes.trueName(trueNames.getOrDefault(name, name)))
+        .map(name -> QueryNodes.originalName(originalNames.getOrDefault(name, name)))
         .toList();
   }
 
@@ -190,7 +190,7 @@ public final class Validator extends SqlValidatorImpl {
   @Override
   protected void validateSelect(SqlSelect select, RelDataType targetRowType) {
     open.push(select);
-    commonColumns.spellOut(select);
+    usingColumns.spellOut(select);
     boolean isGrouped = isAggregate(select);
     SqlNode qualify = select.getQualify();
     // Calcite would insist on a window function of its own there.
