@@ -19,7 +19,7 @@ public final class Demo {
   private static final int FEWEST_ROUNDS = 40;
 
   /** One way to run a query. */
-  private record Entrant(String name, String query, boolean prunes) {}
+  private record Variant(String name, String query, boolean prunes) {}
 
   private static final String BY_DATES =
       """
@@ -116,23 +116,23 @@ public final class Demo {
     page.sql(PARTITIONS_READ);
     show(PARTITIONS_READ);
 
-    Entrant pruned = new Entrant("pruning on", BY_CALENDAR, true);
-    Entrant unpruned = new Entrant("pruning off", BY_CALENDAR, false);
+    Variant pruned = new Variant("pruning on", BY_CALENDAR, true);
+    Variant unpruned = new Variant("pruning off", BY_CALENDAR, false);
     page.say("What it reads, and what it would with partition_pruning_enabled = FALSE:");
     page.sql(reads(pruned) + "\n" + reads(unpruned));
     page.say("The best time of each, in " + FEWEST_ROUNDS + " or more runs by turns:");
     race(pruned, unpruned);
   }
 
-  private String reads(Entrant entrant) throws SQLException {
-    execute(entrant);
+  private String reads(Variant variant) throws SQLException {
+    execute(variant);
     try (Statement statement = connection.createStatement();
         ResultSet total = statement.executeQuery(TOTAL_READ)) {
       total.next();
       return String.format(
           Locale.ROOT,
           "%-12s %2d partitions, %,9d rows",
-          entrant.name(),
+          variant.name(),
           total.getLong(1),
           total.getLong(2));
     }
@@ -150,8 +150,8 @@ public final class Demo {
     show("EXPLAIN ANALYZE " + BY_BRAND);
     page.say("The same query with the hint /*+ FULL(s) */, which forbids the indexes:");
     race(
-        new Entrant("bitmaps", BY_BRAND, true),
-        new Entrant("full scan", BY_BRAND.replace("SELECT", "SELECT /*+ FULL(s) */"), true));
+        new Variant("bitmaps", BY_BRAND, true),
+        new Variant("full scan", BY_BRAND.replace("SELECT", "SELECT /*+ FULL(s) */"), true));
   }
 
   private void rollWindow() throws IOException, SQLException {
@@ -209,7 +209,7 @@ public final class Demo {
    * The two take turns, so that the JIT warms them alike. The best run counts, since a cold path or
    * a busy machine only ever adds time.
    */
-  private void race(Entrant one, Entrant other) throws IOException, SQLException {
+  private void race(Variant one, Variant other) throws IOException, SQLException {
     double bestOfOne = Double.POSITIVE_INFINITY;
     double bestOfOther = Double.POSITIVE_INFINITY;
     double spent = 0;
@@ -224,9 +224,9 @@ public final class Demo {
     page.comparison(one.name(), bestOfOne, other.name(), bestOfOther);
   }
 
-  private double execute(Entrant entrant) throws SQLException {
-    setPruning(entrant.prunes());
-    return execute(entrant.query());
+  private double execute(Variant variant) throws SQLException {
+    setPruning(variant.prunes());
+    return execute(variant.query());
   }
 
   private void setPruning(boolean enabled) throws SQLException {

@@ -55,14 +55,14 @@ final class DemoPrinter {
   void comparison(String name, double millis, String otherName, double otherMillis)
       throws IOException {
     double longest = Math.max(millis, otherMillis);
-    String verdict =
+    String ratio =
         String.format(
             Locale.ROOT,
             "  %.1f times as %s",
             longest / Math.min(millis, otherMillis),
             millis <= otherMillis ? "fast" : "slow");
     paragraph(
-        (bar(name, millis, longest) + verdict + "\n" + bar(otherName, otherMillis, longest))
+        (bar(name, millis, longest) + ratio + "\n" + bar(otherName, otherMillis, longest))
             .indent(INDENT));
   }
 

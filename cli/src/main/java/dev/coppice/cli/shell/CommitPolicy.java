@@ -10,7 +10,7 @@ import java.sql.Statement;
  * does, the shell says BEGIN before a change, and COMMIT after a definition and at the end.
  */
 final class CommitPolicy {
-  interface Execution {
+  interface StatementBody {
     void run() throws IOException, SQLException;
   }
 
@@ -23,12 +23,12 @@ final class CommitPolicy {
   }
 
   private final Connection connection;
-  private final ShellSettings preferences;
+  private final ShellSettings settings;
   private Open open = Open.NONE;
 
-  CommitPolicy(Connection connection, ShellSettings preferences) {
+  CommitPolicy(Connection connection, ShellSettings settings) {
     this.connection = connection;
-    this.preferences = preferences;
+    this.settings = settings;
   }
 
   /**
@@ -36,7 +36,7 @@ final class CommitPolicy {
    *
    * @param autoCommit whether a change outside a transaction commits by itself
    */
-  void run(TransactionEffect kind, boolean autoCommit, Execution statement)
+  void run(TransactionEffect kind, boolean autoCommit, StatementBody statement)
       throws IOException, SQLException {
     boolean joins = kind == TransactionEffect.CHANGE || kind == TransactionEffect.SAVEPOINT;
     if (!autoCommit && open == Open.NONE && (joins || kind == TransactionEffect.END)) {
@@ -56,14 +56,14 @@ final class CommitPolicy {
       open = Open.EXPLICIT;
     } else if (open == Open.IMPLICIT
         && (kind == TransactionEffect.DEFINITION
-            || (kind == TransactionEffect.CHANGE && preferences.autoCommit().orElse(false)))) {
+            || (kind == TransactionEffect.CHANGE && settings.autoCommit().orElse(false)))) {
       end(true);
     }
   }
 
-  void settle(ExitAction ending) throws SQLException {
-    if (ending.settlement() != ExitAction.Settlement.NONE) {
-      end(ending.settlement() == ExitAction.Settlement.COMMIT);
+  void apply(ExitAction action) throws SQLException {
+    if (action.completion() != ExitAction.Completion.NONE) {
+      end(action.completion() == ExitAction.Completion.COMMIT);
     }
   }
 
@@ -84,7 +84,7 @@ final class CommitPolicy {
   /** Fails if the work of a BEGIN is still open, as it would otherwise vanish without a word. */
   void finish() throws SQLException {
     boolean wasExplicit = open == Open.EXPLICIT;
-    end(!wasExplicit && preferences.exitCommit());
+    end(!wasExplicit && settings.exitCommit());
     if (wasExplicit) {
       throw new SQLException(
           "the input ended inside a transaction, which was rolled back; end it with COMMIT or ROLLBACK");

@@ -8,20 +8,20 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What EXIT says, or WHENEVER.
+ * The action of an EXIT or a WHENEVER command.
  *
  * @param stops false for CONTINUE
  * @param status the exit status; nothing for the number of the last error
  */
-record ExitAction(boolean stops, OptionalInt status, Settlement settlement) {
+record ExitAction(boolean stops, OptionalInt status, Completion completion) {
   /** What becomes of an open transaction. */
-  enum Settlement {
+  enum Completion {
     NONE,
     COMMIT,
     ROLLBACK
   }
 
-  static final ExitAction FAILURE = new ExitAction(true, OptionalInt.of(1), Settlement.NONE);
+  static final ExitAction FAILURE = new ExitAction(true, OptionalInt.of(1), Completion.NONE);
 
   private static final int STATUSES = 256;
   private static final String USAGE =
@@ -36,10 +36,10 @@ record ExitAction(boolean stops, OptionalInt status, Settlement settlement) {
     if (words.size() >= 2
         && CommandWords.among(words.get(0), "SQLERROR OSERROR").isPresent()
         && CommandWords.among(words.get(1), "EXIT CONTINUE").isPresent()) {
-      Optional<ExitAction> ending =
+      Optional<ExitAction> action =
           parse(CommandWords.spells(words.get(1), "EXIT"), words.subList(2, words.size()), 1);
-      if (ending.isPresent()) {
-        return ending.get();
+      if (action.isPresent()) {
+        return action.get();
       }
     }
     throw whenever.misused("SQLERROR EXIT " + USAGE + ", or WHENEVER SQLERROR CONTINUE");
@@ -47,7 +47,7 @@ record ExitAction(boolean stops, OptionalInt status, Settlement settlement) {
 
   private static Optional<ExitAction> parse(boolean stops, List<String> words, int usualStatus) {
     OptionalInt status = OptionalInt.of(usualStatus);
-    Settlement settlement = Settlement.NONE;
+    Completion completion = Completion.NONE;
     for (String typed : words) {
       String word = typed.toUpperCase(Locale.ROOT);
       switch (word) {
@@ -55,7 +55,7 @@ record ExitAction(boolean stops, OptionalInt status, Settlement settlement) {
         case "FAILURE" -> status = OptionalInt.of(1);
         case "WARNING" -> status = OptionalInt.of(2);
         case "SQL.SQLCODE", "OSCODE" -> status = OptionalInt.empty();
-        case "NONE", "COMMIT", "ROLLBACK" -> settlement = Settlement.valueOf(word);
+        case "NONE", "COMMIT", "ROLLBACK" -> completion = Completion.valueOf(word);
         default -> {
           if (!word.matches("-?\\d{1,9}")) {
             return Optional.empty();
@@ -65,7 +65,7 @@ record ExitAction(boolean stops, OptionalInt status, Settlement settlement) {
         }
       }
     }
-    return Optional.of(new ExitAction(stops, status, settlement));
+    return Optional.of(new ExitAction(stops, status, completion));
   }
 
   int statusAfter(@Nullable SQLException lastError) {
@@ -78,6 +78,6 @@ record ExitAction(boolean stops, OptionalInt status, Settlement settlement) {
   }
 
   boolean rollsBack() {
-    return settlement == Settlement.ROLLBACK;
+    return completion == Completion.ROLLBACK;
   }
 }

@@ -9,12 +9,12 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Reads on before a script's first change, to see whether it counts on transactions that open by
- * themselves. By the time that its COMMIT came, it would be too late to take a DELETE back.
+ * Reads on before a script's first change, to see whether it relies on implicit transactions. By
+ * the time that its COMMIT came, it would be too late to take a DELETE back.
  */
 final class Lookahead {
-  private enum Verdict {
-    NONE,
+  private enum CommitMode {
+    UNDECIDED,
     AUTOCOMMIT,
     TRANSACTIONS
   }
@@ -32,80 +32,82 @@ final class Lookahead {
   static boolean needsTransactions(String sql, Iterable<ScriptReader> scripts)
       throws CommandException, IOException {
     Lookahead ahead = new Lookahead();
-    Verdict verdict = ahead.judge(sql);
+    CommitMode mode = ahead.inspect(sql);
     for (ScriptReader script : scripts) {
       // What follows a script at the prompt is no part of it.
-      while (verdict == Verdict.NONE && script.source().name() != null) {
+      while (mode == CommitMode.UNDECIDED && script.source().name() != null) {
         Piece piece = script.preview();
         if (piece == null) {
           break;
         }
-        verdict = ahead.judge(piece, script.source());
+        mode = ahead.inspect(piece, script.source());
       }
     }
-    return verdict == Verdict.TRANSACTIONS;
+    return mode == CommitMode.TRANSACTIONS;
   }
 
-  private Verdict judge(Piece piece, ScriptSource source) throws IOException {
+  private CommitMode inspect(Piece piece, ScriptSource source) throws IOException {
     ShellCommand command = ShellCommand.of(piece.text()).orElse(null);
     try {
-      return command == null ? judge(piece.text()) : judge(command, source);
+      return command == null ? inspect(piece.text()) : inspect(command, source);
     } catch (CommandException reportedInItsTurn) {
-      return Verdict.NONE;
+      return CommitMode.UNDECIDED;
     }
   }
 
-  private Verdict judge(String sql) {
-    return judge(
+  private CommitMode inspect(String sql) {
+    return inspect(
         TransactionEffect.hasControlInBlock(sql)
             ? TransactionEffect.OTHER_CONTROL
             : TransactionEffect.of(sql));
   }
 
-  private Verdict judge(TransactionEffect kind) {
+  private CommitMode inspect(TransactionEffect kind) {
     boolean needsOne =
         kind == TransactionEffect.END
             || kind == TransactionEffect.SAVEPOINT
             || kind == TransactionEffect.OTHER_CONTROL;
     if (needsOne && !hasBegun) {
-      return Verdict.TRANSACTIONS;
+      return CommitMode.TRANSACTIONS;
     }
     hasBegun = kind == TransactionEffect.BEGIN || (hasBegun && kind != TransactionEffect.END);
-    return Verdict.NONE;
+    return CommitMode.UNDECIDED;
   }
 
-  private Verdict judge(ShellCommand command, ScriptSource source)
+  private CommitMode inspect(ShellCommand command, ScriptSource source)
       throws CommandException, IOException {
     return switch (command.verb()) {
-      case READ, START, START_BESIDE -> judge(ScriptFiles.calledBy(command, source), source);
+      case READ, START, START_BESIDE -> inspect(ScriptFiles.calledBy(command, source), source);
       case WHENEVER ->
-          ExitAction.ofWhenever(command).rollsBack() ? Verdict.TRANSACTIONS : Verdict.NONE;
+          ExitAction.ofWhenever(command).rollsBack()
+              ? CommitMode.TRANSACTIONS
+              : CommitMode.UNDECIDED;
       case EXIT ->
-          ExitAction.ofExit(command).settlement() == ExitAction.Settlement.NONE || hasBegun
-              ? Verdict.AUTOCOMMIT
-              : Verdict.TRANSACTIONS;
+          ExitAction.ofExit(command).completion() == ExitAction.Completion.NONE || hasBegun
+              ? CommitMode.AUTOCOMMIT
+              : CommitMode.TRANSACTIONS;
       case SET -> {
         ShellSettings trial = new ShellSettings(OutputFormat.TABLE);
         trial.set(command);
         if (trial.autoCommit().isPresent()) {
-          yield trial.autoCommit().get() ? Verdict.AUTOCOMMIT : Verdict.TRANSACTIONS;
+          yield trial.autoCommit().get() ? CommitMode.AUTOCOMMIT : CommitMode.TRANSACTIONS;
         }
-        yield trial.exitCommit() ? Verdict.NONE : Verdict.TRANSACTIONS;
+        yield trial.exitCommit() ? CommitMode.UNDECIDED : CommitMode.TRANSACTIONS;
       }
-      default -> Verdict.NONE;
+      default -> CommitMode.UNDECIDED;
     };
   }
 
-  private Verdict judge(Path file, ScriptSource caller) throws CommandException, IOException {
+  private CommitMode inspect(Path file, ScriptSource caller) throws CommandException, IOException {
     if (!Files.isRegularFile(file) || !seen.add(file.toRealPath())) {
-      return Verdict.NONE;
+      return CommitMode.UNDECIDED;
     }
     try (ScriptReader script = ScriptReader.of(file, caller, 0)) {
-      Verdict verdict = Verdict.NONE;
-      for (Piece piece; verdict == Verdict.NONE && (piece = script.next()) != null; ) {
-        verdict = judge(piece, script.source());
+      CommitMode mode = CommitMode.UNDECIDED;
+      for (Piece piece; mode == CommitMode.UNDECIDED && (piece = script.next()) != null; ) {
+        mode = inspect(piece, script.source());
       }
-      return verdict;
+      return mode;
     }
   }
 }

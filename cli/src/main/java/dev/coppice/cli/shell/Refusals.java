@@ -2,7 +2,7 @@ package dev.coppice.cli.shell;
 
 import java.util.Optional;
 
-/** The words for the commands that the shell does not carry out. */
+/** The error messages for commands that the shell does not support. */
 final class Refusals {
   static final String NO_VARIABLES = "there are no variables, so write the value in the statement";
 

@@ -10,7 +10,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/** Hands out a script's statements and commands as they arrive, and lets others read ahead. */
+/** Reads a script's statements and commands one at a time, and can read ahead. */
 public final class ScriptReader implements Closeable {
   private interface Opening {
     BufferedReader open() throws CommandException;

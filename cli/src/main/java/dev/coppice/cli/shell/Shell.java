@@ -25,7 +25,7 @@ public final class Shell {
   private static final int SECONDS_BEFORE_NOTICE = 5;
 
   private final Terminal terminal;
-  private final ShellSettings preferences;
+  private final ShellSettings settings;
   private final StatementRunner runner;
   private final ToolCommands tools;
   private final CommitPolicy transactions;
@@ -44,10 +44,10 @@ public final class Shell {
 
   public Shell(Connection connection, OutputFormat format, Terminal terminal) {
     this.terminal = terminal;
-    preferences = new ShellSettings(format);
+    settings = new ShellSettings(format);
     runner = new StatementRunner(connection, terminal);
-    transactions = new CommitPolicy(connection, preferences);
-    tools = new ToolCommands(connection, runner, preferences, terminal);
+    transactions = new CommitPolicy(connection, settings);
+    tools = new ToolCommands(connection, runner, settings, terminal);
   }
 
   /** Runs the scripts in turn, as one. */
@@ -76,7 +76,7 @@ public final class Shell {
   }
 
   public void showTimes() {
-    preferences.setTiming(true);
+    settings.setTiming(true);
   }
 
   /** Ends an open transaction, when the input has ended without a failure. */
@@ -143,32 +143,32 @@ public final class Shell {
   }
 
   /** WHENEVER is for scripts: a slip at the prompt must not commit or roll back. */
-  private void afterError(ExitAction ending, ScriptSource source) throws StopScripts {
+  private void afterError(ExitAction action, ScriptSource source) throws StopScripts {
     if (source.name() == null || runner.isCancelled()) {
       throw StopScripts.byFailure(1);
     }
     try {
-      transactions.settle(ending);
+      transactions.apply(action);
     } catch (SQLException e) {
       terminal.reportError(String.valueOf(e.getMessage()));
       throw StopScripts.byFailure(1);
     }
-    if (ending.stops()) {
-      throw StopScripts.byFailure(ending.statusAfter(lastError));
+    if (action.stops()) {
+      throw StopScripts.byFailure(action.statusAfter(lastError));
     }
   }
 
   private void run(Piece piece, ScriptSource source)
       throws CommandException, IOException, SQLException, StopScripts {
     Optional<ShellCommand> command = ShellCommand.of(piece.text());
-    if (preferences.echo() && source.name() != null) {
+    if (settings.echo() && source.name() != null) {
       tools.say(DisplayText.escapedLines(piece.text()) + (command.isEmpty() ? ";" : ""));
     }
     if (command.isEmpty() || command.get().verb().takesSubstitutions()) {
-      preferences.substitutions().refuseIn(piece.text());
+      settings.substitutions().refuseIn(piece.text());
     }
     if (command.isPresent()) {
-      obey(command.get(), piece.line(), source);
+      execute(command.get(), piece.line(), source);
       return;
     }
     followsBlock = piece.text().regionMatches(true, 0, "BEGIN", 0, "BEGIN".length());
@@ -176,17 +176,17 @@ public final class Shell {
     followsChange = kind == TransactionEffect.CHANGE;
     boolean autoCommit = isAutoCommit(piece, kind, source);
     long start = System.nanoTime();
-    transactions.run(kind, autoCommit, () -> runner.print(piece.text(), preferences.layout()));
-    if (preferences.timing()) {
+    transactions.run(kind, autoCommit, () -> runner.print(piece.text(), settings.layout()));
+    if (settings.timing()) {
       tools.say(elapsed((System.nanoTime() - start) / 1e6));
     }
   }
 
   private boolean isAutoCommit(Piece piece, TransactionEffect kind, ScriptSource source)
       throws CommandException, IOException {
-    if (preferences.autoCommit().isPresent() || source.name() == null) {
-      return preferences.autoCommit().orElse(true);
-    } else if (onError.rollsBack() || onFileError.rollsBack() || !preferences.exitCommit()) {
+    if (settings.autoCommit().isPresent() || source.name() == null) {
+      return settings.autoCommit().orElse(true);
+    } else if (onError.rollsBack() || onFileError.rollsBack() || !settings.exitCommit()) {
       needsTransactions = true;
     } else if (needsTransactions == null && !transactions.isOpen() && kind.dependsOnAutoCommit()) {
       needsTransactions = lookAhead(piece);
@@ -215,16 +215,16 @@ public final class Shell {
         : String.format(Locale.ROOT, "Time: %.2f s", millis / 1_000);
   }
 
-  private void obey(ShellCommand command, int line, ScriptSource source)
+  private void execute(ShellCommand command, int line, ScriptSource source)
       throws CommandException, IOException, SQLException, StopScripts {
     switch (command.verb()) {
       case READ, START, START_BESIDE -> call(ScriptFiles.calledBy(command, source), source, line);
       case WHENEVER -> {
-        ExitAction ending = ExitAction.ofWhenever(command);
+        ExitAction action = ExitAction.ofWhenever(command);
         if (CommandWords.spells(command.arguments().get(0), "SQLERROR")) {
-          onError = ending;
+          onError = action;
         } else {
-          onFileError = ending;
+          onFileError = action;
         }
       }
       case EXIT -> exit(ExitAction.ofExit(command));
@@ -239,17 +239,17 @@ public final class Shell {
         }
         followsBlock = false;
       }
-      default -> tools.obey(command);
+      default -> tools.execute(command);
     }
   }
 
   /** A commit that fails here must end the script as a failure, whatever WHENEVER says. */
-  private void exit(ExitAction ending) throws CommandException, StopScripts {
+  private void exit(ExitAction action) throws CommandException, StopScripts {
     try {
-      transactions.settle(ending);
+      transactions.apply(action);
     } catch (SQLException e) {
       throw new CommandException(String.valueOf(e.getMessage()), e);
     }
-    throw StopScripts.byExit(ending.statusAfter(lastError));
+    throw StopScripts.byExit(action.statusAfter(lastError));
   }
 }

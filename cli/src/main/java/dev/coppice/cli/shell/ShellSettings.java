@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What SET and its kin change. */
+/** The shell's settings, which SET and commands such as .format change. */
 final class ShellSettings {
   private static final String IMPLEMENTED =
       "TIMI[NG] FEED[BACK] HEA[DING] ECHO AUTO[COMMIT] EXITC[OMMIT] DEF[INE] SCAN";

@@ -20,18 +20,18 @@ import java.sql.SQLException;
 final class ToolCommands {
   private final Connection connection;
   private final StatementRunner runner;
-  private final ShellSettings preferences;
+  private final ShellSettings settings;
   private final Terminal terminal;
 
   ToolCommands(
-      Connection connection, StatementRunner runner, ShellSettings preferences, Terminal terminal) {
+      Connection connection, StatementRunner runner, ShellSettings settings, Terminal terminal) {
     this.connection = connection;
     this.runner = runner;
-    this.preferences = preferences;
+    this.settings = settings;
     this.terminal = terminal;
   }
 
-  void obey(ShellCommand command) throws CommandException, IOException, SQLException {
+  void execute(ShellCommand command) throws CommandException, IOException, SQLException {
     String rest = command.rest().strip();
     switch (command.verb()) {
       case HELP -> say(help());
@@ -45,15 +45,15 @@ final class ToolCommands {
         print(listings().partitions(rest));
       }
       case PLAN -> plan(command);
-      case FORMAT -> preferences.setFormat(command.argument("table | csv | json"));
+      case FORMAT -> settings.setFormat(command.argument("table | csv | json"));
       case TIMING ->
-          preferences.setTiming(rest.isEmpty() ? !preferences.timing() : ShellSettings.isOn(rest));
-      case HEADERS -> preferences.setHeading(ShellSettings.isOn(command.argument("on | off")));
-      case SET -> preferences.set(command);
+          settings.setTiming(rest.isEmpty() ? !settings.timing() : ShellSettings.isOn(rest));
+      case HEADERS -> settings.setHeading(ShellSettings.isOn(command.argument("on | off")));
+      case SET -> settings.set(command);
       case SHOW -> show(command.argument("TABLES | USER"));
       case PROMPT -> say(DisplayText.escapedLines(rest));
       case COLUMN -> Refusals.checkColumn(command);
-      case UNDEFINE -> preferences.substitutions().expect();
+      case UNDEFINE -> settings.substitutions().expect();
       case REMARK, LAYOUT -> {}
       default -> throw Refusals.of(command);
     }
@@ -69,7 +69,7 @@ final class ToolCommands {
   }
 
   private boolean isForPeople() {
-    return preferences.layout().format() == OutputFormat.TABLE;
+    return settings.layout().format() == OutputFormat.TABLE;
   }
 
   private Listings listings() {
@@ -77,7 +77,7 @@ final class ToolCommands {
   }
 
   private void print(TextRows rows) throws IOException, SQLException {
-    preferences.layout().print(rows, terminal.out(), terminal.outIsScreen());
+    settings.layout().print(rows, terminal.out(), terminal.outIsScreen());
     terminal.out().flush();
   }
 

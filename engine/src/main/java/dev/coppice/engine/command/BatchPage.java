@@ -44,7 +44,7 @@ public record BatchPage(ParsedStatement parsed, int first, int size, List<Group>
   }
 
   /** The failure, naming the entry at a place in this page. */
-  public CoppiceException blame(int entry, CoppiceException failure) {
+  public CoppiceException atEntry(int entry, CoppiceException failure) {
     return failure.at("batch entry " + (first + entry + 1));
   }
 }

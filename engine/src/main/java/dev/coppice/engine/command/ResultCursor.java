@@ -14,14 +14,7 @@ public non-sealed interface ResultCursor extends CommandResult, AutoCloseable {
   List<Column> columns();
 
   /** One for each column. */
-  default List<Origin> origins() {
-    return originsOf(columns());
-  }
-
-  /** For columns of no table. */
-  static List<Origin> originsOf(List<Column> columns) {
-    return columns.stream().map(each -> Origin.computed(Origin.Nullability.of(each))).toList();
-  }
+  List<Origin> origins();
 
   /** Some more rows, or null after the last. */
   @Nullable Batch next();
@@ -37,8 +30,9 @@ public non-sealed interface ResultCursor extends CommandResult, AutoCloseable {
 
   /** A cursor over rows that are already there. */
   static ResultCursor over(List<Column> columns, Batch rows) {
-    return over(
-        columns, originsOf(columns), Stream.of(rows).filter(batch -> batch.size() > 0).iterator());
+    List<Origin> origins =
+        columns.stream().map(each -> Origin.computed(Origin.Nullability.of(each))).toList();
+    return over(columns, origins, Stream.of(rows).filter(batch -> batch.size() > 0).iterator());
   }
 
   /** The same for several batches, none of them empty. */

@@ -29,9 +29,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * Judges one snapshot. The constraints held before the statement, so only the rows that it changed
- * can break them. What other transactions commit meanwhile is judged by a {@link
- * ConstraintRecheck}.
+ * Checks the constraints in one snapshot. The constraints held before the statement, so only the
+ * rows that it changed can break them. What other transactions commit meanwhile is checked by a
+ * {@link ConstraintRecheck}.
  */
 public final class ConstraintChecker {
   private final Snapshot snapshot;
@@ -118,13 +118,13 @@ public final class ConstraintChecker {
   private void checkKeyAmong(Table table, Constraint.Key key, Set<DataFile> changed) {
     List<Segment> all = table.segments();
     List<Segment> rows = all.stream().filter(segment -> changed.contains(segment.file())).toList();
-    ViolationQuery probe = newProbe();
-    Keyed candidates = probe.completeKeys(table, rows, key.columns());
+    ViolationQuery query = newQuery();
+    Keyed candidates = query.completeKeys(table, rows, key.columns());
     if (rows.size() < all.size()) {
-      candidates = probe.matching(table, key.columns(), candidates, key.columns());
+      candidates = query.matching(table, key.columns(), candidates, key.columns());
     }
     refuse(
-        probe.first(probe.repeated(candidates)),
+        query.first(query.repeated(candidates)),
         ErrorCode.DUPLICATE_KEY,
         value ->
             "more than one row of %s would have %s, which its %s %s forbids"
@@ -135,8 +135,8 @@ public final class ConstraintChecker {
   private void checkCondition(Table table, Constraint.Check check, List<Segment> rows) {
     Expression condition = planner.checkOf(table, check.condition(), snapshot);
     List<Integer> columns = condition.variables().stream().map(Variable::id).toList();
-    ViolationQuery probe = newProbe();
-    Keyed all = probe.rows(table, rows, columns);
+    ViolationQuery query = newQuery();
+    Keyed all = query.rows(table, rows, columns);
     Expression holds =
         condition.rewrite(
             node ->
@@ -144,7 +144,7 @@ public final class ConstraintChecker {
                     ? all.keys().get(columns.indexOf(column.id()))
                     : node);
     refuse(
-        probe.first(new Keyed(new Filter(all.plan(), new Not(holds)), all.keys())),
+        query.first(new Keyed(new Filter(all.plan(), new Not(holds)), all.keys())),
         ErrorCode.CHECK_VIOLATED,
         value ->
             "a row of %s with %s breaks its constraint %s, CHECK (%s)"
@@ -153,10 +153,10 @@ public final class ConstraintChecker {
 
   private void checkParents(Table table, Constraint.ForeignKey key, List<Segment> rows) {
     Table parent = snapshot.table(key.parent());
-    ViolationQuery probe = newProbe();
-    Keyed wanted = probe.distinct(probe.completeKeys(table, rows, key.columns()));
+    ViolationQuery query = newQuery();
+    Keyed wanted = query.distinct(query.completeKeys(table, rows, key.columns()));
     refuse(
-        probe.first(probe.absentFrom(parent, key.parentColumns(), wanted)),
+        query.first(query.absentFrom(parent, key.parentColumns(), wanted)),
         ErrorCode.PARENT_MISSING,
         value ->
             "a row of %s has %s, but its foreign key %s finds no such key in %s (%s); add that row first"
@@ -174,9 +174,9 @@ public final class ConstraintChecker {
     if (lost.isEmpty() || child.rowCount() == 0) {
       return;
     }
-    ViolationQuery probe = newProbe();
+    ViolationQuery query = newQuery();
     refuse(
-        probe.first(orphans(probe, reference, lost, key.columns())),
+        query.first(orphans(query, reference, lost, key.columns())),
         ErrorCode.CHILD_EXISTS,
         value ->
             "rows of %s with %s would lose their parent in %s, which foreign key %s forbids; delete or change them first"
@@ -190,12 +190,12 @@ public final class ConstraintChecker {
    */
   public Execution orphans(
       ForeignKeyReference reference, List<Segment> deleted, List<Integer> wanted) {
-    ViolationQuery probe = newProbe();
-    return probe.run(orphans(probe, reference, deleted, wanted));
+    ViolationQuery query = newQuery();
+    return query.run(orphans(query, reference, deleted, wanted));
   }
 
   private Keyed orphans(
-      ViolationQuery probe,
+      ViolationQuery query,
       ForeignKeyReference reference,
       List<Segment> lost,
       List<Integer> wanted) {
@@ -203,19 +203,19 @@ public final class ConstraintChecker {
     Table parent = snapshot.table(key.parent());
     // Another row may have the key by now, as after SET id = id + 1.
     Keyed gone =
-        probe.absentFrom(
-            parent, key.parentColumns(), probe.completeKeys(parent, lost, key.parentColumns()));
-    return probe.matching(reference.child(), key.columns(), gone, wanted);
+        query.absentFrom(
+            parent, key.parentColumns(), query.completeKeys(parent, lost, key.parentColumns()));
+    return query.matching(reference.child(), key.columns(), gone, wanted);
   }
 
-  private ViolationQuery newProbe() {
+  private ViolationQuery newQuery() {
     return new ViolationQuery(files, control);
   }
 
   private static void refuse(
-      Optional<String> offender, ErrorCode code, UnaryOperator<String> message) {
-    if (offender.isPresent()) {
-      throw new CoppiceException(code, message.apply(offender.get()));
+      Optional<String> violation, ErrorCode code, UnaryOperator<String> message) {
+    if (violation.isPresent()) {
+      throw new CoppiceException(code, message.apply(violation.get()));
     }
   }
 }

@@ -1,5 +1,5 @@
 /**
- * The views that describe the database and the session: USER_TABLES and its kin, V$SQL_PARTITIONS,
+ * The views that describe the database and the session: the USER_ views, V$SQL_PARTITIONS,
  * PLAN_TABLE and DBMS_XPLAN.DISPLAY. Start with {@link dev.coppice.engine.dictionary.Dictionary}.
  */
 @NullMarked

@@ -59,7 +59,7 @@ record BatchCommand(Session session, List<BatchPage> pages, GeneratedKeys keys) 
         CommandResult result = page.parsed().statement().accept(dispatcher);
         counts[page.first() + entry] = ((CommandResult.RowCount) result).rows();
       } catch (CoppiceException e) {
-        throw page.blame(entry, e);
+        throw page.atEntry(entry, e);
       }
     }
     return counts;

@@ -1,6 +1,7 @@
 /**
- * What outlasts a statement: the open databases, and each connection's settings, transaction and
- * open results. Start with {@link dev.coppice.engine.session.Session}.
+ * Sessions and the databases that they share. A session holds one connection's settings,
+ * transaction and open results, and runs its statements. Start with {@link
+ * dev.coppice.engine.session.Session}.
  */
 @NullMarked
 package dev.coppice.engine.session;

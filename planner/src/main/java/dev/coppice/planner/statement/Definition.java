@@ -29,23 +29,15 @@ public sealed interface Definition extends Statement {
 
     void visit(Truncate statement);
 
-    void visit(DropTable statement);
-
     void visit(CreateIndex statement);
 
     void visit(RebuildIndex statement);
 
-    void visit(DropIndex statement);
-
     void visit(CreateView statement);
-
-    void visit(DropView statement);
 
     void visit(CreateMaterializedView statement);
 
     void visit(AlterMaterializedView statement);
-
-    void visit(DropMaterializedView statement);
 
     void visit(RefreshMaterializedView statement);
 
@@ -53,13 +45,11 @@ public sealed interface Definition extends Statement {
 
     void visit(CreateSequence statement);
 
-    void visit(DropSequence statement);
-
     void visit(CreateSchema statement);
 
-    void visit(DropSchema statement);
-
     void visit(Comment statement);
+
+    void visit(Drop statement);
   }
 
   /** What CREATE does when an object of its kind has the name already. */
@@ -123,14 +113,6 @@ public sealed interface Definition extends Statement {
     }
   }
 
-  /** DROP TABLE. To cascade is to drop the foreign keys that refer to the table. */
-  record DropTable(String table, boolean ifExists, boolean cascade) implements Definition {
-    @Override
-    public void accept(Visitor visitor) {
-      visitor.visit(this);
-    }
-  }
-
   /** CREATE INDEX, with or without the word BITMAP. */
   record CreateIndex(
       String index, boolean ifNotExists, boolean unique, String table, List<String> columns)
@@ -143,14 +125,6 @@ public sealed interface Definition extends Statement {
 
   /** ALTER INDEX REBUILD, of all of it if no partition is given. */
   record RebuildIndex(String index, @Nullable PartitionName partition) implements Definition {
-    @Override
-    public void accept(Visitor visitor) {
-      visitor.visit(this);
-    }
-  }
-
-  /** DROP INDEX. */
-  record DropIndex(String index, boolean ifExists) implements Definition {
     @Override
     public void accept(Visitor visitor) {
       visitor.visit(this);
@@ -178,14 +152,6 @@ public sealed interface Definition extends Statement {
     }
   }
 
-  /** DROP VIEW. */
-  record DropView(String view, boolean ifExists) implements Definition {
-    @Override
-    public void accept(Visitor visitor) {
-      visitor.visit(this);
-    }
-  }
-
   /**
    * CREATE MATERIALIZED VIEW.
    *
@@ -203,14 +169,6 @@ public sealed interface Definition extends Statement {
   /** ALTER MATERIALIZED VIEW. */
   record AlterMaterializedView(String view, boolean ifExists, RefreshClauses clauses)
       implements Definition {
-    @Override
-    public void accept(Visitor visitor) {
-      visitor.visit(this);
-    }
-  }
-
-  /** DROP MATERIALIZED VIEW. */
-  record DropMaterializedView(String view, boolean ifExists) implements Definition {
     @Override
     public void accept(Visitor visitor) {
       visitor.visit(this);
@@ -242,24 +200,8 @@ public sealed interface Definition extends Statement {
     }
   }
 
-  /** DROP SEQUENCE. */
-  record DropSequence(String sequence, boolean ifExists) implements Definition {
-    @Override
-    public void accept(Visitor visitor) {
-      visitor.visit(this);
-    }
-  }
-
   /** CREATE SCHEMA. */
   record CreateSchema(String schema, boolean ifNotExists) implements Definition {
-    @Override
-    public void accept(Visitor visitor) {
-      visitor.visit(this);
-    }
-  }
-
-  /** DROP SCHEMA. To cascade is to drop all that it holds. */
-  record DropSchema(String schema, boolean ifExists, boolean cascade) implements Definition {
     @Override
     public void accept(Visitor visitor) {
       visitor.visit(this);
@@ -277,5 +219,27 @@ public sealed interface Definition extends Statement {
     public void accept(Visitor visitor) {
       visitor.visit(this);
     }
+  }
+
+  /**
+   * DROP. For a table, to cascade is to drop the foreign keys that refer to it; for a schema, all
+   * that it holds.
+   */
+  record Drop(ObjectType type, String name, boolean ifExists, boolean cascade)
+      implements Definition {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.visit(this);
+    }
+  }
+
+  /** What can be dropped. */
+  enum ObjectType {
+    TABLE,
+    INDEX,
+    VIEW,
+    MATERIALIZED_VIEW,
+    SEQUENCE,
+    SCHEMA
   }
 }

@@ -9,6 +9,7 @@ import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.Definition;
+import dev.coppice.planner.statement.Definition.ObjectType;
 import dev.coppice.planner.statement.FileOptions;
 import dev.coppice.planner.statement.PartitionDefinition;
 import dev.coppice.planner.statement.PartitionMaintenance;
@@ -84,8 +85,9 @@ class StatementParserTest {
                 "CREATE BITMAP INDEX i ON t (a, b DESC) NOLOGGING LOCAL (PARTITION p TABLESPACE x)"))
         .isEqualTo(new Definition.CreateIndex("I", false, false, "T", List.of("A", "B")));
     assertThat(parse("DROP TABLE IF EXISTS t CASCADE CONSTRAINTS PURGE"))
-        .isEqualTo(new Definition.DropTable("T", true, true));
-    assertThat(parse("DROP INDEX i")).isEqualTo(new Definition.DropIndex("I", false));
+        .isEqualTo(new Definition.Drop(ObjectType.TABLE, "T", true, true));
+    assertThat(parse("DROP INDEX i"))
+        .isEqualTo(new Definition.Drop(ObjectType.INDEX, "I", false, false));
     assertThat(
             parse(
                 "ALTER TABLE t ADD PARTITION p VALUES LESS THAN (MAXVALUE) TABLESPACE x UPDATE INDEXES"))

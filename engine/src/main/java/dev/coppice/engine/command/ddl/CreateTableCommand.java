@@ -104,7 +104,7 @@ final class CreateTableCommand {
     String name = create.table();
     if (create.ifPresent() == Definition.IfPresent.REPLACE
         && context.snapshot().findTable(name).isPresent()) {
-      TableCommands.drop(new Definition.DropTable(name, false, false), context);
+      new DropCommand(context).dropTable(name, false);
     }
     context.apply(creation(columns));
     new TableColumns(name, context).describe(create.columns());

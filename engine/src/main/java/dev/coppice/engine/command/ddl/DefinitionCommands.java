@@ -7,12 +7,9 @@ import dev.coppice.engine.command.view.ViewCommands;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.SchemaChange.CreateSchema;
-import dev.coppice.storage.catalog.change.SchemaChange.DropSchema;
 import dev.coppice.storage.catalog.change.SequenceChange.CreateSequence;
-import dev.coppice.storage.catalog.change.SequenceChange.DropSequence;
-import dev.coppice.storage.catalog.change.ViewChange.DropView;
 
-/** Runs each kind of definition. Those of sequences and schemas are short enough to be here. */
+/** Runs each kind of definition. The shortest are carried out here. */
 public final class DefinitionCommands implements Definition.Visitor {
   private final CommandContext context;
   private long rowsAdded;
@@ -44,11 +41,6 @@ public final class DefinitionCommands implements Definition.Visitor {
   }
 
   @Override
-  public void visit(Definition.DropTable drop) {
-    TableCommands.drop(drop, context);
-  }
-
-  @Override
   public void visit(Definition.Comment comment) {
     TableCommands.comment(comment, context);
   }
@@ -64,18 +56,8 @@ public final class DefinitionCommands implements Definition.Visitor {
   }
 
   @Override
-  public void visit(Definition.DropIndex drop) {
-    IndexCommands.drop(drop, context);
-  }
-
-  @Override
   public void visit(Definition.CreateView create) {
     ViewCommands.create(create, context);
-  }
-
-  @Override
-  public void visit(Definition.DropView drop) {
-    ViewCommands.drop(drop, context);
   }
 
   @Override
@@ -86,11 +68,6 @@ public final class DefinitionCommands implements Definition.Visitor {
   @Override
   public void visit(Definition.AlterMaterializedView alter) {
     MaterializedViewCommands.alter(alter, context);
-  }
-
-  @Override
-  public void visit(Definition.DropMaterializedView drop) {
-    MaterializedViewCommands.drop(drop, context);
   }
 
   @Override
@@ -123,13 +100,6 @@ public final class DefinitionCommands implements Definition.Visitor {
   }
 
   @Override
-  public void visit(Definition.DropSequence drop) {
-    if (!drop.ifExists() || context.snapshot().kindOf(drop.sequence()).isPresent()) {
-      context.apply(new DropSequence(drop.sequence()));
-    }
-  }
-
-  @Override
   public void visit(Definition.CreateSchema create) {
     if (!create.ifNotExists() || !context.snapshot().schemas().contains(create.schema())) {
       context.apply(new CreateSchema(create.schema()));
@@ -137,25 +107,7 @@ public final class DefinitionCommands implements Definition.Visitor {
   }
 
   @Override
-  public void visit(Definition.DropSchema drop) {
-    if (drop.ifExists() && !context.snapshot().schemas().contains(drop.schema())) {
-      return;
-    }
-    if (drop.cascade()) {
-      MaterializedViewCommands.dropAllIn(drop.schema(), context);
-      context.snapshot().objectsIn(drop.schema()).forEach(this::dropObject);
-    }
-    context.apply(new DropSchema(drop.schema()));
-  }
-
-  /** Tables come first, and so an identity column's sequence is gone when its turn comes. */
-  private void dropObject(String name) {
-    if (context.snapshot().findTable(name).isPresent()) {
-      visit(new Definition.DropTable(name, false, true));
-    } else if (context.snapshot().findView(name).isPresent()) {
-      context.apply(new DropView(name));
-    } else {
-      visit(new Definition.DropSequence(name, true));
-    }
+  public void visit(Definition.Drop drop) {
+    new DropCommand(context).run(drop);
   }
 }

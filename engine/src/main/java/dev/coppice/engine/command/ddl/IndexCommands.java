@@ -19,7 +19,7 @@ import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 
-/** CREATE, ALTER and DROP INDEX. */
+/** CREATE and ALTER INDEX. */
 final class IndexCommands {
   private IndexCommands() {}
 
@@ -84,19 +84,5 @@ final class IndexCommands {
     List<SegmentColumn> columns = new ArrayList<>(segment.columns());
     index.columns().forEach(at -> columns.set(at, columns.get(at).withIndexFile(null)));
     return segment.withColumns(columns);
-  }
-
-  /** DROP INDEX. A unique index takes its unique key with it, but leaves a primary key. */
-  static void drop(Definition.DropIndex drop, CommandContext context) {
-    if (drop.ifExists() && context.snapshot().findTableWithIndex(drop.index()).isEmpty()) {
-      return;
-    }
-    Table table = context.snapshot().tableWithIndex(drop.index());
-    context.apply(Change.dropIndex(table, drop.index()));
-    table.indexes().stream()
-        .filter(index -> index.name().equals(drop.index()))
-        .flatMap(index -> table.keyOf(index).stream())
-        .filter(key -> !key.primary())
-        .forEach(key -> new TableConstraints(table.name(), context).drop(key::equals, false));
   }
 }

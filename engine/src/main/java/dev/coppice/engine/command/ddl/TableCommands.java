@@ -8,7 +8,6 @@ import dev.coppice.storage.catalog.ForeignKeyReference;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.ViewChange.CommentView;
-import dev.coppice.storage.catalog.change.WholeTableChange.DropTable;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -17,22 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** DROP TABLE, TRUNCATE and COMMENT ON. */
+/** TRUNCATE and COMMENT ON. */
 final class TableCommands {
   private TableCommands() {}
-
-  /** DROP TABLE. The views that read it stay, and fail when they are used. */
-  static void drop(Definition.DropTable drop, CommandContext context) {
-    if (drop.ifExists() && context.snapshot().kindOf(drop.table()).isEmpty()) {
-      return;
-    }
-    Table table = context.snapshot().table(drop.table());
-    if (drop.cascade()) {
-      new TableConstraints(table.name(), context).dropReferences();
-    }
-    context.apply(new DropTable(table.name()));
-    table.columns().forEach(column -> TableColumns.dropIdentityOf(column, context));
-  }
 
   /** TRUNCATE. It never deletes from another table, whatever a foreign key says ON DELETE. */
   static void truncate(Definition.Truncate truncate, CommandContext context) {

@@ -1,4 +1,4 @@
-/** CREATE, ALTER and DROP of tables, indexes, sequences and schemas. */
+/** CREATE, ALTER and DROP. Start with {@link dev.coppice.engine.command.ddl.DefinitionCommands}. */
 @NullMarked
 package dev.coppice.engine.command.ddl;
 

@@ -76,7 +76,7 @@ public final class BatchInsertCommand {
     try {
       return RowTemplate.compile(context.plan(insert, group.types()), group.types(), context);
     } catch (CoppiceException e) {
-      throw page.blame(group.entries().get(0), e);
+      throw page.atEntry(group.entries().get(0), e);
     }
   }
 
@@ -111,7 +111,7 @@ public final class BatchInsertCommand {
           try {
             rows.get().forEach(load::add);
           } catch (CoppiceException e) {
-            throw page.blame(entry, e);
+            throw page.atEntry(entry, e);
           }
         });
   }
@@ -122,10 +122,11 @@ public final class BatchInsertCommand {
 
   /** Evaluates each group by itself, and puts the rows back in their order. */
   private Batch rowsOf(BatchPage page) {
-    List<Batch> pieces = new ArrayList<>();
-    page.groups().forEach(group -> pieces.addAll(templateOf(group).evaluate(group.values().get())));
-    if (pieces.size() == 1) {
-      return pieces.get(0);
+    List<Batch> batches = new ArrayList<>();
+    page.groups()
+        .forEach(group -> batches.addAll(templateOf(group).evaluate(group.values().get())));
+    if (batches.size() == 1) {
+      return batches.get(0);
     }
     int[] order = new int[page.size() * rowsPerEntry];
     int evaluated = 0;
@@ -136,7 +137,7 @@ public final class BatchInsertCommand {
         }
       }
     }
-    return Batch.concat(table.columns().stream().map(Column::type).toList(), pieces)
+    return Batch.concat(table.columns().stream().map(Column::type).toList(), batches)
         .take(order, order.length);
   }
 }

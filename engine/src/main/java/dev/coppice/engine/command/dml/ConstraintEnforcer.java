@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Keeps the constraints true, whichever command changes rows. */
+/** Checks constraints after a command has changed rows, and carries out ON DELETE actions. */
 public final class ConstraintEnforcer {
   private ConstraintEnforcer() {}
 

@@ -23,9 +23,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What becomes of the rows that COPY cannot load: they fail it, or go to the table that it names.
- */
+/** The table, named by REJECTS, that takes the rows which COPY cannot load. */
 final class RejectTable implements AutoCloseable {
   private static final List<Column> COLUMNS =
       List.of(

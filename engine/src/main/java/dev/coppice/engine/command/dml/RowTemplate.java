@@ -37,10 +37,10 @@ final class RowTemplate {
 
   private final CommandContext context;
 
-  /** The columns of the input: the parameters, and then one for each draw. */
+  /** The columns of the input: the parameters, and then one for each generated value. */
   private final List<Variable> inputs = new ArrayList<>();
 
-  private final List<Generate> draws = new ArrayList<>();
+  private final List<Generate> generators = new ArrayList<>();
 
   /** For each row of the statement, what computes each column. */
   private final List<List<Evaluator>> rows = new ArrayList<>();
@@ -93,7 +93,7 @@ final class RowTemplate {
     } else if (step instanceof Generate generate) {
       List<Map<Variable, Expression>> below = rowsOf(generate.input());
       for (Map<Variable, Expression> row : below) {
-        draws.add(generate);
+        generators.add(generate);
         row.put(generate.output(), newInput(generate.output().type()));
       }
       return below;
@@ -133,7 +133,8 @@ final class RowTemplate {
 
   /** Takes a column for each parameter, and gives a batch for each row of the statement. */
   List<Batch> evaluate(Batch binds) {
-    Batch input = binds.plus(draws.stream().map(step -> draw(step, binds.size())).toList());
+    Batch input =
+        binds.plus(generators.stream().map(step -> generate(step, binds.size())).toList());
     return rows.stream()
         .map(
             row ->
@@ -142,7 +143,7 @@ final class RowTemplate {
         .toList();
   }
 
-  private Vector draw(Generate step, int count) {
+  private Vector generate(Generate step, int count) {
     if (step.source() == Generate.Source.RANDOM) {
       return new DoubleVector(new SplittableRandom().doubles(count).toArray(), count, null);
     }

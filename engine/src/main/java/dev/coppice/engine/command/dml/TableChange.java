@@ -23,7 +23,7 @@ import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /**
  * The rows that one statement deletes from a table, replaces in it and adds to it. Nothing changes
- * before {@link #apply}. A row that is named twice keeps the fate that it was given first.
+ * before {@link #apply}. A row that is named twice is changed as it was named first.
  */
 final class TableChange implements AutoCloseable {
   private final Table table;
@@ -37,7 +37,7 @@ final class TableChange implements AutoCloseable {
 
   private final Map<Integer, MutableRoaringBitmap> replaced = new TreeMap<>();
   private final MemoryAccount memory;
-  private final MemoryAccount.Reservation ofMarks;
+  private final MemoryAccount.Reservation markMemory;
 
   /** A mark takes two bytes until marks are dense, and then each of the two sets a bit a row. */
   private final long mostMarkBytes;
@@ -59,7 +59,7 @@ final class TableChange implements AutoCloseable {
     this.load = new TableLoad(table, partition, context);
     this.memory =
         new MemoryAccount(context.control().memory(), context.dataFiles()::newScratchFile);
-    this.ofMarks = memory.reserveFor("the ids of changed rows");
+    this.markMemory = memory.reserveFor("the ids of changed rows");
     this.mostMarkBytes = 2 * (segments.stream().mapToLong(Segment::rowCount).sum() / Byte.SIZE);
   }
 
@@ -104,7 +104,7 @@ final class TableChange implements AutoCloseable {
     }
     repeats += ids.size() - count;
     marked += count;
-    ofMarks.resizeAsFarAsFree(Math.min(mostMarkBytes, Character.BYTES * marked));
+    markMemory.resizeAsFarAsFree(Math.min(mostMarkBytes, Character.BYTES * marked));
     return Arrays.copyOf(fresh, count);
   }
 

@@ -61,13 +61,13 @@ final class ExchangeCommand {
     List<Segment> left = new ArrayList<>();
     for (int at = 0; at < other.partitions().size(); at++) {
       Partition leaf = handle.leaves().get(at);
-      Partition twin = other.partitions().get(at);
-      List<Segment> incoming = context.indexedFor(own, twin.segments());
+      Partition otherLeaf = other.partitions().get(at);
+      List<Segment> incoming = context.indexedFor(own, otherLeaf.segments());
       List<Segment> outgoing = context.indexedFor(other, leaf.segments());
-      String twinName = other.isPartitioned() ? twin.name() : null;
+      String otherName = other.isPartitioned() ? otherLeaf.name() : null;
       context.apply(
           ExchangePartition.of(
-              own.name(), leaf.name(), other.name(), twinName, incoming, outgoing));
+              own.name(), leaf.name(), other.name(), otherName, incoming, outgoing));
       arrived.addAll(incoming);
       left.addAll(outgoing);
     }
@@ -144,21 +144,21 @@ final class ExchangeCommand {
   /** The other table's own partitions vouch for the subpartition key, if it has any. */
   private void checkKeys(CommandContext context) {
     boolean upperOnly = handle.hasSubpartitions();
-    Table judge = upperOnly ? handle.routing(handle.partitioner().bounds()) : own;
+    Table routing = upperOnly ? handle.routing(handle.partitioner().bounds()) : own;
     int leaf = upperOnly ? handle.position() : handle.span().from();
     for (Segment segment : other.segments()) {
       YieldPoint.pass();
       Optional<String> stray =
-          PartitionKeyCheck.findStrayKey(List.of(segment), judge, leaf, context.dataFiles());
+          PartitionKeyCheck.findStrayKey(List.of(segment), routing, leaf, context.dataFiles());
       if (stray.isPresent()) {
         String key =
-            judge.partitionColumns().stream()
+            routing.partitionColumns().stream()
                 .map(column -> nameOf(other, column))
                 .collect(Collectors.joining(", "));
         throw refusal(
             ErrorCode.EXCHANGE_ROWS,
             "%s holds the key %s, but the partition takes %s"
-                .formatted(key, stray.get(), judge.map().describeKeys(leaf)));
+                .formatted(key, stray.get(), routing.map().describeKeys(leaf)));
       }
     }
   }

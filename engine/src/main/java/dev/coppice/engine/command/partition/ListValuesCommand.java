@@ -24,7 +24,7 @@ final class ListValuesCommand {
     replacement.replace(
         list,
         list.leavesUnder(new PartitionHeader(list.name(), union(List.of(list.bound(), values)))));
-    replacement.rehearse(context);
+    replacement.validate(context);
     PartitionHandle last = list.lastSibling();
     if (last.bound().equals(PartitionBound.DEFAULT)) {
       Optional<String> held = findHeld(last, values, context);
@@ -57,7 +57,7 @@ final class ListValuesCommand {
         .apply(context);
   }
 
-  /** One of the values that a row of the division has, as SQL text. */
+  /** One of the values that a row of the partition has, as SQL text. */
   private static Optional<String> findHeld(
       PartitionHandle handle, PartitionBound values, CommandContext context) {
     Table routing = handle.routing(List.of(values, PartitionBound.DEFAULT));
@@ -72,7 +72,7 @@ final class ListValuesCommand {
         : new PartitionBound.Among(lists.stream().flatMap(list -> keysOf(list).stream()).toList());
   }
 
-  /** What is left of a division's list. It must take each of the values, and some other. */
+  /** What is left of a partition's list. It must take each of the values, and some other. */
   @SuppressWarnings("NullAway") // It misses @Nullable on the type arguments of another module.
   static PartitionBound without(
       PartitionHandle list, List<PartitionBound> taken, String verb, ErrorCode ifNoneLeft) {

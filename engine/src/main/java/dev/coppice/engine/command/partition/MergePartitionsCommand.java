@@ -83,46 +83,51 @@ final class MergePartitionsCommand {
     if (last.position() == 0) {
       throw last.refusal(ErrorCode.COALESCE_ONLY_PARTITION, "coalesce", "it is the only one");
     }
-    PartitionHandle heir = last.sibling(KeyHash.donorOf(last.position()));
-    join(List.of(heir, last), heir, heir.header(), new PartitionReplacement(last.table()), context);
+    PartitionHandle survivor = last.sibling(KeyHash.donorOf(last.position()));
+    join(
+        List.of(survivor, last),
+        survivor,
+        survivor.header(),
+        new PartitionReplacement(last.table()),
+        context);
   }
 
-  /** The result stands where the heir stood. */
+  /** The result stands where the survivor stood. */
   private static void join(
       List<PartitionHandle> sources,
-      PartitionHandle heir,
+      PartitionHandle survivor,
       PartitionHeader header,
       PartitionReplacement replacement,
       CommandContext context) {
     boolean alike =
-        !heir.hasSubpartitions()
+        !survivor.hasSubpartitions()
             || sources.stream()
-                .allMatch(source -> boundsOf(source.leaves()).equals(boundsOf(heir.leaves())));
+                .allMatch(source -> boundsOf(source.leaves()).equals(boundsOf(survivor.leaves())));
     List<Partition> empty =
         alike
-            ? heir.leavesUnder(header, leaf -> List.of())
-            : heir.table().map().partitioning().leavesOf(header);
+            ? survivor.leavesUnder(header, leaf -> List.of())
+            : survivor.table().map().partitioning().leavesOf(header);
     sources.forEach(source -> replacement.replace(source, List.of()));
-    replacement.replace(heir, empty).rehearse(context);
-    List<List<List<Segment>>> shares =
-        sources.stream().map(source -> share(source, empty, context)).toList();
+    replacement.replace(survivor, empty).validate(context);
+    List<List<List<Segment>>> contributions =
+        sources.stream().map(source -> segmentsFrom(source, empty, context)).toList();
     List<Partition> filled = new ArrayList<>();
     for (Partition leaf : empty) {
       int at = filled.size();
       filled.add(
-          leaf.filledWith(shares.stream().flatMap(share -> share.get(at).stream()).toList()));
+          leaf.filledWith(contributions.stream().flatMap(each -> each.get(at).stream()).toList()));
     }
-    replacement.replace(heir, filled).apply(context);
+    replacement.replace(survivor, filled).apply(context);
   }
 
   /** The segments that a source gives to each of the new leaves. */
-  private static List<List<Segment>> share(
+  private static List<List<Segment>> segmentsFrom(
       PartitionHandle source, List<Partition> leaves, CommandContext context) {
     if (!source.hasSubpartitions() || boundsOf(source.leaves()).equals(boundsOf(leaves))) {
       return source.leaves().stream().map(Partition::segments).toList();
     }
     PartitionScheme subscheme = requireNonNull(source.table().map().partitioning().subscheme());
-    return SegmentRewriter.deal(
+    return SegmentRewriter.distribute(
         source.segments(), source.routing(subscheme, boundsOf(leaves)), context);
   }
 

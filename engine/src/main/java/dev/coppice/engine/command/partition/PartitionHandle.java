@@ -90,9 +90,9 @@ record PartitionHandle(Table table, int owner, int position) {
   }
 
   /**
-   * New leaves like its own, under another heading.
+   * New leaves like its own, under another header.
    *
-   * @param rows the segments of each, by its position within the division
+   * @param rows the segments of each, by its position within the partition
    */
   List<Partition> leavesUnder(PartitionHeader header, IntFunction<List<Segment>> rows) {
     List<Partition> next = new ArrayList<>();
@@ -131,7 +131,7 @@ record PartitionHandle(Table table, int owner, int position) {
         + (old.startsWith(name() + "_") ? old.substring(name().length() + 1) : old);
   }
 
-  /** An empty table that shares rows out among these bounds, by this level's key alone. */
+  /** An empty table that routes rows to these bounds, by this level's key alone. */
   Table routing(List<PartitionBound> bounds) {
     return routing(scheme(), bounds);
   }

@@ -45,7 +45,7 @@ final class PartitionReplacement {
   }
 
   /** Refuses bad names and bounds, so that no file is written for nothing. */
-  void rehearse(CommandContext context) {
+  void validate(CommandContext context) {
     new ReplacePartitions(table.name(), successors).applyTo(context.snapshot());
   }
 

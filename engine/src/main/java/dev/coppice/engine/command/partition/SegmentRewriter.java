@@ -36,28 +36,29 @@ final class SegmentRewriter {
   private SegmentRewriter() {}
 
   /**
-   * Shares segments out among the leaves of a table. One whose rows all belong in one leaf goes
+   * Distributes segments among the leaves of a table. One whose rows all belong in one leaf goes
    * there as it is, unopened if its statistics prove that.
    *
    * @return the segments of each leaf, in the table's order
    */
-  static List<List<Segment>> deal(List<Segment> segments, Table routing, CommandContext context) {
-    List<List<Segment>> dealt = new ArrayList<>();
-    routing.partitions().forEach(leaf -> dealt.add(new ArrayList<>()));
+  static List<List<Segment>> distribute(
+      List<Segment> segments, Table routing, CommandContext context) {
+    List<List<Segment>> distributed = new ArrayList<>();
+    routing.partitions().forEach(leaf -> distributed.add(new ArrayList<>()));
     List<Segment> straddling = new ArrayList<>();
     for (Segment segment : segments) {
       YieldPoint.pass();
-      OptionalInt home = homeOf(segment, routing, context.dataFiles());
-      (home.isPresent() ? dealt.get(home.getAsInt()) : straddling).add(segment);
+      OptionalInt leafOfAll = soleLeafOf(segment, routing, context.dataFiles());
+      (leafOfAll.isPresent() ? distributed.get(leafOfAll.getAsInt()) : straddling).add(segment);
     }
     rewrite(straddling, routing, context)
-        .forEach((id, written) -> dealt.get(routing.positionOfId(id)).addAll(written));
-    return dealt;
+        .forEach((id, written) -> distributed.get(routing.positionOfId(id)).addAll(written));
+    return distributed;
   }
 
   /** Tries the leaves of its least and its greatest key; either may be that of a deleted row. */
   @SuppressWarnings("NullAway") // It misses @Nullable on the type arguments of another module.
-  private static OptionalInt homeOf(Segment segment, Table routing, DataFiles files) {
+  private static OptionalInt soleLeafOf(Segment segment, Table routing, DataFiles files) {
     return Stream.<Function<Range, @Nullable Object>>of(Range::low, Range::high)
         .mapToInt(end -> routing.map().partitioner().find(keyAt(end, segment, routing)))
         .filter(leaf -> leaf != Partitioner.NONE)

@@ -23,43 +23,43 @@ final class SplitCommand {
   }
 
   /**
-   * Splits a division.
+   * Splits a partition or a subpartition.
    *
-   * @param names of the pieces, null where the statement gives none
-   * @param cuts the bounds of all pieces but the last, which takes what is left
+   * @param names of the parts, null where the statement gives none
+   * @param bounds those of all parts but the last, which takes what is left
    */
   static void run(
       PartitionHandle old,
       List<@Nullable String> names,
-      List<PartitionBound> cuts,
+      List<PartitionBound> bounds,
       CommandContext context) {
     SplitCommand split = new SplitCommand(old);
-    List<PartitionBound> bounds = new ArrayList<>(cuts);
-    bounds.add(
+    List<PartitionBound> allBounds = new ArrayList<>(bounds);
+    allBounds.add(
         old.scheme().method() == PartitionMethod.RANGE
-            ? split.restOfRange(cuts)
-            : split.restOfList(cuts));
+            ? split.restOfRange(bounds)
+            : split.restOfList(bounds));
     PartitionReplacement replacement = new PartitionReplacement(old.table());
-    List<PartitionHeader> pieces = new ArrayList<>();
-    for (PartitionBound bound : bounds) {
-      pieces.add(new PartitionHeader(replacement.nameOr(names.get(pieces.size())), bound));
+    List<PartitionHeader> parts = new ArrayList<>();
+    for (PartitionBound bound : allBounds) {
+      parts.add(new PartitionHeader(replacement.nameOr(names.get(parts.size())), bound));
     }
     replacement
         .replace(
             old,
-            pieces.stream()
-                .flatMap(piece -> old.leavesUnder(piece, leaf -> List.of()).stream())
+            parts.stream()
+                .flatMap(part -> old.leavesUnder(part, leaf -> List.of()).stream())
                 .toList())
-        .rehearse(context);
-    Table routing = old.routing(bounds);
-    List<List<List<Segment>>> dealt =
+        .validate(context);
+    Table routing = old.routing(allBounds);
+    List<List<List<Segment>>> distributed =
         old.leaves().stream()
-            .map(leaf -> SegmentRewriter.deal(leaf.segments(), routing, context))
+            .map(leaf -> SegmentRewriter.distribute(leaf.segments(), routing, context))
             .toList();
     List<Partition> leaves =
-        IntStream.range(0, pieces.size())
+        IntStream.range(0, parts.size())
             .mapToObj(
-                piece -> old.leavesUnder(pieces.get(piece), leaf -> dealt.get(leaf).get(piece)))
+                part -> old.leavesUnder(parts.get(part), leaf -> distributed.get(leaf).get(part)))
             .flatMap(List::stream)
             .toList();
     replacement.replace(old, leaves).apply(context);
@@ -72,27 +72,28 @@ final class SplitCommand {
         : ((PartitionBound.Below) bound).limit();
   }
 
-  private PartitionBound restOfRange(List<PartitionBound> cuts) {
+  private PartitionBound restOfRange(List<PartitionBound> bounds) {
     List<Object> high = limitOf(old.bound());
     List<Object> low =
         old.position() == 0 ? null : limitOf(old.sibling(old.position() - 1).bound());
     if (old.bound() instanceof PartitionBound.Slot slot) {
       low = List.of(slot.low());
     }
-    for (PartitionBound cut : cuts) {
-      if (PartitionKeys.compare(limitOf(cut), high) >= 0
-          || (low != null && PartitionKeys.compare(limitOf(cut), low) <= 0)) {
+    for (PartitionBound splitPoint : bounds) {
+      if (PartitionKeys.compare(limitOf(splitPoint), high) >= 0
+          || (low != null && PartitionKeys.compare(limitOf(splitPoint), low) <= 0)) {
         throw old.refusal(
             ErrorCode.SPLIT_OUTSIDE_PARTITION,
             "split",
             "it takes %s, so a bound of %s would leave one side no keys; split inside that range"
-                .formatted(old.partitioner().describe(old.position()), cut.toSql(old.scheme())));
+                .formatted(
+                    old.partitioner().describe(old.position()), splitPoint.toSql(old.scheme())));
       }
     }
     return new PartitionBound.Below(high);
   }
 
-  private PartitionBound restOfList(List<PartitionBound> cuts) {
-    return ListValuesCommand.without(old, cuts, "split", ErrorCode.SPLIT_TAKES_ALL_VALUES);
+  private PartitionBound restOfList(List<PartitionBound> bounds) {
+    return ListValuesCommand.without(old, bounds, "split", ErrorCode.SPLIT_TAKES_ALL_VALUES);
   }
 }

@@ -1,6 +1,5 @@
 package dev.coppice.engine.command.view;
 
-import com.google.common.collect.Lists;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.storage.catalog.MaterializedView;
@@ -9,12 +8,10 @@ import dev.coppice.storage.catalog.ViewLayout;
 import dev.coppice.storage.catalog.change.MaterializedViewChange.Dematerialize;
 import dev.coppice.storage.catalog.change.MaterializedViewChange.Materialize;
 import dev.coppice.storage.catalog.change.MaterializedViewChange.SetRefreshPolicy;
-import dev.coppice.storage.catalog.change.ViewChange.DropView;
-import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.List;
 
-/** CREATE, ALTER and DROP MATERIALIZED VIEW. */
+/** CREATE and ALTER MATERIALIZED VIEW. */
 public final class MaterializedViewCommands {
   private MaterializedViewCommands() {}
 
@@ -42,23 +39,6 @@ public final class MaterializedViewCommands {
     requirePossible(policy, view);
     if (!policy.equals(view.policy())) {
       context.apply(new SetRefreshPolicy(view.name(), policy));
-    }
-  }
-
-  public static void drop(Definition.DropMaterializedView drop, CommandContext context) {
-    if (!drop.ifExists() || context.snapshot().kindOf(drop.view()).isPresent()) {
-      context.apply(new Dematerialize(drop.view()));
-      context.apply(new DropView(drop.view()));
-    }
-  }
-
-  /** The newest first, as a view can only need those that are older. */
-  public static void dropAllIn(String schema, CommandContext context) {
-    for (MaterializedView view :
-        Lists.reverse(List.copyOf(context.snapshot().materialized().all()))) {
-      if (QualifiedNames.schemaOf(view.name()).equals(schema)) {
-        drop(new Definition.DropMaterializedView(view.name(), false), context);
-      }
     }
   }
 

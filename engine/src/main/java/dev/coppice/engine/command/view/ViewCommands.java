@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** CREATE VIEW, DROP VIEW, and RENAME of a view. */
+/** CREATE VIEW, and RENAME of a view. */
 public final class ViewCommands {
   /** What FORCE overlooks: the faults that a later definition can mend. */
   private static final Set<ErrorCode> MENDABLE =
@@ -104,12 +104,6 @@ public final class ViewCommands {
         return Optional.empty();
       }
       throw e;
-    }
-  }
-
-  public static void drop(Definition.DropView drop, CommandContext context) {
-    if (!drop.ifExists() || context.snapshot().kindOf(drop.view()).isPresent()) {
-      context.apply(new DropView(drop.view()));
     }
   }
 

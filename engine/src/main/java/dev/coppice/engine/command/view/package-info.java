@@ -1,4 +1,4 @@
-/** CREATE, DROP and REFRESH of views and materialized views. */
+/** CREATE, ALTER and REFRESH of views and materialized views. */
 @NullMarked
 package dev.coppice.engine.command.view;
 

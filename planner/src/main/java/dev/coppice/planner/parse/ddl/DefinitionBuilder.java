@@ -25,6 +25,7 @@ import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.Definition;
+import dev.coppice.planner.statement.Definition.ObjectType;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.core.error.ErrorCode;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +92,8 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
 
   @Override
   public Definition visitDropTable(DropTableContext drop) {
-    return new Definition.DropTable(
+    return new Definition.Drop(
+        ObjectType.TABLE,
         text.keyOf(drop.objectName()),
         drop.ifExists() != null,
         AlterationBuilder.cascades(drop.cascade()));
@@ -119,7 +121,8 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
 
   @Override
   public Definition visitDropIndex(DropIndexContext drop) {
-    return new Definition.DropIndex(text.keyOf(drop.objectName()), drop.ifExists() != null);
+    return new Definition.Drop(
+        ObjectType.INDEX, text.keyOf(drop.objectName()), drop.ifExists() != null, false);
   }
 
   @Override
@@ -136,7 +139,8 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
 
   @Override
   public Definition visitDropView(DropViewContext drop) {
-    return new Definition.DropView(text.keyOf(drop.objectName()), drop.ifExists() != null);
+    return new Definition.Drop(
+        ObjectType.VIEW, text.keyOf(drop.objectName()), drop.ifExists() != null, false);
   }
 
   @Override
@@ -149,7 +153,8 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
 
   @Override
   public Definition visitDropSequence(DropSequenceContext drop) {
-    return new Definition.DropSequence(text.keyOf(drop.objectName()), drop.ifExists() != null);
+    return new Definition.Drop(
+        ObjectType.SEQUENCE, text.keyOf(drop.objectName()), drop.ifExists() != null, false);
   }
 
   @Override
@@ -159,7 +164,8 @@ public final class DefinitionBuilder extends CoppiceBaseVisitor<Definition> {
 
   @Override
   public Definition visitDropSchema(DropSchemaContext drop) {
-    return new Definition.DropSchema(
+    return new Definition.Drop(
+        ObjectType.SCHEMA,
         Tokens.name(drop.name()),
         drop.ifExists() != null,
         AlterationBuilder.cascades(drop.cascade()));

@@ -14,6 +14,7 @@ import dev.coppice.planner.parse.grammar.StatementText;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.statement.Definition;
+import dev.coppice.planner.statement.Definition.ObjectType;
 import dev.coppice.planner.statement.RefreshClauses;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.RefreshPolicy;
@@ -73,8 +74,11 @@ public final class MaterializedViewBuilder extends CoppiceBaseVisitor<Definition
 
   @Override
   public Definition visitDropMaterialized(DropMaterializedContext drop) {
-    return new Definition.DropMaterializedView(
-        text.keyOf(drop.objectName()), drop.ifExists() != null);
+    return new Definition.Drop(
+        ObjectType.MATERIALIZED_VIEW,
+        text.keyOf(drop.objectName()),
+        drop.ifExists() != null,
+        false);
   }
 
   @Override
