@@ -27,10 +27,10 @@ public final class ApproximateDistinct implements Accumulator {
   private static final int MOST_LISTED = 256;
   private static final long[] NO_HASHES = new long[0];
 
-  private final List<Tally> tallies = new ArrayList<>();
+  private final List<Counter> counters = new ArrayList<>();
   private long arrayBytes;
 
-  private final class Tally {
+  private final class Counter {
     private static final int BYTES = 56;
 
     /** In ascending order. */
@@ -56,7 +56,7 @@ public final class ApproximateDistinct implements Accumulator {
       }
     }
 
-    void add(Tally other) {
+    void add(Counter other) {
       if (other.sketch != null) {
         sketch().add(other.sketch);
       }
@@ -94,11 +94,11 @@ public final class ApproximateDistinct implements Accumulator {
 
   @Override
   public void add(GroupIds groups, List<Vector> arguments) {
-    groups.fit(tallies, Tally::new);
+    groups.fit(counters, Counter::new);
     int[] ids = groups.ids();
     IntToLongFunction hashes = hashesOf(arguments.get(0));
     for (int row = 0; row < ids.length; row++) {
-      tallies.get(ids[row]).add(hashes.applyAsLong(row));
+      counters.get(ids[row]).add(hashes.applyAsLong(row));
     }
   }
 
@@ -120,24 +120,24 @@ public final class ApproximateDistinct implements Accumulator {
 
   @Override
   public void merge(GroupIds groups, Accumulator other, int[] sources) {
-    groups.fit(tallies, Tally::new);
-    List<Tally> theirs = ((ApproximateDistinct) other).tallies;
+    groups.fit(counters, Counter::new);
+    List<Counter> theirs = ((ApproximateDistinct) other).counters;
     for (int at = 0; at < sources.length; at++) {
       if (sources[at] < theirs.size()) {
-        tallies.get(groups.ids()[at]).add(theirs.get(sources[at]));
+        counters.get(groups.ids()[at]).add(theirs.get(sources[at]));
       }
     }
   }
 
   @Override
   public Vector result(int groupCount) {
-    GroupIds.none(groupCount).fit(tallies, Tally::new);
+    GroupIds.none(groupCount).fit(counters, Counter::new);
     return new LongVector(
-        type(), tallies.stream().mapToLong(Tally::count).toArray(), groupCount, null);
+        type(), counters.stream().mapToLong(Counter::count).toArray(), groupCount, null);
   }
 
   @Override
   public long bytes() {
-    return arrayBytes + (long) Tally.BYTES * tallies.size();
+    return arrayBytes + (long) Counter.BYTES * counters.size();
   }
 }

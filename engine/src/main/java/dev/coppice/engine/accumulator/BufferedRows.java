@@ -20,7 +20,7 @@ final class BufferedRows {
   private @Nullable GroupedRows arranged;
 
   /** All the rows that were held. */
-  record Taken(Batch arguments, Vector groups) {
+  record Contents(Batch arguments, Vector groups) {
     int[] groupOfRow() {
       return GroupIds.idsIn(groups);
     }
@@ -45,14 +45,14 @@ final class BufferedRows {
 
   private synchronized GroupedRows arranged() {
     if (arranged == null) {
-      Taken all = concatenated();
+      Contents all = concatenated();
       arranged = new GroupedRows(all.groupOfRow(), all.arguments);
     }
     return arranged;
   }
 
-  Taken takeAll() {
-    Taken all = concatenated();
+  Contents takeAll() {
+    Contents all = concatenated();
     batches.clear();
     size = 0;
     bytes = 0;
@@ -67,11 +67,11 @@ final class BufferedRows {
     return bytes;
   }
 
-  private Taken concatenated() {
+  private Contents concatenated() {
     Batch all = Batch.concat(types, batches);
     batches.clear();
     batches.add(all);
     int width = types.size() - 1;
-    return new Taken(all.select(RowNumbers.range(0, width)), all.column(width));
+    return new Contents(all.select(RowNumbers.range(0, width)), all.column(width));
   }
 }

@@ -74,11 +74,11 @@ public final class DoubleSum implements Accumulator {
       highs[group] = sum;
       lows[group] = errors;
       if (lost != 0) {
-        madeRestOf(group).add(lost);
+        getOrCreateRest(group).add(lost);
       }
     } else {
       // Later rows may bring the total back into range.
-      madeRestOf(group).add(value);
+      getOrCreateRest(group).add(value);
     }
   }
 
@@ -105,7 +105,7 @@ public final class DoubleSum implements Accumulator {
         add(group, theirs.lows[source]);
         Superaccumulator rest = theirs.restOf(source);
         if (rest != null) {
-          madeRestOf(group).add(rest);
+          getOrCreateRest(group).add(rest);
         }
       }
     }
@@ -114,9 +114,8 @@ public final class DoubleSum implements Accumulator {
   @Override
   public DoubleVector result(int groupCount) {
     fit(GroupIds.none(groupCount));
-    boolean[] nulls = new boolean[groupCount];
+    boolean[] nulls = GroupIds.unseen(seen, groupCount);
     for (int group = 0; group < groupCount; group++) {
-      nulls[group] = !seen[group];
       if (Double.isFinite(highs[group])) {
         highs[group] = rounded(group);
       }
@@ -155,7 +154,7 @@ public final class DoubleSum implements Accumulator {
     return group < rests.length ? rests[group] : null;
   }
 
-  Superaccumulator madeRestOf(int group) {
+  Superaccumulator getOrCreateRest(int group) {
     Superaccumulator rest = restOf(group);
     if (rest == null) {
       rests = group < rests.length ? rests : Arrays.copyOf(rests, highs.length);

@@ -130,9 +130,8 @@ public final class ExactSum implements SumAccumulator {
   public Vector result(int groupCount) {
     fit(GroupIds.none(groupCount));
     BigInteger limit = BigInteger.TEN.pow(type.precision());
-    boolean[] nulls = new boolean[groupCount];
+    boolean[] nulls = GroupIds.unseen(seen, groupCount);
     for (int group = 0; group < groupCount; group++) {
-      nulls[group] = !seen[group];
       boolean wide = carries[group] != 0;
       carry(group, sums[group] >> 63);
       if (wide

@@ -82,10 +82,7 @@ final class FloatingSum implements SumAccumulator {
   @Override
   public Vector result(int groupCount) {
     fit(GroupIds.none(groupCount));
-    boolean[] nulls = new boolean[groupCount];
-    for (int group = 0; group < groupCount; group++) {
-      nulls[group] = !seen[group];
-    }
+    boolean[] nulls = GroupIds.unseen(seen, groupCount);
     return ExactArithmetic.collect(DataType.NUMBER, groupCount, nulls, this::totalOf);
   }
 

@@ -116,4 +116,13 @@ public final class GroupIds {
       states.add(empty.get());
     }
   }
+
+  /** The NULLs of a result: the groups that have seen no value. */
+  static boolean[] unseen(boolean[] seen, int groupCount) {
+    boolean[] nulls = new boolean[groupCount];
+    for (int group = 0; group < groupCount; group++) {
+      nulls[group] = !seen[group];
+    }
+    return nulls;
+  }
 }

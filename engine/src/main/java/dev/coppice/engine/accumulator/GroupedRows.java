@@ -4,7 +4,7 @@ import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowSorter;
 import java.util.Arrays;
 
-/** Rows of arguments with the group of each, arranged so that the rows of any group can be had. */
+/** Rows of arguments, indexed by group. */
 public final class GroupedRows {
   private final Batch arguments;
   private final int[] starts;

@@ -6,7 +6,7 @@ import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 import java.util.function.LongBinaryOperator;
 
-/** Longs, combined by an operator for which neither order nor grouping matters. */
+/** Reduces longs with an associative and commutative operator, for BIT_AND and the like. */
 public final class LongFold implements Accumulator {
   private final DataType type;
   private final LongBinaryOperator operator;
@@ -64,10 +64,7 @@ public final class LongFold implements Accumulator {
   @Override
   public Vector result(int groupCount) {
     fit(GroupIds.none(groupCount));
-    boolean[] nulls = new boolean[groupCount];
-    for (int group = 0; group < groupCount; group++) {
-      nulls[group] = !seen[group];
-    }
+    boolean[] nulls = GroupIds.unseen(seen, groupCount);
     return new LongVector(type, totals, groupCount, startsAtZero ? null : nulls);
   }
 

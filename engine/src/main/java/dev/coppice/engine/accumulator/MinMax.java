@@ -79,9 +79,8 @@ public final class MinMax implements Accumulator {
     }
     GroupIds all = new GroupIds(RowNumbers.range(0, groupCount), groupCount);
     fit(all);
-    boolean[] nulls = new boolean[groupCount];
+    boolean[] nulls = GroupIds.unseen(seen, groupCount);
     for (int group = 0; group < groupCount; group++) {
-      nulls[group] = !seen[group];
       greatest[group] ^= flip;
     }
     Vector longs = new LongVector(type(), greatest, groupCount, nulls);

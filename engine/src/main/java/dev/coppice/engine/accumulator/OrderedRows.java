@@ -45,7 +45,7 @@ public final class OrderedRows implements Accumulator {
 
   @Override
   public Vector result(int groupCount) {
-    BufferedRows.Taken all = rows.takeAll();
+    BufferedRows.Contents all = rows.takeAll();
     int[] sorted = order.sort(all.arguments());
     int[] starts = new int[groupCount + 1];
     int[] byGroup =

@@ -66,7 +66,7 @@ public final class PartialDoubleSum implements Accumulator {
     sum.add(group, readDouble(text, start + WIDTH));
     if (length > 2 * WIDTH) {
       String rest = new String(text, start + 2 * WIDTH, length - 2 * WIDTH, US_ASCII);
-      sum.madeRestOf(group).add(new BigInteger(rest, 16));
+      sum.getOrCreateRest(group).add(new BigInteger(rest, 16));
     }
   }
 

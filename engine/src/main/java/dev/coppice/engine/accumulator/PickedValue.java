@@ -8,42 +8,42 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The first argument of one row for each group. Rows are kept as they come, and are thinned out to
- * one a group whenever they have piled up.
+ * Picks one row of each group and returns its first argument, for MIN_BY and the like. Rows are
+ * buffered, and reduced to one a group whenever there are many.
  */
 public final class PickedValue implements Accumulator {
-  /** Says which of two rows of one group survives, by their last arguments. */
-  private interface Duel {
-    boolean challengerWins(Vector values, int challenger, int holder);
+  /** Says which of two rows of one group is kept, by their last arguments. */
+  private interface Choice {
+    boolean replaces(Vector values, int candidate, int current);
   }
 
   private final DataType type;
-  private final Duel duel;
+  private final Choice choice;
   private final BufferedRows pending;
 
-  private PickedValue(List<DataType> arguments, Duel duel) {
+  private PickedValue(List<DataType> arguments, Choice choice) {
     this.type = arguments.get(0);
-    this.duel = duel;
+    this.choice = choice;
     this.pending = new BufferedRows(arguments);
   }
 
   /** The row whose last argument is least. */
   public static PickedValue least(List<DataType> arguments) {
     return new PickedValue(
-        arguments, (values, challenger, holder) -> values.compare(challenger, values, holder) < 0);
+        arguments, (values, candidate, current) -> values.compare(candidate, values, current) < 0);
   }
 
   /** The row whose last argument is greatest. */
   public static PickedValue greatest(List<DataType> arguments) {
     return new PickedValue(
-        arguments, (values, challenger, holder) -> values.compare(challenger, values, holder) > 0);
+        arguments, (values, candidate, current) -> values.compare(candidate, values, current) > 0);
   }
 
   /** The only row. A second is an error. */
   public static PickedValue only(List<DataType> arguments) {
     return new PickedValue(
         arguments,
-        (values, challenger, holder) -> {
+        (values, candidate, current) -> {
           throw NumericRange.moreThanOneRow();
         });
   }
@@ -61,12 +61,12 @@ public final class PickedValue implements Accumulator {
   public void add(GroupIds groups, List<Vector> arguments) {
     pending.add(groups, arguments);
     if (pending.size() > 2L * groups.groupCount()) {
-      BufferedRows.Taken all = pending.takeAll();
-      int[] winners =
-          Arrays.stream(winners(all, groups.groupCount())).filter(row -> row >= 0).toArray();
+      BufferedRows.Contents all = pending.takeAll();
+      int[] pickedRows =
+          Arrays.stream(pickedRows(all, groups.groupCount())).filter(row -> row >= 0).toArray();
       pending.add(
-          new GroupIds(all.groupOfRow(), groups.groupCount()).take(winners),
-          all.arguments().take(winners, winners.length).columns());
+          new GroupIds(all.groupOfRow(), groups.groupCount()).take(pickedRows),
+          all.arguments().take(pickedRows, pickedRows.length).columns());
     }
   }
 
@@ -77,8 +77,8 @@ public final class PickedValue implements Accumulator {
 
   @Override
   public Vector result(int groupCount) {
-    BufferedRows.Taken all = pending.takeAll();
-    return pick(all.arguments().column(0), winners(all, groupCount));
+    BufferedRows.Contents all = pending.takeAll();
+    return pick(all.arguments().column(0), pickedRows(all, groupCount));
   }
 
   /** The values at some rows, and NULL for a row of -1. */
@@ -94,19 +94,19 @@ public final class PickedValue implements Accumulator {
     return 3 * pending.bytes();
   }
 
-  /** Each group's surviving row, or -1. */
-  private int[] winners(BufferedRows.Taken all, int groupCount) {
-    int[] winners = new int[groupCount];
-    Arrays.fill(winners, -1);
+  /** Each group's picked row, or -1. */
+  private int[] pickedRows(BufferedRows.Contents all, int groupCount) {
+    int[] pickedRows = new int[groupCount];
+    Arrays.fill(pickedRows, -1);
     List<Vector> arguments = all.arguments().columns();
     Vector values = arguments.get(arguments.size() - 1);
     int[] groups = all.groupOfRow();
     for (int row = 0; row < groups.length; row++) {
       int group = groups[row];
-      if (winners[group] < 0 || duel.challengerWins(values, row, winners[group])) {
-        winners[group] = row;
+      if (pickedRows[group] < 0 || choice.replaces(values, row, pickedRows[group])) {
+        pickedRows[group] = row;
       }
     }
-    return winners;
+    return pickedRows;
   }
 }

@@ -23,14 +23,14 @@ public final class Regression implements Accumulator {
 
     /** Moves the means towards those of some more pairs, whose own sums are added apart. */
     private void add(double weight, double x, double y) {
-      double share = weight / (count + weight);
+      double fraction = weight / (count + weight);
       double dx = x - meanX;
       double dy = y - meanY;
-      sumXx += count * share * dx * dx;
-      sumYy += count * share * dy * dy;
-      sumXy += count * share * dx * dy;
-      meanX += dx * share;
-      meanY += dy * share;
+      sumXx += count * fraction * dx * dx;
+      sumYy += count * fraction * dy * dy;
+      sumXy += count * fraction * dx * dy;
+      meanX += dx * fraction;
+      meanY += dy * fraction;
       count += weight;
     }
 

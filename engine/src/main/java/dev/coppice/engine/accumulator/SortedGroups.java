@@ -26,9 +26,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The rows of all groups, one group after another and each in order, and the functions of those.
- */
+/** The rows of all groups, sorted within each, and the ordered-set aggregates over them. */
 public final class SortedGroups {
 
   private static final BigDecimal HALF = new BigDecimal("0.5");

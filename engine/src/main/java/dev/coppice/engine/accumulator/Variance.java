@@ -61,10 +61,10 @@ public final class Variance implements Accumulator {
         int group = groups.ids()[at];
         double before = (double) counts[group];
         counts[group] += theirs.counts[source];
-        double share = (double) theirs.counts[source] / (double) counts[group];
+        double fraction = (double) theirs.counts[source] / (double) counts[group];
         double distance = theirs.means[source] - means[group];
-        means[group] += distance * share;
-        squares[group] += theirs.squares[source] + before * share * distance * distance;
+        means[group] += distance * fraction;
+        squares[group] += theirs.squares[source] + before * fraction * distance * distance;
       }
     }
   }

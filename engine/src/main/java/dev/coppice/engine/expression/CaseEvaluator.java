@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * CASE. Each result is computed for its own rows, and the pieces are put back in row order.
+ * CASE. Each result is computed for its own rows, and the values are put back in row order.
  *
  * @param results one for each condition, and then that of ELSE
  */
@@ -36,29 +36,29 @@ record CaseEvaluator(
     if (batch.size() == 0) {
       return Evaluators.empty(type);
     }
-    RemainingRows open = new RemainingRows(batch);
-    List<Vector> pieces = new ArrayList<>();
+    RemainingRows remaining = new RemainingRows(batch);
+    List<Vector> branches = new ArrayList<>();
     int[] placeOfRow = new int[batch.size()];
     int placed = 0;
     long textBytes = 0;
     for (int branch = 0; placed < batch.size(); branch++) {
       boolean isElse = branch == conditions.size();
-      int count = isElse ? open.count() : open.claim(conditions.get(branch));
-      int[] rows = isElse ? open.rows() : open.claimed();
+      int count = isElse ? remaining.count() : remaining.match(conditions.get(branch));
+      int[] rows = isElse ? remaining.rows() : remaining.matched();
       if (count > 0) {
         LazyOperand<Evaluator> result = results.get(branch);
         Batch input = result.input(batch, rows, count);
-        Vector piece = result.compiled().evaluate(input);
-        pieces.add(piece);
-        ProductLimit.BATCH_TEXT_BYTES.check(textBytes += TextBudget.computedBytes(piece, input));
+        Vector values = result.compiled().evaluate(input);
+        branches.add(values);
+        ProductLimit.BATCH_TEXT_BYTES.check(textBytes += TextBudget.computedBytes(values, input));
         for (int i = 0; i < count; i++) {
           placeOfRow[rows[i]] = placed + i;
         }
         placed += count;
       }
     }
-    return pieces.size() == 1
-        ? pieces.get(0)
-        : Vectors.concat(type, pieces).take(placeOfRow, batch.size());
+    return branches.size() == 1
+        ? branches.get(0)
+        : Vectors.concat(type, branches).take(placeOfRow, batch.size());
   }
 }

@@ -72,17 +72,17 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
         return Selections.whereTrue(
             truth(FailureAnalysis.canFail(condition) ? Case.truthOf(condition) : condition));
       }
-      List<LazyOperand<Selector>> terms = parts(logical.operands(), EvaluatorBuilder::selector);
+      List<LazyOperand<Selector>> terms = lazily(logical.operands(), EvaluatorBuilder::selector);
       return logical.connective() == Logical.Connective.AND
           ? new AndSelector(terms)
           : new OrSelector(terms);
     }
-    if (!variables.isEmpty() && !suitsEntries(condition, variables)) {
-      if (condition instanceof Comparison comparison
-          && comparison.operator() != Operator.NOT_DISTINCT
-          && !readsComputedText(comparison)) {
-        return comparisonSelector(comparison);
-      }
+    if (condition instanceof Comparison comparison
+        && !variables.isEmpty()
+        && !suitsEntries(condition, variables)
+        && comparison.operator() != Operator.NOT_DISTINCT
+        && !readsComputedText(comparison)) {
+      return comparisonSelector(comparison);
     }
     return Selections.whereTrue(truth(condition));
   }
@@ -92,7 +92,7 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
     Evaluator right = evaluator(comparison.right());
     Operator operator = comparison.operator();
     Selector general = Selections.whereTrue(Evaluators.comparison(left, operator, right));
-    if (!DiscreteConstant.shareLine(left.type(), right.type())) {
+    if (!RangeSelector.canCompare(left.type(), right.type())) {
       return general;
     }
     if (right instanceof ConstantEvaluator bound) {
@@ -164,7 +164,7 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
   @Override
   public Evaluator visitLogical(Logical logical) {
     return new LogicalEvaluator(
-        logical.connective(), parts(logical.operands(), EvaluatorBuilder::truth));
+        logical.connective(), lazily(logical.operands(), EvaluatorBuilder::truth));
   }
 
   @Override
@@ -238,7 +238,7 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
   @Override
   public Evaluator visitInList(InList list) {
     if (list.items().stream().allMatch(item -> variablesOf(item).isEmpty())) {
-      return new InListSelector(
+      return new InListEvaluator(
           evaluator(list.value()), list.items().stream().map(this::evaluator).toList());
     }
     return evaluator(
@@ -257,8 +257,8 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
             .toList();
     return CaseEvaluator.of(
         choice.type(),
-        parts(conditions, EvaluatorBuilder::selector),
-        parts(results, EvaluatorBuilder::evaluator));
+        lazily(conditions, EvaluatorBuilder::selector),
+        lazily(results, EvaluatorBuilder::evaluator));
   }
 
   /** A condition may be a bare NULL. */
@@ -267,7 +267,7 @@ record EvaluatorBuilder(Bindings bindings, BatchLayout layout, boolean withinEnt
   }
 
   /** Compiles each expression over just the columns that it reads. */
-  private <T> List<LazyOperand<T>> parts(
+  private <T> List<LazyOperand<T>> lazily(
       List<Expression> expressions, BiFunction<EvaluatorBuilder, Expression, T> compile) {
     List<LazyOperand<T>> parts = new ArrayList<>();
     for (Expression expression : expressions) {

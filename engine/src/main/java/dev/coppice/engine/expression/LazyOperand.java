@@ -4,8 +4,8 @@ import dev.coppice.storage.core.vector.Batch;
 import java.util.function.Function;
 
 /**
- * A term of AND or OR, or a piece of CASE. It sees only the rows that reach it, so it is compiled
- * over just the columns that it reads, and no others are gathered.
+ * A term of AND or OR, or a condition or result of CASE. It sees only the rows that reach it, so it
+ * is compiled over just the columns that it reads, and no others are gathered.
  */
 final class LazyOperand<T> {
   private final T compiled;

@@ -9,13 +9,13 @@ import java.util.List;
 record OrSelector(List<LazyOperand<Selector>> terms) implements Selector {
   @Override
   public int select(Batch batch, int[] rows) {
-    RemainingRows open = new RemainingRows(batch);
+    RemainingRows remaining = new RemainingRows(batch);
     long[] truths = new long[batch.size()];
     for (LazyOperand<Selector> term : terms) {
-      int count = open.claim(term);
-      int[] claimed = open.claimed();
+      int count = remaining.match(term);
+      int[] matched = remaining.matched();
       for (int i = 0; i < count; i++) {
-        truths[claimed[i]] = 1;
+        truths[matched[i]] = 1;
       }
     }
     return Selections.trueRows(new LongVector(DataType.BOOLEAN, truths, truths.length, null), rows);

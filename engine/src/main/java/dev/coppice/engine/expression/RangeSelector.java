@@ -2,6 +2,8 @@ package dev.coppice.engine.expression;
 
 import dev.coppice.engine.kernel.Comparisons;
 import dev.coppice.planner.expression.Comparison.Operator;
+import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.core.vector.Vector;
@@ -34,6 +36,17 @@ final class RangeSelector implements Selector {
     this.bound = bound;
   }
 
+  /** Whether values of the second type have a place on the number line of the first. */
+  static boolean canCompare(DataType column, DataType constant) {
+    return (column.isExactNumber() && constant.isExactNumber())
+        || (column.isDatetime() && constant.isDatetime());
+  }
+
+  /** How many of the type's units the value is. It may fall between two. */
+  static BigDecimal inUnitsOf(Object value, DataType type) {
+    return Values.toNumber(value, type).movePointRight(type.scale());
+  }
+
   @Override
   public int select(Batch batch, int[] rows) {
     if (batch.size() == 0) {
@@ -46,7 +59,7 @@ final class RangeSelector implements Selector {
     }
     if (!resolved) {
       Object value = bound.evaluate(ConstantEvaluator.ONE_ROW).get(0);
-      span = value == null ? null : spanAround(DiscreteConstant.of(value, operand.type()));
+      span = value == null ? null : spanAround(inUnitsOf(value, operand.type()));
       resolved = true;
     }
     return span == null

@@ -100,7 +100,7 @@ final class SessionTransaction {
   private void commit(Transaction transaction, StatementControl control) {
     List<MaterializedView> views = ViewMaintenance.viewsTouchedBy(transaction);
     if (!views.isEmpty()) {
-      maintenance(transaction, control, refresh -> ViewMaintenance.settle(views, refresh));
+      maintenance(transaction, control, refresh -> ViewMaintenance.beforeCommit(views, refresh));
     }
     Snapshot followed = transaction.commit(new PooledCommitHost(planner, control));
     try {

@@ -1,8 +1,10 @@
 package dev.coppice.engine.statistics;
 
 import dev.coppice.engine.runtime.memory.MemoryAccount;
+import dev.coppice.engine.statistics.preference.MethodOpt;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.ColumnHistogram;
+import dev.coppice.storage.catalog.table.Partition;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * most.
  */
 final class HistogramBuilder implements AutoCloseable {
+  /** One histogram to be made, from a percentage of the rows; 0 leaves that open. */
+  record Job(Partition leaf, int column, MethodOpt.Size size, double percent) {}
+
   /** What is sorted at once. It is also the size of a sample that is left open. */
   private static final int CHUNK_ROWS = 1 << 15;
 
@@ -49,12 +54,12 @@ final class HistogramBuilder implements AutoCloseable {
   /** How many times more a leaf may keep if that lists all its values. */
   private static final int FREQUENCY_ALLOWANCE = 4;
 
-  private final HistogramJob job;
+  private final Job job;
   private final DataType type;
   private final DataFiles files;
   private final MemoryAccount.Reservation memory;
   private final double distinct;
-  private final double share;
+  private final double fraction;
   private final List<Histogram> parts = new ArrayList<>();
   private final List<Vector> chunk = new ArrayList<>();
   private int chunkRows;
@@ -62,13 +67,12 @@ final class HistogramBuilder implements AutoCloseable {
   private int waitingBuckets;
   private long sampleRows;
   private int nextSegment;
-  private @Nullable Reading reading;
+  private @Nullable SegmentSample current;
 
-  private record Reading(
+  private record SegmentSample(
       OpenSegment open, StoredColumn column, RowSample sample, @Nullable CodeCounts codes) {}
 
-  HistogramBuilder(
-      HistogramJob job, DataType declared, DataFiles files, MemoryAccount.Reservation memory) {
+  HistogramBuilder(Job job, DataType declared, DataFiles files, MemoryAccount.Reservation memory) {
     this.job = job;
     this.files = files;
     this.memory = memory;
@@ -80,13 +84,13 @@ final class HistogramBuilder implements AutoCloseable {
                 .max()
                 .orElse(0));
     distinct = ColumnSummary.of(segments, job.column()).distinct();
-    share = share();
+    fraction = fraction();
   }
 
   /**
    * Left open, all rows are read where each value can have a bucket, as that is exact and quick.
    */
-  private double share() {
+  private double fraction() {
     double rows = (double) job.leaf().rowCount();
     if (job.percent() > 0) {
       return Math.min(1, Math.max(job.percent() / 100, LEAST_SAMPLE / rows));
@@ -103,36 +107,36 @@ final class HistogramBuilder implements AutoCloseable {
       addPart(merged);
     } else if (chunkRows > CHUNK_ROWS || chunkBytes >= CHUNK_BYTES) {
       sortChunk();
-    } else if (reading == null) {
+    } else if (current == null) {
       if (nextSegment == job.leaf().segments().size()) {
         sortChunk();
         return false;
       }
-      reading = open(job.leaf().segments().get(nextSegment++));
-    } else if (reading.sample().hasMore()) {
-      read(reading);
+      current = open(job.leaf().segments().get(nextSegment++));
+    } else if (current.sample().hasMore()) {
+      read(current);
     } else {
-      if (reading.codes() != null) {
-        addPart(reading.codes().histogram(type, job.size().buckets()));
+      if (current.codes() != null) {
+        addPart(current.codes().histogram(type, job.size().buckets()));
       }
       close();
     }
     return true;
   }
 
-  private Reading open(Segment segment) {
+  private SegmentSample open(Segment segment) {
     OpenSegment open = new OpenSegment(segment, files);
     try {
       StoredColumn column = open.column(job.column());
       int rowsAtOnce =
           (int) Math.min(Batch.TARGET_SIZE, 1 + READ_BYTES / (1 + column.textBytesPerRow()));
-      return new Reading(
+      return new SegmentSample(
           open,
           column,
           new RowSample(
-              segment, share, (long) segment.file().footerChecksum() + nextSegment, rowsAtOnce),
+              segment, fraction, (long) segment.file().footerChecksum() + nextSegment, rowsAtOnce),
           column instanceof CodedColumn coded
-                  && CodeCounts.suit(coded, (long) (share * segment.rowCount()))
+                  && CodeCounts.suit(coded, (long) (fraction * segment.rowCount()))
               ? new CodeCounts(coded)
               : null);
     } catch (RuntimeException | Error e) {
@@ -141,7 +145,7 @@ final class HistogramBuilder implements AutoCloseable {
     }
   }
 
-  private void read(Reading from) {
+  private void read(SegmentSample from) {
     SelectionVector rows = from.sample().next();
     sampleRows += rows.size();
     if (rows.size() == 0) {
@@ -186,7 +190,7 @@ final class HistogramBuilder implements AutoCloseable {
     Histogram all = Histogram.merge(parts);
     long buckets = Math.max(LEAST_BUCKETS, SHARED_BUCKETS / leafCount);
     boolean missedValues =
-        share < 1 && !(all.isFrequency() && all.buckets().size() >= 0.9 * distinct);
+        fraction < 1 && !(all.isFrequency() && all.buckets().size() >= 0.9 * distinct);
     if (!missedValues
         && all.isFrequency()
         && all.buckets().size() <= FREQUENCY_ALLOWANCE * buckets) {
@@ -203,9 +207,9 @@ final class HistogramBuilder implements AutoCloseable {
 
   @Override
   public void close() {
-    if (reading != null) {
-      reading.open().close();
-      reading = null;
+    if (current != null) {
+      current.open().close();
+      current = null;
     }
   }
 }

@@ -6,21 +6,21 @@ import dev.coppice.storage.format.column.SelectionVector;
 import java.util.SplittableRandom;
 
 /**
- * Picks a share of a segment's live rows: one at random from each of equal stretches, so that
+ * A stratified sample of a segment's live rows: one at random from each of equal runs, so that
  * neither order nor a period in the data misleads. The same segment gives the same rows.
  */
 final class RowSample {
   private final Segment segment;
-  private final double stretch;
+  private final double stratumRows;
   private final SplittableRandom random;
   private final int[] picked;
   private final SelectionVector rows = new SelectionVector(Batch.TARGET_SIZE);
   private long drawn;
 
-  RowSample(Segment segment, double share, long seed, int rowsAtOnce) {
+  RowSample(Segment segment, double fraction, long seed, int rowsAtOnce) {
     this.picked = new int[rowsAtOnce];
     this.segment = segment;
-    this.stretch = 1 / share;
+    this.stratumRows = 1 / fraction;
     this.random = new SplittableRandom(seed);
   }
 
@@ -29,13 +29,13 @@ final class RowSample {
   }
 
   private long start(long number) {
-    return (long) ((double) number * stretch);
+    return (long) ((double) number * stratumRows);
   }
 
   /** The next rows, which may be none. They are good until the next call. */
   SelectionVector next() {
     boolean anyDeleted = !segment.deleted().isEmpty();
-    if (stretch == 1 && !anyDeleted) {
+    if (stratumRows == 1 && !anyDeleted) {
       int count = (int) Math.min(picked.length, segment.rowCount() - drawn);
       rows.setRun((int) drawn, count);
       drawn += count;

@@ -34,17 +34,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings the histograms of a table's leaves up to date, reading no more leaves than it must. */
 public final class StatisticsCollector {
+  /**
+   * What is asked of the leaves of one table.
+   *
+   * @param sizes by position, for the columns that are mentioned; the others stay as they are
+   * @param percent of the rows to read; 0 to leave that open
+   * @param isIncremental whether a leaf that has not changed may keep what it has
+   */
+  public record Request(
+      List<Partition> leaves,
+      Map<Integer, MethodOpt.Size> sizes,
+      double percent,
+      boolean isIncremental) {}
+
   private final Table table;
-  private final GatherRequest request;
+  private final Request request;
   private final Map<Integer, MethodOpt.Size> sizes = new HashMap<>();
-  private final List<HistogramJob> jobs = new ArrayList<>();
+  private final List<HistogramBuilder.Job> jobs = new ArrayList<>();
 
   /** By id, the leaves that get a new record, with its columns so far. */
   private final Map<Long, Map<Integer, ColumnHistogram>> renewed = new LinkedHashMap<>();
 
   private final Map<Long, Long> rowsRead = new HashMap<>();
 
-  public StatisticsCollector(Table table, GatherRequest request) {
+  public StatisticsCollector(Table table, Request request) {
     this.table = table;
     this.request = request;
     request
@@ -94,7 +107,7 @@ public final class StatisticsCollector {
                     had.sampleRows(),
                     had.histogram()));
           } else {
-            jobs.add(new HistogramJob(leaf, column, size, request.percent()));
+            jobs.add(new HistogramBuilder.Job(leaf, column, size, request.percent()));
           }
         });
     if (!isFresh || kept.size() < wanted.size() || !kept.equals(old)) {
@@ -116,7 +129,7 @@ public final class StatisticsCollector {
   public Optional<Change> run(PipelineRunner runner, DataFiles files, LocalDateTime now) {
     ColumnHistogram[] results = read(runner, files);
     for (int at = 0; at < results.length; at++) {
-      HistogramJob job = jobs.get(at);
+      HistogramBuilder.Job job = jobs.get(at);
       requireNonNull(renewed.get(job.leaf().id())).put(job.column(), results[at]);
       rowsRead.merge(job.leaf().id(), results[at].sampleRows(), Math::max);
     }
@@ -151,15 +164,15 @@ public final class StatisticsCollector {
                 new MorselReader() {
                   private final MemoryAccount.Reservation memory =
                       runner.memory().reserveFor("gathering statistics of " + table.name());
-                  private @Nullable HistogramBuilder survey;
+                  private @Nullable HistogramBuilder current;
 
                   @Override
                   public BatchStream read(int morsel) {
-                    HistogramJob job = jobs.get(morsel);
+                    HistogramBuilder.Job job = jobs.get(morsel);
                     HistogramBuilder own =
                         new HistogramBuilder(
                             job, table.columns().get(job.column()).type(), files, memory);
-                    survey = own;
+                    current = own;
                     return () -> {
                       if (own.step()) {
                         return Batch.EMPTY;
@@ -173,13 +186,12 @@ public final class StatisticsCollector {
 
                   @Override
                   public void close() {
-                    if (survey != null) {
-                      survey.close();
+                    if (current != null) {
+                      current.close();
                     }
                   }
                 });
-    runner.<Sink>drain(
-        new Pipeline(new BatchLayout(List.of(), List.of()), stage), () -> (batch, morsel) -> {});
+    runner.<Sink>drain(new Pipeline(BatchLayout.EMPTY, stage), () -> (batch, morsel) -> {});
     return results;
   }
 }

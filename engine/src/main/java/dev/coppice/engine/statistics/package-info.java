@@ -1,4 +1,4 @@
-/** Gathering: which leaves must be read, and the making of their histograms. */
+/** Gathers statistics: decides which partitions must be read, and builds their histograms. */
 @NullMarked
 package dev.coppice.engine.statistics;
 

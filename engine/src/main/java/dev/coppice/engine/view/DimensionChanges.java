@@ -20,16 +20,16 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Saves the view partitions that a transaction's changes to the dimensions cannot have touched:
- * those of the leaves that hold no key of a row that has come, gone, or changed in a column that
- * the view reads.
+ * Keeps fresh the view partitions that a transaction's changes to the dimensions cannot have
+ * touched: those of the leaves that hold no key of a row that has come, gone, or changed in a
+ * column that the view reads.
  */
 final class DimensionChanges {
   private DimensionChanges() {}
 
-  static void carryViewPartitions(MaterializedView view, RefreshContext shop) {
-    Snapshot before = shop.transaction().base();
-    Snapshot after = shop.snapshot();
+  static void keepUntouchedPartitions(MaterializedView view, RefreshContext context) {
+    Snapshot before = context.transaction().base();
+    Snapshot after = context.snapshot();
     Table fact = after.viewFreshnessOf(view.name()).fact();
     if (fact == null
         || before.materialized().find(view.name()).filter(old -> old.id() == view.id()).isEmpty()) {
@@ -40,55 +40,59 @@ final class DimensionChanges {
     if (difference == 0) {
       return;
     }
-    BitSet spared = new BitSet();
+    BitSet untouched = new BitSet();
     for (int at = 0; at < fact.partitions().size(); at++) {
       Partition leaf = fact.partitions().get(at);
       ViewPartition viewPartition = view.viewPartitions().get(leaf.id());
-      spared.set(
+      untouched.set(
           at,
           viewPartition != null
               && viewPartition.stamp() == stamp
               && viewPartition.dataVersion() == leaf.dataVersion());
     }
     for (String dimension : view.layout().others()) {
-      if (!spared.isEmpty()) {
-        clearTouched(spared, view, fact, before.table(dimension), shop);
+      if (!untouched.isEmpty()) {
+        clearTouched(untouched, view, fact, before.table(dimension), context);
       }
     }
     Set<Long> ids =
-        spared.stream()
+        untouched.stream()
             .mapToObj(
                 at ->
                     requireNonNull(view.viewPartitions().get(fact.partitions().get(at).id())).id())
             .collect(Collectors.toSet());
     if (!ids.isEmpty()) {
-      shop.transaction().apply(new KeepViewPartitions(view.id(), difference, ids));
+      context.transaction().apply(new KeepViewPartitions(view.id(), difference, ids));
     }
   }
 
   private static void clearTouched(
-      BitSet spared, MaterializedView view, Table fact, Table old, RefreshContext shop) {
-    Table now = shop.snapshot().table(old.name());
+      BitSet untouched, MaterializedView view, Table fact, Table old, RefreshContext context) {
+    Table now = context.snapshot().table(old.name());
     if (now.definitionVersion() != old.definitionVersion()) {
       // The rows that have gone may have other columns.
-      spared.clear();
+      untouched.clear();
       return;
     }
     Table changed = ScratchTables.changes(old, now);
     if (changed.segments().isEmpty()) {
       return;
     }
-    Snapshot scratch = shop.snapshot().with(changed).with(ScratchTables.leaves(fact, spared));
+    Snapshot scratch = context.snapshot().with(changed).with(ScratchTables.leaves(fact, untouched));
     Optional<List<QueryPlan>> probes =
-        shop.planner().maintenanceOf(view, shop.snapshot()).leavesHolding(old.name(), scratch);
+        context
+            .planner()
+            .maintenanceOf(view, context.snapshot())
+            .leavesHolding(old.name(), scratch);
     try {
       probes.ifPresentOrElse(
-          plans -> plans.forEach(plan -> shop.run(plan, scratch, rows -> clear(rows, spared))),
-          spared::clear);
-    } catch (CoppiceException noProof) {
+          plans ->
+              plans.forEach(plan -> context.run(plan, scratch, rows -> clear(rows, untouched))),
+          untouched::clear);
+    } catch (CoppiceException cannotTell) {
       // A join key that fails for a row which the view filters out must not fail the commit.
       YieldPoint.pass();
-      spared.clear();
+      untouched.clear();
     }
   }
 

@@ -15,7 +15,7 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** What the work on a view borrows from a statement. */
+/** The transaction and statement in which views are refreshed, and a way to run their plans. */
 public record RefreshContext(
     Transaction transaction, ViewPlanner planner, StatementControl control) {
   /** A view reads neither the clock nor the dictionary. */

@@ -95,16 +95,16 @@ final class ScratchTables {
 
   /** A row that was copied to another file counts as another, and cancels out later. */
   private static List<Segment> onlyIn(Table one, Table other) {
-    Map<DataFile, Segment> twins = new HashMap<>();
-    other.segments().forEach(segment -> twins.put(segment.file(), segment));
+    Map<DataFile, Segment> byFile = new HashMap<>();
+    other.segments().forEach(segment -> byFile.put(segment.file(), segment));
     List<Segment> rows = new ArrayList<>();
     for (Segment segment : one.segments()) {
-      Segment twin = twins.get(segment.file());
-      if (twin == null) {
+      Segment same = byFile.get(segment.file());
+      if (same == null) {
         rows.add(segment);
-      } else if (!twin.deleted().equals(segment.deleted())) {
+      } else if (!same.deleted().equals(segment.deleted())) {
         ImmutableRoaringBitmap own =
-            ImmutableRoaringBitmap.andNot(twin.deleted(), segment.deleted());
+            ImmutableRoaringBitmap.andNot(same.deleted(), segment.deleted());
         if (!own.isEmpty()) {
           rows.add(segment.withDeleted(ImmutableRoaringBitmap.flip(own, 0L, segment.rowCount())));
         }

@@ -25,26 +25,30 @@ final class SizeSample {
   private static final int COPIES = 4;
 
   private final List<Column> columns;
-  private final RefreshContext shop;
+  private final RefreshContext context;
   private long bytesPerFile;
   private long sampledRows;
   private long sampledBytes;
 
-  SizeSample(List<Column> columns, RefreshContext shop) {
+  SizeSample(List<Column> columns, RefreshContext context) {
     this.columns = columns;
-    this.shop = shop;
+    this.context = context;
   }
 
-  /** Samples the first rows of a plan that gives one share, and returns the count of them all. */
-  long add(QueryPlan share, Snapshot catalog) {
+  /**
+   * Samples the first rows of a plan that gives one view partition, and returns the count of them
+   * all.
+   */
+  long add(QueryPlan plan, Snapshot catalog) {
     List<Batch> held = new ArrayList<>();
     long rows = 0;
     long needed = 0;
     try (MemoryAccount memory =
-        new MemoryAccount(shop.control().memory(), shop.transaction().files()::newScratchFile)) {
+        new MemoryAccount(
+            context.control().memory(), context.transaction().files()::newScratchFile)) {
       MemoryAccount.Reservation reserved = memory.reserveFor("the adviser's sample");
       long limit = Math.min(COPIES * MOST_BYTES_HELD, reserved.room() / 2);
-      try (Execution execution = shop.start(share, catalog)) {
+      try (Execution execution = context.start(plan, catalog)) {
         for (Batch batch = execution.next(); batch != null; batch = execution.next()) {
           YieldPoint.pass();
           rows += batch.size();
@@ -65,7 +69,7 @@ final class SizeSample {
     return rows;
   }
 
-  /** The estimate for a share of so many rows. */
+  /** The estimate for a view partition of so many rows. */
   long bytesOf(long rows) {
     long files = (rows + SegmentWriter.MAX_ROWS - 1) / SegmentWriter.MAX_ROWS;
     return files * bytesPerFile
@@ -77,8 +81,8 @@ final class SizeSample {
     for (Column column : columns) {
       YieldPoint.pass();
       int at = encoded.size();
-      List<Vector> pieces = batches.stream().map(batch -> batch.column(at)).toList();
-      encoded.add(EncodedColumn.of(column, Vectors.concat(pieces.get(0).type(), pieces)).arrow());
+      List<Vector> vectors = batches.stream().map(batch -> batch.column(at)).toList();
+      encoded.add(EncodedColumn.of(column, Vectors.concat(vectors.get(0).type(), vectors)).arrow());
     }
     return ArrowWriter.write(batches.stream().mapToInt(Batch::size).sum(), encoded)
         .pieces()

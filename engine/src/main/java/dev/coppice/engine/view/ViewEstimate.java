@@ -61,17 +61,17 @@ public record ViewEstimate(
 
   /** Measures a query whose unqualified names are in the given schema. */
   public static ViewEstimate of(
-      String query, String schema, Snapshot snapshot, RefreshContext shop) {
-    ViewEstimatePlans plans = shop.planner().surveyOf(query, schema, snapshot);
+      String query, String schema, Snapshot snapshot, RefreshContext context) {
+    ViewEstimatePlans plans = context.planner().surveyOf(query, schema, snapshot);
     String fact = plans.layout().fact();
     return fact == null
-        ? ofWhole(plans, snapshot, shop)
-        : ofRollup(plans, snapshot.table(fact), snapshot, shop);
+        ? ofWhole(plans, snapshot, context)
+        : ofRollup(plans, snapshot.table(fact), snapshot, context);
   }
 
   private static ViewEstimate ofWhole(
-      ViewEstimatePlans plans, Snapshot snapshot, RefreshContext shop) {
-    SizeSample size = new SizeSample(plans.layout().columns(), shop);
+      ViewEstimatePlans plans, Snapshot snapshot, RefreshContext context) {
+    SizeSample size = new SizeSample(plans.layout().columns(), context);
     long rows = size.add(plans.maintenance().wholeRows(snapshot), snapshot);
     long sourceRows =
         plans.layout().tables().stream().mapToLong(name -> snapshot.table(name).rowCount()).sum();
@@ -79,28 +79,26 @@ public record ViewEstimate(
   }
 
   private static ViewEstimate ofRollup(
-      ViewEstimatePlans plans, Table fact, Snapshot snapshot, RefreshContext shop) {
+      ViewEstimatePlans plans, Table fact, Snapshot snapshot, RefreshContext context) {
     Snapshot scratch = withLeaves(snapshot, fact, 0, fact.partitions().size());
-    List<Counts> viewPartitions = countsOf(plans.combinationsByLeaf(scratch), scratch, shop);
+    List<Counts> viewPartitions = countsOf(plans.combinationsByLeaf(scratch), scratch, context);
     if (viewPartitions.isEmpty()) {
       return new ViewEstimate(fact, fact.rowCount(), 0, 0, 0, 0, List.of());
     }
     Counts all =
         viewPartitions.size() == 1
             ? viewPartitions.get(0)
-            : countsOf(plans.combinations(snapshot), snapshot, shop).get(0);
+            : countsOf(plans.combinations(snapshot), snapshot, context).get(0);
     List<Key> keys = new ArrayList<>();
     for (int key : plans.keyOrder(snapshot)) {
       keys.add(
           new Key(
               plans.layout().columns().get(key).name(),
               all.valuesOf(key),
-              viewPartitions.stream()
-                  .mapToLong(viewPartition -> viewPartition.valuesOf(key))
-                  .sum()));
+              viewPartitions.stream().mapToLong(each -> each.valuesOf(key)).sum()));
     }
 
-    SizeSample size = new SizeSample(ScratchTables.viewPartitionColumns(plans.layout()), shop);
+    SizeSample size = new SizeSample(ScratchTables.viewPartitionColumns(plans.layout()), context);
     for (int leaf : sampleOf(viewPartitions)) {
       Snapshot one = withLeaves(snapshot, fact, leaf, leaf + 1);
       size.add(plans.maintenance().viewPartitions(one), one);
@@ -110,9 +108,7 @@ public record ViewEstimate(
         fact.rowCount(),
         viewPartitions.size(),
         viewPartitions.stream().mapToLong(Counts::combinations).sum(),
-        viewPartitions.stream()
-            .mapToLong(viewPartition -> size.bytesOf(viewPartition.combinations()))
-            .sum(),
+        viewPartitions.stream().mapToLong(each -> size.bytesOf(each.combinations())).sum(),
         all.combinations(),
         keys);
   }
@@ -135,9 +131,9 @@ public record ViewEstimate(
     return snapshot.with(ScratchTables.leaves(fact, chosen));
   }
 
-  private static List<Counts> countsOf(QueryPlan plan, Snapshot catalog, RefreshContext shop) {
+  private static List<Counts> countsOf(QueryPlan plan, Snapshot catalog, RefreshContext context) {
     List<Counts> counts = new ArrayList<>();
-    shop.run(
+    context.run(
         plan,
         catalog,
         batch ->
@@ -145,12 +141,12 @@ public record ViewEstimate(
     return counts;
   }
 
-  /** The combinations that exist, as a view partition of those that the keys' values allow. */
+  /** The combinations that exist, as a fraction of those that the keys' values allow. */
   public double density() {
-    double viewPartition = (double) combinations;
+    double density = (double) combinations;
     for (Key key : keys) {
-      viewPartition /= (double) key.values();
+      density /= (double) key.values();
     }
-    return viewPartition;
+    return density;
   }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** What a commit owes to the materialized views of the tables that it changes. */
+/** Keeps materialized views up to date when a transaction that changed their tables commits. */
 public final class ViewMaintenance {
   private ViewMaintenance() {}
 
@@ -43,27 +43,27 @@ public final class ViewMaintenance {
         .toList();
   }
 
-  /** Adds it to the transaction, which is about to commit. */
-  public static void settle(List<MaterializedView> views, RefreshContext shop) {
+  /** Adds the refreshes that are due to the transaction. */
+  public static void beforeCommit(List<MaterializedView> views, RefreshContext context) {
     for (MaterializedView view : views) {
-      if (shop.planner().isOutdated(view, shop.snapshot())) {
+      if (context.planner().isOutdated(view, context.snapshot())) {
         // Renewing it could conflict with another writer, so that waits for the catching up.
         continue;
       }
-      DimensionChanges.carryViewPartitions(view, shop);
-      if (isDue(view, shop.snapshot())) {
-        ViewRefresh.run(view.name(), false, shop);
-      } else if (shop.snapshot().viewFreshnessOf(view.name()).hasLeftovers()) {
-        shop.transaction().apply(new PutViewPartitions(view.id(), null, Map.of()));
+      DimensionChanges.keepUntouchedPartitions(view, context);
+      if (isDue(view, context.snapshot())) {
+        ViewRefresh.run(view.name(), false, context);
+      } else if (context.snapshot().viewFreshnessOf(view.name()).hasLeftovers()) {
+        context.transaction().apply(new PutViewPartitions(view.id(), null, Map.of()));
       }
     }
   }
 
   /** Refreshes those that were fresh in their transaction, but not together with another's rows. */
-  public static void catchUp(List<MaterializedView> views, RefreshContext shop) {
+  public static void catchUp(List<MaterializedView> views, RefreshContext context) {
     for (MaterializedView view : views) {
-      if (isDue(view, shop.snapshot())) {
-        ViewRefresh.run(view.name(), false, shop);
+      if (isDue(view, context.snapshot())) {
+        ViewRefresh.run(view.name(), false, context);
       }
     }
   }

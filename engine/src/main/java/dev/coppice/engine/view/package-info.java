@@ -1,4 +1,6 @@
-/** Keeps the rows of materialized views: refreshes, and what a commit owes to them. */
+/**
+ * Refreshes materialized views, on demand and at commit, and estimates the size of proposed ones.
+ */
 @NullMarked
 package dev.coppice.engine.view;
 

@@ -33,17 +33,17 @@ public record ViewDependency(
                         : names.contains(view.layout().fact())));
   }
 
-  private static ViewDependency of(ViewFreshness viewFreshness) {
-    MaterializedView view = viewFreshness.view();
+  private static ViewDependency of(ViewFreshness freshness) {
+    MaterializedView view = freshness.view();
     return new ViewDependency(
         view.id(),
         view.policy().rewrites(),
         view.refreshed() != null,
         List.of(
-            viewFreshness.servesAll(false),
-            viewFreshness.servesAll(true),
-            !viewFreshness.current(false).isEmpty(),
-            !viewFreshness.current(true).isEmpty()),
-        (Long.SIZE - Long.numberOfLeadingZeros(viewFreshness.rows().rowCount())) / 2);
+            freshness.servesAll(false),
+            freshness.servesAll(true),
+            !freshness.current(false).isEmpty(),
+            !freshness.current(true).isEmpty()),
+        (Long.SIZE - Long.numberOfLeadingZeros(freshness.rows().rowCount())) / 2);
   }
 }

@@ -14,10 +14,10 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.build.Plans;
-import dev.coppice.planner.view.definition.PartialGroups;
 import dev.coppice.planner.view.definition.Rollup;
 import dev.coppice.planner.view.definition.ViewDefinition;
 import dev.coppice.planner.view.rewrite.RewriteContext;
+import dev.coppice.planner.view.rewrite.RewriteContext.Groups;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.ViewLayout;
 import dev.coppice.storage.core.type.DataType;
@@ -56,7 +56,7 @@ public final class ViewEstimatePlans {
    */
   public QueryPlan combinations(Snapshot snapshot) {
     Rollup rollup = requireNonNull(view.rollup());
-    return counted(rollup.block().toPlan(), List.of(), maintenance.newBench(snapshot));
+    return counted(rollup.block().toPlan(), List.of(), maintenance.newContext(snapshot));
   }
 
   /**
@@ -64,24 +64,22 @@ public final class ViewEstimatePlans {
    */
   public QueryPlan combinationsByLeaf(Snapshot scratch) {
     Rollup rollup = requireNonNull(view.rollup());
-    RewriteContext bench = maintenance.newBench(scratch);
-    Scan leaves = maintenance.leaves(bench);
+    RewriteContext context = maintenance.newContext(scratch);
+    Scan leaves = maintenance.leaves(context);
     return counted(
         ViewMaintenancePlans.replaced(rollup.block().toPlan(), rollup.fact(), leaves),
         List.of(ViewMaintenancePlans.lastColumnOf(leaves)),
-        bench);
+        context);
   }
 
-  private QueryPlan counted(Plan rows, List<Variable> within, RewriteContext bench) {
+  private QueryPlan counted(Plan rows, List<Variable> within, RewriteContext context) {
     List<Expression> keys = requireNonNull(view.rollup()).keys();
-    PartialGroups groups =
-        PartialGroups.of(
-            rows, Plans.concat(keys, within), List.of(Measure.ROWS), bench.variables(), functions);
-    AggregateCalls calls = new AggregateCalls(bench.variables(), functions);
+    Groups groups = context.group(rows, Plans.concat(keys, within), List.of(Measure.ROWS));
+    AggregateCalls calls = context.newCalls();
     List<Variable> counts =
         new ArrayList<>(List.of(calls.add(StandardFunction.COUNT, List.of(), null)));
     for (Variable key : groups.columns().subList(0, keys.size())) {
-      Variable values = bench.variables().create("VALUES", DataType.BIGINT);
+      Variable values = context.variables().create("VALUES", DataType.BIGINT);
       counts.add(
           calls.add(new AggregateCall(values, StandardFunction.COUNT, List.of(key), true, null)));
       counts.add(calls.add(StandardFunction.COUNT, List.of(key), null));
@@ -91,6 +89,6 @@ public final class ViewEstimatePlans {
     return maintenance.optimized(
         new Aggregate(groups.plan(), groupedBy, calls.list()),
         Plans.concat(counts, groupedBy),
-        bench.snapshot());
+        context.snapshot());
   }
 }

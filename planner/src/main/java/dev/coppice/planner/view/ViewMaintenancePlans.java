@@ -28,10 +28,10 @@ import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.plan.scan.ScanSource;
 import dev.coppice.planner.view.definition.DimensionJoin;
-import dev.coppice.planner.view.definition.PartialGroups;
 import dev.coppice.planner.view.definition.Rollup;
 import dev.coppice.planner.view.definition.ViewDefinition;
 import dev.coppice.planner.view.rewrite.RewriteContext;
+import dev.coppice.planner.view.rewrite.RewriteContext.Groups;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.type.TypeKind;
@@ -74,16 +74,12 @@ public final class ViewMaintenancePlans {
   /** The stored columns and then the leaf's position, leaf by leaf, in the order to store them. */
   public QueryPlan viewPartitions(Snapshot scratch) {
     Rollup rollup = rollup();
-    RewriteContext bench = newBench(scratch);
-    Scan leaves = leaves(bench);
+    RewriteContext context = newContext(scratch);
+    Scan leaves = leaves(context);
     Plan rows = replaced(rollup.block().toPlan(), rollup.fact(), leaves);
-    PartialGroups groups =
-        PartialGroups.of(
-            rows,
-            Plans.concat(List.of(lastColumnOf(leaves)), rollup.keys()),
-            rollup.measures(),
-            bench.variables(),
-            functions);
+    Groups groups =
+        context.group(
+            rows, Plans.concat(List.of(lastColumnOf(leaves)), rollup.keys()), rollup.measures());
     List<Variable> stored = groups.columns().subList(1, groups.columns().size());
     List<Variable> position = groups.columns().subList(0, 1);
     List<Variable> order = keyOrder(scratch).stream().map(stored::get).toList();
@@ -131,33 +127,32 @@ public final class ViewMaintenancePlans {
   public Optional<List<QueryPlan>> duplicateKeys(Snapshot snapshot) {
     List<QueryPlan> plans = new ArrayList<>();
     for (int place = 1; place < rollup().tables().size(); place++) {
-      DimensionJoin link = view.links().get(place);
-      if (link == null) {
+      DimensionJoin join = view.joins().get(place);
+      if (join == null) {
         return Optional.empty();
-      } else if (!hasEnforcedKey(place, link, snapshot)) {
-        plans.add(duplicateKeys(place, link, snapshot));
+      } else if (!hasEnforcedKey(place, join, snapshot)) {
+        plans.add(duplicateKeys(place, join, snapshot));
       }
     }
     return Optional.of(plans);
   }
 
-  private boolean hasEnforcedKey(int place, DimensionJoin link, Snapshot snapshot) {
-    List<Integer> joinedOn = link.columns().stream().map(Rollup::positionOf).toList();
+  private boolean hasEnforcedKey(int place, DimensionJoin join, Snapshot snapshot) {
+    List<Integer> joinedOn = join.columns().stream().map(Rollup::positionOf).toList();
     return rollup().tables().get(place).tableIn(snapshot).keys().stream()
         .anyMatch(key -> key.enforced() && joinedOn.containsAll(key.columns()));
   }
 
-  private QueryPlan duplicateKeys(int place, DimensionJoin link, Snapshot snapshot) {
+  private QueryPlan duplicateKeys(int place, DimensionJoin join, Snapshot snapshot) {
     List<Expression> kept = new ArrayList<>(rollup().filtersOf(place));
-    link.columns().forEach(column -> kept.add(new Not(new IsNull(column))));
-    PartialGroups groups =
-        PartialGroups.of(
-            Plans.filter(rollup().tables().get(place), kept),
-            link.columns(),
-            List.of(Measure.ROWS),
-            newBench(snapshot).variables(),
-            functions);
-    Variable count = groups.columns().get(link.columns().size());
+    join.columns().forEach(column -> kept.add(new Not(new IsNull(column))));
+    Groups groups =
+        newContext(snapshot)
+            .group(
+                Plans.filter(rollup().tables().get(place), kept),
+                join.columns(),
+                List.of(Measure.ROWS));
+    Variable count = groups.columns().get(join.columns().size());
     Expression repeated = new Comparison(Comparison.Operator.GREATER, count, Literal.of(1L));
     return optimized(new Filter(groups.plan(), repeated), List.of(count), snapshot);
   }
@@ -170,7 +165,7 @@ public final class ViewMaintenancePlans {
     List<QueryPlan> plans = new ArrayList<>();
     for (int place = 1; place < rollup().tables().size(); place++) {
       if (rollup().tables().get(place).table().equals(table)) {
-        if (!view.links().containsKey(place)) {
+        if (!view.joins().containsKey(place)) {
           return Optional.empty();
         }
         plans.add(leavesHolding(place, scratch));
@@ -180,28 +175,28 @@ public final class ViewMaintenancePlans {
   }
 
   private QueryPlan leavesHolding(int place, Snapshot scratch) {
-    RewriteContext bench = newBench(scratch);
-    Scan leaves = leaves(bench);
-    Plan rows = changesAt(place, bench);
+    RewriteContext context = newContext(scratch);
+    Scan leaves = leaves(context);
+    Plan rows = changesAt(place, context);
     for (int child = place; child > 0; ) {
-      DimensionJoin link = requireNonNull(view.links().get(child));
-      child = link.parent();
+      DimensionJoin join = requireNonNull(view.joins().get(child));
+      child = join.parent();
       Plan parent = child == 0 ? leaves : rollup().tables().get(child);
-      rows = Plans.join(JoinKind.LEFT_SEMI, parent, rows, link.condition(), null);
+      rows = Plans.join(JoinKind.LEFT_SEMI, parent, rows, join.condition(), null);
     }
     List<Variable> position = List.of(lastColumnOf(leaves));
     return optimized(new Aggregate(rows, position, List.of()), position, scratch);
   }
 
   /** A row that has gone cancels one that has come, if they agree in all that the view reads. */
-  private Plan changesAt(int place, RewriteContext bench) {
-    Scan changed = scratchScan(CHANGED, rollup().tables().get(place), bench);
+  private Plan changesAt(int place, RewriteContext context) {
+    Scan changed = scratchScan(CHANGED, rollup().tables().get(place), context);
     List<Variable> read = rollup().columnsReadOf(place);
     if (read.stream().anyMatch(column -> column.type().kind() == TypeKind.DOUBLE)) {
       // 0 and -0 would cancel.
       return changed;
     }
-    AggregateCalls calls = new AggregateCalls(bench.variables(), functions);
+    AggregateCalls calls = context.newCalls();
     Variable net = calls.add(StandardFunction.SUM, List.of(lastColumnOf(changed)), null);
     return new Filter(
         new Aggregate(changed, read, calls.list()),
@@ -212,20 +207,20 @@ public final class ViewMaintenancePlans {
     return requireNonNull(view.rollup());
   }
 
-  RewriteContext newBench(Snapshot snapshot) {
+  RewriteContext newContext(Snapshot snapshot) {
     return new RewriteContext(snapshot, functions, Variables.after(view.plan()));
   }
 
-  Scan leaves(RewriteContext bench) {
-    return scratchScan(LEAVES, rollup().fact(), bench);
+  Scan leaves(RewriteContext context) {
+    return scratchScan(LEAVES, rollup().fact(), context);
   }
 
   /** Reads the columns of one of the view's tables from a scratch table, and that one's own. */
-  private static Scan scratchScan(String table, Scan original, RewriteContext bench) {
-    List<Column> columns = bench.snapshot().table(table).columns();
+  private static Scan scratchScan(String table, Scan original, RewriteContext context) {
+    List<Column> columns = context.snapshot().table(table).columns();
     Column last = columns.get(columns.size() - 1);
     Map<Variable, Integer> positions = new LinkedHashMap<>(original.positions());
-    positions.put(bench.variables().create(last.name(), last.type()), columns.size() - 1);
+    positions.put(context.variables().create(last.name(), last.type()), columns.size() - 1);
     return Scan.full(ScanSource.ofTable(table, original.alias(), null), positions);
   }
 
@@ -248,7 +243,7 @@ public final class ViewMaintenancePlans {
   QueryPlan optimized(Plan plan, List<Variable> columns, Snapshot snapshot) {
     return PlanningFailures.guarded(
         () -> {
-          Renaming copy = newBench(snapshot).newCopy();
+          Renaming copy = newContext(snapshot).newCopy();
           return Optimizer.optimize(
               copy.deep(plan),
               copy.of(columns).stream()

@@ -1,6 +1,6 @@
 /**
- * Materialized views as the planner sees them, and the queries that maintain them. Start with
- * {@link dev.coppice.planner.view.ViewPlanner}.
+ * Plans materialized views: chooses what one stores, rewrites queries to read it, and builds the
+ * queries that refresh it. Start with {@link dev.coppice.planner.view.ViewPlanner}.
  */
 @NullMarked
 package dev.coppice.planner.view;

@@ -5,7 +5,6 @@ import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.dictionary.PartitionsRead;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
-import dev.coppice.engine.statistics.GatherRequest;
 import dev.coppice.engine.statistics.StatisticsCollector;
 import dev.coppice.engine.statistics.preference.MethodOpt;
 import dev.coppice.engine.statistics.preference.Preference;
@@ -140,7 +139,7 @@ public final class StatisticsCommands {
     return Preference.degreeOf(orPreferred(Preference.DEGREE, table));
   }
 
-  private GatherRequest requestFor(Table table) {
+  private StatisticsCollector.Request requestFor(Table table) {
     Predicate<Partition> isDue =
         switch (orPreferred(Preference.OPTIONS, table)) {
           case "GATHER EMPTY" -> leaf -> leaf.gathered() == null;
@@ -150,7 +149,7 @@ public final class StatisticsCommands {
               leaf -> leaf.gathered() == null || Preference.isStale(table, List.of(leaf));
           default -> leaf -> true;
         };
-    return new GatherRequest(
+    return new StatisticsCollector.Request(
         leavesOf(table).stream().filter(isDue).toList(),
         new MethodOpt(orPreferred(Preference.METHOD_OPT, table)).sizesFor(table),
         Preference.percentOf(orPreferred(Preference.ESTIMATE_PERCENT, table)),

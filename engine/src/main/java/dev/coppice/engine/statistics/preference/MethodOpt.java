@@ -19,7 +19,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Which columns get histograms, and how large. A later clause overrides an earlier one. */
+/**
+ * Parses method_opt: which columns get histograms, and how large. A later clause overrides an
+ * earlier one.
+ */
 public final class MethodOpt {
   public static final int USUAL_BUCKETS = 254;
   private static final int MOST_BUCKETS = 2048;

@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a table can prefer. A value is a text, and an argument of the same name takes the same ones.
+ * The preferences of DBMS_STATS. A value is a text, and an argument of the same name takes the same
+ * ones.
  */
 public enum Preference {
   METHOD_OPT("FOR ALL COLUMNS SIZE AUTO"),

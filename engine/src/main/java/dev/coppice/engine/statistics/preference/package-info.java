@@ -1,4 +1,4 @@
-/** What DBMS_STATS can be asked for: names, preferences and method_opt, read from their text. */
+/** Parses the arguments of DBMS_STATS: object names, preferences and method_opt. */
 @NullMarked
 package dev.coppice.engine.statistics.preference;
 

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * The equalities by which a dimension hangs from the fact table, or from a dimension nearer to it.
+ * The equalities that join a dimension to the fact table or, in a snowflake, to another dimension.
  *
  * @param parent that table's place in the rollup
  * @param parentValues over its columns
@@ -23,20 +23,20 @@ import java.util.stream.IntStream;
  */
 public record DimensionJoin(int parent, List<Expression> parentValues, List<Variable> columns) {
 
-  /** By place, the links of the dimensions that have one. They form a tree. */
+  /** By place, the joins of the dimensions that have one. They form a tree. */
   public static Map<Integer, DimensionJoin> of(Rollup rollup) {
-    Map<Integer, DimensionJoin> links = new HashMap<>();
+    Map<Integer, DimensionJoin> joins = new HashMap<>();
     Deque<Integer> parents = new ArrayDeque<>(List.of(0));
     while (!parents.isEmpty()) {
       int parent = parents.remove();
       for (int place = 1; place < rollup.tables().size(); place++) {
-        DimensionJoin link = between(parent, place, rollup);
-        if (!link.columns.isEmpty() && links.putIfAbsent(place, link) == null) {
+        DimensionJoin join = between(parent, place, rollup);
+        if (!join.columns.isEmpty() && joins.putIfAbsent(place, join) == null) {
           parents.add(place);
         }
       }
     }
-    return links;
+    return joins;
   }
 
   private static DimensionJoin between(int parent, int place, Rollup rollup) {

@@ -21,21 +21,21 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What follows from some conjuncts, for the rows in which they all hold. */
+/** Decides whether a condition is true in every row that meets some other conditions. */
 public final class PredicateImplication {
   private final List<Expression> conjuncts;
-  private final ColumnEquivalences equal = new ColumnEquivalences();
+  private final ColumnEquivalences equivalences = new ColumnEquivalences();
   private final Set<Expression> known;
 
   public PredicateImplication(List<Expression> conjuncts) {
     this.conjuncts = conjuncts;
-    conjuncts.forEach(equal::add);
+    conjuncts.forEach(equivalences::add);
     known = conjuncts.stream().map(this::canonical).collect(Collectors.toSet());
   }
 
   /** The columns that have the value of this one, itself among them. */
   public List<Variable> equalTo(Variable column) {
-    return equal.classOf(column);
+    return equivalences.classOf(column);
   }
 
   /** One spelling for expressions that are sure to have the same value and type. */
@@ -43,7 +43,7 @@ public final class PredicateImplication {
     return expression.rewrite(
         node -> {
           if (node instanceof Variable column) {
-            return twinsOf(column).min(Comparator.comparingInt(Variable::id)).orElse(column);
+            return equivalentsOf(column).min(Comparator.comparingInt(Variable::id)).orElse(column);
           } else if (node instanceof Literal literal && literal.value() == null) {
             return node;
           } else if (node instanceof Case choice) {
@@ -72,13 +72,13 @@ public final class PredicateImplication {
   }
 
   /** Equal doubles can still differ, as 0 and -0 do. */
-  private Stream<Variable> twinsOf(Variable column) {
+  private Stream<Variable> equivalentsOf(Variable column) {
     return equalTo(column).stream()
         .filter(other -> other.type().equals(column.type()))
         .filter(other -> other.equals(column) || other.type().kind() != TypeKind.DOUBLE);
   }
 
-  public boolean imply(Expression conjunct) {
+  public boolean implies(Expression conjunct) {
     Optional<List<Variable>> pair = ColumnEquivalences.equatedBy(conjunct);
     if (pair.isPresent()) {
       return equalTo(pair.get().get(0)).contains(pair.get().get(1));
@@ -93,12 +93,12 @@ public final class PredicateImplication {
   }
 
   private boolean holdsOnly(Variable column, RangeSet wanted) {
-    List<Variable> twins = twinsOf(column).toList();
+    List<Variable> equivalents = equivalentsOf(column).toList();
     List<RangeSet> sets = new ArrayList<>();
     sets.add(wanted.complement());
     sets.add(RangeSet.all(column.type()).withNull(equalTo(column).size() == 1));
     for (Expression conjunct : conjuncts) {
-      if (ColumnConditions.columnOf(conjunct).filter(twins::contains).isPresent()) {
+      if (ColumnConditions.columnOf(conjunct).filter(equivalents::contains).isPresent()) {
         ColumnConditions.literalValuesOf(conjunct, column.type()).ifPresent(sets::add);
       }
     }

@@ -34,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Its variables have negative ids, which say the table and the position. So a query's
  * expressions can be restated in them, and compared with its own.
  *
- * @param tables the fact table, the others of inner joins, and those of left joins
+ * @param tables the fact table, the others of inner joins, and those of left joins. A table's index
+ *     here is called its place.
  * @param keys with the arguments of DISTINCT aggregates
  * @param measures {@link Measure#ROWS} first
  */
@@ -197,13 +198,13 @@ public record Rollup(
 
   /** By name, the fact table's columns that a key is equal to, and that key's place. */
   Map<String, Integer> factColumns() {
-    PredicateImplication premises = new PredicateImplication(block.conjuncts());
+    PredicateImplication implication = new PredicateImplication(block.conjuncts());
     Map<String, Integer> columns = new HashMap<>();
     for (int at = 0; at < keys.size(); at++) {
       if (keys.get(at) instanceof Variable key) {
-        for (Variable twin : premises.equalTo(key)) {
-          if (placeOf(twin) == 0 && twin.type().equals(key.type())) {
-            columns.putIfAbsent(twin.name(), at);
+        for (Variable equal : implication.equalTo(key)) {
+          if (placeOf(equal) == 0 && equal.type().equals(key.type())) {
+            columns.putIfAbsent(equal.name(), at);
           }
         }
       }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param plan over tables alone, with its constants folded
  * @param columns the view's
  * @param rollup null if the view is kept whole
- * @param links those of the rollup's dimensions
+ * @param joins those of the rollup's dimensions
  */
 public record ViewDefinition(
     String name,
@@ -23,7 +23,7 @@ public record ViewDefinition(
     Plan plan,
     List<Variable> columns,
     @Nullable Rollup rollup,
-    Map<Integer, DimensionJoin> links) {
+    Map<Integer, DimensionJoin> joins) {
 
   /** The aggregate that all else in a plan is computed from, if there is just one. */
   public static Optional<GroupingNode> soleAggregate(Plan plan) {

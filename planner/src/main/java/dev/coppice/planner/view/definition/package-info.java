@@ -1,5 +1,6 @@
 /**
- * What a materialized view stores. Start with {@link dev.coppice.planner.view.definition.Rollup}.
+ * Analyses a materialized view's query into joins, grouping keys and partial aggregates. Start with
+ * {@link dev.coppice.planner.view.definition.Rollup}.
  */
 @NullMarked
 package dev.coppice.planner.view.definition;

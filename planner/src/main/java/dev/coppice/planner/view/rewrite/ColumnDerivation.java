@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 
 /** Computes what a query needs of a rollup's tables from the columns that the rollup stores. */
 final class ColumnDerivation {
-  private final PredicateImplication premises;
+  private final PredicateImplication implication;
   private final FunctionLibrary functions;
   private final DateRollups dates;
   private final Map<Expression, Variable> keys = new LinkedHashMap<>();
@@ -41,9 +41,9 @@ final class ColumnDerivation {
   ColumnDerivation(Rollup rollup, List<Variable> columns, FunctionLibrary functions) {
     this.functions = functions;
     dates = new DateRollups(functions);
-    premises = new PredicateImplication(rollup.block().conjuncts());
+    implication = new PredicateImplication(rollup.block().conjuncts());
     Iterator<Variable> column = columns.iterator();
-    rollup.keys().forEach(key -> keys.put(premises.canonical(key), column.next()));
+    rollup.keys().forEach(key -> keys.put(implication.canonical(key), column.next()));
     rollup.measures().forEach(measure -> measures.put(canonical(measure), column.next()));
   }
 
@@ -52,16 +52,16 @@ final class ColumnDerivation {
     if (!expression.contains(node -> node instanceof Variable column && Rollup.owns(column))) {
       return Optional.of(expression);
     }
-    Expression canonical = premises.canonical(expression);
+    Expression canonical = implication.canonical(expression);
     Variable stored = keys.get(canonical);
     if (stored != null) {
       return Optional.of(stored);
     } else if (expression instanceof Variable column) {
-      return premises.equalTo(column).stream()
-          .map(premises::canonical)
-          .flatMap(twin -> Stream.ofNullable(keys.get(twin)))
+      return implication.equalTo(column).stream()
+          .map(implication::canonical)
+          .flatMap(equal -> Stream.ofNullable(keys.get(equal)))
           .findFirst()
-          .map(twin -> Expressions.as(twin, column.type()));
+          .map(equal -> Expressions.as(equal, column.type()));
     }
     return fromOperands(expression)
         .or(
@@ -235,6 +235,6 @@ final class ColumnDerivation {
   }
 
   private Measure canonical(Measure measure) {
-    return measure.over(premises.canonical(measure.argument()));
+    return measure.over(implication.canonical(measure.argument()));
   }
 }

@@ -15,7 +15,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 
-/** Tells when a function of a date can be had from the start of its day, month, quarter or year. */
+/** Rolls dates up: derives, say, a date's year from a stored {@code TRUNC(day, 'MM')}. */
 final class DateRollups {
   /** A call or a cast that has one value for all the times of a period. */
   private record TimeFunction(Expression time, FunctionLibrary.Granularity granularity) {}

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Finds the query of a view that is kept whole within another, step for step. */
+/** Matches a view that has no rollup: part of the query must be the view's plan, step for step. */
 final class ExactMatchRewrite {
   private ExactMatchRewrite() {}
 

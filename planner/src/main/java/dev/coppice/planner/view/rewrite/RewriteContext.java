@@ -1,17 +1,55 @@
 package dev.coppice.planner.view.rewrite;
 
+import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
+import dev.coppice.planner.optimize.aggregate.AggregateCalls;
+import dev.coppice.planner.optimize.aggregate.Measure;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.view.definition.ColumnLabels;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
-/** What the rewrites of one statement share. */
+/** What is needed to build the plans that read or maintain views, for one statement. */
 public record RewriteContext(Snapshot snapshot, FunctionLibrary functions, Variables variables) {
+  /** Grouped rows, with a column for each key and then for each measure. */
+  public record Groups(Plan plan, List<Variable> columns) {}
+
+  public Groups group(Plan rows, List<? extends Expression> keys, List<Measure> measures) {
+    Map<Expression, Variable> inputs = new LinkedHashMap<>();
+    Function<Expression, Variable> column =
+        value -> inputs.computeIfAbsent(value, this::variableFor);
+    List<Variable> columns = new ArrayList<>(keys.stream().map(column).toList());
+    List<Variable> groupedBy = Plans.distinct(columns);
+    AggregateCalls calls = newCalls();
+    for (Measure measure : measures) {
+      List<Variable> arguments =
+          measure.equals(Measure.ROWS) ? List.of() : List.of(column.apply(measure.argument()));
+      columns.add(calls.add(measure.function(), arguments, null));
+    }
+    Plan computed = new Project(rows, List.copyOf(inputs.values()), List.copyOf(inputs.keySet()));
+    return new Groups(new Aggregate(computed, groupedBy, calls.list()), columns);
+  }
+
+  public AggregateCalls newCalls() {
+    return new AggregateCalls(variables, functions);
+  }
+
+  Variable variableFor(Expression value) {
+    return variables.create(ColumnLabels.of(value), value.type());
+  }
+
   List<Variable> variablesFor(List<Column> columns) {
     return columns.stream().map(column -> variables.create(column.name(), column.type())).toList();
   }
@@ -19,7 +57,6 @@ public record RewriteContext(Snapshot snapshot, FunctionLibrary functions, Varia
   /** Gives each variable that it meets a new one. */
   public Renaming newCopy() {
     Map<Variable, Variable> copies = new HashMap<>();
-    return new Renaming(
-        column -> copies.computeIfAbsent(column, old -> variables.create(old.name(), old.type())));
+    return new Renaming(column -> copies.computeIfAbsent(column, variables::copyOf));
   }
 }

@@ -22,8 +22,8 @@ import dev.coppice.planner.plan.scan.ViewSplit;
 import dev.coppice.planner.prune.PartitionSelector;
 import dev.coppice.planner.view.definition.ColumnLabels;
 import dev.coppice.planner.view.definition.JoinBlock;
-import dev.coppice.planner.view.definition.PartialGroups;
 import dev.coppice.planner.view.definition.ViewDefinition;
+import dev.coppice.planner.view.rewrite.RewriteContext.Groups;
 import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.table.Partition;
 import java.util.ArrayList;
@@ -33,14 +33,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A query's aggregate, answered from the stored groups of one rollup. */
+/**
+ * Rewrites a query's aggregate to read one rollup, and the fact table for the partitions that the
+ * rollup cannot serve.
+ */
 final class RollupRewrite {
   private final GroupingNode grouped;
   private final JoinBlock block;
   private final List<Variable> carried;
   private final List<Measure> measures;
-  private final ViewMatcher.Proof proof;
-  private final RewriteContext bench;
+  private final ViewMatcher.Match match;
+  private final RewriteContext context;
 
   /** The block has the rows of the aggregate's input. */
   RollupRewrite(
@@ -48,11 +51,11 @@ final class RollupRewrite {
       GroupingNode grouped,
       JoinBlock block,
       boolean isNamed,
-      RewriteContext bench)
+      RewriteContext context)
       throws RewriteRefusal {
     this.grouped = grouped;
     this.block = block;
-    this.bench = bench;
+    this.context = context;
     Set<Variable> columns = new LinkedHashSet<>(grouped.keys());
     Set<Measure> parts = new LinkedHashSet<>();
     for (AggregateCall call : grouped.calls()) {
@@ -66,19 +69,19 @@ final class RollupRewrite {
     }
     carried = List.copyOf(columns);
     measures = List.copyOf(parts);
-    proof = firstProof(view, isNamed);
+    match = firstMatch(view, isNamed);
     if (!isAlone() && !grouped.input().flatten().allMatch(RollupRewrite::canRunTwice)) {
       throw new RewriteRefusal(
           "serves only some partitions, and the query has a part that must run once");
     }
   }
 
-  private ViewMatcher.Proof firstProof(ViewDefinition view, boolean isNamed) throws RewriteRefusal {
+  private ViewMatcher.Match firstMatch(ViewDefinition view, boolean isNamed) throws RewriteRefusal {
     RewriteRefusal first = null;
-    for (TableMapping pairing : TableMapping.candidates(requireNonNull(view.rollup()), block)) {
+    for (TableMapping mapping : TableMapping.candidates(requireNonNull(view.rollup()), block)) {
       try {
-        ViewMatcher.Proof found =
-            new ViewMatcher(view, block, pairing, bench).prove(carried, measures, isNamed);
+        ViewMatcher.Match found =
+            new ViewMatcher(view, block, mapping, context).match(carried, measures, isNamed);
         requireUseful(found.viewSplit());
         return found;
       } catch (RewriteRefusal reason) {
@@ -91,16 +94,15 @@ final class RollupRewrite {
   }
 
   private void requireUseful(ViewSplit viewSplit) throws RewriteRefusal {
-    ViewFreshness viewFreshness = bench.snapshot().viewFreshnessOf(viewSplit.view());
+    ViewFreshness freshness = context.snapshot().viewFreshnessOf(viewSplit.view());
     if (viewSplit.side() == ViewSplit.Side.VIEW_ALONE) {
       return;
-    } else if (viewFreshness.current(false).isEmpty()) {
-      throw new RewriteRefusal(
-          viewFreshness.view().refreshed() == null ? "has not been built" : "is stale");
-    } else if (viewFreshness.current(viewSplit.onlyLossless()).isEmpty()) {
+    } else if (freshness.current(false).isEmpty()) {
+      throw RewriteRefusal.notFresh(freshness);
+    } else if (freshness.current(viewSplit.onlyLossless()).isEmpty()) {
       throw new RewriteRefusal(
           "has joins or conditions that the query lacks, and they drop or repeat rows");
-    } else if (PartitionSelector.expected(viewSplit, bench.snapshot()).isEmpty()) {
+    } else if (PartitionSelector.expected(viewSplit, context.snapshot()).isEmpty()) {
       throw new RewriteRefusal(
           "does not group by the partition key, and has no current partition that the query takes whole");
     }
@@ -116,22 +118,22 @@ final class RollupRewrite {
   }
 
   private boolean isAlone() {
-    return proof.viewSplit().side() == ViewSplit.Side.VIEW_ALONE;
+    return match.viewSplit().side() == ViewSplit.Side.VIEW_ALONE;
   }
 
   ViewSplit viewSplit() {
-    return proof.viewSplit();
+    return match.viewSplit();
   }
 
   /** How many rows it reads, of the view and of the fact table, before any pruning. */
   long rowsRead() {
-    ViewFreshness viewFreshness = bench.snapshot().viewFreshnessOf(viewSplit().view());
-    return rowsOf(viewFreshness.rows().partitions(), viewSplit())
-        + rowsOf(viewFreshness.leaves(), viewSplit().on(ViewSplit.Side.FACT));
+    ViewFreshness freshness = context.snapshot().viewFreshnessOf(viewSplit().view());
+    return rowsOf(freshness.rows().partitions(), viewSplit())
+        + rowsOf(freshness.leaves(), viewSplit().on(ViewSplit.Side.FACT));
   }
 
   private long rowsOf(List<Partition> leaves, ViewSplit side) {
-    return PartitionSelector.expected(side, bench.snapshot()).stream()
+    return PartitionSelector.expected(side, context.snapshot()).stream()
         .mapToLong(at -> leaves.get(at).rowCount())
         .sum();
   }
@@ -142,16 +144,18 @@ final class RollupRewrite {
         measures.stream()
             .map(
                 each ->
-                    bench.variables().create(ColumnLabels.of(each), each.type(bench.functions())))
+                    context
+                        .variables()
+                        .create(ColumnLabels.of(each), each.type(context.functions())))
             .toList();
     List<Variable> columns = Plans.concat(carried, partials);
-    PartialGroups stored = fromView();
+    Groups stored = fromView();
     Plan rows =
         isAlone()
             ? new Project(stored.plan(), columns, List.copyOf(stored.columns()))
-            : united(stored, fromTable(), columns);
+            : union(stored, fromTable(), columns);
 
-    AggregateCalls calls = new AggregateCalls(bench.variables(), bench.functions());
+    AggregateCalls calls = context.newCalls();
     Map<Variable, Expression> results = new HashMap<>();
     for (AggregateCall call : grouped.calls()) {
       if (Measure.needsValues(call)) {
@@ -168,40 +172,35 @@ final class RollupRewrite {
     return grouped.with(rows, calls.list(), results);
   }
 
-  private static Plan united(PartialGroups one, PartialGroups other, List<Variable> columns) {
+  private static Plan union(Groups one, Groups other, List<Variable> columns) {
     return new Union(
         List.of(one.plan(), other.plan()), List.of(one.columns(), other.columns()), columns);
   }
 
   /** Both sides are copies, so that the query's own variables are defined once, above them. */
-  private PartialGroups fromView() {
-    Renaming copy = bench.newCopy();
-    List<Variable> columns =
-        proof.values().stream()
-            .map(value -> bench.variables().create(ColumnLabels.of(value), value.type()))
-            .toList();
-    return new PartialGroups(
+  private Groups fromView() {
+    Renaming copy = context.newCopy();
+    List<Variable> columns = match.values().stream().map(context::variableFor).toList();
+    return new Groups(
         new Project(
-            copy.deep(proof.rest().toPlan()),
+            copy.deep(match.rest().toPlan()),
             columns,
-            proof.values().stream().map(copy::of).toList()),
+            match.values().stream().map(copy::of).toList()),
         columns);
   }
 
   /** The query's own joins, over the leaves that the view does not serve. */
-  private PartialGroups fromTable() {
-    Renaming copy = bench.newCopy();
-    return PartialGroups.of(
-        copy.deep(divided(block.toPlan())),
+  private Groups fromTable() {
+    Renaming copy = context.newCopy();
+    return context.group(
+        copy.deep(restrictedToUnserved(block.toPlan())),
         carried.stream().map(block::valueOf).map(copy::of).toList(),
-        measures.stream().map(each -> each.over(copy.of(each.argument()))).toList(),
-        bench.variables(),
-        bench.functions());
+        measures.stream().map(each -> each.over(copy.of(each.argument()))).toList());
   }
 
-  private Plan divided(Plan step) {
-    return step.equals(proof.fact())
-        ? proof.fact().within(viewSplit().on(ViewSplit.Side.FACT))
-        : Plans.mapInputs(step, this::divided);
+  private Plan restrictedToUnserved(Plan step) {
+    return step.equals(match.fact())
+        ? match.fact().within(viewSplit().on(ViewSplit.Side.FACT))
+        : Plans.mapInputs(step, this::restrictedToUnserved);
   }
 }

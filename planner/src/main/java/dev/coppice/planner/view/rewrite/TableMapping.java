@@ -27,26 +27,26 @@ record TableMapping(Map<Integer, Scan> scans) {
 
   /** Those that leave out the fewest of the query's tables come first. */
   static List<TableMapping> candidates(Rollup rollup, JoinBlock query) {
-    List<TableMapping> pairings = List.of(new TableMapping(Map.of()));
+    List<TableMapping> mappings = List.of(new TableMapping(Map.of()));
     for (int place = 0; place < rollup.tables().size(); place++) {
       List<TableMapping> longer = new ArrayList<>();
-      for (TableMapping pairing : pairings) {
+      for (TableMapping mapping : mappings) {
         for (Scan scan : query.tables()) {
-          if (fits(scan, query, rollup, place) && !pairing.scans.containsValue(scan)) {
-            longer.add(pairing.with(place, scan));
+          if (fits(scan, query, rollup, place) && !mapping.scans.containsValue(scan)) {
+            longer.add(mapping.with(place, scan));
           }
         }
       }
       if (place > 0) {
-        longer.addAll(pairings);
+        longer.addAll(mappings);
       }
-      pairings =
+      mappings =
           longer.stream()
               .sorted(Comparator.comparingInt(each -> -each.scans.size()))
               .limit(MOST)
               .toList();
     }
-    return pairings;
+    return mappings;
   }
 
   private static boolean fits(Scan scan, JoinBlock query, Rollup rollup, int place) {

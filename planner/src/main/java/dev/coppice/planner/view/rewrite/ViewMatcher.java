@@ -30,7 +30,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The proof that a rollup's stored groups can stand for the rows below a query's aggregate.
+ * Decides whether a rollup's stored groups can stand for the rows below a query's aggregate.
  *
  * <p>The query must keep no row that the view leaves out, and ask nothing of the view's tables that
  * differs between the rows of a stored group. The rows of a group then all meet the same rows of
@@ -44,36 +44,36 @@ final class ViewMatcher {
    * @param values over its columns: one for each column and each measure that was asked for
    * @param fact the query's scan of the fact table
    */
-  record Proof(JoinBlock rest, List<Expression> values, Scan fact, ViewSplit viewSplit) {}
+  record Match(JoinBlock rest, List<Expression> values, Scan fact, ViewSplit viewSplit) {}
 
   private final ViewDefinition view;
   private final Rollup rollup;
   private final JoinBlock query;
-  private final TableMapping pairing;
+  private final TableMapping mapping;
   private final Snapshot snapshot;
   private final Renaming toRollup;
   private final PredicateImplication ofView;
   private final List<Variable> storedColumns;
   private final ColumnDerivation stored;
 
-  ViewMatcher(ViewDefinition view, JoinBlock query, TableMapping pairing, RewriteContext bench) {
+  ViewMatcher(ViewDefinition view, JoinBlock query, TableMapping mapping, RewriteContext context) {
     this.view = view;
     this.query = query;
-    this.pairing = pairing;
+    this.mapping = mapping;
     rollup = requireNonNull(view.rollup());
-    snapshot = bench.snapshot();
-    toRollup = pairing.toRollup(snapshot);
+    snapshot = context.snapshot();
+    toRollup = mapping.toRollup(snapshot);
     ofView = new PredicateImplication(rollup.block().conjuncts());
-    storedColumns = bench.variablesFor(view.layout().columns());
-    stored = new ColumnDerivation(rollup, storedColumns, bench.functions());
+    storedColumns = context.variablesFor(view.layout().columns());
+    stored = new ColumnDerivation(rollup, storedColumns, context.functions());
   }
 
-  Proof prove(List<Variable> columns, List<Measure> measures, boolean isNamed)
+  Match match(List<Variable> columns, List<Measure> measures, boolean isNamed)
       throws RewriteRefusal {
     List<Expression> conjuncts = restated(query.conjuncts());
     boolean onlyLossless =
-        pairing.scans().size() < rollup.tables().size()
-            || pairing.scans().keySet().stream()
+        mapping.scans().size() < rollup.tables().size()
+            || mapping.scans().keySet().stream()
                 .anyMatch(place -> rollup.isOptional(place) != outerJoinOf(place).isPresent());
     if (onlyLossless) {
       requireSameRowsMet(new PredicateImplication(conjuncts));
@@ -91,7 +91,7 @@ final class ViewMatcher {
     }
     List<JoinBlock.Attachment> attachments = new ArrayList<>();
     for (JoinBlock.Attachment each : query.attachments()) {
-      if (!pairing.has(each.input())) {
+      if (!mapping.has(each.input())) {
         attachments.add(
             new JoinBlock.Attachment(each.kind(), each.input(), valuesOf(each.on()), each.mark()));
       }
@@ -116,10 +116,10 @@ final class ViewMatcher {
             Map.copyOf(gates),
             isNamed);
     List<Plan> inputs = new ArrayList<>();
-    inputs.add(Scan.ofView(viewSplit, pairing.fact().source().partition(), storedColumns));
-    query.inputs().stream().filter(input -> !pairing.has(input)).forEach(inputs::add);
-    return new Proof(
-        new JoinBlock(inputs, attachments, filters, Map.of()), values, pairing.fact(), viewSplit);
+    inputs.add(Scan.ofView(viewSplit, mapping.fact().source().partition(), storedColumns));
+    query.inputs().stream().filter(input -> !mapping.has(input)).forEach(inputs::add);
+    return new Match(
+        new JoinBlock(inputs, attachments, filters, Map.of()), values, mapping.fact(), viewSplit);
   }
 
   /**
@@ -127,15 +127,15 @@ final class ViewMatcher {
    * row of each dimension. The query need only meet no other rows of those that it joins.
    */
   private void requireSameRowsMet(PredicateImplication ofQuery) throws RewriteRefusal {
-    Set<Integer> places = pairing.scans().keySet();
+    Set<Integer> places = mapping.scans().keySet();
     for (int place : Sets.difference(places, Set.of(0))) {
-      DimensionJoin link = view.links().get(place);
-      if (link == null || !places.contains(link.parent())) {
+      DimensionJoin join = view.joins().get(place);
+      if (join == null || !places.contains(join.parent())) {
         throw new RewriteRefusal(
             "reaches %s in a way that the query does not", rollup.tables().get(place).table());
       }
       requireImplied(
-          Plans.concat(Logical.conjuncts(link.condition()), rollup.filtersOf(place)),
+          Plans.concat(Logical.conjuncts(join.condition()), rollup.filtersOf(place)),
           outerJoinOf(place).map(PredicateImplication::new).orElse(ofQuery));
     }
   }
@@ -143,7 +143,7 @@ final class ViewMatcher {
   private static void requireImplied(List<Expression> conjuncts, PredicateImplication ofQuery)
       throws RewriteRefusal {
     for (Expression conjunct : conjuncts) {
-      if (!ofQuery.imply(conjunct)) {
+      if (!ofQuery.implies(conjunct)) {
         throw new RewriteRefusal(
             "has a condition on %s that does not follow from the query's",
             conjunct.variables().stream()
@@ -158,13 +158,13 @@ final class ViewMatcher {
    * A left join of the query must find the rows that the view's join did, and add the same NULLs.
    */
   private void requireOuterJoinsAlike() throws RewriteRefusal {
-    for (int place : pairing.scans().keySet()) {
+    for (int place : mapping.scans().keySet()) {
       List<Expression> asked = outerJoinOf(place).orElse(null);
       List<Expression> own = rollup.conditionsOf(place);
       if (asked != null
-          && !(asked.stream().allMatch(new PredicateImplication(own)::imply)
+          && !(asked.stream().allMatch(new PredicateImplication(own)::implies)
               && (!rollup.isOptional(place)
-                  || own.stream().allMatch(new PredicateImplication(asked)::imply)))) {
+                  || own.stream().allMatch(new PredicateImplication(asked)::implies)))) {
         throw new RewriteRefusal(
             "joins %s on another condition than the query's outer join",
             rollup.tables().get(place).table());
@@ -174,11 +174,11 @@ final class ViewMatcher {
 
   /** The condition by which the query left-joins one of the view's tables, if it does. */
   private Optional<List<Expression>> outerJoinOf(int place) {
-    return query.optionalOn(requireNonNull(pairing.scans().get(place))).map(this::restated);
+    return query.optionalOn(requireNonNull(mapping.scans().get(place))).map(this::restated);
   }
 
   private boolean isGiven(Expression conjunct) {
-    return conjunct.variables().stream().allMatch(Rollup::owns) && ofView.imply(conjunct);
+    return conjunct.variables().stream().allMatch(Rollup::owns) && ofView.implies(conjunct);
   }
 
   /**
@@ -192,7 +192,7 @@ final class ViewMatcher {
     List<Integer> keys = rollup.fact().tableIn(snapshot).partitionColumns();
     Optional<Integer> position =
         ofView.equalTo(column).stream()
-            .filter(twin -> Rollup.placeOf(twin) == 0 && twin.type().equals(column.type()))
+            .filter(equal -> Rollup.placeOf(equal) == 0 && equal.type().equals(column.type()))
             .map(Rollup::positionOf)
             .filter(keys::contains)
             .findFirst();

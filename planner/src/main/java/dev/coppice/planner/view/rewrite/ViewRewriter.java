@@ -42,8 +42,8 @@ public final class ViewRewriter {
   private final List<ViewDefinition> views;
   private final Set<String> names;
   private final PlanOptions options;
-  private final RewriteContext bench;
-  private final SimplifyOuterJoins tightener;
+  private final RewriteContext context;
+  private final SimplifyOuterJoins outerJoins;
   private final Set<String> used = new HashSet<>();
   private final Map<String, String> reasons = new LinkedHashMap<>();
 
@@ -59,8 +59,8 @@ public final class ViewRewriter {
     root = folder.apply(query.root());
     results = query.columns().stream().map(QueryPlan.ResultColumn::variable).toList();
     names = query.names();
-    bench = new RewriteContext(snapshot, functions, Variables.after(root));
-    tightener = new SimplifyOuterJoins(folder);
+    context = new RewriteContext(snapshot, functions, Variables.after(root));
+    outerJoins = new SimplifyOuterJoins(folder);
   }
 
   public static Result apply(
@@ -93,7 +93,7 @@ public final class ViewRewriter {
   private boolean wouldBeExpected(ViewDefinition view) {
     return view.rollup() == null
         && !view.layout().others().isEmpty()
-        && bench.snapshot().materializedView(view.name()).policy().rewrites();
+        && context.snapshot().materializedView(view.name()).policy().rewrites();
   }
 
   private Plan rewritten(Plan step) {
@@ -112,16 +112,15 @@ public final class ViewRewriter {
   }
 
   private Optional<Plan> fromWhole(Plan step, ViewDefinition view) {
-    ViewFreshness viewFreshness = bench.snapshot().viewFreshnessOf(view.name());
+    ViewFreshness freshness = context.snapshot().viewFreshnessOf(view.name());
     List<Variable> columns = ExactMatchRewrite.columnsOf(step, view).orElse(null);
     try {
-      if (columns == null && (viewFreshness.isFresh() || !isNamed(view))) {
+      if (columns == null && (freshness.isFresh() || !isNamed(view))) {
         return Optional.empty();
       }
       requireAllowed(view);
-      if (columns == null || !viewFreshness.isFresh()) {
-        throw new RewriteRefusal(
-            viewFreshness.view().refreshed() == null ? "has not been built" : "is stale");
+      if (columns == null || !freshness.isFresh()) {
+        throw RewriteRefusal.notFresh(freshness);
       } else if (!view.layout().orderedBy().isEmpty()
           && step.flatten().anyMatch(Sort.class::isInstance)) {
         throw new RewriteRefusal("keeps its rows in another order");
@@ -133,7 +132,7 @@ public final class ViewRewriter {
       return Optional.empty();
     }
     used.add(view.name());
-    List<Variable> stored = bench.variablesFor(view.layout().columns());
+    List<Variable> stored = context.variablesFor(view.layout().columns());
     List<Variable> outputs = Plans.distinct(columns);
     return Optional.of(
         new Project(
@@ -144,19 +143,19 @@ public final class ViewRewriter {
 
   private Optional<Plan> fromRollup(GroupingNode grouped) {
     JoinBlock block = JoinBlock.of(grouped.input());
-    List<RollupRewrite> answers = new ArrayList<>();
+    List<RollupRewrite> candidates = new ArrayList<>();
     for (ViewDefinition view : views) {
       if (block.tables().stream().anyMatch(scan -> scan.table().equals(view.layout().fact()))) {
         try {
           requireAllowed(view);
-          answers.add(answerOf(view, grouped, block));
+          candidates.add(rewriteWith(view, grouped, block));
         } catch (RewriteRefusal reason) {
           note(view, reason);
         }
       }
     }
     Optional<RollupRewrite> best =
-        answers.stream()
+        candidates.stream()
             .min(
                 Comparator.<RollupRewrite, Boolean>comparing(each -> !each.viewSplit().isNamed())
                     .thenComparingLong(RollupRewrite::rowsRead));
@@ -164,7 +163,7 @@ public final class ViewRewriter {
         chosen -> {
           String name = chosen.viewSplit().view();
           used.add(name);
-          answers.forEach(
+          candidates.forEach(
               other ->
                   reasons.put(
                       other.viewSplit().view(),
@@ -178,18 +177,18 @@ public final class ViewRewriter {
   /**
    * A left join whose NULLs a filter removes matches a view's left join, and its inner join too.
    */
-  private RollupRewrite answerOf(ViewDefinition view, GroupingNode grouped, JoinBlock block)
+  private RollupRewrite rewriteWith(ViewDefinition view, GroupingNode grouped, JoinBlock block)
       throws RewriteRefusal {
-    JoinBlock tight =
-        block.attachments().isEmpty() ? block : JoinBlock.of(tightener.apply(grouped.input()));
-    if (tight.attachments().size() < block.attachments().size()) {
+    JoinBlock simplified =
+        block.attachments().isEmpty() ? block : JoinBlock.of(outerJoins.apply(grouped.input()));
+    if (simplified.attachments().size() < block.attachments().size()) {
       try {
-        return new RollupRewrite(view, grouped, tight, isNamed(view), bench);
+        return new RollupRewrite(view, grouped, simplified, isNamed(view), context);
       } catch (RewriteRefusal asInnerJoin) {
         // The view may have the left join itself.
       }
     }
-    return new RollupRewrite(view, grouped, block, isNamed(view), bench);
+    return new RollupRewrite(view, grouped, block, isNamed(view), context);
   }
 
   private void requireAllowed(ViewDefinition view) throws RewriteRefusal {
@@ -197,7 +196,7 @@ public final class ViewRewriter {
       return;
     } else if (!options.queryRewrite()) {
       throw new RewriteRefusal("is ruled out by NO_REWRITE or query_rewrite_enabled");
-    } else if (!bench.snapshot().materializedView(view.name()).policy().rewrites()) {
+    } else if (!context.snapshot().materializedView(view.name()).policy().rewrites()) {
       throw new RewriteRefusal("has DISABLE QUERY REWRITE");
     }
   }

@@ -1,6 +1,6 @@
 /**
- * Materialized views: what a view stores, the plans that keep it, and the proof that a query can
- * read it in place of its tables.
+ * Query rewrite: reads a materialized view in place of its tables wherever that gives the same
+ * answer. Start with {@link dev.coppice.planner.view.rewrite.ViewRewriter}.
  */
 @NullMarked
 package dev.coppice.planner.view.rewrite;

@@ -35,7 +35,7 @@ class PredicateImplicationTest {
   private final Variable c = variable("C", DataType.INTEGER);
 
   private static boolean follows(Expression conclusion, Expression... premises) {
-    return new PredicateImplication(List.of(premises)).imply(conclusion);
+    return new PredicateImplication(List.of(premises)).implies(conclusion);
   }
 
   @Test
@@ -92,7 +92,7 @@ class PredicateImplicationTest {
     for (int round = 0; round < 1500; round++) {
       List<Expression> premises = Stream.generate(() -> condition(random)).limit(3).toList();
       Expression conclusion = condition(random);
-      if (new PredicateImplication(premises).imply(conclusion)) {
+      if (new PredicateImplication(premises).implies(conclusion)) {
         implied++;
         assertThat(rows)
             .as("%s from %s", conclusion, premises)

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** IN with a list of constants, which become a set when the first row arrives. */
-final class InListSelector implements Evaluator {
+final class InListEvaluator implements Evaluator {
   private final Evaluator operand;
   private final List<Evaluator> items;
 
@@ -34,7 +34,7 @@ final class InListSelector implements Evaluator {
 
   private boolean listsNull;
 
-  InListSelector(Evaluator operand, List<Evaluator> items) {
+  InListEvaluator(Evaluator operand, List<Evaluator> items) {
     DataType common =
         items.stream().map(Evaluator::type).reduce(operand.type(), Evaluators::commonType);
     this.operand = Evaluators.comparable(operand, common);
@@ -112,7 +112,7 @@ final class InListSelector implements Evaluator {
   private static Function<Vector, long[]> discreteSet(List<Object> listed, DataType type) {
     Set<BigInteger> units =
         listed.stream()
-            .map(value -> DiscreteConstant.of(value, type))
+            .map(value -> RangeSelector.inUnitsOf(value, type))
             .filter(count -> count.stripTrailingZeros().scale() <= 0)
             .map(BigDecimal::toBigInteger)
             .collect(Collectors.toSet());
