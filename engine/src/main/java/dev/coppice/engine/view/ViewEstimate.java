@@ -62,7 +62,7 @@ public record ViewEstimate(
   /** Measures a query whose unqualified names are in the given schema. */
   public static ViewEstimate of(
       String query, String schema, Snapshot snapshot, RefreshContext context) {
-    ViewEstimatePlans plans = context.planner().surveyOf(query, schema, snapshot);
+    ViewEstimatePlans plans = context.planner().estimateOf(query, schema, snapshot);
     String fact = plans.layout().fact();
     return fact == null
         ? ofWhole(plans, snapshot, context)
@@ -90,7 +90,7 @@ public record ViewEstimate(
             ? viewPartitions.get(0)
             : countsOf(plans.combinations(snapshot), snapshot, context).get(0);
     List<Key> keys = new ArrayList<>();
-    for (int key : plans.keyOrder(snapshot)) {
+    for (int key : plans.maintenance().keyOrder(snapshot)) {
       keys.add(
           new Key(
               plans.layout().columns().get(key).name(),

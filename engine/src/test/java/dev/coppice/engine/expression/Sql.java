@@ -44,13 +44,7 @@ final class Sql {
 
   static Expression call(String function, Object... arguments) {
     List<Expression> operands = Arrays.stream(arguments).map(Sql::of).toList();
-    List<Argument> described =
-        operands.stream()
-            .map(
-                each ->
-                    new Argument(
-                        each.type(), each instanceof Literal literal ? literal.value() : null))
-            .toList();
+    List<Argument> described = operands.stream().map(Argument::of).toList();
     ResolvedFunction resolved = BuiltinFunctions.LIBRARY.functions().get(function);
     return new Call(resolved, operands, BuiltinFunctions.LIBRARY.resultType(resolved, described));
   }

@@ -27,7 +27,7 @@ public enum FunctionTrait {
   /** It is not NULL, whatever the arguments. */
   NEVER_NULL,
 
-  /** No values make it fail. */
+  /** No values make it fail, short of the limit on the size of a text. */
   NEVER_FAILS,
   /** It adds, multiplies or divides, and fails only if the result is undefined or too large. */
   FAILS_ON_OVERFLOW,

@@ -27,12 +27,12 @@ import java.util.List;
 /** The queries that measure a materialized view which does not exist. */
 public final class ViewEstimatePlans {
   private final ViewDefinition view;
-  private final FunctionLibrary functions;
+
   private final ViewMaintenancePlans maintenance;
 
   ViewEstimatePlans(ViewDefinition view, FunctionLibrary functions) {
     this.view = view;
-    this.functions = functions;
+
     maintenance = new ViewMaintenancePlans(view, functions);
   }
 
@@ -43,11 +43,6 @@ public final class ViewEstimatePlans {
   /** The queries that would build it. */
   public ViewMaintenancePlans maintenance() {
     return maintenance;
-  }
-
-  /** The places of a rollup's keys among the stored columns, in the order of the stored rows. */
-  public List<Integer> keyOrder(Snapshot snapshot) {
-    return maintenance.keyOrder(snapshot);
   }
 
   /**

@@ -98,7 +98,7 @@ public final class ViewMaintenancePlans {
    * The places of the keys, in the order of the stored rows: those of PARTITION BY, and then the
    * dense before the sparse. Few values make long runs, so a filter on them skips whole blocks.
    */
-  List<Integer> keyOrder(Snapshot snapshot) {
+  public List<Integer> keyOrder(Snapshot snapshot) {
     Estimator estimator = new Estimator(snapshot);
     List<Expression> keys = rollup().keys();
     List<Double> distinct =

@@ -91,7 +91,7 @@ public final class ViewPlanner {
   }
 
   /** The plans that measure the view which a query would make. It throws if there could be none. */
-  public ViewEstimatePlans surveyOf(String query, String schema, Snapshot snapshot) {
+  public ViewEstimatePlans estimateOf(String query, String schema, Snapshot snapshot) {
     return PlanningFailures.guarded(
         () -> {
           if (!StatementParser.parse(query, SessionContext.defaults().withSchema(schema))
@@ -131,7 +131,8 @@ public final class ViewPlanner {
     if (views.isEmpty()) {
       return new ViewRewriter.Result(query.root(), notes);
     }
-    ViewRewriter.Result result = ViewRewriter.apply(query, views, options, snapshot, functions);
+    ViewRewriter.Result result =
+        new ViewRewriter(query, views, options, snapshot, functions).rewrite();
     notes.addAll(result.notes());
     return new ViewRewriter.Result(result.root(), notes);
   }
@@ -185,12 +186,12 @@ public final class ViewPlanner {
   }
 
   private Optional<Rollup> rollupOf(BoundQuery query, @Nullable String fact, Snapshot snapshot) {
-    SimplifyOuterJoins tightener = new SimplifyOuterJoins(new FoldConstants(functions));
+    SimplifyOuterJoins outerJoins = new SimplifyOuterJoins(new FoldConstants(functions));
     return ViewDefinition.soleAggregate(query.root())
         .map(
             each ->
                 new GroupingNode(
-                    each.step(), tightener.apply(each.input()), each.keys(), each.calls()))
+                    each.step(), outerJoins.apply(each.input()), each.keys(), each.calls()))
         .flatMap(grouped -> Rollup.of(grouped, fact, snapshot));
   }
 

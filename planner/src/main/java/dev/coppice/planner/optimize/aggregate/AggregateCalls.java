@@ -45,10 +45,7 @@ public final class AggregateCalls {
       ResolvedFunction function, List<Variable> arguments, @Nullable Variable filter) {
     DataType type =
         functions.resultType(
-            function,
-            arguments.stream()
-                .map(each -> new FunctionLibrary.Argument(each.type(), null))
-                .toList());
+            function, arguments.stream().map(FunctionLibrary.Argument::of).toList());
     String name = function + "(" + (arguments.isEmpty() ? "*" : arguments.get(0).name()) + ")";
     return add(new AggregateCall(variables.create(name, type), function, arguments, false, filter));
   }

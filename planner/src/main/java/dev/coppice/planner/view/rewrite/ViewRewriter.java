@@ -37,50 +37,45 @@ public final class ViewRewriter {
   /** The new plan, and why views were passed over. */
   public record Result(Plan root, List<String> notes) {}
 
+  private final BoundQuery query;
   private final Plan root;
   private final List<Variable> results;
   private final List<ViewDefinition> views;
-  private final Set<String> names;
+
   private final PlanOptions options;
   private final RewriteContext context;
   private final SimplifyOuterJoins outerJoins;
   private final Set<String> used = new HashSet<>();
   private final Map<String, String> reasons = new LinkedHashMap<>();
 
-  private ViewRewriter(
+  public ViewRewriter(
       BoundQuery query,
       List<ViewDefinition> views,
       PlanOptions options,
       Snapshot snapshot,
       FunctionLibrary functions) {
+    this.query = query;
     this.views = views;
     this.options = options;
     FoldConstants folder = new FoldConstants(functions);
     root = folder.apply(query.root());
     results = query.columns().stream().map(QueryPlan.ResultColumn::variable).toList();
-    names = query.names();
+
     context = new RewriteContext(snapshot, functions, Variables.after(root));
     outerJoins = new SimplifyOuterJoins(folder);
   }
 
-  public static Result apply(
-      BoundQuery query,
-      List<ViewDefinition> views,
-      PlanOptions options,
-      Snapshot snapshot,
-      FunctionLibrary functions) {
-    ViewRewriter rewrite = new ViewRewriter(query, views, options, snapshot, functions);
-    Plan plan = rewrite.rewritten(rewrite.root);
-    views.stream()
-        .filter(rewrite::wouldBeExpected)
-        .forEach(
-            view ->
-                rewrite.reasons.putIfAbsent(
-                    view.name(), "is kept whole, and answers only its own query"));
-    rewrite.reasons.keySet().removeAll(rewrite.used);
+  public Result rewrite() {
+    Plan plan = rewritten(root);
+    for (ViewDefinition view : views) {
+      if (wouldBeExpected(view)) {
+        reasons.putIfAbsent(view.name(), "is kept whole, and answers only its own query");
+      }
+    }
+    reasons.keySet().removeAll(used);
     List<String> notes = new ArrayList<>();
-    rewrite.reasons.forEach((view, reason) -> notes.add(passedOver(view, reason)));
-    return new Result(rewrite.used.isEmpty() ? query.root() : plan, notes);
+    reasons.forEach((view, reason) -> notes.add(passedOver(view, reason)));
+    return new Result(used.isEmpty() ? query.root() : plan, notes);
   }
 
   public static String passedOver(String view, String reason) {
@@ -202,7 +197,7 @@ public final class ViewRewriter {
   }
 
   private boolean isNamed(ViewDefinition view) {
-    return names.contains(view.name());
+    return query.names().contains(view.name());
   }
 
   private void note(ViewDefinition view, RewriteRefusal reason) {
