@@ -37,21 +37,21 @@ import java.util.function.IntPredicate;
  * dimensions are read once and all threads have work however the rows are spread.
  */
 public final class ViewRefresh {
-  private final RefreshContext shop;
+  private final RefreshContext context;
   private final Snapshot snapshot;
-  private final ViewFreshness viewFreshness;
+  private final ViewFreshness freshness;
   private final MaterializedView view;
   private final BitSet due;
   private final Map<Long, Long> rowsRead = new HashMap<>();
 
-  private ViewRefresh(String name, boolean complete, RefreshContext shop) {
-    this.shop = shop;
-    snapshot = shop.snapshot();
-    viewFreshness = snapshot.viewFreshnessOf(name);
-    view = viewFreshness.view();
-    due = viewFreshness.stale();
+  private ViewRefresh(String name, boolean complete, RefreshContext context) {
+    this.context = context;
+    snapshot = context.snapshot();
+    freshness = snapshot.viewFreshnessOf(name);
+    view = freshness.view();
+    due = freshness.stale();
     if (complete) {
-      due.or(viewFreshness.current(false));
+      due.or(freshness.current(false));
     }
   }
 
@@ -61,32 +61,33 @@ public final class ViewRefresh {
    * @param complete whether to compute the current view partitions again too
    * @return how many rows were read of each leaf of the fact table, by its id
    */
-  public static Map<Long, Long> run(String name, boolean complete, RefreshContext shop) {
-    MaterializedView old = shop.snapshot().materializedView(name);
-    if (shop.planner().isOutdated(old, shop.snapshot())) {
-      ViewLayout layout = shop.planner().renewedLayoutOf(old, shop.snapshot());
-      shop.transaction().apply(new Dematerialize(name));
-      shop.transaction()
+  public static Map<Long, Long> run(String name, boolean complete, RefreshContext context) {
+    MaterializedView old = context.snapshot().materializedView(name);
+    if (context.planner().isOutdated(old, context.snapshot())) {
+      ViewLayout layout = context.planner().renewedLayoutOf(old, context.snapshot());
+      context.transaction().apply(new Dematerialize(name));
+      context
+          .transaction()
           .apply(new Materialize(MaterializedView.unbuilt(name, layout, old.policy())));
     }
-    ViewRefresh refresh = new ViewRefresh(name, complete, shop);
+    ViewRefresh refresh = new ViewRefresh(name, complete, context);
     try {
       // Damaged rows must not be stored under fresh checksums.
-      return shop.transaction().files().verification().verifying(() -> refresh.run(complete));
+      return context.transaction().files().verification().verifying(() -> refresh.run(complete));
     } catch (CoppiceException e) {
       throw e.at("refreshing materialized view " + name);
     }
   }
 
   private Map<Long, Long> run(boolean complete) {
-    Table fact = viewFreshness.fact();
+    Table fact = freshness.fact();
     Map<Long, ViewPartition> viewPartitions =
         due.isEmpty() ? Map.of() : fact == null ? whole() : viewPartitionsOf(fact);
     MaterializedView.Refreshed refreshed =
         new MaterializedView.Refreshed(
             LocalDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.MICROS),
             complete || fact == null || view.refreshed() == null);
-    shop.transaction().apply(new PutViewPartitions(view.id(), refreshed, viewPartitions));
+    context.transaction().apply(new PutViewPartitions(view.id(), refreshed, viewPartitions));
     return rowsRead;
   }
 
@@ -94,15 +95,15 @@ public final class ViewRefresh {
     QueryPlan plan = plans().wholeRows(snapshot);
     List<Segment> rows =
         write(
-                viewFreshness.rows().holding(List.of()),
-                writer -> shop.run(plan, snapshot, writer::write))
+                freshness.rows().holding(List.of()),
+                writer -> context.run(plan, snapshot, writer::write))
             .values()
             .stream()
             .flatMap(List::stream)
             .toList();
     return Map.of(
         ViewPartition.WHOLE,
-        ViewPartition.of(viewFreshness.leaves().get(0), viewFreshness.stamp(), false, rows));
+        ViewPartition.of(freshness.leaves().get(0), freshness.stamp(), false, rows));
   }
 
   private Map<Long, ViewPartition> viewPartitionsOf(Table fact) {
@@ -115,7 +116,7 @@ public final class ViewRefresh {
             ScratchTables.viewPartitions(view, due),
             writer -> {
               ExecutionProfile profile =
-                  shop.run(
+                  context.run(
                       plan,
                       scratch,
                       batch -> {
@@ -136,8 +137,7 @@ public final class ViewRefresh {
               .toList();
       viewPartitions.put(
           leaf.id(),
-          ViewPartition.of(
-              leaf, viewFreshness.stamp(), keysAreUnique && isAllCounted.test(at), rows));
+          ViewPartition.of(leaf, freshness.stamp(), keysAreUnique && isAllCounted.test(at), rows));
     }
     return viewPartitions;
   }
@@ -153,7 +153,7 @@ public final class ViewRefresh {
   private boolean keysAreUnique(ViewMaintenancePlans plans) {
     return plans
         .duplicateKeys(snapshot)
-        .map(queries -> queries.stream().noneMatch(query -> shop.hasRows(query, snapshot)))
+        .map(queries -> queries.stream().noneMatch(query -> context.hasRows(query, snapshot)))
         .orElse(false);
   }
 
@@ -168,8 +168,8 @@ public final class ViewRefresh {
   }
 
   private Map<Long, List<Segment>> write(Table target, Consumer<TableWriter> rows) {
-    DataFiles files = shop.transaction().files();
-    try (PooledWriteResources resources = new PooledWriteResources(shop.control(), files);
+    DataFiles files = context.transaction().files();
+    try (PooledWriteResources resources = new PooledWriteResources(context.control(), files);
         TableWriter writer = new TableWriter(target, files, resources, null)) {
       rows.accept(writer);
       return writer.finish();
@@ -177,6 +177,6 @@ public final class ViewRefresh {
   }
 
   private ViewMaintenancePlans plans() {
-    return shop.planner().maintenanceOf(view, snapshot);
+    return context.planner().maintenanceOf(view, snapshot);
   }
 }
