@@ -62,10 +62,10 @@ public final class CoppiceCatalog implements StagingTableCatalog, SupportsNamesp
     return name.matches("\\w+") ? name.toUpperCase(Locale.ROOT) : name;
   }
 
-  static CoppiceException needsJdbc(String deed) {
+  static CoppiceException needsJdbc(String action) {
     return new CoppiceException(
         ErrorCode.UNSUPPORTED,
-        "Spark cannot %s; do that in Coppice's shell or through JDBC".formatted(deed));
+        "Spark cannot %s; do that in Coppice's shell or through JDBC".formatted(action));
   }
 
   private static Optional<String> schemaOf(String[] namespace, Snapshot catalog) {

@@ -3,7 +3,6 @@ package dev.coppice.spark;
 import dev.coppice.spark.read.SparkScanBuilder;
 import dev.coppice.spark.snapshot.QuerySnapshot;
 import dev.coppice.spark.snapshot.Warehouse;
-import dev.coppice.spark.type.SparkNames;
 import dev.coppice.spark.type.SparkTypes;
 import dev.coppice.spark.write.Overwrite;
 import dev.coppice.spark.write.TableWriteBuilder;
@@ -77,7 +76,7 @@ class SparkTable implements SupportsRead, SupportsWrite, TruncatableTable {
   @Override
   public Transform[] partitioning() {
     return definition.columnNames(Overwrite.keyOf(definition)).stream()
-        .map(name -> Expressions.identity(SparkNames.quoted(name)))
+        .map(name -> Expressions.identity(SparkTypes.quoted(name)))
         .toArray(Transform[]::new);
   }
 

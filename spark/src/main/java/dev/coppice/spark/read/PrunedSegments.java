@@ -24,23 +24,23 @@ import java.util.stream.Collectors;
  */
 record PrunedSegments(
     Table table, List<PushedFilter> conditions, int leaves, List<Segment> segments) {
-  /** A guess at the share of a column's values that lie between two of them. */
+  /** A guess at the fraction of a column's values that lie between two of them. */
   private static final double BETWEEN = 0.25;
 
   private static final int MOST_LISTED = 1000;
 
   static PrunedSegments of(Table table, List<PushedFilter> conditions) {
     List<ScanPredicate> predicates = PushedFilter.predicatesOf(conditions, table);
-    ScanOptions rules = new ScanOptions(true, false, false, List.of());
+    ScanOptions options = new ScanOptions(true, false, false, List.of());
     List<Partition> leaves =
-        rules.leavesOf(table, table.leavesOf(null), predicates).stream()
+        options.leavesOf(table, table.leavesOf(null), predicates).stream()
             .mapToObj(table.partitions()::get)
             .filter(leaf -> leaf.rowCount() > 0)
             .toList();
     List<Segment> segments =
         leaves.stream()
             .flatMap(leaf -> leaf.segments().stream())
-            .filter(segment -> rules.openIn(segment, predicates).isPresent())
+            .filter(segment -> options.openIn(segment, predicates).isPresent())
             .toList();
     return new PrunedSegments(table, conditions, leaves.size(), segments);
   }
@@ -55,15 +55,15 @@ record PrunedSegments(
   long estimatedRows() {
     Map<String, List<PushedFilter>> byColumn =
         conditions.stream().collect(Collectors.groupingBy(PushedFilter::column));
-    double share =
+    double selectivity =
         byColumn.entrySet().stream()
-            .mapToDouble(each -> shareOf(each.getKey(), each.getValue()))
+            .mapToDouble(each -> selectivityOf(each.getKey(), each.getValue()))
             .min()
             .orElse(1);
-    return (long) Math.ceil(liveRows() * share);
+    return (long) Math.ceil(liveRows() * selectivity);
   }
 
-  private double shareOf(String column, List<PushedFilter> own) {
+  private double selectivityOf(String column, List<PushedFilter> own) {
     int position = table.findColumn(column).orElseThrow();
     DataType type = table.columns().get(position).type();
     List<ValueSet> sets = own.stream().map(condition -> condition.values(type)).toList();

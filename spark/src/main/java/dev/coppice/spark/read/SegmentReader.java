@@ -41,7 +41,7 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
   private final List<ScanPredicate> predicates;
   private final Iterator<Segment> segments;
   private final DelegatedFiles files;
-  private final ScanOptions rules;
+  private final ScanOptions options;
   private final SegmentScan.Workspace workspace;
   private final LongAdder rowsRead = new LongAdder();
 
@@ -66,7 +66,7 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
             .mapToObj(at -> workingType(types.get(at), at, segments))
             .toList();
     sparkTypes = types.stream().limit(outputCount).map(SparkTypes::of).toList();
-    rules =
+    options =
         new ScanOptions(
             true,
             false,
@@ -74,7 +74,7 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
             IntStream.range(0, types.size()).filter(at -> types.get(at).isText()).boxed().toList());
     workspace =
         new SegmentScan.Workspace(
-            rules, new ScanOutput(RowNumbers.range(0, outputCount), outputs, new BitSet()));
+            options, new ScanOutput(RowNumbers.range(0, outputCount), outputs, new BitSet()));
     files = DelegatedFiles.forReading(directory);
     long now = System.nanoTime();
     if (now - SWEPT.computeIfAbsent(directory, first -> now) > SWEEP_NANOS) {
@@ -114,7 +114,7 @@ final class SegmentReader implements PartitionReader<ColumnarBatch> {
     open = new OpenSegment(segment, files);
     CandidateSegment target =
         new CandidateSegment(
-            segment, 0, rules.openIn(segment, predicates).orElse(predicates), rowsRead);
+            segment, 0, options.openIn(segment, predicates).orElse(predicates), rowsRead);
     SegmentScan scan = new SegmentScan(target, open, workspace, 1);
     segmentsRead++;
     segmentsByBitmap += scan.bitmaps() == null ? 0 : 1;

@@ -2,7 +2,6 @@ package dev.coppice.spark.read;
 
 import dev.coppice.spark.snapshot.QuerySnapshot;
 import dev.coppice.spark.type.PushedFilter;
-import dev.coppice.spark.type.SparkNames;
 import dev.coppice.spark.type.SparkTypes;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
@@ -94,7 +93,7 @@ final class SparkScan implements Scan, Batch, SupportsReportStatistics, Supports
 
   @Override
   public NamedReference[] filterAttributes() {
-    return Stream.of(schema.fieldNames()).map(SparkNames::column).toArray(NamedReference[]::new);
+    return Stream.of(schema.fieldNames()).map(SparkTypes::column).toArray(NamedReference[]::new);
   }
 
   @Override

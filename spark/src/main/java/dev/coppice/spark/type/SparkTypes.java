@@ -12,7 +12,9 @@ import dev.coppice.storage.core.type.Values;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Literal;
+import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
@@ -20,7 +22,7 @@ import org.apache.spark.sql.types.VarcharType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** Which of Spark's types stands for which of Coppice's. */
+/** Converts types, values and names between Spark and Coppice. */
 public final class SparkTypes {
   private SparkTypes() {}
 
@@ -115,5 +117,14 @@ public final class SparkTypes {
         column.isDiscrete() && value instanceof Number units
             ? Values.fromUnits(units.longValue(), column)
             : value);
+  }
+
+  /** A name as Spark's API takes it. */
+  public static String quoted(String name) {
+    return '`' + name.replace("`", "``") + '`';
+  }
+
+  public static NamedReference column(String name) {
+    return Expressions.column(quoted(name));
   }
 }

@@ -65,10 +65,10 @@ final class OverwrittenKeys implements Serializable {
   }
 
   /** The values that one column of the key has. */
-  RangeSet valuesAt(int place, DataType type) {
+  RangeSet valuesAt(int ordinal, DataType type) {
     List<Range> points = new ArrayList<>();
     for (List<@Nullable Object> key : keys) {
-      Object value = key.get(place);
+      Object value = key.get(ordinal);
       if (value != null) {
         points.add(Range.point(value));
       }

@@ -16,39 +16,26 @@ import dev.coppice.storage.scan.ScanOutput;
 import dev.coppice.storage.scan.ScanPredicate;
 import dev.coppice.storage.scan.SegmentScan;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.Stream;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /**
  * Takes out the rows that an overwrite replaces, on the driver. A segment's least and greatest
  * values mostly show that it goes or stays whole; in the others, rows are marked as deleted.
+ *
+ * @param compared the columns of a key that has several: each may have a new value, but not all in
+ *     one row
  */
-final class OverwrittenRows {
-  private static final ScanOptions RULES = new ScanOptions(true, false, false, List.of());
-
-  private final Table table;
-  private final List<ScanPredicate> predicates;
-  private final OverwrittenKeys keys;
-  private final DataFiles files;
-
-  /** The columns of a key that has several: each may have a new value, but not all in one row. */
-  private final List<Integer> compared;
-
-  private OverwrittenRows(
-      Table table,
-      List<ScanPredicate> predicates,
-      List<Integer> compared,
-      OverwrittenKeys keys,
-      DataFiles files) {
-    this.table = table;
-    this.predicates = predicates;
-    this.compared = compared;
-    this.keys = keys;
-    this.files = files;
-  }
+record OverwrittenRows(
+    Table table,
+    List<ScanPredicate> predicates,
+    List<Integer> compared,
+    OverwrittenKeys keys,
+    DataFiles files) {
+  private static final ScanOptions OPTIONS = new ScanOptions(true, false, false, List.of());
 
   static OverwrittenRows where(List<PushedFilter> conditions, Table table, DataFiles files) {
     return new OverwrittenRows(
@@ -64,15 +51,16 @@ final class OverwrittenRows {
     List<ScanPredicate> predicates = new ArrayList<>();
     for (int position : key) {
       DataType type = table.columns().get(position).type();
-      int place = predicates.size();
-      predicates.add(new ColumnPredicate(place, position, type, keys.valuesAt(place, type), false));
+      int ordinal = predicates.size();
+      predicates.add(
+          new ColumnPredicate(ordinal, position, type, keys.valuesAt(ordinal, type), false));
     }
     return new OverwrittenRows(table, predicates, key.size() > 1 ? key : List.of(), keys, files);
   }
 
   /** Those whose bounds admit such rows. */
   List<Partition> leaves() {
-    return RULES.leavesOf(table, table.leavesOf(null), predicates).stream()
+    return OPTIONS.leavesOf(table, table.leavesOf(null), predicates).stream()
         .mapToObj(table.partitions()::get)
         .toList();
   }
@@ -81,7 +69,7 @@ final class OverwrittenRows {
   List<Segment> keptOf(Partition leaf) {
     List<Segment> kept = new ArrayList<>();
     for (Segment segment : leaf.segments()) {
-      List<ScanPredicate> open = RULES.openIn(segment, predicates).orElse(null);
+      List<ScanPredicate> open = OPTIONS.openIn(segment, predicates).orElse(null);
       if (open == null) {
         kept.add(segment);
       } else if (!open.isEmpty() || !compared.isEmpty()) {
@@ -97,23 +85,20 @@ final class OverwrittenRows {
   }
 
   private MutableRoaringBitmap matchesIn(Segment segment, List<ScanPredicate> open) {
-    ScanOutput output =
-        new ScanOutput(
-            Stream.concat(compared.stream(), Stream.of(ScanOutput.ROW_ID))
-                .mapToInt(Integer::intValue)
-                .toArray(),
-            Stream.concat(
-                    compared.stream().map(at -> table.columns().get(at).type()),
-                    Stream.of(DataType.BIGINT))
-                .toList(),
-            new BitSet());
+    int[] positions =
+        Arrays.copyOf(compared.stream().mapToInt(at -> at).toArray(), compared.size() + 1);
+    positions[compared.size()] = ScanOutput.ROW_ID;
+    List<DataType> types = new ArrayList<>();
+    compared.forEach(at -> types.add(table.columns().get(at).type()));
+    types.add(DataType.BIGINT);
+    ScanOutput output = new ScanOutput(positions, types, new BitSet());
     MutableRoaringBitmap matches = new MutableRoaringBitmap();
     try (OpenSegment opened = new OpenSegment(segment, files)) {
       SegmentScan.Batches batches =
           new SegmentScan(
                   new CandidateSegment(segment, 0, open, new LongAdder()),
                   opened,
-                  new SegmentScan.Workspace(RULES, output),
+                  new SegmentScan.Workspace(OPTIONS, output),
                   1)
               .rows(0, segment.rowCount());
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {

@@ -1,6 +1,6 @@
 package dev.coppice.spark.write;
 
-import dev.coppice.spark.type.SparkNames;
+import dev.coppice.spark.type.SparkTypes;
 import dev.coppice.storage.catalog.table.Table;
 import java.util.List;
 import org.apache.spark.sql.connector.distributions.Distribution;
@@ -66,7 +66,7 @@ public final class TableWriteBuilder implements SupportsOverwriteV2, SupportsDyn
     @Override
     public SortOrder[] requiredOrdering() {
       return table.columnNames(Overwrite.orderedKeyOf(table)).stream()
-          .map(name -> Expressions.sort(SparkNames.column(name), SortDirection.ASCENDING))
+          .map(name -> Expressions.sort(SparkTypes.column(name), SortDirection.ASCENDING))
           .toArray(SortOrder[]::new);
     }
 

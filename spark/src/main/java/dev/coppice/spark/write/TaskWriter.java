@@ -31,7 +31,7 @@ final class TaskWriter implements DataWriter<InternalRow> {
   private static final int BATCH_TEXT_BYTES = 1 << 20;
 
   /** A task has one thread, and no disk to wait on. */
-  private static final class Room implements WriteResources {
+  private static final class TaskResources implements WriteResources {
     @Override
     public long room() {
       Runtime runtime = Runtime.getRuntime();
@@ -89,7 +89,7 @@ final class TaskWriter implements DataWriter<InternalRow> {
       }
     }
     files = job.newFiles();
-    writer = new TableWriter(table, files, new Room(), null);
+    writer = new TableWriter(table, files, new TaskResources(), null);
     columns =
         IntStream.range(0, table.columns().size())
             .mapToObj(at -> new ColumnBuffer(table, at, rows))

@@ -8,7 +8,7 @@ import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 
-/** Refuses the writes that would need SQL to keep a table's promises. */
+/** Refuses the writes that would need SQL to enforce a table's constraints. */
 public final class WriteRestrictions {
   private WriteRestrictions() {}
 
@@ -38,10 +38,10 @@ public final class WriteRestrictions {
     }
   }
 
-  private static CoppiceException refusal(Table table, String promise) {
+  private static CoppiceException refusal(Table table, String rule) {
     return new CoppiceException(
         ErrorCode.UNSUPPORTED,
         "Spark cannot write to table %s, as it cannot uphold %s; write to a table without it, and EXCHANGE or INSERT from there through JDBC"
-            .formatted(table.name(), promise));
+            .formatted(table.name(), rule));
   }
 }

@@ -1,6 +1,6 @@
 package dev.coppice.storage.partition;
 
-/** How keys are shared out among partitions. */
+/** How keys are divided among partitions. */
 public enum PartitionMethod {
   RANGE,
   LIST,

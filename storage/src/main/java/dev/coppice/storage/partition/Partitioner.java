@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each method answers two questions, and the answers must agree: which partition takes a key,
  * for writing, and which partitions may hold a key from some sets, for pruning. Pruning may name a
  * partition too many, but never one too few. Both cost the logarithm of the number of partitions
- * for each key. A level is immutable and thread-safe.
+ * for each key. A partitioner is immutable and thread-safe.
  */
 public abstract sealed class Partitioner
     permits RangePartitioner, ListPartitioner, HashPartitioner {
@@ -73,7 +73,7 @@ public abstract sealed class Partitioner
   /** Each column allows some value. */
   abstract void collectAdmitting(List<KeyDomain> columns, BitSet admitting);
 
-  /** Whether a partition still takes every key that one of an earlier level took. */
+  /** Whether a partition still takes every key that one of an earlier partitioner took. */
   public abstract boolean covers(int position, Partitioner earlier, int earlierPosition);
 
   /** The keys of a partition, in words that can follow "takes". */

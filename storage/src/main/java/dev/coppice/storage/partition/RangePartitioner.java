@@ -12,12 +12,12 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** RANGE and INTERVAL: ascending limits cut the keys into stretches, each a partition or a gap. */
+/** RANGE and INTERVAL: ascending limits cut the keys into ranges, each a partition or a gap. */
 final class RangePartitioner extends Partitioner {
-  /** Where each stretch ends. */
+  /** Where each range ends. */
   private final List<List<Object>> limits = new ArrayList<>();
 
-  /** The partition of each stretch, and of the keys beyond the last. */
+  /** The partition of each range, and of the keys beyond the last. */
   private final int[] owners;
 
   private final SortedTuples sorted;

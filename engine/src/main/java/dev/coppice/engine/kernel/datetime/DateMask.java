@@ -39,10 +39,8 @@ public final class DateMask {
   /** TH after a field: the ending of 1st, 2nd, 3rd or 4th. */
   record Ordinal(MaskField field, List<Utf8> endings) implements Element {}
 
-  /** Quoted text, or punctuation under FX. */
-  record Fixed(Utf8 text) implements Element {}
-
-  record Punctuation(Utf8 text) implements Element {}
+  /** Quoted text or punctuation. Only punctuation that is not under FX is read leniently. */
+  record Fixed(Utf8 text, boolean exact) implements Element {}
 
   private static final Pattern ELEMENT =
       Pattern.compile(
@@ -82,10 +80,10 @@ public final class DateMask {
         padded ^= matcher.group().equalsIgnoreCase("FM");
         exact ^= matcher.group().equalsIgnoreCase("FX");
       } else if (matcher.group("quoted") != null) {
-        elements.add(new Fixed(Utf8.of(matcher.group("quoted"))));
+        elements.add(new Fixed(Utf8.of(matcher.group("quoted")), true));
       } else {
         Utf8 text = Utf8.of(matcher.group().equalsIgnoreCase("X") ? "." : matcher.group());
-        elements.add(exact ? new Fixed(text) : new Punctuation(text));
+        elements.add(new Fixed(text, exact));
       }
     }
   }
@@ -165,10 +163,8 @@ public final class DateMask {
       } else if (element instanceof Ordinal ordinal) {
         int value = (int) (ordinal.field.of(micros) % 100);
         ordinal.endings.get(value / 10 == 1 || value % 10 > 3 ? 0 : value % 10).appendTo(out);
-      } else if (element instanceof Fixed fixed) {
-        fixed.text.appendTo(out);
       } else {
-        ((Punctuation) element).text.appendTo(out);
+        ((Fixed) element).text.appendTo(out);
       }
     }
   }

@@ -74,7 +74,7 @@ public final class DateReader {
       Element element = elements.get(i);
       if (element instanceof Field field) {
         readField(field, isPacked(i, in), in, fields, text);
-      } else if (element instanceof Fixed fixed) {
+      } else if (element instanceof Fixed fixed && fixed.exact()) {
         if (!in.accept(fixed.text()) && !in.atEnd()) {
           throw mismatch(text);
         }

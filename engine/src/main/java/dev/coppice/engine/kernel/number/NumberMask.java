@@ -32,7 +32,7 @@ public final class NumberMask {
   private static final int CURRENCY_WIDTH = 10;
 
   /** What stands before and after the digits. */
-  private record Frame(String before, String after) {}
+  private record Affixes(String before, String after) {}
 
   private final String mask;
   private final boolean padded;
@@ -45,8 +45,8 @@ public final class NumberMask {
   /** The nines and zeros after the point; null if there is no point. */
   private final @Nullable String places;
 
-  private final Frame positive;
-  private final Frame negative;
+  private final Affixes positive;
+  private final Affixes negative;
   private final int width;
   private final char point;
   private final char group;
@@ -76,8 +76,8 @@ public final class NumberMask {
     scientific = parts.group("exponent") != null;
     whole = scientific ? "0" : Objects.requireNonNullElse(parts.group("whole"), "");
     places = parts.group("places");
-    positive = frame(parts, false, currency);
-    negative = frame(parts, true, currency);
+    positive = affixes(parts, false, currency);
+    negative = affixes(parts, true, currency);
     width =
         whole.length()
             + (places == null ? 0 : places.length() + 1)
@@ -87,15 +87,16 @@ public final class NumberMask {
             + (form.contains("L") ? CURRENCY_WIDTH - currency.length() : 0);
   }
 
-  private static Frame frame(Matcher parts, boolean negative, String currency) {
+  private static Affixes affixes(Matcher parts, boolean negative, String currency) {
     String before = parts.group("currencyBefore") == null ? "" : currency;
     String after = parts.group("currencyAfter") == null ? "" : currency;
     String plus = parts.group("signBefore") == null ? "" : "+";
     return switch (Objects.requireNonNullElse(parts.group("signAfter"), "")) {
-      case "S" -> new Frame(before, after + (negative ? "-" : "+"));
-      case "MI" -> new Frame(before, after + (negative ? "-" : " "));
-      case "PR" -> negative ? new Frame("<" + before, after + ">") : new Frame(before, after + " ");
-      default -> new Frame((negative ? "-" : plus) + before, after);
+      case "S" -> new Affixes(before, after + (negative ? "-" : "+"));
+      case "MI" -> new Affixes(before, after + (negative ? "-" : " "));
+      case "PR" ->
+          negative ? new Affixes("<" + before, after + ">") : new Affixes(before, after + " ");
+      default -> new Affixes((negative ? "-" : plus) + before, after);
     };
   }
 
@@ -119,8 +120,8 @@ public final class NumberMask {
     if (digits == null) {
       return "#".repeat(width);
     }
-    Frame frame = value.signum() < 0 ? negative : positive;
-    String text = frame.before + digits + exponent + frame.after;
+    Affixes affixes = value.signum() < 0 ? negative : positive;
+    String text = affixes.before + digits + exponent + affixes.after;
     // An exponent of three digits does not take the sign's place.
     int wanted = width + Math.max(0, exponent.length() - "E+00".length());
     return padded ? " ".repeat(wanted - text.length()) + text : text.strip();
@@ -166,14 +167,16 @@ public final class NumberMask {
   /** The number that a text spells. Its commas are the mask's, or it has none. */
   public BigDecimal read(Utf8 text) {
     String given = text.toString().strip();
-    for (Frame frame : List.of(negative, positive)) {
-      String after = frame.after.strip();
+    for (Affixes affixes : List.of(negative, positive)) {
+      String after = affixes.after.strip();
       int end = given.length() - after.length();
-      if (given.startsWith(frame.before) && given.endsWith(after) && end > frame.before.length()) {
+      if (given.startsWith(affixes.before)
+          && given.endsWith(after)
+          && end > affixes.before.length()) {
         BigDecimal magnitude =
-            magnitude(withPlainMarks(given.substring(frame.before.length(), end)));
+            magnitude(withPlainMarks(given.substring(affixes.before.length(), end)));
         if (magnitude != null) {
-          return frame.equals(negative) ? magnitude.negate() : magnitude;
+          return affixes.equals(negative) ? magnitude.negate() : magnitude;
         }
       }
     }

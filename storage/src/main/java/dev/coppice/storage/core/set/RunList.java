@@ -4,7 +4,7 @@ import dev.coppice.storage.core.vector.LongBounds;
 import java.util.Arrays;
 
 /** A set as ascending runs with gaps between them: one range, or members that lie far apart. */
-public final class RunList implements LongSet {
+final class RunList implements LongSet {
   private static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
 
   /** Runs of up to this average length are hashed member by member. */

@@ -53,6 +53,30 @@ public sealed interface ValueSet permits RangeSet, KeySet, PaddedSet {
    */
   default void forEachRunIn(
       int size, IntFunction<Object> valueAt, IntPredicate isMember, LongSet.RunVisitor visitor) {
-    new SortedIntersection(this, valueAt, isMember, visitor).visit(0, size - 1);
+    visitRuns(0, size - 1, valueAt, isMember, visitor);
+  }
+
+  /** Returns whether to go on. A few positions are tested one by one. */
+  private boolean visitRuns(
+      int first,
+      int last,
+      IntFunction<Object> valueAt,
+      IntPredicate isMember,
+      LongSet.RunVisitor visitor) {
+    if (last - first < 16) {
+      int at = first;
+      while (at <= last && (!isMember.test(at) || visitor.visit(at, at))) {
+        at++;
+      }
+      return at > last;
+    }
+    int middle = (first + last) >>> 1;
+    return switch (overlap(Range.closed(valueAt.apply(first), valueAt.apply(last)))) {
+      case NONE -> true;
+      case ALL -> visitor.visit(first, last);
+      case SOME ->
+          visitRuns(first, middle, valueAt, isMember, visitor)
+              && visitRuns(middle + 1, last, valueAt, isMember, visitor);
+    };
   }
 }

@@ -2,14 +2,12 @@ package dev.coppice.storage.format.arrow;
 
 import com.google.flatbuffers.FlatBufferBuilder;
 import dev.coppice.storage.core.type.DataType;
-import org.apache.arrow.flatbuf.Binary;
 import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.FloatingPoint;
 import org.apache.arrow.flatbuf.Int;
 import org.apache.arrow.flatbuf.Precision;
 import org.apache.arrow.flatbuf.Type;
-import org.apache.arrow.flatbuf.Utf8;
 
 /** The Arrow types that segments use. */
 public enum ArrowType {
@@ -70,13 +68,9 @@ public enum ArrowType {
       case UINT8, UINT16, UINT32, UINT64 -> Int.createInt(builder, 8 * width, false);
       case DECIMAL128 -> Decimal.createDecimal(builder, DataType.MAX_PRECISION, 0, 128);
       case FLOAT64 -> FloatingPoint.createFloatingPoint(builder, Precision.DOUBLE);
-      case UTF8 -> {
-        Utf8.startUtf8(builder);
-        yield Utf8.endUtf8(builder);
-      }
-      case BINARY -> {
-        Binary.startBinary(builder);
-        yield Binary.endBinary(builder);
+      case UTF8, BINARY -> {
+        builder.startTable(0);
+        yield builder.endTable();
       }
     };
   }

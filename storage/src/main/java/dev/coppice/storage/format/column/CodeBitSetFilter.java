@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Tests codes by looking each up in a set of bits. Every array that is indexed by the data has a
  * power of two as its length: masking the index changes nothing, but lets C2 drop the bounds check.
  */
-final class CodeBitSetFilter implements CodeFilter {
+final class CodeBitSetFilter implements RowFilter {
   /** Filling a table pays if there are this many rows for each of its places. */
   private static final int ROWS_PER_PLACE = 4;
 

@@ -6,7 +6,7 @@ import java.nio.LongBuffer;
  * Tests whether codes lie in a range. A run is tested a long of codes at a time: each code's answer
  * ends up in the top bit of its lane, and a multiplication gathers those bits.
  */
-final class CodeRangeFilter implements CodeFilter {
+final class CodeRangeFilter implements RowFilter {
   private final Codes codes;
   private final int low;
   private final int high;

@@ -6,18 +6,22 @@ import dev.coppice.storage.core.set.Overlap;
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.LongVector;
 
-/** Tests a column by its codes, in the way that suits the shape of the set. */
+/**
+ * Tests a column by its codes, with the filter that suits the shape of the set, and then handles
+ * NULLs, which those filters ignore. Their loops are where a star query spends most of its time,
+ * and none of them branches on the data.
+ */
 final class CodedColumnFilter implements RowFilter {
   private final CodedColumn column;
   private final LongSet numbers;
   private final boolean admitsNull;
-  private final CodeFilter codeTest;
+  private final RowFilter codeFilter;
 
   CodedColumnFilter(CodedColumn column, LongSet numbers, boolean admitsNull) {
     this.column = column;
     this.numbers = numbers;
     this.admitsNull = admitsNull;
-    this.codeTest = choose(column, numbers);
+    this.codeFilter = choose(column, numbers);
   }
 
   @Override
@@ -33,7 +37,7 @@ final class CodedColumnFilter implements RowFilter {
 
   @Override
   public double cost() {
-    return codeTest.cost();
+    return codeFilter.cost();
   }
 
   @Override
@@ -42,16 +46,16 @@ final class CodedColumnFilter implements RowFilter {
       LongVector read = column.numbers(rows);
       rows.keepPositions(at -> read.isNull(at) || numbers.contains(read.values()[at]));
     } else {
-      codeTest.narrow(rows);
+      codeFilter.narrow(rows);
       column.validity().dropNulls(rows);
     }
   }
 
-  private static CodeFilter choose(CodedColumn column, LongSet numbers) {
+  private static RowFilter choose(CodedColumn column, LongSet numbers) {
     LongBounds extent = column.extent();
     Codes codes = column.codes();
     if (extent.isEmpty() || !codes.fitInts()) {
-      return new CodesInSet(column, numbers);
+      return new CodeSetFilter(column, numbers);
     }
     long base = column.base();
     int greatestCode = (int) (extent.greatest() - base);
@@ -62,13 +66,13 @@ final class CodedColumnFilter implements RowFilter {
     }
     BitRange bits = numbers instanceof BitRange near ? near.covering(extent).orElse(null) : null;
     return bits == null
-        ? new CodesInSet(column, numbers)
+        ? new CodeSetFilter(column, numbers)
         : new CodeBitSetFilter(
             codes, greatestCode, column.rowCount(), bits.words(), (int) (base - bits.least()));
   }
 
   /** Asks the set about each number. */
-  record CodesInSet(CodedColumn column, LongSet numbers) implements CodeFilter {
+  private record CodeSetFilter(CodedColumn column, LongSet numbers) implements RowFilter {
     @Override
     public double cost() {
       return 3;

@@ -40,7 +40,7 @@ final class DictionaryColumn extends CodedColumn {
     long[] ranks = new long[values.size()];
     Arrays.setAll(ranks, row -> ranking.ranks()[row]);
     List<ByteBuffer> dictionary = new ArrayList<>(List.of(ByteBuffer.allocate(0)));
-    dictionary.addAll(PlainTextColumn.encode((TextVector) ranking.distinctValues()).buffers());
+    dictionary.addAll(PlainTextColumn.buffersOf(((TextVector) ranking.distinctValues()).entries()));
     return encode(
         new LongVector(DataType.BIGINT, ranks, ranks.length, values.nulls()), Map.of(), dictionary);
   }

@@ -30,11 +30,11 @@ final class FsstColumn extends StoredColumn {
   /** Field property: the bytes of all rows once decoded. */
   private static final String TEXT_BYTES = "coppice.textBytes";
 
-  /** Less text does not repay the learning. */
+  /** Less text does not repay the training. */
   private static final int LEAST_TEXT_BYTES = 1 << 18;
 
-  /** The share of its plain size, offsets included, that a column must shrink to. */
-  private static final double WORTHWHILE_SHARE = 0.75;
+  /** The fraction of its plain size, offsets included, that a column must shrink to. */
+  private static final double WORTHWHILE_RATIO = 0.75;
 
   private final IntBuffer offsets;
   private final ByteBuffer codes;
@@ -58,13 +58,13 @@ final class FsstColumn extends StoredColumn {
   /** Empty if the text is better left plain. */
   static Optional<Encoding> encode(TextArray rows) {
     double offsetBytes = 4.0 * rows.size();
-    double budget = WORTHWHILE_SHARE * (rows.byteCount() + offsetBytes) - offsetBytes;
+    double budget = WORTHWHILE_RATIO * (rows.byteCount() + offsetBytes) - offsetBytes;
     if (rows.byteCount() < LEAST_TEXT_BYTES || budget < rows.size()) {
       return Optional.empty();
     }
-    FsstTrainer learner = new FsstTrainer(rows);
-    FsstEncoder encoder = learner.learn();
-    if (learner.estimateRatio(encoder) * rows.byteCount() > budget) {
+    FsstTrainer trainer = new FsstTrainer(rows);
+    FsstEncoder encoder = trainer.train();
+    if (trainer.estimateRatio(encoder) * rows.byteCount() > budget) {
       return Optional.empty();
     }
     return encoder

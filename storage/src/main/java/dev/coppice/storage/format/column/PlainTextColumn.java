@@ -44,10 +44,6 @@ final class PlainTextColumn extends StoredColumn {
     return text.build();
   }
 
-  static Encoding encode(TextVector values) {
-    return encode(textByRow(values));
-  }
-
   static Encoding encode(TextArray rows) {
     return new Encoding(ArrowType.UTF8, Map.of(), buffersOf(rows), List.of());
   }

@@ -8,7 +8,9 @@ public interface RowFilter {
   int BLOCK_ROWS = 8192;
 
   /** How much of the block that holds this row is in the set. */
-  Overlap overlapOfBlockAt(int row);
+  default Overlap overlapOfBlockAt(int row) {
+    return Overlap.SOME;
+  }
 
   /** What testing a row of a run costs: roughly, in nanoseconds. Only the ratios of costs count. */
   default double cost() {

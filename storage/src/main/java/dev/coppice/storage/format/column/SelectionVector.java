@@ -265,7 +265,7 @@ public final class SelectionVector {
 
   /**
    * Writes the rows of a word, and returns where they end. It fills at least {@code least} places,
-   * so that the loop takes the same turns for most words.
+   * so that the loop runs as many times for most words.
    */
   private static int spellOut(long bits, int firstRow, int least, int[] target, int at) {
     int end = at + Long.bitCount(bits);

@@ -65,8 +65,19 @@ public abstract sealed class StoredColumn
     return null;
   }
 
-  /** A test of which rows have a value in the set. */
+  /** A filter for the rows whose value is in the set. Without codes, it must decode each value. */
   public RowFilter test(ValueSet set, DataType type) {
-    return new DecodingFilter(this, set, type);
+    return new RowFilter() {
+      @Override
+      public double cost() {
+        return 10;
+      }
+
+      @Override
+      public void narrow(SelectionVector rows) {
+        Vector values = read(rows, type);
+        rows.keepPositions(at -> values.isNull(at) ? set.containsNull() : set.contains(values, at));
+      }
+    };
   }
 }

@@ -16,8 +16,8 @@ import java.util.SplittableRandom;
  */
 public final class FsstTrainer {
   private static final int ROUNDS = 8;
-  private static final int STRETCHES = 64;
-  private static final int STRETCH_BYTES = 256;
+  private static final int SAMPLE_CHUNKS = 64;
+  private static final int CHUNK_BYTES = 256;
 
   /** What is rarer in a sample is likely to be chance. */
   private static final int LEAST_COUNT = 3;
@@ -40,7 +40,7 @@ public final class FsstTrainer {
     this.text = text;
   }
 
-  public FsstEncoder learn() {
+  public FsstEncoder train() {
     FsstEncoder encoder = new FsstEncoder(List.of());
     for (int round = 1; round <= ROUNDS; round++) {
       // The last round joins nothing, so that every symbol kept has been seen in use.
@@ -49,21 +49,21 @@ public final class FsstTrainer {
     return encoder;
   }
 
-  /** The bytes of codes for each byte of text, on a sample that was not learnt from. */
+  /** The bytes of codes for each byte of text, on a sample that was not trained on. */
   public double estimateRatio(FsstEncoder encoder) {
     TextArray sample = sample();
     return encode(encoder, sample).byteCount() / (double) sample.byteCount();
   }
 
-  /** Stretches of the text from random places, cut where rows end. */
+  /** Chunks of the text from random places, cut where rows end. */
   private TextArray sample() {
     TextBuilder sample = new TextBuilder(0);
-    for (int stretch = 0; stretch < STRETCHES; stretch++) {
+    for (int chunk = 0; chunk < SAMPLE_CHUNKS; chunk++) {
       int from = random.nextInt(text.byteCount());
-      int stop = from + Math.min(STRETCH_BYTES, text.byteCount() - from);
-      // Rows often begin alike, which only a stretch that begins with its row can show.
+      int stop = from + Math.min(CHUNK_BYTES, text.byteCount() - from);
+      // Rows often begin alike, which only a chunk that begins with its row can show.
       int rowStart = text.start(text.entryAt(from));
-      from = from - rowStart < STRETCH_BYTES ? rowStart : from;
+      from = from - rowStart < CHUNK_BYTES ? rowStart : from;
       while (from < stop) {
         int to = Math.min(stop, text.end(text.entryAt(from)));
         sample.append(text.bytes(), from, to);

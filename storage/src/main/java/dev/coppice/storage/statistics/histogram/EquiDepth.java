@@ -9,10 +9,10 @@ import java.util.stream.IntStream;
 
 /**
  * Chooses the ends of buckets. The least, the greatest and the most frequent values are ends, and
- * the others cut the remaining rows into equal shares.
+ * the others cut the remaining rows into equal parts.
  */
 final class EquiDepth {
-  /** A value with less than this share of a bucket's rows is not worth an end of its own. */
+  /** A value with less than this fraction of a bucket's rows is not worth an end of its own. */
   private static final double LEAST_DEPTH = 1.0 / 16;
 
   private static final double ABOVE_AVERAGE = 1.5;

@@ -18,9 +18,9 @@ import java.util.stream.IntStream;
  */
 public final class Histogram {
   /** A value that a sample holds less often than this may be as rare as any that it missed. */
-  private static final int TELLING_REPEATS = 4;
+  private static final int SIGNIFICANT_REPEATS = 4;
 
-  /** How far the share of rows below a value may be from what even values would give. */
+  /** How far the fraction of rows below a value may be from what even values would give. */
   private static final double EVEN = 0.01;
 
   private final List<Bucket> buckets;
@@ -54,14 +54,14 @@ public final class Histogram {
         limit);
   }
 
-  /** The same from the rows of each of some ascending places. */
+  /** The same from the rows of each of some ascending values. */
   public static Histogram ofCounts(
-      IntFunction<Object> places, double[] counts, double nulls, int limit) {
-    List<Bucket> buckets = EquiDepth.choose(places, new double[counts.length], counts, limit);
+      IntFunction<Object> values, double[] counts, double nulls, int limit) {
+    List<Bucket> buckets = EquiDepth.choose(values, new double[counts.length], counts, limit);
     boolean inOrder =
         IntStream.range(1, buckets.size())
             .allMatch(at -> Values.compare(buckets.get(at - 1).end(), buckets.get(at).end()) < 0);
-    // Long texts with one start change their order as they become places.
+    // Long texts with one start change their order when they are shortened.
     return new Histogram(inOrder ? buckets : HistogramMerge.sorted(buckets), nulls);
   }
 
@@ -94,7 +94,7 @@ public final class Histogram {
     List<Bucket> next = new ArrayList<>();
     for (Bucket bucket : buckets) {
       int at = next.size();
-      double chance = bucket.atEnd() < TELLING_REPEATS ? bucket.atEnd() : 0;
+      double chance = bucket.atEnd() < SIGNIFICANT_REPEATS ? bucket.atEnd() : 0;
       inside[Math.max(1, at)] += chance;
       next.add(new Bucket(bucket.end(), inside[at], bucket.atEnd() - chance));
     }
@@ -127,7 +127,7 @@ public final class Histogram {
     Object greatest = buckets.get(buckets.size() - 1).end();
     for (int at = 0; at < buckets.size(); at++) {
       Bucket bucket = buckets.get(at);
-      if (bucket.atEnd() > TELLING_REPEATS * Math.max(1, rows() / distinct)
+      if (bucket.atEnd() > SIGNIFICANT_REPEATS * Math.max(1, rows() / distinct)
           || Math.abs(
                   before[at + 1] / rows() - HistogramValues.fraction(least, bucket.end(), greatest))
               > EVEN) {
@@ -137,10 +137,10 @@ public final class Histogram {
     return true;
   }
 
-  /** The first bucket that does not end before a place, or the number of buckets. */
-  public int bucketOf(Object place) {
+  /** The first bucket that does not end before a value, or the number of buckets. */
+  public int bucketOf(Object value) {
     return BinarySearch.first(
-        buckets.size(), at -> Values.compare(buckets.get(at).end(), place) >= 0);
+        buckets.size(), at -> Values.compare(buckets.get(at).end(), value) >= 0);
   }
 
   /** How many values there is room for inside a bucket, if they lie a step apart. */
@@ -155,22 +155,22 @@ public final class Histogram {
   }
 
   /**
-   * The rows before a place, supposing that those inside a bucket are spread evenly.
+   * The rows before a value, supposing that those inside a bucket are spread evenly.
    *
    * @param step from one value to the next; 0 if the type is not discrete
    */
-  public double rowsBefore(Object place, boolean included, double step) {
-    int at = bucketOf(place);
+  public double rowsBefore(Object value, boolean included, double step) {
+    int at = bucketOf(value);
     if (at == buckets.size()) {
       return rows();
     }
     Bucket bucket = buckets.get(at);
-    if (Values.compare(bucket.end(), place) == 0) {
+    if (Values.compare(bucket.end(), value) == 0) {
       return before[at] + bucket.inside() + (included ? bucket.atEnd() : 0);
     } else if (at == 0) {
       return 0;
     }
-    double fraction = HistogramValues.fraction(buckets.get(at - 1).end(), place, bucket.end());
+    double fraction = HistogramValues.fraction(buckets.get(at - 1).end(), value, bucket.end());
     double room = roomInside(at, step);
     return before[at]
         + bucket.inside()

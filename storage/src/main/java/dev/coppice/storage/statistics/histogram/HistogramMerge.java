@@ -1,26 +1,19 @@
 package dev.coppice.storage.statistics.histogram;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.storage.core.type.Values;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Lays the buckets of several histograms over each other. */
+/** Merges the buckets of several histograms. */
 final class HistogramMerge {
-  private static final class Ranked {
-    final Object end;
-    int rank;
-
-    Ranked(Object end) {
-      this.end = end;
-    }
-  }
-
   private HistogramMerge() {}
 
-  /** The rows inside a bucket are shared out evenly among the gaps that other ends cut it into. */
+  /** The rows inside a bucket are spread evenly over the gaps that other ends cut it into. */
   static List<Bucket> of(List<List<Bucket>> parts) {
     List<Bucket> all = parts.stream().flatMap(List::stream).toList();
     List<Object> ends = new ArrayList<>();
@@ -85,19 +78,14 @@ final class HistogramMerge {
   /** Lists the distinct ends in order, and returns the position of each bucket's among them. */
   private static int[] rank(List<Bucket> buckets, List<Object> ends) {
     // Leaves share most of their ends, which then need sorting only once.
-    Map<Object, Ranked> distinct = new LinkedHashMap<>();
-    List<Ranked> ofBuckets =
-        buckets.stream()
-            .map(bucket -> distinct.computeIfAbsent(bucket.end(), Ranked::new))
-            .toList();
-    List<Ranked> order = new ArrayList<>(distinct.values());
-    order.sort((left, right) -> Values.compare(left.end, right.end));
-    for (Ranked each : order) {
-      if (ends.isEmpty() || Values.compare(ends.get(ends.size() - 1), each.end) != 0) {
-        ends.add(each.end);
+    Map<Object, Integer> ranks = new HashMap<>();
+    for (Object end :
+        buckets.stream().map(Bucket::end).distinct().sorted(Values::compare).toList()) {
+      if (ends.isEmpty() || Values.compare(ends.get(ends.size() - 1), end) != 0) {
+        ends.add(end);
       }
-      each.rank = ends.size() - 1;
+      ranks.put(end, ends.size() - 1);
     }
-    return ofBuckets.stream().mapToInt(each -> each.rank).toArray();
+    return buckets.stream().mapToInt(bucket -> requireNonNull(ranks.get(bucket.end()))).toArray();
   }
 }

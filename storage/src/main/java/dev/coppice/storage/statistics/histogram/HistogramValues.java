@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 
 /**
  * Values as histograms hold them: as numbers and short texts, which {@link Values#compare} orders.
- * A place stays the same when its column's type is widened.
+ * Such a value stays the same when its column's type is widened.
  */
 public final class HistogramValues {
   private static final int TEXT_PREFIX = 48;
@@ -32,12 +32,12 @@ public final class HistogramValues {
             + Integer.toHexString(text.hashCode());
   }
 
-  /** How far along, from 0 to 1, a place lies between two others. */
-  static double fraction(Object low, Object place, Object high) {
+  /** How far along, from 0 to 1, a value lies between two others. */
+  static double fraction(Object low, Object value, Object high) {
     double fraction =
-        place instanceof String text
+        value instanceof String text
             ? textFraction((String) low, text, (String) high)
-            : distance(low, place) / distance(low, high);
+            : distance(low, value) / distance(low, high);
     return Double.isNaN(fraction) ? 0.5 : Math.max(0, Math.min(1, fraction));
   }
 
@@ -49,14 +49,14 @@ public final class HistogramValues {
   }
 
   /** Reads what follows their common start as digits, in the narrowest base that holds them. */
-  private static double textFraction(String low, String place, String high) {
+  private static double textFraction(String low, String value, String high) {
     int common = 0;
     while (common < Math.min(low.length(), high.length())
         && low.charAt(common) == high.charAt(common)) {
       common++;
     }
     List<int[]> digits = new ArrayList<>();
-    for (String text : List.of(low, place, high)) {
+    for (String text : List.of(low, value, high)) {
       digits.add(text.chars().skip(common).limit(TEXT_DIGITS).toArray());
     }
     IntSummaryStatistics used = digits.stream().flatMapToInt(IntStream::of).summaryStatistics();

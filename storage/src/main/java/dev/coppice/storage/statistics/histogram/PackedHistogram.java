@@ -21,10 +21,11 @@ public final class PackedHistogram {
     BinaryEncoder out = new BinaryEncoder();
     out.number(Math.round(histogram.nulls()));
     out.number(histogram.buckets().size());
-    double owed = 0;
+    double roundingError = 0;
     for (Bucket bucket : histogram.buckets()) {
-      long inside = bucket.inside() == 0 ? 0 : Math.max(0, Math.round(owed + bucket.inside()));
-      owed += bucket.inside() - (double) inside;
+      long inside =
+          bucket.inside() == 0 ? 0 : Math.max(0, Math.round(roundingError + bucket.inside()));
+      roundingError += bucket.inside() - (double) inside;
       ValueCodec.write(out, bucket.end());
       out.number(inside);
       out.number(Math.round(bucket.atEnd()));
