@@ -18,16 +18,21 @@ import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.storage.core.type.DataType;
@@ -39,7 +44,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,43 +79,200 @@ final class WrittenText {
   }
 
   private Step carry(Plan plan) {
-    if (plan instanceof FileScan scan) {
-      List<Variable> outputs = new ArrayList<>(scan.outputs());
-      List<Integer> positions = new ArrayList<>(scan.positions());
-      Map<Variable, Variable> texts = widen(outputs, positions, scan.files().writtenTexts());
-      return new Step(new FileScan(scan.files(), scan.alias(), outputs, positions), texts);
-    } else if (plan instanceof SharedScan scan) {
-      List<Variable> outputs = new ArrayList<>(scan.outputs());
-      List<Integer> positions = new ArrayList<>(scan.positions());
-      Map<Variable, Variable> texts =
-          widen(outputs, positions, shared.getOrDefault(scan.id(), Map.of()));
-      return new Step(new SharedScan(scan.id(), scan.name(), outputs, positions), texts);
-    } else if (plan instanceof With with) {
+    if (plan instanceof With with) {
       return through(with);
     }
     List<Step> inputs = plan.inputs().stream().map(this::carry).toList();
     Map<Variable, Variable> below = new LinkedHashMap<>();
     inputs.forEach(input -> below.putAll(input.texts()));
-    Plan step = plan.withInputs(inputs.stream().map(Step::plan).toList());
+    Plan node = plan.withInputs(inputs.stream().map(Step::plan).toList());
     if (below.isEmpty()) {
-      return new Step(step, below);
-    } else if (step instanceof Project project) {
-      return through(project, below);
-    } else if (step instanceof Filter filter) {
-      return new Step(new Filter(filter.input(), using(below, filter.condition())), below);
-    } else if (step instanceof Join join) {
-      return through(join, below);
-    } else if (step instanceof Aggregate aggregate) {
-      return through(aggregate, below);
-    } else if (step instanceof GroupingSets grouping) {
-      return through(grouping, below);
-    } else if (step instanceof Window window) {
-      return through(window, below);
-    } else if (step instanceof Union union) {
-      return through(union, inputs);
+      return inputs.isEmpty() ? node.accept(new Carrier(inputs, below)) : new Step(node, below);
     }
-    below.values().retainAll(step.outputs());
-    return new Step(step, below);
+    return node.mapExpressions(each -> using(below, each)).accept(new Carrier(inputs, below));
+  }
+
+  /** Takes the texts of a node's inputs through it. */
+  private final class Carrier implements PlanVisitor.LeavesAlike<Step> {
+    private final List<Step> inputs;
+    private final Map<Variable, Variable> below;
+
+    Carrier(List<Step> inputs, Map<Variable, Variable> below) {
+      this.inputs = inputs;
+      this.below = below;
+    }
+
+    private Step passing(Plan node) {
+      below.values().retainAll(node.outputs());
+      return new Step(node, below);
+    }
+
+    @Override
+    public Step visitLeaf(Plan.Leaf leaf) {
+      return passing(leaf);
+    }
+
+    @Override
+    public Step visitFileScan(FileScan scan) {
+      List<Variable> outputs = new ArrayList<>(scan.outputs());
+      List<Integer> positions = new ArrayList<>(scan.positions());
+      Map<Variable, Variable> texts = widen(outputs, positions, scan.files().writtenTexts());
+      return new Step(new FileScan(scan.files(), scan.alias(), outputs, positions), texts);
+    }
+
+    @Override
+    public Step visitSharedScan(SharedScan scan) {
+      List<Variable> outputs = new ArrayList<>(scan.outputs());
+      List<Integer> positions = new ArrayList<>(scan.positions());
+      Map<Variable, Variable> texts =
+          widen(outputs, positions, shared.getOrDefault(scan.id(), Map.of()));
+      return new Step(new SharedScan(scan.id(), scan.name(), outputs, positions), texts);
+    }
+
+    @Override
+    public Step visitFilter(Filter filter) {
+      return passing(filter);
+    }
+
+    @Override
+    public Step visitSort(Sort sort) {
+      return passing(sort);
+    }
+
+    @Override
+    public Step visitLimit(Limit limit) {
+      return passing(limit);
+    }
+
+    @Override
+    public Step visitGenerate(Generate generate) {
+      return passing(generate);
+    }
+
+    @Override
+    public Step visitRecursion(Recursion recursion) {
+      return passing(recursion);
+    }
+
+    @Override
+    public Step visitWith(With with) {
+      throw new IllegalStateException("a WITH is carried from the top down");
+    }
+
+    @Override
+    public Step visitProject(Project project) {
+      List<Variable> outputs = new ArrayList<>(project.outputs());
+      List<Expression> expressions = new ArrayList<>(project.expressions());
+
+      Map<Variable, Variable> texts = new LinkedHashMap<>();
+      for (int at = 0; at < project.outputs().size(); at++) {
+        Expression text = textOf(expressions.get(at), below);
+        if (text != null) {
+          expressions.add(text);
+          outputs.add(texts.computeIfAbsent(outputs.get(at), WrittenText.this::textFor));
+        }
+      }
+      return new Step(new Project(project.input(), outputs, expressions), texts);
+    }
+
+    @Override
+    public Step visitJoin(Join join) {
+      below.keySet().retainAll(join.outputs());
+      return new Step(join.withOutputs(Plans.concat(join.outputs(), below.values())), below);
+    }
+
+    @Override
+    public Step visitAggregate(Aggregate aggregate) {
+      List<AggregateCall> calls = new ArrayList<>(aggregate.calls());
+      Map<Variable, Variable> texts = leastOfEach(aggregate.keys(), below, calls);
+      for (int at = 0; at < aggregate.calls().size(); at++) {
+        calls.set(at, through(calls.get(at), below, texts, calls::add));
+      }
+      return new Step(aggregate.with(aggregate.input(), calls), texts);
+    }
+
+    @Override
+    public Step visitWindow(Window window) {
+      Map<Variable, Variable> texts = new LinkedHashMap<>(below);
+      List<WindowCall> calls = new ArrayList<>();
+      List<Variable> outputs = new ArrayList<>(window.input().outputs());
+      List<Expression> expressions = new ArrayList<>(outputs);
+      for (WindowCall each : window.calls()) {
+        Consumer<AggregateCall> add =
+            call -> calls.add(new WindowCall(call, each.frame(), each.ignoresNulls()));
+        AggregateCall call = each.call();
+        if (CallTypes.hasDefault(call.function(), call.arguments())
+            && below.containsKey(call.arguments().get(0))) {
+          // The default needs a text too.
+          below.computeIfAbsent(
+              call.arguments().get(2),
+              fallback -> {
+                outputs.add(textFor(fallback));
+                expressions.add(new Cast(fallback, DataType.TEXT, null));
+                return outputs.get(outputs.size() - 1);
+              });
+        }
+        add.accept(through(call, below, texts, add));
+      }
+      Plan input = new Project(window.input(), outputs, expressions);
+      return new Step(new Window(input, window.partitionBy(), window.order(), calls), texts);
+    }
+
+    @Override
+    public Step visitGroupingSets(GroupingSets grouping) {
+      List<AggregateCall> calls = new ArrayList<>(grouping.calls());
+      Map<Variable, Variable> least = leastOfEach(grouping.keys(), below, calls);
+      List<Variable> outputs = new ArrayList<>(grouping.outputs());
+      List<Expression> expressions = new ArrayList<>(outputs);
+      Map<Variable, Variable> texts = new LinkedHashMap<>();
+      for (int at = 0; at < grouping.calls().size(); at++) {
+        calls.set(at, through(calls.get(at), below, texts, calls::add));
+      }
+      outputs.addAll(texts.values());
+      expressions.addAll(texts.values());
+      least.forEach(
+          (key, text) -> {
+            Variable shown = grouping.keyOutputs().get(grouping.keys().indexOf(key));
+            Case.When leftOut = new Case.When(new IsNull(shown), new Literal(null, DataType.TEXT));
+            expressions.add(new Case(List.of(leftOut), text, DataType.TEXT));
+            outputs.add(texts.computeIfAbsent(shown, WrittenText.this::textFor));
+          });
+      Plan grouped = grouping.with(grouping.input(), calls);
+      return new Step(new Project(grouped, outputs, expressions), texts);
+    }
+
+    /** An input that has no text for a column casts its value. */
+    @Override
+    public Step visitUnion(Union union) {
+      List<Variable> outputs = new ArrayList<>(union.outputs());
+      Map<Variable, Variable> texts = new LinkedHashMap<>();
+      List<Integer> carried = new ArrayList<>();
+      for (int at = 0; at < union.outputs().size(); at++) {
+        for (int input = 0; input < inputs.size() && !carried.contains(at); input++) {
+          if (inputs.get(input).texts().containsKey(union.columns().get(input).get(at))) {
+            carried.add(at);
+            outputs.add(texts.computeIfAbsent(outputs.get(at), WrittenText.this::textFor));
+          }
+        }
+      }
+      List<Plan> plans = new ArrayList<>();
+      List<List<Variable>> columns = new ArrayList<>();
+      for (Step input : inputs) {
+        List<Variable> own = new ArrayList<>(union.columns().get(plans.size()));
+        List<Variable> given = new ArrayList<>(input.plan().outputs());
+        List<Expression> expressions = new ArrayList<>(given);
+        for (int at : carried) {
+          Variable text = textFor(own.get(at));
+          Variable written = input.texts().get(own.get(at));
+          expressions.add(written == null ? new Cast(own.get(at), DataType.TEXT, null) : written);
+          given.add(text);
+          own.add(text);
+        }
+        plans.add(new Project(input.plan(), given, expressions));
+        columns.add(own);
+      }
+      return new Step(new Union(plans, columns, outputs), texts);
+    }
   }
 
   private Variable textFor(Variable column) {
@@ -152,8 +313,7 @@ final class WrittenText {
             Objects.requireNonNullElse(
                 textOf(result, texts), new Cast(result, DataType.TEXT, null));
     boolean hasText =
-        Stream.concat(
-                choice.branches().stream().map(Case.When::result), Stream.of(choice.otherwise()))
+        choice.results().stream()
             .anyMatch(result -> result instanceof Variable column && texts.containsKey(column));
     return hasText
         ? new Case(
@@ -200,64 +360,6 @@ final class WrittenText {
     Step body = carry(with.body());
     return new Step(
         new With(with.id(), with.name(), definition.plan(), columns, body.plan()), body.texts());
-  }
-
-  private Step through(Project project, Map<Variable, Variable> below) {
-    List<Variable> outputs = new ArrayList<>(project.outputs());
-    List<Expression> expressions = new ArrayList<>();
-    project.expressions().forEach(each -> expressions.add(using(below, each)));
-    Map<Variable, Variable> texts = new LinkedHashMap<>();
-    for (int at = 0; at < project.outputs().size(); at++) {
-      Expression text = textOf(expressions.get(at), below);
-      if (text != null) {
-        expressions.add(text);
-        outputs.add(texts.computeIfAbsent(outputs.get(at), this::textFor));
-      }
-    }
-    return new Step(new Project(project.input(), outputs, expressions), texts);
-  }
-
-  private Step through(Join join, Map<Variable, Variable> below) {
-    Expression residual = using(below, join.residual());
-    below.keySet().retainAll(join.outputs());
-    List<Variable> outputs = new ArrayList<>(join.outputs());
-    outputs.addAll(below.values());
-    return new Step(join.withResidual(residual).withOutputs(outputs), below);
-  }
-
-  private Step through(Aggregate aggregate, Map<Variable, Variable> below) {
-    List<AggregateCall> calls = new ArrayList<>(aggregate.calls());
-    Map<Variable, Variable> texts = leastOfEach(aggregate.keys(), below, calls);
-    for (int at = 0; at < aggregate.calls().size(); at++) {
-      calls.set(at, through(calls.get(at), below, texts, calls::add));
-    }
-    return new Step(new Aggregate(aggregate.input(), aggregate.keys(), calls), texts);
-  }
-
-  private Step through(Window window, Map<Variable, Variable> below) {
-    Map<Variable, Variable> texts = new LinkedHashMap<>(below);
-    List<WindowCall> calls = new ArrayList<>();
-    List<Variable> outputs = new ArrayList<>(window.input().outputs());
-    List<Expression> expressions = new ArrayList<>(outputs);
-    for (WindowCall each : window.calls()) {
-      Consumer<AggregateCall> add =
-          call -> calls.add(new WindowCall(call, each.frame(), each.ignoresNulls()));
-      AggregateCall call = each.call();
-      if (CallTypes.hasDefault(call.function(), call.arguments())
-          && below.containsKey(call.arguments().get(0))) {
-        // The default needs a text too.
-        below.computeIfAbsent(
-            call.arguments().get(2),
-            fallback -> {
-              outputs.add(textFor(fallback));
-              expressions.add(new Cast(fallback, DataType.TEXT, null));
-              return outputs.get(outputs.size() - 1);
-            });
-      }
-      add.accept(through(call, below, texts, add));
-    }
-    Plan input = new Project(window.input(), outputs, expressions);
-    return new Step(new Window(input, window.partitionBy(), window.order(), calls), texts);
   }
 
   /**
@@ -308,66 +410,5 @@ final class WrittenText {
       }
     }
     return texts;
-  }
-
-  private Step through(GroupingSets grouping, Map<Variable, Variable> below) {
-    List<AggregateCall> calls = new ArrayList<>(grouping.calls());
-    Map<Variable, Variable> least = leastOfEach(grouping.keys(), below, calls);
-    List<Variable> outputs = new ArrayList<>(grouping.outputs());
-    List<Expression> expressions = new ArrayList<>(outputs);
-    Map<Variable, Variable> texts = new LinkedHashMap<>();
-    for (int at = 0; at < grouping.calls().size(); at++) {
-      calls.set(at, through(calls.get(at), below, texts, calls::add));
-    }
-    outputs.addAll(texts.values());
-    expressions.addAll(texts.values());
-    least.forEach(
-        (key, text) -> {
-          Variable shown = grouping.keyOutputs().get(grouping.keys().indexOf(key));
-          Case.When leftOut = new Case.When(new IsNull(shown), new Literal(null, DataType.TEXT));
-          expressions.add(new Case(List.of(leftOut), text, DataType.TEXT));
-          outputs.add(texts.computeIfAbsent(shown, this::textFor));
-        });
-    Plan grouped =
-        new GroupingSets(
-            grouping.input(),
-            grouping.keys(),
-            grouping.keyOutputs(),
-            grouping.sets(),
-            grouping.setNumber(),
-            calls);
-    return new Step(new Project(grouped, outputs, expressions), texts);
-  }
-
-  /** An input that has no text for a column casts its value. */
-  private Step through(Union union, List<Step> inputs) {
-    List<Variable> outputs = new ArrayList<>(union.outputs());
-    Map<Variable, Variable> texts = new LinkedHashMap<>();
-    List<Integer> carried = new ArrayList<>();
-    for (int at = 0; at < union.outputs().size(); at++) {
-      for (int input = 0; input < inputs.size() && !carried.contains(at); input++) {
-        if (inputs.get(input).texts().containsKey(union.columns().get(input).get(at))) {
-          carried.add(at);
-          outputs.add(texts.computeIfAbsent(outputs.get(at), this::textFor));
-        }
-      }
-    }
-    List<Plan> plans = new ArrayList<>();
-    List<List<Variable>> columns = new ArrayList<>();
-    for (Step input : inputs) {
-      List<Variable> own = new ArrayList<>(union.columns().get(plans.size()));
-      List<Variable> given = new ArrayList<>(input.plan().outputs());
-      List<Expression> expressions = new ArrayList<>(given);
-      for (int at : carried) {
-        Variable text = textFor(own.get(at));
-        Variable written = input.texts().get(own.get(at));
-        expressions.add(written == null ? new Cast(own.get(at), DataType.TEXT, null) : written);
-        given.add(text);
-        own.add(text);
-      }
-      plans.add(new Project(input.plan(), given, expressions));
-      columns.add(own);
-    }
-    return new Step(new Union(plans, columns, outputs), texts);
   }
 }

@@ -14,6 +14,7 @@ import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.analysis.PlanTrait;
 import dev.coppice.planner.plan.build.Expressions;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.typing.ScalarSyntax;
@@ -35,7 +36,7 @@ record CorrelatedLimits(Correlation outer, BindContext context) {
       return OrderedPlan.of(step, context);
     } else if (step instanceof Sort sort) {
       return new OrderedPlan(asWindows(sort.input()), sort.keys());
-    } else if (!OrderedPlan.keepsOrder(step)) {
+    } else if (!PlanTrait.KEEPS_ORDER.holdsFor(step)) {
       List<Plan> inputs = step.inputs().stream().map(this::asWindows).toList();
       return new OrderedPlan(
           step instanceof Join join

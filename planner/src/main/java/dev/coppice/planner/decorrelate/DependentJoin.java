@@ -13,17 +13,13 @@ import dev.coppice.planner.function.StandardFunction;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Filter;
-import dev.coppice.planner.plan.Generate;
-import dev.coppice.planner.plan.GroupingSets;
-import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
-import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
+import dev.coppice.planner.plan.analysis.PlanTrait;
 import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Expressions;
 import dev.coppice.planner.plan.build.Plans;
@@ -262,24 +258,17 @@ public final class DependentJoin {
 
   /** The lowest step that has the same values in these columns, leaving out earlier subqueries. */
   private static Plan sourceOf(Plan step, List<Variable> columns) {
-    boolean keepsEveryRow =
-        step instanceof Project
-            || step instanceof Window
-            || step instanceof Sort
-            || (step instanceof Join join && (join.kind() == JoinKind.LEFT || join.mark() != null));
-    return keepsEveryRow && step.inputs().get(0).outputs().containsAll(columns)
+    return PlanTrait.KEEPS_EVERY_ROW.holdsFor(step)
+            && step.inputs().get(0).outputs().containsAll(columns)
         ? sourceOf(step.inputs().get(0), columns)
         : step;
   }
 
   /** Whether a step gives the very same rows each time that it runs. */
   static boolean isRepeatable(Plan step) {
-    List<AggregateCall> calls =
-        step instanceof Aggregate group
-            ? group.calls()
-            : step instanceof GroupingSets group ? group.calls() : List.of();
+    List<AggregateCall> calls = step instanceof Plan.Grouping group ? group.calls() : List.of();
     // A sum of doubles depends on the order of its rows, and so do ANY_VALUE and LISTAGG.
-    return !(step instanceof Generate || step instanceof Limit || step instanceof Window)
+    return !PlanTrait.NONDETERMINISTIC.holdsFor(step)
         && calls.stream()
             .allMatch(
                 call ->

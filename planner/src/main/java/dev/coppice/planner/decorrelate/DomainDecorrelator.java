@@ -10,12 +10,18 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
@@ -36,7 +42,7 @@ import java.util.stream.IntStream;
  * below the lowest steps that read them, and every step above carries its columns along: as more
  * keys in a grouping or a window, and as more equalities in a join.
  */
-final class DomainDecorrelator {
+final class DomainDecorrelator implements PlanVisitor.LeavesAlike<DomainDecorrelator.Rows> {
   /**
    * The rows of a step for every value of the domain.
    *
@@ -67,33 +73,72 @@ final class DomainDecorrelator {
       Rows domain = read();
       return new Rows(
           Plans.join(JoinKind.INNER, step, domain.plan(), Literal.TRUE, null), domain.keys());
-    } else if (step instanceof Join join) {
-      return join(join);
-    } else if (step instanceof Union union) {
-      return union(union);
-    } else if (step instanceof With with) {
-      return with(with);
-    } else if (step instanceof SharedScan scan) {
-      List<Variable> keys = variables.copiesOf(outerVariables);
-      List<Variable> columns = Plans.concat(scan.outputs(), keys);
-      List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
-      return new Rows(new SharedScan(scan.id(), scan.name(), columns, positions), keys);
-    } else if (step instanceof Aggregate group) {
-      return group.keys().isEmpty() ? totals(group) : groupsOf(group);
     }
-    Rows input = rowsOf(step.inputs().get(0));
-    if (step instanceof GroupingSets group) {
-      return groupingSets(group, input);
-    } else if (step instanceof Window window) {
-      List<Variable> partition = Plans.concat(input.keys(), window.partitionBy());
-      return new Rows(
-          new Window(input.plan(), partition, window.order(), window.calls()), input.keys());
-    }
-    Plan over =
-        step instanceof Project project
-            ? Correlation.extending(project, input.plan())
-            : step.withInputs(List.of(input.plan()));
-    return new Rows(over.accept(toKeys(input)), input.keys());
+    return step.accept(this);
+  }
+
+  @Override
+  public Rows visitLeaf(Plan.Leaf leaf) {
+    throw new IllegalStateException("a leaf reads no outer variable");
+  }
+
+  @Override
+  public Rows visitSharedScan(SharedScan scan) {
+    List<Variable> keys = variables.copiesOf(outerVariables);
+    List<Variable> columns = Plans.concat(scan.outputs(), keys);
+    List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
+    return new Rows(new SharedScan(scan.id(), scan.name(), columns, positions), keys);
+  }
+
+  @Override
+  public Rows visitFilter(Filter filter) {
+    return passing(filter);
+  }
+
+  @Override
+  public Rows visitSort(Sort sort) {
+    return passing(sort);
+  }
+
+  @Override
+  public Rows visitGenerate(Generate generate) {
+    return passing(generate);
+  }
+
+  @Override
+  public Rows visitLimit(Limit limit) {
+    throw new IllegalStateException("CorrelatedLimits has replaced every correlated limit");
+  }
+
+  @Override
+  public Rows visitRecursion(Recursion recursion) {
+    throw new IllegalStateException("a recursive WITH cannot see an outer query");
+  }
+
+  @Override
+  public Rows visitProject(Project project) {
+    Rows input = rowsOf(project.input());
+    return new Rows(
+        Correlation.extending(project, input.plan()).accept(toKeys(input)), input.keys());
+  }
+
+  @Override
+  public Rows visitAggregate(Aggregate group) {
+    return group.keys().isEmpty() ? totals(group) : groupsOf(group);
+  }
+
+  @Override
+  public Rows visitWindow(Window window) {
+    Rows input = rowsOf(window.input());
+    List<Variable> partition = Plans.concat(input.keys(), window.partitionBy());
+    return new Rows(
+        new Window(input.plan(), partition, window.order(), window.calls()), input.keys());
+  }
+
+  /** For a node that passes the columns of its input on. */
+  private Rows passing(Plan.Unary node) {
+    Rows input = rowsOf(node.input());
+    return new Rows(node.withInputs(List.of(input.plan())).accept(toKeys(input)), input.keys());
   }
 
   private Renaming toKeys(Rows rows) {
@@ -102,11 +147,12 @@ final class DomainDecorrelator {
             outer.isOuter(variable) ? rows.keys().get(outerVariables.indexOf(variable)) : variable);
   }
 
-  private Rows join(Join join) {
+  @Override
+  public Rows visitJoin(Join join) {
     JoinKind kind = join.kind();
     if (kind == JoinKind.RIGHT
         || (kind == JoinKind.INNER && !outer.reaches(join.left()) && outer.reaches(join.right()))) {
-      return join(
+      return visitJoin(
           Plans.join(
               kind.mirrored().orElseThrow(), join.right(), join.left(), join.residual(), null));
     }
@@ -132,7 +178,8 @@ final class DomainDecorrelator {
   }
 
   /** A correlated definition gains the domain's columns, and so do its readers. */
-  private Rows with(With with) {
+  @Override
+  public Rows visitWith(With with) {
     Rows definition =
         outer.reaches(with.definition())
             ? rowsOf(with.definition())
@@ -143,7 +190,8 @@ final class DomainDecorrelator {
         new With(with.id(), with.name(), definition.plan(), columns, body.plan()), body.keys());
   }
 
-  private Rows union(Union union) {
+  @Override
+  public Rows visitUnion(Union union) {
     List<Rows> inputs = union.inputs().stream().map(this::rowsOf).toList();
     List<Variable> keys = variables.copiesOf(outerVariables);
     List<List<Variable>> columns =
@@ -194,7 +242,9 @@ final class DomainDecorrelator {
         List.of(new Case.When(new Not(new IsNull(value)), value)), otherwise, value.type());
   }
 
-  private Rows groupingSets(GroupingSets group, Rows input) {
+  @Override
+  public Rows visitGroupingSets(GroupingSets group) {
+    Rows input = rowsOf(group.input());
     if (group.sets().contains(List.of())) {
       throw new CoppiceException(
           ErrorCode.UNSUPPORTED,

@@ -1,12 +1,10 @@
 package dev.coppice.planner.decorrelate;
 
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
-import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.plan.analysis.PlanTrait;
 import java.util.List;
 
 /**
@@ -27,17 +25,10 @@ public record OrderedPlan(Plan plan, List<Sort.Key> keys) {
         List.of(new Sort.Key(number, false, false)));
   }
 
-  static boolean keepsOrder(Plan step) {
-    return step instanceof Project
-        || step instanceof Filter
-        || step instanceof Limit
-        || step instanceof Generate;
-  }
-
   private static List<Sort.Key> keysOf(Plan step) {
     if (step instanceof Sort sort) {
       return sort.keys();
     }
-    return keepsOrder(step) ? keysOf(step.inputs().get(0)) : List.of();
+    return PlanTrait.KEEPS_ORDER.holdsFor(step) ? keysOf(step.inputs().get(0)) : List.of();
   }
 }

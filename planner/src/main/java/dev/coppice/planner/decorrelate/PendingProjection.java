@@ -6,7 +6,9 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.build.BoundRelation;
+import dev.coppice.planner.plan.build.Expressions;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Values that are not computed yet, and the rows to compute them for. Until they are, they can be
@@ -19,19 +21,13 @@ public record PendingProjection(Plan input, List<Expression> values) {
   public static PendingProjection of(BoundRelation relation) {
     PendingProjection all = new PendingProjection(relation.plan(), List.copyOf(relation.fields()));
     while (all.input instanceof Project top) {
+      Map<Variable, Expression> assignments = top.assignments();
       all =
           new PendingProjection(
-              top.input(), all.values.stream().map(each -> inline(each, top)).toList());
+              top.input(),
+              all.values.stream().map(each -> Expressions.substitute(each, assignments)).toList());
     }
     return all;
-  }
-
-  private static Expression inline(Expression value, Project project) {
-    return value.rewrite(
-        node ->
-            node instanceof Variable variable && project.outputs().contains(variable)
-                ? project.expressions().get(project.outputs().indexOf(variable))
-                : node);
   }
 
   public BoundRelation computeAs(List<Variable> outputs) {

@@ -4,6 +4,7 @@ import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A searched CASE. Each part is evaluated only for the rows that reach it. */
@@ -14,6 +15,11 @@ public record Case(List<When> branches, Expression otherwise, DataType type) imp
   /** True where a filter would keep the row, and otherwise false. */
   public static Case truthOf(Expression condition) {
     return new Case(List.of(new When(condition, Literal.TRUE)), Literal.FALSE, DataType.BOOLEAN);
+  }
+
+  /** The result of each branch, and then the ELSE. */
+  public List<Expression> results() {
+    return Stream.concat(branches.stream().map(When::result), Stream.of(otherwise)).toList();
   }
 
   @Override

@@ -38,4 +38,34 @@ public interface ExpressionVisitor<R extends @Nullable Object> {
   R visitLenient(Lenient lenient);
 
   R visitRecheck(Recheck recheck);
+
+  /** A visitor that treats today's leaves alike, but for those whose methods it overrides. */
+  interface LeavesAlike<R extends @Nullable Object> extends ExpressionVisitor<R> {
+    R visitLeaf(Expression.Leaf leaf);
+
+    @Override
+    default R visitVariable(Variable variable) {
+      return visitLeaf(variable);
+    }
+
+    @Override
+    default R visitLiteral(Literal literal) {
+      return visitLeaf(literal);
+    }
+
+    @Override
+    default R visitParameter(Parameter parameter) {
+      return visitLeaf(parameter);
+    }
+
+    @Override
+    default R visitSharedValue(SharedValue value) {
+      return visitLeaf(value);
+    }
+
+    @Override
+    default R visitLetValue(Let.Value value) {
+      return visitLeaf(value);
+    }
+  }
 }

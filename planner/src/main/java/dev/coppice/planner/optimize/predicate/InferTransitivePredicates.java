@@ -7,7 +7,6 @@ import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.build.Expressions;
 import dev.coppice.planner.plan.build.Plans;
@@ -65,8 +64,8 @@ public final class InferTransitivePredicates {
       if (join.kind().discardsUnmatchedLeft() && join.kind().discardsUnmatchedRight()) {
         known.addAll(carried(join, known));
       }
-    } else if (plan.inputs().size() == 1 && !(plan instanceof Union)) {
-      known.addAll(knownOf(plan.inputs().get(0)));
+    } else if (plan instanceof Plan.Unary unary) {
+      known.addAll(knownOf(unary.input()));
     }
     if (plan instanceof Filter filter) {
       Logical.conjuncts(filter.condition()).stream()

@@ -1,8 +1,5 @@
 package dev.coppice.planner.optimize.predicate;
 
-import dev.coppice.planner.expression.Call;
-import dev.coppice.planner.expression.Cast;
-import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
@@ -11,11 +8,11 @@ import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.analysis.ExpressionTrait;
 import dev.coppice.planner.plan.analysis.PlanTrait;
 import dev.coppice.planner.plan.build.Plans;
 import java.util.Collections;
@@ -115,13 +112,7 @@ public final class SimplifyOuterJoins {
     } else if (expression instanceof InList list) {
       return nullifying(list.value());
     }
-    boolean strict =
-        expression instanceof Cast
-            || expression instanceof Not
-            || (expression instanceof Call call && call.function().is(FunctionTrait.STRICT))
-            || (expression instanceof Comparison comparison
-                && comparison.operator() != Comparison.Operator.NOT_DISTINCT);
-    return strict
+    return ExpressionTrait.STRICT.holdsFor(expression)
         ? expression.operands().stream()
             .map(SimplifyOuterJoins::nullifying)
             .reduce(Set.of(), SimplifyOuterJoins::union)

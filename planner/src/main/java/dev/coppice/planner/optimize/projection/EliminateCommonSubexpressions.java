@@ -1,13 +1,10 @@
 package dev.coppice.planner.optimize.projection;
 
-import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.InList;
-import dev.coppice.planner.expression.Let;
-import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.analysis.ExpressionTrait;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.type.TypeKind;
@@ -46,10 +43,7 @@ public final class EliminateCommonSubexpressions {
             project.input(),
             Plans.concat(passed, shared.values()),
             Plans.concat(passed, shared.keySet()));
-    return new Project(
-        share(below),
-        project.outputs(),
-        project.expressions().stream().map(each -> replace(each, shared)).toList());
+    return project.mapExpressions(each -> replace(each, shared)).withInputs(List.of(share(below)));
   }
 
   private static void count(Expression expression, Map<Expression, Integer> uses) {
@@ -71,20 +65,12 @@ public final class EliminateCommonSubexpressions {
       return;
     }
     List<Expression> operands = expression.operands();
-    boolean guards =
-        expression instanceof Case
-            || expression instanceof Let
-            || expression instanceof Logical
-            || expression instanceof InList;
-    (guards ? operands.subList(0, 1) : operands)
+    (ExpressionTrait.SHORT_CIRCUITS.holdsFor(expression) ? operands.subList(0, 1) : operands)
         .forEach(operand -> findRepeated(operand, uses, shared));
   }
 
   private static Expression replace(Expression expression, Map<Expression, Variable> shared) {
     Variable column = shared.get(expression);
-    return column != null
-        ? column
-        : expression.withOperands(
-            expression.operands().stream().map(each -> replace(each, shared)).toList());
+    return column != null ? column : expression.mapOperands(each -> replace(each, shared));
   }
 }

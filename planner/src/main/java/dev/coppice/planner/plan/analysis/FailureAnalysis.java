@@ -3,22 +3,37 @@ package dev.coppice.planner.plan.analysis;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.ExpressionVisitor;
+import dev.coppice.planner.expression.InList;
+import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Lenient;
+import dev.coppice.planner.expression.Let;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
+import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.SharedValue;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanVisitor;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.WindowCall;
+import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.join.JoinKey;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ProductLimit;
@@ -35,19 +50,19 @@ import java.util.stream.Stream;
 public final class FailureAnalysis {
   private static final long SMALL_COUNT = 100_000;
 
+  private static final NodeFails NODE_FAILS = new NodeFails();
+  private static final ExpressionFails EXPRESSION_FAILS = new ExpressionFails();
+
   private FailureAnalysis() {}
 
   /** Whether some row, or some bind value, could make it fail. */
   public static boolean canFail(Expression expression) {
     if (expression instanceof Lenient) {
       return false;
-    } else if (expression instanceof Recheck) {
-      return true;
-    } else if (expression instanceof SharedValue value) {
-      return value.canFail();
+
     } else if (Magnitudes.isArithmetic(expression)) {
       return !Double.isFinite(Magnitudes.of(expression));
-    } else if (failsByItself(expression)) {
+    } else if (expression.accept(EXPRESSION_FAILS)) {
       return true;
     }
     for (Expression operand : expression.operands()) {
@@ -89,45 +104,158 @@ public final class FailureAnalysis {
 
   /** Whether a step can fail, whatever those below it do. */
   public static boolean failsByItself(Plan step) {
-    List<AggregateCall> calls = List.of();
-    if (step instanceof Aggregate group) {
-      calls = group.calls();
-    } else if (step instanceof GroupingSets group) {
-      calls = group.calls();
-    } else if (step instanceof Window window) {
-      calls = window.calls().stream().map(WindowCall::call).toList();
-    }
     return step.expressions().stream().anyMatch(FailureAnalysis::canFail)
-        || calls.stream().anyMatch(call -> canFail(call, step.inputs().get(0)))
-        || (step instanceof Union union && mayNotHold(union));
+        || step.accept(NODE_FAILS);
   }
 
-  private static boolean canFail(AggregateCall call, Plan input) {
-    return call.function().is(FunctionTrait.FAILS_ON_OVERFLOW)
-        ? !Magnitudes.hasRoom(call, input)
-        : !call.function().is(FunctionTrait.NEVER_FAILS);
+  /** Whether a node can fail although its expressions do not. */
+  private static final class NodeFails implements PlanVisitor.LeavesAlike<Boolean> {
+    @Override
+    public Boolean visitLeaf(Plan.Leaf leaf) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitFilter(Filter filter) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitProject(Project project) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitJoin(Join join) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitAggregate(Aggregate aggregate) {
+      return anyFails(aggregate.calls().stream(), aggregate.input());
+    }
+
+    @Override
+    public Boolean visitGroupingSets(GroupingSets grouping) {
+      return anyFails(grouping.calls().stream(), grouping.input());
+    }
+
+    @Override
+    public Boolean visitWindow(Window window) {
+      return anyFails(window.calls().stream().map(WindowCall::call), window.input());
+    }
+
+    @Override
+    public Boolean visitSort(Sort sort) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitLimit(Limit limit) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitGenerate(Generate generate) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitUnion(Union union) {
+      return union.columns().stream()
+          .anyMatch(
+              columns ->
+                  IntStream.range(0, columns.size())
+                      .anyMatch(
+                          at -> !holds(union.outputs().get(at).type(), columns.get(at).type())));
+    }
+
+    @Override
+    public Boolean visitWith(With with) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitRecursion(Recursion recursion) {
+      return false;
+    }
   }
 
-  private static boolean mayNotHold(Union union) {
-    return union.columns().stream()
-        .anyMatch(
-            columns ->
-                IntStream.range(0, columns.size())
-                    .anyMatch(
-                        at -> !holds(union.outputs().get(at).type(), columns.get(at).type())));
+  private static boolean anyFails(Stream<AggregateCall> calls, Plan input) {
+    return calls.anyMatch(
+        call ->
+            call.function().is(FunctionTrait.FAILS_ON_OVERFLOW)
+                ? !Magnitudes.hasRoom(call, input)
+                : !call.function().is(FunctionTrait.NEVER_FAILS));
   }
 
-  private static boolean failsByItself(Expression node) {
-    if (node instanceof Call call) {
+  /** Whether an expression can fail although its operands do not. */
+  private static final class ExpressionFails implements ExpressionVisitor.LeavesAlike<Boolean> {
+    @Override
+    public Boolean visitLeaf(Expression.Leaf leaf) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitSharedValue(SharedValue value) {
+      return value.canFail();
+    }
+
+    @Override
+    public Boolean visitCall(Call call) {
       return !isSafe(call);
-    } else if (node instanceof Cast cast) {
+    }
+
+    @Override
+    public Boolean visitCast(Cast cast) {
       return !holds(cast.type(), cast.operand().type());
     }
-    return node instanceof Case choice
-        && choice.type().isExactNumber()
-        && Stream.concat(
-                choice.branches().stream().map(Case.When::result), Stream.of(choice.otherwise()))
-            .anyMatch(result -> !holds(choice.type(), result.type()));
+
+    @Override
+    public Boolean visitComparison(Comparison comparison) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitInList(InList list) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitIsNull(IsNull test) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitNot(Not not) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitLogical(Logical logical) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitCase(Case choice) {
+      return choice.type().isExactNumber()
+          && choice.results().stream().anyMatch(result -> !holds(choice.type(), result.type()));
+    }
+
+    @Override
+    public Boolean visitLet(Let let) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitLenient(Lenient lenient) {
+      return false;
+    }
+
+    @Override
+    public Boolean visitRecheck(Recheck recheck) {
+      return true;
+    }
   }
 
   private static boolean isSafe(Call call) {

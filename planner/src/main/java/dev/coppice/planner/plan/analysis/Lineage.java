@@ -4,36 +4,39 @@ import static dev.coppice.planner.plan.Origin.Nullability.NOT_NULL;
 import static dev.coppice.planner.plan.Origin.Nullability.NULLABLE;
 import static dev.coppice.planner.plan.Origin.Nullability.UNKNOWN;
 
-import dev.coppice.planner.expression.Call;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
-import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Origin;
 import dev.coppice.planner.plan.Origin.Nullability;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.PlanVisitor;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.QueryPlan.ResultColumn;
 import dev.coppice.planner.plan.Recursion;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Series;
 import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.planner.plan.With;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Column;
@@ -46,13 +49,13 @@ import java.util.Set;
  * Finds the {@link Origin} of a result's columns, in one pass from the scans upward. It reads the
  * plan as it was bound, so that no rewrite changes what it says.
  */
-public final class Lineage {
+public final class Lineage implements PlanVisitor.LeavesAlike<Map<Variable, Origin>> {
   private final Snapshot snapshot;
 
   /** As of the last step visited: an outer join changes what is known of its inputs' columns. */
   private final Map<Variable, Origin> origins = new HashMap<>();
 
-  private final Map<Integer, List<Origin>> shared = new HashMap<>();
+  private final Map<Integer, List<Variable>> shared = new HashMap<>();
 
   private Lineage(Snapshot snapshot) {
     this.snapshot = snapshot;
@@ -61,113 +64,157 @@ public final class Lineage {
   /** The same columns, with their origins. */
   public static List<ResultColumn> trace(Plan root, List<ResultColumn> columns, Snapshot snapshot) {
     Lineage lineage = new Lineage(snapshot);
+    root.nodesOf(With.class).forEach(with -> lineage.shared.put(with.id(), with.columns()));
     lineage.visit(root);
     return columns.stream()
         .map(each -> new ResultColumn(each.name(), each.variable(), lineage.of(each.variable())))
         .toList();
   }
 
-  private void visit(Plan step) {
-    if (step instanceof With with) {
-      visit(with.definition());
-      shared.put(with.id(), with.columns().stream().map(this::of).toList());
-      visit(with.body());
-    } else if (step instanceof Recursion recursion) {
-      // The step reads rows of unknown origin, so what comes of it holds for every round.
-      visit(recursion.union());
-    } else {
-      for (Plan input : step.inputs()) {
-        visit(input);
-      }
-      define(step);
+  /** Each visit gives the origins of the columns that its node defines or changes. */
+  private void visit(Plan node) {
+    for (Plan input : node.inputs()) {
+      visit(input);
     }
+    origins.putAll(node.accept(this));
   }
 
-  private void define(Plan step) {
-    if (step instanceof Scan scan && !scan.source().readsView()) {
-      List<Column> columns = snapshot.table(scan.table()).columns();
-      scan.positions()
-          .forEach(
-              (output, position) -> {
-                if (position != Scan.ROW_ID) {
-                  origins.put(output, Origin.of(scan.table(), columns.get(position)));
-                }
-              });
-    } else if (step instanceof Project project) {
-      defineAs(project.outputs(), project.expressions());
-    } else if (step instanceof Join join) {
-      pad(join.left(), join.kind().padsLeft());
-      pad(join.right(), join.kind().padsRight());
-      if (join.mark() != null && join.kind() == JoinKind.MARK_EXISTS) {
-        compute(join.mark(), NOT_NULL);
-      }
-    } else if (step instanceof Aggregate aggregate) {
-      aggregate.calls().forEach(call -> call(call, !aggregate.keys().isEmpty()));
-    } else if (step instanceof GroupingSets grouping) {
-      groupingSets(grouping);
-    } else if (step instanceof Window window) {
-      window.calls().forEach(call -> call(call.call(), /* hasRows= */ false));
-    } else if (step instanceof Union union) {
-      defineAsMix(union.outputs(), union.columns());
-    } else if (step instanceof ValueRows values) {
-      defineAsMix(values.outputs(), values.rows());
-    } else if (step instanceof SharedScan scan) {
-      List<Origin> columns = shared.get(scan.id());
-      for (int at = 0; columns != null && at < scan.outputs().size(); at++) {
-        origins.put(scan.outputs().get(at), columns.get(scan.positions().get(at)));
-      }
-    } else if (step instanceof Series series) {
-      compute(series.output(), NOT_NULL);
-    } else if (step instanceof Generate generate) {
-      compute(generate.output(), NOT_NULL);
-    }
+  @Override
+  public Map<Variable, Origin> visitLeaf(Plan.Leaf leaf) {
+    return Map.of();
   }
 
-  private void defineAs(List<Variable> outputs, List<? extends Expression> values) {
-    for (int at = 0; at < outputs.size(); at++) {
-      origins.put(outputs.get(at), of(values.get(at)));
+  @Override
+  public Map<Variable, Origin> visitScan(Scan scan) {
+    if (scan.source().readsView()) {
+      return Map.of();
     }
+    List<Column> columns = scan.tableIn(snapshot).columns();
+    return Maps.transformValues(
+        Maps.filterValues(scan.positions(), at -> at != Scan.ROW_ID),
+        at -> Origin.of(scan.table(), columns.get(at)));
   }
 
-  private void defineAsMix(
+  /** A recursive step reads rows of unknown origin, so what comes of it holds for every round. */
+  @Override
+  public Map<Variable, Origin> visitSharedScan(SharedScan scan) {
+    List<Variable> columns = shared.get(scan.id());
+    return columns == null
+        ? Map.of()
+        : mix(scan.outputs(), List.of(Lists.transform(scan.positions(), columns::get)));
+  }
+
+  @Override
+  public Map<Variable, Origin> visitSeries(Series series) {
+    return Map.of(series.output(), Origin.computed(NOT_NULL));
+  }
+
+  @Override
+  public Map<Variable, Origin> visitValueRows(ValueRows values) {
+    return mix(values.outputs(), values.rows());
+  }
+
+  @Override
+  public Map<Variable, Origin> visitFilter(Filter filter) {
+    return Map.of();
+  }
+
+  @Override
+  public Map<Variable, Origin> visitProject(Project project) {
+    return mix(project.outputs(), List.of(project.expressions()));
+  }
+
+  @Override
+  public Map<Variable, Origin> visitJoin(Join join) {
+    Map<Variable, Origin> changed = new HashMap<>();
+    if (join.kind().padsLeft()) {
+      join.left().outputs().forEach(column -> changed.put(column, of(column).orNull()));
+    }
+    if (join.kind().padsRight()) {
+      join.right().outputs().forEach(column -> changed.put(column, of(column).orNull()));
+    }
+    if (join.mark() != null && join.kind() == JoinKind.MARK_EXISTS) {
+      changed.put(join.mark(), Origin.computed(NOT_NULL));
+    }
+    return changed;
+  }
+
+  @Override
+  public Map<Variable, Origin> visitAggregate(Aggregate aggregate) {
+    return ofCalls(aggregate.calls(), !aggregate.keys().isEmpty());
+  }
+
+  @Override
+  public Map<Variable, Origin> visitGroupingSets(GroupingSets grouping) {
+    Map<Variable, Origin> defined = mix(grouping.keyOutputs(), List.of(grouping.keys()));
+    Set<Variable> alwaysThere = grouping.keysInEverySet().keySet();
+    defined.replaceAll((key, origin) -> alwaysThere.contains(key) ? origin : origin.orNull());
+    defined.putAll(ofCalls(grouping.calls(), !grouping.sets().contains(List.of())));
+    defined.put(grouping.setNumber(), Origin.computed(NOT_NULL));
+    return defined;
+  }
+
+  @Override
+  public Map<Variable, Origin> visitWindow(Window window) {
+    return ofCalls(Lists.transform(window.calls(), WindowCall::call), /* hasRows= */ false);
+  }
+
+  @Override
+  public Map<Variable, Origin> visitSort(Sort sort) {
+    return Map.of();
+  }
+
+  @Override
+  public Map<Variable, Origin> visitLimit(Limit limit) {
+    return Map.of();
+  }
+
+  @Override
+  public Map<Variable, Origin> visitGenerate(Generate generate) {
+    return Map.of(generate.output(), Origin.computed(NOT_NULL));
+  }
+
+  @Override
+  public Map<Variable, Origin> visitUnion(Union union) {
+    return mix(union.outputs(), union.columns());
+  }
+
+  @Override
+  public Map<Variable, Origin> visitWith(With with) {
+    return Map.of();
+  }
+
+  @Override
+  public Map<Variable, Origin> visitRecursion(Recursion recursion) {
+    return visitUnion(recursion.union());
+  }
+
+  /** For outputs that take their values from any of these rows. */
+  private Map<Variable, Origin> mix(
       List<Variable> outputs, List<? extends List<? extends Expression>> rows) {
+    Map<Variable, Origin> defined = new HashMap<>();
     for (List<? extends Expression> row : rows) {
       for (int at = 0; at < outputs.size(); at++) {
-        origins.merge(outputs.get(at), of(row.get(at)), Origin::or);
+        defined.merge(outputs.get(at), of(row.get(at)), Origin::or);
       }
     }
+    return defined;
   }
 
-  private void compute(Variable output, Nullability nullability) {
-    origins.put(output, Origin.computed(nullability));
+  private Map<Variable, Origin> ofCalls(List<AggregateCall> calls, boolean hasRows) {
+    Map<Variable, Origin> defined = new HashMap<>();
+    calls.forEach(
+        call -> defined.put(call.output(), Origin.computed(nullabilityOf(call, hasRows))));
+    return defined;
   }
 
-  private void pad(Plan side, boolean isPadded) {
-    if (isPadded) {
-      side.outputs().forEach(column -> origins.put(column, of(column).orNull()));
-    }
-  }
-
-  private void groupingSets(GroupingSets grouping) {
-    grouping.calls().forEach(call -> call(call, !grouping.sets().contains(List.of())));
-    defineAs(grouping.keyOutputs(), grouping.keys());
-    Set<Variable> alwaysThere = grouping.keysInEverySet().keySet();
-    for (Variable key : grouping.keyOutputs()) {
-      if (!alwaysThere.contains(key)) {
-        origins.put(key, of(key).orNull());
-      }
-    }
-    compute(grouping.setNumber(), NOT_NULL);
-  }
-
-  private void call(AggregateCall call, boolean hasRows) {
+  private Nullability nullabilityOf(AggregateCall call, boolean hasRows) {
     if (call.function().is(FunctionTrait.NEVER_NULL)) {
-      compute(call.output(), NOT_NULL);
+      return NOT_NULL;
     } else if (call.function().is(FunctionTrait.KEEPS_NOT_NULL)) {
-      compute(call.output(), hasRows && call.filter() == null ? anyOf(call.arguments()) : NULLABLE);
-    } else {
-      compute(call.output(), anyOf(call.arguments()).or(UNKNOWN));
+      return hasRows && call.filter() == null ? anyOf(call.arguments()) : NULLABLE;
     }
+    return anyOf(call.arguments()).or(UNKNOWN);
   }
 
   private Origin of(Expression value) {
@@ -182,20 +229,12 @@ public final class Lineage {
   private Nullability nullabilityOf(Expression value) {
     if (value instanceof Literal literal) {
       return literal.value() == null ? NULLABLE : NOT_NULL;
-    } else if (value instanceof IsNull
-        || (value instanceof Comparison comparison
-            && comparison.operator() == Comparison.Operator.NOT_DISTINCT)) {
+    } else if (ExpressionTrait.NEVER_NULL.holdsFor(value)) {
       return NOT_NULL;
     } else if (value instanceof Case choice) {
       return nullabilityOf(choice);
     }
-    boolean followsOperands =
-        value instanceof Cast
-            || value instanceof Comparison
-            || value instanceof InList
-            || value instanceof Logical
-            || value instanceof Not
-            || (value instanceof Call call && call.function().is(FunctionTrait.KEEPS_NOT_NULL));
+    boolean followsOperands = ExpressionTrait.KEEPS_NOT_NULL.holdsFor(value);
     return anyOf(value.operands()).or(followsOperands ? NOT_NULL : UNKNOWN);
   }
 
