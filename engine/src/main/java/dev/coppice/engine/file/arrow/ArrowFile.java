@@ -12,7 +12,6 @@ import dev.coppice.storage.core.vector.Vectors;
 import dev.coppice.storage.core.vector.WideVector;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.format.arrow.ArrowIpc;
-import dev.coppice.tests.packaged.Run;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -98,7 +98,7 @@ record FileSchema(Path file, Stamp stamp, FileFormats format, FileContents conte
         .orElse(1 + stamp.size() / GUESSED_BYTES_PER_FIELD / Math.max(1, columns().size()));
   }
 
-  /** The arguments are those of {@mapping FileFormat#open}. */
+  /** The arguments are those of {@link FileFormat#open}. */
   RowReader scan(
       CopyOptions options,
       LoadTarget target,

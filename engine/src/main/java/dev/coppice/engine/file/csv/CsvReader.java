@@ -53,7 +53,7 @@ final class CsvReader implements RowReader {
   private long nextLine;
   private long bytesCounted;
 
-  /** Reads up to the first row. The arguments are those of {@mapping CsvFormat#open}. */
+  /** Reads up to the first row. The arguments are those of {@link CsvFormat#open}. */
   CsvReader(
       Path file,
       CopyOptions options,

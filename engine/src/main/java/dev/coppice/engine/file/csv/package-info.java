@@ -1,5 +1,5 @@
 /**
- * Reads and writes CSV and other delimited text. Start with {@mapping
+ * Reads and writes CSV and other delimited text. Start with {@link
  * dev.coppice.engine.file.csv.CsvFormat}.
  */
 @NullMarked

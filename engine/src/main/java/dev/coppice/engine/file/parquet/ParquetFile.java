@@ -6,7 +6,6 @@ import com.google.common.base.Strings;
 import dev.coppice.engine.file.codec.ByteSource;
 import dev.coppice.engine.file.typed.InputFile;
 import dev.coppice.engine.file.typed.TypedFile;
-import dev.coppice.tests.packaged.Run;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

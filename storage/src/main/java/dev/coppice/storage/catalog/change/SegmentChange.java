@@ -4,7 +4,6 @@ import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.file.DataFile;
-import dev.coppice.storage.transaction.conflict.Rebase;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -14,7 +13,7 @@ import java.util.stream.Stream;
 public sealed interface SegmentChange extends Change {
   /**
    * Puts fewer segments, or ones without deleted rows, in place of a run of a partition's. The live
-   * rows, their order and the data version stay, which is what {@link Rebase} relies on.
+   * rows, their order and the data version stay, which is what {@code Rebase} relies on.
    *
    * @param inputs the names of the files of adjacent segments, in order
    */
@@ -81,7 +80,7 @@ public sealed interface SegmentChange extends Change {
   }
 
   /**
-   * Takes back the merges of a partition whose rows have not changed since. Only {@link Rebase}
+   * Takes back the merges of a partition whose rows have not changed since. Only {@code Rebase}
    * makes one, for a transaction whose pin has kept the older files.
    */
   record RestoreSegments(String table, long partitionId, List<Segment> segments)

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A dialect that a file may have, with the header that it then has.
  *
- * @param header its place among the sample's lines, or {@mapping #NO_HEADER}
+ * @param header its place among the sample's lines, or {@link #NO_HEADER}
  * @param names of the file's columns, in its order
  * @param score how well it fits the file; scores are compared element by element
  * @param objection why the file cannot be loaded, if this candidate wins

@@ -11,7 +11,7 @@ import java.util.Optional;
  * How a text is cut into records and fields.
  *
  * @param delimiter any number of characters
- * @param quote an ASCII character, or {@mapping #NO_QUOTE}
+ * @param quote an ASCII character, or {@link #NO_QUOTE}
  * @param trims whether blanks around a field are no part of it
  */
 public record CsvDialect(String delimiter, int quote, boolean trims) {
