@@ -28,6 +28,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.QueryPlan.ResultColumn;
+import dev.coppice.planner.plan.analysis.PlanValidator;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.catalog.Snapshot;
 import java.util.List;
@@ -123,7 +124,11 @@ public final class Optimizer {
     Plan plan = root;
     for (Pass pass : optimizer.passes(Variables.after(root))) {
       plan = pass.rewrite().apply(plan);
-      trace.accept(pass.rule().getSimpleName(), plan);
+      String name = pass.rule().getSimpleName();
+      if (PlanValidator.IS_ON) {
+        PlanValidator.check(name, plan, optimizer.outputs());
+      }
+      trace.accept(name, plan);
     }
     return new QueryPlan(plan, optimizer.results(), options.maxThreads(), notes(options));
   }
