@@ -7,7 +7,11 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -21,6 +25,7 @@ import java.io.RandomAccessFile;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The shape of the code: which module and package may know which. */
@@ -29,8 +34,6 @@ class ArchitectureTest {
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
           .importPackages("dev.coppice");
-
-  private static final String[] PARSER_LIBRARIES = {"org.apache.calcite..", "org.antlr.."};
 
   @Test
   void modulesDependInOneDirection() {
@@ -81,28 +84,42 @@ class ArchitectureTest {
   }
 
   @Test
-  void calciteAndAntlrStayInsideThePlanner() {
+  void calciteStaysInItsPackage() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.coppice.planner..")
+        .resideOutsideOfPackage("dev.coppice.planner.calcite..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(PARSER_LIBRARIES)
+        .resideInAPackage("org.apache.calcite..")
         .check(PRODUCT);
   }
 
   @Test
-  void whatThePlannerHandsOutIsFreeOfCalciteAndAntlr() {
+  void antlrStaysWhereParseTreesAreRead() {
     noClasses()
         .that()
-        .resideInAnyPackage(
-            "dev.coppice.planner.plan",
-            "dev.coppice.planner.expression",
-            "dev.coppice.planner.statement")
+        .resideOutsideOfPackages("dev.coppice.planner.parse..", "dev.coppice.planner.calcite.build")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(PARSER_LIBRARIES)
+        .resideInAPackage("org.antlr..")
         .check(PRODUCT);
+  }
+
+  @Test
+  void aPackageCanBeTakenInAtAGlance() {
+    assertThat(topLevelClasses().collect(groupingBy(JavaClass::getPackageName, counting())))
+        .allSatisfy((name, count) -> assertThat(count).as(name).isLessThanOrEqualTo(25));
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(topLevelClasses().map(JavaClass::getSimpleName).filter(name -> !name.equals("Main")))
+        .doesNotHaveDuplicates();
+  }
+
+  private static Stream<JavaClass> topLevelClasses() {
+    return PRODUCT.stream()
+        .filter(each -> each.isTopLevelClass() && !each.getSimpleName().equals("package-info"));
   }
 
   @Test
