@@ -76,7 +76,12 @@ class PlannerTest {
     PlannedQuery first = plan(QUERY, SampleSchema.SNAPSHOT, DataType.INTEGER);
     PlanOptions unpruned =
         new PlanOptions(
-            false, PlanOptions.StarTransformation.OFF, Set.of(), OptionalInt.empty(), true);
+            false,
+            PlanOptions.StarTransformation.OFF,
+            Set.of(),
+            OptionalInt.empty(),
+            PlanOptions.EarlyAggregation.ESTIMATED,
+            true);
     Statement.Select select = (Statement.Select) planner.parse(QUERY, SESSION).statement();
 
     assertThat(plan(QUERY, SampleSchema.SNAPSHOT, DataType.DOUBLE)).isNotSameAs(first);

@@ -84,16 +84,16 @@ final class ViolationQuery {
   }
 
   Keyed distinct(Keyed rows) {
-    return new Keyed(new Aggregate(rows.plan(), rows.keys(), List.of()), rows.keys());
+    return new Keyed(Aggregate.of(rows.plan(), rows.keys(), List.of()), rows.keys());
   }
 
   /** The keys that occur more than once. */
   Keyed repeated(Keyed rows) {
     Variable count = new Variable(ids++, "COUNT(*)", DataType.BIGINT);
-    AggregateCall call = new AggregateCall(count, StandardFunction.COUNT, List.of(), false, null);
+    AggregateCall call = AggregateCall.of(count, StandardFunction.COUNT, List.of());
     return new Keyed(
         new Filter(
-            new Aggregate(rows.plan(), rows.keys(), List.of(call)),
+            Aggregate.of(rows.plan(), rows.keys(), List.of(call)),
             new Comparison(Comparison.Operator.GREATER, count, new Literal(1L, DataType.BIGINT))),
         rows.keys());
   }

@@ -87,7 +87,13 @@ final class SessionState {
                     .formatted(name));
       }
     }
-    return new PlanOptions(pruning, star, options.fullScans(), options.maxThreads(), rewrite);
+    return new PlanOptions(
+        pruning,
+        star,
+        options.fullScans(),
+        options.maxThreads(),
+        options.earlyAggregation(),
+        rewrite);
   }
 
   /** Oracle's TEMP_DISABLE means on, without temporary tables. */

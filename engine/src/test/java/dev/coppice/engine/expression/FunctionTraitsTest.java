@@ -278,7 +278,7 @@ class FunctionTraitsTest {
     Sql.Input input = new Sql.Input();
     Variable column = input.add(type, rows.stream().map(row -> row.get(0)).toArray());
     Variable output = new Variable(-1, "RESULT", callOrNull(function, List.of(column)).type());
-    AggregateCall call = new AggregateCall(output, function, List.of(column), false, null);
+    AggregateCall call = AggregateCall.of(output, function, List.of(column));
     Sql.Input combined = new Sql.Input();
     List<Variable> parts = new ArrayList<>();
     for (Measure part : Measure.partsOf(call, each -> each)) {

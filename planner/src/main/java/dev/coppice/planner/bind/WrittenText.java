@@ -406,7 +406,7 @@ final class WrittenText {
       Variable text = below.get(key);
       if (text != null) {
         Variable least = texts.computeIfAbsent(key, this::textFor);
-        calls.add(new AggregateCall(least, StandardFunction.MIN, List.of(text), false, null));
+        calls.add(AggregateCall.of(least, StandardFunction.MIN, List.of(text)));
       }
     }
     return texts;

@@ -285,10 +285,10 @@ public final class ClausePlanner {
     for (ResolvedFunction function : functions) {
       Variable output =
           context.variables().create(function + "(" + value.name() + ")", value.type());
-      calls.add(new AggregateCall(output, function, List.of(value), false, null));
+      calls.add(AggregateCall.of(output, function, List.of(value)));
     }
     return new BoundRelation(
-        new Aggregate(input.plan(), List.of(isNull), calls),
+        Aggregate.of(input.plan(), List.of(isNull), calls),
         calls.stream().map(AggregateCall::output).toList());
   }
 

@@ -88,7 +88,7 @@ public record SetOperations(BindContext context, List<List<DataType>> inputTypes
         fields.add(least);
       }
     }
-    return new BoundRelation(new Aggregate(keyed.plan(), keysOf(keyed), calls), fields);
+    return new BoundRelation(Aggregate.of(keyed.plan(), keysOf(keyed), calls), fields);
   }
 
   /** Without casts, only the values that the outputs' types would change are converted. */

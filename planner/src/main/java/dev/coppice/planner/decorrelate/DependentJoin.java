@@ -171,15 +171,11 @@ public final class DependentJoin {
         subquery.fields().stream()
             .map(
                 column ->
-                    new AggregateCall(
-                        variables.copyOf(column),
-                        StandardFunction.SINGLE_VALUE,
-                        List.of(column),
-                        false,
-                        null))
+                    AggregateCall.of(
+                        variables.copyOf(column), StandardFunction.SINGLE_VALUE, List.of(column)))
             .toList();
     return ofTotal(
-        new Aggregate(unordered, List.of(), calls),
+        Aggregate.of(unordered, List.of(), calls),
         calls.stream().<Expression>map(AggregateCall::output).toList());
   }
 

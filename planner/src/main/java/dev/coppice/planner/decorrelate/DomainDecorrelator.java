@@ -65,7 +65,7 @@ final class DomainDecorrelator implements PlanVisitor.LeavesAlike<DomainDecorrel
 
   private Rows read() {
     BoundRelation copy = values.copy(variables);
-    return new Rows(new Aggregate(copy.plan(), copy.fields(), List.of()), copy.fields());
+    return new Rows(Aggregate.of(copy.plan(), copy.fields(), List.of()), copy.fields());
   }
 
   Rows rowsOf(Plan step) {
@@ -208,8 +208,7 @@ final class DomainDecorrelator implements PlanVisitor.LeavesAlike<DomainDecorrel
   Rows groupsOf(Aggregate group) {
     Rows input = rowsOf(group.input());
     return new Rows(
-        new Aggregate(input.plan(), Plans.concat(input.keys(), group.keys()), group.calls()),
-        input.keys());
+        group.withKeys(input.plan(), Plans.concat(input.keys(), group.keys())), input.keys());
   }
 
   /** A total has its row even for a value that has no rows. */
@@ -220,7 +219,7 @@ final class DomainDecorrelator implements PlanVisitor.LeavesAlike<DomainDecorrel
             each ->
                 total.outputs().contains(each) ? found.get(total.outputs().indexOf(each)) : each);
     List<AggregateCall> calls = total.calls().stream().map(toFound::of).toList();
-    Rows groups = groupsOf(new Aggregate(total.input(), List.of(), calls));
+    Rows groups = groupsOf(Aggregate.of(total.input(), List.of(), calls));
     Rows domain = read();
     Expression same = Logical.and(Expressions.same(domain.keys(), groups.keys()));
     Plan joined = Plans.join(JoinKind.LEFT, domain.plan(), groups.plan(), same, null);

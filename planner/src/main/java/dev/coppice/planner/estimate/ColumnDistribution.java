@@ -34,7 +34,7 @@ final class ColumnDistribution {
   /** The rows that the histogram knows nothing of, which are taken to be even. */
   private final ColumnEstimate rest;
 
-  private final double restShare;
+  private final double restFraction;
 
   ColumnDistribution(DataType type, TableHistogram gathered, ColumnEstimate rest) {
     this.type = type;
@@ -42,8 +42,8 @@ final class ColumnDistribution {
     histogram = gathered.histogram();
     isFrequency = histogram.isFrequency();
     step = type.isDiscrete() ? Math.pow(10, -type.scale()) : 0;
-    double restRows = (double) gathered.restRows() * (1 - rest.nullShare());
-    restShare = restRows / (restRows + histogram.rows());
+    double restRows = (double) gathered.restRows() * (1 - rest.nullFraction());
+    restFraction = restRows / (restRows + histogram.rows());
     double average = histogram.rows() / gathered.distinct();
     frequent =
         histogram.buckets().stream().filter(bucket -> bucket.atEnd() > FREQUENT * average).toList();
@@ -63,26 +63,29 @@ final class ColumnDistribution {
     }
   }
 
-  /** The share of the values that lie in a set of the column's type. */
-  double share(RangeSet values) {
+  /** The fraction of the values that lie in a set of the column's type. */
+  double fraction(RangeSet values) {
     List<Range> gaps = values.complement().ranges();
     double known =
         gaps.stream().allMatch(Range::isPoint)
             ? histogram.rows() - rowsIn(gaps)
             : rowsIn(values.ranges());
-    double share = Math.max(0, Math.min(1, known / histogram.rows()));
-    return restShare == 0
-        ? share
-        : share * (1 - restShare) + restShare * Selectivity.ofEvenValues(values, type, rest);
+    double fraction = Math.max(0, Math.min(1, known / histogram.rows()));
+    return restFraction == 0
+        ? fraction
+        : fraction * (1 - restFraction)
+            + restFraction * Selectivity.ofEvenValues(values, type, rest);
   }
 
   /** How many different values lie in a set. */
   double distinct(RangeSet values) {
     double known = 0;
     for (Range range : values.ranges()) {
-      int first = range.low() == null ? 0 : histogram.bucketOf(placeOf(range.low()));
+      int first = range.low() == null ? 0 : histogram.bucketOf(histogramValueOf(range.low()));
       int last =
-          range.high() == null ? histogram.buckets().size() : endsUpTo(placeOf(range.high()));
+          range.high() == null
+              ? histogram.buckets().size()
+              : endsUpTo(histogramValueOf(range.high()));
       double atEnds = 0;
       for (int at = first; at < last; at++) {
         atEnds += histogram.buckets().get(at).atEnd();
@@ -90,36 +93,36 @@ final class ColumnDistribution {
       double inside = Math.max(0, rowsBetweenEnds(range) - atEnds);
       known += range.isPoint() ? 1 : Math.max(0, last - first) + inside * valuesPerRow;
     }
-    return restShare == 0
+    return restFraction == 0
         ? known
         : Math.max(known, rest.distinct() * Selectivity.ofEvenValues(values, type, rest));
   }
 
-  /** The places of the values that have far more rows than most. */
-  List<Object> frequentPlaces() {
+  /** The values that have far more rows than most. */
+  List<Object> frequentValues() {
     return frequent.stream().map(Bucket::end).toList();
   }
 
-  double shareAt(Object place) {
-    return rowsAt(place) / histogram.rows();
+  double fractionAt(Object value) {
+    return rowsAt(value) / histogram.rows();
   }
 
-  /** The place of an end of one of a set's ranges. */
-  private Object placeOf(Object end) {
+  /** An end of one of a set's ranges, in the form that the histogram stores. */
+  private Object histogramValueOf(Object end) {
     if (end instanceof String text) {
       return HistogramValues.ofText(text);
     }
     return type.isDiscrete() ? ((BigDecimal) end).movePointLeft(type.scale()) : end;
   }
 
-  private int endsUpTo(Object place) {
-    int at = histogram.bucketOf(place);
-    return isEnd(at, place) ? at + 1 : at;
+  private int endsUpTo(Object value) {
+    int at = histogram.bucketOf(value);
+    return isEnd(at, value) ? at + 1 : at;
   }
 
-  private boolean isEnd(int at, Object place) {
+  private boolean isEnd(int at, Object value) {
     return at < histogram.buckets().size()
-        && Values.compare(histogram.buckets().get(at).end(), place) == 0;
+        && Values.compare(histogram.buckets().get(at).end(), value) == 0;
   }
 
   private double rowsIn(List<Range> ranges) {
@@ -127,7 +130,7 @@ final class ColumnDistribution {
     for (Range range : ranges) {
       rows +=
           range.isPoint()
-              ? rowsAt(placeOf(requireNonNull(range.low())))
+              ? rowsAt(histogramValueOf(requireNonNull(range.low())))
               : Math.max(rowsBetweenEnds(range), isFrequency ? 0 : usualRows);
     }
     return rows;
@@ -137,21 +140,21 @@ final class ColumnDistribution {
     double below =
         range.low() == null
             ? 0
-            : histogram.rowsBefore(placeOf(range.low()), !range.includesLow(), step);
+            : histogram.rowsBefore(histogramValueOf(range.low()), !range.includesLow(), step);
     double upTo =
         range.high() == null
             ? histogram.rows()
-            : histogram.rowsBefore(placeOf(range.high()), range.includesHigh(), step);
+            : histogram.rowsBefore(histogramValueOf(range.high()), range.includesHigh(), step);
     return Math.max(0, upTo - below);
   }
 
-  private double rowsAt(Object place) {
-    int at = histogram.bucketOf(place);
+  private double rowsAt(Object value) {
+    int at = histogram.bucketOf(value);
     if (at == histogram.buckets().size()) {
       return isFrequency ? usualRows : Math.min(1, usualRows);
     }
     Bucket bucket = histogram.buckets().get(at);
-    if (isEnd(at, place)) {
+    if (isEnd(at, value)) {
       return isFrequency ? bucket.atEnd() : Math.max(bucket.atEnd(), usualRows);
     }
     return isFrequency

@@ -10,7 +10,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is guessed of one column's values. The suppliers spare the work where no histogram is asked.
+ * What is estimated of one column's values. The suppliers spare the work where no histogram is
+ * asked.
  *
  * @param distinct at least 1, and NULL aside
  * @param range encloses the values, if known
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ColumnEstimate(
     double distinct,
-    double nullShare,
+    double nullFraction,
     @Nullable Range range,
     Supplier<Optional<ColumnDistribution>> histogram,
     @Nullable Supplier<RangeSet> allowed) {
@@ -27,8 +28,8 @@ record ColumnEstimate(
     distinct = Math.max(1, distinct);
   }
 
-  ColumnEstimate(double distinct, double nullShare, @Nullable Range range) {
-    this(distinct, nullShare, range, Optional::empty, null);
+  ColumnEstimate(double distinct, double nullFraction, @Nullable Range range) {
+    this(distinct, nullFraction, range, Optional::empty, null);
   }
 
   static ColumnEstimate ofDistinct(double distinct) {
@@ -44,8 +45,8 @@ record ColumnEstimate(
     return distribution()
         .filter(
             each ->
-                !each.frequentPlaces().isEmpty()
-                    && (allowed == null || each.share(allowed.get()) > 0.999))
+                !each.frequentValues().isEmpty()
+                    && (allowed == null || each.fraction(allowed.get()) > 0.999))
         .isPresent();
   }
 
@@ -58,7 +59,7 @@ record ColumnEstimate(
   }
 
   ColumnEstimate withHistogram(Supplier<Optional<ColumnDistribution>> next) {
-    return new ColumnEstimate(distinct, nullShare, range, next, allowed);
+    return new ColumnEstimate(distinct, nullFraction, range, next, allowed);
   }
 
   /** After a filter that keeps these values. */
@@ -66,7 +67,7 @@ record ColumnEstimate(
     Supplier<RangeSet> before = allowed;
     return new ColumnEstimate(
         distinct,
-        nullShare,
+        nullFraction,
         range,
         histogram,
         Suppliers.memoize(
@@ -79,11 +80,11 @@ record ColumnEstimate(
   ColumnEstimate withAtMost(double values) {
     return values >= distinct
         ? this
-        : new ColumnEstimate(values, nullShare, range, histogram, allowed);
+        : new ColumnEstimate(values, nullFraction, range, histogram, allowed);
   }
 
-  /** After a share of the rows is kept at random: a value stays if any of its rows does. */
-  ColumnEstimate thinned(double rows, double share) {
-    return withAtMost(distinct * (1 - Math.pow(1 - share, Math.max(1, rows / distinct))));
+  /** After a fraction of the rows is kept at random: a value stays if any of its rows does. */
+  ColumnEstimate sampled(double rows, double fraction) {
+    return withAtMost(distinct * (1 - Math.pow(1 - fraction, Math.max(1, rows / distinct))));
   }
 }

@@ -5,12 +5,14 @@ import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.prune.ColumnConditions;
 import dev.coppice.storage.core.set.RangeSet;
+import dev.coppice.storage.core.type.DataType;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
-/** What is guessed of the rows of one step. */
+/** What is estimated of the rows of one step. */
 public final class Estimate {
   private final double rows;
   private final Map<Variable, ColumnEstimate> columns;
@@ -53,46 +55,42 @@ public final class Estimate {
     return new Estimate(rows, changed);
   }
 
-  /** After a filter that keeps this share of the rows, whatever their values. */
-  Estimate thinned(double share) {
-    Map<Variable, ColumnEstimate> thinned = new HashMap<>();
-    columns.keySet().forEach(each -> thinned.put(each, column(each).thinned(rows, share)));
-    return new Estimate(rows * share, thinned);
+  /** After a filter that keeps this fraction of the rows, whatever their values. */
+  Estimate sampled(double fraction) {
+    Map<Variable, ColumnEstimate> sampled = new HashMap<>();
+    columns.keySet().forEach(each -> sampled.put(each, column(each).sampled(rows, fraction)));
+    return new Estimate(rows * fraction, sampled);
   }
 
-  /** After a filter that keeps this share of one column's values, and so of the rows. */
-  Estimate narrowed(Variable variable, double share) {
+  /** After a filter that keeps this fraction of one column's values, and so of the rows. */
+  Estimate narrowed(Variable variable, double fraction) {
     ColumnEstimate column = column(variable);
-    return thinned(share).with(variable, column.withAtMost(column.distinct() * share));
+    return sampled(fraction).with(variable, column.withAtMost(column.distinct() * fraction));
   }
 
-  /** After a condition on one column that keeps this share of the rows. */
-  Estimate narrowed(Variable variable, Expression condition, double share) {
+  /** After a condition on one column that keeps this fraction of the rows. */
+  Estimate narrowed(Variable variable, Expression condition, double fraction) {
     ColumnEstimate column = satisfying(condition).column(variable);
     double values =
         column
             .distribution()
             .filter(unused -> !ColumnConditions.dependsOnRun(condition))
             .map(distribution -> distribution.distinct(column.possible(variable.type())))
-            .orElse(column.distinct() * share);
-    return thinned(share).with(variable, column.withAtMost(values));
+            .orElse(column.distinct() * fraction);
+    return sampled(fraction).with(variable, column.withAtMost(values));
   }
 
   /** The same rows, knowing that they have passed a condition. */
   Estimate satisfying(Expression condition) {
     Map<Variable, ColumnEstimate> known = new HashMap<>(columns);
     for (Expression term : Logical.conjuncts(condition)) {
-      ColumnConditions.columnOf(term)
-          .ifPresent(
-              variable ->
-                  known.computeIfPresent(
-                      variable,
-                      (same, column) ->
-                          column.within(
-                              variable.type(),
-                              () ->
-                                  ColumnConditions.literalValuesOf(term, variable.type())
-                                      .orElseGet(() -> RangeSet.all(variable.type())))));
+      Variable variable = ColumnConditions.columnOf(term).orElse(null);
+      if (variable != null) {
+        DataType type = variable.type();
+        Supplier<RangeSet> values =
+            () -> ColumnConditions.literalValuesOf(term, type).orElseGet(() -> RangeSet.all(type));
+        known.computeIfPresent(variable, (same, column) -> column.within(type, values));
+      }
     }
     return new Estimate(rows, known);
   }
@@ -101,7 +99,7 @@ public final class Estimate {
   Estimate matching(Variable key, JoinKeyEstimate match) {
     ColumnEstimate column = column(key);
     ColumnEstimate kept = column.within(key.type(), match::values).withAtMost(match.distinct());
-    return thinned(match.leftMatched()).with(key, kept);
+    return sampled(match.leftMatched()).with(key, kept);
   }
 
   /** With one row for each group, a value's rows in its table say nothing any more. */

@@ -59,7 +59,7 @@ public final class Estimator {
   private final Map<Integer, Shared> shared = new HashMap<>();
   private final Rules rules = new Rules();
 
-  /** The column is null for the feed of an inequality. */
+  /** The column is null for the filter of an inequality. */
   private record Keys(DataType type, @Nullable ColumnEstimate column, boolean isFiltered) {
     double distinct() {
       return column == null ? Double.POSITIVE_INFINITY : column.distinct();
@@ -72,7 +72,7 @@ public final class Estimator {
     this.snapshot = snapshot;
   }
 
-  /** For a plan whose feeds are its own, or were made known to this estimator. */
+  /** For a plan whose runtime filters are its own, or were made known to this estimator. */
   public Estimate of(Plan plan) {
     Estimate estimate = estimates.get(plan);
     if (estimate == null) {
@@ -82,7 +82,9 @@ public final class Estimator {
     return estimate;
   }
 
-  /** Makes the feeds of a join known, before the scans that they restrict are estimated. */
+  /**
+   * Makes the runtime filters of a join known, before the scans that they restrict are estimated.
+   */
   public void noteRuntimeFilters(Join join) {
     Plan build = join.right();
     for (JoinKey key : join.keys()) {
@@ -122,12 +124,12 @@ public final class Estimator {
     return !(restriction instanceof Restriction.ByJoin join) || keysOf(join).isFiltered();
   }
 
-  /** The share of the table's rows that one of a scan's restrictions keeps, on its own. */
-  public double shareKept(Scan scan, Restriction restriction) {
+  /** The fraction of the table's rows that one of a scan's restrictions keeps, on its own. */
+  public double selectivityOf(Scan scan, Restriction restriction) {
     Estimate input = unrestricted(scan);
     return matchOf(restriction, input)
         .map(JoinKeyEstimate::leftMatched)
-        .orElseGet(() -> shareKept(restriction, input));
+        .orElseGet(() -> selectivityOf(restriction, input));
   }
 
   private Optional<JoinKeyEstimate> matchOf(Restriction restriction, Estimate input) {
@@ -146,13 +148,13 @@ public final class Estimator {
     if (match.isPresent()) {
       return input.matching(restriction.column(), match.get());
     }
-    double share = shareKept(restriction, input);
+    double fraction = selectivityOf(restriction, input);
     return restriction instanceof Restriction.ByCondition by
-        ? input.narrowed(by.column(), by.condition(), share)
-        : input.narrowed(restriction.column(), share);
+        ? input.narrowed(by.column(), by.condition(), fraction)
+        : input.narrowed(restriction.column(), fraction);
   }
 
-  private double shareKept(Restriction restriction, Estimate input) {
+  private double selectivityOf(Restriction restriction, Estimate input) {
     if (restriction instanceof Restriction.ByJoin join) {
       // The keys of a function, like ranges, are left for the join to count.
       return join.joined().equals(join.column())
@@ -189,7 +191,7 @@ public final class Estimator {
         estimate = restricted(estimate, restriction);
       }
       for (Expression condition : scan.combinations()) {
-        estimate = estimate.thinned(Selectivity.of(condition, estimate));
+        estimate = estimate.sampled(Selectivity.of(condition, estimate));
       }
       return estimate;
     }
@@ -231,7 +233,7 @@ public final class Estimator {
     public Estimate visitFilter(Filter filter) {
       Estimate input = of(filter.input());
       Expression condition = uncounted(filter);
-      return input.thinned(Selectivity.of(condition, input)).satisfying(condition);
+      return input.sampled(Selectivity.of(condition, input)).satisfying(condition);
     }
 
     @Override
@@ -260,15 +262,15 @@ public final class Estimator {
       double rightAlone = right.rows() * (1 - rightMatched);
       return switch (join.kind()) {
         case INNER ->
-            withEqualKeys(left.thinned(leftMatched).crossedWith(right.thinned(rightMatched)), join)
+            withEqualKeys(left.sampled(leftMatched).crossedWith(right.sampled(rightMatched)), join)
                 .withRows(matches);
         case LEFT -> pairs.withRows(matches + leftAlone);
         case RIGHT -> pairs.withRows(matches + rightAlone);
         case FULL -> pairs.withRows(matches + leftAlone + rightAlone);
-        case LEFT_SEMI -> left.thinned(leftMatched);
-        case RIGHT_SEMI -> right.thinned(rightMatched);
-        case LEFT_ANTI -> left.thinned(unmatched(leftMatched));
-        case RIGHT_ANTI -> right.thinned(unmatched(rightMatched));
+        case LEFT_SEMI -> left.sampled(leftMatched);
+        case RIGHT_SEMI -> right.sampled(rightMatched);
+        case LEFT_ANTI -> left.sampled(unmatched(leftMatched));
+        case RIGHT_ANTI -> right.sampled(unmatched(rightMatched));
         case MARK_EXISTS, MARK_IN -> left;
       };
     }

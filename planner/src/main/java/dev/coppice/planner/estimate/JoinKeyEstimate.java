@@ -15,15 +15,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * How the rows of two sides meet on one key, where a histogram tells more than counts of values.
  *
- * @param selectivity the share of all pairs of rows whose keys are equal
- * @param leftMatched the share of the left rows that have a partner
+ * @param selectivity the fraction of all pairs of rows whose keys are equal
+ * @param leftMatched the fraction of the left rows that have a partner
  * @param distinct how many values the two have in common
  * @param values in the left key's type, those that both may have
  */
 record JoinKeyEstimate(
     double selectivity, double leftMatched, double rightMatched, double distinct, RangeSet values) {
   /** The rows of one side that lie among the common values, and their distinct values. */
-  private record Part(double share, double distinct) {}
+  private record Part(double fraction, double distinct) {}
 
   static Optional<JoinKeyEstimate> of(JoinKey key, Estimate left, Estimate right) {
     return key.nullsMatch()
@@ -55,8 +55,8 @@ record JoinKeyEstimate(
     return Optional.of(
         new JoinKeyEstimate(
             selectivity(left, one, right, other),
-            one.share() * Math.min(1, other.distinct() / one.distinct()),
-            other.share() * Math.min(1, one.distinct() / other.distinct()),
+            one.fraction() * Math.min(1, other.distinct() / one.distinct()),
+            other.fraction() * Math.min(1, one.distinct() / other.distinct()),
             Math.min(one.distinct(), other.distinct()),
             common));
   }
@@ -77,25 +77,25 @@ record JoinKeyEstimate(
   private static double selectivity(
       ColumnEstimate left, Part one, ColumnEstimate right, Part other) {
     double pairs = 0;
-    double leftShare = one.share();
-    double rightShare = other.share();
+    double leftFraction = one.fraction();
+    double rightFraction = other.fraction();
     double distinct = Math.max(one.distinct(), other.distinct());
     if (left.isSkewed() && right.isSkewed()) {
       ColumnDistribution a = left.distribution().orElseThrow();
       ColumnDistribution b = right.distribution().orElseThrow();
-      Set<Object> places = new TreeSet<>(Values::compare);
-      places.addAll(a.frequentPlaces());
-      places.addAll(b.frequentPlaces());
-      for (Object place : places) {
-        double inLeft = a.shareAt(place) * (1 - left.nullShare());
-        double inRight = b.shareAt(place) * (1 - right.nullShare());
+      Set<Object> values = new TreeSet<>(Values::compare);
+      values.addAll(a.frequentValues());
+      values.addAll(b.frequentValues());
+      for (Object value : values) {
+        double inLeft = a.fractionAt(value) * (1 - left.nullFraction());
+        double inRight = b.fractionAt(value) * (1 - right.nullFraction());
         pairs += inLeft * inRight;
-        leftShare -= inLeft;
-        rightShare -= inRight;
+        leftFraction -= inLeft;
+        rightFraction -= inRight;
       }
-      distinct -= places.size();
+      distinct -= values.size();
     }
-    return pairs + Math.max(0, leftShare) * Math.max(0, rightShare) / Math.max(1, distinct);
+    return pairs + Math.max(0, leftFraction) * Math.max(0, rightFraction) / Math.max(1, distinct);
   }
 
   private static RangeSet converted(RangeSet values, DataType from, DataType to) {

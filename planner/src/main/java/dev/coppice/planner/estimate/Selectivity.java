@@ -22,8 +22,8 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * The share of rows that a condition keeps, supposing unrelated columns, and even values where no
- * histogram knows better.
+ * The fraction of rows that a condition keeps, supposing unrelated columns, and even values where
+ * no histogram knows better.
  */
 public final class Selectivity {
   private static final double ONE_SIDED = 1.0 / 3;
@@ -65,8 +65,8 @@ public final class Selectivity {
   }
 
   /**
-   * The share of all pairs of rows whose keys are equal. The side with fewer values is supposed to
-   * have none that the other lacks, and several keys to name a row of the smaller side together.
+   * The fraction of all pairs of rows whose keys are equal. The side with fewer values is supposed
+   * to have none that the other lacks, and several keys to name a row of the smaller side together.
    */
   public static double ofKeys(List<JoinKey> keys, Estimate left, Estimate right) {
     double most = 1;
@@ -117,28 +117,31 @@ public final class Selectivity {
     return terms;
   }
 
-  /** With a histogram, it is the share among the rows that earlier filters on the column left. */
+  /**
+   * With a histogram, it is the fraction among the rows that earlier filters on the column left.
+   */
   static double ofSet(RangeSet values, DataType type, ColumnEstimate column) {
     if (column.distribution().isEmpty()) {
       return withNulls(ofEvenValues(values, type, column), values, column);
     }
     ColumnDistribution distribution = column.distribution().get();
     if (column.allowed() == null) {
-      return withNulls(distribution.share(values), values, column);
+      return withNulls(distribution.fraction(values), values, column);
     }
     RangeSet allowed = column.allowed().get();
     RangeSet both = RangeSet.intersection(type, List.of(values, allowed));
-    double before = withNulls(distribution.share(allowed), allowed, column);
+    double before = withNulls(distribution.fraction(allowed), allowed, column);
     return before == 0
         ? 1
-        : Math.min(1, withNulls(distribution.share(both), both, column) / before);
+        : Math.min(1, withNulls(distribution.fraction(both), both, column) / before);
   }
 
-  private static double withNulls(double share, RangeSet values, ColumnEstimate column) {
-    return share * (1 - column.nullShare()) + (values.containsNull() ? column.nullShare() : 0);
+  private static double withNulls(double fraction, RangeSet values, ColumnEstimate column) {
+    return fraction * (1 - column.nullFraction())
+        + (values.containsNull() ? column.nullFraction() : 0);
   }
 
-  /** The share of the values that are not NULL. */
+  /** The fraction of the values that are not NULL. */
   static double ofEvenValues(RangeSet values, DataType type, ColumnEstimate column) {
     List<Range> gaps = values.complement().ranges();
     return gaps.stream().allMatch(Range::isPoint)
@@ -169,8 +172,8 @@ public final class Selectivity {
       double low = range.low() instanceof Number end ? Math.max(from, end.doubleValue()) : from;
       double high = range.high() instanceof Number end ? Math.min(to, end.doubleValue()) : to;
       double unit = type.isDiscrete() ? 1 : 0;
-      double share = (high - low + unit) / (to - from + unit);
-      return Double.isFinite(share) ? share : ONE_SIDED;
+      double fraction = (high - low + unit) / (to - from + unit);
+      return Double.isFinite(fraction) ? fraction : ONE_SIDED;
     }
     return range.low() == null || range.high() == null ? ONE_SIDED : NARROW;
   }

@@ -20,7 +20,7 @@ final class TableStatistics {
   /** With more segments than this, summing again after each commit would outweigh planning. */
   private static final int MANY_SEGMENTS = 32;
 
-  /** The share of such a table's rows that may come or go before it is summed again. */
+  /** The fraction of such a table's rows that may come or go before it is summed again. */
   private static final double DRIFT = 0.01;
 
   /** By table or partition map. Weak keys go by identity, which spares hashing their contents. */

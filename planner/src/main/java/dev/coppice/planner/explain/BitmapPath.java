@@ -59,7 +59,7 @@ final class BitmapPath {
       }
     }
     scan.combinations().forEach(each -> branches.add(ofCombination(each)));
-    PlanOperation and = new PlanOperation("BITMAP AND", null).did(overall());
+    PlanOperation and = new PlanOperation("BITMAP AND", null).withActual(overall());
     branches.forEach(and::over);
     return branches.size() == 1 ? branches.get(0) : and;
   }
@@ -78,7 +78,7 @@ final class BitmapPath {
           condition, table.indexOn(scan.positionOf(column.get())).orElseThrow().name(), actual);
     }
     PlanOperation combined =
-        new PlanOperation("BITMAP " + ((Logical) condition).connective(), null).did(actual);
+        new PlanOperation("BITMAP " + ((Logical) condition).connective(), null).withActual(actual);
     condition.operands().forEach(term -> combined.over(ofCombination(term)));
     return combined;
   }
@@ -86,25 +86,26 @@ final class BitmapPath {
   private PlanOperation ofCondition(
       Expression condition, String index, Explanation.@Nullable Actual actual) {
     return PartitionKeyTerms.isEquality(condition)
-        ? lookup("SINGLE VALUE", index, text.of(condition)).did(actual)
+        ? lookup("SINGLE VALUE", index, text.of(condition)).withActual(actual)
         : new PlanOperation("BITMAP MERGE", null)
-            .did(actual)
-            .over(lookup("RANGE SCAN", index, text.of(condition)).did(actual));
+            .withActual(actual)
+            .over(lookup("RANGE SCAN", index, text.of(condition)).withActual(actual));
   }
 
   private PlanOperation ofJoin(
       Restriction.ByJoin join, String index, KeyLister keys, Explanation.@Nullable Actual actual) {
     return new PlanOperation("BITMAP MERGE", null)
-        .did(actual)
+        .withActual(actual)
         .over(
             new PlanOperation("BITMAP KEY ITERATION", null)
-                .did(actual)
+                .withActual(actual)
                 .over(
                     keys.list(
                         runtimeFilters.sourceOf(join).build(),
                         actual != null && actual.starts() == 0))
                 .over(
-                    lookup("RANGE SCAN", index, runtimeFilters.describe(join, text)).did(actual)));
+                    lookup("RANGE SCAN", index, runtimeFilters.describe(join, text))
+                        .withActual(actual)));
   }
 
   private PlanOperation lookup(String options, String index, String predicate) {

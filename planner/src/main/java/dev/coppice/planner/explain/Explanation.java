@@ -1,12 +1,14 @@
 package dev.coppice.planner.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Partition;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -83,24 +85,13 @@ public record Explanation(
   /** The same plan as that of an INSERT, UPDATE, DELETE or MERGE on a table. */
   public Explanation ofChange(String verb, String table) {
     Step top = steps.get(0);
-    List<Step> renamed = new ArrayList<>(steps);
-    renamed.set(
-        0,
-        new Step(
-            0,
-            null,
-            0,
-            verb + " STATEMENT",
-            null,
-            table,
-            null,
-            top.rows(),
-            null,
-            null,
-            null,
-            null,
-            top.actual()));
-    return new Explanation(List.copyOf(renamed), partitionsRead, notes);
+    PlanOperation statement =
+        new PlanOperation(verb + " STATEMENT", null)
+            .on(table, null)
+            .withEstimate(requireNonNull(top.rows()))
+            .withActual(top.actual());
+    return new Explanation(
+        Plans.concat(statement.numbered(), steps.subList(1, steps.size())), partitionsRead, notes);
   }
 
   /** The table of steps, their predicates, the partitions read and the notes. */

@@ -90,7 +90,8 @@ final class PlanDescriber {
 
   Explanation describe() {
     Plan root = query.root();
-    // The root is estimated first, which makes every feed known before a scan is asked about.
+    // The root is estimated first, which makes every runtime filter known before a scan is asked
+    // about.
     PlanOperation statement =
         counted(new PlanOperation("SELECT STATEMENT", null), root, Listing.FIRST);
     List<Explanation.Step> steps = statement.over(describe(root, Listing.FIRST)).numbered();
@@ -310,12 +311,14 @@ final class PlanDescriber {
     PlanOperation below =
         accessOf(scan, table, choice.leaves(), listing)
             .within(choice.leaves())
-            .did(actual(listing, run -> timed(run.ofScan(scan).partitions().size(), run.of(scan))));
+            .withActual(
+                actual(listing, run -> timed(run.ofScan(scan).partitions().size(), run.of(scan))));
     listedAs(below, scan, listing);
     if (map.isComposite()) {
       below =
           partitionStep(map.subpartitioner(0), choice.levels().get(1), scan, listing)
-              .did(actual(listing, run -> timed(parentsRead(run.ofScan(scan), map), run.of(scan))))
+              .withActual(
+                  actual(listing, run -> timed(parentsRead(run.ofScan(scan), map), run.of(scan))))
               .over(below);
     }
     return partitionStep(map.partitioner(), choice.levels().get(0), scan, listing).over(below);
@@ -353,7 +356,10 @@ final class PlanDescriber {
     }
     return tableAccess(
             table.isPartitioned() ? "BY LOCAL INDEX ROWID" : "BY INDEX ROWID", scan, listing)
-        .over(new PlanOperation("BITMAP CONVERSION", "TO ROWIDS").did(path.overall()).over(bitmap));
+        .over(
+            new PlanOperation("BITMAP CONVERSION", "TO ROWIDS")
+                .withActual(path.overall())
+                .over(bitmap));
   }
 
   private PlanOperation tableAccess(String options, Scan scan, Listing listing) {
@@ -399,8 +405,8 @@ final class PlanDescriber {
 
   private PlanOperation counted(PlanOperation operation, Plan plan, Listing listing) {
     return operation
-        .expecting(estimator.of(plan).rows())
-        .did(actual(listing, run -> timed(run.of(plan).starts(), run.of(plan))));
+        .withEstimate(estimator.of(plan).rows())
+        .withActual(actual(listing, run -> timed(run.of(plan).starts(), run.of(plan))));
   }
 
   private Explanation.@Nullable Actual actual(

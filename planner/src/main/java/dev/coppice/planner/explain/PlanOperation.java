@@ -34,7 +34,7 @@ final class PlanOperation {
     return this;
   }
 
-  PlanOperation expecting(double estimate) {
+  PlanOperation withEstimate(double estimate) {
     rows = Math.round(estimate);
     return this;
   }
@@ -54,7 +54,7 @@ final class PlanOperation {
     return this;
   }
 
-  PlanOperation did(Explanation.@Nullable Actual counts) {
+  PlanOperation withActual(Explanation.@Nullable Actual counts) {
     actual = counts;
     return this;
   }

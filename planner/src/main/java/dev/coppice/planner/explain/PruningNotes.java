@@ -40,9 +40,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,27 +83,26 @@ final class PruningNotes {
 
   static List<String> of(
       Plan root, Snapshot snapshot, PredicateText text, MonotonicFunctions monotonic) {
-    return below(root, new ArrayDeque<>(), snapshot, text, monotonic).stream().distinct().toList();
+    Set<String> notes = new LinkedHashSet<>();
+    forEachScan(
+        root,
+        new ArrayDeque<>(),
+        (scan, ancestors) -> {
+          for (int column : scan.tableIn(snapshot).partitionColumns()) {
+            notes.addAll(new PruningNotes(scan, column, text, monotonic).climb(ancestors));
+          }
+        });
+    return List.copyOf(notes);
   }
 
-  private static List<String> below(
-      Plan plan,
-      Deque<Plan> ancestors,
-      Snapshot snapshot,
-      PredicateText text,
-      MonotonicFunctions monotonic) {
-    if (plan instanceof Scan scan) {
-      return scan.tableIn(snapshot).partitionColumns().stream()
-          .flatMap(
-              column -> new PruningNotes(scan, column, text, monotonic).climb(ancestors).stream())
-          .toList();
+  private static void forEachScan(
+      Plan node, Deque<Plan> ancestors, BiConsumer<Scan, Iterable<Plan>> action) {
+    if (node instanceof Scan scan) {
+      action.accept(scan, ancestors);
     }
-    List<String> notes = new ArrayList<>();
-    ancestors.push(plan);
-    plan.inputs()
-        .forEach(input -> notes.addAll(below(input, ancestors, snapshot, text, monotonic)));
+    ancestors.push(node);
+    node.inputs().forEach(input -> forEachScan(input, ancestors, action));
     ancestors.pop();
-    return notes;
   }
 
   private List<String> climb(Iterable<Plan> ancestors) {
@@ -266,7 +267,7 @@ final class PruningNotes {
     for (JoinKey equality : join.keys()) {
       JoinKey facing = streams ? equality : equality.mirrored();
       if (touches(facing.left())
-          && !(equality.runtimeFilter() != null && isFedBy(equality.runtimeFilter().id()))) {
+          && !(equality.runtimeFilter() != null && isRestrictedBy(equality.runtimeFilter().id()))) {
         (isKept ? Optional.of(KEPT) : obstacle(facing, streams))
             .ifPresent(reason -> note(equality.asComparison(), reason));
       }
@@ -299,11 +300,11 @@ final class PruningNotes {
   private boolean prunesBy(Inequality bound, Expression conjunct) {
     Comparison comparison = bound.asComparison();
     return bound.runtimeFilter() != null
-        && isFedBy(bound.runtimeFilter())
+        && isRestrictedBy(bound.runtimeFilter())
         && (conjunct.equals(comparison) || conjunct.equals(comparison.mirrored()));
   }
 
-  private boolean isFedBy(int runtimeFilter) {
+  private boolean isRestrictedBy(int runtimeFilter) {
     return onKey.stream()
         .anyMatch(
             each -> each instanceof Restriction.ByJoin by && by.runtimeFilter() == runtimeFilter);

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a run did that the table of steps has no column for.
+ * The parts of EXPLAIN ANALYZE below the table: the partitions read, and notes on the run.
  *
  * @param steps the scans and joins, by ascending id
  */

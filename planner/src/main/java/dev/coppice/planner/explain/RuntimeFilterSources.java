@@ -27,22 +27,16 @@ final class RuntimeFilterSources {
   record Source(Plan build, @Nullable Expression key, List<Inequality> bounds) {}
 
   RuntimeFilterSources(Plan root) {
-    for (Plan plan : root.flatten().toList()) {
-      if (plan instanceof Join join) {
-        for (JoinKey key : join.keys()) {
-          if (key.runtimeFilter() != null) {
-            sources.put(key.runtimeFilter().id(), new Source(join.right(), key.right(), List.of()));
-          }
+    for (Join join : root.nodesOf(Join.class)) {
+      for (JoinKey key : join.keys()) {
+        if (key.runtimeFilter() != null) {
+          sources.put(key.runtimeFilter().id(), new Source(join.right(), key.right(), List.of()));
         }
-        for (Inequality bound : join.inequalities()) {
-          if (bound.runtimeFilter() != null) {
-            sources
-                .computeIfAbsent(
-                    bound.runtimeFilter(),
-                    unused -> new Source(join.right(), null, new ArrayList<>()))
-                .bounds()
-                .add(bound);
-          }
+      }
+      for (Inequality bound : join.inequalities()) {
+        if (bound.runtimeFilter() != null) {
+          Source empty = new Source(join.right(), null, new ArrayList<>());
+          sources.computeIfAbsent(bound.runtimeFilter(), unused -> empty).bounds().add(bound);
         }
       }
     }

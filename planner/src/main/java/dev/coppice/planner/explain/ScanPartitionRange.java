@@ -32,7 +32,7 @@ record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection le
     table
         .partitionColumns()
         .forEach(column -> terms.put(column, PartitionKeyTerms.of(scan, table, column)));
-    return new Chooser(table.map(), terms, runtimeFilters)
+    return new Selector(table.map(), terms, runtimeFilters)
         .choose(scan.source().partition(), table.leavesOf(scan.source().partition()));
   }
 
@@ -57,7 +57,7 @@ record ScanPartitionRange(List<PartitionSelection> levels, PartitionSelection le
     return notes;
   }
 
-  private record Chooser(
+  private record Selector(
       PartitionMap map,
       Map<Integer, PartitionKeyTerms> terms,
       RuntimeFilterSources runtimeFilters) {

@@ -21,8 +21,14 @@ import org.jspecify.annotations.Nullable;
 public record Aggregate(
     Plan input, List<Variable> keys, List<AggregateCall> calls, boolean isTentative)
     implements Plan.Grouping {
-  public Aggregate(Plan input, List<Variable> keys, List<AggregateCall> calls) {
-    this(input, keys, calls, false);
+
+  public static Aggregate of(Plan input, List<Variable> keys, List<AggregateCall> calls) {
+    return new Aggregate(input, keys, calls, false);
+  }
+
+  /** The same calls over other rows, grouped by other keys. */
+  public Aggregate withKeys(Plan input, List<Variable> keys) {
+    return new Aggregate(input, keys, calls, isTentative);
   }
 
   /** Each row as a group of its own, for plain calls of COUNT, SUM, MIN and MAX. */

@@ -19,13 +19,11 @@ public record AggregateCall(
     boolean distinct,
     @Nullable Variable filter,
     List<Sort.Key> order) {
-  public AggregateCall(
-      Variable output,
-      ResolvedFunction function,
-      List<Variable> arguments,
-      boolean distinct,
-      @Nullable Variable filter) {
-    this(output, function, arguments, distinct, filter, List.of());
+
+  /** A call with no DISTINCT, FILTER or order. */
+  public static AggregateCall of(
+      Variable output, ResolvedFunction function, List<Variable> arguments) {
+    return new AggregateCall(output, function, arguments, false, null, List.of());
   }
 
   /** The columns that it reads. */

@@ -18,23 +18,13 @@ public record PlanOptions(
     boolean queryRewrite) {
 
   public static final PlanOptions DEFAULT =
-      new PlanOptions(true, StarTransformation.ADAPTIVE, Set.of(), OptionalInt.empty(), true);
-
-  /** The options of a session, in which only estimates decide on early aggregation. */
-  public PlanOptions(
-      boolean partitionPruning,
-      StarTransformation starTransformation,
-      Set<String> fullScans,
-      OptionalInt maxThreads,
-      boolean queryRewrite) {
-    this(
-        partitionPruning,
-        starTransformation,
-        fullScans,
-        maxThreads,
-        EarlyAggregation.ESTIMATED,
-        queryRewrite);
-  }
+      new PlanOptions(
+          true,
+          StarTransformation.ADAPTIVE,
+          Set.of(),
+          OptionalInt.empty(),
+          EarlyAggregation.ESTIMATED,
+          true);
 
   /** Whether rows are grouped before the joins under their aggregate. */
   public enum EarlyAggregation {

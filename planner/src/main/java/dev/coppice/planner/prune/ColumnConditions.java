@@ -80,8 +80,7 @@ public final class ColumnConditions {
 
   private static Expression withColumnFor(Expression function, Expression term) {
     Variable result = new Variable(-1, "RESULT", function.type());
-    return term.withOperands(
-        term.operands().stream().map(each -> each.isConstant() ? each : result).toList());
+    return term.mapOperands(each -> each.isConstant() ? each : result);
   }
 
   private static boolean isValueSet(Expression condition) {

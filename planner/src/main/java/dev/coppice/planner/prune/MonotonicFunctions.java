@@ -2,6 +2,7 @@ package dev.coppice.planner.prune;
 
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.IsNull;
@@ -20,12 +21,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what functions that keep or reverse the order of a column say about the column itself. */
-public final class MonotonicFunctions {
-  private final FunctionLibrary functions;
-
-  public MonotonicFunctions(FunctionLibrary functions) {
-    this.functions = functions;
-  }
+public record MonotonicFunctions(FunctionLibrary functions) {
 
   /**
    * The column of an expression that is one, or that is a function which {@link Preimage} takes.
@@ -122,24 +118,15 @@ public final class MonotonicFunctions {
 
   private static Expression within(Variable column, Range range) {
     if (range.isPoint()) {
-      return compare(column, Comparison.Operator.EQUAL, range.low());
+      return compare(column, Operator.EQUAL, range.low());
     }
+    Operator above = range.includesLow() ? Operator.GREATER_OR_EQUAL : Operator.GREATER;
+    Operator below = range.includesHigh() ? Operator.LESS_OR_EQUAL : Operator.LESS;
     return Logical.and(
-        List.of(
-            compare(
-                column,
-                range.includesLow()
-                    ? Comparison.Operator.GREATER_OR_EQUAL
-                    : Comparison.Operator.GREATER,
-                range.low()),
-            compare(
-                column,
-                range.includesHigh() ? Comparison.Operator.LESS_OR_EQUAL : Comparison.Operator.LESS,
-                range.high())));
+        List.of(compare(column, above, range.low()), compare(column, below, range.high())));
   }
 
-  private static Expression compare(
-      Variable column, Comparison.Operator operator, @Nullable Object end) {
+  private static Expression compare(Variable column, Operator operator, @Nullable Object end) {
     if (end == null) {
       return Literal.TRUE;
     }

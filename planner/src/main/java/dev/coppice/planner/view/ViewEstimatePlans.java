@@ -76,13 +76,15 @@ public final class ViewEstimatePlans {
     for (Variable key : groups.columns().subList(0, keys.size())) {
       Variable values = context.variables().create("VALUES", DataType.BIGINT);
       counts.add(
-          calls.add(new AggregateCall(values, StandardFunction.COUNT, List.of(key), true, null)));
+          calls.add(
+              new AggregateCall(
+                  values, StandardFunction.COUNT, List.of(key), true, null, List.of())));
       counts.add(calls.add(StandardFunction.COUNT, List.of(key), null));
     }
 
     List<Variable> groupedBy = groups.columns().subList(keys.size(), keys.size() + within.size());
     return maintenance.optimized(
-        new Aggregate(groups.plan(), groupedBy, calls.list()),
+        Aggregate.of(groups.plan(), groupedBy, calls.list()),
         Plans.concat(counts, groupedBy),
         context.snapshot());
   }

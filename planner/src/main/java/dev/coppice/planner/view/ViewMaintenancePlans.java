@@ -185,7 +185,7 @@ public final class ViewMaintenancePlans {
       rows = Plans.join(JoinKind.LEFT_SEMI, parent, rows, join.condition(), null);
     }
     List<Variable> position = List.of(lastColumnOf(leaves));
-    return optimized(new Aggregate(rows, position, List.of()), position, scratch);
+    return optimized(Aggregate.of(rows, position, List.of()), position, scratch);
   }
 
   /** A row that has gone cancels one that has come, if they agree in all that the view reads. */
@@ -199,7 +199,7 @@ public final class ViewMaintenancePlans {
     AggregateCalls calls = context.newCalls();
     Variable net = calls.add(StandardFunction.SUM, List.of(lastColumnOf(changed)), null);
     return new Filter(
-        new Aggregate(changed, read, calls.list()),
+        Aggregate.of(changed, read, calls.list()),
         new Comparison(Comparison.Operator.NOT_EQUAL, net, Literal.of(0L)));
   }
 

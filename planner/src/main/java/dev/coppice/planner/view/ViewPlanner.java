@@ -8,7 +8,6 @@ import dev.coppice.planner.budget.PlanningFailures;
 import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.optimize.aggregate.GroupingNode;
 import dev.coppice.planner.optimize.predicate.FoldConstants;
 import dev.coppice.planner.optimize.predicate.SimplifyOuterJoins;
 import dev.coppice.planner.parse.StatementParser;
@@ -188,10 +187,7 @@ public final class ViewPlanner {
   private Optional<Rollup> rollupOf(BoundQuery query, @Nullable String fact, Snapshot snapshot) {
     SimplifyOuterJoins outerJoins = new SimplifyOuterJoins(new FoldConstants(functions));
     return ViewDefinition.soleAggregate(query.root())
-        .map(
-            each ->
-                new GroupingNode(
-                    each.step(), outerJoins.apply(each.input()), each.keys(), each.calls()))
+        .map(each -> each.with(outerJoins.apply(each.input()), each.calls()))
         .flatMap(grouped -> Rollup.of(grouped, fact, snapshot));
   }
 

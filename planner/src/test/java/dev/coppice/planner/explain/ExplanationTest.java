@@ -164,7 +164,12 @@ class ExplanationTest {
   void theSwitchReadsEveryPartition() {
     PlanOptions off =
         new PlanOptions(
-            false, PlanOptions.StarTransformation.ADAPTIVE, Set.of(), OptionalInt.empty(), true);
+            false,
+            PlanOptions.StarTransformation.ADAPTIVE,
+            Set.of(),
+            OptionalInt.empty(),
+            PlanOptions.EarlyAggregation.ESTIMATED,
+            true);
     Explanation plan =
         Explanation.of(warehouse.optimize(star, off), warehouse.snapshot(), Arithmetic.LIBRARY);
     assertThat(partitions(plan)).isEqualTo("ALL 1 5");

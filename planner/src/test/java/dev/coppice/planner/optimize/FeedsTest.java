@@ -191,7 +191,13 @@ class FeedsTest {
   }
 
   private static PlanOptions options(StarTransformation mode, String... fullScans) {
-    return new PlanOptions(true, mode, Set.of(fullScans), OptionalInt.empty(), true);
+    return new PlanOptions(
+        true,
+        mode,
+        Set.of(fullScans),
+        OptionalInt.empty(),
+        PlanOptions.EarlyAggregation.ESTIMATED,
+        true);
   }
 
   private List<String> indexes(Plan plan, PlanOptions options) {

@@ -79,6 +79,7 @@ class SameAnswerTest {
               pick(List.of(StarTransformation.values())),
               Set.of(),
               OptionalInt.empty(),
+              PlanOptions.EarlyAggregation.ESTIMATED,
               true);
 
       QueryPlan optimized = warehouse.optimize(plain, options);
@@ -166,12 +167,8 @@ class SameAnswerTest {
   }
 
   private AggregateCall maxOf(Plan input) {
-    return new AggregateCall(
-        Sql.variable("MAX", DataType.INTEGER),
-        StandardFunction.MAX,
-        List.of(number(input)),
-        false,
-        null);
+    return AggregateCall.of(
+        Sql.variable("MAX", DataType.INTEGER), StandardFunction.MAX, List.of(number(input)));
   }
 
   private static List<Variable> copiesOf(List<Variable> columns) {

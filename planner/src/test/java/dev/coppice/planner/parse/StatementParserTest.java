@@ -146,7 +146,12 @@ class StatementParserTest {
     assertThat(hinted("SELECT /*+ star_transformation FULL(f) nonsense(3) PARALLEL(f, 4) */ 1"))
         .isEqualTo(
             new PlanOptions(
-                true, PlanOptions.StarTransformation.FORCED, Set.of("F"), OptionalInt.of(4), true));
+                true,
+                PlanOptions.StarTransformation.FORCED,
+                Set.of("F"),
+                OptionalInt.of(4),
+                PlanOptions.EarlyAggregation.ESTIMATED,
+                true));
     assertThat(hinted("SELECT --+ NO_STAR_TRANSFORMATION\n 1").starTransformation())
         .isEqualTo(PlanOptions.StarTransformation.OFF);
     assertThat(hinted("SELECT 1 /*+ FULL(f) */")).isEqualTo(PlanOptions.DEFAULT);

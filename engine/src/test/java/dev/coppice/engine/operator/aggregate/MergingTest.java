@@ -164,7 +164,8 @@ class MergingTest {
         Functions.BUILT_IN.byName().get(name),
         arguments,
         distinct,
-        null);
+        null,
+        List.of());
   }
 
   private static Optional<DataType> typeOf(String name, List<Variable> arguments) {

@@ -78,9 +78,9 @@ public final class ModificationBinder {
   public BoundRelation bind(ParsedQuery query) {
     if (statement.deletesAll()) {
       Variable count = context.variables().create("COUNT(*)", DataType.BIGINT);
-      AggregateCall call = new AggregateCall(count, StandardFunction.COUNT, List.of(), false, null);
+      AggregateCall call = AggregateCall.of(count, StandardFunction.COUNT, List.of());
       Plan rows = target(QualifiedNames.nameOf(table.name())).read(context.variables()).plan();
-      return new BoundRelation(new Aggregate(rows, List.of(), List.of(call)), List.of(count));
+      return new BoundRelation(Aggregate.of(rows, List.of(), List.of(call)), List.of(count));
     }
     DmlTree tree =
         new DmlTreeBuilder(query, context.queries(), context.catalog()).change(table, this::target);

@@ -122,7 +122,7 @@ final class AggregateTranslator {
                     .toList(),
                 number,
                 calls)
-            : new Aggregate(input, keyList, calls);
+            : Aggregate.of(input, keyList, calls);
     List<Expression> keyValues =
         node.getGroupSet().asList().stream()
             .map(at -> at == setField ? setNumber : keyOutputs.get(keyList.indexOf(keys.get(at))))

@@ -47,6 +47,8 @@ public final class AggregateCalls {
         functions.resultType(
             function, arguments.stream().map(FunctionLibrary.Argument::of).toList());
     String name = function + "(" + (arguments.isEmpty() ? "*" : arguments.get(0).name()) + ")";
-    return add(new AggregateCall(variables.create(name, type), function, arguments, false, filter));
+    return add(
+        new AggregateCall(
+            variables.create(name, type), function, arguments, false, filter, List.of()));
   }
 }

@@ -14,24 +14,16 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Runs equal aggregate calls once, and takes an AVG from the SUM of the same argument. */
-public final class DeduplicateAggregates {
-  private final Variables variables;
-  private final FunctionLibrary functions;
-
-  public DeduplicateAggregates(Variables variables, FunctionLibrary functions) {
-    this.variables = variables;
-    this.functions = functions;
-  }
+public record DeduplicateAggregates(Variables variables, FunctionLibrary functions) {
 
   public Plan apply(Plan step) {
     Plan plan = Plans.mapInputs(step, this::apply);
-    return GroupingNode.of(plan)
-        .filter(grouped -> grouped.calls().size() > 1)
-        .map(this::share)
-        .orElse(plan);
+    return plan instanceof Plan.Grouping grouped && grouped.calls().size() > 1
+        ? share(grouped)
+        : plan;
   }
 
-  private Plan share(GroupingNode grouped) {
+  private Plan share(Plan.Grouping grouped) {
     AggregateCalls calls = new AggregateCalls(variables, functions);
     Map<Variable, Expression> results = new HashMap<>();
     for (AggregateCall call : grouped.calls()) {
@@ -47,7 +39,7 @@ public final class DeduplicateAggregates {
         results.put(call.output(), result);
       }
     }
-    return grouped.with(grouped.input(), calls.list(), results);
+    return Plans.project(grouped.with(grouped.input(), calls.list()), grouped.outputs(), results);
   }
 
   /** Whether the call is an AVG that is exactly its SUM divided by its COUNT. */

@@ -22,19 +22,11 @@ import java.util.Map;
  * Turns {@code SUM(cents / 100)} into {@code SUM(cents) / 100}, where no quotient is rounded. That
  * divides once for each group, and adds numbers that fit a long.
  */
-public final class DivideSums {
-  private final Variables variables;
-  private final FunctionLibrary functions;
-
-  public DivideSums(Variables variables, FunctionLibrary functions) {
-    this.variables = variables;
-    this.functions = functions;
-  }
+public record DivideSums(Variables variables, FunctionLibrary functions) {
 
   public Plan apply(Plan step) {
     Plan plan = Plans.mapInputs(step, this::apply);
-    GroupingNode grouped = GroupingNode.of(plan).orElse(null);
-    if (grouped == null || !(grouped.input() instanceof Project project)) {
+    if (!(plan instanceof Plan.Grouping grouped) || !(grouped.input() instanceof Project project)) {
       return plan;
     }
     List<Variable> outputs = new ArrayList<>(project.outputs());
@@ -63,7 +55,10 @@ public final class DivideSums {
     }
     return outputs.size() == project.outputs().size()
         ? plan
-        : grouped.with(new Project(project.input(), outputs, values), calls.list(), results);
+        : Plans.project(
+            grouped.with(new Project(project.input(), outputs, values), calls.list()),
+            grouped.outputs(),
+            results);
   }
 
   private static boolean isExactQuotient(Call call) {

@@ -20,7 +20,6 @@ import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -62,9 +61,9 @@ public final class PushPartialAggregates {
   private final UnaryOperator<Join> chooseBuildSide;
 
   /** An input of the joins, and the joins on the way from it to the aggregate. */
-  private record Place(Plan side, List<Join> path, boolean isPadded) {}
+  private record JoinInput(Plan side, List<Join> path, boolean isPadded) {}
 
-  private record Choice(Place place, SplitAggregate split, List<Variable> keys, double gain) {}
+  private record Choice(JoinInput input, SplitAggregate split, List<Variable> keys, double gain) {}
 
   public PushPartialAggregates(
       PlanOptions.EarlyAggregation mode,
@@ -80,13 +79,11 @@ public final class PushPartialAggregates {
   }
 
   /** For an aggregate whose joins are ordered, and have their keys. */
-  public Plan apply(GroupingNode whole) {
-    Map<Variable, Expression> computed = new HashMap<>();
+  public Plan apply(Plan.Grouping whole) {
+    Map<Variable, Expression> computed = Map.of();
     Plan joins = whole.input();
     if (joins instanceof Project project) {
-      for (int at = 0; at < project.outputs().size(); at++) {
-        computed.put(project.outputs().get(at), project.expressions().get(at));
-      }
+      computed = project.assignments();
       joins = project.input();
     }
     if (mode == PlanOptions.EarlyAggregation.OFF
@@ -94,7 +91,7 @@ public final class PushPartialAggregates {
         || !(joins instanceof Join top)
         || computed.entrySet().stream()
             .anyMatch(each -> !each.getKey().type().equals(each.getValue().type()))) {
-      return whole.step();
+      return whole;
     }
 
     double perRow =
@@ -108,39 +105,38 @@ public final class PushPartialAggregates {
       perRow += OPERATION * (value.flatten().count() - 1);
     }
 
-    List<Place> places = new ArrayList<>();
-    addPlaces(new Place(top, List.of(), false), places);
+    List<JoinInput> inputs = new ArrayList<>();
+    addInputs(new JoinInput(top, List.of(), false), inputs);
     if (perRow >= CHEAP_GROUPING || isForced()) {
-      addPlacesBeforeOneJoin(top, places);
+      addInputsBeforeOneJoin(top, inputs);
     }
     Choice best = null;
-    for (Place place : places) {
-      Choice choice = consider(whole, computed, place, read, perRow).orElse(null);
+    for (JoinInput input : inputs) {
+      Choice choice = consider(whole, computed, input, read, perRow).orElse(null);
       if (choice != null && (best == null || choice.gain() > best.gain())) {
         best = choice;
       }
     }
-    return best != null && (best.gain() > 0 || isForced()) ? build(best) : whole.step();
+    return best != null && (best.gain() > 0 || isForced()) ? build(best) : whole;
   }
 
   private boolean isForced() {
     return mode == PlanOptions.EarlyAggregation.FORCED;
   }
 
-  private static void addPlaces(Place above, List<Place> places) {
+  private static void addInputs(JoinInput above, List<JoinInput> inputs) {
     if (!(above.side() instanceof Join join)) {
       return;
     }
     JoinKind kind = join.kind();
     List<Join> path = Plans.concat(List.of(join), above.path());
-    boolean returnsOnlyRight = kind == JoinKind.RIGHT_SEMI || kind == JoinKind.RIGHT_ANTI;
-    if (!returnsOnlyRight) {
-      places.add(new Place(join.left(), path, above.isPadded() || kind.padsLeft()));
-      addPlaces(places.get(places.size() - 1), places);
+    if (kind.returnsLeft()) {
+      inputs.add(new JoinInput(join.left(), path, above.isPadded() || kind.padsLeft()));
+      addInputs(inputs.get(inputs.size() - 1), inputs);
     }
-    if (returnsOnlyRight || kind == JoinKind.INNER || kind.padsLeft() || kind.padsRight()) {
-      places.add(new Place(join.right(), path, above.isPadded() || kind.padsRight()));
-      addPlaces(places.get(places.size() - 1), places);
+    if (kind.returnsRight()) {
+      inputs.add(new JoinInput(join.right(), path, above.isPadded() || kind.padsRight()));
+      addInputs(inputs.get(inputs.size() - 1), inputs);
     }
   }
 
@@ -148,7 +144,7 @@ public final class PushPartialAggregates {
    * Any of the inner joins that one input streams through can come last, if no other needs its
    * columns.
    */
-  private static void addPlacesBeforeOneJoin(Join top, List<Place> places) {
+  private static void addInputsBeforeOneJoin(Join top, List<JoinInput> inputs) {
     List<Join> above = new ArrayList<>();
     Set<Variable> read = new HashSet<>();
     for (Plan step = top;
@@ -159,7 +155,7 @@ public final class PushPartialAggregates {
         for (Join other : above) {
           side = withLeft(other, side);
         }
-        places.add(new Place(side, List.of(withLeft(join, side)), false));
+        inputs.add(new JoinInput(side, List.of(withLeft(join, side)), false));
       }
       Expression condition = Plans.conditionOf(join);
       if (FailureAnalysis.canFail(condition)) {
@@ -177,18 +173,18 @@ public final class PushPartialAggregates {
   }
 
   private Optional<Choice> consider(
-      GroupingNode whole,
+      Plan.Grouping whole,
       Map<Variable, Expression> computed,
-      Place place,
+      JoinInput input,
       Set<Variable> read,
       double costInAggregate) {
-    Estimate joined = estimator.of(place.path().get(place.path().size() - 1));
-    Estimate side = estimator.of(place.side());
-    if (joined.rows() < side.rows() && isRestrictedByJoins(place)) {
+    Estimate joined = estimator.of(input.path().get(input.path().size() - 1));
+    Estimate side = estimator.of(input.side());
+    if (joined.rows() < side.rows() && isRestrictedByJoins(input)) {
       side = joined;
     }
     double costAbove = costInAggregate;
-    for (Join join : place.path()) {
+    for (Join join : input.path()) {
       // A join that adds no column is finished by the scan.
       if (!Collections.disjoint(read, join.right().outputs())) {
         costAbove += estimator.of(join.right()).rows() > CACHED ? LOOKUP + CACHE_MISS : LOOKUP;
@@ -197,45 +193,45 @@ public final class PushPartialAggregates {
 
     double workAbove = Math.min(side.rows(), joined.rows()) * costAbove;
     Set<Variable> joinedOn = new HashSet<>();
-    for (Join join : place.path()) {
+    for (Join join : input.path()) {
       joinedOn.addAll(Plans.conditionOf(join).variables());
     }
-    joinedOn.retainAll(place.side().outputs());
+    joinedOn.retainAll(input.side().outputs());
     if (!isForced()
         && (workAbove < WORTH_PLANNING || gain(side, joinedOn, workAbove, whole) <= 0)) {
       return Optional.empty();
     }
     SplitAggregate split =
-        new SplitAggregate(whole, computed, place.side(), place.isPadded(), variables, functions);
+        new SplitAggregate(whole, computed, input.side(), input.isPadded(), variables, functions);
     if (!split.splitCalls()) {
       return Optional.empty();
     }
     Set<Variable> kept = new HashSet<>(joinedOn);
     split.valuesAboveJoins().forEach(value -> kept.addAll(value.variables()));
-    List<Variable> keys = place.side().outputs().stream().filter(kept::contains).toList();
+    List<Variable> keys = input.side().outputs().stream().filter(kept::contains).toList();
     // With no key, no rows would become one. As keys, 0 and -0 are one DOUBLE.
     if (keys.isEmpty() || keys.stream().anyMatch(key -> key.type().kind() == TypeKind.DOUBLE)) {
       return Optional.empty();
     }
-    return Optional.of(new Choice(place, split, keys, gain(side, keys, workAbove, whole)));
+    return Optional.of(new Choice(input, split, keys, gain(side, keys, workAbove, whole)));
   }
 
   private static double gain(
-      Estimate side, Collection<Variable> keys, double workAbove, GroupingNode whole) {
+      Estimate side, Collection<Variable> keys, double workAbove, Plan.Grouping whole) {
     double saved = workAbove * (1 - side.combinations(keys) / side.rows());
     double cost = side.rows() * (groupingCost(side, keys) + OPERATION * whole.calls().size());
     return saved - MARGIN * cost;
   }
 
   /** Whether the joins' keys will drop in the scan the rows that the joins would drop. */
-  private static boolean isRestrictedByJoins(Place place) {
-    Plan below = place.side();
-    for (Join join : place.path()) {
+  private static boolean isRestrictedByJoins(JoinInput input) {
+    Plan below = input.side();
+    for (Join join : input.path()) {
       if (!join.left().equals(below)
           || !join.kind().discardsUnmatchedLeft()
           || !join.residual().equals(Literal.TRUE)
           || join.keys().size() != 1
-          || !Plans.covers(place.side(), join.keys().get(0).left())
+          || !Plans.covers(input.side(), join.keys().get(0).left())
           || !(join.keys().get(0).left() instanceof Variable)) {
         return false;
       }
@@ -258,9 +254,9 @@ public final class PushPartialAggregates {
   }
 
   private Plan build(Choice choice) {
-    Plan old = choice.place().side();
+    Plan old = choice.input().side();
     Plan plan = choice.split().partialGroups(choice.keys());
-    for (Join join : choice.place().path()) {
+    for (Join join : choice.input().path()) {
       boolean onLeft = join.left().equals(old);
       plan =
           chooseBuildSide.apply(

@@ -35,7 +35,7 @@ final class SplitAggregate {
   /** With room for fewer of its largest values, a partial sum would too often be given up. */
   private static final double ROOM_IN_SUMS = 1e6;
 
-  private final GroupingNode whole;
+  private final Plan.Grouping whole;
   private final Map<Variable, Expression> computed;
   private final Plan side;
   private final boolean isPadded;
@@ -56,7 +56,7 @@ final class SplitAggregate {
    * @param isPadded whether an outer join may put NULLs in place of the side's rows
    */
   SplitAggregate(
-      GroupingNode whole,
+      Plan.Grouping whole,
       Map<Variable, Expression> computed,
       Plan side,
       boolean isPadded,
@@ -94,15 +94,9 @@ final class SplitAggregate {
 
   /** The side's rows in groups. */
   Plan partialGroups(List<Variable> keys) {
-    List<Variable> passed = side.outputs();
     Plan rows =
-        arguments.isEmpty()
-            ? side
-            : new Project(
-                side,
-                Plans.concat(passed, arguments.values()),
-                Plans.concat(passed, arguments.keySet()));
-    Aggregate groups = new Aggregate(rows, keys, partials.list());
+        Plans.extend(side, List.copyOf(arguments.values()), List.copyOf(arguments.keySet()));
+    Aggregate groups = Aggregate.of(rows, keys, partials.list());
     // A sum may overflow in a group that no join keeps.
     return new Aggregate(rows, keys, groups.calls(), FailureAnalysis.failsByItself(groups));
   }
@@ -110,7 +104,7 @@ final class SplitAggregate {
   /** The aggregate's own result, given the joins with the partial groups in place of the side. */
   Plan finalGroups(Plan joins) {
     Plan rows = new Project(joins, List.copyOf(joined.keySet()), List.copyOf(joined.values()));
-    return whole.with(rows, totals.list(), results);
+    return Plans.project(whole.with(rows, totals.list()), whole.outputs(), results);
   }
 
   private void keep(Variable column) {

@@ -6,7 +6,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.SharedScan;
 import java.util.List;
 
-/** Who defines shared rows, and who reads them. */
+/** Finds the readers of a common table expression. */
 public final class CteUsage {
   private CteUsage() {}
 
@@ -15,10 +15,7 @@ public final class CteUsage {
   }
 
   public static List<SharedScan> scansOf(int id, Plan plan) {
-    return plan.flatten()
-        .filter(step -> step instanceof SharedScan scan && scan.id() == id)
-        .map(SharedScan.class::cast)
-        .toList();
+    return plan.nodesOf(SharedScan.class).stream().filter(scan -> scan.id() == id).toList();
   }
 
   public static boolean isReadAsValue(int id, Plan plan) {

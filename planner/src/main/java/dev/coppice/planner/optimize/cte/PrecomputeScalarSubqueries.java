@@ -81,16 +81,15 @@ public final class PrecomputeScalarSubqueries {
   private Plan share(Plan scalar, Plan rows, Expression condition) {
     int id = ++lastId;
     List<Variable> columns = scalar.outputs();
-    List<Variable> outputs = new ArrayList<>(rows.outputs());
-    List<Expression> values = new ArrayList<>(outputs);
+    List<Expression> values = new ArrayList<>();
     boolean canFail = FailureAnalysis.canFail(scalar);
     for (int at = 0; at < columns.size(); at++) {
-      outputs.add(columns.get(at));
+
       SharedValue value = new SharedValue(id, at, columns.get(at).type(), canFail);
       values.add(value);
       constants.put(columns.get(at), value);
     }
-    Plan body = Plans.filter(new Project(rows, outputs, values), Logical.conjuncts(condition));
+    Plan body = Plans.filter(Plans.extend(rows, columns, values), Logical.conjuncts(condition));
     String name = "SUBQUERY_" + id;
     if (scalar instanceof Aggregate only
         && !only.calls().isEmpty()

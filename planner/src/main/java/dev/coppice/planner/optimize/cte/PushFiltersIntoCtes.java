@@ -24,14 +24,7 @@ import java.util.Map;
  * Computes only the rows of a shared subquery that some reader wants: those that satisfy the OR of
  * the readers' conditions. Each reader still tests its own.
  */
-public final class PushFiltersIntoCtes {
-  private final PushFilters pusher;
-  private final FoldConstants folder;
-
-  public PushFiltersIntoCtes(PushFilters pusher, FoldConstants folder) {
-    this.pusher = pusher;
-    this.folder = folder;
-  }
+public record PushFiltersIntoCtes(PushFilters pusher, FoldConstants folder) {
 
   public Plan apply(Plan plan) {
     if (!(plan instanceof With with)) {
@@ -40,10 +33,8 @@ public final class PushFiltersIntoCtes {
     // The definitions in the body come first, as they may be among this one's readers.
     Plan body = apply(with.body());
     List<Expression> wanted = new ArrayList<>();
-    for (Plan step : body.flatten().toList()) {
-      if (step instanceof Filter filter
-          && filter.input() instanceof SharedScan reader
-          && reader.id() == with.id()) {
+    for (Filter filter : body.nodesOf(Filter.class)) {
+      if (filter.input() instanceof SharedScan reader && reader.id() == with.id()) {
         wanted.add(restated(filter.condition(), reader, with));
       }
     }

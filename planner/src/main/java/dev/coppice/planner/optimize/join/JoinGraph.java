@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** The inputs of a region of inner joins, and the conditions that link them. */
@@ -35,28 +36,29 @@ final class JoinGraph {
   private final List<Expression> conjuncts;
   private final Estimator estimator;
   private final ColumnEquivalences equalColumns = new ColumnEquivalences();
-  private final List<Link> links = new ArrayList<>();
-  private final List<Demand> demands = new ArrayList<>();
-  private final Map<Expression, Integer> factNumbers = new HashMap<>();
+  private final List<Edge> edges = new ArrayList<>();
+
+  /** In each pair, the left relation should be the probe side where it meets the right one. */
+  private final List<Pair> preferredOrders = new ArrayList<>();
+
+  private final Map<Expression, Integer> predicateIds = new HashMap<>();
 
   /**
    * One condition, or all the keys between two relations.
    *
    * @param hashes whether it is an equality
-   * @param facts what it says, by number. Equalities among one class of columns all say the same.
+   * @param predicates what it says, by number. Equalities among one class of columns all say the
+   *     same.
    */
-  private record Link(BitSet relations, double selectivity, boolean hashes, BitSet facts) {}
+  private record Edge(BitSet relations, double selectivity, boolean hashes, BitSet predicates) {}
 
   /**
-   * Of the links that say the same, the first counts: that of most keys, and then of fewest values.
+   * Of the edges that say the same, the first counts: that of most keys, and then of fewest values.
    */
-  private static final Comparator<Link> PRECEDENCE =
-      Comparator.comparingInt((Link link) -> link.facts.cardinality())
-          .thenComparingDouble(Link::selectivity)
+  private static final Comparator<Edge> PRECEDENCE =
+      Comparator.comparingInt((Edge edge) -> edge.predicates.cardinality())
+          .thenComparingDouble(Edge::selectivity)
           .reversed();
-
-  /** The first relation should stream where it meets the second. */
-  private record Demand(int streaming, int built) {}
 
   private record Pair(int left, int right) {
     Pair mirrored() {
@@ -64,9 +66,9 @@ final class JoinGraph {
     }
   }
 
-  JoinGraph(List<Plan> relations, List<Expression> stated, ProbeSidePreference.Judge judge) {
+  JoinGraph(List<Plan> relations, List<Expression> stated, ProbeSidePreference.Rules preferences) {
     this.relations = relations;
-    this.estimator = judge.estimator();
+    this.estimator = preferences.estimator();
     // From a.k = b.k and b.k = c.k, c can thin out a before either meets b.
     stated.forEach(equalColumns::add);
     conjuncts = new ArrayList<>(stated);
@@ -86,7 +88,7 @@ final class JoinGraph {
               : Optional.empty();
       key.ifPresentOrElse(
           found -> keys.computeIfAbsent(ends, unused -> new ArrayList<>()).add(found),
-          () -> linkByCondition(conjunct, read));
+          () -> connectByCondition(conjunct, read));
       if (read.cardinality() == 2) {
         ExtractJoinKeys.inequalityOf(conjunct, relations.get(ends.left), relations.get(ends.right))
             .map(Inequality::asKey)
@@ -94,10 +96,10 @@ final class JoinGraph {
                 found -> ranges.computeIfAbsent(ends, unused -> new ArrayList<>()).add(found));
       }
     }
-    keys.forEach(this::linkByKeys);
-    links.sort(PRECEDENCE);
+    keys.forEach(this::connectByKeys);
+    edges.sort(PRECEDENCE);
     ranges.forEach(keys::putIfAbsent);
-    findDemands(keys, judge);
+    findPreferences(keys, preferences);
   }
 
   /** Each relation as a tree of its own. */
@@ -118,20 +120,20 @@ final class JoinGraph {
     boolean linked = false;
     boolean hashes = false;
     BitSet counted = new BitSet();
-    for (Link link : links) {
-      if (link.relations.intersects(streaming.relations())
-          && link.relations.intersects(built.relations())
-          && !link.relations.intersects(outside)) {
+    for (Edge edge : edges) {
+      if (edge.relations.intersects(streaming.relations())
+          && edge.relations.intersects(built.relations())
+          && !edge.relations.intersects(outside)) {
         int before = counted.cardinality();
-        counted.or(link.facts);
-        rows *= counted.cardinality() > before ? link.selectivity : 1;
+        counted.or(edge.predicates);
+        rows *= counted.cardinality() > before ? edge.selectivity : 1;
         linked = true;
-        hashes |= link.hashes;
+        hashes |= edge.hashes;
       }
     }
     int unmet = 0;
-    for (Demand demand : demands) {
-      if (built.relations().get(demand.streaming) && streaming.relations().get(demand.built)) {
+    for (Pair order : preferredOrders) {
+      if (built.relations().get(order.left) && streaming.relations().get(order.right)) {
         unmet++;
       }
     }
@@ -171,47 +173,48 @@ final class JoinGraph {
     return read;
   }
 
-  private void linkByCondition(Expression conjunct, BitSet read) {
+  private void connectByCondition(Expression conjunct, BitSet read) {
     read.stream()
         .mapToObj(this::estimate)
         .reduce(Estimate::crossedWith)
         .map(rows -> Selectivity.of(conjunct, rows))
         .map(
-            share ->
-                new Link(
+            fraction ->
+                new Edge(
                     read,
-                    share,
+                    fraction,
                     ExtractJoinKeys.equalityOf(conjunct).isPresent(),
-                    factsOf(List.of(conjunct))))
-        .ifPresent(links::add);
+                    predicateIdsOf(List.of(conjunct))))
+        .ifPresent(edges::add);
   }
 
-  private BitSet factsOf(List<Expression> terms) {
-    BitSet facts = new BitSet();
+  private BitSet predicateIdsOf(List<Expression> terms) {
+    BitSet predicates = new BitSet();
     for (Expression term : terms) {
-      Expression fact =
+      Expression predicate =
           ColumnEquivalences.equatedBy(term)
               .<Expression>map(pair -> equalColumns.representativeOf(pair.get(0)))
               .orElse(term);
-      facts.set(factNumbers.computeIfAbsent(fact, unused -> factNumbers.size()));
+      predicates.set(predicateIds.computeIfAbsent(predicate, unused -> predicateIds.size()));
     }
-    return facts;
+    return predicates;
   }
 
-  private void linkByKeys(Pair ends, List<JoinKey> keys) {
+  private void connectByKeys(Pair ends, List<JoinKey> keys) {
     BitSet both = new BitSet();
     both.set(ends.left);
     both.set(ends.right);
     double selectivity = Selectivity.ofKeys(keys, estimate(ends.left), estimate(ends.right));
-    links.add(
-        new Link(
+    edges.add(
+        new Edge(
             both,
             selectivity,
             true,
-            factsOf(keys.stream().<Expression>map(JoinKey::asComparison).toList())));
+            predicateIdsOf(keys.stream().<Expression>map(JoinKey::asComparison).toList())));
   }
 
-  private void findDemands(Map<Pair, List<JoinKey>> keys, ProbeSidePreference.Judge judge) {
+  private void findPreferences(
+      Map<Pair, List<JoinKey>> keys, ProbeSidePreference.Rules preferences) {
     Map<Pair, List<JoinKey>> bothWays = new LinkedHashMap<>(keys);
     keys.forEach(
         (ends, between) ->
@@ -219,27 +222,23 @@ final class JoinGraph {
     int[] indexedJoins = new int[relations.size()];
     bothWays.forEach(
         (ends, between) -> {
-          if (judge.reachesIndex(between, relations.get(ends.left))) {
+          if (preferences.reachesIndex(between, relations.get(ends.left))) {
             indexedJoins[ends.left]++;
           }
         });
-    Map<Pair, ProbeSidePreference> strongest = new LinkedHashMap<>();
-    bothWays.forEach(
-        (ends, between) ->
-            strongest.put(
-                ends,
-                judge.of(
-                    between,
-                    relations.get(ends.left),
-                    relations.get(ends.right),
-                    indexedJoins[ends.left] > 1)));
-    strongest.forEach(
-        (ends, demand) -> {
-          ProbeSidePreference opposed = requireNonNull(strongest.get(ends.mirrored()));
-          if (demand.compareTo(opposed) > 0) {
-            demands.add(new Demand(ends.left, ends.right));
-          }
-        });
+    Function<Pair, ProbeSidePreference> ofLeft =
+        ends ->
+            preferences.of(
+                requireNonNull(bothWays.get(ends)),
+                relations.get(ends.left),
+                relations.get(ends.right),
+                indexedJoins[ends.left] > 1);
+    for (Pair ends : keys.keySet()) {
+      int order = ofLeft.apply(ends).compareTo(ofLeft.apply(ends.mirrored()));
+      if (order != 0) {
+        preferredOrders.add(order > 0 ? ends : ends.mirrored());
+      }
+    }
   }
 
   private Estimate estimate(int relation) {

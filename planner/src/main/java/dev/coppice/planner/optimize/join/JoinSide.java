@@ -7,8 +7,8 @@ import dev.coppice.planner.plan.Scan;
 /**
  * An input of a join, as far as the join's cost depends on it.
  *
- * @param scanned the rows of its largest scan, which the other side's keys would thin out if this
- *     side streamed
+ * @param scanned the rows of its largest scan, which a runtime filter would reduce if this were the
+ *     probe side
  */
 record JoinSide(double rows, double scanned) {
   /** In probes of a hash table. */
@@ -19,8 +19,7 @@ record JoinSide(double rows, double scanned) {
   static JoinSide of(Plan plan, Estimator estimator) {
     return new JoinSide(
         estimator.of(plan).rows(),
-        plan.flatten()
-            .filter(Scan.class::isInstance)
+        plan.nodesOf(Scan.class).stream()
             .mapToDouble(scan -> estimator.of(scan).rows())
             .max()
             .orElse(0));

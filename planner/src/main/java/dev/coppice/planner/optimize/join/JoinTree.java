@@ -12,17 +12,19 @@ import java.util.List;
  */
 record JoinTree(
     BitSet relations, List<JoinTree> inputs, JoinSide side, Cost lastCost, Cost totalCost) {
-  /** Compared field by field: no saving of work pays for a cross join or an unmet demand. */
-  record Cost(int crossJoins, int unmetDemands, double work) implements Comparable<Cost> {
+  /** Compared field by field: no saving of work pays for a cross join or an unmet preference. */
+  record Cost(int crossJoins, int unmetPreferences, double work) implements Comparable<Cost> {
     private static final Cost NONE = new Cost(0, 0, 0);
     private static final Comparator<Cost> ORDER =
         Comparator.comparingInt(Cost::crossJoins)
-            .thenComparingInt(Cost::unmetDemands)
+            .thenComparingInt(Cost::unmetPreferences)
             .thenComparingDouble(Cost::work);
 
     Cost plus(Cost other) {
       return new Cost(
-          crossJoins + other.crossJoins, unmetDemands + other.unmetDemands, work + other.work);
+          crossJoins + other.crossJoins,
+          unmetPreferences + other.unmetPreferences,
+          work + other.work);
     }
 
     @Override

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * How much one side of a join's key needs to stream, so that the other side's keys reach its scan.
- * A demand outranks cost: sizes are guesses, and a plan made for an empty fact table must still
+ * How strongly one input of a join should be the probe side, so that a runtime filter reaches its
+ * scan. This outranks cost: sizes are estimates, and a plan made for an empty fact table must still
  * prune once it is loaded.
  */
 enum ProbeSidePreference {
@@ -31,11 +31,11 @@ enum ProbeSidePreference {
 
   private static final double FAR_LARGER = 2;
 
-  /** Judges the demands of one statement. */
-  record Judge(
+  /** Finds the preferences of one statement. */
+  record Rules(
       Snapshot snapshot, PlanOptions options, Estimator estimator, FunctionLibrary functions) {
     /**
-     * The demand of the side that the keys' left expressions read.
+     * The preference of the side that the keys' left expressions read.
      *
      * @param isStar whether that side joins others on several indexed columns
      */

@@ -31,10 +31,9 @@ public final class PullUpProjections {
     if (lifted.isEmpty()) {
       return join;
     }
-    return new Project(
-        Plans.join(join.kind(), left, right, Expressions.substitute(join.residual(), lifted), null),
-        join.outputs(),
-        join.outputs().stream().map(column -> lifted.getOrDefault(column, column)).toList());
+    Expression condition = Expressions.substitute(join.residual(), lifted);
+    return Plans.project(
+        Plans.join(join.kind(), left, right, condition, null), join.outputs(), lifted);
   }
 
   private static boolean isReordered(Plan plan) {
@@ -47,16 +46,14 @@ public final class PullUpProjections {
       return input;
     }
     Set<Variable> joinedOn = join.residual().variables();
-    Map<Variable, Expression> columns = new HashMap<>();
-    for (int at = 0; at < project.outputs().size(); at++) {
-      Variable output = project.outputs().get(at);
-      Expression value = project.expressions().get(at);
+    Map<Variable, Expression> columns = project.assignments();
+    for (Variable output : columns.keySet()) {
+      Expression value = columns.get(output);
       // As a join's key, 10 / n could be computed before the join that removes the zeros.
       if (joinedOn.contains(output)
           && (FailureAnalysis.canFail(value) || !value.type().equals(output.type()))) {
         return input;
       }
-      columns.put(output, value);
     }
     lifted.putAll(columns);
     return project.input();

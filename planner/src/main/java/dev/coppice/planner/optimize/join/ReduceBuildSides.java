@@ -25,25 +25,17 @@ import java.util.Optional;
  *
  * <p>The copy is the inner side of a semi join, so its columns are seen nowhere else.
  */
-final class ReduceBuildSides {
+record ReduceBuildSides(Snapshot snapshot, Estimator estimator) {
   /** Tables this small cost next to nothing to read twice. */
   private static final long SMALL_TABLE = 10_000;
 
   private static final double FEW_ROWS = 1000;
 
-  /** The share of the build side's values that may remain. */
+  /** The fraction of the build side's values that may remain. */
   private static final double SELECTIVE = 0.5;
-
-  private final Snapshot snapshot;
-  private final Estimator estimator;
 
   /** A small plan, and its column that has every value of some column further up. */
   private record Source(Plan rows, Variable column) {}
-
-  ReduceBuildSides(Snapshot snapshot, Estimator estimator) {
-    this.snapshot = snapshot;
-    this.estimator = estimator;
-  }
 
   /** For a tree of inner joins that have their keys. */
   Plan apply(Plan plan) {

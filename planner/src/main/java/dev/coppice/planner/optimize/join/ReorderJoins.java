@@ -11,7 +11,6 @@ import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Recheck;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.optimize.aggregate.GroupingNode;
 import dev.coppice.planner.optimize.aggregate.PushPartialAggregates;
 import dev.coppice.planner.optimize.predicate.ExtractJoinKeys;
 import dev.coppice.planner.plan.Filter;
@@ -41,14 +40,14 @@ import java.util.stream.IntStream;
  */
 public final class ReorderJoins {
   private final Estimator estimator;
-  private final ProbeSidePreference.Judge judge;
+  private final ProbeSidePreference.Rules preferences;
   private final ReduceBuildSides reducer;
   private final PushPartialAggregates early;
 
   public ReorderJoins(
       Snapshot snapshot, PlanOptions options, FunctionLibrary functions, Variables variables) {
     this.estimator = new Estimator(snapshot);
-    this.judge = new ProbeSidePreference.Judge(snapshot, options, estimator, functions);
+    this.preferences = new ProbeSidePreference.Rules(snapshot, options, estimator, functions);
     this.reducer = new ReduceBuildSides(snapshot, estimator);
     this.early =
         new PushPartialAggregates(
@@ -66,7 +65,7 @@ public final class ReorderJoins {
     }
     if (!(plan instanceof Join join)) {
       Plan ordered = Plans.mapInputs(plan, this::apply);
-      return GroupingNode.of(ordered).map(early::apply).orElse(ordered);
+      return ordered instanceof Plan.Grouping grouping ? early.apply(grouping) : ordered;
     }
     return withBuildSideChosen(
         Plans.join(
@@ -109,8 +108,8 @@ public final class ReorderJoins {
                 /* right= */ join.left(),
                 written.residual(),
                 null));
-    int byDemand = demandOfLeft(join).compareTo(demandOfLeft(swapped));
-    return byDemand > 0 || (byDemand == 0 && cost(join) <= cost(swapped)) ? join : swapped;
+    int byPreference = preferenceOfLeft(join).compareTo(preferenceOfLeft(swapped));
+    return byPreference > 0 || (byPreference == 0 && cost(join) <= cost(swapped)) ? join : swapped;
   }
 
   /** What can carry the build side's values to a scan. */
@@ -120,9 +119,9 @@ public final class ReorderJoins {
         : join.keys();
   }
 
-  private ProbeSidePreference demandOfLeft(Join join) {
+  private ProbeSidePreference preferenceOfLeft(Join join) {
     return join.kind().discardsUnmatchedLeft()
-        ? judge.of(linksOf(join), join.left(), join.right(), actsAsDimension(join))
+        ? preferences.of(linksOf(join), join.left(), join.right(), actsAsDimension(join))
         : ProbeSidePreference.NONE;
   }
 
@@ -196,7 +195,7 @@ public final class ReorderJoins {
                 at -> relations.set(at, filter.apply(relations.get(at))),
                 () -> afterwards.add(filter));
       }
-      JoinGraph graph = new JoinGraph(relations, conjuncts, judge);
+      JoinGraph graph = new JoinGraph(relations, conjuncts, preferences);
       Plan plan = reducer.apply(graph.toPlan(JoinEnumerator.cheapest(graph)));
       for (UnaryOperator<Plan> filter : afterwards) {
         plan = filter.apply(plan);
@@ -235,7 +234,9 @@ public final class ReorderJoins {
     }
 
     private double joinedRows() {
-      return JoinEnumerator.cheapest(new JoinGraph(relations, conjuncts, judge)).side().rows();
+      return JoinEnumerator.cheapest(new JoinGraph(relations, conjuncts, preferences))
+          .side()
+          .rows();
     }
   }
 }

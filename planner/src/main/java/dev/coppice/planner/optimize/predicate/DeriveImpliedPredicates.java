@@ -54,14 +54,11 @@ public final class DeriveImpliedPredicates {
 
   private Plan rewrite(Plan step) {
     Plan plan = Plans.mapInputs(step, this::rewrite);
-    if (plan instanceof Filter filter) {
-      return new Filter(filter.input(), withImplied(filter.condition()));
-    }
+
     // An implied term can turn unknown into false, and the mark of IN tells the two apart.
-    if (plan instanceof Join join && join.kind() != JoinKind.MARK_IN) {
-      return join.withResidual(withImplied(join.residual()));
-    }
-    return plan;
+    return plan instanceof Filter || (plan instanceof Join join && join.kind() != JoinKind.MARK_IN)
+        ? plan.mapExpressions(this::withImplied)
+        : plan;
   }
 
   private Expression withImplied(Expression condition) {
@@ -95,9 +92,7 @@ public final class DeriveImpliedPredicates {
   /** Replaces each term under the ANDs and ORs by one that it implies. */
   private static Expression weaken(Expression condition, UnaryOperator<Expression> implied) {
     return condition instanceof Logical logical
-        ? SimplifyLogic.apply(
-            logical.withOperands(
-                logical.operands().stream().map(term -> weaken(term, implied)).toList()))
+        ? SimplifyLogic.apply(logical.mapOperands(term -> weaken(term, implied)))
         : implied.apply(condition);
   }
 

@@ -15,12 +15,7 @@ import dev.coppice.storage.core.work.YieldPoint;
  * Replaces pure expressions of literals by their values, computed by the engine's own kernels, and
  * simplifies the logic around them. No expression changes its type.
  */
-public final class FoldConstants {
-  private final FunctionLibrary functions;
-
-  public FoldConstants(FunctionLibrary functions) {
-    this.functions = functions;
-  }
+public record FoldConstants(FunctionLibrary functions) {
 
   public Plan apply(Plan node) {
     // VALUES may be very long, and each of its constants is evaluated only once anyway.

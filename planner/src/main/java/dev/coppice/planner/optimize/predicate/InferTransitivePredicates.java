@@ -23,12 +23,7 @@ import java.util.Set;
  * Copies conditions across a join's equalities. From {@code f.k = d.k AND d.k BETWEEN 1 AND 5}
  * follows {@code f.k BETWEEN 1 AND 5}, which prunes f whichever side is built.
  */
-public final class InferTransitivePredicates {
-  private final PushFilters pusher;
-
-  public InferTransitivePredicates(PushFilters pusher) {
-    this.pusher = pusher;
-  }
+public record InferTransitivePredicates(PushFilters pusher) {
 
   public Plan apply(Plan plan) {
     if (!(plan instanceof Join join)) {

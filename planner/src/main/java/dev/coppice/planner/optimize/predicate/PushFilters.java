@@ -2,6 +2,7 @@ package dev.coppice.planner.optimize.predicate;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
@@ -46,15 +47,9 @@ import java.util.stream.IntStream;
  * <p>One that can fail passes neither an earlier conjunct nor a step that drops rows. There it
  * stays as a {@link Recheck}, and a {@link Lenient} copy goes on.
  */
-public final class PushFilters {
+public record PushFilters(FoldConstants folder) {
   /** Nested subqueries could otherwise double a condition at each level. */
   private static final int LARGEST_INLINED = 64;
-
-  private final FoldConstants folder;
-
-  public PushFilters(FoldConstants folder) {
-    this.folder = folder;
-  }
 
   public Plan apply(Plan root) {
     return push(root, List.of());
@@ -240,12 +235,12 @@ public final class PushFilters {
             kind.discardsUnmatchedRight(),
             /* keepsEveryRow= */ false);
     // f LEFT JOIN d ... WHERE d.tag IS NULL must see the NULLs that the join adds.
-    boolean returnsRight = kind == JoinKind.RIGHT_SEMI || kind == JoinKind.RIGHT_ANTI;
+
     List<Expression> above =
         sides.take(
             inner ? List.of() : conjuncts,
-            !returnsRight && !kind.padsLeft(),
-            returnsRight || kind == JoinKind.RIGHT,
+            kind.returnsLeft() && !kind.padsLeft(),
+            !kind.returnsLeft() || kind == JoinKind.RIGHT,
             /* keepsEveryRow= */ kind == JoinKind.LEFT
                 || kind == JoinKind.RIGHT
                 || join.mark() != null);
@@ -275,11 +270,7 @@ public final class PushFilters {
         Logical.and(
             Logical.conjuncts(join.residual()).stream().map(PushFilters::withoutIsTrue).toList());
     Plan decided = Plans.join(kind, join.left(), join.right(), condition, null);
-    List<Expression> values =
-        join.outputs().stream()
-            .<Expression>map(column -> column.equals(mark) ? Literal.of(matches) : column)
-            .toList();
-    return Optional.of(new Project(decided, join.outputs(), values));
+    return Optional.of(Plans.project(decided, join.outputs(), Map.of(mark, Literal.of(matches))));
   }
 
   /** {@code f LEFT JOIN d ON f.k = d.k WHERE d.k IS NULL} is an anti join, which makes no pairs. */
@@ -294,12 +285,8 @@ public final class PushFilters {
     }
     Plan unmatched =
         Plans.join(JoinKind.LEFT_ANTI, join.left(), join.right(), join.residual(), null);
-    List<Expression> values =
-        join.outputs().stream()
-            .<Expression>map(
-                column -> padded.contains(column) ? new Literal(null, column.type()) : column)
-            .toList();
-    return Optional.of(new Project(unmatched, join.outputs(), values));
+    Map<Variable, Literal> nulls = Maps.toMap(padded, column -> new Literal(null, column.type()));
+    return Optional.of(Plans.project(unmatched, join.outputs(), nulls));
   }
 
   /** Where unknown is as good as false, IS TRUE would only hide a term from the other passes. */

@@ -24,7 +24,7 @@ public final class ShortenRechecks {
   private final Set<Variable> stored = new HashSet<>();
 
   private ShortenRechecks(Plan root) {
-    root.flatten().filter(Scan.class::isInstance).forEach(scan -> stored.addAll(scan.outputs()));
+    root.nodesOf(Scan.class).forEach(scan -> stored.addAll(scan.outputs()));
   }
 
   public static Plan apply(Plan root) {
@@ -33,10 +33,9 @@ public final class ShortenRechecks {
 
   private Plan rewrite(Plan step) {
     Plan plan = Plans.mapInputs(step, this::rewrite);
-    if (plan instanceof Filter filter) {
-      return new Filter(filter.input(), shortened(filter.condition()));
-    }
-    return plan instanceof Join join ? join.withResidual(shortened(join.residual())) : plan;
+    return plan instanceof Filter || plan instanceof Join
+        ? plan.mapExpressions(this::shortened)
+        : plan;
   }
 
   private Expression shortened(Expression condition) {

@@ -24,39 +24,34 @@ import java.util.Set;
  * Makes an outer join inner where something above discards the rows that it would fill with NULLs.
  * {@code f LEFT JOIN d ON ... WHERE d.tag = 'x'} can then be reordered, and d can prune f.
  */
-public final class SimplifyOuterJoins {
-  private final FoldConstants folder;
-
-  public SimplifyOuterJoins(FoldConstants folder) {
-    this.folder = folder;
-  }
+public record SimplifyOuterJoins(FoldConstants folder) {
 
   public Plan apply(Plan root) {
     boolean hasOuterJoin =
         root.nodesOf(Join.class).stream()
             .anyMatch(join -> join.kind().padsLeft() || join.kind().padsRight());
-    return hasOuterJoin ? tighten(root, Set.of()) : root;
+    return hasOuterJoin ? simplify(root, Set.of()) : root;
   }
 
   /** Rewrites a plan whose rows matter only if they have a value in each required column. */
-  private Plan tighten(Plan plan, Set<Variable> required) {
+  private Plan simplify(Plan plan, Set<Variable> required) {
     if (plan instanceof Join join) {
-      return tightenJoin(join, required);
+      return simplifyJoin(join, required);
     } else if (plan instanceof Filter filter) {
       Set<Variable> all = union(required, requiredBy(filter.condition()));
       Logical.conjuncts(filter.condition()).stream()
           .filter(this::rejectsNull)
           .forEach(term -> all.addAll(term.variables()));
-      return new Filter(tighten(filter.input(), all), filter.condition());
+      return new Filter(simplify(filter.input(), all), filter.condition());
     }
     // A column of an aggregate's input that is still visible above is one of its keys.
     boolean passes = PlanTrait.PASSES_FILTERS.holdsFor(plan);
     Set<Variable> visible = new HashSet<>(passes ? plan.outputs() : List.of());
     visible.retainAll(required);
-    return Plans.mapInputs(plan, input -> tighten(input, visible));
+    return Plans.mapInputs(plan, input -> simplify(input, visible));
   }
 
-  private Plan tightenJoin(Join join, Set<Variable> required) {
+  private Plan simplifyJoin(Join join, Set<Variable> required) {
     JoinKind kind = join.kind();
     if (kind.padsLeft() && !Collections.disjoint(required, join.left().outputs())) {
       kind = kind == JoinKind.FULL ? JoinKind.LEFT : JoinKind.INNER;
@@ -67,8 +62,8 @@ public final class SimplifyOuterJoins {
     Set<Variable> toMatch = union(required, requiredBy(join.residual()));
     return Plans.join(
         kind,
-        tighten(join.left(), kind.discardsUnmatchedLeft() ? toMatch : required),
-        tighten(join.right(), kind.discardsUnmatchedRight() ? toMatch : required),
+        simplify(join.left(), kind.discardsUnmatchedLeft() ? toMatch : required),
+        simplify(join.right(), kind.discardsUnmatchedRight() ? toMatch : required),
         join.residual(),
         join.mark());
   }

@@ -17,12 +17,7 @@ import java.util.Map;
  * Computes what a projection repeats once, in a projection below it. Only a part that every row
  * computes anyway is moved, so a CASE, AND or OR still guards whatever it guarded.
  */
-public final class EliminateCommonSubexpressions {
-  private final Variables variables;
-
-  public EliminateCommonSubexpressions(Variables variables) {
-    this.variables = variables;
-  }
+public record EliminateCommonSubexpressions(Variables variables) {
 
   public Plan apply(Plan step) {
     Plan plan = Plans.mapInputs(step, this::apply);
@@ -37,13 +32,11 @@ public final class EliminateCommonSubexpressions {
     if (shared.isEmpty()) {
       return project;
     }
-    List<Variable> passed = project.input().outputs();
-    Project below =
-        new Project(
-            project.input(),
-            Plans.concat(passed, shared.values()),
-            Plans.concat(passed, shared.keySet()));
-    return project.mapExpressions(each -> replace(each, shared)).withInputs(List.of(share(below)));
+    Plan below =
+        Plans.extend(project.input(), List.copyOf(shared.values()), List.copyOf(shared.keySet()));
+    return project
+        .mapExpressions(each -> replace(each, shared))
+        .withInputs(List.of(share((Project) below)));
   }
 
   private static void count(Expression expression, Map<Expression, Integer> uses) {

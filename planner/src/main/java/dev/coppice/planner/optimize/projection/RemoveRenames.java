@@ -8,7 +8,6 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Renaming;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,15 +62,10 @@ public final class RemoveRenames {
 
   /** The keys keep their names: two may be one column, and a set have one without the other. */
   private Plan withKeysKept(GroupingSets grouping) {
-    List<Variable> outputs = new ArrayList<>(grouping.input().outputs());
-    List<Expression> values = new ArrayList<>(outputs);
-    for (Variable key : grouping.keys()) {
-      if (!outputs.contains(key)) {
-        outputs.add(key);
-        values.add(original(key));
-      }
-    }
-    return grouping.with(
-        new Project(grouping.input(), outputs, values), renaming.calls(grouping.calls()));
+
+    List<Variable> outputs =
+        Plans.distinct(Plans.concat(grouping.input().outputs(), grouping.keys()));
+    Plan input = new Project(grouping.input(), outputs, List.copyOf(renaming.of(outputs)));
+    return grouping.with(input, renaming.calls(grouping.calls()));
   }
 }

@@ -40,7 +40,7 @@ public final class AddRuntimeFilters {
   private final Estimator estimator;
   private final FunctionLibrary functions;
   private final IdentityHashMap<Scan, Set<Restriction>> pending = new IdentityHashMap<>();
-  private int runtimeFilters;
+  private int nextId;
 
   public AddRuntimeFilters(
       Snapshot snapshot, PlanOptions options, Estimator estimator, FunctionLibrary functions) {
@@ -69,16 +69,16 @@ public final class AddRuntimeFilters {
         join.keys().stream().map(key -> withRuntimeFilter(key, join, build)).toList();
     List<Inequality> inequalities =
         withRuntimeFilters(ExtractJoinKeys.inequalitiesOf(join), join, build);
-    Join fed =
+    Join filtering =
         join.withCondition(keys, join.residual(), inequalities)
             .withInputs(List.of(join.left(), build));
-    estimator.noteRuntimeFilters(fed);
-    return fed.withInputs(List.of(apply(join.left()), build));
+    estimator.noteRuntimeFilters(filtering);
+    return filtering.withInputs(List.of(apply(join.left()), build));
   }
 
   private List<Inequality> withRuntimeFilters(
       List<Inequality> inequalities, Join join, Plan build) {
-    Map<Expression, Integer> runtimeFilterOfValue = new HashMap<>();
+    Map<Expression, Integer> idOfValue = new HashMap<>();
     List<Inequality> useful = new ArrayList<>();
     for (Inequality each : inequalities) {
       RuntimeFilterRoute route = RuntimeFilterRoute.of(each.asKey(), join.left(), functions);
@@ -92,9 +92,7 @@ public final class AddRuntimeFilters {
                               ? isWorthwhile(target, join, build)
                               : target.isPartitionKey(snapshot));
       Integer runtimeFilter =
-          pays
-              ? runtimeFilterOfValue.computeIfAbsent(each.left(), unused -> runtimeFilter(route))
-              : null;
+          pays ? idOfValue.computeIfAbsent(each.left(), unused -> addFilter(route)) : null;
       if (pays || join.keys().isEmpty()) {
         useful.add(new Inequality(each.left(), each.operator(), each.right(), runtimeFilter));
       }
@@ -102,13 +100,13 @@ public final class AddRuntimeFilters {
     return List.copyOf(useful);
   }
 
-  private int runtimeFilter(RuntimeFilterRoute route) {
+  private int addFilter(RuntimeFilterRoute route) {
     for (RuntimeFilterRoute.Target target : route.targets()) {
       pending
           .computeIfAbsent(target.scan(), unused -> new LinkedHashSet<>())
-          .add(new Restriction.ByJoin(target.column(), runtimeFilters, null, target.joined()));
+          .add(new Restriction.ByJoin(target.column(), nextId, null, target.joined()));
     }
-    return runtimeFilters++;
+    return nextId++;
   }
 
   private JoinKey withRuntimeFilter(JoinKey key, Join join, Plan build) {
@@ -120,14 +118,13 @@ public final class AddRuntimeFilters {
     if (route.targets().stream().noneMatch(target -> isWorthwhile(target, join, build))) {
       return key;
     }
-    // With keys (1, 1) and (2, 2), the row (1, 2) passes the test of each column, and joins
-    // nothing.
+    // With keys (1, 1) and (2, 2), the row (1, 2) passes both columns' tests and joins nothing.
     boolean isComplete = route.isComplete() && join.keys().size() == 1;
     return new JoinKey(
         key.left(),
         key.right(),
         key.nullsMatch(),
-        new JoinKey.RuntimeFilter(runtimeFilter(route), isComplete));
+        new JoinKey.RuntimeFilter(addFilter(route), isComplete));
   }
 
   private boolean isWorthwhile(RuntimeFilterRoute.Target target, Join join, Plan build) {

@@ -20,14 +20,7 @@ import java.util.Map;
  * Moves an OR across columns from a filter into its scan, if every column has an index. The scan
  * can then unite their bitmaps, or else test the columns itself.
  */
-public final class CombineIndexes {
-  private final Snapshot snapshot;
-  private final PlanOptions options;
-
-  public CombineIndexes(Snapshot snapshot, PlanOptions options) {
-    this.snapshot = snapshot;
-    this.options = options;
-  }
+public record CombineIndexes(Snapshot snapshot, PlanOptions options) {
 
   public Plan apply(Plan plan) {
     if (!(plan instanceof Filter filter

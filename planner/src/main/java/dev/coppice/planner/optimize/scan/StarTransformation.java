@@ -21,29 +21,20 @@ import java.util.Optional;
  * rewritten, and no join is added or removed. With an index named, the scan may merge the bitmaps
  * of a dimension's keys, AND those of several dimensions, and fetch only the rows that remain.
  *
- * <p>Naming an index is an offer. The index knows exactly how many rows a set of keys matches, so
- * the scan decides for each segment whether bitmaps beat testing the column. A needless offer costs
- * that count; a missing one can cost a full scan. So a star always gets the offer, whatever the
- * statistics say, and a lone restriction gets it if it looks anywhere near selective. A scan that
- * only counts gets it if indexes can answer all of its restrictions.
+ * <p>A named index need not be used. The index knows exactly how many rows a set of keys matches,
+ * so the scan decides for each segment whether bitmaps beat testing the column. A needless index
+ * costs that count; a missing one can cost a full scan. So a star always gets its indexes, whatever
+ * the statistics say, and a lone restriction gets its own if it looks anywhere near selective. A
+ * scan that only counts gets them if they can answer all of its restrictions.
+ *
+ * @param estimator one that knows the plan's runtime filters
  */
-public final class StarTransformation {
+public record StarTransformation(Snapshot snapshot, PlanOptions options, Estimator estimator) {
   /** Row lists win below about 7% of the rows; the rest is room for a bad guess. */
   private static final double SELECTIVE = 0.125;
 
   /** Testing a dimension's keys costs more than testing a range, and they may be few and skewed. */
   private static final double SELECTIVE_JOIN = 0.55;
-
-  private final Snapshot snapshot;
-  private final PlanOptions options;
-  private final Estimator estimator;
-
-  /** The estimator must know the plan's feeds. */
-  public StarTransformation(Snapshot snapshot, PlanOptions options, Estimator estimator) {
-    this.snapshot = snapshot;
-    this.options = options;
-    this.estimator = estimator;
-  }
 
   public static boolean allows(PlanOptions options, Scan scan) {
     return options.starTransformation() != PlanOptions.StarTransformation.OFF
@@ -98,8 +89,9 @@ public final class StarTransformation {
 
   private boolean looksSelective(Scan scan, Restriction restriction) {
     Table table = scan.tableIn(snapshot);
-    double share = estimator.shareKept(scan, restriction);
-    // One month of eighty is a small share of the table, but the whole of the partition to be read.
+    double fraction = estimator.selectivityOf(scan, restriction);
+    // One month of eighty is a small fraction of the table, but the whole of the partition to be
+    // read.
     if (restriction instanceof Restriction.ByCondition by
         && scan.access().prunes()
         && scan.isPartitionKey(by.column(), table)) {
@@ -116,8 +108,8 @@ public final class StarTransformation {
                                       : List.of())
                           .cardinality())
               .orElse(1);
-      share *= (double) table.partitions().size() / Math.max(1, admitted);
+      fraction *= (double) table.partitions().size() / Math.max(1, admitted);
     }
-    return share <= (isFilteredDimension(restriction) ? SELECTIVE_JOIN : SELECTIVE);
+    return fraction <= (isFilteredDimension(restriction) ? SELECTIVE_JOIN : SELECTIVE);
   }
 }

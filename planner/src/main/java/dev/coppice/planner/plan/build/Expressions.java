@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Questions about expressions, and edits to them, that several passes share. */
+/** Builds and rewrites expressions, for the binder and the optimizer. */
 public final class Expressions {
   private Expressions() {}
 

@@ -25,11 +25,13 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Ways to build and rebuild steps that several passes share. */
+/** Builds and rewrites plan nodes, for the binder and the optimizer. */
 public final class Plans {
   private Plans() {}
 
@@ -61,12 +63,9 @@ public final class Plans {
   public static Join join(
       JoinKind kind, Plan left, Plan right, Expression condition, @Nullable Variable mark) {
     List<Variable> outputs =
-        switch (kind) {
-          case INNER, LEFT, RIGHT, FULL -> concat(left.outputs(), right.outputs());
-          case LEFT_SEMI, LEFT_ANTI, MARK_EXISTS, MARK_IN ->
-              mark == null ? left.outputs() : concat(left.outputs(), List.of(mark));
-          case RIGHT_SEMI, RIGHT_ANTI -> right.outputs();
-        };
+        concat(
+            kind.returnsLeft() ? left.outputs() : List.of(),
+            kind.returnsRight() ? right.outputs() : Stream.ofNullable(mark).toList());
     return new Join(kind, left, right, List.of(), condition, mark, outputs, List.of());
   }
 
@@ -93,6 +92,17 @@ public final class Plans {
     return node instanceof Recursion recursion ? IntStream.of(recursion.id()) : IntStream.empty();
   }
 
+  /** Gives these columns: those with a value are computed, and the others come from the input. */
+  public static Plan project(
+      Plan input, List<Variable> outputs, Map<Variable, ? extends Expression> values) {
+    return values.isEmpty()
+        ? input
+        : new Project(
+            input,
+            outputs,
+            outputs.stream().map(each -> Expressions.substitute(each, values)).toList());
+  }
+
   /** The input's columns, and these. */
   public static Plan extend(Plan input, List<Variable> columns, List<? extends Expression> values) {
     return columns.isEmpty()
@@ -107,7 +117,7 @@ public final class Plans {
       ResolvedFunction function,
       List<Variable> partition,
       List<Sort.Key> order) {
-    AggregateCall call = new AggregateCall(output, function, List.of(), false, null);
+    AggregateCall call = AggregateCall.of(output, function, List.of());
     return new Window(
         input, partition, order, List.of(new WindowCall(call, WindowFrame.DEFAULT, false)));
   }

@@ -4,8 +4,8 @@ import dev.coppice.planner.expression.Expression;
 import java.util.Map;
 
 /**
- * Divides the leaves of a fact table between two scans: one of a materialized view, for the leaves
- * that it can serve, and one of the table, for the rest. Both decide when they run.
+ * Divides the leaf partitions of a fact table between two scans: one of a materialized view, for
+ * those that it can serve, and one of the table, for the rest. The split is made when they run.
  *
  * @param onlyLossless whether the query leaves out tables that the view joins, or keeps the facts
  *     that match none of their rows

@@ -4,9 +4,9 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.StandardFunction;
-import dev.coppice.planner.optimize.aggregate.GroupingNode;
 import dev.coppice.planner.optimize.aggregate.Measure;
 import dev.coppice.planner.plan.AggregateCall;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.build.Plans;
@@ -49,7 +49,7 @@ public record Rollup(
    * @param fact null to choose one
    */
   public static Optional<Rollup> of(
-      GroupingNode grouped, @Nullable String fact, Snapshot snapshot) {
+      Plan.Grouping grouped, @Nullable String fact, Snapshot snapshot) {
     JoinBlock block = JoinBlock.of(grouped.input());
     List<Scan> scans = block.tables();
     if (scans.size() < block.inputs().size() + block.attachments().size()) {

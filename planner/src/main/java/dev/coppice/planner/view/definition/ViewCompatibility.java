@@ -7,7 +7,6 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.function.FunctionTrait;
 import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.function.StandardFunction;
-import dev.coppice.planner.optimize.aggregate.GroupingNode;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Window;
@@ -34,9 +33,8 @@ public final class ViewCompatibility {
 
   private static boolean isUntouched(Plan step, boolean isRollup) {
     return !(step instanceof Window)
-        && GroupingNode.of(step).stream()
-            .flatMap(grouped -> grouped.calls().stream())
-            .allMatch(call -> isUntouched(call, isRollup))
+        && (!(step instanceof Plan.Grouping grouped)
+            || grouped.calls().stream().allMatch(call -> isUntouched(call, isRollup)))
         && step.expressions().stream()
             .flatMap(Expression::flatten)
             .allMatch(ViewCompatibility::isUntouched);

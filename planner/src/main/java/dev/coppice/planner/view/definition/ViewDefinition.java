@@ -1,7 +1,6 @@
 package dev.coppice.planner.view.definition;
 
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.optimize.aggregate.GroupingNode;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.storage.catalog.ViewLayout;
 import java.util.List;
@@ -26,10 +25,10 @@ public record ViewDefinition(
     Map<Integer, DimensionJoin> joins) {
 
   /** The aggregate that all else in a plan is computed from, if there is just one. */
-  public static Optional<GroupingNode> soleAggregate(Plan plan) {
-    return GroupingNode.of(plan)
-        .or(
-            () ->
-                plan.inputs().size() == 1 ? soleAggregate(plan.inputs().get(0)) : Optional.empty());
+  public static Optional<Plan.Grouping> soleAggregate(Plan plan) {
+    if (plan instanceof Plan.Grouping grouped) {
+      return Optional.of(grouped);
+    }
+    return plan instanceof Plan.Unary unary ? soleAggregate(unary.input()) : Optional.empty();
   }
 }

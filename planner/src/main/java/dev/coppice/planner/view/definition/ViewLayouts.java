@@ -6,7 +6,6 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.FunctionTrait;
-import dev.coppice.planner.optimize.aggregate.GroupingNode;
 import dev.coppice.planner.optimize.projection.PruneColumns;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
@@ -132,7 +131,7 @@ public final class ViewLayouts {
   private List<Integer> keysOf(int column, Rollup rollup) {
     Set<Variable> sources = new LinkedHashSet<>(Set.of(query.columns().get(column).variable()));
     Plan step = query.root();
-    for (; GroupingNode.of(step).isEmpty(); step = step.inputs().get(0)) {
+    for (; !(step instanceof Plan.Grouping); step = step.inputs().get(0)) {
       if (step instanceof Project project) {
         sources = sourcesOf(sources, project.outputs(), project.expressions());
       }

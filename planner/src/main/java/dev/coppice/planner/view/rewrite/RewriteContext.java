@@ -39,7 +39,7 @@ public record RewriteContext(Snapshot snapshot, FunctionLibrary functions, Varia
       columns.add(calls.add(measure.function(), arguments, null));
     }
     Plan computed = new Project(rows, List.copyOf(inputs.values()), List.copyOf(inputs.keySet()));
-    return new Groups(new Aggregate(computed, groupedBy, calls.list()), columns);
+    return new Groups(Aggregate.of(computed, groupedBy, calls.list()), columns);
   }
 
   public AggregateCalls newCalls() {

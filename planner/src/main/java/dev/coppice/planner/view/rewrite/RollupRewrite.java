@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.optimize.aggregate.AggregateCalls;
-import dev.coppice.planner.optimize.aggregate.GroupingNode;
 import dev.coppice.planner.optimize.aggregate.Measure;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Generate;
@@ -38,7 +37,7 @@ import java.util.Set;
  * rollup cannot serve.
  */
 final class RollupRewrite {
-  private final GroupingNode grouped;
+  private final Plan.Grouping grouped;
   private final JoinBlock block;
   private final List<Variable> carried;
   private final List<Measure> measures;
@@ -48,7 +47,7 @@ final class RollupRewrite {
   /** The block has the rows of the aggregate's input. */
   RollupRewrite(
       ViewDefinition view,
-      GroupingNode grouped,
+      Plan.Grouping grouped,
       JoinBlock block,
       boolean isNamed,
       RewriteContext context)
@@ -169,7 +168,7 @@ final class RollupRewrite {
         results.put(call.output(), Measure.resultOf(call, parts));
       }
     }
-    return grouped.with(rows, calls.list(), results);
+    return Plans.project(grouped.with(rows, calls.list()), grouped.outputs(), results);
   }
 
   private static Plan union(Groups one, Groups other, List<Variable> columns) {

@@ -6,7 +6,6 @@ import dev.coppice.planner.bind.BoundQuery;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.optimize.aggregate.GroupingNode;
 import dev.coppice.planner.optimize.predicate.FoldConstants;
 import dev.coppice.planner.optimize.predicate.SimplifyOuterJoins;
 import dev.coppice.planner.plan.Join;
@@ -103,7 +102,7 @@ public final class ViewRewriter {
       // An input that is now a view's rows has only the columns that are read.
       return Plans.join(join.kind(), join.left(), join.right(), join.residual(), join.mark());
     }
-    return GroupingNode.of(plan).flatMap(this::fromRollup).orElse(plan);
+    return plan instanceof Plan.Grouping grouped ? fromRollup(grouped).orElse(plan) : plan;
   }
 
   private Optional<Plan> fromWhole(Plan step, ViewDefinition view) {
@@ -136,7 +135,7 @@ public final class ViewRewriter {
             outputs.stream().<Expression>map(each -> stored.get(columns.indexOf(each))).toList()));
   }
 
-  private Optional<Plan> fromRollup(GroupingNode grouped) {
+  private Optional<Plan> fromRollup(Plan.Grouping grouped) {
     JoinBlock block = JoinBlock.of(grouped.input());
     List<RollupRewrite> candidates = new ArrayList<>();
     for (ViewDefinition view : views) {
@@ -172,7 +171,7 @@ public final class ViewRewriter {
   /**
    * A left join whose NULLs a filter removes matches a view's left join, and its inner join too.
    */
-  private RollupRewrite rewriteWith(ViewDefinition view, GroupingNode grouped, JoinBlock block)
+  private RollupRewrite rewriteWith(ViewDefinition view, Plan.Grouping grouped, JoinBlock block)
       throws RewriteRefusal {
     JoinBlock simplified =
         block.attachments().isEmpty() ? block : JoinBlock.of(outerJoins.apply(grouped.input()));

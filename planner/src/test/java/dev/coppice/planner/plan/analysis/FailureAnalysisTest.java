@@ -16,14 +16,10 @@ class FailureAnalysisTest {
   private static boolean canFail(String function, DataType operand, DataType result) {
     Variable column = new Variable(1, "N", operand);
     AggregateCall call =
-        new AggregateCall(
-            new Variable(2, function, result),
-            Functions.named(function),
-            List.of(column),
-            false,
-            null);
+        AggregateCall.of(
+            new Variable(2, function, result), Functions.named(function), List.of(column));
     return FailureAnalysis.failsByItself(
-        new Aggregate(new ValueRows(List.of(column), List.of()), List.of(), List.of(call)));
+        Aggregate.of(new ValueRows(List.of(column), List.of()), List.of(), List.of(call)));
   }
 
   @Test
