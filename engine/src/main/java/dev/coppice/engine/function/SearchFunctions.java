@@ -5,6 +5,7 @@ import static dev.coppice.engine.function.ParameterType.PRINTABLE;
 import static dev.coppice.engine.function.ParameterType.TEXT;
 import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_COUNT;
 import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_ESCAPE;
+import static dev.coppice.planner.function.FunctionTrait.NEVER_FAILS;
 
 import dev.coppice.engine.kernel.text.LikePattern;
 import dev.coppice.engine.kernel.text.Utf8;
@@ -56,7 +57,7 @@ final class SearchFunctions extends Functions.Family {
 
   private void defineTest(String name, BiPredicate<Utf8, Utf8> test) {
     define(name, PRINTABLE, PRINTABLE)
-        .with(FAILS_ON_COUNT)
+        .with(NEVER_FAILS)
         .returning(DataType.BOOLEAN)
         .as(in -> in.mapToBoolean(row -> test.test(in.text(0, row), in.text(1, row))));
   }

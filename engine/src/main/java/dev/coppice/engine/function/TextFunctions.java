@@ -28,7 +28,6 @@ import java.util.stream.Stream;
  * Functions that cut and join texts. They count characters from 1, and an empty result is not NULL.
  */
 final class TextFunctions extends Functions.Family {
-
   private static final Utf8 BLANK = Utf8.of(" ");
 
   TextFunctions() {
@@ -72,20 +71,17 @@ final class TextFunctions extends Functions.Family {
         .with(FAILS_ON_COUNT)
         .as(in -> in.mapToText(row -> right(in.text(0, row), in.longs(1)[row])));
     text("LTRIM")
-        .with(FAILS_ON_COUNT)
+        .with(NEVER_FAILS)
         .optional(PRINTABLE)
         .as(in -> in.mapToText(row -> in.text(0, row).trimStart(in.text(1, row, BLANK))));
     text("RTRIM")
         .optional(PRINTABLE)
         .as(in -> in.mapToText(row -> in.text(0, row).trimEnd(in.text(1, row, BLANK))));
-    text("TRIM")
-        .with(FAILS_ON_COUNT)
-        .optional(PRINTABLE)
-        .as(in -> in.mapToText(row -> trim(in, row)));
+    text("TRIM").with(NEVER_FAILS).optional(PRINTABLE).as(in -> in.mapToText(row -> trim(in, row)));
     alias("BTRIM", "TRIM");
     text("OVERLAY", PRINTABLE, COUNT).optional(COUNT).as(TextFunctions::overlay);
     text("REPEAT", COUNT).as(TextFunctions::repeat);
-    text("REPLACE", PRINTABLE).with(FAILS_ON_COUNT).optional(PRINTABLE).as(TextFunctions::replace);
+    text("REPLACE", PRINTABLE).with(NEVER_FAILS).optional(PRINTABLE).as(TextFunctions::replace);
     text("LPAD", COUNT).with(FAILS_ON_COUNT).optional(PRINTABLE).as(TextFunctions::padLeft);
     text("RPAD", COUNT).with(FAILS_ON_COUNT).optional(PRINTABLE).as(TextFunctions::padRight);
 

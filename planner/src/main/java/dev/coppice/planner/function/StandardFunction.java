@@ -3,7 +3,6 @@ package dev.coppice.planner.function;
 import static dev.coppice.planner.function.FunctionTrait.ADDITIVE;
 import static dev.coppice.planner.function.FunctionTrait.AGGREGATE;
 import static dev.coppice.planner.function.FunctionTrait.COMMUTATIVE;
-import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_COUNT;
 import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_ESCAPE;
 import static dev.coppice.planner.function.FunctionTrait.FAILS_ON_OVERFLOW;
 import static dev.coppice.planner.function.FunctionTrait.IGNORES_DUPLICATES;
@@ -41,7 +40,7 @@ public enum StandardFunction implements ResolvedFunction {
   FLOOR("FLOOR"),
   CEIL("CEIL"),
   TIMESTAMPDIFF("TIMESTAMPDIFF"),
-  RTRIM("RTRIM", FAILS_ON_COUNT),
+  RTRIM("RTRIM", NEVER_FAILS),
   LIKE("LIKE", STRICT, FAILS_ON_ESCAPE),
 
   /** With no argument, {@code COUNT(*)}. */
