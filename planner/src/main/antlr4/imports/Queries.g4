@@ -78,7 +78,7 @@ join
     : cross='CROSS' 'JOIN' table
     | natural='NATURAL' joinKind table
     | joinKind table join* ('ON' expression | 'USING' names)
-    | foreignJoin refusedFor[Tokens.words($foreignJoin.ctx), JoinWords.WAY_OUT]
+    | foreignJoin refusedFor[Tokens.words($foreignJoin.ctx), Keywords.ALIAS_ADVICE]
     | apply=('CROSS' | 'OUTER') 'APPLY' table
     | pivot
     | unpivot
@@ -123,7 +123,7 @@ table
     | '{' escape=WORD joinedTable '}'                         # nestedJoin
     ;
 
-alias : ('AS' | {!JoinWords.startJoin(_input)}?) name names? ;
+alias : ('AS' | {!Keywords.startJoin(_input)}?) name names? ;
 
 fileColumns : '(' fileColumn (',' fileColumn)* ')' ;
 

@@ -23,16 +23,16 @@ import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The statements and plans that were used lately. A plan holds no data and resolves its partitions
- * when it runs, so it stays right until a definition changes or a materialized view goes stale, and
- * good until a table's size or its histograms do.
+ * Caches parsed statements and plans. A plan holds no data and resolves its partitions when it
+ * runs. It is dropped when a definition changes, a materialized view goes stale, a table grows or
+ * shrinks fourfold, or statistics are gathered.
  */
 final class PlanCache {
   /** In bytes of heap, as estimated. What would take a quarter of it is not kept at all. */
   private static final long CAPACITY = 32 << 20;
 
   /** What even the shortest statement weighs, which keeps the entries to about a thousand. */
-  private static final int LEAST_WEIGHT = 32 << 10;
+  private static final int MIN_WEIGHT = 32 << 10;
 
   /** A parse tree takes up to some 400 bytes for a token, and blanks and letters take little. */
   private static final int BYTES_PER_TOKEN = 400;
@@ -55,7 +55,7 @@ final class PlanCache {
    * What a plan knew of a table. The version does not tell all: indexes and constraints may change
    * without it, and a transaction that is rolled back may leave it to another definition.
    */
-  private record Definition(
+  private record TableVersion(
       long id,
       long version,
       long gatheredStamp,
@@ -63,8 +63,8 @@ final class PlanCache {
       List<Integer> partitionColumns,
       List<Index> indexes,
       List<Constraint> constraints) {
-    static Definition of(Table table) {
-      return new Definition(
+    static TableVersion of(Table table) {
+      return new TableVersion(
           table.id(),
           table.definitionVersion(),
           table.gatheredStamp(),
@@ -77,19 +77,19 @@ final class PlanCache {
 
   /** The definition is absent where the name stood for a view or one of the system's tables. */
   private record Assumption(
-      BoundQuery.Lookup lookup, Optional<Definition> definition, Optional<View> view, long rows) {
+      BoundQuery.Lookup lookup, Optional<TableVersion> definition, Optional<View> view, long rows) {
     static Assumption of(BoundQuery.Lookup lookup, Snapshot snapshot) {
       Optional<Table> table = snapshot.findTable(lookup.table());
       return new Assumption(
           lookup,
-          table.map(Definition::of),
+          table.map(TableVersion::of),
           snapshot.findView(lookup.table()),
           table.map(Table::rowCount).orElse(0L));
     }
 
     boolean holdsIn(Snapshot snapshot) {
       Optional<Table> table = snapshot.findTable(lookup.table());
-      return table.map(Definition::of).equals(definition)
+      return table.map(TableVersion::of).equals(definition)
           && snapshot.findView(lookup.table()).equals(view)
           && table.map(found -> hasSimilarSize(found) && hasNamedPartition(found)).orElse(true);
     }
@@ -121,7 +121,7 @@ final class PlanCache {
       checked = new WeakReference<>(snapshot);
     }
 
-    boolean suits(Snapshot snapshot) {
+    boolean isValidIn(Snapshot snapshot) {
       if (!checked.refersTo(snapshot)) {
         if (!assumptions.stream().allMatch(assumption -> assumption.holdsIn(snapshot))
             || !dependencies.equals(ViewDependency.of(planned.names(), snapshot))) {
@@ -141,15 +141,14 @@ final class PlanCache {
               (long) BYTES_PER_PLAN_PART * entry.planned.size().parts() + weightOf(key.sql()));
 
   /**
-   * Soft, so that a plan whose weight misleads, as by a large folded text, gives way to the heap.
+   * Values are soft, as a weight can be far too low, such as for a plan with a large folded text.
    */
   private static <K, V> Cache<K, V> newCache(ToLongBiFunction<K, V> bytes) {
     return CacheBuilder.newBuilder()
         .maximumWeight(CAPACITY)
         .softValues()
         .<K, V>weigher(
-            (key, value) ->
-                Math.max(LEAST_WEIGHT, Ints.saturatedCast(bytes.applyAsLong(key, value))))
+            (key, value) -> Math.max(MIN_WEIGHT, Ints.saturatedCast(bytes.applyAsLong(key, value))))
         .build();
   }
 
@@ -180,7 +179,7 @@ final class PlanCache {
 
   Optional<PlannedQuery> findPlan(Key key, Snapshot snapshot) {
     return Optional.ofNullable(plans.getIfPresent(key))
-        .filter(entry -> entry.suits(snapshot))
+        .filter(entry -> entry.isValidIn(snapshot))
         .map(entry -> entry.planned);
   }
 

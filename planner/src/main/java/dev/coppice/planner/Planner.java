@@ -1,6 +1,6 @@
 package dev.coppice.planner;
 
-import static dev.coppice.planner.budget.PlanningFailures.guarded;
+import static dev.coppice.planner.budget.PlanningBudget.guarded;
 
 import dev.coppice.planner.bind.Binder;
 import dev.coppice.planner.bind.BoundQuery;

@@ -4,8 +4,6 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Streams;
 import dev.coppice.planner.calcite.CalciteBinder;
-import dev.coppice.planner.decorrelate.BindContext;
-import dev.coppice.planner.decorrelate.ProjectionBuilder;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
@@ -13,6 +11,7 @@ import dev.coppice.planner.parse.StatementParser;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.build.BoundRelation;
+import dev.coppice.planner.plan.build.ProjectionBuilder;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.resolve.FileCatalog;
 import dev.coppice.planner.resolve.SystemTables;
@@ -20,6 +19,7 @@ import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.Query;
 import dev.coppice.planner.statement.SourcePosition;
 import dev.coppice.planner.statement.Statement;
+import dev.coppice.planner.typing.BindContext;
 import dev.coppice.planner.typing.Parameters;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.catalog.Snapshot;
@@ -120,7 +120,7 @@ public final class Binder {
     ProjectionBuilder columns = new ProjectionBuilder(rows.plan(), context.variables());
     List<Variable> fields =
         rows.fields().stream()
-            .map(field -> columns.of(typing.meeting(field.type().asColumn(), field), field.name()))
+            .map(field -> columns.of(typing.coerce(field.type().asColumn(), field), field.name()))
             .toList();
     return new BoundRelation(columns.plan(), fields, rows.names());
   }

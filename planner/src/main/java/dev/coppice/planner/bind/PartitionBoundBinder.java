@@ -2,7 +2,6 @@ package dev.coppice.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.decorrelate.BindContext;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -13,6 +12,7 @@ import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.statement.BoundDefinition;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.statement.Query;
+import dev.coppice.planner.typing.BindContext;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.PartitionRef;

@@ -53,8 +53,8 @@ import org.jspecify.annotations.Nullable;
  * where none reads it.
  */
 final class WrittenText {
-  /** A step, and the output with the text of each of its outputs that has one. */
-  private record Step(Plan plan, Map<Variable, Variable> texts) {}
+  /** A node, and the output with the text of each of its outputs that has one. */
+  private record WithTexts(Plan plan, Map<Variable, Variable> texts) {}
 
   private final Variables variables;
   private final FunctionLibrary functions;
@@ -70,7 +70,7 @@ final class WrittenText {
   }
 
   static Plan keptIn(Plan plan, Variables variables, FunctionLibrary functions) {
-    if (plan.flatten().noneMatch(step -> step instanceof FileScan)) {
+    if (plan.flatten().noneMatch(node -> node instanceof FileScan)) {
       return plan;
     }
     WrittenText texts = new WrittenText(variables, functions);
@@ -78,89 +78,91 @@ final class WrittenText {
     return texts.isRead ? carrying : plan;
   }
 
-  private Step carry(Plan plan) {
+  private WithTexts carry(Plan plan) {
     if (plan instanceof With with) {
       return through(with);
     }
-    List<Step> inputs = plan.inputs().stream().map(this::carry).toList();
+    List<WithTexts> inputs = plan.inputs().stream().map(this::carry).toList();
     Map<Variable, Variable> below = new LinkedHashMap<>();
     inputs.forEach(input -> below.putAll(input.texts()));
-    Plan node = plan.withInputs(inputs.stream().map(Step::plan).toList());
+    Plan node = plan.withInputs(inputs.stream().map(WithTexts::plan).toList());
     if (below.isEmpty()) {
-      return inputs.isEmpty() ? node.accept(new Carrier(inputs, below)) : new Step(node, below);
+      return inputs.isEmpty()
+          ? node.accept(new Carrier(inputs, below))
+          : new WithTexts(node, below);
     }
     return node.mapExpressions(each -> using(below, each)).accept(new Carrier(inputs, below));
   }
 
   /** Takes the texts of a node's inputs through it. */
-  private final class Carrier implements PlanVisitor.LeavesAlike<Step> {
-    private final List<Step> inputs;
+  private final class Carrier implements PlanVisitor.LeavesAlike<WithTexts> {
+    private final List<WithTexts> inputs;
     private final Map<Variable, Variable> below;
 
-    Carrier(List<Step> inputs, Map<Variable, Variable> below) {
+    Carrier(List<WithTexts> inputs, Map<Variable, Variable> below) {
       this.inputs = inputs;
       this.below = below;
     }
 
-    private Step passing(Plan node) {
+    private WithTexts passing(Plan node) {
       below.values().retainAll(node.outputs());
-      return new Step(node, below);
+      return new WithTexts(node, below);
     }
 
     @Override
-    public Step visitLeaf(Plan.Leaf leaf) {
+    public WithTexts visitLeaf(Plan.Leaf leaf) {
       return passing(leaf);
     }
 
     @Override
-    public Step visitFileScan(FileScan scan) {
+    public WithTexts visitFileScan(FileScan scan) {
       List<Variable> outputs = new ArrayList<>(scan.outputs());
       List<Integer> positions = new ArrayList<>(scan.positions());
       Map<Variable, Variable> texts = widen(outputs, positions, scan.files().writtenTexts());
-      return new Step(new FileScan(scan.files(), scan.alias(), outputs, positions), texts);
+      return new WithTexts(new FileScan(scan.files(), scan.alias(), outputs, positions), texts);
     }
 
     @Override
-    public Step visitSharedScan(SharedScan scan) {
+    public WithTexts visitSharedScan(SharedScan scan) {
       List<Variable> outputs = new ArrayList<>(scan.outputs());
       List<Integer> positions = new ArrayList<>(scan.positions());
       Map<Variable, Variable> texts =
           widen(outputs, positions, shared.getOrDefault(scan.id(), Map.of()));
-      return new Step(new SharedScan(scan.id(), scan.name(), outputs, positions), texts);
+      return new WithTexts(new SharedScan(scan.id(), scan.name(), outputs, positions), texts);
     }
 
     @Override
-    public Step visitFilter(Filter filter) {
+    public WithTexts visitFilter(Filter filter) {
       return passing(filter);
     }
 
     @Override
-    public Step visitSort(Sort sort) {
+    public WithTexts visitSort(Sort sort) {
       return passing(sort);
     }
 
     @Override
-    public Step visitLimit(Limit limit) {
+    public WithTexts visitLimit(Limit limit) {
       return passing(limit);
     }
 
     @Override
-    public Step visitGenerate(Generate generate) {
+    public WithTexts visitGenerate(Generate generate) {
       return passing(generate);
     }
 
     @Override
-    public Step visitRecursion(Recursion recursion) {
+    public WithTexts visitRecursion(Recursion recursion) {
       return passing(recursion);
     }
 
     @Override
-    public Step visitWith(With with) {
+    public WithTexts visitWith(With with) {
       throw new IllegalStateException("a WITH is carried from the top down");
     }
 
     @Override
-    public Step visitProject(Project project) {
+    public WithTexts visitProject(Project project) {
       List<Variable> outputs = new ArrayList<>(project.outputs());
       List<Expression> expressions = new ArrayList<>(project.expressions());
 
@@ -172,27 +174,27 @@ final class WrittenText {
           outputs.add(texts.computeIfAbsent(outputs.get(at), WrittenText.this::textFor));
         }
       }
-      return new Step(new Project(project.input(), outputs, expressions), texts);
+      return new WithTexts(new Project(project.input(), outputs, expressions), texts);
     }
 
     @Override
-    public Step visitJoin(Join join) {
+    public WithTexts visitJoin(Join join) {
       below.keySet().retainAll(join.outputs());
-      return new Step(join.withOutputs(Plans.concat(join.outputs(), below.values())), below);
+      return new WithTexts(join.withOutputs(Plans.concat(join.outputs(), below.values())), below);
     }
 
     @Override
-    public Step visitAggregate(Aggregate aggregate) {
+    public WithTexts visitAggregate(Aggregate aggregate) {
       List<AggregateCall> calls = new ArrayList<>(aggregate.calls());
       Map<Variable, Variable> texts = leastOfEach(aggregate.keys(), below, calls);
       for (int at = 0; at < aggregate.calls().size(); at++) {
         calls.set(at, through(calls.get(at), below, texts, calls::add));
       }
-      return new Step(aggregate.with(aggregate.input(), calls), texts);
+      return new WithTexts(aggregate.with(aggregate.input(), calls), texts);
     }
 
     @Override
-    public Step visitWindow(Window window) {
+    public WithTexts visitWindow(Window window) {
       Map<Variable, Variable> texts = new LinkedHashMap<>(below);
       List<WindowCall> calls = new ArrayList<>();
       List<Variable> outputs = new ArrayList<>(window.input().outputs());
@@ -215,11 +217,11 @@ final class WrittenText {
         add.accept(through(call, below, texts, add));
       }
       Plan input = new Project(window.input(), outputs, expressions);
-      return new Step(new Window(input, window.partitionBy(), window.order(), calls), texts);
+      return new WithTexts(new Window(input, window.partitionBy(), window.order(), calls), texts);
     }
 
     @Override
-    public Step visitGroupingSets(GroupingSets grouping) {
+    public WithTexts visitGroupingSets(GroupingSets grouping) {
       List<AggregateCall> calls = new ArrayList<>(grouping.calls());
       Map<Variable, Variable> least = leastOfEach(grouping.keys(), below, calls);
       List<Variable> outputs = new ArrayList<>(grouping.outputs());
@@ -238,12 +240,12 @@ final class WrittenText {
             outputs.add(texts.computeIfAbsent(shown, WrittenText.this::textFor));
           });
       Plan grouped = grouping.with(grouping.input(), calls);
-      return new Step(new Project(grouped, outputs, expressions), texts);
+      return new WithTexts(new Project(grouped, outputs, expressions), texts);
     }
 
     /** An input that has no text for a column casts its value. */
     @Override
-    public Step visitUnion(Union union) {
+    public WithTexts visitUnion(Union union) {
       List<Variable> outputs = new ArrayList<>(union.outputs());
       Map<Variable, Variable> texts = new LinkedHashMap<>();
       List<Integer> carried = new ArrayList<>();
@@ -257,7 +259,7 @@ final class WrittenText {
       }
       List<Plan> plans = new ArrayList<>();
       List<List<Variable>> columns = new ArrayList<>();
-      for (Step input : inputs) {
+      for (WithTexts input : inputs) {
         List<Variable> own = new ArrayList<>(union.columns().get(plans.size()));
         List<Variable> given = new ArrayList<>(input.plan().outputs());
         List<Expression> expressions = new ArrayList<>(given);
@@ -271,7 +273,7 @@ final class WrittenText {
         plans.add(new Project(input.plan(), given, expressions));
         columns.add(own);
       }
-      return new Step(new Union(plans, columns, outputs), texts);
+      return new WithTexts(new Union(plans, columns, outputs), texts);
     }
   }
 
@@ -345,8 +347,8 @@ final class WrittenText {
     return texts;
   }
 
-  private Step through(With with) {
-    Step definition = carry(with.definition());
+  private WithTexts through(With with) {
+    WithTexts definition = carry(with.definition());
     List<Variable> columns = new ArrayList<>(with.columns());
     Map<Integer, Integer> positions = new HashMap<>();
     for (int at = 0; at < with.columns().size(); at++) {
@@ -357,8 +359,8 @@ final class WrittenText {
       }
     }
     shared.put(with.id(), positions);
-    Step body = carry(with.body());
-    return new Step(
+    WithTexts body = carry(with.body());
+    return new WithTexts(
         new With(with.id(), with.name(), definition.plan(), columns, body.plan()), body.texts());
   }
 

@@ -1,14 +1,16 @@
 package dev.coppice.planner.budget;
 
 import com.google.common.base.Throwables;
+import dev.coppice.storage.core.error.CoppiceException;
+import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the planning on this thread has spent. It belongs to the thread because Calcite stands
- * between the planner's entry and most of its loops. Outside {@link #spend} nothing is counted.
+ * Counts the size and depth of what planning builds. It is a thread-local, because Calcite calls
+ * most of the code that counts. Outside {@link #guarded} nothing is counted.
  */
 public final class PlanningBudget {
   private static final ThreadLocal<@Nullable PlanningBudget> CURRENT = new ThreadLocal<>();
@@ -33,9 +35,31 @@ public final class PlanningBudget {
   }
 
   /**
-   * Does some work that has no side effects. If it proves deep, it starts again on a large stack.
+   * Runs work that has no side effects within the limits, and turns what it throws into a {@link
+   * CoppiceException}. Calcite reports faults as assertion errors too.
    */
-  static <T> T spend(Supplier<T> work) {
+  public static <T> T guarded(Supplier<T> work) {
+    try {
+      return spend(work);
+    } catch (RuntimeException | AssertionError | StackOverflowError failure) {
+      for (Throwable cause : Throwables.getCausalChain(failure)) {
+        if (cause instanceof CoppiceException ours) {
+          throw ours;
+        } else if (cause instanceof StackOverflowError) {
+          throw ProductLimit.PLAN_DEPTH.exceeded();
+        } else if (cause instanceof OutOfMemoryError full) {
+          throw full;
+        }
+      }
+      throw new CoppiceException(
+          ErrorCode.INTERNAL,
+          "the statement could not be planned; please report it, and try writing it another way",
+          failure);
+    }
+  }
+
+  /** Work that proves deep starts again on a large stack. */
+  private static <T> T spend(Supplier<T> work) {
     try {
       return new PlanningBudget(/* hasLargeStack= */ false).on(work);
     } catch (RuntimeException | NeedsLargeStack | StackOverflowError failure) {

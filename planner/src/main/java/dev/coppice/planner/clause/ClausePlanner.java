@@ -3,11 +3,8 @@ package dev.coppice.planner.clause;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.clause.NonScalarCall.Kind;
-import dev.coppice.planner.decorrelate.BindContext;
 import dev.coppice.planner.decorrelate.Correlation;
 import dev.coppice.planner.decorrelate.DependentJoin;
-import dev.coppice.planner.decorrelate.PendingProjection;
-import dev.coppice.planner.decorrelate.ProjectionBuilder;
 import dev.coppice.planner.decorrelate.SharedRows;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Expression;
@@ -30,9 +27,12 @@ import dev.coppice.planner.plan.WindowCall;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.PendingProjection;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.ProjectionBuilder;
 import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.statement.SourcePosition;
+import dev.coppice.planner.typing.BindContext;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.core.type.DataType;
@@ -114,7 +114,7 @@ public final class ClausePlanner {
   }
 
   /** Keeps the rows that satisfy one term of a condition. */
-  void keep(Expression term) {
+  void addFilter(Expression term) {
     Expression test = term instanceof Not not ? not.operand() : term;
     boolean negated = term instanceof Not;
     DeferredCall each = deferred.get(test);
@@ -163,7 +163,7 @@ public final class ClausePlanner {
     written.variables().forEach(variable -> values.computeIfAbsent(variable, this::resolve));
     Expression guard = Expressions.substitute(written, values);
     waiting.remove(each.position());
-    if (otherSide == null || !opposite().reaches(guard)) {
+    if (otherSide == null || !opposite().isReadBy(guard)) {
       return guard.equals(Literal.TRUE) ? null : columns.of(Case.truthOf(guard), "REACHED");
     }
     // In ON, a row reaches the subquery if it does so with any row of the other side.
@@ -203,9 +203,9 @@ public final class ClausePlanner {
   private boolean isKnown(DeferredCall each, Correlation other) {
     BoundRelation subquery = each.subquery();
     return !waiting.contains(each.position())
-        && (subquery == null || !other.reaches(subquery.plan()))
+        && (subquery == null || !other.isReadBy(subquery.plan()))
         && each.operands().stream()
-            .allMatch(operand -> !other.reaches(operand) && isKnown(operand));
+            .allMatch(operand -> !other.isReadBy(operand) && isKnown(operand));
   }
 
   /**
@@ -303,13 +303,13 @@ public final class ClausePlanner {
       List<Expression> arguments = operands.subList(0, template.arguments().size());
       Collections.copy(
           arguments,
-          CallTypes.mixed(template.function(), List.copyOf(arguments), context.typing()));
+          CallTypes.unified(template.function(), List.copyOf(arguments), context.typing()));
       List<Variable> inputs =
           operands.stream().map(value -> columns.of(value, "EXPRESSION")).toList();
       Renaming toInputs = toColumns(template, output, inputs);
       List<Variable> partition = toInputs.of(over.partitionBy()).stream().distinct().toList();
       AggregateCall call =
-          keeping(toInputs.of(template), toInputs.keys(over.function().keep()), partition);
+          withKeep(toInputs.of(template), toInputs.keys(over.function().keep()), partition);
       windows
           .computeIfAbsent(
               new WindowKey(partition, toInputs.keys(over.order())), absent -> new ArrayList<>())
@@ -328,7 +328,7 @@ public final class ClausePlanner {
   }
 
   /** The call over only those rows of each group that come first in an order, if there is one. */
-  public AggregateCall keeping(AggregateCall call, List<Sort.Key> order, List<Variable> group) {
+  public AggregateCall withKeep(AggregateCall call, List<Sort.Key> order, List<Variable> group) {
     if (order.isEmpty()) {
       return call;
     }

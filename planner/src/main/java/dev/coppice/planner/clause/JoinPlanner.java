@@ -3,11 +3,9 @@ package dev.coppice.planner.clause;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import dev.coppice.planner.decorrelate.BindContext;
 import dev.coppice.planner.decorrelate.Correlation;
 import dev.coppice.planner.decorrelate.DependentJoin;
 import dev.coppice.planner.decorrelate.OrderedPlan;
-import dev.coppice.planner.decorrelate.RowLimits;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Lenient;
 import dev.coppice.planner.expression.Literal;
@@ -21,6 +19,7 @@ import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Expressions;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.typing.BindContext;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -93,7 +92,7 @@ public record JoinPlanner(Map<Variable, DeferredCall> deferred, BindContext cont
       return side.isOuter(variable);
     }
     BoundRelation subquery = each.subquery();
-    return (subquery != null && side.reaches(subquery.plan()))
+    return (subquery != null && side.isReadBy(subquery.plan()))
         || each.operands().stream()
             .flatMap(operand -> operand.variables().stream())
             .anyMatch(operand -> reads(operand, side));
@@ -121,7 +120,7 @@ public record JoinPlanner(Map<Variable, DeferredCall> deferred, BindContext cont
       // ROWNUM counts an ordered subquery's rows in their order, which a join does not keep.
       OrderedPlan ordered = OrderedPlan.of(plan, context);
       ClausePlanner clause = new ClausePlanner(ordered.plan(), deferred, context);
-      nonScalar.forEach(clause::keep);
+      nonScalar.forEach(clause::addFilter);
       plan = clause.columns().plan();
       plan = ordered.keys().isEmpty() ? plan : new Sort(plan, ordered.keys());
     }

@@ -1,7 +1,5 @@
 package dev.coppice.planner.clause;
 
-import dev.coppice.planner.decorrelate.BindContext;
-import dev.coppice.planner.decorrelate.ProjectionBuilder;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
@@ -12,10 +10,11 @@ import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Expressions;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.ProjectionBuilder;
+import dev.coppice.planner.typing.BindContext;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
@@ -30,11 +29,7 @@ public record SetOperations(BindContext context, List<List<DataType>> inputTypes
   public BoundRelation union(List<BoundRelation> given, List<Variable> outputs, boolean all) {
     List<BoundRelation> inputs =
         given.stream().map(input -> widened(input, outputs, false)).toList();
-    Plan rows =
-        new Union(
-            inputs.stream().map(BoundRelation::plan).toList(),
-            inputs.stream().map(BoundRelation::fields).toList(),
-            outputs);
+    Plan rows = BoundRelation.union(inputs, outputs);
     BoundRelation union = new BoundRelation(rows, outputs);
     return all ? union : distinct(keyed(union), outputs);
   }
@@ -68,7 +63,7 @@ public record SetOperations(BindContext context, List<List<DataType>> inputTypes
           inputTypes.stream().anyMatch(types -> types.get(keys.size()).kind() == TypeKind.CHAR);
       keys.add(
           meetsChar
-              ? columns.of(context.typing().meeting(DataType.character(0), field), field.name())
+              ? columns.of(context.typing().coerce(DataType.character(0), field), field.name())
               : field);
     }
     return new BoundRelation(columns.plan(), keys);
@@ -96,7 +91,7 @@ public record SetOperations(BindContext context, List<List<DataType>> inputTypes
     ProjectionBuilder columns = new ProjectionBuilder(input.plan(), context.variables());
     List<Variable> fields = new ArrayList<>();
     for (Variable output : outputs) {
-      Expression value = context.typing().meeting(output.type(), input.fields().get(fields.size()));
+      Expression value = context.typing().coerce(output.type(), input.fields().get(fields.size()));
       boolean fits = !casts || value.type().equals(output.type());
       fields.add(columns.of(fits ? value : new Cast(value, output.type(), null), output.name()));
     }

@@ -119,9 +119,7 @@ final class SubqueryGuards {
     }
   }
 
-  /**
-   * The value is spelled out only for a body with subqueries, or nested expressions would double.
-   */
+  /** The value is inlined only for a body with subqueries, or nested expressions would double. */
   private void addLet(Let let, @Nullable Path path, boolean isTest) {
     add(let.value(), path, false);
     if (hasNonScalar(let.body())) {

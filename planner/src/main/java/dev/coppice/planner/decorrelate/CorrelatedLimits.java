@@ -17,7 +17,9 @@ import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.analysis.PlanTrait;
 import dev.coppice.planner.plan.build.Expressions;
 import dev.coppice.planner.plan.build.Plans;
-import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.BindContext;
+import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
+import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -27,50 +29,51 @@ import java.util.Objects;
  * each outer row can be counted apart. Its sorts then have nothing left to do.
  */
 record CorrelatedLimits(Correlation outer, BindContext context) {
+  private static final Literal NO_OFFSET = new Literal(0L, DataType.BIGINT);
+
   Plan asWindows(Plan subquery) {
-    return outer.reaches(subquery) ? rewrite(subquery).plan() : subquery;
+    return outer.isReadBy(subquery) ? rewrite(subquery).plan() : subquery;
   }
 
-  private OrderedPlan rewrite(Plan step) {
-    if (!outer.reaches(step)) {
-      return OrderedPlan.of(step, context);
-    } else if (step instanceof Sort sort) {
+  private OrderedPlan rewrite(Plan node) {
+    if (!outer.isReadBy(node)) {
+      return OrderedPlan.of(node, context);
+    } else if (node instanceof Sort sort) {
       return new OrderedPlan(asWindows(sort.input()), sort.keys());
-    } else if (!PlanTrait.KEEPS_ORDER.holdsFor(step)) {
-      List<Plan> inputs = step.inputs().stream().map(this::asWindows).toList();
+    } else if (!PlanTrait.KEEPS_ORDER.holdsFor(node)) {
+      List<Plan> inputs = node.inputs().stream().map(this::asWindows).toList();
       return new OrderedPlan(
-          step instanceof Join join
+          node instanceof Join join
               ? Plans.join(join.kind(), inputs.get(0), inputs.get(1), join.residual(), join.mark())
-              : step.withInputs(inputs),
+              : node.withInputs(inputs),
           List.of());
     }
-    OrderedPlan input = rewrite(step.inputs().get(0));
-    return new OrderedPlan(over(input, step), input.keys());
+    OrderedPlan input = rewrite(node.inputs().get(0));
+    return new OrderedPlan(over(input, node), input.keys());
   }
 
-  private Plan over(OrderedPlan input, Plan step) {
-    if (step instanceof Generate generate && generate.source() == Generate.Source.ROWNUM) {
+  private Plan over(OrderedPlan input, Plan node) {
+    if (node instanceof Generate generate && generate.source() == Generate.Source.ROWNUM) {
       return Plans.number(
           input.plan(), generate.output(), AnalyticFunction.ROW_NUMBER, List.of(), input.keys());
-    } else if (step instanceof Limit limit) {
+    } else if (node instanceof Limit limit) {
       Variable number = context.counter(AnalyticFunction.ROW_NUMBER.sqlName());
       return Plans.filter(
           Plans.number(input.plan(), number, AnalyticFunction.ROW_NUMBER, List.of(), input.keys()),
           within(limit, number));
     }
-    return step instanceof Project project
+    return node instanceof Project project
         ? Correlation.extending(project, input.plan())
-        : step.withInputs(List.of(input.plan()));
+        : node.withInputs(List.of(input.plan()));
   }
 
   private List<Expression> within(Limit limit, Variable number) {
     List<Expression> terms = new ArrayList<>();
     Expression count = limit.count();
     Expression place = number;
-    if (!limit.offset().equals(RowLimits.NO_OFFSET)) {
+    if (!limit.offset().equals(NO_OFFSET)) {
       Expression skipped =
-          ScalarSyntax.Syntax.COALESCE.apply(
-              context.typing(), List.of(limit.offset(), RowLimits.NO_OFFSET));
+          SpecialForm.COALESCE.apply(context.typing(), List.of(limit.offset(), NO_OFFSET));
       place = context.call(StandardFunction.MINUS, number, skipped);
       terms.add(new Comparison(Comparison.Operator.GREATER, number, skipped));
     } else if (count instanceof Literal rows && Objects.equals(rows.value(), 1L)) {

@@ -14,7 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The variables of an outer query, as seen from the steps of a subquery. */
+/** The variables of an outer query. It tells which parts of a subquery read them. */
 public final class Correlation {
   private final Set<Variable> outer;
   private final Set<Integer> correlatedDefinitions = new HashSet<>();
@@ -28,33 +28,33 @@ public final class Correlation {
     return outer.contains(variable);
   }
 
-  public boolean reaches(Expression expression) {
+  public boolean isReadBy(Expression expression) {
     return expression.variables().stream().anyMatch(outer::contains);
   }
 
-  /** Whether this step, or one below it, reads an outer variable. */
-  public boolean reaches(Plan step) {
-    Boolean known = correlated.get(step);
+  /** Whether this node, or one below it, reads an outer variable. */
+  public boolean isReadBy(Plan node) {
+    Boolean known = correlated.get(node);
     if (known == null) {
-      if (step instanceof With with && reaches(with.definition())) {
+      if (node instanceof With with && isReadBy(with.definition())) {
         correlatedDefinitions.add(with.id());
       }
-      known = step.inputs().stream().anyMatch(this::reaches) || reachesOwn(step);
-      correlated.put(step, known);
+      known = node.inputs().stream().anyMatch(this::isReadBy) || isReadDirectlyBy(node);
+      correlated.put(node, known);
     }
     return known;
   }
 
-  boolean reachesOwn(Plan step) {
-    return step instanceof SharedScan scan
+  boolean isReadDirectlyBy(Plan node) {
+    return node instanceof SharedScan scan
         ? correlatedDefinitions.contains(scan.id())
-        : Renaming.mentionsOf(step).stream().anyMatch(outer::contains);
+        : Renaming.mentionsOf(node).stream().anyMatch(outer::contains);
   }
 
   List<Variable> usedIn(Plan subquery) {
     return subquery
         .flatten()
-        .flatMap(step -> Renaming.mentionsOf(step).stream())
+        .flatMap(node -> Renaming.mentionsOf(node).stream())
         .filter(outer::contains)
         .distinct()
         .toList();
@@ -63,9 +63,9 @@ public final class Correlation {
   /** The variables that a subquery reads from any of the queries around it. */
   public static Set<Variable> freeIn(Plan subquery) {
     Set<Variable> free = new LinkedHashSet<>();
-    List<Plan> steps = subquery.flatten().toList();
-    steps.forEach(step -> step.expressions().forEach(each -> free.addAll(each.variables())));
-    steps.forEach(step -> step.outputs().forEach(free::remove));
+    List<Plan> nodes = subquery.flatten().toList();
+    nodes.forEach(node -> node.expressions().forEach(each -> free.addAll(each.variables())));
+    nodes.forEach(node -> node.outputs().forEach(free::remove));
     return free;
   }
 

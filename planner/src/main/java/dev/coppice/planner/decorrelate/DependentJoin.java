@@ -22,8 +22,10 @@ import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.analysis.PlanTrait;
 import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Expressions;
+import dev.coppice.planner.plan.build.PendingProjection;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Variables;
+import dev.coppice.planner.typing.BindContext;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -41,12 +43,12 @@ public final class DependentJoin {
    *
    * @param values what those projections' columns are, over the plan
    */
-  private record Peeled(Plan plan, Map<Variable, Expression> values) {
-    static Peeled of(Plan step) {
-      if (!(step instanceof Project project)) {
-        return new Peeled(step, Map.of());
+  private record Unprojected(Plan plan, Map<Variable, Expression> values) {
+    static Unprojected of(Plan node) {
+      if (!(node instanceof Project project)) {
+        return new Unprojected(node, Map.of());
       }
-      Peeled below = of(project.input());
+      Unprojected below = of(project.input());
       Map<Variable, Expression> values = new LinkedHashMap<>(below.values);
       for (int at = 0; at < project.outputs().size(); at++) {
         Expression value = project.expressions().get(at);
@@ -54,7 +56,7 @@ public final class DependentJoin {
           values.put(project.outputs().get(at), below.inline(value));
         }
       }
-      return new Peeled(below.plan, values);
+      return new Unprojected(below.plan, values);
     }
 
     Expression inline(Expression expression) {
@@ -72,7 +74,7 @@ public final class DependentJoin {
   }
 
   /** Larger outer rows are shared, or each subquery that follows another would double the plan. */
-  private static final int MOST_COPIED_STEPS = 48;
+  private static final int MAX_COPIED_NODES = 48;
 
   private final Plan left;
   private final @Nullable Variable guard;
@@ -92,25 +94,26 @@ public final class DependentJoin {
   }
 
   public boolean isCorrelated(Plan subquery) {
-    return outer.reaches(subquery);
+    return outer.isReadBy(subquery);
   }
 
   /** A join of any kind that does not pad the left side. */
   public Plan join(JoinKind kind, Plan subquery, Expression condition, @Nullable Variable mark) {
-    if (!outer.reaches(subquery)) {
+    if (!outer.isReadBy(subquery)) {
       return Plans.join(kind, left, subquery, guarded(condition, subquery), mark);
     }
     Plan unordered = new CorrelatedLimits(outer, context).asWindows(subquery);
     // After an outer join, a projection would also compute values for the rows with no match.
-    Peeled right = kind == JoinKind.LEFT ? new Peeled(unordered, Map.of()) : Peeled.of(unordered);
-    Plan joined = joinPeeled(kind, right.plan(), right.inline(condition), mark);
+    Unprojected right =
+        kind == JoinKind.LEFT ? new Unprojected(unordered, Map.of()) : Unprojected.of(unordered);
+    Plan joined = joinUnprojected(kind, right.plan(), right.inline(condition), mark);
     return kind == JoinKind.INNER
         ? Plans.extend(
             joined, List.copyOf(right.values().keySet()), List.copyOf(right.values().values()))
         : joined;
   }
 
-  private Plan joinPeeled(
+  private Plan joinUnprojected(
       JoinKind kind, Plan right, Expression condition, @Nullable Variable mark) {
     Optional<PulledUpPredicates> lifted = PulledUpPredicates.of(right, outer, variables);
     if (lifted.isEmpty()) {
@@ -133,7 +136,7 @@ public final class DependentJoin {
 
   /** Whether a scalar subquery can fail below the projections at its top, or have a second row. */
   public static boolean canFailAsValue(Plan subquery) {
-    Plan rows = Peeled.of(subquery).plan();
+    Plan rows = Unprojected.of(subquery).plan();
     return !(rows instanceof Aggregate total && total.keys().isEmpty())
         || FailureAnalysis.canFail(rows);
   }
@@ -150,7 +153,7 @@ public final class DependentJoin {
   /** The left rows, each with the values of a subquery's only row, or NULLs if it has none. */
   public PendingProjection onlyRow(BoundRelation subquery) {
     Plan unordered = new CorrelatedLimits(outer, context).asWindows(subquery.plan());
-    Peeled right = Peeled.of(unordered);
+    Unprojected right = Unprojected.of(unordered);
     List<Expression> values = subquery.fields().stream().map(right::inline).toList();
     if (right.plan() instanceof ValueRows one
         && one.rows().size() == 1
@@ -159,7 +162,7 @@ public final class DependentJoin {
       return new PendingProjection(left, values);
     } else if (right.plan() instanceof Aggregate total && total.keys().isEmpty()) {
       return ofTotal(total, values);
-    } else if (outer.reaches(unordered) && isFirstRow(right.plan())) {
+    } else if (outer.isReadBy(unordered) && isFirstRow(right.plan())) {
       Match match = new Match(JoinKind.LEFT, Literal.TRUE, null);
       return new PendingProjection(
           guard != null && FailureAnalysis.canFail(unordered)
@@ -180,8 +183,8 @@ public final class DependentJoin {
   }
 
   /** Whether these are the rows that a LIMIT 1 has left. */
-  private static boolean isFirstRow(Plan step) {
-    return step instanceof Filter filter
+  private static boolean isFirstRow(Plan node) {
+    return node instanceof Filter filter
         && filter.input() instanceof Window window
         && window.partitionBy().isEmpty()
         && window.calls().get(0).call().function() == AnalyticFunction.ROW_NUMBER
@@ -189,7 +192,7 @@ public final class DependentJoin {
   }
 
   private PendingProjection ofTotal(Aggregate total, List<Expression> values) {
-    if (!outer.reaches(total)) {
+    if (!outer.isReadBy(total)) {
       return new PendingProjection(
           Plans.join(JoinKind.INNER, left, total, Literal.TRUE, null), values);
     }
@@ -233,7 +236,7 @@ public final class DependentJoin {
 
   /** Whether a second reader of these rows may compute them again. If not, they are shared. */
   public static boolean canBeCopied(Plan rows) {
-    return rows.flatten().count() <= MOST_COPIED_STEPS
+    return rows.flatten().count() <= MAX_COPIED_NODES
         && rows.flatten().allMatch(DependentJoin::isRepeatable);
   }
 
@@ -252,19 +255,19 @@ public final class DependentJoin {
         : guard;
   }
 
-  /** The lowest step that has the same values in these columns, leaving out earlier subqueries. */
-  private static Plan sourceOf(Plan step, List<Variable> columns) {
-    return PlanTrait.KEEPS_EVERY_ROW.holdsFor(step)
-            && step.inputs().get(0).outputs().containsAll(columns)
-        ? sourceOf(step.inputs().get(0), columns)
-        : step;
+  /** The lowest node that has the same values in these columns, leaving out earlier subqueries. */
+  private static Plan sourceOf(Plan node, List<Variable> columns) {
+    return PlanTrait.KEEPS_EVERY_ROW.holdsFor(node)
+            && node.inputs().get(0).outputs().containsAll(columns)
+        ? sourceOf(node.inputs().get(0), columns)
+        : node;
   }
 
-  /** Whether a step gives the very same rows each time that it runs. */
-  static boolean isRepeatable(Plan step) {
-    List<AggregateCall> calls = step instanceof Plan.Grouping group ? group.calls() : List.of();
+  /** Whether a node gives the very same rows each time that it runs. */
+  static boolean isRepeatable(Plan node) {
+    List<AggregateCall> calls = node instanceof Plan.Grouping group ? group.calls() : List.of();
     // A sum of doubles depends on the order of its rows, and so do ANY_VALUE and LISTAGG.
-    return !PlanTrait.NONDETERMINISTIC.holdsFor(step)
+    return !PlanTrait.NONDETERMINISTIC.holdsFor(node)
         && calls.stream()
             .allMatch(
                 call ->

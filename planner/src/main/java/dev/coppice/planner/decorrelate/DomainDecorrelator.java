@@ -39,12 +39,12 @@ import java.util.stream.IntStream;
 /**
  * Computes a correlated subquery for all outer rows at once (Neumann and Kemper, "Unnesting
  * Arbitrary Queries"). The domain is the distinct values of the outer variables. It is joined in
- * below the lowest steps that read them, and every step above carries its columns along: as more
+ * below the lowest nodes that read them, and every node above carries its columns along: as more
  * keys in a grouping or a window, and as more equalities in a join.
  */
 final class DomainDecorrelator implements PlanVisitor.LeavesAlike<DomainDecorrelator.Rows> {
   /**
-   * The rows of a step for every value of the domain.
+   * The rows of a node for every value of the domain.
    *
    * @param keys for each outer variable, the column that tells which of its values a row is for
    */
@@ -68,13 +68,13 @@ final class DomainDecorrelator implements PlanVisitor.LeavesAlike<DomainDecorrel
     return new Rows(Aggregate.of(copy.plan(), copy.fields(), List.of()), copy.fields());
   }
 
-  Rows rowsOf(Plan step) {
-    if (!outer.reaches(step)) {
+  Rows rowsOf(Plan node) {
+    if (!outer.isReadBy(node)) {
       Rows domain = read();
       return new Rows(
-          Plans.join(JoinKind.INNER, step, domain.plan(), Literal.TRUE, null), domain.keys());
+          Plans.join(JoinKind.INNER, node, domain.plan(), Literal.TRUE, null), domain.keys());
     }
-    return step.accept(this);
+    return node.accept(this);
   }
 
   @Override
@@ -151,13 +151,15 @@ final class DomainDecorrelator implements PlanVisitor.LeavesAlike<DomainDecorrel
   public Rows visitJoin(Join join) {
     JoinKind kind = join.kind();
     if (kind == JoinKind.RIGHT
-        || (kind == JoinKind.INNER && !outer.reaches(join.left()) && outer.reaches(join.right()))) {
+        || (kind == JoinKind.INNER
+            && !outer.isReadBy(join.left())
+            && outer.isReadBy(join.right()))) {
       return visitJoin(
           Plans.join(
               kind.mirrored().orElseThrow(), join.right(), join.left(), join.residual(), null));
     }
     Rows left = rowsOf(join.left());
-    if (kind != JoinKind.FULL && !outer.reaches(join.right())) {
+    if (kind != JoinKind.FULL && !outer.isReadBy(join.right())) {
       Expression condition = toKeys(left).of(join.residual());
       return new Rows(
           Plans.join(kind, left.plan(), join.right(), condition, join.mark()), left.keys());
@@ -181,7 +183,7 @@ final class DomainDecorrelator implements PlanVisitor.LeavesAlike<DomainDecorrel
   @Override
   public Rows visitWith(With with) {
     Rows definition =
-        outer.reaches(with.definition())
+        outer.isReadBy(with.definition())
             ? rowsOf(with.definition())
             : new Rows(with.definition(), List.of());
     Rows body = rowsOf(with.body());

@@ -5,6 +5,7 @@ import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.analysis.PlanTrait;
+import dev.coppice.planner.typing.BindContext;
 import java.util.List;
 
 /**
@@ -25,10 +26,10 @@ public record OrderedPlan(Plan plan, List<Sort.Key> keys) {
         List.of(new Sort.Key(number, false, false)));
   }
 
-  private static List<Sort.Key> keysOf(Plan step) {
-    if (step instanceof Sort sort) {
+  private static List<Sort.Key> keysOf(Plan node) {
+    if (node instanceof Sort sort) {
       return sort.keys();
     }
-    return PlanTrait.KEEPS_ORDER.holdsFor(step) ? keysOf(step.inputs().get(0)) : List.of();
+    return PlanTrait.KEEPS_ORDER.holdsFor(node) ? keysOf(node.inputs().get(0)) : List.of();
   }
 }

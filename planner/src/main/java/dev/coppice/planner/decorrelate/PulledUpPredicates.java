@@ -14,6 +14,7 @@ import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.analysis.FailureAnalysis;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.ProjectionBuilder;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
@@ -35,30 +36,31 @@ import org.jspecify.annotations.Nullable;
  * @param plan reads no outer variable
  */
 record PulledUpPredicates(Plan plan, List<Expression> conditions) {
-  /** Nothing, if a correlated step stands in the way. */
-  static Optional<PulledUpPredicates> of(Plan step, Correlation outer, Variables variables) {
-    if (!outer.reaches(step)) {
-      return Optional.of(new PulledUpPredicates(step, List.of()));
-    } else if (step instanceof Join join) {
+  /** Nothing, if a correlated node stands in the way. */
+  static Optional<PulledUpPredicates> of(Plan node, Correlation outer, Variables variables) {
+    if (!outer.isReadBy(node)) {
+      return Optional.of(new PulledUpPredicates(node, List.of()));
+    } else if (node instanceof Join join) {
       return ofJoin(join, outer, variables);
-    } else if (step.inputs().size() != 1 || (outer.reachesOwn(step) && !(step instanceof Filter))) {
+    } else if (node.inputs().size() != 1
+        || (outer.isReadDirectlyBy(node) && !(node instanceof Filter))) {
       return Optional.empty();
     }
-    return of(step.inputs().get(0), outer, variables)
-        .flatMap(below -> below.through(step, outer, variables));
+    return of(node.inputs().get(0), outer, variables)
+        .flatMap(below -> below.through(node, outer, variables));
   }
 
-  private Optional<PulledUpPredicates> through(Plan step, Correlation outer, Variables variables) {
-    if (step instanceof Filter filter) {
+  private Optional<PulledUpPredicates> through(Plan node, Correlation outer, Variables variables) {
+    if (node instanceof Filter filter) {
       return Optional.of(filtered(filter.condition(), outer));
-    } else if (FailureAnalysis.failsByItself(step)) {
+    } else if (FailureAnalysis.failsByItself(node)) {
       // It would meet the rows that no outer row asks about.
       return Optional.empty();
-    } else if (step instanceof Project project) {
+    } else if (node instanceof Project project) {
       return Optional.of(new PulledUpPredicates(Correlation.extending(project, plan), conditions));
-    } else if (step instanceof Aggregate group && !group.keys().isEmpty()) {
+    } else if (node instanceof Aggregate group && !group.keys().isEmpty()) {
       return groupedBy(group, outer, variables);
-    } else if (step instanceof Window window) {
+    } else if (node instanceof Window window) {
       return keyed(
           window.partitionBy(),
           (input, keys) -> new Window(input, keys, window.order(), window.calls()),
@@ -78,7 +80,7 @@ record PulledUpPredicates(Plan plan, List<Expression> conditions) {
     List<Expression> lifted = new ArrayList<>(conditions);
     List<Expression> failing = new ArrayList<>();
     for (Expression term : Logical.conjuncts(condition)) {
-      (FailureAnalysis.canFail(term) ? failing : outer.reaches(term) ? lifted : local).add(term);
+      (FailureAnalysis.canFail(term) ? failing : outer.isReadBy(term) ? lifted : local).add(term);
     }
     // What can fail comes after the terms that tie a row to an outer one.
     lifted.addAll(failing);
@@ -90,8 +92,8 @@ record PulledUpPredicates(Plan plan, List<Expression> conditions) {
     boolean inner = join.kind() == JoinKind.INNER;
     if (!inner
         && (join.kind().padsLeft()
-            || outer.reaches(join.right())
-            || outer.reaches(join.residual())
+            || outer.isReadBy(join.right())
+            || outer.isReadBy(join.residual())
             || FailureAnalysis.canFail(join.residual()))) {
       return Optional.empty();
     }
@@ -110,7 +112,7 @@ record PulledUpPredicates(Plan plan, List<Expression> conditions) {
 
   private Optional<PulledUpPredicates> keyed(
       List<Variable> ownKeys,
-      BiFunction<Plan, List<Variable>, Plan> step,
+      BiFunction<Plan, List<Variable>, Plan> node,
       Correlation outer,
       Variables variables) {
     ProjectionBuilder columns = new ProjectionBuilder(plan, variables);
@@ -133,7 +135,7 @@ record PulledUpPredicates(Plan plan, List<Expression> conditions) {
     return keys.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            new PulledUpPredicates(step.apply(columns.plan(), List.copyOf(keys)), lifted));
+            new PulledUpPredicates(node.apply(columns.plan(), List.copyOf(keys)), lifted));
   }
 
   /** The condition as {@code inner = outer}, if at most one inner value can satisfy it. */
@@ -143,12 +145,12 @@ record PulledUpPredicates(Plan plan, List<Expression> conditions) {
             && given.operator() != Comparison.Operator.NOT_DISTINCT)) {
       return null;
     }
-    Comparison equality = outer.reaches(given.left()) ? given.mirrored() : given;
+    Comparison equality = outer.isReadBy(given.left()) ? given.mirrored() : given;
     // Many large BIGINTs equal one DOUBLE.
     boolean rounds =
         equality.left().type().isExactNumber() && equality.right().type().kind() == TypeKind.DOUBLE;
     boolean isApart =
-        !outer.reaches(equality.left())
+        !outer.isReadBy(equality.left())
             && equality.right().variables().stream().allMatch(outer::isOuter);
     return isApart && !rounds ? equality : null;
   }

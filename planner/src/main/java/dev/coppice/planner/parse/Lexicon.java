@@ -7,10 +7,8 @@ import dev.coppice.planner.parse.grammar.Keywords;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The words that the parser knows, for tools that list them. */
@@ -24,24 +22,6 @@ public final class Lexicon {
   public static final String DATE_ESCAPES =
       "CURDATE,CURRENT_DATE,CURRENT_TIMESTAMP,DAYNAME,DAYOFMONTH,DAYOFWEEK,DAYOFYEAR,EXTRACT,HOUR,MINUTE,MONTH,MONTHNAME,NOW,QUARTER,SECOND,TIMESTAMPADD,TIMESTAMPDIFF,WEEK,YEAR";
   public static final String SYSTEM_ESCAPES = "IFNULL,USER";
-
-  /** The targets of CONVERT. */
-  private static final Map<String, DataType> TYPES =
-      Stream.of(
-              Map.entry("BIT BOOLEAN", DataType.BOOLEAN),
-              Map.entry("TINYINT SMALLINT", DataType.SMALLINT),
-              Map.entry("INTEGER", DataType.INTEGER),
-              Map.entry("BIGINT", DataType.BIGINT),
-              Map.entry("DECIMAL NUMERIC", DataType.NUMBER),
-              Map.entry("REAL FLOAT DOUBLE", DataType.DOUBLE),
-              Map.entry("CHAR VARCHAR LONGVARCHAR NCHAR NVARCHAR LONGNVARCHAR", DataType.TEXT),
-              Map.entry("DATE", DataType.DATE),
-              Map.entry("TIMESTAMP", DataType.TIMESTAMP))
-          .flatMap(
-              names ->
-                  Stream.of(names.getKey().split(" "))
-                      .map(name -> Map.entry(name, names.getValue())))
-          .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
   public static final String RANDOM_VALUE = "DBMS_RANDOM.VALUE";
   public static final ResolvedFunction RATIO = new LibraryFunction("RATIO_TO_REPORT", Set.of());
@@ -80,11 +60,24 @@ public final class Lexicon {
 
   /** The functions that the planner builds itself, and that so are not in the library. */
   public static List<FunctionDescription> functions() {
-    return Stream.concat(OWN_FUNCTIONS.stream(), CallTypes.forms().stream()).toList();
+    return Stream.concat(OWN_FUNCTIONS.stream(), CallTypes.descriptions().stream()).toList();
   }
 
   /** The type that <code>{fn CONVERT}</code> makes of a name such as VARCHAR. */
   public static Optional<DataType> conversionTarget(String jdbcType) {
-    return Optional.ofNullable(TYPES.get(jdbcType));
+    return Optional.ofNullable(
+        switch (jdbcType) {
+          case "BIT", "BOOLEAN" -> DataType.BOOLEAN;
+          case "TINYINT", "SMALLINT" -> DataType.SMALLINT;
+          case "INTEGER" -> DataType.INTEGER;
+          case "BIGINT" -> DataType.BIGINT;
+          case "DECIMAL", "NUMERIC" -> DataType.NUMBER;
+          case "REAL", "FLOAT", "DOUBLE" -> DataType.DOUBLE;
+          case "CHAR", "VARCHAR", "LONGVARCHAR", "NCHAR", "NVARCHAR", "LONGNVARCHAR" ->
+              DataType.TEXT;
+          case "DATE" -> DataType.DATE;
+          case "TIMESTAMP" -> DataType.TIMESTAMP;
+          default -> null;
+        });
   }
 }

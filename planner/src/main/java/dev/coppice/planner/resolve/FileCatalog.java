@@ -5,7 +5,7 @@ import dev.coppice.planner.statement.FileReference;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 
-/** Looks into files for one statement, as far as its session may. */
+/** Finds the columns of the files that a statement reads, if its session may read files. */
 public interface FileCatalog {
   /** For all that is bound on behalf of no session, or is kept beyond one statement. */
   FileCatalog NONE =

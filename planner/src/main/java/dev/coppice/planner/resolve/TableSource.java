@@ -25,8 +25,7 @@ public record TableSource(List<Column> columns, Function<List<Variable>, Plan> r
 
   /** A new plan node each time, with new variables. */
   public BoundRelation read(Variables variables) {
-    List<Variable> outputs =
-        columns.stream().map(column -> variables.create(column.name(), column.type())).toList();
+    List<Variable> outputs = variables.forColumns(columns);
     return new BoundRelation(reader.apply(outputs), outputs);
   }
 }

@@ -31,7 +31,7 @@ public final class CallTypes {
   private CallTypes() {}
 
   /** The functions that are typed here, and not by the library. */
-  public static List<FunctionDescription> forms() {
+  public static List<FunctionDescription> descriptions() {
     return BY_NAME.values().stream().map(CallTypes::describe).toList();
   }
 
@@ -89,12 +89,12 @@ public final class CallTypes {
   }
 
   /** The value and the default of LAG or LEAD, in types that mix. */
-  public static List<Expression> mixed(
+  public static List<Expression> unified(
       ResolvedFunction function, List<Expression> arguments, TypeChecker typing) {
     if (!hasDefault(function, arguments)) {
       return arguments;
     }
-    List<Expression> both = typing.mix(List.of(arguments.get(0), arguments.get(2))).operands();
+    List<Expression> both = typing.unify(List.of(arguments.get(0), arguments.get(2))).operands();
     return List.of(both.get(0), arguments.get(1), both.get(1));
   }
 
@@ -105,7 +105,7 @@ public final class CallTypes {
         checkCount(arguments.get(1), "the offset of " + function);
       }
       return hasDefault(function, arguments)
-          ? typing.mix(List.of(arguments.get(0), arguments.get(2))).type()
+          ? typing.unify(List.of(arguments.get(0), arguments.get(2))).type()
           : arguments.get(0).type();
     }
     arguments.forEach(buckets -> checkCount(buckets, "the argument of " + function));

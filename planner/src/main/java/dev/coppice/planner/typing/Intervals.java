@@ -53,7 +53,7 @@ public final class Intervals {
   private Intervals() {}
 
   /** {@code INTERVAL '3 days'} or {@code INTERVAL '1 hour 30 minutes'}. */
-  public static Literal spelled(String text) {
+  public static Literal withUnits(String text) {
     String[] words = text.strip().split("\\s+", -1);
     if (words.length % 2 != 0) {
       throw invalid(text, "write a number and a unit, as in INTERVAL '3' DAY");

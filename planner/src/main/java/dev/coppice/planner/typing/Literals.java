@@ -16,7 +16,7 @@ import java.math.BigInteger;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 
-/** Reads numbers, dates and timestamps as exactly the values that they spell. */
+/** Reads numbers, dates and timestamps as exactly the values that are written. */
 public final class Literals {
   private Literals() {}
 

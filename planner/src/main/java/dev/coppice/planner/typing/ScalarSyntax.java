@@ -28,10 +28,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A way of combining operands in SQL. Equal forms mean the same. */
+/** An operator or a function as it is written, before its operands have types. */
 public sealed interface ScalarSyntax {
   /**
-   * The expression that this form makes of these operands.
+   * The typed expression over these operands.
    *
    * @throws CoppiceException if their types do not suit it
    */
@@ -142,8 +142,8 @@ public sealed interface ScalarSyntax {
     }
   }
 
-  /** The forms that have syntax of their own. */
-  enum Syntax implements ScalarSyntax {
+  /** The expressions that are no plain call: they have their own syntax, or skip operands. */
+  enum SpecialForm implements ScalarSyntax {
     /** The operand of WHERE, ON, HAVING or FILTER. */
     CONDITION,
     AND,
@@ -180,12 +180,12 @@ public sealed interface ScalarSyntax {
           ? OperandSharing.of(
               first,
               value ->
-                  spelledOut(
+                  expand(
                       typing, Stream.concat(Stream.of(value), operands.stream().skip(1)).toList()))
-          : spelledOut(typing, operands);
+          : expand(typing, operands);
     }
 
-    private Expression spelledOut(TypeChecker typing, List<Expression> operands) {
+    private Expression expand(TypeChecker typing, List<Expression> operands) {
       Expression first = operands.get(0);
       return switch (this) {
         case CONDITION -> typing.condition(first);
@@ -199,8 +199,8 @@ public sealed interface ScalarSyntax {
                     typing.compare(Comparison.Operator.GREATER_OR_EQUAL, first, operands.get(1)),
                     typing.compare(Comparison.Operator.LESS_OR_EQUAL, first, operands.get(2))));
         case IN_LIST -> {
-          List<Expression> mixed = typing.comparable(operands);
-          yield new InList(mixed.get(0), mixed.subList(1, mixed.size()));
+          List<Expression> unified = typing.comparable(operands);
+          yield new InList(unified.get(0), unified.subList(1, unified.size()));
         }
         case SEARCHED_CASE -> caseOf(typing, operands, typing::condition);
         case SIMPLE_CASE ->
@@ -232,8 +232,8 @@ public sealed interface ScalarSyntax {
                       List.of(low, typing.call(StandardFunction.MULTIPLY, List.of(span, first))));
                 });
         case COALESCE -> {
-          TypeChecker.Mixed mixed = typing.mix(operands);
-          yield coalesce(mixed.operands(), mixed.type());
+          TypeChecker.Unified unified = typing.unify(operands);
+          yield coalesce(unified.operands(), unified.type());
         }
         case NULLIF -> {
           Expression equal = typing.compare(Comparison.Operator.EQUAL, first, operands.get(1));
@@ -265,13 +265,13 @@ public sealed interface ScalarSyntax {
       List<Expression> results = new ArrayList<>();
       IntStream.range(0, count).forEach(branch -> results.add(parts.get(2 * branch + 1)));
       results.add(parts.get(parts.size() - 1));
-      TypeChecker.Mixed mixed = typing.mix(results);
+      TypeChecker.Unified unified = typing.unify(results);
       List<Case.When> branches = new ArrayList<>();
       for (int branch = 0; branch < count; branch++) {
         Expression condition = toCondition.apply(parts.get(2 * branch));
-        branches.add(new Case.When(condition, mixed.operands().get(branch)));
+        branches.add(new Case.When(condition, unified.operands().get(branch)));
       }
-      return new Case(branches, mixed.operands().get(count), mixed.type());
+      return new Case(branches, unified.operands().get(count), unified.type());
     }
 
     private static Expression coalesce(List<Expression> values, DataType type) {

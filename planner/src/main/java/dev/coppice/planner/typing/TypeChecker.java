@@ -34,8 +34,8 @@ public final class TypeChecker {
 
   private static final DataType CHAR = DataType.character(0);
 
-  /** Operands whose types mix, and the type that holds them all. */
-  public record Mixed(List<Expression> operands, DataType type) {}
+  /** Operands, and the common type that holds them all. */
+  public record Unified(List<Expression> operands, DataType type) {}
 
   private final FunctionLibrary library;
   private final Parameters parameters;
@@ -58,8 +58,8 @@ public final class TypeChecker {
   }
 
   public Comparison compare(Comparison.Operator operator, Expression left, Expression right) {
-    List<Expression> mixed = comparable(List.of(left, right));
-    return new Comparison(operator, mixed.get(0), mixed.get(1));
+    List<Expression> unified = comparable(List.of(left, right));
+    return new Comparison(operator, unified.get(0), unified.get(1));
   }
 
   /** From now on, whatever would round at fixed places keeps the digits of a NUMBER. */
@@ -74,18 +74,18 @@ public final class TypeChecker {
 
   /** Operands to be compared, which a statement that stores rows does as a query would. */
   List<Expression> comparable(List<Expression> operands) {
-    List<Expression> mixed =
-        mix(operands.stream().map(each -> fixedScaleCalls.getOrDefault(each, each)).toList())
+    List<Expression> unified =
+        unify(operands.stream().map(each -> fixedScaleCalls.getOrDefault(each, each)).toList())
             .operands();
-    return mixed.stream().anyMatch(each -> each.type().kind() == TypeKind.CHAR)
-        ? mixed.stream().map(each -> meeting(CHAR, each)).toList()
-        : mixed;
+    return unified.stream().anyMatch(each -> each.type().kind() == TypeKind.CHAR)
+        ? unified.stream().map(each -> coerce(CHAR, each)).toList()
+        : unified;
   }
 
-  /** A value as it is when it meets others in their common type. */
-  public Expression meeting(DataType type, Expression value) {
+  /** A value, adjusted for use beside others with which it has this common type. */
+  public Expression coerce(DataType type, Expression value) {
     if (type.kind() != TypeKind.CHAR) {
-      return toward(type, value);
+      return withPrecisionOf(type, value);
     } else if (value instanceof Literal literal && literal.value() instanceof String text) {
       return new Literal(Values.withoutPadding(text), value.type());
     }
@@ -94,8 +94,8 @@ public final class TypeChecker {
         : value;
   }
 
-  /** A value on its way into a type. In n = 2 / 30, the quotient rounds as it would in n. */
-  private static Expression toward(DataType type, Expression value) {
+  /** Gives a value the precision of a NUMBER, so that in n = 2 / 30 it rounds as n would. */
+  private static Expression withPrecisionOf(DataType type, Expression value) {
     if (!type.isFloating()) {
       return value;
     }
@@ -104,8 +104,10 @@ public final class TypeChecker {
         : ProductChain.floating(value);
   }
 
-  /** Checks that operands mix. Text literals and binds are read as the type beside them. */
-  public Mixed mix(List<Expression> given) {
+  /**
+   * Finds the common type of operands. Text literals and binds are read as the type beside them.
+   */
+  public Unified unify(List<Expression> given) {
     List<Expression> operands = withIntervals(withDates(given));
     DataType common = DataType.NULL;
     for (Expression operand : operands) {
@@ -121,8 +123,8 @@ public final class TypeChecker {
       converted.add(read);
     }
     DataType type = common;
-    converted.replaceAll(operand -> meeting(type, parameters.suggest(operand, type)));
-    return new Mixed(List.copyOf(converted), type);
+    converted.replaceAll(operand -> coerce(type, parameters.suggest(operand, type)));
+    return new Unified(List.copyOf(converted), type);
   }
 
   /** Beside a date, the unbound parameter in {@code ? + 1} is a date, though it looked a number. */
@@ -206,7 +208,7 @@ public final class TypeChecker {
         function.is(FunctionTrait.RETURNS_ARGUMENT)
                 && !function.is(FunctionTrait.AGGREGATE)
                 && operands.stream().anyMatch(each -> each.type().kind() == TypeKind.CHAR)
-            ? mix(operands).operands()
+            ? unify(operands).operands()
             : operands;
     if (typed.stream().anyMatch(parameters::lacksType)) {
       DataType guess =
@@ -220,7 +222,7 @@ public final class TypeChecker {
         typed.stream().map(FunctionLibrary.Argument::of).toList();
     DataType type = library.resultType(function, arguments);
     if (addsOrSubtracts(function)) {
-      typed = typed.stream().map(operand -> toward(type, operand)).toList();
+      typed = typed.stream().map(operand -> withPrecisionOf(type, operand)).toList();
     }
     Call call = ProductChain.of(new Call(function, typed, type));
     if (!computesForNumbers || type.isFloating() || !ProductChain.roundsAtFixedPlaces(call)) {
@@ -254,11 +256,11 @@ public final class TypeChecker {
     if (!library.canCast(typed.type(), type)) {
       throw mismatch("%s cannot be cast to %s".formatted(typed.type(), type));
     }
-    return new Cast(toward(type, typed), type, null);
+    return new Cast(withPrecisionOf(type, typed), type, null);
   }
 
   /**
-   * A value on its way into a column.
+   * Casts a value to be stored in a column. A DATE column takes the clock without its time of day.
    *
    * @param origins what the value's variables are computed from, as far as that is known
    */
@@ -267,7 +269,8 @@ public final class TypeChecker {
     String target = table + "." + column.name();
     Expression typed =
         parameters.suggest(
-            toward(column.type(), fixedScaleCalls.getOrDefault(value, value)), column.type());
+            withPrecisionOf(column.type(), fixedScaleCalls.getOrDefault(value, value)),
+            column.type());
     if (!library.canCast(typed.type(), column.type())) {
       throw mismatch(
           "column %s is %s, and cannot take a value of type %s"

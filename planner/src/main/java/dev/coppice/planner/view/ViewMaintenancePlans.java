@@ -2,7 +2,7 @@ package dev.coppice.planner.view;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.budget.PlanningFailures;
+import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.estimate.Estimator;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -241,7 +241,7 @@ public final class ViewMaintenancePlans {
 
   /** Numbered anew, as the optimizer counts on from the highest id. */
   QueryPlan optimized(Plan plan, List<Variable> columns, Snapshot snapshot) {
-    return PlanningFailures.guarded(
+    return PlanningBudget.guarded(
         () -> {
           Renaming copy = newContext(snapshot).newCopy();
           return Optimizer.optimize(

@@ -4,7 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.coppice.planner.bind.Binder;
 import dev.coppice.planner.bind.BoundQuery;
-import dev.coppice.planner.budget.PlanningFailures;
+import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.expression.FunctionLibrary;
 import dev.coppice.planner.expression.Variable;
@@ -57,7 +57,7 @@ public final class ViewPlanner {
    * @param partitionedBy columns of the view
    */
   public ViewLayout layoutOf(View view, List<String> partitionedBy, Snapshot snapshot) {
-    return PlanningFailures.guarded(
+    return PlanningBudget.guarded(
         () -> {
           BoundQuery query = bind(view, snapshot);
           return new ViewLayouts(view, query, snapshot, functions)
@@ -71,7 +71,7 @@ public final class ViewPlanner {
   /** Whether an earlier release stored rows for it that this one might not compute. */
   public boolean isOutdated(MaterializedView view, Snapshot snapshot) {
     return view.layout().revision() != ViewLayout.REVISION
-        && PlanningFailures.guarded(() -> definitionOf(view, snapshot)).isEmpty();
+        && PlanningBudget.guarded(() -> definitionOf(view, snapshot)).isEmpty();
   }
 
   /** The layout that this release gives to an outdated view. */
@@ -86,12 +86,12 @@ public final class ViewPlanner {
 
   public ViewMaintenancePlans maintenanceOf(MaterializedView view, Snapshot snapshot) {
     return new ViewMaintenancePlans(
-        PlanningFailures.guarded(() -> definitionOf(view, snapshot)).orElseThrow(), functions);
+        PlanningBudget.guarded(() -> definitionOf(view, snapshot)).orElseThrow(), functions);
   }
 
   /** The plans that measure the view which a query would make. It throws if there could be none. */
   public ViewEstimatePlans estimateOf(String query, String schema, Snapshot snapshot) {
-    return PlanningFailures.guarded(
+    return PlanningBudget.guarded(
         () -> {
           if (!StatementParser.parse(query, SessionContext.defaults().withSchema(schema))
               .parameters()
@@ -202,7 +202,7 @@ public final class ViewPlanner {
 
   private boolean binds(View view, Snapshot snapshot) {
     try {
-      return PlanningFailures.guarded(() -> binder.bind(view, snapshot)).columns().size()
+      return PlanningBudget.guarded(() -> binder.bind(view, snapshot)).columns().size()
           == view.columns().size();
     } catch (CoppiceException e) {
       // If it was the statement that was stopped, this throws again.

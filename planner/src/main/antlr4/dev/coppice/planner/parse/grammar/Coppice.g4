@@ -70,8 +70,8 @@ refused[String feature]
     : {if ($feature != null) throw SyntaxErrors.unsupported(_input.LT(-1), $feature);} .*?
     ;
 
-refusedFor[String feature, String wayOut]
-    : {if ($feature != null) throw SyntaxErrors.unsupported(_input.LT(-1), $feature, $wayOut);} .*?
+refusedFor[String feature, String advice]
+    : {if ($feature != null) throw SyntaxErrors.unsupported(_input.LT(-1), $feature, $advice);} .*?
     ;
 
 // Types and options

@@ -31,6 +31,7 @@ import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
@@ -59,8 +60,7 @@ record AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
     if (function.equals(Lexicon.RATIO)) {
       SqlNode zero = nodes.constant(Literal.of(0L), position);
       SqlNode total =
-          nodes.scalar(
-              ScalarSyntax.Syntax.NULLIF, position, build(StandardFunction.SUM, call), zero);
+          nodes.scalar(SpecialForm.NULLIF, position, build(StandardFunction.SUM, call), zero);
       return nodes.scalar(
           new ScalarSyntax.Library(StandardFunction.DIVIDE),
           position,
@@ -151,7 +151,7 @@ record AggregateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
     Supplier<SqlNode> own = () -> expressions.condition(call.expression());
     return ofPivot == null
         ? own
-        : () -> nodes.scalar(ScalarSyntax.Syntax.AND, positionOf(call), ofPivot.get(), own.get());
+        : () -> nodes.scalar(SpecialForm.AND, positionOf(call), ofPivot.get(), own.get());
   }
 
   private static List<Sort.Key> keep(@Nullable KeepContext keep, OperandCollector operands) {

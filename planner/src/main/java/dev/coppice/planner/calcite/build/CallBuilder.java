@@ -17,6 +17,7 @@ import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.resolve.NameResolver;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.NameSuggestions;
@@ -30,7 +31,7 @@ import org.antlr.v4.runtime.Token;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** Builds calls of functions. Those that skip some of their arguments are a CASE. */
+/** Builds function calls. COALESCE, NVL, DECODE and the like become a CASE. */
 record CallBuilder(
     StatementText text, SqlNodes nodes, NameResolver catalog, ExpressionBuilder expressions) {
 
@@ -61,7 +62,7 @@ record CallBuilder(
                 call.over())
             .anyMatch(Objects::nonNull);
     if (isModified) {
-      if (Lexicon.OWN_FUNCTIONS.stream().noneMatch(form -> form.name().equals(function))) {
+      if (Lexicon.OWN_FUNCTIONS.stream().noneMatch(own -> own.name().equals(function))) {
         resolve(function, start, nodes);
       }
       throw SyntaxErrors.error(
@@ -88,12 +89,11 @@ record CallBuilder(
       default -> {}
     }
     return switch (function) {
-      case "COALESCE", "NVL", "IFNULL" ->
-          nodes.scalar(ScalarSyntax.Syntax.COALESCE, position, arguments);
+      case "COALESCE", "NVL", "IFNULL" -> nodes.scalar(SpecialForm.COALESCE, position, arguments);
       case "NULLIF", "DECODE", "NVL2", "LNNVL" ->
-          nodes.scalar(ScalarSyntax.Syntax.valueOf(function), position, arguments);
+          nodes.scalar(SpecialForm.valueOf(function), position, arguments);
       case "DATE" -> nodes.scalar(new ScalarSyntax.CastTo(DataType.DATE), position, arguments);
-      case "IF", "IIF" -> nodes.scalar(ScalarSyntax.Syntax.SEARCHED_CASE, position, arguments);
+      case "IF", "IIF" -> nodes.scalar(SpecialForm.SEARCHED_CASE, position, arguments);
       case "RANDOM", "RAND", Lexicon.RANDOM_VALUE -> random(start, arguments);
       case "NEXTVAL" -> nextValue(sequenceNamedBy(arguments, start), start);
       default -> library(function, start, arguments);
@@ -108,8 +108,7 @@ record CallBuilder(
     SqlNode fraction = nodes.nonScalar(random, position, List.of());
     return bounds.isEmpty()
         ? fraction
-        : nodes.scalar(
-            ScalarSyntax.Syntax.INTERPOLATE, position, fraction, bounds.get(0), bounds.get(1));
+        : nodes.scalar(SpecialForm.INTERPOLATE, position, fraction, bounds.get(0), bounds.get(1));
   }
 
   private String sequenceNamedBy(List<SqlNode> arguments, Token start) {

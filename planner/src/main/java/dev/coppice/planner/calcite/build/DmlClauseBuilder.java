@@ -20,6 +20,7 @@ import dev.coppice.planner.parse.grammar.ParseTrees;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
@@ -126,7 +127,7 @@ record DmlClauseBuilder(Table table, String alias, SqlNodes nodes, QueryBuilder 
     }
     SqlNode deletes =
         nodes.scalar(
-            ScalarSyntax.Syntax.AND,
+            SpecialForm.AND,
             positionOf(clause),
             conditionOf(clause, UnaryOperator.identity()),
             afterUpdate(clause, update.columns()));
@@ -137,18 +138,15 @@ record DmlClauseBuilder(Table table, String alias, SqlNodes nodes, QueryBuilder 
     SqlParserPos position = positionOf(clause);
     SqlNode unmatched =
         nodes.scalar(
-            ScalarSyntax.Syntax.IS_NULL,
+            SpecialForm.IS_NULL,
             position,
             new SqlIdentifier(List.of(alias, DmlTree.ROW_ID), position));
     List<SqlNode> terms = new ArrayList<>();
-    terms.add(
-        clause.not != null
-            ? unmatched
-            : nodes.scalar(ScalarSyntax.Syntax.NOT, position, unmatched));
+    terms.add(clause.not != null ? unmatched : nodes.scalar(SpecialForm.NOT, position, unmatched));
     Stream.of(clause.when, clause.where)
         .filter(Objects::nonNull)
         .forEach(term -> terms.add(scope.apply(queries.expressions().condition(term))));
-    return nodes.scalar(ScalarSyntax.Syntax.AND, position, terms);
+    return nodes.scalar(SpecialForm.AND, position, terms);
   }
 
   private Clause insert(MergeClauseContext clause, @Nullable String sourceAlias) {

@@ -56,6 +56,7 @@ import dev.coppice.planner.resolve.NameResolver;
 import dev.coppice.planner.typing.Intervals;
 import dev.coppice.planner.typing.Literals;
 import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
@@ -162,7 +163,7 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   }
 
   SqlNode condition(ExpressionContext condition) {
-    return nodes.scalar(ScalarSyntax.Syntax.CONDITION, positionOf(condition), visit(condition));
+    return nodes.scalar(SpecialForm.CONDITION, positionOf(condition), visit(condition));
   }
 
   Expression constant(ParserRuleContext context, String role) {
@@ -174,12 +175,12 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitExpression(ExpressionContext context) {
-    return connect(ScalarSyntax.Syntax.OR, context.conjunction());
+    return connect(SpecialForm.OR, context.conjunction());
   }
 
   @Override
   public SqlNode visitConjunction(ConjunctionContext context) {
-    return connect(ScalarSyntax.Syntax.AND, context.predicate());
+    return connect(SpecialForm.AND, context.predicate());
   }
 
   private SqlNode connect(ScalarSyntax connective, List<? extends ParserRuleContext> terms) {
@@ -204,7 +205,7 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
     depth -= levels;
     SqlNode node = row.get(0);
     for (Token not : context.nots) {
-      node = nodes.scalar(ScalarSyntax.Syntax.NOT, positionOf(not), node);
+      node = nodes.scalar(SpecialForm.NOT, positionOf(not), node);
     }
     return node;
   }
@@ -266,7 +267,7 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
 
   @Override
   public SqlNode visitSpelledInterval(SpelledIntervalContext context) {
-    return literal(context, () -> Intervals.spelled(Tokens.string(context.STRING())));
+    return literal(context, () -> Intervals.withUnits(Tokens.string(context.STRING())));
   }
 
   @Override
@@ -325,11 +326,9 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
         context.otherwise == null
             ? literal(context, () -> Literal.of(null))
             : visit(context.otherwise));
-    ScalarSyntax form =
-        context.subject == null
-            ? ScalarSyntax.Syntax.SEARCHED_CASE
-            : ScalarSyntax.Syntax.SIMPLE_CASE;
-    return nodes.scalar(form, positionOf(context), operands);
+    ScalarSyntax syntax =
+        context.subject == null ? SpecialForm.SEARCHED_CASE : SpecialForm.SIMPLE_CASE;
+    return nodes.scalar(syntax, positionOf(context), operands);
   }
 
   @Override
@@ -345,7 +344,7 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
   private SqlNode cast(ParserRuleContext operand, DataTypeContext type) {
     if (Tokens.words(type).equals("INTERVAL")
         && ParseTrees.bare(operand) instanceof StringContext spelling) {
-      return literal(spelling, () -> Intervals.spelled(Tokens.string(spelling.STRING())));
+      return literal(spelling, () -> Intervals.withUnits(Tokens.string(spelling.STRING())));
     }
     DataType target = TypeNames.resolve(type);
     SqlNode value =
@@ -366,9 +365,7 @@ final class ExpressionBuilder extends CoppiceBaseVisitor<SqlNode> {
         ParseTrees.bare(context.expression()) instanceof BinaryContext difference
                 && difference.operator.getText().equals("-")
             ? nodes.scalar(
-                ScalarSyntax.Syntax.ELAPSED,
-                positionOf(difference.operator),
-                each(difference.value()))
+                SpecialForm.ELAPSED, positionOf(difference.operator), each(difference.value()))
             : visit(context.expression());
     return calls.library("EXTRACT", context.getStart(), List.of(field, source));
   }

@@ -38,6 +38,7 @@ import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.statement.FileReference;
 import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
@@ -160,7 +161,7 @@ final class FromBuilder extends CoppiceBaseVisitor<SqlNode> {
     Expression isMore = typing.compare(Comparison.Operator.GREATER, last, one);
     return catalog.function(
         "GENERATE_SERIES",
-        List.of(one, ScalarSyntax.Syntax.SEARCHED_CASE.apply(typing, List.of(isMore, last, one))),
+        List.of(one, SpecialForm.SEARCHED_CASE.apply(typing, List.of(isMore, last, one))),
         "LEVEL");
   }
 

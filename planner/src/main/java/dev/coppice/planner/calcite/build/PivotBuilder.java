@@ -19,6 +19,7 @@ import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
@@ -38,9 +39,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/**
- * Spells out PIVOT as filtered aggregates, and UNPIVOT as a join with the numbers of its entries.
- */
+/** Expands PIVOT to filtered aggregates, and UNPIVOT to a join with the numbers of its entries. */
 final class PivotBuilder {
   private static final String ENTRY = "the entry of UNPIVOT";
 
@@ -141,7 +140,7 @@ final class PivotBuilder {
     List<SqlNode> areNull = new ArrayList<>();
     for (int at = 0; at < measures.size(); at++) {
       items.add(QueryNodes.as(measure(unpivot, at), Tokens.name(measures.get(at))));
-      areNull.add(nodes.scalar(ScalarSyntax.Syntax.IS_NULL, position, measure(unpivot, at)));
+      areNull.add(nodes.scalar(SpecialForm.IS_NULL, position, measure(unpivot, at)));
     }
     List<SqlNodeList> numbers =
         LongStream.range(0, labelRows.size())
@@ -154,9 +153,7 @@ final class PivotBuilder {
     if (unpivot.include == null) {
       select.setWhere(
           nodes.scalar(
-              ScalarSyntax.Syntax.NOT,
-              position,
-              nodes.scalar(ScalarSyntax.Syntax.AND, position, areNull)));
+              SpecialForm.NOT, position, nodes.scalar(SpecialForm.AND, position, areNull)));
     }
     return select;
   }
@@ -175,7 +172,7 @@ final class PivotBuilder {
       operands.add(constant((long) entry));
       operands.add(values.get(entry));
     }
-    return nodes.scalar(ScalarSyntax.Syntax.DECODE, position, operands);
+    return nodes.scalar(SpecialForm.DECODE, position, operands);
   }
 
   private SqlNode constant(Object value) {

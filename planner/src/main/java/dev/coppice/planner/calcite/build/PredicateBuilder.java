@@ -24,6 +24,7 @@ import dev.coppice.planner.parse.grammar.CoppiceParser.TestContext;
 import dev.coppice.planner.parse.grammar.SyntaxErrors;
 import dev.coppice.planner.parse.grammar.Tokens;
 import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
 import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.tree.ParseTree;
@@ -59,12 +60,11 @@ record PredicateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
   private SqlNode ofValue(SqlNode value, TestContext test) {
     SqlParserPos position = positionOf(test);
     if (test instanceof BetweenContext between) {
-      return negateIf(
-          between.not != null, form(ScalarSyntax.Syntax.BETWEEN, value, between.value(), test));
+      return negateIf(between.not != null, call(SpecialForm.BETWEEN, value, between.value(), test));
     } else if (test instanceof LikeContext like) {
       return negateIf(
           like.not != null,
-          form(
+          call(
               CallBuilder.resolve(Tokens.word(like.word), like.word, nodes),
               value,
               like.value(),
@@ -86,11 +86,11 @@ record PredicateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
 
   private SqlNode is(SqlNode value, String word, SqlParserPos position) {
     if (word.equals("NULL")) {
-      return nodes.scalar(ScalarSyntax.Syntax.IS_NULL, position, value);
+      return nodes.scalar(SpecialForm.IS_NULL, position, value);
     }
-    SqlNode condition = nodes.scalar(ScalarSyntax.Syntax.CONDITION, position, value);
+    SqlNode condition = nodes.scalar(SpecialForm.CONDITION, position, value);
     if (word.equals("UNKNOWN")) {
-      return nodes.scalar(ScalarSyntax.Syntax.IS_NULL, position, condition);
+      return nodes.scalar(SpecialForm.IS_NULL, position, condition);
     }
     SqlNode truth = nodes.constant(Literal.of(word.equals("TRUE")), position);
     return nodes.scalar(
@@ -113,7 +113,7 @@ record PredicateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
     }
     List<ExpressionContext> items = requireNonNull(list).expression();
     return row.size() == 1 && operator == Comparison.Operator.EQUAL
-        ? form(ScalarSyntax.Syntax.IN_LIST, row.get(0), items, test)
+        ? call(SpecialForm.IN_LIST, row.get(0), items, test)
         : compare(operator, row, items, test);
   }
 
@@ -157,14 +157,14 @@ record PredicateBuilder(SqlNodes nodes, ExpressionBuilder expressions) {
     };
   }
 
-  private SqlNode form(
-      ScalarSyntax form, SqlNode first, List<? extends ParseTree> rest, TestContext test) {
+  private SqlNode call(
+      ScalarSyntax syntax, SqlNode first, List<? extends ParseTree> rest, TestContext test) {
     List<SqlNode> operands = new ArrayList<>(List.of(first));
     operands.addAll(expressions.each(rest));
-    return nodes.scalar(form, positionOf(test), operands);
+    return nodes.scalar(syntax, positionOf(test), operands);
   }
 
   private SqlNode negateIf(boolean negated, SqlNode test) {
-    return negated ? nodes.scalar(ScalarSyntax.Syntax.NOT, test.getParserPosition(), test) : test;
+    return negated ? nodes.scalar(SpecialForm.NOT, test.getParserPosition(), test) : test;
   }
 }

@@ -8,7 +8,7 @@ import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.calcite.translate.QueryBinder;
-import dev.coppice.planner.decorrelate.RowCount;
+import dev.coppice.planner.clause.RowLimits.RowCount;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.parse.grammar.CoppiceParser.CopyToContext;
@@ -234,7 +234,7 @@ public final class QueryBuilder {
   private Expression percentage(ValueContext context) {
     List<Expression> numbers =
         List.of(expressions.constant(context, "PERCENT"), new Literal(null, DataType.NUMBER));
-    return Tokens.position(context).locate(() -> nodes.typing().mix(numbers)).operands().get(0);
+    return Tokens.position(context).locate(() -> nodes.typing().unify(numbers)).operands().get(0);
   }
 
   private Expression count(ValueContext context, String clause) {

@@ -1,6 +1,6 @@
 package dev.coppice.planner.calcite.dml;
 
-import dev.coppice.planner.decorrelate.PendingProjection;
+import com.google.common.collect.Lists;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
@@ -11,6 +11,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.plan.build.PendingProjection;
 import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Identity;
@@ -29,7 +30,7 @@ final class ColumnValues {
   private final Table table;
   private final DmlContext context;
 
-  /** The steps that the defaults so far need, lowest first, each still over another input. */
+  /** The nodes that the defaults so far need, lowest first, each still over another input. */
   private final List<Generate> generators = new ArrayList<>();
 
   ColumnValues(Table table, DmlContext context) {
@@ -104,12 +105,8 @@ final class ColumnValues {
     }
     PendingProjection value =
         StoredExpressions.defaultOf(table, column, column.defaultValue(), context);
-    int first = generators.size();
-    value
-        .input()
-        .flatten()
-        .filter(Generate.class::isInstance)
-        .forEach(step -> generators.add(first, (Generate) step));
+
+    generators.addAll(Lists.reverse(value.input().nodesOf(Generate.class)));
     return value.values().get(0);
   }
 
@@ -125,18 +122,18 @@ final class ColumnValues {
   /** What each computed column is made from, so that the clock is known wherever it is read. */
   static Map<Variable, List<Expression>> originsIn(Plan root) {
     Map<Variable, List<Expression>> origins = new HashMap<>();
-    for (Plan step : root.flatten().toList()) {
+    for (Plan node : root.flatten().toList()) {
       List<? extends List<? extends Expression>> rows = List.of();
-      if (step instanceof Project project) {
+      if (node instanceof Project project) {
         rows = List.of(project.expressions());
-      } else if (step instanceof Union union) {
+      } else if (node instanceof Union union) {
         rows = union.columns();
-      } else if (step instanceof ValueRows values) {
+      } else if (node instanceof ValueRows values) {
         rows = values.rows();
       }
       for (List<? extends Expression> row : rows) {
         for (int column = 0; column < row.size(); column++) {
-          Variable output = step.outputs().get(column);
+          Variable output = node.outputs().get(column);
           if (!output.equals(row.get(column))) {
             origins.computeIfAbsent(output, absent -> new ArrayList<>()).add(row.get(column));
           }

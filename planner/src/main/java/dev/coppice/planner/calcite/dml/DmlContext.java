@@ -3,13 +3,10 @@ package dev.coppice.planner.calcite.dml;
 import dev.coppice.planner.calcite.build.QueryBuilder;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.calcite.translate.QueryBinder;
-import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.resolve.NameResolver;
 import dev.coppice.planner.typing.TypeChecker;
-import dev.coppice.storage.catalog.table.Column;
-import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 
 /** What the binders of INSERT, UPDATE, DELETE and MERGE share for one statement. */
@@ -28,11 +25,5 @@ public record DmlContext(QueryBinder queries, NameResolver catalog) {
 
   public SqlNode nodeOf(ParsedQuery query) {
     return QueryBuilder.build(query, queries, catalog);
-  }
-
-  List<Variable> variablesFor(List<Column> columns) {
-    return columns.stream()
-        .map(column -> variables().create(column.name(), column.type()))
-        .toList();
   }
 }

@@ -3,15 +3,14 @@ package dev.coppice.planner.calcite.dml;
 import dev.coppice.planner.calcite.build.DmlTreeBuilder;
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
-import dev.coppice.planner.decorrelate.PendingProjection;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Parameter;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.parse.grammar.ParsedQuery;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.ValueRows;
 import dev.coppice.planner.plan.build.BoundRelation;
+import dev.coppice.planner.plan.build.PendingProjection;
 import dev.coppice.planner.typing.ScalarSyntax;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
@@ -49,7 +48,7 @@ public record InsertBinder(Table table, DmlContext context) {
     return ofQuery(
         targets,
         new PendingProjection(PendingProjection.ONE_ROW, parameters)
-            .computeAs(context.variablesFor(targets)));
+            .computeAs(context.variables().forColumns(targets)));
   }
 
   /** One row with the defaults of the columns at these positions. */
@@ -58,7 +57,7 @@ public record InsertBinder(Table table, DmlContext context) {
     List<Column> columns = positions.stream().map(table.columns()::get).toList();
     List<Expression> defaults = columns.stream().map(values::defaultOf).toList();
     return new PendingProjection(values.withGenerators(PendingProjection.ONE_ROW), defaults)
-        .computeAs(context.variablesFor(columns));
+        .computeAs(context.variables().forColumns(columns));
   }
 
   private BoundRelation ofQuery(List<Column> targets, BoundRelation source) {
@@ -85,7 +84,7 @@ public record InsertBinder(Table table, DmlContext context) {
     ColumnValues values = new ColumnValues(table, context);
     List<Expression> row = values.newRow(given);
     return new PendingProjection(values.withGenerators(rows), row)
-        .computeAs(context.variablesFor(table.columns()));
+        .computeAs(context.variables().forColumns(table.columns()));
   }
 
   /** Each run of rows that say DEFAULT in the same places is an INSERT without those columns. */
@@ -109,13 +108,8 @@ public record InsertBinder(Table table, DmlContext context) {
     if (runs.size() == 1) {
       return runs.get(0);
     }
-    List<Variable> outputs = context.variablesFor(table.columns());
-    return new BoundRelation(
-        new Union(
-            runs.stream().map(BoundRelation::plan).toList(),
-            runs.stream().map(BoundRelation::fields).toList(),
-            outputs),
-        outputs);
+    List<Variable> outputs = context.variables().forColumns(table.columns());
+    return new BoundRelation(BoundRelation.union(runs, outputs), outputs);
   }
 
   private List<Column> givenColumns(List<Column> targets, SqlNodeList row) {
@@ -140,7 +134,7 @@ public record InsertBinder(Table table, DmlContext context) {
           Positions.of(rows.get(assigned.size()))
               .locate(() -> assigned(targets, row, values, Map.of())));
     }
-    List<Variable> outputs = context.variablesFor(targets);
+    List<Variable> outputs = context.variables().forColumns(targets);
     return completed(new ValueRows(outputs, assigned), targets, outputs);
   }
 

@@ -7,7 +7,6 @@ import dev.coppice.planner.calcite.build.DmlTreeBuilder;
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.clause.NonScalarCall;
-import dev.coppice.planner.decorrelate.PendingProjection;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -21,10 +20,11 @@ import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.AggregateCall;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.build.BoundRelation;
+import dev.coppice.planner.plan.build.PendingProjection;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.scan.ScanSource;
 import dev.coppice.planner.resolve.TableSource;
 import dev.coppice.planner.statement.Modification;
@@ -112,7 +112,8 @@ public final class ModificationBinder {
     columns.add(new Column("ROWID", DataType.BIGINT, true));
     columns.add(new Column("WRITES", DataType.BOOLEAN, false));
     columns.addAll(table.columns());
-    return choose(items.input(), branches, columns).computeAs(context.variablesFor(columns));
+    return choose(items.input(), branches, columns)
+        .computeAs(context.variables().forColumns(columns));
   }
 
   /** The table, with each row's id before its columns. */
@@ -214,11 +215,9 @@ public final class ModificationBinder {
         IntStream.range(0, branches.size())
             .mapToObj(at -> new Case.When(branches.get(at).condition(), number(at)))
             .toList();
-    List<Variable> outputs = new ArrayList<>(rows.outputs());
-    List<Expression> expressions = new ArrayList<>(outputs);
-    outputs.add(chosen);
-    expressions.add(new Case(numbers, new Literal(null, DataType.BIGINT), DataType.BIGINT));
-    Plan taken = new Filter(new Project(rows, outputs, expressions), new Not(new IsNull(chosen)));
+    Expression first = new Case(numbers, new Literal(null, DataType.BIGINT), DataType.BIGINT);
+    Plan numbered = Plans.extend(rows, List.of(chosen), List.of(first));
+    Plan taken = new Filter(numbered, new Not(new IsNull(chosen)));
     return new PendingProjection(
         values.withGenerators(taken),
         IntStream.range(0, columns.size())

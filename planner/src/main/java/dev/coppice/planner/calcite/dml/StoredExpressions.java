@@ -2,7 +2,6 @@ package dev.coppice.planner.calcite.dml;
 
 import dev.coppice.planner.calcite.node.QueryNodes;
 import dev.coppice.planner.calcite.node.SqlNodes;
-import dev.coppice.planner.decorrelate.PendingProjection;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.parse.StatementParser;
@@ -11,8 +10,9 @@ import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.ValueRows;
+import dev.coppice.planner.plan.build.PendingProjection;
 import dev.coppice.planner.resolve.TableSource;
-import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
 import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.QualifiedNames;
@@ -50,10 +50,10 @@ public final class StoredExpressions {
         });
   }
 
-  private static boolean suitsADefault(Plan step) {
-    return step instanceof ValueRows
-        || step instanceof Project
-        || (step instanceof Generate generate && generate.source() != Generate.Source.ROWNUM);
+  private static boolean suitsADefault(Plan node) {
+    return node instanceof ValueRows
+        || node instanceof Project
+        || (node instanceof Generate generate && generate.source() != Generate.Source.ROWNUM);
   }
 
   /** A CHECK, over variables whose ids are the positions of their columns. */
@@ -67,7 +67,7 @@ public final class StoredExpressions {
               new TableSource(table.columns(), outputs -> new ValueRows(outputs, List.of()));
           PendingProjection condition =
               select(
-                  nodes.scalar(ScalarSyntax.Syntax.CONDITION, node.getParserPosition(), node),
+                  nodes.scalar(SpecialForm.CONDITION, node.getParserPosition(), node),
                   QueryNodes.as(
                       nodes.source(row, node.getParserPosition()),
                       QualifiedNames.nameOf(table.name())),

@@ -44,8 +44,7 @@ final class AggregateOperator extends SqlAggFunction implements NonScalarUse.Ope
 
   @Override
   public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
-    List<RelDataType> types =
-        call.getOperandList().stream().map(each -> validator.deriveType(scope, each)).toList();
+    List<RelDataType> types = CalciteTypes.ofOperands(validator, scope, call);
     return CalciteTypes.toCalcite(use.at(call).type(typing, types));
   }
 

@@ -7,17 +7,22 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeSystem;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.type.AbstractSqlType;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 
-/** Carries a {@link DataType} through Calcite unchanged. */
+/** Wraps a {@link DataType} as an opaque type of Calcite's, and unwraps it again. */
 public final class CalciteTypes extends SqlTypeFactoryImpl {
   public static final CalciteTypes FACTORY = new CalciteTypes();
 
@@ -105,5 +110,20 @@ public final class CalciteTypes extends SqlTypeFactoryImpl {
                   common.get().kind() == TypeKind.CHAR ? DataType.character(0) : DataType.TEXT);
     }
     return common.map(CalciteTypes::toCalcite).orElse(null);
+  }
+
+  /** The types of a call's operands, with the columns of a subquery in its place. */
+  static List<RelDataType> ofOperands(
+      SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+    List<RelDataType> types = new ArrayList<>();
+    for (SqlNode operand : call.getOperandList()) {
+      RelDataType type = validator.deriveType(scope, operand);
+      if (type.isStruct()) {
+        type.getFieldList().forEach(column -> types.add(column.getType()));
+      } else {
+        types.add(type);
+      }
+    }
+    return types;
   }
 }

@@ -2,11 +2,9 @@ package dev.coppice.planner.calcite.node;
 
 import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.typing.TypeChecker;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 
@@ -16,7 +14,7 @@ final class NonScalarOperator extends NumberedOperator implements NonScalarUse.O
   private final TypeChecker typing;
 
   NonScalarOperator(int number, NonScalarUse use, TypeChecker typing) {
-    super("SPECIAL", number);
+    super("NON_SCALAR", number);
     this.use = use;
     this.typing = typing;
   }
@@ -28,15 +26,7 @@ final class NonScalarOperator extends NumberedOperator implements NonScalarUse.O
 
   @Override
   public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
-    List<RelDataType> types = new ArrayList<>();
-    for (SqlNode operand : call.getOperandList()) {
-      RelDataType type = validator.deriveType(scope, operand);
-      if (type.isStruct()) {
-        type.getFieldList().forEach(column -> types.add(column.getType()));
-      } else {
-        types.add(type);
-      }
-    }
+    List<RelDataType> types = CalciteTypes.ofOperands(validator, scope, call);
     return CalciteTypes.toCalcite(use.at(call).type(typing, types));
   }
 }

@@ -164,19 +164,19 @@ public final class QueryNodes {
   }
 
   private static TableSource sourceOf(List<List<Expression>> rows, TypeChecker typing) {
-    List<TypeChecker.Mixed> mixed =
+    List<TypeChecker.Unified> unified =
         IntStream.range(0, rows.get(0).size())
-            .mapToObj(column -> typing.mix(rows.stream().map(row -> row.get(column)).toList()))
+            .mapToObj(column -> typing.unify(rows.stream().map(row -> row.get(column)).toList()))
             .toList();
     List<Column> columns =
-        IntStream.range(0, mixed.size())
-            .mapToObj(column -> new Column(columnName(column), mixed.get(column).type(), true))
+        IntStream.range(0, unified.size())
+            .mapToObj(column -> new Column(columnName(column), unified.get(column).type(), true))
             .toList();
-    List<List<Expression>> mixedRows =
+    List<List<Expression>> unifiedRows =
         IntStream.range(0, rows.size())
-            .mapToObj(row -> mixed.stream().map(column -> column.operands().get(row)).toList())
+            .mapToObj(row -> unified.stream().map(column -> column.operands().get(row)).toList())
             .toList();
-    return new TableSource(columns, outputs -> new ValueRows(outputs, mixedRows));
+    return new TableSource(columns, outputs -> new ValueRows(outputs, unifiedRows));
   }
 
   private static String columnName(int position) {

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
@@ -26,13 +25,13 @@ public final class ScalarOperator extends NumberedOperator {
    *
    * @param constants for each operand, its value, or nothing if it is an operand of the call
    */
-  record Key(ScalarSyntax form, List<Optional<Expression>> constants) {}
+  record Key(ScalarSyntax syntax, List<Optional<Expression>> constants) {}
 
   private final Key key;
   private final TypeChecker typing;
 
   ScalarOperator(int number, Key key, TypeChecker typing) {
-    super("FORM", number);
+    super("SCALAR", number);
     this.key = key;
     this.typing = typing;
   }
@@ -44,7 +43,7 @@ public final class ScalarOperator extends NumberedOperator {
     for (Optional<Expression> constant : key.constants()) {
       all.add(constant.isPresent() ? constant.get() : next.next());
     }
-    return key.form().apply(typing, all);
+    return key.syntax().apply(typing, all);
   }
 
   public DataType type(List<RelDataType> operandTypes, SqlParserPos position) {
@@ -57,10 +56,7 @@ public final class ScalarOperator extends NumberedOperator {
 
   @Override
   public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
-    List<RelDataType> types = new ArrayList<>();
-    for (SqlNode operand : call.getOperandList()) {
-      types.add(validator.deriveType(scope, operand));
-    }
+    List<RelDataType> types = CalciteTypes.ofOperands(validator, scope, call);
     return CalciteTypes.toCalcite(type(types, call.getParserPosition()));
   }
 }

@@ -2,12 +2,13 @@ package dev.coppice.planner.calcite.node;
 
 import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.clause.NonScalarCall;
-import dev.coppice.planner.decorrelate.BindContext;
-import dev.coppice.planner.decorrelate.RowCount;
+import dev.coppice.planner.clause.RowLimits.RowCount;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.resolve.TableSource;
+import dev.coppice.planner.typing.BindContext;
 import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
 import dev.coppice.planner.typing.TypeChecker;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,7 +63,7 @@ public final class SqlNodes {
   }
 
   /** A scalar expression. Over constants alone it is typed at once, and is itself a constant. */
-  public SqlNode scalar(ScalarSyntax form, SqlParserPos position, List<SqlNode> operands) {
+  public SqlNode scalar(ScalarSyntax syntax, SqlParserPos position, List<SqlNode> operands) {
     List<Optional<Expression>> constants = new ArrayList<>();
     List<SqlNode> others = new ArrayList<>();
     for (SqlNode operand : operands) {
@@ -74,17 +75,18 @@ public final class SqlNodes {
     }
     if (others.isEmpty()) {
       List<Expression> values = constants.stream().map(Optional::orElseThrow).toList();
-      return constant(Positions.of(position).locate(() -> form.apply(typing(), values)), position);
+      return constant(
+          Positions.of(position).locate(() -> syntax.apply(typing(), values)), position);
     }
-    ScalarOperator.Key key = new ScalarOperator.Key(form, constants);
+    ScalarOperator.Key key = new ScalarOperator.Key(syntax, constants);
     int number = scalars.size();
     return scalars
         .computeIfAbsent(key, absent -> new ScalarOperator(number, absent, typing()))
         .createCall(position, others);
   }
 
-  public SqlNode scalar(ScalarSyntax form, SqlParserPos position, SqlNode... operands) {
-    return scalar(form, position, List.of(operands));
+  public SqlNode scalar(ScalarSyntax syntax, SqlParserPos position, SqlNode... operands) {
+    return scalar(syntax, position, List.of(operands));
   }
 
   public SqlNode nonScalar(NonScalarCall nonScalar, SqlParserPos position, List<SqlNode> operands) {
@@ -111,7 +113,7 @@ public final class SqlNodes {
     }
     SqlParserPos position = value.getParserPosition();
     return scalar(
-        ScalarSyntax.Syntax.SEARCHED_CASE,
+        SpecialForm.SEARCHED_CASE,
         position,
         condition.get(),
         value,
@@ -130,7 +132,7 @@ public final class SqlNodes {
 
   /** A name of its own for this mention of a source. */
   public SqlIdentifier source(TableSource source, SqlParserPos position) {
-    // A step above each source may lie within that above the last, as with scalar subqueries.
+    // Each source can make the plan deeper, as a list of scalar subqueries does.
     PlanningBudget.descend(sources.size() / 4);
     String name = "source " + sources.size();
     sources.put(name, source);

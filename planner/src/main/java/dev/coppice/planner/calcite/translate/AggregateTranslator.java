@@ -7,8 +7,6 @@ import dev.coppice.planner.calcite.node.CalciteTypes;
 import dev.coppice.planner.calcite.node.NonScalarUse;
 import dev.coppice.planner.clause.ClausePlanner;
 import dev.coppice.planner.clause.NonScalarCall;
-import dev.coppice.planner.decorrelate.BindContext;
-import dev.coppice.planner.decorrelate.ProjectionBuilder;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Expression;
@@ -22,8 +20,10 @@ import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.build.BoundRelation;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.build.ProjectionBuilder;
 import dev.coppice.planner.plan.build.Renaming;
 import dev.coppice.planner.statement.SourcePosition;
+import dev.coppice.planner.typing.BindContext;
 import dev.coppice.planner.typing.CallTypes;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
@@ -152,7 +152,7 @@ final class AggregateTranslator {
             .create(
                 template.function() + "(" + (arguments.isEmpty() ? "*" : arguments) + ")", type);
     Renaming toInputs = ClausePlanner.toColumns(template, output, operands);
-    return below.keeping(toInputs.of(template), toInputs.keys(aggregation.keep()), keys);
+    return below.withKeep(toInputs.of(template), toInputs.keys(aggregation.keep()), keys);
   }
 
   /** GROUPING: a bit for each argument that the row's set leaves out, the first the highest. */

@@ -22,7 +22,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 
-/** Turns the row expressions of one step back into ours. */
+/** Turns the row expressions of one of Calcite's nodes back into our expressions. */
 final class ExpressionTranslator {
   private final PlanTranslator plans;
   private final Variables variables;
@@ -63,8 +63,8 @@ final class ExpressionTranslator {
     for (RexNode operand : call.getOperands()) {
       operands.add(translate(operand));
     }
-    return call.getOperator() instanceof ScalarOperator form
-        ? form.apply(operands)
+    return call.getOperator() instanceof ScalarOperator scalar
+        ? scalar.apply(operands)
         : defer(call, operands);
   }
 

@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import dev.coppice.planner.calcite.node.Positions;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.calcite.validate.Validator;
-import dev.coppice.planner.decorrelate.BindContext;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
@@ -13,8 +12,10 @@ import dev.coppice.planner.plan.SharedScan;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.With;
 import dev.coppice.planner.plan.build.BoundRelation;
+import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.planner.resolve.TableSource;
+import dev.coppice.planner.typing.BindContext;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -33,7 +34,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** Binds the queries of one statement: its own, and those of its views and WITH clauses. */
 public final class QueryBinder {
   /** More than a decimal can gain places, one a round. */
-  private static final int MOST_WIDENINGS = DataType.MAX_PRECISION + 2;
+  private static final int MAX_WIDENINGS = DataType.MAX_PRECISION + 2;
 
   private record Shared(int id, String name, TableSource rows, int fewestReaders) {}
 
@@ -57,7 +58,7 @@ public final class QueryBinder {
     Plan plan = body.plan();
     // A definition can read only those before it.
     for (Shared each : Lists.reverse(shared)) {
-      if (plan.flatten().filter(step -> reads(step, each)).count() < each.fewestReaders()) {
+      if (plan.flatten().filter(node -> reads(node, each)).count() < each.fewestReaders()) {
         plan = inline(plan, each);
       } else {
         BoundRelation rows = each.rows().read(variables);
@@ -67,14 +68,14 @@ public final class QueryBinder {
     return new BoundRelation(plan, body.fields(), body.names());
   }
 
-  private static boolean reads(Plan step, Shared definition) {
-    return step instanceof SharedScan scan && scan.id() == definition.id();
+  private static boolean reads(Plan node, Shared definition) {
+    return node instanceof SharedScan scan && scan.id() == definition.id();
   }
 
-  private Plan inline(Plan step, Shared definition) {
-    return reads(step, definition)
-        ? definition.rows().reader().apply(step.outputs())
-        : step.withInputs(step.inputs().stream().map(input -> inline(input, definition)).toList());
+  private Plan inline(Plan node, Shared definition) {
+    return reads(node, definition)
+        ? definition.rows().reader().apply(node.outputs())
+        : Plans.mapInputs(node, input -> inline(input, definition));
   }
 
   private BoundRelation relationOf(SqlNode query) {
@@ -112,7 +113,7 @@ public final class QueryBinder {
             .error(ErrorCode.DUPLICATE_COLUMN, "column %s is named twice".formatted(name));
       }
     }
-    return sourceOf(new BoundRelation(rows.plan(), rows.fields(), columnNames));
+    return sourceOf(rows).withNames(columnNames);
   }
 
   private TableSource sourceOf(BoundRelation rows) {
@@ -161,20 +162,15 @@ public final class QueryBinder {
         anchor.columns().stream().map(each -> widest(each.name(), each.type())).toList();
     openRecursions++;
     try {
-      for (int round = 0; round < MOST_WIDENINGS; round++) {
+      for (int round = 0; round < MAX_WIDENINGS; round++) {
         SqlNode query = step.apply(readerOf(id, name, columns));
         BoundRelation next = relationOf(query);
         List<Column> known = columns;
         columns = Positions.of(query).locate(() -> holding(known, next.fields()));
         if (columns.equals(known)) {
           BoundRelation first = anchor.read(variables);
-          List<Variable> outputs =
-              columns.stream().map(each -> variables.create(each.name(), each.type())).toList();
-          Union union =
-              new Union(
-                  List.of(first.plan(), next.plan()),
-                  List.of(first.fields(), next.fields()),
-                  outputs);
+          List<Variable> outputs = variables.forColumns(columns);
+          Union union = BoundRelation.union(List.of(first, next), outputs);
           return sourceOf(new BoundRelation(new Recursion(id, name, union, distinct), outputs));
         }
       }

@@ -107,9 +107,10 @@ final class RelConverter extends SqlToRelConverter {
       return outerColumn(hidden.column(), query);
     } else if (call.getOperator() instanceof ConstantOperator constant) {
       return rexBuilder.makeCall(CalciteTypes.typeOf(constant.value()), constant, List.of());
-    } else if (call.getOperator() instanceof ScalarOperator form) {
+    } else if (call.getOperator() instanceof ScalarOperator scalar) {
       List<RexNode> operands = convertAll(call.getOperandList(), query);
-      return callOf(form.type(RexUtil.types(operands), call.getParserPosition()), form, operands);
+      return callOf(
+          scalar.type(RexUtil.types(operands), call.getParserPosition()), scalar, operands);
     } else if (call.getOperator() instanceof NonScalarUse.Operator nonScalar) {
       return nonScalar.use().nonScalar() instanceof NonScalarCall.Subquery
           ? subquery(call, nonScalar.use().at(call), query)

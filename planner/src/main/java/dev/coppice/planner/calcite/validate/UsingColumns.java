@@ -8,6 +8,7 @@ import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,9 +36,9 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spells out USING and NATURAL: the join gets an ON, and each common column becomes the column of
- * the side that is kept. Calcite would know the name only in the select list and only for two
- * tables, and would hide it from pruning in a COALESCE, which only a FULL join needs.
+ * Expands USING and NATURAL: the join gets an ON, and each common column becomes the column of the
+ * side that is kept. Calcite would know the name only in the select list and only for two tables,
+ * and would hide it from pruning in a COALESCE, which only a FULL join needs.
  */
 final class UsingColumns {
   /** A column of a table or a join, as {@code *} lists it. */
@@ -58,7 +59,7 @@ final class UsingColumns {
     this.nodes = nodes;
   }
 
-  void spellOut(SqlSelect select) {
+  void expand(SqlSelect select) {
     SqlNode from = select.getFrom();
     if (from != null && hasCommonColumns(from)) {
       columnsByQuery.put(select, columnsOf(from));
@@ -181,7 +182,7 @@ final class UsingColumns {
               ofRight));
       SqlNode value =
           switch (join.getJoinType()) {
-            case FULL -> nodes.scalar(ScalarSyntax.Syntax.COALESCE, position, ofLeft, ofRight);
+            case FULL -> nodes.scalar(SpecialForm.COALESCE, position, ofLeft, ofRight);
             case RIGHT -> ofRight;
             default -> ofLeft;
           };
@@ -189,7 +190,7 @@ final class UsingColumns {
     }
     join.setOperand(NATURAL_OPERAND, SqlLiteral.createBoolean(false, position));
     join.setOperand(CONDITION_TYPE_OPERAND, JoinConditionType.ON.symbol(position));
-    join.setOperand(CONDITION_OPERAND, nodes.scalar(ScalarSyntax.Syntax.AND, position, terms));
+    join.setOperand(CONDITION_OPERAND, nodes.scalar(SpecialForm.AND, position, terms));
     both.stream().filter(column -> !names.contains(column.name())).forEach(columns::add);
     return columns;
   }

@@ -190,7 +190,7 @@ public final class Validator extends SqlValidatorImpl {
   @Override
   protected void validateSelect(SqlSelect select, RelDataType targetRowType) {
     open.push(select);
-    usingColumns.spellOut(select);
+    usingColumns.expand(select);
     boolean isGrouped = isAggregate(select);
     SqlNode qualify = select.getQualify();
     // Calcite would insist on a window function of its own there.

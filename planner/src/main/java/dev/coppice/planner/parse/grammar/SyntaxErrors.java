@@ -13,7 +13,7 @@ import org.antlr.v4.runtime.misc.IntervalSet;
 /** Makes the errors for text that does not parse, or whose syntax is not supported. */
 public final class SyntaxErrors {
   private static final int LONGEST_QUOTATION = 40;
-  private static final int MOST_ALTERNATIVES = 4;
+  private static final int MAX_ALTERNATIVES = 4;
 
   private SyntaxErrors() {}
 
@@ -73,7 +73,7 @@ public final class SyntaxErrors {
       return "; expected an expression";
     } else if (expected.contains(CoppiceLexer.WORD)) {
       return "; expected a name";
-    } else if (expected.contains(Token.EOF) || expected.size() > MOST_ALTERNATIVES) {
+    } else if (expected.contains(Token.EOF) || expected.size() > MAX_ALTERNATIVES) {
       return "";
     }
     return expected.toList().stream()

@@ -3,6 +3,7 @@ package dev.coppice.planner.plan.build;
 import dev.coppice.planner.budget.PlanningBudget;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.analysis.PlanSize;
 import java.util.List;
 
@@ -23,5 +24,13 @@ public record BoundRelation(Plan plan, List<Variable> fields, List<String> names
     PlanningBudget.add(size.steps(), size.parts());
     Renaming renaming = Renaming.toCopyOf(plan, variables);
     return new BoundRelation(renaming.deep(plan), renaming.of(fields), names);
+  }
+
+  /** UNION ALL. */
+  public static Union union(List<BoundRelation> inputs, List<Variable> outputs) {
+    return new Union(
+        inputs.stream().map(BoundRelation::plan).toList(),
+        inputs.stream().map(BoundRelation::fields).toList(),
+        outputs);
   }
 }

@@ -3,6 +3,7 @@ package dev.coppice.planner.plan.build;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.SharedScan;
+import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.core.type.DataType;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +42,10 @@ public final class Variables {
       unsearched = null;
     }
     return new Variable(count++, name, type);
+  }
+
+  public List<Variable> forColumns(List<Column> columns) {
+    return columns.stream().map(column -> create(column.name(), column.type())).toList();
   }
 
   public Variable copyOf(Variable variable) {

@@ -1,12 +1,10 @@
-package dev.coppice.planner.decorrelate;
+package dev.coppice.planner.plan.build;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.ValueRows;
-import dev.coppice.planner.plan.build.BoundRelation;
-import dev.coppice.planner.plan.build.Expressions;
 import java.util.List;
 import java.util.Map;
 

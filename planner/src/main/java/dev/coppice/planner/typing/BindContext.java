@@ -1,15 +1,13 @@
-package dev.coppice.planner.decorrelate;
+package dev.coppice.planner.typing;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.function.ResolvedFunction;
 import dev.coppice.planner.plan.build.Variables;
-import dev.coppice.planner.typing.ScalarSyntax;
-import dev.coppice.planner.typing.TypeChecker;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 
-/** What all the parts of one statement's translation share. */
+/** The type checker and the variable ids of the statement that is being bound. */
 public record BindContext(TypeChecker typing, Variables variables) {
   public Expression call(ResolvedFunction function, Expression... operands) {
     return new ScalarSyntax.Library(function).apply(typing, List.of(operands));

@@ -1,11 +1,8 @@
-package dev.coppice.planner.decorrelate;
+package dev.coppice.planner.plan.build;
 
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.build.Expressions;
-import dev.coppice.planner.plan.build.Plans;
-import dev.coppice.planner.plan.build.Variables;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -53,9 +50,9 @@ public final class ProjectionBuilder {
     return plan;
   }
 
-  /** Goes on with a step over {@link #plan} that keeps its columns. */
-  public void add(UnaryOperator<Plan> step) {
-    plan = step.apply(plan());
+  /** Adds a node over {@link #plan}, which must keep its columns. */
+  public void add(UnaryOperator<Plan> above) {
+    plan = above.apply(plan());
     available = new HashSet<>(plan.outputs());
   }
 }

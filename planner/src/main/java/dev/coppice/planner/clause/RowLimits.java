@@ -1,4 +1,4 @@
-package dev.coppice.planner.decorrelate;
+package dev.coppice.planner.clause;
 
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
@@ -15,15 +15,26 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.build.Expressions;
 import dev.coppice.planner.plan.build.Plans;
-import dev.coppice.planner.typing.ScalarSyntax;
+import dev.coppice.planner.typing.BindContext;
+import dev.coppice.planner.typing.ScalarSyntax.SpecialForm;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The ways to keep only some rows: LIMIT and FETCH, DISTINCT ON, and conditions on ROWNUM. */
+/**
+ * Plans the clauses that keep only some rows: LIMIT and FETCH, DISTINCT ON, and conditions on
+ * ROWNUM.
+ */
 public record RowLimits(BindContext context) {
-  static final Literal NO_OFFSET = new Literal(0L, DataType.BIGINT);
+  /**
+   * The number in a LIMIT, a FETCH or an OFFSET.
+   *
+   * @param withTies whether the rows that tie with the last are kept too
+   */
+  public record RowCount(Expression value, boolean isPercent, boolean withTies) {}
+
+  private static final Literal NO_OFFSET = new Literal(0L, DataType.BIGINT);
 
   public Plan firstOfEach(Plan input, List<Variable> group, List<Sort.Key> order) {
     Variable number = context.counter(AnalyticFunction.ROW_NUMBER.sqlName());
@@ -48,8 +59,7 @@ public record RowLimits(BindContext context) {
         count.withTies() ? AnalyticFunction.RANK : AnalyticFunction.ROW_NUMBER;
     Variable number = context.counter(function.sqlName());
     Plan plan = Plans.number(input, number, function, List.of(), order);
-    Expression offset =
-        ScalarSyntax.Syntax.COALESCE.apply(context.typing(), List.of(skipped, NO_OFFSET));
+    Expression offset = SpecialForm.COALESCE.apply(context.typing(), List.of(skipped, NO_OFFSET));
     Expression ahead =
         context.call(
             StandardFunction.MINUS,
