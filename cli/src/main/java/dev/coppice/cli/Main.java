@@ -82,7 +82,7 @@ public final class Main implements Callable<Integer> {
   }
 
   public static void main(String[] arguments) {
-    System.exit(run(StandardStreams.open(), arguments));
+    System.exit(run(Terminal.open(), arguments));
   }
 
   /** Returns the exit status. */

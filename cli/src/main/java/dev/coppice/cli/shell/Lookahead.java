@@ -77,7 +77,7 @@ final class Lookahead {
   private CommitMode inspect(ShellCommand command, ScriptSource source)
       throws CommandException, IOException {
     return switch (command.verb()) {
-      case READ, START, START_BESIDE -> inspect(ScriptFiles.calledBy(command, source), source);
+      case READ, START, START_BESIDE -> inspect(command.script(source), source);
       case WHENEVER ->
           ExitAction.ofWhenever(command).rollsBack()
               ? CommitMode.TRANSACTIONS

@@ -28,11 +28,6 @@ final class Refusals {
     return new CommandException(command.name() + " is not supported; " + wayOut);
   }
 
-  static CommandException ofScriptArguments() {
-    return new CommandException(
-        "arguments to a script are not supported; put a file name that has blanks in quotes");
-  }
-
   /** COLUMN is ignored, unless it would hide a column or keep its value. */
   static void checkColumn(ShellCommand column) throws CommandException {
     Optional<String> refused =

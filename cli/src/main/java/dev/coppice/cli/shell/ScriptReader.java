@@ -5,6 +5,8 @@ import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -42,7 +44,7 @@ public final class ScriptReader implements Closeable {
   }
 
   static ScriptReader of(Path file, ScriptSource caller, int line) {
-    return new ScriptReader(caller.call(file, line), () -> ScriptFiles.open(file));
+    return new ScriptReader(caller.call(file, line), () -> open(file));
   }
 
   static ScriptReader ofEntry(String text) {
@@ -72,11 +74,30 @@ public final class ScriptReader implements Closeable {
       lines = opening.open();
     }
     while (ready.isEmpty() && !isAtEnd) {
-      String line = ScriptFiles.readLine(lines, source);
+      String line = readLine(lines);
       isAtEnd = line == null;
       ready.addAll(line == null ? buffer.takeAll() : buffer.add(line));
     }
     return ready.poll();
+  }
+
+  private static BufferedReader open(Path file) throws CommandException {
+    try {
+      return Files.newBufferedReader(file);
+    } catch (IOException e) {
+      throw new CommandException(
+          "cannot read " + file + ": there is no such file, or no permission", e);
+    }
+  }
+
+  private @Nullable String readLine(BufferedReader text) throws CommandException {
+    try {
+      return text.readLine();
+    } catch (IOException e) {
+      String reason =
+          e instanceof CharacterCodingException ? "it is not UTF-8 text" : e.getMessage();
+      throw new CommandException("cannot read " + source.name() + ": " + reason, e);
+    }
   }
 
   @Override

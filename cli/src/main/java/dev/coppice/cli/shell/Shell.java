@@ -218,7 +218,7 @@ public final class Shell {
   private void execute(ShellCommand command, int line, ScriptSource source)
       throws CommandException, IOException, SQLException, StopScripts {
     switch (command.verb()) {
-      case READ, START, START_BESIDE -> call(ScriptFiles.calledBy(command, source), source, line);
+      case READ, START, START_BESIDE -> call(command.script(source), source, line);
       case WHENEVER -> {
         ExitAction action = ExitAction.ofWhenever(command);
         if (CommandWords.spells(command.arguments().get(0), "SQLERROR")) {

@@ -1,6 +1,8 @@
 package dev.coppice.cli.shell;
 
 import dev.coppice.planner.parse.Script;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -117,5 +119,28 @@ public record ShellCommand(Verb verb, String word, String rest) {
 
   CommandException misused(String usage) {
     return new CommandException(("write it as " + name() + " " + usage).strip());
+  }
+
+  /** A path as it was typed, in which {@code ~/} is the user's home. */
+  static Path path(String name) throws CommandException {
+    try {
+      return name.startsWith("~/")
+          ? Path.of(System.getProperty("user.home"), name.substring(2))
+          : Path.of(name);
+    } catch (InvalidPathException e) {
+      throw new CommandException(name + " is not the name of a file", e);
+    }
+  }
+
+  /** The file of an {@code @}, {@code @@} or {@code .read}. */
+  Path script(ScriptSource caller) throws CommandException {
+    if (arguments().size() > 1) {
+      throw new CommandException(
+          "arguments to a script are not supported; put a file name that has blanks in quotes");
+    }
+    String name = argument("FILE");
+    boolean hasExtension = name.lastIndexOf('.') > name.lastIndexOf('/');
+    Path file = path(hasExtension || verb == Verb.READ ? name : name + ".sql");
+    return verb == Verb.START_BESIDE ? caller.directory().resolve(file) : file;
   }
 }

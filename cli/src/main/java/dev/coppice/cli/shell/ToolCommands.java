@@ -96,7 +96,7 @@ final class ToolCommands {
     if (query.isBlank() || !command.arguments().get(0).matches("(?is).+\\.html?")) {
       throw command.misused("FILE.html QUERY");
     }
-    Path path = ScriptFiles.path(command.arguments().get(0));
+    Path path = ShellCommand.path(command.arguments().get(0));
     PageFile file = new PageFile(path, connection.unwrap(LocatedConnection.class).directory());
     try {
       file.check();

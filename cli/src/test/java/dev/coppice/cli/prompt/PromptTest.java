@@ -168,7 +168,13 @@ class PromptTest {
     attributes.setControlChar(ControlChar.VEOF, CTRL_D.charAt(0));
     terminal.setAttributes(attributes);
     Terminal streams =
-        new Terminal(new BufferedReader(Reader.nullReader()), out, new PrintWriter(err), true);
+        new Terminal(
+            new BufferedReader(Reader.nullReader()),
+            out,
+            new PrintWriter(err),
+            true,
+            () -> true,
+            () -> true);
     Prompt prompt =
         new Prompt(
             new Shell(connection, OutputFormat.TABLE, streams),

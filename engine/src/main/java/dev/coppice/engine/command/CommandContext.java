@@ -64,7 +64,7 @@ public record CommandContext(
   }
 
   public FileCatalog files() {
-    return new FileFinder(fileAccess, control, this::warn);
+    return new FileFinder(fileAccess, session.zone(), control, this::warn);
   }
 
   public Snapshot snapshot() {

@@ -7,12 +7,9 @@ import dev.coppice.engine.runtime.spill.SpillStore;
 import dev.coppice.planner.plan.Origin;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
-import dev.coppice.storage.core.error.CoppiceException;
-import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -26,43 +23,7 @@ public final class GeneratedKeys implements AutoCloseable {
 
   /** Which columns are wanted. */
   public interface Choice {
-    Choice IDENTITY =
-        table ->
-            IntStream.range(0, table.columns().size())
-                .filter(at -> table.columns().get(at).identity() != null)
-                .boxed()
-                .toList();
-
     List<Integer> positionsIn(Table table);
-
-    /** By name: as it is or, if no column has that, in upper case. */
-    static Choice named(List<String> names) {
-      return table -> {
-        List<String> known = table.columns().stream().map(Column::name).toList();
-        return names.stream()
-            .map(
-                name ->
-                    checked(
-                        known.indexOf(known.contains(name) ? name : name.toUpperCase(Locale.ROOT)),
-                        name,
-                        table))
-            .toList();
-      };
-    }
-
-    /** By number, from 1. */
-    static Choice numbered(List<Integer> numbers) {
-      return table -> numbers.stream().map(number -> checked(number - 1, number, table)).toList();
-    }
-
-    private static int checked(int position, Object given, Table table) {
-      if (position < 0 || position >= table.columns().size()) {
-        throw new CoppiceException(
-            ErrorCode.NO_SUCH_COLUMN,
-            "%s has no column %s to return as a key".formatted(table.name(), given));
-      }
-      return position;
-    }
   }
 
   private final Choice choice;

@@ -6,6 +6,7 @@ import dev.coppice.planner.statement.FileOptions;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.Values;
+import java.time.ZoneId;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -15,11 +16,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The options that a statement gives. Each is checked when it is asked for. */
+/**
+ * The options that a statement gives. Each is checked when it is asked for.
+ *
+ * @param sessionZone the default of TIMEZONE
+ */
 public record CopyOptions(
-    Map<CopyOption, String> given, Map<CopyOption, List<FileOptions.Listed>> lists) {
-  public static CopyOptions of(FileOptions written) {
-    return new CopyOptions(byOption(written.values(), false), byOption(written.lists(), true));
+    Map<CopyOption, String> given,
+    Map<CopyOption, List<FileOptions.Listed>> lists,
+    ZoneId sessionZone) {
+  public static CopyOptions of(FileOptions written, ZoneId sessionZone) {
+    return new CopyOptions(
+        byOption(written.values(), false), byOption(written.lists(), true), sessionZone);
   }
 
   private static <T> Map<CopyOption, T> byOption(Map<String, T> written, boolean areLists) {

@@ -19,7 +19,7 @@ import java.util.function.ObjIntConsumer;
 
 /**
  * Converts between a file's instants and timestamps, which have no zone. A timestamp is what a
- * clock in one zone shows. As in JDBC, that is by default the JVM's, and an hour that comes twice
+ * clock in one zone shows. That is by default the session's. As in JDBC, an hour that comes twice
  * there means the later one.
  */
 public record Instants(ZoneId zone) {
@@ -31,7 +31,7 @@ public record Instants(ZoneId zone) {
   public static Instants of(CopyOptions options) {
     try {
       return new Instants(
-          options.text(CopyOption.TIMEZONE).map(ZoneId::of).orElseGet(ZoneId::systemDefault));
+          options.text(CopyOption.TIMEZONE).map(ZoneId::of).orElse(options.sessionZone()));
     } catch (DateTimeException e) {
       throw options.invalid(
           CopyOption.TIMEZONE, "a zone such as 'UTC', 'Europe/Paris' or '+02:00'");

@@ -83,6 +83,7 @@ public final class StatementDescriber {
   private FileCatalog files() {
     StatementControl control =
         new StatementControl(session.database().scheduler(), 1, budget, new DatabaseActivity());
-    return new FileFinder(session.fileAccess(), control, warning -> {});
+    return new FileFinder(
+        session.fileAccess(), session.state().context().zone(), control, warning -> {});
   }
 }

@@ -1,7 +1,6 @@
 package dev.coppice.engine.command.ddl;
 
 import dev.coppice.engine.command.CommandContext;
-import dev.coppice.engine.command.view.MaterializedViewCommands;
 import dev.coppice.engine.command.view.RefreshCommands;
 import dev.coppice.engine.command.view.ViewCommands;
 import dev.coppice.planner.statement.Definition;
@@ -62,12 +61,12 @@ public final class DefinitionCommands implements Definition.Visitor {
 
   @Override
   public void visit(Definition.CreateMaterializedView create) {
-    MaterializedViewCommands.create(create, context);
+    ViewCommands.createMaterialized(create, context);
   }
 
   @Override
   public void visit(Definition.AlterMaterializedView alter) {
-    MaterializedViewCommands.alter(alter, context);
+    ViewCommands.alterMaterialized(alter, context);
   }
 
   @Override

@@ -68,7 +68,7 @@ public final class CopyCommand {
     List<Path> files = context.fileAccess().resolveAll(copy.path());
     Table table = context.snapshot().table(copy.table());
     List<Integer> listed = ColumnNames.positionsIn(table, copy.columns());
-    CopyOptions options = CopyOptions.of(copy.options());
+    CopyOptions options = CopyOptions.of(copy.options(), context.session().zone());
     try (RejectTable rejects = RejectTable.open(options, table.name(), context);
         TableLoad load = new TableLoad(table, null, context)) {
       CopyCommand command = new CopyCommand(table, options, load, rejects, context);

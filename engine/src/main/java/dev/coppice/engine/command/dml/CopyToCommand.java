@@ -29,7 +29,7 @@ public final class CopyToCommand {
     Path target = context.fileAccess().resolveOutput(copy.path());
     // The name that was written tells the format, not that of a link's target.
     Path named = Path.of(copy.path());
-    CopyOptions options = CopyOptions.of(copy.options());
+    CopyOptions options = CopyOptions.of(copy.options(), context.session().zone());
     FileFormats kind = FileFormats.ofNew(named, options);
     FileFormat format = kind.forWriting(options);
     QueryPlan plan = context.plan(copy);

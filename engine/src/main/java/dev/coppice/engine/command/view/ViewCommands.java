@@ -4,7 +4,13 @@ import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.command.QueryCursor;
 import dev.coppice.planner.PlannedQuery;
 import dev.coppice.planner.statement.Definition;
+import dev.coppice.storage.catalog.MaterializedView;
+import dev.coppice.storage.catalog.RefreshPolicy;
 import dev.coppice.storage.catalog.View;
+import dev.coppice.storage.catalog.ViewLayout;
+import dev.coppice.storage.catalog.change.MaterializedViewChange.Dematerialize;
+import dev.coppice.storage.catalog.change.MaterializedViewChange.Materialize;
+import dev.coppice.storage.catalog.change.MaterializedViewChange.SetRefreshPolicy;
 import dev.coppice.storage.catalog.change.ViewChange.CreateView;
 import dev.coppice.storage.catalog.change.ViewChange.DropView;
 import dev.coppice.storage.catalog.table.Column;
@@ -19,7 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** CREATE VIEW, and RENAME of a view. */
+/** CREATE, ALTER and RENAME of views and materialized views. */
 public final class ViewCommands {
   /** What FORCE overlooks: the faults that a later definition can mend. */
   private static final Set<ErrorCode> MENDABLE =
@@ -38,7 +44,8 @@ public final class ViewCommands {
     }
   }
 
-  static void define(Definition.CreateView create, boolean replaces, CommandContext context) {
+  private static void define(
+      Definition.CreateView create, boolean replaces, CommandContext context) {
     String name = create.view();
     Optional<PlannedQuery> planned = plan(create, context);
     if (replaces) {
@@ -117,5 +124,56 @@ public final class ViewCommands {
     }
     context.apply(new CreateView(old.withName(rename.newName())));
     context.apply(new DropView(old.name()));
+  }
+
+  public static void createMaterialized(
+      Definition.CreateMaterializedView create, CommandContext context) {
+    Definition.CreateView plain = create.plain();
+    String name = plain.view();
+    boolean exists = context.snapshot().materialized().find(name).isPresent();
+    if (exists && plain.ifPresent() == Definition.IfPresent.KEEP) {
+      return;
+    }
+    boolean replaces = exists && plain.ifPresent() == Definition.IfPresent.REPLACE;
+    if (replaces) {
+      context.apply(new Dematerialize(name));
+    }
+    define(plain, replaces, context);
+    materialize(name, create.partitionedBy(), create.policy(), context);
+  }
+
+  public static void alterMaterialized(
+      Definition.AlterMaterializedView alter, CommandContext context) {
+    if (alter.ifExists() && context.snapshot().kindOf(alter.view()).isEmpty()) {
+      return;
+    }
+    MaterializedView view = context.snapshot().materializedView(alter.view());
+    RefreshPolicy policy = alter.clauses().appliedTo(view.policy());
+    requirePossible(policy, view);
+    if (!policy.equals(view.policy())) {
+      context.apply(new SetRefreshPolicy(view.name(), policy));
+    }
+  }
+
+  /** Makes a plain view a materialized one, and builds it unless that is deferred. */
+  private static void materialize(
+      String view, List<String> partitionedBy, RefreshPolicy policy, CommandContext context) {
+    ViewLayout layout =
+        context
+            .planner()
+            .views()
+            .layoutOf(context.snapshot().view(view), partitionedBy, context.snapshot());
+    MaterializedView unbuilt = MaterializedView.unbuilt(view, layout, policy);
+    requirePossible(policy, unbuilt);
+    context.apply(new Materialize(unbuilt));
+    if (!policy.deferred()) {
+      RefreshCommands.refreshOne(view, true, context);
+    }
+  }
+
+  private static void requirePossible(RefreshPolicy policy, MaterializedView view) {
+    if (policy.method() == RefreshPolicy.Method.FAST) {
+      RefreshCommands.requireRollup(view, ErrorCode.NO_FAST_REFRESH);
+    }
   }
 }

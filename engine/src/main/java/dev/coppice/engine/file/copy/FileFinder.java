@@ -14,6 +14,7 @@ import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.error.ProductLimit;
 import dev.coppice.storage.core.type.DataType;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,14 +31,15 @@ import java.util.stream.IntStream;
 /**
  * Finds the files that one statement names in FROM, and the columns that they have between them.
  */
-public record FileFinder(FileAccess access, StatementControl control, Consumer<String> warnings)
+public record FileFinder(
+    FileAccess access, ZoneId zone, StatementControl control, Consumer<String> warnings)
     implements FileCatalog {
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}_0-9$#]*");
 
   @Override
   public FileTable find(FileReference reference) {
     List<Path> paths = access.resolveAll(reference.path());
-    CopyOptions options = CopyOptions.of(reference.options());
+    CopyOptions options = CopyOptions.of(reference.options(), zone);
     List<FileSchema> files =
         paths.stream()
             .map(path -> FileSchema.of(path, options, control))
