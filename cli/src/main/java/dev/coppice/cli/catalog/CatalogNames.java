@@ -8,12 +8,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The names in a database, as its connection sees them now. */
-public final class CatalogNames {
-  private final Connection connection;
-
-  public CatalogNames(Connection connection) {
-    this.connection = connection;
-  }
+public record CatalogNames(Connection connection) {
 
   public String currentSchema() throws SQLException {
     return connection.getSchema();

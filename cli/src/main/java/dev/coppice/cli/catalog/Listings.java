@@ -18,8 +18,13 @@ import java.util.Set;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The results of DESCRIBE, .tables, .indexes and .partitions. */
-public final class Listings {
+/**
+ * The results of DESCRIBE, .tables, .indexes and .partitions.
+ *
+ * @param forPeople whether sizes are in round units, with bars. Programs get bytes, and NULL for no
+ *     number.
+ */
+public record Listings(Connection connection, boolean forPeople) {
   private static final int BAR_CELLS = 24;
   private static final Set<String> NUMBERS = Set.of("ROWS", "BYTES", "SIZE", "PARTITIONS");
 
@@ -44,15 +49,6 @@ public final class Listings {
       """
       SELECT partition_name, high_value, num_rows, bytes FROM user_tab_partitions
       WHERE table_name = ? ORDER BY partition_position""";
-
-  private final Connection connection;
-  private final boolean forPeople;
-
-  /** People get sizes in round units, and bars. Programs get bytes, and NULL for no number. */
-  public Listings(Connection connection, boolean forPeople) {
-    this.connection = connection;
-    this.forPeople = forPeople;
-  }
 
   /** Those of the current schema whose names are like a pattern, in any case. */
   public TextRows tables(String pattern) throws SQLException {

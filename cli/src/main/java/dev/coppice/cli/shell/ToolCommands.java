@@ -17,19 +17,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 
 /** The commands that show or set something, and leave the course of the script alone. */
-final class ToolCommands {
-  private final Connection connection;
-  private final StatementRunner runner;
-  private final ShellSettings settings;
-  private final Terminal terminal;
-
-  ToolCommands(
-      Connection connection, StatementRunner runner, ShellSettings settings, Terminal terminal) {
-    this.connection = connection;
-    this.runner = runner;
-    this.settings = settings;
-    this.terminal = terminal;
-  }
+record ToolCommands(
+    Connection connection, StatementRunner runner, ShellSettings settings, Terminal terminal) {
 
   void execute(ShellCommand command) throws CommandException, IOException, SQLException {
     String rest = command.rest().strip();

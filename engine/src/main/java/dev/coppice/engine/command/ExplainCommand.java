@@ -1,6 +1,5 @@
 package dev.coppice.engine.command;
 
-
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.expression.BuiltinFunctions;
 import dev.coppice.planner.explain.Explanation;
@@ -57,9 +56,7 @@ public final class ExplainCommand {
 
   private static Explanation analyze(QueryPlan plan, CommandContext context) {
     try (QueryRun run = QueryRun.startTimed(plan, context)) {
-      while (run.next() != null) {
-        YieldPoint.pass();
-      }
+      run.forEach(batch -> YieldPoint.pass());
       return Explanation.analyzed(
           plan, context.snapshot(), BuiltinFunctions.LIBRARY, run.profile());
     }

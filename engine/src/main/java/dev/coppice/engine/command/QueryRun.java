@@ -7,6 +7,7 @@ import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.RetainedSnapshot;
 import dev.coppice.storage.core.vector.Batch;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,13 @@ public final class QueryRun implements AutoCloseable {
 
   public @Nullable Batch next() {
     return execution.next();
+  }
+
+  /** Runs it to its end. */
+  public void forEach(Consumer<Batch> action) {
+    for (Batch batch = next(); batch != null; batch = next()) {
+      action.accept(batch);
+    }
   }
 
   /** For a user's fetch, before which any time may have passed. */

@@ -33,19 +33,8 @@ import java.util.stream.Collectors;
  * rows that it changed can break them. What other transactions commit meanwhile is checked by a
  * {@link ConstraintRecheck}.
  */
-public final class ConstraintChecker {
-  private final Snapshot snapshot;
-  private final DataFiles files;
-  private final Planner planner;
-  private final StatementControl control;
-
-  public ConstraintChecker(
-      Snapshot snapshot, DataFiles files, Planner planner, StatementControl control) {
-    this.snapshot = snapshot;
-    this.files = files;
-    this.planner = planner;
-    this.control = control;
-  }
+public record ConstraintChecker(
+    Snapshot snapshot, DataFiles files, Planner planner, StatementControl control) {
 
   /** Throws as a statement would that had broken the constraint. */
   public void check(ConstraintRecheck recheck) {

@@ -16,24 +16,16 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A table or a view, as the dictionary and JDBC's metadata list it. */
-public final class DictionaryRelation {
+/**
+ * A table or a view, as the dictionary and JDBC's metadata list it.
+ *
+ * @param type TABLE, VIEW or MATERIALIZED VIEW
+ */
+public record DictionaryRelation(
+    String key, String type, @Nullable String comment, Supplier<List<Column>> lazyColumns) {
   /** By schema, then by name. */
   public static final Comparator<String> KEY_ORDER =
       Comparator.comparing(QualifiedNames::schemaOf).thenComparing(QualifiedNames::nameOf);
-
-  private final String key;
-  private final String type;
-  private final @Nullable String comment;
-  private final Supplier<List<Column>> columns;
-
-  private DictionaryRelation(
-      String key, String type, @Nullable String comment, Supplier<List<Column>> columns) {
-    this.key = key;
-    this.type = type;
-    this.comment = comment;
-    this.columns = columns;
-  }
 
   /** Those of all schemas, in {@link #KEY_ORDER}. */
   public static List<DictionaryRelation> allIn(
@@ -75,20 +67,7 @@ public final class DictionaryRelation {
     }
   }
 
-  public String key() {
-    return key;
-  }
-
-  /** TABLE, VIEW or MATERIALIZED VIEW. */
-  public String type() {
-    return type;
-  }
-
-  public @Nullable String comment() {
-    return comment;
-  }
-
   public List<Column> columns() {
-    return columns.get();
+    return lazyColumns.get();
   }
 }

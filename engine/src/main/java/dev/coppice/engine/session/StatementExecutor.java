@@ -59,7 +59,7 @@ final class StatementExecutor {
       throw e;
     }
     if (result instanceof ResultCursor rows) {
-      return TrackedCursor.of(rows, control, openCursors, unlist);
+      return new TrackedCursor(rows, control, openCursors, unlist);
     }
     unlist.run();
     return result;

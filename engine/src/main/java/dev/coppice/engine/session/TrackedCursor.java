@@ -19,22 +19,16 @@ final class TrackedCursor implements ResultCursor {
   private final Set<ResultCursor> openCursors;
   private final Runnable unlist;
 
-  private TrackedCursor(
+  /** Adds itself to the open cursors, and leaves them when it ends. */
+  TrackedCursor(
       ResultCursor rows, StatementControl control, Set<ResultCursor> openCursors, Runnable unlist) {
     this.rows = rows;
     this.control = control;
     this.openCursors = openCursors;
     this.unlist = unlist;
-  }
-
-  /** Adds itself to the open cursors, and leaves them when it ends. */
-  static ResultCursor of(
-      ResultCursor rows, StatementControl control, Set<ResultCursor> openCursors, Runnable unlist) {
-    ResultCursor listed = new TrackedCursor(rows, control, openCursors, unlist);
-    openCursors.add(listed);
+    openCursors.add(this);
     control.memory().openResult();
     control.setIdle(true);
-    return listed;
   }
 
   @Override

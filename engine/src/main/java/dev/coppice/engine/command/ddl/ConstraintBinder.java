@@ -15,16 +15,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Resolves the names in a constraint's definition, and refuses one that makes no sense. */
-final class ConstraintBinder {
-  private final Table table;
-  private final ConstraintDefinition definition;
-  private final CommandContext context;
-
-  private ConstraintBinder(Table table, ConstraintDefinition definition, CommandContext context) {
-    this.table = table;
-    this.definition = definition;
-    this.context = context;
-  }
+record ConstraintBinder(Table table, ConstraintDefinition definition, CommandContext context) {
 
   static Constraint bind(Table table, ConstraintDefinition definition, CommandContext context) {
     ConstraintBinder binder = new ConstraintBinder(table, definition, context);

@@ -13,20 +13,12 @@ import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
-import dev.coppice.storage.core.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** CREATE TABLE, empty or with the rows of a query. */
-final class CreateTableCommand {
-  private final Definition.CreateTable create;
-  private final CommandContext context;
-
-  private CreateTableCommand(Definition.CreateTable create, CommandContext context) {
-    this.create = create;
-    this.context = context;
-  }
+record CreateTableCommand(Definition.CreateTable create, CommandContext context) {
 
   static long run(Definition.CreateTable create, CommandContext context) {
     if (create.ifPresent() == Definition.IfPresent.KEEP
@@ -65,9 +57,7 @@ final class CreateTableCommand {
     List<Column> columns = columnsFor(QueryCursor.columnsOf(plan));
     try (QueryRun source = QueryRun.start(plan, context);
         TableLoad load = new TableLoad(define(columns), null, context)) {
-      for (Batch batch = source.next(); batch != null; batch = source.next()) {
-        load.add(batch);
-      }
+      source.forEach(load::add);
       return load.finish();
     }
   }

@@ -17,12 +17,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** DROP, of any kind of object. The views that read it stay, and fail when they are used. */
-final class DropCommand {
-  private final CommandContext context;
-
-  DropCommand(CommandContext context) {
-    this.context = context;
-  }
+record DropCommand(CommandContext context) {
 
   void run(Definition.Drop drop) {
     if (drop.ifExists() && !exists(drop)) {

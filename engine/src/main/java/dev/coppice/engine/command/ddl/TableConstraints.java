@@ -21,14 +21,7 @@ import java.util.function.Predicate;
  * Adds, switches and drops the constraints of one table. It sees to it that the rows obey every
  * enforced constraint, and that every foreign key has a key to refer to.
  */
-final class TableConstraints {
-  private final String name;
-  private final CommandContext context;
-
-  TableConstraints(String name, CommandContext context) {
-    this.name = name;
-    this.context = context;
-  }
+record TableConstraints(String name, CommandContext context) {
 
   private Table table() {
     return context.snapshot().table(name);

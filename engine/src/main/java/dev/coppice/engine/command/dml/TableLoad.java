@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Rows on their way into a table. None is in it before {@link #finish}. */
+/** Writes new rows for a table. None is visible before {@link #finish}. */
 public final class TableLoad implements AutoCloseable {
 
   private final Table table;

@@ -35,14 +35,8 @@ import java.util.stream.IntStream;
 /**
  * Runs the steps of ALTER TABLE that concern partitions. The longer ones have their own classes.
  */
-public final class PartitionCommands implements PartitionMaintenance.Visitor {
-  private final Table table;
-  private final CommandContext context;
-
-  public PartitionCommands(Table table, CommandContext context) {
-    this.table = table;
-    this.context = context;
-  }
+public record PartitionCommands(Table table, CommandContext context)
+    implements PartitionMaintenance.Visitor {
 
   @Override
   public void visit(PartitionMaintenance.AddPartition step) {

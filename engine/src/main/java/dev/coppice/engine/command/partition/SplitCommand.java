@@ -15,12 +15,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** SPLIT PARTITION and SUBPARTITION. Only the segments that straddle a new bound are rewritten. */
-final class SplitCommand {
-  private final PartitionHandle old;
-
-  private SplitCommand(PartitionHandle old) {
-    this.old = old;
-  }
+record SplitCommand(PartitionHandle old) {
 
   /**
    * Splits a partition or a subpartition.
