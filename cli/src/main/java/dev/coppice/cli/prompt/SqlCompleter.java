@@ -3,7 +3,7 @@ package dev.coppice.cli.prompt;
 import dev.coppice.cli.catalog.CatalogNames;
 import dev.coppice.cli.catalog.TableName;
 import dev.coppice.cli.output.DisplayText;
-import dev.coppice.cli.shell.Verb;
+import dev.coppice.cli.shell.CommandType;
 import dev.coppice.planner.parse.Script;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,7 +64,7 @@ final class SqlCompleter implements Completer {
     String word = typed.word();
     List<String> all =
         switch (typed.kind()) {
-          case COMMAND -> Verb.dotted();
+          case COMMAND -> CommandType.dotted();
           case FILE -> files(word);
           case SQL -> words(typed);
           case PROSE -> List.of();

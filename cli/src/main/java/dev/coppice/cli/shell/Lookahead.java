@@ -76,7 +76,7 @@ final class Lookahead {
 
   private CommitMode inspect(ShellCommand command, ScriptSource source)
       throws CommandException, IOException {
-    return switch (command.verb()) {
+    return switch (command.type()) {
       case READ, START, START_BESIDE -> inspect(command.script(source), source);
       case WHENEVER ->
           ExitAction.ofWhenever(command).rollsBack()

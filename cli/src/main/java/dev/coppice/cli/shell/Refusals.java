@@ -9,8 +9,8 @@ final class Refusals {
   private Refusals() {}
 
   static CommandException of(ShellCommand command) {
-    if (command.verb() == Verb.UNKNOWN) {
-      String nearest = CommandWords.suggestion(command.word(), Verb.dotted());
+    if (command.type() == CommandType.UNKNOWN) {
+      String nearest = CommandWords.suggestion(command.word(), CommandType.dotted());
       return new CommandException(
           "there is no command "
               + command.word()

@@ -164,7 +164,7 @@ public final class Shell {
     if (settings.echo() && source.name() != null) {
       tools.say(DisplayText.escapedLines(piece.text()) + (command.isEmpty() ? ";" : ""));
     }
-    if (command.isEmpty() || command.get().verb().takesSubstitutions()) {
+    if (command.isEmpty() || command.get().type().takesSubstitutions()) {
       settings.substitutions().refuseIn(piece.text());
     }
     if (command.isPresent()) {
@@ -217,7 +217,7 @@ public final class Shell {
 
   private void execute(ShellCommand command, int line, ScriptSource source)
       throws CommandException, IOException, SQLException, StopScripts {
-    switch (command.verb()) {
+    switch (command.type()) {
       case READ, START, START_BESIDE -> call(command.script(source), source, line);
       case WHENEVER -> {
         ExitAction action = ExitAction.ofWhenever(command);

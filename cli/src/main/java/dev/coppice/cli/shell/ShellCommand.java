@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * @param word its first word, as it was typed
  * @param rest all that follows the word
  */
-public record ShellCommand(Verb verb, String word, String rest) {
+public record ShellCommand(CommandType type, String word, String rest) {
   private static final Pattern WORD =
       Pattern.compile("@@?|!|/(?=[ \\t\\r]*+(?:\\n|\\z))|[.\\\\][A-Za-z?]++|[A-Za-z]++(?![\\w$#])");
 
@@ -45,8 +45,8 @@ public record ShellCommand(Verb verb, String word, String rest) {
     if (!word.lookingAt() || SQL.matcher(text).region(start, text.length()).lookingAt()) {
       return Optional.empty();
     }
-    return Verb.of(word.group())
-        .map(verb -> new ShellCommand(verb, word.group(), text.substring(word.end(), end)));
+    return CommandType.of(word.group())
+        .map(type -> new ShellCommand(type, word.group(), text.substring(word.end(), end)));
   }
 
   private static int endOf(String text, int start) {
@@ -56,11 +56,11 @@ public record ShellCommand(Verb verb, String word, String rest) {
     if (command == null) {
       Matcher commit = BARE_COMMIT.matcher(text).region(start, text.length());
       return commit.lookingAt() ? commit.end() : Script.Commands.NONE;
-    } else if (command.verb == Verb.PLAN && !command.rest.isBlank()) {
+    } else if (command.type == CommandType.PLAN && !command.rest.isBlank()) {
       // Its query ends as any other does.
       return Script.Commands.NONE;
     }
-    boolean isFreeText = command.verb == Verb.PROMPT || command.verb == Verb.REMARK;
+    boolean isFreeText = command.type == CommandType.PROMPT || command.type == CommandType.REMARK;
     return isFreeText ? lineEnd : endOfArguments(text, start);
   }
 
@@ -90,7 +90,7 @@ public record ShellCommand(Verb verb, String word, String rest) {
   }
 
   String name() {
-    return verb.inFull(word);
+    return type.inFull(word);
   }
 
   /** The words after the first, without their quotes. */
@@ -140,7 +140,7 @@ public record ShellCommand(Verb verb, String word, String rest) {
     }
     String name = argument("FILE");
     boolean hasExtension = name.lastIndexOf('.') > name.lastIndexOf('/');
-    Path file = path(hasExtension || verb == Verb.READ ? name : name + ".sql");
-    return verb == Verb.START_BESIDE ? caller.directory().resolve(file) : file;
+    Path file = path(hasExtension || type == CommandType.READ ? name : name + ".sql");
+    return type == CommandType.START_BESIDE ? caller.directory().resolve(file) : file;
   }
 }

@@ -22,7 +22,7 @@ record ToolCommands(
 
   void execute(ShellCommand command) throws CommandException, IOException, SQLException {
     String rest = command.rest().strip();
-    switch (command.verb()) {
+    switch (command.type()) {
       case HELP -> say(help());
       case TABLES -> print(listings().tables(rest.isEmpty() ? "%" : command.argument("[PATTERN]")));
       case DESCRIBE -> print(rest.isEmpty() ? listings().tables("%") : listings().columns(rest));

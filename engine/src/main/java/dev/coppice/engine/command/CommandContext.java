@@ -98,7 +98,7 @@ public record CommandContext(
     return binds == null ? null : binds.stream().map(Literal::type).toList();
   }
 
-  /** Reads the clock, so each call gives a later time. */
+  /** Each call reads the clock anew. */
   public Bindings bindings() {
     List<@Nullable Object> values = new ArrayList<>();
     requireNonNull(binds).forEach(bind -> values.add(bind.value()));

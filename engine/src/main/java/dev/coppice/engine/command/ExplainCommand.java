@@ -38,7 +38,7 @@ public final class ExplainCommand {
       return show(explain.asJson() ? explanation.json() : explanation.lines());
     }
     context.dictionary().store(explanation, explain.statementId(), context.session().now());
-    return new CommandResult.RowCount(0);
+    return new CommandResult.UpdateCount(0);
   }
 
   private static Explanation headed(Statement.RowSource subject, Explanation query) {

@@ -81,7 +81,9 @@ public final class Dictionary {
           case PlanTable.DISPLAY -> planOutput(now.plans().display(arguments));
           case ViewAdvice.FUNCTION ->
               ViewAdvice.rowsFor(
-                  arguments, now, new RefreshContext(transaction, planner.views(), control));
+                  arguments,
+                  now,
+                  new RefreshContext(transaction, planner.views(), session, control));
           default -> VIEWS.read(name, now);
         };
       }

@@ -132,7 +132,7 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
       warnings = cursor.warnings();
       return true;
     }
-    CommandResult.RowCount count = (CommandResult.RowCount) result;
+    CommandResult.UpdateCount count = (CommandResult.UpdateCount) result;
     updateCount = count.rows();
     warnings = count.warnings();
     return false;

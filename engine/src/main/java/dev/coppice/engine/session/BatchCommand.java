@@ -57,7 +57,7 @@ record BatchCommand(Session session, List<BatchPage> pages, GeneratedKeys keys) 
               session, context.control(), keys, command -> command.apply(bound));
       try {
         CommandResult result = page.parsed().statement().accept(dispatcher);
-        counts[page.first() + entry] = ((CommandResult.RowCount) result).rows();
+        counts[page.first() + entry] = ((CommandResult.UpdateCount) result).rows();
       } catch (CoppiceException e) {
         throw page.atEntry(entry, e);
       }

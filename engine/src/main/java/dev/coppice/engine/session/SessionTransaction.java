@@ -33,16 +33,18 @@ final class SessionTransaction {
 
   private final Store store;
   private final Planner planner;
+  private final SessionState state;
   private final MergeHost merges;
 
   private boolean autoCommit = true;
   private @Nullable Transaction open;
   private @Nullable Savepoints savepoints;
 
-  SessionTransaction(Store store, Planner planner, MergeHost merges) {
-    this.planner = planner;
-    this.merges = merges;
+  SessionTransaction(Store store, Planner planner, SessionState state, MergeHost merges) {
     this.store = store;
+    this.planner = planner;
+    this.state = state;
+    this.merges = merges;
   }
 
   boolean isAutoCommit() {
@@ -122,7 +124,10 @@ final class SessionTransaction {
 
   private void maintenance(
       Transaction transaction, StatementControl control, Consumer<RefreshContext> work) {
-    control.run(() -> work.accept(new RefreshContext(transaction, planner.views(), control)));
+    control.run(
+        () ->
+            work.accept(
+                new RefreshContext(transaction, planner.views(), state.context(), control)));
   }
 
   void rollback() {

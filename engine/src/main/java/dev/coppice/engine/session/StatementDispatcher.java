@@ -30,7 +30,7 @@ import java.util.function.ToLongFunction;
 record StatementDispatcher(
     Session session, StatementControl control, GeneratedKeys keys, InTransaction inTransaction)
     implements Statement.Visitor<CommandResult> {
-  private static final CommandResult NO_ROWS = new CommandResult.RowCount(0);
+  private static final CommandResult NO_ROWS = new CommandResult.UpdateCount(0);
 
   /** Runs a command in the statement's transaction, or in that of its batch. */
   interface InTransaction {
@@ -110,7 +110,7 @@ record StatementDispatcher(
         context -> {
           YieldPoint.pass();
           long rows = verifying(statement, context, () -> command.applyAsLong(context));
-          return new CommandResult.RowCount(rows, List.copyOf(context.warnings()));
+          return new CommandResult.UpdateCount(rows, List.copyOf(context.warnings()));
         });
   }
 

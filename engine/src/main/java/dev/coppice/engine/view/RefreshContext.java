@@ -4,6 +4,7 @@ import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.operator.Execution;
 import dev.coppice.engine.operator.SystemRows;
 import dev.coppice.engine.runtime.schedule.StatementControl;
+import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.view.ViewPlanner;
@@ -17,7 +18,10 @@ import java.util.function.Consumer;
 
 /** The transaction and statement in which views are refreshed, and a way to run their plans. */
 public record RefreshContext(
-    Transaction transaction, ViewPlanner planner, StatementControl control) {
+    Transaction transaction,
+    ViewPlanner planner,
+    SessionContext session,
+    StatementControl control) {
   /** A view reads neither the clock nor the dictionary. */
   private static final Bindings NO_BINDINGS = new Bindings(List.of(), LocalDateTime.MIN);
 

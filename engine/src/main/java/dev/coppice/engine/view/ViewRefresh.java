@@ -22,9 +22,6 @@ import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.write.TableWriter;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -85,8 +82,7 @@ public final class ViewRefresh {
         due.isEmpty() ? Map.of() : fact == null ? whole() : viewPartitionsOf(fact);
     MaterializedView.Refreshed refreshed =
         new MaterializedView.Refreshed(
-            LocalDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.MICROS),
-            complete || fact == null || view.refreshed() == null);
+            context.session().now(), complete || fact == null || view.refreshed() == null);
     context.transaction().apply(new PutViewPartitions(view.id(), refreshed, viewPartitions));
     return rowsRead;
   }

@@ -74,8 +74,8 @@ public sealed interface PartitionMaintenance extends Alteration {
   /**
    * SPLIT, in any of its forms.
    *
-   * @param names of the pieces, null where none is given
-   * @param cuts the bounds of all pieces but the last
+   * @param names of the parts, null where none is given
+   * @param cuts the bounds of all parts but the last
    */
   record Split(PartitionName partition, List<@Nullable String> names, List<BoundDefinition> cuts)
       implements PartitionMaintenance {

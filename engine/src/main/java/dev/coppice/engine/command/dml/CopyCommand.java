@@ -121,12 +121,12 @@ public final class CopyCommand {
       UnaryOperator<Batch> defaults =
           ColumnDefaults.spreading(table, given.stream().map(positions::get).toList(), context);
       boolean isEmpty = true;
-      for (FileBatch piece = reader.next(); piece != null; piece = reader.next()) {
-        isEmpty &= piece.rows().size() == 0 && piece.unread().isEmpty();
-        Batch rows = defaults.apply(with(constants, piece.rows()));
-        Map<Integer, FileBatch.Fault> faults = new HashMap<>(piece.faults());
+      for (FileBatch batch = reader.next(); batch != null; batch = reader.next()) {
+        isEmpty &= batch.rows().size() == 0 && batch.unread().isEmpty();
+        Batch rows = defaults.apply(with(constants, batch.rows()));
+        Map<Integer, FileBatch.Fault> faults = new HashMap<>(batch.faults());
         rules.addFaults(rows, faults);
-        reject(piece.rejects(faults), file, format);
+        reject(batch.rejects(faults), file, format);
         load.add(faults.isEmpty() ? rows : without(faults.keySet(), rows));
       }
       reader.warnings().forEach(context::warn);

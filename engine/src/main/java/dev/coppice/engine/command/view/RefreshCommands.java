@@ -118,7 +118,8 @@ public final class RefreshCommands {
       String view, boolean complete, CommandContext context, PartitionsRead.Builder read) {
     Table fact = context.snapshot().viewFreshnessOf(view).fact();
     RefreshContext refresh =
-        new RefreshContext(context.transaction(), context.planner().views(), context.control());
+        new RefreshContext(
+            context.transaction(), context.planner().views(), context.session(), context.control());
     Map<Long, Long> rowsRead = ViewRefresh.run(view, complete, refresh);
     if (fact != null) {
       read.add(fact, rowsRead);

@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What the shell's own commands do, each with the words that start it. */
-public enum Verb {
+public enum CommandType {
   HELP(".help HELP \\?"),
   EXIT(".quit .exit EXIT QUIT \\q"),
   TABLES(".tables \\dt"),
@@ -36,14 +36,14 @@ public enum Verb {
 
   private final String notations;
 
-  Verb(String notations) {
+  CommandType(String notations) {
     this.notations = notations;
   }
 
-  static Optional<Verb> of(String word) {
-    for (Verb verb : values()) {
-      if (CommandWords.among(word, verb.notations).isPresent()) {
-        return Optional.of(verb);
+  static Optional<CommandType> of(String word) {
+    for (CommandType type : values()) {
+      if (CommandWords.among(word, type.notations).isPresent()) {
+        return Optional.of(type);
       }
     }
     return word.startsWith(".") || word.startsWith("\\") ? Optional.of(UNKNOWN) : Optional.empty();
@@ -62,7 +62,7 @@ public enum Verb {
   /** The commands that start with a dot. */
   public static List<String> dotted() {
     return Stream.of(values())
-        .flatMap(verb -> Stream.of(verb.notations.split(" ")))
+        .flatMap(type -> Stream.of(type.notations.split(" ")))
         .filter(word -> word.startsWith("."))
         .toList();
   }
