@@ -13,6 +13,11 @@ import java.util.stream.Stream;
 public record BatchLayout(List<Variable> variables, List<DataType> types) {
   public static final BatchLayout EMPTY = new BatchLayout(List.of(), List.of());
 
+  /** The columns at their declared types. */
+  public static BatchLayout of(List<Variable> columns) {
+    return new BatchLayout(columns, columns.stream().map(Variable::type).toList());
+  }
+
   public boolean contains(Variable variable) {
     return variables.contains(variable);
   }
@@ -43,6 +48,10 @@ public record BatchLayout(List<Variable> variables, List<DataType> types) {
     return new BatchLayout(
         Stream.concat(variables.stream(), other.variables.stream()).toList(),
         Stream.concat(types.stream(), other.types.stream()).toList());
+  }
+
+  public BatchLayout plus(Variable column) {
+    return plus(of(List.of(column)));
   }
 
   /** For a pipeline that will have no rows, and so needs no decimal places. */

@@ -10,15 +10,15 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What the steps above need of a step's columns. A plan has no unused column; but only at run time
- * does a join turn out to be finished by its scan, so that it reads no key and drops no row.
+ * The columns that the nodes above need from a node. A plan has no unused column, but a join may
+ * turn out at run time to be done entirely by its runtime filter, and then reads no key.
  *
  * @param read the columns that the pipeline must have
  * @param summed those that an aggregate without keys only sums or counts, which a scan may do
  */
 record ColumnDemand(Set<Variable> read, Set<Variable> summed) {
-  static ColumnDemand allOf(Plan step) {
-    return new ColumnDemand(Set.copyOf(step.outputs()), Set.of());
+  static ColumnDemand allOf(Plan node) {
+    return new ColumnDemand(Set.copyOf(node.outputs()), Set.of());
   }
 
   static ColumnDemand of(Aggregate aggregate) {
@@ -37,7 +37,7 @@ record ColumnDemand(Set<Variable> read, Set<Variable> summed) {
     return new ColumnDemand(Set.copyOf(aggregate.input().outputs()), summed);
   }
 
-  List<Variable> outputsOf(Plan step) {
-    return step.outputs().stream().filter(read::contains).toList();
+  List<Variable> outputsOf(Plan node) {
+    return node.outputs().stream().filter(read::contains).toList();
   }
 }

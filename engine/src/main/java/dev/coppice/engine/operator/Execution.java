@@ -10,6 +10,7 @@ import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.file.DataFiles;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ public final class Execution implements AutoCloseable {
   private final QueryPlan plan;
   private final MemoryAccount memory;
   private final PipelineRunner runner;
-  private final Profiler recorder;
+  private final Profiler profiler;
   private final PipelineBuilder operators;
   private @Nullable BatchCursor rows;
   private boolean closed;
@@ -29,7 +30,7 @@ public final class Execution implements AutoCloseable {
   /**
    * Prepares a run.
    *
-   * @param timed whether to time each step, as EXPLAIN ANALYZE does
+   * @param timed whether to time each node, as EXPLAIN ANALYZE does
    */
   public Execution(
       QueryPlan plan,
@@ -43,10 +44,13 @@ public final class Execution implements AutoCloseable {
     this.memory = new MemoryAccount(control.memory(), files::newScratchFile);
     plan.maxThreads().ifPresent(control::noteParallelRequest);
     this.runner = new PipelineRunner(control, memory, plan.maxThreads().orElse(Integer.MAX_VALUE));
-    this.recorder = new Profiler(runner, timed);
+    this.profiler = new Profiler(runner, timed);
     this.operators =
         new PipelineBuilder(
-            new SourceOperators(snapshot, files, systemRows, bindings, Map.of()), runner, recorder);
+            new SourceOperators(snapshot, files, systemRows, bindings, Map.of()),
+            runner,
+            profiler,
+            new HashMap<>());
   }
 
   /** The next rows of the plan's result columns, at their working types, or null at the end. */
@@ -75,7 +79,7 @@ public final class Execution implements AutoCloseable {
 
   /** What has happened so far. */
   public ExecutionProfile profile() {
-    return recorder;
+    return profiler;
   }
 
   /** Waits for the morsels that are under way, so that no thread reads a file afterwards. */

@@ -18,8 +18,9 @@ import dev.coppice.storage.core.vector.Batch;
 import java.util.List;
 
 /**
- * A join whose build side has failed on a value. The rows of the probe side guard it, as an outer
- * query does a subquery: the error is raised for the first of them that would look into it.
+ * A join whose build side has failed on a value, as by a division by zero. A subquery must fail
+ * only if some outer row evaluates it, so the error is raised for the first probe row that needs
+ * the build side.
  */
 final class FailedBuild {
   private FailedBuild() {}

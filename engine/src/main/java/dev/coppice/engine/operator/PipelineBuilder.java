@@ -45,7 +45,6 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,48 +53,32 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns each step of a plan into the pipeline of its rows, running what must be run first. */
-final class PipelineBuilder {
+/**
+ * Turns each node of a plan into the pipeline of its rows, running what must be run first.
+ *
+ * @param runtimeFilters those of the joins whose probe sides are being opened, by id
+ */
+record PipelineBuilder(
+    SourceOperators sources,
+    PipelineRunner runner,
+    Profiler profiler,
+    Map<Integer, RuntimeFilterValues> runtimeFilters) {
   private static final long ALL_ROWS = Long.MAX_VALUE;
 
-  private final SourceOperators sources;
-  private final ExpressionCompiler compiler;
-  private final PipelineRunner runner;
-  private final Profiler recorder;
-
-  /** The keys of the joins whose probe sides are being opened. */
-  private final Map<Integer, RuntimeFilterValues> runtimeFilters;
-
-  PipelineBuilder(SourceOperators sources, PipelineRunner runner, Profiler recorder) {
-    this(sources, runner, recorder, new HashMap<>());
+  Pipeline open(Plan node) {
+    return open(node, ALL_ROWS);
   }
 
-  private PipelineBuilder(
-      SourceOperators sources,
-      PipelineRunner runner,
-      Profiler recorder,
-      Map<Integer, RuntimeFilterValues> runtimeFilters) {
-    this.sources = sources;
-    this.compiler = sources.compiler();
-    this.runner = runner;
-    this.recorder = recorder;
-    this.runtimeFilters = runtimeFilters;
-  }
-
-  Pipeline open(Plan step) {
-    return open(step, ALL_ROWS);
-  }
-
-  /** Opens a step of which at most so many rows will be read. */
-  private Pipeline open(Plan step, long rowsNeeded) {
+  /** Opens a node of which at most so many rows will be read. */
+  private Pipeline open(Plan node, long rowsNeeded) {
     YieldPoint.pass();
-    return recorder.record(step, () -> step.accept(new Opener(rowsNeeded, null)));
+    return profiler.record(node, () -> node.accept(new Opener(rowsNeeded, null)));
   }
 
-  /** Opens a step, which may leave out what is not demanded. */
-  private Pipeline open(Plan step, ColumnDemand demand) {
+  /** Opens a node, which may leave out what is not demanded. */
+  private Pipeline open(Plan node, ColumnDemand demand) {
     YieldPoint.pass();
-    return recorder.record(step, () -> step.accept(new Opener(ALL_ROWS, demand)));
+    return profiler.record(node, () -> node.accept(new Opener(ALL_ROWS, demand)));
   }
 
   /** Chooses the operator for each kind of node. */
@@ -118,7 +101,7 @@ final class PipelineBuilder {
     public Pipeline visitScan(Scan scan) {
       ColumnDemand read = demandOf(scan);
       return sources
-          .table(scan, runtimeFilters, recorder.countersOf(scan))
+          .table(scan, runtimeFilters, profiler.countersOf(scan))
           .pipeline(read.outputsOf(scan), read.summed(), runner.threads());
     }
 
@@ -149,16 +132,19 @@ final class PipelineBuilder {
 
     @Override
     public Pipeline visitFilter(Filter filter) {
-      return demand != null
-              && compiler.withoutPassedRechecks(filter.condition()).equals(Literal.TRUE)
+      Expression condition = sources.compiler().withoutPassedRechecks(filter.condition());
+      return demand != null && condition.equals(Literal.TRUE)
           ? open(filter.input(), demand)
-          : filter(filter, open(filter.input()));
+          : filter(condition, open(filter.input()));
     }
 
     @Override
     public Pipeline visitProject(Project project) {
       return Projection.of(
-          open(project.input(), rowsNeeded), project.outputs(), project.expressions(), compiler);
+          open(project.input(), rowsNeeded),
+          project.outputs(),
+          project.expressions(),
+          sources.compiler());
     }
 
     @Override
@@ -230,9 +216,7 @@ final class PipelineBuilder {
 
     @Override
     public Pipeline visitRecursion(Recursion recursion) {
-      BatchLayout layout =
-          new BatchLayout(
-              recursion.outputs(), recursion.outputs().stream().map(Variable::type).toList());
+      BatchLayout layout = BatchLayout.of(recursion.outputs());
       return RecursiveUnion.run(
           recursion,
           widened(branch(recursion.union(), 0), layout),
@@ -273,21 +257,20 @@ final class PipelineBuilder {
     }
   }
 
-  /** Opens a step for an operator that reads all its rows at once, and then frees what it held. */
-  private <T> T consuming(Plan step, Function<Pipeline, T> operator) {
-    return runner.releasingAfter(inner -> operator.apply(runBy(inner).open(step)));
+  /** Opens a node for an operator that reads all its rows at once, and then frees what it held. */
+  private <T> T consuming(Plan node, Function<Pipeline, T> operator) {
+    return runner.releasingAfter(inner -> operator.apply(runBy(inner).open(node)));
   }
 
   private PipelineBuilder runBy(PipelineRunner other) {
-    return new PipelineBuilder(sources, other, recorder, runtimeFilters);
+    return new PipelineBuilder(sources, other, profiler, runtimeFilters);
   }
 
-  private Pipeline filter(Filter filter, Pipeline input) {
-    Expression condition = compiler.withoutPassedRechecks(filter.condition());
+  private Pipeline filter(Expression condition, Pipeline input) {
     return input.map(
         input.layout(),
         () -> {
-          Selector selector = compiler.selector(condition, input.layout());
+          Selector selector = sources.compiler().selector(condition, input.layout());
           return batch -> {
             int[] rows = new int[batch.size()];
             int count = selector.select(batch, rows);
@@ -298,8 +281,9 @@ final class PipelineBuilder {
 
   private Pipeline join(Join join, ColumnDemand demand) {
     if (sources.streamsNoPartition(join)) {
-      return new Pipeline(BatchLayout.ofNoRows(demand.outputsOf(join)), List.of());
+      return Pipeline.empty(demand.outputsOf(join));
     }
+    ExpressionCompiler compiler = sources.compiler();
     TextKeys texts = new TextKeys(FailedBuild.withoutGuard(join), compiler);
     MemoryAccount ofBuild = runner.memory().part();
     MaterializedRows build;
@@ -315,7 +299,7 @@ final class PipelineBuilder {
         throw failure;
       }
       ofBuild.close();
-      return FailedBuild.join(join, failure, unfed(join), compiler, runner.memory());
+      return FailedBuild.join(join, failure, unfilteredProbe(join), compiler, runner.memory());
     }
     Batch buildRows = build.inMemory().orElse(null);
     if (buildRows == null) {
@@ -325,7 +309,7 @@ final class PipelineBuilder {
                 SpilledJoin.join(
                     texts.join(),
                     build.pipeline(),
-                    () -> texts.probe(runBy(inner).unfed(join)),
+                    () -> texts.probe(runBy(inner).unfilteredProbe(join)),
                     compiler,
                     runner));
       }
@@ -336,13 +320,13 @@ final class PipelineBuilder {
             .withKeySets();
     Set<Variable> summed = Set.of();
     if (hashJoin.isFinishedByScan()) {
-      recorder.noteFinishedByScan(join);
+      profiler.noteFinishedByScan(join);
       summed = demand.summed();
     }
     ColumnDemand read = new ColumnDemand(texts.inputsFor(hashJoin.columnsRead()), summed);
     Pipeline probe;
     try {
-      probe = fed(join.left(), read, hashJoin.runtimeFilters());
+      probe = openProbe(join.left(), read, hashJoin.runtimeFilters());
     } catch (CoppiceException failure) {
       // With nothing to join, no row needs what failed.
       if (buildRows.size() > 0
@@ -350,13 +334,14 @@ final class PipelineBuilder {
           || !FailureAnalysis.isOfValue(failure)) {
         throw failure;
       }
-      return new Pipeline(BatchLayout.ofNoRows(demand.outputsOf(join)), List.of());
+      return Pipeline.empty(demand.outputsOf(join));
     }
     return hashJoin.probe(texts.probe(probe));
   }
 
   /** Opens a join's probe side, whose scans are given the build side's values. */
-  private Pipeline fed(Plan probe, ColumnDemand demand, Map<Integer, RuntimeFilterValues> values) {
+  private Pipeline openProbe(
+      Plan probe, ColumnDemand demand, Map<Integer, RuntimeFilterValues> values) {
     runtimeFilters.putAll(values);
     Pipeline pipeline = open(probe, demand);
     runtimeFilters.keySet().removeAll(values.keySet());
@@ -364,8 +349,9 @@ final class PipelineBuilder {
   }
 
   /** Opens a join's probe side with nothing ruled out. */
-  private Pipeline unfed(Join join) {
-    return fed(join.left(), ColumnDemand.allOf(join.left()), SpilledJoin.runtimeFilters(join));
+  private Pipeline unfilteredProbe(Join join) {
+    return openProbe(
+        join.left(), ColumnDemand.allOf(join.left()), SpilledJoin.runtimeFilters(join));
   }
 
   private long rowCount(Expression constant, String clause, long ifNull) {
@@ -413,8 +399,8 @@ final class PipelineBuilder {
     }
   }
 
-  /** The operators for steps that may read these rows. */
+  /** The operators for nodes that may read these rows. */
   private PipelineBuilder sharing(int id, Supplier<MaterializedRows> rows) {
-    return new PipelineBuilder(sources.sharing(id, rows), runner, recorder, runtimeFilters);
+    return new PipelineBuilder(sources.sharing(id, rows), runner, profiler, runtimeFilters);
   }
 }

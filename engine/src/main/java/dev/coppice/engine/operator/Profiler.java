@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 
-/** Keeps the counts of one run, step by step. */
+/** Counts the rows and the time of each plan node in one run, for EXPLAIN ANALYZE. */
 final class Profiler implements ExecutionProfile {
   private static final class Step {
     private final LongAdder starts = new LongAdder();

@@ -2,7 +2,6 @@ package dev.coppice.engine.operator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
@@ -49,9 +48,8 @@ final class SequentialOperators {
 
   static Pipeline generate(
       Generate step, Pipeline input, SystemRows sequences, PipelineRunner runner) {
-    BatchLayout layout =
-        input.layout().plus(new BatchLayout(List.of(step.output()), List.of(step.output().type())));
-    return runner.inOrder(input, layout, rows -> withGenerated(step, rows, sequences));
+    return runner.inOrder(
+        input, input.layout().plus(step.output()), rows -> withGenerated(step, rows, sequences));
   }
 
   private static BatchStream withGenerated(Generate step, BatchStream rows, SystemRows sequences) {

@@ -48,7 +48,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens the steps of a plan that have no input.
+ * Opens the nodes of a plan that have no input.
  *
  * @param stored the rows of the subqueries that have been computed so far, by id. Asking for those
  *     of one that failed raises its error.
@@ -77,15 +77,12 @@ record SourceOperators(
   Pipeline shared(SharedScan scan) {
     MaterializedRows rows = requireNonNull(stored.get(scan.id())).get();
     int[] positions = scan.positions().stream().mapToInt(Integer::intValue).toArray();
-    List<DataType> types = scan.positions().stream().map(rows.layout().types()::get).toList();
+    BatchLayout layout =
+        new BatchLayout(
+            scan.outputs(), scan.positions().stream().map(rows.layout().types()::get).toList());
     return rows.inMemory()
         .map(all -> Pipeline.of(scan.outputs(), all.select(positions)))
-        .orElseGet(
-            () ->
-                rows.pipeline()
-                    .map(
-                        new BatchLayout(scan.outputs(), types),
-                        () -> batch -> batch.select(positions)));
+        .orElseGet(() -> rows.pipeline().map(layout, () -> batch -> batch.select(positions)));
   }
 
   TableScan table(
@@ -97,8 +94,8 @@ record SourceOperators(
    * Whether a node streams a scan that is left no partition to read, so that the build sides of the
    * joins on the way need not be read either.
    */
-  boolean streamsNoPartition(Plan step) {
-    if (step instanceof Scan scan) {
+  boolean streamsNoPartition(Plan node) {
+    if (node instanceof Scan scan) {
       if (!PartitionSelector.of(scan, snapshot).isRemainder()) {
         return false;
       }
@@ -107,27 +104,27 @@ record SourceOperators(
       return TableScan.leavesOf(scan.withRestrictions(known), snapshot, compiler()).isEmpty();
     }
     boolean streams =
-        step instanceof Filter
-            || step instanceof Project
-            || (step instanceof Join join
+        node instanceof Filter
+            || node instanceof Project
+            || (node instanceof Join join
                 && (join.kind() == JoinKind.INNER
                     || join.kind() == JoinKind.LEFT
                     || join.kind() == JoinKind.LEFT_SEMI));
-    return streams && streamsNoPartition(step.inputs().get(0));
+    return streams && streamsNoPartition(node.inputs().get(0));
   }
 
   Pipeline series(Series series) {
-    BatchLayout layout = new BatchLayout(series.outputs(), List.of(DataType.BIGINT));
+
     OptionalLong first = wholeNumber(series.first(), "generate_series");
     OptionalLong last = wholeNumber(series.last(), "generate_series");
     OptionalLong step = wholeNumber(series.step(), "generate_series");
     if (first.isEmpty() || last.isEmpty() || step.isEmpty()) {
-      return new Pipeline(layout, List.of());
+      return Pipeline.empty(series.outputs());
     }
     long start = first.getAsLong();
     long stride = step.getAsLong();
     return new Pipeline(
-        layout,
+        BatchLayout.of(series.outputs()),
         Stage.ofRows(
             length(start, last.getAsLong(), stride),
             (from, count) -> {
@@ -157,24 +154,22 @@ record SourceOperators(
   }
 
   Pipeline values(ValueRows values) {
-    List<DataType> types = new ArrayList<>();
     List<Vector> columns = new ArrayList<>();
     for (Variable output : values.outputs()) {
       List<@Nullable Object> cells = new ArrayList<>();
       int scale = 0;
       for (List<Expression> row : values.rows()) {
-        Object cell = valueAs(row.get(types.size()), output.type());
+        Object cell = valueAs(row.get(columns.size()), output.type());
         cells.add(cell);
         scale =
             cell instanceof BigDecimal decimal
                 ? Math.max(scale, decimal.stripTrailingZeros().scale())
                 : scale;
       }
-      types.add(output.type().narrowedToScale(scale));
+
       columns.add(Vectors.of(output.type().narrowedToScale(scale), cells));
     }
-    return Pipeline.of(
-        new BatchLayout(values.outputs(), types), new Batch(columns, values.rows().size()));
+    return Pipeline.of(values.outputs(), new Batch(columns, values.rows().size()));
   }
 
   private @Nullable Object valueAs(Expression constant, DataType type) {

@@ -60,13 +60,9 @@ public final class OperatorFixture implements AutoCloseable {
     return control.memory().spilledBytes() > 0;
   }
 
-  public static BatchLayout layoutOf(List<Variable> columns) {
-    return new BatchLayout(columns, columns.stream().map(Variable::type).toList());
-  }
-
   /** The rows in batches of the given size, each a morsel, so that all threads get some. */
   public static Pipeline source(List<Variable> columns, List<List<Object>> rows, int batchRows) {
-    BatchLayout layout = layoutOf(columns);
+    BatchLayout layout = BatchLayout.of(columns);
     List<Batch> batches =
         Lists.partition(rows, batchRows).stream()
             .map(some -> Batch.ofRows(layout.types(), some))

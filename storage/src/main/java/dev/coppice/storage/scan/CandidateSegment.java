@@ -7,8 +7,8 @@ import java.util.concurrent.atomic.LongAdder;
 /**
  * A segment that may have matching rows.
  *
- * @param place where it stands among all the segments of the table
+ * @param ordinal where it stands among all the segments of the table
  * @param predicates those that some of its rows may fail
  */
 public record CandidateSegment(
-    Segment segment, int place, List<ScanPredicate> predicates, LongAdder rowsRead) {}
+    Segment segment, int ordinal, List<ScanPredicate> predicates, LongAdder rowsRead) {}

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * How a scan may go about its predicates.
+ * How a scan may use its predicates.
  *
  * @param prunes whether they may skip partitions, segments and blocks
  * @param forcesBitmaps whether those that are indexed must use their index, whatever it costs

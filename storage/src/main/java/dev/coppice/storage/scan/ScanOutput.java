@@ -4,6 +4,7 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.TypeKind;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;
+import dev.coppice.storage.core.vector.SumVector;
 import dev.coppice.storage.core.vector.TextVector;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.format.column.SelectionVector;
@@ -17,7 +18,7 @@ import java.util.List;
 /** The columns that a scan gives, at their working types. */
 public final class ScanOutput {
   /**
-   * The position of a BIGINT that names each row: its segment's place in the upper half, and its
+   * The position of a BIGINT that names each row: its segment's ordinal in the upper half, and its
    * own in the lower.
    */
   public static final int ROW_ID = -1;
@@ -43,13 +44,13 @@ public final class ScanOutput {
     return SelectionVector.CHUNK_ROWS / (summed.cardinality() == positions.length ? 8 : 2);
   }
 
-  /** Fetches some rows of the segment that has this place in the table. */
-  Batch read(OpenSegment open, int place, SelectionVector rows) {
+  /** Fetches some rows of the segment that has this ordinal in the table. */
+  Batch read(OpenSegment open, int ordinal, SelectionVector rows) {
     List<Vector> columns = new ArrayList<>(positions.length);
     for (int at = 0; at < positions.length; at++) {
       columns.add(
           positions[at] == ROW_ID
-              ? idsOf(place, rows)
+              ? idsOf(ordinal, rows)
               : read(open.column(positions[at]), at, rows));
     }
     return new Batch(columns, rows.size());
@@ -61,9 +62,9 @@ public final class ScanOutput {
     return values.type().kind() == TypeKind.CHAR ? ((TextVector) values).withoutPadding() : values;
   }
 
-  private static Vector idsOf(int place, SelectionVector rows) {
+  private static Vector idsOf(int ordinal, SelectionVector rows) {
     long[] ids = new long[rows.size()];
-    Arrays.setAll(ids, at -> (long) place << 32 | rows.row(at));
+    Arrays.setAll(ids, at -> (long) ordinal << 32 | rows.row(at));
     return new LongVector(DataType.BIGINT, ids, ids.length, null);
   }
 }

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * columns only for the rows that are left.
  */
 public final class SegmentScan {
-  /** How many chunks may pass without a batch before the stream gives way. */
-  private static final int PATIENCE = 64;
+  /** How many chunks may pass without a batch before the caller gets control back. */
+  private static final int MOST_CHUNKS_PER_CALL = 64;
 
   private static final int SAMPLED_BLOCKS = 16;
 
@@ -39,15 +39,15 @@ public final class SegmentScan {
 
   /** What a thread keeps from segment to segment. */
   public static final class Workspace {
-    private final ScanOptions rules;
+    private final ScanOptions options;
     private final ScanOutput output;
     private final SelectionVector chunk = new SelectionVector(SelectionVector.CHUNK_ROWS);
     private final SelectionVector survivors = new SelectionVector(2 * SelectionVector.CHUNK_ROWS);
     private BitmapAccess.@Nullable Scratch bits;
     private final Map<Integer, PassRate> passRates = new HashMap<>();
 
-    public Workspace(ScanOptions rules, ScanOutput output) {
-      this.rules = rules;
+    public Workspace(ScanOptions options, ScanOutput output) {
+      this.options = options;
       this.output = output;
     }
 
@@ -57,7 +57,7 @@ public final class SegmentScan {
     }
   }
 
-  /** The share of the rows tested that a predicate has let through. */
+  /** The fraction of the rows tested that a predicate has let through. */
   private static final class PassRate {
     private long tested;
     private long passed;
@@ -77,7 +77,7 @@ public final class SegmentScan {
     }
   }
 
-  private final CandidateSegment target;
+  private final CandidateSegment candidate;
   private final OpenSegment open;
   private final Workspace workspace;
   private final @Nullable BitmapAccess bitmaps;
@@ -90,16 +90,17 @@ public final class SegmentScan {
    *
    * @param threads how many threads share its rows; each has to look the keys up for itself
    */
-  public SegmentScan(CandidateSegment target, OpenSegment open, Workspace workspace, int threads) {
-    this.target = target;
+  public SegmentScan(
+      CandidateSegment candidate, OpenSegment open, Workspace workspace, int threads) {
+    this.candidate = candidate;
     this.open = open;
     this.workspace = workspace;
-    boolean forced = workspace.rules.forcesBitmaps();
-    Segment segment = target.segment();
-    List<ScanPredicate> predicates = target.predicates();
-    chunkRows = chunkRows(segment, open, workspace.rules);
+    boolean forced = workspace.options.forcesBitmaps();
+    Segment segment = candidate.segment();
+    List<ScanPredicate> predicates = candidate.predicates();
+    chunkRows = chunkRows(segment, open, workspace.options);
     isCounted =
-        workspace.rules.countsByIndex()
+        workspace.options.countsByIndex()
             && !predicates.isEmpty()
             && (forced || predicates.stream().allMatch(each -> each.hasIndexFiles(segment)));
     if (isCounted) {
@@ -136,10 +137,10 @@ public final class SegmentScan {
     }
   }
 
-  private static int chunkRows(Segment segment, OpenSegment open, ScanOptions rules) {
+  private static int chunkRows(Segment segment, OpenSegment open, ScanOptions options) {
     long rowBytes = 1;
     if (segment.file().length() / segment.rowCount() > SHORT_ROW) {
-      for (int position : rules.textColumns()) {
+      for (int position : options.textColumns()) {
         rowBytes += open.column(position).textBytesPerRow();
       }
     }
@@ -172,9 +173,9 @@ public final class SegmentScan {
     };
   }
 
-  /** The rows of the blocks that no predicate rules out, judged by a sample of the blocks. */
+  /** The rows of the blocks that no predicate options out, judged by a sample of the blocks. */
   private int rowsToTest() {
-    int rowCount = target.segment().rowCount();
+    int rowCount = candidate.segment().rowCount();
     int step = RowFilter.BLOCK_ROWS * (1 + rowCount / RowFilter.BLOCK_ROWS / SAMPLED_BLOCKS);
     int rows = 0;
     for (int first = 0; first < rowCount; first += step) {
@@ -187,7 +188,8 @@ public final class SegmentScan {
   private @Nullable List<Test> testsForBlock(int row) {
     List<Test> needed = new ArrayList<>(tests.size());
     for (Test test : tests) {
-      Overlap overlap = workspace.rules.prunes() ? test.rows().overlapOfBlockAt(row) : Overlap.SOME;
+      Overlap overlap =
+          workspace.options.prunes() ? test.rows().overlapOfBlockAt(row) : Overlap.SOME;
       if (overlap == Overlap.NONE) {
         return null;
       } else if (overlap == Overlap.SOME) {
@@ -208,10 +210,10 @@ public final class SegmentScan {
 
     abstract boolean hasMore();
 
-    /** Moves on by a chunk or more, and leaves in the list what {@link #sift} lets through. */
+    /** Moves on by a chunk or more, and leaves in the list what {@link #filter} lets through. */
     abstract void advance(SelectionVector chunk);
 
-    final void sift(SelectionVector chunk, List<Test> order) {
+    final void filter(SelectionVector chunk, List<Test> order) {
       rowsRead += chunk.size();
       for (int at = 0; at < order.size() && chunk.size() > 0; at++) {
         Test test = order.get(at);
@@ -229,7 +231,7 @@ public final class SegmentScan {
       SelectionVector survivors = workspace.survivors;
       survivors.clear();
       for (int chunks = 0;
-          chunks < PATIENCE && 2 * survivors.size() < chunkRows && hasMore();
+          chunks < MOST_CHUNKS_PER_CALL && 2 * survivors.size() < chunkRows && hasMore();
           chunks++) {
         workspace.chunk.clear();
         advance(workspace.chunk);
@@ -239,11 +241,11 @@ public final class SegmentScan {
         }
         survivors.addAll(workspace.chunk);
       }
-      target.rowsRead().add(rowsRead);
+      candidate.rowsRead().add(rowsRead);
       rowsRead = 0;
       return survivors.size() == 0
           ? Batch.EMPTY
-          : workspace.output.read(open, target.place(), survivors);
+          : workspace.output.read(open, candidate.ordinal(), survivors);
     }
   }
 
@@ -273,7 +275,7 @@ public final class SegmentScan {
       }
       chunk.setRun(next, Math.min(chunkRows, end - next));
       next += chunk.size();
-      sift(chunk, blockTests);
+      filter(chunk, blockTests);
     }
   }
 
@@ -297,7 +299,7 @@ public final class SegmentScan {
     void advance(SelectionVector chunk) {
       boolean isShort = chunkRows < SelectionVector.CHUNK_ROWS;
       next = rows.fill(chunk, next, isShort ? Math.min(end, next + Math.max(64, chunkRows)) : end);
-      sift(chunk, bestFirst(tests));
+      filter(chunk, bestFirst(tests));
     }
   }
 }

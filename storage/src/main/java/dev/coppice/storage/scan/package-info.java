@@ -1,6 +1,7 @@
 /**
- * Asks sets of values about partitions, segments, blocks and rows, and reads the rows that are
- * left.
+ * Reads the rows of a table that match some predicates. It prunes partitions, segments and blocks,
+ * and then finds the rows by bitmap index or by filtering. Start with {@link
+ * dev.coppice.storage.scan.SegmentScan}.
  */
 @NullMarked
 package dev.coppice.storage.scan;

@@ -44,7 +44,6 @@ final class AggregateInput {
     }
     positions = input.positionsOf(columns);
     filterPosition = call.filter() == null ? -1 : input.positionOf(call.filter());
-
     List<DataType> given =
         (sortsArgument ? columns : call.arguments()).stream().map(Variable::type).toList();
     form = Functions.BUILT_IN.resolveAggregate(call.function(), given);
@@ -77,7 +76,7 @@ final class AggregateInput {
   private static int[] sort(Batch rows, List<Sort.Key> keys, BatchLayout input) {
     BatchLayout layout = input.select(keys.stream().map(Sort.Key::column).toList());
     Batch columns = rows.select(RowNumbers.range(rows.columns().size() - keys.size(), keys.size()));
-    return new RowOrder(keys, layout).sort(columns, RowNumbers.range(0, rows.size()));
+    return new RowOrder(keys, layout).sort(columns);
   }
 
   Accumulator accumulator() {

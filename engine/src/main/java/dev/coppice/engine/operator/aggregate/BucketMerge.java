@@ -69,11 +69,11 @@ final class BucketMerge {
 
   private BatchStream results(LocalAggregation local, MemoryAccount own) {
     GroupTable table = local.table();
-    if (!local.hasSetAside()) {
+    if (!local.hasPartitionedRows()) {
       return BatchStream.slicing(table.keys().plus(table.results()));
     }
     List<Groups> merged = List.of(new Groups(table, table.keys(), depth + 1));
-    return new BucketMerge(grouping, merged, List.of(local.setAside()), depth + 1, own)
+    return new BucketMerge(grouping, merged, List.of(local.partitionedRows()), depth + 1, own)
         .stage()
         .onOneThread();
   }

@@ -12,7 +12,6 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.Vector;
-import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -37,8 +36,8 @@ final class DistinctAggregate implements Accumulator {
   private final MemoryAccount.Reservation reservation;
   private KeyTable seen;
   private @Nullable GroupedRows arranged;
-  private @Nullable RowBuckets movedOut;
-  private final BitSet groupsMovedOut = new BitSet();
+  private @Nullable RowBuckets spilled;
+  private final BitSet spilledGroups = new BitSet();
 
   DistinctAggregate(Accumulator function, List<DataType> arguments, MemoryAccount memory) {
     this.function = function;
@@ -57,7 +56,7 @@ final class DistinctAggregate implements Accumulator {
   public void add(GroupIds groups, List<Vector> arguments) {
     // More than the room, so that a GROUP BY first spills whole groups, which is cheaper.
     if (reservation.bytes() > memory.room() * 3 / 2) {
-      moveOut();
+      spill();
     }
     seen.insert(new Batch(List.of(groups.asColumn()), groups.ids().length).plus(arguments));
   }
@@ -66,10 +65,10 @@ final class DistinctAggregate implements Accumulator {
   public void merge(GroupIds groups, Accumulator other, int[] sources) {
     DistinctAggregate theirs = (DistinctAggregate) other;
     theirs.arranged().addTo(this, groups, sources);
-    RowBuckets theirBuckets = theirs.movedOut;
+    RowBuckets theirBuckets = theirs.spilled;
     int[] wanted =
         IntStream.range(0, theirBuckets == null ? 0 : sources.length)
-            .filter(at -> theirs.groupsMovedOut.get(sources[at]))
+            .filter(at -> theirs.spilledGroups.get(sources[at]))
             .toArray();
     if (theirBuckets != null && wanted.length > 0) {
       GroupIds targets = groups.take(wanted);
@@ -82,12 +81,12 @@ final class DistinctAggregate implements Accumulator {
 
   @Override
   public Vector result(int groupCount) {
-    if (movedOut == null) {
-      runtimeFilter(seen.keys(), groupCount);
+    if (spilled == null) {
+      addToFunction(seen.keys(), groupCount);
     } else {
-      RowBuckets buckets = moveOut();
+      RowBuckets buckets = spill();
       for (int bucket = 0; bucket < PartitionedBatch.BUCKETS; bucket++) {
-        runtimeFilter(distinctIn(buckets, bucket), groupCount);
+        addToFunction(distinctIn(buckets, bucket), groupCount);
       }
     }
     release();
@@ -115,40 +114,34 @@ final class DistinctAggregate implements Accumulator {
     return arranged;
   }
 
-  private RowBuckets moveOut() {
+  private RowBuckets spill() {
     // The buckets have an account of their own, as they do not crowd the groups.
     RowBuckets buckets =
-        movedOut == null
+        spilled == null
             ? new RowBuckets(types, UnaryOperator.identity(), 0, memory.part(), PURPOSE)
-            : movedOut;
+            : spilled;
     BatchStream keys = BatchStream.slicing(seen.keys());
-    for (Batch batch = keys.next(); batch != null; batch = keys.next()) {
-      YieldPoint.pass();
-      Arrays.stream(GroupIds.idsIn(batch.column(0))).forEach(groupsMovedOut::set);
-      buckets.accept(batch, 0);
-    }
+    keys.forEach(
+        batch -> {
+          Arrays.stream(GroupIds.idsIn(batch.column(0))).forEach(spilledGroups::set);
+          buckets.accept(batch, 0);
+        });
     buckets.finish();
     seen.release();
     seen = new KeyTable(types, reservation);
-    movedOut = buckets;
+    spilled = buckets;
     return buckets;
   }
 
   private Batch distinctIn(RowBuckets buckets, int bucket) {
     KeyTable table = new KeyTable(types, memory.reserveFor(PURPOSE));
-    BatchStream rows = buckets.read(bucket);
-    for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-      YieldPoint.pass();
-      if (batch.size() > 0) {
-        table.insert(batch);
-      }
-    }
+    buckets.read(bucket).forEach(table::insert);
     Batch keys = table.keys();
     table.release();
     return keys;
   }
 
-  private void runtimeFilter(Batch keys, int groupCount) {
+  private void addToFunction(Batch keys, int groupCount) {
     if (keys.size() > 0) {
       function.add(
           new GroupIds(GroupIds.idsIn(keys.column(0)), groupCount), argumentsOf(keys).columns());

@@ -38,7 +38,7 @@ public final class FrameAggregate {
   /** How many rows the frames that are computed together may hold, if their states keep rows. */
   private static final int ROWS_AT_ONCE = 1 << 17;
 
-  private static final int TREES_AT_HAND = 8;
+  private static final int CACHED_TREES = 8;
   private static final String PURPOSE = "a window function";
   private static final Variable POSITION = new Variable(-1, "position", DataType.BIGINT);
 
@@ -54,7 +54,7 @@ public final class FrameAggregate {
 
   public FrameAggregate(
       AggregateCall call, BatchLayout layout, PagedRows rows, MemoryAccount memory) {
-    // States are merged in no particular order, so each row carries its place in the window's.
+    // States are merged in no particular order, so each row carries its position in the window's.
     needsPositions = call.function().is(FunctionTrait.SORTS_ROWS);
     List<Sort.Key> order = new ArrayList<>(call.order());
     if (needsPositions) {
@@ -68,16 +68,13 @@ public final class FrameAggregate {
             call.distinct(),
             call.filter(),
             order);
-    this.layout =
-        needsPositions
-            ? layout.plus(new BatchLayout(List.of(POSITION), List.of(POSITION.type())))
-            : layout;
+    this.layout = needsPositions ? layout.plus(POSITION) : layout;
     this.rows = rows;
     this.memory = memory;
     this.ofPages =
         new SegmentTree(
             rows.pageCount(),
-            () -> fedAll(row -> row / rows.pageRows(), rows.pageCount()),
+            () -> aggregateAll(row -> row / rows.pageRows(), rows.pageCount()),
             this::newState,
             memory.reserveFor(PURPOSE));
   }
@@ -89,7 +86,7 @@ public final class FrameAggregate {
 
   /** The function's value for each of some groups. It asks for the group of each row, in order. */
   public Vector ofGroups(IntUnaryOperator groupOfRow, int groupCount) {
-    return finish(fedAll(groupOfRow, groupCount), groupCount);
+    return finish(aggregateAll(groupOfRow, groupCount), groupCount);
   }
 
   /**
@@ -169,7 +166,7 @@ public final class FrameAggregate {
   }
 
   private SegmentTree treeOf(int page) {
-    if (ofRows.size() == TREES_AT_HAND && !ofRows.containsKey(page)) {
+    if (ofRows.size() == CACHED_TREES && !ofRows.containsKey(page)) {
       requireNonNull(ofRows.remove(ofRows.keySet().iterator().next())).release();
     }
     return ofRows.computeIfAbsent(page, this::newTreeOf);
@@ -179,9 +176,9 @@ public final class FrameAggregate {
     Batch own = pageAt(page);
     Supplier<Accumulator> eachRow =
         () -> {
-          AggregateInput feeder = new AggregateInput(call, layout, memory);
-          feeder.add(own, new GroupIds(RowNumbers.range(0, own.size()), own.size()));
-          return feeder.accumulator();
+          AggregateInput input = new AggregateInput(call, layout, memory);
+          input.add(own, new GroupIds(RowNumbers.range(0, own.size()), own.size()));
+          return input.accumulator();
         };
     return new SegmentTree(own.size(), eachRow, this::newState, memory.reserveFor(PURPOSE));
   }
@@ -190,18 +187,18 @@ public final class FrameAggregate {
     return new AggregateInput(call, layout, memory).accumulator();
   }
 
-  private Accumulator fedAll(IntUnaryOperator groupOfRow, int groupCount) {
-    AggregateInput feeder = new AggregateInput(call, layout, memory);
+  private Accumulator aggregateAll(IntUnaryOperator groupOfRow, int groupCount) {
+    AggregateInput input = new AggregateInput(call, layout, memory);
     MemoryAccount.Reservation reservation = memory.reserveFor(PURPOSE);
     for (int page = 0; page < rows.pageCount(); page++) {
       Batch own = pageAt(page);
       int first = page * rows.pageRows();
       int[] groups = IntStream.range(first, first + own.size()).map(groupOfRow).toArray();
-      feeder.add(own, new GroupIds(groups, groupCount));
-      reservation.resize(feeder.accumulator().bytes());
+      input.add(own, new GroupIds(groups, groupCount));
+      reservation.resize(input.accumulator().bytes());
     }
     reservation.resize(0);
-    return feeder.accumulator();
+    return input.accumulator();
   }
 
   private Batch pageAt(int page) {

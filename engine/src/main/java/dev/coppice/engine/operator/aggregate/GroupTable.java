@@ -21,7 +21,7 @@ final class GroupTable implements Sink {
   private final int[] keyPositions;
   private final MemoryAccount memory;
   private final KeyTable keys;
-  private final List<AggregateInput> feeders;
+  private final List<AggregateInput> inputs;
   private final MemoryAccount.Reservation reservation;
 
   GroupTable(AggregationSpec grouping, MemoryAccount owner) {
@@ -29,7 +29,7 @@ final class GroupTable implements Sink {
     keyPositions = input.positionsOf(grouping.keys());
     memory = owner.part();
     keys = new KeyTable(input.select(grouping.keys()).types(), memory.reserveFor(PURPOSE));
-    feeders =
+    inputs =
         grouping.calls().stream().map(call -> new AggregateInput(call, input, memory)).toList();
     reservation = memory.reserveFor(PURPOSE);
     if (keyPositions.length == 0) {
@@ -41,11 +41,11 @@ final class GroupTable implements Sink {
   @Override
   public void accept(Batch batch, int morsel) {
     GroupIds groups = groupsOf(batch.select(keyPositions));
-    if (feeders.size() > 2) {
+    if (inputs.size() > 2) {
       groups.arrangeIfFew();
     }
-    for (AggregateInput feeder : feeders) {
-      feeder.add(batch, groups);
+    for (AggregateInput each : inputs) {
+      each.add(batch, groups);
     }
     reserve();
   }
@@ -67,8 +67,8 @@ final class GroupTable implements Sink {
   /** Takes in some of another table's groups, under the keys given for them. */
   void absorb(GroupTable other, Batch keysOfSources, int[] sources) {
     GroupIds groups = groupsOf(keysOfSources);
-    for (int call = 0; call < feeders.size(); call++) {
-      feeders.get(call).accumulator().merge(groups, other.feeders.get(call).accumulator(), sources);
+    for (int call = 0; call < inputs.size(); call++) {
+      inputs.get(call).accumulator().merge(groups, other.inputs.get(call).accumulator(), sources);
     }
     reserve();
   }
@@ -89,7 +89,7 @@ final class GroupTable implements Sink {
     return memory.bytes();
   }
 
-  boolean isCrowded() {
+  boolean isOverRoom() {
     return bytes() > memory.room();
   }
 
@@ -98,7 +98,7 @@ final class GroupTable implements Sink {
   }
 
   List<DataType> resultTypes() {
-    return feeders.stream().map(feeder -> feeder.accumulator().type()).toList();
+    return inputs.stream().map(each -> each.accumulator().type()).toList();
   }
 
   /** A row for each group. */
@@ -108,7 +108,7 @@ final class GroupTable implements Sink {
 
   /** For each call, a value for each group. */
   List<Vector> results() {
-    return feeders.stream().map(feeder -> feeder.accumulator().result(keys.size())).toList();
+    return inputs.stream().map(each -> each.accumulator().result(keys.size())).toList();
   }
 
   private GroupIds groupsOf(Batch keyColumns) {
@@ -118,8 +118,8 @@ final class GroupTable implements Sink {
 
   private void reserve() {
     long bytes = 0;
-    for (AggregateInput feeder : feeders) {
-      bytes += feeder.accumulator().bytes();
+    for (AggregateInput each : inputs) {
+      bytes += each.accumulator().bytes();
     }
     reservation.resize(bytes);
   }

@@ -29,15 +29,15 @@ public final class HashAggregation {
   public static Pipeline aggregate(Aggregate aggregate, Pipeline input, PipelineRunner runner) {
     AggregationSpec grouping =
         new AggregationSpec(aggregate.keys(), aggregate.calls(), input.layout());
-    List<LocalAggregation> groupers = group(grouping, input, runner);
+    List<LocalAggregation> locals = group(grouping, input, runner);
     List<DataType> types = new ArrayList<>(input.layout().select(aggregate.keys()).types());
-    types.addAll(groupers.get(0).table().resultTypes());
+    types.addAll(locals.get(0).table().resultTypes());
     return new Pipeline(
         new BatchLayout(aggregate.outputs(), types),
-        finish(grouping, groupers, List.of(), new int[0], runner));
+        finish(grouping, locals, List.of(), new int[0], runner));
   }
 
-  /** Rolls each set up from the groups of all the keys, and from any rows that were set aside. */
+  /** Rolls each set up from the groups of all the keys, and from any rows not yet grouped. */
   public static Pipeline aggregate(GroupingSets sets, Pipeline input, PipelineRunner runner) {
     List<Variable> keys = sets.keys();
     BatchLayout rows = input.layout();
@@ -50,15 +50,16 @@ public final class HashAggregation {
             .flatMap(List::stream)
             .toList();
     BatchLayout layout = new BatchLayout(sets.outputs(), types);
-    List<RowBuckets> setAside = finest.stream().map(LocalAggregation::setAside).toList();
-    setAside.forEach(RowBuckets::finish);
-    boolean isComplete = finest.stream().noneMatch(LocalAggregation::hasSetAside);
+    List<RowBuckets> partitionedRows =
+        finest.stream().map(LocalAggregation::partitionedRows).toList();
+    partitionedRows.forEach(RowBuckets::finish);
+    boolean isComplete = finest.stream().noneMatch(LocalAggregation::hasPartitionedRows);
     Pipeline rest =
         new Pipeline(
             rows,
             new Stage(
                 isComplete ? 0 : PartitionedBatch.BUCKETS,
-                () -> bucket -> RowBuckets.read(setAside, bucket)));
+                () -> bucket -> RowBuckets.read(partitionedRows, bucket)));
     List<GroupTable> finer = isComplete ? List.of(merged(tables, runner)) : tables;
     List<Stage> stages = new ArrayList<>();
     for (List<Variable> set : sets.sets()) {
@@ -103,15 +104,15 @@ public final class HashAggregation {
    */
   private static Stage finish(
       AggregationSpec grouping,
-      List<LocalAggregation> groupers,
+      List<LocalAggregation> locals,
       List<GroupTable> finer,
       int[] keysThere,
       PipelineRunner runner) {
-    List<GroupTable> tables = groupers.stream().map(LocalAggregation::table).toList();
+    List<GroupTable> tables = locals.stream().map(LocalAggregation::table).toList();
     long finerBytes = finer.stream().mapToLong(GroupTable::bytes).sum();
     long otherBytes = tables.stream().skip(1).mapToLong(GroupTable::bytes).sum();
     boolean byBuckets =
-        groupers.stream().anyMatch(LocalAggregation::hasSetAside)
+        locals.stream().anyMatch(LocalAggregation::hasPartitionedRows)
             || finerBytes + otherBytes > runner.memory().room()
             || tables.stream().filter(each -> each.isHashed() && each.size() > FEW_GROUPS).count()
                 > 1;
@@ -122,7 +123,7 @@ public final class HashAggregation {
       for (GroupTable each : finer) {
         groups.add(new BucketMerge.Groups(each, each.keys().select(keysThere), 0));
       }
-      List<RowBuckets> rows = groupers.stream().map(LocalAggregation::setAside).toList();
+      List<RowBuckets> rows = locals.stream().map(LocalAggregation::partitionedRows).toList();
       return new BucketMerge(grouping, groups, rows, 0, runner.memory()).stage();
     }
     GroupTable all = merged(tables, runner);

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An array with a place for every combination of codes, for keys that lie in narrow ranges. */
+/** An array with a slot for every combination of codes, for keys that lie in narrow ranges. */
 final class DirectIndex implements KeyIndex {
   /** Stays negative whatever the other columns add. */
   private static final int OUTSIDE = Integer.MIN_VALUE;
@@ -14,38 +14,38 @@ final class DirectIndex implements KeyIndex {
   private final CodedKeys stored;
   private final long[] least;
 
-  /** How many codes each column has room for. NULL takes the place after them. */
+  /** How many codes each column has room for. NULL takes the slot after them. */
   private final int[] spans;
 
   /** The id plus one; 0 for none. */
-  private final int[] places;
+  private final int[] slots;
 
-  private DirectIndex(CodedKeys stored, long[] least, int[] spans, int placeCount) {
+  private DirectIndex(CodedKeys stored, long[] least, int[] spans, int slotCount) {
     this.stored = stored;
     this.least = least;
     this.spans = spans;
-    this.places = new int[placeCount];
+    this.slots = new int[slotCount];
     int[] where = new int[stored.size()];
     locate(stored, where);
     for (int id = 0; id < where.length; id++) {
-      places[where[id]] = id + 1;
+      slots[where[id]] = id + 1;
     }
   }
 
   /**
-   * An index of the stored keys with room for the coming ones, unless it would need too many
-   * places. A column that has outgrown its range gets as much again on either side, so that keys
-   * which keep rising rebuild the index only a logarithmic number of times.
+   * An index of the stored keys with room for the coming ones, unless it would need too many slots.
+   * A column that has outgrown its range gets as much again on either side, so that keys which keep
+   * rising rebuild the index only a logarithmic number of times.
    */
-  static Optional<KeyIndex> covering(CodedKeys stored, CodedKeys coming, int maxPlaces) {
+  static Optional<KeyIndex> covering(CodedKeys stored, CodedKeys coming, int maxSlots) {
     long[] least = new long[stored.columns()];
     int[] spans = new int[least.length];
-    long placeCount = 1;
+    long slotCount = 1;
     for (int column = 0; column < least.length; column++) {
       YieldPoint.passBefore(coming.size());
       LongBounds old = stored.extent(column);
       LongBounds extent = old.union(coming.extent(column));
-      if (!extent.isEmpty() && !extent.spansAtMost(maxPlaces)) {
+      if (!extent.isEmpty() && !extent.spansAtMost(maxSlots)) {
         return Optional.empty();
       }
       int span = extent.isEmpty() ? 0 : (int) (extent.greatest() - extent.least()) + 1;
@@ -53,31 +53,31 @@ final class DirectIndex implements KeyIndex {
       int above = !old.isEmpty() && extent.greatest() > old.greatest() ? span / 2 : 0;
       least[column] = extent.least() - below;
       spans[column] = below + span + above;
-      placeCount *= spans[column] + 1;
-      if (placeCount > maxPlaces) {
+      slotCount *= spans[column] + 1;
+      if (slotCount > maxSlots) {
         return Optional.empty();
       }
     }
-    return Optional.of(new DirectIndex(stored, least, spans, (int) placeCount));
+    return Optional.of(new DirectIndex(stored, least, spans, (int) slotCount));
   }
 
   @Override
   public void find(CodedKeys rows, int[] ids) {
     if (spans.length == 1 && rows.nulls(0) == null) {
-      findAlone(rows.codes(0), least[0], spans[0], places, ids);
+      findAlone(rows.codes(0), least[0], spans[0], slots, ids);
       return;
     }
     locate(rows, ids);
     for (int row = 0; row < ids.length; row++) {
-      ids[row] = ids[row] < 0 ? KeyTable.ABSENT : places[ids[row]] - 1;
+      ids[row] = ids[row] < 0 ? KeyTable.ABSENT : slots[ids[row]] - 1;
     }
   }
 
   /** A key of one column and no NULL, as a star join has, takes one pass. */
-  private static void findAlone(long[] codes, long least, int span, int[] places, int[] ids) {
+  private static void findAlone(long[] codes, long least, int span, int[] slots, int[] ids) {
     for (int row = 0; row < ids.length; row++) {
       long offset = codes[row] - least;
-      ids[row] = offset >= 0 && offset < span ? places[(int) offset] - 1 : KeyTable.ABSENT;
+      ids[row] = offset >= 0 && offset < span ? slots[(int) offset] - 1 : KeyTable.ABSENT;
     }
   }
 
@@ -85,31 +85,31 @@ final class DirectIndex implements KeyIndex {
   public boolean insert(CodedKeys rows, int[] ids) {
     locate(rows, ids);
     int signs = 0;
-    for (int place : ids) {
-      signs |= place;
+    for (int slot : ids) {
+      signs |= slot;
     }
     if (signs < 0) {
       return false;
     }
     for (int row = skipKnown(ids, 0); row < ids.length; row = skipKnown(ids, row)) {
       YieldPoint.passAt(stored.size());
-      places[ids[row]] = stored.append(rows, row) + 1;
+      slots[ids[row]] = stored.append(rows, row) + 1;
     }
     return true;
   }
 
-  /** Turns places into ids up to the first that has none: a loop with no call, for few groups. */
+  /** Turns slots into ids up to the first that has none: a loop with no call, for few groups. */
   private int skipKnown(int[] ids, int from) {
     int row = from;
-    for (; row < ids.length && places[ids[row]] != 0; row++) {
-      ids[row] = places[ids[row]] - 1;
+    for (; row < ids.length && slots[ids[row]] != 0; row++) {
+      ids[row] = slots[ids[row]] - 1;
     }
     return row;
   }
 
   @Override
   public long bytes() {
-    return 4L * places.length;
+    return 4L * slots.length;
   }
 
   private void locate(CodedKeys rows, int[] where) {

@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class KeyTable {
   public static final int ABSENT = -1;
 
-  private static final int FEW_PLACES = 1 << 20;
-  private static final int MAX_PLACES = 1 << 27;
-  private static final int PLACES_PER_KEY = 8;
+  private static final int FEW_SLOTS = 1 << 20;
+  private static final int MAX_SLOTS = 1 << 27;
+  private static final int SLOTS_PER_KEY = 8;
 
   private final List<KeyCoder> coders;
   private final CodedKeys stored;
@@ -57,10 +57,10 @@ public final class KeyTable {
       long capacity = (long) stored.size() + rows.size();
       // Reserved before it is built: the index is the one large allocation that comes all at once.
       reservation.resize(bytesOfKeys() + 8L * HashedIndex.slotsFor(capacity));
-      long fewPlaces = Math.min(FEW_PLACES, reservation.account().room() / 16);
-      int maxPlaces = (int) Math.min(MAX_PLACES, Math.max(fewPlaces, PLACES_PER_KEY * capacity));
+      long fewSlots = Math.min(FEW_SLOTS, reservation.account().room() / 16);
+      int maxSlots = (int) Math.min(MAX_SLOTS, Math.max(fewSlots, SLOTS_PER_KEY * capacity));
       index =
-          DirectIndex.covering(stored, rows, maxPlaces)
+          DirectIndex.covering(stored, rows, maxSlots)
               .orElseGet(() -> new HashedIndex(stored, capacity));
     }
     reservation.resize(bytesOfKeys() + index.bytes());

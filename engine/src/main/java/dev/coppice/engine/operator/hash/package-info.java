@@ -1,5 +1,5 @@
 /**
- * Numbers the distinct keys of rows, for joins and grouping. Start with {@link
+ * The hash tables of joins and GROUP BY, which give each distinct key a number. Start with {@link
  * dev.coppice.engine.operator.hash.KeyTable}.
  */
 @NullMarked

@@ -87,15 +87,15 @@ final class InequalityIndex {
     int leavesNone = leastOrder == 0 ? rows.length : 0;
     return batch -> {
       Vector values = evaluator.evaluate(batch);
-      int[] places = new int[batch.size()];
+      int[] positions = new int[batch.size()];
       Arrays.setAll(
-          places,
+          positions,
           row ->
               values.isNull(row)
                   ? leavesNone
                   : BinarySearch.first(
                       rows.length, at -> ends.values.compare(at, values, row) >= leastOrder));
-      return places;
+      return positions;
     };
   }
 

@@ -2,7 +2,6 @@ package dev.coppice.engine.operator.join;
 
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.vector.Vectors;
@@ -31,9 +30,7 @@ final class JoinOutput {
     probeColumns = probe.positionsOf(probeLayout.variables());
     buildColumns = buildRows.select(build.positionsOf(buildLayout.variables()));
     BatchLayout all = probeLayout.plus(buildLayout);
-    if (mark != null) {
-      all = all.plus(new BatchLayout(List.of(mark), List.of(DataType.BOOLEAN)));
-    }
+    all = mark == null ? all : all.plus(mark);
     layout = all.select(outputs);
     order = all.positionsOf(outputs);
   }

@@ -41,9 +41,7 @@ final class JoinTable {
             : null;
     int keyCount;
     if (ranked == null) {
-      KeyTable ids =
-          new KeyTable(
-              keyColumns.columns().stream().map(Vector::type).toList(), memory.reserveFor(PURPOSE));
+      KeyTable ids = new KeyTable(keyColumns.types(), memory.reserveFor(PURPOSE));
       keyOfRow = ids.insert(keyColumns);
       keyCount = ids.size();
       finders = ids::finder;

@@ -12,7 +12,7 @@ interface OtherBuildRows {
     return false;
   }
 
-  /** Whether they may match the same probe rows, which then pass each table in turn. */
+  /** Whether they may match the same probe rows, which then pass one table after another. */
   default boolean shareProbeRows() {
     return false;
   }

@@ -131,7 +131,6 @@ public final class SpilledJoin {
 
   private final class Bucket implements BatchStream, OtherBuildRows {
     private final int number;
-
     private final BatchStream buildRows;
     private final List<Batch> part = new ArrayList<>();
     private long partBytes;
@@ -148,7 +147,6 @@ public final class SpilledJoin {
 
     Bucket(int number) {
       this.number = number;
-
       this.buildRows = RowBuckets.read(build, number);
     }
 

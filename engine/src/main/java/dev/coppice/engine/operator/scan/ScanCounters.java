@@ -11,7 +11,9 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** Counts what a scan really does, as its threads do it. */
+/**
+ * Counts the partitions, segments and rows that a scan reads, for EXPLAIN ANALYZE and V$SYSSTAT.
+ */
 public final class ScanCounters {
   private record PartitionCounter(String name, int position, LongAdder rowsRead) {}
 

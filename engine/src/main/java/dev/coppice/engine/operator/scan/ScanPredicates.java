@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Works out the values that a scan's conditions admit in one run. */
+/** Turns a scan's conditions and runtime filters into sets of values, for one run. */
 final class ScanPredicates {
   private final Scan scan;
   private final Table table;

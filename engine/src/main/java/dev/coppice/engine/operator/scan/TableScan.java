@@ -35,28 +35,25 @@ import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a {@link Scan}.
- *
- * <p>Each restriction's set of values is asked about ever smaller pieces. Here, from the catalog
- * alone: the partitions' bounds, then each segment's least and greatest value. In {@link
- * SegmentScan}, with the file open: each block's, and then the index or the rows.
+ * One run of a {@link Scan}. It prunes partitions by their bounds and segments by their zone maps,
+ * both from the catalog alone, and cuts the segments that are left into morsels. {@link
+ * SegmentScan} then reads each, skipping blocks and filtering rows.
  */
 public final class TableScan {
 
   /** Some rows of a segment, and how many threads are likely to read others of it. */
-  private record Morsel(CandidateSegment target, int from, int to, int threads) {}
+  private record Morsel(CandidateSegment candidate, int from, int to, int threads) {}
 
   private final Scan scan;
-  private final ScanOptions rules;
+  private final ScanOptions options;
   private final PartitionSelector selector;
   private final Table table;
   private final DataFiles files;
   private final ScanCounters counters;
   private final List<ScanPredicate> predicates;
-
   private final BitSet chosen;
 
-  /** Prepares a scan, given the values of the joins above it by feed. */
+  /** Prepares a scan, given the runtime filters of the joins above it, by id. */
   public TableScan(
       Scan scan,
       Snapshot snapshot,
@@ -65,10 +62,9 @@ public final class TableScan {
       DataFiles files,
       ScanCounters counters) {
     this.scan = scan;
-    this.rules = scan.rules();
+    this.options = scan.rules();
     this.selector = PartitionSelector.of(scan, snapshot);
     this.table = selector.table();
-
     this.files = files;
     this.counters = counters;
     this.predicates = ScanPredicates.of(scan, table, runtimeFilters, compiler);
@@ -102,33 +98,34 @@ public final class TableScan {
     for (int at = 0; at < outputs.size(); at++) {
       summedAt.set(at, summed.contains(outputs.get(at)));
     }
-    List<CandidateSegment> targets = targets();
+    List<CandidateSegment> candidates = candidates();
     int[] positions = outputs.stream().mapToInt(scan::positionOf).toArray();
     List<DataType> types =
-        Arrays.stream(positions).mapToObj(position -> workingType(position, targets)).toList();
+        Arrays.stream(positions).mapToObj(position -> workingType(position, candidates)).toList();
     ScanOutput output = new ScanOutput(positions, types, summedAt);
-    List<Morsel> morsels = morsels(targets, threads);
+    List<Morsel> morsels = morsels(candidates, threads);
     return new Pipeline(
         new BatchLayout(outputs, types),
         new Stage(
-            morsels.size(), () -> new Reader(morsels, new SegmentScan.Workspace(rules, output))));
+            morsels.size(), () -> new Reader(morsels, new SegmentScan.Workspace(options, output))));
   }
 
-  private List<CandidateSegment> targets() {
-    List<CandidateSegment> targets = new ArrayList<>();
+  private List<CandidateSegment> candidates() {
+    List<CandidateSegment> candidates = new ArrayList<>();
 
     int filled = 0;
     for (int position : chosen.stream().toArray()) {
-      int place = table.firstSegmentOf(position);
+      int ordinal = table.firstSegmentOf(position);
       Partition partition = table.partitions().get(position);
-      if (selector.isWorthReading(partition, each -> rules.openIn(each, predicates).isPresent())) {
+      if (selector.isWorthReading(
+          partition, each -> options.openIn(each, predicates).isPresent())) {
         filled++;
         LongAdder rowsRead = counters.addPartition(partition.name(), position);
         for (int at = 0; at < partition.segments().size(); at++) {
           Segment segment = partition.segments().get(at);
-          Optional<List<ScanPredicate>> open = rules.openIn(segment, predicates);
+          Optional<List<ScanPredicate>> open = options.openIn(segment, predicates);
           if (open.isPresent()) {
-            targets.add(new CandidateSegment(segment, place + at, open.get(), rowsRead));
+            candidates.add(new CandidateSegment(segment, ordinal + at, open.get(), rowsRead));
           }
         }
       }
@@ -137,18 +134,18 @@ public final class TableScan {
     counters.notePruning(
         table.isPartitioned() ? filled : 0,
         table.isPartitioned() ? leaves - filled : 0,
-        table.firstSegmentOf(leaves) - targets.size(),
-        targets.stream().mapToLong(target -> target.segment().rowCount()).sum());
-    return targets;
+        table.firstSegmentOf(leaves) - candidates.size(),
+        candidates.stream().mapToLong(candidate -> candidate.segment().rowCount()).sum());
+    return candidates;
   }
 
-  private DataType workingType(int position, List<CandidateSegment> targets) {
+  private DataType workingType(int position, List<CandidateSegment> candidates) {
     if (position == Scan.ROW_ID) {
       return DataType.BIGINT;
     }
     int scale =
-        targets.stream()
-            .mapToInt(target -> target.segment().column(position).statistics().scale())
+        candidates.stream()
+            .mapToInt(candidate -> candidate.segment().column(position).statistics().scale())
             .max()
             .orElse(0);
     return table.columns().get(position).type().narrowedToScale(scale);
@@ -159,19 +156,19 @@ public final class TableScan {
    * by bitmap is one morsel, except for the last few, which are cut so that the threads end
    * together.
    */
-  private List<Morsel> morsels(List<CandidateSegment> targets, int threads) {
+  private List<Morsel> morsels(List<CandidateSegment> candidates, int threads) {
     List<Morsel> morsels = new ArrayList<>();
-    for (int at = 0; at < targets.size(); at++) {
-      CandidateSegment target = targets.get(at);
-      int rowCount = target.segment().rowCount();
+    for (int at = 0; at < candidates.size(); at++) {
+      CandidateSegment candidate = candidates.get(at);
+      int rowCount = candidate.segment().rowCount();
       boolean whole =
-          (at < targets.size() - threads || scan.countsByIndex())
-              && target.predicates().stream().anyMatch(ScanPredicate::indexed);
+          (at < candidates.size() - threads || scan.countsByIndex())
+              && candidate.predicates().stream().anyMatch(ScanPredicate::indexed);
       int step = whole ? rowCount : Stage.MORSEL_ROWS;
       for (int from = 0; from < rowCount; from += step) {
         morsels.add(
             new Morsel(
-                target, from, Math.min(rowCount, from + step), step < rowCount ? threads : 1));
+                candidate, from, Math.min(rowCount, from + step), step < rowCount ? threads : 1));
       }
     }
     return morsels;
@@ -181,7 +178,7 @@ public final class TableScan {
   private final class Reader implements MorselReader {
     private final List<Morsel> morsels;
     private final SegmentScan.Workspace workspace;
-    private int place;
+    private int ordinal;
     private @Nullable OpenSegment open;
     private @Nullable SegmentScan current;
 
@@ -193,13 +190,13 @@ public final class TableScan {
     @Override
     public BatchStream read(int number) {
       Morsel morsel = morsels.get(number);
-      CandidateSegment target = morsel.target();
+      CandidateSegment candidate = morsel.candidate();
       // Not by file: a constraint's check may read one file twice, with different rows alive.
-      if (current == null || place != target.place()) {
+      if (current == null || ordinal != candidate.ordinal()) {
         close();
-        place = target.place();
-        open = new OpenSegment(target.segment(), files);
-        current = new SegmentScan(target, open, workspace, morsel.threads());
+        ordinal = candidate.ordinal();
+        open = new OpenSegment(candidate.segment(), files);
+        current = new SegmentScan(candidate, open, workspace, morsel.threads());
       }
       if (morsel.from() == 0) {
         counters.addSegment(current.bitmaps());

@@ -31,15 +31,12 @@ public final class RowOrder {
     return !keys.isEmpty();
   }
 
-  public int[] sort(Batch batch) {
-    return sort(batch, RowNumbers.range(0, batch.size()));
-  }
-
   /**
-   * Puts rows in this order, leaving those that tie as they were: one stable radix sort for each
-   * key, the last key first.
+   * The row numbers in this order, with ties left as they were: one stable radix sort for each key,
+   * the last key first.
    */
-  public int[] sort(Batch batch, int[] rows) {
+  public int[] sort(Batch batch) {
+    int[] rows = RowNumbers.range(0, batch.size());
     for (int at = keys.size() - 1; at >= 0; at--) {
       YieldPoint.pass();
       Key key = keys.get(at);

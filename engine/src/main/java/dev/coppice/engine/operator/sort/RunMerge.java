@@ -6,7 +6,6 @@ import dev.coppice.engine.runtime.pipeline.Stage;
 import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.RowNumbers;
-import dev.coppice.storage.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -38,8 +37,7 @@ final class RunMerge {
     this.memory = memory;
     fences =
         Batch.concat(
-            runs.get(0).fences().columns().stream().map(Vector::type).toList(),
-            runs.stream().map(SortBuffer.Run::fences).toList());
+            runs.get(0).fences().types(), runs.stream().map(SortBuffer.Run::fences).toList());
     memory.reserveFor(SortBuffer.PURPOSE).resize(2 * fences.bytes());
     pagesPerRange = Math.max(1, fences.size() / runs.size() / 2);
     sortedFences = order.ofKeys().sort(fences);

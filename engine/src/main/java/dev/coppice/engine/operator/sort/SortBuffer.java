@@ -45,7 +45,6 @@ final class SortBuffer implements Sink {
   // Only runs need these, and most sorts make none.
   private final Supplier<StableOrder> runOrder;
   private final Supplier<SpillStore> store;
-
   private final MemoryAccount.Reservation reservation;
   private final List<Piece> waiting = new ArrayList<>();
   private final List<Run> runs = new ArrayList<>();

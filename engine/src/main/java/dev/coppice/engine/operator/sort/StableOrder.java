@@ -28,7 +28,7 @@ final class StableOrder {
     List<Sort.Key> all = new ArrayList<>(keys);
     all.add(new Sort.Key(POSITION, false, false));
     List<Variable> columns = all.stream().map(Sort.Key::column).distinct().toList();
-    layout = input.plus(new BatchLayout(List.of(POSITION), List.of(POSITION.type())));
+    layout = input.plus(POSITION);
     keyPositions = layout.positionsOf(columns);
     byKeys = new RowOrder(keys, layout);
     ofRows = new RowOrder(all, layout);

@@ -89,7 +89,7 @@ final class FrameBounds {
       long at =
           frame.unit() == WindowFrame.Unit.ROWS
               ? row + distance
-              : rows.peers().startOfSpan(rows.peers().numberOf(row) + distance);
+              : rows.peers().startOfGroup(rows.peers().numberOf(row) + distance);
       return (int) Math.max(partitions.startOf(row), Math.min(at, partitions.endOf(row)));
     };
   }

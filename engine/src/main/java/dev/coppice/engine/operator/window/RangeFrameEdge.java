@@ -72,7 +72,7 @@ final class RangeFrameEdge {
   }
 
   private boolean isPast(int row, Vector edges, int edge) {
-    Vector page = keys.page(row / keys.pageRows()).column(0);
+    Vector page = keys.pageOf(row).column(0);
     int at = row % keys.pageRows();
     return page.isNull(at)
         ? !key.nullsFirst()
@@ -83,7 +83,7 @@ final class RangeFrameEdge {
     return Integer.signum(comparison) * (key.descending() ? -1 : 1);
   }
 
-  /** Searches a row's partition outwards from the last edge, which keeps to the pages at hand. */
+  /** Searches a row's partition outwards from the last edge, which keeps to the cached pages. */
   private int firstNearLast(int row, IntPredicate holds) {
     int start = rows.partitions().startOf(row);
     int end = rows.partitions().endOf(row);

@@ -3,8 +3,12 @@ package dev.coppice.engine.operator.window;
 import dev.coppice.engine.operator.sort.RowOrder;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.spill.PagedRows;
+import java.util.function.IntPredicate;
 
-/** Sorted rows, cut where some keys change. The span that was asked about last is remembered. */
+/**
+ * Sorted rows, cut into groups where some keys change: the partitions of a window, or its peers.
+ * The group that was asked about last is remembered.
+ */
 final class RowGroups {
   private final RowMarks starts;
   private int number = -1;
@@ -13,22 +17,17 @@ final class RowGroups {
 
   RowGroups(PagedRows rows, RowOrder keys, MemoryAccount.Reservation reservation) {
     int pageRows = rows.pageRows();
+    IntPredicate differs =
+        row ->
+            keys.compare(
+                    rows.pageOf(row - 1), (row - 1) % pageRows, rows.pageOf(row), row % pageRows)
+                != 0;
     starts =
         new RowMarks(
-            rows.size(),
-            row ->
-                row == 0
-                    || (keys.hasKeys()
-                        && keys.compare(
-                                rows.page((row - 1) / pageRows),
-                                (row - 1) % pageRows,
-                                rows.page(row / pageRows),
-                                row % pageRows)
-                            != 0),
-            reservation);
+            rows.size(), row -> row == 0 || (keys.hasKeys() && differs.test(row)), reservation);
   }
 
-  /** Spans are numbered from 0. */
+  /** Groups are numbered from 0. */
   int numberOf(int row) {
     if (row < start || row >= end) {
       boolean isNext = row == end;
@@ -49,13 +48,13 @@ final class RowGroups {
     return end;
   }
 
-  /** How many spans start among the rows {@code [from, to)}. */
+  /** How many groups start among the rows {@code [from, to)}. */
   int startedIn(int from, int to) {
     return starts.before(to) - starts.before(from);
   }
 
-  /** The first row of a span, or the nearer end of all the rows if there is no such span. */
-  int startOfSpan(long span) {
-    return starts.nth(Math.max(0, span));
+  /** The first row of a group, or the nearer end of all the rows if there is no such group. */
+  int startOfGroup(long group) {
+    return starts.nth(Math.max(0, group));
   }
 }

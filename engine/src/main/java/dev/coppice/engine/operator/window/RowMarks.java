@@ -5,7 +5,8 @@ import dev.coppice.storage.core.set.BinarySearch;
 import java.util.function.IntPredicate;
 
 /**
- * Some of a window's rows, such as those that start a partition, in under two bits for each row.
+ * A bit set with rank and select, for some of a window's rows, such as those that start a
+ * partition. It takes under two bits for each row.
  */
 final class RowMarks {
   private final int rowCount;
@@ -15,7 +16,7 @@ final class RowMarks {
   private final int[] ranks;
 
   /** The word that has every 64th mark, and then the last word. */
-  private final int[] signposts;
+  private final int[] samples;
 
   private final int count;
 
@@ -28,17 +29,17 @@ final class RowMarks {
       words[row >>> 6] |= (isMarked.test(row) ? 1L : 0) << row;
     }
     ranks = new int[words.length];
-    signposts = new int[words.length + 1];
+    samples = new int[words.length + 1];
     int marks = 0;
-    int posts = 0;
+    int sampleCount = 0;
     for (int word = 0; word < words.length; word++) {
       ranks[word] = marks;
       marks += Long.bitCount(words[word]);
-      if (marks > 64 * posts) {
-        signposts[posts++] = word;
+      if (marks > 64 * sampleCount) {
+        samples[sampleCount++] = word;
       }
     }
-    signposts[posts] = words.length - 1;
+    samples[sampleCount] = words.length - 1;
     count = marks;
   }
 
@@ -52,8 +53,8 @@ final class RowMarks {
     if (number >= count) {
       return rowCount;
     }
-    int first = signposts[(int) number / 64];
-    int last = signposts[(int) number / 64 + 1];
+    int first = samples[(int) number / 64];
+    int last = samples[(int) number / 64 + 1];
     int word = first + BinarySearch.first(last - first, at -> ranks[first + at + 1] > number);
     long bits = words[word];
     for (int skipped = ranks[word]; skipped < number; skipped++) {

@@ -46,11 +46,7 @@ final class ValueFunctions implements WindowFunction {
         call.ignoresNulls()
             ? new RowMarks(
                 pages.size(),
-                row ->
-                    !pages
-                        .page(row / pages.pageRows())
-                        .column(position)
-                        .isNull(row % pages.pageRows()),
+                row -> !pages.pageOf(row).column(position).isNull(row % pages.pageRows()),
                 rows.memory().reserveFor(WindowPartitions.PURPOSE))
             : null;
   }

@@ -14,7 +14,6 @@ import dev.coppice.engine.runtime.spill.PagedRows;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.BatchSizes;
-import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.RowSorter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,9 +21,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * One run of a {@link Window}. Rows that are few enough are dealt into their partitions by hashing;
- * each morsel is then some whole partitions, which one thread sorts and computes the functions
- * over. More rows are sorted as a whole, and pass through a {@link WindowStream}.
+ * One run of a {@link Window}. Rows that are few enough are grouped into their partitions by
+ * hashing; each morsel is then some whole partitions, which one thread sorts and computes the
+ * functions over. More rows are sorted as a whole, and pass through a {@link WindowStream}.
  */
 public final class WindowOperator {
   private static final int MORSEL_ROWS = BatchSizes.orTiny(1 << 15, 3);
@@ -112,8 +111,7 @@ public final class WindowOperator {
         .resize(unsorted.bytes() + WORK_BYTES_PER_ROW * own.length);
     long[] partitions = Arrays.stream(own).mapToLong(row -> partitionOfRow[row]).toArray();
     RowOrder order = new RowOrder(window.order(), layout);
-    int[] sorted =
-        RowSorter.byKey(partitions, order.sort(unsorted, RowNumbers.range(0, own.length)));
+    int[] sorted = RowSorter.byKey(partitions, order.sort(unsorted));
     PagedRows pages = PagedRows.of(unsorted.take(sorted, sorted.length));
     return new WindowPartitions(window, pages, layout, part).withValues();
   }

@@ -36,7 +36,7 @@ final class WindowPartitions {
     this.pages = pages;
     this.layout = layout;
     this.memory = memory;
-    this.partitions = spansOf(partitionKeys(window));
+    this.partitions = groupsOf(partitionKeys(window));
   }
 
   /** Any order that keeps each partition together. */
@@ -85,7 +85,7 @@ final class WindowPartitions {
 
   /** The rows of a partition that tie in the window's order. */
   RowGroups peers() {
-    peers = peers == null ? spansOf(allKeys(window)) : peers;
+    peers = peers == null ? groupsOf(allKeys(window)) : peers;
     return peers;
   }
 
@@ -111,7 +111,7 @@ final class WindowPartitions {
     return new LongVector(DataType.BIGINT, capped, capped.length, counts.nulls());
   }
 
-  private RowGroups spansOf(List<Sort.Key> keys) {
+  private RowGroups groupsOf(List<Sort.Key> keys) {
     return new RowGroups(pages, new RowOrder(keys, layout), memory.reserveFor(PURPOSE));
   }
 }

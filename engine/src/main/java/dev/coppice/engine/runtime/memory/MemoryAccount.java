@@ -77,7 +77,7 @@ public final class MemoryAccount implements AutoCloseable {
       file.close();
     }
     synchronized (this) {
-      statement.budget().giveBack(total);
+      statement.budget().add(-total);
       statement.noteHeld(-total);
       total = 0;
       closed = true;
@@ -114,7 +114,7 @@ public final class MemoryAccount implements AutoCloseable {
         } else if (newBytes > bytes) {
           statement.budget().take(newBytes - bytes, newBytes, purpose);
         } else {
-          statement.budget().giveBack(bytes - newBytes);
+          statement.budget().add(newBytes - bytes);
         }
         record(newBytes);
       }

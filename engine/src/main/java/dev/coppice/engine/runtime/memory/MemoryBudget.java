@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * The memory that the large structures of all statements may take together.
  *
- * <p>A structure that can spill keeps within {@link #room}: a share of what is still free, so that
+ * <p>A structure that can spill keeps within {@link #room}: a third of what is still free, so that
  * however many there are, some is left for the next. One that cannot spill fails at the limit.
  */
 public final class MemoryBudget {
@@ -103,12 +103,8 @@ public final class MemoryBudget {
     return results;
   }
 
-  /** For memory that is held already, and cannot be refused. */
+  /** For memory that is given back, or is held already and cannot be refused. */
   void add(long bytes) {
     used.addAndGet(bytes);
-  }
-
-  void giveBack(long bytes) {
-    used.addAndGet(-bytes);
   }
 }

@@ -1,9 +1,11 @@
 package dev.coppice.engine.runtime.pipeline;
 
 import dev.coppice.storage.core.vector.Batch;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
@@ -17,9 +19,25 @@ public interface BatchStream {
 
   /**
    * The next batch, or null at the end. A call does a bounded amount of work: a stream that has no
-   * rows yet returns an empty batch, so that its driver can check for cancellation or give way.
+   * rows yet returns an empty batch, so that its driver can pass a yield point.
    */
   @Nullable Batch next();
+
+  /** The next batch that has rows, or null at the end. It passes a yield point at each batch. */
+  default @Nullable Batch nextWithRows() {
+    Batch batch;
+    do {
+      YieldPoint.pass();
+      batch = next();
+    } while (batch != null && batch.size() == 0);
+    return batch;
+  }
+
+  default void forEach(Consumer<Batch> action) {
+    for (Batch batch = nextWithRows(); batch != null; batch = nextWithRows()) {
+      action.accept(batch);
+    }
+  }
 
   /** Turns each batch that has rows into another. */
   default BatchStream map(UnaryOperator<Batch> operator) {
@@ -61,7 +79,7 @@ public interface BatchStream {
     return then(() -> steps(1, only -> action.run()));
   }
 
-  /** Work that gives no rows, cut into steps between which the driver can stop or give way. */
+  /** Work that gives no rows, cut into steps between which the driver passes a yield point. */
   static BatchStream steps(int count, IntConsumer step) {
     return concat(
         count,

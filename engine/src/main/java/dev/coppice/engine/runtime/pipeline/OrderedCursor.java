@@ -15,7 +15,7 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a stage on several threads, and hands its batches out in morsel order. The tasks run only a
+ * Reads a stage on several threads, and returns its batches in morsel order. The tasks run only a
  * bounded distance ahead; then they leave the pool, so a client that stops fetching holds no
  * worker.
  */
@@ -32,12 +32,10 @@ final class OrderedCursor implements BatchCursor {
 
   private final int morselCount;
   private final StatementControl control;
-
   private final WorkClock clock;
   private final long aheadBytes;
   private final MemoryAccount.Reservation reservation;
   private final StageTasks tasks;
-
   private final Object lock = new Object();
   private final Map<Integer, Morsel> morsels = new HashMap<>();
   private final List<Parked> parked = new ArrayList<>();
@@ -53,7 +51,6 @@ final class OrderedCursor implements BatchCursor {
       Stage stage, int taskCount, StatementControl control, MemoryAccount memory, WorkClock clock) {
     this.morselCount = stage.morselCount();
     this.control = control;
-
     this.clock = clock;
     this.aheadBytes = Math.min(taskCount * (16L << 20), memory.room() / 2);
     this.reservation = memory.reserveFor("rows that wait to be fetched");

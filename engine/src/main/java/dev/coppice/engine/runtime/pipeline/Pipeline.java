@@ -4,7 +4,6 @@ import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.runtime.memory.StatementMemory;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.Vector;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
@@ -27,13 +26,13 @@ public record Pipeline(BatchLayout layout, List<Stage> stages) {
     this(layout, List.of(stage));
   }
 
-  /** The rows of one large batch, handed out in small ones. */
-  public static Pipeline of(BatchLayout layout, Batch rows) {
-    return new Pipeline(layout, Stage.of(rows));
+  /** The rows of one large batch, in small ones. */
+  public static Pipeline of(List<Variable> columns, Batch rows) {
+    return new Pipeline(new BatchLayout(columns, rows.types()), Stage.of(rows));
   }
 
-  public static Pipeline of(List<Variable> columns, Batch rows) {
-    return of(new BatchLayout(columns, rows.columns().stream().map(Vector::type).toList()), rows);
+  public static Pipeline empty(List<Variable> columns) {
+    return new Pipeline(BatchLayout.ofNoRows(columns), List.of());
   }
 
   /** Turns each batch into another. Each thread gets an operator of its own. */

@@ -25,7 +25,6 @@ public final class PipelineRunner {
 
   private final StatementControl control;
   private final MemoryAccount memory;
-
   private final int threads;
   private final WorkClock clock;
 
@@ -38,7 +37,6 @@ public final class PipelineRunner {
     this.control = control;
     this.memory = memory;
     this.clock = clock;
-
     this.threads = Math.max(1, Math.min(maxThreads, control.usableThreads()));
   }
 
@@ -140,7 +138,8 @@ public final class PipelineRunner {
 
   /** Streams a pipeline's rows in order. */
   public BatchCursor open(Pipeline pipeline) {
-    Iterator<Stage> stages = pipeline.stages().iterator();
+    Iterator<Stage> stages =
+        pipeline.stages().stream().filter(stage -> stage.morselCount() > 0).iterator();
     return new BatchCursor() {
       private @Nullable BatchCursor current;
 
@@ -168,17 +167,32 @@ public final class PipelineRunner {
   }
 
   private BatchCursor open(Stage stage) {
-    return tasksFor(stage) == 1
-        ? new InlineCursor(stage)
-        : new OrderedCursor(stage, tasksFor(stage), control, memory, clock);
+    if (tasksFor(stage) > 1) {
+      return new OrderedCursor(stage, tasksFor(stage), control, memory, clock);
+    }
+    // Reading on the calling thread spares a small stage the switch to the pool.
+    MorselReader reader = stage.readers().get();
+    return new InlineCursor(BatchStream.concat(stage.morselCount(), reader::read), reader);
+  }
+
+  private record InlineCursor(BatchStream batches, MorselReader reader) implements BatchCursor {
+    @Override
+    public @Nullable Batch next() {
+      return batches.nextWithRows();
+    }
+
+    @Override
+    public void close() {
+      reader.close();
+    }
   }
 
   private void drain(Stage stage, List<? extends Sink> sinks, int firstMorsel) {
-    if (stage.morselCount() <= 1) {
+    if (stage.morselCount() == 0) {
+      return;
+    } else if (stage.morselCount() == 1) {
       try (BatchCursor cursor = open(stage)) {
-        for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
-          sinks.get(0).accept(batch, firstMorsel);
-        }
+        cursor.forEach(batch -> sinks.get(0).accept(batch, firstMorsel));
       }
       return;
     }

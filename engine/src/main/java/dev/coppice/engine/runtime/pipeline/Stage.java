@@ -16,7 +16,7 @@ public record Stage(int morselCount, Supplier<MorselReader> readers) {
   /** For rows in memory. A scan's morsels cannot shrink, since each starts at a block. */
   private static final int COMPUTED_MORSEL_ROWS = BatchSizes.orTiny(MORSEL_ROWS, 5);
 
-  /** The rows of one large batch, handed out in small ones. */
+  /** The rows of one large batch, in small ones. */
   public static Stage of(Batch rows) {
     return ofRows(rows.size(), (first, count) -> rows.slice((int) first, count));
   }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one stage on several threads. Each <em>task</em> claims morsels until none is left, and goes
- * to the back of the scheduler's queue when its turn is over.
+ * to the back of the scheduler's queue when its slice is over.
  */
 final class StageTasks {
 
@@ -32,7 +32,6 @@ final class StageTasks {
 
   private final Stage stage;
   private final StatementControl control;
-
   private final AtomicInteger nextMorsel = new AtomicInteger();
   private final AtomicInteger unfinished = new AtomicInteger();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
@@ -44,7 +43,6 @@ final class StageTasks {
   StageTasks(Stage stage, StatementControl control, Runnable onFailure) {
     this.stage = stage;
     this.control = control;
-
     this.onFailure = onFailure;
   }
 
@@ -112,7 +110,7 @@ final class StageTasks {
           if (output.blocks(morsel, this)) {
             return;
           }
-          if (control.scheduler().isTurnOver(start)) {
+          if (control.scheduler().isSliceOver(start)) {
             control.execute(this);
             return;
           }

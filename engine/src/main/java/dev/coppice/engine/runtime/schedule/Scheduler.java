@@ -10,11 +10,11 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one pool that serves every statement of the process.
+ * The thread pool that serves every statement of the process.
  *
- * <p>It hands out <em>turns</em>, as many at a time as there are processors, each to the statement
- * that has had the least time. A turn ends with its task or, while others wait, after a few
- * milliseconds: the task then either submits the rest of itself, or is paused at a {@link
+ * <p>It runs as many time slices at once as there are processors, and gives the next to the
+ * statement that has had the least time. A slice ends with its task or, while others wait, after a
+ * few milliseconds: the task then either submits the rest of itself, or is paused at a {@link
  * YieldPoint} and keeps its thread. So no statement holds the pool, however long its tasks are.
  */
 public final class Scheduler {
@@ -25,12 +25,14 @@ public final class Scheduler {
   /** Long enough to repay filling the processor's caches anew. */
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(8);
 
-  private static final long HURRIED_SLICE_NANOS = TimeUnit.MICROSECONDS.toNanos(250);
+  private static final long URGENT_SLICE_NANOS = TimeUnit.MICROSECONDS.toNanos(250);
 
-  /** How often a paused thread looks whether its statement was stopped. */
+  /** How often a paused thread checks whether its statement was stopped. */
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-  /** When no turn has ended for so long, their holders may need a lock of a paused thread. */
+  /**
+   * When no slice has ended for so long, the running threads may need a lock of a paused thread.
+   */
   private static final long STALL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
   /** A worker that has had nothing to do for this long ends. */
@@ -42,8 +44,8 @@ public final class Scheduler {
   private final List<StatementQueue> queues = new ArrayList<>();
   private int freeWorkers;
   private boolean dismissed;
-  private int turns;
-  private long lastTurnStarted;
+  private int runningSlices;
+  private long lastSliceStarted;
   private volatile int queueCount;
   private volatile long sliceNanos = NO_LIMIT;
 
@@ -60,16 +62,10 @@ public final class Scheduler {
   }
 
   void submit(StatementQueue queue, Runnable task) {
-    lock.lock();
-    try {
-      listed(queue).tasks.add(task);
-      dispatch();
-    } finally {
-      lock.unlock();
-    }
+    thenDispatch(() -> listed(queue).tasks.add(task));
   }
 
-  /** Submits tasks, and runs the statement's on this thread for as long as it is their turn. */
+  /** Submits tasks, and runs the statement's on this thread for as long as it is next in line. */
   public void submitAndRun(StatementControl statement, List<? extends Runnable> tasks) {
     lock.lock();
     try {
@@ -87,7 +83,7 @@ public final class Scheduler {
     }
   }
 
-  /** Runs something that waits for tasks, and meanwhile leaves this thread's turn to others. */
+  /** Runs something that waits for tasks, and meanwhile leaves this thread's slice to others. */
   public static void waitFor(Runnable wait) {
     WorkerSlot slot = WorkerSlot.current();
     if (slot == null) {
@@ -116,7 +112,7 @@ public final class Scheduler {
   /**
    * Whether a task that started at this {@link System#nanoTime} should leave the rest for later.
    */
-  public boolean isTurnOver(long started) {
+  public boolean isSliceOver(long started) {
     long slice = sliceNanos;
     return slice != NO_LIMIT && System.nanoTime() - started > slice;
   }
@@ -126,27 +122,28 @@ public final class Scheduler {
   }
 
   /** A statement that is alone, and may use all processors, takes nothing from anybody. */
-  boolean mustTakeTurns(StatementQueue queue) {
+  boolean mustYield(StatementQueue queue) {
     return queueCount > (queue.listed ? 1 : 0) || queue.statement.maxThreads() < size;
   }
 
-  /** Ends the thread's turn, if it has one, and waits for another. */
-  void pause(StatementQueue queue, boolean hadTurn, long nanos) {
+  /** Ends the thread's slice, if it has one, and waits for another. */
+  void pause(StatementQueue queue, boolean hadSlice, long nanos) {
     Condition resumed = lock.newCondition();
     boolean interrupted = false;
     lock.lock();
     try {
       listed(queue).paused.add(resumed);
-      if (hadTurn) {
+      if (hadSlice) {
         charge(queue, nanos);
       }
       dispatch();
       while (queue.paused.contains(resumed)) {
         try {
           if (resumed.awaitNanos(POLL_NANOS) <= 0
-              && (queue.statement.isStopping() || System.nanoTime() - lastTurnStarted > STALL_NANOS)
+              && (queue.statement.isStopping()
+                  || System.nanoTime() - lastSliceStarted > STALL_NANOS)
               && queue.paused.remove(resumed)) {
-            startTurn(queue);
+            startSlice(queue);
             dispatch();
           }
         } catch (InterruptedException e) {
@@ -162,10 +159,14 @@ public final class Scheduler {
     }
   }
 
-  void endTurn(StatementQueue queue, long nanos) {
+  void endSlice(StatementQueue queue, long nanos) {
+    thenDispatch(() -> charge(queue, nanos));
+  }
+
+  private void thenDispatch(Runnable change) {
     lock.lock();
     try {
-      charge(queue, nanos);
+      change.run();
       dispatch();
     } finally {
       lock.unlock();
@@ -175,30 +176,30 @@ public final class Scheduler {
   private StatementQueue listed(StatementQueue queue) {
     dismissed = false;
     if (!queue.listed) {
-      queue.enter(leastPlace());
+      queue.enter(leastVirtualTime());
       queues.add(queue);
       queueCount = queues.size();
     }
     return queue;
   }
 
-  private long leastPlace() {
+  private long leastVirtualTime() {
     long least = queues.isEmpty() ? 0 : Long.MAX_VALUE;
     for (StatementQueue queue : queues) {
-      least = Math.min(least, queue.place());
+      least = Math.min(least, queue.virtualTime());
     }
     return least;
   }
 
-  private void startTurn(StatementQueue queue) {
-    queue.startTurn();
-    turns++;
-    lastTurnStarted = System.nanoTime();
+  private void startSlice(StatementQueue queue) {
+    queue.startSlice();
+    runningSlices++;
+    lastSliceStarted = System.nanoTime();
   }
 
   private void charge(StatementQueue queue, long nanos) {
-    queue.endTurn(nanos, leastPlace());
-    turns--;
+    queue.endSlice(nanos, leastVirtualTime());
+    runningSlices--;
     if (queue.isIdle()) {
       queue.listed = false;
       queues.remove(queue);
@@ -206,7 +207,7 @@ public final class Scheduler {
     }
   }
 
-  /** Hands out the turns that are free. */
+  /** Starts slices while processors are free. */
   private void dispatch() {
     if (nextTaskOwner() != null) {
       if (freeWorkers == 0) {
@@ -215,44 +216,44 @@ public final class Scheduler {
       }
       workArrived.signal();
     }
-    sliceNanos = fittingSlice();
+    sliceNanos = sliceLength();
   }
 
-  private long fittingSlice() {
-    long slice = turns > size ? HURRIED_SLICE_NANOS : NO_LIMIT;
+  private long sliceLength() {
+    long slice = runningSlices > size ? URGENT_SLICE_NANOS : NO_LIMIT;
     for (StatementQueue queue : queues) {
-      if (!queue.paused.isEmpty() || (turns >= size && queue.wantsTurn())) {
-        slice = Math.min(slice, queue.isUrgent() ? HURRIED_SLICE_NANOS : SLICE_NANOS);
+      if (!queue.paused.isEmpty() || (runningSlices >= size && queue.isRunnable())) {
+        slice = Math.min(slice, queue.isUrgent() ? URGENT_SLICE_NANOS : SLICE_NANOS);
       }
     }
     return slice;
   }
 
-  /** Resumes the paused threads whose turn it is, and returns whose task may start then. */
+  /** Resumes the paused threads that are next in line, and returns whose task may start then. */
   private @Nullable StatementQueue nextTaskOwner() {
-    StatementQueue next = neediest();
+    StatementQueue next = nextInLine();
     while (next != null && !next.paused.isEmpty()) {
-      startTurn(next);
+      startSlice(next);
       next.paused.remove().signal();
-      next = neediest();
+      next = nextInLine();
     }
     return next;
   }
 
   /**
-   * The statement whose turn it is, if one may start now. An urgent one does not wait for a free
-   * turn, whose holder may be syncing a file; the others soon give way to make up for it.
+   * The statement that is next in line, if one may start now. An urgent one does not wait for a
+   * free processor, whose thread may be syncing a file; the others soon yield to make up for it.
    */
-  private @Nullable StatementQueue neediest() {
+  private @Nullable StatementQueue nextInLine() {
     long now = System.nanoTime();
-    StatementQueue neediest = null;
+    StatementQueue nextInLine = null;
     for (StatementQueue queue : queues) {
-      if (queue.wantsTurn() && (neediest == null || queue.rank(now) < neediest.rank(now))) {
-        neediest = queue;
+      if (queue.isRunnable() && (nextInLine == null || queue.rank(now) < nextInLine.rank(now))) {
+        nextInLine = queue;
       }
     }
-    boolean hurried = neediest != null && !neediest.hasTurn() && neediest.isUrgent();
-    return turns < (hurried ? 2 * size : size) ? neediest : null;
+    boolean urgent = nextInLine != null && !nextInLine.hasSlice() && nextInLine.isUrgent();
+    return runningSlices < (urgent ? 2 * size : size) ? nextInLine : null;
   }
 
   private void work() {
@@ -276,26 +277,26 @@ public final class Scheduler {
   }
 
   private @Nullable StatementQueue awaitTask() {
-    long patience = IDLE_NANOS;
+    long idleNanos = IDLE_NANOS;
     while (true) {
       StatementQueue next = nextTaskOwner();
-      sliceNanos = fittingSlice();
+      sliceNanos = sliceLength();
       // Workers beyond the pool's size stood in for paused ones.
-      if (next != null || patience <= 0 || dismissed || freeWorkers > 4 * size) {
+      if (next != null || idleNanos <= 0 || dismissed || freeWorkers > 4 * size) {
         return next;
       }
       try {
-        patience = workArrived.awaitNanos(patience);
+        idleNanos = workArrived.awaitNanos(idleNanos);
       } catch (InterruptedException e) {
-        patience = 0;
+        idleNanos = 0;
       }
     }
   }
 
-  /** Lets go of the lock while the task runs. The caller sees to the turn that it frees. */
+  /** Lets go of the lock while the task runs. The caller dispatches the processor that it frees. */
   private void runTaskOf(StatementQueue queue) {
     Runnable task = queue.tasks.remove();
-    startTurn(queue);
+    startSlice(queue);
     WorkerSlot slot = new WorkerSlot(this, queue, true);
     try {
       dispatch();

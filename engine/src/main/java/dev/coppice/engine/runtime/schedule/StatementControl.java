@@ -19,7 +19,7 @@ public final class StatementControl implements Executor {
   /** What a statement is doing. */
   public enum State {
     RUNNING,
-    /** All its work waits for a turn of the pool. */
+    /** All its work waits for a processor. */
     QUEUED,
     /** Its result is open, and the client is not asking for rows. */
     IDLE,
@@ -31,10 +31,8 @@ public final class StatementControl implements Executor {
   private final StatementMemory memory;
   private final DatabaseActivity activity;
   private final StatementQueue queue = new StatementQueue(this);
-
   private final long started = System.nanoTime();
   private final Progress progress = new Progress();
-
   private final AtomicInteger degreeAsked = new AtomicInteger();
   private volatile int maxThreads;
   private volatile boolean parallel;

@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 
-/** One statement's standing with the {@link Scheduler}, whose lock guards it. */
+/** One statement's waiting tasks and used time. The {@link Scheduler}'s lock guards it. */
 final class StatementQueue {
   /**
    * A statement is short until it has had this much time, and meanwhile is as far ahead in line.
@@ -19,18 +19,18 @@ final class StatementQueue {
   final StatementControl statement;
   final Queue<Runnable> tasks = new ArrayDeque<>();
 
-  /** Threads that gave way in the middle of their work. Each goes on when it is taken from here. */
+  /** Threads that yielded in the middle of their work. Each goes on when it is taken from here. */
   final Queue<Condition> paused = new ArrayDeque<>();
 
-  /** The threads that work for it now, with a turn or without. Needs no lock. */
+  /** The threads that work for it now, with a slice or without. Needs no lock. */
   final AtomicInteger busyThreads = new AtomicInteger();
 
   volatile boolean listed;
-  private int turns;
+  private int runningSlices;
   private long usedNanos;
 
   /** The time that it has had, on a scale that means something only beside the other queues'. */
-  private long place;
+  private long virtualTime;
 
   private long unservedSince;
 
@@ -38,34 +38,35 @@ final class StatementQueue {
     this.statement = statement;
   }
 
-  long place() {
-    return place;
+  long virtualTime() {
+    return virtualTime;
   }
 
   /** Levels it with the statement that has had least: next in line, but with no debt to collect. */
-  void enter(long leastPlace) {
-    place = Math.max(leastPlace, Math.min(place, leastPlace + MOST_LEAD_NANOS));
+  void enter(long leastVirtualTime) {
+    virtualTime =
+        Math.max(leastVirtualTime, Math.min(virtualTime, leastVirtualTime + MOST_LEAD_NANOS));
     unservedSince = System.nanoTime();
     listed = true;
   }
 
-  void startTurn() {
-    turns++;
+  void startSlice() {
+    runningSlices++;
   }
 
-  void endTurn(long nanos, long leastPlace) {
-    turns--;
+  void endSlice(long nanos, long leastVirtualTime) {
+    runningSlices--;
     usedNanos += nanos;
-    place = Math.min(place + nanos, leastPlace + MOST_LEAD_NANOS);
+    virtualTime = Math.min(virtualTime + nanos, leastVirtualTime + MOST_LEAD_NANOS);
     unservedSince = System.nanoTime();
   }
 
-  boolean wantsTurn() {
-    return hasWork() && turns < statement.maxThreads();
+  boolean isRunnable() {
+    return hasWork() && runningSlices < statement.maxThreads();
   }
 
   boolean isIdle() {
-    return turns == 0 && !hasWork();
+    return runningSlices == 0 && !hasWork();
   }
 
   private boolean hasWork() {
@@ -77,8 +78,8 @@ final class StatementQueue {
     return usedNanos < HEAD_START_NANOS || statement.isStopping();
   }
 
-  boolean hasTurn() {
-    return turns > 0;
+  boolean hasSlice() {
+    return runningSlices > 0;
   }
 
   /** The least goes first. Waiting counts too, so that no flood of short queries starves it. */
@@ -86,8 +87,8 @@ final class StatementQueue {
     if (statement.isStopping()) {
       return Long.MIN_VALUE;
     }
-    return place
+    return virtualTime
         - (usedNanos < HEAD_START_NANOS ? HEAD_START_NANOS : 0)
-        - (turns == 0 ? now - unservedSince : 0);
+        - (runningSlices == 0 ? now - unservedSince : 0);
   }
 }

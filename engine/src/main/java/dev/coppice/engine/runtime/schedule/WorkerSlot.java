@@ -6,12 +6,12 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A thread's work for a statement. A task starts with a turn of the {@link Scheduler}. The
- * statement's own thread starts without, and asks for one only if it stays busy while others want
- * the pool; so a short statement never queues.
+ * Binds a thread to the statement that it works for. A task starts with a time slice of the {@link
+ * Scheduler}. The statement's own thread starts without, and asks for one only if it stays busy
+ * while others want the pool; so a short statement never queues.
  */
 final class WorkerSlot implements AutoCloseable {
-  /** Pausing keeps a thread, so a task that can end its turn instead gets this long to do so. */
+  /** Pausing keeps a thread, so a task that can end its slice instead gets this long to do so. */
   private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   private static final ThreadLocal<@Nullable WorkerSlot> CURRENT = new ThreadLocal<>();
@@ -20,14 +20,14 @@ final class WorkerSlot implements AutoCloseable {
   private final StatementQueue queue;
   private final @Nullable WorkerSlot outer = CURRENT.get();
   private final @Nullable Runnable outerSupervisor;
-  private boolean hasTurn;
+  private boolean hasSlice;
   private long since = System.nanoTime();
 
   /** Binds the calling thread to the statement, until it closes this. */
-  WorkerSlot(Scheduler scheduler, StatementQueue queue, boolean hasTurn) {
+  WorkerSlot(Scheduler scheduler, StatementQueue queue, boolean hasSlice) {
     this.scheduler = scheduler;
     this.queue = queue;
-    this.hasTurn = hasTurn;
+    this.hasSlice = hasSlice;
     this.outerSupervisor = YieldPoint.superviseBy(this::atYieldPoint);
     queue.busyThreads.incrementAndGet();
     CURRENT.set(this);
@@ -37,21 +37,21 @@ final class WorkerSlot implements AutoCloseable {
     return CURRENT.get();
   }
 
-  /** Waits if it is another's turn, and throws if the statement must stop. */
+  /** Waits if another statement is next in line, and throws if the statement must stop. */
   private void atYieldPoint() {
     long slice =
-        hasTurn ? scheduler.sliceNanos() : scheduler.mustTakeTurns(queue) ? 0 : Scheduler.NO_LIMIT;
+        hasSlice ? scheduler.sliceNanos() : scheduler.mustYield(queue) ? 0 : Scheduler.NO_LIMIT;
     if (slice != Scheduler.NO_LIMIT && System.nanoTime() - since > slice + GRACE_NANOS) {
       queue.busyThreads.decrementAndGet();
-      scheduler.pause(queue, hasTurn, System.nanoTime() - since);
-      hasTurn = true;
+      scheduler.pause(queue, hasSlice, System.nanoTime() - since);
+      hasSlice = true;
       resume();
     }
     queue.statement.throwIfStopping();
   }
 
   void waitFor(Runnable wait) {
-    leave(this::endTurn);
+    leave(this::endSlice);
     try {
       wait.run();
     } finally {
@@ -59,15 +59,15 @@ final class WorkerSlot implements AutoCloseable {
     }
   }
 
-  private void endTurn(long nanos) {
-    scheduler.endTurn(queue, nanos);
+  private void endSlice(long nanos) {
+    scheduler.endSlice(queue, nanos);
   }
 
-  private void leave(LongConsumer turnEnder) {
+  private void leave(LongConsumer sliceEnder) {
     queue.busyThreads.decrementAndGet();
-    if (hasTurn) {
-      hasTurn = false;
-      turnEnder.accept(System.nanoTime() - since);
+    if (hasSlice) {
+      hasSlice = false;
+      sliceEnder.accept(System.nanoTime() - since);
     }
   }
 
@@ -78,13 +78,13 @@ final class WorkerSlot implements AutoCloseable {
 
   @Override
   public void close() {
-    vacate(this::endTurn);
+    vacate(this::endSlice);
   }
 
-  /** Closes it. If it has a turn, the caller is told how long that lasted, and must end it. */
-  void vacate(LongConsumer turnEnder) {
+  /** Closes it. If it has a slice, the caller is told how long that lasted, and must end it. */
+  void vacate(LongConsumer sliceEnder) {
     CURRENT.set(outer);
     YieldPoint.superviseBy(outerSupervisor);
-    leave(turnEnder);
+    leave(sliceEnder);
   }
 }

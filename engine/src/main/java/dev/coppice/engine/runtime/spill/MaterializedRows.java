@@ -91,7 +91,7 @@ public final class MaterializedRows {
   /** The rows, as often as they are wanted. */
   public Pipeline pipeline() {
     if (whole != null) {
-      return Pipeline.of(layout, whole);
+      return new Pipeline(layout, Stage.of(whole));
     }
     List<List<Supplier<Batch>>> morsels = Lists.partition(onDisk, BATCHES_PER_MORSEL);
     return new Pipeline(

@@ -66,6 +66,11 @@ public final class PagedRows {
     return page;
   }
 
+  /** The page that has a row. */
+  public Batch pageOf(int row) {
+    return page(row / pageRows);
+  }
+
   /** The same number of rows, each page of them made from the page here. */
   public PagedRows map(UnaryOperator<Batch> mapping) {
     return new PagedRows(size, pageRows, number -> mapping.apply(page(number)));
@@ -73,12 +78,12 @@ public final class PagedRows {
 
   /** A run of rows that lies within one page. */
   public Batch slice(int first, int count) {
-    return page(first / pageRows).slice(first % pageRows, count);
+    return pageOf(first).slice(first % pageRows, count);
   }
 
   /** The same for one column. */
   public Vector slice(int column, int first, int count) {
-    return page(first / pageRows).column(column).slice(first % pageRows, count);
+    return pageOf(first).column(column).slice(first % pageRows, count);
   }
 
   /** A column's values at any rows. It is quickest if neighbours in the list share their page. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.Vector;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.file.ScratchFile;
 import java.nio.ByteBuffer;
@@ -107,7 +106,7 @@ public final class SpillStore {
 
     /** Blocks share the list where they can, as no budget counts it. */
     private List<DataType> typesOf(Batch batch) {
-      List<DataType> own = batch.columns().stream().map(Vector::type).toList();
+      List<DataType> own = batch.types();
       lastTypes = own.equals(lastTypes) ? lastTypes : own;
       return lastTypes;
     }

@@ -1,6 +1,5 @@
 package dev.coppice.engine.operator.join;
 
-import static dev.coppice.engine.operator.OperatorFixture.layoutOf;
 import static dev.coppice.engine.operator.OperatorFixture.numberOrNull;
 import static dev.coppice.engine.operator.OperatorFixture.row;
 import static dev.coppice.engine.operator.OperatorFixture.source;
@@ -85,7 +84,7 @@ class JoinTest {
         List<List<Object>> right = rightRows(random, buildRows, 0);
         Join join = join(kind, condition);
         try (OperatorFixture run = OperatorFixture.withAmpleMemory()) {
-          BatchLayout layout = layoutOf(RIGHT);
+          BatchLayout layout = BatchLayout.of(RIGHT);
           Pipeline joined =
               new HashJoin(
                       join,
@@ -169,7 +168,7 @@ class JoinTest {
         join(
             JoinKind.INNER,
             new Condition(List.of(new JoinKey(L_VALUE, R_LOW, false, null)), List.of()));
-    BatchLayout layout = layoutOf(List.of(R_ID, R_LOW));
+    BatchLayout layout = BatchLayout.of(List.of(R_ID, R_LOW));
     return new HashJoin(
         join, join.outputs(), layout, Batch.ofRows(layout.types(), right), compiler, run.memory);
   }

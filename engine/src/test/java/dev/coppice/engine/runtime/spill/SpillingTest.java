@@ -1,6 +1,5 @@
 package dev.coppice.engine.runtime.spill;
 
-import static dev.coppice.engine.operator.OperatorFixture.layoutOf;
 import static dev.coppice.engine.operator.OperatorFixture.numberOrNull;
 import static dev.coppice.engine.operator.OperatorFixture.row;
 import static dev.coppice.engine.operator.OperatorFixture.rowsOf;
@@ -9,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Lists;
+import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.operator.OperatorFixture;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.Stage;
@@ -39,7 +39,7 @@ class SpillingTest {
   private static final Variable KEY = new Variable(1, "KEY", DataType.BIGINT);
   private static final Variable TEXT = new Variable(2, "TEXT", DataType.TEXT);
   private static final List<Variable> COLUMNS = List.of(ID, KEY, TEXT);
-  private static final List<DataType> TYPES = layoutOf(COLUMNS).types();
+  private static final List<DataType> TYPES = BatchLayout.of(COLUMNS).types();
 
   private final Random random = new Random(7);
   private final OperatorFixture run = OperatorFixture.withLittleMemory();

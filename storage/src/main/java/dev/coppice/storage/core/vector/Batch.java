@@ -40,6 +40,10 @@ public record Batch(List<Vector> columns, int size) {
     return new Batch(columns, Vectors.checkedSize(batches.stream().mapToLong(Batch::size).sum()));
   }
 
+  public List<DataType> types() {
+    return columns.stream().map(Vector::type).toList();
+  }
+
   public Vector column(int position) {
     return columns.get(position);
   }

@@ -34,7 +34,6 @@ public final class FormatSniffer implements AutoCloseable {
       Map<Integer, Notation> notations, CsvLayout layout, Supplier<Chunker> opener) {
     this.layout = layout;
     this.opener = opener;
-
     notations.forEach((field, notation) -> evidence.put(field, new NotationEvidence(notation)));
   }
 

@@ -45,7 +45,6 @@ public final class TotalsFilter {
   }
 
   private final CsvSniffer sniffer;
-
   private final boolean isWatching;
   private final Set<String> skipped = new HashSet<>();
 
