@@ -84,6 +84,7 @@ final class DirectIndex implements KeyIndex {
   @Override
   public boolean insert(CodedKeys rows, int[] ids) {
     locate(rows, ids);
+    YieldPoint.passBefore(ids.length);
     int signs = 0;
     for (int slot : ids) {
       signs |= slot;

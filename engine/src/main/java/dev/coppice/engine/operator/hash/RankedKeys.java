@@ -36,12 +36,7 @@ public final class RankedKeys {
     least = extent.least();
     span = extent.greatest() - least + 1;
     cells = new long[(int) (span / 32) + 1];
-    long[] values = keys.values();
-    for (int row = 0; row < keys.size(); row++) {
-      YieldPoint.passAt(row);
-      long offset = values[row] - least;
-      cells[(int) (offset >>> 5)] |= 1L << (offset & 31);
-    }
+    YieldPoint.inRanges(keys.size(), (from, to) -> setBits(keys.values(), from, to));
     int count = 0;
     for (int cell = 0; cell < cells.length; cell++) {
       long bits = cells[cell];
@@ -49,6 +44,13 @@ public final class RankedKeys {
       count += Long.bitCount(bits);
     }
     size = count;
+  }
+
+  private void setBits(long[] values, int from, int to) {
+    for (int row = from; row < to; row++) {
+      long offset = values[row] - least;
+      cells[(int) (offset >>> 5)] |= 1L << (offset & 31);
+    }
   }
 
   /** The ranks of a column's values, if these are whole numbers near one another, and none NULL. */
@@ -73,15 +75,16 @@ public final class RankedKeys {
 
   /** Each row's rank, or {@link KeyTable#ABSENT}. The values have the keys' type. */
   public int[] find(Vector values) {
-    YieldPoint.passBefore(values.size());
+
     int[] ranks = new int[values.size()];
     if (values instanceof WideVector wide) {
-      rank(wide.lows(), ranks);
+      YieldPoint.inRanges(ranks.length, (from, to) -> rank(wide.lows(), from, to, ranks));
       for (int row = 0; row < ranks.length; row++) {
         ranks[row] |= Decimals.fitsLong(wide.highs()[row], wide.lows()[row]) ? 0 : KeyTable.ABSENT;
       }
     } else {
-      rank(((LongVector) values).values(), ranks);
+      long[] longs = ((LongVector) values).values();
+      YieldPoint.inRanges(ranks.length, (from, to) -> rank(longs, from, to, ranks));
     }
     boolean[] nulls = values.nulls();
     for (int row = 0; nulls != null && row < ranks.length; row++) {
@@ -90,8 +93,8 @@ public final class RankedKeys {
     return ranks;
   }
 
-  private void rank(long[] values, int[] ranks) {
-    for (int row = 0; row < ranks.length; row++) {
+  private void rank(long[] values, int from, int to, int[] ranks) {
+    for (int row = from; row < to; row++) {
       long offset = values[row] - least;
       if (offset < 0 || offset >= span) {
         ranks[row] = KeyTable.ABSENT;

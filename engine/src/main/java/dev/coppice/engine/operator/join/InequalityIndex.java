@@ -11,9 +11,9 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.set.BinarySearch;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
-import dev.coppice.storage.core.vector.RowNumbers;
 import dev.coppice.storage.core.vector.RowSorter;
 import dev.coppice.storage.core.vector.Vector;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -42,12 +42,7 @@ final class InequalityIndex {
     JoinBound low = JoinBound.first(bounds, /* lower= */ true);
     JoinBound high = JoinBound.first(bounds, /* lower= */ false);
     Vector order = requireNonNull(low == null ? high : low).values();
-    rows =
-        RowSorter.ascending(
-            order,
-            Arrays.stream(RowNumbers.notNull(order))
-                .filter(row -> high == null || !high.values().isNull(row))
-                .toArray());
+    rows = RowSorter.ascending(order, JoinBound.rowsWithValues(bounds, order.size()));
     lows = low == null ? null : endsOf(low, rows);
     highsSoFar = high == null ? null : endsOf(high, greatestSoFar(high.values()));
   }
@@ -102,6 +97,7 @@ final class InequalityIndex {
   private int[] greatestSoFar(Vector values) {
     int[] greatest = rows.clone();
     for (int at = 1; at < greatest.length; at++) {
+      YieldPoint.passAt(at);
       if (values.compare(greatest[at - 1], values, greatest[at]) > 0) {
         greatest[at] = greatest[at - 1];
       }
@@ -111,6 +107,7 @@ final class InequalityIndex {
 
   /** Null if the two sides have no type that holds them both, so that the bound is of no use. */
   private @Nullable Ends endsOf(JoinBound bound, int[] order) {
+    YieldPoint.passBefore(order.length);
     Expression value = bound.inequality().left();
     DataType type =
         compiler.compile(value, probe).type().commonWith(bound.values().type()).orElseThrow();

@@ -4,9 +4,9 @@ import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.set.RangeSet;
 import dev.coppice.storage.core.set.ValueSet;
 import dev.coppice.storage.core.type.DataType;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The ranges that the rows of a join's build side give to a column, at one end or both. */
@@ -21,10 +21,7 @@ final class RuntimeFilterRanges implements RuntimeFilterValues {
   RuntimeFilterRanges(List<JoinBound> bounds, int rowCount) {
     low = JoinBound.first(bounds, /* lower= */ true);
     high = JoinBound.first(bounds, /* lower= */ false);
-    rows =
-        IntStream.range(0, rowCount)
-            .filter(row -> bounds.stream().noneMatch(bound -> bound.values().isNull(row)))
-            .toArray();
+    rows = JoinBound.rowsWithValues(bounds, rowCount);
   }
 
   @Override
@@ -38,6 +35,7 @@ final class RuntimeFilterRanges implements RuntimeFilterValues {
   private int rowOfExtreme(@Nullable JoinBound bound, int sign) {
     int extreme = rows[0];
     for (int at = 1; bound != null && at < rows.length; at++) {
+      YieldPoint.passAt(at);
       if (sign * bound.values().compare(rows[at], bound.values(), extreme) > 0) {
         extreme = rows[at];
       }

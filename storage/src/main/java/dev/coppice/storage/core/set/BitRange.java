@@ -1,6 +1,7 @@
 package dev.coppice.storage.core.set;
 
 import dev.coppice.storage.core.vector.LongBounds;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Optional;
@@ -41,10 +42,14 @@ public final class BitRange implements LongSet {
   static BitRange ofValues(long[] values, int count, long least, long greatest) {
     int span = (int) (greatest - least) + 1;
     long[] words = new long[span / 64 + 1];
-    for (int i = 0; i < count; i++) {
-      int bit = (int) (values[i] - least);
-      words[bit >>> 6] |= 1L << bit;
-    }
+    YieldPoint.inRanges(
+        count,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            int bit = (int) (values[i] - least);
+            words[bit >>> 6] |= 1L << bit;
+          }
+        });
     return new BitRange(least, span, words);
   }
 

@@ -2,6 +2,7 @@ package dev.coppice.storage.core.set;
 
 import dev.coppice.storage.core.vector.LongBounds;
 import dev.coppice.storage.core.vector.RowSorter;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 
 /** An immutable set of longs, in the form that makes testing rows against it cheapest. */
@@ -36,8 +37,10 @@ public sealed interface LongSet permits BitRange, RunList {
       return BitRange.ofValues(values, count, extent.least(), extent.greatest());
     }
     Runs runs = new Runs();
-    for (long value : RowSorter.sorted(values, count)) {
-      runs.add(value, value);
+    long[] sorted = RowSorter.sorted(values, count);
+    for (int at = 0; at < count; at++) {
+      YieldPoint.passAt(at);
+      runs.add(sorted[at], sorted[at]);
     }
     return runs.build();
   }

@@ -1,6 +1,7 @@
 package dev.coppice.storage.core.set;
 
 import dev.coppice.storage.core.vector.LongBounds;
+import dev.coppice.storage.core.work.YieldPoint;
 import java.util.Arrays;
 
 /** A set as ascending runs with gaps between them: one range, or members that lie far apart. */
@@ -22,6 +23,7 @@ final class RunList implements LongSet {
     this.lasts = lasts;
     membersBefore = new double[firsts.length + 1];
     for (int run = 0; run < firsts.length; run++) {
+      YieldPoint.passAt(run);
       membersBefore[run + 1] = membersBefore[run] + length(firsts[run], lasts[run]);
     }
     double members = membersBefore[firsts.length];
@@ -29,6 +31,7 @@ final class RunList implements LongSet {
         firsts.length > 4 && members <= Math.min(1 << 28, (double) SHORT_RUN * firsts.length);
     hashes = new long[hashed ? Integer.highestOneBit((int) members) / 2 : 0];
     for (int run = 0; hashed && run < firsts.length; run++) {
+      YieldPoint.passAt(run);
       for (long step = 0; step <= lasts[run] - firsts[run]; step++) {
         int bit = hash(firsts[run] + step);
         hashes[(bit >>> 6) & (hashes.length - 1)] |= 1L << bit;

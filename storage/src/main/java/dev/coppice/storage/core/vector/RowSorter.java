@@ -10,7 +10,7 @@ import java.util.List;
 public final class RowSorter {
   private static final int DIGIT_BITS = 11;
   private static final int FEW = 32;
-  private static final int MANY = 1 << 19;
+  private static final int MANY = 1 << 18;
 
   private RowSorter() {}
 
@@ -39,19 +39,26 @@ public final class RowSorter {
    * @param starts zeros, one more than there are slots; receives where each slot's rows start
    */
   public static int[] bySlot(int[] slotOfRow, int[] starts) {
-    for (int row = 0; row < slotOfRow.length; row++) {
-      YieldPoint.passAt(row);
-      starts[slotOfRow[row] + 1]++;
-    }
+    YieldPoint.passBefore(slotOfRow.length);
+    YieldPoint.inRanges(
+        slotOfRow.length,
+        (from, to) -> {
+          for (int row = from; row < to; row++) {
+            starts[slotOfRow[row] + 1]++;
+          }
+        });
     for (int slot = 1; slot < starts.length; slot++) {
       starts[slot] += starts[slot - 1];
     }
     int[] next = starts.clone();
     int[] rows = new int[slotOfRow.length];
-    for (int row = 0; row < rows.length; row++) {
-      YieldPoint.passAt(row);
-      rows[next[slotOfRow[row]]++] = row;
-    }
+    YieldPoint.inRanges(
+        rows.length,
+        (from, to) -> {
+          for (int row = from; row < to; row++) {
+            rows[next[slotOfRow[row]]++] = row;
+          }
+        });
     return rows;
   }
 
@@ -59,9 +66,14 @@ public final class RowSorter {
   public static long[] sorted(long[] values, int count) {
     long[] sorted = Arrays.copyOf(values, count);
     if (count >= MANY) {
-      return RowNumbers.take(values, byCarriedKey(sorted, RowNumbers.range(0, count)), count);
+      int[] rows = byCarriedKey(sorted, RowNumbers.range(0, count));
+      for (int at = 0; at < count; at++) {
+        YieldPoint.passAt(at);
+        sorted[at] = values[rows[at]];
+      }
+    } else {
+      Arrays.sort(sorted);
     }
-    Arrays.sort(sorted);
     return sorted;
   }
 
@@ -85,11 +97,13 @@ public final class RowSorter {
    * Sorts the rows by {@code carried[position]}, which moves with them so that reads stay in order.
    */
   private static int[] byCarriedKey(long[] carried, int[] rows) {
+    YieldPoint.passBefore(rows.length);
     long least = Arrays.stream(carried).min().orElse(0);
     long greatest = Arrays.stream(carried).max().orElse(0);
     int bits = 64 - Long.numberOfLeadingZeros(greatest - least);
     int digitBits = rows.length < 1 << DIGIT_BITS ? 6 : DIGIT_BITS;
     int mask = (1 << digitBits) - 1;
+    YieldPoint.passBefore(rows.length);
     long[] nextKeys = new long[rows.length];
     int[] nextRows = new int[rows.length];
     for (int shift = 0; shift < bits; shift += digitBits) {
@@ -106,11 +120,7 @@ public final class RowSorter {
       for (int digit = 0; digit < mask; digit++) {
         starts[digit + 1] += starts[digit];
       }
-      for (int i = 0; i < rows.length; i++) {
-        int to = starts[(int) ((carried[i] - least) >>> shift) & mask]++;
-        nextKeys[to] = carried[i];
-        nextRows[to] = rows[i];
-      }
+      scatter(carried, rows, least, shift, starts, nextKeys, nextRows);
       long[] spareKeys = carried;
       int[] spareRows = rows;
       carried = nextKeys;
@@ -119,6 +129,27 @@ public final class RowSorter {
       nextRows = spareRows;
     }
     return rows;
+  }
+
+  /** Moves each key and its row to the next free position for its digit. */
+  private static void scatter(
+      long[] keys,
+      int[] rows,
+      long least,
+      int shift,
+      int[] starts,
+      long[] nextKeys,
+      int[] nextRows) {
+    int mask = starts.length - 2;
+    YieldPoint.inRanges(
+        rows.length,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            int at = starts[(int) ((keys[i] - least) >>> shift) & mask]++;
+            nextKeys[at] = keys[i];
+            nextRows[at] = rows[i];
+          }
+        });
   }
 
   /** Sorts by seven bytes at a time, going deeper only among rows that tie. */

@@ -21,18 +21,31 @@ public final class YieldPoint {
     }
   }
 
-  /** For a loop over rows, which passes once in many. */
+  /** For a loop with some work for each row, which passes once in many rows. */
   public static void passAt(int row) {
     if (row % ROWS_BETWEEN == ROWS_BETWEEN - 1) {
       pass();
     }
   }
 
-  /** For a step over so many rows that is too tight for {@link #passAt}. Few rows do not pass. */
+  /** For a quick step over so many rows. Few rows do not pass. */
   public static void passBefore(int rows) {
     if (rows >= ROWS_BETWEEN) {
       pass();
     }
+  }
+
+  /** Runs a tight loop over so many rows range by range, and passes between the ranges. */
+  public static void inRanges(int rows, RangeLoop loop) {
+    for (int from = 0; from < rows; from += ROWS_BETWEEN) {
+      passBefore(from);
+      loop.run(from, Math.min(rows, from + ROWS_BETWEEN));
+    }
+  }
+
+  /** A loop over the rows {@code [from, to)}. */
+  public interface RangeLoop {
+    void run(int from, int to);
   }
 
   /** Sets what this thread runs at each yield point, and returns what it ran before. */
