@@ -77,7 +77,7 @@ class PlannerTest {
     PlanOptions unpruned =
         new PlanOptions(
             false,
-            PlanOptions.StarTransformation.OFF,
+            PlanOptions.StarMode.OFF,
             Set.of(),
             OptionalInt.empty(),
             PlanOptions.EarlyAggregation.ESTIMATED,

@@ -2,7 +2,7 @@ package dev.coppice.engine.session;
 
 import dev.coppice.planner.context.SessionContext;
 import dev.coppice.planner.plan.PlanOptions;
-import dev.coppice.planner.plan.PlanOptions.StarTransformation;
+import dev.coppice.planner.plan.PlanOptions.StarMode;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.QualifiedNames;
@@ -67,7 +67,7 @@ final class SessionState {
 
   private PlanOptions optionsWith(Map<String, String> settings) {
     boolean pruning = options.partitionPruning();
-    StarTransformation star = options.starTransformation();
+    StarMode star = options.starTransformation();
     boolean rewrite = options.queryRewrite();
     for (Map.Entry<String, String> setting : settings.entrySet()) {
       String name = setting.getKey();
@@ -75,8 +75,7 @@ final class SessionState {
       switch (name) {
         case "PARTITION_PRUNING_ENABLED" -> pruning = Settings.parseSwitch(name, value);
         case "STAR_TRANSFORMATION_ENABLED" ->
-            star =
-                isStarEnabled(name, value) ? StarTransformation.ADAPTIVE : StarTransformation.OFF;
+            star = isStarEnabled(name, value) ? StarMode.ADAPTIVE : StarMode.OFF;
         case "QUERY_REWRITE_ENABLED" ->
             rewrite = value.equalsIgnoreCase("FORCE") || Settings.parseSwitch(name, value);
         case "QUERY_REWRITE_INTEGRITY" -> requireIntegrityLevel(value);

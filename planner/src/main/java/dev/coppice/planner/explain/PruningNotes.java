@@ -248,16 +248,16 @@ final class PruningNotes {
   }
 
   /**
-   * An OR, a LIKE and a function stay in their filter, but can lend the scan a weaker condition.
+   * An OR, a LIKE and a function stay in their filter, but can give the scan a weaker condition.
    */
   private boolean mayHavePruned(Expression conjunct) {
-    boolean lends =
+    boolean impliesRange =
         conjunct instanceof Logical
             ? Logical.disjuncts(conjunct).stream().allMatch(this::touches)
             : LikePrefix.of(conjunct).filter(prefix -> !prefix.text().isEmpty()).isPresent();
-    lends |=
+    impliesRange |=
         key.stream().anyMatch(each -> !monotonic.impliedOn(each, conjunct).equals(Literal.TRUE));
-    return lends && onKey.stream().anyMatch(Restriction.ByCondition.class::isInstance);
+    return impliesRange && onKey.stream().anyMatch(Restriction.ByCondition.class::isInstance);
   }
 
   private void explainJoin(Join join) {

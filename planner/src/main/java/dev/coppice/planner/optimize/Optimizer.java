@@ -147,7 +147,7 @@ public final class Optimizer {
 
   /** What the plan's own steps cannot tell. */
   private static List<String> notes(PlanOptions options) {
-    return options.starTransformation() == PlanOptions.StarTransformation.OFF
+    return options.starTransformation() == PlanOptions.StarMode.OFF
         ? List.of("star transformation is switched off, so no index is used")
         : List.of();
   }

@@ -11,7 +11,7 @@ import java.util.Set;
  */
 public record PlanOptions(
     boolean partitionPruning,
-    StarTransformation starTransformation,
+    StarMode starTransformation,
     Set<String> fullScans,
     OptionalInt maxThreads,
     EarlyAggregation earlyAggregation,
@@ -19,12 +19,7 @@ public record PlanOptions(
 
   public static final PlanOptions DEFAULT =
       new PlanOptions(
-          true,
-          StarTransformation.ADAPTIVE,
-          Set.of(),
-          OptionalInt.empty(),
-          EarlyAggregation.ESTIMATED,
-          true);
+          true, StarMode.ADAPTIVE, Set.of(), OptionalInt.empty(), EarlyAggregation.ESTIMATED, true);
 
   /** Whether rows are grouped before the joins under their aggregate. */
   public enum EarlyAggregation {
@@ -34,7 +29,7 @@ public record PlanOptions(
   }
 
   /** Whether the keys of dimensions are looked up in the fact table's indexes. */
-  public enum StarTransformation {
+  public enum StarMode {
     OFF,
     /** Where they beat testing the column, decided for each segment as it is read. */
     ADAPTIVE,

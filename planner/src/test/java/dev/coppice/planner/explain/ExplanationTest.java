@@ -165,7 +165,7 @@ class ExplanationTest {
     PlanOptions off =
         new PlanOptions(
             false,
-            PlanOptions.StarTransformation.ADAPTIVE,
+            PlanOptions.StarMode.ADAPTIVE,
             Set.of(),
             OptionalInt.empty(),
             PlanOptions.EarlyAggregation.ESTIMATED,

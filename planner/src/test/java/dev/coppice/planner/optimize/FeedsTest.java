@@ -24,7 +24,7 @@ import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
-import dev.coppice.planner.plan.PlanOptions.StarTransformation;
+import dev.coppice.planner.plan.PlanOptions.StarMode;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.join.JoinKey;
@@ -165,15 +165,13 @@ class FeedsTest {
 
   @Test
   void hintsForceAndForbidIndexes() {
-    assertThat(indexes(star, options(StarTransformation.ADAPTIVE))).hasSize(2);
-    assertThat(indexes(star, options(StarTransformation.OFF))).isEmpty();
-    assertThat(indexes(star, options(StarTransformation.FORCED, "F"))).isEmpty();
-    assertThat(indexes(star, options(StarTransformation.ADAPTIVE, "DAYS"))).hasSize(2);
+    assertThat(indexes(star, options(StarMode.ADAPTIVE))).hasSize(2);
+    assertThat(indexes(star, options(StarMode.OFF))).isEmpty();
+    assertThat(indexes(star, options(StarMode.FORCED, "F"))).isEmpty();
+    assertThat(indexes(star, options(StarMode.ADAPTIVE, "DAYS"))).hasSize(2);
 
     Scan forced =
-        scanOf(
-            warehouse.optimize(where(facts, greater(shop, 10)), options(StarTransformation.FORCED)),
-            "F");
+        scanOf(warehouse.optimize(where(facts, greater(shop, 10)), options(StarMode.FORCED)), "F");
     assertThat(forced.restrictions()).extracting(Restriction::index).containsExactly("F_SHOP");
     assertThat(forced.access().forcesBitmaps()).isTrue();
   }
@@ -190,7 +188,7 @@ class FeedsTest {
     return stepsOf(plan, Join.class).get(0).keys().get(0);
   }
 
-  private static PlanOptions options(StarTransformation mode, String... fullScans) {
+  private static PlanOptions options(StarMode mode, String... fullScans) {
     return new PlanOptions(
         true,
         mode,

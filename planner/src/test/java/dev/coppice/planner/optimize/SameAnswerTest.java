@@ -36,7 +36,7 @@ import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanOptions;
-import dev.coppice.planner.plan.PlanOptions.StarTransformation;
+import dev.coppice.planner.plan.PlanOptions.StarMode;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SharedScan;
@@ -76,7 +76,7 @@ class SameAnswerTest {
       PlanOptions options =
           new PlanOptions(
               true,
-              pick(List.of(StarTransformation.values())),
+              pick(List.of(StarMode.values())),
               Set.of(),
               OptionalInt.empty(),
               PlanOptions.EarlyAggregation.ESTIMATED,

@@ -147,13 +147,13 @@ class StatementParserTest {
         .isEqualTo(
             new PlanOptions(
                 true,
-                PlanOptions.StarTransformation.FORCED,
+                PlanOptions.StarMode.FORCED,
                 Set.of("F"),
                 OptionalInt.of(4),
                 PlanOptions.EarlyAggregation.ESTIMATED,
                 true));
     assertThat(hinted("SELECT --+ NO_STAR_TRANSFORMATION\n 1").starTransformation())
-        .isEqualTo(PlanOptions.StarTransformation.OFF);
+        .isEqualTo(PlanOptions.StarMode.OFF);
     assertThat(hinted("SELECT 1 /*+ FULL(f) */")).isEqualTo(PlanOptions.DEFAULT);
   }
 

@@ -19,11 +19,11 @@ public record DeduplicateAggregates(Variables variables, FunctionLibrary functio
   public Plan apply(Plan step) {
     Plan plan = Plans.mapInputs(step, this::apply);
     return plan instanceof Plan.Grouping grouped && grouped.calls().size() > 1
-        ? share(grouped)
+        ? deduplicate(grouped)
         : plan;
   }
 
-  private Plan share(Plan.Grouping grouped) {
+  private Plan deduplicate(Plan.Grouping grouped) {
     AggregateCalls calls = new AggregateCalls(variables, functions);
     Map<Variable, Expression> results = new HashMap<>();
     for (AggregateCall call : grouped.calls()) {

@@ -25,13 +25,18 @@ public final class HoistCtes {
     if (plan instanceof With with) {
       found.add((With) with.withInputs(List.of(extract(with.definition(), found), with.body())));
       return extract(with.body(), found);
-    } else if (!(plan instanceof Recursion)) {
-      return Plans.mapInputs(plan, input -> extract(input, found));
+    } else if (plan instanceof Recursion recursion) {
+      return extractFrom(recursion, found);
     }
+    return Plans.mapInputs(plan, input -> extract(input, found));
+  }
+
+  /** A definition that reads the rows of a round stays in the recursive step. */
+  private static Plan extractFrom(Recursion plan, List<With> found) {
     Plan anchor = extract(plan.inputs().get(0), found);
     List<With> inStep = new ArrayList<>();
     Plan step = extract(plan.inputs().get(1), inStep);
-    List<Integer> changing = new ArrayList<>(List.of(((Recursion) plan).id()));
+    List<Integer> changing = new ArrayList<>(List.of(plan.id()));
     List<With> staying = new ArrayList<>();
     for (With with : inStep) {
       if (changing.stream().anyMatch(id -> CteUsage.isRead(id, with.definition()))) {

@@ -48,7 +48,7 @@ public final class PrecomputeScalarSubqueries {
     boolean inner = join.kind() == JoinKind.INNER;
     boolean alwaysMatches = join.kind() == JoinKind.LEFT && join.residual().equals(Literal.TRUE);
     if ((inner || alwaysMatches) && hasOneRow(join.right())) {
-      return share(join.right(), join.left(), join.residual());
+      return precompute(join.right(), join.left(), join.residual());
     }
     // An outer join can turn a constant into NULL.
     if (join.kind().padsLeft()) {
@@ -58,7 +58,7 @@ public final class PrecomputeScalarSubqueries {
       join.right().outputs().forEach(constants::remove);
     }
     return inner && hasOneRow(join.left())
-        ? share(join.left(), join.right(), join.residual())
+        ? precompute(join.left(), join.right(), join.residual())
         : join;
   }
 
@@ -78,7 +78,7 @@ public final class PrecomputeScalarSubqueries {
         : plan instanceof Aggregate aggregate && aggregate.keys().isEmpty();
   }
 
-  private Plan share(Plan scalar, Plan rows, Expression condition) {
+  private Plan precompute(Plan scalar, Plan rows, Expression condition) {
     int id = ++lastId;
     List<Variable> columns = scalar.outputs();
     List<Expression> values = new ArrayList<>();

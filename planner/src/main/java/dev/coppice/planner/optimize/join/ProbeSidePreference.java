@@ -45,7 +45,7 @@ enum ProbeSidePreference {
       if (affordable && targets(keys, side).anyMatch(target -> target.isPartitionKey(snapshot))) {
         return PARTITIONS;
       }
-      boolean forced = options.starTransformation() == PlanOptions.StarTransformation.FORCED;
+      boolean forced = options.starTransformation() == PlanOptions.StarMode.FORCED;
       // The keys of a whole table rule out no row, so a large one is better probed than built.
       boolean isDimension =
           estimator.isFiltered(other)

@@ -39,10 +39,9 @@ record ReduceBuildSides(Snapshot snapshot, Estimator estimator) {
 
   /** For a tree of inner joins that have their keys. */
   Plan apply(Plan plan) {
-    if (!isInnerJoin(plan)) {
+    if (!(plan instanceof Join join && join.kind() == JoinKind.INNER)) {
       return plan;
     }
-    Join join = (Join) plan;
     Plan build = apply(join.right());
     // With no second key, a smaller build side would tell the streaming side nothing new.
     for (JoinKey key : join.keys().size() > 1 ? join.keys() : List.<JoinKey>of()) {
@@ -69,10 +68,10 @@ record ReduceBuildSides(Snapshot snapshot, Estimator estimator) {
   private Optional<Source> sourceOf(Variable column, Plan plan) {
     if (estimator.of(plan).rows() <= FEW_ROWS && plan.flatten().allMatch(this::isSmall)) {
       return Optional.of(new Source(plan, column));
-    } else if (!isInnerJoin(plan)) {
+    }
+    if (!(plan instanceof Join join && join.kind() == JoinKind.INNER)) {
       return Optional.empty();
     }
-    Join join = (Join) plan;
     boolean onLeft = join.left().outputs().contains(column);
     Optional<Source> source = sourceOf(column, onLeft ? join.left() : join.right());
     for (JoinKey key : join.keys()) {
@@ -93,12 +92,9 @@ record ReduceBuildSides(Snapshot snapshot, Estimator estimator) {
     } else if (step instanceof Filter filter) {
       return !FailureAnalysis.canFail(filter.condition());
     }
-    return isInnerJoin(step)
-        && !FailureAnalysis.canFail(Plans.conditionOf((Join) step))
+    return step instanceof Join join
+        && join.kind() == JoinKind.INNER
+        && !FailureAnalysis.canFail(Plans.conditionOf(join))
         && estimator.of(step).rows() <= SMALL_TABLE;
-  }
-
-  private static boolean isInnerJoin(Plan step) {
-    return step instanceof Join join && join.kind() == JoinKind.INNER;
   }
 }

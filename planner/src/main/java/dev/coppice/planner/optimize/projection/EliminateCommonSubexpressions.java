@@ -21,10 +21,10 @@ public record EliminateCommonSubexpressions(Variables variables) {
 
   public Plan apply(Plan step) {
     Plan plan = Plans.mapInputs(step, this::apply);
-    return plan instanceof Project project ? share(project) : plan;
+    return plan instanceof Project project ? eliminate(project) : plan;
   }
 
-  private Plan share(Project project) {
+  private Plan eliminate(Project project) {
     Map<Expression, Integer> uses = new HashMap<>();
     project.expressions().forEach(each -> count(each, uses));
     Map<Expression, Variable> shared = new LinkedHashMap<>();
@@ -36,7 +36,7 @@ public record EliminateCommonSubexpressions(Variables variables) {
         Plans.extend(project.input(), List.copyOf(shared.values()), List.copyOf(shared.keySet()));
     return project
         .mapExpressions(each -> replace(each, shared))
-        .withInputs(List.of(share((Project) below)));
+        .withInputs(List.of(eliminate((Project) below)));
   }
 
   private static void count(Expression expression, Map<Expression, Integer> uses) {

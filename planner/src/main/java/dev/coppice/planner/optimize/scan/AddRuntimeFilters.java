@@ -59,10 +59,10 @@ public final class AddRuntimeFilters {
       Plan definition = apply(with.definition());
       estimator.noteShared(with, definition);
       return with.withInputs(List.of(definition, apply(with.body())));
-    } else if (!(plan instanceof Join)) {
+    }
+    if (!(plan instanceof Join join)) {
       return Plans.mapInputs(plan, this::apply);
     }
-    Join join = (Join) plan;
     // The build side comes first: keys from a join above may be all that filters it.
     Plan build = apply(join.right());
     List<JoinKey> keys =
@@ -83,7 +83,7 @@ public final class AddRuntimeFilters {
     for (Inequality each : inequalities) {
       RuntimeFilterRoute route = RuntimeFilterRoute.of(each.asKey(), join.left(), functions);
       // Beside a key, bounds seldom rule out enough to pay for testing anything but partitions.
-      boolean pays =
+      boolean isUseful =
           join.kind().discardsUnmatchedLeft()
               && route.targets().stream()
                   .anyMatch(
@@ -92,8 +92,8 @@ public final class AddRuntimeFilters {
                               ? isWorthwhile(target, join, build)
                               : target.isPartitionKey(snapshot));
       Integer runtimeFilter =
-          pays ? idOfValue.computeIfAbsent(each.left(), unused -> addFilter(route)) : null;
-      if (pays || join.keys().isEmpty()) {
+          isUseful ? idOfValue.computeIfAbsent(each.left(), unused -> addFilter(route)) : null;
+      if (isUseful || join.keys().isEmpty()) {
         useful.add(new Inequality(each.left(), each.operator(), each.right(), runtimeFilter));
       }
     }
@@ -132,7 +132,7 @@ public final class AddRuntimeFilters {
       return target.isPartitionKey(snapshot)
           || (estimator.isFiltered(build) && estimator.of(target.scan()).rows() >= WORTH_A_SEARCH);
     }
-    boolean forced = options.starTransformation() == PlanOptions.StarTransformation.FORCED;
+    boolean forced = options.starTransformation() == PlanOptions.StarMode.FORCED;
     return target.isPartitionKey(snapshot)
         || target.isBuilt()
         || (forced && target.isIndexed(snapshot))

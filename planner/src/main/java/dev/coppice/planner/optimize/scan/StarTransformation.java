@@ -37,7 +37,7 @@ public record StarTransformation(Snapshot snapshot, PlanOptions options, Estimat
   private static final double SELECTIVE_JOIN = 0.55;
 
   public static boolean allows(PlanOptions options, Scan scan) {
-    return options.starTransformation() != PlanOptions.StarTransformation.OFF
+    return options.starTransformation() != PlanOptions.StarMode.OFF
         && !options.fullScans().contains(scan.alias());
   }
 
@@ -48,7 +48,7 @@ public record StarTransformation(Snapshot snapshot, PlanOptions options, Estimat
   }
 
   private Scan offer(Scan scan) {
-    boolean forced = options.starTransformation() == PlanOptions.StarTransformation.FORCED;
+    boolean forced = options.starTransformation() == PlanOptions.StarMode.FORCED;
     boolean counts =
         scan.outputs().isEmpty()
             && scan.restrictions().stream().allMatch(each -> indexFor(scan, each).isPresent());

@@ -23,8 +23,7 @@ final class Hints {
   private Hints() {}
 
   static PlanOptions apply(String comments, PlanOptions session) {
-    Set<PlanOptions.StarTransformation> stars =
-        EnumSet.noneOf(PlanOptions.StarTransformation.class);
+    Set<PlanOptions.StarMode> stars = EnumSet.noneOf(PlanOptions.StarMode.class);
     Set<String> fullScans = new HashSet<>(session.fullScans());
     OptionalInt maxThreads = session.maxThreads();
     PlanOptions.EarlyAggregation early = session.earlyAggregation();
@@ -32,8 +31,8 @@ final class Hints {
     for (MatchResult hint : HINT.matcher(comments).results().toList()) {
       List<String> arguments = arguments(hint.group(2));
       switch (hint.group(1).toUpperCase(Locale.ROOT)) {
-        case "STAR_TRANSFORMATION" -> stars.add(PlanOptions.StarTransformation.FORCED);
-        case "NO_STAR_TRANSFORMATION" -> stars.add(PlanOptions.StarTransformation.OFF);
+        case "STAR_TRANSFORMATION" -> stars.add(PlanOptions.StarMode.FORCED);
+        case "NO_STAR_TRANSFORMATION" -> stars.add(PlanOptions.StarMode.OFF);
         case "PLACE_GROUP_BY" -> early = PlanOptions.EarlyAggregation.FORCED;
         case "NO_PLACE_GROUP_BY" -> early = PlanOptions.EarlyAggregation.OFF;
         case "NO_REWRITE", "NOREWRITE" -> rewrite = false;
@@ -43,7 +42,7 @@ final class Hints {
         default -> {}
       }
     }
-    PlanOptions.StarTransformation star =
+    PlanOptions.StarMode star =
         stars.size() == 1 ? stars.iterator().next() : session.starTransformation();
     return new PlanOptions(
         session.partitionPruning(), star, Set.copyOf(fullScans), maxThreads, early, rewrite);
