@@ -36,9 +36,13 @@ public final class OperatorFixture implements AutoCloseable {
 
   private OperatorFixture(long memoryLimit) {
     budget = new MemoryBudget(memoryLimit);
-    control = new StatementControl(Scheduler.shared(), 4, budget, new DatabaseActivity());
+    control = newControl(4, budget);
     memory = new MemoryAccount(control.memory(), this::newFile);
     runner = new PipelineRunner(control, memory, 4);
+  }
+
+  public static StatementControl newControl(int threads, MemoryBudget budget) {
+    return new StatementControl(Scheduler.shared(), threads, budget, new DatabaseActivity());
   }
 
   public static OperatorFixture withAmpleMemory() {

@@ -43,17 +43,12 @@ public final class SegmentScan {
     private final ScanOutput output;
     private final SelectionVector chunk = new SelectionVector(SelectionVector.CHUNK_ROWS);
     private final SelectionVector survivors = new SelectionVector(2 * SelectionVector.CHUNK_ROWS);
-    private BitmapAccess.@Nullable Scratch bits;
+    private final BitmapAccess.Scratch bits = new BitmapAccess.Scratch();
     private final Map<Integer, PassRate> passRates = new HashMap<>();
 
     public Workspace(ScanOptions options, ScanOutput output) {
       this.options = options;
       this.output = output;
-    }
-
-    BitmapAccess.Scratch bits() {
-      bits = bits == null ? new BitmapAccess.Scratch() : bits;
-      return bits;
     }
   }
 
@@ -104,7 +99,7 @@ public final class SegmentScan {
             && !predicates.isEmpty()
             && (forced || predicates.stream().allMatch(each -> each.hasIndexFiles(segment)));
     if (isCounted) {
-      bitmaps = BitmapAccess.count(predicates, segment, open, workspace.bits());
+      bitmaps = BitmapAccess.count(predicates, segment, open, workspace.bits);
       return;
     }
     List<BitmapAccess.Branch> branches = new ArrayList<>();
@@ -122,10 +117,10 @@ public final class SegmentScan {
       bitmaps = null;
     } else if (forced) {
       List<ScanPredicate> indexed = predicates.stream().filter(ScanPredicate::indexed).toList();
-      bitmaps = BitmapAccess.force(indexed, segment, open, workspace.bits());
+      bitmaps = BitmapAccess.force(indexed, segment, open, workspace.bits);
     } else {
       bitmaps =
-          BitmapAccess.choose(branches, segment, open, rowsToTest() / threads, workspace.bits());
+          BitmapAccess.choose(branches, segment, open, rowsToTest() / threads, workspace.bits);
     }
     for (int at = tests.size() - 1; bitmaps != null && at >= 0; at--) {
       if (bitmaps.answers(predicates.get(at))) {

@@ -41,11 +41,6 @@ public final class StatementControl implements Executor {
   private volatile boolean interrupted;
   private volatile @Nullable Duration timeout;
 
-  /** For work that no database counts. */
-  public StatementControl(int maxThreads, MemoryBudget budget) {
-    this(Scheduler.shared(), maxThreads, budget, new DatabaseActivity());
-  }
-
   public StatementControl(
       Scheduler scheduler, int maxThreads, MemoryBudget budget, DatabaseActivity activity) {
     this.scheduler = scheduler;

@@ -9,6 +9,7 @@ import dev.coppice.engine.accumulator.ApproximateDistinct;
 import dev.coppice.engine.accumulator.GroupIds;
 import dev.coppice.engine.expression.BatchLayout;
 import dev.coppice.engine.function.Functions;
+import dev.coppice.engine.operator.OperatorFixture;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.StatementControl;
@@ -45,7 +46,8 @@ class MergingTest {
   private static final int SIZE = 700;
 
   private final Random random = new Random(9);
-  private final StatementControl control = new StatementControl(1, new MemoryBudget(1L << 34));
+  private final StatementControl control =
+      OperatorFixture.newControl(1, new MemoryBudget(1L << 34));
   private final MemoryAccount memory = new MemoryAccount(control.memory(), ScratchFile::temporary);
   private final List<Variable> variables = new ArrayList<>();
   private final List<Vector> columns = new ArrayList<>();

@@ -2,9 +2,9 @@ package dev.coppice.engine.operator.hash;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.engine.operator.OperatorFixture;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.memory.MemoryBudget;
-import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.file.ScratchFile;
@@ -37,7 +37,7 @@ class KeyTableTest {
         new KeyTable(
             types,
             new MemoryAccount(
-                    new StatementControl(1, new MemoryBudget(1 << 30)).memory(),
+                    OperatorFixture.newControl(1, new MemoryBudget(1 << 30)).memory(),
                     ScratchFile::temporary)
                 .reserveFor("a test"));
     Map<List<Object>, Integer> ids = new LinkedHashMap<>();

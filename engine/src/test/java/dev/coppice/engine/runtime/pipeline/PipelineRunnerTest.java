@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.coppice.engine.expression.BatchLayout;
+import dev.coppice.engine.operator.OperatorFixture;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.StatementControl;
@@ -22,7 +23,7 @@ class PipelineRunnerTest {
       new BatchLayout(List.of(new Variable(0, "N", DataType.BIGINT)), List.of(DataType.BIGINT));
 
   private final MemoryBudget budget = new MemoryBudget(4 << 20);
-  private final StatementControl control = new StatementControl(8, budget);
+  private final StatementControl control = OperatorFixture.newControl(8, budget);
   private final MemoryAccount memory = new MemoryAccount(control.memory(), ScratchFile::temporary);
   private final PipelineRunner runner = new PipelineRunner(control, memory, 8);
   private final AtomicLong made = new AtomicLong();
@@ -62,7 +63,7 @@ class PipelineRunnerTest {
     try (BatchCursor cursor = runner.open(numbers(Long.MAX_VALUE))) {
       assertThat(cursor.next()).isNotNull();
       long ahead = made.get();
-      StatementControl second = new StatementControl(8, budget);
+      StatementControl second = OperatorFixture.newControl(8, budget);
       PipelineRunner other =
           new PipelineRunner(second, new MemoryAccount(second.memory(), ScratchFile::temporary), 8);
       other.drain(numbers(1_000_000), () -> (batch, morsel) -> {});
