@@ -139,7 +139,11 @@ public sealed interface NonScalarCall {
       implements NonScalarCall {
     @Override
     public Kind kind() {
-      return Kind.valueOf(source.name());
+      return switch (source) {
+        case ROWNUM -> Kind.ROWNUM;
+        case RANDOM -> Kind.RANDOM;
+        case SEQUENCE -> Kind.SEQUENCE;
+      };
     }
 
     @Override

@@ -54,8 +54,8 @@ public final class OuterJoinMarks {
     }
   }
 
-  static boolean isMark(DeferredCall value) {
-    return value.nonScalar() == NonScalarCall.Mark.OUTER;
+  private static boolean isMark(DeferredCall value) {
+    return value.kind() == NonScalarCall.Kind.OUTER_MARK;
   }
 
   /** The terms that are left for WHERE. */

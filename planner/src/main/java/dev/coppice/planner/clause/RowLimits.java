@@ -79,7 +79,7 @@ public record RowLimits(BindContext context) {
    * The rows that pass a comparison of ROWNUM with a constant. A row that fails uses up no number,
    * so the first to fail is followed by no other: {@code ROWNUM > 1} keeps nothing.
    */
-  public Optional<Plan> whileTrue(Plan input, Expression term, Variable rownum) {
+  Optional<Plan> whileTrue(Plan input, Expression term, Variable rownum) {
     if (!(term instanceof Comparison given)) {
       return Optional.empty();
     }

@@ -65,7 +65,7 @@ public final class ProcedureBuilder {
     routine = Routine.valueOf(Tokens.name(last));
   }
 
-  /** The package is the lesser guide, as it is often left out. */
+  /** Goes by the name more than by the package, which is often left out. */
   private static String advice(String last, List<String> known) {
     for (Routine.Owner owner : Routine.Owner.values()) {
       if (known.contains(owner + "." + last)) {

@@ -9,7 +9,6 @@ import dev.coppice.planner.clause.NonScalarCall;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.build.Variables;
 import dev.coppice.storage.core.type.DataType;
 import java.util.ArrayList;
@@ -86,12 +85,12 @@ final class ExpressionTranslator {
     return placeholder;
   }
 
-  private static String nameOf(NonScalarCall nonScalar) {
-    if (nonScalar instanceof NonScalarCall.Over over) {
-      return over.function().call().function().sqlName();
-    } else if (nonScalar instanceof NonScalarCall.Generated next) {
-      return next.source() == Generate.Source.SEQUENCE ? "NEXTVAL" : next.source().name();
-    }
-    return "MARK";
+  private static String nameOf(NonScalarCall call) {
+    return switch (call.kind()) {
+      case WINDOW -> ((NonScalarCall.Over) call).function().call().function().sqlName();
+      case ROWNUM, RANDOM -> call.kind().name();
+      case SEQUENCE -> "NEXTVAL";
+      case AGGREGATE, SCALAR_SUBQUERY, EXISTS, ANY, SET_NUMBER, OUTER_MARK, OTHER_MARK -> "MARK";
+    };
   }
 }
