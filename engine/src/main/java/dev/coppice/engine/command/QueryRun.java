@@ -3,7 +3,7 @@ package dev.coppice.engine.command;
 import dev.coppice.engine.dictionary.PartitionsRead;
 import dev.coppice.engine.operator.Execution;
 import dev.coppice.engine.operator.SystemRows;
-import dev.coppice.planner.plan.ExecutionProfile;
+import dev.coppice.planner.explain.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.RetainedSnapshot;
 import dev.coppice.storage.core.vector.Batch;

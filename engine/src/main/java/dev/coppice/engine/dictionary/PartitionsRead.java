@@ -1,6 +1,6 @@
 package dev.coppice.engine.dictionary;
 
-import dev.coppice.planner.plan.ExecutionProfile;
+import dev.coppice.planner.explain.ExecutionProfile;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.catalog.Snapshot;

@@ -5,7 +5,7 @@ import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchCursor;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.schedule.StatementControl;
-import dev.coppice.planner.plan.ExecutionProfile;
+import dev.coppice.planner.explain.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.vector.Batch;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.engine.operator.scan.ScanCounters;
 import dev.coppice.engine.runtime.pipeline.Pipeline;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
-import dev.coppice.planner.plan.ExecutionProfile;
+import dev.coppice.planner.explain.ExecutionProfile;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;

@@ -5,7 +5,7 @@ import dev.coppice.engine.operator.Execution;
 import dev.coppice.engine.operator.SystemRows;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.context.SessionContext;
-import dev.coppice.planner.plan.ExecutionProfile;
+import dev.coppice.planner.explain.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.view.ViewPlanner;
 import dev.coppice.storage.Transaction;

@@ -1,7 +1,7 @@
 package dev.coppice.engine.view;
 
 import dev.coppice.engine.runtime.spill.PooledWriteResources;
-import dev.coppice.planner.plan.ExecutionProfile;
+import dev.coppice.planner.explain.ExecutionProfile;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.Scan;

@@ -3,7 +3,6 @@ package dev.coppice.planner.explain;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
-import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.scan.Restriction;

@@ -3,7 +3,6 @@ package dev.coppice.planner.explain;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.FunctionLibrary;
-import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.plan.build.Plans;
 import dev.coppice.storage.catalog.Snapshot;

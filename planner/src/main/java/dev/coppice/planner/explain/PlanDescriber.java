@@ -9,7 +9,6 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Logical;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.Aggregate;
-import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.FileScan;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;

@@ -4,7 +4,6 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.coppice.planner.explain.Explanation.PartitionsRead;
 import dev.coppice.planner.explain.Explanation.Step;
-import dev.coppice.planner.plan.ExecutionProfile;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.coppice.planner.explain;
 
-import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;

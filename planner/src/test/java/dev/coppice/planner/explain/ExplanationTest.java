@@ -21,7 +21,6 @@ import dev.coppice.planner.expression.IsNull;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.fixture.Arithmetic;
 import dev.coppice.planner.fixture.Warehouse;
-import dev.coppice.planner.plan.ExecutionProfile;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Plan;

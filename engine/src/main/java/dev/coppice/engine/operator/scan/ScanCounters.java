@@ -2,7 +2,7 @@ package dev.coppice.engine.operator.scan;
 
 import dev.coppice.engine.runtime.schedule.ActivityCounter;
 import dev.coppice.engine.runtime.schedule.StatementControl;
-import dev.coppice.planner.plan.ExecutionProfile;
+import dev.coppice.planner.explain.ExecutionProfile;
 import dev.coppice.storage.scan.BitmapAccess;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,7 @@
-package dev.coppice.planner.plan;
+package dev.coppice.planner.explain;
 
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Scan;
 import java.util.List;
 
 /** What really happened when a plan ran. */
