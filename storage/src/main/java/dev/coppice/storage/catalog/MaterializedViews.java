@@ -3,8 +3,6 @@ package dev.coppice.storage.catalog;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +24,7 @@ public final class MaterializedViews {
 
   /** In the order of their creation. */
   public Collection<MaterializedView> all() {
-    return Collections.unmodifiableCollection(views.values());
+    return views.values();
   }
 
   public Optional<MaterializedView> find(String name) {
@@ -47,15 +45,11 @@ public final class MaterializedViews {
   }
 
   MaterializedViews with(MaterializedView view) {
-    Map<String, MaterializedView> next = new LinkedHashMap<>(views);
-    next.put(view.name(), view);
-    return new MaterializedViews(next);
+    return new MaterializedViews(Snapshot.edited(views, next -> next.put(view.name(), view)));
   }
 
   MaterializedViews without(String name) {
-    Map<String, MaterializedView> next = new LinkedHashMap<>(views);
-    next.remove(name);
-    return new MaterializedViews(next);
+    return new MaterializedViews(Snapshot.edited(views, next -> next.remove(name)));
   }
 
   /**

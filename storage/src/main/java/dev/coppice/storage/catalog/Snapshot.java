@@ -241,7 +241,7 @@ public record Snapshot(
         version, schemas, tables, views, sequences, edited(reserved, edit), materialized);
   }
 
-  private static <K, V> Map<K, V> edited(Map<K, V> map, Consumer<Map<K, V>> edit) {
+  static <K, V> Map<K, V> edited(Map<K, V> map, Consumer<Map<K, V>> edit) {
     Map<K, V> next = new LinkedHashMap<>(map);
     edit.accept(next);
     return Collections.unmodifiableMap(next);

@@ -77,7 +77,7 @@ record RecordBatchBody(InputFile file, RecordBatch batch, long start, long lengt
       }
     }
 
-    /** Decompressed. */
+    /** Its length once it is decompressed. */
     long size() {
       if (codec == null) {
         return length;

@@ -10,7 +10,7 @@ import dev.coppice.storage.core.vector.TextArray;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** Writes fields so that a reader, told nothing, finds the same texts again. */
+/** Quotes the fields that would otherwise be misread when the file is loaded without options. */
 final class Quoting {
   private final int quote;
   private final byte[] nullText;

@@ -104,7 +104,7 @@ public sealed interface Change
   }
 
   /**
-   * Creates an index. Applying it with no segments tries the definition before any file is built.
+   * Creates an index. Applying it with no segments checks the definition before any file is built.
    *
    * @param indexed the table's segments, with files for the index's columns where they need them
    */

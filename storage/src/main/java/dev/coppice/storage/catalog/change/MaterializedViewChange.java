@@ -124,8 +124,8 @@ public sealed interface MaterializedViewChange extends Change {
   }
 
   /**
-   * Records that what a transaction did to a view's dimensions leaves some view partitions as they
-   * are. It conflicts with nothing: a view partition that another has made meanwhile was not
+   * Records that some view partitions stay current, although a transaction has changed the
+   * dimensions. It conflicts with nothing: a view partition that another has made meanwhile was not
    * examined, and goes stale.
    *
    * @param difference what the transaction has added to the stamp

@@ -49,6 +49,10 @@ public final class BinaryDecoder {
     return new String(bytes(), StandardCharsets.UTF_8);
   }
 
+  public List<String> texts() {
+    return list(BinaryDecoder::text);
+  }
+
   public byte[] sparseBytes() {
     byte[] bytes = new byte[integer()];
     int at = 0;

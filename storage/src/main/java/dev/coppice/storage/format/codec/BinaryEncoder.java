@@ -66,6 +66,10 @@ public final class BinaryEncoder {
     return this;
   }
 
+  public BinaryEncoder texts(Collection<String> texts) {
+    return list(texts, BinaryEncoder::text);
+  }
+
   /** Bytes with each run of zeros shortened. The sketch of a few rows is nearly all zeros. */
   public void sparseBytes(byte[] bytes) {
     number(bytes.length);

@@ -33,7 +33,7 @@ final class CatalogCodec {
 
   static void writeSnapshot(BinaryEncoder out, Snapshot snapshot) {
     out.number(snapshot.version());
-    out.list(snapshot.schemas(), BinaryEncoder::text);
+    out.texts(snapshot.schemas());
     out.list(snapshot.tables().values(), CatalogCodec::writeTable);
     out.list(snapshot.views().values(), DefinitionCodec::writeView);
     out.list(snapshot.sequences().values(), DefinitionCodec::writeSequence);
@@ -43,7 +43,7 @@ final class CatalogCodec {
   static Snapshot readSnapshot(BinaryDecoder in) {
     return new Snapshot(
         in.number(),
-        Collections.unmodifiableSet(new LinkedHashSet<>(in.list(BinaryDecoder::text))),
+        Collections.unmodifiableSet(new LinkedHashSet<>(in.texts())),
         byName(in.list(CatalogCodec::readTable), Table::name),
         byName(in.list(DefinitionCodec::readView), View::name),
         byName(in.list(DefinitionCodec::readSequence), Sequence::name),
@@ -87,8 +87,7 @@ final class CatalogCodec {
   }
 
   static void writeIndex(BinaryEncoder out, Index index) {
-    out.text(index.name());
-    out.list(index.columns(), BinaryEncoder::integer);
+    out.text(index.name()).list(index.columns(), BinaryEncoder::integer);
   }
 
   static Index readIndex(BinaryDecoder in) {
@@ -195,9 +194,7 @@ final class CatalogCodec {
   }
 
   static void writeFile(BinaryEncoder out, DataFile file) {
-    out.text(file.name());
-    out.number(file.length());
-    out.number(file.footerChecksum());
+    out.text(file.name()).number(file.length()).number(file.footerChecksum());
   }
 
   static DataFile readFile(BinaryDecoder in) {

@@ -159,7 +159,7 @@ final class ChangeCodec {
         (out, it) ->
             out.text(it.table())
                 .number(it.partitionId())
-                .list(it.inputs(), BinaryEncoder::text)
+                .texts(it.inputs())
                 .item(it.outputs(), CatalogCodec::writeSegments));
     tag(
         31,
@@ -279,8 +279,7 @@ final class ChangeCodec {
       case 23 -> new MakePartitions(in.text(), in.list(PartitionCodec::readBound), in.number());
       case 24 -> new SetInterval(in.text(), in.optional(PartitionCodec::readInterval));
       case 30 ->
-          new MergeSegments(
-              in.text(), in.number(), in.list(BinaryDecoder::text), CatalogCodec.readSegments(in));
+          new MergeSegments(in.text(), in.number(), in.texts(), CatalogCodec.readSegments(in));
       case 31 -> new RestoreSegments(in.text(), in.number(), CatalogCodec.readSegments(in));
       case 32 ->
           new ReplacePartitions(in.text(), in.map(BinaryDecoder::number, CatalogCodec::readLeaves));

@@ -57,8 +57,7 @@ final class DefinitionCodec {
   }
 
   private static void writeIdentity(BinaryEncoder out, Identity identity) {
-    out.text(identity.generation().name());
-    out.text(identity.sequence());
+    out.text(identity.generation().name()).text(identity.sequence());
   }
 
   private static Identity readIdentity(BinaryDecoder in) {
@@ -105,12 +104,9 @@ final class DefinitionCodec {
   static void writeView(BinaryEncoder out, View view) {
     out.text(view.name());
     out.text(view.text());
-    out.list(view.columns(), BinaryEncoder::text);
-    out.list(view.sourceColumns(), BinaryEncoder::text);
-    out.map(
-        view.tableColumns(),
-        BinaryEncoder::text,
-        (same, columns) -> same.list(columns, BinaryEncoder::text));
+    out.texts(view.columns());
+    out.texts(view.sourceColumns());
+    out.map(view.tableColumns(), BinaryEncoder::text, BinaryEncoder::texts);
     out.text(view.schema());
     out.optional(view.comment(), BinaryEncoder::text);
     out.map(view.columnComments(), BinaryEncoder::text, BinaryEncoder::text);
@@ -120,9 +116,9 @@ final class DefinitionCodec {
     return new View(
         in.text(),
         in.text(),
-        in.list(BinaryDecoder::text),
-        in.list(BinaryDecoder::text),
-        Map.copyOf(in.map(BinaryDecoder::text, same -> same.list(BinaryDecoder::text))),
+        in.texts(),
+        in.texts(),
+        Map.copyOf(in.map(BinaryDecoder::text, BinaryDecoder::texts)),
         in.text(),
         in.optional(BinaryDecoder::text),
         Map.copyOf(in.map(BinaryDecoder::text, BinaryDecoder::text)));

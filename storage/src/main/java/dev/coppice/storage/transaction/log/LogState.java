@@ -147,7 +147,9 @@ final class LogState {
     CatalogCodec.writeSnapshot(out, snapshot);
     out.map(live, BinaryEncoder::text, BinaryEncoder::number);
     out.map(
-        retired, LogState::writeLifetime, (same, names) -> same.list(names, BinaryEncoder::text));
+        retired,
+        (same, life) -> same.number(life.first()).number(life.last()),
+        BinaryEncoder::texts);
     List<Change> rest = new ArrayList<>(StatisticsCodec.changesOf(snapshot));
     snapshot.materialized().all().forEach(view -> rest.add(new Materialize(view)));
     out.list(rest, ChangeCodec::write);
@@ -164,17 +166,12 @@ final class LogState {
             in.map(BinaryDecoder::text, BinaryDecoder::number),
             in.map(
                 same -> new FileLifetime(same.number(), same.number()),
-                same -> new HashSet<>(same.list(BinaryDecoder::text))));
+                same -> new HashSet<>(same.texts())));
     if (in.hasMore()) {
       for (Change change : in.list(ChangeCodec::read)) {
         state.snapshot = change.applyTo(state.snapshot);
       }
     }
     return state;
-  }
-
-  private static void writeLifetime(BinaryEncoder out, FileLifetime lifetime) {
-    out.number(lifetime.first());
-    out.number(lifetime.last());
   }
 }

@@ -67,11 +67,8 @@ final class MaterializedViewCodec {
     out.list(layout.columns(), DefinitionCodec::writeColumn);
     out.optional(layout.fact(), BinaryEncoder::text);
     out.map(layout.factColumns(), BinaryEncoder::text, BinaryEncoder::integer);
-    out.list(layout.others(), BinaryEncoder::text);
-    out.map(
-        layout.needs(),
-        BinaryEncoder::text,
-        (same, columns) -> same.list(columns, BinaryEncoder::text));
+    out.texts(layout.others());
+    out.map(layout.needs(), BinaryEncoder::text, BinaryEncoder::texts);
     out.list(layout.orderedBy(), BinaryEncoder::integer);
   }
 
@@ -80,8 +77,8 @@ final class MaterializedViewCodec {
         in.list(DefinitionCodec::readColumn),
         in.optional(BinaryDecoder::text),
         in.map(BinaryDecoder::text, BinaryDecoder::integer),
-        in.list(BinaryDecoder::text),
-        in.map(BinaryDecoder::text, same -> same.list(BinaryDecoder::text)),
+        in.texts(),
+        in.map(BinaryDecoder::text, BinaryDecoder::texts),
         in.list(BinaryDecoder::integer),
         revision);
   }

@@ -47,8 +47,7 @@ final class PartitionCodec {
   }
 
   static void writeInterval(BinaryEncoder out, PartitionInterval interval) {
-    out.text(interval.amount().toString());
-    out.text(interval.unit().name());
+    out.text(interval.amount().toString()).text(interval.unit().name());
   }
 
   static PartitionInterval readInterval(BinaryDecoder in) {

@@ -17,8 +17,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a file a second time, as far as it takes to settle how a column is written. Most files
- * never need it, or settle it in their first chunk.
+ * Finds the date order or decimal separator of a column, by reading the file a second time as far
+ * as that takes. Most files never need it, or settle it in their first chunk.
  */
 public final class FormatSniffer implements AutoCloseable {
   private final CsvLayout layout;
@@ -45,7 +45,7 @@ public final class FormatSniffer implements AutoCloseable {
   /** A column that shows nothing by itself follows the others of its kind, if they agree. */
   private NotationChoice choiceOn(NotationEvidence column) {
     int open = column.likeliest();
-    if (ended && !NotationEvidence.isOnlyOne(open) && !column.isMixed()) {
+    if (ended && !column.isSettled() && !column.isMixed()) {
       int common =
           evidence.values().stream()
               .filter(other -> other.notation().getClass() == column.notation().getClass())
@@ -57,15 +57,15 @@ public final class FormatSniffer implements AutoCloseable {
     return new NotationChoice(
         column.notation(),
         open,
-        ended || NotationEvidence.isOnlyOne(open),
+        ended || column.isSettled(),
         layout.impliesPoint(),
         column.hasPlainValues());
   }
 
-  /** Reads on until the choice on a field is final. A choice that is final never changes. */
+  /** Reads on until the choice for a field is final. A choice that is final never changes. */
   public void settle(int field) {
     source = source == null ? opener.get() : source;
-    while (!ended && !NotationEvidence.isOnlyOne(requireNonNull(evidence.get(field)).likeliest())) {
+    while (!ended && !requireNonNull(evidence.get(field)).isSettled()) {
       YieldPoint.pass();
       Chunk chunk = source.next();
       ended = chunk == null;
@@ -73,7 +73,7 @@ public final class FormatSniffer implements AutoCloseable {
         ChunkRecords records = new ChunkRecords(chunk, layout);
         evidence.forEach(
             (each, column) -> {
-              if (!NotationEvidence.isOnlyOne(column.likeliest())) {
+              if (!column.isSettled()) {
                 column.add(records.cells(each));
               }
             });

@@ -12,9 +12,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Looks for the header of a file whose columns are known, and judges how well its rows fit them.
- */
+/** Finds the header of a file that COPY loads, and scores how well its rows fit the table. */
 final class KnownColumnsSniffer {
   private final CsvSample sample;
   private final LoadTarget target;

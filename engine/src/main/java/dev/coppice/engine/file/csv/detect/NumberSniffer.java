@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a column is one of numbers under one convention, and of which type. Codes often look like
- * numbers, so a notation that they share counts only if the column shows that it holds amounts.
+ * Finds the type of a column of numbers, under one decimal separator. Codes often look like
+ * numbers, so a form that both have counts only if the column shows that it holds amounts.
  */
 final class NumberSniffer {
   private static final Pattern TELEPHONE = Pattern.compile("\\+[\\d\\h]{7,}");

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** Looks for the header of a file of which nothing is known, and so for its columns. */
+/** Finds the header and the columns of a file that a query names, with no table to go by. */
 final class UnknownColumnsSniffer {
   private UnknownColumnsSniffer() {}
 

@@ -10,7 +10,7 @@ public final class ColumnFields {
   private final int size;
   private final byte[] nullText;
 
-  /** The first is the number of its field in the first row, and so the column's own. */
+  /** {@code first} is the position of the column in a row. */
   ColumnFields(FieldOffsets fields, int first, int size, CsvLayout layout) {
     this.fields = fields;
     this.first = first;
@@ -42,7 +42,10 @@ public final class ColumnFields {
             || (nullText.length > 0 && fields.is(field, nullText)));
   }
 
-  /** And in any other, where files that quote every field write {@code ""}. */
+  /**
+   * Whether it stands for NULL in a column of another type, where files that quote every field
+   * write {@code ""}.
+   */
   public boolean isMissing(int field) {
     return fields.start(field) == fields.end(field) || isNull(field) || fields.isBlank(field);
   }

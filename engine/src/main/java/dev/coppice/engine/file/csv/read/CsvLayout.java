@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What the start of a file says of all its records.
+ * What the sniffers found at the start of a file, which is needed to split all its records.
  *
  * @param width the number of fields
  * @param padded the fields whose blanks at either end are layout, if not all are

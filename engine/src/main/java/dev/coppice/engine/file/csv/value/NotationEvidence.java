@@ -30,7 +30,7 @@ public final class NotationEvidence {
     FieldOffsets fields = cells.fields();
     int all = notation.conventions();
     Map<String, Integer> accepting = new HashMap<>();
-    for (int row = 0; row < cells.size() && !isOnlyOne(all); row++) {
+    for (int row = 0; row < cells.size() && Integer.bitCount(all) > 1; row++) {
       int field = cells.fieldOf(row);
       if (cells.isMissing(field)) {
         continue;
@@ -74,7 +74,8 @@ public final class NotationEvidence {
     return failures[Integer.numberOfTrailingZeros(likeliest())] > 0;
   }
 
-  public static boolean isOnlyOne(int conventions) {
-    return Integer.bitCount(conventions) == 1;
+  /** Whether one convention reads more values than any other. */
+  public boolean isSettled() {
+    return Integer.bitCount(likeliest()) == 1;
   }
 }
