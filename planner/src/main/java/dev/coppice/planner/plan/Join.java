@@ -4,6 +4,7 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Variable;
 import dev.coppice.planner.plan.join.Inequality;
 import dev.coppice.planner.plan.join.JoinKey;
+import dev.coppice.planner.plan.join.JoinKind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.coppice.engine.operator.join;
 
 import dev.coppice.engine.operator.hash.KeyTable;
 import dev.coppice.engine.runtime.pipeline.BatchStream;
-import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.join.JoinKind;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.vector.LongVector;

@@ -3,7 +3,7 @@ package dev.coppice.planner.calcite.validate;
 import dev.coppice.planner.calcite.node.NonScalarUse;
 import dev.coppice.planner.calcite.node.SqlNodes;
 import dev.coppice.planner.clause.NonScalarCall;
-import dev.coppice.planner.plan.JoinKind;
+import dev.coppice.planner.plan.join.JoinKind;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -2,10 +2,10 @@ package dev.coppice.planner.optimize.join;
 
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.Join;
-import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.build.Plans;
+import dev.coppice.planner.plan.join.JoinKind;
 import dev.coppice.storage.core.type.DataType;
 import java.util.List;
 import java.util.Set;

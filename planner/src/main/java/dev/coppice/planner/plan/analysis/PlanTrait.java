@@ -5,7 +5,6 @@ import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Generate;
 import dev.coppice.planner.plan.GroupingSets;
 import dev.coppice.planner.plan.Join;
-import dev.coppice.planner.plan.JoinKind;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanVisitor;
@@ -15,6 +14,7 @@ import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.plan.With;
+import dev.coppice.planner.plan.join.JoinKind;
 import java.util.Set;
 
 /** A yes-or-no property of one plan node. Rewrites ask for these, and need not list the nodes. */

@@ -1,4 +1,4 @@
-package dev.coppice.planner.plan;
+package dev.coppice.planner.plan.join;
 
 import java.util.Optional;
 
