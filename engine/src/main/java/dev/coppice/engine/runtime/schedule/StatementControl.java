@@ -227,15 +227,19 @@ public final class StatementControl implements Executor {
     if (Thread.currentThread().isInterrupted()) {
       cancelByInterrupt();
     }
+    if (!isStopping()) {
+      return;
+    }
+    // The flag is read second, or a cancel that came between the two reads would pass for a
+    // time-out.
     if (cancelled) {
       throw new CoppiceException(
           ErrorCode.CANCELLED,
           "the statement was cancelled" + (interrupted ? ", as its thread was interrupted" : ""));
-    } else if (isStopping()) {
-      throw new CoppiceException(
-          ErrorCode.TIMEOUT,
-          "the statement was stopped at its time-out of %s ms"
-              .formatted(requireNonNull(timeout).toMillis()));
     }
+    throw new CoppiceException(
+        ErrorCode.TIMEOUT,
+        "the statement was stopped at its time-out of %s ms"
+            .formatted(requireNonNull(timeout).toMillis()));
   }
 }
