@@ -189,7 +189,7 @@ public final class Demo {
       text = new String(requireNonNull(script, name).readAllBytes(), StandardCharsets.UTF_8);
     }
     double millis = 0;
-    for (Script.Piece statement : Script.split(text).statements()) {
+    for (Script.Item statement : Script.split(text).statements()) {
       millis += execute(statement.text());
     }
     return millis;

@@ -1,7 +1,7 @@
 package dev.coppice.cli.shell;
 
 import dev.coppice.cli.output.DisplayText;
-import dev.coppice.planner.parse.Script.Piece;
+import dev.coppice.planner.parse.Script.Item;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -15,7 +15,7 @@ final class ErrorReport {
 
   private ErrorReport() {}
 
-  static void print(String message, Piece statement, ScriptSource source, Terminal terminal) {
+  static void print(String message, Item statement, ScriptSource source, Terminal terminal) {
     Matcher position = POSITION.matcher(message);
     if (position.lookingAt()) {
       int linesDown = Integer.parseInt(position.group(1)) - 1;

@@ -1,7 +1,7 @@
 package dev.coppice.cli.shell;
 
 import dev.coppice.cli.output.OutputFormat;
-import dev.coppice.planner.parse.Script.Piece;
+import dev.coppice.planner.parse.Script.Item;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,20 +36,20 @@ final class Lookahead {
     for (ScriptReader script : scripts) {
       // What follows a script at the prompt is no part of it.
       while (mode == CommitMode.UNDECIDED && script.source().name() != null) {
-        Piece piece = script.preview();
-        if (piece == null) {
+        Item item = script.preview();
+        if (item == null) {
           break;
         }
-        mode = ahead.inspect(piece, script.source());
+        mode = ahead.inspect(item, script.source());
       }
     }
     return mode == CommitMode.TRANSACTIONS;
   }
 
-  private CommitMode inspect(Piece piece, ScriptSource source) throws IOException {
-    ShellCommand command = ShellCommand.of(piece.text()).orElse(null);
+  private CommitMode inspect(Item item, ScriptSource source) throws IOException {
+    ShellCommand command = ShellCommand.of(item.text()).orElse(null);
     try {
-      return command == null ? inspect(piece.text()) : inspect(command, source);
+      return command == null ? inspect(item.text()) : inspect(command, source);
     } catch (CommandException reportedInItsTurn) {
       return CommitMode.UNDECIDED;
     }
@@ -104,8 +104,8 @@ final class Lookahead {
     }
     try (ScriptReader script = ScriptReader.of(file, caller, 0)) {
       CommitMode mode = CommitMode.UNDECIDED;
-      for (Piece piece; mode == CommitMode.UNDECIDED && (piece = script.next()) != null; ) {
-        mode = inspect(piece, script.source());
+      for (Item item; mode == CommitMode.UNDECIDED && (item = script.next()) != null; ) {
+        mode = inspect(item, script.source());
       }
       return mode;
     }

@@ -1,6 +1,6 @@
 package dev.coppice.cli.shell;
 
-import dev.coppice.planner.parse.Script.Piece;
+import dev.coppice.planner.parse.Script.Item;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
@@ -21,7 +21,7 @@ public final class ScriptReader implements Closeable {
   private final ScriptSource source;
   private final Opening opening;
   private final StatementBuffer buffer = new StatementBuffer();
-  private final Deque<Piece> ready = new ArrayDeque<>();
+  private final Deque<Item> ready = new ArrayDeque<>();
 
   /** What was read ahead. A pipe cannot be read twice, and a file may change meanwhile. */
   private final StatementBacklog previewed = new StatementBacklog();
@@ -56,20 +56,20 @@ public final class ScriptReader implements Closeable {
   }
 
   /** Null at the end. */
-  @Nullable Piece next() throws CommandException, IOException {
+  @Nullable Item next() throws CommandException, IOException {
     return previewed.isEmpty() ? read() : previewed.remove();
   }
 
-  /** The piece after those that were handed out or previewed. {@link #next} will give it too. */
-  @Nullable Piece preview() throws CommandException, IOException {
-    Piece piece = read();
-    if (piece != null) {
-      previewed.add(piece);
+  /** The item after those that were handed out or previewed. {@link #next} will give it too. */
+  @Nullable Item preview() throws CommandException, IOException {
+    Item item = read();
+    if (item != null) {
+      previewed.add(item);
     }
-    return piece;
+    return item;
   }
 
-  private @Nullable Piece read() throws CommandException {
+  private @Nullable Item read() throws CommandException {
     if (lines == null) {
       lines = opening.open();
     }

@@ -2,7 +2,7 @@ package dev.coppice.cli.shell;
 
 import dev.coppice.cli.output.DisplayText;
 import dev.coppice.cli.output.OutputFormat;
-import dev.coppice.planner.parse.Script.Piece;
+import dev.coppice.planner.parse.Script.Item;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -117,27 +117,27 @@ public final class Shell {
 
   private void runFirst() throws CommandException, IOException, StopScripts {
     try (ScriptReader script = scripts.element()) {
-      for (Piece piece; (piece = script.next()) != null; ) {
-        runReporting(piece, script.source());
+      for (Item item; (item = script.next()) != null; ) {
+        runReporting(item, script.source());
       }
     } finally {
       scripts.pop();
     }
   }
 
-  private void runReporting(Piece piece, ScriptSource source) throws IOException, StopScripts {
+  private void runReporting(Item item, ScriptSource source) throws IOException, StopScripts {
     if (runner.isCancelled()) {
-      ErrorReport.print("cancelled before this statement", piece, source, terminal);
+      ErrorReport.print("cancelled before this statement", item, source, terminal);
       throw StopScripts.byFailure(1);
     }
     try {
-      run(piece, source);
+      run(item, source);
     } catch (CommandException e) {
-      ErrorReport.print(String.valueOf(e.getMessage()), piece, source, terminal);
+      ErrorReport.print(String.valueOf(e.getMessage()), item, source, terminal);
       afterError(e.isAboutFile() ? onFileError : ExitAction.FAILURE, source);
     } catch (SQLException e) {
       lastError = e;
-      ErrorReport.print(String.valueOf(e.getMessage()), piece, source, terminal);
+      ErrorReport.print(String.valueOf(e.getMessage()), item, source, terminal);
       afterError(onError, source);
     }
   }
@@ -158,44 +158,44 @@ public final class Shell {
     }
   }
 
-  private void run(Piece piece, ScriptSource source)
+  private void run(Item item, ScriptSource source)
       throws CommandException, IOException, SQLException, StopScripts {
-    Optional<ShellCommand> command = ShellCommand.of(piece.text());
+    Optional<ShellCommand> command = ShellCommand.of(item.text());
     if (settings.echo() && source.name() != null) {
-      tools.say(DisplayText.escapedLines(piece.text()) + (command.isEmpty() ? ";" : ""));
+      tools.say(DisplayText.escapedLines(item.text()) + (command.isEmpty() ? ";" : ""));
     }
     if (command.isEmpty() || command.get().type().takesSubstitutions()) {
-      settings.substitutions().refuseIn(piece.text());
+      settings.substitutions().refuseIn(item.text());
     }
     if (command.isPresent()) {
-      execute(command.get(), piece.line(), source);
+      execute(command.get(), item.line(), source);
       return;
     }
-    followsBlock = piece.text().regionMatches(true, 0, "BEGIN", 0, "BEGIN".length());
-    TransactionEffect kind = TransactionEffect.of(piece.text());
+    followsBlock = item.text().regionMatches(true, 0, "BEGIN", 0, "BEGIN".length());
+    TransactionEffect kind = TransactionEffect.of(item.text());
     followsChange = kind == TransactionEffect.CHANGE;
-    boolean autoCommit = isAutoCommit(piece, kind, source);
+    boolean autoCommit = isAutoCommit(item, kind, source);
     long start = System.nanoTime();
-    transactions.run(kind, autoCommit, () -> runner.print(piece.text(), settings.layout()));
+    transactions.run(kind, autoCommit, () -> runner.print(item.text(), settings.layout()));
     if (settings.timing()) {
       tools.say(elapsed((System.nanoTime() - start) / 1e6));
     }
   }
 
-  private boolean isAutoCommit(Piece piece, TransactionEffect kind, ScriptSource source)
+  private boolean isAutoCommit(Item item, TransactionEffect kind, ScriptSource source)
       throws CommandException, IOException {
     if (settings.autoCommit().isPresent() || source.name() == null) {
       return settings.autoCommit().orElse(true);
     } else if (onError.rollsBack() || onFileError.rollsBack() || !settings.exitCommit()) {
       needsTransactions = true;
     } else if (needsTransactions == null && !transactions.isOpen() && kind.dependsOnAutoCommit()) {
-      needsTransactions = lookAhead(piece);
+      needsTransactions = lookAhead(item);
     }
     return needsTransactions == null || !needsTransactions;
   }
 
   /** Whoever feeds a pipe may be waiting for an answer, and must learn why none comes. */
-  private boolean lookAhead(Piece piece) throws CommandException, IOException {
+  private boolean lookAhead(Item item) throws CommandException, IOException {
     Future<?> notice =
         CompletableFuture.runAsync(
             () ->
@@ -203,7 +203,7 @@ public final class Shell {
                     "reading ahead for a COMMIT or ROLLBACK; to run each statement as it arrives, start with SET AUTOCOMMIT ON"),
             CompletableFuture.delayedExecutor(SECONDS_BEFORE_NOTICE, TimeUnit.SECONDS));
     try {
-      return Lookahead.needsTransactions(piece.text(), scripts);
+      return Lookahead.needsTransactions(item.text(), scripts);
     } finally {
       notice.cancel(false);
     }

@@ -35,7 +35,7 @@ public record ShellCommand(CommandType type, String word, String rest) {
     return Script.split(text, ShellCommand::endOf);
   }
 
-  /** The command that a piece of a script is, or nothing if it is SQL. */
+  /** The command that an item of a script is, or nothing if it is SQL. */
   public static Optional<ShellCommand> of(String text) {
     return startingAt(text, 0, text.length());
   }

@@ -6,7 +6,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.parse.Script.Piece;
+import dev.coppice.planner.parse.Script.Item;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -24,7 +24,7 @@ final class StatementBacklog implements Closeable {
   private static final int CHARACTERS_IN_MEMORY = 1 << 22;
   private static final int HEADER_BYTES = 3 * Integer.BYTES;
 
-  private final Deque<Piece> first = new ArrayDeque<>();
+  private final Deque<Item> first = new ArrayDeque<>();
   private long characters;
   private @Nullable FileChannel later;
   private long written;
@@ -34,30 +34,30 @@ final class StatementBacklog implements Closeable {
     return first.isEmpty() && read == written;
   }
 
-  void add(Piece piece) throws IOException {
-    characters += piece.text().length();
+  void add(Item item) throws IOException {
+    characters += item.text().length();
     if (characters <= CHARACTERS_IN_MEMORY) {
-      first.add(piece);
+      first.add(item);
       return;
     } else if (later == null) {
       later =
           FileChannel.open(Files.createTempFile("coppice", ".sql"), READ, WRITE, DELETE_ON_CLOSE);
     }
-    byte[] text = piece.text().getBytes(UTF_8);
+    byte[] text = item.text().getBytes(UTF_8);
     ByteBuffer bytes = ByteBuffer.allocate(HEADER_BYTES + text.length);
-    bytes.putInt(text.length).putInt(piece.line()).putInt(piece.column()).put(text).flip();
+    bytes.putInt(text.length).putInt(item.line()).putInt(item.column()).put(text).flip();
     while (bytes.hasRemaining()) {
       written += later.write(bytes, written);
     }
   }
 
-  Piece remove() throws IOException {
+  Item remove() throws IOException {
     if (!first.isEmpty()) {
       return first.remove();
     }
     ByteBuffer header = read(HEADER_BYTES);
     String text = UTF_8.decode(read(header.getInt())).toString();
-    return new Piece(text, header.getInt(), header.getInt());
+    return new Item(text, header.getInt(), header.getInt());
   }
 
   private ByteBuffer read(int length) throws IOException {

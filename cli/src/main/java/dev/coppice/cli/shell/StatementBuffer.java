@@ -1,7 +1,7 @@
 package dev.coppice.cli.shell;
 
 import dev.coppice.planner.parse.Script;
-import dev.coppice.planner.parse.Script.Piece;
+import dev.coppice.planner.parse.Script.Item;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -17,7 +17,7 @@ final class StatementBuffer {
   private int linesTaken;
 
   /** Returns the statements so far, or none while the last of them is unfinished. */
-  List<Piece> add(String line) {
+  List<Item> add(String line) {
     text.append(line).append('\n');
     lines++;
     String ending = line.strip();
@@ -31,14 +31,14 @@ final class StatementBuffer {
   }
 
   /** The statements so far. The last needs no semicolon. */
-  List<Piece> takeAll() {
+  List<Item> takeAll() {
     return take(ShellCommand.split(text.toString()));
   }
 
-  private List<Piece> take(Script script) {
-    List<Piece> statements =
+  private List<Item> take(Script script) {
+    List<Item> statements =
         Stream.concat(script.statements().stream(), script.unfinished().stream())
-            .map(each -> new Piece(each.text(), linesTaken + each.line(), each.column()))
+            .map(each -> new Item(each.text(), linesTaken + each.line(), each.column()))
             .toList();
     linesTaken += lines;
     lines = 0;

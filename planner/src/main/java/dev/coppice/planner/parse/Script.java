@@ -17,14 +17,14 @@ import org.antlr.v4.runtime.Token;
  * @param statements those that are ended, without what ends them
  * @param unfinished what follows the last of them, unless that is only blanks and whole comments
  */
-public record Script(List<Piece> statements, Optional<Piece> unfinished) {
+public record Script(List<Item> statements, Optional<Item> unfinished) {
   /**
    * The text of one statement or command.
    *
    * @param line where it starts in the script, from 1
    * @param column where in that line, from 1
    */
-  public record Piece(String text, int line, int column) {}
+  public record Item(String text, int line, int column) {}
 
   /** Knows a client's own commands, whose text does not follow the rules of SQL. */
   public interface Commands {

@@ -1,7 +1,7 @@
 package dev.coppice.planner.parse;
 
 import dev.coppice.planner.parse.Script.Commands;
-import dev.coppice.planner.parse.Script.Piece;
+import dev.coppice.planner.parse.Script.Item;
 import dev.coppice.planner.parse.grammar.CoppiceLexer;
 import dev.coppice.planner.parse.grammar.Tokens;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ final class ScriptSplitter {
   private final String text;
   private final Commands commands;
   private final CoppiceLexer lexer;
-  private final List<Piece> statements = new ArrayList<>();
+  private final List<Item> statements = new ArrayList<>();
   private Token token;
 
   /** The token's index in the text. The lexer's own indexes count code points. */
@@ -40,14 +40,13 @@ final class ScriptSplitter {
       int start = at;
       int commandEnd = commands.endOf(text, start);
       if (commandEnd > start) {
-        statements.add(piece(first, text.substring(start, commandEnd)));
+        statements.add(item(first, text.substring(start, commandEnd)));
         resumeAt(commandEnd);
       } else if (commandEnd == Commands.NONE && (is(";") || isLoneSlash())) {
         advance();
       } else if (commandEnd == Commands.UNFINISHED
           || !((is("EXEC") || is("EXECUTE")) ? readExec() : readStatement())) {
-        return new Script(
-            List.copyOf(statements), Optional.of(piece(first, text.substring(start))));
+        return new Script(List.copyOf(statements), Optional.of(item(first, text.substring(start))));
       }
     }
     return new Script(List.copyOf(statements), Optional.empty());
@@ -65,7 +64,7 @@ final class ScriptSplitter {
     int depth = first.getText().equals("(") ? 1 : 0;
     for (; token.getType() != Token.EOF; advance()) {
       if (is(";") ? !isBlock || followsEnd : depth <= 0 && isLoneSlash()) {
-        statements.add(piece(first, text.substring(start, at)));
+        statements.add(item(first, text.substring(start, at)));
         advance();
         return true;
       }
@@ -88,7 +87,7 @@ final class ScriptSplitter {
       String gap = text.substring(end, at);
       boolean isLast = token.getType() == Token.EOF;
       if (is(";") || (isComplete && (isLast || gap.contains("\n")))) {
-        statements.add(piece(first, call.toString()));
+        statements.add(item(first, call.toString()));
         return true;
       } else if (isLast) {
         return false;
@@ -149,7 +148,7 @@ final class ScriptSplitter {
     return next;
   }
 
-  private static Piece piece(Token first, String text) {
-    return new Piece(text.stripTrailing(), first.getLine(), first.getCharPositionInLine() + 1);
+  private static Item item(Token first, String text) {
+    return new Item(text.stripTrailing(), first.getLine(), first.getCharPositionInLine() + 1);
   }
 }

@@ -14,8 +14,8 @@ class ScriptTest {
 
     assertThat(script.statements())
         .containsExactly(
-            new Script.Piece("SELECT '😀;' \"b;\" /* ; */ FROM t", 2, 1),
-            new Script.Piece("COMMIT", 4, 3));
+            new Script.Item("SELECT '😀;' \"b;\" /* ; */ FROM t", 2, 1),
+            new Script.Item("COMMIT", 4, 3));
     assertThat(script.unfinished()).isEmpty();
   }
 
@@ -25,7 +25,7 @@ class ScriptTest {
     Script script = Script.split("COMMIT;\n" + rest);
 
     assertThat(script.statements()).hasSize(1);
-    assertThat(script.unfinished()).contains(new Script.Piece(rest, 2, 1));
+    assertThat(script.unfinished()).contains(new Script.Item(rest, 2, 1));
   }
 
   @Test
@@ -34,10 +34,10 @@ class ScriptTest {
         Script.split(
             "BEGIN; begin work; BEGIN\n a.b(CASE WHEN x THEN 1 END); c;\nend;\n/\nCOMMIT; BEGIN a.b;");
     assertThat(script.statements())
-        .extracting(Script.Piece::text)
+        .extracting(Script.Item::text)
         .containsExactly(
             "BEGIN", "begin work", "BEGIN\n a.b(CASE WHEN x THEN 1 END); c;\nend", "COMMIT");
-    assertThat(script.unfinished()).contains(new Script.Piece("BEGIN a.b;", 5, 9));
+    assertThat(script.unfinished()).contains(new Script.Item("BEGIN a.b;", 5, 9));
   }
 
   @Test
@@ -45,7 +45,7 @@ class ScriptTest {
     Script script =
         Script.split("SELECT (4\n/\n2) /\n1, '\n/\n'\n / \r\nBEGIN a; END\n/\nSELECT 1;\n/");
     assertThat(script.statements())
-        .extracting(Script.Piece::text)
+        .extracting(Script.Item::text)
         .containsExactly("SELECT (4\n/\n2) /\n1, '\n/\n'", "BEGIN a; END", "SELECT 1");
     assertThat(script.unfinished()).isEmpty();
   }
@@ -53,7 +53,7 @@ class ScriptTest {
   @Test
   void anExecNeedsNoParenthesesAndGoesOnAfterAHyphen() {
     assertThat(Script.split("EXEC a.b -- all\nEXEC c -\n(1, -\n-2)\nEXEC d").statements())
-        .extracting(Script.Piece::text)
+        .extracting(Script.Item::text)
         .containsExactly("EXEC a.b", "EXEC c  \n(1,  \n-2)", "EXEC d");
   }
 
@@ -66,10 +66,10 @@ class ScriptTest {
                 text.charAt(start) == '\'' ? text.indexOf('\n', start) : Script.Commands.NONE);
     assertThat(script.statements())
         .containsExactly(
-            new Script.Piece("' 😀 it's", 1, 1),
-            new Script.Piece("' /* ;", 2, 1),
-            new Script.Piece("SELECT\n'a'", 3, 1),
-            new Script.Piece("' b", 4, 6));
+            new Script.Item("' 😀 it's", 1, 1),
+            new Script.Item("' /* ;", 2, 1),
+            new Script.Item("SELECT\n'a'", 3, 1),
+            new Script.Item("' b", 4, 6));
   }
 
   @Test
@@ -77,7 +77,7 @@ class ScriptTest {
     Script script =
         Script.split("exec a.b(c(1)\n, ')')\nSELECT f(1)\nFROM t;\nEXECUTE d()\n;\nEXEC e(2)");
     assertThat(script.statements())
-        .extracting(Script.Piece::text)
+        .extracting(Script.Item::text)
         .containsExactly(
             "exec a.b(c(1)\n, ')')", "SELECT f(1)\nFROM t", "EXECUTE d()", "EXEC e(2)");
     assertThat(script.unfinished()).isEmpty();
