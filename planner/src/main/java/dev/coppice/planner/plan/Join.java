@@ -76,6 +76,9 @@ public record Join(
 
   @Override
   public Join mapExpressions(UnaryOperator<Expression> rewrite) {
+    if (keys.isEmpty() && inequalities.isEmpty()) {
+      return withResidual(rewrite.apply(residual));
+    }
     return withCondition(
         keys.stream().map(key -> key.map(rewrite)).toList(),
         rewrite.apply(residual),

@@ -146,6 +146,9 @@ public record Scan(ScanSource source, Columns columns, AccessPath access) implem
 
   @Override
   public Scan mapExpressions(UnaryOperator<Expression> rewrite) {
+    if (restrictions().isEmpty() && combinations().isEmpty()) {
+      return this;
+    }
     return withAccess(
         access
             .withRestrictions(restrictions().stream().map(each -> each.map(rewrite)).toList())
