@@ -18,13 +18,17 @@ import org.jspecify.annotations.Nullable;
  * @param <T> what a row is about
  */
 final class SystemView<T> {
+  interface Getter<T, V> {
+    @Nullable V apply(T subject);
+  }
+
   private final List<Column> columns = new ArrayList<>();
 
   /** Each makes the vectors of one column, or of several. */
   private final List<Function<List<? extends @Nullable T>, List<Vector>>> builders =
       new ArrayList<>();
 
-  SystemView<T> text(String name, Function<T, @Nullable Object> getter) {
+  SystemView<T> text(String name, Getter<T, Object> getter) {
     return column(name, DataType.TEXT, getter);
   }
 
@@ -42,7 +46,7 @@ final class SystemView<T> {
   }
 
   /** The getter returns any whole {@link Number}. */
-  SystemView<T> count(String name, Function<T, @Nullable Object> getter) {
+  SystemView<T> count(String name, Getter<T, Object> getter) {
     return column(
         name,
         DataType.BIGINT,
@@ -52,7 +56,7 @@ final class SystemView<T> {
                 : null);
   }
 
-  SystemView<T> column(String name, DataType type, Function<T, @Nullable Object> getter) {
+  SystemView<T> column(String name, DataType type, Getter<T, Object> getter) {
     columns.add(new Column(name, type, true));
     builders.add(subjects -> List.of(Vectors.of(type, mapped(subjects, getter))));
     return this;
@@ -64,14 +68,13 @@ final class SystemView<T> {
   }
 
   /** The same for columns about something else. They are NULL where the getter gives null. */
-  <U> SystemView<T> include(SystemView<U> other, Function<T, @Nullable U> getter) {
+  <U> SystemView<T> include(SystemView<U> other, Getter<T, U> getter) {
     columns.addAll(other.columns);
     builders.add(subjects -> other.rowsOf(mapped(subjects, getter)).columns());
     return this;
   }
 
-  private <U> List<@Nullable U> mapped(
-      List<? extends @Nullable T> subjects, Function<T, @Nullable U> getter) {
+  private <U> List<@Nullable U> mapped(List<? extends @Nullable T> subjects, Getter<T, U> getter) {
     List<@Nullable U> values = new ArrayList<>(subjects.size());
     for (T subject : subjects) {
       values.add(subject == null ? null : getter.apply(subject));

@@ -87,14 +87,14 @@ final class ViewAdvice {
     return VIEW.rowsOf(lines);
   }
 
-  private static Function<Line, @Nullable Object> either(
+  private static SystemView.Getter<Line, Object> either(
       BiFunction<ViewAdvice, ViewEstimate.Key, @Nullable Object> ofKey,
       Function<ViewAdvice, @Nullable Object> ofView) {
     return line ->
         line.key() == null ? ofView.apply(line.advice()) : ofKey.apply(line.advice(), line.key());
   }
 
-  private static Function<Line, @Nullable Object> ofView(
+  private static SystemView.Getter<Line, Object> ofView(
       Function<ViewAdvice, @Nullable Object> getter) {
     return either((all, key) -> null, getter);
   }

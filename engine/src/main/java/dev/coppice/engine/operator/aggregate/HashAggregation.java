@@ -60,7 +60,7 @@ public final class HashAggregation {
             new Stage(
                 isComplete ? 0 : PartitionedBatch.BUCKETS,
                 () -> bucket -> RowBuckets.read(partitionedRows, bucket)));
-    List<GroupTable> finer = isComplete ? List.of(merged(tables, runner)) : tables;
+    List<GroupTable> finer = isComplete ? List.of(merged(tables)) : tables;
     List<Stage> stages = new ArrayList<>();
     for (List<Variable> set : sets.sets()) {
       YieldPoint.pass();
@@ -126,12 +126,12 @@ public final class HashAggregation {
       List<RowBuckets> rows = locals.stream().map(LocalAggregation::partitionedRows).toList();
       return new BucketMerge(grouping, groups, rows, 0, runner.memory()).stage();
     }
-    GroupTable all = merged(tables, runner);
+    GroupTable all = merged(tables);
     finer.forEach(each -> all.absorb(each, keysThere));
     return Stage.of(all.keys().plus(all.results()));
   }
 
-  private static GroupTable merged(List<GroupTable> tables, PipelineRunner runner) {
+  private static GroupTable merged(List<GroupTable> tables) {
     GroupTable all = tables.get(0);
     for (GroupTable other : tables.subList(1, tables.size())) {
       YieldPoint.pass();

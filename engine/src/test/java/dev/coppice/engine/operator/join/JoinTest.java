@@ -77,7 +77,7 @@ class JoinTest {
   @ParameterizedTest
   @EnumSource(JoinKind.class)
   void inMemory(JoinKind kind) {
-    Random random = new Random(kind.ordinal());
+    Random random = new Random(kind.name().hashCode());
     for (Condition condition : CONDITIONS) {
       for (int buildRows : new int[] {0, 1, 8, 70}) {
         List<List<Object>> left = leftRows(random, 60);
@@ -104,7 +104,7 @@ class JoinTest {
   @ParameterizedTest
   @EnumSource(JoinKind.class)
   void spilled(JoinKind kind) {
-    Random random = new Random(kind.ordinal());
+    Random random = new Random(kind.name().hashCode());
     List<List<Object>> left = leftRows(random, 60);
     List<List<Object>> right = rightRows(random, 70, 12_000);
     for (Condition condition : CONDITIONS) {
@@ -258,7 +258,7 @@ class JoinTest {
             case LEFT_SEMI -> matched ? List.of(row(id)) : List.of();
             case LEFT_ANTI -> matched ? List.of() : List.of(row(id));
             case MARK_EXISTS -> List.of(row(id, matched));
-            case MARK_IN -> List.of(row(id, !matched && unknown ? null : matched));
+            case MARK_IN -> List.of(row(id, (!matched && unknown) ? null : matched));
             case RIGHT_SEMI, RIGHT_ANTI -> List.of();
           });
     }

@@ -115,7 +115,7 @@ class SortOperatorTest {
 
   @SuppressWarnings("unchecked") // The values of a column have one class.
   private static Comparator<List<Object>> orderOf(List<Sort.Key> keys) {
-    Comparator<List<Object>> order = (first, second) -> 0;
+    Comparator<List<Object>> order = Comparator.comparingInt(unused -> 0);
     for (Sort.Key key : keys) {
       Comparator<Object> values = (first, second) -> ((Comparable<Object>) first).compareTo(second);
       values = key.descending() ? values.reversed() : values;

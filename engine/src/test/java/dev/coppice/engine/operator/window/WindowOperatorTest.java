@@ -72,13 +72,16 @@ class WindowOperatorTest {
               new Edge(Side.CURRENT_ROW, null),
               new Edge(Side.FOLLOWING, unit == Unit.RANGE ? AFTER : TWO),
               new Edge(Side.FOLLOWING, null));
-      boolean descending = (unit.ordinal() + exclusion.ordinal()) % 2 == 0;
+      boolean descending =
+          (unit == Unit.RANGE) == (exclusion == Exclusion.GROUP || exclusion == Exclusion.TIES);
       for (int start = 0; start < 4; start++) {
         for (int end = Math.max(1, start); end < 5; end++) {
           checkOver(new WindowFrame(unit, edges.get(start), edges.get(end), exclusion), descending);
         }
       }
-      assertAgrees(new Sort.Key(KEY, descending, exclusion.ordinal() < 2));
+      assertAgrees(
+          new Sort.Key(
+              KEY, descending, exclusion == Exclusion.CURRENT_ROW || exclusion == Exclusion.TIES));
     }
   }
 

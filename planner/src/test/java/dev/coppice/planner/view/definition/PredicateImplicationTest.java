@@ -107,7 +107,8 @@ class PredicateImplicationTest {
 
   private Expression condition(Random random) {
     Supplier<Variable> column = () -> List.of(a, b, c).get(random.nextInt(3));
-    Operator operator = Operator.values()[random.nextInt(Operator.values().length)];
+    List<Operator> operators = List.of(Operator.values());
+    Operator operator = operators.get(random.nextInt(operators.size()));
     return switch (random.nextInt(7)) {
       case 0 -> equal(column.get(), column.get());
       case 1 -> compare(column.get(), operator, column.get());
