@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The values of one call's arguments, as texts, which is how preferences are given too. */
+/** The values of a procedure call's arguments, as texts. */
 public final class CallArguments {
   private final Map<String, @Nullable String> values = new HashMap<>();
 

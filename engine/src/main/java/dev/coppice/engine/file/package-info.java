@@ -1,4 +1,4 @@
-/** What the formats of users' files have in common: their options, their rows and their faults. */
+/** What all formats of users' files share: COPY's options, column mapping and rejected rows. */
 @NullMarked
 package dev.coppice.engine.file;
 

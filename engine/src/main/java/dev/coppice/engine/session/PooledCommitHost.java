@@ -15,7 +15,7 @@ import dev.coppice.storage.write.WriteResources;
 import java.util.List;
 import java.util.function.Function;
 
-/** Lets a commit catch up within the limits of the statement that makes it. */
+/** Runs a commit's {@code CatchUp} work under the thread and memory limits of its statement. */
 record PooledCommitHost(Planner planner, StatementControl control) implements CommitHost {
   private static final String CONSTRAINT_VIOLATION = "23";
 

@@ -7,8 +7,8 @@ import java.lang.runtime.ObjectMethods;
 import java.util.List;
 
 /**
- * Java 17 remembers the last class for which it made a record's {@code equals}, {@code hashCode} or
- * {@code toString}, and so keeps that class's loader for good.
+ * Works around a class loader leak. Java 17 keeps a reference to the last class for which it made a
+ * record's {@code equals}, {@code hashCode} or {@code toString}.
  */
 final class RecordMethods {
   private static final int LEAKING_RELEASE = 17;

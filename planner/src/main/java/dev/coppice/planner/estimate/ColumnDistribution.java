@@ -13,7 +13,7 @@ import dev.coppice.storage.statistics.histogram.HistogramValues;
 import java.math.BigDecimal;
 import java.util.List;
 
-/** How the values of a table's column are spread, by its histogram. NULL is no value. */
+/** The distribution of a column's non-NULL values, according to its histogram. */
 final class ColumnDistribution {
   /** A value with this many times the average's rows is worth matching by itself in a join. */
   private static final double FREQUENT = 2;

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What is estimated of the rows of one step. */
+/** The estimated row count and column statistics of one plan node's output. */
 public final class Estimate {
   private final double rows;
   private final Map<Variable, ColumnEstimate> columns;

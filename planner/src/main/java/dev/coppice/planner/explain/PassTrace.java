@@ -32,10 +32,10 @@ public final class PassTrace {
     Explanation all =
         Explanation.of(
             new QueryPlan(plan, List.of(), OptionalInt.empty(), List.of()), snapshot, functions);
-    // Notes judge a finished plan.
+    // Notes, such as why a scan does not prune, are true only of the finished plan.
     List<String> text = new Explanation(all.steps(), List.of(), List.of()).lines();
     if (text.equals(lastText)) {
-      lines.add("== " + pass + ": changed only what the plan does not list");
+      lines.add("== " + pass + ": no visible change");
     } else {
       lines.add("== " + pass);
       lines.addAll(text);

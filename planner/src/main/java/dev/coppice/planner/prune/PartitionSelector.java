@@ -39,7 +39,7 @@ public record PartitionSelector(ScanSource source, Table table, Snapshot snapsho
     return table.leavesOf(source.partition());
   }
 
-  /** The leaves as far as is known before the run: a gate that needs a bind is taken to be open. */
+  /** The leaves as far as is known before the run: a gate with a bind is assumed to hold. */
   public BitSet expected() {
     return select(ColumnConditions::literalValuesOf);
   }

@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What a plan knew of a materialized view that could have served it. Which leaves the view serves
- * is decided when the plan runs; whether it serves all, some or none is not.
+ * The state of a materialized view that a cached plan relies on. The plan is dropped when the view
+ * goes from serving all partitions to some or none, or back. Which ones is decided at run time.
  *
  * @param magnitude grows with the number of stored rows
  */

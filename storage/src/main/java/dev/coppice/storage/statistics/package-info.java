@@ -1,4 +1,4 @@
-/** What the statistics of a table's leaves and segments add up to. */
+/** Merges the statistics of segments and partitions into those of a table. */
 @NullMarked
 package dev.coppice.storage.statistics;
 

@@ -31,7 +31,7 @@ class SoakTest {
   /** Cached plans and loaded classes stay. */
   private static final long HEAP_TOLERANCE = 24 << 20;
 
-  /** The pool's idle workers, the janitor and the merger. */
+  /** The pool's idle workers, the housekeeper and the merger. */
   private static final int MOST_THREADS = 4 * Runtime.getRuntime().availableProcessors() + 2;
 
   @TempDir Path directory;

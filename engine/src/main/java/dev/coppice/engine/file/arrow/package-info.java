@@ -1,4 +1,4 @@
-/** Users' Arrow IPC files and streams. The database's own segments are another package's. */
+/** Users' Arrow IPC files and streams. Segments use {@code storage.format.arrow} instead. */
 @NullMarked
 package dev.coppice.engine.file.arrow;
 

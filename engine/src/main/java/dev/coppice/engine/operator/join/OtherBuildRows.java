@@ -1,6 +1,6 @@
 package dev.coppice.engine.operator.join;
 
-/** In a spilled join, what a probe must know of the build rows in the other hash tables. */
+/** In a spilled join, facts about the build rows that are not in the current hash table. */
 interface OtherBuildRows {
   OtherBuildRows NONE = new OtherBuildRows() {};
 

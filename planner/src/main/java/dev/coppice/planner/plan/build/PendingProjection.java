@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Values that are not computed yet, and the rows to compute them for. Until they are, they can be
- * put under a condition or over other rows.
+ * A projection that is not yet in the plan: its expressions and its input. Until it is added, the
+ * expressions can be wrapped in a condition, or moved to another input.
  */
 public record PendingProjection(Plan input, List<Expression> values) {
   public static final Plan ONE_ROW = new ValueRows(List.of(), List.of(List.of()));

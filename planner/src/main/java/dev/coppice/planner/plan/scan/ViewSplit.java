@@ -9,8 +9,8 @@ import java.util.Map;
  *
  * @param onlyLossless whether the query leaves out tables that the view joins, or keeps the facts
  *     that match none of their rows
- * @param gates by position, conditions on partition keys that the view does not store. It serves
- *     only leaves all of whose rows meet them.
+ * @param gates the query's conditions on partition keys that the view does not store, by column
+ *     position. The view serves a leaf only if all the leaf's rows meet them.
  * @param isNamed whether the query names the view
  */
 public record ViewSplit(
@@ -24,7 +24,7 @@ public record ViewSplit(
     FACT
   }
 
-  /** For a view that is kept whole, and is fresh. */
+  /** For a fresh view that is stored whole, and so is not a rollup. */
   public static ViewSplit ofWhole(String view, boolean isNamed) {
     return new ViewSplit(view, Side.VIEW_ALONE, false, Map.of(), isNamed);
   }

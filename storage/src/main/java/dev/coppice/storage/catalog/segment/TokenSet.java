@@ -3,7 +3,7 @@ package dev.coppice.storage.catalog.segment;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** A set of a limited number of hash tokens, quick enough to be offered every row of a load. */
+/** A bounded set of hashes, fast enough to be given every row of a load. */
 final class TokenSet {
   /** No token ends in six set bits: those hold a count of leading zeros, which is at most 38. */
   private static final int FREE = -1;

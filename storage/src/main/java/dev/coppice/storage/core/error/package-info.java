@@ -1,4 +1,4 @@
-/** The one exception that Coppice throws, and the codes that sort its causes. */
+/** The one exception that Coppice throws, its error codes, and the product's limits. */
 @NullMarked
 package dev.coppice.storage.core.error;
 

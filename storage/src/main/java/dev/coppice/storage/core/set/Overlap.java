@@ -1,6 +1,6 @@
 package dev.coppice.storage.core.set;
 
-/** How much of a piece of data a set of values admits. */
+/** Whether none, some or all rows of a partition, segment or block can be in a value set. */
 public enum Overlap {
   /** No row can match: skip the piece. */
   NONE,

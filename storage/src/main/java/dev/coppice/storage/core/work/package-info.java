@@ -1,4 +1,4 @@
-/** Makes threads, and lets whoever runs long work interrupt it. */
+/** Creates threads, and provides the check by which long work is cancelled or paused. */
 @NullMarked
 package dev.coppice.storage.core.work;
 

@@ -1,4 +1,4 @@
-/** The numbers, texts and values that the log's records and packed histograms are made of. */
+/** Encodes numbers, texts and SQL values as bytes, for the log and for histograms. */
 @NullMarked
 package dev.coppice.storage.format.codec;
 

@@ -23,7 +23,7 @@ import java.util.BitSet;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the statistics that the catalog keeps of a column. */
+/** Computes the {@code ZoneMap} of a column as its segment is written. */
 public final class ZoneMapBuilder {
   /** The code points of a text that a range keeps. */
   private static final int TEXT_PREFIX = 64;

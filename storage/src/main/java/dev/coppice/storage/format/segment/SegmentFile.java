@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** What is remembered of a segment for as long as its file is mapped. */
+/** The parsed parts of a segment's file, cached for as long as the file is mapped. */
 final class SegmentFile {
   private final ArrowReader reader;
   private final int rowCount;

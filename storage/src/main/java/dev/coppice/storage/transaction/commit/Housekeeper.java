@@ -26,7 +26,7 @@ final class Housekeeper implements Runnable {
           IDLE_MILLIS,
           TimeUnit.MILLISECONDS,
           new SynchronousQueue<>(),
-          task -> Threads.daemon("coppice-janitor", task));
+          task -> Threads.daemon("coppice-housekeeper", task));
 
   private final Runnable round;
   private final AtomicBoolean running = new AtomicBoolean();
@@ -37,7 +37,7 @@ final class Housekeeper implements Runnable {
 
   private static ScheduledThreadPoolExecutor newTimer() {
     ScheduledThreadPoolExecutor timer =
-        new ScheduledThreadPoolExecutor(1, task -> Threads.daemon("coppice-janitor-timer", task));
+        new ScheduledThreadPoolExecutor(1, task -> Threads.daemon("coppice-timer", task));
     timer.setRemoveOnCancelPolicy(true);
     timer.setKeepAliveTime(IDLE_MILLIS, TimeUnit.MILLISECONDS);
     timer.allowCoreThreadTimeOut(true);
