@@ -10,17 +10,13 @@ import java.util.Set;
 /** The names in a database, as its connection sees them now. */
 public record CatalogNames(Connection connection) {
 
-  public String currentSchema() throws SQLException {
-    return connection.getSchema();
-  }
-
   public List<String> schemas() throws SQLException {
     return names(connection.getMetaData().getSchemas(), "TABLE_SCHEM");
   }
 
   /** The tables and views of the current schema. */
   public List<String> tables() throws SQLException {
-    return tables(currentSchema());
+    return tables(connection.getSchema());
   }
 
   public List<String> tables(String schema) throws SQLException {
@@ -31,7 +27,7 @@ public record CatalogNames(Connection connection) {
   /** The columns of all tables and views of the current schema. */
   public List<String> columns() throws SQLException {
     return names(
-        connection.getMetaData().getColumns(null, literally(currentSchema()), "%", "%"),
+        connection.getMetaData().getColumns(null, literally(connection.getSchema()), "%", "%"),
         "COLUMN_NAME");
   }
 
@@ -44,7 +40,7 @@ public record CatalogNames(Connection connection) {
   }
 
   ResultSet describe(TableName table) throws SQLException {
-    String schema = table.schema() == null ? currentSchema() : table.schema();
+    String schema = table.schema() == null ? connection.getSchema() : table.schema();
     return connection
         .getMetaData()
         .getColumns(null, literally(schema), literally(table.name()), "%");

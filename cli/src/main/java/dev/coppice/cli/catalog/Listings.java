@@ -57,16 +57,11 @@ public record Listings(Connection connection, boolean forPeople) {
         query(TABLES, pattern.replace('*', '%')));
   }
 
-  public TextRows indexes() throws SQLException {
-    return ofIndexes(query(INDEXES, ""));
-  }
-
+  /** Those of a table or, if the name is empty, of all in the current schema. */
   public TextRows indexes(String table) throws SQLException {
-    return ofIndexes(queryAbout(existing(table), INDEXES));
-  }
-
-  private TextRows ofIndexes(List<List<String>> rows) throws SQLException {
-    return listing(List.of("TABLE", "INDEX", "TYPE", "UNIQUENESS", "COLUMNS", "BYTES"), rows);
+    return listing(
+        List.of("TABLE", "INDEX", "TYPE", "UNIQUENESS", "COLUMNS", "BYTES"),
+        table.isEmpty() ? query(INDEXES, "") : queryAbout(existing(table), INDEXES));
   }
 
   public TextRows partitions(String typed) throws SQLException {

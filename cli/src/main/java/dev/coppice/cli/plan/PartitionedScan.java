@@ -5,24 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.cli.plan.Explained.Partition;
 import dev.coppice.cli.plan.Explained.Scan;
 import java.util.BitSet;
-import java.util.List;
 
 /** The partitions that one scan read, among those that it skipped. */
-final class PartitionedScan {
+record PartitionedScan(Scan scan) {
   /** Up to so many, each is a tile with its name on it. */
   private static final int MOST_TILES = 96;
 
   private static final int MOST_LARGE_DOTS = 1_500;
   private static final int STRIP_MARKS = 80;
 
-  private final Scan scan;
-  private final List<Partition> partitions;
-  private final String noun;
-
-  PartitionedScan(Scan scan) {
-    this.scan = scan;
-    partitions = scan.partitions();
-    noun = scan.composite() ? "subpartitions" : "partitions";
+  private String noun() {
+    return scan.composite() ? "subpartitions" : "partitions";
   }
 
   String step() {
@@ -30,11 +23,11 @@ final class PartitionedScan {
   }
 
   int count() {
-    return partitions.size();
+    return scan.partitions().size();
   }
 
   long countRead() {
-    return partitions.stream().filter(PartitionedScan::wasRead).count();
+    return scan.partitions().stream().filter(PartitionedScan::wasRead).count();
   }
 
   /**
@@ -44,7 +37,7 @@ final class PartitionedScan {
     int marks = Math.min(STRIP_MARKS, count());
     BitSet lit = new BitSet();
     for (int position = 0; position < count(); position++) {
-      if (wasRead(partitions.get(position))) {
+      if (wasRead(scan.partitions().get(position))) {
         lit.set((int) ((long) position * marks / count()));
       }
     }
@@ -52,7 +45,7 @@ final class PartitionedScan {
     for (int mark = 0; mark < marks; mark++) {
       html.add(lit.get(mark) ? "<i class=read></i>" : "<i></i>");
     }
-    html.add("</span>{} of {} {}</a>", countRead(), count(), noun);
+    html.add("</span>{} of {} {}</a>", countRead(), count(), noun());
   }
 
   void addMap(Html html) {
@@ -62,7 +55,7 @@ final class PartitionedScan {
         scan.table(),
         step(),
         step());
-    long empty = partitions.stream().filter(each -> stateOf(each).equals("empty")).count();
+    long empty = scan.partitions().stream().filter(each -> stateOf(each).equals("empty")).count();
     html.add(
         "<p class=legend><span><i class=read></i>{} read</span><span><i class=skipped></i>{} skipped</span>",
         countRead(),
@@ -72,9 +65,12 @@ final class PartitionedScan {
     }
     html.add(
         "<span>The {} that were read hold {} of the table&#39;s {} rows.</span></p>\n",
-        noun,
-        partitions.stream().filter(PartitionedScan::wasRead).mapToLong(Partition::rows).sum(),
-        partitions.stream().mapToLong(Partition::rows).sum());
+        noun(),
+        scan.partitions().stream()
+            .filter(PartitionedScan::wasRead)
+            .mapToLong(Partition::rows)
+            .sum(),
+        scan.partitions().stream().mapToLong(Partition::rows).sum());
     if (count() <= MOST_TILES) {
       addTiles(html);
     } else {
@@ -88,7 +84,7 @@ final class PartitionedScan {
 
   private void addTiles(Html html) {
     html.add("<div class=tiles>\n");
-    for (Partition each : partitions) {
+    for (Partition each : scan.partitions()) {
       html.add(
           "<div class={} title=\"{}: {}\"><bdi>{}</bdi><small>{} rows</small></div>\n",
           stateOf(each),
@@ -102,7 +98,7 @@ final class PartitionedScan {
 
   private void addDots(Html html) {
     html.add("<div class=\"dots {}\">\n", count() <= MOST_LARGE_DOTS ? "large" : "small");
-    for (Partition each : partitions) {
+    for (Partition each : scan.partitions()) {
       html.add("<i class={} title=\"{}: {} rows\"></i>", stateOf(each), each.name(), each.rows());
     }
     html.add("\n</div>\n");
@@ -115,9 +111,9 @@ final class PartitionedScan {
         <thead><tr><th>Name<th>Position<th>Rows<th>Rows read<tbody>
         """,
         count() > MOST_TILES ? " open" : "",
-        noun);
+        noun());
     for (int position = 0; position < count(); position++) {
-      Partition each = partitions.get(position);
+      Partition each = scan.partitions().get(position);
       if (wasRead(each)) {
         html.add(
             "<tr><td>{}<td>{}<td>{}<td>{}\n",

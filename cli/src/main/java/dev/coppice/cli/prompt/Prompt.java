@@ -3,6 +3,7 @@ package dev.coppice.cli.prompt;
 import dev.coppice.cli.catalog.CatalogNames;
 import dev.coppice.cli.shell.CommandException;
 import dev.coppice.cli.shell.Shell;
+import dev.coppice.cli.shell.ShellCommand;
 import dev.coppice.cli.shell.StopScripts;
 import java.io.IOError;
 import java.io.IOException;
@@ -11,10 +12,13 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReader.Option;
 import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.ParsedLine;
+import org.jline.reader.Parser;
 import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Terminal;
@@ -113,6 +117,23 @@ public final class Prompt {
           throw new IOException("cannot use the terminal: " + e.getMessage(), e);
         }
       }
+    }
+  }
+
+  /** Tells JLine whether Enter ends the entry, and which word Tab is to complete. */
+  private static final class EntryParser implements Parser {
+    @Override
+    public ParsedLine parse(String entry, int cursor, ParseContext context) {
+      if (context == ParseContext.ACCEPT_LINE
+          && ShellCommand.split(entry).unfinished().isPresent()) {
+        throw new EOFError(-1, -1, "the statement is unfinished");
+      }
+      return TypedWord.at(entry, cursor);
+    }
+
+    @Override
+    public boolean isEscapeChar(char character) {
+      return false;
     }
   }
 }

@@ -56,13 +56,10 @@ final class Lookahead {
   }
 
   private CommitMode inspect(String sql) {
-    return inspect(
+    TransactionEffect kind =
         TransactionEffect.hasControlInBlock(sql)
             ? TransactionEffect.OTHER_CONTROL
-            : TransactionEffect.of(sql));
-  }
-
-  private CommitMode inspect(TransactionEffect kind) {
+            : TransactionEffect.of(sql);
     boolean needsOne =
         kind == TransactionEffect.END
             || kind == TransactionEffect.SAVEPOINT

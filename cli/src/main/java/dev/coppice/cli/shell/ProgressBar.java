@@ -74,12 +74,7 @@ final class ProgressBar implements AutoCloseable {
     if (!closed) {
       String line = line(statement.fractionDone(), (System.nanoTime() - started) / 1e9);
       drawnWidth = Math.max(drawnWidth, line.length());
-      terminal
-          .err()
-          .append('\r')
-          .append(line)
-          .append(" ".repeat(drawnWidth - line.length()))
-          .flush();
+      terminal.err().append("\r" + line + " ".repeat(drawnWidth - line.length())).flush();
     }
   }
 

@@ -1,7 +1,5 @@
 package dev.coppice.cli.shell;
 
-import java.util.Optional;
-
 /** The error messages for commands that the shell does not support. */
 final class Refusals {
   static final String NO_VARIABLES = "there are no variables, so write the value in the statement";
@@ -30,19 +28,13 @@ final class Refusals {
 
   /** COLUMN is ignored, unless it would hide a column or keep its value. */
   static void checkColumn(ShellCommand column) throws CommandException {
-    Optional<String> refused =
-        column.arguments().stream()
-            .skip(1)
-            .flatMap(word -> CommandWords.among(word, "NOPRI[NT] NEW_V[ALUE] OLD_V[ALUE]").stream())
-            .findFirst();
-    if (refused.isPresent()) {
-      throw new CommandException(
-          "COLUMN ... %s is not supported; %s"
-              .formatted(
-                  refused.get(),
-                  refused.get().equals("NOPRINT")
-                      ? "leave the column out of the query"
-                      : NO_VARIABLES));
+    for (String word : column.arguments().stream().skip(1).toList()) {
+      String refused = CommandWords.among(word, "NOPRI[NT] NEW_V[ALUE] OLD_V[ALUE]").orElse(null);
+      if (refused != null) {
+        String wayOut =
+            refused.equals("NOPRINT") ? "leave the column out of the query" : NO_VARIABLES;
+        throw new CommandException("COLUMN ... %s is not supported; %s".formatted(refused, wayOut));
+      }
     }
   }
 }

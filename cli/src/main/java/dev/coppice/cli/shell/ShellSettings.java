@@ -5,7 +5,6 @@ import dev.coppice.cli.output.OutputOptions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The shell's settings, which SET and commands such as .format change. */
@@ -74,15 +73,13 @@ final class ShellSettings {
   }
 
   void setFormat(String name) throws CommandException {
-    OutputFormat format =
-        Stream.of(OutputFormat.values())
-            .filter(each -> each.name().equalsIgnoreCase(name))
-            .findAny()
-            .orElseThrow(
-                () ->
-                    new CommandException(
-                        "there is no format " + name + "; use table, csv or json"));
-    layout = new OutputOptions(format, layout.heading(), layout.feedback());
+    for (OutputFormat format : OutputFormat.values()) {
+      if (format.name().equalsIgnoreCase(name)) {
+        layout = new OutputOptions(format, layout.heading(), layout.feedback());
+        return;
+      }
+    }
+    throw new CommandException("there is no format " + name + "; use table, csv or json");
   }
 
   /** One SET may hold several settings. */

@@ -11,6 +11,7 @@ import dev.coppice.cli.plan.PlanPage;
 import dev.coppice.engine.jdbc.LocatedConnection;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -26,7 +27,7 @@ record ToolCommands(
       case HELP -> say(help());
       case TABLES -> print(listings().tables(rest.isEmpty() ? "%" : command.argument("[PATTERN]")));
       case DESCRIBE -> print(rest.isEmpty() ? listings().tables("%") : listings().columns(rest));
-      case INDEXES -> print(rest.isEmpty() ? listings().indexes() : listings().indexes(rest));
+      case INDEXES -> print(listings().indexes(rest));
       case PARTITIONS -> {
         if (rest.isEmpty()) {
           throw command.misused("TABLE");
@@ -50,11 +51,8 @@ record ToolCommands(
 
   /** Prints what is no result. It stays out of CSV and JSON, which a program may be reading. */
   void say(String text) throws IOException {
-    if (isForPeople()) {
-      terminal.out().append(text).append('\n').flush();
-    } else {
-      terminal.err().append(text).append('\n').flush();
-    }
+    Writer out = isForPeople() ? terminal.out() : terminal.err();
+    out.append(text).append('\n').flush();
   }
 
   private boolean isForPeople() {

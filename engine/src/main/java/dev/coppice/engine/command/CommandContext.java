@@ -7,6 +7,7 @@ import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.file.FileAccess;
 import dev.coppice.engine.file.copy.FileFinder;
 import dev.coppice.engine.operator.SystemRows;
+import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.schedule.Progress;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.engine.runtime.spill.PooledWriteResources;
@@ -71,6 +72,10 @@ public record CommandContext(
     return transaction.snapshot();
   }
 
+  public Table table(String name) {
+    return snapshot().table(name);
+  }
+
   /** The dictionary views as they are now. */
   public SystemRows systemRows() {
     return dictionary.rowsAt(session, transaction, files(), control);
@@ -78,6 +83,10 @@ public record CommandContext(
 
   public PooledWriteResources newWriteResources() {
     return new PooledWriteResources(control, transaction.files());
+  }
+
+  public MemoryAccount newMemoryAccount() {
+    return new MemoryAccount(control.memory(), dataFiles()::newScratchFile);
   }
 
   public QueryPlan plan(Statement.RowSource source) {

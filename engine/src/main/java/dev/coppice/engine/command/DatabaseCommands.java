@@ -25,7 +25,7 @@ public final class DatabaseCommands {
 
   public static CommandResult backUp(String directory, FileAccess access) {
     access.store().backUpTo(access.resolveForWriting(directory));
-    return new CommandResult.UpdateCount(0);
+    return CommandResult.UpdateCount.NONE;
   }
 
   /** Returns how many files it restored, and names each in a warning. */

@@ -2,43 +2,37 @@ package dev.coppice.engine.command;
 
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.expression.BuiltinFunctions;
+import dev.coppice.planner.Planner;
 import dev.coppice.planner.explain.Explanation;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.Modification;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.work.YieldPoint;
 import java.util.List;
 
 /** EXPLAIN in all its forms. Of a change it explains, or runs, only the query for its rows. */
-public final class ExplainCommand {
-  private ExplainCommand() {}
+public record ExplainCommand(CommandContext context) {
 
-  public static CommandResult run(Statement.Explain explain, CommandContext context) {
+  public CommandResult run(Statement.Explain explain) {
     List<DataType> types = CommandContext.typesOf(context.binds());
     if (explain.mode() == Statement.Explain.Mode.PASSES) {
+      Planner planner = context.planner();
       return show(
-          context
-              .planner()
-              .tracePasses(
-                  explain.subject(),
-                  context.snapshot(),
-                  context.session(),
-                  types,
-                  context.files()));
+          planner.tracePasses(
+              explain.subject(), context.snapshot(), context.session(), types, context.files()));
     }
     QueryPlan plan = context.plan(explain.subject(), types);
     Explanation explanation =
         headed(
             explain.subject(),
             explain.mode() == Statement.Explain.Mode.ANALYZE
-                ? analyze(plan, context)
-                : describe(plan, context));
+                ? analyze(plan)
+                : Explanation.of(plan, context.snapshot(), BuiltinFunctions.LIBRARY));
     if (explain.mode() != Statement.Explain.Mode.STORE) {
       return show(explain.asJson() ? explanation.json() : explanation.lines());
     }
     context.dictionary().store(explanation, explain.statementId(), context.session().now());
-    return new CommandResult.UpdateCount(0);
+    return CommandResult.UpdateCount.NONE;
   }
 
   private static Explanation headed(Statement.RowSource subject, Explanation query) {
@@ -50,13 +44,9 @@ public final class ExplainCommand {
         : query;
   }
 
-  private static Explanation describe(QueryPlan plan, CommandContext context) {
-    return Explanation.of(plan, context.snapshot(), BuiltinFunctions.LIBRARY);
-  }
-
-  private static Explanation analyze(QueryPlan plan, CommandContext context) {
-    try (QueryRun run = QueryRun.startTimed(plan, context)) {
-      run.forEach(batch -> YieldPoint.pass());
+  private Explanation analyze(QueryPlan plan) {
+    try (QueryRun run = new QueryRun(plan, context, /* timed= */ true)) {
+      run.forEach(batch -> {});
       return Explanation.analyzed(
           plan, context.snapshot(), BuiltinFunctions.LIBRARY, run.profile());
     }

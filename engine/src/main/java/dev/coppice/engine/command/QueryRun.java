@@ -3,23 +3,24 @@ package dev.coppice.engine.command;
 import dev.coppice.engine.dictionary.PartitionsRead;
 import dev.coppice.engine.operator.Execution;
 import dev.coppice.engine.operator.SystemRows;
+import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.planner.explain.ExecutionProfile;
 import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.RetainedSnapshot;
 import dev.coppice.storage.core.vector.Batch;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a plan. It holds its snapshot, so it can outlast the transaction, and it tells the
  * dictionary which partitions it reads.
  */
-public final class QueryRun implements AutoCloseable {
+public final class QueryRun implements BatchStream, AutoCloseable {
   private final RetainedSnapshot snapshot;
   private final Execution execution;
   private final PartitionsRead partitionsRead;
 
-  private QueryRun(QueryPlan plan, CommandContext context, boolean timed) {
+  /** If it is timed, it also measures the time of each step. */
+  QueryRun(QueryPlan plan, CommandContext context, boolean timed) {
     // Taken first, so that the query itself sees the partitions of the statement before it.
     SystemRows systemRows = context.systemRows();
     this.snapshot = context.transaction().retain();
@@ -45,20 +46,9 @@ public final class QueryRun implements AutoCloseable {
     return new QueryRun(plan, context, false);
   }
 
-  /** Also measures the time of each step. */
-  static QueryRun startTimed(QueryPlan plan, CommandContext context) {
-    return new QueryRun(plan, context, true);
-  }
-
+  @Override
   public @Nullable Batch next() {
     return execution.next();
-  }
-
-  /** Runs it to its end. */
-  public void forEach(Consumer<Batch> action) {
-    for (Batch batch = next(); batch != null; batch = next()) {
-      action.accept(batch);
-    }
   }
 
   /** For a user's fetch, before which any time may have passed. */

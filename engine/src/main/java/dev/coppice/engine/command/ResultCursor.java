@@ -37,16 +37,8 @@ public non-sealed interface ResultCursor extends CommandResult, AutoCloseable {
 
   /** The same for several batches, none of them empty. */
   static ResultCursor over(List<Column> columns, List<Origin> origins, Iterator<Batch> remaining) {
-    return new ResultCursor() {
-      @Override
-      public List<Origin> origins() {
-        return origins;
-      }
-
-      @Override
-      public List<Column> columns() {
-        return columns;
-      }
+    record Ready(List<Column> columns, List<Origin> origins, Iterator<Batch> remaining)
+        implements ResultCursor {
 
       @Override
       public @Nullable Batch next() {
@@ -55,6 +47,7 @@ public non-sealed interface ResultCursor extends CommandResult, AutoCloseable {
 
       @Override
       public void close() {}
-    };
+    }
+    return new Ready(columns, origins, remaining);
   }
 }

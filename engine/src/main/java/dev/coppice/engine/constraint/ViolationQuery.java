@@ -1,8 +1,6 @@
 package dev.coppice.engine.constraint;
 
-import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.operator.Execution;
-import dev.coppice.engine.operator.SystemRows;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -33,7 +31,6 @@ import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.type.Values;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.file.DataFiles;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -51,15 +48,10 @@ final class ViolationQuery {
   /** A plan, and the columns that it is about. */
   record Keyed(Plan plan, List<Variable> keys) {}
 
-  private static final SystemRows NO_SYSTEM_ROWS =
-      (name, arguments) -> {
-        throw new IllegalStateException("a probe reads only tables, not " + name);
-      };
-
   private final DataFiles files;
   private final StatementControl control;
 
-  /** What the scans read, under names of the probe's own. */
+  /** What the scans read, under names of its own. */
   private final Map<String, Table> tables = new HashMap<>();
 
   private int ids;
@@ -161,27 +153,18 @@ final class ViolationQuery {
   /** The first row, if there is one, as {@code (A, B) = (1, 'x')}. */
   Optional<String> first(Keyed rows) {
     try (Execution run = run(rows)) {
-      for (Batch batch = run.next(); batch != null; batch = run.next()) {
-        if (batch.size() > 0) {
-          return Optional.of(describe(rows.keys(), batch));
-        }
-      }
-      return Optional.empty();
+      return Optional.ofNullable(run.nextWithRows()).map(batch -> describe(rows.keys(), batch));
     }
   }
 
   Execution run(Keyed rows) {
     List<QueryPlan.ResultColumn> columns =
         rows.keys().stream().map(key -> new QueryPlan.ResultColumn(key.name(), key)).toList();
-    return new Execution(
+    return Execution.overTables(
         new QueryPlan(rows.plan(), columns, OptionalInt.empty(), List.of()),
         new Snapshot(0, tables),
         files,
-        // No constraint reads the clock.
-        new Bindings(List.of(), LocalDateTime.MIN),
-        NO_SYSTEM_ROWS,
-        control,
-        false);
+        control);
   }
 
   private static String describe(List<Variable> columns, Batch batch) {

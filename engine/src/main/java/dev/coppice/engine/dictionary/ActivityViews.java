@@ -5,6 +5,7 @@ import dev.coppice.engine.runtime.schedule.ActivityCounter;
 import dev.coppice.engine.runtime.schedule.DatabaseActivity;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** V$SYSSTAT and V$STATEMENTS: what the process has done to the database, and is doing. */
 final class ActivityViews {
@@ -24,7 +25,7 @@ final class ActivityViews {
         .count("STAT_ID", statistic -> Integer.toUnsignedLong(statistic.name().hashCode()));
 
     views
-        .define("V$STATEMENTS", state -> state.activity().running())
+        .define("V$STATEMENTS", state -> state.activity().running().stream())
         .count("STATEMENT_ID", DatabaseActivity.Entry::id)
         .count("SID", entry -> entry.session() == 0 ? null : entry.session())
         .text("SQL_TEXT", DatabaseActivity.Entry::text)
@@ -38,7 +39,7 @@ final class ActivityViews {
         .count("ROWS_WRITTEN", entry -> entry.control().progress().written());
   }
 
-  private static List<Statistic> statistics(DictionaryState state) {
+  private static Stream<Statistic> statistics(DictionaryState state) {
     DatabaseActivity activity = state.activity();
     MemoryBudget budget = state.budget();
     List<Statistic> rows = new ArrayList<>();
@@ -49,6 +50,6 @@ final class ActivityViews {
     }
     rows.add(new Statistic(rows.size(), "memory limit", MEMORY_CLASS, budget.limit()));
     rows.add(new Statistic(rows.size(), "memory in use", MEMORY_CLASS, budget.used()));
-    return rows;
+    return rows.stream();
   }
 }

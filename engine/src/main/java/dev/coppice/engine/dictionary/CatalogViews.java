@@ -58,19 +58,18 @@ final class CatalogViews {
         .text("DESCEND", row -> "ASC");
   }
 
-  private static List<IndexOf> indexes(DictionaryState dictionary) {
-    return dictionary.tables().stream()
-        .flatMap(table -> table.indexes().stream().map(index -> new IndexOf(table, index)))
-        .toList();
+  private static Stream<IndexOf> indexes(DictionaryState dictionary) {
+    return dictionary
+        .tables()
+        .flatMap(table -> table.indexes().stream().map(index -> new IndexOf(table, index)));
   }
 
-  private static List<IndexColumn> indexColumns(DictionaryState dictionary) {
-    return indexes(dictionary).stream()
+  private static Stream<IndexColumn> indexColumns(DictionaryState dictionary) {
+    return indexes(dictionary)
         .flatMap(
             of ->
                 IntStream.range(0, of.index().columns().size())
-                    .mapToObj(at -> new IndexColumn(of, at)))
-        .toList();
+                    .mapToObj(at -> new IndexColumn(of, at)));
   }
 
   static long bytesOf(List<Segment> segments) {

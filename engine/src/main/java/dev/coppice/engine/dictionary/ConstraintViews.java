@@ -4,8 +4,8 @@ import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
-import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The views of constraints. NOT NULL is part of a column, and so not among them. */
@@ -56,22 +56,21 @@ final class ConstraintViews {
             row -> row.constraint() instanceof Constraint.Check ? null : row.place() + 1);
   }
 
-  private static List<ConstraintOf> constraints(DictionaryState dictionary) {
-    return dictionary.tables().stream()
+  private static Stream<ConstraintOf> constraints(DictionaryState dictionary) {
+    return dictionary
+        .tables()
         .flatMap(
             table ->
                 table.constraints().stream()
-                    .map(constraint -> new ConstraintOf(table, constraint, dictionary.snapshot())))
-        .toList();
+                    .map(constraint -> new ConstraintOf(table, constraint, dictionary.snapshot())));
   }
 
-  private static List<ColumnOf> columns(DictionaryState dictionary) {
-    return constraints(dictionary).stream()
+  private static Stream<ColumnOf> columns(DictionaryState dictionary) {
+    return constraints(dictionary)
         .flatMap(
             row ->
                 IntStream.range(0, row.constraint().columns().size())
-                    .mapToObj(place -> new ColumnOf(row.table(), row.constraint(), place)))
-        .toList();
+                    .mapToObj(place -> new ColumnOf(row.table(), row.constraint(), place)));
   }
 
   private static String typeOf(Constraint constraint) {

@@ -1,6 +1,7 @@
 package dev.coppice.engine.dictionary;
 
 import dev.coppice.storage.catalog.Sequence;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
@@ -9,6 +10,7 @@ import dev.coppice.storage.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The views of columns, comments, views and sequences. */
@@ -20,7 +22,7 @@ final class DefinitionViews {
     }
   }
 
-  record SequenceOf(Sequence sequence, long reserved) {}
+  record SequenceOf(Sequence sequence, Snapshot snapshot) {}
 
   private DefinitionViews() {}
 
@@ -71,16 +73,16 @@ final class DefinitionViews {
         .count("LAST_NUMBER", DefinitionViews::firstUnreserved);
   }
 
-  private static List<ColumnOf> columns(DictionaryState dictionary) {
+  private static Stream<ColumnOf> columns(DictionaryState dictionary) {
     List<ColumnOf> rows = new ArrayList<>();
-    for (DictionaryRelation relation : dictionary.relations()) {
+    for (DictionaryRelation relation : dictionary.relations().toList()) {
       Table table = dictionary.snapshot().findTable(relation.key()).orElse(null);
       List<Column> columns = relation.columns();
       for (int position = 0; position < columns.size(); position++) {
         rows.add(new ColumnOf(relation, table, position, columns.get(position)));
       }
     }
-    return rows;
+    return rows.stream();
   }
 
   private static StatisticsViews.@Nullable ColumnStatistics statisticsOf(ColumnOf row) {
@@ -89,17 +91,13 @@ final class DefinitionViews {
         : StatisticsViews.ColumnStatistics.of(row.table(), row.position());
   }
 
-  private static List<SequenceOf> sequences(DictionaryState dictionary) {
-    return dictionary.sequences().stream()
-        .map(
-            sequence ->
-                new SequenceOf(
-                    sequence, dictionary.snapshot().reserved().getOrDefault(sequence.id(), 0L)))
-        .toList();
+  private static Stream<SequenceOf> sequences(DictionaryState dictionary) {
+    return dictionary.sequences().map(each -> new SequenceOf(each, dictionary.snapshot()));
   }
 
   private static @Nullable Long firstUnreserved(SequenceOf row) {
-    OptionalLong value = row.sequence().valueAfter(row.reserved());
+    long reserved = row.snapshot().reserved().getOrDefault(row.sequence().id(), 0L);
+    OptionalLong value = row.sequence().valueAfter(reserved);
     return value.isPresent() ? value.getAsLong() : null;
   }
 

@@ -64,16 +64,10 @@ public final class Dictionary {
       Transaction transaction,
       FileCatalog files,
       StatementControl control) {
+    Snapshot snapshot = transaction.snapshot();
     DictionaryState now =
         new DictionaryState(
-            transaction.snapshot(),
-            session.schema(),
-            planner,
-            files,
-            partitionsRead,
-            plans,
-            activity,
-            budget);
+            snapshot, session.schema(), planner, files, partitionsRead, plans, activity, budget);
     return new SystemRows() {
       @Override
       public Batch read(String name, List<@Nullable Object> arguments) {
@@ -90,7 +84,7 @@ public final class Dictionary {
 
       @Override
       public long[] nextValues(String sequence, int count) {
-        return transaction.nextValues(now.snapshot().sequence(sequence), count);
+        return transaction.nextValues(snapshot.sequence(sequence), count);
       }
     };
   }

@@ -8,12 +8,13 @@ import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.QualifiedNames;
+import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,22 +31,18 @@ public record DictionaryRelation(
   /** Those of all schemas, in {@link #KEY_ORDER}. */
   public static List<DictionaryRelation> allIn(
       Snapshot snapshot, Planner planner, FileCatalog files) {
-    return Stream.concat(
-            snapshot.tables().values().stream()
-                .map(
-                    table ->
-                        new DictionaryRelation(
-                            table.name(), "TABLE", table.comment(), table::columns)),
-            snapshot.views().values().stream()
-                .map(
-                    view ->
-                        new DictionaryRelation(
-                            view.name(),
-                            snapshot.kindOf(view.name()).orElseThrow().toUpperCase(Locale.ROOT),
-                            view.comment(),
-                            () -> columnsOf(view, snapshot, planner, files))))
-        .sorted(Comparator.comparing(DictionaryRelation::key, KEY_ORDER))
-        .toList();
+    List<DictionaryRelation> all = new ArrayList<>();
+    for (Table table : snapshot.tables().values()) {
+      all.add(new DictionaryRelation(table.name(), "TABLE", table.comment(), table::columns));
+    }
+    for (View view : snapshot.views().values()) {
+      String type = snapshot.kindOf(view.name()).orElseThrow().toUpperCase(Locale.ROOT);
+      all.add(
+          new DictionaryRelation(
+              view.name(), type, view.comment(), () -> columnsOf(view, snapshot, planner, files)));
+    }
+    all.sort(Comparator.comparing(DictionaryRelation::key, KEY_ORDER));
+    return all;
   }
 
   /** A view's types follow its tables', so it is planned. One that cannot be has no columns. */

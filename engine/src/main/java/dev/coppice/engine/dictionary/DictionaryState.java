@@ -9,11 +9,11 @@ import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
-import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
- * What a query on the dictionary sees, fixed when it starts. The lists are of the objects in the
+ * What a query on the dictionary sees, fixed when it starts. The streams are of the objects in the
  * current schema, in order of their names.
  */
 record DictionaryState(
@@ -25,39 +25,37 @@ record DictionaryState(
     PlanTable plans,
     DatabaseActivity activity,
     MemoryBudget budget) {
-  List<Table> tables() {
+  Stream<Table> tables() {
     return own(snapshot.tables());
   }
 
   /** The plain ones. */
-  List<View> views() {
-    return own(snapshot.views()).stream().filter(view -> !isMaterialized(view)).toList();
+  Stream<View> views() {
+    return own(snapshot.views()).filter(view -> !isMaterialized(view));
   }
 
-  List<View> materializedViews() {
-    return own(snapshot.views()).stream().filter(this::isMaterialized).toList();
+  Stream<View> materializedViews() {
+    return own(snapshot.views()).filter(this::isMaterialized);
   }
 
   private boolean isMaterialized(View view) {
     return snapshot.materialized().find(view.name()).isPresent();
   }
 
-  List<Sequence> sequences() {
+  Stream<Sequence> sequences() {
     return own(snapshot.sequences());
   }
 
-  List<DictionaryRelation> relations() {
+  Stream<DictionaryRelation> relations() {
     return DictionaryRelation.allIn(snapshot, planner, files).stream()
-        .filter(relation -> holds(relation.key()))
-        .toList();
+        .filter(relation -> holds(relation.key()));
   }
 
-  private <T> List<T> own(Map<String, T> objects) {
+  private <T> Stream<T> own(Map<String, T> objects) {
     return objects.entrySet().stream()
         .filter(entry -> holds(entry.getKey()))
         .sorted(Map.Entry.comparingByKey(DictionaryRelation.KEY_ORDER))
-        .map(Map.Entry::getValue)
-        .toList();
+        .map(Map.Entry::getValue);
   }
 
   private boolean holds(String key) {

@@ -2,24 +2,30 @@ package dev.coppice.engine.dictionary;
 
 import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.RefreshPolicy;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.ViewFreshness;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.type.DataType;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The views of materialized views: what they are made from, and how much of them is current. */
 final class MaterializedViewViews {
   /** A materialized view, with the positions of its stale leaves. */
   record State(View definition, ViewFreshness freshness, BitSet stale) {
+    static State of(View view, Snapshot snapshot) {
+      ViewFreshness freshness = snapshot.viewFreshnessOf(view.name());
+      return new State(view, freshness, freshness.stale());
+    }
+
     MaterializedView view() {
       return freshness.view();
     }
@@ -39,6 +45,19 @@ final class MaterializedViewViews {
 
     Optional<MaterializedView.Refreshed> refreshed() {
       return Optional.ofNullable(view().refreshed());
+    }
+
+    Stream<Source> sources(Snapshot snapshot) {
+      return view().layout().needs().keySet().stream()
+          .sorted(DictionaryRelation.KEY_ORDER)
+          .flatMap(
+              name -> snapshot.kindOf(name).map(kind -> new Source(this, name, kind)).stream());
+    }
+
+    Stream<Detail> details(UnaryOperator<Stream<PartitionViews.Region>> level) {
+      return level
+          .apply(tracked().stream().flatMap(fact -> PartitionViews.partitionsOf(fact, null)))
+          .map(region -> new Detail(this, region));
     }
 
     String staleness() {
@@ -132,13 +151,15 @@ final class MaterializedViewViews {
         .define("USER_MVIEW_DETAIL_RELATIONS", MaterializedViewViews::relations)
         .include(NAME, Source::of)
         .include(SOURCE, Source::name)
-        .text("DETAILOBJ_TYPE", Source::kind)
+        .text("DETAILOBJ_TYPE", row -> row.kind().toUpperCase(Locale.ROOT))
         .flag("DETAILOBJ_PCT", Source::isTracked)
         .count("NUM_FRESH_PCT_PARTITIONS", row -> row.isTracked() ? row.of().freshLeaves() : null)
         .count("NUM_STALE_PCT_PARTITIONS", row -> row.isTracked() ? row.of().staleLeaves() : null);
 
     views
-        .define("USER_MVIEW_DETAIL_PARTITION", dictionary -> details(dictionary, all -> all))
+        .define(
+            "USER_MVIEW_DETAIL_PARTITION",
+            dictionary -> views(dictionary).flatMap(state -> state.details(all -> all)))
         .include(PARTITION)
         .count("DETAIL_PARTITION_POSITION", row -> row.region().position() + 1)
         .text("FRESHNESS", Detail::freshness)
@@ -147,7 +168,8 @@ final class MaterializedViewViews {
     views
         .define(
             "USER_MVIEW_DETAIL_SUBPARTITION",
-            dictionary -> details(dictionary, PartitionViews::subpartitionsOf))
+            dictionary ->
+                views(dictionary).flatMap(state -> state.details(PartitionViews::subpartitionsOf)))
         .include(PARTITION)
         .text("DETAIL_SUBPARTITION_NAME", row -> row.region().first().name())
         .count("DETAIL_SUBPARTITION_POSITION", row -> row.region().position() + 1)
@@ -155,41 +177,11 @@ final class MaterializedViewViews {
         .include(SIZE, Detail::currentRows);
   }
 
-  private static List<State> views(DictionaryState dictionary) {
-    List<State> rows = new ArrayList<>();
-    for (View view : dictionary.materializedViews()) {
-      ViewFreshness freshness = dictionary.snapshot().viewFreshnessOf(view.name());
-      rows.add(new State(view, freshness, freshness.stale()));
-    }
-    return rows;
+  private static Stream<State> views(DictionaryState dictionary) {
+    return dictionary.materializedViews().map(view -> State.of(view, dictionary.snapshot()));
   }
 
-  private static List<Source> relations(DictionaryState dictionary) {
-    List<Source> rows = new ArrayList<>();
-    for (State state : views(dictionary)) {
-      for (String name :
-          state.view().layout().needs().keySet().stream()
-              .sorted(DictionaryRelation.KEY_ORDER)
-              .toList()) {
-        dictionary
-            .snapshot()
-            .kindOf(name)
-            .ifPresent(kind -> rows.add(new Source(state, name, kind.toUpperCase(Locale.ROOT))));
-      }
-    }
-    return rows;
-  }
-
-  private static List<Detail> details(
-      DictionaryState dictionary, UnaryOperator<List<PartitionViews.Region>> level) {
-    List<Detail> rows = new ArrayList<>();
-    for (State state : views(dictionary)) {
-      List<PartitionViews.Region> partitions =
-          state.tracked().stream()
-              .flatMap(fact -> PartitionViews.partitionsOf(fact, null))
-              .toList();
-      level.apply(partitions).forEach(region -> rows.add(new Detail(state, region)));
-    }
-    return rows;
+  private static Stream<Source> relations(DictionaryState dictionary) {
+    return views(dictionary).flatMap(state -> state.sources(dictionary.snapshot()));
   }
 }

@@ -184,7 +184,8 @@ final class PartitionViews {
         .include(PARTITION)
         .include(OF_INDEX);
     views
-        .define("USER_IND_SUBPARTITIONS", PartitionViews::indexSubpartitions)
+        .define(
+            "USER_IND_SUBPARTITIONS", dictionary -> subpartitionsOf(indexPartitions(dictionary)))
         .name("INDEX_NAME", Region::objectName)
         .include(SUBPARTITION)
         .include(OF_INDEX);
@@ -199,14 +200,14 @@ final class PartitionViews {
         .count("BYTES", Region::bytes);
   }
 
-  private static List<Table> tables(DictionaryState dictionary) {
-    return dictionary.tables().stream().filter(Table::isPartitioned).toList();
+  private static Stream<Table> tables(DictionaryState dictionary) {
+    return dictionary.tables().filter(Table::isPartitioned);
   }
 
   /** The level is 0 for partitions and 1 for subpartitions. */
-  private static List<KeyColumn> keyColumns(DictionaryState dictionary, int level) {
+  private static Stream<KeyColumn> keyColumns(DictionaryState dictionary, int level) {
     List<KeyColumn> rows = new ArrayList<>();
-    for (Table table : tables(dictionary)) {
+    for (Table table : tables(dictionary).toList()) {
       List<PartitionScheme> schemes = table.map().partitioning().schemes();
       List<String> names =
           level < schemes.size() ? table.columnNames(schemes.get(level).columns()) : List.of();
@@ -217,31 +218,27 @@ final class PartitionViews {
         }
       }
     }
-    return rows;
+    return rows.stream();
   }
 
-  static List<Region> tablePartitions(DictionaryState dictionary) {
-    return tables(dictionary).stream().flatMap(table -> partitionsOf(table, null)).toList();
+  static Stream<Region> tablePartitions(DictionaryState dictionary) {
+    return tables(dictionary).flatMap(table -> partitionsOf(table, null));
   }
 
-  static List<Region> tableSubpartitions(DictionaryState dictionary) {
+  static Stream<Region> tableSubpartitions(DictionaryState dictionary) {
     return subpartitionsOf(tablePartitions(dictionary));
   }
 
-  private static List<Region> indexPartitions(DictionaryState dictionary) {
-    return tables(dictionary).stream().flatMap(PartitionViews::indexPartitionsOf).toList();
-  }
-
-  private static List<Region> indexSubpartitions(DictionaryState dictionary) {
-    return subpartitionsOf(indexPartitions(dictionary));
+  private static Stream<Region> indexPartitions(DictionaryState dictionary) {
+    return tables(dictionary).flatMap(PartitionViews::indexPartitionsOf);
   }
 
   /** The leaves of all tables and indexes. */
-  private static List<Region> segments(DictionaryState dictionary) {
-    return dictionary.tables().stream()
+  private static Stream<Region> segments(DictionaryState dictionary) {
+    return dictionary
+        .tables()
         .flatMap(table -> Stream.concat(partitionsOf(table, null), indexPartitionsOf(table)))
-        .flatMap(PartitionViews::leavesOf)
-        .toList();
+        .flatMap(PartitionViews::leavesOf);
   }
 
   private static Stream<Region> indexPartitionsOf(Table table) {
@@ -253,11 +250,8 @@ final class PartitionViews {
         .mapToObj(at -> new Region(table, index, table.map().leavesOf(at), false, at));
   }
 
-  static List<Region> subpartitionsOf(List<Region> partitions) {
-    return partitions.stream()
-        .filter(Region::isComposite)
-        .flatMap(PartitionViews::leavesOf)
-        .toList();
+  static Stream<Region> subpartitionsOf(Stream<Region> partitions) {
+    return partitions.filter(Region::isComposite).flatMap(PartitionViews::leavesOf);
   }
 
   private static Stream<Region> leavesOf(Region partition) {

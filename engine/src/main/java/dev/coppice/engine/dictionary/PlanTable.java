@@ -1,5 +1,6 @@
 package dev.coppice.engine.dictionary;
 
+import com.google.common.collect.Lists;
 import dev.coppice.planner.explain.Explanation;
 import dev.coppice.planner.explain.Explanation.Step;
 import dev.coppice.storage.core.error.CoppiceException;
@@ -53,10 +54,9 @@ record PlanTable(List<StoredPlan> plans) {
     return new PlanTable(Stream.concat(kept, Stream.of(plan)).toList());
   }
 
-  List<Row> rows() {
+  Stream<Row> rows() {
     return plans.stream()
-        .flatMap(plan -> plan.explanation().steps().stream().map(step -> new Row(plan, step)))
-        .toList();
+        .flatMap(plan -> plan.explanation().steps().stream().map(step -> new Row(plan, step)));
   }
 
   private static long placeAmongSiblings(Row row) {
@@ -78,18 +78,14 @@ record PlanTable(List<StoredPlan> plans) {
     }
     PlanFormat format = PlanFormat.parse(argument(arguments, 2).orElse(""));
     Optional<String> wanted = argument(arguments, 1);
-    return plans.stream()
-        .filter(plan -> wanted.isEmpty() || wanted.get().equals(plan.statementId()))
-        .reduce((earlier, later) -> later)
-        .map(plan -> format.applyTo(plan.explanation()).lines())
-        .orElseThrow(
-            () ->
-                invalid(
-                    "PLAN_TABLE holds no plan%s; run EXPLAIN PLAN on this connection first"
-                        .formatted(
-                            wanted
-                                .map(id -> " with the statement id " + Values.toSql(id))
-                                .orElse(""))));
+    for (StoredPlan plan : Lists.reverse(plans)) {
+      if (wanted.isEmpty() || wanted.get().equals(plan.statementId())) {
+        return format.applyTo(plan.explanation()).lines();
+      }
+    }
+    throw invalid(
+        "PLAN_TABLE holds no plan%s; run EXPLAIN PLAN on this connection first"
+            .formatted(wanted.map(id -> " with the statement id " + Values.toSql(id)).orElse("")));
   }
 
   private static Optional<String> argument(List<@Nullable Object> arguments, int position) {

@@ -124,25 +124,25 @@ final class StatisticsViews {
         .include(VALUES);
   }
 
-  private static List<Subject> subjects(DictionaryState dictionary) {
+  private static Stream<Subject> subjects(DictionaryState dictionary) {
+    Stream<PartitionViews.Region> regions =
+        Stream.concat(
+            PartitionViews.tablePartitions(dictionary),
+            PartitionViews.tableSubpartitions(dictionary));
     return Stream.concat(
-            dictionary.tables().stream().map(table -> new Subject(table, null)),
-            Stream.concat(
-                    PartitionViews.tablePartitions(dictionary).stream(),
-                    PartitionViews.tableSubpartitions(dictionary).stream())
-                .map(region -> new Subject(region.table(), region)))
+            dictionary.tables().map(table -> new Subject(table, null)),
+            regions.map(region -> new Subject(region.table(), region)))
         .sorted(
-            Comparator.comparing(subject -> subject.table().name(), DictionaryRelation.KEY_ORDER))
-        .toList();
+            Comparator.comparing(subject -> subject.table().name(), DictionaryRelation.KEY_ORDER));
   }
 
-  private static List<ColumnStatistics> columns(DictionaryState dictionary) {
-    return dictionary.tables().stream()
+  private static Stream<ColumnStatistics> columns(DictionaryState dictionary) {
+    return dictionary
+        .tables()
         .flatMap(
             table ->
                 IntStream.range(0, table.columns().size())
-                    .mapToObj(at -> ColumnStatistics.of(table, at)))
-        .toList();
+                    .mapToObj(at -> ColumnStatistics.of(table, at)));
   }
 
   private static Stream<PartitionStatistics> gatheredOf(List<Partition> leaves) {

@@ -11,12 +11,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The dictionary's views by name, and its table functions, as the planner needs to know them. */
 final class SystemViews implements SystemTables {
-  private record Entry<T>(SystemView<T> view, Function<DictionaryState, List<T>> subjects) {
+  private record Entry<T>(SystemView<T> view, Function<DictionaryState, Stream<T>> subjects) {
     Batch read(DictionaryState state) {
-      return view.rowsOf(subjects.apply(state));
+      return view.rowsOf(subjects.apply(state).toList());
     }
   }
 
@@ -30,13 +31,13 @@ final class SystemViews implements SystemTables {
     StatisticsViews.defineIn(this);
     MaterializedViewViews.defineIn(this);
     ActivityViews.defineIn(this);
-    define("V$SQL_PARTITIONS", state -> state.partitionsRead().entries())
+    define("V$SQL_PARTITIONS", state -> state.partitionsRead().entries().stream())
         .include(PartitionsRead.VIEW);
     define("PLAN_TABLE", state -> state.plans().rows()).include(PlanTable.VIEW);
   }
 
   /** Adds a view with a row for each subject. The caller gives it its columns. */
-  <T> SystemView<T> define(String name, Function<DictionaryState, List<T>> subjects) {
+  <T> SystemView<T> define(String name, Function<DictionaryState, Stream<T>> subjects) {
     SystemView<T> view = new SystemView<>();
     views.put(name, new Entry<>(view, subjects));
     return view;

@@ -20,7 +20,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of DBMS_MVIEW.ADVISE: one for each grouping column, and a last one for the view. */
-final class ViewAdvice {
+record ViewAdvice(ViewEstimate estimate) {
   static final String FUNCTION = "DBMS_MVIEW.ADVISE";
 
   /** A view pays if its tables have so many rows for each of its own. */
@@ -33,6 +33,19 @@ final class ViewAdvice {
 
   /** The key is null in the view's own row. */
   private record Line(ViewAdvice advice, int position, ViewEstimate.@Nullable Key key) {}
+
+  /** The columns that only the view's own row has. */
+  private static final SystemView<ViewAdvice> OF_VIEW =
+      new SystemView<ViewAdvice>()
+          .column(
+              "DENSITY",
+              DataType.DOUBLE,
+              all -> all.estimate.keys().isEmpty() ? null : all.estimate.density())
+          .count("SOURCE_ROWS", all -> all.estimate.sourceRows())
+          .count("VIEW_ROWS", all -> all.estimate.rows())
+          .count("ESTIMATED_BYTES", all -> all.estimate.bytes())
+          .text("PAYS", ViewAdvice::pays)
+          .text("PARTITION_BY", all -> all.level().map(ViewEstimate.Key::name).orElse(null));
 
   private static final SystemView<Line> VIEW =
       new SystemView<Line>()
@@ -47,24 +60,10 @@ final class ViewAdvice {
               "VALUES_PER_PARTITION",
               DataType.DOUBLE,
               either((all, key) -> all.perViewPartition(key.placements()), all -> null))
-          .column(
-              "DENSITY",
-              DataType.DOUBLE,
-              ofView(all -> all.estimate.keys().isEmpty() ? null : all.estimate.density()))
-          .count("SOURCE_ROWS", ofView(all -> all.estimate.sourceRows()))
-          .count("VIEW_ROWS", ofView(all -> all.estimate.rows()))
-          .count("ESTIMATED_BYTES", ofView(all -> all.estimate.bytes()))
-          .text("PAYS", ofView(ViewAdvice::pays))
-          .text("PARTITION_BY", ofView(all -> all.level().map(ViewEstimate.Key::name).orElse(null)))
+          .include(OF_VIEW, line -> line.key() == null ? line.advice() : null)
           .text("ADVICE", either(ViewAdvice::onKey, ViewAdvice::onView));
 
   static final List<Column> COLUMNS = VIEW.columns();
-
-  private final ViewEstimate estimate;
-
-  private ViewAdvice(ViewEstimate estimate) {
-    this.estimate = estimate;
-  }
 
   static Batch rowsFor(
       List<@Nullable Object> arguments, DictionaryState dictionary, RefreshContext refresh) {
@@ -73,16 +72,15 @@ final class ViewAdvice {
           ErrorCode.INVALID_PROCEDURE_ARGUMENT,
           FUNCTION + " takes one argument, the text of a query");
     }
-    ViewAdvice advice;
+    ViewEstimate estimate;
     try {
-      advice =
-          new ViewAdvice(
-              ViewEstimate.of(query, dictionary.schema(), dictionary.snapshot(), refresh));
+      estimate = ViewEstimate.of(query, dictionary.schema(), dictionary.snapshot(), refresh);
     } catch (CoppiceException e) {
       throw e.at("in the query of " + FUNCTION);
     }
+    ViewAdvice advice = new ViewAdvice(estimate);
     List<Line> lines = new ArrayList<>();
-    advice.estimate.keys().forEach(key -> lines.add(new Line(advice, lines.size() + 1, key)));
+    estimate.keys().forEach(key -> lines.add(new Line(advice, lines.size() + 1, key)));
     lines.add(new Line(advice, 0, null));
     return VIEW.rowsOf(lines);
   }
@@ -92,11 +90,6 @@ final class ViewAdvice {
       Function<ViewAdvice, @Nullable Object> ofView) {
     return line ->
         line.key() == null ? ofView.apply(line.advice()) : ofKey.apply(line.advice(), line.key());
-  }
-
-  private static SystemView.Getter<Line, Object> ofView(
-      Function<ViewAdvice, @Nullable Object> getter) {
-    return either((all, key) -> null, getter);
   }
 
   private boolean isRollup() {
@@ -159,12 +152,8 @@ final class ViewAdvice {
     if (estimate.keys().size() > 1) {
       parts.add(estimate.density() < DENSE ? "sparse" : "dense");
     }
-    parts.add(
-        String.format(
-            Locale.ROOT,
-            "one row for %.1f of %s",
-            (double) estimate.sourceRows() / estimate.rows(),
-            fact.name()));
+    double reduction = (double) estimate.sourceRows() / estimate.rows();
+    parts.add(String.format(Locale.ROOT, "one row for %.1f of %s", reduction, fact.name()));
     if (!"YES".equals(pays())) {
       estimate.keys().stream()
           .filter(key -> key.placements() > estimate.viewPartitions())

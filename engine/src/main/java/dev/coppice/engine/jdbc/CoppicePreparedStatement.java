@@ -2,6 +2,7 @@ package dev.coppice.engine.jdbc;
 
 import com.google.common.base.Suppliers;
 import dev.coppice.engine.command.GeneratedKeys;
+import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.engine.jdbc.base.SqlExceptions;
 import dev.coppice.engine.jdbc.base.TypedSetters;
 import dev.coppice.engine.jdbc.value.Binds;
@@ -238,14 +239,8 @@ public class CoppicePreparedStatement extends CoppiceStatement implements TypedS
   private List<DataType> parameterTypes() {
     List<DataType> types = new ArrayList<>(session().describer().parameterTypes(parsed));
     if (isFunctionCall()) {
-      types.set(
-          0,
-          session()
-              .describer()
-              .resultOf(new Invocation(parsed, List.of()))
-              .columns()
-              .get(0)
-              .type());
+      ResultCursor result = session().describer().resultOf(new Invocation(parsed, List.of()));
+      types.set(0, result.columns().get(0).type());
     }
     return types;
   }

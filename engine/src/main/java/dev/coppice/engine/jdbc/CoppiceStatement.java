@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs SQL texts, and holds the result of the last. Only {@link #cancel} is for other threads. */
 public class CoppiceStatement extends BasicStatement implements WatchedStatement {
+  private static final List<Column> NO_KEYS =
+      List.of(new Column("GENERATED_KEY", DataType.BIGINT, true));
+
   private final CoppiceConnection connection;
   private @Nullable QueuedBatch batch;
   private OpenHandles.@Nullable Handle batchHandle;
@@ -101,7 +104,6 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
 
   final ResultSet query(Invocation invocation) throws SQLException {
     if (!invocation.returnsRows()) {
-      reset();
       throw SqlExceptions.misuse(
           "the statement returns no rows; run it with executeUpdate or execute");
     }
@@ -112,7 +114,6 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
   final long update(Invocation invocation, GeneratedKeys.@Nullable Choice keyChoice)
       throws SQLException {
     if (invocation.returnsRows()) {
-      reset();
       throw SqlExceptions.misuse("the statement returns rows; run it with executeQuery or execute");
     }
     run(invocation, keyChoice);
@@ -259,12 +260,7 @@ public class CoppiceStatement extends BasicStatement implements WatchedStatement
   public ResultSet getGeneratedKeys() throws SQLException {
     checkOpen();
     closeKeyRows();
-    ResultCursor rows =
-        keys.cursor()
-            .orElseGet(
-                () ->
-                    ResultCursor.over(
-                        List.of(new Column("GENERATED_KEY", DataType.BIGINT, true)), Batch.EMPTY));
+    ResultCursor rows = keys.cursor().orElseGet(() -> ResultCursor.over(NO_KEYS, Batch.EMPTY));
     keyRows = new CoppiceResultSet(connection, this, rows);
     return keyRows;
   }

@@ -3,6 +3,7 @@ package dev.coppice.engine.operator;
 import dev.coppice.engine.expression.Bindings;
 import dev.coppice.engine.runtime.memory.MemoryAccount;
 import dev.coppice.engine.runtime.pipeline.BatchCursor;
+import dev.coppice.engine.runtime.pipeline.BatchStream;
 import dev.coppice.engine.runtime.pipeline.PipelineRunner;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.explain.ExecutionProfile;
@@ -10,7 +11,9 @@ import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.file.DataFiles;
+import java.time.LocalDateTime;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * One run of a query. Nothing happens until the first batch is asked for; then whatever must see
  * all its input is run, and the rest streams. The snapshot must stay pinned until it is closed.
  */
-public final class Execution implements AutoCloseable {
+public final class Execution implements BatchStream, AutoCloseable {
   private final QueryPlan plan;
   private final MemoryAccount memory;
   private final PipelineRunner runner;
@@ -53,7 +56,19 @@ public final class Execution implements AutoCloseable {
             new HashMap<>());
   }
 
+  /** A run of a plan that reads stored tables alone: no parameter, clock or dictionary view. */
+  public static Execution overTables(
+      QueryPlan plan, Snapshot snapshot, DataFiles files, StatementControl control) {
+    SystemRows none =
+        (name, arguments) -> {
+          throw new IllegalStateException("a plan over tables reads " + name);
+        };
+    return new Execution(
+        plan, snapshot, files, new Bindings(List.of(), LocalDateTime.MIN), none, control, false);
+  }
+
   /** The next rows of the plan's result columns, at their working types, or null at the end. */
+  @Override
   public synchronized @Nullable Batch next() {
     if (closed) {
       return null;

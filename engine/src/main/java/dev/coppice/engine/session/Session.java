@@ -52,7 +52,7 @@ public final class Session implements AutoCloseable {
     this.state = new SessionState(settings);
     this.transactions =
         new SessionTransaction(
-            database.store(), database.planner(), state, new PooledMergeHost(database, budget));
+            database.store(), database.planner(), state, database.mergeHost(budget));
     this.executor = new StatementExecutor(this, database, budget);
   }
 

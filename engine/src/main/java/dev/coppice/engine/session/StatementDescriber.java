@@ -9,6 +9,7 @@ import dev.coppice.engine.dictionary.DictionaryRelation;
 import dev.coppice.engine.file.copy.FileFinder;
 import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.DatabaseActivity;
+import dev.coppice.engine.runtime.schedule.Scheduler;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.PlannedQuery;
 import dev.coppice.planner.Planner;
@@ -26,14 +27,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the columns and parameters of a statement, or of a view, without running it. */
-public final class StatementDescriber {
-  private final Session session;
-  private final MemoryBudget budget;
-
-  StatementDescriber(Session session, MemoryBudget budget) {
-    this.session = session;
-    this.budget = budget;
-  }
+public record StatementDescriber(Session session, MemoryBudget budget) {
 
   /** The tables and views of all schemas, as the next statement would see them. */
   public List<DictionaryRelation> relations() {
@@ -82,7 +76,7 @@ public final class StatementDescriber {
   /** What is read of a file to describe it is not counted in V$SYSSTAT. */
   private FileCatalog files() {
     StatementControl control =
-        new StatementControl(session.database().scheduler(), 1, budget, new DatabaseActivity());
+        new StatementControl(Scheduler.shared(), 1, budget, new DatabaseActivity());
     return new FileFinder(
         session.fileAccess(), session.state().context().zone(), control, warning -> {});
   }

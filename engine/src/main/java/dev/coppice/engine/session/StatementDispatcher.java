@@ -30,7 +30,6 @@ import java.util.function.ToLongFunction;
 record StatementDispatcher(
     Session session, StatementControl control, GeneratedKeys keys, InTransaction inTransaction)
     implements Statement.Visitor<CommandResult> {
-  private static final CommandResult NO_ROWS = new CommandResult.UpdateCount(0);
 
   /** Runs a command in the statement's transaction, or in that of its batch. */
   interface InTransaction {
@@ -44,7 +43,7 @@ record StatementDispatcher(
 
   @Override
   public CommandResult visit(Statement.Explain explain) {
-    return inTransaction.run(context -> ExplainCommand.run(explain, context));
+    return inTransaction.run(context -> new ExplainCommand(context).run(explain));
   }
 
   @Override
@@ -95,13 +94,13 @@ record StatementDispatcher(
   @Override
   public CommandResult visit(Statement.AlterSession alter) {
     session.state().alter(alter, session::snapshot);
-    return NO_ROWS;
+    return CommandResult.UpdateCount.NONE;
   }
 
   @Override
   public CommandResult visit(Statement.TransactionControl statement) {
     session.transactions().execute(statement, control);
-    return NO_ROWS;
+    return CommandResult.UpdateCount.NONE;
   }
 
   /** Runs a command whose result is a count of rows. */
@@ -131,8 +130,8 @@ record StatementDispatcher(
       YieldPoint.pass();
       CallArguments arguments = new CallArguments(call, context);
       switch (call.routine().owner()) {
-        case DBMS_STATS -> StatisticsCommands.run(call.routine(), arguments, context, read);
-        case DBMS_MVIEW -> RefreshCommands.call(call.routine(), arguments, context, read);
+        case DBMS_STATS -> new StatisticsCommands(arguments, context, read).run(call.routine());
+        case DBMS_MVIEW -> new RefreshCommands(context).call(call.routine(), arguments, read);
       }
     }
     context.dictionary().show(read.build());

@@ -8,6 +8,7 @@ import dev.coppice.engine.command.ResultCursor;
 import dev.coppice.engine.dictionary.Dictionary;
 import dev.coppice.engine.runtime.memory.MemoryBudget;
 import dev.coppice.engine.runtime.schedule.ActivityCounter;
+import dev.coppice.engine.runtime.schedule.DatabaseActivity;
 import dev.coppice.engine.runtime.schedule.StatementControl;
 import dev.coppice.planner.statement.Statement;
 import dev.coppice.storage.Transaction;
@@ -99,10 +100,8 @@ final class StatementExecutor {
           case DDL, UTILITY, TRANSACTION_CONTROL, SESSION_CONTROL ->
               ActivityCounter.DDL_PARALLELIZED;
         };
-    return session
-        .database()
-        .activity()
-        .list(session.id(), invocation.parsed().text(), ifParallel, control);
+    DatabaseActivity activity = session.database().activity();
+    return activity.list(session.id(), invocation.parsed().text(), ifParallel, control);
   }
 
   /** The command is scheduled, but not its commit, which may wait for another process. */

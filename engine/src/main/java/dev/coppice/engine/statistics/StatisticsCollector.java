@@ -49,7 +49,7 @@ public final class StatisticsCollector {
 
   private final Table table;
   private final Request request;
-  private final Map<Integer, MethodOpt.Size> sizes = new HashMap<>();
+  private final Map<Integer, MethodOpt.Size> sizes;
   private final List<HistogramBuilder.Job> jobs = new ArrayList<>();
 
   /** By id, the leaves that get a new record, with its columns so far. */
@@ -60,11 +60,9 @@ public final class StatisticsCollector {
   public StatisticsCollector(Table table, Request request) {
     this.table = table;
     this.request = request;
-    request
-        .sizes()
-        .forEach(
-            (column, size) ->
-                sizes.put(column, size.equals(MethodOpt.Size.REPEAT) ? presentSize(column) : size));
+    sizes = new HashMap<>(request.sizes());
+    sizes.replaceAll(
+        (column, size) -> size.equals(MethodOpt.Size.REPEAT) ? presentSize(column) : size);
     request.leaves().forEach(this::plan);
   }
 
@@ -137,10 +135,7 @@ public final class StatisticsCollector {
     renewed.forEach(
         (id, columns) ->
             leaves.put(
-                id,
-                Optional.of(
-                    PartitionStatistics.of(
-                        table.partitions().get(table.positionOfId(id)), now, columns))));
+                id, Optional.of(PartitionStatistics.of(table.partitionWithId(id), now, columns))));
     return leaves.isEmpty() ? Optional.empty() : Optional.of(SetStatistics.of(table, leaves));
   }
 

@@ -24,10 +24,9 @@ import java.util.stream.Collectors;
  * touched: those of the leaves that hold no key of a row that has come, gone, or changed in a
  * column that the view reads.
  */
-final class DimensionChanges {
-  private DimensionChanges() {}
+record DimensionChanges(RefreshContext context) {
 
-  static void keepUntouchedPartitions(MaterializedView view, RefreshContext context) {
+  void keepUntouchedPartitions(MaterializedView view) {
     Snapshot before = context.transaction().base();
     Snapshot after = context.snapshot();
     Table fact = after.viewFreshnessOf(view.name()).fact();
@@ -52,7 +51,7 @@ final class DimensionChanges {
     }
     for (String dimension : view.layout().others()) {
       if (!untouched.isEmpty()) {
-        clearTouched(untouched, view, fact, before.table(dimension), context);
+        clearTouched(untouched, view, fact, before.table(dimension));
       }
     }
     Set<Long> ids =
@@ -66,8 +65,7 @@ final class DimensionChanges {
     }
   }
 
-  private static void clearTouched(
-      BitSet untouched, MaterializedView view, Table fact, Table old, RefreshContext context) {
+  private void clearTouched(BitSet untouched, MaterializedView view, Table fact, Table old) {
     Table now = context.snapshot().table(old.name());
     if (now.definitionVersion() != old.definitionVersion()) {
       // The rows that have gone may have other columns.

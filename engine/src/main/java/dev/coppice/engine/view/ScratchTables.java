@@ -41,7 +41,7 @@ final class ScratchTables {
           leaf.standingFor(
               chosen.get(position) ? withConstant(leaf.segments(), position) : List.of()));
     }
-    List<Column> columns = Stream.concat(fact.columns().stream(), Stream.of(POSITION)).toList();
+    List<Column> columns = plus(fact.columns(), POSITION);
     return new Table(
         TableDefinition.of(0, ViewMaintenancePlans.LEAVES, columns)
             .withPartitioning(fact.partitioning())
@@ -54,12 +54,11 @@ final class ScratchTables {
     SegmentColumn column =
         new SegmentColumn(
             -1, SegmentWriter.encodeConstant(constant, 1).statistics(), null, constant);
-    return segments.stream()
-        .map(
-            each ->
-                each.withColumns(
-                    Stream.concat(each.columns().stream(), Stream.of(column)).toList()))
-        .toList();
+    return segments.stream().map(each -> each.withColumns(plus(each.columns(), column))).toList();
+  }
+
+  private static <T> List<T> plus(List<T> list, T last) {
+    return Stream.concat(list.stream(), Stream.of(last)).toList();
   }
 
   /**
@@ -79,7 +78,7 @@ final class ScratchTables {
   }
 
   static List<Column> viewPartitionColumns(ViewLayout layout) {
-    return Stream.concat(layout.columns().stream(), Stream.of(POSITION)).toList();
+    return plus(layout.columns(), POSITION);
   }
 
   /**
@@ -89,7 +88,7 @@ final class ScratchTables {
   static Table changes(Table before, Table after) {
     List<Segment> changed = new ArrayList<>(withConstant(onlyIn(after, before), 1));
     changed.addAll(withConstant(onlyIn(before, after), -1));
-    List<Column> columns = Stream.concat(after.columns().stream(), Stream.of(SIGN)).toList();
+    List<Column> columns = plus(after.columns(), SIGN);
     return Table.plain(TableDefinition.of(0, ViewMaintenancePlans.CHANGED, columns), changed);
   }
 

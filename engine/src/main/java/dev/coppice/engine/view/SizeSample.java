@@ -49,10 +49,9 @@ final class SizeSample {
       MemoryAccount.Reservation reserved = memory.reserveFor("the adviser's sample");
       long limit = Math.min(COPIES * MOST_BYTES_HELD, reserved.room() / 2);
       try (Execution execution = context.start(plan, catalog)) {
-        for (Batch batch = execution.next(); batch != null; batch = execution.next()) {
-          YieldPoint.pass();
+        for (Batch batch; (batch = execution.nextWithRows()) != null; ) {
           rows += batch.size();
-          if (batch.size() > 0 && (held.isEmpty() || needed < limit)) {
+          if (held.isEmpty() || needed < limit) {
             Batch kept = batch.compacted();
             held.add(kept);
             needed += COPIES * kept.bytes();

@@ -91,11 +91,8 @@ public record ViewEstimate(
             : countsOf(plans.combinations(snapshot), snapshot, context).get(0);
     List<Key> keys = new ArrayList<>();
     for (int key : plans.maintenance().keyOrder(snapshot)) {
-      keys.add(
-          new Key(
-              plans.layout().columns().get(key).name(),
-              all.valuesOf(key),
-              viewPartitions.stream().mapToLong(each -> each.valuesOf(key)).sum()));
+      long placements = viewPartitions.stream().mapToLong(each -> each.valuesOf(key)).sum();
+      keys.add(new Key(plans.layout().columns().get(key).name(), all.valuesOf(key), placements));
     }
 
     SizeSample size = new SizeSample(ScratchTables.viewPartitionColumns(plans.layout()), context);

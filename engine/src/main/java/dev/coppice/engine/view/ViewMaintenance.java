@@ -50,7 +50,7 @@ public final class ViewMaintenance {
         // Renewing it could conflict with another writer, so that waits for the catching up.
         continue;
       }
-      DimensionChanges.keepUntouchedPartitions(view, context);
+      new DimensionChanges(context).keepUntouchedPartitions(view);
       if (isDue(view, context.snapshot())) {
         ViewRefresh.run(view.name(), false, context);
       } else if (context.snapshot().viewFreshnessOf(view.name()).hasLeftovers()) {

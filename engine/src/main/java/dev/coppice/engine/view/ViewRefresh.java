@@ -62,10 +62,9 @@ public final class ViewRefresh {
     MaterializedView old = context.snapshot().materializedView(name);
     if (context.planner().isOutdated(old, context.snapshot())) {
       ViewLayout layout = context.planner().renewedLayoutOf(old, context.snapshot());
+      MaterializedView renewed = MaterializedView.unbuilt(name, layout, old.policy());
       context.transaction().apply(new Dematerialize(name));
-      context
-          .transaction()
-          .apply(new Materialize(MaterializedView.unbuilt(name, layout, old.policy())));
+      context.transaction().apply(new Materialize(renewed));
     }
     ViewRefresh refresh = new ViewRefresh(name, complete, context);
     try {
@@ -89,12 +88,9 @@ public final class ViewRefresh {
 
   private Map<Long, ViewPartition> whole() {
     QueryPlan plan = plans().wholeRows(snapshot);
+    Table target = freshness.rows().holding(List.of());
     List<Segment> rows =
-        write(
-                freshness.rows().holding(List.of()),
-                writer -> context.run(plan, snapshot, writer::write))
-            .values()
-            .stream()
+        write(target, writer -> context.run(plan, snapshot, writer::write)).values().stream()
             .flatMap(List::stream)
             .toList();
     return Map.of(
@@ -107,20 +103,12 @@ public final class ViewRefresh {
     Snapshot scratch = snapshot.with(ScratchTables.leaves(fact, due));
     QueryPlan plan = plans.viewPartitions(scratch);
     long[] counted = new long[fact.partitions().size()];
-    Map<Long, List<Segment>> written =
-        write(
-            ScratchTables.viewPartitions(view, due),
-            writer -> {
-              ExecutionProfile profile =
-                  context.run(
-                      plan,
-                      scratch,
-                      batch -> {
-                        addCounts(batch, plans.countColumn(), counted);
-                        writer.write(batch);
-                      });
-              noteRowsRead(plan, profile, fact);
-            });
+    Consumer<TableWriter> fill =
+        writer -> {
+          Consumer<Batch> count = batch -> addCounts(batch, plans.countColumn(), counted);
+          noteRowsRead(plan, context.run(plan, scratch, count.andThen(writer::write)), fact);
+        };
+    Map<Long, List<Segment>> written = write(ScratchTables.viewPartitions(view, due), fill);
 
     IntPredicate isAllCounted = at -> counted[at] == fact.partitions().get(at).rowCount();
     boolean keysAreUnique = due.stream().anyMatch(isAllCounted) && keysAreUnique(plans);

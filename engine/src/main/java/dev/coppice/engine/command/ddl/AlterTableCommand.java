@@ -20,7 +20,7 @@ final class AlterTableCommand implements Alteration.Visitor {
   static void run(Definition.AlterTable alter, CommandContext context) {
     if (!alter.ifExists() || context.snapshot().kindOf(alter.table()).isPresent()) {
       AlterTableCommand command =
-          new AlterTableCommand(context.snapshot().table(alter.table()).name(), context);
+          new AlterTableCommand(context.table(alter.table()).name(), context);
       alter.alterations().forEach(step -> step.accept(command));
     }
   }
@@ -33,7 +33,7 @@ final class AlterTableCommand implements Alteration.Visitor {
 
   @Override
   public void visit(PartitionMaintenance step) {
-    step.accept(new PartitionCommands(context.snapshot().table(name), context));
+    step.accept(new PartitionCommands(context.table(name), context));
   }
 
   @Override

@@ -17,14 +17,13 @@ import java.util.stream.Collectors;
 /** Resolves the names in a constraint's definition, and refuses one that makes no sense. */
 record ConstraintBinder(Table table, ConstraintDefinition definition, CommandContext context) {
 
-  static Constraint bind(Table table, ConstraintDefinition definition, CommandContext context) {
-    ConstraintBinder binder = new ConstraintBinder(table, definition, context);
+  Constraint bind() {
     if (definition.rule() instanceof ConstraintDefinition.Key key) {
-      return binder.key(key);
+      return key(key);
     } else if (definition.rule() instanceof ConstraintDefinition.Check check) {
-      return binder.check(check.condition());
+      return check(check.condition());
     }
-    return binder.foreignKey((ConstraintDefinition.ForeignKey) definition.rule());
+    return foreignKey((ConstraintDefinition.ForeignKey) definition.rule());
   }
 
   private Constraint key(ConstraintDefinition.Key key) {
@@ -51,7 +50,7 @@ record ConstraintBinder(Table table, ConstraintDefinition definition, CommandCon
   }
 
   private Constraint foreignKey(ConstraintDefinition.ForeignKey key) {
-    Table parent = context.snapshot().table(key.parent());
+    Table parent = context.table(key.parent());
     List<Integer> columns = ColumnNames.positionsIn(table, key.columns());
     List<Integer> parentColumns = referenced(parent, key.parentColumns());
     String name = name(key.columns(), "FK");

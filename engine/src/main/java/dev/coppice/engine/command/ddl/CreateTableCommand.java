@@ -20,23 +20,23 @@ import java.util.stream.Stream;
 /** CREATE TABLE, empty or with the rows of a query. */
 record CreateTableCommand(Definition.CreateTable create, CommandContext context) {
 
-  static long run(Definition.CreateTable create, CommandContext context) {
+  long run() {
     if (create.ifPresent() == Definition.IfPresent.KEEP
         && context.snapshot().findTable(create.table()).isPresent()) {
       return 0;
     }
-    CreateTableCommand command = new CreateTableCommand(create, context);
+
     if (create.model() != null) {
-      command.defineLike(context.snapshot().table(create.model()));
+      defineLike(context.table(create.model()));
       return 0;
     }
     if (create.source() != null) {
-      return command.defineAndFill(context.plan(create.source()));
+      return defineAndFill(context.plan(create.source()));
     }
     if (create.columns().isEmpty()) {
-      throw command.invalid("it needs a column, or AS and a query");
+      throw invalid("it needs a column, or AS and a query");
     }
-    command.define(create.columns().stream().map(TableColumns::plain).toList());
+    define(create.columns().stream().map(TableColumns::plain).toList());
     return 0;
   }
 
@@ -96,7 +96,10 @@ record CreateTableCommand(Definition.CreateTable create, CommandContext context)
         && context.snapshot().findTable(name).isPresent()) {
       new DropCommand(context).dropTable(name, false);
     }
-    context.apply(creation(columns));
+    context.apply(
+        create.partitioning() == null
+            ? Change.createTable(name, columns)
+            : NewLeaves.creation(name, columns, create.partitioning(), context));
     new TableColumns(name, context).describe(create.columns());
     new TableConstraints(name, context)
         .add(
@@ -104,13 +107,7 @@ record CreateTableCommand(Definition.CreateTable create, CommandContext context)
                     create.columns().stream().flatMap(column -> column.constraints().stream()),
                     create.constraints().stream())
                 .toList());
-    return context.snapshot().table(name);
-  }
-
-  private Change creation(List<Column> columns) {
-    return create.partitioning() == null
-        ? Change.createTable(create.table(), columns)
-        : NewLeaves.creation(create.table(), columns, create.partitioning(), context);
+    return context.table(name);
   }
 
   private CoppiceException invalid(String reason) {

@@ -46,7 +46,7 @@ record DropCommand(CommandContext context) {
   }
 
   void dropTable(String name, boolean cascade) {
-    Table table = context.snapshot().table(name);
+    Table table = context.table(name);
     if (cascade) {
       new TableConstraints(table.name(), context).dropReferences();
     }

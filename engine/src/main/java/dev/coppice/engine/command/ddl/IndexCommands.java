@@ -1,16 +1,18 @@
 package dev.coppice.engine.command.ddl;
 
+import com.google.common.collect.Iterables;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.planner.statement.ConstraintDefinition;
 import dev.coppice.planner.statement.Definition;
-import dev.coppice.planner.statement.PartitionName;
 import dev.coppice.planner.typing.ColumnNames;
 import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.change.Change;
 import dev.coppice.storage.catalog.change.IndexChange.SetIndexFiles;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.segment.SegmentColumn;
+import dev.coppice.storage.catalog.table.Constraint;
 import dev.coppice.storage.catalog.table.Index;
+import dev.coppice.storage.catalog.table.PartitionRef;
 import dev.coppice.storage.catalog.table.PositionRange;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
@@ -18,16 +20,16 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** CREATE and ALTER INDEX. */
-final class IndexCommands {
-  private IndexCommands() {}
+record IndexCommands(CommandContext context) {
 
   /**
    * CREATE INDEX. Every index is a bitmap index and is local, whichever of those words are there. A
    * unique one comes with a unique key of its name.
    */
-  static void create(Definition.CreateIndex create, CommandContext context) {
+  void create(Definition.CreateIndex create) {
     Snapshot snapshot = context.snapshot();
     if (create.ifNotExists() && snapshot.findTableWithIndex(create.index()).isPresent()) {
       return;
@@ -47,34 +49,26 @@ final class IndexCommands {
     context.apply(Change.createIndex(table, index, segments));
     if (create.unique()) {
       TableConstraints constraints = new TableConstraints(table.name(), context);
-      ConstraintDefinition.Key key = new ConstraintDefinition.Key(create.columns(), false);
-      table
-          .keyOf(index)
-          .ifPresentOrElse(
-              declared -> constraints.setEnforced(declared, true, false),
-              () ->
-                  constraints.add(
-                      List.of(
-                          new ConstraintDefinition(
-                              QualifiedNames.nameOf(index.name()), key, true))));
+      Optional<Constraint.Key> declared = table.keyOf(index);
+      if (declared.isPresent()) {
+        constraints.setEnforced(declared.get(), true, false);
+      } else {
+        ConstraintDefinition.Key key = new ConstraintDefinition.Key(create.columns(), false);
+        constraints.add(
+            List.of(new ConstraintDefinition(QualifiedNames.nameOf(index.name()), key, true)));
+      }
     }
   }
 
   /**
    * ALTER INDEX REBUILD. It reads only the rows, and so mends index files that are damaged or lost.
    */
-  static void rebuild(Definition.RebuildIndex rebuild, CommandContext context) {
+  void rebuild(Definition.RebuildIndex rebuild) {
     Table table = context.snapshot().tableWithIndex(rebuild.index());
-    Index index =
-        table.indexes().stream()
-            .filter(each -> each.name().equals(rebuild.index()))
-            .findFirst()
-            .orElseThrow();
-    PartitionName partition = rebuild.partition();
+    Index index = Iterables.find(table.indexes(), each -> each.name().equals(rebuild.index()));
+    PartitionRef partition = context.partitionOf(table, rebuild.partition());
     PositionRange span =
-        partition == null
-            ? table.leavesOf(null)
-            : table.requireLeavesOf(context.planner().resolve(partition, table));
+        partition == null ? table.leavesOf(null) : table.requireLeavesOf(partition);
     List<Segment> bare =
         table.segmentsOf(span).stream().map(segment -> without(index, segment)).toList();
     context.apply(SetIndexFiles.of(table, context.indexedFor(table, bare)));

@@ -4,6 +4,7 @@ import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.command.dml.ColumnDefaults;
 import dev.coppice.planner.parse.CheckText;
 import dev.coppice.planner.plan.Generate;
+import dev.coppice.planner.plan.QueryPlan;
 import dev.coppice.planner.statement.Alteration;
 import dev.coppice.planner.statement.ColumnDefinition;
 import dev.coppice.planner.typing.ColumnNames;
@@ -26,22 +27,17 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Adds, modifies, renames and drops the columns of one table. None of it rewrites a file. */
-final class TableColumns {
-  private final String name;
-  private final CommandContext context;
-  private final TableConstraints constraints;
-
-  TableColumns(String name, CommandContext context) {
-    this.name = name;
-    this.context = context;
-    constraints = new TableConstraints(name, context);
+record TableColumns(String name, CommandContext context) {
+  private TableConstraints constraints() {
+    return new TableConstraints(name, context);
   }
 
   private Table table() {
-    return context.snapshot().table(name);
+    return context.table(name);
   }
 
   /** A new column, as yet with only its name and type. */
@@ -75,13 +71,7 @@ final class TableColumns {
       return null;
     }
     Table alone = table.withColumns(List.of(column.withDefault(definition.defaultValue())));
-    if (definition.identity() != null
-        || context
-            .planner()
-            .defaultsOf(alone, List.of(0), context.snapshot())
-            .root()
-            .flatten()
-            .anyMatch(Generate.class::isInstance)) {
+    if (definition.identity() != null || drawsValues(alone)) {
       throw invalid(
           column,
           "the rows that there are cannot each draw a value; add the column without a default, then UPDATE it and give it one");
@@ -89,9 +79,14 @@ final class TableColumns {
     return ColumnDefaults.valueOf(alone, 0, context);
   }
 
+  private boolean drawsValues(Table oneColumn) {
+    QueryPlan plan = context.planner().defaultsOf(oneColumn, List.of(0), context.snapshot());
+    return plan.root().flatten().anyMatch(Generate.class::isInstance);
+  }
+
   void modify(ColumnDefinition definition) {
     describe(List.of(definition));
-    constraints.add(definition.constraints());
+    constraints().add(definition.constraints());
   }
 
   /** Gives existing columns what the definitions say about them, constraints aside. */
@@ -137,13 +132,9 @@ final class TableColumns {
     }
     String sequence = QualifiedNames.key(QualifiedNames.schemaOf(name), "ISEQ$$_" + table.id());
     context.apply(new CreateSequence(numbering.options().toSequence(sequence)));
+    Identity identity = new Identity(numbering.generation(), sequence);
     return new Column(
-        column.name(),
-        column.type(),
-        false,
-        column.defaultValue(),
-        new Identity(numbering.generation(), sequence),
-        column.comment());
+        column.name(), column.type(), false, column.defaultValue(), identity, column.comment());
   }
 
   /** Demands that what has changed agrees with the rest of the definition, and with the rows. */
@@ -170,7 +161,7 @@ final class TableColumns {
         requireNoNulls(after, position, context);
       }
       if (!column.type().equals(old.type())) {
-        constraints.revalidateChecksOn(position);
+        constraints().revalidateChecksOn(position);
       }
     }
   }
@@ -223,11 +214,11 @@ final class TableColumns {
             drop.columns().stream()
                 .filter(column -> !drop.ifExists() || table.findColumn(column).isPresent())
                 .toList());
-    constraints.drop(
+    Predicate<Constraint> goesWithThem =
         constraint ->
             !Collections.disjoint(dropped, constraint.columns())
-                && (drop.cascade() || dropped.containsAll(constraint.columns())),
-        drop.cascade());
+                && (drop.cascade() || dropped.containsAll(constraint.columns()));
+    constraints().drop(goesWithThem, drop.cascade());
     for (Index index : table.indexes()) {
       if (!Collections.disjoint(dropped, index.columns())) {
         context.apply(Change.dropIndex(table(), index.name()));

@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 record TableConstraints(String name, CommandContext context) {
 
   private Table table() {
-    return context.snapshot().table(name);
+    return context.table(name);
   }
 
   /** Foreign keys come last, as one may refer to a key among the others. */
@@ -32,7 +32,7 @@ record TableConstraints(String name, CommandContext context) {
     definitions.stream()
         .sorted(
             Comparator.comparing(each -> each.rule() instanceof ConstraintDefinition.ForeignKey))
-        .forEachOrdered(each -> add(ConstraintBinder.bind(table(), each, context)));
+        .forEachOrdered(each -> add(new ConstraintBinder(table(), each, context).bind()));
   }
 
   /** A dump creates a unique index, and then a key of the same name, which takes over from it. */
@@ -83,11 +83,10 @@ record TableConstraints(String name, CommandContext context) {
     if (changed instanceof Constraint.ForeignKey key) {
       requireKeyFor(key);
     }
-    for (ForeignKeyReference reference : unsupported(cascade)) {
-      new TableConstraints(reference.child().name(), context).disable(reference.key());
-    }
+    unsupported(cascade)
+        .forEach(lost -> new TableConstraints(lost.child().name(), context).disable(lost.key()));
     if (changed.enforced() && !next.segments().isEmpty()) {
-      ConstraintEnforcer.validate(table(), changed, context);
+      new ConstraintEnforcer(context).validate(table(), changed);
     }
   }
 
@@ -103,7 +102,7 @@ record TableConstraints(String name, CommandContext context) {
       if (check.columns().contains(column)) {
         context.planner().checkOf(table(), check.condition(), context.snapshot());
         if (check.enforced()) {
-          ConstraintEnforcer.validate(table(), check, context);
+          new ConstraintEnforcer(context).validate(table(), check);
         }
       }
     }
@@ -120,19 +119,19 @@ record TableConstraints(String name, CommandContext context) {
 
   void drop(Predicate<Constraint> unwanted, boolean cascade) {
     remove(unwanted);
-    unsupported(cascade).forEach(reference -> drop(reference, context));
+    unsupported(cascade).forEach(this::dropReference);
   }
 
   /** Drops the foreign keys by which other tables refer to this one. */
   void dropReferences() {
     for (ForeignKeyReference reference : context.snapshot().referencesTo(name)) {
       if (!reference.child().name().equals(name)) {
-        drop(reference, context);
+        dropReference(reference);
       }
     }
   }
 
-  private static void drop(ForeignKeyReference reference, CommandContext context) {
+  private void dropReference(ForeignKeyReference reference) {
     new TableConstraints(reference.child().name(), context).remove(reference.key()::equals);
   }
 
@@ -164,7 +163,7 @@ record TableConstraints(String name, CommandContext context) {
   }
 
   private void requireKeyFor(Constraint.ForeignKey key) {
-    Table parent = context.snapshot().table(key.parent());
+    Table parent = context.table(key.parent());
     if (parent.keyFor(key).isEmpty()) {
       throw new CoppiceException(
           ErrorCode.NO_MATCHING_KEY,

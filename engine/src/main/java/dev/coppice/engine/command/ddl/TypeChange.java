@@ -18,14 +18,13 @@ final class TypeChange {
 
   static void require(Table table, int position, DataType next, Snapshot snapshot) {
     Column column = table.columns().get(position);
-    if (!widens(column.type(), next)) {
-      Optional<String> obstacle = obstacle(table, position, snapshot);
-      if (obstacle.isPresent()) {
-        throw new CoppiceException(
-            ErrorCode.INVALID_DEFINITION,
-            "cannot change column %s of table %s from %s to %s: %s, so its type can only be widened; add a column and fill it with UPDATE"
-                .formatted(column.name(), table.name(), column.type(), next, obstacle.get()));
-      }
+    Optional<String> obstacle =
+        widens(column.type(), next) ? Optional.empty() : obstacle(table, position, snapshot);
+    if (obstacle.isPresent()) {
+      throw new CoppiceException(
+          ErrorCode.INVALID_DEFINITION,
+          "cannot change column %s of table %s from %s to %s: %s, so its type can only be widened; add a column and fill it with UPDATE"
+              .formatted(column.name(), table.name(), column.type(), next, obstacle.get()));
     }
   }
 

@@ -23,20 +23,12 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** A batch of one {@code INSERT ... VALUES}, whose rows share their segments. */
-public final class BatchInsertCommand {
-  private final Table table;
-
-  /** By the types of the bound values. */
-  private final Map<List<DataType>, RowTemplate> templates;
-
-  private final int rowsPerEntry;
-
-  private BatchInsertCommand(Table table, Map<List<DataType>, RowTemplate> templates) {
-    this.table = table;
-    this.templates = templates;
-    this.rowsPerEntry = templates.values().iterator().next().rowCount();
-  }
+/**
+ * A batch of one {@code INSERT ... VALUES}, whose rows share their segments. It has a template for
+ * each list of types that is bound.
+ */
+public record BatchInsertCommand(
+    Table table, Map<List<DataType>, RowTemplate> templates, int rowsPerEntry) {
 
   /**
    * Returns the row count that each entry has. Returns nothing, and does nothing, for an INSERT of
@@ -44,7 +36,7 @@ public final class BatchInsertCommand {
    */
   public static OptionalLong tryRun(
       Statement.Insert insert, List<BatchPage> pages, GeneratedKeys keys, CommandContext context) {
-    Table table = context.snapshot().table(insert.table());
+    Table table = context.table(insert.table());
     Map<List<DataType>, RowTemplate> templates = new HashMap<>();
     for (BatchPage page : pages) {
       for (BatchPage.Group group : page.groups()) {
@@ -57,10 +49,12 @@ public final class BatchInsertCommand {
         }
       }
     }
-    if (templates.values().stream().map(RowTemplate::rowCount).distinct().count() > 1) {
+    int[] rowCounts =
+        templates.values().stream().mapToInt(RowTemplate::rowCount).distinct().toArray();
+    if (rowCounts.length > 1) {
       return OptionalLong.empty();
     }
-    BatchInsertCommand batch = new BatchInsertCommand(table, templates);
+    BatchInsertCommand batch = new BatchInsertCommand(table, templates, rowCounts[0]);
     Consumer<Batch> keeper = keys.keeperFor(table);
     try (TableLoad load =
         new TableLoad(table, context.partitionOf(table, insert.partition()), context)) {

@@ -21,12 +21,8 @@ public final class ColumnDefaults {
   /** One value of a column's default, at the column's type. */
   public static @Nullable Object valueOf(Table table, int column, CommandContext context) {
     QueryPlan plan = context.planner().defaultsOf(table, List.of(column), context.snapshot());
-    return RowTemplate.compile(plan, List.of(), context)
-        .orElseThrow()
-        .evaluate(new Batch(List.of(), 1))
-        .get(0)
-        .column(0)
-        .get(0);
+    RowTemplate row = RowTemplate.compile(plan, List.of(), context).orElseThrow();
+    return row.evaluate(new Batch(List.of(), 1)).get(0).column(0).get(0);
   }
 
   /** Makes whole rows of those that have only the columns at these positions, in this order. */

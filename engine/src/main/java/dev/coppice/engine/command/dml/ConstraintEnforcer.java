@@ -21,24 +21,22 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Checks constraints after a command has changed rows, and carries out ON DELETE actions. */
-public final class ConstraintEnforcer {
-  private ConstraintEnforcer() {}
+public record ConstraintEnforcer(CommandContext context) {
 
   /** Throws if a row that the table already has breaks the constraint. */
-  public static void validate(Table table, Constraint constraint, CommandContext context) {
-    constraints(context).check(table, constraint, table.segments());
+  public void validate(Table table, Constraint constraint) {
+    constraints().check(table, constraint, table.segments());
   }
 
   /**
    * Checks a table after whole segments arrived or left. That is no DELETE, so nothing cascades.
    */
-  public static void afterMove(
-      Table table, List<Segment> arrived, List<Segment> left, CommandContext context) {
-    constraints(context).check(RowChange.moving(table.name(), arrived, left));
+  public void afterMove(Table table, List<Segment> arrived, List<Segment> left) {
+    constraints().check(RowChange.moving(table.name(), arrived, left));
   }
 
   /** Ends a statement: carries out what ON DELETE asks for, and then checks all that changed. */
-  static void enforce(RowChange first, CommandContext context) {
+  void enforce(RowChange first) {
     List<RowChange> changes = new ArrayList<>(List.of(first));
     for (int at = 0; at < changes.size(); at++) {
       RowChange change = changes.get(at);
@@ -48,21 +46,20 @@ public final class ConstraintEnforcer {
       for (ForeignKeyReference reference : context.snapshot().referencesTo(change.table())) {
         Constraint.ForeignKey key = reference.key();
         if (key.enforced() && key.onDelete() != Constraint.OnDelete.NO_ACTION) {
-          changes.add(follow(reference, change.deleted(), context));
+          changes.add(follow(reference, change.deleted()));
         }
       }
     }
     Map<String, RowChange> byTable = new LinkedHashMap<>();
     for (RowChange change : changes) {
-      Table now = context.snapshot().table(change.table());
+      Table now = context.table(change.table());
       byTable.merge(change.table(), change, (earlier, later) -> earlier.then(later, now));
     }
-    byTable.values().forEach(constraints(context)::check);
+    byTable.values().forEach(constraints()::check);
   }
 
-  private static RowChange follow(
-      ForeignKeyReference reference, List<Segment> deleted, CommandContext context) {
-    Table child = context.snapshot().table(reference.child().name());
+  private RowChange follow(ForeignKeyReference reference, List<Segment> deleted) {
+    Table child = context.table(reference.child().name());
     List<Integer> keyColumns = reference.key().columns();
     boolean cascades = reference.key().onDelete() == Constraint.OnDelete.CASCADE;
     List<Integer> wanted =
@@ -71,7 +68,7 @@ public final class ConstraintEnforcer {
     wanted.add(Scan.ROW_ID);
     try (TableChange change = new TableChange(child, null, Set.copyOf(keyColumns), context);
         Execution orphans =
-            constraints(context)
+            constraints()
                 .orphans(new ForeignKeyReference(child, reference.key()), deleted, wanted)) {
       for (Batch batch = orphans.next(); batch != null; batch = orphans.next()) {
         LongVector ids = (LongVector) batch.column(wanted.size() - 1);
@@ -91,7 +88,7 @@ public final class ConstraintEnforcer {
     return new Batch(values, rows.size());
   }
 
-  private static ConstraintChecker constraints(CommandContext context) {
+  private ConstraintChecker constraints() {
     return new ConstraintChecker(
         context.snapshot(), context.dataFiles(), context.planner(), context.control());
   }

@@ -66,16 +66,14 @@ public final class CopyCommand {
 
   public static long run(Statement.Copy copy, CommandContext context) {
     List<Path> files = context.fileAccess().resolveAll(copy.path());
-    Table table = context.snapshot().table(copy.table());
+    Table table = context.table(copy.table());
     List<Integer> listed = ColumnNames.positionsIn(table, copy.columns());
     CopyOptions options = CopyOptions.of(copy.options(), context.session().zone());
     try (RejectTable rejects = RejectTable.open(options, table.name(), context);
         TableLoad load = new TableLoad(table, null, context)) {
       CopyCommand command = new CopyCommand(table, options, load, rejects, context);
-      context
-          .control()
-          .progress()
-          .expect(files.stream().mapToLong(file -> file.toFile().length()).sum());
+      long bytes = files.stream().mapToLong(file -> file.toFile().length()).sum();
+      context.control().progress().expect(bytes);
       boolean hasRows = false;
       for (Path file : files) {
         hasRows |= command.copy(file, listed);
@@ -123,7 +121,10 @@ public final class CopyCommand {
       boolean isEmpty = true;
       for (FileBatch batch = reader.next(); batch != null; batch = reader.next()) {
         isEmpty &= batch.rows().size() == 0 && batch.unread().isEmpty();
-        Batch rows = defaults.apply(with(constants, batch.rows()));
+        int size = batch.rows().size();
+        Batch rows =
+            defaults.apply(
+                batch.rows().plus(constants.stream().map(each -> each.apply(size)).toList()));
         Map<Integer, FileBatch.Fault> faults = new HashMap<>(batch.faults());
         rules.addFaults(rows, faults);
         reject(batch.rejects(faults), file, format);
@@ -155,12 +156,6 @@ public final class CopyCommand {
       }
     }
     return folders;
-  }
-
-  private static Batch with(List<IntFunction<Vector>> constants, Batch rows) {
-    List<Vector> columns = new ArrayList<>(rows.columns());
-    constants.forEach(constant -> columns.add(constant.apply(rows.size())));
-    return new Batch(columns, rows.size());
   }
 
   private void warnOfMissing(LoadTarget target, List<Integer> given, Path file) {

@@ -15,25 +15,20 @@ public final class InsertCommand {
 
   public static long run(Statement.Insert insert, GeneratedKeys keys, CommandContext context) {
     QueryPlan plan = context.plan(insert);
-    Table table = context.snapshot().table(insert.table());
+    Table table = context.table(insert.table());
     Consumer<Batch> keeper = keys.keeperFor(table);
     try (TableLoad load =
         new TableLoad(table, context.partitionOf(table, insert.partition()), context)) {
-      return context
-          .dataFiles()
-          .verification()
-          .verifying(() -> fill(load, plan, keeper, context))
-          .finish();
+      context.dataFiles().verification().verifying(() -> fill(load, plan, keeper, context));
+      return load.finish();
     }
   }
 
   private static TableLoad fill(
       TableLoad load, QueryPlan plan, Consumer<Batch> keeper, CommandContext context) {
     try (QueryRun source = QueryRun.start(plan, context)) {
-      for (Batch batch = source.next(); batch != null; batch = source.next()) {
-        load.add(batch);
-        keeper.accept(batch);
-      }
+      Consumer<Batch> writer = load::add;
+      source.forEach(writer.andThen(keeper));
     }
     return load;
   }

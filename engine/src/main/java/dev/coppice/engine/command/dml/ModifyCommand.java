@@ -26,7 +26,7 @@ public final class ModifyCommand {
 
   public static long run(Modification statement, CommandContext context) {
     QueryPlan plan = context.plan(statement);
-    Table table = context.snapshot().table(statement.table());
+    Table table = context.table(statement.table());
     Set<Integer> setColumns =
         Set.copyOf(ColumnNames.positionsIn(table, List.copyOf(statement.setColumns())));
     PartitionRef named = context.partitionOf(table, statement.partition());
@@ -53,7 +53,7 @@ public final class ModifyCommand {
       count = change.rowCount();
       applied = change.apply();
     }
-    ConstraintEnforcer.enforce(applied, context);
+    new ConstraintEnforcer(context).enforce(applied);
     return count;
   }
 

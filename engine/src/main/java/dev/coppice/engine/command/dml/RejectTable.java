@@ -69,7 +69,7 @@ final class RejectTable implements AutoCloseable {
     } else if (context.snapshot().kindOf(name).isEmpty()) {
       context.apply(Change.createTable(name, COLUMNS));
     }
-    return new RejectTable(context.snapshot().table(name), limit, context);
+    return new RejectTable(context.table(name), limit, context);
   }
 
   private int positionOf(String column) {

@@ -57,8 +57,7 @@ final class TableChange implements AutoCloseable {
     this.setColumns = setColumns;
     this.context = context;
     this.load = new TableLoad(table, partition, context);
-    this.memory =
-        new MemoryAccount(context.control().memory(), context.dataFiles()::newScratchFile);
+    this.memory = context.newMemoryAccount();
     this.markMemory = memory.reserveFor("the ids of changed rows");
     this.mostMarkBytes = 2 * (segments.stream().mapToLong(Segment::rowCount).sum() / Byte.SIZE);
   }

@@ -41,7 +41,7 @@ public final class TableLoad implements AutoCloseable {
 
   /** Adds the rows to the transaction, checks the constraints, and returns the number of rows. */
   public long finish() {
-    ConstraintEnforcer.enforce(RowChange.moving(table.name(), append(), List.of()), context);
+    new ConstraintEnforcer(context).enforce(RowChange.moving(table.name(), append(), List.of()));
     return rows;
   }
 

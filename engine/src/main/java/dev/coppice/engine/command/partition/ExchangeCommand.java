@@ -2,7 +2,6 @@ package dev.coppice.engine.command.partition;
 
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.command.dml.ConstraintEnforcer;
-import dev.coppice.planner.statement.PartitionMaintenance;
 import dev.coppice.storage.catalog.change.ExchangePartition;
 import dev.coppice.storage.catalog.segment.Segment;
 import dev.coppice.storage.catalog.table.Column;
@@ -13,7 +12,6 @@ import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.type.DataType;
 import dev.coppice.storage.core.work.YieldPoint;
-import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.format.segment.RowSearch;
 import dev.coppice.storage.partition.Partitioner;
 import dev.coppice.storage.write.PartitionKeyCheck;
@@ -28,35 +26,21 @@ import java.util.stream.Collectors;
  *
  * <p>A partition that has subpartitions swaps with a table that is partitioned as it is subdivided.
  */
-final class ExchangeCommand {
-  private final PartitionHandle handle;
-  private final Table own;
-  private final Table other;
-
-  private ExchangeCommand(PartitionHandle handle, Table other) {
-    this.handle = handle;
-    this.own = handle.table();
-    this.other = other;
-  }
-
-  static void run(
-      PartitionHandle handle, PartitionMaintenance.Exchange statement, CommandContext context) {
-    ExchangeCommand exchange =
-        new ExchangeCommand(handle, context.snapshot().table(statement.otherTable()));
-    exchange.checkPartitioning();
-    exchange.checkColumns();
-    if (statement.includingIndexes()) {
-      exchange.checkIndexes(exchange.own, exchange.other);
-      exchange.checkIndexes(exchange.other, exchange.own);
+record ExchangeCommand(PartitionHandle handle, Table own, Table other, CommandContext context) {
+  void run(boolean includingIndexes) {
+    checkPartitioning();
+    checkColumns();
+    if (includingIndexes) {
+      checkIndexes(own, other);
+      checkIndexes(other, own);
     }
-    exchange.swap(context);
+    checkNulls(other.segments(), "table " + other.name(), own);
+    checkNulls(handle.segments(), handle.toString(), other);
+    checkKeys();
+    swap();
   }
 
-  private void swap(CommandContext context) {
-    DataFiles files = context.dataFiles();
-    checkNulls(other.segments(), "table " + other.name(), own, files);
-    checkNulls(handle.segments(), handle.toString(), other, files);
-    checkKeys(context);
+  private void swap() {
     List<Segment> arrived = new ArrayList<>();
     List<Segment> left = new ArrayList<>();
     for (int at = 0; at < other.partitions().size(); at++) {
@@ -71,8 +55,8 @@ final class ExchangeCommand {
       arrived.addAll(incoming);
       left.addAll(outgoing);
     }
-    ConstraintEnforcer.afterMove(own, arrived, handle.segments(), context);
-    ConstraintEnforcer.afterMove(other, left, other.segments(), context);
+    new ConstraintEnforcer(context).afterMove(own, arrived, handle.segments());
+    new ConstraintEnforcer(context).afterMove(other, left, other.segments());
   }
 
   private void checkPartitioning() {
@@ -130,10 +114,11 @@ final class ExchangeCommand {
     }
   }
 
-  private void checkNulls(List<Segment> moving, String source, Table target, DataFiles files) {
+  private void checkNulls(List<Segment> moving, String source, Table target) {
     for (int column = 0; column < target.columns().size(); column++) {
       Column declared = target.columns().get(column);
-      if (!declared.nullable() && RowSearch.anyNull(moving, column, declared.type(), files)) {
+      if (!declared.nullable()
+          && RowSearch.anyNull(moving, column, declared.type(), context.dataFiles())) {
         throw refusal(
             ErrorCode.NULL_NOT_ALLOWED,
             "%s holds a NULL for %s, which is NOT NULL".formatted(source, nameOf(target, column)));
@@ -142,7 +127,7 @@ final class ExchangeCommand {
   }
 
   /** The other table's own partitions vouch for the subpartition key, if it has any. */
-  private void checkKeys(CommandContext context) {
+  private void checkKeys() {
     boolean upperOnly = handle.hasSubpartitions();
     Table routing = upperOnly ? handle.routing(handle.partitioner().bounds()) : own;
     int leaf = upperOnly ? handle.position() : handle.span().from();

@@ -13,10 +13,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** ADD VALUES and DROP VALUES, of a LIST partition or subpartition. Neither moves a row. */
-final class ListValuesCommand {
-  private ListValuesCommand() {}
+record ListValuesCommand(CommandContext context) {
 
-  static void add(PartitionHandle list, PartitionBound values, CommandContext context) {
+  void add(PartitionHandle list, PartitionBound values) {
     String verb = "add values to";
     requireNoDefault(list, list.bound(), verb);
     requireNoDefault(list, values, verb);
@@ -27,7 +26,7 @@ final class ListValuesCommand {
     replacement.validate(context);
     PartitionHandle last = list.lastSibling();
     if (last.bound().equals(PartitionBound.DEFAULT)) {
-      Optional<String> held = findHeld(last, values, context);
+      Optional<String> held = findHeld(last, values);
       if (held.isPresent()) {
         throw list.refusal(
             ErrorCode.DEFAULT_HOLDS_VALUE,
@@ -41,11 +40,11 @@ final class ListValuesCommand {
     replacement.apply(context);
   }
 
-  static void drop(PartitionHandle list, PartitionBound values, CommandContext context) {
+  void drop(PartitionHandle list, PartitionBound values) {
     String verb = "drop values from";
     requireNoDefault(list, list.bound(), verb);
     PartitionBound rest = without(list, List.of(values), verb, ErrorCode.DROP_TAKES_ALL_VALUES);
-    Optional<String> held = findHeld(list, values, context);
+    Optional<String> held = findHeld(list, values);
     if (held.isPresent()) {
       throw list.refusal(
           ErrorCode.PARTITION_HOLDS_VALUE,
@@ -58,8 +57,7 @@ final class ListValuesCommand {
   }
 
   /** One of the values that a row of the partition has, as SQL text. */
-  private static Optional<String> findHeld(
-      PartitionHandle handle, PartitionBound values, CommandContext context) {
+  private Optional<String> findHeld(PartitionHandle handle, PartitionBound values) {
     Table routing = handle.routing(List.of(values, PartitionBound.DEFAULT));
     return PartitionKeyCheck.findStrayKey(handle.segments(), routing, 1, context.dataFiles());
   }

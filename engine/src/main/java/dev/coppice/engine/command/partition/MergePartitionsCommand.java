@@ -15,23 +15,20 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * MERGE and COALESCE. The segments are put side by side, and none is rewritten unless composite
  * partitions are subdivided differently.
  */
-final class MergePartitionsCommand {
-  private MergePartitionsCommand() {}
+record MergePartitionsCommand(CommandContext context) {
 
-  static void merge(List<PartitionHandle> sources, @Nullable String name, CommandContext context) {
+  void merge(List<PartitionHandle> sources, @Nullable String name) {
     PartitionHandle first = sources.get(0);
     first.requireMethod(
         "merge", ErrorCode.WRONG_METHOD, PartitionMethod.RANGE, PartitionMethod.LIST);
     if (sources.size() < 2
-        || Set.copyOf(sources.stream().map(PartitionHandle::name).toList()).size()
-            < sources.size()) {
+        || sources.stream().map(PartitionHandle::name).distinct().count() < sources.size()) {
       throw first.refusal(
           ErrorCode.INVALID_DEFINITION, "merge", "name two or more, each of them once");
     }
@@ -45,7 +42,7 @@ final class MergePartitionsCommand {
             ? new PartitionBound.Below(SplitCommand.limitOf(last.bound()))
             : ListValuesCommand.union(sources.stream().map(PartitionHandle::bound).toList());
     PartitionReplacement replacement = new PartitionReplacement(first.table());
-    join(sources, last, new PartitionHeader(replacement.nameOr(name), bound), replacement, context);
+    join(sources, last, new PartitionHeader(replacement.nameOr(name), bound), replacement);
   }
 
   private static void requireMergeable(
@@ -78,7 +75,7 @@ final class MergePartitionsCommand {
   }
 
   /** The last HASH partition gives its rows back to the one that it took its keys from. */
-  static void coalesce(PartitionHandle last, CommandContext context) {
+  void coalesce(PartitionHandle last) {
     last.requireMethod("coalesce", ErrorCode.NOT_HASH, PartitionMethod.HASH);
     if (last.position() == 0) {
       throw last.refusal(ErrorCode.COALESCE_ONLY_PARTITION, "coalesce", "it is the only one");
@@ -88,17 +85,15 @@ final class MergePartitionsCommand {
         List.of(survivor, last),
         survivor,
         survivor.header(),
-        new PartitionReplacement(last.table()),
-        context);
+        new PartitionReplacement(last.table()));
   }
 
   /** The result stands where the survivor stood. */
-  private static void join(
+  private void join(
       List<PartitionHandle> sources,
       PartitionHandle survivor,
       PartitionHeader header,
-      PartitionReplacement replacement,
-      CommandContext context) {
+      PartitionReplacement replacement) {
     boolean alike =
         !survivor.hasSubpartitions()
             || sources.stream()
@@ -110,7 +105,7 @@ final class MergePartitionsCommand {
     sources.forEach(source -> replacement.replace(source, List.of()));
     replacement.replace(survivor, empty).validate(context);
     List<List<List<Segment>>> contributions =
-        sources.stream().map(source -> segmentsFrom(source, empty, context)).toList();
+        sources.stream().map(source -> segmentsFrom(source, empty)).toList();
     List<Partition> filled = new ArrayList<>();
     for (Partition leaf : empty) {
       int at = filled.size();
@@ -121,14 +116,13 @@ final class MergePartitionsCommand {
   }
 
   /** The segments that a source gives to each of the new leaves. */
-  private static List<List<Segment>> segmentsFrom(
-      PartitionHandle source, List<Partition> leaves, CommandContext context) {
+  private List<List<Segment>> segmentsFrom(PartitionHandle source, List<Partition> leaves) {
     if (!source.hasSubpartitions() || boundsOf(source.leaves()).equals(boundsOf(leaves))) {
       return source.leaves().stream().map(Partition::segments).toList();
     }
     PartitionScheme subscheme = requireNonNull(source.table().map().partitioning().subscheme());
-    return SegmentRewriter.distribute(
-        source.segments(), source.routing(subscheme, boundsOf(leaves)), context);
+    return new SegmentRewriter(context)
+        .distribute(source.segments(), source.routing(subscheme, boundsOf(leaves)));
   }
 
   private static List<PartitionBound> boundsOf(List<Partition> leaves) {

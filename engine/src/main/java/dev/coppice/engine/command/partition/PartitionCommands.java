@@ -54,7 +54,7 @@ public record PartitionCommands(Table table, CommandContext context)
               table.name(), leaves.ofSubpartition(step.partition(), parent, siblings.size()));
     }
     context.apply(change);
-    try (TableLoad load = new TableLoad(context.snapshot().table(table.name()), null, context)) {
+    try (TableLoad load = new TableLoad(context.table(table.name()), null, context)) {
       SegmentRows.read(table, change.displacedIn(table), context.dataFiles(), load::add);
       load.append();
     }
@@ -64,7 +64,8 @@ public record PartitionCommands(Table table, CommandContext context)
   public void visit(PartitionMaintenance.DropPartition drop) {
     PartitionRef ref = resolve(drop.partition());
     context.apply(new DropPartition(table.name(), table.nameOf(ref)));
-    ConstraintEnforcer.afterMove(table, List.of(), table.segmentsOf(table.leavesOf(ref)), context);
+    new ConstraintEnforcer(context)
+        .afterMove(table, List.of(), table.segmentsOf(table.leavesOf(ref)));
   }
 
   @Override
@@ -86,7 +87,10 @@ public record PartitionCommands(Table table, CommandContext context)
   @Override
   public void visit(PartitionMaintenance.Exchange exchange) {
     PartitionRef ref = resolve(exchange.partition());
-    ExchangeCommand.run(PartitionHandle.of(made(ref), ref), exchange, context);
+    Table own = made(ref);
+    Table other = context.table(exchange.otherTable());
+    new ExchangeCommand(PartitionHandle.of(own, ref), own, other, context)
+        .run(exchange.includingIndexes());
   }
 
   /** The table once it has the partition, which is made if an insert of its key would make it. */
@@ -99,7 +103,7 @@ public record PartitionCommands(Table table, CommandContext context)
               .orElseThrow();
       context.apply(Change.makePartitions(table.name(), List.of(bound)));
     }
-    return context.snapshot().table(table.name());
+    return context.table(table.name());
   }
 
   @SuppressWarnings("NullAway") // It misses @Nullable on the type arguments of another module.
@@ -107,8 +111,8 @@ public record PartitionCommands(Table table, CommandContext context)
   public void visit(PartitionMaintenance.Split split) {
     PartitionHandle old = find(split.partition());
     old.requireMethod("split", ErrorCode.WRONG_METHOD, PartitionMethod.RANGE, PartitionMethod.LIST);
-    SplitCommand.run(
-        old, split.names(), split.cuts().stream().map(cut -> boundFor(old, cut)).toList(), context);
+    List<PartitionBound> cuts = split.cuts().stream().map(cut -> boundFor(old, cut)).toList();
+    new SplitCommand(old, context).run(split.names(), cuts);
   }
 
   @Override
@@ -117,13 +121,10 @@ public record PartitionCommands(Table table, CommandContext context)
         new ArrayList<>(merge.partitions().stream().map(this::find).toList());
     PartitionHandle first = sources.get(0);
     if (merge.through() && first.owner() == sources.get(1).owner()) {
-      sources.addAll(
-          1,
-          IntStream.range(first.position() + 1, sources.get(1).position())
-              .mapToObj(first::sibling)
-              .toList());
+      IntStream between = IntStream.range(first.position() + 1, sources.get(1).position());
+      sources.addAll(1, between.mapToObj(first::sibling).toList());
     }
-    MergePartitionsCommand.merge(sources, merge.into(), context);
+    new MergePartitionsCommand(context).merge(sources, merge.into());
   }
 
   @Override
@@ -131,7 +132,8 @@ public record PartitionCommands(Table table, CommandContext context)
     PartitionName within = coalesce.within();
     table.requirePartitioned(within != null, "there is nothing to coalesce");
     int owner = within == null ? Partitioner.NONE : find(within).position();
-    MergePartitionsCommand.coalesce(new PartitionHandle(table, owner, 0).lastSibling(), context);
+    new MergePartitionsCommand(context)
+        .coalesce(new PartitionHandle(table, owner, 0).lastSibling());
   }
 
   @Override
@@ -140,9 +142,9 @@ public record PartitionCommands(Table table, CommandContext context)
     list.requireMethod("change the values of", ErrorCode.WRONG_METHOD, PartitionMethod.LIST);
     PartitionBound values = boundFor(list, change.values());
     if (change.adding()) {
-      ListValuesCommand.add(list, values, context);
+      new ListValuesCommand(context).add(list, values);
     } else {
-      ListValuesCommand.drop(list, values, context);
+      new ListValuesCommand(context).drop(list, values);
     }
   }
 
@@ -155,7 +157,7 @@ public record PartitionCommands(Table table, CommandContext context)
         span -> span.of(table.partitions()).forEach(leaf -> replacement.refill(leaf, List.of())));
     replacement.apply(context);
     List<Segment> left = spans.stream().flatMap(span -> table.segmentsOf(span).stream()).toList();
-    ConstraintEnforcer.afterMove(table, List.of(), left, context);
+    new ConstraintEnforcer(context).afterMove(table, List.of(), left);
   }
 
   @Override
@@ -177,7 +179,8 @@ public record PartitionCommands(Table table, CommandContext context)
     PositionRange span = partition == null ? table.leavesOf(null) : find(partition).span();
     Map<Long, List<Segment>> moved = new HashMap<>();
     for (Partition leaf : span.of(table.partitions())) {
-      moved.put(leaf.id(), SegmentRewriter.compact(table, leaf.segments(), move.order(), context));
+      moved.put(
+          leaf.id(), new SegmentRewriter(context).compact(table, leaf.segments(), move.order()));
     }
     SegmentLayouts.rewriting(table, moved).forEach(context::apply);
   }

@@ -16,7 +16,6 @@ import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.set.Range;
 import dev.coppice.storage.core.type.DataType;
-import dev.coppice.storage.core.vector.Batch;
 import dev.coppice.storage.core.work.YieldPoint;
 import dev.coppice.storage.file.DataFiles;
 import dev.coppice.storage.partition.Partitioner;
@@ -32,8 +31,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the live rows of segments again, streaming, for a table that is not in the catalog. */
-final class SegmentRewriter {
-  private SegmentRewriter() {}
+record SegmentRewriter(CommandContext context) {
 
   /**
    * Distributes segments among the leaves of a table. One whose rows all belong in one leaf goes
@@ -41,8 +39,7 @@ final class SegmentRewriter {
    *
    * @return the segments of each leaf, in the table's order
    */
-  static List<List<Segment>> distribute(
-      List<Segment> segments, Table routing, CommandContext context) {
+  List<List<Segment>> distribute(List<Segment> segments, Table routing) {
     List<List<Segment>> distributed = new ArrayList<>();
     routing.partitions().forEach(leaf -> distributed.add(new ArrayList<>()));
     List<Segment> straddling = new ArrayList<>();
@@ -51,7 +48,7 @@ final class SegmentRewriter {
       OptionalInt leafOfAll = soleLeafOf(segment, routing, context.dataFiles());
       (leafOfAll.isPresent() ? distributed.get(leafOfAll.getAsInt()) : straddling).add(segment);
     }
-    rewrite(straddling, routing, context)
+    rewrite(straddling, routing)
         .forEach((id, written) -> distributed.get(routing.positionOfId(id)).addAll(written));
     return distributed;
   }
@@ -80,46 +77,34 @@ final class SegmentRewriter {
   }
 
   /** The rows in as few segments as will hold them, sorted if there is an order. */
-  static List<Segment> compact(
-      Table table,
-      List<Segment> segments,
-      List<PartitionMaintenance.SortKey> order,
-      CommandContext context) {
+  List<Segment> compact(
+      Table table, List<Segment> segments, List<PartitionMaintenance.SortKey> order) {
     Table plain = table.holding(segments);
     Map<Long, List<Segment>> written =
-        order.isEmpty() ? rewrite(segments, plain, context) : sort(plain, order, context);
+        order.isEmpty() ? rewrite(segments, plain) : sort(plain, order);
     return written.values().stream().flatMap(List::stream).toList();
   }
 
-  private static Map<Long, List<Segment>> rewrite(
-      List<Segment> segments, Table target, CommandContext context) {
+  private Map<Long, List<Segment>> rewrite(List<Segment> segments, Table target) {
     try (TableLoad load = new TableLoad(target, null, context)) {
       SegmentRows.read(target, segments, context.dataFiles(), load::add);
       return load.write();
     }
   }
 
-  private static Map<Long, List<Segment>> sort(
-      Table plain, List<PartitionMaintenance.SortKey> order, CommandContext context) {
+  private Map<Long, List<Segment>> sort(Table plain, List<PartitionMaintenance.SortKey> order) {
     // A key that has trailing blanks must keep them, as they chose its partition.
     Table asStored =
         plain.withColumns(
             plain.columns().stream()
                 .map(each -> each.type().isText() ? each.withType(DataType.TEXT) : each)
                 .toList());
+    Snapshot catalog = new Snapshot(0, Map.of(plain.name(), asStored));
     try (Execution rows =
-            new Execution(
-                sorting(asStored, order),
-                new Snapshot(0, Map.of(plain.name(), asStored)),
-                context.dataFiles(),
-                context.bindings(),
-                context.systemRows(),
-                context.control(),
-                false);
+            Execution.overTables(
+                sorting(asStored, order), catalog, context.dataFiles(), context.control());
         TableLoad load = new TableLoad(plain, null, context)) {
-      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-        load.add(batch);
-      }
+      rows.forEach(load::add);
       return load.write();
     }
   }

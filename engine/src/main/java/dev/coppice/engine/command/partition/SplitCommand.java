@@ -11,11 +11,10 @@ import dev.coppice.storage.partition.PartitionKeys;
 import dev.coppice.storage.partition.PartitionMethod;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** SPLIT PARTITION and SUBPARTITION. Only the segments that straddle a new bound are rewritten. */
-record SplitCommand(PartitionHandle old) {
+record SplitCommand(PartitionHandle old, CommandContext context) {
 
   /**
    * Splits a partition or a subpartition.
@@ -23,40 +22,30 @@ record SplitCommand(PartitionHandle old) {
    * @param names of the parts, null where the statement gives none
    * @param bounds those of all parts but the last, which takes what is left
    */
-  static void run(
-      PartitionHandle old,
-      List<@Nullable String> names,
-      List<PartitionBound> bounds,
-      CommandContext context) {
-    SplitCommand split = new SplitCommand(old);
+  void run(List<@Nullable String> names, List<PartitionBound> bounds) {
     List<PartitionBound> allBounds = new ArrayList<>(bounds);
     allBounds.add(
         old.scheme().method() == PartitionMethod.RANGE
-            ? split.restOfRange(bounds)
-            : split.restOfList(bounds));
+            ? restOfRange(bounds)
+            : ListValuesCommand.without(old, bounds, "split", ErrorCode.SPLIT_TAKES_ALL_VALUES));
     PartitionReplacement replacement = new PartitionReplacement(old.table());
     List<PartitionHeader> parts = new ArrayList<>();
     for (PartitionBound bound : allBounds) {
       parts.add(new PartitionHeader(replacement.nameOr(names.get(parts.size())), bound));
     }
-    replacement
-        .replace(
-            old,
-            parts.stream()
-                .flatMap(part -> old.leavesUnder(part, leaf -> List.of()).stream())
-                .toList())
-        .validate(context);
+    List<Partition> empty =
+        parts.stream().flatMap(part -> old.leavesUnder(part, leaf -> List.of()).stream()).toList();
+    replacement.replace(old, empty).validate(context);
     Table routing = old.routing(allBounds);
     List<List<List<Segment>>> distributed =
         old.leaves().stream()
-            .map(leaf -> SegmentRewriter.distribute(leaf.segments(), routing, context))
+            .map(leaf -> new SegmentRewriter(context).distribute(leaf.segments(), routing))
             .toList();
-    List<Partition> leaves =
-        IntStream.range(0, parts.size())
-            .mapToObj(
-                part -> old.leavesUnder(parts.get(part), leaf -> distributed.get(leaf).get(part)))
-            .flatMap(List::stream)
-            .toList();
+    List<Partition> leaves = new ArrayList<>();
+    for (int at = 0; at < parts.size(); at++) {
+      int part = at;
+      leaves.addAll(old.leavesUnder(parts.get(part), leaf -> distributed.get(leaf).get(part)));
+    }
     replacement.replace(old, leaves).apply(context);
   }
 
@@ -86,9 +75,5 @@ record SplitCommand(PartitionHandle old) {
       }
     }
     return new PartitionBound.Below(high);
-  }
-
-  private PartitionBound restOfList(List<PartitionBound> bounds) {
-    return ListValuesCommand.without(old, bounds, "split", ErrorCode.SPLIT_TAKES_ALL_VALUES);
   }
 }

@@ -19,7 +19,6 @@ import dev.coppice.storage.catalog.table.Table;
 import dev.coppice.storage.core.error.CoppiceException;
 import dev.coppice.storage.core.error.ErrorCode;
 import dev.coppice.storage.core.work.YieldPoint;
-import dev.coppice.storage.file.DataFiles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -30,45 +29,27 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The procedures of DBMS_STATS. */
-public final class StatisticsCommands {
-  private final CallArguments arguments;
-  private final CommandContext context;
-  private final PartitionsRead.Builder partitionsRead;
-  private final String schema;
+public record StatisticsCommands(
+    CallArguments arguments, CommandContext context, PartitionsRead.Builder partitionsRead) {
 
-  private StatisticsCommands(
-      CallArguments arguments, CommandContext context, PartitionsRead.Builder partitionsRead) {
-    this.arguments = arguments;
-    this.context = context;
-    this.partitionsRead = partitionsRead;
-    this.schema =
+  public void run(Routine routine) {
+    String schema =
         ProcedureNames.schema(
             context.snapshot(), arguments.text("OWNNAME"), context.session().schema());
-  }
-
-  public static void run(
-      Routine routine,
-      CallArguments arguments,
-      CommandContext context,
-      PartitionsRead.Builder read) {
-    new StatisticsCommands(arguments, context, read).run(routine);
-  }
-
-  private void run(Routine routine) {
     checkArguments();
     // A materialized view's rows carry their own statistics, and have nothing to gather.
     if (ProcedureNames.isMaterializedView(context.snapshot(), schema, arguments.text("TABNAME"))) {
       return;
     }
     switch (routine) {
-      case GATHER_TABLE_STATS -> gather(List.of(table()));
+      case GATHER_TABLE_STATS -> gather(List.of(tableIn(schema)));
       case GATHER_SCHEMA_STATS ->
           gather(
               context.snapshot().tables().values().stream()
                   .filter(table -> QualifiedNames.schemaOf(table.name()).equals(schema))
                   .toList());
-      case DELETE_TABLE_STATS -> delete(table());
-      case SET_TABLE_PREFS -> setPreference(table());
+      case DELETE_TABLE_STATS -> delete(tableIn(schema));
+      case SET_TABLE_PREFS -> setPreference(tableIn(schema));
       default -> throw new IllegalArgumentException(routine + " is no procedure of DBMS_STATS");
     }
   }
@@ -104,7 +85,7 @@ public final class StatisticsCommands {
     };
   }
 
-  private Table table() {
+  private Table tableIn(String schema) {
     return ProcedureNames.table(context.snapshot(), schema, arguments.text("TABNAME"));
   }
 
@@ -120,15 +101,11 @@ public final class StatisticsCommands {
     for (Table table : tables) {
       YieldPoint.pass();
       StatisticsCollector gathering = new StatisticsCollector(table, requestFor(table));
-      DataFiles files = context.dataFiles();
-      try (MemoryAccount memory =
-          new MemoryAccount(context.control().memory(), files::newScratchFile)) {
+      try (MemoryAccount memory = context.newMemoryAccount()) {
+        int degree = degreeFor(table).orElse(Integer.MAX_VALUE);
+        PipelineRunner runner = new PipelineRunner(context.control(), memory, degree);
         gathering
-            .run(
-                new PipelineRunner(
-                    context.control(), memory, degreeFor(table).orElse(Integer.MAX_VALUE)),
-                files,
-                context.session().now())
+            .run(runner, context.dataFiles(), context.session().now())
             .ifPresent(context::apply);
       }
       partitionsRead.add(table, gathering.rowsRead());
@@ -176,7 +153,7 @@ public final class StatisticsCommands {
     String given = arguments.text("PVALUE");
     String value = given == null ? null : preference.checked(given);
     if (preference == Preference.METHOD_OPT && value != null) {
-      new MethodOpt(value).requireColumnsIn(table);
+      new MethodOpt(value).sizesFor(table); // Checks the names.
     }
     context.apply(new SetPreference(table.id(), preference.name(), value));
   }

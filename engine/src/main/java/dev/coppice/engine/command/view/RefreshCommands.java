@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** REFRESH MATERIALIZED VIEW, and the procedures of DBMS_MVIEW. */
-public final class RefreshCommands {
+public record RefreshCommands(CommandContext context) {
   /** Stands for the method that the view was defined with. */
   private static final char OWN_METHOD = ' ';
 
@@ -34,28 +34,22 @@ public final class RefreshCommands {
           "OUT_OF_PLACE",
           "SKIP_EXT_DATA");
 
-  private RefreshCommands() {}
-
-  public static void run(Definition.RefreshMaterializedView refresh, CommandContext context) {
+  public void run(Definition.RefreshMaterializedView refresh) {
     MaterializedView view = context.snapshot().materializedView(refresh.view());
-    refreshOne(view.name(), isComplete(view, OWN_METHOD), context);
+    refreshOne(view.name(), isComplete(view, OWN_METHOD));
   }
 
-  static void refreshOne(String view, boolean complete, CommandContext context) {
+  void refreshOne(String view, boolean complete) {
     PartitionsRead.Builder read = new PartitionsRead.Builder();
-    refresh(view, complete, context, read);
+    refresh(view, complete, read);
     context.dictionary().show(read.build());
   }
 
   /** Every view's method is checked before the first is refreshed. */
-  public static void call(
-      Routine routine,
-      CallArguments arguments,
-      CommandContext context,
-      PartitionsRead.Builder read) {
+  public void call(Routine routine, CallArguments arguments, PartitionsRead.Builder read) {
     SWITCHES.forEach(arguments::isFalse);
     boolean all = routine == Routine.REFRESH_ALL_MVIEWS;
-    List<String> views = all ? refreshable(context.snapshot()) : listed(arguments, context);
+    List<String> views = all ? refreshable(context.snapshot()) : listed(arguments);
     String letters = Objects.requireNonNullElse(arguments.text("METHOD"), "").strip();
     if (letters.length() > (all ? 1 : views.size())) {
       throw new CoppiceException(
@@ -71,10 +65,10 @@ public final class RefreshCommands {
       MaterializedView view = context.snapshot().materializedView(views.get(at));
       complete.merge(view.name(), isComplete(view, letter), Boolean::logicalOr);
     }
-    complete.forEach((view, whole) -> refresh(view, whole, context, read));
+    complete.forEach((view, whole) -> refresh(view, whole, read));
   }
 
-  private static List<String> listed(CallArguments arguments, CommandContext context) {
+  private List<String> listed(CallArguments arguments) {
     String list = arguments.text("LIST");
     if (list == null) {
       throw new CoppiceException(
@@ -114,8 +108,7 @@ public final class RefreshCommands {
         : letter == 'C' || letter == 'A';
   }
 
-  private static void refresh(
-      String view, boolean complete, CommandContext context, PartitionsRead.Builder read) {
+  private void refresh(String view, boolean complete, PartitionsRead.Builder read) {
     Table fact = context.snapshot().viewFreshnessOf(view).fact();
     RefreshContext refresh =
         new RefreshContext(

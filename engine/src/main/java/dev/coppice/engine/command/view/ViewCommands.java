@@ -3,9 +3,11 @@ package dev.coppice.engine.command.view;
 import dev.coppice.engine.command.CommandContext;
 import dev.coppice.engine.command.QueryCursor;
 import dev.coppice.planner.PlannedQuery;
+import dev.coppice.planner.Planner;
 import dev.coppice.planner.statement.Definition;
 import dev.coppice.storage.catalog.MaterializedView;
 import dev.coppice.storage.catalog.RefreshPolicy;
+import dev.coppice.storage.catalog.Snapshot;
 import dev.coppice.storage.catalog.View;
 import dev.coppice.storage.catalog.ViewLayout;
 import dev.coppice.storage.catalog.change.MaterializedViewChange.Dematerialize;
@@ -26,7 +28,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** CREATE, ALTER and RENAME of views and materialized views. */
-public final class ViewCommands {
+public record ViewCommands(CommandContext context) {
   /** What FORCE overlooks: the faults that a later definition can mend. */
   private static final Set<ErrorCode> MENDABLE =
       Set.of(
@@ -35,19 +37,16 @@ public final class ViewCommands {
           ErrorCode.NO_SUCH_PARTITION,
           ErrorCode.NO_SUCH_SCHEMA);
 
-  private ViewCommands() {}
-
-  public static void create(Definition.CreateView create, CommandContext context) {
+  public void create(Definition.CreateView create) {
     boolean exists = context.snapshot().kindOf(create.view()).equals(Optional.of("view"));
     if (!exists || create.ifPresent() != Definition.IfPresent.KEEP) {
-      define(create, exists && create.ifPresent() == Definition.IfPresent.REPLACE, context);
+      define(create, exists && create.ifPresent() == Definition.IfPresent.REPLACE);
     }
   }
 
-  private static void define(
-      Definition.CreateView create, boolean replaces, CommandContext context) {
+  private void define(Definition.CreateView create, boolean replaces) {
     String name = create.view();
-    Optional<PlannedQuery> planned = plan(create, context);
+    Optional<PlannedQuery> planned = plan(create);
     if (replaces) {
       if (planned.stream().anyMatch(query -> query.names().contains(name))) {
         throw new CoppiceException(
@@ -77,16 +76,9 @@ public final class ViewCommands {
             .flatMap(query -> query.names().stream())
             .flatMap(table -> context.snapshot().findTable(table).stream())
             .collect(Collectors.toUnmodifiableMap(Table::name, table -> namesOf(table.columns())));
-    View view =
-        new View(
-            name,
-            create.text(),
-            columns,
-            sourceColumns,
-            tableColumns,
-            QualifiedNames.schemaOf(name),
-            null,
-            Map.of());
+    String schema = QualifiedNames.schemaOf(name);
+    String text = create.text();
+    View view = new View(name, text, columns, sourceColumns, tableColumns, schema, null, Map.of());
     context.apply(new CreateView(view));
   }
 
@@ -95,17 +87,12 @@ public final class ViewCommands {
   }
 
   /** Empty for a view that is forced into being before its tables. */
-  private static Optional<PlannedQuery> plan(Definition.CreateView create, CommandContext context) {
+  private Optional<PlannedQuery> plan(Definition.CreateView create) {
     try {
+      Planner planner = context.planner();
       return Optional.of(
-          context
-              .planner()
-              .plan(
-                  create.query(),
-                  context.snapshot(),
-                  context.session(),
-                  List.of(),
-                  context.files()));
+          planner.plan(
+              create.query(), context.snapshot(), context.session(), List.of(), context.files()));
     } catch (CoppiceException e) {
       if (create.force() && MENDABLE.contains(e.code())) {
         return Optional.empty();
@@ -114,7 +101,7 @@ public final class ViewCommands {
     }
   }
 
-  public static void rename(Definition.Rename rename, CommandContext context) {
+  public void rename(Definition.Rename rename) {
     View old = context.snapshot().view(rename.object());
     if (context.snapshot().materialized().find(old.name()).isPresent()) {
       throw new CoppiceException(
@@ -126,8 +113,7 @@ public final class ViewCommands {
     context.apply(new DropView(old.name()));
   }
 
-  public static void createMaterialized(
-      Definition.CreateMaterializedView create, CommandContext context) {
+  public void createMaterialized(Definition.CreateMaterializedView create) {
     Definition.CreateView plain = create.plain();
     String name = plain.view();
     boolean exists = context.snapshot().materialized().find(name).isPresent();
@@ -138,12 +124,19 @@ public final class ViewCommands {
     if (replaces) {
       context.apply(new Dematerialize(name));
     }
-    define(plain, replaces, context);
-    materialize(name, create.partitionedBy(), create.policy(), context);
+    define(plain, replaces);
+    Snapshot snapshot = context.snapshot();
+    ViewLayout layout =
+        context.planner().views().layoutOf(snapshot.view(name), create.partitionedBy(), snapshot);
+    MaterializedView unbuilt = MaterializedView.unbuilt(name, layout, create.policy());
+    requirePossible(create.policy(), unbuilt);
+    context.apply(new Materialize(unbuilt));
+    if (!create.policy().deferred()) {
+      new RefreshCommands(context).refreshOne(name, true);
+    }
   }
 
-  public static void alterMaterialized(
-      Definition.AlterMaterializedView alter, CommandContext context) {
+  public void alterMaterialized(Definition.AlterMaterializedView alter) {
     if (alter.ifExists() && context.snapshot().kindOf(alter.view()).isEmpty()) {
       return;
     }
@@ -152,22 +145,6 @@ public final class ViewCommands {
     requirePossible(policy, view);
     if (!policy.equals(view.policy())) {
       context.apply(new SetRefreshPolicy(view.name(), policy));
-    }
-  }
-
-  /** Makes a plain view a materialized one, and builds it unless that is deferred. */
-  private static void materialize(
-      String view, List<String> partitionedBy, RefreshPolicy policy, CommandContext context) {
-    ViewLayout layout =
-        context
-            .planner()
-            .views()
-            .layoutOf(context.snapshot().view(view), partitionedBy, context.snapshot());
-    MaterializedView unbuilt = MaterializedView.unbuilt(view, layout, policy);
-    requirePossible(policy, unbuilt);
-    context.apply(new Materialize(unbuilt));
-    if (!policy.deferred()) {
-      RefreshCommands.refreshOne(view, true, context);
     }
   }
 

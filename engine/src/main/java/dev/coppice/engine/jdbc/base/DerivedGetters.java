@@ -1,5 +1,7 @@
 package dev.coppice.engine.jdbc.base;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.CharMatcher;
 import dev.coppice.engine.jdbc.value.LegacyTime;
 import dev.coppice.storage.core.error.ErrorCode;
@@ -52,20 +54,17 @@ abstract class DerivedGetters extends ForwardOnlyResultSet {
 
   @Override
   public byte getByte(int column) throws SQLException {
-    Byte value = getObject(column, Byte.class);
-    return value == null ? 0 : value;
+    return requireNonNullElse(getObject(column, Byte.class), (byte) 0);
   }
 
   @Override
   public short getShort(int column) throws SQLException {
-    Short value = getObject(column, Short.class);
-    return value == null ? 0 : value;
+    return requireNonNullElse(getObject(column, Short.class), (short) 0);
   }
 
   @Override
   public float getFloat(int column) throws SQLException {
-    Float value = getObject(column, Float.class);
-    return value == null ? 0 : value;
+    return requireNonNullElse(getObject(column, Float.class), 0f);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.coppice.engine.jdbc.base;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.coppice.engine.jdbc.value.LegacyTime;
 import java.io.Reader;
 import java.io.StringReader;
@@ -46,38 +48,32 @@ public interface ResultGetters extends CallableStatement {
 
   @Override
   default byte getByte(int parameter) throws SQLException {
-    Byte value = getObject(parameter, Byte.class);
-    return value == null ? 0 : value;
+    return requireNonNullElse(getObject(parameter, Byte.class), (byte) 0);
   }
 
   @Override
   default short getShort(int parameter) throws SQLException {
-    Short value = getObject(parameter, Short.class);
-    return value == null ? 0 : value;
+    return requireNonNullElse(getObject(parameter, Short.class), (short) 0);
   }
 
   @Override
   default int getInt(int parameter) throws SQLException {
-    Integer value = getObject(parameter, Integer.class);
-    return value == null ? 0 : value;
+    return requireNonNullElse(getObject(parameter, Integer.class), 0);
   }
 
   @Override
   default long getLong(int parameter) throws SQLException {
-    Long value = getObject(parameter, Long.class);
-    return value == null ? 0 : value;
+    return requireNonNullElse(getObject(parameter, Long.class), 0L);
   }
 
   @Override
   default float getFloat(int parameter) throws SQLException {
-    Float value = getObject(parameter, Float.class);
-    return value == null ? 0 : value;
+    return requireNonNullElse(getObject(parameter, Float.class), 0f);
   }
 
   @Override
   default double getDouble(int parameter) throws SQLException {
-    Double value = getObject(parameter, Double.class);
-    return value == null ? 0 : value;
+    return requireNonNullElse(getObject(parameter, Double.class), 0d);
   }
 
   @Override

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class CoppiceDatabaseMetaData extends KeyMetaData {
   private static final List<String> TABLE_TYPES = List.of("MATERIALIZED VIEW", "TABLE", "VIEW");
 
-  /** Those that a column can have, each at its widest, in order of their JDBC codes. */
   private final BasicConnection connection;
 
   public CoppiceDatabaseMetaData(BasicConnection connection) {
@@ -134,9 +133,7 @@ public final class CoppiceDatabaseMetaData extends KeyMetaData {
   private static void describe(Column column, MetaDataRows row) {
     JdbcType type = JdbcType.of(column.type());
     row.set("COLUMN_NAME", column.name())
-        .set("DATA_TYPE", type.code())
-        .set("TYPE_NAME", type.name())
-        .set("COLUMN_SIZE", type.precision())
+        .setType(type, "COLUMN_SIZE")
         .set("NULLABLE", column.nullable() ? columnNullable : columnNoNulls)
         .set("IS_NULLABLE", column.nullable() ? "YES" : "NO")
         .set("REMARKS", column.comment())
@@ -169,9 +166,7 @@ public final class CoppiceDatabaseMetaData extends KeyMetaData {
       JdbcType described = JdbcType.of(type);
       types
           .row()
-          .set("TYPE_NAME", described.name())
-          .set("DATA_TYPE", described.code())
-          .set("PRECISION", described.precision())
+          .setType(described, "PRECISION")
           .set("NULLABLE", typeNullable)
           .set("CASE_SENSITIVE", type.isText())
           .set("SEARCHABLE", type.isText() ? typeSearchable : typePredBasic)

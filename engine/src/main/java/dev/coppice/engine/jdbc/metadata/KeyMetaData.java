@@ -10,11 +10,11 @@ import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.catalog.table.Table;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ abstract class KeyMetaData extends RoutineMetaData {
       DEFERRABILITY:SMALLINT
       """;
 
-  private record KeyColumn(ForeignKeyReference reference, int position) {}
+  private record KeyColumn(String table, ForeignKeyReference reference, int position) {}
 
   private record IndexEntry(boolean nonUnique, String name, List<Integer> columns) {}
 
@@ -87,9 +87,7 @@ abstract class KeyMetaData extends RoutineMetaData {
         .row()
         .set("SCOPE", bestRowSession)
         .set("COLUMN_NAME", column.name())
-        .set("DATA_TYPE", type.code())
-        .set("TYPE_NAME", type.name())
-        .set("COLUMN_SIZE", type.precision())
+        .setType(type, "COLUMN_SIZE")
         .set(
             "DECIMAL_DIGITS",
             column.type().isExactNumber() || type.scale() > 0 ? type.scale() : null)
@@ -133,31 +131,27 @@ abstract class KeyMetaData extends RoutineMetaData {
       throws SQLException {
     Snapshot snapshot = snapshot();
     MetaDataRows keys = new MetaDataRows(FOREIGN_KEYS);
-    tables(snapshot, children).stream()
-        .flatMap(
-            child -> child.foreignKeys().stream().map(key -> new ForeignKeyReference(child, key)))
-        .filter(reference -> parents.test(reference.key().parent()))
-        .flatMap(
-            reference ->
-                IntStream.range(0, reference.key().columns().size())
-                    .mapToObj(at -> new KeyColumn(reference, at)))
-        .sorted(
-            Comparator.comparing(
-                    KeyColumn::reference,
-                    Comparator.comparing(orderingTable, DictionaryRelation.KEY_ORDER))
-                .thenComparingInt(KeyColumn::position))
-        .forEachOrdered(
-            column ->
-                list(
-                    column.reference(),
-                    column.position(),
-                    snapshot.table(column.reference().key().parent()),
-                    keys));
+    List<KeyColumn> columns = new ArrayList<>();
+    for (Table child : tables(snapshot, children)) {
+      for (Constraint.ForeignKey key : child.foreignKeys()) {
+        ForeignKeyReference reference = new ForeignKeyReference(child, key);
+        for (int at = 0; at < key.columns().size(); at++) {
+          columns.add(new KeyColumn(orderingTable.apply(reference), reference, at));
+        }
+      }
+    }
+    columns.removeIf(column -> !parents.test(column.reference().key().parent()));
+    columns.sort(
+        Comparator.comparing(KeyColumn::table, DictionaryRelation.KEY_ORDER)
+            .thenComparingInt(KeyColumn::position));
+    columns.forEach(column -> list(column.reference(), column.position(), snapshot, keys));
     return resultOf(keys);
   }
 
-  private static void list(ForeignKeyReference reference, int at, Table parent, MetaDataRows keys) {
+  private static void list(
+      ForeignKeyReference reference, int at, Snapshot snapshot, MetaDataRows keys) {
     Constraint.ForeignKey key = reference.key();
+    Table parent = snapshot.table(key.parent());
     int deleteRule =
         switch (key.onDelete()) {
           case NO_ACTION -> importedKeyNoAction;

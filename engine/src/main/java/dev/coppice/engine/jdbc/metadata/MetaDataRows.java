@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import dev.coppice.engine.command.ResultCursor;
+import dev.coppice.engine.jdbc.value.JdbcType;
 import dev.coppice.storage.catalog.table.Column;
 import dev.coppice.storage.catalog.table.QualifiedNames;
 import dev.coppice.storage.core.type.DataType;
@@ -49,6 +50,13 @@ final class MetaDataRows {
   MetaDataRows setTable(String prefix, String key) {
     return set(prefix + "TABLE_SCHEM", QualifiedNames.schemaOf(key))
         .set(prefix + "TABLE_NAME", QualifiedNames.nameOf(key));
+  }
+
+  /** Sets DATA_TYPE, TYPE_NAME, and the column that takes the precision. */
+  MetaDataRows setType(JdbcType type, String precisionColumn) {
+    return set("DATA_TYPE", type.code())
+        .set("TYPE_NAME", type.name())
+        .set(precisionColumn, type.precision());
   }
 
   MetaDataRows set(String column, @Nullable Object value) {

@@ -1,6 +1,5 @@
 package dev.coppice.engine.jdbc.metadata;
 
-import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
 import dev.coppice.engine.function.Functions;
 import dev.coppice.engine.jdbc.value.JdbcType;
@@ -12,6 +11,7 @@ import dev.coppice.storage.core.type.TypeKind;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -33,11 +33,7 @@ abstract class RoutineMetaData extends AbsentObjects {
       String name,
       String specificName,
       FunctionDescription form,
-      List<String> parameterNames) {
-    boolean isOptional(int parameter) {
-      return parameter >= form.required();
-    }
-  }
+      List<String> parameterNames) {}
 
   private static final Comparator<Entry> ORDER =
       Comparator.comparing(Entry::schema, Comparator.nullsFirst(Comparator.<String>naturalOrder()))
@@ -196,18 +192,17 @@ abstract class RoutineMetaData extends AbsentObjects {
     List<DataType> types = entry.form().parameters();
     for (int at = 0; at < types.size(); at++) {
       if (wanted.test(entry.parameterNames().get(at))) {
-        boolean repeats = entry.form().repeats() && at == types.size() - 1;
+        List<String> remarks = new ArrayList<>();
+        if (at >= entry.form().required()) {
+          remarks.add("optional");
+        }
+        if (entry.form().repeats() && at == types.size() - 1) {
+          remarks.add("may be repeated");
+        }
         describe(types.get(at), row(listing, kind, entry))
             .set("COLUMN_NAME", entry.parameterNames().get(at))
             .set("COLUMN_TYPE", functionColumnIn)
-            .set(
-                "REMARKS",
-                Strings.emptyToNull(
-                    Joiner.on(", ")
-                        .skipNulls()
-                        .join(
-                            entry.isOptional(at) ? "optional" : null,
-                            repeats ? "may be repeated" : null)))
+            .set("REMARKS", remarks.isEmpty() ? null : String.join(", ", remarks))
             .set("ORDINAL_POSITION", at + 1);
       }
     }
@@ -227,9 +222,7 @@ abstract class RoutineMetaData extends AbsentObjects {
       return row.set("DATA_TYPE", Types.OTHER).set("TYPE_NAME", "ANY");
     }
     JdbcType described = JdbcType.of(type);
-    return row.set("DATA_TYPE", described.code())
-        .set("TYPE_NAME", described.name())
-        .set("PRECISION", described.precision())
+    return row.setType(described, "PRECISION")
         .set("SCALE", type.isExactNumber() || described.scale() > 0 ? described.scale() : null)
         .set("RADIX", type.isNumber() ? 10 : null);
   }

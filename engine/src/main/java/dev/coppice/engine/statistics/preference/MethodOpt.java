@@ -65,12 +65,7 @@ public final class MethodOpt {
     return text;
   }
 
-  /** Throws unless the table has the columns that it names. */
-  public void requireColumnsIn(Table table) {
-    sizesFor(table);
-  }
-
-  /** By position, for the columns that it mentions. */
+  /** By position, for the columns that it mentions. Throws if the table lacks one of them. */
   public Map<Integer, Size> sizesFor(Table table) {
     Map<Integer, Size> sizes = new HashMap<>();
     rules.forEach(
@@ -113,21 +108,19 @@ public final class MethodOpt {
   }
 
   private int positionOf(String name, Table table) {
-    return table
-        .findColumn(name)
-        .orElseThrow(
-            () ->
-                new CoppiceException(
-                    ErrorCode.NOTHING_TO_ANALYZE,
-                    "%s names %s, but table %s has no such column%s"
-                        .formatted(
-                            text.equals(Preference.METHOD_OPT.of(table))
-                                ? "the METHOD_OPT that SET_TABLE_PREFS has stored"
-                                : "method_opt",
-                            name,
-                            table.name(),
-                            NameSuggestions.suggestion(
-                                name, table.columns().stream().map(Column::name).toList()))));
+    List<String> known = table.columns().stream().map(Column::name).toList();
+    if (known.contains(name)) {
+      return known.indexOf(name);
+    }
+    boolean isStored = text.equals(Preference.METHOD_OPT.of(table));
+    throw new CoppiceException(
+        ErrorCode.NOTHING_TO_ANALYZE,
+        "%s names %s, but table %s has no such column%s"
+            .formatted(
+                isStored ? "the METHOD_OPT that SET_TABLE_PREFS has stored" : "method_opt",
+                name,
+                table.name(),
+                NameSuggestions.suggestion(name, known)));
   }
 
   private String readName() {
