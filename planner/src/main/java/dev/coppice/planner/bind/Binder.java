@@ -62,7 +62,8 @@ public final class Binder {
       @Nullable List<DataType> parameterTypes) {
     BindContext context = contextOf(source.query(), parameterTypes);
     SnapshotCatalog catalog = catalogOf(snapshot, files, context);
-    BoundRelation rows = rowsOf(source, context, catalog);
+    BoundRelation rows =
+        source.accept(new RowBinder(context, catalog, new CalciteBinder(context, catalog)));
     return new BoundQuery(
         WrittenText.keptIn(rows.plan(), context.variables(), functions),
         columnsOf(rows),
@@ -86,43 +87,54 @@ public final class Binder {
     return new BoundQuery(rows.plan(), columnsOf(rows), List.of(), Set.copyOf(catalog.lookups()));
   }
 
-  private static BoundRelation rowsOf(
-      Statement.RowSource source, BindContext context, SnapshotCatalog catalog) {
-    ParsedQuery query = (ParsedQuery) source.query();
-    CalciteBinder calcite = new CalciteBinder(context, catalog);
-    if (source instanceof Statement.Insert insert) {
+  /** Binds the rows that each kind of statement returns or stores. */
+  private record RowBinder(BindContext context, SnapshotCatalog catalog, CalciteBinder calcite)
+      implements Statement.RowSourceVisitor<BoundRelation> {
+    @Override
+    public BoundRelation visit(Statement.Select select) {
+      ParsedQuery query = (ParsedQuery) select.query();
+      if (!query.fillsNewTable()) {
+        return calcite.query(query);
+      }
+      // In CREATE TABLE AS, each value is converted as its new column will hold it.
+      TypeChecker typing = context.typing();
+      typing.computeForNumbers();
+      BoundRelation rows = calcite.query(query);
+      ProjectionBuilder columns = new ProjectionBuilder(rows.plan(), context.variables());
+      List<Variable> fields =
+          rows.fields().stream()
+              .map(field -> columns.of(typing.coerce(field.type().asColumn(), field), field.name()))
+              .toList();
+      return new BoundRelation(columns.plan(), fields, rows.names());
+    }
+
+    @Override
+    public BoundRelation visit(Statement.CopyTo copy) {
+      return calcite.query((ParsedQuery) copy.query());
+    }
+
+    @Override
+    public BoundRelation visit(Statement.Insert insert) {
       Table table = catalog.userTable(insert.table());
-      prepareToStore(table, context);
+      prepareToStore(table);
       catalog.partitionOf(table, insert.partition());
-      return calcite.insert(table, insert.columns(), query);
-    } else if (source instanceof Modification change) {
+      return calcite.insert(table, insert.columns(), (ParsedQuery) insert.query());
+    }
+
+    @Override
+    public BoundRelation visit(Modification change) {
       Table table = catalog.userTable(change.table());
       if (change.verb() != Modification.Verb.DELETE) {
-        prepareToStore(table, context);
+        prepareToStore(table);
       }
       return calcite.modification(change, table, catalog.partitionOf(table, change.partition()));
-    } else if (!query.fillsNewTable()) {
-      return calcite.query(query);
     }
-    context.typing().computeForNumbers();
-    return withColumnTypes(calcite.query(query), context);
-  }
 
-  private static void prepareToStore(Table table, BindContext context) {
-    if (table.columns().stream().anyMatch(column -> column.type().isFloating())) {
-      context.typing().computeForNumbers();
+    private void prepareToStore(Table table) {
+      if (table.columns().stream().anyMatch(column -> column.type().isFloating())) {
+        context.typing().computeForNumbers();
+      }
     }
-  }
-
-  /** The rows of CREATE TABLE AS, with each value converted as its new column will hold it. */
-  private static BoundRelation withColumnTypes(BoundRelation rows, BindContext context) {
-    TypeChecker typing = context.typing();
-    ProjectionBuilder columns = new ProjectionBuilder(rows.plan(), context.variables());
-    List<Variable> fields =
-        rows.fields().stream()
-            .map(field -> columns.of(typing.coerce(field.type().asColumn(), field), field.name()))
-            .toList();
-    return new BoundRelation(columns.plan(), fields, rows.names());
   }
 
   /** The condition of a CHECK, over variables whose ids are the positions of their columns. */

@@ -37,7 +37,7 @@ public record Modification(
   }
 
   @Override
-  public <R> R accept(Visitor<R> visitor) {
+  public <R> R accept(RowSourceVisitor<R> visitor) {
     return visitor.visit(this);
   }
 }

@@ -66,16 +66,11 @@ public sealed interface Statement
   <R> R accept(Visitor<R> visitor);
 
   /** Has a method for each, so that one which is not handled fails to compile. */
-  interface Visitor<R> {
-    R visit(Select statement);
+  interface Visitor<R> extends RowSourceVisitor<R> {
 
     R visit(Explain statement);
 
-    R visit(Insert statement);
-
     R visit(Copy statement);
-
-    R visit(CopyTo statement);
 
     R visit(AlterSession statement);
 
@@ -89,9 +84,18 @@ public sealed interface Statement
 
     R visit(TransactionControl statement);
 
-    R visit(Modification statement);
-
     R visit(Definition statement);
+  }
+
+  /** The same for the statements that have a plan. */
+  interface RowSourceVisitor<R> {
+    R visit(Select statement);
+
+    R visit(Insert statement);
+
+    R visit(CopyTo statement);
+
+    R visit(Modification statement);
   }
 
   /** A query. */
@@ -102,7 +106,7 @@ public sealed interface Statement
     }
 
     @Override
-    public <R> R accept(Visitor<R> visitor) {
+    public <R> R accept(RowSourceVisitor<R> visitor) {
       return visitor.visit(this);
     }
   }
@@ -162,7 +166,7 @@ public sealed interface Statement
     }
 
     @Override
-    public <R> R accept(Visitor<R> visitor) {
+    public <R> R accept(RowSourceVisitor<R> visitor) {
       return visitor.visit(this);
     }
   }
@@ -193,7 +197,7 @@ public sealed interface Statement
     }
 
     @Override
-    public <R> R accept(Visitor<R> visitor) {
+    public <R> R accept(RowSourceVisitor<R> visitor) {
       return visitor.visit(this);
     }
   }
@@ -295,6 +299,13 @@ public sealed interface Statement
   /** A statement that needs a plan for its rows. */
   sealed interface RowSource extends Statement permits Select, Insert, Modification, CopyTo {
     Query query();
+
+    <R> R accept(RowSourceVisitor<R> visitor);
+
+    @Override
+    default <R> R accept(Visitor<R> visitor) {
+      return accept((RowSourceVisitor<R>) visitor);
+    }
 
     @Override
     default Optional<RowSource> rowSource() {
